@@ -1,0 +1,82 @@
+//! Times the compilation of one resource group: `cargo bench --bench throughput -- DIR [RUNS]`.
+//!
+//! The files are in memory and one thread does the work. Each run builds a compiler, compiles,
+//! places every diagnostic and drops it all. The last line printed is JSON.
+
+mod workloads;
+
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ogre_script::loader::Memory;
+use ogre_script::{Compiler, Source, syntax};
+
+/// Unless the number of runs is given, there are as many as fit in this time, and at least five.
+const TIME: Duration = Duration::from_secs(1);
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // Cargo adds `--bench`.
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["generate", kind, count, folder] => workloads::write(kind, count.parse()?, Path::new(folder)),
+        [] => measure(Path::new("examples/harbour"), None),
+        [folder] => measure(Path::new(folder), None),
+        [folder, runs] => measure(Path::new(folder), Some(runs.parse::<std::num::NonZero<usize>>()?.get())),
+        _ => Err("usage: throughput DIR [RUNS] | throughput generate flat|imports|library|wide COUNT DIR".into()),
+    }
+}
+
+fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error::Error>> {
+    // A first compilation finds the scripts, and the other files that they import.
+    let first = Compiler::open(folder)?.compile();
+    let (mut memory, mut bytes) = (Memory::default(), 0);
+    for path in first.script_paths() {
+        let name =
+            path.strip_prefix(folder)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        memory.insert(name, std::fs::read(&path)?);
+    }
+    for path in first.sources().filter_map(Source::path) {
+        bytes += path.metadata()?.len();
+    }
+    let memory = Arc::new(memory);
+
+    let parsing = time(runs, || {
+        first.sources().for_each(|source| drop(black_box(syntax::parse(source.clone()))))
+    });
+    let compiling = time(runs, || {
+        let compiled = Compiler::builder().loader(Arc::clone(&memory)).build().compile();
+        for diagnostic in compiled.diagnostics() {
+            black_box((diagnostic.span().line(), diagnostic.span().column()));
+        }
+        assert_eq!(
+            (compiled.definitions().len(), compiled.diagnostics().len()),
+            (first.definitions().len(), first.diagnostics().len())
+        );
+    });
+
+    let (min, median) = (compiling[0], compiling[compiling.len() / 2]);
+    let rate = |milliseconds: f64| bytes as f64 / milliseconds / 1e3;
+    println!(
+        r#"{{"files":{},"bytes":{bytes},"runs":{},"min_ms":{min:.4},"median_ms":{median:.4},"mb_per_s":{:.1},"parse_mb_per_s":{:.1}}}"#,
+        first.sources().count(),
+        compiling.len(),
+        rate(min),
+        rate(parsing[0]),
+    );
+    Ok(())
+}
+
+/// The milliseconds of each run, fastest first.
+fn time(runs: Option<usize>, mut work: impl FnMut()) -> Vec<f64> {
+    let (start, mut times) = (Instant::now(), Vec::new());
+    while runs.map_or(times.len() < 5 || start.elapsed() < TIME, |runs| times.len() < runs) {
+        let run = Instant::now();
+        work();
+        times.push(run.elapsed().as_secs_f64() * 1e3);
+    }
+    times.sort_by(f64::total_cmp);
+    times
+}

@@ -1,0 +1,183 @@
+//! One pass that finds what each object's header means, and which subtrees the resolver can share.
+
+use super::{Extensions, Keyword, Script};
+use crate::Dialect;
+use crate::class::{Class, ProgramSlot, ProgramType};
+use crate::syntax::tree::{RawToken, Statement, Storage};
+use crate::syntax::{NodeKind, TokenKind};
+
+pub(super) const ABSTRACT: u8 = 1;
+pub(super) const NAMED: u8 = 1 << 1;
+/// A font or overlay whose first word is its name.
+pub(super) const CLASSLESS: u8 = 1 << 2;
+pub(super) const SETS_VARIABLES: u8 = 1 << 3;
+/// This and the next hold for an object if they hold for anything in it.
+pub(super) const INHERITS: u8 = 1 << 4;
+pub(super) const IRREGULAR: u8 = 1 << 5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub(super) class: Class,
+    pub(super) flags: u8,
+}
+
+/// Fills in the script's facts. Returns the statements that the lints should look at.
+pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32> {
+    let tree = script.tree.storage();
+    let bytes = tree.source.text().as_bytes();
+    let classless = classless_class(tree.source.name());
+    let mut indexer = Indexer {
+        tree,
+        dialect: script.dialect,
+        classless,
+        extensions,
+        facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
+    };
+    let mut suspects = Vec::new();
+    for (statement, index) in tree.statements.iter().zip(0..) {
+        let header = tree.header(statement);
+        let is_top_level = tree.statements.get(statement.parent as usize).is_none();
+        let starts_with = |symbol| move |token: &RawToken| bytes[token.start as usize] == symbol;
+        let is_suspect = match statement.kind {
+            NodeKind::Property => {
+                is_top_level
+                    || header.len() == 1
+                    || statement.irregular
+                    || header.first().is_some_and(starts_with(b'<'))
+            }
+            NodeKind::Object => {
+                let facts = indexer.object(index, statement, header);
+                facts.class == Class::Other
+                    || facts.flags & CLASSLESS != 0
+                    || header[1..].iter().any(starts_with(b':'))
+            }
+            NodeKind::Assignment => {
+                match indexer.facts.get_mut(statement.parent as usize) {
+                    Some(parent) => parent.flags |= SETS_VARIABLES,
+                    None => script.globals.push(index),
+                }
+                true
+            }
+            _ => false,
+        };
+        if is_suspect {
+            suspects.push(index);
+        }
+        // A nested import is a property with two of its three operands as values.
+        let is_import = statement.kind == NodeKind::Import;
+        if statement.irregular || is_import {
+            script.needs_resolving = true;
+            if matches!(statement.kind, NodeKind::Property | NodeKind::Object) || is_import {
+                indexer.mark_irregular(index, statement, header);
+            }
+        }
+    }
+    script.facts = indexer.facts;
+    suspects
+}
+
+/// What a top-level object of no known class is, going by the file's extension.
+fn classless_class(file: &str) -> Option<Class> {
+    match file.rsplit_once('.')?.1 {
+        "fontdef" => Some(Class::Font),
+        "overlay" => Some(Class::Overlay),
+        _ => None,
+    }
+}
+
+struct Indexer<'a> {
+    tree: &'a Storage,
+    dialect: Dialect,
+    classless: Option<Class>,
+    extensions: &'a dyn Extensions,
+    facts: Vec<Facts>,
+}
+
+impl Indexer<'_> {
+    fn object(&mut self, index: u32, statement: &Statement, header: &[RawToken]) -> Facts {
+        let first = self.tree.text(&header[0]);
+        let (mut flags, header, word) = match (first, header) {
+            ("abstract", [_, rest @ ..]) => {
+                (ABSTRACT, rest, rest.first().map_or("", |class| self.tree.text(class)))
+            }
+            _ => (0, header, first),
+        };
+        let mut class = self.in_dialect(Class::of(word));
+        let parent = self.tree.statements.get(statement.parent as usize);
+        if let (Class::Other, Some(implied), None) = (class, self.classless, parent)
+            && !(word.is_empty()
+                || Keyword::is_known(word, self.dialect)
+                || self.extensions.is_class(word))
+        {
+            (class, flags) = (implied, flags | CLASSLESS);
+        }
+        let has_name = header.get(1).is_some_and(|token| match token.kind {
+            TokenKind::Variable => self.dialect.variable_can_be_name(),
+            kind => kind != TokenKind::Colon,
+        });
+        if has_name && !self.takes_no_name(class, statement) {
+            let parent_class = parent.and_then(|parent| self.class_word(parent));
+            if !self.extensions.takes_no_name(word, parent_class) {
+                flags |= NAMED;
+            }
+        }
+        self.facts[index as usize] = Facts { class, flags };
+        self.facts[index as usize]
+    }
+
+    fn class_word(&self, object: &Statement) -> Option<&str> {
+        self.tree
+            .header(object)
+            .iter()
+            .take(2)
+            .map(|token| self.tree.text(token))
+            .find(|&word| word != "abstract")
+    }
+
+    fn in_dialect(&self, class: Class) -> Class {
+        let exists = match class {
+            Class::Font | Class::Overlay | Class::OverlayElement | Class::OldElement => {
+                self.dialect.compiles_fonts_and_overlays() || self.classless.is_some()
+            }
+            Class::Sampler
+            | Class::Program(ProgramType::Mesh | ProgramType::Task)
+            | Class::ProgramRef(ProgramSlot::Mesh | ProgramSlot::Task) => {
+                Keyword::is_known(class.word(), self.dialect)
+            }
+            _ => true,
+        };
+        if exists { class } else { Class::Other }
+    }
+
+    /// Whether the word after the class is a type rather than a name, as in `emitter Box`.
+    fn takes_no_name(&self, class: Class, statement: &Statement) -> bool {
+        let homes: &[Class] = match class {
+            Class::Emitter | Class::Affector => &[Class::ParticleSystem],
+            Class::TextureSource => &[Class::TextureUnit],
+            Class::Pass if self.dialect.any_compositor_pass_is_unnamed() => &[Class::Compositor],
+            Class::Pass => &[Class::Target, Class::TargetOutput],
+            _ => return false,
+        };
+        let parent = |index: &u32| Some(self.tree.statements.get(*index as usize)?.parent);
+        std::iter::successors(Some(statement.parent), parent)
+            .filter_map(|index| self.facts.get(index as usize))
+            .any(|ancestor| homes.contains(&ancestor.class))
+    }
+
+    fn mark_irregular(&mut self, mut index: u32, statement: &Statement, header: &[RawToken]) {
+        let has = |kind| header.iter().any(|token| token.kind == kind);
+        let flags = match statement.kind {
+            NodeKind::Object => {
+                (if has(TokenKind::Colon) { INHERITS } else { 0 })
+                    | (if has(TokenKind::Variable) { IRREGULAR } else { 0 })
+            }
+            _ => IRREGULAR,
+        };
+        while let Some(facts) =
+            self.facts.get_mut(index as usize).filter(|facts| facts.flags & flags != flags)
+        {
+            facts.flags |= flags;
+            index = self.tree.statements[index as usize].parent;
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Faults that show in a statement by itself, wherever it is and whether or not it is used.
+
+use super::{Assignment, Extensions, Keyword, Object, Property, Script};
+use crate::Span;
+use crate::class::Class;
+use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::syntax::tree::Statement;
+use crate::syntax::{NodeKind, TokenKind};
+
+pub(super) fn check(
+    script: &Script,
+    suspects: &[u32],
+    extensions: &dyn Extensions,
+    sink: &mut Sink,
+) {
+    let statements = &script.storage().statements;
+    let mut last_stray = None;
+    for &index in suspects {
+        let statement = &statements[index as usize];
+        match statement.kind {
+            NodeKind::Object => {
+                let object = Object { script, index };
+                class(object, extensions, sink);
+                colons_in_header(object, sink);
+            }
+            NodeKind::Assignment => rest_of_set_line(
+                Assignment { script, statement },
+                statements.get(index as usize + 1),
+                sink,
+            ),
+            _ => {
+                let property = Property { script, statement };
+                if property.name().text().starts_with("<<<<<<<") {
+                    merge_conflict(property, sink);
+                } else if statements.get(statement.parent as usize).is_some() {
+                    nested_property(property, sink);
+                } else if last_stray.replace(index) != index.checked_sub(1) || index == 0 {
+                    // A paragraph of strays is one fault.
+                    stray(property, sink);
+                }
+            }
+        }
+    }
+}
+
+fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
+    let (word, dialect) = (object.class(), object.script.dialect);
+    if object.is_classless() {
+        if dialect.compiles_fonts_and_overlays() {
+            let class = object.class_id().word();
+            sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
+                draft
+                    .says(format!("the {class} {} lacks its class word", Quoted(word)))
+                    .with_help(format!("write `{class} {word}`"))
+            });
+        }
+    } else if object.is_abstract() && (word.is_empty() || word == ":") {
+        sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
+            draft
+                .says("a class must follow `abstract`")
+                .with_help("write `abstract material Name`, or another class")
+        });
+    } else if object.class_id() == Class::Other
+        && !Keyword::is_known(word, dialect)
+        && !extensions.is_class(word)
+    {
+        sink.report(code::UNKNOWN_CLASS, object.header_span(), |draft| {
+            let diagnostic = draft.says(format!("OGRE {dialect} has no class {}", Quoted(word)));
+            match word {
+                "glyph" => diagnostic
+                    .with_help("quote the character: `glyph \"{\" ...`")
+                    .explaining(object.span()),
+                _ => diagnostic.with_help(advice_on_class(object)),
+            }
+        });
+    }
+}
+
+fn advice_on_class(object: Object<'_>) -> String {
+    let word = object.class();
+    let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
+    if Class::of(word) != Class::Other {
+        "it came with a later version; check `--dialect`".to_owned()
+    } else if let Some(suggestion) = suggest::did_you_mean(word, Class::WORDS.iter().copied()) {
+        suggestion
+    } else if is_top_level && object.name().is_none() {
+        let class = if object.source().name().ends_with(".particle") {
+            Class::ParticleSystem
+        } else {
+            Class::Material
+        };
+        format!("if this is a name, write `{} {word}`; as it is, nothing is built", class.word())
+    } else {
+        "the block is kept untyped; only Ogre-Next or a plug-in can build it".to_owned()
+    }
+}
+
+fn colons_in_header(object: Object<'_>, sink: &mut Sink) {
+    let words = object.name_atom().into_iter().chain(object.values());
+    for glued in words.filter(|atom| atom.kind() == TokenKind::Word && atom.text().starts_with(':'))
+    {
+        sink.report(code::GLUED_COLON, glued.span(), |draft| {
+            draft
+                .says(format!(
+                    "OGRE reads {} as one word, so nothing is inherited",
+                    Quoted(glued.text())
+                ))
+                .with_help(format!("write `: {}`", &glued.text()[1..]))
+                .explaining(object.header_span())
+        });
+    }
+    if !object.dropped_tokens().is_empty() && object.bases().next().is_some() {
+        sink.report(
+            code::IGNORED_TEXT,
+            object.script.storage().span(object.dropped_tokens()),
+            |draft| {
+                draft
+                    .says("OGRE ignores everything after the first list of bases")
+                    .with_help("list the bases after one colon, with spaces between them")
+            },
+        );
+    }
+}
+
+fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Sink) {
+    let (tree, script) = (set.script.storage(), set.script);
+    let Some(next) = next.filter(|next| {
+        next.parent == set.statement.parent
+            && matches!(next.kind, NodeKind::Property | NodeKind::Error)
+    }) else {
+        return;
+    };
+    let (value, rest) = (set.value().span(), tree.header(next));
+    let line = script.source().between(value.start, rest[rest.len() - 1].end);
+    if line.text()[value.range().len()..(rest[0].start - value.start) as usize]
+        .contains(['\r', '\n'])
+    {
+        return;
+    }
+    let may_be_meant =
+        rest.len() > 1 && tree.text(&rest[0]).starts_with(|first: char| first.is_ascii_lowercase());
+    sink.report(code::UNQUOTED_VALUE, line.clone(), |draft| {
+        draft
+            .says(format!(
+                "{} is set to {} alone; the rest of the line is a new statement",
+                Quoted(set.name()),
+                Quoted(value.text())
+            ))
+            .with_help(format!(
+                "quote the whole value: {}",
+                Quoted(&format!("set {} \"{}\"", set.name(), line.text().replace('"', "")))
+            ))
+            .explaining(script.source().between(set.span().start, line.end))
+            .latent_if(may_be_meant)
+    });
+}
+
+fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
+    sink.report(code::MERGE_CONFLICT, marker.span(), |draft| {
+        let (source, start) = (marker.script.source(), marker.span().range().start);
+        let last_marker =
+            source.text()[start..].find(">>>>>>>").map_or(start, |distance| start + distance);
+        let end = source.text()[last_marker..]
+            .find(['\r', '\n'])
+            .map_or(source.text().len(), |length| last_marker + length);
+        draft
+            .says("`<<<<<<<` marks a merge conflict that was never resolved")
+            .with_help(
+                "keep one side and delete the three marker lines; as it is, both sides apply",
+            )
+            .explaining(source.between(start as u32, end as u32))
+    });
+}
+
+fn nested_property(property: Property<'_>, sink: &mut Sink) {
+    let name = property.name().text();
+    if let Some(colon) = property.values().find(|value| value.kind() == TokenKind::Colon) {
+        // A colon with nothing after it is a syntax error already.
+        if property.span().end > colon.span().end {
+            colon_in_property(property, colon.span(), sink);
+        }
+    } else if property.plain_values().len() == 0 {
+        sink.report(
+            code::MISSING_VALUE.error_if(property.script.dialect.rejects_bare_property()),
+            property.span(),
+            |draft| {
+                draft.says(format!("{} has no value", Quoted(name))).with_help(
+                    match Class::of(name) {
+                        Class::Other if name == ";" => "remove the semicolon",
+                        Class::Other => {
+                            "a property's values go on its line; a comment starts with `//`"
+                        }
+                        _ => "an object needs a block: add `{ }`",
+                    },
+                )
+            },
+        );
+    }
+}
+
+fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
+    let name = property.name().text();
+    sink.report(code::UNQUOTED_VALUE, colon, |draft| {
+        let (message, help) = match Class::of(name) {
+            Class::Other | Class::Material => (
+                "OGRE drops this colon and the words after it, even those on the next line",
+                "quote the value that holds the colon",
+            ),
+            _ => {
+                ("this header has no block, so it is a property and inherits nothing", "add `{ }`")
+            }
+        };
+        draft.says(message).with_help(help).explaining(property.span())
+    });
+}
+
+fn stray(property: Property<'_>, sink: &mut Sink) {
+    let name = property.name().text();
+    // A semicolon after an object costs nothing, and a brace has been reported at its partner.
+    if name == ";" || property.name().kind() == TokenKind::CloseBrace {
+        return;
+    }
+    sink.report(code::TOP_LEVEL_STRAY, property.span(), |draft| {
+        draft.says("OGRE ignores this, because it is outside any object").with_help(
+            if Class::of(name) != Class::Other {
+                "an object needs a block: add `{ }`"
+            } else if Keyword::of(name).is_some() {
+                "look for a `}` too many above"
+            } else {
+                "a comment starts with `//`"
+            },
+        )
+    });
+}

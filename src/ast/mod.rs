@@ -1,0 +1,134 @@
+//! A script as written: objects, properties, imports and variables, before any is resolved.
+//!
+//! The types here are `Copy` views of the [`SyntaxTree`]; there is no second tree.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//! use ogre_script::ast::Item;
+//!
+//! let script = Compiler::default().parse("abstract pass Lit : Base { diffuse $tint }");
+//! let Some(Item::Object(pass)) = script.items().next() else { unreachable!() };
+//! assert_eq!((pass.class(), pass.name(), pass.is_abstract()), ("pass", Some("Lit"), true));
+//! assert_eq!(pass.bases().next().unwrap().text(), "Base");
+//! let Some(Item::Property(diffuse)) = pass.items().next() else { unreachable!() };
+//! assert!(diffuse.values().all(|value| value.is_variable()));
+//! ```
+
+mod index;
+mod items;
+mod keyword;
+mod lint;
+
+use std::fmt;
+
+pub(crate) use items::Items;
+pub use items::{Assignment, Atom, Import, Item, Object, Property};
+pub use keyword::Keyword;
+
+use crate::diagnostic::Sink;
+use crate::syntax::SyntaxTree;
+use crate::syntax::tree::Storage;
+use crate::{Diagnostic, Dialect, Limits, Source};
+use index::Facts;
+
+/// What an application adds to the language.
+pub(crate) trait Extensions {
+    fn is_class(&self, word: &str) -> bool;
+    fn takes_no_name(&self, class: &str, parent: Option<&str>) -> bool;
+}
+
+/// One script, as made by [`Compiler::parse`](crate::Compiler::parse).
+pub struct Script {
+    tree: SyntaxTree,
+    dialect: Dialect,
+    /// One for each statement.
+    facts: Vec<Facts>,
+    /// Whether there is any import, base or variable.
+    needs_resolving: bool,
+    /// The indices of the top-level `set` statements.
+    globals: Vec<u32>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Script {
+    pub(crate) fn new(
+        tree: SyntaxTree,
+        dialect: Dialect,
+        limits: &Limits,
+        extensions: &dyn Extensions,
+    ) -> Self {
+        let mut script = Self {
+            tree,
+            dialect,
+            facts: Vec::new(),
+            needs_resolving: false,
+            globals: Vec::new(),
+            diagnostics: Vec::new(),
+        };
+        let suspects = index::build(&mut script, extensions);
+        let mut sink = Sink::new(limits);
+        sink.extend(script.tree.diagnostics().iter().cloned());
+        lint::check(&script, &suspects, extensions, &mut sink);
+        script.diagnostics = sink.into_vec();
+        script
+    }
+
+    /// The tree that this is a view of.
+    pub fn syntax(&self) -> &SyntaxTree {
+        &self.tree
+    }
+
+    /// The script's name and text.
+    pub fn source(&self) -> &Source {
+        self.tree.source()
+    }
+
+    /// The top-level statements, in order.
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
+        self.top_level()
+    }
+
+    pub(crate) fn top_level(&self) -> Items<'_> {
+        Items::new(self, None)
+    }
+
+    pub(crate) fn globals(&self) -> impl Iterator<Item = Assignment<'_>> {
+        self.globals.iter().map(|&index| Assignment {
+            script: self,
+            statement: &self.storage().statements[index as usize],
+        })
+    }
+
+    /// The top-level objects that are good for nothing but to be inherited from.
+    pub(crate) fn templates(&self) -> impl Iterator<Item = Object<'_>> {
+        let objects = self
+            .top_level()
+            .filter_map(|item| if let Item::Object(object) = item { Some(object) } else { None });
+        objects.filter(|object| object.is_abstract() || object.class_id().home().is_some())
+    }
+
+    /// The faults that need no other file to find, before consequences are folded into causes.
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub(crate) fn needs_resolving(&self) -> bool {
+        self.needs_resolving
+    }
+
+    /// The size of the script, in the unit of the growth limit.
+    pub(crate) fn size(&self) -> usize {
+        items::size(self.facts.len(), self.source().text().len())
+    }
+
+    #[inline]
+    fn storage(&self) -> &Storage {
+        self.tree.storage()
+    }
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Script").field("source", self.source()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! `deps`.
+
+use clap::{Args, ValueEnum};
+use ogre_script::diagnostic::printable;
+use ogre_script::{Compiler, json};
+
+use crate::group::Group;
+use crate::output::Destination;
+use crate::{Failure, Outcome, report};
+
+#[derive(Args)]
+pub struct Deps {
+    #[command(flatten)]
+    group: Group,
+    /// List only what the definition of this name needs
+    #[arg(long, value_name = "NAME")]
+    of: Option<String>,
+    /// List the images, shaders and abstract objects that no script uses
+    #[arg(long, conflicts_with = "of")]
+    unused: bool,
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// The kind, the name and the file, separated by tabs
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+}
+
+impl Deps {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let compiled = self.group.run(Compiler::compile)?;
+        report::to_stderr(
+            &compiled
+                .diagnostics()
+                .iter()
+                .filter(|diagnostic| diagnostic.is_error())
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        let list = match &self.of {
+            Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
+                Failure::Misuse(format!("there is no definition called `{name}`"))
+            })?,
+            None if self.unused => compiled.unused(),
+            None => compiled.dependencies(),
+        };
+        self.destination.write(
+            &self.group,
+            || compiled.dependencies().paths(),
+            |out| match self.format {
+                Format::Json => json::write_dependencies(out, &list),
+                Format::Text => list.iter().try_for_each(|dependency| {
+                    let kind =
+                        dependency.kind().map_or("abstract".to_owned(), |kind| kind.to_string());
+                    let file =
+                        dependency.path().map_or("(missing)".into(), |path| path.to_string_lossy());
+                    writeln!(out, "{kind}\t{}\t{}", printable(dependency.name()), printable(&file))
+                }),
+            },
+        )?;
+        Ok(Outcome::faulty_if(compiled.has_errors()))
+    }
+}

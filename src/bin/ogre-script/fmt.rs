@@ -1,0 +1,102 @@
+//! `fmt`.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use ogre_script::diagnostic::printable;
+use ogre_script::{Compiler, Dialect, loader};
+
+use crate::group::Reading;
+use crate::{Failure, Outcome, output, report};
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Scripts or folders to rewrite in place, or - to filter standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change nothing: list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// The OGRE version whose syntax to read: 14 or 1.10
+    #[arg(long, default_value_t)]
+    dialect: Dialect,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Fmt {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        // Every path is opened before any file is changed.
+        let mut builder = self.reading.builder(self.dialect);
+        for path in self.paths.iter().filter(|path| *path != Path::new("-")) {
+            if path.is_file()
+                && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+            {
+                return Err(Failure::Misuse(format!(
+                    "{} is an archive; unpack it first",
+                    path.display()
+                )));
+            }
+            builder = builder.loader(loader::open(path)?);
+        }
+        let compiler = builder.build();
+        let files = compiler.files();
+        let mut is_clean = !self.paths.contains(&"-".into()) || self.filter(&compiler)?;
+        for file in files.scripts() {
+            let Some(path) =
+                file.path().filter(|path| !path.ancestors().skip(1).any(Path::is_file))
+            else {
+                continue;
+            };
+            is_clean &= match file.read() {
+                Ok(bytes) => self.rewrite(&compiler, &path, &bytes),
+                Err(error) => {
+                    report::note(&format!("error: cannot read {}: {error}", path.display()));
+                    false
+                }
+            };
+        }
+        Ok(Outcome::faulty_if(!is_clean))
+    }
+
+    /// The tidy text, or `None` once it has been said why there is none.
+    fn format(compiler: &Compiler, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
+        let explain = |error: &ogre_script::format::FormatError| {
+            report::to_stderr(error.diagnostics());
+            report::note(&format!("{name} was left alone"));
+        };
+        compiler.format(name, bytes).inspect_err(explain).ok()
+    }
+
+    fn rewrite(&self, compiler: &Compiler, path: &Path, bytes: &[u8]) -> bool {
+        let name = path.to_string_lossy();
+        let written = match Self::format(compiler, &name, bytes) {
+            None => return false,
+            Some(tidy) if tidy == bytes => return true,
+            Some(_) if self.check => output::to_stdout(|out| writeln!(out, "{}", printable(&name))),
+            Some(tidy) => output::atomically(path, |out| out.write_all(&tidy)),
+        };
+        written.inspect_err(report::failure).is_ok() && !self.check
+    }
+
+    /// An editor that filters its buffer gets it back unchanged if it cannot be formatted.
+    fn filter(&self, compiler: &Compiler) -> Result<bool, Failure> {
+        const NAME: &str = "<stdin>";
+        let mut bytes = Vec::new();
+        io::stdin()
+            .read_to_end(&mut bytes)
+            .map_err(|error| Failure::Misuse(format!("cannot read standard input: {error}")))?;
+        let tidy = Self::format(compiler, NAME, &bytes);
+        let result = tidy.as_ref().unwrap_or(&bytes);
+        output::to_stdout(|out| match self.check {
+            true if *result == bytes => Ok(()),
+            true => writeln!(out, "{NAME}"),
+            false if io::stdout().is_terminal() => {
+                output::script_text(out, &String::from_utf8_lossy(result), true)
+            }
+            false => out.write_all(result),
+        })?;
+        Ok(tidy.is_some() && (!self.check || *result == bytes))
+    }
+}

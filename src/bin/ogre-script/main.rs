@@ -1,0 +1,94 @@
+//! The command line: argument parsing and printing. The library does the work.
+
+#![forbid(unsafe_code)]
+
+mod deps;
+mod fmt;
+mod group;
+mod output;
+mod report;
+mod scripts;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Compiles, checks and converts OGRE scripts without the engine.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 if all is well, 1 if there are errors (the output is still written), 2 for misuse or a PATH that cannot be read."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report mistakes in the scripts, and the files and definitions that they lack
+    Check(scripts::Check),
+    /// Build every definition, and print them as one flat script or as JSON
+    Compile(scripts::Printing),
+    /// Apply imports, inheritance and variables, and print the trees
+    Resolve(scripts::Printing),
+    /// List what a group or one definition needs, or what nothing needs
+    Deps(deps::Deps),
+    /// Tidy the indentation, braces and spacing of scripts
+    Fmt(fmt::Fmt),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Whether a command that ran to its end found anything wrong.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Clean,
+    Faulty,
+}
+
+impl Outcome {
+    fn faulty_if(is_faulty: bool) -> Self {
+        if is_faulty { Self::Faulty } else { Self::Clean }
+    }
+}
+
+/// Why a command could not do its work.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Open(#[from] ogre_script::loader::OpenError),
+    #[error("cannot write {}: {cause}", place.display())]
+    Write { place: std::path::PathBuf, cause: io::Error },
+    #[error("{0}")]
+    Misuse(String),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Check(command) => command.run(),
+        Command::Compile(command) => command.compile(),
+        Command::Resolve(command) => command.resolve(),
+        Command::Deps(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut Cli::command(),
+                env!("CARGO_BIN_NAME"),
+                &mut script,
+            );
+            output::to_stdout(|out| out.write_all(&script)).map(|()| Outcome::Clean)
+        }
+    };
+    match result {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Faulty) => ExitCode::from(1),
+        Err(failure) => {
+            report::failure(&failure);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Diagnostics and failures, for people.
+
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use ogre_script::Diagnostic;
+use ogre_script::diagnostic::{Style, Summary, printable};
+
+use crate::Failure;
+
+/// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
+pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
+    if AutoStream::choice(stream) == ColorChoice::Never { Style::Plain } else { Style::Coloured }
+}
+
+pub fn write_all(out: &mut dyn Write, diagnostics: &[Diagnostic], style: Style) -> io::Result<()> {
+    let gap = if style == Style::Short { "" } else { "\n" };
+    diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}{gap}", diagnostic.render(style)))
+}
+
+/// Prints the diagnostics, if there are any, and a summary on standard error.
+pub fn to_stderr(diagnostics: &[Diagnostic]) {
+    if !diagnostics.is_empty() {
+        let mut out = BufWriter::new(io::stderr().lock());
+        // There is nowhere left to report a failure to.
+        let _ = write_all(&mut out, diagnostics, style_for(&io::stderr()))
+            .and_then(|()| writeln!(out, "{}", Summary::of(diagnostics)));
+    }
+}
+
+/// Prints one line on standard error.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+pub fn failure(failure: &Failure) {
+    note(&format!("error: {failure}"));
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,145 @@
+//! `check`, `compile` and `resolve`.
+
+use std::io;
+use std::mem::ManuallyDrop;
+
+use clap::{Args, ValueEnum};
+use ogre_script::diagnostic::{Style, Summary};
+use ogre_script::write::Writer;
+use ogre_script::{Compiler, Diagnostic, json};
+
+use crate::group::Group;
+use crate::output::{Destination, script_text};
+use crate::report::{self, count};
+use crate::{Failure, Outcome};
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    group: Group,
+    /// How to print the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: CheckFormat,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum CheckFormat {
+    /// With source lines, and a summary
+    #[default]
+    Text,
+    /// One line each, for editors
+    Short,
+    /// One JSON document
+    Json,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let checked = ManuallyDrop::new(self.group.run(Compiler::check)?);
+        let diagnostics = checked.diagnostics();
+        self.destination.write(
+            &self.group,
+            || checked.dependencies().paths(),
+            |out| match self.format {
+                CheckFormat::Json => json::write_check(out, &checked),
+                CheckFormat::Short => report::write_all(out, diagnostics, Style::Short),
+                CheckFormat::Text => {
+                    let style = if self.destination.is_stdout() {
+                        report::style_for(&io::stdout())
+                    } else {
+                        Style::Plain
+                    };
+                    report::write_all(out, diagnostics, style)?;
+                    let (files, definitions) = (
+                        count(checked.sources().count(), "file"),
+                        count(checked.definitions().len(), "definition"),
+                    );
+                    writeln!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))
+                }
+            },
+        )?;
+        Ok(Outcome::faulty_if(checked.has_errors()))
+    }
+}
+
+#[derive(Args)]
+pub struct Printing {
+    #[command(flatten)]
+    group: Group,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// One flat script, with the diagnostics on standard error
+    #[default]
+    Script,
+    /// One JSON document, with the diagnostics in it
+    Json,
+    /// Only the diagnostics, on standard error
+    None,
+    /// Only the diagnostics, one line each
+    Short,
+}
+
+impl Printing {
+    pub fn compile(self) -> Result<Outcome, Failure> {
+        let compiled = ManuallyDrop::new(self.group.run(Compiler::compile)?);
+        let (mut writer, is_terminal) =
+            (Writer::new(self.group.dialect), self.destination.is_terminal());
+        self.destination.write(
+            &self.group,
+            || compiled.script_paths(),
+            |out| match self.format {
+                Format::Json => json::write_compilation(out, &compiled),
+                Format::Script => {
+                    compiled.definitions().iter().try_for_each(|definition| {
+                        script_text(out, writer.definition(definition), is_terminal)
+                    })?;
+                    compiled.untyped().iter().try_for_each(|object| {
+                        script_text(out, writer.untyped(object), is_terminal)
+                    })
+                }
+                Format::Short => report::write_all(out, compiled.diagnostics(), Style::Short),
+                Format::None => Ok(()),
+            },
+        )?;
+        Ok(self.conclude(compiled.diagnostics(), &writer))
+    }
+
+    pub fn resolve(self) -> Result<Outcome, Failure> {
+        let resolved = ManuallyDrop::new(self.group.run(Compiler::resolve)?);
+        let (mut writer, is_terminal) =
+            (Writer::new(self.group.dialect), self.destination.is_terminal());
+        self.destination.write(
+            &self.group,
+            || resolved.script_paths(),
+            |out| match self.format {
+                Format::Json => json::write_resolved(out, &resolved),
+                Format::Script => resolved
+                    .files()
+                    .flat_map(|file| file.nodes())
+                    .try_for_each(|node| script_text(out, writer.resolved(node), is_terminal)),
+                Format::Short => report::write_all(out, resolved.diagnostics(), Style::Short),
+                Format::None => Ok(()),
+            },
+        )?;
+        Ok(self.conclude(resolved.diagnostics(), &writer))
+    }
+
+    fn conclude(&self, diagnostics: &[Diagnostic], writer: &Writer) -> Outcome {
+        let mut from_writing = writer.diagnostics().to_vec();
+        self.group.levels.0.apply(&mut from_writing);
+        let all = [diagnostics, &from_writing].concat();
+        if matches!(self.format, Format::Script | Format::None) {
+            report::to_stderr(&all);
+        }
+        Outcome::faulty_if(all.iter().any(Diagnostic::is_error))
+    }
+}

@@ -1,0 +1,119 @@
+//! A compiler's options.
+
+use std::fmt;
+use std::sync::Mutex;
+
+use wildmatch::WildMatch;
+
+use super::{Compiler, Options};
+use crate::diagnostic::Levels;
+use crate::loader::Mounted;
+use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
+
+/// Configures a [`Compiler`].
+#[derive(Default)]
+#[must_use]
+pub struct CompilerBuilder {
+    options: Options,
+    loaders: Vec<Mounted>,
+    presets: Vec<(String, String)>,
+}
+
+impl CompilerBuilder {
+    /// The OGRE version whose results to give. The default is 14.
+    pub fn dialect(mut self, dialect: Dialect) -> Self {
+        self.options.dialect = dialect;
+        self
+    }
+
+    /// Adds files to the group. If two loaders have a file of one name, the earlier wins.
+    pub fn loader(mut self, loader: impl Loader + 'static) -> Self {
+        self.loaders.push(Mounted { loader: Box::new(loader), is_included: false });
+        self
+    }
+
+    /// Adds files that supply imports, definitions, images and shaders, but are not reported on,
+    /// and whose definitions are not listed. They load first.
+    pub fn include(mut self, loader: impl Loader + 'static) -> Self {
+        self.loaders.push(Mounted { loader: Box::new(loader), is_included: true });
+        self
+    }
+
+    /// Presets a global variable, with or without its `$`. It beats a top-level `set`, but not
+    /// one inside an object.
+    pub fn variable(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.presets.push((format!("${}", name.strip_prefix('$').unwrap_or(name)), value.into()));
+        self
+    }
+
+    /// The encoding of files without a byte-order mark. The default is UTF-8.
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.options.encoding = encoding;
+        self
+    }
+
+    /// The bounds on the input.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.options.limits = limits;
+        self
+    }
+
+    /// Which diagnostics to hide, and which to treat as errors.
+    pub fn levels(mut self, levels: Levels) -> Self {
+        self.options.levels = levels;
+        self
+    }
+
+    /// Does not report a missing file or definition whose name matches `pattern`, because the
+    /// application makes it at run time. `*` stands for any text and `?` for any character.
+    pub fn allow_missing(mut self, pattern: &str) -> Self {
+        self.options.made_at_run_time.push(WildMatch::new(pattern));
+        self
+    }
+
+    /// Has `translator` build the objects of a class, new or built in, at the top level or
+    /// nested. The last one registered for a class wins.
+    pub fn translator(mut self, class: impl Into<String>, translator: impl Translator) -> Self {
+        self.options.extensions.add_translator(class.into(), translator);
+        self
+    }
+
+    /// Adds a listener.
+    pub fn listener(mut self, listener: impl Listener + 'static) -> Self {
+        self.options.extensions.listeners.push(Box::new(listener));
+        self
+    }
+
+    /// Calls `report` with how many scripts are done and how many there are, now and then.
+    pub fn progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        self.options.progress = Some(Box::new(report));
+        self
+    }
+
+    /// Compiles files on this many threads; 0 means one for each core. The result is the same
+    /// for any number. A compiler with a listener or a translator uses only the calling thread.
+    #[cfg(feature = "parallel")]
+    pub fn jobs(mut self, jobs: usize) -> Self {
+        self.options.jobs = Some(jobs);
+        self
+    }
+
+    /// The compiler.
+    pub fn build(mut self) -> Compiler {
+        self.loaders.sort_by_key(|mounted| mounted.is_included);
+        Compiler {
+            options: self.options,
+            loaders: self.loaders.into(),
+            presets: self.presets.into(),
+            parsed: Mutex::default(),
+        }
+    }
+}
+
+impl fmt::Debug for CompilerBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CompilerBuilder")
+            .field("dialect", &self.options.dialect)
+            .finish_non_exhaustive()
+    }
+}

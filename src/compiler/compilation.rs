@@ -1,0 +1,144 @@
+//! The result of compiling.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::Range;
+
+use smol_str::SmolStr;
+
+use crate::loader::{Catalogue, File};
+use crate::model::*;
+use crate::translate::{AnyOutput, Registry};
+use crate::{Diagnostic, Dialect, Source, Span};
+
+/// What a [`Compiler`](crate::Compiler) built, with its diagnostics. Errors do not empty it:
+/// everything that was intact is here.
+///
+/// A look-up by name finds the last definition of that name, even one from an
+/// [included](crate::CompilerBuilder::include) loader. The lists leave included ones out.
+///
+/// ```
+/// let compiled = ogre_script::Compiler::default()
+///     .compile_source("material Good { }\nmaterial Bad { receive_shadows maybe }");
+/// assert!(compiled.has_errors());
+/// assert_eq!(compiled.materials().map(|material| material.name()).collect::<Vec<_>>(), ["Good", "Bad"]);
+/// ```
+pub struct Compilation {
+    pub(crate) dialect: Dialect,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) registry: Registry,
+    pub(crate) scripts: Vec<ScriptRecord>,
+    pub(crate) custom: Vec<AnyOutput>,
+    pub(crate) untyped: Vec<Untyped>,
+    /// The abstract objects that nothing inherits from, with their headers.
+    pub(crate) unused_bases: Vec<(SmolStr, Span)>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+pub(crate) struct ScriptRecord {
+    pub(crate) source: Source,
+    /// Direct or not.
+    pub(crate) imports: Vec<Source>,
+    pub(crate) definitions: Range<usize>,
+    pub(crate) group: u16,
+    pub(crate) is_included: bool,
+}
+
+impl Compilation {
+    /// The dialect that was compiled.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// The errors and warnings, in order of file and position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The scripts that were compiled, in load order.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> + Clone {
+        self.scripts.iter().filter(|script| !script.is_included).map(|script| &script.source)
+    }
+
+    /// Every definition, in the order in which they were built.
+    pub fn definitions(&self) -> &[Definition] {
+        &self.registry.definitions[self.included_count()..]
+    }
+
+    /// The definitions, to be changed or kept.
+    pub fn into_definitions(mut self) -> Vec<Definition> {
+        let first = self.included_count();
+        self.registry.definitions.split_off(first)
+    }
+
+    fn included_count(&self) -> usize {
+        self.scripts
+            .iter()
+            .take_while(|script| script.is_included)
+            .last()
+            .map_or(0, |script| script.definitions.end)
+    }
+
+    /// The definition of this kind and name.
+    pub fn definition(&self, kind: ResourceKind, name: &str) -> Option<&Definition> {
+        // A nested overlay element is registered under the definition around it.
+        Some(&self.registry.definitions[self.registry.index_of(kind, name)?])
+            .filter(|found| found.kind() == kind && found.name() == name)
+    }
+
+    /// What the caller's [translators](crate::Translator) built of this type, in order.
+    pub fn custom<T: Any>(&self) -> impl Iterator<Item = &T> + Clone {
+        self.custom.iter().filter_map(|output| output.downcast_ref())
+    }
+
+    /// The top-level objects that have no translator, such as Ogre-Next's.
+    pub fn untyped(&self) -> &[Untyped] {
+        &self.untyped
+    }
+
+    /// The file that OGRE would open for a name in a script, such as a texture's.
+    pub fn file(&self, name: &str) -> Option<File<'_>> {
+        Some(self.catalogue.find(name, 0)?.file)
+    }
+}
+
+macro_rules! collections {
+    ($($kind:ident: $all:ident, $one:ident;)*) => {
+        impl Compilation {$(
+            #[doc = concat!("Every [`", stringify!($kind), "`], in order.")]
+            pub fn $all(&self) -> impl DoubleEndedIterator<Item = &$kind> + Clone {
+                self.definitions().iter().filter_map(|definition| if let Definition::$kind(it) = definition { Some(&**it) } else { None })
+            }
+
+            #[doc = concat!("The [`", stringify!($kind), "`] of this name.")]
+            pub fn $one(&self, name: &str) -> Option<&$kind> {
+                if let Definition::$kind(it) = self.definition(ResourceKind::$kind, name)? { Some(it) } else { None }
+            }
+        )*}
+    };
+}
+
+collections! {
+    Material: materials, material;
+    Program: programs, program;
+    Sampler: samplers, sampler;
+    SharedParams: shared_param_sets, shared_param_set;
+    ParticleSystem: particle_systems, particle_system;
+    Compositor: compositors, compositor;
+    Font: fonts, font;
+    Overlay: overlays, overlay;
+    OverlayElement: overlay_elements, overlay_element;
+}
+
+impl fmt::Debug for Compilation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compilation")
+            .field("diagnostics", &self.diagnostics)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,176 @@
+//! The front door.
+
+mod builder;
+mod compilation;
+mod files;
+mod run;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+use wildmatch::WildMatch;
+
+pub use builder::CompilerBuilder;
+pub use compilation::Compilation;
+
+use crate::ast::Script;
+use crate::diagnostic::Levels;
+use crate::loader::{self, Catalogue, Mounted, OpenError};
+use crate::resolve::Resolved;
+use crate::syntax::{self, SyntaxTree};
+use crate::translate::Extensions;
+use crate::{Dialect, Encoding, Limits, Source};
+
+/// Compiles a resource group, or single scripts against it.
+///
+/// It is `Send` and `Sync`, and keeps each file that it has parsed until told that the file
+/// has [changed](Self::invalidate).
+///
+/// ```
+/// use ogre_script::{Compiler, Dialect};
+/// use ogre_script::loader::Directory;
+///
+/// let compiler = Compiler::builder()
+///     .dialect(Dialect::V14)
+///     .loader(Directory::open("examples/harbour")?)
+///     .build();
+/// let compiled = compiler.compile();
+/// assert!(!compiled.has_errors());
+/// assert!(compiled.material("Harbour/Buoy").is_some());
+/// # Ok::<(), ogre_script::loader::OpenError>(())
+/// ```
+pub struct Compiler {
+    pub(crate) options: Options,
+    loaders: Arc<[Mounted]>,
+    presets: Arc<[(String, String)]>,
+    /// By loader and path.
+    parsed: Mutex<HashMap<(usize, SmolStr), Arc<Script>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Options {
+    pub(crate) dialect: Dialect,
+    pub(crate) encoding: Encoding,
+    pub(crate) limits: Limits,
+    pub(crate) levels: Levels,
+    pub(crate) extensions: Extensions,
+    made_at_run_time: Vec<WildMatch>,
+    #[cfg(feature = "parallel")]
+    jobs: Option<usize>,
+    progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
+}
+
+impl Options {
+    pub(crate) fn is_made_at_run_time(&self, name: &str) -> bool {
+        self.made_at_run_time.iter().any(|pattern| pattern.matches(name))
+    }
+}
+
+impl Compiler {
+    /// Starts to configure a compiler.
+    pub fn builder() -> CompilerBuilder {
+        CompilerBuilder::default()
+    }
+
+    /// A compiler with the default options for a folder, a `.zip`, a `resources.cfg` or a script.
+    ///
+    /// # Errors
+    ///
+    /// As for [`loader::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        Ok(Self::builder().loader(loader::open(path)?).build())
+    }
+
+    /// The dialect that it compiles.
+    pub fn dialect(&self) -> Dialect {
+        self.options.dialect
+    }
+
+    /// Lists the loaders' files, without reading any.
+    pub fn files(&self) -> Catalogue {
+        Catalogue::new(Arc::clone(&self.loaders), self.options.limits.file_size).0
+    }
+
+    /// Compiles every script that the loaders have, in OGRE's load order.
+    pub fn compile(&self) -> Compilation {
+        run::compile(self, None)
+    }
+
+    /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports,
+    /// and the included ones supply definitions too.
+    pub fn compile_source(&self, source: impl Into<Source>) -> Compilation {
+        run::compile(self, Some(self.parse(source)))
+    }
+
+    /// Like [`Self::compile_source`], for a script that has been parsed already.
+    pub fn compile_tree(&self, tree: &SyntaxTree) -> Compilation {
+        run::compile(self, Some(self.convert(tree.clone())))
+    }
+
+    /// Resolves the imports, bases and variables of every script that the loaders have.
+    pub fn resolve(&self) -> Resolved {
+        run::resolve(self, None)
+    }
+
+    /// Resolves one script. The loaders supply its imports.
+    pub fn resolve_source(&self, source: impl Into<Source>) -> Resolved {
+        run::resolve(self, Some(self.parse(source)))
+    }
+
+    /// Parses one script, and gives its abstract tree. [`Script::syntax`] is the concrete one.
+    pub fn parse(&self, source: impl Into<Source>) -> Script {
+        self.convert(syntax::parse_with(source.into(), self.options.dialect, &self.options.limits))
+    }
+
+    fn convert(&self, tree: SyntaxTree) -> Script {
+        let Options { dialect, limits, extensions, .. } = &self.options;
+        extensions.listeners.iter().for_each(|listener| listener.parsed(&tree));
+        Script::new(tree, *dialect, limits, extensions)
+    }
+
+    /// Forgets a file that has changed, so that the next compilation reads and parses it again.
+    /// Files that were added or removed are noticed without this.
+    ///
+    /// `path` is a path within a loader or on disk. A folder or an archive stands for all in it.
+    pub fn invalidate(&self, path: impl AsRef<Path>) {
+        let path = path.as_ref();
+        // A file watcher gives real paths, whereas a loader may have been given a relative one.
+        let real = |path: &Path| {
+            path.ancestors().find_map(|known| {
+                Some(known.join(".").canonicalize().ok()?.join(path.strip_prefix(known).ok()?))
+            })
+        };
+        let real_path = real(path);
+        let is_on_disk = |script: &Script| {
+            script
+                .source()
+                .path()
+                .and_then(real)
+                .zip(real_path.as_ref())
+                .is_some_and(|(file, path)| file.starts_with(path))
+        };
+        self.parsed().retain(|(_, name), script| {
+            !Path::new(name.as_str()).starts_with(path) && !is_on_disk(script)
+        });
+    }
+
+    fn parsed(&self) -> MutexGuard<'_, HashMap<(usize, SmolStr), Arc<Script>>> {
+        self.parsed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Default for Compiler {
+    /// A compiler for dialect 14 with no loader.
+    fn default() -> Self {
+        Self::builder().build()
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").field("dialect", &self.options.dialect).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,95 @@
+//! Every diagnostic code, with the severity that it has unless a dialect or the caller says otherwise.
+
+use super::Severity;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Code {
+    pub(crate) name: &'static str,
+    pub(crate) severity: Severity,
+}
+
+impl Code {
+    /// For a fault that only some dialects report: an error there, a warning elsewhere.
+    pub(crate) fn error_if(self, ogre_reports_it: bool) -> Self {
+        Self { severity: if ogre_reports_it { Severity::Error } else { Severity::Warning }, ..self }
+    }
+}
+
+macro_rules! codes {
+    ($($constant:ident = $severity:ident $name:literal;)*) => {
+        $(pub(crate) const $constant: Code = Code { name: $name, severity: Severity::$severity };)*
+        pub(super) const ALL: &[Code] = &[$($constant),*];
+    };
+}
+
+codes! {
+    // Files
+    UNREADABLE_FILE = Error "unreadable-file";
+    BYTE_ORDER_MARK = Warning "byte-order-mark";
+    UNDECODABLE_TEXT = Warning "undecodable-text";
+    LIMIT_EXCEEDED = Error "limit-exceeded";
+    TOO_MANY_DIAGNOSTICS = Warning "too-many-diagnostics";
+
+    // Syntax
+    UNCLOSED_BRACE = Error "unclosed-brace";
+    UNMATCHED_BRACE = Error "unmatched-brace";
+    GLUED_BRACE = Error "glued-brace";
+    UNCLOSED_QUOTE = Error "unclosed-quote";
+    UNCLOSED_COMMENT = Warning "unclosed-comment";
+    MALFORMED_IMPORT = Error "malformed-import";
+    MALFORMED_SET = Error "malformed-set";
+    MISSING_BASE = Error "missing-base";
+    IGNORED_TEXT = Warning "ignored-text";
+    MERGE_CONFLICT = Warning "merge-conflict";
+
+    // Objects and properties
+    UNKNOWN_CLASS = Error "unknown-class";
+    MISSING_CLASS = Error "missing-class";
+    MISSING_VALUE = Error "missing-value";
+    UNQUOTED_VALUE = Warning "unquoted-value";
+    GLUED_COLON = Warning "glued-colon";
+    TOP_LEVEL_STRAY = Warning "top-level-stray";
+
+    // Imports
+    IMPORT_NOT_FOUND = Error "import-not-found";
+    IMPORT_TARGET_NOT_FOUND = Error "import-target-not-found";
+    IMPORT_CYCLE = Error "import-cycle";
+    AMBIGUOUS_FILE = Warning "ambiguous-file";
+
+    // Inheritance
+    BASE_NOT_FOUND = Error "base-not-found";
+    DUPLICATE_OVERRIDE = Error "duplicate-override";
+    BASE_OF_OTHER_CLASS = Warning "base-of-other-class";
+    BASE_DEFINED_LATER = Warning "base-defined-later";
+    INHERITANCE_CYCLE = Warning "inheritance-cycle";
+    UNMATCHED_WILDCARD = Warning "unmatched-wildcard";
+    DIALECT_PAIRING = Warning "dialect-pairing";
+
+    // Variables
+    UNDEFINED_VARIABLE = Error "undefined-variable";
+    VARIABLE_CYCLE = Error "variable-cycle";
+    INVALID_VARIABLE_VALUE = Error "invalid-variable-value";
+    REPEATED_GLOBAL = Warning "repeated-global";
+    UNEXPANDED_VARIABLE = Warning "unexpanded-variable";
+
+    // Translation
+    MISSING_NAME = Error "missing-name";
+    MISPLACED_OBJECT = Error "misplaced-object";
+    UNKNOWN_PROPERTY = Error "unknown-property";
+    INVALID_VALUE = Error "invalid-value";
+    TOO_MANY_VALUES = Error "too-many-values";
+    DEPRECATED = Warning "deprecated";
+    MISREAD_NUMBER = Warning "misread-number";
+    IGNORED_VALUE = Warning "ignored-value";
+    OVERRIDDEN_SETTING = Warning "overridden-setting";
+    DUPLICATE_DEFINITION = Error "duplicate-definition";
+    UNDEFINED_REFERENCE = Error "undefined-reference";
+    TEXTURE_REDECLARED = Error "texture-redeclared";
+
+    // Checks across a group
+    MISSING_FILE = Error "missing-file";
+    UNPORTABLE_NAME = Warning "unportable-name";
+
+    // Writing
+    INEXPRESSIBLE = Warning "inexpressible";
+}

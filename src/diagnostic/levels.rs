@@ -1,0 +1,57 @@
+//! The caller's choice of which diagnostics to hide and which to treat as errors.
+
+use std::collections::BTreeMap;
+
+use super::{Diagnostic, Severity};
+
+/// Hides diagnostics, or raises them to errors, by code. The code `warnings` stands for every
+/// warning whose own code has no level; of two levels for one code, the later holds.
+///
+/// ```
+/// use ogre_script::Compiler;
+/// use ogre_script::diagnostic::Levels;
+///
+/// let levels = Levels::default().deny("warnings").allow("deprecated");
+/// let compiler = Compiler::builder().levels(levels).build();
+/// assert!(compiler.compile_source("material M { lod_values 0,5 }").has_errors());
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Levels(BTreeMap<String, Level>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Allow,
+    Deny,
+}
+
+impl Levels {
+    /// Hides the diagnostics with this code.
+    #[must_use]
+    pub fn allow(mut self, code: impl Into<String>) -> Self {
+        self.0.insert(code.into(), Level::Allow);
+        self
+    }
+
+    /// Makes the diagnostics with this code errors.
+    #[must_use]
+    pub fn deny(mut self, code: impl Into<String>) -> Self {
+        self.0.insert(code.into(), Level::Deny);
+        self
+    }
+
+    /// Applies the levels to a list. A compiler does this itself to what it reports.
+    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain_mut(|diagnostic| {
+            let level = self.level(diagnostic.code(), diagnostic.severity());
+            if level == Some(Level::Deny) {
+                diagnostic.0.severity = Severity::Error;
+            }
+            level != Some(Level::Allow)
+        });
+    }
+
+    fn level(&self, code: &str, severity: Severity) -> Option<Level> {
+        let of_warnings = || self.0.get("warnings").filter(|_| severity == Severity::Warning);
+        self.0.get(code).or_else(of_warnings).copied()
+    }
+}

@@ -1,0 +1,247 @@
+//! Errors and warnings, and how they are shown.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//! use ogre_script::diagnostic::Style;
+//!
+//! let result = Compiler::default().compile_source("material M { receive_shadows of }");
+//! let error = &result.diagnostics()[0];
+//! assert_eq!(error.code(), "invalid-value");
+//! assert_eq!(error.help(), Some("did you mean `off`?"));
+//! println!("{}", error.render(Style::Plain));
+//! ```
+
+pub(crate) mod code;
+mod levels;
+mod render;
+mod sink;
+pub(crate) mod suggest;
+
+use std::borrow::Cow;
+use std::fmt;
+
+pub use levels::Levels;
+pub use render::{Style, Summary, printable};
+pub(crate) use sink::{Draft, Sink};
+
+use crate::Span;
+use code::Code;
+
+/// Every code that this crate's diagnostics can have.
+pub fn codes() -> impl Iterator<Item = &'static str> {
+    code::ALL.iter().map(|code| code.name)
+}
+
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, schemars::JsonSchema),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Severity {
+    /// OGRE accepts the text, but may not do what it seems to say.
+    Warning,
+    /// OGRE rejects the text, loses it or crashes on it.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One fault, with its place, the other places involved, and what to do about it.
+///
+/// It holds its sources, so it can be rendered on its own. It displays in [`Style::Plain`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    code: &'static str,
+    severity: Severity,
+    span: Span,
+    message: String,
+    help: Option<Cow<'static, str>>,
+    related: Vec<Related>,
+    /// Text in which other diagnostics are mere consequences of this one.
+    explains: Option<Span>,
+    /// Whether the text is fine unless it has such consequences.
+    latent: bool,
+    /// Where the faulty value was set, if not at `span`.
+    cause: Option<Span>,
+}
+
+impl Diagnostic {
+    /// An error with a code of the caller's own, for use in a [`Translator`](crate::Translator).
+    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Code { name: code, severity: Severity::Error }, span, message)
+    }
+
+    /// A warning with a code of the caller's own.
+    pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Code { name: code, severity: Severity::Warning }, span, message)
+    }
+
+    pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            code: code.name,
+            severity: code.severity,
+            span,
+            message: message.into(),
+            help: None,
+            related: Vec::new(),
+            explains: None,
+            latent: false,
+            cause: None,
+        }))
+    }
+
+    /// Adds advice on what to write.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<Cow<'static, str>>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds another place that is involved.
+    #[must_use]
+    pub fn with_related(mut self, span: Span, message: impl Into<Cow<'static, str>>) -> Self {
+        self.relate(span, message);
+        self
+    }
+
+    pub(crate) fn relate(&mut self, span: Span, message: impl Into<Cow<'static, str>>) {
+        self.0.related.push(Related { span, message: message.into() });
+    }
+
+    /// Marks this as the cause of whatever else is reported within `region`.
+    pub(crate) fn explaining(mut self, region: Span) -> Self {
+        self.0.explains = Some(region);
+        self
+    }
+
+    pub(crate) fn explaining_its_text(self) -> Self {
+        let region = self.span().clone();
+        self.explaining(region)
+    }
+
+    /// Drops this diagnostic unless it turns out to explain an error.
+    pub(crate) fn latent_if(mut self, latent: bool) -> Self {
+        self.0.latent = latent;
+        self
+    }
+
+    /// Makes this a consequence of whatever explains the text at `span`.
+    pub(crate) fn following_from(mut self, span: Option<Span>) -> Self {
+        self.0.cause = span;
+        self
+    }
+
+    pub(crate) fn with_optional_help(mut self, help: Option<impl Into<Cow<'static, str>>>) -> Self {
+        self.0.help = help.map(Into::into);
+        self
+    }
+
+    /// Notes the `set` that supplied the faulty value. Each such place is a fault of its own.
+    pub(crate) fn caused_at(mut self, span: Span, message: impl Into<Cow<'static, str>>) -> Self {
+        self.0.cause = Some(span.clone());
+        self.with_related(span, message)
+    }
+
+    /// What diagnostics are sorted by.
+    pub(crate) fn place(&self) -> (&str, u32, &str) {
+        (self.span().source().name(), self.span().start, self.code())
+    }
+
+    pub(crate) fn cause(&self) -> Option<&Span> {
+        self.0.cause.as_ref()
+    }
+
+    /// The stable code, such as `undefined-variable`. `docs/diagnostics.md` lists them all.
+    pub fn code(&self) -> &'static str {
+        self.0.code
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Whether the severity is [`Severity::Error`].
+    pub fn is_error(&self) -> bool {
+        self.severity() == Severity::Error
+    }
+
+    /// The faulty text. For a file that could not be read, an empty source of that name.
+    pub fn span(&self) -> &Span {
+        &self.0.span
+    }
+
+    /// What is wrong. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to write instead.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The other places involved.
+    pub fn related(&self) -> &[Related] {
+        &self.0.related
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Style::Plain))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Style::Short))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A second place in a [`Diagnostic`], such as an earlier definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    span: Span,
+    message: Cow<'static, str>,
+}
+
+impl Related {
+    /// The place.
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    /// The part that it plays.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+/// A script's word in backticks, cut short if it would swamp a message.
+pub(crate) struct Quoted<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST: usize = 200;
+        let cut = if self.0.len() > LONGEST { self.0.char_indices().nth(LONGEST) } else { None };
+        f.write_str("`")?;
+        f.write_str(cut.map_or(self.0, |(at, _)| &self.0[..at]))?;
+        f.write_str(if cut.is_some() { "...`" } else { "`" })
+    }
+}

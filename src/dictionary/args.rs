@@ -1,0 +1,390 @@
+//! The values of one statement, as a row's function reads them.
+
+use super::field::{Field, Link};
+use super::parameter::{Naming, Parameter};
+use super::shape::Shape;
+use crate::Dialect;
+use crate::diagnostic::code::{self, Code};
+use crate::diagnostic::{Quoted, suggest};
+use crate::limits::LONGEST_LIST;
+
+/// Why a row gave up. The fault has been reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Property,
+    /// OGRE skips the rest of the enclosing object too.
+    Object,
+}
+
+pub type Step<T = ()> = Result<T, Stop>;
+
+/// A message, and help. Without help, the row's usage is shown.
+pub(crate) type Description = (String, Option<String>);
+
+/// Where a row's findings go: the translator, or `set`.
+pub(crate) trait Host {
+    /// `at` is the index of the value at fault. `describe` is called only if the fault is shown.
+    fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description);
+
+    /// The name at `index`, as a reference to a resource.
+    fn link(&mut self, _naming: Naming, _index: usize, name: &str) -> Link {
+        Link::from(name)
+    }
+
+    fn exists(&mut self, _naming: Naming, _name: &str) -> bool {
+        true
+    }
+}
+
+pub struct Args<'a> {
+    keyword: &'static str,
+    words: &'a [&'a str],
+    next: usize,
+    /// `None` in `set`, which has no quirks and takes every dialect's words.
+    dialect: Option<Dialect>,
+    loose: bool,
+    naming: Option<Naming>,
+    host: &'a mut dyn Host,
+}
+
+impl<'a> Args<'a> {
+    #[inline]
+    pub(crate) fn new<T>(
+        row: &Parameter<T>,
+        words: &'a [&'a str],
+        dialect: Option<Dialect>,
+        host: &'a mut dyn Host,
+    ) -> Self {
+        Self {
+            keyword: row.name(),
+            words,
+            next: 0,
+            dialect,
+            loose: row.loose && dialect.is_some(),
+            naming: row.naming,
+            host,
+        }
+    }
+
+    /// The same statement with other words, for when OGRE joins and splits them again.
+    pub(crate) fn with_words<'b>(&'b mut self, words: &'b [&'b str]) -> Args<'b> {
+        Args {
+            keyword: self.keyword,
+            words,
+            next: 0,
+            dialect: self.dialect,
+            loose: self.loose,
+            naming: self.naming,
+            host: self.host,
+        }
+    }
+
+    pub(crate) fn keyword(&self) -> &'static str {
+        self.keyword
+    }
+
+    /// Whether this is a script, which gets OGRE's quirks and side effects.
+    #[inline]
+    pub(crate) fn in_script(&self) -> bool {
+        self.dialect.is_some()
+    }
+
+    /// Whether this is a script in a dialect that has the quirk.
+    #[inline]
+    pub(crate) fn has(&self, quirk: fn(Dialect) -> bool) -> bool {
+        self.dialect.is_some_and(quirk)
+    }
+
+    /// Whether arguments that 1.10 passes over are errors.
+    pub(crate) fn is_strict(&self) -> bool {
+        self.dialect.is_none_or(Dialect::checks_arguments_strictly)
+    }
+
+    /// Whether something that only one dialect has is allowed.
+    pub(crate) fn allows(&self, only: Dialect) -> bool {
+        self.dialect.is_none_or(|dialect| dialect == only)
+    }
+
+    #[inline]
+    pub(crate) fn is_loose(&self) -> bool {
+        self.loose
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    #[inline]
+    pub(crate) fn position(&self) -> usize {
+        self.next
+    }
+
+    pub(crate) fn seek(&mut self, position: usize) {
+        self.next = position;
+    }
+
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a [&'a str] {
+        self.words.get(self.next..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn peek(&self) -> Option<&'a str> {
+        self.words.get(self.next).copied()
+    }
+
+    /// Takes the next value if it is `word`.
+    #[inline]
+    pub(crate) fn accept(&mut self, word: &str) -> bool {
+        let found = self.peek() == Some(word);
+        self.next += usize::from(found);
+        found
+    }
+
+    #[inline]
+    pub(crate) fn word(&mut self, expected: &Shape) -> Step<&'a str> {
+        let Some(word) = self.peek() else { return Err(self.missing(expected)) };
+        self.next += 1;
+        Ok(word)
+    }
+
+    #[inline]
+    pub(crate) fn next<F: Field>(&mut self) -> Step<F> {
+        F::take(self)
+    }
+
+    #[inline]
+    pub(crate) fn optional<F: Field>(&mut self) -> Step<Option<F>> {
+        if self.peek().is_some() { self.next().map(Some) } else { Ok(None) }
+    }
+
+    /// The one of `values` that the next word names.
+    pub(crate) fn named<V: Copy>(
+        &mut self,
+        names: &'static [&'static str],
+        values: &[V],
+    ) -> Step<V> {
+        let word = self.word(&Shape::Words(names))?;
+        names
+            .iter()
+            .zip(values)
+            .find_map(|(name, value)| (*name == word).then_some(*value))
+            .ok_or_else(|| self.invalid(&Shape::Words(names)))
+    }
+
+    /// The next value, or in a dialect that carries on after a bad one, `substitute`.
+    pub(crate) fn next_or<F: Field>(&mut self, substitute: F) -> Step<F> {
+        self.next().or_else(|stop| {
+            if self.has(Dialect::substitutes_bad_words) { Ok(substitute) } else { Err(stop) }
+        })
+    }
+
+    /// Reads the whole statement into `field`.
+    #[inline]
+    pub(crate) fn assign<F: Field>(&mut self, field: &mut F) -> Step {
+        *field = self.whole()?;
+        Ok(())
+    }
+
+    /// Like [`Self::assign`], where OGRE takes anything that it does not know for `otherwise`.
+    pub(crate) fn assign_or<F: Field>(&mut self, field: &mut F, otherwise: F) -> Step {
+        *field = self.whole().unwrap_or(otherwise);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn whole<F: Field>(&mut self) -> Step<F> {
+        if self.loose {
+            return F::convert(self);
+        }
+        self.at_most(const { F::SHAPE.most() })?;
+        self.next()
+    }
+
+    #[inline]
+    pub(crate) fn at_most(&mut self, count: usize) -> Step {
+        if self.len() > count { Err(self.too_many(count)) } else { Ok(()) }
+    }
+
+    /// Fails unless the number of values is one of `counts`, which ascend.
+    pub(crate) fn count_in(&mut self, counts: &[usize]) -> Step {
+        self.at_most(counts[counts.len() - 1])?;
+        if counts.contains(&self.len()) {
+            return Ok(());
+        }
+        let (keyword, found) = (self.keyword, self.len());
+        let counts = || counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
+        Err(self.error(code::MISSING_VALUE, None, &|| {
+            (format!("`{keyword}` takes {} values, not {found}", counts()), None)
+        }))
+    }
+
+    /// Fails if a list of this length is past the limit.
+    #[inline]
+    pub(crate) fn list_of(&mut self, length: usize) -> Step {
+        self.list_within(length, LONGEST_LIST)
+    }
+
+    #[inline]
+    pub(crate) fn list_within(&mut self, length: usize, limit: usize) -> Step {
+        if length <= limit {
+            return Ok(());
+        }
+        let keyword = self.keyword;
+        let describe = || {
+            (
+                format!("`{keyword}` makes a list of more than {limit} entries"),
+                Some("the rest of this object is skipped".to_owned()),
+            )
+        };
+        self.host.report(code::LIMIT_EXCEEDED, None, &describe);
+        Err(Stop::Object)
+    }
+
+    /// The next value as a reference to the kind of resource that the row names.
+    #[inline]
+    pub(crate) fn link(&mut self) -> Step<Link> {
+        let name = self.word(&Link::SHAPE)?;
+        Ok(self.link_to(self.next - 1, name))
+    }
+
+    #[inline]
+    pub(crate) fn link_to(&mut self, index: usize, name: &str) -> Link {
+        match self.naming {
+            Some(naming) => self.host.link(naming, index, name),
+            None => Link::from(name),
+        }
+    }
+
+    /// The only value as a reference, which OGRE drops if there is nothing of that name yet.
+    pub(crate) fn existing_link(&mut self) -> Step<Link> {
+        let link = self.link()?;
+        if self.naming.is_none_or(|naming| self.host.exists(naming, &link)) {
+            Ok(link)
+        } else {
+            Err(Stop::Property)
+        }
+    }
+}
+
+/// Reporting.
+impl Args<'_> {
+    /// In a loose row, OGRE says nothing, so this is only a warning.
+    #[cold]
+    pub(crate) fn error(
+        &mut self,
+        code: Code,
+        at: Option<usize>,
+        describe: &dyn Fn() -> Description,
+    ) -> Stop {
+        self.host.report(if self.loose { code::IGNORED_VALUE } else { code }, at, describe);
+        Stop::Property
+    }
+
+    #[cold]
+    pub(crate) fn missing(&mut self, expected: &Shape) -> Stop {
+        let keyword = self.keyword;
+        self.error(code::MISSING_VALUE, None, &|| {
+            (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
+        })
+    }
+
+    #[cold]
+    fn too_many(&mut self, most: usize) -> Stop {
+        let (keyword, found, surplus) = (self.keyword, self.len(), self.words[most]);
+        self.error(code::TOO_MANY_VALUES, Some(most), &|| {
+            let values =
+                if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
+            (
+                format!("`{keyword}` takes {values}, not {found}"),
+                advice_on_punctuation(surplus).map(String::from),
+            )
+        })
+    }
+
+    /// Reports the value that was taken last.
+    #[cold]
+    pub(crate) fn invalid(&mut self, expected: &Shape) -> Stop {
+        self.reject(code::INVALID_VALUE, expected)
+    }
+
+    /// Like [`Self::invalid`], for a value that 1.10 passes over in silence.
+    pub(crate) fn invalid_if_strict(&mut self, expected: &Shape) {
+        self.reject(code::INVALID_VALUE.error_if(self.is_strict()), expected);
+    }
+
+    /// Like [`Self::invalid`], for a value that every dialect passes over in silence.
+    pub(crate) fn unread(&mut self, expected: &Shape) {
+        self.reject(code::IGNORED_VALUE, expected);
+    }
+
+    fn reject(&mut self, code: Code, expected: &Shape) -> Stop {
+        let index = self.next - 1;
+        let (word, loose) = (self.words[index], self.loose);
+        self.error(code, Some(index), &|| {
+            let help = advice_on_punctuation(word)
+                .map(String::from)
+                .or_else(|| suggest::did_you_mean(word, expected.words()));
+            let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
+            (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
+        })
+    }
+
+    #[cold]
+    pub(crate) fn warn(
+        &mut self,
+        code: Code,
+        at: Option<usize>,
+        describe: &dyn Fn() -> (String, String),
+    ) {
+        self.host.report(code, at, &|| {
+            let (message, help) = describe();
+            (message, Some(help))
+        });
+    }
+
+    /// Warns about the values that have not been taken, if there are any.
+    #[inline]
+    pub(crate) fn ignore_rest(&mut self) {
+        if let Some(first) = self.peek() {
+            let describe = || {
+                (
+                    format!("OGRE ignores {} and any values after it", Quoted(first)),
+                    advice_on_punctuation(first).map(String::from),
+                )
+            };
+            self.host.report(code::IGNORED_VALUE, Some(self.next), &describe);
+        }
+    }
+
+    /// Warns about a form that 14 has deprecated. `set` takes such forms.
+    pub(crate) fn deprecate(
+        &mut self,
+        at: Option<usize>,
+        what: &dyn std::fmt::Display,
+        advice: &dyn Fn() -> String,
+    ) {
+        if self.has(Dialect::reports_deprecations) {
+            self.warn(code::DEPRECATED, at, &|| (format!("{what} is deprecated"), advice()));
+        }
+    }
+}
+
+fn advice_on_punctuation(word: &str) -> Option<&'static str> {
+    if word.ends_with(';') {
+        Some("remove the semicolon")
+    } else if word.contains("//") {
+        Some("put a space before `//`, or it is part of the word")
+    } else if word.starts_with('#') {
+        Some("a comment starts with `//`")
+    } else {
+        (word == "=").then_some("remove the `=`")
+    }
+}
+
+impl std::fmt::Debug for Args<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Args").field(&self.keyword).field(&self.words).finish()
+    }
+}

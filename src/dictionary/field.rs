@@ -1,0 +1,456 @@
+//! The types that a property's values can have, and how each is read and written.
+
+use std::ops::Deref;
+
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::args::{Args, Step};
+use super::lines::Lines;
+use super::shape::Shape;
+use crate::Span;
+use crate::diagnostic::{Quoted, code};
+use crate::text::{self, Angle, Colour, number};
+
+pub trait Field: Sized {
+    const SHAPE: Shape;
+
+    /// Takes the value from the next words.
+    fn take(args: &mut Args<'_>) -> Step<Self>;
+
+    fn write(&self, lines: &mut Lines);
+
+    /// Reads a whole statement as `StringConverter` does: what it cannot read is a default.
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        args.at_most(Self::SHAPE.most())?;
+        Self::take(args)
+    }
+}
+
+/// A type that a field in [`Parameter::new`](super::Parameter::new) can have: `bool`, `u8`, `u16`,
+/// `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, and a `Vec` or `Option` of one.
+/// The trait is sealed.
+pub trait Value: Erased {}
+
+impl<F: Field + Zeroed> Value for F {}
+
+pub trait Erased {
+    fn shape(&self) -> Shape;
+    fn read_into(&mut self, args: &mut Args<'_>) -> Step;
+    fn write_to(&self, lines: &mut Lines);
+    fn clear(&mut self);
+}
+
+impl<F: Field + Zeroed> Erased for F {
+    fn shape(&self) -> Shape {
+        F::SHAPE
+    }
+
+    fn read_into(&mut self, args: &mut Args<'_>) -> Step {
+        args.assign(self)
+    }
+
+    fn write_to(&self, lines: &mut Lines) {
+        self.write(lines);
+    }
+
+    fn clear(&mut self) {
+        *self = F::ZERO;
+    }
+}
+
+/// `Default`, which arrays of any length lack.
+pub trait Zeroed {
+    const ZERO: Self;
+}
+
+macro_rules! zeroed {
+    ($($(<$($generic:ident)+ $(: $bound:ty)?>)? for $type:ty = $zero:expr;)*) => {$(
+        impl$(<$($generic)+ $(: $bound)?>)? Zeroed for $type {
+            const ZERO: Self = $zero;
+        }
+    )*};
+}
+
+zeroed! {
+    for bool = false;
+    for u8 = 0;
+    for u16 = 0;
+    for u32 = 0;
+    for i32 = 0;
+    for f32 = 0.0;
+    for Angle = Angle::from_degrees(0.0);
+    for Colour = Colour::BLACK;
+    for String = String::new();
+    <const N: usize> for [f32; N] = [0.0; N];
+    <F> for Option<F> = None;
+    <F> for Vec<F> = Vec::new();
+}
+
+/// A loose number is the start of the first word.
+#[inline]
+fn convert_scalar<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
+    let Ok(value) = F::take(args) else { return Ok(F::ZERO) };
+    args.ignore_rest();
+    Ok(value)
+}
+
+/// A loose vector is split anew, and is all or nothing.
+fn convert_vector<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
+    let exactly = |args: &mut Args<'_>| {
+        args.at_most(const { F::SHAPE.most() }).and_then(|()| F::take(args)).unwrap_or(F::ZERO)
+    };
+    if args.len() >= 3 {
+        return Ok(exactly(args));
+    }
+    let words: SmallVec<[&str; 4]> =
+        args.rest().iter().flat_map(|word| word.split_ascii_whitespace()).collect();
+    Ok(exactly(&mut args.with_words(&words)))
+}
+
+#[inline]
+pub(crate) fn boolean(word: &str) -> Option<bool> {
+    match word {
+        "on" | "true" | "yes" => Some(true),
+        "off" | "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+impl Field for bool {
+    const SHAPE: Shape = Shape::Bool("bool");
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let word = args.word(&Self::SHAPE)?;
+        boolean(word)
+            .or_else(|| text::parse(word).filter(|_| args.is_loose()))
+            .ok_or_else(|| args.invalid(&Self::SHAPE))
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.bare(if *self { "on" } else { "off" });
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        convert_scalar(args)
+    }
+}
+
+/// Deals with `rest`, the end of a word that is not part of its number. A script may have
+/// `0.5f` or `1,`; it is only worth a warning if digits are lost.
+#[cold]
+fn check_suffix(
+    args: &mut Args<'_>,
+    word: &str,
+    rest: &str,
+    shape: &Shape,
+    value: &dyn std::fmt::Display,
+) -> Step {
+    if !args.in_script() {
+        return Err(args.invalid(shape));
+    }
+    if rest.split("//").next().is_some_and(|rest| rest.contains(|digit| matches!(digit, '1'..='9')))
+    {
+        args.warn(code::MISREAD_NUMBER, Some(args.position() - 1), &|| {
+            let help = match shape {
+                Shape::Real(_) if word.matches(',').count() == 1 && !word.contains('.') => {
+                    format!("use a decimal point: {}", Quoted(&word.replace(',', ".")))
+                }
+                Shape::Integer(_, 255) if word.starts_with("0.") => {
+                    "this takes a whole number from 0 to 255, not a fraction".to_owned()
+                }
+                Shape::Integer(..) if rest.starts_with(['.', ',', 'e', 'E', '8', '9']) => {
+                    "this takes a whole number, without leading zeros".to_owned()
+                }
+                _ => "separate numbers with spaces".to_owned(),
+            };
+            (format!("OGRE reads {} as {value}", Quoted(word)), help)
+        });
+    }
+    Ok(())
+}
+
+impl Field for f64 {
+    const SHAPE: Shape = Shape::Real("real");
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let word = args.word(&Self::SHAPE)?;
+        let Some((value, rest)) = number::real(word) else {
+            return Err(args.invalid(&Self::SHAPE));
+        };
+        if !rest.is_empty() {
+            check_suffix(args, word, rest, &Self::SHAPE, &value)?;
+        }
+        Ok(value)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.bare(self);
+    }
+}
+
+impl Field for f32 {
+    const SHAPE: Shape = f64::SHAPE;
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        f64::take(args).map(|value| value as Self)
+    }
+
+    /// With as many digits as it takes to read back the same number.
+    fn write(&self, lines: &mut Lines) {
+        if *self == 0.0 || (1e-6..1e12).contains(&self.abs()) {
+            lines.bare(self);
+        } else {
+            lines.bare(format_args!("{self:e}"));
+        }
+    }
+
+    #[inline]
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        convert_scalar(args)
+    }
+}
+
+/// The next integer, cut down by `narrow` as OGRE's cast would.
+pub(crate) fn integer<I: Into<i128> + Copy>(
+    args: &mut Args<'_>,
+    shape: &Shape,
+    narrow: impl Fn(i128) -> I,
+) -> Step<I> {
+    let word = args.word(shape)?;
+    let Some((written, rest)) = number::integer(word) else { return Err(args.invalid(shape)) };
+    let value = narrow(written);
+    let read: i128 = value.into();
+    let is_octal = word.starts_with('0') && written > 7 && !word.contains(['x', 'X']);
+    // A mask of `-1` is meant to wrap.
+    let is_all_ones = written == -1 && read == u32::MAX.into() && args.in_script();
+    if !rest.is_empty() {
+        check_suffix(args, word, rest, shape, &read)?;
+    } else if is_octal || (read != written && !is_all_ones) {
+        let help =
+            if is_octal { "a leading zero makes it octal" } else { "the number is out of range" };
+        args.warn(code::MISREAD_NUMBER, Some(args.position() - 1), &|| {
+            (format!("OGRE reads {} as {read}", Quoted(word)), help.to_owned())
+        });
+    }
+    Ok(value)
+}
+
+macro_rules! integers {
+    ($($type:ty: $convert:path),*) => {$(
+        impl Field for $type {
+            const SHAPE: Shape = Shape::Integer("integer", <$type>::MAX as u32);
+
+            fn take(args: &mut Args<'_>) -> Step<Self> {
+                integer(args, &Self::SHAPE, |value| $convert(value) as Self)
+            }
+
+            fn write(&self, lines: &mut Lines) {
+                lines.bare(self);
+            }
+
+            fn convert(args: &mut Args<'_>) -> Step<Self> {
+                convert_scalar(args)
+            }
+        }
+    )*};
+}
+
+integers!(u8: number::unsigned, u16: number::unsigned, u32: number::unsigned, i32: number::signed);
+
+impl Field for Angle {
+    const SHAPE: Shape = Shape::Real("degrees");
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        args.next().map(Self::from_degrees)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        self.degrees().write(lines);
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        convert_scalar(args)
+    }
+}
+
+impl<const N: usize> Field for [f32; N] {
+    const SHAPE: Shape = Shape::Sequence(&[f32::SHAPE; N]);
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let mut reals = [0.0; N];
+        for real in &mut reals {
+            *real = args.next()?;
+        }
+        Ok(reals)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        self.iter().for_each(|real| real.write(lines));
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        convert_vector(args)
+    }
+}
+
+pub(crate) const RGB: Shape =
+    Shape::Sequence(&[Shape::Real("r"), Shape::Real("g"), Shape::Real("b")]);
+
+impl Field for Colour {
+    const SHAPE: Shape = Shape::Sequence(&[RGB, Shape::Optional(&Shape::Real("a"))]);
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let [red, green, blue] = args.next()?;
+        Ok(Self::new(red, green, blue, args.optional()?.unwrap_or(1.0)))
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        if self.alpha() == 1.0 { self.rgb().write(lines) } else { self.rgba().write(lines) }
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        convert_vector(args)
+    }
+}
+
+/// Loose text is all the words, joined by spaces.
+pub(crate) fn joined(args: &mut Args<'_>) -> SmolStr {
+    let words = args.rest();
+    args.seek(args.len());
+    if let [word] = words { SmolStr::new(word) } else { words.join(" ").into() }
+}
+
+impl Field for SmolStr {
+    const SHAPE: Shape = Shape::Text("text");
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        args.word(&Self::SHAPE).map(Self::new)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.word(self);
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        Ok(joined(args))
+    }
+}
+
+impl Field for String {
+    const SHAPE: Shape = SmolStr::SHAPE;
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        args.word(&Self::SHAPE).map(Self::from)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.word(self);
+    }
+}
+
+/// The name of a resource, and where it was written. Only the name is compared.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
+pub struct Link {
+    pub(crate) name: SmolStr,
+    #[cfg_attr(feature = "json", serde(skip))]
+    pub(crate) span: Option<Span>,
+}
+
+impl Link {
+    /// Another name that the same text gives rise to, such as a frame's.
+    pub(crate) fn renamed(&self, name: &str) -> Self {
+        Self { name: name.into(), span: self.span.clone() }
+    }
+}
+
+impl From<&str> for Link {
+    fn from(name: &str) -> Self {
+        Self { name: name.into(), span: None }
+    }
+}
+
+impl Deref for Link {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        &self.name
+    }
+}
+
+impl PartialEq for Link {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl std::fmt::Debug for Link {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.name.fmt(f)
+    }
+}
+
+impl Field for Link {
+    const SHAPE: Shape = Shape::Text("name");
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        args.link()
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.word(self);
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        let name = joined(args);
+        Ok(args.link_to(0, &name))
+    }
+}
+
+/// As in OGRE, an empty name is none.
+impl<F: Field> Field for Option<F> {
+    const SHAPE: Shape = F::SHAPE;
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        if matches!(F::SHAPE, Shape::Text(_)) && args.accept("") {
+            Ok(None)
+        } else {
+            F::take(args).map(Some)
+        }
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        self.iter().for_each(|value| value.write(lines));
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        if matches!(F::SHAPE, Shape::Text(_)) && matches!(args.rest(), [] | [""]) {
+            Ok(None)
+        } else {
+            F::convert(args).map(Some)
+        }
+    }
+}
+
+/// A bad value is reported and skipped.
+impl<F: Field> Field for Vec<F> {
+    const SHAPE: Shape = Shape::Repeated(&F::SHAPE);
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        Ok(std::iter::from_fn(|| args.optional().transpose()).flatten().collect())
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        self.iter().for_each(|value| value.write(lines));
+    }
+}

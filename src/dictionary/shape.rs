@@ -1,0 +1,135 @@
+//! The form of a property's values, for messages, the reference and the test generators.
+
+use std::fmt;
+
+/// The strings in the first four are what the reference calls the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Bool(&'static str),
+    /// With the largest value that fits.
+    Integer(&'static str, u32),
+    Real(&'static str),
+    Text(&'static str),
+    Words(&'static [&'static str]),
+    Sequence(&'static [Shape]),
+    Choice(&'static [Shape]),
+    Optional(&'static Shape),
+    /// One or more.
+    Repeated(&'static Shape),
+}
+
+/// A longer list of words is left out of a message.
+const MOST_WORDS_LISTED: usize = 16;
+
+impl Shape {
+    pub(crate) const BOOLEANS: &[&str] = &["on", "off", "true", "false", "yes", "no"];
+
+    /// The most values that fit the shape.
+    pub(crate) const fn most(&self) -> usize {
+        let (Self::Sequence(parts) | Self::Choice(parts)) = self else {
+            return match self {
+                Self::Optional(inner) => inner.most(),
+                Self::Repeated(_) => usize::MAX,
+                _ => 1,
+            };
+        };
+        let (mut index, mut most) = (0, 0_usize);
+        while index < parts.len() {
+            let part = parts[index].most();
+            most = match self {
+                Self::Sequence(_) => most.saturating_add(part),
+                _ if part > most => part,
+                _ => most,
+            };
+            index += 1;
+        }
+        most
+    }
+
+    /// Every fixed word that can occur.
+    pub(crate) fn words(&self) -> Vec<&'static str> {
+        match *self {
+            Self::Bool(_) => Self::BOOLEANS.to_vec(),
+            Self::Words(words) => words.to_vec(),
+            Self::Sequence(parts) | Self::Choice(parts) => {
+                parts.iter().flat_map(Self::words).collect()
+            }
+            Self::Optional(inner) | Self::Repeated(inner) => inner.words(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What one value should be, as a phrase.
+    pub(crate) fn describe(&self) -> String {
+        match *self {
+            Self::Bool(_) => "`on` or `off`".to_owned(),
+            Self::Integer(..) => "a whole number".to_owned(),
+            Self::Real(_) => "a number".to_owned(),
+            Self::Text(name) => format!("a {name}"),
+            Self::Words([word]) => format!("`{word}`"),
+            Self::Words(words) if words.len() <= MOST_WORDS_LISTED => {
+                format!("one of `{}`", words.join("`, `"))
+            }
+            Self::Words(words) => format!("a word such as `{}`", words[0]),
+            Self::Choice(parts) => {
+                parts.iter().map(Self::describe).collect::<Vec<_>>().join(", or ")
+            }
+            Self::Sequence(parts) => parts.first().map(Self::describe).unwrap_or_default(),
+            Self::Optional(inner) | Self::Repeated(inner) => inner.describe(),
+        }
+    }
+
+    /// `nested` asks for brackets around alternatives.
+    fn write(&self, f: &mut fmt::Formatter<'_>, nested: bool) -> fmt::Result {
+        let (open, close) = if nested { ("(", ")") } else { ("", "") };
+        let join = |f: &mut fmt::Formatter<'_>, parts: &[Self], separator, nested| {
+            parts.iter().enumerate().try_for_each(|(index, part)| {
+                f.write_str(if index == 0 { "" } else { separator })?;
+                part.write(f, nested)
+            })
+        };
+        match *self {
+            Self::Bool(name) | Self::Integer(name, _) | Self::Real(name) | Self::Text(name) => {
+                write!(f, "<{name}>")
+            }
+            Self::Words([word]) => f.write_str(word),
+            Self::Words(words) if words.len() > MOST_WORDS_LISTED && !f.alternate() => {
+                write!(f, "{open}{}|...{close}", words[..2].join("|"))
+            }
+            Self::Words(words) => write!(f, "{open}{}{close}", words.join("|")),
+            Self::Sequence(parts) => join(f, parts, " ", true),
+            Self::Choice(parts) => f
+                .write_str(open)
+                .and_then(|()| join(f, parts, " | ", false))
+                .and_then(|()| f.write_str(close)),
+            Self::Optional(inner) => f
+                .write_str("[")
+                .and_then(|()| inner.write(f, false))
+                .and_then(|()| f.write_str("]")),
+            Self::Repeated(inner) => inner.write(f, true).and_then(|()| f.write_str("...")),
+        }
+    }
+}
+
+/// The form of a parameter's value.
+///
+/// It displays as a manual would show it, such as `<r> <g> <b> [<a>] | vertexcolour`. Long lists
+/// of words are cut short unless the format is `{:#}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ValueType(pub(crate) Shape);
+
+impl ValueType {
+    /// The fixed words that the value can hold, such as an enumeration's, in alphabetical order.
+    pub fn words(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let mut words = self.0.words();
+        words.sort_unstable();
+        words.dedup();
+        words.into_iter()
+    }
+}
+
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.write(f, false)
+    }
+}

@@ -1,0 +1,148 @@
+//! Results as JSON, in the shapes that `docs/ogre-script.schema.json` describes.
+//!
+//! Each document has a `version`, which changes only if a key is removed or changes its
+//! meaning. The [model](crate::model)'s types and [`Diagnostic`] also implement `serde::Serialize`.
+//!
+//! ```
+//! let compiled = ogre_script::Compiler::default().compile_source("material Wall { }");
+//! let mut json = Vec::new();
+//! ogre_script::json::write_compilation(&mut json, &compiled)?;
+//! assert!(json.starts_with(br#"{"version":1,"materials":[{"name":"Wall""#));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod shapes;
+mod tree;
+
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+use crate::model::*;
+use crate::pipeline::{Dependencies, Dependency};
+use crate::resolve::Resolved;
+use crate::{Compilation, Diagnostic};
+
+const VERSION: u32 = 1;
+
+/// The output of `compile`.
+#[derive(Serialize, JsonSchema)]
+struct CompileOutput<'a> {
+    version: u32,
+    materials: Vec<&'a Material>,
+    programs: Vec<&'a Program>,
+    samplers: Vec<&'a Sampler>,
+    shared_params: Vec<&'a SharedParams>,
+    particle_systems: Vec<&'a ParticleSystem>,
+    compositors: Vec<&'a Compositor>,
+    fonts: Vec<&'a Font>,
+    overlays: Vec<&'a Overlay>,
+    /// The top-level elements, which serve as templates.
+    overlay_elements: Vec<&'a OverlayElement>,
+    /// The top-level objects of other classes, such as Ogre-Next's.
+    untyped: &'a [Untyped],
+    diagnostics: &'a [Diagnostic],
+}
+
+/// The output of `resolve`.
+#[derive(Serialize, JsonSchema)]
+struct ResolveOutput<'a> {
+    version: u32,
+    files: Vec<tree::ResolvedFile<'a>>,
+    diagnostics: &'a [Diagnostic],
+}
+
+/// The output of `deps`.
+#[derive(Serialize, JsonSchema)]
+struct DepsOutput<'a> {
+    version: u32,
+    dependencies: &'a [Dependency],
+}
+
+/// The output of `check`.
+#[derive(Serialize, JsonSchema)]
+struct CheckOutput<'a> {
+    version: u32,
+    /// How many scripts were checked.
+    files: usize,
+    /// How many definitions they have.
+    definitions: usize,
+    diagnostics: &'a [Diagnostic],
+}
+
+fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut out, document)?;
+    out.write_all(b"\n")
+}
+
+/// Streams the definitions and diagnostics, as `compile --format json` prints them.
+///
+/// # Errors
+///
+/// If `out` fails. So do the other functions here.
+pub fn write_compilation(out: impl Write, compiled: &Compilation) -> io::Result<()> {
+    write(
+        out,
+        &CompileOutput {
+            version: VERSION,
+            materials: compiled.materials().collect(),
+            programs: compiled.programs().collect(),
+            samplers: compiled.samplers().collect(),
+            shared_params: compiled.shared_param_sets().collect(),
+            particle_systems: compiled.particle_systems().collect(),
+            compositors: compiled.compositors().collect(),
+            fonts: compiled.fonts().collect(),
+            overlays: compiled.overlays().collect(),
+            overlay_elements: compiled.overlay_elements().collect(),
+            untyped: compiled.untyped(),
+            diagnostics: compiled.diagnostics(),
+        },
+    )
+}
+
+/// Streams the resolved trees and diagnostics, as `resolve --format json` prints them.
+pub fn write_resolved(out: impl Write, resolved: &Resolved) -> io::Result<()> {
+    write(
+        out,
+        &ResolveOutput {
+            version: VERSION,
+            files: resolved.files().map(Into::into).collect(),
+            diagnostics: resolved.diagnostics(),
+        },
+    )
+}
+
+/// Streams the diagnostics and what was counted, as `check --format json` prints them.
+pub fn write_check(out: impl Write, checked: &Compilation) -> io::Result<()> {
+    let (files, definitions) = (checked.sources().count(), checked.definitions().len());
+    write(
+        out,
+        &CheckOutput { version: VERSION, files, definitions, diagnostics: checked.diagnostics() },
+    )
+}
+
+/// Streams a list of dependencies, as `deps --format json` prints it.
+pub fn write_dependencies(out: impl Write, dependencies: &Dependencies) -> io::Result<()> {
+    write(out, &DepsOutput { version: VERSION, dependencies: dependencies.as_slice() })
+}
+
+/// The JSON Schema that all four documents fit.
+pub fn schema() -> String {
+    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let documents = [
+        generator.subschema_for::<CompileOutput<'_>>(),
+        generator.subschema_for::<ResolveOutput<'_>>(),
+        generator.subschema_for::<CheckOutput<'_>>(),
+        generator.subschema_for::<DepsOutput<'_>>(),
+    ];
+    let schema = serde_json::json!({
+        "$schema": generator.settings().meta_schema,
+        "title": "ogre-script",
+        "description": "What the commands print with `--format json`. A real number that is not finite is null.",
+        "anyOf": documents,
+        "$defs": generator.take_definitions(true),
+    });
+    format!("{schema:#}\n")
+}

@@ -1,0 +1,213 @@
+//! The types whose JSON is not simply their fields.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Serialize, Serializer};
+use smol_str::SmolStr;
+
+use crate::class::Class;
+use crate::diagnostic::Severity;
+use crate::model::material::ProgramRefs;
+use crate::model::program::{Argument, Languages, Options};
+use crate::model::*;
+use crate::{Diagnostic, Span};
+
+/// Gives a type the JSON and the schema of a stand-in.
+macro_rules! as_shape {
+    ($($type:ty as $shape:ty = |$it:ident| $convert:expr;)*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let $it = self;
+                let shape: $shape = $convert;
+                shape.serialize(serializer)
+            }
+        }
+
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                <$shape>::json_schema(generator)
+            }
+        }
+    )*};
+}
+
+as_shape! {
+    Origin as OriginShape<'_> = |origin| OriginShape {
+        file: origin.0.as_ref().map(|span| span.source().name()),
+        line: origin.0.as_ref().map(Span::line),
+    };
+    Languages as LanguagesShape<'_> = |languages| LanguagesShape { language: languages.0.first(), languages: &languages.0 };
+    Options as BTreeMap<&str, &str> = |options| options.0.iter().map(|(keyword, value)| (*keyword, value.as_str())).collect();
+    ProgramParameter as ParameterShape<'_> = |parameter| parameter.into();
+    SharedParam as SharedShape<'_> = |param| SharedShape {
+        name: param.name(),
+        value_type: param.value_type().as_str(),
+        array_size: param.array_size(),
+        values: Padded { scalar: param.value_type().scalar(), values: param.values(), length: param.array_size() * param.value_type().components() },
+    };
+    Diagnostic as DiagnosticShape<'_> = |diagnostic| DiagnosticShape {
+        code: diagnostic.code(),
+        severity: diagnostic.severity(),
+        place: Place::new(diagnostic.span(), diagnostic.message()),
+        help: diagnostic.help(),
+        related: diagnostic.related().iter().map(|related| Place::new(related.span(), related.message())).collect(),
+    };
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OriginShape<'a> {
+    /// The script, as a path within the group.
+    file: Option<&'a str>,
+    /// The line of the header.
+    line: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LanguagesShape<'a> {
+    /// The first of `languages`.
+    language: Option<&'a SmolStr>,
+    languages: &'a [SmolStr],
+}
+
+/// An error or a warning.
+#[derive(Serialize, JsonSchema)]
+struct DiagnosticShape<'a> {
+    code: &'a str,
+    severity: Severity,
+    #[serde(flatten)]
+    place: Place<'a>,
+    help: Option<&'a str>,
+    related: Vec<Place<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place<'a> {
+    file: &'a str,
+    /// From 1.
+    line: usize,
+    /// From 1, in characters.
+    column: usize,
+    message: &'a str,
+}
+
+impl<'a> Place<'a> {
+    fn new(span: &'a Span, message: &'a str) -> Self {
+        Self { file: span.source().name(), line: span.line(), column: span.column(), message }
+    }
+}
+
+/// A `param_*` statement. It has a `name` or an `index`, and either `type` and `values` or `auto`.
+#[derive(Serialize, JsonSchema)]
+struct ParameterShape<'a> {
+    name: Option<&'a str>,
+    index: Option<u32>,
+    #[serde(rename = "type")]
+    value_type: Option<&'a str>,
+    /// Padded with zeros to the type's size, or for an indexed parameter to a multiple of 4.
+    #[schemars(with = "Option<Vec<f64>>")]
+    values: Option<Padded<'a>>,
+    auto: Option<AutoConstant>,
+    #[schemars(with = "Option<f64>")]
+    extra: Option<Number>,
+}
+
+impl<'a> From<&'a ProgramParameter> for ParameterShape<'a> {
+    fn from(parameter: &'a ProgramParameter) -> Self {
+        let (name, index, register) = match parameter.target() {
+            ParameterTarget::Named(name) => (Some(name), None, 1),
+            ParameterTarget::Indexed(index) => (None, Some(index), 4),
+        };
+        let padded = |value_type: &UniformType| Padded {
+            scalar: value_type.scalar(),
+            values: parameter.values(),
+            length: value_type.components().next_multiple_of(register),
+        };
+        let is_real =
+            parameter.auto().is_some_and(|constant| constant.argument() == Argument::Real);
+        Self {
+            name,
+            index,
+            value_type: parameter.value_type().map(UniformType::as_str),
+            values: parameter.value_type().map(padded),
+            auto: parameter.auto(),
+            extra: parameter.extra().map(|extra| {
+                Number(if is_real { ScalarType::Float } else { ScalarType::Uint }, extra)
+            }),
+        }
+    }
+}
+
+/// One shared parameter.
+#[derive(Serialize, JsonSchema)]
+struct SharedShape<'a> {
+    name: &'a str,
+    #[serde(rename = "type")]
+    value_type: &'a str,
+    array_size: usize,
+    /// Padded with zeros to the whole array's size.
+    #[schemars(with = "Vec<f64>")]
+    values: Padded<'a>,
+}
+
+struct Padded<'a> {
+    scalar: ScalarType,
+    values: &'a [f64],
+    length: usize,
+}
+
+impl Serialize for Padded<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
+            (0..self.length)
+                .map(|index| Number(self.scalar, self.values.get(index).copied().unwrap_or(0.0))),
+        )
+    }
+}
+
+struct Number(ScalarType, f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            // As an `f64`, 0.1 would print as 0.10000000149.
+            ScalarType::Float => serializer.serialize_f32(self.1 as f32),
+            ScalarType::Double => serializer.serialize_f64(self.1),
+            _ => serializer.serialize_i64(self.1 as i64),
+        }
+    }
+}
+
+/// Every slot, with its keyword.
+fn slots() -> impl Iterator<Item = (&'static str, ProgramSlot)> {
+    Class::WORDS.iter().filter_map(|&word| {
+        if let Class::ProgramRef(slot) = Class::of(word) { Some((word, slot)) } else { None }
+    })
+}
+
+impl Serialize for ProgramRefs {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(slots().map(|(word, slot)| {
+            (word, self.0.iter().find(|(bound, _)| *bound == slot).map(|(_, program)| program))
+        }))
+    }
+}
+
+impl JsonSchema for ProgramRefs {
+    fn schema_name() -> Cow<'static, str> {
+        "ProgramRefs".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let properties: BTreeMap<_, _> = slots()
+            .map(|(word, _)| (word, generator.subschema_for::<Option<ProgramRef>>()))
+            .collect();
+        let required: Vec<_> = properties.keys().collect();
+        json_schema!({ "type": "object", "properties": properties, "required": required })
+    }
+}

@@ -1,0 +1,54 @@
+#![doc = include_str!("../README.md")]
+//!
+//! # The stages
+//!
+//! | Stage | Module | Call |
+//! |---|---|---|
+//! | Tokens and the concrete tree | [`syntax`] | [`syntax::parse`] |
+//! | The abstract tree | [`ast`] | [`Compiler::parse`] |
+//! | Imports, inheritance, variables | [`resolve`] | [`Compiler::resolve`] |
+//! | Typed data | [`model`], [`translate`] | [`Compiler::compile`] |
+//! | Missing files, dependencies | [`pipeline`] | [`Compiler::check`] |
+//! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
+//!
+//! # Guarantees
+//!
+//! - No input makes the library panic, hang or overflow the stack: see [`Limits`].
+//! - A fault in a script is a [`Diagnostic`] beside the result, and whatever is intact is kept.
+//! - The result depends only on the input, never on hashing or on threads.
+//! - The library starts no thread unless asked, and only [`pipeline::build`] prints.
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+#![warn(missing_debug_implementations)]
+
+pub mod ast;
+mod class;
+mod compiler;
+pub mod diagnostic;
+mod dialect;
+pub mod dictionary;
+pub mod format;
+#[cfg(feature = "json")]
+pub mod json;
+mod limits;
+pub mod listener;
+pub mod loader;
+pub mod model;
+pub mod pipeline;
+pub mod resolve;
+mod source;
+pub mod syntax;
+pub mod text;
+pub mod translate;
+pub mod write;
+
+pub use compiler::{Compilation, Compiler, CompilerBuilder};
+pub use diagnostic::Diagnostic;
+pub use dialect::Dialect;
+pub use dictionary::Properties;
+pub use limits::Limits;
+pub use listener::Listener;
+pub use loader::Loader;
+pub use source::{Encoding, Source, Span, UnknownName};
+pub use translate::Translator;

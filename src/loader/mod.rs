@@ -1,0 +1,178 @@
+//! Where scripts, and the files that they name, come from.
+//!
+//! A compiler can have several loaders. Together they make one resource group.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//! use ogre_script::loader::Memory;
+//!
+//! let game = Memory::from_iter([("base.material", "abstract material Lit { receive_shadows off }")]);
+//! let addon = Memory::from_iter([("van.material", "import * from base.material\nmaterial Van : Lit { }")]);
+//! let compiled = Compiler::builder().loader(addon).include(game).build().compile();
+//! assert!(!compiled.material("Van").unwrap().receive_shadows());
+//! ```
+
+mod catalogue;
+mod config;
+mod directory;
+mod listing;
+mod memory;
+#[cfg(feature = "zip")]
+mod zip;
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use catalogue::{Catalogue, File};
+pub(crate) use catalogue::{Found, Mounted};
+pub use config::ResourcesConfig;
+pub use directory::Directory;
+pub use listing::Listing;
+pub(crate) use listing::{Lookup, script_rank};
+pub use memory::Memory;
+#[cfg(feature = "zip")]
+pub use zip::Zip;
+
+/// A set of files. Paths are relative, with `/` between folders.
+///
+/// Every folder counts as a location: a name stands for the path itself or, failing that, for the
+/// first path that ends with it. Files with a script's extension are compiled.
+pub trait Loader: Send + Sync {
+    /// Names every file, in any order. It is called once for each compilation.
+    fn list(&self, listing: &mut Listing);
+
+    /// The bytes of a file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read. That becomes a diagnostic, and the other files are still compiled.
+    fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>>;
+
+    /// Where a file is on disk, for messages and depfiles. It may lead into an archive.
+    fn locate(&self, _path: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// Whether there is a file at `path` although it was not listed.
+    fn has_unlisted(&self, _path: &str) -> bool {
+        false
+    }
+}
+
+macro_rules! forward_loader {
+    ($($pointer:ident),*) => {$(
+        impl<L: Loader + ?Sized> Loader for $pointer<L> {
+            fn list(&self, listing: &mut Listing) {
+                L::list(self, listing);
+            }
+
+            fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+                L::read(self, request)
+            }
+
+            fn locate(&self, path: &str) -> Option<PathBuf> {
+                L::locate(self, path)
+            }
+
+            fn has_unlisted(&self, path: &str) -> bool {
+                L::has_unlisted(self, path)
+            }
+        }
+    )*};
+}
+
+forward_loader!(Arc, Box);
+
+/// What [`Loader::read`] is asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    path: &'a str,
+    size_limit: u64,
+}
+
+impl Request<'_> {
+    /// The path, as it was listed.
+    pub fn path(&self) -> &str {
+        self.path
+    }
+
+    /// The most bytes that will be accepted. A loader need not read a larger file.
+    pub fn size_limit(&self) -> u64 {
+        self.size_limit
+    }
+
+    fn check_size(&self, size: u64) -> io::Result<()> {
+        if size <= self.size_limit {
+            return Ok(());
+        }
+        Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than the limit of {} bytes", self.size_limit),
+        ))
+    }
+
+    /// Reads a file that claims to have `size` bytes, and no more than the limit whatever it claims.
+    fn read_all(&self, file: impl Read, size: u64) -> io::Result<Vec<u8>> {
+        self.check_size(size)?;
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        file.take(self.size_limit + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// The loader for a folder, a `.zip`, a `resources.cfg` or a single script.
+///
+/// # Errors
+///
+/// If the path cannot be read, or is a zip and the feature `zip` is off.
+pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
+    let path = path.as_ref();
+    let has_extension = |wanted: &str| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    };
+    Ok(if path.is_dir() {
+        Box::new(Directory::open(path)?)
+    } else if has_extension("zip") {
+        open_zip(path)?
+    } else if has_extension("cfg") {
+        Box::new(ResourcesConfig::open(path)?)
+    } else {
+        Box::new(Directory::with_only(path.parent().unwrap_or(path), path.file_name())?)
+    })
+}
+
+fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
+    #[cfg(feature = "zip")]
+    return Ok(Box::new(Zip::open(path)?));
+    #[cfg(not(feature = "zip"))]
+    Err(OpenError::new(
+        path,
+        io::Error::new(io::ErrorKind::Unsupported, "zip files need ogre-script's feature `zip`"),
+    ))
+}
+
+/// A folder, archive or configuration file could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}", path.display())]
+pub struct OpenError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl OpenError {
+    fn new(path: &Path, cause: io::Error) -> Self {
+        Self { path: path.to_owned(), cause }
+    }
+
+    /// What could not be opened.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Why not.
+    pub fn kind(&self) -> io::ErrorKind {
+        self.cause.kind()
+    }
+}

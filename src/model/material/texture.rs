@@ -1,0 +1,436 @@
+//! The images that a texture unit shows: one, an animation's frames, or a cube's faces.
+
+use super::{ContentType, PixelFormat, TextureUnit};
+use crate::dictionary::lines::quoted;
+use crate::model::prelude::*;
+use crate::text::{is_number, number, split_path};
+
+words! {
+    /// The shape of a texture.
+    pub enum TextureType { OneD = "1d", TwoD = "2d", ThreeD = "3d", Cubic = "cubic", TwoDArray = "2d_array", TwoDMultisample = "2d_ms" }
+}
+
+/// How many mipmaps a texture has, beyond the image itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, schemars::JsonSchema),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Mipmaps {
+    /// All the way down to one pixel.
+    #[default]
+    Unlimited,
+    /// So many.
+    #[cfg_attr(feature = "json", serde(untagged))]
+    Count(u32),
+}
+
+record! {
+    /// An image and how it is loaded.
+    pub struct Texture {
+        /// The file. An animation has its first frame here; six cube faces have no common name.
+        name: (Option<Link>);
+        /// Its shape.
+        #[json(rename = "type")]
+        texture_type: TextureType = TextureType::TwoD;
+        /// How many mipmaps are made.
+        mipmaps: Mipmaps;
+        /// The format to convert it to, if any.
+        format: (Option<PixelFormat>);
+        /// Whether a grey image is loaded as alpha.
+        alpha: bool;
+        /// Whether it is in sRGB, and made linear when sampled.
+        gamma: bool;
+    }
+
+    /// The frames of an `anim_texture`.
+    pub struct Animation {
+        /// The files, with the numbered form spelt out.
+        frames: [Link];
+        /// The seconds that all the frames take, or 0 if the application changes them.
+        duration: f32;
+    }
+
+    /// The six images of a `cubic_texture`.
+    pub struct CubeFaces {
+        /// The front.
+        front: Link;
+        /// The back.
+        back: Link;
+        /// The left.
+        left: Link;
+        /// The right.
+        right: Link;
+        /// The top.
+        up: Link;
+        /// The bottom.
+        down: Link;
+    }
+}
+
+/// How the files of a cube's faces end, in the order of [`CubeFaces::all`].
+pub(crate) const FACE_SUFFIXES: [&str; 6] = ["_fr", "_bk", "_lf", "_rt", "_up", "_dn"];
+
+impl CubeFaces {
+    pub(crate) fn all(&self) -> [&Link; 6] {
+        [&self.front, &self.back, &self.left, &self.right, &self.up, &self.down]
+    }
+
+    fn from_all([front, back, left, right, up, down]: [Link; 6]) -> Self {
+        Self { front, back, left, right, up, down }
+    }
+}
+
+/// `image` with `suffix` before its extension. OGRE writes the dot even if there is no extension.
+pub(crate) fn with_suffix(image: &Link, suffix: impl std::fmt::Display) -> Link {
+    let (base, extension) = image.rsplit_once('.').unwrap_or((image, ""));
+    image.renamed(&format!("{base}{suffix}.{extension}"))
+}
+
+fn numbered_frames(image: &Link, count: usize) -> Vec<Link> {
+    (0..count).map(|frame| with_suffix(image, format_args!("_{frame}"))).collect()
+}
+
+impl TextureUnit {
+    /// The names of all the images: the texture, the frames or the faces.
+    pub fn images(&self) -> impl Iterator<Item = &str> + Clone {
+        self.image_links().map(|link| &**link)
+    }
+
+    pub(crate) fn image_links(&self) -> impl Iterator<Item = &Link> + Clone {
+        let single = self
+            .texture
+            .iter()
+            .flat_map(|texture| &texture.name)
+            .filter(|_| self.anim_texture.is_none());
+        let frames = self.anim_texture.iter().flat_map(|animation| &animation.frames);
+        single.chain(frames).chain(self.cubic_texture.iter().flat_map(|faces| faces.all()))
+    }
+
+    /// Shows one image, or a cube with no single name. It has the unit's present options if
+    /// those belong to the unit, and otherwise the defaults.
+    fn show(
+        &mut self,
+        name: Option<Link>,
+        texture_type: Option<TextureType>,
+        shares_options: bool,
+    ) {
+        let is_same_image = |texture: &Texture| name.is_some() && texture.name == name;
+        let old = self
+            .texture
+            .take()
+            .filter(|texture| !shares_options || is_same_image(texture))
+            .unwrap_or_default();
+        // The flag that makes six 2D frames a cube in 1.10 does not outlast them.
+        let old_type =
+            if self.cubic_texture.is_some() { TextureType::TwoD } else { old.texture_type };
+        let is_blank = name.as_ref().is_some_and(|name| name.is_empty());
+        self.texture = (!is_blank).then(|| Texture {
+            name,
+            texture_type: texture_type.unwrap_or(old_type),
+            ..old
+        });
+        (self.anim_texture, self.cubic_texture) = (None, None);
+        self.set_content(ContentType::Named);
+    }
+
+    fn show_frames(&mut self, frames: Vec<Link>, duration: f32, shares_options: bool) {
+        self.show(Some(frames.first().cloned().unwrap_or_default()), None, shares_options);
+        self.anim_texture = (frames.len() > 1).then(|| Box::new(Animation { frames, duration }));
+    }
+
+    fn show_faces(&mut self, faces: [Link; 6], shares_options: bool) {
+        self.show(None, Some(TextureType::Cubic), shares_options);
+        self.cubic_texture = Some(Box::new(CubeFaces::from_all(faces)));
+    }
+
+    /// Applies a texture alias.
+    pub(crate) fn replace_image(&mut self, image: &Link, dialect: Dialect) {
+        let shares_options = dialect.shares_texture_options();
+        if let Some(animation) = self.anim_texture.take() {
+            self.show_frames(
+                numbered_frames(image, animation.frames.len()),
+                animation.duration,
+                shares_options,
+            );
+        } else if self.cubic_texture.is_some() && !dialect.cube_maps_are_combined() {
+            self.show_faces(FACE_SUFFIXES.map(|suffix| with_suffix(image, suffix)), shares_options);
+        } else {
+            self.show(
+                Some(image.clone()),
+                self.texture.as_ref().map(|texture| texture.texture_type),
+                shares_options,
+            );
+        }
+    }
+}
+
+const UNLIMITED: &str = "unlimited";
+const OLD_ARRAY: &str = "2darray";
+const ALPHA: &str = "alpha";
+const GAMMA: &str = "gamma";
+const LOADABLE_TYPES: Shape = Words(TextureType::WORDS.split_at(5).0);
+const OPTIONS: [Shape; 5] = [
+    Optional(&LOADABLE_TYPES),
+    Optional(&Choice(&[Words(&[UNLIMITED]), Integer("mipmaps", 0xffff)])),
+    Optional(&Words(&[ALPHA])),
+    Optional(&PixelFormat::SHAPE),
+    Optional(&Words(&[GAMMA])),
+];
+pub(super) const TEXTURE: Shape = Sequence(&[Text("image"), Sequence(&OPTIONS)]);
+
+/// A texture type in a script, where `2darray` is an older spelling.
+pub(in crate::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<TextureType> {
+    match word {
+        OLD_ARRAY => Some(TextureType::TwoDArray),
+        _ => TextureType::from_word(word)
+            .filter(|&found| found != TextureType::TwoDArray || args.allows(V14)),
+    }
+}
+
+pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
+    args.at_most(if args.in_script() { 5 } else { 6 })?;
+    let mut texture = Texture { name: Some(args.link()?), ..Texture::default() };
+    if args.peek().is_some() {
+        read_options(&mut texture, args)?;
+    }
+    let is_first_frame = unit
+        .anim_texture
+        .as_ref()
+        .is_some_and(|animation| animation.frames.first() == texture.name.as_ref());
+    if args.in_script() || !is_first_frame {
+        (unit.anim_texture, unit.cubic_texture) = (None, None);
+    }
+    if args.in_script() {
+        unit.set_content(ContentType::Named);
+    }
+    unit.texture = texture.name().is_some_and(|name| !name.is_empty()).then_some(texture);
+    Ok(())
+}
+
+fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
+    let is_count = |word, args: &Args<'_>| {
+        number::integer(word).is_some()
+            && (args.has(Dialect::counts_are_prefixes) || is_number(word))
+    };
+    while let Some(word) = args.peek() {
+        let shape = texture_type(word, args).filter(|&found| found != TextureType::TwoDMultisample);
+        if shape.is_none() && is_count(word, args) {
+            texture.mipmaps = match args.next::<i32>()? {
+                -1 | i32::MAX => Mipmaps::Unlimited,
+                count => Mipmaps::Count(count as u32),
+            };
+            continue;
+        }
+        match (args.word(&TEXTURE)?, shape) {
+            (_, Some(shape)) => texture.texture_type = shape,
+            (UNLIMITED, _) => texture.mipmaps = Mipmaps::Unlimited,
+            (GAMMA, _) => texture.gamma = true,
+            (ALPHA, _) => {
+                texture.alpha = true;
+                args.deprecate(Some(args.position() - 1), &"the option `alpha`", &|| {
+                    "write `PF_A8` in its place".to_owned()
+                });
+            }
+            _ => {
+                texture.format = PixelFormat::parse(word, args);
+                if texture.format.is_none() {
+                    reject_option(texture, word, args);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
+    let lacks_extension = texture.name().is_some_and(|name| split_path(name).extension().is_none());
+    let help = match word {
+        COMBINED | SEPARATE => "that word belongs to `cubic_texture`; here `cubic` is enough",
+        _ if lacks_extension => "a file name with spaces needs quotation marks",
+        _ if word.starts_with("PF_DXT")
+            || word.starts_with("PF_BC")
+            || word.starts_with("PF_ETC") =>
+        {
+            "a compressed format comes from the file, and cannot be asked for"
+        }
+        _ => return args.invalid_if_strict(&Choice(&OPTIONS)),
+    };
+    let describe =
+        || (format!("{} is not an option of `texture`", Quoted(word)), Some(help.to_owned()));
+    args.error(
+        code::INVALID_VALUE.error_if(args.is_strict()),
+        Some(args.position() - 1),
+        &describe,
+    );
+}
+
+/// An animation's first frame is written only to carry options, and a cube's faces never.
+pub(super) fn write_texture(unit: &TextureUnit, lines: &mut Lines) {
+    let Some(texture @ Texture { name: Some(name), .. }) = &unit.texture else { return };
+    if unit.anim_texture.is_some()
+        && *texture == (Texture { name: texture.name.clone(), ..Texture::default() })
+    {
+        return;
+    }
+    lines.put(name);
+    match texture.texture_type {
+        TextureType::TwoD => {}
+        TextureType::TwoDArray if lines.dialect() != V14 => _ = lines.bare(OLD_ARRAY),
+        shape => shape.write(lines),
+    }
+    if let Mipmaps::Count(count) = texture.mipmaps {
+        lines.put(&(count as i32));
+    }
+    lines
+        .bare_if(texture.alpha, ALPHA)
+        .bare_if(texture.format.is_some(), texture.format.map_or("", PixelFormat::as_str))
+        .bare_if(texture.gamma, GAMMA);
+}
+
+pub(super) fn clear_texture(unit: &mut TextureUnit, _: &str) {
+    match &mut unit.texture {
+        Some(texture) if unit.anim_texture.is_some() => {
+            *texture = Texture { name: texture.name.take(), ..Texture::default() }
+        }
+        _ if unit.cubic_texture.is_some() => {}
+        texture => *texture = None,
+    }
+}
+
+pub(super) const ANIMATION: Shape = Choice(&[
+    Sequence(&[Text("image"), Integer("frames", 32), Real("duration")]),
+    Sequence(&[Text("frame"), Repeated(&Text("frame")), Real("duration")]),
+]);
+
+pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
+    let words = args.rest();
+    let [_, second, .., _] = words else { return args.count_in(&[3]) };
+    let (frames, duration);
+    if number::integer(second).is_some()
+        && (is_number(second) || args.has(Dialect::counts_are_prefixes))
+    {
+        if !is_number(second) {
+            args.warn(code::MISREAD_NUMBER, Some(1), &|| {
+                (
+                    format!("OGRE 14 takes {} for the number of frames", Quoted(second)),
+                    "rename the frames so that they do not start with a digit".to_owned(),
+                )
+            });
+        }
+        args.seek(1);
+        let count = args.next::<u32>()? as usize;
+        duration = args.next()?;
+        args.list_of(count)?;
+        frames = numbered_frames(&args.link_to(0, words[0]), count);
+    } else {
+        args.seek(words.len() - 1);
+        duration = args.next()?;
+        frames = words[..words.len() - 1]
+            .iter()
+            .enumerate()
+            .map(|(index, frame)| args.link_to(index, frame))
+            .collect();
+    }
+    let content = (unit.content_type, unit.compositor.take());
+    unit.show_frames(frames, duration, args.has(Dialect::shares_texture_options));
+    if !args.in_script() {
+        (unit.content_type, unit.compositor) = content;
+    }
+    Ok(())
+}
+
+pub(super) fn write_animation(unit: &TextureUnit, lines: &mut Lines) {
+    let Some(animation) = &unit.anim_texture else { return };
+    // Frames that start with a digit can only be written in the numbered form.
+    let first = animation.frames.first().and_then(|frame| frame.rsplit_once("_0."));
+    let image = first.map(|(base, extension)| Link::from(format!("{base}.{extension}").as_str()));
+    match image.filter(|image| numbered_frames(image, animation.frames.len()) == animation.frames) {
+        Some(image) => lines.put(&image).bare(animation.frames.len()),
+        None => lines.put(&animation.frames),
+    };
+    lines.put(&animation.duration);
+}
+
+const COMBINED: &str = "combinedUVW";
+const SEPARATE: &str = "separateUV";
+const CUBE_MODES: Shape = Words(&[COMBINED, SEPARATE]);
+pub(super) const CUBE: Shape = Sequence(&[
+    Choice(&[
+        Text("image"),
+        Sequence(&[
+            Text("front"),
+            Text("back"),
+            Text("left"),
+            Text("right"),
+            Text("up"),
+            Text("down"),
+        ]),
+    ]),
+    CUBE_MODES,
+]);
+
+pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
+    args.count_in(&[2, 7])?;
+    let (words, shares_options) = (args.rest(), args.has(Dialect::shares_texture_options));
+    let is_combined = words[words.len() - 1] == COMBINED;
+    let content = (unit.content_type, unit.compositor.take());
+    let first = args.link()?;
+    if words.len() == 2 {
+        args.deprecate(None, &"`cubic_texture` with one name", &|| {
+            format!("write `texture {} cubic`", quoted(words[0]))
+        });
+        if is_combined || args.has(Dialect::cube_maps_are_combined) {
+            unit.show(Some(first), Some(TextureType::Cubic), shares_options);
+        } else {
+            unit.show_faces(
+                FACE_SUFFIXES.map(|suffix| with_suffix(&first, suffix)),
+                shares_options,
+            );
+        }
+    } else if is_combined && !args.allows(V14) {
+        args.warn(code::IGNORED_VALUE, Some(1), &|| {
+            (
+                format!("with `{COMBINED}`, OGRE 1.10 uses only the first name"),
+                format!("write `{SEPARATE}`, or name one cube map"),
+            )
+        });
+        unit.show(Some(first), Some(TextureType::Cubic), shares_options);
+    } else {
+        if !is_combined {
+            args.deprecate(Some(6), &format!("`{SEPARATE}`"), &|| {
+                format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "))
+            });
+        }
+        unit.show_faces(
+            std::array::from_fn(|face| {
+                if face == 0 { first.clone() } else { args.link_to(face, words[face]) }
+            }),
+            shares_options,
+        );
+    }
+    args.seek(words.len());
+    if !args.in_script() {
+        (unit.content_type, unit.compositor) = content;
+    }
+    Ok(())
+}
+
+/// The last word is the one that keeps all six faces in the dialect being written.
+pub(super) fn write_cube(unit: &TextureUnit, lines: &mut Lines) {
+    if let Some(faces) = &unit.cubic_texture {
+        faces.all().into_iter().for_each(|face| face.write(lines));
+        lines.bare(if lines.dialect().cube_maps_are_combined() { COMBINED } else { SEPARATE });
+    }
+}
+
+/// The options stay for the new faces, but mean nothing if there are none.
+pub(super) fn clear_cube(unit: &mut TextureUnit, _: &str) {
+    if unit.cubic_texture.take().is_some() {
+        unit.texture.take_if(|texture| {
+            *texture == Texture { texture_type: TextureType::Cubic, ..Texture::default() }
+        });
+    }
+}

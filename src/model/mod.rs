@@ -1,0 +1,64 @@
+//! The typed data that scripts compile to.
+//!
+//! Every type has OGRE's defaults as its `Default`, an accessor for each property, named as in
+//! scripts, and a way to change it. Equality ignores where things were written. Most types also
+//! implement [`Properties`](crate::Properties), to get and set properties by name.
+//!
+//! ```
+//! use ogre_script::model::{Colour, CullHardware, Material, Pass, Technique};
+//!
+//! let mut pass = Pass::default();
+//! pass.set_diffuse(Colour::new(1.0, 0.0, 0.0, 1.0));
+//! pass.set_cull_hardware(CullHardware::None);
+//! let mut technique = Technique::default();
+//! technique.passes_mut().push(pass);
+//! let mut material = Material::default();
+//! material.set_name("Red");
+//! material.techniques_mut().push(technique);
+//!
+//! let text = "material Red { technique { pass { diffuse 1 0 0 \n cull_hardware none } } }";
+//! assert_eq!(ogre_script::Compiler::default().compile_source(text).material("Red"), Some(&material));
+//! ```
+
+#[macro_use]
+pub(crate) mod declare;
+
+mod compositor;
+mod definition;
+mod font;
+pub(crate) mod material;
+mod particle;
+pub(crate) mod program;
+mod references;
+mod support;
+mod ui;
+mod untyped;
+
+pub use compositor::*;
+pub use definition::Definition;
+pub use font::*;
+pub use material::*;
+pub use particle::*;
+pub use program::*;
+pub use references::Reference;
+pub(crate) use support::Origin;
+pub use ui::*;
+pub use untyped::{PluginBlock, PluginProperty, Untyped};
+
+pub use crate::class::{ProgramSlot, ProgramType};
+pub use crate::dictionary::ResourceKind;
+pub use crate::text::{Angle, Colour};
+
+/// What the tables are written with.
+mod prelude {
+    pub(super) use super::support::{Origin, Transient, upsert};
+    pub(super) use super::{Angle, Colour, ResourceKind, Untyped};
+    pub(super) use crate::Dialect::{self, V1_10, V14};
+    pub(super) use crate::diagnostic::{Quoted, code};
+    pub(super) use crate::dictionary::args::{Args, Step, Stop};
+    pub(super) use crate::dictionary::field::{Field, Link};
+    pub(super) use crate::dictionary::lines::Lines;
+    pub(super) use crate::dictionary::shape::Shape::{
+        self, Bool, Choice, Integer, Optional, Real, Repeated, Sequence, Text, Words,
+    };
+}

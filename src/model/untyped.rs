@@ -1,0 +1,45 @@
+//! What has no type here, kept as it was resolved.
+
+use super::prelude::*;
+use crate::Span;
+
+record! {
+    /// An object or property that no translator knows, such as Ogre-Next's `hlms`.
+    pub struct Untyped {
+        /// The object's class, or the property's name.
+        keyword: str;
+        /// The object's name.
+        name: (Option<str>);
+        #[json(flatten)]
+        origin: {Origin};
+        /// The values in the object's header, or the property's values.
+        values: [str];
+        /// Whether this is an object, and so has a block.
+        has_block: bool;
+        /// What the block holds.
+        children: [Untyped];
+    }
+
+    /// An `rtshader_system` or `texture_source` block, which only its plug-in understands.
+    pub struct PluginBlock {
+        /// The block's name, or the type of texture source.
+        name: (Option<str>);
+        /// The properties, in order.
+        properties: [PluginProperty];
+    }
+
+    /// A property of a [`PluginBlock`].
+    pub struct PluginProperty {
+        /// The first word.
+        name: str;
+        /// The other words.
+        values: [str];
+    }
+}
+
+impl Untyped {
+    /// The object's header or the property, unless this was made in code.
+    pub fn span(&self) -> Option<&Span> {
+        self.origin.0.as_ref()
+    }
+}

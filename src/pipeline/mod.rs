@@ -1,0 +1,24 @@
+//! For asset pipelines: checks across a group, dependencies, depfiles and build scripts.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//! use ogre_script::loader::Memory;
+//!
+//! let files = Memory::from_iter([
+//!     ("van.material", "material Van { technique { pass { texture_unit { texture van.psd } } } }"),
+//!     ("textures/van.png", ""),
+//! ]);
+//! let checked = Compiler::builder().loader(files).build().check();
+//! assert_eq!(checked.diagnostics()[0].code(), "missing-file");
+//! assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `van.png`?"));
+//! ```
+
+mod build;
+mod check;
+mod dependencies;
+mod depfile;
+mod lookup;
+
+pub use build::{BuildError, build};
+pub use dependencies::{Dependencies, Dependency};
+pub use depfile::{UnwritablePath, depfile};

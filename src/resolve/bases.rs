@@ -1,0 +1,399 @@
+//! The second pass, outer half: walk a script top to bottom and find each object's bases.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::imports::Table;
+use super::overlay::{Overgrown, Overlay};
+use super::tree::{Child, ObjectNode, Scope, with_child};
+use crate::ast::{self, Import, Script};
+use crate::class::Class;
+use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::{Diagnostic, Dialect, Limits};
+
+/// Once a script has passed the growth limit, its objects are kept only if they grew by less.
+const MODEST_GROWTH: usize = 256;
+
+/// How many objects are searched for a cycle of bases.
+const LONGEST_CYCLE: usize = 64;
+
+/// A script whose bases have been applied.
+pub(crate) struct Library<'f> {
+    pub(super) nodes: Vec<Child<'f>>,
+    /// The last top-level object of each name.
+    index: HashMap<&'f str, usize>,
+    /// What the result depends on: what the import table said, how many imports failed, the limits.
+    borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
+    failed_imports: usize,
+    limits: Limits,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) used_bases: Vec<(usize, u32)>,
+    pub(super) growth: usize,
+}
+
+fn index<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
+    nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at))).collect()
+}
+
+impl<'f> Library<'f> {
+    pub(super) fn indexed(self) -> Self {
+        Self { index: index(&self.nodes), ..self }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
+        self.nodes[*self.index.get(name)?].as_object()
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'f str> {
+        self.nodes.iter().filter_map(Child::as_object).map(ObjectNode::name)
+    }
+
+    pub(super) fn holds_under(
+        &self,
+        table: &Table<'f>,
+        failed: &[(&'f str, Import<'f>)],
+        limits: &Limits,
+    ) -> bool {
+        let is_unchanged =
+            |(name, then): &(&str, Option<ObjectNode<'f>>)| match (then, table.get(name)) {
+                (Some(then), Some(now)) => then.is_same(now),
+                (then, now) => then.is_none() && now.is_none(),
+            };
+        self.failed_imports == failed.len()
+            && self.limits == *limits
+            && self.borrowed.iter().all(is_unchanged)
+    }
+}
+
+pub(super) fn resolve<'f>(
+    script: &'f Script,
+    table: &Table<'f>,
+    failed: &[(&'f str, Import<'f>)],
+    dialect: Dialect,
+    limits: &Limits,
+) -> Library<'f> {
+    let nodes: Vec<_> = script.top_level().filter_map(Child::written).collect();
+    let inherits =
+        nodes.iter().filter_map(Child::as_object).any(|object| object.written.inherits());
+    let mut walk = Walk {
+        index: if inherits { index(&nodes) } else { HashMap::default() },
+        nodes,
+        current: 0,
+        table,
+        failed,
+        borrowed: HashMap::default(),
+        used_bases: HashSet::default(),
+        dropped: HashSet::default(),
+        overlay: Overlay {
+            dialect,
+            sink: Sink::new(limits),
+            budget: 0,
+            height_limit: limits.nesting_depth,
+        },
+    };
+    let growth = if inherits { walk.top_level(script, limits) } else { 0 };
+    Library {
+        nodes: walk.nodes,
+        index: HashMap::default(),
+        borrowed: walk.borrowed.into_iter().collect(),
+        failed_imports: failed.len(),
+        limits: *limits,
+        diagnostics: walk.overlay.sink.into_vec(),
+        used_bases: walk.used_bases.into_iter().collect(),
+        growth,
+    }
+}
+
+struct Walk<'w, 'f> {
+    /// Those before `current` are finished. The others are as written, which is how OGRE finds them.
+    nodes: Vec<Child<'f>>,
+    index: HashMap<&'f str, usize>,
+    current: usize,
+    table: &'w Table<'f>,
+    failed: &'w [(&'f str, Import<'f>)],
+    borrowed: HashMap<&'f str, Option<ObjectNode<'f>>>,
+    used_bases: HashSet<(usize, u32)>,
+    dropped: HashSet<usize>,
+    overlay: Overlay,
+}
+
+impl<'f> Walk<'_, 'f> {
+    /// Returns how much the script grew.
+    fn top_level(&mut self, script: &Script, limits: &Limits) -> usize {
+        let allowance = limits.allowance(script.size());
+        let (mut left, mut per_object) = (allowance, usize::MAX);
+        for current in 0..self.nodes.len() {
+            let Some(mut object) =
+                self.nodes[current].as_object().filter(|object| object.written.inherits()).cloned()
+            else {
+                continue;
+            };
+            self.current = current;
+            let budget = left.min(per_object);
+            self.overlay.budget = budget;
+            let outcome = self.object(&mut object, None);
+            left -= budget - self.overlay.budget;
+            let Err(fault) = outcome else {
+                self.nodes[current] = Child::Object(object);
+                continue;
+            };
+            if self.dropped.is_empty() {
+                self.report_overgrowth(object.written, fault, allowance);
+                (left, per_object) =
+                    (limits.with_growth(0).allowance(script.size()), MODEST_GROWTH);
+            }
+            self.dropped.insert(current);
+        }
+        if self.dropped.is_empty() {
+            return allowance - left;
+        }
+        let is_modest =
+            |object: &ObjectNode<'_>| object.size() <= object.written.size() + MODEST_GROWTH;
+        let nodes = std::mem::take(&mut self.nodes).into_iter().zip(0..);
+        self.nodes = nodes
+            .filter(|(node, at)| {
+                !self.dropped.contains(at) && node.as_object().is_none_or(is_modest)
+            })
+            .map(|(node, _)| node)
+            .collect();
+        allowance
+    }
+
+    fn report_overgrowth(&mut self, object: ast::Object<'f>, fault: Overgrown, allowance: usize) {
+        let message = match fault {
+            Overgrown::Size => {
+                format!("inheritance adds more than {allowance} statements to this file")
+            }
+            Overgrown::Height => {
+                format!("inheritance nests blocks more than {} deep", self.overlay.height_limit)
+            }
+        };
+        self.overlay.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
+            draft.says(message).with_help("look for a base that is inherited twice over; the file's objects that grow much are left out")
+        });
+    }
+
+    fn object(
+        &mut self,
+        object: &mut ObjectNode<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<(), Overgrown> {
+        if object.copied || (object.merged.is_none() && !object.written.inherits()) {
+            return Ok(());
+        }
+        let written = object.written;
+        if object.edit().has_bases {
+            for (base, position) in written.bases().zip(0..) {
+                self.inherit(object, base, position == 0, scope)?;
+            }
+        }
+        let merged = object.edit();
+        for index in 0..merged.children.len() {
+            with_child(written, merged, index, scope, |child, scope| {
+                self.object(child, Some(scope))
+            })?;
+        }
+        if !merged.inherited.is_empty() {
+            merged.inherited.append(&mut merged.children);
+            merged.children = std::mem::take(&mut merged.inherited);
+        }
+        self.overlay.measure(merged, scope)
+    }
+
+    fn inherit(
+        &mut self,
+        object: &mut ObjectNode<'f>,
+        name: ast::Atom<'f>,
+        is_first: bool,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<(), Overgrown> {
+        let (written, dialect) = (object.written, self.overlay.dialect);
+        if written.class_id() == Class::OldElement && !dialect.compiles_fonts_and_overlays() {
+            return Ok(());
+        }
+        let Some(base) = self.find(name, object, scope)? else {
+            self.report_missing(written, name);
+            return Ok(());
+        };
+        self.used_bases.insert(base.written.id());
+        if written.class_id() == Class::OverlayElement {
+            if !base.written.is_abstract() && dialect.compiles_fonts_and_overlays() {
+                return Ok(());
+            }
+            object.edit().has_template &= !is_first;
+        }
+        self.check_class(written, name, base.written);
+        self.overlay.apply(&base, object, scope)
+    }
+
+    fn find(
+        &mut self,
+        name: ast::Atom<'f>,
+        object: &ObjectNode<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<Option<ObjectNode<'f>>, Overgrown> {
+        let Some(&at) = self.index.get(name.lexeme()) else {
+            let base = self
+                .borrowed
+                .entry(name.lexeme())
+                .or_insert_with(|| self.table.get(name.lexeme()).cloned());
+            return Ok(base.clone());
+        };
+        if self.dropped.contains(&at) {
+            return Err(Overgrown::Size);
+        }
+        if at == self.current {
+            if scope.is_none() {
+                self.report_cycle(name, &[]);
+            }
+            let whole = as_it_stands(object, scope);
+            self.overlay.charge(whole.size())?;
+            return Ok(Some(whole));
+        }
+        let base = self.nodes[at].as_object().cloned();
+        if let Some(later) =
+            base.as_ref().filter(|base| at > self.current && base.written.inherits())
+        {
+            self.report_later_base(name, later.written, at);
+        }
+        Ok(base)
+    }
+
+    fn report_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) {
+        let cause = self
+            .failed
+            .iter()
+            .find(|(target, _)| *target == "*" || *target == name.lexeme())
+            .map(|(_, import)| import.span());
+        // OGRE's error is on the header's first line, which the base need not be on.
+        let header = object.header_span();
+        let span = if header.text().contains(['\r', '\n']) { header } else { name.span() };
+        self.overlay.sink.report_caused(code::BASE_NOT_FOUND, span, cause.clone().as_ref(), |draft| {
+            let names = self.nodes.iter().filter_map(Child::as_object).map(ObjectNode::name).chain(self.table.names());
+            let help = if name.lexeme() != name.text() {
+                "OGRE keeps a base's quotation marks as part of its name: remove them".to_owned()
+            } else if name.text().ends_with(',') {
+                "bases are separated by spaces, not commas".to_owned()
+            } else if object.class_id() == Class::OldElement {
+                "OGRE applies the template all the same; write both as `overlay_element Name Type` to quieten it".to_owned()
+            } else {
+                suggest::did_you_mean(name.text(), names).unwrap_or_else(|| "a base must be a top-level object of this file, or be imported".to_owned())
+            };
+            draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help).following_from(cause)
+        });
+    }
+
+    fn check_class(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>, base: ast::Object<'f>) {
+        let family = |object: ast::Object<'_>| match object.class_id() {
+            Class::Other => None,
+            Class::Program(_) => Some(Class::Program(Default::default())),
+            Class::ProgramRef(_) => Some(Class::DefaultParams),
+            Class::TargetOutput => Some(Class::Target),
+            Class::OldElement => Some(Class::OverlayElement),
+            Class::Sampler => Some(Class::TextureUnit),
+            class => Some(class),
+        };
+        if family(object).zip(family(base)).is_some_and(|(own, other)| own != other) {
+            self.overlay.sink.report(code::BASE_OF_OTHER_CLASS, name.span(), |draft| {
+                draft
+                    .says(format!(
+                        "this {} inherits from {}, which is a {}",
+                        object.class(),
+                        Quoted(name.text()),
+                        base.class()
+                    ))
+                    .with_related(
+                        base.header_span(),
+                        "the base is the last top-level object of that name",
+                    )
+                    .with_help(format!(
+                        "OGRE copies its contents all the same; inherit from an `abstract {}`",
+                        object.class()
+                    ))
+            });
+        }
+    }
+
+    fn report_later_base(&mut self, name: ast::Atom<'f>, base: ast::Object<'f>, at: usize) {
+        if !self.overlay.sink.has_room(code::BASE_DEFINED_LATER, base.source()) {
+            return;
+        }
+        let mut path = Vec::new();
+        if self.leads_back(at, &mut path, &mut HashSet::default()) {
+            return self.report_cycle(name, &path);
+        }
+        self.overlay.sink.report(code::BASE_DEFINED_LATER, name.span(), |draft| {
+            draft
+                .says(format!(
+                    "{} is defined further down, so what it inherits is not passed on",
+                    Quoted(name.text())
+                ))
+                .with_related(base.header_span(), "OGRE has not applied this object's bases yet")
+                .with_help("move the base above the objects that inherit from it")
+        });
+    }
+
+    /// Whether the bases of the object at `from` lead to the current one. `path` gets the steps.
+    fn leads_back(
+        &self,
+        from: usize,
+        path: &mut Vec<ast::Atom<'f>>,
+        visited: &mut HashSet<usize>,
+    ) -> bool {
+        let Some(object) = self.nodes[from]
+            .as_object()
+            .filter(|_| visited.len() < LONGEST_CYCLE && visited.insert(from))
+        else {
+            return false;
+        };
+        for base in object.written.bases().take(LONGEST_CYCLE) {
+            path.push(base);
+            if self
+                .index
+                .get(base.lexeme())
+                .is_some_and(|&at| at == self.current || self.leads_back(at, path, visited))
+            {
+                return true;
+            }
+            path.pop();
+        }
+        false
+    }
+
+    fn report_cycle(&mut self, name: ast::Atom<'f>, path: &[ast::Atom<'f>]) {
+        self.overlay.sink.report(code::INHERITANCE_CYCLE, name.span(), |draft| {
+            let Some(own) = path.last() else {
+                return draft
+                    .says(format!(
+                        "{} inherits from itself, so its properties apply twice",
+                        Quoted(name.text())
+                    ))
+                    .with_help(
+                        "a local object hides an imported one of the same name: rename one of them",
+                    );
+            };
+            let names: Vec<_> = [own, &name]
+                .into_iter()
+                .chain(path)
+                .map(|step| Quoted(step.text()).to_string())
+                .collect();
+            let diagnostic = draft
+                .says(format!("these bases form a cycle: {}", names.join(" -> ")))
+                .with_help("remove one of the bases");
+            path.iter().fold(diagnostic, |diagnostic, step| {
+                diagnostic.with_related(step.span(), "the cycle goes on here")
+            })
+        });
+    }
+}
+
+/// The top-level object that is being resolved, in its present state.
+fn as_it_stands<'f>(innermost: &ObjectNode<'f>, scope: Option<&Scope<'_, 'f>>) -> ObjectNode<'f> {
+    Scope::chain(scope).fold(innermost.clone(), |child, scope| {
+        let mut merged = scope.object.clone();
+        merged.children[scope.child] = Child::Object(child);
+        merged.measure();
+        ObjectNode { written: scope.written, merged: Some(Arc::new(merged)), copied: false }
+    })
+}

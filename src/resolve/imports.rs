@@ -1,0 +1,302 @@
+//! The first pass: load what a script imports, and table the objects that may serve as bases.
+//!
+//! As in OGRE, one table serves a script and everything it imports, and the first entry for a
+//! name wins. Entries are made whenever a file's imports have all been read, in order of file name.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Resolver;
+use super::bases::{self, Library};
+use super::tree::ObjectNode;
+use crate::ast::{Import, Item, Script};
+use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::syntax::TokenKind;
+use crate::{Diagnostic, Limits};
+
+/// The imported objects, each with its rank; the lowest wins.
+#[derive(Default)]
+pub(super) struct Table<'f> {
+    whole_files: Vec<(usize, Arc<Library<'f>>)>,
+    named: HashMap<&'f str, (usize, ObjectNode<'f>)>,
+    entries: usize,
+}
+
+impl<'f> Table<'f> {
+    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
+        let from_file =
+            self.whole_files.iter().find_map(|(rank, library)| Some((*rank, library.get(name)?)));
+        let named = self.named.get(name).map(|(rank, object)| (*rank, object));
+        from_file.into_iter().chain(named).min_by_key(|&(rank, _)| rank).map(|(_, object)| object)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'f str> {
+        self.whole_files
+            .iter()
+            .flat_map(|(_, library)| library.names())
+            .chain(self.named.keys().copied())
+    }
+}
+
+/// A file that was imported, under one name.
+struct Loaded<'f> {
+    /// `None` if it holds nothing but imports.
+    library: Option<Arc<Library<'f>>>,
+    whole: bool,
+    /// The requests that are not in the table yet.
+    pending: Vec<(&'f str, Import<'f>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Imported<'f> {
+    /// In the order of loading, each with the import that first named it.
+    pub(super) scripts: Vec<(&'f Script, Import<'f>)>,
+    pub(super) libraries: Vec<Arc<Library<'f>>>,
+}
+
+pub(super) struct Importer<'i, 'r, 'f> {
+    resolver: &'i Resolver<'r, 'f>,
+    limits: &'i Limits,
+    sink: Sink,
+    table: Table<'f>,
+    loaded: HashMap<&'f str, Loaded<'f>>,
+    with_pending: BTreeSet<&'f str>,
+    /// The files being read, each with the import that is being followed.
+    chain: Vec<(&'f Script, Import<'f>)>,
+    /// Requests for objects that a file lacks, by the file's name.
+    unmet: Vec<(&'f str, Diagnostic)>,
+    seen: HashSet<usize>,
+    imported: Imported<'f>,
+}
+
+impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
+    pub(super) fn new(resolver: &'i Resolver<'r, 'f>, limits: &'i Limits) -> Self {
+        Self {
+            resolver,
+            limits,
+            sink: Sink::new(limits),
+            table: Table::default(),
+            loaded: HashMap::default(),
+            with_pending: BTreeSet::new(),
+            chain: Vec::new(),
+            unmet: Vec::new(),
+            seen: HashSet::default(),
+            imported: Imported::default(),
+        }
+    }
+
+    pub(super) fn resolve_root(&mut self, script: &'f Script) -> Library<'f> {
+        let failed = self.read_imports(script);
+        bases::resolve(script, &self.table, &failed, self.resolver.dialect, self.limits)
+    }
+
+    pub(super) fn finish(mut self) -> (Sink, Imported<'f>) {
+        self.sink.extend(self.unmet.into_iter().map(|(_, diagnostic)| diagnostic));
+        (self.sink, self.imported)
+    }
+
+    /// Returns the imports that failed, with their targets.
+    fn read_imports(&mut self, script: &'f Script) -> Vec<(&'f str, Import<'f>)> {
+        let mut failed = Vec::new();
+        for item in script.top_level() {
+            if let Item::Import(import) = item {
+                self.chain.push((script, import));
+                let target = self.target_of(import);
+                if !(self.load(import) && self.request(target, import)) {
+                    failed.push((target, import));
+                }
+                self.chain.pop();
+            }
+        }
+        self.fill_table(script);
+        failed
+    }
+
+    fn target_of(&self, import: Import<'f>) -> &'f str {
+        let target = import.target();
+        if target.kind() == TokenKind::Quote && self.resolver.dialect.cuts_quoted_import_target() {
+            let after_mark = &target.lexeme()[1..];
+            return after_mark.get(..4).unwrap_or(after_mark);
+        }
+        target.text()
+    }
+
+    fn load(&mut self, import: Import<'f>) -> bool {
+        let name = import.file().text();
+        if let Some(loaded) = self.loaded.get(name) {
+            // OGRE reads such a file again, which only brings the table up to date.
+            if loaded.library.is_none() {
+                self.enter_requests();
+            }
+            return true;
+        }
+        let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
+            let help = self.resolver.files.suggest(name);
+            self.report_missing(import, format!("cannot find {} to import", Quoted(name)), help);
+            return false;
+        };
+        if let Some(start) =
+            self.chain.iter().position(|(reading, _)| reading.source().id() == script.source().id())
+        {
+            self.report_cycle(start);
+            return false;
+        }
+        if self.chain.len() > self.limits.import_depth {
+            self.report_depth(import);
+            return false;
+        }
+        if self.seen.insert(script.source().id()) {
+            self.imported.scripts.push((script, import));
+        }
+        if script.top_level().all(|item| matches!(item, Item::Assignment(_))) {
+            if self.resolver.dialect.rejects_failed_import() {
+                let help = "its variables do work; add any abstract object to it to quieten OGRE";
+                self.report_missing(
+                    import,
+                    format!("OGRE reports {} as missing, because it has no objects", Quoted(name)),
+                    Some(help.to_owned()),
+                );
+            }
+            return true;
+        }
+        let failed = self.read_imports(script);
+        let has_nodes =
+            script.top_level().any(|item| matches!(item, Item::Object(_) | Item::Property(_)));
+        let library = has_nodes.then(|| self.library(script, &failed));
+        self.imported.libraries.extend(library.clone());
+        self.loaded.insert(name, Loaded { library, whole: false, pending: Vec::new() });
+        true
+    }
+
+    /// The script with its bases applied, shared with other importers where the result is the same.
+    fn library(&self, script: &'f Script, failed: &[(&'f str, Import<'f>)]) -> Arc<Library<'f>> {
+        let libraries = || self.resolver.libraries.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = libraries().get(&script.source().id()).cloned();
+        known
+            .filter(|library| library.holds_under(&self.table, failed, self.limits))
+            .unwrap_or_else(|| {
+                let library = Arc::new(
+                    bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits)
+                        .indexed(),
+                );
+                libraries().insert(script.source().id(), Arc::clone(&library));
+                library
+            })
+    }
+
+    /// Returns whether the file has the target.
+    fn request(&mut self, target: &'f str, import: Import<'f>) -> bool {
+        let name = import.file().text();
+        let Some(Loaded { library: Some(library), whole: whole @ false, pending }) =
+            self.loaded.get_mut(name)
+        else {
+            return true;
+        };
+        if target == "*" {
+            *whole = true;
+            pending.clear();
+        }
+        pending.push((target, import));
+        self.with_pending.insert(name);
+        *whole || library.get(target).is_some()
+    }
+
+    fn fill_table(&mut self, script: &'f Script) {
+        self.enter_requests();
+        // OGRE repeats the complaint for each file that it finishes while the request stands.
+        for (name, diagnostic) in self.unmet.iter_mut().take(self.limits.diagnostics_per_file) {
+            let stands = self.loaded.get(name).is_some_and(|loaded| !loaded.whole);
+            if stands
+                && diagnostic.is_error()
+                && diagnostic.span().source().id() != script.source().id()
+            {
+                let first =
+                    script.syntax().root().children().next().unwrap_or(script.syntax().root());
+                diagnostic.relate(first.span(), "OGRE reports it against this file too");
+            }
+        }
+    }
+
+    fn enter_requests(&mut self) {
+        for name in std::mem::take(&mut self.with_pending) {
+            let Some(Loaded { library: Some(library), pending, .. }) = self.loaded.get_mut(name)
+            else {
+                continue;
+            };
+            for (target, import) in pending.drain(..) {
+                self.table.entries += 1;
+                if target == "*" {
+                    self.table.whole_files.push((self.table.entries, Arc::clone(library)));
+                } else if let Some(object) = library.get(target) {
+                    self.table
+                        .named
+                        .entry(target)
+                        .or_insert_with(|| (self.table.entries, object.clone()));
+                } else if self.unmet.len() <= self.limits.diagnostics_per_file {
+                    let code = code::IMPORT_TARGET_NOT_FOUND
+                        .error_if(self.resolver.dialect.rejects_failed_import());
+                    let message = format!(
+                        "{} has no top-level object called {}",
+                        Quoted(name),
+                        Quoted(target)
+                    );
+                    let help = if target == import.target().text() {
+                        suggest::did_you_mean(target, library.names())
+                    } else {
+                        Some("remove the quotation marks: OGRE 1.10 cuts a quoted target to four characters".to_owned())
+                    };
+                    let diagnostic = Diagnostic::new(code, import.target().span(), message)
+                        .with_optional_help(help);
+                    self.unmet.push((name, diagnostic.explaining(import.span())));
+                }
+            }
+        }
+    }
+
+    fn report_missing(&mut self, import: Import<'f>, message: String, help: Option<String>) {
+        let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
+        self.sink.report(code, import.file().span(), |draft| {
+            draft.says(message).with_optional_help(help).explaining(import.span())
+        });
+    }
+
+    fn report_depth(&mut self, import: Import<'f>) {
+        let (depth, first) = (self.limits.import_depth, self.chain[0].1);
+        self.sink.report(code::LIMIT_EXCEEDED, first.span(), |draft| {
+            draft
+                .says(format!("this starts a chain of more than {depth} imports"))
+                .with_related(import.span(), "this one is not followed")
+                .with_help("import the files directly")
+        });
+    }
+
+    fn report_cycle(&mut self, start: usize) {
+        let (way_in, cycle) = self.chain.split_at(start);
+        // Each file in the cycle finds it. They all start the report at the same place.
+        let mut cycle = cycle.to_vec();
+        let first =
+            (0..cycle.len()).min_by_key(|&index| cycle[index].0.source().name()).unwrap_or(0);
+        cycle.rotate_left(first);
+        let names: Vec<_> = cycle
+            .iter()
+            .chain(&cycle[..1])
+            .map(|(script, _)| Quoted(script.source().name()).to_string())
+            .collect();
+        let mut diagnostic = Diagnostic::new(
+            code::IMPORT_CYCLE,
+            cycle[0].1.span(),
+            format!("these imports form a cycle: {}", names.join(" -> ")),
+        )
+        .with_help("move the shared objects to a file that imports neither; OGRE crashes on this")
+        .explaining_its_text();
+        for (_, import) in &cycle[1..] {
+            diagnostic.relate(import.span(), "the cycle goes on here");
+        }
+        for (_, import) in way_in {
+            diagnostic.relate(import.span(), "this import leads into the cycle");
+        }
+        self.sink.push(diagnostic);
+    }
+}

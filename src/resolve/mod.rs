@@ -1,0 +1,91 @@
+//! Scripts after their imports, inheritance and variables have been resolved.
+//!
+//! Three passes run on each script, in this order: imports make other files' objects available
+//! as bases, the overlay pass merges bases into the objects that name them, and variables are
+//! replaced by their values. `grammar/semantics.md` gives the rules.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//!
+//! let resolved = Compiler::default().resolve_source(
+//!     "abstract pass Tinted { diffuse $tint }
+//!      pass Red : Tinted { set $tint \"1 0 0\" }",
+//! );
+//! let red = resolved.files().next().unwrap().objects().next().unwrap();
+//! let diffuse = red.properties().next().unwrap();
+//! assert_eq!(diffuse.values().map(|value| value.text()).collect::<Vec<_>>(), ["1", "0", "0"]);
+//! ```
+
+mod bases;
+mod imports;
+mod overlay;
+mod pairing;
+mod provenance;
+mod resolved;
+mod tree;
+mod variables;
+mod view;
+
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+
+pub(crate) use provenance::Provenance;
+pub(crate) use resolved::{Arena, ResolvedScript};
+pub use resolved::{File, Resolved};
+pub use view::{Node, Object, Property, Value};
+
+use crate::ast::{self, Script};
+use crate::diagnostic::Sink;
+use crate::{Dialect, Limits};
+use bases::Library;
+use imports::Importer;
+
+/// Where imported scripts come from.
+pub(crate) trait Files<'f>: Sync {
+    /// The script that an import names. What is wrong with it, other than its absence, is reported.
+    fn import(&self, import: ast::Import<'f>, sink: &mut Sink) -> Option<&'f Script>;
+
+    /// Advice on a name that no file answers to.
+    fn suggest(&self, name: &str) -> Option<String>;
+}
+
+/// Resolves the scripts of one group, from any number of threads.
+pub(crate) struct Resolver<'r, 'f> {
+    files: &'r dyn Files<'f>,
+    dialect: Dialect,
+    presets: &'f [(String, String)],
+    /// By source. An entry serves each importer that would give it the same bases.
+    libraries: Mutex<HashMap<usize, Arc<Library<'f>>>>,
+}
+
+impl<'r, 'f> Resolver<'r, 'f> {
+    pub(crate) fn new(
+        files: &'r dyn Files<'f>,
+        dialect: Dialect,
+        presets: &'f [(String, String)],
+    ) -> Self {
+        Self { files, dialect, presets, libraries: Mutex::default() }
+    }
+
+    pub(crate) fn resolve(&self, script: &'f Script, limits: &Limits) -> ResolvedScript<'f> {
+        let mut resolved = ResolvedScript::as_written(script);
+        if !script.needs_resolving() {
+            return resolved;
+        }
+        let mut importer = Importer::new(self, limits);
+        let own = importer.resolve_root(script);
+        let (mut sink, imported) = importer.finish();
+        resolved.imports = imported.scripts;
+        resolved.libraries = imported.libraries;
+        resolved.used_bases = own.used_bases;
+        sink.extend(own.diagnostics);
+
+        let mut nodes = own.nodes;
+        let expanded = variables::expand(&mut nodes, &resolved, self, limits, &mut sink);
+        resolved.growth = own.growth + expanded;
+        resolved.nodes = Some(nodes);
+        resolved.diagnostics = sink.into_vec();
+        resolved
+    }
+}

@@ -1,0 +1,151 @@
+//! The owned result of resolving.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Provenance;
+use super::bases::Library;
+use super::tree::Child;
+use super::view::{Children, Node, Object};
+use crate::ast::{Import, Script};
+use crate::{Diagnostic, Source};
+
+/// Keeps alive what resolved trees borrow.
+pub(crate) struct Arena {
+    pub(crate) scripts: boxcar::Vec<Arc<Script>>,
+    pub(crate) presets: Arc<[(String, String)]>,
+}
+
+impl Arena {
+    pub(crate) fn keep(&self, script: Arc<Script>) -> &Script {
+        &self.scripts[self.scripts.push(script)]
+    }
+}
+
+pub(crate) struct ResolvedScript<'f> {
+    pub(crate) script: &'f Script,
+    /// `None` if the script is as written.
+    pub(super) nodes: Option<Vec<Child<'f>>>,
+    /// Every script that it imports, directly or not, with the import that first named it.
+    pub(crate) imports: Vec<(&'f Script, Import<'f>)>,
+    pub(crate) libraries: Vec<Arc<Library<'f>>>,
+    pub(crate) used_bases: Vec<(usize, u32)>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) growth: usize,
+}
+
+impl<'f> ResolvedScript<'f> {
+    pub(super) fn as_written(script: &'f Script) -> Self {
+        Self {
+            script,
+            nodes: None,
+            imports: Vec::new(),
+            libraries: Vec::new(),
+            used_bases: Vec::new(),
+            diagnostics: Vec::new(),
+            growth: 0,
+        }
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance<'_> {
+        Provenance { definition: None, imports: &self.imports }
+    }
+
+    pub(crate) fn view(&self) -> File<'_> {
+        File(self)
+    }
+
+    /// Drops the top-level objects that inherit, for a script that is past the group's limit.
+    pub(crate) fn drop_inheritors(&mut self) {
+        if let Some(nodes) = &mut self.nodes {
+            nodes.retain(|node| node.as_object().is_none_or(|object| !object.written.inherits()));
+        }
+    }
+}
+
+type Scripts<'f> = Vec<ResolvedScript<'f>>;
+
+self_cell::self_cell!(
+    struct Trees {
+        owner: Arena,
+        #[covariant]
+        dependent: Scripts,
+    }
+);
+
+/// The resolved scripts of a group, with their diagnostics. See the [module](super) for an example.
+pub struct Resolved {
+    trees: Trees,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Resolved {
+    pub(crate) fn new(
+        arena: Arena,
+        resolve: impl FnOnce(&Arena) -> (Scripts<'_>, Vec<Diagnostic>),
+    ) -> Self {
+        let mut diagnostics = Vec::new();
+        let trees = Trees::new(arena, |arena| {
+            let scripts;
+            (scripts, diagnostics) = resolve(arena);
+            scripts
+        });
+        Self { trees, diagnostics }
+    }
+
+    /// The scripts, in load order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
+        self.trees.borrow_dependent().iter().map(File)
+    }
+
+    pub(crate) fn sources_read(&self) -> impl Iterator<Item = &Source> {
+        self.trees.borrow_owner().scripts.iter().map(|(_, script)| script.source())
+    }
+
+    /// The errors and warnings, in order of file and position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+impl fmt::Debug for Resolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resolved").field("diagnostics", &self.diagnostics).finish_non_exhaustive()
+    }
+}
+
+/// One resolved script.
+#[derive(Clone, Copy)]
+pub struct File<'a>(&'a ResolvedScript<'a>);
+
+impl<'a> File<'a> {
+    /// The script's name and text.
+    pub fn source(self) -> &'a Source {
+        self.0.script.source()
+    }
+
+    /// The top-level objects and properties, without the abstract objects.
+    pub fn nodes(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let nodes = match &self.0.nodes {
+            Some(nodes) => Children::Merged(nodes.iter(), false),
+            None => Children::Written(self.0.script.top_level(), false),
+        };
+        nodes.filter(|node| !matches!(node, Node::Object(object) if object.is_abstract()))
+    }
+
+    /// The top-level objects that are not abstract.
+    pub fn objects(self) -> impl Iterator<Item = Object<'a>> + Clone {
+        self.nodes().filter_map(Node::as_object)
+    }
+}
+
+impl fmt::Debug for File<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("File").field(&self.source().name()).finish()
+    }
+}

@@ -1,0 +1,312 @@
+//! The third pass: replace each variable by the words of its value.
+
+use std::convert::Infallible;
+
+use foldhash::HashMap;
+
+use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
+use super::{Provenance, ResolvedScript, Resolver};
+use crate::ast::{Assignment, Atom};
+use crate::diagnostic::code::{self, Code};
+use crate::diagnostic::{Draft, Quoted, Sink, suggest};
+use crate::syntax::{self, TokenKind};
+use crate::{Diagnostic, Dialect, Limits};
+
+/// One use may take this share of the file's allowance, so that it leaves some for the others.
+const SHARE_OF_ONE_USE: usize = 8;
+
+/// Returns how much the script grew.
+pub(super) fn expand<'f>(
+    nodes: &mut [Child<'f>],
+    script: &ResolvedScript<'f>,
+    resolver: &Resolver<'_, 'f>,
+    limits: &Limits,
+    sink: &mut Sink,
+) -> usize {
+    let allowance = limits.allowance(script.script.size());
+    let mut expander = Expander {
+        dialect: resolver.dialect,
+        globals: globals(script, resolver.presets, sink),
+        provenance: script.provenance(),
+        sink,
+        depth_limit: limits.nesting_depth,
+        budget: allowance,
+        most_per_use: allowance / SHARE_OF_ONE_USE,
+        active: Vec::new(),
+        words: Vec::new(),
+        incomplete: false,
+    };
+    for node in nodes {
+        match node {
+            Child::Object(object) if object.written.is_abstract() => {}
+            Child::Object(object) => {
+                expander.provenance.definition = Some(object.written);
+                expander.object(object, None, true);
+            }
+            Child::Property(property, values) => {
+                expander.provenance.definition = None;
+                *values = Some(expander.values(property.values(), None, true));
+            }
+        }
+    }
+    allowance - expander.budget
+}
+
+/// A variable's text, and the `set` that gave it unless it was preset.
+type Binding<'f> = (&'f str, Option<Assignment<'f>>);
+
+/// The first of several globals wins: presets, then the script's own, then its imports'.
+fn globals<'f>(
+    script: &ResolvedScript<'f>,
+    presets: &'f [(String, String)],
+    sink: &mut Sink,
+) -> HashMap<&'f str, Binding<'f>> {
+    let mut globals: HashMap<_, Binding<'f>> =
+        presets.iter().map(|(name, text)| (name.as_str(), (text.as_str(), None))).collect();
+    for file in std::iter::once(script.script).chain(script.imports.iter().map(|&(file, _)| file)) {
+        for set in file.globals() {
+            let (text, first) =
+                *globals.entry(set.name()).or_insert((set.value().text(), Some(set)));
+            // Setting a library's global in the importer is how its default is overridden.
+            if let Some(first) = first.filter(|first| {
+                text != set.value().text() && first.span().source().id() == file.source().id()
+            }) {
+                sink.report(code::REPEATED_GLOBAL, set.span(), |draft| {
+                    draft
+                        .says(format!(
+                            "this has no effect: the first global {} holds for the whole file",
+                            Quoted(set.name())
+                        ))
+                        .with_related(first.span(), "first set here")
+                        .with_help("set it inside the objects that need another value")
+                });
+            }
+        }
+    }
+    globals
+}
+
+struct Expander<'e, 'f> {
+    dialect: Dialect,
+    globals: HashMap<&'f str, Binding<'f>>,
+    provenance: Provenance<'e>,
+    sink: &'e mut Sink,
+    depth_limit: usize,
+    budget: usize,
+    most_per_use: usize,
+    /// The variables being expanded, outermost first.
+    active: Vec<(&'f str, Option<Assignment<'f>>)>,
+    /// The values of the statement being expanded, and whether a variable in it has failed.
+    words: Vec<ExpandedValue<'f>>,
+    incomplete: bool,
+}
+
+/// A limit was passed, so the rest of this use is not tried.
+struct GaveUp;
+
+impl<'e, 'f: 'e> Expander<'e, 'f> {
+    /// Inside an abstract object, variables are left as they are.
+    fn object(&mut self, object: &mut ObjectNode<'f>, outer: Option<&Scope<'_, 'f>>, expand: bool) {
+        if !object.is_irregular() {
+            return;
+        }
+        let written = object.written;
+        let expand = expand && !written.is_abstract();
+        let merged = object.edit();
+        if written.values().any(Atom::is_variable) {
+            let scope = Scope { written, object: merged, child: 0, outer };
+            merged.values = Some(self.values(written.values(), Some(&scope), expand));
+        }
+        for index in 0..merged.children.len() {
+            match merged.children[index] {
+                Child::Property(property, _) if property.is_irregular() => {
+                    let scope = Scope { written, object: merged, child: index, outer };
+                    merged.children[index] = Child::Property(
+                        property,
+                        Some(self.values(property.values(), Some(&scope), expand)),
+                    );
+                }
+                Child::Property(..) => {}
+                Child::Object(_) => {
+                    let Ok(()) =
+                        with_child::<Infallible>(written, merged, index, outer, |child, scope| {
+                            self.object(child, Some(scope), expand);
+                            Ok(())
+                        });
+                }
+            }
+        }
+    }
+
+    fn values(
+        &mut self,
+        atoms: impl Iterator<Item = Atom<'f>>,
+        scope: Option<&Scope<'_, 'f>>,
+        expand: bool,
+    ) -> Expanded<'f> {
+        for atom in atoms {
+            if !(atom.is_variable() && expand) {
+                if expand && atom.kind() == TokenKind::Quote {
+                    self.check_quote(atom, scope);
+                }
+                self.words.push(ExpandedValue { text: atom.text(), atom, set: None });
+                continue;
+            }
+            let (length, floor) = (self.words.len(), self.budget.saturating_sub(self.most_per_use));
+            if self.variable(atom.text(), atom, scope, floor).is_err() {
+                self.words.truncate(length);
+                self.incomplete = true;
+                self.active.clear();
+            }
+        }
+        Expanded {
+            values: self.words.drain(..).collect(),
+            incomplete: std::mem::take(&mut self.incomplete),
+        }
+    }
+
+    fn lookup(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Option<Binding<'f>> {
+        Scope::variable(scope, name)
+            .map(|set| (set.value().text(), Some(set)))
+            .or_else(|| self.globals.get(name).copied())
+    }
+
+    /// Adds the words of `name`, which `atom` uses directly or through other variables.
+    fn variable(
+        &mut self,
+        name: &'f str,
+        atom: Atom<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+        floor: usize,
+    ) -> Result<(), GaveUp> {
+        let Some((text, set)) = self.lookup(name, scope) else {
+            self.incomplete = true;
+            self.report_undefined(name, atom, scope);
+            return self.charge(1, floor, atom);
+        };
+        let is_cycle = self.active.iter().any(|&(active, _)| active == name);
+        if is_cycle || self.active.len() >= self.depth_limit {
+            self.report_endless(name, atom, is_cycle);
+            return Err(GaveUp);
+        }
+        self.charge(1 + text.len() / 8, floor, atom)?;
+        self.active.push((name, set));
+        let Some(tokens) = syntax::parse_value(text, self.dialect) else {
+            self.report(code::INVALID_VARIABLE_VALUE, atom, |draft| {
+                draft
+                    .says(format!("the value of {} has a colon, a brace, a line break or an open quote", Quoted(name)))
+                    .with_help(format!("quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; OGRE builds nothing in this file"))
+            });
+            return Err(GaveUp);
+        };
+        for token in tokens {
+            let lexeme = token.lexeme(text);
+            match token.kind {
+                TokenKind::Variable => self.variable(lexeme, atom, scope, floor)?,
+                // The `set` has undone any escapes already.
+                TokenKind::Quote => {
+                    self.words.push(ExpandedValue { text: &lexeme[1..lexeme.len() - 1], atom, set })
+                }
+                _ => self.words.push(ExpandedValue { text: lexeme, atom, set }),
+            }
+        }
+        self.active.pop();
+        Ok(())
+    }
+
+    fn charge(&mut self, cost: usize, floor: usize, atom: Atom<'f>) -> Result<(), GaveUp> {
+        if let Some(left) = self.budget.checked_sub(cost).filter(|&left| left >= floor) {
+            self.budget = left;
+            return Ok(());
+        }
+        self.active.truncate(1);
+        self.report(code::LIMIT_EXCEEDED, atom, |draft| {
+            draft
+                .says(format!("{} expands to too many values", Quoted(atom.text())))
+                .with_help("look for variables that each use another twice")
+        });
+        Err(GaveUp)
+    }
+
+    /// Reports a fault at the use, with the `set` statements that led from there.
+    fn report(&mut self, code: Code, atom: Atom<'f>, build: impl FnOnce(Draft) -> Diagnostic) {
+        let span = atom.span();
+        if self.sink.has_room(code, span.source()) {
+            let mut diagnostic = build(Draft::new(code, span));
+            for (name, set) in &self.active {
+                if let Some(set) = set {
+                    diagnostic.relate(set.span(), format!("{} is set here", Quoted(name)));
+                }
+            }
+            self.sink.push(self.provenance.trace(diagnostic));
+        }
+    }
+
+    fn report_undefined(&mut self, name: &'f str, atom: Atom<'f>, scope: Option<&Scope<'_, 'f>>) {
+        if !self.sink.has_room(code::UNDEFINED_VARIABLE, atom.span().source()) {
+            return;
+        }
+        let help = if self.sink.has_seen(code::UNDEFINED_VARIABLE, &atom.span()) {
+            None
+        } else {
+            Some(self.advice_on_undefined(name, scope))
+        };
+        self.report(code::UNDEFINED_VARIABLE, atom, |draft| {
+            draft.says(format!("the variable {} is not set", Quoted(name))).with_optional_help(help)
+        });
+    }
+
+    fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> String {
+        let mut names: Vec<_> = Scope::chain(scope)
+            .flat_map(|scope| scope.object.variables.iter())
+            .map(Assignment::name)
+            .chain(self.globals.keys().copied())
+            .collect();
+        names.sort_unstable();
+        let is_stem = |known: &&&str| {
+            name.strip_prefix(**known).is_some_and(|rest| rest.starts_with(['.', '/']))
+        };
+        match names.iter().find(is_stem) {
+            Some(stem) => format!(
+                "a variable's name runs to the end of the word; put the whole value in {}",
+                Quoted(stem)
+            ),
+            None => suggest::did_you_mean(name, names).unwrap_or_else(|| {
+                format!("add `set {name} VALUE` to this object, or to one around it")
+            }),
+        }
+    }
+
+    fn report_endless(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {
+        if !is_cycle {
+            let message =
+                format!("variables refer to variables more than {} deep", self.depth_limit);
+            self.active.truncate(1);
+            return self.report(code::LIMIT_EXCEEDED, atom, |draft| {
+                draft.says(message).with_help("set the value more directly")
+            });
+        }
+        let cycle = self
+            .active
+            .iter()
+            .map(|&(active, _)| active)
+            .skip_while(|&active| active != name)
+            .chain([name]);
+        let names: Vec<_> = cycle.map(|name| Quoted(name).to_string()).collect();
+        self.report(code::VARIABLE_CYCLE, atom, |draft| {
+            draft
+                .says(format!("these variables form a cycle: {}", names.join(" -> ")))
+                .with_help("a value cannot use its own variable, not even an outer one of that name; OGRE crashes on this")
+        });
+    }
+
+    fn check_quote(&mut self, atom: Atom<'f>, scope: Option<&Scope<'_, 'f>>) {
+        if atom.text().starts_with('$') && self.lookup(atom.text(), scope).is_some() {
+            self.sink.report(code::UNEXPANDED_VARIABLE, atom.span(), |draft| {
+                draft
+                    .says("a variable in quotation marks is not expanded")
+                    .with_help(format!("write {}", Quoted(atom.text())))
+            });
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Warnings about how a file was saved.
+
+use super::tree::RawToken;
+use crate::Source;
+use crate::diagnostic::{Sink, code};
+
+pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
+    let (decoding, text) = (source.decoding(), source.text());
+    let start = || {
+        tokens.first().map_or(source.between(0, 0), |token| source.between(token.start, token.end))
+    };
+    if decoding.utf16 {
+        sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
+            draft
+                .says("this file is UTF-16, which OGRE cannot read")
+                .with_help("save it as UTF-8 without a byte-order mark")
+        });
+    } else if (decoding.byte_order_mark || text.starts_with('\u{feff}')) && mark_trips_ogre(text) {
+        sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
+            draft
+                .says("OGRE reads this file's byte-order mark as part of the first word, and misreads what it starts")
+                .with_help("save the file as UTF-8 without a byte-order mark")
+        });
+    }
+    if decoding.lossy {
+        for token in
+            tokens.iter().filter(|token| token.lexeme(text).contains(char::REPLACEMENT_CHARACTER))
+        {
+            sink.report(code::UNDECODABLE_TEXT, source.between(token.start, token.end), |draft| {
+                draft
+                    .says("this has bytes that are not valid in the file's encoding, which is taken to be UTF-8 unless named")
+                    .with_help("save the file as UTF-8, or name its encoding, as in `--encoding windows-1252`")
+            });
+        }
+    }
+}
+
+/// The mark turns a blank line or a plain `//` comment into a stray property, which is harmless.
+fn mark_trips_ogre(text: &str) -> bool {
+    let first_line =
+        text.trim_start_matches('\u{feff}').split(['\r', '\n']).next().unwrap_or_default().trim();
+    !first_line.is_empty()
+        && (!first_line.starts_with("//") || first_line.contains([':', '{', '}']))
+}

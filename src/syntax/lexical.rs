@@ -1,0 +1,227 @@
+//! The tokens: the grammar's leaves.
+//!
+//! These are the only hand-tuned parsers. `LocatedSpan` counts line breaks whenever it is
+//! sliced, so each leaf scans plain bytes, records its tokens, and slices once, past its gap.
+
+use std::borrow::Cow;
+
+use super::builder::{Builder, Input, Parsed, advance_to, no_match};
+use super::tree::TokenKind;
+use super::{recovery, scan};
+
+pub(super) fn byte_order_mark(input: Input<'_>) -> Parsed<'_> {
+    const MARK: char = '\u{feff}';
+    if input.extra.text.starts_with(MARK) { advance_to(input, MARK.len_utf8()) } else { no_match() }
+}
+
+/// A word with exactly this text.
+#[inline]
+pub(super) fn keyword(text: &'static str) -> impl Fn(Input<'_>) -> Parsed<'_> {
+    move |input| match input.fragment().strip_prefix(text.as_bytes()) {
+        Some(rest) if rest.first().is_none_or(|&byte| scan::is_delimiter(byte)) => word(input),
+        _ => no_match(),
+    }
+}
+
+/// `words = word , { word }`
+#[inline]
+pub(super) fn words(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.extra;
+    let mut at = input.location_offset();
+    while starts_word(builder, at) {
+        at = take_word(builder, at, TokenKind::Word);
+    }
+    if at == input.location_offset() { no_match() } else { advance_to(input, at) }
+}
+
+/// `word = word_start , { word_character } , separator`
+pub(super) fn word(input: Input<'_>) -> Parsed<'_> {
+    let at = input.location_offset();
+    if starts_word(input.extra, at) {
+        advance_to(input, take_word(input.extra, at, TokenKind::Word))
+    } else {
+        no_match()
+    }
+}
+
+/// `variable = "$" , word_character , { word_character } , separator`
+#[inline]
+pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
+    let (builder, at) = (input.extra, input.location_offset());
+    if input.first() != Some(&b'$') || starts_word(builder, at) {
+        return no_match();
+    }
+    builder.mark_irregular();
+    advance_to(input, take_word(builder, at, TokenKind::Variable))
+}
+
+/// `quote = '"' , { quote_character | escape } , '"' , gap`
+#[inline]
+pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
+    if input.first() == Some(&b'"') {
+        advance_to(input, take_quote(input.extra, input.location_offset()))
+    } else {
+        no_match()
+    }
+}
+
+/// `colon = ":" , separator`
+#[inline]
+pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
+    let (rest, ()) = punctuation(input, b':', TokenKind::Colon)?;
+    input.extra.mark_irregular();
+    Ok((rest, ()))
+}
+
+/// `open_brace = "{" , separator`
+#[inline]
+pub(super) fn open_brace(input: Input<'_>) -> Parsed<'_> {
+    punctuation(input, b'{', TokenKind::OpenBrace)
+}
+
+/// `close_brace = "}" , separator`
+#[inline]
+pub(super) fn close_brace(input: Input<'_>) -> Parsed<'_> {
+    punctuation(input, b'}', TokenKind::CloseBrace)
+}
+
+/// Any token but a brace.
+pub(super) fn any_token(input: Input<'_>) -> Parsed<'_> {
+    word(input).or_else(|_| quote(input)).or_else(|_| variable(input)).or_else(|_| colon(input))
+}
+
+/// One or more line breaks, which OGRE counts as one token.
+#[inline]
+pub(super) fn line_break(input: Input<'_>) -> Parsed<'_> {
+    if matches!(input.first(), Some(b'\r' | b'\n')) { breaks(input) } else { no_match() }
+}
+
+/// `gap = { blank | block_comment }`, and a line comment up to its line break.
+pub(super) fn gap(input: Input<'_>) -> Parsed<'_> {
+    advance_to(input, gap_end(input.extra, input.location_offset()))
+}
+
+/// `breaks = { blank | line_break | line_comment , line_break | block_comment }`
+#[inline]
+pub(super) fn breaks(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.extra;
+    let mut at = scan::whitespace_end(builder.bytes(), input.location_offset());
+    while let Some(end) = comment_end(builder, at) {
+        at = scan::whitespace_end(builder.bytes(), end);
+    }
+    advance_to(input, at)
+}
+
+#[inline(always)]
+fn gap_end(builder: &Builder<'_>, mut at: usize) -> usize {
+    let bytes = builder.bytes();
+    // Most gaps are empty or one space.
+    at += usize::from(bytes.get(at) == Some(&b' '));
+    if matches!(bytes.get(at), Some(b' ' | b'\t' | b'/')) { long_gap_end(builder, at) } else { at }
+}
+
+fn long_gap_end(builder: &Builder<'_>, start: usize) -> usize {
+    let mut at = scan::blanks_end(builder.bytes(), start);
+    while let Some(end) = comment_end(builder, at) {
+        at = scan::blanks_end(builder.bytes(), end);
+    }
+    at
+}
+
+#[inline(always)]
+fn comment_end(builder: &Builder<'_>, at: usize) -> Option<usize> {
+    if builder.bytes().get(at) != Some(&b'/') {
+        return None;
+    }
+    let comment = scan::comment(builder.bytes(), at)?;
+    if !comment.closed {
+        recovery::unclosed_comment(builder, at);
+    }
+    Some(comment.end)
+}
+
+/// Comments need no test here, because the token before has taken them with its gap.
+#[inline(always)]
+fn starts_word(builder: &Builder<'_>, at: usize) -> bool {
+    match builder.bytes().get(at) {
+        None | Some(b'"' | b'\r' | b'\n') => false,
+        Some(b'$' | b':' | b'{' | b'}') => symbol_starts_word(builder, at),
+        Some(_) => true,
+    }
+}
+
+fn symbol_starts_word(builder: &Builder<'_>, at: usize) -> bool {
+    match builder.bytes()[at] {
+        b'$' => stands_alone(builder, at) && builder.dialect.lone_dollar_is_word(),
+        b':' => is_glued(builder, at),
+        _ => is_glued(builder, at) && recovery::brace_is_text(builder, at),
+    }
+}
+
+#[inline(always)]
+fn stands_alone(builder: &Builder<'_>, at: usize) -> bool {
+    builder.bytes().get(at + 1).is_none_or(|&next| scan::is_delimiter(next))
+}
+
+/// Whether OGRE takes the brace or colon at `at` as the start of a word. It does if more follows
+/// directly, unless the symbol ends a word; in a run of symbols, every other one ends a word.
+#[inline(always)]
+pub(super) fn is_glued(builder: &Builder<'_>, at: usize) -> bool {
+    !stands_alone(builder, at) && !builder.ends_word_at(at)
+}
+
+#[inline(always)]
+fn take_word(builder: &Builder<'_>, at: usize, kind: TokenKind) -> usize {
+    let end = scan::word_end(builder.bytes(), at + 1);
+    builder.push_token(at, end, kind);
+    gap_end(builder, end)
+}
+
+fn take_quote(builder: &Builder<'_>, at: usize) -> usize {
+    let bytes = builder.bytes();
+    let closed =
+        scan::quote_end(bytes, at).filter(|&end| !builder.repairs.cuts_quote(bytes, at..end));
+    let end = closed.unwrap_or_else(|| recovery::unclosed_quote(builder, at));
+    // A quote that starts like a variable is worth a look, since OGRE does not expand it.
+    if bytes.get(at + 1) == Some(&b'$') {
+        builder.mark_irregular();
+    }
+    if closed.is_none() || bytes[at..end].contains(&b'\\') {
+        builder.note_escaped_quote(at, end);
+    }
+    builder.push_token(at, end, TokenKind::Quote);
+    gap_end(builder, end)
+}
+
+#[inline(always)]
+fn punctuation(input: Input<'_>, symbol: u8, kind: TokenKind) -> Parsed<'_> {
+    let (builder, at) = (input.extra, input.location_offset());
+    if input.first() != Some(&symbol) {
+        return no_match();
+    }
+    if is_glued(builder, at) {
+        if symbol_starts_word(builder, at) {
+            return no_match();
+        }
+        recovery::glued_brace(builder, at);
+    }
+    builder.push_token(at, at + 1, kind);
+    advance_to(input, gap_end(builder, at + 1))
+}
+
+/// What a quote stands for, given its text with the quotation marks. The last may be missing.
+pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
+    let inner = quote.strip_prefix('"').unwrap_or(quote);
+    let inner = inner.strip_suffix('"').filter(|rest| !rest.ends_with('\\')).unwrap_or(inner);
+    if !inner.contains('\\') {
+        return inner.into();
+    }
+    let mut text = String::with_capacity(inner.len());
+    let mut characters = inner.chars().peekable();
+    while let Some(character) = characters.next() {
+        if character != '\\' || !matches!(characters.peek(), Some('\\' | '"')) {
+            text.push(character);
+        }
+    }
+    text.into()
+}

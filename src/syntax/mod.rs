@@ -1,0 +1,108 @@
+//! The concrete syntax tree, and the nom grammar that builds it.
+//!
+//! Parsing never fails: it gives a tree and diagnostics. The tree is lossless, and every node
+//! and token knows its [`Span`](crate::Span). `grammar/ogre-script.ebnf` is the same grammar in EBNF.
+//!
+//! ```
+//! use ogre_script::syntax::{self, NodeKind};
+//!
+//! let text = "material Wall // stone\n{\n    receive_shadows off\n}\n";
+//! let tree = syntax::parse(text);
+//! let material = tree.root().children().next().unwrap();
+//! let property = material.children().next().unwrap();
+//! assert_eq!(property.kind(), NodeKind::Property);
+//! assert_eq!(property.span().line(), 3);
+//! assert_eq!(property.parent(), Some(material));
+//! assert_eq!(tree.root().tokens().map(|token| token.text()).collect::<String>(), text);
+//! ```
+
+mod builder;
+pub(crate) mod config;
+mod encoding;
+mod grammar;
+mod lexical;
+mod recovery;
+mod scan;
+pub(crate) mod tree;
+mod view;
+
+pub(crate) use lexical::unescape;
+pub(crate) use scan::is_delimiter;
+pub use tree::{NodeKind, SyntaxTree, TokenKind};
+pub use view::{Node, Token};
+
+use nom::Parser;
+use nom::combinator::all_consuming;
+use nom::multi::separated_list0;
+use smallvec::SmallVec;
+
+use crate::{Dialect, Limits, Source};
+use builder::{Builder, Input};
+use tree::RawToken;
+
+/// Parses a [`Source`] or a `&str` in the default dialect, with the default limits.
+/// [`Compiler::parse`](crate::Compiler::parse) uses a compiler's own.
+pub fn parse(source: impl Into<Source>) -> SyntaxTree {
+    parse_with(source.into(), Dialect::default(), &Limits::default())
+}
+
+pub(crate) fn parse_with(source: Source, dialect: Dialect, limits: &Limits) -> SyntaxTree {
+    let mut repairs = recovery::Repairs::default();
+    loop {
+        let builder = Builder::for_script(&source, dialect, limits, &repairs);
+        // The grammar has a recovery for every token, so it takes the whole text.
+        let _ = grammar::script(builder.input());
+        let mut parts = builder.finish();
+        // Only a finished parse shows that a brace or a quotation mark is missing.
+        match repairs.next(&parts, source.text()) {
+            Some(more) => repairs = more,
+            None => {
+                encoding::check(&source, &parts.tokens, &mut parts.sink);
+                return SyntaxTree::new(source, parts);
+            }
+        }
+    }
+}
+
+/// The tokens of one line of values.
+pub(crate) type Values = SmallVec<[RawToken; 8]>;
+
+/// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and variables.
+pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
+    if scan::is_plain_word(text) {
+        return Some(smallvec::smallvec![RawToken {
+            start: 0,
+            end: text.len().try_into().ok()?,
+            kind: TokenKind::Word
+        }]);
+    }
+    parse_fragment(text, dialect, |input| all_consuming(grammar::value).parse(input).is_ok())
+        .map(SmallVec::from_vec)
+}
+
+/// Like [`parse_value`], for any number of lines. Empty ones are left out.
+pub(crate) fn parse_lines(text: &str, dialect: Dialect) -> Option<Vec<Values>> {
+    let mut ends = Vec::new();
+    let tokens = parse_fragment(text, dialect, |input| {
+        let line = grammar::value.map(|()| ends.push(input.extra.parts.borrow().tokens.len()));
+        all_consuming(separated_list0(lexical::line_break, line)).parse(input).is_ok()
+    })?;
+    let lines = std::iter::once(&0)
+        .chain(&ends)
+        .zip(&ends)
+        .map(|(&start, &end)| Values::from_slice(&tokens[start..end]));
+    Some(lines.filter(|line| !line.is_empty()).collect())
+}
+
+fn parse_fragment(
+    text: &str,
+    dialect: Dialect,
+    matches: impl FnOnce(Input<'_>) -> bool,
+) -> Option<Vec<RawToken>> {
+    u32::try_from(text.len()).ok()?;
+    let repairs = recovery::Repairs::default();
+    let builder = Builder::for_value(text, dialect, &repairs);
+    let is_whole = matches(builder.input());
+    let parts = builder.finish();
+    (is_whole && !parts.quote_left_open).then_some(parts.tokens)
+}

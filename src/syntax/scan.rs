@@ -1,0 +1,118 @@
+//! Byte scanning for the grammar's leaves. Each function takes an offset and returns where a
+//! run ends. Sixteen bytes are tested at once, so a run's length costs no branch.
+
+use memchr::{memchr2, memmem};
+use wide::u8x16;
+
+const LANES: usize = 16;
+
+/// Whether `byte` ends a word.
+#[inline]
+pub(crate) fn is_delimiter(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b'{' | b'}' | b':')
+}
+
+#[inline(always)]
+fn any_of<const N: usize>(chunk: u8x16, wanted: [u8; N]) -> u32 {
+    let matches = wanted
+        .into_iter()
+        .fold(u8x16::ZERO, |found, byte| found | chunk.simd_eq(u8x16::splat(byte)));
+    matches.to_bitmask()
+}
+
+/// The first offset from `at` whose byte is (or, if `present` is false, is not) in `set`.
+#[inline(always)]
+fn find<const N: usize>(bytes: &[u8], mut at: usize, set: [u8; N], present: bool) -> usize {
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<LANES>) {
+        let found = any_of(u8x16::from_array(*chunk), set);
+        let stops = if present { found } else { !found & 0xffff };
+        if stops != 0 {
+            return at + stops.trailing_zeros() as usize;
+        }
+        at += LANES;
+    }
+    while bytes.get(at).is_some_and(|byte| set.contains(byte) != present) {
+        at += 1;
+    }
+    at
+}
+
+#[inline(always)]
+pub(super) fn word_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, *b" \t\r\n{}:", true)
+}
+
+#[inline(always)]
+pub(super) fn blanks_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, *b" \t", false)
+}
+
+#[inline(always)]
+pub(super) fn whitespace_end(bytes: &[u8], at: usize) -> usize {
+    find(bytes, at, *b" \t\r\n", false)
+}
+
+pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
+    memchr2(b'\r', b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+}
+
+pub(super) fn line_start(bytes: &[u8], at: usize) -> usize {
+    memchr::memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |before| before + 1)
+}
+
+/// Past the quotation mark that closes the quote at `at`.
+pub(super) fn quote_end(bytes: &[u8], at: usize) -> Option<usize> {
+    memchr::memchr_iter(b'"', &bytes[at + 1..])
+        .find(|&before| bytes[at + before] != b'\\')
+        .map(|before| at + before + 2)
+}
+
+/// A comment, with any others that its last slash opens.
+pub(super) struct Comment {
+    pub(super) end: usize,
+    pub(super) closed: bool,
+    /// Whether it ends as `//` does, at the end of a line.
+    pub(super) runs_to_line_end: bool,
+}
+
+pub(super) fn comment(bytes: &[u8], at: usize) -> Option<Comment> {
+    if bytes.get(at) != Some(&b'/') {
+        return None;
+    }
+    let mut next = at + 1;
+    loop {
+        match bytes.get(next) {
+            Some(b'/') => {
+                return Some(Comment {
+                    end: line_end(bytes, next),
+                    closed: true,
+                    runs_to_line_end: true,
+                });
+            }
+            Some(b'*') => match memmem::find(&bytes[next..], b"*/") {
+                Some(length) => next += length + 2,
+                None => {
+                    return Some(Comment {
+                        end: bytes.len(),
+                        closed: false,
+                        runs_to_line_end: false,
+                    });
+                }
+            },
+            _ => {
+                return (next > at + 1).then_some(Comment {
+                    end: next,
+                    closed: true,
+                    runs_to_line_end: false,
+                });
+            }
+        }
+    }
+}
+
+/// Whether the whole text is one word that needs no second look.
+pub(super) fn is_plain_word(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with(['"', '$', '/'])
+        && word_end(text.as_bytes(), 0) == text.len()
+}

@@ -1,0 +1,205 @@
+//! How the tree is stored: two flat vectors over a shared source. Trivia is the gap between tokens.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::builder::Parts;
+use super::lexical::unescape;
+use crate::{Diagnostic, Source, Span};
+
+/// What a [`Token`](super::Token) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TokenKind {
+    /// A bare word or number.
+    Word,
+    /// Text in quotation marks.
+    Quote,
+    /// `$` and a name.
+    Variable,
+    /// `:`
+    Colon,
+    /// `{`
+    OpenBrace,
+    /// `}`
+    CloseBrace,
+    /// CR, LF or CRLF.
+    Newline,
+    /// Spaces and tabs, or a byte-order mark.
+    Whitespace,
+    /// `//` and the rest of its line.
+    LineComment,
+    /// `/* ... */`
+    BlockComment,
+}
+
+/// What a [`Node`](super::Node) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NodeKind {
+    /// The whole file.
+    Script,
+    /// `import Name from "file"`
+    Import,
+    /// `set $name value`
+    Assignment,
+    /// A header and a block.
+    Object,
+    /// A word and its values.
+    Property,
+    /// Tokens that make no statement.
+    Error,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RawToken {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+    pub(crate) kind: TokenKind,
+}
+
+impl RawToken {
+    #[inline]
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The token as written, with any quotation marks.
+    #[inline]
+    pub(crate) fn lexeme<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.range()]
+    }
+}
+
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
+/// Statements are stored in pre-order, so an object's descendants follow it, up to `next`.
+pub(crate) struct Statement {
+    pub(crate) kind: NodeKind,
+    /// Whether the header has a variable or a colon, or a quote that looks like a variable.
+    pub(crate) irregular: bool,
+    pub(crate) first_token: u32,
+    /// For an object, this is the index of its `{`.
+    pub(crate) header_end: u32,
+    pub(crate) tokens_end: u32,
+    pub(crate) next: u32,
+    pub(crate) parent: u32,
+}
+
+/// A parsed script. Cloning is cheap, and displaying it prints the source back.
+#[derive(Clone)]
+pub struct SyntaxTree(Arc<Storage>);
+
+pub(crate) struct Storage {
+    pub(crate) source: Source,
+    pub(crate) tokens: Vec<RawToken>,
+    pub(crate) statements: Vec<Statement>,
+    /// By the quote's offset.
+    unescaped: Vec<(u32, Box<str>)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl SyntaxTree {
+    pub(super) fn new(source: Source, parts: Parts) -> Self {
+        let unescape = |(start, end): (u32, u32)| {
+            (start, unescape(&source.text()[start as usize..end as usize]).into())
+        };
+        let unescaped = parts.escaped_quotes.into_iter().map(unescape).collect();
+        let diagnostics = parts.sink.into_vec();
+        Self(Arc::new(Storage {
+            source,
+            tokens: parts.tokens,
+            statements: parts.statements,
+            unescaped,
+            diagnostics,
+        }))
+    }
+
+    /// The text that was parsed.
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    /// The syntax errors and warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    #[inline]
+    pub(crate) fn storage(&self) -> &Storage {
+        &self.0
+    }
+}
+
+impl Storage {
+    #[inline]
+    pub(crate) fn header(&self, statement: &Statement) -> &[RawToken] {
+        &self.tokens[statement.first_token as usize..statement.header_end as usize]
+    }
+
+    /// What a token stands for: a quote loses its marks and escapes.
+    #[inline]
+    pub(crate) fn text(&self, token: &RawToken) -> &str {
+        if token.kind == TokenKind::Quote {
+            self.quoted_text(token)
+        } else {
+            token.lexeme(self.source.text())
+        }
+    }
+
+    fn quoted_text(&self, token: &RawToken) -> &str {
+        match self.unescaped.binary_search_by_key(&token.start, |(start, _)| *start) {
+            Ok(index) => &self.unescaped[index].1,
+            Err(_) => &self.source.text()[token.start as usize + 1..token.end as usize - 1],
+        }
+    }
+
+    /// From the first of `tokens` to the last.
+    pub(crate) fn span(&self, tokens: &[RawToken]) -> Span {
+        let (first, last) = (tokens.first(), tokens.last());
+        self.source.between(first.map_or(0, |token| token.start), last.map_or(0, |token| token.end))
+    }
+
+    /// The statements directly inside `parent`, or at the top level.
+    #[inline]
+    pub(crate) fn children(&self, parent: Option<u32>) -> Siblings<'_> {
+        let (next, end) = match parent {
+            Some(parent) => (parent + 1, self.statements[parent as usize].next),
+            None => (0, self.statements.len() as u32),
+        };
+        Siblings { statements: &self.statements[..end as usize], next }
+    }
+}
+
+/// Statements that share a parent, with their indices.
+#[derive(Clone)]
+pub(crate) struct Siblings<'a> {
+    statements: &'a [Statement],
+    next: u32,
+}
+
+impl<'a> Iterator for Siblings<'a> {
+    type Item = (u32, &'a Statement);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let statement = self.statements.get(self.next as usize)?;
+        Some((std::mem::replace(&mut self.next, statement.next), statement))
+    }
+}
+
+impl fmt::Display for SyntaxTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root().tokens().try_for_each(|token| f.write_str(token.text()))
+    }
+}
+
+impl fmt::Debug for SyntaxTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SyntaxTree")
+            .field("source", self.source())
+            .field("diagnostics", &self.diagnostics())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! Nodes and tokens as callers see them.
+
+use std::fmt;
+
+use super::scan;
+use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, Storage, SyntaxTree, TokenKind};
+use crate::Span;
+
+impl SyntaxTree {
+    /// The node for the whole file.
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self.storage(), index: None }
+    }
+}
+
+/// The file, or one statement in it.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Storage,
+    index: Option<u32>,
+}
+
+impl<'a> Node<'a> {
+    fn statement(self) -> Option<&'a Statement> {
+        Some(&self.tree.statements[self.index? as usize])
+    }
+
+    fn raw_tokens(self) -> &'a [RawToken] {
+        let tokens = &self.tree.tokens;
+        self.statement().map_or(tokens, |statement| {
+            &tokens[statement.first_token as usize..statement.tokens_end as usize]
+        })
+    }
+
+    /// What the node is.
+    pub fn kind(self) -> NodeKind {
+        self.statement().map_or(NodeKind::Script, |statement| statement.kind)
+    }
+
+    /// From the node's first token to its last. The root spans the whole text.
+    pub fn span(self) -> Span {
+        match self.index {
+            Some(_) => self.tree.span(self.raw_tokens()),
+            None => {
+                self.tree.source.between(0, self.tree.source.text().len().try_into().unwrap_or(0))
+            }
+        }
+    }
+
+    /// The node that holds this one. Only the root has none.
+    pub fn parent(self) -> Option<Self> {
+        let parent = self.statement()?.parent;
+        Some(Self { index: (parent != NO_PARENT).then_some(parent), ..self })
+    }
+
+    /// The statements directly inside this node.
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.tree.children(self.index).map(move |(index, _)| Self { index: Some(index), ..self })
+    }
+
+    /// Every token in the node's span, in order, with whitespace, line breaks and comments.
+    pub fn tokens(self) -> impl Iterator<Item = Token<'a>> + Clone {
+        let (tree, mut rest) = (self.tree, self.raw_tokens());
+        let range = self.span().range();
+        let mut at = range.start;
+        std::iter::from_fn(move || {
+            let raw = match rest.split_first() {
+                _ if at == range.end => return None,
+                Some((first, later)) if first.start as usize == at => {
+                    rest = later;
+                    *first
+                }
+                _ => trivia(tree.source.text(), at),
+            };
+            at = raw.end as usize;
+            Some(Token { tree, raw })
+        })
+    }
+}
+
+/// The whitespace, line break or comment that starts at `at`.
+fn trivia(text: &str, at: usize) -> RawToken {
+    let bytes = text.as_bytes();
+    let (kind, end) = match (&bytes[at..], scan::comment(bytes, at)) {
+        (_, Some(comment)) if comment.runs_to_line_end => (TokenKind::LineComment, comment.end),
+        (_, Some(comment)) => (TokenKind::BlockComment, comment.end),
+        ([b'\r', b'\n', ..], _) => (TokenKind::Newline, at + 2),
+        ([b'\r' | b'\n', ..], _) => (TokenKind::Newline, at + 1),
+        _ => {
+            let first = text[at..].chars().next().map_or(1, char::len_utf8);
+            (TokenKind::Whitespace, scan::blanks_end(bytes, at + first))
+        }
+    };
+    RawToken { start: at as u32, end: end as u32, kind }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.tree, other.tree) && self.index == other.index
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}@{:?}", self.kind(), self.span().range())
+    }
+}
+
+/// A piece of the text. The tokens of the root, joined, are the whole text.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    tree: &'a Storage,
+    raw: RawToken,
+}
+
+impl<'a> Token<'a> {
+    /// What the token is.
+    pub fn kind(self) -> TokenKind {
+        self.raw.kind
+    }
+
+    /// The token as written.
+    pub fn text(self) -> &'a str {
+        self.raw.lexeme(self.tree.source.text())
+    }
+
+    /// Where the token is.
+    pub fn span(self) -> Span {
+        self.tree.span(&[self.raw])
+    }
+}
+
+impl fmt::Debug for Token<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({:?})", self.kind(), self.text())
+    }
+}

@@ -1,0 +1,87 @@
+//! Whole values to and from text.
+
+use super::{Angle, Colour, Quaternion, number};
+
+/// A type that OGRE converts to and from text. The trait is sealed.
+///
+/// | Type | Reads | Writes |
+/// |---|---|---|
+/// | `bool` | Any text that starts with `true`, `yes`, `on`, `1`, `false`, `no`, `off` or `0`, in any case | `true` or `false` |
+/// | `i32`, `u32`, `i64`, `u64` | The longest numeric prefix; `0x` is hexadecimal, `0` octal; it wraps | Decimal |
+/// | `f32`, `f64`, [`Angle`] | The longest numeric prefix | Six significant digits |
+/// | `[f32; N]`, [`Quaternion`] | Exactly so many numbers | The numbers |
+/// | `[[f32; N]; N]` | A matrix, row by row | The same |
+/// | [`Colour`] | Three or four numbers | Four |
+/// | `Vec<String>` | Words | The words, joined by spaces |
+pub trait Convert: sealed::Convert {}
+
+impl<T: sealed::Convert> Convert for T {}
+
+/// Reads a value as OGRE does, or gives `None` where OGRE would use a default.
+pub fn parse<T: Convert>(text: &str) -> Option<T> {
+    T::from_text(text)
+}
+
+/// Writes a value as OGRE does.
+pub fn format<T: Convert>(value: &T) -> String {
+    value.to_text()
+}
+
+mod sealed {
+    pub trait Convert: Sized {
+        fn from_text(text: &str) -> Option<Self>;
+        fn to_text(&self) -> String;
+    }
+}
+
+macro_rules! convert {
+    ($($type:ty $([$size:ident])? : |$text:ident| $parse:expr, |$value:ident| $format:expr;)*) => {$(
+        impl$(<const $size: usize>)? sealed::Convert for $type {
+            fn from_text($text: &str) -> Option<Self> {
+                $parse
+            }
+
+            fn to_text(&self) -> String {
+                let $value = self;
+                $format
+            }
+        }
+    )*};
+}
+
+convert! {
+    bool: |text| boolean(text), |value| value.to_string();
+    i32: |text| parse::<i64>(text).map(|value| value as i32), |value| value.to_string();
+    u32: |text| parse::<u64>(text).map(|value| value as u32), |value| value.to_string();
+    i64: |text| number::integer(text).map(|(value, _)| number::signed(value)), |value| value.to_string();
+    u64: |text| number::integer(text).map(|(value, _)| number::unsigned(value)), |value| value.to_string();
+    f32: |text| parse::<f64>(text).map(|value| value as f32), |value| number::general((*value).into());
+    f64: |text| number::real(text).map(|(value, _)| value), |value| number::general(*value);
+    Angle: |text| parse(text).map(Angle::from_degrees), |angle| format(&angle.degrees());
+    Quaternion: |text| parse(text).map(Quaternion::from_wxyz), |rotation| format(&rotation.wxyz());
+    Colour: |text| parse::<[f32; 4]>(text).map(Colour::from).or_else(|| parse::<[f32; 3]>(text).map(Colour::from)), |colour| format(&colour.rgba());
+    Vec<String>: |text| Some(text.split_ascii_whitespace().map(String::from).collect()), |words| words.join(" ");
+    [f32; N] [N]: |text| { let mut vector = [0.0; N]; fill(&mut vector, text).map(|()| vector) }, |vector| join(vector);
+    [[f32; N]; N] [N]: |text| { let mut rows = [[0.0; N]; N]; fill(rows.as_flattened_mut(), text).map(|()| rows) }, |rows| join(rows.as_flattened());
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    let starts_with =
+        |word: &str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if ["true", "yes", "on", "1"].into_iter().any(starts_with) {
+        return Some(true);
+    }
+    ["false", "no", "off", "0"].into_iter().any(starts_with).then_some(false)
+}
+
+fn fill(reals: &mut [f32], text: &str) -> Option<()> {
+    let mut words = text.split_ascii_whitespace();
+    for real in reals {
+        *real = parse(words.next()?)?;
+    }
+    words.next().is_none().then_some(())
+}
+
+fn join(reals: &[f32]) -> String {
+    reals.iter().map(format).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,161 @@
+//! What a translator has to work with.
+
+use std::any::Any;
+use std::fmt;
+
+use super::registry::{Event, Registry};
+use super::{AnyOutput, Extensions, dispatch};
+use crate::diagnostic::code::Code;
+use crate::diagnostic::{Draft, Sink};
+use crate::dictionary::field::Link;
+use crate::dictionary::{Naming, Parameter, Value};
+use crate::listener::ResourceName;
+use crate::model::{Definition, Untyped};
+use crate::resolve::{Object, Property, Provenance};
+use crate::{Diagnostic, Dialect, Limits, Properties, Span};
+
+/// How a script's translation reaches what the scripts before it defined.
+pub(crate) enum Linker<'a> {
+    Now(&'a mut Registry),
+    /// On another thread, ahead of its turn. If it has to ask the registry, its result is discarded.
+    Later {
+        events: &'a mut Vec<Event>,
+        asked: &'a mut bool,
+    },
+}
+
+/// What a script yields besides its definitions.
+pub(crate) struct Translated {
+    pub(crate) sink: Sink,
+    pub(crate) custom: Vec<AnyOutput>,
+    pub(crate) untyped: Vec<Untyped>,
+}
+
+/// A [`Translator`](super::Translator)'s access to the compiler.
+pub struct Context<'a> {
+    pub(super) dialect: Dialect,
+    pub(super) limits: &'a Limits,
+    pub(super) extensions: &'a Extensions,
+    pub(super) provenance: Provenance<'a>,
+    pub(super) linker: Linker<'a>,
+    pub(super) out: Translated,
+}
+
+impl Context<'_> {
+    /// The dialect being compiled.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Reports a fault. One that is written in a base is reported once, however many objects inherit it.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.out.sink.push(self.provenance.trace(diagnostic));
+    }
+
+    /// A property's values as one `V`, or `None` once the fault has been reported.
+    pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
+        let mut value = V::default();
+        let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
+        self.read_row(&row, &mut value, property).0.ok().map(|()| value)
+    }
+
+    /// A `T` with the object's properties applied through its dictionary, in order. Unknown
+    /// properties and bad values are reported. The object's children are left to the caller.
+    pub fn properties<T: Properties>(&mut self, object: Object<'_>) -> T {
+        let mut target = T::default();
+        let _ = object
+            .properties()
+            .try_for_each(|property| self.property(&mut target, property, &mut Vec::new()));
+        target
+    }
+
+    /// Translates a child with the translator for its class, and returns the result if it is a
+    /// `T`. A result of another type goes where it would if the child stood at the top level.
+    pub fn child<T: Any>(&mut self, child: Object<'_>) -> Option<T> {
+        let output = match self.extensions.translator(child) {
+            Some(translator) => translator(child, self),
+            None => dispatch::built_in(self, child),
+        };
+        self.take_or_keep(output?)
+    }
+
+    /// Translates the object with the built-in translator for its class, whatever has replaced
+    /// that, and returns the result if it is a `T`.
+    pub fn built_in<T: Any>(&mut self, object: Object<'_>) -> Option<T> {
+        let output = dispatch::built_in(self, object)?;
+        self.take_or_keep(output)
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn take_or_keep<T: Any>(&mut self, output: AnyOutput) -> Option<T> {
+        output.downcast().map(|wanted| *wanted).map_err(|other| self.keep(other)).ok()
+    }
+
+    pub(super) fn keep(&mut self, output: AnyOutput) {
+        match Definition::downcast(output) {
+            Ok(definition) => self.define(definition),
+            Err(custom) => self.out.custom.push(custom),
+        }
+    }
+
+    #[cold]
+    pub(super) fn fault(
+        &mut self,
+        code: Code,
+        span: Span,
+        build: impl FnOnce(Draft) -> Diagnostic,
+    ) {
+        let provenance = self.provenance;
+        self.out.sink.report(code, span, |draft| provenance.trace(build(draft)));
+    }
+
+    #[inline]
+    pub(super) fn emit(&mut self, event: Event) {
+        match &mut self.linker {
+            Linker::Now(registry) => registry.apply(event),
+            Linker::Later { events, .. } => events.push(event),
+        }
+    }
+
+    pub(super) fn registry(&mut self) -> Option<&mut Registry> {
+        match &mut self.linker {
+            Linker::Now(registry) => Some(registry),
+            Linker::Later { asked, .. } => {
+                **asked = true;
+                None
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn define(&mut self, definition: Definition) {
+        self.extensions.listeners.iter().for_each(|listener| listener.definition(&definition));
+        self.emit(Event::Define(definition));
+    }
+
+    /// A reference to a resource, renamed by the listeners and, if it must exist, checked.
+    #[inline]
+    pub(super) fn link(&mut self, naming: Naming, name: &str, span: Span) -> Link {
+        let mut name = smol_str::SmolStr::new(name);
+        for listener in &self.extensions.listeners {
+            name = listener
+                .rename(&ResourceName { kind: naming.kind(), name: &name, span: &span })
+                .map_or(name, Into::into);
+        }
+        let link = Link { name, span: Some(span) };
+        if let Naming::Requires(kind) = naming {
+            match &mut self.linker {
+                Linker::Now(registry) => registry.require(kind, &link),
+                Linker::Later { events, .. } => events.push(Event::Require(kind, link.clone())),
+            }
+        }
+        link
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("dialect", &self.dialect).finish_non_exhaustive()
+    }
+}

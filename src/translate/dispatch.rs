@@ -1,0 +1,243 @@
+//! Which translator each object goes to.
+
+use std::any::Any;
+
+use smol_str::SmolStr;
+
+use super::context::{Linker, Translated};
+use super::statement::Flow;
+use super::{AnyOutput, Context, Extensions, compositor, material, particle, program, ui, unknown};
+use crate::class::Class;
+use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::model::{Definition, Untyped};
+use crate::resolve::{Object, ResolvedScript};
+use crate::{Dialect, Limits, ast};
+
+pub(crate) fn translate_script<'a>(
+    script: &'a ResolvedScript<'a>,
+    dialect: Dialect,
+    limits: &'a Limits,
+    extensions: &'a Extensions,
+    linker: Linker<'a>,
+) -> Translated {
+    let out = Translated { sink: Sink::new(limits), custom: Vec::new(), untyped: Vec::new() };
+    let mut context =
+        Context { dialect, limits, extensions, provenance: script.provenance(), linker, out };
+    for object in script.view().objects() {
+        context.provenance.definition = Some(object.written);
+        // An object of a nested class can only serve as a base here.
+        if !context.anywhere(object) && object.class_id() == Class::Other {
+            if ast::Keyword::is_known(object.class(), dialect) {
+                context.fault(code::TOP_LEVEL_STRAY, object.span(), |draft| {
+                    draft
+                        .says(format!(
+                            "OGRE ignores this, because {} is not a class",
+                            Quoted(object.class())
+                        ))
+                        .with_help("look for a `}` too many above")
+                });
+            }
+            context.out.untyped.push(unknown::untyped_object(object));
+        }
+    }
+    context.out
+}
+
+fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
+    Some(match object.class_id() {
+        Class::Material => material::material(context, object)?.into(),
+        Class::Sampler => material::sampler(context, object)?.into(),
+        Class::Program(stage) => program::program(context, object, stage)?.into(),
+        Class::SharedParams => program::shared_params(context, object)?.into(),
+        Class::ParticleSystem => particle::system(context, object)?.into(),
+        Class::Compositor => compositor::compositor(context, object)?.into(),
+        Class::Font => ui::font(context, object)?.into(),
+        Class::Overlay => ui::overlay(context, object)?.into(),
+        Class::OverlayElement | Class::OldElement => ui::element(context, object)?.into(),
+        _ => return None,
+    })
+}
+
+/// The built-in translation of any object, for a caller's translator.
+pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<AnyOutput> {
+    let in_compositor = context
+        .provenance
+        .definition
+        .is_some_and(|definition| definition.class_id() == Class::Compositor);
+    Some(match object.class_id() {
+        Class::Technique if in_compositor => Box::new(compositor::technique(context, object)?),
+        Class::Pass if in_compositor => Box::new(compositor::pass(context, object)?),
+        Class::Target | Class::TargetOutput => Box::new(compositor::target(context, object)?),
+        Class::Technique => Box::new(material::technique(context, object)?),
+        Class::Pass => Box::new(material::pass(context, object)?),
+        Class::TextureUnit => Box::new(material::texture_unit(context, object)?),
+        Class::TextureSource | Class::ShaderSystem => {
+            Box::new(material::plugin_block(context, object)?)
+        }
+        Class::ProgramRef(_) => Box::new(program::reference(context, object, None)?),
+        Class::DefaultParams => Box::new(program::default_params(context, object)?),
+        Class::Emitter => Box::new(particle::emitter(context, object)?),
+        Class::Affector => Box::new(particle::affector(context, object)?),
+        Class::Other => Box::new(unknown::untyped_object(object)),
+        _ => definition(context, object)?.into_any(),
+    })
+}
+
+impl Context<'_> {
+    /// Translates an object that may stand anywhere: a definition, or one of the caller's classes.
+    fn anywhere(&mut self, object: Object<'_>) -> bool {
+        let is_base = |class: Class| class.home().is_some();
+        if let Some(translator) =
+            self.extensions.translator(object).filter(|_| !is_base(object.class_id()))
+        {
+            translator(object, self).into_iter().for_each(|output| self.keep(output));
+        } else if object.class_id().is_definition() {
+            definition(self, object).into_iter().for_each(|definition| self.define(definition));
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Translates a child for which its parent has a place.
+    #[inline(always)]
+    pub(super) fn nested<T: Any>(
+        &mut self,
+        child: Object<'_>,
+        built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
+    ) -> Option<T> {
+        match self.extensions.translator(child) {
+            None => built_in(self, child),
+            Some(translator) => {
+                translator(child, self).and_then(|output| self.take_or_keep(output))
+            }
+        }
+    }
+
+    /// Like [`Self::nested`], and adds the result to a list. Most lists hold one child.
+    #[inline(always)]
+    pub(super) fn add<T: Any>(
+        &mut self,
+        list: &mut Vec<T>,
+        child: Object<'_>,
+        built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
+    ) -> Flow {
+        if let Some(value) = self.nested(child, built_in) {
+            if list.len() < 2 {
+                list.reserve_exact(1);
+            }
+            list.push(value);
+        }
+        Ok(())
+    }
+
+    /// Deals with a child for which its parent has no place.
+    pub(super) fn other(
+        &mut self,
+        child: Object<'_>,
+        parent: Object<'_>,
+        kept: &mut Vec<Untyped>,
+    ) -> Flow {
+        if !self.anywhere(child) {
+            // Without the plug-in, nothing says where its blocks may stand.
+            let code = code::MISPLACED_OBJECT.error_if(child.class_id() != Class::ShaderSystem);
+            kept.push(unknown::object(self, child, parent.class(), code));
+        }
+        Ok(())
+    }
+
+    /// Deals with a child of a parent whose translator in OGRE passes over all children.
+    pub(super) fn ignored(
+        &mut self,
+        child: Object<'_>,
+        parent: Object<'_>,
+        kept: &mut Vec<Untyped>,
+    ) -> Flow {
+        if self.extensions.translator(child).is_none() || !self.anywhere(child) {
+            kept.push(unknown::object(
+                self,
+                child,
+                parent.class(),
+                code::MISPLACED_OBJECT.error_if(false),
+            ));
+        }
+        Ok(())
+    }
+
+    /// A definition's name, which it must have.
+    #[inline]
+    pub(super) fn required_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
+        if object.name().is_none() {
+            self.fault(code::MISSING_NAME, object.span(), |draft| {
+                draft
+                    .says(format!("this `{}` has no name, so it is not built", object.class()))
+                    .with_help(format!("write `{} Name`", object.class()))
+            });
+        }
+        object.name().map(SmolStr::new)
+    }
+
+    /// The name of an object whose header takes nothing else.
+    #[inline]
+    pub(super) fn sole_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
+        self.check_header(object);
+        self.required_name(object)
+    }
+
+    #[inline]
+    pub(super) fn check_header(&mut self, object: Object<'_>) {
+        if let Some(surplus) = object.written.values().next() {
+            self.fault(code::IGNORED_VALUE, surplus.span(), |draft| {
+                let name = object.name().unwrap_or_default();
+                let words: Vec<_> = std::iter::once(name)
+                    .chain(object.values().map(|value| value.text()))
+                    .collect();
+                draft
+                    .says(format!(
+                        "the name is {} alone; OGRE ignores the words after it",
+                        Quoted(name)
+                    ))
+                    .with_help(format!(
+                        "quote the whole name, as in `\"{}\"`, or put ` : ` before a base",
+                        words.join(" ")
+                    ))
+            });
+        }
+    }
+
+    /// The type that the first word in the header names, as in `emitter Box`.
+    pub(super) fn header_type<T>(
+        &mut self,
+        object: Object<'_>,
+        word: Option<&str>,
+        words: &[&str],
+        parse: fn(&str) -> Option<T>,
+    ) -> Option<T> {
+        let found = word.and_then(parse);
+        if found.is_none() {
+            self.fault(
+                if word.is_some() { code::INVALID_VALUE } else { code::MISSING_VALUE },
+                object.span(),
+                |draft| {
+                    let message = match word {
+                        Some(word) => {
+                            format!("there is no `{}` of the type {}", object.class(), Quoted(word))
+                        }
+                        None => format!("this `{}` needs a type in its header", object.class()),
+                    };
+                    let suggestion =
+                        word.and_then(|word| suggest::did_you_mean(word, words.iter().copied()));
+                    draft.says(message).with_help(
+                        suggestion
+                            .unwrap_or_else(|| format!("the types are `{}`", words.join("`, `"))),
+                    )
+                },
+            );
+        }
+        found
+    }
+}
+
+pub(super) fn first_value(object: Object<'_>) -> Option<&str> {
+    object.values().next().map(|value| value.text())
+}

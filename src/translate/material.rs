@@ -1,0 +1,269 @@
+//! Materials and samplers.
+
+use super::dispatch::first_value;
+use super::statement::Flow;
+use super::{Context, Event, program, unknown};
+use crate::class::Class;
+use crate::diagnostic::{Quoted, code};
+use crate::dictionary::Naming;
+use crate::dictionary::field::Link;
+use crate::model::*;
+use crate::resolve::{Node, Object, Property};
+
+pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Material> {
+    let mut material = Material {
+        name: context.sole_name(object)?,
+        origin: Origin::at(object.span()),
+        ..Material::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut material, property, &mut kept),
+        Node::Object(child) if child.class_id() == Class::Technique => {
+            context.add(&mut material.techniques, child, technique)
+        }
+        Node::Object(child) => context.other(child, object, &mut kept),
+    });
+    material.unknown = kept;
+    if !material.aliases.0.is_empty() {
+        apply_aliases(context, &mut material);
+    }
+    Some(material)
+}
+
+fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
+    let (aliases, dialect) = (std::mem::take(&mut material.aliases.0), context.dialect);
+    for (index, unit) in
+        material.passes_mut().flat_map(|pass| pass.texture_units.iter_mut().enumerate())
+    {
+        let is_alias = |alias: &str| match &unit.name {
+            _ if !dialect.alias_is_unit_name() => unit.texture_alias() == Some(alias),
+            Some(name) => name == alias,
+            // OGRE names an unnamed unit after its index, in hexadecimal.
+            None => {
+                alias.starts_with(|first: char| first.is_ascii_hexdigit())
+                    && alias == format!("{index:x}")
+            }
+        };
+        let Some((_, image)) = aliases.iter().find(|(alias, _)| is_alias(alias)) else { continue };
+        let before = unit.texture.clone().unwrap_or_default();
+        let content = (unit.content_type, unit.compositor.take());
+        unit.replace_image(image, dialect);
+        (unit.content_type, unit.compositor) = content;
+        share_options(context, unit);
+        let lost_options = |after: &&Texture| {
+            (after.mipmaps, after.format, after.gamma)
+                != (before.mipmaps, before.format, before.gamma)
+        };
+        let had_options = (before.mipmaps, before.format, before.gamma) != Default::default();
+        if let Some(span) = unit
+            .texture
+            .as_ref()
+            .filter(lost_options)
+            .and(image.span.clone())
+            .filter(|_| had_options)
+        {
+            context.fault(code::OVERRIDDEN_SETTING, span, |draft| {
+                draft
+                    .says(format!(
+                        "{} does not get the unit's mipmaps, format and gamma",
+                        Quoted(image)
+                    ))
+                    .with_help("use a variable for the image instead of an alias")
+            });
+        }
+    }
+}
+
+/// Gives a unit's images the options that they have from wherever else they were declared.
+fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
+    if context.dialect.shares_texture_options()
+        && let Some(texture) = unit.texture.as_mut().filter(|texture| texture.name.is_some())
+        && let Some(registry) = context.registry()
+    {
+        let frames = unit.anim_texture.as_ref().map_or(&[][..], |animation| &animation.frames);
+        registry.use_texture(texture, frames);
+    }
+}
+
+pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>) -> Option<Technique> {
+    let mut technique = Technique { name: object.name().map(Into::into), ..Technique::default() };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut technique, property, &mut kept),
+        Node::Object(child) if child.class_id() == Class::Pass => {
+            context.add(&mut technique.passes, child, pass)
+        }
+        Node::Object(child) => context.other(child, object, &mut kept),
+    });
+    technique.unknown = kept;
+    if context.dialect.moves_shadow_programs() {
+        use ProgramSlot::*;
+        let passes = &technique.passes;
+        replace_shadow_material(
+            context,
+            &mut technique.shadow_caster_material,
+            passes,
+            [ShadowCasterVertex, ShadowCasterFragment],
+        );
+        replace_shadow_material(
+            context,
+            &mut technique.shadow_receiver_material,
+            passes,
+            [ShadowReceiverVertex, ShadowReceiverFragment],
+        );
+    }
+    Some(technique)
+}
+
+/// A shadow program needs a material to go to, so OGRE makes one in place of any that is not defined yet.
+#[inline]
+fn replace_shadow_material(
+    context: &mut Context<'_>,
+    material: &mut Option<Link>,
+    passes: &[Pass],
+    slots: [ProgramSlot; 2],
+) {
+    material.take_if(|name| {
+        passes.iter().flat_map(Pass::program_refs).any(|(slot, _)| slots.contains(&slot))
+            && context
+                .registry()
+                .is_some_and(|registry| !registry.has(ResourceKind::Material, name))
+    });
+}
+
+pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Pass> {
+    let mut pass = Pass { name: object.name().map(Into::into), ..Pass::default() };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut pass, property, &mut kept),
+        Node::Object(child) => match child.class_id() {
+            Class::TextureUnit => context.add(&mut pass.texture_units, child, texture_unit),
+            Class::ShaderSystem => context.add(&mut pass.rtshader_systems, child, plugin_block),
+            Class::ProgramRef(slot) => bind(context, &mut pass, slot, child),
+            Class::Program(stage) if context.dialect.binds_inline_programs() => {
+                let name =
+                    child.name().map(|name| Link { name: name.into(), span: Some(child.span()) });
+                pass.set_program_ref(
+                    stage.into(),
+                    name.map(|name| ProgramRef { name, ..ProgramRef::default() }),
+                );
+                context.other(child, object, &mut kept)
+            }
+            _ => context.other(child, object, &mut kept),
+        },
+    });
+    pass.unknown = kept;
+    Some(pass)
+}
+
+fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: Object<'_>) -> Flow {
+    if slot >= ProgramSlot::ShadowCasterVertex && context.dialect.reports_deprecations() {
+        context.fault(code::DEPRECATED, object.span(), |draft| {
+            let (role, plain) =
+                object.class().split_at(object.class().find("er_").map_or(0, |at| at + 3));
+            let help = format!(
+                "write `{role}material NAME` in the technique, and `{plain} {}` in that material",
+                object.name().unwrap_or_default()
+            );
+            draft.says(format!("`{}` is deprecated", object.class())).with_help(help)
+        });
+    }
+    if let Some(program) = context.nested(object, |context, object| {
+        program::reference(context, object, pass.program_ref_mut(slot))
+    }) {
+        pass.set_program_ref(slot, Some(program));
+    }
+    Ok(())
+}
+
+pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>) -> Option<TextureUnit> {
+    let mut unit = TextureUnit { name: object.name().map(Into::into), ..TextureUnit::default() };
+    if !context.dialect.alias_is_unit_name() {
+        unit.texture_alias = unit.name.clone();
+    }
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => unit_property(context, &mut unit, property),
+        Node::Object(child) => match child.class_id() {
+            Class::TextureSource => context.add(&mut unit.texture_sources, child, plugin_block),
+            Class::ShaderSystem => context.add(&mut unit.rtshader_systems, child, plugin_block),
+            _ => context.other(child, object, &mut unit.unknown),
+        },
+    });
+    Some(unit)
+}
+
+/// Images and samplers are shared among units, so a property can reach beyond its own.
+#[inline]
+fn unit_property(
+    context: &mut Context<'_>,
+    unit: &mut TextureUnit,
+    property: Property<'_>,
+) -> Flow {
+    let sampling = unit.sampling;
+    let Some((flow, named)) = context.try_property(unit, property) else {
+        let kept = unknown::property(context, unit, property, code::UNKNOWN_PROPERTY);
+        unit.unknown.push(kept);
+        return Ok(());
+    };
+    match (named, &unit.sampler_ref) {
+        (Some(Naming::Declares), _) if context.dialect.shares_texture_options() => {
+            if let Some(texture) = &unit.texture {
+                let set = property
+                    .value(0)
+                    .and_then(|name| name.assignment())
+                    .and(texture.name.as_ref())
+                    .and_then(|name| name.span.clone());
+                context.emit(Event::declare_texture(texture, property.span(), set));
+            }
+        }
+        (Some(Naming::Mentions(ResourceKind::Texture)), _) => share_options(context, unit),
+        (Some(Naming::Requires(_)), Some(name)) => {
+            unit.sampling = context
+                .registry()
+                .and_then(|registry| registry.sampling(name).copied())
+                .unwrap_or(sampling);
+        }
+        (_, Some(name)) if unit.sampling != sampling => {
+            if let Some(shared) = context.registry().and_then(|registry| registry.sampling(name)) {
+                *shared = unit.sampling;
+            }
+            context.fault(code::OVERRIDDEN_SETTING, property.span(), |draft| {
+                draft
+                    .says(format!("this changes the sampler {} for every unit that uses it", Quoted(name)))
+                    .with_help("define another sampler, or drop the `sampler_ref` and give all the settings here")
+            });
+        }
+        _ => {}
+    }
+    flow
+}
+
+pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Option<PluginBlock> {
+    if object.class_id() == Class::TextureSource && first_value(object).is_none() {
+        context.fault(code::MISSING_VALUE, object.span(), |draft| {
+            draft
+                .says("a `texture_source` needs its plug-in's name")
+                .with_help("write `texture_source ogg_video`, or another")
+        });
+        return None;
+    }
+    let keep = |property: Property<'_>| PluginProperty {
+        name: property.name().into(),
+        values: property.values().map(|value| value.text().into()).collect(),
+    };
+    Some(PluginBlock {
+        name: first_value(object).or(object.name()).filter(|name| !name.is_empty()).map(Into::into),
+        properties: object.properties().filter(|property| !property.is_bare()).map(keep).collect(),
+    })
+}
+
+pub(super) fn sampler(context: &mut Context<'_>, object: Object<'_>) -> Option<Sampler> {
+    let mut sampler = Sampler {
+        name: context.sole_name(object)?,
+        origin: Origin::at(object.span()),
+        ..Sampler::default()
+    };
+    sampler.unknown = context.leaf(&mut sampler, object);
+    Some(sampler)
+}

@@ -1,0 +1,104 @@
+//! From resolved objects to typed data, and how to add a class of your own.
+//!
+//! ```
+//! use ogre_script::resolve::Object;
+//! use ogre_script::translate::{Context, Translator};
+//!
+//! struct Sound {
+//!     volume: f32,
+//! }
+//!
+//! struct SoundTranslator;
+//!
+//! impl Translator for SoundTranslator {
+//!     type Output = Sound;
+//!
+//!     fn translate(&self, object: Object<'_>, context: &mut Context<'_>) -> Option<Sound> {
+//!         let volume = object.properties().filter(|property| property.name() == "volume").last()?;
+//!         Some(Sound { volume: context.value(volume)? })
+//!     }
+//! }
+//!
+//! let compiler = ogre_script::Compiler::builder().translator("sound", SoundTranslator).build();
+//! let compiled = compiler.compile_source("sound Horn { volume 0.5 }");
+//! assert_eq!(compiled.custom::<Sound>().next().unwrap().volume, 0.5);
+//! ```
+
+mod compositor;
+mod context;
+mod dispatch;
+mod material;
+mod particle;
+mod program;
+mod registry;
+mod statement;
+mod ui;
+mod unknown;
+
+use std::any::Any;
+
+pub use context::Context;
+pub(crate) use context::{Linker, Translated};
+pub(crate) use dispatch::translate_script;
+pub(crate) use registry::{Event, Registry, Suggestions, missing_definition};
+
+use crate::ast;
+use crate::listener::{Header, Listener};
+use crate::resolve::Object;
+
+/// Builds a value from each object of one class. Register it with
+/// [`CompilerBuilder::translator`](crate::CompilerBuilder::translator).
+///
+/// If the output is the model's own type for the object, such as [`Pass`](crate::model::Pass),
+/// it takes its usual place. Any other is returned by [`Compilation::custom`](crate::Compilation::custom).
+pub trait Translator: Send + Sync + 'static {
+    /// What it builds.
+    type Output: Any + Send + Sync;
+
+    /// Builds the value, or reports why not and returns `None`.
+    fn translate(&self, object: Object<'_>, context: &mut Context<'_>) -> Option<Self::Output>;
+}
+
+pub(crate) type AnyOutput = Box<dyn Any + Send + Sync>;
+
+type AnyTranslator = Box<dyn Fn(Object<'_>, &mut Context<'_>) -> Option<AnyOutput> + Send + Sync>;
+
+/// The application's translators and listeners.
+#[derive(Default)]
+pub(crate) struct Extensions {
+    translators: Vec<(String, AnyTranslator)>,
+    pub(crate) listeners: Vec<Box<dyn Listener>>,
+}
+
+impl Extensions {
+    pub(crate) fn add_translator(&mut self, class: String, translator: impl Translator) {
+        self.translators.push((
+            class,
+            Box::new(move |object, context| Some(Box::new(translator.translate(object, context)?))),
+        ));
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.translators.is_empty() && self.listeners.is_empty()
+    }
+
+    #[inline]
+    fn translator(&self, object: Object<'_>) -> Option<&AnyTranslator> {
+        self.translators
+            .iter()
+            .rev()
+            .find(|(class, _)| class == object.class())
+            .map(|(_, translator)| translator)
+    }
+}
+
+impl ast::Extensions for Extensions {
+    fn is_class(&self, word: &str) -> bool {
+        self.translators.iter().any(|(class, _)| class == word)
+    }
+
+    fn takes_no_name(&self, class: &str, parent: Option<&str>) -> bool {
+        self.listeners.iter().any(|listener| listener.takes_no_name(&Header { class, parent }))
+    }
+}

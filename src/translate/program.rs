@@ -1,0 +1,155 @@
+//! Programs, references to them, and shared parameters.
+
+use super::statement::Flow;
+use super::{Context, unknown};
+use crate::Properties;
+use crate::class::Class;
+use crate::diagnostic::code;
+use crate::dictionary::Naming;
+use crate::model::program::Languages;
+use crate::model::*;
+use crate::resolve::{Node, Object, Property};
+
+pub(super) fn program(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    program_type: ProgramType,
+) -> Option<Program> {
+    let name = context.required_name(object)?;
+    let languages = Languages(object.values().map(|value| value.text().into()).collect());
+    let mut program = Program {
+        name,
+        origin: Origin::at(object.span()),
+        languages,
+        program_type,
+        ..Program::default()
+    };
+    let Some(language) = program.languages().next() else {
+        context.fault(code::MISSING_VALUE, object.span(), |draft| {
+            draft.says("a program needs its language in its header").with_help(
+                "add `glsl`, `hlsl`, `cg` or `unified` after the name; it is not inherited",
+            )
+        });
+        return None;
+    };
+    if language == "asm" && context.dialect.reports_deprecations() {
+        context.fault(code::DEPRECATED, object.span(), |draft| {
+            let syntax = object
+                .properties()
+                .filter(|property| property.name() == "syntax")
+                .last()
+                .and_then(|property| property.value(0));
+            let header = format!(
+                "{} {} {}",
+                object.class(),
+                program.name,
+                syntax.map_or("SYNTAX", |value| value.text())
+            );
+            draft
+                .says("the language `asm` is deprecated")
+                .with_help(format!("write `{header}`, and remove the `syntax` line"))
+        });
+    }
+    let (mut kept, mut defaults) = (Vec::new(), None);
+    let flow = context.each(object, |context, node| match node {
+        Node::Property(property) => lenient_property(context, &mut program, property, &mut kept),
+        Node::Object(child) if child.class_id() == Class::DefaultParams => {
+            if let Some(earlier) = defaults.replace(child) {
+                context.fault(code::OVERRIDDEN_SETTING, child.span(), |draft| {
+                    draft
+                        .says("this block replaces an earlier `default_params`")
+                        .with_related(earlier.span(), "this one is ignored")
+                        .with_help("merge the two")
+                });
+            }
+            Ok(())
+        }
+        Node::Object(child) => context.other(child, object, &mut kept),
+    });
+    flow.ok()?;
+    if program.source.is_none() && !program.is_unified() {
+        let is_strict = context.dialect.checks_arguments_strictly();
+        context.fault(code::MISSING_VALUE.error_if(is_strict), object.span(), |draft| {
+            draft.says("this program has no `source`").with_help("add `source FILE`")
+        });
+        if is_strict {
+            // OGRE has made the program by now, but gives it none of its settings.
+            return Some(Program {
+                name: program.name,
+                origin: program.origin,
+                languages: program.languages,
+                program_type,
+                ..Program::default()
+            });
+        }
+    }
+    program.default_params = defaults.and_then(|block| context.nested(block, default_params));
+    program.unknown = kept;
+    Some(program)
+}
+
+/// A property of a class in which 1.10 passes over the ones that it does not know.
+fn lenient_property<T: Properties>(
+    context: &mut Context<'_>,
+    target: &mut T,
+    property: Property<'_>,
+    kept: &mut Vec<Untyped>,
+) -> Flow {
+    context.try_property(target, property).map_or_else(
+        || {
+            let code = code::UNKNOWN_PROPERTY.error_if(context.dialect.checks_arguments_strictly());
+            kept.push(unknown::property(context, target, property, code));
+            Ok(())
+        },
+        |(flow, _)| flow,
+    )
+}
+
+pub(super) fn default_params(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+) -> Option<ProgramParameters> {
+    Some(parameters(context, object, ProgramParameters::default()))
+}
+
+fn parameters(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    mut parameters: ProgramParameters,
+) -> ProgramParameters {
+    let mut kept = std::mem::take(&mut parameters.unknown);
+    parameters.params.reserve_exact(object.children().count().min(crate::limits::LONGEST_LIST));
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut parameters, property, &mut kept),
+        Node::Object(child) => context.ignored(child, object, &mut kept),
+    });
+    parameters.unknown = kept;
+    parameters
+}
+
+/// A second reference to the program that is `bound` already adds to its parameters.
+pub(super) fn reference(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    bound: Option<&mut ProgramRef>,
+) -> Option<ProgramRef> {
+    let name = context.required_name(object)?;
+    let name = context.link(Naming::Requires(ResourceKind::Program), &name, object.span());
+    let earlier =
+        bound.filter(|bound| bound.name == name).map(|bound| std::mem::take(&mut bound.parameters));
+    Some(ProgramRef { name, parameters: parameters(context, object, earlier.unwrap_or_default()) })
+}
+
+pub(super) fn shared_params(context: &mut Context<'_>, object: Object<'_>) -> Option<SharedParams> {
+    let mut shared = SharedParams {
+        name: context.sole_name(object)?,
+        origin: Origin::at(object.span()),
+        ..SharedParams::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => lenient_property(context, &mut shared, property, &mut kept),
+        Node::Object(child) => context.ignored(child, object, &mut kept),
+    });
+    Some(SharedParams { unknown: kept, ..shared })
+}

@@ -1,0 +1,303 @@
+//! What the scripts of a group have defined so far, as OGRE's resource managers would hold it.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use crate::diagnostic::{Draft, Quoted, Sink, code, suggest};
+use crate::dictionary::field::Link;
+use crate::model::*;
+use crate::{Diagnostic, Limits, Span};
+
+/// The materials that OGRE makes itself.
+const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "DefaultSettings"];
+
+/// The kinds of definition come first in [`ResourceKind`].
+const KINDS: usize = ResourceKind::OverlayElement as usize + 1;
+
+/// Something that a script does to the registry, and needs no answer to.
+pub(crate) enum Event {
+    Define(Definition),
+    Require(ResourceKind, Link),
+    DeclareTexture(SmolStr, Image),
+}
+
+impl Event {
+    /// `set` is where the name is written, if not in the statement.
+    pub(super) fn declare_texture(texture: &Texture, statement: Span, set: Option<Span>) -> Self {
+        let name = texture.name.as_ref().map(|link| link.name.clone()).unwrap_or_default();
+        Self::DeclareTexture(
+            name,
+            Image { options: Options::of(texture), place: Some(statement), set },
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Options {
+    texture_type: TextureType,
+    mipmaps: Mipmaps,
+    format: Option<PixelFormat>,
+    gamma: bool,
+    alpha: bool,
+}
+
+impl Options {
+    fn of(texture: &Texture) -> Self {
+        Self {
+            texture_type: texture.texture_type,
+            mipmaps: texture.mipmaps,
+            format: texture.format,
+            gamma: texture.gamma,
+            alpha: texture.alpha,
+        }
+    }
+}
+
+pub(crate) struct Image {
+    options: Options,
+    place: Option<Span>,
+    set: Option<Span>,
+}
+
+pub(crate) struct Registry {
+    pub(crate) definitions: Vec<Definition>,
+    /// For each kind, the index of the latest definition of each name and the group that it is in.
+    /// A nested overlay element has the index of the definition around it.
+    names: [HashMap<SmolStr, (u32, u16)>; KINDS],
+    /// The group of a `resources.cfg` that is being loaded.
+    pub(crate) group: u16,
+    images: HashMap<SmolStr, Image>,
+    samplers: HashMap<SmolStr, Sampling>,
+    missing: Vec<(ResourceKind, Link)>,
+    pub(super) template_growth: usize,
+    sink: Sink,
+}
+
+impl Registry {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        Self {
+            definitions: Vec::new(),
+            names: Default::default(),
+            group: 0,
+            images: HashMap::default(),
+            samplers: HashMap::default(),
+            missing: Vec::new(),
+            template_growth: 0,
+            sink: Sink::new(limits),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn apply(&mut self, event: Event) {
+        match event {
+            Event::Define(definition) => self.define(definition),
+            Event::Require(kind, link) => self.require(kind, &link),
+            Event::DeclareTexture(name, image) => self.declare_texture(name, image),
+        }
+    }
+
+    pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
+        Some(self.names.get(kind as usize)?.get(name)?.0 as usize)
+    }
+
+    pub(crate) fn has(&self, kind: ResourceKind, name: &str) -> bool {
+        self.index_of(kind, name).is_some()
+            || (kind == ResourceKind::Material && BUILT_IN_MATERIALS.contains(&name))
+    }
+
+    pub(super) fn require(&mut self, kind: ResourceKind, link: &Link) {
+        if !self.has(kind, link) {
+            self.missing.push((kind, link.clone()));
+        }
+    }
+
+    fn define(&mut self, definition: Definition) {
+        let index = self.definitions.len();
+        self.definitions.push(definition);
+        let Self { definitions, names, sink, group, samplers, .. } = self;
+        let mut enter = |kind: ResourceKind, name: &SmolStr, span: Option<&Span>| {
+            let earlier = names[kind as usize].insert(name.clone(), (index as u32, *group));
+            // Resources can share a name across groups. The other kinds have no groups.
+            let has_groups = matches!(
+                kind,
+                ResourceKind::Material
+                    | ResourceKind::Program
+                    | ResourceKind::Compositor
+                    | ResourceKind::Font
+            );
+            if let (Some((earlier, _)), Some(span)) =
+                (earlier.filter(|(_, known)| known == group || !has_groups), span)
+            {
+                sink.report(code::DUPLICATE_DEFINITION, span.clone(), |draft| {
+                    duplicate(draft, kind, name, &definitions[earlier as usize])
+                });
+            }
+        };
+        let definition = &definitions[index];
+        let elements = match definition {
+            Definition::Overlay(overlay) => &overlay.elements[..],
+            Definition::OverlayElement(element) => &element.elements,
+            Definition::Sampler(sampler) => {
+                samplers.insert(sampler.name.clone(), sampler.sampling);
+                &[]
+            }
+            _ => &[],
+        };
+        enter(definition.kind(), definition.shared_name(), definition.span());
+        elements
+            .iter()
+            .flat_map(OverlayElement::descendants)
+            .for_each(|element| enter(ResourceKind::OverlayElement, &element.name, element.span()));
+    }
+
+    pub(crate) fn element(&self, name: &str) -> Option<&OverlayElement> {
+        element_in(&self.definitions[self.index_of(ResourceKind::OverlayElement, name)?], name)
+    }
+
+    pub(super) fn sampling(&mut self, name: &str) -> Option<&mut Sampling> {
+        self.samplers.get_mut(name)
+    }
+
+    fn declare_texture(&mut self, name: SmolStr, image: Image) {
+        let mut known = match self.images.entry(name) {
+            Entry::Occupied(known) => known,
+            Entry::Vacant(slot) => {
+                slot.insert(image);
+                return;
+            }
+        };
+        let earlier = known.get();
+        if earlier.options == image.options {
+            return;
+        }
+        if let Some(place) = image
+            .place
+            .clone()
+            .filter(|_| Options { alpha: image.options.alpha, ..earlier.options } != image.options)
+        {
+            self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
+                let mut diagnostic = draft
+                    .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
+                    .with_help("in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same");
+                if let Some(place) = &earlier.place {
+                    diagnostic.relate(place.clone(), "the earlier use");
+                }
+                image.set.iter().fold(diagnostic, |diagnostic, set| diagnostic.caused_at(set.clone(), "the name is set here"))
+            });
+        }
+        known.insert(image);
+    }
+
+    /// Gives `texture` the options that its image has. An animation takes the type too; any
+    /// other use gives the image its own.
+    pub(super) fn use_texture(&mut self, texture: &mut Texture, frames: &[Link]) {
+        let fresh = |link: &Link| Image {
+            options: Options::of(&Texture::default()),
+            place: link.span.clone(),
+            set: None,
+        };
+        frames.iter().for_each(|frame| {
+            _ = self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame))
+        });
+        let Some(link) = &texture.name else { return };
+        let options =
+            &mut self.images.entry(link.name.clone()).or_insert_with(|| fresh(link)).options;
+        if frames.is_empty() {
+            options.texture_type = texture.texture_type;
+        }
+        Options {
+            texture_type: texture.texture_type,
+            mipmaps: texture.mipmaps,
+            format: texture.format,
+            gamma: texture.gamma,
+            alpha: texture.alpha,
+        } = *options;
+    }
+
+    /// Reports the references that found nothing, now that it is known what was defined later.
+    pub(crate) fn take_diagnostics(
+        &mut self,
+        limits: &Limits,
+        is_made_at_run_time: impl Fn(&str) -> bool,
+    ) -> Vec<Diagnostic> {
+        let mut sink = std::mem::replace(&mut self.sink, Sink::new(limits));
+        let mut suggestions = HashMap::default();
+        for (kind, link) in std::mem::take(&mut self.missing) {
+            if let Some(span) = link.span.clone().filter(|_| !is_made_at_run_time(&link)) {
+                // A line in a template may stand for several names. They share its diagnostic.
+                sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
+                    missing_definition(draft, self, kind, &link, &mut suggestions)
+                });
+            }
+        }
+        self.images = HashMap::default();
+        sink.into_vec()
+    }
+}
+
+fn element_in<'a>(definition: &'a Definition, name: &str) -> Option<&'a OverlayElement> {
+    let roots = match definition {
+        Definition::Overlay(overlay) => &overlay.elements[..],
+        Definition::OverlayElement(element) => std::slice::from_ref(&**element),
+        _ => &[],
+    };
+    roots.iter().flat_map(OverlayElement::descendants).find(|element| element.name == name)
+}
+
+fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition) -> Diagnostic {
+    let diagnostic = draft
+        .says(format!("the {kind} {} is defined twice", Quoted(name)))
+        .with_help("rename or remove one; OGRE stops loading the group here");
+    let element = element_in(earlier, name).filter(|_| kind == ResourceKind::OverlayElement);
+    element
+        .map_or(earlier.span(), OverlayElement::span)
+        .into_iter()
+        .fold(diagnostic, |diagnostic, span| {
+            diagnostic.with_related(span.clone(), "first defined here")
+        })
+}
+
+/// The advice that has been worked out for missing names.
+pub(crate) type Suggestions = HashMap<(ResourceKind, SmolStr), Option<String>>;
+
+/// Describes a reference to a definition that does not exist, or did not when it was needed.
+pub(crate) fn missing_definition(
+    draft: Draft,
+    registry: &Registry,
+    kind: ResourceKind,
+    name: &str,
+    suggestions: &mut Suggestions,
+) -> Diagnostic {
+    if let Some(later) =
+        registry.index_of(kind, name).and_then(|index| registry.definitions[index].span())
+    {
+        let diagnostic = draft.says(format!(
+            "the {kind} {} is defined only later, in {}",
+            Quoted(name),
+            Quoted(later.source().name())
+        ));
+        let help = if diagnostic.span().source().id() == later.source().id() {
+            "move the definition above its first use"
+        } else {
+            "files load by extension, `.program` first, and then by path; an import only supplies bases, so move the definition"
+        };
+        return diagnostic.with_related(later.clone(), "defined here").with_help(help);
+    }
+    const MOST_SUGGESTIONS: usize = 200;
+    let names = registry
+        .definitions
+        .iter()
+        .filter(|definition| definition.kind() == kind)
+        .map(Definition::name);
+    let suggestion = match suggestions.len() {
+        ..MOST_SUGGESTIONS => suggestions
+            .entry((kind, name.into()))
+            .or_insert_with(|| suggest::did_you_mean(name, names))
+            .clone(),
+        _ => None,
+    };
+    let help = suggestion.unwrap_or_else(|| "define it, add its folder with `-I`, or use `--allow-missing` if the application makes it".to_owned());
+    draft.says(format!("there is no {kind} called {}", Quoted(name))).with_help(help)
+}

@@ -1,0 +1,188 @@
+//! Applies one property to a model through its dictionary, and turns the row's findings into diagnostics.
+
+use smallvec::SmallVec;
+
+use super::{Context, unknown};
+use crate::diagnostic::Quoted;
+use crate::diagnostic::code::{self, Code};
+use crate::dictionary::args::{Args, Description, Host, Step, Stop};
+use crate::dictionary::field::Link;
+use crate::dictionary::lines::quoted;
+use crate::dictionary::shape::Shape;
+use crate::dictionary::{Naming, Parameter, ValueType};
+use crate::model::Untyped;
+use crate::resolve::{Node, Object, Property};
+use crate::{Properties, Span};
+
+/// Whether to go on with the enclosing object.
+pub(super) type Flow = Result<(), EndOfObject>;
+
+pub(super) struct EndOfObject;
+
+impl Context<'_> {
+    /// Calls `visit` for each property and each object that is not abstract, until one ends the object.
+    #[inline(always)]
+    pub(super) fn each<'o>(
+        &mut self,
+        object: Object<'o>,
+        mut visit: impl FnMut(&mut Self, Node<'o>) -> Flow,
+    ) -> Flow {
+        let mut children = object.children();
+        while let Some(child) = children.next() {
+            let reported = self.out.sink.len();
+            if !matches!(child, Node::Object(object) if object.is_abstract())
+                && visit(self, child).is_err()
+            {
+                if let Some(next) = children.next().filter(|_| self.out.sink.len() > reported) {
+                    self.out.sink.relate_to_last(
+                        next.span(),
+                        "OGRE then skips the rest of the block, from here",
+                    );
+                }
+                return Err(EndOfObject);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads an object that has no children of its own kind. Returns what it could not use.
+    pub(super) fn leaf<T: Properties>(
+        &mut self,
+        target: &mut T,
+        object: Object<'_>,
+    ) -> Vec<Untyped> {
+        let mut kept = Vec::new();
+        let _ = self.each(object, |context, node| match node {
+            Node::Property(property) => context.property(target, property, &mut kept),
+            Node::Object(child) => context.other(child, object, &mut kept),
+        });
+        kept
+    }
+
+    /// Applies a property, or reports it as unknown and keeps it.
+    #[inline]
+    pub(super) fn property<T: Properties>(
+        &mut self,
+        target: &mut T,
+        property: Property<'_>,
+        kept: &mut Vec<Untyped>,
+    ) -> Flow {
+        match self.try_property(target, property) {
+            Some((flow, _)) => return flow,
+            None => kept.push(unknown::property(self, target, property, code::UNKNOWN_PROPERTY)),
+        }
+        Ok(())
+    }
+
+    /// `None` if the dictionary lacks the property. Otherwise also says what resource it named.
+    #[inline]
+    pub(super) fn try_property<T: Properties>(
+        &mut self,
+        target: &mut T,
+        property: Property<'_>,
+    ) -> Option<(Flow, Option<Naming>)> {
+        if property.is_bare() {
+            return Some((Ok(()), None));
+        }
+        let row = T::dictionary().find(property.name(), target, Some(self.dialect))?;
+        let (step, named) = self.read_row(row, target, property);
+        Some((if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }, named))
+    }
+
+    #[inline]
+    pub(super) fn read_row<T>(
+        &mut self,
+        row: &Parameter<T>,
+        target: &mut T,
+        property: Property<'_>,
+    ) -> (Step, Option<Naming>) {
+        let mut words = SmallVec::new();
+        property.collect_words(&mut words);
+        let dialect = self.dialect;
+        let mut statement =
+            Statement { context: self, property, shape: row.declared_shape(), named: None };
+        if let Some(colon) = property.colon().filter(|_| !row.loose) {
+            statement.report(code::INVALID_VALUE, Some(colon), &|| {
+                ("a colon is not a value".to_owned(), None)
+            });
+        }
+        let mut args = Args::new(row, &words, Some(dialect), &mut statement);
+        if row.is_deprecated() {
+            let values = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+            args.deprecate(None, &format_args!("`{}`", row.name()), &|| {
+                row.advice(&values()).unwrap_or_default()
+            });
+        }
+        (row.read(target, &mut args), statement.named)
+    }
+}
+
+struct Statement<'s, 'c> {
+    context: &'s mut Context<'c>,
+    property: Property<'s>,
+    shape: Option<&'s Shape>,
+    named: Option<Naming>,
+}
+
+impl Statement<'_, '_> {
+    /// The value at `index`, unless it is on a later line than OGRE would report.
+    fn place(&self, index: Option<usize>) -> Span {
+        let whole = self.property.span();
+        let is_on_first_line = |value: &Span| {
+            !whole.text()[..(value.start - whole.start) as usize].contains(['\r', '\n'])
+        };
+        index
+            .and_then(|index| self.property.value(index))
+            .map(|value| value.span())
+            .filter(is_on_first_line)
+            .unwrap_or(whole)
+    }
+}
+
+impl Host for Statement<'_, '_> {
+    fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description) {
+        // A variable that failed has left a hole, which explains whatever is wrong here.
+        if self.property.is_incomplete() {
+            return;
+        }
+        let set = match at {
+            Some(index) => self.property.value(index).and_then(|value| value.assignment()),
+            None => self.property.values().find_map(|value| value.assignment()),
+        };
+        // A deprecated line is one fault, whatever values it is given.
+        let set = set.filter(|_| code != code::DEPRECATED);
+        let (span, cause) = (self.place(at), set.map(|set| set.span()));
+        let (keyword, shape, provenance) =
+            (self.property.name(), self.shape, self.context.provenance);
+        self.context.out.sink.report_caused(code, span, cause.as_ref(), |draft| {
+            let (message, help) = describe();
+            let help = help.or_else(|| Some(format!("write `{keyword} {}`", ValueType(*shape?))));
+            let diagnostic = draft.says(message).with_optional_help(help);
+            provenance.trace(match set {
+                Some(set) => {
+                    diagnostic.caused_at(set.span(), format!("{} is set here", Quoted(set.name())))
+                }
+                None => diagnostic,
+            })
+        });
+    }
+
+    fn link(&mut self, naming: Naming, index: usize, name: &str) -> Link {
+        self.named = Some(naming);
+        // A missing file is best shown where its name is written; OGRE reports the rest at the use.
+        let span = match self.property.value(index) {
+            Some(value) if !matches!(naming, Naming::Requires(_)) => {
+                value.assignment().map_or_else(|| value.span(), |set| set.value().span())
+            }
+            _ => self.place(Some(index)),
+        };
+        self.context.link(naming, name, span)
+    }
+
+    fn exists(&mut self, naming: Naming, name: &str) -> bool {
+        let exists =
+            self.context.registry().is_some_and(|registry| registry.has(naming.kind(), name));
+        self.named = self.named.filter(|_| exists);
+        exists
+    }
+}

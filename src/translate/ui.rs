@@ -1,0 +1,183 @@
+//! Fonts, overlays and their elements, in today's spelling and in the old ones.
+
+use smol_str::SmolStr;
+
+use super::Context;
+use super::dispatch::first_value;
+use crate::class::Class;
+use crate::diagnostic::{Quoted, code};
+use crate::dictionary::field::Link;
+use crate::model::*;
+use crate::resolve::{Node, Object};
+
+fn name_of(context: &mut Context<'_>, object: Object<'_>) -> Option<SmolStr> {
+    if object.written.is_classless() {
+        Some(object.class().into())
+    } else {
+        context.sole_name(object)
+    }
+}
+
+pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font> {
+    let mut font = Font {
+        name: name_of(context, object)?,
+        origin: Origin::at(object.span()),
+        ..Font::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut font, property, &mut kept),
+        Node::Object(child) => context.ignored(child, object, &mut kept),
+    });
+    Some(Font { unknown: kept, ..font })
+}
+
+pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<Overlay> {
+    let mut overlay = Overlay {
+        name: name_of(context, object)?,
+        origin: Origin::at(object.span()),
+        ..Overlay::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut overlay, property, &mut kept),
+        Node::Object(child)
+            if matches!(child.class_id(), Class::OverlayElement | Class::OldElement) =>
+        {
+            match context.nested(child, element) {
+                Some(panel) if panel.panel.is_some() => overlay.elements.push(panel),
+                Some(_) => context.fault(code::MISPLACED_OBJECT, child.span(), |draft| {
+                    draft
+                        .says("an overlay can hold only panels")
+                        .with_help("put the text inside an `overlay_element NAME Panel`")
+                }),
+                None => {}
+            }
+            Ok(())
+        }
+        Node::Object(child) => context.other(child, object, &mut kept),
+    });
+    Some(Overlay { unknown: kept, ..overlay })
+}
+
+/// The name and the type: from `overlay_element Name Type`, or `[template] container Type(Name)`.
+fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
+    let is_template = object.class() == "template" && first_value(object).is_some();
+    let name = if is_template { first_value(object) } else { object.name() }.unwrap_or_default();
+    if let Some(element_type) =
+        first_value(object).filter(|_| object.values().count() > usize::from(is_template))
+    {
+        return Some((name, element_type));
+    }
+    let mut parts = name.split(['(', ')']).filter(|part| !part.is_empty());
+    let (Some(element_type), Some(name), None) = (parts.next(), parts.next(), parts.next()) else {
+        context.fault(code::MISSING_VALUE, object.span(), |draft| {
+            draft.says("an element needs a name and a type").with_help(format!(
+                "write `overlay_element {} Panel`, or another type",
+                object.name().unwrap_or("NAME")
+            ))
+        });
+        return None;
+    };
+    if context.dialect.reports_deprecations() {
+        context.fault(code::DEPRECATED, object.span(), |draft| {
+            let base =
+                object.template().map(|base| format!(" : {}", base.text())).unwrap_or_default();
+            draft
+                .says("the spelling `Type(Name)` is deprecated")
+                .with_help(format!("write `overlay_element {name} {element_type}{base}`"))
+        });
+    }
+    Some((name, element_type))
+}
+
+pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<OverlayElement> {
+    let (name, element_type) = element_header(context, object)?;
+    let element_type = context.header_type(
+        object,
+        Some(element_type),
+        ElementType::WORDS,
+        ElementType::from_word,
+    )?;
+    let mut this = OverlayElement {
+        origin: Origin::at(object.span()),
+        ..OverlayElement::new(name, element_type)
+    };
+    if let Some(template) = object.template() {
+        apply_template(
+            context,
+            &mut this,
+            Link { name: template.lexeme().into(), span: Some(template.span()) },
+        );
+    }
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.property(&mut this, property, &mut kept),
+        // OGRE takes any child for an element, whatever its class.
+        Node::Object(child) => {
+            match context.nested(child, element) {
+                Some(child) if this.panel.is_some() => this.elements.push(child),
+                Some(_) => {
+                    context.fault(code::MISPLACED_OBJECT.error_if(false), child.span(), |draft| {
+                        draft
+                            .says("a `TextArea` has no children, so this is never shown")
+                            .with_help("move it to the panel around the text")
+                    })
+                }
+                None => {}
+            }
+            Ok(())
+        }
+    });
+    this.elements.sort_by(|a, b| a.name.cmp(&b.name));
+    Some(OverlayElement { unknown: kept, ..this })
+}
+
+fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name: Link) {
+    let (limits, is_compiled) = (*context.limits, context.dialect.compiles_fonts_and_overlays());
+    let (Some(registry), Some(span)) = (context.registry(), name.span.clone()) else { return };
+    let Some(template) = registry.element(&name) else {
+        return registry.require(ResourceKind::OverlayElement, &name);
+    };
+    // Each copy's name holds its ancestors', and an element is worth some ten statements.
+    let (count, height) = (template.descendants().count(), height(template));
+    let cost = template
+        .descendants()
+        .map(|child| 10 + (child.name.len() + height * element.name.len()) / 16)
+        .sum::<usize>();
+    if height > limits.nesting_depth
+        || (count > 1 && registry.template_growth + cost > limits.growth)
+    {
+        return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
+            draft
+                .says(format!("copying the template {} makes too many elements", Quoted(&name)))
+                .with_help("look for templates that each hold another twice")
+        });
+    }
+    let lacking = template.descendants().find_map(|part| match (&part.border, &part.text_area) {
+        (Some(border), _)
+            if border.border_material.is_none()
+                && (element.border.is_some() || part.name != template.name) =>
+        {
+            Some("border_material")
+        }
+        (_, Some(text)) if text.font_name.is_none() => Some("font_name"),
+        _ => None,
+    });
+    element.copy_template(template);
+    registry.template_growth += if count > 1 { cost } else { 0 };
+    if let Some(keyword) = lacking.filter(|_| is_compiled) {
+        context.fault(code::MISSING_VALUE, span, |draft| {
+            draft
+                .says(format!(
+                    "OGRE fails when it copies {}, which has no `{keyword}`",
+                    Quoted(&name)
+                ))
+                .with_help(format!("give the template a `{keyword}`, or make it `abstract`"))
+        });
+    }
+}
+
+fn height(element: &OverlayElement) -> usize {
+    1 + element.elements.iter().map(height).max().unwrap_or(0)
+}

@@ -1,0 +1,147 @@
+//! Properties and objects that are not known where they stand: report them, and keep them.
+
+use super::Context;
+use crate::class::Class;
+use crate::diagnostic::code::Code;
+use crate::diagnostic::{Quoted, suggest};
+use crate::dictionary::Parameter;
+use crate::model::*;
+use crate::resolve::{Node, Object, Property};
+use crate::{Dialect, Properties, ast};
+
+fn has<T: Properties>(keyword: &str) -> bool {
+    T::dictionary().parameter(keyword).is_some()
+}
+
+type Home = (&'static str, fn(&str) -> bool);
+
+/// Where properties belong, in families whose members are mistaken for each other.
+const HOMES: &[&[Home]] = &[
+    &[
+        ("a `pass`", has::<Pass>),
+        ("a `texture_unit`", has::<TextureUnit>),
+        ("a `technique`", has::<Technique>),
+        ("the `material` itself", has::<Material>),
+        ("`default_params`, or a program reference", has::<ProgramParameters>),
+        ("a program's definition", has::<Program>),
+    ],
+    &[
+        ("the `particle_system` itself", has::<ParticleSystem>),
+        ("an `emitter`", has::<Emitter>),
+        ("an `affector`", has::<Affector>),
+    ],
+    &[
+        ("a `technique`", has::<CompositorTechnique>),
+        ("a `target`", has::<Target>),
+        ("a `pass`", has::<CompositorPass>),
+    ],
+    &[("an `overlay_element`", has::<OverlayElement>), ("the `overlay` itself", has::<Overlay>)],
+];
+
+fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static str> {
+    let family = match definition? {
+        Class::Material | Class::Sampler | Class::Program(_) | Class::SharedParams => 0,
+        Class::ParticleSystem => 1,
+        Class::Compositor => 2,
+        Class::Overlay | Class::OverlayElement | Class::OldElement => 3,
+        _ => return None,
+    };
+    HOMES[family].iter().find(|(_, has)| has(keyword)).map(|(home, _)| *home)
+}
+
+#[cold]
+pub(super) fn property<T: Properties>(
+    context: &mut Context<'_>,
+    target: &T,
+    property: Property<'_>,
+    code: Code,
+) -> Untyped {
+    let (keyword, dialect) = (property.name(), context.dialect);
+    let definition = context.provenance.definition.map(ast::Object::class_id);
+    context.fault(code, property.written.name().span(), |draft| {
+        draft
+            .says(format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword)))
+            .with_optional_help(advice(target, keyword, dialect, definition))
+    });
+    untyped_property(property)
+}
+
+fn advice<T: Properties>(
+    target: &T,
+    keyword: &str,
+    dialect: Dialect,
+    definition: Option<Class>,
+) -> Option<String> {
+    if let Some(row) = T::dictionary().parameter(keyword) {
+        let other = Dialect::ALL.into_iter().find(|&other| row.exists_in(other));
+        return Some(match other {
+            Some(other) if !row.exists_in(dialect) => format!(
+                "OGRE {other} has it, but {dialect} does not: remove the line, or use `--dialect {other}`"
+            ),
+            _ => format!("only another type of `{}` has it", T::dictionary().class()),
+        });
+    }
+    if let Some(home) = home_of(keyword, definition) {
+        return Some(format!("it belongs in {home}"));
+    }
+    if Class::of(keyword) != Class::Other {
+        return Some("an object needs a block: add `{ }`".to_owned());
+    }
+    if keyword.starts_with(['#', ';', '/', '\'', '-', '*']) {
+        return Some("a comment starts with `//`".to_owned());
+    }
+    let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
+    suggest::did_you_mean(keyword, known).or_else(|| {
+        Some("OGRE skips the line; remove it, or see the property reference".to_owned())
+    })
+}
+
+/// An object in a parent that has no place for it. An unknown class has been reported already.
+#[cold]
+pub(super) fn object(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    parent: &str,
+    code: Code,
+) -> Untyped {
+    let class = object.class_id();
+    if class != Class::Other || ast::Keyword::is_known(object.class(), context.dialect) {
+        context.fault(code, object.span(), |draft| {
+            let help = match class.home() {
+                Some(home) => format!("it belongs in {home}; look for a missing or surplus brace"),
+                None if class == Class::Other => {
+                    "a `{` after a property makes it an object: remove the braces".to_owned()
+                }
+                None => "move it to the top level".to_owned(),
+            };
+            draft
+                .says(format!("`{parent}` cannot hold the object {}", Quoted(object.class())))
+                .with_help(help)
+        });
+    }
+    untyped_object(object)
+}
+
+fn untyped_property(property: Property<'_>) -> Untyped {
+    Untyped {
+        keyword: property.name().into(),
+        values: property.values().map(|value| value.text().into()).collect(),
+        origin: Origin::at(property.span()),
+        ..Untyped::default()
+    }
+}
+
+pub(super) fn untyped_object(object: Object<'_>) -> Untyped {
+    let child = |node| match node {
+        Node::Object(object) => (!object.is_abstract()).then(|| untyped_object(object)),
+        Node::Property(property) => Some(untyped_property(property)),
+    };
+    Untyped {
+        keyword: object.class().into(),
+        name: object.name().map(Into::into),
+        origin: Origin::at(object.span()),
+        values: object.values().map(|value| value.text().into()).collect(),
+        has_block: true,
+        children: object.children().filter_map(child).collect(),
+    }
+}

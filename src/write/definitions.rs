@@ -1,0 +1,271 @@
+//! The headers and children of each type of object.
+
+use super::Writer;
+use crate::class::Class;
+use crate::dictionary::lines::Lines;
+use crate::model::*;
+use crate::{Properties, ast};
+
+impl Writer {
+    pub(super) fn any_definition(&mut self, definition: &Definition) {
+        let is_ui = matches!(
+            definition,
+            Definition::Font(_) | Definition::Overlay(_) | Definition::OverlayElement(_)
+        );
+        if is_ui && !self.dialect.compiles_fonts_and_overlays() {
+            // 1.10 has other parsers for these, which read only files of their own.
+            return self.warn("the whole");
+        }
+        match definition {
+            Definition::Material(material) => self.object(
+                Class::Material,
+                [material.name()],
+                &**material,
+                &material.unknown,
+                |writer| {
+                    material.techniques.iter().for_each(|technique| writer.technique(technique));
+                },
+            ),
+            Definition::Program(program) => self.program(program),
+            Definition::Sampler(sampler) => {
+                self.samplers.insert(sampler.name.clone(), sampler.sampling);
+                self.object(Class::Sampler, [sampler.name()], &**sampler, &sampler.unknown, |_| ());
+            }
+            Definition::SharedParams(shared) => self.object(
+                Class::SharedParams,
+                [shared.name()],
+                &**shared,
+                &shared.unknown,
+                |_| (),
+            ),
+            Definition::ParticleSystem(system) => self.particle_system(system),
+            Definition::Compositor(compositor) => self.object(
+                Class::Compositor,
+                [compositor.name()],
+                &**compositor,
+                &compositor.unknown,
+                |writer| {
+                    compositor
+                        .techniques
+                        .iter()
+                        .for_each(|technique| writer.compositor_technique(technique));
+                },
+            ),
+            Definition::Font(font) => {
+                self.object(Class::Font, [font.name()], &**font, &font.unknown, |_| ())
+            }
+            Definition::Overlay(overlay) => self.object(
+                Class::Overlay,
+                [overlay.name()],
+                &**overlay,
+                &overlay.unknown,
+                |writer| {
+                    overlay.elements.iter().for_each(|element| writer.element(element));
+                },
+            ),
+            Definition::OverlayElement(element) => self.element(element),
+        }
+    }
+
+    fn object<'w, T: Properties>(
+        &mut self,
+        class: Class,
+        header: impl IntoIterator<Item = &'w str>,
+        object: &T,
+        unknown: &[Untyped],
+        children: impl FnOnce(&mut Self),
+    ) {
+        self.object_from(class, header, (object, T::default()), unknown, children);
+    }
+
+    /// `start` is what OGRE has after the header.
+    fn object_from<'w, T: Properties>(
+        &mut self,
+        class: Class,
+        header: impl IntoIterator<Item = &'w str>,
+        (object, start): (&T, T),
+        unknown: &[Untyped],
+        children: impl FnOnce(&mut Self),
+    ) {
+        self.known_block(class, header, |writer| {
+            writer.properties(object, start);
+            children(writer);
+            writer.kept(unknown);
+        });
+    }
+
+    fn known_block<'w>(
+        &mut self,
+        class: Class,
+        header: impl IntoIterator<Item = &'w str>,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let word = class.word();
+        if ast::Keyword::is_known(word, self.dialect) {
+            self.block(word, header, body)
+        } else {
+            self.warn(&format!("the `{word}` block"))
+        }
+    }
+
+    fn technique(&mut self, technique: &Technique) {
+        self.object(Class::Technique, technique.name(), technique, &technique.unknown, |writer| {
+            technique.passes.iter().for_each(|pass| writer.pass(pass));
+        });
+    }
+
+    fn pass(&mut self, pass: &Pass) {
+        self.object(Class::Pass, pass.name(), pass, &pass.unknown, |writer| {
+            for (slot, program) in pass.program_refs() {
+                writer.known_block(Class::ProgramRef(slot), [program.name()], |writer| {
+                    writer.parameters(&program.parameters)
+                });
+            }
+            pass.texture_units.iter().for_each(|unit| writer.texture_unit(unit));
+            writer.plugin_blocks(Class::ShaderSystem, &pass.rtshader_systems);
+        });
+    }
+
+    fn texture_unit(&mut self, unit: &TextureUnit) {
+        let mut start = TextureUnit::default();
+        if unit.texture_alias.is_none() || unit.texture_alias == unit.name {
+            start.texture_alias = unit.texture_alias.clone();
+        }
+        let has_samplers = ast::Keyword::is_known(Class::Sampler.word(), self.dialect);
+        if let Some(shared) =
+            unit.sampler_ref().and_then(|name| self.samplers.get_mut(name)).filter(|_| has_samplers)
+        {
+            start.sampling = std::mem::replace(shared, unit.sampling);
+        }
+        self.object_from(Class::TextureUnit, unit.name(), (unit, start), &unit.unknown, |writer| {
+            writer.plugin_blocks(Class::TextureSource, &unit.texture_sources);
+            writer.plugin_blocks(Class::ShaderSystem, &unit.rtshader_systems);
+        });
+    }
+
+    fn plugin_blocks(&mut self, class: Class, blocks: &[PluginBlock]) {
+        for block in blocks {
+            self.known_block(class, block.name(), |writer| {
+                block
+                    .properties
+                    .iter()
+                    .for_each(|property| writer.plain_property(property.name(), property.values()));
+            });
+        }
+    }
+
+    fn program(&mut self, program: &Program) {
+        let start = Program { languages: program.languages.clone(), ..Program::default() };
+        let header = std::iter::once(program.name()).chain(program.languages());
+        self.object_from(
+            Class::Program(program.program_type),
+            header,
+            (program, start),
+            &program.unknown,
+            |writer| {
+                if let Some(defaults) = &program.default_params {
+                    writer.known_block(Class::DefaultParams, None, |writer| {
+                        writer.parameters(defaults)
+                    });
+                }
+            },
+        );
+    }
+
+    /// The four kinds of `param_*` statement share one list, whose order is kept.
+    fn parameters(&mut self, parameters: &ProgramParameters) {
+        let mut shadow = ProgramParameters::default();
+        for parameter in &parameters.params {
+            let mut lines = Lines::new(self.dialect);
+            parameter.write(&mut lines);
+            if let Some(row) = ProgramParameters::dictionary().parameter(parameter.keyword()) {
+                self.statements(row, lines.text(), "", &mut shadow);
+            }
+        }
+        if shadow
+            .params
+            .iter()
+            .map(ProgramParameter::extra)
+            .ne(parameters.params.iter().map(ProgramParameter::extra))
+        {
+            self.warn("the parameters");
+        }
+        shadow.params.clone_from(&parameters.params);
+        self.properties(parameters, shadow);
+        self.kept(&parameters.unknown);
+    }
+
+    fn particle_system(&mut self, system: &ParticleSystem) {
+        self.object(Class::ParticleSystem, [system.name()], system, &system.unknown, |writer| {
+            for emitter in &system.emitters {
+                let kind = emitter.emitter_type();
+                writer.object_from(
+                    Class::Emitter,
+                    [kind.as_str()],
+                    (emitter, Emitter::new(kind)),
+                    &emitter.unknown,
+                    |_| (),
+                );
+            }
+            for affector in &system.affectors {
+                let start = Affector::from_type_name(affector.type_name()).unwrap_or_default();
+                writer.object_from(
+                    Class::Affector,
+                    [affector.type_name()],
+                    (affector, start),
+                    affector.unknown(),
+                    |_| (),
+                );
+            }
+        });
+    }
+
+    fn compositor_technique(&mut self, technique: &CompositorTechnique) {
+        self.object(Class::Technique, None, technique, &technique.unknown, |writer| {
+            for target in &technique.targets {
+                let slice = (target.slice != 0).then(|| target.slice.to_string());
+                writer.target(
+                    Class::Target,
+                    target.name().into_iter().chain(slice.as_deref()),
+                    target,
+                );
+            }
+            if technique.target_output != Target::default() {
+                writer.target(Class::TargetOutput, None, &technique.target_output);
+            }
+        });
+    }
+
+    fn target<'w>(
+        &mut self,
+        class: Class,
+        header: impl IntoIterator<Item = &'w str>,
+        target: &Target,
+    ) {
+        self.object(class, header, target, &target.unknown, |writer| {
+            for pass in &target.passes {
+                let header = std::iter::once(pass.pass_type().as_str()).chain(pass.custom_type());
+                writer.object_from(
+                    Class::Pass,
+                    header,
+                    (pass, CompositorPass::new(pass.pass_type())),
+                    &pass.unknown,
+                    |_| (),
+                );
+            }
+        });
+    }
+
+    fn element(&mut self, element: &OverlayElement) {
+        let (name, kind) = (element.name(), element.element_type());
+        self.object_from(
+            Class::OverlayElement,
+            [name, kind.as_str()],
+            (element, OverlayElement::new(name, kind)),
+            &element.unknown,
+            |writer| {
+                element.elements.iter().for_each(|child| writer.element(child));
+            },
+        );
+    }
+}
