@@ -125,6 +125,21 @@ impl Dialect {
         self == Self::V1_10
     }
 
+    /// Is a material without a name built, as well as reported?
+    pub(crate) fn builds_nameless_material(self) -> bool {
+        self == Self::V1_10
+    }
+
+    /// Are there compute passes, cube and array targets, and texture sheets for particles?
+    pub(crate) fn has_newer_effects(self) -> bool {
+        self == Self::V14
+    }
+
+    /// May a cube's faces end in `_px`, `_nx` and so on, as well as in `_fr`, `_bk` and so on?
+    pub(crate) fn names_faces_by_axis_too(self) -> bool {
+        self == Self::V14
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::V14 => "14",

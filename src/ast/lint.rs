@@ -69,11 +69,17 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
-                    .explaining(object.span()),
+                    .explaining(to_end_of_line(object.span())),
                 _ => diagnostic.with_help(advice_on_class(object)),
             }
         });
     }
+}
+
+fn to_end_of_line(mut span: Span) -> Span {
+    let rest = &span.source().text()[span.end as usize..];
+    span.end += rest.find(['\r', '\n']).unwrap_or(rest.len()) as u32;
+    span
 }
 
 fn advice_on_class(object: Object<'_>) -> String {
@@ -160,15 +166,13 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
         let (source, start) = (marker.script.source(), marker.span().range().start);
         let last_marker =
             source.text()[start..].find(">>>>>>>").map_or(start, |distance| start + distance);
-        let end = source.text()[last_marker..]
-            .find(['\r', '\n'])
-            .map_or(source.text().len(), |length| last_marker + length);
+        
         draft
             .says("`<<<<<<<` marks a merge conflict that was never resolved")
             .with_help(
                 "keep one side and delete the three marker lines; as it is, both sides apply",
             )
-            .explaining(source.between(start as u32, end as u32))
+            .explaining(to_end_of_line(source.between(start as u32, last_marker as u32)))
     });
 }
 

@@ -75,7 +75,13 @@ impl<'a> Checker<'a> {
         let mut missing: Vec<_> =
             self.missing.drain().map(|(_, (diagnostic, _))| diagnostic).collect();
         missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
-        self.sink.extend(missing);
+        for mut diagnostic in missing {
+            // The frames of an animation, or the faces of a cube, share their place.
+            if self.sink.has_seen(code::MISSING_FILE, diagnostic.span()) {
+                diagnostic.relate(diagnostic.span().clone(), diagnostic.message().to_owned());
+            }
+            self.sink.push(diagnostic);
+        }
         self.unloaded_scripts();
     }
 
@@ -168,7 +174,12 @@ impl<'a> Checker<'a> {
         let other_extension = index
             .get(&base_name(name))
             .and_then(|files| files.iter().copied().map(file_name).find(is_alike));
-        let misspelt = || suggest::nearest(name, catalogue.files().map(file_name).filter(is_alike));
+        // A shared extension would make any two short names seem near.
+        let misspelt = || {
+            let mut alike = catalogue.files().map(file_name).filter(is_alike);
+            let near = suggest::nearest(split_path(name).base_name(), catalogue.files().map(file_name).filter(is_alike).map(|other| split_path(other).base_name()))?;
+            alike.find(|other| split_path(other).base_name() == near)
+        };
         match other_extension.or_else(|| (self.missing.len() < MOST_SUGGESTIONS).then(misspelt).flatten()) {
             Some(other) => format!("did you mean {}?", Quoted(other)),
             None => "add the file, add its folder with `-I`, or use `--allow-missing` if the application makes it".to_owned(),

@@ -6,6 +6,8 @@ use crate::loader::Found;
 use crate::model::Reference;
 use crate::model::material::{FACE_SUFFIXES, with_suffix};
 
+const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
+
 /// A file's name, and what it leads to.
 pub(super) type Wanted<'a> = (String, Option<Found<'a>>);
 
@@ -15,11 +17,9 @@ impl Compilation {
         let find = |name: &str| (name.to_owned(), self.catalogue.find(name, group));
         let whole = find(reference.name());
         if reference.is_cube_map && whole.1.is_none() {
-            let faces = Vec::from(
-                FACE_SUFFIXES
-                    .map(|suffix| find(&with_suffix(&Link::from(reference.name()), suffix))),
-            );
-            if faces.iter().any(|(_, found)| found.is_some()) {
+            let conventions = [FACE_SUFFIXES, AXIS_SUFFIXES].into_iter().take(if self.dialect.names_faces_by_axis_too() { 2 } else { 1 });
+            let faces = |suffixes: [&str; 6]| Vec::from(suffixes.map(|suffix| find(&with_suffix(&Link::from(reference.name()), suffix))));
+            if let Some(faces) = conventions.map(faces).find(|faces| faces.iter().any(|(_, found)| found.is_some())) {
                 return faces;
             }
         }

@@ -63,10 +63,12 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<Ta
     if object.class_id() == Class::TargetOutput {
         return Some(fill_target(context, object, Target::default()));
     }
-    // OGRE has added the target before it finds that the name is missing.
-    let Some(name) = context.required_name(object) else { return Some(Target::default()) };
+    if context.dialect.checks_arguments_strictly() && context.required_name(object).is_none() {
+        // OGRE has added the target before it finds that the name is missing.
+        return Some(Target::default());
+    }
     let slice = first_value(object).and_then(text::parse).unwrap_or(0);
-    Some(fill_target(context, object, Target { name: Some(name), slice, ..Target::default() }))
+    Some(fill_target(context, object, Target { name: object.name().map(Into::into), slice, ..Target::default() }))
 }
 
 fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target) -> Target {
@@ -82,12 +84,8 @@ fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<CompositorPass> {
-    let pass_type = context.header_type(
-        object,
-        first_value(object),
-        CompositorPassType::WORDS,
-        CompositorPassType::from_word,
-    )?;
+    let pass_type = context.header_type(object, first_value(object), CompositorPassType::WORDS, CompositorPassType::from_word)?;
+    context.check_is_available(object, pass_type == CompositorPassType::Compute)?;
     let mut pass = CompositorPass::new(pass_type);
     if pass_type == CompositorPassType::RenderCustom {
         let Some(custom_type) = object.values().nth(1) else {

@@ -170,7 +170,7 @@ impl Context<'_> {
         if object.name().is_none() {
             self.fault(code::MISSING_NAME, object.span(), |draft| {
                 draft
-                    .says(format!("this `{}` has no name, so it is not built", object.class()))
+                    .says(format!("this `{}` has no name", object.class()))
                     .with_help(format!("write `{} Name`", object.class()))
             });
         }
@@ -203,6 +203,16 @@ impl Context<'_> {
                     ))
             });
         }
+    }
+
+    /// Fails for an object of a newer type in a dialect that lacks those.
+    pub(super) fn check_is_available(&mut self, object: Object<'_>, is_newer_type: bool) -> Option<()> {
+        let dialect = self.dialect;
+        if !is_newer_type || dialect.has_newer_effects() {
+            return Some(());
+        }
+        self.fault(code::INVALID_VALUE, object.span(), |draft| draft.says(format!("OGRE {dialect} has no `{}` of this type", object.class())).with_help("it came with a later version; check `--dialect`"));
+        None
     }
 
     /// The type that the first word in the header names, as in `emitter Box`.

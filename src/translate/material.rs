@@ -11,10 +11,9 @@ use crate::model::*;
 use crate::resolve::{Node, Object, Property};
 
 pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Material> {
+    let name = context.sole_name(object).or_else(|| context.dialect.builds_nameless_material().then(Default::default))?;
     let mut material = Material {
-        name: context.sole_name(object)?,
-        origin: Origin::at(object.span()),
-        ..Material::default()
+        name, origin: Origin::at(object.span()), ..Material::default()
     };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
@@ -214,7 +213,8 @@ fn unit_property(
                     .and_then(|name| name.assignment())
                     .and(texture.name.as_ref())
                     .and_then(|name| name.span.clone());
-                context.emit(Event::declare_texture(texture, property.span(), set));
+                let has_minus_one = property.values().skip(1).any(|value| value.text() == "-1");
+ context.emit(Event::declare_texture(texture, property.span(), set, has_minus_one));
             }
         }
         (Some(Naming::Mentions(ResourceKind::Texture)), _) => share_options(context, unit),
@@ -246,7 +246,6 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
                 .says("a `texture_source` needs its plug-in's name")
                 .with_help("write `texture_source ogg_video`, or another")
         });
-        return None;
     }
     let keep = |property: Property<'_>| PluginProperty {
         name: property.name().into(),

@@ -42,6 +42,7 @@ pub(super) fn affector(context: &mut Context<'_>, object: Object<'_>) -> Option<
         Affector::TYPES,
         Affector::from_type_name,
     )?;
+    context.check_is_available(object, matches!(affector, Affector::TextureAnimator(_)))?;
     *affector.unknown_mut() = context.leaf(&mut affector, object);
     Some(affector)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Draft, Quoted, Sink, code, suggest};
@@ -25,11 +25,11 @@ pub(crate) enum Event {
 
 impl Event {
     /// `set` is where the name is written, if not in the statement.
-    pub(super) fn declare_texture(texture: &Texture, statement: Span, set: Option<Span>) -> Self {
+    pub(super) fn declare_texture(texture: &Texture, statement: Span, set: Option<Span>, has_minus_one: bool) -> Self {
         let name = texture.name.as_ref().map(|link| link.name.clone()).unwrap_or_default();
         Self::DeclareTexture(
             name,
-            Image { options: Options::of(texture), place: Some(statement), set },
+            Image { options: Options::of(texture), place: Some(statement), set, has_minus_one },
         )
     }
 }
@@ -59,6 +59,8 @@ pub(crate) struct Image {
     options: Options,
     place: Option<Span>,
     set: Option<Span>,
+    /// Whether the mipmaps are written as `-1`, which OGRE never finds equal to what it stored.
+    has_minus_one: bool,
 }
 
 pub(crate) struct Registry {
@@ -169,18 +171,19 @@ impl Registry {
             }
         };
         let earlier = known.get();
-        if earlier.options == image.options {
+        let differs = Options { alpha: image.options.alpha, ..earlier.options } != image.options;
+        if earlier.options == image.options && !image.has_minus_one {
             return;
         }
         if let Some(place) = image
             .place
             .clone()
-            .filter(|_| Options { alpha: image.options.alpha, ..earlier.options } != image.options)
+            .filter(|_| differs || image.has_minus_one)
         {
             self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
                 let mut diagnostic = draft
                     .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
-                    .with_help("in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same");
+                    .with_help(if differs { "in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same" } else { "write `unlimited` in place of `-1`, which OGRE takes for a change" });
                 if let Some(place) = &earlier.place {
                     diagnostic.relate(place.clone(), "the earlier use");
                 }
@@ -196,7 +199,7 @@ impl Registry {
         let fresh = |link: &Link| Image {
             options: Options::of(&Texture::default()),
             place: link.span.clone(),
-            set: None,
+            set: None, has_minus_one: false,
         };
         frames.iter().for_each(|frame| {
             _ = self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame))
@@ -223,13 +226,18 @@ impl Registry {
         is_made_at_run_time: impl Fn(&str) -> bool,
     ) -> Vec<Diagnostic> {
         let mut sink = std::mem::replace(&mut self.sink, Sink::new(limits));
-        let mut suggestions = HashMap::default();
+        let (mut suggestions, mut reported) = (Suggestions::default(), HashSet::default());
         for (kind, link) in std::mem::take(&mut self.missing) {
             if let Some(span) = link.span.clone().filter(|_| !is_made_at_run_time(&link)) {
-                // A line in a template may stand for several names. They share its diagnostic.
-                sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-                    missing_definition(draft, self, kind, &link, &mut suggestions)
-                });
+                if !reported.insert((span.source().id(), span.start, link.name.clone())) {
+                    continue;
+                }
+                if sink.has_seen(code::UNDEFINED_REFERENCE, &span) {
+                    // A variable in a template stands for several names. They share its diagnostic.
+                    sink.push(Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "").with_related(span, format!("{} is missing too", Quoted(&link))));
+                } else {
+                    sink.report(code::UNDEFINED_REFERENCE, span, |draft| missing_definition(draft, self, kind, &link, &mut suggestions));
+                }
             }
         }
         self.images = HashMap::default();

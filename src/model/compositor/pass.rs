@@ -76,6 +76,8 @@ model! {
             pass_op: StencilOperation = StencilOperation::Keep;
             /// Whether back faces get the inverse operations.
             two_sided: bool;
+            /// Whether the buffer can be read as a texture.
+            read_back_as_texture: bool => only(V1_10);
         }
     }
 

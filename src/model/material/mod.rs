@@ -17,6 +17,7 @@ pub use blending::{
 pub use layer::{AlphaOp, ColourOp, LayerOperation, LayerSource, MultipassFallback};
 pub use lighting::{Fog, FogMode, IlluminationStage, Iteration, LightType, Shading, VertexColour};
 pub use pass::Pass;
+#[cfg(feature = "json")]
 pub(crate) use pass::ProgramRefs;
 pub use pixel_format::PixelFormat;
 pub(super) use rasterising::real_or;

@@ -281,7 +281,20 @@ fn write_waves(unit: &TextureUnit, lines: &mut Lines) {
 }
 
 fn read_transform(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
-    unit.transform = Some(Box::new(args.next()?));
-    args.ignore_rest();
-    Ok(())
+    const IDENTITY: [f32; 16] = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.];
+    let matrix = if args.len() < IDENTITY.len() {
+        // 1.10 takes the rest from uninitialised memory.
+        let describe = || ("`transform` takes the 16 numbers of a 4x4 matrix".to_owned(), Some("add the rest, row by row".to_owned()));
+        Err(args.error(code::MISSING_VALUE.error_if(args.is_strict()), None, &describe))
+    } else {
+        args.next()
+    };
+    if let Ok(matrix) = matrix {
+        unit.transform = Some(Box::new(matrix));
+        args.ignore_rest();
+    } else if (unit.scroll, unit.rotate, unit.scale) == ([0.0; 2], Angle::default(), [1.0; 2]) {
+        // The unit keeps the matrix that it has.
+        unit.transform.get_or_insert_with(|| Box::new(IDENTITY));
+    }
+    matrix.map(drop)
 }

@@ -5,6 +5,7 @@ mod parameters;
 mod shared;
 mod uniform;
 
+#[cfg(feature = "json")]
 pub(crate) use auto_constant::Argument;
 pub use auto_constant::AutoConstant;
 pub use parameters::{ParameterTarget, ProgramParameter, ProgramParameters};

@@ -6,6 +6,7 @@ use super::auto_constant::{Argument, AutoConstant};
 use super::uniform::{COMMON_TYPES, MATRIX, UniformType, Values};
 use crate::model::material::real_or;
 use crate::model::prelude::*;
+use crate::text;
 
 model! {
     /// The contents of a `default_params` block or of a program reference.
@@ -211,12 +212,17 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
         return Err(args.missing(&f32::SHAPE));
     }
     if is_named && values.len() > components {
-        if values[components..].iter().any(|&value| value != 0.0) || !args.in_script() {
-            args.seek(2 + components);
-        }
+        args.seek(2 + components);
         values.truncate(components);
     }
-    args.ignore_rest();
+    // Surplus zeros cost nothing.
+    if args.rest().iter().any(|surplus| text::parse::<f64>(surplus) != Some(0.0)) {
+        let found = args.len() - 2;
+        args.warn(code::IGNORED_VALUE, Some(args.position()), &|| (format!("a `{word}` has no room for {found} values; OGRE ignores the rest"), "remove them, or use a larger type".to_owned()));
+    }
+    if args.in_script() {
+        args.seek(args.len());
+    }
     Ok(Value::Manual(value_type, values))
 }
 
@@ -250,10 +256,15 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
             | SpotlightViewprojMatrix
             | SpotlightWorldviewprojMatrix,
         ) if args.peek().is_none() => 0.0,
+        (_, Time | FrameTime) => real_or(args, 1.0)?.into(),
+        (argument, _) if args.peek().is_none() => {
+            let (what, example) = if argument == Argument::Index { ("an index or a count", 0) } else { ("a number, such as a period in seconds", 1) };
+            let describe = || (format!("`{constant}` needs {what}"), Some(format!("write `{constant} {example}`, or another")));
+            return Err(args.error(code::MISSING_VALUE, Some(1), &describe));
+        }
         (Argument::Index, _) => {
             (args.next::<u32>()? | args.optional::<u32>()?.map_or(0, |high| high << 16)).into()
         }
-        (_, Time | FrameTime) => real_or(args, 1.0)?.into(),
         (Argument::Real, _) => args.next::<f32>()?.into(),
     };
     Ok(Value::Automatic(constant, extra))
