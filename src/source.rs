@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
+use wide::u8x16;
+
 /// The name and text of one script. Cloning is cheap.
 ///
 /// ```
@@ -108,16 +110,30 @@ impl Source {
 
     /// The number and the first offset of the line that holds `offset`.
     fn line_at(&self, offset: usize) -> (usize, usize) {
-        let starts = self.0.line_starts.get_or_init(|| {
-            let bytes = self.text().as_bytes();
-            // OGRE counts a lone CR as a line break.
-            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
-        });
+        let starts = self.0.line_starts.get_or_init(|| line_starts(self.text().as_bytes()));
         let line = starts.partition_point(|&start| start <= offset);
         (line, starts[line - 1])
     }
+}
+
+/// OGRE counts a lone CR as a line break too.
+fn line_starts(bytes: &[u8]) -> Vec<usize> {
+    let mut starts = Vec::with_capacity(bytes.len() / 16 + 1);
+    starts.push(0);
+    let (chunks, tail) = bytes.as_chunks::<16>();
+    let mut last = [0; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    for (chunk, base) in chunks.iter().chain([&last]).zip((0..).step_by(16)) {
+        let [returns, feeds] = [b'\r', b'\n']
+            .map(|byte| u8x16::from_array(*chunk).simd_eq(u8x16::splat(byte)).to_bitmask());
+        let feed_follows = (feeds >> 1) | u32::from(bytes.get(base + 16) == Some(&b'\n')) << 15;
+        let mut breaks = feeds | (returns & !feed_follows);
+        while breaks != 0 {
+            starts.push(base + breaks.trailing_zeros() as usize + 1);
+            breaks &= breaks - 1;
+        }
+    }
+    starts
 }
 
 impl From<&str> for Source {

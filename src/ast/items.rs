@@ -72,8 +72,12 @@ pub struct Atom<'a> {
 
 impl<'a> Atom<'a> {
     /// The text, without quotation marks or escapes. A variable's includes its `$`.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> &'a str {
+        if self.token.kind == TokenKind::Word { self.lexeme() } else { self.text_of_other_kind() }
+    }
+
+    fn text_of_other_kind(self) -> &'a str {
         match self.token.kind {
             TokenKind::Colon | TokenKind::CloseBrace
                 if self.script.dialect.punctuation_is_blank() =>
@@ -104,6 +108,7 @@ impl<'a> Atom<'a> {
     }
 
     /// The text with any quotation marks, which is how OGRE looks for a base.
+    #[inline(always)]
     pub(crate) fn lexeme(self) -> &'a str {
         self.token.lexeme(self.script.source().text())
     }

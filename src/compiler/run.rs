@@ -169,7 +169,6 @@ pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation
         .map(|template| (template.name().unwrap_or_default().into(), template.header_span()))
         .collect();
     let diagnostics = run.finish();
-    drop(roots);
     Compilation {
         dialect: *dialect,
         catalogue,

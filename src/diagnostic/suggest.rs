@@ -16,17 +16,16 @@ pub(crate) fn nearest<'a>(
         return None;
     }
     let tolerance = (word.len() / 3).clamp(1, 3);
-    let letters = letter_set(word);
-    let lower = word.to_ascii_lowercase();
+    let letters = Letters::of(word);
     candidates
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
-        // One edit adds at most one letter and removes at most one.
         .filter(|candidate| {
-            (letter_set(candidate) ^ letters).count_ones() as usize <= 2 * tolerance
+            !letters
+                .lack_more_than(tolerance - word.len().saturating_sub(candidate.len()), candidate)
         })
-        .map(|candidate| (distance(&lower, &candidate.to_ascii_lowercase()), candidate))
+        .map(|candidate| (distance(word, candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
         .min()
         .map(|(_, candidate)| candidate)
@@ -39,13 +38,41 @@ pub(crate) fn did_you_mean<'a>(
     nearest(word, candidates).map(|candidate| format!("did you mean {}?", Quoted(candidate)))
 }
 
-/// Resource names share long prefixes, which cost time to compare and change nothing.
+/// Resource names share long beginnings and endings, which cost time to compare and change nothing.
 fn distance(a: &str, b: &str) -> usize {
-    let shared =
-        a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
-    strsim::osa_distance(&a[shared..], &b[shared..])
+    let is_same = |(a, b): &(char, char)| a.eq_ignore_ascii_case(b);
+    let start: usize =
+        a.chars().zip(b.chars()).take_while(is_same).map(|(a, _)| a.len_utf8()).sum();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end: usize =
+        a.chars().rev().zip(b.chars().rev()).take_while(is_same).map(|(a, _)| a.len_utf8()).sum();
+    strsim::osa_distance(
+        &a[..a.len() - end].to_ascii_lowercase(),
+        &b[..b.len() - end].to_ascii_lowercase(),
+    )
 }
 
-fn letter_set(word: &str) -> u64 {
-    word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64))
+/// How often each letter occurs, whatever its case. Other bytes share the 64 counters.
+#[derive(Clone, Copy)]
+struct Letters([u8; 64]);
+
+impl Letters {
+    fn of(word: &str) -> Self {
+        let mut counts = [0; 64];
+        word.bytes().for_each(|byte| counts[Self::index(byte)] += 1);
+        Self(counts)
+    }
+
+    fn index(byte: u8) -> usize {
+        usize::from(byte.to_ascii_uppercase() % 64)
+    }
+
+    /// Whether `other` has more than `most` letters that these lack. Each of those takes an edit.
+    fn lack_more_than(mut self, most: usize, other: &str) -> bool {
+        let mut is_lacking = |byte: &u8| {
+            let count = &mut self.0[Self::index(*byte)];
+            std::mem::replace(count, count.saturating_sub(1)) == 0
+        };
+        other.as_bytes().iter().rev().filter(|byte| is_lacking(byte)).nth(most).is_some()
+    }
 }

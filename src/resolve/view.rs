@@ -165,7 +165,7 @@ pub struct Property<'a> {
 
 impl<'a> Property<'a> {
     /// The first word.
-    #[inline]
+    #[inline(always)]
     pub fn name(self) -> &'a str {
         self.written.name().text()
     }
@@ -195,7 +195,11 @@ impl<'a> Property<'a> {
     pub(crate) fn collect_words(self, words: &mut SmallVec<[&'a str; 8]>) {
         match self.expanded {
             Some(expanded) => words.extend(expanded.values.iter().map(|value| value.text)),
-            None => self.written.plain_values().for_each(|atom| words.push(atom.text())),
+            None => {
+                for atom in self.written.plain_values() {
+                    words.push(atom.text());
+                }
+            }
         }
     }
 

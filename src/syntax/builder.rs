@@ -1,30 +1,15 @@
-//! The grammar's input, and the flat tree that grows as it matches.
+//! The flat tree that grows as the grammar matches.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 
-use nom::{IResult, Input as _, Parser};
-use nom_locate::LocatedSpan;
+use nom::Parser;
 
+use super::input::{Input, Located, Parsed};
 use super::recovery::Repairs;
 use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, TokenKind};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Diagnostic, Draft, Sink};
 use crate::{Dialect, Limits, Source, Span};
-
-pub(super) type Input<'a> = LocatedSpan<&'a [u8], &'a Builder<'a>>;
-
-/// A failure carries nothing: it only sends nom to the next alternative. Faults go to the sink.
-pub(super) type Parsed<'a, Output = ()> = IResult<Input<'a>, Output, ()>;
-
-#[inline(always)]
-pub(super) fn no_match<'a, Output>() -> Parsed<'a, Output> {
-    Err(nom::Err::Error(()))
-}
-
-#[inline(always)]
-pub(super) fn advance_to(input: Input<'_>, offset: usize) -> Parsed<'_> {
-    Ok((input.take_from(offset - input.location_offset()), ()))
-}
 
 /// Makes a statement of the tokens that `head` matches and whatever `tail` adds to them.
 #[inline(always)]
@@ -33,7 +18,7 @@ pub(super) fn node<'a>(
     mut tail: impl Parser<Input<'a>, Error = ()>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     move |input| {
-        let builder = input.extra;
+        let builder = input.builder;
         let (input, kind) = head.parse(input)?;
         builder.push_statement(kind);
         let (input, _) = tail.parse(input)?;
@@ -47,9 +32,9 @@ pub(super) fn nested<'a>(
     mut body: impl Parser<Input<'a>, Error = ()>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     move |input| {
-        input.extra.open_object();
+        input.builder.open_object();
         let (input, _) = body.parse(input)?;
-        input.extra.close_object();
+        input.builder.close_object();
         Ok((input, ()))
     }
 }
@@ -154,8 +139,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn input(&'a self) -> Input<'a> {
-        LocatedSpan::new_extra(self.bytes(), self)
+    pub(super) fn input(&'a self) -> Located<'a> {
+        Located::new_extra(self.bytes(), self)
     }
 
     pub(super) fn finish(self) -> Parts {
@@ -170,11 +155,13 @@ impl<'a> Builder<'a> {
 
     #[inline(always)]
     pub(super) fn push_token(&self, start: usize, end: usize, kind: TokenKind) {
-        self.parts.borrow_mut().tokens.push(RawToken {
-            start: start as u32,
-            end: end as u32,
-            kind,
-        });
+        self.tokens().push(RawToken::new(start, end, kind));
+    }
+
+    /// For a leaf that records a run of tokens.
+    #[inline(always)]
+    pub(super) fn tokens(&self) -> RefMut<'_, Vec<RawToken>> {
+        RefMut::map(self.parts.borrow_mut(), |parts| &mut parts.tokens)
     }
 
     pub(super) fn forget_from(&self, offset: usize) {

@@ -23,9 +23,12 @@ pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
         });
     }
     if decoding.lossy {
-        for token in
-            tokens.iter().filter(|token| token.lexeme(text).contains(char::REPLACEMENT_CHARACTER))
-        {
+        let token_at = |offset| {
+            tokens
+                .get(tokens.partition_point(|token| token.range().end <= offset))
+                .filter(|token| token.range().contains(&offset))
+        };
+        for token in memchr::memmem::find_iter(text.as_bytes(), "\u{fffd}").filter_map(token_at) {
             sink.report(code::UNDECODABLE_TEXT, source.between(token.start, token.end), |draft| {
                 draft
                     .says("this has bytes that are not valid in the file's encoding, which is taken to be UTF-8 unless named")

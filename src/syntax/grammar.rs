@@ -3,13 +3,14 @@
 //! The tokens record themselves as they match, and [`node`] groups them into statements. Where
 //! a rule has begun and cannot go on, its last alternative is a recovery that reports the fault.
 
-use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{not, opt};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
+use nom::{IResult, Parser};
 
-use super::builder::{Input, Parsed, nested, node};
+use super::builder::{nested, node};
+use super::input::{Input, Located, Parsed, located};
 use super::lexical::{
     any_token, breaks, byte_order_mark, close_brace, colon, gap, keyword, line_break, open_brace,
     quote, variable, word, words,
@@ -21,9 +22,9 @@ use super::recovery::{
 use super::tree::NodeKind;
 
 /// `script = [ BOM ] , breaks , { statement }`
-pub(super) fn script(input: Input<'_>) -> Parsed<'_> {
-    let statements = many0_count(alt((statement, stray_close_brace)));
-    (opt(byte_order_mark), breaks, statements).map(drop).parse(input)
+pub(super) fn script(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
+    let statements = many0_count(located(alt((statement, stray_close_brace))));
+    (located((opt(byte_order_mark), breaks)), statements).map(drop).parse(input)
 }
 
 /// `statement = import | assignment | entry`
@@ -35,7 +36,7 @@ fn statement(input: Input<'_>) -> Parsed<'_> {
 /// `import = "import" , atom , word , atom , breaks`
 #[inline]
 fn import(input: Input<'_>) -> Parsed<'_> {
-    let from = alt((any_token, line_break));
+    let from = alt((any_token, preceded(line_break, breaks)));
     let operands = (atom, from, atom).map(|_| NodeKind::Import);
     node(preceded(keyword("import"), alt((operands, broken_import))), breaks).parse(input)
 }

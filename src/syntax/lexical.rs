@@ -1,44 +1,50 @@
 //! The tokens: the grammar's leaves.
 //!
-//! These are the only hand-tuned parsers. `LocatedSpan` counts line breaks whenever it is
-//! sliced, so each leaf scans plain bytes, records its tokens, and slices once, past its gap.
+//! These are the only hand-tuned parsers. Each scans plain bytes, records its tokens, and
+//! advances once, past its gap.
 
 use std::borrow::Cow;
 
-use super::builder::{Builder, Input, Parsed, advance_to, no_match};
-use super::tree::TokenKind;
+use super::builder::Builder;
+use super::input::{Input, Parsed, advance_to, no_match};
+use super::tree::{RawToken, TokenKind};
 use super::{recovery, scan};
 
 pub(super) fn byte_order_mark(input: Input<'_>) -> Parsed<'_> {
     const MARK: char = '\u{feff}';
-    if input.extra.text.starts_with(MARK) { advance_to(input, MARK.len_utf8()) } else { no_match() }
+    if input.builder.text.starts_with(MARK) {
+        advance_to(input, MARK.len_utf8())
+    } else {
+        no_match()
+    }
 }
 
 /// A word with exactly this text.
 #[inline]
 pub(super) fn keyword(text: &'static str) -> impl Fn(Input<'_>) -> Parsed<'_> {
-    move |input| match input.fragment().strip_prefix(text.as_bytes()) {
+    #[inline(always)]
+    move |input| match input.rest.strip_prefix(text.as_bytes()) {
         Some(rest) if rest.first().is_none_or(|&byte| scan::is_delimiter(byte)) => word(input),
         _ => no_match(),
     }
 }
 
 /// `words = word , { word }`
-#[inline]
+#[inline(always)]
 pub(super) fn words(input: Input<'_>) -> Parsed<'_> {
-    let builder = input.extra;
-    let mut at = input.location_offset();
+    let builder = input.builder;
+    let mut at = input.offset();
     while starts_word(builder, at) {
-        at = take_word(builder, at, TokenKind::Word);
+        at = gap_end(builder, take_simple_words(builder, at));
     }
-    if at == input.location_offset() { no_match() } else { advance_to(input, at) }
+    if at == input.offset() { no_match() } else { advance_to(input, at) }
 }
 
 /// `word = word_start , { word_character } , separator`
 pub(super) fn word(input: Input<'_>) -> Parsed<'_> {
-    let at = input.location_offset();
-    if starts_word(input.extra, at) {
-        advance_to(input, take_word(input.extra, at, TokenKind::Word))
+    let at = input.offset();
+    if starts_word(input.builder, at) {
+        advance_to(input, take_word(input.builder, at, TokenKind::Word))
     } else {
         no_match()
     }
@@ -47,7 +53,7 @@ pub(super) fn word(input: Input<'_>) -> Parsed<'_> {
 /// `variable = "$" , word_character , { word_character } , separator`
 #[inline]
 pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
-    let (builder, at) = (input.extra, input.location_offset());
+    let (builder, at) = (input.builder, input.offset());
     if input.first() != Some(&b'$') || starts_word(builder, at) {
         return no_match();
     }
@@ -59,7 +65,7 @@ pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
 #[inline]
 pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
     if input.first() == Some(&b'"') {
-        advance_to(input, take_quote(input.extra, input.location_offset()))
+        advance_to(input, take_quote(input.builder, input.offset()))
     } else {
         no_match()
     }
@@ -69,18 +75,18 @@ pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
 #[inline]
 pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
     let (rest, ()) = punctuation(input, b':', TokenKind::Colon)?;
-    input.extra.mark_irregular();
+    input.builder.mark_irregular();
     Ok((rest, ()))
 }
 
 /// `open_brace = "{" , separator`
-#[inline]
+#[inline(always)]
 pub(super) fn open_brace(input: Input<'_>) -> Parsed<'_> {
     punctuation(input, b'{', TokenKind::OpenBrace)
 }
 
 /// `close_brace = "}" , separator`
-#[inline]
+#[inline(always)]
 pub(super) fn close_brace(input: Input<'_>) -> Parsed<'_> {
     punctuation(input, b'}', TokenKind::CloseBrace)
 }
@@ -90,26 +96,37 @@ pub(super) fn any_token(input: Input<'_>) -> Parsed<'_> {
     word(input).or_else(|_| quote(input)).or_else(|_| variable(input)).or_else(|_| colon(input))
 }
 
-/// One or more line breaks, which OGRE counts as one token.
-#[inline]
+/// A CR or an LF.
+#[inline(always)]
 pub(super) fn line_break(input: Input<'_>) -> Parsed<'_> {
-    if matches!(input.first(), Some(b'\r' | b'\n')) { breaks(input) } else { no_match() }
+    if matches!(input.first(), Some(b'\r' | b'\n')) {
+        advance_to(input, input.offset() + 1)
+    } else {
+        no_match()
+    }
 }
 
 /// `gap = { blank | block_comment }`, and a line comment up to its line break.
 pub(super) fn gap(input: Input<'_>) -> Parsed<'_> {
-    advance_to(input, gap_end(input.extra, input.location_offset()))
+    advance_to(input, gap_end(input.builder, input.offset()))
 }
 
 /// `breaks = { blank | line_break | line_comment , line_break | block_comment }`
-#[inline]
+#[inline(always)]
 pub(super) fn breaks(input: Input<'_>) -> Parsed<'_> {
-    let builder = input.extra;
-    let mut at = scan::whitespace_end(builder.bytes(), input.location_offset());
+    let builder = input.builder;
+    let at = scan::whitespace_end(builder.bytes(), input.offset());
+    advance_to(
+        input,
+        if builder.bytes().get(at) == Some(&b'/') { comments_end(builder, at) } else { at },
+    )
+}
+
+fn comments_end(builder: &Builder<'_>, mut at: usize) -> usize {
     while let Some(end) = comment_end(builder, at) {
         at = scan::whitespace_end(builder.bytes(), end);
     }
-    advance_to(input, at)
+    at
 }
 
 #[inline(always)]
@@ -145,6 +162,7 @@ fn comment_end(builder: &Builder<'_>, at: usize) -> Option<usize> {
 fn starts_word(builder: &Builder<'_>, at: usize) -> bool {
     match builder.bytes().get(at) {
         None | Some(b'"' | b'\r' | b'\n') => false,
+        Some(b':' | b'{' | b'}') if stands_alone(builder, at) => false,
         Some(b'$' | b':' | b'{' | b'}') => symbol_starts_word(builder, at),
         Some(_) => true,
     }
@@ -177,6 +195,21 @@ fn take_word(builder: &Builder<'_>, at: usize, kind: TokenKind) -> usize {
     gap_end(builder, end)
 }
 
+/// Takes the word at `at`, and each further one that is one space away and needs no second
+/// look. Returns where the last one ends.
+#[inline(always)]
+fn take_simple_words(builder: &Builder<'_>, mut at: usize) -> usize {
+    let (bytes, mut tokens) = (builder.bytes(), builder.tokens());
+    loop {
+        let end = scan::word_end(bytes, at + 1);
+        tokens.push(RawToken::new(at, end, TokenKind::Word));
+        match bytes.get(end..end + 2) {
+            Some(&[b' ', next]) if scan::starts_simple_word(next) => at = end + 1,
+            _ => return end,
+        }
+    }
+}
+
 fn take_quote(builder: &Builder<'_>, at: usize) -> usize {
     let bytes = builder.bytes();
     let closed =
@@ -195,7 +228,7 @@ fn take_quote(builder: &Builder<'_>, at: usize) -> usize {
 
 #[inline(always)]
 fn punctuation(input: Input<'_>, symbol: u8, kind: TokenKind) -> Parsed<'_> {
-    let (builder, at) = (input.extra, input.location_offset());
+    let (builder, at) = (input.builder, input.offset());
     if input.first() != Some(&symbol) {
         return no_match();
     }

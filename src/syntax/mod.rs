@@ -20,6 +20,7 @@ mod builder;
 pub(crate) mod config;
 mod encoding;
 mod grammar;
+mod input;
 mod lexical;
 mod recovery;
 mod scan;
@@ -37,7 +38,8 @@ use nom::multi::separated_list0;
 use smallvec::SmallVec;
 
 use crate::{Dialect, Limits, Source};
-use builder::{Builder, Input};
+use builder::Builder;
+use input::Input;
 use tree::RawToken;
 
 /// Parses a [`Source`] or a `&str` in the default dialect, with the default limits.
@@ -84,7 +86,7 @@ pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
 pub(crate) fn parse_lines(text: &str, dialect: Dialect) -> Option<Vec<Values>> {
     let mut ends = Vec::new();
     let tokens = parse_fragment(text, dialect, |input| {
-        let line = grammar::value.map(|()| ends.push(input.extra.parts.borrow().tokens.len()));
+        let line = grammar::value.map(|()| ends.push(input.builder.parts.borrow().tokens.len()));
         all_consuming(separated_list0(lexical::line_break, line)).parse(input).is_ok()
     })?;
     let lines = std::iter::once(&0)
@@ -102,7 +104,7 @@ fn parse_fragment(
     u32::try_from(text.len()).ok()?;
     let repairs = recovery::Repairs::default();
     let builder = Builder::for_value(text, dialect, &repairs);
-    let is_whole = matches(builder.input());
+    let is_whole = matches(Input { rest: text.as_bytes(), builder: &builder });
     let parts = builder.finish();
     (is_whole && !parts.quote_left_open).then_some(parts.tokens)
 }

@@ -6,7 +6,8 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::multi::{many0_count, many1_count};
 
-use super::builder::{Builder, Input, Parsed, Parts, no_match, node};
+use super::builder::{Builder, Parts, node};
+use super::input::{Input, Parsed, no_match};
 use super::lexical::{any_token, breaks, close_brace, colon, open_brace, quote, variable};
 use super::scan;
 use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, TokenKind};
@@ -66,8 +67,8 @@ fn is_runaway(bytes: &[u8], quote: Range<usize>) -> bool {
 /// that the file lacks a `}`.
 #[inline(always)]
 pub(super) fn block_ends_early(input: Input<'_>) -> Parsed<'_> {
-    let builder = input.extra;
-    if builder.repairs.missing_braces > 0 && belongs_outside(builder, input.location_offset()) {
+    let builder = input.builder;
+    if builder.repairs.missing_braces > 0 && belongs_outside(builder, input.offset()) {
         Ok((input, ()))
     } else {
         no_match()
@@ -119,7 +120,7 @@ fn indentation(builder: &Builder<'_>, at: usize) -> usize {
 /// Stands in for the `}` of a block that ends early or at the end of the text.
 #[cold]
 pub(super) fn missing_close_brace(input: Input<'_>) -> Parsed<'_> {
-    let (builder, at) = (input.extra, input.location_offset());
+    let (builder, at) = (input.builder, input.offset());
     let mut parts = builder.parts.borrow_mut();
     let object = parts.parent as usize;
     let brace = parts.tokens[parts.statements[object].header_end as usize];
@@ -190,7 +191,7 @@ fn describe_open_block(
 /// A `}` at the top level.
 #[cold]
 pub(super) fn stray_close_brace(input: Input<'_>) -> Parsed<'_> {
-    let (builder, at) = (input.extra, input.location_offset());
+    let (builder, at) = (input.builder, input.offset());
     let classify = |()| {
         // If it balances a dropped `{`, OGRE's lexer is content and its parser sees a property.
         if builder.parts.borrow_mut().dropped_braces.pop().is_some() {
@@ -215,10 +216,10 @@ pub(super) fn stray_tokens(input: Input<'_>) -> Parsed<'_> {
 
 #[cold]
 fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
-    let (builder, at) = (input.extra, input.location_offset());
+    let (builder, at) = (input.builder, input.offset());
     let dropped_brace = |input| {
         let (rest, ()) = open_brace(input)?;
-        builder.parts.borrow_mut().dropped_braces.push(input.location_offset() as u32);
+        builder.parts.borrow_mut().dropped_braces.push(input.offset() as u32);
         Ok((rest, ()))
     };
     let warn = |_| {
@@ -253,9 +254,9 @@ fn last_token_end(builder: &Builder<'_>) -> usize {
 
 /// Takes the rest of a broken statement's line. Returns the whole statement's extent.
 fn rest_of_line(input: Input<'_>) -> Parsed<'_, Range<usize>> {
-    let builder = input.extra;
+    let builder = input.builder;
     // The alternative that failed may have recorded tokens past this point.
-    builder.forget_from(input.location_offset());
+    builder.forget_from(input.offset());
     let (rest, _) = many0_count(any_token).parse(input)?;
     let parts = builder.parts.borrow();
     Ok((
@@ -267,7 +268,7 @@ fn rest_of_line(input: Input<'_>) -> Parsed<'_, Range<usize>> {
 #[cold]
 pub(super) fn broken_import(input: Input<'_>) -> Parsed<'_, NodeKind> {
     let (rest, statement) = rest_of_line(input)?;
-    input.extra.report(code::MALFORMED_IMPORT, statement.start, statement.end, |draft| {
+    input.builder.report(code::MALFORMED_IMPORT, statement.start, statement.end, |draft| {
         draft.says("an import needs a name or `*`, then `from`, then a file").with_help(
             "write `import Name from \"file.material\"`; OGRE builds nothing in this file",
         )
@@ -278,7 +279,7 @@ pub(super) fn broken_import(input: Input<'_>) -> Parsed<'_, NodeKind> {
 #[cold]
 pub(super) fn broken_assignment(input: Input<'_>) -> Parsed<'_, NodeKind> {
     let (rest, statement) = rest_of_line(input)?;
-    let mut operands = input.extra.text[statement.clone()].split_ascii_whitespace().skip(1);
+    let mut operands = input.builder.text[statement.clone()].split_ascii_whitespace().skip(1);
     let (message, fix) = match (operands.next(), operands.next()) {
         (Some(name), Some(value)) if name.starts_with('$') => (
             format!("the value of {} must be a word or a quote", Quoted(name)),
@@ -292,7 +293,7 @@ pub(super) fn broken_assignment(input: Input<'_>) -> Parsed<'_, NodeKind> {
             format!("set ${} {}", name.unwrap_or("name"), value.unwrap_or("VALUE")),
         ),
     };
-    input.extra.report(code::MALFORMED_SET, statement.start, statement.end, |draft| {
+    input.builder.report(code::MALFORMED_SET, statement.start, statement.end, |draft| {
         draft
             .says(message)
             .with_help(format!("write {}; OGRE builds nothing in this file", Quoted(&fix)))
@@ -302,8 +303,8 @@ pub(super) fn broken_assignment(input: Input<'_>) -> Parsed<'_, NodeKind> {
 
 #[cold]
 pub(super) fn missing_base(input: Input<'_>) -> Parsed<'_> {
-    let end = last_token_end(input.extra);
-    input.extra.report(code::MISSING_BASE, end - 1, end, |draft| {
+    let end = last_token_end(input.builder);
+    input.builder.report(code::MISSING_BASE, end - 1, end, |draft| {
         draft.says("expected the name of a base after `:`").with_help(if input.first() == Some(&b'$') {
             "a base cannot be a variable; OGRE builds nothing in this file"
         } else {
@@ -316,12 +317,16 @@ pub(super) fn missing_base(input: Input<'_>) -> Parsed<'_> {
 /// Takes the contents of a block past the nesting limit, without recursion.
 #[inline(always)]
 pub(super) fn too_deep(input: Input<'_>) -> Parsed<'_> {
-    if input.extra.depth.get() > input.extra.depth_limit { skip_block(input) } else { no_match() }
+    if input.builder.depth.get() > input.builder.depth_limit {
+        skip_block(input)
+    } else {
+        no_match()
+    }
 }
 
 #[cold]
 fn skip_block(input: Input<'_>) -> Parsed<'_> {
-    let builder = input.extra;
+    let builder = input.builder;
     let end = last_token_end(builder);
     builder.report(code::LIMIT_EXCEEDED, end - 1, end, |draft| {
         draft

@@ -1,15 +1,29 @@
 //! Byte scanning for the grammar's leaves. Each function takes an offset and returns where a
 //! run ends. Sixteen bytes are tested at once, so a run's length costs no branch.
 
-use memchr::{memchr2, memmem};
+use memchr::memmem;
 use wide::u8x16;
 
 const LANES: usize = 16;
 
 /// Whether `byte` ends a word.
 #[inline]
-pub(crate) fn is_delimiter(byte: u8) -> bool {
+pub(crate) const fn is_delimiter(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b'{' | b'}' | b':')
+}
+
+/// Whether `byte`, after a gap, is sure to start a word.
+#[inline(always)]
+pub(super) fn starts_simple_word(byte: u8) -> bool {
+    const SIMPLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < table.len() {
+            table[byte] = !is_delimiter(byte as u8) && !matches!(byte as u8, b'"' | b'$' | b'/');
+            byte += 1;
+        }
+        table
+    };
+    SIMPLE[usize::from(byte)]
 }
 
 #[inline(always)]
@@ -53,7 +67,7 @@ pub(super) fn whitespace_end(bytes: &[u8], at: usize) -> usize {
 }
 
 pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
-    memchr2(b'\r', b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+    find(bytes, at, *b"\r\n", true)
 }
 
 pub(super) fn line_start(bytes: &[u8], at: usize) -> usize {
@@ -112,7 +126,6 @@ pub(super) fn comment(bytes: &[u8], at: usize) -> Option<Comment> {
 
 /// Whether the whole text is one word that needs no second look.
 pub(super) fn is_plain_word(text: &str) -> bool {
-    !text.is_empty()
-        && !text.starts_with(['"', '$', '/'])
+    text.bytes().next().is_some_and(starts_simple_word)
         && word_end(text.as_bytes(), 0) == text.len()
 }

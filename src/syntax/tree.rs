@@ -60,6 +60,11 @@ pub(crate) struct RawToken {
 }
 
 impl RawToken {
+    #[inline(always)]
+    pub(super) fn new(start: usize, end: usize, kind: TokenKind) -> Self {
+        Self { start: start as u32, end: end as u32, kind }
+    }
+
     #[inline]
     pub(crate) fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize

@@ -91,7 +91,7 @@ fn trivia(text: &str, at: usize) -> RawToken {
             (TokenKind::Whitespace, scan::blanks_end(bytes, at + first))
         }
     };
-    RawToken { start: at as u32, end: end as u32, kind }
+    RawToken::new(at, end, kind)
 }
 
 impl PartialEq for Node<'_> {

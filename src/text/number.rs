@@ -22,6 +22,10 @@ fn split_digits(text: &str, radix: u32) -> (&str, &str) {
 /// The real number at the start of `text`, and what follows it.
 #[inline]
 pub(crate) fn real(text: &str) -> Option<(f64, &str)> {
+    // Scripts are full of `0` and `1`.
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Some(((digit - b'0').into(), ""));
+    }
     match fast_float2::parse_partial(text) {
         Ok((value, length)) if length == text.len() => Some((value, "")),
         _ => unusual_real(text),
@@ -61,6 +65,9 @@ fn hexadecimal_real(text: &str) -> Option<(f64, &str)> {
 /// The integer at the start of `text`, in decimal, `0x` hexadecimal or `0` octal, and what
 /// follows it. Its magnitude stops at 2^64.
 pub(crate) fn integer(text: &str) -> Option<(i128, &str)> {
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Some(((digit - b'0').into(), ""));
+    }
     let (negative, unsigned) = split_sign(skip_space(text));
     let (radix, unsigned) = match hexadecimal_digits(unsigned) {
         Some(digits) if digits.starts_with(|first: char| first.is_ascii_hexdigit()) => (16, digits),

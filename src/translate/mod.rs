@@ -78,7 +78,7 @@ impl Extensions {
         ));
     }
 
-    #[inline]
+    #[cfg(feature = "parallel")]
     pub(crate) fn is_empty(&self) -> bool {
         self.translators.is_empty() && self.listeners.is_empty()
     }
