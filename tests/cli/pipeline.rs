@@ -1,0 +1,133 @@
+//! Output files, depfiles, `deps`, threads and pipes.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
+
+use pretty_assertions::assert_eq;
+
+use crate::{BINARY, Project, finish};
+
+/// Enough files for several batches, with faults and with state that one leaves for the next.
+fn large_project() -> Project {
+    let project = Project::new(&[(
+        "lib.material",
+        "sampler S { }\nabstract material Base { technique { pass { lighting $lit\nglow 1 } } }",
+    )]);
+    for n in 0..150 {
+        let unit = match n % 4 {
+            0 => format!("texture t{}.png {}", n % 7, n % 3),
+            1 => format!("sampler_ref S\nmax_anisotropy {n}"),
+            2 => format!("anim_texture t{}.png t1.png 1", n % 7),
+            _ => "filtering sharp".to_owned(),
+        };
+        let text = format!(
+            "import * from lib.material\nmaterial M{} : Base {{ set $lit o{n}\ntechnique {{ pass {{ vertex_program_ref V{} {{ }} texture_unit {{ {unit} }} }} }} }}",
+            n % 140,
+            n % 5
+        );
+        project.write(&format!("m{n:03}.material"), &text);
+    }
+    project
+}
+
+#[test]
+fn the_output_is_the_same_for_any_number_of_threads() {
+    let project = large_project();
+    for command in ["compile --format json", "resolve --format json", "compile", "check"] {
+        let alone = project.run(&format!("{command} . --jobs 1"));
+        assert!(alone.out.len() > 10_000);
+        for jobs in [2, 7] {
+            assert!(
+                project.run(&format!("{command} . --jobs {jobs}")) == alone,
+                "{command} differs with {jobs} threads"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let project = large_project();
+    let mut child = project
+        .command("compile --format json .")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let project = Project::new(&[("a.material", "material A { } // mine")]);
+    assert_eq!(
+        (project.run("compile . -o a.material").code, project.read("a.material")),
+        (2, "material A { } // mine".to_owned())
+    );
+    assert_eq!(project.run("compile . -o absent/out.json").code, 2);
+}
+
+#[test]
+fn deps_prints_text_and_json() {
+    let project = Project::new(&[
+        ("a.material", "material A { technique { pass { texture_unit { texture a.png } } } }"),
+        ("a.png", ""),
+        ("b.png", ""),
+    ]);
+    assert_eq!(
+        project.run("deps a.material --of A").out,
+        "material\tA\ta.material\ntexture\ta.png\ta.png\nscript\ta.material\ta.material\n"
+    );
+    assert_eq!(
+        project.run("deps . --unused --format json").json()["dependencies"],
+        serde_json::json!([{"kind": "texture", "name": "b.png", "file": "b.png"}])
+    );
+    assert_eq!(project.run("deps . --of Nobody").code, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn make_rebuilds_exactly_when_the_depfile_says() {
+    let makefile = format!("out.json:\n\t'{BINARY}' compile 'my mod' -I 'base $#1' --format json -o out.json --depfile out.d\n-include out.d\n").replace("$#", "$$#");
+    let project = Project::new(&[
+        ("Makefile", &makefile),
+        ("my mod/sub/a.material", "import * from \"b c.inc\"\nmaterial A : B { }"),
+        ("base $#1/b c.inc", "abstract material B { }"),
+        ("my mod/a.png", ""),
+    ]);
+    let rebuilds = || {
+        let run =
+            finish(Command::new("make").env_remove("MAKEFLAGS").current_dir(project.path()), "");
+        assert_eq!(run.code, 0, "{run:?}");
+        run.out.contains("--depfile")
+    };
+    // Setting the times, rather than waiting, keeps the test independent of the clock's grain.
+    let age = |path: &std::path::Path, seconds| {
+        std::fs::File::open(path)
+            .unwrap()
+            .set_modified(SystemTime::now() - Duration::from_secs(seconds))
+            .unwrap()
+    };
+    let settle = || {
+        ["my mod", "my mod/sub", "my mod/sub/a.material", "base $#1", "base $#1/b c.inc"]
+            .iter()
+            .for_each(|input| age(&project.path().join(input), 200));
+        age(&project.path().join("out.json"), 100);
+    };
+
+    assert!(rebuilds());
+    settle();
+    project.write("my mod/a.png", "repainted");
+    assert!(!rebuilds());
+    project.write("base $#1/b c.inc", "abstract material B { receive_shadows off }");
+    assert!(rebuilds() && project.read("out.json").contains(r#""receive_shadows":false"#));
+    settle();
+    project.write("my mod/sub/new.material", "material New { }");
+    assert!(rebuilds() && project.read("out.json").contains("New"));
+    settle();
+    std::fs::remove_file(project.path().join("my mod/sub/new.material")).unwrap();
+    assert!(rebuilds() && !project.read("out.json").contains("New"));
+}

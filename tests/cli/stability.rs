@@ -1,0 +1,86 @@
+//! What users' programs depend on is on record in `docs/`, so that no change to it goes unnoticed.
+//! After a change that breaks no one, run these tests with `UPDATE=1`.
+
+use std::path::Path;
+use std::process::Command;
+
+use pretty_assertions::assert_str_eq;
+
+use crate::Project;
+
+fn assert_is_current(path: &str, text: &str) {
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(path, text).unwrap();
+    }
+    assert_str_eq!(std::fs::read_to_string(path).unwrap(), text, "{path} is out of date");
+}
+
+#[test]
+fn json_schema() {
+    assert_is_current("docs/ogre-script.schema.json", &ogre_script::json::schema());
+}
+
+#[test]
+fn command_line_help() {
+    let project = Project::new(&[]);
+    let overview = project.run("--help").out;
+    let commands = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    let pages = commands.filter(|command| *command != "help").map(|command| {
+        format!("\n## {command}\n\n```text\n{}```\n", project.run(&format!("{command} -h")).out)
+    });
+    assert_is_current(
+        "docs/cli.md",
+        &format!("# The command line\n\n```text\n{overview}```\n{}", pages.collect::<String>()),
+    );
+}
+
+#[test]
+#[ignore = "reads rustdoc's unstable JSON, whose format goes with the toolchain; .ci/run runs it"]
+fn public_api() {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["rustdoc", "--quiet", "--lib", "--all-features", "--target-dir"]).arg(&target);
+    assert!(
+        cargo
+            .args(["--", "-Zunstable-options", "--output-format", "json"])
+            .env("RUSTC_BOOTSTRAP", "1")
+            .status()
+            .unwrap()
+            .success()
+    );
+    let api = public_api::Builder::from_rustdoc_json(target.join("doc/ogre_script.json"))
+        .omit_blanket_impls(true)
+        .build()
+        .unwrap();
+    // A trait's methods follow from the line that says that it is implemented.
+    let follows_from_trait = |line: &String| {
+        [
+            "::fmt(",
+            "::clone(",
+            "::eq(",
+            "::hash<",
+            "::cmp(",
+            "::partial_cmp(",
+            "::serialize<",
+            "::json_schema(",
+            "::schema_",
+            "::inline_schema(",
+            "core::marker::Freeze",
+            "core::marker::UnsafeUnpin",
+            "core::marker::Unpin",
+            "UnwindSafe",
+            "StructuralPartialEq",
+        ]
+        .iter()
+        .any(|part| line.contains(part))
+    };
+    let lines = api
+        .items()
+        .map(|item| item.to_string().replace("ogre_script::", ""))
+        .filter(|line| !follows_from_trait(line));
+    assert_is_current("docs/public-api.txt", &lines.map(|line| line + "\n").collect::<String>());
+}

@@ -1,0 +1,63 @@
+//! The formatter.
+
+use ogre_script::Compiler;
+use pretty_assertions::assert_eq;
+
+use crate::files::utf16;
+
+fn tidy(bytes: &[u8]) -> Vec<u8> {
+    let once = Compiler::default().format("a.material", bytes).unwrap();
+    assert_eq!(
+        Compiler::default().format("a.material", &once).unwrap(),
+        once,
+        "a second run changes it"
+    );
+    once
+}
+
+#[test]
+fn layout_is_set_and_comments_and_single_blank_lines_stay() {
+    let messy = "\n\n// head  \n\n\nmaterial A:B{ // why\n\n\ttechnique { pass{lighting   off /* a\n  b */\n\n\n/* c */ depth_write off\n// last\n\n}}\nset $c 1 0 0\n}";
+    let expected = "// head\n\nmaterial A : B\n{ // why\n    technique\n    {\n        pass\n        {\n            lighting off /* a\n  b */\n\n            /* c */ depth_write off\n            // last\n        }\n    }\n    set $c 1 0 0\n}\n";
+    assert_eq!(String::from_utf8(tidy(messy.as_bytes())).unwrap(), expected);
+}
+
+#[test]
+fn line_ends_marks_and_encodings_stay() {
+    assert_eq!(tidy(b"pass{\r\na b}"), b"pass\r\n{\r\n    a b\r\n}\r\n");
+    assert_eq!(tidy(b"pass{\ra b}"), b"pass\r{\r    a b\r}\r");
+    assert_eq!(tidy(b"\xef\xbb\xbf\n\npass{}"), b"\xef\xbb\xbf\npass\n{\n}\n");
+    assert_eq!(
+        tidy(b"pass{} // Gr\xf6\xdfe \xc3\xa9\xa0"),
+        b"pass\n{\n} // Gr\xf6\xdfe \xc3\xa9\xa0\n"
+    );
+    assert_eq!(
+        tidy(&utf16("pass é{}", u16::to_le_bytes)),
+        utf16("pass é\n{\n}\n", u16::to_le_bytes)
+    );
+    assert_eq!(tidy(b""), b"");
+}
+
+#[test]
+fn a_brace_that_is_half_of_a_character_is_left_in_it() {
+    let gbk = Compiler::builder().encoding("gbk".parse().unwrap()).build();
+    assert_eq!(gbk.format("a", b"pass \x81\x7b{}").unwrap(), b"pass \x81\x7b\n{\n}\n");
+    assert_eq!(
+        gbk.format("a", b"pass{} // \xff").unwrap_err().diagnostics()[0].code(),
+        "undecodable-text"
+    );
+}
+
+#[test]
+fn a_broken_file_is_left_alone_with_the_reason() {
+    for (text, code) in [
+        ("material M {", "unclosed-brace"),
+        ("material M { };", "glued-brace"),
+        ("<<<<<<< HEAD\n", "merge-conflict"),
+    ] {
+        assert_eq!(
+            Compiler::default().format("a", text.as_bytes()).unwrap_err().diagnostics()[0].code(),
+            code
+        );
+    }
+}

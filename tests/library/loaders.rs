@@ -1,0 +1,272 @@
+//! Folders, zips, `resources.cfg`, included locations and reloading.
+
+use std::sync::{Arc, Mutex};
+
+use ogre_script::loader::{self, Directory, Memory, ResourcesConfig};
+use ogre_script::syntax::SyntaxTree;
+use ogre_script::{Compiler, Listener};
+use pretty_assertions::assert_eq;
+
+use crate::{NONE, faults, folder, group, in_pass, in_unit, names};
+
+#[test]
+fn a_single_script_imports_from_its_own_folder() {
+    let root = folder(&[
+        ("in/a.material", "import * from ../lib/base.inc\nmaterial A : Base { }"),
+        ("in/b.material", "material B { }"),
+        ("lib/base.inc", "abstract material Base { }"),
+    ]);
+    let compiled = Compiler::open(root.path().join("in/a.material")).unwrap().compile();
+    assert_eq!((names(&compiled), faults(compiled.diagnostics())), (vec!["A"], vec![]));
+    assert_eq!(
+        Compiler::open(root.path().join("absent")).unwrap_err().kind(),
+        std::io::ErrorKind::NotFound
+    );
+}
+
+#[test]
+fn overlapping_loaders_compile_each_file_once() {
+    let root = folder(&[("mod/a.material", "material A { }"), ("b.material", "material B { }")]);
+    let open = |path: &str| Directory::open(root.path().join(path)).unwrap();
+    assert_eq!(
+        names(&Compiler::builder().loader(open("mod")).loader(open("mod/..")).build().compile()),
+        ["A", "B"]
+    );
+    let checked = Compiler::builder().loader(open("mod")).include(open("")).build().check();
+    assert_eq!((names(&checked), faults(checked.diagnostics())), (vec!["A"], vec![]));
+}
+
+#[cfg(unix)]
+#[test]
+fn link_loops_end_and_an_unreadable_file_does_not_stop_the_rest() {
+    use std::os::unix::ffi::OsStrExt;
+    let root = folder(&[("sub/b.material", "material B { }")]);
+    std::os::unix::fs::symlink(root.path(), root.path().join("sub/loop")).unwrap();
+    std::os::unix::fs::symlink("a.material", root.path().join("a.material")).unwrap();
+    // Some file systems refuse such a name.
+    let has_odd_name = std::fs::write(
+        root.path().join(std::ffi::OsStr::from_bytes(b"z\xe9.material")),
+        "material Z { }",
+    )
+    .is_ok();
+    let compiled = Compiler::open(root.path()).unwrap().compile();
+    assert_eq!(faults(compiled.diagnostics()), ["error unreadable-file 1"]);
+    assert_eq!(names(&compiled), ["B", "Z"][..1 + usize::from(has_odd_name)]);
+}
+
+#[test]
+fn only_the_mods_own_faults_show() {
+    let template =
+        format!("abstract {}", in_pass("cull_software none\nshading $mode\ndiffuse $tint"));
+    let game = Memory::from_iter([
+        ("base.material", template.as_str()),
+        ("broken.material", "material Smoke { nonsense 1 }\nmaterial Open {"),
+        ("rock.png", ""),
+    ]);
+    let addon = format!(
+        "import * from base.material\nmaterial Van : M {{ set $mode fong }}\nparticle_system P {{ material Smoke }}\n{}",
+        in_unit("texture rock.png")
+    );
+    let addon = addon.replace("material M {", "material Rock {");
+    let checked = group(&[("van.material", &addon)]).include(game).build().check();
+    assert_eq!(
+        faults(checked.diagnostics()),
+        ["error invalid-value 3", "error undefined-variable 4"]
+    );
+    assert_eq!(
+        (names(&checked), checked.material("Smoke").is_some()),
+        (vec!["Van", "P", "Rock"], true)
+    );
+}
+
+const CONFIG: &str = "# comment\r\n@ too\r\n[Zeta]\r\nFileSystem=.\\new\\textures\r\n[Alpha]\r\nFileSystem\t./scripts\r\n";
+
+#[test]
+fn a_config_loads_its_groups_by_name_and_its_folders_without_subfolders() {
+    let uses = in_unit(
+        "texture rock.png }\ntexture_unit { texture moss.png }\ntexture_unit { texture deep/moss.png",
+    );
+    let root = folder(&[
+        ("resources.cfg", CONFIG),
+        ("scripts/m.material", &uses),
+        ("scripts/sub/not.material", "material Not { }"),
+        ("new/textures/z.program", "shared_params Z { }"),
+        ("new/textures/rock.png", ""),
+        ("new/textures/deep/moss.png", ""),
+    ]);
+    let mut config = ResourcesConfig::open(root.path().join("resources.cfg")).unwrap();
+    assert_eq!(config.groups().collect::<Vec<_>>(), ["Alpha", "Zeta"]);
+    let checked = Compiler::open(root.path().join("resources.cfg")).unwrap().check();
+    assert_eq!(names(&checked), ["M", "Z"]);
+    assert_eq!(
+        faults(checked.diagnostics()),
+        ["error missing-file 3", "warning unportable-name 4"]
+    );
+    assert!(checked.diagnostics()[0].help().unwrap().contains("new/textures/deep/moss.png"));
+    config.retain_groups(|name| name == "Zeta");
+    assert_eq!(names(&Compiler::builder().loader(config).build().compile()), ["Z"]);
+}
+
+#[test]
+fn a_config_reports_a_missing_location_and_lets_groups_share_a_material_name() {
+    let root = folder(&[
+        ("r.cfg", "[A]\nFileSystem=./a\nFileSystem=./gone\n[B]\nFileSystem=./b"),
+        ("a/m.material", "material M { }"),
+        ("b/m.material", "material M { }"),
+    ]);
+    let compiled = Compiler::open(root.path().join("r.cfg")).unwrap().compile();
+    assert_eq!(
+        (names(&compiled), faults(compiled.diagnostics())),
+        (vec!["M", "M"], vec!["error unreadable-file 1".to_owned()])
+    );
+    assert!(loader::open(root.path().join("a/m.material").with_extension("cfg")).is_err());
+}
+
+#[test]
+fn a_name_in_the_wrong_case_is_found_with_a_warning() {
+    let checked = group(&[
+        ("a.material", "import * from BASE.inc\nmaterial A : Base { }"),
+        ("base.inc", "abstract material Base { }"),
+    ])
+    .build()
+    .check();
+    assert_eq!(
+        checked.diagnostics().iter().map(|it| it.message()).collect::<Vec<_>>(),
+        ["`BASE.inc` finds `base.inc` only on Windows"]
+    );
+}
+
+#[derive(Default)]
+struct Parses(Mutex<Vec<String>>);
+
+impl Listener for Parses {
+    fn parsed(&self, tree: &SyntaxTree) {
+        self.0.lock().unwrap().push(tree.source().name().to_owned());
+    }
+}
+
+#[test]
+fn a_long_lived_compiler_parses_only_what_changed() {
+    let root = folder(&[
+        ("base.inc", "abstract material Base { }"),
+        ("a.material", "import * from base.inc\nmaterial A : Base { }"),
+    ]);
+    let parses = Arc::new(Parses::default());
+    let compiler = Compiler::builder()
+        .loader(Directory::open(root.path()).unwrap())
+        .listener(Arc::clone(&parses))
+        .build();
+    let take = || std::mem::take(&mut *parses.0.lock().unwrap());
+    assert!(compiler.compile().material("A").unwrap().receive_shadows());
+    assert_eq!(take(), ["a.material", "base.inc"]);
+    compiler.compile();
+    assert_eq!(take(), NONE);
+
+    std::fs::write(root.path().join("base.inc"), "abstract material Base { receive_shadows off }")
+        .unwrap();
+    std::fs::write(root.path().join("new.material"), "material New { }").unwrap();
+    compiler.invalidate(root.path().join("base.inc"));
+    assert!(!compiler.compile().material("A").unwrap().receive_shadows());
+    assert_eq!(take(), ["base.inc", "new.material"]);
+    compiler.invalidate("a.material");
+    compiler.compile();
+    assert_eq!(take(), ["a.material"]);
+}
+
+#[cfg(feature = "zip")]
+mod zipped {
+    use std::io::{Cursor, Write};
+    use std::path::Path;
+
+    use pretty_assertions::assert_eq;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
+        let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in files {
+            writer.start_file(*name, SimpleFileOptions::default()).unwrap();
+            writer.write_all(bytes).unwrap();
+        }
+        writer.finish().unwrap().into_inner()
+    }
+
+    fn check(root: &Path, bytes: &[u8], path: &str) -> ogre_script::Compilation {
+        std::fs::write(root.join("mod.zip"), bytes).unwrap();
+        Compiler::open(root.join(path)).unwrap().check()
+    }
+
+    #[test]
+    fn loads_in_path_order_whatever_the_case_of_the_extension() {
+        let bytes = archive(&[
+            ("b.MATERIAL", b"material B { }"),
+            ("__MACOSX/._b.material", b"\0\x05"),
+            ("a\\a.material", b"material A { }"),
+        ]);
+        let checked = check(folder(&[]).path(), &bytes, "mod.zip");
+        assert_eq!((names(&checked), faults(checked.diagnostics())), (vec!["A", "B"], vec![]));
+    }
+
+    #[test]
+    fn in_a_config_only_lenient_builds_find_a_bare_name_or_another_case() {
+        let uses = in_unit(
+            "texture img/rock.png }\ntexture_unit { texture rock.png }\ntexture_unit { texture TOP.png }\ntexture_unit { texture twin.png",
+        );
+        let bytes = archive(&[
+            ("s/m.material", uses.as_bytes()),
+            ("img/rock.png", b""),
+            ("top.png", b""),
+            ("a/twin.png", b""),
+            ("b/twin.png", b""),
+        ]);
+        let checked = check(folder(&[("r.cfg", "Zip=./mod.zip")]).path(), &bytes, "r.cfg");
+        assert_eq!(
+            faults(checked.diagnostics()),
+            ["warning unportable-name 3", "warning unportable-name 4", "error missing-file 5"]
+        );
+        assert!(checked.diagnostics()[0].message().contains("OGRE_RESOURCEMANAGER_STRICT=0"));
+    }
+
+    #[test]
+    fn a_bad_entry_gets_a_clear_error_and_the_others_still_load() {
+        let files: [(&str, &[u8]); 2] = [
+            ("a.material", b"material A { } // padding padding"),
+            ("b.material", b"material B { }"),
+        ];
+        let central =
+            |bytes: &[u8]| bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+        type Damage = fn(&mut [u8], usize);
+        let damages: [(&str, Damage); 4] = [
+            ("encrypted", |bytes, central| (bytes[6], bytes[central + 8]) = (1, 1)),
+            ("corrupt", |bytes, _| bytes[45] ^= 0xff),
+            // It claims to be smaller than it is, and then to be 256 MiB.
+            ("corrupt", |bytes, central| bytes[central + 24] = 3),
+            ("absurdly compressed", |bytes, central| bytes[central + 27] = 0x10),
+        ];
+        for (expected, damage) in damages {
+            let mut bytes = archive(&files);
+            let offset = central(&bytes);
+            damage(&mut bytes, offset);
+            let checked = check(folder(&[]).path(), &bytes, "mod.zip");
+            assert!(checked.diagnostics()[0].message().contains(expected), "{checked:?}");
+            assert_eq!(names(&checked), ["B"]);
+        }
+    }
+
+    #[test]
+    fn a_truncated_archive_cannot_be_opened() {
+        let root = folder(&[]);
+        std::fs::write(
+            root.path().join("mod.zip"),
+            &archive(&[("a.material", b"material A { }")])[..40],
+        )
+        .unwrap();
+        assert!(
+            Compiler::open(root.path().join("mod.zip"))
+                .unwrap_err()
+                .to_string()
+                .contains("corrupt")
+        );
+    }
+}

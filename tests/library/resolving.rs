@@ -1,0 +1,150 @@
+//! Imports, inheritance and variables, where a result needs more than one file or an option.
+
+use ogre_script::model::Colour;
+use ogre_script::write::Writer;
+use ogre_script::{Compiler, Dialect};
+use pretty_assertions::assert_eq;
+
+use crate::{NONE, faults, first_pass, group, in_pass, names};
+
+fn flat(compiler: &Compiler, text: &str) -> String {
+    let (resolved, mut writer) = (compiler.resolve_source(text), Writer::new(compiler.dialect()));
+    let text: String = resolved
+        .files()
+        .flat_map(|file| file.nodes())
+        .map(|node| writer.resolved(node).to_owned())
+        .collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_named_child_overrides_an_unnamed_one_only_in_1_10() {
+    let text = "abstract technique T { pass { lighting off } }\ntechnique U : T { pass Top { depth_write off } }";
+    let old = Compiler::builder().dialect(Dialect::V1_10).build();
+    assert_eq!(flat(&old, text), "technique U { pass Top { lighting off depth_write off } }");
+    assert_eq!(
+        flat(&Compiler::default(), text),
+        "technique U { pass { lighting off } pass Top { depth_write off } }"
+    );
+}
+
+#[test]
+fn many_children_pair_as_few_do() {
+    for count in [3, 40] {
+        let passes = |property: &str| {
+            (0..count)
+                .map(|index| {
+                    format!(
+                        "pass P{index} {{ {property} {index} }} pass {{ {property} {index} }}\n"
+                    )
+                })
+                .collect::<String>()
+        };
+        let expected: String = (0..count)
+            .map(|index| {
+                format!("pass P{index} {{ a {index} b {index} }} pass {{ a {index} b {index} }} ")
+            })
+            .collect();
+        let text = format!(
+            "abstract technique T {{ {} }}\ntechnique U : T {{ {} }}",
+            passes("a"),
+            passes("b")
+        );
+        assert_eq!(flat(&Compiler::default(), &text), format!("technique U {{ {expected}}}"));
+    }
+}
+
+#[test]
+fn a_preset_beats_a_global_but_not_a_local() {
+    let text = "set $a 1\nset $b 1\npass P { set $b 2 \n values $a $b $c }";
+    let compiler =
+        Compiler::builder().variable("a", "9").variable("$b", "9").variable("c", "7 $a").build();
+    assert_eq!(flat(&compiler, text), "pass P { values 9 2 7 9 }");
+}
+
+#[test]
+fn a_library_that_borrows_a_base_is_resolved_for_each_importer() {
+    let user = |name: &str| {
+        format!(
+            "import * from {name}.inc\nimport * from shared.inc\nmaterial {name} : Shared {{ }}"
+        )
+    };
+    let root = |colour: &str| {
+        format!("abstract material Root {{ technique {{ pass {{ diffuse {colour} }} }} }}")
+    };
+    let files = [
+        ("shared.inc", "abstract material Shared : Root { }".to_owned()),
+        ("red.inc", root("1 0 0")),
+        ("blue.inc", root("0 0 1")),
+        // An import's objects are tabled once the file that names it, or another, is finished.
+        ("red.material", user("red")),
+        ("blue.material", user("blue")),
+    ];
+    let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_str())).collect();
+    let compiled = group(&files).build().compile();
+    assert_eq!(faults(compiled.diagnostics()), NONE);
+    assert_eq!(first_pass(&compiled, "red").diffuse(), Colour::from([1.0, 0.0, 0.0]));
+    assert_eq!(first_pass(&compiled, "blue").diffuse(), Colour::from([0.0, 0.0, 1.0]));
+}
+
+#[test]
+fn scripts_load_by_extension_and_then_by_path() {
+    let files = [
+        ("b.material", "material B { }"),
+        ("a/z.material", "material A { }"),
+        ("z.program", "shared_params Z { }"),
+        (".hidden.material", "material H { }"),
+        ("a.particle", "particle_system P { }"),
+    ];
+    assert_eq!(names(&group(&files).build().compile()), ["Z", "A", "B", "P"]);
+}
+
+#[test]
+fn of_two_files_that_answer_to_an_import_the_first_by_path_wins() {
+    let (dark, bright) = (
+        format!("abstract {}", in_pass("lighting off")),
+        format!("abstract {}", in_pass("lighting on")),
+    );
+    let compiled = group(&[
+        ("a/base.inc", &dark),
+        ("b/base.inc", &bright),
+        ("user.material", "import M from base.inc\nmaterial U : M { }"),
+    ])
+    .build()
+    .compile();
+    assert!(!first_pass(&compiled, "U").lighting());
+    assert_eq!(faults(compiled.diagnostics()), ["warning ambiguous-file 1"]);
+}
+
+#[test]
+fn an_element_keeps_its_concrete_base_in_the_resolved_script() {
+    let text = "overlay_element Base Panel { left 1 }\nabstract overlay_element Tall { height 2 }\noverlay_element A Panel : Base { }\noverlay_element B Panel : Tall { }";
+    assert_eq!(
+        flat(&Compiler::default(), text),
+        "overlay_element Base Panel { left 1 } overlay_element A Panel : Base { } overlay_element B Panel { height 2 }"
+    );
+}
+
+#[test]
+fn classes_of_ogre_next_are_resolved_and_kept_untyped() {
+    let compiled = crate::compile(
+        "abstract hlms Base pbs { roughness $r }\nhlms Stone pbs : Base { set $r 0.4 }",
+    );
+    let [stone] = compiled.untyped() else { panic!("{:?}", compiled.untyped()) };
+    assert_eq!(
+        (stone.keyword(), stone.name(), stone.values().collect()),
+        ("hlms", Some("Stone"), vec!["pbs"])
+    );
+    let roughness = &stone.children()[0];
+    assert_eq!(
+        (roughness.keyword(), roughness.values().collect(), roughness.span().unwrap().line()),
+        ("roughness", vec!["0.4"], 1)
+    );
+}
+
+#[test]
+fn an_unknown_property_is_kept_with_its_span() {
+    let compiled = crate::compile(&in_pass("glow 0.5"));
+    let [kept] = first_pass(&compiled, "M").unknown() else { panic!("not kept") };
+    assert_eq!(kept.span().unwrap().text(), "glow 0.5");
+}
