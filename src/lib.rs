@@ -39,6 +39,8 @@ pub mod pipeline;
 pub mod resolve;
 mod source;
 pub mod syntax;
+#[cfg(feature = "proptest")]
+pub mod testing;
 pub mod text;
 pub mod translate;
 pub mod write;

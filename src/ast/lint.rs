@@ -166,7 +166,7 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
         let (source, start) = (marker.script.source(), marker.span().range().start);
         let last_marker =
             source.text()[start..].find(">>>>>>>").map_or(start, |distance| start + distance);
-        
+
         draft
             .says("`<<<<<<<` marks a merge conflict that was never resolved")
             .with_help(

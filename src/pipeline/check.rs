@@ -177,7 +177,14 @@ impl<'a> Checker<'a> {
         // A shared extension would make any two short names seem near.
         let misspelt = || {
             let mut alike = catalogue.files().map(file_name).filter(is_alike);
-            let near = suggest::nearest(split_path(name).base_name(), catalogue.files().map(file_name).filter(is_alike).map(|other| split_path(other).base_name()))?;
+            let near = suggest::nearest(
+                split_path(name).base_name(),
+                catalogue
+                    .files()
+                    .map(file_name)
+                    .filter(is_alike)
+                    .map(|other| split_path(other).base_name()),
+            )?;
             alike.find(|other| split_path(other).base_name() == near)
         };
         match other_extension.or_else(|| (self.missing.len() < MOST_SUGGESTIONS).then(misspelt).flatten()) {

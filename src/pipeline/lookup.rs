@@ -17,9 +17,18 @@ impl Compilation {
         let find = |name: &str| (name.to_owned(), self.catalogue.find(name, group));
         let whole = find(reference.name());
         if reference.is_cube_map && whole.1.is_none() {
-            let conventions = [FACE_SUFFIXES, AXIS_SUFFIXES].into_iter().take(if self.dialect.names_faces_by_axis_too() { 2 } else { 1 });
-            let faces = |suffixes: [&str; 6]| Vec::from(suffixes.map(|suffix| find(&with_suffix(&Link::from(reference.name()), suffix))));
-            if let Some(faces) = conventions.map(faces).find(|faces| faces.iter().any(|(_, found)| found.is_some())) {
+            let conventions = [FACE_SUFFIXES, AXIS_SUFFIXES]
+                .into_iter()
+                .take(if self.dialect.names_faces_by_axis_too() { 2 } else { 1 });
+            let faces = |suffixes: [&str; 6]| {
+                Vec::from(
+                    suffixes
+                        .map(|suffix| find(&with_suffix(&Link::from(reference.name()), suffix))),
+                )
+            };
+            if let Some(faces) =
+                conventions.map(faces).find(|faces| faces.iter().any(|(_, found)| found.is_some()))
+            {
                 return faces;
             }
         }

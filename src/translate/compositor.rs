@@ -68,7 +68,11 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<Ta
         return Some(Target::default());
     }
     let slice = first_value(object).and_then(text::parse).unwrap_or(0);
-    Some(fill_target(context, object, Target { name: object.name().map(Into::into), slice, ..Target::default() }))
+    Some(fill_target(
+        context,
+        object,
+        Target { name: object.name().map(Into::into), slice, ..Target::default() },
+    ))
 }
 
 fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target) -> Target {
@@ -84,7 +88,12 @@ fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<CompositorPass> {
-    let pass_type = context.header_type(object, first_value(object), CompositorPassType::WORDS, CompositorPassType::from_word)?;
+    let pass_type = context.header_type(
+        object,
+        first_value(object),
+        CompositorPassType::WORDS,
+        CompositorPassType::from_word,
+    )?;
     context.check_is_available(object, pass_type == CompositorPassType::Compute)?;
     let mut pass = CompositorPass::new(pass_type);
     if pass_type == CompositorPassType::RenderCustom {

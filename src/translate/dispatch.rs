@@ -206,12 +206,20 @@ impl Context<'_> {
     }
 
     /// Fails for an object of a newer type in a dialect that lacks those.
-    pub(super) fn check_is_available(&mut self, object: Object<'_>, is_newer_type: bool) -> Option<()> {
+    pub(super) fn check_is_available(
+        &mut self,
+        object: Object<'_>,
+        is_newer_type: bool,
+    ) -> Option<()> {
         let dialect = self.dialect;
         if !is_newer_type || dialect.has_newer_effects() {
             return Some(());
         }
-        self.fault(code::INVALID_VALUE, object.span(), |draft| draft.says(format!("OGRE {dialect} has no `{}` of this type", object.class())).with_help("it came with a later version; check `--dialect`"));
+        self.fault(code::INVALID_VALUE, object.span(), |draft| {
+            draft
+                .says(format!("OGRE {dialect} has no `{}` of this type", object.class()))
+                .with_help("it came with a later version; check `--dialect`")
+        });
         None
     }
 

@@ -11,10 +11,10 @@ use crate::model::*;
 use crate::resolve::{Node, Object, Property};
 
 pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Material> {
-    let name = context.sole_name(object).or_else(|| context.dialect.builds_nameless_material().then(Default::default))?;
-    let mut material = Material {
-        name, origin: Origin::at(object.span()), ..Material::default()
-    };
+    let name = context
+        .sole_name(object)
+        .or_else(|| context.dialect.builds_nameless_material().then(Default::default))?;
+    let mut material = Material { name, origin: Origin::at(object.span()), ..Material::default() };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(&mut material, property, &mut kept),
@@ -214,7 +214,7 @@ fn unit_property(
                     .and(texture.name.as_ref())
                     .and_then(|name| name.span.clone());
                 let has_minus_one = property.values().skip(1).any(|value| value.text() == "-1");
- context.emit(Event::declare_texture(texture, property.span(), set, has_minus_one));
+                context.emit(Event::declare_texture(texture, property.span(), set, has_minus_one));
             }
         }
         (Some(Naming::Mentions(ResourceKind::Texture)), _) => share_options(context, unit),

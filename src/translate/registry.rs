@@ -25,7 +25,12 @@ pub(crate) enum Event {
 
 impl Event {
     /// `set` is where the name is written, if not in the statement.
-    pub(super) fn declare_texture(texture: &Texture, statement: Span, set: Option<Span>, has_minus_one: bool) -> Self {
+    pub(super) fn declare_texture(
+        texture: &Texture,
+        statement: Span,
+        set: Option<Span>,
+        has_minus_one: bool,
+    ) -> Self {
         let name = texture.name.as_ref().map(|link| link.name.clone()).unwrap_or_default();
         Self::DeclareTexture(
             name,
@@ -175,11 +180,7 @@ impl Registry {
         if earlier.options == image.options && !image.has_minus_one {
             return;
         }
-        if let Some(place) = image
-            .place
-            .clone()
-            .filter(|_| differs || image.has_minus_one)
-        {
+        if let Some(place) = image.place.clone().filter(|_| differs || image.has_minus_one) {
             self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
                 let mut diagnostic = draft
                     .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
@@ -199,7 +200,8 @@ impl Registry {
         let fresh = |link: &Link| Image {
             options: Options::of(&Texture::default()),
             place: link.span.clone(),
-            set: None, has_minus_one: false,
+            set: None,
+            has_minus_one: false,
         };
         frames.iter().for_each(|frame| {
             _ = self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame))
@@ -234,9 +236,14 @@ impl Registry {
                 }
                 if sink.has_seen(code::UNDEFINED_REFERENCE, &span) {
                     // A variable in a template stands for several names. They share its diagnostic.
-                    sink.push(Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "").with_related(span, format!("{} is missing too", Quoted(&link))));
+                    sink.push(
+                        Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "")
+                            .with_related(span, format!("{} is missing too", Quoted(&link))),
+                    );
                 } else {
-                    sink.report(code::UNDEFINED_REFERENCE, span, |draft| missing_definition(draft, self, kind, &link, &mut suggestions));
+                    sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
+                        missing_definition(draft, self, kind, &link, &mut suggestions)
+                    });
                 }
             }
         }

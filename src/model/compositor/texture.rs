@@ -103,7 +103,10 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
                 TextureType::Cubic | TextureType::TwoDArray | TextureType::TwoDMultisample
             )
         });
-        let (shape, position) = (shape.filter(|_| !args.in_script() || args.has(Dialect::has_newer_effects)), args.position());
+        let (shape, position) = (
+            shape.filter(|_| !args.in_script() || args.has(Dialect::has_newer_effects)),
+            args.position(),
+        );
         if shape.is_none() && number::integer(word).is_some() && position <= 3 {
             let size = args.next()?;
             match sides.get_mut(position - 1) {

@@ -284,7 +284,12 @@ fn read_transform(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     const IDENTITY: [f32; 16] = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.];
     let matrix = if args.len() < IDENTITY.len() {
         // 1.10 takes the rest from uninitialised memory.
-        let describe = || ("`transform` takes the 16 numbers of a 4x4 matrix".to_owned(), Some("add the rest, row by row".to_owned()));
+        let describe = || {
+            (
+                "`transform` takes the 16 numbers of a 4x4 matrix".to_owned(),
+                Some("add the rest, row by row".to_owned()),
+            )
+        };
         Err(args.error(code::MISSING_VALUE.error_if(args.is_strict()), None, &describe))
     } else {
         args.next()

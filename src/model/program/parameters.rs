@@ -218,7 +218,12 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
     // Surplus zeros cost nothing.
     if args.rest().iter().any(|surplus| text::parse::<f64>(surplus) != Some(0.0)) {
         let found = args.len() - 2;
-        args.warn(code::IGNORED_VALUE, Some(args.position()), &|| (format!("a `{word}` has no room for {found} values; OGRE ignores the rest"), "remove them, or use a larger type".to_owned()));
+        args.warn(code::IGNORED_VALUE, Some(args.position()), &|| {
+            (
+                format!("a `{word}` has no room for {found} values; OGRE ignores the rest"),
+                "remove them, or use a larger type".to_owned(),
+            )
+        });
     }
     if args.in_script() {
         args.seek(args.len());
@@ -258,8 +263,17 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
         ) if args.peek().is_none() => 0.0,
         (_, Time | FrameTime) => real_or(args, 1.0)?.into(),
         (argument, _) if args.peek().is_none() => {
-            let (what, example) = if argument == Argument::Index { ("an index or a count", 0) } else { ("a number, such as a period in seconds", 1) };
-            let describe = || (format!("`{constant}` needs {what}"), Some(format!("write `{constant} {example}`, or another")));
+            let (what, example) = if argument == Argument::Index {
+                ("an index or a count", 0)
+            } else {
+                ("a number, such as a period in seconds", 1)
+            };
+            let describe = || {
+                (
+                    format!("`{constant}` needs {what}"),
+                    Some(format!("write `{constant} {example}`, or another")),
+                )
+            };
             return Err(args.error(code::MISSING_VALUE, Some(1), &describe));
         }
         (Argument::Index, _) => {

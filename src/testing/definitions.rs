@@ -1,0 +1,189 @@
+//! Valid definitions: draft a script from the dictionaries, then strike out what OGRE objects to.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::strategy::Union;
+
+use super::statement::{self, Statement, descendants, join};
+use super::values::{self, first_name, one_of, properties};
+use crate::class::Class;
+use crate::diagnostic::code;
+use crate::model::*;
+use crate::{Compilation, Compiler, Dialect, Properties};
+
+type Drafts = BoxedStrategy<Vec<Statement>>;
+
+const LABELS: &[&str] = &["", "First", "\"Second one\""];
+
+/// Definitions of every kind that the dialect has, in an order in which they can be written.
+/// They may refer to each other, and compile with no diagnostic but `deprecated`.
+pub fn definitions(dialect: Dialect) -> impl Strategy<Value = Vec<Definition>> {
+    valid_scripts(dialect).prop_map(|(_, definitions)| definitions)
+}
+
+/// Valid materials that need no other definition.
+pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
+    material(dialect, none()).prop_filter_map("no material", move |draft| {
+        strike_out_faults(vec![draft], dialect).1.materials().next().cloned()
+    })
+}
+
+/// A script with one statement a line, and what it defines.
+pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, Vec<Definition>)> {
+    let mut kinds = vec![
+        leaf("sampler", &Sampler::default(), dialect),
+        leaf("shared_params", &SharedParams::default(), dialect),
+        program(dialect),
+        material(dialect, some(program_ref(dialect))),
+        particle_system(dialect),
+        compositor(dialect),
+    ];
+    if dialect.compiles_fonts_and_overlays() {
+        let elements = element(some(element(none(), dialect)), dialect);
+        kinds.extend([
+            leaf("font", &Font::default(), dialect),
+            object("overlay", &Overlay::default(), [some(elements.clone())], dialect),
+            elements,
+        ]);
+    }
+    kinds.into_iter().map(some).collect::<Vec<_>>().prop_map(move |drafts| {
+        let (text, compiled) = strike_out_faults(drafts.concat(), dialect);
+        (text, compiled.into_definitions())
+    })
+}
+
+fn strike_out_faults(mut draft: Vec<Statement>, dialect: Dialect) -> (String, Compilation) {
+    let compiler = Compiler::builder().dialect(dialect).build();
+    give_names(&mut draft, &mut Vec::new());
+    let mut text = statement::text(&draft);
+    loop {
+        let script = compiler.parse(text.as_str());
+        let compiled = compiler.compile_tree(script.syntax());
+        let statements = descendants(script.syntax().root());
+        let faulty: Vec<_> = (compiled.diagnostics().iter())
+            .filter(|fault| fault.code() != code::DEPRECATED.name)
+            .filter_map(|fault| {
+                let ranges = statements.iter().map(|statement| statement.span().range());
+                ranges.rev().find(|range| range.contains(&fault.span().range().start))
+            })
+            .collect();
+        if faulty.is_empty() {
+            return (text, compiled);
+        }
+        let mut end = 0;
+        let lines = text.split_inclusive('\n').filter(|line| {
+            end += line.len();
+            // The last character before the line feed.
+            !faulty.iter().any(|range| range.contains(&end.saturating_sub(2)))
+        });
+        text = lines.collect();
+    }
+}
+
+/// Numbers the definitions of each class, at any depth, so that no two have one name.
+fn give_names(statements: &mut [Statement], seen: &mut Vec<Class>) {
+    for Statement { line, block } in statements {
+        let Some(block) = block else { continue };
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let class = Class::of(word);
+        if class.is_definition() || class == Class::OverlayElement {
+            let number = seen.iter().filter(|&&earlier| earlier == class).count();
+            *line = join([word, &values::name(word, number), rest]);
+            seen.push(class);
+        }
+        give_names(block, seen);
+    }
+}
+
+fn none() -> Drafts {
+    Just(Vec::new()).boxed()
+}
+
+fn some(objects: BoxedStrategy<Statement>) -> Drafts {
+    vec(objects, 0..3).boxed()
+}
+
+fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> BoxedStrategy<Statement> {
+    object(header, start, [], dialect)
+}
+
+/// `start` is what OGRE has after the header, which decides what properties there are.
+fn object<const N: usize>(
+    header: &str,
+    start: &impl Properties,
+    children: [Drafts; N],
+    dialect: Dialect,
+) -> BoxedStrategy<Statement> {
+    let header = header.to_owned();
+    let parts: Vec<_> = std::iter::once(properties(start, dialect)).chain(children).collect();
+    parts.prop_map(move |parts| Statement::object(&header, parts.concat())).boxed()
+}
+
+/// Nested objects that may have a name.
+fn labelled(objects: BoxedStrategy<Statement>) -> Drafts {
+    let label = |(mut object, label): (Statement, String)| {
+        object.line = join([&object.line, &label]);
+        object
+    };
+    some((objects, one_of(LABELS)).prop_map(label).boxed())
+}
+
+fn any_of(choices: impl IntoIterator<Item = BoxedStrategy<Statement>>) -> BoxedStrategy<Statement> {
+    Union::new(choices).boxed()
+}
+
+fn program_classes() -> impl Iterator<Item = &'static str> {
+    Class::WORDS.iter().copied().filter(|word| matches!(Class::of(word), Class::Program(_)))
+}
+
+fn material(dialect: Dialect, program_refs: Drafts) -> BoxedStrategy<Statement> {
+    let units = labelled(leaf("texture_unit", &TextureUnit::default(), dialect));
+    let passes = labelled(object("pass", &Pass::default(), [program_refs, units], dialect));
+    let techniques = labelled(object("technique", &Technique::default(), [passes], dialect));
+    object("material", &Material::default(), [techniques], dialect)
+}
+
+fn program(dialect: Dialect) -> BoxedStrategy<Statement> {
+    let source = Just(vec![Statement::line("source a.glsl")]).boxed();
+    let defaults =
+        vec(leaf("default_params", &ProgramParameters::default(), dialect), 0..2).boxed();
+    any_of(program_classes().map(|class| {
+        let children = [source.clone(), defaults.clone()];
+        object(&join([class, "glsl"]), &Program::default(), children, dialect)
+    }))
+}
+
+fn program_ref(dialect: Dialect) -> BoxedStrategy<Statement> {
+    any_of(program_classes().map(|class| {
+        let header = format!("{class}_ref {}", first_name(class));
+        leaf(&header, &ProgramParameters::default(), dialect)
+    }))
+}
+
+fn particle_system(dialect: Dialect) -> BoxedStrategy<Statement> {
+    let emitters = (EmitterType::WORDS.iter().copied().filter_map(EmitterType::from_word))
+        .map(|kind| leaf(&format!("emitter {kind}"), &Emitter::new(kind), dialect));
+    let affectors = (Affector::TYPES.iter().copied().filter_map(Affector::from_type_name))
+        .map(|start| leaf(&join(["affector", start.type_name()]), &start, dialect));
+    let children = [some(any_of(emitters)), some(any_of(affectors))];
+    object("particle_system", &ParticleSystem::default(), children, dialect)
+}
+
+fn compositor(dialect: Dialect) -> BoxedStrategy<Statement> {
+    let kinds = CompositorPassType::WORDS.iter().copied().filter_map(CompositorPassType::from_word);
+    let passes = some(any_of(kinds.map(|kind| {
+        let custom = if kind == CompositorPassType::RenderCustom { "Custom" } else { "" };
+        leaf(&join(["pass", kind.as_str(), custom]), &CompositorPass::new(kind), dialect)
+    })));
+    let target = |header| object(header, &Target::default(), [passes.clone()], dialect);
+    let targets = [some(target("target a")), vec(target("target_output"), 0..2).boxed()];
+    let techniques = some(object("technique", &CompositorTechnique::default(), targets, dialect));
+    object("compositor", &Compositor::default(), [techniques], dialect)
+}
+
+fn element(children: Drafts, dialect: Dialect) -> BoxedStrategy<Statement> {
+    any_of(ElementType::WORDS.iter().copied().filter_map(ElementType::from_word).map(|kind| {
+        let start = OverlayElement::new("", kind);
+        object(&format!("overlay_element {kind}"), &start, [children.clone()], dialect)
+    }))
+}

@@ -1,0 +1,110 @@
+//! Whitespace and comments.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::syntax::{self, TokenKind};
+
+/// What may stand between two tokens of a line. The empty one is used only where it is safe.
+const SPACES: &[&str] = &[
+    " ",
+    "",
+    "\t",
+    "  \t ",
+    " /* note */ ",
+    " /**/ ",
+    " /*/ ",
+    " /* { \" $x : // */ ",
+    " /* two\nlines */\t",
+];
+
+/// What may end a line.
+const BREAKS: &[&str] = &[
+    "\n",
+    "\r\n",
+    "\r",
+    "\n\n\t",
+    " \n    ",
+    " // note\n",
+    " //} \"größe /*\r\n",
+    "\n/* material Hidden\n{\n} */\n",
+];
+
+/// A way to space and comment a script. It shrinks towards single spaces and line feeds.
+///
+/// ```
+/// use ogre_script::{Compiler, testing};
+/// use proptest::prelude::*;
+///
+/// proptest!(|(layout in testing::layouts())| {
+///     let text = layout.apply("material Wall { receive_shadows off }");
+///     let compiled = Compiler::default().compile_source(text.as_str());
+///     prop_assert!(!compiled.material("Wall").unwrap().receive_shadows());
+/// });
+/// ```
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// Used in turn, over and over.
+    gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Debug)]
+struct Gap {
+    space: &'static str,
+    line_break: &'static str,
+    /// Whether to join or split the line, where either means the same.
+    flips: bool,
+}
+
+/// Any [`Layout`].
+pub fn layouts() -> impl Strategy<Value = Layout> {
+    let gap = (select(SPACES), select(BREAKS), any::<bool>())
+        .prop_map(|(space, line_break, flips)| Gap { space, line_break, flips });
+    vec(gap, 1..12).prop_map(|gaps| Layout { gaps })
+}
+
+impl Layout {
+    /// The same tokens, with other whitespace and comments between them. A script that has a
+    /// syntax diagnostic is returned as it is.
+    pub fn apply(&self, script: &str) -> String {
+        use TokenKind::*;
+        let tree = syntax::parse(script);
+        if !tree.diagnostics().is_empty() {
+            return script.to_owned();
+        }
+        let (mut text, mut gaps) = (String::new(), self.gaps.iter().cycle());
+        let (mut previous, mut has_break) = (None, false);
+        for token in tree.root().tokens() {
+            match token.kind() {
+                Newline => has_break = true,
+                Whitespace | LineComment | BlockComment => {}
+                next => {
+                    let has_break = std::mem::take(&mut has_break);
+                    let gap = previous.replace(next).zip(gaps.next());
+                    text.extend(gap.map(|(last, gap)| gap.between(last, next, has_break)));
+                    text.push_str(token.text());
+                }
+            }
+        }
+        text.extend(gaps.next().filter(|gap| !gap.flips).map(|gap| gap.line_break));
+        text
+    }
+}
+
+impl Gap {
+    fn between(&self, last: TokenKind, next: TokenKind, has_break: bool) -> &'static str {
+        use TokenKind::*;
+        let is_free = matches!(last, OpenBrace | CloseBrace | Colon)
+            || matches!(next, OpenBrace | CloseBrace);
+        let may_touch = last == Quote
+            || matches!((last, next), (Word | Variable, OpenBrace | CloseBrace | Colon));
+        if has_break != (is_free && self.flips) {
+            self.line_break
+        } else if self.space.is_empty() && !may_touch {
+            " "
+        } else {
+            self.space
+        }
+    }
+}

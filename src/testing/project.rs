@@ -1,0 +1,154 @@
+//! Several files that import and inherit from each other.
+
+use std::fmt;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::sketch::{self, Base, Import, Item, Object, Target};
+use super::statement::{self, Statement, join};
+
+/// Not in load order, which OGRE's import table depends on.
+const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
+
+/// The scripts of one resource group.
+///
+/// ```
+/// use ogre_script::loader::Memory;
+/// use ogre_script::{Compiler, testing};
+/// use proptest::prelude::*;
+///
+/// proptest!(ProptestConfig::with_cases(8), |(project in testing::projects(""))| {
+///     let compiler = Compiler::builder().loader(project.files().collect::<Memory>()).build();
+///     prop_assert_eq!(compiler.resolve().files().len(), project.files().count());
+/// });
+/// ```
+#[derive(Clone)]
+pub struct Project {
+    files: Vec<(String, String)>,
+}
+
+impl Project {
+    /// The name and text of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.files().try_for_each(|(name, text)| write!(f, "\n// {name}\n{text}"))
+    }
+}
+
+/// Projects of materials and particle systems that mix imports, bases, wildcards and variables.
+///
+/// The syntax is valid, and neither imports nor variables form a cycle. Anything else may be
+/// wrong or odd: a missing file, base or variable, a clash of names, or a base that is defined
+/// later, is of another class, or is the object itself.
+///
+/// The names of files and top-level objects start with `prefix`, so that many projects can share
+/// a folder. It should be empty or a plain word.
+pub fn projects(prefix: &str) -> impl Strategy<Value = Project> + use<> {
+    let prefix = prefix.to_owned();
+    sketch::files().prop_map(move |sketches| {
+        let file = |at| {
+            let namer = Namer { prefix: &prefix, sketches: &sketches, at };
+            (namer.file_name(at), statement::text(&namer.statements(&sketches[at], None)))
+        };
+        Project { files: (0..sketches.len()).map(file).collect() }
+    })
+}
+
+/// Turns the sketch of the file `at` into statements.
+struct Namer<'a> {
+    prefix: &'a str,
+    sketches: &'a [Vec<Item>],
+    at: usize,
+}
+
+fn pick<T>(choice: Index, candidates: impl Iterator<Item = T>) -> Option<T> {
+    let mut candidates: Vec<_> = candidates.collect();
+    (!candidates.is_empty()).then(|| candidates.swap_remove(choice.index(candidates.len())))
+}
+
+impl Namer<'_> {
+    fn file_name(&self, file: usize) -> String {
+        [self.prefix, FILE_NAMES[file]].concat()
+    }
+
+    fn name(&self, top_level: &Object) -> String {
+        [self.prefix, top_level.label].concat()
+    }
+
+    fn objects_of(&self, file: usize) -> impl Iterator<Item = &Object> {
+        let items = self.sketches[file].iter();
+        items.filter_map(|item| if let Item::Object(object) = item { Some(object) } else { None })
+    }
+
+    fn statements(&self, items: &[Item], outermost: Option<&Object>) -> Vec<Statement> {
+        let statement = |item: &Item| match item {
+            Item::Line(line) => Some(Statement::line(line)),
+            Item::Import(import) => self.import(import).map(Statement::line),
+            Item::Object(object) => Some(self.object(object, outermost)),
+        };
+        items.iter().filter_map(statement).collect()
+    }
+
+    fn imported_file(&self, import: &Import, importer: usize) -> Option<usize> {
+        pick(import.file?, importer + 1..self.sketches.len())
+    }
+
+    fn import(&self, import: &Import) -> Option<String> {
+        let Some(file) = self.imported_file(import, self.at) else {
+            return import.file.is_none().then(|| "import * from missing.material".to_owned());
+        };
+        let target = match import.target {
+            Target::Everything => "*".to_owned(),
+            Target::Object(choice) => self.name(pick(choice, self.objects_of(file))?),
+            Target::Missing => "Missing".to_owned(),
+        };
+        let mark = if import.is_quoted { "\"" } else { "" };
+        Some(format!("import {target} from {mark}{}{mark}", self.file_name(file)))
+    }
+
+    fn object(&self, object: &Object, outermost: Option<&Object>) -> Statement {
+        let name = if outermost.is_some() { object.label.to_owned() } else { self.name(object) };
+        let outermost = outermost.unwrap_or(object);
+        let bases = join(object.bases.iter().filter_map(|&it| self.base(it, object, outermost)));
+        let prefix = if object.is_abstract { "abstract" } else { "" };
+        let colon = if bases.is_empty() { "" } else { ":" };
+        let header = join([prefix, object.kind.class, &name, colon, &bases]);
+        Statement::object(header, self.statements(&object.block, Some(outermost)))
+    }
+
+    fn base(&self, base: Base, heir: &Object, outermost: &Object) -> Option<String> {
+        let others = |files: Vec<usize>| {
+            let objects = files.into_iter().flat_map(|file| self.objects_of(file));
+            objects.filter(|object| !std::ptr::eq(*object, outermost))
+        };
+        let base = match base {
+            Base::OfSameClass(choice) => {
+                let near = others(self.within_reach(self.at));
+                pick(choice, near.filter(|object| object.kind.class == heir.kind.class))?
+            }
+            Base::OfAnyClass(choice) => pick(choice, others((0..self.sketches.len()).collect()))?,
+            Base::Outermost => outermost,
+            Base::Missing => return Some("Missing".to_owned()),
+        };
+        Some(self.name(base))
+    }
+
+    /// The file, and those that it imports, directly or not.
+    fn within_reach(&self, file: usize) -> Vec<usize> {
+        let imported = self.sketches[file].iter().filter_map(|item| match item {
+            Item::Import(import) => self.imported_file(import, file),
+            _ => None,
+        });
+        let mut files: Vec<_> = imported.flat_map(|it| self.within_reach(it)).collect();
+        files.push(file);
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+}

@@ -1,0 +1,64 @@
+//! Property lines, drawn from the shapes in the dictionaries.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::Union;
+
+use super::statement::{Statement, join};
+use crate::dictionary::Naming;
+use crate::dictionary::shape::Shape;
+use crate::{Dialect, Properties};
+
+const TEXTS: &[&str] = &["a", "b", "Dir/c.png", "\"two words\"", "\"a:{b}\"", "größe"];
+const REALS: &[&str] = &["0", "1", "0.5", "2", "-1", "0.1", "0.25", "90", "-12.75", "1e-3", "4096"];
+
+/// A few of the properties that `object` has. They have the right form, but OGRE may still
+/// reject one for its value or for what stands before it.
+pub(super) fn properties<T: Properties>(
+    object: &T,
+    dialect: Dialect,
+) -> BoxedStrategy<Vec<Statement>> {
+    let lines: Vec<_> = object
+        .parameters()
+        .filter(|row| row.exists_in(dialect))
+        .map(|row| {
+            let values = match row.naming {
+                Some(Naming::Requires(kind)) => Just(first_name(&kind.to_string())).boxed(),
+                _ => values(row.shape(object)),
+            };
+            values.prop_map(|values| Statement::line(join([row.name(), &values])))
+        })
+        .collect();
+    if lines.is_empty() { Just(Vec::new()).boxed() } else { vec(Union::new(lines), 0..6).boxed() }
+}
+
+/// What the first definition of a class is called, which is the one that others refer to.
+pub(super) fn first_name(class: &str) -> String {
+    name(class, 0)
+}
+
+pub(super) fn name(class: &str, number: usize) -> String {
+    format!("{class}{number}")
+}
+
+pub(super) fn one_of(words: &'static [&'static str]) -> BoxedStrategy<String> {
+    select(words).prop_map(String::from).boxed()
+}
+
+fn values(shape: Shape) -> BoxedStrategy<String> {
+    let each = |parts: &[Shape]| parts.iter().copied().map(values).collect::<Vec<_>>();
+    match shape {
+        Shape::Bool(_) => one_of(Shape::BOOLEANS),
+        Shape::Integer(_, largest) => prop_oneof![4 => 0..=largest.min(8), 1 => 0..=largest]
+            .prop_map(|number| number.to_string())
+            .boxed(),
+        Shape::Real(_) => one_of(REALS),
+        Shape::Text(_) => one_of(TEXTS),
+        Shape::Words(words) => one_of(words),
+        Shape::Sequence(parts) => each(parts).prop_map(join).boxed(),
+        Shape::Choice(parts) => Union::new(each(parts)).boxed(),
+        Shape::Optional(inner) => vec(values(*inner), 0..=1).prop_map(join).boxed(),
+        Shape::Repeated(inner) => vec(values(*inner), 1..=4).prop_map(join).boxed(),
+    }
+}
