@@ -1,7 +1,5 @@
 //! The second pass, outer half: walk a script top to bottom and find each object's bases.
 
-use std::sync::Arc;
-
 use foldhash::{HashMap, HashSet};
 
 use super::imports::Table;
@@ -212,10 +210,14 @@ impl<'f> Walk<'_, 'f> {
         if written.class_id() == Class::OldElement && !dialect.compiles_fonts_and_overlays() {
             return Ok(());
         }
-        let Some(base) = self.find(name, object, scope)? else {
+        let Some(base) = self.find(name)? else {
             self.report_missing(written, name);
             return Ok(());
         };
+        let is_enclosing = self.index.get(name.lexeme()) == Some(&self.current);
+        if is_enclosing && scope.is_none() {
+            self.report_cycle(name, &[]);
+        }
         self.used_bases.insert(base.written.id());
         if written.class_id() == Class::OverlayElement {
             if !base.written.is_abstract() && dialect.compiles_fonts_and_overlays() {
@@ -224,15 +226,14 @@ impl<'f> Walk<'_, 'f> {
             object.edit().has_template &= !is_first;
         }
         self.check_class(written, name, base.written);
-        self.overlay.apply(&base, object, scope)
+        if is_enclosing {
+            self.overlay.apply_enclosing(Scope::chain(scope).count(), object, scope)
+        } else {
+            self.overlay.apply(&base, object, scope)
+        }
     }
 
-    fn find(
-        &mut self,
-        name: ast::Atom<'f>,
-        object: &ObjectNode<'f>,
-        scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<Option<ObjectNode<'f>>, Overgrown> {
+    fn find(&mut self, name: ast::Atom<'f>) -> Result<Option<ObjectNode<'f>>, Overgrown> {
         let Some(&at) = self.index.get(name.lexeme()) else {
             let base = self
                 .borrowed
@@ -242,14 +243,6 @@ impl<'f> Walk<'_, 'f> {
         };
         if self.dropped.contains(&at) {
             return Err(Overgrown::Size);
-        }
-        if at == self.current {
-            if scope.is_none() {
-                self.report_cycle(name, &[]);
-            }
-            let whole = as_it_stands(object, scope);
-            self.overlay.charge(whole.size())?;
-            return Ok(Some(whole));
         }
         let base = self.nodes[at].as_object().cloned();
         if let Some(later) =
@@ -386,14 +379,4 @@ impl<'f> Walk<'_, 'f> {
             })
         });
     }
-}
-
-/// The top-level object that is being resolved, in its present state.
-fn as_it_stands<'f>(innermost: &ObjectNode<'f>, scope: Option<&Scope<'_, 'f>>) -> ObjectNode<'f> {
-    Scope::chain(scope).fold(innermost.clone(), |child, scope| {
-        let mut merged = scope.object.clone();
-        merged.children[scope.child] = Child::Object(child);
-        merged.measure();
-        ObjectNode { written: scope.written, merged: Some(Arc::new(merged)), copied: false }
-    })
 }

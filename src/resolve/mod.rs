@@ -17,6 +17,7 @@
 //! ```
 
 mod bases;
+mod enclosing;
 mod imports;
 mod overlay;
 mod pairing;

@@ -49,6 +49,34 @@ impl Overlay {
     ) -> Result<(), Overgrown> {
         let written = object.written;
         let merged = object.edit();
+        let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
+        let partners = self.pair(&base_objects, &mut merged.children)?.partners;
+        // An unpaired child goes after the partner of the nearest paired one before it.
+        let mut position = 0;
+        let mut unpaired = SmallVec::<[(usize, ObjectNode<'f>); 4]>::new();
+        for (base_child, partner) in base_objects.into_iter().zip(partners) {
+            if let Some(index) = partner {
+                with_child(written, merged, index, scope, |child, scope| {
+                    self.apply(&base_child, child, Some(scope))
+                })?;
+                position = index + 1;
+            } else {
+                self.charge(base_child.size())?;
+                unpaired.push((position, base_child));
+            }
+        }
+        insert_all(&mut merged.children, unpaired);
+        self.measure(merged, scope)
+    }
+
+    /// Returns the objects in the base's block, which are left to be paired.
+    #[inline]
+    pub(super) fn inherit_all_but_objects<'f>(
+        &mut self,
+        base: &ObjectNode<'f>,
+        merged: &mut Merged<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<SmallVec<[ObjectNode<'f>; 4]>, Overgrown> {
         // Pairing looks at each of the object's children, however small the base is.
         self.charge(1 + merged.children.len() / 8)?;
         match &base.merged {
@@ -67,23 +95,7 @@ impl Overlay {
             }
         }
 
-        let partners = self.pair(&base_objects, &mut merged.children)?;
-        // An unpaired child goes after the partner of the nearest paired one before it.
-        let mut position = 0;
-        let mut unpaired = SmallVec::<[(usize, ObjectNode<'f>); 4]>::new();
-        for (base_child, partner) in base_objects.into_iter().zip(partners) {
-            if let Some(index) = partner {
-                with_child(written, merged, index, scope, |child, scope| {
-                    self.apply(&base_child, child, Some(scope))
-                })?;
-                position = index + 1;
-            } else {
-                self.charge(base_child.size())?;
-                unpaired.push((position, base_child));
-            }
-        }
-        insert_all(&mut merged.children, unpaired);
-        self.measure(merged, scope)
+        Ok(base_objects)
     }
 
     /// A base's variable counts only where neither the object nor any around it has one.

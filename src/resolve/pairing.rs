@@ -12,6 +12,12 @@ use crate::text::wildcard_match;
 /// For each child of the base, the index of the child that overrides it.
 type Partners = SmallVec<[Option<usize>; 4]>;
 
+pub(super) struct Pairing {
+    pub(super) partners: Partners,
+    /// How many copies took the place of each wildcard.
+    pub(super) copies: SmallVec<[usize; 2]>,
+}
+
 /// A child with no partner by name, and the first base child that it may take by position.
 type Unpaired = SmallVec<[(usize, usize); 4]>;
 
@@ -21,9 +27,10 @@ impl Overlay {
         &mut self,
         bases: &[ObjectNode<'f>],
         children: &mut Vec<Child<'f>>,
-    ) -> Result<Partners, Overgrown> {
+    ) -> Result<Pairing, Overgrown> {
         let mut partners: Partners = smallvec![None; bases.len()];
-        let unpaired = self.pair_by_name(bases, children, &mut partners)?;
+        let mut copies = SmallVec::new();
+        let unpaired = self.pair_by_name(bases, children, &mut partners, &mut copies)?;
         let named_too = self.dialect.pairs_named_by_position();
         let is_named = |index: usize| {
             children[index].as_object().is_some_and(|child| !child.name().is_empty())
@@ -41,7 +48,7 @@ impl Overlay {
             }
         }
         self.pair_by_position(bases, children, &unpaired, named_too, &mut partners)?;
-        Ok(partners)
+        Ok(Pairing { partners, copies })
     }
 
     fn pair_by_name<'f>(
@@ -49,6 +56,7 @@ impl Overlay {
         bases: &[ObjectNode<'f>],
         children: &mut Vec<Child<'f>>,
         partners: &mut Partners,
+        copies: &mut SmallVec<[usize; 2]>,
     ) -> Result<Unpaired, Overgrown> {
         let key = |object: &ObjectNode<'f>| (object.name(), object.written.class());
         let by_key: Option<HashMap<_, _>> = (bases.len() > FEW)
@@ -61,7 +69,10 @@ impl Overlay {
             };
             let wanted = key(child);
             if wanted.0.contains('*') {
-                index += self.expand_wildcard(bases, children, index, partners, &mut furthest)?;
+                let count =
+                    self.expand_wildcard(bases, children, index, partners, &mut furthest)?;
+                copies.push(count);
+                index += count;
                 continue;
             }
             let found = match &by_key {
