@@ -257,7 +257,10 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
 
     fn report_missing(&mut self, import: Import<'f>, message: String, help: Option<String>) {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
-        self.sink.report(code, import.file().span(), |draft| {
+        // OGRE's error is on the statement's first line, which the file's name need not be on.
+        let whole = import.span();
+        let span = if whole.text().contains(['\r', '\n']) { whole } else { import.file().span() };
+        self.sink.report(code, span, |draft| {
             draft.says(message).with_optional_help(help).explaining(import.span())
         });
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
 use super::{Provenance, ResolvedScript, Resolver};
-use crate::ast::{Assignment, Atom};
+use crate::ast::{Assignment, Atom, Property};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Draft, Quoted, Sink, suggest};
 use crate::syntax::{self, TokenKind};
@@ -35,6 +35,7 @@ pub(super) fn expand<'f>(
         active: Vec::new(),
         words: Vec::new(),
         incomplete: false,
+        property: None,
     };
     for node in nodes {
         match node {
@@ -99,6 +100,8 @@ struct Expander<'e, 'f> {
     /// The values of the statement being expanded, and whether a variable in it has failed.
     words: Vec<ExpandedValue<'f>>,
     incomplete: bool,
+    /// The statement, if it is a property in a block.
+    property: Option<Property<'f>>,
 }
 
 /// A limit was passed, so the rest of this use is not tried.
@@ -121,10 +124,10 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             match merged.children[index] {
                 Child::Property(property, _) if property.is_irregular() => {
                     let scope = Scope { written, object: merged, child: index, outer };
-                    merged.children[index] = Child::Property(
-                        property,
-                        Some(self.values(property.values(), Some(&scope), expand)),
-                    );
+                    self.property = Some(property);
+                    let values = self.values(property.values(), Some(&scope), expand);
+                    self.property = None;
+                    merged.children[index] = Child::Property(property, Some(values));
                 }
                 Child::Property(..) => {}
                 Child::Object(_) => {
@@ -233,6 +236,14 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let span = atom.span();
         if self.sink.has_room(code, span.source()) {
             let mut diagnostic = build(Draft::new(code, span));
+            // OGRE also complains of the hole, on the property's first line.
+            if let Some(whole) = self
+                .property
+                .map(Property::span)
+                .filter(|whole| whole.text().contains(['\r', '\n']))
+            {
+                diagnostic.relate(whole, "this property lacks a value as a result");
+            }
             for (name, set) in &self.active {
                 if let Some(set) = set {
                     diagnostic.relate(set.span(), format!("{} is set here", Quoted(name)));
