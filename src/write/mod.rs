@@ -151,6 +151,11 @@ impl Writer {
     }
 
     fn plain_property<'w>(&mut self, keyword: &str, values: impl IntoIterator<Item = &'w str>) {
+        let mut values: Vec<_> = values.into_iter().collect();
+        // Inside a block an import is a property, which has kept all its words but this one.
+        if keyword == "import" && values.len() == 2 {
+            values.insert(1, "from");
+        }
         let values = self.tokens(values);
         self.line(&[keyword, &values]);
     }
