@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::dispatch::first_value;
+use super::statement::EndOfObject;
 use crate::class::Class;
 use crate::model::*;
 use crate::resolve::{Node, Object};
@@ -14,6 +15,10 @@ pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<Pa
     };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
+        // Variables have left it without a value.
+        Node::Property(property) if property.is_incomplete() && property.value(0).is_none() => {
+            Err(EndOfObject)
+        }
         Node::Property(property) => context.property(&mut system, property, &mut kept),
         Node::Object(child) => match child.class_id() {
             Class::Emitter => context.add(&mut system.emitters, child, emitter),
