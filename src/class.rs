@@ -95,6 +95,18 @@ impl Class {
         Self::WORDS.iter().find(|word| Self::of(word) == self).unwrap_or(&"")
     }
 
+    /// The classes inside which, at any depth, an object of this class has a type in place of a name.
+    #[inline]
+    pub(crate) fn unnamed_within(self, dialect: crate::Dialect) -> Option<&'static [Self]> {
+        Some(match self {
+            Self::Emitter | Self::Affector => &[Self::ParticleSystem],
+            Self::TextureSource => &[Self::TextureUnit],
+            Self::Pass if dialect.any_compositor_pass_is_unnamed() => &[Self::Compositor],
+            Self::Pass => &[Self::Target, Self::TargetOutput],
+            _ => return None,
+        })
+    }
+
     /// Whether OGRE builds an object of this class wherever it stands.
     pub(crate) fn is_definition(self) -> bool {
         use Class::*;

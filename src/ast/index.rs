@@ -151,13 +151,7 @@ impl Indexer<'_> {
 
     /// Whether the word after the class is a type rather than a name, as in `emitter Box`.
     fn takes_no_name(&self, class: Class, statement: &Statement) -> bool {
-        let homes: &[Class] = match class {
-            Class::Emitter | Class::Affector => &[Class::ParticleSystem],
-            Class::TextureSource => &[Class::TextureUnit],
-            Class::Pass if self.dialect.any_compositor_pass_is_unnamed() => &[Class::Compositor],
-            Class::Pass => &[Class::Target, Class::TargetOutput],
-            _ => return false,
-        };
+        let Some(homes) = class.unnamed_within(self.dialect) else { return false };
         let parent = |index: &u32| Some(self.tree.statements.get(*index as usize)?.parent);
         std::iter::successors(Some(statement.parent), parent)
             .filter_map(|index| self.facts.get(index as usize))

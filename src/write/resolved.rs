@@ -1,6 +1,7 @@
 //! Writes resolved trees.
 
 use super::Writer;
+use crate::class::Class;
 use crate::diagnostic::Quoted;
 use crate::resolve::{Node, Object, Value};
 
@@ -12,11 +13,12 @@ impl Writer {
     pub fn resolved(&mut self, node: Node<'_>) -> &str {
         let span = node.span();
         self.begin(Quoted(span.text()).to_string(), Some(&span));
-        self.node(node);
+        self.node(node, &[]);
         &self.text
     }
 
-    fn node(&mut self, node: Node<'_>) {
+    /// `around` has the classes of the enclosing objects.
+    fn node(&mut self, node: Node<'_>, around: &[Class]) {
         match node {
             // A `}` that closed nothing is a property to OGRE.
             Node::Property(property) if matches!(property.name(), "" | "}") => {}
@@ -24,17 +26,24 @@ impl Writer {
                 self.plain_property(property.name(), property.values().map(Value::text))
             }
             Node::Object(object) if object.is_abstract() => {}
-            Node::Object(object) => self.resolved_object(object),
+            Node::Object(object) => self.resolved_object(object, around),
         }
     }
 
-    fn resolved_object(&mut self, object: Object<'_>) {
+    fn resolved_object(&mut self, object: Object<'_>, around: &[Class]) {
+        // Inheritance can take an object from where it has a name to where it has none, or back.
+        let homes = object.class_id().unnamed_within(self.dialect).unwrap_or_default();
+        let takes_name = !homes.iter().any(|home| around.contains(home));
+        if let Some(name) = object.name().filter(|_| !takes_name) {
+            self.warn(&format!("the name {}", Quoted(name)));
+        }
         // An empty name keeps the values after it from being taken for one.
-        let name = object.name().or(object.written.name_atom().map(|_| ""));
+        let name = object.name().or(object.values().next().map(|_| "")).filter(|_| takes_name);
+        let around = [around, &[object.class_id()]].concat();
         let header = self.tokens(name.into_iter().chain(object.values().map(Value::text)));
         let base = object.template().map(|base| format!(": {}", base.lexeme())).unwrap_or_default();
         self.block_with_header(&[object.class(), &header, &base], |writer| {
-            object.children().for_each(|child| writer.node(child))
+            object.children().for_each(|child| writer.node(child, &around))
         });
     }
 }
