@@ -273,7 +273,9 @@ impl<'f> Walk<'_, 'f> {
             } else {
                 suggest::did_you_mean(name.text(), names).unwrap_or_else(|| "a base must be a top-level object of this file, or be imported".to_owned())
             };
-            draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help).following_from(cause)
+            let diagnostic = draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help);
+            // An element's translator looks for the base again.
+            if object.class_id() == Class::OverlayElement && cause.is_none() { diagnostic.explaining(name.span()) } else { diagnostic.following_from(cause) }
         });
     }
 
