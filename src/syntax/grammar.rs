@@ -20,19 +20,19 @@ use super::recovery::{
 };
 use super::tree::NodeKind;
 
-/// `script = [ BOM ] , breaks , { statement }`
+/// `script = ( byte_order_mark | ? not before bom ? ) , breaks , { statement }`
 pub(super) fn script(input: Input<'_>) -> Parsed<'_> {
     let statements = many0_count(alt((statement, stray_close_brace)));
     (opt(byte_order_mark), breaks, statements).map(drop).parse(input)
 }
 
-/// `statement = import | assignment | entry`
+/// `statement = import | assignment | entry - keyword`
 #[inline]
 fn statement(input: Input<'_>) -> Parsed<'_> {
     alt((import, assignment, entry, stray_tokens)).parse(input)
 }
 
-/// `import = "import" , atom , word , atom , breaks`
+/// `import = "import" , end_of_keyword , atom , ( any_token | line_break ) , atom , breaks`
 #[inline]
 fn import(input: Input<'_>) -> Parsed<'_> {
     let from = alt((any_token, line_break));
@@ -40,7 +40,7 @@ fn import(input: Input<'_>) -> Parsed<'_> {
     node(preceded(keyword("import"), alt((operands, broken_import))), breaks).parse(input)
 }
 
-/// `assignment = "set" , variable , atom , breaks`
+/// `assignment = "set" , end_of_keyword , variable , atom , breaks`
 #[inline]
 fn assignment(input: Input<'_>) -> Parsed<'_> {
     let operands = (variable, atom).map(|_| NodeKind::Assignment);
@@ -79,7 +79,7 @@ fn atom(input: Input<'_>) -> Parsed<'_> {
     alt((word, quote)).parse(input)
 }
 
-/// `value = gap , { atom | variable }`
+/// `value = gap , { words | quote | variable }`
 pub(super) fn value(input: Input<'_>) -> Parsed<'_> {
     (gap, many0_count(alt((words, quote, variable)))).map(drop).parse(input)
 }

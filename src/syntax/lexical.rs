@@ -9,6 +9,8 @@ use super::builder::{Builder, Input, Parsed, advance_to, no_match};
 use super::tree::TokenKind;
 use super::{recovery, scan};
 
+/// `byte_order_mark = bom , { blank } , [ "//" , { line_character - mark_character } ] , ? not
+/// before line_character ?`
 pub(super) fn byte_order_mark(input: Input<'_>) -> Parsed<'_> {
     const MARK: char = '\u{feff}';
     if input.extra.text.starts_with(MARK) { advance_to(input, MARK.len_utf8()) } else { no_match() }
@@ -34,7 +36,7 @@ pub(super) fn words(input: Input<'_>) -> Parsed<'_> {
     if at == input.location_offset() { no_match() } else { advance_to(input, at) }
 }
 
-/// `word = word_start , { word_character } , separator`
+/// `word = ( bare_text - ( "$" , word_character ) ) , gap`
 pub(super) fn word(input: Input<'_>) -> Parsed<'_> {
     let at = input.location_offset();
     if starts_word(input.extra, at) {
@@ -44,7 +46,7 @@ pub(super) fn word(input: Input<'_>) -> Parsed<'_> {
     }
 }
 
-/// `variable = "$" , word_character , { word_character } , separator`
+/// `variable = ( bare_text - word ) , gap`
 #[inline]
 pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.extra, input.location_offset());
@@ -55,7 +57,7 @@ pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
     advance_to(input, take_word(builder, at, TokenKind::Variable))
 }
 
-/// `quote = '"' , { quote_character | escape } , '"' , gap`
+/// `quote = '"' , { '\"' | ? any character ? - '"' } , '"' , gap`
 #[inline]
 pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
     if input.first() == Some(&b'"') {
@@ -65,7 +67,7 @@ pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
     }
 }
 
-/// `colon = ":" , separator`
+/// `colon = ( mark - ( "{" | "}" ) ) , gap`
 #[inline]
 pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
     let (rest, ()) = punctuation(input, b':', TokenKind::Colon)?;
@@ -73,35 +75,35 @@ pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
     Ok((rest, ()))
 }
 
-/// `open_brace = "{" , separator`
+/// `open_brace = ( mark - ( "}" | ":" ) ) , gap`
 #[inline]
 pub(super) fn open_brace(input: Input<'_>) -> Parsed<'_> {
     punctuation(input, b'{', TokenKind::OpenBrace)
 }
 
-/// `close_brace = "}" , separator`
+/// `close_brace = ( mark - ( "{" | ":" ) ) , gap`
 #[inline]
 pub(super) fn close_brace(input: Input<'_>) -> Parsed<'_> {
     punctuation(input, b'}', TokenKind::CloseBrace)
 }
 
-/// Any token but a brace.
+/// `any_token = word | quote | variable | colon`
 pub(super) fn any_token(input: Input<'_>) -> Parsed<'_> {
     word(input).or_else(|_| quote(input)).or_else(|_| variable(input)).or_else(|_| colon(input))
 }
 
-/// One or more line breaks, which OGRE counts as one token.
+/// `line_break = newline , breaks`
 #[inline]
 pub(super) fn line_break(input: Input<'_>) -> Parsed<'_> {
     if matches!(input.first(), Some(b'\r' | b'\n')) { breaks(input) } else { no_match() }
 }
 
-/// `gap = { blank | block_comment }`, and a line comment up to its line break.
+/// `gap = { blank | comment }`
 pub(super) fn gap(input: Input<'_>) -> Parsed<'_> {
     advance_to(input, gap_end(input.extra, input.location_offset()))
 }
 
-/// `breaks = { blank | line_break | line_comment , line_break | block_comment }`
+/// `breaks = { blank | newline | comment }`
 #[inline]
 pub(super) fn breaks(input: Input<'_>) -> Parsed<'_> {
     let builder = input.extra;

@@ -28,12 +28,8 @@ static MATERIAL: Kind = Kind {
     properties: &[("lod_values", 1)],
     children: &[&TECHNIQUE],
 };
-static TECHNIQUE: Kind = Kind {
-    class: "technique",
-    labels: NAMES,
-    properties: &[("lod_index", 1), ("scheme", 1)],
-    children: &[&PASS],
-};
+static TECHNIQUE: Kind =
+    Kind { class: "technique", labels: NAMES, properties: &[("lod_index", 1)], children: &[&PASS] };
 static PASS: Kind = Kind {
     class: "pass",
     labels: NAMES,
@@ -121,7 +117,12 @@ pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
         1 => top_level(&TEXTURE_UNIT, 0.9),
         1 => top_level(&PARTICLE_SYSTEM, 0.3),
     ];
-    vec(vec(item, 0..8), 1..5)
+    // Without these, few files would be free of unset variables.
+    let defaults = prop::bool::weighted(0.8).prop_map(|has_defaults| {
+        let variables = VARIABLES.iter().filter(|_| has_defaults);
+        variables.map(|variable| Item::Line(format!("set {variable} 9"))).collect()
+    });
+    vec((vec(item, 0..8), defaults).prop_map(|(items, defaults)| [items, defaults].concat()), 1..5)
 }
 
 fn object(

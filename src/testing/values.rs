@@ -1,5 +1,7 @@
 //! Property lines, drawn from the shapes in the dictionaries.
 
+use std::collections::HashSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -27,10 +29,20 @@ pub(super) fn properties<T: Properties>(
                 Some(Naming::Requires(kind)) => Just(first_name(&kind.to_string())).boxed(),
                 _ => values(row.shape(object)),
             };
-            values.prop_map(|values| Statement::line(join([row.name(), &values])))
+            let (name, is_repeated) = (row.name(), row.is_repeated());
+            values.prop_map(move |values| (name, is_repeated, values))
         })
         .collect();
-    if lines.is_empty() { Just(Vec::new()).boxed() } else { vec(Union::new(lines), 0..6).boxed() }
+    if lines.is_empty() {
+        return Just(Vec::new()).boxed();
+    }
+    // Setting a property twice can leave nonsense: a second `metrics_mode` makes lengths NaN.
+    let once_each = |mut lines: Vec<(&str, bool, String)>| {
+        let mut seen = HashSet::new();
+        lines.retain(|&(name, is_repeated, _)| is_repeated || seen.insert(name));
+        lines.iter().map(|(name, _, values)| Statement::line(join([*name, values]))).collect()
+    };
+    vec(Union::new(lines), 0..6).prop_map(once_each).boxed()
 }
 
 /// What the first definition of a class is called, which is the one that others refer to.

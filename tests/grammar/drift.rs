@@ -1,0 +1,77 @@
+//! The productions and the combinator functions correspond one to one.
+
+use std::collections::BTreeSet;
+
+use pretty_assertions::assert_eq;
+
+use crate::ebnf::{self, Rules};
+
+/// The rules from one heading of the file to the next.
+fn section(heading: &str) -> Rules {
+    let text = ebnf::file();
+    let mut sections = text.split("(* ---- ");
+    ebnf::rules(sections.find_map(|it| it.strip_prefix(heading)?.strip_prefix(" ---- *)")).unwrap())
+}
+
+struct Combinator {
+    name: String,
+    /// The first thing in backticks in the doc comment.
+    quoted_rule: String,
+    body: String,
+}
+
+/// The functions that take the input and nothing else.
+fn combinators(file: &str) -> Vec<Combinator> {
+    let combinator = |item: &str| {
+        let (head, body) = item.split_once("(input: Input<'_>) -> Parsed<'_> {")?;
+        let head = head.rsplit("\n\n").next()?;
+        let doc: String = head.lines().filter_map(|line| line.strip_prefix("///")).collect();
+        Some(Combinator {
+            name: head.rsplit(' ').next()?.into(),
+            quoted_rule: doc.split('`').nth(1).unwrap_or_default().into(),
+            body: body.into(),
+        })
+    };
+    crate::read(file).split("\n}\n").filter_map(combinator).collect()
+}
+
+#[test]
+fn each_production_has_a_function_that_quotes_it() {
+    for (heading, file) in
+        [("Structure", "src/syntax/grammar.rs"), ("Tokens", "src/syntax/lexical.rs")]
+    {
+        let mut quoted = Rules::new();
+        for Combinator { name, quoted_rule, .. } in combinators(file) {
+            assert!(
+                quoted_rule.starts_with(&format!("{name} = ")),
+                "`{name}` should quote its rule"
+            );
+            quoted.extend(ebnf::rules(&format!("{quoted_rule} ;")));
+        }
+        assert_eq!(quoted, section(heading));
+    }
+}
+
+#[test]
+fn each_structural_function_calls_what_its_production_names() {
+    let (structure, tokens) = (section("Structure"), section("Tokens"));
+    let is_function = |name: &&str| structure.contains_key(*name) || tokens.contains_key(*name);
+    for Combinator { name, body, .. } in combinators("src/syntax/grammar.rs") {
+        // A look-ahead takes nothing, and only saves time.
+        let body = body.replace("not(line_break)", "");
+        let code = body.lines().filter(|line| !line.trim().starts_with("//"));
+        let words =
+            code.flat_map(|line| line.split(|it: char| !it.is_alphabetic() && !"_\"".contains(it)));
+        let called: BTreeSet<_> = words.filter(is_function).collect();
+        let named: BTreeSet<_> = structure[&name].uses().into_iter().filter(is_function).collect();
+        assert_eq!(called, named, "in `{name}`");
+    }
+}
+
+#[test]
+fn every_rule_is_defined_and_used() {
+    let rules = ebnf::rules(&ebnf::file());
+    let used: BTreeSet<_> =
+        rules.values().flat_map(|body| body.uses()).chain(["script", "value"]).collect();
+    assert_eq!(used, rules.keys().map(String::as_str).collect());
+}

@@ -1,0 +1,160 @@
+//! Generates `grammar/properties.md` and `grammar/properties.json` from the dictionaries.
+//! With `UPDATE=1` in the environment, the tests rewrite the files instead of comparing them.
+
+use std::fmt::Write;
+
+use ogre_script::dictionary::Parameter;
+use ogre_script::model::*;
+use ogre_script::{Dialect, Properties};
+use pretty_assertions::assert_eq;
+use serde_json::{Value, json};
+
+/// The properties of a class, or those that some of its types add.
+struct Table {
+    class: &'static str,
+    /// The Rust type.
+    model: &'static str,
+    applies_to: &'static str,
+    rows: Vec<Value>,
+}
+
+fn row<T: Properties>(parameter: &Parameter<T>, object: &T) -> Value {
+    let dialects = [Dialect::V14, Dialect::V1_10].into_iter().filter(|&it| parameter.exists_in(it));
+    json!({
+        "keyword": parameter.name(),
+        "arguments": format!("{:#}", parameter.value_type()),
+        "default": object.get(parameter.name()).filter(|text| !text.is_empty()),
+        "dialects": dialects.map(|dialect| dialect.to_string()).collect::<Vec<_>>(),
+        "deprecation": parameter.deprecation(),
+        "repeated": parameter.is_repeated(),
+        "shorthand": parameter.is_shorthand(),
+        "description": parameter.description(),
+    })
+}
+
+fn table<T: Properties>(applies_to: &'static str) -> Table {
+    let object = T::default();
+    let model = std::any::type_name::<T>().rsplit("::").next().unwrap();
+    let rows = object.parameters().map(|parameter| row(parameter, &object)).collect();
+    Table { class: T::dictionary().class(), model, applies_to, rows }
+}
+
+fn tables() -> Vec<Table> {
+    vec![
+        table::<Material>(""),
+        table::<Technique>("in a material"),
+        table::<Pass>("in a material"),
+        table::<TextureUnit>(""),
+        table::<Sampler>(""),
+        table::<Program>("of any stage, such as vertex_program"),
+        table::<ProgramParameters>("and any program reference"),
+        table::<SharedParams>(""),
+        table::<ParticleSystem>(""),
+        table::<Emitter>("of any type"),
+        table::<Area>("of any type but Point"),
+        table::<Ring>("Ring"),
+        table::<Hollow>("HollowEllipsoid"),
+        table::<ColourFader>("ColourFader"),
+        table::<ColourFader2>("ColourFader2"),
+        table::<ColourImage>("ColourImage"),
+        table::<ColourInterpolator>("ColourInterpolator"),
+        table::<DeflectorPlane>("DeflectorPlane"),
+        table::<DirectionRandomiser>("DirectionRandomiser"),
+        table::<LinearForce>("LinearForce"),
+        table::<Rotator>("Rotator"),
+        table::<Scaler>("Scaler"),
+        table::<TextureAnimator>("TextureAnimator"),
+        table::<Compositor>(""),
+        table::<CompositorTechnique>("in a compositor"),
+        table::<Target>("and target_output"),
+        table::<CompositorPass>("in a compositor"),
+        table::<Clear>("clear"),
+        table::<Stencil>("stencil"),
+        table::<Scene>("render_scene"),
+        table::<Quad>("render_quad, compute or render_custom"),
+        table::<Font>(""),
+        table::<Overlay>(""),
+        table::<OverlayElement>("of any type"),
+        table::<Panel>("Panel or BorderPanel"),
+        table::<Border>("BorderPanel"),
+        table::<TextArea>("TextArea"),
+    ]
+}
+
+/// Every value of their holder has these parts, so its table has their rows.
+const LISTED_WITH_THEIR_HOLDER: [&str; 2] = ["ParticleRenderer", "Sampling"];
+
+const INTRODUCTION: &str = "\
+# Properties
+
+Generated from the dictionaries; see [README.md](README.md). In the arguments, `<x>` is a value,
+`[x]` is optional, `x...` repeats and `|` separates choices. A *repeated* property adds to the
+ones before it, and a *shorthand* sets other properties. A default is that of the plainest object
+of its class: the `direction` of any emitter but a `Point` starts as `0 0 1`.
+";
+
+fn markdown_row(row: &Value) -> String {
+    let text = |key: &str| row[key].as_str().unwrap_or_default();
+    let code = |key| if text(key).is_empty() { String::new() } else { format!("`{}`", text(key)) };
+    let dialects: Vec<_> =
+        row["dialects"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+    let mut notes = text("description").to_owned();
+    for (key, note) in [("repeated", " *Repeated.*"), ("shorthand", " *Shorthand.*")] {
+        notes.push_str(if row[key] == true { note } else { "" });
+    }
+    notes.extend(row["deprecation"].as_str().map(|advice| format!(" **Deprecated:** {advice}.")));
+    let cells = [code("keyword"), code("arguments"), code("default"), dialects.join(", "), notes];
+    format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
+}
+
+fn assert_is_current(file: &str, generated: &str) {
+    if std::env::var_os("UPDATE").is_some_and(|value| value == "1") {
+        std::fs::write(crate::path(file), generated).unwrap();
+    }
+    assert_eq!(crate::read(file), generated, "run `UPDATE=1 cargo test --test grammar`");
+}
+
+#[test]
+fn the_markdown_is_current() {
+    let mut page = INTRODUCTION.to_owned();
+    for Table { class, model, applies_to, rows } in tables() {
+        let heading = format!("`{class}` {applies_to}");
+        writeln!(page, "\n## {}\n\nRust type: `model::{model}`.\n", heading.trim()).unwrap();
+        page.push_str(
+            "| Keyword | Arguments | Default | Dialects | Meaning |\n|---|---|---|---|---|\n",
+        );
+        page.extend(rows.iter().map(markdown_row));
+    }
+    assert_is_current("grammar/properties.md", &page);
+}
+
+#[test]
+fn the_json_is_current() {
+    let table = |Table { class, model, applies_to, rows }| {
+        let applies_to = Some(applies_to).filter(|text| !text.is_empty());
+        json!({ "class": class, "model": model, "applies_to": applies_to, "properties": rows })
+    };
+    let mut all = json!({ "tables": tables().into_iter().map(table).collect::<Vec<_>>() });
+    // Whether keys keep their order depends on the features of serde_json.
+    all.sort_all_objects();
+    assert_is_current("grammar/properties.json", &format!("{all:#}\n"));
+}
+
+#[test]
+fn every_type_with_a_dictionary_has_a_table() {
+    let mut declared = Vec::new();
+    for file in walkdir::WalkDir::new(crate::path("src/model")) {
+        let source = std::fs::read_to_string(file.unwrap().path()).unwrap_or_default();
+        let affectors = source.split_once("\naffectors! {").map_or("", |(_, list)| list);
+        let names = (source
+            .lines()
+            .filter_map(|it| it.strip_prefix("    pub struct ")?.split_once("(\"")))
+        .chain(affectors.lines().filter_map(|it| it.strip_prefix("    ")?.split_once(" {")));
+        declared.extend(names.map(|(name, _)| name.to_owned()));
+    }
+    let mut listed: Vec<_> =
+        tables().iter().map(|it| it.model).chain(LISTED_WITH_THEIR_HOLDER).collect();
+    declared.sort_unstable();
+    listed.sort_unstable();
+    assert_eq!(listed, declared);
+}
