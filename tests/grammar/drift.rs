@@ -24,7 +24,8 @@ struct Combinator {
 fn combinators(file: &str) -> Vec<Combinator> {
     let combinator = |item: &str| {
         let (head, body) = item.split_once("(input: ")?;
-        let body = body.split_once('\n').filter(|(signature, _)| signature.contains("<'_>) -> "))?.1;
+        let body =
+            body.split_once('\n').filter(|(signature, _)| signature.contains("<'_>) -> "))?.1;
         let head = head.rsplit("\n\n").next()?;
         let doc: String = head.lines().filter_map(|line| line.strip_prefix("///")).collect();
         Some(Combinator {
