@@ -28,6 +28,8 @@ mod compiler;
 pub mod diagnostic;
 mod dialect;
 pub mod dictionary;
+#[cfg(any(feature = "export", feature = "sdf"))]
+pub mod export;
 pub mod format;
 #[cfg(feature = "json")]
 pub mod json;

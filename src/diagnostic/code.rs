@@ -92,4 +92,11 @@ codes! {
 
     // Writing
     INEXPRESSIBLE = Warning "inexpressible";
+
+    // Exporting
+    LOST_SETTING = Warning "lost-setting";
+    UNUSABLE_IMAGE = Warning "unusable-image";
+    UNMATCHED_MATERIAL = Warning "unmatched-material";
+    UNCONVERTED_SCRIPT = Error "unconverted-script";
+    RAISED_VERSION = Warning "raised-version";
 }

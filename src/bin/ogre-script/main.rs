@@ -3,11 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod deps;
+mod export;
 mod fmt;
 mod group;
 mod output;
 mod report;
 mod scripts;
+mod sdf;
 
 use std::io;
 use std::process::ExitCode;
@@ -37,6 +39,10 @@ enum Command {
     Deps(deps::Deps),
     /// Tidy the indentation, braces and spacing of scripts
     Fmt(fmt::Fmt),
+    /// Write the materials as glTF or MTL, or fill them into a glTF model
+    Export(export::Export),
+    /// Replace the material scripts in Gazebo Classic models and worlds with SDF's own elements
+    Sdf(sdf::Sdf),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -59,6 +65,8 @@ impl Outcome {
 enum Failure {
     #[error(transparent)]
     Open(#[from] ogre_script::loader::OpenError),
+    #[error(transparent)]
+    Model(#[from] ogre_script::export::ModelError),
     #[error("cannot write {}: {cause}", place.display())]
     Write { place: std::path::PathBuf, cause: io::Error },
     #[error("{0}")]
@@ -72,6 +80,8 @@ fn main() -> ExitCode {
         Command::Resolve(command) => command.resolve(),
         Command::Deps(command) => command.run(),
         Command::Fmt(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Sdf(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(

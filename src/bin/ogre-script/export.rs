@@ -1,0 +1,92 @@
+//! `export`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use ogre_script::{Compiler, Diagnostic, export};
+
+use crate::group::Group;
+use crate::report::{self, count};
+use crate::{Failure, Outcome, output};
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    group: Group,
+    /// The format to write
+    #[arg(long, value_enum, value_name = "FORMAT", required_unless_present = "into")]
+    to: Option<Target>,
+    /// Fill in the materials of this .gltf or .glb model by name, and keep all else in it
+    #[arg(long, value_name = "MODEL")]
+    into: Option<PathBuf>,
+    /// The file to write, atomically. Converted images go beside it
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Also write a depfile for Make or Ninja, naming what the output was made from
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// glTF 2.0, which is binary if OUT ends in .glb
+    Gltf,
+    /// A Wavefront material library
+    Mtl,
+}
+
+impl Export {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let compiled = self.group.run(Compiler::compile)?;
+        let export = match (self.to, &self.into) {
+            (Some(Target::Mtl), Some(_)) => {
+                return Err(Failure::Misuse("--into fills in glTF models only".to_owned()));
+            }
+            (Some(Target::Mtl), None) => export::mtl(&compiled, &self.output),
+            (_, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
+            (_, None) => export::gltf(&compiled, &self.output),
+        };
+        self.protect(export.inputs())?;
+        save(&export, &self.output)?;
+        if let Some(depfile) = &self.depfile {
+            let model = self.into.iter().filter(|model| !is_same_file(model, &self.output));
+            let inputs = export.inputs().iter().chain(model).cloned().collect();
+            output::write_depfile(depfile, &self.output, &self.group, inputs)?;
+        }
+
+        let mut from_export = export.diagnostics().to_vec();
+        self.group.levels.0.apply(&mut from_export);
+        let all = [compiled.diagnostics(), &from_export].concat();
+        report::to_stderr(&all);
+        let materials = count(export.material_count(), "material");
+        report::note(&format!("wrote {materials} to {}", self.output.display()));
+        Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
+    }
+
+    /// Only the model may be written over.
+    fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let mut targets =
+            std::iter::once(&self.output).chain(&self.depfile).filter(|it| it.exists());
+        let is_input = |target: &&PathBuf| {
+            inputs.iter().chain(&self.group.paths).any(|input| is_same_file(input, target))
+        };
+        targets.find(is_input).map_or(Ok(()), |target| {
+            Err(Failure::Misuse(format!("{} is an input, and is left alone", target.display())))
+        })
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The attachments come first, so that the document never refers to what is not there.
+pub fn save(export: &export::Export, document: &Path) -> Result<(), Failure> {
+    export.attachments().chain([(document, export.bytes())]).try_for_each(|(path, bytes)| {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)
+            .map_err(|cause| Failure::Write { place: folder.to_owned(), cause })?;
+        output::atomically(path, |out| out.write_all(bytes))
+    })
+}

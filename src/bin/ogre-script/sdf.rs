@@ -1,0 +1,120 @@
+//! `sdf`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use clap::Args;
+use ogre_script::diagnostic::printable;
+use ogre_script::export::{Export, SdfConverter};
+use ogre_script::{Diagnostic, Dialect};
+use similar::TextDiff;
+
+use crate::group::LevelOptions;
+use crate::report::{self, count};
+use crate::{Failure, Outcome, export, output};
+
+/// After this long, a diff is still right but no longer the shortest.
+const DIFF_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub struct Sdf {
+    /// Models and worlds
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Rewrite the files and copy their textures, instead of printing a diff
+    #[arg(long)]
+    in_place: bool,
+    /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]
+    #[arg(long = "model-path", value_name = "DIR")]
+    model_paths: Vec<PathBuf>,
+    /// A folder that holds `media`, for file:// and Gazebo/* [default: $GAZEBO_RESOURCE_PATH]
+    #[arg(long = "resource-path", value_name = "DIR")]
+    resource_paths: Vec<PathBuf>,
+    /// The OGRE version whose results to give: 14 or 1.10
+    #[arg(long, default_value_t = Dialect::V1_10)]
+    dialect: Dialect,
+    #[command(flatten)]
+    levels: LevelOptions,
+}
+
+impl Sdf {
+    /// A file that cannot be used does not stop the others.
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let converter = self.converter()?;
+        let (mut diagnostics, mut scripts, mut failures) = (Vec::new(), 0, Vec::new());
+        for file in &self.files {
+            match self.convert(&converter, file) {
+                Ok(converted) => {
+                    scripts += converted.material_count();
+                    // Files that share a script share its faults.
+                    let is_new = |it: &&Diagnostic| !diagnostics.contains(*it);
+                    let new: Vec<_> =
+                        converted.diagnostics().iter().filter(is_new).cloned().collect();
+                    diagnostics.extend(new);
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        self.levels.0.apply(&mut diagnostics);
+        report::to_stderr(&diagnostics);
+        let verb = if self.in_place { "converted" } else { "--in-place would convert" };
+        report::note(&format!("{verb} {}", count(scripts, "script")));
+        let last_failure = failures.pop();
+        failures.iter().for_each(report::failure);
+        last_failure
+            .map_or(Ok(Outcome::faulty_if(diagnostics.iter().any(Diagnostic::is_error))), Err)
+    }
+
+    fn converter(&self) -> Result<SdfConverter, Failure> {
+        if let Some(path) =
+            self.model_paths.iter().chain(&self.resource_paths).find(|it| !it.is_dir())
+        {
+            return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
+        }
+        let converter = SdfConverter::default().dialect(self.dialect);
+        let models = given_or(&self.model_paths, "GAZEBO_MODEL_PATH");
+        let resources = given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH");
+        let converter = models.into_iter().fold(converter, SdfConverter::model_path);
+        Ok(resources.into_iter().fold(converter, SdfConverter::resource_path))
+    }
+
+    fn convert(&self, converter: &SdfConverter, file: &Path) -> Result<Export, Failure> {
+        let converted = converter.convert(file)?;
+        match converted.material_count() {
+            0 => {}
+            _ if self.in_place => export::save(&converted, file)?,
+            _ => preview(&converted, file)?,
+        }
+        Ok(converted)
+    }
+}
+
+fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
+    if !given.is_empty() {
+        return given.to_vec();
+    }
+    let list = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+}
+
+fn preview(converted: &Export, file: &Path) -> Result<(), Failure> {
+    let old = fs::read(file)
+        .map_err(|cause| Failure::Misuse(format!("cannot read {}: {cause}", file.display())))?;
+    let name = printable(&file.to_string_lossy()).into_owned();
+    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old[..], converted.bytes());
+    let mut unified = diff.unified_diff();
+    unified.header(&name, &name);
+    output::to_stdout(|out| {
+        if io::stdout().is_terminal() {
+            output::script_text(out, &unified.to_string(), true)
+        } else {
+            unified.to_writer(out)
+        }
+    })?;
+    for (path, _) in converted.attachments() {
+        report::note(&format!("--in-place would add {}", path.display()));
+    }
+    Ok(())
+}

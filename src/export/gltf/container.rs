@@ -1,0 +1,61 @@
+//! The two forms of a glTF file: JSON text, and GLB's chunks.
+
+use serde_json::Value;
+
+const MAGIC: &[u8] = b"glTF";
+const VERSION: u32 = 2;
+const JSON: &[u8] = b"JSON";
+const BINARY: &[u8] = b"BIN\0";
+const HEADER_SIZE: usize = 12;
+const CHUNK_HEADER_SIZE: usize = 8;
+
+pub(super) struct Container {
+    pub(super) json: Value,
+    /// The chunks after the JSON, with their headers.
+    pub(super) chunks: Vec<u8>,
+}
+
+impl Container {
+    pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
+        let (text, chunks) = if bytes.starts_with(MAGIC) {
+            split_binary(bytes).ok_or("it is cut short, or is not version 2 of GLB")?
+        } else {
+            (bytes, &[][..])
+        };
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let json =
+            serde_json::from_slice(text).map_err(|error| format!("it is not glTF: {error}"))?;
+        Ok(Self { json, chunks: chunks.to_vec() })
+    }
+
+    /// The data of the buffer that has no URI.
+    pub(super) fn binary_buffer(&self) -> Option<&[u8]> {
+        Some(split_chunk(&self.chunks, BINARY)?.0)
+    }
+
+    pub(super) fn into_bytes(self, is_binary: bool) -> Vec<u8> {
+        if !is_binary {
+            return format!("{:#}\n", self.json).into_bytes();
+        }
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let total = HEADER_SIZE + CHUNK_HEADER_SIZE + text.len() + self.chunks.len();
+        let [version, total, length] =
+            [VERSION, total as u32, text.len() as u32].map(u32::to_le_bytes);
+        [MAGIC, &version, &total, &length, JSON, &text, &self.chunks].concat()
+    }
+}
+
+fn number_at(bytes: &[u8], offset: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
+}
+
+fn split_binary(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    number_at(bytes, 4).filter(|&version| version == VERSION)?;
+    split_chunk(bytes.get(HEADER_SIZE..number_at(bytes, 8)? as usize)?, JSON)
+}
+
+/// The data of the first chunk, if it is of this kind, and what follows it.
+fn split_chunk<'a>(bytes: &'a [u8], kind: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    bytes.get(4..)?.strip_prefix(kind)?.split_at_checked(number_at(bytes, 0)? as usize)
+}

@@ -1,0 +1,41 @@
+//! What a target cannot hold, gathered by setting so that a large project gives a short report.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use crate::diagnostic::{Quoted, code};
+use crate::model::Material;
+use crate::{Diagnostic, Span};
+
+/// Further materials are named in the help, to keep the message to a line or two.
+const NAMES_IN_MESSAGE: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Losses(BTreeMap<String, BTreeMap<SmolStr, Span>>);
+
+impl Losses {
+    pub(super) fn add(&mut self, material: &Material, setting: impl Into<String>) {
+        let materials = self.0.entry(setting.into()).or_default();
+        materials.insert(material.name.clone(), header_of(material));
+    }
+
+    /// One diagnostic for each setting, at the first of its materials.
+    pub(super) fn into_diagnostics(self, target: &str) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_iter().filter_map(move |(setting, materials)| {
+            let names: Vec<_> = materials.keys().map(|name| Quoted(name).to_string()).collect();
+            let (first, others) = names.split_at(names.len().min(NAMES_IN_MESSAGE));
+            let mut message = format!("{target} loses {setting} from {}", first.join(", "));
+            let help = (!others.is_empty()).then(|| {
+                message += &format!(" and {} more", others.len());
+                format!("also from {}", others.join(", "))
+            });
+            let span = materials.into_values().next()?;
+            Some(Diagnostic::new(code::LOST_SETTING, span, message).with_optional_help(help))
+        })
+    }
+}
+
+pub(super) fn header_of(material: &Material) -> Span {
+    material.span().cloned().unwrap_or_else(|| Span::of_file(material.name(), None))
+}

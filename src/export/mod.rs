@@ -1,0 +1,132 @@
+//! Materials in other formats: glTF and Wavefront MTL with the feature `export`, and Gazebo's SDF
+//! with the feature `sdf`.
+//!
+//! Each material is reduced to the surface that OGRE shows by default. Whatever the target cannot
+//! hold is a diagnostic. Nothing here writes to disk: an [`Export`] holds the bytes to be written.
+//!
+//! ```
+//! # #[cfg(feature = "export")] {
+//! let compiled = ogre_script::Compiler::default()
+//!     .compile_source("material Red { technique { pass { diffuse 1 0 0 \n depth_bias 2 } } }");
+//! let export = ogre_script::export::mtl(&compiled, "scene.mtl");
+//! assert!(String::from_utf8_lossy(export.bytes()).contains("Kd 1 0 0"));
+//! assert_eq!(export.diagnostics()[0].message(), "MTL loses `depth_bias` from `Red`");
+//! # }
+//! ```
+
+mod attachments;
+#[cfg(feature = "export")]
+mod gltf;
+mod losses;
+#[cfg(feature = "export")]
+mod mtl;
+mod number;
+mod picture;
+#[cfg(feature = "sdf")]
+mod sdf;
+mod session;
+mod surface;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+#[cfg(feature = "export")]
+pub use gltf::{gltf, gltf_into};
+#[cfg(feature = "export")]
+pub use mtl::mtl;
+#[cfg(feature = "sdf")]
+pub use sdf::SdfConverter;
+
+use crate::{Diagnostic, Limits};
+
+/// A converted document, the new files that it refers to, and what was lost on the way.
+///
+/// ```no_run
+/// # fn save(export: &ogre_script::export::Export) -> std::io::Result<()> {
+/// for (path, bytes) in export.attachments() {
+///     std::fs::write(path, bytes)?;
+/// }
+/// std::fs::write("harbour.gltf", export.bytes())
+/// # }
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Export {
+    bytes: Vec<u8>,
+    attachments: Vec<(PathBuf, Vec<u8>)>,
+    inputs: Vec<PathBuf>,
+    material_count: usize,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Export {
+    /// The document.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The files to be written with the document, such as converted images. Nothing was at these
+    /// paths when the export was made, and their folders may not exist either.
+    pub fn attachments(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
+        self.attachments.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
+    }
+
+    /// The scripts, images and archives on disk that it was made from.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// How many materials were written into the document.
+    pub fn material_count(&self) -> usize {
+        self.material_count
+    }
+
+    /// What could not be carried over.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export").field("diagnostics", &self.diagnostics).finish_non_exhaustive()
+    }
+}
+
+/// A glTF or SDF file whose materials were to be replaced cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {reason}", path.display())]
+pub struct ModelError {
+    path: PathBuf,
+    reason: String,
+}
+
+impl ModelError {
+    fn new(path: &Path, reason: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), reason: reason.to_string() }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The bytes of a glTF or SDF file, both of which are UTF-8 by their specifications.
+fn read_model(path: &Path) -> Result<Vec<u8>, ModelError> {
+    let metadata = fs::metadata(path).map_err(|cause| ModelError::new(path, cause))?;
+    let limit = Limits::default().file_size;
+    if !metadata.is_file() {
+        return Err(ModelError::new(path, "it is not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(ModelError::new(path, format_args!("it is larger than {limit} bytes")));
+    }
+    let bytes = fs::read(path).map_err(|cause| ModelError::new(path, cause))?;
+    match bytes[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..] => {
+            Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"))
+        }
+        _ => Ok(bytes),
+    }
+}

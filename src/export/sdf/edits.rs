@@ -1,0 +1,103 @@
+//! Changes to an XML file that leave every other byte as it is, and follow its layout.
+
+use std::ops::Range;
+
+use super::xml::Element;
+
+/// An element to be written.
+pub(super) enum New {
+    Text(&'static str, String),
+    /// The start tag may have attributes after its name.
+    Parent(String, Vec<New>),
+    /// Moved from elsewhere in the file.
+    Verbatim(String),
+}
+
+impl New {
+    pub(super) fn text(name: &'static str, value: impl ToString) -> Self {
+        Self::Text(name, value.to_string())
+    }
+
+    pub(super) fn parent(tag: impl Into<String>, children: Vec<Self>) -> Self {
+        Self::Parent(tag.into(), children)
+    }
+
+    fn render(&self, lead: &str, step: &str) -> String {
+        match self {
+            Self::Text(name, value) => format!("<{name}>{}</{name}>", escape(value)),
+            Self::Verbatim(text) => text.clone(),
+            Self::Parent(tag, children) => {
+                let (name, inner) = (tag.split(' ').next().unwrap_or(tag), [lead, step].concat());
+                let children =
+                    children.iter().map(|child| inner.clone() + &child.render(&inner, step));
+                format!("<{tag}>{}{lead}</{name}>", children.collect::<String>())
+            }
+        }
+    }
+}
+
+/// The result is ASCII, so that it is right whatever the file's encoding.
+pub(super) fn escape(text: &str) -> String {
+    let spell =
+        |it: char| if it.is_ascii() { it.to_string() } else { format!("&#{};", u32::from(it)) };
+    quick_xml::escape::escape(text).chars().map(spell).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Edits(Vec<(Range<usize>, String)>);
+
+impl Edits {
+    pub(super) fn splice(&mut self, range: Range<usize>, text: impl Into<String>) {
+        self.0.push((range, text.into()));
+    }
+
+    /// With nothing to put in its place, the element's line goes too.
+    pub(super) fn replace(&mut self, old: Element<'_>, new: &[New]) {
+        let range = old.range();
+        self.splice(range.start - old.lead().len()..range.end, siblings(old, new));
+    }
+
+    pub(super) fn insert_after(&mut self, sibling: Element<'_>, new: &[New]) {
+        let end = sibling.range().end;
+        self.splice(end..end, siblings(sibling, new));
+    }
+
+    pub(super) fn prepend_child(&mut self, parent: Element<'_>, new: &New) {
+        let (lead, step) = (parent.lead(), step(parent));
+        let inner = [lead, step].concat();
+        let child = inner.clone() + &new.render(&inner, step);
+        match (parent.content(), parent.range().end) {
+            (Some(content), _) => self.splice(content.start..content.start, child),
+            (None, end) => {
+                self.splice(end - "/>".len()..end, format!(">{child}{lead}</{}>", parent.name()))
+            }
+        }
+    }
+
+    pub(super) fn apply(mut self, text: &str) -> String {
+        self.0.sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+        for (range, new) in &self.0 {
+            // An edit within an element that has been replaced has nothing left to change.
+            let Some(kept) = text.get(done..range.start) else { continue };
+            result.extend([kept, new]);
+            done = range.end;
+        }
+        result + &text[done..]
+    }
+}
+
+/// Each is laid out as `model` is, with its lead before it.
+fn siblings(model: Element<'_>, new: &[New]) -> String {
+    let lead = model.lead();
+    new.iter().map(|element| lead.to_owned() + &element.render(lead, step(model))).collect()
+}
+
+/// One level of the file's indentation.
+fn step(element: Element<'_>) -> &str {
+    let outer = element.parent().map(Element::lead).filter(|lead| !lead.is_empty());
+    match element.lead() {
+        "" => "",
+        lead => outer.and_then(|outer| lead.strip_prefix(outer)).unwrap_or("  "),
+    }
+}

@@ -1,0 +1,176 @@
+//! The elements of an XML file and where they are. It accepts what Gazebo's own reader does, such
+//! as unquoted attributes, `--` in comments and a declaration that is not first.
+
+use std::ops::Range;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::{Source, Span};
+
+pub(super) struct Xml {
+    source: Source,
+    /// In document order.
+    nodes: Vec<Node>,
+}
+
+#[derive(Default)]
+struct Node {
+    name: String,
+    parent: Option<usize>,
+    children: Vec<usize>,
+    range: Range<usize>,
+    /// Between the tags. `None` for `<name/>`.
+    content: Option<Range<usize>>,
+    /// The name of each, and where its value is.
+    attributes: Vec<(String, Range<usize>)>,
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Element<'a> {
+    xml: &'a Xml,
+    node: &'a Node,
+}
+
+impl Xml {
+    pub(super) fn parse(source: Source) -> Result<Self, String> {
+        let text = source.text();
+        let body = text.trim_start_matches('\u{feff}');
+        let at = |position: u64| text.len() - body.len() + position as usize;
+        let fault = |offset: usize, reason: &dyn std::fmt::Display| {
+            let line = source.between(offset.min(text.len()) as u32, text.len() as u32).line();
+            format!("it is not XML: line {line}: {reason}")
+        };
+        let mut reader = Reader::from_str(body);
+        reader.config_mut().allow_dangling_amp = true;
+        let (mut nodes, mut open) = (Vec::<Node>::new(), None::<usize>);
+        loop {
+            let start = at(reader.buffer_position());
+            let event =
+                reader.read_event().map_err(|error| fault(at(reader.error_position()), &error))?;
+            let end = at(reader.buffer_position());
+            match (&event, open.map(|index| &mut nodes[index])) {
+                (Event::Start(tag) | Event::Empty(tag), _) => {
+                    let (index, has_content) = (nodes.len(), matches!(event, Event::Start(_)));
+                    if let Some(parent) = open {
+                        nodes[parent].children.push(index);
+                    }
+                    nodes.push(Node {
+                        name: tag.name().0.to_owned(),
+                        parent: open,
+                        range: start..end,
+                        content: has_content.then_some(end..end),
+                        attributes: attributes(tag, start + "<".len()),
+                        ..Node::default()
+                    });
+                    open = if has_content { Some(index) } else { open };
+                }
+                (Event::End(_), Some(node)) => {
+                    node.content = node.content.take().map(|content| content.start..start);
+                    node.range.end = end;
+                    open = node.parent;
+                }
+                (Event::Text(_) | Event::GeneralRef(_), Some(node)) => {
+                    let raw = &text[start..end];
+                    node.text += &quick_xml::escape::unescape(raw).unwrap_or(raw.into());
+                }
+                (Event::CData(data), Some(node)) => node.text += data,
+                (Event::Eof, Some(node)) => {
+                    return Err(fault(
+                        node.range.start,
+                        &format_args!("<{}> is never closed", node.name),
+                    ));
+                }
+                (Event::Eof, None) => break,
+                _ => {}
+            }
+        }
+        Ok(Self { source, nodes })
+    }
+
+    pub(super) fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// The root comes first.
+    pub(super) fn elements(&self) -> impl Iterator<Item = Element<'_>> {
+        self.nodes.iter().map(|node| Element { xml: self, node })
+    }
+}
+
+/// `start` is where the tag's name is in the file.
+fn attributes(tag: &BytesStart<'_>, start: usize) -> Vec<(String, Range<usize>)> {
+    let mut all = tag.html_attributes();
+    let located = all.with_checks(false).map_while(Result::ok).filter_map(|attribute| {
+        // A value is a slice of its tag.
+        let offset = attribute.value.as_ptr().addr().checked_sub(tag.as_ptr().addr())?;
+        tag.get(offset..offset.checked_add(attribute.value.len())?)?;
+        Some((attribute.key.0.to_owned(), start + offset..start + offset + attribute.value.len()))
+    });
+    located.collect()
+}
+
+impl<'a> Element<'a> {
+    fn at(self, index: usize) -> Self {
+        Self { node: &self.xml.nodes[index], ..self }
+    }
+
+    pub(super) fn name(self) -> &'a str {
+        &self.node.name
+    }
+
+    pub(super) fn parent(self) -> Option<Self> {
+        self.node.parent.map(|index| self.at(index))
+    }
+
+    pub(super) fn children(self, name: &'a str) -> impl Iterator<Item = Self> {
+        self.node
+            .children
+            .iter()
+            .map(move |&index| self.at(index))
+            .filter(move |it| it.name() == name)
+    }
+
+    pub(super) fn child(self, name: &'a str) -> Option<Self> {
+        self.children(name).next()
+    }
+
+    /// The elements at the end of a path such as `model/link`.
+    pub(super) fn descendants(self, path: &'a str) -> Vec<Self> {
+        path.split('/').fold(vec![self], |found, name| {
+            found.into_iter().flat_map(|element| element.children(name)).collect()
+        })
+    }
+
+    /// Its own text, unescaped and trimmed.
+    pub(super) fn text(self) -> &'a str {
+        self.node.text.trim()
+    }
+
+    /// The value as it is written.
+    pub(super) fn attribute(self, name: &str) -> Option<Span> {
+        let (_, value) = self.node.attributes.iter().find(|(key, _)| key == name)?;
+        self.xml.source.span(value.clone())
+    }
+
+    pub(super) fn range(self) -> Range<usize> {
+        self.node.range.clone()
+    }
+
+    pub(super) fn content(self) -> Option<Range<usize>> {
+        self.node.content.clone()
+    }
+
+    pub(super) fn span(self) -> Span {
+        self.xml.source.between(self.node.range.start as u32, self.node.range.end as u32)
+    }
+
+    /// The line break and indentation before it, or nothing if it does not start its line.
+    pub(super) fn lead(self) -> &'a str {
+        let before = &self.xml.text()[..self.node.range.start];
+        let line_start = before.trim_end_matches([' ', '\t']);
+        let line_end = ["\r\n", "\n", "\r"].iter().find_map(|it| line_start.strip_suffix(it));
+        line_end.map_or("", |previous| &before[previous.len()..])
+    }
+}
