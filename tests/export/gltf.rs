@@ -78,6 +78,12 @@ fn layer_operations_are_evaluated() {
 }
 
 #[test]
+fn a_decal_is_not_darkened_by_what_it_covers() {
+    let pass = "diffuse 0.1 0.1 0.1; texture_unit {; texture a.png; colour_op alpha_blend; }";
+    assert_eq!(base_colour(pass), json!([1.0, 1.0, 1.0, 1.0]));
+}
+
+#[test]
 fn what_ogre_ignores_is_ignored() {
     assert_eq!(base_colour("diffuse 1 0 0 0.5"), json!([1.0, 0.0, 0.0, 1.0]));
     assert_eq!(base_colour("diffuse 1 0 0; lighting off"), json!([1.0, 1.0, 1.0, 1.0]));

@@ -40,6 +40,12 @@ fn a_uri_is_relative_and_percent_encoded() {
 }
 
 #[test]
+fn a_name_may_lead_out_of_its_folder() {
+    let export = export(&showing("../art/t.png").with_image("art/t.png", OPAQUE));
+    assert_eq!(json(&export)["images"], json!([{ "uri": "../art/t.png" }]));
+}
+
+#[test]
 fn a_tga_becomes_a_png_beside_the_output() {
     let export = export(&showing("t.tga").with_image("t.tga", CLEAR));
     assert_eq!(json(&export)["images"], json!([{ "uri": "t.png" }]));

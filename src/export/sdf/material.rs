@@ -1,7 +1,7 @@
 //! A surface as the children of SDF's `<material>`.
 
 use super::edits::{Edits, New};
-use super::version::{Version, WITH_PBR};
+use super::version::Version;
 use super::xml::Element;
 use crate::diagnostic::Quoted;
 use crate::export::number::{fraction, rgb_text, tidy};
@@ -127,7 +127,6 @@ impl Replacement<'_> {
                 ),
             ],
         );
-        debug_assert!(pbr.is_none() || version >= WITH_PBR);
         let colour = |rgb| format!("{} 1", rgb_text(rgb));
         let values = [
             ("lighting", (surface.is_unlit && version >= WITH_LIGHTING).then(|| false.to_string())),

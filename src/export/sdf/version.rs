@@ -93,7 +93,7 @@ impl<'a> Declared<'a> {
                 ["gravity", "magnetic_field"].into_iter().filter_map(|it| physics.child(it))
             {
                 edits.replace(field, &[]);
-                // At the end of the world it comes after a field that is there already, which wins.
+                // sdformat puts it last, so a field that the world has already still wins.
                 let own = physics.parent().and_then(|world| world.child(field.name()));
                 edits.insert_after(own.unwrap_or(physics), &[verbatim(field)]);
                 has_moved = true;

@@ -56,8 +56,10 @@ impl Layers {
             let new_colour = colour_op.apply(colour, alpha).or_else(|| {
                 let is_further = texture.has_texture() && colour.current.has_texture();
                 lost.push(if is_further { FURTHER_LAYER } else { "`colour_op_ex`" }.to_owned());
-                // The first image is better shown in the wrong way than not at all.
-                colour.current.times(texture).filter(|_| !is_further)
+                // The first image is better shown roughly than not at all.
+                let as_if_opaque =
+                    colour_op.apply(colour, Inputs { texture: Mix::grey(1.0), ..alpha });
+                as_if_opaque.or(colour.current.times(texture)).filter(|_| !is_further)
             });
             let new_alpha = alpha_op.apply(alpha, alpha);
             is_alpha_exact &= new_alpha.is_some();
