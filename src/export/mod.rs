@@ -17,6 +17,8 @@
 mod attachments;
 #[cfg(feature = "export")]
 mod gltf;
+#[cfg(feature = "export")]
+mod library;
 mod losses;
 #[cfg(feature = "export")]
 mod mtl;

@@ -9,8 +9,7 @@ use super::Export;
 use super::attachments::Attachments;
 use super::losses::{Losses, header_of};
 use super::picture::Picture;
-use super::surface::{Map, Surface};
-use crate::diagnostic::{Quoted, code};
+use super::surface::Surface;
 use crate::loader::File;
 use crate::model::Material;
 use crate::text::split_path;
@@ -51,16 +50,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// One surface for each name, from the definition that a look-up of that name finds.
-    #[cfg(feature = "export")]
-    pub(super) fn surfaces(&self) -> impl Iterator<Item = Surface<'a>> + use<'a> {
-        let compiled = self.compiled;
-        let is_found = move |material: &&Material| {
-            compiled.material(material.name()).is_some_and(|found| std::ptr::eq(found, *material))
-        };
-        compiled.materials().filter(is_found).map(Surface::of)
-    }
-
     /// Counts `surface` as written, and takes over what its reduction lost.
     pub(super) fn accept(&mut self, surface: &Surface<'_>) {
         self.material_count += 1;
@@ -74,18 +63,6 @@ impl<'a> Session<'a> {
         for (_, setting) in settings.iter().filter(|(is_lost, _)| *is_lost) {
             self.losses.add(surface.material, *setting);
         }
-    }
-
-    /// The image of `map`, or `None` once it has been reported as left out.
-    pub(super) fn image(&mut self, surface: &Surface<'_>, map: &Map<'_>) -> Option<Image> {
-        let material = surface.material;
-        let image = self.find_image(material, map.image);
-        let report = |reason: &String| {
-            let (image, name) = (Quoted(map.image), Quoted(material.name()));
-            let message = format!("the image {image} is left out of {name}: {reason}");
-            self.report(Diagnostic::new(code::UNUSABLE_IMAGE, header_of(material), message));
-        };
-        image.inspect_err(report).ok()
     }
 
     /// The image that `name` stands for in `material`, or why it cannot be used.
@@ -126,13 +103,6 @@ impl<'a> Session<'a> {
             )?,
         };
         Ok(Image { path, has_alpha: picture.has_alpha })
-    }
-
-    /// One image can serve a material twice, and is still one fault.
-    fn report(&mut self, diagnostic: Diagnostic) {
-        if self.diagnostics.last() != Some(&diagnostic) {
-            self.diagnostics.push(diagnostic);
-        }
     }
 
     /// `target` is the format's name in messages.
