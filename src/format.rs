@@ -210,6 +210,9 @@ impl Layout<'_> {
         self.text.push_str(token);
         self.depth += usize::from(role == Role::OpensBlock);
         self.line_has_code |= role != Role::Comment;
-        self.last = Some(role);
+        // A comment beside the brace leaves the block still empty.
+        if role != Role::Comment || breaks > 0 || self.last != Some(Role::OpensBlock) {
+            self.last = Some(role);
+        }
     }
 }

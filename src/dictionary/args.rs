@@ -44,6 +44,7 @@ pub struct Args<'a> {
     dialect: Option<Dialect>,
     loose: bool,
     naming: Option<Naming>,
+    has_misread: bool,
     host: &'a mut dyn Host,
 }
 
@@ -62,6 +63,7 @@ impl<'a> Args<'a> {
             dialect,
             loose: row.loose && dialect.is_some(),
             naming: row.naming,
+            has_misread: false,
             host,
         }
     }
@@ -75,6 +77,7 @@ impl<'a> Args<'a> {
             dialect: self.dialect,
             loose: self.loose,
             naming: self.naming,
+            has_misread: self.has_misread,
             host: self.host,
         }
     }
@@ -108,6 +111,14 @@ impl<'a> Args<'a> {
     #[inline]
     pub(crate) fn is_loose(&self) -> bool {
         self.loose
+    }
+
+    pub(super) fn is_first_misreading(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_misread, true)
+    }
+
+    pub(super) fn words(&self) -> &'a [&'a str] {
+        self.words
     }
 
     #[inline]

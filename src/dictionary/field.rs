@@ -150,12 +150,19 @@ fn check_suffix(
     if !args.in_script() {
         return Err(args.invalid(shape));
     }
-    if rest.split("//").next().is_some_and(|rest| rest.contains(|digit| matches!(digit, '1'..='9')))
-    {
+    let has_decimal_comma = |word: &str| word.matches(',').count() == 1 && !word.contains('.');
+    let loses_digits = |rest: &str| rest.contains(|digit| matches!(digit, '1'..='9'));
+    // The first misread number on a line speaks for the others.
+    if rest.split("//").next().is_some_and(loses_digits) && args.is_first_misreading() {
+        let values = args.words();
         args.warn(code::MISREAD_NUMBER, Some(args.position() - 1), &|| {
             let help = match shape {
-                Shape::Real(_) if word.matches(',').count() == 1 && !word.contains('.') => {
-                    format!("use a decimal point: {}", Quoted(&word.replace(',', ".")))
+                Shape::Real(_) if has_decimal_comma(word) => {
+                    let mend = |word: &&str| {
+                        word.replace(',', if has_decimal_comma(word) { "." } else { "," })
+                    };
+                    let mended = values.iter().map(mend).collect::<Vec<_>>().join(" ");
+                    format!("use a decimal point: {}", Quoted(&mended))
                 }
                 Shape::Integer(_, 255) if word.starts_with("0.") => {
                     "this takes a whole number from 0 to 255, not a fraction".to_owned()

@@ -214,8 +214,7 @@ fn take_simple_words(builder: &Builder<'_>, mut at: usize) -> usize {
 
 fn take_quote(builder: &Builder<'_>, at: usize) -> usize {
     let bytes = builder.bytes();
-    let closed =
-        scan::quote_end(bytes, at).filter(|&end| !builder.repairs.cuts_quote(bytes, at..end));
+    let closed = scan::quote_end(bytes, at).filter(|&end| !recovery::cuts_quote(builder, at..end));
     let end = closed.unwrap_or_else(|| recovery::unclosed_quote(builder, at));
     // A quote that starts like a variable is worth a look, since OGRE does not expand it.
     if bytes.get(at + 1) == Some(&b'$') {

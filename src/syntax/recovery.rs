@@ -51,10 +51,27 @@ impl Repairs {
             starts,
         })
     }
+}
 
-    pub(super) fn cuts_quote(&self, bytes: &[u8], quote: Range<usize>) -> bool {
-        self.cut_quotes && is_runaway(bytes, quote)
+/// Whether a quote that has a closing mark is taken to end at its line all the same. If the
+/// braces balance without that, it is read as OGRE reads it, with a warning.
+pub(super) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
+    let is_runaway = is_runaway(builder.bytes(), quote.clone());
+    if is_runaway && !builder.repairs.cut_quotes {
+        let line_end = scan::line_end(builder.bytes(), quote.start);
+        builder.report(code::UNCLOSED_QUOTE.error_if(false), quote.start, line_end, |draft| {
+            let mut diagnostic = draft
+                .says("this quote runs on to where the next one seems to open")
+                .with_help("add the closing `\"`; OGRE takes all the lines between for text");
+            let (mut mark, mut lines) = (diagnostic.span().clone(), diagnostic.span().clone());
+            (mark.start, mark.end) = (quote.end as u32 - 1, quote.end as u32);
+            lines.start = scan::line_start(builder.bytes(), quote.start) as u32;
+            lines.end = scan::line_end(builder.bytes(), quote.end) as u32;
+            diagnostic.relate(mark, "it ends here");
+            diagnostic.explaining(lines)
+        });
     }
+    is_runaway && builder.repairs.cut_quotes
 }
 
 /// A quote that spans lines, and whose last mark looks more like the opening of another.

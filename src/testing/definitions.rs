@@ -23,8 +23,9 @@ pub fn definitions(dialect: Dialect) -> impl Strategy<Value = Vec<Definition>> {
 
 /// Valid materials that need no other definition.
 pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
-    material(dialect, none()).prop_filter_map("no material", move |draft| {
-        strike_out_faults(vec![draft], dialect).1.materials().next().cloned()
+    material(dialect, none()).prop_filter_map("no valid material", move |draft| {
+        let (_, compiled) = strike_out_faults(vec![draft], dialect);
+        compiled.materials().next().filter(|_| units_agree_on_images(&compiled)).cloned()
     })
 }
 
@@ -46,10 +47,22 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
             elements,
         ]);
     }
-    kinds.into_iter().map(some).collect::<Vec<_>>().prop_map(move |drafts| {
-        let (text, compiled) = strike_out_faults(drafts.concat(), dialect);
-        (text, compiled.into_definitions())
-    })
+    kinds.into_iter().map(some).collect::<Vec<_>>().prop_filter_map(
+        "an image has two types",
+        move |drafts| {
+            let (text, compiled) = strike_out_faults(drafts.concat(), dialect);
+            units_agree_on_images(&compiled).then(|| (text, compiled.into_definitions()))
+        },
+    )
+}
+
+/// `cubic_texture` changes a shared image without a word from OGRE, and earlier units with it.
+fn units_agree_on_images(compiled: &Compilation) -> bool {
+    let units = compiled.materials().flat_map(Material::texture_units);
+    let textures = units.filter_map(TextureUnit::texture);
+    let agree = |a: &Texture, b: &Texture| a.name() != b.name() || a == b;
+    !compiled.dialect().shares_texture_options()
+        || textures.clone().all(|a| textures.clone().all(|b| agree(a, b)))
 }
 
 fn strike_out_faults(mut draft: Vec<Statement>, dialect: Dialect) -> (String, Compilation) {

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use crate::class::Class;
+use crate::diagnostic::Quoted;
 use crate::dictionary::lines::Lines;
 use crate::model::*;
 use crate::{Properties, ast};
@@ -131,6 +132,9 @@ impl Writer {
         if unit.texture_alias.is_none() || unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
+        if let Some(texture) = unit.texture().filter(|_| unit.anim_texture().is_none()) {
+            self.check_shared_options(texture);
+        }
         let has_samplers = ast::Keyword::is_known(Class::Sampler.word(), self.dialect);
         if let Some(shared) =
             unit.sampler_ref().and_then(|name| self.samplers.get_mut(name)).filter(|_| has_samplers)
@@ -141,6 +145,14 @@ impl Writer {
             writer.plugin_blocks(Class::TextureSource, &unit.texture_sources);
             writer.plugin_blocks(Class::ShaderSystem, &unit.rtshader_systems);
         });
+    }
+
+    fn check_shared_options(&mut self, texture: &Texture) {
+        if let Some(name) = texture.name().filter(|_| self.dialect.shares_texture_options())
+            && self.images.insert(name.into(), texture.clone()).is_some_and(|it| it != *texture)
+        {
+            self.warn(&format!("a second set of options for the image {}", Quoted(name)));
+        }
     }
 
     fn plugin_blocks(&mut self, class: Class, blocks: &[PluginBlock]) {
@@ -258,14 +270,12 @@ impl Writer {
 
     fn element(&mut self, element: &OverlayElement) {
         let (name, kind) = (element.name(), element.element_type());
-        self.object_from(
-            Class::OverlayElement,
-            [name, kind.as_str()],
-            (element, OverlayElement::new(name, kind)),
-            &element.unknown,
-            |writer| {
-                element.elements.iter().for_each(|child| writer.element(child));
-            },
-        );
+        self.known_block(Class::OverlayElement, [name, kind.as_str()], |writer| {
+            let start = OverlayElement::new(name, kind);
+            let start = writer.properties(&element.before_metrics_mode(), start);
+            writer.properties(element, start);
+            element.elements.iter().for_each(|child| writer.element(child));
+            writer.kept(&element.unknown);
+        });
     }
 }

@@ -25,7 +25,7 @@ use smol_str::SmolStr;
 
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::lines::{self, Lines};
-use crate::model::{Definition, Sampling, Untyped};
+use crate::model::{Definition, Sampling, Texture, Untyped};
 use crate::{Diagnostic, Dialect, Span};
 
 const INDENT: &str = "    ";
@@ -43,6 +43,8 @@ pub struct Writer {
     subject: (String, Span),
     /// The state of each named sampler, which a unit's settings change.
     samplers: HashMap<SmolStr, Sampling>,
+    /// The options that each image was last given, where they hold for every unit.
+    images: HashMap<SmolStr, Texture>,
     scratch: [Lines; 2],
     diagnostics: Vec<Diagnostic>,
 }
@@ -57,6 +59,7 @@ impl Writer {
             has_begun: false,
             subject: (String::new(), Span::of_file("<code>", None)),
             samplers: HashMap::default(),
+            images: HashMap::default(),
             scratch: [Lines::new(dialect), Lines::new(dialect)],
             diagnostics: Vec::new(),
         }

@@ -25,8 +25,8 @@ impl Host for Verdict {
 }
 
 impl Writer {
-    /// `shadow` is what OGRE has after the object's header.
-    pub(super) fn properties<T: Properties>(&mut self, object: &T, mut shadow: T) {
+    /// `shadow` is what OGRE has so far. Returns what it has afterwards.
+    pub(super) fn properties<T: Properties>(&mut self, object: &T, mut shadow: T) -> T {
         let dialect = self.dialect;
         let rows = || object.parameters().filter(|row| !row.is_shorthand());
         let mut has_written = false;
@@ -43,6 +43,7 @@ impl Writer {
                 self.warn(&format!("the `{}`", row.name()));
             }
         }
+        shadow
     }
 
     /// Leaves the two texts in the scratch buffers.

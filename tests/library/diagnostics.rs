@@ -51,7 +51,7 @@ fn the_manual_lists_every_code_and_its_examples_are_true() {
 #[test]
 fn a_bad_value_is_traced_through_its_variable_base_and_import() {
     let library = format!("abstract {}", in_pass("shading $mode"));
-    let user = "import M from lib.inc\nmaterial Van : M\n{\nset $mode fong\n}";
+    let user = "import M from lib.inc\nmaterial Van : M\n{\nset $mode phog\n}";
     let compiled = group(&[("lib.inc", &library), ("van.material", user)]).build().compile();
     let [error] = compiled.diagnostics() else { panic!("{compiled:?}") };
     assert_eq!(

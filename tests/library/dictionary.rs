@@ -11,7 +11,8 @@ use pretty_assertions::assert_eq;
 use crate::conformance::{VALID_SETS, compile_set};
 
 /// Values that the conformance scripts' results cannot supply, because nothing keeps them.
-const OTHER_VALUES: [(&str, &str); 6] = [
+const OTHER_VALUES: [(&str, &str); 7] = [
+    ("antialias_colour", "off"),
     ("set_texture_alias", "Skin skin.png"),
     ("renderer", "billboard"),
     ("character_spacer", ""),

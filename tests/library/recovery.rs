@@ -27,13 +27,23 @@ fn one_fault_gives_one_error_and_loses_nothing() {
         ("material M { set $a $b }", "malformed-set 2"),
         ("import * \"lib.material\"\n\nmaterial M { }", "malformed-import 2"),
         // The quote would run on to the one in the next material.
-        ("material M { technique {\nscheme \"Day\n} }", "unclosed-quote 3"),
+        (
+            "material M { technique { pass { texture_unit {\ntexture \"a\n} } } }",
+            "unclosed-quote 3",
+        ),
     ];
     for (broken, expected) in cases {
         let compiled = between_intact_materials(broken);
         assert_eq!(faults(compiled.diagnostics()), [format!("error {expected}")], "{broken}");
         assert_eq!(names(&compiled), ["Before", "M", "After"], "{broken}");
     }
+}
+
+#[test]
+fn a_runaway_quote_that_ogre_accepts_is_still_named_as_the_cause() {
+    let compiled = between_intact_materials("material M { technique {\nscheme \"Day\n} }");
+    assert_eq!(faults(compiled.diagnostics()), ["error unclosed-quote 3"]);
+    assert_eq!(compiled.diagnostics()[0].related()[0].span().line(), 7);
 }
 
 #[test]

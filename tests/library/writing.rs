@@ -15,13 +15,17 @@ fn one_line(script: &str) -> String {
 fn every_conformance_definition_reads_back_the_same() {
     for (set, dialect) in VALID_SETS {
         let original = compile_set(set, dialect);
-        let (script, warnings) = write::script(original.definitions(), dialect);
+        // A script for 1.10 cannot hold overlays at all.
+        let is_writable = |definition: &&Definition| {
+            dialect == Dialect::V14 || definition.kind() != ResourceKind::OverlayElement
+        };
+        let definitions = original.definitions().iter().filter(is_writable);
+        let (script, warnings) = write::script(definitions.clone(), dialect);
         let again = Compiler::builder().dialect(dialect).build().compile_source(script.as_str());
         let is_excused = |definition: &Definition| {
             warnings.iter().any(|warning| Some(warning.span()) == definition.span())
         };
-        for definition in original.definitions().iter().filter(|definition| !is_excused(definition))
-        {
+        for definition in definitions.filter(|definition| !is_excused(definition)) {
             // Compared as text, since NaN is not equal to itself.
             let found =
                 again.definitions().iter().filter(|other| other.name() == definition.name());
@@ -33,6 +37,23 @@ fn every_conformance_definition_reads_back_the_same() {
         }
         assert!(warnings.len() * 100 <= original.definitions().len(), "{set}: {warnings:#?}");
     }
+}
+
+#[test]
+fn lengths_that_were_set_before_the_metrics_mode_are_written_before_it() {
+    let compiled = compile(
+        "overlay_element T TextArea { char_height 0\nmetrics_mode relative_aspect_adjusted\n}",
+    );
+    let (script, warnings) = write::script(compiled.definitions(), Dialect::V14);
+    assert_eq!((compile(&script).definitions(), warnings), (compiled.definitions(), vec![]));
+}
+
+#[test]
+fn two_sets_of_options_for_one_image_are_warned_about_where_they_are_shared() {
+    let text = in_pass("texture_unit { texture a.dds }\ntexture_unit { texture a.dds cubic }");
+    let compiled = Compiler::builder().dialect(Dialect::V1_10).build().compile_source(&*text);
+    assert_eq!(write::script(compiled.definitions(), Dialect::V14).1.len(), 1);
+    assert_eq!(write::script(compiled.definitions(), Dialect::V1_10).1, []);
 }
 
 #[test]

@@ -82,6 +82,22 @@ impl<const N: usize> Lengths<N> {
     }
 }
 
+impl OverlayElement {
+    /// What a script must set before `metrics_mode`: the lengths that OGRE goes on reporting.
+    pub(crate) fn before_metrics_mode(&self) -> Self {
+        let mut before = Self::new(self.name(), self.element_type());
+        if self.metrics_mode == MetricsMode::RelativeAspectAdjusted {
+            if let (Some(text), Some(own)) = (&mut before.text_area, &self.text_area) {
+                (text.char_height, text.space_width) = (own.char_height, own.space_width);
+            }
+            if let (Some(border), Some(own)) = (&mut before.border, &self.border) {
+                border.border_size = own.border_size;
+            }
+        }
+        before
+    }
+}
+
 pub(super) fn read_mode(element: &mut OverlayElement, args: &mut Args<'_>) -> Step {
     let mode = args.whole().unwrap_or(MetricsMode::Relative);
     if !args.in_script() {
