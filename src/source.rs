@@ -1,13 +1,10 @@
 //! Script text and places in it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
-
-use wide::u8x16;
 
 /// The name and text of one script. Cloning is cheap.
 ///
@@ -26,7 +23,8 @@ struct Contents {
     path: Option<PathBuf>,
     text: String,
     decoding: Decoding,
-    line_starts: OnceLock<Vec<usize>>,
+    /// The line that each block starts in.
+    first_lines: OnceLock<Vec<usize>>,
 }
 
 /// What turning the bytes into text found.
@@ -46,18 +44,18 @@ impl Source {
     /// A source from a file's bytes. A byte-order mark overrides `encoding`, and bytes that
     /// cannot be decoded become U+FFFD.
     pub fn decode(name: &str, bytes: &[u8], encoding: Encoding) -> Self {
-        Self::decode_file(name, None, bytes.into(), encoding)
+        Self::decode_file(name, None, bytes, encoding)
     }
 
     pub(crate) fn decode_file(
         name: &str,
         path: Option<PathBuf>,
-        bytes: Cow<'_, [u8]>,
+        bytes: &[u8],
         encoding: Encoding,
     ) -> Self {
-        let (text, used, lossy) = encoding.0.decode(&bytes);
+        let (text, used, lossy) = encoding.0.decode(bytes);
         let decoding = Decoding {
-            byte_order_mark: encoding_rs::Encoding::for_bom(&bytes).is_some(),
+            byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
             utf16: used == encoding_rs::UTF_16LE || used == encoding_rs::UTF_16BE,
             lossy,
         };
@@ -65,7 +63,7 @@ impl Source {
     }
 
     fn assemble(name: Box<str>, path: Option<PathBuf>, text: String, decoding: Decoding) -> Self {
-        Self(Arc::new(Contents { name, path, text, decoding, line_starts: OnceLock::new() }))
+        Self(Arc::new(Contents { name, path, text, decoding, first_lines: OnceLock::new() }))
     }
 
     /// The script's name, which for a loaded file is its path within the resource group.
@@ -108,32 +106,39 @@ impl Source {
         Arc::as_ptr(&self.0).addr()
     }
 
-    /// The number and the first offset of the line that holds `offset`.
-    fn line_at(&self, offset: usize) -> (usize, usize) {
-        let starts = self.0.line_starts.get_or_init(|| line_starts(self.text().as_bytes()));
-        let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1])
+    /// The number of the line that holds `offset`.
+    fn line_at(&self, offset: usize) -> usize {
+        let bytes = self.text().as_bytes();
+        let lines = self.0.first_lines.get_or_init(|| {
+            let blocks = (0..=bytes.len()).step_by(BLOCK);
+            let next_line = |line: &mut usize, start: usize| {
+                let breaks = count_breaks(bytes, start..bytes.len().min(start + BLOCK));
+                Some(std::mem::replace(line, *line + breaks))
+            };
+            blocks.scan(1, next_line).collect()
+        });
+        lines[offset / BLOCK] + count_breaks(bytes, offset / BLOCK * BLOCK..offset)
+    }
+
+    fn line_start(&self, offset: usize) -> usize {
+        let (before, after) = self.text().as_bytes().split_at(offset);
+        let is_inside_crlf = before.ends_with(b"\r") && after.starts_with(b"\n");
+        let before = &before[..offset - usize::from(is_inside_crlf)];
+        memchr::memrchr2(b'\r', b'\n', before).map_or(0, |at| at + 1)
     }
 }
 
-/// OGRE counts a lone CR as a line break too.
-fn line_starts(bytes: &[u8]) -> Vec<usize> {
-    let mut starts = Vec::with_capacity(bytes.len() / 16 + 1);
-    starts.push(0);
-    let (chunks, tail) = bytes.as_chunks::<16>();
-    let mut last = [0; 16];
-    last[..tail.len()].copy_from_slice(tail);
-    for (chunk, base) in chunks.iter().chain([&last]).zip((0..).step_by(16)) {
-        let [returns, feeds] = [b'\r', b'\n']
-            .map(|byte| u8x16::from_array(*chunk).simd_eq(u8x16::splat(byte)).to_bitmask());
-        let feed_follows = (feeds >> 1) | u32::from(bytes.get(base + 16) == Some(&b'\n')) << 15;
-        let mut breaks = feeds | (returns & !feed_follows);
-        while breaks != 0 {
-            starts.push(base + breaks.trailing_zeros() as usize + 1);
-            breaks &= breaks - 1;
-        }
-    }
-    starts
+/// Lines are counted in blocks of this many bytes, so that a count fits a SIMD lane.
+const BLOCK: usize = 224;
+
+/// The line breaks that end within one block. OGRE counts a lone CR as one too.
+fn count_breaks(bytes: &[u8], block: Range<usize>) -> usize {
+    let ends_text = block.end == bytes.len() && matches!(bytes[block.clone()], [.., b'\r' | b'\n']);
+    let next_bytes = bytes.get(block.start + 1..).unwrap_or_default();
+    let is_break =
+        |(&byte, &next): (&u8, &u8)| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
+    let breaks: u8 = bytes[block].iter().zip(next_bytes).map(is_break).sum();
+    usize::from(breaks) + usize::from(ends_text)
 }
 
 impl From<&str> for Source {
@@ -180,12 +185,12 @@ impl Span {
 
     /// The line on which the span starts, from 1. CR, LF and CRLF each end a line.
     pub fn line(&self) -> usize {
-        self.source.line_at(self.start as usize).0
+        self.source.line_at(self.start as usize)
     }
 
     /// The column at which the span starts, in characters, from 1.
     pub fn column(&self) -> usize {
-        let line_start = self.source.line_at(self.start as usize).1;
+        let line_start = self.source.line_start(self.start as usize);
         self.source.text()[line_start..self.start as usize].chars().count() + 1
     }
 

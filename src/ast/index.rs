@@ -14,6 +14,8 @@ pub(super) const SETS_VARIABLES: u8 = 1 << 3;
 /// This and the next hold for an object if they hold for anything in it.
 pub(super) const INHERITS: u8 = 1 << 4;
 pub(super) const IRREGULAR: u8 = 1 << 5;
+/// The header goes on after the name.
+pub(super) const LONG_HEADER: u8 = 1 << 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Facts {
@@ -34,16 +36,20 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
     };
     let mut suspects = Vec::new();
+    let may_have_conflict = memchr::memchr(b'<', bytes).is_some();
     for (statement, index) in tree.statements.iter().zip(0..) {
-        let header = tree.header(statement);
         let is_top_level = tree.statements.get(statement.parent as usize).is_none();
+        let is_plain_property = statement.kind == NodeKind::Property
+            && !(is_top_level || statement.irregular)
+            && statement.header_end - statement.first_token > 1;
+        if is_plain_property && !may_have_conflict {
+            continue;
+        }
+        let header = tree.header(statement);
         let starts_with = |symbol| move |token: &RawToken| bytes[token.start as usize] == symbol;
         let is_suspect = match statement.kind {
             NodeKind::Property => {
-                is_top_level
-                    || header.len() == 1
-                    || statement.irregular
-                    || header.first().is_some_and(starts_with(b'<'))
+                !is_plain_property || header.first().is_some_and(starts_with(b'<'))
             }
             NodeKind::Object => {
                 let facts = indexer.object(index, statement, header);
@@ -115,11 +121,15 @@ impl Indexer<'_> {
             TokenKind::Variable => self.dialect.variable_can_be_name(),
             kind => kind != TokenKind::Colon,
         });
-        if has_name && !self.takes_no_name(class, statement) {
-            let parent_class = parent.and_then(|parent| self.class_word(parent));
-            if !self.extensions.takes_no_name(word, parent_class) {
-                flags |= NAMED;
-            }
+        let parent_class = || parent.and_then(|parent| self.class_word(parent));
+        let is_named = has_name
+            && !self.takes_no_name(class, statement)
+            && !self.extensions.takes_no_name(word, &parent_class);
+        if is_named {
+            flags |= NAMED;
+        }
+        if header.len() > 1 + usize::from(is_named) {
+            flags |= LONG_HEADER;
         }
         self.facts[index as usize] = Facts { class, flags };
         self.facts[index as usize]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::index::{ABSTRACT, CLASSLESS, INHERITS, IRREGULAR, NAMED, SETS_VARIABLES};
+use super::index::{ABSTRACT, CLASSLESS, INHERITS, IRREGULAR, LONG_HEADER, NAMED, SETS_VARIABLES};
 use super::{Keyword, Script};
 use crate::class::Class;
 use crate::syntax::tree::{RawToken, Siblings, Statement};
@@ -237,6 +237,9 @@ impl<'a> Property<'a> {
     }
 }
 
+/// Equal for views of one object, even from two parses of its source, and for no others.
+pub(crate) type ObjectId = (usize, u32);
+
 /// An object.
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
@@ -262,8 +265,11 @@ impl<'a> Object<'a> {
     }
 
     /// The tokens after the name: the values, and the rest from the first colon on.
-    #[inline]
+    #[inline(always)]
     fn after_name(self) -> (&'a [RawToken], &'a [RawToken]) {
+        if !self.has(LONG_HEADER) {
+            return (&[], &[]);
+        }
         let rest = self.header().get(1 + usize::from(self.has(NAMED))..).unwrap_or_default();
         rest.split_at(
             rest.iter().position(|token| token.kind == TokenKind::Colon).unwrap_or(rest.len()),
@@ -287,9 +293,11 @@ impl<'a> Object<'a> {
         self.name_atom().map(Atom::text).filter(|name| !name.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn name_atom(self) -> Option<Atom<'a>> {
-        self.has(NAMED).then(|| Atom { script: self.script, token: &self.header()[1] })
+        let index = || self.statement().first_token as usize + 1 + usize::from(self.is_abstract());
+        self.has(NAMED)
+            .then(|| Atom { script: self.script, token: &self.script.storage().tokens[index()] })
     }
 
     /// The values in the header after the name, such as a program's language.
@@ -328,7 +336,7 @@ impl<'a> Object<'a> {
 
     /// The object's own `set` statements.
     pub fn variables(self) -> impl Iterator<Item = Assignment<'a>> + Clone {
-        let items = self.has(SETS_VARIABLES).then(|| self.block());
+        let items = self.sets_variables().then(|| self.block());
         items
             .into_iter()
             .flatten()
@@ -360,6 +368,23 @@ impl<'a> Object<'a> {
         self.has(CLASSLESS)
     }
 
+    #[inline]
+    pub(crate) fn sets_variables(self) -> bool {
+        self.has(SETS_VARIABLES)
+    }
+
+    /// Whether two objects have the same class word.
+    #[inline]
+    pub(crate) fn has_class_of(self, other: Object<'_>) -> bool {
+        let class = self.class_id();
+        let has_many_words = matches!(class, Class::Other | Class::OldElement);
+        if has_many_words || self.is_classless() || other.is_classless() {
+            self.class() == other.class()
+        } else {
+            class == other.class_id()
+        }
+    }
+
     /// Whether this object, or one inside it, has bases.
     pub(crate) fn inherits(self) -> bool {
         self.has(INHERITS)
@@ -377,8 +402,7 @@ impl<'a> Object<'a> {
         size((statement.next - self.index) as usize, bytes as usize)
     }
 
-    /// Equal for views of one object, and for no others.
-    pub(crate) fn id(self) -> (usize, u32) {
+    pub(crate) fn id(self) -> ObjectId {
         (self.source().id(), self.index)
     }
 }

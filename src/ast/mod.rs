@@ -21,8 +21,8 @@ mod lint;
 
 use std::fmt;
 
-pub(crate) use items::Items;
 pub use items::{Assignment, Atom, Import, Item, Object, Property};
+pub(crate) use items::{Items, ObjectId};
 pub use keyword::Keyword;
 
 use crate::diagnostic::Sink;
@@ -34,7 +34,7 @@ use index::Facts;
 /// What an application adds to the language.
 pub(crate) trait Extensions {
     fn is_class(&self, word: &str) -> bool;
-    fn takes_no_name(&self, class: &str, parent: Option<&str>) -> bool;
+    fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool;
 }
 
 /// One script, as made by [`Compiler::parse`](crate::Compiler::parse).

@@ -84,6 +84,13 @@ impl CompilerBuilder {
         self
     }
 
+    /// Keeps each parsed file between compilations, until [`Compiler::invalidate`] names it. A
+    /// long-lived compiler then reads and parses only what has changed. The default is off.
+    pub fn hot_reload(mut self, keep_files: bool) -> Self {
+        self.options.hot_reload = keep_files;
+        self
+    }
+
     /// Calls `report` with how many scripts are done and how many there are, now and then.
     pub fn progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
         self.options.progress = Some(Box::new(report));

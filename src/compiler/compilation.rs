@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use smol_str::SmolStr;
 
+use crate::ast::{self, ObjectId};
+use crate::class::Class;
 use crate::loader::{Catalogue, File};
 use crate::model::*;
 use crate::translate::{AnyOutput, Registry};
@@ -30,8 +32,8 @@ pub struct Compilation {
     pub(crate) scripts: Vec<ScriptRecord>,
     pub(crate) custom: Vec<AnyOutput>,
     pub(crate) untyped: Vec<Untyped>,
-    /// The abstract objects that nothing inherits from, with their headers.
-    pub(crate) unused_bases: Vec<(SmolStr, Span)>,
+    /// The templates that nothing inherits from.
+    pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -42,6 +44,26 @@ pub(crate) struct ScriptRecord {
     pub(crate) definitions: Range<usize>,
     pub(crate) group: u16,
     pub(crate) is_included: bool,
+}
+
+/// A top-level object that is good only as a base.
+pub(crate) struct Template {
+    pub(super) id: ObjectId,
+    pub(crate) name: SmolStr,
+    pub(crate) header: Span,
+    /// Its class, if it is a template only because that class belongs inside another.
+    pub(super) nested_class: Option<Class>,
+}
+
+impl Template {
+    pub(super) fn of(object: ast::Object<'_>) -> Self {
+        Self {
+            id: object.id(),
+            name: object.name().unwrap_or_default().into(),
+            header: object.header_span(),
+            nested_class: (!object.is_abstract()).then(|| object.class_id()),
+        }
+    }
 }
 
 impl Compilation {

@@ -4,6 +4,8 @@ mod builder;
 mod compilation;
 mod files;
 mod run;
+mod stages;
+mod workers;
 
 use std::fmt;
 use std::path::Path;
@@ -26,8 +28,8 @@ use crate::{Dialect, Encoding, Limits, Source};
 
 /// Compiles a resource group, or single scripts against it.
 ///
-/// It is `Send` and `Sync`, and keeps each file that it has parsed until told that the file
-/// has [changed](Self::invalidate).
+/// It is `Send` and `Sync`. Each compilation reads the files afresh, unless it is built for
+/// [hot reloading](CompilerBuilder::hot_reload).
 ///
 /// ```
 /// use ogre_script::{Compiler, Dialect};
@@ -58,6 +60,7 @@ pub(crate) struct Options {
     pub(crate) levels: Levels,
     pub(crate) extensions: Extensions,
     made_at_run_time: Vec<WildMatch>,
+    hot_reload: bool,
     #[cfg(feature = "parallel")]
     jobs: Option<usize>,
     progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
@@ -96,28 +99,28 @@ impl Compiler {
 
     /// Compiles every script that the loaders have, in OGRE's load order.
     pub fn compile(&self) -> Compilation {
-        run::compile(self, None)
+        stages::compile(self, None)
     }
 
     /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports,
     /// and the included ones supply definitions too.
     pub fn compile_source(&self, source: impl Into<Source>) -> Compilation {
-        run::compile(self, Some(self.parse(source)))
+        stages::compile(self, Some(self.parse(source)))
     }
 
     /// Like [`Self::compile_source`], for a script that has been parsed already.
     pub fn compile_tree(&self, tree: &SyntaxTree) -> Compilation {
-        run::compile(self, Some(self.convert(tree.clone())))
+        stages::compile(self, Some(self.convert(tree.clone())))
     }
 
     /// Resolves the imports, bases and variables of every script that the loaders have.
     pub fn resolve(&self) -> Resolved {
-        run::resolve(self, None)
+        stages::resolve(self, None)
     }
 
     /// Resolves one script. The loaders supply its imports.
     pub fn resolve_source(&self, source: impl Into<Source>) -> Resolved {
-        run::resolve(self, Some(self.parse(source)))
+        stages::resolve(self, Some(self.parse(source)))
     }
 
     /// Parses one script, and gives its abstract tree. [`Script::syntax`] is the concrete one.
@@ -131,8 +134,8 @@ impl Compiler {
         Script::new(tree, *dialect, limits, extensions)
     }
 
-    /// Forgets a file that has changed, so that the next compilation reads and parses it again.
-    /// Files that were added or removed are noticed without this.
+    /// Has a compiler for [hot reloading](CompilerBuilder::hot_reload) forget a file that has
+    /// changed. Files that were added or removed are noticed without this.
     ///
     /// `path` is a path within a loader or on disk. A folder or an archive stands for all in it.
     pub fn invalidate(&self, path: impl AsRef<Path>) {

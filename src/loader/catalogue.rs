@@ -64,8 +64,8 @@ const LENIENT_BUILDS: &str =
 const WINDOWS: &str = "only on Windows";
 
 impl Catalogue {
-    /// Lists the loaders. Also returns what could not be listed.
-    pub(crate) fn new(loaders: Arc<[Mounted]>, size_limit: u64) -> (Self, Vec<(bool, Diagnostic)>) {
+    /// Lists the loaders. Also returns what could not be listed, except in included ones.
+    pub(crate) fn new(loaders: Arc<[Mounted]>, size_limit: u64) -> (Self, Vec<Diagnostic>) {
         let (mut listing, mut faults) = (Listing::default(), Vec::new());
         for (index, mounted) in loaders.iter().enumerate() {
             let first = listing.entries.len();
@@ -74,16 +74,10 @@ impl Catalogue {
             listing.entries[first..]
                 .sort_by(|a, b| (a.location, &a.path).cmp(&(b.location, &b.path)));
             listing.faults.sort();
-            for (path, reason) in listing.faults.drain(..) {
+            for (path, reason) in listing.faults.drain(..).filter(|_| !mounted.is_included) {
                 let span = Span::of_file(&path, mounted.loader.locate(&path));
-                faults.push((
-                    mounted.is_included,
-                    Diagnostic::new(
-                        code::UNREADABLE_FILE,
-                        span,
-                        format!("some files cannot be listed: {reason}"),
-                    ),
-                ));
+                let message = format!("some files cannot be listed: {reason}");
+                faults.push(Diagnostic::new(code::UNREADABLE_FILE, span, message));
             }
         }
         let mut catalogue = Self {
@@ -134,7 +128,7 @@ impl Catalogue {
     }
 
     /// The scripts, in load order: included ones first, then by group, by extension, and by path.
-    pub fn scripts(&self) -> Vec<File<'_>> {
+    pub fn scripts(&self) -> impl ExactSizeIterator<Item = File<'_>> {
         let mut scripts: Vec<_> = self.files().filter(|file| file.entry.rank.is_some()).collect();
         scripts.sort_by_key(|file| (!file.is_included(), file.entry.group, file.entry.rank));
         if scripts.iter().any(|file| file.entry.group != 0) {
@@ -142,7 +136,7 @@ impl Catalogue {
             let mut seen = HashSet::default();
             scripts.retain(|file| seen.insert(file.key()));
         }
-        scripts
+        scripts.into_iter()
     }
 
     /// The files whose name is this one's, whatever the folder or the letter case.

@@ -198,7 +198,7 @@ impl Compilation {
         let bases = self
             .unused_bases
             .iter()
-            .map(|(name, header)| Dependency::in_source(None, name, header.source()));
+            .map(|base| Dependency::in_source(None, &base.name, base.header.source()));
         Dependencies(unused.into_values().chain(bases).collect())
     }
 }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::imports::Table;
 use super::overlay::{Overgrown, Overlay};
 use super::tree::{Child, ObjectNode, Scope, with_child};
-use crate::ast::{self, Import, Script};
+use crate::ast::{self, Import, ObjectId, Script};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::{Diagnostic, Dialect, Limits};
@@ -18,6 +18,8 @@ const LONGEST_CYCLE: usize = 64;
 
 /// A script whose bases have been applied.
 pub(crate) struct Library<'f> {
+    /// Tells apart the libraries that importers share.
+    pub(crate) id: usize,
     pub(super) nodes: Vec<Child<'f>>,
     /// The last top-level object of each name.
     index: HashMap<&'f str, usize>,
@@ -26,7 +28,7 @@ pub(crate) struct Library<'f> {
     failed_imports: usize,
     limits: Limits,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) used_bases: Vec<(usize, u32)>,
+    pub(crate) used_bases: Vec<ObjectId>,
     pub(super) growth: usize,
 }
 
@@ -35,8 +37,8 @@ fn index<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
 }
 
 impl<'f> Library<'f> {
-    pub(super) fn indexed(self) -> Self {
-        Self { index: index(&self.nodes), ..self }
+    pub(super) fn shared_as(self, id: usize) -> Self {
+        Self { id, index: index(&self.nodes), ..self }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
@@ -92,6 +94,7 @@ pub(super) fn resolve<'f>(
     };
     let growth = if inherits { walk.top_level(script, limits) } else { 0 };
     Library {
+        id: 0,
         nodes: walk.nodes,
         index: HashMap::default(),
         borrowed: walk.borrowed.into_iter().collect(),
@@ -111,7 +114,7 @@ struct Walk<'w, 'f> {
     table: &'w Table<'f>,
     failed: &'w [(&'f str, Import<'f>)],
     borrowed: HashMap<&'f str, Option<ObjectNode<'f>>>,
-    used_bases: HashSet<(usize, u32)>,
+    used_bases: HashSet<ObjectId>,
     dropped: HashSet<usize>,
     overlay: Overlay,
 }

@@ -3,7 +3,7 @@
 //! OGRE reads such a base while it changes it, so each child of the base is taken in the state
 //! that the children before it have left it in.
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::overlay::{Overgrown, Overlay};
 use super::pairing::Pairing;

@@ -4,6 +4,7 @@
 //! name wins. Entries are made whenever a file's imports have all been read, in order of file name.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 
 use foldhash::{HashMap, HashSet};
@@ -41,38 +42,39 @@ impl<'f> Table<'f> {
 }
 
 /// A file that was imported, under one name.
-struct Loaded<'f> {
+struct Loaded<'f, 's> {
     /// `None` if it holds nothing but imports.
     library: Option<Arc<Library<'f>>>,
     whole: bool,
     /// The requests that are not in the table yet.
-    pending: Vec<(&'f str, Import<'f>)>,
+    pending: Vec<(&'s str, Import<'s>)>,
 }
 
 #[derive(Default)]
-pub(super) struct Imported<'f> {
+pub(super) struct Imported<'s> {
     /// In the order of loading, each with the import that first named it.
-    pub(super) scripts: Vec<(&'f Script, Import<'f>)>,
-    pub(super) libraries: Vec<Arc<Library<'f>>>,
+    pub(super) scripts: Vec<(&'s Script, Import<'s>)>,
+    pub(super) libraries: Vec<Arc<Library<'s>>>,
 }
 
-pub(super) struct Importer<'i, 'r, 'f> {
-    resolver: &'i Resolver<'r, 'f>,
-    limits: &'i Limits,
+/// Imported scripts live for `'f`. The importing one may live only for `'s`.
+pub(super) struct Importer<'r, 'f, 's> {
+    resolver: &'r Resolver<'r, 'f>,
+    limits: &'r Limits,
     sink: Sink,
     table: Table<'f>,
-    loaded: HashMap<&'f str, Loaded<'f>>,
-    with_pending: BTreeSet<&'f str>,
+    loaded: HashMap<&'s str, Loaded<'f, 's>>,
+    with_pending: BTreeSet<&'s str>,
     /// The files being read, each with the import that is being followed.
-    chain: Vec<(&'f Script, Import<'f>)>,
+    chain: Vec<(&'s Script, Import<'s>)>,
     /// Requests for objects that a file lacks, by the file's name.
-    unmet: Vec<(&'f str, Diagnostic)>,
+    unmet: Vec<(&'s str, Diagnostic)>,
     seen: HashSet<usize>,
-    imported: Imported<'f>,
+    imported: Imported<'s>,
 }
 
-impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
-    pub(super) fn new(resolver: &'i Resolver<'r, 'f>, limits: &'i Limits) -> Self {
+impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
+    pub(super) fn new(resolver: &'r Resolver<'r, 'f>, limits: &'r Limits) -> Self {
         Self {
             resolver,
             limits,
@@ -87,18 +89,18 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         }
     }
 
-    pub(super) fn resolve_root(&mut self, script: &'f Script) -> Library<'f> {
+    pub(super) fn resolve_root(&mut self, script: &'s Script) -> Library<'s> {
         let failed = self.read_imports(script);
         bases::resolve(script, &self.table, &failed, self.resolver.dialect, self.limits)
     }
 
-    pub(super) fn finish(mut self) -> (Sink, Imported<'f>) {
+    pub(super) fn finish(mut self) -> (Sink, Imported<'s>) {
         self.sink.extend(self.unmet.into_iter().map(|(_, diagnostic)| diagnostic));
         (self.sink, self.imported)
     }
 
     /// Returns the imports that failed, with their targets.
-    fn read_imports(&mut self, script: &'f Script) -> Vec<(&'f str, Import<'f>)> {
+    fn read_imports<'a: 's>(&mut self, script: &'a Script) -> Vec<(&'a str, Import<'a>)> {
         let mut failed = Vec::new();
         for item in script.top_level() {
             if let Item::Import(import) = item {
@@ -114,7 +116,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         failed
     }
 
-    fn target_of(&self, import: Import<'f>) -> &'f str {
+    fn target_of<'a>(&self, import: Import<'a>) -> &'a str {
         let target = import.target();
         if target.kind() == TokenKind::Quote && self.resolver.dialect.cuts_quoted_import_target() {
             let after_mark = &target.lexeme()[1..];
@@ -123,7 +125,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         target.text()
     }
 
-    fn load(&mut self, import: Import<'f>) -> bool {
+    fn load(&mut self, import: Import<'s>) -> bool {
         let name = import.file().text();
         if let Some(loaded) = self.loaded.get(name) {
             // OGRE reads such a file again, which only brings the table up to date.
@@ -179,7 +181,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
             .unwrap_or_else(|| {
                 let library = Arc::new(
                     bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits)
-                        .indexed(),
+                        .shared_as(self.resolver.libraries_made.fetch_add(1, Ordering::Relaxed)),
                 );
                 libraries().insert(script.source().id(), Arc::clone(&library));
                 library
@@ -187,7 +189,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
     }
 
     /// Returns whether the file has the target.
-    fn request(&mut self, target: &'f str, import: Import<'f>) -> bool {
+    fn request(&mut self, target: &'s str, import: Import<'s>) -> bool {
         let name = import.file().text();
         let Some(Loaded { library: Some(library), whole: whole @ false, pending }) =
             self.loaded.get_mut(name)
@@ -203,7 +205,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         *whole || library.get(target).is_some()
     }
 
-    fn fill_table(&mut self, script: &'f Script) {
+    fn fill_table(&mut self, script: &Script) {
         self.enter_requests();
         // OGRE repeats the complaint for each file that it finishes while the request stands.
         for (name, diagnostic) in self.unmet.iter_mut().take(self.limits.diagnostics_per_file) {
@@ -232,7 +234,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
                 } else if let Some(object) = library.get(target) {
                     self.table
                         .named
-                        .entry(target)
+                        .entry(object.name())
                         .or_insert_with(|| (self.table.entries, object.clone()));
                 } else if self.unmet.len() <= self.limits.diagnostics_per_file {
                     let code = code::IMPORT_TARGET_NOT_FOUND
@@ -255,7 +257,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         }
     }
 
-    fn report_missing(&mut self, import: Import<'f>, message: String, help: Option<String>) {
+    fn report_missing(&mut self, import: Import<'s>, message: String, help: Option<String>) {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
@@ -265,7 +267,7 @@ impl<'i, 'r, 'f> Importer<'i, 'r, 'f> {
         });
     }
 
-    fn report_depth(&mut self, import: Import<'f>) {
+    fn report_depth(&mut self, import: Import<'s>) {
         let (depth, first) = (self.limits.import_depth, self.chain[0].1);
         self.sink.report(code::LIMIT_EXCEEDED, first.span(), |draft| {
             draft

@@ -27,6 +27,7 @@ mod tree;
 mod variables;
 mod view;
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -45,7 +46,7 @@ use imports::Importer;
 /// Where imported scripts come from.
 pub(crate) trait Files<'f>: Sync {
     /// The script that an import names. What is wrong with it, other than its absence, is reported.
-    fn import(&self, import: ast::Import<'f>, sink: &mut Sink) -> Option<&'f Script>;
+    fn import(&self, import: ast::Import<'_>, sink: &mut Sink) -> Option<&'f Script>;
 
     /// Advice on a name that no file answers to.
     fn suggest(&self, name: &str) -> Option<String>;
@@ -58,6 +59,7 @@ pub(crate) struct Resolver<'r, 'f> {
     presets: &'f [(String, String)],
     /// By source. An entry serves each importer that would give it the same bases.
     libraries: Mutex<HashMap<usize, Arc<Library<'f>>>>,
+    libraries_made: AtomicUsize,
 }
 
 impl<'r, 'f> Resolver<'r, 'f> {
@@ -66,10 +68,19 @@ impl<'r, 'f> Resolver<'r, 'f> {
         dialect: Dialect,
         presets: &'f [(String, String)],
     ) -> Self {
-        Self { files, dialect, presets, libraries: Mutex::default() }
+        Self {
+            files,
+            dialect,
+            presets,
+            libraries: Mutex::default(),
+            libraries_made: AtomicUsize::new(0),
+        }
     }
 
-    pub(crate) fn resolve(&self, script: &'f Script, limits: &Limits) -> ResolvedScript<'f> {
+    pub(crate) fn resolve<'s>(&self, script: &'s Script, limits: &Limits) -> ResolvedScript<'s>
+    where
+        'f: 's,
+    {
         let mut resolved = ResolvedScript::as_written(script);
         if !script.needs_resolving() {
             return resolved;
@@ -83,7 +94,8 @@ impl<'r, 'f> Resolver<'r, 'f> {
         sink.extend(own.diagnostics);
 
         let mut nodes = own.nodes;
-        let expanded = variables::expand(&mut nodes, &resolved, self, limits, &mut sink);
+        let expanded =
+            variables::expand(&mut nodes, &resolved, self.dialect, self.presets, limits, &mut sink);
         resolved.growth = own.growth + expanded;
         resolved.nodes = Some(nodes);
         resolved.diagnostics = sink.into_vec();

@@ -50,22 +50,27 @@ impl Overlay {
         let written = object.written;
         let merged = object.edit();
         let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
+        if base_objects.is_empty() && merged.children.iter().all(|it| it.as_object().is_none()) {
+            return self.measure(merged, scope);
+        }
         let partners = self.pair(&base_objects, &mut merged.children)?.partners;
         // An unpaired child goes after the partner of the nearest paired one before it.
         let mut position = 0;
         let mut unpaired = SmallVec::<[(usize, ObjectNode<'f>); 4]>::new();
-        for (base_child, partner) in base_objects.into_iter().zip(partners) {
+        for (base_child, &partner) in base_objects.iter().zip(&partners) {
             if let Some(index) = partner {
                 with_child(written, merged, index, scope, |child, scope| {
-                    self.apply(&base_child, child, Some(scope))
+                    self.apply(base_child, child, Some(scope))
                 })?;
                 position = index + 1;
             } else {
                 self.charge(base_child.size())?;
-                unpaired.push((position, base_child));
+                unpaired.push((position, base_child.clone()));
             }
         }
-        insert_all(&mut merged.children, unpaired);
+        if !unpaired.is_empty() {
+            insert_all(&mut merged.children, unpaired);
+        }
         self.measure(merged, scope)
     }
 
@@ -81,7 +86,10 @@ impl Overlay {
         self.charge(1 + merged.children.len() / 8)?;
         match &base.merged {
             Some(base) => self.inherit_variables(&base.variables, merged, scope)?,
-            None => self.inherit_variables(&Variables::of(base.written), merged, scope)?,
+            None if base.written.sets_variables() => {
+                self.inherit_variables(&Variables::of(base.written), merged, scope)?;
+            }
+            None => {}
         }
 
         let mut base_objects = SmallVec::<[ObjectNode<'f>; 4]>::new();
@@ -125,9 +133,6 @@ fn insert_all<'f>(
     children: &mut Vec<Child<'f>>,
     mut objects: SmallVec<[(usize, ObjectNode<'f>); 4]>,
 ) {
-    if objects.is_empty() {
-        return;
-    }
     objects.sort_by_key(|&(position, _)| position);
     let mut own =
         std::mem::replace(children, Vec::with_capacity(children.len() + objects.len())).into_iter();

@@ -31,6 +31,9 @@ impl Overlay {
         let mut partners: Partners = smallvec![None; bases.len()];
         let mut copies = SmallVec::new();
         let unpaired = self.pair_by_name(bases, children, &mut partners, &mut copies)?;
+        if unpaired.is_empty() {
+            return Ok(Pairing { partners, copies });
+        }
         let named_too = self.dialect.pairs_named_by_position();
         let is_named = |index: usize| {
             children[index].as_object().is_some_and(|child| !child.name().is_empty())
@@ -67,8 +70,8 @@ impl Overlay {
                 index += 1;
                 continue;
             };
-            let wanted = key(child);
-            if wanted.0.contains('*') {
+            let name = child.name();
+            if name.bytes().any(|byte| byte == b'*') {
                 let count =
                     self.expand_wildcard(bases, children, index, partners, &mut furthest)?;
                 copies.push(count);
@@ -76,9 +79,11 @@ impl Overlay {
                 continue;
             }
             let found = match &by_key {
-                _ if wanted.0.is_empty() => None,
-                Some(by_key) => by_key.get(&wanted).copied(),
-                None => bases.iter().position(|base| key(base) == wanted),
+                _ if name.is_empty() => None,
+                Some(by_key) => by_key.get(&key(child)).copied(),
+                None => bases.iter().position(|base| {
+                    base.written.has_class_of(child.written) && base.name() == name
+                }),
             };
             match found.map(|at| (at, partners[at])) {
                 Some((at, None)) => (partners[at], furthest) = (Some(index), furthest.max(at)),
@@ -142,28 +147,27 @@ impl Overlay {
         partners: &mut Partners,
     ) -> Result<(), Overgrown> {
         // What one child of a class has passed over, the next of that class need not look at.
-        let mut searched: HashMap<&str, usize> = HashMap::default();
+        let mut searched = (bases.len() > FEW).then(HashMap::<&str, usize>::default);
         for &(index, first) in unpaired {
             let Some(child) =
                 children[index].as_object().filter(|child| named_too || child.name().is_empty())
             else {
                 continue;
             };
-            let class = child.written.class();
-            let start = searched.get(class).map_or(first, |&resume| resume.max(first));
+            let resume = searched.as_mut().map(|it| it.entry(child.written.class()).or_default());
+            let start = resume.as_deref().map_or(first, |&resume| resume.max(first));
             let is_free = |&at: &usize| {
                 partners[at].is_none()
                     && bases[at].name().is_empty()
-                    && bases[at].written.class() == class
+                    && bases[at].written.has_class_of(child.written)
             };
             let found = (start..bases.len()).find(is_free);
             if let Some(at) = found {
                 partners[at] = Some(index);
             }
-            if bases.len() > FEW {
-                let stop = found.unwrap_or(bases.len());
-                self.charge(stop.saturating_sub(start) / 16)?;
-                searched.insert(class, stop);
+            if let Some(resume) = resume {
+                *resume = found.unwrap_or(bases.len());
+                self.charge(resume.saturating_sub(start) / 16)?;
             }
         }
         Ok(())

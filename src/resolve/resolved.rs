@@ -7,7 +7,7 @@ use super::Provenance;
 use super::bases::Library;
 use super::tree::Child;
 use super::view::{Children, Node, Object};
-use crate::ast::{Import, Script};
+use crate::ast::{Import, ObjectId, Script};
 use crate::{Diagnostic, Source};
 
 /// Keeps alive what resolved trees borrow.
@@ -29,7 +29,7 @@ pub(crate) struct ResolvedScript<'f> {
     /// Every script that it imports, directly or not, with the import that first named it.
     pub(crate) imports: Vec<(&'f Script, Import<'f>)>,
     pub(crate) libraries: Vec<Arc<Library<'f>>>,
-    pub(crate) used_bases: Vec<(usize, u32)>,
+    pub(crate) used_bases: Vec<ObjectId>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) growth: usize,
 }

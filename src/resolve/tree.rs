@@ -1,9 +1,8 @@
 //! The resolved tree. A subtree that no pass changes is a view of the script, shared by all
 //! that inherit it; only objects that change get a [`Merged`] node.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
+use triomphe::Arc;
 
 use crate::ast::{self, Assignment, Item};
 
@@ -76,6 +75,7 @@ pub(super) struct Merged<'f> {
 }
 
 impl<'f> ObjectNode<'f> {
+    #[inline]
     pub(super) fn name(&self) -> &'f str {
         self.merged
             .as_ref()
@@ -100,18 +100,22 @@ impl<'f> ObjectNode<'f> {
     }
 
     pub(super) fn children(&self) -> impl Iterator<Item = Child<'f>> {
-        let (written, merged) = match &self.merged {
-            Some(merged) => (None, merged.children.as_slice()),
-            None => (Some(self.written.block()), &[][..]),
-        };
-        written.into_iter().flatten().filter_map(Child::written).chain(merged.iter().cloned())
+        let mut merged = self.merged.as_ref().map(|merged| merged.children.iter());
+        let mut written = self.written.block();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || match &mut merged {
+                Some(merged) => merged.next().cloned(),
+                None => written.find_map(Child::written),
+            },
+        )
     }
 
     /// Gives the object a node of its own, to be changed.
+    #[inline]
     pub(super) fn edit(&mut self) -> &mut Merged<'f> {
         let written = self.written;
-        let merged =
-            Arc::make_mut(self.merged.get_or_insert_with(|| Arc::new(Merged::of(written))));
+        let merged = Arc::make_mut(self.merged.get_or_insert_with(|| Merged::of(written)));
         if std::mem::take(&mut self.copied) {
             merged.inherited.clear();
             (merged.has_bases, merged.has_template) = (false, false);
@@ -126,19 +130,24 @@ impl<'f> ObjectNode<'f> {
 }
 
 impl<'f> Merged<'f> {
-    fn of(written: ast::Object<'f>) -> Self {
-        Self {
+    #[inline(never)]
+    fn of(written: ast::Object<'f>) -> Arc<Self> {
+        let mut children = Vec::with_capacity(written.block().count());
+        for item in written.block() {
+            children.extend(Child::written(item));
+        }
+        Arc::new(Self {
             name: written.name().unwrap_or_default(),
             values: None,
             variables: Variables::of(written),
-            children: written.block().filter_map(Child::written).collect(),
+            children,
             inherited: Vec::new(),
             has_bases: written.inherits(),
             has_template: true,
             size: written.size(),
             height: 1,
             irregular: written.is_irregular(),
-        }
+        })
     }
 
     /// Brings the summary of the subtree up to date with the children.
@@ -169,9 +178,12 @@ pub(super) struct Variables<'f> {
 }
 
 impl<'f> Variables<'f> {
+    #[inline]
     pub(super) fn of(object: ast::Object<'f>) -> Self {
         let mut variables = Self::default();
-        object.variables().for_each(|set| variables.set(set));
+        if object.sets_variables() {
+            object.variables().for_each(|set| variables.set(set));
+        }
         variables
     }
 

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use foldhash::HashMap;
 
 use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
-use super::{Provenance, ResolvedScript, Resolver};
+use super::{Provenance, ResolvedScript};
 use crate::ast::{Assignment, Atom, Property};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Draft, Quoted, Sink, suggest};
@@ -19,14 +19,15 @@ const SHARE_OF_ONE_USE: usize = 8;
 pub(super) fn expand<'f>(
     nodes: &mut [Child<'f>],
     script: &ResolvedScript<'f>,
-    resolver: &Resolver<'_, 'f>,
+    dialect: Dialect,
+    presets: &'f [(String, String)],
     limits: &Limits,
     sink: &mut Sink,
 ) -> usize {
     let allowance = limits.allowance(script.script.size());
     let mut expander = Expander {
-        dialect: resolver.dialect,
-        globals: globals(script, resolver.presets, sink),
+        dialect,
+        globals: globals(script, presets, sink),
         provenance: script.provenance(),
         sink,
         depth_limit: limits.nesting_depth,
@@ -162,10 +163,9 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                 self.active.clear();
             }
         }
-        Expanded {
-            values: self.words.drain(..).collect(),
-            incomplete: std::mem::take(&mut self.incomplete),
-        }
+        let values = self.words.as_slice().into();
+        self.words.clear();
+        Expanded { values, incomplete: std::mem::take(&mut self.incomplete) }
     }
 
     fn lookup(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Option<Binding<'f>> {

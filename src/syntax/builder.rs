@@ -17,6 +17,7 @@ pub(super) fn node<'a>(
     mut head: impl Parser<Input<'a>, Output = NodeKind, Error = ()>,
     mut tail: impl Parser<Input<'a>, Error = ()>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+    #[inline(always)]
     move |input| {
         let builder = input.builder;
         let (input, kind) = head.parse(input)?;
@@ -31,6 +32,8 @@ pub(super) fn node<'a>(
 pub(super) fn nested<'a>(
     mut body: impl Parser<Input<'a>, Error = ()>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+    // The one call in the grammar's recursion, so that all the rules around it can be inlined.
+    #[inline(never)]
     move |input| {
         input.builder.open_object();
         let (input, _) = body.parse(input)?;

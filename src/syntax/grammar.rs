@@ -28,14 +28,14 @@ pub(super) fn script(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
 }
 
 /// `statement = import | assignment | entry - keyword`
-#[inline]
+#[inline(always)]
 fn statement(input: Input<'_>) -> Parsed<'_> {
     alt((import, assignment, entry, stray_tokens)).parse(input)
 }
 
 /// `import = "import" , end_of_keyword , atom , ( any_token | line_break , breaks ) , atom ,
 /// breaks`
-#[inline]
+#[inline(always)]
 fn import(input: Input<'_>) -> Parsed<'_> {
     let from = alt((any_token, preceded(line_break, breaks)));
     let operands = (atom, from, atom).map(|_| NodeKind::Import);
@@ -43,20 +43,20 @@ fn import(input: Input<'_>) -> Parsed<'_> {
 }
 
 /// `assignment = "set" , end_of_keyword , variable , atom , breaks`
-#[inline]
+#[inline(always)]
 fn assignment(input: Input<'_>) -> Parsed<'_> {
     let operands = (variable, atom).map(|_| NodeKind::Assignment);
     node(preceded(keyword("set"), alt((operands, broken_assignment))), breaks).parse(input)
 }
 
 /// `entry = header , breaks , [ block ]`
-#[inline]
+#[inline(always)]
 fn entry(input: Input<'_>) -> Parsed<'_> {
     node(header.map(|()| NodeKind::Property), (breaks, opt(block))).parse(input)
 }
 
 /// `header = words , { words | quote | variable | bases }`
-#[inline]
+#[inline(always)]
 fn header(input: Input<'_>) -> Parsed<'_> {
     let rest = preceded(not(line_break), many0_count(alt((words, quote, variable, bases))));
     (words, opt(rest)).map(drop).parse(input)
@@ -69,6 +69,7 @@ fn bases(input: Input<'_>) -> Parsed<'_> {
 }
 
 /// `block = open_brace , breaks , { statement } , close_brace , breaks`
+#[inline(always)]
 fn block(input: Input<'_>) -> Parsed<'_> {
     let statements = many0_count(preceded(not(block_ends_early), statement));
     let contents = alt((too_deep, statements.map(drop)));

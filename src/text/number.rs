@@ -22,14 +22,30 @@ fn split_digits(text: &str, radix: u32) -> (&str, &str) {
 /// The real number at the start of `text`, and what follows it.
 #[inline]
 pub(crate) fn real(text: &str) -> Option<(f64, &str)> {
-    // Scripts are full of `0` and `1`.
-    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
-        return Some(((digit - b'0').into(), ""));
+    if let Some(value) = fraction(text.as_bytes()) {
+        return Some((value, ""));
     }
     match fast_float2::parse_partial(text) {
         Ok((value, length)) if length == text.len() => Some((value, "")),
         _ => unusual_real(text),
     }
+}
+
+/// Most numbers in scripts are like `1` or `0.75`. Both sides of the division are exact, so its
+/// result is correctly rounded.
+#[inline]
+fn fraction(text: &[u8]) -> Option<f64> {
+    const POWERS_OF_TEN: [f64; 9] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+    let (whole, decimals) = match text {
+        [whole @ b'0'..=b'9'] => return Some((whole - b'0').into()),
+        [whole @ b'0'..=b'9', b'.', decimals @ ..] => (whole, decimals),
+        _ => return None,
+    };
+    let scale = POWERS_OF_TEN.get(decimals.len())?;
+    let digits = decimals.iter().try_fold(u32::from(whole - b'0'), |digits, digit| {
+        digit.is_ascii_digit().then(|| digits * 10 + u32::from(digit - b'0'))
+    })?;
+    Some(f64::from(digits) / scale)
 }
 
 fn unusual_real(text: &str) -> Option<(f64, &str)> {

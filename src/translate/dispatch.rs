@@ -45,7 +45,7 @@ pub(crate) fn translate_script<'a>(
 
 fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
     Some(match object.class_id() {
-        Class::Material => material::material(context, object)?.into(),
+        Class::Material => Definition::Material(material::material(context, object)?),
         Class::Sampler => material::sampler(context, object)?.into(),
         Class::Program(stage) => program::program(context, object, stage)?.into(),
         Class::SharedParams => program::shared_params(context, object)?.into(),
@@ -68,9 +68,9 @@ pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<
         Class::Technique if in_compositor => Box::new(compositor::technique(context, object)?),
         Class::Pass if in_compositor => Box::new(compositor::pass(context, object)?),
         Class::Target | Class::TargetOutput => Box::new(compositor::target(context, object)?),
-        Class::Technique => Box::new(material::technique(context, object)?),
-        Class::Pass => Box::new(material::pass(context, object)?),
-        Class::TextureUnit => Box::new(material::texture_unit(context, object)?),
+        Class::Technique => filled(context, object, material::technique),
+        Class::Pass => filled(context, object, material::pass),
+        Class::TextureUnit => filled(context, object, material::texture_unit),
         Class::TextureSource | Class::ShaderSystem => {
             Box::new(material::plugin_block(context, object)?)
         }
@@ -114,7 +114,7 @@ impl Context<'_> {
         }
     }
 
-    /// Like [`Self::nested`], and adds the result to a list. Most lists hold one child.
+    /// Like [`Self::nested`], and adds the result to a list.
     #[inline(always)]
     pub(super) fn add<T: Any>(
         &mut self,
@@ -123,11 +123,26 @@ impl Context<'_> {
         built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
     ) -> Flow {
         if let Some(value) = self.nested(child, built_in) {
-            if list.len() < 2 {
-                list.reserve_exact(1);
-            }
+            make_room(list);
             list.push(value);
         }
+        Ok(())
+    }
+
+    /// Like [`Self::add`], for a child that is large, and so is best built where it will stay.
+    #[inline(always)]
+    pub(super) fn add_in_place<T: Any + Default>(
+        &mut self,
+        list: &mut Vec<T>,
+        child: Object<'_>,
+        fill: Fill<T>,
+    ) -> Flow {
+        if self.extensions.translator(child).is_some() {
+            return self.add(list, child, |_, _| None);
+        }
+        make_room(list);
+        list.resize_with(list.len() + 1, T::default);
+        list.last_mut().into_iter().for_each(|place| fill(self, child, place));
         Ok(())
     }
 
@@ -166,22 +181,23 @@ impl Context<'_> {
 
     /// A definition's name, which it must have.
     #[inline]
-    pub(super) fn required_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
-        if object.name().is_none() {
+    pub(super) fn required_name<'o>(&mut self, object: Object<'o>) -> Option<&'o str> {
+        let name = object.name();
+        if name.is_none() {
             self.fault(code::MISSING_NAME, object.span(), |draft| {
                 draft
                     .says(format!("this `{}` has no name", object.class()))
                     .with_help(format!("write `{} Name`", object.class()))
             });
         }
-        object.name().map(SmolStr::new)
+        name
     }
 
     /// The name of an object whose header takes nothing else.
     #[inline]
     pub(super) fn sole_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
         self.check_header(object);
-        self.required_name(object)
+        self.required_name(object).map(SmolStr::new)
     }
 
     #[inline]
@@ -253,6 +269,29 @@ impl Context<'_> {
             );
         }
         found
+    }
+}
+
+/// Applies an object to a model that has its defaults.
+type Fill<T> = fn(&mut Context<'_>, Object<'_>, &mut T);
+
+fn filled<T: Any + Default + Send + Sync>(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    fill: Fill<T>,
+) -> AnyOutput {
+    let mut model = Box::<T>::default();
+    fill(context, object, &mut model);
+    model
+}
+
+/// Most lists hold one or two children, and `Vec` would start at four.
+#[inline]
+fn make_room<T>(list: &mut Vec<T>) {
+    match list.len() {
+        0 => *list = Vec::with_capacity(1),
+        1 => list.reserve_exact(1),
+        _ => {}
     }
 }
 

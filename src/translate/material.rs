@@ -10,16 +10,17 @@ use crate::dictionary::field::Link;
 use crate::model::*;
 use crate::resolve::{Node, Object, Property};
 
-pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Material> {
+pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Box<Material>> {
     let name = context
         .sole_name(object)
         .or_else(|| context.dialect.builds_nameless_material().then(Default::default))?;
-    let mut material = Material { name, origin: Origin::at(object.span()), ..Material::default() };
+    let mut material = Box::<Material>::default();
+    (material.name, material.origin) = (name, Origin::at(object.span()));
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut material, property, &mut kept),
+        Node::Property(property) => context.property(&mut *material, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Technique => {
-            context.add(&mut material.techniques, child, technique)
+            context.add_in_place(&mut material.techniques, child, technique)
         }
         Node::Object(child) => context.other(child, object, &mut kept),
     });
@@ -85,13 +86,13 @@ fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
     }
 }
 
-pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>) -> Option<Technique> {
-    let mut technique = Technique { name: object.name().map(Into::into), ..Technique::default() };
+pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique: &mut Technique) {
+    technique.name = object.name().map(Into::into);
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut technique, property, &mut kept),
+        Node::Property(property) => context.property(technique, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Pass => {
-            context.add(&mut technique.passes, child, pass)
+            context.add_in_place(&mut technique.passes, child, pass)
         }
         Node::Object(child) => context.other(child, object, &mut kept),
     });
@@ -112,7 +113,6 @@ pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>) -> Option
             [ShadowReceiverVertex, ShadowReceiverFragment],
         );
     }
-    Some(technique)
 }
 
 /// A shadow program needs a material to go to, so OGRE makes one in place of any that is not defined yet.
@@ -131,15 +131,17 @@ fn replace_shadow_material(
     });
 }
 
-pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Pass> {
-    let mut pass = Pass { name: object.name().map(Into::into), ..Pass::default() };
+pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {
+    pass.name = object.name().map(Into::into);
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut pass, property, &mut kept),
+        Node::Property(property) => context.property(pass, property, &mut kept),
         Node::Object(child) => match child.class_id() {
-            Class::TextureUnit => context.add(&mut pass.texture_units, child, texture_unit),
+            Class::TextureUnit => {
+                context.add_in_place(&mut pass.texture_units, child, texture_unit)
+            }
             Class::ShaderSystem => context.add(&mut pass.rtshader_systems, child, plugin_block),
-            Class::ProgramRef(slot) => bind(context, &mut pass, slot, child),
+            Class::ProgramRef(slot) => bind(context, pass, slot, child),
             Class::Program(stage) if context.dialect.binds_inline_programs() => {
                 let name =
                     child.name().map(|name| Link { name: name.into(), span: Some(child.span()) });
@@ -153,7 +155,6 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Pass
         },
     });
     pass.unknown = kept;
-    Some(pass)
 }
 
 fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: Object<'_>) -> Flow {
@@ -176,20 +177,19 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
     Ok(())
 }
 
-pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>) -> Option<TextureUnit> {
-    let mut unit = TextureUnit { name: object.name().map(Into::into), ..TextureUnit::default() };
+pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: &mut TextureUnit) {
+    unit.name = object.name().map(Into::into);
     if !context.dialect.alias_is_unit_name() {
         unit.texture_alias = unit.name.clone();
     }
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => unit_property(context, &mut unit, property),
+        Node::Property(property) => unit_property(context, unit, property),
         Node::Object(child) => match child.class_id() {
             Class::TextureSource => context.add(&mut unit.texture_sources, child, plugin_block),
             Class::ShaderSystem => context.add(&mut unit.rtshader_systems, child, plugin_block),
             _ => context.other(child, object, &mut unit.unknown),
         },
     });
-    Some(unit)
 }
 
 /// Images and samplers are shared among units, so a property can reach beyond its own.

@@ -98,7 +98,9 @@ impl ast::Extensions for Extensions {
         self.translators.iter().any(|(class, _)| class == word)
     }
 
-    fn takes_no_name(&self, class: &str, parent: Option<&str>) -> bool {
-        self.listeners.iter().any(|listener| listener.takes_no_name(&Header { class, parent }))
+    fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool {
+        self.listeners
+            .iter()
+            .any(|listener| listener.takes_no_name(&Header { class, parent: parent() }))
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn program(
     object: Object<'_>,
     program_type: ProgramType,
 ) -> Option<Program> {
-    let name = context.required_name(object)?;
+    let name = context.required_name(object)?.into();
     let languages = Languages(object.values().map(|value| value.text().into()).collect());
     let mut program = Program {
         name,
@@ -134,7 +134,7 @@ pub(super) fn reference(
     bound: Option<&mut ProgramRef>,
 ) -> Option<ProgramRef> {
     let name = context.required_name(object)?;
-    let name = context.link(Naming::Requires(ResourceKind::Program), &name, object.span());
+    let name = context.link(Naming::Requires(ResourceKind::Program), name, object.span());
     let earlier =
         bound.filter(|bound| bound.name == name).map(|bound| std::mem::take(&mut bound.parameters));
     Some(ProgramRef { name, parameters: parameters(context, object, earlier.unwrap_or_default()) })

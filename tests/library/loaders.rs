@@ -146,6 +146,42 @@ impl Listener for Parses {
 }
 
 #[test]
+fn without_hot_reload_a_changed_file_is_read_again() {
+    let root = folder(&[("a.material", "material Old { }")]);
+    let compiler = Compiler::open(root.path()).unwrap();
+    assert_eq!(names(&compiler.compile()), ["Old"]);
+    std::fs::write(root.path().join("a.material"), "material New { }").unwrap();
+    assert_eq!(names(&compiler.compile()), ["New"]);
+}
+
+#[test]
+fn a_script_that_is_compiled_and_then_imported_is_read_once_and_reported_once() {
+    struct Counting(Memory, Arc<Mutex<Vec<String>>>);
+    impl ogre_script::Loader for Counting {
+        fn list(&self, listing: &mut ogre_script::loader::Listing) {
+            self.0.list(listing);
+        }
+
+        fn read(
+            &self,
+            request: &ogre_script::loader::Request<'_>,
+        ) -> std::io::Result<std::borrow::Cow<'_, [u8]>> {
+            self.1.lock().unwrap().push(request.path().to_owned());
+            self.0.read(request)
+        }
+    }
+    let files = Memory::from_iter([
+        ("a.material", "material A { receive_shadows maybe }"),
+        ("b.material", "import * from a.material\nmaterial B : A { }"),
+    ]);
+    let reads = Arc::default();
+    let compiled =
+        Compiler::builder().loader(Counting(files, Arc::clone(&reads))).build().compile();
+    assert_eq!(faults(compiled.diagnostics()), ["error invalid-value 1"]);
+    assert_eq!(*reads.lock().unwrap(), ["a.material", "b.material"]);
+}
+
+#[test]
 fn a_long_lived_compiler_parses_only_what_changed() {
     let root = folder(&[
         ("base.inc", "abstract material Base { }"),
@@ -155,6 +191,7 @@ fn a_long_lived_compiler_parses_only_what_changed() {
     let compiler = Compiler::builder()
         .loader(Directory::open(root.path()).unwrap())
         .listener(Arc::clone(&parses))
+        .hot_reload(true)
         .build();
     let take = || std::mem::take(&mut *parses.0.lock().unwrap());
     assert!(compiler.compile().material("A").unwrap().receive_shadows());

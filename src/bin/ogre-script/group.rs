@@ -184,11 +184,8 @@ impl Group {
                 bar.set_position(done as u64);
             });
         }
-        let compiler = builder.build();
-        let result = work(&compiler);
+        let result = work(&builder.build());
         bar.finish_and_clear();
-        // The process is about to end, which frees the parsed files faster than dropping them.
-        std::mem::forget(compiler);
         Ok(result)
     }
 

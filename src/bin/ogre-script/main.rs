@@ -16,6 +16,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// A large group spends more time in the system allocator's page faults than in parsing.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Compiles, checks and converts OGRE scripts without the engine.
 #[derive(Parser)]
 #[command(
