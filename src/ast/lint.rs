@@ -1,11 +1,11 @@
 //! Faults that show in a statement by itself, wherever it is and whether or not it is used.
 
-use super::{Assignment, Extensions, Keyword, Object, Property, Script};
+use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
 use crate::Span;
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::syntax::tree::Statement;
-use crate::syntax::{NodeKind, TokenKind};
+use crate::syntax::{self, NodeKind, TokenKind};
 
 pub(super) fn check(
     script: &Script,
@@ -178,7 +178,13 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
 
 fn nested_property(property: Property<'_>, sink: &mut Sink) {
     let name = property.name().text();
-    if let Some(colon) = property.values().find(|value| value.kind() == TokenKind::Colon) {
+    let bytes = property.script.source().text().as_bytes();
+    let runs_on = |value: &Atom<'_>| {
+        value.kind() == TokenKind::Quote && syntax::is_runaway(bytes, value.token.range())
+    };
+    if let Some(quote) = property.values().find(runs_on) {
+        runaway_quote(property, quote.span(), sink);
+    } else if let Some(colon) = property.values().find(|value| value.kind() == TokenKind::Colon) {
         // A colon with nothing after it is a syntax error already.
         if property.span().end > colon.span().end {
             colon_in_property(property, colon.span(), sink);
@@ -200,6 +206,18 @@ fn nested_property(property: Property<'_>, sink: &mut Sink) {
             },
         );
     }
+}
+
+fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
+    let source = quote.source();
+    let first_line = to_end_of_line(source.between(quote.start, quote.start));
+    sink.report(code::UNCLOSED_QUOTE.error_if(false), first_line, |draft| {
+        draft
+            .says("this quote runs on to where the next one seems to open")
+            .with_related(source.between(quote.end - 1, quote.end), "it ends here")
+            .with_help("add the closing `\"`; OGRE takes all the lines between for text")
+            .explaining(property.span())
+    });
 }
 
 fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {

@@ -18,12 +18,15 @@ mod index;
 mod items;
 mod keyword;
 mod lint;
+mod object;
 
 use std::fmt;
 
-pub use items::{Assignment, Atom, Import, Item, Object, Property};
-pub(crate) use items::{Items, ObjectId};
+pub(crate) use items::Items;
+pub use items::{Assignment, Atom, Import, Item, Property};
 pub use keyword::Keyword;
+pub use object::Object;
+pub(crate) use object::ObjectId;
 
 use crate::diagnostic::Sink;
 use crate::syntax::SyntaxTree;

@@ -12,6 +12,7 @@
 //! ```
 
 pub(crate) mod code;
+mod condense;
 mod levels;
 mod render;
 mod sink;

@@ -2,12 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::code::{self, Code};
-use super::{Diagnostic, Levels, Severity};
+use super::code::Code;
+use super::condense::{absorb, cut_floods, fold_consequences, merge_uses_of_one_value};
+use super::{Diagnostic, Levels};
 use crate::{Limits, Source, Span};
-
-/// The most related places that merging adds to one diagnostic.
-const MOST_RELATED: usize = 500;
 
 /// A source's id and an offset in it.
 type Place = (usize, u32);
@@ -26,7 +24,7 @@ impl Key {
     }
 }
 
-fn place(span: &Span) -> Place {
+pub(super) fn place(span: &Span) -> Place {
     (span.source().id(), span.start)
 }
 
@@ -88,13 +86,7 @@ impl Sink {
         let key = Key::new(diagnostic.code(), diagnostic.span(), diagnostic.0.cause.as_ref());
         let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
         if let Some(&index) = self.seen.get(&key) {
-            let known = &mut self.diagnostics[index].0;
-            known.severity = known.severity.max(code.severity);
-            for related in diagnostic.0.related {
-                if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
-                    known.related.push(related);
-                }
-            }
+            absorb(&mut self.diagnostics[index], diagnostic);
         } else if self.has_room(code, diagnostic.span().source()) {
             self.insert(key, diagnostic);
         }
@@ -132,7 +124,7 @@ impl Sink {
     pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics;
         diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
-        let mut diagnostics = fold_consequences(diagnostics);
+        let mut diagnostics = merge_uses_of_one_value(fold_consequences(diagnostics));
         levels.apply(&mut diagnostics);
         cut_floods(diagnostics, self.most_per_file)
     }
@@ -158,74 +150,4 @@ impl Draft {
     pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.code, self.span, message)
     }
-}
-
-/// Turns each diagnostic inside a region that another one explains into a related place of that one.
-fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut regions: HashMap<usize, Vec<(Span, usize)>> = HashMap::default();
-    for (index, diagnostic) in diagnostics.iter().enumerate() {
-        if let Some(region) = &diagnostic.0.explains {
-            regions.entry(region.source().id()).or_default().push((region.clone(), index));
-        }
-    }
-    if regions.is_empty() {
-        return diagnostics;
-    }
-    let mut slots: Vec<_> = diagnostics.into_iter().map(Some).collect();
-    for index in 0..slots.len() {
-        let Some(effect) = slots[index].take_if(|effect| effect.0.explains.is_none()) else {
-            continue;
-        };
-        let places = [Some(effect.span()), effect.0.cause.as_ref()];
-        let explanation = regions.get(&effect.span().source().id()).and_then(|regions| {
-            regions
-                .iter()
-                .find(|(region, _)| places.iter().flatten().any(|place| region.contains(place)))
-        });
-        match explanation.and_then(|&(_, cause)| slots[cause].as_mut()) {
-            Some(cause) if effect.is_error() => {
-                cause.0.severity = Severity::Error;
-                if effect.span().line() != cause.span().line() {
-                    cause.relate(effect.0.span, effect.0.message);
-                }
-                // Another file's `set` or import can be part of why OGRE complains.
-                let source = cause.span().source().id();
-                let elsewhere = effect
-                    .0
-                    .related
-                    .into_iter()
-                    .filter(|related| related.span.source().id() != source);
-                cause.0.related.extend(elsewhere);
-            }
-            Some(_) => {}
-            None => slots[index] = Some(effect),
-        }
-    }
-    slots
-        .into_iter()
-        .flatten()
-        .filter(|diagnostic| diagnostic.is_error() || !diagnostic.0.latent)
-        .collect()
-}
-
-fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
-    if diagnostics.len() <= most {
-        return diagnostics;
-    }
-    let mut counts: HashMap<(usize, Severity), usize> = HashMap::default();
-    let keep = |diagnostic: Diagnostic| {
-        let severity = diagnostic.severity();
-        let count = counts.entry((diagnostic.span().source().id(), severity)).or_default();
-        *count += 1;
-        if *count == most + 1 {
-            let message =
-                format!("this file has more than {most} {severity}s; the rest are not shown");
-            let note = Diagnostic::new(code::TOO_MANY_DIAGNOSTICS, diagnostic.0.span, message);
-            return Some(
-                note.with_help("mend the first ones, or check that the file is an OGRE script"),
-            );
-        }
-        (*count <= most).then_some(diagnostic)
-    };
-    diagnostics.into_iter().filter_map(keep).collect()
 }

@@ -69,11 +69,7 @@ impl<'a> Session<'a> {
     pub(super) fn find_image(&mut self, material: &Material, name: &str) -> Result<Image, String> {
         let header = header_of(material);
         let group = self.groups.get(&header.source().id()).copied().unwrap_or(0);
-        let catalogue = &self.compiled.catalogue;
-        // Lenient builds, such as Gazebo's, follow `../textures/a.png` from a location.
-        let beside_location = || catalogue.find(name.trim_start_matches("../"), group);
-        let found =
-            catalogue.find(name, group).or_else(beside_location).ok_or("there is no such file")?;
+        let found = self.compiled.catalogue.find(name, group).ok_or("there is no such file")?;
         if let Some(image) = self.images.get(&found.file.key()) {
             return image.clone();
         }

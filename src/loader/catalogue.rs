@@ -191,7 +191,14 @@ impl Catalogue {
             Lookup::Location(_) if *in_zip || !name.contains('/') => Some(Fit::WholePath),
             Lookup::Location(_) => Some(Fit::Unportable(LENIENT_BUILDS)),
         };
-        fit_of(path, name).or_else(|| {
+        // Lenient builds hand the name to the file system, which follows `../` from any location.
+        let climbing = name.trim_start_matches("../").trim_start_matches("./");
+        let is_beside_location = || {
+            let folders = path.strip_suffix(climbing).filter(|_| climbing != name && !in_zip)?;
+            (folders.is_empty() || folders.ends_with('/'))
+                .then_some(Fit::Unportable(LENIENT_BUILDS))
+        };
+        fit_of(path, name).or_else(is_beside_location).or_else(|| {
             let loosely =
                 fit_of(&path.to_ascii_lowercase(), &name.to_ascii_lowercase().replace('\\', "/"));
             // A lenient zip goes by the file name alone, if that is unique in it.

@@ -245,7 +245,9 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                         Quoted(target)
                     );
                     let help = if target == import.target().text() {
-                        suggest::did_you_mean(target, library.names())
+                        suggest::did_you_mean(target, library.names()).or_else(|| {
+                            Some("name one of that file's own objects, or import `*`".to_owned())
+                        })
                     } else {
                         Some("remove the quotation marks: OGRE 1.10 cuts a quoted target to four characters".to_owned())
                     };

@@ -28,6 +28,7 @@ pub(crate) mod tree;
 mod view;
 
 pub(crate) use lexical::unescape;
+pub(crate) use recovery::is_runaway;
 pub(crate) use scan::is_delimiter;
 pub use tree::{NodeKind, SyntaxTree, TokenKind};
 pub use view::{Node, Token};

@@ -82,7 +82,7 @@ pub(super) const NO_PARENT: u32 = u32::MAX;
 /// Statements are stored in pre-order, so an object's descendants follow it, up to `next`.
 pub(crate) struct Statement {
     pub(crate) kind: NodeKind,
-    /// Whether the header has a variable or a colon, or a quote that looks like a variable.
+    /// Whether the header has a variable or a colon, or a quote that is worth a second look.
     pub(crate) irregular: bool,
     pub(crate) first_token: u32,
     /// For an object, this is the index of its `{`.

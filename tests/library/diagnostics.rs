@@ -87,6 +87,14 @@ fn a_faulty_line_in_a_template_is_reported_once_across_files() {
 }
 
 #[test]
+fn a_bad_value_that_several_lines_use_is_reported_once() {
+    let compiled = compile(&in_pass("set $tint \"0,5 0,5 0\"\nambient $tint\ndiffuse $tint"));
+    let [warning] = compiled.diagnostics() else { panic!("{compiled:?}") };
+    assert_eq!(warning.help(), Some("use a decimal point: `0.5 0.5 0`"));
+    assert_eq!(related(warning), ["<text>:2 `$tint` is set here", "<text>:4 also used here"]);
+}
+
+#[test]
 fn an_undefined_variable_is_not_also_a_missing_value() {
     let compiled = compile(&in_pass("set $tint \"1 0 0\"\ndiffuse $tnit"));
     assert_eq!(

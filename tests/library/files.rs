@@ -25,6 +25,21 @@ fn with_comment(bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn every_kind_of_line_end_counts_once_at_any_offset() {
+    for (end, padding) in
+        ["\n", "\r", "\r\n"].into_iter().flat_map(|end| (0..8).map(move |n| (end, n)))
+    {
+        let line = format!("{}{end}", "x".repeat(padding));
+        let source = ogre_script::Source::new("a", line.repeat(500));
+        for offset in 0..=source.text().len() {
+            let span = source.span(offset..offset).unwrap();
+            let expected = (offset / line.len() + 1, offset % line.len() + 1);
+            assert_eq!((span.line(), span.column()), expected, "{line:?} {offset}");
+        }
+    }
+}
+
+#[test]
 fn every_way_of_saving_gives_the_clean_result() {
     let clean = compile_bytes(CLEAN.as_bytes(), "utf-8");
     let variants = [

@@ -146,6 +146,13 @@ impl Listener for Parses {
 }
 
 #[test]
+fn a_name_that_climbs_out_of_a_location_is_found_with_a_warning() {
+    let script = in_unit("texture ../textures/a.png");
+    let files = [("scripts/a.material", script.as_str()), ("textures/a.png", "")];
+    assert_eq!(faults(group(&files).build().check().diagnostics()), ["warning unportable-name 2"]);
+}
+
+#[test]
 fn without_hot_reload_a_changed_file_is_read_again() {
     let root = folder(&[("a.material", "material Old { }")]);
     let compiler = Compiler::open(root.path()).unwrap();

@@ -47,10 +47,15 @@ impl Export {
             (_, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
             (_, None) => export::gltf(&compiled, &self.output),
         };
-        self.protect(export.inputs())?;
+        // The model is not among these inputs, so it alone may be written over.
+        output::protect(
+            [&self.output].into_iter().chain(&self.depfile),
+            export.inputs(),
+            &self.group,
+        )?;
         save(&export, &self.output)?;
         if let Some(depfile) = &self.depfile {
-            let model = self.into.iter().filter(|model| !is_same_file(model, &self.output));
+            let model = self.into.iter().filter(|model| !output::is_same_file(model, &self.output));
             let inputs = export.inputs().iter().chain(model).cloned().collect();
             output::write_depfile(depfile, &self.output, &self.group, inputs)?;
         }
@@ -63,22 +68,6 @@ impl Export {
         report::note(&format!("wrote {materials} to {}", self.output.display()));
         Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
     }
-
-    /// Only the model may be written over.
-    fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        let mut targets =
-            std::iter::once(&self.output).chain(&self.depfile).filter(|it| it.exists());
-        let is_input = |target: &&PathBuf| {
-            inputs.iter().chain(&self.group.paths).any(|input| is_same_file(input, target))
-        };
-        targets.find(is_input).map_or(Ok(()), |target| {
-            Err(Failure::Misuse(format!("{} is an input, and is left alone", target.display())))
-        })
-    }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// The attachments come first, so that the document never refers to what is not there.

@@ -39,26 +39,32 @@ impl Destination {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let Some(output) = &self.output else { return to_stdout(write) };
-        let real = |path: &Path| path.canonicalize().ok();
+
         let inputs = if self.depfile.is_some() || output.exists() { inputs() } else { Vec::new() };
-        for target in std::iter::once(output).chain(&self.depfile).filter(|target| target.exists())
-        {
-            if inputs
-                .iter()
-                .chain(&group.paths)
-                .any(|input| input.file_name() == target.file_name() && real(input) == real(target))
-            {
-                return Err(Failure::Misuse(format!(
-                    "{} is one of the inputs; write to another folder",
-                    target.display()
-                )));
-            }
-        }
+        protect(std::iter::once(output).chain(&self.depfile), &inputs, group)?;
         if let Some(depfile) = &self.depfile {
             write_depfile(depfile, output, group, inputs)?;
         }
         atomically(output, write)
     }
+}
+
+/// Refuses to write over a file that was read.
+pub fn protect<'a>(
+    targets: impl Iterator<Item = &'a PathBuf>,
+    inputs: &[PathBuf],
+    group: &Group,
+) -> Result<(), Failure> {
+    let is_input = |target: &&PathBuf| {
+        inputs.iter().chain(&group.paths).any(|input| is_same_file(input, target))
+    };
+    targets.filter(|target| target.exists()).find(is_input).map_or(Ok(()), |target| {
+        Err(Failure::Misuse(format!("{} is an input, and is left alone", target.display())))
+    })
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// The folders are named too, since a new script in one changes the result.

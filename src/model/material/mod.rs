@@ -1,6 +1,8 @@
 //! Materials and their techniques.
 
+mod animation;
 mod blending;
+mod cube;
 mod layer;
 mod lighting;
 mod pass;

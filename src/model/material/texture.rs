@@ -1,7 +1,8 @@
 //! The images that a texture unit shows: one, an animation's frames, or a cube's faces.
 
+use super::animation::numbered_frames;
+use super::cube::{COMBINED, SEPARATE};
 use super::{ContentType, PixelFormat, TextureUnit};
-use crate::dictionary::lines::quoted;
 use crate::model::prelude::*;
 use crate::text::{is_number, number, split_path};
 
@@ -78,7 +79,7 @@ impl CubeFaces {
         [&self.front, &self.back, &self.left, &self.right, &self.up, &self.down]
     }
 
-    fn from_all([front, back, left, right, up, down]: [Link; 6]) -> Self {
+    pub(super) fn from_all([front, back, left, right, up, down]: [Link; 6]) -> Self {
         Self { front, back, left, right, up, down }
     }
 }
@@ -87,10 +88,6 @@ impl CubeFaces {
 pub(crate) fn with_suffix(image: &Link, suffix: impl std::fmt::Display) -> Link {
     let (base, extension) = image.rsplit_once('.').unwrap_or((image, ""));
     image.renamed(&format!("{base}{suffix}.{extension}"))
-}
-
-fn numbered_frames(image: &Link, count: usize) -> Vec<Link> {
-    (0..count).map(|frame| with_suffix(image, format_args!("_{frame}"))).collect()
 }
 
 impl TextureUnit {
@@ -111,7 +108,7 @@ impl TextureUnit {
 
     /// Shows one image, or a cube with no single name. It has the unit's present options if
     /// those belong to the unit, and otherwise the defaults.
-    fn show(
+    pub(super) fn show(
         &mut self,
         name: Option<Link>,
         texture_type: Option<TextureType>,
@@ -136,12 +133,12 @@ impl TextureUnit {
         self.set_content(ContentType::Named);
     }
 
-    fn show_frames(&mut self, frames: Vec<Link>, duration: f32, shares_options: bool) {
+    pub(super) fn show_frames(&mut self, frames: Vec<Link>, duration: f32, shares_options: bool) {
         self.show(Some(frames.first().cloned().unwrap_or_default()), None, shares_options);
         self.anim_texture = (frames.len() > 1).then(|| Box::new(Animation { frames, duration }));
     }
 
-    fn show_faces(&mut self, faces: [Link; 6], shares_options: bool) {
+    pub(super) fn show_faces(&mut self, faces: [Link; 6], shares_options: bool) {
         self.show(None, Some(TextureType::Cubic), shares_options);
         self.cubic_texture = Some(Box::new(CubeFaces::from_all(faces)));
     }
@@ -297,140 +294,5 @@ pub(super) fn clear_texture(unit: &mut TextureUnit, _: &str) {
         }
         _ if unit.cubic_texture.is_some() => {}
         texture => *texture = None,
-    }
-}
-
-pub(super) const ANIMATION: Shape = Choice(&[
-    Sequence(&[Text("image"), Integer("frames", 32), Real("duration")]),
-    Sequence(&[Text("frame"), Repeated(&Text("frame")), Real("duration")]),
-]);
-
-pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
-    let words = args.rest();
-    let [_, second, .., _] = words else { return args.count_in(&[3]) };
-    let (frames, duration);
-    if number::integer(second).is_some()
-        && (is_number(second) || args.has(Dialect::counts_are_prefixes))
-    {
-        if !is_number(second) {
-            args.warn(code::MISREAD_NUMBER, Some(1), &|| {
-                (
-                    format!("OGRE 14 takes {} for the number of frames", Quoted(second)),
-                    "rename the frames so that they do not start with a digit".to_owned(),
-                )
-            });
-        }
-        args.seek(1);
-        let count = args.next::<u32>()? as usize;
-        duration = args.next()?;
-        args.list_of(count)?;
-        frames = numbered_frames(&args.link_to(0, words[0]), count);
-    } else {
-        args.seek(words.len() - 1);
-        duration = args.next()?;
-        frames = words[..words.len() - 1]
-            .iter()
-            .enumerate()
-            .map(|(index, frame)| args.link_to(index, frame))
-            .collect();
-    }
-    let content = (unit.content_type, unit.compositor.take());
-    unit.show_frames(frames, duration, args.has(Dialect::shares_texture_options));
-    if !args.in_script() {
-        (unit.content_type, unit.compositor) = content;
-    }
-    Ok(())
-}
-
-pub(super) fn write_animation(unit: &TextureUnit, lines: &mut Lines) {
-    let Some(animation) = &unit.anim_texture else { return };
-    // Frames that start with a digit can only be written in the numbered form.
-    let first = animation.frames.first().and_then(|frame| frame.rsplit_once("_0."));
-    let image = first.map(|(base, extension)| Link::from(format!("{base}.{extension}").as_str()));
-    match image.filter(|image| numbered_frames(image, animation.frames.len()) == animation.frames) {
-        Some(image) => lines.put(&image).bare(animation.frames.len()),
-        None => lines.put(&animation.frames),
-    };
-    lines.put(&animation.duration);
-}
-
-const COMBINED: &str = "combinedUVW";
-const SEPARATE: &str = "separateUV";
-const CUBE_MODES: Shape = Words(&[COMBINED, SEPARATE]);
-pub(super) const CUBE: Shape = Sequence(&[
-    Choice(&[
-        Text("image"),
-        Sequence(&[
-            Text("front"),
-            Text("back"),
-            Text("left"),
-            Text("right"),
-            Text("up"),
-            Text("down"),
-        ]),
-    ]),
-    CUBE_MODES,
-]);
-
-pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
-    args.count_in(&[2, 7])?;
-    let (words, shares_options) = (args.rest(), args.has(Dialect::shares_texture_options));
-    let is_combined = words[words.len() - 1] == COMBINED;
-    let content = (unit.content_type, unit.compositor.take());
-    let first = args.link()?;
-    if words.len() == 2 {
-        args.deprecate(None, &"`cubic_texture` with one name", &|| {
-            format!("write `texture {} cubic`", quoted(words[0]))
-        });
-        if is_combined || args.has(Dialect::cube_maps_are_combined) {
-            unit.show(Some(first), Some(TextureType::Cubic), shares_options);
-        } else {
-            unit.show_faces(
-                FACE_SUFFIXES.map(|suffix| with_suffix(&first, suffix)),
-                shares_options,
-            );
-        }
-    } else if is_combined && !args.allows(V14) {
-        args.warn(code::IGNORED_VALUE, Some(1), &|| {
-            (
-                format!("with `{COMBINED}`, OGRE 1.10 uses only the first name"),
-                format!("write `{SEPARATE}`, or name one cube map"),
-            )
-        });
-        unit.show(Some(first), Some(TextureType::Cubic), shares_options);
-    } else {
-        if !is_combined {
-            args.deprecate(Some(6), &format!("`{SEPARATE}`"), &|| {
-                format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "))
-            });
-        }
-        unit.show_faces(
-            std::array::from_fn(|face| {
-                if face == 0 { first.clone() } else { args.link_to(face, words[face]) }
-            }),
-            shares_options,
-        );
-    }
-    args.seek(words.len());
-    if !args.in_script() {
-        (unit.content_type, unit.compositor) = content;
-    }
-    Ok(())
-}
-
-/// The last word is the one that keeps all six faces in the dialect being written.
-pub(super) fn write_cube(unit: &TextureUnit, lines: &mut Lines) {
-    if let Some(faces) = &unit.cubic_texture {
-        faces.all().into_iter().for_each(|face| face.write(lines));
-        lines.bare(if lines.dialect().cube_maps_are_combined() { COMBINED } else { SEPARATE });
-    }
-}
-
-/// The options stay for the new faces, but mean nothing if there are none.
-pub(super) fn clear_cube(unit: &mut TextureUnit, _: &str) {
-    if unit.cubic_texture.take().is_some() {
-        unit.texture.take_if(|texture| {
-            *texture == Texture { texture_type: TextureType::Cubic, ..Texture::default() }
-        });
     }
 }

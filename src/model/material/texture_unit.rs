@@ -2,7 +2,7 @@
 
 use super::layer::{self, AlphaOp, ColourOp, MultipassFallback};
 use super::texture::{self, Animation, CubeFaces, Texture};
-use super::{CompareFunction, Sampling};
+use super::{CompareFunction, Sampling, animation, cube};
 use crate::dictionary::field::boolean;
 use crate::model::PluginBlock;
 use crate::model::prelude::*;
@@ -19,11 +19,11 @@ model! {
             texture: (Option<&Texture>), read: texture::read_texture, write: texture::write_texture,
                 clear: texture::clear_texture, shape: texture::TEXTURE => declares_texture();
             /// The frames, if the image is animated.
-            anim_texture: (Option<Box<Animation>>), read: texture::read_animation, write: texture::write_animation,
-                shape: texture::ANIMATION => mentions(ResourceKind::Texture);
+            anim_texture: (Option<Box<Animation>>), read: animation::read_animation, write: animation::write_animation,
+                shape: animation::ANIMATION => mentions(ResourceKind::Texture);
             /// The faces, if the image is a cube made of six files.
-            cubic_texture: (Option<Box<CubeFaces>>), read: texture::read_cube, write: texture::write_cube,
-                clear: texture::clear_cube, shape: texture::CUBE => mentions(ResourceKind::Texture);
+            cubic_texture: (Option<Box<CubeFaces>>), read: cube::read_cube, write: cube::write_cube,
+                clear: cube::clear_cube, shape: cube::CUBE => mentions(ResourceKind::Texture);
             /// Where the image comes from.
             content_type: ContentType = ContentType::Named, read: read_content_type, write: write_content_type, shape: CONTENT
                 => mentions(ResourceKind::Compositor);

@@ -1,0 +1,114 @@
+//! Shortens a finished list of diagnostics to one for each cause.
+
+use foldhash::HashMap;
+
+use super::sink::place;
+use super::{Diagnostic, Severity, code};
+use crate::Span;
+
+/// The most related places that merging adds to one diagnostic.
+const MOST_RELATED: usize = 500;
+
+/// Turns each diagnostic inside a region that another one explains into a related place of that one.
+pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut regions: HashMap<usize, Vec<(Span, usize)>> = HashMap::default();
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        if let Some(region) = &diagnostic.0.explains {
+            regions.entry(region.source().id()).or_default().push((region.clone(), index));
+        }
+    }
+    if regions.is_empty() {
+        return diagnostics;
+    }
+    let mut slots: Vec<_> = diagnostics.into_iter().map(Some).collect();
+    for index in 0..slots.len() {
+        let Some(effect) = slots[index].take_if(|effect| effect.0.explains.is_none()) else {
+            continue;
+        };
+        let places = [Some(effect.span()), effect.0.cause.as_ref()];
+        let explanation = regions.get(&effect.span().source().id()).and_then(|regions| {
+            regions
+                .iter()
+                .find(|(region, _)| places.iter().flatten().any(|place| region.contains(place)))
+        });
+        match explanation.and_then(|&(_, cause)| slots[cause].as_mut()) {
+            Some(cause) if effect.is_error() => {
+                cause.0.severity = Severity::Error;
+                if effect.span().line() != cause.span().line() {
+                    cause.relate(effect.0.span, effect.0.message);
+                }
+                // Another file's `set` or import can be part of why OGRE complains.
+                let source = cause.span().source().id();
+                let elsewhere = effect
+                    .0
+                    .related
+                    .into_iter()
+                    .filter(|related| related.span.source().id() != source);
+                cause.0.related.extend(elsewhere);
+            }
+            Some(_) => {}
+            None => slots[index] = Some(effect),
+        }
+    }
+    slots
+        .into_iter()
+        .flatten()
+        .filter(|diagnostic| diagnostic.is_error() || !diagnostic.0.latent)
+        .collect()
+}
+
+/// A bad value in a `set` is one fault, however many lines use it.
+pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let (mut firsts, mut repeats) = (HashMap::default(), Vec::new());
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        if let Some(cause) = diagnostic.cause() {
+            let fault = (place(cause), diagnostic.code(), diagnostic.message());
+            let first = *firsts.entry(fault).or_insert(index);
+            repeats.extend((first != index).then_some((index, first)));
+        }
+    }
+    for &(index, first) in &repeats {
+        let mut repeat = diagnostics[index].clone();
+        repeat.relate(repeat.span().clone(), "also used here");
+        absorb(&mut diagnostics[first], repeat);
+    }
+    let (mut repeats, mut index) = (repeats.iter().peekable(), 0);
+    diagnostics.retain(|_| {
+        index += 1;
+        repeats.next_if(|&&(repeat, _)| repeat + 1 == index).is_none()
+    });
+    diagnostics
+}
+
+/// Adds the places of another report of the same fault.
+pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) {
+    let known = &mut known.0;
+    known.severity = known.severity.max(other.severity());
+    for related in other.0.related {
+        if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
+            known.related.push(related);
+        }
+    }
+}
+
+pub(super) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
+    if diagnostics.len() <= most {
+        return diagnostics;
+    }
+    let mut counts: HashMap<(usize, Severity), usize> = HashMap::default();
+    let keep = |diagnostic: Diagnostic| {
+        let severity = diagnostic.severity();
+        let count = counts.entry((diagnostic.span().source().id(), severity)).or_default();
+        *count += 1;
+        if *count == most + 1 {
+            let message =
+                format!("this file has more than {most} {severity}s; the rest are not shown");
+            let note = Diagnostic::new(code::TOO_MANY_DIAGNOSTICS, diagnostic.0.span, message);
+            return Some(
+                note.with_help("mend the first ones, or check that the file is an OGRE script"),
+            );
+        }
+        (*count <= most).then_some(diagnostic)
+    };
+    diagnostics.into_iter().filter_map(keep).collect()
+}

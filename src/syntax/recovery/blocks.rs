@@ -1,0 +1,171 @@
+//! Blocks that lack their `}`, or nest too deep.
+
+use super::{LOOKAHEAD, last_token_end};
+use crate::class::Class;
+use crate::diagnostic::{Diagnostic, Quoted, code};
+use crate::syntax::builder::{Builder, Parts};
+use crate::syntax::input::{Input, Parsed, no_match};
+use crate::syntax::lexical::{any_token, breaks, close_brace, open_brace};
+use crate::syntax::scan;
+use crate::syntax::tree::{NodeKind, Statement, TokenKind};
+
+/// Matches, taking nothing, before a statement that cannot be inside the open block, provided
+/// that the file lacks a `}`.
+#[inline(always)]
+pub(in crate::syntax) fn block_ends_early(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.builder;
+    if builder.repairs.missing_braces > 0 && belongs_outside(builder, input.offset()) {
+        Ok((input, ()))
+    } else {
+        no_match()
+    }
+}
+
+fn belongs_outside(builder: &Builder<'_>, at: usize) -> bool {
+    let parts = builder.parts.borrow();
+    if parts.blocks_ended_early == builder.repairs.missing_braces
+        || builder.repairs.starts.binary_search(&(at as u32)).is_err()
+    {
+        return false;
+    }
+    let word = &builder.text[at..scan::word_end(builder.bytes(), at)];
+    let mut enclosing = open_objects(&parts)
+        .map(|object| Class::of(parts.tokens[object.first_token as usize].lexeme(builder.text)));
+    match Class::of(word) {
+        Class::Program(_) => enclosing.next() != Some(Class::Pass),
+        Class::OverlayElement | Class::OldElement => false,
+        Class::Other => word == "import" || (word == "abstract" && indentation(builder, at) == 0),
+        Class::Target | Class::TargetOutput => {
+            enclosing.any(|class| matches!(class, Class::Target | Class::TargetOutput))
+        }
+        Class::Emitter | Class::Affector => {
+            enclosing.any(|class| matches!(class, Class::Emitter | Class::Affector))
+        }
+        class => {
+            let inside_sibling = |outer| {
+                outer == class
+                    || (matches!(outer, Class::ProgramRef(_) | Class::TextureUnit)
+                        && matches!(class, Class::ProgramRef(_) | Class::TextureUnit))
+            };
+            class.is_definition() || enclosing.any(inside_sibling)
+        }
+    }
+}
+
+/// The objects whose blocks are being read, innermost first.
+fn open_objects(parts: &Parts) -> impl Iterator<Item = &Statement> {
+    let statement = |index: u32| parts.statements.get(index as usize);
+    std::iter::successors(statement(parts.parent), move |object| statement(object.parent))
+}
+
+fn indentation(builder: &Builder<'_>, at: usize) -> usize {
+    let start = scan::line_start(builder.bytes(), at);
+    scan::blanks_end(builder.bytes(), start) - start
+}
+
+/// Stands in for the `}` of a block that ends early or at the end of the text.
+#[cold]
+pub(in crate::syntax) fn missing_close_brace(input: Input<'_>) -> Parsed<'_> {
+    let (builder, at) = (input.builder, input.offset());
+    let mut parts = builder.parts.borrow_mut();
+    let object = parts.parent as usize;
+    let brace = parts.tokens[parts.statements[object].header_end as usize];
+    if input.is_empty() {
+        parts.blocks_left_open += 1;
+    } else {
+        parts.blocks_ended_early += 1;
+    }
+    // Blocks that end at the same place are one fault, and an open quote may have eaten the brace.
+    let is_known = parts.last_block_end.replace(at) == Some(at)
+        || (input.is_empty() && parts.quote_left_open && ate_brace(&parts, builder));
+    drop(parts);
+    if !is_known {
+        builder.report(code::UNCLOSED_BRACE, brace.start as usize, brace.end as usize, |draft| {
+            describe_open_block(draft.says("this `{` is never closed"), builder, object, at)
+        });
+    }
+    Ok((input, ()))
+}
+
+fn ate_brace(parts: &Parts, builder: &Builder<'_>) -> bool {
+    parts.escaped_quotes.iter().any(|&(start, end)| {
+        let quote = &builder.text[start as usize..end as usize];
+        !quote.ends_with('"') && quote.contains('}')
+    })
+}
+
+fn describe_open_block(
+    mut diagnostic: Diagnostic,
+    builder: &Builder<'_>,
+    object: usize,
+    end: usize,
+) -> Diagnostic {
+    let parts = builder.parts.borrow();
+    let start_of = |token: u32| parts.tokens[token as usize].start as usize;
+    // The `}` that is really missing belongs to the first block that closed too far to the left.
+    let misaligned = parts.statements[object + 1..]
+        .iter()
+        .filter(|inner| inner.kind == NodeKind::Object)
+        .filter(|inner| parts.tokens[inner.tokens_end as usize - 1].kind == TokenKind::CloseBrace)
+        .take(LOOKAHEAD)
+        .filter(|inner| {
+            indentation(builder, start_of(inner.tokens_end - 1))
+                < indentation(builder, start_of(inner.first_token))
+        })
+        .min_by_key(|inner| inner.tokens_end);
+    if let Some(brace) = misaligned.map(|inner| start_of(inner.header_end))
+        && let Some(span) = builder.span(brace, brace + 1)
+    {
+        diagnostic.relate(span, "by the indentation, it is this block that lacks its `}`");
+    }
+    match builder
+        .span(end, scan::word_end(builder.bytes(), end))
+        .filter(|next| !next.text().is_empty())
+    {
+        Some(next) => {
+            let help = format!(
+                "add `}}` before line {}; OGRE loses this object and all that follow it",
+                next.line()
+            );
+            let label = format!("this {} cannot be inside it", Quoted(next.text()));
+            diagnostic.with_related(next, label).with_help(help)
+        }
+        None => diagnostic.with_help("add the missing `}`; OGRE loses this object"),
+    }
+}
+
+/// Takes the contents of a block past the nesting limit, without recursion.
+#[inline(always)]
+pub(in crate::syntax) fn too_deep(input: Input<'_>) -> Parsed<'_> {
+    if input.builder.depth.get() > input.builder.depth_limit {
+        skip_block(input)
+    } else {
+        no_match()
+    }
+}
+
+#[cold]
+fn skip_block(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.builder;
+    let end = last_token_end(builder);
+    builder.report(code::LIMIT_EXCEEDED, end - 1, end, |draft| {
+        draft
+            .says(format!("blocks nest more than {} deep", builder.depth_limit))
+            .with_help("look for missing `}` above; this block is skipped")
+    });
+    let (mut rest, mut depth) = (input, 0_usize);
+    loop {
+        rest = if let Ok((rest, ())) = any_token(rest) {
+            rest
+        } else if let Ok((rest, ())) = open_brace(rest) {
+            depth += 1;
+            rest
+        } else if depth > 0 && !rest.is_empty() {
+            depth -= 1;
+            close_brace(rest)?.0
+        } else {
+            return Ok((rest, ()));
+        };
+        rest = breaks(rest)?.0;
+    }
+}

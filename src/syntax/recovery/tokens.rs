@@ -1,0 +1,91 @@
+//! Braces that are glued to a word, and quotes and comments that are left open.
+
+use super::{LOOKAHEAD, is_runaway};
+use crate::diagnostic::{Quoted, code};
+use crate::syntax::builder::Builder;
+use crate::syntax::scan;
+use std::ops::Range;
+
+/// Whether the glued brace at `at` is one of a pair inside a value, as in `{a b }c`. OGRE reads
+/// both as words and loses nothing. In a variable's text, every glued brace is a word.
+#[cold]
+pub(in crate::syntax) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
+    let bytes = builder.bytes();
+    let mut parts = builder.parts.borrow_mut();
+    if builder.is_value() || parts.brace_in_text == Some(at) {
+        return true;
+    }
+    if bytes[at] != b'{' || parts.first_loose_token as usize == parts.tokens.len() {
+        return false;
+    }
+    let line = &bytes[at + 1..scan::line_end(&bytes[..bytes.len().min(at + LOOKAHEAD)], at)];
+    let partner =
+        line.iter().position(|byte| matches!(byte, b'{' | b'}')).map(|distance| at + 1 + distance);
+    let is_word = |&close: &usize| {
+        bytes[close] == b'}'
+            && matches!(bytes[close - 1], b' ' | b'\t')
+            && bytes
+                .get(close + 1)
+                .is_some_and(|&next| !scan::is_delimiter(next) && !matches!(next, b';' | b'/'))
+    };
+    parts.brace_in_text = partner.filter(is_word);
+    parts.brace_in_text.is_some()
+}
+
+#[cold]
+pub(in crate::syntax) fn glued_brace(builder: &Builder<'_>, at: usize) {
+    let end = scan::word_end(builder.bytes(), at + 1);
+    let (word, brace) = (&builder.text[at..end], &builder.text[at..=at]);
+    builder.report(code::GLUED_BRACE, at, end, |draft| {
+        let help = if word == "};" {
+            "remove the semicolon".to_owned()
+        } else {
+            format!("put a space after `{brace}`")
+        };
+        draft
+            .says(format!(
+                "OGRE reads {} as one word, not as a brace, and loses the object",
+                Quoted(word)
+            ))
+            .with_help(help)
+            .explaining_its_text()
+    });
+}
+
+#[cold]
+pub(in crate::syntax) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
+    builder.report(code::UNCLOSED_COMMENT, at, at + 2, |draft| {
+        draft
+            .says("this `/*` is never closed, so the rest of the file is a comment")
+            .with_help("add `*/` where the comment should end")
+    });
+}
+
+/// Returns the end of the quote's line, where it is taken to end.
+#[cold]
+pub(in crate::syntax) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
+    let end = scan::line_end(builder.bytes(), at);
+    builder.parts.borrow_mut().quote_left_open = true;
+    builder.report(code::UNCLOSED_QUOTE, at, end, |draft| {
+        let help = if builder.text[at..end].trim_end().ends_with("\\\"") {
+            "a backslash keeps the quotation mark after it from closing; use `/` in paths"
+        } else {
+            "add the closing `\"`; OGRE loses this object and all that follow it"
+        };
+        let diagnostic = draft.says("this quote is never closed").with_help(help);
+        let mut line = diagnostic.span().clone();
+        line.start = scan::line_start(builder.bytes(), at) as u32;
+        diagnostic.explaining(line)
+    });
+    end
+}
+
+/// Whether a quote that has a closing mark is taken to end at its line all the same. If the
+/// braces balance without that, it is read as OGRE reads it, and left to the lints.
+pub(in crate::syntax) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
+    let is_runaway = is_runaway(builder.bytes(), quote);
+    if is_runaway {
+        builder.mark_irregular();
+    }
+    is_runaway && builder.repairs.cut_quotes
+}
