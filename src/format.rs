@@ -48,13 +48,7 @@ impl Compiler {
         let script = self.parse(Source::decode(name, bytes, options.encoding));
         let mut sink = Sink::new(&options.limits);
         sink.extend(script.syntax().diagnostics().iter().filter(|fault| fault.is_error()).cloned());
-        sink.extend(
-            script
-                .diagnostics()
-                .iter()
-                .filter(|fault| fault.code() == code::MERGE_CONFLICT.name)
-                .cloned(),
-        );
+        sink.extend(script.diagnostics().iter().filter(|fault| is_misparsed(fault)).cloned());
         if sink.len() > 0 {
             return Err(FormatError {
                 diagnostics: sink.finish(&Levels::default().deny("warnings")),
@@ -81,6 +75,12 @@ impl Compiler {
     }
 }
 
+/// Whether tidying would cement a wrong reading: of a merge conflict, or of `glyph {` as a block.
+fn is_misparsed(fault: &Diagnostic) -> bool {
+    fault.code() == code::MERGE_CONFLICT.name
+        || (fault.code() == code::UNKNOWN_CLASS.name && fault.explains_others())
+}
+
 fn encode(text: &str, encoding: &'static encoding_rs::Encoding) -> Vec<u8> {
     if encoding == UTF_8 {
         encoding_rs::mem::encode_latin1_lossy(text).into_owned()
@@ -102,6 +102,8 @@ enum Role {
     OpensBlock,
     ClosesBlock,
     Continues,
+    /// Beside a colon in a property, as in `C:\a.png`, which is text to its author and to OGRE 1.10's captions.
+    Adjoins,
     Comment,
 }
 
@@ -118,6 +120,18 @@ fn find_roles(parent: Node<'_>, roles: &mut HashMap<usize, Role>) {
             if is_surplus { Role::TrailsAssignment } else { Role::StartsStatement },
         );
         follows_assignment = node.kind() == NodeKind::Assignment;
+        if node.kind() == NodeKind::Property && span.text().contains(':') {
+            let is_code = |token: Token<'_>| {
+                use TokenKind::*;
+                matches!(token.kind(), Word | Quote | Variable | Colon)
+            };
+            let adjoining = node.tokens().zip(node.tokens().skip(1)).filter(|&(before, token)| {
+                is_code(before)
+                    && is_code(token)
+                    && [before.kind(), token.kind()].contains(&TokenKind::Colon)
+            });
+            roles.extend(adjoining.map(|(_, token)| (token.span().range().start, Role::Adjoins)));
+        }
         if let Some(brace) = node
             .tokens()
             .find(|token| token.kind() == TokenKind::OpenBrace)
@@ -204,7 +218,7 @@ impl Layout<'_> {
             (0..self.depth + usize::from(role == Role::Continues))
                 .for_each(|_| self.text.push_str(INDENT));
             self.line_has_code = false;
-        } else if self.last.is_some() {
+        } else if self.last.is_some() && role != Role::Adjoins {
             self.text.push(' ');
         }
         self.text.push_str(token);

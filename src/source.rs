@@ -194,6 +194,12 @@ impl Span {
         self.source.text()[line_start..self.start as usize].chars().count() + 1
     }
 
+    pub(crate) fn to_end_of_line(&self) -> Self {
+        let rest = &self.source.text()[self.end as usize..];
+        let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
+        self.source.between(self.start, self.end + length as u32)
+    }
+
     pub(crate) fn contains(&self, other: &Span) -> bool {
         self.source.id() == other.source.id() && self.start <= other.start && other.end <= self.end
     }

@@ -133,6 +133,11 @@ impl<'a> Import<'a> {
         Atom { script: self.script, token: &self.script.storage().header(self.statement)[1] }
     }
 
+    /// Whether any word stands between the target and the file.
+    pub(crate) fn has_from(self) -> bool {
+        self.script.storage().header(self.statement).len() > 3
+    }
+
     /// The name of the file.
     pub fn file(self) -> Atom<'a> {
         Atom {

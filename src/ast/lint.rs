@@ -69,25 +69,21 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
-                    .explaining(to_end_of_line(object.span())),
-                _ => diagnostic.with_help(advice_on_class(object)),
+                    .explaining(object.span().to_end_of_line()),
+                _ => diagnostic.with_help(advice_on_class(object, extensions)),
             }
         });
     }
 }
 
-fn to_end_of_line(mut span: Span) -> Span {
-    let rest = &span.source().text()[span.end as usize..];
-    span.end += rest.find(['\r', '\n']).unwrap_or(rest.len()) as u32;
-    span
-}
-
-fn advice_on_class(object: Object<'_>) -> String {
+fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> String {
     let word = object.class();
     let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
     if Class::of(word) != Class::Other {
         "it came with a later version; check `--dialect`".to_owned()
-    } else if let Some(suggestion) = suggest::did_you_mean(word, Class::WORDS.iter().copied()) {
+    } else if let Some(suggestion) = object.split_class().or_else(|| {
+        suggest::did_you_mean(word, Class::WORDS.iter().copied().chain(extensions.classes()))
+    }) {
         suggestion
     } else if is_top_level && object.name().is_none() {
         let class = if object.source().name().ends_with(".particle") {
@@ -172,7 +168,7 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
             .with_help(
                 "keep one side and delete the three marker lines; as it is, both sides apply",
             )
-            .explaining(to_end_of_line(source.between(start as u32, last_marker as u32)))
+            .explaining(source.between(start as u32, last_marker as u32).to_end_of_line())
     });
 }
 
@@ -210,7 +206,7 @@ fn nested_property(property: Property<'_>, sink: &mut Sink) {
 
 fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
     let source = quote.source();
-    let first_line = to_end_of_line(source.between(quote.start, quote.start));
+    let first_line = source.between(quote.start, quote.start).to_end_of_line();
     sink.report(code::UNCLOSED_QUOTE.error_if(false), first_line, |draft| {
         draft
             .says("this quote runs on to where the next one seems to open")

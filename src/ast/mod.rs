@@ -37,6 +37,7 @@ use index::Facts;
 /// What an application adds to the language.
 pub(crate) trait Extensions {
     fn is_class(&self, word: &str) -> bool;
+    fn classes(&self) -> Vec<&str>;
     fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool;
 }
 

@@ -144,6 +144,12 @@ impl<'a> Object<'a> {
         self.has(SETS_VARIABLES)
     }
 
+    /// Advice for a class that is written with a space, as in `texture unit`.
+    pub(crate) fn split_class(self) -> Option<String> {
+        let joined = format!("{}_{}", self.class(), self.name()?);
+        (Class::of(&joined) != Class::Other).then(|| format!("did you mean `{joined}`?"))
+    }
+
     /// Whether two objects have the same class word.
     #[inline]
     pub(crate) fn has_class_of(self, other: Object<'_>) -> bool {

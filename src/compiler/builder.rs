@@ -78,6 +78,13 @@ impl CompilerBuilder {
         self
     }
 
+    /// Compiles the files with this extension too, such as `sound`, after OGRE's own and in the
+    /// order of these calls. Without it, a class of your own must stand in one of OGRE's files.
+    pub fn script_extension(mut self, extension: &str) -> Self {
+        self.options.script_extensions.push(extension.trim_start_matches('.').to_owned());
+        self
+    }
+
     /// Adds a listener.
     pub fn listener(mut self, listener: impl Listener + 'static) -> Self {
         self.options.extensions.listeners.push(Box::new(listener));

@@ -24,7 +24,7 @@ use crate::loader::{self, Catalogue, Mounted, OpenError};
 use crate::resolve::Resolved;
 use crate::syntax::{self, SyntaxTree};
 use crate::translate::Extensions;
-use crate::{Dialect, Encoding, Limits, Source};
+use crate::{Diagnostic, Dialect, Encoding, Limits, Source};
 
 /// Compiles a resource group, or single scripts against it.
 ///
@@ -61,6 +61,7 @@ pub(crate) struct Options {
     pub(crate) extensions: Extensions,
     made_at_run_time: Vec<WildMatch>,
     hot_reload: bool,
+    script_extensions: Vec<String>,
     #[cfg(feature = "parallel")]
     jobs: Option<usize>,
     progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
@@ -94,7 +95,12 @@ impl Compiler {
 
     /// Lists the loaders' files, without reading any.
     pub fn files(&self) -> Catalogue {
-        Catalogue::new(Arc::clone(&self.loaders), self.options.limits.file_size).0
+        self.catalogue().0
+    }
+
+    fn catalogue(&self) -> (Catalogue, Vec<Diagnostic>) {
+        let Options { limits, script_extensions, .. } = &self.options;
+        Catalogue::new(Arc::clone(&self.loaders), limits.file_size, script_extensions)
     }
 
     /// Compiles every script that the loaders have, in OGRE's load order.

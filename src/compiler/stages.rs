@@ -6,10 +6,8 @@ use super::compilation::{Compilation, ScriptRecord, Template};
 use super::files::Files;
 use super::run::{Root, Run};
 use super::{Compiler, Options};
-use crate::Diagnostic;
 use crate::ast::Script;
 use crate::diagnostic::{Quoted, Sink, code};
-use crate::loader::Catalogue;
 use crate::model::Untyped;
 use crate::resolve::{Arena, Resolved, ResolvedScript, Resolver};
 use crate::translate::{AnyOutput, Event, Linker, Registry, Translated, translate_script};
@@ -21,12 +19,8 @@ fn arena(compiler: &Compiler) -> Arena {
     Arena { scripts: boxcar::Vec::new(), presets: Arc::clone(&compiler.presets) }
 }
 
-fn catalogue(compiler: &Compiler) -> (Catalogue, Vec<Diagnostic>) {
-    Catalogue::new(Arc::clone(&compiler.loaders), compiler.options.limits.file_size)
-}
-
 pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
-    let (catalogue, faults) = catalogue(compiler);
+    let (catalogue, faults) = compiler.catalogue();
     Resolved::new(arena(compiler), |arena| {
         let roots = match given {
             Some(script) => vec![Root::Given(arena.keep(Arc::new(script)))],
@@ -51,7 +45,7 @@ pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
 }
 
 pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation {
-    let ((catalogue, faults), arena) = (catalogue(compiler), arena(compiler));
+    let ((catalogue, faults), arena) = (compiler.catalogue(), arena(compiler));
     let options = &compiler.options;
     let listed = catalogue.scripts().filter(|file| given.is_none() || file.is_included());
     let mut roots: Vec<_> = listed.map(Root::Listed).collect();

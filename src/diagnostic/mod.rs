@@ -128,6 +128,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn explains_others(&self) -> bool {
+        self.0.explains.is_some()
+    }
+
     pub(crate) fn explaining_its_text(self) -> Self {
         let region = self.span().clone();
         self.explaining(region)

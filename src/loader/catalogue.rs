@@ -8,7 +8,7 @@ use std::{fmt, io};
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::listing::Entry;
+use super::listing::{Entry, Fault};
 use super::{Listing, Loader, Lookup, Request};
 use crate::diagnostic::{Quoted, code};
 use crate::text::split_path;
@@ -65,17 +65,27 @@ const WINDOWS: &str = "only on Windows";
 
 impl Catalogue {
     /// Lists the loaders. Also returns what could not be listed, except in included ones.
-    pub(crate) fn new(loaders: Arc<[Mounted]>, size_limit: u64) -> (Self, Vec<Diagnostic>) {
+    pub(crate) fn new(
+        loaders: Arc<[Mounted]>,
+        size_limit: u64,
+        other_extensions: &[String],
+    ) -> (Self, Vec<Diagnostic>) {
         let (mut listing, mut faults) = (Listing::default(), Vec::new());
         for (index, mounted) in loaders.iter().enumerate() {
             let first = listing.entries.len();
             mounted.loader.list(&mut listing);
-            listing.entries[first..].iter_mut().for_each(|entry| entry.loader = index);
+            listing.entries[first..].iter_mut().for_each(|entry| {
+                entry.loader = index;
+                entry.rank = entry.rank.or_else(|| entry.rank_among(other_extensions));
+            });
             listing.entries[first..]
                 .sort_by(|a, b| (a.location, &a.path).cmp(&(b.location, &b.path)));
-            listing.faults.sort();
-            for (path, reason) in listing.faults.drain(..).filter(|_| !mounted.is_included) {
-                let span = Span::of_file(&path, mounted.loader.locate(&path));
+            listing.faults.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
+            for Fault { path, reason, line } in
+                listing.faults.drain(..).filter(|_| !mounted.is_included)
+            {
+                let span =
+                    line.unwrap_or_else(|| Span::of_file(&path, mounted.loader.locate(&path)));
                 let message = format!("some files cannot be listed: {reason}");
                 faults.push(Diagnostic::new(code::UNREADABLE_FILE, span, message));
             }
@@ -261,17 +271,6 @@ impl<'a> File<'a> {
         let request = Request { path: &self.entry.path, size_limit: self.catalogue.size_limit };
         let bytes = self.mounted().loader.read(&request)?;
         request.check_size(bytes.len() as u64).map(|()| bytes)
-    }
-
-    /// Whether its file name alone finds it, as opposed to its being listed only to be pointed to.
-    pub(crate) fn is_in_location(self) -> bool {
-        match self.entry.lookup {
-            Lookup::EveryFolder => true,
-            Lookup::Location(start) => {
-                self.entry.group != 0
-                    && (self.entry.in_zip || !self.entry.path[start..].contains('/'))
-            }
-        }
     }
 
     pub(crate) fn is_included(self) -> bool {

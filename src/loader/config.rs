@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use super::listing::Entry;
+use super::listing::{Entry, Fault};
 use super::{Directory, Listing, Loader, Lookup, OpenError, Request, open_zip};
 use crate::syntax::config::{self, Line};
-use crate::{Encoding, Source};
+use crate::{Encoding, Source, Span};
 
 /// The resource groups of a `resources.cfg`, searched as OGRE searches them.
 ///
@@ -25,6 +25,7 @@ struct Location {
     /// The path as written, with forward slashes and one at the end.
     prefix: String,
     is_zip: bool,
+    line: Option<Span>,
     loader: Result<Box<dyn Loader>, String>,
 }
 
@@ -37,16 +38,20 @@ impl ResourcesConfig {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let bytes = fs::read(path).map_err(|cause| OpenError::new(path, cause))?;
-        let source = Source::decode("", &bytes, Encoding::default());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let source = Source::decode_file(&name, Some(path.to_owned()), &bytes, Encoding::default());
         let (mut group, mut groups, mut locations) = ("", Vec::new(), Vec::new());
-        for line in source.text().split(['\r', '\n']).map(config::line) {
-            match line {
+        let mut start = 0;
+        for text in source.text().split(['\r', '\n']) {
+            let line = source.span(start..start + text.len());
+            start += text.len() + 1;
+            match config::line(text) {
                 Line::Section(name) => {
                     group = name;
                     groups.push(name.to_owned());
                 }
                 Line::Setting { key, value } => {
-                    locations.push(Location::open(path, group, key, value))
+                    locations.push(Location::open(path, group, key, value, line))
                 }
                 Line::Nothing => {}
             }
@@ -89,11 +94,12 @@ impl ResourcesConfig {
 }
 
 impl Location {
-    fn open(file: &Path, group: &str, kind: &str, written: &str) -> Self {
+    fn open(file: &Path, group: &str, kind: &str, written: &str, line: Option<Span>) -> Self {
         let written = written.replace('\\', "/");
         let beside_file = file.parent().unwrap_or(file).join(written.trim_start_matches("./"));
+        let has_drive = written.get(1..3) == Some(":/");
         let is_as_written =
-            !written.is_empty() && !written.starts_with('.') && Path::new(&written).exists();
+            has_drive || (!written.starts_with('.') && Path::new(&written).exists());
         let path = if is_as_written { PathBuf::from(&written) } else { beside_file };
         let loader = match kind {
             "FileSystem" => Directory::open(&path)
@@ -104,7 +110,7 @@ impl Location {
         };
         let folder = written.trim_start_matches("./").trim_end_matches('/');
         let prefix = if matches!(folder, "" | ".") { String::new() } else { format!("{folder}/") };
-        Self { group: group.to_owned(), prefix, is_zip: kind == "Zip", loader }
+        Self { group: group.to_owned(), prefix, is_zip: kind == "Zip", line, loader }
     }
 }
 
@@ -114,20 +120,19 @@ impl Loader for ResourcesConfig {
             let mut inner = Listing::default();
             match &location.loader {
                 Ok(loader) => loader.list(&mut inner),
-                Err(reason) => listing.unreadable(
-                    &self.path.file_name().unwrap_or_default().to_string_lossy(),
-                    reason,
-                ),
+                Err(reason) => listing.faults.push(Fault {
+                    path: String::new(),
+                    reason: reason.clone(),
+                    line: location.line.clone(),
+                }),
             }
             // Group 0 is for the files that no `resources.cfg` lists.
             let group = (self.groups.partition_point(|group| *group <= location.group) as u16)
                 .saturating_add(1);
-            listing.faults.extend(
-                inner
-                    .faults
-                    .into_iter()
-                    .map(|(path, reason)| (format!("{}{path}", location.prefix), reason)),
-            );
+            listing.faults.extend(inner.faults.into_iter().map(|fault| Fault {
+                path: format!("{}{}", location.prefix, fault.path),
+                ..fault
+            }));
             // A zip's scripts load from every folder in it. A folder's subfolders are listed only
             // so that a file in one can be pointed to.
             listing.entries.extend(inner.entries.into_iter().map(|entry| Entry {
@@ -147,9 +152,6 @@ impl Loader for ResourcesConfig {
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {
-        if self.path.file_name().is_some_and(|name| name == path) {
-            return Some(self.path.clone());
-        }
         self.split(path).and_then(|(loader, path)| loader.locate(path))
     }
 }

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use smol_str::SmolStr;
 
+use crate::Span;
+use crate::text::split_path;
+
 /// In the order in which OGRE loads them.
 const SCRIPT_EXTENSIONS: [&str; 7] =
     ["program", "material", "particle", "compositor", "os", "fontdef", "overlay"];
@@ -39,12 +42,39 @@ pub(crate) struct Entry {
     pub(crate) loader: usize,
 }
 
+impl Entry {
+    /// Whether its file name alone finds it, as opposed to its being listed only to be pointed to.
+    pub(crate) fn is_in_location(&self) -> bool {
+        match self.lookup {
+            Lookup::EveryFolder => true,
+            Lookup::Location(start) => {
+                self.group != 0 && (self.in_zip || !self.path[start..].contains('/'))
+            }
+        }
+    }
+
+    /// Its place in the load order, if it has one of an application's extensions.
+    pub(super) fn rank_among(&self, extensions: &[String]) -> Option<u8> {
+        let is_own = |extension: &String| split_path(&self.path).extension() == Some(extension);
+        let position = extensions.iter().position(is_own).filter(|_| self.is_in_location())?;
+        Some((SCRIPT_EXTENSIONS.len() + position).try_into().unwrap_or(u8::MAX))
+    }
+}
+
+/// Something that cannot be listed.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) path: String,
+    pub(super) reason: String,
+    /// The line of a `resources.cfg` that names it.
+    pub(super) line: Option<Span>,
+}
+
 /// Collects the files of a [`Loader`](super::Loader).
 #[derive(Debug, Default)]
 pub struct Listing {
     pub(super) entries: Vec<Entry>,
-    /// A path and what is wrong with it.
-    pub(super) faults: Vec<(String, String)>,
+    pub(super) faults: Vec<Fault>,
 }
 
 impl Listing {
@@ -55,7 +85,7 @@ impl Listing {
 
     /// Reports a file or folder that cannot be listed.
     pub fn unreadable(&mut self, path: &str, reason: impl Display) {
-        self.faults.push((path.to_owned(), reason.to_string()));
+        self.faults.push(Fault { path: path.to_owned(), reason: reason.to_string(), line: None });
     }
 
     /// A zip matches extensions in any letter case; a folder does so only on Windows.

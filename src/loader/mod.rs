@@ -122,7 +122,20 @@ impl Request<'_> {
     }
 }
 
-/// The loader for a folder, a `.zip`, a `resources.cfg` or a single script.
+/// Whether a path ends in an extension of OGRE's scripts, in any letter case.
+pub fn has_script_extension(path: impl AsRef<Path>) -> bool {
+    script_rank(&path.as_ref().to_string_lossy(), true).is_some()
+}
+
+/// Games give their archives extensions of their own, such as `.skinzip` or `.pak`.
+fn starts_like_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK\x03\x04"
+}
+
+/// The loader for a folder, a zip of any name, a `resources.cfg` or a single script.
 ///
 /// # Errors
 ///
@@ -134,7 +147,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
     };
     Ok(if path.is_dir() {
         Box::new(Directory::open(path)?)
-    } else if has_extension("zip") {
+    } else if has_extension("zip") || starts_like_zip(path) {
         open_zip(path)?
     } else if has_extension("cfg") {
         Box::new(ResourcesConfig::open(path)?)

@@ -133,6 +133,18 @@ impl<'a> Found<'a> {
             self.add(ResourceKind::Program, [&program.name]);
             self.in_parameters(&program.parameters);
         }
+        let shader_systems = material.passes().flat_map(|pass| &pass.rtshader_systems);
+        for property in shader_systems.flat_map(|block| &block.properties) {
+            self.0.extend(property.values[property.image_positions()].iter().map(|name| {
+                Reference {
+                    kind: ResourceKind::Texture,
+                    name,
+                    span: property.origin.0.as_ref(),
+                    is_cube_map: property.name == "image_based_lighting",
+                    is_checked_on_load: false,
+                }
+            }));
+        }
         for unit in material.texture_units() {
             // A plug-in, a shadow or a compositor supplies the image of the other units.
             if unit.content_type == super::ContentType::Named && unit.texture_sources.is_empty() {

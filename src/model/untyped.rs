@@ -34,6 +34,22 @@ record! {
         name: str;
         /// The other words.
         values: [str];
+        #[json(skip)]
+        origin: {Origin};
+    }
+}
+
+impl PluginProperty {
+    /// Which values are images, if this is in a pass's `rtshader_system`.
+    pub(crate) fn image_positions(&self) -> std::ops::Range<usize> {
+        let word = |index| self.values.get(index).map_or("", smol_str::SmolStr::as_str);
+        let positions = match (self.name(), word(0), word(1)) {
+            ("lighting_stage", "normal_map", _) | ("image_based_lighting", "texture", _) => 1..2,
+            ("lighting_stage", "metal_roughness", "texture") => 2..3,
+            ("triplanarTexturing", ..) => 3..6,
+            _ => 0..0,
+        };
+        positions.start.min(self.values.len())..positions.end.min(self.values.len())
     }
 }
 

@@ -159,6 +159,10 @@ impl<'a> Checker<'a> {
                 ),
             };
         }
+        let bare = name.trim_matches([';', ',', '"', '\'']);
+        if bare != name && catalogue.namesakes(bare).next().is_some() {
+            return format!("did you mean {}?", Quoted(bare));
+        }
         let base_name = |path: &str| split_path(path).base_name().to_ascii_lowercase();
         let index = self.by_base_name.get_or_insert_with(|| {
             let mut index = HashMap::<_, Vec<_>>::default();
@@ -201,7 +205,7 @@ impl<'a> Checker<'a> {
             .filter(|file| !file.is_included() && file.entry.rank.is_none())
         {
             let path = file.key().1;
-            if file.is_in_location()
+            if file.entry.is_in_location()
                 && script_rank(path, true).is_some()
                 && script_rank(path, false).is_none()
             {

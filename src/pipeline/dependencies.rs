@@ -185,7 +185,7 @@ impl Compilation {
         let used: HashSet<_> = needed.iter().filter_map(Dependency::file).collect();
         let mut unused = BTreeMap::new();
         for file in self.catalogue.files().filter(|file| {
-            !file.is_included() && file.is_in_location() && !used.contains(&*file.name())
+            !file.is_included() && file.entry.is_in_location() && !used.contains(&*file.name())
         }) {
             if let Some(kind @ (ResourceKind::Texture | ResourceKind::Shader)) =
                 kind_of_file(file.key().1)

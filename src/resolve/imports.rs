@@ -17,6 +17,10 @@ use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::syntax::TokenKind;
 use crate::{Diagnostic, Limits};
 
+/// After so many, a script's cycles are no longer traced: files that all import each other have
+/// more of them than could be read.
+const MOST_DEAD_ENDS: usize = 4;
+
 /// The imported objects, each with its rank; the lowest wins.
 #[derive(Default)]
 pub(super) struct Table<'f> {
@@ -70,6 +74,8 @@ pub(super) struct Importer<'r, 'f, 's> {
     /// Requests for objects that a file lacks, by the file's name.
     unmet: Vec<(&'s str, Diagnostic)>,
     seen: HashSet<usize>,
+    /// The names that have led into a cycle, or too deep.
+    dead_ends: HashSet<&'s str>,
     imported: Imported<'s>,
 }
 
@@ -85,6 +91,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             chain: Vec::new(),
             unmet: Vec::new(),
             seen: HashSet::default(),
+            dead_ends: HashSet::default(),
             imported: Imported::default(),
         }
     }
@@ -134,19 +141,30 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             }
             return true;
         }
-        let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
-            let help = self.resolver.files.suggest(name);
-            self.report_missing(import, format!("cannot find {} to import", Quoted(name)), help);
-            return false;
-        };
-        if let Some(start) =
-            self.chain.iter().position(|(reading, _)| reading.source().id() == script.source().id())
-        {
-            self.report_cycle(start);
+        if self.dead_ends.len() >= MOST_DEAD_ENDS && self.dead_ends.contains(name) {
             return false;
         }
-        if self.chain.len() > self.limits.import_depth {
-            self.report_depth(import);
+        let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
+            if import.has_from() {
+                let (message, help) = (
+                    format!("cannot find {} to import", Quoted(name)),
+                    self.resolver.files.suggest(name),
+                );
+                self.report_missing(import, message, help);
+            } else {
+                self.report_cut_short(import);
+            }
+            return false;
+        };
+        let is_script = |(reading, _): &(&Script, _)| reading.source().id() == script.source().id();
+        let cycle = self.chain.iter().position(is_script);
+        if cycle.is_some() || self.chain.len() > self.limits.import_depth {
+            match cycle {
+                _ if self.dead_ends.len() >= MOST_DEAD_ENDS => {}
+                Some(start) => self.report_cycle(start),
+                None => self.report_depth(import),
+            }
+            self.dead_ends.insert(name);
             return false;
         }
         if self.seen.insert(script.source().id()) {
@@ -266,6 +284,20 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let span = if whole.text().contains(['\r', '\n']) { whole } else { import.file().span() };
         self.sink.report(code, span, |draft| {
             draft.says(message).with_optional_help(help).explaining(import.span())
+        });
+    }
+
+    /// OGRE takes a line break for `from`, and the next line's first word for the file.
+    fn report_cut_short(&mut self, import: Import<'s>) {
+        let code = code::MALFORMED_IMPORT.error_if(self.resolver.dialect.rejects_failed_import());
+        self.sink.report(code, import.span(), |draft| {
+            let word = Quoted(import.file().text());
+            draft
+                .says(format!(
+                    "this import lacks `from` and a file, so OGRE takes {word} for the file"
+                ))
+                .with_help("write `import * from \"file.material\"`, or a name in place of `*`")
+                .explaining(import.span().to_end_of_line())
         });
     }
 

@@ -17,7 +17,7 @@ use super::lexical::{
 };
 use super::recovery::{
     block_ends_early, broken_assignment, broken_import, missing_base, missing_close_brace,
-    stray_close_brace, stray_tokens, too_deep,
+    missing_open_brace, stray_close_brace, stray_tokens, too_deep,
 };
 use super::tree::NodeKind;
 
@@ -74,7 +74,7 @@ fn block(input: Input<'_>) -> Parsed<'_> {
     let statements = many0_count(preceded(not(block_ends_early), statement));
     let contents = alt((too_deep, statements.map(drop)));
     let end = alt(((close_brace, breaks).map(drop), missing_close_brace));
-    preceded(open_brace, nested((breaks, contents, end))).parse(input)
+    preceded(alt((open_brace, missing_open_brace)), nested((breaks, contents, end))).parse(input)
 }
 
 /// `atom = word | quote`

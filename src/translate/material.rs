@@ -247,9 +247,18 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
                 .with_help("write `texture_source ogg_video`, or another")
         });
     }
-    let keep = |property: Property<'_>| PluginProperty {
-        name: property.name().into(),
-        values: property.values().map(|value| value.text().into()).collect(),
+    let keep = |property: Property<'_>| {
+        let mut kept = PluginProperty {
+            name: property.name().into(),
+            values: property.values().map(|value| value.text().into()).collect(),
+            origin: Origin::at(property.span()),
+        };
+        let images = kept.image_positions();
+        for image in &mut kept.values[images] {
+            let naming = Naming::Mentions(ResourceKind::Texture);
+            *image = context.link(naming, image, property.span()).name;
+        }
+        kept
     };
     Some(PluginBlock {
         name: first_value(object).or(object.name()).filter(|name| !name.is_empty()).map(Into::into),

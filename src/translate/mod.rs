@@ -1,5 +1,7 @@
 //! From resolved objects to typed data, and how to add a class of your own.
 //!
+//! [`script_extension`](crate::CompilerBuilder::script_extension) gives the class files of its own.
+//!
 //! ```
 //! use ogre_script::resolve::Object;
 //! use ogre_script::translate::{Context, Translator};
@@ -96,6 +98,10 @@ impl Extensions {
 impl ast::Extensions for Extensions {
     fn is_class(&self, word: &str) -> bool {
         self.translators.iter().any(|(class, _)| class == word)
+    }
+
+    fn classes(&self) -> Vec<&str> {
+        self.translators.iter().map(|(class, _)| class.as_str()).collect()
     }
 
     fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool {

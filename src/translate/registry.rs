@@ -295,6 +295,8 @@ pub(crate) fn missing_definition(
         ));
         let help = if diagnostic.span().source().id() == later.source().id() {
             "move the definition above its first use"
+        } else if registry.group != 0 {
+            "groups load in order of name, and in each the files by extension, `.program` first, and then by path; move the definition"
         } else {
             "files load by extension, `.program` first, and then by path; an import only supplies bases, so move the definition"
         };

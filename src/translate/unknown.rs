@@ -110,7 +110,9 @@ pub(super) fn object(
             let help = match class.home() {
                 Some(home) => format!("it belongs in {home}; look for a missing or surplus brace"),
                 None if class == Class::Other => {
-                    "a `{` after a property makes it an object: remove the braces".to_owned()
+                    object.written.split_class().unwrap_or_else(|| {
+                        "a `{` after a property makes it an object: remove the braces".to_owned()
+                    })
                 }
                 None => "move it to the top level".to_owned(),
             };

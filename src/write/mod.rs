@@ -20,12 +20,12 @@ mod resolved;
 
 use std::fmt;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::lines::{self, Lines};
-use crate::model::{Definition, Sampling, Texture, Untyped};
+use crate::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
 use crate::{Diagnostic, Dialect, Span};
 
 const INDENT: &str = "    ";
@@ -45,6 +45,8 @@ pub struct Writer {
     samplers: HashMap<SmolStr, Sampling>,
     /// The options that each image was last given, where they hold for every unit.
     images: HashMap<SmolStr, Texture>,
+    /// What is defined so far. One script is one group, whatever groups its parts came from.
+    names: HashSet<(ResourceKind, SmolStr)>,
     scratch: [Lines; 2],
     diagnostics: Vec<Diagnostic>,
 }
@@ -60,6 +62,7 @@ impl Writer {
             subject: (String::new(), Span::of_file("<code>", None)),
             samplers: HashMap::default(),
             images: HashMap::default(),
+            names: HashSet::default(),
             scratch: [Lines::new(dialect), Lines::new(dialect)],
             diagnostics: Vec::new(),
         }
@@ -71,6 +74,9 @@ impl Writer {
             format!("the {} {}", definition.kind(), Quoted(definition.name())),
             definition.span(),
         );
+        if !self.names.insert((definition.kind(), definition.shared_name().clone())) {
+            self.warn("a second definition");
+        }
         self.any_definition(definition);
         &self.text
     }

@@ -202,3 +202,13 @@ fn fmt_keeps_permissions_and_links() {
 fn completions_name_the_commands() {
     assert!(faulty().run("completions bash").out.contains("--allow-missing"));
 }
+
+#[test]
+fn a_file_that_is_no_script_is_not_written_over() {
+    let script = "material M { technique { pass { texture_unit { texture u.png } } } }";
+    let project = Project::new(&[("a.material", script), ("u.png", "an  {image}")]);
+    for command in ["fmt u.png", "compile . -o u.png", "export --to gltf -o a.mtl ."] {
+        assert_eq!(project.run(command).code, 2, "{command}");
+    }
+    assert_eq!(project.read("u.png"), "an  {image}");
+}

@@ -50,6 +50,16 @@ fn with_sounds() -> ogre_script::CompilerBuilder {
 }
 
 #[test]
+fn a_new_class_can_have_files_of_its_own_and_is_suggested() {
+    let files = [("a.sound", "sound A { }\nsuond B { }"), ("z.material", "material Z { }")];
+    let loader = ogre_script::loader::Memory::from_iter(files);
+    let compiled = with_sounds().script_extension("sound").loader(loader).build().compile();
+    let sources: Vec<_> = compiled.sources().map(|source| source.name()).collect();
+    assert_eq!((sources, compiled.custom::<Sound>().count()), (vec!["z.material", "a.sound"], 1));
+    assert_eq!(compiled.diagnostics()[0].help(), Some("did you mean `sound`?"));
+}
+
+#[test]
 fn a_new_class_is_resolved_and_typed_at_the_top_level_and_nested() {
     let text = format!(
         "abstract sound Soft {{ volume $v }}\nsound A : Soft {{ set $v 0.2 }}\n{}",

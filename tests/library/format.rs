@@ -61,3 +61,10 @@ fn a_broken_file_is_left_alone_with_the_reason() {
         );
     }
 }
+
+#[test]
+fn a_colon_in_a_value_keeps_its_spacing_and_a_brace_glyph_stops_the_run() {
+    assert_eq!(tidy(b"a{texture  C:\\a.png\n}"), b"a\n{\n    texture C:\\a.png\n}\n");
+    let font = b"font F {\nglyph { 0 0 1 1\nglyph } 0 0 1 1\n}";
+    assert!(Compiler::default().format("a.fontdef", font).is_err());
+}

@@ -203,3 +203,12 @@ fn a_raised_limit_lets_the_input_through() {
     let compiler = Compiler::builder().limits(Limits::default().with_nesting_depth(70)).build();
     assert_eq!(faults(compiler.compile_source(text.as_str()).diagnostics()), NONE);
 }
+
+#[test]
+fn files_that_all_import_each_other_give_a_few_cycles_each() {
+    let imports = repeat(40, |n| format!("import * from {n}.material\n"));
+    let files = (0..40).map(|n| (format!("{n}.material"), format!("{imports}material M{n} {{ }}")));
+    let compiled = Compiler::builder().loader(files.collect::<Memory>()).build().compile();
+    assert_eq!(compiled.materials().count(), 40);
+    assert!((1..=4 * 40).contains(&compiled.diagnostics().len()), "{compiled:?}");
+}

@@ -117,7 +117,7 @@ fn a_config_reports_a_missing_location_and_lets_groups_share_a_material_name() {
     let compiled = Compiler::open(root.path().join("r.cfg")).unwrap().compile();
     assert_eq!(
         (names(&compiled), faults(compiled.diagnostics())),
-        (vec!["M", "M"], vec!["error unreadable-file 1".to_owned()])
+        (vec!["M", "M"], vec!["error unreadable-file 3".to_owned()])
     );
     assert!(loader::open(root.path().join("a/m.material").with_extension("cfg")).is_err());
 }
@@ -239,6 +239,14 @@ mod zipped {
     fn check(root: &Path, bytes: &[u8], path: &str) -> ogre_script::Compilation {
         std::fs::write(root.join("mod.zip"), bytes).unwrap();
         Compiler::open(root.join(path)).unwrap().check()
+    }
+
+    #[test]
+    fn is_known_by_its_first_bytes_whatever_its_name() {
+        let root = folder(&[]);
+        let path = root.path().join("car.skinzip");
+        std::fs::write(&path, archive(&[("a.material", b"material A { }")])).unwrap();
+        assert_eq!(names(&Compiler::open(path).unwrap().compile()), ["A"]);
     }
 
     #[test]

@@ -184,3 +184,21 @@ fn a_build_script_warns_reruns_and_fails_on_errors() {
         "{log}"
     );
 }
+
+#[test]
+fn the_shader_systems_images_are_dependencies() {
+    let script =
+        crate::in_pass("rtshader_system { lighting_stage normal_map n.png tangent_space }");
+    let whole = crate::group(&[("a.material", &script), ("n.png", "")]).build().check();
+    assert_eq!((whole.diagnostics(), whole.unused().as_slice()), (&[][..], &[][..]));
+    assert!(whole.dependencies_of("M").unwrap().iter().any(|it| it.name() == "n.png"));
+    let lacking = crate::group(&[("a.material", &script)]).build().check();
+    assert_eq!(crate::faults(lacking.diagnostics()), ["error missing-file 2"]);
+}
+
+#[test]
+fn punctuation_that_clings_to_a_file_name_is_pointed_out() {
+    let script = crate::in_unit("texture a.png;");
+    let checked = crate::group(&[("a.material", &script), ("a.png", "")]).build().check();
+    assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `a.png`?"));
+}

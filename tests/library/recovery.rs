@@ -91,3 +91,21 @@ fn a_file_that_is_cut_short_keeps_what_it_has() {
         (1, false)
     );
 }
+
+#[test]
+fn a_missing_open_brace_is_found_at_its_header() {
+    let whole = "material M\n{\ntechnique\n{\npass\n{\ntexture_unit\n{\ntexture a.png\n}\n}\n}\n}";
+    for (level, (at, _)) in whole.match_indices('{').enumerate() {
+        let compiled = between_intact_materials(&[&whole[..at], &whole[at + 1..]].concat());
+        let line = 2 + 2 * level;
+        assert_eq!(faults(compiled.diagnostics()), [format!("error unmatched-brace {line}")]);
+        assert_eq!(compiled.material("M"), compile(whole).material("M"));
+        assert_eq!(names(&compiled), ["Before", "M", "After"]);
+    }
+}
+
+#[test]
+fn an_import_of_a_file_alone_is_one_fault() {
+    let compiled = compile("import \"b.material\"\nmaterial A { }");
+    assert_eq!(faults(compiled.diagnostics()), ["error malformed-import 1"]);
+}

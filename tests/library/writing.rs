@@ -135,3 +135,10 @@ fn a_value_that_ogre_would_misread_is_warned_about() {
     assert_eq!(write::script(&definitions, Dialect::V14).1.len(), 1);
     assert_eq!(write::script(&definitions, Dialect::V1_10).1, []);
 }
+
+#[test]
+fn a_name_that_is_written_twice_is_warned_about() {
+    let definitions = compile("material M { }").into_definitions();
+    let (_, warnings) = write::script(definitions.iter().chain(&definitions), Dialect::V14);
+    assert_eq!(crate::faults(&warnings), ["warning inexpressible 1"]);
+}

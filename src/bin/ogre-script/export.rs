@@ -14,8 +14,8 @@ use crate::{Failure, Outcome, output};
 pub struct Export {
     #[command(flatten)]
     group: Group,
-    /// The format to write
-    #[arg(long, value_enum, value_name = "FORMAT", required_unless_present = "into")]
+    /// The format to write [default: the one that OUT's extension names]
+    #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Target>,
     /// Fill in the materials of this .gltf or .glb model by name, and keep all else in it
     #[arg(long, value_name = "MODEL")]
@@ -28,7 +28,7 @@ pub struct Export {
     depfile: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Target {
     /// glTF 2.0, which is binary if OUT ends in .glb
     Gltf,
@@ -38,12 +38,13 @@ enum Target {
 
 impl Export {
     pub fn run(self) -> Result<Outcome, Failure> {
+        let target = self.target()?;
         let compiled = self.group.run(Compiler::compile)?;
-        let export = match (self.to, &self.into) {
-            (Some(Target::Mtl), Some(_)) => {
+        let export = match (target, &self.into) {
+            (Target::Mtl, Some(_)) => {
                 return Err(Failure::Misuse("--into fills in glTF models only".to_owned()));
             }
-            (Some(Target::Mtl), None) => export::mtl(&compiled, &self.output),
+            (Target::Mtl, None) => export::mtl(&compiled, &self.output),
             (_, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
             (_, None) => export::gltf(&compiled, &self.output),
         };
@@ -67,6 +68,23 @@ impl Export {
         let materials = count(export.material_count(), "material");
         report::note(&format!("wrote {materials} to {}", self.output.display()));
         Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
+    }
+
+    fn target(&self) -> Result<Target, Failure> {
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        let named = match extension.to_str() {
+            Some("gltf" | "glb") => Some(Target::Gltf),
+            Some("mtl") => Some(Target::Mtl),
+            _ => None,
+        };
+        let fault = match (self.to, named) {
+            (Some(to), Some(named)) if to != named => "--to and OUT's extension name two formats",
+            // Any other file beside a model may be one of its buffers.
+            (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",
+            (Some(target), _) | (_, Some(target)) => return Ok(target),
+            (None, None) => "give --to, or an OUT that ends in .gltf, .glb or .mtl",
+        };
+        Err(Failure::Misuse(fault.to_owned()))
     }
 }
 

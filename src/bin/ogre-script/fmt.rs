@@ -7,7 +7,7 @@ use clap::Args;
 use ogre_script::diagnostic::printable;
 use ogre_script::{Compiler, Dialect, loader};
 
-use crate::group::Reading;
+use crate::group::{Reading, is_config};
 use crate::{Failure, Outcome, output, report};
 
 #[derive(Args)]
@@ -30,11 +30,10 @@ impl Fmt {
         // Every path is opened before any file is changed.
         let mut builder = self.reading.builder(self.dialect);
         for path in self.paths.iter().filter(|path| *path != Path::new("-")) {
-            if path.is_file()
-                && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-            {
+            // Nearly any bytes parse as a script, and would be rewritten as one.
+            if path.is_file() && !loader::has_script_extension(path) && !is_config(path) {
                 return Err(Failure::Misuse(format!(
-                    "{} is an archive; unpack it first",
+                    "{} is not named like a script; unpack an archive, or filter a script through `fmt -`",
                     path.display()
                 )));
             }

@@ -147,9 +147,9 @@ impl Args for LevelOptions {
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub fn is_config(path: &Path) -> bool {
     !path.is_dir()
-        && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+        && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"))
 }
 
 impl Group {
@@ -191,9 +191,7 @@ impl Group {
 
     /// Scripts in one folder share a loader, so that the folder is listed once.
     fn loaders(&self) -> Result<Vec<Box<dyn Loader>>, Failure> {
-        let is_script = |path: &Path| {
-            path.is_file() && !has_extension(path, "zip") && !has_extension(path, "cfg")
-        };
+        let is_script = |path: &Path| path.is_file() && loader::has_script_extension(path);
         let mut unmatched_groups: Vec<_> = self.groups.iter().collect();
         let (mut loaders, mut known_groups) = (Vec::<Box<dyn Loader>>::new(), Vec::new());
         for paths in
@@ -203,7 +201,7 @@ impl Group {
             loaders.push(if is_script(path) {
                 let names: Vec<&OsStr> = paths.iter().filter_map(|path| path.file_name()).collect();
                 Box::new(Directory::with_only(path.parent().unwrap_or(path), names)?)
-            } else if has_extension(path, "cfg") {
+            } else if is_config(path) {
                 let mut config = ResourcesConfig::open(path)?;
                 known_groups.extend(config.groups().map(String::from));
                 unmatched_groups.retain(|wanted| config.groups().all(|group| group != *wanted));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use ogre_script::diagnostic::printable;
-use ogre_script::pipeline;
+use ogre_script::{Compilation, pipeline};
 
 use crate::Failure;
 use crate::group::Group;
@@ -29,6 +29,15 @@ impl Destination {
 
     pub fn is_terminal(&self) -> bool {
         self.is_stdout() && io::stdout().is_terminal()
+    }
+
+    /// Refuses to write over an image or a shader that the scripts name.
+    pub fn spare_assets(&self, compiled: &Compilation, group: &Group) -> Result<(), Failure> {
+        let namesake = self.output.as_deref().and_then(Path::file_name);
+        match namesake.and_then(|name| compiled.file(name.to_str()?)) {
+            Some(_) => protect(self.output.iter(), &compiled.dependencies().paths(), group),
+            None => Ok(()),
+        }
     }
 
     /// Writes the result. `inputs` are the files that it was made from.

@@ -1,5 +1,6 @@
 //! `check`, `compile` and `resolve`.
 
+use std::collections::HashSet;
 use std::io;
 use std::mem::ManuallyDrop;
 
@@ -39,6 +40,11 @@ impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
         let checked = ManuallyDrop::new(self.group.run(Compiler::check)?);
         let diagnostics = checked.diagnostics();
+        if checked.sources().next().is_none() && diagnostics.is_empty() {
+            report::note(
+                "note: no scripts were found; a zip is read only if it is named as a PATH",
+            );
+        }
         self.destination.write(
             &self.group,
             || checked.dependencies().paths(),
@@ -91,6 +97,7 @@ enum Format {
 impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
         let compiled = ManuallyDrop::new(self.group.run(Compiler::compile)?);
+        self.destination.spare_assets(&compiled, &self.group)?;
         let (mut writer, is_terminal) =
             (Writer::new(self.group.dialect), self.destination.is_terminal());
         self.destination.write(
@@ -134,7 +141,11 @@ impl Printing {
     }
 
     fn conclude(&self, diagnostics: &[Diagnostic], writer: &Writer) -> Outcome {
+        let place = |it: &Diagnostic| (it.span().source().name().to_owned(), it.span().range());
+        let duplicates = diagnostics.iter().filter(|it| it.code() == "duplicate-definition");
+        let duplicates: HashSet<_> = duplicates.map(place).collect();
         let mut from_writing = writer.diagnostics().to_vec();
+        from_writing.retain(|warning| !duplicates.contains(&place(warning)));
         self.group.levels.0.apply(&mut from_writing);
         let all = [diagnostics, &from_writing].concat();
         if matches!(self.format, Format::Script | Format::None) {

@@ -102,7 +102,11 @@ fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
 fn preview(converted: &Export, file: &Path) -> Result<(), Failure> {
     let old = fs::read(file)
         .map_err(|cause| Failure::Misuse(format!("cannot read {}: {cause}", file.display())))?;
-    let name = printable(&file.to_string_lossy()).into_owned();
+    let mut name = printable(&file.to_string_lossy()).into_owned();
+    // To `patch`, a name runs on past a space only if a tab ends it.
+    if name.contains(' ') {
+        name.push('\t');
+    }
     let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old[..], converted.bytes());
     let mut unified = diff.unified_diff();
     unified.header(&name, &name);

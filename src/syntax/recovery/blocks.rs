@@ -63,13 +63,74 @@ fn indentation(builder: &Builder<'_>, at: usize) -> usize {
     scan::blanks_end(builder.bytes(), start) - start
 }
 
+/// The offsets of the headers with no block that the file's surplus `}` belong to.
+pub(super) fn headers_without_braces(parts: &Parts, text: &str) -> Vec<u32> {
+    let first_of = |statement: &Statement| parts.tokens[statement.first_token as usize];
+    let class_of = |statement: &Statement| Class::of(first_of(statement).lexeme(text));
+    let (mut candidates, mut headers) = (Vec::new(), Vec::new());
+    for statement in &parts.statements {
+        let (first, class) = (first_of(statement), class_of(statement));
+        let parent = parts.statements.get(statement.parent as usize).map(class_of);
+        // In a program, `target` is a property.
+        let is_child = match class {
+            Class::Target => parent == Some(Class::Technique),
+            _ => parent.is_some() && class.home().is_some(),
+        };
+        let is_definition =
+            parent.is_none() && (class.is_definition() || first.lexeme(text) == "abstract");
+        let is_element = matches!(class, Class::OverlayElement | Class::OldElement);
+        match statement.kind {
+            NodeKind::Object if is_definition && !is_element => candidates.clear(),
+            NodeKind::Property if is_definition || is_element || is_child => {
+                candidates.push(first.start);
+            }
+            NodeKind::Error if first.kind == TokenKind::CloseBrace => {
+                headers.extend(candidates.pop())
+            }
+            _ => {}
+        }
+    }
+    headers.sort_unstable();
+    headers
+}
+
+/// Stands in for the `{` after one of those headers.
+#[inline(always)]
+pub(in crate::syntax) fn missing_open_brace(input: Input<'_>) -> Parsed<'_> {
+    if !input.builder.repairs.open_headers.is_empty() && report_if_open_header(input.builder) {
+        Ok((input, ()))
+    } else {
+        no_match()
+    }
+}
+
+#[cold]
+fn report_if_open_header(builder: &Builder<'_>) -> bool {
+    let parts = builder.parts.borrow();
+    let Some(header) = parts.statements.last() else { return false };
+    let start = parts.tokens[header.first_token as usize].start;
+    let end = parts.tokens[header.header_end as usize - 1].end;
+    drop(parts);
+    let is_open = builder.repairs.open_headers.binary_search(&start).is_ok();
+    if is_open {
+        builder.report(code::UNMATCHED_BRACE, start as usize, end as usize, |draft| {
+            draft
+                .says("this header has no `{`, so a `}` further down closes nothing")
+                .with_help("add `{` after it; OGRE builds nothing in this file")
+        });
+    }
+    is_open
+}
+
 /// Stands in for the `}` of a block that ends early or at the end of the text.
 #[cold]
 pub(in crate::syntax) fn missing_close_brace(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.builder, input.offset());
     let mut parts = builder.parts.borrow_mut();
     let object = parts.parent as usize;
-    let brace = parts.tokens[parts.statements[object].header_end as usize];
+    // A block that lacks both braces may have no token at all.
+    let first = (parts.statements[object].header_end as usize).min(parts.tokens.len() - 1);
+    let brace = parts.tokens[first];
     if input.is_empty() {
         parts.blocks_left_open += 1;
     } else {
@@ -107,6 +168,7 @@ fn describe_open_block(
         .iter()
         .filter(|inner| inner.kind == NodeKind::Object)
         .filter(|inner| parts.tokens[inner.tokens_end as usize - 1].kind == TokenKind::CloseBrace)
+        .filter(|inner| parts.tokens[inner.header_end as usize].kind == TokenKind::OpenBrace)
         .take(LOOKAHEAD)
         .filter(|inner| {
             indentation(builder, start_of(inner.tokens_end - 1))

@@ -21,13 +21,15 @@ const LOOKAHEAD: usize = 256;
 #[derive(Default)]
 pub(super) struct Repairs {
     cut_quotes: bool,
+    /// The offset of each header that lacks its `{`.
+    open_headers: Vec<u32>,
     missing_braces: usize,
     /// The offset of each object and import, since a header does not show whether a block follows.
     starts: Vec<u32>,
 }
 
 impl Repairs {
-    /// The repairs for one more parse, if that could place a fault better. There are two at most.
+    /// The repairs for one more parse, if that could place a fault better. There are three at most.
     pub(super) fn next(&self, parts: &Parts, text: &str) -> Option<Self> {
         if self.missing_braces > 0 || !(parts.blocks_left_open > 0 || parts.has_unmatched_brace) {
             return None;
@@ -38,6 +40,13 @@ impl Repairs {
         if !self.cut_quotes && parts.tokens.iter().any(runs_on) {
             return Some(Self { cut_quotes: true, ..Self::default() });
         }
+        let open_headers = self.open_headers.clone();
+        if open_headers.is_empty() {
+            let open_headers = blocks::headers_without_braces(parts, text);
+            if !open_headers.is_empty() {
+                return Some(Self { cut_quotes: self.cut_quotes, open_headers, ..Self::default() });
+            }
+        }
         // Only the last top-level object can hold the ones that should have followed it.
         let open = parts.statements.iter().rposition(|statement| statement.parent == NO_PARENT)?;
         let starts = parts.statements[open..]
@@ -47,6 +56,7 @@ impl Repairs {
             .collect();
         (parts.blocks_left_open > 0).then_some(Self {
             cut_quotes: self.cut_quotes,
+            open_headers,
             missing_braces: parts.blocks_left_open,
             starts,
         })
