@@ -71,7 +71,10 @@ impl Compiler {
             ));
         }
         let tree = syntax::parse_with(Source::new(name, text), options.dialect, &options.limits);
-        Ok([mark, &encode(&lay_out(&tree, !mark.is_empty()), encoding)].concat())
+        let tidy = encode(&lay_out(&tree, !mark.is_empty()), encoding);
+        // A stray mark inside the text must not become the file's own.
+        let gains_mark = mark.is_empty() && encoding_rs::Encoding::for_bom(&tidy).is_some();
+        Ok([if gains_mark { b"\n" } else { mark }, &tidy].concat())
     }
 }
 

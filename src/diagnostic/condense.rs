@@ -35,15 +35,13 @@ pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic>
             Some(cause) if effect.is_error() => {
                 cause.0.severity = Severity::Error;
                 if effect.span().line() != cause.span().line() {
-                    cause.relate(effect.0.span, effect.0.message);
+                    cause.relate(effect.0.span.clone(), effect.0.message);
                 }
-                // Another file's `set` or import can be part of why OGRE complains.
+                // OGRE may complain at another file's `set` or import, or where the statement starts.
                 let source = cause.span().source().id();
-                let elsewhere = effect
-                    .0
-                    .related
-                    .into_iter()
-                    .filter(|related| related.span.source().id() != source);
+                let elsewhere = effect.0.related.into_iter().filter(|related| {
+                    related.span.source().id() != source || related.span.contains(&effect.0.span)
+                });
                 cause.0.related.extend(elsewhere);
             }
             Some(_) => {}

@@ -262,9 +262,7 @@ impl<'f> Walk<'_, 'f> {
             .iter()
             .find(|(target, _)| *target == "*" || *target == name.lexeme())
             .map(|(_, import)| import.span());
-        // OGRE's error is on the header's first line, which the base need not be on.
-        let header = object.header_span();
-        let span = if header.text().contains(['\r', '\n']) { header } else { name.span() };
+        let span = name.span();
         self.overlay.sink.report_caused(code::BASE_NOT_FOUND, span, cause.clone().as_ref(), |draft| {
             let names = self.nodes.iter().filter_map(Child::as_object).map(ObjectNode::name).chain(self.table.names());
             let help = if name.lexeme() != name.text() {
@@ -276,7 +274,12 @@ impl<'f> Walk<'_, 'f> {
             } else {
                 suggest::did_you_mean(name.text(), names).unwrap_or_else(|| "a base must be a top-level object of this file, or be imported".to_owned())
             };
-            let diagnostic = draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help);
+            let mut diagnostic = draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help);
+            // OGRE's error is on the header's first line, which the base need not be on.
+            let header = object.header_span();
+            if header.text().contains(['\r', '\n']) {
+                diagnostic.relate(header, "in this header");
+            }
             // An element's translator looks for the base again.
             if object.class_id() == Class::OverlayElement && cause.is_none() { diagnostic.explaining(name.span()) } else { diagnostic.following_from(cause) }
         });

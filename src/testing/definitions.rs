@@ -25,7 +25,7 @@ pub fn definitions(dialect: Dialect) -> impl Strategy<Value = Vec<Definition>> {
 pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
     material(dialect, none()).prop_filter_map("no valid material", move |draft| {
         let (_, compiled) = strike_out_faults(vec![draft], dialect);
-        compiled.materials().next().filter(|_| units_agree_on_images(&compiled)).cloned()
+        compiled.materials().next().filter(|_| is_writable(&compiled)).cloned()
     })
 }
 
@@ -48,21 +48,32 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
         ]);
     }
     kinds.into_iter().map(some).collect::<Vec<_>>().prop_filter_map(
-        "an image has two types",
+        "no flat script says this",
         move |drafts| {
             let (text, compiled) = strike_out_faults(drafts.concat(), dialect);
-            units_agree_on_images(&compiled).then(|| (text, compiled.into_definitions()))
+            is_writable(&compiled).then(|| (text, compiled.into_definitions()))
         },
     )
+}
+
+/// A few side effects in OGRE leave units in a state that no flat script can bring about.
+fn is_writable(compiled: &Compilation) -> bool {
+    if compiled.dialect().shares_texture_options() {
+        return units_agree_on_images(compiled);
+    }
+    // Only an alias gives an image to a unit that shows a shadow.
+    let mut units = compiled.materials().flat_map(Material::texture_units);
+    units.all(|unit| unit.content_type() == ContentType::Named || unit.texture().is_none())
 }
 
 /// `cubic_texture` changes a shared image without a word from OGRE, and earlier units with it.
 fn units_agree_on_images(compiled: &Compilation) -> bool {
     let units = compiled.materials().flat_map(Material::texture_units);
-    let textures = units.filter_map(TextureUnit::texture);
+    let frames = units.clone().flat_map(TextureUnit::anim_texture).flat_map(|it| &it.frames);
+    let frames = frames.map(|frame| Texture { name: Some(frame.clone()), ..Texture::default() });
+    let textures: Vec<_> = units.filter_map(TextureUnit::texture).cloned().chain(frames).collect();
     let agree = |a: &Texture, b: &Texture| a.name() != b.name() || a == b;
-    !compiled.dialect().shares_texture_options()
-        || textures.clone().all(|a| textures.clone().all(|b| agree(a, b)))
+    textures.iter().all(|a| textures.iter().all(|b| agree(a, b)))
 }
 
 fn strike_out_faults(mut draft: Vec<Statement>, dialect: Dialect) -> (String, Compilation) {

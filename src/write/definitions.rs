@@ -141,10 +141,34 @@ impl Writer {
         {
             start.sampling = std::mem::replace(shared, unit.sampling);
         }
-        self.object_from(Class::TextureUnit, unit.name(), (unit, start), &unit.unknown, |writer| {
+        self.known_block(Class::TextureUnit, unit.name(), |writer| {
+            let start = writer.options_of_faces(unit, start);
+            writer.properties(unit, start);
             writer.plugin_blocks(Class::TextureSource, &unit.texture_sources);
             writer.plugin_blocks(Class::ShaderSystem, &unit.rtshader_systems);
+            writer.kept(&unit.unknown);
         });
+    }
+
+    /// Six faces take no options, but keep those of a `texture` line before them.
+    fn options_of_faces(&mut self, unit: &TextureUnit, start: TextureUnit) -> TextureUnit {
+        let (Some(faces), Some(texture)) = (unit.cubic_texture(), unit.texture()) else {
+            return start;
+        };
+        let plain = Texture { name: Some(faces.front.clone()), ..Texture::default() };
+        let options = Texture {
+            name: plain.name.clone(),
+            texture_type: plain.texture_type,
+            ..texture.clone()
+        };
+        if options == plain {
+            return start;
+        }
+        if self.dialect.shares_texture_options() {
+            self.warn("the options of the cube's faces");
+            return start;
+        }
+        self.properties(&TextureUnit { texture: Some(options), ..start.clone() }, start)
     }
 
     fn check_shared_options(&mut self, texture: &Texture) {

@@ -36,6 +36,7 @@ fn line_ends_marks_and_encodings_stay() {
         utf16("pass é\n{\n}\n", u16::to_le_bytes)
     );
     assert_eq!(tidy(b""), b"");
+    assert_eq!(tidy(b"\n\xef\xbb\xbf"), b"\n\xef\xbb\xbf\n");
 }
 
 #[test]

@@ -148,3 +148,9 @@ fn an_unknown_property_is_kept_with_its_span() {
     let [kept] = first_pass(&compiled, "M").unknown() else { panic!("not kept") };
     assert_eq!(kept.span().unwrap().text(), "glow 0.5");
 }
+
+#[test]
+fn each_missing_base_is_reported_even_if_the_header_spans_lines() {
+    let compiled = crate::compile("material M :\nOne Two { }");
+    assert_eq!(crate::faults(compiled.diagnostics()), ["error base-not-found 2"; 2]);
+}

@@ -142,3 +142,13 @@ fn a_name_that_is_written_twice_is_warned_about() {
     let (_, warnings) = write::script(definitions.iter().chain(&definitions), Dialect::V14);
     assert_eq!(crate::faults(&warnings), ["warning inexpressible 1"]);
 }
+
+#[test]
+fn cube_faces_keep_the_options_of_an_earlier_texture_in_1_10() {
+    let compiler = Compiler::builder().dialect(Dialect::V1_10).build();
+    let compiled =
+        compiler.compile_source(&*in_unit("texture a gamma\ncubic_texture a.png separateUV"));
+    let (script, _) = write::script(compiled.definitions(), Dialect::V1_10);
+    assert!(crate::first_unit(&compiled, "M").texture().unwrap().gamma());
+    assert_eq!(compiler.compile_source(&*script).definitions(), compiled.definitions());
+}
