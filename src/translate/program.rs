@@ -73,11 +73,15 @@ pub(super) fn program(
             draft.says("this program has no `source`").with_help("add `source FILE`")
         });
         if is_strict {
-            // OGRE has made the program by now, but gives it none of its settings.
+            // OGRE has made the program by now, but gives it none of its settings. Only an
+            // assembler program's syntax is other than its language.
+            let language = program.languages().next().filter(|&language| language != "asm");
+            let syntax = program.syntax.clone().map(|given| language.map_or(given, Into::into));
             return Some(Program {
                 name: program.name,
                 origin: program.origin,
                 languages: program.languages,
+                syntax,
                 program_type,
                 ..Program::default()
             });

@@ -181,3 +181,19 @@ fn a_place_on_a_very_long_line_is_shown_in_brief_with_its_true_column() {
         "{rendered}"
     );
 }
+
+#[test]
+fn an_empty_image_name_is_an_error_where_ogre_throws() {
+    let text = crate::in_unit("texture \"\"");
+    assert_eq!(faults(compile(&text).diagnostics()), ["error missing-value 2"]);
+    let old = Compiler::builder().dialect(ogre_script::Dialect::V1_10).build();
+    assert_eq!(old.compile_source(&*text).diagnostics(), []);
+}
+
+#[test]
+fn a_program_without_a_source_gets_none_of_its_settings() {
+    let compiled = compile("vertex_program P glsl { syntax glsl150\nincludes_instancing on }");
+    let program = compiled.program("P").unwrap();
+    assert_eq!((program.syntax(), program.includes_instancing()), (Some("glsl"), false));
+    assert_eq!(faults(compiled.diagnostics()), ["error missing-value 1"]);
+}

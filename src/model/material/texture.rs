@@ -190,6 +190,12 @@ pub(in crate::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<Text
 pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     args.at_most(if args.in_script() { 5 } else { 6 })?;
     let mut texture = Texture { name: Some(args.link()?), ..Texture::default() };
+    if texture.name() == Some("") && args.has(Dialect::shares_texture_options) {
+        return Err(args.error(code::MISSING_VALUE, Some(0), &|| {
+            let help = "name an image, or remove the line; OGRE stops loading the group here";
+            ("the image's name is empty".to_owned(), Some(help.to_owned()))
+        }));
+    }
     if args.peek().is_some() {
         read_options(&mut texture, args)?;
     }
