@@ -16,7 +16,7 @@ use super::lexical::{
     quote, variable, word, words,
 };
 use super::recovery::{
-    block_ends_early, broken_assignment, broken_import, missing_base, missing_close_brace,
+    block_ends, broken_assignment, broken_import, missing_base, missing_close_brace,
     missing_open_brace, stray_close_brace, stray_tokens, too_deep,
 };
 use super::tree::NodeKind;
@@ -71,7 +71,7 @@ fn bases(input: Input<'_>) -> Parsed<'_> {
 /// `block = open_brace , breaks , { statement } , close_brace , breaks`
 #[inline(always)]
 fn block(input: Input<'_>) -> Parsed<'_> {
-    let statements = many0_count(preceded(not(block_ends_early), statement));
+    let statements = many0_count(preceded(not(block_ends), statement));
     let contents = alt((too_deep, statements.map(drop)));
     let end = alt(((close_brace, breaks).map(drop), missing_close_brace));
     preceded(alt((open_brace, missing_open_brace)), nested((breaks, contents, end))).parse(input)

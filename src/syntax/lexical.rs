@@ -37,7 +37,11 @@ pub(super) fn words(input: Input<'_>) -> Parsed<'_> {
     let builder = input.builder;
     let mut at = input.offset();
     while starts_word(builder, at) {
-        at = gap_end(builder, take_simple_words(builder, at));
+        at = take_simple_words(builder, at);
+        if matches!(builder.bytes().get(at), Some(b'\r' | b'\n')) {
+            break;
+        }
+        at = gap_end(builder, at);
     }
     if at == input.offset() { no_match() } else { advance_to(input, at) }
 }
@@ -162,6 +166,11 @@ fn comment_end(builder: &Builder<'_>, at: usize) -> Option<usize> {
 /// Comments need no test here, because the token before has taken them with its gap.
 #[inline(always)]
 fn starts_word(builder: &Builder<'_>, at: usize) -> bool {
+    let first = builder.bytes().get(at);
+    first.is_some_and(|&byte| scan::starts_simple_word(byte)) || starts_unusual_word(builder, at)
+}
+
+fn starts_unusual_word(builder: &Builder<'_>, at: usize) -> bool {
     match builder.bytes().get(at) {
         None | Some(b'"' | b'\r' | b'\n') => false,
         Some(b':' | b'{' | b'}') if stands_alone(builder, at) => false,
@@ -179,7 +188,7 @@ fn symbol_starts_word(builder: &Builder<'_>, at: usize) -> bool {
 }
 
 #[inline(always)]
-fn stands_alone(builder: &Builder<'_>, at: usize) -> bool {
+pub(super) fn stands_alone(builder: &Builder<'_>, at: usize) -> bool {
     builder.bytes().get(at + 1).is_none_or(|&next| scan::is_delimiter(next))
 }
 

@@ -5,16 +5,18 @@ use crate::class::Class;
 use crate::diagnostic::{Diagnostic, Quoted, code};
 use crate::syntax::builder::{Builder, Parts};
 use crate::syntax::input::{Input, Parsed, no_match};
-use crate::syntax::lexical::{any_token, breaks, close_brace, open_brace};
+use crate::syntax::lexical::{any_token, breaks, close_brace, open_brace, stands_alone};
 use crate::syntax::scan;
 use crate::syntax::tree::{NodeKind, Statement, TokenKind};
 
-/// Matches, taking nothing, before a statement that cannot be inside the open block, provided
-/// that the file lacks a `}`.
+/// Matches, taking nothing, before a plain `}`. If the file lacks one, it also matches before a
+/// statement that cannot be inside the open block.
 #[inline(always)]
-pub(in crate::syntax) fn block_ends_early(input: Input<'_>) -> Parsed<'_> {
-    let builder = input.builder;
-    if builder.repairs.missing_braces > 0 && belongs_outside(builder, input.offset()) {
+pub(in crate::syntax) fn block_ends(input: Input<'_>) -> Parsed<'_> {
+    let (builder, at) = (input.builder, input.offset());
+    if (input.first() == Some(&b'}') && stands_alone(builder, at))
+        || (builder.repairs.missing_braces > 0 && belongs_outside(builder, at))
+    {
         Ok((input, ()))
     } else {
         no_match()
