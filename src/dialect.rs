@@ -6,6 +6,18 @@ use std::str::FromStr;
 use crate::source::UnknownName;
 
 /// The OGRE version whose results to give. It parses from, and displays as, `14` or `1.10`.
+///
+/// ```
+/// use ogre_script::{Compiler, Dialect};
+///
+/// let text = "abstract material Base { technique { } }
+///             material Wall : Base { technique Day { } }";
+/// let techniques = |dialect| {
+///     let compiled = Compiler::builder().dialect(dialect).build().compile_source(text);
+///     compiled.material("Wall").unwrap().techniques().len()
+/// };
+/// assert_eq!((techniques(Dialect::V14), techniques(Dialect::V1_10)), (2, 1));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {

@@ -34,7 +34,7 @@ pub trait Listener: Send + Sync {
         None
     }
 
-    /// Sees a file's syntax tree before it is converted. A file is parsed once for each compiler.
+    /// Sees a file's syntax tree before it is converted. A compilation parses each file once at most.
     fn parsed(&self, _tree: &SyntaxTree) {}
 
     /// Whether the word after this class is a value rather than a name, as in `emitter Box`.

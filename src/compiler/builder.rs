@@ -11,6 +11,12 @@ use crate::loader::Mounted;
 use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
 
 /// Configures a [`Compiler`].
+///
+/// ```
+/// let compiler = ogre_script::Compiler::builder().variable("shadows", "off").build();
+/// let compiled = compiler.compile_source("material Glass { receive_shadows $shadows }");
+/// assert!(!compiled.material("Glass").unwrap().receive_shadows());
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct CompilerBuilder {

@@ -60,6 +60,14 @@ impl fmt::Display for Severity {
 /// One fault, with its place, the other places involved, and what to do about it.
 ///
 /// It holds its sources, so it can be rendered on its own. It displays in [`Style::Plain`].
+///
+/// ```
+/// use ogre_script::diagnostic::{Diagnostic, Style};
+///
+/// let source = ogre_script::Source::new("horn.sound", "volume 11");
+/// let fault = Diagnostic::warning("too-loud", source.span(7..9).unwrap(), "10 is the most");
+/// assert_eq!(fault.render(Style::Short), "horn.sound:1:8: warning[too-loud]: 10 is the most");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 

@@ -39,6 +39,27 @@ pub use zip::Zip;
 ///
 /// Every folder counts as a location: a name stands for the path itself or, failing that, for the
 /// first path that ends with it. Files with a script's extension are compiled.
+///
+/// ```
+/// use std::{borrow::Cow, io};
+/// use ogre_script::loader::{Listing, Loader, Request};
+///
+/// struct Generated;
+///
+/// impl Loader for Generated {
+///     fn list(&self, listing: &mut Listing) {
+///         listing.file("Red.material");
+///     }
+///
+///     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+///         let name = request.path().trim_end_matches(".material");
+///         Ok(format!("material {name} {{ }}").into_bytes().into())
+///     }
+/// }
+///
+/// let compiled = ogre_script::Compiler::builder().loader(Generated).build().compile();
+/// assert!(compiled.material("Red").is_some());
+/// ```
 pub trait Loader: Send + Sync {
     /// Names every file, in any order. It is called once for each compilation.
     fn list(&self, listing: &mut Listing);
