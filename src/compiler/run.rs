@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::Options;
 use super::files::Files;
-use super::workers::Workers;
+use super::workers::{ROUND, Workers};
 use crate::ast::{Item, ObjectId, Script};
 use crate::diagnostic::{Sink, code};
 use crate::loader::File;
@@ -25,7 +25,6 @@ pub(super) struct Run<'r, 'c, 'f> {
     options: &'c Options,
     pub(super) files: &'r Files<'c, 'f>,
     resolver: &'r Resolver<'r, 'f>,
-    pub(super) workers: Workers,
     pub(super) sink: Sink,
     /// The scripts and the libraries whose own diagnostics have been taken.
     reported_scripts: HashSet<usize>,
@@ -52,7 +51,7 @@ impl<'r, 'c, 'f> Run<'r, 'c, 'f> {
             options,
             files,
             resolver,
-            workers: Workers::start(options, total),
+
             sink,
             reported_scripts: HashSet::default(),
             reported_libraries: HashSet::default(),
@@ -71,6 +70,7 @@ impl<'r, 'c, 'f> Run<'r, 'c, 'f> {
     /// A root that has a slot may be parsed into that, and so be freed with it.
     pub(super) fn batch<'s, P: Send>(
         &mut self,
+        workers: &Workers,
         roots: &[Root<'c, 'f>],
         slots: &'s [OnceLock<Script>],
         prepare: impl Fn(&ResolvedScript<'s>) -> Option<P> + Sync,
@@ -92,17 +92,24 @@ impl<'r, 'c, 'f> Run<'r, 'c, 'f> {
             let script = resolve(index, &first_limits).ok()?;
             (!grew_much(&script, &first_limits)).then(|| (prepare(&script), script))
         };
-        let mut ahead = self.workers.map(roots.len(), work_ahead).into_iter();
-        for index in 0..roots.len() {
-            let limits = self.limits();
-            let ready = ahead.next().flatten().filter(|_| limits == first_limits);
-            match ready.map_or_else(|| resolve(index, &limits).map(|script| (None, script)), Ok) {
-                Ok((prepared, mut script)) => {
-                    self.account_for(&mut script);
-                    join(self, script, prepared);
+        let round = |first: usize| first..roots.len().min(first + ROUND);
+        let mut ahead = workers.map(round(0), work_ahead, || ());
+        for first in (0..roots.len()).step_by(ROUND) {
+            let mut ready = ahead.into_iter();
+            ahead = workers.map(round(first + ROUND), work_ahead, || {
+                for index in round(first) {
+                    let limits = self.limits();
+                    let ready = ready.next().flatten().filter(|_| limits == first_limits);
+                    let in_turn = || resolve(index, &limits).map(|script| (None, script));
+                    match ready.map_or_else(in_turn, Ok) {
+                        Ok((prepared, mut script)) => {
+                            self.account_for(&mut script);
+                            join(self, script, prepared);
+                        }
+                        Err(unreadable) => self.sink.push(unreadable),
+                    }
                 }
-                Err(unreadable) => self.sink.push(unreadable),
-            }
+            });
         }
         self.done += roots.len();
         if let Some(report) = &self.options.progress {

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::compilation::{Compilation, ScriptRecord, Template};
 use super::files::Files;
 use super::run::{Root, Run};
+use super::workers::Workers;
 use super::{Compiler, Options};
 use crate::ast::Script;
 use crate::diagnostic::{Quoted, Sink, code};
 use crate::model::Untyped;
-use crate::resolve::{Arena, Resolved, ResolvedScript, Resolver};
+use crate::resolve::{Arena, Resolved, ResolvedScript, Resolver, TopLevel};
 use crate::translate::{AnyOutput, Event, Linker, Registry, Translated, translate_script};
 
 /// A script's translation, made ahead of its turn.
@@ -32,13 +33,14 @@ pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
         let files = Files::new(compiler, &catalogue, arena);
         let resolver = Resolver::new(&files, compiler.options.dialect, &arena.presets);
         let mut run = Run::new(&compiler.options, &files, &resolver, faults, roots.len());
+        let workers = Workers::start(&compiler.options, roots.len());
         let mut scripts = Vec::new();
-        for batch in roots.chunks(run.workers.batch_size()) {
+        for batch in roots.chunks(workers.batch_size()) {
             let keep = |run: &mut Run<'_, '_, '_>, script, _: Option<()>| {
                 let _ = run.listeners_accept(&script);
                 scripts.push(script);
             };
-            run.batch(batch, &[], |_| None, keep);
+            run.batch(&workers, batch, &[], |_| None, keep);
         }
         (scripts, run.finish())
     })
@@ -54,15 +56,17 @@ pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation
     let files = Files::new(compiler, &catalogue, &arena);
     let resolver = Resolver::new(&files, options.dialect, &arena.presets);
     let mut run = Run::new(options, &files, &resolver, faults, roots.len());
+    let workers = Workers::start(&compiler.options, roots.len());
     let mut built = Built::new(options);
     let mut slots = Vec::new();
-    for batch in roots.chunks(run.workers.batch_size()) {
+    for batch in roots.chunks(workers.batch_size()) {
         slots.resize_with(batch.len(), OnceLock::new);
         run.batch(
+            &workers,
             batch,
             &slots,
             |script| translate_ahead(script, options),
-            |run, script, ahead| built.add(run, &script, ahead, options),
+            |run, script, ahead| built.add(run, script, ahead, options),
         );
         slots.clear();
     }
@@ -88,14 +92,22 @@ pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation
 /// `None` if the script needs to know what the ones before it defined.
 fn translate_ahead(script: &ResolvedScript<'_>, options: &Options) -> Option<Ahead> {
     let (mut events, mut asked) = (Vec::new(), false);
-    let translated =
-        options.translate(script, Linker::Later { events: &mut events, asked: &mut asked });
+    let translated = options.translate(
+        script,
+        script.objects(),
+        Linker::Later { events: &mut events, asked: &mut asked },
+    );
     (!asked).then_some((translated, events))
 }
 
 impl Options {
-    fn translate<'a>(&'a self, script: &'a ResolvedScript<'a>, linker: Linker<'a>) -> Translated {
-        translate_script(script, self.dialect, &self.limits, &self.extensions, linker)
+    fn translate<'a, 'f: 'a>(
+        &'a self,
+        script: &'a ResolvedScript<'a>,
+        objects: impl Iterator<Item = TopLevel<'f>>,
+        linker: Linker<'a>,
+    ) -> Translated {
+        translate_script(script, objects, self.dialect, &self.limits, &self.extensions, linker)
     }
 }
 
@@ -117,7 +129,7 @@ impl Built {
     fn add(
         &mut self,
         run: &mut Run<'_, '_, '_>,
-        script: &ResolvedScript<'_>,
+        mut script: ResolvedScript<'_>,
         ahead: Option<Ahead>,
         options: &Options,
     ) {
@@ -130,9 +142,10 @@ impl Built {
                 events.into_iter().for_each(|event| registry.apply(event));
                 Some(translated)
             }
-            None => run
-                .listeners_accept(script)
-                .then(|| options.translate(script, Linker::Now(registry))),
+            None => run.listeners_accept(&script).then(|| {
+                let objects = script.take_objects();
+                options.translate(&script, objects, Linker::Now(registry))
+            }),
         };
         if let Some(translated) = translated.filter(|_| !is_included) {
             run.sink.extend(translated.sink.into_vec());

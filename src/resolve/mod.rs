@@ -33,7 +33,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 pub(crate) use provenance::Provenance;
-pub(crate) use resolved::{Arena, ResolvedScript};
+pub(crate) use resolved::{Arena, ResolvedScript, TopLevel};
 pub use resolved::{File, Resolved};
 pub use view::{Node, Object, Property, Value};
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::Provenance;
 use super::bases::Library;
-use super::tree::Child;
+use super::tree::{Child, ObjectNode};
 use super::view::{Children, Node, Object};
-use crate::ast::{Import, ObjectId, Script};
+use crate::ast::{self, Import, ObjectId, Script};
 use crate::{Diagnostic, Source};
 
 /// Keeps alive what resolved trees borrow.
@@ -55,11 +55,48 @@ impl<'f> ResolvedScript<'f> {
         File(self)
     }
 
+    /// The top-level objects that are not abstract.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        self.objects_among(self.nodes.clone())
+    }
+
+    /// Like [`Self::objects`], but each is freed once it has been used, to make room for its model.
+    pub(crate) fn take_objects(&mut self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        let nodes = self.nodes.take();
+        self.objects_among(nodes)
+    }
+
+    fn objects_among(
+        &self,
+        nodes: Option<Vec<Child<'f>>>,
+    ) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        let written = nodes.is_none().then(|| self.script.top_level().filter_map(Child::written));
+        written.into_iter().flatten().chain(nodes.into_iter().flatten()).filter_map(|node| {
+            match node {
+                Child::Object(object) if !object.written.is_abstract() => Some(TopLevel(object)),
+                _ => None,
+            }
+        })
+    }
+
     /// Drops the top-level objects that inherit, for a script that is past the group's limit.
     pub(crate) fn drop_inheritors(&mut self) {
         if let Some(nodes) = &mut self.nodes {
             nodes.retain(|node| node.as_object().is_none_or(|object| !object.written.inherits()));
         }
+    }
+}
+
+/// A resolved top-level object that owns its tree.
+pub(crate) struct TopLevel<'f>(ObjectNode<'f>);
+
+impl<'f> TopLevel<'f> {
+    pub(crate) fn written(&self) -> ast::Object<'f> {
+        self.0.written
+    }
+
+    pub(crate) fn view(&self) -> Object<'_> {
+        Object::of(&self.0, false)
     }
 }
 

@@ -4,7 +4,7 @@ use std::{fmt, slice};
 
 use smallvec::SmallVec;
 
-use super::tree::{Child, Expanded, ExpandedValue, Merged};
+use super::tree::{Child, Expanded, ExpandedValue, Merged, ObjectNode};
 use crate::Span;
 use crate::ast::{self, Item, Items};
 use crate::class::Class;
@@ -72,11 +72,7 @@ impl<'a> Iterator for Children<'a> {
                 Child::Property(written, expanded) => {
                     Node::Property(Property { written: *written, expanded: expanded.as_ref() })
                 }
-                Child::Object(node) => Node::Object(Object {
-                    written: node.written,
-                    merged: node.merged.as_deref(),
-                    copied: *copied || node.copied,
-                }),
+                Child::Object(node) => Node::Object(Object::of(node, *copied)),
             }),
         }
     }
@@ -91,6 +87,15 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    #[inline]
+    pub(super) fn of(node: &'a ObjectNode<'a>, is_in_copy: bool) -> Self {
+        Self {
+            written: node.written,
+            merged: node.merged.as_deref(),
+            copied: is_in_copy || node.copied,
+        }
+    }
+
     /// The class, such as `material`.
     pub fn class(self) -> &'a str {
         self.written.class()

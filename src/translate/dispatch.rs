@@ -10,11 +10,12 @@ use super::{AnyOutput, Context, Extensions, compositor, material, particle, prog
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::model::{Definition, Untyped};
-use crate::resolve::{Object, ResolvedScript};
+use crate::resolve::{Object, ResolvedScript, TopLevel};
 use crate::{Dialect, Limits, ast};
 
-pub(crate) fn translate_script<'a>(
+pub(crate) fn translate_script<'a, 'f: 'a>(
     script: &'a ResolvedScript<'a>,
+    objects: impl Iterator<Item = TopLevel<'f>>,
     dialect: Dialect,
     limits: &'a Limits,
     extensions: &'a Extensions,
@@ -23,8 +24,9 @@ pub(crate) fn translate_script<'a>(
     let out = Translated { sink: Sink::new(limits), custom: Vec::new(), untyped: Vec::new() };
     let mut context =
         Context { dialect, limits, extensions, provenance: script.provenance(), linker, out };
-    for object in script.view().objects() {
-        context.provenance.definition = Some(object.written);
+    for top_level in objects {
+        context.provenance.definition = Some(top_level.written());
+        let object = top_level.view();
         // An object of a nested class can only serve as a base here.
         if !context.anywhere(object) && object.class_id() == Class::Other {
             if ast::Keyword::is_known(object.class(), dialect) {
