@@ -65,7 +65,7 @@ impl Limits {
     }
 
     /// How many statements and values inheritance and variables may add, beyond 100 for each
-    /// written statement. The default is 1,000,000.
+    /// written statement, or 5 for each once one file has gained ten million. The default is 1,000,000.
     #[must_use]
     pub fn with_growth(self, nodes: usize) -> Self {
         Self { growth: nodes, ..self }
@@ -75,6 +75,12 @@ impl Limits {
     #[must_use]
     pub fn with_diagnostics_per_file(self, count: usize) -> Self {
         Self { diagnostics_per_file: count.max(1), ..self }
+    }
+
+    /// What inheritance may add to one file, all of which is in memory at once.
+    pub(crate) fn file_allowance(&self, statements: usize) -> usize {
+        let in_large_file = statements.saturating_mul(5).saturating_add(10_000_000);
+        self.allowance(statements).min(self.growth.saturating_add(in_large_file))
     }
 
     pub(crate) fn allowance(&self, statements: usize) -> usize {

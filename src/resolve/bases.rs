@@ -122,7 +122,7 @@ struct Walk<'w, 'f> {
 impl<'f> Walk<'_, 'f> {
     /// Returns how much the script grew.
     fn top_level(&mut self, script: &Script, limits: &Limits) -> usize {
-        let allowance = limits.allowance(script.size());
+        let allowance = limits.file_allowance(script.size());
         let (mut left, mut per_object) = (allowance, usize::MAX);
         for current in 0..self.nodes.len() {
             let Some(mut object) =
@@ -142,7 +142,7 @@ impl<'f> Walk<'_, 'f> {
             if self.dropped.is_empty() {
                 self.report_overgrowth(object.written, fault, allowance);
                 (left, per_object) =
-                    (limits.with_growth(0).allowance(script.size()), MODEST_GROWTH);
+                    (limits.with_growth(0).file_allowance(script.size()), MODEST_GROWTH);
             }
             self.dropped.insert(current);
         }
@@ -198,6 +198,10 @@ impl<'f> Walk<'_, 'f> {
         if !merged.inherited.is_empty() {
             merged.inherited.append(&mut merged.children);
             merged.children = std::mem::take(&mut merged.inherited);
+            // A long chain of bases makes long lists, whose spare room would double the memory.
+            if merged.children.len() > MODEST_GROWTH {
+                merged.children.shrink_to_fit();
+            }
         }
         self.overlay.measure(merged, scope)
     }

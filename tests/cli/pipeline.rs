@@ -90,6 +90,7 @@ fn deps_prints_text_and_json() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs make, which the README's test command must not; .ci/run runs it"]
 fn make_rebuilds_exactly_when_the_depfile_says() {
     let makefile = format!("out.json:\n\t'{BINARY}' compile 'my mod' -I 'base $#1' --format json -o out.json --depfile out.d\n-include out.d\n").replace("$#", "$$#");
     let project = Project::new(&[
