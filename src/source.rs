@@ -183,6 +183,10 @@ impl Span {
         &self.source.text()[self.range()]
     }
 
+    pub(crate) fn spans_lines(&self) -> bool {
+        self.text().contains(['\r', '\n'])
+    }
+
     /// The line on which the span starts, from 1. CR, LF and CRLF each end a line.
     pub fn line(&self) -> usize {
         self.source.line_at(self.start as usize)

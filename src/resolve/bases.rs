@@ -281,7 +281,7 @@ impl<'f> Walk<'_, 'f> {
             let mut diagnostic = draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help);
             // OGRE's error is on the header's first line, which the base need not be on.
             let header = object.header_span();
-            if header.text().contains(['\r', '\n']) {
+            if header.spans_lines() {
                 diagnostic.relate(header, "in this header");
             }
             // An element's translator looks for the base again.

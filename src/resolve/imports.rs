@@ -281,7 +281,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
-        let span = if whole.text().contains(['\r', '\n']) { whole } else { import.file().span() };
+        let span = if whole.spans_lines() { whole } else { import.file().span() };
         self.sink.report(code, span, |draft| {
             draft.says(message).with_optional_help(help).explaining(import.span())
         });

@@ -181,9 +181,7 @@ impl<'f> Variables<'f> {
     #[inline]
     pub(super) fn of(object: ast::Object<'f>) -> Self {
         let mut variables = Self::default();
-        if object.sets_variables() {
-            object.variables().for_each(|set| variables.set(set));
-        }
+        object.variables().for_each(|set| variables.set(set));
         variables
     }
 

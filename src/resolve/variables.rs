@@ -237,10 +237,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         if self.sink.has_room(code, span.source()) {
             let mut diagnostic = build(Draft::new(code, span));
             // OGRE also complains of the hole, on the property's first line.
-            if let Some(whole) = self
-                .property
-                .map(Property::span)
-                .filter(|whole| whole.text().contains(['\r', '\n']))
+            if let Some(whole) = self.property.map(Property::span).filter(crate::Span::spans_lines)
             {
                 diagnostic.relate(whole, "this property lacks a value as a result");
             }

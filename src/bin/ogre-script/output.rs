@@ -60,14 +60,17 @@ impl Destination {
 
 /// Refuses to write over a file that was read.
 pub fn protect<'a>(
-    targets: impl Iterator<Item = &'a PathBuf>,
+    mut targets: impl Iterator<Item = &'a PathBuf>,
     inputs: &[PathBuf],
     group: &Group,
 ) -> Result<(), Failure> {
     let is_input = |target: &&PathBuf| {
-        inputs.iter().chain(&group.paths).any(|input| is_same_file(input, target))
+        target.canonicalize().is_ok_and(|target| {
+            let mut files = inputs.iter().chain(&group.paths).flat_map(|it| it.canonicalize());
+            files.any(|file| file == target)
+        })
     };
-    targets.filter(|target| target.exists()).find(is_input).map_or(Ok(()), |target| {
+    targets.find(is_input).map_or(Ok(()), |target| {
         Err(Failure::Misuse(format!("{} is an input, and is left alone", target.display())))
     })
 }

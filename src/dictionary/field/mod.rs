@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 use super::args::{Args, Step};
 use super::lines::Lines;
 use super::shape::Shape;
-use crate::text::{self};
+use crate::text;
 
 pub trait Field: Sized {
     const SHAPE: Shape;

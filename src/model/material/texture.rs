@@ -79,7 +79,7 @@ impl CubeFaces {
         [&self.front, &self.back, &self.left, &self.right, &self.up, &self.down]
     }
 
-    pub(super) fn from_all([front, back, left, right, up, down]: [Link; 6]) -> Self {
+    fn from_all([front, back, left, right, up, down]: [Link; 6]) -> Self {
         Self { front, back, left, right, up, down }
     }
 }

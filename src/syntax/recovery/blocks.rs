@@ -1,4 +1,4 @@
-//! Blocks that lack their `}`, or nest too deep.
+//! Blocks that lack a brace, or nest too deep.
 
 use super::{LOOKAHEAD, last_token_end};
 use crate::class::Class;

@@ -40,8 +40,7 @@ impl Repairs {
         if !self.cut_quotes && parts.tokens.iter().any(runs_on) {
             return Some(Self { cut_quotes: true, ..Self::default() });
         }
-        let open_headers = self.open_headers.clone();
-        if open_headers.is_empty() {
+        if self.open_headers.is_empty() {
             let open_headers = blocks::headers_without_braces(parts, text);
             if !open_headers.is_empty() {
                 return Some(Self { cut_quotes: self.cut_quotes, open_headers, ..Self::default() });
@@ -56,7 +55,7 @@ impl Repairs {
             .collect();
         (parts.blocks_left_open > 0).then_some(Self {
             cut_quotes: self.cut_quotes,
-            open_headers,
+            open_headers: self.open_headers.clone(),
             missing_braces: parts.blocks_left_open,
             starts,
         })
