@@ -152,6 +152,21 @@ impl Dialect {
         self == Self::V14
     }
 
+    /// Of two locations in one group that have a file of one name, does the later win?
+    pub(crate) fn later_location_wins(self) -> bool {
+        self == Self::V1_10
+    }
+
+    /// Does the usual build know a file in a zip's subfolder by its file name alone?
+    pub(crate) fn indexes_zips_by_file_name(self) -> bool {
+        self == Self::V1_10
+    }
+
+    /// Is a `Zip=` location that does not exist passed over, as a missing folder is?
+    pub(crate) fn skips_missing_zip(self) -> bool {
+        self == Self::V14
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::V14 => "14",

@@ -10,6 +10,7 @@
 //! | Typed data | [`model`], [`translate`] | [`Compiler::compile`] |
 //! | Missing files, dependencies | [`pipeline`] | [`Compiler::check`] |
 //! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
+//! | Changing files | `save` | [`Edits`], `save::Changes` |
 //!
 //! # Guarantees
 //!
@@ -36,9 +37,14 @@ pub mod json;
 mod limits;
 pub mod listener;
 pub mod loader;
+mod memory;
 pub mod model;
+#[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
+mod paths;
 pub mod pipeline;
 pub mod resolve;
+#[cfg(feature = "save")]
+pub mod save;
 mod source;
 pub mod syntax;
 #[cfg(feature = "proptest")]
@@ -54,5 +60,5 @@ pub use dictionary::Properties;
 pub use limits::Limits;
 pub use listener::Listener;
 pub use loader::Loader;
-pub use source::{Encoding, Source, Span, UnknownName};
+pub use source::{EditError, Edits, Encoding, Source, Span, UnknownName};
 pub use translate::Translator;

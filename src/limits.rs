@@ -12,13 +12,14 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) file_size: u64,
+    pub(crate) memory: usize,
     pub(crate) nesting_depth: usize,
     pub(crate) import_depth: usize,
     pub(crate) growth: usize,
     pub(crate) diagnostics_per_file: usize,
 }
 
-/// Offsets are 32 bits wide, and decoding can turn one byte into three.
+/// Offsets are 32 bits wide, and decoding can lengthen a text.
 pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 
 /// Blocks, imports and variables are walked by recursion. An optimised build fits this many
@@ -36,6 +37,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             file_size: 512 << 20,
+            memory: 2 << 30,
             // Real scripts nest 5 deep, and import 4 deep.
             nesting_depth: 64,
             import_depth: 128,
@@ -50,6 +52,18 @@ impl Limits {
     #[must_use]
     pub fn with_file_size(self, bytes: u64) -> Self {
         Self { file_size: bytes.min(LARGEST_FILE), ..self }
+    }
+
+    /// The largest file, in bytes.
+    pub fn file_size(&self) -> u64 {
+        self.file_size
+    }
+
+    /// The bytes that one compilation may take for texts, trees, definitions and diagnostics, by
+    /// an estimate that errs on the high side. The default is 2 GiB.
+    #[must_use]
+    pub fn with_memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
     }
 
     /// How deep blocks may nest, and variables refer to variables. The default is 64, the most 256.
@@ -75,6 +89,11 @@ impl Limits {
     #[must_use]
     pub fn with_diagnostics_per_file(self, count: usize) -> Self {
         Self { diagnostics_per_file: count.max(1), ..self }
+    }
+
+    /// Whether a worst case is so small a part of the memory that no closer estimate is needed.
+    pub(crate) fn is_trifling(&self, bytes: usize) -> bool {
+        bytes <= self.memory / 64
     }
 
     /// What inheritance may add to one file, all of which is in memory at once.

@@ -1,5 +1,6 @@
 //! One pass that finds what each object's header means, and which subtrees the resolver can share.
 
+use super::globals::Globals;
 use super::{Extensions, Keyword, Script};
 use crate::Dialect;
 use crate::class::{Class, ProgramSlot, ProgramType};
@@ -35,7 +36,7 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         extensions,
         facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
     };
-    let mut suspects = Vec::new();
+    let (mut suspects, mut globals) = (Vec::new(), Vec::new());
     let may_have_conflict = memchr::memchr(b'<', bytes).is_some();
     for (statement, index) in tree.statements.iter().zip(0..) {
         let is_top_level = tree.statements.get(statement.parent as usize).is_none();
@@ -60,7 +61,7 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
             NodeKind::Assignment => {
                 match indexer.facts.get_mut(statement.parent as usize) {
                     Some(parent) => parent.flags |= SETS_VARIABLES,
-                    None => script.globals.push(index),
+                    None => globals.push(index),
                 }
                 true
             }
@@ -71,6 +72,10 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         }
         // A nested import is a property with two of its three operands as values.
         let is_import = statement.kind == NodeKind::Import;
+        if is_top_level && is_import {
+            script.imports.push(index);
+        }
+        script.has_nodes |= matches!(statement.kind, NodeKind::Property | NodeKind::Object);
         if statement.irregular || is_import {
             script.needs_resolving = true;
             if matches!(statement.kind, NodeKind::Property | NodeKind::Object) || is_import {
@@ -79,6 +84,9 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         }
     }
     script.facts = indexer.facts;
+    if !globals.is_empty() {
+        script.globals = Globals::new(script, &globals);
+    }
     suspects
 }
 

@@ -123,8 +123,8 @@ pub(super) fn atoms<'a>(
 /// An import.
 #[derive(Clone, Copy)]
 pub struct Import<'a> {
-    script: &'a Script,
-    statement: &'a Statement,
+    pub(super) script: &'a Script,
+    pub(super) statement: &'a Statement,
 }
 
 impl<'a> Import<'a> {
@@ -232,6 +232,11 @@ impl<'a> Property<'a> {
     /// The whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
+    }
+
+    #[cfg(feature = "json")]
+    pub(crate) fn source(self) -> &'a crate::Source {
+        self.script.source()
     }
 
     pub(crate) fn size(self) -> usize {

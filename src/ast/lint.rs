@@ -1,11 +1,11 @@
 //! Faults that show in a statement by itself, wherever it is and whether or not it is used.
 
 use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
-use crate::Span;
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::syntax::tree::Statement;
 use crate::syntax::{self, NodeKind, TokenKind};
+use crate::{Source, Span};
 
 pub(super) fn check(
     script: &Script,
@@ -13,6 +13,7 @@ pub(super) fn check(
     extensions: &dyn Extensions,
     sink: &mut Sink,
 ) {
+    foreign_format(script.source(), sink);
     let statements = &script.storage().statements;
     let mut last_stray = None;
     for &index in suspects {
@@ -41,6 +42,17 @@ pub(super) fn check(
             }
         }
     }
+}
+
+fn foreign_format(source: &Source, sink: &mut Sink) {
+    let Some(format) = source.foreign_format() else { return };
+    let whole = source.between(0, source.text().len().try_into().unwrap_or(0));
+    sink.report(code::NOT_A_SCRIPT.error_if(false), source.between(0, 0), |draft| {
+        draft
+            .says(format!("this file is {format}, not an OGRE script"))
+            .with_help("OGRE reads it as one all the same; move it, or give it another extension")
+            .explaining(whole)
+    });
 }
 
 fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {

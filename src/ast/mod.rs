@@ -14,6 +14,7 @@
 //! assert!(diffuse.values().all(|value| value.is_variable()));
 //! ```
 
+mod globals;
 mod index;
 mod items;
 mod keyword;
@@ -28,10 +29,12 @@ pub use keyword::Keyword;
 pub use object::Object;
 pub(crate) use object::ObjectId;
 
+use crate::class::Class;
 use crate::diagnostic::Sink;
 use crate::syntax::SyntaxTree;
 use crate::syntax::tree::Storage;
 use crate::{Diagnostic, Dialect, Limits, Source};
+use globals::Globals;
 use index::Facts;
 
 /// What an application adds to the language.
@@ -49,8 +52,11 @@ pub struct Script {
     facts: Vec<Facts>,
     /// Whether there is any import, base or variable.
     needs_resolving: bool,
-    /// The indices of the top-level `set` statements.
-    globals: Vec<u32>,
+    /// Whether there is any object or property.
+    has_nodes: bool,
+    /// The indices of the top-level `import` statements.
+    imports: Vec<u32>,
+    globals: Globals,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -66,7 +72,9 @@ impl Script {
             dialect,
             facts: Vec::new(),
             needs_resolving: false,
-            globals: Vec::new(),
+            has_nodes: false,
+            imports: Vec::new(),
+            globals: Globals::default(),
             diagnostics: Vec::new(),
         };
         let suspects = index::build(&mut script, extensions);
@@ -96,19 +104,50 @@ impl Script {
         Items::new(self, None)
     }
 
-    pub(crate) fn globals(&self) -> impl Iterator<Item = Assignment<'_>> {
-        self.globals.iter().map(|&index| Assignment {
-            script: self,
-            statement: &self.storage().statements[index as usize],
+    pub(crate) fn imports(&self) -> impl ExactSizeIterator<Item = Import<'_>> {
+        let statements = &self.storage().statements;
+        let import = |&index: &u32| Import { script: self, statement: &statements[index as usize] };
+        self.imports.iter().map(import)
+    }
+
+    pub(crate) fn has_nodes(&self) -> bool {
+        self.has_nodes
+    }
+
+    pub(crate) fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.top_level().filter_map(|item| match item {
+            Item::Object(object) => Some(object),
+            _ => None,
         })
+    }
+
+    /// Whether it is text of another kind: lines that OGRE ignores, and nothing that it knows.
+    pub(crate) fn is_other_text(&self) -> bool {
+        let is_known = |item: Item<'_>| match item {
+            Item::Object(object) => {
+                object.class_id() != Class::Other
+                    || object.is_abstract()
+                    || object.keyword().is_some()
+            }
+            Item::Import(_) | Item::Assignment(_) => true,
+            Item::Property(_) => false,
+        };
+        let is_line_of_text =
+            |item| matches!(item, Item::Property(line) if line.plain_values().len() > 0);
+        !self.top_level().any(is_known) && self.top_level().any(is_line_of_text)
+    }
+
+    /// The bytes of memory that it holds, apart from its source.
+    pub(crate) fn footprint(&self) -> usize {
+        let diagnostics: usize = self.diagnostics.iter().map(Diagnostic::footprint).sum();
+        let facts = self.facts.len() * size_of::<Facts>();
+        // The concrete tree has its own copy of most diagnostics.
+        self.storage().footprint() + facts + self.globals.footprint() + 2 * diagnostics
     }
 
     /// The top-level objects that are good for nothing but to be inherited from.
     pub(crate) fn templates(&self) -> impl Iterator<Item = Object<'_>> {
-        let objects = self
-            .top_level()
-            .filter_map(|item| if let Item::Object(object) = item { Some(object) } else { None });
-        objects.filter(|object| object.is_abstract() || object.class_id().home().is_some())
+        self.objects().filter(|object| object.is_abstract() || object.class_id().home().is_some())
     }
 
     /// The faults that need no other file to find, before consequences are folded into causes.

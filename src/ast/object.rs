@@ -4,12 +4,13 @@ use super::index::{ABSTRACT, CLASSLESS, INHERITS, IRREGULAR, LONG_HEADER, NAMED,
 use super::items::{Assignment, Atom, Item, Items, atoms, header_span, size};
 use super::{Keyword, Script};
 use crate::class::Class;
+use crate::source::SourceId;
 use crate::syntax::TokenKind;
 use crate::syntax::tree::{RawToken, Statement};
 use crate::{Source, Span};
 
 /// Equal for views of one object, even from two parses of its source, and for no others.
-pub(crate) type ObjectId = (usize, u32);
+pub(crate) type ObjectId = (SourceId, u32);
 
 /// An object.
 #[derive(Clone, Copy)]

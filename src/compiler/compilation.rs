@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use crate::ast::{self, ObjectId};
 use crate::class::Class;
-use crate::loader::{Catalogue, File};
+use crate::loader::{Catalogue, File, Home};
 use crate::model::*;
 use crate::translate::{AnyOutput, Registry};
 use crate::{Diagnostic, Dialect, Source, Span};
@@ -35,6 +35,9 @@ pub struct Compilation {
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// How much of the limit on memory is left for what is made from the result.
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    pub(crate) spare_memory: usize,
 }
 
 pub(crate) struct ScriptRecord {
@@ -42,7 +45,7 @@ pub(crate) struct ScriptRecord {
     /// Direct or not.
     pub(crate) imports: Vec<Source>,
     pub(crate) definitions: Range<usize>,
-    pub(crate) group: u16,
+    pub(crate) home: Home,
     pub(crate) is_included: bool,
 }
 
@@ -123,9 +126,14 @@ impl Compilation {
         &self.untyped
     }
 
+    /// The group's files, scripts or not, as they were listed.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
     /// The file that OGRE would open for a name in a script, such as a texture's.
     pub fn file(&self, name: &str) -> Option<File<'_>> {
-        Some(self.catalogue.find(name, 0)?.file)
+        Some(self.catalogue.find(name, Home::default())?.file)
     }
 }
 

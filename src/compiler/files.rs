@@ -1,21 +1,26 @@
 //! The scripts of one compilation: each is read once, by whichever thread needs it first.
 
 use std::io;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
 use super::Compiler;
 use crate::ast::{Import, Script};
-use crate::diagnostic::{Sink, code, suggest};
+use crate::diagnostic::names::NameIndex;
+use crate::diagnostic::{Sink, code};
 use crate::listener::ResourceName;
-use crate::loader::{Catalogue, File};
+use crate::loader::{Catalogue, File, FileId, Home, script_rank};
+use crate::memory::{Budget, Meter, OutOfMemory};
 use crate::model::ResourceKind;
 use crate::resolve::{self, Arena};
-use crate::text::split_path;
-use crate::{Diagnostic, Source, Span};
+use crate::source::SourceId;
+use crate::{Diagnostic, Source, Span, syntax};
 
 pub(super) type Loaded<'f> = Result<&'f Script, Diagnostic>;
+
+/// A script that is freed once it is translated, and the memory that it holds until then.
+pub(super) type Slot = OnceLock<(Script, Meter)>;
 
 /// What is known of a listed file. Filling these never needs another file's, so cycles of imports
 /// cannot deadlock.
@@ -25,156 +30,240 @@ struct Cells<'f> {
     script: OnceLock<Loaded<'f>>,
 }
 
+/// Where a script came from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Origin {
+    pub(super) home: Home,
+    pub(super) is_included: bool,
+}
+
 pub(super) struct Files<'c, 'f> {
     compiler: &'c Compiler,
-    catalogue: &'c Catalogue,
+    pub(super) catalogue: &'c Catalogue,
+    pub(super) budget: &'c Budget,
     arena: &'f Arena,
     listed: Vec<Cells<'f>>,
-    /// Scripts from listeners, and files that were not listed, by the name that led to them.
-    others: Mutex<HashMap<String, Loaded<'f>>>,
-    /// For each script from a loader, by source: its group, and whether it is included.
-    homes: Mutex<HashMap<usize, (u16, bool)>>,
+    unlisted: Mutex<HashMap<FileId, Loaded<'f>>>,
+    /// By the name that the listeners were asked for.
+    from_listeners: Mutex<HashMap<String, &'f Script>>,
+    /// Only those that are not the default.
+    origins: Mutex<HashMap<SourceId, Origin>>,
+    file_names: OnceLock<NameIndex>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'c, 'f> Files<'c, 'f> {
-    pub(super) fn new(compiler: &'c Compiler, catalogue: &'c Catalogue, arena: &'f Arena) -> Self {
-        let listed = catalogue.files().map(|_| Cells::default()).collect();
+    pub(super) fn new(
+        compiler: &'c Compiler,
+        catalogue: &'c Catalogue,
+        budget: &'c Budget,
+        arena: &'f Arena,
+    ) -> Self {
         Self {
             compiler,
             catalogue,
+            budget,
             arena,
-            listed,
-            others: Mutex::default(),
-            homes: Mutex::default(),
+            listed: catalogue.files().map(|_| Cells::default()).collect(),
+            unlisted: Mutex::default(),
+            from_listeners: Mutex::default(),
+            origins: Mutex::default(),
+            file_names: OnceLock::new(),
         }
     }
 
     /// The script, kept to the end of the compilation.
     pub(super) fn load(&self, file: File<'_>) -> Loaded<'f> {
-        let load = || self.parse(file).map(|script| self.arena.keep(script));
+        let load = || Ok(self.arena.keep(self.reuse_or_parse(file)?));
         match file.index {
             Some(index) => self.listed[index].script.get_or_init(load).clone(),
-            None => self.other(file.key().1, || Some(load())).unwrap_or_else(load),
+            None => lock(&self.unlisted).entry(file.id()).or_insert_with(load).clone(),
         }
     }
 
     /// The script, kept only in `slot` if nothing is likely to need it again. Freeing each tree
     /// at once saves a third of the memory. If it is imported after all, it is parsed again.
-    pub(super) fn load_briefly<'s>(&self, file: File<'_>, slot: &'s OnceLock<Script>) -> Loaded<'s>
+    pub(super) fn load_briefly<'s>(&self, file: File<'_>, slot: &'s Slot) -> Loaded<'s>
     where
         'f: 's,
     {
         let options = &self.compiler.options;
         // A listener must hear of each script once.
         let may_free = !options.hot_reload && options.extensions.listeners.is_empty();
-        let cell = file.index.map(|index| &self.listed[index].script);
-        let Some(cell) = cell.filter(|cell| may_free && cell.get().is_none()) else {
-            return self.load(file);
+        let cell = match file.index.map(|index| &self.listed[index].script) {
+            Some(cell) if may_free && cell.get().is_none() => cell,
+            _ => return self.load(file),
         };
-        if let Some(script) = slot.get() {
+        if let Some((script, _)) = slot.get() {
             return Ok(script);
         }
-        let script = self.compiler.parse(self.source(file)?);
-        if script.templates().next().is_some() {
-            cell.get_or_init(|| Ok(self.arena.keep(Arc::new(script)))).clone()
-        } else {
-            Ok(slot.get_or_init(|| script))
+        let (script, meter) = self.parse(file)?;
+        if script.templates().next().is_none() {
+            return Ok(&slot.get_or_init(|| (script, meter)).0);
         }
+        meter.keep();
+        cell.get_or_init(|| Ok(self.arena.keep(Arc::new(script)))).clone()
     }
 
-    fn other(&self, name: &str, load: impl FnOnce() -> Option<Loaded<'f>>) -> Option<Loaded<'f>> {
-        let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
-        if !others.contains_key(name) {
-            others.insert(name.to_owned(), load()?);
-        }
-        others.get(name).cloned()
+    /// The file's script, if it has been loaded and is still there.
+    pub(super) fn kept_script(&self, file: File<'_>) -> Option<&'f Script> {
+        self.listed[file.index?].script.get()?.as_ref().ok().copied()
     }
 
-    fn parse(&self, file: File<'_>) -> Result<Arc<Script>, Diagnostic> {
-        let parse = || Ok(Arc::new(self.compiler.parse(self.source(file)?)));
-        if !self.compiler.options.hot_reload {
-            return parse();
+    /// The file's text, if it has been asked for.
+    pub(super) fn known_source(&self, file: File<'_>) -> Option<Result<&Source, &Diagnostic>> {
+        Some(self.listed[file.index?].source.get()?.as_ref())
+    }
+
+    fn reuse_or_parse(&self, file: File<'_>) -> Result<Arc<Script>, Diagnostic> {
+        let hot_reload = self.compiler.options.hot_reload;
+        let known = if hot_reload { self.compiler.parsed().get(&file.id()).cloned() } else { None };
+        if let Some(script) = known {
+            self.note_origin(file, script.source());
+            return Ok(script);
         }
-        let key = (file.entry.loader, file.entry.path.clone());
-        let known = self.compiler.parsed().get(&key).cloned();
-        let script = known.map_or_else(parse, Ok)?;
-        let script = Arc::clone(self.compiler.parsed().entry(key).or_insert(script));
-        self.note_home(file, script.source());
+        let (script, meter) = self.parse(file)?;
+        meter.keep();
+        let script = Arc::new(script);
+        if hot_reload {
+            self.compiler.parsed().insert(file.id(), Arc::clone(&script));
+        }
         Ok(script)
     }
 
-    fn source(&self, file: File<'_>) -> Result<Source, Diagnostic> {
-        let read = || {
-            let encoding = self.compiler.options.encoding;
-            file.read()
-                .map(|bytes| Source::decode_file(&file.name(), file.path(), &bytes, encoding))
-                .map_err(|error| unreadable(file, &error))
-                .inspect(|source| self.note_home(file, source))
-                .inspect_err(|error| self.note_home(file, error.span().source()))
-        };
-        file.index.map_or_else(read, |index| self.listed[index].source.get_or_init(read).clone())
+    fn parse(&self, file: File<'_>) -> Result<(Script, Meter), Diagnostic> {
+        let source = self.source(file)?;
+        if file.entry.is_named
+            && let Some(format) = source.foreign_format()
+        {
+            return Err(self.not_a_script(file, format));
+        }
+        let mut meter = self.budget.meter();
+        let refuse = |OutOfMemory| self.out_of_memory(file);
+        meter
+            .charge(syntax::most_memory_for(source.text(), &self.compiler.options.limits))
+            .map_err(refuse)?;
+        let script = self.compiler.parse(source);
+        let has_other_extension = || script_rank(&file.entry.path, true).is_none();
+        if file.entry.is_named && has_other_extension() && self.is_other_text(&script) {
+            return Err(self.not_a_script(file, "text of another kind"));
+        }
+        meter.settle_at(0);
+        meter.charge(script.footprint()).map_err(refuse)?;
+        Ok((script, meter))
     }
 
-    fn note_home(&self, file: File<'_>, source: &Source) {
-        if file.entry.group != 0 || file.is_included() {
-            let mut homes = self.homes.lock().unwrap_or_else(PoisonError::into_inner);
-            homes.insert(source.id(), (file.entry.group, file.is_included()));
+    fn is_other_text(&self, script: &Script) -> bool {
+        use crate::ast::Extensions;
+        let extensions = &self.compiler.options.extensions;
+        script.is_other_text() && !script.objects().any(|it| extensions.is_class(it.class()))
+    }
+
+    fn source(&self, file: File<'_>) -> Result<Source, Diagnostic> {
+        match file.index {
+            Some(index) => self.listed[index].source.get_or_init(|| self.read(file)).clone(),
+            None => self.read(file),
         }
     }
 
-    /// The group of a script's file, and whether the file is included.
-    pub(super) fn home(&self, source: &Source) -> (u16, bool) {
-        self.homes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&source.id())
-            .copied()
-            .unwrap_or_default()
+    fn read(&self, file: File<'_>) -> Result<Source, Diagnostic> {
+        let meter = Mutex::new(self.budget.meter());
+        let bytes =
+            file.read_within(Some(&meter)).map_err(|error| self.unreadable(file, &error))?;
+        let mut meter = meter.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let options = &self.compiler.options;
+        let to_decode = options.encoding.most_memory_to_decode(&bytes, &options.limits);
+        meter.charge(to_decode).map_err(|OutOfMemory| self.out_of_memory(file))?;
+        let source = file.decode(bytes);
+        meter.settle_at(source.footprint());
+        meter.keep();
+        self.note_origin(file, &source);
+        Ok(source)
     }
 
-    fn ask_listeners(&self, name: &str, span: &Span) -> Option<Loaded<'f>> {
+    fn note_origin(&self, file: File<'_>, source: &Source) {
+        let origin = Origin { home: file.entry.home, is_included: file.is_included() };
+        if origin != Origin::default() {
+            lock(&self.origins).insert(source.id(), origin);
+        }
+    }
+
+    pub(super) fn origin(&self, source: &Source) -> Origin {
+        lock(&self.origins).get(&source.id()).copied().unwrap_or_default()
+    }
+
+    fn ask_listeners(&self, name: &str, span: &Span) -> Option<&'f Script> {
         let listeners = &self.compiler.options.extensions.listeners;
-        let request = ResourceName { kind: ResourceKind::Script, name, span };
         listeners.first()?;
-        self.other(name, || {
-            let text = listeners.iter().find_map(|listener| listener.import(&request))?;
-            Some(Ok(self.arena.keep(Arc::new(self.compiler.parse(Source::new(name, text))))))
-        })
+        let mut known = lock(&self.from_listeners);
+        if let Some(script) = known.get(name) {
+            return Some(script);
+        }
+        let request = ResourceName { kind: ResourceKind::Script, name, span };
+        let text = listeners.iter().find_map(|listener| listener.import(&request))?;
+        let script = self.arena.keep(Arc::new(self.compiler.parse(Source::new(name, text))));
+        known.insert(name.to_owned(), script);
+        Some(script)
     }
 }
 
-fn unreadable(file: File<'_>, error: &io::Error) -> Diagnostic {
-    let code = if error.kind() == io::ErrorKind::FileTooLarge {
-        code::LIMIT_EXCEEDED
-    } else {
-        code::UNREADABLE_FILE
-    };
-    Diagnostic::new(
-        code,
-        Span::of_file(&file.name(), file.path()),
-        format!("cannot read this file: {error}"),
-    )
+/// The errors that stand for a whole file.
+impl Files<'_, '_> {
+    fn whole(&self, file: File<'_>) -> Span {
+        let span = file.span();
+        self.note_origin(file, span.source());
+        span
+    }
+
+    fn unreadable(&self, file: File<'_>, error: &io::Error) -> Diagnostic {
+        let code = match error.kind() {
+            io::ErrorKind::OutOfMemory => return self.out_of_memory(file),
+            io::ErrorKind::FileTooLarge => code::LIMIT_EXCEEDED,
+            _ => code::UNREADABLE_FILE,
+        };
+        Diagnostic::new(code, self.whole(file), format!("cannot read this file: {error}"))
+    }
+
+    /// The limit is the user's concern even in an included file, so the origin is not noted.
+    fn out_of_memory(&self, file: File<'_>) -> Diagnostic {
+        Diagnostic::out_of_memory(
+            file.span(),
+            &self.compiler.options.limits,
+            "the file is left out",
+        )
+    }
+
+    fn not_a_script(&self, file: File<'_>, format: &str) -> Diagnostic {
+        let message = format!("this file is {format}, not an OGRE script");
+        let help = match format {
+            "XML" => "name a script or a folder; for a Gazebo model, use `ogre-script sdf`",
+            _ => "name a script, a folder, a zip or a `resources.cfg`",
+        };
+        Diagnostic::new(code::NOT_A_SCRIPT, self.whole(file), message).with_help(help)
+    }
 }
 
 impl<'f> resolve::Files<'f> for Files<'_, 'f> {
     fn import(&self, import: Import<'_>, sink: &mut Sink) -> Option<&'f Script> {
         let (name, span) = (import.file().text(), import.file().span());
-        let loaded = self.ask_listeners(name, &span).or_else(|| {
-            let found = self.catalogue.find(name, self.home(span.source()).0)?;
-            sink.extend(
-                found.portability(name, &span).into_iter().chain(found.ambiguity(name, &span)),
-            );
-            Some(self.load(found.file))
-        });
-        loaded?.map_err(|error| sink.push(error)).ok()
+        if let Some(script) = self.ask_listeners(name, &span) {
+            return Some(script);
+        }
+        let found = self.catalogue.find(name, self.origin(span.source()).home)?;
+        sink.extend(found.portability(name, &span));
+        sink.extend(found.ambiguity(name, &span));
+        self.load(found.file).map_err(|error| sink.push(error)).ok()
     }
 
-    fn suggest(&self, name: &str) -> Option<String> {
+    fn suggest(&self, name: &str) -> String {
         if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
-            return Some(format!("there is `{}`, but not under that name", elsewhere.name()));
+            return format!("there is `{}`, but not under that name", elsewhere.name());
         }
-        let names = self.catalogue.files().map(|file| split_path(file.key().1).file_name());
-        suggest::did_you_mean(name, names)
-            .or_else(|| Some("check the name, or add its folder with `-I`".to_owned()))
+        let all_names = || self.catalogue.files().map(|file| file.entry.file_name()).collect();
+        let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);
+        suggestion.unwrap_or_else(|| "check the name, or add its folder with `-I`".to_owned())
     }
 }

@@ -1,8 +1,12 @@
 //! The front door.
 
 mod builder;
+mod building;
 mod compilation;
 mod files;
+mod findings;
+mod growth;
+mod missing_bases;
 mod run;
 mod stages;
 mod workers;
@@ -12,15 +16,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use smol_str::SmolStr;
 use wildmatch::WildMatch;
 
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
 
 use crate::ast::Script;
-use crate::diagnostic::Levels;
-use crate::loader::{self, Catalogue, Mounted, OpenError};
+use crate::diagnostic::{Levels, Sink};
+use crate::loader::{self, Catalogue, FileId, FileRules, Mounted, OpenError};
 use crate::resolve::Resolved;
 use crate::syntax::{self, SyntaxTree};
 use crate::translate::Extensions;
@@ -48,8 +51,7 @@ pub struct Compiler {
     pub(crate) options: Options,
     loaders: Arc<[Mounted]>,
     presets: Arc<[(String, String)]>,
-    /// By loader and path.
-    parsed: Mutex<HashMap<(usize, SmolStr), Arc<Script>>>,
+    parsed: Mutex<HashMap<FileId, Arc<Script>>>,
 }
 
 #[derive(Default)]
@@ -70,6 +72,17 @@ pub(crate) struct Options {
 impl Options {
     pub(crate) fn is_made_at_run_time(&self, name: &str) -> bool {
         self.made_at_run_time.iter().any(|pattern| pattern.matches(name))
+    }
+
+    /// The diagnostics as the caller gets them, once the listeners have heard them.
+    pub(crate) fn publish(&self, sink: Sink) -> Vec<Diagnostic> {
+        let diagnostics = sink.finish(&self.levels);
+        for diagnostic in &diagnostics {
+            for listener in &self.extensions.listeners {
+                listener.diagnostic(diagnostic);
+            }
+        }
+        diagnostics
     }
 }
 
@@ -95,12 +108,9 @@ impl Compiler {
 
     /// Lists the loaders' files, without reading any.
     pub fn files(&self) -> Catalogue {
-        self.catalogue().0
-    }
-
-    fn catalogue(&self) -> (Catalogue, Vec<Diagnostic>) {
-        let Options { limits, script_extensions, .. } = &self.options;
-        Catalogue::new(Arc::clone(&self.loaders), limits.file_size, script_extensions)
+        let Options { dialect, encoding, limits, .. } = self.options;
+        let rules = FileRules { dialect, encoding, size_limit: limits.file_size };
+        Catalogue::new(Arc::clone(&self.loaders), rules, &self.options.script_extensions)
     }
 
     /// Compiles every script that the loaders have, in OGRE's load order.
@@ -161,12 +171,12 @@ impl Compiler {
                 .zip(real_path.as_ref())
                 .is_some_and(|(file, path)| file.starts_with(path))
         };
-        self.parsed().retain(|(_, name), script| {
-            !Path::new(name.as_str()).starts_with(path) && !is_on_disk(script)
+        self.parsed().retain(|file, script| {
+            !Path::new(file.path.as_str()).starts_with(path) && !is_on_disk(script)
         });
     }
 
-    fn parsed(&self) -> MutexGuard<'_, HashMap<(usize, SmolStr), Arc<Script>>> {
+    fn parsed(&self) -> MutexGuard<'_, HashMap<FileId, Arc<Script>>> {
         self.parsed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,17 +1,18 @@
 //! Takes a group's scripts through the resolver, on any thread, and joins them in load order.
 
-use std::sync::OnceLock;
-
-use foldhash::HashSet;
-
 use super::Options;
-use super::files::Files;
-use super::workers::{ROUND, Workers};
-use crate::ast::{Item, ObjectId, Script};
-use crate::diagnostic::{Sink, code};
+use super::files::{Files, Slot};
+use super::findings::Findings;
+use super::growth::{Growth, grew_much};
+use super::workers::Workers;
+use crate::ast::Script;
 use crate::loader::File;
+use crate::memory::{Budget, Meter};
 use crate::resolve::{ResolvedScript, Resolver};
-use crate::{Diagnostic, Limits, Source};
+use crate::{Diagnostic, Limits, Span};
+
+/// After so many scripts have not fitted in the memory, the rest are not tried.
+const MOST_REFUSALS: usize = 3;
 
 /// A script that is compiled for its own sake.
 #[derive(Clone, Copy)]
@@ -20,186 +21,193 @@ pub(super) enum Root<'c, 'f> {
     Given(&'f Script),
 }
 
-/// What is known of the group so far.
-pub(super) struct Run<'r, 'c, 'f> {
-    options: &'c Options,
-    pub(super) files: &'r Files<'c, 'f>,
+impl Root<'_, '_> {
+    fn span(self) -> Span {
+        match self {
+            Self::Listed(file) => file.span(),
+            Self::Given(script) => script.source().between(0, 0),
+        }
+    }
+}
+
+/// What is done with each resolved script, which lives for `'s`.
+pub(super) trait Stage<'s> {
+    /// The part of the work that a thread can do ahead of the script's turn.
+    type Prepared: Send;
+
+    fn prepare(
+        script: &ResolvedScript<'s>,
+        options: &Options,
+        budget: &Budget,
+    ) -> Option<Self::Prepared>;
+
+    fn join(
+        &mut self,
+        script: ResolvedScript<'s>,
+        prepared: Option<Self::Prepared>,
+        run: &mut Run<'_, '_>,
+    );
+}
+
+/// What a thread has done ahead of a script's turn.
+struct Ahead<'s, Prepared> {
+    script: ResolvedScript<'s>,
+    prepared: Option<Prepared>,
+    /// The result holds only if these are still the limits when the turn comes.
+    limits: Limits,
+}
+
+/// Some of a group's scripts, which any thread can resolve. One that has a slot may be parsed
+/// into that, and so be freed with it.
+struct Batch<'r, 'f, 's> {
+    options: &'r Options,
+    files: &'r Files<'r, 'f>,
     resolver: &'r Resolver<'r, 'f>,
-    pub(super) sink: Sink,
-    /// The scripts and the libraries whose own diagnostics have been taken.
-    reported_scripts: HashSet<usize>,
-    reported_libraries: HashSet<usize>,
-    pub(super) used_bases: HashSet<ObjectId>,
-    size: usize,
-    growth: usize,
-    is_overgrown: bool,
+    roots: &'r [Root<'r, 'f>],
+    slots: &'s [Slot],
+}
+
+impl<'f: 's, 's> Batch<'_, 'f, 's> {
+    fn resolve(&self, index: usize, limits: &Limits) -> Result<ResolvedScript<'s>, Diagnostic> {
+        let root = self.roots[index];
+        let script = match (root, self.slots.get(index)) {
+            (Root::Listed(file), Some(slot)) => self.files.load_briefly(file, slot)?,
+            (Root::Listed(file), None) => self.files.load(file)?,
+            (Root::Given(script), _) => script,
+        };
+        let resolved = self.resolver.resolve(script, limits);
+        resolved.map_err(|_| Diagnostic::out_of_memory(root.span(), limits, "the file is left out"))
+    }
+
+    fn work_ahead<S: Stage<'s>>(
+        &self,
+        index: usize,
+        limits: Limits,
+    ) -> Option<Ahead<'s, S::Prepared>> {
+        if self.files.budget.refusals() > 0 {
+            return None;
+        }
+        let script = self.resolve(index, &limits).ok()?;
+        // A script that grew much waits its turn, so that a batch of them cannot fill the memory.
+        if grew_much(&script, &limits) {
+            return None;
+        }
+        let prepared = S::prepare(&script, self.options, self.files.budget);
+        Some(Ahead { script, prepared, limits })
+    }
+}
+
+/// One pass over a group's scripts.
+pub(super) struct Run<'r, 'f> {
+    pub(super) options: &'r Options,
+    pub(super) files: &'r Files<'r, 'f>,
+    resolver: &'r Resolver<'r, 'f>,
+    workers: &'r Workers,
+    pub(super) findings: Findings,
+    growth: Growth,
+    /// Holds the memory of the diagnostics.
+    meter: Meter,
+    has_given_up: bool,
     done: usize,
     total: usize,
 }
 
-impl<'r, 'c, 'f> Run<'r, 'c, 'f> {
+impl<'r, 'f> Run<'r, 'f> {
     pub(super) fn new(
-        options: &'c Options,
-        files: &'r Files<'c, 'f>,
+        options: &'r Options,
+        files: &'r Files<'r, 'f>,
         resolver: &'r Resolver<'r, 'f>,
-        faults: Vec<Diagnostic>,
+        workers: &'r Workers,
         total: usize,
     ) -> Self {
-        let mut sink = Sink::new(&options.limits);
-        sink.extend(faults);
+        let mut findings = Findings::new(&options.limits);
+        findings.sink.extend(files.catalogue.diagnostics().iter().cloned());
+        let (growth, meter) = (Growth::new(options.limits), files.budget.meter());
         Self {
             options,
             files,
             resolver,
-
-            sink,
-            reported_scripts: HashSet::default(),
-            reported_libraries: HashSet::default(),
-            used_bases: HashSet::default(),
-            size: 0,
-            growth: 0,
-            is_overgrown: false,
+            workers,
+            findings,
+            growth,
+            meter,
+            has_given_up: false,
             done: 0,
             total,
         }
     }
 
-    /// Resolves each root and hands it to `join`, in order. If there are threads to spare, they
-    /// resolve ahead and call `prepare`, whose result `join` then gets.
-    ///
-    /// A root that has a slot may be parsed into that, and so be freed with it.
-    pub(super) fn batch<'s, P: Send>(
+    /// Resolves each root and hands it to the stage, in order.
+    pub(super) fn batch<'s, S: Stage<'s>>(
         &mut self,
-        workers: &Workers,
-        roots: &[Root<'c, 'f>],
-        slots: &'s [OnceLock<Script>],
-        prepare: impl Fn(&ResolvedScript<'s>) -> Option<P> + Sync,
-        mut join: impl FnMut(&mut Self, ResolvedScript<'s>, Option<P>),
+        roots: &'r [Root<'r, 'f>],
+        slots: &'s [Slot],
+        stage: &mut S,
     ) where
         'f: 's,
     {
-        let (files, resolver, first_limits) = (self.files, self.resolver, self.limits());
-        let resolve = |index: usize, limits: &Limits| {
-            let script = match (roots[index], slots.get(index)) {
-                (Root::Listed(file), Some(slot)) => files.load_briefly(file, slot)?,
-                (Root::Listed(file), None) => files.load(file)?,
-                (Root::Given(script), _) => script,
-            };
-            Ok(resolver.resolve(script, limits))
-        };
-        // A script that grew much waits its turn, so that a batch of them cannot fill the memory.
-        let work_ahead = |index| {
-            let script = resolve(index, &first_limits).ok()?;
-            (!grew_much(&script, &first_limits)).then(|| (prepare(&script), script))
-        };
-        let round = |first: usize| first..roots.len().min(first + ROUND);
-        let mut ahead = workers.map(round(0), work_ahead, || ());
-        for first in (0..roots.len()).step_by(ROUND) {
-            let mut ready = ahead.into_iter();
-            ahead = workers.map(round(first + ROUND), work_ahead, || {
-                for index in round(first) {
-                    let limits = self.limits();
-                    let ready = ready.next().flatten().filter(|_| limits == first_limits);
-                    let in_turn = || resolve(index, &limits).map(|script| (None, script));
-                    match ready.map_or_else(in_turn, Ok) {
-                        Ok((prepared, mut script)) => {
-                            self.account_for(&mut script);
-                            join(self, script, prepared);
-                        }
-                        Err(unreadable) => self.sink.push(unreadable),
-                    }
-                }
-            });
-        }
+        let Self { options, files, resolver, workers, .. } = *self;
+        let batch = Batch { options, files, resolver, roots, slots };
+        let limits = self.growth.limits();
+        workers.in_order(
+            roots.len(),
+            |index| batch.work_ahead::<S>(index, limits),
+            |index, ahead| self.take_turn(&batch, index, ahead, stage),
+        );
         self.done += roots.len();
-        if let Some(report) = &self.options.progress {
+        if let Some(report) = &options.progress {
             report(self.done, self.total);
         }
     }
 
-    fn limits(&self) -> Limits {
-        if self.is_overgrown { self.options.limits.with_growth(0) } else { self.options.limits }
+    fn take_turn<'s, S: Stage<'s>>(
+        &mut self,
+        batch: &Batch<'_, 'f, 's>,
+        index: usize,
+        ahead: Option<Ahead<'s, S::Prepared>>,
+        stage: &mut S,
+    ) where
+        'f: 's,
+    {
+        if !self.may_go_on(batch.roots[index]) {
+            return;
+        }
+        let limits = self.growth.limits();
+        let (mut script, prepared) = match ahead {
+            Some(ahead) if ahead.limits == limits => (ahead.script, ahead.prepared),
+            _ => match batch.resolve(index, &limits) {
+                Ok(script) => (script, None),
+                Err(unreadable) => return self.findings.sink.push(unreadable),
+            },
+        };
+        self.findings.take_from(&mut script);
+        self.growth.add(&mut script, &mut self.findings.sink);
+        stage.join(script, prepared, self);
     }
 
-    /// Takes a script's diagnostics, and holds it to the group's limit on growth.
-    fn account_for(&mut self, script: &mut ResolvedScript<'_>) {
-        for file in std::iter::once(script.script)
-            .chain(script.imports.iter().map(|&(imported, _)| imported))
-        {
-            if !file.diagnostics().is_empty() && self.reported_scripts.insert(file.source().id()) {
-                self.sink.extend(file.diagnostics().iter().cloned());
-            }
+    /// Charges for the diagnostics so far, and gives up before `next` if the memory is spent.
+    fn may_go_on(&mut self, next: Root<'_, '_>) -> bool {
+        if self.has_given_up {
+            return false;
         }
-        for library in script.libraries.drain(..) {
-            if self.reported_libraries.insert(library.id) {
-                self.sink.extend(library.diagnostics.iter().cloned());
-                self.used_bases.extend(&library.used_bases);
-            }
+        let uncharged = self.findings.sink.footprint().saturating_sub(self.meter.charged());
+        // With threads, the first refusal already means that the run starts again without them.
+        let most_refusals = if self.workers.has_threads() { 1 } else { MOST_REFUSALS };
+        if self.meter.charge(uncharged).is_err() || self.files.budget.refusals() >= most_refusals {
+            self.has_given_up = true;
+            let left_out = "this script and all that load after it are left out";
+            let error = Diagnostic::out_of_memory(next.span(), &self.options.limits, left_out);
+            self.findings.sink.push(error);
         }
-        self.sink.extend(script.diagnostics.drain(..));
-        self.used_bases.extend(script.used_bases.drain(..));
-
-        self.size += script.script.size();
-        self.growth = self.growth.saturating_add(script.growth);
-        let allowance =
-            self.options.limits.allowance(self.size).saturating_add(self.options.limits.growth);
-        if self.growth > allowance && grew_much(script, &self.options.limits) {
-            self.is_overgrown = true;
-            script.drop_inheritors();
-            let first = script.script.items().find_map(|item| {
-                if let Item::Object(object) = item {
-                    object.inherits().then(|| object.header_span())
-                } else {
-                    None
-                }
-            });
-            self.sink.report(code::LIMIT_EXCEEDED, first.unwrap_or_else(|| script.script.source().between(0, 0)), |draft| {
-                draft.says(format!("inheritance and variables add more than {allowance} statements to the group")).with_help("this file's objects that inherit are left out")
-            });
-        }
+        !self.has_given_up
     }
 
+    /// Tells every listener of a resolved script. Returns whether all let it be translated.
     pub(super) fn listeners_accept(&self, script: &ResolvedScript<'_>) -> bool {
-        let verdicts = self
-            .options
-            .extensions
-            .listeners
-            .iter()
-            .map(|listener| listener.resolved(script.view()));
-        verdicts.fold(true, |accepted, verdict| accepted & verdict.is_continue())
-    }
-
-    pub(super) fn finish(mut self) -> Vec<Diagnostic> {
-        let is_own = |source: &Source| !self.files.home(source).1;
-        // A line in an included file is the user's fault only if their `set` or import made it one.
-        let blames_user = [
-            code::UNDEFINED_VARIABLE,
-            code::VARIABLE_CYCLE,
-            code::INVALID_VARIABLE_VALUE,
-            code::IMPORT_CYCLE,
-            code::LIMIT_EXCEEDED,
-        ];
-        self.sink.retain(|diagnostic| {
-            is_own(diagnostic.span().source())
-                || diagnostic.cause().is_some_and(|cause| is_own(cause.source()))
-                || (blames_user.iter().any(|code| code.name == diagnostic.code())
-                    && diagnostic.related().iter().any(|related| is_own(related.span().source())))
-        });
-        self.options.publish(self.sink)
-    }
-}
-
-impl Options {
-    /// The diagnostics as the caller gets them, once the listeners have heard them.
-    pub(crate) fn publish(&self, sink: Sink) -> Vec<Diagnostic> {
-        let diagnostics = sink.finish(&self.levels);
-        for diagnostic in &diagnostics {
-            self.extensions.listeners.iter().for_each(|listener| listener.diagnostic(diagnostic));
+        let mut is_accepted = true;
+        for listener in &self.options.extensions.listeners {
+            is_accepted &= listener.resolved(script.view()).is_continue();
         }
-        diagnostics
+        is_accepted
     }
-}
-
-fn grew_much(script: &ResolvedScript<'_>, limits: &Limits) -> bool {
-    script.growth > limits.with_growth(0).allowance(script.script.size())
 }

@@ -1,179 +1,130 @@
 //! The two ways through the pipeline: as far as resolved trees, and on to definitions.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::compilation::{Compilation, ScriptRecord, Template};
-use super::files::Files;
-use super::run::{Root, Run};
+use super::building::Built;
+use super::compilation::Compilation;
+use super::files::{Files, Slot};
+use super::run::{Root, Run, Stage};
 use super::workers::Workers;
-use super::{Compiler, Options};
+use super::{Compiler, Options, missing_bases};
+use crate::Diagnostic;
 use crate::ast::Script;
-use crate::diagnostic::{Quoted, Sink, code};
-use crate::model::Untyped;
-use crate::resolve::{Arena, Resolved, ResolvedScript, Resolver, TopLevel};
-use crate::translate::{AnyOutput, Event, Linker, Registry, Translated, translate_script};
+use crate::loader::{Catalogue, File};
+use crate::memory::Budget;
+use crate::model::Definition;
+use crate::resolve::{Arena, Forest, Resolved, ResolvedScript, Resolver};
 
-/// A script's translation, made ahead of its turn.
-type Ahead = (Translated, Vec<Event>);
+/// The scripts to go through: listed ones, and then one that the caller gave.
+struct Work<'c> {
+    compiler: &'c Compiler,
+    catalogue: &'c Catalogue,
+    listed: Vec<File<'c>>,
+    given: Option<Arc<Script>>,
+}
 
-fn arena(compiler: &Compiler) -> Arena {
-    Arena { scripts: boxcar::Vec::new(), presets: Arc::clone(&compiler.presets) }
+impl<'c> Work<'c> {
+    fn arena(&self) -> Arena {
+        Arena { scripts: boxcar::Vec::new(), presets: Arc::clone(&self.compiler.presets) }
+    }
+
+    fn roots<'f>(&self, arena: &'f Arena) -> Vec<Root<'c, 'f>> {
+        let given = self.given.iter().map(|script| Root::Given(arena.keep(Arc::clone(script))));
+        self.listed.iter().copied().map(Root::Listed).chain(given).collect()
+    }
+
+    /// Which script finds the memory spent depends on the threads' timing. So if any does, the
+    /// work is done again on one thread, and the result is the same for any number of them.
+    fn attempt<T>(&self, go_through: impl Fn(&Workers, &Budget) -> T) -> T {
+        let options = &self.compiler.options;
+        let workers =
+            Workers::start(options, self.listed.len() + usize::from(self.given.is_some()));
+        let budget = Budget::new(options.limits.memory);
+        let result = go_through(&workers, &budget);
+        if budget.refusals() == 0 || !workers.has_threads() {
+            return result;
+        }
+        drop((result, workers));
+        go_through(&Workers::default(), &Budget::new(options.limits.memory))
+    }
+
+    fn resolve(&self, workers: &Workers, budget: &Budget) -> Forest {
+        let options = &self.compiler.options;
+        Forest::new(self.arena(), |arena| {
+            let roots = self.roots(arena);
+            let files = Files::new(self.compiler, self.catalogue, budget, arena);
+            let resolver = Resolver::new(&files, options.dialect, &arena.presets, budget);
+            let mut run = Run::new(options, &files, &resolver, workers, roots.len());
+            let mut scripts = Vec::new();
+            for batch in roots.chunks(workers.batch_size()) {
+                run.batch(batch, &[], &mut scripts);
+            }
+            (scripts, finish(run, &[]))
+        })
+    }
+
+    fn compile(&self, workers: &Workers, budget: &Budget) -> (Built, Vec<Diagnostic>) {
+        let (options, arena) = (&self.compiler.options, self.arena());
+        let roots = self.roots(&arena);
+        let files = Files::new(self.compiler, self.catalogue, budget, &arena);
+        let resolver = Resolver::new(&files, options.dialect, &arena.presets, budget);
+        let mut run = Run::new(options, &files, &resolver, workers, roots.len());
+        let (mut built, mut slots) = (Built::new(options, budget), Vec::new());
+        for batch in roots.chunks(workers.batch_size()) {
+            slots.resize_with(batch.len(), Slot::new);
+            run.batch(batch, &slots, &mut built);
+            slots.clear();
+        }
+        built.conclude(options, &mut run.findings);
+        let diagnostics = finish(run, &built.registry.definitions);
+        (built, diagnostics)
+    }
+}
+
+/// Resolving only keeps the trees.
+impl<'s> Stage<'s> for Vec<ResolvedScript<'s>> {
+    type Prepared = ();
+
+    fn prepare(_: &ResolvedScript<'s>, _: &Options, _: &Budget) -> Option<()> {
+        None
+    }
+
+    fn join(&mut self, script: ResolvedScript<'s>, _: Option<()>, run: &mut Run<'_, '_>) {
+        // The listeners hear of the script, but there is no translation for them to stop.
+        run.listeners_accept(&script);
+        self.push(script);
+    }
+}
+
+fn finish(run: Run<'_, '_>, definitions: &[Definition]) -> Vec<Diagnostic> {
+    let Run { options, files, mut findings, .. } = run;
+    findings.keep_only_own(files);
+    missing_bases::point_to_other_files(&mut findings.sink, files, definitions, options);
+    options.publish(findings.sink)
 }
 
 pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
-    let (catalogue, faults) = compiler.catalogue();
-    Resolved::new(arena(compiler), |arena| {
-        let roots = match given {
-            Some(script) => vec![Root::Given(arena.keep(Arc::new(script)))],
-            None => {
-                let own = catalogue.scripts().filter(|file| !file.is_included());
-                own.map(Root::Listed).collect()
-            }
-        };
-        let files = Files::new(compiler, &catalogue, arena);
-        let resolver = Resolver::new(&files, compiler.options.dialect, &arena.presets);
-        let mut run = Run::new(&compiler.options, &files, &resolver, faults, roots.len());
-        let workers = Workers::start(&compiler.options, roots.len());
-        let mut scripts = Vec::new();
-        for batch in roots.chunks(workers.batch_size()) {
-            let keep = |run: &mut Run<'_, '_, '_>, script, _: Option<()>| {
-                let _ = run.listeners_accept(&script);
-                scripts.push(script);
-            };
-            run.batch(&workers, batch, &[], |_| None, keep);
-        }
-        (scripts, run.finish())
-    })
+    let catalogue = compiler.files();
+    let listed = catalogue.scripts().filter(|file| given.is_none() && !file.is_included());
+    let work = Work {
+        compiler,
+        catalogue: &catalogue,
+        listed: listed.collect(),
+        given: given.map(Arc::new),
+    };
+    let forest = work.attempt(|workers, budget| work.resolve(workers, budget));
+    Resolved::new(forest, catalogue)
 }
 
 pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation {
-    let ((catalogue, faults), arena) = (compiler.catalogue(), arena(compiler));
-    let options = &compiler.options;
+    let catalogue = compiler.files();
     let listed = catalogue.scripts().filter(|file| given.is_none() || file.is_included());
-    let mut roots: Vec<_> = listed.map(Root::Listed).collect();
-    roots.extend(given.map(|script| Root::Given(arena.keep(Arc::new(script)))));
-
-    let files = Files::new(compiler, &catalogue, &arena);
-    let resolver = Resolver::new(&files, options.dialect, &arena.presets);
-    let mut run = Run::new(options, &files, &resolver, faults, roots.len());
-    let workers = Workers::start(&compiler.options, roots.len());
-    let mut built = Built::new(options);
-    let mut slots = Vec::new();
-    for batch in roots.chunks(workers.batch_size()) {
-        slots.resize_with(batch.len(), OnceLock::new);
-        run.batch(
-            &workers,
-            batch,
-            &slots,
-            |script| translate_ahead(script, options),
-            |run, script, ahead| built.add(run, script, ahead, options),
-        );
-        slots.clear();
-    }
-
-    let Built { mut registry, scripts, custom, untyped, mut templates } = built;
-    let is_made_at_run_time = |name: &str| options.is_made_at_run_time(name);
-    run.sink.extend(registry.take_diagnostics(&options.limits, is_made_at_run_time));
-    templates.retain(|template| !run.used_bases.contains(&template.id));
-    report_strays(&templates, &mut run.sink);
-    let diagnostics = run.finish();
-    Compilation {
-        dialect: options.dialect,
-        catalogue,
-        registry,
-        scripts,
-        custom,
-        untyped,
-        unused_bases: templates,
-        diagnostics,
-    }
-}
-
-/// `None` if the script needs to know what the ones before it defined.
-fn translate_ahead(script: &ResolvedScript<'_>, options: &Options) -> Option<Ahead> {
-    let (mut events, mut asked) = (Vec::new(), false);
-    let translated = options.translate(
-        script,
-        script.objects(),
-        Linker::Later { events: &mut events, asked: &mut asked },
-    );
-    (!asked).then_some((translated, events))
-}
-
-impl Options {
-    fn translate<'a, 'f: 'a>(
-        &'a self,
-        script: &'a ResolvedScript<'a>,
-        objects: impl Iterator<Item = TopLevel<'f>>,
-        linker: Linker<'a>,
-    ) -> Translated {
-        translate_script(script, objects, self.dialect, &self.limits, &self.extensions, linker)
-    }
-}
-
-/// What the scripts so far have yielded.
-struct Built {
-    registry: Registry,
-    scripts: Vec<ScriptRecord>,
-    custom: Vec<AnyOutput>,
-    untyped: Vec<Untyped>,
-    templates: Vec<Template>,
-}
-
-impl Built {
-    fn new(options: &Options) -> Self {
-        let (scripts, custom, untyped, templates) = Default::default();
-        Self { registry: Registry::new(&options.limits), scripts, custom, untyped, templates }
-    }
-
-    fn add(
-        &mut self,
-        run: &mut Run<'_, '_, '_>,
-        mut script: ResolvedScript<'_>,
-        ahead: Option<Ahead>,
-        options: &Options,
-    ) {
-        let (source, registry) = (script.script.source(), &mut self.registry);
-        let (group, is_included) = run.files.home(source);
-        let first = registry.definitions.len();
-        registry.group = group;
-        let translated = match ahead {
-            Some((translated, events)) => {
-                events.into_iter().for_each(|event| registry.apply(event));
-                Some(translated)
-            }
-            None => run.listeners_accept(&script).then(|| {
-                let objects = script.take_objects();
-                options.translate(&script, objects, Linker::Now(registry))
-            }),
-        };
-        if let Some(translated) = translated.filter(|_| !is_included) {
-            run.sink.extend(translated.sink.into_vec());
-            self.custom.extend(translated.custom);
-            self.untyped.extend(translated.untyped);
-            self.templates.extend(script.script.templates().map(Template::of));
-        }
-        self.scripts.push(ScriptRecord {
-            source: source.clone(),
-            imports: script.imports.iter().map(|(imported, _)| imported.source().clone()).collect(),
-            definitions: first..self.registry.definitions.len(),
-            group,
-            is_included,
-        });
-    }
-}
-
-fn report_strays(unused: &[Template], sink: &mut Sink) {
-    for (template, class) in unused.iter().filter_map(|it| Some((it, it.nested_class?))) {
-        sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
-            let (word, home) = (Quoted(class.word()), class.home().unwrap_or_default());
-            draft
-                .says(format!(
-                    "OGRE ignores a {word} at the top level, and nothing inherits from this one"
-                ))
-                .with_help(format!(
-                    "it belongs in {home}; if it is meant as a base, write `abstract` before it"
-                ))
-        });
-    }
+    let work = Work {
+        compiler,
+        catalogue: &catalogue,
+        listed: listed.collect(),
+        given: given.map(Arc::new),
+    };
+    let (built, diagnostics) = work.attempt(|workers, budget| work.compile(workers, budget));
+    built.into_compilation(compiler.options.dialect, catalogue, diagnostics)
 }

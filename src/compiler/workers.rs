@@ -1,12 +1,13 @@
 //! The threads of one compilation, if it has any.
 
-use std::ops::Range;
-
 use super::Options;
 
 /// How many scripts the threads work on while the ones before them are joined.
-pub(super) const ROUND: usize = 32;
+#[cfg(feature = "parallel")]
+const ROUND: usize = 32;
 
+/// By default, there are none.
+#[derive(Default)]
 pub(super) struct Workers {
     #[cfg(feature = "parallel")]
     pool: Option<rayon::ThreadPool>,
@@ -17,40 +18,52 @@ impl Workers {
     pub(super) fn start(options: &Options, scripts: usize) -> Self {
         /// Enough for a debug build at the deepest nesting that can be allowed.
         const STACK: usize = 16 << 20;
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let wanted = options.jobs.map_or(1, |jobs| if jobs == 0 { cores() } else { jobs });
+        let wanted = match options.jobs {
+            None => 1,
+            Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
+            Some(jobs) => jobs,
+        };
         let threads = wanted.min(scripts).min(ROUND);
+        if threads <= 1 || !options.extensions.is_empty() {
+            return Self::default();
+        }
         // If threads cannot be had, the calling one does the work.
-        let start =
-            || rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build().ok();
-        Self { pool: (threads > 1 && options.extensions.is_empty()).then(start).flatten() }
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
+        Self { pool: builder.build().ok() }
+    }
+
+    pub(super) fn has_threads(&self) -> bool {
+        self.pool.is_some()
     }
 
     /// How many scripts' trees are alive at once. Alone, a thread frees each before the next.
     pub(super) fn batch_size(&self) -> usize {
-        if self.pool.is_some() { 8 * ROUND } else { 1 }
+        if self.has_threads() { 8 * ROUND } else { 1 }
     }
 
-    /// The results for the indices, in order, or none if there are no threads. The calling
-    /// thread runs `meanwhile`.
-    pub(super) fn map<R: Send>(
+    /// Calls `in_turn` for each index up to `count`, in order, on the calling thread. Meanwhile
+    /// the threads call `ahead` for the next round of indices, whose results `in_turn` then gets.
+    pub(super) fn in_order<R: Send>(
         &self,
-        indices: Range<usize>,
-        work: impl Fn(usize) -> R + Sync,
-        meanwhile: impl FnOnce(),
-    ) -> Vec<R> {
+        count: usize,
+        ahead: impl Fn(usize) -> Option<R> + Sync,
+        mut in_turn: impl FnMut(usize, Option<R>),
+    ) {
         use rayon::prelude::*;
-        let mut results = Vec::new();
-        match &self.pool {
-            Some(pool) => pool.in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    results = indices.into_par_iter().with_max_len(1).map(&work).collect()
-                });
-                meanwhile();
-            }),
-            None => meanwhile(),
+        let Some(pool) = &self.pool else {
+            return (0..count).for_each(|index| in_turn(index, None));
+        };
+        let mut ready: Vec<(usize, Option<R>)> = Vec::new();
+        for first in (0..count + ROUND).step_by(ROUND) {
+            let round = (first..count.min(first + ROUND)).into_par_iter().with_max_len(1);
+            let previous_round = std::mem::take(&mut ready);
+            pool.in_place_scope(|scope| {
+                scope.spawn(|_| ready = round.map(|index| (index, ahead(index))).collect());
+                for (index, result) in previous_round {
+                    in_turn(index, result);
+                }
+            });
         }
-        results
     }
 }
 
@@ -60,17 +73,22 @@ impl Workers {
         Self {}
     }
 
+    pub(super) fn has_threads(&self) -> bool {
+        false
+    }
+
     pub(super) fn batch_size(&self) -> usize {
         1
     }
 
-    pub(super) fn map<R>(
+    pub(super) fn in_order<R>(
         &self,
-        _: Range<usize>,
-        _: impl Fn(usize) -> R,
-        meanwhile: impl FnOnce(),
-    ) -> Vec<R> {
-        meanwhile();
-        Vec::new()
+        count: usize,
+        _ahead: impl Fn(usize) -> Option<R>,
+        mut in_turn: impl FnMut(usize, Option<R>),
+    ) {
+        for index in 0..count {
+            in_turn(index, None);
+        }
     }
 }

@@ -25,6 +25,7 @@ macro_rules! codes {
 codes! {
     // Files
     UNREADABLE_FILE = Error "unreadable-file";
+    NOT_A_SCRIPT = Error "not-a-script";
     BYTE_ORDER_MARK = Warning "byte-order-mark";
     UNDECODABLE_TEXT = Warning "undecodable-text";
     LIMIT_EXCEEDED = Error "limit-exceeded";
@@ -41,6 +42,7 @@ codes! {
     MISSING_BASE = Error "missing-base";
     IGNORED_TEXT = Warning "ignored-text";
     MERGE_CONFLICT = Warning "merge-conflict";
+    TEMPLATE_PLACEHOLDER = Error "template-placeholder";
 
     // Objects and properties
     UNKNOWN_CLASS = Error "unknown-class";

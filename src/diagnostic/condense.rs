@@ -5,13 +5,14 @@ use foldhash::HashMap;
 use super::sink::place;
 use super::{Diagnostic, Severity, code};
 use crate::Span;
+use crate::source::SourceId;
 
 /// The most related places that merging adds to one diagnostic.
 const MOST_RELATED: usize = 500;
 
 /// Turns each diagnostic inside a region that another one explains into a related place of that one.
 pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut regions: HashMap<usize, Vec<(Span, usize)>> = HashMap::default();
+    let mut regions: HashMap<SourceId, Vec<(Span, usize)>> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         if let Some(region) = &diagnostic.0.explains {
             regions.entry(region.source().id()).or_default().push((region.clone(), index));
@@ -78,22 +79,24 @@ pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<D
     diagnostics
 }
 
-/// Adds the places of another report of the same fault.
-pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) {
-    let known = &mut known.0;
+/// Adds the places of another report of the same fault. Returns the bytes that they take.
+pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
+    let (known, mut added) = (&mut known.0, 0);
     known.severity = known.severity.max(other.severity());
     for related in other.0.related {
         if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
+            added += related.footprint();
             known.related.push(related);
         }
     }
+    added
 }
 
 pub(super) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
     if diagnostics.len() <= most {
         return diagnostics;
     }
-    let mut counts: HashMap<(usize, Severity), usize> = HashMap::default();
+    let mut counts: HashMap<(SourceId, Severity), usize> = HashMap::default();
     let keep = |diagnostic: Diagnostic| {
         let severity = diagnostic.severity();
         let count = counts.entry((diagnostic.span().source().id(), severity)).or_default();

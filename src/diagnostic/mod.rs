@@ -14,6 +14,7 @@
 pub(crate) mod code;
 mod condense;
 mod levels;
+pub(crate) mod names;
 mod render;
 mod sink;
 pub(crate) mod suggest;
@@ -25,7 +26,8 @@ pub use levels::Levels;
 pub use render::{Style, Summary, printable};
 pub(crate) use sink::{Draft, Sink};
 
-use crate::Span;
+use crate::source::Label;
+use crate::{Limits, Span};
 use code::Code;
 
 /// Every code that this crate's diagnostics can have.
@@ -112,6 +114,13 @@ impl Diagnostic {
         }))
     }
 
+    /// The error for what does not fit in the memory. `left_out` says what is lost.
+    pub(crate) fn out_of_memory(span: Span, limits: &Limits, left_out: &str) -> Self {
+        let message = format!("this takes the group past its {} bytes of memory", limits.memory);
+        let help = format!("{left_out}; compile less at once, or raise `--limit memory=BYTES`");
+        Self::new(code::LIMIT_EXCEEDED, span, message).with_help(help)
+    }
+
     /// Adds advice on what to write.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<Cow<'static, str>>) -> Self {
@@ -124,6 +133,10 @@ impl Diagnostic {
     pub fn with_related(mut self, span: Span, message: impl Into<Cow<'static, str>>) -> Self {
         self.relate(span, message);
         self
+    }
+
+    pub(crate) fn set_help(&mut self, help: String) {
+        self.0.help = Some(help.into());
     }
 
     pub(crate) fn relate(&mut self, span: Span, message: impl Into<Cow<'static, str>>) {
@@ -169,8 +182,16 @@ impl Diagnostic {
     }
 
     /// What diagnostics are sorted by.
-    pub(crate) fn place(&self) -> (&str, u32, &str) {
-        (self.span().source().name(), self.span().start, self.code())
+    pub(crate) fn place(&self) -> (&Label, u32, &str) {
+        (self.span().source().label(), self.span().start, self.code())
+    }
+
+    /// About how many bytes of memory it takes, with its entry in a sink.
+    pub(crate) fn footprint(&self) -> usize {
+        let texts = self.0.message.capacity() + self.help().map_or(0, str::len);
+        2 * size_of::<Details>()
+            + texts
+            + self.0.related.iter().map(Related::footprint).sum::<usize>()
     }
 
     pub(crate) fn cause(&self) -> Option<&Span> {
@@ -235,6 +256,10 @@ pub struct Related {
 }
 
 impl Related {
+    fn footprint(&self) -> usize {
+        2 * size_of::<Self>() + self.message.len()
+    }
+
     /// The place.
     pub fn span(&self) -> &Span {
         &self.span

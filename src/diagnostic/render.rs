@@ -7,6 +7,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Severity};
+use crate::source::encoding::without_byte_marks;
 use crate::{Source, Span};
 
 /// Further related places are only counted.
@@ -157,7 +158,7 @@ fn shown_lines(text: &str) -> String {
         '\t' => '\t',
         other => stand_in(other).unwrap_or(other),
     };
-    text.replace("\r\n", "\n").chars().map(visible).collect()
+    without_byte_marks(text).replace("\r\n", "\n").chars().map(visible).collect()
 }
 
 /// `text` with a visible stand-in for each character that could drive a terminal or reorder a line.
@@ -166,8 +167,9 @@ fn shown_lines(text: &str) -> String {
 /// assert_eq!(ogre_script::diagnostic::printable("a\x1b[2J"), "a␛[2J");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
+    let text = without_byte_marks(text);
     if text.chars().all(|character| stand_in(character).is_none()) {
-        return text.into();
+        return text;
     }
     text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
 }

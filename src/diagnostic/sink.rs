@@ -5,10 +5,11 @@ use foldhash::HashMap;
 use super::code::Code;
 use super::condense::{absorb, cut_floods, fold_consequences, merge_uses_of_one_value};
 use super::{Diagnostic, Levels};
+use crate::source::SourceId;
 use crate::{Limits, Source, Span};
 
 /// A source's id and an offset in it.
-type Place = (usize, u32);
+type Place = (SourceId, u32);
 
 /// What makes two reports the same fault.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,8 +33,10 @@ pub(crate) struct Sink {
     diagnostics: Vec<Diagnostic>,
     seen: HashMap<Key, usize>,
     /// By source. Each code has its own count, so that hiding a noisy one uncovers the others.
-    counts: HashMap<(usize, &'static str), usize>,
+    counts: HashMap<(SourceId, &'static str), usize>,
     most_per_file: usize,
+    /// About how many bytes the diagnostics take.
+    footprint: usize,
 }
 
 impl Sink {
@@ -43,6 +46,7 @@ impl Sink {
             seen: HashMap::default(),
             counts: HashMap::default(),
             most_per_file: limits.diagnostics_per_file,
+            footprint: 0,
         }
     }
 
@@ -86,7 +90,7 @@ impl Sink {
         let key = Key::new(diagnostic.code(), diagnostic.span(), diagnostic.0.cause.as_ref());
         let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
         if let Some(&index) = self.seen.get(&key) {
-            absorb(&mut self.diagnostics[index], diagnostic);
+            self.footprint += absorb(&mut self.diagnostics[index], diagnostic);
         } else if self.has_room(code, diagnostic.span().source()) {
             self.insert(key, diagnostic);
         }
@@ -94,6 +98,7 @@ impl Sink {
 
     fn insert(&mut self, key: Key, diagnostic: Diagnostic) {
         *self.counts.entry((key.at.0, key.code)).or_default() += 1;
+        self.footprint += diagnostic.footprint();
         self.seen.insert(key, self.diagnostics.len());
         self.diagnostics.push(diagnostic);
     }
@@ -101,6 +106,14 @@ impl Sink {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.diagnostics.len()
+    }
+
+    pub(crate) fn footprint(&self) -> usize {
+        self.footprint
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.diagnostics.iter_mut()
     }
 
     pub(crate) fn relate_to_last(&mut self, span: Span, message: &'static str) {

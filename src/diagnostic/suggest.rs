@@ -1,11 +1,10 @@
-//! "Did you mean" for misspelt words.
+//! "Did you mean" for misspelt words. Every candidate is compared, so a project's own names go
+//! through a [`NameIndex`](super::names::NameIndex) first.
 
 use super::Quoted;
 
-/// Longer words are not compared, and no more candidates are tried, so that a file full of
-/// mistakes stays quick.
+/// Longer words are not compared, so that a file full of mistakes stays quick.
 const LONGEST_WORD: usize = 100;
-const MOST_CANDIDATES: usize = 2000;
 
 /// The candidate that `word` is most likely a misspelling of. Ties go to the first in the alphabet.
 pub(crate) fn nearest<'a>(
@@ -19,7 +18,6 @@ pub(crate) fn nearest<'a>(
     let letters = Letters::of(word);
     candidates
         .into_iter()
-        .take(MOST_CANDIDATES)
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
         .filter(|candidate| {
             !letters

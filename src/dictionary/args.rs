@@ -34,6 +34,11 @@ pub(crate) trait Host {
     fn exists(&mut self, _naming: Naming, _name: &str) -> bool {
         true
     }
+
+    /// Whether the memory allows for so many more names of this length.
+    fn has_room_for_names(&mut self, _count: usize, _length: usize) -> bool {
+        true
+    }
 }
 
 pub struct Args<'a> {
@@ -235,6 +240,12 @@ impl<'a> Args<'a> {
     #[inline]
     pub(crate) fn list_of(&mut self, length: usize) -> Step {
         self.list_within(length, LONGEST_LIST)
+    }
+
+    /// Fails unless there is room for a list of `count` names that are made from `name`.
+    pub(crate) fn names_made_from(&mut self, name: &str, count: usize) -> Step {
+        self.list_of(count)?;
+        if self.host.has_room_for_names(count, name.len()) { Ok(()) } else { Err(Stop::Object) }
     }
 
     #[inline]

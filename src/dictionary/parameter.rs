@@ -119,6 +119,8 @@ pub struct Parameter<T> {
     /// Whether OGRE takes any text, with a default for what it cannot read.
     pub(crate) loose: bool,
     pub(crate) naming: Option<Naming>,
+    /// Whether what it stores can grow with the statement, rather than fit a field.
+    pub(crate) keeps_text: bool,
 }
 
 impl<T> Parameter<T> {
@@ -137,7 +139,12 @@ impl<T> Parameter<T> {
         description: &'static str,
         access: Access<T>,
     ) -> Self {
+        let keeps_text = match &access {
+            Access::Field { .. } => true,
+            Access::Functions { shape, .. } => shape.is_unbounded(),
+        };
         Self {
+            keeps_text,
             name,
             description,
             access,

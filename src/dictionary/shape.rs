@@ -46,6 +46,23 @@ impl Shape {
         most
     }
 
+    /// Whether it takes free text, or any number of values.
+    pub(crate) const fn is_unbounded(&self) -> bool {
+        let mut parts = match *self {
+            Self::Text(_) | Self::Repeated(_) => return true,
+            Self::Optional(inner) => return inner.is_unbounded(),
+            Self::Sequence(parts) | Self::Choice(parts) => parts,
+            _ => return false,
+        };
+        while let [part, rest @ ..] = parts {
+            if part.is_unbounded() {
+                return true;
+            }
+            parts = rest;
+        }
+        false
+    }
+
     /// Every fixed word that can occur.
     pub(crate) fn words(&self) -> Vec<&'static str> {
         match *self {

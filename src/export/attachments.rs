@@ -1,12 +1,15 @@
 //! Where the files that a document refers to are, or will be.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use crate::paths::{folder_of, holds, real_path};
+
 /// The most bytes of new files that one export holds in memory.
-const BUDGET: usize = 2000 << 20;
+const BUDGET: usize = 1000 << 20;
 /// Leaves room for a number and an extension within the 255 bytes of a file name.
 const LONGEST_STEM: usize = 200;
 
@@ -19,14 +22,28 @@ pub(super) struct Attachments {
     boundary: Option<PathBuf>,
     /// By path in lower case, since a file system may not tell cases apart.
     new: HashMap<String, (PathBuf, Vec<u8>)>,
+    /// By the first of their names.
+    series: HashMap<String, Series>,
+    /// The files on disk that have a new file's bytes already.
+    pub(super) reused: Vec<PathBuf>,
     size: usize,
+}
+
+/// The files that one name can be given to: `name.png`, `name-2.png` and so on.
+#[derive(Default)]
+struct Series {
+    /// How many have been looked at.
+    length: u64,
+    /// Those, by a hash of their bytes.
+    by_hash: HashMap<u64, Vec<PathBuf>>,
 }
 
 impl Attachments {
     /// New files go beside `document`.
     pub(super) fn beside(document: &Path) -> Self {
-        let base = folder_of(document);
-        Self { folder: base.clone(), base, boundary: None, new: HashMap::default(), size: 0 }
+        let base = folder_of(&document_path(document));
+        let (new, series, reused) = Default::default();
+        Self { folder: base.clone(), base, boundary: None, new, series, reused, size: 0 }
     }
 
     /// Keeps every reference within `boundary`, with new files in its `subfolder`.
@@ -62,25 +79,43 @@ impl Attachments {
         if self.size + bytes.len() > BUDGET {
             return Err(format!("the new files would exceed {} MiB; export fewer", BUDGET >> 20));
         }
-        let stem = portable(stem);
-        let mut path = self.folder.join(format!("{stem}.{extension}"));
-        for number in 2_u64.. {
-            let key = path.to_string_lossy().to_lowercase();
-            match self.new.get(&key) {
-                Some((known, content)) if content == bytes => {
-                    path.clone_from(known);
-                    break;
-                }
-                None if holds(&path, bytes) => break,
-                None if path.symlink_metadata().is_err() => {
-                    self.size += bytes.len();
-                    self.new.insert(key, (path.clone(), bytes.to_vec()));
-                    break;
-                }
-                _ => path = self.folder.join(format!("{stem}-{number}.{extension}")),
-            }
-        }
+        let path = self.place(&portable(stem), extension, bytes);
         self.reference(&path).ok_or_else(|| "no relative path leads to its copy".to_owned())
+    }
+
+    /// The first file of the series that has these bytes, or else the first that is free.
+    fn place(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> PathBuf {
+        let hasher = self.new.hasher().clone();
+        let (series, hash) =
+            (self.series.entry(format!("{stem}.{extension}")).or_default(), hasher.hash_one(bytes));
+        let key_of = |path: &Path| path.to_string_lossy().to_lowercase();
+        loop {
+            for path in series.by_hash.get(&hash).into_iter().flatten() {
+                match self.new.get(&key_of(path)) {
+                    Some((known, content)) if content == bytes => return known.clone(),
+                    None if holds(path, bytes) => {
+                        self.reused.push(path.clone());
+                        return path.clone();
+                    }
+                    _ => {}
+                }
+            }
+            series.length += 1;
+            let path = self.folder.join(match series.length {
+                1 => format!("{stem}.{extension}"),
+                number => format!("{stem}-{number}.{extension}"),
+            });
+            let content_hash = match self.new.get(&key_of(&path)) {
+                Some((_, content)) => hasher.hash_one(&content[..]),
+                None if path.symlink_metadata().is_ok() => hasher.hash_one(&small_file(&path)[..]),
+                None => {
+                    self.size += bytes.len();
+                    self.new.insert(key_of(&path), (path.clone(), bytes.to_vec()));
+                    hash
+                }
+            };
+            series.by_hash.entry(content_hash).or_default().push(path);
+        }
     }
 
     pub(super) fn into_files(self) -> Vec<(PathBuf, Vec<u8>)> {
@@ -90,9 +125,20 @@ impl Attachments {
     }
 }
 
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
-        && fs::read(path).is_ok_and(|content| content == bytes)
+/// The file that a document's references start from. A link means the real file. A stream such as
+/// `/dev/stdout` is nowhere, so the working folder stands in.
+pub(super) fn document_path(document: &Path) -> PathBuf {
+    let is_stream = fs::metadata(document).is_ok_and(|it| !it.is_file() && !it.is_dir());
+    match document.file_name() {
+        Some(name) if is_stream => name.into(),
+        _ => real_path(document),
+    }
+}
+
+/// The bytes of a file that could be one of ours, or else none.
+fn small_file(path: &Path) -> Vec<u8> {
+    let could_be = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= BUDGET as u64);
+    if could_be { fs::read(path).unwrap_or_default() } else { Vec::new() }
 }
 
 /// A name that stays one visible file's name on every system.
@@ -101,21 +147,4 @@ fn portable(stem: &str) -> String {
     let kept = stem.trim_start_matches('.').char_indices().take_while(|(at, _)| *at < LONGEST_STEM);
     let name: String = kept.map(|(_, it)| safe(it)).collect();
     if name.is_empty() { "_".to_owned() } else { name }
-}
-
-/// The folder that holds `file`, as an absolute path free of links and `..`. It need not exist.
-pub(super) fn folder_of(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let mut folder = PathBuf::new();
-    for part in file.parent().unwrap_or(&file).components() {
-        match part {
-            Component::ParentDir => _ = folder.pop(),
-            Component::Normal(name) => {
-                folder.push(name);
-                folder = folder.canonicalize().unwrap_or(folder);
-            }
-            _ => folder.push(part),
-        }
-    }
-    folder
 }

@@ -9,12 +9,24 @@ use crate::model::Material;
 
 impl<'a> Session<'a> {
     /// One surface for each name, from the definition that a look-up of that name finds.
-    pub(super) fn surfaces(&self) -> impl Iterator<Item = Surface<'a>> + use<'a> {
+    /// Those that the limit on memory has no room for are reported, and left out.
+    pub(super) fn surfaces(&mut self) -> impl Iterator<Item = Surface<'a>> + use<'a> {
+        /// A material as a tree of JSON values and as text, and its losses.
+        const BYTES_PER_MATERIAL: usize = 8 << 10;
         let compiled = self.compiled;
         let is_found = move |material: &&Material| {
             compiled.material(material.name()).is_some_and(|found| std::ptr::eq(found, *material))
         };
-        compiled.materials().filter(is_found).map(Surface::of)
+        let materials = compiled.materials().filter(is_found);
+        let room = compiled.spare_memory / BYTES_PER_MATERIAL;
+        if let Some(first_left_out) = materials.clone().nth(room) {
+            let message = format!("the limit on memory has room to export {room} materials");
+            let help =
+                "this and the rest are left out; export fewer, or raise `--limit memory=BYTES`";
+            let error = Diagnostic::new(code::LIMIT_EXCEEDED, header_of(first_left_out), message);
+            self.diagnostics.push(error.with_help(help));
+        }
+        materials.take(room).map(Surface::of)
     }
 
     /// The image of `map`, or `None` once it has been reported as left out.

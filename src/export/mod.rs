@@ -17,6 +17,7 @@
 mod attachments;
 #[cfg(feature = "export")]
 mod gltf;
+mod leniency;
 #[cfg(feature = "export")]
 mod library;
 mod losses;
@@ -29,7 +30,9 @@ mod sdf;
 mod session;
 mod surface;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, fs};
 
 #[cfg(feature = "export")]
@@ -42,6 +45,8 @@ pub use sdf::SdfConverter;
 use crate::{Diagnostic, Limits};
 
 /// A converted document, the new files that it refers to, and what was lost on the way.
+///
+/// With the feature `save`, `Changes::export` writes it safely. By hand:
 ///
 /// ```no_run
 /// # fn save(export: &ogre_script::export::Export) -> std::io::Result<()> {
@@ -56,9 +61,25 @@ use crate::{Diagnostic, Limits};
 pub struct Export {
     bytes: Vec<u8>,
     attachments: Vec<(PathBuf, Vec<u8>)>,
-    inputs: Vec<PathBuf>,
+    /// The files that are where an attachment would go, and have its bytes already.
+    #[cfg(feature = "save")]
+    pub(crate) reused: Vec<PathBuf>,
+    /// The glTF or SDF file whose materials were replaced.
+    pub(crate) model: Option<Model>,
+    /// Many exports from one group share these.
+    scripts: Arc<[PathBuf]>,
+    images: Vec<PathBuf>,
+    inputs: OnceLock<Vec<PathBuf>>,
     material_count: usize,
     diagnostics: Vec<Diagnostic>,
+}
+
+/// A file as it was when it was read.
+#[derive(Clone)]
+pub(crate) struct Model {
+    #[cfg(feature = "save")]
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl Export {
@@ -75,7 +96,15 @@ impl Export {
 
     /// The scripts, images and archives on disk that it was made from.
     pub fn inputs(&self) -> &[PathBuf] {
-        &self.inputs
+        self.inputs.get_or_init(|| {
+            let sorted: BTreeSet<_> = self.scripts.iter().chain(&self.images).collect();
+            sorted.into_iter().cloned().collect()
+        })
+    }
+
+    /// The bytes that were read of the glTF or SDF file whose materials were replaced.
+    pub fn original(&self) -> Option<&[u8]> {
+        Some(&self.model.as_ref()?.bytes)
     }
 
     /// How many materials were written into the document.
@@ -114,8 +143,8 @@ impl ModelError {
     }
 }
 
-/// The bytes of a glTF or SDF file, both of which are UTF-8 by their specifications.
-fn read_model(path: &Path) -> Result<Vec<u8>, ModelError> {
+/// Reads a glTF or SDF file, neither of which can be UTF-16.
+fn read_model(path: &Path) -> Result<Model, ModelError> {
     let metadata = fs::metadata(path).map_err(|cause| ModelError::new(path, cause))?;
     let limit = Limits::default().file_size;
     if !metadata.is_file() {
@@ -129,6 +158,10 @@ fn read_model(path: &Path) -> Result<Vec<u8>, ModelError> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..] => {
             Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"))
         }
-        _ => Ok(bytes),
+        _ => Ok(Model {
+            #[cfg(feature = "save")]
+            path: path.to_owned(),
+            bytes,
+        }),
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Export;
 use super::attachments::Attachments;
 use super::number::{fraction, rgb_text, tidy};
-use super::session::Session;
+use super::session::{Inventory, Session};
 use super::surface::{BLACK, Coverage, Map, Placement, Surface};
 use crate::Compilation;
 use crate::model::AddressMode;
@@ -18,9 +18,10 @@ const SHARPEST: f32 = 1000.0;
 /// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
 /// [attachments](Export::attachments) beside it. The [module](super) has an example.
 pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
-    let mut session = Session::new(compiled, Attachments::beside(destination.as_ref()));
+    let inventory = Inventory::of(compiled);
+    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination.as_ref()));
     let blocks: Vec<_> = session.surfaces().map(|surface| block(&mut session, &surface)).collect();
-    session.finish("MTL", blocks.join("\n").into_bytes())
+    session.finish("MTL", blocks.join("\n").into_bytes(), None)
 }
 
 fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {

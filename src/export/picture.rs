@@ -5,8 +5,13 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
 
+use super::leniency;
+
 /// The most memory that one decoded image may take: 8,192 by 8,192 pixels of RGBA, twice over.
 const LARGEST: u64 = 512 << 20;
+
+/// No format of DDS packs more tightly than ASTC, with 144 pixels in 16 bytes.
+const MOST_PIXELS_PER_BYTE: u64 = 9;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
 
@@ -20,21 +25,36 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// Goes by the content, and by `name` only for formats with no signature, such as TGA.
+    /// Goes by the content, as OGRE does. TGA has no signature, so it is what is left.
     pub(super) fn read(name: &str, bytes: &[u8]) -> Decoded<Self> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         }
-        let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
-        let pixels = match format {
-            ImageFormat::Dds => decode_dds(bytes)?,
-            _ => decode(bytes, format)?,
+        let format = match image::guess_format(bytes) {
+            _ if leniency::is_tga(bytes) => ImageFormat::Tga,
+            Ok(format) => format,
+            Err(_) => ImageFormat::from_path(name)?,
         };
+        let (pixels, is_sound) = match format {
+            ImageFormat::Dds => (decode_dds(bytes)?, true),
+            _ => match decode(bytes, format) {
+                Ok(pixels) => (pixels, true),
+                Err(error) => {
+                    let mended = leniency::mended(bytes, format);
+                    (mended.and_then(|it| decode(&it, format).ok()).ok_or(error)?, false)
+                }
+            },
+        };
+        if pixels.width() == 0 || pixels.height() == 0 {
+            return Err("it has no pixels".into());
+        }
         let has_alpha = pixels.color().has_alpha()
             && image::GenericImageView::pixels(&pixels).any(|(_, _, pixel)| pixel[3] < u8::MAX);
-        if matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
+        if is_sound && matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
             return Ok(Self { format, converted: None, has_alpha });
         }
+        // PNG has no floating-point colours.
+        let pixels = if format == ImageFormat::Hdr { pixels.into_rgb8().into() } else { pixels };
         let mut png = Cursor::new(Vec::new());
         pixels.write_to(&mut png, ImageFormat::Png)?;
         Ok(Self { format: ImageFormat::Png, converted: Some(png.into_inner()), has_alpha })
@@ -56,6 +76,9 @@ fn decode_dds(bytes: &[u8]) -> Decoded<DynamicImage> {
     let size = decoder.main_size();
     if size.pixels() > LARGEST / 4 {
         return Err(format!("{} by {} pixels is too large", size.width, size.height).into());
+    }
+    if size.pixels() > MOST_PIXELS_PER_BYTE * bytes.len() as u64 {
+        return Err("the file is cut short".into());
     }
     let mut pixels = RgbaImage::new(size.width, size.height);
     let view = dds::ImageViewMut::new(&mut pixels, size, dds::ColorFormat::RGBA_U8);

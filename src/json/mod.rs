@@ -23,6 +23,7 @@ use serde::Serialize;
 use crate::model::*;
 use crate::pipeline::{Dependencies, Dependency};
 use crate::resolve::Resolved;
+use crate::source::encoding::without_byte_marks;
 use crate::{Compilation, Diagnostic};
 
 const VERSION: u32 = 1;
@@ -72,8 +73,24 @@ struct CheckOutput<'a> {
     diagnostics: &'a [Diagnostic],
 }
 
+/// Writes a bare U+FFFD for bytes that could not be decoded.
+struct AsShown;
+
+impl serde_json::ser::Formatter for AsShown {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.is_ascii() {
+            return out.write_all(text.as_bytes());
+        }
+        out.write_all(without_byte_marks(text).as_bytes())
+    }
+}
+
 fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut out, document)?;
+    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, AsShown))?;
     out.write_all(b"\n")
 }
 

@@ -1,13 +1,23 @@
-//! The locations that a `resources.cfg` lists.
+//! The groups and locations that a `resources.cfg` lists.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::{fmt, io};
 
-use super::listing::{Entry, Fault};
-use super::{Directory, Listing, Loader, Lookup, OpenError, Request, open_zip};
-use crate::syntax::config::{self, Line};
+use foldhash::{HashMap, HashSet};
+
+use super::directory::open_file;
+use super::listing::Fault;
+use super::location::Location;
+use super::{Listing, Loader, OpenError, Request};
+use crate::diagnostic::code;
+use crate::source::Label;
+use crate::syntax::config::{self, Config};
 use crate::{Encoding, Source, Span};
+
+/// No real one comes near this, and each line costs a look at the disk.
+const LARGEST: u64 = 16 << 20;
 
 /// The resource groups of a `resources.cfg`, searched as OGRE searches them.
 ///
@@ -15,62 +25,49 @@ use crate::{Encoding, Source, Span};
 /// subfolders are not locations. A path that starts with `.` is relative to the file; any other
 /// is relative to the working directory or, if it is not there, to the file.
 pub struct ResourcesConfig {
-    path: PathBuf,
+    source: Source,
+    /// The selected ones, in order.
     groups: Vec<String>,
-    locations: Vec<Location>,
-}
-
-struct Location {
-    group: String,
-    /// The path as written, with forward slashes and one at the end.
-    prefix: String,
-    is_zip: bool,
-    line: Option<Span>,
-    loader: Result<Box<dyn Loader>, String>,
+    /// The names of the others, as the file's bytes, which no encoding changes.
+    unselected: HashSet<Vec<u8>>,
+    /// The loader of each location when they were last listed, by the start of its files' paths.
+    loaders: RwLock<HashMap<String, Arc<dyn Loader>>>,
 }
 
 impl ResourcesConfig {
     /// Reads the file at `path`. A location that cannot be opened is a diagnostic later.
     ///
+    /// The locations are read in the compiler's encoding, and [`Self::groups`] in UTF-8.
+    ///
     /// # Errors
     ///
     /// If the file cannot be read, or lists no location.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        Self::open_in(path, Encoding::default())
+    }
+
+    /// Like [`Self::open`], for a file that is in this encoding.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::open`].
+    pub fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
         let path = path.as_ref();
-        let bytes = fs::read(path).map_err(|cause| OpenError::new(path, cause))?;
+        let request = Request { path: "", size_limit: LARGEST, meter: None };
+        let bytes = open_file(path).and_then(|(file, size)| request.read_all(file, size));
+        let bytes = bytes.map_err(|cause| OpenError::new(path, cause))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let source = Source::decode_file(&name, Some(path.to_owned()), &bytes, Encoding::default());
-        let (mut group, mut groups, mut locations) = ("", Vec::new(), Vec::new());
-        let mut start = 0;
-        for text in source.text().split(['\r', '\n']) {
-            let line = source.span(start..start + text.len());
-            start += text.len() + 1;
-            match config::line(text) {
-                Line::Section(name) => {
-                    group = name;
-                    groups.push(name.to_owned());
-                }
-                Line::Setting { key, value } => {
-                    locations.push(Location::open(path, group, key, value, line))
-                }
-                Line::Nothing => {}
-            }
+        let label = Label::new(name, Some(path.to_owned()));
+        let source = Source::of_bytes(label, bytes.into(), encoding);
+        let Config { sections, settings } = config::parse(&source);
+        if settings.is_empty() {
+            let reason = "it has no `FileSystem=` or `Zip=` line";
+            return Err(OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason)));
         }
-        if locations.is_empty() {
-            return Err(OpenError::new(
-                path,
-                io::Error::new(
-                    io::ErrorKind::InvalidData,
-                    "it has no `FileSystem=` or `Zip=` line",
-                ),
-            ));
-        }
+        let mut groups: Vec<_> = sections.iter().map(|name| name.text().to_owned()).collect();
         groups.sort();
         groups.dedup();
-        locations.sort_by(|a, b| (&a.group, a.is_zip).cmp(&(&b.group, b.is_zip)));
-        let mut seen = foldhash::HashSet::default();
-        locations.retain(|location| seen.insert((location.group.clone(), location.prefix.clone())));
-        Ok(Self { path: path.to_owned(), groups, locations })
+        Ok(Self { source, groups, unselected: HashSet::default(), loaders: RwLock::default() })
     }
 
     /// The names of the groups, in order.
@@ -81,85 +78,84 @@ impl ResourcesConfig {
     /// Keeps only the groups for which `keep` holds.
     pub fn retain_groups(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.groups.retain(|group| keep(group));
-        self.locations.retain(|location| keep(&location.group));
+        for setting in config::parse(&self.source).settings {
+            if !keep(setting.section.text()) {
+                self.unselected.insert(bytes_of(&setting.section).to_vec());
+            }
+        }
     }
 
-    /// The location that a listed path is in, and the path within it.
-    fn split<'a>(&self, path: &'a str) -> Option<(&dyn Loader, &'a str)> {
-        let candidates = self.locations.iter().filter_map(|location| {
-            Some((location.loader.as_deref().ok()?, path.strip_prefix(&location.prefix)?))
-        });
-        candidates.min_by_key(|(_, inner)| inner.len())
+    fn source_in(&self, encoding: Encoding) -> Source {
+        if !self.source.decoding().encoding.is_utf8() {
+            return self.source.clone();
+        }
+        Source::of_bytes(self.source.label().clone(), self.source.bytes().into(), encoding)
+    }
+
+    /// The innermost location that a listed path is in, and the path within it.
+    fn split<'a>(&self, path: &'a str) -> Option<(Arc<dyn Loader>, &'a str)> {
+        let loaders = self.loaders.read().unwrap_or_else(PoisonError::into_inner);
+        let mut prefix_ends = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+        prefix_ends.find_map(|end| Some((Arc::clone(loaders.get(&path[..end])?), &path[end..])))
     }
 }
 
-impl Location {
-    fn open(file: &Path, group: &str, kind: &str, written: &str, line: Option<Span>) -> Self {
-        let written = written.replace('\\', "/");
-        let beside_file = file.parent().unwrap_or(file).join(written.trim_start_matches("./"));
-        let has_drive = written.get(1..3) == Some(":/");
-        let is_as_written =
-            has_drive || (!written.starts_with('.') && Path::new(&written).exists());
-        let path = if is_as_written { PathBuf::from(&written) } else { beside_file };
-        let loader = match kind {
-            "FileSystem" => Directory::open(&path)
-                .map(|folder| Box::new(folder) as _)
-                .map_err(|error| error.to_string()),
-            "Zip" => open_zip(&path).map_err(|error| error.to_string()),
-            _ => Err(format!("`{kind}={written}` is neither a `FileSystem` nor a `Zip` location")),
-        };
-        let folder = written.trim_start_matches("./").trim_end_matches('/');
-        let prefix = if matches!(folder, "" | ".") { String::new() } else { format!("{folder}/") };
-        Self { group: group.to_owned(), prefix, is_zip: kind == "Zip", line, loader }
-    }
+fn bytes_of(span: &Span) -> &[u8] {
+    &span.source().bytes()[span.byte_range()]
 }
 
 impl Loader for ResourcesConfig {
     fn list(&self, listing: &mut Listing) {
-        for (location, index) in self.locations.iter().zip(0..=u16::MAX) {
-            let mut inner = Listing::default();
-            match &location.loader {
-                Ok(loader) => loader.list(&mut inner),
-                Err(reason) => listing.faults.push(Fault {
-                    path: String::new(),
-                    reason: reason.clone(),
-                    line: location.line.clone(),
-                }),
+        listing.places.watched.extend(self.source.path().map(Path::to_owned));
+        let mut settings = config::parse(&self.source_in(listing.encoding)).settings;
+        // OGRE keeps the sections, and each section's lines, in a map by their first word.
+        settings.sort_by(|a, b| {
+            (a.section.text(), a.key.text()).cmp(&(b.section.text(), b.key.text()))
+        });
+        let (mut loaders, mut index) = (HashMap::default(), 0);
+        let sections = settings.chunk_by(|a, b| a.section.text() == b.section.text());
+        for (settings, group) in sections.zip(1..) {
+            let mut prefixes = HashSet::default();
+            for setting in settings {
+                let location = Location::new(setting);
+                if self.unselected.contains(bytes_of(&setting.section)) {
+                    listing.places.unselected.push(location.path);
+                    continue;
+                }
+                let first = listing.entries.len();
+                let Some(loader) = location.list(group, index, listing) else { continue };
+                let has_scripts = listing.entries[first..].iter().any(|it| it.rank.is_some());
+                if !prefixes.insert(location.prefix.clone()) && has_scripts {
+                    listing.faults.push(listed_twice(&setting.line));
+                }
+                loaders.insert(location.prefix, loader);
+                index += 1;
             }
-            // Group 0 is for the files that no `resources.cfg` lists.
-            let group = (self.groups.partition_point(|group| *group <= location.group) as u16)
-                .saturating_add(1);
-            listing.faults.extend(inner.faults.into_iter().map(|fault| Fault {
-                path: format!("{}{}", location.prefix, fault.path),
-                ..fault
-            }));
-            // A zip's scripts load from every folder in it. A folder's subfolders are listed only
-            // so that a file in one can be pointed to.
-            listing.entries.extend(inner.entries.into_iter().map(|entry| Entry {
-                rank: entry.rank.filter(|_| entry.in_zip || !entry.path.contains('/')),
-                path: format!("{}{}", location.prefix, entry.path).into(),
-                lookup: Lookup::Location(location.prefix.len()),
-                group,
-                location: index,
-                ..entry
-            }));
         }
+        *self.loaders.write().unwrap_or_else(PoisonError::into_inner) = loaders;
     }
 
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
         let (loader, path) = self.split(request.path()).ok_or(io::ErrorKind::NotFound)?;
-        loader.read(&Request { path, ..*request })
+        Ok(loader.read(&Request { path, ..*request })?.into_owned().into())
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {
-        self.split(path).and_then(|(loader, path)| loader.locate(path))
+        let (loader, path) = self.split(path)?;
+        loader.locate(path)
     }
+}
+
+fn listed_twice(line: &Span) -> Fault {
+    let message = "the group has this location already, so OGRE loads its scripts twice";
+    let fault = Fault::new(code::DUPLICATE_DEFINITION.error_if(false), "", message);
+    Fault { line: Some(line.clone()), ..fault.with_help("remove the line") }
 }
 
 impl fmt::Debug for ResourcesConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ResourcesConfig")
-            .field("path", &self.path)
+            .field("path", &self.source.path())
             .field("groups", &self.groups)
             .finish_non_exhaustive()
     }

@@ -15,25 +15,34 @@
 mod catalogue;
 mod config;
 mod directory;
+mod find;
+mod kinds;
 mod listing;
+mod location;
 mod memory;
+mod name_table;
 #[cfg(feature = "zip")]
 mod zip;
 
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use catalogue::{Catalogue, File};
-pub(crate) use catalogue::{Found, Mounted};
+pub(crate) use catalogue::{FileId, FileRules, Mounted};
 pub use config::ResourcesConfig;
 pub use directory::Directory;
+pub(crate) use find::{Found, ambiguous_file};
+pub use kinds::has_script_extension;
+pub(crate) use kinds::{Asset, script_rank};
 pub use listing::Listing;
-pub(crate) use listing::{Lookup, script_rank};
+pub(crate) use listing::{Home, Lookup};
 pub use memory::Memory;
 #[cfg(feature = "zip")]
 pub use zip::Zip;
+
+use crate::memory::Meter;
 
 /// A set of files. Paths are relative, with `/` between folders.
 ///
@@ -111,6 +120,7 @@ forward_loader!(Arc, Box);
 pub struct Request<'a> {
     path: &'a str,
     size_limit: u64,
+    meter: Option<&'a Mutex<Meter>>,
 }
 
 impl Request<'_> {
@@ -134,18 +144,22 @@ impl Request<'_> {
         ))
     }
 
-    /// Reads a file that claims to have `size` bytes, and no more than the limit whatever it claims.
-    fn read_all(&self, file: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    /// A buffer for a file of this size, if the limits allow one.
+    fn make_room(&self, size: u64) -> io::Result<Vec<u8>> {
         self.check_size(size)?;
-        let mut bytes = Vec::with_capacity(size as usize + 1);
+        if let Some(meter) = self.meter {
+            let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
+            meter.charge(size as usize).or(Err(io::ErrorKind::OutOfMemory))?;
+        }
+        Ok(Vec::with_capacity(size as usize + 1))
+    }
+
+    /// Reads a file that claims to have `size` bytes, and never much more than the limit.
+    fn read_all(&self, file: impl Read, size: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = self.make_room(size)?;
         file.take(self.size_limit + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
-}
-
-/// Whether a path ends in an extension of OGRE's scripts, in any letter case.
-pub fn has_script_extension(path: impl AsRef<Path>) -> bool {
-    script_rank(&path.as_ref().to_string_lossy(), true).is_some()
 }
 
 /// Games give their archives extensions of their own, such as `.skinzip` or `.pak`.

@@ -36,6 +36,13 @@ macro_rules! definitions {
                 }
             }
 
+            /// The bytes of its own fields, without what they point to.
+            pub(crate) fn size(&self) -> usize {
+                match self {
+                    $(Self::$kind(_) => size_of::<$kind>(),)*
+                }
+            }
+
             pub(crate) fn shared_name(&self) -> &smol_str::SmolStr {
                 match self {
                     $(Self::$kind(it) => &it.name,)*

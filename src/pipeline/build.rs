@@ -55,13 +55,10 @@ impl CompilerBuilder {
         rerun_if_changed(path);
         let compiled = self.loader(loader::open(path)?).build().compile();
         let mut watched = BTreeSet::from_iter(compiled.script_paths());
-        let listed_in_config =
-            compiled.catalogue.files().filter(|file| file.entry.group != 0 && !file.entry.in_zip);
-        watched.extend(listed_in_config.filter_map(|file| Some(file.path()?.parent()?.to_owned())));
-        watched
-            .iter()
-            .filter(|other| !other.starts_with(path))
-            .for_each(|other| rerun_if_changed(other));
+        watched.extend(compiled.catalogue.watched_paths());
+        for other in watched.iter().filter(|other| !other.starts_with(path)) {
+            rerun_if_changed(other);
+        }
         for diagnostic in compiled.diagnostics() {
             println!("cargo::warning={}", diagnostic.render(Style::Short));
         }

@@ -2,15 +2,19 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Quoted, Sink, code, suggest};
-use crate::loader::{File, Found, Lookup, script_rank};
+use super::advice::FileAdvice;
+use crate::diagnostic::{Quoted, Sink, code};
+use crate::loader::{FileId, Found, Home, ambiguous_file};
 use crate::model::{Reference, ResourceKind};
-use crate::text::split_path;
+use crate::source::SourceId;
 use crate::translate::{Suggestions, missing_definition};
 use crate::{Compilation, Compiler, Diagnostic, Span};
 
-/// The most missing names for which a near spelling is sought.
-const MOST_SUGGESTIONS: usize = 200;
+/// How many further uses of one missing name are pointed to.
+const MOST_USES: usize = 100;
+
+/// Each takes about half a kilobyte.
+const MOST_MISSING: usize = 1_000_000;
 
 impl Compiler {
     /// Compiles the group, and also reports the images, shaders and fonts that are missing or
@@ -22,9 +26,11 @@ impl Compiler {
             compiled: &compiled,
             sink: Sink::new(&self.options.limits),
             missing: HashMap::default(),
-            seen: HashSet::default(),
+            missing_count: 0,
+            sound: HashSet::default(),
+            rivalries: HashMap::default(),
             suggestions: Suggestions::default(),
-            by_base_name: None,
+            advice: FileAdvice::new(&compiled.catalogue),
         };
         checker.run();
         let found = self.options.publish(checker.sink);
@@ -38,42 +44,45 @@ struct Checker<'a> {
     compiler: &'a Compiler,
     compiled: &'a Compilation,
     sink: Sink,
-    /// One diagnostic for each missing name in each script, and how many uses it has.
-    missing: HashMap<(usize, String), (Diagnostic, usize)>,
-    /// The names that have been found, by group.
-    seen: HashSet<(u16, &'a str, bool)>,
+    /// For each script, one diagnostic for each name that is missing.
+    missing: HashMap<SourceId, HashMap<String, Diagnostic>>,
+    missing_count: usize,
+    sound: HashSet<SoundName<'a>>,
+    /// What was said of a name and the file that wins it, since that takes reading the rivals.
+    rivalries: HashMap<(String, FileId), Option<String>>,
     suggestions: Suggestions,
-    by_base_name: Option<HashMap<String, Vec<File<'a>>>>,
+    advice: FileAdvice<'a>,
+}
+
+/// A name that has been found among the listed files, and need not be looked for again.
+#[derive(PartialEq, Eq, Hash)]
+struct SoundName<'a> {
+    name: &'a str,
+    group: u32,
+    is_cube_map: bool,
 }
 
 impl<'a> Checker<'a> {
     fn run(&mut self) {
-        let compiled = self.compiled;
-        let included: HashSet<_> = compiled
-            .scripts
-            .iter()
-            .filter(|script| script.is_included)
-            .map(|script| script.source.id())
-            .collect();
-        for script in compiled.scripts.iter().filter(|script| !script.is_included) {
-            for reference in compiled.registry.definitions[script.definitions.clone()]
-                .iter()
-                .flat_map(|definition| definition.references())
-            {
-                let Some(span) =
-                    reference.span().filter(|span| !included.contains(&span.source().id()))
-                else {
+        let Compilation { scripts, registry, .. } = self.compiled;
+        let included = scripts.iter().filter(|script| script.is_included);
+        let included: HashSet<_> = included.map(|script| script.source.id()).collect();
+        for script in scripts.iter().filter(|script| !script.is_included) {
+            let definitions = &registry.definitions[script.definitions.clone()];
+            for reference in definitions.iter().flat_map(|definition| definition.references()) {
+                let Some(span) = reference.span() else { continue };
+                if included.contains(&span.source().id()) {
                     continue;
-                };
+                }
                 if reference.kind().is_file() {
-                    self.file(&reference, span, script.group);
+                    self.file(&reference, span, script.home);
                 } else if !reference.is_checked_on_load {
                     self.definition(&reference, span);
                 }
             }
         }
-        let mut missing: Vec<_> =
-            self.missing.drain().map(|(_, (diagnostic, _))| diagnostic).collect();
+        let by_script = self.missing.drain().map(|(_, by_name)| by_name);
+        let mut missing: Vec<_> = by_script.flat_map(HashMap::into_values).collect();
         missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
         for mut diagnostic in missing {
             // The frames of an animation, or the faces of a cube, share their place.
@@ -82,7 +91,6 @@ impl<'a> Checker<'a> {
             }
             self.sink.push(diagnostic);
         }
-        self.unloaded_scripts();
     }
 
     fn definition(&mut self, reference: &Reference<'_>, span: &Span) {
@@ -96,134 +104,72 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn file(&mut self, reference: &Reference<'a>, span: &Span, group: u16) {
-        let key = (group, reference.name(), reference.is_cube_map);
-        if self.seen.contains(&key) || self.compiler.options.is_made_at_run_time(reference.name()) {
+    fn file(&mut self, reference: &Reference<'a>, span: &Span, home: Home) {
+        let (name, is_cube_map) = (reference.name(), reference.is_cube_map);
+        let key = SoundName { name, group: home.group, is_cube_map };
+        if self.sound.contains(&key) || self.compiler.options.is_made_at_run_time(name) {
             return;
         }
         let mut is_sound = true;
-        for (name, found) in self.compiled.files_for(reference, group) {
-            match found {
-                Some(found) => {
-                    let portability = found.portability(&name, span);
-                    is_sound &= portability.is_none();
-                    self.sink.extend(portability);
-                    self.sink.extend(without_copies(found).ambiguity(&name, span));
-                }
-                None => {
-                    is_sound = false;
-                    self.report_missing(reference.kind(), name, span);
-                }
-            }
+        for (name, found) in self.compiled.files_for(reference, home) {
+            let Some(found) = found else {
+                is_sound = false;
+                self.report_missing(reference.kind(), name, span);
+                continue;
+            };
+            // A file that was not listed can be another one for the next script.
+            let is_listed = found.file.index.is_some();
+            let doubt =
+                if is_listed { found.portability(&name, span) } else { found.escape(&name, span) };
+            is_sound &= is_listed && doubt.is_none();
+            self.sink.extend(doubt);
+            self.report_rivals(&found, name, span);
         }
         if is_sound {
-            self.seen.insert(key);
+            self.sound.insert(key);
         }
     }
 
+    fn report_rivals(&mut self, found: &Found<'_>, name: String, span: &Span) {
+        if found.rivals().next().is_none() {
+            return;
+        }
+        let message =
+            self.rivalries.entry((name, found.file.id())).or_insert_with_key(|(name, _)| {
+                // It does not matter which of several identical files wins.
+                let winner = found.file.read().ok();
+                let differing = found.rivals().filter(|rival| match &winner {
+                    Some(winner) => rival.read().is_ok_and(|bytes| bytes != *winner),
+                    None => true,
+                });
+                found.describe_rivals(name, differing)
+            });
+        self.sink.extend(message.clone().map(|message| ambiguous_file(span, message)));
+    }
+
     fn report_missing(&mut self, kind: ResourceKind, name: String, span: &Span) {
-        const MOST_USES: usize = 100;
-        let key = (span.source().id(), name);
-        if let Some((diagnostic, uses)) = self.missing.get_mut(&key) {
-            if *uses < MOST_USES
-                && diagnostic.span() != span
-                && diagnostic.related().iter().all(|related| related.span() != span)
-            {
+        let in_script = self.missing.entry(span.source().id()).or_default();
+        if let Some(diagnostic) = in_script.get_mut(&name) {
+            let uses = diagnostic.related();
+            let is_new = diagnostic.span() != span && uses.iter().all(|it| it.span() != span);
+            if is_new && uses.len() < MOST_USES {
                 diagnostic.relate(span.clone(), "also used here");
-                *uses += 1;
+            }
+            return;
+        }
+        self.missing_count += 1;
+        if self.missing_count > MOST_MISSING {
+            if self.missing_count == MOST_MISSING + 1 {
+                let message =
+                    format!("more than {MOST_MISSING} files are missing; the rest are not shown");
+                self.sink.push(Diagnostic::new(code::LIMIT_EXCEEDED, span.clone(), message));
             }
             return;
         }
         let what = kind.to_string().replace('_', " ");
-        let diagnostic = Diagnostic::new(
-            code::MISSING_FILE,
-            span.clone(),
-            format!("cannot find the {what} {}", Quoted(&key.1)),
-        )
-        .with_help(self.advice(&key.1));
-        self.missing.insert(key, (diagnostic, 0));
+        let message = format!("cannot find the {what} {}", Quoted(&name));
+        let diagnostic = Diagnostic::new(code::MISSING_FILE, span.clone(), message)
+            .with_help(self.advice.on_missing(&name));
+        in_script.insert(name, diagnostic);
     }
-
-    fn advice(&mut self, name: &str) -> String {
-        let catalogue = &self.compiled.catalogue;
-        if let Some(elsewhere) = catalogue.namesakes(name).next() {
-            return match elsewhere.entry.lookup {
-                Lookup::EveryFolder => format!(
-                    "there is {}: write {}",
-                    Quoted(&elsewhere.name()),
-                    Quoted(split_path(elsewhere.key().1).file_name())
-                ),
-                Lookup::Location(_) => format!(
-                    "there is {}, but a name finds only what is directly in a location",
-                    Quoted(&elsewhere.name())
-                ),
-            };
-        }
-        let bare = name.trim_matches([';', ',', '"', '\'']);
-        if bare != name && catalogue.namesakes(bare).next().is_some() {
-            return format!("did you mean {}?", Quoted(bare));
-        }
-        let base_name = |path: &str| split_path(path).base_name().to_ascii_lowercase();
-        let index = self.by_base_name.get_or_insert_with(|| {
-            let mut index = HashMap::<_, Vec<_>>::default();
-            catalogue
-                .files()
-                .for_each(|file| index.entry(base_name(file.key().1)).or_default().push(file));
-            index
-        });
-        let file_name = |file: File<'a>| split_path(file.key().1).file_name();
-        let is_alike = |other: &&str| {
-            super::dependencies::kind_of_file(other) == super::dependencies::kind_of_file(name)
-        };
-        let other_extension = index
-            .get(&base_name(name))
-            .and_then(|files| files.iter().copied().map(file_name).find(is_alike));
-        // A shared extension would make any two short names seem near.
-        let misspelt = || {
-            let mut alike = catalogue.files().map(file_name).filter(is_alike);
-            let near = suggest::nearest(
-                split_path(name).base_name(),
-                catalogue
-                    .files()
-                    .map(file_name)
-                    .filter(is_alike)
-                    .map(|other| split_path(other).base_name()),
-            )?;
-            alike.find(|other| split_path(other).base_name() == near)
-        };
-        match other_extension.or_else(|| (self.missing.len() < MOST_SUGGESTIONS).then(misspelt).flatten()) {
-            Some(other) => format!("did you mean {}?", Quoted(other)),
-            None => "add the file, add its folder with `-I`, or use `--allow-missing` if the application makes it".to_owned(),
-        }
-    }
-
-    fn unloaded_scripts(&mut self) {
-        for file in self
-            .compiled
-            .catalogue
-            .files()
-            .filter(|file| !file.is_included() && file.entry.rank.is_none())
-        {
-            let path = file.key().1;
-            if file.entry.is_in_location()
-                && script_rank(path, true).is_some()
-                && script_rank(path, false).is_none()
-            {
-                let diagnostic = Diagnostic::new(
-                    code::UNPORTABLE_NAME,
-                    Span::of_file(&file.name(), file.path()),
-                    "OGRE loads this script only on Windows, or from a zip",
-                );
-                self.sink.push(diagnostic.with_help("give it an extension in lower case"));
-            }
-        }
-    }
-}
-
-/// It does not matter which of several identical files wins.
-fn without_copies(mut found: Found<'_>) -> Found<'_> {
-    if let Some(winner) = found.rivals.first().and_then(|_| found.file.read().ok()) {
-        found.rivals.retain(|rival| rival.read().is_ok_and(|bytes| bytes != winner));
-    }
-    found
 }

@@ -5,33 +5,11 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use crate::loader::File;
+use crate::loader::{Asset, File, Home};
 use crate::model::ResourceKind;
 use crate::resolve::Resolved;
 use crate::text::split_path;
 use crate::{Compilation, Source};
-
-const IMAGES: &[&str] = &[
-    "png", "jpg", "jpeg", "dds", "tga", "bmp", "gif", "tif", "tiff", "psd", "hdr", "exr", "ktx",
-    "pkm", "pvr", "astc", "webp",
-];
-const SHADERS: &[&str] = &[
-    "glsl", "glsles", "hlsl", "cg", "metal", "vert", "frag", "geom", "comp", "tesc", "tese", "vp",
-    "fp", "vs", "ps", "asm", "spv",
-];
-
-/// What a file is, going by its extension.
-pub(super) fn kind_of_file(path: &str) -> Option<ResourceKind> {
-    let extension = split_path(path).extension()?.to_ascii_lowercase();
-    let kinds = [
-        (IMAGES, ResourceKind::Texture),
-        (SHADERS, ResourceKind::Shader),
-        (&["ttf", "otf", "ttc"], ResourceKind::FontFile),
-    ];
-    kinds
-        .into_iter()
-        .find_map(|(extensions, kind)| extensions.contains(&extension.as_str()).then_some(kind))
-}
 
 /// The files that the paths lead to or, in an archive, through.
 fn files_on_disk<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
@@ -182,17 +160,21 @@ impl Compilation {
         let mut walk = Walk::new(self);
         walk.pending.extend(0..self.registry.definitions.len());
         let needed = walk.finish();
-        let used: HashSet<_> = needed.iter().filter_map(Dependency::file).collect();
+        let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
         let mut unused = BTreeMap::new();
-        for file in self.catalogue.files().filter(|file| {
-            !file.is_included() && file.entry.is_in_location() && !used.contains(&*file.name())
-        }) {
-            if let Some(kind @ (ResourceKind::Texture | ResourceKind::Shader)) =
-                kind_of_file(file.key().1)
-            {
-                let name = split_path(file.key().1).file_name();
-                unused
-                    .insert((kind, name, file.key()), Dependency::of_file(kind, name, Some(file)));
+        for file in self.catalogue.files() {
+            let name = file.entry.file_name();
+            let kind = match Asset::of(name) {
+                Some(Asset::Image) => ResourceKind::Texture,
+                Some(Asset::Shader) => ResourceKind::Shader,
+                _ => continue,
+            };
+            if file.is_included() || !file.entry.is_in_location() {
+                continue;
+            }
+            let dependency = Dependency::of_file(kind, name, Some(file));
+            if !used.contains(&(dependency.file(), dependency.path())) {
+                unused.insert((kind, name, file.id()), dependency);
             }
         }
         let bases = self
@@ -203,13 +185,23 @@ impl Compilation {
     }
 }
 
+/// A dependency, compared by its fields in the order of the list.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct InOrder {
+    kind: Option<ResourceKind>,
+    name: String,
+    file: Option<String>,
+    /// Two files can have one name within their loaders.
+    path: Option<PathBuf>,
+}
+
 struct Walk<'a> {
     compiled: &'a Compilation,
     /// Definitions, by index.
     pending: Vec<usize>,
     visited: HashSet<usize>,
     scripts: HashSet<usize>,
-    found: BTreeMap<(ResourceKind, String, Option<String>), Dependency>,
+    found: BTreeSet<InOrder>,
 }
 
 impl<'a> Walk<'a> {
@@ -219,15 +211,14 @@ impl<'a> Walk<'a> {
             pending: Vec::new(),
             visited: HashSet::default(),
             scripts: HashSet::default(),
-            found: BTreeMap::new(),
+            found: BTreeSet::new(),
         }
     }
 
     /// Returns whether it is new.
-    fn add(&mut self, kind: ResourceKind, dependency: Dependency) -> bool {
-        self.found
-            .insert((kind, dependency.name.clone(), dependency.file.clone()), dependency)
-            .is_none()
+    fn add(&mut self, dependency: Dependency) -> bool {
+        let Dependency { kind, name, file, path } = dependency;
+        self.found.insert(InOrder { kind, name, file, path })
     }
 
     /// A script does not load without every file that it imports.
@@ -235,14 +226,11 @@ impl<'a> Walk<'a> {
         let script = &self.compiled.scripts[index];
         if self.scripts.insert(index) {
             for source in std::iter::once(&script.source).chain(&script.imports) {
-                self.add(
-                    ResourceKind::Script,
-                    Dependency::in_source(
-                        Some(ResourceKind::Script),
-                        split_path(source.name()).file_name(),
-                        source,
-                    ),
-                );
+                self.add(Dependency::in_source(
+                    Some(ResourceKind::Script),
+                    split_path(source.name()).file_name(),
+                    source,
+                ));
             }
         }
     }
@@ -258,50 +246,50 @@ impl<'a> Walk<'a> {
                 scripts.partition_point(|script| script.definitions.end <= index),
             );
             self.script(home);
-            self.add(
-                definition.kind(),
-                Dependency::in_source(
-                    Some(definition.kind()),
-                    definition.name(),
-                    &scripts[home].source,
-                ),
-            );
+            self.add(Dependency::in_source(
+                Some(definition.kind()),
+                definition.name(),
+                &scripts[home].source,
+            ));
             for reference in definition.references() {
                 let (kind, name) = (reference.kind(), reference.name());
                 if kind.is_file() {
-                    for (name, found) in self.compiled.files_for(&reference, scripts[home].group) {
-                        self.file(kind, &name, found.map(|found| found.file), scripts[home].group);
+                    for (name, found) in self.compiled.files_for(&reference, scripts[home].home) {
+                        self.file(kind, &name, found.map(|found| found.file), scripts[home].home);
                     }
                 } else if let Some(other) = registry.index_of(kind, name) {
                     self.pending.push(other);
                 } else if !registry.has(kind, name) {
-                    self.add(kind, Dependency::of_file(kind, name, None));
+                    self.add(Dependency::of_file(kind, name, None));
                 }
             }
         }
-        Dependencies(self.found.into_values().collect())
+        let unwrap = |InOrder { kind, name, file, path }| Dependency { kind, name, file, path };
+        Dependencies(self.found.into_iter().map(unwrap).collect())
     }
 
     /// A shader brings the files that it includes. One that is not there may be the engine's own.
-    fn file(&mut self, kind: ResourceKind, name: &str, file: Option<File<'a>>, group: u16) {
+    fn file(&mut self, kind: ResourceKind, name: &str, file: Option<File<'a>>, home: Home) {
         let mut pending = vec![(name.to_owned(), file)];
         while let Some((name, file)) = pending.pop() {
-            if self.add(kind, Dependency::of_file(kind, &name, file))
+            let is_new = self.add(Dependency::of_file(kind, &name, file));
+            if is_new
                 && kind == ResourceKind::Shader
+                && let Some(file) = file
+                && let Ok(bytes) = file.read()
             {
-                let bytes = file.and_then(|file| file.read().ok()).unwrap_or_default();
-                let text = String::from_utf8_lossy(&bytes);
-                let found = included_names(&text).filter_map(|name| {
-                    Some((name.to_owned(), Some(self.compiled.catalogue.find(name, group)?.file)))
-                });
-                pending.extend(found);
+                for name in included_names(file.decode(bytes).text()) {
+                    if let Some(found) = self.compiled.catalogue.find(name, home) {
+                        pending.push((name.to_owned(), Some(found.file)));
+                    }
+                }
             }
         }
     }
 }
 
 fn included_names(shader: &str) -> impl Iterator<Item = &str> {
-    shader.lines().filter_map(|line| {
+    shader.split(['\r', '\n']).filter_map(|line| {
         let operand =
             line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
         operand.strip_prefix(['"', '<'])?.split(['"', '>']).next()

@@ -2,7 +2,7 @@
 
 use crate::Compilation;
 use crate::dictionary::field::Link;
-use crate::loader::Found;
+use crate::loader::{Found, Home};
 use crate::model::Reference;
 use crate::model::material::{FACE_SUFFIXES, with_suffix};
 
@@ -13,8 +13,8 @@ pub(super) type Wanted<'a> = (String, Option<Found<'a>>);
 
 impl Compilation {
     /// One file, or the six faces that OGRE tries if a cube map is not one file.
-    pub(super) fn files_for(&self, reference: &Reference<'_>, group: u16) -> Vec<Wanted<'_>> {
-        let find = |name: &str| (name.to_owned(), self.catalogue.find(name, group));
+    pub(super) fn files_for(&self, reference: &Reference<'_>, home: Home) -> Vec<Wanted<'_>> {
+        let find = |name: &str| (name.to_owned(), self.catalogue.find(name, home));
         let whole = find(reference.name());
         if reference.is_cube_map && whole.1.is_none() {
             let conventions = [FACE_SUFFIXES, AXIS_SUFFIXES]

@@ -13,6 +13,7 @@
 //! assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `van.png`?"));
 //! ```
 
+mod advice;
 mod build;
 mod check;
 mod dependencies;

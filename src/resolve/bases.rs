@@ -1,13 +1,17 @@
 //! The second pass, outer half: walk a script top to bottom and find each object's bases.
 
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashSet};
 
-use super::imports::Table;
+use super::library::{Library, Premises, Table, index_by_name};
 use super::overlay::{Overgrown, Overlay};
 use super::tree::{Child, ObjectNode, Scope, with_child};
 use crate::ast::{self, Import, ObjectId, Script};
 use crate::class::Class;
+use crate::diagnostic::names::NameIndex;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::memory::{Meter, OutOfMemory};
 use crate::{Diagnostic, Dialect, Limits};
 
 /// Once a script has passed the growth limit, its objects are kept only if they grew by less.
@@ -16,55 +20,8 @@ const MODEST_GROWTH: usize = 256;
 /// How many objects are searched for a cycle of bases.
 const LONGEST_CYCLE: usize = 64;
 
-/// A script whose bases have been applied.
-pub(crate) struct Library<'f> {
-    /// Tells apart the libraries that importers share.
-    pub(crate) id: usize,
-    pub(super) nodes: Vec<Child<'f>>,
-    /// The last top-level object of each name.
-    index: HashMap<&'f str, usize>,
-    /// What the result depends on: what the import table said, how many imports failed, the limits.
-    borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
-    failed_imports: usize,
-    limits: Limits,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) used_bases: Vec<ObjectId>,
-    pub(super) growth: usize,
-}
-
-fn index<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
-    nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at))).collect()
-}
-
-impl<'f> Library<'f> {
-    pub(super) fn shared_as(self, id: usize) -> Self {
-        Self { id, index: index(&self.nodes), ..self }
-    }
-
-    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
-        self.nodes[*self.index.get(name)?].as_object()
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &'f str> {
-        self.nodes.iter().filter_map(Child::as_object).map(ObjectNode::name)
-    }
-
-    pub(super) fn holds_under(
-        &self,
-        table: &Table<'f>,
-        failed: &[(&'f str, Import<'f>)],
-        limits: &Limits,
-    ) -> bool {
-        let is_unchanged =
-            |(name, then): &(&str, Option<ObjectNode<'f>>)| match (then, table.get(name)) {
-                (Some(then), Some(now)) => then.is_same(now),
-                (then, now) => then.is_none() && now.is_none(),
-            };
-        self.failed_imports == failed.len()
-            && self.limits == *limits
-            && self.borrowed.iter().all(is_unchanged)
-    }
-}
+/// One object is written out as one piece of text, with up to this many bytes for a statement.
+const BYTES_PER_WRITTEN_STATEMENT: usize = 512;
 
 pub(super) fn resolve<'f>(
     script: &'f Script,
@@ -72,12 +29,15 @@ pub(super) fn resolve<'f>(
     failed: &[(&'f str, Import<'f>)],
     dialect: Dialect,
     limits: &Limits,
-) -> Library<'f> {
+    mut meter: Meter,
+) -> Result<Library<'f>, OutOfMemory> {
     let nodes: Vec<_> = script.top_level().filter_map(Child::written).collect();
+    // The index of names takes as much as the nodes do.
+    meter.charge(2 * nodes.capacity() * size_of::<Child<'_>>())?;
     let inherits =
         nodes.iter().filter_map(Child::as_object).any(|object| object.written.inherits());
     let mut walk = Walk {
-        index: if inherits { index(&nodes) } else { HashMap::default() },
+        index: if inherits { index_by_name(&nodes) } else { HashMap::default() },
         nodes,
         current: 0,
         table,
@@ -85,25 +45,30 @@ pub(super) fn resolve<'f>(
         borrowed: HashMap::default(),
         used_bases: HashSet::default(),
         dropped: HashSet::default(),
+        own_names: None,
         overlay: Overlay {
             dialect,
             sink: Sink::new(limits),
             budget: 0,
             height_limit: limits.nesting_depth,
+            meter,
         },
     };
-    let growth = if inherits { walk.top_level(script, limits) } else { 0 };
-    Library {
+    let growth = if inherits { walk.top_level(script, limits)? } else { 0 };
+    let Overlay { sink, mut meter, .. } = walk.overlay;
+    meter.charge(sink.footprint())?;
+    meter.trim();
+    Ok(Library {
         id: 0,
         nodes: walk.nodes,
         index: HashMap::default(),
-        borrowed: walk.borrowed.into_iter().collect(),
-        failed_imports: failed.len(),
-        limits: *limits,
-        diagnostics: walk.overlay.sink.into_vec(),
+        names: OnceLock::new(),
+        premises: Premises::new(walk.borrowed.into_iter().collect(), table, failed.len(), limits),
+        diagnostics: sink.into_vec(),
         used_bases: walk.used_bases.into_iter().collect(),
         growth,
-    }
+        meter,
+    })
 }
 
 struct Walk<'w, 'f> {
@@ -116,12 +81,14 @@ struct Walk<'w, 'f> {
     borrowed: HashMap<&'f str, Option<ObjectNode<'f>>>,
     used_bases: HashSet<ObjectId>,
     dropped: HashSet<usize>,
+    /// The names of the script's objects and of those imported one by one, for suggestions.
+    own_names: Option<NameIndex>,
     overlay: Overlay,
 }
 
 impl<'f> Walk<'_, 'f> {
     /// Returns how much the script grew.
-    fn top_level(&mut self, script: &Script, limits: &Limits) -> usize {
+    fn top_level(&mut self, script: &Script, limits: &Limits) -> Result<usize, OutOfMemory> {
         let allowance = limits.file_allowance(script.size());
         let (mut left, mut per_object) = (allowance, usize::MAX);
         for current in 0..self.nodes.len() {
@@ -135,19 +102,31 @@ impl<'f> Walk<'_, 'f> {
             self.overlay.budget = budget;
             let outcome = self.object(&mut object, None);
             left -= budget - self.overlay.budget;
-            let Err(fault) = outcome else {
-                self.nodes[current] = Child::Object(object);
-                continue;
+            let message = match outcome {
+                Ok(()) if object.size() <= limits.memory / BYTES_PER_WRITTEN_STATEMENT => {
+                    self.nodes[current] = Child::Object(object);
+                    continue;
+                }
+                Err(Overgrown::Memory) => return Err(OutOfMemory),
+                _ if !self.dropped.is_empty() => None,
+                Ok(()) => Some("inheritance makes this object too large for the memory".to_owned()),
+                Err(Overgrown::Size) => {
+                    Some(format!("inheritance adds more than {allowance} statements to this file"))
+                }
+                Err(Overgrown::Height) => Some(format!(
+                    "inheritance nests blocks more than {} deep",
+                    limits.nesting_depth
+                )),
             };
-            if self.dropped.is_empty() {
-                self.report_overgrowth(object.written, fault, allowance);
+            if let Some(message) = message {
+                self.report_overgrowth(object.written, message);
                 (left, per_object) =
                     (limits.with_growth(0).file_allowance(script.size()), MODEST_GROWTH);
             }
             self.dropped.insert(current);
         }
         if self.dropped.is_empty() {
-            return allowance - left;
+            return Ok(allowance - left);
         }
         let is_modest =
             |object: &ObjectNode<'_>| object.size() <= object.written.size() + MODEST_GROWTH;
@@ -158,20 +137,15 @@ impl<'f> Walk<'_, 'f> {
             })
             .map(|(node, _)| node)
             .collect();
-        allowance
+        Ok(allowance)
     }
 
-    fn report_overgrowth(&mut self, object: ast::Object<'f>, fault: Overgrown, allowance: usize) {
-        let message = match fault {
-            Overgrown::Size => {
-                format!("inheritance adds more than {allowance} statements to this file")
-            }
-            Overgrown::Height => {
-                format!("inheritance nests blocks more than {} deep", self.overlay.height_limit)
-            }
-        };
+    fn report_overgrowth(&mut self, object: ast::Object<'f>, message: String) {
         self.overlay.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
-            draft.says(message).with_help("look for a base that is inherited twice over; the file's objects that grow much are left out")
+            draft.says(message).with_help(
+                "look for a base that is inherited twice over; the file's objects that grow much \
+                 are left out",
+            )
         });
     }
 
@@ -184,7 +158,7 @@ impl<'f> Walk<'_, 'f> {
             return Ok(());
         }
         let written = object.written;
-        if object.edit().has_bases {
+        if object.edit_within(&mut self.overlay.meter)?.has_bases {
             for (base, position) in written.bases().zip(0..) {
                 self.inherit(object, base, position == 0, scope)?;
             }
@@ -261,32 +235,48 @@ impl<'f> Walk<'_, 'f> {
     }
 
     fn report_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) {
-        let cause = self
-            .failed
-            .iter()
-            .find(|(target, _)| *target == "*" || *target == name.lexeme())
-            .map(|(_, import)| import.span());
-        let span = name.span();
-        self.overlay.sink.report_caused(code::BASE_NOT_FOUND, span, cause.clone().as_ref(), |draft| {
-            let names = self.nodes.iter().filter_map(Child::as_object).map(ObjectNode::name).chain(self.table.names());
-            let help = if name.lexeme() != name.text() {
-                "OGRE keeps a base's quotation marks as part of its name: remove them".to_owned()
-            } else if name.text().ends_with(',') {
-                "bases are separated by spaces, not commas".to_owned()
-            } else if object.class_id() == Class::OldElement {
-                "OGRE applies the template all the same; write both as `overlay_element Name Type` to quieten it".to_owned()
-            } else {
-                suggest::did_you_mean(name.text(), names).unwrap_or_else(|| "a base must be a top-level object of this file, or be imported".to_owned())
-            };
-            let mut diagnostic = draft.says(format!("cannot find the base {}", Quoted(name.lexeme()))).with_help(help);
-            // OGRE's error is on the header's first line, which the base need not be on.
-            let header = object.header_span();
-            if header.spans_lines() {
-                diagnostic.relate(header, "in this header");
-            }
-            // An element's translator looks for the base again.
-            if object.class_id() == Class::OverlayElement && cause.is_none() { diagnostic.explaining(name.span()) } else { diagnostic.following_from(cause) }
+        if !self.overlay.sink.has_room(code::BASE_NOT_FOUND, object.source()) {
+            return;
+        }
+        let could_have_had_it =
+            |(target, _): &&(&str, Import<'f>)| *target == "*" || *target == name.lexeme();
+        let cause = self.failed.iter().find(could_have_had_it).map(|(_, import)| import.span());
+        let message = format!("cannot find the base {}", Quoted(name.lexeme()));
+        let mut diagnostic = Diagnostic::new(code::BASE_NOT_FOUND, name.span(), message)
+            .with_help(self.advice_on_missing(object, name));
+        // OGRE's error is on the header's first line, which the base need not be on.
+        let header = object.header_span();
+        if header.spans_lines() {
+            diagnostic.relate(header, "in this header");
+        }
+        // An element's translator looks for the base again.
+        let is_sought_again = object.class_id() == Class::OverlayElement && cause.is_none();
+        self.overlay.sink.push(if is_sought_again {
+            diagnostic.explaining(name.span())
+        } else {
+            diagnostic.following_from(cause)
         });
+    }
+
+    fn advice_on_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) -> String {
+        let word = name.text();
+        let advice = if name.lexeme() != word {
+            "OGRE keeps a base's quotation marks as part of its name: remove them"
+        } else if word.ends_with(',') {
+            "bases are separated by spaces, not commas"
+        } else if object.class_id() == Class::OldElement {
+            "OGRE applies the template all the same; write both as `overlay_element Name Type` to \
+             quieten it"
+        } else {
+            let all_names =
+                || self.index.keys().copied().chain(self.table.single_names()).collect();
+            let own_names = self.own_names.get_or_insert_with(all_names).near(word);
+            match suggest::did_you_mean(word, own_names.chain(self.table.names_near(word))) {
+                Some(suggestion) => return suggestion,
+                None => "a base must be a top-level object of this file, or be imported",
+            }
+        };
+        advice.to_owned()
     }
 
     fn check_class(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>, base: ast::Object<'f>) {

@@ -7,7 +7,7 @@ use triomphe::Arc;
 
 use super::overlay::{Overgrown, Overlay};
 use super::pairing::Pairing;
-use super::tree::{Child, ObjectNode, Scope, with_child};
+use super::tree::{Child, Merged, ObjectNode, Scope, with_child};
 
 impl Overlay {
     /// Lays the object that is `levels` above `object` under it. 0 is the object itself.
@@ -17,9 +17,11 @@ impl Overlay {
         object: &mut ObjectNode<'f>,
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<(), Overgrown> {
-        object.edit();
+        object.edit_within(&mut self.meter)?;
         let base = as_it_stands(levels, object, scope);
         self.charge(base.size())?;
+        // Any part of the base may have had to be copied.
+        self.meter.charge(base.size().saturating_mul(size_of::<Merged<'_>>()))?;
         let base_objects = self.inherit_all_but_objects(&base, object.edit(), scope)?;
         let Pairing { mut partners, copies } =
             self.pair(&base_objects, &mut object.edit().children)?;

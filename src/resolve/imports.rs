@@ -10,40 +10,18 @@ use std::sync::{Arc, PoisonError};
 use foldhash::{HashMap, HashSet};
 
 use super::Resolver;
-use super::bases::{self, Library};
-use super::tree::ObjectNode;
-use crate::ast::{Import, Item, Script};
-use crate::diagnostic::{Quoted, Sink, code, suggest};
+use super::bases;
+use super::library::{Library, Table};
+use crate::ast::{Import, Script};
+use crate::diagnostic::{Quoted, Sink, code};
+use crate::memory::OutOfMemory;
+use crate::source::SourceId;
 use crate::syntax::TokenKind;
 use crate::{Diagnostic, Limits};
 
 /// After so many, a script's cycles are no longer traced: files that all import each other have
 /// more of them than could be read.
 const MOST_DEAD_ENDS: usize = 4;
-
-/// The imported objects, each with its rank; the lowest wins.
-#[derive(Default)]
-pub(super) struct Table<'f> {
-    whole_files: Vec<(usize, Arc<Library<'f>>)>,
-    named: HashMap<&'f str, (usize, ObjectNode<'f>)>,
-    entries: usize,
-}
-
-impl<'f> Table<'f> {
-    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
-        let from_file =
-            self.whole_files.iter().find_map(|(rank, library)| Some((*rank, library.get(name)?)));
-        let named = self.named.get(name).map(|(rank, object)| (*rank, object));
-        from_file.into_iter().chain(named).min_by_key(|&(rank, _)| rank).map(|(_, object)| object)
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &'f str> {
-        self.whole_files
-            .iter()
-            .flat_map(|(_, library)| library.names())
-            .chain(self.named.keys().copied())
-    }
-}
 
 /// A file that was imported, under one name.
 struct Loaded<'f, 's> {
@@ -73,10 +51,11 @@ pub(super) struct Importer<'r, 'f, 's> {
     chain: Vec<(&'s Script, Import<'s>)>,
     /// Requests for objects that a file lacks, by the file's name.
     unmet: Vec<(&'s str, Diagnostic)>,
-    seen: HashSet<usize>,
+    seen: HashSet<SourceId>,
     /// The names that have led into a cycle, or too deep.
     dead_ends: HashSet<&'s str>,
     imported: Imported<'s>,
+    has_run_out_of_memory: bool,
 }
 
 impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
@@ -93,12 +72,28 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             seen: HashSet::default(),
             dead_ends: HashSet::default(),
             imported: Imported::default(),
+            has_run_out_of_memory: false,
         }
     }
 
-    pub(super) fn resolve_root(&mut self, script: &'s Script) -> Library<'s> {
+    pub(super) fn resolve_root(&mut self, script: &'s Script) -> Result<Library<'s>, OutOfMemory> {
         let failed = self.read_imports(script);
-        bases::resolve(script, &self.table, &failed, self.resolver.dialect, self.limits)
+        if self.has_run_out_of_memory {
+            return Err(OutOfMemory);
+        }
+        self.apply_bases(script, &failed)
+    }
+
+    fn apply_bases<'a>(
+        &self,
+        script: &'a Script,
+        failed: &[(&'a str, Import<'a>)],
+    ) -> Result<Library<'a>, OutOfMemory>
+    where
+        'f: 'a,
+    {
+        let meter = self.resolver.budget.meter();
+        bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits, meter)
     }
 
     pub(super) fn finish(mut self) -> (Sink, Imported<'s>) {
@@ -109,15 +104,16 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
     /// Returns the imports that failed, with their targets.
     fn read_imports<'a: 's>(&mut self, script: &'a Script) -> Vec<(&'a str, Import<'a>)> {
         let mut failed = Vec::new();
-        for item in script.top_level() {
-            if let Item::Import(import) = item {
-                self.chain.push((script, import));
-                let target = self.target_of(import);
-                if !(self.load(import) && self.request(target, import)) {
-                    failed.push((target, import));
-                }
-                self.chain.pop();
+        for import in script.imports() {
+            if self.has_run_out_of_memory {
+                break;
             }
+            self.chain.push((script, import));
+            let target = self.target_of(import);
+            if !(self.load(import) && self.request(target, import)) {
+                failed.push((target, import));
+            }
+            self.chain.pop();
         }
         self.fill_table(script);
         failed
@@ -146,11 +142,10 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         }
         let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
             if import.has_from() {
-                let (message, help) = (
-                    format!("cannot find {} to import", Quoted(name)),
-                    self.resolver.files.suggest(name),
-                );
-                self.report_missing(import, message, help);
+                let files = self.resolver.files;
+                self.report_missing(import, || {
+                    (format!("cannot find {} to import", Quoted(name)), files.suggest(name))
+                });
             } else {
                 self.report_cut_short(import);
             }
@@ -170,40 +165,48 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         if self.seen.insert(script.source().id()) {
             self.imported.scripts.push((script, import));
         }
-        if script.top_level().all(|item| matches!(item, Item::Assignment(_))) {
+        if !script.has_nodes() && script.imports().len() == 0 {
             if self.resolver.dialect.rejects_failed_import() {
-                let help = "its variables do work; add any abstract object to it to quieten OGRE";
-                self.report_missing(
-                    import,
-                    format!("OGRE reports {} as missing, because it has no objects", Quoted(name)),
-                    Some(help.to_owned()),
-                );
+                self.report_missing(import, || {
+                    let name = Quoted(name);
+                    let help =
+                        "its variables do work; add any abstract object to it to quieten OGRE";
+                    (
+                        format!("OGRE reports {name} as missing, because it has no objects"),
+                        help.into(),
+                    )
+                });
             }
             return true;
         }
         let failed = self.read_imports(script);
-        let has_nodes =
-            script.top_level().any(|item| matches!(item, Item::Object(_) | Item::Property(_)));
-        let library = has_nodes.then(|| self.library(script, &failed));
+        let mut library = None;
+        if script.has_nodes() && !self.has_run_out_of_memory {
+            library = self.library(script, &failed).ok();
+            self.has_run_out_of_memory = library.is_none();
+        }
         self.imported.libraries.extend(library.clone());
         self.loaded.insert(name, Loaded { library, whole: false, pending: Vec::new() });
         true
     }
 
     /// The script with its bases applied, shared with other importers where the result is the same.
-    fn library(&self, script: &'f Script, failed: &[(&'f str, Import<'f>)]) -> Arc<Library<'f>> {
+    fn library(
+        &self,
+        script: &'f Script,
+        failed: &[(&'f str, Import<'f>)],
+    ) -> Result<Arc<Library<'f>>, OutOfMemory> {
         let libraries = || self.resolver.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         let known = libraries().get(&script.source().id()).cloned();
-        known
-            .filter(|library| library.holds_under(&self.table, failed, self.limits))
-            .unwrap_or_else(|| {
-                let library = Arc::new(
-                    bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits)
-                        .shared_as(self.resolver.libraries_made.fetch_add(1, Ordering::Relaxed)),
-                );
-                libraries().insert(script.source().id(), Arc::clone(&library));
-                library
-            })
+        if let Some(library) = known
+            && library.premises.hold(&self.table, failed.len(), self.limits)
+        {
+            return Ok(library);
+        }
+        let id = self.resolver.libraries_made.fetch_add(1, Ordering::Relaxed);
+        let library = Arc::new(self.apply_bases(script, failed)?.shared_as(id));
+        libraries().insert(script.source().id(), Arc::clone(&library));
+        Ok(library)
     }
 
     /// Returns whether the file has the target.
@@ -246,14 +249,10 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                 continue;
             };
             for (target, import) in pending.drain(..) {
-                self.table.entries += 1;
                 if target == "*" {
-                    self.table.whole_files.push((self.table.entries, Arc::clone(library)));
+                    self.table.add_whole(library);
                 } else if let Some(object) = library.get(target) {
-                    self.table
-                        .named
-                        .entry(object.name())
-                        .or_insert_with(|| (self.table.entries, object.clone()));
+                    self.table.add_object(library, object);
                 } else if self.unmet.len() <= self.limits.diagnostics_per_file {
                     let code = code::IMPORT_TARGET_NOT_FOUND
                         .error_if(self.resolver.dialect.rejects_failed_import());
@@ -263,7 +262,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                         Quoted(target)
                     );
                     let help = if target == import.target().text() {
-                        suggest::did_you_mean(target, library.names()).or_else(|| {
+                        library.names().did_you_mean(target).or_else(|| {
                             Some("name one of that file's own objects, or import `*`".to_owned())
                         })
                     } else {
@@ -277,13 +276,14 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         }
     }
 
-    fn report_missing(&mut self, import: Import<'s>, message: String, help: Option<String>) {
+    fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, String)) {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
         let span = if whole.spans_lines() { whole } else { import.file().span() };
         self.sink.report(code, span, |draft| {
-            draft.says(message).with_optional_help(help).explaining(import.span())
+            let (message, help) = describe();
+            draft.says(message).with_help(help).explaining(import.span())
         });
     }
 
@@ -316,7 +316,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         // Each file in the cycle finds it. They all start the report at the same place.
         let mut cycle = cycle.to_vec();
         let first =
-            (0..cycle.len()).min_by_key(|&index| cycle[index].0.source().name()).unwrap_or(0);
+            (0..cycle.len()).min_by_key(|&index| cycle[index].0.source().label()).unwrap_or(0);
         cycle.rotate_left(first);
         let names: Vec<_> = cycle
             .iter()

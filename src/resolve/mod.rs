@@ -18,7 +18,10 @@
 
 mod bases;
 mod enclosing;
+mod globals;
 mod imports;
+mod layers;
+mod library;
 mod overlay;
 mod pairing;
 mod provenance;
@@ -33,15 +36,20 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 pub(crate) use provenance::Provenance;
-pub(crate) use resolved::{Arena, ResolvedScript, TopLevel};
+pub(crate) use resolved::{Arena, Forest, ResolvedScript, TopLevel};
 pub use resolved::{File, Resolved};
 pub use view::{Node, Object, Property, Value};
 
 use crate::ast::{self, Script};
 use crate::diagnostic::Sink;
+use crate::memory::{Budget, OutOfMemory};
+use crate::source::SourceId;
 use crate::{Dialect, Limits};
-use bases::Library;
 use imports::Importer;
+use library::Library;
+
+/// What a resolved script keeps of each file that it imports, directly or not.
+const BYTES_PER_IMPORT: usize = 64;
 
 /// Where imported scripts come from.
 pub(crate) trait Files<'f>: Sync {
@@ -49,7 +57,7 @@ pub(crate) trait Files<'f>: Sync {
     fn import(&self, import: ast::Import<'_>, sink: &mut Sink) -> Option<&'f Script>;
 
     /// Advice on a name that no file answers to.
-    fn suggest(&self, name: &str) -> Option<String>;
+    fn suggest(&self, name: &str) -> String;
 }
 
 /// Resolves the scripts of one group, from any number of threads.
@@ -57,8 +65,9 @@ pub(crate) struct Resolver<'r, 'f> {
     files: &'r dyn Files<'f>,
     dialect: Dialect,
     presets: &'f [(String, String)],
+    budget: &'r Budget,
     /// By source. An entry serves each importer that would give it the same bases.
-    libraries: Mutex<HashMap<usize, Arc<Library<'f>>>>,
+    libraries: Mutex<HashMap<SourceId, Arc<Library<'f>>>>,
     libraries_made: AtomicUsize,
 }
 
@@ -67,38 +76,50 @@ impl<'r, 'f> Resolver<'r, 'f> {
         files: &'r dyn Files<'f>,
         dialect: Dialect,
         presets: &'f [(String, String)],
+        budget: &'r Budget,
     ) -> Self {
         Self {
             files,
             dialect,
             presets,
+            budget,
             libraries: Mutex::default(),
             libraries_made: AtomicUsize::new(0),
         }
     }
 
-    pub(crate) fn resolve<'s>(&self, script: &'s Script, limits: &Limits) -> ResolvedScript<'s>
+    pub(crate) fn resolve<'s>(
+        &self,
+        script: &'s Script,
+        limits: &Limits,
+    ) -> Result<ResolvedScript<'s>, OutOfMemory>
     where
         'f: 's,
     {
         let mut resolved = ResolvedScript::as_written(script);
         if !script.needs_resolving() {
-            return resolved;
+            return Ok(resolved);
         }
         let mut importer = Importer::new(self, limits);
-        let own = importer.resolve_root(script);
+        let own = importer.resolve_root(script)?;
         let (mut sink, imported) = importer.finish();
         resolved.imports = imported.scripts;
         resolved.libraries = imported.libraries;
         resolved.used_bases = own.used_bases;
         sink.extend(own.diagnostics);
 
-        let mut nodes = own.nodes;
-        let expanded =
-            variables::expand(&mut nodes, &resolved, self.dialect, self.presets, limits, &mut sink);
+        let (mut nodes, mut meter) = (own.nodes, own.meter);
+        let Self { dialect, presets, .. } = *self;
+        let expanded = variables::expand(
+            &mut nodes, &resolved, dialect, presets, limits, &mut sink, &mut meter,
+        );
+        meter.charge(resolved.imports.len() * BYTES_PER_IMPORT)?;
+        meter.check()?;
+        meter.trim();
         resolved.growth = own.growth + expanded;
         resolved.nodes = Some(nodes);
         resolved.diagnostics = sink.into_vec();
-        resolved
+        resolved.meter = Some(meter);
+        Ok(resolved)
     }
 }

@@ -5,13 +5,24 @@ use smallvec::SmallVec;
 use super::tree::{Child, Merged, ObjectNode, Scope, Variables, with_child};
 use crate::Dialect;
 use crate::diagnostic::Sink;
+use crate::memory::{Meter, OutOfMemory};
 
 /// The object grew past a limit.
 #[derive(Clone, Copy)]
 pub(super) enum Overgrown {
     Size,
     Height,
+    Memory,
 }
+
+impl From<OutOfMemory> for Overgrown {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Memory
+    }
+}
+
+/// A place in a list of children or of variables, which can be half empty.
+const SLOT: usize = 2 * size_of::<Child<'_>>();
 
 pub(super) struct Overlay {
     pub(super) dialect: Dialect,
@@ -19,6 +30,7 @@ pub(super) struct Overlay {
     /// How much more the current object may grow.
     pub(super) budget: usize,
     pub(super) height_limit: usize,
+    pub(super) meter: Meter,
 }
 
 impl Overlay {
@@ -48,7 +60,7 @@ impl Overlay {
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<(), Overgrown> {
         let written = object.written;
-        let merged = object.edit();
+        let merged = object.edit_within(&mut self.meter)?;
         let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
         if base_objects.is_empty() && merged.children.iter().all(|it| it.as_object().is_none()) {
             return self.measure(merged, scope);
@@ -65,6 +77,7 @@ impl Overlay {
                 position = index + 1;
             } else {
                 self.charge(base_child.size())?;
+                self.meter.charge(SLOT)?;
                 unpaired.push((position, base_child.clone()));
             }
         }
@@ -98,6 +111,7 @@ impl Overlay {
                 Child::Object(object) => base_objects.push(ObjectNode { copied: true, ..object }),
                 Child::Property(property, _) => {
                     self.charge(property.size())?;
+                    self.meter.charge(SLOT)?;
                     merged.inherited.push(child);
                 }
             }
@@ -121,6 +135,7 @@ impl Overlay {
                 .or_else(|| Scope::variable(scope, set.name()))
                 .is_none()
             {
+                self.meter.charge(2 * SLOT)?;
                 object.variables.set(set);
             }
         }

@@ -122,7 +122,7 @@ impl Overlay {
             }
             self.charge(wildcard.size())?;
             let mut copy = ObjectNode { copied: true, ..wildcard.clone() };
-            copy.edit().name = base.name();
+            copy.edit_within(&mut self.meter)?.name = base.name();
             (partners[at], *furthest) = (Some(index + copies.len()), at.max(*furthest));
             copies.push(Child::Object(copy));
         }

@@ -1,13 +1,16 @@
 //! The owned result of resolving.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use super::Provenance;
-use super::bases::Library;
+use super::library::Library;
 use super::tree::{Child, ObjectNode};
 use super::view::{Children, Node, Object};
 use crate::ast::{self, Import, ObjectId, Script};
+use crate::loader::Catalogue;
+use crate::memory::Meter;
 use crate::{Diagnostic, Source};
 
 /// Keeps alive what resolved trees borrow.
@@ -32,6 +35,8 @@ pub(crate) struct ResolvedScript<'f> {
     pub(crate) used_bases: Vec<ObjectId>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) growth: usize,
+    /// Holds the memory of the trees for as long as they live.
+    pub(super) meter: Option<Meter>,
 }
 
 impl<'f> ResolvedScript<'f> {
@@ -44,6 +49,7 @@ impl<'f> ResolvedScript<'f> {
             used_bases: Vec::new(),
             diagnostics: Vec::new(),
             growth: 0,
+            meter: None,
         }
     }
 
@@ -113,10 +119,17 @@ self_cell::self_cell!(
 /// The resolved scripts of a group, with their diagnostics. See the [module](super) for an example.
 pub struct Resolved {
     trees: Trees,
+    catalogue: AssertUnwindSafe<Catalogue>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Resolved {
+/// Resolved scripts with the arena that they borrow from, and their diagnostics.
+pub(crate) struct Forest {
+    trees: Trees,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Forest {
     pub(crate) fn new(
         arena: Arena,
         resolve: impl FnOnce(&Arena) -> (Scripts<'_>, Vec<Diagnostic>),
@@ -128,6 +141,18 @@ impl Resolved {
             scripts
         });
         Self { trees, diagnostics }
+    }
+}
+
+impl Resolved {
+    pub(crate) fn new(forest: Forest, catalogue: Catalogue) -> Self {
+        let Forest { trees, diagnostics } = forest;
+        Self { trees, catalogue: AssertUnwindSafe(catalogue), diagnostics }
+    }
+
+    /// The group's files, scripts or not, as they were listed.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
     }
 
     /// The scripts, in load order.

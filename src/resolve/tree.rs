@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use triomphe::Arc;
 
 use crate::ast::{self, Assignment, Item};
+use crate::memory::{Meter, OutOfMemory};
 
 /// Up to this many names, a linear search beats a hash table.
 pub(super) const FEW: usize = 16;
@@ -109,6 +110,21 @@ impl<'f> ObjectNode<'f> {
                 None => written.find_map(Child::written),
             },
         )
+    }
+
+    /// Like [`Self::edit`], and charges for the node if it is a new one.
+    #[inline]
+    pub(super) fn edit_within(
+        &mut self,
+        meter: &mut Meter,
+    ) -> Result<&mut Merged<'f>, OutOfMemory> {
+        let had_own_node = self.merged.as_ref().is_some_and(Arc::is_unique);
+        let merged = self.edit();
+        if !had_own_node {
+            let slots = merged.children.len() + 2 * merged.variables.all.capacity();
+            meter.charge(size_of::<Merged<'_>>() + (slots + 1) * size_of::<Child<'_>>())?;
+        }
+        Ok(merged)
     }
 
     /// Gives the object a node of its own, to be changed.

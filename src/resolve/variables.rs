@@ -2,13 +2,13 @@
 
 use std::convert::Infallible;
 
-use foldhash::HashMap;
-
+use super::globals::{Binding, Globals};
 use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
 use super::{Provenance, ResolvedScript};
 use crate::ast::{Assignment, Atom, Property};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Draft, Quoted, Sink, suggest};
+use crate::memory::Meter;
 use crate::syntax::{self, TokenKind};
 use crate::{Diagnostic, Dialect, Limits};
 
@@ -23,11 +23,16 @@ pub(super) fn expand<'f>(
     presets: &'f [(String, String)],
     limits: &Limits,
     sink: &mut Sink,
+    meter: &mut Meter,
 ) -> usize {
+    let imported = script.imports.iter().map(|&(imported, _)| imported);
+    let globals = Globals::new(presets, std::iter::once(script.script).chain(imported));
+    globals.report_repeats(limits.diagnostics_per_file.saturating_add(1), sink);
     let allowance = limits.allowance(script.script.size());
     let mut expander = Expander {
         dialect,
-        globals: globals(script, presets, sink),
+        globals,
+        meter,
         provenance: script.provenance(),
         sink,
         depth_limit: limits.nesting_depth,
@@ -54,43 +59,10 @@ pub(super) fn expand<'f>(
     allowance - expander.budget
 }
 
-/// A variable's text, and the `set` that gave it unless it was preset.
-type Binding<'f> = (&'f str, Option<Assignment<'f>>);
-
-/// The first of several globals wins: presets, then the script's own, then its imports'.
-fn globals<'f>(
-    script: &ResolvedScript<'f>,
-    presets: &'f [(String, String)],
-    sink: &mut Sink,
-) -> HashMap<&'f str, Binding<'f>> {
-    let mut globals: HashMap<_, Binding<'f>> =
-        presets.iter().map(|(name, text)| (name.as_str(), (text.as_str(), None))).collect();
-    for file in std::iter::once(script.script).chain(script.imports.iter().map(|&(file, _)| file)) {
-        for set in file.globals() {
-            let (text, first) =
-                *globals.entry(set.name()).or_insert((set.value().text(), Some(set)));
-            // Setting a library's global in the importer is how its default is overridden.
-            if let Some(first) = first.filter(|first| {
-                text != set.value().text() && first.span().source().id() == file.source().id()
-            }) {
-                sink.report(code::REPEATED_GLOBAL, set.span(), |draft| {
-                    draft
-                        .says(format!(
-                            "this has no effect: the first global {} holds for the whole file",
-                            Quoted(set.name())
-                        ))
-                        .with_related(first.span(), "first set here")
-                        .with_help("set it inside the objects that need another value")
-                });
-            }
-        }
-    }
-    globals
-}
-
 struct Expander<'e, 'f> {
     dialect: Dialect,
-    globals: HashMap<&'f str, Binding<'f>>,
+    globals: Globals<'f>,
+    meter: &'e mut Meter,
     provenance: Provenance<'e>,
     sink: &'e mut Sink,
     depth_limit: usize,
@@ -116,7 +88,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         }
         let written = object.written;
         let expand = expand && !written.is_abstract();
-        let merged = object.edit();
+        let Ok(merged) = object.edit_within(self.meter) else { return };
         if written.values().any(Atom::is_variable) {
             let scope = Scope { written, object: merged, child: 0, outer };
             merged.values = Some(self.values(written.values(), Some(&scope), expand));
@@ -163,15 +135,16 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                 self.active.clear();
             }
         }
+        if self.meter.charge(size_of_val(self.words.as_slice()) + size_of::<usize>()).is_err() {
+            self.words.clear();
+        }
         let values = self.words.as_slice().into();
         self.words.clear();
         Expanded { values, incomplete: std::mem::take(&mut self.incomplete) }
     }
 
     fn lookup(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Option<Binding<'f>> {
-        Scope::variable(scope, name)
-            .map(|set| (set.value().text(), Some(set)))
-            .or_else(|| self.globals.get(name).copied())
+        Scope::variable(scope, name).map(Binding::of).or_else(|| self.globals.get(name))
     }
 
     /// Adds the words of `name`, which `atom` uses directly or through other variables.
@@ -182,7 +155,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         scope: Option<&Scope<'_, 'f>>,
         floor: usize,
     ) -> Result<(), GaveUp> {
-        let Some((text, set)) = self.lookup(name, scope) else {
+        let Some(Binding { text, set }) = self.lookup(name, scope) else {
             self.incomplete = true;
             self.report_undefined(name, atom, scope);
             return self.charge(1, floor, atom);
@@ -202,6 +175,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             });
             return Err(GaveUp);
         };
+        self.make_room(tokens.len(), text)?;
         for token in tokens {
             let lexeme = token.lexeme(text);
             match token.kind {
@@ -215,6 +189,13 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         }
         self.active.pop();
         Ok(())
+    }
+
+    /// Charges for more words in the statement, and for their `text`, which the model copies.
+    fn make_room(&mut self, words: usize, text: &str) -> Result<(), GaveUp> {
+        let wanted = self.words.len() + words;
+        let growth = if wanted > self.words.capacity() { 2 * wanted } else { 0 };
+        self.meter.charge(growth * size_of::<ExpandedValue<'_>>() + text.len()).or(Err(GaveUp))
     }
 
     fn charge(&mut self, cost: usize, floor: usize, atom: Atom<'f>) -> Result<(), GaveUp> {
@@ -265,24 +246,24 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
     }
 
     fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> String {
-        let mut names: Vec<_> = Scope::chain(scope)
-            .flat_map(|scope| scope.object.variables.iter())
-            .map(Assignment::name)
-            .chain(self.globals.keys().copied())
-            .collect();
-        names.sort_unstable();
-        let is_stem = |known: &&&str| {
-            name.strip_prefix(**known).is_some_and(|rest| rest.starts_with(['.', '/']))
-        };
-        match names.iter().find(is_stem) {
-            Some(stem) => format!(
-                "a variable's name runs to the end of the word; put the whole value in {}",
-                Quoted(stem)
-            ),
-            None => suggest::did_you_mean(name, names).unwrap_or_else(|| {
-                format!("add `set {name} VALUE` to this object, or to one around it")
-            }),
+        /// A longer stem is not looked for.
+        const LONGEST_NAME: usize = 200;
+        let mut stems = name.match_indices(['.', '/']).map(|(end, _)| &name[..end]);
+        if let Some(stem) =
+            stems.find(|stem| stem.len() <= LONGEST_NAME && self.lookup(stem, scope).is_some())
+        {
+            let stem = Quoted(stem);
+            return format!(
+                "a variable's name runs to the end of the word; put the whole value in {stem}"
+            );
         }
+        /// An object with more variables than this is generated, and has no slips.
+        const MOST_LOCALS: usize = 512;
+        let locals = Scope::chain(scope).flat_map(|scope| scope.object.variables.iter());
+        let locals = locals.take(MOST_LOCALS).map(|set| -> &str { set.name() });
+        suggest::did_you_mean(name, locals.chain(self.globals.names_near(name))).unwrap_or_else(
+            || format!("add `set {name} VALUE` to this object, or to one around it"),
+        )
     }
 
     fn report_endless(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {

@@ -84,7 +84,8 @@ impl<'a> Builder<'a> {
         limits: &Limits,
         repairs: &'a Repairs,
     ) -> Self {
-        let fits = source.text().len() < u32::MAX as usize;
+        let fits = source.text().len() < u32::MAX as usize
+            && super::most_memory_for(source.text(), limits) <= limits.memory;
         let builder = Self::new(
             if fits { source.text() } else { "" },
             Some(source),
@@ -94,7 +95,7 @@ impl<'a> Builder<'a> {
         );
         if !fits {
             builder.report(code::LIMIT_EXCEEDED, 0, 0, |draft| {
-                draft.says("the text is longer than 4 GiB")
+                draft.says("the text is too long to be parsed within the limit on memory")
             });
         }
         // Real scripts have a token for every 12 bytes or so, and a statement for every 40.

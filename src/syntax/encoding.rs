@@ -9,20 +9,22 @@ pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
     let start = || {
         tokens.first().map_or(source.between(0, 0), |token| source.between(token.start, token.end))
     };
-    if decoding.utf16 {
+    if decoding.encoding.is_utf16() {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
                 .says("this file is UTF-16, which OGRE cannot read")
                 .with_help("save it as UTF-8 without a byte-order mark")
         });
-    } else if (decoding.byte_order_mark || text.starts_with('\u{feff}')) && mark_trips_ogre(text) {
+    } else if (decoding.has_byte_order_mark || text.starts_with('\u{feff}'))
+        && mark_trips_ogre(text)
+    {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
                 .says("OGRE reads this file's byte-order mark as part of the first word, and misreads what it starts")
                 .with_help("save the file as UTF-8 without a byte-order mark")
         });
     }
-    if decoding.lossy {
+    if decoding.has_undecodable_bytes {
         let token_at = |offset| {
             tokens
                 .get(tokens.partition_point(|token| token.range().end <= offset))

@@ -19,6 +19,7 @@
 mod builder;
 pub(crate) mod config;
 mod encoding;
+mod footprint;
 mod grammar;
 mod input;
 mod lexical;
@@ -27,6 +28,7 @@ mod scan;
 pub(crate) mod tree;
 mod view;
 
+pub(crate) use footprint::most_memory_for;
 pub(crate) use lexical::unescape;
 pub(crate) use recovery::is_runaway;
 pub(crate) use scan::is_delimiter;

@@ -138,6 +138,14 @@ impl SyntaxTree {
 }
 
 impl Storage {
+    /// The bytes of memory that it holds, apart from its source and its diagnostics.
+    pub(crate) fn footprint(&self) -> usize {
+        let unescaped = self.unescaped.iter().map(|entry| size_of_val(entry) + entry.1.len());
+        self.tokens.capacity() * size_of::<RawToken>()
+            + self.statements.capacity() * size_of::<Statement>()
+            + unescaped.sum::<usize>()
+    }
+
     #[inline]
     pub(crate) fn header(&self, statement: &Statement) -> &[RawToken] {
         &self.tokens[statement.first_token as usize..statement.header_end as usize]

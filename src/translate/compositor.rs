@@ -68,11 +68,8 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<Ta
         return Some(Target::default());
     }
     let slice = first_value(object).and_then(text::parse).unwrap_or(0);
-    Some(fill_target(
-        context,
-        object,
-        Target { name: object.name().map(Into::into), slice, ..Target::default() },
-    ))
+    let name = object.name().map(|name| context.keep_name(name));
+    Some(fill_target(context, object, Target { name, slice, ..Target::default() }))
 }
 
 fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target) -> Target {
@@ -105,7 +102,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
             });
             return Some(pass);
         };
-        pass.custom_type = Some(custom_type.text().into());
+        pass.custom_type = Some(context.keep_name(custom_type.text()));
     }
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {

@@ -10,6 +10,7 @@ use crate::diagnostic::{Draft, Sink};
 use crate::dictionary::field::Link;
 use crate::dictionary::{Naming, Parameter, Value};
 use crate::listener::ResourceName;
+use crate::memory::{Meter, OutOfMemory};
 use crate::model::{Definition, Untyped};
 use crate::resolve::{Object, Property, Provenance};
 use crate::{Diagnostic, Dialect, Limits, Properties, Span};
@@ -29,6 +30,8 @@ pub(crate) struct Translated {
     pub(crate) sink: Sink,
     pub(crate) custom: Vec<AnyOutput>,
     pub(crate) untyped: Vec<Untyped>,
+    /// Holds the memory of all that was built, the definitions too.
+    pub(crate) meter: Meter,
 }
 
 /// A [`Translator`](super::Translator)'s access to the compiler.
@@ -39,6 +42,8 @@ pub struct Context<'a> {
     pub(super) provenance: Provenance<'a>,
     pub(super) linker: Linker<'a>,
     pub(super) out: Translated,
+    /// How much of what was charged stays in use if the present object is given up.
+    pub(super) lasting_bytes: usize,
 }
 
 impl Context<'_> {
@@ -130,8 +135,30 @@ impl Context<'_> {
 
     #[inline]
     pub(super) fn define(&mut self, definition: Definition) {
+        /// Its places in the registry's list and in its table of names.
+        const ENTRY: usize = 128;
+        let bytes = ENTRY + definition.size() + definition.name().len();
+        if self.out.meter.charge(bytes).is_err() {
+            return;
+        }
+        self.lasting_bytes = self.out.meter.charged();
         self.extensions.listeners.iter().for_each(|listener| listener.definition(&definition));
         self.emit(Event::Define(definition));
+    }
+
+    /// Charges for text and names, some of which the registry keeps whatever becomes of the object.
+    #[inline]
+    pub(super) fn charge_lasting(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        self.out.meter.charge(bytes)?;
+        self.lasting_bytes += bytes;
+        Ok(())
+    }
+
+    /// A copy of a nested object's name. If the memory has no room for it, the object ends.
+    #[inline]
+    pub(super) fn keep_name(&mut self, name: &str) -> smol_str::SmolStr {
+        let _ = self.out.meter.charge(name.len());
+        name.into()
     }
 
     /// A reference to a resource, renamed by the listeners and, if it must exist, checked.

@@ -9,9 +9,10 @@ use super::statement::Flow;
 use super::{AnyOutput, Context, Extensions, compositor, material, particle, program, ui, unknown};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::memory::Meter;
 use crate::model::{Definition, Untyped};
 use crate::resolve::{Object, ResolvedScript, TopLevel};
-use crate::{Dialect, Limits, ast};
+use crate::{Diagnostic, Dialect, Limits, ast};
 
 pub(crate) fn translate_script<'a, 'f: 'a>(
     script: &'a ResolvedScript<'a>,
@@ -20,10 +21,19 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
     limits: &'a Limits,
     extensions: &'a Extensions,
     linker: Linker<'a>,
+    meter: Meter,
 ) -> Translated {
-    let out = Translated { sink: Sink::new(limits), custom: Vec::new(), untyped: Vec::new() };
-    let mut context =
-        Context { dialect, limits, extensions, provenance: script.provenance(), linker, out };
+    let out =
+        Translated { sink: Sink::new(limits), custom: Vec::new(), untyped: Vec::new(), meter };
+    let mut context = Context {
+        dialect,
+        limits,
+        extensions,
+        provenance: script.provenance(),
+        linker,
+        out,
+        lasting_bytes: 0,
+    };
     for top_level in objects {
         context.provenance.definition = Some(top_level.written());
         let object = top_level.view();
@@ -39,8 +49,18 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
                         .with_help("look for a `}` too many above")
                 });
             }
-            context.out.untyped.push(unknown::untyped_object(object));
+            let kept = unknown::untyped_object(object, &mut context.out.meter);
+            if context.out.meter.check().is_ok() {
+                context.out.untyped.push(kept);
+            }
         }
+        if context.out.meter.check().is_err() {
+            context.out.meter.settle_at(context.lasting_bytes);
+            let left_out = "this object and the rest of its file are left out";
+            context.out.sink.push(Diagnostic::out_of_memory(object.span(), limits, left_out));
+            break;
+        }
+        context.lasting_bytes = context.out.meter.charged();
     }
     context.out
 }
@@ -80,7 +100,7 @@ pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<
         Class::DefaultParams => Box::new(program::default_params(context, object)?),
         Class::Emitter => Box::new(particle::emitter(context, object)?),
         Class::Affector => Box::new(particle::affector(context, object)?),
-        Class::Other => Box::new(unknown::untyped_object(object)),
+        Class::Other => Box::new(unknown::untyped_object(object, &mut context.out.meter)),
         _ => definition(context, object)?.into_any(),
     })
 }
@@ -125,7 +145,7 @@ impl Context<'_> {
         built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
     ) -> Flow {
         if let Some(value) = self.nested(child, built_in) {
-            make_room(list);
+            self.make_room(list)?;
             list.push(value);
         }
         Ok(())
@@ -142,9 +162,23 @@ impl Context<'_> {
         if self.extensions.translator(child).is_some() {
             return self.add(list, child, |_, _| None);
         }
-        make_room(list);
+        self.make_room(list)?;
         list.resize_with(list.len() + 1, T::default);
         list.last_mut().into_iter().for_each(|place| fill(self, child, place));
+        Ok(())
+    }
+
+    /// Makes room for one more child. Most lists hold one or two, and `Vec` would start at four.
+    #[inline]
+    pub(super) fn make_room<T>(&mut self, list: &mut Vec<T>) -> Flow {
+        // While a longer list doubles, the old one is still there.
+        let slots = if list.len() < 2 { 1 } else { 3 };
+        self.out.meter.charge(slots * size_of::<T>())?;
+        match list.len() {
+            0 => *list = Vec::with_capacity(1),
+            1 => list.reserve_exact(1),
+            _ => {}
+        }
         Ok(())
     }
 
@@ -285,16 +319,6 @@ fn filled<T: Any + Default + Send + Sync>(
     let mut model = Box::<T>::default();
     fill(context, object, &mut model);
     model
-}
-
-/// Most lists hold one or two children, and `Vec` would start at four.
-#[inline]
-fn make_room<T>(list: &mut Vec<T>) {
-    match list.len() {
-        0 => *list = Vec::with_capacity(1),
-        1 => list.reserve_exact(1),
-        _ => {}
-    }
 }
 
 pub(super) fn first_value(object: Object<'_>) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! Materials and samplers.
 
 use super::dispatch::first_value;
-use super::statement::Flow;
+use super::statement::{BYTES_PER_NAME, Flow};
 use super::{Context, Event, program, unknown};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};
@@ -9,6 +9,9 @@ use crate::dictionary::Naming;
 use crate::dictionary::field::Link;
 use crate::model::*;
 use crate::resolve::{Node, Object, Property};
+
+/// A pass makes room for two at once.
+const BYTES_PER_PROGRAM_REF: usize = 2 * size_of::<ProgramRef>();
 
 pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Box<Material>> {
     let name = context
@@ -46,6 +49,10 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
             }
         };
         let Some((_, image)) = aliases.iter().find(|(alias, _)| is_alias(alias)) else { continue };
+        let names = unit.image_links().count().max(1);
+        if context.charge_lasting(names * (BYTES_PER_NAME + image.len())).is_err() {
+            return;
+        }
         let before = unit.texture.clone().unwrap_or_default();
         let content = (unit.content_type, unit.compositor.take());
         unit.replace_image(image, dialect);
@@ -87,7 +94,7 @@ fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
 }
 
 pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique: &mut Technique) {
-    technique.name = object.name().map(Into::into);
+    technique.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(technique, property, &mut kept),
@@ -132,7 +139,7 @@ fn replace_shadow_material(
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {
-    pass.name = object.name().map(Into::into);
+    pass.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(pass, property, &mut kept),
@@ -143,6 +150,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pas
             Class::ShaderSystem => context.add(&mut pass.rtshader_systems, child, plugin_block),
             Class::ProgramRef(slot) => bind(context, pass, slot, child),
             Class::Program(stage) if context.dialect.binds_inline_programs() => {
+                context.out.meter.charge(BYTES_PER_PROGRAM_REF)?;
                 let name =
                     child.name().map(|name| Link { name: name.into(), span: Some(child.span()) });
                 pass.set_program_ref(
@@ -169,6 +177,8 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
             draft.says(format!("`{}` is deprecated", object.class())).with_help(help)
         });
     }
+    context.out.meter.charge(BYTES_PER_PROGRAM_REF)?;
+    context.charge_lasting(BYTES_PER_NAME + object.name().map_or(0, str::len))?;
     if let Some(program) = context.nested(object, |context, object| {
         program::reference(context, object, pass.program_ref_mut(slot))
     }) {
@@ -178,7 +188,7 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
 }
 
 pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: &mut TextureUnit) {
-    unit.name = object.name().map(Into::into);
+    unit.name = object.name().map(|name| context.keep_name(name));
     if !context.dialect.alias_is_unit_name() {
         unit.texture_alias = unit.name.clone();
     }
@@ -247,23 +257,23 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
                 .with_help("write `texture_source ogg_video`, or another")
         });
     }
-    let keep = |property: Property<'_>| {
+    let mut properties = Vec::new();
+    for property in object.properties().filter(|property| !property.is_bare()) {
         let mut kept = PluginProperty {
             name: property.name().into(),
-            values: property.values().map(|value| value.text().into()).collect(),
+            values: unknown::keep_words(property.name(), property.values(), &mut context.out.meter),
             origin: Origin::at(property.span()),
         };
+        context.out.meter.check().ok()?;
         let images = kept.image_positions();
         for image in &mut kept.values[images] {
             let naming = Naming::Mentions(ResourceKind::Texture);
             *image = context.link(naming, image, property.span()).name;
         }
-        kept
-    };
-    Some(PluginBlock {
-        name: first_value(object).or(object.name()).filter(|name| !name.is_empty()).map(Into::into),
-        properties: object.properties().filter(|property| !property.is_bare()).map(keep).collect(),
-    })
+        properties.push(kept);
+    }
+    let name = first_value(object).or(object.name()).filter(|name| !name.is_empty());
+    Some(PluginBlock { name: name.map(|name| context.keep_name(name)), properties })
 }
 
 pub(super) fn sampler(context: &mut Context<'_>, object: Object<'_>) -> Option<Sampler> {

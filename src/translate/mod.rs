@@ -33,6 +33,7 @@ mod material;
 mod particle;
 mod program;
 mod registry;
+mod routes;
 mod statement;
 mod ui;
 mod unknown;

@@ -16,7 +16,8 @@ pub(super) fn program(
     program_type: ProgramType,
 ) -> Option<Program> {
     let name = context.required_name(object)?.into();
-    let languages = Languages(object.values().map(|value| value.text().into()).collect());
+    let languages =
+        Languages(unknown::keep_words("", object.values(), &mut context.out.meter).into());
     let mut program = Program {
         name,
         origin: Origin::at(object.span()),

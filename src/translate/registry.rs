@@ -1,11 +1,14 @@
 //! What the scripts of a group have defined so far, as OGRE's resource managers would hold it.
 
 use std::collections::hash_map::Entry;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use crate::diagnostic::{Draft, Quoted, Sink, code, suggest};
+use super::routes::Routes;
+use crate::diagnostic::names::NameIndex;
+use crate::diagnostic::{Draft, Quoted, Sink, code};
 use crate::dictionary::field::Link;
 use crate::model::*;
 use crate::{Diagnostic, Limits, Span};
@@ -72,12 +75,14 @@ pub(crate) struct Registry {
     pub(crate) definitions: Vec<Definition>,
     /// For each kind, the index of the latest definition of each name and the group that it is in.
     /// A nested overlay element has the index of the definition around it.
-    names: [HashMap<SmolStr, (u32, u16)>; KINDS],
+    names: [HashMap<SmolStr, (u32, u32)>; KINDS],
     /// The group of a `resources.cfg` that is being loaded.
-    pub(crate) group: u16,
+    pub(crate) group: u32,
     images: HashMap<SmolStr, Image>,
     samplers: HashMap<SmolStr, Sampling>,
     missing: Vec<(ResourceKind, Link)>,
+    /// The way to each nested element, for the definitions in which one has been looked for.
+    routes: Mutex<HashMap<usize, Routes>>,
     pub(super) template_growth: usize,
     sink: Sink,
 }
@@ -91,6 +96,7 @@ impl Registry {
             images: HashMap::default(),
             samplers: HashMap::default(),
             missing: Vec::new(),
+            routes: Mutex::default(),
             template_growth: 0,
             sink: Sink::new(limits),
         }
@@ -103,6 +109,11 @@ impl Registry {
             Event::Require(kind, link) => self.require(kind, &link),
             Event::DeclareTexture(name, image) => self.declare_texture(name, image),
         }
+    }
+
+    /// About how many bytes its own diagnostics take.
+    pub(crate) fn footprint_of_diagnostics(&self) -> usize {
+        self.sink.footprint()
     }
 
     pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
@@ -143,24 +154,26 @@ impl Registry {
             }
         };
         let definition = &definitions[index];
-        let elements = match definition {
-            Definition::Overlay(overlay) => &overlay.elements[..],
-            Definition::OverlayElement(element) => &element.elements,
-            Definition::Sampler(sampler) => {
-                samplers.insert(sampler.name.clone(), sampler.sampling);
-                &[]
-            }
-            _ => &[],
-        };
+        if let Definition::Sampler(sampler) = definition {
+            samplers.insert(sampler.name.clone(), sampler.sampling);
+        }
         enter(definition.kind(), definition.shared_name(), definition.span());
-        elements
-            .iter()
-            .flat_map(OverlayElement::descendants)
-            .for_each(|element| enter(ResourceKind::OverlayElement, &element.name, element.span()));
+        for element in children_of(definition).iter().flat_map(OverlayElement::descendants) {
+            enter(ResourceKind::OverlayElement, &element.name, element.span());
+        }
     }
 
     pub(crate) fn element(&self, name: &str) -> Option<&OverlayElement> {
-        element_in(&self.definitions[self.index_of(ResourceKind::OverlayElement, name)?], name)
+        let index = self.index_of(ResourceKind::OverlayElement, name)?;
+        let definition = &self.definitions[index];
+        if let Definition::OverlayElement(element) = definition
+            && element.name == name
+        {
+            return Some(element);
+        }
+        let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        let routes = routes.entry(index).or_insert_with(|| Routes::within(children_of(definition)));
+        routes.follow(name, children_of(definition))
     }
 
     pub(super) fn sampling(&mut self, name: &str) -> Option<&mut Sampling> {
@@ -252,6 +265,14 @@ impl Registry {
     }
 }
 
+fn children_of(definition: &Definition) -> &[OverlayElement] {
+    match definition {
+        Definition::Overlay(overlay) => &overlay.elements,
+        Definition::OverlayElement(element) => &element.elements,
+        _ => &[],
+    }
+}
+
 fn element_in<'a>(definition: &'a Definition, name: &str) -> Option<&'a OverlayElement> {
     let roots = match definition {
         Definition::Overlay(overlay) => &overlay.elements[..],
@@ -274,8 +295,26 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
         })
 }
 
-/// The advice that has been worked out for missing names.
-pub(crate) type Suggestions = HashMap<(ResourceKind, SmolStr), Option<String>>;
+/// What has been worked out to give advice on missing names.
+#[derive(Default)]
+pub(crate) struct Suggestions {
+    defined: HashMap<ResourceKind, NameIndex>,
+    given: HashMap<(ResourceKind, SmolStr), Option<String>>,
+}
+
+impl Suggestions {
+    fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<String> {
+        /// A group that lacks more names than this lacks a folder, and has no slips.
+        const MOST_NAMES: usize = 200;
+        if self.given.len() >= MOST_NAMES {
+            return None;
+        }
+        let of_kind = registry.definitions.iter().filter(|definition| definition.kind() == kind);
+        let defined =
+            self.defined.entry(kind).or_insert_with(|| of_kind.map(Definition::name).collect());
+        self.given.entry((kind, name.into())).or_insert_with(|| defined.did_you_mean(name)).clone()
+    }
+}
 
 /// Describes a reference to a definition that does not exist, or did not when it was needed.
 pub(crate) fn missing_definition(
@@ -302,19 +341,7 @@ pub(crate) fn missing_definition(
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
-    const MOST_SUGGESTIONS: usize = 200;
-    let names = registry
-        .definitions
-        .iter()
-        .filter(|definition| definition.kind() == kind)
-        .map(Definition::name);
-    let suggestion = match suggestions.len() {
-        ..MOST_SUGGESTIONS => suggestions
-            .entry((kind, name.into()))
-            .or_insert_with(|| suggest::did_you_mean(name, names))
-            .clone(),
-        _ => None,
-    };
+    let suggestion = suggestions.for_name(kind, name, registry);
     let help = suggestion.unwrap_or_else(|| "define it, add its folder with `-I`, or use `--allow-missing` if the application makes it".to_owned());
     draft.says(format!("there is no {kind} called {}", Quoted(name))).with_help(help)
 }

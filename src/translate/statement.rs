@@ -10,6 +10,7 @@ use crate::dictionary::field::Link;
 use crate::dictionary::lines::quoted;
 use crate::dictionary::shape::Shape;
 use crate::dictionary::{Naming, Parameter, ValueType};
+use crate::memory::OutOfMemory;
 use crate::model::Untyped;
 use crate::resolve::{Node, Object, Property};
 use crate::{Properties, Span};
@@ -18,6 +19,18 @@ use crate::{Properties, Span};
 pub(super) type Flow = Result<(), EndOfObject>;
 
 pub(super) struct EndOfObject;
+
+impl From<OutOfMemory> for EndOfObject {
+    fn from(_: OutOfMemory) -> Self {
+        Self
+    }
+}
+
+/// What the model, the registry and a later check keep for a name, beyond its text.
+pub(super) const BYTES_PER_NAME: usize = 320;
+
+/// What a list keeps for a word, beyond its text.
+pub(super) const BYTES_PER_WORD: usize = 48;
 
 impl Context<'_> {
     /// Calls `visit` for each property and each object that is not abstract, until one ends the object.
@@ -29,11 +42,15 @@ impl Context<'_> {
     ) -> Flow {
         let mut children = object.children();
         while let Some(child) = children.next() {
+            self.out.meter.check()?;
             let reported = self.out.sink.len();
             if !matches!(child, Node::Object(object) if object.is_abstract())
                 && visit(self, child).is_err()
             {
-                if let Some(next) = children.next().filter(|_| self.out.sink.len() > reported) {
+                if let Some(next) = children.next()
+                    && self.out.sink.len() > reported
+                    && self.out.meter.check().is_ok()
+                {
                     self.out.sink.relate_to_last(
                         next.span(),
                         "OGRE then skips the rest of the block, from here",
@@ -98,6 +115,17 @@ impl Context<'_> {
     ) -> (Step, Option<Naming>) {
         let mut words = SmallVec::new();
         property.collect_words(&mut words);
+        if row.keeps_text {
+            let per_word = if row.naming.is_some() && words.len() > 1 {
+                BYTES_PER_NAME
+            } else {
+                BYTES_PER_WORD
+            };
+            let bytes: usize = words.iter().map(|word| per_word + word.len()).sum();
+            if self.charge_lasting(BYTES_PER_NAME + bytes).is_err() {
+                return (Err(Stop::Object), None);
+            }
+        }
         let dialect = self.dialect;
         let mut statement =
             Statement { context: self, property, shape: row.declared_shape(), named: None };
@@ -177,6 +205,10 @@ impl Host for Statement<'_, '_> {
             _ => self.place(Some(index)),
         };
         self.context.link(naming, name, span)
+    }
+
+    fn has_room_for_names(&mut self, count: usize, length: usize) -> bool {
+        self.context.charge_lasting(count.saturating_mul(BYTES_PER_NAME + length)).is_ok()
     }
 
     fn exists(&mut self, naming: Naming, name: &str) -> bool {

@@ -4,11 +4,15 @@ use smol_str::SmolStr;
 
 use super::Context;
 use super::dispatch::first_value;
+use crate::Limits;
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::field::Link;
 use crate::model::*;
 use crate::resolve::{Node, Object};
+
+/// An element in a list that doubles as it grows, and its entry in the registry.
+const BYTES_PER_ELEMENT: usize = 4 * size_of::<OverlayElement>();
 
 fn name_of(context: &mut Context<'_>, object: Object<'_>) -> Option<SmolStr> {
     if object.written.is_classless() {
@@ -99,6 +103,7 @@ pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<O
         ElementType::WORDS,
         ElementType::from_word,
     )?;
+    context.out.meter.charge(BYTES_PER_ELEMENT + name.len()).ok()?;
     let mut this = OverlayElement {
         origin: Origin::at(object.span()),
         ..OverlayElement::new(name, element_type)
@@ -139,21 +144,16 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     let Some(template) = registry.element(&name) else {
         return registry.require(ResourceKind::OverlayElement, &name);
     };
-    // Each copy's name holds its ancestors', and an element is worth some ten statements.
-    let (count, height) = (template.descendants().count(), height(template));
-    let cost = template
-        .descendants()
-        .map(|child| 10 + (child.name.len() + height * element.name.len()) / 16)
-        .sum::<usize>();
-    if height > limits.nesting_depth
-        || (count > 1 && registry.template_growth + cost > limits.growth)
-    {
+    let room = limits.growth.saturating_sub(registry.template_growth);
+    let Some(cost) = cost_of_copy(template, &element.name, room, &limits) else {
+        // With no room left, the next large template is refused without being measured.
+        registry.template_growth = limits.growth;
         return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
             draft
                 .says(format!("copying the template {} makes too many elements", Quoted(&name)))
                 .with_help("look for templates that each hold another twice")
         });
-    }
+    };
     let lacking = template.descendants().find_map(|part| match (&part.border, &part.text_area) {
         (Some(border), _)
             if border.border_material.is_none()
@@ -165,7 +165,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         _ => None,
     });
     element.copy_template(template);
-    registry.template_growth += if count > 1 { cost } else { 0 };
+    registry.template_growth += cost;
     if let Some(keyword) = lacking.filter(|_| is_compiled) {
         context.fault(code::MISSING_VALUE, span, |draft| {
             draft
@@ -176,6 +176,23 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
                 .with_help(format!("give the template a `{keyword}`, or make it `abstract`"))
         });
     }
+}
+
+/// What a copy of the template's children adds to the growth. `None` if that is more than `room`.
+fn cost_of_copy(
+    template: &OverlayElement,
+    name: &str,
+    room: usize,
+    limits: &Limits,
+) -> Option<usize> {
+    if template.elements.is_empty() {
+        return Some(0);
+    }
+    let height = if room > 0 { height(template) } else { return None };
+    // Each copy's name holds its ancestors', and an element is worth some ten statements.
+    let cost_of = |part: &OverlayElement| 10 + (part.name.len() + height * name.len()) / 16;
+    let cost = template.descendants().map(cost_of).sum();
+    (height <= limits.nesting_depth && cost <= room).then_some(cost)
 }
 
 fn height(element: &OverlayElement) -> usize {

@@ -1,12 +1,16 @@
 //! Properties and objects that are not known where they stand: report them, and keep them.
 
+use smol_str::SmolStr;
+
 use super::Context;
+use super::statement::BYTES_PER_WORD;
 use crate::class::Class;
 use crate::diagnostic::code::Code;
 use crate::diagnostic::{Quoted, suggest};
 use crate::dictionary::Parameter;
+use crate::memory::{Meter, OutOfMemory};
 use crate::model::*;
-use crate::resolve::{Node, Object, Property};
+use crate::resolve::{Node, Object, Property, Value};
 use crate::{Dialect, Properties, ast};
 
 fn has<T: Properties>(keyword: &str) -> bool {
@@ -63,7 +67,7 @@ pub(super) fn property<T: Properties>(
             .says(format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword)))
             .with_optional_help(advice(target, keyword, dialect, definition))
     });
-    untyped_property(property)
+    untyped_property(property, &mut context.out.meter)
 }
 
 fn advice<T: Properties>(
@@ -121,29 +125,48 @@ pub(super) fn object(
                 .with_help(help)
         });
     }
-    untyped_object(object)
+    untyped_object(object, &mut context.out.meter)
 }
 
-fn untyped_property(property: Property<'_>) -> Untyped {
+/// The words, or none if they do not fit in the memory. The meter remembers that.
+pub(super) fn keep_words<'a>(
+    first: &str,
+    values: impl Iterator<Item = Value<'a>> + Clone,
+    meter: &mut Meter,
+) -> Vec<SmolStr> {
+    let words: usize = values.clone().map(|value| BYTES_PER_WORD + value.text().len()).sum();
+    match meter.charge(3 * size_of::<Untyped>() + first.len() + words) {
+        Ok(()) => values.map(|value| value.text().into()).collect(),
+        Err(OutOfMemory) => Vec::new(),
+    }
+}
+
+fn untyped_property(property: Property<'_>, meter: &mut Meter) -> Untyped {
     Untyped {
         keyword: property.name().into(),
-        values: property.values().map(|value| value.text().into()).collect(),
+        values: keep_words(property.name(), property.values(), meter),
         origin: Origin::at(property.span()),
         ..Untyped::default()
     }
 }
 
-pub(super) fn untyped_object(object: Object<'_>) -> Untyped {
-    let child = |node| match node {
-        Node::Object(object) => (!object.is_abstract()).then(|| untyped_object(object)),
-        Node::Property(property) => Some(untyped_property(property)),
-    };
+pub(super) fn untyped_object(object: Object<'_>, meter: &mut Meter) -> Untyped {
+    let values = keep_words(object.span().text(), object.values(), meter);
+    let mut children = Vec::new();
+    for child in object.children() {
+        match child {
+            _ if meter.check().is_err() => break,
+            Node::Object(object) if object.is_abstract() => {}
+            Node::Object(object) => children.push(untyped_object(object, meter)),
+            Node::Property(property) => children.push(untyped_property(property, meter)),
+        }
+    }
     Untyped {
         keyword: object.class().into(),
         name: object.name().map(Into::into),
         origin: Origin::at(object.span()),
-        values: object.values().map(|value| value.text().into()).collect(),
+        values,
         has_block: true,
-        children: object.children().filter_map(child).collect(),
+        children,
     }
 }

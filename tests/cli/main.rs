@@ -2,6 +2,8 @@
 
 #![cfg(feature = "cli")]
 
+mod depfiles;
+mod outputs;
 mod pipeline;
 mod scripts;
 mod stability;

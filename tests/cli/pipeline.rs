@@ -1,12 +1,11 @@
-//! Output files, depfiles, `deps`, threads and pipes.
+//! `deps`, threads and pipes.
 
 use std::io::Read;
-use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
+use std::process::Stdio;
 
 use pretty_assertions::assert_eq;
 
-use crate::{BINARY, Project, finish};
+use crate::Project;
 
 /// Enough files for several batches, with faults and with state that one leaves for the next.
 fn large_project() -> Project {
@@ -86,49 +85,4 @@ fn deps_prints_text_and_json() {
         serde_json::json!([{"kind": "texture", "name": "b.png", "file": "b.png"}])
     );
     assert_eq!(project.run("deps . --of Nobody").code, 2);
-}
-
-#[cfg(unix)]
-#[test]
-#[ignore = "needs make, which the README's test command must not; .ci/run runs it"]
-fn make_rebuilds_exactly_when_the_depfile_says() {
-    let makefile = format!("out.json:\n\t'{BINARY}' compile 'my mod' -I 'base $#1' --format json -o out.json --depfile out.d\n-include out.d\n").replace("$#", "$$#");
-    let project = Project::new(&[
-        ("Makefile", &makefile),
-        ("my mod/sub/a.material", "import * from \"b c.inc\"\nmaterial A : B { }"),
-        ("base $#1/b c.inc", "abstract material B { }"),
-        ("my mod/a.png", ""),
-    ]);
-    let rebuilds = || {
-        let run =
-            finish(Command::new("make").env_remove("MAKEFLAGS").current_dir(project.path()), "");
-        assert_eq!(run.code, 0, "{run:?}");
-        run.out.contains("--depfile")
-    };
-    // Setting the times, rather than waiting, keeps the test independent of the clock's grain.
-    let age = |path: &std::path::Path, seconds| {
-        std::fs::File::open(path)
-            .unwrap()
-            .set_modified(SystemTime::now() - Duration::from_secs(seconds))
-            .unwrap()
-    };
-    let settle = || {
-        ["my mod", "my mod/sub", "my mod/sub/a.material", "base $#1", "base $#1/b c.inc"]
-            .iter()
-            .for_each(|input| age(&project.path().join(input), 200));
-        age(&project.path().join("out.json"), 100);
-    };
-
-    assert!(rebuilds());
-    settle();
-    project.write("my mod/a.png", "repainted");
-    assert!(!rebuilds());
-    project.write("base $#1/b c.inc", "abstract material B { receive_shadows off }");
-    assert!(rebuilds() && project.read("out.json").contains(r#""receive_shadows":false"#));
-    settle();
-    project.write("my mod/sub/new.material", "material New { }");
-    assert!(rebuilds() && project.read("out.json").contains("New"));
-    settle();
-    std::fs::remove_file(project.path().join("my mod/sub/new.material")).unwrap();
-    assert!(rebuilds() && !project.read("out.json").contains("New"));
 }

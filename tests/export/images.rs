@@ -93,3 +93,79 @@ fn an_unusable_image_is_left_out_with_the_reason() {
         assert_eq!(json(&export).get("textures"), None);
     }
 }
+
+/// A TGA file of one pixel.
+fn tga(kind: u8, descriptor: u8, pixel: &[u8]) -> Vec<u8> {
+    let depth = 8 * pixel.len() as u8;
+    [&[0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, depth, descriptor], pixel].concat()
+}
+
+#[test]
+fn what_ogres_codecs_pass_over_does_not_stop_an_image() {
+    let png = image(ImageFormat::Png, OPAQUE);
+    let mut bad_checksum = png.clone();
+    bad_checksum[30] ^= 1;
+    let mut bmp = std::io::Cursor::new(Vec::new());
+    let pixel = image::RgbImage::from_pixel(1, 1, image::Rgb([10, 20, 30]));
+    pixel.write_to(&mut bmp, ImageFormat::Bmp).unwrap();
+    let unpadded_bmp = bmp.get_ref()[..bmp.get_ref().len() - 1].to_vec();
+    for (name, bytes, pixel) in [
+        ("t.tga", tga(2, 1, &[30, 20, 10, 40]), [10, 20, 30, 40]),
+        ("t.tga", tga(2, 0, &[7]), [7, 7, 7, 255]),
+        ("t.tga", tga(3, 0, &[7, 9]), [7, 7, 7, 9]),
+        ("t.png", tga(2, 0, &[30, 20, 10]), OPAQUE),
+        ("t.png", bad_checksum, OPAQUE),
+        ("t.bmp", unpadded_bmp, OPAQUE),
+        ("t.ppm", b"P6 1 1 255 \x0a\x14\x1e".to_vec(), OPAQUE),
+    ] {
+        let export = export(&showing(name).with(name, &bytes));
+        assert_eq!(messages(&export), [""; 0], "{bytes:?}");
+        assert_eq!(first_pixel_of_attachment(&export), pixel, "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_damaged_image_is_used_or_left_out() {
+    let formats = [ImageFormat::Png, ImageFormat::Gif, ImageFormat::Bmp, ImageFormat::Tga];
+    let mut images = formats.map(|format| image(format, CLEAR)).to_vec();
+    images.extend([dxt1(4, [0; 8]), b"#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x80".to_vec()]);
+    let script = material("M", "texture_unit {; texture t.tga; }").into_bytes();
+    let place = Project::new().path("m.gltf");
+    for whole in images {
+        for (at, byte) in (0..whole.len()).flat_map(|at| [(at, 0), (at, 2)]) {
+            let mut damaged = whole.clone();
+            damaged[at] = byte;
+            let files = Memory::from_iter([("m.material", script.clone()), ("t.tga", damaged)]);
+            let export = export::gltf(&Compiler::builder().loader(files).build().compile(), &place);
+            assert_eq!(export.attachments().len() + export.diagnostics().len(), 1);
+        }
+    }
+}
+
+#[test]
+fn images_of_one_name_are_numbered_and_found_again() {
+    let mut project = Project::new();
+    for n in 0..4 {
+        let script = material(&format!("M{n}"), &format!("texture_unit {{; texture {n}/t.tga; }}"));
+        project = project.with(&format!("{n}.material"), script);
+        project = project.with_image(&format!("{n}/t.tga"), [n % 3; 4]);
+    }
+    let first = export(&project);
+    assert_eq!(
+        json(&first)["images"],
+        json!([{"uri": "t.png"}, {"uri": "t-2.png"}, {"uri": "t-3.png"}])
+    );
+    for (path, bytes) in first.attachments() {
+        project = project.with(path.to_str().unwrap(), bytes);
+    }
+    let second = export(&project);
+    assert_eq!((second.bytes(), second.attachments().len()), (first.bytes(), 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_would_copy_a_file_from_outside_is_told() {
+    let (project, outside) = (showing("t.tga"), Project::new().with_image("private.tga", OPAQUE));
+    std::os::unix::fs::symlink(outside.path("private.tga"), project.path("t.tga")).unwrap();
+    assert!(messages(&export(&project))[0].ends_with("private.tga`"));
+}

@@ -211,3 +211,41 @@ fn a_damaged_file_is_refused_or_left_as_it_is() {
         assert!(convert(&project).ok().is_none_or(|export| export.bytes() == damaged));
     }
 }
+
+#[test]
+fn the_encoding_applies_to_the_model_and_to_its_scripts() {
+    let latin1 = |text: String| text.chars().map(|it| it as u8).collect::<Vec<_>>();
+    let body = "<!--ü--><material><script><uri>file://é</uri><name>Café</name></script></material>";
+    let project = project(latin1(sdf("1.6", body)))
+        .with("models/box/é/m.material", latin1(material("Café", "diffuse 1 0 0")));
+    let converter = SdfConverter::default().encoding("latin1".parse().unwrap());
+    let red = "<!--ü--><material><ambient>1 1 1 1</ambient><diffuse>1 0 0 1</diffuse></material>";
+    assert_eq!(converter.convert(project.path(MODEL)).unwrap().bytes(), latin1(sdf("1.6", red)));
+}
+
+#[test]
+fn a_fault_in_a_shared_script_comes_with_the_first_file_alone() {
+    let model =
+        sdf("1.6", "<material><script><uri>file://.//s</uri><name>M</name></script></material>");
+    let mut project = Project::new();
+    for name in ["a/1.sdf", "a/2.sdf", "b/3.sdf"] {
+        let script = format!("{}/s/m.material", &name[..1]);
+        project = project.with(name, &model).with(&script, material("M", "glow 1"));
+    }
+    let converter = SdfConverter::default();
+    let all = converter.convert_all(["a/1.sdf", "a/2.sdf", "b/3.sdf"].map(|it| project.path(it)));
+    let counts = all.map(Result::unwrap).map(|it| (it.material_count(), it.diagnostics().len()));
+    assert_eq!(counts.collect::<Vec<_>>(), [(1, 1), (1, 0), (1, 1)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_model_means_the_real_file() {
+    let project = project(sdf("1.6", WOOD));
+    std::os::unix::fs::symlink(project.path(MODEL), project.path("link.sdf")).unwrap();
+    let converter = SdfConverter::default().resource_path(project.path("stock"));
+    let export = converter.convert(project.path("link.sdf")).unwrap();
+    assert_eq!(text(&export), sdf("1.6", WOOD_CONVERTED));
+    let (image, _) = export.attachments().next().unwrap();
+    assert_eq!(image, project.path("models/box/materials/textures/wood.png"));
+}

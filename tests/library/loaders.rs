@@ -117,7 +117,7 @@ fn a_config_reports_a_missing_location_and_lets_groups_share_a_material_name() {
     let compiled = Compiler::open(root.path().join("r.cfg")).unwrap().compile();
     assert_eq!(
         (names(&compiled), faults(compiled.diagnostics())),
-        (vec!["M", "M"], vec!["error unreadable-file 3".to_owned()])
+        (vec!["M", "M"], vec!["warning unreadable-file 3".to_owned()])
     );
     assert!(loader::open(root.path().join("a/m.material").with_extension("cfg")).is_err());
 }
@@ -215,110 +215,4 @@ fn a_long_lived_compiler_parses_only_what_changed() {
     compiler.invalidate("a.material");
     compiler.compile();
     assert_eq!(take(), ["a.material"]);
-}
-
-#[cfg(feature = "zip")]
-mod zipped {
-    use std::io::{Cursor, Write};
-    use std::path::Path;
-
-    use pretty_assertions::assert_eq;
-    use zip::write::SimpleFileOptions;
-
-    use super::*;
-
-    fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
-        let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in files {
-            writer.start_file(*name, SimpleFileOptions::default()).unwrap();
-            writer.write_all(bytes).unwrap();
-        }
-        writer.finish().unwrap().into_inner()
-    }
-
-    fn check(root: &Path, bytes: &[u8], path: &str) -> ogre_script::Compilation {
-        std::fs::write(root.join("mod.zip"), bytes).unwrap();
-        Compiler::open(root.join(path)).unwrap().check()
-    }
-
-    #[test]
-    fn is_known_by_its_first_bytes_whatever_its_name() {
-        let root = folder(&[]);
-        let path = root.path().join("car.skinzip");
-        std::fs::write(&path, archive(&[("a.material", b"material A { }")])).unwrap();
-        assert_eq!(names(&Compiler::open(path).unwrap().compile()), ["A"]);
-    }
-
-    #[test]
-    fn loads_in_path_order_whatever_the_case_of_the_extension() {
-        let bytes = archive(&[
-            ("b.MATERIAL", b"material B { }"),
-            ("__MACOSX/._b.material", b"\0\x05"),
-            ("a\\a.material", b"material A { }"),
-        ]);
-        let checked = check(folder(&[]).path(), &bytes, "mod.zip");
-        assert_eq!((names(&checked), faults(checked.diagnostics())), (vec!["A", "B"], vec![]));
-    }
-
-    #[test]
-    fn in_a_config_only_lenient_builds_find_a_bare_name_or_another_case() {
-        let uses = in_unit(
-            "texture img/rock.png }\ntexture_unit { texture rock.png }\ntexture_unit { texture TOP.png }\ntexture_unit { texture twin.png",
-        );
-        let bytes = archive(&[
-            ("s/m.material", uses.as_bytes()),
-            ("img/rock.png", b""),
-            ("top.png", b""),
-            ("a/twin.png", b""),
-            ("b/twin.png", b""),
-        ]);
-        let checked = check(folder(&[("r.cfg", "Zip=./mod.zip")]).path(), &bytes, "r.cfg");
-        assert_eq!(
-            faults(checked.diagnostics()),
-            ["warning unportable-name 3", "warning unportable-name 4", "error missing-file 5"]
-        );
-        assert!(checked.diagnostics()[0].message().contains("OGRE_RESOURCEMANAGER_STRICT=0"));
-    }
-
-    #[test]
-    fn a_bad_entry_gets_a_clear_error_and_the_others_still_load() {
-        let files: [(&str, &[u8]); 2] = [
-            ("a.material", b"material A { } // padding padding"),
-            ("b.material", b"material B { }"),
-        ];
-        let central =
-            |bytes: &[u8]| bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
-        type Damage = fn(&mut [u8], usize);
-        let damages: [(&str, Damage); 4] = [
-            ("encrypted", |bytes, central| (bytes[6], bytes[central + 8]) = (1, 1)),
-            ("corrupt", |bytes, _| bytes[45] ^= 0xff),
-            // It claims to be smaller than it is, and then to be 256 MiB.
-            ("corrupt", |bytes, central| bytes[central + 24] = 3),
-            ("absurdly compressed", |bytes, central| bytes[central + 27] = 0x10),
-        ];
-        for (expected, damage) in damages {
-            let mut bytes = archive(&files);
-            let offset = central(&bytes);
-            damage(&mut bytes, offset);
-            let checked = check(folder(&[]).path(), &bytes, "mod.zip");
-            assert!(checked.diagnostics()[0].message().contains(expected), "{checked:?}");
-            assert_eq!(names(&checked), ["B"]);
-        }
-    }
-
-    #[test]
-    fn a_truncated_archive_cannot_be_opened() {
-        let root = folder(&[]);
-        std::fs::write(
-            root.path().join("mod.zip"),
-            &archive(&[("a.material", b"material A { }")])[..40],
-        )
-        .unwrap();
-        assert!(
-            Compiler::open(root.path().join("mod.zip"))
-                .unwrap_err()
-                .to_string()
-                .contains("corrupt")
-        );
-    }
 }

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod bytes;
 mod conformance;
 mod diagnostics;
 mod dictionary;
@@ -8,14 +9,20 @@ mod files;
 mod format;
 mod limits;
 mod loaders;
+mod locations;
+mod many_names;
+mod memory;
 mod mistakes;
+mod not_scripts;
 mod pipeline;
 mod recovery;
 mod resolving;
+mod saving;
 mod stages;
 mod text;
 mod warnings;
 mod writing;
+mod zips;
 
 use std::path::{Path, PathBuf};
 

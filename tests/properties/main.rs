@@ -3,6 +3,7 @@
 #![cfg(feature = "proptest")]
 
 mod any_bytes;
+mod edits;
 mod formatter;
 mod invariants;
 mod meaning;

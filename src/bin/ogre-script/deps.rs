@@ -1,8 +1,10 @@
 //! `deps`.
 
+use std::collections::HashSet;
+
 use clap::{Args, ValueEnum};
 use ogre_script::diagnostic::printable;
-use ogre_script::{Compiler, json};
+use ogre_script::{Compiler, Diagnostic, json};
 
 use crate::group::Group;
 use crate::output::Destination;
@@ -37,14 +39,13 @@ enum Format {
 impl Deps {
     pub fn run(self) -> Result<Outcome, Failure> {
         let compiled = self.group.run(Compiler::compile)?;
-        report::to_stderr(
-            &compiled
-                .diagnostics()
-                .iter()
-                .filter(|diagnostic| diagnostic.is_error())
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        // Warnings about the scripts' contents have no bearing on the list. Skipped files do.
+        let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
+        let skipped: HashSet<_> = skipped.collect();
+        let bears_on_list = |it: &&Diagnostic| it.is_error() || skipped.contains(it.message());
+        let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
+        report::to_stderr(&shown);
+        report::if_no_scripts(compiled.catalogue());
         let list = match &self.of {
             Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
                 Failure::Misuse(format!("there is no definition called `{name}`"))
@@ -53,7 +54,7 @@ impl Deps {
             None => compiled.dependencies(),
         };
         self.destination.write(
-            &self.group,
+            compiled.catalogue(),
             || compiled.dependencies().paths(),
             |out| match self.format {
                 Format::Json => json::write_dependencies(out, &list),

@@ -1,14 +1,16 @@
 //! `export`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use ogre_script::loader::Catalogue;
+use ogre_script::save::Changes;
 use ogre_script::{Compiler, Diagnostic, export};
 
 use crate::group::Group;
+use crate::output::Depfile;
 use crate::report::{self, count};
-use crate::{Failure, Outcome, output};
+use crate::{Failure, Outcome};
 
 #[derive(Args)]
 pub struct Export {
@@ -41,33 +43,38 @@ impl Export {
         let target = self.target()?;
         let compiled = self.group.run(Compiler::compile)?;
         let export = match (target, &self.into) {
-            (Target::Mtl, Some(_)) => {
-                return Err(Failure::Misuse("--into fills in glTF models only".to_owned()));
-            }
-            (Target::Mtl, None) => export::mtl(&compiled, &self.output),
-            (_, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
-            (_, None) => export::gltf(&compiled, &self.output),
+            (Target::Mtl, _) => export::mtl(&compiled, &self.output),
+            (Target::Gltf, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
+            (Target::Gltf, None) => export::gltf(&compiled, &self.output),
         };
-        // The model is not among these inputs, so it alone may be written over.
-        output::protect(
-            [&self.output].into_iter().chain(&self.depfile),
-            export.inputs(),
-            &self.group,
-        )?;
-        save(&export, &self.output)?;
-        if let Some(depfile) = &self.depfile {
-            let model = self.into.iter().filter(|model| !output::is_same_file(model, &self.output));
-            let inputs = export.inputs().iter().chain(model).cloned().collect();
-            output::write_depfile(depfile, &self.output, &self.group, inputs)?;
-        }
-
+        // These come before any file is copied, since one may say that it should not be.
         let mut from_export = export.diagnostics().to_vec();
         self.group.levels.0.apply(&mut from_export);
         let all = [compiled.diagnostics(), &from_export].concat();
         report::to_stderr(&all);
+        report::if_no_scripts(compiled.catalogue());
+
+        self.save(&export, compiled.catalogue())?;
         let materials = count(export.material_count(), "material");
         report::note(&format!("wrote {materials} to {}", self.output.display()));
         Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
+    }
+
+    fn save(&self, export: &export::Export, files: &Catalogue) -> Result<(), Failure> {
+        let depfile = self.depfile.as_deref().map(|path| {
+            let mut inputs = export.inputs().to_vec();
+            let output = self.output.canonicalize().ok();
+            inputs.extend(self.into.iter().filter(|it| it.canonicalize().ok() != output).cloned());
+            Depfile::new(path, &self.output, files, &inputs)
+        });
+        let depfile = depfile.transpose()?;
+        let mut changes = Changes::default();
+        changes.protect_group(files);
+        changes.export(&self.output, export);
+        if let Some(depfile) = &depfile {
+            depfile.add_to(&mut changes);
+        }
+        Ok(changes.commit()?)
     }
 
     fn target(&self) -> Result<Target, Failure> {
@@ -79,6 +86,9 @@ impl Export {
         };
         let fault = match (self.to, named) {
             (Some(to), Some(named)) if to != named => "--to and OUT's extension name two formats",
+            (Some(Target::Mtl), _) | (_, Some(Target::Mtl)) if self.into.is_some() => {
+                "--into fills in glTF models only"
+            }
             // Any other file beside a model may be one of its buffers.
             (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",
             (Some(target), _) | (_, Some(target)) => return Ok(target),
@@ -86,14 +96,4 @@ impl Export {
         };
         Err(Failure::Misuse(fault.to_owned()))
     }
-}
-
-/// The attachments come first, so that the document never refers to what is not there.
-pub fn save(export: &export::Export, document: &Path) -> Result<(), Failure> {
-    export.attachments().chain([(document, export.bytes())]).try_for_each(|(path, bytes)| {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)
-            .map_err(|cause| Failure::Write { place: folder.to_owned(), cause })?;
-        output::atomically(path, |out| out.write_all(bytes))
-    })
 }

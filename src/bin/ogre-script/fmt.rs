@@ -1,11 +1,13 @@
 //! `fmt`.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use ogre_script::diagnostic::printable;
-use ogre_script::{Compiler, Dialect, loader};
+use ogre_script::save::Changes;
+use ogre_script::{Compiler, Diagnostic, Dialect, Source, loader};
 
 use crate::group::{Reading, is_config};
 use crate::{Failure, Outcome, output, report};
@@ -37,17 +39,27 @@ impl Fmt {
                     path.display()
                 )));
             }
-            builder = builder.loader(loader::open(path)?);
+            builder = builder.loader(self.reading.open(path)?);
         }
         let compiler = builder.build();
         let files = compiler.files();
-        let mut is_clean = !self.paths.contains(&"-".into()) || self.filter(&compiler)?;
+        report::to_stderr(files.diagnostics());
+        let mut is_clean = !files.diagnostics().iter().any(Diagnostic::is_error);
+        if self.paths.contains(&"-".into()) {
+            is_clean &= self.filter(&compiler)?;
+        } else {
+            report::if_no_scripts(&files);
+        }
+        let mut archives = HashSet::new();
         for file in files.scripts() {
-            let Some(path) =
-                file.path().filter(|path| !path.ancestors().skip(1).any(Path::is_file))
-            else {
+            let Some(path) = file.path() else { continue };
+            if let Some(archive) = path.ancestors().skip(1).find(|it| it.is_file()) {
+                if archives.insert(archive.to_owned()) {
+                    let archive = archive.display();
+                    report::note(&format!("note: the scripts in {archive} are not formatted"));
+                }
                 continue;
-            };
+            }
             is_clean &= match file.read() {
                 Ok(bytes) => self.rewrite(&compiler, &path, &bytes),
                 Err(error) => {
@@ -74,7 +86,11 @@ impl Fmt {
             None => return false,
             Some(tidy) if tidy == bytes => return true,
             Some(_) if self.check => output::to_stdout(|out| writeln!(out, "{}", printable(&name))),
-            Some(tidy) => output::atomically(path, |out| out.write_all(&tidy)),
+            Some(tidy) => {
+                let mut changes = Changes::default();
+                changes.rewrite(path, bytes, &tidy);
+                changes.commit().map_err(Failure::from)
+            }
         };
         written.inspect_err(report::failure).is_ok() && !self.check
     }
@@ -83,16 +99,23 @@ impl Fmt {
     fn filter(&self, compiler: &Compiler) -> Result<bool, Failure> {
         const NAME: &str = "<stdin>";
         let mut bytes = Vec::new();
+        let limit = self.reading.limits().file_size();
         io::stdin()
+            .take(limit + 1)
             .read_to_end(&mut bytes)
             .map_err(|error| Failure::Misuse(format!("cannot read standard input: {error}")))?;
         let tidy = Self::format(compiler, NAME, &bytes);
+        // Only the start of it was read, and that must not be taken for the whole.
+        if bytes.len() as u64 > limit {
+            return Ok(false);
+        }
         let result = tidy.as_ref().unwrap_or(&bytes);
         output::to_stdout(|out| match self.check {
             true if *result == bytes => Ok(()),
             true => writeln!(out, "{NAME}"),
             false if io::stdout().is_terminal() => {
-                output::script_text(out, &String::from_utf8_lossy(result), true)
+                let shown = Source::decode(NAME, result, self.reading.encoding.get());
+                output::script_text(out, shown.text(), true)
             }
             false => out.write_all(result),
         })?;

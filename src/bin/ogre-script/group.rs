@@ -45,13 +45,26 @@ pub struct Group {
     reading: Reading,
 }
 
-/// How files are read.
 #[derive(Args)]
-pub struct Reading {
+pub struct EncodingOption {
     /// The encoding of files without a byte-order mark, such as latin1 or gbk [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
-    /// Change a limit: file-size, nesting-depth, import-depth, growth or diagnostics-per-file
+}
+
+impl EncodingOption {
+    pub fn get(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
+    }
+}
+
+/// How files are read.
+#[derive(Args)]
+pub struct Reading {
+    #[command(flatten)]
+    pub encoding: EncodingOption,
+    /// Change a limit: file-size, memory, nesting-depth, import-depth, growth or
+    /// diagnostics-per-file
     #[arg(long = "limit", value_name = "NAME=N", value_parser = limit)]
     limits: Vec<(SetLimit, usize)>,
 }
@@ -59,13 +72,19 @@ pub struct Reading {
 type SetLimit = fn(Limits, usize) -> Limits;
 
 impl Reading {
+    pub fn limits(&self) -> Limits {
+        self.limits.iter().fold(Limits::default(), |limits, (set, value)| set(limits, *value))
+    }
+
     pub fn builder(&self, dialect: Dialect) -> CompilerBuilder {
-        let limits =
-            self.limits.iter().fold(Limits::default(), |limits, (set, value)| set(limits, *value));
-        Compiler::builder()
-            .dialect(dialect)
-            .encoding(self.encoding.unwrap_or_default())
-            .limits(limits)
+        Compiler::builder().dialect(dialect).encoding(self.encoding.get()).limits(self.limits())
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Box<dyn Loader>, Failure> {
+        if is_config(path) {
+            return Ok(Box::new(ResourcesConfig::open_in(path, self.encoding.get())?));
+        }
+        Ok(loader::open(path)?)
     }
 }
 
@@ -80,13 +99,15 @@ fn limit(text: &str) -> Result<(SetLimit, usize), &'static str> {
     let (name, value) = name_and_value(text)?;
     let set: SetLimit = match name.as_str() {
         "file-size" => |limits, bytes| limits.with_file_size(bytes as u64),
+        "memory" => Limits::with_memory,
         "nesting-depth" => Limits::with_nesting_depth,
         "import-depth" => Limits::with_import_depth,
         "growth" => Limits::with_growth,
         "diagnostics-per-file" => Limits::with_diagnostics_per_file,
         _ => {
             return Err(
-                "the limits are file-size, nesting-depth, import-depth, growth and diagnostics-per-file",
+                "the limits are file-size, memory, nesting-depth, import-depth, growth and \
+                 diagnostics-per-file",
             );
         }
     };
@@ -159,7 +180,7 @@ impl Group {
             self.reading.builder(self.dialect).levels(self.levels.0.clone()).jobs(self.jobs);
         builder = self.loaders()?.into_iter().fold(builder, CompilerBuilder::loader);
         for path in &self.includes {
-            builder = builder.include(loader::open(path)?);
+            builder = builder.include(self.reading.open(path)?);
         }
         builder = self
             .variables
@@ -202,7 +223,7 @@ impl Group {
                 let names: Vec<&OsStr> = paths.iter().filter_map(|path| path.file_name()).collect();
                 Box::new(Directory::with_only(path.parent().unwrap_or(path), names)?)
             } else if is_config(path) {
-                let mut config = ResourcesConfig::open(path)?;
+                let mut config = ResourcesConfig::open_in(path, self.reading.encoding.get())?;
                 known_groups.extend(config.groups().map(String::from));
                 unmatched_groups.retain(|wanted| config.groups().all(|group| group != *wanted));
                 config.retain_groups(|group| {

@@ -71,8 +71,10 @@ enum Failure {
     Open(#[from] ogre_script::loader::OpenError),
     #[error(transparent)]
     Model(#[from] ogre_script::export::ModelError),
-    #[error("cannot write {}: {cause}", place.display())]
-    Write { place: std::path::PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Save(#[from] ogre_script::save::SaveError),
+    #[error("cannot write standard output: {0}")]
+    Print(io::Error),
     #[error("{0}")]
     Misuse(String),
 }

@@ -1,16 +1,16 @@
-//! Where results go: standard output, or a file that is replaced in one step.
+//! Where results go: standard output, or a file and its depfile.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use ogre_script::diagnostic::printable;
-use ogre_script::{Compilation, pipeline};
+use ogre_script::loader::{Catalogue, has_script_extension};
+use ogre_script::pipeline;
+use ogre_script::save::Changes;
 
 use crate::Failure;
-use crate::group::Group;
 
 #[derive(Args)]
 pub struct Destination {
@@ -31,82 +31,74 @@ impl Destination {
         self.is_stdout() && io::stdout().is_terminal()
     }
 
-    /// Refuses to write over an image or a shader that the scripts name.
-    pub fn spare_assets(&self, compiled: &Compilation, group: &Group) -> Result<(), Failure> {
-        let namesake = self.output.as_deref().and_then(Path::file_name);
-        match namesake.and_then(|name| compiled.file(name.to_str()?)) {
-            Some(_) => protect(self.output.iter(), &compiled.dependencies().paths(), group),
-            None => Ok(()),
-        }
-    }
-
-    /// Writes the result. `inputs` are the files that it was made from.
+    /// Writes the result. `inputs` are the files that it was made from, out of the group's `files`.
     pub fn write(
         &self,
-        group: &Group,
+        files: &Catalogue,
         inputs: impl FnOnce() -> Vec<PathBuf>,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let Some(output) = &self.output else { return to_stdout(write) };
-
         let inputs = if self.depfile.is_some() || output.exists() { inputs() } else { Vec::new() };
-        protect(std::iter::once(output).chain(&self.depfile), &inputs, group)?;
-        if let Some(depfile) = &self.depfile {
-            write_depfile(depfile, output, group, inputs)?;
+        let depfile =
+            self.depfile.as_deref().map(|path| Depfile::new(path, output, files, &inputs));
+        let depfile = depfile.transpose()?;
+
+        let mut result = Vec::new();
+        let mut changes = Changes::default();
+        changes.protect_group(files);
+        for input in inputs {
+            changes.protect(input);
         }
-        atomically(output, write)
+        if let Some(depfile) = &depfile {
+            depfile.add_to(&mut changes);
+        }
+        if depfile.as_ref().is_some_and(|depfile| depfile.watches_own_folder) {
+            // Streaming would touch the folder even if nothing changed, and two such outputs
+            // would put each other out of date for ever.
+            write(&mut result).map_err(Failure::Print)?;
+            changes.output(output, &result);
+        } else {
+            changes.stream(output, write);
+        }
+        Ok(changes.commit()?)
     }
 }
 
-/// Refuses to write over a file that was read.
-pub fn protect<'a>(
-    mut targets: impl Iterator<Item = &'a PathBuf>,
-    inputs: &[PathBuf],
-    group: &Group,
-) -> Result<(), Failure> {
-    let is_input = |target: &&PathBuf| {
-        target.canonicalize().is_ok_and(|target| {
-            let mut files = inputs.iter().chain(&group.paths).flat_map(|it| it.canonicalize());
-            files.any(|file| file == target)
-        })
-    };
-    targets.find(is_input).map_or(Ok(()), |target| {
-        Err(Failure::Misuse(format!("{} is an input, and is left alone", target.display())))
-    })
+pub struct Depfile<'a> {
+    path: &'a Path,
+    text: String,
+    /// Whether it names a folder that it or the output is written to.
+    watches_own_folder: bool,
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
+impl<'a> Depfile<'a> {
+    /// The folders are named as well as the `inputs`, since a new script in one changes the result.
+    pub fn new(
+        path: &'a Path,
+        output: &Path,
+        files: &Catalogue,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Failure> {
+        let folder_of = |file: &Path| file.parent().unwrap_or(file).join(".").canonicalize().ok();
+        let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
+        // A build folder changes with every other target. It counts only if it holds scripts.
+        let scripts = inputs.iter().filter(|input| has_script_extension(input));
+        let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
+        let script_folders = script_folders.iter().flat_map(|it| it.join(".").canonicalize());
+        let with_scripts: Vec<_> = script_folders.filter(|it| written_to.contains(it)).collect();
+        written_to.retain(|folder| !with_scripts.contains(folder));
 
-/// The folders are named too, since a new script in one changes the result.
-pub fn write_depfile(
-    depfile: &Path,
-    output: &Path,
-    group: &Group,
-    inputs: Vec<PathBuf>,
-) -> Result<(), Failure> {
-    let mut all: BTreeSet<_> = inputs.into_iter().collect();
-    let roots = || group.paths.iter().chain(&group.includes);
-    let in_folders = roots().flat_map(|root| {
-        walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| {
-            entry.depth() == 0
-                || (entry.file_type().is_dir()
-                    && !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        })
-    });
-    // Writing the output touches its own folder, which would leave it out of date for ever.
-    let written_to =
-        [output, depfile].map(|file| file.parent().unwrap_or(file).join(".").canonicalize().ok());
-    all.extend(
-        in_folders
-            .flatten()
-            .map(walkdir::DirEntry::into_path)
-            .filter(|path| !written_to.contains(&path.canonicalize().ok())),
-    );
-    let text =
-        pipeline::depfile(output, all).map_err(|error| Failure::Misuse(error.to_string()))?;
-    atomically(depfile, |out| out.write_all(text.as_bytes()))
+        let mut watched = files.watched_paths();
+        watched.retain(|it| !it.canonicalize().is_ok_and(|real| written_to.contains(&real)));
+        let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
+        let text = pipeline::depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
+        Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
+    }
+
+    pub fn add_to<'c>(&'c self, changes: &mut Changes<'c>) {
+        changes.output(self.path, self.text.as_bytes());
+    }
 }
 
 /// A reader that has gone away is no error.
@@ -114,52 +106,20 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
     let stdout = io::stdout().lock();
     let mut out = BufWriter::with_capacity(1 << 16, stdout);
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Write { place: "standard output".into(), cause })
-        }
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Print(cause)),
         _ => Ok(()),
     }
 }
 
-/// Writes text that came from a script. On a terminal, only its line breaks and tabs are left as control characters.
+/// Writes text that came from a script. On a terminal, only its line breaks and tabs are left as
+/// control characters.
 pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Result<()> {
     if !is_terminal {
         return out.write_all(text.as_bytes());
     }
-    text.split_inclusive(['\n', '\t']).try_for_each(|piece| {
+    for piece in text.split_inclusive(['\n', '\t']) {
         let body = piece.trim_end_matches(['\r', '\n', '\t']);
-        write!(out, "{}{}", printable(body), piece[body.len()..].replace('\r', ""))
-    })
-}
-
-/// Replaces a file in one step, keeping its permissions. A link is followed, not replaced.
-pub fn atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
-    let attempt = || {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|file| !file.is_file()) {
-            // A device or a pipe cannot be replaced.
-            return buffered(&fs::OpenOptions::new().write(true).open(&target)?, write);
-        }
-        let folder = target.parent().unwrap_or(&target).join(".");
-        let temporary = tempfile::Builder::new()
-            .prefix(".ogre-script")
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        buffered(temporary.as_file(), write)?;
-        existing.map_or(Ok(()), |file| temporary.as_file().set_permissions(file.permissions()))?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    attempt().map_err(|cause| Failure::Write { place: path.to_owned(), cause })
-}
-
-fn buffered(
-    file: &fs::File,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, file);
-    write(&mut out).and_then(|()| out.flush())
+        write!(out, "{}{}", printable(body), piece[body.len()..].replace('\r', ""))?;
+    }
+    Ok(())
 }

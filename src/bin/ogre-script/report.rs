@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anstream::{AutoStream, ColorChoice};
 use ogre_script::Diagnostic;
 use ogre_script::diagnostic::{Style, Summary, printable};
+use ogre_script::loader::Catalogue;
 
 use crate::Failure;
 
@@ -20,11 +21,26 @@ pub fn write_all(out: &mut dyn Write, diagnostics: &[Diagnostic], style: Style) 
 
 /// Prints the diagnostics, if there are any, and a summary on standard error.
 pub fn to_stderr(diagnostics: &[Diagnostic]) {
+    without_summary(diagnostics);
+    summary(diagnostics);
+}
+
+pub fn without_summary(diagnostics: &[Diagnostic]) {
+    let mut out = BufWriter::new(io::stderr().lock());
+    // There is nowhere left to report a failure to.
+    let _ = write_all(&mut out, diagnostics, style_for(&io::stderr()));
+}
+
+pub fn summary(diagnostics: &[Diagnostic]) {
     if !diagnostics.is_empty() {
-        let mut out = BufWriter::new(io::stderr().lock());
-        // There is nowhere left to report a failure to.
-        let _ = write_all(&mut out, diagnostics, style_for(&io::stderr()))
-            .and_then(|()| writeln!(out, "{}", Summary::of(diagnostics)));
+        note(&Summary::of(diagnostics).to_string());
+    }
+}
+
+/// An empty result is rarely what was wanted.
+pub fn if_no_scripts(files: &Catalogue) {
+    if files.scripts().len() == 0 && files.diagnostics().is_empty() {
+        note("note: no scripts were found; a zip is read only if it is named as a PATH");
     }
 }
 

@@ -1,8 +1,11 @@
 //! `check`, `compile` and `resolve`.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io;
 use std::mem::ManuallyDrop;
+use std::ops::Range;
+use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use ogre_script::diagnostic::{Style, Summary};
@@ -40,13 +43,9 @@ impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
         let checked = ManuallyDrop::new(self.group.run(Compiler::check)?);
         let diagnostics = checked.diagnostics();
-        if checked.sources().next().is_none() && diagnostics.is_empty() {
-            report::note(
-                "note: no scripts were found; a zip is read only if it is named as a PATH",
-            );
-        }
+        report::if_no_scripts(checked.catalogue());
         self.destination.write(
-            &self.group,
+            checked.catalogue(),
             || checked.dependencies().paths(),
             |out| match self.format {
                 CheckFormat::Json => json::write_check(out, &checked),
@@ -97,11 +96,11 @@ enum Format {
 impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
         let compiled = ManuallyDrop::new(self.group.run(Compiler::compile)?);
-        self.destination.spare_assets(&compiled, &self.group)?;
+        report::if_no_scripts(compiled.catalogue());
         let (mut writer, is_terminal) =
             (Writer::new(self.group.dialect), self.destination.is_terminal());
         self.destination.write(
-            &self.group,
+            compiled.catalogue(),
             || compiled.script_paths(),
             |out| match self.format {
                 Format::Json => json::write_compilation(out, &compiled),
@@ -122,10 +121,11 @@ impl Printing {
 
     pub fn resolve(self) -> Result<Outcome, Failure> {
         let resolved = ManuallyDrop::new(self.group.run(Compiler::resolve)?);
+        report::if_no_scripts(resolved.catalogue());
         let (mut writer, is_terminal) =
             (Writer::new(self.group.dialect), self.destination.is_terminal());
         self.destination.write(
-            &self.group,
+            resolved.catalogue(),
             || resolved.script_paths(),
             |out| match self.format {
                 Format::Json => json::write_resolved(out, &resolved),
@@ -141,16 +141,23 @@ impl Printing {
     }
 
     fn conclude(&self, diagnostics: &[Diagnostic], writer: &Writer) -> Outcome {
-        let place = |it: &Diagnostic| (it.span().source().name().to_owned(), it.span().range());
         let duplicates = diagnostics.iter().filter(|it| it.code() == "duplicate-definition");
         let duplicates: HashSet<_> = duplicates.map(place).collect();
         let mut from_writing = writer.diagnostics().to_vec();
         from_writing.retain(|warning| !duplicates.contains(&place(warning)));
         self.group.levels.0.apply(&mut from_writing);
-        let all = [diagnostics, &from_writing].concat();
+        let all = match from_writing.is_empty() {
+            true => Cow::from(diagnostics),
+            false => [diagnostics, &from_writing].concat().into(),
+        };
         if matches!(self.format, Format::Script | Format::None) {
             report::to_stderr(&all);
         }
         Outcome::faulty_if(all.iter().any(Diagnostic::is_error))
     }
+}
+
+fn place(diagnostic: &Diagnostic) -> (&str, Option<&Path>, Range<usize>) {
+    let span = diagnostic.span();
+    (span.source().name(), span.source().path(), span.range())
 }

@@ -1,19 +1,20 @@
 //! `sdf`.
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use clap::Args;
 use ogre_script::diagnostic::printable;
 use ogre_script::export::{Export, SdfConverter};
+use ogre_script::save::Changes;
 use ogre_script::{Diagnostic, Dialect};
 use similar::TextDiff;
 
-use crate::group::LevelOptions;
+use crate::group::{EncodingOption, LevelOptions};
 use crate::report::{self, count};
-use crate::{Failure, Outcome, export, output};
+use crate::{Failure, Outcome, output};
 
 /// After this long, a diff is still right but no longer the shortest.
 const DIFF_PATIENCE: Duration = Duration::from_secs(5);
@@ -37,34 +38,35 @@ pub struct Sdf {
     dialect: Dialect,
     #[command(flatten)]
     levels: LevelOptions,
+    #[command(flatten)]
+    encoding: EncodingOption,
 }
 
 impl Sdf {
     /// A file that cannot be used does not stop the others.
     pub fn run(self) -> Result<Outcome, Failure> {
         let converter = self.converter()?;
-        let (mut diagnostics, mut scripts, mut failures) = (Vec::new(), 0, Vec::new());
-        for file in &self.files {
-            match self.convert(&converter, file) {
-                Ok(converted) => {
-                    scripts += converted.material_count();
-                    // Files that share a script share its faults.
-                    let is_new = |it: &&Diagnostic| !diagnostics.contains(*it);
-                    let new: Vec<_> =
-                        converted.diagnostics().iter().filter(is_new).cloned().collect();
-                    diagnostics.extend(new);
-                }
+        let (mut told, mut scripts, mut failures) = (Vec::new(), 0, Vec::new());
+        for (file, converted) in self.files.iter().zip(converter.convert_all(&self.files)) {
+            let outcome = converted.map_err(Failure::from).and_then(|converted| {
+                // These come before any file is copied, since one may say that it should not be.
+                let mut diagnostics = converted.diagnostics().to_vec();
+                self.levels.0.apply(&mut diagnostics);
+                report::without_summary(&diagnostics);
+                told.append(&mut diagnostics);
+                self.save_or_show(&converted, file)
+            });
+            match outcome {
+                Ok(count) => scripts += count,
                 Err(failure) => failures.push(failure),
             }
         }
-        self.levels.0.apply(&mut diagnostics);
-        report::to_stderr(&diagnostics);
+        report::summary(&told);
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
         report::note(&format!("{verb} {}", count(scripts, "script")));
         let last_failure = failures.pop();
         failures.iter().for_each(report::failure);
-        last_failure
-            .map_or(Ok(Outcome::faulty_if(diagnostics.iter().any(Diagnostic::is_error))), Err)
+        last_failure.map_or(Ok(Outcome::faulty_if(told.iter().any(Diagnostic::is_error))), Err)
     }
 
     fn converter(&self) -> Result<SdfConverter, Failure> {
@@ -73,21 +75,25 @@ impl Sdf {
         {
             return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
         }
-        let converter = SdfConverter::default().dialect(self.dialect);
+        let converter = SdfConverter::default().dialect(self.dialect).encoding(self.encoding.get());
         let models = given_or(&self.model_paths, "GAZEBO_MODEL_PATH");
         let resources = given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH");
         let converter = models.into_iter().fold(converter, SdfConverter::model_path);
         Ok(resources.into_iter().fold(converter, SdfConverter::resource_path))
     }
 
-    fn convert(&self, converter: &SdfConverter, file: &Path) -> Result<Export, Failure> {
-        let converted = converter.convert(file)?;
+    /// Returns how many scripts were converted.
+    fn save_or_show(&self, converted: &Export, file: &Path) -> Result<usize, Failure> {
         match converted.material_count() {
             0 => {}
-            _ if self.in_place => export::save(&converted, file)?,
-            _ => preview(&converted, file)?,
+            _ if self.in_place => {
+                let mut changes = Changes::default();
+                changes.export(file, converted);
+                changes.commit()?;
+            }
+            _ => preview(converted, file)?,
         }
-        Ok(converted)
+        Ok(converted.material_count())
     }
 }
 
@@ -100,14 +106,13 @@ fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
 }
 
 fn preview(converted: &Export, file: &Path) -> Result<(), Failure> {
-    let old = fs::read(file)
-        .map_err(|cause| Failure::Misuse(format!("cannot read {}: {cause}", file.display())))?;
+    let old = converted.original().unwrap_or_default();
     let mut name = printable(&file.to_string_lossy()).into_owned();
     // To `patch`, a name runs on past a space only if a tab ends it.
     if name.contains(' ') {
         name.push('\t');
     }
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old[..], converted.bytes());
+    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old, converted.bytes());
     let mut unified = diff.unified_diff();
     unified.header(&name, &name);
     output::to_stdout(|out| {

@@ -9,6 +9,9 @@ const BINARY: &[u8] = b"BIN\0";
 const HEADER_SIZE: usize = 12;
 const CHUNK_HEADER_SIZE: usize = 8;
 
+/// A value takes up to some 300 bytes once it is parsed.
+const MOST_VALUES: usize = 5_000_000;
+
 pub(super) struct Container {
     pub(super) json: Value,
     /// The chunks after the JSON, with their headers.
@@ -23,6 +26,10 @@ impl Container {
             (bytes, &[][..])
         };
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let separators = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b':')).count();
+        if separators > MOST_VALUES {
+            return Err(format!("it has more than {MOST_VALUES} JSON values"));
+        }
         let json =
             serde_json::from_slice(text).map_err(|error| format!("it is not glTF: {error}"))?;
         Ok(Self { json, chunks: chunks.to_vec() })

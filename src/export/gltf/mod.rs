@@ -8,11 +8,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::attachments::{Attachments, folder_of};
-use super::session::Session;
+use super::attachments::{Attachments, document_path};
+use super::session::{Inventory, Session};
 use super::surface::Surface;
 use super::{Export, ModelError, read_model};
-use crate::diagnostic::{Quoted, code, suggest};
+use crate::diagnostic::{Quoted, code};
+use crate::paths::folder_of;
 use crate::{Compilation, Diagnostic, Span};
 use container::Container;
 use document::Document;
@@ -35,14 +36,15 @@ const TARGET: &str = "glTF";
 /// ```
 pub fn gltf(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
     let destination = destination.as_ref();
-    let mut session = Session::new(compiled, Attachments::beside(destination));
+    let inventory = Inventory::of(compiled);
+    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination));
     let mut document = Document::empty();
     for surface in session.surfaces() {
         let material = MaterialWriter::new(&mut session, &mut document, &surface, None).write();
         document.list("materials").push(material.into());
     }
     let container = Container { json: document.into_json(), chunks: Vec::new() };
-    session.finish(TARGET, container.into_bytes(is_binary(destination)))
+    session.finish(TARGET, container.into_bytes(is_binary(destination)), None)
 }
 
 /// The `.gltf` or `.glb` file `model`, with each material that a script defines under the same name
@@ -58,11 +60,13 @@ pub fn gltf_into(
 ) -> Result<Export, ModelError> {
     let (model, destination) = (model.as_ref(), destination.as_ref());
     let unusable = |reason: String| ModelError::new(model, reason);
-    let mut session = Session::new(compiled, Attachments::beside(destination));
-    let mut container = Container::read(&read_model(model)?).map_err(unusable)?;
+    let inventory = Inventory::of(compiled);
+    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination));
+    let original = read_model(model)?;
+    let mut container = Container::read(&original.bytes).map_err(unusable)?;
     let mut document = Document::open(std::mem::take(&mut container.json)).map_err(unusable)?;
 
-    let way_back = session.attachments.reference(&folder_of(model));
+    let way_back = session.attachments.reference(&folder_of(&document_path(model)));
     document.rebase(way_back.as_deref()).map_err(unusable)?;
     if !is_binary(destination)
         && let Some(buffer) = container.binary_buffer()
@@ -72,7 +76,7 @@ pub fn gltf_into(
     }
     fill_in(&mut session, &mut document, model);
     container.json = document.into_json();
-    Ok(session.finish(TARGET, container.into_bytes(is_binary(destination))))
+    Ok(session.finish(TARGET, container.into_bytes(is_binary(destination)), Some(original)))
 }
 
 fn fill_in(session: &mut Session<'_>, document: &mut Document, model: &Path) {
@@ -85,23 +89,28 @@ fn fill_in(session: &mut Session<'_>, document: &mut Document, model: &Path) {
             let (surface, sets) = (Surface::of(material), coordinate_sets.get(&index).copied());
             material::replace(old, MaterialWriter::new(session, document, &surface, sets).write());
         } else {
-            session.diagnostics.push(unmatched(compiled, model, index, name));
+            let warning = unmatched(session, model, index, name);
+            session.diagnostics.push(warning);
         }
     }
     *document.list("materials") = materials;
 }
 
-fn unmatched(compiled: &Compilation, model: &Path, index: usize, name: Option<&str>) -> Diagnostic {
+fn unmatched(session: &Session<'_>, model: &Path, index: usize, name: Option<&str>) -> Diagnostic {
     let message = match name {
         Some(name) => format!("no script defines {}, which stays as it is", Quoted(name)),
         None => format!("material {index} has no name, and stays as it is"),
     };
-    let defined = compiled.materials().map(|material| material.name());
     let span = Span::of_file(&model.to_string_lossy(), Some(model.to_owned()));
     Diagnostic::new(code::UNMATCHED_MATERIAL, span, message)
-        .with_optional_help(name.and_then(|name| suggest::did_you_mean(name, defined)))
+        .with_optional_help(name.and_then(|name| session.did_you_mean(name)))
 }
 
+/// Goes by the name of the file that a link leads to, if that is a glTF file's.
 fn is_binary(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"))
+    let has = |path: &Path, wanted: &str| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    let real = document_path(path);
+    has(&real, "glb") || (!has(&real, "gltf") && has(path, "glb"))
 }

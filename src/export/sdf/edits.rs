@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::xml::Element;
+use crate::{EditError, Edits, Source};
 
 /// An element to be written.
 pub(super) enum New {
@@ -43,10 +44,11 @@ pub(super) fn escape(text: &str) -> String {
     quick_xml::escape::escape(text).chars().map(spell).collect()
 }
 
+/// Edits to elements. One element can hold another that is edited too.
 #[derive(Default)]
-pub(super) struct Edits(Vec<(Range<usize>, String)>);
+pub(super) struct XmlEdits(Vec<(Range<usize>, String)>);
 
-impl Edits {
+impl XmlEdits {
     pub(super) fn splice(&mut self, range: Range<usize>, text: impl Into<String>) {
         self.0.push((range, text.into()));
     }
@@ -74,16 +76,17 @@ impl Edits {
         }
     }
 
-    pub(super) fn apply(mut self, text: &str) -> String {
+    pub(super) fn apply(mut self, source: &Source) -> Result<Vec<u8>, EditError> {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut result, mut done) = (String::with_capacity(text.len()), 0);
-        for (range, new) in &self.0 {
+        let (mut edits, mut replaced) = (Edits::new(source), 0..0);
+        for (range, new) in self.0 {
             // An edit within an element that has been replaced has nothing left to change.
-            let Some(kept) = text.get(done..range.start) else { continue };
-            result.extend([kept, new]);
-            done = range.end;
+            if range.start >= replaced.end || range.end > replaced.end {
+                replaced = range.clone();
+                edits.replace(range, new);
+            }
         }
-        result + &text[done..]
+        edits.apply()
     }
 }
 

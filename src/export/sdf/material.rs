@@ -1,6 +1,6 @@
 //! A surface as the children of SDF's `<material>`.
 
-use super::edits::{Edits, New};
+use super::edits::{New, XmlEdits};
 use super::version::Version;
 use super::xml::Element;
 use crate::diagnostic::Quoted;
@@ -107,7 +107,7 @@ impl Replacement<'_> {
         pbr: Option<New>,
         version: Version,
         session: &mut Session<'_>,
-        edits: &mut Edits,
+        edits: &mut XmlEdits,
     ) {
         let surface = &self.surface;
         let (is_shiny, is_recent) =
@@ -147,7 +147,7 @@ impl Replacement<'_> {
         self.write_transparency(session, edits);
     }
 
-    fn write_transparency(&self, session: &mut Session<'_>, edits: &mut Edits) {
+    fn write_transparency(&self, session: &mut Session<'_>, edits: &mut XmlEdits) {
         let transparency = fraction(1.0 - self.surface.opacity);
         if self.surface.coverage != Coverage::Blended || transparency == 0.0 {
             return;

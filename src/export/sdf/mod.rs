@@ -1,5 +1,6 @@
 //! Gazebo's SDF: replacing each `<material><script>` with the format's own elements.
 
+mod batch;
 mod edits;
 mod material;
 mod resources;
@@ -8,14 +9,15 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use super::attachments::{Attachments, folder_of};
+use super::attachments::{Attachments, document_path};
 use super::session::Session;
 use super::surface::Surface;
 use super::{Export, ModelError, read_model};
-use crate::diagnostic::{Quoted, code, suggest};
-use crate::text::split_path;
-use crate::{Diagnostic, Dialect, Source};
-use edits::{Edits, New};
+use crate::diagnostic::{Quoted, code};
+use crate::paths::folder_of;
+use crate::{Diagnostic, Dialect, Encoding, Limits, Source};
+use batch::Batch;
+use edits::{New, XmlEdits};
 use material::Replacement;
 use resources::{Resources, STOCK_SCRIPT, UNSET, model_folder};
 use version::{Declared, WITH_PBR};
@@ -36,6 +38,7 @@ use xml::{Element, Xml};
 #[must_use]
 pub struct SdfConverter {
     dialect: Dialect,
+    encoding: Encoding,
     model_paths: Vec<PathBuf>,
     resource_paths: Vec<PathBuf>,
 }
@@ -43,7 +46,12 @@ pub struct SdfConverter {
 impl Default for SdfConverter {
     /// A converter for dialect 1.10 with no paths. It does not read the environment.
     fn default() -> Self {
-        Self { dialect: Dialect::V1_10, model_paths: Vec::new(), resource_paths: Vec::new() }
+        Self {
+            dialect: Dialect::V1_10,
+            encoding: Encoding::default(),
+            model_paths: Vec::new(),
+            resource_paths: Vec::new(),
+        }
     }
 }
 
@@ -51,6 +59,13 @@ impl SdfConverter {
     /// The OGRE version whose results to give.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
         self.dialect = dialect;
+        self
+    }
+
+    /// The encoding of the scripts and of the SDF files, if they have no byte-order mark. Gazebo
+    /// compares their names byte by byte. The default is UTF-8.
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.encoding = encoding;
         self
     }
 
@@ -76,34 +91,49 @@ impl SdfConverter {
     ///
     /// If the file cannot be read, or is not SDF.
     pub fn convert(&self, path: impl AsRef<Path>) -> Result<Export, ModelError> {
-        let path = path.as_ref();
-        // Latin-1 gives each byte a character, so a file in any other encoding survives unchanged.
-        let (text, is_utf8) = match String::from_utf8(read_model(path)?) {
-            Ok(text) => (text, true),
-            Err(error) => (error.as_bytes().iter().copied().map(char::from).collect(), false),
-        };
-        let xml = Xml::parse(Source::new(path.to_string_lossy(), text))
-            .map_err(|reason| ModelError::new(path, reason))?;
+        self.convert_in(&mut Batch::default(), path.as_ref())
+    }
+
+    /// Like [`Self::convert`] for each file in turn, but scripts that several files share are
+    /// compiled once, and each of their faults comes with the first file alone. A file is read
+    /// when its turn comes, so the ones before it can be saved first.
+    pub fn convert_all<P: AsRef<Path>>(
+        &self,
+        paths: impl IntoIterator<Item = P>,
+    ) -> impl Iterator<Item = Result<Export, ModelError>> {
+        let mut batch = Batch::default();
+        paths.into_iter().map(move |path| {
+            let mut converted = self.convert_in(&mut batch, path.as_ref())?;
+            batch.drop_repeats(&mut converted.diagnostics);
+            Ok(converted)
+        })
+    }
+
+    fn convert_in(&self, batch: &mut Batch, path: &Path) -> Result<Export, ModelError> {
+        let model = read_model(path)?;
+        let encoding = self.encoding.without_utf16();
+        if encoding.most_memory_to_decode(&model.bytes, &Limits::default()) > xml::MOST_MEMORY {
+            return Err(ModelError::new(path, "it is too large for the memory"));
+        }
+        let source = Source::decode(&path.to_string_lossy(), &model.bytes, encoding);
+        let xml = Xml::parse(source).map_err(|reason| ModelError::new(path, reason))?;
         let declared = xml.elements().next().and_then(Declared::of).ok_or_else(|| {
             ModelError::new(path, "it is not SDF: its root is not <sdf> with a version such as 1.6")
         })?;
 
         let scripts: Vec<_> =
             xml.elements().filter(|element| is_material_script(*element)).collect();
-        let folder = folder_of(path);
-        let resources = Resources::load(self, &folder, &scripts);
+        let folder = folder_of(&document_path(path));
+        let (resources, faults) = batch.resources(self, &folder, &scripts);
         let attachments =
             Attachments::beside(path).confined(model_folder(&folder), "materials/textures");
-        let mut session = Session::new(&resources.compiled, attachments);
-        // The stock script is not the user's to mend.
-        let is_own =
-            |it: &&Diagnostic| split_path(it.span().source().name()).file_name() != STOCK_SCRIPT;
-        session.diagnostics.extend(resources.compiled.diagnostics().iter().filter(is_own).cloned());
+        let group = &resources.group;
+        let mut session = Session::new(&group.compiled, &group.inventory, attachments);
+        session.diagnostics = faults;
 
-        let text = replace_scripts(&scripts, &declared, &resources, &mut session).apply(xml.text());
-        let bytes =
-            if is_utf8 { text.into_bytes() } else { text.chars().map(|it| it as u8).collect() };
-        Ok(session.finish("SDF", bytes))
+        let edits = replace_scripts(&scripts, &declared, &resources, &mut session);
+        let bytes = edits.apply(xml.source()).map_err(|error| ModelError::new(path, error))?;
+        Ok(session.finish("SDF", bytes, Some(model)))
     }
 }
 
@@ -116,8 +146,8 @@ fn replace_scripts<'a>(
     declared: &Declared<'_>,
     resources: &'a Resources,
     session: &mut Session<'_>,
-) -> Edits {
-    let (mut edits, mut ready, obstacle) = (Edits::default(), Vec::new(), declared.obstacle());
+) -> XmlEdits {
+    let (mut edits, mut ready, obstacle) = (XmlEdits::default(), Vec::new(), declared.obstacle());
     for &script in scripts {
         match prepare(script, obstacle, resources, session) {
             Ok((replacement, pbr)) => ready.push((script, replacement, pbr)),
@@ -152,8 +182,9 @@ fn prepare<'a>(
     if ["", UNSET].contains(&name) {
         return Err(stays("it names no material").with_help("remove the `<script>`"));
     }
-    let definition = resources.compiled.material(name).ok_or_else(|| {
-        stays("no script file defines it").with_optional_help(advice(script, name, resources))
+    let definition = resources.group.compiled.material(name).ok_or_else(|| {
+        stays("no script file defines it")
+            .with_optional_help(advice(script, name, resources, session))
     })?;
     let replacement = Replacement { surface: Surface::of(definition), material };
     if !replacement.needs_pbr() {
@@ -169,15 +200,19 @@ fn prepare<'a>(
     Ok((replacement, Some(pbr)))
 }
 
-fn advice(script: Element<'_>, name: &str, resources: &Resources) -> Option<String> {
+fn advice(
+    script: Element<'_>,
+    name: &str,
+    resources: &Resources,
+    session: &Session<'_>,
+) -> Option<String> {
     if name.starts_with("Gazebo/") && !resources.has_stock_script() {
         return Some(format!(
             "the stock `{STOCK_SCRIPT}` is not on the resource path: add the folder that holds \
              `media`, such as /usr/share/gazebo-11"
         ));
     }
-    let defined = resources.compiled.materials().map(|material| material.name());
-    missing_uri(script, resources).or_else(|| suggest::did_you_mean(name, defined))
+    missing_uri(script, resources).or_else(|| session.did_you_mean(name))
 }
 
 fn missing_uri(script: Element<'_>, resources: &Resources) -> Option<String> {

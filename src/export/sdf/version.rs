@@ -4,7 +4,7 @@
 //! `1_4.convert` and `1_5.convert`. It no longer does once the number is raised, so each of those
 //! rules is either applied here, or is a reason to leave the number alone.
 
-use super::edits::{Edits, New, escape};
+use super::edits::{New, XmlEdits, escape};
 use super::xml::Element;
 use crate::diagnostic::code;
 use crate::{Diagnostic, Span};
@@ -51,7 +51,7 @@ impl<'a> Declared<'a> {
         }
     }
 
-    pub(super) fn raise(&self, edits: &mut Edits) -> Diagnostic {
+    pub(super) fn raise(&self, edits: &mut XmlEdits) -> Diagnostic {
         edits.splice(self.number.range(), "1.6");
         let rewrites = [
             (self.keep_axis_frames(edits), "joint axes have `<use_parent_model_frame>`"),
@@ -76,7 +76,7 @@ impl<'a> Declared<'a> {
     }
 
     /// Before 1.5, an axis was in the model's frame.
-    fn keep_axis_frames(&self, edits: &mut Edits) -> bool {
+    fn keep_axis_frames(&self, edits: &mut XmlEdits) -> bool {
         const FLAG: &str = "use_parent_model_frame";
         let mut axes = ["joint/axis", "joint/axis2"].map(|path| self.in_models(path)).concat();
         axes.retain(|axis| self.version < Version(1, 5) && axis.child(FLAG).is_none());
@@ -86,7 +86,7 @@ impl<'a> Declared<'a> {
         !axes.is_empty()
     }
 
-    fn move_world_fields(&self, edits: &mut Edits) -> bool {
+    fn move_world_fields(&self, edits: &mut XmlEdits) -> bool {
         let mut has_moved = false;
         for physics in self.root.children("world").filter_map(|world| world.child("physics")) {
             for field in
@@ -102,7 +102,7 @@ impl<'a> Declared<'a> {
         has_moved
     }
 
-    fn split_imu_noise(&self, edits: &mut Edits) -> bool {
+    fn split_imu_noise(&self, edits: &mut XmlEdits) -> bool {
         let noises = self.in_models("link/sensor/imu/noise");
         for &noise in &noises {
             let kind = noise.child("type").map_or("none", Element::text);

@@ -8,6 +8,12 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::{Source, Span};
 
+/// The most that a file's text may take, and the most that its elements may.
+pub(super) const MOST_MEMORY: usize = 1 << 30;
+
+/// An element in a list that doubles as it grows, or an attribute.
+const BYTES_PER_NODE: usize = 3 * size_of::<Node>();
+
 pub(super) struct Xml {
     source: Source,
     /// In document order.
@@ -42,6 +48,11 @@ impl Xml {
             let line = source.between(offset.min(text.len()) as u32, text.len() as u32).line();
             format!("it is not XML: line {line}: {reason}")
         };
+        let most = MOST_MEMORY / BYTES_PER_NODE;
+        let starts_node = |pair: &[u8]| pair[0] == b'=' || (pair[0] == b'<' && pair[1] != b'/');
+        if text.as_bytes().windows(2).filter(|pair| starts_node(pair)).count() > most {
+            return Err(format!("it has more than {most} elements and attributes"));
+        }
         let mut reader = Reader::from_str(body);
         reader.config_mut().allow_dangling_amp = true;
         let (mut nodes, mut open) = (Vec::<Node>::new(), None::<usize>);
@@ -89,8 +100,8 @@ impl Xml {
         Ok(Self { source, nodes })
     }
 
-    pub(super) fn text(&self) -> &str {
-        self.source.text()
+    pub(super) fn source(&self) -> &Source {
+        &self.source
     }
 
     /// The root comes first.
@@ -168,7 +179,7 @@ impl<'a> Element<'a> {
 
     /// The line break and indentation before it, or nothing if it does not start its line.
     pub(super) fn lead(self) -> &'a str {
-        let before = &self.xml.text()[..self.node.range.start];
+        let before = &self.xml.source.text()[..self.node.range.start];
         let line_start = before.trim_end_matches([' ', '\t']);
         let line_end = ["\r\n", "\n", "\r"].iter().find_map(|it| line_start.strip_suffix(it));
         line_end.map_or("", |previous| &before[previous.len()..])

@@ -28,7 +28,7 @@ pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Ste
         args.seek(1);
         let count = args.next::<u32>()? as usize;
         duration = args.next()?;
-        args.list_of(count)?;
+        args.names_made_from(words[0], count)?;
         frames = numbered_frames(&args.link_to(0, words[0]), count);
     } else {
         args.seek(words.len() - 1);

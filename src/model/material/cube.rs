@@ -30,6 +30,7 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     let content = (unit.content_type, unit.compositor.take());
     let first = args.link()?;
     if words.len() == 2 {
+        args.names_made_from(&first, FACE_SUFFIXES.len())?;
         args.deprecate(None, &"`cubic_texture` with one name", &|| {
             format!("write `texture {} cubic`", quoted(words[0]))
         });

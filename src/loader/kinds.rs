@@ -1,0 +1,57 @@
+//! What a file is, going by its extension.
+
+use std::path::Path;
+
+/// In the order in which OGRE loads them.
+pub(super) const SCRIPT_EXTENSIONS: [&str; 7] =
+    ["program", "material", "particle", "compositor", "os", "fontdef", "overlay"];
+
+const IMAGES: &[&str] = &[
+    "png", "jpg", "jpeg", "dds", "tga", "bmp", "gif", "tif", "tiff", "psd", "hdr", "exr", "ktx",
+    "pkm", "pvr", "astc", "webp", "pic", "ppm", "pgm",
+];
+const SHADERS: &[&str] = &[
+    "glsl", "glsles", "hlsl", "cg", "metal", "vert", "frag", "geom", "comp", "tesc", "tese", "vp",
+    "fp", "vs", "ps", "asm", "spv",
+];
+const FONTS: &[&str] = &["ttf", "otf", "ttc"];
+const MESHES: &[&str] = &["mesh", "skeleton", "dae", "obj", "stl", "fbx", "3ds", "ply", "blend"];
+
+/// A file that scripts name, or that names what they define.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Asset {
+    Image,
+    Shader,
+    Font,
+    Mesh,
+}
+
+impl Asset {
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        let has = |extension: &str, known: &[&str]| {
+            known.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        };
+        let (stem, extension) = path.rsplit_once('.')?;
+        if extension.eq_ignore_ascii_case("xml") {
+            let (_, inner_extension) = stem.rsplit_once('.')?;
+            return has(inner_extension, MESHES).then_some(Self::Mesh);
+        }
+        [(IMAGES, Self::Image), (SHADERS, Self::Shader), (FONTS, Self::Font), (MESHES, Self::Mesh)]
+            .into_iter()
+            .find_map(|(extensions, asset)| has(extension, extensions).then_some(asset))
+    }
+}
+
+/// A script's place in the load order.
+pub(crate) fn script_rank(path: &str, ignore_case: bool) -> Option<u8> {
+    let (_, extension) = path.rsplit_once('.')?;
+    let is_same = |known: &&str| {
+        if ignore_case { known.eq_ignore_ascii_case(extension) } else { *known == extension }
+    };
+    SCRIPT_EXTENSIONS.iter().position(is_same).map(|rank| rank as u8)
+}
+
+/// Whether a path ends in an extension of OGRE's scripts, in any letter case.
+pub fn has_script_extension(path: impl AsRef<Path>) -> bool {
+    script_rank(&path.as_ref().to_string_lossy(), true).is_some()
+}

@@ -1,0 +1,59 @@
+//! What a path really leads to.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// Linux follows no more links than this either.
+const MOST_LINKS: usize = 40;
+
+/// The folder that holds `file`, as an absolute path free of links and `..`. It need not exist.
+pub(crate) fn folder_of(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let parent = file.parent().unwrap_or(&file);
+    if let Ok(folder) = parent.canonicalize() {
+        return folder;
+    }
+    let mut folder = PathBuf::new();
+    for part in parent.components() {
+        match part {
+            Component::ParentDir => _ = folder.pop(),
+            Component::Normal(name) => {
+                folder.push(name);
+                folder = folder.canonicalize().unwrap_or(folder);
+            }
+            _ => folder.push(part),
+        }
+    }
+    folder
+}
+
+/// `path` itself and then each link's target in turn, all in their real folders.
+pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let in_real_folder = |path: &Path| match path.file_name() {
+        Some(name) => folder_of(path).join(name),
+        None => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+    };
+    let follow = move |link: &PathBuf| {
+        let target = fs::read_link(link).ok()?;
+        Some(in_real_folder(&link.parent()?.join(target)))
+    };
+    std::iter::successors(Some(in_real_folder(path)), follow).take(MOST_LINKS)
+}
+
+/// The file that `path` means. Unlike [`Path::canonicalize`], it need not exist yet.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    link_chain(path).last().unwrap_or_else(|| path.to_owned())
+}
+
+/// Whether a path in its real folder names one of the process's open files, as `/dev/fd/1` does.
+#[cfg(feature = "save")]
+pub(crate) fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().unwrap_or(path);
+    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+}
+
+/// Whether there is a regular file with exactly these bytes.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|content| content == bytes)
+}

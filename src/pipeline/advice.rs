@@ -1,0 +1,90 @@
+//! What to write in the place of a file's name that finds nothing.
+
+use foldhash::HashMap;
+
+use crate::diagnostic::names::NameIndex;
+use crate::diagnostic::{Quoted, suggest};
+use crate::loader::{Asset, Catalogue, Lookup};
+use crate::text::split_path;
+
+/// A group that lacks more names than this lacks a folder, and has no slips.
+const MOST_SPELLINGS_TRIED: usize = 200;
+
+pub(super) struct FileAdvice<'a> {
+    catalogue: &'a Catalogue,
+    /// Each is made when a file of its kind is first missed.
+    by_kind: HashMap<Option<Asset>, Stems<'a>>,
+    spellings_tried: usize,
+}
+
+/// The names of one kind of file without their extensions, which would make any two short names
+/// seem near.
+struct Stems<'a> {
+    /// The first file of each, by the stem in lower case.
+    file_names: HashMap<String, &'a str>,
+    index: NameIndex,
+}
+
+impl<'a> Stems<'a> {
+    fn new(catalogue: &'a Catalogue, kind: Option<Asset>) -> Self {
+        let all = catalogue.files().map(|file| file.entry.file_name());
+        let of_kind: Vec<_> = all.filter(|name| Asset::of(name) == kind).collect();
+        let mut file_names = HashMap::default();
+        for name in &of_kind {
+            file_names.entry(stem(name).to_ascii_lowercase()).or_insert(*name);
+        }
+        Self { file_names, index: of_kind.into_iter().map(stem).collect() }
+    }
+
+    fn file_name(&self, stem: &str) -> Option<&'a str> {
+        self.file_names.get(&stem.to_ascii_lowercase()).copied()
+    }
+}
+
+fn stem(name: &str) -> &str {
+    split_path(name).base_name()
+}
+
+impl<'a> FileAdvice<'a> {
+    pub(super) fn new(catalogue: &'a Catalogue) -> Self {
+        Self { catalogue, by_kind: HashMap::default(), spellings_tried: 0 }
+    }
+
+    pub(super) fn on_missing(&mut self, name: &str) -> String {
+        if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
+            let advice = match elsewhere.entry.lookup {
+                Lookup::EveryFolder => format!(": write {}", Quoted(elsewhere.entry.file_name())),
+                Lookup::Location(_) => {
+                    ", but a name finds only what is directly in a location".to_owned()
+                }
+            };
+            return format!("there is {}{advice}", Quoted(&elsewhere.name()));
+        }
+        match self.likely_meant(name) {
+            Some(other) => format!("did you mean {}?", Quoted(other)),
+            None => "add the file, add its folder with `-I`, or use `--allow-missing` if the \
+                     application makes it"
+                .to_owned(),
+        }
+    }
+
+    fn likely_meant<'n>(&mut self, name: &'n str) -> Option<&'n str>
+    where
+        'a: 'n,
+    {
+        let bare = name.trim_matches([';', ',', '"', '\'']);
+        if bare != name && self.catalogue.namesakes(bare).next().is_some() {
+            return Some(bare);
+        }
+        let kind = Asset::of(name);
+        let stems = self.by_kind.entry(kind).or_insert_with(|| Stems::new(self.catalogue, kind));
+        if let Some(with_other_extension) = stems.file_name(stem(name)) {
+            return Some(with_other_extension);
+        }
+        self.spellings_tried += 1;
+        if self.spellings_tried > MOST_SPELLINGS_TRIED {
+            return None;
+        }
+        stems.file_name(suggest::nearest(stem(name), stems.index.near(stem(name)))?)
+    }
+}

@@ -1,0 +1,54 @@
+//! Telling what a file is, when it is not a script.
+//!
+//! Nearly any bytes parse as a script, and other tools use OGRE's extensions for formats of their
+//! own: SCons has `.os` objects, and Godot has binary `.material` files.
+
+use super::Source;
+
+/// How many bytes at the start of a file decide what it is.
+const SAMPLE: usize = 256;
+
+/// Compressed data has a control character in every nine bytes or so, and text has none.
+const BYTES_PER_CONTROL: usize = 16;
+
+const SIGNATURES: [(&[u8], &str); 9] = [
+    (b"\0\x10[MeshSerializer", "an OGRE mesh"),
+    (b"\x10\0[MeshSerializer", "an OGRE mesh"),
+    (b"\0\x10[Serializer", "an OGRE skeleton"),
+    (b"\x10\0[Serializer", "an OGRE skeleton"),
+    (b"\x89PNG", "a PNG image"),
+    (b"\xff\xd8\xff", "a JPEG image"),
+    (b"DDS |", "a DDS image"),
+    (b"glTF\x02", "a glTF model"),
+    (b"PK\x03\x04", "a zip archive"),
+];
+
+impl Source {
+    /// What the file is, as a phrase, if its start shows that it is no script.
+    pub(crate) fn foreign_format(&self) -> Option<&'static str> {
+        let bytes = self.bytes();
+        if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
+            return Some(format);
+        }
+        let text = self.text().trim_start_matches('\u{feff}').as_bytes();
+        match text.trim_ascii_start() {
+            [b'<', next, ..] if next.is_ascii_alphabetic() || b"?!".contains(next) => Some("XML"),
+            [b'{', rest @ ..] if rest.trim_ascii_start().starts_with(b"\"") => Some("JSON"),
+            _ if is_binary(text) => Some("binary data, or UTF-16 without a byte-order mark"),
+            _ => None,
+        }
+    }
+}
+
+fn is_binary(text: &[u8]) -> bool {
+    let is_control = |byte: &&u8| **byte < b' ' && !byte.is_ascii_whitespace();
+    let sample = &text[..text.len().min(SAMPLE)];
+    let controls = sample.iter().filter(is_control).count();
+    if controls < 2 || controls * BYTES_PER_CONTROL < sample.len() {
+        return false;
+    }
+    // Some exporters pad a script with zeros after its last line.
+    let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
+    let script = &text[..text.len() - padding];
+    script.is_empty() || script.iter().take(SAMPLE).any(|byte| is_control(&byte))
+}

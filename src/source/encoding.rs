@@ -1,0 +1,270 @@
+//! The one place where bytes become text, and text becomes bytes again. encoding_rs does the work.
+//!
+//! OGRE compares names byte by byte, so bytes that cannot be decoded must not all look alike. Each
+//! run of them becomes U+FFFD, followed by one *byte mark* for each byte. The marks are Unicode's
+//! 256 variation selectors, which are invisible.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use encoding_rs::{DecoderResult, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{Decoding, UnknownName};
+use crate::Limits;
+
+/// The most bytes of text that one byte of a file can become: U+FFFD, and a byte mark.
+const MOST_TEXT_PER_BYTE: usize = 7;
+
+const REPLACEMENT: char = char::REPLACEMENT_CHARACTER;
+
+/// A text encoding, parsed from a WHATWG label such as `gbk` or `latin1`. The default is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = UnknownName;
+
+    fn from_str(label: &str) -> Result<Self, UnknownName> {
+        const EXPECTED: &str = "an encoding label such as utf-8, latin1, gbk or windows-1251";
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        encoding.map(Self).ok_or_else(|| UnknownName::new(label, EXPECTED))
+    }
+}
+
+impl Encoding {
+    pub(crate) fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    pub(crate) fn is_utf8(self) -> bool {
+        self.0 == UTF_8
+    }
+
+    pub(crate) fn is_utf16(self) -> bool {
+        self.0 == UTF_16LE || self.0 == UTF_16BE
+    }
+
+    /// The encoding for what is never in UTF-16, such as the names in a zip.
+    pub(crate) fn without_utf16(self) -> Self {
+        Self(self.0.output_encoding())
+    }
+
+    /// The most memory that a file's text and its kept bytes can take.
+    pub(crate) fn most_memory_to_decode(self, bytes: &[u8], limits: &Limits) -> usize {
+        let worst_case = bytes.len().saturating_mul(MOST_TEXT_PER_BYTE + 1);
+        let is_plain = || {
+            self.or_marked(bytes).0.is_utf8()
+                && encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
+        };
+        if !limits.is_trifling(worst_case) && is_plain() { bytes.len() } else { worst_case }
+    }
+
+    /// A file's text, what was found on the way, and its bytes unless they are the text's own.
+    pub(super) fn decode_file(self, bytes: Cow<'_, [u8]>) -> (String, Decoding, Option<Vec<u8>>) {
+        let (encoding, mark_length) = self.or_marked(&bytes);
+        let mut decoding = Decoding {
+            encoding,
+            has_byte_order_mark: mark_length > 0,
+            has_undecodable_bytes: false,
+        };
+        let body = &bytes[mark_length..];
+        let text = match encoding.0.decode_without_bom_handling_and_without_replacement(body) {
+            Some(Cow::Borrowed(text)) if mark_length == 0 => return (text.into(), decoding, None),
+            Some(text) => text.into_owned(),
+            None => {
+                decoding.has_undecodable_bytes = true;
+                encoding.decode_with_marks(body)
+            }
+        };
+        (text, decoding, Some(bytes.into_owned()))
+    }
+
+    /// The encoding that a byte-order mark names, or else this one, and the length of the mark.
+    fn or_marked(self, bytes: &[u8]) -> (Self, usize) {
+        let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((self.0, 0));
+        (Self(encoding), mark_length)
+    }
+
+    /// The text of a file's name.
+    pub(crate) fn decode_name(self, bytes: &[u8]) -> Cow<'_, str> {
+        let encoding = self.without_utf16();
+        let sound = encoding.0.decode_without_bom_handling_and_without_replacement(bytes);
+        sound.unwrap_or_else(|| encoding.decode_with_marks(bytes).into())
+    }
+
+    fn decode_with_marks(self, bytes: &[u8]) -> String {
+        let (mut stream, mut text) = (Stream::new(self, bytes), String::with_capacity(bytes.len()));
+        while !stream.is_done() {
+            stream.advance(Stream::LONGEST_STEP, &mut text);
+        }
+        text.shrink_to_fit();
+        text
+    }
+
+    /// The bytes of `text`, in which byte marks give back the bytes that they stand for.
+    /// `None` if the encoding lacks one of its characters.
+    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(text.len());
+        let mut rest = text;
+        while let Some((before, marked, after)) = split_at_marks(rest) {
+            self.encode_plain(before, &mut bytes)?;
+            bytes.extend(marked.chars().filter_map(marked_byte));
+            rest = after;
+        }
+        self.encode_plain(rest, &mut bytes)?;
+        Some(bytes)
+    }
+
+    fn encode_plain(self, text: &str, bytes: &mut Vec<u8>) -> Option<()> {
+        // encoding_rs has no encoder for UTF-16.
+        if self.is_utf16() {
+            let to_bytes = if self.0 == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            bytes.extend(text.encode_utf16().flat_map(to_bytes));
+            return Some(());
+        }
+        let (encoded, _, lacks_character) = self.0.encode(text);
+        bytes.extend_from_slice(&encoded);
+        (!lacks_character).then_some(())
+    }
+}
+
+/// The first 240 selectors are in one block of Unicode, and the last 16 in another.
+const FIRST_MARK: u32 = 0xe0100;
+const FIRST_LATE_MARK: u32 = 0xfe00;
+const FIRST_LATE_BYTE: u8 = 0xf0;
+
+fn byte_mark(byte: u8) -> char {
+    let code_point = match byte.checked_sub(FIRST_LATE_BYTE) {
+        Some(late) => FIRST_LATE_MARK + u32::from(late),
+        None => FIRST_MARK + u32::from(byte),
+    };
+    char::from_u32(code_point).unwrap_or(REPLACEMENT)
+}
+
+/// The byte that a byte mark stands for.
+pub(crate) fn marked_byte(character: char) -> Option<u8> {
+    let code_point = u32::from(character);
+    match code_point {
+        FIRST_MARK..=0xe01ef => Some((code_point - FIRST_MARK) as u8),
+        FIRST_LATE_MARK..=0xfe0f => Some((code_point - FIRST_LATE_MARK) as u8 + FIRST_LATE_BYTE),
+        _ => None,
+    }
+}
+
+/// The text before the first U+FFFD that has byte marks, those marks, and the text after them.
+fn split_at_marks(text: &str) -> Option<(&str, &str, &str)> {
+    text.match_indices(REPLACEMENT).find_map(|(at, replacement)| {
+        let rest = &text[at + replacement.len()..];
+        let after = rest.trim_start_matches(|character| marked_byte(character).is_some());
+        let marks = &rest[..rest.len() - after.len()];
+        (!marks.is_empty()).then_some((&text[..at], marks, after))
+    })
+}
+
+/// `text` as it is shown, with a bare U+FFFD for bytes that could not be decoded.
+pub(crate) fn without_byte_marks(text: &str) -> Cow<'_, str> {
+    let (mut shown, mut rest) = (String::new(), text);
+    while let Some((before, _, after)) = split_at_marks(rest) {
+        shown.push_str(before);
+        shown.push(REPLACEMENT);
+        rest = after;
+    }
+    if shown.is_empty() { text.into() } else { (shown + rest).into() }
+}
+
+/// encoding_rs's streaming decoder, and how far it has come.
+struct Stream<'a> {
+    decoder: encoding_rs::Decoder,
+    bytes: &'a [u8],
+    position: usize,
+    buffer: [u8; 4 * Stream::LONGEST_STEP],
+}
+
+impl<'a> Stream<'a> {
+    const LONGEST_STEP: usize = 256;
+
+    fn new(encoding: Encoding, bytes: &'a [u8]) -> Self {
+        let decoder = encoding.0.new_decoder_without_bom_handling();
+        Self { decoder, bytes, position: 0, buffer: [0; 4 * Stream::LONGEST_STEP] }
+    }
+
+    fn is_done(&self) -> bool {
+        self.position == self.bytes.len()
+    }
+
+    /// Decodes up to `step` bytes, or as far as the end of the first undecodable ones.
+    fn advance(&mut self, step: usize, text: &mut String) {
+        let end = self.bytes.len().min(self.position + step);
+        let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(
+            &self.bytes[self.position..end],
+            &mut self.buffer,
+            end == self.bytes.len(),
+        );
+        self.position += read;
+        text.push_str(str::from_utf8(&self.buffer[..written]).unwrap_or_default());
+        if let DecoderResult::Malformed(length, read_ahead) = result {
+            if read_ahead > 0 {
+                // A new decoder reads those bytes again, so that their text gets its own place.
+                self.position -= usize::from(read_ahead);
+                self.decoder = self.decoder.encoding().new_decoder_without_bom_handling();
+            }
+            let malformed = &self.bytes[self.position.saturating_sub(length.into())..self.position];
+            text.push(REPLACEMENT);
+            text.extend(malformed.iter().copied().map(byte_mark));
+        }
+    }
+}
+
+/// Where each place in a text is in the bytes that it was decoded from.
+pub(super) struct ByteMap {
+    /// Ascending. From each on, the text and the bytes keep step as far as the next.
+    anchors: Vec<Anchor>,
+}
+
+#[derive(Clone, Copy)]
+struct Anchor {
+    text: usize,
+    byte: usize,
+}
+
+impl ByteMap {
+    pub(super) fn new(bytes: &[u8], encoding: Encoding) -> Self {
+        /// ISO-2022-JP's switch back to ASCII, which belongs with the character before it.
+        const BACK_TO_ASCII: &[u8] = b"\x1b(B";
+        let (_, mark_length) = encoding.or_marked(bytes);
+        let mut stream = Stream::new(encoding, &bytes[mark_length..]);
+        let mut last = Anchor { text: 0, byte: mark_length };
+        let (mut anchors, mut text_length, mut character) = (vec![last], 0, String::new());
+        while !stream.is_done() {
+            stream.advance(1, &mut character);
+            if character.is_empty() {
+                continue;
+            }
+            text_length += character.len();
+            character.clear();
+            let mut byte = mark_length + stream.position;
+            if encoding.0 == ISO_2022_JP && bytes[byte..].starts_with(BACK_TO_ASCII) {
+                byte += BACK_TO_ASCII.len();
+            }
+            if byte != last.byte + (text_length - last.text) {
+                last = Anchor { text: text_length, byte };
+                anchors.push(last);
+            }
+        }
+        Self { anchors }
+    }
+
+    pub(super) fn byte_offset(&self, text_offset: usize) -> usize {
+        let next = self.anchors.partition_point(|anchor| anchor.text <= text_offset);
+        let anchor = self.anchors[next - 1];
+        let in_step = anchor.byte + (text_offset - anchor.text);
+        // A place between U+FFFD and its marks must not pass the bytes that they stand for.
+        self.anchors.get(next).map_or(in_step, |next| in_step.min(next.byte))
+    }
+}

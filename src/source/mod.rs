@@ -1,0 +1,206 @@
+//! A file's text, the bytes that it came from, and places in it.
+
+mod content;
+mod edits;
+pub(crate) mod encoding;
+pub(crate) mod file_names;
+mod lines;
+mod span;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+pub use edits::{EditError, Edits};
+pub use encoding::Encoding;
+pub use span::Span;
+
+use encoding::ByteMap;
+use lines::LineIndex;
+
+/// The name and text of one script. Cloning is cheap.
+///
+/// ```
+/// use ogre_script::Source;
+///
+/// let source = Source::new("wall.material", "material Wall\r\n{\r\n}");
+/// let brace = source.span(15..16).unwrap();
+/// assert_eq!((brace.text(), brace.line(), brace.column()), ("{", 2, 1));
+/// ```
+#[derive(Clone)]
+pub struct Source(Arc<Contents>);
+
+struct Contents {
+    id: SourceId,
+    label: Label,
+    text: String,
+    decoding: Decoding,
+    /// `None` if the file's bytes are those of the text, as they are for plain UTF-8.
+    original: Option<Box<Original>>,
+    lines: LineIndex,
+}
+
+struct Original {
+    bytes: Vec<u8>,
+    map: OnceLock<ByteMap>,
+}
+
+/// Equal for clones of one source, and for no others. Nothing is ever sorted by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SourceId(u64);
+
+impl SourceId {
+    fn next() -> Self {
+        static COUNTER: AtomicU64 = AtomicU64::new(0);
+        Self(COUNTER.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Which file a source is. Unlike a [`SourceId`], it is the same each time that the file is read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Label {
+    pub(crate) name: Box<str>,
+    /// Tells apart the files of two loaders that are not on disk.
+    pub(crate) loader: usize,
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Label {
+    pub(crate) fn new(name: impl Into<Box<str>>, path: Option<PathBuf>) -> Self {
+        Self { name: name.into(), loader: 0, path }
+    }
+}
+
+/// What turning the bytes into text found.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Decoding {
+    /// The one that was named, unless a byte-order mark overrode it.
+    pub(crate) encoding: Encoding,
+    pub(crate) has_byte_order_mark: bool,
+    pub(crate) has_undecodable_bytes: bool,
+}
+
+impl Source {
+    /// A source from text. The name appears in diagnostics.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::of_text(Label::new(name.into(), None), text.into())
+    }
+
+    /// A source from a file's bytes. A byte-order mark overrides `encoding`.
+    ///
+    /// Bytes that cannot be decoded become U+FFFD, with an invisible variation selector after it
+    /// for each byte. So two names that differ only in such bytes are still two names.
+    pub fn decode(name: &str, bytes: &[u8], encoding: Encoding) -> Self {
+        Self::of_bytes(Label::new(name, None), bytes.into(), encoding)
+    }
+
+    pub(crate) fn of_text(label: Label, text: String) -> Self {
+        Self::assemble(label, text, Decoding::default(), None)
+    }
+
+    pub(crate) fn of_bytes(label: Label, bytes: Cow<'_, [u8]>, encoding: Encoding) -> Self {
+        let (text, decoding, original) = encoding.decode_file(bytes);
+        let original = original.map(|bytes| Box::new(Original { bytes, map: OnceLock::new() }));
+        Self::assemble(label, text, decoding, original)
+    }
+
+    fn assemble(
+        label: Label,
+        text: String,
+        decoding: Decoding,
+        original: Option<Box<Original>>,
+    ) -> Self {
+        let (id, lines) = (SourceId::next(), LineIndex::default());
+        Self(Arc::new(Contents { id, label, text, decoding, original, lines }))
+    }
+
+    /// The script's name, which for a loaded file is its path within the resource group.
+    pub fn name(&self) -> &str {
+        &self.0.label.name
+    }
+
+    /// Where the script is on disk, if it came from there.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.label.path.as_deref()
+    }
+
+    /// The whole text.
+    #[inline]
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The file's own bytes, with any byte-order mark.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0.original {
+            Some(original) => &original.bytes,
+            None => self.text().as_bytes(),
+        }
+    }
+
+    /// The span of a byte range, or `None` if the range is not a slice of the text.
+    pub fn span(&self, range: Range<usize>) -> Option<Span> {
+        self.text().get(range.clone())?;
+        Some(self.between(range.start.try_into().ok()?, range.end.try_into().ok()?))
+    }
+
+    /// The span of offsets that the parser produced.
+    pub(crate) fn between(&self, start: u32, end: u32) -> Span {
+        Span::new(self.clone(), start, end)
+    }
+
+    pub(crate) fn decoding(&self) -> Decoding {
+        self.0.decoding
+    }
+
+    pub(crate) fn id(&self) -> SourceId {
+        self.0.id
+    }
+
+    pub(crate) fn label(&self) -> &Label {
+        &self.0.label
+    }
+
+    /// The bytes of memory that it holds.
+    pub(crate) fn footprint(&self) -> usize {
+        let original = self.0.original.as_ref().map_or(0, |original| original.bytes.capacity());
+        size_of::<Contents>() + 2 * self.name().len() + self.0.text.capacity() + original
+    }
+
+    /// Where a place in the text is in the file's bytes.
+    fn byte_offset(&self, text_offset: usize) -> usize {
+        let Some(original) = &self.0.original else { return text_offset };
+        let build = || ByteMap::new(&original.bytes, self.decoding().encoding);
+        original.map.get_or_init(build).byte_offset(text_offset)
+    }
+}
+
+impl From<&str> for Source {
+    /// A source called `<text>`.
+    fn from(text: &str) -> Self {
+        Self::new("<text>", text)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
+
+/// The error of parsing an [`Encoding`] or a [`Dialect`](crate::Dialect).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected}, found {found:?}")]
+pub struct UnknownName {
+    found: String,
+    expected: &'static str,
+}
+
+impl UnknownName {
+    pub(crate) fn new(found: &str, expected: &'static str) -> Self {
+        Self { found: found.to_owned(), expected }
+    }
+}

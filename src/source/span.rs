@@ -1,0 +1,104 @@
+//! A stretch of a source.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::{Label, Source};
+
+/// A stretch of a [`Source`], which it keeps alive. It displays as `name:line:column`.
+#[derive(Clone)]
+pub struct Span {
+    source: Source,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(super) fn new(source: Source, start: u32, end: u32) -> Self {
+        Self { source, start, end }
+    }
+
+    /// A span that stands for a whole file whose text is not at hand.
+    pub(crate) fn of_file(name: &str, path: Option<PathBuf>) -> Self {
+        Self::of_label(Label::new(name, path))
+    }
+
+    pub(crate) fn of_label(label: Label) -> Self {
+        Source::of_text(label, String::new()).between(0, 0)
+    }
+
+    /// The source that the span lies in.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The byte range in the source's text.
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The range in the [file's own bytes](Source::bytes), whatever their encoding.
+    ///
+    /// ```
+    /// let source = ogre_script::Source::decode("a", b"// caf\xe9\npass", "latin1".parse()?);
+    /// let pass = source.span(9..13).unwrap();
+    /// assert_eq!((pass.text(), pass.byte_range()), ("pass", 8..12));
+    /// # Ok::<(), ogre_script::UnknownName>(())
+    /// ```
+    pub fn byte_range(&self) -> Range<usize> {
+        self.source.byte_offset(self.start as usize)..self.source.byte_offset(self.end as usize)
+    }
+
+    /// The text that the span covers.
+    pub fn text(&self) -> &str {
+        &self.source.text()[self.range()]
+    }
+
+    pub(crate) fn spans_lines(&self) -> bool {
+        self.text().contains(['\r', '\n'])
+    }
+
+    /// The line on which the span starts, from 1. CR, LF and CRLF each end a line.
+    pub fn line(&self) -> usize {
+        self.source.0.lines.line(self.source.text(), self.start as usize)
+    }
+
+    /// The column at which the span starts, in characters, from 1.
+    pub fn column(&self) -> usize {
+        let has_byte_marks = self.source.decoding().has_undecodable_bytes;
+        self.source.0.lines.column(self.source.text(), self.start as usize, has_byte_marks)
+    }
+
+    pub(crate) fn to_end_of_line(&self) -> Self {
+        let rest = &self.source.text().as_bytes()[self.end as usize..];
+        let length = memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
+        self.source.between(self.start, self.end + length as u32)
+    }
+
+    pub(crate) fn contains(&self, other: &Span) -> bool {
+        self.source.id() == other.source.id() && self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// Spans from two readings of one file can be equal. Those of two files with one name cannot.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, others) = (&self.source, &other.source);
+        self.range() == other.range() && (own.id() == others.id() || own.label() == others.label())
+    }
+}
+
+impl Eq for Span {}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.source.name(), self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Span({self})")
+    }
+}
