@@ -3,9 +3,9 @@
 use super::globals::Globals;
 use super::{Extensions, Keyword, Script};
 use crate::Dialect;
-use crate::class::{Class, ProgramSlot, ProgramType};
+use crate::class::Class;
 use crate::syntax::tree::{RawToken, Statement, Storage};
-use crate::syntax::{NodeKind, TokenKind};
+use crate::syntax::{Grammar, NodeKind, TokenKind};
 
 pub(super) const ABSTRACT: u8 = 1;
 pub(super) const NAMED: u8 = 1 << 1;
@@ -14,7 +14,7 @@ pub(super) const CLASSLESS: u8 = 1 << 2;
 pub(super) const SETS_VARIABLES: u8 = 1 << 3;
 /// This and the next hold for an object if they hold for anything in it.
 pub(super) const INHERITS: u8 = 1 << 4;
-pub(super) const IRREGULAR: u8 = 1 << 5;
+pub(super) const NEEDS_EXPANDING: u8 = 1 << 5;
 /// The header goes on after the name.
 pub(super) const LONG_HEADER: u8 = 1 << 6;
 
@@ -28,7 +28,7 @@ pub(super) struct Facts {
 pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32> {
     let tree = script.tree.storage();
     let bytes = tree.source.text().as_bytes();
-    let classless = classless_class(tree.source.name());
+    let classless = classless_class(tree.source.name(), script.dialect);
     let mut indexer = Indexer {
         tree,
         dialect: script.dialect,
@@ -41,7 +41,7 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
     for (statement, index) in tree.statements.iter().zip(0..) {
         let is_top_level = tree.statements.get(statement.parent as usize).is_none();
         let is_plain_property = statement.kind == NodeKind::Property
-            && !(is_top_level || statement.irregular)
+            && !(is_top_level || statement.has_special_tokens)
             && statement.header_end - statement.first_token > 1;
         if is_plain_property && !may_have_conflict {
             continue;
@@ -53,7 +53,11 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
                 !is_plain_property || header.first().is_some_and(starts_with(b'<'))
             }
             NodeKind::Object => {
-                let facts = indexer.object(index, statement, header);
+                let facts = match tree.grammar {
+                    Grammar::Script => indexer.object(statement, header),
+                    _ => line_object(tree, header),
+                };
+                indexer.facts[index as usize] = facts;
                 facts.class == Class::Other
                     || facts.flags & CLASSLESS != 0
                     || header[1..].iter().any(starts_with(b':'))
@@ -72,14 +76,14 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         }
         // A nested import is a property with two of its three operands as values.
         let is_import = statement.kind == NodeKind::Import;
-        if is_top_level && is_import {
+        if is_import && (is_top_level || tree.grammar.reads_lines()) {
             script.imports.push(index);
         }
         script.has_nodes |= matches!(statement.kind, NodeKind::Property | NodeKind::Object);
-        if statement.irregular || is_import {
+        if statement.has_special_tokens || is_import {
             script.needs_resolving = true;
             if matches!(statement.kind, NodeKind::Property | NodeKind::Object) || is_import {
-                indexer.mark_irregular(index, statement, header);
+                indexer.mark_with_ancestors(index, statement, header);
             }
         }
     }
@@ -91,11 +95,26 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
 }
 
 /// What a top-level object of no known class is, going by the file's extension.
-fn classless_class(file: &str) -> Option<Class> {
+fn classless_class(file: &str, dialect: Dialect) -> Option<Class> {
+    if !dialect.compiles_fonts_and_overlays() {
+        return None;
+    }
     match file.rsplit_once('.')?.1 {
         "fontdef" => Some(Class::Font),
         "overlay" => Some(Class::Overlay),
         _ => None,
+    }
+}
+
+/// An object of one of the line grammars, whose headers have few forms.
+fn line_object(tree: &Storage, header: &[RawToken]) -> Facts {
+    let own_class = if tree.grammar == Grammar::FontLines { Class::Font } else { Class::Overlay };
+    match header {
+        [_name] => Facts { class: own_class, flags: CLASSLESS },
+        [word, _name] if tree.text(word).eq_ignore_ascii_case(own_class.word()) => {
+            Facts { class: own_class, flags: NAMED }
+        }
+        _ => Facts { class: Class::OldElement, flags: NAMED | LONG_HEADER },
     }
 }
 
@@ -108,7 +127,7 @@ struct Indexer<'a> {
 }
 
 impl Indexer<'_> {
-    fn object(&mut self, index: u32, statement: &Statement, header: &[RawToken]) -> Facts {
+    fn object(&self, statement: &Statement, header: &[RawToken]) -> Facts {
         let first = self.tree.text(&header[0]);
         let (mut flags, header, word) = match (first, header) {
             ("abstract", [_, rest @ ..]) => {
@@ -139,8 +158,7 @@ impl Indexer<'_> {
         if header.len() > 1 + usize::from(is_named) {
             flags |= LONG_HEADER;
         }
-        self.facts[index as usize] = Facts { class, flags };
-        self.facts[index as usize]
+        Facts { class, flags }
     }
 
     fn class_word(&self, object: &Statement) -> Option<&str> {
@@ -153,18 +171,7 @@ impl Indexer<'_> {
     }
 
     fn in_dialect(&self, class: Class) -> Class {
-        let exists = match class {
-            Class::Font | Class::Overlay | Class::OverlayElement | Class::OldElement => {
-                self.dialect.compiles_fonts_and_overlays() || self.classless.is_some()
-            }
-            Class::Sampler
-            | Class::Program(ProgramType::Mesh | ProgramType::Task)
-            | Class::ProgramRef(ProgramSlot::Mesh | ProgramSlot::Task) => {
-                Keyword::is_known(class.word(), self.dialect)
-            }
-            _ => true,
-        };
-        if exists { class } else { Class::Other }
+        if class.dialects().contains(self.dialect) { class } else { Class::Other }
     }
 
     /// Whether the word after the class is a type rather than a name, as in `emitter Box`.
@@ -176,14 +183,14 @@ impl Indexer<'_> {
             .any(|ancestor| homes.contains(&ancestor.class))
     }
 
-    fn mark_irregular(&mut self, mut index: u32, statement: &Statement, header: &[RawToken]) {
+    fn mark_with_ancestors(&mut self, mut index: u32, statement: &Statement, header: &[RawToken]) {
         let has = |kind| header.iter().any(|token| token.kind == kind);
         let flags = match statement.kind {
             NodeKind::Object => {
                 (if has(TokenKind::Colon) { INHERITS } else { 0 })
-                    | (if has(TokenKind::Variable) { IRREGULAR } else { 0 })
+                    | (if has(TokenKind::Variable) { NEEDS_EXPANDING } else { 0 })
             }
-            _ => IRREGULAR,
+            _ => NEEDS_EXPANDING,
         };
         while let Some(facts) =
             self.facts.get_mut(index as usize).filter(|facts| facts.flags & flags != flags)

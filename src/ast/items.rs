@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Keyword, Object, Script};
 use crate::Span;
 use crate::syntax::tree::{RawToken, Siblings, Statement};
-use crate::syntax::{NodeKind, TokenKind};
+use crate::syntax::{Grammar, NodeKind, TokenKind};
 
 /// Long text counts towards the growth limit too, since the model copies it.
 pub(super) fn size(statements: usize, bytes: usize) -> usize {
@@ -30,13 +30,15 @@ pub enum Item<'a> {
 pub(crate) struct Items<'a> {
     script: &'a Script,
     siblings: Siblings<'a>,
-    top_level: bool,
+    /// In a block, the script compiler takes an import for a property.
+    has_imports: bool,
 }
 
 impl<'a> Items<'a> {
     #[inline]
     pub(super) fn new(script: &'a Script, parent: Option<u32>) -> Self {
-        Self { script, siblings: script.storage().children(parent), top_level: parent.is_none() }
+        let has_imports = parent.is_none() || script.grammar().reads_lines();
+        Self { script, siblings: script.storage().children(parent), has_imports }
     }
 }
 
@@ -50,7 +52,7 @@ impl<'a> Iterator for Items<'a> {
             let (index, statement) = self.siblings.next()?;
             return Some(match statement.kind {
                 NodeKind::Object => Item::Object(Object { script, index }),
-                NodeKind::Import if self.top_level => Item::Import(Import { script, statement }),
+                NodeKind::Import if self.has_imports => Item::Import(Import { script, statement }),
                 NodeKind::Property | NodeKind::Import => {
                     Item::Property(Property { script, statement })
                 }
@@ -128,6 +130,11 @@ pub struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
+    /// The grammar of the importing script, which is also the one that the file is read with.
+    pub(crate) fn grammar(self) -> Grammar {
+        self.script.grammar()
+    }
+
     /// The name of the object to import, or `*`.
     pub fn target(self) -> Atom<'a> {
         Atom { script: self.script, token: &self.script.storage().header(self.statement)[1] }
@@ -210,7 +217,7 @@ impl<'a> Property<'a> {
         })
     }
 
-    /// Every token after the first: the values, if the property is regular.
+    /// Every token after the first: the values, unless the property needs expanding.
     #[inline]
     pub(crate) fn plain_values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
         atoms(self.script, &self.script.storage().header(self.statement)[1..])
@@ -225,13 +232,17 @@ impl<'a> Property<'a> {
     }
 
     /// Whether the values are other than the tokens after the name, or may be.
-    pub(crate) fn is_irregular(self) -> bool {
-        self.statement.irregular || self.statement.kind == NodeKind::Import
+    pub(crate) fn needs_expanding(self) -> bool {
+        self.statement.has_special_tokens || self.statement.kind == NodeKind::Import
     }
 
     /// The whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
+    }
+
+    pub(crate) fn grammar(self) -> Grammar {
+        self.script.grammar()
     }
 
     #[cfg(feature = "json")]

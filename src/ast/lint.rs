@@ -4,7 +4,7 @@ use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code, suggest};
 use crate::syntax::tree::Statement;
-use crate::syntax::{self, NodeKind, TokenKind};
+use crate::syntax::{self, Grammar, NodeKind, TokenKind};
 use crate::{Source, Span};
 
 pub(super) fn check(
@@ -19,6 +19,7 @@ pub(super) fn check(
     for &index in suspects {
         let statement = &statements[index as usize];
         match statement.kind {
+            NodeKind::Object if script.grammar().reads_lines() => {}
             NodeKind::Object => {
                 let object = Object { script, index };
                 class(object, extensions, sink);
@@ -58,14 +59,12 @@ fn foreign_format(source: &Source, sink: &mut Sink) {
 fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     let (word, dialect) = (object.class(), object.script.dialect);
     if object.is_classless() {
-        if dialect.compiles_fonts_and_overlays() {
-            let class = object.class_id().word();
-            sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
-                draft
-                    .says(format!("the {class} {} lacks its class word", Quoted(word)))
-                    .with_help(format!("write `{class} {word}`"))
-            });
-        }
+        let class = object.class_id().word();
+        sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
+            draft
+                .says(format!("the {class} {} lacks its class word", Quoted(word)))
+                .with_help(format!("write `{class} {word}`"))
+        });
     } else if object.is_abstract() && (word.is_empty() || word == ":") {
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
             draft
@@ -185,7 +184,6 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
 }
 
 fn nested_property(property: Property<'_>, sink: &mut Sink) {
-    let name = property.name().text();
     let bytes = property.script.source().text().as_bytes();
     let runs_on = |value: &Atom<'_>| {
         value.kind() == TokenKind::Quote && syntax::is_runaway(bytes, value.token.range())
@@ -198,22 +196,23 @@ fn nested_property(property: Property<'_>, sink: &mut Sink) {
             colon_in_property(property, colon.span(), sink);
         }
     } else if property.plain_values().len() == 0 {
-        sink.report(
-            code::MISSING_VALUE.error_if(property.script.dialect.rejects_bare_property()),
-            property.span(),
-            |draft| {
-                draft.says(format!("{} has no value", Quoted(name))).with_help(
-                    match Class::of(name) {
-                        Class::Other if name == ";" => "remove the semicolon",
-                        Class::Other => {
-                            "a property's values go on its line; a comment starts with `//`"
-                        }
-                        _ => "an object needs a block: add `{ }`",
-                    },
-                )
-            },
-        );
+        bare_property(property, sink);
     }
+}
+
+fn bare_property(property: Property<'_>, sink: &mut Sink) {
+    let name = property.name().text();
+    // 1.10's parser of overlays reads past the end of such a line, and can crash.
+    let is_error = property.script.dialect.rejects_bare_property()
+        || property.grammar() == Grammar::OverlayLines;
+    sink.report(code::MISSING_VALUE.error_if(is_error), property.span(), |draft| {
+        let help = match Class::of(name) {
+            Class::Other if name == ";" => "remove the semicolon",
+            Class::Other => "a property's values go on its line; a comment starts with `//`",
+            _ => "an object needs a block: add `{ }`",
+        };
+        draft.says(format!("{} has no value", Quoted(name))).with_help(help)
+    });
 }
 
 fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {

@@ -17,7 +17,7 @@
 mod globals;
 mod index;
 mod items;
-mod keyword;
+pub(crate) mod keyword;
 mod lint;
 mod object;
 
@@ -31,8 +31,8 @@ pub(crate) use object::ObjectId;
 
 use crate::class::Class;
 use crate::diagnostic::Sink;
-use crate::syntax::SyntaxTree;
 use crate::syntax::tree::Storage;
+use crate::syntax::{Grammar, SyntaxTree};
 use crate::{Diagnostic, Dialect, Limits, Source};
 use globals::Globals;
 use index::Facts;
@@ -54,7 +54,7 @@ pub struct Script {
     needs_resolving: bool,
     /// Whether there is any object or property.
     has_nodes: bool,
-    /// The indices of the top-level `import` statements.
+    /// The indices of the statements that import a file.
     imports: Vec<u32>,
     globals: Globals,
     diagnostics: Vec<Diagnostic>,
@@ -98,6 +98,11 @@ impl Script {
     /// The top-level statements, in order.
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
         self.top_level()
+    }
+
+    #[inline]
+    pub(crate) fn grammar(&self) -> Grammar {
+        self.storage().grammar
     }
 
     pub(crate) fn top_level(&self) -> Items<'_> {
@@ -147,7 +152,7 @@ impl Script {
 
     /// The top-level objects that are good for nothing but to be inherited from.
     pub(crate) fn templates(&self) -> impl Iterator<Item = Object<'_>> {
-        self.objects().filter(|object| object.is_abstract() || object.class_id().home().is_some())
+        self.objects().filter(|object| object.is_abstract() || object.class_id().is_nested())
     }
 
     /// The faults that need no other file to find, before consequences are folded into causes.

@@ -1,12 +1,14 @@
 //! The view of an object.
 
-use super::index::{ABSTRACT, CLASSLESS, INHERITS, IRREGULAR, LONG_HEADER, NAMED, SETS_VARIABLES};
+use super::index::{
+    ABSTRACT, CLASSLESS, INHERITS, LONG_HEADER, NAMED, NEEDS_EXPANDING, SETS_VARIABLES,
+};
 use super::items::{Assignment, Atom, Item, Items, atoms, header_span, size};
 use super::{Keyword, Script};
 use crate::class::Class;
 use crate::source::SourceId;
-use crate::syntax::TokenKind;
 use crate::syntax::tree::{RawToken, Statement};
+use crate::syntax::{Grammar, TokenKind};
 use crate::{Source, Span};
 
 /// Equal for views of one object, even from two parses of its source, and for no others.
@@ -126,6 +128,10 @@ impl<'a> Object<'a> {
         header_span(self.script, self.statement())
     }
 
+    pub(crate) fn grammar(self) -> Grammar {
+        self.script.grammar()
+    }
+
     pub(crate) fn source(self) -> &'a Source {
         self.script.source()
     }
@@ -169,8 +175,8 @@ impl<'a> Object<'a> {
     }
 
     /// Whether the header, or anything inside, has values to expand.
-    pub(crate) fn is_irregular(self) -> bool {
-        self.has(IRREGULAR)
+    pub(crate) fn needs_expanding(self) -> bool {
+        self.has(NEEDS_EXPANDING)
     }
 
     pub(crate) fn size(self) -> usize {

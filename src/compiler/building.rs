@@ -94,7 +94,7 @@ impl<'s> Stage<'s> for Built {
 impl Built {
     pub(super) fn new(options: &Options, budget: &Budget) -> Self {
         Self {
-            registry: Registry::new(&options.limits),
+            registry: Registry::new(options.dialect, &options.limits),
             scripts: Vec::new(),
             custom: Vec::new(),
             untyped: Vec::new(),
@@ -168,7 +168,7 @@ fn report_strays(unused: &[Template], sink: &mut Sink) {
     for template in unused {
         let Some(class) = template.nested_class else { continue };
         sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
-            let (word, home) = (Quoted(class.word()), class.home().unwrap_or_default());
+            let (word, home) = (Quoted(class.word()), class.home());
             draft
                 .says(format!(
                     "OGRE ignores a {word} at the top level, and nothing inherits from this one"

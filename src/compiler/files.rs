@@ -15,6 +15,7 @@ use crate::memory::{Budget, Meter, OutOfMemory};
 use crate::model::ResourceKind;
 use crate::resolve::{self, Arena};
 use crate::source::SourceId;
+use crate::syntax::Grammar;
 use crate::{Diagnostic, Source, Span, syntax};
 
 pub(super) type Loaded<'f> = Result<&'f Script, Diagnostic>;
@@ -44,8 +45,10 @@ pub(super) struct Files<'c, 'f> {
     arena: &'f Arena,
     listed: Vec<Cells<'f>>,
     unlisted: Mutex<HashMap<FileId, Loaded<'f>>>,
+    /// Imported files that are read with another grammar than their names ask for.
+    in_other_grammar: Mutex<HashMap<(FileId, Grammar), Loaded<'f>>>,
     /// By the name that the listeners were asked for.
-    from_listeners: Mutex<HashMap<String, &'f Script>>,
+    from_listeners: Mutex<HashMap<(String, Grammar), &'f Script>>,
     /// Only those that are not the default.
     origins: Mutex<HashMap<SourceId, Origin>>,
     file_names: OnceLock<NameIndex>,
@@ -69,6 +72,7 @@ impl<'c, 'f> Files<'c, 'f> {
             arena,
             listed: catalogue.files().map(|_| Cells::default()).collect(),
             unlisted: Mutex::default(),
+            in_other_grammar: Mutex::default(),
             from_listeners: Mutex::default(),
             origins: Mutex::default(),
             file_names: OnceLock::new(),
@@ -82,6 +86,23 @@ impl<'c, 'f> Files<'c, 'f> {
             Some(index) => self.listed[index].script.get_or_init(load).clone(),
             None => lock(&self.unlisted).entry(file.id()).or_insert_with(load).clone(),
         }
+    }
+
+    fn load_as(&self, file: File<'_>, grammar: Grammar) -> Loaded<'f> {
+        if grammar == self.grammar_of(file) {
+            return self.load(file);
+        }
+        let load = || {
+            // The file is read anew, since two trees must not share a source's id.
+            let (script, meter) = self.parse_source(file, self.read(file)?, grammar)?;
+            meter.keep();
+            Ok(self.arena.keep(Arc::new(script)))
+        };
+        lock(&self.in_other_grammar).entry((file.id(), grammar)).or_insert_with(load).clone()
+    }
+
+    fn grammar_of(&self, file: File<'_>) -> Grammar {
+        Grammar::of(&file.entry.path, self.compiler.options.dialect)
     }
 
     /// The script, kept only in `slot` if nothing is likely to need it again. Freeing each tree
@@ -135,7 +156,15 @@ impl<'c, 'f> Files<'c, 'f> {
     }
 
     fn parse(&self, file: File<'_>) -> Result<(Script, Meter), Diagnostic> {
-        let source = self.source(file)?;
+        self.parse_source(file, self.source(file)?, self.grammar_of(file))
+    }
+
+    fn parse_source(
+        &self,
+        file: File<'_>,
+        source: Source,
+        grammar: Grammar,
+    ) -> Result<(Script, Meter), Diagnostic> {
         if file.entry.is_named
             && let Some(format) = source.foreign_format()
         {
@@ -146,7 +175,7 @@ impl<'c, 'f> Files<'c, 'f> {
         meter
             .charge(syntax::most_memory_for(source.text(), &self.compiler.options.limits))
             .map_err(refuse)?;
-        let script = self.compiler.parse(source);
+        let script = self.compiler.parse_with(source, grammar);
         let has_other_extension = || script_rank(&file.entry.path, true).is_none();
         if file.entry.is_named && has_other_extension() && self.is_other_text(&script) {
             return Err(self.not_a_script(file, "text of another kind"));
@@ -195,17 +224,19 @@ impl<'c, 'f> Files<'c, 'f> {
         lock(&self.origins).get(&source.id()).copied().unwrap_or_default()
     }
 
-    fn ask_listeners(&self, name: &str, span: &Span) -> Option<&'f Script> {
+    fn ask_listeners(&self, name: &str, span: &Span, grammar: Grammar) -> Option<&'f Script> {
         let listeners = &self.compiler.options.extensions.listeners;
         listeners.first()?;
         let mut known = lock(&self.from_listeners);
-        if let Some(script) = known.get(name) {
+        let key = (name.to_owned(), grammar);
+        if let Some(script) = known.get(&key) {
             return Some(script);
         }
         let request = ResourceName { kind: ResourceKind::Script, name, span };
         let text = listeners.iter().find_map(|listener| listener.import(&request))?;
-        let script = self.arena.keep(Arc::new(self.compiler.parse(Source::new(name, text))));
-        known.insert(name.to_owned(), script);
+        let script = self.compiler.parse_with(Source::new(name, text), grammar);
+        let script = self.arena.keep(Arc::new(script));
+        known.insert(key, script);
         Some(script)
     }
 }
@@ -249,13 +280,13 @@ impl Files<'_, '_> {
 impl<'f> resolve::Files<'f> for Files<'_, 'f> {
     fn import(&self, import: Import<'_>, sink: &mut Sink) -> Option<&'f Script> {
         let (name, span) = (import.file().text(), import.file().span());
-        if let Some(script) = self.ask_listeners(name, &span) {
+        if let Some(script) = self.ask_listeners(name, &span, import.grammar()) {
             return Some(script);
         }
         let found = self.catalogue.find(name, self.origin(span.source()).home)?;
         sink.extend(found.portability(name, &span));
         sink.extend(found.ambiguity(name, &span));
-        self.load(found.file).map_err(|error| sink.push(error)).ok()
+        self.load_as(found.file, import.grammar()).map_err(|error| sink.push(error)).ok()
     }
 
     fn suggest(&self, name: &str) -> String {

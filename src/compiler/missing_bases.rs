@@ -5,7 +5,6 @@ use foldhash::{HashMap, HashSet};
 use super::Options;
 use super::files::Files;
 use crate::ast::Script;
-use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code};
 use crate::loader::{File, script_rank};
 use crate::model::Definition;
@@ -83,7 +82,7 @@ fn find<'c>(
         };
         for object in script.objects() {
             // An element's translator finds a template in any file, with no import.
-            let is_element = matches!(object.class_id(), Class::OverlayElement | Class::OldElement);
+            let is_element = object.class_id().is_overlay_element();
             if let Some(name) = object.name()
                 && names.contains(name)
                 && (object.is_abstract() || !is_element)
@@ -99,6 +98,7 @@ fn find<'c>(
 
 /// Parses a script without telling the listeners, since it is no part of the compilation.
 fn parse_unheard(source: Source, options: &Options) -> Script {
-    let tree = syntax::parse_with(source, options.dialect, &options.limits);
+    let tree =
+        syntax::parse_with(source, syntax::Grammar::Script, options.dialect, &options.limits);
     Script::new(tree, options.dialect, &options.limits, &Extensions::default())
 }

@@ -25,7 +25,7 @@ use crate::ast::Script;
 use crate::diagnostic::{Levels, Sink};
 use crate::loader::{self, Catalogue, FileId, FileRules, Mounted, OpenError};
 use crate::resolve::Resolved;
-use crate::syntax::{self, SyntaxTree};
+use crate::syntax::{self, Grammar, SyntaxTree};
 use crate::translate::Extensions;
 use crate::{Diagnostic, Dialect, Encoding, Limits, Source};
 
@@ -140,8 +140,18 @@ impl Compiler {
     }
 
     /// Parses one script, and gives its abstract tree. [`Script::syntax`] is the concrete one.
+    ///
+    /// In the dialect 1.10, a source whose name ends in `.fontdef` or `.overlay` is read line by
+    /// line, as that version reads it.
     pub fn parse(&self, source: impl Into<Source>) -> Script {
-        self.convert(syntax::parse_with(source.into(), self.options.dialect, &self.options.limits))
+        let source = source.into();
+        let grammar = Grammar::of(source.name(), self.options.dialect);
+        self.parse_with(source, grammar)
+    }
+
+    fn parse_with(&self, source: Source, grammar: Grammar) -> Script {
+        let Options { dialect, limits, .. } = &self.options;
+        self.convert(syntax::parse_with(source, grammar, *dialect, limits))
     }
 
     fn convert(&self, tree: SyntaxTree) -> Script {

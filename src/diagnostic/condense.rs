@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::sink::place;
 use super::{Diagnostic, Severity, code};
 use crate::Span;
 use crate::source::SourceId;
@@ -61,7 +60,7 @@ pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<D
     let (mut firsts, mut repeats) = (HashMap::default(), Vec::new());
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         if let Some(cause) = diagnostic.cause() {
-            let fault = (place(cause), diagnostic.code(), diagnostic.message());
+            let fault = (cause.start_point(), diagnostic.code(), diagnostic.message());
             let first = *firsts.entry(fault).or_insert(index);
             repeats.extend((first != index).then_some((index, first)));
         }

@@ -5,28 +5,21 @@ use foldhash::HashMap;
 use super::code::Code;
 use super::condense::{absorb, cut_floods, fold_consequences, merge_uses_of_one_value};
 use super::{Diagnostic, Levels};
-use crate::source::SourceId;
+use crate::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
-
-/// A source's id and an offset in it.
-type Place = (SourceId, u32);
 
 /// What makes two reports the same fault.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     code: &'static str,
-    at: Place,
-    cause: Option<Place>,
+    at: Point,
+    cause: Option<Point>,
 }
 
 impl Key {
     fn new(code: &'static str, span: &Span, cause: Option<&Span>) -> Self {
-        Self { code, at: place(span), cause: cause.map(place) }
+        Self { code, at: span.start_point(), cause: cause.map(Span::start_point) }
     }
-}
-
-pub(super) fn place(span: &Span) -> Place {
-    (span.source().id(), span.start)
 }
 
 pub(crate) struct Sink {
@@ -97,7 +90,7 @@ impl Sink {
     }
 
     fn insert(&mut self, key: Key, diagnostic: Diagnostic) {
-        *self.counts.entry((key.at.0, key.code)).or_default() += 1;
+        *self.counts.entry((key.at.source, key.code)).or_default() += 1;
         self.footprint += diagnostic.footprint();
         self.seen.insert(key, self.diagnostics.len());
         self.diagnostics.push(diagnostic);

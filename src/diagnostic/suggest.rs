@@ -1,5 +1,5 @@
 //! "Did you mean" for misspelt words. Every candidate is compared, so a project's own names go
-//! through a [`NameIndex`](super::names::NameIndex) first.
+//! through a `NameIndex` first.
 
 use super::Quoted;
 

@@ -1,11 +1,10 @@
 //! The values of one statement, as a row's function reads them.
 
-use super::field::{Field, Link};
-use super::parameter::{Naming, Parameter};
+use super::naming::{Link, Naming};
 use super::shape::Shape;
 use crate::Dialect;
 use crate::diagnostic::code::{self, Code};
-use crate::diagnostic::{Quoted, suggest};
+use crate::dialect::Dialects;
 use crate::limits::LONGEST_LIST;
 
 /// Why a row gave up. The fault has been reported.
@@ -42,35 +41,29 @@ pub(crate) trait Host {
 }
 
 pub struct Args<'a> {
-    keyword: &'static str,
-    words: &'a [&'a str],
-    next: usize,
+    pub(super) keyword: &'static str,
+    pub(super) words: &'a [&'a str],
+    pub(super) next: usize,
     /// `None` in `set`, which has no quirks and takes every dialect's words.
     dialect: Option<Dialect>,
-    loose: bool,
+    pub(super) loose: bool,
     naming: Option<Naming>,
     has_misread: bool,
-    host: &'a mut dyn Host,
+    pub(super) host: &'a mut dyn Host,
 }
 
 impl<'a> Args<'a> {
     #[inline]
-    pub(crate) fn new<T>(
-        row: &Parameter<T>,
+    pub(super) fn new(
+        keyword: &'static str,
+        is_loose: bool,
+        naming: Option<Naming>,
         words: &'a [&'a str],
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Self {
-        Self {
-            keyword: row.name(),
-            words,
-            next: 0,
-            dialect,
-            loose: row.loose && dialect.is_some(),
-            naming: row.naming,
-            has_misread: false,
-            host,
-        }
+        let loose = is_loose && dialect.is_some();
+        Self { keyword, words, next: 0, dialect, loose, naming, has_misread: false, host }
     }
 
     /// The same statement with other words, for when OGRE joins and splits them again.
@@ -108,9 +101,9 @@ impl<'a> Args<'a> {
         self.dialect.is_none_or(Dialect::checks_arguments_strictly)
     }
 
-    /// Whether something that only one dialect has is allowed.
-    pub(crate) fn allows(&self, only: Dialect) -> bool {
-        self.dialect.is_none_or(|dialect| dialect == only)
+    /// Whether a word that only some dialects have is allowed.
+    pub(crate) fn allows(&self, dialects: Dialects) -> bool {
+        self.dialect.is_none_or(|dialect| dialects.contains(dialect))
     }
 
     #[inline]
@@ -165,16 +158,6 @@ impl<'a> Args<'a> {
         Ok(word)
     }
 
-    #[inline]
-    pub(crate) fn next<F: Field>(&mut self) -> Step<F> {
-        F::take(self)
-    }
-
-    #[inline]
-    pub(crate) fn optional<F: Field>(&mut self) -> Step<Option<F>> {
-        if self.peek().is_some() { self.next().map(Some) } else { Ok(None) }
-    }
-
     /// The one of `values` that the next word names.
     pub(crate) fn named<V: Copy>(
         &mut self,
@@ -187,35 +170,6 @@ impl<'a> Args<'a> {
             .zip(values)
             .find_map(|(name, value)| (*name == word).then_some(*value))
             .ok_or_else(|| self.invalid(&Shape::Words(names)))
-    }
-
-    /// The next value, or in a dialect that carries on after a bad one, `substitute`.
-    pub(crate) fn next_or<F: Field>(&mut self, substitute: F) -> Step<F> {
-        self.next().or_else(|stop| {
-            if self.has(Dialect::substitutes_bad_words) { Ok(substitute) } else { Err(stop) }
-        })
-    }
-
-    /// Reads the whole statement into `field`.
-    #[inline]
-    pub(crate) fn assign<F: Field>(&mut self, field: &mut F) -> Step {
-        *field = self.whole()?;
-        Ok(())
-    }
-
-    /// Like [`Self::assign`], where OGRE takes anything that it does not know for `otherwise`.
-    pub(crate) fn assign_or<F: Field>(&mut self, field: &mut F, otherwise: F) -> Step {
-        *field = self.whole().unwrap_or(otherwise);
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn whole<F: Field>(&mut self) -> Step<F> {
-        if self.loose {
-            return F::convert(self);
-        }
-        self.at_most(const { F::SHAPE.most() })?;
-        self.next()
     }
 
     #[inline]
@@ -267,7 +221,7 @@ impl<'a> Args<'a> {
     /// The next value as a reference to the kind of resource that the row names.
     #[inline]
     pub(crate) fn link(&mut self) -> Step<Link> {
-        let name = self.word(&Link::SHAPE)?;
+        let name = self.word(&Shape::NAME)?;
         Ok(self.link_to(self.next - 1, name))
     }
 
@@ -287,121 +241,6 @@ impl<'a> Args<'a> {
         } else {
             Err(Stop::Property)
         }
-    }
-}
-
-/// Reporting.
-impl Args<'_> {
-    /// In a loose row, OGRE says nothing, so this is only a warning.
-    #[cold]
-    pub(crate) fn error(
-        &mut self,
-        code: Code,
-        at: Option<usize>,
-        describe: &dyn Fn() -> Description,
-    ) -> Stop {
-        self.host.report(if self.loose { code::IGNORED_VALUE } else { code }, at, describe);
-        Stop::Property
-    }
-
-    #[cold]
-    pub(crate) fn missing(&mut self, expected: &Shape) -> Stop {
-        let keyword = self.keyword;
-        self.error(code::MISSING_VALUE, None, &|| {
-            (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
-        })
-    }
-
-    #[cold]
-    fn too_many(&mut self, most: usize) -> Stop {
-        let (keyword, found, surplus) = (self.keyword, self.len(), self.words[most]);
-        self.error(code::TOO_MANY_VALUES, Some(most), &|| {
-            let values =
-                if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
-            (
-                format!("`{keyword}` takes {values}, not {found}"),
-                advice_on_punctuation(surplus).map(String::from),
-            )
-        })
-    }
-
-    /// Reports the value that was taken last.
-    #[cold]
-    pub(crate) fn invalid(&mut self, expected: &Shape) -> Stop {
-        self.reject(code::INVALID_VALUE, expected)
-    }
-
-    /// Like [`Self::invalid`], for a value that 1.10 passes over in silence.
-    pub(crate) fn invalid_if_strict(&mut self, expected: &Shape) {
-        self.reject(code::INVALID_VALUE.error_if(self.is_strict()), expected);
-    }
-
-    /// Like [`Self::invalid`], for a value that every dialect passes over in silence.
-    pub(crate) fn unread(&mut self, expected: &Shape) {
-        self.reject(code::IGNORED_VALUE, expected);
-    }
-
-    fn reject(&mut self, code: Code, expected: &Shape) -> Stop {
-        let index = self.next - 1;
-        let (word, loose) = (self.words[index], self.loose);
-        self.error(code, Some(index), &|| {
-            let help = advice_on_punctuation(word)
-                .map(String::from)
-                .or_else(|| suggest::did_you_mean(word, expected.words()));
-            let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
-            (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
-        })
-    }
-
-    #[cold]
-    pub(crate) fn warn(
-        &mut self,
-        code: Code,
-        at: Option<usize>,
-        describe: &dyn Fn() -> (String, String),
-    ) {
-        self.host.report(code, at, &|| {
-            let (message, help) = describe();
-            (message, Some(help))
-        });
-    }
-
-    /// Warns about the values that have not been taken, if there are any.
-    #[inline]
-    pub(crate) fn ignore_rest(&mut self) {
-        if let Some(first) = self.peek() {
-            let describe = || {
-                (
-                    format!("OGRE ignores {} and any values after it", Quoted(first)),
-                    advice_on_punctuation(first).map(String::from),
-                )
-            };
-            self.host.report(code::IGNORED_VALUE, Some(self.next), &describe);
-        }
-    }
-
-    /// Warns about a form that 14 has deprecated. `set` takes such forms.
-    pub(crate) fn deprecate(
-        &mut self,
-        at: Option<usize>,
-        what: &dyn std::fmt::Display,
-        advice: &dyn Fn() -> String,
-    ) {
-        if self.has(Dialect::reports_deprecations) {
-            self.warn(code::DEPRECATED, at, &|| (format!("{what} is deprecated"), advice()));
-        }
-    }
-}
-
-fn advice_on_punctuation(word: &str) -> Option<&'static str> {
-    if word.ends_with(';') {
-        Some("remove the semicolon")
-    } else if word.contains("//") {
-        Some("put a space before `//`, or it is part of the word")
-    } else if word.starts_with('#') {
-        Some("a comment starts with `//`")
-    } else {
-        (word == "=").then_some("remove the `=`")
     }
 }
 

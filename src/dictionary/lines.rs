@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
-use super::field::Field;
 use crate::Dialect;
 use crate::syntax::{self, TokenKind};
 
@@ -40,11 +39,6 @@ impl Lines {
     pub(super) fn into_text(mut self) -> String {
         self.text.truncate(self.text().len());
         self.text
-    }
-
-    pub(crate) fn put(&mut self, value: &impl Field) -> &mut Self {
-        value.write(self);
-        self
     }
 
     /// Adds something that needs no quotation marks.
@@ -90,10 +84,13 @@ pub(crate) fn quoted(text: &str) -> Cow<'_, str> {
 }
 
 /// One statement's text, and the words that OGRE reads in it.
-pub(crate) type Statement<'a> = (&'a str, Vec<Cow<'a, str>>);
+pub(crate) struct SplitLine<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) words: Vec<Cow<'a, str>>,
+}
 
 /// Splits text into statements. `None` if it holds anything but words, closed quotes and comments.
-pub(crate) fn statements(text: &str) -> Option<Vec<Statement<'_>>> {
+pub(crate) fn statements(text: &str) -> Option<Vec<SplitLine<'_>>> {
     let mut found = Vec::new();
     for line in syntax::parse_lines(text, Dialect::default())? {
         let word = |token: &syntax::tree::RawToken| match token.kind {
@@ -102,7 +99,8 @@ pub(crate) fn statements(text: &str) -> Option<Vec<Statement<'_>>> {
             _ => None,
         };
         let range = line.first()?.range().start..line.last()?.range().end;
-        found.push((&text[range], line.iter().map(word).collect::<Option<_>>()?));
+        let words = line.iter().map(word).collect::<Option<_>>()?;
+        found.push(SplitLine { text: &text[range], words });
     }
     Some(found)
 }

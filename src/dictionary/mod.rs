@@ -16,8 +16,10 @@
 //! ```
 
 pub(crate) mod args;
+mod faults;
 pub(crate) mod field;
 pub(crate) mod lines;
+mod naming;
 mod parameter;
 pub(crate) mod shape;
 mod strict;
@@ -25,8 +27,10 @@ mod strict;
 use std::fmt;
 
 pub use field::Value;
-pub(crate) use parameter::{Access, Naming};
-pub use parameter::{Parameter, ResourceKind};
+pub use naming::ResourceKind;
+pub(crate) use naming::{Link, Naming};
+pub(crate) use parameter::Access;
+pub use parameter::Parameter;
 pub use shape::ValueType;
 pub use strict::SetError;
 

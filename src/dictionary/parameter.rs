@@ -2,95 +2,12 @@
 
 use std::fmt;
 
-use super::args::{Args, Step};
+use super::args::{Args, Host, Step};
 use super::field::Value;
 use super::lines::Lines;
+use super::naming::{Link, Naming, ResourceKind};
 use super::shape::{Shape, ValueType};
-use crate::Dialect;
-
-/// What a name in a script refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(
-    feature = "json",
-    derive(serde::Serialize, schemars::JsonSchema),
-    serde(rename_all = "snake_case")
-)]
-#[non_exhaustive]
-pub enum ResourceKind {
-    /// A `material`.
-    Material,
-    /// A GPU program of any stage.
-    Program,
-    /// A `sampler`.
-    Sampler,
-    /// A set of `shared_params`.
-    SharedParams,
-    /// A `particle_system`.
-    ParticleSystem,
-    /// A `compositor`.
-    Compositor,
-    /// A `font`.
-    Font,
-    /// An `overlay`.
-    Overlay,
-    /// An `overlay_element`.
-    OverlayElement,
-    /// An image file.
-    Texture,
-    /// A shader's source file.
-    Shader,
-    /// A TrueType file.
-    FontFile,
-    /// A script file.
-    Script,
-}
-
-impl ResourceKind {
-    /// Whether the name is a file's rather than a definition's.
-    pub fn is_file(self) -> bool {
-        matches!(self, Self::Texture | Self::Shader | Self::FontFile | Self::Script)
-    }
-}
-
-impl fmt::Display for ResourceKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Material => "material",
-            Self::Program => "program",
-            Self::Sampler => "sampler",
-            Self::SharedParams => "shared_params",
-            Self::ParticleSystem => "particle_system",
-            Self::Compositor => "compositor",
-            Self::Font => "font",
-            Self::Overlay => "overlay",
-            Self::OverlayElement => "overlay_element",
-            Self::Texture => "texture",
-            Self::Shader => "shader",
-            Self::FontFile => "font_file",
-            Self::Script => "script",
-        })
-    }
-}
-
-/// What a row does with the resource that it names.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Naming {
-    /// OGRE looks for it only when the object is used.
-    Mentions(ResourceKind),
-    /// It must be defined already.
-    Requires(ResourceKind),
-    /// It gives an image its options.
-    Declares,
-}
-
-impl Naming {
-    pub(crate) fn kind(self) -> ResourceKind {
-        match self {
-            Self::Mentions(kind) | Self::Requires(kind) => kind,
-            Self::Declares => ResourceKind::Texture,
-        }
-    }
-}
+use crate::dialect::{Dialect, Dialects, EVERY_DIALECT};
 
 pub(crate) enum Access<T> {
     /// A plain field of a caller's type.
@@ -103,6 +20,8 @@ pub(crate) enum Access<T> {
         write: fn(&T, &mut Lines),
         /// Takes the keyword, so that one function can serve several rows.
         clear: fn(&mut T, &str),
+        /// The names in the row's field, if it holds nothing else.
+        links: fn(&T) -> &[Link],
     },
 }
 
@@ -111,7 +30,7 @@ pub struct Parameter<T> {
     name: &'static str,
     description: &'static str,
     access: Access<T>,
-    only: Option<Dialect>,
+    dialects: Dialects,
     /// What to write instead. `{}` stands for the values.
     replacement: Option<&'static str>,
     shorthand: bool,
@@ -148,7 +67,7 @@ impl<T> Parameter<T> {
             name,
             description,
             access,
-            only: None,
+            dialects: EVERY_DIALECT,
             replacement: None,
             shorthand: false,
             repeated: false,
@@ -179,7 +98,7 @@ impl<T> Parameter<T> {
     /// Whether scripts of this dialect have the parameter.
     #[inline]
     pub fn exists_in(&self, dialect: Dialect) -> bool {
-        self.only.is_none_or(|only| only == dialect)
+        self.dialects.contains(dialect)
     }
 
     /// If OGRE 14 warns about the parameter, what to do instead.
@@ -225,6 +144,25 @@ impl<T> Parameter<T> {
         }
     }
 
+    /// The names that the row holds, if its field is made of names alone.
+    pub(crate) fn links<'o>(&self, object: &'o T) -> &'o [Link] {
+        match self.access {
+            Access::Field { .. } => &[],
+            Access::Functions { links, .. } => links(object),
+        }
+    }
+
+    /// A statement's values, ready to be [read](Self::read). `dialect` is `None` in `set`.
+    #[inline]
+    pub(crate) fn args<'a>(
+        &self,
+        words: &'a [&'a str],
+        dialect: Option<Dialect>,
+        host: &'a mut dyn Host,
+    ) -> Args<'a> {
+        Args::new(self.name, self.loose, self.naming, words, dialect, host)
+    }
+
     /// Applies one statement.
     #[inline]
     pub(crate) fn read(&self, object: &mut T, args: &mut Args<'_>) -> Step {
@@ -258,38 +196,47 @@ impl<T> Parameter<T> {
 
 /// The modifiers that a row of `model!` can have.
 impl<T> Parameter<T> {
+    /// The word in scripts, if that is not the name of the field.
     pub(crate) const fn keyword(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
 
-    pub(crate) const fn only(self, dialect: Dialect) -> Self {
-        Self { only: Some(dialect), ..self }
+    /// The dialects that have it.
+    pub(crate) const fn only(self, dialects: Dialects) -> Self {
+        Self { dialects, ..self }
     }
 
+    /// What to write instead. `{}` stands for the values.
     pub(crate) const fn deprecated(self, replacement: &'static str) -> Self {
         Self { replacement: Some(replacement), ..self }
     }
 
+    /// It only sets what other rows hold, and so is never written.
     pub(crate) const fn shorthand(self) -> Self {
         Self { shorthand: true, ..self }
     }
 
+    /// Each statement adds to the value.
     pub(crate) const fn repeated(self) -> Self {
         Self { repeated: true, ..self }
     }
 
+    /// OGRE takes any text, so a fault is only a warning.
     pub(crate) const fn loose(self, loose: bool) -> Self {
         Self { loose, ..self }
     }
 
+    /// It names a file, or a definition that OGRE looks for only when the object is used.
     pub(crate) const fn mentions(self, kind: ResourceKind) -> Self {
         Self { naming: Some(Naming::Mentions(kind)), ..self }
     }
 
+    /// It names a definition that must have been made already.
     pub(crate) const fn requires(self, kind: ResourceKind) -> Self {
         Self { naming: Some(Naming::Requires(kind)), ..self }
     }
 
+    /// It names an image, and gives it its options.
     pub(crate) const fn declares_texture(self) -> Self {
         Self { naming: Some(Naming::Declares), ..self }
     }

@@ -22,6 +22,9 @@ pub enum Shape {
 const MOST_WORDS_LISTED: usize = 16;
 
 impl Shape {
+    /// The name of a file or of a definition.
+    pub(crate) const NAME: Self = Self::Text("name");
+
     pub(crate) const BOOLEANS: &[&str] = &["on", "off", "true", "false", "yes", "no"];
 
     /// The most values that fit the shape.

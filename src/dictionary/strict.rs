@@ -1,6 +1,6 @@
 //! Setting a parameter from code.
 
-use super::args::{Args, Description, Host};
+use super::args::{Description, Host};
 use super::shape::ValueType;
 use super::{Parameter, Properties, lines};
 use crate::diagnostic::code::Code;
@@ -68,10 +68,10 @@ fn with_value<T: Clone>(object: &T, row: &Parameter<T>, text: &str) -> Result<T,
     if statements.is_empty() && !row.text(&changed).is_empty() {
         return Err("the value is missing".to_owned());
     }
-    for (_, words) in &statements {
-        let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    for statement in &statements {
+        let words: Vec<&str> = statement.words.iter().map(AsRef::as_ref).collect();
         let mut fault = FirstFault::default();
-        let mut args = Args::new(row, &words, None, &mut fault);
+        let mut args = row.args(&words, None, &mut fault);
         if row.read(&mut changed, &mut args).is_ok() {
             args.ignore_rest();
         }

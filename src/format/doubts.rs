@@ -44,9 +44,11 @@ pub(super) fn about(script: &Script, limits: &Limits) -> Sink {
     sink
 }
 
-/// Whether it is a merge conflict, or `glyph {` that was read as a block.
+/// Whether it is a merge conflict, a block that OGRE 1.10 lets the file's end close, or `glyph {`
+/// that was read as a block.
 fn is_misparsed(fault: &Diagnostic) -> bool {
     fault.code() == code::MERGE_CONFLICT.name
+        || (fault.code() == code::UNCLOSED_BRACE.name && !fault.is_error())
         || (fault.code() == code::UNKNOWN_CLASS.name && fault.explains_others())
 }
 

@@ -10,24 +10,23 @@ use smol_str::SmolStr;
 use crate::class::Class;
 use crate::diagnostic::Severity;
 use crate::model::material::ProgramRefs;
-use crate::model::program::{Argument, Languages, Options};
+use crate::model::program::{Argument, BackEndSettings, Languages};
 use crate::model::*;
 use crate::{Diagnostic, Span};
 
-/// Gives a type the JSON and the schema of a stand-in.
+/// Gives a type the JSON and the schema of the stand-in that a function makes of it.
 macro_rules! as_shape {
-    ($($type:ty as $shape:ty = |$it:ident| $convert:expr;)*) => {$(
+    ($($type:ty, named $name:literal, as $shape:ty = $convert:path;)*) => {$(
         impl Serialize for $type {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let $it = self;
-                let shape: $shape = $convert;
+                let shape: $shape = $convert(self);
                 shape.serialize(serializer)
             }
         }
 
         impl JsonSchema for $type {
             fn schema_name() -> Cow<'static, str> {
-                stringify!($type).into()
+                $name.into()
             }
 
             fn json_schema(generator: &mut SchemaGenerator) -> Schema {
@@ -38,26 +37,53 @@ macro_rules! as_shape {
 }
 
 as_shape! {
-    Origin as OriginShape<'_> = |origin| OriginShape {
-        file: origin.0.as_ref().map(|span| span.source().name()),
-        line: origin.0.as_ref().map(Span::line),
-    };
-    Languages as LanguagesShape<'_> = |languages| LanguagesShape { language: languages.0.first(), languages: &languages.0 };
-    Options as BTreeMap<&str, &str> = |options| options.0.iter().map(|(keyword, value)| (*keyword, value.as_str())).collect();
-    ProgramParameter as ParameterShape<'_> = |parameter| parameter.into();
-    SharedParam as SharedShape<'_> = |param| SharedShape {
+    Origin, named "Origin", as OriginShape<'_> = origin_shape;
+    Languages, named "Languages", as LanguagesShape<'_> = languages_shape;
+    BackEndSettings, named "Options", as BTreeMap<&str, &str> = settings_shape;
+    ProgramParameter, named "ProgramParameter", as ParameterShape<'_> = ParameterShape::from;
+    SharedParam, named "SharedParam", as SharedShape<'_> = shared_shape;
+    Diagnostic, named "Diagnostic", as DiagnosticShape<'_> = diagnostic_shape;
+}
+
+fn origin_shape(origin: &Origin) -> OriginShape<'_> {
+    let span = &origin.0;
+    OriginShape {
+        file: span.as_ref().map(|span| span.source().name()),
+        line: span.as_ref().map(Span::line),
+    }
+}
+
+fn languages_shape(Languages(languages): &Languages) -> LanguagesShape<'_> {
+    LanguagesShape { language: languages.first(), languages }
+}
+
+fn settings_shape(BackEndSettings(settings): &BackEndSettings) -> BTreeMap<&str, &str> {
+    settings.iter().map(|(keyword, value)| (*keyword, value.as_str())).collect()
+}
+
+fn shared_shape(param: &SharedParam) -> SharedShape<'_> {
+    let value_type = param.value_type();
+    SharedShape {
         name: param.name(),
-        value_type: param.value_type().as_str(),
+        value_type: value_type.as_str(),
         array_size: param.array_size(),
-        values: Padded { scalar: param.value_type().scalar(), values: param.values(), length: param.array_size() * param.value_type().components() },
-    };
-    Diagnostic as DiagnosticShape<'_> = |diagnostic| DiagnosticShape {
+        values: Padded {
+            scalar: value_type.scalar(),
+            values: param.values(),
+            length: param.array_size() * value_type.components(),
+        },
+    }
+}
+
+fn diagnostic_shape(diagnostic: &Diagnostic) -> DiagnosticShape<'_> {
+    let related = diagnostic.related().iter();
+    DiagnosticShape {
         code: diagnostic.code(),
         severity: diagnostic.severity(),
         place: Place::new(diagnostic.span(), diagnostic.message()),
         help: diagnostic.help(),
-        related: diagnostic.related().iter().map(|related| Place::new(related.span(), related.message())).collect(),
-    };
+        related: related.map(|related| Place::new(related.span(), related.message())).collect(),
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -136,8 +162,9 @@ impl<'a> From<&'a ProgramParameter> for ParameterShape<'a> {
             value_type: parameter.value_type().map(UniformType::as_str),
             values: parameter.value_type().map(padded),
             auto: parameter.auto(),
-            extra: parameter.extra().map(|extra| {
-                Number(if is_real { ScalarType::Float } else { ScalarType::Uint }, extra)
+            extra: parameter.extra().map(|extra| Number {
+                scalar: if is_real { ScalarType::Float } else { ScalarType::Uint },
+                value: extra,
             }),
         }
     }
@@ -163,22 +190,25 @@ struct Padded<'a> {
 
 impl Serialize for Padded<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(
-            (0..self.length)
-                .map(|index| Number(self.scalar, self.values.get(index).copied().unwrap_or(0.0))),
-        )
+        serializer.collect_seq((0..self.length).map(|index| Number {
+            scalar: self.scalar,
+            value: self.values.get(index).copied().unwrap_or(0.0),
+        }))
     }
 }
 
-struct Number(ScalarType, f64);
+struct Number {
+    scalar: ScalarType,
+    value: f64,
+}
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
+        match self.scalar {
             // As an `f64`, 0.1 would print as 0.10000000149.
-            ScalarType::Float => serializer.serialize_f32(self.1 as f32),
-            ScalarType::Double => serializer.serialize_f64(self.1),
-            _ => serializer.serialize_i64(self.1 as i64),
+            ScalarType::Float => serializer.serialize_f32(self.value as f32),
+            ScalarType::Double => serializer.serialize_f64(self.value),
+            _ => serializer.serialize_i64(self.value as i64),
         }
     }
 }

@@ -29,7 +29,7 @@ model! {
                 write: |it, lines| it.code_points.iter().for_each(|[first, last]| _ = lines.bare(format_args!("{first}-{last}"))),
                 shape: Repeated(&Text("first-last")) => repeated();
             /// The fonts whose glyphs are added to it.
-            merge_fonts: [Link], read: read_merge_fonts => only(V14) repeated() requires(ResourceKind::Font);
+            merge_fonts: [Link], read: read_merge_fonts => only(OGRE_14) repeated() requires(ResourceKind::Font);
             /// Where each character is in the image, in order of code point.
             glyphs: [Glyph], read: read_glyph,
                 write: |it, lines| it.glyphs.iter().for_each(|glyph| lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end()),
@@ -65,6 +65,13 @@ record! {
 }
 
 fn read_type(font: &mut Font, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::font_type_ignores_case)
+        && let Some(word) = args.peek()
+        && let Some(font_type) = FontType::from_word(&word.to_ascii_lowercase())
+    {
+        font.font_type = font_type;
+        return Ok(());
+    }
     font.font_type = args.next().unwrap_or(FontType::Image);
     args.ignore_rest();
     Ok(())

@@ -26,6 +26,8 @@ pub(crate) mod declare;
 mod compositor;
 mod definition;
 mod font;
+#[cfg(test)]
+mod keyword_tests;
 pub(crate) mod material;
 mod particle;
 pub(crate) mod program;
@@ -53,10 +55,12 @@ pub use crate::text::{Angle, Colour};
 mod prelude {
     pub(super) use super::support::{Origin, Transient, upsert};
     pub(super) use super::{Angle, Colour, ResourceKind, Untyped};
-    pub(super) use crate::Dialect::{self, V1_10, V14};
+    pub(super) use crate::Dialect;
     pub(super) use crate::diagnostic::{Quoted, code};
+    pub(super) use crate::dialect::{OGRE_1_10, OGRE_14};
+    pub(super) use crate::dictionary::Link;
     pub(super) use crate::dictionary::args::{Args, Step, Stop};
-    pub(super) use crate::dictionary::field::{Field, Link};
+    pub(super) use crate::dictionary::field::Field;
     pub(super) use crate::dictionary::lines::Lines;
     pub(super) use crate::dictionary::shape::Shape::{
         self, Bool, Choice, Integer, Optional, Real, Repeated, Sequence, Text, Words,

@@ -1,11 +1,11 @@
 //! The names by which a definition refers to files and to other definitions.
 
 use super::{
-    Affector, Compositor, Definition, FontType, Material, OverlayElement, ProgramParameters,
-    ResourceKind, TextureType,
+    Compositor, ContentType, Definition, Font, FontType, Material, OverlayElement, Program,
+    ResourceKind, TextureType, TextureUnit,
 };
-use crate::Span;
-use crate::dictionary::field::Link;
+use crate::dictionary::{Link, Naming};
+use crate::{Properties, Span};
 
 /// A name in a [`Definition`] that stands for a file or another definition.
 #[derive(Clone, Copy, Debug)]
@@ -49,154 +49,128 @@ impl Definition {
         let mut found = Found(Vec::new());
         match self {
             Self::Material(material) => found.in_material(material),
-            Self::Program(program) => {
-                found.add(ResourceKind::Shader, &program.source);
-                found.add_deferred(ResourceKind::Program, &program.delegates);
-                for name in program.option("attach").unwrap_or_default().split_ascii_whitespace() {
-                    found.0.push(Reference {
-                        kind: ResourceKind::Program,
-                        name,
-                        span: program.span(),
-                        is_cube_map: false,
-                        is_checked_on_load: false,
-                    });
-                }
-                program
-                    .default_params
-                    .iter()
-                    .for_each(|parameters| found.in_parameters(parameters));
-            }
+            Self::Program(program) => found.in_program(program),
+            Self::Sampler(sampler) => found.in_rows(&**sampler),
+            Self::SharedParams(shared) => found.in_rows(&**shared),
             Self::ParticleSystem(system) => {
-                found.add(ResourceKind::Material, [&system.material]);
-                let images = system.affectors.iter().filter_map(|affector| {
-                    if let Affector::ColourImage(it) = affector { it.image.as_ref() } else { None }
-                });
-                found.add(ResourceKind::Texture, images);
+                found.in_rows(&**system);
+                found.in_each(&system.emitters);
+                found.in_each(&system.affectors);
             }
             Self::Compositor(compositor) => found.in_compositor(compositor),
-            Self::Font(font) => {
-                found.add(
-                    if font.font_type == FontType::Image {
-                        ResourceKind::Texture
-                    } else {
-                        ResourceKind::FontFile
-                    },
-                    &font.source,
-                );
-                found.add(ResourceKind::Font, &font.merge_fonts);
-            }
+            Self::Font(font) => found.in_font(font),
             Self::Overlay(overlay) => {
-                overlay.elements.iter().for_each(|element| found.in_element(element))
+                found.in_rows(&**overlay);
+                found.in_each(overlay.elements.iter().flat_map(OverlayElement::descendants));
             }
-            Self::OverlayElement(element) => found.in_element(element),
-            Self::Sampler(_) | Self::SharedParams(_) => {}
+            Self::OverlayElement(element) => found.in_each(element.descendants()),
         }
         found.0.into_iter()
+    }
+}
+
+impl<'a> Reference<'a> {
+    /// A name that OGRE looks for only when the object is used.
+    fn new(kind: ResourceKind, name: &'a str, span: Option<&'a Span>) -> Self {
+        Self { kind, name, span, is_cube_map: false, is_checked_on_load: false }
+    }
+
+    fn of_link(kind: ResourceKind, link: &'a Link) -> Self {
+        Self::new(kind, link, link.span.as_ref())
     }
 }
 
 struct Found<'a>(Vec<Reference<'a>>);
 
 impl<'a> Found<'a> {
-    fn add(&mut self, kind: ResourceKind, links: impl IntoIterator<Item = &'a Link>) {
-        self.extend(kind, links, true);
+    /// Adds the names in the rows that say what they name, and whose fields hold nothing else.
+    /// The functions below walk the objects, and add the names that are deeper in a field.
+    fn in_rows<T: Properties>(&mut self, object: &'a T) {
+        for row in T::dictionary().parameters() {
+            let Some(naming) = row.naming else { continue };
+            let is_checked_on_load = matches!(naming, Naming::Requires(_));
+            for link in row.links(object) {
+                let reference = Reference::of_link(naming.kind(), link);
+                self.0.push(Reference { is_checked_on_load, ..reference });
+            }
+        }
     }
 
-    /// Adds definitions that OGRE looks for only when they are used.
-    fn add_deferred(&mut self, kind: ResourceKind, links: impl IntoIterator<Item = &'a Link>) {
-        self.extend(kind, links, false);
-    }
-
-    fn extend(
-        &mut self,
-        kind: ResourceKind,
-        links: impl IntoIterator<Item = &'a Link>,
-        is_checked_on_load: bool,
-    ) {
-        self.0.extend(links.into_iter().map(|link| Reference {
-            kind,
-            name: link,
-            span: link.span.as_ref(),
-            is_cube_map: false,
-            is_checked_on_load,
-        }));
+    fn in_each<T: Properties>(&mut self, objects: impl IntoIterator<Item = &'a T>) {
+        for object in objects {
+            self.in_rows(object);
+        }
     }
 
     fn in_material(&mut self, material: &'a Material) {
-        for technique in &material.techniques {
-            self.add_deferred(
-                ResourceKind::Material,
-                technique.shadow_caster_material.iter().chain(&technique.shadow_receiver_material),
-            );
-        }
-        for (_, program) in material.passes().flat_map(|pass| pass.program_refs()) {
-            self.add(ResourceKind::Program, [&program.name]);
-            self.in_parameters(&program.parameters);
+        self.in_rows(material);
+        self.in_each(&material.techniques);
+        for pass in material.passes() {
+            self.in_rows(pass);
+            for (_, program) in pass.program_refs() {
+                let reference = Reference::of_link(ResourceKind::Program, &program.name);
+                self.0.push(Reference { is_checked_on_load: true, ..reference });
+                self.in_rows(&program.parameters);
+            }
         }
         let shader_systems = material.passes().flat_map(|pass| &pass.rtshader_systems);
         for property in shader_systems.flat_map(|block| &block.properties) {
-            self.0.extend(property.values[property.image_positions()].iter().map(|name| {
-                Reference {
-                    kind: ResourceKind::Texture,
-                    name,
-                    span: property.origin.0.as_ref(),
-                    is_cube_map: property.name == "image_based_lighting",
-                    is_checked_on_load: false,
-                }
-            }));
+            let is_cube_map = property.name == "image_based_lighting";
+            for name in &property.values[property.image_positions()] {
+                let image = Reference::new(ResourceKind::Texture, name, property.origin.0.as_ref());
+                self.0.push(Reference { is_cube_map, ..image });
+            }
         }
         for unit in material.texture_units() {
-            // A plug-in, a shadow or a compositor supplies the image of the other units.
-            if unit.content_type == super::ContentType::Named && unit.texture_sources.is_empty() {
-                let first = self.0.len();
-                self.add(ResourceKind::Texture, unit.image_links());
-                let is_cube_map = unit.texture.as_ref().is_some_and(|texture| {
-                    texture.texture_type == TextureType::Cubic && texture.name.is_some()
-                });
-                self.0[first..]
-                    .iter_mut()
-                    .for_each(|reference| reference.is_cube_map = is_cube_map);
-            }
-            self.add(ResourceKind::Sampler, &unit.sampler_ref);
-            self.add_deferred(
-                ResourceKind::Compositor,
-                unit.compositor.iter().map(|source| &source.name),
-            );
+            self.in_unit(unit);
         }
     }
 
-    fn in_parameters(&mut self, parameters: &'a ProgramParameters) {
-        self.add(ResourceKind::SharedParams, &parameters.shared_params_refs);
+    fn in_unit(&mut self, unit: &'a TextureUnit) {
+        // A plug-in, a shadow or a compositor supplies the image of the other units.
+        if unit.content_type == ContentType::Named && unit.texture_sources.is_empty() {
+            let is_cube_map = unit.texture.as_ref().is_some_and(|texture| {
+                texture.texture_type == TextureType::Cubic && texture.name.is_some()
+            });
+            for link in unit.image_links() {
+                let image = Reference::of_link(ResourceKind::Texture, link);
+                self.0.push(Reference { is_cube_map, ..image });
+            }
+        }
+        self.in_rows(unit);
+        if let Some(source) = &unit.compositor {
+            self.0.push(Reference::of_link(ResourceKind::Compositor, &source.name));
+        }
+    }
+
+    fn in_program(&mut self, program: &'a Program) {
+        self.in_rows(program);
+        for name in program.option("attach").unwrap_or_default().split_ascii_whitespace() {
+            self.0.push(Reference::new(ResourceKind::Program, name, program.span()));
+        }
+        self.in_each(&program.default_params);
     }
 
     fn in_compositor(&mut self, compositor: &'a Compositor) {
+        self.in_rows(compositor);
         for technique in &compositor.techniques {
-            self.add_deferred(
-                ResourceKind::Compositor,
-                technique.texture_refs.iter().map(|borrowed| &borrowed.compositor),
-            );
-            let passes = technique
-                .targets
-                .iter()
-                .chain([&technique.target_output])
-                .flat_map(|target| &target.passes);
-            self.add(
-                ResourceKind::Material,
-                passes.flat_map(|pass| &pass.quad).flat_map(|quad| &quad.material),
-            );
+            self.in_rows(technique);
+            for borrowed in &technique.texture_refs {
+                self.0.push(Reference::of_link(ResourceKind::Compositor, &borrowed.compositor));
+            }
+            for target in technique.targets.iter().chain([&technique.target_output]) {
+                self.in_rows(target);
+                self.in_each(&target.passes);
+            }
         }
     }
 
-    fn in_element(&mut self, root: &'a OverlayElement) {
-        for element in root.descendants() {
-            self.add(
-                ResourceKind::Material,
-                element
-                    .material
-                    .iter()
-                    .chain(element.border.iter().flat_map(|border| &border.border_material)),
-            );
-            self.add(ResourceKind::Font, element.text_area.iter().flat_map(|text| &text.font_name));
+    fn in_font(&mut self, font: &'a Font) {
+        self.in_rows(font);
+        for reference in &mut self.0 {
+            if reference.kind == ResourceKind::FontFile && font.font_type == FontType::Image {
+                reference.kind = ResourceKind::Texture;
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The files that a reference stands for.
 
 use crate::Compilation;
-use crate::dictionary::field::Link;
+use crate::dictionary::Link;
 use crate::loader::{Found, Home};
 use crate::model::Reference;
 use crate::model::material::{FACE_SUFFIXES, with_suffix};

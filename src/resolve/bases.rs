@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use super::library::{Library, Premises, Table, index_by_name};
-use super::overlay::{Overgrown, Overlay};
+use super::merge::{Merger, Overgrown};
 use super::tree::{Child, ObjectNode, Scope, with_child};
 use crate::ast::{self, Import, ObjectId, Script};
 use crate::class::Class;
@@ -46,7 +46,7 @@ pub(super) fn resolve<'f>(
         used_bases: HashSet::default(),
         dropped: HashSet::default(),
         own_names: None,
-        overlay: Overlay {
+        merger: Merger {
             dialect,
             sink: Sink::new(limits),
             budget: 0,
@@ -55,7 +55,7 @@ pub(super) fn resolve<'f>(
         },
     };
     let growth = if inherits { walk.top_level(script, limits)? } else { 0 };
-    let Overlay { sink, mut meter, .. } = walk.overlay;
+    let Merger { sink, mut meter, .. } = walk.merger;
     meter.charge(sink.footprint())?;
     meter.trim();
     Ok(Library {
@@ -83,7 +83,7 @@ struct Walk<'w, 'f> {
     dropped: HashSet<usize>,
     /// The names of the script's objects and of those imported one by one, for suggestions.
     own_names: Option<NameIndex>,
-    overlay: Overlay,
+    merger: Merger,
 }
 
 impl<'f> Walk<'_, 'f> {
@@ -99,9 +99,9 @@ impl<'f> Walk<'_, 'f> {
             };
             self.current = current;
             let budget = left.min(per_object);
-            self.overlay.budget = budget;
+            self.merger.budget = budget;
             let outcome = self.object(&mut object, None);
-            left -= budget - self.overlay.budget;
+            left -= budget - self.merger.budget;
             let message = match outcome {
                 Ok(()) if object.size() <= limits.memory / BYTES_PER_WRITTEN_STATEMENT => {
                     self.nodes[current] = Child::Object(object);
@@ -141,7 +141,7 @@ impl<'f> Walk<'_, 'f> {
     }
 
     fn report_overgrowth(&mut self, object: ast::Object<'f>, message: String) {
-        self.overlay.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
+        self.merger.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
             draft.says(message).with_help(
                 "look for a base that is inherited twice over; the file's objects that grow much \
                  are left out",
@@ -158,7 +158,7 @@ impl<'f> Walk<'_, 'f> {
             return Ok(());
         }
         let written = object.written;
-        if object.edit_within(&mut self.overlay.meter)?.has_bases {
+        if object.edit_within(&mut self.merger.meter)?.has_bases {
             for (base, position) in written.bases().zip(0..) {
                 self.inherit(object, base, position == 0, scope)?;
             }
@@ -177,7 +177,7 @@ impl<'f> Walk<'_, 'f> {
                 merged.children.shrink_to_fit();
             }
         }
-        self.overlay.measure(merged, scope)
+        self.merger.measure(merged, scope)
     }
 
     fn inherit(
@@ -187,10 +187,7 @@ impl<'f> Walk<'_, 'f> {
         is_first: bool,
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<(), Overgrown> {
-        let (written, dialect) = (object.written, self.overlay.dialect);
-        if written.class_id() == Class::OldElement && !dialect.compiles_fonts_and_overlays() {
-            return Ok(());
-        }
+        let written = object.written;
         let Some(base) = self.find(name)? else {
             self.report_missing(written, name);
             return Ok(());
@@ -201,16 +198,16 @@ impl<'f> Walk<'_, 'f> {
         }
         self.used_bases.insert(base.written.id());
         if written.class_id() == Class::OverlayElement {
-            if !base.written.is_abstract() && dialect.compiles_fonts_and_overlays() {
+            if !base.written.is_abstract() {
                 return Ok(());
             }
             object.edit().has_template &= !is_first;
         }
         self.check_class(written, name, base.written);
         if is_enclosing {
-            self.overlay.apply_enclosing(Scope::chain(scope).count(), object, scope)
+            self.merger.apply_enclosing(Scope::chain(scope).count(), object, scope)
         } else {
-            self.overlay.apply(&base, object, scope)
+            self.merger.apply(&base, object, scope)
         }
     }
 
@@ -235,7 +232,7 @@ impl<'f> Walk<'_, 'f> {
     }
 
     fn report_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) {
-        if !self.overlay.sink.has_room(code::BASE_NOT_FOUND, object.source()) {
+        if !self.merger.sink.has_room(code::BASE_NOT_FOUND, object.source()) {
             return;
         }
         let could_have_had_it =
@@ -251,7 +248,7 @@ impl<'f> Walk<'_, 'f> {
         }
         // An element's translator looks for the base again.
         let is_sought_again = object.class_id() == Class::OverlayElement && cause.is_none();
-        self.overlay.sink.push(if is_sought_again {
+        self.merger.sink.push(if is_sought_again {
             diagnostic.explaining(name.span())
         } else {
             diagnostic.following_from(cause)
@@ -290,7 +287,7 @@ impl<'f> Walk<'_, 'f> {
             class => Some(class),
         };
         if family(object).zip(family(base)).is_some_and(|(own, other)| own != other) {
-            self.overlay.sink.report(code::BASE_OF_OTHER_CLASS, name.span(), |draft| {
+            self.merger.sink.report(code::BASE_OF_OTHER_CLASS, name.span(), |draft| {
                 draft
                     .says(format!(
                         "this {} inherits from {}, which is a {}",
@@ -311,14 +308,14 @@ impl<'f> Walk<'_, 'f> {
     }
 
     fn report_later_base(&mut self, name: ast::Atom<'f>, base: ast::Object<'f>, at: usize) {
-        if !self.overlay.sink.has_room(code::BASE_DEFINED_LATER, base.source()) {
+        if !self.merger.sink.has_room(code::BASE_DEFINED_LATER, base.source()) {
             return;
         }
         let mut path = Vec::new();
         if self.leads_back(at, &mut path, &mut HashSet::default()) {
             return self.report_cycle(name, &path);
         }
-        self.overlay.sink.report(code::BASE_DEFINED_LATER, name.span(), |draft| {
+        self.merger.sink.report(code::BASE_DEFINED_LATER, name.span(), |draft| {
             draft
                 .says(format!(
                     "{} is defined further down, so what it inherits is not passed on",
@@ -357,7 +354,7 @@ impl<'f> Walk<'_, 'f> {
     }
 
     fn report_cycle(&mut self, name: ast::Atom<'f>, path: &[ast::Atom<'f>]) {
-        self.overlay.sink.report(code::INHERITANCE_CYCLE, name.span(), |draft| {
+        self.merger.sink.report(code::INHERITANCE_CYCLE, name.span(), |draft| {
             let Some(own) = path.last() else {
                 return draft
                     .says(format!(

@@ -1,15 +1,15 @@
-//! The overlay of a base that is the object itself, or holds it.
+//! Inheriting from a base that is the object itself, or holds it.
 //!
 //! OGRE reads such a base while it changes it, so each child of the base is taken in the state
 //! that the children before it have left it in.
 
 use triomphe::Arc;
 
-use super::overlay::{Overgrown, Overlay};
+use super::merge::{Merger, Overgrown};
 use super::pairing::Pairing;
 use super::tree::{Child, Merged, ObjectNode, Scope, with_child};
 
-impl Overlay {
+impl Merger {
     /// Lays the object that is `levels` above `object` under it. 0 is the object itself.
     pub(super) fn apply_enclosing<'f>(
         &mut self,

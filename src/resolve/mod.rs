@@ -1,7 +1,7 @@
 //! Scripts after their imports, inheritance and variables have been resolved.
 //!
 //! Three passes run on each script, in this order: imports make other files' objects available
-//! as bases, the overlay pass merges bases into the objects that name them, and variables are
+//! as bases, inheritance merges bases into the objects that name them, and variables are
 //! replaced by their values. `grammar/semantics.md` gives the rules.
 //!
 //! ```
@@ -18,11 +18,13 @@
 
 mod bases;
 mod enclosing;
+mod files;
 mod globals;
 mod imports;
+mod includes;
 mod layers;
 mod library;
-mod overlay;
+mod merge;
 mod pairing;
 mod provenance;
 mod resolved;
@@ -35,13 +37,13 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+pub(crate) use files::Files;
 pub(crate) use provenance::Provenance;
 pub(crate) use resolved::{Arena, Forest, ResolvedScript, TopLevel};
 pub use resolved::{File, Resolved};
 pub use view::{Node, Object, Property, Value};
 
-use crate::ast::{self, Script};
-use crate::diagnostic::Sink;
+use crate::ast::Script;
 use crate::memory::{Budget, OutOfMemory};
 use crate::source::SourceId;
 use crate::{Dialect, Limits};
@@ -50,15 +52,6 @@ use library::Library;
 
 /// What a resolved script keeps of each file that it imports, directly or not.
 const BYTES_PER_IMPORT: usize = 64;
-
-/// Where imported scripts come from.
-pub(crate) trait Files<'f>: Sync {
-    /// The script that an import names. What is wrong with it, other than its absence, is reported.
-    fn import(&self, import: ast::Import<'_>, sink: &mut Sink) -> Option<&'f Script>;
-
-    /// Advice on a name that no file answers to.
-    fn suggest(&self, name: &str) -> String;
-}
 
 /// Resolves the scripts of one group, from any number of threads.
 pub(crate) struct Resolver<'r, 'f> {
@@ -100,6 +93,9 @@ impl<'r, 'f> Resolver<'r, 'f> {
         if !script.needs_resolving() {
             return Ok(resolved);
         }
+        if script.grammar().reads_lines() {
+            return self.resolve_includes(script, limits);
+        }
         let mut importer = Importer::new(self, limits);
         let own = importer.resolve_root(script)?;
         let (mut sink, imported) = importer.finish();
@@ -121,5 +117,20 @@ impl<'r, 'f> Resolver<'r, 'f> {
         resolved.diagnostics = sink.into_vec();
         resolved.meter = Some(meter);
         Ok(resolved)
+    }
+
+    fn resolve_includes<'s>(
+        &self,
+        script: &'s Script,
+        limits: &Limits,
+    ) -> Result<ResolvedScript<'s>, OutOfMemory>
+    where
+        'f: 's,
+    {
+        let resolved = includes::resolve(script, self.files, limits);
+        let nodes = resolved.nodes.as_deref().unwrap_or_default();
+        let mut meter = self.budget.meter();
+        meter.charge(2 * size_of_val(nodes) + resolved.imports.len() * BYTES_PER_IMPORT)?;
+        Ok(ResolvedScript { meter: Some(meter), ..resolved })
     }
 }

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::overlay::{Overgrown, Overlay};
+use super::merge::{Merger, Overgrown};
 use super::tree::{Child, FEW, ObjectNode};
 use crate::diagnostic::{Quoted, code};
 use crate::text::wildcard_match;
@@ -21,7 +21,7 @@ pub(super) struct Pairing {
 /// A child with no partner by name, and the first base child that it may take by position.
 type Unpaired = SmallVec<[(usize, usize); 4]>;
 
-impl Overlay {
+impl Merger {
     /// Pairs the children, and replaces each wildcard among them by its copies.
     pub(super) fn pair<'f>(
         &mut self,

@@ -72,7 +72,7 @@ pub(super) struct Merged<'f> {
     pub(super) size: usize,
     /// Counts merged levels only. Written ones are bounded by the parser.
     pub(super) height: usize,
-    pub(super) irregular: bool,
+    pub(super) needs_expanding: bool,
 }
 
 impl<'f> ObjectNode<'f> {
@@ -91,8 +91,10 @@ impl<'f> ObjectNode<'f> {
         self.merged.as_ref().map_or(0, |merged| merged.height)
     }
 
-    pub(super) fn is_irregular(&self) -> bool {
-        self.merged.as_ref().map_or_else(|| self.written.is_irregular(), |merged| merged.irregular)
+    pub(super) fn needs_expanding(&self) -> bool {
+        self.merged
+            .as_ref()
+            .map_or_else(|| self.written.needs_expanding(), |merged| merged.needs_expanding)
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
@@ -162,7 +164,7 @@ impl<'f> Merged<'f> {
             has_template: true,
             size: written.size(),
             height: 1,
-            irregular: written.is_irregular(),
+            needs_expanding: written.needs_expanding(),
         })
     }
 
@@ -173,12 +175,12 @@ impl<'f> Merged<'f> {
             match child {
                 Child::Property(property, _) => {
                     self.size += property.size();
-                    self.irregular |= property.is_irregular();
+                    self.needs_expanding |= property.needs_expanding();
                 }
                 Child::Object(object) => {
                     self.size = self.size.saturating_add(object.size());
                     self.height = self.height.max(object.height() + 1);
-                    self.irregular |= object.is_irregular();
+                    self.needs_expanding |= object.needs_expanding();
                 }
             }
         }

@@ -83,7 +83,7 @@ struct GaveUp;
 impl<'e, 'f: 'e> Expander<'e, 'f> {
     /// Inside an abstract object, variables are left as they are.
     fn object(&mut self, object: &mut ObjectNode<'f>, outer: Option<&Scope<'_, 'f>>, expand: bool) {
-        if !object.is_irregular() {
+        if !object.needs_expanding() {
             return;
         }
         let written = object.written;
@@ -95,7 +95,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         }
         for index in 0..merged.children.len() {
             match merged.children[index] {
-                Child::Property(property, _) if property.is_irregular() => {
+                Child::Property(property, _) if property.needs_expanding() => {
                     let scope = Scope { written, object: merged, child: index, outer };
                     self.property = Some(property);
                     let values = self.values(property.values(), Some(&scope), expand);

@@ -1,20 +1,43 @@
 //! Lines and columns, which are worked out only when they are asked for.
+//!
+//! A parser leaves a [`LineMark`] wherever its `LocatedSpan` rests, and the line of any other
+//! place is counted on from the mark before it.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use memchr::memchr_iter;
+use nom::{AsBytes, Input};
+use nom_locate::LocatedSpan;
+
 use super::encoding::marked_byte;
 
-/// Lines are counted in blocks of this many bytes, so that a count fits a SIMD lane.
-const BLOCK: usize = 224;
-
-/// A column is counted from at most this many bytes away, however long the line is.
+/// A line or a column is counted from at most this many bytes away.
 const STRIDE: usize = 1024;
+
+/// A place whose line is known, if only LF is taken to end a line.
+#[derive(Clone, Copy)]
+pub(crate) struct LineMark {
+    offset: u32,
+    line: u32,
+}
+
+impl LineMark {
+    const START: Self = Self { offset: 0, line: 1 };
+
+    pub(crate) fn at<Text: AsBytes, Extra>(span: &LocatedSpan<Text, Extra>) -> Self {
+        Self { offset: span.location_offset() as u32, line: span.location_line() }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct LineIndex {
-    /// The line that each block starts in.
-    first_lines: OnceLock<Vec<usize>>,
+    /// In order. A text that was never parsed has none.
+    pub(super) parser_marks: OnceLock<Vec<LineMark>>,
+    /// A mark at each stride, for a place that is far from the parser's marks.
+    stride_marks: OnceLock<Vec<LineMark>>,
+    /// The offset of each CR that no LF follows. OGRE counts it as a line break too.
+    lone_returns: OnceLock<Vec<usize>>,
     /// The column at each stride. Only a text with a very long line needs them.
     first_columns: OnceLock<Vec<usize>>,
 }
@@ -22,16 +45,22 @@ pub(super) struct LineIndex {
 impl LineIndex {
     pub(super) fn line(&self, text: &str, offset: usize) -> usize {
         let bytes = text.as_bytes();
-        let first_lines = self.first_lines.get_or_init(|| {
-            let mut first_lines = Vec::with_capacity(bytes.len() / BLOCK + 1);
-            let mut line = 1;
-            for start in (0..=bytes.len()).step_by(BLOCK) {
-                first_lines.push(line);
-                line += count_breaks(bytes, start..bytes.len().min(start + BLOCK));
-            }
-            first_lines
+        let mark = self.mark_before(bytes, offset);
+        let line_feeds = memchr_iter(b'\n', &bytes[mark.offset as usize..offset]).count();
+        let lone_returns = self.lone_returns.get_or_init(|| {
+            memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect()
         });
-        first_lines[offset / BLOCK] + count_breaks(bytes, offset / BLOCK * BLOCK..offset)
+        mark.line as usize + line_feeds + lone_returns.partition_point(|&at| at < offset)
+    }
+
+    fn mark_before(&self, bytes: &[u8], offset: usize) -> LineMark {
+        let marks = self.parser_marks.get().map_or(&[][..], Vec::as_slice);
+        let earlier = &marks[..marks.partition_point(|mark| mark.offset as usize <= offset)];
+        let nearest = earlier.last().copied().unwrap_or(LineMark::START);
+        if offset - nearest.offset as usize <= STRIDE {
+            return nearest;
+        }
+        self.stride_marks.get_or_init(|| mark_each_stride(bytes))[offset / STRIDE]
     }
 
     pub(super) fn column(&self, text: &str, offset: usize, has_byte_marks: bool) -> usize {
@@ -51,14 +80,14 @@ impl LineIndex {
     }
 }
 
-/// The line breaks that end within one block. OGRE counts a lone CR as one too.
-fn count_breaks(bytes: &[u8], block: Range<usize>) -> usize {
-    let ends_text = block.end == bytes.len() && matches!(bytes[block.clone()], [.., b'\r' | b'\n']);
-    let next_bytes = bytes.get(block.start + 1..).unwrap_or_default();
-    let is_break =
-        |(&byte, &next): (&u8, &u8)| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
-    let breaks: u8 = bytes[block].iter().zip(next_bytes).map(is_break).sum();
-    usize::from(breaks) + usize::from(ends_text)
+fn mark_each_stride(bytes: &[u8]) -> Vec<LineMark> {
+    let mut rest = LocatedSpan::new(bytes);
+    let mut marks = vec![LineMark::START];
+    while rest.len() >= STRIDE {
+        rest = rest.take_from(STRIDE);
+        marks.push(LineMark::at(&rest));
+    }
+    marks
 }
 
 struct Columns<'a> {

@@ -16,6 +16,8 @@ use std::sync::{Arc, OnceLock};
 
 pub use edits::{EditError, Edits};
 pub use encoding::Encoding;
+pub(crate) use lines::LineMark;
+pub(crate) use span::Point;
 pub use span::Span;
 
 use encoding::ByteMap;
@@ -150,6 +152,11 @@ impl Source {
     /// The span of offsets that the parser produced.
     pub(crate) fn between(&self, start: u32, end: u32) -> Span {
         Span::new(self.clone(), start, end)
+    }
+
+    /// Keeps what a parser saw of the lines. A later parse can show nothing new.
+    pub(crate) fn keep_line_marks(&self, marks: Vec<LineMark>) {
+        self.0.lines.parser_marks.get_or_init(|| marks);
     }
 
     pub(crate) fn decoding(&self) -> Decoding {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{Label, Source};
+use super::{Label, Source, SourceId};
 
 /// A stretch of a [`Source`], which it keeps alive. It displays as `name:line:column`.
 #[derive(Clone)]
@@ -12,6 +12,13 @@ pub struct Span {
     source: Source,
     pub(crate) start: u32,
     pub(crate) end: u32,
+}
+
+/// One place in one source, as a key.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Point {
+    pub(crate) source: SourceId,
+    offset: u32,
 }
 
 impl Span {
@@ -53,6 +60,10 @@ impl Span {
     /// The text that the span covers.
     pub fn text(&self) -> &str {
         &self.source.text()[self.range()]
+    }
+
+    pub(crate) fn start_point(&self) -> Point {
+        Point { source: self.source.id(), offset: self.start }
     }
 
     pub(crate) fn spans_lines(&self) -> bool {

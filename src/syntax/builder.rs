@@ -2,44 +2,22 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use nom::Parser;
-
-use super::input::{Input, Located, Parsed};
-use super::recovery::Repairs;
-use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, TokenKind};
+use super::kind::Grammar;
+use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, SyntaxTree, TokenKind};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Diagnostic, Draft, Sink};
+use crate::source::LineMark;
 use crate::{Dialect, Limits, Source, Span};
 
-/// Makes a statement of the tokens that `head` matches and whatever `tail` adds to them.
-#[inline(always)]
-pub(super) fn node<'a>(
-    mut head: impl Parser<Input<'a>, Output = NodeKind, Error = ()>,
-    mut tail: impl Parser<Input<'a>, Error = ()>,
-) -> impl FnMut(Input<'a>) -> Parsed<'a> {
-    #[inline(always)]
-    move |input| {
-        let builder = input.builder;
-        let (input, kind) = head.parse(input)?;
-        builder.push_statement(kind);
-        let (input, _) = tail.parse(input)?;
-        Ok((input, ()))
-    }
-}
-
-/// Makes the latest statement an object, and the parent of the statements that `body` matches.
-#[inline(always)]
-pub(super) fn nested<'a>(
-    mut body: impl Parser<Input<'a>, Error = ()>,
-) -> impl FnMut(Input<'a>) -> Parsed<'a> {
-    // The one call in the grammar's recursion, so that all the rules around it can be inlined.
-    #[inline(never)]
-    move |input| {
-        input.builder.open_object();
-        let (input, _) = body.parse(input)?;
-        input.builder.close_object();
-        Ok((input, ()))
-    }
+/// What an earlier parse of the same text showed to be missing.
+#[derive(Default)]
+pub(super) struct Repairs {
+    pub(super) cut_quotes: bool,
+    /// The offset of each header that lacks its `{`.
+    pub(super) open_headers: Vec<u32>,
+    pub(super) missing_braces: usize,
+    /// The offset of each object and import, since a header does not show whether a block follows.
+    pub(super) starts: Vec<u32>,
 }
 
 pub(super) struct Builder<'a> {
@@ -50,7 +28,7 @@ pub(super) struct Builder<'a> {
     pub(super) depth: Cell<usize>,
     /// A variable's text has none, and reports nothing.
     source: Option<&'a Source>,
-    irregular: Cell<bool>,
+    has_special_tokens: Cell<bool>,
     pub(super) parts: RefCell<Parts>,
 }
 
@@ -60,6 +38,7 @@ pub(super) struct Parts {
     pub(super) statements: Vec<Statement>,
     /// The start and end of each quote whose text is not what stands between its marks.
     pub(super) escaped_quotes: Vec<(u32, u32)>,
+    pub(super) line_marks: Vec<LineMark>,
     pub(super) sink: Sink,
     /// The object whose block is being read.
     pub(super) parent: u32,
@@ -75,6 +54,14 @@ pub(super) struct Parts {
     pub(super) last_block_end: Option<usize>,
     pub(super) quote_left_open: bool,
     pub(super) has_unmatched_brace: bool,
+}
+
+impl Parts {
+    pub(super) fn into_tree(self, source: Source, grammar: Grammar) -> SyntaxTree {
+        let Self { tokens, statements, escaped_quotes, line_marks, sink, .. } = self;
+        source.keep_line_marks(line_marks);
+        SyntaxTree::new(source, grammar, tokens, statements, &escaped_quotes, sink.into_vec())
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -101,6 +88,7 @@ impl<'a> Builder<'a> {
         // Real scripts have a token for every 12 bytes or so, and a statement for every 40.
         builder.parts.borrow_mut().tokens.reserve(builder.text.len() / 9 + 4);
         builder.parts.borrow_mut().statements.reserve(builder.text.len() / 28 + 4);
+        builder.parts.borrow_mut().line_marks.reserve(builder.text.len() / 256 + 4);
         builder
     }
 
@@ -119,6 +107,7 @@ impl<'a> Builder<'a> {
             tokens: Vec::new(),
             statements: Vec::new(),
             escaped_quotes: Vec::new(),
+            line_marks: Vec::new(),
             sink: Sink::new(limits),
             parent: NO_PARENT,
             first_loose_token: 0,
@@ -130,7 +119,7 @@ impl<'a> Builder<'a> {
             quote_left_open: false,
             has_unmatched_brace: false,
         };
-        let (depth, irregular) = Default::default();
+        let (depth, has_special_tokens) = Default::default();
         Self {
             text,
             dialect,
@@ -138,18 +127,9 @@ impl<'a> Builder<'a> {
             depth_limit: limits.nesting_depth,
             depth,
             source,
-            irregular,
+            has_special_tokens,
             parts: RefCell::new(parts),
         }
-    }
-
-    pub(super) fn input(&'a self) -> Located<'a> {
-        Located::new_extra(self.bytes(), self)
-    }
-
-    pub(super) fn finish(self) -> Parts {
-        super::recovery::unclosed_dropped_brace(&self);
-        self.parts.into_inner()
     }
 
     #[inline(always)]
@@ -183,8 +163,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Notes that the statement being read has more than plain words and quotes.
-    pub(super) fn mark_irregular(&self) {
-        self.irregular.set(true);
+    pub(super) fn mark_special_token(&self) {
+        self.has_special_tokens.set(true);
     }
 
     pub(super) fn note_escaped_quote(&self, start: usize, end: usize) {
@@ -208,12 +188,12 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn push_statement(&self, kind: NodeKind) {
+    pub(super) fn push_statement(&self, kind: NodeKind) {
         let parts = &mut *self.parts.borrow_mut();
         let end = parts.tokens.len() as u32;
         parts.statements.push(Statement {
             kind,
-            irregular: self.irregular.take(),
+            has_special_tokens: self.has_special_tokens.take(),
             first_token: std::mem::replace(&mut parts.first_loose_token, end),
             header_end: end,
             tokens_end: end,
@@ -223,7 +203,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn open_object(&self) {
+    pub(super) fn open_object(&self) {
         let parts = &mut *self.parts.borrow_mut();
         parts.parent = parts.statements.len() as u32 - 1;
         parts.first_loose_token = parts.tokens.len() as u32;
@@ -231,7 +211,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(always)]
-    fn close_object(&self) {
+    pub(super) fn close_object(&self) {
         let parts = &mut *self.parts.borrow_mut();
         let next = parts.statements.len() as u32;
         parts.first_loose_token = parts.tokens.len() as u32;

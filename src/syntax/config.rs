@@ -10,6 +10,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Input, Parser};
 use nom_locate::LocatedSpan;
 
+use crate::source::LineMark;
 use crate::{Source, Span};
 
 const SEPARATORS: &str = "\t:=";
@@ -51,21 +52,26 @@ pub(crate) fn parse(source: &Source) -> Config {
     let mut config = Config { sections: Vec::new(), settings: Vec::new() };
     let mut section = source.between(0, 0);
     let lines = many0(line).parse(Text::new(source.text())).map(|(_, lines)| lines);
+    let mut line_marks = Vec::new();
     for line in lines.unwrap_or_default() {
         match line {
             Line::Section(name) => {
                 section = span(name);
                 config.sections.push(section.clone());
             }
-            Line::Setting { whole, key, value } => config.settings.push(Setting {
-                section: section.clone(),
-                line: span(whole),
-                key: span(trim(key)),
-                value: span(trim(value)),
-            }),
+            Line::Setting { whole, key, value } => {
+                line_marks.push(LineMark::at(&whole));
+                config.settings.push(Setting {
+                    section: section.clone(),
+                    line: span(whole),
+                    key: span(trim(key)),
+                    value: span(trim(value)),
+                });
+            }
             Line::Nothing => {}
         }
     }
+    source.keep_line_marks(line_marks);
     config
 }
 

@@ -1,10 +1,11 @@
 //! Warnings about how a file was saved.
 
+use super::kind::Grammar;
 use super::tree::RawToken;
 use crate::Source;
 use crate::diagnostic::{Sink, code};
 
-pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
+pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink: &mut Sink) {
     let (decoding, text) = (source.decoding(), source.text());
     let start = || {
         tokens.first().map_or(source.between(0, 0), |token| source.between(token.start, token.end))
@@ -16,13 +17,16 @@ pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
                 .with_help("save it as UTF-8 without a byte-order mark")
         });
     } else if (decoding.has_byte_order_mark || text.starts_with('\u{feff}'))
-        && mark_trips_ogre(text)
+        && (grammar.reads_lines() || mark_trips_ogre(text))
     {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
                 .says("OGRE reads this file's byte-order mark as part of the first word, and misreads what it starts")
                 .with_help("save the file as UTF-8 without a byte-order mark")
         });
+    }
+    if grammar.reads_lines() {
+        check_line_ends(source, sink);
     }
     if decoding.has_undecodable_bytes {
         let token_at = |offset| {
@@ -37,6 +41,24 @@ pub(super) fn check(source: &Source, tokens: &[RawToken], sink: &mut Sink) {
                     .with_help("save the file as UTF-8, or name its encoding, as in `--encoding windows-1252`")
             });
         }
+    }
+}
+
+fn check_line_ends(source: &Source, sink: &mut Sink) {
+    let text = source.text();
+    let is_inside_line = |&at: &usize| {
+        let after = text[at..].trim_start_matches(['\r', ' ', '\t']);
+        !after.is_empty() && !after.starts_with('\n')
+    };
+    // Only the last of a run of CRs is looked at, so that a long run is read once.
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes())
+        .filter(|&at| !text[at + 1..].trim_start_matches([' ', '\t']).starts_with('\r'));
+    if let Some(at) = returns.find(is_inside_line) {
+        sink.report(code::IGNORED_TEXT, source.between(at as u32, at as u32), |draft| {
+            draft
+                .says("this line ends in CR alone, so OGRE 1.10 joins the next one to it")
+                .with_help("save the file with LF or CRLF line ends")
+        });
     }
 }
 

@@ -9,8 +9,7 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::builder::{nested, node};
-use super::input::{Input, Located, Parsed, located};
+use super::input::{Input, Located, Parsed, located, nested, node};
 use super::lexical::{
     any_token, breaks, byte_order_mark, close_brace, colon, gap, keyword, line_break, open_brace,
     quote, variable, word, words,

@@ -11,6 +11,8 @@ use nom::{IResult, Needed, Parser};
 use nom_locate::LocatedSpan;
 
 use super::builder::Builder;
+use super::tree::NodeKind;
+use crate::source::LineMark;
 
 pub(super) type Located<'a> = LocatedSpan<&'a [u8], &'a Builder<'a>>;
 
@@ -24,14 +26,69 @@ pub(super) struct Input<'a> {
 /// A failure carries nothing: it only sends nom to the next alternative. Faults go to the sink.
 pub(super) type Parsed<'a, Output = ()> = IResult<Input<'a>, Output, ()>;
 
-/// Runs `rule` on a located span, and advances the span past what it took.
+/// Runs `rule` on a located span, advances the span past what it took, and notes its line.
 #[inline(always)]
 pub(super) fn located<'a, Output>(
     mut rule: impl Parser<Input<'a>, Output = Output, Error = ()>,
 ) -> impl FnMut(Located<'a>) -> IResult<Located<'a>, Output, ()> {
     move |span| {
         let (after, output) = rule.parse(Input { rest: span.fragment(), builder: span.extra })?;
-        Ok((nom::Input::take_from(&span, after.offset() - span.location_offset()), output))
+        let rest = nom::Input::take_from(&span, after.offset() - span.location_offset());
+        span.extra.parts.borrow_mut().line_marks.push(LineMark::at(&rest));
+        Ok((rest, output))
+    }
+}
+
+pub(super) fn whole<'a>(builder: &'a Builder<'a>) -> Located<'a> {
+    Located::new_extra(builder.bytes(), builder)
+}
+
+/// Makes a statement of the tokens that `head` matches and whatever `tail` adds to them.
+#[inline(always)]
+pub(super) fn node<'a>(
+    mut head: impl Parser<Input<'a>, Output = NodeKind, Error = ()>,
+    mut tail: impl Parser<Input<'a>, Error = ()>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+    #[inline(always)]
+    move |input| {
+        let builder = input.builder;
+        let (input, kind) = head.parse(input)?;
+        builder.push_statement(kind);
+        let (input, _) = tail.parse(input)?;
+        Ok((input, ()))
+    }
+}
+
+/// Makes the latest statement an object, and the parent of the statements that `body` matches.
+#[inline(always)]
+pub(super) fn nested<'a>(
+    mut body: impl Parser<Input<'a>, Error = ()>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+    // The one call in the grammar's recursion, so that all the rules around it can be inlined.
+    #[inline(never)]
+    move |input| {
+        input.builder.open_object();
+        let (input, _) = body.parse(input)?;
+        input.builder.close_object();
+        Ok((input, ()))
+    }
+}
+
+/// Forgets the tokens that `rule` has recorded if it then fails.
+pub(super) fn attempt<'a, Output>(
+    mut rule: impl Parser<Input<'a>, Output = Output, Error = ()>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a, Output> {
+    move |input| rule.parse(input).inspect_err(|_| input.builder.forget_from(input.offset()))
+}
+
+/// Matches where `rule` does, but takes and records nothing.
+pub(super) fn ahead<'a>(
+    mut rule: impl Parser<Input<'a>, Error = ()>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+    move |input| {
+        rule.parse(input)?;
+        input.builder.forget_from(input.offset());
+        Ok((input, ()))
     }
 }
 

@@ -3,12 +3,10 @@
 //! These are the only hand-tuned parsers. Each scans plain bytes, records its tokens, and
 //! advances once, past its gap.
 
-use std::borrow::Cow;
-
 use super::builder::Builder;
 use super::input::{Input, Parsed, advance_to, no_match};
 use super::tree::{RawToken, TokenKind};
-use super::{recovery, scan};
+use super::{scan, token_faults};
 
 /// `byte_order_mark = bom , { blank } , [ "//" , { line_character - mark_character } ] ,
 /// ? not before line_character ?`
@@ -63,7 +61,7 @@ pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
     if input.first() != Some(&b'$') || starts_word(builder, at) {
         return no_match();
     }
-    builder.mark_irregular();
+    builder.mark_special_token();
     advance_to(input, take_word(builder, at, TokenKind::Variable))
 }
 
@@ -81,7 +79,7 @@ pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
 #[inline]
 pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
     let (rest, ()) = punctuation(input, b':', TokenKind::Colon)?;
-    input.builder.mark_irregular();
+    input.builder.mark_special_token();
     Ok((rest, ()))
 }
 
@@ -158,7 +156,7 @@ fn comment_end(builder: &Builder<'_>, at: usize) -> Option<usize> {
     }
     let comment = scan::comment(builder.bytes(), at)?;
     if !comment.closed {
-        recovery::unclosed_comment(builder, at);
+        token_faults::unclosed_comment(builder, at);
     }
     Some(comment.end)
 }
@@ -183,7 +181,7 @@ fn symbol_starts_word(builder: &Builder<'_>, at: usize) -> bool {
     match builder.bytes()[at] {
         b'$' => stands_alone(builder, at) && builder.dialect.lone_dollar_is_word(),
         b':' => is_glued(builder, at),
-        _ => is_glued(builder, at) && recovery::brace_is_text(builder, at),
+        _ => is_glued(builder, at) && token_faults::brace_is_text(builder, at),
     }
 }
 
@@ -223,11 +221,12 @@ fn take_simple_words(builder: &Builder<'_>, mut at: usize) -> usize {
 
 fn take_quote(builder: &Builder<'_>, at: usize) -> usize {
     let bytes = builder.bytes();
-    let closed = scan::quote_end(bytes, at).filter(|&end| !recovery::cuts_quote(builder, at..end));
-    let end = closed.unwrap_or_else(|| recovery::unclosed_quote(builder, at));
+    let closed =
+        scan::quote_end(bytes, at).filter(|&end| !token_faults::cuts_quote(builder, at..end));
+    let end = closed.unwrap_or_else(|| token_faults::unclosed_quote(builder, at));
     // A quote that starts like a variable is worth a look, since OGRE does not expand it.
     if bytes.get(at + 1) == Some(&b'$') {
-        builder.mark_irregular();
+        builder.mark_special_token();
     }
     if closed.is_none() || bytes[at..end].contains(&b'\\') {
         builder.note_escaped_quote(at, end);
@@ -246,25 +245,8 @@ fn punctuation(input: Input<'_>, symbol: u8, kind: TokenKind) -> Parsed<'_> {
         if symbol_starts_word(builder, at) {
             return no_match();
         }
-        recovery::glued_brace(builder, at);
+        token_faults::glued_brace(builder, at);
     }
     builder.push_token(at, at + 1, kind);
     advance_to(input, gap_end(builder, at + 1))
-}
-
-/// What a quote stands for, given its text with the quotation marks. The last may be missing.
-pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
-    let inner = quote.strip_prefix('"').unwrap_or(quote);
-    let inner = inner.strip_suffix('"').filter(|rest| !rest.ends_with('\\')).unwrap_or(inner);
-    if !inner.contains('\\') {
-        return inner.into();
-    }
-    let mut text = String::with_capacity(inner.len());
-    let mut characters = inner.chars().peekable();
-    while let Some(character) = characters.next() {
-        if character != '\\' || !matches!(characters.peek(), Some('\\' | '"')) {
-            text.push(character);
-        }
-    }
-    text.into()
 }

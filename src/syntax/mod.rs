@@ -1,7 +1,7 @@
 //! The concrete syntax tree, and the nom grammar that builds it.
 //!
 //! Parsing never fails: it gives a tree and diagnostics. The tree is lossless, and every node
-//! and token knows its [`Span`](crate::Span). `grammar/ogre-script.ebnf` is the same grammar in EBNF.
+//! and token knows its [`Span`](crate::Span). The `grammar` folder has the same grammar in EBNF.
 //!
 //! ```
 //! use ogre_script::syntax::{self, NodeKind};
@@ -19,19 +19,23 @@
 mod builder;
 pub(crate) mod config;
 mod encoding;
+mod escapes;
 mod footprint;
 mod grammar;
 mod input;
+mod kind;
 mod lexical;
+mod lines;
 mod recovery;
 mod scan;
+mod token_faults;
 pub(crate) mod tree;
 mod view;
 
+pub(crate) use escapes::unescape;
 pub(crate) use footprint::most_memory_for;
-pub(crate) use lexical::unescape;
-pub(crate) use recovery::is_runaway;
-pub(crate) use scan::is_delimiter;
+pub(crate) use kind::Grammar;
+pub(crate) use scan::{is_delimiter, is_runaway};
 pub use tree::{NodeKind, SyntaxTree, TokenKind};
 pub use view::{Node, Token};
 
@@ -41,30 +45,49 @@ use nom::multi::separated_list0;
 use smallvec::SmallVec;
 
 use crate::{Dialect, Limits, Source};
-use builder::Builder;
+use builder::{Builder, Parts, Repairs};
 use input::Input;
 use tree::RawToken;
 
 /// Parses a [`Source`] or a `&str` in the default dialect, with the default limits.
 /// [`Compiler::parse`](crate::Compiler::parse) uses a compiler's own.
 pub fn parse(source: impl Into<Source>) -> SyntaxTree {
-    parse_with(source.into(), Dialect::default(), &Limits::default())
+    parse_with(source.into(), Grammar::Script, Dialect::default(), &Limits::default())
 }
 
-pub(crate) fn parse_with(source: Source, dialect: Dialect, limits: &Limits) -> SyntaxTree {
-    let mut repairs = recovery::Repairs::default();
+pub(crate) fn parse_with(
+    source: Source,
+    grammar: Grammar,
+    dialect: Dialect,
+    limits: &Limits,
+) -> SyntaxTree {
+    let mut parts = match grammar {
+        Grammar::Script => parse_script(&source, dialect, limits),
+        Grammar::FontLines | Grammar::OverlayLines => {
+            let repairs = Repairs::default();
+            let builder = Builder::for_script(&source, dialect, limits, &repairs);
+            let rule = if grammar == Grammar::FontLines { lines::fonts } else { lines::overlays };
+            // These grammars have a recovery for every line, so they take the whole text.
+            let _ = rule(input::whole(&builder));
+            builder.parts.into_inner()
+        }
+    };
+    encoding::check(&source, grammar, &parts.tokens, &mut parts.sink);
+    parts.into_tree(source, grammar)
+}
+
+fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
+    let mut repairs = Repairs::default();
     loop {
-        let builder = Builder::for_script(&source, dialect, limits, &repairs);
+        let builder = Builder::for_script(source, dialect, limits, &repairs);
         // The grammar has a recovery for every token, so it takes the whole text.
-        let _ = grammar::script(builder.input());
-        let mut parts = builder.finish();
+        let _ = grammar::script(input::whole(&builder));
+        recovery::unclosed_dropped_brace(&builder);
+        let parts = builder.parts.into_inner();
         // Only a finished parse shows that a brace or a quotation mark is missing.
         match repairs.next(&parts, source.text()) {
             Some(more) => repairs = more,
-            None => {
-                encoding::check(&source, &parts.tokens, &mut parts.sink);
-                return SyntaxTree::new(source, parts);
-            }
+            None => return parts,
         }
     }
 }
@@ -105,9 +128,9 @@ fn parse_fragment(
     matches: impl FnOnce(Input<'_>) -> bool,
 ) -> Option<Vec<RawToken>> {
     u32::try_from(text.len()).ok()?;
-    let repairs = recovery::Repairs::default();
+    let repairs = Repairs::default();
     let builder = Builder::for_value(text, dialect, &repairs);
     let is_whole = matches(Input { rest: text.as_bytes(), builder: &builder });
-    let parts = builder.finish();
+    let parts = builder.parts.into_inner();
     (is_whole && !parts.quote_left_open).then_some(parts.tokens)
 }

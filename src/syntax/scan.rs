@@ -1,6 +1,8 @@
 //! Byte scanning for the grammar's leaves. Each function takes an offset and returns where a
 //! run ends. Sixteen bytes are tested at once, so a run's length costs no branch.
 
+use std::ops::Range;
+
 use memchr::memmem;
 use wide::u8x16;
 
@@ -128,4 +130,10 @@ pub(super) fn comment(bytes: &[u8], at: usize) -> Option<Comment> {
 pub(super) fn is_plain_word(text: &str) -> bool {
     text.bytes().next().is_some_and(starts_simple_word)
         && word_end(text.as_bytes(), 0) == text.len()
+}
+
+/// A quote that spans lines, and whose last mark looks more like the opening of another.
+pub(crate) fn is_runaway(bytes: &[u8], quote: Range<usize>) -> bool {
+    bytes.get(quote.end).is_some_and(|&next| !is_delimiter(next))
+        && line_end(&bytes[..quote.end], quote.start) < quote.end
 }

@@ -4,15 +4,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::builder::Parts;
-use super::lexical::unescape;
+use super::escapes::unescape;
+use super::kind::Grammar;
 use crate::{Diagnostic, Source, Span};
 
 /// What a [`Token`](super::Token) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TokenKind {
-    /// A bare word or number.
+    /// A bare word or number. In OGRE 1.10's fonts and overlays, one can hold spaces.
     Word,
     /// Text in quotation marks.
     Quote,
@@ -83,9 +83,8 @@ pub(super) const NO_PARENT: u32 = u32::MAX;
 pub(crate) struct Statement {
     pub(crate) kind: NodeKind,
     /// Whether the header has a variable or a colon, or a quote that is worth a second look.
-    pub(crate) irregular: bool,
+    pub(crate) has_special_tokens: bool,
     pub(crate) first_token: u32,
-    /// For an object, this is the index of its `{`.
     pub(crate) header_end: u32,
     pub(crate) tokens_end: u32,
     pub(crate) next: u32,
@@ -98,27 +97,35 @@ pub struct SyntaxTree(Arc<Storage>);
 
 pub(crate) struct Storage {
     pub(crate) source: Source,
+    pub(crate) grammar: Grammar,
     pub(crate) tokens: Vec<RawToken>,
     pub(crate) statements: Vec<Statement>,
-    /// By the quote's offset.
-    unescaped: Vec<(u32, Box<str>)>,
+    /// In order.
+    unescaped: Vec<Unescaped>,
     diagnostics: Vec<Diagnostic>,
 }
 
+/// The text of a quote that is not what stands between its marks.
+struct Unescaped {
+    start: u32,
+    text: Box<str>,
+}
+
 impl SyntaxTree {
-    pub(super) fn new(source: Source, parts: Parts) -> Self {
-        let unescape = |(start, end): (u32, u32)| {
-            (start, unescape(&source.text()[start as usize..end as usize]).into())
+    pub(super) fn new(
+        source: Source,
+        grammar: Grammar,
+        tokens: Vec<RawToken>,
+        statements: Vec<Statement>,
+        escaped_quotes: &[(u32, u32)],
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        let unescape = |&(start, end): &(u32, u32)| Unescaped {
+            start,
+            text: unescape(&source.text()[start as usize..end as usize]).into(),
         };
-        let unescaped = parts.escaped_quotes.into_iter().map(unescape).collect();
-        let diagnostics = parts.sink.into_vec();
-        Self(Arc::new(Storage {
-            source,
-            tokens: parts.tokens,
-            statements: parts.statements,
-            unescaped,
-            diagnostics,
-        }))
+        let unescaped = escaped_quotes.iter().map(unescape).collect();
+        Self(Arc::new(Storage { source, grammar, tokens, statements, unescaped, diagnostics }))
     }
 
     /// The text that was parsed.
@@ -140,7 +147,7 @@ impl SyntaxTree {
 impl Storage {
     /// The bytes of memory that it holds, apart from its source and its diagnostics.
     pub(crate) fn footprint(&self) -> usize {
-        let unescaped = self.unescaped.iter().map(|entry| size_of_val(entry) + entry.1.len());
+        let unescaped = self.unescaped.iter().map(|entry| size_of_val(entry) + entry.text.len());
         self.tokens.capacity() * size_of::<RawToken>()
             + self.statements.capacity() * size_of::<Statement>()
             + unescaped.sum::<usize>()
@@ -162,8 +169,8 @@ impl Storage {
     }
 
     fn quoted_text(&self, token: &RawToken) -> &str {
-        match self.unescaped.binary_search_by_key(&token.start, |(start, _)| *start) {
-            Ok(index) => &self.unescaped[index].1,
+        match self.unescaped.binary_search_by_key(&token.start, |quote| quote.start) {
+            Ok(index) => &self.unescaped[index].text,
             Err(_) => &self.source.text()[token.start as usize + 1..token.end as usize - 1],
         }
     }

@@ -70,7 +70,9 @@ impl<'a> Node<'a> {
                     rest = later;
                     *first
                 }
-                _ => trivia(tree.source.text(), at),
+                // A token of the line grammars can start with a space.
+                Some((next, _)) => trivia(&tree.source.text()[..next.start as usize], at),
+                None => trivia(tree.source.text(), at),
             };
             at = raw.end as usize;
             Some(Token { tree, raw })

@@ -1,6 +1,6 @@
 //! Compositors.
 
-use super::dispatch::first_value;
+use super::header::first_value;
 use super::{Context, unknown};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};

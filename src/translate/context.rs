@@ -4,16 +4,22 @@ use std::any::Any;
 use std::fmt;
 
 use super::registry::{Event, Registry};
-use super::{AnyOutput, Extensions, dispatch};
+use super::{AnyOutput, Extensions};
 use crate::diagnostic::code::Code;
 use crate::diagnostic::{Draft, Sink};
-use crate::dictionary::field::Link;
-use crate::dictionary::{Naming, Parameter, Value};
+use crate::dictionary::Link;
+use crate::dictionary::Naming;
 use crate::listener::ResourceName;
 use crate::memory::{Meter, OutOfMemory};
 use crate::model::{Definition, Untyped};
-use crate::resolve::{Object, Property, Provenance};
-use crate::{Diagnostic, Dialect, Limits, Properties, Span};
+use crate::resolve::Provenance;
+use crate::{Diagnostic, Dialect, Limits, Span};
+
+/// What the model, the registry and a later check keep for a name, beyond its text.
+pub(super) const BYTES_PER_NAME: usize = 320;
+
+/// What a list keeps for a word, beyond its text.
+pub(super) const BYTES_PER_WORD: usize = 48;
 
 /// How a script's translation reaches what the scripts before it defined.
 pub(crate) enum Linker<'a> {
@@ -55,40 +61,6 @@ impl Context<'_> {
     /// Reports a fault. One that is written in a base is reported once, however many objects inherit it.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.out.sink.push(self.provenance.trace(diagnostic));
-    }
-
-    /// A property's values as one `V`, or `None` once the fault has been reported.
-    pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
-        let mut value = V::default();
-        let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
-        self.read_row(&row, &mut value, property).0.ok().map(|()| value)
-    }
-
-    /// A `T` with the object's properties applied through its dictionary, in order. Unknown
-    /// properties and bad values are reported. The object's children are left to the caller.
-    pub fn properties<T: Properties>(&mut self, object: Object<'_>) -> T {
-        let mut target = T::default();
-        let _ = object
-            .properties()
-            .try_for_each(|property| self.property(&mut target, property, &mut Vec::new()));
-        target
-    }
-
-    /// Translates a child with the translator for its class, and returns the result if it is a
-    /// `T`. A result of another type goes where it would if the child stood at the top level.
-    pub fn child<T: Any>(&mut self, child: Object<'_>) -> Option<T> {
-        let output = match self.extensions.translator(child) {
-            Some(translator) => translator(child, self),
-            None => dispatch::built_in(self, child),
-        };
-        self.take_or_keep(output?)
-    }
-
-    /// Translates the object with the built-in translator for its class, whatever has replaced
-    /// that, and returns the result if it is a `T`.
-    pub fn built_in<T: Any>(&mut self, object: Object<'_>) -> Option<T> {
-        let output = dispatch::built_in(self, object)?;
-        self.take_or_keep(output)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Materials and samplers.
 
-use super::dispatch::first_value;
-use super::statement::{BYTES_PER_NAME, Flow};
+use super::context::BYTES_PER_NAME;
+use super::header::first_value;
+use super::statement::Flow;
 use super::{Context, Event, program, unknown};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};
+use crate::dictionary::Link;
 use crate::dictionary::Naming;
-use crate::dictionary::field::Link;
 use crate::model::*;
 use crate::resolve::{Node, Object, Property};
 
@@ -55,7 +56,7 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
         }
         let before = unit.texture.clone().unwrap_or_default();
         let content = (unit.content_type, unit.compositor.take());
-        unit.replace_image(image, dialect);
+        unit.replace_image(image, Some(dialect));
         (unit.content_type, unit.compositor) = content;
         share_options(context, unit);
         let lost_options = |after: &&Texture| {

@@ -26,9 +26,12 @@
 //! assert_eq!(compiled.custom::<Sound>().next().unwrap().volume, 0.5);
 //! ```
 
+mod children;
 mod compositor;
 mod context;
 mod dispatch;
+mod header;
+mod line_property;
 mod material;
 mod particle;
 mod program;

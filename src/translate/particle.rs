@@ -1,7 +1,7 @@
 //! Particle systems.
 
 use super::Context;
-use super::dispatch::first_value;
+use super::header::first_value;
 use super::statement::EndOfObject;
 use crate::class::Class;
 use crate::model::*;

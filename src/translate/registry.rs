@@ -7,17 +7,15 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::routes::Routes;
+use crate::ast::ObjectId;
 use crate::diagnostic::names::NameIndex;
 use crate::diagnostic::{Draft, Quoted, Sink, code};
-use crate::dictionary::field::Link;
+use crate::dictionary::Link;
 use crate::model::*;
-use crate::{Diagnostic, Limits, Span};
+use crate::{Diagnostic, Dialect, Limits, Span};
 
 /// The materials that OGRE makes itself.
 const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "DefaultSettings"];
-
-/// The kinds of definition come first in [`ResourceKind`].
-const KINDS: usize = ResourceKind::OverlayElement as usize + 1;
 
 /// Something that a script does to the registry, and needs no answer to.
 pub(crate) enum Event {
@@ -37,13 +35,18 @@ impl Event {
         let name = texture.name.as_ref().map(|link| link.name.clone()).unwrap_or_default();
         Self::DeclareTexture(
             name,
-            Image { options: Options::of(texture), place: Some(statement), set, has_minus_one },
+            Image {
+                options: ImageOptions::of(texture),
+                place: Some(statement),
+                set,
+                has_minus_one,
+            },
         )
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Options {
+struct ImageOptions {
     texture_type: TextureType,
     mipmaps: Mipmaps,
     format: Option<PixelFormat>,
@@ -51,7 +54,7 @@ struct Options {
     alpha: bool,
 }
 
-impl Options {
+impl ImageOptions {
     fn of(texture: &Texture) -> Self {
         Self {
             texture_type: texture.texture_type,
@@ -64,18 +67,31 @@ impl Options {
 }
 
 pub(crate) struct Image {
-    options: Options,
+    options: ImageOptions,
     place: Option<Span>,
     set: Option<Span>,
     /// Whether the mipmaps are written as `-1`, which OGRE never finds equal to what it stored.
     has_minus_one: bool,
 }
 
+/// The latest definition of a name.
+#[derive(Clone, Copy)]
+struct Registered {
+    /// A nested overlay element has the index of the definition around it.
+    index: u32,
+    group: u32,
+}
+
+#[derive(Default)]
+struct ElementsApart {
+    templates: HashMap<SmolStr, Registered>,
+    in_overlays: HashMap<SmolStr, Registered>,
+}
+
 pub(crate) struct Registry {
     pub(crate) definitions: Vec<Definition>,
-    /// For each kind, the index of the latest definition of each name and the group that it is in.
-    /// A nested overlay element has the index of the definition around it.
-    names: [HashMap<SmolStr, (u32, u32)>; KINDS],
+    /// By kind, as far as the last that has been defined.
+    names: Vec<HashMap<SmolStr, Registered>>,
     /// The group of a `resources.cfg` that is being loaded.
     pub(crate) group: u32,
     images: HashMap<SmolStr, Image>,
@@ -83,20 +99,27 @@ pub(crate) struct Registry {
     missing: Vec<(ResourceKind, Link)>,
     /// The way to each nested element, for the definitions in which one has been looked for.
     routes: Mutex<HashMap<usize, Routes>>,
+    /// `Some` in a dialect whose templates do not share their names with the elements of overlays.
+    elements_apart: Option<ElementsApart>,
+    /// The top-level objects of 1.10's overlay scripts, which are read once however often they
+    /// are included.
+    read_once: HashSet<ObjectId>,
     pub(super) template_growth: usize,
     sink: Sink,
 }
 
 impl Registry {
-    pub(crate) fn new(limits: &Limits) -> Self {
+    pub(crate) fn new(dialect: Dialect, limits: &Limits) -> Self {
         Self {
             definitions: Vec::new(),
-            names: Default::default(),
+            names: Vec::new(),
             group: 0,
             images: HashMap::default(),
             samplers: HashMap::default(),
             missing: Vec::new(),
             routes: Mutex::default(),
+            elements_apart: dialect.keeps_templates_apart().then(ElementsApart::default),
+            read_once: HashSet::default(),
             template_growth: 0,
             sink: Sink::new(limits),
         }
@@ -117,7 +140,7 @@ impl Registry {
     }
 
     pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
-        Some(self.names.get(kind as usize)?.get(name)?.0 as usize)
+        Some(self.names.get(kind as usize)?.get(name)?.index as usize)
     }
 
     pub(crate) fn has(&self, kind: ResourceKind, name: &str) -> bool {
@@ -131,40 +154,70 @@ impl Registry {
         }
     }
 
+    pub(super) fn reads_first_time(&mut self, object: ObjectId) -> bool {
+        self.read_once.insert(object)
+    }
+
     fn define(&mut self, definition: Definition) {
-        let index = self.definitions.len();
-        self.definitions.push(definition);
-        let Self { definitions, names, sink, group, samplers, .. } = self;
-        let mut enter = |kind: ResourceKind, name: &SmolStr, span: Option<&Span>| {
-            let earlier = names[kind as usize].insert(name.clone(), (index as u32, *group));
-            // Resources can share a name across groups. The other kinds have no groups.
-            let has_groups = matches!(
-                kind,
-                ResourceKind::Material
-                    | ResourceKind::Program
-                    | ResourceKind::Compositor
-                    | ResourceKind::Font
-            );
-            if let (Some((earlier, _)), Some(span)) =
-                (earlier.filter(|(_, known)| known == group || !has_groups), span)
-            {
-                sink.report(code::DUPLICATE_DEFINITION, span.clone(), |draft| {
-                    duplicate(draft, kind, name, &definitions[earlier as usize])
-                });
-            }
-        };
-        let definition = &definitions[index];
-        if let Definition::Sampler(sampler) = definition {
-            samplers.insert(sampler.name.clone(), sampler.sampling);
+        let (kind, name) = (definition.kind(), definition.shared_name());
+        if let Definition::Sampler(sampler) = &definition {
+            self.samplers.insert(name.clone(), sampler.sampling);
         }
-        enter(definition.kind(), definition.shared_name(), definition.span());
-        for element in children_of(definition).iter().flat_map(OverlayElement::descendants) {
-            enter(ResourceKind::OverlayElement, &element.name, element.span());
+        self.enter(kind, name, definition.span(), &definition);
+        for element in children_of(&definition).iter().flat_map(OverlayElement::descendants) {
+            self.enter(ResourceKind::OverlayElement, &element.name, element.span(), &definition);
+        }
+        self.definitions.push(definition);
+    }
+
+    /// Enters a name that `next`, the definition that is about to be added, gives to something.
+    fn enter(
+        &mut self,
+        kind: ResourceKind,
+        name: &SmolStr,
+        span: Option<&Span>,
+        next: &Definition,
+    ) {
+        if self.names.len() <= kind as usize {
+            self.names.resize_with(kind as usize + 1, HashMap::default);
+        }
+        let registered = Registered { index: self.definitions.len() as u32, group: self.group };
+        let mut earlier = self.names[kind as usize].insert(name.clone(), registered);
+        if let (ResourceKind::OverlayElement, Some(apart)) = (kind, &mut self.elements_apart) {
+            let is_in_overlay = matches!(next, Definition::Overlay(_));
+            let names = if is_in_overlay { &mut apart.in_overlays } else { &mut apart.templates };
+            earlier = names.insert(name.clone(), registered);
+        }
+        let (Some(earlier), Some(span)) = (earlier, span) else { return };
+        // Resources can share a name across groups. The other kinds have no groups.
+        let has_groups = matches!(
+            kind,
+            ResourceKind::Material
+                | ResourceKind::Program
+                | ResourceKind::Compositor
+                | ResourceKind::Font
+        );
+        if earlier.group == self.group || !has_groups {
+            let earlier = self.definitions.get(earlier.index as usize).unwrap_or(next);
+            self.sink.report(code::DUPLICATE_DEFINITION, span.clone(), |draft| {
+                duplicate(draft, kind, name, earlier)
+            });
         }
     }
 
     pub(crate) fn element(&self, name: &str) -> Option<&OverlayElement> {
-        let index = self.index_of(ResourceKind::OverlayElement, name)?;
+        self.element_of(self.index_of(ResourceKind::OverlayElement, name)?, name)
+    }
+
+    /// The element of this name, if it may serve as a base.
+    pub(super) fn template(&self, name: &str) -> Option<&OverlayElement> {
+        match &self.elements_apart {
+            Some(apart) => self.element_of(apart.templates.get(name)?.index as usize, name),
+            None => self.element(name),
+        }
+    }
+
+    fn element_of(&self, index: usize, name: &str) -> Option<&OverlayElement> {
         let definition = &self.definitions[index];
         if let Definition::OverlayElement(element) = definition
             && element.name == name
@@ -189,7 +242,8 @@ impl Registry {
             }
         };
         let earlier = known.get();
-        let differs = Options { alpha: image.options.alpha, ..earlier.options } != image.options;
+        let differs =
+            ImageOptions { alpha: image.options.alpha, ..earlier.options } != image.options;
         if earlier.options == image.options && !image.has_minus_one {
             return;
         }
@@ -211,7 +265,7 @@ impl Registry {
     /// other use gives the image its own.
     pub(super) fn use_texture(&mut self, texture: &mut Texture, frames: &[Link]) {
         let fresh = |link: &Link| Image {
-            options: Options::of(&Texture::default()),
+            options: ImageOptions::of(&Texture::default()),
             place: link.span.clone(),
             set: None,
             has_minus_one: false,
@@ -225,7 +279,7 @@ impl Registry {
         if frames.is_empty() {
             options.texture_type = texture.texture_type;
         }
-        Options {
+        ImageOptions {
             texture_type: texture.texture_type,
             mipmaps: texture.mipmaps,
             format: texture.format,

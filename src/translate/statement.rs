@@ -2,14 +2,15 @@
 
 use smallvec::SmallVec;
 
+use super::context::{BYTES_PER_NAME, BYTES_PER_WORD};
 use super::{Context, unknown};
 use crate::diagnostic::Quoted;
 use crate::diagnostic::code::{self, Code};
-use crate::dictionary::args::{Args, Description, Host, Step, Stop};
-use crate::dictionary::field::Link;
+use crate::dictionary::Link;
+use crate::dictionary::args::{Description, Host, Step, Stop};
 use crate::dictionary::lines::quoted;
 use crate::dictionary::shape::Shape;
-use crate::dictionary::{Naming, Parameter, ValueType};
+use crate::dictionary::{Naming, Parameter, Value, ValueType};
 use crate::memory::OutOfMemory;
 use crate::model::Untyped;
 use crate::resolve::{Node, Object, Property};
@@ -26,13 +27,27 @@ impl From<OutOfMemory> for EndOfObject {
     }
 }
 
-/// What the model, the registry and a later check keep for a name, beyond its text.
-pub(super) const BYTES_PER_NAME: usize = 320;
-
-/// What a list keeps for a word, beyond its text.
-pub(super) const BYTES_PER_WORD: usize = 48;
-
 impl Context<'_> {
+    /// A property's values as one `V`, or `None` once the fault has been reported.
+    pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
+        let mut value = V::default();
+        let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
+        let (step, _) = self.read_row(&row, &mut value, property);
+        step.is_ok().then_some(value)
+    }
+
+    /// A `T` with the object's properties applied through its dictionary, in order. Unknown
+    /// properties and bad values are reported. The object's children are left to the caller.
+    pub fn properties<T: Properties>(&mut self, object: Object<'_>) -> T {
+        let mut target = T::default();
+        for property in object.properties() {
+            if self.property(&mut target, property, &mut Vec::new()).is_err() {
+                break;
+            }
+        }
+        target
+    }
+
     /// Calls `visit` for each property and each object that is not abstract, until one ends the object.
     #[inline(always)]
     pub(super) fn each<'o>(
@@ -127,32 +142,33 @@ impl Context<'_> {
             }
         }
         let dialect = self.dialect;
-        let mut statement =
-            Statement { context: self, property, shape: row.declared_shape(), named: None };
+        let mut host =
+            PropertyHost { context: self, property, shape: row.declared_shape(), named: None };
         if let Some(colon) = property.colon().filter(|_| !row.loose) {
-            statement.report(code::INVALID_VALUE, Some(colon), &|| {
+            host.report(code::INVALID_VALUE, Some(colon), &|| {
                 ("a colon is not a value".to_owned(), None)
             });
         }
-        let mut args = Args::new(row, &words, Some(dialect), &mut statement);
+        let mut args = row.args(&words, Some(dialect), &mut host);
         if row.is_deprecated() {
             let values = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
             args.deprecate(None, &format_args!("`{}`", row.name()), &|| {
                 row.advice(&values()).unwrap_or_default()
             });
         }
-        (row.read(target, &mut args), statement.named)
+        (row.read(target, &mut args), host.named)
     }
 }
 
-struct Statement<'s, 'c> {
+/// Takes a row's findings about one property, and places them in the script.
+struct PropertyHost<'s, 'c> {
     context: &'s mut Context<'c>,
     property: Property<'s>,
     shape: Option<&'s Shape>,
     named: Option<Naming>,
 }
 
-impl Statement<'_, '_> {
+impl PropertyHost<'_, '_> {
     /// The value at `index`, unless it is on a later line than OGRE would report.
     fn place(&self, index: Option<usize>) -> Span {
         let whole = self.property.span();
@@ -167,7 +183,7 @@ impl Statement<'_, '_> {
     }
 }
 
-impl Host for Statement<'_, '_> {
+impl Host for PropertyHost<'_, '_> {
     fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description) {
         // A variable that failed has left a hole, which explains whatever is wrong here.
         if self.property.is_incomplete() {

@@ -3,13 +3,13 @@
 use smol_str::SmolStr;
 
 use super::Context;
-use super::dispatch::first_value;
+use super::header::first_value;
 use crate::Limits;
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};
-use crate::dictionary::field::Link;
+use crate::dictionary::Link;
 use crate::model::*;
-use crate::resolve::{Node, Object};
+use crate::resolve::{Node, Object, Value};
 
 /// An element in a list that doubles as it grows, and its entry in the registry.
 const BYTES_PER_ELEMENT: usize = 4 * size_of::<OverlayElement>();
@@ -30,7 +30,7 @@ pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font
     };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut font, property, &mut kept),
+        Node::Property(property) => context.ui_property(&mut font, property, &mut kept),
         Node::Object(child) => context.ignored(child, object, &mut kept),
     });
     Some(Font { unknown: kept, ..font })
@@ -44,10 +44,8 @@ pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<O
     };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut overlay, property, &mut kept),
-        Node::Object(child)
-            if matches!(child.class_id(), Class::OverlayElement | Class::OldElement) =>
-        {
+        Node::Property(property) => context.ui_property(&mut overlay, property, &mut kept),
+        Node::Object(child) if child.class_id().is_overlay_element() => {
             match context.nested(child, element) {
                 Some(panel) if panel.panel.is_some() => overlay.elements.push(panel),
                 Some(_) => context.fault(code::MISPLACED_OBJECT, child.span(), |draft| {
@@ -64,14 +62,39 @@ pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<O
     Some(Overlay { unknown: kept, ..overlay })
 }
 
+/// The name and the type of an element that the line grammar has read.
+fn line_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
+    let is_template = object.class() == "template";
+    let is_in_overlay =
+        context.provenance.definition.is_some_and(|outer| outer.class_id() == Class::Overlay);
+    if is_template && is_in_overlay {
+        context.fault(code::MISPLACED_OBJECT, object.span(), |draft| {
+            draft
+                .says("OGRE 1.10 cannot read a template inside an overlay")
+                .with_help("move it to the top level, or remove the word `template`")
+        });
+        return None;
+    }
+    let words = object.name().into_iter().chain(object.values().map(Value::text));
+    let mut words = words.skip(usize::from(is_template));
+    let first = words.next()?;
+    if let Some(element_type) = words.next() {
+        return Some((first, element_type));
+    }
+    let mut parts = first.split(['(', ')', ' ', '\t']).filter(|part| !part.is_empty());
+    let element_type = parts.next()?;
+    Some((parts.next()?, element_type))
+}
+
 /// The name and the type: from `overlay_element Name Type`, or `[template] container Type(Name)`.
 fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
+    if object.written.grammar().reads_lines() {
+        return line_header(context, object);
+    }
     let is_template = object.class() == "template" && first_value(object).is_some();
     let name = if is_template { first_value(object) } else { object.name() }.unwrap_or_default();
-    if let Some(element_type) =
-        first_value(object).filter(|_| object.values().count() > usize::from(is_template))
-    {
-        return Some((name, element_type));
+    if object.values().count() > usize::from(is_template) {
+        return Some((name, first_value(object)?));
     }
     let mut parts = name.split(['(', ')']).filter(|part| !part.is_empty());
     let (Some(element_type), Some(name), None) = (parts.next(), parts.next(), parts.next()) else {
@@ -117,18 +140,12 @@ pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<O
     }
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.property(&mut this, property, &mut kept),
+        Node::Property(property) => context.ui_property(&mut this, property, &mut kept),
         // OGRE takes any child for an element, whatever its class.
         Node::Object(child) => {
             match context.nested(child, element) {
                 Some(child) if this.panel.is_some() => this.elements.push(child),
-                Some(_) => {
-                    context.fault(code::MISPLACED_OBJECT.error_if(false), child.span(), |draft| {
-                        draft
-                            .says("a `TextArea` has no children, so this is never shown")
-                            .with_help("move it to the panel around the text")
-                    })
-                }
+                Some(_) => report_child_of_text(context, child),
                 None => {}
             }
             Ok(())
@@ -138,11 +155,28 @@ pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<O
     Some(OverlayElement { unknown: kept, ..this })
 }
 
+fn report_child_of_text(context: &mut Context<'_>, child: Object<'_>) {
+    // The line parser takes the child's lines for the text's own, and can crash on its `{`.
+    let code = code::MISPLACED_OBJECT.error_if(child.written.grammar().reads_lines());
+    context.fault(code, child.span(), |draft| {
+        draft
+            .says("a `TextArea` has no children, so this is never shown")
+            .with_help("move it to the panel around the text")
+    });
+}
+
 fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name: Link) {
     let (limits, is_compiled) = (*context.limits, context.dialect.compiles_fonts_and_overlays());
     let (Some(registry), Some(span)) = (context.registry(), name.span.clone()) else { return };
-    let Some(template) = registry.element(&name) else {
-        return registry.require(ResourceKind::OverlayElement, &name);
+    let Some(template) = registry.template(&name) else {
+        if registry.element(&name).is_none() {
+            return registry.require(ResourceKind::OverlayElement, &name);
+        }
+        return context.fault(code::UNDEFINED_REFERENCE, span, |draft| {
+            draft
+                .says(format!("{} is part of an overlay, and so is no template", Quoted(&name)))
+                .with_help("move what the two share to a `template` at the top level")
+        });
     };
     let room = limits.growth.saturating_sub(registry.template_growth);
     let Some(cost) = cost_of_copy(template, &element.name, room, &limits) else {
@@ -166,7 +200,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     });
     element.copy_template(template);
     registry.template_growth += cost;
-    if let Some(keyword) = lacking.filter(|_| is_compiled) {
+    if is_compiled && let Some(keyword) = lacking {
         context.fault(code::MISSING_VALUE, span, |draft| {
             draft
                 .says(format!(

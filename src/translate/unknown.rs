@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Context;
-use super::statement::BYTES_PER_WORD;
+use super::context::BYTES_PER_WORD;
 use crate::class::Class;
 use crate::diagnostic::code::Code;
 use crate::diagnostic::{Quoted, suggest};
@@ -111,14 +111,14 @@ pub(super) fn object(
     let class = object.class_id();
     if class != Class::Other || ast::Keyword::is_known(object.class(), context.dialect) {
         context.fault(code, object.span(), |draft| {
-            let help = match class.home() {
-                Some(home) => format!("it belongs in {home}; look for a missing or surplus brace"),
-                None if class == Class::Other => {
-                    object.written.split_class().unwrap_or_else(|| {
-                        "a `{` after a property makes it an object: remove the braces".to_owned()
-                    })
+            let help = match class {
+                _ if class.is_nested() => {
+                    format!("it belongs in {}; look for a missing or surplus brace", class.home())
                 }
-                None => "move it to the top level".to_owned(),
+                Class::Other => object.written.split_class().unwrap_or_else(|| {
+                    "a `{` after a property makes it an object: remove the braces".to_owned()
+                }),
+                _ => "move it to the top level".to_owned(),
             };
             draft
                 .says(format!("`{parent}` cannot hold the object {}", Quoted(object.class())))

@@ -1,20 +1,17 @@
 //! The headers and children of each type of object.
 
 use super::Writer;
+use super::lines::grammar_for;
+use crate::Properties;
 use crate::class::Class;
 use crate::diagnostic::Quoted;
 use crate::dictionary::lines::Lines;
 use crate::model::*;
-use crate::{Properties, ast};
 
 impl Writer {
     pub(super) fn any_definition(&mut self, definition: &Definition) {
-        let is_ui = matches!(
-            definition,
-            Definition::Font(_) | Definition::Overlay(_) | Definition::OverlayElement(_)
-        );
-        if is_ui && !self.dialect.compiles_fonts_and_overlays() {
-            // 1.10 has other parsers for these, which read only files of their own.
+        if grammar_for(definition, self.dialect) != self.grammar {
+            // 1.10 reads fonts and overlays only from files of their own.
             return self.warn("the whole");
         }
         match definition {
@@ -102,7 +99,7 @@ impl Writer {
         body: impl FnOnce(&mut Self),
     ) {
         let word = class.word();
-        if ast::Keyword::is_known(word, self.dialect) {
+        if class.dialects().contains(self.dialect) || self.grammar.reads_lines() {
             self.block(word, header, body)
         } else {
             self.warn(&format!("the `{word}` block"))
@@ -135,7 +132,7 @@ impl Writer {
         if let Some(texture) = unit.texture().filter(|_| unit.anim_texture().is_none()) {
             self.check_shared_options(texture);
         }
-        let has_samplers = ast::Keyword::is_known(Class::Sampler.word(), self.dialect);
+        let has_samplers = Class::Sampler.dialects().contains(self.dialect);
         if let Some(shared) =
             unit.sampler_ref().and_then(|name| self.samplers.get_mut(name)).filter(|_| has_samplers)
         {
@@ -294,12 +291,20 @@ impl Writer {
 
     fn element(&mut self, element: &OverlayElement) {
         let (name, kind) = (element.name(), element.element_type());
-        self.known_block(Class::OverlayElement, [name, kind.as_str()], |writer| {
+        let body = |writer: &mut Self| {
             let start = OverlayElement::new(name, kind);
             let start = writer.properties(&element.before_metrics_mode(), start);
             writer.properties(element, start);
-            element.elements.iter().for_each(|child| writer.element(child));
+            for child in &element.elements {
+                writer.element(child);
+            }
             writer.kept(&element.unknown);
-        });
+        };
+        if self.grammar.reads_lines() {
+            let header = self.line_header_of(element);
+            self.block_with_header(&[&header], body);
+        } else {
+            self.known_block(Class::OverlayElement, [name, kind.as_str()], body);
+        }
     }
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod definitions;
+mod lines;
 mod properties;
 mod resolved;
 
@@ -24,8 +25,9 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Quoted, code};
-use crate::dictionary::lines::{self, Lines};
+use crate::dictionary::lines::{Lines, quoted};
 use crate::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
+use crate::syntax::Grammar;
 use crate::{Diagnostic, Dialect, Span};
 
 const INDENT: &str = "    ";
@@ -35,12 +37,12 @@ const INDENT: &str = "    ";
 /// Defaults are left out. What a dialect cannot express is left out too, with a warning.
 pub struct Writer {
     dialect: Dialect,
+    grammar: Grammar,
     text: String,
     depth: usize,
     /// Whether anything has been written at the top level.
     has_begun: bool,
-    /// The definition being written, for warnings.
-    subject: (String, Span),
+    subject: Subject,
     /// The state of each named sampler, which a unit's settings change.
     samplers: HashMap<SmolStr, Sampling>,
     /// The options that each image was last given, where they hold for every unit.
@@ -51,15 +53,25 @@ pub struct Writer {
     diagnostics: Vec<Diagnostic>,
 }
 
+/// What is being written, for warnings.
+#[derive(Default)]
+struct Subject {
+    kind: Option<ResourceKind>,
+    name: SmolStr,
+    /// `None` for what was made in code.
+    span: Option<Span>,
+}
+
 impl Writer {
     /// A writer of scripts for this dialect.
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
+            grammar: Grammar::Script,
             text: String::new(),
             depth: 0,
             has_begun: false,
-            subject: (String::new(), Span::of_file("<code>", None)),
+            subject: Subject::default(),
             samplers: HashMap::default(),
             images: HashMap::default(),
             names: HashSet::default(),
@@ -68,13 +80,30 @@ impl Writer {
         }
     }
 
+    /// A writer of the kind of script that can hold these definitions.
+    ///
+    /// It differs from [`Writer::new`] only for OGRE 1.10, which reads fonts and overlays only
+    /// from files of their own. If all are fonts it writes a `.fontdef`, and if all are overlays
+    /// and their elements it writes an `.overlay`.
+    pub fn for_definitions<'a>(
+        definitions: impl IntoIterator<Item = &'a Definition>,
+        dialect: Dialect,
+    ) -> Self {
+        let mut grammars = definitions.into_iter().map(|it| lines::grammar_for(it, dialect));
+        let first = grammars.next().unwrap_or(Grammar::Script);
+        let grammar = if grammars.all(|other| other == first) { first } else { Grammar::Script };
+        Self { grammar, ..Self::new(dialect) }
+    }
+
     /// The text of a definition. Write those that others refer to first, as they were compiled.
     pub fn definition(&mut self, definition: &Definition) -> &str {
-        self.begin(
-            format!("the {} {}", definition.kind(), Quoted(definition.name())),
-            definition.span(),
-        );
-        if !self.names.insert((definition.kind(), definition.shared_name().clone())) {
+        let (kind, name) = (definition.kind(), definition.shared_name());
+        self.begin(Subject {
+            kind: Some(kind),
+            name: name.clone(),
+            span: definition.span().cloned(),
+        });
+        if !self.names.insert((kind, name.clone())) {
             self.warn("a second definition");
         }
         self.any_definition(definition);
@@ -83,7 +112,8 @@ impl Writer {
 
     /// The text of an object that has no type, as it was resolved.
     pub fn untyped(&mut self, object: &Untyped) -> &str {
-        self.begin(Quoted(object.name().unwrap_or(object.keyword())).to_string(), object.span());
+        let name = object.name().unwrap_or(object.keyword()).into();
+        self.begin(Subject { kind: None, name, span: object.span().cloned() });
         self.kept(std::slice::from_ref(object));
         &self.text
     }
@@ -93,28 +123,28 @@ impl Writer {
         &self.diagnostics
     }
 
-    fn begin(&mut self, subject: String, span: Option<&Span>) {
+    fn begin(&mut self, subject: Subject) {
         self.text.clear();
-        self.subject = (subject, span.cloned().unwrap_or_else(|| Span::of_file("<code>", None)));
+        self.subject = subject;
     }
 
     fn warn(&mut self, what: &str) {
-        let (subject, span) = &self.subject;
-        let warning = Diagnostic::new(
-            code::INEXPRESSIBLE,
-            span.clone(),
-            format!("a script for OGRE {} cannot express {what} of {subject}", self.dialect),
-        );
-        let mut of_this_subject =
-            self.diagnostics.iter().rev().take_while(|known| known.span() == span);
-        if of_this_subject.by_ref().take(crate::limits::LONGEST_LIST).all(|known| *known != warning)
-        {
+        let (dialect, name) = (self.dialect, Quoted(&self.subject.name));
+        let kind = self.subject.kind.map(|kind| format!("the {kind} ")).unwrap_or_default();
+        let message = format!("a script for OGRE {dialect} cannot express {what} of {kind}{name}");
+        let span = self.subject.span.clone().unwrap_or_else(|| Span::of_file("<code>", None));
+        let warning = Diagnostic::new(code::INEXPRESSIBLE, span, message);
+        let latest = self.diagnostics.iter().rev().take(crate::limits::LONGEST_LIST);
+        let mut of_this_subject = latest.take_while(|known| known.span() == warning.span());
+        if of_this_subject.all(|known| *known != warning) {
             self.diagnostics.push(warning);
         }
     }
 
     fn line(&mut self, words: &[&str]) {
-        (0..self.depth).for_each(|_| self.text.push_str(INDENT));
+        for _ in 0..self.depth {
+            self.text.push_str(INDENT);
+        }
         for (index, word) in words.iter().filter(|word| !word.is_empty()).enumerate() {
             self.text.extend([if index == 0 { "" } else { " " }, word]);
         }
@@ -123,13 +153,16 @@ impl Writer {
 
     /// The words as tokens, each in quotation marks if it needs them.
     fn tokens<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) -> String {
+        if self.grammar.reads_lines() {
+            return self.unquoted(words);
+        }
         let mut tokens = Vec::new();
         for word in words {
-            let token = lines::quoted(word);
+            let token = quoted(word);
             // In a quote, a backslash cannot be doubled, or stand last or before a quotation mark.
             if token != word && crate::syntax::unescape(&token) != word {
                 self.warn(&format!("the text {}", Quoted(word)));
-                tokens.push(lines::quoted(&word.replace('\\', "/")).into_owned().into());
+                tokens.push(quoted(&word.replace('\\', "/")).into_owned().into());
             } else {
                 tokens.push(token);
             }
@@ -162,7 +195,7 @@ impl Writer {
     fn plain_property<'w>(&mut self, keyword: &str, values: impl IntoIterator<Item = &'w str>) {
         let mut values: Vec<_> = values.into_iter().collect();
         // Inside a block an import is a property, which has kept all its words but this one.
-        if keyword == "import" && values.len() == 2 {
+        if keyword == "import" && values.len() == 2 && !self.grammar.reads_lines() {
             values.insert(1, "from");
         }
         let values = self.tokens(values);
@@ -193,12 +226,17 @@ impl fmt::Debug for Writer {
     }
 }
 
-/// A whole script of the definitions, and the warnings of [`Writer::diagnostics`].
+/// A whole script of the definitions, as [`Writer::for_definitions`] writes it, and the warnings
+/// of [`Writer::diagnostics`].
 pub fn script<'a>(
     definitions: impl IntoIterator<Item = &'a Definition>,
     dialect: Dialect,
 ) -> (String, Vec<Diagnostic>) {
-    let (mut writer, mut text) = (Writer::new(dialect), String::new());
-    definitions.into_iter().for_each(|definition| text.push_str(writer.definition(definition)));
+    let definitions: Vec<_> = definitions.into_iter().collect();
+    let mut writer = Writer::for_definitions(definitions.iter().copied(), dialect);
+    let mut text = String::new();
+    for definition in definitions {
+        text.push_str(writer.definition(definition));
+    }
     (text, writer.diagnostics)
 }

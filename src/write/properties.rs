@@ -4,12 +4,14 @@
 //! line is replayed on a *shadow* of the object, as OGRE would read it. A property is written
 //! only where the shadow differs, and a difference that remains at the end is warned about.
 
+use std::borrow::Cow;
+
 use super::Writer;
 use crate::Properties;
 use crate::diagnostic::Severity;
 use crate::diagnostic::code::Code;
 use crate::dictionary::Parameter;
-use crate::dictionary::args::{Args, Description, Host};
+use crate::dictionary::args::{Description, Host};
 use crate::dictionary::lines;
 
 /// Notes whether OGRE would reject a line.
@@ -63,15 +65,23 @@ impl Writer {
         shadow: &mut T,
     ) {
         let mut is_rejected = false;
-        for (text, words) in lines::statements(wanted).unwrap_or_default() {
+        for lines::SplitLine { text, words } in lines::statements(wanted).unwrap_or_default() {
             if present.lines().all(|line| line != text) {
                 let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+                let text = if self.grammar.reads_lines() {
+                    self.line_of_values(&words).map(Cow::Owned)
+                } else {
+                    Some(Cow::Borrowed(text))
+                };
+                let Some(text) = text else {
+                    is_rejected = true;
+                    continue;
+                };
                 let mut verdict = Verdict::default();
-                let _ =
-                    row.read(shadow, &mut Args::new(row, &words, Some(self.dialect), &mut verdict));
+                let _ = row.read(shadow, &mut row.args(&words, Some(self.dialect), &mut verdict));
                 is_rejected |= verdict.is_rejected;
                 if !verdict.is_rejected {
-                    self.line(&[row.name(), text]);
+                    self.line(&[row.name(), &text]);
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! Writes resolved trees.
 
-use super::Writer;
+use super::{Subject, Writer};
 use crate::class::Class;
 use crate::diagnostic::Quoted;
 use crate::resolve::{Node, Object, Value};
+use crate::syntax::Grammar;
 
 impl Writer {
     /// The text of a resolved object or property, such as one of a file's
@@ -12,8 +13,16 @@ impl Writer {
     /// An overlay element keeps a concrete base in its header, since OGRE applies that later.
     pub fn resolved(&mut self, node: Node<'_>) -> &str {
         let span = node.span();
-        self.begin(Quoted(span.text()).to_string(), Some(&span));
+        self.begin(Subject { kind: None, name: span.text().into(), span: Some(span) });
+        // What a line grammar has read goes back into lines, if the dialect has those.
+        let grammar = match node {
+            _ if self.dialect.compiles_fonts_and_overlays() => Grammar::Script,
+            Node::Object(object) => object.written.grammar(),
+            Node::Property(property) => property.written.grammar(),
+        };
+        let own_grammar = std::mem::replace(&mut self.grammar, grammar);
         self.node(node, &[]);
+        self.grammar = own_grammar;
         &self.text
     }
 

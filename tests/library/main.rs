@@ -14,6 +14,7 @@ mod many_names;
 mod memory;
 mod mistakes;
 mod not_scripts;
+mod old_overlays;
 mod pipeline;
 mod recovery;
 mod resolving;

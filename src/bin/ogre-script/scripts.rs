@@ -97,8 +97,8 @@ impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
         let compiled = ManuallyDrop::new(self.group.run(Compiler::compile)?);
         report::if_no_scripts(compiled.catalogue());
-        let (mut writer, is_terminal) =
-            (Writer::new(self.group.dialect), self.destination.is_terminal());
+        let mut writer = Writer::for_definitions(compiled.definitions(), self.group.dialect);
+        let is_terminal = self.destination.is_terminal();
         self.destination.write(
             compiled.catalogue(),
             || compiled.script_paths(),

@@ -1,10 +1,9 @@
 //! The types that a property's values can have, and how each is read and written.
 
-mod link;
 mod numbers;
+mod reading;
 mod value;
 
-pub use link::Link;
 pub(crate) use numbers::{RGB, integer};
 pub use value::Value;
 use value::Zeroed;
@@ -13,6 +12,7 @@ use smol_str::SmolStr;
 
 use super::args::{Args, Step};
 use super::lines::Lines;
+use super::naming::Link;
 use super::shape::Shape;
 use crate::text;
 
@@ -89,6 +89,24 @@ impl Field for SmolStr {
 
     fn convert(args: &mut Args<'_>) -> Step<Self> {
         Ok(joined(args))
+    }
+}
+
+impl Field for Link {
+    const SHAPE: Shape = Shape::NAME;
+
+    #[inline]
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        args.link()
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.word(self);
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        let name = joined(args);
+        Ok(args.link_to(0, &name))
     }
 }
 

@@ -72,3 +72,20 @@ fn changed<T: Properties>(object: &T, used: &[&str]) -> impl Iterator<Item = Str
         .filter(move |parameter| parameter.text(object) != parameter.text(&default))
         .map(|parameter| format!("`{}`", parameter.name()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Pass, Technique};
+
+    fn without_row<T: Properties>(names: &[&'static str]) -> Vec<&'static str> {
+        names.iter().copied().filter(|name| T::dictionary().parameter(name).is_none()).collect()
+    }
+
+    #[test]
+    fn every_listed_setting_is_a_row() {
+        assert_eq!(without_row::<Technique>(USED_IN_TECHNIQUE), [""; 0]);
+        assert_eq!(without_row::<Pass>(USED_IN_PASS), [""; 0]);
+        assert_eq!(without_row::<TextureUnit>(USED_IN_UNIT), [""; 0]);
+    }
+}

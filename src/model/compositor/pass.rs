@@ -77,7 +77,7 @@ model! {
             /// Whether back faces get the inverse operations.
             two_sided: bool;
             /// Whether the buffer can be read as a texture.
-            read_back_as_texture: bool => only(V1_10);
+            read_back_as_texture: bool => only(OGRE_1_10);
         }
     }
 
@@ -93,7 +93,7 @@ model! {
             /// The camera, if not the viewport's.
             camera: (Option<&Camera>), read: read_camera,
                 write: |it, lines| it.camera.iter().for_each(|camera| _ = lines.put(&camera.name).bare_if(camera.align_to_face, ALIGN)),
-                shape: Sequence(&[Text("name"), Optional(&Words(&[ALIGN]))]) => only(V14);
+                shape: Sequence(&[Text("name"), Optional(&Words(&[ALIGN]))]) => only(OGRE_14);
         }
     }
 
@@ -110,7 +110,7 @@ model! {
             quad_normals: (Option<QuadNormals>), read: |it, args| args.at_most(1).or(Err(Stop::Object)).and_then(|()| args.assign(&mut it.quad_normals));
             /// How many groups of threads run on each axis, for `compute`.
             thread_groups: ([i32; 3]), read: read_thread_groups, write: |it, lines| it.thread_groups.iter().for_each(|count| count.write(lines)),
-                shape: Sequence(&[Integer("x", 0xffff), Integer("y", 0xffff), Integer("z", 0xffff)]) => only(V14);
+                shape: Sequence(&[Integer("x", 0xffff), Integer("y", 0xffff), Integer("z", 0xffff)]) => only(OGRE_14);
         }
     }
 }
@@ -235,7 +235,7 @@ impl Field for Buffers {
 const AUTO: &str = "auto";
 
 fn read_clear_colour(clear: &mut Clear, args: &mut Args<'_>) -> Step {
-    let colour = if args.allows(V14) && args.accept(AUTO) {
+    let colour = if args.allows(OGRE_14) && args.accept(AUTO) {
         ClearColour::Auto
     } else {
         ClearColour::Fixed(args.next()?)

@@ -128,7 +128,7 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
             (POOLED, ..) => texture.pooled = true,
             (GAMMA, ..) => texture.gamma = true,
             (NO_FSAA, ..) => texture.fsaa = 0,
-            (FSAA, ..) if args.allows(V14) => texture.fsaa = args.next()?,
+            (FSAA, ..) if args.allows(OGRE_14) => texture.fsaa = args.next()?,
             (DEPTH_POOL, ..) => {
                 texture.depth_pool = args.next::<u32>()?.try_into().unwrap_or(u16::MAX)
             }

@@ -1,7 +1,7 @@
 //! `anim_texture`: a list of frames, or a numbered series of them.
 
 use super::TextureUnit;
-use super::texture::with_suffix;
+use super::texture::numbered_frames;
 use crate::model::prelude::*;
 use crate::text::{is_number, number};
 
@@ -57,8 +57,4 @@ pub(super) fn write_animation(unit: &TextureUnit, lines: &mut Lines) {
         None => lines.put(&animation.frames),
     };
     lines.put(&animation.duration);
-}
-
-pub(super) fn numbered_frames(image: &Link, count: usize) -> Vec<Link> {
-    (0..count).map(|frame| with_suffix(image, format_args!("_{frame}"))).collect()
 }

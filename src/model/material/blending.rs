@@ -136,7 +136,7 @@ pub(super) fn read_separate_scene_blend_op(pass: &mut Pass, args: &mut Args<'_>)
 }
 
 pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
-    args.count_in(if args.allows(V14) { &[1, 4] } else { &[1] })?;
+    args.count_in(if args.allows(OGRE_14) { &[1, 4] } else { &[1] })?;
     if args.len() == 1 {
         pass.colour_write = [args.next()?; 4];
         return Ok(());

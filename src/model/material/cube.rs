@@ -1,12 +1,10 @@
 //! `cubic_texture`: a cube map, or six faces.
 
 use super::TextureUnit;
-use super::texture::{FACE_SUFFIXES, Texture, TextureType, with_suffix};
+use super::texture::{COMBINED, FACE_SUFFIXES, SEPARATE, Texture, TextureType, with_suffix};
 use crate::dictionary::lines::quoted;
 use crate::model::prelude::*;
 
-pub(super) const COMBINED: &str = "combinedUVW";
-pub(super) const SEPARATE: &str = "separateUV";
 const CUBE_MODES: Shape = Words(&[COMBINED, SEPARATE]);
 pub(super) const CUBE: Shape = Sequence(&[
     Choice(&[
@@ -42,7 +40,7 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
                 shares_options,
             );
         }
-    } else if is_combined && !args.allows(V14) {
+    } else if is_combined && args.has(Dialect::combined_cube_has_one_image) {
         args.warn(code::IGNORED_VALUE, Some(1), &|| {
             (
                 format!("with `{COMBINED}`, OGRE 1.10 uses only the first name"),
@@ -52,7 +50,7 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
         unit.show(Some(first), Some(TextureType::Cubic), shares_options);
     } else {
         if !is_combined {
-            args.deprecate(Some(6), &format!("`{SEPARATE}`"), &|| {
+            args.deprecate(Some(6), &format_args!("`{SEPARATE}`"), &|| {
                 format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "))
             });
         }

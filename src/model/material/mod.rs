@@ -25,6 +25,8 @@ pub use pixel_format::PixelFormat;
 pub(super) use rasterising::real_or;
 pub use rasterising::{CullHardware, CullSoftware, DepthBias, PointAttenuation, PolygonMode};
 pub use sampling::{AddressMode, AddressModes, Filter, Filtering, Sampler, Sampling};
+#[cfg(test)]
+pub(super) use texture::OLD_ARRAY;
 pub(super) use texture::texture_type;
 pub use texture::{Animation, CubeFaces, Mipmaps, Texture, TextureType};
 pub(crate) use texture::{FACE_SUFFIXES, with_suffix};
@@ -66,10 +68,10 @@ model! {
         rows {
             /// `lod_values` with the strategy `distance_sphere`.
             lod_distances, read: read_lod_distances, write: write_lod_distances, shape: <Vec<f32>>::SHAPE
-                => only(V14) shorthand() deprecated("write `lod_values {}`");
+                => only(OGRE_14) shorthand() deprecated("write `lod_values {}`");
             /// `lod_values` with the strategy `distance_sphere`. It applies, but is an error.
             lod_distances, read: read_lod_distances, write: write_lod_distances, shape: <Vec<f32>>::SHAPE
-                => only(V1_10) shorthand();
+                => only(OGRE_1_10) shorthand();
             /// Gives the texture units with this alias another image. The first for an alias wins.
             set_texture_alias, read: read_alias, write: write_aliases, clear: |it, _| it.aliases.0.clear(),
                 shape: Sequence(&[Text("alias"), Text("image")])
@@ -199,7 +201,7 @@ fn read_lod_strategy(material: &mut Material, args: &mut Args<'_>) -> Step {
 }
 
 fn read_lod_distances(material: &mut Material, args: &mut Args<'_>) -> Step {
-    if !args.allows(V14) {
+    if args.has(Dialect::rejects_lod_distances) {
         let values = args.rest();
         args.error(code::UNKNOWN_PROPERTY, None, &|| {
             (
@@ -246,10 +248,9 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
         let has_alias = |unit: &&mut TextureUnit| {
             unit.texture_alias.as_ref().or(unit.name.as_ref()) == Some(&alias)
         };
-        material
-            .texture_units_mut()
-            .filter(has_alias)
-            .for_each(|unit| unit.replace_image(&image, V1_10));
+        for unit in material.texture_units_mut().filter(has_alias) {
+            unit.replace_image(&image, None);
+        }
     }
     upsert(&mut material.aliases.0, (alias, image), args, |_, _| false)
 }
@@ -266,7 +267,7 @@ fn read_vendor_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
     };
     let name = args.word(&GpuVendor::SHAPE)?;
     match GpuVendor::from_word(&name.to_ascii_lowercase())
-        .filter(|&vendor| !is_old(vendor) || args.allows(V1_10))
+        .filter(|&vendor| !is_old(vendor) || args.allows(OGRE_1_10))
     {
         Some(vendor) => {
             technique.gpu_vendor_rules.retain(|known| known.vendor != vendor);

@@ -77,7 +77,7 @@ model! {
             /// Whether a camera's polygon mode may replace this one.
             polygon_mode_overrideable: bool = true;
             /// The width of lines, in pixels.
-            line_width: f32 = 1.0 => only(V14);
+            line_width: f32 = 1.0 => only(OGRE_14);
             /// The size of points.
             point_size: f32 = 1.0;
             /// Whether points are textured squares.
@@ -94,7 +94,7 @@ model! {
             /// How light is interpolated across a triangle.
             shading: Shading = Shading::Gouraud;
             /// Whether normals are rescaled to length 1.
-            normalise_normals: bool => only(V1_10);
+            normalise_normals: bool => only(OGRE_1_10);
             /// The most lights that affect it.
             max_lights: u16 = 8, read: lighting::read_max_lights;
             /// The index of the first light that affects it.

@@ -44,17 +44,17 @@ impl PixelFormat {
         let format =
             Self::from_word(word).or_else(|| match word.to_ascii_uppercase().as_str() {
                 // These name the order in memory, which is the reverse on a little-endian machine.
-                "PF_BYTE_RGB" if args.allows(V14) => Some(Self::B8G8R8),
-                "PF_BYTE_BGR" if args.allows(V14) => Some(Self::R8G8B8),
-                "PF_BYTE_RGBA" if args.allows(V14) => Some(Self::A8B8G8R8),
-                "PF_BYTE_BGRA" if args.allows(V14) => Some(Self::A8R8G8B8),
+                "PF_BYTE_RGB" if args.allows(OGRE_14) => Some(Self::B8G8R8),
+                "PF_BYTE_BGR" if args.allows(OGRE_14) => Some(Self::R8G8B8),
+                "PF_BYTE_RGBA" if args.allows(OGRE_14) => Some(Self::A8B8G8R8),
+                "PF_BYTE_BGRA" if args.allows(OGRE_14) => Some(Self::A8R8G8B8),
                 upper => Self::from_word(upper),
             })?;
         let exists = match format {
             Self::Depth16 | Self::R8G8 | Self::Depth32 | Self::Depth32f | Self::Depth24Stencil8 => {
-                args.allows(V14)
+                args.allows(OGRE_14)
             }
-            Self::A4L4 | Self::Rg8 => args.allows(V1_10),
+            Self::A4L4 | Self::Rg8 => args.allows(OGRE_1_10),
             _ => true,
         };
         exists.then_some(format)

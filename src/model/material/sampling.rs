@@ -42,7 +42,7 @@ model! {
             /// Whether sampling compares depths, as for a shadow map.
             compare_test: bool, read: read_compare_test;
             /// The comparison that `compare_test` makes.
-            comp_func: CompareFunction = CompareFunction::GreaterEqual => only(V14);
+            comp_func: CompareFunction = CompareFunction::GreaterEqual => only(OGRE_14);
         }
     }
 }

@@ -1,7 +1,5 @@
 //! The images that a texture unit shows: one, an animation's frames, or a cube's faces.
 
-use super::animation::numbered_frames;
-use super::cube::{COMBINED, SEPARATE};
 use super::{ContentType, PixelFormat, TextureUnit};
 use crate::model::prelude::*;
 use crate::text::{is_number, number, split_path};
@@ -90,6 +88,10 @@ pub(crate) fn with_suffix(image: &Link, suffix: impl std::fmt::Display) -> Link 
     image.renamed(&format!("{base}{suffix}.{extension}"))
 }
 
+pub(super) fn numbered_frames(image: &Link, count: usize) -> Vec<Link> {
+    (0..count).map(|frame| with_suffix(image, format_args!("_{frame}"))).collect()
+}
+
 impl TextureUnit {
     /// The names of all the images: the texture, the frames or the faces.
     pub fn images(&self) -> impl Iterator<Item = &str> + Clone {
@@ -143,16 +145,17 @@ impl TextureUnit {
         self.cubic_texture = Some(Box::new(CubeFaces::from_all(faces)));
     }
 
-    /// Applies a texture alias.
-    pub(crate) fn replace_image(&mut self, image: &Link, dialect: Dialect) {
-        let shares_options = dialect.shares_texture_options();
+    /// Applies a texture alias. Without a dialect, it has none of OGRE's side effects.
+    pub(crate) fn replace_image(&mut self, image: &Link, dialect: Option<Dialect>) {
+        let shares_options = dialect.is_some_and(Dialect::shares_texture_options);
+        let combines_faces = dialect.is_some_and(Dialect::cube_maps_are_combined);
         if let Some(animation) = self.anim_texture.take() {
             self.show_frames(
                 numbered_frames(image, animation.frames.len()),
                 animation.duration,
                 shares_options,
             );
-        } else if self.cubic_texture.is_some() && !dialect.cube_maps_are_combined() {
+        } else if self.cubic_texture.is_some() && !combines_faces {
             self.show_faces(FACE_SUFFIXES.map(|suffix| with_suffix(image, suffix)), shares_options);
         } else {
             self.show(
@@ -164,8 +167,10 @@ impl TextureUnit {
     }
 }
 
+pub(super) const COMBINED: &str = "combinedUVW";
+pub(super) const SEPARATE: &str = "separateUV";
 const UNLIMITED: &str = "unlimited";
-const OLD_ARRAY: &str = "2darray";
+pub(in crate::model) const OLD_ARRAY: &str = "2darray";
 const ALPHA: &str = "alpha";
 const GAMMA: &str = "gamma";
 const LOADABLE_TYPES: Shape = Words(TextureType::WORDS.split_at(5).0);
@@ -183,7 +188,7 @@ pub(in crate::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<Text
     match word {
         OLD_ARRAY => Some(TextureType::TwoDArray),
         _ => TextureType::from_word(word)
-            .filter(|&found| found != TextureType::TwoDArray || args.allows(V14)),
+            .filter(|&found| found != TextureType::TwoDArray || args.allows(OGRE_14)),
     }
 }
 
@@ -281,7 +286,7 @@ pub(super) fn write_texture(unit: &TextureUnit, lines: &mut Lines) {
     lines.put(name);
     match texture.texture_type {
         TextureType::TwoD => {}
-        TextureType::TwoDArray if lines.dialect() != V14 => _ = lines.bare(OLD_ARRAY),
+        TextureType::TwoDArray if !OGRE_14.contains(lines.dialect()) => _ = lines.bare(OLD_ARRAY),
         shape => shape.write(lines),
     }
     if let Mipmaps::Count(count) = texture.mipmaps {

@@ -28,15 +28,15 @@ model! {
             content_type: ContentType = ContentType::Named, read: read_content_type, write: write_content_type, shape: CONTENT
                 => mentions(ResourceKind::Compositor);
             /// The name that `set_texture_alias` knows it by. It starts as the unit's name.
-            texture_alias: (Option<str>) => only(V1_10);
+            texture_alias: (Option<str>) => only(OGRE_1_10);
             /// The shader stage that it is bound to.
-            binding_type: BindingType = BindingType::Fragment => only(V1_10);
+            binding_type: BindingType = BindingType::Fragment => only(OGRE_1_10);
             /// Which of the mesh's texture coordinates it uses.
             tex_coord_set: u32, read: read_coordinate_set, shape: u8::SHAPE;
             /// The mipmap level that a shader may write to.
-            unordered_access_mip: (Option<u32>), read: read_access_mip, shape: u16::SHAPE => only(V14);
+            unordered_access_mip: (Option<u32>), read: read_access_mip, shape: u16::SHAPE => only(OGRE_14);
             /// The named sampler that it uses. Sampling settings after it change that sampler.
-            sampler_ref: (Option<Link>), read: read_sampler_ref => only(V14) requires(ResourceKind::Sampler);
+            sampler_ref: (Option<Link>), read: read_sampler_ref => only(OGRE_14) requires(ResourceKind::Sampler);
             /// How its colour is mixed with the layers before it.
             colour_op_ex: ColourOp;
             /// The blend that stands in for `colour_op_ex` on a GPU with too few texture units.
@@ -66,13 +66,13 @@ model! {
             colour_op, read: layer::read_colour_op, write: layer::write_colour_op, shape: layer::COLOUR_OP => shorthand();
             /// Renames the unit.
             texture_alias, read: |it, args| args.assign(&mut it.name), write: |it, lines| _ = lines.put(&it.name), shape: Link::SHAPE
-                => only(V14) shorthand() deprecated("write `texture_unit {}` in the header, or use a variable for the image");
+                => only(OGRE_14) shorthand() deprecated("write `texture_unit {}` in the header, or use a variable for the image");
             /// The comparison that `compare_test` makes.
             compare_func, read: read_compare_func, write: |it, lines| _ = lines.put(&it.sampling.comp_func), shape: CompareFunction::SHAPE
-                => only(V1_10);
+                => only(OGRE_1_10);
             /// An older name for `comp_func`.
             compare_func, read: read_compare_func, write: |it, lines| _ = lines.put(&it.sampling.comp_func), shape: CompareFunction::SHAPE
-                => only(V14) shorthand() deprecated("write `comp_func {}`");
+                => only(OGRE_14) shorthand() deprecated("write `comp_func {}`");
         }
         includes {
             /// How the image is sampled. With a `sampler_ref`, this is a copy of that sampler.
@@ -184,7 +184,7 @@ fn read_content_type(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     args.at_most(4)?;
     let content = args.next()?;
     unit.set_content(content);
-    if content != ContentType::Named && !args.allows(V14) {
+    if content != ContentType::Named && args.has(Dialect::content_type_drops_image) {
         (unit.texture, unit.anim_texture, unit.cubic_texture) = (None, None, None);
     }
     if content == ContentType::Compositor {

@@ -200,7 +200,7 @@ affectors! {
         /// What is added to the width and height each second.
         rate: f32;
         /// The range of a new particle's scale.
-        scale_range: ([f32; 2]) = [1.0; 2] => only(V14);
+        scale_range: ([f32; 2]) = [1.0; 2] => only(OGRE_14);
     }
 
     /// Steps through the images of a texture sheet.

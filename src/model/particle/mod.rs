@@ -88,7 +88,7 @@ model! {
             /// The rows and columns of a texture that holds several images.
             texture_sheet_size: ([u8; 2]) = [1; 2], read: read_sheet_size,
                 write: |it, lines| _ = lines.put(&it.texture_sheet_size.map(f32::from)), shape: Sequence(&[Integer("rows", 255), Integer("columns", 255)])
-                => only(V14);
+                => only(OGRE_14);
         }
     }
 }

@@ -153,7 +153,7 @@ impl AutoConstant {
             | Self::NormalMatrix
             | Self::WorldviewprojMatrixArray
             | Self::CameraRelativePosition
-            | Self::MaterialLodIndex => args.allows(V14).then_some(constant),
+            | Self::MaterialLodIndex => args.allows(OGRE_14).then_some(constant),
             _ => Some(constant),
         }
     }

@@ -8,6 +8,8 @@ mod uniform;
 #[cfg(feature = "json")]
 pub(crate) use auto_constant::Argument;
 pub use auto_constant::AutoConstant;
+#[cfg(test)]
+pub(super) use parameters::SUBROUTINE;
 pub use parameters::{ParameterTarget, ProgramParameter, ProgramParameters};
 pub use shared::{SharedParam, SharedParams};
 pub use uniform::{ScalarType, UniformType};
@@ -44,7 +46,7 @@ model! {
             delegates: [Link], read: read_delegate, write: |it, lines| it.delegates.iter().for_each(|name| lines.put(name).end()), shape: Link::SHAPE
                 => keyword("delegate") repeated() loose(false) mentions(ResourceKind::Program);
             /// Whether the shader does hardware instancing.
-            includes_instancing: bool => only(V14);
+            includes_instancing: bool => only(OGRE_14);
             /// Whether the shader does skeletal animation.
             includes_skeletal_animation: bool;
             /// Whether the shader does morph animation.
@@ -98,7 +100,7 @@ model! {
         }
         data {
             #[json(rename = "parameters")]
-            options: {Options};
+            options: {BackEndSettings};
             /// The values that its parameters have unless a pass sets them.
             default_params: (Option<&ProgramParameters>);
             /// What OGRE has no use for here.
@@ -124,7 +126,7 @@ pub(crate) struct Languages(pub(crate) SmallVec<[SmolStr; 1]>);
 
 /// The back ends' settings, as text, sorted by keyword.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Options(pub(crate) Vec<(&'static str, SmolStr)>);
+pub(crate) struct BackEndSettings(pub(crate) Vec<(&'static str, SmolStr)>);
 
 impl Program {
     /// The languages in the header, such as `glsl`. OGRE uses the first that it supports.

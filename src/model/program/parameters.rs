@@ -8,6 +8,8 @@ use crate::model::material::real_or;
 use crate::model::prelude::*;
 use crate::text;
 
+pub(in crate::model) const SUBROUTINE: &str = "subroutine";
+
 model! {
     /// The contents of a `default_params` block or of a program reference.
     pub struct ProgramParameters("default_params") {
@@ -17,7 +19,7 @@ model! {
                 write: |it, lines| it.shared_params_refs.iter().for_each(|name| lines.put(name).end()), shape: Link::SHAPE
                 => keyword("shared_params_ref") repeated() requires(ResourceKind::SharedParams);
             /// Whether automatic colours are made linear first.
-            use_linear_colours: bool => only(V14);
+            use_linear_colours: bool => only(OGRE_14);
         }
         rows {
             /// Gives values to the parameter of this name.
@@ -188,7 +190,7 @@ fn read_parameter(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> St
 fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
     let word = args.word(&COMMON_TYPES)?;
     let Some(value_type) = UniformType::of_parameter(word) else {
-        if word == "subroutine" && !args.allows(V14) {
+        if word == SUBROUTINE && args.has(Dialect::has_subroutines) {
             args.warn(code::IGNORED_VALUE, Some(1), &|| {
                 (
                     "subroutines are not kept in the model".to_owned(),

@@ -17,15 +17,15 @@ model! {
         }
         properties {
             /// The parameters, in order.
-            params: [SharedParam], read: read_param, write: write_params, shape: PARAM => keyword("param_named") only(V14) repeated();
+            params: [SharedParam], read: read_param, write: write_params, shape: PARAM => keyword("param_named") only(OGRE_14) repeated();
         }
         rows {
             /// Declares a parameter.
             shared_param_named, read: read_param, write: write_params, clear: |it, _| it.params.clear(), shape: PARAM
-                => only(V1_10) repeated();
+                => only(OGRE_1_10) repeated();
             /// An older name for `param_named`.
             shared_param_named, read: read_param, write: write_params, clear: |it, _| it.params.clear(), shape: PARAM
-                => only(V14) repeated() shorthand() deprecated("write `param_named {}`");
+                => only(OGRE_14) repeated() shorthand() deprecated("write `param_named {}`");
         }
         data {
             /// What OGRE has no use for here.
@@ -95,7 +95,7 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
     }
     value_type.check_deprecation(1, args);
     let size = value_type.components() * array_size as usize;
-    if !args.allows(V14) && ![0, size].contains(&args.rest().len()) {
+    if args.has(Dialect::shared_params_need_all_values) && ![0, size].contains(&args.rest().len()) {
         args.error(code::INVALID_VALUE, None, &|| {
             (format!("OGRE 1.10 needs all {size} values, or none"), None)
         });

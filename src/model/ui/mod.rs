@@ -1,6 +1,4 @@
 //! Overlay scripts: flat panels and text drawn over the scene.
-//!
-//! These have nothing to do with the resolver's overlay pass, which applies inheritance.
 
 mod metrics;
 mod panel;

@@ -1,6 +1,6 @@
 //! Blocks that lack a brace, or nest too deep.
 
-use super::{LOOKAHEAD, last_token_end};
+use super::last_token_end;
 use crate::class::Class;
 use crate::diagnostic::{Diagnostic, Quoted, code};
 use crate::syntax::builder::{Builder, Parts};
@@ -8,6 +8,9 @@ use crate::syntax::input::{Input, Parsed, no_match};
 use crate::syntax::lexical::{any_token, breaks, close_brace, open_brace, stands_alone};
 use crate::syntax::scan;
 use crate::syntax::tree::{NodeKind, Statement, TokenKind};
+
+/// How many blocks are searched for the one that the indentation shows to be open.
+const MOST_BLOCKS_COMPARED: usize = 256;
 
 /// Matches, taking nothing, before a plain `}`. If the file lacks one, it also matches before a
 /// statement that cannot be inside the open block.
@@ -76,11 +79,11 @@ pub(super) fn headers_without_braces(parts: &Parts, text: &str) -> Vec<u32> {
         // In a program, `target` is a property.
         let is_child = match class {
             Class::Target => parent == Some(Class::Technique),
-            _ => parent.is_some() && class.home().is_some(),
+            _ => parent.is_some() && class.is_nested(),
         };
         let is_definition =
             parent.is_none() && (class.is_definition() || first.lexeme(text) == "abstract");
-        let is_element = matches!(class, Class::OverlayElement | Class::OldElement);
+        let is_element = class.is_overlay_element();
         match statement.kind {
             NodeKind::Object if is_definition && !is_element => candidates.clear(),
             NodeKind::Property if is_definition || is_element || is_child => {
@@ -171,7 +174,7 @@ fn describe_open_block(
         .filter(|inner| inner.kind == NodeKind::Object)
         .filter(|inner| parts.tokens[inner.tokens_end as usize - 1].kind == TokenKind::CloseBrace)
         .filter(|inner| parts.tokens[inner.header_end as usize].kind == TokenKind::OpenBrace)
-        .take(LOOKAHEAD)
+        .take(MOST_BLOCKS_COMPARED)
         .filter(|inner| {
             indentation(builder, start_of(inner.tokens_end - 1))
                 < indentation(builder, start_of(inner.first_token))

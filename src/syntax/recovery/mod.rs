@@ -2,31 +2,13 @@
 
 mod blocks;
 mod statements;
-mod tokens;
-
-use std::ops::Range;
 
 pub(super) use blocks::*;
 pub(super) use statements::*;
-pub(super) use tokens::*;
 
-use super::builder::{Builder, Parts};
-use super::scan;
+use super::builder::{Builder, Parts, Repairs};
+use super::scan::is_runaway;
 use super::tree::{NO_PARENT, NodeKind, RawToken, TokenKind};
-
-/// How far along a line to look for the partner of a glued brace.
-const LOOKAHEAD: usize = 256;
-
-/// What an earlier parse of the same text showed to be missing.
-#[derive(Default)]
-pub(super) struct Repairs {
-    cut_quotes: bool,
-    /// The offset of each header that lacks its `{`.
-    open_headers: Vec<u32>,
-    missing_braces: usize,
-    /// The offset of each object and import, since a header does not show whether a block follows.
-    starts: Vec<u32>,
-}
 
 impl Repairs {
     /// The repairs for one more parse, if that could place a fault better. There are three at most.
@@ -60,12 +42,6 @@ impl Repairs {
             starts,
         })
     }
-}
-
-/// A quote that spans lines, and whose last mark looks more like the opening of another.
-pub(crate) fn is_runaway(bytes: &[u8], quote: Range<usize>) -> bool {
-    bytes.get(quote.end).is_some_and(|&next| !scan::is_delimiter(next))
-        && scan::line_end(&bytes[..quote.end], quote.start) < quote.end
 }
 
 fn last_token_end(builder: &Builder<'_>) -> usize {

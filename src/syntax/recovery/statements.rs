@@ -2,8 +2,8 @@
 
 use super::last_token_end;
 use crate::diagnostic::{Quoted, code};
-use crate::syntax::builder::{Builder, node};
-use crate::syntax::input::{Input, Parsed, no_match};
+use crate::syntax::builder::Builder;
+use crate::syntax::input::{Input, Parsed, no_match, node};
 use crate::syntax::lexical::{any_token, breaks, close_brace, colon, open_brace, quote, variable};
 use crate::syntax::tree::NodeKind;
 use nom::Parser;

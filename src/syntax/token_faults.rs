@@ -1,15 +1,18 @@
 //! Braces that are glued to a word, and quotes and comments that are left open.
 
-use super::{LOOKAHEAD, is_runaway};
-use crate::diagnostic::{Quoted, code};
-use crate::syntax::builder::Builder;
-use crate::syntax::scan;
 use std::ops::Range;
+
+use super::builder::Builder;
+use super::scan::{self, is_runaway};
+use crate::diagnostic::{Quoted, code};
+
+/// How far along a line to look for the partner of a glued brace.
+const LOOKAHEAD: usize = 256;
 
 /// Whether the glued brace at `at` is one of a pair inside a value, as in `{a b }c`. OGRE reads
 /// both as words and loses nothing. In a variable's text, every glued brace is a word.
 #[cold]
-pub(in crate::syntax) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
+pub(super) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
     let bytes = builder.bytes();
     let mut parts = builder.parts.borrow_mut();
     if builder.is_value() || parts.brace_in_text == Some(at) {
@@ -33,7 +36,7 @@ pub(in crate::syntax) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool
 }
 
 #[cold]
-pub(in crate::syntax) fn glued_brace(builder: &Builder<'_>, at: usize) {
+pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
     let end = scan::word_end(builder.bytes(), at + 1);
     let (word, brace) = (&builder.text[at..end], &builder.text[at..=at]);
     builder.report(code::GLUED_BRACE, at, end, |draft| {
@@ -53,7 +56,7 @@ pub(in crate::syntax) fn glued_brace(builder: &Builder<'_>, at: usize) {
 }
 
 #[cold]
-pub(in crate::syntax) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
+pub(super) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
     builder.report(code::UNCLOSED_COMMENT, at, at + 2, |draft| {
         draft
             .says("this `/*` is never closed, so the rest of the file is a comment")
@@ -63,7 +66,7 @@ pub(in crate::syntax) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
 
 /// Returns the end of the quote's line, where it is taken to end.
 #[cold]
-pub(in crate::syntax) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
+pub(super) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
     let end = scan::line_end(builder.bytes(), at);
     builder.parts.borrow_mut().quote_left_open = true;
     builder.report(code::UNCLOSED_QUOTE, at, end, |draft| {
@@ -82,10 +85,10 @@ pub(in crate::syntax) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usi
 
 /// Whether a quote that has a closing mark is taken to end at its line all the same. If the
 /// braces balance without that, it is read as OGRE reads it, and left to the lints.
-pub(in crate::syntax) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
+pub(super) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
     let is_runaway = is_runaway(builder.bytes(), quote);
     if is_runaway {
-        builder.mark_irregular();
+        builder.mark_special_token();
     }
     is_runaway && builder.repairs.cut_quotes
 }

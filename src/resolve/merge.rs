@@ -24,7 +24,8 @@ impl From<OutOfMemory> for Overgrown {
 /// A place in a list of children or of variables, which can be half empty.
 const SLOT: usize = 2 * size_of::<Child<'_>>();
 
-pub(super) struct Overlay {
+/// Merges bases into objects, within the limits.
+pub(super) struct Merger {
     pub(super) dialect: Dialect,
     pub(super) sink: Sink,
     /// How much more the current object may grow.
@@ -33,7 +34,7 @@ pub(super) struct Overlay {
     pub(super) meter: Meter,
 }
 
-impl Overlay {
+impl Merger {
     pub(super) fn charge(&mut self, size: usize) -> Result<(), Overgrown> {
         let left = self.budget.checked_sub(size);
         self.budget = left.unwrap_or(0);

@@ -1,0 +1,90 @@
+//! The OGRE versions. Other modules never compare them: they ask a question, or name a set.
+
+mod answers;
+mod questions;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::source::UnknownName;
+
+/// The OGRE version whose results to give. It parses from, and displays as, `14` or `1.10`.
+///
+/// ```
+/// use ogre_script::{Compiler, Dialect};
+///
+/// let text = "abstract material Base { technique { } }
+///             material Wall : Base { technique Day { } }";
+/// let techniques = |dialect| {
+///     let compiled = Compiler::builder().dialect(dialect).build().compile_source(text);
+///     compiled.material("Wall").unwrap().techniques().len()
+/// };
+/// assert_eq!((techniques(Dialect::V14), techniques(Dialect::V1_10)), (2, 1));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// OGRE 14, as of 14.5.2.
+    #[default]
+    V14,
+    /// OGRE 1.6 to 1.11.1, as of 1.10.12. Gazebo Classic uses it.
+    V1_10,
+}
+
+impl Dialect {
+    pub(crate) const ALL: [Self; 2] = [Self::V14, Self::V1_10];
+
+    #[inline]
+    fn answers(self) -> &'static questions::Answers {
+        match self {
+            Self::V14 => &answers::OF_14,
+            Self::V1_10 => &answers::OF_1_10,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::V14 => "14",
+            Self::V1_10 => "1.10",
+        }
+    }
+}
+
+/// The dialects that have a class, a property or a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dialects(u8);
+
+pub(crate) const EVERY_DIALECT: Dialects = Dialects::of(&Dialect::ALL);
+pub(crate) const OGRE_14: Dialects = Dialects::of(&[Dialect::V14]);
+pub(crate) const OGRE_1_10: Dialects = Dialects::of(&[Dialect::V1_10]);
+
+impl Dialects {
+    const fn of(dialects: &[Dialect]) -> Self {
+        match dialects {
+            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
+            [] => Self(0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, dialect: Dialect) -> bool {
+        self.0 & (1 << dialect as u8) != 0
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        Self::ALL
+            .into_iter()
+            .find(|dialect| dialect.name() == name)
+            .ok_or_else(|| UnknownName::new(name, "14 or 1.10"))
+    }
+}

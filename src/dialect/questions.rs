@@ -1,0 +1,89 @@
+//! Every question on which the versions of OGRE disagree. `answers.rs` has the answers.
+
+/// Makes each question a field of [`Answers`], and a method of `Dialect` that reads the field.
+macro_rules! questions {
+    ($($(#[$doc:meta])* $question:ident,)*) => {
+        pub(super) struct Answers {
+            $(pub(super) $question: bool,)*
+        }
+
+        impl super::Dialect {$(
+            $(#[$doc])*
+            #[inline]
+            pub(crate) fn $question(self) -> bool {
+                self.answers().$question
+            }
+        )*}
+    };
+}
+
+questions! {
+    /// Is `$` by itself a word rather than a variable?
+    lone_dollar_is_word,
+    /// Does `pass $x` name the pass `$x`, rather than give it a header value?
+    variable_can_be_name,
+    /// Does a brace or colon that ends up as a value lose its text?
+    punctuation_is_blank,
+    /// Is a property without a value an error?
+    rejects_bare_property,
+    /// Is a missing import file or target an error?
+    rejects_failed_import,
+    /// Do fonts and overlays go through the script compiler, and not through line parsers?
+    compiles_fonts_and_overlays,
+    /// Are an overlay's elements apart from templates, with names of their own and no heirs?
+    keeps_templates_apart,
+    /// Does a font's `type` count in any letter case?
+    font_type_ignores_case,
+    /// Are deprecated forms worth a warning?
+    reports_deprecations,
+    /// Do a texture's options belong to the image, and so to every unit that shows it?
+    shares_texture_options,
+    /// Do texture aliases match a unit's name rather than a field of their own?
+    alias_is_unit_name,
+    /// Is every `cubic_texture` one cube map, whatever its last word?
+    cube_maps_are_combined,
+    /// Does a word that only starts with a number, such as the frame `2.png`, pass for a count?
+    counts_are_prefixes,
+    /// Is the quadratic term of `point_size_attenuation` left unread?
+    drops_quadratic_attenuation,
+    /// Are surplus, missing and unknown arguments errors where 1.10 passes over them?
+    checks_arguments_strictly,
+    /// Is a program that is declared inside a pass also bound to it?
+    binds_inline_programs,
+    /// Do `shadow_*_program_ref` blocks go to a generated shadow material?
+    moves_shadow_programs,
+    /// Are the `world_*_array` constants reported under their `bone_*` names?
+    names_constants_after_bones,
+    /// Does a named child override an unnamed base child by position?
+    pairs_named_by_position,
+    /// Is a quoted import target cut to four characters?
+    cuts_quoted_import_target,
+    /// Is a `pass` unnamed anywhere in a compositor, not only in a target?
+    any_compositor_pass_is_unnamed,
+    /// Does a bad word in a list of words give way to a default, rather than void the line?
+    substitutes_bad_words,
+    /// Does a bad shorthand in `separate_scene_blend` end the pass?
+    bad_separate_blend_ends_pass,
+    /// Is a material without a name built, as well as reported?
+    builds_nameless_material,
+    /// Are there compute passes, cube and array targets, and texture sheets for particles?
+    has_newer_effects,
+    /// May a cube's faces end in `_px`, `_nx` and so on, as well as in `_fr`, `_bk` and so on?
+    names_faces_by_axis_too,
+    /// Of two locations in one group that have a file of one name, does the later win?
+    later_location_wins,
+    /// Does the usual build know a file in a zip's subfolder by its file name alone?
+    indexes_zips_by_file_name,
+    /// Is a `Zip=` location that does not exist passed over, as a missing folder is?
+    skips_missing_zip,
+    /// Is `lod_distances` reported as an error, although it is applied?
+    rejects_lod_distances,
+    /// Does a cube that is `combinedUVW` use only the first of six names?
+    combined_cube_has_one_image,
+    /// Does a `content_type` other than `named` remove the unit's image?
+    content_type_drops_image,
+    /// Must a shared parameter have all of its values, if it has any?
+    shared_params_need_all_values,
+    /// Can a parameter have the type `subroutine`?
+    has_subroutines,
+}

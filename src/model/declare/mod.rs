@@ -1,0 +1,72 @@
+//! The macros that declare the model, so that each property is declared once.
+//!
+//! | File | Macro | Makes |
+//! |---|---|---|
+//! | `words.rs` | `words!` | An enumeration whose variants are script words |
+//! | `record.rs` | `record!` | A struct with private fields, accessors, defaults and JSON |
+//! | `rows.rs` | `model!` | A record, and a dictionary with a row for each property |
+//!
+//! # One row, and what it expands to
+//!
+//! ```text
+//! model! {
+//!     pub struct Pass("pass") {
+//!         properties {
+//!             /// The width of lines, in pixels.
+//!             line_width: f32 = 1.0 => only(OGRE_14);
+//!         }
+//!     }
+//! }
+//! ```
+//!
+//! ```text
+//! pub struct Pass { line_width: f32 }
+//!
+//! impl Default for Pass {
+//!     fn default() -> Self { Self { line_width: 1.0 } }
+//! }
+//!
+//! impl Pass {
+//!     pub fn line_width(&self) -> f32 { self.line_width }
+//!     pub fn set_line_width(&mut self, value: f32) { self.line_width = value; }
+//! }
+//!
+//! // In the dictionary that `impl Properties for Pass` gives:
+//! Parameter::with_access("line_width", " The width of lines, in pixels.", Access::Functions {
+//!     shape: f32::SHAPE,
+//!     applies: None,
+//!     read: |it, args| args.assign(&mut it.line_width),
+//!     write: |it, lines| _ = lines.put(&it.line_width),
+//!     clear: |it, _| it.line_width = 1.0,
+//!     links: |_| &[],
+//! })
+//! .only(OGRE_14)
+//! ```
+//!
+//! After its default, a row can give its own `read:`, `write:`, `clear:` and `shape:`, in that
+//! order and each after a comma. After `=>` come any of the modifiers at the end of
+//! `dictionary/parameter.rs`, such as `keyword("type")` or `mentions(ResourceKind::Texture)`.
+//!
+//! # The type of a field
+//!
+//! It is one token tree, which also chooses the accessors:
+//!
+//! | Type | Stored as | Accessors |
+//! |---|---|---|
+//! | `str`, `Link`, `(Option<str>)`, `(Option<Link>)` | a string | `&str` in and out |
+//! | `[str]`, `[Link]` | a list of strings | iterators in and out |
+//! | `[T]` | `Vec<T>` | a slice, and `_mut` |
+//! | `(&T)`, `(Option<&T>)`, `(Option<Box<T>>)` | by value | a reference, and `_mut` or `set_` |
+//! | `{T}` | `T` | none |
+//! | anything else | itself | by value |
+//!
+//! A `Link` is a name that stands for a file or a definition, and knows where it is written.
+
+#[macro_use]
+mod record;
+#[macro_use]
+mod rows;
+#[macro_use]
+mod words;
+
+pub(crate) use rows::{Holds, Rows};

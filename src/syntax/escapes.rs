@@ -1,0 +1,20 @@
+//! The text of a quote.
+
+use std::borrow::Cow;
+
+/// What a quote stands for, given its text with the quotation marks. The last may be missing.
+pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
+    let inner = quote.strip_prefix('"').unwrap_or(quote);
+    let inner = inner.strip_suffix('"').filter(|rest| !rest.ends_with('\\')).unwrap_or(inner);
+    if !inner.contains('\\') {
+        return inner.into();
+    }
+    let mut text = String::with_capacity(inner.len());
+    let mut characters = inner.chars().peekable();
+    while let Some(character) = characters.next() {
+        if character != '\\' || !matches!(characters.peek(), Some('\\' | '"')) {
+            text.push(character);
+        }
+    }
+    text.into()
+}

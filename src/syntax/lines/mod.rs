@@ -1,0 +1,10 @@
+//! The grammars of OGRE 1.10's fonts and overlays, which it reads line by line.
+//!
+//! They build the same kind of tree as the script grammar does. `grammar/ogre-1.10-lines.ebnf` has
+//! them in EBNF.
+
+mod recovery;
+mod structure;
+mod tokens;
+
+pub(super) use structure::{fonts, overlays};

@@ -1,0 +1,47 @@
+//! A property of a font or an overlay, which OGRE 1.10 reads by rules of its own.
+
+use super::statement::{EndOfObject, Flow};
+use super::{Context, unknown};
+use crate::Properties;
+use crate::diagnostic::code;
+use crate::dictionary::args::Stop;
+use crate::model::Untyped;
+use crate::resolve::Property;
+use crate::syntax::Grammar;
+
+impl Context<'_> {
+    /// Like [`Self::property`], whichever grammar has read the line.
+    pub(super) fn ui_property<T: Properties>(
+        &mut self,
+        target: &mut T,
+        property: Property<'_>,
+        kept: &mut Vec<Untyped>,
+    ) -> Flow {
+        let grammar = property.written.grammar();
+        if !grammar.reads_lines() || property.is_bare() {
+            return self.property(target, property, kept);
+        }
+        let keyword = property.name().to_ascii_lowercase();
+        let is_in_font = grammar == Grammar::FontLines;
+        let Some(row) = T::dictionary().find(&keyword, target, Some(self.dialect)) else {
+            // The parser of fonts passes over such a line in silence.
+            let code = code::UNKNOWN_PROPERTY.error_if(!is_in_font);
+            kept.push(unknown::property(self, target, property, code));
+            return Ok(());
+        };
+        // In a font, each property that is not a list has one value.
+        if is_in_font
+            && !row.is_repeated()
+            && let Some(surplus) = property.value(1)
+        {
+            self.fault(code::TOO_MANY_VALUES, surplus.span(), |draft| {
+                draft
+                    .says(format!("`{keyword}` takes one value, so OGRE 1.10 ignores this line"))
+                    .with_help("a name can have no spaces here, and a comment needs its own line")
+            });
+            return Ok(());
+        }
+        let (step, _) = self.read_row(row, target, property);
+        if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
+    }
+}
