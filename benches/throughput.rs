@@ -44,7 +44,9 @@ fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error:
     let memory = Arc::new(memory);
 
     let parsing = time(runs, || {
-        first.sources().for_each(|source| drop(black_box(syntax::parse(source.clone()))))
+        for source in first.sources() {
+            drop(black_box(syntax::parse(source.clone())));
+        }
     });
     let compiling = time(runs, || {
         let compiled = Compiler::builder().loader(Arc::clone(&memory)).build().compile();
@@ -59,13 +61,16 @@ fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error:
 
     let (min, median) = (compiling[0], compiling[compiling.len() / 2]);
     let rate = |milliseconds: f64| bytes as f64 / milliseconds / 1e3;
-    println!(
-        r#"{{"files":{},"bytes":{bytes},"runs":{},"min_ms":{min:.4},"median_ms":{median:.4},"mb_per_s":{:.1},"parse_mb_per_s":{:.1}}}"#,
-        first.sources().count(),
-        compiling.len(),
-        rate(min),
-        rate(parsing[0]),
-    );
+    let figures = [
+        ("files", first.sources().count().to_string()),
+        ("bytes", bytes.to_string()),
+        ("runs", compiling.len().to_string()),
+        ("min_ms", format!("{min:.4}")),
+        ("median_ms", format!("{median:.4}")),
+        ("mb_per_s", format!("{:.1}", rate(min))),
+        ("parse_mb_per_s", format!("{:.1}", rate(parsing[0]))),
+    ];
+    println!("{{{}}}", figures.map(|(key, value)| format!("\"{key}\":{value}")).join(","));
     Ok(())
 }
 

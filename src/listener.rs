@@ -13,7 +13,8 @@
 //! }
 //!
 //! let compiler = ogre_script::Compiler::builder().listener(HighResolution).build();
-//! let compiled = compiler.compile_source("material M { technique { pass { texture_unit { texture a.png } } } }");
+//! let text = "material M { technique { pass { texture_unit { texture a.png } } } }";
+//! let compiled = compiler.compile_source(text);
 //! assert_eq!(compiled.definitions()[0].references().next().unwrap().name(), "4k/a.png");
 //! ```
 

@@ -23,7 +23,8 @@ use crate::{Diagnostic, Dialect, Source, Span};
 /// let compiled = ogre_script::Compiler::default()
 ///     .compile_source("material Good { }\nmaterial Bad { receive_shadows maybe }");
 /// assert!(compiled.has_errors());
-/// assert_eq!(compiled.materials().map(|material| material.name()).collect::<Vec<_>>(), ["Good", "Bad"]);
+/// let names: Vec<_> = compiled.materials().map(|material| material.name()).collect();
+/// assert_eq!(names, ["Good", "Bad"]);
 /// ```
 pub struct Compilation {
     pub(crate) dialect: Dialect,
@@ -142,12 +143,18 @@ macro_rules! collections {
         impl Compilation {$(
             #[doc = concat!("Every [`", stringify!($kind), "`], in order.")]
             pub fn $all(&self) -> impl DoubleEndedIterator<Item = &$kind> + Clone {
-                self.definitions().iter().filter_map(|definition| if let Definition::$kind(it) = definition { Some(&**it) } else { None })
+                self.definitions().iter().filter_map(|definition| match definition {
+                    Definition::$kind(it) => Some(&**it),
+                    _ => None,
+                })
             }
 
             #[doc = concat!("The [`", stringify!($kind), "`] of this name.")]
             pub fn $one(&self, name: &str) -> Option<&$kind> {
-                if let Definition::$kind(it) = self.definition(ResourceKind::$kind, name)? { Some(it) } else { None }
+                match self.definition(ResourceKind::$kind, name)? {
+                    Definition::$kind(it) => Some(it),
+                    _ => None,
+                }
             }
         )*}
     };

@@ -156,7 +156,9 @@ impl Compiler {
 
     fn convert(&self, tree: SyntaxTree) -> Script {
         let Options { dialect, limits, extensions, .. } = &self.options;
-        extensions.listeners.iter().for_each(|listener| listener.parsed(&tree));
+        for listener in &extensions.listeners {
+            listener.parsed(&tree);
+        }
         Script::new(tree, *dialect, limits, extensions)
     }
 

@@ -51,7 +51,10 @@ impl Workers {
     ) {
         use rayon::prelude::*;
         let Some(pool) = &self.pool else {
-            return (0..count).for_each(|index| in_turn(index, None));
+            for index in 0..count {
+                in_turn(index, None);
+            }
+            return;
         };
         let mut ready: Vec<(usize, Option<R>)> = Vec::new();
         for first in (0..count + ROUND).step_by(ROUND) {

@@ -51,7 +51,9 @@ impl Levels {
     }
 
     fn level(&self, code: &str, severity: Severity) -> Option<Level> {
-        let of_warnings = || self.0.get("warnings").filter(|_| severity == Severity::Warning);
-        self.0.get(code).or_else(of_warnings).copied()
+        match self.0.get(code) {
+            None if severity == Severity::Warning => self.0.get("warnings").copied(),
+            level => level.copied(),
+        }
     }
 }

@@ -57,7 +57,9 @@ struct Letters([u8; 64]);
 impl Letters {
     fn of(word: &str) -> Self {
         let mut counts = [0; 64];
-        word.bytes().for_each(|byte| counts[Self::index(byte)] += 1);
+        for byte in word.bytes() {
+            counts[Self::index(byte)] += 1;
+        }
         Self(counts)
     }
 

@@ -53,7 +53,7 @@ use crate::Dialect;
 ///     fn dictionary() -> &'static Dictionary<Self> {
 ///         static DICTIONARY: Dictionary<Sound> = Dictionary::new(
 ///             "sound",
-///             &[Parameter::new("volume", "How loud it is.", |it| &it.volume, |it| &mut it.volume)],
+///             &[Parameter::new("volume", "Its loudness.", |it| &it.volume, |it| &mut it.volume)],
 ///         );
 ///         &DICTIONARY
 ///     }

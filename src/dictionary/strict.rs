@@ -11,7 +11,7 @@ use crate::diagnostic::{Quoted, suggest};
 #[non_exhaustive]
 pub enum SetError {
     /// The object has no parameter of that name.
-    #[error("there is no parameter {}{}", Quoted(name), suggestion.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default())]
+    #[error("there is no parameter {}{}", Quoted(name), advice(*suggestion))]
     #[non_exhaustive]
     UnknownParameter {
         /// The name that was asked for.
@@ -78,4 +78,8 @@ fn with_value<T: Clone>(object: &T, row: &Parameter<T>, text: &str) -> Result<T,
         fault.0.map_or(Ok(()), Err)?;
     }
     Ok(changed)
+}
+
+fn advice(suggestion: Option<&str>) -> String {
+    suggestion.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }

@@ -56,7 +56,7 @@ impl Attachments {
     pub(super) fn refer_to_file(&self, file: &Path) -> Option<String> {
         let path = folder_of(file).join(file.file_name()?);
         let is_within = self.boundary.as_ref().is_none_or(|boundary| path.starts_with(boundary));
-        self.reference(&path).filter(|_| is_within && path.is_file())
+        if is_within && path.is_file() { self.reference(&path) } else { None }
     }
 
     /// The way from the document to `path`, with `/` between folders, if any format can spell it.

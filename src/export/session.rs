@@ -124,7 +124,7 @@ impl<'a> Session<'a> {
         let picture = Picture::read(name, &bytes).map_err(|error| error.to_string())?;
         let is_named_truly =
             image::ImageFormat::from_path(name).is_ok_and(|it| it == picture.format);
-        let as_it_is = on_disk.filter(|_| picture.converted.is_none() && is_named_truly);
+        let as_it_is = if picture.converted.is_none() && is_named_truly { on_disk } else { None };
         let reference = as_it_is.and_then(|path| self.attachments.refer_to_file(&path));
         let is_copy = reference.is_none();
         let path = match reference {

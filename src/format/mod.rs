@@ -1,7 +1,8 @@
 //! The formatter. It changes only the whitespace between tokens.
 //!
 //! ```
-//! let tidy = ogre_script::Compiler::default().format("a.material", b"material A:B{lod_values  10 // far\n}")?;
+//! let untidy = b"material A:B{lod_values  10 // far\n}";
+//! let tidy = ogre_script::Compiler::default().format("a.material", untidy)?;
 //! assert_eq!(tidy, b"material A : B\n{\n    lod_values 10 // far\n}\n");
 //! # Ok::<(), ogre_script::format::FormatError>(())
 //! ```

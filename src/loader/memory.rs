@@ -19,7 +19,9 @@ impl Memory {
 
 impl<P: Into<String>, C: Into<Vec<u8>>> Extend<(P, C)> for Memory {
     fn extend<I: IntoIterator<Item = (P, C)>>(&mut self, files: I) {
-        files.into_iter().for_each(|(path, contents)| self.insert(path, contents));
+        for (path, contents) in files {
+            self.insert(path, contents);
+        }
     }
 }
 
@@ -33,7 +35,9 @@ impl<P: Into<String>, C: Into<Vec<u8>>> FromIterator<(P, C)> for Memory {
 
 impl Loader for Memory {
     fn list(&self, listing: &mut Listing) {
-        self.0.keys().for_each(|path| listing.file(path));
+        for path in self.0.keys() {
+            listing.file(path);
+        }
     }
 
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {

@@ -6,8 +6,10 @@
 //! use ogre_script::Compiler;
 //! use ogre_script::loader::Memory;
 //!
-//! let game = Memory::from_iter([("base.material", "abstract material Lit { receive_shadows off }")]);
-//! let addon = Memory::from_iter([("van.material", "import * from base.material\nmaterial Van : Lit { }")]);
+//! let base = "abstract material Lit { receive_shadows off }";
+//! let van = "import * from base.material\nmaterial Van : Lit { }";
+//! let game = Memory::from_iter([("base.material", base)]);
+//! let addon = Memory::from_iter([("van.material", van)]);
 //! let compiled = Compiler::builder().loader(addon).include(game).build().compile();
 //! assert!(!compiled.material("Van").unwrap().receive_shadows());
 //! ```

@@ -6,6 +6,8 @@ use super::{
 };
 use crate::Span;
 
+type AnyBox = Box<dyn std::any::Any + Send + Sync>;
+
 macro_rules! definitions {
     ($($kind:ident),*) => {
         /// Anything that a script can define.
@@ -49,15 +51,17 @@ macro_rules! definitions {
                 }
             }
 
-            pub(crate) fn into_any(self) -> Box<dyn std::any::Any + Send + Sync> {
+            pub(crate) fn into_any(self) -> AnyBox {
                 match self {
                     $(Self::$kind(it) => it,)*
                 }
             }
 
             /// The definition in `value`, or `value` back if it is of another type.
-            pub(crate) fn downcast(value: Box<dyn std::any::Any + Send + Sync>) -> Result<Self, Box<dyn std::any::Any + Send + Sync>> {
-                Err(value)$(.or_else(|value| value.downcast().map(Self::$kind)))*.or_else(|value| value.downcast().map(|it: Box<Self>| *it))
+            pub(crate) fn downcast(value: AnyBox) -> Result<Self, AnyBox> {
+                Err(value)
+                    $(.or_else(|value| value.downcast().map(Self::$kind)))*
+                    .or_else(|value| value.downcast().map(|it: Box<Self>| *it))
             }
         }
 

@@ -26,13 +26,13 @@ model! {
             antialias_colour: bool = true, read: read_antialias => deprecated("remove the line");
             /// The ranges of characters to render from a TrueType font, ends included.
             code_points: [([u32; 2])], read: read_code_points,
-                write: |it, lines| it.code_points.iter().for_each(|[first, last]| _ = lines.bare(format_args!("{first}-{last}"))),
+                write: |it, lines| for [first, last] in &it.code_points { lines.bare(format_args!("{first}-{last}")); },
                 shape: Repeated(&Text("first-last")) => repeated();
             /// The fonts whose glyphs are added to it.
             merge_fonts: [Link], read: read_merge_fonts => only(OGRE_14) repeated() requires(ResourceKind::Font);
             /// Where each character is in the image, in order of code point.
             glyphs: [Glyph], read: read_glyph,
-                write: |it, lines| it.glyphs.iter().for_each(|glyph| lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end()),
+                write: |it, lines| for glyph in &it.glyphs { lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end(); },
                 shape: Sequence(&[Text("character"), Real("u1"), Real("v1"), Real("u2"), Real("v2")]) => keyword("glyph") repeated() loose(false);
         }
         rows {

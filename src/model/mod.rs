@@ -17,7 +17,8 @@
 //! material.techniques_mut().push(technique);
 //!
 //! let text = "material Red { technique { pass { diffuse 1 0 0 \n cull_hardware none } } }";
-//! assert_eq!(ogre_script::Compiler::default().compile_source(text).material("Red"), Some(&material));
+//! let compiled = ogre_script::Compiler::default().compile_source(text);
+//! assert_eq!(compiled.material("Red"), Some(&material));
 //! ```
 
 #[macro_use]

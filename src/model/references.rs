@@ -41,7 +41,9 @@ impl Definition {
     ///
     /// ```
     /// let compiled = ogre_script::Compiler::default()
-    ///     .compile_source("material Fire { technique { pass { texture_unit { anim_texture f.png 2 1 } } } }");
+    ///     .compile_source("material Fire { technique { pass { texture_unit {
+    ///         anim_texture f.png 2 1
+    ///     } } } }");
     /// let names: Vec<_> = compiled.definitions()[0].references().map(|it| it.name()).collect();
     /// assert_eq!(names, ["f_0.png", "f_1.png"]);
     /// ```

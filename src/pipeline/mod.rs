@@ -5,7 +5,7 @@
 //! use ogre_script::loader::Memory;
 //!
 //! let files = Memory::from_iter([
-//!     ("van.material", "material Van { technique { pass { texture_unit { texture van.psd } } } }"),
+//!     ("van.material", "material V { technique { pass { texture_unit { texture van.psd } } } }"),
 //!     ("textures/van.png", ""),
 //! ]);
 //! let checked = Compiler::builder().loader(files).build().check();

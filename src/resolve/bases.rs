@@ -333,12 +333,10 @@ impl<'f> Walk<'_, 'f> {
         path: &mut Vec<ast::Atom<'f>>,
         visited: &mut HashSet<usize>,
     ) -> bool {
-        let Some(object) = self.nodes[from]
-            .as_object()
-            .filter(|_| visited.len() < LONGEST_CYCLE && visited.insert(from))
-        else {
+        let Some(object) = self.nodes[from].as_object() else { return false };
+        if visited.len() >= LONGEST_CYCLE || !visited.insert(from) {
             return false;
-        };
+        }
         for base in object.written.bases().take(LONGEST_CYCLE) {
             path.push(base);
             if self
@@ -370,12 +368,13 @@ impl<'f> Walk<'_, 'f> {
                 .chain(path)
                 .map(|step| Quoted(step.text()).to_string())
                 .collect();
-            let diagnostic = draft
+            let mut diagnostic = draft
                 .says(format!("these bases form a cycle: {}", names.join(" -> ")))
                 .with_help("remove one of the bases");
-            path.iter().fold(diagnostic, |diagnostic, step| {
-                diagnostic.with_related(step.span(), "the cycle goes on here")
-            })
+            for step in &path {
+                diagnostic.relate(step.span(), "the cycle goes on here");
+            }
+            diagnostic
         });
     }
 }

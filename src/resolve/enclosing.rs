@@ -56,7 +56,9 @@ impl Merger {
                 self.charge(base_child.size() + merged.children.len() / 8)?;
                 merged.children.insert(position, Child::Object(base_child));
                 let places = partners.iter_mut().chain(&mut own_places).flatten();
-                places.filter(|place| **place >= position).for_each(|place| *place += 1);
+                for place in places.filter(|place| **place >= position) {
+                    *place += 1;
+                }
             }
             position += 1;
         }

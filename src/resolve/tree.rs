@@ -199,7 +199,9 @@ impl<'f> Variables<'f> {
     #[inline]
     pub(super) fn of(object: ast::Object<'f>) -> Self {
         let mut variables = Self::default();
-        object.variables().for_each(|set| variables.set(set));
+        for set in object.variables() {
+            variables.set(set);
+        }
         variables
     }
 

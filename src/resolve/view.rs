@@ -155,9 +155,8 @@ impl<'a> Object<'a> {
     /// The base of an overlay element that is copied when the element is built.
     pub(crate) fn template(self) -> Option<ast::Atom<'a>> {
         let is_element = self.class_id().is_overlay_element();
-        self.written.bases().next().filter(|_| {
-            is_element && !self.copied && self.merged.is_none_or(|merged| merged.has_template)
-        })
+        let keeps_base = !self.copied && self.merged.is_none_or(|merged| merged.has_template);
+        if is_element && keeps_base { self.written.bases().next() } else { None }
     }
 }
 

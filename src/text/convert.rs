@@ -6,13 +6,16 @@ use super::{Angle, Colour, Quaternion, number};
 ///
 /// | Type | Reads | Writes |
 /// |---|---|---|
-/// | `bool` | Any text that starts with `true`, `yes`, `on`, `1`, `false`, `no`, `off` or `0`, in any case | `true` or `false` |
-/// | `i32`, `u32`, `i64`, `u64` | The longest numeric prefix; `0x` is hexadecimal, `0` octal; it wraps | Decimal |
+/// | `bool` | Any text that starts with a word for one | `true` or `false` |
+/// | `i32`, `u32`, `i64`, `u64` | The longest numeric prefix, which wraps | Decimal |
 /// | `f32`, `f64`, [`Angle`] | The longest numeric prefix | Six significant digits |
 /// | `[f32; N]`, [`Quaternion`] | Exactly so many numbers | The numbers |
 /// | `[[f32; N]; N]` | A matrix, row by row | The same |
 /// | [`Colour`] | Three or four numbers | Four |
 /// | `Vec<String>` | Words | The words, joined by spaces |
+///
+/// The words for a `bool` are `true`, `yes`, `on`, `1`, `false`, `no`, `off` and `0`, in any case.
+/// An integer that starts with `0x` is hexadecimal, and one that starts with `0` is octal.
 pub trait Convert: sealed::Convert {}
 
 impl<T: sealed::Convert> Convert for T {}
@@ -35,7 +38,9 @@ mod sealed {
 }
 
 macro_rules! convert {
-    ($($type:ty $([$size:ident])? : |$text:ident| $parse:expr, |$value:ident| $format:expr;)*) => {$(
+    ($(
+        $type:ty $([$size:ident])? : |$text:ident| $parse:expr, |$value:ident| $format:expr;
+    )*) => {$(
         impl$(<const $size: usize>)? sealed::Convert for $type {
             fn from_text($text: &str) -> Option<Self> {
                 $parse
@@ -53,16 +58,36 @@ convert! {
     bool: |text| boolean(text), |value| value.to_string();
     i32: |text| parse::<i64>(text).map(|value| value as i32), |value| value.to_string();
     u32: |text| parse::<u64>(text).map(|value| value as u32), |value| value.to_string();
-    i64: |text| number::integer(text).map(|(value, _)| number::signed(value)), |value| value.to_string();
-    u64: |text| number::integer(text).map(|(value, _)| number::unsigned(value)), |value| value.to_string();
-    f32: |text| parse::<f64>(text).map(|value| value as f32), |value| number::general((*value).into());
+    i64: |text| number::integer(text).map(|(value, _)| number::signed(value)),
+        |value| value.to_string();
+    u64: |text| number::integer(text).map(|(value, _)| number::unsigned(value)),
+        |value| value.to_string();
+    f32: |text| parse::<f64>(text).map(|value| value as f32),
+        |value| number::general((*value).into());
     f64: |text| number::real(text).map(|(value, _)| value), |value| number::general(*value);
     Angle: |text| parse(text).map(Angle::from_degrees), |angle| format(&angle.degrees());
     Quaternion: |text| parse(text).map(Quaternion::from_wxyz), |rotation| format(&rotation.wxyz());
-    Colour: |text| parse::<[f32; 4]>(text).map(Colour::from).or_else(|| parse::<[f32; 3]>(text).map(Colour::from)), |colour| format(&colour.rgba());
-    Vec<String>: |text| Some(text.split_ascii_whitespace().map(String::from).collect()), |words| words.join(" ");
-    [f32; N] [N]: |text| { let mut vector = [0.0; N]; fill(&mut vector, text).map(|()| vector) }, |vector| join(vector);
-    [[f32; N]; N] [N]: |text| { let mut rows = [[0.0; N]; N]; fill(rows.as_flattened_mut(), text).map(|()| rows) }, |rows| join(rows.as_flattened());
+    Colour: |text| colour(text), |colour| format(&colour.rgba());
+    Vec<String>: |text| Some(text.split_ascii_whitespace().map(String::from).collect()),
+        |words| words.join(" ");
+    [f32; N] [N]: |text| vector(text), |vector| join(vector);
+    [[f32; N]; N] [N]: |text| matrix(text), |rows| join(rows.as_flattened());
+}
+
+fn colour(text: &str) -> Option<Colour> {
+    vector::<4>(text).map(Colour::from).or_else(|| vector::<3>(text).map(Colour::from))
+}
+
+fn vector<const N: usize>(text: &str) -> Option<[f32; N]> {
+    let mut vector = [0.0; N];
+    fill(&mut vector, text)?;
+    Some(vector)
+}
+
+fn matrix<const N: usize>(text: &str) -> Option<[[f32; N]; N]> {
+    let mut rows = [[0.0; N]; N];
+    fill(rows.as_flattened_mut(), text)?;
+    Some(rows)
 }
 
 fn boolean(text: &str) -> Option<bool> {

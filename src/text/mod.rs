@@ -14,17 +14,17 @@
 //!
 //! | OGRE | Rust |
 //! |---|---|
-//! | `StringConverter::parse`, `parseReal`, `parseBool`, ... | [`parse`], with `unwrap_or` for the default |
+//! | `StringConverter::parse`, `parseReal`, ... | [`parse`], with `unwrap_or` for the default |
 //! | `StringConverter::toString` | [`format()`] |
 //! | `StringConverter::isNumber` | [`is_number`] |
 //! | `StringUtil::match` | [`wildcard_match`]; lower the case of both first to ignore it |
 //! | `StringUtil::tokenise` | [`split_quoted`] |
 //! | `StringUtil::standardisePath` | [`standardise_path`] |
 //! | `splitFilename`, `splitBaseFilename`, `splitFullFilename` | [`split_path`] |
-//! | `StringUtil::split` | [`str::split_ascii_whitespace`], or [`str::split`] without the empty parts |
+//! | `StringUtil::split` | [`str::split_ascii_whitespace`], or [`str::split`] less empty parts |
 //! | `StringUtil::trim` | [`str::trim`], [`str::trim_start`], [`str::trim_end`] |
 //! | `toLowerCase`, `toUpperCase` | [`str::to_ascii_lowercase`], [`str::to_ascii_uppercase`] |
-//! | `startsWith`, `endsWith` | [`str::starts_with`], [`str::ends_with`]; OGRE's lower the case by default |
+//! | `startsWith`, `endsWith` | [`str::starts_with`], [`str::ends_with`], in lower case |
 //! | `replaceAll` | [`str::replace`] |
 //! | `StringUtil::format` | [`format!`] |
 

@@ -70,7 +70,8 @@ pub fn standardise_path(folder: &str) -> String {
 ///
 /// ```
 /// let parts = ogre_script::text::split_path(r"media\sky.day.png");
-/// assert_eq!((parts.folder(), parts.base_name(), parts.extension()), (r"media\", "sky.day", Some("png")));
+/// assert_eq!((parts.folder(), parts.base_name()), (r"media\", "sky.day"));
+/// assert_eq!(parts.extension(), Some("png"));
 /// ```
 pub fn split_path(path: &str) -> PathParts<'_> {
     let (folder, file_name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));

@@ -114,7 +114,9 @@ impl Context<'_> {
             return;
         }
         self.lasting_bytes = self.out.meter.charged();
-        self.extensions.listeners.iter().for_each(|listener| listener.definition(&definition));
+        for listener in &self.extensions.listeners {
+            listener.definition(&definition);
+        }
         self.emit(Event::Define(definition));
     }
 

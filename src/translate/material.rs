@@ -64,12 +64,8 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
                 != (before.mipmaps, before.format, before.gamma)
         };
         let had_options = (before.mipmaps, before.format, before.gamma) != Default::default();
-        if let Some(span) = unit
-            .texture
-            .as_ref()
-            .filter(lost_options)
-            .and(image.span.clone())
-            .filter(|_| had_options)
+        if let Some(span) = unit.texture.as_ref().filter(lost_options).and(image.span.clone())
+            && had_options
         {
             context.fault(code::OVERRIDDEN_SETTING, span, |draft| {
                 draft

@@ -247,15 +247,15 @@ impl Registry {
         if earlier.options == image.options && !image.has_minus_one {
             return;
         }
-        if let Some(place) = image.place.clone().filter(|_| differs || image.has_minus_one) {
+        if let Some(place) = image.place.clone()
+            && (differs || image.has_minus_one)
+        {
             self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
-                let mut diagnostic = draft
-                    .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
-                    .with_help(if differs { "in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same" } else { "write `unlimited` in place of `-1`, which OGRE takes for a change" });
-                if let Some(place) = &earlier.place {
-                    diagnostic.relate(place.clone(), "the earlier use");
-                }
-                image.set.iter().fold(diagnostic, |diagnostic, set| diagnostic.caused_at(set.clone(), "the name is set here"))
+let help = if differs { "in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same" } else {
+"write `unlimited` in place of `-1`, which OGRE takes for a change" };
+let mut diagnostic = draft.says(format!("{} is used with other options elsewhere", Quoted(known.key()))).with_help(help);
+if let Some(place) = &earlier.place { diagnostic.relate(place.clone(), "the earlier use"); }
+match &image.set { Some(set) => diagnostic.caused_at(set.clone(), "the name is set here"), None => diagnostic }
             });
         }
         known.insert(image);
@@ -270,9 +270,9 @@ impl Registry {
             set: None,
             has_minus_one: false,
         };
-        frames.iter().for_each(|frame| {
-            _ = self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame))
-        });
+        for frame in frames {
+            self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame));
+        }
         let Some(link) = &texture.name else { return };
         let options =
             &mut self.images.entry(link.name.clone()).or_insert_with(|| fresh(link)).options;
@@ -297,7 +297,9 @@ impl Registry {
         let mut sink = std::mem::replace(&mut self.sink, Sink::new(limits));
         let (mut suggestions, mut reported) = (Suggestions::default(), HashSet::default());
         for (kind, link) in std::mem::take(&mut self.missing) {
-            if let Some(span) = link.span.clone().filter(|_| !is_made_at_run_time(&link)) {
+            if let Some(span) = link.span.clone()
+                && !is_made_at_run_time(&link)
+            {
                 if !reported.insert((span.source().id(), span.start, link.name.clone())) {
                     continue;
                 }
@@ -340,13 +342,12 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
     let diagnostic = draft
         .says(format!("the {kind} {} is defined twice", Quoted(name)))
         .with_help("rename or remove one; OGRE stops loading the group here");
-    let element = element_in(earlier, name).filter(|_| kind == ResourceKind::OverlayElement);
-    element
-        .map_or(earlier.span(), OverlayElement::span)
-        .into_iter()
-        .fold(diagnostic, |diagnostic, span| {
-            diagnostic.with_related(span.clone(), "first defined here")
-        })
+    let element =
+        if kind == ResourceKind::OverlayElement { element_in(earlier, name) } else { None };
+    match element.map_or(earlier.span(), OverlayElement::span) {
+        Some(span) => diagnostic.with_related(span.clone(), "first defined here"),
+        None => diagnostic,
+    }
 }
 
 /// What has been worked out to give advice on missing names.

@@ -144,7 +144,9 @@ impl Context<'_> {
         let dialect = self.dialect;
         let mut host =
             PropertyHost { context: self, property, shape: row.declared_shape(), named: None };
-        if let Some(colon) = property.colon().filter(|_| !row.loose) {
+        if let Some(colon) = property.colon()
+            && !row.loose
+        {
             host.report(code::INVALID_VALUE, Some(colon), &|| {
                 ("a colon is not a value".to_owned(), None)
             });
@@ -190,11 +192,11 @@ impl Host for PropertyHost<'_, '_> {
             return;
         }
         let set = match at {
+            // A deprecated line is one fault, whatever values it is given.
+            _ if code == code::DEPRECATED => None,
             Some(index) => self.property.value(index).and_then(|value| value.assignment()),
             None => self.property.values().find_map(|value| value.assignment()),
         };
-        // A deprecated line is one fault, whatever values it is given.
-        let set = set.filter(|_| code != code::DEPRECATED);
         let (span, cause) = (self.place(at), set.map(|set| set.span()));
         let (keyword, shape, provenance) =
             (self.property.name(), self.shape, self.context.provenance);
@@ -230,7 +232,9 @@ impl Host for PropertyHost<'_, '_> {
     fn exists(&mut self, naming: Naming, name: &str) -> bool {
         let exists =
             self.context.registry().is_some_and(|registry| registry.has(naming.kind(), name));
-        self.named = self.named.filter(|_| exists);
+        if !exists {
+            self.named = None;
+        }
         exists
     }
 }

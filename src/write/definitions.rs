@@ -21,7 +21,9 @@ impl Writer {
                 &**material,
                 &material.unknown,
                 |writer| {
-                    material.techniques.iter().for_each(|technique| writer.technique(technique));
+                    for technique in &material.techniques {
+                        writer.technique(technique);
+                    }
                 },
             ),
             Definition::Program(program) => self.program(program),
@@ -43,10 +45,9 @@ impl Writer {
                 &**compositor,
                 &compositor.unknown,
                 |writer| {
-                    compositor
-                        .techniques
-                        .iter()
-                        .for_each(|technique| writer.compositor_technique(technique));
+                    for technique in &compositor.techniques {
+                        writer.compositor_technique(technique);
+                    }
                 },
             ),
             Definition::Font(font) => {
@@ -58,7 +59,9 @@ impl Writer {
                 &**overlay,
                 &overlay.unknown,
                 |writer| {
-                    overlay.elements.iter().for_each(|element| writer.element(element));
+                    for element in &overlay.elements {
+                        writer.element(element);
+                    }
                 },
             ),
             Definition::OverlayElement(element) => self.element(element),
@@ -108,7 +111,9 @@ impl Writer {
 
     fn technique(&mut self, technique: &Technique) {
         self.object(Class::Technique, technique.name(), technique, &technique.unknown, |writer| {
-            technique.passes.iter().for_each(|pass| writer.pass(pass));
+            for pass in &technique.passes {
+                writer.pass(pass);
+            }
         });
     }
 
@@ -119,7 +124,9 @@ impl Writer {
                     writer.parameters(&program.parameters)
                 });
             }
-            pass.texture_units.iter().for_each(|unit| writer.texture_unit(unit));
+            for unit in &pass.texture_units {
+                writer.texture_unit(unit);
+            }
             writer.plugin_blocks(Class::ShaderSystem, &pass.rtshader_systems);
         });
     }
@@ -129,12 +136,14 @@ impl Writer {
         if unit.texture_alias.is_none() || unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
-        if let Some(texture) = unit.texture().filter(|_| unit.anim_texture().is_none()) {
+        if let Some(texture) = unit.texture()
+            && unit.anim_texture().is_none()
+        {
             self.check_shared_options(texture);
         }
         let has_samplers = Class::Sampler.dialects().contains(self.dialect);
-        if let Some(shared) =
-            unit.sampler_ref().and_then(|name| self.samplers.get_mut(name)).filter(|_| has_samplers)
+        if let Some(shared) = unit.sampler_ref().and_then(|name| self.samplers.get_mut(name))
+            && has_samplers
         {
             start.sampling = std::mem::replace(shared, unit.sampling);
         }
@@ -169,7 +178,8 @@ impl Writer {
     }
 
     fn check_shared_options(&mut self, texture: &Texture) {
-        if let Some(name) = texture.name().filter(|_| self.dialect.shares_texture_options())
+        if let Some(name) = texture.name()
+            && self.dialect.shares_texture_options()
             && self.images.insert(name.into(), texture.clone()).is_some_and(|it| it != *texture)
         {
             self.warn(&format!("a second set of options for the image {}", Quoted(name)));
@@ -179,10 +189,9 @@ impl Writer {
     fn plugin_blocks(&mut self, class: Class, blocks: &[PluginBlock]) {
         for block in blocks {
             self.known_block(class, block.name(), |writer| {
-                block
-                    .properties
-                    .iter()
-                    .for_each(|property| writer.plain_property(property.name(), property.values()));
+                for property in &block.properties {
+                    writer.plain_property(property.name(), property.values());
+                }
             });
         }
     }

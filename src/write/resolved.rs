@@ -43,16 +43,24 @@ impl Writer {
         // Inheritance can take an object from where it has a name to where it has none, or back.
         let homes = object.class_id().unnamed_within(self.dialect).unwrap_or_default();
         let takes_name = !homes.iter().any(|home| around.contains(home));
-        if let Some(name) = object.name().filter(|_| !takes_name) {
+        if let Some(name) = object.name()
+            && !takes_name
+        {
             self.warn(&format!("the name {}", Quoted(name)));
         }
         // An empty name keeps the values after it from being taken for one.
-        let name = object.name().or(object.values().next().map(|_| "")).filter(|_| takes_name);
+        let name = match object.name() {
+            _ if !takes_name => None,
+            None if object.values().next().is_some() => Some(""),
+            name => name,
+        };
         let around = [around, &[object.class_id()]].concat();
         let header = self.tokens(name.into_iter().chain(object.values().map(Value::text)));
         let base = object.template().map(|base| format!(": {}", base.lexeme())).unwrap_or_default();
         self.block_with_header(&[object.class(), &header, &base], |writer| {
-            object.children().for_each(|child| writer.node(child, &around))
+            for child in object.children() {
+                writer.node(child, &around);
+            }
         });
     }
 }

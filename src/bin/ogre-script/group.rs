@@ -73,7 +73,11 @@ type SetLimit = fn(Limits, usize) -> Limits;
 
 impl Reading {
     pub fn limits(&self) -> Limits {
-        self.limits.iter().fold(Limits::default(), |limits, (set, value)| set(limits, *value))
+        let mut limits = Limits::default();
+        for (set, value) in &self.limits {
+            limits = set(limits, *value);
+        }
+        limits
     }
 
     pub fn builder(&self, dialect: Dialect) -> CompilerBuilder {
@@ -148,9 +152,11 @@ impl FromArgMatches for LevelOptions {
         };
         let mut all: Vec<_> = placed("allow", allow).chain(placed("deny", deny)).collect();
         all.sort();
-        Ok(Self(all.into_iter().fold(Levels::default(), |levels, (_, flag, code)| {
-            if flag == "allow" { levels.allow(code) } else { levels.deny(code) }
-        })))
+        let mut levels = Levels::default();
+        for (_, flag, code) in all {
+            levels = if flag == "allow" { levels.allow(code) } else { levels.deny(code) };
+        }
+        Ok(Self(levels))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -178,18 +184,18 @@ impl Group {
     pub fn run<T>(&self, work: impl FnOnce(&Compiler) -> T) -> Result<T, Failure> {
         let mut builder =
             self.reading.builder(self.dialect).levels(self.levels.0.clone()).jobs(self.jobs);
-        builder = self.loaders()?.into_iter().fold(builder, CompilerBuilder::loader);
+        for loader in self.loaders()? {
+            builder = builder.loader(loader);
+        }
         for path in &self.includes {
             builder = builder.include(self.reading.open(path)?);
         }
-        builder = self
-            .variables
-            .iter()
-            .fold(builder, |builder, (name, value)| builder.variable(name, value));
-        builder = self
-            .allow_missing
-            .iter()
-            .fold(builder, |builder, pattern| builder.allow_missing(pattern));
+        for (name, value) in &self.variables {
+            builder = builder.variable(name, value);
+        }
+        for pattern in &self.allow_missing {
+            builder = builder.allow_missing(pattern);
+        }
 
         let (bar, start) = (ProgressBar::hidden(), Instant::now());
         if io::stderr().is_terminal() {

@@ -65,7 +65,9 @@ impl Sdf {
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
         report::note(&format!("{verb} {}", count(scripts, "script")));
         let last_failure = failures.pop();
-        failures.iter().for_each(report::failure);
+        for failure in &failures {
+            report::failure(failure);
+        }
         last_failure.map_or(Ok(Outcome::faulty_if(told.iter().any(Diagnostic::is_error))), Err)
     }
 
@@ -75,11 +77,15 @@ impl Sdf {
         {
             return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
         }
-        let converter = SdfConverter::default().dialect(self.dialect).encoding(self.encoding.get());
-        let models = given_or(&self.model_paths, "GAZEBO_MODEL_PATH");
-        let resources = given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH");
-        let converter = models.into_iter().fold(converter, SdfConverter::model_path);
-        Ok(resources.into_iter().fold(converter, SdfConverter::resource_path))
+        let mut converter =
+            SdfConverter::default().dialect(self.dialect).encoding(self.encoding.get());
+        for path in given_or(&self.model_paths, "GAZEBO_MODEL_PATH") {
+            converter = converter.model_path(path);
+        }
+        for path in given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH") {
+            converter = converter.resource_path(path);
+        }
+        Ok(converter)
     }
 
     /// Returns how many scripts were converted.

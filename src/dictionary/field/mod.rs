@@ -55,7 +55,7 @@ impl Field for bool {
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let word = args.word(&Self::SHAPE)?;
         boolean(word)
-            .or_else(|| text::parse(word).filter(|_| args.is_loose()))
+            .or_else(|| if args.is_loose() { text::parse(word) } else { None })
             .ok_or_else(|| args.invalid(&Self::SHAPE))
     }
 
@@ -136,7 +136,9 @@ impl<F: Field> Field for Option<F> {
     }
 
     fn write(&self, lines: &mut Lines) {
-        self.iter().for_each(|value| value.write(lines));
+        if let Some(value) = self {
+            value.write(lines);
+        }
     }
 
     fn convert(args: &mut Args<'_>) -> Step<Self> {
@@ -157,6 +159,8 @@ impl<F: Field> Field for Vec<F> {
     }
 
     fn write(&self, lines: &mut Lines) {
-        self.iter().for_each(|value| value.write(lines));
+        for value in self {
+            value.write(lines);
+        }
     }
 }

@@ -181,7 +181,9 @@ impl<const N: usize> Field for [f32; N] {
     }
 
     fn write(&self, lines: &mut Lines) {
-        self.iter().for_each(|real| real.write(lines));
+        for real in self {
+            real.write(lines);
+        }
     }
 
     fn convert(args: &mut Args<'_>) -> Step<Self> {

@@ -23,8 +23,10 @@ pub(super) struct Declared<'a> {
 
 impl<'a> Declared<'a> {
     pub(super) fn of(root: Element<'a>) -> Option<Self> {
-        let number =
-            root.attribute("version").filter(|_| matches!(root.name(), "sdf" | "gazebo"))?;
+        if !matches!(root.name(), "sdf" | "gazebo") {
+            return None;
+        }
+        let number = root.attribute("version")?;
         let (major, minor) = number.text().trim().split_once('.')?;
         Some(Self { root, version: Version(major.parse().ok()?, minor.parse().ok()?), number })
     }

@@ -149,9 +149,11 @@ impl<'a> Element<'a> {
 
     /// The elements at the end of a path such as `model/link`.
     pub(super) fn descendants(self, path: &'a str) -> Vec<Self> {
-        path.split('/').fold(vec![self], |found, name| {
-            found.into_iter().flat_map(|element| element.children(name)).collect()
-        })
+        let mut found = vec![self];
+        for name in path.split('/') {
+            found = found.into_iter().flat_map(|element| element.children(name)).collect();
+        }
+        found
     }
 
     /// Its own text, unescaped and trimmed.

@@ -56,10 +56,13 @@ impl Layers {
             let new_colour = colour_op.apply(colour, alpha).or_else(|| {
                 let is_further = texture.has_texture() && colour.current.has_texture();
                 lost.push(if is_further { FURTHER_LAYER } else { "`colour_op_ex`" }.to_owned());
+                if is_further {
+                    return None;
+                }
                 // The first image is better shown roughly than not at all.
                 let as_if_opaque =
                     colour_op.apply(colour, Inputs { texture: Mix::grey(1.0), ..alpha });
-                as_if_opaque.or(colour.current.times(texture)).filter(|_| !is_further)
+                as_if_opaque.or(colour.current.times(texture))
             });
             let new_alpha = alpha_op.apply(alpha, alpha);
             is_alpha_exact &= new_alpha.is_some();
@@ -116,7 +119,8 @@ impl Operation {
             LayerSource::Specular => None,
         });
         // A share that varies with a texture's alpha cannot be put in terms of its colour.
-        let blend = |share: Mix| first?.blended(second?, share).filter(|_| !share.has_texture());
+        let blend =
+            |share: Mix| if share.has_texture() { None } else { first?.blended(second?, share) };
         let result = match self.kind {
             LayerOperation::Source1 => first?,
             LayerOperation::Source2 => second?,

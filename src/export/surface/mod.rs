@@ -138,7 +138,8 @@ impl<'a> Surface<'a> {
                 constant
             });
             self.emission = emission.factor;
-            self.emission_map = self.map_of(emission, units).filter(|_| !emission.is_zero());
+            let map = self.map_of(emission, units);
+            self.emission_map = if emission.is_zero() { None } else { map };
             if self.metal.is_none() {
                 (self.specular, self.shininess) =
                     (pass.specular().rgb(), pass.shininess().max(0.0));

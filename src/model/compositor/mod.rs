@@ -44,7 +44,7 @@ model! {
                 => keyword("texture") repeated();
             /// The textures that it borrows from other compositors.
             texture_refs: [TextureRef], read: texture::read_texture_ref,
-                write: |it, lines| it.texture_refs.iter().for_each(|it| lines.put(&it.name).put(&it.compositor).put(&it.texture).end()),
+                write: |it, lines| for reference in &it.texture_refs { lines.put(&reference.name).put(&reference.compositor).put(&reference.texture).end(); },
                 shape: Sequence(&[Text("name"), Text("compositor"), Text("texture")])
                 => keyword("texture_ref") repeated() mentions(ResourceKind::Compositor);
         }

@@ -92,7 +92,7 @@ model! {
             material_scheme: (Option<str>);
             /// The camera, if not the viewport's.
             camera: (Option<&Camera>), read: read_camera,
-                write: |it, lines| it.camera.iter().for_each(|camera| _ = lines.put(&camera.name).bare_if(camera.align_to_face, ALIGN)),
+                write: write_camera,
                 shape: Sequence(&[Text("name"), Optional(&Words(&[ALIGN]))]) => only(OGRE_14);
         }
     }
@@ -104,13 +104,13 @@ model! {
             material: (Option<Link>) => requires(ResourceKind::Material);
             /// The textures that are bound to the material's texture units, by unit.
             inputs: [Input], read: read_input,
-                write: |it, lines| it.inputs.iter().for_each(|it| lines.put(&it.id).put(&it.texture).put(&Some(it.mrt_index).filter(|&index| index != 0)).end()),
-                shape: Sequence(&[Integer("unit", INPUTS - 1), Text("texture"), Optional(&Integer("mrt_index", 7))]) => keyword("input") repeated();
+                write: write_inputs,
+                shape: INPUT => keyword("input") repeated();
             /// What the quad's normals hold, for `render_quad`.
-            quad_normals: (Option<QuadNormals>), read: |it, args| args.at_most(1).or(Err(Stop::Object)).and_then(|()| args.assign(&mut it.quad_normals));
+            quad_normals: (Option<QuadNormals>), read: read_quad_normals;
             /// How many groups of threads run on each axis, for `compute`.
-            thread_groups: ([i32; 3]), read: read_thread_groups, write: |it, lines| it.thread_groups.iter().for_each(|count| count.write(lines)),
-                shape: Sequence(&[Integer("x", 0xffff), Integer("y", 0xffff), Integer("z", 0xffff)]) => only(OGRE_14);
+            thread_groups: ([i32; 3]), read: read_thread_groups, write: |it, lines| for count in &it.thread_groups { count.write(lines); },
+                shape: THREAD_GROUPS => only(OGRE_14);
         }
     }
 }
@@ -225,10 +225,9 @@ impl Field for Buffers {
     }
 
     fn write(&self, lines: &mut Lines) {
-        BUFFER_NAMES
-            .iter()
-            .zip([self.colour, self.depth, self.stencil])
-            .for_each(|(name, cleared)| _ = lines.bare_if(cleared, name));
+        for (name, cleared) in BUFFER_NAMES.iter().zip([self.colour, self.depth, self.stencil]) {
+            lines.bare_if(cleared, name);
+        }
     }
 }
 
@@ -304,4 +303,28 @@ fn read_thread_groups(quad: &mut Quad, args: &mut Args<'_>) -> Step {
     }
     args.ignore_rest();
     Ok(())
+}
+
+const INPUT: Shape =
+    Sequence(&[Integer("unit", INPUTS - 1), Text("texture"), Optional(&Integer("mrt_index", 7))]);
+
+const THREAD_GROUPS: Shape =
+    Sequence(&[Integer("x", 0xffff), Integer("y", 0xffff), Integer("z", 0xffff)]);
+
+fn write_camera(pass: &Scene, lines: &mut Lines) {
+    if let Some(camera) = &pass.camera {
+        lines.put(&camera.name).bare_if(camera.align_to_face, ALIGN);
+    }
+}
+
+fn write_inputs(pass: &Quad, lines: &mut Lines) {
+    for input in &pass.inputs {
+        let mrt_index = (input.mrt_index != 0).then_some(input.mrt_index);
+        lines.put(&input.id).put(&input.texture).put(&mrt_index).end();
+    }
+}
+
+fn read_quad_normals(pass: &mut Quad, args: &mut Args<'_>) -> Step {
+    args.at_most(1).or(Err(Stop::Object))?;
+    args.assign(&mut pass.quad_normals)
 }

@@ -103,10 +103,9 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
                 TextureType::Cubic | TextureType::TwoDArray | TextureType::TwoDMultisample
             )
         });
-        let (shape, position) = (
-            shape.filter(|_| !args.in_script() || args.has(Dialect::has_newer_effects)),
-            args.position(),
-        );
+        let has_shapes = !args.in_script() || args.has(Dialect::has_newer_effects);
+        let shape = if has_shapes { shape } else { None };
+        let position = args.position();
         if shape.is_none() && number::integer(word).is_some() && position <= 3 {
             let size = args.next()?;
             match sides.get_mut(position - 1) {
@@ -190,7 +189,9 @@ pub(super) fn write_textures(technique: &CompositorTechnique, lines: &mut Lines)
             };
         }
         lines.put(&Some(texture.depth).filter(|&layers| layers != 1));
-        texture.formats.iter().for_each(|format| _ = lines.bare(format));
+        for format in &texture.formats {
+            lines.bare(format);
+        }
         lines.put(&Some(texture.texture_type).filter(|&shape| shape != TextureType::TwoD));
         lines
             .bare_if(texture.pooled, POOLED)

@@ -135,6 +135,9 @@ pub(super) fn read_separate_scene_blend_op(pass: &mut Pass, args: &mut Args<'_>)
     Ok(())
 }
 
+pub(super) const COLOUR_WRITE: Shape =
+    Choice(&[bool::SHAPE, Sequence(&[Bool("red"), Bool("green"), Bool("blue"), Bool("alpha")])]);
+
 pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     args.count_in(if args.allows(OGRE_14) { &[1, 4] } else { &[1] })?;
     if args.len() == 1 {
@@ -147,7 +150,9 @@ pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
 
 pub(super) fn write_colour_write(pass: &Pass, lines: &mut Lines) {
     let channels = if pass.colour_write == [pass.colour_write[0]; 4] { 1 } else { 4 };
-    pass.colour_write[..channels].iter().for_each(|on| on.write(lines));
+    for on in &pass.colour_write[..channels] {
+        on.write(lines);
+    }
 }
 
 pub(super) fn read_alpha_rejection(pass: &mut Pass, args: &mut Args<'_>) -> Step {

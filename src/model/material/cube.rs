@@ -71,7 +71,9 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
 /// The last word is the one that keeps all six faces in the dialect being written.
 pub(super) fn write_cube(unit: &TextureUnit, lines: &mut Lines) {
     if let Some(faces) = &unit.cubic_texture {
-        faces.all().into_iter().for_each(|face| face.write(lines));
+        for face in faces.all() {
+            face.write(lines);
+        }
         lines.bare(if lines.dialect().cube_maps_are_combined() { COMBINED } else { SEPARATE });
     }
 }

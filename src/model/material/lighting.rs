@@ -219,7 +219,10 @@ pub(super) fn write_iteration(pass: &Pass, lines: &mut Lines) {
         (true, 1, _) => lines.put(&count).bare(PER_LIGHT),
         _ => lines.put(&count).bare(PER_N_LIGHTS).put(&per_n_lights),
     };
-    lines.put(&light_type.filter(|_| per_light)).end();
+    if per_light {
+        lines.put(&light_type);
+    }
+    lines.end();
     lines.bare_if(!per_light && per_n_lights != 1, ONCE);
 }
 

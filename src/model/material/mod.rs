@@ -44,7 +44,9 @@ model! {
     ///
     /// ```
     /// let compiled = ogre_script::Compiler::default()
-    ///     .compile_source("material Wall { technique { pass { texture_unit { texture wall.png } } } }");
+    ///     .compile_source("material Wall { technique { pass { texture_unit {
+    ///         texture wall.png
+    ///     } } } }");
     /// let unit = compiled.material("Wall").unwrap().texture_units().next().unwrap();
     /// assert_eq!(unit.texture().and_then(|texture| texture.name()), Some("wall.png"));
     /// ```
@@ -105,11 +107,11 @@ model! {
             shadow_receiver_material: (Option<Link>) => mentions(ResourceKind::Material);
             /// Which makers' GPUs may or may not use it.
             gpu_vendor_rules: [GpuVendorRule], read: read_vendor_rule,
-                write: |it, lines| it.gpu_vendor_rules.iter().for_each(|rule| lines.put(&rule.rule).put(&rule.vendor).end()),
+                write: |it, lines| for rule in &it.gpu_vendor_rules { lines.put(&rule.rule).put(&rule.vendor).end(); },
                 shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE]) => keyword("gpu_vendor_rule") repeated();
             /// Which GPUs, by a pattern for their name, may or may not use it.
             gpu_device_rules: [GpuDeviceRule], read: read_device_rule,
-                write: |it, lines| it.gpu_device_rules.iter().for_each(|rule| lines.put(&rule.rule).put(&rule.pattern).bare_if(rule.case_sensitive, "on").end()),
+                write: |it, lines| for rule in &it.gpu_device_rules { lines.put(&rule.rule).put(&rule.pattern).bare_if(rule.case_sensitive, "on").end(); },
                 shape: Sequence(&[Rule::SHAPE, Text("pattern"), Optional(&Bool("case_sensitive"))]) => keyword("gpu_device_rule") repeated();
         }
         data {
@@ -256,7 +258,9 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
 }
 
 fn write_aliases(material: &Material, lines: &mut Lines) {
-    material.aliases.0.iter().for_each(|(alias, image)| lines.put(alias).put(image).end());
+    for (alias, image) in &material.aliases.0 {
+        lines.put(alias).put(image).end();
+    }
 }
 
 fn read_vendor_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {

@@ -49,7 +49,7 @@ model! {
                 clear: |_, _| (), shape: BlendOperation::SHAPE;
             /// Whether red, green, blue and alpha are written. Dialect 1.10 has one switch for all.
             colour_write: ([bool; 4]) = [true; 4], read: blending::read_colour_write, write: blending::write_colour_write,
-                shape: Choice(&[bool::SHAPE, Sequence(&[Bool("red"), Bool("green"), Bool("blue"), Bool("alpha")])]);
+                shape: blending::COLOUR_WRITE;
             /// The test that a pixel's alpha must pass. With a value, it switches `alpha_to_coverage` off.
             alpha_rejection: AlphaRejection, read: blending::read_alpha_rejection,
                 write: |it, lines| _ = lines.put(&it.alpha_rejection.func).put(&it.alpha_rejection.value),
@@ -84,7 +84,7 @@ model! {
             point_sprites: bool;
             /// How points shrink with distance, if they do. Dialect 14 never reads the quadratic term.
             point_size_attenuation: (Option<PointAttenuation>), read: rasterising::read_attenuation, write: rasterising::write_attenuation,
-                shape: Sequence(&[bool::SHAPE, Optional(&Sequence(&[Real("constant"), Real("linear"), Real("quadratic")]))]);
+                shape: rasterising::ATTENUATION;
             /// The smallest size that attenuation gives a point.
             point_size_min: f32;
             /// The largest size that attenuation gives a point, or 0 for the GPU's own.

@@ -59,6 +59,11 @@ pub(in crate::model) fn real_or(args: &mut Args<'_>, default: f32) -> Step<f32> 
     Ok(args.optional()?.unwrap_or(default))
 }
 
+pub(super) const ATTENUATION: Shape = Sequence(&[
+    bool::SHAPE,
+    Optional(&Sequence(&[Real("constant"), Real("linear"), Real("quadratic")])),
+]);
+
 pub(super) fn read_attenuation(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     args.at_most(4)?;
     let mut terms = PointAttenuation::default();

@@ -99,13 +99,15 @@ impl TextureUnit {
     }
 
     pub(crate) fn image_links(&self) -> impl Iterator<Item = &Link> + Clone {
-        let single = self
-            .texture
-            .iter()
-            .flat_map(|texture| &texture.name)
-            .filter(|_| self.anim_texture.is_none());
+        let single = match (&self.texture, &self.anim_texture) {
+            (Some(texture), None) => texture.name.as_ref(),
+            _ => None,
+        };
         let frames = self.anim_texture.iter().flat_map(|animation| &animation.frames);
-        single.chain(frames).chain(self.cubic_texture.iter().flat_map(|faces| faces.all()))
+        single
+            .into_iter()
+            .chain(frames)
+            .chain(self.cubic_texture.iter().flat_map(|faces| faces.all()))
     }
 
     /// Shows one image, or a cube with no single name. It has the unit's present options if

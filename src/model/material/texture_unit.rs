@@ -201,8 +201,8 @@ fn read_content_type(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
 
 fn write_content_type(unit: &TextureUnit, lines: &mut Lines) {
     lines.put(&unit.content_type);
-    if let Some(source) =
-        unit.compositor.as_ref().filter(|_| unit.content_type == ContentType::Compositor)
+    if let Some(source) = unit.compositor.as_ref()
+        && unit.content_type == ContentType::Compositor
     {
         lines
             .put(&source.name)

@@ -21,7 +21,8 @@ macro_rules! affectors {
 
         /// Something that changes particles as they age. The default is a `ColourFader`.
         #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(tag = "type"))]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+        #[cfg_attr(feature = "json", serde(tag = "type"))]
         #[non_exhaustive]
         pub enum Affector {
             $($(#[$doc])* $name($name),)*
@@ -66,7 +67,11 @@ macro_rules! affectors {
 
         impl Properties for Affector {
             fn dictionary() -> &'static Dictionary<Self> {
-                static DICTIONARY: Dictionary<Affector> = Dictionary::including("affector", &[], &[$(<$name as Rows<Affector>>::ROWS),*]);
+                static DICTIONARY: Dictionary<Affector> = Dictionary::including(
+                    "affector",
+                    &[],
+                    &[$(<$name as Rows<Affector>>::ROWS),*],
+                );
                 &DICTIONARY
             }
         }

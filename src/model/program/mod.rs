@@ -43,7 +43,7 @@ model! {
             /// The instruction set of an assembler program.
             syntax: (Option<str>);
             /// The programs that a `unified` one chooses from, best first.
-            delegates: [Link], read: read_delegate, write: |it, lines| it.delegates.iter().for_each(|name| lines.put(name).end()), shape: Link::SHAPE
+            delegates: [Link], read: read_delegate, write: |it, lines| for name in &it.delegates { lines.put(name).end(); }, shape: Link::SHAPE
                 => keyword("delegate") repeated() loose(false) mentions(ResourceKind::Program);
             /// Whether the shader does hardware instancing.
             includes_instancing: bool => only(OGRE_14);

@@ -16,7 +16,7 @@ model! {
         properties {
             /// The sets of shared parameters that it uses.
             shared_params_refs: [Link], read: read_shared_ref,
-                write: |it, lines| it.shared_params_refs.iter().for_each(|name| lines.put(name).end()), shape: Link::SHAPE
+                write: |it, lines| for name in &it.shared_params_refs { lines.put(name).end(); }, shape: Link::SHAPE
                 => keyword("shared_params_ref") repeated() requires(ResourceKind::SharedParams);
             /// Whether automatic colours are made linear first.
             use_linear_colours: bool => only(OGRE_14);
@@ -175,11 +175,8 @@ fn read_parameter(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> St
         if is_automatic { read_automatic(parameters, args)? } else { read_manual(is_named, args)? };
     let parameter = ProgramParameter { target, value };
     // `set` puts its statements where the ones that it removed were.
-    if let Some(position) = parameters
-        .vacated
-        .0
-        .pop()
-        .filter(|_| parameters.params.iter().all(|known| known.target != parameter.target))
+    if let Some(position) = parameters.vacated.0.pop()
+        && parameters.params.iter().all(|known| known.target != parameter.target)
     {
         parameters.params.insert(position.min(parameters.params.len()), parameter);
         return Ok(());
@@ -288,11 +285,9 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
 
 fn write_parameters(parameters: &ProgramParameters, lines: &mut Lines) {
     let keyword = lines.keyword();
-    parameters
-        .params
-        .iter()
-        .filter(|parameter| parameter.is_written_as(keyword))
-        .for_each(|parameter| parameter.write(lines));
+    for parameter in parameters.params.iter().filter(|parameter| parameter.is_written_as(keyword)) {
+        parameter.write(lines);
+    }
 }
 
 fn clear_parameters(parameters: &mut ProgramParameters, keyword: &str) {

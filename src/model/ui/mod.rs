@@ -60,7 +60,7 @@ model! {
             /// The material that fills it.
             material: (Option<Link>), read: read_material => requires(ResourceKind::Material);
             /// The text that it shows.
-            caption: (Option<str>), read: read_caption, write: |it, lines| it.caption.iter().for_each(|text| _ = lines.phrase(text)),
+            caption: (Option<str>), read: read_caption, write: write_caption,
                 shape: Repeated(&Text("word"));
             /// The unit of its lengths. Give it before the border and text sizes, which it resets.
             metrics_mode: MetricsMode = MetricsMode::Relative, read: metrics::read_mode, clear: |_, _| ();
@@ -69,7 +69,7 @@ model! {
             /// The edge of the parent that `top` is measured from.
             vert_align: VerticalAlign = VerticalAlign::Top, read: |it, args| args.assign_or(&mut it.vert_align, VerticalAlign::Center);
             /// Whether it is shown. Only `true` and `false` count here.
-            visible: bool = true, read: |it, args| args.at_most(1).and_then(|()| args.named(VISIBILITY, &[true, false])).map(|on| it.visible = on),
+            visible: bool = true, read: read_visible,
                 write: |it, lines| _ = lines.bare(it.visible), shape: Words(VISIBILITY);
         }
         includes {
@@ -175,6 +175,18 @@ fn read_material(element: &mut OverlayElement, args: &mut Args<'_>) -> Step {
 
 fn read_caption(element: &mut OverlayElement, args: &mut Args<'_>) -> Step {
     element.caption = Some(joined(args)).filter(|text| !text.is_empty());
+    Ok(())
+}
+
+fn write_caption(element: &OverlayElement, lines: &mut Lines) {
+    if let Some(text) = &element.caption {
+        lines.phrase(text);
+    }
+}
+
+fn read_visible(element: &mut OverlayElement, args: &mut Args<'_>) -> Step {
+    args.at_most(1)?;
+    element.visible = args.named(VISIBILITY, &[true, false])?;
     Ok(())
 }
 

@@ -15,7 +15,7 @@ model! {
             uv_coords: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0], read: |it, args| read_uv(&mut it.uv_coords, args);
             /// How often each texture layer repeats, where that is not once.
             tilings: [Tiling], read: read_tiling,
-                write: |it, lines| it.tilings.iter().for_each(|tiling| lines.put(&tiling.layer).put(&[tiling.x, tiling.y]).end()),
+                write: |it, lines| for tiling in &it.tilings { lines.put(&tiling.layer).put(&[tiling.x, tiling.y]).end(); },
                 shape: Sequence(&[Integer("layer", LAYERS as u32 - 1), Real("x"), Real("y")]) => keyword("tiling") repeated();
             /// Whether it only groups its children, and is not drawn.
             transparent: bool;

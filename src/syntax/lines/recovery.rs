@@ -51,9 +51,12 @@ fn header_of(builder: &Builder<'_>, statement: usize) -> Option<Span> {
 }
 
 fn report_skipped(from: Input<'_>, to: Input<'_>) {
+    if from.is_empty() {
+        return;
+    }
     let builder = from.builder;
     let latest = builder.parts.borrow().statements.len() - 1;
-    let Some(header) = header_of(builder, latest).filter(|_| !from.is_empty()) else { return };
+    let Some(header) = header_of(builder, latest) else { return };
     let help = match header.text() {
         "}" => "look for a `}` too many, which OGRE takes for a name",
         text if text.starts_with("/*") => "OGRE 1.10 has only `//` comments in this kind of file",
