@@ -4,14 +4,15 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::strategy::Union;
 
-use super::statement::{self, Statement, descendants, join};
+use super::draft::{self, DraftStatement, join};
 use super::values::{self, first_name, one_of, properties};
+use super::walk::descendants;
 use crate::class::Class;
 use crate::diagnostic::code;
 use crate::model::*;
 use crate::{Compilation, Compiler, Dialect, Properties};
 
-type Drafts = BoxedStrategy<Vec<Statement>>;
+type Drafts = BoxedStrategy<Vec<DraftStatement>>;
 
 const LABELS: &[&str] = &["", "First", "\"Second one\""];
 
@@ -25,7 +26,7 @@ pub fn definitions(dialect: Dialect) -> impl Strategy<Value = Vec<Definition>> {
 pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
     material(dialect, none()).prop_filter_map("no valid material", move |draft| {
         let (_, compiled) = strike_out_faults(vec![draft], dialect);
-        compiled.materials().next().filter(|_| is_writable(&compiled)).cloned()
+        if is_writable(&compiled) { compiled.materials().next().cloned() } else { None }
     })
 }
 
@@ -76,10 +77,13 @@ fn units_agree_on_images(compiled: &Compilation) -> bool {
     textures.iter().all(|a| textures.iter().all(|b| agree(a, b)))
 }
 
-fn strike_out_faults(mut draft: Vec<Statement>, dialect: Dialect) -> (String, Compilation) {
+fn strike_out_faults(
+    mut statements: Vec<DraftStatement>,
+    dialect: Dialect,
+) -> (String, Compilation) {
     let compiler = Compiler::builder().dialect(dialect).build();
-    give_names(&mut draft, &mut Vec::new());
-    let mut text = statement::text(&draft);
+    give_names(&mut statements, &mut Vec::new());
+    let mut text = draft::text(&statements);
     loop {
         let script = compiler.parse(text.as_str());
         let compiled = compiler.compile_tree(script.syntax());
@@ -105,8 +109,8 @@ fn strike_out_faults(mut draft: Vec<Statement>, dialect: Dialect) -> (String, Co
 }
 
 /// Numbers the definitions of each class, at any depth, so that no two have one name.
-fn give_names(statements: &mut [Statement], seen: &mut Vec<Class>) {
-    for Statement { line, block } in statements {
+fn give_names(statements: &mut [DraftStatement], seen: &mut Vec<Class>) {
+    for DraftStatement { line, block } in statements {
         let Some(block) = block else { continue };
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
         let class = Class::of(word);
@@ -123,11 +127,11 @@ fn none() -> Drafts {
     Just(Vec::new()).boxed()
 }
 
-fn some(objects: BoxedStrategy<Statement>) -> Drafts {
+fn some(objects: BoxedStrategy<DraftStatement>) -> Drafts {
     vec(objects, 0..3).boxed()
 }
 
-fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> BoxedStrategy<Statement> {
+fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     object(header, start, [], dialect)
 }
 
@@ -137,22 +141,24 @@ fn object<const N: usize>(
     start: &impl Properties,
     children: [Drafts; N],
     dialect: Dialect,
-) -> BoxedStrategy<Statement> {
+) -> BoxedStrategy<DraftStatement> {
     let header = header.to_owned();
     let parts: Vec<_> = std::iter::once(properties(start, dialect)).chain(children).collect();
-    parts.prop_map(move |parts| Statement::object(&header, parts.concat())).boxed()
+    parts.prop_map(move |parts| DraftStatement::object(&header, parts.concat())).boxed()
 }
 
 /// Nested objects that may have a name.
-fn labelled(objects: BoxedStrategy<Statement>) -> Drafts {
-    let label = |(mut object, label): (Statement, String)| {
+fn labelled(objects: BoxedStrategy<DraftStatement>) -> Drafts {
+    let label = |(mut object, label): (DraftStatement, String)| {
         object.line = join([&object.line, &label]);
         object
     };
     some((objects, one_of(LABELS)).prop_map(label).boxed())
 }
 
-fn any_of(choices: impl IntoIterator<Item = BoxedStrategy<Statement>>) -> BoxedStrategy<Statement> {
+fn any_of(
+    choices: impl IntoIterator<Item = BoxedStrategy<DraftStatement>>,
+) -> BoxedStrategy<DraftStatement> {
     Union::new(choices).boxed()
 }
 
@@ -160,15 +166,15 @@ fn program_classes() -> impl Iterator<Item = &'static str> {
     Class::WORDS.iter().copied().filter(|word| matches!(Class::of(word), Class::Program(_)))
 }
 
-fn material(dialect: Dialect, program_refs: Drafts) -> BoxedStrategy<Statement> {
+fn material(dialect: Dialect, program_refs: Drafts) -> BoxedStrategy<DraftStatement> {
     let units = labelled(leaf("texture_unit", &TextureUnit::default(), dialect));
     let passes = labelled(object("pass", &Pass::default(), [program_refs, units], dialect));
     let techniques = labelled(object("technique", &Technique::default(), [passes], dialect));
     object("material", &Material::default(), [techniques], dialect)
 }
 
-fn program(dialect: Dialect) -> BoxedStrategy<Statement> {
-    let source = Just(vec![Statement::line("source a.glsl")]).boxed();
+fn program(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+    let source = Just(vec![DraftStatement::line("source a.glsl")]).boxed();
     let defaults =
         vec(leaf("default_params", &ProgramParameters::default(), dialect), 0..2).boxed();
     any_of(program_classes().map(|class| {
@@ -177,14 +183,14 @@ fn program(dialect: Dialect) -> BoxedStrategy<Statement> {
     }))
 }
 
-fn program_ref(dialect: Dialect) -> BoxedStrategy<Statement> {
+fn program_ref(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     any_of(program_classes().map(|class| {
         let header = format!("{class}_ref {}", first_name(class));
         leaf(&header, &ProgramParameters::default(), dialect)
     }))
 }
 
-fn particle_system(dialect: Dialect) -> BoxedStrategy<Statement> {
+fn particle_system(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     let emitters = (EmitterType::WORDS.iter().copied().filter_map(EmitterType::from_word))
         .map(|kind| leaf(&format!("emitter {kind}"), &Emitter::new(kind), dialect));
     let affectors = (Affector::TYPES.iter().copied().filter_map(Affector::from_type_name))
@@ -193,7 +199,7 @@ fn particle_system(dialect: Dialect) -> BoxedStrategy<Statement> {
     object("particle_system", &ParticleSystem::default(), children, dialect)
 }
 
-fn compositor(dialect: Dialect) -> BoxedStrategy<Statement> {
+fn compositor(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     let kinds = CompositorPassType::WORDS.iter().copied().filter_map(CompositorPassType::from_word);
     let passes = some(any_of(kinds.map(|kind| {
         let custom = if kind == CompositorPassType::RenderCustom { "Custom" } else { "" };
@@ -205,7 +211,7 @@ fn compositor(dialect: Dialect) -> BoxedStrategy<Statement> {
     object("compositor", &Compositor::default(), [techniques], dialect)
 }
 
-fn element(children: Drafts, dialect: Dialect) -> BoxedStrategy<Statement> {
+fn element(children: Drafts, dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     any_of(ElementType::WORDS.iter().copied().filter_map(ElementType::from_word).map(|kind| {
         let start = OverlayElement::new("", kind);
         object(&format!("overlay_element {kind}"), &start, [children.clone()], dialect)

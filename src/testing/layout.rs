@@ -81,13 +81,18 @@ impl Layout {
                 Whitespace | LineComment | BlockComment => {}
                 next => {
                     let has_break = std::mem::take(&mut has_break);
-                    let gap = previous.replace(next).zip(gaps.next());
-                    text.extend(gap.map(|(last, gap)| gap.between(last, next, has_break)));
+                    if let (Some(last), Some(gap)) = (previous.replace(next), gaps.next()) {
+                        text.push_str(gap.between(last, next, has_break));
+                    }
                     text.push_str(token.text());
                 }
             }
         }
-        text.extend(gaps.next().filter(|gap| !gap.flips).map(|gap| gap.line_break));
+        if let Some(gap) = gaps.next()
+            && !gap.flips
+        {
+            text.push_str(gap.line_break);
+        }
         text
     }
 }

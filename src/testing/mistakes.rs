@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::definitions::valid_scripts;
-use super::statement::descendants;
+use super::walk::descendants;
 use crate::diagnostic::code::{self, Code};
 use crate::model::Definition;
 use crate::syntax::{self, Node, NodeKind};
@@ -117,7 +117,10 @@ pub fn mistakes(dialect: Dialect) -> impl Strategy<Value = Mistake> {
 
 impl Place {
     fn offset_in(self, node: Node<'_>) -> Option<usize> {
-        let span = Some(node).filter(|node| node.kind() == NodeKind::Object)?.span();
+        if node.kind() != NodeKind::Object {
+            return None;
+        }
+        let span = node.span();
         let (start, brace) = (span.range().start, span.text().find("{\n")?);
         match self {
             Self::BeforeDefinition => (span.column() == 1).then_some(start),

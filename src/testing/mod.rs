@@ -1,4 +1,5 @@
-//! [`proptest`] strategies for testing any tool that reads OGRE scripts. Needs the feature `proptest`.
+//! [`proptest`] strategies for testing any tool that reads OGRE scripts.
+//! Needs the feature `proptest`.
 //!
 //! | Strategy | Gives |
 //! |---|---|
@@ -24,13 +25,14 @@
 //! ```
 
 mod definitions;
+mod draft;
 mod layout;
 mod mistakes;
 mod project;
 mod scripts;
 mod sketch;
-mod statement;
 mod values;
+mod walk;
 
 pub use definitions::{definitions, materials};
 pub use layout::{Layout, layouts};

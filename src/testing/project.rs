@@ -5,8 +5,8 @@ use std::fmt;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use super::draft::{self, DraftStatement, join};
 use super::sketch::{self, Base, Import, Item, Object, Target};
-use super::statement::{self, Statement, join};
 
 /// Not in load order, which OGRE's import table depends on.
 const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
@@ -37,7 +37,10 @@ impl Project {
 
 impl fmt::Debug for Project {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.files().try_for_each(|(name, text)| write!(f, "\n// {name}\n{text}"))
+        for (name, text) in self.files() {
+            write!(f, "\n// {name}\n{text}")?;
+        }
+        Ok(())
     }
 }
 
@@ -54,7 +57,7 @@ pub fn projects(prefix: &str) -> impl Strategy<Value = Project> + use<> {
     sketch::files().prop_map(move |sketches| {
         let file = |at| {
             let namer = Namer { prefix: &prefix, sketches: &sketches, at };
-            (namer.file_name(at), statement::text(&namer.statements(&sketches[at], None)))
+            (namer.file_name(at), draft::text(&namer.statements(&sketches[at], None)))
         };
         Project { files: (0..sketches.len()).map(file).collect() }
     })
@@ -86,10 +89,10 @@ impl Namer<'_> {
         items.filter_map(|item| if let Item::Object(object) = item { Some(object) } else { None })
     }
 
-    fn statements(&self, items: &[Item], outermost: Option<&Object>) -> Vec<Statement> {
+    fn statements(&self, items: &[Item], outermost: Option<&Object>) -> Vec<DraftStatement> {
         let statement = |item: &Item| match item {
-            Item::Line(line) => Some(Statement::line(line)),
-            Item::Import(import) => self.import(import).map(Statement::line),
+            Item::Line(line) => Some(DraftStatement::line(line)),
+            Item::Import(import) => self.import(import).map(DraftStatement::line),
             Item::Object(object) => Some(self.object(object, outermost)),
         };
         items.iter().filter_map(statement).collect()
@@ -112,14 +115,14 @@ impl Namer<'_> {
         Some(format!("import {target} from {mark}{}{mark}", self.file_name(file)))
     }
 
-    fn object(&self, object: &Object, outermost: Option<&Object>) -> Statement {
+    fn object(&self, object: &Object, outermost: Option<&Object>) -> DraftStatement {
         let name = if outermost.is_some() { object.label.to_owned() } else { self.name(object) };
         let outermost = outermost.unwrap_or(object);
         let bases = join(object.bases.iter().filter_map(|&it| self.base(it, object, outermost)));
         let prefix = if object.is_abstract { "abstract" } else { "" };
         let colon = if bases.is_empty() { "" } else { ":" };
         let header = join([prefix, object.kind.class, &name, colon, &bases]);
-        Statement::object(header, self.statements(&object.block, Some(outermost)))
+        DraftStatement::object(header, self.statements(&object.block, Some(outermost)))
     }
 
     fn base(&self, base: Base, heir: &Object, outermost: &Object) -> Option<String> {

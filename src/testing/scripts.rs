@@ -4,8 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::layouts;
-use super::statement::{self, Statement, join};
+use super::draft::{self, DraftStatement, join};
+use super::layout::layouts;
 
 /// Words that can start a statement.
 const KEYWORDS: &[&str] = &["pass", "material", "ambient", "x", "settle", "imports", "größe"];
@@ -25,21 +25,21 @@ const VARIABLES: &[&str] = &["$a", "$b", "$a.png", "$$"];
 /// for lexers, parsers and formatters: their classes, properties and bases mostly do not exist.
 pub fn scripts() -> impl Strategy<Value = String> {
     let import = (atom(), atom()).prop_map(|(target, file)| format!("import {target} from {file}"));
-    let top_level = prop_oneof![5 => statements(), 1 => import.prop_map(Statement::line)];
+    let top_level = prop_oneof![5 => statements(), 1 => import.prop_map(DraftStatement::line)];
     (vec(top_level, 0..6), layouts())
-        .prop_map(|(statements, layout)| layout.apply(&statement::text(&statements)))
+        .prop_map(|(statements, layout)| layout.apply(&draft::text(&statements)))
 }
 
-fn statements() -> impl Strategy<Value = Statement> {
+fn statements() -> impl Strategy<Value = DraftStatement> {
     let assignment =
         (select(VARIABLES), atom()).prop_map(|(name, value)| format!("set {name} {value}"));
-    let line = prop_oneof![4 => words(), 1 => assignment].prop_map(Statement::line);
+    let line = prop_oneof![4 => words(), 1 => assignment].prop_map(DraftStatement::line);
     line.prop_recursive(4, 24, 4, |inner| {
         (any::<bool>(), words(), vec(atom(), 0..3), vec(inner, 0..5)).prop_map(
             |(is_abstract, words, bases, block)| {
                 let prefix = if is_abstract { "abstract" } else { "" };
                 let colon = if bases.is_empty() { "" } else { ":" };
-                Statement::object(join([prefix, &words, colon, &join(bases)]), block)
+                DraftStatement::object(join([prefix, &words, colon, &join(bases)]), block)
             },
         )
     })

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::Union;
 
-use super::statement::join;
+use super::draft::join;
 use super::values::one_of;
 
 /// A class, with what its header and block can hold.
@@ -119,8 +119,10 @@ pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
     ];
     // Without these, few files would be free of unset variables.
     let defaults = prop::bool::weighted(0.8).prop_map(|has_defaults| {
-        let variables = VARIABLES.iter().filter(|_| has_defaults);
-        variables.map(|variable| Item::Line(format!("set {variable} 9"))).collect()
+        if !has_defaults {
+            return Vec::new();
+        }
+        VARIABLES.iter().map(|variable| Item::Line(format!("set {variable} 9"))).collect()
     });
     vec((vec(item, 0..8), defaults).prop_map(|(items, defaults)| [items, defaults].concat()), 1..5)
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::Union;
 
-use super::statement::{Statement, join};
+use super::draft::{DraftStatement, join};
 use crate::dictionary::Naming;
 use crate::dictionary::shape::Shape;
 use crate::{Dialect, Properties};
@@ -20,7 +20,7 @@ const REALS: &[&str] = &["0", "1", "0.5", "2", "-1", "0.1", "0.25", "90", "-12.7
 pub(super) fn properties<T: Properties>(
     object: &T,
     dialect: Dialect,
-) -> BoxedStrategy<Vec<Statement>> {
+) -> BoxedStrategy<Vec<DraftStatement>> {
     let lines: Vec<_> = object
         .parameters()
         .filter(|row| row.exists_in(dialect))
@@ -40,7 +40,7 @@ pub(super) fn properties<T: Properties>(
     let once_each = |mut lines: Vec<(&str, bool, String)>| {
         let mut seen = HashSet::new();
         lines.retain(|&(name, is_repeated, _)| is_repeated || seen.insert(name));
-        lines.iter().map(|(name, _, values)| Statement::line(join([*name, values]))).collect()
+        lines.iter().map(|(name, _, values)| DraftStatement::line(join([*name, values]))).collect()
     };
     vec(Union::new(lines), 0..6).prop_map(once_each).boxed()
 }

@@ -1,15 +1,14 @@
 //! The tree that the generators build, and its plainest text.
 
-use crate::syntax::Node;
-
+/// A statement of a script that is being generated. It is only text, and may be wrong.
 #[derive(Clone, Debug)]
-pub(super) struct Statement {
+pub(super) struct DraftStatement {
     /// All of a property, or an object's header.
     pub(super) line: String,
-    pub(super) block: Option<Vec<Statement>>,
+    pub(super) block: Option<Vec<DraftStatement>>,
 }
 
-impl Statement {
+impl DraftStatement {
     pub(super) fn line(line: impl Into<String>) -> Self {
         Self { line: line.into(), block: None }
     }
@@ -23,7 +22,9 @@ impl Statement {
         text.extend([indent.as_str(), &self.line]);
         if let Some(block) = &self.block {
             text.push_str(" {\n");
-            block.iter().for_each(|statement| statement.write(depth + 1, text));
+            for statement in block {
+                statement.write(depth + 1, text);
+            }
             text.extend([&indent, "}"]);
         }
         text.push('\n');
@@ -31,9 +32,11 @@ impl Statement {
 }
 
 /// One statement a line, with each opening brace on its header's.
-pub(super) fn text(statements: &[Statement]) -> String {
+pub(super) fn text(statements: &[DraftStatement]) -> String {
     let mut text = String::new();
-    statements.iter().for_each(|statement| statement.write(0, &mut text));
+    for statement in statements {
+        statement.write(0, &mut text);
+    }
     text
 }
 
@@ -41,9 +44,4 @@ pub(super) fn text(statements: &[Statement]) -> String {
 pub(super) fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let words: Vec<_> = words.into_iter().collect();
     words.iter().map(AsRef::as_ref).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// Every statement below `node`, each before those in its block.
-pub(super) fn descendants(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children().flat_map(|child| std::iter::once(child).chain(descendants(child))).collect()
 }

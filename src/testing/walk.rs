@@ -1,0 +1,8 @@
+//! Finding the statements of a generated script once it is parsed.
+
+use crate::syntax::Node;
+
+/// Every statement below `node`, each before those in its block.
+pub(super) fn descendants(node: Node<'_>) -> Vec<Node<'_>> {
+    node.children().flat_map(|child| std::iter::once(child).chain(descendants(child))).collect()
+}
