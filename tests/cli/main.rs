@@ -5,6 +5,8 @@
 mod depfiles;
 mod outputs;
 mod pipeline;
+mod promises;
+mod records;
 mod scripts;
 mod stability;
 
@@ -28,17 +30,21 @@ impl Run {
 }
 
 /// A temporary folder to run commands in.
-struct Project(tempfile::TempDir);
+struct Project {
+    folder: tempfile::TempDir,
+}
 
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| project.write(name, text));
+        let project = Self { folder: tempfile::tempdir().unwrap() };
+        for (name, text) in files {
+            project.write(name, text);
+        }
         project
     }
 
     fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     fn write(&self, name: &str, text: &str) {

@@ -1,23 +1,19 @@
 //! What users' programs depend on is on record in `docs/`, so that no change to it goes unnoticed.
-//! After a change that breaks no one, run these tests with `UPDATE=1`.
+//! After a change that breaks no one, run these tests with `UPDATE=1`. It accepts no removal.
 
 use std::path::Path;
 use std::process::Command;
 
-use pretty_assertions::assert_str_eq;
-
-use crate::Project;
-
-fn assert_is_current(path: &str, text: &str) {
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(path, text).unwrap();
-    }
-    assert_str_eq!(std::fs::read_to_string(path).unwrap(), text, "{path} is out of date");
-}
+use crate::records::assert_is_current;
+use crate::{Project, promises};
 
 #[test]
 fn json_schema() {
-    assert_is_current("docs/ogre-script.schema.json", &ogre_script::json::schema());
+    assert_is_current(
+        "docs/ogre-script.schema.json",
+        &ogre_script::json::schema(),
+        promises::of_schema,
+    );
 }
 
 #[test]
@@ -35,6 +31,7 @@ fn command_line_help() {
     assert_is_current(
         "docs/cli.md",
         &format!("# The command line\n\n```text\n{overview}```\n{}", pages.collect::<String>()),
+        promises::of_help,
     );
 }
 
@@ -82,5 +79,6 @@ fn public_api() {
         .items()
         .map(|item| item.to_string().replace("ogre_script::", ""))
         .filter(|line| !follows_from_trait(line));
-    assert_is_current("docs/public-api.txt", &lines.map(|line| line + "\n").collect::<String>());
+    let text: String = lines.map(|line| line + "\n").collect();
+    assert_is_current("docs/public-api.txt", &text, promises::of_api);
 }
