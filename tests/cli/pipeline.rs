@@ -7,13 +7,16 @@ use pretty_assertions::assert_eq;
 
 use crate::Project;
 
-/// Enough files for several batches, with faults and with state that one leaves for the next.
-fn large_project() -> Project {
+/// How many scripts the threads take at once, as in `src/compiler/workers.rs`.
+const BATCH: usize = 256;
+
+/// Files with faults, and with state that one leaves for the next.
+fn large_project(count: usize) -> Project {
     let project = Project::new(&[(
         "lib.material",
         "sampler S { }\nabstract material Base { technique { pass { lighting $lit\nglow 1 } } }",
     )]);
-    for n in 0..150 {
+    for n in 0..count {
         let unit = match n % 4 {
             0 => format!("texture t{}.png {}", n % 7, n % 3),
             1 => format!("sampler_ref S\nmax_anisotropy {n}"),
@@ -21,8 +24,10 @@ fn large_project() -> Project {
             _ => "filtering sharp".to_owned(),
         };
         let text = format!(
-            "import * from lib.material\nmaterial M{} : Base {{ set $lit o{n}\ntechnique {{ pass {{ vertex_program_ref V{} {{ }} texture_unit {{ {unit} }} }} }} }}",
-            n % 140,
+            "import * from lib.material\nmaterial M{} : Base {{ set $lit o{n}\n\
+             technique {{ pass {{ vertex_program_ref V{} {{ }} texture_unit {{ {unit} }} }} }} }}",
+            // The last ten repeat the names of the first ten.
+            n % (count - 10),
             n % 5
         );
         project.write(&format!("m{n:03}.material"), &text);
@@ -32,7 +37,8 @@ fn large_project() -> Project {
 
 #[test]
 fn the_output_is_the_same_for_any_number_of_threads() {
-    let project = large_project();
+    // That is two whole batches, and a part of a third.
+    let project = large_project(2 * BATCH + 40);
     for command in ["compile --format json", "resolve --format json", "compile", "check"] {
         let alone = project.run(&format!("{command} . --jobs 1"));
         assert!(alone.out.len() > 10_000);
@@ -47,7 +53,7 @@ fn the_output_is_the_same_for_any_number_of_threads() {
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let project = large_project();
+    let project = large_project(150);
     let mut child = project
         .command("compile --format json .")
         .stdout(Stdio::piped())
