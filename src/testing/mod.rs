@@ -6,7 +6,7 @@
 //! | [`scripts`] | Text with valid syntax and no meaning |
 //! | [`layouts`] | Ways to respace and comment a script without changing what it says |
 //! | [`definitions`], [`materials`] | Valid typed definitions, drawn from the dictionaries |
-//! | [`projects`] | Several files with imports, bases, wildcards and variables |
+//! | [`projects`] | Several files with imports, bases, variables and shared resources |
 //! | [`mistakes`] | A valid script with one mistake planted in it |
 //!
 //! A failing case shrinks by losing files, statements and comments, and then towards the simplest
@@ -26,11 +26,13 @@
 
 mod definitions;
 mod draft;
+mod kinds;
 mod layout;
 mod mistakes;
 mod project;
 mod scripts;
 mod sketch;
+mod sketching;
 mod values;
 mod walk;
 

@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::draft::{self, DraftStatement, join};
-use super::sketch::{self, Base, Import, Item, Object, Target};
+use super::kinds::PREFIX_MARK;
+use super::sketch::{Base, Import, Item, Object, Target};
+use super::sketching;
 
 /// Not in load order, which OGRE's import table depends on.
 const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
@@ -44,17 +46,19 @@ impl fmt::Debug for Project {
     }
 }
 
-/// Projects of materials and particle systems that mix imports, bases, wildcards and variables.
+/// Projects of materials, samplers, programs and particle systems that mix imports, bases,
+/// wildcards and variables. Their texture units share images and samplers, and have aliases.
 ///
 /// The syntax is valid, and neither imports nor variables form a cycle. Anything else may be
-/// wrong or odd: a missing file, base or variable, a clash of names, or a base that is defined
-/// later, is of another class, or is the object itself.
+/// wrong or odd: a missing file, base or variable, a clash of names, a sampler or program that is
+/// defined too late or never, an image with two sets of options, or a base that is defined later,
+/// is of another class, or is the object itself. OGRE 1.10 has no samplers, and rejects them.
 ///
-/// The names of files and top-level objects start with `prefix`, so that many projects can share
-/// a folder. It should be empty or a plain word.
+/// The names of files, images and top-level objects start with `prefix`, so that many projects
+/// can share a folder. It should be empty or a plain word.
 pub fn projects(prefix: &str) -> impl Strategy<Value = Project> + use<> {
     let prefix = prefix.to_owned();
-    sketch::files().prop_map(move |sketches| {
+    sketching::files().prop_map(move |sketches| {
         let file = |at| {
             let namer = Namer { prefix: &prefix, sketches: &sketches, at };
             (namer.file_name(at), draft::text(&namer.statements(&sketches[at], None)))
@@ -80,8 +84,12 @@ impl Namer<'_> {
         [self.prefix, FILE_NAMES[file]].concat()
     }
 
-    fn name(&self, top_level: &Object) -> String {
-        [self.prefix, top_level.label].concat()
+    fn name(&self, object: &Object) -> String {
+        self.with_prefix(object.label)
+    }
+
+    fn with_prefix(&self, text: &str) -> String {
+        text.replace(PREFIX_MARK, self.prefix)
     }
 
     fn objects_of(&self, file: usize) -> impl Iterator<Item = &Object> {
@@ -91,7 +99,7 @@ impl Namer<'_> {
 
     fn statements(&self, items: &[Item], outermost: Option<&Object>) -> Vec<DraftStatement> {
         let statement = |item: &Item| match item {
-            Item::Line(line) => Some(DraftStatement::line(line)),
+            Item::Line(line) => Some(DraftStatement::line(self.with_prefix(line))),
             Item::Import(import) => self.import(import).map(DraftStatement::line),
             Item::Object(object) => Some(self.object(object, outermost)),
         };
@@ -116,12 +124,13 @@ impl Namer<'_> {
     }
 
     fn object(&self, object: &Object, outermost: Option<&Object>) -> DraftStatement {
-        let name = if outermost.is_some() { object.label.to_owned() } else { self.name(object) };
+        let name = self.name(object);
         let outermost = outermost.unwrap_or(object);
         let bases = join(object.bases.iter().filter_map(|&it| self.base(it, object, outermost)));
         let prefix = if object.is_abstract { "abstract" } else { "" };
         let colon = if bases.is_empty() { "" } else { ":" };
-        let header = join([prefix, object.kind.class, &name, colon, &bases]);
+        let header =
+            join([prefix, object.kind.class, &name, object.kind.header_values, colon, &bases]);
         DraftStatement::object(header, self.statements(&object.block, Some(outermost)))
     }
 

@@ -23,7 +23,7 @@ fn generated_scripts_have_valid_syntax() {
 #[test]
 fn the_resolver_agrees_with_the_naive_one() {
     for_all(
-        300,
+        400,
         |_| testing::projects(""),
         |project, dialect| {
             let files: BTreeMap<_, _> = project.files().collect();
