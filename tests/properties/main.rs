@@ -11,6 +11,8 @@ mod model;
 mod naive;
 mod outline;
 mod regressions;
+#[cfg(feature = "parallel")]
+mod threads;
 
 use ogre_script::loader::Memory;
 use ogre_script::{Compiler, Dialect};

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../properties/invariants.rs"]
+#[path = "../../properties/invariants/mod.rs"]
 mod invariants;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| invariants::check(bytes));
