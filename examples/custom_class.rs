@@ -79,5 +79,7 @@ fn main() {
             );
         }
     }
-    compiled.diagnostics().iter().for_each(|diagnostic| println!("{diagnostic}"));
+    for diagnostic in compiled.diagnostics() {
+        println!("{diagnostic}");
+    }
 }

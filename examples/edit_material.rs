@@ -16,6 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let (script, warnings) = write::script(&[buoy.into()], Dialect::V14);
     print!("{script}");
-    warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    for warning in &warnings {
+        eprintln!("{warning}");
+    }
     Ok(())
 }

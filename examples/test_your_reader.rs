@@ -39,7 +39,8 @@ fn count_passes(mut rest: &str, comment: fn(&str) -> Option<usize>) -> usize {
 fn test(reader: fn(&str) -> usize) -> Result<(), TestError<String>> {
     let scripts =
         (testing::materials(Dialect::V14), testing::layouts()).prop_map(|(material, layout)| {
-            layout.apply(&write::script([&Definition::from(material)], Dialect::V14).0)
+            let (text, _) = write::script([&Definition::from(material)], Dialect::V14);
+            layout.apply(&text)
         });
     TestRunner::deterministic().run(&scripts, |script| {
         let compiled = Compiler::default().compile_source(script.as_str());

@@ -68,7 +68,9 @@ fn a_script_or_an_import_counts_and_an_image_does_not() {
     for tool in ["make", "ninja"] {
         let build = Build::new(tool, "'my mod' -I 'base $#1'", "build/out", &files);
         assert!(!build.runs_after_writing("my mod/a.png", "repainted"));
-        assert!(build.runs_after_writing(files[1].0, "abstract material B { lod_values 7 }"));
+        assert!(
+            build.runs_after_writing("base $#1/b c.inc", "abstract material B { lod_values 7 }")
+        );
         assert!(build.runs_after_writing("my mod/sub/new.material", "material New { }"));
         assert!(
             ["lod_values 7", "New"].iter().all(|it| build.project.read("build/out").contains(it))

@@ -53,11 +53,14 @@ fn check_has_three_formats() {
     );
     assert_eq!(
         project.run("check mod --format short --allow warnings").out.replace('\\', "/"),
-        "mod/sub/a.material:3:21: error[invalid-value]: expected `on` or `off`, found `of`; did you mean `off`?\n"
+        "mod/sub/a.material:3:21: error[invalid-value]: expected `on` or `off`, found `of`; \
+         did you mean `off`?\n"
     );
     let expected = json!({
-        "code": "invalid-value", "severity": "error", "file": "sub/a.material", "line": 3, "column": 21,
-        "message": "expected `on` or `off`, found `of`", "help": "did you mean `off`?", "related": [],
+        "code": "invalid-value", "severity": "error",
+        "file": "sub/a.material", "line": 3, "column": 21,
+        "message": "expected `on` or `off`, found `of`",
+        "help": "did you mean `off`?", "related": [],
     });
     assert_eq!(project.run("check mod --format json").json()["diagnostics"][0], expected);
 }
@@ -115,7 +118,8 @@ fn variables_includes_limits_and_dialects_reach_the_compiler() {
         ("game/base.material", "material Base { lod_values $far }"),
         (
             "a.material",
-            "import * from base.material\nmaterial A : Base { technique { pass { normalise_normals on } } }",
+            "import * from base.material\nmaterial A : Base { technique { pass { \
+             normalise_normals on } } }",
         ),
     ]);
     let run = project.run("compile a.material -I game -D far=30 --dialect 1.10");

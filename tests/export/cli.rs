@@ -7,8 +7,13 @@ use pretty_assertions::assert_eq;
 
 use crate::project::{OPAQUE, Project, material};
 
-/// The exit code and the standard output.
-fn run(project: &Project, arguments: &str) -> (i32, String) {
+#[derive(Debug, PartialEq)]
+struct Run {
+    code: i32,
+    out: String,
+}
+
+fn run(project: &Project, arguments: &str) -> Run {
     let output = Command::new(env!("CARGO_BIN_EXE_ogre-script"))
         .args(arguments.split(' '))
         .current_dir(project.path(""))
@@ -16,7 +21,7 @@ fn run(project: &Project, arguments: &str) -> (i32, String) {
         .env("GAZEBO_RESOURCE_PATH", project.path("stock"))
         .output()
         .unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    Run { code: output.status.code().unwrap(), out: String::from_utf8(output.stdout).unwrap() }
 }
 
 fn read(project: &Project, name: &str) -> String {
@@ -26,7 +31,7 @@ fn read(project: &Project, name: &str) -> String {
 #[test]
 fn export_writes_the_document_its_images_and_a_depfile() {
     let project = Project::of_pass("texture_unit {; texture t.tga; }").with_image("t.tga", OPAQUE);
-    assert_eq!(run(&project, "export --to mtl -o out/m.mtl --depfile out/m.d m.material").0, 0);
+    assert_eq!(run(&project, "export --to mtl -o out/m.mtl --depfile out/m.d m.material").code, 0);
     assert_eq!(read(&project, "out/m.mtl").lines().last(), Some("map_Kd t.png"));
     assert_eq!(image::open(project.path("out/t.png")).unwrap().to_rgba8()[(0, 0)].0, OPAQUE);
     let depfile = read(&project, "out/m.d");
@@ -36,7 +41,7 @@ fn export_writes_the_document_its_images_and_a_depfile() {
 #[test]
 fn errors_do_not_stop_an_export() {
     let project = Project::of_pass("diffuse 1 0 0; lighting maybe");
-    assert_eq!(run(&project, "export --to mtl -o m.mtl .").0, 1);
+    assert_eq!(run(&project, "export --to mtl -o m.mtl .").code, 1);
     assert!(read(&project, "m.mtl").contains("Kd 1 0 0"));
 }
 
@@ -53,13 +58,14 @@ fn exit_codes_tell_losses_from_misuse() {
         ("export --into absent.gltf -o m.gltf .", 2),
         ("sdf absent.sdf", 2),
     ] {
-        assert_eq!(run(&project, arguments).0, code, "{arguments}");
+        assert_eq!(run(&project, arguments).code, code, "{arguments}");
     }
 }
 
 #[test]
 fn sdf_prints_a_diff_until_it_is_told_to_write() {
-    let model = "<sdf version='1.6'><material>\n<script><name>Gazebo/Red</name></script>\n</material></sdf>\n";
+    let model = "<sdf version='1.6'><material>\n<script><name>Gazebo/Red</name></script>\n\
+        </material></sdf>\n";
     let project = Project::new()
         .with(
             "stock/media/materials/scripts/gazebo.material",
@@ -76,9 +82,9 @@ fn sdf_prints_a_diff_until_it_is_told_to_write() {
 +<diffuse>1 0 0 1</diffuse>
  </material></sdf>
 ";
-    assert_eq!(run(&project, "sdf model.sdf"), (0, diff.to_owned()));
+    assert_eq!(run(&project, "sdf model.sdf"), Run { code: 0, out: diff.to_owned() });
     assert_eq!(read(&project, "model.sdf"), model);
-    assert_eq!(run(&project, "sdf --in-place model.sdf"), (0, String::new()));
+    assert_eq!(run(&project, "sdf --in-place model.sdf"), Run { code: 0, out: String::new() });
     assert!(read(&project, "model.sdf").contains("<diffuse>1 0 0 1</diffuse>"));
-    assert_eq!(run(&project, "sdf model.sdf"), (0, String::new()));
+    assert_eq!(run(&project, "sdf model.sdf"), Run { code: 0, out: String::new() });
 }

@@ -37,7 +37,8 @@ fn a_lit_pass_is_a_dielectric() {
         json!({
             "name": "M",
             "pbrMetallicRoughness": {
-                "baseColorFactor": [0.8, 0.4, 0.2, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.5,
+                "baseColorFactor": [0.8, 0.4, 0.2, 1.0],
+                "metallicFactor": 0.0, "roughnessFactor": 0.5,
             },
             "emissiveFactor": [0.1, 0.0, 0.0],
             "doubleSided": true,
@@ -168,7 +169,8 @@ fn the_shader_system_gives_normals_and_metal() {
             "name": "M",
             "normalTexture": { "index": 0 },
             "pbrMetallicRoughness": {
-                "baseColorFactor": [1.0, 1.0, 1.0, 1.0], "metallicFactor": 0.9, "roughnessFactor": 0.3,
+                "baseColorFactor": [1.0, 1.0, 1.0, 1.0],
+                "metallicFactor": 0.9, "roughnessFactor": 0.3,
             },
         })
     );
@@ -181,7 +183,8 @@ fn the_default_technique_and_its_visible_pass_are_shown() {
     let script = "material M {
         technique { scheme Glow \n pass { diffuse 1 0 0 } }
         technique { lod_index 1 \n pass { diffuse 0 1 0 } }
-        technique { pass { colour_write off } \n pass { diffuse 0 0 1 } \n pass { scene_blend add } }
+        technique { pass { colour_write off } \n pass { diffuse 0 0 1 }
+        pass { scene_blend add } }
     }";
     let export = export(&Project::new().with("m.material", script));
     let colour = &project::json(&export)["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"];

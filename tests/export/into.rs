@@ -15,7 +15,8 @@ fn model(attributes: &Value) -> Value {
         "images": [{ "uri": "data:image/png;base64," }],
         "meshes": [{ "primitives": [{ "attributes": attributes, "material": 0 }] }],
         "materials": [
-            { "name": "M", "alphaMode": "BLEND", "extras": 7, "extensions": { "KHR_materials_unlit": {}, "X_own": 1 } },
+            { "name": "M", "alphaMode": "BLEND", "extras": 7,
+              "extensions": { "KHR_materials_unlit": {}, "X_own": 1 } },
             { "name": "Other", "doubleSided": true },
         ],
         "extras": { "exact": 0.30000001192092896 },
@@ -84,7 +85,8 @@ fn a_glb_keeps_its_buffer_in_either_form() {
     assert_eq!(fill(&binary, "new.glb").unwrap().bytes(), binary);
     let as_text = fill(&binary, "new.gltf").unwrap();
     assert_eq!(json(&as_text)["buffers"][0]["uri"], "new.bin");
-    assert_eq!(as_text.attachments().next().unwrap().1, [1, 2, 3, 4]);
+    let (_, buffer) = as_text.attachments().next().unwrap();
+    assert_eq!(buffer, [1, 2, 3, 4]);
 }
 
 #[test]

@@ -13,7 +13,8 @@ fn export(project: &Project) -> Export {
 fn colours_and_maps_are_written() {
     let export = export(&Project::of_pass(
         "ambient 0.1 0.2 0.3; diffuse 0.4 0.5 0.6 0.75; specular 1 1 0 32; scene_blend alpha_blend
-         texture_unit {; texture clear.png; scale 0.5 0.25; scroll 0 0.25; tex_address_mode clamp; }",
+         texture_unit {; texture clear.png; scale 0.5 0.25; scroll 0 0.25; \
+         tex_address_mode clamp; }",
     ));
     let expected = "\
 newmtl M

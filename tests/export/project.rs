@@ -11,15 +11,17 @@ use tempfile::TempDir;
 pub const OPAQUE: [u8; 4] = [10, 20, 30, 255];
 pub const CLEAR: [u8; 4] = [40, 50, 60, 0];
 
-pub struct Project(TempDir);
+pub struct Project {
+    folder: TempDir,
+}
 
 impl Project {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        self.folder.path().canonicalize().unwrap().join(name)
     }
 
     pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
@@ -34,7 +36,7 @@ impl Project {
         self.with(name, image(ImageFormat::from_path(name).unwrap(), pixel))
     }
 
-    /// A project with the material `M` of one pass, and the images `a.png`, `b.png` and `clear.png`.
+    /// Has the material `M` of one pass, and the images `a.png`, `b.png` and `clear.png`.
     #[cfg(feature = "export")]
     pub fn of_pass(body: &str) -> Self {
         Self::new()

@@ -7,8 +7,8 @@ use crate::project::{CLEAR, OPAQUE, Project, material, messages, text};
 
 const MODEL: &str = "models/box/model.sdf";
 const WOOD: &str = "<material><script><name>Gazebo/Wood</name></script></material>";
-const WOOD_CONVERTED: &str = "<material><ambient>1 1 1 1</ambient><diffuse>1 1 1 1</diffuse><pbr><metal>\
-    <albedo_map>materials/textures/wood.png</albedo_map><metalness>0</metalness>\
+const WOOD_CONVERTED: &str = "<material><ambient>1 1 1 1</ambient><diffuse>1 1 1 1</diffuse>\
+    <pbr><metal><albedo_map>materials/textures/wood.png</albedo_map><metalness>0</metalness>\
     <roughness>1</roughness></metal></pbr></material>";
 
 fn project(model: impl AsRef<[u8]>) -> Project {
@@ -50,7 +50,8 @@ fn the_layout_and_every_other_byte_are_kept() {
     };
     let old = "\t\t<script>\n<uri>model://box/scripts/m.material</uri><uri>model://box/art/</uri>\
                <name> A&amp;B </name></script>";
-    let new = "\t\t<ambient>1 1 1 1</ambient>\n\t\t<diffuse>1 0.5 0 1</diffuse>\n\t\t<pbr>\n\t\t\t<metal>\n\
+    let new = "\t\t<ambient>1 1 1 1</ambient>\n\t\t<diffuse>1 0.5 0 1</diffuse>\n\
+        \t\t<pbr>\n\t\t\t<metal>\n\
                \t\t\t\t<albedo_map>art/a&amp;b.png</albedo_map>\n\t\t\t\t<metalness>0</metalness>\n\
                \t\t\t\t<roughness>1</roughness>\n\t\t\t</metal>\n\t\t</pbr>";
     let pass = "diffuse 1 0.5 0 0.75; scene_blend alpha_blend; texture_unit {; texture a&b.png; }";
@@ -151,7 +152,8 @@ fn raising_the_version_gives_each_imu_axis_its_noise() {
             .map(|it| format!("<{it}><noise type=\"gaussian\"><mean>{mean}</mean></noise></{it}>"))
             .concat()
     };
-    let old = "<noise><type>gaussian</type><rate><mean>1</mean></rate><accel><mean>2</mean></accel></noise>";
+    let old = "<noise><type>gaussian</type><rate><mean>1</mean></rate><accel><mean>2</mean>\
+        </accel></noise>";
     let new = format!(
         "<angular_velocity>{}</angular_velocity><linear_acceleration>{}</linear_acceleration>",
         axes(1),
@@ -177,7 +179,8 @@ fn a_script_that_cannot_be_converted_stays_with_an_error() {
         let export = convert(&project).unwrap();
         assert_eq!(text(&export), sdf(version, &body));
         let error = &export.diagnostics()[0];
-        assert_eq!((error.is_error(), error.message().split_once(": ").unwrap().1), (true, reason));
+        let (_, given) = error.message().split_once(": ").unwrap();
+        assert_eq!((error.is_error(), given), (true, reason));
     }
 }
 

@@ -213,7 +213,8 @@ impl Listener for Prefix {
 #[test]
 fn listeners_rename_resources_in_turn() {
     let text = format!(
-        "vertex_program b/a/V glsl {{ source v.glsl }}\nmaterial b/a/Fire {{ }}\nparticle_system P {{ material Fire }}\n{}",
+        "vertex_program b/a/V glsl {{ source v.glsl }}\nmaterial b/a/Fire {{ }}\n\
+         particle_system P {{ material Fire }}\n{}",
         in_pass("vertex_program_ref V { }\ntexture_unit { texture t.png }")
     );
     let compiled = Compiler::builder()

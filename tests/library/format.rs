@@ -17,8 +17,28 @@ fn tidy(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn layout_is_set_and_comments_and_single_blank_lines_stay() {
-    let messy = "\n\n// head  \n\n\nmaterial A:B{ // why\n\n\ttechnique { pass{lighting   off /* a\n  b */\n\n\n/* c */ depth_write off\n// last\n\n}}\nset $c 1 0 0\n}";
-    let expected = "// head\n\nmaterial A : B\n{ // why\n    technique\n    {\n        pass\n        {\n            lighting off /* a\n  b */\n\n            /* c */ depth_write off\n            // last\n        }\n    }\n    set $c 1 0 0\n}\n";
+    let messy = "\n\n// head  \n\n\nmaterial A:B{ // why\n\n\
+        \ttechnique { pass{lighting   off /* a\n  b */\n\n\n/* c */ depth_write off\n// last\n\n\
+        }}\nset $c 1 0 0\n}";
+    let expected = "\
+// head
+
+material A : B
+{ // why
+    technique
+    {
+        pass
+        {
+            lighting off /* a
+  b */
+
+            /* c */ depth_write off
+            // last
+        }
+    }
+    set $c 1 0 0
+}
+";
     assert_eq!(String::from_utf8(tidy(messy.as_bytes())).unwrap(), expected);
 }
 

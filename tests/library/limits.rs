@@ -97,7 +97,8 @@ fn a_long_chain_of_variables() {
 fn overlay_templates_that_double() {
     let doubling = repeat(60, |n| {
         format!(
-            "overlay_element E{0} Panel {{ overlay_element A{0} Panel : E{n} {{ }} overlay_element B{0} Panel : E{n} {{ }} }}\n",
+            "overlay_element E{0} Panel {{ overlay_element A{0} Panel : E{n} {{ }} \
+             overlay_element B{0} Panel : E{n} {{ }} }}\n",
             n + 1
         )
     });

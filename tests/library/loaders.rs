@@ -64,7 +64,8 @@ fn only_the_mods_own_faults_show() {
         ("rock.png", ""),
     ]);
     let addon = format!(
-        "import * from base.material\nmaterial Van : M {{ set $mode fong }}\nparticle_system P {{ material Smoke }}\n{}",
+        "import * from base.material\nmaterial Van : M {{ set $mode fong }}\n\
+         particle_system P {{ material Smoke }}\n{}",
         in_unit("texture rock.png")
     );
     let addon = addon.replace("material M {", "material Rock {");
@@ -79,12 +80,14 @@ fn only_the_mods_own_faults_show() {
     );
 }
 
-const CONFIG: &str = "# comment\r\n@ too\r\n[Zeta]\r\nFileSystem=.\\new\\textures\r\n[Alpha]\r\nFileSystem\t./scripts\r\n";
+const CONFIG: &str = "# comment\r\n@ too\r\n[Zeta]\r\nFileSystem=.\\new\\textures\r\n[Alpha]\r\n\
+    FileSystem\t./scripts\r\n";
 
 #[test]
 fn a_config_loads_its_groups_by_name_and_its_folders_without_subfolders() {
     let uses = in_unit(
-        "texture rock.png }\ntexture_unit { texture moss.png }\ntexture_unit { texture deep/moss.png",
+        "texture rock.png }\ntexture_unit { texture moss.png }\n\
+         texture_unit { texture deep/moss.png",
     );
     let root = folder(&[
         ("resources.cfg", CONFIG),

@@ -47,7 +47,9 @@ fn an_image_that_is_not_needed_is_not_missed() {
 
 #[test]
 fn compile_does_not_look_for_files_or_for_what_ogre_finds_later() {
-    let script = "font F { source a.ttf }\nvertex_program V glsl { source v.glsl }\nvertex_program U unified { delegate Gone }\nmaterial M { technique { shadow_caster_material Gone } }";
+    let script = "font F { source a.ttf }\nvertex_program V glsl { source v.glsl }\n\
+        vertex_program U unified { delegate Gone }\n\
+        material M { technique { shadow_caster_material Gone } }";
     let compiler = group(&[("a.material", script)]).build();
     assert_eq!(faults(compiler.compile().diagnostics()), NONE);
     assert_eq!(
@@ -90,11 +92,13 @@ fn dependencies_are_transitive_and_the_rest_is_unused() {
     let files = [
         (
             "base.inc",
-            "abstract material Base { technique { pass { vertex_program_ref U { } texture_unit { texture $map } } } }",
+            "abstract material Base { technique { pass { vertex_program_ref U { } texture_unit { \
+             texture $map } } } }",
         ),
         (
             "m.material",
-            "import * from base.inc\nmaterial A : Base { set $map a.png }\nmaterial B : Base { set $map gone.png }\nabstract pass Spare { }",
+            "import * from base.inc\nmaterial A : Base { set $map a.png }\n\
+             material B : Base { set $map gone.png }\nabstract pass Spare { }",
         ),
         (
             "p.program",
@@ -145,7 +149,8 @@ fn a_depfile_escapes_what_it_can_and_refuses_the_rest() {
 fn a_build_script_warns_reruns_and_fails_on_errors() {
     let here = env!("CARGO_MANIFEST_DIR");
     let manifest = format!(
-        "[package]\nname = \"game\"\nedition = \"2024\"\n[build-dependencies]\nogre-script = {{ path = {here:?} }}\n[workspace]\n"
+        "[package]\nname = \"game\"\nedition = \"2024\"\n[build-dependencies]\n\
+         ogre-script = {{ path = {here:?} }}\n[workspace]\n"
     );
     let root = folder(&[
         ("Cargo.toml", &manifest),
@@ -153,7 +158,8 @@ fn a_build_script_warns_reruns_and_fails_on_errors() {
         ("src/lib.rs", ""),
         (
             "build.rs",
-            "fn main() -> Result<(), ogre_script::pipeline::BuildError> { ogre_script::pipeline::build(\"assets\").map(drop) }",
+            "fn main() -> Result<(), ogre_script::pipeline::BuildError> { \
+             ogre_script::pipeline::build(\"assets\").map(drop) }",
         ),
         ("assets/a.material", "material A { lod_values 0,5 }"),
     ]);

@@ -6,7 +6,8 @@ use crate::{compile, faults, first_pass, names};
 
 fn between_intact_materials(broken: &str) -> ogre_script::Compilation {
     compile(&format!(
-        "material Before {{ }}\n{broken}\nmaterial After\n{{\n    technique {{ scheme \"Night\" }}\n}}\n"
+        "material Before {{ }}\n{broken}\nmaterial After\n\
+         {{\n    technique {{ scheme \"Night\" }}\n}}\n"
     ))
 }
 
@@ -74,7 +75,8 @@ fn a_material_inside_a_material_is_left_there_if_the_braces_balance() {
 #[test]
 fn a_closed_quote_may_span_lines_and_paired_braces_may_be_text() {
     let compiled = compile(
-        "overlay_element A TextArea { caption \"one\ntwo\" }\noverlay_element B TextArea { caption {a b }c\n}",
+        "overlay_element A TextArea { caption \"one\ntwo\" }\n\
+         overlay_element B TextArea { caption {a b }c\n}",
     );
     assert_eq!(compiled.diagnostics(), []);
     assert_eq!(

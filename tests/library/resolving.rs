@@ -19,7 +19,8 @@ fn flat(compiler: &Compiler, text: &str) -> String {
 
 #[test]
 fn a_named_child_overrides_an_unnamed_one_only_in_1_10() {
-    let text = "abstract technique T { pass { lighting off } }\ntechnique U : T { pass Top { depth_write off } }";
+    let text = "abstract technique T { pass { lighting off } }\n\
+        technique U : T { pass Top { depth_write off } }";
     let old = Compiler::builder().dialect(Dialect::V1_10).build();
     assert_eq!(flat(&old, text), "technique U { pass Top { lighting off depth_write off } }");
     assert_eq!(
@@ -118,10 +119,13 @@ fn of_two_files_that_answer_to_an_import_the_first_by_path_wins() {
 
 #[test]
 fn an_element_keeps_its_concrete_base_in_the_resolved_script() {
-    let text = "overlay_element Base Panel { left 1 }\nabstract overlay_element Tall { height 2 }\noverlay_element A Panel : Base { }\noverlay_element B Panel : Tall { }";
+    let text = "overlay_element Base Panel { left 1 }\n\
+        abstract overlay_element Tall { height 2 }\noverlay_element A Panel : Base { }\n\
+        overlay_element B Panel : Tall { }";
     assert_eq!(
         flat(&Compiler::default(), text),
-        "overlay_element Base Panel { left 1 } overlay_element A Panel : Base { } overlay_element B Panel { height 2 }"
+        "overlay_element Base Panel { left 1 } overlay_element A Panel : Base { } \
+         overlay_element B Panel { height 2 }"
     );
 }
 

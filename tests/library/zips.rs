@@ -47,7 +47,8 @@ fn loads_in_the_order_of_its_directory_whatever_the_case_of_the_extension() {
 #[test]
 fn in_a_config_only_lenient_builds_find_a_bare_name_or_another_case() {
     let uses = in_unit(
-        "texture img/rock.png }\ntexture_unit { texture rock.png }\ntexture_unit { texture TOP.png }\ntexture_unit { texture twin.png",
+        "texture img/rock.png }\ntexture_unit { texture rock.png }\n\
+         texture_unit { texture TOP.png }\ntexture_unit { texture twin.png",
     );
     let bytes = archive(&[
         ("s/m.material", uses.as_bytes()),

@@ -37,13 +37,19 @@ struct Object {
     children: Vec<Child>,
 }
 
+/// An imported file.
+struct Library {
+    top_level: Vec<Child>,
+    /// What has been asked of it.
+    targets: Vec<String>,
+}
+
 struct Resolver<'a> {
     dialect: Dialect,
     files: &'a BTreeMap<&'a str, &'a str>,
     objects: Vec<Object>,
     globals: BTreeMap<String, String>,
-    /// Each imported file's top level, and the targets that have been asked of it.
-    libraries: BTreeMap<String, (Vec<Child>, Vec<String>)>,
+    libraries: BTreeMap<String, Library>,
     imported: BTreeMap<String, Id>,
 }
 
@@ -132,13 +138,13 @@ impl Resolver<'_> {
             if top_level.is_empty() {
                 return;
             }
-            self.libraries.insert(file.into(), (top_level, Vec::new()));
+            self.libraries.insert(file.into(), Library { top_level, targets: Vec::new() });
         }
-        self.libraries.get_mut(file).unwrap().1.push(target.into());
+        self.libraries.get_mut(file).unwrap().targets.push(target.into());
     }
 
     fn offer_imported_objects(&mut self) {
-        for (top_level, targets) in self.libraries.values() {
+        for Library { top_level, targets } in self.libraries.values() {
             for id in ids(top_level).into_iter().rev() {
                 let name = &self.objects[id].name;
                 if targets.iter().any(|target| target == "*" || target == name) {

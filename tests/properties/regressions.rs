@@ -14,7 +14,8 @@ fn assert_resolves_to(script: &str, flat: &str) {
 fn a_nested_import_is_written_whole() {
     let script = "material M\n{\n    import * from b.material\n}\n";
     let compiled = bare(Dialect::V14).compile_source(script);
-    assert_eq!(write::script(compiled.definitions(), Dialect::V14).0, script);
+    let (written, _) = write::script(compiled.definitions(), Dialect::V14);
+    assert_eq!(written, script);
     invariants::check(script.as_bytes());
 }
 
@@ -22,7 +23,8 @@ fn a_nested_import_is_written_whole() {
 fn an_enclosing_base_has_what_its_heir_has_inherited_so_far() {
     assert_resolves_to(
         "material M { technique a { } technique b : M { } }",
-        "material M { technique a { } technique b { technique a { } technique b { technique a { } } } }",
+        "material M { technique a { } technique b { technique a { } technique b { technique a { } \
+         } } }",
     );
 }
 
