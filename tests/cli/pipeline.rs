@@ -19,7 +19,9 @@ fn large_project(count: usize) -> Project {
     for n in 0..count {
         let unit = match n % 4 {
             0 => format!("texture t{}.png {}", n % 7, n % 3),
-            1 => format!("sampler_ref S\nmax_anisotropy {n}"),
+            // A few change the sampler, and the rest show the change, even from the batch before.
+            1 if n % 100 == 1 => format!("sampler_ref S\nmax_anisotropy {n}"),
+            1 => "sampler_ref S".to_owned(),
             2 => format!("anim_texture t{}.png t1.png 1", n % 7),
             _ => "filtering sharp".to_owned(),
         };
