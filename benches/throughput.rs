@@ -21,11 +21,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["generate", kind, count, folder] => workloads::write(kind, count.parse()?, Path::new(folder)),
+        ["generate", kind, count, folder] => {
+            workloads::write(kind, count.parse()?, Path::new(folder))
+        }
         [] => measure(Path::new("examples/harbour"), None),
         [folder] => measure(Path::new(folder), None),
-        [folder, runs] => measure(Path::new(folder), Some(runs.parse::<std::num::NonZero<usize>>()?.get())),
-        _ => Err("usage: throughput DIR [RUNS] | throughput generate flat|imports|library|wide COUNT DIR".into()),
+        [folder, runs] => {
+            measure(Path::new(folder), Some(runs.parse::<std::num::NonZero<usize>>()?.get()))
+        }
+        _ => Err("usage: throughput DIR [RUNS] | throughput generate \
+             flat|imports|library|wide COUNT DIR"
+            .into()),
     }
 }
 

@@ -35,7 +35,8 @@ pub trait Listener: Send + Sync {
         None
     }
 
-    /// Sees a file's syntax tree before it is converted. A compilation parses each file once at most.
+    /// Sees a file's syntax tree before it is converted. A compilation parses each file once at
+    /// most.
     fn parsed(&self, _tree: &SyntaxTree) {}
 
     /// Whether the word after this class is a value rather than a name, as in `emitter Box`.

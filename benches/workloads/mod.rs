@@ -84,7 +84,8 @@ fn exported(index: usize) -> String {
     );
     let [ambient, diffuse, specular] = [0, 1, 2].map(|which| colour(index * 3 + which));
     let settings = format!(
-        "ambient {ambient}\ndiffuse {diffuse}\nspecular {specular} 32\nemissive 0 0 0 1\nscene_blend alpha_blend\ncull_hardware none\ndepth_write on\n"
+        "ambient {ambient}\ndiffuse {diffuse}\nspecular {specular} 32\nemissive 0 0 0 \
+             1\nscene_blend alpha_blend\ncull_hardware none\ndepth_write on\n"
     );
     let technique = block("technique", &block("pass Surface", &(settings + &unit)));
     format!(

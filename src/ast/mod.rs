@@ -16,18 +16,17 @@
 
 mod globals;
 mod index;
-mod items;
 pub(crate) mod keyword;
 mod lint;
 mod object;
+mod statements;
 
 use std::fmt;
 
-pub(crate) use items::Items;
-pub use items::{Assignment, Atom, Import, Item, Property};
 pub use keyword::Keyword;
-pub use object::Object;
-pub(crate) use object::ObjectId;
+pub use object::{Item, Object};
+pub(crate) use object::{Items, ObjectId};
+pub use statements::{Assignment, Atom, Import, Property};
 
 use crate::class::Class;
 use crate::diagnostic::Sink;
@@ -166,7 +165,7 @@ impl Script {
 
     /// The size of the script, in the unit of the growth limit.
     pub(crate) fn size(&self) -> usize {
-        items::size(self.facts.len(), self.source().text().len())
+        statements::size(self.facts.len(), self.source().text().len())
     }
 
     #[inline]

@@ -1,14 +1,16 @@
-//! The view of an object.
+//! The view of an object, and of the statements in a block.
+
+use std::fmt;
 
 use super::index::{
     ABSTRACT, CLASSLESS, INHERITS, LONG_HEADER, NAMED, NEEDS_EXPANDING, SETS_VARIABLES,
 };
-use super::items::{Assignment, Atom, Item, Items, atoms, header_span, size};
+use super::statements::{Assignment, Atom, Import, Property, atoms, header_span, size};
 use super::{Keyword, Script};
 use crate::class::Class;
 use crate::source::SourceId;
-use crate::syntax::tree::{RawToken, Statement};
-use crate::syntax::{Grammar, TokenKind};
+use crate::syntax::tree::{RawToken, Siblings, Statement};
+use crate::syntax::{Grammar, NodeKind, TokenKind};
 use crate::{Source, Span};
 
 /// Equal for views of one object, even from two parses of its source, and for no others.
@@ -19,6 +21,12 @@ pub(crate) type ObjectId = (SourceId, u32);
 pub struct Object<'a> {
     pub(super) script: &'a Script,
     pub(super) index: u32,
+}
+
+/// The tokens of a header after its name.
+struct AfterName<'a> {
+    values: &'a [RawToken],
+    from_colon: &'a [RawToken],
 }
 
 impl<'a> Object<'a> {
@@ -38,16 +46,15 @@ impl<'a> Object<'a> {
         &self.script.storage().header(self.statement())[usize::from(self.is_abstract())..]
     }
 
-    /// The tokens after the name: the values, and the rest from the first colon on.
     #[inline(always)]
-    fn after_name(self) -> (&'a [RawToken], &'a [RawToken]) {
+    fn after_name(self) -> AfterName<'a> {
         if !self.has(LONG_HEADER) {
-            return (&[], &[]);
+            return AfterName { values: &[], from_colon: &[] };
         }
         let rest = self.header().get(1 + usize::from(self.has(NAMED))..).unwrap_or_default();
-        rest.split_at(
-            rest.iter().position(|token| token.kind == TokenKind::Colon).unwrap_or(rest.len()),
-        )
+        let colon = rest.iter().position(|token| token.kind == TokenKind::Colon);
+        let (values, from_colon) = rest.split_at(colon.unwrap_or(rest.len()));
+        AfterName { values, from_colon }
     }
 
     /// The class, such as `material`.
@@ -61,7 +68,8 @@ impl<'a> Object<'a> {
         Keyword::of(self.class())
     }
 
-    /// The name. `None` if there is none, if it is `""`, or if the class takes none, as `emitter` does.
+    /// The name. `None` if there is none, if it is `""`, or if the class takes none, as `emitter`
+    /// does.
     #[inline]
     pub fn name(self) -> Option<&'a str> {
         self.name_atom().map(Atom::text).filter(|name| !name.is_empty())
@@ -77,19 +85,19 @@ impl<'a> Object<'a> {
     /// The values in the header after the name, such as a program's language.
     #[inline]
     pub fn values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
-        atoms(self.script, self.after_name().0)
+        atoms(self.script, self.after_name().values)
     }
 
     /// The names after the colon.
     pub fn bases(self) -> impl Iterator<Item = Atom<'a>> + Clone {
-        atoms(self.script, self.after_name().1)
+        atoms(self.script, self.after_name().from_colon)
             .skip(1)
             .take_while(|atom| matches!(atom.kind(), TokenKind::Word | TokenKind::Quote))
     }
 
     /// The tokens after the first list of bases, which OGRE drops.
     pub(super) fn dropped_tokens(self) -> &'a [RawToken] {
-        self.after_name().1.get(1 + self.bases().count()..).unwrap_or_default()
+        self.after_name().from_colon.get(1 + self.bases().count()..).unwrap_or_default()
     }
 
     /// Whether the header starts with `abstract`.
@@ -188,5 +196,62 @@ impl<'a> Object<'a> {
 
     pub(crate) fn id(self) -> ObjectId {
         (self.source().id(), self.index)
+    }
+}
+
+impl fmt::Debug for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Object").field(&self.header_span().text()).finish()
+    }
+}
+
+/// A statement.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Item<'a> {
+    /// `import Name from "file"`, at the top level. Elsewhere OGRE takes it for a property.
+    Import(Import<'a>),
+    /// `set $name value`
+    Assignment(Assignment<'a>),
+    /// A header and a block.
+    Object(Object<'a>),
+    /// A word and its values.
+    Property(Property<'a>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Items<'a> {
+    script: &'a Script,
+    siblings: Siblings<'a>,
+    /// In a block, the script compiler takes an import for a property.
+    has_imports: bool,
+}
+
+impl<'a> Items<'a> {
+    #[inline]
+    pub(super) fn new(script: &'a Script, parent: Option<u32>) -> Self {
+        let has_imports = parent.is_none() || script.grammar().reads_lines();
+        Self { script, siblings: script.storage().children(parent), has_imports }
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Item<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Item<'a>> {
+        let script = self.script;
+        loop {
+            let (index, statement) = self.siblings.next()?;
+            return Some(match statement.kind {
+                NodeKind::Object => Item::Object(Object { script, index }),
+                NodeKind::Import if self.has_imports => Item::Import(Import { script, statement }),
+                NodeKind::Property | NodeKind::Import => {
+                    Item::Property(Property { script, statement })
+                }
+                NodeKind::Assignment => Item::Assignment(Assignment { script, statement }),
+                NodeKind::Script | NodeKind::Error => continue,
+            });
+        }
     }
 }

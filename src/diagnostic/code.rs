@@ -1,4 +1,5 @@
-//! Every diagnostic code, with the severity that it has unless a dialect or the caller says otherwise.
+//! Every diagnostic code, with the severity that it has unless a dialect or the caller says
+//! otherwise.
 
 use super::Severity;
 

@@ -9,7 +9,8 @@ use crate::source::SourceId;
 /// The most related places that merging adds to one diagnostic.
 const MOST_RELATED: usize = 500;
 
-/// Turns each diagnostic inside a region that another one explains into a related place of that one.
+/// Turns each diagnostic inside a region that another one explains into a related place of that
+/// one.
 pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut regions: HashMap<SourceId, Vec<(Span, usize)>> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
@@ -37,7 +38,8 @@ pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic>
                 if effect.span().line() != cause.span().line() {
                     cause.relate(effect.0.span.clone(), effect.0.message);
                 }
-                // OGRE may complain at another file's `set` or import, or where the statement starts.
+                // OGRE may complain at another file's `set` or import, or where the statement
+                // starts.
                 let source = cause.span().source().id();
                 let elsewhere = effect.0.related.into_iter().filter(|related| {
                     related.span.source().id() != source || related.span.contains(&effect.0.span)

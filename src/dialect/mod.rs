@@ -34,6 +34,9 @@ pub enum Dialect {
 impl Dialect {
     pub(crate) const ALL: [Self; 2] = [Self::V14, Self::V1_10];
 
+    #[cfg(feature = "sdf")]
+    pub(crate) const OF_GAZEBO_CLASSIC: Self = Self::V1_10;
+
     #[inline]
     fn answers(self) -> &'static questions::Answers {
         match self {

@@ -96,7 +96,8 @@ pub trait Properties: Clone + Default + 'static {
     ///
     /// # Errors
     ///
-    /// If `other` has a parameter of the same name that does not take the value. It is unchanged then.
+    /// If `other` has a parameter of the same name that does not take the value. It is unchanged
+    /// then.
     fn copy_parameters_to<T: Properties>(&self, other: &mut T) -> Result<(), SetError> {
         let mut copy = other.clone();
         for parameter in self.parameters().filter(|parameter| !parameter.is_shorthand()) {

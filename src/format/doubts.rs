@@ -11,15 +11,16 @@ const NAME_THE_ENCODING: &str = "name the file's encoding, as in `--encoding shi
 
 pub(super) fn check_is_text(source: &Source) -> Result<(), Diagnostic> {
     let whole_file = || Span::of_label(source.label().clone());
-    let has_zero = || source.text().contains('\0').then_some("partly binary");
-    if let Some(format) = source.foreign_format().or_else(has_zero) {
+    let partly_binary = || source.is_partly_binary().then_some("partly binary");
+    if let Some(format) = source.foreign_format().or_else(partly_binary) {
         let message = format!("this file is {format}, not an OGRE script");
         let may_be_utf16 = format.contains("UTF-16");
         let help = may_be_utf16.then_some("if it is UTF-16, add `--encoding utf-16le`");
         let fault = Diagnostic::new(code::NOT_A_SCRIPT, whole_file(), message);
         return Err(fault.with_optional_help(help));
     }
-    // Old comments are often not UTF-8. But bytes that a named encoding lacks show that it is wrong.
+    // Old comments are often not UTF-8. But bytes that a named encoding lacks show that it is
+    // wrong.
     let decoding = source.decoding();
     if decoding.has_undecodable_bytes && !decoding.encoding.is_utf8() {
         let message = format!("some of its bytes are not valid {}", decoding.encoding.name());

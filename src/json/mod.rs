@@ -157,7 +157,8 @@ pub fn schema() -> String {
     let schema = serde_json::json!({
         "$schema": generator.settings().meta_schema,
         "title": "ogre-script",
-        "description": "What the commands print with `--format json`. A real number that is not finite is null.",
+        "description": "What the commands print with `--format json`. A real \
+             number that is not finite is null.",
         "anyOf": documents,
         "$defs": generator.take_definitions(true),
     });

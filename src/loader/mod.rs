@@ -79,7 +79,8 @@ pub trait Loader: Send + Sync {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read. That becomes a diagnostic, and the other files are still compiled.
+    /// If the file cannot be read. That becomes a diagnostic, and the other files are still
+    /// compiled.
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>>;
 
     /// Where a file is on disk, for messages and depfiles. It may lead into an archive.

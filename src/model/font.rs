@@ -25,19 +25,32 @@ model! {
             /// Whether colour, and not only alpha, is anti-aliased.
             antialias_colour: bool = true, read: read_antialias => deprecated("remove the line");
             /// The ranges of characters to render from a TrueType font, ends included.
-            code_points: [([u32; 2])], read: read_code_points,
-                write: |it, lines| for [first, last] in &it.code_points { lines.bare(format_args!("{first}-{last}")); },
-                shape: Repeated(&Text("first-last")) => repeated();
+            code_points: [([u32; 2])],
+                read: read_code_points,
+                write: |it, lines| for [first, last] in &it.code_points {
+                    lines.bare(format_args!("{first}-{last}"));
+                },
+                shape: Repeated(&Text("first-last"))
+                => repeated();
             /// The fonts whose glyphs are added to it.
-            merge_fonts: [Link], read: read_merge_fonts => only(OGRE_14) repeated() requires(ResourceKind::Font);
+            merge_fonts: [Link],
+                read: read_merge_fonts
+                => only(OGRE_14) repeated() requires(ResourceKind::Font);
             /// Where each character is in the image, in order of code point.
-            glyphs: [Glyph], read: read_glyph,
-                write: |it, lines| for glyph in &it.glyphs { lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end(); },
-                shape: Sequence(&[Text("character"), Real("u1"), Real("v1"), Real("u2"), Real("v2")]) => keyword("glyph") repeated() loose(false);
+            glyphs: [Glyph],
+                read: read_glyph,
+                write: |it, lines| for glyph in &it.glyphs {
+                    lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end();
+                },
+                shape: GLYPH
+                => keyword("glyph") repeated() loose(false);
         }
         rows {
             /// No longer has any effect.
-            character_spacer, read: |_, args| args.whole::<u32>().map(drop), write: |_, _| (), shape: u32::SHAPE
+            character_spacer,
+                read: |_, args| args.whole::<u32>().map(drop),
+                write: |_, _| (),
+                shape: u32::SHAPE
                 => shorthand() deprecated("remove the line");
         }
         data {
@@ -122,6 +135,8 @@ fn read_merge_fonts(font: &mut Font, args: &mut Args<'_>) -> Step {
 
 /// A glyph is inserted in order, which is slow for a far longer list than any image can hold.
 const MOST_GLYPHS: usize = 1 << 16;
+
+const GLYPH: Shape = Sequence(&[Text("character"), Real("u1"), Real("v1"), Real("u2"), Real("v2")]);
 
 fn read_glyph(font: &mut Font, args: &mut Args<'_>) -> Step {
     args.count_in(&[5])?;

@@ -15,8 +15,8 @@ impl Compilation {
     /// One file, or the six faces that OGRE tries if a cube map is not one file.
     pub(super) fn files_for(&self, reference: &Reference<'_>, home: Home) -> Vec<Wanted<'_>> {
         let find = |name: &str| (name.to_owned(), self.catalogue.find(name, home));
-        let whole = find(reference.name());
-        if reference.is_cube_map && whole.1.is_none() {
+        let (name, found) = find(reference.name());
+        if reference.is_cube_map && found.is_none() {
             let conventions = [FACE_SUFFIXES, AXIS_SUFFIXES]
                 .into_iter()
                 .take(if self.dialect.names_faces_by_axis_too() { 2 } else { 1 });
@@ -32,6 +32,6 @@ impl Compilation {
                 return faces;
             }
         }
-        vec![whole]
+        vec![(name, found)]
     }
 }

@@ -72,7 +72,8 @@ pub(super) fn resolve<'f>(
 }
 
 struct Walk<'w, 'f> {
-    /// Those before `current` are finished. The others are as written, which is how OGRE finds them.
+    /// Those before `current` are finished. The others are as written, which is how OGRE finds
+    /// them.
     nodes: Vec<Child<'f>>,
     index: HashMap<&'f str, usize>,
     current: usize,
@@ -371,7 +372,7 @@ impl<'f> Walk<'_, 'f> {
             let mut diagnostic = draft
                 .says(format!("these bases form a cycle: {}", names.join(" -> ")))
                 .with_help("remove one of the bases");
-            for step in &path {
+            for step in path {
                 diagnostic.relate(step.span(), "the cycle goes on here");
             }
             diagnostic

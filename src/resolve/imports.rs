@@ -32,6 +32,13 @@ struct Loaded<'f, 's> {
     pending: Vec<(&'s str, Import<'s>)>,
 }
 
+/// A file that is being read, and the import in it that is being followed.
+#[derive(Clone, Copy)]
+struct Reading<'s> {
+    script: &'s Script,
+    import: Import<'s>,
+}
+
 #[derive(Default)]
 pub(super) struct Imported<'s> {
     /// In the order of loading, each with the import that first named it.
@@ -47,8 +54,7 @@ pub(super) struct Importer<'r, 'f, 's> {
     table: Table<'f>,
     loaded: HashMap<&'s str, Loaded<'f, 's>>,
     with_pending: BTreeSet<&'s str>,
-    /// The files being read, each with the import that is being followed.
-    chain: Vec<(&'s Script, Import<'s>)>,
+    chain: Vec<Reading<'s>>,
     /// Requests for objects that a file lacks, by the file's name.
     unmet: Vec<(&'s str, Diagnostic)>,
     seen: HashSet<SourceId>,
@@ -108,7 +114,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             if self.has_run_out_of_memory {
                 break;
             }
-            self.chain.push((script, import));
+            self.chain.push(Reading { script, import });
             let target = self.target_of(import);
             if !(self.load(import) && self.request(target, import)) {
                 failed.push((target, import));
@@ -151,7 +157,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             }
             return false;
         };
-        let is_script = |(reading, _): &(&Script, _)| reading.source().id() == script.source().id();
+        let is_script =
+            |reading: &Reading<'_>| reading.script.source().id() == script.source().id();
         let cycle = self.chain.iter().position(is_script);
         if cycle.is_some() || self.chain.len() > self.limits.import_depth {
             match cycle {
@@ -266,7 +273,11 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                             Some("name one of that file's own objects, or import `*`".to_owned())
                         })
                     } else {
-                        Some("remove the quotation marks: OGRE 1.10 cuts a quoted target to four characters".to_owned())
+                        Some(
+                            "remove the quotation marks: OGRE 1.10 cuts a quoted \
+                             target to four characters"
+                                .to_owned(),
+                        )
                     };
                     let diagnostic = Diagnostic::new(code, import.target().span(), message)
                         .with_optional_help(help);
@@ -302,7 +313,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
     }
 
     fn report_depth(&mut self, import: Import<'s>) {
-        let (depth, first) = (self.limits.import_depth, self.chain[0].1);
+        let (depth, first) = (self.limits.import_depth, self.chain[0].import);
         self.sink.report(code::LIMIT_EXCEEDED, first.span(), |draft| {
             draft
                 .says(format!("this starts a chain of more than {depth} imports"))
@@ -316,24 +327,24 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         // Each file in the cycle finds it. They all start the report at the same place.
         let mut cycle = cycle.to_vec();
         let first =
-            (0..cycle.len()).min_by_key(|&index| cycle[index].0.source().label()).unwrap_or(0);
+            (0..cycle.len()).min_by_key(|&index| cycle[index].script.source().label()).unwrap_or(0);
         cycle.rotate_left(first);
         let names: Vec<_> = cycle
             .iter()
             .chain(&cycle[..1])
-            .map(|(script, _)| Quoted(script.source().name()).to_string())
+            .map(|reading| Quoted(reading.script.source().name()).to_string())
             .collect();
         let mut diagnostic = Diagnostic::new(
             code::IMPORT_CYCLE,
-            cycle[0].1.span(),
+            cycle[0].import.span(),
             format!("these imports form a cycle: {}", names.join(" -> ")),
         )
         .with_help("move the shared objects to a file that imports neither; OGRE crashes on this")
         .explaining_its_text();
-        for (_, import) in &cycle[1..] {
+        for Reading { import, .. } in &cycle[1..] {
             diagnostic.relate(import.span(), "the cycle goes on here");
         }
-        for (_, import) in way_in {
+        for Reading { import, .. } in way_in {
             diagnostic.relate(import.span(), "this import leads into the cycle");
         }
         self.sink.push(diagnostic);

@@ -129,8 +129,14 @@ impl Merger {
         if !has_match {
             self.sink.report(code::UNMATCHED_WILDCARD, wildcard.written.header_span(), |draft| {
                 draft
-                    .says(format!("{} matches no {class} of the base, so OGRE drops this block", Quoted(pattern)))
-                    .with_help("a wildcard is tried on the first base only, and only a lone `*` matches unnamed children")
+                    .says(format!(
+                        "{} matches no {class} of the base, so OGRE drops this block",
+                        Quoted(pattern)
+                    ))
+                    .with_help(
+                        "a wildcard is tried on the first base only, and only a lone \
+                         `*` matches unnamed children",
+                    )
             });
         }
         let count = copies.len();
@@ -198,12 +204,16 @@ impl Merger {
         self.sink.report(code::DIALECT_PAIRING, child.written.header_span(), |draft| {
             let (class, name) = (child.written.class(), Quoted(child.name()));
             let help = if child.name().bytes().all(|byte| byte.is_ascii_digit()) {
-                "a number here is only a name, not an index: give both blocks the same name, or neither a name"
+                "a number here is only a name, not an index: give both blocks \
+                     the same name, or neither a name"
             } else {
                 "give both blocks the same name to override, or different names to keep them apart"
             };
             draft
-                .says(format!("OGRE 1.10 merges the {class} {name} with an unnamed one of the base; OGRE 14 keeps both"))
+                .says(format!(
+                    "OGRE 1.10 merges the {class} {name} with an unnamed one of \
+                     the base; OGRE 14 keeps both"
+                ))
                 .with_related(base.written.header_span(), "the base's has no name")
                 .with_help(help)
         });

@@ -190,9 +190,15 @@ impl<'f> Merged<'f> {
 /// An object's variables, by name.
 #[derive(Clone, Default)]
 pub(super) struct Variables<'f> {
-    all: Vec<(&'f str, Assignment<'f>)>,
+    all: Vec<Variable<'f>>,
     /// Empty while there are few.
     index: Option<Box<HashMap<&'f str, usize>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Variable<'f> {
+    name: &'f str,
+    set: Assignment<'f>,
 }
 
 impl<'f> Variables<'f> {
@@ -208,33 +214,33 @@ impl<'f> Variables<'f> {
     fn position(&self, name: &str) -> Option<usize> {
         match &self.index {
             Some(index) => index.get(name).copied(),
-            None => self.all.iter().position(|(known, _)| *known == name),
+            None => self.all.iter().position(|known| known.name == name),
         }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<Assignment<'f>> {
-        Some(self.all[self.position(name)?].1)
+        Some(self.all[self.position(name)?].set)
     }
 
     pub(super) fn set(&mut self, set: Assignment<'f>) {
         let name = set.name();
         if let Some(position) = self.position(name) {
-            self.all[position].1 = set;
+            self.all[position].set = set;
             return;
         }
-        self.all.push((name, set));
+        self.all.push(Variable { name, set });
         match &mut self.index {
             Some(index) => _ = index.insert(name, self.all.len() - 1),
             None if self.all.len() > FEW => {
                 self.index =
-                    Some(Box::new(self.all.iter().map(|(name, _)| *name).zip(0..).collect()))
+                    Some(Box::new(self.all.iter().map(|known| known.name).zip(0..).collect()))
             }
             None => {}
         }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Assignment<'f>> {
-        self.all.iter().map(|&(_, set)| set)
+        self.all.iter().map(|variable| variable.set)
     }
 }
 

@@ -170,8 +170,15 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let Some(tokens) = syntax::parse_value(text, self.dialect) else {
             self.report(code::INVALID_VARIABLE_VALUE, atom, |draft| {
                 draft
-                    .says(format!("the value of {} has a colon, a brace, a line break or an open quote", Quoted(name)))
-                    .with_help(format!("quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; OGRE builds nothing in this file"))
+                    .says(format!(
+                        "the value of {} has a colon, a brace, a line \
+                         break or an open quote",
+                        Quoted(name)
+                    ))
+                    .with_help(format!(
+                        "quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; \
+                         OGRE builds nothing in this file"
+                    ))
             });
             return Err(GaveUp);
         };
@@ -283,9 +290,10 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             .chain([name]);
         let names: Vec<_> = cycle.map(|name| Quoted(name).to_string()).collect();
         self.report(code::VARIABLE_CYCLE, atom, |draft| {
-            draft
-                .says(format!("these variables form a cycle: {}", names.join(" -> ")))
-                .with_help("a value cannot use its own variable, not even an outer one of that name; OGRE crashes on this")
+            draft.says(format!("these variables form a cycle: {}", names.join(" -> "))).with_help(
+                "a value cannot use its own variable, not even an outer one of \
+                     that name; OGRE crashes on this",
+            )
         });
     }
 

@@ -11,6 +11,9 @@ const SAMPLE: usize = 256;
 /// Compressed data has a control character in every nine bytes or so, and text has none.
 const BYTES_PER_CONTROL: usize = 16;
 
+/// One alone can be the end-of-file mark of an old editor.
+const FEWEST_CONTROLS: usize = 2;
+
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\0\x10[MeshSerializer", "an OGRE mesh"),
     (b"\x10\0[MeshSerializer", "an OGRE mesh"),
@@ -38,13 +41,23 @@ impl Source {
             _ => None,
         }
     }
+
+    /// Whether it has a zero, or so many control characters that it could pass for binary data
+    /// once its whitespace has changed.
+    pub(crate) fn is_partly_binary(&self) -> bool {
+        let bytes = self.text().as_bytes();
+        bytes.contains(&0) || bytes.iter().filter(is_control).count() >= FEWEST_CONTROLS
+    }
+}
+
+fn is_control(byte: &&u8) -> bool {
+    **byte < b' ' && !byte.is_ascii_whitespace()
 }
 
 fn is_binary(text: &[u8]) -> bool {
-    let is_control = |byte: &&u8| **byte < b' ' && !byte.is_ascii_whitespace();
     let sample = &text[..text.len().min(SAMPLE)];
     let controls = sample.iter().filter(is_control).count();
-    if controls < 2 || controls * BYTES_PER_CONTROL < sample.len() {
+    if controls < FEWEST_CONTROLS || controls * BYTES_PER_CONTROL < sample.len() {
         return false;
     }
     // Some exporters pad a script with zeros after its last line.

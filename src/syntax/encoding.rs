@@ -21,7 +21,10 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
     {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
-                .says("OGRE reads this file's byte-order mark as part of the first word, and misreads what it starts")
+                .says(
+                    "OGRE reads this file's byte-order mark as part of the first \
+                     word, and misreads what it starts",
+                )
                 .with_help("save the file as UTF-8 without a byte-order mark")
         });
     }
@@ -37,8 +40,14 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
         for token in memchr::memmem::find_iter(text.as_bytes(), "\u{fffd}").filter_map(token_at) {
             sink.report(code::UNDECODABLE_TEXT, source.between(token.start, token.end), |draft| {
                 draft
-                    .says("this has bytes that are not valid in the file's encoding, which is taken to be UTF-8 unless named")
-                    .with_help("save the file as UTF-8, or name its encoding, as in `--encoding windows-1252`")
+                    .says(
+                        "this has bytes that are not valid in the file's encoding, which \
+                         is taken to be UTF-8 unless named",
+                    )
+                    .with_help(
+                        "save the file as UTF-8, or name its encoding, as in \
+                         `--encoding windows-1252`",
+                    )
             });
         }
     }

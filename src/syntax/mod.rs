@@ -95,7 +95,8 @@ fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
 /// The tokens of one line of values.
 pub(crate) type Values = SmallVec<[RawToken; 8]>;
 
-/// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and variables.
+/// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and
+/// variables.
 pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
     if scan::is_plain_word(text) {
         return Some(smallvec::smallvec![RawToken {

@@ -24,7 +24,8 @@ pub(super) const BYTES_PER_WORD: usize = 48;
 /// How a script's translation reaches what the scripts before it defined.
 pub(crate) enum Linker<'a> {
     Now(&'a mut Registry),
-    /// On another thread, ahead of its turn. If it has to ask the registry, its result is discarded.
+    /// On another thread, ahead of its turn. If it has to ask the registry, its result is
+    /// discarded.
     Later {
         events: &'a mut Vec<Event>,
         asked: &'a mut bool,
@@ -58,7 +59,8 @@ impl Context<'_> {
         self.dialect
     }
 
-    /// Reports a fault. One that is written in a base is reported once, however many objects inherit it.
+    /// Reports a fault. One that is written in a base is reported once, however many objects
+    /// inherit it.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.out.sink.push(self.provenance.trace(diagnostic));
     }

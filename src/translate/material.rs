@@ -119,7 +119,8 @@ pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique
     }
 }
 
-/// A shadow program needs a material to go to, so OGRE makes one in place of any that is not defined yet.
+/// A shadow program needs a material to go to, so OGRE makes one in place of any that is not
+/// defined yet.
 #[inline]
 fn replace_shadow_material(
     context: &mut Context<'_>,
@@ -237,8 +238,14 @@ fn unit_property(
             }
             context.fault(code::OVERRIDDEN_SETTING, property.span(), |draft| {
                 draft
-                    .says(format!("this changes the sampler {} for every unit that uses it", Quoted(name)))
-                    .with_help("define another sampler, or drop the `sampler_ref` and give all the settings here")
+                    .says(format!(
+                        "this changes the sampler {} for every unit that uses it",
+                        Quoted(name)
+                    ))
+                    .with_help(
+                        "define another sampler, or drop the `sampler_ref` and \
+                         give all the settings here",
+                    )
             });
         }
         _ => {}

@@ -56,7 +56,8 @@ use crate::resolve::Object;
 /// [`CompilerBuilder::translator`](crate::CompilerBuilder::translator).
 ///
 /// If the output is the model's own type for the object, such as [`Pass`](crate::model::Pass),
-/// it takes its usual place. Any other is returned by [`Compilation::custom`](crate::Compilation::custom).
+/// it takes its usual place. Any other is returned by
+/// [`Compilation::custom`](crate::Compilation::custom).
 pub trait Translator: Send + Sync + 'static {
     /// What it builds.
     type Output: Any + Send + Sync;

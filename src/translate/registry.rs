@@ -251,11 +251,22 @@ impl Registry {
             && (differs || image.has_minus_one)
         {
             self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
-let help = if differs { "in OGRE 14 the options belong to the image, and the last ones hold for every unit: make them the same" } else {
-"write `unlimited` in place of `-1`, which OGRE takes for a change" };
-let mut diagnostic = draft.says(format!("{} is used with other options elsewhere", Quoted(known.key()))).with_help(help);
-if let Some(place) = &earlier.place { diagnostic.relate(place.clone(), "the earlier use"); }
-match &image.set { Some(set) => diagnostic.caused_at(set.clone(), "the name is set here"), None => diagnostic }
+                let help = if differs {
+                    "in OGRE 14 the options belong to the image, and the last ones hold \
+     for every unit: make them the same"
+                } else {
+                    "write `unlimited` in place of `-1`, which OGRE takes for a change"
+                };
+                let mut diagnostic = draft
+                    .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
+                    .with_help(help);
+                if let Some(place) = &earlier.place {
+                    diagnostic.relate(place.clone(), "the earlier use");
+                }
+                match &image.set {
+                    Some(set) => diagnostic.caused_at(set.clone(), "the name is set here"),
+                    None => diagnostic,
+                }
             });
         }
         known.insert(image);
@@ -390,13 +401,19 @@ pub(crate) fn missing_definition(
         let help = if diagnostic.span().source().id() == later.source().id() {
             "move the definition above its first use"
         } else if registry.group != 0 {
-            "groups load in order of name, and in each the files by extension, `.program` first, and then by path; move the definition"
+            "groups load in order of name, and in each the files by extension, `.program` \
+                 first, and then by path; move the definition"
         } else {
-            "files load by extension, `.program` first, and then by path; an import only supplies bases, so move the definition"
+            "files load by extension, `.program` first, and then by path; an import only \
+                 supplies bases, so move the definition"
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
     let suggestion = suggestions.for_name(kind, name, registry);
-    let help = suggestion.unwrap_or_else(|| "define it, add its folder with `-I`, or use `--allow-missing` if the application makes it".to_owned());
+    let help = suggestion.unwrap_or_else(|| {
+        "define it, add its folder with `-I`, or use \
+         `--allow-missing` if the application makes it"
+            .to_owned()
+    });
     draft.says(format!("there is no {kind} called {}", Quoted(name))).with_help(help)
 }

@@ -1,4 +1,5 @@
-//! Applies one property to a model through its dictionary, and turns the row's findings into diagnostics.
+//! Applies one property to a model through its dictionary, and turns the row's findings into
+//! diagnostics.
 
 use smallvec::SmallVec;
 
@@ -48,7 +49,8 @@ impl Context<'_> {
         target
     }
 
-    /// Calls `visit` for each property and each object that is not abstract, until one ends the object.
+    /// Calls `visit` for each property and each object that is not abstract, until one ends the
+    /// object.
     #[inline(always)]
     pub(super) fn each<'o>(
         &mut self,

@@ -80,7 +80,8 @@ fn advice<T: Properties>(
         let other = Dialect::ALL.into_iter().find(|&other| row.exists_in(other));
         return Some(match other {
             Some(other) if !row.exists_in(dialect) => format!(
-                "OGRE {other} has it, but {dialect} does not: remove the line, or use `--dialect {other}`"
+                "OGRE {other} has it, but {dialect} does not: remove the \
+                     line, or use `--dialect {other}`"
             ),
             _ => format!("only another type of `{}` has it", T::dictionary().class()),
         });

@@ -6,9 +6,16 @@ use pretty_assertions::assert_eq;
 
 use crate::ebnf::{self, Rules};
 
-/// The rules from one heading of the file to the next.
-fn section(heading: &str) -> Rules {
-    let text = ebnf::file();
+/// Each EBNF's text, with the files that have its structure and its tokens.
+fn grammars() -> [(String, &'static str, &'static str); 2] {
+    [
+        (ebnf::file(), "src/syntax/grammar.rs", "src/syntax/lexical.rs"),
+        (ebnf::lines_file(), "src/syntax/lines/structure.rs", "src/syntax/lines/tokens.rs"),
+    ]
+}
+
+/// The rules from one heading of the text to the next.
+fn section(text: &str, heading: &str) -> Rules {
     let mut sections = text.split("(* ---- ");
     ebnf::rules(sections.find_map(|it| it.strip_prefix(heading)?.strip_prefix(" ---- *)")).unwrap())
 }
@@ -37,43 +44,48 @@ fn combinators(file: &str) -> Vec<Combinator> {
     crate::read(file).split("\n}\n").filter_map(combinator).collect()
 }
 
+fn quoted_rules(file: &str) -> Rules {
+    let mut quoted = Rules::new();
+    for Combinator { name, quoted_rule, .. } in combinators(file) {
+        assert!(quoted_rule.starts_with(&format!("{name} = ")), "`{name}` should quote its rule");
+        quoted.extend(ebnf::rules(&format!("{quoted_rule} ;")));
+    }
+    quoted
+}
+
 #[test]
 fn each_production_has_a_function_that_quotes_it() {
-    for (heading, file) in
-        [("Structure", "src/syntax/grammar.rs"), ("Tokens", "src/syntax/lexical.rs")]
-    {
-        let mut quoted = Rules::new();
-        for Combinator { name, quoted_rule, .. } in combinators(file) {
-            assert!(
-                quoted_rule.starts_with(&format!("{name} = ")),
-                "`{name}` should quote its rule"
-            );
-            quoted.extend(ebnf::rules(&format!("{quoted_rule} ;")));
-        }
-        assert_eq!(quoted, section(heading));
+    for (text, structure_file, tokens_file) in grammars() {
+        assert_eq!(quoted_rules(structure_file), section(&text, "Structure"));
+        assert_eq!(quoted_rules(tokens_file), section(&text, "Tokens"));
     }
 }
 
 #[test]
 fn each_structural_function_calls_what_its_production_names() {
-    let (structure, tokens) = (section("Structure"), section("Tokens"));
-    let is_function = |name: &&str| structure.contains_key(*name) || tokens.contains_key(*name);
-    for Combinator { name, body, .. } in combinators("src/syntax/grammar.rs") {
-        // A look-ahead takes nothing, and only saves time.
-        let body = body.replace("not(line_break)", "");
-        let code = body.lines().filter(|line| !line.trim().starts_with("//"));
-        let words =
-            code.flat_map(|line| line.split(|it: char| !it.is_alphabetic() && !"_\"".contains(it)));
-        let called: BTreeSet<_> = words.filter(is_function).collect();
-        let named: BTreeSet<_> = structure[&name].uses().into_iter().filter(is_function).collect();
-        assert_eq!(called, named, "in `{name}`");
+    for (text, structure_file, _) in grammars() {
+        let (structure, tokens) = (section(&text, "Structure"), section(&text, "Tokens"));
+        let is_function = |name: &&str| structure.contains_key(*name) || tokens.contains_key(*name);
+        for Combinator { name, body, .. } in combinators(structure_file) {
+            // A look-ahead takes nothing, and only saves time.
+            let body = body.replace("not(line_break)", "");
+            let code = body.lines().filter(|line| !line.trim().starts_with("//"));
+            let ends_word = |it: char| !it.is_alphabetic() && !"_\"".contains(it);
+            let words = code.flat_map(|line| line.split(ends_word));
+            let called: BTreeSet<_> = words.filter(is_function).collect();
+            let named = structure[&name].uses().into_iter().filter(is_function);
+            assert_eq!(called, named.collect(), "in `{name}`");
+        }
     }
 }
 
 #[test]
 fn every_rule_is_defined_and_used() {
-    let rules = ebnf::rules(&ebnf::file());
-    let used: BTreeSet<_> =
-        rules.values().flat_map(|body| body.uses()).chain(["script", "value"]).collect();
-    assert_eq!(used, rules.keys().map(String::as_str).collect());
+    for (text, starts) in
+        [(ebnf::file(), ["script", "value"]), (ebnf::lines_file(), ["fonts", "overlays"])]
+    {
+        let rules = ebnf::rules(&text);
+        let used: BTreeSet<_> = rules.values().flat_map(|body| body.uses()).chain(starts).collect();
+        assert_eq!(used, rules.keys().map(String::as_str).collect());
+    }
 }

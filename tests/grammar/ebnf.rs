@@ -30,6 +30,10 @@ pub fn file() -> String {
     crate::read("grammar/ogre-script.ebnf")
 }
 
+pub fn lines_file() -> String {
+    crate::read("grammar/ogre-1.10-lines.ebnf")
+}
+
 pub fn rules(text: &str) -> Rules {
     let bare: String =
         text.split("(* ").map(|part| part.split_once(" *)").map_or(part, |it| it.1)).collect();

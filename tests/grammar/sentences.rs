@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ogre_script::{syntax, testing};
+use ogre_script::{Compiler, Dialect, Source, syntax, testing};
 use pretty_assertions::assert_eq;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -58,8 +58,12 @@ impl<'a> Recogniser<'a> {
 
 /// The rules that matched on the way, if `text` is a sentence.
 fn recognise<'a>(rules: &'a Rules, text: &'a str) -> Option<BTreeSet<&'a str>> {
+    recognise_as("script", rules, text)
+}
+
+fn recognise_as<'a>(start: &'a str, rules: &'a Rules, text: &'a str) -> Option<BTreeSet<&'a str>> {
     let mut recogniser = Recogniser { rules, text, ends: HashSet::new() };
-    let is_whole = recogniser.rule("script", 0) == Some(text.len());
+    let is_whole = recogniser.rule(start, 0) == Some(text.len());
     is_whole.then(|| recogniser.ends.into_iter().map(|(name, _)| name).collect())
 }
 
@@ -149,4 +153,31 @@ fn generated_scripts_are_sentences() {
         let text = sample(&scripts, &mut runner);
         assert!(recognise(&rules, &text).is_some(), "{text:?}");
     }
+}
+
+#[test]
+fn the_line_grammars_and_their_parsers_agree_on_random_lines() {
+    const PIECES: &str = "{\n|}\n|}\n|{|\n| |\t|A|A\n{\n|A {\n|// c|font |overlay |template |element |\
+        container P(Q)\n{\n}\n|element P Q|P ( Q )| : |:|element P(Q): T\n{\n}|\n{\n}\n|import * from |#include|<a>|\"a\"|(|a b\n";
+    let (rules, mut runner) = (ebnf::rules(&ebnf::lines_file()), TestRunner::deterministic());
+    let compiler = Compiler::builder().dialect(Dialect::V1_10).build();
+    let texts = vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..7);
+    let mut unused: BTreeSet<_> = rules.keys().cloned().collect();
+    for _ in 0..30_000 {
+        let text = sample(&texts, &mut runner).concat();
+        for (start, name) in [("fonts", "a.fontdef"), ("overlays", "a.overlay")] {
+            let script = compiler.parse(Source::new(name, &text));
+            let (matched, faults) =
+                (recognise_as(start, &rules, &text), script.syntax().diagnostics());
+            assert_eq!(matched.is_some(), faults.is_empty(), "{name} {text:?}: {faults:?}");
+            unused.retain(|name| !matched.iter().flatten().any(|used| used == name));
+        }
+    }
+    // The pieces have no mark, and the others only rule texts out.
+    assert_eq!(
+        unused,
+        ["bom", "code", "element_start", "include_start", "inner_start", "reserved_start"]
+            .map(String::from)
+            .into()
+    );
 }

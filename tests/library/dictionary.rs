@@ -124,7 +124,8 @@ fn set_is_strict_where_a_script_is_lenient() {
     assert!(Emitter::default().set("emission_rate", "fast").is_err());
     assert_eq!(
         pass.set("shading", "fong").unwrap_err().to_string(),
-        "expected one of `flat`, `gouraud`, `phong`, found `fong`; `shading` takes `flat|gouraud|phong`"
+        "expected one of `flat`, `gouraud`, `phong`, found `fong`; \
+             `shading` takes `flat|gouraud|phong`"
     );
     assert_eq!(
         pass.set("difuse", "1 1 1").unwrap_err().to_string(),

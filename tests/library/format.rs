@@ -89,3 +89,10 @@ fn a_colon_in_a_value_keeps_its_spacing_and_a_brace_glyph_stops_the_run() {
     let font = b"font F {\nglyph { 0 0 1 1\nglyph } 0 0 1 1\n}";
     assert!(Compiler::default().format("a.fontdef", font).is_err());
 }
+
+#[test]
+fn a_file_that_would_pass_for_binary_once_tidied_is_left_alone() {
+    let text = format!("a\x01\x01{}", " ".repeat(40));
+    let error = Compiler::default().format("a", text.as_bytes()).unwrap_err();
+    assert_eq!(error.diagnostics()[0].code(), "not-a-script");
+}

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod architecture;
 mod bytes;
 mod conformance;
 mod diagnostics;

@@ -1,7 +1,7 @@
 //! The invariants, on input that is ever less like a script.
 
 use ogre_script::loader::Memory;
-use ogre_script::{Compiler, testing, write};
+use ogre_script::{Compiler, Dialect, Source, testing, write};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -57,6 +57,24 @@ fn random_tokens_keep_the_invariants() {
 fn damaged_scripts_keep_the_invariants() {
     let cases = |_| (marks(), testing::scripts(), damage());
     for_all(60, cases, |(mark, script, damage), _| check(mark, &damaged(script, damage)));
+}
+
+#[test]
+fn random_lines_of_fonts_and_overlays_keep_the_invariants_and_their_meaning() {
+    const LINES: &str = "{\n|{\n|}\n|}\n|\t| |\n|\r|A\n|overlay |font |B {\n|// c\n|template |\
+        container Panel(P)\n{\n|element T TextArea : P\n{\n|caption |a:  \"b\n|size 1\n|glyph |\
+        #include a.overlay\n|(|)";
+    let lines = |_| (6..=7_u8, vec(select(LINES.split('|').collect::<Vec<_>>()), 0..16));
+    for_all(400, lines, |(mark, lines), _| {
+        let text = lines.concat();
+        check(mark, text.as_bytes());
+        let name = if mark == 6 { "a.fontdef" } else { "a.overlay" };
+        let compiler = Compiler::builder().dialect(Dialect::V1_10).build();
+        let compile = |bytes| compiler.compile_source(Source::decode(name, bytes, <_>::default()));
+        if let Ok(tidy) = compiler.format(name, text.as_bytes()) {
+            assert_eq!(compile(&tidy).definitions(), compile(text.as_bytes()).definitions());
+        }
+    });
 }
 
 /// These name images, shaders and fonts, which gives `check` something to look for.

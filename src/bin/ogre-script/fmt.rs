@@ -35,7 +35,8 @@ impl Fmt {
             // Nearly any bytes parse as a script, and would be rewritten as one.
             if path.is_file() && !loader::has_script_extension(path) && !is_config(path) {
                 return Err(Failure::Misuse(format!(
-                    "{} is not named like a script; unpack an archive, or filter a script through `fmt -`",
+                    "{} is not named like a script; unpack an archive, or \
+                         filter a script through `fmt -`",
                     path.display()
                 )));
             }

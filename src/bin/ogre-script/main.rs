@@ -24,7 +24,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 if all is well, 1 if there are errors (the output is still written), 2 for misuse or a PATH that cannot be read."
+    after_help = "Exit codes: 0 if all is well, 1 if there are errors (the output is still \
+                  written), 2 for misuse or a PATH that cannot be read."
 )]
 struct Cli {
     #[command(subcommand)]

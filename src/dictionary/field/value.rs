@@ -6,9 +6,9 @@ use crate::dictionary::lines::Lines;
 use crate::dictionary::shape::Shape;
 use crate::text::{Angle, Colour};
 
-/// A type that a field in [`Parameter::new`](crate::dictionary::Parameter::new) can have: `bool`, `u8`, `u16`,
-/// `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, and a `Vec` or `Option` of one.
-/// The trait is sealed.
+/// A type that a field in [`Parameter::new`](crate::dictionary::Parameter::new) can have: `bool`,
+/// `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, and a `Vec` or
+/// `Option` of one. The trait is sealed.
 pub trait Value: Erased {}
 
 impl<F: Field + Zeroed> Value for F {}

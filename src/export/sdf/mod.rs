@@ -47,7 +47,7 @@ impl Default for SdfConverter {
     /// A converter for dialect 1.10 with no paths. It does not read the environment.
     fn default() -> Self {
         Self {
-            dialect: Dialect::V1_10,
+            dialect: Dialect::OF_GAZEBO_CLASSIC,
             encoding: Encoding::default(),
             model_paths: Vec::new(),
             resource_paths: Vec::new(),

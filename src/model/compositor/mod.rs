@@ -40,11 +40,18 @@ model! {
             /// The application's code that goes with it.
             compositor_logic: (Option<str>);
             /// The textures that it renders to.
-            textures: [RenderTexture], read: texture::read_texture, write: texture::write_textures, shape: texture::TEXTURE
+            textures: [RenderTexture],
+                read: texture::read_texture,
+                write: texture::write_textures,
+                shape: texture::TEXTURE
                 => keyword("texture") repeated();
             /// The textures that it borrows from other compositors.
-            texture_refs: [TextureRef], read: texture::read_texture_ref,
-                write: |it, lines| for reference in &it.texture_refs { lines.put(&reference.name).put(&reference.compositor).put(&reference.texture).end(); },
+            texture_refs: [TextureRef],
+                read: texture::read_texture_ref,
+                write: |it, lines| for reference in &it.texture_refs {
+                    lines.put(&reference.name).put(&reference.compositor);
+                    lines.put(&reference.texture).end();
+                },
                 shape: Sequence(&[Text("name"), Text("compositor"), Text("texture")])
                 => keyword("texture_ref") repeated() mentions(ResourceKind::Compositor);
         }

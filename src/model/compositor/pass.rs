@@ -7,7 +7,8 @@ use crate::model::prelude::*;
 const INPUTS: u32 = 16;
 
 model! {
-    /// One step of a target. It has the part that its type uses; [`CompositorPass::new`] sees to that.
+    /// One step of a target. It has the part that its type uses; [`CompositorPass::new`] sees to
+    /// that.
     pub struct CompositorPass("pass") {
         header {
             #[json(rename = "type")]
@@ -47,8 +48,10 @@ model! {
             /// The buffers to clear.
             buffers: Buffers;
             /// What the colour buffer is filled with.
-            colour_value: ClearColour = ClearColour::Fixed(Colour::new(0.0, 0.0, 0.0, 0.0)), read: read_clear_colour,
-                write: write_clear_colour, shape: Choice(&[Colour::SHAPE, Words(&[AUTO])]);
+            colour_value: ClearColour = ClearColour::Fixed(Colour::new(0.0, 0.0, 0.0, 0.0)),
+                read: read_clear_colour,
+                write: write_clear_colour,
+                shape: Choice(&[Colour::SHAPE, Words(&[AUTO])]);
             /// What the depth buffer is filled with.
             depth_value: f32 = 1.0;
             /// What the stencil buffer is filled with.
@@ -109,8 +112,13 @@ model! {
             /// What the quad's normals hold, for `render_quad`.
             quad_normals: (Option<QuadNormals>), read: read_quad_normals;
             /// How many groups of threads run on each axis, for `compute`.
-            thread_groups: ([i32; 3]), read: read_thread_groups, write: |it, lines| for count in &it.thread_groups { count.write(lines); },
-                shape: THREAD_GROUPS => only(OGRE_14);
+            thread_groups: ([i32; 3]),
+                read: read_thread_groups,
+                write: |it, lines| for count in &it.thread_groups {
+                    count.write(lines);
+                },
+                shape: THREAD_GROUPS
+                => only(OGRE_14);
         }
     }
 }
@@ -124,12 +132,15 @@ words! {
 
     /// A change to the stencil buffer.
     pub enum StencilOperation {
-        Keep = "keep", Zero = "zero", Replace = "replace", Increment = "increment", Decrement = "decrement",
-        IncrementWrap = "increment_wrap", DecrementWrap = "decrement_wrap", Invert = "invert",
+        Keep = "keep", Zero = "zero", Replace = "replace", Increment = "increment",
+        Decrement = "decrement", IncrementWrap = "increment_wrap", DecrementWrap = "decrement_wrap",
+        Invert = "invert",
     }
 
     /// What a full-screen quad's normals hold.
-    pub enum QuadNormals { ViewSpace = "camera_far_corners_view_space", WorldSpace = "camera_far_corners_world_space" }
+    pub enum QuadNormals {
+        ViewSpace = "camera_far_corners_view_space", WorldSpace = "camera_far_corners_world_space",
+    }
 }
 
 /// What a `clear` pass fills the colour buffer with.

@@ -92,10 +92,16 @@ pub(super) fn read_texture(technique: &mut CompositorTechnique, args: &mut Args<
     upsert(&mut technique.textures, texture, args, |_, _| false)
 }
 
+/// A texture's width or height, as far as it has been read.
+#[derive(Clone, Copy)]
+struct Side {
+    pixels: Option<u32>,
+    factor: f32,
+}
+
 fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
     let mut texture = RenderTexture { name: args.next()?, ..RenderTexture::default() };
-    // For each side: its pixels, once it is given, and its factor.
-    let mut sides = [(None, 1.0); 2];
+    let mut sides = [Side { pixels: None, factor: 1.0 }; 2];
     while let Some(word) = args.peek() {
         let shape = texture_type(word, args).filter(|shape| {
             matches!(
@@ -109,7 +115,7 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
         if shape.is_none() && number::integer(word).is_some() && position <= 3 {
             let size = args.next()?;
             match sides.get_mut(position - 1) {
-                Some(side) => side.0 = Some(size),
+                Some(side) => side.pixels = Some(size),
                 None => texture.depth = size,
             }
             continue;
@@ -118,7 +124,10 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
         if let Some((side, [_, scaled])) =
             sides.iter_mut().zip(SIDES).find(|(_, words)| words.contains(&word))
         {
-            *side = (Some(0), if word == scaled { args.next()? } else { side.1 });
+            if word == scaled {
+                side.factor = args.next()?;
+            }
+            side.pixels = Some(0);
             continue;
         }
         match (word, shape, TextureScope::from_word(word)) {
@@ -138,13 +147,15 @@ fn take_texture(args: &mut Args<'_>) -> Step<RenderTexture> {
         }
     }
     let fault = match sides {
-        [(None, _), _] | [_, (None, _)] => "a texture needs a width and a height",
+        _ if sides.iter().any(|side| side.pixels.is_none()) => {
+            "a texture needs a width and a height"
+        }
         _ if texture.formats.is_empty() => "a texture needs a pixel format",
         _ if texture.depth != 1 && texture.texture_type != TextureType::TwoDArray => {
             "only a `2d_array` texture has layers"
         }
         _ => {
-            let split = |(pixels, factor): (Option<u32>, f32)| {
+            let split = |Side { pixels, factor }| {
                 (pixels.filter(|&pixels| pixels != 0), (pixels == Some(0)).then_some(factor))
             };
             [

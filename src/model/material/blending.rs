@@ -14,12 +14,16 @@ words! {
     }
 
     /// How the two sides of a blend are joined.
-    pub enum BlendOperation { Add = "add", Subtract = "subtract", ReverseSubtract = "reverse_subtract", Min = "min", Max = "max" }
+    pub enum BlendOperation {
+        Add = "add", Subtract = "subtract", ReverseSubtract = "reverse_subtract", Min = "min",
+        Max = "max",
+    }
 
     /// A test of a new value against a stored one.
     pub enum CompareFunction {
-        AlwaysFail = "always_fail", AlwaysPass = "always_pass", Less = "less", LessEqual = "less_equal",
-        Equal = "equal", NotEqual = "not_equal", GreaterEqual = "greater_equal", Greater = "greater",
+        AlwaysFail = "always_fail", AlwaysPass = "always_pass", Less = "less",
+        LessEqual = "less_equal", Equal = "equal", NotEqual = "not_equal",
+        GreaterEqual = "greater_equal", Greater = "greater",
     }
 
     /// When a pass is sorted by depth.
@@ -78,9 +82,10 @@ pub(super) fn take_factors(args: &mut Args<'_>, named: bool) -> Step<Factors> {
 }
 
 pub(super) fn write_factors(factors: Factors, lines: &mut Lines) {
+    let (source, destination) = factors;
     match NAMED.iter().position(|named| *named == factors) {
         Some(index) => lines.bare(NAMES[index]),
-        None => lines.put(&factors.0).put(&factors.1),
+        None => lines.put(&source).put(&destination),
     };
 }
 

@@ -10,14 +10,16 @@ words! {
     pub enum LayerOperation {
         Source1 = "source1", Source2 = "source2", Modulate = "modulate", ModulateX2 = "modulate_x2",
         ModulateX4 = "modulate_x4", Add = "add", AddSigned = "add_signed", AddSmooth = "add_smooth",
-        Subtract = "subtract", BlendDiffuseAlpha = "blend_diffuse_alpha", BlendTextureAlpha = "blend_texture_alpha",
-        BlendCurrentAlpha = "blend_current_alpha", BlendManual = "blend_manual", DotProduct = "dotproduct",
+        Subtract = "subtract", BlendDiffuseAlpha = "blend_diffuse_alpha",
+        BlendTextureAlpha = "blend_texture_alpha", BlendCurrentAlpha = "blend_current_alpha",
+        BlendManual = "blend_manual", DotProduct = "dotproduct",
         BlendDiffuseColour = "blend_diffuse_colour",
     }
 
     /// Where one side of a layer operation comes from.
     pub enum LayerSource {
-        Current = "src_current", Texture = "src_texture", Diffuse = "src_diffuse", Specular = "src_specular", Manual = "src_manual",
+        Current = "src_current", Texture = "src_texture", Diffuse = "src_diffuse",
+        Specular = "src_specular", Manual = "src_manual",
     }
 }
 

@@ -40,7 +40,8 @@ use smol_str::SmolStr;
 use super::prelude::*;
 
 model! {
-    /// How a surface looks: a list of techniques, of which OGRE uses the first that the GPU supports.
+    /// How a surface looks: a list of techniques, of which OGRE uses the first that the GPU
+    /// supports.
     ///
     /// ```
     /// let compiled = ogre_script::Compiler::default()
@@ -69,13 +70,22 @@ model! {
         }
         rows {
             /// `lod_values` with the strategy `distance_sphere`.
-            lod_distances, read: read_lod_distances, write: write_lod_distances, shape: <Vec<f32>>::SHAPE
+            lod_distances,
+                read: read_lod_distances,
+                write: write_lod_distances,
+                shape: <Vec<f32>>::SHAPE
                 => only(OGRE_14) shorthand() deprecated("write `lod_values {}`");
             /// `lod_values` with the strategy `distance_sphere`. It applies, but is an error.
-            lod_distances, read: read_lod_distances, write: write_lod_distances, shape: <Vec<f32>>::SHAPE
+            lod_distances,
+                read: read_lod_distances,
+                write: write_lod_distances,
+                shape: <Vec<f32>>::SHAPE
                 => only(OGRE_1_10) shorthand();
             /// Gives the texture units with this alias another image. The first for an alias wins.
-            set_texture_alias, read: read_alias, write: write_aliases, clear: |it, _| it.aliases.0.clear(),
+            set_texture_alias,
+                read: read_alias,
+                write: write_aliases,
+                clear: |it, _| it.aliases.0.clear(),
                 shape: Sequence(&[Text("alias"), Text("image")])
                 => shorthand() repeated() mentions(ResourceKind::Texture);
         }
@@ -106,13 +116,22 @@ model! {
             /// The material that draws shadows onto it.
             shadow_receiver_material: (Option<Link>) => mentions(ResourceKind::Material);
             /// Which makers' GPUs may or may not use it.
-            gpu_vendor_rules: [GpuVendorRule], read: read_vendor_rule,
-                write: |it, lines| for rule in &it.gpu_vendor_rules { lines.put(&rule.rule).put(&rule.vendor).end(); },
-                shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE]) => keyword("gpu_vendor_rule") repeated();
+            gpu_vendor_rules: [GpuVendorRule],
+                read: read_vendor_rule,
+                write: |it, lines| for rule in &it.gpu_vendor_rules {
+                    lines.put(&rule.rule).put(&rule.vendor).end();
+                },
+                shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE])
+                => keyword("gpu_vendor_rule") repeated();
             /// Which GPUs, by a pattern for their name, may or may not use it.
-            gpu_device_rules: [GpuDeviceRule], read: read_device_rule,
-                write: |it, lines| for rule in &it.gpu_device_rules { lines.put(&rule.rule).put(&rule.pattern).bare_if(rule.case_sensitive, "on").end(); },
-                shape: Sequence(&[Rule::SHAPE, Text("pattern"), Optional(&Bool("case_sensitive"))]) => keyword("gpu_device_rule") repeated();
+            gpu_device_rules: [GpuDeviceRule],
+                read: read_device_rule,
+                write: |it, lines| for rule in &it.gpu_device_rules {
+                    lines.put(&rule.rule).put(&rule.pattern);
+                    lines.bare_if(rule.case_sensitive, "on").end();
+                },
+                shape: Sequence(&[Rule::SHAPE, Text("pattern"), Optional(&Bool("case_sensitive"))])
+                => keyword("gpu_device_rule") repeated();
         }
         data {
             /// The passes, in the order in which they are drawn.
@@ -157,9 +176,10 @@ words! {
 
     /// A maker of GPUs. The last four are known to dialect 1.10 only.
     pub enum GpuVendor {
-        Nvidia = "nvidia", Amd = "amd", Intel = "intel", Imagination = "imagination technologies", Apple = "apple",
-        Nokia = "nokia", Microsoft = "microsoft", MsWarp = "ms warp", Arm = "arm", Qualcomm = "qualcomm",
-        Mozilla = "mozilla", Webkit = "webkit", ThreeDLabs = "3dlabs", S3 = "s3", Matrox = "matrox", Sis = "sis",
+        Nvidia = "nvidia", Amd = "amd", Intel = "intel", Imagination = "imagination technologies",
+        Apple = "apple", Nokia = "nokia", Microsoft = "microsoft", MsWarp = "ms warp", Arm = "arm",
+        Qualcomm = "qualcomm", Mozilla = "mozilla", Webkit = "webkit", ThreeDLabs = "3dlabs",
+        S3 = "s3", Matrox = "matrox", Sis = "sis",
     }
 }
 

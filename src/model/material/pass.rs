@@ -34,30 +34,49 @@ model! {
                 write: |it, lines| write_colour(it.diffuse, it.vertexcolour.diffuse, lines),
                 clear: |it, _| it.vertexcolour.diffuse = false, shape: TRACKED_COLOUR => repeated();
             /// The colour of highlights. In a script, the shininess follows it.
-            specular: Colour = Colour::BLACK, read: lighting::read_specular, write: lighting::write_specular,
-                clear: |it, _| it.vertexcolour.specular = false, shape: lighting::SPECULAR => repeated();
+            specular: Colour = Colour::BLACK,
+                read: lighting::read_specular,
+                write: lighting::write_specular,
+                clear: |it, _| it.vertexcolour.specular = false,
+                shape: lighting::SPECULAR
+                => repeated();
             /// The light that it gives off.
             emissive: Colour = Colour::BLACK,
                 read: |it, args| read_colour(&mut it.emissive, &mut it.vertexcolour.emissive, args),
                 write: |it, lines| write_colour(it.emissive, it.vertexcolour.emissive, lines),
-                clear: |it, _| it.vertexcolour.emissive = false, shape: TRACKED_COLOUR => repeated();
+                clear: |it, _| it.vertexcolour.emissive = false,
+                shape: TRACKED_COLOUR
+                => repeated();
             /// How its output is mixed with what is drawn already.
-            scene_blend: SceneBlend, read: blending::read_scene_blend, write: blending::write_scene_blend,
-                clear: |_, _| (), shape: blending::FACTORS;
+            scene_blend: SceneBlend,
+                read: blending::read_scene_blend,
+                write: blending::write_scene_blend,
+                clear: |_, _| (),
+                shape: blending::FACTORS;
             /// The operation that joins the two sides of `scene_blend`.
-            scene_blend_op: SceneBlendOp, read: blending::read_scene_blend_op, write: |it, lines| _ = lines.put(&it.scene_blend_op.colour),
-                clear: |_, _| (), shape: BlendOperation::SHAPE;
+            scene_blend_op: SceneBlendOp,
+                read: blending::read_scene_blend_op,
+                write: |it, lines| _ = lines.put(&it.scene_blend_op.colour),
+                clear: |_, _| (),
+                shape: BlendOperation::SHAPE;
             /// Whether red, green, blue and alpha are written. Dialect 1.10 has one switch for all.
-            colour_write: ([bool; 4]) = [true; 4], read: blending::read_colour_write, write: blending::write_colour_write,
+            colour_write: ([bool; 4]) = [true; 4],
+                read: blending::read_colour_write,
+                write: blending::write_colour_write,
                 shape: blending::COLOUR_WRITE;
-            /// The test that a pixel's alpha must pass. With a value, it switches `alpha_to_coverage` off.
-            alpha_rejection: AlphaRejection, read: blending::read_alpha_rejection,
-                write: |it, lines| _ = lines.put(&it.alpha_rejection.func).put(&it.alpha_rejection.value),
+            /// The test that a pixel's alpha must pass. With a value, it switches
+            /// `alpha_to_coverage` off.
+            alpha_rejection: AlphaRejection,
+                read: blending::read_alpha_rejection,
+                write: |it, lines| {
+                    lines.put(&it.alpha_rejection.func).put(&it.alpha_rejection.value);
+                },
                 shape: Sequence(&[CompareFunction::SHAPE, Optional(&Integer("value", 255))]);
             /// Whether alpha decides how many samples of a pixel are covered.
             alpha_to_coverage: bool;
             /// Whether transparent objects are drawn back to front.
-            transparent_sorting: TransparentSorting = TransparentSorting::On, read: blending::read_sorting;
+            transparent_sorting: TransparentSorting = TransparentSorting::On,
+                read: blending::read_sorting;
             /// Whether pixels are tested against the depth buffer.
             depth_check: bool = true;
             /// Whether pixels write to the depth buffer.
@@ -71,7 +90,8 @@ model! {
             /// Which winding of triangles the GPU leaves out.
             cull_hardware: CullHardware = CullHardware::Clockwise;
             /// Which faces a scene manager may leave out.
-            cull_software: CullSoftware = CullSoftware::Back => deprecated("remove the line; only the BSP scene manager reads it");
+            cull_software: CullSoftware = CullSoftware::Back
+                => deprecated("remove the line; only the BSP scene manager reads it");
             /// How triangles are filled.
             polygon_mode: PolygonMode = PolygonMode::Solid;
             /// Whether a camera's polygon mode may replace this one.
@@ -82,8 +102,11 @@ model! {
             point_size: f32 = 1.0;
             /// Whether points are textured squares.
             point_sprites: bool;
-            /// How points shrink with distance, if they do. Dialect 14 never reads the quadratic term.
-            point_size_attenuation: (Option<PointAttenuation>), read: rasterising::read_attenuation, write: rasterising::write_attenuation,
+            /// How points shrink with distance, if they do. Dialect 14 never reads the quadratic
+            /// term.
+            point_size_attenuation: (Option<PointAttenuation>),
+                read: rasterising::read_attenuation,
+                write: rasterising::write_attenuation,
                 shape: rasterising::ATTENUATION;
             /// The smallest size that attenuation gives a point.
             point_size_min: f32;
@@ -100,7 +123,9 @@ model! {
             /// The index of the first light that affects it.
             start_light: u16;
             /// Which lights affect it. OGRE keeps only the low 16 bits of a script's value.
-            light_mask: u32 = u32::MAX, read: lighting::read_light_mask, shape: Integer("mask", 0xffff);
+            light_mask: u32 = u32::MAX,
+                read: lighting::read_light_mask,
+                shape: Integer("mask", 0xffff);
             /// Whether drawing is confined to the lights' rectangle on the screen.
             light_scissor: bool;
             /// Whether drawing is confined to the light's range by clip planes.
@@ -108,17 +133,29 @@ model! {
             /// Its stage in additive lighting, if OGRE is not to work that out.
             illumination_stage: (Option<IlluminationStage>);
             /// How many times it is drawn.
-            iteration: Iteration, read: lighting::read_iteration, write: lighting::write_iteration, shape: lighting::ITERATION => repeated();
+            iteration: Iteration,
+                read: lighting::read_iteration,
+                write: lighting::write_iteration,
+                shape: lighting::ITERATION
+                => repeated();
             /// The fog that replaces the scene's, if any does.
-            fog_override: (Option<Fog>), read: lighting::read_fog, write: lighting::write_fog, shape: lighting::FOG;
+            fog_override: (Option<Fog>),
+                read: lighting::read_fog,
+                write: lighting::write_fog,
+                shape: lighting::FOG;
         }
         rows {
             /// `scene_blend` for colour and for alpha.
-            separate_scene_blend, read: blending::read_separate_scene_blend, write: blending::write_separate_scene_blend,
+            separate_scene_blend,
+                read: blending::read_separate_scene_blend,
+                write: blending::write_separate_scene_blend,
                 shape: blending::SEPARATE_FACTORS;
             /// `scene_blend_op` for colour and for alpha.
-            separate_scene_blend_op, read: blending::read_separate_scene_blend_op,
-                write: |it, lines| _ = lines.put(&it.scene_blend_op.colour).put(&it.scene_blend_op.alpha),
+            separate_scene_blend_op,
+                read: blending::read_separate_scene_blend_op,
+                write: |it, lines| {
+                    lines.put(&it.scene_blend_op.colour).put(&it.scene_blend_op.alpha);
+                },
                 shape: Sequence(&[BlendOperation::SHAPE; 2]);
         }
         data {

@@ -6,7 +6,9 @@ use crate::text::number;
 
 words! {
     /// The winding, seen from the camera, of the triangles that the GPU leaves out.
-    pub enum CullHardware { Clockwise = "clockwise", Anticlockwise = "anticlockwise", None = "none" }
+    pub enum CullHardware {
+        Clockwise = "clockwise", Anticlockwise = "anticlockwise", None = "none",
+    }
 
     /// The faces that a scene manager may leave out.
     pub enum CullSoftware { Back = "back", Front = "front", None = "none" }

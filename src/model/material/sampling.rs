@@ -30,7 +30,8 @@ model! {
     pub struct Sampling("sampler") {
         properties {
             /// What lies outside the range 0 to 1, on each axis.
-            tex_address_mode: AddressModes, read: |it, args| AddressModes::take(args).map(|modes| it.tex_address_mode = modes);
+            tex_address_mode: AddressModes,
+                read: |it, args| AddressModes::take(args).map(|modes| it.tex_address_mode = modes);
             /// The colour outside the texture, where the address mode is `border`.
             tex_border_colour: Colour, read: read_border_colour;
             /// How texels are mixed when the texture is shrunk or enlarged, and between mipmaps.
@@ -52,7 +53,9 @@ words! {
     pub enum AddressMode { Wrap = "wrap", Clamp = "clamp", Mirror = "mirror", Border = "border" }
 
     /// A way to mix texels.
-    pub enum Filter { None = "none", Point = "point", Linear = "linear", Anisotropic = "anisotropic" }
+    pub enum Filter {
+        None = "none", Point = "point", Linear = "linear", Anisotropic = "anisotropic",
+    }
 }
 
 record! {

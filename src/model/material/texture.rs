@@ -6,7 +6,10 @@ use crate::text::{is_number, number, split_path};
 
 words! {
     /// The shape of a texture.
-    pub enum TextureType { OneD = "1d", TwoD = "2d", ThreeD = "3d", Cubic = "cubic", TwoDArray = "2d_array", TwoDMultisample = "2d_ms" }
+    pub enum TextureType {
+        OneD = "1d", TwoD = "2d", ThreeD = "3d", Cubic = "cubic", TwoDArray = "2d_array",
+        TwoDMultisample = "2d_ms",
+    }
 }
 
 /// How many mipmaps a texture has, beyond the image itself.

@@ -19,13 +19,19 @@ model! {
             texture: (Option<&Texture>), read: texture::read_texture, write: texture::write_texture,
                 clear: texture::clear_texture, shape: texture::TEXTURE => declares_texture();
             /// The frames, if the image is animated.
-            anim_texture: (Option<Box<Animation>>), read: animation::read_animation, write: animation::write_animation,
-                shape: animation::ANIMATION => mentions(ResourceKind::Texture);
+            anim_texture: (Option<Box<Animation>>),
+                read: animation::read_animation,
+                write: animation::write_animation,
+                shape: animation::ANIMATION
+                => mentions(ResourceKind::Texture);
             /// The faces, if the image is a cube made of six files.
             cubic_texture: (Option<Box<CubeFaces>>), read: cube::read_cube, write: cube::write_cube,
                 clear: cube::clear_cube, shape: cube::CUBE => mentions(ResourceKind::Texture);
             /// Where the image comes from.
-            content_type: ContentType = ContentType::Named, read: read_content_type, write: write_content_type, shape: CONTENT
+            content_type: ContentType = ContentType::Named,
+                read: read_content_type,
+                write: write_content_type,
+                shape: CONTENT
                 => mentions(ResourceKind::Compositor);
             /// The name that `set_texture_alias` knows it by. It starts as the unit's name.
             texture_alias: (Option<str>) => only(OGRE_1_10);
@@ -34,9 +40,14 @@ model! {
             /// Which of the mesh's texture coordinates it uses.
             tex_coord_set: u32, read: read_coordinate_set, shape: u8::SHAPE;
             /// The mipmap level that a shader may write to.
-            unordered_access_mip: (Option<u32>), read: read_access_mip, shape: u16::SHAPE => only(OGRE_14);
+            unordered_access_mip: (Option<u32>),
+                read: read_access_mip,
+                shape: u16::SHAPE
+                => only(OGRE_14);
             /// The named sampler that it uses. Sampling settings after it change that sampler.
-            sampler_ref: (Option<Link>), read: read_sampler_ref => only(OGRE_14) requires(ResourceKind::Sampler);
+            sampler_ref: (Option<Link>),
+                read: read_sampler_ref
+                => only(OGRE_14) requires(ResourceKind::Sampler);
             /// How its colour is mixed with the layers before it.
             colour_op_ex: ColourOp;
             /// The blend that stands in for `colour_op_ex` on a GPU with too few texture units.
@@ -54,24 +65,47 @@ model! {
             /// How fast the texture turns, in revolutions a second.
             rotate_anim: f32;
             /// How much the texture is enlarged about its centre: 0.5 repeats it twice.
-            scale: ([f32; 2]) = [1.0; 2], read: |it, args| it.read_placement(args, |it| &mut it.scale);
+            scale: ([f32; 2]) = [1.0; 2],
+                read: |it, args| it.read_placement(args, |it| &mut it.scale);
             /// The waves that move, scale or turn the texture, one for each target.
-            wave_xforms: [WaveXform], read: read_wave, write: write_waves, shape: WAVE => keyword("wave_xform") repeated();
-            /// A 4x4 matrix, row by row, that replaces `scroll`, `rotate` and `scale`. One of those after it discards it.
-            transform: (Option<Box<[f32; 16]>>), read: read_transform, write: |it, lines| _ = lines.put(&it.transform.as_deref().copied()),
+            wave_xforms: [WaveXform],
+                read: read_wave,
+                write: write_waves,
+                shape: WAVE
+                => keyword("wave_xform") repeated();
+            /// A 4x4 matrix, row by row, that replaces `scroll`, `rotate` and `scale`. One of those
+            /// after it discards it.
+            transform: (Option<Box<[f32; 16]>>),
+                read: read_transform,
+                write: |it, lines| _ = lines.put(&it.transform.as_deref().copied()),
                 shape: <[f32; 16]>::SHAPE;
         }
         rows {
             /// `colour_op_ex` and its fallback, for the common cases.
-            colour_op, read: layer::read_colour_op, write: layer::write_colour_op, shape: layer::COLOUR_OP => shorthand();
+            colour_op,
+                read: layer::read_colour_op,
+                write: layer::write_colour_op,
+                shape: layer::COLOUR_OP
+                => shorthand();
             /// Renames the unit.
-            texture_alias, read: |it, args| args.assign(&mut it.name), write: |it, lines| _ = lines.put(&it.name), shape: Link::SHAPE
-                => only(OGRE_14) shorthand() deprecated("write `texture_unit {}` in the header, or use a variable for the image");
+            texture_alias,
+                read: |it, args| args.assign(&mut it.name),
+                write: |it, lines| _ = lines.put(&it.name),
+                shape: Link::SHAPE
+                => only(OGRE_14) shorthand() deprecated(
+                    "write `texture_unit {}` in the header, or use a variable for the image"
+                );
             /// The comparison that `compare_test` makes.
-            compare_func, read: read_compare_func, write: |it, lines| _ = lines.put(&it.sampling.comp_func), shape: CompareFunction::SHAPE
+            compare_func,
+                read: read_compare_func,
+                write: |it, lines| _ = lines.put(&it.sampling.comp_func),
+                shape: CompareFunction::SHAPE
                 => only(OGRE_1_10);
             /// An older name for `comp_func`.
-            compare_func, read: read_compare_func, write: |it, lines| _ = lines.put(&it.sampling.comp_func), shape: CompareFunction::SHAPE
+            compare_func,
+                read: read_compare_func,
+                write: |it, lines| _ = lines.put(&it.sampling.comp_func),
+                shape: CompareFunction::SHAPE
                 => only(OGRE_14) shorthand() deprecated("write `comp_func {}`");
         }
         includes {
@@ -100,17 +134,27 @@ words! {
     /// The shader stage that a texture unit is bound to.
     pub enum BindingType {
         Fragment = "fragment", Vertex = "vertex", Geometry = "geometry",
-        TessellationHull = "tessellation_hull", TessellationDomain = "tessellation_domain", Compute = "compute",
+        TessellationHull = "tessellation_hull", TessellationDomain = "tessellation_domain",
+        Compute = "compute",
     }
 
     /// A way to make texture coordinates from the view.
-    pub enum EnvMap { Off = "off", Spherical = "spherical", Planar = "planar", CubicReflection = "cubic_reflection", CubicNormal = "cubic_normal" }
+    pub enum EnvMap {
+        Off = "off", Spherical = "spherical", Planar = "planar",
+        CubicReflection = "cubic_reflection", CubicNormal = "cubic_normal",
+    }
 
     /// What a wave drives.
-    pub enum WaveTarget { ScrollX = "scroll_x", ScrollY = "scroll_y", ScaleX = "scale_x", ScaleY = "scale_y", Rotate = "rotate" }
+    pub enum WaveTarget {
+        ScrollX = "scroll_x", ScrollY = "scroll_y", ScaleX = "scale_x", ScaleY = "scale_y",
+        Rotate = "rotate",
+    }
 
     /// The shape of a wave.
-    pub enum WaveShape { Sine = "sine", Triangle = "triangle", Square = "square", Sawtooth = "sawtooth", InverseSawtooth = "inverse_sawtooth" }
+    pub enum WaveShape {
+        Sine = "sine", Triangle = "triangle", Square = "square", Sawtooth = "sawtooth",
+        InverseSawtooth = "inverse_sawtooth",
+    }
 }
 
 record! {

@@ -19,7 +19,8 @@ model! {
             /// Where particles go, scaled to length 1. In a script it also resets `up`.
             direction: ([f32; 3]) = [1.0, 0.0, 0.0], read: read_direction;
             /// The emitter's up vector, scaled to length 1.
-            up: ([f32; 3]) = [0.0, 1.0, 0.0], read: |it, args| args.whole().map(|up| it.up = normalised(up));
+            up: ([f32; 3]) = [0.0, 1.0, 0.0],
+                read: |it, args| args.whole().map(|up| it.up = normalised(up));
             /// A point that particles fly away from, and 1 if they do.
             direction_position_reference: ([f32; 4]), read: read_position_reference;
             /// How many particles it makes a second.
@@ -49,20 +50,41 @@ model! {
         }
         rows {
             /// Sets `colour_range_start` and `colour_range_end` to one value.
-            colour, read: |it, args| read_both(&mut it.colour_range_start, &mut it.colour_range_end, args),
-                write: |it, lines| write_both(it.colour_range_start, it.colour_range_end, lines), shape: Colour::SHAPE => shorthand();
+            colour,
+                read: |it, args| {
+                    read_both(&mut it.colour_range_start, &mut it.colour_range_end, args)
+                },
+                write: |it, lines| write_both(it.colour_range_start, it.colour_range_end, lines),
+                shape: Colour::SHAPE
+                => shorthand();
             /// Sets `velocity_min` and `velocity_max` to one value.
-            velocity, read: |it, args| read_both(&mut it.velocity_min, &mut it.velocity_max, args),
-                write: |it, lines| write_both(it.velocity_min, it.velocity_max, lines), shape: f32::SHAPE => shorthand();
+            velocity,
+                read: |it, args| read_both(&mut it.velocity_min, &mut it.velocity_max, args),
+                write: |it, lines| write_both(it.velocity_min, it.velocity_max, lines),
+                shape: f32::SHAPE
+                => shorthand();
             /// Sets `time_to_live_min` and `time_to_live_max` to one value.
-            time_to_live, read: |it, args| read_both(&mut it.time_to_live_min, &mut it.time_to_live_max, args),
-                write: |it, lines| write_both(it.time_to_live_min, it.time_to_live_max, lines), shape: f32::SHAPE => shorthand();
+            time_to_live,
+                read: |it, args| {
+                    read_both(&mut it.time_to_live_min, &mut it.time_to_live_max, args)
+                },
+                write: |it, lines| write_both(it.time_to_live_min, it.time_to_live_max, lines),
+                shape: f32::SHAPE
+                => shorthand();
             /// Sets `duration_min` and `duration_max` to one value.
-            duration, read: |it, args| read_both(&mut it.duration_min, &mut it.duration_max, args),
-                write: |it, lines| write_both(it.duration_min, it.duration_max, lines), shape: f32::SHAPE => shorthand();
+            duration,
+                read: |it, args| read_both(&mut it.duration_min, &mut it.duration_max, args),
+                write: |it, lines| write_both(it.duration_min, it.duration_max, lines),
+                shape: f32::SHAPE
+                => shorthand();
             /// Sets `repeat_delay_min` and `repeat_delay_max` to one value.
-            repeat_delay, read: |it, args| read_both(&mut it.repeat_delay_min, &mut it.repeat_delay_max, args),
-                write: |it, lines| write_both(it.repeat_delay_min, it.repeat_delay_max, lines), shape: f32::SHAPE => shorthand();
+            repeat_delay,
+                read: |it, args| {
+                    read_both(&mut it.repeat_delay_min, &mut it.repeat_delay_max, args)
+                },
+                write: |it, lines| write_both(it.repeat_delay_min, it.repeat_delay_max, lines),
+                shape: f32::SHAPE
+                => shorthand();
         }
         includes {
             /// The size, for every type but `Point`.
@@ -123,7 +145,8 @@ model! {
 words! {
     /// The shape in which an emitter makes particles.
     pub enum EmitterType {
-        Point = "Point", Box = "Box", Cylinder = "Cylinder", Ellipsoid = "Ellipsoid", HollowEllipsoid = "HollowEllipsoid", Ring = "Ring",
+        Point = "Point", Box = "Box", Cylinder = "Cylinder", Ellipsoid = "Ellipsoid",
+        HollowEllipsoid = "HollowEllipsoid", Ring = "Ring",
     }
 }
 

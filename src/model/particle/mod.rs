@@ -23,9 +23,12 @@ model! {
             /// The most particles that live at once.
             quota: u32 = 10, read: |it, args| read_quota(&mut it.quota, args);
             /// The most emitted emitters that live at once.
-            emit_emitter_quota: u32 = 3, read: |it, args| read_quota(&mut it.emit_emitter_quota, args);
+            emit_emitter_quota: u32 = 3,
+                read: |it, args| read_quota(&mut it.emit_emitter_quota, args);
             /// The particles' material.
-            material: Link = Link::from("BaseWhite"), read: read_material => requires(ResourceKind::Material);
+            material: Link = Link::from("BaseWhite"),
+                read: read_material
+                => requires(ResourceKind::Material);
             /// The width of a particle.
             particle_width: f32 = 100.0;
             /// The height of a particle.
@@ -43,7 +46,10 @@ model! {
         }
         rows {
             /// The renderer. Naming it discards the renderer's settings above it.
-            renderer, read: read_renderer, write: |it, lines| _ = lines.put(&it.renderer.renderer_type), shape: RendererType::SHAPE
+            renderer,
+                read: read_renderer,
+                write: |it, lines| _ = lines.put(&it.renderer.renderer_type),
+                shape: RendererType::SHAPE
                 => loose(false);
         }
         includes {
@@ -76,7 +82,8 @@ model! {
             /// The point of a billboard that is at the particle's position.
             billboard_origin: BillboardOrigin = BillboardOrigin::Center => loose(false);
             /// What a particle's rotation turns.
-            billboard_rotation_type: BillboardRotation = BillboardRotation::Texcoord => loose(false);
+            billboard_rotation_type: BillboardRotation = BillboardRotation::Texcoord
+                => loose(false);
             /// The direction for the `*_common` billboard types.
             common_direction: ([f32; 3]) = [0.0, 0.0, 1.0];
             /// The up vector for the `perpendicular_*` billboard types.
@@ -86,8 +93,10 @@ model! {
             /// Whether billboards face the camera's position rather than its plane.
             accurate_facing: bool;
             /// The rows and columns of a texture that holds several images.
-            texture_sheet_size: ([u8; 2]) = [1; 2], read: read_sheet_size,
-                write: |it, lines| _ = lines.put(&it.texture_sheet_size.map(f32::from)), shape: Sequence(&[Integer("rows", 255), Integer("columns", 255)])
+            texture_sheet_size: ([u8; 2]) = [1; 2],
+                read: read_sheet_size,
+                write: |it, lines| _ = lines.put(&it.texture_sheet_size.map(f32::from)),
+                shape: Sequence(&[Integer("rows", 255), Integer("columns", 255)])
                 => only(OGRE_14);
         }
     }

@@ -37,13 +37,25 @@ model! {
         properties {
             /// The stage. The class gives it, and this property is rarely used.
             #[json(rename = "type")]
-            program_type: ProgramType, read: read_type, write: write_type, clear: |_, _| (), shape: Words(TYPE_NAMES) => keyword("type") shorthand();
+            program_type: ProgramType,
+                read: read_type,
+                write: write_type,
+                clear: |_, _| (),
+                shape: Words(TYPE_NAMES)
+                => keyword("type") shorthand();
             /// The shader's file.
-            source: (Option<Link>), read: |it, args| read_name(args).map(|name| it.source = name) => loose(false) mentions(ResourceKind::Shader);
+            source: (Option<Link>),
+                read: |it, args| read_name(args).map(|name| it.source = name)
+                => loose(false) mentions(ResourceKind::Shader);
             /// The instruction set of an assembler program.
             syntax: (Option<str>);
             /// The programs that a `unified` one chooses from, best first.
-            delegates: [Link], read: read_delegate, write: |it, lines| for name in &it.delegates { lines.put(name).end(); }, shape: Link::SHAPE
+            delegates: [Link],
+                read: read_delegate,
+                write: |it, lines| for name in &it.delegates {
+                    lines.put(name).end();
+                },
+                shape: Link::SHAPE
                 => keyword("delegate") repeated() loose(false) mentions(ResourceKind::Program);
             /// Whether the shader does hardware instancing.
             includes_instancing: bool => only(OGRE_14);
@@ -62,41 +74,57 @@ model! {
             /// The function to start at.
             entry_point, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Macros for the preprocessor, as `A=1,B`.
-            preprocessor_defines, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            preprocessor_defines,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Cg: the profiles to try.
             profiles, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Cg: further arguments for the compiler.
-            compile_arguments, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            compile_arguments,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// HLSL: the shader models to try.
             target, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// HLSL and GLSL: whether matrices are packed by column.
-            column_major_matrices, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            column_major_matrices,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 9: how hard the compiler optimises.
-            optimisation_level, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            optimisation_level,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 9: whether older HLSL is accepted.
-            backwards_compatibility, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            backwards_compatibility,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 11: whether older HLSL is accepted.
-            enable_backwards_compatibility, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            enable_backwards_compatibility,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 9: compiled code.
             micro_code, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 9: compiled code for an assembler program.
-            external_micro_code, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            external_micro_code,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Direct3D 9: assembler code.
-            assemble_code, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            assemble_code,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL: the programs whose code is linked in.
-            attach, read: read_option, write: write_option, clear: clear_option, shape: OPTION => deprecated("use `#include` in the shader, and remove the line");
+            attach,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION
+                => deprecated("use `#include` in the shader, and remove the line");
             /// GLSL: whether the shader binds its samplers itself.
-            has_sampler_binding, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            has_sampler_binding,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL: the primitives that a geometry shader takes.
-            input_operation_type, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            input_operation_type,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL: the primitives that a geometry shader makes.
-            output_operation_type, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            output_operation_type,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL: the most vertices that a geometry shader makes.
-            max_output_vertices, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            max_output_vertices,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL ES: whether the optimiser runs.
-            use_optimiser, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            use_optimiser,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Metal: a vertex shader that fits this fragment shader.
-            shader_reflection_pair_hint, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            shader_reflection_pair_hint,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
         }
         data {
             #[json(rename = "parameters")]

@@ -15,8 +15,12 @@ model! {
     pub struct ProgramParameters("default_params") {
         properties {
             /// The sets of shared parameters that it uses.
-            shared_params_refs: [Link], read: read_shared_ref,
-                write: |it, lines| for name in &it.shared_params_refs { lines.put(name).end(); }, shape: Link::SHAPE
+            shared_params_refs: [Link],
+                read: read_shared_ref,
+                write: |it, lines| for name in &it.shared_params_refs {
+                    lines.put(name).end();
+                },
+                shape: Link::SHAPE
                 => keyword("shared_params_ref") repeated() requires(ResourceKind::SharedParams);
             /// Whether automatic colours are made linear first.
             use_linear_colours: bool => only(OGRE_14);
@@ -29,10 +33,12 @@ model! {
             param_indexed, read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Integer("index", 255), MANUAL]) => repeated();
             /// Has OGRE keep the parameter of this name up to date.
-            param_named_auto, read: read_parameter, write: write_parameters, clear: clear_parameters,
+            param_named_auto,
+                read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Text("name"), AUTOMATIC]) => repeated();
             /// Has OGRE keep the parameter at this index up to date.
-            param_indexed_auto, read: read_parameter, write: write_parameters, clear: clear_parameters,
+            param_indexed_auto,
+                read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Integer("index", 255), AUTOMATIC]) => repeated();
         }
         data {
@@ -94,7 +100,8 @@ impl ProgramParameter {
         if let Value::Manual(value_type, _) = &self.value { Some(value_type) } else { None }
     }
 
-    /// The values as written, which OGRE pads with zeros. Every [`ScalarType`](super::ScalarType) fits an `f64` exactly.
+    /// The values as written, which OGRE pads with zeros. Every [`ScalarType`](super::ScalarType)
+    /// fits an `f64` exactly.
     pub fn values(&self) -> &[f64] {
         if let Value::Manual(_, values) = &self.value { values } else { &[] }
     }

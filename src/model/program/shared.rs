@@ -17,14 +17,26 @@ model! {
         }
         properties {
             /// The parameters, in order.
-            params: [SharedParam], read: read_param, write: write_params, shape: PARAM => keyword("param_named") only(OGRE_14) repeated();
+            params: [SharedParam],
+                read: read_param,
+                write: write_params,
+                shape: PARAM
+                => keyword("param_named") only(OGRE_14) repeated();
         }
         rows {
             /// Declares a parameter.
-            shared_param_named, read: read_param, write: write_params, clear: |it, _| it.params.clear(), shape: PARAM
+            shared_param_named,
+                read: read_param,
+                write: write_params,
+                clear: |it, _| it.params.clear(),
+                shape: PARAM
                 => only(OGRE_1_10) repeated();
             /// An older name for `param_named`.
-            shared_param_named, read: read_param, write: write_params, clear: |it, _| it.params.clear(), shape: PARAM
+            shared_param_named,
+                read: read_param,
+                write: write_params,
+                clear: |it, _| it.params.clear(),
+                shape: PARAM
                 => only(OGRE_14) repeated() shorthand() deprecated("write `param_named {}`");
         }
         data {

@@ -11,7 +11,9 @@ use crate::text;
 words! {
     @bare
     /// The type of one component of a parameter.
-    pub enum ScalarType { Float = "float", Double = "double", Uint = "uint", Int = "int", Bool = "bool" }
+    pub enum ScalarType {
+        Float = "float", Double = "double", Uint = "uint", Int = "int", Bool = "bool",
+    }
 }
 
 /// A parameter's type, such as `float4`, `int2[8]` or `matrix4x4`. It displays as in the script.

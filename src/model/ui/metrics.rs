@@ -8,7 +8,10 @@ use crate::model::prelude::*;
 
 words! {
     /// The unit of an overlay element's lengths.
-    pub enum MetricsMode { Relative = "relative", Pixels = "pixels", RelativeAspectAdjusted = "relative_aspect_adjusted" }
+    pub enum MetricsMode {
+        Relative = "relative", Pixels = "pixels",
+        RelativeAspectAdjusted = "relative_aspect_adjusted",
+    }
 }
 
 /// The screen's height in `relative_aspect_adjusted` units.
@@ -63,7 +66,8 @@ impl<const N: usize> Lengths<N> {
         if self.mode == MetricsMode::RelativeAspectAdjusted { self.adjusted } else { reported }
     }
 
-    /// Returns the lengths to report. The scales turn a fraction into pixels and into adjusted units.
+    /// Returns the lengths to report. The scales turn a fraction into pixels and into adjusted
+    /// units.
     fn switch(
         &mut self,
         mode: MetricsMode,

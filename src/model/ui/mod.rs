@@ -63,11 +63,15 @@ model! {
             caption: (Option<str>), read: read_caption, write: write_caption,
                 shape: Repeated(&Text("word"));
             /// The unit of its lengths. Give it before the border and text sizes, which it resets.
-            metrics_mode: MetricsMode = MetricsMode::Relative, read: metrics::read_mode, clear: |_, _| ();
+            metrics_mode: MetricsMode = MetricsMode::Relative,
+                read: metrics::read_mode,
+                clear: |_, _| ();
             /// The edge of the parent that `left` is measured from.
-            horz_align: HorizontalAlign = HorizontalAlign::Left, read: |it, args| args.assign_or(&mut it.horz_align, HorizontalAlign::Center);
+            horz_align: HorizontalAlign = HorizontalAlign::Left,
+                read: |it, args| args.assign_or(&mut it.horz_align, HorizontalAlign::Center);
             /// The edge of the parent that `top` is measured from.
-            vert_align: VerticalAlign = VerticalAlign::Top, read: |it, args| args.assign_or(&mut it.vert_align, VerticalAlign::Center);
+            vert_align: VerticalAlign = VerticalAlign::Top,
+                read: |it, args| args.assign_or(&mut it.vert_align, VerticalAlign::Center);
             /// Whether it is shown. Only `true` and `false` count here.
             visible: bool = true, read: read_visible,
                 write: |it, lines| _ = lines.bare(it.visible), shape: Words(VISIBILITY);

@@ -12,11 +12,16 @@ model! {
     pub struct Panel("overlay_element", loose) {
         properties {
             /// The left, top, right and bottom of the part of the texture that it shows.
-            uv_coords: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0], read: |it, args| read_uv(&mut it.uv_coords, args);
+            uv_coords: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0],
+                read: |it, args| read_uv(&mut it.uv_coords, args);
             /// How often each texture layer repeats, where that is not once.
-            tilings: [Tiling], read: read_tiling,
-                write: |it, lines| for tiling in &it.tilings { lines.put(&tiling.layer).put(&[tiling.x, tiling.y]).end(); },
-                shape: Sequence(&[Integer("layer", LAYERS as u32 - 1), Real("x"), Real("y")]) => keyword("tiling") repeated();
+            tilings: [Tiling],
+                read: read_tiling,
+                write: |it, lines| for tiling in &it.tilings {
+                    lines.put(&tiling.layer).put(&[tiling.x, tiling.y]).end();
+                },
+                shape: Sequence(&[Integer("layer", LAYERS as u32 - 1), Real("x"), Real("y")])
+                => keyword("tiling") repeated();
             /// Whether it only groups its children, and is not drawn.
             transparent: bool;
         }
@@ -26,17 +31,24 @@ model! {
     pub struct Border("overlay_element", loose) {
         properties {
             /// The widths of the left, right, top and bottom edges.
-            border_size: ([f32; 4]), read: read_border_size, write: |it, lines| _ = lines.put(&it.lengths.0.written(it.border_size)), clear: |_, _| ();
+            border_size: ([f32; 4]),
+                read: read_border_size,
+                write: |it, lines| _ = lines.put(&it.lengths.0.written(it.border_size)),
+                clear: |_, _| ();
             /// The border's material.
             border_material: (Option<Link>) => requires(ResourceKind::Material);
             /// The part of the texture for the top left corner.
-            border_topleft_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_topleft_uv, args);
+            border_topleft_uv: ([f32; 4]),
+                read: |it, args| read_uv(&mut it.border_topleft_uv, args);
             /// The part of the texture for the top right corner.
-            border_topright_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_topright_uv, args);
+            border_topright_uv: ([f32; 4]),
+                read: |it, args| read_uv(&mut it.border_topright_uv, args);
             /// The part of the texture for the bottom right corner.
-            border_bottomright_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_bottomright_uv, args);
+            border_bottomright_uv: ([f32; 4]),
+                read: |it, args| read_uv(&mut it.border_bottomright_uv, args);
             /// The part of the texture for the bottom left corner.
-            border_bottomleft_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_bottomleft_uv, args);
+            border_bottomleft_uv: ([f32; 4]),
+                read: |it, args| read_uv(&mut it.border_bottomleft_uv, args);
             /// The part of the texture for the left edge.
             border_left_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_left_uv, args);
             /// The part of the texture for the top edge.

@@ -13,11 +13,15 @@ model! {
     pub struct TextArea("overlay_element", loose) {
         properties {
             /// The height of a line.
-            char_height: f32 = 0.02, read: read_char_height,
-                write: |it, lines| _ = lines.put(&it.written_lengths()[CHAR_HEIGHT]), clear: |_, _| ();
+            char_height: f32 = 0.02,
+                read: read_char_height,
+                write: |it, lines| _ = lines.put(&it.written_lengths()[CHAR_HEIGHT]),
+                clear: |_, _| ();
             /// The width of a space, or 0 for the font's own.
-            space_width: f32, read: read_space_width,
-                write: |it, lines| _ = lines.put(&it.written_lengths()[SPACE_WIDTH]), clear: |_, _| ()
+            space_width: f32,
+                read: read_space_width,
+                write: |it, lines| _ = lines.put(&it.written_lengths()[SPACE_WIDTH]),
+                clear: |_, _| ()
                 => deprecated("remove the line, and give the font a glyph for the space");
             /// The font.
             font_name: (Option<Link>) => requires(ResourceKind::Font);
@@ -26,7 +30,8 @@ model! {
             /// The colour at the head of each letter.
             colour_top: Colour = Colour::WHITE;
             /// Which end of each line is at the element's position.
-            alignment: HorizontalAlign = HorizontalAlign::Left, read: |it, args| args.assign_or(&mut it.alignment, HorizontalAlign::Left);
+            alignment: HorizontalAlign = HorizontalAlign::Left,
+                read: |it, args| args.assign_or(&mut it.alignment, HorizontalAlign::Left);
         }
         rows {
             /// Sets `colour_bottom` and `colour_top` to one value.

@@ -33,7 +33,7 @@ fn font(input: Input<'_>) -> Parsed<'_> {
     node(header, (alt((open_brace, skip_to_open_brace)), nested(contents))).parse(input)
 }
 
-/// `overlays = file_start , { include | template | overlay }`
+/// `overlays = file_start , { include | template | overlay - reserved_start }`
 pub(in crate::syntax) fn overlays(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
     let statement = alt((include, bad_include, template, overlay));
     (located(file_start), many0_count(located(statement))).map(drop).parse(input)
@@ -51,7 +51,7 @@ fn template(input: Input<'_>) -> Parsed<'_> {
 }
 
 /// `overlay = [ overlay_word ] , ( name_before_brace | rest_of_line ) , open_line ,
-/// { include | element | split_property } , close_line`
+/// { include | element | split_property - inner_start } , close_line`
 fn overlay(input: Input<'_>) -> Parsed<'_> {
     let header = (opt(overlay_word), alt((name_before_brace, rest_of_line)));
     let statement = alt((include, bad_include, element, bad_element, split_property));
@@ -60,7 +60,8 @@ fn overlay(input: Input<'_>) -> Parsed<'_> {
     node(header.map(|_| NodeKind::Object), block).parse(input)
 }
 
-/// `element = element_header , open_line , { element | whole_property } , close_line`
+/// `element = element_header , open_line , { element | whole_property - element_start } ,
+/// close_line`
 fn element(input: Input<'_>) -> Parsed<'_> {
     let statements = many0_count(alt((element, bad_element, whole_property)));
     let contents = (statements, alt((close_line, missing_close_line))).map(drop);

@@ -11,9 +11,9 @@ pub(super) const ELEMENT_WORDS: [&str; 3] = ["overlay_element", "element", "cont
 pub(super) const TEMPLATE_WORD: &str = "template";
 
 /// The rest of the line, without the blanks at its end.
-pub(super) fn line(input: Input<'_>) -> &str {
-    let end = scan::line_end(input.builder.bytes(), input.offset());
-    input.builder.text[input.offset()..end].trim_end_matches(BLANKS)
+pub(super) fn line(at: Input<'_>) -> &str {
+    let end = scan::line_end(at.builder.bytes(), at.offset());
+    at.builder.text[at.offset()..end].trim_end_matches(BLANKS)
 }
 
 /// Records the next `length` bytes as a token, and takes the blanks after it.
@@ -88,7 +88,7 @@ pub(super) fn type_and_name(input: Input<'_>) -> Parsed<'_> {
 }
 
 /// `name_before_brace = ( line_character - last_brace ) , { line_character - last_brace } ,
-/// ? not before line_end ?`
+/// { blank } , ? not before line_end ?`
 pub(super) fn name_before_brace(input: Input<'_>) -> Parsed<'_> {
     let name = line(input).strip_suffix('{').unwrap_or_default();
     take(input, name.trim_end_matches(BLANKS).len(), TokenKind::Word)

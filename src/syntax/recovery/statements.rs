@@ -47,12 +47,20 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
     };
     let warn = |_| {
         builder.report(code::IGNORED_TEXT, at, last_token_end(builder), |draft| {
-            draft.says("OGRE ignores this, because a statement starts with a bare word").with_help(match builder.bytes()[at] {
-                b':' => "put the colon on the line of the object's name",
-                b'{' => "give the block a class, or remove the brace; its `}` ends the enclosing block",
-                b'$' => "a variable can only stand for a value",
-                _ => "remove the quotation marks, or start a comment with `//`",
-            })
+            draft
+                .says(
+                    "OGRE ignores this, because a statement starts \
+                 with a bare word",
+                )
+                .with_help(match builder.bytes()[at] {
+                    b':' => "put the colon on the line of the object's name",
+                    b'{' => {
+                        "give the block a class, or remove the brace; its \
+                     `}` ends the enclosing block"
+                    }
+                    b'$' => "a variable can only stand for a value",
+                    _ => "remove the quotation marks, or start a comment with `//`",
+                })
         });
         NodeKind::Error
     };
@@ -124,11 +132,15 @@ pub(in crate::syntax) fn broken_assignment(input: Input<'_>) -> Parsed<'_, NodeK
 pub(in crate::syntax) fn missing_base(input: Input<'_>) -> Parsed<'_> {
     let end = last_token_end(input.builder);
     input.builder.report(code::MISSING_BASE, end - 1, end, |draft| {
-        draft.says("expected the name of a base after `:`").with_help(if input.first() == Some(&b'$') {
-            "a base cannot be a variable; OGRE builds nothing in this file"
-        } else {
-            "name a base, remove the colon, or quote it if it is text; OGRE builds nothing in this file"
-        }).explaining_its_text()
+        draft
+            .says("expected the name of a base after `:`")
+            .with_help(if input.first() == Some(&b'$') {
+                "a base cannot be a variable; OGRE builds nothing in this file"
+            } else {
+                "name a base, remove the colon, or quote it if it is text; \
+                 OGRE builds nothing in this file"
+            })
+            .explaining_its_text()
     });
     Ok((input, ()))
 }

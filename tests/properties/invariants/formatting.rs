@@ -43,6 +43,10 @@ fn has_cause(reason: &Diagnostic, script: &Script) -> bool {
         }
         // It takes hundreds of faults, each of at least a byte.
         "too-many-diagnostics" => source.text().len() > 500,
+        // 1.10's line parsers let the end of the file close a block, so it can be only a warning.
+        "unclosed-brace" => {
+            script.syntax().diagnostics().iter().any(|it| it.code() == reason.code())
+        }
         // This covers `limit-exceeded`, since the only limit that small input reaches is nesting.
         code => script.syntax().diagnostics().iter().any(|it| it.is_error() && it.code() == code),
     }

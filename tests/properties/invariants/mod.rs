@@ -6,6 +6,7 @@ mod spans;
 mod tree;
 
 use ogre_script::loader::Memory;
+use ogre_script::model::Definition;
 use ogre_script::{Compilation, Compiler, Dialect, Encoding, Limits, Source, write};
 use pretty_assertions::assert_eq;
 
@@ -40,7 +41,13 @@ pub fn check(bytes: &[u8]) {
 
 fn check_writing(compiler: &Compiler, compiled: &Compilation) {
     let (written, _) = write::script(compiled.definitions(), compiler.dialect());
-    let reread = compiler.parse(written.as_str());
+    // 1.10's fonts and overlays are written only if there is nothing else.
+    let name = match compiled.definitions().first() {
+        Some(Definition::Font(_)) => "written.fontdef",
+        Some(Definition::Overlay(_) | Definition::OverlayElement(_)) => "written.overlay",
+        _ => "written.material",
+    };
+    let reread = compiler.parse(Source::new(name, written.as_str()));
     let faults: Vec<_> =
         reread.syntax().diagnostics().iter().filter(|fault| fault.is_error()).collect();
     assert!(faults.is_empty(), "the writer gave {written:?}, which has {faults:?}");

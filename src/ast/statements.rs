@@ -1,66 +1,15 @@
-//! The views of a script's statements.
+//! The views of the statements that have no block, and of their words.
 
 use std::fmt;
 
-use super::{Keyword, Object, Script};
+use super::{Keyword, Script};
 use crate::Span;
-use crate::syntax::tree::{RawToken, Siblings, Statement};
+use crate::syntax::tree::{RawToken, Statement};
 use crate::syntax::{Grammar, NodeKind, TokenKind};
 
 /// Long text counts towards the growth limit too, since the model copies it.
 pub(super) fn size(statements: usize, bytes: usize) -> usize {
     statements + bytes / 128
-}
-
-/// A statement.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Item<'a> {
-    /// `import Name from "file"`, at the top level. Elsewhere OGRE takes it for a property.
-    Import(Import<'a>),
-    /// `set $name value`
-    Assignment(Assignment<'a>),
-    /// A header and a block.
-    Object(Object<'a>),
-    /// A word and its values.
-    Property(Property<'a>),
-}
-
-#[derive(Clone)]
-pub(crate) struct Items<'a> {
-    script: &'a Script,
-    siblings: Siblings<'a>,
-    /// In a block, the script compiler takes an import for a property.
-    has_imports: bool,
-}
-
-impl<'a> Items<'a> {
-    #[inline]
-    pub(super) fn new(script: &'a Script, parent: Option<u32>) -> Self {
-        let has_imports = parent.is_none() || script.grammar().reads_lines();
-        Self { script, siblings: script.storage().children(parent), has_imports }
-    }
-}
-
-impl<'a> Iterator for Items<'a> {
-    type Item = Item<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Item<'a>> {
-        let script = self.script;
-        loop {
-            let (index, statement) = self.siblings.next()?;
-            return Some(match statement.kind {
-                NodeKind::Object => Item::Object(Object { script, index }),
-                NodeKind::Import if self.has_imports => Item::Import(Import { script, statement }),
-                NodeKind::Property | NodeKind::Import => {
-                    Item::Property(Property { script, statement })
-                }
-                NodeKind::Assignment => Item::Assignment(Assignment { script, statement }),
-                NodeKind::Script | NodeKind::Error => continue,
-            });
-        }
-    }
 }
 
 /// One word, quote or variable.
@@ -257,13 +206,13 @@ impl<'a> Property<'a> {
 }
 
 macro_rules! debug_as_written {
-    ($($view:ident: $span:ident),*) => {$(
+    ($($view:ident),*) => {$(
         impl fmt::Debug for $view<'_> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($view)).field(&self.$span().text()).finish()
+                f.debug_tuple(stringify!($view)).field(&self.span().text()).finish()
             }
         }
     )*};
 }
 
-debug_as_written!(Atom: span, Import: span, Assignment: span, Property: span, Object: header_span);
+debug_as_written!(Atom, Import, Assignment, Property);

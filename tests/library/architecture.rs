@@ -1,0 +1,105 @@
+//! Holds the source against the rules of `docs/architecture.md`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::NONE;
+
+/// The code of each file of the library, without its comments.
+fn sources() -> BTreeMap<PathBuf, String> {
+    let mut files = BTreeMap::new();
+    for entry in walkdir::WalkDir::new("src") {
+        let path = entry.unwrap().into_path();
+        if path.is_file() && !path.starts_with("src/bin") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            files.insert(path, code.collect::<Vec<_>>().join("\n"));
+        }
+    }
+    files
+}
+
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+}
+
+/// What directly follows `prefix` in the code's paths: `a` and `b` for `crate::{a::X, b}`.
+fn names_after<'a>(prefix: &str, code: &'a str) -> BTreeSet<&'a str> {
+    let mut names = BTreeSet::new();
+    for rest in code.split(prefix).skip(1) {
+        match rest.strip_prefix('{').and_then(|list| list.split_once("};")) {
+            Some((list, _)) => names.extend(list.split(',').filter_map(|it| words(it).next())),
+            None => names.extend(words(rest).next().filter(|word| rest.starts_with(word))),
+        }
+    }
+    names
+}
+
+/// The modules that a name stands for in `parent`: its own, or the one that it is taken from.
+fn home_of<'a>(name: &'a str, parent: &'a str) -> &'a str {
+    let statements = parent.split(';').filter_map(|it| it.split_once("use "));
+    let mut paths = statements.filter_map(|(_, path)| path.split_once("::"));
+    let is_type = name.starts_with(char::is_uppercase);
+    let import = paths.find(|(_, names)| is_type && words(names).any(|word| word == name));
+    import.map_or(name, |(module, _)| module)
+}
+
+fn module_of(path: &Path) -> &str {
+    path.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs")
+}
+
+#[test]
+fn a_module_uses_only_those_before_it_on_the_map() {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let map = page.split("\n## ").find(|section| section.starts_with("The map")).unwrap();
+    let first_cells = map.lines().filter_map(|row| row.strip_prefix("| `")?.split('|').next());
+    let order: Vec<_> = first_cells.flat_map(words).collect();
+    let place = |module: &str| {
+        let place = order.iter().position(|listed| *listed == module);
+        place.unwrap_or_else(|| panic!("`{module}` is not on the map"))
+    };
+    let mut sources = sources();
+    let root = sources.remove(Path::new("src/lib.rs")).unwrap();
+    let mut upward = Vec::new();
+    for (path, code) in &sources {
+        for name in names_after("crate::", code) {
+            if place(home_of(name, &root)) > place(module_of(path)) {
+                upward.push(format!("{} uses {name}", path.display()));
+            }
+        }
+    }
+    assert_eq!(upward, NONE);
+}
+
+#[test]
+fn no_two_files_of_a_folder_use_each_other() {
+    let sources = sources();
+    let mut uses = BTreeSet::new();
+    for (path, code) in &sources {
+        let Some(parent) = sources.get(&path.with_file_name("mod.rs")) else { continue };
+        for name in names_after("super::", code) {
+            // A type of the model and the functions of its rows need each other by nature.
+            let sibling = if module_of(path) == "model" { name } else { home_of(name, parent) };
+            uses.insert((path.clone(), path.with_file_name(format!("{sibling}.rs"))));
+        }
+    }
+    let is_mutual = |(user, used): &&(PathBuf, PathBuf)| {
+        user < used && uses.contains(&(used.clone(), user.clone()))
+    };
+    assert!(uses.len() > 100, "the imports were not found");
+    let pairs: Vec<_> = uses.iter().filter(is_mutual).map(|pair| format!("{pair:?}")).collect();
+    assert_eq!(pairs, NONE);
+}
+
+#[test]
+fn only_the_module_dialect_names_a_version() {
+    let mut naming = Vec::new();
+    for (path, code) in sources() {
+        if module_of(&path) != "dialect"
+            && words(&code).any(|word| ["V14", "V1_10"].contains(&word))
+        {
+            naming.push(path.display().to_string());
+        }
+    }
+    assert_eq!(naming, NONE);
+}
