@@ -157,8 +157,9 @@ fn generated_scripts_are_sentences() {
 
 #[test]
 fn the_line_grammars_and_their_parsers_agree_on_random_lines() {
-    const PIECES: &str = "{\n|}\n|}\n|{|\n| |\t|A|A\n{\n|A {\n|// c|font |overlay |template |element |\
-        container P(Q)\n{\n}\n|element P Q|P ( Q )| : |:|element P(Q): T\n{\n}|\n{\n}\n|import * from |#include|<a>|\"a\"|(|a b\n";
+    const PIECES: &str = "{\n|}\n|}\n|{|\n| |\t|A|A\n{\n|A {\n|// c|font |overlay |template |\
+        element |container P(Q)\n{\n}\n|element P Q|P ( Q )| : |:|element P(Q): T\n{\n}|\n{\n}\n|\
+        import * from |#include|<a>|\"a\"|(|a b\n";
     let (rules, mut runner) = (ebnf::rules(&ebnf::lines_file()), TestRunner::deterministic());
     let compiler = Compiler::builder().dialect(Dialect::V1_10).build();
     let texts = vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..7);
