@@ -59,6 +59,7 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
                 };
                 indexer.facts[index as usize] = facts;
                 facts.class == Class::Other
+                    || tree.grammar.reads_lines()
                     || facts.flags & CLASSLESS != 0
                     || header[1..].iter().any(starts_with(b':'))
             }

@@ -19,7 +19,9 @@ pub(super) fn check(
     for &index in suspects {
         let statement = &statements[index as usize];
         match statement.kind {
-            NodeKind::Object if script.grammar().reads_lines() => {}
+            NodeKind::Object if script.grammar().reads_lines() => {
+                line_as_name(Object { script, index }, sink);
+            }
             NodeKind::Object => {
                 let object = Object { script, index };
                 class(object, extensions, sink);
@@ -83,6 +85,20 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                     .explaining(object.span().to_end_of_line()),
                 _ => diagnostic.with_help(advice_on_class(object, extensions)),
             }
+        });
+    }
+}
+
+/// A name in 1.10's fonts and overlays runs to the end of its line.
+fn line_as_name(object: Object<'_>, sink: &mut Sink) {
+    let name = if object.is_classless() { object.class() } else { object.name().unwrap_or("") };
+    let seems_meant_otherwise =
+        name.starts_with([' ', '\t']) || ["//", " : ", "\t"].iter().any(|part| name.contains(part));
+    if seems_meant_otherwise && object.class_id() != Class::OldElement {
+        sink.report(code::UNQUOTED_VALUE, object.header_span(), |draft| {
+            draft.says(format!("to OGRE 1.10, all of {} is the name", Quoted(name))).with_help(
+                "write the class, one space and the name; no base or comment can follow it",
+            )
         });
     }
 }

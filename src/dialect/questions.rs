@@ -34,6 +34,8 @@ questions! {
     keeps_templates_apart,
     /// Does a font's `type` count in any letter case?
     font_type_ignores_case,
+    /// Is a font's colour anti-aliased unless its script says otherwise?
+    antialiases_font_colour,
     /// Are deprecated forms worth a warning?
     reports_deprecations,
     /// Do a texture's options belong to the image, and so to every unit that shows it?

@@ -111,6 +111,8 @@ impl Args<'_> {
 fn advice_on_punctuation(word: &str) -> Option<&'static str> {
     if word.ends_with(';') {
         Some("remove the semicolon")
+    } else if word.starts_with("//") || word.contains(" //") {
+        Some("this is no comment here; put a comment on a line of its own")
     } else if word.contains("//") {
         Some("put a space before `//`, or it is part of the word")
     } else if word.starts_with('#') {

@@ -14,7 +14,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 enum Role {
     StartsStatement,
     /// The surplus of `set $colour 1 0 0`, which stays on its line so that the mistake shows.
-    TrailsAssignment,
+    Trails,
     OpensBlock,
     ClosesBlock,
     Continues,
@@ -26,13 +26,15 @@ enum Role {
 /// The role of each token that does not merely continue a statement, by offset.
 type Roles = HashMap<usize, Role>;
 
-fn find_roles(parent: Node<'_>, roles: &mut Roles) {
+/// `lines_matter` is for the line grammars, in which text that is ignored must stay on its line.
+fn find_roles(parent: Node<'_>, lines_matter: bool, roles: &mut Roles) {
     let mut follows_assignment = false;
     for node in parent.children() {
         let (span, is_object) = (node.span(), node.kind() == NodeKind::Object);
         let starts_like_keyword = span.text().starts_with(|first: char| first.is_ascii_lowercase());
-        let is_surplus = follows_assignment && !is_object && !starts_like_keyword;
-        let role = if is_surplus { Role::TrailsAssignment } else { Role::StartsStatement };
+        let is_surplus = (follows_assignment && !is_object && !starts_like_keyword)
+            || (node.kind() == NodeKind::Error && lines_matter);
+        let role = if is_surplus { Role::Trails } else { Role::StartsStatement };
         roles.insert(span.range().start, role);
         follows_assignment = node.kind() == NodeKind::Assignment;
         if node.kind() == NodeKind::Property && span.text().contains(':') {
@@ -43,7 +45,7 @@ fn find_roles(parent: Node<'_>, roles: &mut Roles) {
         {
             roles.insert(brace.span().range().start, Role::OpensBlock);
             roles.insert(span.range().end - 1, Role::ClosesBlock);
-            find_roles(node, roles);
+            find_roles(node, lines_matter, roles);
         }
     }
 }
@@ -62,7 +64,7 @@ fn find_adjoining(property: Node<'_>, roles: &mut Roles) {
 /// The changes that make a script tidy. `None` if they would write more than `most_bytes`.
 pub(super) fn edits(tree: &SyntaxTree, most_bytes: usize) -> Option<Edits> {
     let (source, mut roles) = (tree.source(), Roles::default());
-    find_roles(tree.root(), &mut roles);
+    find_roles(tree.root(), tree.storage().grammar.reads_lines(), &mut roles);
     let first_break = tree.root().tokens().find(|token| token.kind() == TokenKind::Newline);
     let second_mark = if source.text().starts_with(BYTE_ORDER_MARK) { 3 } else { 0 };
     let mut layout = Layout {

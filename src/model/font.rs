@@ -22,8 +22,11 @@ model! {
             size: f32;
             /// The dots an inch at which a TrueType font is rendered.
             resolution: u32;
-            /// Whether colour, and not only alpha, is anti-aliased.
+            /// Whether colour, and not only alpha, is anti-aliased. In 1.10 the default is off.
             antialias_colour: bool = true, read: read_antialias => deprecated("remove the line");
+            /// The pixels between the glyphs of a TrueType font, if not 5.
+            #[json(skip_serializing_if = "Option::is_none")]
+            character_spacer: (Option<u32>) => only(OGRE_1_10);
             /// The ranges of characters to render from a TrueType font, ends included.
             code_points: [([u32; 2])],
                 read: read_code_points,
@@ -51,7 +54,7 @@ model! {
                 read: |_, args| args.whole::<u32>().map(drop),
                 write: |_, _| (),
                 shape: u32::SHAPE
-                => shorthand() deprecated("remove the line");
+                => only(OGRE_14) shorthand() deprecated("remove the line");
         }
         data {
             /// What OGRE has no use for here.
@@ -74,6 +77,13 @@ record! {
         code_point: u32;
         /// Its left, top, right and bottom in the image, from 0 to 1.
         uv_coords: ([f32; 4]);
+    }
+}
+
+impl Font {
+    /// What OGRE has before it reads a font's block.
+    pub(crate) fn default_in(dialect: Dialect) -> Self {
+        Self { antialias_colour: dialect.antialiases_font_colour(), ..Self::default() }
     }
 }
 

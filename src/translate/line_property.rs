@@ -23,6 +23,12 @@ impl Context<'_> {
         }
         let keyword = property.name().to_ascii_lowercase();
         let is_in_font = grammar == Grammar::FontLines;
+        if let Some(help) = advice_on_structure(&keyword) {
+            self.fault(code::UNKNOWN_PROPERTY.error_if(!is_in_font), property.span(), |draft| {
+                draft.says("OGRE 1.10 takes this line for a property").with_help(help)
+            });
+            return Ok(());
+        }
         let Some(row) = T::dictionary().find(&keyword, target, Some(self.dialect)) else {
             // The parser of fonts passes over such a line in silence.
             let code = code::UNKNOWN_PROPERTY.error_if(!is_in_font);
@@ -43,5 +49,14 @@ impl Context<'_> {
         }
         let (step, _) = self.read_row(row, target, property);
         if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
+    }
+}
+
+/// For a line whose first word shows that it was not meant as a property.
+fn advice_on_structure(first_word: &str) -> Option<&'static str> {
+    match first_word {
+        "{" | "}" => Some("a brace needs a line of its own, without even a comment"),
+        "#include" | "import" => Some("only an overlay script can include, outside its elements"),
+        _ => None,
     }
 }

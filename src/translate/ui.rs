@@ -26,7 +26,7 @@ pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font
     let mut font = Font {
         name: name_of(context, object)?,
         origin: Origin::at(object.span()),
-        ..Font::default()
+        ..Font::default_in(context.dialect)
     };
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
@@ -166,7 +166,7 @@ fn report_child_of_text(context: &mut Context<'_>, child: Object<'_>) {
 }
 
 fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name: Link) {
-    let (limits, is_compiled) = (*context.limits, context.dialect.compiles_fonts_and_overlays());
+    let limits = *context.limits;
     let (Some(registry), Some(span)) = (context.registry(), name.span.clone()) else { return };
     let Some(template) = registry.template(&name) else {
         if registry.element(&name).is_none() {
@@ -200,14 +200,16 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     });
     element.copy_template(template);
     registry.template_growth += cost;
-    if is_compiled && let Some(keyword) = lacking {
+    if let Some(keyword) = lacking {
+        let has_abstract = context.dialect.compiles_fonts_and_overlays();
+        let other_way = if has_abstract { ", or make it `abstract`" } else { "" };
         context.fault(code::MISSING_VALUE, span, |draft| {
             draft
                 .says(format!(
                     "OGRE fails when it copies {}, which has no `{keyword}`",
                     Quoted(&name)
                 ))
-                .with_help(format!("give the template a `{keyword}`, or make it `abstract`"))
+                .with_help(format!("give the template a `{keyword}`{other_way}"))
         });
     }
 }

@@ -51,7 +51,14 @@ impl Writer {
                 },
             ),
             Definition::Font(font) => {
-                self.object(Class::Font, [font.name()], &**font, &font.unknown, |_| ())
+                let start = Font::default_in(self.dialect);
+                self.object_from(
+                    Class::Font,
+                    [font.name()],
+                    (&**font, start),
+                    &font.unknown,
+                    |_| (),
+                )
             }
             Definition::Overlay(overlay) => self.object(
                 Class::Overlay,

@@ -24,6 +24,7 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use crate::ast::ObjectId;
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::lines::{Lines, quoted};
 use crate::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
@@ -49,6 +50,8 @@ pub struct Writer {
     images: HashMap<SmolStr, Texture>,
     /// What is defined so far. One script is one group, whatever groups its parts came from.
     names: HashSet<(ResourceKind, SmolStr)>,
+    /// The resolved objects of 1.10's overlay scripts, which stand in each file that includes them.
+    written_once: HashSet<ObjectId>,
     scratch: [Lines; 2],
     diagnostics: Vec<Diagnostic>,
 }
@@ -75,6 +78,7 @@ impl Writer {
             samplers: HashMap::default(),
             images: HashMap::default(),
             names: HashSet::default(),
+            written_once: HashSet::default(),
             scratch: [Lines::new(dialect), Lines::new(dialect)],
             diagnostics: Vec::new(),
         }

@@ -14,6 +14,12 @@ impl Writer {
     pub fn resolved(&mut self, node: Node<'_>) -> &str {
         let span = node.span();
         self.begin(Subject { kind: None, name: span.text().into(), span: Some(span) });
+        if let Node::Object(Object { written, .. }) = node
+            && written.grammar() == Grammar::OverlayLines
+            && !self.written_once.insert(written.id())
+        {
+            return &self.text;
+        }
         // What a line grammar has read goes back into lines, if the dialect has those.
         let grammar = match node {
             _ if self.dialect.compiles_fonts_and_overlays() => Grammar::Script,

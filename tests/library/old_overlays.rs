@@ -152,6 +152,53 @@ fn an_include_that_is_missing_or_circular_is_an_error() {
 }
 
 #[test]
+fn each_form_of_include_strips_only_its_own_marks() {
+    let lines = "#include \"t\"\nimport * from <t>\n#include (t) and more";
+    let compiled = read_group(&[("a.overlay", lines), ("t", "container Panel(T)\n{\n}")]);
+    let expected =
+        ["error import-not-found 1", "error import-not-found 2", "warning ignored-text 3"];
+    assert_eq!(
+        (names(&compiled), faults(compiled.diagnostics())),
+        (vec!["T"], expected.map(String::from).into())
+    );
+    let tidy = compiler().format("a.overlay", b"#include t   and more").unwrap();
+    assert_eq!(tidy, b"#include t and more\n");
+}
+
+#[test]
+fn a_flat_script_has_an_included_file_once() {
+    let files = [("a.overlay", "#include z.overlay"), ("z.overlay", "container Panel(Z)\n{\n}")];
+    let resolved = group(&files).dialect(Dialect::V1_10).build().resolve();
+    let mut writer = write::Writer::new(Dialect::V1_10);
+    let nodes = resolved.files().flat_map(|file| file.nodes());
+    let flat: String = nodes.map(|node| writer.resolved(node).to_owned()).collect();
+    assert_eq!(flat, "container Panel(Z)\n{\n}\n");
+}
+
+#[test]
+fn a_font_has_the_defaults_and_the_spacer_of_1_10() {
+    let compiled = read("a.fontdef", "A\n{\n}\nB\n{\nantialias_colour true\ncharacter_spacer 9\n}");
+    let (script, _) = write::script(compiled.definitions(), Dialect::V1_10);
+    let again = read("a.fontdef", &script);
+    let settings = again.fonts().map(|font| (font.antialias_colour(), font.character_spacer()));
+    assert_eq!(settings.collect::<Vec<_>>(), [(false, None), (true, Some(9))]);
+}
+
+#[test]
+fn a_name_that_takes_in_a_comment_or_a_base_is_warned_about() {
+    for header in ["overlay O // main", "overlay O : Base", "overlay\tO", "overlay  O"] {
+        let compiled = read("a.overlay", &format!("{header}\n{{\n}}"));
+        assert_eq!(faults(compiled.diagnostics()), ["warning unquoted-value 1"], "{header}");
+    }
+}
+
+#[test]
+fn a_text_without_a_font_cannot_be_copied() {
+    let text = text_area("") + "template element TextArea(U) : T\n{\n}";
+    assert_eq!(faults(read("a.overlay", &text).diagnostics()), ["error missing-value 5"]);
+}
+
+#[test]
 fn a_mark_and_lone_returns_give_the_clean_result_with_a_warning() {
     let text = format!("// Help\n{}", text_area("caption a"));
     let clean = read("a.overlay", &text);

@@ -138,8 +138,19 @@ pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
     ahead(alt((import_word, include_word))).parse(input)?;
     builder.report(code::MALFORMED_IMPORT, start, start + line(input).len(), |draft| {
         draft
-            .says("OGRE 1.10 finds no file's name on this line")
+            .says("this line does not name a file as OGRE 1.10 expects")
             .with_help("write `import * from \"file.overlay\"`, with no space in the name")
+    });
+    let (rest, ()) = rest_of_line(input)?;
+    builder.push_statement(NodeKind::Error);
+    Ok((rest, ()))
+}
+
+/// What follows the name of an included file.
+pub(super) fn ignored_text(input: Input<'_>) -> Parsed<'_> {
+    let (builder, start) = (input.builder, input.offset());
+    builder.report(code::IGNORED_TEXT, start, start + line(input).len(), |draft| {
+        draft.says("OGRE 1.10 ignores this").with_help("a file's name can have no spaces here")
     });
     let (rest, ()) = rest_of_line(input)?;
     builder.push_statement(NodeKind::Error);

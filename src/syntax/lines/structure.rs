@@ -10,13 +10,13 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::recovery::{
-    bad_element, bad_include, bad_template, missing_close_line, skip_to_open_brace,
+    bad_element, bad_include, bad_template, ignored_text, missing_close_line, skip_to_open_brace,
     skip_to_open_line, too_deep,
 };
 use super::tokens::{
-    before_template, close_line, colon, element_word, end_of_line, field, file_name, file_start,
-    filler, font_word, import_word, include_word, name, name_before_brace, open_brace, open_line,
-    overlay_word, rest_of_line, template_word, type_and_name,
+    before_template, bracketed_file, close_line, colon, element_word, end_of_code, end_of_line,
+    field, file_start, font_word, import_word, include_word, name, name_before_brace, open_brace,
+    open_line, overlay_word, quoted_file, rest_of_line, template_word, type_and_name,
 };
 use crate::syntax::input::{Input, Located, Parsed, ahead, attempt, located, nested, node};
 use crate::syntax::tree::NodeKind;
@@ -39,10 +39,12 @@ pub(in crate::syntax) fn overlays(input: Located<'_>) -> IResult<Located<'_>, ()
     (located(file_start), many0_count(located(statement))).map(drop).parse(input)
 }
 
-/// `include = ( import_word , field , field | include_word ) , file_name , filler`
+/// `include = ( import_word , field , field , quoted_file | include_word , bracketed_file ) ,
+/// end_of_code`
 fn include(input: Input<'_>) -> Parsed<'_> {
-    let opening = alt(((import_word, field, field).map(drop), include_word));
-    node(attempt((opening, file_name)).map(|_| NodeKind::Import), filler).parse(input)
+    let import = attempt((import_word, field, field, quoted_file)).map(drop);
+    let words = alt((import, attempt((include_word, bracketed_file)).map(drop)));
+    node(words.map(|()| NodeKind::Import), alt((end_of_code, ignored_text))).parse(input)
 }
 
 /// `template = before_template , element`

@@ -118,27 +118,20 @@ pub(super) fn close_line(input: Input<'_>) -> Parsed<'_> {
     whole_line(input, "}", TokenKind::CloseBrace)
 }
 
-/// `file_name = ( '"' , file_text , '"' | "<" , file_text , ">" | "(" , file_text , ")"
-/// | file_text ) , { blank } , ? not before code ?`
-pub(super) fn file_name(input: Input<'_>) -> Parsed<'_> {
-    let file_text = |text| run_length(text, b"\"<>()");
-    let closing_mark = match input.first() {
-        Some(b'"') => Some(&b'"'),
-        Some(b'<') => Some(&b'>'),
-        Some(b'(') => Some(&b')'),
-        _ => None,
-    };
-    let (rest, ()) = if closing_mark.is_some() {
-        let length = file_text(&input.rest[1..]);
-        if length == 0 || input.rest.get(1 + length) != closing_mark {
-            return no_match();
-        }
-        take(input, length + 2, TokenKind::Quote)?
-    } else {
-        take(input, file_text(input.rest), TokenKind::Word)?
-    };
-    let after = line(rest);
-    if after.is_empty() || after.starts_with("//") { Ok((rest, ())) } else { no_match() }
+/// `quoted_file = ( '"' , quoted_text , '"' | quoted_text ) , { blank }`
+pub(super) fn quoted_file(input: Input<'_>) -> Parsed<'_> {
+    file_name(input, b"\"\"")
+}
+
+/// `bracketed_file = ( "<" , bracketed_text , ">" | "(" , bracketed_text , ")" | bracketed_text ) ,
+/// { blank }`
+pub(super) fn bracketed_file(input: Input<'_>) -> Parsed<'_> {
+    file_name(input, b"<>()")
+}
+
+/// `end_of_code = ? not before code ? , filler`
+pub(super) fn end_of_code(input: Input<'_>) -> Parsed<'_> {
+    if input.rest.starts_with(b"//") { filler(input) } else { end_of_line(input) }
 }
 
 /// `font_word = "font " , ? not before line_end ?`
@@ -187,6 +180,18 @@ pub(super) fn element_word(input: Input<'_>) -> Parsed<'_> {
 /// Whether the line starts with the word, in any letter case, and then a space.
 fn starts_with_word(line: &str, word: &str) -> bool {
     line.split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case(word))
+}
+
+/// A name by itself, or between a pair of `marks`.
+fn file_name<'a>(input: Input<'a>, marks: &[u8]) -> Parsed<'a> {
+    let Some(pair) = marks.chunks(2).find(|pair| pair.first() == input.first()) else {
+        return take(input, run_length(input.rest, marks), TokenKind::Word);
+    };
+    let length = run_length(&input.rest[1..], marks);
+    if length == 0 || input.rest.get(1 + length) != pair.last() {
+        return no_match();
+    }
+    take(input, length + 2, TokenKind::Quote)
 }
 
 fn class_word<'a>(input: Input<'a>, word: &str) -> Parsed<'a> {
