@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ogre_script::loader::Memory;
-use ogre_script::{Compiler, Source, syntax};
+use ogre_script::{Compilation, Compiler, Source, syntax};
 
 /// Unless the number of runs is given, there are as many as fit in this time, and at least five.
 const TIME: Duration = Duration::from_secs(1);
@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ["generate", kind, count, folder] => {
             workloads::write(kind, count.parse()?, Path::new(folder))
         }
+        ["repeat", folder, runs] => repeat(Path::new(folder), runs.parse()?),
         [] => measure(Path::new("examples/harbour"), None),
         [folder] => measure(Path::new(folder), None),
         [folder, runs] => {
@@ -35,35 +36,58 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 }
 
-fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error::Error>> {
-    // A first compilation finds the scripts, and the other files that they import.
-    let first = Compiler::open(folder)?.compile();
-    let (mut memory, mut bytes) = (Memory::default(), 0);
-    for path in first.script_paths() {
-        let name =
-            path.strip_prefix(folder)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        memory.insert(name, std::fs::read(&path)?);
-    }
-    for path in first.sources().filter_map(Source::path) {
-        bytes += path.metadata()?.len();
-    }
-    let memory = Arc::new(memory);
+/// A folder's scripts in memory, with the other files that they import.
+struct Project {
+    /// The compilation that found them.
+    first: Compilation,
+    memory: Arc<Memory>,
+}
 
-    let parsing = time(runs, || {
-        for source in first.sources() {
-            drop(black_box(syntax::parse(source.clone())));
+impl Project {
+    fn read(folder: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        let first = Compiler::open(folder)?.compile();
+        let mut memory = Memory::default();
+        for path in first.script_paths() {
+            let name = path.strip_prefix(folder)?.to_string_lossy();
+            memory.insert(name.replace(std::path::MAIN_SEPARATOR, "/"), std::fs::read(&path)?);
         }
-    });
-    let compiling = time(runs, || {
-        let compiled = Compiler::builder().loader(Arc::clone(&memory)).build().compile();
+        Ok(Self { first, memory: Arc::new(memory) })
+    }
+
+    fn compile(&self) {
+        let compiled = Compiler::builder().loader(Arc::clone(&self.memory)).build().compile();
         for diagnostic in compiled.diagnostics() {
             black_box((diagnostic.span().line(), diagnostic.span().column()));
         }
         assert_eq!(
             (compiled.definitions().len(), compiled.diagnostics().len()),
-            (first.definitions().len(), first.diagnostics().len())
+            (self.first.definitions().len(), self.first.diagnostics().len())
         );
+    }
+}
+
+/// Only compiles, for `benches/counts` to count.
+fn repeat(folder: &Path, runs: usize) -> Result<(), Box<dyn std::error::Error>> {
+    let project = Project::read(folder)?;
+    for _ in 0..runs {
+        project.compile();
+    }
+    Ok(())
+}
+
+fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error::Error>> {
+    let project = Project::read(folder)?;
+    let (first, mut bytes) = (&project.first, 0);
+    for path in first.sources().filter_map(Source::path) {
+        bytes += path.metadata()?.len();
+    }
+
+    let parsing = time(runs, || {
+        for source in first.sources() {
+            black_box(syntax::parse(source.clone()));
+        }
     });
+    let compiling = time(runs, || project.compile());
 
     let (min, median) = (compiling[0], compiling[compiling.len() / 2]);
     let rate = |milliseconds: f64| bytes as f64 / milliseconds / 1e3;

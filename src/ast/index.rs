@@ -37,21 +37,22 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
     };
     let (mut suspects, mut globals) = (Vec::new(), Vec::new());
-    let may_have_conflict = memchr::memchr(b'<', bytes).is_some();
     for (statement, index) in tree.statements.iter().zip(0..) {
         let is_top_level = tree.statements.get(statement.parent as usize).is_none();
         let is_plain_property = statement.kind == NodeKind::Property
             && !(is_top_level || statement.has_special_tokens)
             && statement.header_end - statement.first_token > 1;
-        if is_plain_property && !may_have_conflict {
+        if is_plain_property {
+            // It may be the marker of a merge conflict.
+            if bytes[tree.tokens[statement.first_token as usize].start as usize] == b'<' {
+                suspects.push(index);
+            }
             continue;
         }
         let header = tree.header(statement);
         let starts_with = |symbol| move |token: &RawToken| bytes[token.start as usize] == symbol;
         let is_suspect = match statement.kind {
-            NodeKind::Property => {
-                !is_plain_property || header.first().is_some_and(starts_with(b'<'))
-            }
+            NodeKind::Property => true,
             NodeKind::Object => {
                 let facts = match tree.grammar {
                     Grammar::Script => indexer.object(statement, header),

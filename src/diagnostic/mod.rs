@@ -20,6 +20,7 @@ mod sink;
 pub(crate) mod suggest;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 pub use levels::Levels;
@@ -192,6 +193,13 @@ impl Diagnostic {
         2 * size_of::<Details>()
             + texts
             + self.0.related.iter().map(Related::footprint).sum::<usize>()
+    }
+
+    fn compare_places(&self, other: &Self) -> Ordering {
+        if self.span().source().id() == other.span().source().id() {
+            return (self.span().start, self.code()).cmp(&(other.span().start, other.code()));
+        }
+        self.place().cmp(&other.place())
     }
 
     pub(crate) fn cause(&self) -> Option<&Span> {

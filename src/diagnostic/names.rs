@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::suggest;
@@ -48,13 +49,16 @@ impl<'a> FromIterator<&'a str> for NameIndex {
         if forwards.len() <= FEW {
             return Self { forwards, backwards: Vec::new() };
         }
-        forwards.sort_unstable_by(|a, b| compare_forwards(a, b).then_with(|| a.cmp(b)));
+        // Keys that are made once compare far faster than names that are lowered each time.
+        forwards.sort_by_cached_key(|name| (lower_case(name).collect::<SortKey>(), name.clone()));
         forwards.dedup();
         let mut backwards = forwards.clone();
-        backwards.sort_by(|a, b| compare_backwards(a, b));
+        backwards.sort_by_cached_key(|name| lower_case(name).rev().collect::<SortKey>());
         Self { forwards, backwards }
     }
 }
+
+type SortKey = SmallVec<[u8; 32]>;
 
 fn lower_case(name: &str) -> impl DoubleEndedIterator<Item = u8> {
     name.bytes().map(|byte| byte.to_ascii_lowercase())

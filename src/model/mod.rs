@@ -32,6 +32,7 @@ mod keyword_tests;
 pub(crate) mod material;
 mod particle;
 pub(crate) mod program;
+mod rare;
 mod references;
 mod support;
 mod ui;
@@ -54,6 +55,7 @@ pub use crate::text::{Angle, Colour};
 
 /// What the tables are written with.
 mod prelude {
+    pub(super) use super::rare::{Rare, Usual};
     pub(super) use super::support::{Origin, Transient, upsert};
     pub(super) use super::{Angle, Colour, ResourceKind, Untyped};
     pub(super) use crate::Dialect;

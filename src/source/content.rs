@@ -46,22 +46,24 @@ impl Source {
     /// once its whitespace has changed.
     pub(crate) fn is_partly_binary(&self) -> bool {
         let bytes = self.text().as_bytes();
-        bytes.contains(&0) || bytes.iter().filter(is_control).count() >= FEWEST_CONTROLS
+        bytes.contains(&0)
+            || bytes.iter().filter(|byte| is_control(byte)).count() >= FEWEST_CONTROLS
     }
 }
 
-fn is_control(byte: &&u8) -> bool {
-    **byte < b' ' && !byte.is_ascii_whitespace()
+/// It has no branches, so that the compiler can test many bytes at once.
+fn is_control(&byte: &u8) -> bool {
+    (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\x0c') & (byte != b'\r')
 }
 
 fn is_binary(text: &[u8]) -> bool {
     let sample = &text[..text.len().min(SAMPLE)];
-    let controls = sample.iter().filter(is_control).count();
+    let controls = usize::from(sample.iter().map(|byte| u16::from(is_control(byte))).sum::<u16>());
     if controls < FEWEST_CONTROLS || controls * BYTES_PER_CONTROL < sample.len() {
         return false;
     }
     // Some exporters pad a script with zeros after its last line.
     let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
     let script = &text[..text.len() - padding];
-    script.is_empty() || script.iter().take(SAMPLE).any(|byte| is_control(&byte))
+    script.is_empty() || script.iter().take(SAMPLE).any(is_control)
 }

@@ -56,7 +56,29 @@ pub(super) struct Parts {
     pub(super) has_unmatched_brace: bool,
 }
 
+impl Repairs {
+    #[inline(always)]
+    pub(super) fn has_braces(&self) -> bool {
+        self.missing_braces > 0 || !self.open_headers.is_empty()
+    }
+}
+
 impl Parts {
+    /// Makes a statement of the tokens that are in none yet.
+    #[inline(always)]
+    pub(super) fn push_statement(&mut self, kind: NodeKind, has_special_tokens: bool) {
+        let end = self.tokens.len() as u32;
+        self.statements.push(Statement {
+            kind,
+            has_special_tokens,
+            first_token: std::mem::replace(&mut self.first_loose_token, end),
+            header_end: end,
+            tokens_end: end,
+            next: self.statements.len() as u32 + 1,
+            parent: self.parent,
+        });
+    }
+
     pub(super) fn into_tree(self, source: Source, grammar: Grammar) -> SyntaxTree {
         let Self { tokens, statements, escaped_quotes, line_marks, sink, .. } = self;
         source.keep_line_marks(line_marks);
@@ -189,17 +211,7 @@ impl<'a> Builder<'a> {
 
     #[inline(always)]
     pub(super) fn push_statement(&self, kind: NodeKind) {
-        let parts = &mut *self.parts.borrow_mut();
-        let end = parts.tokens.len() as u32;
-        parts.statements.push(Statement {
-            kind,
-            has_special_tokens: self.has_special_tokens.take(),
-            first_token: std::mem::replace(&mut parts.first_loose_token, end),
-            header_end: end,
-            tokens_end: end,
-            next: parts.statements.len() as u32 + 1,
-            parent: parts.parent,
-        });
+        self.parts.borrow_mut().push_statement(kind, self.has_special_tokens.take());
     }
 
     #[inline(always)]

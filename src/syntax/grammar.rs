@@ -14,6 +14,7 @@ use super::lexical::{
     any_token, breaks, byte_order_mark, close_brace, colon, gap, keyword, line_break, open_brace,
     quote, variable, word, words,
 };
+use super::plain_lines::plain_lines;
 use super::recovery::{
     block_ends, broken_assignment, broken_import, missing_base, missing_close_brace,
     missing_open_brace, stray_close_brace, stray_tokens, too_deep,
@@ -29,7 +30,7 @@ pub(super) fn script(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
 /// `statement = import | assignment | entry - keyword`
 #[inline(always)]
 fn statement(input: Input<'_>) -> Parsed<'_> {
-    alt((import, assignment, entry, stray_tokens)).parse(input)
+    alt((plain_entries, import, assignment, entry, stray_tokens)).parse(input)
 }
 
 /// `import = "import" , end_of_keyword , atom , ( any_token | line_break , breaks ) , atom ,
@@ -70,10 +71,16 @@ fn bases(input: Input<'_>) -> Parsed<'_> {
 /// `block = open_brace , breaks , { statement } , close_brace , breaks`
 #[inline(always)]
 fn block(input: Input<'_>) -> Parsed<'_> {
-    let statements = many0_count(preceded(not(block_ends), statement));
-    let contents = alt((too_deep, statements.map(drop)));
-    let end = alt(((close_brace, breaks).map(drop), missing_close_brace));
-    preceded(alt((open_brace, missing_open_brace)), nested((breaks, contents, end))).parse(input)
+    let (input, ()) = open_brace(input).or_else(|_| missing_open_brace(input))?;
+    nested(|input| {
+        let (input, ()) = breaks(input)?;
+        let statements = many0_count(preceded(not(block_ends), statement));
+        let (input, ()) = alt((too_deep, statements.map(drop))).parse(input)?;
+        match close_brace(input) {
+            Ok((input, ())) => breaks(input),
+            Err(_) => missing_close_brace(input),
+        }
+    })(input)
 }
 
 /// `atom = word | quote`
@@ -84,4 +91,12 @@ fn atom(input: Input<'_>) -> Parsed<'_> {
 /// `value = gap , { words | quote | variable }`
 pub(super) fn value(input: Input<'_>) -> Parsed<'_> {
     (gap, many0_count(alt((words, quote, variable)))).map(drop).parse(input)
+}
+
+/// Takes any number of [`entry`] whose headers are simple, of which only the last can have a block.
+#[inline(always)]
+fn plain_entries(lines: Input<'_>) -> Parsed<'_> {
+    let (input, ()) = plain_lines(lines)?;
+    let (input, ()) = if input.first() == Some(&b'/') { breaks(input)? } else { (input, ()) };
+    block(input).or(Ok((input, ())))
 }

@@ -26,6 +26,7 @@ mod input;
 mod kind;
 mod lexical;
 mod lines;
+mod plain_lines;
 mod recovery;
 mod scan;
 mod token_faults;
@@ -98,12 +99,8 @@ pub(crate) type Values = SmallVec<[RawToken; 8]>;
 /// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and
 /// variables.
 pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
-    if scan::is_plain_word(text) {
-        return Some(smallvec::smallvec![RawToken {
-            start: 0,
-            end: text.len().try_into().ok()?,
-            kind: TokenKind::Word
-        }]);
+    if let Some(words) = plain_lines::plain_words(text) {
+        return Some(words);
     }
     parse_fragment(text, dialect, |input| all_consuming(grammar::value).parse(input).is_ok())
         .map(SmallVec::from_vec)

@@ -76,6 +76,54 @@ pub(super) fn line_start(bytes: &[u8], at: usize) -> usize {
     memchr::memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |before| before + 1)
 }
 
+/// A short line that has no brace or colon.
+pub(super) struct PlainLine {
+    start: usize,
+    pub(super) end: usize,
+    /// A bit for each byte from `start` that is part of a word.
+    in_word: u64,
+}
+
+/// The line from `start`, if it starts with a simple word and ends within 64 bytes.
+#[inline(always)]
+pub(super) fn plain_line(bytes: &[u8], start: usize) -> Option<PlainLine> {
+    if !starts_simple_word(*bytes.get(start)?) {
+        return None;
+    }
+    let mut blanks = 0;
+    for offset in (0..u64::BITS as usize).step_by(LANES) {
+        let chunk = u8x16::from_array(*bytes.get(start + offset..)?.first_chunk()?);
+        blanks |= u64::from(any_of(chunk, *b" \t")) << offset;
+        let stops = any_of(chunk, *b"\r\n{}:");
+        if stops != 0 {
+            let length = offset + stops.trailing_zeros() as usize;
+            let (end, in_word) = (start + length, !blanks & ((1 << length) - 1));
+            let ends_line = matches!(bytes[end], b'\r' | b'\n');
+            return ends_line.then_some(PlainLine { start, end, in_word });
+        }
+    }
+    None
+}
+
+impl PlainLine {
+    #[inline(always)]
+    pub(super) fn first_word<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[self.start..][..self.in_word.trailing_ones() as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn words(&self) -> impl Iterator<Item = Range<usize>> {
+        // A bit is set wherever a word starts or ends.
+        let mut edges = self.in_word ^ (self.in_word << 1);
+        let mut next_edge = move || {
+            let edge = (edges != 0).then(|| self.start + edges.trailing_zeros() as usize);
+            edges &= edges.wrapping_sub(1);
+            edge
+        };
+        std::iter::from_fn(move || Some(next_edge()?..next_edge()?))
+    }
+}
+
 /// Past the quotation mark that closes the quote at `at`.
 pub(super) fn quote_end(bytes: &[u8], at: usize) -> Option<usize> {
     memchr::memchr_iter(b'"', &bytes[at + 1..])
@@ -124,12 +172,6 @@ pub(super) fn comment(bytes: &[u8], at: usize) -> Option<Comment> {
             }
         }
     }
-}
-
-/// Whether the whole text is one word that needs no second look.
-pub(super) fn is_plain_word(text: &str) -> bool {
-    text.bytes().next().is_some_and(starts_simple_word)
-        && word_end(text.as_bytes(), 0) == text.len()
 }
 
 /// A quote that spans lines, and whose last mark looks more like the opening of another.

@@ -48,13 +48,22 @@ impl Context<'_> {
     pub(super) fn add_in_place<T: Any + Default>(
         &mut self,
         list: &mut Vec<T>,
+        parent: Object<'_>,
         child: Object<'_>,
         fill: Fill<T>,
     ) -> Flow {
         if self.extensions.translator(child).is_some() {
             return self.add(list, child, |_, _| None);
         }
-        self.make_room(list)?;
+        if list.len() == list.capacity() {
+            // Counting the siblings costs less than moving large ones as the list grows.
+            let class = child.class_id();
+            let siblings = parent.objects().filter(|other| other.class_id() == class).count();
+            let room = siblings.saturating_sub(list.len()).max(1);
+            // A child's rare fields can take as much again as it does.
+            self.out.meter.charge(2 * room * size_of::<T>())?;
+            list.reserve_exact(room);
+        }
         list.resize_with(list.len() + 1, T::default);
         if let Some(place) = list.last_mut() {
             fill(self, child, place);

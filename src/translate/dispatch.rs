@@ -73,7 +73,7 @@ fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definitio
     Some(match object.class_id() {
         Class::Material => Definition::Material(material::material(context, object)?),
         Class::Sampler => material::sampler(context, object)?.into(),
-        Class::Program(stage) => program::program(context, object, stage)?.into(),
+        Class::Program(stage) => Definition::Program(program::program(context, object, stage)?),
         Class::SharedParams => program::shared_params(context, object)?.into(),
         Class::ParticleSystem => particle::system(context, object)?.into(),
         Class::Compositor => compositor::compositor(context, object)?.into(),

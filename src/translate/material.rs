@@ -24,11 +24,11 @@ pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(&mut *material, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Technique => {
-            context.add_in_place(&mut material.techniques, child, technique)
+            context.add_in_place(&mut material.techniques, object, child, technique)
         }
         Node::Object(child) => context.other(child, object, &mut kept),
     });
-    material.unknown = kept;
+    material.unknown = kept.into();
     if !material.aliases.0.is_empty() {
         apply_aliases(context, &mut material);
     }
@@ -96,44 +96,38 @@ pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(technique, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Pass => {
-            context.add_in_place(&mut technique.passes, child, pass)
+            context.add_in_place(&mut technique.passes, object, child, pass)
         }
         Node::Object(child) => context.other(child, object, &mut kept),
     });
-    technique.unknown = kept;
+    technique.unknown = kept.into();
     if context.dialect.moves_shadow_programs() {
         use ProgramSlot::*;
-        let passes = &technique.passes;
-        replace_shadow_material(
-            context,
-            &mut technique.shadow_caster_material,
-            passes,
-            [ShadowCasterVertex, ShadowCasterFragment],
-        );
-        replace_shadow_material(
-            context,
-            &mut technique.shadow_receiver_material,
-            passes,
-            [ShadowReceiverVertex, ShadowReceiverFragment],
-        );
+        let (caster, slots) =
+            (technique.shadow_caster_material(), [ShadowCasterVertex, ShadowCasterFragment]);
+        if is_replaced(context, caster, &technique.passes, slots) {
+            technique.set_shadow_caster_material(None);
+        }
+        let (receiver, slots) =
+            (technique.shadow_receiver_material(), [ShadowReceiverVertex, ShadowReceiverFragment]);
+        if is_replaced(context, receiver, &technique.passes, slots) {
+            technique.set_shadow_receiver_material(None);
+        }
     }
 }
 
 /// A shadow program needs a material to go to, so OGRE makes one in place of any that is not
 /// defined yet.
 #[inline]
-fn replace_shadow_material(
+fn is_replaced(
     context: &mut Context<'_>,
-    material: &mut Option<Link>,
+    material: Option<&str>,
     passes: &[Pass],
     slots: [ProgramSlot; 2],
-) {
-    material.take_if(|name| {
-        passes.iter().flat_map(Pass::program_refs).any(|(slot, _)| slots.contains(&slot))
-            && context
-                .registry()
-                .is_some_and(|registry| !registry.has(ResourceKind::Material, name))
-    });
+) -> bool {
+    let Some(name) = material else { return false };
+    passes.iter().flat_map(Pass::program_refs).any(|(slot, _)| slots.contains(&slot))
+        && context.registry().is_some_and(|registry| !registry.has(ResourceKind::Material, name))
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {
@@ -143,7 +137,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pas
         Node::Property(property) => context.property(pass, property, &mut kept),
         Node::Object(child) => match child.class_id() {
             Class::TextureUnit => {
-                context.add_in_place(&mut pass.texture_units, child, texture_unit)
+                context.add_in_place(&mut pass.texture_units, object, child, texture_unit)
             }
             Class::ShaderSystem => context.add(&mut pass.rtshader_systems, child, plugin_block),
             Class::ProgramRef(slot) => bind(context, pass, slot, child),
@@ -160,7 +154,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pas
             _ => context.other(child, object, &mut kept),
         },
     });
-    pass.unknown = kept;
+    pass.unknown = kept.into();
 }
 
 fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: Object<'_>) -> Flow {
@@ -188,7 +182,7 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
 pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: &mut TextureUnit) {
     unit.name = object.name().map(|name| context.keep_name(name));
     if !context.dialect.alias_is_unit_name() {
-        unit.texture_alias = unit.name.clone();
+        unit.texture_alias = unit.name.clone().into();
     }
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => unit_property(context, unit, property),
@@ -213,7 +207,7 @@ fn unit_property(
         unit.unknown.push(kept);
         return Ok(());
     };
-    match (named, &unit.sampler_ref) {
+    match (named, &*unit.sampler_ref) {
         (Some(Naming::Declares), _) if context.dialect.shares_texture_options() => {
             if let Some(texture) = &unit.texture {
                 let set = property

@@ -14,17 +14,12 @@ pub(super) fn program(
     context: &mut Context<'_>,
     object: Object<'_>,
     program_type: ProgramType,
-) -> Option<Program> {
+) -> Option<Box<Program>> {
     let name = context.required_name(object)?.into();
-    let languages =
-        Languages(unknown::keep_words("", object.values(), &mut context.out.meter).into());
-    let mut program = Program {
-        name,
-        origin: Origin::at(object.span()),
-        languages,
-        program_type,
-        ..Program::default()
-    };
+    let mut program = Box::<Program>::default();
+    (program.name, program.origin) = (name, Origin::at(object.span()));
+    program.program_type = program_type;
+    program.languages = Languages(unknown::keep_words("", object.values(), &mut context.out.meter));
     let Some(language) = program.languages().next() else {
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
             draft.says("a program needs its language in its header").with_help(
@@ -53,7 +48,7 @@ pub(super) fn program(
     }
     let (mut kept, mut defaults) = (Vec::new(), None);
     let flow = context.each(object, |context, node| match node {
-        Node::Property(property) => lenient_property(context, &mut program, property, &mut kept),
+        Node::Property(property) => lenient_property(context, &mut *program, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::DefaultParams => {
             if let Some(earlier) = defaults.replace(child) {
                 context.fault(code::OVERRIDDEN_SETTING, child.span(), |draft| {
@@ -77,19 +72,20 @@ pub(super) fn program(
             // OGRE has made the program by now, but gives it none of its settings. Only an
             // assembler program's syntax is other than its language.
             let language = program.languages().next().filter(|&language| language != "asm");
-            let syntax = program.syntax.clone().map(|given| language.map_or(given, Into::into));
-            return Some(Program {
+            let syntax =
+                program.syntax.as_ref().map(|given| language.unwrap_or(given).into()).into();
+            return Some(Box::new(Program {
                 name: program.name,
                 origin: program.origin,
                 languages: program.languages,
                 syntax,
                 program_type,
                 ..Program::default()
-            });
+            }));
         }
     }
     program.default_params = defaults.and_then(|block| context.nested(block, default_params));
-    program.unknown = kept;
+    program.unknown = kept.into();
     Some(program)
 }
 
@@ -122,13 +118,13 @@ fn parameters(
     object: Object<'_>,
     mut parameters: ProgramParameters,
 ) -> ProgramParameters {
-    let mut kept = std::mem::take(&mut parameters.unknown);
+    let mut kept = std::mem::take(&mut parameters.unknown).into_inner();
     parameters.params.reserve_exact(object.children().count().min(crate::limits::LONGEST_LIST));
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(&mut parameters, property, &mut kept),
         Node::Object(child) => context.ignored(child, object, &mut kept),
     });
-    parameters.unknown = kept;
+    parameters.unknown = kept.into();
     parameters
 }
 

@@ -130,15 +130,15 @@ pub(super) fn object(
 }
 
 /// The words, or none if they do not fit in the memory. The meter remembers that.
-pub(super) fn keep_words<'a>(
+pub(super) fn keep_words<'a, List: Default + FromIterator<SmolStr>>(
     first: &str,
     values: impl Iterator<Item = Value<'a>> + Clone,
     meter: &mut Meter,
-) -> Vec<SmolStr> {
+) -> List {
     let words: usize = values.clone().map(|value| BYTES_PER_WORD + value.text().len()).sum();
     match meter.charge(3 * size_of::<Untyped>() + first.len() + words) {
         Ok(()) => values.map(|value| value.text().into()).collect(),
-        Err(OutOfMemory) => Vec::new(),
+        Err(OutOfMemory) => List::default(),
     }
 }
 

@@ -140,7 +140,7 @@ impl Writer {
 
     fn texture_unit(&mut self, unit: &TextureUnit) {
         let mut start = TextureUnit::default();
-        if unit.texture_alias.is_none() || unit.texture_alias == unit.name {
+        if unit.texture_alias.is_none() || *unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
         if let Some(texture) = unit.texture()

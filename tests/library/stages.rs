@@ -168,3 +168,29 @@ fn results_can_cross_threads_and_outlive_their_compiler() {
         std::thread::spawn(move || (resolved.files().count(), compiled.definitions().len()));
     assert_eq!(count.join().unwrap(), (1, 1));
 }
+
+/// Short lines of simple words take a short cut, and a comment at a line's end rules it out.
+#[test]
+fn plain_lines_give_the_same_tree_as_any_others() {
+    fn outline(node: ogre_script::syntax::Node<'_>) -> String {
+        use ogre_script::syntax::TokenKind::{Quote, Variable, Word};
+        let tokens = node.tokens().filter(|token| matches!(token.kind(), Word | Quote | Variable));
+        let words: Vec<_> = tokens.map(|token| token.text()).collect();
+        format!(
+            "{:?} {words:?} {:?}",
+            node.kind(),
+            node.children().map(outline).collect::<Vec<_>>()
+        )
+    }
+    let starts = ["a", "a\t b/c  d ", "set $x", "import * from", "settle \"q r\"", "a $v", "a : b"];
+    for start in starts {
+        for length in 0..80 {
+            let line = format!("{start} {}", "w".repeat(length + 1));
+            let script = |end: &str| {
+                let lines = ["outer", "{", &line, &line, "{", "}", "}", &"-".repeat(70)];
+                ogre_script::syntax::parse(&*lines.join(end))
+            };
+            assert_eq!(outline(script("\r\n").root()), outline(script(" //\n").root()), "{line}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ pub(crate) use numbers::{RGB, integer};
 pub use value::Value;
 use value::Zeroed;
 
-use smol_str::SmolStr;
+use smol_str::{SmolStr, SmolStrBuilder};
 
 use super::args::{Args, Step};
 use super::lines::Lines;
@@ -72,7 +72,17 @@ impl Field for bool {
 pub(crate) fn joined(args: &mut Args<'_>) -> SmolStr {
     let words = args.rest();
     args.seek(args.len());
-    if let [word] = words { SmolStr::new(word) } else { words.join(" ").into() }
+    let [first, rest @ ..] = words else { return SmolStr::default() };
+    if rest.is_empty() {
+        return SmolStr::new(first);
+    }
+    let mut text = SmolStrBuilder::new();
+    text.push_str(first);
+    for word in rest {
+        text.push(' ');
+        text.push_str(word);
+    }
+    text.finish()
 }
 
 impl Field for SmolStr {

@@ -57,6 +57,7 @@
 //! | `[str]`, `[Link]` | a list of strings | iterators in and out |
 //! | `[T]` | `Vec<T>` | a slice, and `_mut` |
 //! | `(&T)`, `(Option<&T>)`, `(Option<Box<T>>)` | by value | a reference, and `_mut` or `set_` |
+//! | `(rare T)`, for a list, an option or a `Usual` | out of line, once it is set | those of `T` |
 //! | `{T}` | `T` | none |
 //! | anything else | itself | by value |
 //!

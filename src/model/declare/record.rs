@@ -44,6 +44,7 @@ macro_rules! first {
 
 /// The Rust type that a field is stored as.
 macro_rules! storage {
+    ((rare $type:tt)) => { Rare<storage!($type)> };
     (str) => { smol_str::SmolStr };
     ([$item:tt]) => { Vec<storage!($item)> };
     ((Option<&$type:ty>)) => { Option<$type> };
@@ -58,6 +59,7 @@ macro_rules! storage {
 /// getter, the field's doc, and the doc for the two that change it.
 macro_rules! accessors {
     ({$type:ty}, $($rest:tt)*) => {};
+    ((rare $type:tt), $($rest:tt)*) => { accessors!($type, $($rest)*); };
     (Link, $($rest:tt)*) => { accessors!(str, $($rest)*); };
     ([Link], $($rest:tt)*) => { accessors!([str], $($rest)*); };
     ((Option<Link>), $($rest:tt)*) => { accessors!((Option<str>), $($rest)*); };
@@ -80,7 +82,8 @@ macro_rules! accessors {
         }
         #[doc = $changes]
         pub fn $set(&mut self, text: Option<&str>) {
-            self.$get = text.map(Into::into);
+            let field: &mut Option<_> = &mut self.$get;
+            *field = text.map(Into::into);
         }
     };
     ([str], $get:ident, $set:ident, $edit:ident,
@@ -91,7 +94,8 @@ macro_rules! accessors {
         }
         #[doc = $changes]
         pub fn $set(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
-            self.$get = texts.into_iter().map(|text| text.as_ref().into()).collect();
+            let field: &mut Vec<_> = &mut self.$get;
+            *field = texts.into_iter().map(|text| text.as_ref().into()).collect();
         }
     };
     ([$item:tt], $get:ident, $set:ident, $edit:ident,
@@ -150,11 +154,13 @@ macro_rules! accessors {
         [$($doc:literal)*], $changes:expr) => {
         $(#[doc = $doc])*
         pub fn $get(&self) -> storage!($type) {
-            self.$get
+            let field: &storage!($type) = &self.$get;
+            *field
         }
         #[doc = $changes]
         pub fn $set(&mut self, value: storage!($type)) {
-            self.$get = value;
+            let field: &mut storage!($type) = &mut self.$get;
+            *field = value;
         }
     };
 }

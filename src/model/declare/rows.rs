@@ -146,6 +146,9 @@ macro_rules! row {
 
 /// A function that gives the names in a field, if its type is made of names alone.
 macro_rules! links {
+    ($field:ident: (rare $type:tt)) => {
+        links!($field: $type)
+    };
     ($field:ident: Link) => {
         |it| std::slice::from_ref(&it.$field)
     };

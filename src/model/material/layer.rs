@@ -1,5 +1,7 @@
 //! How a texture unit is mixed with the layers before it.
 
+use std::sync::LazyLock;
+
 use super::TextureUnit;
 use super::blending::{BlendFactor, Factors, take_factors, write_factors};
 use crate::dictionary::field::RGB;
@@ -187,16 +189,29 @@ fn expand((op, (src, dest)): (LayerOperation, Factors)) -> (ColourOp, MultipassF
 
 pub(super) fn read_colour_op(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     args.at_most(1)?;
-    (unit.colour_op_ex, unit.colour_op_multipass_fallback) =
-        expand(args.named(SIMPLE_NAMES, &SIMPLE)?);
+    let (op, fallback) = expand(args.named(SIMPLE_NAMES, &SIMPLE)?);
+    (unit.colour_op_ex, unit.colour_op_multipass_fallback) = (op.into(), fallback);
     Ok(())
 }
 
 pub(super) fn write_colour_op(unit: &TextureUnit, lines: &mut Lines) {
-    if let Some(index) = SIMPLE
-        .into_iter()
-        .position(|simple| expand(simple) == (unit.colour_op_ex, unit.colour_op_multipass_fallback))
-    {
+    if let Some(index) = SIMPLE.into_iter().position(|simple| {
+        expand(simple) == (*unit.colour_op_ex, unit.colour_op_multipass_fallback)
+    }) {
         lines.bare(SIMPLE_NAMES[index]);
+    }
+}
+
+impl Usual for ColourOp {
+    fn usual() -> &'static Self {
+        static USUAL: LazyLock<ColourOp> = LazyLock::new(ColourOp::default);
+        &USUAL
+    }
+}
+
+impl Usual for AlphaOp {
+    fn usual() -> &'static Self {
+        static USUAL: LazyLock<AlphaOp> = LazyLock::new(AlphaOp::default);
+        &USUAL
     }
 }

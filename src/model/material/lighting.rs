@@ -241,7 +241,7 @@ pub(super) fn read_fog(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     fog.density = args.optional()?.unwrap_or(fog.density);
     fog.start = args.optional().or(Err(Stop::Object))?.unwrap_or(fog.start);
     fog.end = args.optional().or(Err(Stop::Object))?.unwrap_or(fog.end);
-    pass.fog_override = overrides.then_some(fog);
+    pass.fog_override = overrides.then_some(fog).into();
     Ok(())
 }
 

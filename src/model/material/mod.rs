@@ -62,7 +62,7 @@ model! {
             /// What the values of `lod_values` measure.
             lod_strategy: LodStrategy = LodStrategy::DistanceSphere, read: read_lod_strategy;
             /// Where each level of detail after the first begins.
-            lod_values: [f32];
+            lod_values: (rare [f32]);
             /// Whether shadows fall on it.
             receive_shadows: bool = true;
             /// Whether it casts shadows even if it is transparent.
@@ -94,9 +94,9 @@ model! {
             techniques: [Technique];
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
             #[json(skip)]
-            aliases: {Transient<Vec<(SmolStr, Link)>>};
+            aliases: {Transient<Rare<Vec<(SmolStr, Link)>>>};
         }
     }
 
@@ -112,11 +112,11 @@ model! {
             /// The level of detail that it serves.
             lod_index: u16;
             /// The material that draws its shadow into a shadow texture.
-            shadow_caster_material: (Option<Link>) => mentions(ResourceKind::Material);
+            shadow_caster_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
             /// The material that draws shadows onto it.
-            shadow_receiver_material: (Option<Link>) => mentions(ResourceKind::Material);
+            shadow_receiver_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
             /// Which makers' GPUs may or may not use it.
-            gpu_vendor_rules: [GpuVendorRule],
+            gpu_vendor_rules: (rare [GpuVendorRule]),
                 read: read_vendor_rule,
                 write: |it, lines| for rule in &it.gpu_vendor_rules {
                     lines.put(&rule.rule).put(&rule.vendor).end();
@@ -124,7 +124,7 @@ model! {
                 shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE])
                 => keyword("gpu_vendor_rule") repeated();
             /// Which GPUs, by a pattern for their name, may or may not use it.
-            gpu_device_rules: [GpuDeviceRule],
+            gpu_device_rules: (rare [GpuDeviceRule]),
                 read: read_device_rule,
                 write: |it, lines| for rule in &it.gpu_device_rules {
                     lines.put(&rule.rule).put(&rule.pattern);
@@ -138,7 +138,7 @@ model! {
             passes: [Pass];
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
         }
     }
 }

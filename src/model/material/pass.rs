@@ -104,7 +104,7 @@ model! {
             point_sprites: bool;
             /// How points shrink with distance, if they do. Dialect 14 never reads the quadratic
             /// term.
-            point_size_attenuation: (Option<PointAttenuation>),
+            point_size_attenuation: (rare (Option<PointAttenuation>)),
                 read: rasterising::read_attenuation,
                 write: rasterising::write_attenuation,
                 shape: rasterising::ATTENUATION;
@@ -139,7 +139,7 @@ model! {
                 shape: lighting::ITERATION
                 => repeated();
             /// The fog that replaces the scene's, if any does.
-            fog_override: (Option<Fog>),
+            fog_override: (rare (Option<Fog>)),
                 read: lighting::read_fog,
                 write: lighting::write_fog,
                 shape: lighting::FOG;
@@ -166,12 +166,12 @@ model! {
             #[json(flatten)]
             program_refs: {ProgramRefs};
             /// The settings for the run-time shader system.
-            rtshader_systems: [PluginBlock];
+            rtshader_systems: (rare [PluginBlock]);
             /// The texture layers, in order.
             texture_units: [TextureUnit];
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
         }
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn read_attenuation(pass: &mut Pass, args: &mut Args<'_>) -> Step {
             });
         }
     }
-    pass.point_size_attenuation = is_on.then_some(terms);
+    pass.point_size_attenuation = is_on.then_some(terms).into();
     Ok(())
 }
 

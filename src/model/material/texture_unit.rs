@@ -34,7 +34,7 @@ model! {
                 shape: CONTENT
                 => mentions(ResourceKind::Compositor);
             /// The name that `set_texture_alias` knows it by. It starts as the unit's name.
-            texture_alias: (Option<str>) => only(OGRE_1_10);
+            texture_alias: (rare (Option<str>)) => only(OGRE_1_10);
             /// The shader stage that it is bound to.
             binding_type: BindingType = BindingType::Fragment => only(OGRE_1_10);
             /// Which of the mesh's texture coordinates it uses.
@@ -45,15 +45,15 @@ model! {
                 shape: u16::SHAPE
                 => only(OGRE_14);
             /// The named sampler that it uses. Sampling settings after it change that sampler.
-            sampler_ref: (Option<Link>),
+            sampler_ref: (rare (Option<Link>)),
                 read: read_sampler_ref
                 => only(OGRE_14) requires(ResourceKind::Sampler);
             /// How its colour is mixed with the layers before it.
-            colour_op_ex: ColourOp;
+            colour_op_ex: (rare ColourOp);
             /// The blend that stands in for `colour_op_ex` on a GPU with too few texture units.
             colour_op_multipass_fallback: MultipassFallback;
             /// How its alpha is mixed with the layers before it.
-            alpha_op_ex: AlphaOp;
+            alpha_op_ex: (rare AlphaOp);
             /// How texture coordinates are made from the view, if they are.
             env_map: EnvMap = EnvMap::Off, read: read_env_map;
             /// How far the texture is moved, in texture widths and heights.
@@ -68,7 +68,7 @@ model! {
             scale: ([f32; 2]) = [1.0; 2],
                 read: |it, args| it.read_placement(args, |it| &mut it.scale);
             /// The waves that move, scale or turn the texture, one for each target.
-            wave_xforms: [WaveXform],
+            wave_xforms: (rare [WaveXform]),
                 read: read_wave,
                 write: write_waves,
                 shape: WAVE
@@ -117,12 +117,12 @@ model! {
             /// The compositor's texture that it shows, if the content type is `compositor`.
             compositor: (Option<Box<CompositorTexture>>);
             /// The plug-ins that supply the image.
-            texture_sources: [PluginBlock];
+            texture_sources: (rare [PluginBlock]);
             /// The settings for the run-time shader system.
-            rtshader_systems: [PluginBlock];
+            rtshader_systems: (rare [PluginBlock]);
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
         }
     }
 }
@@ -271,7 +271,7 @@ fn read_access_mip(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
 
 fn read_sampler_ref(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     args.at_most(1)?;
-    unit.sampler_ref = Some(args.existing_link()?);
+    *unit.sampler_ref = Some(args.existing_link()?);
     Ok(())
 }
 

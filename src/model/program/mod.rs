@@ -48,7 +48,7 @@ model! {
                 read: |it, args| read_name(args).map(|name| it.source = name)
                 => loose(false) mentions(ResourceKind::Shader);
             /// The instruction set of an assembler program.
-            syntax: (Option<str>);
+            syntax: (rare (Option<str>));
             /// The programs that a `unified` one chooses from, best first.
             delegates: [Link],
                 read: read_delegate,
@@ -68,7 +68,7 @@ model! {
             /// Whether the vertex shader reads textures.
             uses_vertex_texture_fetch: bool;
             /// The file that names an assembler program's constants.
-            manual_named_constants: (Option<str>);
+            manual_named_constants: (rare (Option<str>));
         }
         rows {
             /// The function to start at.
@@ -133,7 +133,7 @@ model! {
             default_params: (Option<&ProgramParameters>);
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
         }
     }
 }

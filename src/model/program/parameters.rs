@@ -15,7 +15,7 @@ model! {
     pub struct ProgramParameters("default_params") {
         properties {
             /// The sets of shared parameters that it uses.
-            shared_params_refs: [Link],
+            shared_params_refs: (rare [Link]),
                 read: read_shared_ref,
                 write: |it, lines| for name in &it.shared_params_refs {
                     lines.put(name).end();
@@ -46,9 +46,9 @@ model! {
             params: [ProgramParameter];
             /// What OGRE has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
-            unknown: [Untyped];
+            unknown: (rare [Untyped]);
             #[json(skip)]
-            vacated: {Transient<Vec<usize>>};
+            vacated: {Transient<Rare<Vec<usize>>>};
         }
     }
 }
@@ -182,7 +182,8 @@ fn read_parameter(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> St
         if is_automatic { read_automatic(parameters, args)? } else { read_manual(is_named, args)? };
     let parameter = ProgramParameter { target, value };
     // `set` puts its statements where the ones that it removed were.
-    if let Some(position) = parameters.vacated.0.pop()
+    if !parameters.vacated.0.is_empty()
+        && let Some(position) = parameters.vacated.0.pop()
         && parameters.params.iter().all(|known| known.target != parameter.target)
     {
         parameters.params.insert(position.min(parameters.params.len()), parameter);
@@ -299,7 +300,7 @@ fn write_parameters(parameters: &ProgramParameters, lines: &mut Lines) {
 
 fn clear_parameters(parameters: &mut ProgramParameters, keyword: &str) {
     let positions = 0..parameters.params.len();
-    parameters.vacated.0 = positions
+    *parameters.vacated.0 = positions
         .rev()
         .filter(|&position| parameters.params[position].is_written_as(keyword))
         .collect();

@@ -52,13 +52,21 @@ impl UniformType {
 
     /// A type in a program's parameters: a scalar, any count, and any array sizes.
     pub(super) fn of_parameter(word: &str) -> Option<Self> {
-        if word == MATRIX {
-            return Some(Self {
-                spelling: SmolStr::new_static(MATRIX),
-                scalar: ScalarType::Float,
-                components: 16,
-            });
+        let common = |spelling, scalar, components| {
+            Some(Self { spelling: SmolStr::new_static(spelling), scalar, components })
+        };
+        match word {
+            "float" => common("float", ScalarType::Float, 1),
+            "float2" => common("float2", ScalarType::Float, 2),
+            "float3" => common("float3", ScalarType::Float, 3),
+            "float4" => common("float4", ScalarType::Float, 4),
+            "int" => common("int", ScalarType::Int, 1),
+            MATRIX => common(MATRIX, ScalarType::Float, 16),
+            _ => Self::of_unusual_parameter(word),
         }
+    }
+
+    fn of_unusual_parameter(word: &str) -> Option<Self> {
         let (scalar, sizes) = split_scalar(word)?;
         let components = match sizes.as_bytes() {
             [] => 1,

@@ -1,0 +1,62 @@
+//! A short cut through the grammar, for the lines that hold nothing but simple words.
+//!
+//! Four lines in five are like that. Taking a run of them in one loop gives the same tree as
+//! `entry` would give one by one, in far less time.
+
+use super::Values;
+use super::input::{Input, Parsed, advance_to, no_match};
+use super::scan::{self, PlainLine};
+use super::tree::{NodeKind, RawToken, TokenKind};
+
+/// Makes a property of each line. A block may follow, which makes an object of the last.
+#[inline(never)]
+pub(super) fn plain_lines(input: Input<'_>) -> Parsed<'_> {
+    let (builder, start) = (input.builder, input.offset());
+    // A repair can put a brace before any line.
+    if builder.repairs.has_braces() {
+        return no_match();
+    }
+    let (bytes, parts) = (builder.bytes(), &mut *builder.parts.borrow_mut());
+    let mut at = start;
+    while let Some(line) = scan::plain_line(bytes, at) {
+        if matches!(line.first_word(bytes), b"set" | b"import") {
+            break;
+        }
+        let known_tokens = parts.tokens.len();
+        if !push_words(&line, bytes, &mut parts.tokens) {
+            parts.tokens.truncate(known_tokens);
+            break;
+        }
+        parts.push_statement(NodeKind::Property, false);
+        at = scan::whitespace_end(bytes, line.end);
+    }
+    if at == start { no_match() } else { advance_to(input, at) }
+}
+
+/// Returns whether all the words were simple ones, and not quotes, variables or comments.
+#[inline(always)]
+fn push_words(line: &PlainLine, bytes: &[u8], tokens: &mut Vec<RawToken>) -> bool {
+    for word in line.words() {
+        if !scan::starts_simple_word(bytes[word.start]) {
+            return false;
+        }
+        tokens.push(RawToken::new(word.start, word.end, TokenKind::Word));
+    }
+    true
+}
+
+/// The tokens of a variable's text, if it is nothing but simple words with a space between each.
+pub(super) fn plain_words(text: &str) -> Option<Values> {
+    u32::try_from(text.len()).ok()?;
+    let (bytes, mut words, mut start) = (text.as_bytes(), Values::new(), 0);
+    while scan::starts_simple_word(*bytes.get(start)?) {
+        let end = scan::word_end(bytes, start);
+        words.push(RawToken::new(start, end, TokenKind::Word));
+        match bytes.get(end) {
+            None => return Some(words),
+            Some(b' ') => start = end + 1,
+            Some(_) => break,
+        }
+    }
+    None
+}
