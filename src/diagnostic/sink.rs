@@ -1,7 +1,5 @@
 //! Collects diagnostics so that one cause is reported once, and a flood is cut short.
 
-use std::hash::{Hash, Hasher};
-
 use foldhash::HashMap;
 
 use super::code::Code;
@@ -11,18 +9,11 @@ use crate::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
 
 /// What makes two reports the same fault.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     code: &'static str,
     at: Point,
     cause: Option<Point>,
-}
-
-/// One place seldom has several codes, so the code is only compared.
-impl Hash for Key {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.at, self.cause).hash(state);
-    }
 }
 
 impl Key {
@@ -36,8 +27,6 @@ pub(crate) struct Sink {
     seen: HashMap<Key, usize>,
     /// By source. Each code has its own count, so that hiding a noisy one uncovers the others.
     counts: HashMap<(SourceId, &'static str), usize>,
-    /// How many of the diagnostics are in `counts`.
-    counted: usize,
     most_per_file: usize,
     /// About how many bytes the diagnostics take.
     footprint: usize,
@@ -49,7 +38,6 @@ impl Sink {
             diagnostics: Vec::new(),
             seen: HashMap::default(),
             counts: HashMap::default(),
-            counted: 0,
             most_per_file: limits.diagnostics_per_file,
             footprint: 0,
         }
@@ -102,17 +90,10 @@ impl Sink {
     }
 
     fn insert(&mut self, key: Key, diagnostic: Diagnostic) {
+        *self.counts.entry((key.at.source, key.code)).or_default() += 1;
         self.footprint += diagnostic.footprint();
         self.seen.insert(key, self.diagnostics.len());
         self.diagnostics.push(diagnostic);
-        // No file can have too many before the whole sink has, and most sinks never do.
-        if self.diagnostics.len() > self.most_per_file {
-            for uncounted in self.diagnostics.iter().skip(self.counted) {
-                let file = uncounted.span().source().id();
-                *self.counts.entry((file, uncounted.code())).or_default() += 1;
-            }
-            self.counted = self.diagnostics.len();
-        }
     }
 
     #[inline]
@@ -137,8 +118,6 @@ impl Sink {
     pub(crate) fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
         self.diagnostics.retain(keep);
         self.seen.clear();
-        self.counts.clear();
-        self.counted = 0;
     }
 
     /// The diagnostics as they were reported, to be pushed into another sink.

@@ -4,18 +4,20 @@
 use foldhash::HashSet;
 
 use super::files::Files;
-use super::resolved::ResolvedScript;
+use super::resolved::{BYTES_PER_IMPORT, ResolvedScript};
 use super::tree::Child;
 use crate::Limits;
 use crate::ast::{Import, Item, Script};
 use crate::diagnostic::{Quoted, Sink, code};
+use crate::memory::{Meter, OutOfMemory};
 use crate::source::SourceId;
 
 pub(super) fn resolve<'f: 's, 's>(
     script: &'s Script,
     files: &dyn Files<'f>,
     limits: &Limits,
-) -> ResolvedScript<'s> {
+    mut meter: Meter,
+) -> Result<ResolvedScript<'s>, OutOfMemory> {
     let mut splicer = Splicer {
         files,
         depth_limit: limits.import_depth,
@@ -26,12 +28,15 @@ pub(super) fn resolve<'f: 's, 's>(
         finished: HashSet::default(),
     };
     splicer.add_script(script);
-    ResolvedScript {
+    meter
+        .charge(2 * size_of_val(&splicer.nodes[..]) + splicer.included.len() * BYTES_PER_IMPORT)?;
+    Ok(ResolvedScript {
+        meter: Some(meter),
         nodes: Some(splicer.nodes),
         imports: splicer.included,
         diagnostics: splicer.sink.into_vec(),
         ..ResolvedScript::as_written(script)
-    }
+    })
 }
 
 /// Included scripts live for `'f`. The including one may live only for `'s`.

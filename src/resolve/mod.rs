@@ -49,9 +49,7 @@ use crate::source::SourceId;
 use crate::{Dialect, Limits};
 use imports::Importer;
 use library::Library;
-
-/// What a resolved script keeps of each file that it imports, directly or not.
-const BYTES_PER_IMPORT: usize = 64;
+use resolved::BYTES_PER_IMPORT;
 
 /// Resolves the scripts of one group, from any number of threads.
 pub(crate) struct Resolver<'r, 'f> {
@@ -94,7 +92,7 @@ impl<'r, 'f> Resolver<'r, 'f> {
             return Ok(resolved);
         }
         if script.grammar().reads_lines() {
-            return self.resolve_includes(script, limits);
+            return includes::resolve(script, self.files, limits, self.budget.meter());
         }
         let mut importer = Importer::new(self, limits);
         let own = importer.resolve_root(script)?;
@@ -117,20 +115,5 @@ impl<'r, 'f> Resolver<'r, 'f> {
         resolved.diagnostics = sink.into_vec();
         resolved.meter = Some(meter);
         Ok(resolved)
-    }
-
-    fn resolve_includes<'s>(
-        &self,
-        script: &'s Script,
-        limits: &Limits,
-    ) -> Result<ResolvedScript<'s>, OutOfMemory>
-    where
-        'f: 's,
-    {
-        let resolved = includes::resolve(script, self.files, limits);
-        let nodes = resolved.nodes.as_deref().unwrap_or_default();
-        let mut meter = self.budget.meter();
-        meter.charge(2 * size_of_val(nodes) + resolved.imports.len() * BYTES_PER_IMPORT)?;
-        Ok(ResolvedScript { meter: Some(meter), ..resolved })
     }
 }

@@ -13,6 +13,9 @@ use crate::loader::Catalogue;
 use crate::memory::Meter;
 use crate::{Diagnostic, Source};
 
+/// What a resolved script keeps of each file that it imports, directly or not.
+pub(super) const BYTES_PER_IMPORT: usize = 64;
+
 /// Keeps alive what resolved trees borrow.
 pub(crate) struct Arena {
     pub(crate) scripts: boxcar::Vec<Arc<Script>>,

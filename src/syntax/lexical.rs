@@ -204,19 +204,13 @@ fn take_word(builder: &Builder<'_>, at: usize, kind: TokenKind) -> usize {
     gap_end(builder, end)
 }
 
-/// Takes the word at `at`, and each further one that is one space away and needs no second
-/// look. Returns where the last one ends.
+/// Returns where the last word ends.
 #[inline(always)]
-fn take_simple_words(builder: &Builder<'_>, mut at: usize) -> usize {
-    let (bytes, mut tokens) = (builder.bytes(), builder.tokens());
-    loop {
-        let end = scan::word_end(bytes, at + 1);
-        tokens.push(RawToken::new(at, end, TokenKind::Word));
-        match bytes.get(end..end + 2) {
-            Some(&[b' ', next]) if scan::starts_simple_word(next) => at = end + 1,
-            _ => return end,
-        }
-    }
+fn take_simple_words(builder: &Builder<'_>, at: usize) -> usize {
+    let mut tokens = builder.tokens();
+    scan::simple_words(builder.bytes(), at, |start, end| {
+        tokens.push(RawToken::new(start, end, TokenKind::Word));
+    })
 }
 
 fn take_quote(builder: &Builder<'_>, at: usize) -> usize {

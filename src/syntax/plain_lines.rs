@@ -1,6 +1,6 @@
 //! A short cut through the grammar, for the lines that hold nothing but simple words.
 //!
-//! Four lines in five are like that. Taking a run of them in one loop gives the same tree as
+//! Most lines are like that. Taking a run of them in one loop gives the same tree as
 //! `entry` would give one by one, in far less time.
 
 use super::Values;
@@ -48,15 +48,12 @@ fn push_words(line: &PlainLine, bytes: &[u8], tokens: &mut Vec<RawToken>) -> boo
 /// The tokens of a variable's text, if it is nothing but simple words with a space between each.
 pub(super) fn plain_words(text: &str) -> Option<Values> {
     u32::try_from(text.len()).ok()?;
-    let (bytes, mut words, mut start) = (text.as_bytes(), Values::new(), 0);
-    while scan::starts_simple_word(*bytes.get(start)?) {
-        let end = scan::word_end(bytes, start);
-        words.push(RawToken::new(start, end, TokenKind::Word));
-        match bytes.get(end) {
-            None => return Some(words),
-            Some(b' ') => start = end + 1,
-            Some(_) => break,
-        }
+    if !scan::starts_simple_word(text.bytes().next()?) {
+        return None;
     }
-    None
+    let mut words = Values::new();
+    let end = scan::simple_words(text.as_bytes(), 0, |start, end| {
+        words.push(RawToken::new(start, end, TokenKind::Word));
+    });
+    (end == text.len()).then_some(words)
 }

@@ -76,6 +76,24 @@ pub(super) fn line_start(bytes: &[u8], at: usize) -> usize {
     memchr::memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |before| before + 1)
 }
 
+/// Visits the word at `at`, and each further one that is one space away and needs no second look.
+/// Returns where the last one ends.
+#[inline(always)]
+pub(super) fn simple_words(
+    bytes: &[u8],
+    mut at: usize,
+    mut visit: impl FnMut(usize, usize),
+) -> usize {
+    loop {
+        let end = word_end(bytes, at + 1);
+        visit(at, end);
+        match bytes.get(end..end + 2) {
+            Some(&[b' ', next]) if starts_simple_word(next) => at = end + 1,
+            _ => return end,
+        }
+    }
+}
+
 /// A short line that has no brace or colon.
 pub(super) struct PlainLine {
     start: usize,

@@ -1,10 +1,9 @@
 //! A property of a font or an overlay, which OGRE 1.10 reads by rules of its own.
 
-use super::statement::{EndOfObject, Flow};
+use super::statement::{Flow, flow_after};
 use super::{Context, unknown};
 use crate::Properties;
 use crate::diagnostic::code;
-use crate::dictionary::args::Stop;
 use crate::model::Untyped;
 use crate::resolve::Property;
 use crate::syntax::Grammar;
@@ -48,7 +47,7 @@ impl Context<'_> {
             return Ok(());
         }
         let (step, _) = self.read_row(row, target, property);
-        if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
+        flow_after(step)
     }
 }
 

@@ -28,6 +28,12 @@ impl From<OutOfMemory> for EndOfObject {
     }
 }
 
+/// A row that gives up only on its own line lets the object go on.
+#[inline]
+pub(super) fn flow_after(step: Step) -> Flow {
+    if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
+}
+
 impl Context<'_> {
     /// A property's values as one `V`, or `None` once the fault has been reported.
     pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
@@ -120,7 +126,7 @@ impl Context<'_> {
         }
         let row = T::dictionary().find(property.name(), target, Some(self.dialect))?;
         let (step, named) = self.read_row(row, target, property);
-        Some((if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }, named))
+        Some((flow_after(step), named))
     }
 
     #[inline]

@@ -141,9 +141,7 @@ pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
             .says("this line does not name a file as OGRE 1.10 expects")
             .with_help("write `import * from \"file.overlay\"`, with no space in the name")
     });
-    let (rest, ()) = rest_of_line(input)?;
-    builder.push_statement(NodeKind::Error);
-    Ok((rest, ()))
+    skip_line(input)
 }
 
 /// What follows the name of an included file.
@@ -152,8 +150,12 @@ pub(super) fn ignored_text(input: Input<'_>) -> Parsed<'_> {
     builder.report(code::IGNORED_TEXT, start, start + line(input).len(), |draft| {
         draft.says("OGRE 1.10 ignores this").with_help("a file's name can have no spaces here")
     });
+    skip_line(input)
+}
+
+fn skip_line(input: Input<'_>) -> Parsed<'_> {
     let (rest, ()) = rest_of_line(input)?;
-    builder.push_statement(NodeKind::Error);
+    input.builder.push_statement(NodeKind::Error);
     Ok((rest, ()))
 }
 
