@@ -194,6 +194,14 @@ impl<'a> Object<'a> {
         size((statement.next - self.index) as usize, bytes as usize)
     }
 
+    /// Whether the property is written inside this object, at any depth.
+    #[inline]
+    pub(crate) fn holds(self, property: Property<'_>) -> bool {
+        let tokens = self.statement().first_token..self.statement().tokens_end;
+        std::ptr::eq(self.script, property.script)
+            && tokens.contains(&property.statement.first_token)
+    }
+
     pub(crate) fn id(self) -> ObjectId {
         (self.source().id(), self.index)
     }

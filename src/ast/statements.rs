@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Keyword, Script};
 use crate::Span;
+use crate::source::Point;
 use crate::syntax::tree::{RawToken, Statement};
 use crate::syntax::{Grammar, NodeKind, TokenKind};
 
@@ -188,6 +189,10 @@ impl<'a> Property<'a> {
     /// The whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
+    }
+
+    pub(crate) fn start_point(self) -> Point {
+        self.script.source().point(self.name().token.start)
     }
 
     pub(crate) fn grammar(self) -> Grammar {

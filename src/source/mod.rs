@@ -154,6 +154,10 @@ impl Source {
         Span::new(self.clone(), start, end)
     }
 
+    pub(crate) fn point(&self, offset: u32) -> Point {
+        Point { source: self.id(), offset }
+    }
+
     /// Keeps what a parser saw of the lines. A later parse can show nothing new.
     pub(crate) fn keep_line_marks(&self, marks: Vec<LineMark>) {
         self.0.lines.parser_marks.get_or_init(|| marks);

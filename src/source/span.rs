@@ -18,7 +18,7 @@ pub struct Span {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Point {
     pub(crate) source: SourceId,
-    offset: u32,
+    pub(super) offset: u32,
 }
 
 impl Span {
@@ -63,7 +63,7 @@ impl Span {
     }
 
     pub(crate) fn start_point(&self) -> Point {
-        Point { source: self.source.id(), offset: self.start }
+        self.source.point(self.start)
     }
 
     pub(crate) fn spans_lines(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use super::inherited::InheritedParameters;
 use super::registry::{Event, Registry};
 use super::{AnyOutput, Extensions};
 use crate::diagnostic::code::Code;
@@ -49,6 +50,7 @@ pub struct Context<'a> {
     pub(super) provenance: Provenance<'a>,
     pub(super) linker: Linker<'a>,
     pub(super) out: Translated,
+    pub(super) inherited: InheritedParameters,
     /// How much of what was charged stays in use if the present object is given up.
     pub(super) lasting_bytes: usize,
 }

@@ -31,6 +31,7 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
         provenance: script.provenance(),
         linker,
         out,
+        inherited: Default::default(),
         lasting_bytes: 0,
     };
     for top_level in objects {

@@ -31,6 +31,7 @@ mod compositor;
 mod context;
 mod dispatch;
 mod header;
+mod inherited;
 mod line_property;
 mod material;
 mod particle;

@@ -110,17 +110,24 @@ pub(super) fn default_params(
     context: &mut Context<'_>,
     object: Object<'_>,
 ) -> Option<ProgramParameters> {
-    Some(parameters(context, object, ProgramParameters::default()))
+    Some(parameters(context, object, None))
 }
 
+/// Applies a block, on top of what an `earlier` one gave if there was one.
 fn parameters(
     context: &mut Context<'_>,
     object: Object<'_>,
-    mut parameters: ProgramParameters,
+    earlier: Option<ProgramParameters>,
 ) -> ProgramParameters {
+    let (mut parameters, lines_read) = match earlier {
+        Some(earlier) => (earlier, 0),
+        None => context.inherited_parameters(object).unwrap_or_default(),
+    };
     let mut kept = std::mem::take(&mut parameters.unknown).into_inner();
-    parameters.params.reserve_exact(object.children().count().min(crate::limits::LONGEST_LIST));
-    let _ = context.each(object, |context, node| match node {
+    let mut rest = object.children();
+    rest.by_ref().take(lines_read).for_each(drop);
+    parameters.params.reserve_exact(rest.clone().count().min(crate::limits::LONGEST_LIST));
+    let _ = context.each_of(rest, |context, node| match node {
         Node::Property(property) => context.property(&mut parameters, property, &mut kept),
         Node::Object(child) => context.ignored(child, object, &mut kept),
     });
@@ -138,7 +145,7 @@ pub(super) fn reference(
     let name = context.link(Naming::Requires(ResourceKind::Program), name, object.span());
     let earlier =
         bound.filter(|bound| bound.name == name).map(|bound| std::mem::take(&mut bound.parameters));
-    Some(ProgramRef { name, parameters: parameters(context, object, earlier.unwrap_or_default()) })
+    Some(ProgramRef { name, parameters: parameters(context, object, earlier) })
 }
 
 pub(super) fn shared_params(context: &mut Context<'_>, object: Object<'_>) -> Option<SharedParams> {

@@ -61,9 +61,18 @@ impl Context<'_> {
     pub(super) fn each<'o>(
         &mut self,
         object: Object<'o>,
+        visit: impl FnMut(&mut Self, Node<'o>) -> Flow,
+    ) -> Flow {
+        self.each_of(object.children(), visit)
+    }
+
+    /// Like [`Self::each`], for some of an object's children.
+    #[inline(always)]
+    pub(super) fn each_of<'o>(
+        &mut self,
+        mut children: impl Iterator<Item = Node<'o>>,
         mut visit: impl FnMut(&mut Self, Node<'o>) -> Flow,
     ) -> Flow {
-        let mut children = object.children();
         while let Some(child) = children.next() {
             self.out.meter.check()?;
             let reported = self.out.sink.len();

@@ -158,3 +158,38 @@ fn each_missing_base_is_reported_even_if_the_header_spans_lines() {
     let compiled = crate::compile("material M :\nOne Two { }");
     assert_eq!(crate::faults(compiled.diagnostics()), ["error base-not-found 2"; 2]);
 }
+
+#[test]
+fn heirs_of_long_lists_of_parameters_each_get_their_own_bases_lines() {
+    let lines = |prefix: &str| -> String {
+        (0..8).map(|index| format!("param_named {prefix}{index} float {index}\n")).collect()
+    };
+    let (a, b, c) = (lines("a"), lines("b"), lines("c"));
+    let heir = |name: &str, bases: &str, own: &str| {
+        format!(
+            "vertex_program {name} glsl {{\nsource s\ndefault_params : {bases} {{\n{own}}} }}\n"
+        )
+    };
+    let text = [
+        format!("abstract default_params A {{\n{a}}}\nabstract default_params B {{\n{b}}}\n"),
+        format!("abstract default_params C {{\n{c}}}\n"),
+        format!("abstract default_params Cut {{\n{a}param_indexed x float 1\n{b}}}\n"),
+        heir("First", "A B", "param_named a0 float 9\n"),
+        heir("Second", "A B", ""),
+        heir("Third", "A C", ""),
+        heir("Fourth", "Cut", ""),
+        heir("Fifth", "Cut", ""),
+    ];
+    let compiled = ogre_script::Compiler::default().compile_source(text.concat().as_str());
+    let parameters = |name| {
+        let defaults = compiled.program(name).unwrap().default_params().unwrap();
+        ogre_script::Properties::get(defaults, "param_named").unwrap()
+    };
+    let values = |lines: &[&str]| lines.concat().replace("param_named ", "").trim().to_owned();
+    assert_eq!(parameters("First"), values(&[&a, &b]).replace("a0 float 0", "a0 float 9"));
+    assert_eq!(parameters("Second"), values(&[&a, &b]));
+    assert_eq!(parameters("Third"), values(&[&a, &c]));
+    assert_eq!((parameters("Fourth"), parameters("Fifth")), (values(&[&a]), values(&[&a])));
+    let [fault] = compiled.diagnostics() else { panic!("{:?}", compiled.diagnostics()) };
+    assert!(fault.related().iter().any(|it| it.message().contains("skips the rest")));
+}
