@@ -8,7 +8,7 @@
 //! | The abstract tree | [`ast`] | [`Compiler::parse`] |
 //! | Imports, inheritance, variables | [`resolve`] | [`Compiler::resolve`] |
 //! | Typed data | [`model`], [`translate`] | [`Compiler::compile`] |
-//! | Missing files, dependencies | [`pipeline`] | [`Compiler::check`] |
+//! | The whole project, dependencies | [`pipeline`] | [`Compiler::check`] |
 //! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
 //! | Changing files | `save` | [`Edits`], `save::Changes` |
 //!
@@ -23,6 +23,7 @@
 #![deny(missing_docs)]
 #![warn(missing_debug_implementations)]
 
+mod asset;
 pub mod ast;
 mod class;
 mod compiler;
@@ -42,6 +43,7 @@ pub mod model;
 #[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
 mod paths;
 pub mod pipeline;
+mod platform;
 pub mod resolve;
 #[cfg(feature = "save")]
 pub mod save;

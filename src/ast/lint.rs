@@ -50,7 +50,7 @@ pub(super) fn check(
 fn foreign_format(source: &Source, sink: &mut Sink) {
     let Some(format) = source.foreign_format() else { return };
     let whole = source.between(0, source.text().len().try_into().unwrap_or(0));
-    sink.report(code::NOT_A_SCRIPT.error_if(false), source.between(0, 0), |draft| {
+    sink.report(code::NOT_A_SCRIPT.as_warning(), source.between(0, 0), |draft| {
         draft
             .says(format!("this file is {format}, not an OGRE script"))
             .with_help("OGRE reads it as one all the same; move it, or give it another extension")
@@ -234,7 +234,7 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
 fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
     let source = quote.source();
     let first_line = source.between(quote.start, quote.start).to_end_of_line();
-    sink.report(code::UNCLOSED_QUOTE.error_if(false), first_line, |draft| {
+    sink.report(code::UNCLOSED_QUOTE.as_warning(), first_line, |draft| {
         draft
             .says("this quote runs on to where the next one seems to open")
             .with_related(source.between(quote.end - 1, quote.end), "it ends here")

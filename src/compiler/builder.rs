@@ -8,6 +8,7 @@ use wildmatch::WildMatch;
 use super::{Compiler, Options};
 use crate::diagnostic::Levels;
 use crate::loader::Mounted;
+use crate::platform::{Plugin, RenderSystem};
 use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
 
 /// Configures a [`Compiler`].
@@ -74,6 +75,22 @@ impl CompilerBuilder {
     /// application makes it at run time. `*` stands for any text and `?` for any character.
     pub fn allow_missing(mut self, pattern: &str) -> Self {
         self.options.made_at_run_time.push(WildMatch::new(pattern));
+        self
+    }
+
+    /// Has [`Compiler::check`] report the materials that cannot be drawn on this render system.
+    /// Call it once for each that the application can run on.
+    pub fn render_system(mut self, system: RenderSystem) -> Self {
+        if !self.options.platform.render_systems.contains(&system) {
+            self.options.platform.render_systems.push(system);
+        }
+        self
+    }
+
+    /// Tells [`Compiler::check`] that the application loads this plug-in. Once any is named,
+    /// `cg` and `glslang` count only if they are named too.
+    pub fn plugin(mut self, plugin: Plugin) -> Self {
+        self.options.platform.plugins.push(plugin);
         self
     }
 

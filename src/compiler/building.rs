@@ -3,6 +3,7 @@
 use super::Options;
 use super::compilation::{Compilation, ScriptRecord, Template};
 use super::findings::Findings;
+use super::inspector::Inspector;
 use super::run::{Run, Stage};
 use crate::diagnostic::{Quoted, Sink, code};
 use crate::loader::Catalogue;
@@ -30,7 +31,13 @@ pub(super) struct EarlyTranslation {
     events: Vec<Event>,
 }
 
-impl<'s> Stage<'s> for Built {
+/// The stage that adds each script to what has been built.
+pub(super) struct Building<'a> {
+    pub(super) built: &'a mut Built,
+    pub(super) inspector: &'a mut dyn Inspector,
+}
+
+impl<'s> Stage<'s> for Building<'_> {
     type Prepared = EarlyTranslation;
 
     /// `None` if the script needs to know what the ones before it defined.
@@ -47,7 +54,33 @@ impl<'s> Stage<'s> for Built {
 
     fn join(
         &mut self,
-        mut script: ResolvedScript<'s>,
+        script: ResolvedScript<'s>,
+        early: Option<EarlyTranslation>,
+        run: &mut Run<'_, '_>,
+    ) {
+        if !run.files.origin(script.script.source()).is_included {
+            self.inspector.inspect(&script, self.built.scripts.len());
+        }
+        self.built.add(script, early, run);
+    }
+}
+
+impl Built {
+    pub(super) fn new(options: &Options, budget: &Budget) -> Self {
+        Self {
+            registry: Registry::new(options.dialect, &options.limits),
+            scripts: Vec::new(),
+            custom: Vec::new(),
+            untyped: Vec::new(),
+            templates: Vec::new(),
+            budget: budget.clone(),
+            meter: budget.meter(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        mut script: ResolvedScript<'_>,
         early: Option<EarlyTranslation>,
         run: &mut Run<'_, '_>,
     ) {
@@ -88,20 +121,6 @@ impl<'s> Stage<'s> for Built {
                 + (self.registry.footprint_of_diagnostics() - faults_before),
         );
         self.scripts.push(record);
-    }
-}
-
-impl Built {
-    pub(super) fn new(options: &Options, budget: &Budget) -> Self {
-        Self {
-            registry: Registry::new(options.dialect, &options.limits),
-            scripts: Vec::new(),
-            custom: Vec::new(),
-            untyped: Vec::new(),
-            templates: Vec::new(),
-            budget: budget.clone(),
-            meter: budget.meter(),
-        }
     }
 
     /// `None` if a listener keeps the script from being translated.

@@ -52,7 +52,7 @@ pub(crate) struct ScriptRecord {
 
 /// A top-level object that is good only as a base.
 pub(crate) struct Template {
-    pub(super) id: ObjectId,
+    pub(crate) id: ObjectId,
     pub(crate) name: SmolStr,
     pub(crate) header: Span,
     /// Its class, if it is a template only because that class belongs inside another.
@@ -108,6 +108,11 @@ impl Compilation {
             .take_while(|script| script.is_included)
             .last()
             .map_or(0, |script| script.definitions.end)
+    }
+
+    /// The script that built the definition at this index of the registry.
+    pub(crate) fn script_of(&self, definition: usize) -> usize {
+        self.scripts.partition_point(|script| script.definitions.end <= definition)
     }
 
     /// The definition of this kind and name.

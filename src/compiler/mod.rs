@@ -6,6 +6,7 @@ mod compilation;
 mod files;
 mod findings;
 mod growth;
+mod inspector;
 mod missing_bases;
 mod run;
 mod stages;
@@ -20,10 +21,12 @@ use wildmatch::WildMatch;
 
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
+pub(crate) use inspector::Inspector;
 
 use crate::ast::Script;
 use crate::diagnostic::{Levels, Sink};
 use crate::loader::{self, Catalogue, FileId, FileRules, Mounted, OpenError};
+use crate::platform::Platform;
 use crate::resolve::Resolved;
 use crate::syntax::{self, Grammar, SyntaxTree};
 use crate::translate::Extensions;
@@ -61,6 +64,7 @@ pub(crate) struct Options {
     pub(crate) limits: Limits,
     pub(crate) levels: Levels,
     pub(crate) extensions: Extensions,
+    pub(crate) platform: Platform,
     made_at_run_time: Vec<WildMatch>,
     hot_reload: bool,
     script_extensions: Vec<String>,
@@ -115,18 +119,23 @@ impl Compiler {
 
     /// Compiles every script that the loaders have, in OGRE's load order.
     pub fn compile(&self) -> Compilation {
-        stages::compile(self, None)
+        stages::compile(self, None, || ()).0
+    }
+
+    /// Like [`Self::compile`]. `start` makes an inspector each time that the work begins.
+    pub(crate) fn compile_with<I: Inspector>(&self, start: impl Fn() -> I) -> (Compilation, I) {
+        stages::compile(self, None, start)
     }
 
     /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports,
     /// and the included ones supply definitions too.
     pub fn compile_source(&self, source: impl Into<Source>) -> Compilation {
-        stages::compile(self, Some(self.parse(source)))
+        stages::compile(self, Some(self.parse(source)), || ()).0
     }
 
     /// Like [`Self::compile_source`], for a script that has been parsed already.
     pub fn compile_tree(&self, tree: &SyntaxTree) -> Compilation {
-        stages::compile(self, Some(self.convert(tree.clone())))
+        stages::compile(self, Some(self.convert(tree.clone())), || ()).0
     }
 
     /// Resolves the imports, bases and variables of every script that the loaders have.

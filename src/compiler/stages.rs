@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::building::Built;
+use super::building::{Building, Built};
 use super::compilation::Compilation;
 use super::files::{Files, Slot};
+use super::inspector::Inspector;
 use super::run::{Root, Run, Stage};
 use super::workers::Workers;
 use super::{Compiler, Options, missing_bases};
@@ -63,7 +64,12 @@ impl<'c> Work<'c> {
         })
     }
 
-    fn compile(&self, workers: &Workers, budget: &Budget) -> (Built, Vec<Diagnostic>) {
+    fn compile(
+        &self,
+        workers: &Workers,
+        budget: &Budget,
+        inspector: &mut dyn Inspector,
+    ) -> (Built, Vec<Diagnostic>) {
         let (options, arena) = (&self.compiler.options, self.arena());
         let roots = self.roots(&arena);
         let files = Files::new(self.compiler, self.catalogue, budget, &arena);
@@ -72,7 +78,7 @@ impl<'c> Work<'c> {
         let (mut built, mut slots) = (Built::new(options, budget), Vec::new());
         for batch in roots.chunks(workers.batch_size()) {
             slots.resize_with(batch.len(), Slot::new);
-            run.batch(batch, &slots, &mut built);
+            run.batch(batch, &slots, &mut Building { built: &mut built, inspector });
             slots.clear();
         }
         built.conclude(options, &mut run.findings);
@@ -116,7 +122,11 @@ pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
     Resolved::new(forest, catalogue)
 }
 
-pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation {
+pub(super) fn compile<I: Inspector>(
+    compiler: &Compiler,
+    given: Option<Script>,
+    start: impl Fn() -> I,
+) -> (Compilation, I) {
     let catalogue = compiler.files();
     let listed = catalogue.scripts().filter(|file| given.is_none() || file.is_included());
     let work = Work {
@@ -125,6 +135,9 @@ pub(super) fn compile(compiler: &Compiler, given: Option<Script>) -> Compilation
         listed: listed.collect(),
         given: given.map(Arc::new),
     };
-    let (built, diagnostics) = work.attempt(|workers, budget| work.compile(workers, budget));
-    built.into_compilation(compiler.options.dialect, catalogue, diagnostics)
+    let ((built, diagnostics), inspector) = work.attempt(|workers, budget| {
+        let mut inspector = start();
+        (work.compile(workers, budget, &mut inspector), inspector)
+    });
+    (built.into_compilation(compiler.options.dialect, catalogue, diagnostics), inspector)
 }

@@ -14,6 +14,10 @@ impl Code {
     pub(crate) fn error_if(self, ogre_reports_it: bool) -> Self {
         Self { severity: if ogre_reports_it { Severity::Error } else { Severity::Warning }, ..self }
     }
+
+    pub(crate) fn as_warning(self) -> Self {
+        self.error_if(false)
+    }
 }
 
 macro_rules! codes {
@@ -92,6 +96,13 @@ codes! {
     // Checks across a group
     MISSING_FILE = Error "missing-file";
     UNPORTABLE_NAME = Warning "unportable-name";
+    OTHER_GROUP = Warning "other-group";
+    UNUSABLE_MESH = Warning "unusable-mesh";
+    UNKNOWN_UNIFORM = Warning "unknown-uniform";
+    MISSING_ENTRY_POINT = Warning "missing-entry-point";
+    UNMATCHED_ALIAS = Warning "unmatched-alias";
+    NO_SUPPORTED_TECHNIQUE = Warning "no-supported-technique";
+    NO_FIXED_FUNCTION = Warning "no-fixed-function";
 
     // Writing
     INEXPRESSIBLE = Warning "inexpressible";

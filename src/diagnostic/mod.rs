@@ -136,6 +136,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
     pub(crate) fn set_help(&mut self, help: String) {
         self.0.help = Some(help.into());
     }

@@ -89,6 +89,14 @@ impl Sink {
         }
     }
 
+    /// Adds a diagnostic that is known to be a fault of its own, even if another has its place.
+    pub(crate) fn push_distinct(&mut self, diagnostic: Diagnostic) {
+        let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
+        if self.has_room(code, diagnostic.span().source()) {
+            self.insert(Key::new(code.name, diagnostic.span(), None), diagnostic);
+        }
+    }
+
     fn insert(&mut self, key: Key, diagnostic: Diagnostic) {
         *self.counts.entry((key.at.source, key.code)).or_default() += 1;
         self.footprint += diagnostic.footprint();

@@ -88,4 +88,34 @@ questions! {
     shared_params_need_all_values,
     /// Can a parameter have the type `subroutine`?
     has_subroutines,
+    /// Does the usual build keep a resource group from seeing the others?
+    isolates_groups,
+    /// Does OGRE paste each shader's includes itself, whatever the language and the branch?
+    pastes_every_include,
+    /// Does a GLSL shader get `__VERSION__` and the `OGRE_` macros?
+    defines_glsl_macros,
+    /// Does `##` join two words in OGRE's preprocessor for GLSL?
+    pastes_glsl_words,
+    /// Does the scan for uniforms on legacy GL know `bool` and the types of GLSL 1.30 and later?
+    scans_newer_glsl_types,
+    /// Does `name[i]` find a uniform only if OGRE has listed that very element?
+    lists_array_elements,
+    /// Does the scan for uniforms drop the names after one that has a default value?
+    stops_at_uniform_default,
+    /// Can a program's header offer several languages, and an instruction set as one?
+    has_language_lists,
+    /// Does a unified program take the last delegate that is supported, and not the first?
+    last_delegate_wins,
+    /// Is an HLSL program unsupported unless it names a supported `target`?
+    hlsl_needs_target,
+    /// Do many builds read images with FreeImage, and others with stb_image?
+    often_has_freeimage,
+    /// Does the usual build read ASTC images?
+    reads_astc_images,
+    /// Can a mesh hold half floats and 10-bit integers?
+    has_packed_vertices,
+    /// Do a submesh's texture aliases change its material?
+    applies_mesh_aliases,
+    /// Are the words of `rtshader_system` blocks the ones that `check` knows?
+    knows_shader_system_words,
 }

@@ -42,12 +42,17 @@ pub enum ResourceKind {
     FontFile,
     /// A script file.
     Script,
+    /// A mesh file.
+    Mesh,
+    /// A skeleton file.
+    Skeleton,
 }
 
 impl ResourceKind {
     /// Whether the name is a file's rather than a definition's.
     pub fn is_file(self) -> bool {
-        matches!(self, Self::Texture | Self::Shader | Self::FontFile | Self::Script)
+        use ResourceKind::{FontFile, Mesh, Script, Shader, Skeleton, Texture};
+        matches!(self, Texture | Shader | FontFile | Script | Mesh | Skeleton)
     }
 }
 
@@ -67,6 +72,8 @@ impl fmt::Display for ResourceKind {
             Self::Shader => "shader",
             Self::FontFile => "font_file",
             Self::Script => "script",
+            Self::Mesh => "mesh",
+            Self::Skeleton => "skeleton",
         })
     }
 }

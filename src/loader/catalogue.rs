@@ -9,9 +9,9 @@ use std::{fmt, io};
 
 use foldhash::{HashMap, HashSet};
 
-use super::listing::{Entry, Fault, Places};
+use super::listing::{Entry, Fault, Home, Places};
 use super::name_table::NameTable;
-use super::{Listing, Loader, Request};
+use super::{Listing, Loader, Request, Stream};
 use crate::diagnostic::{Severity, code};
 use crate::memory::Meter;
 use crate::source::Label;
@@ -35,7 +35,7 @@ pub(crate) struct FileRules {
 pub struct Catalogue {
     /// The included ones come last.
     pub(super) loaders: Arc<[Mounted]>,
-    pub(super) rules: FileRules,
+    pub(crate) rules: FileRules,
     /// In the order in which names are looked for.
     pub(super) entries: Vec<Entry>,
     /// For each entry, whether its bytes have been asked for.
@@ -44,6 +44,8 @@ pub struct Catalogue {
     pub(super) unlisted: boxcar::Vec<Entry>,
     pub(super) names: NameTable,
     pub(crate) places: Places,
+    /// For each loader, the names of its groups, from group 1 on.
+    groups: Vec<Vec<smol_str::SmolStr>>,
     real_folders: OnceLock<HashSet<PathBuf>>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -72,10 +74,11 @@ impl Catalogue {
         other_extensions: &[String],
     ) -> Self {
         let mut listing = Listing::new(rules.dialect, rules.encoding);
-        let mut diagnostics = Vec::new();
+        let (mut diagnostics, mut groups) = (Vec::new(), Vec::new());
         for (loader, mounted) in loaders.iter().enumerate() {
             let first = listing.entries.len();
             mounted.loader.list(&mut listing);
+            groups.push(std::mem::take(&mut listing.groups));
             let entries = &mut listing.entries[first..];
             for entry in &mut *entries {
                 entry.home.loader = loader;
@@ -93,6 +96,7 @@ impl Catalogue {
             unlisted: boxcar::Vec::new(),
             names: NameTable::default(),
             places: listing.places,
+            groups,
             real_folders: OnceLock::new(),
             diagnostics: Vec::new(),
         };
@@ -142,6 +146,11 @@ impl Catalogue {
 
     pub(super) fn file(&self, index: usize) -> File<'_> {
         File { catalogue: self, entry: &self.entries[index], index: Some(index) }
+    }
+
+    /// The name of the group, if a `resources.cfg` gives it one.
+    pub(crate) fn group_name(&self, home: Home) -> Option<&str> {
+        Some(self.groups.get(home.loader)?.get((home.group as usize).checked_sub(1)?)?)
     }
 
     /// Every file, script or not.
@@ -249,6 +258,19 @@ impl<'a> File<'a> {
         let bytes = self.mounted().loader.read(&request)?;
         request.check_size(bytes.len() as u64)?;
         Ok(bytes)
+    }
+
+    /// What `read` makes of the file, which need not fit in the memory.
+    pub(crate) fn stream<T>(self, mut read: impl FnMut(&mut Stream<'_>) -> T) -> io::Result<T> {
+        let size_limit = self.catalogue.rules.size_limit;
+        let request = Request { path: &self.entry.path, size_limit, meter: None };
+        let mut result = None;
+        self.mounted().loader.stream(&request, &mut |stream| result = Some(read(stream)))?;
+        result.ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    pub(crate) fn rules(self) -> FileRules {
+        self.catalogue.rules
     }
 
     /// The text of a small file that only gives advice, and so is no input of the compilation.

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::directory::open_file;
 use super::listing::Fault;
 use super::location::Location;
-use super::{Listing, Loader, OpenError, Request};
+use super::{Consumer, Listing, Loader, OpenError, Request};
 use crate::diagnostic::code;
 use crate::source::Label;
 use crate::syntax::config::{self, Config};
@@ -115,6 +115,7 @@ impl Loader for ResourcesConfig {
         let (mut loaders, mut index) = (HashMap::default(), 0);
         let sections = settings.chunk_by(|a, b| a.section.text() == b.section.text());
         for (settings, group) in sections.zip(1..) {
+            listing.groups.push(settings[0].section.text().into());
             let mut prefixes = HashSet::default();
             for setting in settings {
                 let location = Location::new(setting);
@@ -140,6 +141,11 @@ impl Loader for ResourcesConfig {
         Ok(loader.read(&Request { path, ..*request })?.into_owned().into())
     }
 
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        let (loader, path) = self.split(request.path()).ok_or(io::ErrorKind::NotFound)?;
+        loader.stream(&Request { path, ..*request }, consume)
+    }
+
     fn locate(&self, path: &str) -> Option<PathBuf> {
         let (loader, path) = self.split(path)?;
         loader.locate(path)
@@ -148,7 +154,7 @@ impl Loader for ResourcesConfig {
 
 fn listed_twice(line: &Span) -> Fault {
     let message = "the group has this location already, so OGRE loads its scripts twice";
-    let fault = Fault::new(code::DUPLICATE_DEFINITION.error_if(false), "", message);
+    let fault = Fault::new(code::DUPLICATE_DEFINITION.as_warning(), "", message);
     Fault { line: Some(line.clone()), ..fault.with_help("remove the line") }
 }
 

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::listing::{Entry, Fault};
-use super::{Listing, Loader, Lookup, OpenError, Request, script_rank};
+use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, script_rank};
 use crate::Encoding;
 use crate::diagnostic::code;
 
@@ -140,7 +140,7 @@ impl Directory {
         if !target.is_dir() {
             listing.file(&name);
         } else if self.folder().canonicalize().is_ok_and(|root| !target.starts_with(root)) {
-            let code = code::UNREADABLE_FILE.error_if(false);
+            let code = code::UNREADABLE_FILE.as_warning();
             let fault = Fault::new(code, &name, "this link to a folder is not followed");
             listing.faults.push(fault.with_help("if its files are needed, name it as a PATH too"));
         }
@@ -190,6 +190,12 @@ impl Loader for Directory {
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
         let (file, size) = open_file(&self.path_of(request.path()))?;
         request.read_all(file, size).map(Cow::from)
+    }
+
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        let (file, size) = open_file(&self.path_of(request.path()))?;
+        consume(&mut Stream::new(&mut io::BufReader::new(file), size));
+        Ok(())
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {

@@ -15,7 +15,8 @@ const SHADERS: &[&str] = &[
     "fp", "vs", "ps", "asm", "spv",
 ];
 const FONTS: &[&str] = &["ttf", "otf", "ttc"];
-const MESHES: &[&str] = &["mesh", "skeleton", "dae", "obj", "stl", "fbx", "3ds", "ply", "blend"];
+const SKELETONS: &[&str] = &["skeleton"];
+const MESHES: &[&str] = &["mesh", "dae", "obj", "stl", "fbx", "3ds", "ply", "blend"];
 
 /// A file that scripts name, or that names what they define.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +25,7 @@ pub(crate) enum Asset {
     Shader,
     Font,
     Mesh,
+    Skeleton,
 }
 
 impl Asset {
@@ -32,13 +34,15 @@ impl Asset {
             known.iter().any(|known| known.eq_ignore_ascii_case(extension))
         };
         let (stem, extension) = path.rsplit_once('.')?;
-        if extension.eq_ignore_ascii_case("xml") {
-            let (_, inner_extension) = stem.rsplit_once('.')?;
-            return has(inner_extension, MESHES).then_some(Self::Mesh);
-        }
-        [(IMAGES, Self::Image), (SHADERS, Self::Shader), (FONTS, Self::Font), (MESHES, Self::Mesh)]
-            .into_iter()
-            .find_map(|(extensions, asset)| has(extension, extensions).then_some(asset))
+        let models = [(MESHES, Self::Mesh), (SKELETONS, Self::Skeleton)];
+        let others = [(IMAGES, Self::Image), (SHADERS, Self::Shader), (FONTS, Self::Font)];
+        // The source of a mesh or a skeleton has `.xml` after the usual extension.
+        let (extension, others) = match extension.eq_ignore_ascii_case("xml") {
+            true => (stem.rsplit_once('.')?.1, &[][..]),
+            false => (extension, &others[..]),
+        };
+        let mut kinds = models.iter().chain(others);
+        kinds.find_map(|&(extensions, asset)| has(extension, extensions).then_some(asset))
     }
 }
 

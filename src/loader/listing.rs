@@ -137,6 +137,8 @@ pub struct Listing {
     pub(super) entries: Vec<Entry>,
     pub(super) faults: Vec<Fault>,
     pub(super) places: Places,
+    /// The names of the present loader's groups, from group 1 on.
+    pub(super) groups: Vec<SmolStr>,
 }
 
 impl Listing {

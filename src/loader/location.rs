@@ -105,7 +105,7 @@ impl<'a> Location<'a> {
                 return Box::new(Fault::unreadable("", error));
             }
             let message = format!("OGRE skips this location: {error}");
-            let fault = Fault::new(code::UNREADABLE_FILE.error_if(false), "", message);
+            let fault = Fault::new(code::UNREADABLE_FILE.as_warning(), "", message);
             Box::new(fault.with_help("mend the path, or remove the line"))
         })
     }

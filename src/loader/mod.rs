@@ -23,6 +23,7 @@ mod listing;
 mod location;
 mod memory;
 mod name_table;
+mod stream;
 #[cfg(feature = "zip")]
 mod zip;
 
@@ -41,6 +42,7 @@ pub(crate) use kinds::{Asset, script_rank};
 pub use listing::Listing;
 pub(crate) use listing::{Home, Lookup};
 pub use memory::Memory;
+pub(crate) use stream::Stream;
 #[cfg(feature = "zip")]
 pub use zip::Zip;
 
@@ -92,7 +94,17 @@ pub trait Loader: Send + Sync {
     fn has_unlisted(&self, _path: &str) -> bool {
         false
     }
+
+    /// Calls `consume` with the file. The crate's own loaders do so without reading it whole.
+    #[doc(hidden)]
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        let bytes = self.read(request)?;
+        consume(&mut Stream::new(&mut &bytes[..], bytes.len() as u64));
+        Ok(())
+    }
 }
+
+type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
 
 macro_rules! forward_loader {
     ($($pointer:ident),*) => {$(
@@ -111,6 +123,10 @@ macro_rules! forward_loader {
 
             fn has_unlisted(&self, path: &str) -> bool {
                 L::has_unlisted(self, path)
+            }
+
+            fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+                L::stream(self, request, consume)
             }
         }
     )*};

@@ -8,11 +8,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 use zip::ZipArchive;
+use zip::read::ZipFile;
 use zip::result::ZipError;
 
 use super::directory::open_file;
 use super::listing::Entry;
-use super::{Listing, Loader, Lookup, OpenError, Request, script_rank};
+use super::stream::Skip;
+use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, script_rank};
 use crate::Encoding;
 use crate::text::split_path;
 
@@ -149,7 +151,26 @@ impl Zip {
     fn contents(&self) -> MutexGuard<'_, Arc<Contents>> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn with_member<T>(
+        &self,
+        path: &str,
+        read: impl FnOnce(ZipFile<'_, OpenOnUse>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let contents = Arc::clone(&self.contents());
+        let member = contents.members.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let mut archive = contents.archive.clone();
+        let entry = archive.by_index(member.index).map_err(explain)?;
+        if member.is_refused {
+            let (size, compressed) = (entry.size(), entry.compressed_size());
+            let reason = format!("it is absurdly compressed, from {size} bytes to {compressed}");
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+        }
+        read(entry)
+    }
 }
+
+impl Skip for BufReader<ZipFile<'_, OpenOnUse>> {}
 
 impl Loader for Zip {
     fn list(&self, listing: &mut Listing) {
@@ -173,25 +194,27 @@ impl Loader for Zip {
     }
 
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
-        let contents = Arc::clone(&self.contents());
-        let member = contents.members.get(request.path()).ok_or(io::ErrorKind::NotFound)?;
-        let mut archive = contents.archive.clone();
-        let entry = archive.by_index(member.index).map_err(explain)?;
-        let (size, compressed) = (entry.size(), entry.compressed_size());
-        if member.is_refused {
-            let reason = format!("it is absurdly compressed, from {size} bytes to {compressed}");
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
-        }
         let corrupt = |detail: &dyn std::fmt::Display| {
             io::Error::new(io::ErrorKind::InvalidData, format!("the archive is corrupt ({detail})"))
         };
-        let mut bytes = request.make_room(size)?;
-        entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| corrupt(&error))?;
-        if bytes.len() as u64 == size {
-            Ok(bytes.into())
-        } else {
-            Err(corrupt(&"the file's size is not the one that it claims"))
-        }
+        self.with_member(request.path(), |entry| {
+            let size = entry.size();
+            let mut bytes = request.make_room(size)?;
+            entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| corrupt(&error))?;
+            if bytes.len() as u64 == size {
+                Ok(bytes.into())
+            } else {
+                Err(corrupt(&"the file's size is not the one that it claims"))
+            }
+        })
+    }
+
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        self.with_member(request.path(), |entry| {
+            let size = entry.size();
+            consume(&mut Stream::new(&mut BufReader::new(entry), size));
+            Ok(())
+        })
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {

@@ -147,7 +147,7 @@ impl<'a> Found<'a> {
 
     fn in_program(&mut self, program: &'a Program) {
         self.in_rows(program);
-        for name in program.option("attach").unwrap_or_default().split_ascii_whitespace() {
+        for name in program.attached() {
             self.0.push(Reference::new(ResourceKind::Program, name, program.span()));
         }
         self.in_each(&program.default_params);

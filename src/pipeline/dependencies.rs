@@ -1,11 +1,13 @@
-//! What a group or a definition needs, and what nothing needs.
+//! What a group, a definition or a mesh needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use crate::loader::{Asset, File, Home};
+use crate::asset::mesh;
+use crate::asset::shader::Shader;
+use crate::loader::{File, Home};
 use crate::model::ResourceKind;
 use crate::resolve::Resolved;
 use crate::text::split_path;
@@ -63,7 +65,7 @@ impl Dependency {
         self.path.as_deref()
     }
 
-    fn in_source(kind: Option<ResourceKind>, name: &str, source: &Source) -> Self {
+    pub(super) fn in_source(kind: Option<ResourceKind>, name: &str, source: &Source) -> Self {
         Self {
             kind,
             name: name.to_owned(),
@@ -72,7 +74,7 @@ impl Dependency {
         }
     }
 
-    fn of_file(kind: ResourceKind, name: &str, file: Option<File<'_>>) -> Self {
+    pub(super) fn of_file(kind: ResourceKind, name: &str, file: Option<File<'_>>) -> Self {
         Self {
             kind: Some(kind),
             name: name.to_owned(),
@@ -91,7 +93,7 @@ impl Dependency {
 /// # Ok::<(), ogre_script::loader::OpenError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Dependencies(Vec<Dependency>);
+pub struct Dependencies(pub(super) Vec<Dependency>);
 
 impl Dependencies {
     /// The entries.
@@ -130,8 +132,8 @@ impl Compilation {
         )
     }
 
-    /// Every script, import, image, shader, font file and definition that the group needs,
-    /// with those that it takes from included loaders.
+    /// Every script, import, image, shader, font file, mesh, skeleton and definition that the
+    /// group needs, with those that it takes from included loaders.
     pub fn dependencies(&self) -> Dependencies {
         let mut walk = Walk::new(self);
         for (index, script) in
@@ -140,48 +142,40 @@ impl Compilation {
             walk.script(index);
             walk.pending.extend(script.definitions.clone());
         }
+        for mesh in self.meshes() {
+            walk.mesh(mesh);
+        }
         walk.finish()
     }
 
-    /// What the definitions of this name need, directly or not, themselves included. `None` if
-    /// there is no definition of that name.
+    /// What the definitions or the mesh of this name need, directly or not, themselves included.
+    /// `None` if nothing has that name.
     pub fn dependencies_of(&self, name: &str) -> Option<Dependencies> {
         let kinds: BTreeSet<_> =
             self.registry.definitions.iter().map(|definition| definition.kind()).collect();
         let mut walk = Walk::new(self);
         walk.pending
             .extend(kinds.into_iter().filter_map(|kind| self.registry.index_of(kind, name)));
-        (!walk.pending.is_empty()).then(|| walk.finish())
+        // A mesh can also be given by its path on disk.
+        let real_path = |path: &Path| path.canonicalize().ok();
+        let on_disk = || {
+            let wanted = real_path(Path::new(name))?;
+            let mut namesakes = self.catalogue.namesakes(name);
+            namesakes
+                .find(|file| file.path().and_then(|it| real_path(&it)).as_ref() == Some(&wanted))
+        };
+        let mesh = mesh::is_mesh(name).then(|| self.file(name).or_else(on_disk)).flatten();
+        if let Some(mesh) = mesh {
+            walk.mesh(mesh);
+        }
+        (mesh.is_some() || !walk.pending.is_empty()).then(|| walk.finish())
     }
 
-    /// The images, shaders and abstract objects that no script uses. Meshes, terrain and code
-    /// can use an image too, and are not looked at.
-    pub fn unused(&self) -> Dependencies {
+    /// What any definition needs, even one from an included loader.
+    pub(super) fn dependencies_of_definitions(&self) -> Dependencies {
         let mut walk = Walk::new(self);
         walk.pending.extend(0..self.registry.definitions.len());
-        let needed = walk.finish();
-        let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
-        let mut unused = BTreeMap::new();
-        for file in self.catalogue.files() {
-            let name = file.entry.file_name();
-            let kind = match Asset::of(name) {
-                Some(Asset::Image) => ResourceKind::Texture,
-                Some(Asset::Shader) => ResourceKind::Shader,
-                _ => continue,
-            };
-            if file.is_included() || !file.entry.is_in_location() {
-                continue;
-            }
-            let dependency = Dependency::of_file(kind, name, Some(file));
-            if !used.contains(&(dependency.file(), dependency.path())) {
-                unused.insert((kind, name, file.id()), dependency);
-            }
-        }
-        let bases = self
-            .unused_bases
-            .iter()
-            .map(|base| Dependency::in_source(None, &base.name, base.header.source()));
-        Dependencies(unused.into_values().chain(bases).collect())
+        walk.finish()
     }
 }
 
@@ -235,32 +229,62 @@ impl<'a> Walk<'a> {
         }
     }
 
+    fn mesh(&mut self, file: File<'a>) {
+        let mut pending = vec![file];
+        while let Some(file) = pending.pop() {
+            let itself =
+                Dependency::of_file(ResourceKind::Mesh, file.entry.file_name(), Some(file));
+            // `check` says why a mesh cannot be read.
+            let Some(Ok(mesh)) = self.add(itself).then(|| mesh::read(file)) else { continue };
+            let compiled = self.compiled;
+            let find = |name: &str| Some(compiled.find_for_mesh(name, file)?.file);
+            for name in mesh.materials.iter().filter(|name| !name.is_empty()) {
+                self.definition(ResourceKind::Material, name);
+            }
+            if let Some(name) = mesh.skeleton.filter(|name| !name.is_empty()) {
+                self.add(Dependency::of_file(ResourceKind::Skeleton, &name, find(&name)));
+            }
+            for alias in mesh.aliases.iter().filter(|_| compiled.dialect.applies_mesh_aliases()) {
+                let name = &alias.texture;
+                self.add(Dependency::of_file(ResourceKind::Texture, name, find(name)));
+            }
+            for name in &mesh.lod_meshes {
+                match find(name) {
+                    Some(other) => pending.push(other),
+                    None => _ = self.add(Dependency::of_file(ResourceKind::Mesh, name, None)),
+                }
+            }
+        }
+    }
+
+    fn definition(&mut self, kind: ResourceKind, name: &str) {
+        let registry = &self.compiled.registry;
+        if let Some(index) = registry.index_of(kind, name) {
+            self.pending.push(index);
+        } else if !registry.has(kind, name) {
+            self.add(Dependency::of_file(kind, name, None));
+        }
+    }
+
     fn finish(mut self) -> Dependencies {
-        let Compilation { scripts, registry, .. } = self.compiled;
+        let compiled = self.compiled;
         while let Some(index) = self.pending.pop() {
             if !self.visited.insert(index) {
                 continue;
             }
-            let (definition, home) = (
-                &registry.definitions[index],
-                scripts.partition_point(|script| script.definitions.end <= index),
-            );
-            self.script(home);
-            self.add(Dependency::in_source(
-                Some(definition.kind()),
-                definition.name(),
-                &scripts[home].source,
-            ));
+            let (definition, script) =
+                (&compiled.registry.definitions[index], compiled.script_of(index));
+            self.script(script);
+            let (source, home) = (&compiled.scripts[script].source, compiled.scripts[script].home);
+            self.add(Dependency::in_source(Some(definition.kind()), definition.name(), source));
             for reference in definition.references() {
-                let (kind, name) = (reference.kind(), reference.name());
-                if kind.is_file() {
-                    for (name, found) in self.compiled.files_for(&reference, scripts[home].home) {
-                        self.file(kind, &name, found.map(|found| found.file), scripts[home].home);
-                    }
-                } else if let Some(other) = registry.index_of(kind, name) {
-                    self.pending.push(other);
-                } else if !registry.has(kind, name) {
-                    self.add(Dependency::of_file(kind, name, None));
+                let kind = reference.kind();
+                if !kind.is_file() {
+                    self.definition(kind, reference.name());
+                    continue;
+                }
+                for (name, found) in compiled.files_for(&reference, home) {
+                    self.file(kind, &name, found.map(|found| found.file), home);
                 }
             }
         }
@@ -275,23 +299,14 @@ impl<'a> Walk<'a> {
             let is_new = self.add(Dependency::of_file(kind, &name, file));
             if is_new
                 && kind == ResourceKind::Shader
-                && let Some(file) = file
-                && let Ok(bytes) = file.read()
+                && let Some(Ok(shader)) = file.map(Shader::read)
             {
-                for name in included_names(file.decode(bytes).text()) {
-                    if let Some(found) = self.compiled.catalogue.find(name, home) {
-                        pending.push((name.to_owned(), Some(found.file)));
+                for include in shader.includes {
+                    if let Some(found) = self.compiled.catalogue.find(&include.name, home) {
+                        pending.push((include.name, Some(found.file)));
                     }
                 }
             }
         }
     }
-}
-
-fn included_names(shader: &str) -> impl Iterator<Item = &str> {
-    shader.split(['\r', '\n']).filter_map(|line| {
-        let operand =
-            line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-        operand.strip_prefix(['"', '<'])?.split(['"', '>']).next()
-    })
 }

@@ -1,17 +1,38 @@
-//! The files that a reference stands for.
+//! The files that the names in scripts and meshes stand for.
+
+use foldhash::HashSet;
 
 use crate::Compilation;
+use crate::asset::mesh;
 use crate::dictionary::Link;
-use crate::loader::{Found, Home};
+use crate::loader::{File, Found, Home};
 use crate::model::Reference;
 use crate::model::material::{FACE_SUFFIXES, with_suffix};
 
-const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
+pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
 
 /// A file's name, and what it leads to.
 pub(super) type Wanted<'a> = (String, Option<Found<'a>>);
 
 impl Compilation {
+    /// The project's own meshes, each once.
+    pub(super) fn meshes(&self) -> impl Iterator<Item = File<'_>> {
+        let mut seen = HashSet::default();
+        self.catalogue.files().filter(move |file| {
+            mesh::is_mesh(&file.entry.path)
+                && file.entry.is_in_location()
+                && !file.is_included()
+                && seen.insert(file.id())
+        })
+    }
+
+    /// What a name in a mesh leads to. A mesh's source may have only another source beside it.
+    pub(super) fn find_for_mesh(&self, name: &str, asker: File<'_>) -> Option<Found<'_>> {
+        let find = |name: &str| self.catalogue.find(name, asker.entry.home);
+        find(name)
+            .or_else(|| find(&format!("{name}.xml")).filter(|_| mesh::is_xml(&asker.entry.path)))
+    }
+
     /// One file, or the six faces that OGRE tries if a cube map is not one file.
     pub(super) fn files_for(&self, reference: &Reference<'_>, home: Home) -> Vec<Wanted<'_>> {
         let find = |name: &str| (name.to_owned(), self.catalogue.find(name, home));

@@ -13,13 +13,17 @@
 //! assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `van.png`?"));
 //! ```
 
-mod advice;
 mod build;
 mod check;
 mod dependencies;
 mod depfile;
 mod lookup;
+mod mentions;
+mod unused;
 
 pub use build::{BuildError, build};
 pub use dependencies::{Dependencies, Dependency};
 pub use depfile::{UnwritablePath, depfile};
+pub use unused::{Unused, UnusedSearch};
+
+pub use crate::platform::{Plugin, RenderSystem};

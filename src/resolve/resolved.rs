@@ -75,6 +75,18 @@ impl<'f> ResolvedScript<'f> {
         self.objects_among(nodes)
     }
 
+    /// The top-level objects that are abstract, with their bases merged in.
+    pub(crate) fn abstract_objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.all_nodes().filter_map(Node::as_object).filter(|object| object.is_abstract())
+    }
+
+    fn all_nodes(&self) -> Children<'_> {
+        match &self.nodes {
+            Some(nodes) => Children::Merged(nodes.iter(), false),
+            None => Children::Written(self.script.top_level(), false),
+        }
+    }
+
     fn objects_among(
         &self,
         nodes: Option<Vec<Child<'f>>>,
@@ -196,10 +208,7 @@ impl<'a> File<'a> {
 
     /// The top-level objects and properties, without the abstract objects.
     pub fn nodes(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let nodes = match &self.0.nodes {
-            Some(nodes) => Children::Merged(nodes.iter(), false),
-            None => Children::Written(self.0.script.top_level(), false),
-        };
+        let nodes = self.0.all_nodes();
         nodes.filter(|node| !matches!(node, Node::Object(object) if object.is_abstract()))
     }
 

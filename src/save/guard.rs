@@ -109,7 +109,7 @@ fn asset_kind(path: &str) -> Option<&'static str> {
         Asset::Image => "an image",
         Asset::Shader => "a shader",
         Asset::Font => "a font",
-        Asset::Mesh => "a mesh",
+        Asset::Mesh | Asset::Skeleton => "a mesh",
     })
 }
 

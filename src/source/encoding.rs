@@ -91,6 +91,11 @@ impl Encoding {
         (Self(encoding), mark_length)
     }
 
+    #[cfg(feature = "mesh-xml")]
+    pub(crate) fn codec(self) -> &'static encoding_rs::Encoding {
+        self.0
+    }
+
     /// The text of a file's name.
     pub(crate) fn decode_name(self, bytes: &[u8]) -> Cow<'_, str> {
         let encoding = self.without_utf16();

@@ -112,7 +112,7 @@ impl Context<'_> {
                 self,
                 child,
                 parent.class(),
-                code::MISPLACED_OBJECT.error_if(false),
+                code::MISPLACED_OBJECT.as_warning(),
             ));
         }
         Ok(())

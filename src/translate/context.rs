@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::fmt;
 
-use super::inherited::InheritedParameters;
+use foldhash::HashMap;
+
 use super::registry::{Event, Registry};
 use super::{AnyOutput, Extensions};
 use crate::diagnostic::code::Code;
@@ -12,8 +13,9 @@ use crate::dictionary::Link;
 use crate::dictionary::Naming;
 use crate::listener::ResourceName;
 use crate::memory::{Meter, OutOfMemory};
-use crate::model::{Definition, Untyped};
-use crate::resolve::Provenance;
+use crate::model::{Definition, ProgramParameters, Untyped};
+use crate::resolve::{Provenance, ResolvedScript};
+use crate::source::Point;
 use crate::{Diagnostic, Dialect, Limits, Span};
 
 /// What the model, the registry and a later check keep for a name, beyond its text.
@@ -42,6 +44,19 @@ pub(crate) struct Translated {
     pub(crate) meter: Meter,
 }
 
+/// Parameters that have been read once, for every heir to copy.
+pub(super) struct Reading {
+    pub(super) parameters: ProgramParameters,
+    /// What a copy costs.
+    pub(super) bytes: usize,
+}
+
+impl Translated {
+    pub(super) fn new(sink: Sink, meter: Meter) -> Self {
+        Self { sink, custom: Vec::new(), untyped: Vec::new(), meter }
+    }
+}
+
 /// A [`Translator`](super::Translator)'s access to the compiler.
 pub struct Context<'a> {
     pub(super) dialect: Dialect,
@@ -50,7 +65,8 @@ pub struct Context<'a> {
     pub(super) provenance: Provenance<'a>,
     pub(super) linker: Linker<'a>,
     pub(super) out: Translated,
-    pub(super) inherited: InheritedParameters,
+    /// What each run of inherited parameters has given, by the places of its lines.
+    pub(super) inherited: HashMap<Vec<Point>, Reading>,
     /// How much of what was charged stays in use if the present object is given up.
     pub(super) lasting_bytes: usize,
 }
@@ -68,7 +84,19 @@ impl Context<'_> {
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        script: &'a ResolvedScript<'a>,
+        dialect: Dialect,
+        limits: &'a Limits,
+        extensions: &'a Extensions,
+        linker: Linker<'a>,
+        out: Translated,
+    ) -> Self {
+        let (provenance, inherited) = (script.provenance(), HashMap::default());
+        Self { dialect, limits, extensions, provenance, linker, out, inherited, lasting_bytes: 0 }
+    }
+
     pub(super) fn take_or_keep<T: Any>(&mut self, output: AnyOutput) -> Option<T> {
         output.downcast().map(|wanted| *wanted).map_err(|other| self.keep(other)).ok()
     }

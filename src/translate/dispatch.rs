@@ -22,18 +22,8 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
     linker: Linker<'a>,
     meter: Meter,
 ) -> Translated {
-    let out =
-        Translated { sink: Sink::new(limits), custom: Vec::new(), untyped: Vec::new(), meter };
-    let mut context = Context {
-        dialect,
-        limits,
-        extensions,
-        provenance: script.provenance(),
-        linker,
-        out,
-        inherited: Default::default(),
-        lasting_bytes: 0,
-    };
+    let out = Translated::new(Sink::new(limits), meter);
+    let mut context = Context::new(script, dialect, limits, extensions, linker, out);
     for top_level in objects {
         if top_level.written().grammar() == Grammar::OverlayLines
             && !context.registry().is_some_and(|it| it.reads_first_time(top_level.written().id()))

@@ -3,29 +3,17 @@
 //! Shaders with many uniforms come in families, whose members inherit the same long list. Other
 //! inherited blocks are so short that reading them again costs no more than copying the result.
 
-use foldhash::HashMap;
-
 use super::Context;
+use super::context::Reading;
 use super::statement::EndOfObject;
 use crate::model::ProgramParameters;
 use crate::resolve::{Node, Object, Property};
-use crate::source::Point;
 
 /// Fewer lines are quicker to read than to look up.
 const FEWEST_LINES: usize = 6;
 
 /// The most that a line takes, in a list of parameters and in its key, unless its words are long.
 const BYTES_PER_LINE: usize = 160;
-
-/// What each run of inherited lines has given, by the places of those lines.
-#[derive(Default)]
-pub(super) struct InheritedParameters(HashMap<Vec<Point>, Reading>);
-
-struct Reading {
-    parameters: ProgramParameters,
-    /// What a copy costs.
-    bytes: usize,
-}
 
 impl Context<'_> {
     /// The result of the inherited lines with which a block starts, and how many those are.
@@ -43,7 +31,7 @@ impl Context<'_> {
         lines.clone().nth(FEWEST_LINES - 1)?;
         let places: Vec<_> = lines.map(|line| line.written.start_point()).collect();
         let count = places.len();
-        if let Some(Reading { parameters, bytes }) = self.inherited.0.get(&places) {
+        if let Some(Reading { parameters, bytes }) = self.inherited.get(&places) {
             self.out.meter.charge(*bytes).ok()?;
             return Some((parameters.clone(), count));
         }
@@ -64,7 +52,7 @@ impl Context<'_> {
         }
         let bytes = self.out.meter.charged() - before;
         self.out.meter.charge(bytes).ok()?;
-        self.inherited.0.insert(places, Reading { parameters: parameters.clone(), bytes });
+        self.inherited.insert(places, Reading { parameters: parameters.clone(), bytes });
         Some((parameters, count))
     }
 }

@@ -40,15 +40,7 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
     for (index, unit) in
         material.passes_mut().flat_map(|pass| pass.texture_units.iter_mut().enumerate())
     {
-        let is_alias = |alias: &str| match &unit.name {
-            _ if !dialect.alias_is_unit_name() => unit.texture_alias() == Some(alias),
-            Some(name) => name == alias,
-            // OGRE names an unnamed unit after its index, in hexadecimal.
-            None => {
-                alias.starts_with(|first: char| first.is_ascii_hexdigit())
-                    && alias == format!("{index:x}")
-            }
-        };
+        let is_alias = |alias: &str| unit.answers_to_alias(alias, index, dialect);
         let Some((_, image)) = aliases.iter().find(|(alias, _)| is_alias(alias)) else { continue };
         let names = unit.image_links().count().max(1);
         if context.charge_lasting(names * (BYTES_PER_NAME + image.len())).is_err() {

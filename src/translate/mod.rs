@@ -39,6 +39,7 @@ mod program;
 mod registry;
 mod routes;
 mod statement;
+mod trial;
 mod ui;
 mod unknown;
 
@@ -48,6 +49,7 @@ pub use context::Context;
 pub(crate) use context::{Linker, Translated};
 pub(crate) use dispatch::translate_script;
 pub(crate) use registry::{Event, Registry, Suggestions, missing_definition};
+pub(crate) use trial::try_out;
 
 use crate::ast;
 use crate::listener::{Header, Listener};
@@ -89,6 +91,10 @@ impl Extensions {
     #[cfg(feature = "parallel")]
     pub(crate) fn is_empty(&self) -> bool {
         self.translators.is_empty() && self.listeners.is_empty()
+    }
+
+    pub(crate) fn has_translators(&self) -> bool {
+        !self.translators.is_empty()
     }
 
     #[inline]

@@ -94,3 +94,33 @@ fn deps_prints_text_and_json() {
     );
     assert_eq!(project.run("deps . --of Nobody").code, 2);
 }
+
+#[test]
+fn unused_says_what_it_looked_at_and_does_not_read_its_own_earlier_list() {
+    let project = Project::new(&[
+        ("media/a.material", "material Spare { }"),
+        ("media/old.png", "\0"),
+        ("media/level_1.png", "\0"),
+    ]);
+    for _ in 0..2 {
+        let run = project.run("deps media --unused --materials --keep level_* -o media/unused.txt");
+        assert!(run.err.contains("looked at 1 script, 0 meshes and 0 other text files"), "{run:?}");
+        assert_eq!(
+            project.read("media/unused.txt"),
+            "material\tSpare\tmedia/a.material\ntexture\told.png\tmedia/old.png\n"
+        );
+    }
+    assert_eq!(project.run("deps media --keep x").code, 2);
+}
+
+#[test]
+fn check_takes_render_systems_and_plugins() {
+    let project = Project::new(&[("a.material", "material Wall { technique { pass { } } }")]);
+    let systems = "check . --format short --render-system gl --render-system vulkan";
+    let run = project.run(systems);
+    assert_eq!((run.code, run.out.lines().count()), (0, 1), "{run:?}");
+    assert!(run.out.contains("warning[no-fixed-function]") && run.out.contains("vulkan"));
+    assert_eq!(project.run(&format!("{systems} --plugin rtss")).out, "");
+    let misspelt = project.run("check . --render-system opengl");
+    assert!(misspelt.code == 2 && misspelt.err.contains("gl, gl3plus, gles2"), "{misspelt:?}");
+}

@@ -112,7 +112,7 @@ fn a_name_on_disk_that_is_not_unicode_is_read_like_the_script() {
     };
     write(b"r.cfg", b"FileSystem=./\xff");
     write(b"\xff/a.material", &script.into_iter().map(cyrillic).collect::<Vec<_>>());
-    write(b"\xff/\xe0.png", b"");
+    write(b"\xff/\xe0.png", crate::PNG);
     for encoding in ["utf-8", "windows-1251"] {
         let loader = ogre_script::loader::open(root.path().join("r.cfg")).unwrap();
         let levels = ogre_script::diagnostic::Levels::default().allow("undecodable-text");

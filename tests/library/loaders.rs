@@ -61,7 +61,7 @@ fn only_the_mods_own_faults_show() {
     let game = Memory::from_iter([
         ("base.material", template.as_str()),
         ("broken.material", "material Smoke { nonsense 1 }\nmaterial Open {"),
-        ("rock.png", ""),
+        ("rock.png", crate::IMAGE),
     ]);
     let addon = format!(
         "import * from base.material\nmaterial Van : M {{ set $mode fong }}\n\
@@ -94,8 +94,8 @@ fn a_config_loads_its_groups_by_name_and_its_folders_without_subfolders() {
         ("scripts/m.material", &uses),
         ("scripts/sub/not.material", "material Not { }"),
         ("new/textures/z.program", "shared_params Z { }"),
-        ("new/textures/rock.png", ""),
-        ("new/textures/deep/moss.png", ""),
+        ("new/textures/rock.png", crate::IMAGE),
+        ("new/textures/deep/moss.png", crate::IMAGE),
     ]);
     let mut config = ResourcesConfig::open(root.path().join("resources.cfg")).unwrap();
     assert_eq!(config.groups().collect::<Vec<_>>(), ["Alpha", "Zeta"]);
@@ -103,9 +103,14 @@ fn a_config_loads_its_groups_by_name_and_its_folders_without_subfolders() {
     assert_eq!(names(&checked), ["M", "Z"]);
     assert_eq!(
         faults(checked.diagnostics()),
-        ["error missing-file 3", "warning unportable-name 4"]
+        [
+            "warning other-group 2",
+            "error missing-file 3",
+            "warning other-group 4",
+            "warning unportable-name 4"
+        ]
     );
-    assert!(checked.diagnostics()[0].help().unwrap().contains("new/textures/deep/moss.png"));
+    assert!(checked.diagnostics()[1].help().unwrap().contains("new/textures/deep/moss.png"));
     config.retain_groups(|name| name == "Zeta");
     assert_eq!(names(&Compiler::builder().loader(config).build().compile()), ["Z"]);
 }
@@ -151,7 +156,7 @@ impl Listener for Parses {
 #[test]
 fn a_name_that_climbs_out_of_a_location_is_found_with_a_warning() {
     let script = in_unit("texture ../textures/a.png");
-    let files = [("scripts/a.material", script.as_str()), ("textures/a.png", "")];
+    let files = [("scripts/a.material", script.as_str()), ("textures/a.png", crate::IMAGE)];
     assert_eq!(faults(group(&files).build().check().diagnostics()), ["warning unportable-name 2"]);
 }
 

@@ -79,7 +79,7 @@ fn each_named_script_finds_the_file_beside_itself() {
 #[test]
 fn a_name_that_leads_outside_is_told_unless_that_folder_is_given() {
     let script = in_unit("texture ../art/t.png");
-    let root = folder(&[("in/a.material", &script), ("art/t.png", "")]);
+    let root = folder(&[("in/a.material", &script), ("art/t.png", crate::IMAGE)]);
     let builder =
         || Compiler::builder().loader(loader::open(root.path().join("in/a.material")).unwrap());
     let alone = builder().build().check();

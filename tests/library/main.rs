@@ -8,20 +8,29 @@ mod dictionary;
 mod extension;
 mod files;
 mod format;
+mod groups;
+mod images;
 mod limits;
 mod loaders;
 mod locations;
 mod many_names;
 mod memory;
+#[path = "../../benches/workloads/mesh.rs"]
+mod mesh;
+mod meshes;
 mod mistakes;
 mod not_scripts;
 mod old_overlays;
 mod pipeline;
+mod plugin_words;
 mod recovery;
+mod render_systems;
 mod resolving;
 mod saving;
+mod shaders;
 mod stages;
 mod text;
+mod unused;
 mod warnings;
 mod writing;
 mod zips;
@@ -71,6 +80,28 @@ fn faults(diagnostics: &[Diagnostic]) -> Vec<String> {
         .iter()
         .map(|it| format!("{} {} {}", it.severity(), it.code(), it.span().line()))
         .collect()
+}
+
+/// Each diagnostic as `file:line code: message; help`.
+fn told(checked: &Compilation) -> Vec<String> {
+    let tell = |it: &Diagnostic| {
+        let (file, line, help) = (it.span().source().name(), it.span().line(), it.help());
+        assert!(!it.is_error(), "a project that loads gets only warnings: {it}");
+        format!("{file}:{line} {}: {}; {}", it.code(), it.message(), help.unwrap_or_default())
+    };
+    checked.diagnostics().iter().map(tell).collect()
+}
+
+/// An image of one pixel that is also text. OGRE's usual codec reads it under any of its
+/// extensions.
+const IMAGE: &str = "P6 1 1 255 rgb";
+
+/// The start of a PNG image, as far as a check reads it.
+const PNG: &[u8] =
+    b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0\x90\x77\x53\xde";
+
+fn binary_group(files: &[(&str, &[u8])]) -> CompilerBuilder {
+    Compiler::builder().loader(files.iter().copied().collect::<Memory>())
 }
 
 /// A temporary folder with these files.

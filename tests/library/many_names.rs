@@ -13,7 +13,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_path_finds_its_file_among_many_of_that_name() {
     let mut files: Memory =
-        (0..30).map(|n| (format!("art/m{n}/skin.png"), n.to_string())).collect();
+        (0..30).map(|n| (format!("art/m{n}/skin.png"), format!("P6 1 1 255 {n:03}"))).collect();
     files.insert("a.material", in_unit("texture M1/skin.png }\ntexture_unit { texture skin.png"));
     let checked = Compiler::builder().loader(files).build().check();
     for n in 0..30 {

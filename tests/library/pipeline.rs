@@ -9,13 +9,16 @@ use crate::{NONE, faults, folder, group, in_unit};
 
 fn check_unit(lines: &str, files: &[&str]) -> Vec<String> {
     let script = in_unit(lines);
-    let files: Vec<_> =
-        files.iter().map(|name| (*name, "")).chain([("m.material", script.as_str())]).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|name| (*name, crate::IMAGE))
+        .chain([("m.material", script.as_str())])
+        .collect();
     let checked = group(&files).allow_missing("rtt/*").build().check();
     let messages = checked.diagnostics().iter().flat_map(|it| {
         [it.message()].into_iter().chain(it.related().iter().map(|it| it.message()))
     });
-    messages.map(|message| message.replace("cannot find the texture ", "")).collect()
+    messages.map(|message| message.replace("cannot find the texture ", crate::IMAGE)).collect()
 }
 
 #[test]
@@ -68,13 +71,16 @@ fn identical_copies_of_an_image_are_not_ambiguous() {
     let script = in_unit("texture top.png");
     let with = |other| {
         faults(
-            group(&[("m.material", &script), ("a/top.png", "red"), ("b/top.png", other)])
+            group(&[("m.material", &script), ("a/top.png", crate::IMAGE), ("b/top.png", other)])
                 .build()
                 .check()
                 .diagnostics(),
         )
     };
-    assert_eq!([with("red"), with("blue")], [vec![], vec!["warning ambiguous-file 2".to_owned()]]);
+    assert_eq!(
+        [with(crate::IMAGE), with("P6 1 1 255 bgr")],
+        [vec![], vec!["warning ambiguous-file 2".to_owned()]]
+    );
 }
 
 fn listed(dependencies: &Dependencies) -> Vec<String> {
@@ -107,8 +113,8 @@ fn dependencies_are_transitive_and_the_rest_is_unused() {
         ("gl/v.vert", "#include \"common.glsl\"\n#include <OgreUnifiedShader.h>"),
         ("gl/common.glsl", ""),
         ("gl/old.frag", ""),
-        ("img/a.png", ""),
-        ("img/spare.png", ""),
+        ("img/a.png", crate::IMAGE),
+        ("img/spare.png", crate::IMAGE),
     ];
     let compiled = group(&files).build().compile();
     assert_eq!(
@@ -195,7 +201,7 @@ fn a_build_script_warns_reruns_and_fails_on_errors() {
 fn the_shader_systems_images_are_dependencies() {
     let script =
         crate::in_pass("rtshader_system { lighting_stage normal_map n.png tangent_space }");
-    let whole = crate::group(&[("a.material", &script), ("n.png", "")]).build().check();
+    let whole = crate::group(&[("a.material", &script), ("n.png", crate::IMAGE)]).build().check();
     assert_eq!((whole.diagnostics(), whole.unused().as_slice()), (&[][..], &[][..]));
     assert!(whole.dependencies_of("M").unwrap().iter().any(|it| it.name() == "n.png"));
     let lacking = crate::group(&[("a.material", &script)]).build().check();
@@ -205,6 +211,6 @@ fn the_shader_systems_images_are_dependencies() {
 #[test]
 fn punctuation_that_clings_to_a_file_name_is_pointed_out() {
     let script = crate::in_unit("texture a.png;");
-    let checked = crate::group(&[("a.material", &script), ("a.png", "")]).build().check();
+    let checked = crate::group(&[("a.material", &script), ("a.png", crate::IMAGE)]).build().check();
     assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `a.png`?"));
 }

@@ -52,10 +52,10 @@ fn in_a_config_only_lenient_builds_find_a_bare_name_or_another_case() {
     );
     let bytes = archive(&[
         ("s/m.material", uses.as_bytes()),
-        ("img/rock.png", b""),
-        ("top.png", b""),
-        ("a/twin.png", b""),
-        ("b/twin.png", b""),
+        ("img/rock.png", crate::PNG),
+        ("top.png", crate::PNG),
+        ("a/twin.png", crate::PNG),
+        ("b/twin.png", crate::PNG),
     ]);
     let checked = check(folder(&[("r.cfg", "Zip=./mod.zip")]).path(), &bytes, "r.cfg");
     assert_eq!(
@@ -111,7 +111,7 @@ fn a_zip_hides_nothing_that_starts_with_a_dot() {
 
 /// An archive in which the name `??.png` has these bytes for the marks, as old tools store them.
 fn with_raw_name(script: &[u8], raw: &[u8; 2]) -> Vec<u8> {
-    let mut bytes = archive(&[("a.material", script), ("??.png", b"")]);
+    let mut bytes = archive(&[("a.material", script), ("??.png", crate::PNG)]);
     while let Some(at) = bytes.windows(6).position(|window| window == b"??.png") {
         bytes[at..at + 2].copy_from_slice(raw);
     }
@@ -127,7 +127,7 @@ fn names_are_read_in_the_encoding_unless_they_are_marked_as_utf_8() {
     let script = script.concat();
     let root = folder(&[]);
     for bytes in
-        [with_raw_name(&script, TABLE), archive(&[("a.material", &script), ("表.png", b"")])]
+        [with_raw_name(&script, TABLE), archive(&[("a.material", &script), ("表.png", crate::PNG)])]
     {
         let path = root.path().join("mod.zip");
         std::fs::write(&path, bytes).unwrap();

@@ -3,13 +3,17 @@
 #![cfg(feature = "proptest")]
 
 mod any_bytes;
+mod assets;
 mod edits;
 mod formatter;
 mod invariants;
 mod meaning;
+#[path = "../../benches/workloads/mesh.rs"]
+mod mesh;
 mod model;
 mod naive;
 mod outline;
+mod readers;
 mod regressions;
 #[cfg(feature = "parallel")]
 mod threads;

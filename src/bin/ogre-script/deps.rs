@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use clap::{Args, ValueEnum};
 use ogre_script::diagnostic::printable;
-use ogre_script::{Compiler, Diagnostic, json};
+use ogre_script::pipeline::{Dependencies, UnusedSearch};
+use ogre_script::{Compilation, Compiler, Diagnostic, json};
 
 use crate::group::Group;
 use crate::output::Destination;
@@ -14,12 +15,18 @@ use crate::{Failure, Outcome, report};
 pub struct Deps {
     #[command(flatten)]
     group: Group,
-    /// List only what the definition of this name needs
+    /// List only what the definition or the mesh of this name needs
     #[arg(long, value_name = "NAME")]
     of: Option<String>,
-    /// List the images, shaders and abstract objects that no script uses
+    /// List the images, shaders and abstract objects that nothing in the project names
     #[arg(long, conflicts_with = "of")]
     unused: bool,
+    /// With --unused, list the materials that nothing names too
+    #[arg(long, requires = "unused")]
+    materials: bool,
+    /// With --unused, do not list names that match PATTERN, in which * and ? are wildcards
+    #[arg(long, value_name = "PATTERN", requires = "unused")]
+    keep: Vec<String>,
     /// How to print the list
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -48,9 +55,9 @@ impl Deps {
         report::if_no_scripts(compiled.catalogue());
         let list = match &self.of {
             Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
-                Failure::Misuse(format!("there is no definition called `{name}`"))
+                Failure::Misuse(format!("there is no definition or mesh called `{name}`"))
             })?,
-            None if self.unused => compiled.unused(),
+            None if self.unused => self.unused(&compiled),
             None => compiled.dependencies(),
         };
         self.destination.write(
@@ -68,5 +75,13 @@ impl Deps {
             },
         )?;
         Ok(Outcome::faulty_if(compiled.has_errors()))
+    }
+
+    fn unused(&self, compiled: &Compilation) -> Dependencies {
+        let search = UnusedSearch::default().materials(self.materials);
+        let search = self.keep.iter().fold(search, |search, pattern| search.keep(pattern));
+        let unused = self.destination.files().fold(search, UnusedSearch::leave_out).run(compiled);
+        report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
+        unused.list().clone()
     }
 }

@@ -182,8 +182,17 @@ pub fn is_config(path: &Path) -> bool {
 impl Group {
     /// Runs `work` with a compiler for the group, under a progress bar if it takes long.
     pub fn run<T>(&self, work: impl FnOnce(&Compiler) -> T) -> Result<T, Failure> {
-        let mut builder =
-            self.reading.builder(self.dialect).levels(self.levels.0.clone()).jobs(self.jobs);
+        self.run_with(|builder| builder, work)
+    }
+
+    /// Like [`Self::run`], with the options that only one command has.
+    pub fn run_with<T>(
+        &self,
+        configure: impl FnOnce(CompilerBuilder) -> CompilerBuilder,
+        work: impl FnOnce(&Compiler) -> T,
+    ) -> Result<T, Failure> {
+        let builder = configure(self.reading.builder(self.dialect));
+        let mut builder = builder.levels(self.levels.0.clone()).jobs(self.jobs);
         for loader in self.loaders()? {
             builder = builder.loader(loader);
         }

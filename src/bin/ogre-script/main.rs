@@ -34,13 +34,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report mistakes in the scripts, and the files and definitions that they lack
+    /// Report what OGRE would say while it loads the scripts, meshes, shaders and images
     Check(scripts::Check),
     /// Build every definition, and print them as one flat script or as JSON
     Compile(scripts::Printing),
     /// Apply imports, inheritance and variables, and print the trees
     Resolve(scripts::Printing),
-    /// List what a group or one definition needs, or what nothing needs
+    /// List what a group, a definition or a mesh needs, or what nothing needs
     Deps(deps::Deps),
     /// Tidy the indentation, braces and spacing of scripts
     Fmt(fmt::Fmt),

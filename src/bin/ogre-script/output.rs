@@ -27,6 +27,12 @@ impl Destination {
         self.output.is_none()
     }
 
+    /// The files that the run writes. Standard output is one if it has been sent to a file.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let output = self.output.as_deref().unwrap_or(Path::new("/dev/stdout"));
+        std::iter::once(output).chain(self.depfile.as_deref())
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.is_stdout() && io::stdout().is_terminal()
     }

@@ -9,8 +9,9 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use ogre_script::diagnostic::{Style, Summary};
+use ogre_script::pipeline::{Plugin, RenderSystem};
 use ogre_script::write::Writer;
-use ogre_script::{Compiler, Diagnostic, json};
+use ogre_script::{Compiler, CompilerBuilder, Diagnostic, json};
 
 use crate::group::Group;
 use crate::output::{Destination, script_text};
@@ -21,11 +22,33 @@ use crate::{Failure, Outcome};
 pub struct Check {
     #[command(flatten)]
     group: Group,
+    #[command(flatten)]
+    platform: Platform,
     /// How to print the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: CheckFormat,
     #[command(flatten)]
     destination: Destination,
+}
+
+/// What the application runs on, and loads.
+#[derive(Args)]
+struct Platform {
+    /// Report the materials that cannot be drawn on gl, gl3plus, gles2, d3d9, d3d11, metal or
+    /// vulkan
+    #[arg(long = "render-system", value_name = "NAME")]
+    render_systems: Vec<RenderSystem>,
+    /// The application loads rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc
+    #[arg(long = "plugin", value_name = "NAME")]
+    plugins: Vec<Plugin>,
+}
+
+impl Platform {
+    fn configure(&self, builder: CompilerBuilder) -> CompilerBuilder {
+        let builder =
+            self.render_systems.iter().copied().fold(builder, CompilerBuilder::render_system);
+        self.plugins.iter().copied().fold(builder, CompilerBuilder::plugin)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -41,7 +64,8 @@ enum CheckFormat {
 
 impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let checked = ManuallyDrop::new(self.group.run(Compiler::check)?);
+        let checked = self.group.run_with(|it| self.platform.configure(it), Compiler::check)?;
+        let checked = ManuallyDrop::new(checked);
         let diagnostics = checked.diagnostics();
         report::if_no_scripts(checked.catalogue());
         self.destination.write(

@@ -196,6 +196,19 @@ impl TextureUnit {
         }
     }
 
+    /// Whether `set_texture_alias` finds it by this name. `index` is its place in its pass.
+    pub(crate) fn answers_to_alias(&self, alias: &str, index: usize, dialect: Dialect) -> bool {
+        match &self.name {
+            _ if !dialect.alias_is_unit_name() => self.texture_alias() == Some(alias),
+            Some(name) => name == alias,
+            // OGRE names an unnamed unit after its index, in hexadecimal.
+            None => {
+                alias.starts_with(|first: char| first.is_ascii_hexdigit())
+                    && alias == format!("{index:x}")
+            }
+        }
+    }
+
     fn read_placement<F: Field>(
         &mut self,
         args: &mut Args<'_>,

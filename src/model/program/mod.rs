@@ -22,6 +22,7 @@ use super::prelude::*;
 use crate::dictionary::field::joined;
 
 const UNIFIED: &str = "unified";
+const ATTACH: &str = "attach";
 
 model! {
     /// A shader of any stage, or a `unified` choice among several.
@@ -105,8 +106,8 @@ model! {
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// GLSL: the programs whose code is linked in.
             attach,
-                read: read_option, write: write_option, clear: clear_option, shape: OPTION
-                => deprecated("use `#include` in the shader, and remove the line");
+                read: read_attach, write: write_attach, clear: clear_attach, shape: OPTION
+                => repeated() deprecated("use `#include` in the shader, and remove the line");
             /// GLSL: whether the shader binds its samplers itself.
             has_sampler_binding,
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
@@ -129,6 +130,8 @@ model! {
         data {
             #[json(rename = "parameters")]
             options: {BackEndSettings};
+            #[json(skip)]
+            earlier_attach_lines: {Transient<Rare<Vec<SmolStr>>>};
             /// The values that its parameters have unless a pass sets them.
             default_params: (Option<&ProgramParameters>);
             /// What OGRE has no use for here.
@@ -182,6 +185,12 @@ impl Program {
     pub fn option(&self, keyword: &str) -> Option<&str> {
         self.options().find_map(|(known, value)| (known == keyword).then_some(value))
     }
+
+    /// The programs on all of its `attach` lines. The option holds only the last line.
+    pub(crate) fn attached(&self) -> impl Iterator<Item = &str> {
+        let earlier = self.earlier_attach_lines.0.iter().map(SmolStr::as_str);
+        earlier.chain(self.option(ATTACH)).flat_map(str::split_ascii_whitespace)
+    }
 }
 
 const OPTION: Shape = Repeated(&Text("word"));
@@ -209,6 +218,27 @@ fn write_option(program: &Program, lines: &mut Lines) {
     if let Some(value) = program.option(lines.keyword()) {
         lines.phrase(value);
     }
+}
+
+/// Each line adds its programs to those of the lines before it.
+fn read_attach(program: &mut Program, args: &mut Args<'_>) -> Step {
+    if let Some(line) = program.option(ATTACH).map(SmolStr::new) {
+        args.list_of(program.earlier_attach_lines.0.len() + 2)?;
+        program.earlier_attach_lines.0.push(line);
+    }
+    read_option(program, args)
+}
+
+fn write_attach(program: &Program, lines: &mut Lines) {
+    let earlier = program.earlier_attach_lines.0.iter().map(SmolStr::as_str);
+    for line in earlier.chain(program.option(ATTACH)) {
+        lines.phrase(line).end();
+    }
+}
+
+fn clear_attach(program: &mut Program, keyword: &str) {
+    program.earlier_attach_lines = Transient::default();
+    clear_option(program, keyword);
 }
 
 /// 14 needs exactly one name, or it builds no program.

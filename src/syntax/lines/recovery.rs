@@ -91,7 +91,7 @@ pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
     };
     if is_first && let Some(header) = header_of(builder, parent) {
         let range = header.range();
-        builder.report(code::UNCLOSED_BRACE.error_if(false), range.start, range.end, |draft| {
+        builder.report(code::UNCLOSED_BRACE.as_warning(), range.start, range.end, |draft| {
             draft
                 .says(format!("the file ends before the block of {} does", Quoted(header.text())))
                 .with_help("OGRE 1.10 ends a block only at a line that holds `}` and nothing else")

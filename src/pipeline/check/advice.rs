@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use crate::diagnostic::names::NameIndex;
 use crate::diagnostic::{Quoted, suggest};
 use crate::loader::{Asset, Catalogue, Lookup};
+use crate::model::ResourceKind;
 use crate::text::split_path;
 
 /// A group that lacks more names than this lacks a folder, and has no slips.
@@ -50,7 +51,7 @@ impl<'a> FileAdvice<'a> {
         Self { catalogue, by_kind: HashMap::default(), spellings_tried: 0 }
     }
 
-    pub(super) fn on_missing(&mut self, name: &str) -> String {
+    pub(super) fn on_missing(&mut self, kind: ResourceKind, name: &str) -> String {
         if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
             let advice = match elsewhere.entry.lookup {
                 Lookup::EveryFolder => format!(": write {}", Quoted(elsewhere.entry.file_name())),
@@ -62,9 +63,21 @@ impl<'a> FileAdvice<'a> {
         }
         match self.likely_meant(name) {
             Some(other) => format!("did you mean {}?", Quoted(other)),
-            None => "add the file, add its folder with `-I`, or use `--allow-missing` if the \
-                     application makes it"
-                .to_owned(),
+            None => {
+                let order = match kind {
+                    ResourceKind::Texture
+                        if self.catalogue.rules.dialect.shares_texture_options() =>
+                    {
+                        ", which it must do before the scripts load, or OGRE throws"
+                    }
+                    ResourceKind::Texture => ", which it must do before the material is first used",
+                    _ => "",
+                };
+                format!(
+                    "add the file, add its folder with `-I`, or use `--allow-missing` if the \
+                     application makes it{order}"
+                )
+            }
         }
     }
 

@@ -1,0 +1,79 @@
+//! The names in a `.mesh.xml`.
+
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::contents::{LONGEST_NAME, Mesh, MeshFault, add};
+use crate::Encoding;
+use crate::asset::StandIn;
+use crate::loader::Stream;
+
+/// The most bytes of one tag, text or comment, each of which the parser holds whole.
+const LONGEST_PIECE: u64 = 16 << 20;
+
+/// A mesh nests six deep. The parser keeps the name of each element that is open.
+const DEEPEST: usize = 16;
+
+pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
+    if let Some(stand_in) = StandIn::of(stream.reader().fill_buf()?) {
+        return Err(MeshFault::StandIn(stand_in));
+    }
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let text = decoder.encoding(Some(encoding.codec())).bom_override(true).build(stream.reader());
+    let mut parser = Reader::from_reader(BufReader::new(text).take(0));
+    let (mut mesh, mut piece, mut depth) = (Mesh::default(), Vec::new(), 0);
+    loop {
+        piece.clear();
+        parser.get_mut().set_limit(LONGEST_PIECE);
+        match parser.read_event_into(&mut piece).map_err(MeshFault::damaged)? {
+            Event::Start(tag) | Event::Empty(tag) if depth == 0 && !is_called(&tag, "mesh") => {
+                return Err(MeshFault::OtherFormat);
+            }
+            Event::Start(_) if depth == DEEPEST => {
+                return Err(MeshFault::damaged("its elements nest too deep"));
+            }
+            Event::Start(tag) => {
+                take_names(&tag, &mut mesh)?;
+                depth += 1;
+            }
+            Event::Empty(_) if depth == 0 => return Ok(mesh),
+            Event::Empty(tag) => take_names(&tag, &mut mesh)?,
+            Event::End(_) if depth <= 1 => return Ok(mesh),
+            Event::End(_) => depth -= 1,
+            Event::Eof if depth == 0 => return Err(MeshFault::OtherFormat),
+            Event::Eof => return Err(MeshFault::Cut),
+            _ => {}
+        }
+    }
+}
+
+fn is_called(tag: &BytesStart<'_>, name: &str) -> bool {
+    tag.name().0 == name
+}
+
+fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
+    match tag.name().0 {
+        "submesh" => add(&mut mesh.materials, attribute(tag, "material")?)?,
+        "texture" => mesh.add_alias(attribute(tag, "alias")?, attribute(tag, "name")?)?,
+        "skeletonlink" => mesh.skeleton = Some(attribute(tag, "name")?),
+        "lodmanual" => add(&mut mesh.lod_meshes, attribute(tag, "meshname")?)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The value, or nothing if the tag has no such attribute.
+fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
+    let Some(attribute) = tag.try_get_attribute(name).map_err(MeshFault::damaged)? else {
+        return Ok(String::new());
+    };
+    if attribute.value.len() > LONGEST_NAME {
+        return Err(MeshFault::damaged("a name has no end"));
+    }
+    // OGRE's converter leaves an `&` that starts no entity as it is.
+    let value = quick_xml::escape::unescape(&attribute.value);
+    Ok(value.as_deref().unwrap_or(&attribute.value).to_owned())
+}

@@ -1,0 +1,46 @@
+//! The shader headers that come with OGRE, which a project includes without having them.
+
+use super::file::Shader;
+use crate::Source;
+
+const UNIFIED: &str = "OgreUnifiedShader.h";
+
+/// How the names of the other files in OGRE's `Media/Main` and `Media/RTShaderLib` start.
+const PREFIXES: [&str; 5] =
+    ["FFPLib_", "RTSLib_", "SGXLib_", "GLSL_GL3Support.", "HLSL_SM4Support."];
+
+const SAMPLERS: [&str; 8] =
+    ["1D", "2D", "3D", "Cube", "2DArray", "2DShadow", "2DArrayShadow", "CubeShadow"];
+
+pub(crate) enum EngineHeader {
+    /// A shader that declares what the header would.
+    Known(Box<Shader>),
+    /// What it declares is not known.
+    Opaque,
+}
+
+pub(crate) fn engine_header(name: &str) -> Option<EngineHeader> {
+    if name == UNIFIED {
+        return Some(EngineHeader::Known(Box::new(unified_header())));
+    }
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix)).then_some(EngineHeader::Opaque)
+}
+
+/// Only the macros that bear on uniforms and the entry point, as they are for GLSL.
+fn unified_header() -> Shader {
+    let mut text = String::new();
+    let mut define = |name: &str, value: &str| text += &format!("#define {name} {value}\n");
+    for shape in SAMPLERS {
+        let name = format!("SAMPLER{}(name, unit)", shape.to_ascii_uppercase());
+        define(&name, &format!("uniform sampler{shape} name"));
+    }
+    for size in 2..=4 {
+        define(&format!("f32vec{size}"), &format!("vec{size}"));
+    }
+    define("float32_t", "float");
+    define("OGRE_UNIFORMS(declarations)", "declarations");
+    define("OGRE_UNIFORMS_BEGIN", "");
+    define("OGRE_UNIFORMS_END", "");
+    define("MAIN_DECLARATION", "void main()");
+    Shader::new(Source::new(UNIFIED, text))
+}

@@ -1,0 +1,134 @@
+//! One shader file, and what can be told of it without preprocessing.
+
+use std::io;
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::tokens::{Token, directive, lines, tokens};
+use crate::loader::File;
+use crate::{Source, Span};
+
+/// The largest real ones have a few hundred kilobytes, and tokens take many times their text.
+const LARGEST: u64 = 4 << 20;
+
+pub(crate) struct Shader {
+    pub(crate) source: Source,
+    pub(super) tokens: Vec<Token>,
+    pub(crate) includes: Vec<Include>,
+    /// Every name outside its comments and includes.
+    words: HashSet<SmolStr>,
+}
+
+pub(crate) struct Include {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    /// Whether a condition other than the file's own guard could leave it out.
+    pub(crate) is_conditional: bool,
+    /// OGRE leaves `# include`, with a space, to the compiler.
+    pub(crate) is_seen_by_ogre: bool,
+}
+
+impl Shader {
+    pub(crate) fn read(file: File<'_>) -> io::Result<Self> {
+        let bytes = file.stream(|stream| match stream.left() {
+            0..=LARGEST => stream.up_to(LARGEST),
+            _ => Err(io::Error::other(format!("it is larger than {LARGEST} bytes"))),
+        });
+        Ok(Self::new(file.decode(bytes.flatten()?.into())))
+    }
+
+    pub(crate) fn new(source: Source) -> Self {
+        let tokens = tokens(source.text());
+        let (mut includes, mut words) = (Vec::new(), HashSet::default());
+        let (guard_depth, mut depth) = (usize::from(has_guard(&tokens)), 0_usize);
+        for line in lines(&tokens) {
+            match directive(line) {
+                Some(("if" | "ifdef" | "ifndef", _)) => depth += 1,
+                Some(("endif", _)) => depth = depth.saturating_sub(1),
+                Some(("include", _)) => {
+                    includes.extend(Include::on(line, &source, depth > guard_depth));
+                    continue;
+                }
+                _ => {}
+            }
+            let is_kept = |token: &&Token| token.is_name() || token.text == "##";
+            words.extend(line.iter().filter(is_kept).map(|token| token.text.clone()));
+        }
+        Self { source, tokens, includes, words }
+    }
+
+    /// About how many bytes of memory it takes.
+    pub(crate) fn footprint(&self) -> usize {
+        self.source.footprint() + 2 * size_of_val(&self.tokens[..])
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    pub(crate) fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word)
+    }
+
+    /// Whether a macro can make names that are written nowhere.
+    pub(crate) fn pastes_words(&self) -> bool {
+        self.has_word("##")
+    }
+
+    /// The functions that it defines: a type, a name and a `(`, outside all braces.
+    pub(crate) fn functions(&self) -> Vec<&str> {
+        let outer = self.outer_tokens();
+        let is_header =
+            |three: &&[&Token]| three[0].is_name() && three[1].is_name() && three[2].text == "(";
+        outer.windows(3).filter(is_header).map(|three| three[1].text.as_str()).collect()
+    }
+
+    /// The names that look like those of uniforms, for advice: `uniform`, a type and a name.
+    pub(crate) fn likely_uniforms(&self) -> impl Iterator<Item = &str> {
+        let declarations = self.tokens.windows(3).filter(|three| three[0].text == "uniform");
+        declarations.filter(|three| three[2].is_name()).map(|three| three[2].text.as_str())
+    }
+
+    fn outer_tokens(&self) -> Vec<&Token> {
+        let (mut outer, mut depth) = (Vec::new(), 0_usize);
+        for token in lines(&self.tokens).filter(|line| directive(line).is_none()).flatten() {
+            if depth == 0 {
+                outer.push(token);
+            }
+            match token.text.as_str() {
+                "{" => depth += 1,
+                "}" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        outer
+    }
+}
+
+/// Whether the file starts with `#ifndef NAME` and `#define NAME`.
+fn has_guard(tokens: &[Token]) -> bool {
+    let mut directives = lines(tokens).map(directive);
+    match (directives.next().flatten(), directives.next().flatten()) {
+        (Some(("ifndef", [tested])), Some(("define", [defined, ..]))) => {
+            tested.text == defined.text
+        }
+        _ => false,
+    }
+}
+
+impl Include {
+    /// `None` if a macro gives the name.
+    fn on(line: &[Token], source: &Source, is_conditional: bool) -> Option<Self> {
+        let [hash, keyword, open, rest @ ..] = line else { return None };
+        let close = match open.text.as_str() {
+            "\"" => "\"",
+            "<" => ">",
+            _ => return None,
+        };
+        let close = rest.iter().find(|token| token.text == close)?;
+        let span = source.between(open.offset + 1, close.offset);
+        let is_seen_by_ogre = keyword.offset == hash.offset + 1;
+        Some(Self { name: span.text().to_owned(), span, is_conditional, is_seen_by_ogre })
+    }
+}

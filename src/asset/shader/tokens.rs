@@ -1,0 +1,82 @@
+//! The words and symbols of a shader, without its comments. They are alike in all its languages.
+
+use smol_str::SmolStr;
+
+const PAIRED_SYMBOLS: [&str; 9] = ["&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "##"];
+
+/// What stands between a token and the one before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    #[default]
+    None,
+    Space,
+    LineBreak,
+}
+
+#[derive(Clone)]
+pub(super) struct Token {
+    pub(super) text: SmolStr,
+    pub(super) gap: Gap,
+    pub(super) offset: u32,
+}
+
+impl Token {
+    pub(super) fn is_name(&self) -> bool {
+        self.text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+    }
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The names and numbers in a text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty())
+}
+
+pub(super) fn tokens(text: &str) -> Vec<Token> {
+    let (mut tokens, mut rest, mut gap) = (Vec::new(), text, Gap::LineBreak);
+    while let Some(first) = rest.chars().next() {
+        if let Some((length, passed)) = gap_at(rest, first) {
+            (rest, gap) = (&rest[length..], gap.max(passed));
+            continue;
+        }
+        let length = match PAIRED_SYMBOLS.iter().find(|pair| rest.starts_with(**pair)) {
+            Some(pair) => pair.len(),
+            None if is_in_word(first) => rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()),
+            None => first.len_utf8(),
+        };
+        let offset = (text.len() - rest.len()) as u32;
+        tokens.push(Token { text: rest[..length].into(), gap: std::mem::take(&mut gap), offset });
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// The length of the space, comment or joint of two lines with which a text starts.
+fn gap_at(text: &str, first: char) -> Option<(usize, Gap)> {
+    let length = match text.as_bytes() {
+        [b'\r' | b'\n', ..] => return Some((1, Gap::LineBreak)),
+        [b'\\', b'\r', b'\n', ..] => 3,
+        [b'\\', b'\r' | b'\n', ..] => 2,
+        [b'/', b'/', ..] => text.find(['\r', '\n']).unwrap_or(text.len()),
+        [b'/', b'*', ..] => text[2..].find("*/").map_or(text.len(), |end| end + 4),
+        _ if first.is_whitespace() => first.len_utf8(),
+        _ => return None,
+    };
+    Some((length, Gap::Space))
+}
+
+/// The tokens of each line. A line that ends in a backslash goes on.
+pub(super) fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.chunk_by(|_, next| next.gap != Gap::LineBreak)
+}
+
+/// The keyword and the rest, if the line is a directive of the preprocessor.
+pub(super) fn directive(line: &[Token]) -> Option<(&str, &[Token])> {
+    match line {
+        [hash, keyword, rest @ ..] if hash.text == "#" => Some((&keyword.text, rest)),
+        _ => None,
+    }
+}

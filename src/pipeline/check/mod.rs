@@ -1,0 +1,59 @@
+//! The faults that only the whole project shows, and that OGRE finds as it loads or draws a thing.
+//!
+//! `lines` takes what is needed from the resolved trees while the scripts are compiled. The other
+//! files then each add one kind of check to the `Checker`.
+
+mod advice;
+mod aliases;
+mod checker;
+mod compositors;
+mod entry_points;
+mod files;
+mod groups;
+mod images;
+mod lines;
+mod meshes;
+mod programs;
+mod render_systems;
+mod repeats;
+mod shader_system;
+mod shader_system_forms;
+mod shaders;
+mod support;
+mod templates;
+mod uniforms;
+
+use crate::{Compilation, Compiler};
+use checker::Checker;
+use lines::Lines;
+use programs::Programs;
+use shaders::Shaders;
+
+impl Compiler {
+    /// Compiles the group, and also reports what OGRE would find once it opens the other files:
+    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, the uniforms
+    /// that shaders lack, and what another group hides or a
+    /// [render system](crate::CompilerBuilder::render_system) cannot draw.
+    pub fn check(&self) -> Compilation {
+        let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
+        let mut checker = Checker::new(&self.options, &compiled);
+        checker.sink.extend(lines.diagnostics.into_vec());
+        files::check(&mut checker);
+        groups::check_imports(&mut checker, &lines.imports);
+        meshes::check(&mut checker);
+        aliases::check(&mut checker, &lines.aliases);
+        compositors::check(&mut checker);
+        shader_system::check(&mut checker);
+        templates::check(&mut checker, lines.templates);
+
+        let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
+        entry_points::check(&mut checker, &programs, &mut shaders, &lines.entry_points);
+        uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters);
+        render_systems::check(&mut checker, &programs);
+
+        let found = self.options.publish(checker.sink);
+        compiled.diagnostics.extend(found);
+        compiled.diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
+        compiled
+    }
+}

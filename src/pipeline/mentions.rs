@@ -1,0 +1,180 @@
+//! Which of many names are written anywhere in a project's files.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use aho_corasick::{AhoCorasick, BuildError};
+
+use crate::Source;
+use crate::asset::mesh;
+use crate::class::Class;
+use crate::loader::{Catalogue, File, FileId};
+use crate::syntax::{self, Grammar, NodeKind};
+
+/// How many bytes at the start of a file decide whether it is text.
+const SAMPLE: u64 = 4096;
+
+/// One way to write the name of a candidate.
+pub(super) struct Spelling {
+    pub(super) text: String,
+    pub(super) candidate: usize,
+    /// The file that it names, or `None` for a definition.
+    pub(super) file: Option<FileId>,
+}
+
+/// What was looked at.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Coverage {
+    scripts: usize,
+    meshes: usize,
+    other_texts: usize,
+    /// The files that could not be read.
+    unread: Vec<String>,
+}
+
+pub(super) struct Search {
+    spellings: Vec<Spelling>,
+    automaton: AhoCorasick,
+    /// By candidate.
+    pub(super) is_named: Vec<bool>,
+    pub(super) coverage: Coverage,
+}
+
+impl Search {
+    pub(super) fn new(spellings: Vec<Spelling>, candidates: usize) -> Result<Self, BuildError> {
+        let texts = spellings.iter().map(|spelling| &spelling.text);
+        let automaton = AhoCorasick::builder().ascii_case_insensitive(true).build(texts)?;
+        Ok(Self {
+            spellings,
+            automaton,
+            is_named: vec![false; candidates],
+            coverage: Coverage::default(),
+        })
+    }
+
+    /// Reads each file once, but for those that `is_left_out`.
+    pub(super) fn in_files(&mut self, files: &Catalogue, is_left_out: &dyn Fn(File<'_>) -> bool) {
+        let mut seen = foldhash::HashSet::default();
+        for file in files.files().filter(|&file| seen.insert(file.id()) && !is_left_out(file)) {
+            if self.in_file(file).is_none() {
+                self.coverage.unread.push(file.name().into_owned());
+            }
+        }
+    }
+
+    /// `None` if the file cannot be read.
+    fn in_file(&mut self, file: File<'_>) -> Option<()> {
+        if mesh::is_mesh(&file.entry.path)
+            && let Ok(mesh) = mesh::read(file)
+        {
+            self.coverage.meshes += 1;
+            let textures = mesh.aliases.iter().map(|alias| &alias.texture);
+            mesh.materials.iter().chain(textures).for_each(|name| self.in_text(name, None));
+            return Some(());
+        }
+        let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten().ok()?;
+        #[cfg(feature = "zip")]
+        if start.starts_with(b"PK\x03\x04") && !file.entry.in_zip {
+            let archive = crate::loader::Zip::open(file.path()?).ok()?;
+            let rules = file.rules();
+            let builder =
+                crate::Compiler::builder().dialect(rules.dialect).encoding(rules.encoding);
+            self.in_files(&builder.loader(archive).build().files(), &|_| false);
+            return Some(());
+        }
+        let is_script = file.entry.rank.is_some();
+        let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        if mesh::is_mesh(&file.entry.path) && !mesh::is_xml(&file.entry.path) {
+            return None;
+        }
+        if is_script || is_utf16 || !start.contains(&0) {
+            let source = file.decode(file.read().ok()?);
+            if is_script {
+                self.in_script(source, file);
+            } else {
+                self.coverage.other_texts += 1;
+                self.in_text(source.text(), Some(&file.id()));
+            }
+        }
+        Some(())
+    }
+
+    /// Comments name nothing, and nor does the name that a header gives its own object.
+    fn in_script(&mut self, source: Source, file: File<'_>) {
+        self.coverage.scripts += 1;
+        let dialect = file.rules().dialect;
+        let grammar = Grammar::of(&file.entry.path, dialect);
+        let tree = syntax::parse_with(source, grammar, dialect, &crate::Limits::default());
+        let tree = tree.storage();
+        let mut is_own_name = vec![false; tree.tokens.len()];
+        for object in tree.statements.iter().filter(|it| it.kind == NodeKind::Object) {
+            let header = tree.header(object);
+            let class = usize::from(header.first().is_some_and(|it| tree.text(it) == "abstract"));
+            if header.len() > class + 1 && Class::of(tree.text(&header[class])) != Class::Other {
+                is_own_name[object.first_token as usize + class + 1] = true;
+            }
+        }
+        for (token, _) in tree.tokens.iter().zip(is_own_name).filter(|(_, is_own)| !is_own) {
+            self.in_text(tree.text(token), None);
+        }
+    }
+
+    /// A file does not keep itself by naming itself.
+    fn in_text(&mut self, text: &str, within: Option<&FileId>) {
+        for found in self.automaton.find_overlapping_iter(text) {
+            let spelling = &self.spellings[found.pattern()];
+            if !self.is_named[spelling.candidate] {
+                let bytes = text.as_bytes();
+                let (before, after) = (&bytes[..found.start()], &bytes[found.end()..]);
+                self.is_named[spelling.candidate] = match &spelling.file {
+                    Some(file) => Some(file) != within && is_whole_file_name(before, after),
+                    // A definition is known by its exact name, in its own letter case.
+                    None => {
+                        bytes[found.range()] == *spelling.text.as_bytes()
+                            && is_whole_name(before, after)
+                    }
+                };
+            }
+        }
+    }
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+fn is_whole_file_name(before: &[u8], after: &[u8]) -> bool {
+    // In source code and in URLs, the letter or digit before a name can end an escape.
+    let ends_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _]);
+    (ends_escape || !before.last().is_some_and(is_in_word))
+        && !after.first().is_some_and(is_in_word)
+}
+
+/// `Rock` is not named by `Rock/Wet`, `Wet/Rock` or `Rock.png`.
+fn is_whole_name(before: &[u8], after: &[u8]) -> bool {
+    let is_joined = |joint: &u8, other: &u8| b"/.-".contains(joint) && is_in_word(other);
+    is_whole_file_name(before, after)
+        && !matches!(before, [.., other, joint] if is_joined(joint, other))
+        && !matches!(after, [joint, other, ..] if is_joined(joint, other))
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_NAMED: usize = 10;
+        let count = |count: usize, one: &str, many: &str| {
+            format!("{count} {}", if count == 1 { one } else { many })
+        };
+        let scripts = count(self.scripts, "script", "scripts");
+        let meshes = count(self.meshes, "mesh", "meshes");
+        let others = count(self.other_texts, "other text file", "other text files");
+        write!(f, "looked at {scripts}, {meshes} and {others}")?;
+        if !self.unread.is_empty() {
+            let named = self.unread.iter().take(MOST_NAMED);
+            let named: Vec<Cow<'_, str>> =
+                named.map(|name| crate::diagnostic::printable(name)).collect();
+            let more = if self.unread.len() > MOST_NAMED { " and more" } else { "" };
+            write!(f, ", but could not read {}{more}", named.join(", "))?;
+        }
+        write!(f, "; names that are built at run time cannot be seen")
+    }
+}

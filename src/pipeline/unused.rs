@@ -1,0 +1,191 @@
+//! What nothing in a project names.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use wildmatch::WildMatch;
+
+use super::dependencies::{Dependencies, Dependency};
+use super::lookup::AXIS_SUFFIXES;
+use super::mentions::{Coverage, Search, Spelling};
+use crate::Compilation;
+use crate::loader::{Asset, File};
+use crate::model::ResourceKind;
+use crate::model::material::FACE_SUFFIXES;
+
+/// Looks for the images, shaders and abstract objects that nothing names: no script, no mesh, no
+/// shader and no other text file among the loaders' files.
+///
+/// ```
+/// use ogre_script::pipeline::UnusedSearch;
+///
+/// let files = ogre_script::loader::Memory::from_iter([
+///     ("menu.layout", "<image file='logo.png'/>"),
+///     ("logo.png", "\0"),
+///     ("old.png", "\0"),
+///     ("level_1.png", "\0"),
+/// ]);
+/// let compiled = ogre_script::Compiler::builder().loader(files).build().compile();
+/// let unused = UnusedSearch::default().keep("level_*").run(&compiled);
+/// assert_eq!(unused.list().iter().map(|it| it.name()).collect::<Vec<_>>(), ["old.png"]);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct UnusedSearch {
+    kept: Vec<WildMatch>,
+    left_out: Vec<PathBuf>,
+    lists_materials: bool,
+}
+
+/// The result of an [`UnusedSearch`]. It displays as a sentence on what was looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unused {
+    list: Dependencies,
+    coverage: Coverage,
+}
+
+impl Unused {
+    /// What nothing names.
+    pub fn list(&self) -> &Dependencies {
+        &self.list
+    }
+}
+
+impl fmt::Display for Unused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.coverage.fmt(f)
+    }
+}
+
+impl Compilation {
+    /// What a default [`UnusedSearch`] lists.
+    pub fn unused(&self) -> Dependencies {
+        UnusedSearch::default().run(self).list
+    }
+}
+
+impl UnusedSearch {
+    /// Lists nothing whose name or path matches `pattern`, in which `*` and `?` are wildcards.
+    pub fn keep(mut self, pattern: &str) -> Self {
+        self.kept.push(WildMatch::new(pattern));
+        self
+    }
+
+    /// Does not look in this file, such as one that holds an earlier list.
+    pub fn leave_out(mut self, path: impl AsRef<Path>) -> Self {
+        self.left_out.extend(path.as_ref().canonicalize());
+        self
+    }
+
+    /// Whether materials are listed too. The default is not to.
+    pub fn materials(self, are_listed: bool) -> Self {
+        Self { lists_materials: are_listed, ..self }
+    }
+
+    /// Reads the files that `compiled` was made from, and all that are beside them.
+    pub fn run(&self, compiled: &Compilation) -> Unused {
+        let (mut candidates, mut spellings) = (Vec::new(), Vec::new());
+        let mut add = |dependency: Dependency, file: Option<File<'_>>| {
+            let texts = match file {
+                Some(file) => ways_to_name(file, compiled),
+                None => vec![dependency.name().to_owned()],
+            };
+            let (candidate, file) = (candidates.len(), file.map(File::id));
+            spellings.extend(texts.into_iter().map(|text| Spelling {
+                text,
+                candidate,
+                file: file.clone(),
+            }));
+            candidates.push(dependency);
+        };
+        for material in self.materials_to_look_for(compiled) {
+            add(material, None);
+        }
+        for (dependency, file) in files_that_no_definition_needs(compiled) {
+            add(dependency, Some(file));
+        }
+        // Without a search nothing is known to be unused, so nothing is listed.
+        let Ok(mut search) = Search::new(spellings, candidates.len()) else {
+            return Unused { list: Dependencies::default(), coverage: Coverage::default() };
+        };
+        search.in_files(&compiled.catalogue, &|file| self.is_left_out(file));
+
+        let unnamed = candidates.into_iter().zip(search.is_named).filter(|(_, is_named)| !is_named);
+        let bases = compiled.unused_bases.iter();
+        let bases = bases.map(|base| Dependency::in_source(None, &base.name, base.header.source()));
+        let list = unnamed.map(|(it, _)| it).chain(bases).filter(|it| !self.is_kept(it)).collect();
+        Unused { list: Dependencies(list), coverage: search.coverage }
+    }
+
+    fn is_kept(&self, it: &Dependency) -> bool {
+        let path = it.file().filter(|_| it.kind().is_some_and(ResourceKind::is_file));
+        let mut names = std::iter::once(it.name()).chain(path);
+        names.any(|name| self.kept.iter().any(|pattern| pattern.matches(name)))
+    }
+
+    fn is_left_out(&self, file: File<'_>) -> bool {
+        let Some(path) = file.path().filter(|_| !self.left_out.is_empty()) else { return false };
+        path.canonicalize().is_ok_and(|real| self.left_out.contains(&real))
+    }
+
+    fn materials_to_look_for(&self, compiled: &Compilation) -> Vec<Dependency> {
+        if !self.lists_materials {
+            return Vec::new();
+        }
+        // A reference can be to a name that is written nowhere, such as one from a listener.
+        let references = compiled.registry.definitions.iter().flat_map(|it| it.references());
+        let referred_to: HashSet<_> = references
+            .filter(|it| it.kind() == ResourceKind::Material)
+            .map(|it| it.name())
+            .collect();
+        let unnamed = compiled
+            .materials()
+            .filter(|it| !it.name().is_empty() && !referred_to.contains(it.name()));
+        let mut materials: Vec<_> = unnamed
+            .filter_map(|it| {
+                Some(Dependency::in_source(
+                    Some(ResourceKind::Material),
+                    it.name(),
+                    it.span()?.source(),
+                ))
+            })
+            .collect();
+        materials.sort_by(|a, b| a.name().cmp(b.name()));
+        materials
+    }
+}
+
+fn files_that_no_definition_needs(compiled: &Compilation) -> Vec<(Dependency, File<'_>)> {
+    let needed = compiled.dependencies_of_definitions();
+    let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
+    let mut unused = BTreeMap::new();
+    for file in compiled.catalogue.files() {
+        let name = file.entry.file_name();
+        let kind = match Asset::of(name) {
+            _ if file.is_included() || !file.entry.is_in_location() => continue,
+            Some(Asset::Image) => ResourceKind::Texture,
+            Some(Asset::Shader) => ResourceKind::Shader,
+            _ => continue,
+        };
+        let dependency = Dependency::of_file(kind, name, Some(file));
+        if !used.contains(&(dependency.file(), dependency.path())) {
+            unused.insert((kind, name, file.id()), (dependency, file));
+        }
+    }
+    unused.into_values().collect()
+}
+
+/// A file's name, that name in a URL, and the name of the cube or animation that it can be part of.
+fn ways_to_name(file: File<'_>, compiled: &Compilation) -> Vec<String> {
+    let name = file.entry.file_name();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let of_frame = stem.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let of_face = FACE_SUFFIXES.iter().chain(&AXIS_SUFFIXES).find_map(|it| stem.strip_suffix(it));
+    let whole = of_frame.map(|(whole, _)| whole).or(of_face).map(|it| format!("{it}.{extension}"));
+    // If a file has that name, it is that file that is meant.
+    let whole = whole.filter(|whole| compiled.catalogue.namesakes(whole).next().is_none());
+    let in_url = name.contains(' ').then(|| name.replace(' ', "%20"));
+    [Some(name.to_owned()), in_url, whole].into_iter().flatten().collect()
+}

@@ -1,0 +1,79 @@
+//! Images that exist, but that OGRE's codecs refuse.
+
+use ogre_script::pipeline::Plugin;
+use ogre_script::{CompilerBuilder, Dialect};
+use pretty_assertions::assert_eq;
+
+use crate::{NONE, PNG, binary_group, in_unit, told};
+
+const JPEG: &[u8] = b"\xff\xd8\xff\xe0\0\x10JFIF\0";
+const TIFF: &[u8] = b"II*\0\x08\0\0\0";
+
+fn showing(name: &str, image: &[u8]) -> CompilerBuilder {
+    let script = in_unit(&format!("texture {name}"));
+    binary_group(&[("a.material", script.as_bytes()), (name, image)])
+}
+
+fn said(builder: CompilerBuilder) -> String {
+    told(&builder.build().check()).concat()
+}
+
+#[test]
+fn a_file_without_its_content_is_named_for_what_it_is() {
+    assert_eq!(
+        said(showing("a.png", b"")),
+        "a.material:2 unusable-image: OGRE cannot load the image `a.png`: it is empty; \
+         export it again, or restore it"
+    );
+    let pointer = b"version https://git-lfs.github.com/spec/v1\r\noid sha256:0\r\n";
+    assert!(said(showing("a.dds", pointer)).ends_with("never downloaded; run `git lfs pull`"));
+    assert!(said(showing("a.png", b"<html>Not found</html>")).contains("does not start as"));
+    assert_eq!(said(showing("a.png", b"").allow_missing("a.*")), "");
+}
+
+#[test]
+fn another_format_than_the_extension_says_is_refused_only_by_some_codecs() {
+    assert_eq!(said(showing("a.PNG", PNG)), "");
+    assert_eq!(said(showing("a.png", JPEG)), "");
+    assert!(said(showing("a.png", JPEG).plugin(Plugin::FreeImage)).ends_with("extension `.jpg`"));
+    assert!(said(showing("a.dds", PNG)).contains("it is a PNG image"));
+    assert!(said(showing("a.png", TIFF)).contains("it is a TIFF image"));
+    assert!(said(showing("a", PNG)).contains("it is a PNG image"));
+}
+
+#[test]
+fn a_format_without_a_codec_names_the_plugin_that_reads_it() {
+    assert!(
+        said(showing("a.tif", TIFF))
+            .ends_with("Codec_FreeImage and say so with `--plugin freeimage`")
+    );
+    assert_eq!(said(showing("a.tif", TIFF).plugin(Plugin::FreeImage)), "");
+    assert_eq!(said(showing("a.tif", TIFF).dialect(Dialect::V1_10)), "");
+    assert!(said(showing("a.xcf", b"gimp xcf")).contains("no codec for `.xcf`"));
+}
+
+#[test]
+fn an_image_is_reported_once_and_only_if_it_is_used() {
+    let (a, b) = (in_unit("texture a.png"), in_unit("texture a.png").replace("M {", "N {"));
+    let files = [
+        ("a.material", a.as_bytes()),
+        ("b.material", b.as_bytes()),
+        ("a.png", b""),
+        ("b.png", b""),
+    ];
+    let checked = binary_group(&files).build().check();
+    let [fault] = checked.diagnostics() else { panic!("{checked:?}") };
+    assert_eq!(fault.related()[0].span().to_string(), "b.material:2:24");
+    assert_eq!(told(&binary_group(&files).build().compile()), NONE);
+}
+
+#[test]
+fn the_help_for_a_missing_texture_says_when_the_application_must_make_it() {
+    let help = |dialect| {
+        let script = in_unit("texture Radar");
+        let checked = crate::group(&[("a.material", &script)]).dialect(dialect).build().check();
+        checked.diagnostics()[0].help().unwrap().to_owned()
+    };
+    assert!(help(Dialect::V14).ends_with("before the scripts load, or OGRE throws"));
+    assert!(help(Dialect::V1_10).ends_with("before the material is first used"));
+}

@@ -1,0 +1,80 @@
+//! What nothing in a project names.
+
+use ogre_script::pipeline::UnusedSearch;
+use pretty_assertions::assert_eq;
+
+use crate::mesh::Mesh;
+use crate::{NONE, PNG, binary_group};
+
+fn unused(search: UnusedSearch, files: &[(&str, &[u8])]) -> Vec<String> {
+    let found = search.run(&binary_group(files).build().compile());
+    found.list().iter().filter(|it| it.kind().is_some()).map(|it| it.name().to_owned()).collect()
+}
+
+/// Whether the image is listed, in a project that has one other file.
+fn is_listed(image: &str, other: &str, content: impl AsRef<[u8]>) -> bool {
+    let files = [(image, PNG), (other, content.as_ref())];
+    unused(UnusedSearch::default(), &files).iter().any(|name| name == image)
+}
+
+#[test]
+fn a_file_that_anything_names_is_not_listed() {
+    let aliased = Mesh { aliases: vec![("A".into(), "a.png".into())], ..Mesh::new(&["M"]) };
+    let utf16: Vec<_> = "\u{feff}image=a.png".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(!is_listed("a.png", "cart.mesh", aliased.bytes()));
+    assert!(!is_listed("a.png", "a.material", "abstract texture_unit T { texture a.png }"));
+    assert!(!is_listed("a.png", "a.material", "hlms M pbs { diffuse_map a.png }"));
+    assert!(!is_listed("a.png", "a.material", "set $image \"a.png 2d\""));
+    assert!(!is_listed("a.png", "main.cpp", r#"load("gui\\A.PNG");"#));
+    assert!(!is_listed("a.png", "terrain.cfg", utf16));
+    assert!(!is_listed("my map.png", "a.scene", "<image url='my%20map.png'/>"));
+    assert!(!is_listed("sky_fr.png", "main.lua", "setSkyBox('sky.png')"));
+    assert!(!is_listed(
+        "f_1.png",
+        "a.material",
+        "abstract texture_unit T { anim_texture f.png 2 1 }"
+    ));
+}
+
+#[test]
+fn a_part_of_another_name_a_comment_or_binary_data_names_nothing() {
+    assert!(is_listed("grass.png", "main.cpp", "tallgrass.png grass.pngx"));
+    assert!(is_listed("a.png", "a.material", "// texture a.png"));
+    assert!(is_listed("a.png", "sound.ogg", b"OggS\0a.png"));
+    assert_eq!(unused(UnusedSearch::default(), &[("a.frag", b"// a.frag")]), ["a.frag"]);
+    let included: [(_, &[u8]); 2] = [("a.frag", b"#include <b.glsl>"), ("b.glsl", b"")];
+    assert_eq!(unused(UnusedSearch::default(), &included), ["a.frag"]);
+}
+
+#[test]
+fn materials_are_listed_only_when_asked_for() {
+    let script = b"material Base { }\nmaterial Heir : Base { }\nmaterial Smoke { }
+        material InMesh { }\nmaterial InCode { }\nmaterial Rock { technique { pass Rock { } } }
+        particle_system P { material Smoke }";
+    let mesh = Mesh::new(&["InMesh", "Rock/Wet"]).bytes();
+    let files: [(_, &[u8]); 3] = [
+        ("a.material", script),
+        ("a.mesh", &mesh),
+        ("main.cpp", b"use(\"InCode\", \"heir\", \"Rock.png\");"),
+    ];
+    assert_eq!(unused(UnusedSearch::default(), &files), NONE);
+    assert_eq!(unused(UnusedSearch::default().materials(true), &files), ["Heir", "Rock"]);
+    assert_eq!(unused(UnusedSearch::default().materials(true).keep("R*"), &files), ["Heir"]);
+}
+
+#[test]
+fn the_result_says_what_was_looked_at() {
+    let mesh = Mesh::new(&["M"]).bytes();
+    let files: [(_, &[u8]); 5] = [
+        ("a.material", b""),
+        ("a.mesh", &mesh),
+        ("cut.mesh", &mesh[..40]),
+        ("a.txt", b"a"),
+        ("a.png", PNG),
+    ];
+    assert_eq!(
+        UnusedSearch::default().run(&binary_group(&files).build().compile()).to_string(),
+        "looked at 1 script, 1 mesh and 1 other text file, but could not read cut.mesh; names that \
+         are built at run time cannot be seen"
+    );
+}

@@ -1,0 +1,91 @@
+//! The readers of meshes, shaders and images, on arbitrary bytes and on damaged real ones.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::mesh::{Mesh, VERSIONS};
+use crate::{for_all, readers};
+
+const NAMES: [&str; 7] = ["a.mesh", "a.mesh.xml", "a.glsl", "a.png", "a.dds", "a.tga", "a"];
+
+const XML: &str = r#"<mesh><submeshes><submesh material="M&amp;"><textures>
+    <texture alias="A" name="a.png"/></textures></submesh></submeshes>
+    <skeletonlink name="s"/></mesh>"#;
+
+const SHADER_PIECES: [&str; 30] = [
+    "\n#define A(x, y) ",
+    "\n#define B ",
+    "\n#if ",
+    "\n#ifdef ",
+    "\n#elif ",
+    "\n#else\n",
+    "\n#endif\n",
+    "\n#undef ",
+    "\n#include <a.glsl>\n",
+    "\n#include \"",
+    " uniform ",
+    "float ",
+    "lowp ",
+    "tint",
+    "A",
+    "B ",
+    "x",
+    "##",
+    "(",
+    ")",
+    ",",
+    ";",
+    "[",
+    "]",
+    "{",
+    "}",
+    "/*",
+    "\\\n",
+    " defined ",
+    "-9223372036854775807/0<<",
+];
+
+/// `sound`, with some bytes changed and perhaps cut short.
+fn damaged(sound: impl Strategy<Value = Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    let changes = vec((any::<Index>(), any::<u8>()), 0..4);
+    (sound, changes, any::<Option<Index>>()).prop_map(|(mut bytes, changes, end)| {
+        for (place, byte) in changes {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        bytes.truncate(end.map_or(bytes.len(), |end| end.index(bytes.len())));
+        bytes
+    })
+}
+
+#[test]
+fn any_bytes_are_read_as_any_kind_of_file() {
+    let input = |_| (select(&NAMES[..]), vec(any::<u8>(), 0..200));
+    for_all(128, input, |(name, bytes), _| readers::check(name, &bytes));
+}
+
+#[test]
+fn damaged_meshes_are_read() {
+    let mesh = |_| {
+        damaged((select(&VERSIONS[..]), any::<bool>()).prop_map(|(version, is_big_endian)| {
+            let aliases = vec![("A".to_owned(), "a.png".to_owned())];
+            Mesh { version, is_big_endian, aliases, ..Mesh::new(&["M", "Lost"]) }.bytes()
+        }))
+    };
+    for_all(256, mesh, |bytes, _| readers::check("a.mesh", &bytes));
+    for_all(64, |_| damaged(Just(XML.into())), |bytes, _| readers::check("a.mesh.xml", &bytes));
+}
+
+#[test]
+fn damaged_images_are_read() {
+    let dds = [&b"DDS \x7c"[..], &[0; 71], &[32], &[0; 51]].concat();
+    let image = |_| (select(&NAMES[3..]), damaged(Just(dds.clone())));
+    for_all(64, image, |(name, bytes), _| readers::check(name, &bytes));
+}
+
+#[test]
+fn jumbled_shaders_are_read() {
+    let pieces =
+        |_| damaged(vec(select(&SHADER_PIECES[..]), 1..40).prop_map(|it| it.concat().into()));
+    for_all(256, pieces, |bytes, _| readers::check("a.glsl", &bytes));
+}

@@ -1,0 +1,42 @@
+//! What holds for any bytes in a mesh, a shader or an image. The fuzz targets use this too.
+
+use ogre_script::diagnostic::Style;
+use ogre_script::loader::Memory;
+use ogre_script::pipeline::UnusedSearch;
+use ogre_script::{Compiler, Dialect};
+
+const PROGRAMS: &str = "
+    fragment_program Gl glsl { source a.glsl\ndefault_params { param_named tint[1] float 1 } }
+    fragment_program Cg cg { source a.glsl\ndefault_params { param_named tint float 1 } }";
+
+/// Checks a project in which the file `name` has these bytes, and is used.
+pub fn check(name: &str, bytes: &[u8]) {
+    let script = match name.rsplit('.').next() {
+        Some("glsl") => PROGRAMS.to_owned(),
+        Some("mesh" | "xml") => {
+            "material M { technique { pass { texture_unit A { } } } }".to_owned()
+        }
+        _ => {
+            format!("material M {{ technique {{ pass {{ texture_unit {{ texture {name} }} }} }} }}")
+        }
+    };
+    for dialect in [Dialect::V14, Dialect::V1_10] {
+        let files = Memory::from_iter([("a.material", script.as_bytes()), (name, bytes)]);
+        let checked = Compiler::builder().dialect(dialect).loader(files).build().check();
+        assert!(!checked.has_errors(), "a project that compiles gets only warnings: {checked:?}");
+        let codes: Vec<_> = checked.diagnostics().iter().map(|it| it.code()).collect();
+        if codes.contains(&"unusable-mesh") {
+            assert_eq!(codes.len(), 1, "a damaged mesh gets one diagnostic: {checked:?}");
+        }
+        for diagnostic in checked.diagnostics().iter().take(4) {
+            let shown = diagnostic.render(Style::Plain);
+            assert!(
+                !shown.contains(['\x1b', '\0']),
+                "a file's text reached the terminal: {shown:?}"
+            );
+        }
+        let needed = checked.dependencies();
+        let unused = UnusedSearch::default().run(&checked);
+        assert!(unused.list().iter().all(|it| !needed.as_slice().contains(it)));
+    }
+}
