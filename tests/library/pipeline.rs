@@ -18,7 +18,7 @@ fn check_unit(lines: &str, files: &[&str]) -> Vec<String> {
     let messages = checked.diagnostics().iter().flat_map(|it| {
         [it.message()].into_iter().chain(it.related().iter().map(|it| it.message()))
     });
-    messages.map(|message| message.replace("cannot find the texture ", crate::IMAGE)).collect()
+    messages.map(|message| message.replace("cannot find the texture ", "")).collect()
 }
 
 #[test]
