@@ -1,14 +1,16 @@
 //! Which of many names are written anywhere in a project's files.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 
 use aho_corasick::{AhoCorasick, BuildError};
 
 use crate::Source;
 use crate::asset::mesh;
 use crate::class::Class;
-use crate::loader::{Catalogue, File, FileId};
+use crate::loader::{Catalogue, File, FileId, FileRules};
 use crate::syntax::{self, Grammar, NodeKind};
 
 /// How many bytes at the start of a file decide whether it is text.
@@ -33,8 +35,9 @@ pub(super) struct Coverage {
 }
 
 pub(super) struct Search {
-    spellings: Vec<Spelling>,
     automaton: AhoCorasick,
+    /// For each of its patterns, the spellings that have not been found yet.
+    waiting: Vec<Vec<Spelling>>,
     /// By candidate.
     pub(super) is_named: Vec<bool>,
     pub(super) coverage: Coverage,
@@ -42,14 +45,24 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn new(spellings: Vec<Spelling>, candidates: usize) -> Result<Self, BuildError> {
-        let texts = spellings.iter().map(|spelling| &spelling.text);
-        let automaton = AhoCorasick::builder().ascii_case_insensitive(true).build(texts)?;
+        let mut by_text = BTreeMap::<_, Vec<_>>::new();
+        for spelling in spellings.into_iter().filter(|it| !it.text.is_empty()) {
+            by_text.entry(spelling.text.clone()).or_default().push(spelling);
+        }
         Ok(Self {
-            spellings,
-            automaton,
+            automaton: AhoCorasick::builder().ascii_case_insensitive(true).build(by_text.keys())?,
+            waiting: by_text.into_values().collect(),
             is_named: vec![false; candidates],
             coverage: Coverage::default(),
         })
+    }
+
+    /// Reads a folder or an archive that is no part of the group, by the same rules.
+    pub(super) fn in_other_place(&mut self, path: &Path, rules: FileRules) -> Option<()> {
+        let builder = crate::Compiler::builder().dialect(rules.dialect).encoding(rules.encoding);
+        let files = builder.loader(crate::loader::open(path).ok()?).build().files();
+        self.in_files(&files, &|_| false);
+        Some(())
     }
 
     /// Reads each file once, but for those that `is_left_out`.
@@ -73,14 +86,10 @@ impl Search {
             return Some(());
         }
         let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten().ok()?;
-        #[cfg(feature = "zip")]
-        if start.starts_with(b"PK\x03\x04") && !file.entry.in_zip {
-            let archive = crate::loader::Zip::open(file.path()?).ok()?;
-            let rules = file.rules();
-            let builder =
-                crate::Compiler::builder().dialect(rules.dialect).encoding(rules.encoding);
-            self.in_files(&builder.loader(archive).build().files(), &|_| false);
-            return Some(());
+        if start.starts_with(b"PK\x03\x04") {
+            // An archive inside another counts as unread.
+            let path = file.path().filter(|_| !file.entry.in_zip)?;
+            return self.in_other_place(&path, file.rules());
         }
         let is_script = file.entry.rank.is_some();
         let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
@@ -122,18 +131,18 @@ impl Search {
     /// A file does not keep itself by naming itself.
     fn in_text(&mut self, text: &str, within: Option<&FileId>) {
         for found in self.automaton.find_overlapping_iter(text) {
-            let spelling = &self.spellings[found.pattern()];
-            if !self.is_named[spelling.candidate] {
-                let bytes = text.as_bytes();
-                let (before, after) = (&bytes[..found.start()], &bytes[found.end()..]);
-                self.is_named[spelling.candidate] = match &spelling.file {
-                    Some(file) => Some(file) != within && is_whole_file_name(before, after),
-                    // A definition is known by its exact name, in its own letter case.
-                    None => {
-                        bytes[found.range()] == *spelling.text.as_bytes()
-                            && is_whole_name(before, after)
-                    }
-                };
+            let (bytes, waiting) = (text.as_bytes(), &mut self.waiting[found.pattern()]);
+            let (before, after) = (&bytes[..found.start()], &bytes[found.end()..]);
+            if !is_whole_file_name(before, after) {
+                continue;
+            }
+            let is_meant = |spelling: &mut Spelling| match &spelling.file {
+                Some(file) => Some(file) != within,
+                // A definition is known by its exact name, in its own letter case.
+                None => text[found.range()] == spelling.text && is_whole_name(before, after),
+            };
+            for spelling in waiting.extract_if(.., is_meant) {
+                self.is_named[spelling.candidate] = true;
             }
         }
     }

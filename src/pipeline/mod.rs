@@ -19,6 +19,7 @@ mod dependencies;
 mod depfile;
 mod lookup;
 mod mentions;
+mod spellings;
 mod unused;
 
 pub use build::{BuildError, build};

@@ -8,12 +8,11 @@ use foldhash::HashSet;
 use wildmatch::WildMatch;
 
 use super::dependencies::{Dependencies, Dependency};
-use super::lookup::AXIS_SUFFIXES;
 use super::mentions::{Coverage, Search, Spelling};
+use super::spellings::{name_of_whole, of_name};
 use crate::Compilation;
 use crate::loader::{Asset, File};
 use crate::model::ResourceKind;
-use crate::model::material::FACE_SUFFIXES;
 
 /// Looks for the images, shaders and abstract objects that nothing names: no script, no mesh, no
 /// shader and no other text file among the loaders' files.
@@ -86,18 +85,14 @@ impl UnusedSearch {
 
     /// Reads the files that `compiled` was made from, and all that are beside them.
     pub fn run(&self, compiled: &Compilation) -> Unused {
+        let files = &compiled.catalogue;
         let (mut candidates, mut spellings) = (Vec::new(), Vec::new());
         let mut add = |dependency: Dependency, file: Option<File<'_>>| {
-            let texts = match file {
-                Some(file) => ways_to_name(file, compiled),
-                None => vec![dependency.name().to_owned()],
-            };
+            let whole = file.and_then(|_| name_of_whole(dependency.name(), files));
+            let names = std::iter::once(dependency.name()).chain(whole.as_deref());
+            let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
             let (candidate, file) = (candidates.len(), file.map(File::id));
-            spellings.extend(texts.into_iter().map(|text| Spelling {
-                text,
-                candidate,
-                file: file.clone(),
-            }));
+            spellings.extend(texts.map(|text| Spelling { text, candidate, file: file.clone() }));
             candidates.push(dependency);
         };
         for material in self.materials_to_look_for(compiled) {
@@ -106,16 +101,22 @@ impl UnusedSearch {
         for (dependency, file) in files_that_no_definition_needs(compiled) {
             add(dependency, Some(file));
         }
+        for base in &compiled.unused_bases {
+            add(Dependency::in_source(None, &base.name, base.header.source()), None);
+        }
         // Without a search nothing is known to be unused, so nothing is listed.
         let Ok(mut search) = Search::new(spellings, candidates.len()) else {
             return Unused { list: Dependencies::default(), coverage: Coverage::default() };
         };
-        search.in_files(&compiled.catalogue, &|file| self.is_left_out(file));
+        search.in_files(files, &|file| self.is_left_out(file));
+        // A group that was not selected can name the files of one that was. OGRE passes over a
+        // location that is missing.
+        for place in &files.places.unselected {
+            search.in_other_place(place, files.rules);
+        }
 
         let unnamed = candidates.into_iter().zip(search.is_named).filter(|(_, is_named)| !is_named);
-        let bases = compiled.unused_bases.iter();
-        let bases = bases.map(|base| Dependency::in_source(None, &base.name, base.header.source()));
-        let list = unnamed.map(|(it, _)| it).chain(bases).filter(|it| !self.is_kept(it)).collect();
+        let list = unnamed.map(|(it, _)| it).filter(|it| !self.is_kept(it)).collect();
         Unused { list: Dependencies(list), coverage: search.coverage }
     }
 
@@ -175,17 +176,4 @@ fn files_that_no_definition_needs(compiled: &Compilation) -> Vec<(Dependency, Fi
         }
     }
     unused.into_values().collect()
-}
-
-/// A file's name, that name in a URL, and the name of the cube or animation that it can be part of.
-fn ways_to_name(file: File<'_>, compiled: &Compilation) -> Vec<String> {
-    let name = file.entry.file_name();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let of_frame = stem.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
-    let of_face = FACE_SUFFIXES.iter().chain(&AXIS_SUFFIXES).find_map(|it| stem.strip_suffix(it));
-    let whole = of_frame.map(|(whole, _)| whole).or(of_face).map(|it| format!("{it}.{extension}"));
-    // If a file has that name, it is that file that is meant.
-    let whole = whole.filter(|whole| compiled.catalogue.namesakes(whole).next().is_none());
-    let in_url = name.contains(' ').then(|| name.replace(' ', "%20"));
-    [Some(name.to_owned()), in_url, whole].into_iter().flatten().collect()
 }

@@ -200,3 +200,25 @@ fn an_entry_point_that_the_source_lacks_is_reported_with_the_functions_that_it_h
     );
     assert_eq!(with("arbfp1", "source a.fx"), NONE);
 }
+
+fn codes_for(language: &str, shader: &str) -> Vec<&'static str> {
+    let script = program("P", language, "source a.txt", "tint");
+    let checked = group(&[("a.program", &script), ("a.txt", shader)]).build().check();
+    checked.diagnostics().iter().map(|it| it.code()).collect()
+}
+
+#[test]
+fn a_word_that_is_no_function_is_no_entry_point() {
+    let shader = "sampler2D main; float4 other(float4 tint) { return tex2D(main, tint); }";
+    assert_eq!(codes_for("cg", shader), ["missing-entry-point"]);
+    assert_eq!(codes_for("cg", "#define START main\nfloat4 START(float4 tint) { }"), NONE);
+    assert_eq!(codes_for("cg", "#define F(n) float4 n(float4 tint)\nF(main) { }"), NONE);
+}
+
+#[test]
+fn a_shader_that_was_saved_badly_gets_one_warning() {
+    let marked = format!("\u{feff}uniform float tint;{MAIN}");
+    assert_eq!(codes_for("glsl", &marked), ["byte-order-mark"]);
+    let pointer = "version https://git-lfs.github.com/spec/v1\n";
+    assert_eq!(codes_for("glsl", pointer), ["unreadable-file"]);
+}

@@ -78,3 +78,45 @@ fn the_result_says_what_was_looked_at() {
          are built at run time cannot be seen"
     );
 }
+
+#[test]
+fn a_name_is_found_through_the_escapes_of_its_format() {
+    assert!(!is_listed("r&d.png", "a.scene", "<image file='r&amp;d.png'/>"));
+    assert!(!is_listed("café.png", "a.json", r#""caf\u00e9.png""#));
+    assert!(!is_listed("café.png", "a.html", "caf%C3%A9.png"));
+    assert!(!is_listed("café.png", "a.layout", b"<image file='caf\xe9.png'/>"));
+    assert!(is_listed("café.png", "a.layout", "<image file='cafe.png'/>"));
+    let files: [(_, &[u8]); 2] = [("a.material", b"material A/B { }"), ("a.json", br#""A\/B""#)];
+    assert_eq!(unused(UnusedSearch::default().materials(true), &files), NONE);
+}
+
+#[test]
+fn an_abstract_object_that_another_file_names_is_not_listed() {
+    let files: [(_, &[u8]); 2] = [
+        ("a.material", b"abstract material Named { }\nabstract material Idle { }"),
+        ("a.material.in", b"material M : Named { }"),
+    ];
+    let found = binary_group(&files).build().compile().unused();
+    assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), ["Idle"]);
+}
+
+#[test]
+fn a_group_that_is_not_selected_is_searched_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("resources.cfg", "[General]\nFileSystem=a\n[Level]\nFileSystem=b"),
+        ("a/used.png", "\0"),
+        ("a/idle.png", "\0"),
+        ("b/menu.layout", "used.png"),
+    ];
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let path = folder.path().join("resources.cfg");
+    let mut config = ogre_script::loader::ResourcesConfig::open(path).unwrap();
+    config.retain_groups(|group| group == "General");
+    let found = ogre_script::Compiler::builder().loader(config).build().compile().unused();
+    assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), ["idle.png"]);
+}

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::tokens::{Token, directive, lines, tokens};
+use crate::asset::StandIn;
 use crate::loader::File;
 use crate::{Source, Span};
 
@@ -35,7 +36,11 @@ impl Shader {
             0..=LARGEST => stream.up_to(LARGEST),
             _ => Err(io::Error::other(format!("it is larger than {LARGEST} bytes"))),
         });
-        Ok(Self::new(file.decode(bytes.flatten()?.into())))
+        let bytes = bytes.flatten()?;
+        if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&bytes) {
+            return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
+        }
+        Ok(Self::new(file.decode(bytes.into())))
     }
 
     pub(crate) fn new(source: Source) -> Self {
@@ -69,6 +74,15 @@ impl Shader {
 
     pub(crate) fn has_word(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    /// Whether the word comes before a `(`, or is one that a macro can put there.
+    pub(crate) fn may_have_function(&self, name: &str) -> bool {
+        let has_name = |line: &[Token]| line.iter().any(|token| token.text == name);
+        let is_argument = |it: &[&Token]| matches!(&*it[0].text, "(" | ",") && it[1].text == name;
+        self.tokens.windows(2).any(|pair| pair[0].text == name && pair[1].text == "(")
+            || lines(&self.tokens).any(|line| directive(line).is_some() && has_name(line))
+            || self.outer_tokens().windows(2).any(is_argument)
     }
 
     /// Whether a macro can make names that are written nowhere.

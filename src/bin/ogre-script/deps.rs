@@ -1,9 +1,12 @@
 //! `deps`.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use ogre_script::diagnostic::printable;
+use ogre_script::loader::File;
+use ogre_script::model::ResourceKind;
 use ogre_script::pipeline::{Dependencies, UnusedSearch};
 use ogre_script::{Compilation, Compiler, Diagnostic, json};
 
@@ -49,7 +52,9 @@ impl Deps {
         // Warnings about the scripts' contents have no bearing on the list. Skipped files do.
         let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
         let skipped: HashSet<_> = skipped.collect();
-        let bears_on_list = |it: &&Diagnostic| it.is_error() || skipped.contains(it.message());
+        let bears_on_list = |it: &&Diagnostic| {
+            it.is_error() || it.code() == "undecodable-text" || skipped.contains(it.message())
+        };
         let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
         report::to_stderr(&shown);
         report::if_no_scripts(compiled.catalogue());
@@ -60,9 +65,12 @@ impl Deps {
             None if self.unused => self.unused(&compiled),
             None => compiled.dependencies(),
         };
+        if self.of.is_some() {
+            self.warn_of_unread_meshes(&list)?;
+        }
         self.destination.write(
             compiled.catalogue(),
-            || compiled.dependencies().paths(),
+            || self.inputs(&compiled),
             |out| match self.format {
                 Format::Json => json::write_dependencies(out, &list),
                 Format::Text => list.iter().try_for_each(|dependency| {
@@ -75,6 +83,30 @@ impl Deps {
             },
         )?;
         Ok(Outcome::faulty_if(compiled.has_errors()))
+    }
+
+    /// The list would seem whole without what such a mesh needs.
+    fn warn_of_unread_meshes(&self, list: &Dependencies) -> Result<(), Failure> {
+        let meshes = list.iter().filter(|it| it.kind() == Some(ResourceKind::Mesh));
+        let meshes: HashSet<_> = meshes.filter_map(|it| it.path()).collect();
+        if !meshes.is_empty() {
+            let mut faults = self.group.run(Compiler::check)?.diagnostics().to_vec();
+            faults.retain(|it| it.code() == "unusable-mesh");
+            faults.retain(|it| it.span().source().path().is_some_and(|it| meshes.contains(it)));
+            report::to_stderr(&faults);
+        }
+        Ok(())
+    }
+
+    /// Any file can name what `--unused` would list.
+    fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
+        let mut inputs = compiled.dependencies().paths();
+        if self.unused && self.destination.has_depfile() {
+            let outputs: Vec<_> = self.destination.files().flat_map(Path::canonicalize).collect();
+            let is_input = |it: &PathBuf| it.canonicalize().is_ok_and(|it| !outputs.contains(&it));
+            inputs.extend(compiled.catalogue().files().filter_map(File::path).filter(is_input));
+        }
+        inputs
     }
 
     fn unused(&self, compiled: &Compilation) -> Dependencies {

@@ -33,6 +33,10 @@ impl Destination {
         std::iter::once(output).chain(self.depfile.as_deref())
     }
 
+    pub fn has_depfile(&self) -> bool {
+        self.depfile.is_some()
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.is_stdout() && io::stdout().is_terminal()
     }

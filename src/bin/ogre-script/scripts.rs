@@ -38,7 +38,8 @@ struct Platform {
     /// vulkan
     #[arg(long = "render-system", value_name = "NAME")]
     render_systems: Vec<RenderSystem>,
-    /// The application loads rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc
+    /// The application loads rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc. Name all
+    /// that it loads, or none
     #[arg(long = "plugin", value_name = "NAME")]
     plugins: Vec<Plugin>,
 }

@@ -43,15 +43,18 @@ pub(super) fn check<'a>(
         let Some(language) = high_level_language(program) else { continue };
         let Some(unit) = shaders.unit(checker, placed, language) else { continue };
         let is_glsl = language.starts_with("glsl");
+        if is_glsl {
+            check_byte_order_mark(checker, placed, &unit);
+        }
         let name = match program.option("entry_point") {
             Some(name) if !is_glsl => name,
             None if language == "metal" => "mainfunc",
             _ => "main",
         };
         let mut is_in = |library: PlacedProgram<'_>| {
-            shaders.unit(checker, library, language).is_none_or(|unit| unit.may_have(name))
+            shaders.unit(checker, library, language).is_none_or(|unit| unit.may_have_function(name))
         };
-        if unit.may_have(name)
+        if unit.may_have_function(name)
             || is_in_settings(program, name)
             || libraries.contains(&placed.index)
             || programs.attached(placed).any(&mut is_in)
@@ -64,6 +67,22 @@ pub(super) fn check<'a>(
         if let Some(span) = span.filter(|span| checker.is_own(span)) {
             report(checker, span, name, &unit, is_glsl);
         }
+    }
+}
+
+/// OGRE hands the bytes to the driver, and GLSL has no such character.
+fn check_byte_order_mark(checker: &mut Checker<'_>, program: PlacedProgram<'_>, unit: &Unit) {
+    let files = &checker.compiled.catalogue;
+    let found = program.definition.source().and_then(|name| files.find(name, program.home));
+    let source = unit.source();
+    if source.decoding().has_byte_order_mark && found.is_some_and(|it| !it.file.is_included()) {
+        checker.sink.report(code::BYTE_ORDER_MARK, source.between(0, 0), |draft| {
+            draft
+                .says(
+                    "this shader starts with a byte-order mark, which drivers such as Mesa reject",
+                )
+                .with_help("save it as UTF-8 without the mark")
+        });
     }
 }
 

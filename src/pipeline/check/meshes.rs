@@ -8,6 +8,7 @@ use super::files::the;
 use super::groups::{MaterialGroups, Wall};
 use super::images::Images;
 use super::repeats::Repeats;
+use crate::asset::StandIn;
 use crate::asset::mesh::{self, Mesh};
 use crate::diagnostic::{Draft, Quoted, code};
 use crate::loader::File;
@@ -107,6 +108,16 @@ impl<'a> Meshes<'_, 'a> {
         }
         if kind == ResourceKind::Texture {
             self.images.check(checker, found.file, span);
+        } else if kind == ResourceKind::Skeleton
+            && !found.file.is_included()
+            && let Ok(Ok(start)) = found.file.stream(|stream| stream.up_to(64))
+            && let Some(stand_in) = StandIn::of(&start)
+        {
+            self.faults.add((kind, name.to_owned(), None), span, || {
+                let message = format!("OGRE cannot load {}: {stand_in}", the(kind, name));
+                Diagnostic::new(code::UNUSABLE_MESH, span.clone(), message)
+                    .with_help(stand_in.help())
+            });
         }
     }
 

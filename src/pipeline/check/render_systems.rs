@@ -61,8 +61,12 @@ impl<'a> Trial<'_, 'a> {
             material.techniques.iter().filter_map(|it| self.obstacle(it)).collect();
         let cause = obstacles.first().map_or("it has none at all", |(cause, _)| cause);
         let message = format!("{name} has no technique for {system}, and is blank there: {cause}");
-        let mut diagnostic = Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message)
-            .with_help(format!("add a technique, or a delegate, that {system} supports"));
+        let mut help = format!("add a technique, or a delegate, that {system} supports");
+        if !self.gpu.platform.plugins.is_empty() {
+            help.push_str("; once one `--plugin` is named, all that are loaded must be");
+        }
+        let mut diagnostic =
+            Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message).with_help(help);
         for (cause, span) in obstacles.into_iter().take(super::repeats::MOST_USES) {
             if let Some(span) = span {
                 diagnostic.relate(span.clone(), cause);

@@ -47,6 +47,11 @@ impl Unit {
     pub(super) fn may_have(&self, word: &str) -> bool {
         !self.is_whole || self.files.iter().any(|file| file.has_word(word) || file.pastes_words())
     }
+
+    pub(super) fn may_have_function(&self, name: &str) -> bool {
+        let may_have = |file: &Rc<Shader>| file.pastes_words() || file.may_have_function(name);
+        !self.is_whole || self.files.iter().any(may_have)
+    }
 }
 
 #[derive(Default)]
