@@ -10,6 +10,8 @@
 //! | Typed data | [`model`], [`translate`] | [`Compiler::compile`] |
 //! | The whole project, dependencies | [`pipeline`] | [`Compiler::check`] |
 //! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
+//! | Fixes, upgrading, renaming | [`mend`] | [`Compiler::fix`], [`Compiler::upgrade`], [`Compiler::rename`] |
+//! | Why, and what changed | [`explain`], [`compare`] | [`Compiler::explain`], [`compare::differences`] |
 //! | Changing files | `save` | [`Edits`], `save::Changes` |
 //!
 //! # Guarantees
@@ -26,19 +28,23 @@
 mod asset;
 pub mod ast;
 mod class;
+pub mod compare;
 mod compiler;
 pub mod diagnostic;
 mod dialect;
 pub mod dictionary;
+pub mod explain;
 #[cfg(any(feature = "export", feature = "sdf"))]
 pub mod export;
 pub mod format;
+mod index;
 #[cfg(feature = "json")]
 pub mod json;
 mod limits;
 pub mod listener;
 pub mod loader;
 mod memory;
+pub mod mend;
 pub mod model;
 #[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
 mod paths;

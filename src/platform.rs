@@ -93,7 +93,7 @@ impl Plugin {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Platform {
     pub(crate) render_systems: Vec<RenderSystem>,
     pub(crate) plugins: Vec<Plugin>,

@@ -168,3 +168,25 @@ impl Codecs {
         if is_read { Ok(()) } else { Err(ImageFault::OtherContent(content)) }
     }
 }
+
+/// Whether a PNG, a TGA or a JPEG has one channel of grey.
+pub(crate) fn is_grey(file: File<'_>) -> bool {
+    /// A JPEG's frame header comes after its metadata.
+    const START: u64 = 256 << 10;
+    match file.stream(|stream| stream.up_to(START)).flatten().as_deref() {
+        Ok(png @ [0x89, b'P', b'N', b'G', ..]) => png.get(25) == Some(&0),
+        Ok([0xff, 0xd8, segments @ ..]) => jpeg_channels(segments) == Some(1),
+        Ok([_, 0, 3 | 11, ..]) => true,
+        _ => false,
+    }
+}
+
+fn jpeg_channels(mut segments: &[u8]) -> Option<u8> {
+    loop {
+        let &[0xff, marker, high, low, ..] = segments else { return None };
+        if matches!(marker, 0xc0..=0xc2) {
+            return segments.get(9).copied();
+        }
+        segments = segments.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?;
+    }
+}

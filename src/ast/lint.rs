@@ -2,9 +2,9 @@
 
 use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
 use crate::class::Class;
-use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::diagnostic::{Advice, Edit, Quoted, Sink, code, suggest};
 use crate::syntax::tree::Statement;
-use crate::syntax::{self, Grammar, NodeKind, TokenKind};
+use crate::syntax::{self, Grammar, NodeKind, TokenKind, quoted};
 use crate::{Source, Span};
 
 pub(super) fn check(
@@ -66,6 +66,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             draft
                 .says(format!("the {class} {} lacks its class word", Quoted(word)))
                 .with_help(format!("write `{class} {word}`"))
+                .guessing(Edit::before(&object.header_span(), format!("{class} ")))
         });
     } else if object.is_abstract() && (word.is_empty() || word == ":") {
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
@@ -82,11 +83,17 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
+                    .guessing(quote_glyph(object))
                     .explaining(object.span().to_end_of_line()),
-                _ => diagnostic.with_help(advice_on_class(object, extensions)),
+                _ => diagnostic.advising(advice_on_class(object, extensions)),
             }
         });
     }
+}
+
+fn quote_glyph(glyph: Object<'_>) -> Option<Edit> {
+    let brace = glyph.header_span().to_end_of_line().find_word("{")?;
+    Some(Edit::replace(brace, "\"{\""))
 }
 
 /// A name in 1.10's fonts and overlays runs to the end of its line.
@@ -103,11 +110,11 @@ fn line_as_name(object: Object<'_>, sink: &mut Sink) {
     }
 }
 
-fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> String {
+fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     let word = object.class();
     let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
     if Class::of(word) != Class::Other {
-        "it came with a later version; check `--dialect`".to_owned()
+        "it came with a later version; check `--dialect`".into()
     } else if let Some(suggestion) = object.split_class().or_else(|| {
         suggest::did_you_mean(word, Class::WORDS.iter().copied().chain(extensions.classes()))
     }) {
@@ -118,9 +125,11 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> String {
         } else {
             Class::Material
         };
-        format!("if this is a name, write `{} {word}`; as it is, nothing is built", class.word())
+        let header = format!("{} {word}", class.word());
+        let help = format!("if this is a name, write `{header}`; as it is, nothing is built");
+        Advice::rewording(help, word, &header)
     } else {
-        "the block is kept untyped; only Ogre-Next or a plug-in can build it".to_owned()
+        "the block is kept untyped; only Ogre-Next or a plug-in can build it".into()
     }
 }
 
@@ -135,6 +144,7 @@ fn colons_in_header(object: Object<'_>, sink: &mut Sink) {
                     Quoted(glued.text())
                 ))
                 .with_help(format!("write `: {}`", &glued.text()[1..]))
+                .guessing(Edit::after(&glued.span().part(0, 1), " "))
                 .explaining(object.header_span())
         });
     }
@@ -169,6 +179,7 @@ fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Si
     let may_be_meant =
         rest.len() > 1 && tree.text(&rest[0]).starts_with(|first: char| first.is_ascii_lowercase());
     sink.report(code::UNQUOTED_VALUE, line.clone(), |draft| {
+        let whole = format!("\"{}\"", line.text().replace('"', ""));
         draft
             .says(format!(
                 "{} is set to {} alone; the rest of the line is a new statement",
@@ -177,8 +188,9 @@ fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Si
             ))
             .with_help(format!(
                 "quote the whole value: {}",
-                Quoted(&format!("set {} \"{}\"", set.name(), line.text().replace('"', "")))
+                Quoted(&format!("set {} {whole}", set.name()))
             ))
+            .guessing(Edit::replace(line.clone(), whole))
             .explaining(script.source().between(set.span().start, line.end))
             .latent_if(may_be_meant)
     });
@@ -222,41 +234,65 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
     let is_error = property.script.dialect.rejects_bare_property()
         || property.grammar() == Grammar::OverlayLines;
     sink.report(code::MISSING_VALUE.error_if(is_error), property.span(), |draft| {
-        let help = match Class::of(name) {
-            Class::Other if name == ";" => "remove the semicolon",
-            Class::Other => "a property's values go on its line; a comment starts with `//`",
-            _ => "an object needs a block: add `{ }`",
+        let removal = Edit::remove_statement(&property.span());
+        let (help, edit) = match Class::of(name) {
+            Class::Other if name == ";" => ("remove the semicolon", Some(removal)),
+            Class::Other => (
+                "a property's values go on its line; a comment starts with `//`",
+                Keyword::of(name).map(|_| removal),
+            ),
+            _ => ("an object needs a block: add `{ }`", Some(add_block(property))),
         };
-        draft.says(format!("{} has no value", Quoted(name))).with_help(help)
+        draft.says(format!("{} has no value", Quoted(name))).with_help(help).guessing(edit)
     });
+}
+
+fn add_block(header: Property<'_>) -> Edit {
+    Edit::after(&header.span(), " { }")
 }
 
 fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
     let source = quote.source();
     let first_line = source.between(quote.start, quote.start).to_end_of_line();
-    sink.report(code::UNCLOSED_QUOTE.as_warning(), first_line, |draft| {
+    sink.report(code::UNCLOSED_QUOTE.as_warning(), first_line.clone(), |draft| {
         draft
             .says("this quote runs on to where the next one seems to open")
             .with_related(source.between(quote.end - 1, quote.end), "it ends here")
             .with_help("add the closing `\"`; OGRE takes all the lines between for text")
+            .guessing(Edit::after(&first_line, "\""))
             .explaining(property.span())
     });
 }
 
 fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
     let name = property.name().text();
-    sink.report(code::UNQUOTED_VALUE, colon, |draft| {
-        let (message, help) = match Class::of(name) {
+    sink.report(code::UNQUOTED_VALUE, colon.clone(), |draft| {
+        let (message, help, edit) = match Class::of(name) {
             Class::Other | Class::Material => (
                 "OGRE drops this colon and the words after it, even those on the next line",
                 "quote the value that holds the colon",
+                quote_colon(property, &colon),
             ),
-            _ => {
-                ("this header has no block, so it is a property and inherits nothing", "add `{ }`")
-            }
+            _ => (
+                "this header has no block, so it is a property and inherits nothing",
+                "add `{ }`",
+                Some(add_block(property)),
+            ),
         };
-        draft.says(message).with_help(help).explaining(property.span())
+        draft.says(message).with_help(help).guessing(edit).explaining(property.span())
     });
+}
+
+/// Quotes the word that holds the colon or, for a caption, all of the text on the line.
+fn quote_colon(property: Property<'_>, colon: &Span) -> Option<Edit> {
+    let line_end = colon.to_end_of_line().end;
+    let values: Vec<_> =
+        property.plain_values().map(Atom::span).take_while(|it| it.end <= line_end).collect();
+    let is_caption = property.name().text() == "caption";
+    let mut words = values.chunk_by(|left, right| is_caption || left.end == right.start);
+    let word = words.find(|word| word.contains(colon))?;
+    let span = word.first()?.through(word.last()?);
+    Some(Edit::replace(span.clone(), quoted(span.text())))
 }
 
 fn stray(property: Property<'_>, sink: &mut Sink) {
@@ -266,14 +302,14 @@ fn stray(property: Property<'_>, sink: &mut Sink) {
         return;
     }
     sink.report(code::TOP_LEVEL_STRAY, property.span(), |draft| {
-        draft.says("OGRE ignores this, because it is outside any object").with_help(
-            if Class::of(name) != Class::Other {
-                "an object needs a block: add `{ }`"
-            } else if Keyword::of(name).is_some() {
-                "look for a `}` too many above"
-            } else {
-                "a comment starts with `//`"
-            },
-        )
+        let (help, edit) = if Class::of(name) != Class::Other {
+            ("an object needs a block: add `{ }`", Some(add_block(property)))
+        } else if Keyword::of(name).is_some() {
+            ("look for a `}` too many above", None)
+        } else {
+            ("a comment starts with `//`", None)
+        };
+        let message = "OGRE ignores this, because it is outside any object";
+        draft.says(message).with_help(help).guessing(edit)
     });
 }

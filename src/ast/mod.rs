@@ -20,6 +20,8 @@ pub(crate) mod keyword;
 mod lint;
 mod object;
 mod statements;
+mod surroundings;
+mod word;
 
 use std::fmt;
 
@@ -27,6 +29,8 @@ pub use keyword::Keyword;
 pub use object::{Item, Object};
 pub(crate) use object::{Items, ObjectId};
 pub use statements::{Assignment, Atom, Import, Property};
+
+pub(crate) use word::Word;
 
 use crate::class::Class;
 use crate::diagnostic::Sink;

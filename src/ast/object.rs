@@ -8,6 +8,7 @@ use super::index::{
 use super::statements::{Assignment, Atom, Import, Property, atoms, header_span, size};
 use super::{Keyword, Script};
 use crate::class::Class;
+use crate::diagnostic::{Advice, suggest};
 use crate::source::SourceId;
 use crate::syntax::tree::{RawToken, Siblings, Statement};
 use crate::syntax::{Grammar, NodeKind, TokenKind};
@@ -160,9 +161,10 @@ impl<'a> Object<'a> {
     }
 
     /// Advice for a class that is written with a space, as in `texture unit`.
-    pub(crate) fn split_class(self) -> Option<String> {
+    pub(crate) fn split_class(self) -> Option<Advice> {
         let joined = format!("{}_{}", self.class(), self.name()?);
-        (Class::of(&joined) != Class::Other).then(|| format!("did you mean `{joined}`?"))
+        let written = format!("{} {}", self.class(), self.name()?);
+        (Class::of(&joined) != Class::Other).then(|| suggest::instead_of(&written, &joined))
     }
 
     /// Whether two objects have the same class word.

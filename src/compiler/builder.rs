@@ -1,7 +1,7 @@
 //! A compiler's options.
 
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use wildmatch::WildMatch;
 
@@ -110,7 +110,7 @@ impl CompilerBuilder {
 
     /// Adds a listener.
     pub fn listener(mut self, listener: impl Listener + 'static) -> Self {
-        self.options.extensions.listeners.push(Box::new(listener));
+        self.options.extensions.listeners.push(Arc::new(listener));
         self
     }
 
@@ -123,7 +123,7 @@ impl CompilerBuilder {
 
     /// Calls `report` with how many scripts are done and how many there are, now and then.
     pub fn progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        self.options.progress = Some(Box::new(report));
+        self.options.progress = Some(Arc::new(report));
         self
     }
 

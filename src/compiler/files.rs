@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::Compiler;
 use crate::ast::{Import, Script};
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Sink, code};
+use crate::diagnostic::{Advice, Sink, code};
 use crate::listener::ResourceName;
 use crate::loader::{Catalogue, File, FileId, Home, script_rank};
 use crate::memory::{Budget, Meter, OutOfMemory};
@@ -289,12 +289,12 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
         self.load_as(found.file, import.grammar()).map_err(|error| sink.push(error)).ok()
     }
 
-    fn suggest(&self, name: &str) -> String {
+    fn suggest(&self, name: &str) -> Advice {
         if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
-            return format!("there is `{}`, but not under that name", elsewhere.name());
+            return format!("there is `{}`, but not under that name", elsewhere.name()).into();
         }
         let all_names = || self.catalogue.files().map(|file| file.entry.file_name()).collect();
         let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);
-        suggestion.unwrap_or_else(|| "check the name, or add its folder with `-I`".to_owned())
+        suggestion.unwrap_or_else(|| "check the name, or add its folder with `-I`".into())
     }
 }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Options;
 use super::files::Files;
 use crate::ast::Script;
-use crate::diagnostic::{Quoted, Sink, code};
+use crate::diagnostic::{Edit, Fix, Quoted, Sink, code};
 use crate::loader::{File, script_rank};
 use crate::model::Definition;
 use crate::source::SourceId;
@@ -32,6 +32,7 @@ pub(super) fn point_to_other_files(
     }
     let names: HashSet<&str> = missing.iter().map(|it| it.span().text()).collect();
     let found = find(&names, files, definitions, options);
+    let mut first_statements = HashMap::default();
     for diagnostic in missing {
         let (name, source) = (diagnostic.span().text(), diagnostic.span().source());
         let Some(Elsewhere { file, header }) = found.get(name) else { continue };
@@ -44,10 +45,20 @@ pub(super) fn point_to_other_files(
         let file_name = file.entry.file_name();
         let file_name = if is_found_by(file_name) { file_name } else { &file.entry.path };
         let import = format!("import {name} from \"{file_name}\"");
+        // A comment at the top, such as a licence, stays there.
+        let first = first_statements
+            .entry(source.id())
+            .or_insert_with(|| first_statement(source.clone(), options));
+        let edit = first.as_ref().map(|first| Edit::line_before(first, &import));
+        diagnostic.set_fix(edit.map(|edit| Fix::guess([edit])));
         diagnostic
             .set_help(format!("a base in another file must be imported: add {}", Quoted(&import)));
         diagnostic.relate(header.clone(), "it is defined here");
     }
+}
+
+fn first_statement(source: Source, options: &Options) -> Option<Span> {
+    Some(parse_unheard(source, options).syntax().root().children().next()?.span())
 }
 
 fn find<'c>(

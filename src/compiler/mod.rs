@@ -8,6 +8,7 @@ mod findings;
 mod growth;
 mod inspector;
 mod missing_bases;
+mod revised;
 mod run;
 mod stages;
 mod workers;
@@ -22,6 +23,7 @@ use wildmatch::WildMatch;
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
 pub(crate) use inspector::Inspector;
+pub(crate) use revised::Contents;
 
 use crate::ast::Script;
 use crate::diagnostic::{Levels, Sink};
@@ -57,7 +59,7 @@ pub struct Compiler {
     parsed: Mutex<HashMap<FileId, Arc<Script>>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options {
     pub(crate) dialect: Dialect,
     pub(crate) encoding: Encoding,
@@ -67,10 +69,12 @@ pub(crate) struct Options {
     pub(crate) platform: Platform,
     made_at_run_time: Vec<WildMatch>,
     hot_reload: bool,
+    /// Whether it only tries out a change, so that its diagnostics are nobody's concern.
+    is_trial: bool,
     script_extensions: Vec<String>,
     #[cfg(feature = "parallel")]
     jobs: Option<usize>,
-    progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
+    progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
 }
 
 impl Options {
@@ -81,7 +85,7 @@ impl Options {
     /// The diagnostics as the caller gets them, once the listeners have heard them.
     pub(crate) fn publish(&self, sink: Sink) -> Vec<Diagnostic> {
         let diagnostics = sink.finish(&self.levels);
-        for diagnostic in &diagnostics {
+        for diagnostic in diagnostics.iter().filter(|_| !self.is_trial) {
             for listener in &self.extensions.listeners {
                 listener.diagnostic(diagnostic);
             }

@@ -107,6 +107,11 @@ codes! {
     // Writing
     INEXPRESSIBLE = Warning "inexpressible";
 
+    // Changing scripts
+    REFUSED_EDIT = Warning "refused-edit";
+    CHANGED_RESULT = Warning "changed-result";
+    OLD_NAME = Warning "old-name";
+
     // Exporting
     LOST_SETTING = Warning "lost-setting";
     UNUSABLE_IMAGE = Warning "unusable-image";

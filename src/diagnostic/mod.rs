@@ -11,8 +11,10 @@
 //! println!("{}", error.render(Style::Plain));
 //! ```
 
+mod advice;
 pub(crate) mod code;
 mod condense;
+mod fix;
 mod levels;
 pub(crate) mod names;
 mod render;
@@ -23,6 +25,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
+pub(crate) use advice::Advice;
+pub use fix::{Edit, Fix};
 pub use levels::Levels;
 pub use render::{Style, Summary, printable};
 pub(crate) use sink::{Draft, Sink};
@@ -82,6 +86,7 @@ struct Details {
     message: String,
     help: Option<Cow<'static, str>>,
     related: Vec<Related>,
+    fix: Option<Fix>,
     /// Text in which other diagnostics are mere consequences of this one.
     explains: Option<Span>,
     /// Whether the text is fine unless it has such consequences.
@@ -109,6 +114,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             related: Vec::new(),
+            fix: None,
             explains: None,
             latent: false,
             cause: None,
@@ -141,8 +147,34 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn into_error(mut self) -> Self {
+        self.0.severity = Severity::Error;
+        self
+    }
+
     pub(crate) fn set_help(&mut self, help: String) {
         self.0.help = Some(help.into());
+    }
+
+    pub(crate) fn set_fix(&mut self, fix: Option<Fix>) {
+        self.0.fix = fix;
+    }
+
+    pub(crate) fn with_fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.set_fix(fix.into());
+        self
+    }
+
+    /// Adds a fix that guesses at what was meant.
+    pub(crate) fn guessing(self, edit: impl Into<Option<Edit>>) -> Self {
+        self.with_fix(edit.into().map(|edit| Fix::guess([edit])))
+    }
+
+    /// Adds help and, if that names the word that was meant, a fix.
+    pub(crate) fn advising(self, advice: impl Into<Advice>) -> Self {
+        let advice = advice.into();
+        let fix = advice.fix_within(self.span());
+        self.with_help(advice.help).with_fix(fix)
     }
 
     pub(crate) fn relate(&mut self, span: Span, message: impl Into<Cow<'static, str>>) {
@@ -194,7 +226,9 @@ impl Diagnostic {
 
     /// About how many bytes of memory it takes, with its entry in a sink.
     pub(crate) fn footprint(&self) -> usize {
+        let edits = self.fixes().iter().flat_map(Fix::edits).map(|edit| edit.text().len());
         let texts = self.0.message.capacity() + self.help().map_or(0, str::len);
+        let texts = texts + edits.sum::<usize>();
         2 * size_of::<Details>()
             + texts
             + self.0.related.iter().map(Related::footprint).sum::<usize>()
@@ -244,6 +278,11 @@ impl Diagnostic {
     /// The other places involved.
     pub fn related(&self) -> &[Related] {
         &self.0.related
+    }
+
+    /// The ways to mend it that are known, best first.
+    pub fn fixes(&self) -> &[Fix] {
+        self.0.fix.as_slice()
     }
 }
 

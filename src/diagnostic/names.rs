@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::suggest;
+use super::{Advice, suggest};
 
 /// How many names on each side of a word's place in an order are compared with it.
 const REACH: usize = 32;
@@ -38,7 +38,7 @@ impl NameIndex {
         by_start.iter().chain(by_end).map(SmolStr::as_str)
     }
 
-    pub(crate) fn did_you_mean(&self, word: &str) -> Option<String> {
+    pub(crate) fn did_you_mean(&self, word: &str) -> Option<Advice> {
         suggest::did_you_mean(word, self.near(word))
     }
 }

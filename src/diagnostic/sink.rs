@@ -117,6 +117,10 @@ impl Sink {
         self.diagnostics.iter_mut()
     }
 
+    pub(crate) fn last_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.diagnostics.last_mut()
+    }
+
     pub(crate) fn relate_to_last(&mut self, span: Span, message: &'static str) {
         if let Some(last) = self.diagnostics.last_mut() {
             last.relate(span, message);

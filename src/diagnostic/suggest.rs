@@ -1,7 +1,7 @@
 //! "Did you mean" for misspelt words. Every candidate is compared, so a project's own names go
 //! through a `NameIndex` first.
 
-use super::Quoted;
+use super::{Advice, Quoted};
 
 /// Longer words are not compared, so that a file full of mistakes stays quick.
 const LONGEST_WORD: usize = 100;
@@ -32,8 +32,16 @@ pub(crate) fn nearest<'a>(
 pub(crate) fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    nearest(word, candidates).map(|candidate| format!("did you mean {}?", Quoted(candidate)))
+) -> Option<Advice> {
+    nearest(word, candidates).map(|meant| instead_of(word, meant))
+}
+
+pub(crate) fn instead_of(word: &str, meant: &str) -> Advice {
+    Advice::respelling(question(meant), word, meant)
+}
+
+pub(crate) fn question(meant: &str) -> String {
+    format!("did you mean {}?", Quoted(meant))
 }
 
 /// Resource names share long beginnings and endings, which cost time to compare and change nothing.

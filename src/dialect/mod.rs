@@ -32,6 +32,9 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    /// The version that `upgrade` starts from, and the one that it leads to.
+    pub(crate) const UPGRADE: (Self, Self) = (Self::V1_10, Self::V14);
+
     pub(crate) const ALL: [Self; 2] = [Self::V14, Self::V1_10];
 
     #[cfg(feature = "sdf")]

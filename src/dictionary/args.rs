@@ -1,6 +1,7 @@
 //! The values of one statement, as a row's function reads them.
 
 use super::naming::{Link, Naming};
+use super::rewrite::Rewrite;
 use super::shape::Shape;
 use crate::Dialect;
 use crate::diagnostic::code::{self, Code};
@@ -24,6 +25,9 @@ pub(crate) type Description = (String, Option<String>);
 pub(crate) trait Host {
     /// `at` is the index of the value at fault. `describe` is called only if the fault is shown.
     fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description);
+
+    /// Gives the fault that was just reported a fix. `rewrites` is called only if that is shown.
+    fn offer(&mut self, _is_safe: bool, _rewrites: &dyn Fn() -> Vec<Rewrite>) {}
 
     /// The name at `index`, as a reference to a resource.
     fn link(&mut self, _naming: Naming, _index: usize, name: &str) -> Link {
@@ -115,7 +119,7 @@ impl<'a> Args<'a> {
         !std::mem::replace(&mut self.has_misread, true)
     }
 
-    pub(super) fn words(&self) -> &'a [&'a str] {
+    pub(crate) fn words(&self) -> &'a [&'a str] {
         self.words
     }
 

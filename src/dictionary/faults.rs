@@ -1,10 +1,12 @@
 //! How a row reports what is wrong with a statement's values.
 
 use super::args::{Args, Description, Stop};
+use super::rewrite::{self, Rewrite};
 use super::shape::Shape;
 use crate::Dialect;
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Quoted, suggest};
+use crate::syntax::quoted;
 
 impl Args<'_> {
     /// In a loose row, OGRE says nothing, so this is only a warning.
@@ -33,11 +35,10 @@ impl Args<'_> {
         self.error(code::TOO_MANY_VALUES, Some(most), &|| {
             let values =
                 if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
-            (
-                format!("`{keyword}` takes {values}, not {found}"),
-                advice_on_punctuation(surplus).map(String::from),
-            )
-        })
+            (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
+        });
+        self.guess_at_punctuation(most);
+        Stop::Property
     }
 
     /// Reports the value that was taken last.
@@ -59,13 +60,40 @@ impl Args<'_> {
     fn reject(&mut self, code: Code, expected: &Shape) -> Stop {
         let index = self.next - 1;
         let (word, loose) = (self.words[index], self.loose);
+        let meant = std::cell::LazyCell::new(|| suggest::nearest(word, expected.words()));
         self.error(code, Some(index), &|| {
-            let help = advice_on_punctuation(word)
-                .map(String::from)
-                .or_else(|| suggest::did_you_mean(word, expected.words()));
+            let help = advice_on_punctuation(word).or_else(|| meant.map(suggest::question));
             let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
             (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
-        })
+        });
+        self.guess(&|| match rewrite::of_punctuation(word, index) {
+            Some((_, rewrite)) => rewrite,
+            None => meant.map(|meant| Rewrite::Value(index, quoted(meant).into_owned())),
+        });
+        Stop::Property
+    }
+
+    /// Gives the fault that was just reported a fix that leaves the result as it is.
+    #[cold]
+    pub(crate) fn fix(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer(true, rewrites);
+    }
+
+    /// Gives the fault that was just reported a fix that changes the result.
+    #[cold]
+    pub(crate) fn guess_all(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer(false, rewrites);
+    }
+
+    pub(crate) fn guess(&mut self, rewrite: &dyn Fn() -> Option<Rewrite>) {
+        self.guess_all(&|| rewrite().into_iter().collect());
+    }
+
+    fn guess_at_punctuation(&mut self, surplus: usize) {
+        let words = self.words;
+        // In `lighting = on`, it is not the last word that is one too many.
+        let at = words.iter().position(|word| *word == "=").unwrap_or(surplus);
+        self.guess(&|| rewrite::of_punctuation(words[at], at)?.1);
     }
 
     #[cold]
@@ -88,36 +116,29 @@ impl Args<'_> {
             let describe = || {
                 (
                     format!("OGRE ignores {} and any values after it", Quoted(first)),
-                    advice_on_punctuation(first).map(String::from),
+                    advice_on_punctuation(first),
                 )
             };
             self.host.report(code::IGNORED_VALUE, Some(self.next), &describe);
+            self.guess_at_punctuation(self.next);
         }
     }
 
-    /// Warns about a form that 14 has deprecated. `set` takes such forms.
+    /// Warns about a form that 14 has deprecated. Returns whether this dialect does.
     pub(crate) fn deprecate(
         &mut self,
         at: Option<usize>,
         what: &dyn std::fmt::Display,
         advice: &dyn Fn() -> String,
-    ) {
-        if self.has(Dialect::reports_deprecations) {
+    ) -> bool {
+        let is_reported = self.has(Dialect::reports_deprecations);
+        if is_reported {
             self.warn(code::DEPRECATED, at, &|| (format!("{what} is deprecated"), advice()));
         }
+        is_reported
     }
 }
 
-fn advice_on_punctuation(word: &str) -> Option<&'static str> {
-    if word.ends_with(';') {
-        Some("remove the semicolon")
-    } else if word.starts_with("//") || word.contains(" //") {
-        Some("this is no comment here; put a comment on a line of its own")
-    } else if word.contains("//") {
-        Some("put a space before `//`, or it is part of the word")
-    } else if word.starts_with('#') {
-        Some("a comment starts with `//`")
-    } else {
-        (word == "=").then_some("remove the `=`")
-    }
+fn advice_on_punctuation(word: &str) -> Option<String> {
+    rewrite::of_punctuation(word, 0).map(|(help, _)| help.to_owned())
 }

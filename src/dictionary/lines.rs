@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
 use crate::Dialect;
-use crate::syntax::{self, TokenKind};
+use crate::syntax::{self, TokenKind, quoted};
 
 #[derive(Debug, Default)]
 pub struct Lines {
@@ -72,15 +72,6 @@ impl Lines {
     pub(crate) fn end(&mut self) {
         self.text.push('\n');
     }
-}
-
-/// `text` as one token, in quotation marks if it needs them.
-pub(crate) fn quoted(text: &str) -> Cow<'_, str> {
-    let starts_other_token =
-        ["\"", "$", "//", "/*", "\u{feff}"].iter().any(|start| text.starts_with(start));
-    let needs_marks =
-        text.is_empty() || starts_other_token || text.bytes().any(syntax::is_delimiter);
-    if needs_marks { format!("\"{}\"", text.replace('"', "\\\"")).into() } else { text.into() }
 }
 
 /// One statement's text, and the words that OGRE reads in it.

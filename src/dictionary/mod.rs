@@ -21,6 +21,7 @@ pub(crate) mod field;
 pub(crate) mod lines;
 mod naming;
 mod parameter;
+pub(crate) mod rewrite;
 pub(crate) mod shape;
 mod strict;
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::args::{Args, Host, Step};
+use super::args::{Args, Description, Host, Step};
 use super::field::Value;
 use super::lines::Lines;
 use super::naming::{Link, Naming, ResourceKind};
+use super::rewrite::Successor;
 use super::shape::{Shape, ValueType};
+use crate::diagnostic::code::Code;
 use crate::dialect::{Dialect, Dialects, EVERY_DIALECT};
 
 pub(crate) enum Access<T> {
@@ -33,6 +35,7 @@ pub struct Parameter<T> {
     dialects: Dialects,
     /// What to write instead. `{}` stands for the values.
     replacement: Option<&'static str>,
+    pub(crate) successor: Successor,
     shorthand: bool,
     repeated: bool,
     /// Whether OGRE takes any text, with a default for what it cannot read.
@@ -69,6 +72,7 @@ impl<T> Parameter<T> {
             access,
             dialects: EVERY_DIALECT,
             replacement: None,
+            successor: Successor::Unknown,
             shorthand: false,
             repeated: false,
             loose: false,
@@ -172,6 +176,15 @@ impl<T> Parameter<T> {
         }
     }
 
+    /// Applies one statement as a script would, and reports nothing.
+    pub(crate) fn replay(&self, object: &mut T, words: &[&str], dialect: Dialect) {
+        struct Deaf;
+        impl Host for Deaf {
+            fn report(&mut self, _: Code, _: Option<usize>, _: &dyn Fn() -> Description) {}
+        }
+        let _ = self.read(object, &mut self.args(words, Some(dialect), &mut Deaf));
+    }
+
     pub(crate) fn write(&self, object: &T, lines: &mut Lines) {
         lines.start(self.name);
         match self.access {
@@ -209,6 +222,16 @@ impl<T> Parameter<T> {
     /// What to write instead. `{}` stands for the values.
     pub(crate) const fn deprecated(self, replacement: &'static str) -> Self {
         Self { replacement: Some(replacement), ..self }
+    }
+
+    /// A deprecated line is mended by giving it this keyword.
+    pub(crate) const fn now_called(self, keyword: &'static str) -> Self {
+        Self { successor: Successor::Keyword(keyword), ..self }
+    }
+
+    /// A deprecated line is mended by removing it.
+    pub(crate) const fn removable(self) -> Self {
+        Self { successor: Successor::Nothing, ..self }
     }
 
     /// It only sets what other rows hold, and so is never written.

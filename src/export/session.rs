@@ -77,7 +77,11 @@ impl<'a> Session<'a> {
     /// Advice on the name of a material that is not defined.
     pub(super) fn did_you_mean(&self, name: &str) -> Option<String> {
         let all = || self.compiled.materials().map(Material::name).collect();
-        self.inventory.material_names.get_or_init(all).did_you_mean(name)
+        self.inventory
+            .material_names
+            .get_or_init(all)
+            .did_you_mean(name)
+            .map(|advice| advice.help.into())
     }
 
     /// Counts `surface` as written, and takes over what its reduction lost.

@@ -20,6 +20,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
+use crate::compare::Difference;
+use crate::explain::Explanation;
 use crate::model::*;
 use crate::pipeline::{Dependencies, Dependency};
 use crate::resolve::Resolved;
@@ -71,6 +73,21 @@ struct CheckOutput<'a> {
     /// How many definitions they have.
     definitions: usize,
     diagnostics: &'a [Diagnostic],
+}
+
+/// The output of `explain`.
+#[derive(Serialize, JsonSchema)]
+struct ExplainOutput<'a> {
+    version: u32,
+    /// One for each definition that has the name.
+    explanations: &'a [Explanation],
+}
+
+/// The output of `diff`.
+#[derive(Serialize, JsonSchema)]
+struct DiffOutput<'a> {
+    version: u32,
+    differences: &'a [Difference],
 }
 
 /// Writes a bare U+FFFD for bytes that could not be decoded.
@@ -145,7 +162,17 @@ pub fn write_dependencies(out: impl Write, dependencies: &Dependencies) -> io::R
     write(out, &DepsOutput { version: VERSION, dependencies: dependencies.as_slice() })
 }
 
-/// The JSON Schema that all four documents fit.
+/// Streams explanations, as `explain --format json` prints them.
+pub fn write_explanations(out: impl Write, explanations: &[Explanation]) -> io::Result<()> {
+    write(out, &ExplainOutput { version: VERSION, explanations })
+}
+
+/// Streams differences, as `diff --format json` prints them.
+pub fn write_differences(out: impl Write, differences: &[Difference]) -> io::Result<()> {
+    write(out, &DiffOutput { version: VERSION, differences })
+}
+
+/// The JSON Schema that all the documents fit.
 pub fn schema() -> String {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
     let documents = [
@@ -153,6 +180,8 @@ pub fn schema() -> String {
         generator.subschema_for::<ResolveOutput<'_>>(),
         generator.subschema_for::<CheckOutput<'_>>(),
         generator.subschema_for::<DepsOutput<'_>>(),
+        generator.subschema_for::<ExplainOutput<'_>>(),
+        generator.subschema_for::<DiffOutput<'_>>(),
     ];
     let schema = serde_json::json!({
         "$schema": generator.settings().meta_schema,

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use smol_str::SmolStr;
 
 use crate::class::Class;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Fix, Severity};
 use crate::model::material::ProgramRefs;
 use crate::model::program::{Argument, BackEndSettings, Languages};
 use crate::model::*;
@@ -81,7 +81,9 @@ fn diagnostic_shape(diagnostic: &Diagnostic) -> DiagnosticShape<'_> {
         code: diagnostic.code(),
         severity: diagnostic.severity(),
         place: Place::new(diagnostic.span(), diagnostic.message()),
+        end: End::of(diagnostic.span()),
         help: diagnostic.help(),
+        fixes: diagnostic.fixes().iter().map(fix_shape).collect(),
         related: related.map(|related| Place::new(related.span(), related.message())).collect(),
     }
 }
@@ -110,6 +112,53 @@ struct DiagnosticShape<'a> {
     place: Place<'a>,
     help: Option<&'a str>,
     related: Vec<Place<'a>>,
+    #[serde(flatten)]
+    end: End,
+    /// The ways to mend it, best first.
+    fixes: Vec<FixShape<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct End {
+    /// The line of the first character after the text.
+    end_line: usize,
+    /// The column of that character.
+    end_column: usize,
+}
+
+impl End {
+    fn of(span: &Span) -> Self {
+        let end = span.at_end();
+        Self { end_line: end.line(), end_column: end.column() }
+    }
+}
+
+/// Edits that are made together.
+#[derive(Serialize, JsonSchema)]
+struct FixShape<'a> {
+    /// Whether it leaves the compiled result as it is.
+    safe: bool,
+    edits: Vec<EditShape<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EditShape<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+    #[serde(flatten)]
+    end: End,
+    /// What takes the place of the text from the start to the end.
+    text: &'a str,
+}
+
+fn fix_shape(fix: &Fix) -> FixShape<'_> {
+    let edits = fix.edits().iter().map(|edit| {
+        let (span, text) = (edit.span(), edit.text());
+        let (file, line, column) = (span.source().name(), span.line(), span.column());
+        EditShape { file, line, column, end: End::of(span), text }
+    });
+    FixShape { safe: fix.is_safe(), edits: edits.collect() }
 }
 
 #[derive(Serialize, JsonSchema)]

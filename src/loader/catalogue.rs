@@ -62,7 +62,7 @@ pub struct File<'a> {
 /// Which file a [`File`] is, in every compilation.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId {
-    loader: usize,
+    pub(crate) loader: usize,
     pub(crate) path: smol_str::SmolStr,
 }
 
@@ -293,7 +293,7 @@ impl<'a> File<'a> {
         Span::of_label(self.label())
     }
 
-    fn label(self) -> Label {
+    pub(crate) fn label(self) -> Label {
         Label { name: self.name().into(), loader: self.entry.home.loader, path: self.path() }
     }
 

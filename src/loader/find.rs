@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::catalogue::{Catalogue, File};
 use super::listing::{Entry, Home, Lookup};
 use super::name_table::{Contest, Ranking};
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Advice, Quoted, code};
 use crate::{Diagnostic, Span};
 
 /// How many loaders besides a script's own, and how many included ones, are asked for a file that
@@ -86,16 +86,15 @@ impl<'a> Found<'a> {
         let caveat = self.caveat?;
         let message = format!("{} finds {} {caveat}", Quoted(name), Quoted(&self.file.name()));
         let entry = self.file.entry;
-        let help = match entry.lookup {
-            Lookup::Location(start) if entry.in_zip => {
-                format!("write {}", Quoted(&entry.path[start..]))
-            }
+        let write = |meant| Advice::respelling(format!("write {}", Quoted(meant)), name, meant);
+        let advice = match entry.lookup {
+            Lookup::Location(start) if entry.in_zip => write(&entry.path[start..]),
             Lookup::Location(start) if entry.path[start..].contains('/') => {
-                "list its folder as a location, and write the file name alone".to_owned()
+                "list its folder as a location, and write the file name alone".into()
             }
-            _ => format!("write {}", Quoted(entry.file_name())),
+            _ => write(entry.file_name()),
         };
-        Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).with_help(help))
+        Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).advising(advice))
     }
 
     /// The warning for a name whose file is in none of the group's folders.

@@ -98,13 +98,21 @@ pub trait Loader: Send + Sync {
     /// Calls `consume` with the file. The crate's own loaders do so without reading it whole.
     #[doc(hidden)]
     fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
-        let bytes = self.read(request)?;
-        consume(&mut Stream::new(&mut &bytes[..], bytes.len() as u64));
-        Ok(())
+        stream_whole(self, request, consume)
     }
 }
 
-type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
+pub(crate) type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
+
+pub(crate) fn stream_whole(
+    loader: &(impl Loader + ?Sized),
+    request: &Request<'_>,
+    consume: Consumer<'_>,
+) -> io::Result<()> {
+    let bytes = loader.read(request)?;
+    consume(&mut Stream::new(&mut &bytes[..], bytes.len() as u64));
+    Ok(())
+}
 
 macro_rules! forward_loader {
     ($($pointer:ident),*) => {$(

@@ -23,7 +23,8 @@ model! {
             /// The dots an inch at which a TrueType font is rendered.
             resolution: u32;
             /// Whether colour, and not only alpha, is anti-aliased. In 1.10 the default is off.
-            antialias_colour: bool = true, read: read_antialias => deprecated("remove the line");
+            antialias_colour: bool = true, read: read_antialias
+                => deprecated("remove the line") removable();
             /// The pixels between the glyphs of a TrueType font, if not 5.
             #[json(skip_serializing_if = "Option::is_none")]
             character_spacer: (Option<u32>) => only(OGRE_1_10);
@@ -54,7 +55,7 @@ model! {
                 read: |_, args| args.whole::<u32>().map(drop),
                 write: |_, _| (),
                 shape: u32::SHAPE
-                => only(OGRE_14) shorthand() deprecated("remove the line");
+                => only(OGRE_14) shorthand() deprecated("remove the line") removable();
         }
         data {
             /// What OGRE has no use for here.
@@ -162,6 +163,7 @@ fn read_glyph(font: &mut Font, args: &mut Args<'_>) -> Step {
                         format!("write `u{}`", u32::from(character)),
                     )
                 });
+                args.guess(&|| Some(Rewrite::Value(0, format!("u{}", u32::from(character)))));
                 // The byte is a signed `char` there.
                 word.as_bytes()[0] as i8 as u32
             }

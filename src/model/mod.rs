@@ -65,6 +65,7 @@ mod prelude {
     pub(super) use crate::dictionary::args::{Args, Step, Stop};
     pub(super) use crate::dictionary::field::Field;
     pub(super) use crate::dictionary::lines::Lines;
+    pub(super) use crate::dictionary::rewrite::Rewrite;
     pub(super) use crate::dictionary::shape::Shape::{
         self, Bool, Choice, Integer, Optional, Real, Repeated, Sequence, Text, Words,
     };

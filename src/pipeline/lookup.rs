@@ -12,11 +12,11 @@ use crate::model::material::{FACE_SUFFIXES, with_suffix};
 pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
 
 /// A file's name, and what it leads to.
-pub(super) type Wanted<'a> = (String, Option<Found<'a>>);
+pub(crate) type Wanted<'a> = (String, Option<Found<'a>>);
 
 impl Compilation {
     /// The project's own meshes, each once.
-    pub(super) fn meshes(&self) -> impl Iterator<Item = File<'_>> {
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = File<'_>> {
         let mut seen = HashSet::default();
         self.catalogue.files().filter(move |file| {
             mesh::is_mesh(&file.entry.path)
@@ -34,7 +34,7 @@ impl Compilation {
     }
 
     /// One file, or the six faces that OGRE tries if a cube map is not one file.
-    pub(super) fn files_for(&self, reference: &Reference<'_>, home: Home) -> Vec<Wanted<'_>> {
+    pub(crate) fn files_for(&self, reference: &Reference<'_>, home: Home) -> Vec<Wanted<'_>> {
         let find = |name: &str| (name.to_owned(), self.catalogue.find(name, home));
         let (name, found) = find(reference.name());
         if reference.is_cube_map && found.is_none() {

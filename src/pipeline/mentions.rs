@@ -92,11 +92,10 @@ impl Search {
             return self.in_other_place(&path, file.rules());
         }
         let is_script = file.entry.rank.is_some();
-        let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         if mesh::is_mesh(&file.entry.path) && !mesh::is_xml(&file.entry.path) {
             return None;
         }
-        if is_script || is_utf16 || !start.contains(&0) {
+        if is_script || starts_like_text(&start) {
             let source = file.decode(file.read().ok()?);
             if is_script {
                 self.in_script(source, file);
@@ -148,11 +147,22 @@ impl Search {
     }
 }
 
+fn starts_like_text(start: &[u8]) -> bool {
+    let is_utf16 = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    is_utf16 || !start.contains(&0)
+}
+
+/// `None` for a file that is binary, or cannot be read.
+pub(crate) fn text_of(file: File<'_>) -> Option<Source> {
+    let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten().ok()?;
+    starts_like_text(&start).then(|| Some(file.decode(file.read().ok()?)))?
+}
+
 fn is_in_word(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
-fn is_whole_file_name(before: &[u8], after: &[u8]) -> bool {
+pub(crate) fn is_whole_file_name(before: &[u8], after: &[u8]) -> bool {
     // In source code and in URLs, the letter or digit before a name can end an escape.
     let ends_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _]);
     (ends_escape || !before.last().is_some_and(is_in_word))
@@ -160,7 +170,7 @@ fn is_whole_file_name(before: &[u8], after: &[u8]) -> bool {
 }
 
 /// `Rock` is not named by `Rock/Wet`, `Wet/Rock` or `Rock.png`.
-fn is_whole_name(before: &[u8], after: &[u8]) -> bool {
+pub(crate) fn is_whole_name(before: &[u8], after: &[u8]) -> bool {
     let is_joined = |joint: &u8, other: &u8| b"/.-".contains(joint) && is_in_word(other);
     is_whole_file_name(before, after)
         && !matches!(before, [.., other, joint] if is_joined(joint, other))

@@ -18,7 +18,7 @@ mod check;
 mod dependencies;
 mod depfile;
 mod lookup;
-mod mentions;
+pub(crate) mod mentions;
 mod spellings;
 mod unused;
 

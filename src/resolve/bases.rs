@@ -10,7 +10,7 @@ use super::tree::{Child, ObjectNode, Scope, with_child};
 use crate::ast::{self, Import, ObjectId, Script};
 use crate::class::Class;
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Quoted, Sink, code, suggest};
+use crate::diagnostic::{Advice, Quoted, Sink, code, suggest};
 use crate::memory::{Meter, OutOfMemory};
 use crate::{Diagnostic, Dialect, Limits};
 
@@ -241,7 +241,7 @@ impl<'f> Walk<'_, 'f> {
         let cause = self.failed.iter().find(could_have_had_it).map(|(_, import)| import.span());
         let message = format!("cannot find the base {}", Quoted(name.lexeme()));
         let mut diagnostic = Diagnostic::new(code::BASE_NOT_FOUND, name.span(), message)
-            .with_help(self.advice_on_missing(object, name));
+            .advising(self.advice_on_missing(object, name));
         // OGRE's error is on the header's first line, which the base need not be on.
         let header = object.header_span();
         if header.spans_lines() {
@@ -256,12 +256,14 @@ impl<'f> Walk<'_, 'f> {
         });
     }
 
-    fn advice_on_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) -> String {
+    fn advice_on_missing(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>) -> Advice {
         let word = name.text();
         let advice = if name.lexeme() != word {
-            "OGRE keeps a base's quotation marks as part of its name: remove them"
-        } else if word.ends_with(',') {
-            "bases are separated by spaces, not commas"
+            let help = "OGRE keeps a base's quotation marks as part of its name: remove them";
+            return Advice::rewording(help.to_owned(), name.lexeme(), word);
+        } else if let Some(bare) = word.strip_suffix(',') {
+            let help = "bases are separated by spaces, not commas";
+            return Advice::respelling(help.to_owned(), word, bare);
         } else if object.class_id() == Class::OldElement {
             "OGRE applies the template all the same; write both as `overlay_element Name Type` to \
              quieten it"
@@ -274,7 +276,7 @@ impl<'f> Walk<'_, 'f> {
                 None => "a base must be a top-level object of this file, or be imported",
             }
         };
-        advice.to_owned()
+        advice.into()
     }
 
     fn check_class(&mut self, object: ast::Object<'f>, name: ast::Atom<'f>, base: ast::Object<'f>) {

@@ -13,7 +13,7 @@ use super::Resolver;
 use super::bases;
 use super::library::{Library, Table};
 use crate::ast::{Import, Script};
-use crate::diagnostic::{Quoted, Sink, code};
+use crate::diagnostic::{Advice, Quoted, Sink, code};
 use crate::memory::OutOfMemory;
 use crate::source::SourceId;
 use crate::syntax::TokenKind;
@@ -268,33 +268,31 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                         Quoted(name),
                         Quoted(target)
                     );
-                    let help = if target == import.target().text() {
-                        library.names().did_you_mean(target).or_else(|| {
-                            Some("name one of that file's own objects, or import `*`".to_owned())
-                        })
+                    let (written, otherwise) =
+                        (import.target(), "name one of that file's own objects, or import `*`");
+                    let advice = if target == written.text() {
+                        library.names().did_you_mean(target).unwrap_or(otherwise.into())
                     } else {
-                        Some(
-                            "remove the quotation marks: OGRE 1.10 cuts a quoted \
-                             target to four characters"
-                                .to_owned(),
-                        )
+                        let help = "remove the quotation marks: OGRE 1.10 cuts a quoted \
+                             target to four characters";
+                        Advice::rewording(help.to_owned(), written.lexeme(), written.text())
                     };
-                    let diagnostic = Diagnostic::new(code, import.target().span(), message)
-                        .with_optional_help(help);
+                    let diagnostic =
+                        Diagnostic::new(code, written.span(), message).advising(advice);
                     self.unmet.push((name, diagnostic.explaining(import.span())));
                 }
             }
         }
     }
 
-    fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, String)) {
+    fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, Advice)) {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
         let span = if whole.spans_lines() { whole } else { import.file().span() };
         self.sink.report(code, span, |draft| {
             let (message, help) = describe();
-            draft.says(message).with_help(help).explaining(import.span())
+            draft.says(message).advising(help).explaining(import.span())
         });
     }
 

@@ -76,7 +76,7 @@ impl<'f: 's, 's> Splicer<'_, 'f, 's> {
                     .says(format!(
                         "cannot find {name_in_quotes}; OGRE stops loading the group here"
                     ))
-                    .with_help(self.files.suggest(name))
+                    .advising(self.files.suggest(name))
             });
         };
         if self.finished.contains(&script.source().id()) {

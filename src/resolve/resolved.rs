@@ -198,7 +198,7 @@ impl fmt::Debug for Resolved {
 
 /// One resolved script.
 #[derive(Clone, Copy)]
-pub struct File<'a>(&'a ResolvedScript<'a>);
+pub struct File<'a>(pub(crate) &'a ResolvedScript<'a>);
 
 impl<'a> File<'a> {
     /// The script's name and text.
@@ -221,5 +221,15 @@ impl<'a> File<'a> {
 impl fmt::Debug for File<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("File").field(&self.source().name()).finish()
+    }
+}
+
+impl Resolved {
+    /// The scripts as they are written, with those that are only imported. Each file is there once.
+    pub(crate) fn scripts(&self) -> Vec<&Script> {
+        let own = self.files().map(|file| file.0.script);
+        let imported = self.files().flat_map(|file| file.0.imports.iter().map(|&(it, _)| it));
+        let mut seen = foldhash::HashSet::default();
+        own.chain(imported).filter(|script| seen.insert(script.source().label())).collect()
     }
 }

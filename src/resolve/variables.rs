@@ -7,7 +7,7 @@ use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child}
 use super::{Provenance, ResolvedScript};
 use crate::ast::{Assignment, Atom, Property};
 use crate::diagnostic::code::{self, Code};
-use crate::diagnostic::{Draft, Quoted, Sink, suggest};
+use crate::diagnostic::{Advice, Draft, Edit, Quoted, Sink, suggest};
 use crate::memory::Meter;
 use crate::syntax::{self, TokenKind};
 use crate::{Diagnostic, Dialect, Limits};
@@ -242,17 +242,15 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         if !self.sink.has_room(code::UNDEFINED_VARIABLE, atom.span().source()) {
             return;
         }
-        let help = if self.sink.has_seen(code::UNDEFINED_VARIABLE, &atom.span()) {
-            None
-        } else {
-            Some(self.advice_on_undefined(name, scope))
-        };
+        let is_new = !self.sink.has_seen(code::UNDEFINED_VARIABLE, &atom.span());
+        let advice = is_new.then(|| self.advice_on_undefined(name, scope));
         self.report(code::UNDEFINED_VARIABLE, atom, |draft| {
-            draft.says(format!("the variable {} is not set", Quoted(name))).with_optional_help(help)
+            let fault = draft.says(format!("the variable {} is not set", Quoted(name)));
+            advice.into_iter().fold(fault, Diagnostic::advising)
         });
     }
 
-    fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> String {
+    fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Advice {
         /// A longer stem is not looked for.
         const LONGEST_NAME: usize = 200;
         let mut stems = name.match_indices(['.', '/']).map(|(end, _)| &name[..end]);
@@ -262,14 +260,15 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             let stem = Quoted(stem);
             return format!(
                 "a variable's name runs to the end of the word; put the whole value in {stem}"
-            );
+            )
+            .into();
         }
         /// An object with more variables than this is generated, and has no slips.
         const MOST_LOCALS: usize = 512;
         let locals = Scope::chain(scope).flat_map(|scope| scope.object.variables.iter());
         let locals = locals.take(MOST_LOCALS).map(|set| -> &str { set.name() });
         suggest::did_you_mean(name, locals.chain(self.globals.names_near(name))).unwrap_or_else(
-            || format!("add `set {name} VALUE` to this object, or to one around it"),
+            || format!("add `set {name} VALUE` to this object, or to one around it").into(),
         )
     }
 
@@ -303,6 +302,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                 draft
                     .says("a variable in quotation marks is not expanded")
                     .with_help(format!("write {}", Quoted(atom.text())))
+                    .guessing(Edit::replace(atom.span(), atom.text()))
             });
         }
     }

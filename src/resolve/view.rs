@@ -257,6 +257,19 @@ impl<'a> Value<'a> {
     pub fn assignment(self) -> Option<ast::Assignment<'a>> {
         self.0.set
     }
+
+    /// Where the word itself is written, unless it came from a preset.
+    pub(crate) fn word(self) -> Option<ast::Word> {
+        match self.0.set {
+            Some(set) => ast::Word::in_value(set, self.0.text),
+            None => (!self.0.atom.is_variable()).then(|| ast::Word::of(self.0.atom)),
+        }
+    }
+
+    /// The token in the statement.
+    pub(crate) fn atom(self) -> ast::Atom<'a> {
+        self.0.atom
+    }
 }
 
 impl fmt::Debug for Object<'_> {

@@ -17,6 +17,7 @@
 //! ```
 
 mod guard;
+mod preview;
 mod stage;
 mod target;
 
@@ -24,7 +25,10 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub use preview::write_diff;
+
 use crate::loader::Catalogue;
+use crate::mend::Revision;
 use guard::Guard;
 use stage::Transaction;
 use target::Target;
@@ -69,6 +73,15 @@ impl<'a> Changes<'a> {
     /// Gives a file new bytes, unless it no longer has the `old` ones.
     pub fn rewrite(&mut self, path: impl AsRef<Path>, old: &'a [u8], new: &'a [u8]) {
         self.add(path.as_ref(), Expected::Bytes(old), Content::Bytes(new));
+    }
+
+    /// Rewrites each of the revision's files that is on disk.
+    pub fn revise(&mut self, revision: &'a Revision) {
+        for file in revision.files() {
+            if let Some(path) = file.path() {
+                self.rewrite(path, file.before(), file.after());
+            }
+        }
     }
 
     /// Writes a result, in the place of any file that is not [protected](Self::protect). A file

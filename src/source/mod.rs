@@ -4,6 +4,7 @@ mod content;
 mod edits;
 pub(crate) mod encoding;
 pub(crate) mod file_names;
+mod layout;
 mod lines;
 mod span;
 

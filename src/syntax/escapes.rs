@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::scan::is_delimiter;
+
 /// What a quote stands for, given its text with the quotation marks. The last may be missing.
 pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
     let inner = quote.strip_prefix('"').unwrap_or(quote);
@@ -17,4 +19,12 @@ pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
         }
     }
     text.into()
+}
+
+/// `text` as one token, in quotation marks if it needs them.
+pub(crate) fn quoted(text: &str) -> Cow<'_, str> {
+    let starts_other_token =
+        ["\"", "$", "//", "/*", "\u{feff}"].iter().any(|start| text.starts_with(start));
+    let needs_marks = text.is_empty() || starts_other_token || text.bytes().any(is_delimiter);
+    if needs_marks { format!("\"{}\"", text.replace('"', "\\\"")).into() } else { text.into() }
 }

@@ -33,10 +33,10 @@ mod token_faults;
 pub(crate) mod tree;
 mod view;
 
-pub(crate) use escapes::unescape;
+pub(crate) use escapes::{quoted, unescape};
 pub(crate) use footprint::most_memory_for;
 pub(crate) use kind::Grammar;
-pub(crate) use scan::{is_delimiter, is_runaway};
+pub(crate) use scan::is_runaway;
 pub use tree::{NodeKind, SyntaxTree, TokenKind};
 pub use view::{Node, Token};
 

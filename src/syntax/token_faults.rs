@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::builder::Builder;
 use super::scan::{self, is_runaway};
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Edit, Quoted, code};
 
 /// How far along a line to look for the partner of a glued brace.
 const LOOKAHEAD: usize = 256;
@@ -40,10 +40,10 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
     let end = scan::word_end(builder.bytes(), at + 1);
     let (word, brace) = (&builder.text[at..end], &builder.text[at..=at]);
     builder.report(code::GLUED_BRACE, at, end, |draft| {
-        let help = if word == "};" {
-            "remove the semicolon".to_owned()
+        let (help, mended) = if word == "};" {
+            ("remove the semicolon".to_owned(), brace.to_owned())
         } else {
-            format!("put a space after `{brace}`")
+            (format!("put a space after `{brace}`"), format!("{brace} {}", &word[1..]))
         };
         draft
             .says(format!(
@@ -51,6 +51,7 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
                 Quoted(word)
             ))
             .with_help(help)
+            .guessing(builder.span(at, end).map(|word| Edit::replace(word, mended)))
             .explaining_its_text()
     });
 }
@@ -77,6 +78,8 @@ pub(super) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
         };
         let diagnostic = draft.says("this quote is never closed").with_help(help);
         let mut line = diagnostic.span().clone();
+        let text = line.part(0, line.text().trim_end().len());
+        let diagnostic = diagnostic.guessing(Edit::after(&text, "\""));
         line.start = scan::line_start(builder.bytes(), at) as u32;
         diagnostic.explaining(line)
     });

@@ -3,7 +3,7 @@
 use super::header::first_value;
 use super::{Context, unknown};
 use crate::class::Class;
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Edit, Quoted, code};
 use crate::model::*;
 use crate::resolve::{Node, Object};
 use crate::text;
@@ -123,6 +123,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
                         Quoted(property.name())
                     ))
                     .with_help("remove the line, or move it to a pass that uses it")
+                    .guessing(Edit::remove_statement(&property.span()))
             });
             flow
         }

@@ -3,11 +3,17 @@
 use smol_str::SmolStr;
 
 use super::Context;
-use crate::diagnostic::{Quoted, code, suggest};
+use crate::Span;
+use crate::diagnostic::{Edit, Quoted, code, suggest};
 use crate::resolve::Object;
+use crate::syntax::quoted;
 
 pub(super) fn first_value(object: Object<'_>) -> Option<&str> {
     object.values().next().map(|value| value.text())
+}
+
+fn name_and_values(object: Object<'_>) -> Option<Span> {
+    Some(object.written.name_atom()?.span().through(&object.written.values().last()?.span()))
 }
 
 impl Context<'_> {
@@ -49,6 +55,10 @@ impl Context<'_> {
                         "quote the whole name, as in `\"{}\"`, or put ` : ` before a base",
                         words.join(" ")
                     ))
+                    .guessing(
+                        name_and_values(object)
+                            .map(|it| Edit::replace(it, quoted(&words.join(" ")))),
+                    )
             });
         }
     }
@@ -93,10 +103,9 @@ impl Context<'_> {
                     };
                     let suggestion =
                         word.and_then(|word| suggest::did_you_mean(word, words.iter().copied()));
-                    draft.says(message).with_help(
-                        suggestion
-                            .unwrap_or_else(|| format!("the types are `{}`", words.join("`, `"))),
-                    )
+                    draft.says(message).advising(suggestion.unwrap_or_else(|| {
+                        format!("the types are `{}`", words.join("`, `")).into()
+                    }))
                 },
             );
         }

@@ -154,10 +154,15 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
         context.fault(code::DEPRECATED, object.span(), |draft| {
             let (role, plain) =
                 object.class().split_at(object.class().find("er_").map_or(0, |at| at + 3));
-            let help = format!(
+            let mut help = format!(
                 "write `{role}material NAME` in the technique, and `{plain} {}` in that material",
                 object.name().unwrap_or_default()
             );
+            if slot >= ProgramSlot::ShadowReceiverVertex {
+                help.push_str(
+                    ", with `scene_blend add` or `modulate` as the application's shadows need",
+                );
+            }
             draft.says(format!("`{}` is deprecated", object.class())).with_help(help)
         });
     }

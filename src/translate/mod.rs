@@ -30,6 +30,7 @@ mod children;
 mod compositor;
 mod context;
 mod dispatch;
+pub(crate) mod fixes;
 mod header;
 mod inherited;
 mod line_property;
@@ -44,6 +45,7 @@ mod ui;
 mod unknown;
 
 use std::any::Any;
+use std::sync::Arc;
 
 pub use context::Context;
 pub(crate) use context::{Linker, Translated};
@@ -71,20 +73,20 @@ pub trait Translator: Send + Sync + 'static {
 
 pub(crate) type AnyOutput = Box<dyn Any + Send + Sync>;
 
-type AnyTranslator = Box<dyn Fn(Object<'_>, &mut Context<'_>) -> Option<AnyOutput> + Send + Sync>;
+type AnyTranslator = Arc<dyn Fn(Object<'_>, &mut Context<'_>) -> Option<AnyOutput> + Send + Sync>;
 
 /// The application's translators and listeners.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Extensions {
     translators: Vec<(String, AnyTranslator)>,
-    pub(crate) listeners: Vec<Box<dyn Listener>>,
+    pub(crate) listeners: Vec<Arc<dyn Listener>>,
 }
 
 impl Extensions {
     pub(crate) fn add_translator(&mut self, class: String, translator: impl Translator) {
         self.translators.push((
             class,
-            Box::new(move |object, context| Some(Box::new(translator.translate(object, context)?))),
+            Arc::new(move |object, context| Some(Box::new(translator.translate(object, context)?))),
         ));
     }
 

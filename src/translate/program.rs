@@ -1,7 +1,7 @@
 //! Programs, references to them, and shared parameters.
 
 use super::statement::Flow;
-use super::{Context, unknown};
+use super::{Context, fixes, unknown};
 use crate::Properties;
 use crate::class::Class;
 use crate::diagnostic::code;
@@ -30,20 +30,17 @@ pub(super) fn program(
     };
     if language == "asm" && context.dialect.reports_deprecations() {
         context.fault(code::DEPRECATED, object.span(), |draft| {
-            let syntax = object
-                .properties()
-                .filter(|property| property.name() == "syntax")
-                .last()
-                .and_then(|property| property.value(0));
+            let syntax = object.properties().filter(|property| property.name() == "syntax").last();
             let header = format!(
                 "{} {} {}",
                 object.class(),
                 program.name,
-                syntax.map_or("SYNTAX", |value| value.text())
+                syntax.and_then(|line| line.value(0)).map_or("SYNTAX", |value| value.text())
             );
             draft
                 .says("the language `asm` is deprecated")
                 .with_help(format!("write `{header}`, and remove the `syntax` line"))
+                .with_fix(syntax.and_then(|line| fixes::assembler_language(object, line)))
         });
     }
     let (mut kept, mut defaults) = (Vec::new(), None);

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::routes::Routes;
 use crate::ast::ObjectId;
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Draft, Quoted, Sink, code};
+use crate::diagnostic::{Advice, Draft, Quoted, Sink, code};
 use crate::dictionary::Link;
 use crate::model::*;
 use crate::{Diagnostic, Dialect, Limits, Span};
@@ -257,9 +257,13 @@ impl Registry {
                 } else {
                     "write `unlimited` in place of `-1`, which OGRE takes for a change"
                 };
+                let advice = match differs {
+                    true => help.into(),
+                    false => Advice::respelling(help.to_owned(), "-1", "unlimited"),
+                };
                 let mut diagnostic = draft
                     .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
-                    .with_help(help);
+                    .advising(advice);
                 if let Some(place) = &earlier.place {
                     diagnostic.relate(place.clone(), "the earlier use");
                 }
@@ -365,11 +369,11 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
 #[derive(Default)]
 pub(crate) struct Suggestions {
     defined: HashMap<ResourceKind, NameIndex>,
-    given: HashMap<(ResourceKind, SmolStr), Option<String>>,
+    given: HashMap<(ResourceKind, SmolStr), Option<Advice>>,
 }
 
 impl Suggestions {
-    fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<String> {
+    fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<Advice> {
         /// A group that lacks more names than this lacks a folder, and has no slips.
         const MOST_NAMES: usize = 200;
         if self.given.len() >= MOST_NAMES {
@@ -413,7 +417,7 @@ pub(crate) fn missing_definition(
     let help = suggestion.unwrap_or_else(|| {
         "define it, add its folder with `-I`, or use \
          `--allow-missing` if the application makes it"
-            .to_owned()
+            .into()
     });
-    draft.says(format!("there is no {kind} called {}", Quoted(name))).with_help(help)
+    draft.says(format!("there is no {kind} called {}", Quoted(name))).advising(help)
 }

@@ -4,17 +4,18 @@
 use smallvec::SmallVec;
 
 use super::context::{BYTES_PER_NAME, BYTES_PER_WORD};
-use super::{Context, unknown};
-use crate::diagnostic::Quoted;
+use super::{Context, fixes, unknown};
 use crate::diagnostic::code::{self, Code};
+use crate::diagnostic::{Fix, Quoted};
 use crate::dictionary::Link;
-use crate::dictionary::args::{Description, Host, Step, Stop};
-use crate::dictionary::lines::quoted;
+use crate::dictionary::args::{Args, Description, Host, Step, Stop};
+use crate::dictionary::rewrite::{Rewrite, Successor};
 use crate::dictionary::shape::Shape;
 use crate::dictionary::{Naming, Parameter, Value, ValueType};
 use crate::memory::OutOfMemory;
 use crate::model::Untyped;
 use crate::resolve::{Node, Object, Property};
+use crate::syntax::quoted;
 use crate::{Properties, Span};
 
 /// Whether to go on with the enclosing object.
@@ -159,8 +160,13 @@ impl Context<'_> {
             }
         }
         let dialect = self.dialect;
-        let mut host =
-            PropertyHost { context: self, property, shape: row.declared_shape(), named: None };
+        let mut host = PropertyHost {
+            context: self,
+            property,
+            shape: row.declared_shape(),
+            named: None,
+            is_new_fault: false,
+        };
         if let Some(colon) = property.colon()
             && !row.loose
         {
@@ -169,14 +175,33 @@ impl Context<'_> {
             });
         }
         let mut args = row.args(&words, Some(dialect), &mut host);
-        if row.is_deprecated() {
-            let values = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
-            args.deprecate(None, &format_args!("`{}`", row.name()), &|| {
-                row.advice(&values()).unwrap_or_default()
-            });
-        }
-        (row.read(target, &mut args), host.named)
+        let step = match row.is_deprecated() {
+            true => read_deprecated(row, target, &mut args),
+            false => row.read(target, &mut args),
+        };
+        (step, host.named)
     }
+}
+
+#[cold]
+fn read_deprecated<T>(row: &Parameter<T>, target: &mut T, args: &mut Args<'_>) -> Step {
+    let words = args.words();
+    let values = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+    let advice = || row.advice(&values()).unwrap_or_default();
+    if args.deprecate(None, &format_args!("`{}`", row.name()), &advice) {
+        match row.successor {
+            Successor::Unknown => {}
+            Successor::Keyword(keyword) => args.fix(&|| vec![Rewrite::Keyword(keyword)]),
+            // The line can go unnoticed only if it says what holds already.
+            Successor::Nothing => match row.text(target) {
+                present if present.is_empty() || words == [&present] => {
+                    args.fix(&|| vec![Rewrite::RemoveLine]);
+                }
+                _ => args.guess(&|| Some(Rewrite::RemoveLine)),
+            },
+        }
+    }
+    row.read(target, args)
 }
 
 /// Takes a row's findings about one property, and places them in the script.
@@ -185,6 +210,8 @@ struct PropertyHost<'s, 'c> {
     property: Property<'s>,
     shape: Option<&'s Shape>,
     named: Option<Naming>,
+    /// Whether the last report added a diagnostic, which is then the last in the sink.
+    is_new_fault: bool,
 }
 
 impl PropertyHost<'_, '_> {
@@ -204,6 +231,7 @@ impl PropertyHost<'_, '_> {
 
 impl Host for PropertyHost<'_, '_> {
     fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description) {
+        self.is_new_fault = false;
         // A variable that failed has left a hole, which explains whatever is wrong here.
         if self.property.is_incomplete() {
             return;
@@ -218,6 +246,7 @@ impl Host for PropertyHost<'_, '_> {
         let (keyword, shape, provenance) =
             (self.property.name(), self.shape, self.context.provenance);
         self.context.out.sink.report_caused(code, span, cause.as_ref(), |draft| {
+            self.is_new_fault = true;
             let (message, help) = describe();
             let help = help.or_else(|| Some(format!("write `{keyword} {}`", ValueType(*shape?))));
             let diagnostic = draft.says(message).with_optional_help(help);
@@ -228,6 +257,14 @@ impl Host for PropertyHost<'_, '_> {
                 None => diagnostic,
             })
         });
+    }
+
+    fn offer(&mut self, is_safe: bool, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        if let Some(fault) = self.context.out.sink.last_mut().filter(|_| self.is_new_fault) {
+            let edits = rewrites().into_iter().map(|it| fixes::of_rewrite(it, self.property));
+            let edits = edits.collect::<Option<SmallVec<[_; 2]>>>().filter(|it| !it.is_empty());
+            fault.set_fix(edits.map(|edits| Fix::new(is_safe, edits)));
+        }
     }
 
     fn link(&mut self, naming: Naming, index: usize, name: &str) -> Link {

@@ -2,11 +2,11 @@
 
 use smol_str::SmolStr;
 
-use super::Context;
 use super::header::first_value;
+use super::{Context, fixes};
 use crate::Limits;
 use crate::class::Class;
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Fix, Quoted, code};
 use crate::dictionary::Link;
 use crate::model::*;
 use crate::resolve::{Node, Object, Value};
@@ -113,6 +113,7 @@ fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(
             draft
                 .says("the spelling `Type(Name)` is deprecated")
                 .with_help(format!("write `overlay_element {name} {element_type}{base}`"))
+                .with_fix(Fix::safe([fixes::element_header(object.written, name, element_type)]))
         });
     }
     Some((name, element_type))

@@ -2,11 +2,11 @@
 
 use smol_str::SmolStr;
 
-use super::Context;
 use super::context::BYTES_PER_WORD;
+use super::{Context, fixes};
 use crate::class::Class;
 use crate::diagnostic::code::Code;
-use crate::diagnostic::{Quoted, suggest};
+use crate::diagnostic::{Diagnostic, Edit, Quoted, suggest};
 use crate::dictionary::Parameter;
 use crate::memory::{Meter, OutOfMemory};
 use crate::model::*;
@@ -17,32 +17,38 @@ fn has<T: Properties>(keyword: &str) -> bool {
     T::dictionary().parameter(keyword).is_some()
 }
 
-type Home = (&'static str, fn(&str) -> bool);
+/// What a block is called in help, whether it has a property, and whether a class is its own.
+type Home = (&'static str, fn(&str) -> bool, fn(Class) -> bool);
 
 /// Where properties belong, in families whose members are mistaken for each other.
 const HOMES: &[&[Home]] = &[
     &[
-        ("a `pass`", has::<Pass>),
-        ("a `texture_unit`", has::<TextureUnit>),
-        ("a `technique`", has::<Technique>),
-        ("the `material` itself", has::<Material>),
-        ("`default_params`, or a program reference", has::<ProgramParameters>),
-        ("a program's definition", has::<Program>),
+        ("a `pass`", has::<Pass>, |it| it == Class::Pass),
+        ("a `texture_unit`", has::<TextureUnit>, |it| it == Class::TextureUnit),
+        ("a `technique`", has::<Technique>, |it| it == Class::Technique),
+        ("the `material` itself", has::<Material>, |it| it == Class::Material),
+        ("`default_params`, or a program reference", has::<ProgramParameters>, |it| {
+            matches!(it, Class::DefaultParams | Class::ProgramRef(_))
+        }),
+        ("a program's definition", has::<Program>, |it| matches!(it, Class::Program(_))),
     ],
     &[
-        ("the `particle_system` itself", has::<ParticleSystem>),
-        ("an `emitter`", has::<Emitter>),
-        ("an `affector`", has::<Affector>),
+        ("the `particle_system` itself", has::<ParticleSystem>, |it| it == Class::ParticleSystem),
+        ("an `emitter`", has::<Emitter>, |it| it == Class::Emitter),
+        ("an `affector`", has::<Affector>, |it| it == Class::Affector),
     ],
     &[
-        ("a `technique`", has::<CompositorTechnique>),
-        ("a `target`", has::<Target>),
-        ("a `pass`", has::<CompositorPass>),
+        ("a `technique`", has::<CompositorTechnique>, |it| it == Class::Technique),
+        ("a `target`", has::<Target>, |it| it == Class::Target),
+        ("a `pass`", has::<CompositorPass>, |it| it == Class::Pass),
     ],
-    &[("an `overlay_element`", has::<OverlayElement>), ("the `overlay` itself", has::<Overlay>)],
+    &[
+        ("an `overlay_element`", has::<OverlayElement>, Class::is_overlay_element),
+        ("the `overlay` itself", has::<Overlay>, |it| it == Class::Overlay),
+    ],
 ];
 
-fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static str> {
+fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
     let family = match definition? {
         Class::Material | Class::Sampler | Class::Program(_) | Class::SharedParams => 0,
         Class::ParticleSystem => 1,
@@ -50,7 +56,7 @@ fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static str> {
         Class::Overlay | Class::OverlayElement | Class::OldElement => 3,
         _ => return None,
     };
-    HOMES[family].iter().find(|(_, has)| has(keyword)).map(|(home, _)| *home)
+    HOMES[family].iter().find(|(_, has, _)| has(keyword))
 }
 
 #[cold]
@@ -63,42 +69,47 @@ pub(super) fn property<T: Properties>(
     let (keyword, dialect) = (property.name(), context.dialect);
     let definition = context.provenance.definition.map(ast::Object::class_id);
     context.fault(code, property.written.name().span(), |draft| {
-        draft
-            .says(format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword)))
-            .with_optional_help(advice(target, keyword, dialect, definition))
+        let message = format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword));
+        advise(draft.says(message), target, property.written, dialect, definition)
     });
     untyped_property(property, &mut context.out.meter)
 }
 
-fn advice<T: Properties>(
+fn advise<T: Properties>(
+    fault: Diagnostic,
     target: &T,
-    keyword: &str,
+    line: ast::Property<'_>,
     dialect: Dialect,
     definition: Option<Class>,
-) -> Option<String> {
+) -> Diagnostic {
+    let keyword = line.name().text();
     if let Some(row) = T::dictionary().parameter(keyword) {
-        let other = Dialect::ALL.into_iter().find(|&other| row.exists_in(other));
-        return Some(match other {
-            Some(other) if !row.exists_in(dialect) => format!(
-                "OGRE {other} has it, but {dialect} does not: remove the \
+        return match Dialect::ALL.into_iter().find(|&other| row.exists_in(other)) {
+            Some(other) if !row.exists_in(dialect) => fault
+                .with_help(format!(
+                    "OGRE {other} has it, but {dialect} does not: remove the \
                      line, or use `--dialect {other}`"
-            ),
-            _ => format!("only another type of `{}` has it", T::dictionary().class()),
-        });
+                ))
+                .guessing(Edit::remove_statement(&line.span())),
+            _ => fault
+                .with_help(format!("only another type of `{}` has it", T::dictionary().class())),
+        };
     }
-    if let Some(home) = home_of(keyword, definition) {
-        return Some(format!("it belongs in {home}"));
+    if let Some(&(home, _, is_home)) = home_of(keyword, definition) {
+        let help = format!("it belongs in {home}");
+        return fault.with_help(help).with_fix(fixes::move_line(line, is_home));
     }
     if Class::of(keyword) != Class::Other {
-        return Some("an object needs a block: add `{ }`".to_owned());
+        let block = Edit::after(&line.span(), " { }");
+        return fault.with_help("an object needs a block: add `{ }`").guessing(block);
     }
     if keyword.starts_with(['#', ';', '/', '\'', '-', '*']) {
-        return Some("a comment starts with `//`".to_owned());
+        let comment = Edit::before(&line.span(), "// ");
+        return fault.with_help("a comment starts with `//`").guessing(comment);
     }
     let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
-    suggest::did_you_mean(keyword, known).or_else(|| {
-        Some("OGRE skips the line; remove it, or see the property reference".to_owned())
-    })
+    let otherwise = "OGRE skips the line; remove it, or see the property reference";
+    fault.advising(suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into()))
 }
 
 /// An object in a parent that has no place for it. An unknown class has been reported already.
@@ -115,15 +126,16 @@ pub(super) fn object(
             let help = match class {
                 _ if class.is_nested() => {
                     format!("it belongs in {}; look for a missing or surplus brace", class.home())
+                        .into()
                 }
                 Class::Other => object.written.split_class().unwrap_or_else(|| {
-                    "a `{` after a property makes it an object: remove the braces".to_owned()
+                    "a `{` after a property makes it an object: remove the braces".into()
                 }),
-                _ => "move it to the top level".to_owned(),
+                _ => "move it to the top level".into(),
             };
             draft
                 .says(format!("`{parent}` cannot hold the object {}", Quoted(object.class())))
-                .with_help(help)
+                .advising(help)
         });
     }
     untyped_object(object, &mut context.out.meter)

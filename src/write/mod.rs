@@ -26,9 +26,9 @@ use smol_str::SmolStr;
 
 use crate::ast::ObjectId;
 use crate::diagnostic::{Quoted, code};
-use crate::dictionary::lines::{Lines, quoted};
+use crate::dictionary::lines::Lines;
 use crate::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, quoted};
 use crate::{Diagnostic, Dialect, Span};
 
 const INDENT: &str = "    ";

@@ -1,7 +1,7 @@
 //! The parts of a `.mesh` that hold names.
 
 use super::chunks::{Chunks, Format, Step};
-use super::contents::{Mesh, MeshFault, add};
+use super::contents::{Mesh, MeshFault, NameKind, Site, add};
 use crate::Dialect;
 use crate::loader::{FileRules, Stream};
 
@@ -38,6 +38,7 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Result<Mesh, Me
     let claims_more = chunks.claimed_length > chunks.left();
     let _is_animated = chunks.flag()?;
     let mut reader = Reader {
+        length_field: chunks.length_field,
         chunks,
         dialect: rules.dialect,
         mesh: Mesh::default(),
@@ -63,6 +64,8 @@ struct Reader<'s, 'a> {
     /// Of the shared vertices, and then of each submesh.
     vertex_counts: Vec<u64>,
     has_bounds: bool,
+    /// Where the chunk of the whole mesh states its length.
+    length_field: u64,
 }
 
 impl Reader<'_, '_> {
@@ -97,7 +100,13 @@ impl Reader<'_, '_> {
 
     fn submesh(&mut self) -> Step {
         let chunks = &mut self.chunks;
+        let outer = [self.length_field, chunks.length_field];
+        let site = |kind, chunks: &Chunks<'_, '_>, own: Option<u64>| {
+            let ((left, length), chunk_lengths) = (chunks.last_name, outer.into_iter().chain(own));
+            Site { kind, left, length, chunk_lengths: chunk_lengths.collect() }
+        };
         add(&mut self.mesh.materials, chunks.name()?)?;
+        self.mesh.sites.push(site(NameKind::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
         chunks.skip_indices()?;
         self.vertex_counts.push(if uses_shared_vertices {
@@ -113,6 +122,7 @@ impl Reader<'_, '_> {
                 chunks.skip(BONE_ASSIGNMENT_SIZE)?;
             } else if chunks.accept(TEXTURE_ALIAS)? {
                 self.mesh.add_alias(chunks.name()?, chunks.name()?)?;
+                self.mesh.sites.push(site(NameKind::Texture, chunks, Some(chunks.length_field)));
             } else {
                 return Ok(());
             }

@@ -31,6 +31,8 @@ pub(super) enum Format {
 struct Header {
     id: u16,
     length: u32,
+    /// How many bytes were left before the length.
+    left: u64,
 }
 
 pub(super) struct Chunks<'s, 'a> {
@@ -42,6 +44,10 @@ pub(super) struct Chunks<'s, 'a> {
     next: Option<Header>,
     /// What the last header that was taken claims for the chunk's body.
     pub(super) claimed_length: u64,
+    /// How many bytes were left before that header's length.
+    pub(super) length_field: u64,
+    /// How many bytes were left before the last name, and how many it has.
+    pub(super) last_name: (u64, usize),
 }
 
 impl<'s, 'a> Chunks<'s, 'a> {
@@ -55,8 +61,16 @@ impl<'s, 'a> Chunks<'s, 'a> {
         };
         stream.skip(2)?;
         let format = Format::Of1_100;
-        let mut chunks =
-            Self { stream, format, is_big_endian, encoding, next: None, claimed_length: 0 };
+        let mut chunks = Self {
+            stream,
+            format,
+            is_big_endian,
+            encoding,
+            next: None,
+            claimed_length: 0,
+            length_field: 0,
+            last_name: (0, 0),
+        };
         let version = chunks.name()?;
         let Some(number) = version.strip_prefix("[MeshSerializer_v") else {
             return Err(MeshFault::OtherFormat);
@@ -80,7 +94,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
     /// The id of the next chunk. `None` if there is no room for one, which OGRE takes as the end.
     pub(super) fn peek(&mut self) -> Step<Option<u16>> {
         if self.next.is_none() && self.left() >= HEADER_SIZE {
-            self.next = Some(Header { id: self.u16()?, length: self.u32()? });
+            self.next = Some(Header { id: self.u16()?, left: self.left(), length: self.u32()? });
         }
         Ok(self.next.map(|header| header.id))
     }
@@ -88,8 +102,9 @@ impl<'s, 'a> Chunks<'s, 'a> {
     /// Enters the next chunk, whatever it is.
     pub(super) fn enter(&mut self) -> Step<Option<u16>> {
         self.peek()?;
-        let Some(Header { id, length }) = self.next.take() else { return Ok(None) };
+        let Some(Header { id, length, left }) = self.next.take() else { return Ok(None) };
         self.claimed_length = u64::from(length).saturating_sub(HEADER_SIZE);
+        self.length_field = left;
         Ok(Some(id))
     }
 
@@ -147,7 +162,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
 
     /// A line of text. As in OGRE, it ends at a zero, and loses a last carriage return.
     pub(super) fn name(&mut self) -> Step<String> {
-        let mut line = Vec::new();
+        let (mut line, left) = (Vec::new(), self.left());
         self.stream.reader().take(LONGEST_NAME as u64).read_until(b'\n', &mut line)?;
         let Some(name) = line.strip_suffix(b"\n") else {
             let is_cut = line.len() < LONGEST_NAME;
@@ -159,6 +174,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
         };
         let name = name.strip_suffix(b"\r").unwrap_or(name);
         let length = memchr::memchr(0, name).unwrap_or(name.len());
+        self.last_name = (left, length);
         Ok(self.encoding.decode_name(&name[..length]).into_owned())
     }
 }

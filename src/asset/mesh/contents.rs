@@ -19,6 +19,27 @@ pub(crate) struct Mesh {
     pub(crate) skeleton: Option<String>,
     /// The meshes that stand in for this one at a distance.
     pub(crate) lod_meshes: Vec<String>,
+    /// Where the materials and the aliases' textures are named in a binary mesh, in order.
+    pub(super) sites: Vec<Site>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NameKind {
+    Material,
+    Texture,
+}
+
+/// The new name for an old one, if it is to change.
+pub(super) type NewName<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// Each place in it is counted by the bytes that are left from there to the end of the file.
+#[derive(Debug)]
+pub(super) struct Site {
+    pub(super) kind: NameKind,
+    pub(super) left: u64,
+    pub(super) length: usize,
+    /// The length fields of the chunks that hold the name.
+    pub(super) chunk_lengths: Vec<u64>,
 }
 
 #[derive(Debug)]

@@ -4,10 +4,12 @@ mod binary;
 mod chunks;
 mod contents;
 mod geometry;
+mod renaming;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-pub(crate) use contents::{Mesh, MeshFault};
+pub(crate) use contents::{Mesh, MeshFault, NameKind};
+pub(crate) use renaming::rename;
 
 use crate::loader::File;
 

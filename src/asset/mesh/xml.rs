@@ -6,10 +6,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::contents::{LONGEST_NAME, Mesh, MeshFault, add};
+use super::contents::{LONGEST_NAME, Mesh, MeshFault, NameKind, NewName, add};
 use crate::Encoding;
 use crate::asset::StandIn;
 use crate::loader::Stream;
+use crate::{Edits, Source};
 
 /// The most bytes of one tag, text or comment, each of which the parser holds whole.
 const LONGEST_PIECE: u64 = 16 << 20;
@@ -76,4 +77,30 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
     // OGRE's converter leaves an `&` that starts no entity as it is.
     let value = quick_xml::escape::unescape(&attribute.value);
     Ok(value.as_deref().unwrap_or(&attribute.value).to_owned())
+}
+
+pub(super) fn rename(
+    source: &Source,
+    kind: NameKind,
+    new_name: NewName<'_>,
+) -> Result<Vec<u8>, String> {
+    let (element, name) = match kind {
+        NameKind::Material => ("submesh", "material"),
+        NameKind::Texture => ("texture", "name"),
+    };
+    let (mut parser, mut edits) = (Reader::from_str(source.text()), Edits::new(source));
+    loop {
+        let tag = match parser.read_event().map_err(|error| error.to_string())? {
+            Event::Start(tag) | Event::Empty(tag) if is_called(&tag, element) => tag,
+            Event::Eof => return edits.apply().map_err(|error| error.to_string()),
+            _ => continue,
+        };
+        if let Some(new) = attribute(&tag, name).ok().and_then(|old| new_name(&old))
+            && let Ok(Some(written)) = tag.try_get_attribute(name)
+            // The parser of a string hands out slices of it.
+            && let Some(start) = written.value.as_ptr().addr().checked_sub(source.text().as_ptr().addr())
+        {
+            edits.replace(start..start + written.value.len(), quick_xml::escape::escape(new));
+        }
+    }
 }

@@ -24,15 +24,9 @@ pub struct Group {
     /// The OGRE version whose results to give: 14 or 1.10
     #[arg(long, default_value_t)]
     pub dialect: Dialect,
-    /// Take imports, definitions and files from PATH too, without reporting on it
-    #[arg(short = 'I', long = "include", value_name = "PATH")]
-    pub includes: Vec<PathBuf>,
     /// Load only this group of a resources.cfg
     #[arg(long = "group", value_name = "NAME")]
     groups: Vec<String>,
-    /// Preset a global variable
-    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = name_and_value)]
-    variables: Vec<(String, String)>,
     /// Do not report missing names that match PATTERN, in which * and ? are wildcards
     #[arg(long, value_name = "PATTERN")]
     allow_missing: Vec<String>,
@@ -42,7 +36,33 @@ pub struct Group {
     #[command(flatten)]
     pub levels: LevelOptions,
     #[command(flatten)]
-    reading: Reading,
+    pub surroundings: Surroundings,
+}
+
+/// What any scripts are compiled with.
+#[derive(Args)]
+pub struct Surroundings {
+    /// Take imports, definitions and files from PATH too, without reporting on it
+    #[arg(short = 'I', long = "include", value_name = "PATH")]
+    pub includes: Vec<PathBuf>,
+    /// Preset a global variable
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    variables: Vec<(String, String)>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Surroundings {
+    pub fn builder(&self, dialect: Dialect) -> Result<CompilerBuilder, Failure> {
+        let mut builder = self.reading.builder(dialect);
+        for path in &self.includes {
+            builder = builder.include(self.reading.open(path)?);
+        }
+        for (name, value) in &self.variables {
+            builder = builder.variable(name, value);
+        }
+        Ok(builder)
+    }
 }
 
 #[derive(Args)]
@@ -191,16 +211,10 @@ impl Group {
         configure: impl FnOnce(CompilerBuilder) -> CompilerBuilder,
         work: impl FnOnce(&Compiler) -> T,
     ) -> Result<T, Failure> {
-        let builder = configure(self.reading.builder(self.dialect));
+        let builder = configure(self.surroundings.builder(self.dialect)?);
         let mut builder = builder.levels(self.levels.0.clone()).jobs(self.jobs);
         for loader in self.loaders()? {
             builder = builder.loader(loader);
-        }
-        for path in &self.includes {
-            builder = builder.include(self.reading.open(path)?);
-        }
-        for (name, value) in &self.variables {
-            builder = builder.variable(name, value);
         }
         for pattern in &self.allow_missing {
             builder = builder.allow_missing(pattern);
@@ -238,7 +252,8 @@ impl Group {
                 let names: Vec<&OsStr> = paths.iter().filter_map(|path| path.file_name()).collect();
                 Box::new(Directory::with_only(path.parent().unwrap_or(path), names)?)
             } else if is_config(path) {
-                let mut config = ResourcesConfig::open_in(path, self.reading.encoding.get())?;
+                let mut config =
+                    ResourcesConfig::open_in(path, self.surroundings.reading.encoding.get())?;
                 known_groups.extend(config.groups().map(String::from));
                 unmatched_groups.retain(|wanted| config.groups().all(|group| group != *wanted));
                 config.retain_groups(|group| {

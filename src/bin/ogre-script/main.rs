@@ -2,10 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod check;
 mod deps;
 mod export;
 mod fmt;
 mod group;
+mod inspect;
+mod mend;
 mod output;
 mod report;
 mod scripts;
@@ -35,13 +38,21 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Report what OGRE would say while it loads the scripts, meshes, shaders and images
-    Check(scripts::Check),
+    Check(check::Check),
     /// Build every definition, and print them as one flat script or as JSON
     Compile(scripts::Printing),
     /// Apply imports, inheritance and variables, and print the trees
     Resolve(scripts::Printing),
     /// List what a group, a definition or a mesh needs, or what nothing needs
     Deps(deps::Deps),
+    /// Rewrite a project for OGRE 1.10 so that 14 builds the same from it
+    Upgrade(mend::Upgrade),
+    /// Rename a definition, a variable or an image wherever it is named
+    Rename(mend::Rename),
+    /// Show a definition as compiled, with the line that set each value, and what uses it
+    Explain(inspect::Explain),
+    /// Compare two versions of a project by what they compile to; exit with 1 if they differ
+    Diff(inspect::Diff),
     /// Tidy the indentation, braces and spacing of scripts
     Fmt(fmt::Fmt),
     /// Write the materials as glTF or MTL, or fill them into a glTF model
@@ -86,6 +97,10 @@ fn main() -> ExitCode {
         Command::Compile(command) => command.compile(),
         Command::Resolve(command) => command.resolve(),
         Command::Deps(command) => command.run(),
+        Command::Upgrade(command) => command.run(),
+        Command::Rename(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Sdf(command) => command.run(),

@@ -8,7 +8,7 @@ use clap::Args;
 use ogre_script::diagnostic::printable;
 use ogre_script::loader::{Catalogue, has_script_extension};
 use ogre_script::pipeline;
-use ogre_script::save::Changes;
+use ogre_script::save::{self, Changes};
 
 use crate::Failure;
 
@@ -132,4 +132,16 @@ pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Re
         write!(out, "{}{}", printable(body), piece[body.len()..].replace('\r', ""))?;
     }
     Ok(())
+}
+
+/// Prints a unified diff.
+pub fn diff(name: &str, old: &[u8], new: &[u8]) -> Result<(), Failure> {
+    to_stdout(|out| {
+        if !io::stdout().is_terminal() {
+            return save::write_diff(out, name, old, new);
+        }
+        let mut text = Vec::new();
+        save::write_diff(&mut text, name, old, new)?;
+        script_text(out, &String::from_utf8_lossy(&text), true)
+    })
 }

@@ -1,98 +1,20 @@
-//! `check`, `compile` and `resolve`.
+//! `compile` and `resolve`.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use ogre_script::diagnostic::{Style, Summary};
-use ogre_script::pipeline::{Plugin, RenderSystem};
+use ogre_script::diagnostic::Style;
 use ogre_script::write::Writer;
-use ogre_script::{Compiler, CompilerBuilder, Diagnostic, json};
+use ogre_script::{Compiler, Diagnostic, json};
 
 use crate::group::Group;
 use crate::output::{Destination, script_text};
-use crate::report::{self, count};
+use crate::report;
 use crate::{Failure, Outcome};
-
-#[derive(Args)]
-pub struct Check {
-    #[command(flatten)]
-    group: Group,
-    #[command(flatten)]
-    platform: Platform,
-    /// How to print the diagnostics
-    #[arg(long, value_enum, default_value_t)]
-    format: CheckFormat,
-    #[command(flatten)]
-    destination: Destination,
-}
-
-/// What the application runs on, and loads.
-#[derive(Args)]
-struct Platform {
-    /// Report the materials that cannot be drawn on gl, gl3plus, gles2, d3d9, d3d11, metal or
-    /// vulkan
-    #[arg(long = "render-system", value_name = "NAME")]
-    render_systems: Vec<RenderSystem>,
-    /// The application loads rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc. Name all
-    /// that it loads, or none
-    #[arg(long = "plugin", value_name = "NAME")]
-    plugins: Vec<Plugin>,
-}
-
-impl Platform {
-    fn configure(&self, builder: CompilerBuilder) -> CompilerBuilder {
-        let builder =
-            self.render_systems.iter().copied().fold(builder, CompilerBuilder::render_system);
-        self.plugins.iter().copied().fold(builder, CompilerBuilder::plugin)
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum CheckFormat {
-    /// With source lines, and a summary
-    #[default]
-    Text,
-    /// One line each, for editors
-    Short,
-    /// One JSON document
-    Json,
-}
-
-impl Check {
-    pub fn run(self) -> Result<Outcome, Failure> {
-        let checked = self.group.run_with(|it| self.platform.configure(it), Compiler::check)?;
-        let checked = ManuallyDrop::new(checked);
-        let diagnostics = checked.diagnostics();
-        report::if_no_scripts(checked.catalogue());
-        self.destination.write(
-            checked.catalogue(),
-            || checked.dependencies().paths(),
-            |out| match self.format {
-                CheckFormat::Json => json::write_check(out, &checked),
-                CheckFormat::Short => report::write_all(out, diagnostics, Style::Short),
-                CheckFormat::Text => {
-                    let style = if self.destination.is_stdout() {
-                        report::style_for(&io::stdout())
-                    } else {
-                        Style::Plain
-                    };
-                    report::write_all(out, diagnostics, style)?;
-                    let (files, definitions) = (
-                        count(checked.sources().count(), "file"),
-                        count(checked.definitions().len(), "definition"),
-                    );
-                    writeln!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))
-                }
-            },
-        )?;
-        Ok(Outcome::faulty_if(checked.has_errors()))
-    }
-}
 
 #[derive(Args)]
 pub struct Printing {

@@ -1,23 +1,16 @@
 //! `sdf`.
 
 use std::env;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
-use ogre_script::diagnostic::printable;
 use ogre_script::export::{Export, SdfConverter};
 use ogre_script::save::Changes;
 use ogre_script::{Diagnostic, Dialect};
-use similar::TextDiff;
 
 use crate::group::{EncodingOption, LevelOptions};
 use crate::report::{self, count};
 use crate::{Failure, Outcome, output};
-
-/// After this long, a diff is still right but no longer the shortest.
-const DIFF_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct Sdf {
@@ -113,21 +106,7 @@ fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
 
 fn preview(converted: &Export, file: &Path) -> Result<(), Failure> {
     let old = converted.original().unwrap_or_default();
-    let mut name = printable(&file.to_string_lossy()).into_owned();
-    // To `patch`, a name runs on past a space only if a tab ends it.
-    if name.contains(' ') {
-        name.push('\t');
-    }
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old, converted.bytes());
-    let mut unified = diff.unified_diff();
-    unified.header(&name, &name);
-    output::to_stdout(|out| {
-        if io::stdout().is_terminal() {
-            output::script_text(out, &unified.to_string(), true)
-        } else {
-            unified.to_writer(out)
-        }
-    })?;
+    output::diff(&file.to_string_lossy(), old, converted.bytes())?;
     for (path, _) in converted.attachments() {
         report::note(&format!("--in-place would add {}", path.display()));
     }

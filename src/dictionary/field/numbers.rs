@@ -4,6 +4,7 @@ use super::{Field, Zeroed, convert_scalar};
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::args::{Args, Step};
 use crate::dictionary::lines::Lines;
+use crate::dictionary::rewrite::Rewrite;
 use crate::dictionary::shape::Shape;
 use crate::text::{Angle, Colour, number};
 use smallvec::SmallVec;
@@ -58,6 +59,11 @@ fn check_suffix(
             };
             (format!("OGRE reads {} as {value}", Quoted(word)), help)
         });
+        if matches!(shape, Shape::Real(_)) && has_decimal_comma(word) {
+            let with_commas = values.iter().enumerate().filter(|(_, it)| has_decimal_comma(it));
+            let mend = |(at, word): (usize, &&str)| Rewrite::Value(at, word.replace(',', "."));
+            args.guess_all(&|| with_commas.clone().map(mend).collect());
+        }
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use super::TextureUnit;
 use super::texture::{COMBINED, FACE_SUFFIXES, SEPARATE, Texture, TextureType, with_suffix};
-use crate::dictionary::lines::quoted;
 use crate::model::prelude::*;
+use crate::syntax::quoted;
 
 const CUBE_MODES: Shape = Words(&[COMBINED, SEPARATE]);
 pub(super) const CUBE: Shape = Sequence(&[
@@ -29,9 +29,10 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     let first = args.link()?;
     if words.len() == 2 {
         args.names_made_from(&first, FACE_SUFFIXES.len())?;
-        args.deprecate(None, &"`cubic_texture` with one name", &|| {
-            format!("write `texture {} cubic`", quoted(words[0]))
-        });
+        let advice = || format!("write `texture {} cubic`", quoted(words[0]));
+        if args.deprecate(None, &"`cubic_texture` with one name", &advice) {
+            args.fix(&|| vec![Rewrite::Keyword("texture"), Rewrite::Value(1, "cubic".to_owned())]);
+        }
         if is_combined || args.has(Dialect::cube_maps_are_combined) {
             unit.show(Some(first), Some(TextureType::Cubic), shares_options);
         } else {
@@ -47,12 +48,12 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
                 format!("write `{SEPARATE}`, or name one cube map"),
             )
         });
+        args.guess(&|| Some(Rewrite::Value(6, SEPARATE.to_owned())));
         unit.show(Some(first), Some(TextureType::Cubic), shares_options);
     } else {
-        if !is_combined {
-            args.deprecate(Some(6), &format_args!("`{SEPARATE}`"), &|| {
-                format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "))
-            });
+        let advice = || format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "));
+        if !is_combined && args.deprecate(Some(6), &format_args!("`{SEPARATE}`"), &advice) {
+            args.fix(&|| vec![Rewrite::Value(6, COMBINED.to_owned())]);
         }
         unit.show_faces(
             std::array::from_fn(|face| {

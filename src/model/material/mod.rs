@@ -74,7 +74,9 @@ model! {
                 read: read_lod_distances,
                 write: write_lod_distances,
                 shape: <Vec<f32>>::SHAPE
-                => only(OGRE_14) shorthand() deprecated("write `lod_values {}`");
+                => only(OGRE_14) shorthand() deprecated(
+                    "write `lod_values {}`, after `lod_strategy distance_sphere` if another is set"
+                );
             /// `lod_values` with the strategy `distance_sphere`. It applies, but is an error.
             lod_distances,
                 read: read_lod_distances,
@@ -211,9 +213,10 @@ fn read_lod_strategy(material: &mut Material, args: &mut Args<'_>) -> Step {
         [("Distance", LodStrategy::DistanceBox), ("PixelCount", LodStrategy::PixelCount)];
     material.lod_strategy = match old_names.into_iter().find(|(name, _)| args.accept(name)) {
         Some((name, strategy)) => {
-            args.deprecate(Some(0), &format!("`{name}`"), &|| {
-                format!("write `lod_strategy {strategy}`")
-            });
+            let advice = || format!("write `lod_strategy {strategy}`");
+            if args.deprecate(Some(0), &format!("`{name}`"), &advice) {
+                args.fix(&|| vec![Rewrite::Value(0, strategy.to_string())]);
+            }
             strategy
         }
         None if args.accept("default") => LodStrategy::DistanceSphere,
@@ -223,15 +226,23 @@ fn read_lod_strategy(material: &mut Material, args: &mut Args<'_>) -> Step {
 }
 
 fn read_lod_distances(material: &mut Material, args: &mut Args<'_>) -> Step {
+    const STRATEGY: &str = "lod_strategy distance_sphere";
+    let changes_strategy = material.lod_strategy != LodStrategy::DistanceSphere;
     if args.has(Dialect::rejects_lod_distances) {
         let values = args.rest();
         args.error(code::UNKNOWN_PROPERTY, None, &|| {
+            let before =
+                if changes_strategy { format!("`{STRATEGY}` and ") } else { String::new() };
             (
                 "OGRE 1.10 applies `lod_distances`, but reports it as an error".to_owned(),
-                Some(format!("write `lod_values {}`", values.join(" "))),
+                Some(format!("write {before}`lod_values {}`", values.join(" "))),
             )
         });
     }
+    args.fix(&|| {
+        let strategy = changes_strategy.then_some(Rewrite::LineBefore(STRATEGY));
+        strategy.into_iter().chain([Rewrite::Keyword("lod_values")]).collect()
+    });
     material.lod_strategy = LodStrategy::DistanceSphere;
     args.assign(&mut material.lod_values)
 }
@@ -247,7 +258,8 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
     let (alias, image) = (args.next::<SmolStr>()?, args.link()?);
     args.ignore_rest();
     args.deprecate(None, &"`set_texture_alias`", &|| {
-        format!("write `set ${alias} {}` here, and `texture ${alias}` in the base", &*image)
+        let image = crate::syntax::quoted(&image);
+        format!("restate the unit here with `texture {image}`, as `ogre-script upgrade` does")
     });
     if let Some((_, first)) = material.aliases.0.iter().find(|(known, _)| *known == alias) {
         if *first != image {
@@ -297,16 +309,22 @@ fn read_vendor_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
             technique.gpu_vendor_rules.retain(|known| known.vendor != vendor);
             technique.gpu_vendor_rules.push(GpuVendorRule { rule, vendor });
         }
-        None => args.warn(code::IGNORED_VALUE, Some(1), &|| {
-            let help = if name.eq_ignore_ascii_case("ati") {
-                "write `amd`".to_owned()
-            } else {
-                format!("the usual ones are `{}`", GpuVendor::WORDS[..3].join("`, `"))
-            };
-            (format!("OGRE knows no vendor {}, and drops this rule", Quoted(name)), help)
-        }),
+        None => report_vendor(name, args),
     }
     Ok(())
+}
+
+fn report_vendor(name: &str, args: &mut Args<'_>) {
+    let is_amd = name.eq_ignore_ascii_case("ati");
+    args.warn(code::IGNORED_VALUE, Some(1), &|| {
+        let help = if is_amd {
+            "write `amd`".to_owned()
+        } else {
+            format!("the usual ones are `{}`", GpuVendor::WORDS[..3].join("`, `"))
+        };
+        (format!("OGRE knows no vendor {}, and drops this rule", Quoted(name)), help)
+    });
+    args.guess(&|| is_amd.then(|| Rewrite::Value(1, "amd".to_owned())));
 }
 
 fn read_device_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {

@@ -91,7 +91,7 @@ model! {
             cull_hardware: CullHardware = CullHardware::Clockwise;
             /// Which faces a scene manager may leave out.
             cull_software: CullSoftware = CullSoftware::Back
-                => deprecated("remove the line; only the BSP scene manager reads it");
+                => deprecated("remove the line; only the BSP scene manager reads it") removable();
             /// How triangles are filled.
             polygon_mode: PolygonMode = PolygonMode::Solid;
             /// Whether a camera's polygon mode may replace this one.

@@ -243,9 +243,12 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
             (GAMMA, _) => texture.gamma = true,
             (ALPHA, _) => {
                 texture.alpha = true;
-                args.deprecate(Some(args.position() - 1), &"the option `alpha`", &|| {
-                    "write `PF_A8` in its place".to_owned()
-                });
+                let at = args.position() - 1;
+                let advice =
+                    || "remove it; only a grey image needs `PF_A8` in its place".to_owned();
+                if args.deprecate(Some(at), &"the option `alpha`", &advice) {
+                    args.guess(&|| Some(Rewrite::RemoveValue(at)));
+                }
             }
             _ => {
                 texture.format = PixelFormat::parse(word, args);

@@ -93,7 +93,7 @@ model! {
                 write: |it, lines| _ = lines.put(&it.name),
                 shape: Link::SHAPE
                 => only(OGRE_14) shorthand() deprecated(
-                    "write `texture_unit {}` in the header, or use a variable for the image"
+                    "remove the line once nothing sets the alias; `ogre-script upgrade` does both"
                 );
             /// The comparison that `compare_test` makes.
             compare_func,
@@ -106,7 +106,8 @@ model! {
                 read: read_compare_func,
                 write: |it, lines| _ = lines.put(&it.sampling.comp_func),
                 shape: CompareFunction::SHAPE
-                => only(OGRE_14) shorthand() deprecated("write `comp_func {}`");
+                => only(OGRE_14) shorthand() deprecated("write `comp_func {}`")
+                    now_called("comp_func");
         }
         includes {
             /// How the image is sampled. With a `sampler_ref`, this is a copy of that sampler.

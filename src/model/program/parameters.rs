@@ -231,6 +231,8 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
                 "remove them, or use a larger type".to_owned(),
             )
         });
+        let first = args.position();
+        args.guess(&|| Some(Rewrite::RemoveFrom(first)));
     }
     if args.in_script() {
         args.seek(args.len());
@@ -249,6 +251,7 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
                 let describe =
                     || (format!("`{constant}` takes no argument"), Some("remove it".to_owned()));
                 args.error(code::TOO_MANY_VALUES.error_if(args.is_strict()), Some(2), &describe);
+                args.guess(&|| Some(Rewrite::RemoveFrom(2)));
             }
             0.0
         }

@@ -37,7 +37,8 @@ model! {
                 write: write_params,
                 clear: |it, _| it.params.clear(),
                 shape: PARAM
-                => only(OGRE_14) repeated() shorthand() deprecated("write `param_named {}`");
+                => only(OGRE_14) repeated() shorthand() deprecated("write `param_named {}`")
+                    now_called("param_named");
         }
         data {
             /// What OGRE has no use for here.

@@ -126,12 +126,17 @@ impl UniformType {
     }
 
     pub(super) fn check_deprecation(&self, at: usize, args: &mut Args<'_>) {
-        if self.scalar == ScalarType::Bool {
-            args.deprecate(Some(at), &"the type `bool`", &|| {
-                format!(
-                    "write `{}`, with 1 and 0 for the values",
-                    self.spelling.replace("bool", "uint")
-                )
+        let successor = || self.spelling.replace("bool", "uint");
+        let advice = || format!("write `{}`, with 1 and 0 for the values", successor());
+        if self.scalar == ScalarType::Bool && args.deprecate(Some(at), &"the type `bool`", &advice)
+        {
+            let values = args.words().iter().enumerate().skip(at + 1);
+            args.guess_all(&|| {
+                let numbers = values.clone().filter_map(|(index, word)| {
+                    let number = u8::from(crate::dictionary::field::boolean(word)?);
+                    Some(Rewrite::Value(index, number.to_string()))
+                });
+                std::iter::once(Rewrite::Value(at, successor())).chain(numbers).collect()
             });
         }
     }

@@ -22,7 +22,8 @@ model! {
                 read: read_space_width,
                 write: |it, lines| _ = lines.put(&it.written_lengths()[SPACE_WIDTH]),
                 clear: |_, _| ()
-                => deprecated("remove the line, and give the font a glyph for the space");
+                => deprecated("remove the line, and give the font a glyph for the space")
+                    removable();
             /// The font.
             font_name: (Option<Link>) => requires(ResourceKind::Font);
             /// The colour at the foot of each letter.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Quoted, suggest};
+use crate::diagnostic::{Advice, Quoted, suggest};
 use crate::loader::{Asset, Catalogue, Lookup};
 use crate::model::ResourceKind;
 use crate::text::split_path;
@@ -51,18 +51,24 @@ impl<'a> FileAdvice<'a> {
         Self { catalogue, by_kind: HashMap::default(), spellings_tried: 0 }
     }
 
-    pub(super) fn on_missing(&mut self, kind: ResourceKind, name: &str) -> String {
+    pub(super) fn on_missing(&mut self, kind: ResourceKind, name: &str) -> Advice {
         if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
-            let advice = match elsewhere.entry.lookup {
-                Lookup::EveryFolder => format!(": write {}", Quoted(elsewhere.entry.file_name())),
-                Lookup::Location(_) => {
-                    ", but a name finds only what is directly in a location".to_owned()
-                }
+            let (there, meant) =
+                (Quoted(&elsewhere.name()).to_string(), elsewhere.entry.file_name());
+            return match elsewhere.entry.lookup {
+                Lookup::EveryFolder => Advice::respelling(
+                    format!("there is {there}: write {}", Quoted(meant)),
+                    name,
+                    meant,
+                ),
+                Lookup::Location(_) => format!(
+                    "there is {there}, but a name finds only what is directly in a location"
+                )
+                .into(),
             };
-            return format!("there is {}{advice}", Quoted(&elsewhere.name()));
         }
         match self.likely_meant(name) {
-            Some(other) => format!("did you mean {}?", Quoted(other)),
+            Some(other) => suggest::instead_of(name, other),
             None => {
                 let order = match kind {
                     ResourceKind::Texture
@@ -77,6 +83,7 @@ impl<'a> FileAdvice<'a> {
                     "add the file, add its folder with `-I`, or use `--allow-missing` if the \
                      application makes it{order}"
                 )
+                .into()
             }
         }
     }

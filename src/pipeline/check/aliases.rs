@@ -46,9 +46,9 @@ pub(super) fn check(checker: &mut Checker<'_>, lines: &HashMap<Point, Vec<Named>
             let aliases = aliases_of(material, dialect);
             let suggestion = suggest::did_you_mean(name, aliases.iter().map(String::as_str));
             let (material, alias) = (Quoted(material.name()), Quoted(name));
-            draft.says(format!("no texture unit of {material} has the alias {alias}")).with_help(
+            draft.says(format!("no texture unit of {material} has the alias {alias}")).advising(
                 suggestion.unwrap_or_else(|| {
-                    format!("name a unit {alias}, or remove the line, which has no effect")
+                    format!("name a unit {alias}, or remove the line, which has no effect").into()
                 }),
             )
         });

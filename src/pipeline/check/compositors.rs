@@ -31,14 +31,14 @@ pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink:
                 let index =
                     index.get_or_insert_with(|| textures.iter().copied().collect::<NameIndex>());
                 let help = index.did_you_mean(name).unwrap_or_else(|| {
-                    "declare it with `texture` or `texture_ref` in the technique".to_owned()
+                    "declare it with `texture` or `texture_ref` in the technique".into()
                 });
                 let message = format!(
                     "the technique has no texture {}, so OGRE throws when \
                          the compositor is enabled",
                     Quoted(name)
                 );
-                draft.says(message).with_help(help)
+                draft.says(message).advising(help)
             });
         };
         for target in technique.objects() {
@@ -90,16 +90,16 @@ fn check_foreign_name(checker: &mut Checker<'_>, owner: &Link, name: &str, must_
     let (owner, texture) = (Quoted(owner), Quoted(name));
     let (message, help) = if namesakes.peek().is_none() {
         let suggestion = suggest::did_you_mean(name, textures(compositor).map(|(known, _)| known));
-        let help = suggestion.unwrap_or_else(|| "declare it there with `texture`".to_owned());
+        let help = suggestion.unwrap_or_else(|| "declare it there with `texture`".into());
         (format!("the compositor {owner} has no texture {texture}"), help)
     } else if namesakes.all(|texture| is_local(&texture)) {
-        let help = "give it `chain_scope` or `global_scope` there".to_owned();
+        let help = "give it `chain_scope` or `global_scope` there".into();
         (format!("the texture {texture} is local to the compositor {owner}"), help)
     } else {
         return;
     };
     let code = code::UNDEFINED_REFERENCE.as_warning();
-    checker.sink.report(code, span.clone(), |draft| draft.says(message).with_help(help));
+    checker.sink.report(code, span.clone(), |draft| draft.says(message).advising(help));
 }
 
 fn textures(compositor: &Compositor) -> impl Iterator<Item = (&str, TextureScope)> {

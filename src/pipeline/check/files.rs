@@ -165,7 +165,7 @@ impl<'a> Names<'_, 'a> {
             }
             let message = format!("cannot find {}", the(kind, &name));
             Diagnostic::new(code::MISSING_FILE, span.clone(), message)
-                .with_help(self.checker.advice.on_missing(kind, &name))
+                .advising(self.checker.advice.on_missing(kind, &name))
         });
     }
 }

@@ -96,7 +96,7 @@ impl<'a> Meshes<'_, 'a> {
             return self.faults.add((kind, name.to_owned(), None), span, || {
                 let message = format!("cannot find {}", the(kind, name));
                 Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
-                    .with_help(checker.advice.on_missing(kind, name))
+                    .advising(checker.advice.on_missing(kind, name))
             });
         };
         if let Some(doubt) = found.portability(name, span) {

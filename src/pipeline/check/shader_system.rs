@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::shader_system_forms::{Form, IN_PASS, IN_UNIT};
 use crate::diagnostic::code::{self, Code};
-use crate::diagnostic::{Quoted, suggest};
+use crate::diagnostic::{Advice, Quoted, suggest};
 use crate::model::{PluginBlock, PluginProperty};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
@@ -27,7 +27,7 @@ fn check_blocks(checker: &mut Checker<'_>, blocks: &[PluginBlock], forms: &[Form
         {
             checker
                 .sink
-                .report(code.as_warning(), span.clone(), |it| it.says(message).with_help(help));
+                .report(code.as_warning(), span.clone(), |it| it.says(message).advising(help));
         }
     }
 }
@@ -36,7 +36,7 @@ fn fault(
     checker: &Checker<'_>,
     line: &PluginProperty,
     forms: &[Form],
-) -> Option<(Code, String, String)> {
+) -> Option<(Code, String, Advice)> {
     let keyword = line.name();
     let own_forms = forms.iter().filter(|form| form.0 == keyword);
     let mismatches: Option<Vec<_>> = own_forms
@@ -55,36 +55,49 @@ fn fault(
     };
     let Some(found) = line.values.get(at) else {
         let message = format!("the shader system needs more values after {}", Quoted(keyword));
-        return Some((code::MISSING_VALUE, message, expected));
+        return Some((code::MISSING_VALUE, message, expected.into()));
     };
     // An application's own stages can take any word.
     (!checker.is_excused(found)).then(|| {
         let words = wanted.iter().flat_map(|value| value.words());
         let message = format!("the shader system rejects {} in {}", Quoted(found), Quoted(keyword));
-        (code::INVALID_VALUE, message, suggest::did_you_mean(found, words).unwrap_or(expected))
+        (
+            code::INVALID_VALUE,
+            message,
+            suggest::did_you_mean(found, words).unwrap_or(expected.into()),
+        )
     })
 }
 
-fn unknown_keyword(keyword: &str, forms: &[Form]) -> (Code, String, String) {
+fn unknown_keyword(keyword: &str, forms: &[Form]) -> (Code, String, Advice) {
     let has = |forms: &[Form]| forms.iter().any(|form| form.0 == keyword);
     let help = match suggest::did_you_mean(keyword, forms.iter().map(|form| form.0)) {
-        _ if has(IN_PASS) => "it belongs in the block of a `pass`".to_owned(),
-        _ if has(IN_UNIT) => "it belongs in the block of a `texture_unit`".to_owned(),
+        _ if has(IN_PASS) => "it belongs in the block of a `pass`".into(),
+        _ if has(IN_UNIT) => "it belongs in the block of a `texture_unit`".into(),
         Some(suggestion) => suggestion,
-        None => "if the application adds it, use `--allow-missing` with this word".to_owned(),
+        None => "if the application adds it, use `--allow-missing` with this word".into(),
     };
     (code::UNKNOWN_PROPERTY, format!("the shader system has no {} here", Quoted(keyword)), help)
 }
 
-fn deprecation(line: &PluginProperty) -> Option<(Code, String, String)> {
-    let (what, help) = match (line.name(), &line.values[..]) {
-        ("integrated_pssm4", _) => ("`integrated_pssm4`", "write `shadow_mapping`"),
-        ("light_count", [_, _, _]) => ("`light_count` with three values", "write their sum"),
+fn deprecation(line: &PluginProperty) -> Option<(Code, String, Advice)> {
+    let (what, advice) = match (line.name(), &line.values[..]) {
+        (old @ "integrated_pssm4", _) => (
+            "`integrated_pssm4`",
+            Advice::respelling("write `shadow_mapping`".to_owned(), old, "shadow_mapping"),
+        ),
+        ("light_count", counts @ [_, _, _]) => {
+            let numbers = counts.iter().map(|count| count.parse().unwrap_or(0_u32));
+            let sum = numbers.fold(0, u32::saturating_add).to_string();
+            let help = "write their sum".to_owned();
+            ("`light_count` with three values", Advice::rewording(help, &counts.join(" "), &sum))
+        }
         ("lighting_stage", [stage, _, _, _, ..]) if stage == "normal_map" => (
             "a coordinate set or a sampler after `normal_map`",
-            "give the image a `texture_unit`, with `normal_map` in its own `rtshader_system`",
+            "give the image a `texture_unit`, with `normal_map` in its own `rtshader_system`"
+                .into(),
         ),
         _ => return None,
     };
-    Some((code::DEPRECATED, format!("{what} is deprecated"), help.to_owned()))
+    Some((code::DEPRECATED, format!("{what} is deprecated"), advice))
 }

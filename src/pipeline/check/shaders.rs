@@ -196,7 +196,7 @@ fn is_compilers_own(include: &Include, pasting: Pasting) -> bool {
 fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
     let message = format!("cannot find the included file {}", Quoted(name));
     Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
-        .with_help(checker.advice.on_missing(ResourceKind::Shader, name))
+        .advising(checker.advice.on_missing(ResourceKind::Shader, name))
 }
 
 fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {

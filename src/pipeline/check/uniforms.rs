@@ -12,7 +12,7 @@ use super::shaders::{Shaders, Unit};
 use super::support::Gpu;
 use crate::asset::shader::{Uniforms, preprocess, words};
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Quoted, code, suggest};
+use crate::diagnostic::{Advice, Quoted, code, suggest};
 use crate::model::{Program, ProgramType};
 use crate::platform::RenderSystem;
 use crate::{Diagnostic, Dialect};
@@ -153,7 +153,7 @@ impl<'a> Declared<'a> {
         let is_first = !checker.sink.has_seen(code::UNKNOWN_UNIFORM, span);
         let mut diagnostic = Diagnostic::new(code::UNKNOWN_UNIFORM, span.clone(), message);
         if is_first {
-            diagnostic.set_help(self.advice(name, checker.options.dialect));
+            diagnostic = diagnostic.advising(self.advice(name, checker.options.dialect));
         }
         // A line in a base can be used with several programs, and each adds its label.
         if let Some(source) = self.program.source.as_ref().and_then(|it| it.span.clone()) {
@@ -162,23 +162,25 @@ impl<'a> Declared<'a> {
         checker.sink.push(diagnostic);
     }
 
-    fn advice(&self, name: &str, dialect: Dialect) -> String {
+    fn advice(&self, name: &str, dialect: Dialect) -> Advice {
         let word = words(name).next().unwrap_or(name);
         let files = || self.units.iter().flat_map(|unit| &unit.files);
         if let Some(uniforms) = &self.scanned {
             if uniforms.has(word) {
-                return format!("OGRE {dialect} knows {}, but not this part of it", Quoted(word));
+                return format!("OGRE {dialect} knows {}, but not this part of it", Quoted(word))
+                    .into();
             }
             if let Some(type_name) = uniforms.hidden_by(word) {
                 return format!(
                     "on legacy GL, OGRE {dialect} takes {} for the start of a block, and passes \
                      over what follows: use a type that it knows, or move that declaration down",
                     Quoted(&format!("uniform {type_name}"))
-                );
+                )
+                .into();
             }
             if files().any(|file| file.likely_uniforms().any(|declared| declared == word)) {
                 return "the preprocessor leaves its declaration out: check `preprocessor_defines`"
-                    .to_owned();
+                    .into();
             }
         }
         let (names, index) = self.candidates.get_or_init(|| {
@@ -196,12 +198,13 @@ impl<'a> Declared<'a> {
             names.iter().take(MOST_LISTED).map(|it| Quoted(it).to_string()).collect();
         let more = if names.len() > MOST_LISTED { " and more" } else { "" };
         match nearest {
-            Some(nearest) => format!("did you mean {}?", Quoted(nearest)),
-            None if names.is_empty() => "remove the line, or declare the uniform".to_owned(),
+            Some(nearest) => suggest::instead_of(word, nearest),
+            None if names.is_empty() => "remove the line, or declare the uniform".into(),
             None => format!(
                 "remove the line, or declare it; the uniforms are {}{more}",
                 listed.join(", ")
-            ),
+            )
+            .into(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::last_token_end;
 use crate::class::Class;
-use crate::diagnostic::{Diagnostic, Quoted, code};
+use crate::diagnostic::{Diagnostic, Edit, Quoted, code};
 use crate::syntax::builder::{Builder, Parts};
 use crate::syntax::input::{Input, Parsed, no_match};
 use crate::syntax::lexical::{any_token, breaks, close_brace, open_brace, stands_alone};
@@ -122,6 +122,9 @@ fn report_if_open_header(builder: &Builder<'_>) -> bool {
             draft
                 .says("this header has no `{`, so a `}` further down closes nothing")
                 .with_help("add `{` after it; OGRE builds nothing in this file")
+                .guessing(
+                    builder.span(start as usize, end as usize).map(|it| Edit::after(&it, " {")),
+                )
         });
     }
     is_open
@@ -185,6 +188,7 @@ fn describe_open_block(
     {
         diagnostic.relate(span, "by the indentation, it is this block that lacks its `}`");
     }
+    diagnostic = diagnostic.guessing(closing_braces(builder, &parts, misaligned, end));
     match builder
         .span(end, scan::word_end(builder.bytes(), end))
         .filter(|next| !next.text().is_empty())
@@ -199,6 +203,36 @@ fn describe_open_block(
         }
         None => diagnostic.with_help("add the missing `}`; OGRE loses this object"),
     }
+}
+
+/// Closes the block that the indentation shows to be open, or else those that end at `end`.
+fn closing_braces(
+    builder: &Builder<'_>,
+    parts: &Parts,
+    misaligned: Option<&Statement>,
+    end: usize,
+) -> Option<Edit> {
+    let span_of = |token: u32| {
+        let range = parts.tokens.get(token as usize)?.range();
+        builder.span(range.start, range.end)
+    };
+    let (blocks, last_token): (Vec<_>, _) = match misaligned {
+        Some(block) => (vec![block], block.tokens_end.checked_sub(2)?),
+        None => {
+            let next = Class::of(&builder.text[end..scan::word_end(builder.bytes(), end)]);
+            let count = if next.is_nested() { 1 } else { usize::MAX };
+            (open_objects(parts).take(count).collect(), parts.tokens.len() as u32 - 1)
+        }
+    };
+    let last = span_of(last_token)?;
+    let mut text = String::new();
+    for block in blocks {
+        text.extend([last.line_break(), span_of(block.first_token)?.indentation(), "}"]);
+    }
+    // A comment stays on its own line.
+    let line = last.to_end_of_line();
+    let has_comment = line.text()[last.text().len()..].trim_start().starts_with("//");
+    Some(Edit::after(if has_comment { &line } else { &last }, text))
 }
 
 /// Takes the contents of a block past the nesting limit, without recursion.

@@ -1,7 +1,7 @@
 //! Statements that start with the wrong token, or lack a part.
 
 use super::last_token_end;
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Edit, Quoted, code};
 use crate::syntax::builder::Builder;
 use crate::syntax::input::{Input, Parsed, no_match, node};
 use crate::syntax::lexical::{any_token, breaks, close_brace, colon, open_brace, quote, variable};
@@ -25,6 +25,7 @@ pub(in crate::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed<'_> {
             draft
                 .says("this `}` closes nothing")
                 .with_help("remove it, or add the missing `{`; OGRE reads no further in this file")
+                .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
         });
         NodeKind::Error
     };
@@ -74,6 +75,7 @@ pub(in crate::syntax) fn unclosed_dropped_brace(builder: &Builder<'_>) {
             draft
                 .says("this `{` opens no object and is never closed")
                 .with_help("remove it")
+                .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
                 .explaining_its_text()
         });
     }
@@ -120,10 +122,14 @@ pub(in crate::syntax) fn broken_assignment(input: Input<'_>) -> Parsed<'_, NodeK
             format!("set ${} {}", name.unwrap_or("name"), value.unwrap_or("VALUE")),
         ),
     };
+    // With any other number of words, the help has a blank to fill, or would lose some.
+    let is_whole = input.builder.text[statement.clone()].split_ascii_whitespace().count() == 3;
+    let place = input.builder.span(statement.start, statement.end).filter(|_| is_whole);
     input.builder.report(code::MALFORMED_SET, statement.start, statement.end, |draft| {
         draft
             .says(message)
             .with_help(format!("write {}; OGRE builds nothing in this file", Quoted(&fix)))
+            .guessing(place.map(|it| Edit::replace(it, fix)))
     });
     Ok((rest, NodeKind::Error))
 }

@@ -1,0 +1,85 @@
+//! Edits that mend a fault.
+
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use crate::Span;
+
+/// Edits that mend a [`Diagnostic`](super::Diagnostic) when they are made together.
+///
+/// A fix is only an offer. [`Compiler::fix`](crate::Compiler::fix) proves each before it takes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    is_safe: bool,
+    edits: SmallVec<[Edit; 1]>,
+}
+
+/// New text for a stretch of a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    span: Span,
+    text: SmolStr,
+}
+
+impl Fix {
+    pub(crate) fn new(is_safe: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { is_safe, edits: edits.into_iter().collect() }
+    }
+
+    pub(crate) fn safe(edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self::new(true, edits)
+    }
+
+    pub(crate) fn guess(edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self::new(false, edits)
+    }
+
+    /// Whether it leaves the compiled result as it is. If not, it is a guess at what was meant.
+    pub fn is_safe(&self) -> bool {
+        self.is_safe
+    }
+
+    /// The edits, of which no two overlap.
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+}
+
+impl Edit {
+    pub(crate) fn replace(span: Span, text: impl Into<SmolStr>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub(crate) fn before(span: &Span, text: impl Into<SmolStr>) -> Self {
+        Self::replace(span.at_start(), text)
+    }
+
+    pub(crate) fn after(span: &Span, text: impl Into<SmolStr>) -> Self {
+        Self::replace(span.at_end(), text)
+    }
+
+    /// Removes words from within a line.
+    pub(crate) fn remove_words(words: &Span) -> Self {
+        Self::replace(words.with_blanks_before(), "")
+    }
+
+    pub(crate) fn remove_statement(statement: &Span) -> Self {
+        Self::replace(statement.with_its_room(), "")
+    }
+
+    /// Adds a line before a statement, with its indentation.
+    pub(crate) fn line_before(statement: &Span, line: &str) -> Self {
+        let (line_break, indentation) = (statement.line_break(), statement.indentation());
+        Self::before(statement, format!("{line}{line_break}{indentation}"))
+    }
+
+    /// The text to replace. It is empty for an insertion.
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    /// What takes its place.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}

@@ -1,0 +1,83 @@
+//! Which words of a line are names, and of what. The rows of the model are asked.
+
+use crate::class::Class;
+use crate::diagnostic::code::Code;
+use crate::dictionary::args::{Description, Host};
+use crate::dictionary::{Link, Naming};
+use crate::model::*;
+use crate::{Dialect, Properties};
+
+/// A name that starts at the value with this index.
+pub(super) struct Named {
+    pub(super) index: usize,
+    pub(super) kind: ResourceKind,
+    pub(super) name: String,
+}
+
+struct Recorder(Vec<Named>);
+
+impl Host for Recorder {
+    fn report(&mut self, _: Code, _: Option<usize>, _: &dyn Fn() -> Description) {}
+
+    fn link(&mut self, naming: Naming, index: usize, name: &str) -> Link {
+        self.0.push(Named { index, kind: naming.kind(), name: name.to_owned() });
+        Link::from(name)
+    }
+}
+
+struct Line<'a> {
+    keyword: &'a str,
+    words: &'a [&'a str],
+    dialect: Dialect,
+}
+
+impl Line<'_> {
+    /// `start` makes an object that has the row.
+    fn read_into<T: Properties>(&self, start: impl FnOnce() -> T) -> Option<Vec<Named>> {
+        let row = T::dictionary().parameter(self.keyword).filter(|row| row.naming.is_some())?;
+        let mut recorder = Recorder(Vec::new());
+        let _ =
+            row.read(&mut start(), &mut row.args(self.words, Some(self.dialect), &mut recorder));
+        Some(recorder.0)
+    }
+
+    fn read<T: Properties>(&self) -> Option<Vec<Named>> {
+        self.read_into(T::default)
+    }
+
+    fn words_at(&self, indices: std::ops::Range<usize>, kind: ResourceKind) -> Vec<Named> {
+        indices.map(|index| Named { index, kind, name: self.words[index].to_owned() }).collect()
+    }
+}
+
+/// The names in a line of an object of this class.
+pub(super) fn names(class: Class, keyword: &str, words: &[&str], dialect: Dialect) -> Vec<Named> {
+    let line = Line { keyword, words, dialect };
+    let found = match class {
+        Class::Material => line.read::<Material>(),
+        Class::Technique => line.read::<Technique>().or_else(|| line.read::<CompositorTechnique>()),
+        Class::Pass => line.read_into(CompositorPass::of_every_type),
+        Class::TextureUnit => line.read::<TextureUnit>(),
+        Class::Program(_) if keyword == "attach" => {
+            Some(line.words_at(0..words.len(), ResourceKind::Program))
+        }
+        Class::Program(_) => line.read::<Program>(),
+        Class::ProgramRef(_) | Class::DefaultParams => line.read::<ProgramParameters>(),
+        Class::ShaderSystem => {
+            let values = words.iter().map(|&word| word.into()).collect();
+            let kept = PluginProperty { name: keyword.into(), values, ..PluginProperty::default() };
+            Some(line.words_at(kept.image_positions(), ResourceKind::Texture))
+        }
+        Class::ParticleSystem => line.read::<ParticleSystem>(),
+        Class::Affector => {
+            line.read_into(|| Affector::from_type_name("ColourImage").unwrap_or_default())
+        }
+        Class::Font => line.read::<Font>(),
+        Class::OverlayElement | Class::OldElement => line.read_into(|| match keyword {
+            "font_name" => OverlayElement::new("", ElementType::TextArea),
+            _ => OverlayElement::new("", ElementType::BorderPanel),
+        }),
+        _ => None,
+    };
+    found.unwrap_or_default()
+}

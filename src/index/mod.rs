@@ -1,0 +1,58 @@
+//! Where each name is defined and used, in scripts and in meshes. It is built only when asked for.
+
+mod headers;
+mod lines;
+mod occurrence;
+mod scripts;
+
+pub(crate) use headers::{element, own_name};
+pub(crate) use occurrence::{Kind, Occurrence, Place, Role};
+
+use crate::asset::mesh;
+use crate::model::ResourceKind;
+use crate::resolve::Resolved;
+use crate::{Compilation, Diagnostic};
+
+pub(crate) struct Index {
+    /// A line that is inherited has one for each heir.
+    occurrences: Vec<Occurrence>,
+    /// A span for each mesh whose names are unknown, and the reason.
+    pub(crate) unread_meshes: Vec<Diagnostic>,
+}
+
+impl Index {
+    pub(crate) fn new(resolved: &Resolved, compiled: &Compilation) -> Self {
+        let mut index = Self {
+            occurrences: scripts::gather(resolved, compiled.dialect),
+            unread_meshes: Vec::new(),
+        };
+        for file in compiled.meshes() {
+            match mesh::read(file) {
+                Ok(mesh) => index.add_mesh(&mesh, &file.span()),
+                Err(fault) => {
+                    let message = format!("the names in this mesh are not known: {fault}");
+                    let code = crate::diagnostic::code::UNUSABLE_MESH;
+                    index.unread_meshes.push(Diagnostic::new(code, file.span(), message));
+                }
+            }
+        }
+        index
+    }
+
+    fn add_mesh(&mut self, mesh: &mesh::Mesh, span: &crate::Span) {
+        let materials = mesh.materials.iter().map(|name| (ResourceKind::Material, name));
+        let textures = mesh.aliases.iter().map(|alias| (ResourceKind::Texture, &alias.texture));
+        let names: std::collections::BTreeSet<_> = materials.chain(textures).collect();
+        self.occurrences.extend(names.into_iter().map(|(kind, name)| Occurrence {
+            kind: Kind::Resource(kind),
+            name: name.into(),
+            role: Role::Reference,
+            place: Place::Mesh(span.clone()),
+            owner: None,
+        }));
+    }
+
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> + Clone {
+        self.occurrences.iter().filter(move |it| it.kind == kind)
+    }
+}

@@ -1,0 +1,63 @@
+//! What can be renamed, and why that can be refused.
+
+use std::str::FromStr;
+
+use crate::UnknownName;
+use crate::diagnostic::Quoted;
+use crate::index::Kind;
+use crate::model::ResourceKind::{self, *};
+
+const RESOURCES: [ResourceKind; 10] = [
+    Material,
+    Program,
+    Sampler,
+    SharedParams,
+    ParticleSystem,
+    Compositor,
+    Font,
+    Overlay,
+    OverlayElement,
+    Texture,
+];
+
+/// What [`Compiler::rename`](crate::Compiler::rename) renames. It is parsed from the word for a kind
+/// of definition, such as `material` or `particle_system`, or from `variable` or `texture`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NameKind(pub(super) Kind);
+
+impl FromStr for NameKind {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Self, UnknownName> {
+        const EXPECTED: &str = "material, program, sampler, shared_params, particle_system, \
+                                compositor, font, overlay, overlay_element, texture or variable";
+        let mut kinds = RESOURCES.map(Kind::Resource).into_iter().chain([Kind::Variable]);
+        kinds
+            .find(|kind| kind.to_string() == word)
+            .map(Self)
+            .ok_or(UnknownName::new(word, EXPECTED))
+    }
+}
+
+/// Why nothing was renamed. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct RenameError(pub(super) Reason);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Reason {
+    #[error("the new name has a `*` that the old one lacks")]
+    SpareStar,
+    #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
+    Invalid(Kind, String),
+    #[error("no {} is called {}", .0, Quoted(.1))]
+    Unknown(Kind, String),
+    #[error("another {} is called {} already", .0, Quoted(.1))]
+    Taken(Kind, String),
+    #[error("{} is named in {}, which is in a zip or is only included", Quoted(.0), .1)]
+    OutOfReach(String, String),
+    #[error("{0} cannot be changed: {1}")]
+    Mesh(String, String),
+    #[error("{0}")]
+    Refused(String),
+}

@@ -1,0 +1,69 @@
+//! What is left for a person to do after an upgrade.
+
+use foldhash::HashSet;
+
+use super::essence::essence;
+use super::judge::Goal;
+use crate::compare::Tally;
+use crate::diagnostic::{Quoted, code};
+use crate::model::Definition;
+use crate::source::Label;
+use crate::{Compilation, Diagnostic};
+
+/// How many of the definitions that one difference reaches are named.
+const MOST_NAMED: usize = 5;
+
+/// The deprecations in `newer`, and its errors on lines at which `older` has none. Both are of one
+/// text.
+pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a Diagnostic> {
+    fn line(fault: &Diagnostic) -> (&Label, usize) {
+        (fault.span().source().label(), fault.span().line())
+    }
+    let known: HashSet<_> =
+        older.diagnostics().iter().filter(|it| it.is_error()).map(line).collect();
+    let is_new = |it: &&Diagnostic| {
+        it.code() == code::DEPRECATED.name || it.is_error() && !known.contains(&line(it))
+    };
+    newer.diagnostics().iter().filter(is_new).collect()
+}
+
+/// A warning for each way in which 14 builds something else than 1.10 did.
+pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagnostic> {
+    let (mut tally, mut places, mut cubes) = (Tally::default(), Vec::new(), Vec::new());
+    for definition in upgraded.definitions() {
+        let Some((wanted, span)) = goal.version_of(definition).zip(definition.span()) else {
+            continue;
+        };
+        if wanted != definition {
+            let [old, new] = [essence(wanted, goal.compiled), essence(definition, upgraded)];
+            tally.add_definition(Some(&old), Some(&new));
+            places.resize(tally.differences.len(), span);
+        }
+        if let Definition::Material(material) = wanted
+            && material.texture_units().any(|unit| unit.cubic_texture.is_some())
+        {
+            cubes.push((span, definition.name()));
+        }
+    }
+    let differences = tally.differences.iter().zip(places).map(|(difference, span)| {
+        let names = listed(difference.names().iter().map(String::as_str));
+        let message = format!("from OGRE 1.10 to 14, {difference}: {names}");
+        Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
+            "no edit keeps the old result; look at it in 14, and `explain` shows where it is set",
+        )
+    });
+    let cubes = cubes.first().map(|&(span, _)| {
+        let names = listed(cubes.iter().map(|&(_, name)| name));
+        let message = format!("OGRE 14 makes one cube map of the six `separateUV` faces in {names}");
+        Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
+            "a sky box looks the same; for a mesh, list the faces in an `anim_texture` of duration 0",
+        )
+    });
+    differences.chain(cubes).collect()
+}
+
+fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let shown: Vec<_> = names.take(MOST_NAMED).map(|name| Quoted(name).to_string()).collect();
+    if more == 0 { shown.join(", ") } else { format!("{} and {more} more", shown.join(", ")) }
+}
