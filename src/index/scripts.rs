@@ -7,7 +7,7 @@ use super::headers::{kind_of, own_name};
 use super::lines::{self, Named};
 use super::occurrence::{Kind, Occurrence, Owner, Place, Role};
 use crate::Dialect;
-use crate::ast::{self, Assignment, Atom, Item, Script, Word};
+use crate::ast::{self, Assignment, Atom, Item, ObjectId, Script, Word};
 use crate::class::Class;
 use crate::model::ResourceKind;
 use crate::resolve::{Object, Property, Resolved};
@@ -18,6 +18,7 @@ struct Gatherer<'a> {
     dialect: Dialect,
     found: Vec<Occurrence>,
     owner: Option<Owner>,
+    outermost: Option<ObjectId>,
     /// What the present owner has been found to use.
     seen: HashSet<(Kind, Point)>,
     /// The kinds of the top-level objects of each name, with the name of the file.
@@ -34,6 +35,7 @@ pub(super) fn gather(resolved: &Resolved, dialect: Dialect) -> Vec<Occurrence> {
         dialect,
         found: Vec::new(),
         owner: None,
+        outermost: None,
         seen: HashSet::default(),
         top_level: HashMap::default(),
         variable_kinds: HashMap::default(),
@@ -62,7 +64,7 @@ pub(super) fn gather(resolved: &Resolved, dialect: Dialect) -> Vec<Occurrence> {
 
 impl<'a> Gatherer<'a> {
     fn begin(&mut self, object: Option<ast::Object<'_>>) {
-        self.seen = HashSet::default();
+        (self.seen, self.outermost) = (HashSet::default(), object.map(ast::Object::id));
         self.owner = object.map(|object| Owner {
             class: match kind_of(object.class_id()) {
                 Kind::Resource(kind) => kind.to_string().into(),
@@ -121,10 +123,8 @@ impl<'a> Gatherer<'a> {
         for base in object.bases() {
             // A base is found by its name alone, whatever its class.
             let known = self.top_level.get(base.text()).map_or(&[][..], Vec::as_slice);
-            let kind = match known {
-                [(only, _)] => *only,
-                _ => kind,
-            };
+            let of_own_kind = known.iter().find(|&&(known, _)| known == kind);
+            let kind = of_own_kind.or(known.first()).map_or(kind, |&(kind, _)| kind);
             self.add(kind, base.text(), Role::Base, Word::of(base));
         }
     }
@@ -176,6 +176,17 @@ impl<'a> Gatherer<'a> {
                 }
                 self.reference(line, &named);
             }
+        }
+        // An inherited reference is a use by the heir too.
+        if let (Class::ProgramRef(_), Some((name, word))) = (class, own_name(object.written))
+            && object
+                .written
+                .enclosing()
+                .skip(1)
+                .last()
+                .is_some_and(|it| Some(it.id()) != self.outermost)
+        {
+            self.add(Kind::Resource(ResourceKind::Program), name, Role::Reference, word);
         }
         object.children().filter_map(|it| it.as_object()).for_each(|child| self.resolved(child));
     }

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod depfiles;
+mod mending;
 mod outputs;
 mod pipeline;
 mod promises;

@@ -118,7 +118,10 @@ fn near_matches_are_suggested() {
     assert_eq!(help(&in_pass("depth_wirte off")), "did you mean `depth_write`?");
     assert_eq!(help(&in_pass("texture unit { }")), "did you mean `texture_unit`?");
     assert_eq!(help(&in_pass("filtering none")), "it belongs in a `texture_unit`");
-    assert_eq!(help("material M { lod_distances 10 20 }"), "write `lod_values 10 20`");
+    assert_eq!(
+        help("material M { lod_distances 10 20 }"),
+        "write `lod_values 10 20`, after `lod_strategy distance_sphere` if another is set"
+    );
     let particles = group(&[("a.particle", "Smoke { quota 5 }")]).build().compile();
     assert_eq!(
         (particles.definitions().len(), particles.diagnostics()[0].help()),

@@ -2,11 +2,14 @@
 
 mod architecture;
 mod bytes;
+mod comparing;
 mod conformance;
 mod diagnostics;
 mod dictionary;
+mod explaining;
 mod extension;
 mod files;
+mod fixes;
 mod format;
 mod groups;
 mod images;
@@ -24,6 +27,7 @@ mod old_overlays;
 mod pipeline;
 mod plugin_words;
 mod recovery;
+mod renaming;
 mod render_systems;
 mod resolving;
 mod saving;
@@ -31,6 +35,7 @@ mod shaders;
 mod stages;
 mod text;
 mod unused;
+mod upgrading;
 mod warnings;
 mod writing;
 mod zips;
@@ -38,6 +43,7 @@ mod zips;
 use std::path::{Path, PathBuf};
 
 use ogre_script::loader::Memory;
+use ogre_script::mend::Revision;
 use ogre_script::model::{Pass, TextureUnit};
 use ogre_script::{Compilation, Compiler, CompilerBuilder, Diagnostic};
 
@@ -113,6 +119,16 @@ fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
         std::fs::write(path, text).unwrap();
     }
     root
+}
+
+/// The text of a file after a revision.
+fn revised(revision: &Revision, name: &str, original: &str) -> String {
+    let file = revision.files().iter().find(|file| file.name() == name);
+    file.map_or(original.to_owned(), |file| String::from_utf8(file.after().to_vec()).unwrap())
+}
+
+fn messages(revision: &Revision) -> Vec<String> {
+    revision.diagnostics().iter().map(|it| format!("{}: {}", it.code(), it.message())).collect()
 }
 
 const NONE: [&str; 0] = [];

@@ -8,6 +8,7 @@ mod edits;
 mod formatter;
 mod invariants;
 mod meaning;
+mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
 mod model;

@@ -119,25 +119,25 @@ impl Check {
                 report::write_all(out, diagnostics, style)?;
                 let files = count(checked.sources().count(), "file");
                 let definitions = count(checked.definitions().len(), "definition");
-                write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
-                writeln!(out, "{}", self.fixable(checked))
+                self.fixable(checked).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+                writeln!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))
             }
         }
     }
 
     /// What the flags that were not given would mend.
-    fn fixable(&self, checked: &Compilation) -> String {
+    fn fixable(&self, checked: &Compilation) -> Option<String> {
         let on_disk = checked.diagnostics().iter().filter(|it| !it.fixes().is_empty());
         let on_disk = on_disk.filter(|it| it.span().source().path().is_some_and(|it| it.is_file()));
         let (safe, guesses): (Vec<_>, Vec<_>) = on_disk.partition(|it| it.fixes()[0].is_safe());
         let safe = if self.fix { 0 } else { safe.len() };
-        match (safe, if self.unsafe_fixes { 0 } else { guesses.len() }) {
-            (0, 0) => String::new(),
-            (safe, 0) => format!("; {safe} can be fixed with --fix"),
-            (0, guesses) => format!("; {guesses} can be fixed with --fix --unsafe-fixes"),
+        Some(match (safe, if self.unsafe_fixes { 0 } else { guesses.len() }) {
+            (0, 0) => return None,
+            (safe, 0) => format!("{safe} can be fixed with --fix"),
+            (0, guesses) => format!("{guesses} can be fixed with --fix --unsafe-fixes"),
             (safe, guesses) => {
-                format!("; {safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
+                format!("{safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
             }
-        }
+        })
     }
 }

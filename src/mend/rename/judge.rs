@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::Compilation;
 use crate::class::Class;
 use crate::compare::{Change, Part, changes};
-use crate::diagnostic::Quoted;
+use crate::diagnostic::{Quoted, code};
 use crate::dictionary::{Link, lines};
 use crate::index::Kind;
 use crate::mend::proof::Hearing;
@@ -31,6 +31,14 @@ impl Judge<'_> {
     pub(super) fn objections(&self, hearing: &Hearing<'_>) -> Vec<Objection> {
         let after = hearing.compiler.compile();
         let mut objections = hearing.trial.new_errors(self.before, &after);
+        // Then a base or an import leads elsewhere, even if no setting shows it.
+        let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
+            let codes = compiled.diagnostics().iter().map(|it| it.code());
+            codes.filter(|&it| it == code::MISPLACED_OBJECT.name || it.starts_with("base-")).count()
+        });
+        if old_faults != new_faults && objections.is_empty() {
+            objections.push(Objection::near(None, "another object became a base".to_owned()));
+        }
         let (old, new) = (&self.before.registry.definitions, &after.registry.definitions);
         if old.len() != new.len() {
             objections.push(Objection::near(None, "the number of definitions changed".to_owned()));

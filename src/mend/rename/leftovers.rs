@@ -61,7 +61,8 @@ pub(super) fn images(
             }
         } else if pattern.apply(new.name()).is_some() && seen.insert(new.name()) {
             let message = format!("{name} keeps its name here");
-            let help = "it is made from another name, or comes from a preset or a file that is not changed";
+            let help = "it is made from another name, or comes from a preset or \
+                 a file that is not changed";
             found.push(Diagnostic::new(code::OLD_NAME, span.clone(), message).with_help(help));
         }
     }

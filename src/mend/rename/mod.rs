@@ -27,7 +27,8 @@ const TEXTURE: Kind = Kind::Resource(ResourceKind::Texture);
 
 impl Compiler {
     /// Changes a name where it is defined and wherever it is used: in bases, imports, references,
-    /// the values of variables, and meshes. A `*` in `new` stands for what the one in `old` matched.
+    /// the values of variables, and meshes. A `*` in `new` stands for what the one in `old`
+    /// matched.
     ///
     /// ```
     /// let script = "material Old { }\nmaterial Heir : Old { }";

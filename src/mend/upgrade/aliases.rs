@@ -7,7 +7,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::essence;
-use super::judge::Goal;
+use super::judge::{Goal, keyed};
 use crate::class::Class;
 use crate::diagnostic::Edit;
 use crate::mend::lineage::Lineage;
@@ -37,15 +37,16 @@ pub(super) fn restatements(
     compiled: &Compilation,
     goal: &Goal<'_>,
 ) -> Vec<Proposal> {
-    let headers = compiled.definitions().iter().filter_map(|it| Some((it.span()?, it)));
-    let built: HashMap<_, _> =
-        headers.map(|(span, it)| ((span.source().label(), span.start), it)).collect();
+    let place = |(key, it): (_, &Definition)| {
+        Some((it.span()?.source().label().clone(), it.span()?.start)).zip(goal.version_of(&key))
+    };
+    let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
     let mut proposals = Vec::new();
     for object in resolved.files().flat_map(|file| file.objects()) {
         let header = object.span();
         if object.properties().any(|line| line.name() == "set_texture_alias")
-            && let Some(definition) = built.get(&(header.source().label(), header.start))
-            && let Some(Definition::Material(wanted)) = goal.version_of(definition)
+            && let Some(Definition::Material(wanted)) =
+                wanted.get(&(header.source().label().clone(), header.start))
             && let Some(edits) = restate(object, wanted, compiled.dialect)
             && !edits.is_empty()
         {

@@ -54,7 +54,7 @@ fn pass(pass: &mut Pass) {
     (pass.name, pass.cull_software, pass.normalise_normals) = (None, CullSoftware::Back, false);
     let slots: Vec<_> = pass.program_refs().map(|(slot, _)| slot).collect();
     for slot in slots {
-        pass.program_ref_mut(slot).into_iter().for_each(|it| without_booleans(&mut it.parameters));
+        pass.program_ref_mut(slot).into_iter().for_each(|it| parameters(&mut it.parameters));
     }
     pass.texture_units.iter_mut().for_each(texture_unit);
 }
@@ -85,7 +85,12 @@ fn program(program: &mut Program) {
     {
         program.set_languages([syntax]);
     }
-    program.default_params.iter_mut().for_each(without_booleans);
+    program.default_params.iter_mut().for_each(parameters);
+}
+
+fn parameters(parameters: &mut ProgramParameters) {
+    parameters.params.iter_mut().for_each(ProgramParameter::name_after_bones);
+    without_booleans(parameters);
 }
 
 /// Gives the parameters of the type `bool` the type `uint`.

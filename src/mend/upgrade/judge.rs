@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::essence::{CASTER_SUFFIX, essence};
 use crate::Compilation;
-use crate::compare::{Change, Part, changes, pairs_of_definitions};
+use crate::compare::{Change, Part, changes, pairs};
 use crate::mend::proof::Hearing;
 use crate::mend::trial::Objection;
 use crate::model::{Definition, ResourceKind};
@@ -13,34 +13,44 @@ use crate::source::Label;
 /// What OGRE 1.10 built from the project as it came.
 pub(super) struct Goal<'a> {
     pub(super) compiled: &'a Compilation,
-    by_name: HashMap<(ResourceKind, &'a str, Option<&'a Label>), &'a Definition>,
+    by_key: HashMap<Key<'a>, &'a Definition>,
 }
 
-/// Two files can define one name.
-fn key(definition: &Definition) -> (ResourceKind, &str, Option<&Label>) {
-    (definition.kind(), definition.name(), definition.span().map(|span| span.source().label()))
+/// A definition's kind, name and file, and how many before it have all three.
+pub(super) type Key<'a> = ((ResourceKind, &'a str, Option<&'a Label>), usize);
+
+pub(super) fn keyed(compiled: &Compilation) -> Vec<(Key<'_>, &Definition)> {
+    let mut counts = HashMap::<_, usize>::default();
+    let definitions = compiled.definitions().iter().map(|it| {
+        let identity = (it.kind(), it.name(), it.span().map(|span| span.source().label()));
+        let count = counts.entry(identity).or_default();
+        *count += 1;
+        ((identity, *count - 1), it)
+    });
+    definitions.collect()
 }
 
 impl<'a> Goal<'a> {
     pub(super) fn new(compiled: &'a Compilation) -> Self {
-        Self { compiled, by_name: compiled.definitions().iter().map(|it| (key(it), it)).collect() }
+        Self { compiled, by_key: keyed(compiled).into_iter().collect() }
     }
 
     /// What 1.10 made of a definition that 14 built.
-    pub(super) fn version_of<'d>(&'d self, definition: &'d Definition) -> Option<&'d Definition> {
-        self.by_name.get(&key(definition)).copied()
+    pub(super) fn version_of<'d>(&'d self, key: &Key<'d>) -> Option<&'d Definition> {
+        self.by_key.get(key).copied()
     }
 
     /// `before` is what 14 built without the edits.
     pub(super) fn objections(&self, before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
         let after = hearing.compiler.compile();
         let mut objections = hearing.trial.new_errors(before, &after);
-        for (old, new) in pairs_of_definitions(before.definitions(), after.definitions()) {
-            let wanted = old.or(new).and_then(|it| self.version_of(it));
+        for (old, new) in pairs(&keyed(before), &keyed(&after), |(key, _)| key) {
+            let wanted = old.or(new).and_then(|(key, _)| self.version_of(key));
+            let [old, new] = [old, new].map(|it| it.map(|&(_, definition)| definition));
             objections.extend(match (old, new, wanted) {
                 _ if old == new => None,
                 (Some(old), Some(new), _) => {
-                    let wanted = wanted.map(|it| essence(it, self.compiled));
+                    let wanted = || wanted.map(|it| essence(it, self.compiled));
                     let change = stray_change(&essence(old, before), &essence(new, &after), wanted);
                     change.map(|change| Objection::about(old, change))
                 }
@@ -55,8 +65,13 @@ impl<'a> Goal<'a> {
 }
 
 /// A setting that has become something other than what is wanted.
-fn stray_change(old: &Definition, new: &Definition, wanted: Option<Definition>) -> Option<Change> {
-    if old == new || wanted.as_ref() == Some(new) {
+fn stray_change(
+    old: &Definition,
+    new: &Definition,
+    wanted: impl Fn() -> Option<Definition>,
+) -> Option<Change> {
+    let wanted = (old != new).then(wanted)?;
+    if wanted.as_ref() == Some(new) {
         return None;
     }
     let new = Part::of(new);

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::essence::essence;
-use super::judge::Goal;
+use super::judge::{Goal, keyed};
 use crate::compare::Tally;
 use crate::diagnostic::{Quoted, code};
 use crate::model::Definition;
@@ -30,8 +30,8 @@ pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a
 /// A warning for each way in which 14 builds something else than 1.10 did.
 pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagnostic> {
     let (mut tally, mut places, mut cubes) = (Tally::default(), Vec::new(), Vec::new());
-    for definition in upgraded.definitions() {
-        let Some((wanted, span)) = goal.version_of(definition).zip(definition.span()) else {
+    for (key, definition) in keyed(upgraded) {
+        let Some((wanted, span)) = goal.version_of(&key).zip(definition.span()) else {
             continue;
         };
         if wanted != definition {
@@ -45,18 +45,31 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
             cubes.push((span, definition.name()));
         }
     }
-    let differences = tally.differences.iter().zip(places).map(|(difference, span)| {
-        let names = listed(difference.names().iter().map(String::as_str));
-        let message = format!("from OGRE 1.10 to 14, {difference}: {names}");
+    // The changes that reach just the same definitions are told together.
+    let found: Vec<_> = tally.differences.iter().zip(places).collect();
+    let differences = found.chunk_by(|(a, _), (b, _)| a.names() == b.names()).map(|together| {
+        let (first, span) = together[0];
+        let names = listed(first.names().iter().map(String::as_str));
+        let more = match together.len() - 1 {
+            0 => String::new(),
+            1 => ", and one more thing differs".to_owned(),
+            count => format!(", and {count} more things differ"),
+        };
+        let message = format!("from OGRE 1.10 to 14, {first} ({names}){more}");
         Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
-            "no edit keeps the old result; look at it in 14, and `explain` shows where it is set",
+            "look at it in 14; `ogre-script diff --old-dialect 1.10 \
+                 OLD NEW` lists all that differs",
         )
     });
     let cubes = cubes.first().map(|&(span, _)| {
         let names = listed(cubes.iter().map(|&(_, name)| name));
-        let message = format!("OGRE 14 makes one cube map of the six `separateUV` faces in {names}");
+        let message = format!(
+            "OGRE 14 makes one cube map of the six \
+             `separateUV` faces in {names}"
+        );
         Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
-            "a sky box looks the same; for a mesh, list the faces in an `anim_texture` of duration 0",
+            "a sky box looks the same; for a mesh, list the faces in an \
+                 `anim_texture` of duration 0",
         )
     });
     differences.chain(cubes).collect()

@@ -138,13 +138,9 @@ impl AutoConstant {
     pub(super) fn parse(word: &str, args: &Args<'_>) -> Option<Self> {
         let constant =
             Self::from_word(word).or_else(|| Self::from_word(&word.to_ascii_lowercase()))?;
-        let renames = args.has(Dialect::names_constants_after_bones);
         match constant {
-            Self::WorldMatrixArray3x4 if renames => Some(Self::BoneMatrixArray3x4),
-            Self::WorldMatrixArray if renames => Some(Self::BoneMatrixArray),
-            Self::WorldDualquaternionArray2x4 if renames => Some(Self::BoneDualquaternionArray2x4),
-            Self::WorldScaleShearMatrixArray3x4 if renames => {
-                Some(Self::BoneScaleShearMatrixArray3x4)
+            _ if args.has(Dialect::names_constants_after_bones) => {
+                Some(constant.named_after_bones())
             }
             Self::BoneMatrixArray3x4
             | Self::BoneMatrixArray
@@ -155,6 +151,17 @@ impl AutoConstant {
             | Self::CameraRelativePosition
             | Self::MaterialLodIndex => args.allows(OGRE_14).then_some(constant),
             _ => Some(constant),
+        }
+    }
+
+    /// The name that OGRE 14 has for the same constant.
+    pub(super) fn named_after_bones(self) -> Self {
+        match self {
+            Self::WorldMatrixArray3x4 => Self::BoneMatrixArray3x4,
+            Self::WorldMatrixArray => Self::BoneMatrixArray,
+            Self::WorldDualquaternionArray2x4 => Self::BoneDualquaternionArray2x4,
+            Self::WorldScaleShearMatrixArray3x4 => Self::BoneScaleShearMatrixArray3x4,
+            other => other,
         }
     }
 }

@@ -87,6 +87,13 @@ enum Value {
 }
 
 impl ProgramParameter {
+    /// Gives an automatic constant the name that OGRE 14 has for it.
+    pub(crate) fn name_after_bones(&mut self) {
+        if let Value::Automatic(constant, _) = &mut self.value {
+            *constant = constant.named_after_bones();
+        }
+    }
+
     /// Which parameter this sets.
     pub fn target(&self) -> ParameterTarget<'_> {
         match &self.target {

@@ -1,0 +1,155 @@
+//! From OGRE 1.10 to 14.
+
+use ogre_script::mend::Revision;
+use pretty_assertions::assert_eq;
+
+use crate::{NONE, PNG, binary_group, group, in_pass, in_unit, messages, revised};
+
+fn upgrade(name: &str, text: &str) -> Revision {
+    group(&[(name, text)]).build().upgrade()
+}
+
+/// The text after upgrading, in which 14 must find no fault, and which a second run must keep.
+#[track_caller]
+fn upgraded(name: &str, text: &str) -> String {
+    let revision = upgrade(name, text);
+    assert_eq!(messages(&revision), NONE);
+    let new = revised(&revision, name, text);
+    assert_eq!(group(&[(name, &new)]).build().compile().diagnostics(), []);
+    assert!(upgrade(name, &new).files().is_empty());
+    new
+}
+
+#[test]
+fn what_14_has_no_use_for_is_removed() {
+    let old = in_pass(
+        "cull_software none // both\nnormalise_normals \
+         on\nillumination_stage\nlighting off",
+    );
+    assert_eq!(upgraded("a.material", &old), in_pass("// both\nlighting off"));
+    assert_eq!(
+        upgraded("a.material", &in_unit("texture a.png alpha\nbinding_type vertex")),
+        in_unit("texture a.png")
+    );
+}
+
+#[test]
+fn a_program_names_its_syntax_and_no_needless_argument() {
+    let program = |header, syntax, extra| {
+        format!(
+            "vertex_program P {header} {{\nsource a\n{syntax}default_params {{ \
+             param_named_auto m world_matrix{extra} }} }}"
+        )
+    };
+    assert_eq!(
+        upgraded("a.program", &program("asm", "syntax arbvp1\n", " 0")),
+        program("arbvp1", "", "")
+    );
+}
+
+#[test]
+fn fonts_get_a_class_and_glyphs_a_number() {
+    let font = |header, quote, colon| {
+        format!(
+            "{header}\n{{\n\ttype image\n\tsource a.png\n\tglyph {quote} 0 0 1 \
+             1\n\tglyph {colon} 0 0 1 1\n}}\n"
+        )
+    };
+    let old = font("Old Face", "\"", ":") + &font("Old Hand", "{", "a");
+    let new = font("font \"Old Face\"", "u34", "u58") + &font("font \"Old Hand\"", "u123", "a");
+    assert_eq!(upgraded("a.fontdef", &old), new);
+}
+
+#[test]
+fn overlays_get_new_headers_and_quoted_captions() {
+    let old = "template container Panel(Box)\n{\n\tWidth 1\n}\nHud\n{\n\tcontainer Panel(Top) : \
+         Box\n\t{\n\t\telement TextArea(Fps)\n\t\t{\n\t\t\tcaption Frames:\n\t\t\tleft \
+         1\n\t\t}\n\t}\n}\n";
+    let new = "overlay_element Box Panel\n{\n\twidth 1\n}\noverlay Hud\n{\n\toverlay_element Top \
+         Panel : Box\n\t{\n\t\toverlay_element Fps TextArea\n\t\t{\n\t\t\tcaption \
+         \"Frames:\"\n\t\t\tleft 1\n\t\t}\n\t}\n}\n";
+    assert_eq!(upgraded("a.overlay", old), new);
+}
+
+const BASE: &str = "abstract material Base { technique { pass {
+texture_unit { texture first.png }
+texture_unit { texture_alias Skin\ntexture plain.png gamma }
+} } }\n";
+
+#[test]
+fn an_alias_becomes_a_restated_unit_that_heirs_inherit() {
+    let old = format!(
+        "{BASE}material A : Base\r\n{{\r\n\tset_texture_alias Skin \"a \
+         b.png\"\r\n}}\r\nmaterial B : A {{ set_texture_alias Skin lost.png }}"
+    );
+    let new = upgraded("a.material", &old.replace("\r\n", "\n").replace('\n', "\r\n"));
+    let restated = "material A : \
+         Base\n{\n\ttechnique\n\t{\n\t\tpass\n\t\t{\n\t\t\ttexture_unit\n\t\t\t{\n\t\t\t}\n\t\t\ttexture_unit\n\t\t\t{\n\t\t\t\ttexture \
+         \"a b.png\" gamma\n\t\t\t}\n\t\t}\n\t}\n}\nmaterial B : A { }";
+    let expected = BASE.replace(" texture_alias Skin", "") + restated;
+    assert_eq!(new, expected.replace('\n', "\r\n"));
+}
+
+#[test]
+fn an_alias_beats_the_heirs_own_line_and_reaches_frames() {
+    let old = "abstract material B { technique { pass { texture_unit Fire { anim_texture f.png 2 1 } } } }
+        material Own : B { set_texture_alias Fire g.png
+            technique { pass { texture_unit Fire { anim_texture own.png 3 1 } } } }";
+    let new = upgraded("a.material", old);
+    assert!(new.contains("texture_unit Fire { anim_texture g.png 3 1 }"), "{new}");
+}
+
+#[test]
+fn a_named_heir_of_an_unnamed_block_loses_its_name_and_so_do_its_heirs() {
+    let script = |name| {
+        format!(
+            "material A {{ technique {{ pass {{ lighting off }} }} }}
+        material B : A {{ technique {{ pass{name} {{ depth_write off }} }} }}
+        material C : B {{ technique {{ pass{name} {{ depth_check off }} }} }}"
+        )
+    };
+    assert_eq!(upgraded("a.material", &script(" Main")), script(""));
+}
+
+#[test]
+fn a_shadow_caster_gets_a_material() {
+    let program = "vertex_program P glsl { source a }\n";
+    let old = "material \
+         M\n{\n\ttechnique\n\t{\n\t\tpass\n\t\t{\n\t\t\tshadow_caster_vertex_program_ref \
+         P\n\t\t\t{\n\t\t\t\tparam_named a float 1\n\t\t\t}\n\t\t}\n\t}\n}\n";
+    let caster = old.replace("M\n", "M/ShadowCaster\n").replace("shadow_caster_", "");
+    let rest = "material M\n{\n\ttechnique\n\t{\n\t\tshadow_caster_material \
+         M/ShadowCaster\n\t\tpass\n\t\t{\n\t\t}\n\t}\n}\n";
+    assert_eq!(
+        upgraded("a.material", &format!("{program}{old}")),
+        format!("{program}{caster}\n{rest}")
+    );
+}
+
+#[test]
+fn what_has_no_safe_rewrite_stays_and_is_listed() {
+    let program = "vertex_program L glsl { source l }\nvertex_program P \
+         glsl { source a\nattach L }";
+    let revision = upgrade("a.program", program);
+    assert!(revision.files().is_empty());
+    assert_eq!(messages(&revision), ["deprecated: `attach` is deprecated"]);
+
+    let mut grey = PNG.to_vec();
+    grey[25] = 0;
+    let script = in_unit("texture a.png alpha");
+    let revision =
+        binary_group(&[("a.material", script.as_bytes()), ("a.png", &grey)]).build().upgrade();
+    assert_eq!(messages(&revision), ["deprecated: the option `alpha` is deprecated"]);
+
+    let revision = upgrade("a.material", &in_unit("cubic_texture a.png separateUV"));
+    assert_eq!(revised(&revision, "a.material", ""), in_unit("texture a.png cubic"));
+    assert!(messages(&revision)[0].starts_with("changed-result: OGRE 14 makes one cube map"));
+}
+
+#[test]
+fn an_alias_stays_if_restating_would_clash_with_another_use() {
+    let script = format!("{BASE}material A : Base {{ set_texture_alias Skin first.png }}");
+    let revision = upgrade("a.material", &script);
+    assert!(revision.files().is_empty());
+    assert!(messages(&revision).iter().any(|it| it.contains("is used with other options")));
+}
