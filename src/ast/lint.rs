@@ -63,10 +63,15 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     if object.is_classless() {
         let class = object.class_id().word();
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
+            // Before its class was needed, a name ran to the end of its line.
+            let last = object.values().last().or(object.name_atom()).map(Atom::span);
+            let first = object.header_span().part(0, word.len());
+            let name = last.map_or(first.clone(), |last| first.through(&last));
+            let header = format!("{class} {}", quoted(name.text()));
             draft
                 .says(format!("the {class} {} lacks its class word", Quoted(word)))
-                .with_help(format!("write `{class} {word}`"))
-                .guessing(Edit::before(&object.header_span(), format!("{class} ")))
+                .with_help(format!("write {}", Quoted(&header)))
+                .guessing(Edit::replace(name, header))
         });
     } else if object.is_abstract() && (word.is_empty() || word == ":") {
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {

@@ -4,7 +4,8 @@ use super::{Item, Object, Property, Script};
 use crate::diagnostic::Edit;
 use crate::syntax::TokenKind;
 
-const USUAL_INDENT: &str = "    ";
+/// How many bytes at the start of a file show whether it is indented with tabs.
+const SAMPLE: usize = 4096;
 
 /// The object at `index` and those around it, innermost first.
 fn outwards(script: &Script, index: u32) -> impl Iterator<Item = Object<'_>> {
@@ -57,7 +58,9 @@ impl<'a> Object<'a> {
             let step = first.indentation().strip_prefix(object.header_span().indentation())?;
             (!step.is_empty()).then(|| step.to_owned())
         };
-        outwards(self.script, self.index).find_map(step).unwrap_or_else(|| USUAL_INDENT.to_owned())
+        let start = self.source().text().as_bytes().chunks(SAMPLE).next().unwrap_or_default();
+        let usual = || if start.contains(&b'\t') { "\t" } else { "    " };
+        outwards(self.script, self.index).find_map(step).unwrap_or_else(|| usual().to_owned())
     }
 
     /// `lines` in the file's layout. Each tab that starts one of them is a level.

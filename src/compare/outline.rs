@@ -61,6 +61,10 @@ fn texture_unit(unit: &TextureUnit) -> Part {
     if unit.texture_alias() == unit.name() {
         part.settings.retain(|setting| setting.key != "texture_alias");
     }
+    // The last word of six faces is each dialect's own, and no part of the result.
+    for faces in part.settings.iter_mut().filter(|setting| setting.key == "cubic_texture") {
+        faces.value = faces.value.rsplit_once(' ').map_or("", |(names, _)| names).into();
+    }
     part.image = unit.image_links().next().and_then(|image| image.span.clone());
     part
 }

@@ -102,7 +102,7 @@ impl Compilation {
         self.registry.definitions.split_off(first)
     }
 
-    fn included_count(&self) -> usize {
+    pub(crate) fn included_count(&self) -> usize {
         self.scripts
             .iter()
             .take_while(|script| script.is_included)

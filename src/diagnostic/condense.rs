@@ -9,15 +9,33 @@ use crate::source::SourceId;
 /// The most related places that merging adds to one diagnostic.
 const MOST_RELATED: usize = 500;
 
+/// The explained regions of one source, each with the index of its diagnostic.
+#[derive(Default)]
+struct Regions(Vec<(Span, usize)>);
+
+impl Regions {
+    /// Afterwards both their starts and their ends ascend.
+    fn keep_outermost(&mut self) {
+        self.0.sort_by_key(|(region, index)| (region.start, *index));
+        self.0.dedup_by(|(inner, _), (outer, _)| outer.contains(inner));
+    }
+
+    fn explanation_of(&self, place: &Span) -> Option<usize> {
+        let first = self.0.partition_point(|(region, _)| region.end < place.end);
+        self.0.get(first).filter(|(region, _)| region.contains(place)).map(|&(_, index)| index)
+    }
+}
+
 /// Turns each diagnostic inside a region that another one explains into a related place of that
 /// one.
 pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut regions: HashMap<SourceId, Vec<(Span, usize)>> = HashMap::default();
+    let mut regions: HashMap<SourceId, Regions> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         if let Some(region) = &diagnostic.0.explains {
-            regions.entry(region.source().id()).or_default().push((region.clone(), index));
+            regions.entry(region.source().id()).or_default().0.push((region.clone(), index));
         }
     }
+    regions.values_mut().for_each(Regions::keep_outermost);
     if regions.is_empty() {
         return diagnostics;
     }
@@ -28,11 +46,9 @@ pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic>
         };
         let places = [Some(effect.span()), effect.0.cause.as_ref()];
         let explanation = regions.get(&effect.span().source().id()).and_then(|regions| {
-            regions
-                .iter()
-                .find(|(region, _)| places.iter().flatten().any(|place| region.contains(place)))
+            places.iter().flatten().filter_map(|place| regions.explanation_of(place)).min()
         });
-        match explanation.and_then(|&(_, cause)| slots[cause].as_mut()) {
+        match explanation.and_then(|cause| slots[cause].as_mut()) {
             Some(cause) if effect.is_error() => {
                 cause.0.severity = Severity::Error;
                 if effect.span().line() != cause.span().line() {

@@ -63,7 +63,18 @@ impl Edit {
         Self::replace(words.with_blanks_before(), "")
     }
 
+    /// Removes a statement, but not the comments between its words.
     pub(crate) fn remove_statement(statement: &Span) -> Self {
+        let comments = statement.text().split(" /*").skip(1).filter_map(|it| it.split_once("*/"));
+        let comments: Vec<_> = comments.map(|(comment, _)| format!("/*{comment}*/")).collect();
+        match comments.is_empty() {
+            true => Self::take_away(statement),
+            false => Self::replace(statement.clone(), comments.join(" ")),
+        }
+    }
+
+    /// Removes a statement that is written again elsewhere.
+    pub(crate) fn take_away(statement: &Span) -> Self {
         Self::replace(statement.with_its_room(), "")
     }
 

@@ -7,6 +7,8 @@ pub(crate) enum Rewrite {
     RemoveValue(usize),
     /// Removes the value at this index and all after it.
     RemoveFrom(usize),
+    /// Makes one value of all up to this index.
+    QuoteThrough(usize),
     LineBefore(&'static str),
     RemoveLine,
 }

@@ -97,11 +97,13 @@ impl<'a> Tracer<'a> {
             keys.dedup();
             keys.into_iter().for_each(|key| setters.entry(key).or_default().push(line));
         }
+        let mut counts = HashMap::<_, usize>::default();
+        part.settings.iter().for_each(|setting| *counts.entry(&setting.key).or_default() += 1);
         for setting in &part.settings {
             let mut setters = setters.get(&setting.key).cloned().unwrap_or_default();
             // The lines of a list add to it, and override nothing.
             let own_line = format!("{} {}", setting.key, setting.value);
-            if part.settings.iter().filter(|it| it.key == setting.key).nth(1).is_some() {
+            if counts[&setting.key] > 1 {
                 setters.retain(|&line| joined(words_of(line)) == own_line);
             }
             setters.extend(self.alias_for(part, setting));

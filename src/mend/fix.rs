@@ -57,7 +57,7 @@ impl Compiler {
 fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
     let after = hearing.compiler.compile();
     let mut objections = hearing.trial.new_errors(before, &after);
-    let pairs = pairs_of_definitions(before.definitions(), after.definitions());
+    let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
     objections
         .extend(pairs.into_iter().filter_map(|(old, new)| Objection::to_any_change(old, new)));
     objections

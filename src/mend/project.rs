@@ -10,6 +10,11 @@ use crate::loader::{Catalogue, File, FileId, has_script_extension};
 use crate::source::Label;
 use crate::{Compiler, Diagnostic, Dialect, Span};
 
+/// Whether it is a script that is not compiled, such as one beside a script that was named.
+pub(super) fn is_bystander(file: File<'_>) -> bool {
+    file.entry.rank.is_none() && has_script_extension(file.entry.path.as_str())
+}
+
 pub(super) struct Project<'c> {
     pub(super) compiler: &'c Compiler,
     pub(super) contents: Contents,
@@ -22,12 +27,8 @@ pub(super) struct Project<'c> {
 
 impl<'c> Project<'c> {
     pub(super) fn new(compiler: &'c Compiler, files: &Catalogue) -> Self {
-        // A script that is only beside a named one has not been handed over to be changed.
-        let is_own = |file: &File<'_>| {
-            let is_bystander =
-                file.entry.rank.is_none() && has_script_extension(file.entry.path.as_str());
-            !file.is_included() && !file.entry.in_zip && !is_bystander
-        };
+        let is_own =
+            |&file: &File<'_>| !file.is_included() && !file.entry.in_zip && !is_bystander(file);
         Self {
             compiler,
             contents: Contents::new(),

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::merge::{Merger, Overgrown};
 use super::tree::{Child, FEW, ObjectNode};
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Edit, Quoted, code};
 use crate::text::wildcard_match;
 
 /// For each child of the base, the index of the child that overrides it.
@@ -216,6 +216,7 @@ impl Merger {
                 ))
                 .with_related(base.written.header_span(), "the base's has no name")
                 .with_help(help)
+                .guessing(child.written.name_atom().map(|name| Edit::remove_words(&name.span())))
         });
     }
 }

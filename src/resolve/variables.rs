@@ -179,6 +179,9 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                         "quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; \
                          OGRE builds nothing in this file"
                     ))
+                    .guessing(set.map(|set| {
+                        Edit::replace(set.value().span(), syntax::quoted(&syntax::quoted(text)))
+                    }))
             });
             return Err(GaveUp);
         };

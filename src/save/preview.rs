@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use similar::{Algorithm, TextDiff};
+use similar::TextDiff;
 
 use crate::diagnostic::printable;
 
@@ -25,7 +25,23 @@ pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io
     if name.contains(' ') {
         name.push('\t');
     }
-    let diff =
-        TextDiff::configure().algorithm(Algorithm::Myers).timeout(PATIENCE).diff_lines(old, new);
-    diff.unified_diff().header(&name, &name).to_writer(out)
+    // To `patch`, a carriage return ends no line.
+    let [old, new] =
+        [old, new].map(|bytes| bytes.split_inclusive(|&it| it == b'\n').collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    // The crate's own writer would replace the bytes that are not UTF-8.
+    for (index, hunk) in diff.unified_diff().iter_hunks().enumerate() {
+        if index == 0 {
+            writeln!(out, "--- {name}\n+++ {name}")?;
+        }
+        writeln!(out, "{}", hunk.header())?;
+        for change in hunk.iter_changes() {
+            write!(out, "{}", change.tag())?;
+            out.write_all(change.value())?;
+            if !change.value().ends_with(b"\n") {
+                out.write_all(b"\n\\ No newline at end of file\n")?;
+            }
+        }
+    }
+    Ok(())
 }

@@ -62,6 +62,12 @@ impl Span {
         }
     }
 
+    /// With the `//` comment that follows it, if one does.
+    pub(crate) fn with_its_comment(&self) -> Self {
+        let has_comment = self.text_after().trim_start_matches(BLANKS).starts_with("//");
+        if has_comment { self.to_end_of_line() } else { self.clone() }
+    }
+
     /// What goes when a statement is removed: its whole line, unless a comment or more is on it.
     pub(crate) fn with_its_room(&self) -> Self {
         let (source, rest) = (self.source(), self.text_after().trim_start_matches(BLANKS));

@@ -20,12 +20,17 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
         Rewrite::RemoveFrom(index) => {
             Edit::remove_words(&written(index)?.span().through(&line.span()))
         }
+        Rewrite::QuoteThrough(index) => {
+            let words = written(0)?.span().through(&written(index)?.span());
+            Edit::replace(words.clone(), quoted(words.text()))
+        }
         Rewrite::LineBefore(text) => Edit::line_before(&line.span(), text),
         Rewrite::RemoveLine => Edit::remove_statement(&line.span()),
     })
 }
 
-/// Moves a line to the block of the `home` class around it, or to the only one nearby.
+/// Moves a line to the block of the `home` class around it, or to the only one nearby, unless
+/// that has such a line of its own.
 pub(super) fn move_line(line: ast::Property<'_>, home: fn(Class) -> bool) -> Option<Fix> {
     let is_home = |object: &ast::Object<'_>| home(object.class_id());
     let candidates = line.enclosing().map(|outer| {
@@ -33,10 +38,15 @@ pub(super) fn move_line(line: ast::Property<'_>, home: fn(Class) -> bool) -> Opt
         if is_home(&outer) { vec![outer] } else { nearby.filter(is_home).collect() }
     });
     let [target] = candidates.into_iter().find(|found| !found.is_empty())?[..] else { return None };
-    let (span, whole) = (line.span(), line.span().to_end_of_line());
-    let has_comment = whole.text()[span.text().len()..].trim_start().starts_with("//");
-    let moved = if has_comment { whole } else { span };
-    Some(Fix::guess([Edit::remove_statement(&moved), target.append(moved.text())?]))
+    if target.properties().any(|own| own.name().text() == line.name().text()) {
+        return None;
+    }
+    let moved = line.span().with_its_comment();
+    let arrival = match target.objects().next() {
+        Some(first_block) => first_block.precede(moved.text()),
+        None => target.append(moved.text())?,
+    };
+    Some(Fix::guess([Edit::take_away(&moved), arrival]))
 }
 
 /// Writes `overlay_element Name Type` for all of the header before any base.

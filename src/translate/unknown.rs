@@ -104,7 +104,8 @@ fn advise<T: Properties>(
         return fault.with_help("an object needs a block: add `{ }`").guessing(block);
     }
     if keyword.starts_with(['#', ';', '/', '\'', '-', '*']) {
-        let comment = Edit::before(&line.span(), "// ");
+        let mark = keyword.len() - keyword.trim_start_matches(['#', ';', '/', '\'', '-']).len();
+        let comment = Edit::replace(line.span().part(0, mark), "//");
         return fault.with_help("a comment starts with `//`").guessing(comment);
     }
     let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);

@@ -143,10 +143,8 @@ impl Writer {
         if unit.texture_alias.is_none() || *unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
-        if let Some(texture) = unit.texture()
-            && unit.anim_texture().is_none()
-        {
-            self.check_shared_options(texture);
+        if let Some(texture) = unit.texture() {
+            self.check_shared_options(texture, unit.anim_texture().is_some());
         }
         let has_samplers = Class::Sampler.dialects().contains(self.dialect);
         if let Some(shared) = unit.sampler_ref().and_then(|name| self.samplers.get_mut(name))
@@ -184,12 +182,20 @@ impl Writer {
         self.properties(&TextureUnit { texture: Some(options), ..start.clone() }, start)
     }
 
-    fn check_shared_options(&mut self, texture: &Texture) {
-        if let Some(name) = texture.name()
-            && self.dialect.shares_texture_options()
-            && self.images.insert(name.into(), texture.clone()).is_some_and(|it| it != *texture)
-        {
+    fn check_shared_options(&mut self, texture: &Texture, is_animated: bool) {
+        let Some(name) = texture.name().filter(|_| self.dialect.shares_texture_options()) else {
+            return;
+        };
+        let differs = |known: &Texture| match is_animated {
+            // An animation has a shape of its own, and the other options of its first frame.
+            true => Texture { texture_type: texture.texture_type, ..known.clone() } != *texture,
+            false => known != texture,
+        };
+        if self.images.get(name).is_some_and(differs) {
             self.warn(&format!("a second set of options for the image {}", Quoted(name)));
+        }
+        if !is_animated {
+            self.images.insert(name.into(), texture.clone());
         }
     }
 

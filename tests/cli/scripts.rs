@@ -61,6 +61,11 @@ fn check_has_three_formats() {
         "file": "sub/a.material", "line": 3, "column": 21,
         "message": "expected `on` or `off`, found `of`",
         "help": "did you mean `off`?", "related": [],
+        "end_line": 3, "end_column": 23,
+        "fixes": [{"safe": false, "edits": [{
+            "file": "sub/a.material", "line": 3, "column": 21,
+            "end_line": 3, "end_column": 23, "text": "off",
+        }]}],
     });
     assert_eq!(project.run("check mod --format json").json()["diagnostics"][0], expected);
 }

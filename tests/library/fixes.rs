@@ -82,10 +82,21 @@ fn punctuation_from_other_languages_is_a_guess() {
     assert_guess(&in_pass("lighting off;"), &in_pass("lighting off"));
     assert_guess(&in_pass("lighting = off"), &in_pass("lighting off"));
     assert_guess(&in_pass("diffuse 0,5 0,5 1"), &in_pass("diffuse 0.5 0.5 1"));
-    assert_guess(&in_pass("# no light"), &in_pass("// # no light"));
+    assert_guess(&in_pass("# no light"), &in_pass("// no light"));
     assert_guess(&in_pass("set $c 1 0 0\ndiffuse $c"), &in_pass("set $c \"1 0 0\"\ndiffuse $c"));
     assert_guess("material A { }\nmaterial B :A { }", "material A { }\nmaterial B : A { }");
     assert_guess("material Old Wall { }", "material \"Old Wall\" { }");
+}
+
+#[test]
+fn other_help_that_says_what_to_write_is_a_guess() {
+    assert_guess(&in_pass("cull_software /* a */ none // b"), &in_pass("/* a */ // b"));
+    assert_eq!(fixed("a.fontdef", "Old Face { }", Fixes::SafeAndUnsafe), "font \"Old Face\" { }");
+    let spaced = Compiler::default().compile_source(&*in_unit("texture my wall.png"));
+    assert_eq!(spaced.diagnostics()[0].fixes()[0].edits()[0].text(), "\"my wall.png\"");
+    assert_guess(&in_pass("\"lighting\" off"), &in_pass("lighting off"));
+    let shared = |second| format!("shared_params S {{\nparam_named a float\n{second}}}");
+    assert_guess(&shared("param_named a int\n"), &shared(""));
 }
 
 #[test]
@@ -108,8 +119,10 @@ fn a_property_moves_to_its_block_with_its_comment() {
         &script("  lighting off // dark\n", ""),
         &script("", "      lighting off // dark\n"),
     );
-    let two_passes = "material M { lighting off\ntechnique { pass { } pass { } } }";
-    assert_eq!(fixed("a.material", two_passes, Fixes::SafeAndUnsafe), two_passes);
+    for passes in ["pass { } pass { }", "pass { lighting on }"] {
+        let unclear = format!("material M {{ lighting off\ntechnique {{ {passes} }} }}");
+        assert_eq!(fixed("a.material", &unclear, Fixes::SafeAndUnsafe), unclear);
+    }
 }
 
 #[test]

@@ -141,10 +141,13 @@ fn a_renaming_that_would_do_harm_is_refused() {
     assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is called `y` already");
     assert_eq!(refusal(two, "material", "C", "D"), "no material is called `C`");
     assert_eq!(refusal(two, "material", "A", "*"), "the new name has a `*` that the old one lacks");
-    // OGRE keeps the quotation marks of a base as part of its name.
+    assert!(
+        refusal(&in_unit("anim_texture f.png 2 1"), "texture", "f_0.png", "g.png")
+            .contains("a frame")
+    );
     assert!(
         refusal("material A { }\nmaterial B : A { }", "material", "A", "A A")
-            .contains("cannot find the base")
+            .contains("finds no base")
     );
     let shared = "material A { }\nmaterial B { set $n A\ntechnique { scheme \
          $n\nshadow_caster_material $n } }";

@@ -108,3 +108,12 @@ mod unix {
         assert!(!fs::metadata("/dev/null").unwrap().is_file());
     }
 }
+
+#[test]
+fn a_diff_has_the_files_own_bytes_and_lines_that_patch_knows() {
+    let mut diff = Vec::new();
+    ogre_script::save::write_diff(&mut diff, "a b", b"caf\xe9\na\rb", b"caf\xe9\na\rc").unwrap();
+    let (start, end) =
+        (b"--- a b\t\n+++ a b\t\n@@ -1,2 +1,2 @@\n", b"\n\\ No newline at end of file\n");
+    assert_eq!(diff, [start, &b" caf\xe9\n-a\rb"[..], end, b"+a\rc", end].concat());
+}

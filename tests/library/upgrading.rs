@@ -153,3 +153,18 @@ fn an_alias_stays_if_restating_would_clash_with_another_use() {
     assert!(revision.files().is_empty());
     assert!(messages(&revision).iter().any(|it| it.contains("is used with other options")));
 }
+
+#[test]
+fn an_overlay_that_neither_version_reads_is_listed() {
+    let revision = upgrade("a.overlay", "template container Panel(My Box)\n{\n}\n");
+    assert!(revision.diagnostics().iter().any(|it| it.is_error()));
+}
+
+#[test]
+fn an_alias_stays_while_a_script_that_was_not_named_may_set_it() {
+    let heir = "import * from base.material\nmaterial A : Base { set_texture_alias Skin a.png }";
+    let root = crate::folder(&[("base.material", BASE), ("heir.material", heir)]);
+    let revision =
+        ogre_script::Compiler::open(root.path().join("base.material")).unwrap().upgrade();
+    assert!(revision.files().is_empty());
+}

@@ -32,7 +32,7 @@ fn aged(project: &testing::Project) -> Files {
                 str::split_whitespace(line).filter(|it| *it != "abstract").collect();
             class = words.first().filter(|it| **it != "{").copied().unwrap_or(class);
             let addition = match (class, words.last()) {
-                ("material", Some(&"{")) if text.len() % 2 == 0 => "lod_distances 5\n",
+                ("material", Some(&"{")) if text.len().is_multiple_of(2) => "lod_distances 5\n",
                 ("material", Some(&"{")) => "lod_strategy PixelCount\n",
                 ("pass", Some(&"{")) if line.len() % 2 == 0 => "cull_software back\n",
                 ("pass", Some(&"{")) => "cull_software none\n",

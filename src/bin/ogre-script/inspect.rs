@@ -36,7 +36,7 @@ impl Explain {
         if found.is_empty() {
             let name = &self.name;
             let message =
-                format!("there is no definition called `{name}`; an abstract object is none");
+                format!("there is no definition called `{name}`; abstract objects are not built");
             return Err(Failure::Misuse(message));
         }
         output::to_stdout(|out| match self.format {

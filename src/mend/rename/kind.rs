@@ -52,6 +52,10 @@ pub(super) enum Reason {
     Invalid(Kind, String),
     #[error("no {} is called {}", .0, Quoted(.1))]
     Unknown(Kind, String),
+    #[error("{} is a frame or a face: rename the name that it is made from", Quoted(.0))]
+    Derived(String),
+    #[error("{} is a base, and OGRE finds no base whose name needs quotation marks", Quoted(.0))]
+    QuotedBase(String),
     #[error("another {} is called {} already", .0, Quoted(.1))]
     Taken(Kind, String),
     #[error("{} is named in {}, which is in a zip or is only included", Quoted(.0), .1)]

@@ -7,7 +7,7 @@ mod pattern;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 pub use kind::{NameKind, RenameError};
 
@@ -18,7 +18,7 @@ use super::trial::Proposal;
 use crate::asset::mesh;
 use crate::index::{Index, Kind, Occurrence, Place, Role};
 use crate::model::ResourceKind;
-use crate::{Compilation, Compiler, Diagnostic};
+use crate::{Compilation, Compiler, Diagnostic, Span};
 use judge::{Judge, Names};
 use kind::Reason;
 use pattern::Pattern;
@@ -62,6 +62,14 @@ fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revis
     let written: HashSet<&str> = definitions.map(|it| it.name.as_str()).collect();
     let names = new_names(&index, kind, &pattern, &written);
     if names.is_empty() {
+        let mut references = before.definitions().iter().flat_map(|it| it.references());
+        if kind == TEXTURE
+            && references.any(|it| Kind::Resource(it.kind()) == kind && it.name() == old)
+        {
+            return (old == new)
+                .then(|| project.finish(Vec::new()))
+                .ok_or(Reason::Derived(old.into()));
+        }
         // A run that was made already is no mistake.
         let is_done = index.of_kind(kind).any(|it| pattern.is_new(&it.name));
         return is_done
@@ -81,15 +89,17 @@ fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revis
     }
     let judge = Judge { before: &before, kind, names: &names, written: &written };
     let proposals = proposals(&own, &names, kind);
-    let count: usize = proposals.iter().map(|proposal| proposal.edits.len()).sum();
-    let verdict = prove(&mut project, dialect, proposals.clone(), &|it| judge.objections(it));
+    let place = |span: &Span| (span.source().label().clone(), span.start);
+    let mut counts: HashMap<_, _> =
+        proposals.iter().map(|it| (place(&it.subject), it.edits.len())).collect();
+    let verdict = prove(&mut project, dialect, proposals, &|it| judge.objections(it));
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
         return Err(Reason::Refused(format!("{}: {}", refusal.span(), refusal.message())));
     }
-    let is_refused =
-        |it: &&Proposal| verdict.refused.iter().any(|refusal| *refusal.span() == it.subject);
-    let undone: usize = proposals.iter().filter(is_refused).map(|it| it.edits.len()).sum();
-    project.edits_made = count - undone;
+    for refusal in &verdict.refused {
+        counts.remove(&place(refusal.span()));
+    }
+    project.edits_made = counts.values().sum();
     rename_in_meshes(&mut project, &before, &own, &names, kind)?;
 
     let mut diagnostics: Vec<_> = verdict.refused.into_iter().map(Diagnostic::into_error).collect();
@@ -125,8 +135,13 @@ fn check_names(
     if kind == Kind::Variable {
         taken.extend(compiler.preset_names().map(|name| name.trim_start_matches('$')));
     }
-    for new in names.values() {
+    let bases: HashSet<_> =
+        index.of_kind(kind).filter(|it| it.role == Role::Base).map(|it| &it.name).collect();
+    for (old, new) in names {
         let is_one_word = crate::syntax::quoted(new) == *new;
+        if !is_one_word && bases.contains(old) {
+            return Err(Reason::QuotedBase(old.to_string()));
+        }
         if new.is_empty()
             || new.contains(char::is_control)
             || (kind == Kind::Variable && !is_one_word)

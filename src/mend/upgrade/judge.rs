@@ -21,7 +21,7 @@ pub(super) type Key<'a> = ((ResourceKind, &'a str, Option<&'a Label>), usize);
 
 pub(super) fn keyed(compiled: &Compilation) -> Vec<(Key<'_>, &Definition)> {
     let mut counts = HashMap::<_, usize>::default();
-    let definitions = compiled.definitions().iter().map(|it| {
+    let definitions = compiled.registry.definitions.iter().map(|it| {
         let identity = (it.kind(), it.name(), it.span().map(|span| span.source().label()));
         let count = counts.entry(identity).or_default();
         *count += 1;

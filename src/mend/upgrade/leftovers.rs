@@ -8,21 +8,26 @@ use crate::compare::Tally;
 use crate::diagnostic::{Quoted, code};
 use crate::model::Definition;
 use crate::source::Label;
+use crate::syntax::Grammar;
 use crate::{Compilation, Diagnostic};
 
 /// How many of the definitions that one difference reaches are named.
 const MOST_NAMED: usize = 5;
 
-/// The deprecations in `newer`, and its errors on lines at which `older` has none. Both are of one
-/// text.
+/// The deprecations in `newer`, its errors on lines at which `older` has none, and all that it
+/// misreads in fonts and overlays. Both are of one text.
 pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a Diagnostic> {
     fn line(fault: &Diagnostic) -> (&Label, usize) {
         (fault.span().source().label(), fault.span().line())
     }
     let known: HashSet<_> =
         older.diagnostics().iter().filter(|it| it.is_error()).map(line).collect();
-    let is_new = |it: &&Diagnostic| {
-        it.code() == code::DEPRECATED.name || it.is_error() && !known.contains(&line(it))
+    let is_read_by_lines =
+        |it: &Diagnostic| Grammar::of(it.span().source().name(), older.dialect).reads_lines();
+    let is_new = |it: &&Diagnostic| match it.code() {
+        name if name == code::DEPRECATED.name => true,
+        name if is_read_by_lines(it) => it.is_error() || name == code::UNQUOTED_VALUE.name,
+        _ => it.is_error() && !known.contains(&line(it)),
     };
     newer.diagnostics().iter().filter(is_new).collect()
 }
@@ -30,7 +35,7 @@ pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a
 /// A warning for each way in which 14 builds something else than 1.10 did.
 pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagnostic> {
     let (mut tally, mut places, mut cubes) = (Tally::default(), Vec::new(), Vec::new());
-    for (key, definition) in keyed(upgraded) {
+    for (key, definition) in keyed(upgraded).into_iter().skip(upgraded.included_count()) {
         let Some((wanted, span)) = goal.version_of(&key).zip(definition.span()) else {
             continue;
         };

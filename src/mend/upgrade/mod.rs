@@ -11,12 +11,13 @@ use std::cell::OnceCell;
 
 use super::fix::MOST_ROUNDS;
 use super::lineage::Lineage;
-use super::project::Project;
+use super::project::{Project, is_bystander};
 use super::proof::prove;
 use super::revision::Revision;
 use super::trial::Proposal;
 use crate::asset::image;
 use crate::diagnostic::code;
+use crate::pipeline::mentions::text_of;
 use crate::resolve::Resolved;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};
 use judge::Goal;
@@ -31,7 +32,7 @@ const STEPS: [Step; 7] = [
     |it| it.restatements_of_bases(),
     |it| it.restatements(),
     |it| aliases::removals(it.resolved(), "set_texture_alias"),
-    |it| aliases::removals(it.resolved(), "texture_alias"),
+    |it| it.idle_aliases(),
 ];
 
 impl Compiler {
@@ -131,7 +132,10 @@ impl Upgrade<'_> {
         let faults = self.faults().into_iter().filter(|it| !self.is_alpha_of_grey_image(it));
         let is_wanted = |it: &Proposal| {
             it.mends == Some(code::DEPRECATED.name)
-                || it.edits.iter().all(|edit| edit.text().is_empty())
+                || it
+                    .edits
+                    .iter()
+                    .all(|edit| edit.text().is_empty() || edit.text().starts_with("/*"))
         };
         faults.filter_map(Proposal::of_fix).filter(is_wanted).collect()
     }
@@ -143,6 +147,14 @@ impl Upgrade<'_> {
             |name: &str| self.compiled().file(name.trim_matches('"')).is_some_and(image::is_grey);
         let line = || span.source().text()[..span.range().start].rsplit(['\r', '\n', '{']).next();
         span.text() == "alpha" && line().is_some_and(|line| line.split_whitespace().any(is_grey))
+    }
+
+    /// A script that is only beside the named ones may still set an alias.
+    fn idle_aliases(&self) -> Vec<Proposal> {
+        let bystanders = self.compiled().catalogue().files().filter(|&file| is_bystander(file));
+        let may_be_set =
+            bystanders.filter_map(text_of).any(|it| it.text().contains("set_texture_alias"));
+        if may_be_set { Vec::new() } else { aliases::removals(self.resolved(), "texture_alias") }
     }
 
     fn restatements(&self) -> Vec<Proposal> {

@@ -281,6 +281,11 @@ fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
         Some(args.position() - 1),
         &describe,
     );
+    let (at, ends_name) = (args.position() - 1, split_path(word).extension().is_some());
+    args.guess(&|| match word {
+        COMBINED | SEPARATE => Some(Rewrite::Value(at, TextureType::Cubic.to_string())),
+        _ => (lacks_extension && ends_name).then_some(Rewrite::QuoteThrough(at)),
+    });
 }
 
 /// An animation's first frame is written only to carry options, and a cube's faces never.

@@ -99,12 +99,14 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
         args.list_of(array_size as usize)?;
     }
     if set.params.iter().any(|known| known.name == name) {
-        return Err(args.error(code::INVALID_VALUE, Some(0), &|| {
+        let stop = args.error(code::INVALID_VALUE, Some(0), &|| {
             (
                 format!("{} is declared twice", Quoted(&name)),
                 Some("remove this one: the first holds".to_owned()),
             )
-        }));
+        });
+        args.guess(&|| Some(Rewrite::RemoveLine));
+        return Err(stop);
     }
     value_type.check_deprecation(1, args);
     let size = value_type.components() * array_size as usize;

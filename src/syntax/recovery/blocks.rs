@@ -229,10 +229,7 @@ fn closing_braces(
     for block in blocks {
         text.extend([last.line_break(), span_of(block.first_token)?.indentation(), "}"]);
     }
-    // A comment stays on its own line.
-    let line = last.to_end_of_line();
-    let has_comment = line.text()[last.text().len()..].trim_start().starts_with("//");
-    Some(Edit::after(if has_comment { &line } else { &last }, text))
+    Some(Edit::after(&last.with_its_comment(), text))
 }
 
 /// Takes the contents of a block past the nesting limit, without recursion.

@@ -1,8 +1,10 @@
 //! Statements that start with the wrong token, or lack a part.
 
 use super::last_token_end;
+use crate::Span;
 use crate::diagnostic::{Edit, Quoted, code};
 use crate::syntax::builder::Builder;
+use crate::syntax::escapes::quoted;
 use crate::syntax::input::{Input, Parsed, no_match, node};
 use crate::syntax::lexical::{any_token, breaks, close_brace, colon, open_brace, quote, variable};
 use crate::syntax::tree::NodeKind;
@@ -62,10 +64,17 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
                     b'$' => "a variable can only stand for a value",
                     _ => "remove the quotation marks, or start a comment with `//`",
                 })
+                .guessing(builder.span(at, last_token_end(builder)).and_then(unquoted))
         });
         NodeKind::Error
     };
     node(many1_count(alt((quote, variable, colon, dropped_brace))).map(warn), breaks).parse(input)
+}
+
+/// The edit that takes the quotation marks from one word.
+fn unquoted(quote: Span) -> Option<Edit> {
+    let word = quote.text().strip_prefix('"')?.strip_suffix('"')?;
+    (quoted(word) == word).then(|| Edit::replace(quote.clone(), word))
 }
 
 pub(in crate::syntax) fn unclosed_dropped_brace(builder: &Builder<'_>) {
