@@ -242,10 +242,9 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
         let removal = Edit::remove_statement(&property.span());
         let (help, edit) = match Class::of(name) {
             Class::Other if name == ";" => ("remove the semicolon", Some(removal)),
-            Class::Other => (
-                "a property's values go on its line; a comment starts with `//`",
-                Keyword::of(name).map(|_| removal),
-            ),
+            Class::Other => {
+                ("a property's values go on its line; a comment starts with `//`", None)
+            }
             _ => ("an object needs a block: add `{ }`", Some(add_block(property))),
         };
         draft.says(format!("{} has no value", Quoted(name))).with_help(help).guessing(edit)

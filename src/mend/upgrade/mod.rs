@@ -16,7 +16,9 @@ use super::proof::prove;
 use super::revision::Revision;
 use super::trial::Proposal;
 use crate::asset::image;
-use crate::diagnostic::code;
+use crate::ast::Keyword;
+use crate::class::Class;
+use crate::diagnostic::{Edit, code};
 use crate::pipeline::mentions::text_of;
 use crate::resolve::Resolved;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};
@@ -137,7 +139,10 @@ impl Upgrade<'_> {
                     .iter()
                     .all(|edit| edit.text().is_empty() || edit.text().starts_with("/*"))
         };
-        faults.filter_map(Proposal::of_fix).filter(is_wanted).collect()
+        faults
+            .filter_map(|it| Proposal::of_fix(it).or_else(|| without_bare_keyword(it)))
+            .filter(is_wanted)
+            .collect()
     }
 
     /// Such an image differs from 1.10's with the option and without it.
@@ -165,4 +170,13 @@ impl Upgrade<'_> {
         let all = self.restatements();
         if all.is_empty() { all } else { aliases::of_eldest(&all, &Lineage::new(self.resolved())) }
     }
+}
+
+/// Removes a keyword that stands alone on its line, which 1.10 passed over.
+fn without_bare_keyword(fault: &Diagnostic) -> Option<Proposal> {
+    let span = fault.span();
+    let is_bare = fault.code() == code::MISSING_VALUE.name && Keyword::of(span.text()).is_some();
+    let is_block = Class::of(span.text()) != Class::Other;
+    (is_bare && !is_block && span.is_first_on_line())
+        .then(|| Proposal::new(span.clone(), [Edit::remove_statement(span)]))
 }
