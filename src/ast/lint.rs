@@ -2,7 +2,7 @@
 
 use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
 use crate::class::Class;
-use crate::diagnostic::{Advice, Edit, Quoted, Sink, code, suggest};
+use crate::diagnostic::{Advice, Edit, Fix, Quoted, Sink, code, suggest};
 use crate::syntax::tree::Statement;
 use crate::syntax::{self, Grammar, NodeKind, TokenKind, quoted};
 use crate::{Source, Span};
@@ -88,7 +88,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
-                    .guessing(quote_glyph(object))
+                    .with_fix(quote_glyphs(object))
                     .explaining(object.span().to_end_of_line()),
                 _ => diagnostic.advising(advice_on_class(object, extensions)),
             }
@@ -96,9 +96,13 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     }
 }
 
-fn quote_glyph(glyph: Object<'_>) -> Option<Edit> {
-    let brace = glyph.header_span().to_end_of_line().find_word("{")?;
-    Some(Edit::replace(brace, "\"{\""))
+/// The block that `glyph {` opens by mistake is mostly closed by `glyph }`.
+fn quote_glyphs(glyph: Object<'_>) -> Option<Fix> {
+    let (open, whole) = (glyph.header_span().to_end_of_line().find_word("{")?, glyph.span());
+    let before_close = whole.text().strip_suffix('}').filter(|it| it.trim_end().ends_with("glyph"));
+    let braces = [Some(open), before_close.map(|before| whole.part(before.len(), 1))];
+    let quote = |brace: Span| Edit::replace(brace.clone(), quoted(brace.text()));
+    Some(Fix::guess(braces.into_iter().flatten().map(quote)))
 }
 
 /// A name in 1.10's fonts and overlays runs to the end of its line.
@@ -295,7 +299,10 @@ fn quote_colon(property: Property<'_>, colon: &Span) -> Option<Edit> {
     let is_caption = property.name().text() == "caption";
     let mut words = values.chunk_by(|left, right| is_caption || left.end == right.start);
     let word = words.find(|word| word.contains(colon))?;
-    let span = word.first()?.through(word.last()?);
+    // The `//` of a URL starts a comment, which is part of the word all the same.
+    let last = word.last()?;
+    let glued = last.at_end().to_end_of_line().text().split([' ', '\t']).next()?.len();
+    let span = word.first()?.through(&last.at_end().to_end_of_line().part(0, glued));
     Some(Edit::replace(span.clone(), quoted(span.text())))
 }
 
