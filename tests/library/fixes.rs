@@ -219,7 +219,7 @@ fn no_hint_leads_to_another_result() {
 
 #[test]
 fn a_colon_or_a_brace_in_a_value_is_quoted() {
-    let url = Compiler::default().compile_source(&*in_unit("texture local://a.png // b"));
+    let url = Compiler::default().compile_source(&*in_unit("texture local://a.png // b\nrotate 1"));
     assert_eq!(url.diagnostics()[0].fixes()[0].edits()[0].text(), "\"local://a.png\"");
     let font = |open, close| format!("font F {{\nglyph {open} 0 0 1 1\nglyph {close} 0 0 1 1\n}}");
     let quoted = fixed("a.fontdef", &font("{", "}"), Fixes::SafeAndUnsafe);
