@@ -48,7 +48,8 @@ fn faulty_project(materials: usize) -> Memory {
         let mut script = "import * from bases.material\n".to_owned();
         for index in first..materials.min(first + MATERIALS_PER_FILE) {
             script += &format!(
-                "material M{index} : Base\n{{\n\tlod_distances 9\n\tset_texture_alias Skin {index}.png\n\
+                "material M{index} : Base\n{{\n\tlod_distances 9\n\
+                 \tset_texture_alias Skin {index}.png\n\
                  \ttechnique {{ pass {{ cull_software back }} }}\n}}\n"
             );
             if index % 100 == 0 {

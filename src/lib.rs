@@ -10,8 +10,8 @@
 //! | Typed data | [`model`], [`translate`] | [`Compiler::compile`] |
 //! | The whole project, dependencies | [`pipeline`] | [`Compiler::check`] |
 //! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
-//! | Fixes, upgrading, renaming | [`mend`] | [`Compiler::fix`], [`Compiler::upgrade`], [`Compiler::rename`] |
-//! | Why, and what changed | [`explain`], [`compare`] | [`Compiler::explain`], [`compare::differences`] |
+//! | Fixes, upgrading, renaming | [`mend`] | [`Compiler::fix`], [`Compiler::upgrade`] |
+//! | Causes and changes | [`explain`], [`compare`] | [`Compiler::explain`] |
 //! | Changing files | `save` | [`Edits`], `save::Changes` |
 //!
 //! # Guarantees

@@ -19,7 +19,10 @@ fn a_plain_check_says_what_can_be_fixed() {
     assert!(project.run("check media").out.ends_with(summary));
     let fault = &project.run("check media --format json").json()["diagnostics"][0];
     assert_eq!((&fault["end_line"], &fault["end_column"]), (&json!(3), &json!(17)));
-    let edit = json!({"file": "a.material", "line": 3, "column": 2, "end_line": 3, "end_column": 15, "text": "lod_values"});
+    let edit = json!({
+        "file": "a.material", "line": 3, "column": 2,
+        "end_line": 3, "end_column": 15, "text": "lod_values",
+    });
     assert_eq!(fault["fixes"], json!([{"safe": true, "edits": [edit]}]));
 }
 

@@ -14,8 +14,8 @@ fn explained(script: &str, name: &str) -> Vec<String> {
 fn each_line_names_its_base_its_variable_and_what_it_overrode() {
     let base = "abstract material Base {\nset $tint \"1 1 1\"\ntechnique { pass \
          {\ndiffuse $tint\nlighting off\n} } }";
-    let heir = "import * from base.material\nmaterial Red : Base {\nset $tint \"1 0 0\"\ntechnique { \
-         pass { lighting on } } }\nmaterial Rose : Red { }";
+    let heir = "import * from base.material\nmaterial Red : Base {\nset $tint \"1 0 0\"
+        technique { pass { lighting on } } }\nmaterial Rose : Red { }";
     let mesh = Mesh::new(&["Red"]).bytes();
     let files =
         [("base.material", base.as_bytes()), ("a.material", heir.as_bytes()), ("cart.mesh", &mesh)];
@@ -43,7 +43,8 @@ overrides `set $tint \"1 1 1\"` at base.material:2
 
 #[test]
 fn a_shorthand_an_alias_and_a_template_are_traced() {
-    let script = "material M {\nset_texture_alias U b.png\ntechnique { pass { texture_unit U {\ntexture a.png\ncolour_op add } } } }
+    let script = "material M {\nset_texture_alias U b.png\ntechnique { pass { texture_unit U {
+        texture a.png\ncolour_op add } } } }
         overlay_element Box Panel { width 2 }\noverlay O { overlay_element Top Panel : Box { } }";
     let lines = explained(script, "M");
     assert!(
@@ -63,7 +64,8 @@ fn a_shorthand_an_alias_and_a_template_are_traced() {
 #[test]
 fn a_program_is_used_by_each_heir_of_its_user() {
     let script = "vertex_program P glsl { source a }
-        abstract material B { technique { pass { vertex_program_ref P { } } } }\nmaterial M : B { }";
+        abstract material B { technique { pass { vertex_program_ref P { } } } }
+        material M : B { }";
     let lines = explained(script, "P");
     assert_eq!(
         lines[lines.len() - 2..],

@@ -83,16 +83,18 @@ fn an_alias_becomes_a_restated_unit_that_heirs_inherit() {
          b.png\"\r\n}}\r\nmaterial B : A {{ set_texture_alias Skin lost.png }}"
     );
     let new = upgraded("a.material", &old.replace("\r\n", "\n").replace('\n', "\r\n"));
-    let restated = "material A : \
-         Base\n{\n\ttechnique\n\t{\n\t\tpass\n\t\t{\n\t\t\ttexture_unit\n\t\t\t{\n\t\t\t}\n\t\t\ttexture_unit\n\t\t\t{\n\t\t\t\ttexture \
-         \"a b.png\" gamma\n\t\t\t}\n\t\t}\n\t}\n}\nmaterial B : A { }";
-    let expected = BASE.replace(" texture_alias Skin", "") + restated;
+    let unit = |lines| format!("\t\t\ttexture_unit\n\t\t\t{{\n{lines}\t\t\t}}\n");
+    let units = unit("") + &unit("\t\t\t\ttexture \"a b.png\" gamma\n");
+    let technique = format!("\ttechnique\n\t{{\n\t\tpass\n\t\t{{\n{units}\t\t}}\n\t}}\n");
+    let restated = format!("material A : Base\n{{\n{technique}}}\nmaterial B : A {{ }}");
+    let expected = BASE.replace(" texture_alias Skin", "") + &restated;
     assert_eq!(new, expected.replace('\n', "\r\n"));
 }
 
 #[test]
 fn an_alias_beats_the_heirs_own_line_and_reaches_frames() {
-    let old = "abstract material B { technique { pass { texture_unit Fire { anim_texture f.png 2 1 } } } }
+    let old = "abstract material B {
+            technique { pass { texture_unit Fire { anim_texture f.png 2 1 } } } }
         material Own : B { set_texture_alias Fire g.png
             technique { pass { texture_unit Fire { anim_texture own.png 3 1 } } } }";
     let new = upgraded("a.material", old);

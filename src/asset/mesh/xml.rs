@@ -88,6 +88,7 @@ pub(super) fn rename(
         NameKind::Material => ("submesh", "material"),
         NameKind::Texture => ("texture", "name"),
     };
+    let text_address = source.text().as_ptr().addr();
     let (mut parser, mut edits) = (Reader::from_str(source.text()), Edits::new(source));
     loop {
         let tag = match parser.read_event().map_err(|error| error.to_string())? {
@@ -98,7 +99,7 @@ pub(super) fn rename(
         if let Some(new) = attribute(&tag, name).ok().and_then(|old| new_name(&old))
             && let Ok(Some(written)) = tag.try_get_attribute(name)
             // The parser of a string hands out slices of it.
-            && let Some(start) = written.value.as_ptr().addr().checked_sub(source.text().as_ptr().addr())
+            && let Some(start) = written.value.as_ptr().addr().checked_sub(text_address)
         {
             edits.replace(start..start + written.value.len(), quick_xml::escape::escape(new));
         }
