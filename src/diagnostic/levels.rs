@@ -50,6 +50,12 @@ impl Levels {
         });
     }
 
+    /// Whether the caller has asked for this to be an error.
+    #[cfg(feature = "sdf")]
+    pub(crate) fn denies(&self, diagnostic: &Diagnostic) -> bool {
+        self.level(diagnostic.code(), diagnostic.severity()) == Some(Level::Deny)
+    }
+
     fn level(&self, code: &str, severity: Severity) -> Option<Level> {
         match self.0.get(code) {
             None if severity == Severity::Warning => self.0.get("warnings").copied(),

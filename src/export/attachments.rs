@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::paths::{folder_of, holds, real_path};
+use crate::paths::{holds, real_path};
 
 /// The most bytes of new files that one export holds in memory.
 const BUDGET: usize = 1000 << 20;
@@ -18,8 +18,6 @@ pub(super) struct Attachments {
     base: PathBuf,
     /// Where new files go.
     folder: PathBuf,
-    /// Files outside this folder are copied rather than referred to.
-    boundary: Option<PathBuf>,
     /// By path in lower case, since a file system may not tell cases apart.
     new: HashMap<String, (PathBuf, Vec<u8>)>,
     /// By the first of their names.
@@ -39,24 +37,37 @@ struct Series {
 }
 
 impl Attachments {
-    /// New files go beside `document`.
-    pub(super) fn beside(document: &Path) -> Self {
-        let base = folder_of(&document_path(document));
+    /// References start from `base`, and new files go in `folder`.
+    pub(super) fn new(base: PathBuf, folder: PathBuf) -> Self {
         let (new, series, reused) = Default::default();
-        Self { folder: base.clone(), base, boundary: None, new, series, reused, size: 0 }
+        Self { base, folder, new, series, reused, size: 0 }
     }
 
-    /// Keeps every reference within `boundary`, with new files in its `subfolder`.
-    #[cfg(feature = "sdf")]
-    pub(super) fn confined(self, boundary: &Path, subfolder: &str) -> Self {
-        Self { folder: boundary.join(subfolder), boundary: Some(boundary.to_owned()), ..self }
+    /// New files go beside `document`.
+    #[cfg(feature = "export")]
+    pub(super) fn beside(document: &Path) -> Self {
+        let base = crate::paths::folder_of(&document_path(document));
+        Self::new(base.clone(), base)
     }
 
-    /// The reference to a file that is on disk, unless the document should not point there.
+    /// The reference to a file that is on disk.
+    #[cfg(feature = "export")]
     pub(super) fn refer_to_file(&self, file: &Path) -> Option<String> {
-        let path = folder_of(file).join(file.file_name()?);
-        let is_within = self.boundary.as_ref().is_none_or(|boundary| path.starts_with(boundary));
-        if is_within && path.is_file() { self.reference(&path) } else { None }
+        let path = crate::paths::folder_of(file).join(file.file_name()?);
+        if path.is_file() { self.reference(&path) } else { None }
+    }
+
+    /// Counts bytes that go into the document itself.
+    #[cfg(feature = "export")]
+    pub(super) fn reserve(&mut self, bytes: usize) -> Result<(), String> {
+        self.check_room(bytes).map(|()| self.size += bytes)
+    }
+
+    fn check_room(&self, bytes: usize) -> Result<(), String> {
+        if self.size + bytes > BUDGET {
+            return Err(format!("the new files would exceed {} MiB; export fewer", BUDGET >> 20));
+        }
+        Ok(())
     }
 
     /// The way from the document to `path`, with `/` between folders, if any format can spell it.
@@ -76,9 +87,7 @@ impl Attachments {
         extension: &str,
         bytes: &[u8],
     ) -> Result<String, String> {
-        if self.size + bytes.len() > BUDGET {
-            return Err(format!("the new files would exceed {} MiB; export fewer", BUDGET >> 20));
-        }
+        self.check_room(bytes.len())?;
         let path = self.place(&portable(stem), extension, bytes);
         self.reference(&path).ok_or_else(|| "no relative path leads to its copy".to_owned())
     }

@@ -11,13 +11,26 @@ use crate::{Diagnostic, Span};
 /// Further materials are named in the help, to keep the message to a line or two.
 const NAMES_IN_MESSAGE: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Losses(BTreeMap<String, BTreeMap<SmolStr, Span>>);
 
 impl Losses {
-    pub(super) fn add(&mut self, material: &Material, setting: impl Into<String>) {
+    pub(super) fn add(&mut self, material: &str, at: &Span, setting: impl Into<String>) {
         let materials = self.0.entry(setting.into()).or_default();
-        materials.insert(material.name.clone(), header_of(material));
+        materials.entry(material.into()).or_insert_with(|| at.clone());
+    }
+
+    #[cfg(feature = "sdf")]
+    pub(super) fn extend(&mut self, other: Self) {
+        for (setting, materials) in other.0 {
+            materials.iter().for_each(|(material, at)| self.add(material, at, &setting));
+        }
+    }
+
+    /// Each material with each setting that it loses.
+    #[cfg(feature = "sdf")]
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().flat_map(|(lost, all)| all.keys().map(|name| (name.as_str(), lost.as_str())))
     }
 
     /// One diagnostic for each setting, at the first of its materials.

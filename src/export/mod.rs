@@ -17,6 +17,7 @@
 mod attachments;
 #[cfg(feature = "export")]
 mod gltf;
+mod inventory;
 mod leniency;
 #[cfg(feature = "export")]
 mod library;
@@ -27,6 +28,7 @@ mod number;
 mod picture;
 #[cfg(feature = "sdf")]
 mod sdf;
+#[cfg(feature = "export")]
 mod session;
 mod surface;
 
@@ -36,13 +38,17 @@ use std::sync::{Arc, OnceLock};
 use std::{fmt, fs};
 
 #[cfg(feature = "export")]
-pub use gltf::{gltf, gltf_into};
+pub use gltf::{GltfExporter, gltf, gltf_into};
 #[cfg(feature = "export")]
 pub use mtl::mtl;
 #[cfg(feature = "sdf")]
-pub use sdf::SdfConverter;
+pub use sdf::{SdfConverter, SdfReport};
 
+use foldhash::HashSet;
+
+use crate::source::Label;
 use crate::{Diagnostic, Limits};
+use attachments::Attachments;
 
 /// A converted document, the new files that it refers to, and what was lost on the way.
 ///
@@ -72,6 +78,8 @@ pub struct Export {
     inputs: OnceLock<Vec<PathBuf>>,
     material_count: usize,
     diagnostics: Vec<Diagnostic>,
+    /// The places of the scripts' diagnostics that have no bearing on it.
+    unrelated: HashSet<(Label, usize)>,
 }
 
 /// A file as it was when it was read.
@@ -83,6 +91,27 @@ pub(crate) struct Model {
 }
 
 impl Export {
+    fn new(
+        bytes: Vec<u8>,
+        attachments: Attachments,
+        model: Option<Model>,
+        scripts: Arc<[PathBuf]>,
+    ) -> Self {
+        Self {
+            bytes,
+            #[cfg(feature = "save")]
+            reused: attachments.reused.clone(),
+            attachments: attachments.into_files(),
+            model,
+            scripts,
+            images: Vec::new(),
+            inputs: OnceLock::new(),
+            material_count: 0,
+            diagnostics: Vec::new(),
+            unrelated: HashSet::default(),
+        }
+    }
+
     /// The document.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
@@ -116,6 +145,13 @@ impl Export {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    /// Whether a diagnostic of the scripts can have changed it. For a model that is filled in, one
+    /// about a definition that the model does not use cannot.
+    pub fn is_affected_by(&self, diagnostic: &Diagnostic) -> bool {
+        let span = diagnostic.span();
+        !self.unrelated.contains(&(span.source().label().clone(), span.range().start))
+    }
 }
 
 impl fmt::Debug for Export {
@@ -143,17 +179,21 @@ impl ModelError {
     }
 }
 
-/// Reads a glTF or SDF file, neither of which can be UTF-16.
-fn read_model(path: &Path) -> Result<Model, ModelError> {
-    let metadata = fs::metadata(path).map_err(|cause| ModelError::new(path, cause))?;
+fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+    let metadata = fs::metadata(path).map_err(|cause| cause.to_string())?;
     let limit = Limits::default().file_size;
     if !metadata.is_file() {
-        return Err(ModelError::new(path, "it is not a regular file"));
+        return Err("it is not a regular file".to_owned());
     }
     if metadata.len() > limit {
-        return Err(ModelError::new(path, format_args!("it is larger than {limit} bytes")));
+        return Err(format!("it is larger than {limit} bytes"));
     }
-    let bytes = fs::read(path).map_err(|cause| ModelError::new(path, cause))?;
+    fs::read(path).map_err(|cause| cause.to_string())
+}
+
+/// Reads a glTF or SDF file, neither of which can be UTF-16.
+fn read_model(path: &Path) -> Result<Model, ModelError> {
+    let bytes = read_file(path).map_err(|reason| ModelError::new(path, reason))?;
     match bytes[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..] => {
             Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"))

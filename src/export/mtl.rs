@@ -5,10 +5,10 @@ use std::path::Path;
 use super::Export;
 use super::attachments::Attachments;
 use super::number::{fraction, rgb_text, tidy};
-use super::session::{Inventory, Session};
+use super::session::{Place, Session};
 use super::surface::{BLACK, Coverage, Map, Placement, Surface};
 use crate::Compilation;
-use crate::model::AddressMode;
+use crate::model::{AddressMode, Filtering};
 
 /// The largest `Ns` that the format's specification provides for.
 const SHARPEST: f32 = 1000.0;
@@ -18,8 +18,7 @@ const SHARPEST: f32 = 1000.0;
 /// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
 /// [attachments](Export::attachments) beside it. The [module](super) has an example.
 pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
-    let inventory = Inventory::of(compiled);
-    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination.as_ref()));
+    let mut session = Session::new(compiled, Attachments::beside(destination.as_ref()));
     let blocks: Vec<_> = session.surfaces().map(|surface| block(&mut session, &surface)).collect();
     session.finish("MTL", blocks.join("\n").into_bytes(), None)
 }
@@ -27,10 +26,11 @@ pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
 fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
     let name = writable_name(surface.material.name());
     session.accept(surface);
-    session.lose(surface, &surface.beyond_basic_targets());
     session.lose(
         surface,
         &[
+            (surface.emission.iter().any(|&value| value > 1.0), "`emissive` above 1"),
+            (surface.metal.iter().any(|it| it.map.is_some()), "the `metal_roughness` texture"),
             (name != surface.material.name(), "the exact name"),
             (surface.is_double_sided, "`cull_hardware none`"),
             (matches!(surface.coverage, Coverage::Cutout(_)), "the threshold of `alpha_rejection`"),
@@ -38,12 +38,16 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
         ],
     );
     let illumination = if surface.is_unlit { 0 } else { 1 + u8::from(surface.specular != BLACK) };
+    // Without its image, an added layer would glow evenly all over.
+    let glow_map = surface.emission_map.filter(|&map| Some(map) != surface.colour_map);
+    let lacks_glow_map = glow_map.is_some_and(|map| session.image(surface, &map).is_none());
+    let emission = if lacks_glow_map { BLACK } else { surface.emission };
     let mut lines = vec![
         format!("newmtl {name}"),
         format!("Ka {}", rgb_text(surface.ambient)),
         format!("Kd {}", rgb_text(surface.colour)),
         format!("Ks {}", rgb_text(surface.specular)),
-        format!("Ke {}", rgb_text(surface.emission)),
+        format!("Ke {}", rgb_text(emission)),
         format!("Ns {}", tidy(surface.shininess.min(SHARPEST))),
         format!("d {}", fraction(surface.opacity)),
         format!("illum {illumination}"),
@@ -58,11 +62,12 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
         ("norm", surface.normal_map),
     ];
     for (keyword, map) in maps {
-        let Some(map) = map else { continue };
+        let Some(map) = map.filter(|_| keyword != "map_Ke" || !lacks_glow_map) else { continue };
         let Some(image) = session.image(surface, &map) else { continue };
+        let Place::Path(path) = &image.place else { continue };
         // A path must not look like an option or a comment.
-        let start = if image.path.starts_with(['-', '#']) { "./" } else { "" };
-        let arguments = format!("{}{start}{}", options(session, surface, &map), image.path);
+        let start = if path.starts_with(['-', '#']) { "./" } else { "" };
+        let arguments = format!("{}{start}{path}", options(session, surface, &map));
         lines.push(format!("{keyword} {arguments}"));
         if keyword == "map_Kd" && surface.uses_map_alpha && image.has_alpha {
             lines.push(format!("map_d {arguments}"));
@@ -83,8 +88,15 @@ fn writable_name(name: &str) -> String {
 fn options(session: &mut Session<'_>, surface: &Surface<'_>, map: &Map<'_>) -> String {
     let is_clamped = map.addressing == [AddressMode::Clamp; 2];
     let is_other_mode = !is_clamped && map.addressing != [AddressMode::Wrap; 2];
-    session.lose(surface, &map.beyond_basic_targets());
-    session.lose(surface, &[(is_other_mode, "`tex_address_mode`")]);
+    session.lose(
+        surface,
+        &[
+            (map.coordinate_set != 0, "`tex_coord_set`"),
+            (map.placement.rotation != 0.0, "`rotate`"),
+            (map.filtering != Filtering::default(), "`filtering`"),
+            (is_other_mode, "`tex_address_mode`"),
+        ],
+    );
 
     let mut options = if is_clamped { "-clamp on " } else { "" }.to_owned();
     if map.placement != Placement::NONE {

@@ -13,7 +13,23 @@ pub(super) fn fraction(value: f32) -> f64 {
     tidy(value.clamp(0.0, 1.0))
 }
 
+/// `value` within 0 to 1, to four places, which tell apart the darkest two of 256 linear steps.
+#[cfg(feature = "sdf")]
+pub(super) fn short(value: f32) -> f64 {
+    (fraction(value) * 1e4).round() / 1e4
+}
+
+/// OGRE shows a colour's numbers as they are, so they are sRGB. This is the light that one gives.
+pub(super) fn linear(value: f32) -> f32 {
+    match value.clamp(0.0, 1.0) {
+        dark @ ..=0.04045 => dark / 12.92,
+        1.0 => 1.0,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    }
+}
+
 /// Red, green and blue within 0 to 1, with spaces between them.
+#[cfg(feature = "export")]
 pub(super) fn rgb_text(colour: [f32; 3]) -> String {
     let [red, green, blue] = colour.map(fraction);
     format!("{red} {green} {blue}")

@@ -1,8 +1,9 @@
-//! Decoding an image, and turning it into a PNG if the targets cannot read it as it is.
+//! Decoding an image as OGRE does, and encoding one for the targets.
 
 use std::error::Error;
 use std::io::Cursor;
 
+use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
 
 use super::leniency;
@@ -15,13 +16,14 @@ const MOST_PIXELS_PER_BYTE: u64 = 9;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
 
-/// An image that is known to be a sound PNG or JPEG.
+/// High enough that a photograph which is encoded again looks the same.
+const JPEG_QUALITY: u8 = 92;
+
 pub(super) struct Picture {
+    pub(super) pixels: DynamicImage,
     pub(super) format: ImageFormat,
-    /// The PNG made from it, if it was in another format.
-    pub(super) converted: Option<Vec<u8>>,
-    /// Whether any pixel is less than opaque.
-    pub(super) has_alpha: bool,
+    /// Whether a strict decoder reads the file too.
+    is_sound: bool,
 }
 
 impl Picture {
@@ -48,17 +50,32 @@ impl Picture {
         if pixels.width() == 0 || pixels.height() == 0 {
             return Err("it has no pixels".into());
         }
-        let has_alpha = pixels.color().has_alpha()
-            && image::GenericImageView::pixels(&pixels).any(|(_, _, pixel)| pixel[3] < u8::MAX);
-        if is_sound && matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
-            return Ok(Self { format, converted: None, has_alpha });
-        }
         // PNG has no floating-point colours.
         let pixels = if format == ImageFormat::Hdr { pixels.into_rgb8().into() } else { pixels };
-        let mut png = Cursor::new(Vec::new());
-        pixels.write_to(&mut png, ImageFormat::Png)?;
-        Ok(Self { format: ImageFormat::Png, converted: Some(png.into_inner()), has_alpha })
+        Ok(Self { pixels, format, is_sound })
     }
+
+    /// Whether any pixel is less than opaque.
+    pub(super) fn has_alpha(&self) -> bool {
+        self.pixels.color().has_alpha()
+            && image::GenericImageView::pixels(&self.pixels).any(|(_, _, it)| it[3] < u8::MAX)
+    }
+
+    /// Whether every target reads the file as it is.
+    pub(super) fn is_portable(&self) -> bool {
+        self.is_sound && matches!(self.format, ImageFormat::Png | ImageFormat::Jpeg)
+    }
+}
+
+pub(super) fn encode(pixels: &DynamicImage, format: ImageFormat) -> Decoded<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match format {
+        ImageFormat::Jpeg => {
+            pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
+        }
+        _ => pixels.write_to(Cursor::new(&mut bytes), format)?,
+    }
+    Ok(bytes)
 }
 
 fn decode(bytes: &[u8], format: ImageFormat) -> Decoded<DynamicImage> {

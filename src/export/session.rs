@@ -1,70 +1,58 @@
 //! What the writers share while one document is made: its images, its losses and its diagnostics.
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use image::ImageFormat;
 
 use super::attachments::Attachments;
+use super::inventory::Inventory;
 use super::losses::{Losses, header_of};
-use super::picture::Picture;
+use super::picture::{Picture, encode};
 use super::surface::Surface;
 use super::{Export, Model};
-use crate::diagnostic::names::NameIndex;
-use crate::loader::{File, FileId, Home};
+use crate::loader::{File, FileId};
 use crate::model::Material;
-use crate::source::SourceId;
 use crate::text::split_path;
 use crate::{Compilation, Diagnostic};
 
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
 pub(super) struct Image {
-    /// Relative to the document, with `/` between folders.
-    pub(super) path: String,
+    pub(super) place: Place,
     pub(super) has_alpha: bool,
     is_copy: bool,
 }
 
-/// What every export from one compilation needs to know of it.
-pub(super) struct Inventory {
-    homes: HashMap<SourceId, Home>,
-    script_paths: Arc<[PathBuf]>,
-    material_names: OnceCell<NameIndex>,
-}
-
-impl Inventory {
-    pub(super) fn of(compiled: &Compilation) -> Self {
-        Self {
-            homes: compiled.scripts.iter().map(|it| (it.source.id(), it.home)).collect(),
-            script_paths: compiled.script_paths().into(),
-            material_names: OnceCell::new(),
-        }
-    }
+#[derive(Clone)]
+pub(super) enum Place {
+    /// Relative to the document, with `/` between folders.
+    Path(String),
+    /// These bytes are to go into the document.
+    Inside(Arc<[u8]>),
 }
 
 pub(super) struct Session<'a> {
     pub(super) compiled: &'a Compilation,
-    inventory: &'a Inventory,
+    inventory: Inventory,
+    /// Whether images go into the document, and not beside it.
+    pub(super) embeds: bool,
     pub(super) attachments: Attachments,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Each file is decoded once, however many materials show it.
     images: HashMap<FileId, Result<Image, String>>,
-    image_paths: Vec<PathBuf>,
+    pub(super) image_paths: Vec<PathBuf>,
     losses: Losses,
     material_count: usize,
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(
-        compiled: &'a Compilation,
-        inventory: &'a Inventory,
-        attachments: Attachments,
-    ) -> Self {
+    pub(super) fn new(compiled: &'a Compilation, attachments: Attachments) -> Self {
         Self {
             compiled,
-            inventory,
+            inventory: Inventory::of(compiled),
+            embeds: false,
             attachments,
             diagnostics: Vec::new(),
             images: HashMap::default(),
@@ -76,34 +64,29 @@ impl<'a> Session<'a> {
 
     /// Advice on the name of a material that is not defined.
     pub(super) fn did_you_mean(&self, name: &str) -> Option<String> {
-        let all = || self.compiled.materials().map(Material::name).collect();
-        self.inventory
-            .material_names
-            .get_or_init(all)
-            .did_you_mean(name)
-            .map(|advice| advice.help.into())
+        self.inventory.did_you_mean(self.compiled, name)
     }
 
     /// Counts `surface` as written, and takes over what its reduction lost.
     pub(super) fn accept(&mut self, surface: &Surface<'_>) {
         self.material_count += 1;
         for setting in &surface.lost {
-            self.losses.add(surface.material, setting);
+            self.losses.add(surface.material.name(), &header_of(surface.material), setting);
         }
     }
 
     /// Notes each of the settings that is paired with `true` as lost.
     pub(super) fn lose(&mut self, surface: &Surface<'_>, settings: &[(bool, &str)]) {
         for (_, setting) in settings.iter().filter(|(is_lost, _)| *is_lost) {
-            self.losses.add(surface.material, *setting);
+            self.losses.add(surface.material.name(), &header_of(surface.material), *setting);
         }
     }
 
     /// The image that `name` stands for in `material`, or why it cannot be used.
     pub(super) fn find_image(&mut self, material: &Material, name: &str) -> Result<Image, String> {
         let header = header_of(material);
-        let home = self.inventory.homes.get(&header.source().id()).copied().unwrap_or_default();
-        let found = self.compiled.catalogue.find(name, home).ok_or("there is no such file")?;
+        let found =
+            self.inventory.find(self.compiled, material, name).ok_or("there is no such file")?;
         if let Some(image) = self.images.get(&found.file.id()) {
             return image.clone();
         }
@@ -126,36 +109,37 @@ impl<'a> Session<'a> {
 
         let bytes = file.read().map_err(|error| error.to_string())?;
         let picture = Picture::read(name, &bytes).map_err(|error| error.to_string())?;
-        let is_named_truly =
-            image::ImageFormat::from_path(name).is_ok_and(|it| it == picture.format);
-        let as_it_is = if picture.converted.is_none() && is_named_truly { on_disk } else { None };
-        let reference = as_it_is.and_then(|path| self.attachments.refer_to_file(&path));
-        let is_copy = reference.is_none();
-        let path = match reference {
-            Some(path) => path,
-            None => self.attachments.add(
-                split_path(name).base_name(),
-                picture.format.extensions_str()[0],
-                picture.converted.as_deref().unwrap_or(&bytes),
-            )?,
+        let (has_alpha, is_portable) = (picture.has_alpha(), picture.is_portable());
+        let is_named_truly = ImageFormat::from_path(name).is_ok_and(|it| it == picture.format);
+        let as_it_is = on_disk.filter(|_| is_portable && is_named_truly && !self.embeds);
+        if let Some(path) = as_it_is.and_then(|path| self.attachments.refer_to_file(&path)) {
+            return Ok(Image { place: Place::Path(path), has_alpha, is_copy: false });
+        }
+        let (format, bytes) = match is_portable {
+            true => (picture.format, bytes),
+            false => {
+                let png = encode(&picture.pixels, ImageFormat::Png);
+                (ImageFormat::Png, png.map_err(|error| error.to_string())?.into())
+            }
         };
-        Ok(Image { path, has_alpha: picture.has_alpha, is_copy })
+        let place = if self.embeds {
+            self.attachments.reserve(bytes.len())?;
+            Place::Inside(bytes.into())
+        } else {
+            let stem = split_path(name).base_name();
+            Place::Path(self.attachments.add(stem, format.extensions_str()[0], &bytes)?)
+        };
+        Ok(Image { place, has_alpha, is_copy: true })
     }
 
     /// `target` is the format's name in messages.
     pub(super) fn finish(mut self, target: &str, bytes: Vec<u8>, model: Option<Model>) -> Export {
         self.diagnostics.extend(self.losses.into_diagnostics(target));
         Export {
-            bytes,
-            #[cfg(feature = "save")]
-            reused: std::mem::take(&mut self.attachments.reused),
-            attachments: self.attachments.into_files(),
-            model,
-            scripts: Arc::clone(&self.inventory.script_paths),
             images: self.image_paths,
-            inputs: OnceLock::new(),
             material_count: self.material_count,
             diagnostics: self.diagnostics,
+            ..Export::new(bytes, self.attachments, model, self.inventory.script_paths)
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Where each name is defined and used, in scripts and in meshes. It is built only when asked for.
 
 mod headers;
+mod lineage;
 mod lines;
 mod occurrence;
 mod scripts;
 
 pub(crate) use headers::{element, own_name};
+pub(crate) use lineage::Lineage;
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role};
 
 use crate::asset::mesh;

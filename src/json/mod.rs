@@ -90,6 +90,15 @@ struct DiffOutput<'a> {
     differences: &'a [Difference],
 }
 
+/// The output of `sdf`.
+#[cfg(feature = "sdf")]
+#[derive(Serialize, JsonSchema)]
+struct SdfOutput<'a> {
+    version: u32,
+    #[serde(flatten)]
+    report: &'a crate::export::SdfReport,
+}
+
 /// Writes a bare U+FFFD for bytes that could not be decoded.
 struct AsShown;
 
@@ -172,6 +181,12 @@ pub fn write_differences(out: impl Write, differences: &[Difference]) -> io::Res
     write(out, &DiffOutput { version: VERSION, differences })
 }
 
+/// Streams what became of a Gazebo project's scripts, as `sdf --format json` prints it.
+#[cfg(feature = "sdf")]
+pub fn write_sdf_report(out: impl Write, report: &crate::export::SdfReport) -> io::Result<()> {
+    write(out, &SdfOutput { version: VERSION, report })
+}
+
 /// The JSON Schema that all the documents fit.
 pub fn schema() -> String {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
@@ -182,6 +197,8 @@ pub fn schema() -> String {
         generator.subschema_for::<DepsOutput<'_>>(),
         generator.subschema_for::<ExplainOutput<'_>>(),
         generator.subschema_for::<DiffOutput<'_>>(),
+        #[cfg(feature = "sdf")]
+        generator.subschema_for::<SdfOutput<'_>>(),
     ];
     let schema = serde_json::json!({
         "$schema": generator.settings().meta_schema,

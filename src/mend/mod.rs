@@ -16,7 +16,6 @@
 //! ```
 
 mod fix;
-mod lineage;
 mod project;
 mod proof;
 mod rename;

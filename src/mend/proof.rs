@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::lineage::Lineage;
 use super::project::Project;
 use super::trial::{Grounds, Objection, Proposal, Trial};
 use crate::diagnostic::{Edit, code};
+use crate::index::Lineage;
 use crate::source::Label;
 use crate::{Compiler, Diagnostic, Dialect};
 

@@ -56,6 +56,8 @@ fn exit_codes_tell_losses_from_misuse() {
         ("export --to gltf -o a.png .", 2),
         ("export --to mtl --into m.gltf -o m.mtl .", 2),
         ("export --into absent.gltf -o m.gltf .", 2),
+        ("export --to mtl --embed -o m.mtl .", 2),
+        ("export --into m.gltf --preview -o m.gltf .", 2),
         ("sdf absent.sdf", 2),
     ] {
         assert_eq!(run(&project, arguments).code, code, "{arguments}");
@@ -69,7 +71,7 @@ fn sdf_prints_a_diff_until_it_is_told_to_write() {
     let project = Project::new()
         .with(
             "stock/media/materials/scripts/gazebo.material",
-            material("Gazebo/Red", "diffuse 1 0 0"),
+            material("Gazebo/Red", "ambient 1 0 0; diffuse 1 0 0"),
         )
         .with("model.sdf", model);
     let diff = "\
@@ -78,7 +80,7 @@ fn sdf_prints_a_diff_until_it_is_told_to_write() {
 @@ -1,3 +1,4 @@
  <sdf version='1.6'><material>
 -<script><name>Gazebo/Red</name></script>
-+<ambient>1 1 1 1</ambient>
++<ambient>1 0 0 1</ambient>
 +<diffuse>1 0 0 1</diffuse>
  </material></sdf>
 ";
@@ -87,4 +89,35 @@ fn sdf_prints_a_diff_until_it_is_told_to_write() {
     assert_eq!(run(&project, "sdf --in-place model.sdf"), Run { code: 0, out: String::new() });
     assert!(read(&project, "model.sdf").contains("<diffuse>1 0 0 1</diffuse>"));
     assert_eq!(run(&project, "sdf model.sdf"), Run { code: 0, out: String::new() });
+}
+
+#[test]
+fn sdf_takes_a_folder_and_gives_its_summary_as_json() {
+    let using =
+        |name| format!("<sdf><material><script><name>{name}</name></script></material></sdf>");
+    let project = Project::new().with("a/a.sdf", using("Gazebo/Red"));
+    assert_eq!(run(&project, "sdf .").code, 0);
+    let project = project.with("b.world", using("Tartan"));
+    let Run { code, out } = run(&project, "sdf --in-place --format json .");
+    let report: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let left = serde_json::json!({
+        "file": "b.world", "line": 1, "material": "Tartan", "reason": "no script file defines it",
+    });
+    let expected = serde_json::json!([
+        { "path": "a/a.sdf", "converted": 1, "approximated": [], "left": [] },
+        { "path": "b.world", "converted": 0, "approximated": [], "left": [left] },
+    ]);
+    assert_eq!((code, &report["models"], &report["version"]), (1, &expected, &1.into()));
+    assert!(!read(&project, "a/a.sdf").contains("<script>"));
+}
+
+#[test]
+fn only_the_scripts_that_a_model_uses_can_fail_its_filling() {
+    let model = r#"{"asset":{"version":"2.0"},"materials":[{"name":"M"}]}"#;
+    let broken = "abstract material Base { receive_shadows maybe }\nmaterial Other : Base { }\n";
+    for (own, code) in [("material M { }", 0), ("material M : Base { }", 1)] {
+        let project =
+            Project::new().with("m.material", [broken, own].concat()).with("m.gltf", model);
+        assert_eq!(run(&project, "export --into m.gltf -o new.gltf .").code, code, "{own}");
+    }
 }

@@ -29,7 +29,7 @@ fn transform(unit: &str) -> Value {
 }
 
 #[test]
-fn a_lit_pass_is_a_dielectric() {
+fn a_lit_pass_is_a_dielectric_with_linear_factors() {
     assert_eq!(
         material(
             "diffuse 0.8 0.4 0.2; specular 0.5 0.5 0.25 30; emissive 0.1 0 0; cull_hardware none"
@@ -37,12 +37,16 @@ fn a_lit_pass_is_a_dielectric() {
         json!({
             "name": "M",
             "pbrMetallicRoughness": {
-                "baseColorFactor": [0.8, 0.4, 0.2, 1.0],
+                "baseColorFactor": [0.603827, 0.132868, 0.0331048, 1.0],
                 "metallicFactor": 0.0, "roughnessFactor": 0.5,
             },
-            "emissiveFactor": [0.1, 0.0, 0.0],
+            "emissiveFactor": [0.0100228, 0.0, 0.0],
             "doubleSided": true,
-            "extensions": { "KHR_materials_specular": { "specularColorFactor": [0.5, 0.5, 0.25] } },
+            "extensions": {
+                "KHR_materials_specular": {
+                    "specularColorFactor": [0.214041, 0.214041, 0.0508761],
+                },
+            },
         })
     );
 }
@@ -68,10 +72,10 @@ fn manual_sources_give_the_colour_and_the_alpha() {
 #[test]
 fn layer_operations_are_evaluated() {
     for (operation, red) in [
-        ("modulate src_manual src_current 0.5 0 0", 0.2),
-        ("modulate_x2 src_manual src_current 0.75 0 0", 0.6),
-        ("blend_manual src_current src_manual 0.25 0 0 0", 0.1),
-        ("source2 src_current src_manual 0.3 0 0", 0.3),
+        ("modulate src_manual src_current 0.5 0 0", 0.0331048),
+        ("modulate_x2 src_manual src_current 0.75 0 0", 0.318547),
+        ("blend_manual src_current src_manual 0.25 0 0 0", 0.0100228),
+        ("source2 src_current src_manual 0.3 0 0", 0.073239),
     ] {
         let pass = format!("diffuse 0.4 0 0; texture_unit {{; colour_op_ex {operation}; }}");
         assert_eq!(base_colour(&pass), json!([red, 0.0, 0.0, 1.0]), "{operation}");
@@ -106,7 +110,7 @@ fn alpha_rejection_is_a_mask() {
 #[test]
 fn bright_emission_has_a_strength() {
     let material = material("emissive 4 2 0");
-    assert_eq!(material["emissiveFactor"], json!([1.0, 0.5, 0.0]));
+    assert_eq!(material["emissiveFactor"], json!([1.0, 0.214041, 0.0]));
     assert_eq!(material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"], 4.0);
 }
 

@@ -101,3 +101,31 @@ fn what_is_not_gltf_is_refused_with_the_cause() {
         assert_eq!(error.to_string(), format!("cannot use {}: {cause}", error.path().display()));
     }
 }
+
+#[test]
+fn what_the_filling_made_unused_goes_and_foreign_data_stays_at_every_depth() {
+    let foreign = json!({ "X_own": 1 });
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "extensionsUsed": ["KHR_materials_unlit", "X_own"],
+        "extensionsRequired": ["KHR_materials_unlit"],
+        "images": [{ "uri": "old.png" }, { "uri": "kept.png" }, { "uri": "spare.png" }],
+        "textures": [{ "source": 0 }, { "source": 1 }],
+        "materials": [
+            { "name": "M", "extensions": { "KHR_materials_unlit": {} }, "pbrMetallicRoughness": {
+                "extras": 1, "baseColorTexture": { "index": 0, "extras": 2, "extensions": foreign },
+            } },
+            { "name": "Other", "emissiveTexture": { "index": 1 } },
+        ],
+    });
+    let filled = json(&fill(model.to_string(), "new.gltf").unwrap());
+    let uris = json!([{ "uri": "kept.png" }, { "uri": "spare.png" }, { "uri": "a.png" }]);
+    assert_eq!(filled["images"], uris);
+    assert_eq!(filled["textures"], json!([{ "source": 0 }, { "source": 2, "sampler": 0 }]));
+    assert_eq!(filled["materials"][1]["emissiveTexture"], json!({ "index": 0 }));
+    let pbr = &filled["materials"][0]["pbrMetallicRoughness"];
+    assert_eq!(pbr["extras"], 1);
+    assert_eq!(pbr["baseColorTexture"], json!({ "index": 1, "extras": 2, "extensions": foreign }));
+    assert_eq!(filled["extensionsUsed"], json!(["X_own", "KHR_materials_specular"]));
+    assert_eq!(filled.get("extensionsRequired"), None);
+}

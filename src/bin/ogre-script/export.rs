@@ -22,6 +22,12 @@ pub struct Export {
     /// Fill in the materials of this .gltf or .glb model by name, and keep all else in it
     #[arg(long, value_name = "MODEL")]
     into: Option<PathBuf>,
+    /// Put the images inside the glTF file
+    #[arg(long)]
+    embed: bool,
+    /// Add a labelled swatch for each material, so that a glTF viewer shows them
+    #[arg(long, conflicts_with = "into")]
+    preview: bool,
     /// The file to write, atomically. Converted images go beside it
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -42,15 +48,17 @@ impl Export {
     pub fn run(self) -> Result<Outcome, Failure> {
         let target = self.target()?;
         let compiled = self.group.run(Compiler::compile)?;
+        let gltf = export::GltfExporter::default().embed(self.embed).preview(self.preview);
         let export = match (target, &self.into) {
             (Target::Mtl, _) => export::mtl(&compiled, &self.output),
-            (Target::Gltf, Some(model)) => export::gltf_into(&compiled, model, &self.output)?,
-            (Target::Gltf, None) => export::gltf(&compiled, &self.output),
+            (Target::Gltf, Some(model)) => gltf.fill_in(&compiled, model, &self.output)?,
+            (Target::Gltf, None) => gltf.export(&compiled, &self.output),
         };
         // These come before any file is copied, since one may say that it should not be.
         let mut from_export = export.diagnostics().to_vec();
         self.group.levels.0.apply(&mut from_export);
-        let all = [compiled.diagnostics(), &from_export].concat();
+        let from_scripts = compiled.diagnostics().iter().filter(|it| export.is_affected_by(it));
+        let all: Vec<_> = from_scripts.cloned().chain(from_export).collect();
         report::to_stderr(&all);
         report::if_no_scripts(compiled.catalogue());
 
@@ -88,6 +96,9 @@ impl Export {
             (Some(to), Some(named)) if to != named => "--to and OUT's extension name two formats",
             (Some(Target::Mtl), _) | (_, Some(Target::Mtl)) if self.into.is_some() => {
                 "--into fills in glTF models only"
+            }
+            (Some(Target::Mtl), _) | (_, Some(Target::Mtl)) if self.embed || self.preview => {
+                "--embed and --preview are for glTF only"
             }
             // Any other file beside a model may be one of its buffers.
             (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",

@@ -1,20 +1,15 @@
 //! The options that say what to compile, and how.
 
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::{ArgMatches, Args, FromArgMatches};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use ogre_script::diagnostic::{self, Levels};
 use ogre_script::loader::{self, Directory, ResourcesConfig};
 use ogre_script::{Compiler, CompilerBuilder, Dialect, Encoding, Limits, Loader};
 
 use crate::Failure;
-
-/// A shorter run shows no progress bar.
-const PATIENCE: Duration = Duration::from_secs(1);
+use crate::progress::Progress;
 
 #[derive(Args)]
 pub struct Group {
@@ -220,22 +215,12 @@ impl Group {
             builder = builder.allow_missing(pattern);
         }
 
-        let (bar, start) = (ProgressBar::hidden(), Instant::now());
-        if io::stderr().is_terminal() {
-            let bar = bar.clone().with_style(
-                ProgressStyle::with_template("{wide_bar} {pos}/{len} scripts")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar()),
-            );
-            builder = builder.progress(move |done, total| {
-                if bar.is_hidden() && start.elapsed() > PATIENCE {
-                    bar.set_draw_target(ProgressDrawTarget::stderr());
-                }
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            });
+        let progress = Progress::of("scripts");
+        if let Some(progress) = progress.clone() {
+            builder = builder.progress(move |done, total| progress.show(done, total));
         }
         let result = work(&builder.build());
-        bar.finish_and_clear();
+        progress.into_iter().for_each(Progress::finish);
         Ok(result)
     }
 

@@ -10,6 +10,7 @@ mod group;
 mod inspect;
 mod mend;
 mod output;
+mod progress;
 mod report;
 mod scripts;
 mod sdf;
@@ -57,7 +58,7 @@ enum Command {
     Fmt(fmt::Fmt),
     /// Write the materials as glTF or MTL, or fill them into a glTF model
     Export(export::Export),
-    /// Replace the material scripts in Gazebo Classic models and worlds with SDF's own elements
+    /// Convert the material scripts of a Gazebo Classic project, so that new Gazebo shows it alike
     Sdf(sdf::Sdf),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },

@@ -1,25 +1,30 @@
 //! `sdf`.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use ogre_script::export::{Export, SdfConverter};
+use clap::{Args, ValueEnum};
+use ogre_script::export::{Export, SdfConverter, SdfReport};
 use ogre_script::save::Changes;
-use ogre_script::{Diagnostic, Dialect};
+use ogre_script::{Diagnostic, Dialect, json};
 
 use crate::group::{EncodingOption, LevelOptions};
+use crate::progress::Progress;
 use crate::report::{self, count};
 use crate::{Failure, Outcome, output};
 
 #[derive(Args)]
 pub struct Sdf {
-    /// Models and worlds
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Rewrite the files and copy their textures, instead of printing a diff
+    /// Folders, or files: models, worlds, URDF, xacro and their templates
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rewrite the files and add their images, instead of printing a diff
     #[arg(long)]
     in_place: bool,
+    /// How to print the summary
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]
     #[arg(long = "model-path", value_name = "DIR")]
     model_paths: Vec<PathBuf>,
@@ -35,33 +40,50 @@ pub struct Sdf {
     encoding: EncodingOption,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// The diagnostics and a summary, on standard error
+    #[default]
+    Text,
+    /// One JSON document, in the place of the diff
+    Json,
+}
+
 impl Sdf {
     /// A file that cannot be used does not stop the others.
     pub fn run(self) -> Result<Outcome, Failure> {
-        let converter = self.converter()?;
-        let (mut told, mut scripts, mut failures) = (Vec::new(), 0, Vec::new());
-        for (file, converted) in self.files.iter().zip(converter.convert_all(&self.files)) {
-            let outcome = converted.map_err(Failure::from).and_then(|converted| {
-                // These come before any file is copied, since one may say that it should not be.
-                let mut diagnostics = converted.diagnostics().to_vec();
-                self.levels.0.apply(&mut diagnostics);
-                report::without_summary(&diagnostics);
-                told.append(&mut diagnostics);
-                self.save_or_show(&converted, file)
-            });
-            match outcome {
-                Ok(count) => scripts += count,
-                Err(failure) => failures.push(failure),
-            }
+        let (mut failures, mut new_images) = (Vec::new(), BTreeSet::new());
+        let save = |file: &Path, converted: &Export| {
+            new_images.extend(converted.attachments().map(|(path, _)| path.to_owned()));
+            self.save_or_show(converted, file)
+                .map_err(|failure| failure.to_string())
+                .inspect_err(|reason| failures.push(reason.clone()))
+        };
+        let progress = Progress::of("files");
+        let show = |done, total| progress.iter().for_each(|progress| progress.show(done, total));
+        let result = self.converter()?.convert_project(&self.paths, save, show);
+        progress.into_iter().for_each(Progress::finish);
+
+        match self.format {
+            Format::Json => output::to_stdout(|out| json::write_sdf_report(out, &result))?,
+            Format::Text => self.summarise(&result, &new_images),
         }
-        report::summary(&told);
+        failures.extend(result.failures().iter().map(ToString::to_string));
+        let last_failure = failures.pop().map(Failure::Misuse);
+        failures.into_iter().for_each(|failure| report::failure(&Failure::Misuse(failure)));
+        let has_errors = result.diagnostics().iter().any(Diagnostic::is_error);
+        last_failure.map_or(Ok(Outcome::faulty_if(has_errors)), Err)
+    }
+
+    fn summarise(&self, result: &SdfReport, new_images: &BTreeSet<PathBuf>) {
+        report::without_summary(result.diagnostics());
+        result.to_string().lines().for_each(report::note);
+        for path in new_images.iter().filter(|_| !self.in_place) {
+            report::note(&format!("--in-place would add {}", path.display()));
+        }
+        report::summary(result.diagnostics());
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
-        report::note(&format!("{verb} {}", count(scripts, "script")));
-        let last_failure = failures.pop();
-        for failure in &failures {
-            report::failure(failure);
-        }
-        last_failure.map_or(Ok(Outcome::faulty_if(told.iter().any(Diagnostic::is_error))), Err)
+        report::note(&format!("{verb} {}", count(result.converted_count(), "script")));
     }
 
     fn converter(&self) -> Result<SdfConverter, Failure> {
@@ -70,8 +92,10 @@ impl Sdf {
         {
             return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
         }
-        let mut converter =
-            SdfConverter::default().dialect(self.dialect).encoding(self.encoding.get());
+        let mut converter = SdfConverter::default()
+            .dialect(self.dialect)
+            .encoding(self.encoding.get())
+            .levels(self.levels.0.clone());
         for path in given_or(&self.model_paths, "GAZEBO_MODEL_PATH") {
             converter = converter.model_path(path);
         }
@@ -81,18 +105,16 @@ impl Sdf {
         Ok(converter)
     }
 
-    /// Returns how many scripts were converted.
-    fn save_or_show(&self, converted: &Export, file: &Path) -> Result<usize, Failure> {
-        match converted.material_count() {
-            0 => {}
-            _ if self.in_place => {
-                let mut changes = Changes::default();
-                changes.export(file, converted);
-                changes.commit()?;
-            }
-            _ => preview(converted, file)?,
+    fn save_or_show(&self, converted: &Export, file: &Path) -> Result<(), Failure> {
+        if self.in_place {
+            let mut changes = Changes::default();
+            changes.export(file, converted);
+            changes.commit()?;
+        } else if self.format == Format::Text {
+            let old = converted.original().unwrap_or_default();
+            output::diff(&file.to_string_lossy(), old, converted.bytes())?;
         }
-        Ok(converted.material_count())
+        Ok(())
     }
 }
 
@@ -102,13 +124,4 @@ fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
     }
     let list = env::var_os(variable).unwrap_or_default();
     env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
-}
-
-fn preview(converted: &Export, file: &Path) -> Result<(), Failure> {
-    let old = converted.original().unwrap_or_default();
-    output::diff(&file.to_string_lossy(), old, converted.bytes())?;
-    for (path, _) in converted.attachments() {
-        report::note(&format!("--in-place would add {}", path.display()));
-    }
-    Ok(())
 }

@@ -12,6 +12,7 @@ const CHUNK_HEADER_SIZE: usize = 8;
 /// A value takes up to some 300 bytes once it is parsed.
 const MOST_VALUES: usize = 5_000_000;
 
+#[derive(Default)]
 pub(super) struct Container {
     pub(super) json: Value,
     /// The chunks after the JSON, with their headers.
@@ -38,6 +39,13 @@ impl Container {
     /// The data of the buffer that has no URI.
     pub(super) fn binary_buffer(&self) -> Option<&[u8]> {
         Some(split_chunk(&self.chunks, BINARY)?.0)
+    }
+
+    /// Puts `data` in the place of that buffer.
+    pub(super) fn set_binary_buffer(&mut self, mut data: Vec<u8>) {
+        data.resize(data.len().next_multiple_of(4), 0);
+        let others = split_chunk(&self.chunks, BINARY).map_or(&self.chunks[..], |(_, rest)| rest);
+        self.chunks = [&(data.len() as u32).to_le_bytes(), BINARY, &data, others].concat();
     }
 
     pub(super) fn into_bytes(self, is_binary: bool) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! A glTF document as plain JSON, so that whatever this crate does not know in it is kept.
 
 use foldhash::HashMap;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
 pub(super) type Object = serde_json::Map<String, Value>;
@@ -12,6 +12,8 @@ const ESCAPED: &AsciiSet =
 
 /// The lists in which an entry is shared by all that need it.
 const SHARED_LISTS: [&str; 4] = ["images", "samplers", "textures", "extensionsUsed"];
+
+const OTHER_LISTS: [&str; 4] = ["materials", "buffers", "bufferViews", "extensionsRequired"];
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -26,6 +28,29 @@ pub(super) fn uri(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
+/// Visits each member of each object in `value`, but for `extras`, which mean nothing to glTF.
+pub(super) fn each_member(value: &mut Value, visit: &mut dyn FnMut(&str, &mut Value)) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(|entry| each_member(entry, visit)),
+        Value::Object(members) => each_in(members, visit),
+        _ => {}
+    }
+}
+
+fn each_in(members: &mut Object, visit: &mut dyn FnMut(&str, &mut Value)) {
+    for (key, value) in members.iter_mut().filter(|(key, _)| *key != "extras") {
+        visit(key, value);
+        each_member(value, visit);
+    }
+}
+
+/// The file that a URI names, from the document's folder, if it is a relative one.
+pub(super) fn relative_path(uri: &str) -> Option<String> {
+    let has_scheme = uri.split('/').next().is_some_and(|start| start.contains(':'));
+    let path = percent_decode_str(uri).decode_utf8_lossy().into_owned();
+    (!has_scheme && !uri.starts_with('/')).then_some(path)
+}
+
 impl Document {
     pub(super) fn empty() -> Self {
         let asset = json!({ "version": "2.0", "generator": env!("CARGO_PKG_NAME") });
@@ -38,8 +63,13 @@ impl Document {
             return Err("it is not glTF 2: `asset.version` is not 2.x".to_owned());
         };
         let mut document = Self { rest, ..Self::default() };
-        for name in SHARED_LISTS.into_iter().chain(["materials", "buffers"]) {
+        for name in SHARED_LISTS.into_iter().chain(OTHER_LISTS) {
             match document.rest.remove(name) {
+                Some(Value::Array(entries))
+                    if name == "buffers" && !entries.iter().all(Value::is_object) =>
+                {
+                    return Err("one of its `buffers` is not an object".to_owned());
+                }
                 Some(Value::Array(entries)) => *document.list(name) = entries,
                 Some(_) => return Err(format!("its `{name}` is not an array")),
                 None => {}
@@ -50,6 +80,24 @@ impl Document {
 
     pub(super) fn list(&mut self, name: &'static str) -> &mut Vec<Value> {
         self.lists.entry(name).or_default()
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: Value) {
+        self.rest.insert(key.to_owned(), value);
+    }
+
+    pub(super) fn each_member(&mut self, visit: &mut dyn FnMut(&str, &mut Value)) {
+        each_in(&mut self.rest, visit);
+        self.lists.values_mut().flatten().for_each(|entry| each_member(entry, visit));
+    }
+
+    /// Whether an extension of the whole document has `word` in its name or in one of its keys.
+    pub(super) fn has_extension_about(&mut self, word: &str) -> bool {
+        let mut has_it = false;
+        if let Some(extensions) = self.rest.get_mut("extensions") {
+            each_member(extensions, &mut |key, _| has_it |= key.to_lowercase().contains(word));
+        }
+        has_it
     }
 
     /// The index of `entry` in a shared list, to which it is added if it is new.
@@ -68,8 +116,7 @@ impl Document {
         for name in ["buffers", "images"] {
             for entry in self.list(name) {
                 let Some(Value::String(old)) = entry.get_mut("uri") else { continue };
-                let has_scheme = old.split('/').next().is_some_and(|start| start.contains(':'));
-                if has_scheme || old.starts_with('/') || way_back == Some("") {
+                if relative_path(old).is_none() || way_back == Some("") {
                     continue;
                 }
                 let way_back = way_back.ok_or("no relative path leads to it from the output")?;

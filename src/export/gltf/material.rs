@@ -2,40 +2,22 @@
 
 use serde_json::{Value, json};
 
+use super::buffer::Buffer;
 use super::document::{Document, Object, uri};
-use crate::export::number::{fraction, tidy};
-use crate::export::session::Session;
+use crate::export::number::{fraction, linear, tidy};
+use crate::export::session::{Place, Session};
 use crate::export::surface::{BLACK, Coverage, Map, Placement, Surface};
 use crate::model::{AddressMode, Colour, Filter};
 
-const UNLIT: &str = "KHR_materials_unlit";
-const SPECULAR: &str = "KHR_materials_specular";
-const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
-const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
-/// A viewer that knows it shows it in place of the core's colours.
-const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
-
-/// Gives `old` the look of `new`, and keeps what a script has no say in, such as `extras`.
-pub(super) fn replace(old: &mut Object, mut new: Object) {
-    let take_extensions = |material: &mut Object| match material.remove("extensions") {
-        Some(Value::Object(extensions)) => extensions,
-        _ => Object::new(),
-    };
-    let mut extensions = take_extensions(old);
-    for name in [UNLIT, SPECULAR, EMISSIVE_STRENGTH, SPECULAR_GLOSSINESS] {
-        extensions.remove(name);
-    }
-    for name in ["emissiveFactor", "emissiveTexture", "alphaMode", "alphaCutoff", "doubleSided"] {
-        old.remove(name);
-    }
-    extensions.extend(take_extensions(&mut new));
-    old.extend(new);
-    old.extend((!extensions.is_empty()).then(|| ("extensions".to_owned(), extensions.into())));
-}
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
+pub(super) const SPECULAR: &str = "KHR_materials_specular";
+pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 pub(super) struct MaterialWriter<'a, 'c> {
     session: &'a mut Session<'c>,
     document: &'a mut Document,
+    buffer: &'a mut Buffer,
     surface: &'a Surface<'a>,
     /// How many sets of texture coordinates its meshes have, if it has meshes.
     coordinate_sets: Option<u32>,
@@ -45,10 +27,11 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
     pub(super) fn new(
         session: &'a mut Session<'c>,
         document: &'a mut Document,
+        buffer: &'a mut Buffer,
         surface: &'a Surface<'a>,
         coordinate_sets: Option<u32>,
     ) -> Self {
-        Self { session, document, surface, coordinate_sets }
+        Self { session, document, buffer, surface, coordinate_sets }
     }
 
     pub(super) fn write(mut self) -> Object {
@@ -64,7 +47,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
             Coverage::Blended => (Some("BLEND"), None),
         };
         let strength = surface.emission.into_iter().fold(1.0, f32::max);
-        let emission = surface.emission.map(|value| fraction(value / strength));
+        let emission = surface.emission.map(|value| fraction(linear(value / strength)));
         // Without its texture, an added layer would glow evenly all over.
         let emission_texture = self.texture(surface.emission_map);
         let lacks_glow_map = emission_texture.is_none()
@@ -93,7 +76,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
 
     fn metallic_roughness(&mut self) -> Object {
         let surface = self.surface;
-        let [red, green, blue] = surface.colour;
+        let [red, green, blue] = surface.colour.map(linear);
         let colour_texture = self.texture(surface.colour_map);
         if let (Some(_), Some(map)) = (&colour_texture, surface.colour_map) {
             let ignores_alpha = surface.coverage != Coverage::Opaque && !surface.uses_map_alpha;
@@ -120,7 +103,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         (!surface.is_unlit && surface.metal.is_none()).then(|| match surface.specular {
             // A black colour alone would leave the reflection at grazing angles.
             BLACK => json!({ "specularFactor": 0.0 }),
-            colour => json!({ "specularColorFactor": colour.map(fraction) }),
+            colour => json!({ "specularColorFactor": colour.map(linear).map(fraction) }),
         })
     }
 
@@ -140,7 +123,10 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
                 (filters.contains(&Filter::Anisotropic), "`filtering anisotropic`"),
             ],
         );
-        let source = self.document.share("images", json!({ "uri": uri(&image.path) }));
+        let source = match &image.place {
+            Place::Path(path) => self.document.share("images", json!({ "uri": uri(path) })),
+            Place::Inside(bytes) => self.buffer.shared_image(self.document, bytes),
+        };
         let sampler = self.document.share("samplers", sampler(&map));
         let index =
             self.document.share("textures", json!({ "source": source, "sampler": sampler }));

@@ -1,20 +1,23 @@
 //! glTF 2.0: a library of materials, or an existing model with its materials filled in.
 
+mod buffer;
 mod container;
 mod document;
+mod fill;
 mod material;
+mod preview;
+mod prune;
+mod relevance;
+mod replace;
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::attachments::{Attachments, document_path};
-use super::session::{Inventory, Session};
-use super::surface::Surface;
+use super::session::Session;
 use super::{Export, ModelError, read_model};
-use crate::diagnostic::{Quoted, code};
+use crate::Compilation;
 use crate::paths::folder_of;
-use crate::{Compilation, Diagnostic, Span};
+use buffer::Buffer;
 use container::Container;
 use document::Document;
 use material::MaterialWriter;
@@ -35,16 +38,7 @@ const TARGET: &str = "glTF";
 /// # Ok::<(), ogre_script::loader::OpenError>(())
 /// ```
 pub fn gltf(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
-    let destination = destination.as_ref();
-    let inventory = Inventory::of(compiled);
-    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination));
-    let mut document = Document::empty();
-    for surface in session.surfaces() {
-        let material = MaterialWriter::new(&mut session, &mut document, &surface, None).write();
-        document.list("materials").push(material.into());
-    }
-    let container = Container { json: document.into_json(), chunks: Vec::new() };
-    session.finish(TARGET, container.into_bytes(is_binary(destination)), None)
+    GltfExporter::default().export(compiled, destination)
 }
 
 /// The `.gltf` or `.glb` file `model`, with each material that a script defines under the same name
@@ -58,52 +52,111 @@ pub fn gltf_into(
     model: impl AsRef<Path>,
     destination: impl AsRef<Path>,
 ) -> Result<Export, ModelError> {
-    let (model, destination) = (model.as_ref(), destination.as_ref());
-    let unusable = |reason: String| ModelError::new(model, reason);
-    let inventory = Inventory::of(compiled);
-    let mut session = Session::new(compiled, &inventory, Attachments::beside(destination));
-    let original = read_model(model)?;
-    let mut container = Container::read(&original.bytes).map_err(unusable)?;
-    let mut document = Document::open(std::mem::take(&mut container.json)).map_err(unusable)?;
-
-    let way_back = session.attachments.reference(&folder_of(&document_path(model)));
-    document.rebase(way_back.as_deref()).map_err(unusable)?;
-    if !is_binary(destination)
-        && let Some(buffer) = container.binary_buffer()
-    {
-        let stem = destination.file_stem().unwrap_or_default().to_string_lossy();
-        document.locate_buffer(&session.attachments.add(&stem, "bin", buffer).map_err(unusable)?);
-    }
-    fill_in(&mut session, &mut document, model);
-    container.json = document.into_json();
-    Ok(session.finish(TARGET, container.into_bytes(is_binary(destination)), Some(original)))
+    GltfExporter::default().fill_in(compiled, model, destination)
 }
 
-fn fill_in(session: &mut Session<'_>, document: &mut Document, model: &Path) {
-    let (compiled, coordinate_sets) = (session.compiled, document.coordinate_sets());
-    let mut materials = std::mem::take(document.list("materials"));
-    for (index, old) in materials.iter_mut().enumerate() {
-        let Value::Object(old) = old else { continue };
-        let name = old.get("name").and_then(Value::as_str);
-        if let Some(material) = name.and_then(|name| compiled.material(name)) {
-            let (surface, sets) = (Surface::of(material), coordinate_sets.get(&index).copied());
-            material::replace(old, MaterialWriter::new(session, document, &surface, sets).write());
-        } else {
-            let warning = unmatched(session, model, index, name);
-            session.diagnostics.push(warning);
+/// [`gltf`] and [`gltf_into`], with options.
+///
+/// ```
+/// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+/// let exporter = ogre_script::export::GltfExporter::default().embed(true).preview(true);
+/// assert_eq!(exporter.export(&compiled, "harbour.glb").attachments().len(), 0);
+/// # Ok::<(), ogre_script::loader::OpenError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GltfExporter {
+    embed: bool,
+    preview: bool,
+}
+
+impl GltfExporter {
+    /// Puts the images inside the document.
+    pub fn embed(self, embed: bool) -> Self {
+        Self { embed, ..self }
+    }
+
+    /// Has [`Self::export`] add a scene with a labelled cube for each material.
+    pub fn preview(self, preview: bool) -> Self {
+        Self { preview, ..self }
+    }
+
+    /// Like [`gltf`].
+    pub fn export(&self, compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
+        let is_binary = is_binary(destination.as_ref());
+        let mut session = self.session(compiled, destination.as_ref());
+        let mut document = Document::empty();
+        let mut buffer = Buffer::new(&mut document, is_binary, None);
+        for surface in session.surfaces() {
+            let writer =
+                MaterialWriter::new(&mut session, &mut document, &mut buffer, &surface, None);
+            let material = writer.write();
+            document.list("materials").push(material.into());
         }
+        if self.preview {
+            preview::add_to(&mut document, &mut buffer);
+        }
+        session.finish(TARGET, assemble(Container::default(), document, buffer, is_binary), None)
     }
-    *document.list("materials") = materials;
+
+    /// Like [`gltf_into`].
+    ///
+    /// # Errors
+    ///
+    /// If `model` cannot be read, or is not glTF 2.
+    pub fn fill_in(
+        &self,
+        compiled: &Compilation,
+        model: impl AsRef<Path>,
+        destination: impl AsRef<Path>,
+    ) -> Result<Export, ModelError> {
+        let (model, destination) = (model.as_ref(), destination.as_ref());
+        let (is_binary, unusable) =
+            (is_binary(destination), |it: String| ModelError::new(model, it));
+        let mut session = self.session(compiled, destination);
+        let original = read_model(model)?;
+        let mut container = Container::read(&original.bytes).map_err(unusable)?;
+        let mut document = Document::open(std::mem::take(&mut container.json)).map_err(unusable)?;
+
+        let way_back = session.attachments.reference(&folder_of(&document_path(model)));
+        document.rebase(way_back.as_deref()).map_err(unusable)?;
+        if !is_binary && let Some(chunk) = container.binary_buffer() {
+            let stem = destination.file_stem().unwrap_or_default().to_string_lossy();
+            document
+                .locate_buffer(&session.attachments.add(&stem, "bin", chunk).map_err(unusable)?);
+        }
+        let mut buffer = Buffer::new(&mut document, is_binary, container.binary_buffer());
+        let unrelated = fill::materials(&mut session, &mut document, &mut buffer, model);
+        if self.embed {
+            let folder = folder_of(&document_path(destination));
+            fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
+        }
+        let bytes = assemble(container, document, buffer, is_binary);
+        let unrelated = unrelated.iter().map(|it| (it.source().label().clone(), it.range().start));
+        Ok(Export {
+            unrelated: unrelated.collect(),
+            ..session.finish(TARGET, bytes, Some(original))
+        })
+    }
+
+    fn session<'a>(&self, compiled: &'a Compilation, destination: &Path) -> Session<'a> {
+        let mut session = Session::new(compiled, Attachments::beside(destination));
+        session.embeds = self.embed;
+        session
+    }
 }
 
-fn unmatched(session: &Session<'_>, model: &Path, index: usize, name: Option<&str>) -> Diagnostic {
-    let message = match name {
-        Some(name) => format!("no script defines {}, which stays as it is", Quoted(name)),
-        None => format!("material {index} has no name, and stays as it is"),
-    };
-    let span = Span::of_file(&model.to_string_lossy(), Some(model.to_owned()));
-    Diagnostic::new(code::UNMATCHED_MATERIAL, span, message)
-        .with_optional_help(name.and_then(|name| session.did_you_mean(name)))
+fn assemble(
+    mut container: Container,
+    mut document: Document,
+    buffer: Buffer,
+    is_binary: bool,
+) -> Vec<u8> {
+    if let Some(chunk) = buffer.finish(&mut document) {
+        container.set_binary_buffer(chunk);
+    }
+    container.json = document.into_json();
+    container.into_bytes(is_binary)
 }
 
 /// Goes by the name of the file that a link leads to, if that is a glTF file's.

@@ -8,10 +8,7 @@ use crate::{EditError, Edits, Source};
 /// An element to be written.
 pub(super) enum New {
     Text(&'static str, String),
-    /// The start tag may have attributes after its name.
-    Parent(String, Vec<New>),
-    /// Moved from elsewhere in the file.
-    Verbatim(String),
+    Parent(&'static str, Vec<New>),
 }
 
 impl New {
@@ -19,26 +16,21 @@ impl New {
         Self::Text(name, value.to_string())
     }
 
-    pub(super) fn parent(tag: impl Into<String>, children: Vec<Self>) -> Self {
-        Self::Parent(tag.into(), children)
-    }
-
     fn render(&self, lead: &str, step: &str) -> String {
         match self {
             Self::Text(name, value) => format!("<{name}>{}</{name}>", escape(value)),
-            Self::Verbatim(text) => text.clone(),
-            Self::Parent(tag, children) => {
-                let (name, inner) = (tag.split(' ').next().unwrap_or(tag), [lead, step].concat());
+            Self::Parent(name, children) => {
+                let inner = [lead, step].concat();
                 let children =
                     children.iter().map(|child| inner.clone() + &child.render(&inner, step));
-                format!("<{tag}>{}{lead}</{name}>", children.collect::<String>())
+                format!("<{name}>{}{lead}</{name}>", children.collect::<String>())
             }
         }
     }
 }
 
 /// The result is ASCII, so that it is right whatever the file's encoding.
-pub(super) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     let spell =
         |it: char| if it.is_ascii() { it.to_string() } else { format!("&#{};", u32::from(it)) };
     quick_xml::escape::escape(text).chars().map(spell).collect()
@@ -64,14 +56,19 @@ impl XmlEdits {
         self.splice(end..end, siblings(sibling, new));
     }
 
-    pub(super) fn prepend_child(&mut self, parent: Element<'_>, new: &New) {
+    pub(super) fn append_children(&mut self, parent: Element<'_>, new: &[New]) {
+        if let Some(last) = parent.last_child() {
+            return self.insert_after(last, new);
+        }
         let (lead, step) = (parent.lead(), step(parent));
         let inner = [lead, step].concat();
-        let child = inner.clone() + &new.render(&inner, step);
+        let children: String =
+            new.iter().map(|it| inner.clone() + &it.render(&inner, step)).collect();
         match (parent.content(), parent.range().end) {
-            (Some(content), _) => self.splice(content.start..content.start, child),
+            (Some(content), _) => self.splice(content.start..content.start, children),
             (None, end) => {
-                self.splice(end - "/>".len()..end, format!(">{child}{lead}</{}>", parent.name()))
+                let tail = format!(">{children}{lead}</{}>", parent.name());
+                self.splice(end - "/>".len()..end, tail);
             }
         }
     }

@@ -1,30 +1,50 @@
 //! Gazebo's SDF: replacing each `<material><script>` with the format's own elements.
 
-mod batch;
+mod classic;
+mod colours;
+mod conversion;
+mod document;
 mod edits;
+mod groups;
+mod includes;
+mod look;
 mod material;
-mod resources;
+mod options;
+mod outcome;
+mod package;
+mod places;
+mod project;
+mod redraw;
+mod repeats;
+mod report;
+mod search;
+mod stock;
+mod tally;
+mod template;
+mod texture;
+mod uses;
 mod version;
+mod visible;
+mod workspace;
 mod xml;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::attachments::{Attachments, document_path};
-use super::session::Session;
-use super::surface::Surface;
-use super::{Export, ModelError, read_model};
-use crate::diagnostic::{Quoted, code};
-use crate::paths::folder_of;
-use crate::{Diagnostic, Dialect, Encoding, Limits, Source};
-use batch::Batch;
-use edits::{New, XmlEdits};
-use material::Replacement;
-use resources::{Resources, STOCK_SCRIPT, UNSET, model_folder};
-use version::{Declared, WITH_PBR};
-use xml::{Element, Xml};
+pub use report::SdfReport;
 
-/// Converts the models and worlds of Gazebo Classic, whose materials are OGRE scripts, for
-/// simulators that read only SDF's own material elements.
+use super::{Export, ModelError};
+use crate::diagnostic::Levels;
+use crate::{Dialect, Encoding};
+use conversion::Caches;
+use options::Options;
+use places::Places;
+use project::{Project, open_named};
+use repeats::Repeats;
+use workspace::Workspace;
+
+/// Converts the models, worlds and robots of Gazebo Classic, whose materials are OGRE scripts, so
+/// that new Gazebo shows them alike.
 ///
 /// ```no_run
 /// let converter = ogre_script::export::SdfConverter::default()
@@ -37,61 +57,59 @@ use xml::{Element, Xml};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SdfConverter {
-    dialect: Dialect,
-    encoding: Encoding,
-    model_paths: Vec<PathBuf>,
-    resource_paths: Vec<PathBuf>,
+    options: Options,
 }
 
 impl Default for SdfConverter {
     /// A converter for dialect 1.10 with no paths. It does not read the environment.
     fn default() -> Self {
-        Self {
-            dialect: Dialect::OF_GAZEBO_CLASSIC,
-            encoding: Encoding::default(),
-            model_paths: Vec::new(),
-            resource_paths: Vec::new(),
-        }
+        Self { options: Options { dialect: Dialect::OF_GAZEBO_CLASSIC, ..Options::default() } }
     }
 }
 
 impl SdfConverter {
     /// The OGRE version whose results to give.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
-        self.dialect = dialect;
+        self.options.dialect = dialect;
         self
     }
 
     /// The encoding of the scripts and of the SDF files, if they have no byte-order mark. Gazebo
     /// compares their names byte by byte. The default is UTF-8.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
-        self.encoding = encoding;
+        self.options.encoding = encoding;
         self
     }
 
     /// Adds a folder of models for `model://` URIs, as `GAZEBO_MODEL_PATH` does.
     pub fn model_path(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.model_paths.push(folder.into());
+        self.options.model_paths.push(folder.into());
         self
     }
 
     /// Adds a folder for `file://` URIs and the stock materials, as `GAZEBO_RESOURCE_PATH` does.
     pub fn resource_path(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.resource_paths.push(folder.into());
+        self.options.resource_paths.push(folder.into());
+        self
+    }
+
+    /// Hides diagnostics, or makes them errors.
+    pub fn levels(mut self, levels: Levels) -> Self {
+        self.options.levels = levels;
         self
     }
 
     /// The file at `path` with its scripts replaced, to be saved in the same place.
     ///
     /// A script that cannot be converted stays, with an error among the diagnostics, which also
-    /// has the faults in the scripts. Images from outside the model become
-    /// [attachments](Export::attachments) in its `materials/textures`.
+    /// has the faults in the scripts. Its images become [attachments](Export::attachments) in the
+    /// model's `materials/textures`.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or is not SDF.
+    /// If the file cannot be read, or is neither SDF nor URDF.
     pub fn convert(&self, path: impl AsRef<Path>) -> Result<Export, ModelError> {
-        self.convert_in(&mut Batch::default(), path.as_ref())
+        self.convert_with(&mut Caches::default(), &mut Repeats::default(), path.as_ref())
     }
 
     /// Like [`Self::convert`] for each file in turn, but scripts that several files share are
@@ -101,123 +119,57 @@ impl SdfConverter {
         &self,
         paths: impl IntoIterator<Item = P>,
     ) -> impl Iterator<Item = Result<Export, ModelError>> {
-        let mut batch = Batch::default();
-        paths.into_iter().map(move |path| {
-            let mut converted = self.convert_in(&mut batch, path.as_ref())?;
-            batch.drop_repeats(&mut converted.diagnostics);
-            Ok(converted)
-        })
+        let (mut caches, mut repeats) = Default::default();
+        paths.into_iter().map(move |it| self.convert_with(&mut caches, &mut repeats, it.as_ref()))
     }
 
-    fn convert_in(&self, batch: &mut Batch, path: &Path) -> Result<Export, ModelError> {
-        let model = read_model(path)?;
-        let encoding = self.encoding.without_utf16();
-        if encoding.most_memory_to_decode(&model.bytes, &Limits::default()) > xml::MOST_MEMORY {
-            return Err(ModelError::new(path, "it is too large for the memory"));
-        }
-        let source = Source::decode(&path.to_string_lossy(), &model.bytes, encoding);
-        let xml = Xml::parse(source).map_err(|reason| ModelError::new(path, reason))?;
-        let declared = xml.elements().next().and_then(Declared::of).ok_or_else(|| {
-            ModelError::new(path, "it is not SDF: its root is not <sdf> with a version such as 1.6")
-        })?;
+    /// Converts files and whole folders, with the project's own models that they include.
+    ///
+    /// `save` is given each file that has changed, unless one of its diagnostics is denied. If it
+    /// fails, the report says so, and the other files are still converted. `progress` is given the
+    /// number of files that are done, and of all that are known so far.
+    ///
+    /// ```no_run
+    /// # #[cfg(feature = "save")] {
+    /// use ogre_script::{export::SdfConverter, save::Changes};
+    ///
+    /// let report = SdfConverter::default().convert_project(
+    ///     ["my_robot"],
+    ///     |path, converted| {
+    ///         let mut changes = Changes::default();
+    ///         changes.export(path, converted);
+    ///         changes.commit()
+    ///     },
+    ///     |_, _| {},
+    /// );
+    /// print!("{report}");
+    /// # }
+    /// ```
+    pub fn convert_project<P: AsRef<Path>, E: Display>(
+        &self,
+        paths: impl IntoIterator<Item = P>,
+        mut save: impl FnMut(&Path, &Export) -> Result<(), E>,
+        mut progress: impl FnMut(usize, usize),
+    ) -> SdfReport {
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let mut save = |path: &Path, it: &Export| save(path, it).map_err(|error| error.to_string());
+        Project::convert(&self.options, &paths, &mut save, &mut progress)
+    }
 
-        let scripts: Vec<_> =
-            xml.elements().filter(|element| is_material_script(*element)).collect();
-        let folder = folder_of(&document_path(path));
-        let (resources, faults) = batch.resources(self, &folder, &scripts);
-        let attachments =
-            Attachments::beside(path).confined(model_folder(&folder), "materials/textures");
-        let group = &resources.group;
-        let mut session = Session::new(&group.compiled, &group.inventory, attachments);
-        session.diagnostics = faults;
-
-        let edits = replace_scripts(&scripts, &declared, &resources, &mut session);
-        let bytes = edits.apply(xml.source()).map_err(|error| ModelError::new(path, error))?;
-        Ok(session.finish("SDF", bytes, Some(model)))
+    fn convert_with(
+        &self,
+        caches: &mut Caches,
+        repeats: &mut Repeats,
+        path: &Path,
+    ) -> Result<Export, ModelError> {
+        let (options, workspace) = (&self.options, Workspace::default());
+        let (model, document) = open_named(path, options)?;
+        let places = Places::of(path, options, &workspace);
+        let (mut export, outcome) =
+            conversion::convert(path, model, &document, &places, options, caches)?;
+        export.diagnostics = outcome.all_diagnostics();
+        repeats.drop_from(&mut export.diagnostics);
+        options.levels.apply(&mut export.diagnostics);
+        Ok(export)
     }
-}
-
-fn is_material_script(element: Element<'_>) -> bool {
-    element.name() == "script" && element.parent().is_some_and(|parent| parent.name() == "material")
-}
-
-fn replace_scripts<'a>(
-    scripts: &[Element<'a>],
-    declared: &Declared<'_>,
-    resources: &'a Resources,
-    session: &mut Session<'_>,
-) -> XmlEdits {
-    let (mut edits, mut ready, obstacle) = (XmlEdits::default(), Vec::new(), declared.obstacle());
-    for &script in scripts {
-        match prepare(script, obstacle, resources, session) {
-            Ok((replacement, pbr)) => ready.push((script, replacement, pbr)),
-            Err(diagnostic) => session.diagnostics.push(diagnostic),
-        }
-    }
-    let mut version = declared.version;
-    if version < WITH_PBR && ready.iter().any(|(_, _, pbr)| pbr.is_some()) {
-        session.diagnostics.push(declared.raise(&mut edits));
-        version = WITH_PBR;
-    }
-    for (script, replacement, pbr) in ready {
-        replacement.write(script, pbr, version, session, &mut edits);
-    }
-    edits
-}
-
-/// Finds all that `script` needs, or says why it stays. `obstacle` keeps the version from rising.
-fn prepare<'a>(
-    script: Element<'a>,
-    obstacle: Option<&str>,
-    resources: &'a Resources,
-    session: &mut Session<'_>,
-) -> Result<(Replacement<'a>, Option<New>), Diagnostic> {
-    let name = script.child("name").map_or("", Element::text);
-    let stays = |reason: &str| {
-        let message = format!("the script {} stays as it is: {reason}", Quoted(name));
-        Diagnostic::new(code::UNCONVERTED_SCRIPT, script.span(), message)
-    };
-    let material = script.parent().filter(|parent| parent.children("script").nth(1).is_none());
-    let material = material.ok_or_else(|| stays("its `<material>` has several scripts"))?;
-    if ["", UNSET].contains(&name) {
-        return Err(stays("it names no material").with_help("remove the `<script>`"));
-    }
-    let definition = resources.group.compiled.material(name).ok_or_else(|| {
-        stays("no script file defines it")
-            .with_optional_help(advice(script, name, resources, session))
-    })?;
-    let replacement = Replacement { surface: Surface::of(definition), material };
-    if !replacement.needs_pbr() {
-        return Ok((replacement, None));
-    }
-    if let Some(obstacle) = obstacle {
-        return Err(stays(&format!("its texture needs SDF 1.6, which would misread {obstacle}"))
-            .with_help("upgrade the file with `gz sdf --print`, and convert the result"));
-    }
-    let pbr = replacement
-        .pbr(session)
-        .map_err(|reason| stays(&reason).with_optional_help(missing_uri(script, resources)))?;
-    Ok((replacement, Some(pbr)))
-}
-
-fn advice(
-    script: Element<'_>,
-    name: &str,
-    resources: &Resources,
-    session: &Session<'_>,
-) -> Option<String> {
-    if name.starts_with("Gazebo/") && !resources.has_stock_script() {
-        return Some(format!(
-            "the stock `{STOCK_SCRIPT}` is not on the resource path: add the folder that holds \
-             `media`, such as /usr/share/gazebo-11"
-        ));
-    }
-    missing_uri(script, resources).or_else(|| session.did_you_mean(name))
-}
-
-fn missing_uri(script: Element<'_>, resources: &Resources) -> Option<String> {
-    let uri =
-        script.children("uri").map(Element::text).find(|uri| resources.missing.contains(*uri))?;
-    let path = if uri.starts_with("model://") { "model" } else { "resource" };
-    Some(format!("{} was not found on the {path} path", Quoted(uri)))
 }

@@ -14,6 +14,14 @@ pub(super) const MOST_MEMORY: usize = 1 << 30;
 /// An element in a list that doubles as it grows, or an attribute.
 const BYTES_PER_NODE: usize = 3 * size_of::<Node>();
 
+/// In a template, an end tag closes an element across no more unclosed ones than this.
+const MOST_UNCLOSED: usize = 16;
+
+/// No search for the elements around one goes further up than this.
+const DEEPEST: usize = 64;
+
+const CONDITIONS: [&str; 2] = ["xacro:if", "xacro:unless"];
+
 pub(super) struct Xml {
     source: Source,
     /// In document order.
@@ -40,8 +48,10 @@ pub(super) struct Element<'a> {
 }
 
 impl Xml {
-    pub(super) fn parse(source: Source) -> Result<Self, String> {
-        let text = source.text();
+    /// `masked` is a template's text without its own syntax. Its branches may each open the same
+    /// element, so tags need not pair up there.
+    pub(super) fn parse(source: Source, masked: Option<&str>) -> Result<Self, String> {
+        let text = masked.unwrap_or(source.text());
         let body = text.trim_start_matches('\u{feff}');
         let at = |position: u64| text.len() - body.len() + position as usize;
         let fault = |offset: usize, reason: &dyn std::fmt::Display| {
@@ -55,6 +65,8 @@ impl Xml {
         }
         let mut reader = Reader::from_str(body);
         reader.config_mut().allow_dangling_amp = true;
+        reader.config_mut().check_end_names = masked.is_none();
+        reader.config_mut().allow_unmatched_ends = masked.is_some();
         let (mut nodes, mut open) = (Vec::<Node>::new(), None::<usize>);
         loop {
             let start = at(reader.buffer_position());
@@ -77,23 +89,28 @@ impl Xml {
                     });
                     open = if has_content { Some(index) } else { open };
                 }
-                (Event::End(_), Some(node)) => {
-                    node.content = node.content.take().map(|content| content.start..start);
-                    node.range.end = end;
-                    open = node.parent;
+                (Event::End(tag), Some(_)) => {
+                    let around = std::iter::successors(open, |&index| nodes[index].parent);
+                    let mut near = around.take(MOST_UNCLOSED);
+                    if let Some(index) = near.find(|&index| nodes[index].name == tag.name().0) {
+                        let node = &mut nodes[index];
+                        node.content = node.content.take().map(|content| content.start..start);
+                        node.range.end = end;
+                        open = node.parent;
+                    }
                 }
                 (Event::Text(_) | Event::GeneralRef(_), Some(node)) => {
                     let raw = &text[start..end];
                     node.text += &quick_xml::escape::unescape(raw).unwrap_or(raw.into());
                 }
                 (Event::CData(data), Some(node)) => node.text += data,
-                (Event::Eof, Some(node)) => {
+                (Event::Eof, Some(node)) if masked.is_none() => {
                     return Err(fault(
                         node.range.start,
                         &format_args!("<{}> is never closed", node.name),
                     ));
                 }
-                (Event::Eof, None) => break,
+                (Event::Eof, _) => break,
                 _ => {}
             }
         }
@@ -147,6 +164,27 @@ impl<'a> Element<'a> {
         self.children(name).next()
     }
 
+    pub(super) fn last_child(self) -> Option<Self> {
+        self.node.children.last().map(|&index| self.at(index))
+    }
+
+    pub(super) fn is_leaf(self) -> bool {
+        self.node.children.is_empty()
+    }
+
+    fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |element| element.parent()).take(DEEPEST)
+    }
+
+    pub(super) fn is_in(self, name: &str) -> bool {
+        self.ancestors().any(|element| element.name() == name)
+    }
+
+    /// Its parent once xacro has decided its conditions.
+    pub(super) fn owner(self) -> Option<Self> {
+        self.ancestors().find(|element| !CONDITIONS.contains(&element.name()))
+    }
+
     /// The elements at the end of a path such as `model/link`.
     pub(super) fn descendants(self, path: &'a str) -> Vec<Self> {
         let mut found = vec![self];
@@ -161,10 +199,22 @@ impl<'a> Element<'a> {
         self.node.text.trim()
     }
 
+    /// All between its tags as it is written, trimmed.
+    pub(super) fn written_content(self) -> &'a str {
+        self.content()
+            .and_then(|range| self.xml.source.text().get(range))
+            .unwrap_or_default()
+            .trim()
+    }
+
     /// The value as it is written.
     pub(super) fn attribute(self, name: &str) -> Option<Span> {
         let (_, value) = self.node.attributes.iter().find(|(key, _)| key == name)?;
         self.xml.source.span(value.clone())
+    }
+
+    pub(super) fn attribute_text(self, name: &str) -> Option<&'a str> {
+        Some(self.xml.source.text()[self.attribute(name)?.range()].trim())
     }
 
     pub(super) fn range(self) -> Range<usize> {

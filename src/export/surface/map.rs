@@ -1,7 +1,7 @@
 //! An image, and how it lies on a surface.
 
 use super::unmapped;
-use crate::model::{AddressMode, ContentType, EnvMap, Filtering, TextureType, TextureUnit};
+use crate::model::{AddressMode, Colour, ContentType, EnvMap, Filtering, TextureType, TextureUnit};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::export) struct Map<'a> {
@@ -10,11 +10,12 @@ pub(in crate::export) struct Map<'a> {
     pub(in crate::export) placement: Placement,
     /// Across and down.
     pub(in crate::export) addressing: [AddressMode; 2],
+    pub(in crate::export) border: Colour,
     pub(in crate::export) filtering: Filtering,
 }
 
 /// Texture coordinates are scaled, then turned, then moved. They start at the image's top left.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::export) struct Placement {
     pub(in crate::export) scale: [f32; 2],
     /// In radians, from the u axis towards the v axis.
@@ -24,12 +25,13 @@ pub(in crate::export) struct Placement {
 
 impl<'a> Map<'a> {
     /// An image with OGRE's default settings.
-    pub(super) fn plain(image: &'a str) -> Self {
+    pub(in crate::export) fn plain(image: &'a str) -> Self {
         Self {
             image,
             coordinate_set: 0,
             placement: Placement::NONE,
             addressing: [AddressMode::Wrap; 2],
+            border: Colour::BLACK,
             filtering: Filtering::default(),
         }
     }
@@ -43,7 +45,8 @@ impl<'a> Map<'a> {
         });
         let (modes, filtering) = (unit.sampling().tex_address_mode(), unit.sampling().filtering());
         let addressing = [modes.u(), modes.v()];
-        Some(Self { image, coordinate_set: unit.tex_coord_set(), placement, addressing, filtering })
+        let (coordinate_set, border) = (unit.tex_coord_set(), unit.sampling().tex_border_colour());
+        Some(Self { image, coordinate_set, placement, addressing, border, filtering })
     }
 
     /// The setting that keeps `unit` from being a flat image on the mesh's own coordinates.
@@ -60,15 +63,6 @@ impl<'a> Map<'a> {
         } else {
             None
         }
-    }
-
-    /// What is lost by a target that knows one set of coordinates and one way to filter.
-    pub(in crate::export) fn beyond_basic_targets(&self) -> [(bool, &'static str); 3] {
-        [
-            (self.coordinate_set != 0, "`tex_coord_set`"),
-            (self.placement.rotation != 0.0, "`rotate`"),
-            (self.filtering != Filtering::default(), "`filtering`"),
-        ]
     }
 }
 

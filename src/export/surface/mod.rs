@@ -7,9 +7,7 @@ mod shown;
 mod term;
 mod unmapped;
 
-pub(super) use map::Map;
-#[cfg(feature = "export")]
-pub(super) use map::Placement;
+pub(super) use map::{Map, Placement};
 
 use crate::model::{
     BlendFactor, Colour, CompareFunction, CullHardware, Material, Pass, TextureUnit,
@@ -22,6 +20,7 @@ pub(super) type Rgb = [f32; 3];
 pub(super) const BLACK: Rgb = [0.0; 3];
 
 pub(super) struct Surface<'a> {
+    #[cfg(feature = "export")]
     pub(super) material: &'a Material,
     pub(super) colour: Rgb,
     pub(super) colour_map: Option<Map<'a>>,
@@ -41,6 +40,9 @@ pub(super) struct Surface<'a> {
     pub(super) uses_map_alpha: bool,
     pub(super) is_double_sided: bool,
     pub(super) is_unlit: bool,
+    /// Whether a later pass, which it leaves out, changes how it looks.
+    #[cfg(feature = "sdf")]
+    pub(super) is_painted_over: bool,
     /// The settings that a surface has no place for.
     pub(super) lost: Vec<String>,
 }
@@ -65,6 +67,7 @@ impl<'a> Surface<'a> {
     pub(super) fn of(material: &'a Material) -> Self {
         let shown = Shown::of(material);
         let mut surface = Self {
+            #[cfg(feature = "export")]
             material,
             colour: BLACK,
             colour_map: None,
@@ -80,6 +83,8 @@ impl<'a> Surface<'a> {
             uses_map_alpha: false,
             is_double_sided: shown.base.cull_hardware() == CullHardware::None,
             is_unlit: false,
+            #[cfg(feature = "sdf")]
+            is_painted_over: shown.passes_left_out > 0,
             lost: unmapped::settings(material, &shown),
         };
         let units = surface.read_shader_system(shown.lit, &shown.units);
@@ -98,17 +103,6 @@ impl<'a> Surface<'a> {
 
     pub(super) fn metalness(&self) -> f32 {
         self.metal.as_ref().map_or(0.0, |metal| metal.metalness)
-    }
-
-    /// What is lost by a target that has no emission above 1 and no packed metal-roughness map.
-    pub(super) fn beyond_basic_targets(&self) -> [(bool, &'static str); 2] {
-        [
-            (self.emission.iter().any(|&value| value > 1.0), "`emissive` above 1"),
-            (
-                self.metal.as_ref().is_some_and(|it| it.map.is_some()),
-                "the `metal_roughness` texture",
-            ),
-        ]
     }
 
     fn lose(&mut self, setting: &str) {

@@ -19,6 +19,9 @@ pub(super) struct Shown<'a> {
     pub(super) lit: &'a Pass,
     /// The units of `lit` or, if it has none, of a later pass that multiplies it.
     pub(super) units: Vec<&'a TextureUnit>,
+    /// How many passes after `base` draw something that is in none of the above.
+    #[cfg(feature = "sdf")]
+    pub(super) passes_left_out: usize,
 }
 
 impl<'a> Shown<'a> {
@@ -35,9 +38,18 @@ impl<'a> Shown<'a> {
         let lit = later().find(adds_lights).unwrap_or(base);
         let decals =
             later().filter(|pass| matches!(factors(pass), (DestColour, Zero) | (Zero, SrcColour)));
-        let mut units = [lit, base].into_iter().chain(decals).map(Pass::texture_units);
-        let units = units.find(|units| !units.is_empty()).unwrap_or_default().iter().collect();
-        Self { technique, base, lit, units }
+        let mut with_units = [lit, base].into_iter().chain(decals);
+        let textured = with_units.find(|pass| !pass.texture_units().is_empty()).unwrap_or(base);
+        Self {
+            technique,
+            base,
+            lit,
+            units: textured.texture_units().iter().collect(),
+            #[cfg(feature = "sdf")]
+            passes_left_out: later()
+                .filter(|pass| !adds_lights(pass) && !std::ptr::eq(*pass, textured))
+                .count(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::essence;
 use super::judge::{Goal, keyed};
 use crate::class::Class;
 use crate::diagnostic::Edit;
-use crate::mend::lineage::Lineage;
+use crate::index::Lineage;
 use crate::mend::trial::Proposal;
 use crate::model::{ContentType, Definition, Material, TextureUnit};
 use crate::resolve::{Object, Resolved};

@@ -7,7 +7,7 @@ use crate::Compilation;
 use crate::ast::Object;
 use crate::class::Class;
 use crate::diagnostic::{Edit, code};
-use crate::mend::lineage::Lineage;
+use crate::index::Lineage;
 use crate::mend::trial::Proposal;
 use crate::model::ResourceKind;
 use crate::resolve::Resolved;

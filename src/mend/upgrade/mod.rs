@@ -10,7 +10,6 @@ mod line_files;
 use std::cell::OnceCell;
 
 use super::fix::MOST_ROUNDS;
-use super::lineage::Lineage;
 use super::project::{Project, is_bystander};
 use super::proof::prove;
 use super::revision::Revision;
@@ -19,6 +18,7 @@ use crate::asset::image;
 use crate::ast::Keyword;
 use crate::class::Class;
 use crate::diagnostic::{Edit, code};
+use crate::index::Lineage;
 use crate::pipeline::mentions::text_of;
 use crate::resolve::Resolved;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};

@@ -1,0 +1,122 @@
+//! Putting bytes into a document: images, and the geometry of a preview.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use foldhash::HashMap;
+use serde_json::{Value, json};
+
+use super::document::{Document, each_member};
+
+/// The bytes that a document holds itself.
+pub(super) struct Buffer {
+    bytes: Vec<u8>,
+    /// Its place in `buffers`, once it has one. A GLB's own is always the first.
+    index: Option<usize>,
+    is_binary: bool,
+    /// The views that are in it, by their length, so that the same bytes are not added twice.
+    views: HashMap<usize, Vec<(usize, usize)>>,
+    /// By the address of their bytes, which are kept alive here.
+    images: HashMap<usize, (Arc<[u8]>, usize)>,
+}
+
+impl Buffer {
+    /// `chunk` is that of the GLB that the document is and was.
+    pub(super) fn new(document: &mut Document, is_binary: bool, chunk: Option<&[u8]>) -> Self {
+        let (bytes, views, images) = Default::default();
+        let mut buffer = Self { bytes, index: None, is_binary, views, images };
+        let is_own = document.list("buffers").first().is_some_and(|it| it.get("uri").is_none());
+        if let Some(chunk) = chunk.filter(|_| is_binary && is_own) {
+            (buffer.bytes, buffer.index) = (chunk.to_vec(), Some(0));
+            let images = document.list("images").iter().filter_map(|it| it["bufferView"].as_u64());
+            for index in Vec::from_iter(images.map(|index| index as usize)) {
+                let Some(view) = document.list("bufferViews").get(index) else { continue };
+                let [owner, start, length] = ["buffer", "byteOffset", "byteLength"]
+                    .map(|key| view[key].as_u64().unwrap_or(0) as usize);
+                buffer
+                    .views
+                    .entry(length)
+                    .or_default()
+                    .extend((owner == 0).then_some((start, index)));
+            }
+        }
+        buffer
+    }
+
+    /// The index in `images` of one that many materials may show.
+    pub(super) fn shared_image(&mut self, document: &mut Document, bytes: &Arc<[u8]>) -> usize {
+        let address = bytes.as_ptr().addr();
+        if let Some((_, index)) = self.images.get(&address) {
+            return *index;
+        }
+        let entry = self.image(document, bytes);
+        let index = document.share("images", entry);
+        self.images.insert(address, (Arc::clone(bytes), index));
+        index
+    }
+
+    /// The entry of `images` for a PNG or a JPEG.
+    pub(super) fn image(&mut self, document: &mut Document, bytes: &[u8]) -> Value {
+        let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+        match self.is_binary {
+            true => json!({ "bufferView": self.view(document, bytes, None), "mimeType": kind }),
+            false => json!({ "uri": data_uri(kind, bytes) }),
+        }
+    }
+
+    /// The index of a view of `bytes`. `target` is OpenGL's number for what they are.
+    pub(super) fn view(
+        &mut self,
+        document: &mut Document,
+        bytes: &[u8],
+        target: Option<u32>,
+    ) -> usize {
+        let alike = self.views.entry(bytes.len()).or_default();
+        let holds = |start: usize| self.bytes.get(start..).is_some_and(|it| it.starts_with(bytes));
+        if let Some(&(_, index)) = alike.iter().find(|(start, _)| target.is_none() && holds(*start))
+        {
+            return index;
+        }
+        let owner = *self.index.get_or_insert_with(|| add_buffer(document, self.is_binary));
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        document.list("buffers")[owner]["byteLength"] = self.bytes.len().into();
+        let mut view = json!({ "buffer": owner, "byteOffset": start, "byteLength": bytes.len() });
+        let index = document.list("bufferViews").len();
+        match target {
+            Some(target) => view["target"] = target.into(),
+            None => alike.push((start, index)),
+        }
+        document.list("bufferViews").push(view);
+        index
+    }
+
+    /// Returns the bytes if they are to be a GLB's chunk.
+    pub(super) fn finish(self, document: &mut Document) -> Option<Vec<u8>> {
+        let index = self.index?;
+        if !self.is_binary {
+            let uri = data_uri("application/octet-stream", &self.bytes);
+            document.list("buffers")[index]["uri"] = uri.into();
+        }
+        self.is_binary.then_some(self.bytes)
+    }
+}
+
+fn add_buffer(document: &mut Document, is_first: bool) -> usize {
+    let index = if is_first { 0 } else { document.list("buffers").len() };
+    document.list("buffers").insert(index, json!({}));
+    for view in document.list("bufferViews").iter_mut().filter(|_| is_first) {
+        each_member(view, &mut |key, value| {
+            if let ("buffer", Some(old)) = (key, value.as_u64()) {
+                *value = old.saturating_add(1).into();
+            }
+        });
+    }
+    index
+}
+
+fn data_uri(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", STANDARD.encode(bytes))
+}

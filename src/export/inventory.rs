@@ -1,0 +1,48 @@
+//! What every export from one compilation needs to know of it.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::Compilation;
+use crate::diagnostic::names::NameIndex;
+use crate::loader::{Found, Home};
+use crate::model::{Definition, Material};
+use crate::source::SourceId;
+
+pub(super) struct Inventory {
+    homes: HashMap<SourceId, Home>,
+    pub(super) script_paths: Arc<[PathBuf]>,
+    material_names: OnceCell<NameIndex>,
+}
+
+impl Inventory {
+    pub(super) fn of(compiled: &Compilation) -> Self {
+        Self {
+            homes: compiled.scripts.iter().map(|it| (it.source.id(), it.home)).collect(),
+            script_paths: compiled.script_paths().into(),
+            material_names: OnceCell::new(),
+        }
+    }
+
+    /// The file that `name` stands for in `material`.
+    pub(super) fn find<'a>(
+        &self,
+        compiled: &'a Compilation,
+        material: &Material,
+        name: &str,
+    ) -> Option<Found<'a>> {
+        let home = material.span().and_then(|header| self.homes.get(&header.source().id()));
+        compiled.catalogue.find(name, home.copied().unwrap_or_default())
+    }
+
+    /// Advice on the name of a material that is not defined.
+    pub(super) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
+        let definitions = compiled.registry.definitions.iter();
+        let materials = definitions.filter(|it| matches!(it, Definition::Material(_)));
+        let all = || materials.map(|material| material.name()).collect();
+        self.material_names.get_or_init(all).did_you_mean(name).map(|advice| advice.help.into())
+    }
+}

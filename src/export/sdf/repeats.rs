@@ -1,0 +1,40 @@
+//! Telling each fault once, though several files run into it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use crate::Diagnostic;
+
+#[derive(Default)]
+pub(super) struct Repeats {
+    told: HashSet<Fault>,
+    real_paths: HashMap<PathBuf, PathBuf>,
+}
+
+/// What makes two diagnostics from different compilations the same.
+#[derive(PartialEq, Eq, Hash)]
+struct Fault {
+    file: PathBuf,
+    range: Range<usize>,
+    code: &'static str,
+    message: String,
+}
+
+impl Repeats {
+    /// Keeps the diagnostics that have not been seen before.
+    pub(super) fn drop_from(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain(|diagnostic| {
+            let source = diagnostic.span().source();
+            let path = source.path().unwrap_or(Path::new(source.name())).to_owned();
+            let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+            self.told.insert(Fault {
+                file: self.real_paths.entry(path).or_insert_with_key(real).clone(),
+                range: diagnostic.span().range(),
+                code: diagnostic.code(),
+                message: diagnostic.message().to_owned(),
+            })
+        });
+    }
+}

@@ -1,0 +1,75 @@
+//! The parts of a file that a template engine replaces before Gazebo sees it.
+
+use std::ops::Range;
+use std::path::Path;
+
+const ERB: &[(&str, &str)] = &[("<%", "%>")];
+const JINJA: &[(&str, &str)] = &[("{{", "}}"), ("{%", "%}"), ("{#", "#}")];
+
+/// What a file's name says about its content.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// SDF or URDF as it stands.
+    Plain,
+    /// It is XML, but may be a fragment with any root.
+    Xacro,
+    /// It is XML only once the text between these delimiters has been replaced.
+    Template(&'static [(&'static str, &'static str)]),
+}
+
+impl Form {
+    /// `None` if the name is not that of a model, a world or a robot.
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        let name = name.strip_suffix(".xml").unwrap_or(&name);
+        Some(match name.rsplit_once('.')?.1 {
+            "sdf" | "world" | "urdf" if name.contains(".xacro.") => Self::Xacro,
+            "sdf" | "world" | "urdf" => Self::Plain,
+            "xacro" | "gazebo" => Self::Xacro,
+            "erb" | "rsdf" => Self::Template(ERB),
+            "jinja" | "jinja2" | "j2" => Self::Template(JINJA),
+            _ => return None,
+        })
+    }
+
+    /// Each tag of the template's own, in order.
+    pub(super) fn tags(self, text: &str) -> Vec<Range<usize>> {
+        let Self::Template(delimiters) = self else { return Vec::new() };
+        let (mut delimiters, mut tags, mut at) = (delimiters.to_vec(), Vec::new(), 0);
+        while let Some(start) = text[at..].find(['<', '{']).map(|offset| at + offset) {
+            at = start + 1;
+            let opens = |(open, _): &(&str, &str)| text[start..].starts_with(open);
+            let Some(index) = delimiters.iter().position(opens) else { continue };
+            let (open, close) = delimiters[index];
+            match text[start + open.len()..].find(close) {
+                Some(length) => {
+                    at = start + open.len() + length + close.len();
+                    tags.push(start..at);
+                }
+                // No later tag of this kind is closed either.
+                None => _ = delimiters.remove(index),
+            }
+        }
+        tags
+    }
+}
+
+/// `text` with filler in the place of `tags`, so that what is left is XML at the same offsets.
+pub(super) fn masked(text: &str, tags: &[Range<usize>]) -> String {
+    let (mut masked, mut end) = (String::with_capacity(text.len()), 0);
+    for tag in tags {
+        let is_value = ["{{", "<%="].iter().any(|open| text[tag.start..].starts_with(open));
+        masked += &text[end..tag.start];
+        masked.extend(std::iter::repeat_n(if is_value { '_' } else { ' ' }, tag.len()));
+        end = tag.end;
+    }
+    masked + &text[end..]
+}
+
+/// Whether xacro would change `text`. It only looks up a package for `$(find name)`.
+pub(super) fn has_xacro(text: &str) -> bool {
+    let mut substitutions = text.split("$(").skip(1);
+    text.contains("${")
+        || text.contains("<xacro:")
+        || substitutions.any(|rest| !rest.starts_with("find "))
+}
