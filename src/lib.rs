@@ -12,6 +12,7 @@
 //! | Back to text | [`mod@write`], [`mod@format`] | [`write::Writer`], [`Compiler::format`] |
 //! | Fixes, upgrading, renaming | [`mend`] | [`Compiler::fix`], [`Compiler::upgrade`] |
 //! | Causes and changes | [`explain`], [`compare`] | [`Compiler::explain`] |
+//! | The project file, baselines | `project` | `project::Settings` |
 //! | Changing files | `save` | [`Edits`], `save::Changes` |
 //!
 //! # Guarantees
@@ -28,11 +29,16 @@
 mod asset;
 pub mod ast;
 mod class;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod compare;
 mod compiler;
 pub mod diagnostic;
 mod dialect;
 pub mod dictionary;
+#[cfg(feature = "cli")]
+mod editor;
 pub mod explain;
 #[cfg(any(feature = "export", feature = "sdf"))]
 pub mod export;
@@ -43,6 +49,8 @@ pub mod json;
 mod limits;
 pub mod listener;
 pub mod loader;
+#[cfg(feature = "cli")]
+mod lsp;
 mod memory;
 pub mod mend;
 pub mod model;
@@ -50,6 +58,8 @@ pub mod model;
 mod paths;
 pub mod pipeline;
 mod platform;
+#[cfg(feature = "project")]
+pub mod project;
 pub mod resolve;
 #[cfg(feature = "save")]
 pub mod save;

@@ -18,6 +18,11 @@ macro_rules! named {
             $variant,
         )*}
 
+        impl $type {
+            #[cfg(feature = "project")]
+            pub(crate) const NAMES: &[&str] = &[$($name),*];
+        }
+
         impl fmt::Display for $type {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(match self { $(Self::$variant => $name,)* })
@@ -93,7 +98,7 @@ impl Plugin {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Platform {
     pub(crate) render_systems: Vec<RenderSystem>,
     pub(crate) plugins: Vec<Plugin>,

@@ -82,6 +82,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     } else if object.class_id() == Class::Other
         && !Keyword::is_known(word, dialect)
         && !extensions.is_class(word)
+        && !object.enclosing().any(|outer| extensions.keeps(outer.class()))
     {
         sink.report(code::UNKNOWN_CLASS, object.header_span(), |draft| {
             let diagnostic = draft.says(format!("OGRE {dialect} has no class {}", Quoted(word)));
@@ -138,7 +139,8 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
         let help = format!("if this is a name, write `{header}`; as it is, nothing is built");
         Advice::rewording(help, word, &header)
     } else {
-        "the block is kept untyped; only Ogre-Next or a plug-in can build it".into()
+        "the block is kept untyped; if a plug-in registers the class, name it with `--classes`"
+            .into()
     }
 }
 

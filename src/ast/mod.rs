@@ -43,6 +43,8 @@ use index::Facts;
 /// What an application adds to the language.
 pub(crate) trait Extensions {
     fn is_class(&self, word: &str) -> bool;
+    /// Whether it is a class whose objects are kept as written, with all that is in them.
+    fn keeps(&self, word: &str) -> bool;
     fn classes(&self) -> Vec<&str>;
     fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool;
 }

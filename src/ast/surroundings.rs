@@ -2,7 +2,7 @@
 
 use super::{Item, Object, Property, Script};
 use crate::diagnostic::Edit;
-use crate::syntax::TokenKind;
+use crate::syntax::{NodeKind, TokenKind};
 
 /// How many bytes at the start of a file show whether it is indented with tabs.
 const SAMPLE: usize = 4096;
@@ -42,7 +42,7 @@ impl<'a> Object<'a> {
     pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
         let (script, statements) = (self.script, &self.script.storage().statements);
         (self.index..statements[self.index as usize].next)
-            .filter(|&index| statements[index as usize].kind == crate::syntax::NodeKind::Object)
+            .filter(|&index| statements[index as usize].kind == NodeKind::Object)
             .map(move |index| Self { script, index })
     }
 
@@ -102,5 +102,15 @@ impl<'a> Object<'a> {
             true => Edit::before(&header.with_blanks_before(), text),
             false => Edit::before(&header, format!("{}{text}", header.line_break())),
         }
+    }
+}
+
+#[cfg(feature = "project")]
+impl Script {
+    /// The objects that hold the character at `offset`, innermost first.
+    pub(crate) fn objects_at(&self, offset: u32) -> impl Iterator<Item = Object<'_>> {
+        let tree = self.storage();
+        let around = outwards(self, tree.statement_at(offset).unwrap_or(u32::MAX));
+        around.filter(|it| tree.statements[it.index as usize].kind == NodeKind::Object)
     }
 }

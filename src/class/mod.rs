@@ -165,6 +165,18 @@ impl Class {
         }
     }
 
+    /// Whether an object of this class belongs directly in one of `parent`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn belongs_in(self, parent: Self, is_in_compositor: bool) -> bool {
+        match (self, parent) {
+            (OverlayElement, Overlay | OverlayElement | OldElement) => true,
+            (DefaultParams, Program(_)) | (Pass, TargetOutput) => true,
+            (Target | TargetOutput, Technique) => is_in_compositor,
+            (_, Technique | Pass) if is_in_compositor => false,
+            _ => self.parents().contains(&parent),
+        }
+    }
+
     /// Where an object of a nested class belongs, as a phrase.
     pub(crate) fn home(self) -> String {
         let mut phrase = String::new();

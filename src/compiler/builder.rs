@@ -21,7 +21,7 @@ use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
 #[derive(Default)]
 #[must_use]
 pub struct CompilerBuilder {
-    options: Options,
+    pub(crate) options: Options,
     loaders: Vec<Mounted>,
     presets: Vec<(String, String)>,
 }
@@ -35,14 +35,14 @@ impl CompilerBuilder {
 
     /// Adds files to the group. If two loaders have a file of one name, the earlier wins.
     pub fn loader(mut self, loader: impl Loader + 'static) -> Self {
-        self.loaders.push(Mounted { loader: Box::new(loader), is_included: false });
+        self.loaders.push(Mounted { loader: Arc::new(loader), is_included: false });
         self
     }
 
     /// Adds files that supply imports, definitions, images and shaders, but are not reported on,
     /// and whose definitions are not listed. They load first.
     pub fn include(mut self, loader: impl Loader + 'static) -> Self {
-        self.loaders.push(Mounted { loader: Box::new(loader), is_included: true });
+        self.loaders.push(Mounted { loader: Arc::new(loader), is_included: true });
         self
     }
 
@@ -98,6 +98,13 @@ impl CompilerBuilder {
     /// nested. The last one registered for a class wins.
     pub fn translator(mut self, class: impl Into<String>, translator: impl Translator) -> Self {
         self.options.extensions.add_translator(class.into(), translator);
+        self
+    }
+
+    /// Names a class that a plug-in of the application registers. Its objects are
+    /// [kept as written](crate::Compilation::untyped), with all that is in them, and are no error.
+    pub fn class(mut self, class: impl Into<String>) -> Self {
+        self.options.extensions.kept_classes.push(class.into());
         self
     }
 

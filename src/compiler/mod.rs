@@ -1,5 +1,6 @@
 //! The front door.
 
+mod allowances;
 mod builder;
 mod building;
 mod compilation;
@@ -8,6 +9,7 @@ mod findings;
 mod growth;
 mod inspector;
 mod missing_bases;
+mod publishing;
 mod revised;
 mod run;
 mod stages;
@@ -22,17 +24,20 @@ use wildmatch::WildMatch;
 
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
+#[cfg(feature = "cli")]
+pub(crate) use compilation::ScriptRecord;
 pub(crate) use inspector::Inspector;
+pub(crate) use publishing::Selection;
 pub(crate) use revised::Contents;
 
 use crate::ast::Script;
-use crate::diagnostic::{Levels, Sink};
+use crate::diagnostic::Levels;
 use crate::loader::{self, Catalogue, FileId, FileRules, Mounted, OpenError};
 use crate::platform::Platform;
 use crate::resolve::Resolved;
 use crate::syntax::{self, Grammar, SyntaxTree};
 use crate::translate::Extensions;
-use crate::{Diagnostic, Dialect, Encoding, Limits, Source};
+use crate::{Dialect, Encoding, Limits, Source};
 
 /// Compiles a resource group, or single scripts against it.
 ///
@@ -65,6 +70,7 @@ pub(crate) struct Options {
     pub(crate) encoding: Encoding,
     pub(crate) limits: Limits,
     pub(crate) levels: Levels,
+    pub(crate) selection: Selection,
     pub(crate) extensions: Extensions,
     pub(crate) platform: Platform,
     made_at_run_time: Vec<WildMatch>,
@@ -80,17 +86,6 @@ pub(crate) struct Options {
 impl Options {
     pub(crate) fn is_made_at_run_time(&self, name: &str) -> bool {
         self.made_at_run_time.iter().any(|pattern| pattern.matches(name))
-    }
-
-    /// The diagnostics as the caller gets them, once the listeners have heard them.
-    pub(crate) fn publish(&self, sink: Sink) -> Vec<Diagnostic> {
-        let diagnostics = sink.finish(&self.levels);
-        for diagnostic in diagnostics.iter().filter(|_| !self.is_trial) {
-            for listener in &self.extensions.listeners {
-                listener.diagnostic(diagnostic);
-            }
-        }
-        diagnostics
     }
 }
 
@@ -123,10 +118,11 @@ impl Compiler {
 
     /// Compiles every script that the loaders have, in OGRE's load order.
     pub fn compile(&self) -> Compilation {
-        stages::compile(self, None, || ()).0
+        self.compile_and_publish(None)
     }
 
-    /// Like [`Self::compile`]. `start` makes an inspector each time that the work begins.
+    /// Like [`Self::compile`], but the diagnostics are still to be published. `start` makes an
+    /// inspector each time that the work begins.
     pub(crate) fn compile_with<I: Inspector>(&self, start: impl Fn() -> I) -> (Compilation, I) {
         stages::compile(self, None, start)
     }
@@ -134,12 +130,18 @@ impl Compiler {
     /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports,
     /// and the included ones supply definitions too.
     pub fn compile_source(&self, source: impl Into<Source>) -> Compilation {
-        stages::compile(self, Some(self.parse(source)), || ()).0
+        self.compile_and_publish(Some(self.parse(source)))
     }
 
     /// Like [`Self::compile_source`], for a script that has been parsed already.
     pub fn compile_tree(&self, tree: &SyntaxTree) -> Compilation {
-        stages::compile(self, Some(self.convert(tree.clone())), || ()).0
+        self.compile_and_publish(Some(self.convert(tree.clone())))
+    }
+
+    fn compile_and_publish(&self, given: Option<Script>) -> Compilation {
+        let (mut compiled, ()) = stages::compile(self, given, || ());
+        self.options.publish(&mut compiled.diagnostics, |_| {});
+        compiled
     }
 
     /// Resolves the imports, bases and variables of every script that the loaders have.

@@ -106,7 +106,7 @@ fn finish(run: Run<'_, '_>, definitions: &[Definition]) -> Vec<Diagnostic> {
     let Run { options, files, mut findings, .. } = run;
     findings.keep_only_own(files);
     missing_bases::point_to_other_files(&mut findings.sink, files, definitions, options);
-    options.publish(findings.sink)
+    findings.sink.condense()
 }
 
 pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
@@ -118,7 +118,8 @@ pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
         listed: listed.collect(),
         given: given.map(Arc::new),
     };
-    let forest = work.attempt(|workers, budget| work.resolve(workers, budget));
+    let mut forest = work.attempt(|workers, budget| work.resolve(workers, budget));
+    compiler.options.publish(&mut forest.diagnostics, |_| {});
     Resolved::new(forest, catalogue)
 }
 

@@ -35,6 +35,7 @@ codes! {
     UNDECODABLE_TEXT = Warning "undecodable-text";
     LIMIT_EXCEEDED = Error "limit-exceeded";
     TOO_MANY_DIAGNOSTICS = Warning "too-many-diagnostics";
+    UNUSED_ALLOW = Warning "unused-allow";
 
     // Syntax
     UNCLOSED_BRACE = Error "unclosed-brace";

@@ -109,7 +109,7 @@ pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
     added
 }
 
-pub(super) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
+pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
     if diagnostics.len() <= most {
         return diagnostics;
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, EVERY_WARNING, Severity};
 
 /// Hides diagnostics, or raises them to errors, by code. The code `warnings` stands for every
 /// warning whose own code has no level; of two levels for one code, the later holds.
@@ -58,7 +58,7 @@ impl Levels {
 
     fn level(&self, code: &str, severity: Severity) -> Option<Level> {
         match self.0.get(code) {
-            None if severity == Severity::Warning => self.0.get("warnings").copied(),
+            None if severity == Severity::Warning => self.0.get(EVERY_WARNING).copied(),
             level => level.copied(),
         }
     }

@@ -26,6 +26,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 pub(crate) use advice::Advice;
+pub(crate) use condense::cut_floods;
 pub use fix::{Edit, Fix};
 pub use levels::Levels;
 pub use render::{Style, Summary, printable};
@@ -34,6 +35,9 @@ pub(crate) use sink::{Draft, Sink};
 use crate::source::Label;
 use crate::{Limits, Span};
 use code::Code;
+
+/// What stands for every warning, where a code is expected.
+pub(crate) const EVERY_WARNING: &str = "warnings";
 
 /// Every code that this crate's diagnostics can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
@@ -243,6 +247,16 @@ impl Diagnostic {
 
     pub(crate) fn cause(&self) -> Option<&Span> {
         self.0.cause.as_ref()
+    }
+
+    /// Its place, and that of the `set` which gave the faulty value.
+    pub(crate) fn span_and_cause(&self) -> impl Iterator<Item = &Span> {
+        std::iter::once(self.span()).chain(self.cause())
+    }
+
+    /// Whether a word from a list of codes stands for it. `warnings` stands for every warning.
+    pub(crate) fn answers_to(&self, code: &str) -> bool {
+        code == self.code() || (code == EVERY_WARNING && !self.is_error())
     }
 
     /// The stable code, such as `undefined-variable`. `docs/diagnostics.md` lists them all.

@@ -137,14 +137,18 @@ impl Sink {
         self.diagnostics
     }
 
-    /// The diagnostics as the user sees them: in order of place, consequences folded into their
-    /// causes, levels applied, and cut to the limit.
-    pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
+    /// The diagnostics in order of place, with consequences folded into their causes.
+    pub(crate) fn condense(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics;
         diagnostics.sort_by(Diagnostic::compare_places);
-        let mut diagnostics = merge_uses_of_one_value(fold_consequences(diagnostics));
+        merge_uses_of_one_value(fold_consequences(diagnostics))
+    }
+
+    /// Like [`Self::condense`], with the levels applied, and cut to the limit.
+    pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
+        let (most, mut diagnostics) = (self.most_per_file, self.condense());
         levels.apply(&mut diagnostics);
-        cut_floods(diagnostics, self.most_per_file)
+        cut_floods(diagnostics, most)
     }
 }
 

@@ -48,7 +48,7 @@ impl Dialect {
         }
     }
 
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::V14 => "14",
             Self::V1_10 => "1.10",

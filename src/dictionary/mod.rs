@@ -18,6 +18,8 @@
 pub(crate) mod args;
 mod faults;
 pub(crate) mod field;
+#[cfg(feature = "cli")]
+mod fitting;
 pub(crate) mod lines;
 mod naming;
 mod parameter;

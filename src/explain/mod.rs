@@ -15,9 +15,11 @@ mod report;
 
 pub use report::Explanation;
 
-use crate::Compiler;
 use crate::compare::Part;
 use crate::index::{Index, Kind, Occurrence, Place, Role};
+use crate::model::Definition;
+use crate::resolve::Resolved;
+use crate::{Compiler, Dialect};
 use origins::Tracer;
 use report::Use;
 
@@ -27,18 +29,26 @@ impl Compiler {
         let (compiled, resolved) = (self.compile(), self.resolve());
         let index = Index::new(&resolved, &compiled);
         let definitions = compiled.registry.definitions.iter().filter(|it| it.name() == name);
-        let explanations = definitions.map(|definition| {
-            let (kind, part) = (definition.kind(), Part::of(definition));
-            let uses = index.of_kind(Kind::Resource(kind));
-            let uses = uses.filter(|it| it.name == name && it.role != Role::Definition);
-            Explanation {
-                kind,
-                name: name.to_owned(),
-                lines: Tracer::trace(&resolved, self.dialect(), &part, definition.span()),
-                used_by: uses.map(describe).collect(),
-            }
-        });
-        explanations.collect()
+        definitions.map(|it| Explanation::of(it, &resolved, &index, self.dialect())).collect()
+    }
+}
+
+impl Explanation {
+    pub(crate) fn of(
+        definition: &Definition,
+        resolved: &Resolved,
+        index: &Index,
+        dialect: Dialect,
+    ) -> Self {
+        let (kind, name) = (definition.kind(), definition.name());
+        let uses = index.of_kind(Kind::Resource(kind));
+        let uses = uses.filter(|it| it.name == name && it.role != Role::Definition);
+        Self {
+            kind,
+            name: name.to_owned(),
+            lines: Tracer::trace(resolved, dialect, &Part::of(definition), definition.span()),
+            used_by: uses.map(describe).collect(),
+        }
     }
 }
 

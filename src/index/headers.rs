@@ -5,7 +5,7 @@ use crate::ast::{Object, Word};
 use crate::class::Class;
 use crate::model::ResourceKind;
 
-pub(super) fn kind_of(class: Class) -> Kind {
+pub(crate) fn kind_of(class: Class) -> Kind {
     Kind::Resource(match class {
         Class::Material => ResourceKind::Material,
         Class::Program(_) => ResourceKind::Program,

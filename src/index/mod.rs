@@ -6,6 +6,8 @@ mod lines;
 mod occurrence;
 mod scripts;
 
+#[cfg(feature = "cli")]
+pub(crate) use headers::kind_of;
 pub(crate) use headers::{element, own_name};
 pub(crate) use lineage::Lineage;
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role};
@@ -17,7 +19,7 @@ use crate::{Compilation, Diagnostic};
 
 pub(crate) struct Index {
     /// A line that is inherited has one for each heir.
-    occurrences: Vec<Occurrence>,
+    pub(crate) occurrences: Vec<Occurrence>,
     /// A span for each mesh whose names are unknown, and the reason.
     pub(crate) unread_meshes: Vec<Diagnostic>,
 }

@@ -18,7 +18,7 @@ use crate::source::Label;
 use crate::{Diagnostic, Dialect, Encoding, Source, Span};
 
 pub(crate) struct Mounted {
-    pub(crate) loader: Box<dyn Loader>,
+    pub(crate) loader: Arc<dyn Loader>,
     /// Whether it only serves the others, and is not reported on.
     pub(crate) is_included: bool,
 }

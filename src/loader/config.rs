@@ -7,10 +7,9 @@ use std::{fmt, io};
 
 use foldhash::{HashMap, HashSet};
 
-use super::directory::open_file;
 use super::listing::Fault;
 use super::location::Location;
-use super::{Consumer, Listing, Loader, OpenError, Request};
+use super::{Consumer, Listing, Loader, OpenError, Request, read_whole};
 use crate::diagnostic::code;
 use crate::source::Label;
 use crate::syntax::config::{self, Config};
@@ -53,9 +52,7 @@ impl ResourcesConfig {
     /// As for [`Self::open`].
     pub fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
         let path = path.as_ref();
-        let request = Request { path: "", size_limit: LARGEST, meter: None };
-        let bytes = open_file(path).and_then(|(file, size)| request.read_all(file, size));
-        let bytes = bytes.map_err(|cause| OpenError::new(path, cause))?;
+        let bytes = read_whole(path, LARGEST)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let label = Label::new(name, Some(path.to_owned()));
         let source = Source::of_bytes(label, bytes.into(), encoding);

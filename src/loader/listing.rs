@@ -44,7 +44,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// A file that is not compiled.
-    pub(super) fn new(path: &str, lookup: Lookup) -> Self {
+    pub(crate) fn new(path: &str, lookup: Lookup) -> Self {
         Self {
             path: path.into(),
             lookup,
@@ -134,9 +134,9 @@ pub(crate) struct Places {
 pub struct Listing {
     pub(super) dialect: Dialect,
     pub(super) encoding: Encoding,
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     pub(super) faults: Vec<Fault>,
-    pub(super) places: Places,
+    pub(crate) places: Places,
     /// The names of the present loader's groups, from group 1 on.
     pub(super) groups: Vec<SmolStr>,
 }

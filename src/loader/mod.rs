@@ -24,6 +24,7 @@ mod location;
 mod memory;
 mod name_table;
 mod stream;
+mod veiled;
 #[cfg(feature = "zip")]
 mod zip;
 
@@ -39,10 +40,13 @@ pub use directory::Directory;
 pub(crate) use find::{Found, ambiguous_file};
 pub use kinds::has_script_extension;
 pub(crate) use kinds::{Asset, script_rank};
+#[cfg(feature = "cli")]
+pub(crate) use listing::Entry;
 pub use listing::Listing;
 pub(crate) use listing::{Home, Lookup};
 pub use memory::Memory;
 pub(crate) use stream::Stream;
+pub(crate) use veiled::{Veil, Veiled};
 #[cfg(feature = "zip")]
 pub use zip::Zip;
 
@@ -104,7 +108,7 @@ pub trait Loader: Send + Sync {
 
 pub(crate) type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
 
-pub(crate) fn stream_whole(
+fn stream_whole(
     loader: &(impl Loader + ?Sized),
     request: &Request<'_>,
     consume: Consumer<'_>,
@@ -204,18 +208,30 @@ fn starts_like_zip(path: &Path) -> bool {
 /// If the path cannot be read, or is a zip and the feature `zip` is off.
 pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
     let path = path.as_ref();
-    let has_extension = |wanted: &str| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-    };
     Ok(if path.is_dir() {
         Box::new(Directory::open(path)?)
-    } else if has_extension("zip") || starts_like_zip(path) {
+    } else if has_extension(path, "zip") || starts_like_zip(path) {
         open_zip(path)?
-    } else if has_extension("cfg") {
+    } else if is_config(path) {
         Box::new(ResourcesConfig::open(path)?)
     } else {
         Box::new(Directory::with_only(path.parent().unwrap_or(path), path.file_name())?)
     })
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub(crate) fn is_config(path: &Path) -> bool {
+    !path.is_dir() && has_extension(path, "cfg")
+}
+
+/// The bytes of a file that is in no group, such as a `resources.cfg`.
+pub(crate) fn read_whole(path: &Path, size_limit: u64) -> Result<Vec<u8>, OpenError> {
+    let request = Request { path: "", size_limit, meter: None };
+    let bytes = directory::open_file(path).and_then(|(file, size)| request.read_all(file, size));
+    bytes.map_err(|cause| OpenError::new(path, cause))
 }
 
 fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
@@ -237,7 +253,7 @@ pub struct OpenError {
 }
 
 impl OpenError {
-    fn new(path: &Path, cause: io::Error) -> Self {
+    pub(crate) fn new(path: &Path, cause: io::Error) -> Self {
         Self { path: path.to_owned(), cause }
     }
 

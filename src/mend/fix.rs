@@ -25,14 +25,14 @@ pub enum Fixes {
 
 impl Compiler {
     /// Mends what [`Self::check`] finds, round by round, until no fix is left. A diagnostic that
-    /// the [levels](crate::CompilerBuilder::levels) hide is not mended.
+    /// the [levels](crate::CompilerBuilder::levels) or a comment hide is not mended.
     pub fn fix(&self, fixes: Fixes) -> Revision {
         let mut project = Project::new(self, &self.files());
         let (dialect, mut refused) = (self.dialect(), Vec::new());
         for _ in 0..MOST_ROUNDS {
             let before = project.compiler_for(dialect).check();
             let mut faults = before.diagnostics().to_vec();
-            self.options.levels.apply(&mut faults);
+            self.options.select(&mut faults);
             let proposals = |is_safe: bool| {
                 let fits = |it: &&Diagnostic| it.fixes().iter().any(|it| it.is_safe() == is_safe);
                 faults.iter().filter(fits).filter_map(Proposal::of_fix).collect()

@@ -54,20 +54,22 @@ impl CompilerBuilder {
         // Cargo watches all that is in a folder, so a new file is noticed too.
         rerun_if_changed(path);
         let compiled = self.loader(loader::open(path)?).build().compile();
-        let mut watched = BTreeSet::from_iter(compiled.script_paths());
-        watched.extend(compiled.catalogue.watched_paths());
-        for other in watched.iter().filter(|other| !other.starts_with(path)) {
-            rerun_if_changed(other);
-        }
-        for diagnostic in compiled.diagnostics() {
-            println!("cargo::warning={}", diagnostic.render(Style::Short));
-        }
-        if compiled.has_errors() {
-            Err(BuildError::Scripts(Summary::of(compiled.diagnostics())))
-        } else {
-            Ok(compiled)
-        }
+        tell_cargo(&compiled, Some(path)).map_err(BuildError::Scripts)?;
+        Ok(compiled)
     }
+}
+
+/// Prints what was read, unless it is in a folder that is `watched` already, and what was found.
+pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Result<(), Summary> {
+    let mut inputs = BTreeSet::from_iter(compiled.script_paths());
+    inputs.extend(compiled.catalogue.watched_paths());
+    for input in inputs.iter().filter(|it| watched.is_none_or(|folder| !it.starts_with(folder))) {
+        rerun_if_changed(input);
+    }
+    for diagnostic in compiled.diagnostics() {
+        println!("cargo::warning={}", diagnostic.render(Style::Short));
+    }
+    if compiled.has_errors() { Err(Summary::of(compiled.diagnostics())) } else { Ok(()) }
 }
 
 /// A line break in a file's name must not start another instruction to Cargo.

@@ -22,7 +22,11 @@ pub(crate) mod mentions;
 mod spellings;
 mod unused;
 
+#[cfg(feature = "project")]
+pub(crate) use build::tell_cargo;
 pub use build::{BuildError, build};
+#[cfg(feature = "cli")]
+pub(crate) use check::uniforms_of;
 pub use dependencies::{Dependencies, Dependency};
 pub use depfile::{UnwritablePath, depfile};
 pub use unused::{Unused, UnusedSearch};

@@ -141,7 +141,7 @@ pub struct Resolved {
 /// Resolved scripts with the arena that they borrow from, and their diagnostics.
 pub(crate) struct Forest {
     trees: Trees,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Forest {

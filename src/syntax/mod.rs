@@ -26,6 +26,7 @@ mod input;
 mod kind;
 mod lexical;
 mod lines;
+mod places;
 mod plain_lines;
 mod recovery;
 mod scan;

@@ -34,7 +34,7 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
         let object = top_level.view();
         // An object of a nested class can only serve as a base here.
         if !context.anywhere(object) && object.class_id() == Class::Other {
-            if ast::Keyword::is_known(object.class(), dialect) {
+            if context.is_misused_keyword(object) {
                 context.fault(code::TOP_LEVEL_STRAY, object.span(), |draft| {
                     draft
                         .says(format!(
@@ -116,6 +116,13 @@ impl Context<'_> {
     pub fn built_in<T: Any>(&mut self, object: Object<'_>) -> Option<T> {
         let output = built_in(self, object)?;
         self.take_or_keep(output)
+    }
+
+    /// Whether its class is a word that OGRE knows, and that the application has not made a class.
+    pub(super) fn is_misused_keyword(&self, object: Object<'_>) -> bool {
+        use ast::Extensions;
+        ast::Keyword::is_known(object.class(), self.dialect)
+            && !self.extensions.keeps(object.class())
     }
 
     /// Translates an object that may stand anywhere: a definition, or one of the caller's classes.

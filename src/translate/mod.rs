@@ -79,6 +79,8 @@ type AnyTranslator = Arc<dyn Fn(Object<'_>, &mut Context<'_>) -> Option<AnyOutpu
 #[derive(Clone, Default)]
 pub(crate) struct Extensions {
     translators: Vec<(String, AnyTranslator)>,
+    /// The classes that have no translator here, but do in the application.
+    pub(crate) kept_classes: Vec<String>,
     pub(crate) listeners: Vec<Arc<dyn Listener>>,
 }
 
@@ -111,11 +113,16 @@ impl Extensions {
 
 impl ast::Extensions for Extensions {
     fn is_class(&self, word: &str) -> bool {
-        self.translators.iter().any(|(class, _)| class == word)
+        self.translators.iter().any(|(class, _)| class == word) || self.keeps(word)
+    }
+
+    fn keeps(&self, word: &str) -> bool {
+        self.kept_classes.iter().any(|class| class == word)
     }
 
     fn classes(&self) -> Vec<&str> {
-        self.translators.iter().map(|(class, _)| class.as_str()).collect()
+        let translated = self.translators.iter().map(|(class, _)| class);
+        translated.chain(&self.kept_classes).map(String::as_str).collect()
     }
 
     fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool {

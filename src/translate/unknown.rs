@@ -122,7 +122,7 @@ pub(super) fn object(
     code: Code,
 ) -> Untyped {
     let class = object.class_id();
-    if class != Class::Other || ast::Keyword::is_known(object.class(), context.dialect) {
+    if class != Class::Other || context.is_misused_keyword(object) {
         context.fault(code, object.span(), |draft| {
             let help = match class {
                 _ if class.is_nested() => {

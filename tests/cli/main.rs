@@ -2,10 +2,13 @@
 
 #![cfg(feature = "cli")]
 
+mod baselines;
+mod ci_formats;
 mod depfiles;
 mod mending;
 mod outputs;
 mod pipeline;
+mod project_file;
 mod promises;
 mod records;
 mod scripts;

@@ -10,7 +10,7 @@ fn sources() -> BTreeMap<PathBuf, String> {
     let mut files = BTreeMap::new();
     for entry in walkdir::WalkDir::new("src") {
         let path = entry.unwrap().into_path();
-        if path.is_file() && !path.starts_with("src/bin") {
+        if path.is_file() && path != Path::new("src/main.rs") {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             files.insert(path, code.collect::<Vec<_>>().join("\n"));

@@ -100,8 +100,23 @@ impl Shader {
 
     /// The names that look like those of uniforms, for advice: `uniform`, a type and a name.
     pub(crate) fn likely_uniforms(&self) -> impl Iterator<Item = &str> {
-        let declarations = self.tokens.windows(3).filter(|three| three[0].text == "uniform");
-        declarations.filter(|three| three[2].is_name()).map(|three| three[2].text.as_str())
+        let declarations = self.tokens.split(|token| token.text == "uniform").skip(1);
+        // The name is the last of the words that follow, after the qualifiers and the type.
+        let names =
+            declarations.filter_map(|it| it.iter().take_while(|it| it.is_name()).skip(1).last());
+        names.map(|name| name.text.as_str())
+    }
+
+    /// Where each of the wanted names first stands.
+    #[cfg(feature = "cli")]
+    pub(crate) fn first_places(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Span> {
+        let mut seen = HashSet::default();
+        let names = self.tokens.iter().filter(|it| it.is_name() && seen.insert(&it.text));
+        let range = |it: &Token| it.offset as usize..it.offset as usize + it.text.len();
+        names
+            .filter(|it| is_wanted(&it.text))
+            .filter_map(|it| self.source.span(range(it)))
+            .collect()
     }
 
     fn outer_tokens(&self) -> Vec<&Token> {

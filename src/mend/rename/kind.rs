@@ -23,7 +23,7 @@ const RESOURCES: [ResourceKind; 10] = [
 /// What [`Compiler::rename`](crate::Compiler::rename) renames. It is parsed from the word for a
 /// kind of definition, such as `material` or `particle_system`, or from `variable` or `texture`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NameKind(pub(super) Kind);
+pub struct NameKind(pub(crate) Kind);
 
 impl FromStr for NameKind {
     type Err = UnknownName;

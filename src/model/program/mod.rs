@@ -160,6 +160,10 @@ pub(crate) struct Languages(pub(crate) SmallVec<[SmolStr; 1]>);
 pub(crate) struct BackEndSettings(pub(crate) Vec<(&'static str, SmolStr)>);
 
 impl Program {
+    /// The languages whose shaders are text with functions.
+    pub(crate) const HIGH_LEVEL_LANGUAGES: [&str; 6] =
+        ["glsl", "glsles", "glslang", "cg", "hlsl", "metal"];
+
     /// The languages in the header, such as `glsl`. OGRE uses the first that it supports.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.languages.0.iter().map(SmolStr::as_str)

@@ -16,9 +16,7 @@ const MOST_LISTED: usize = 12;
 
 /// The first of the program's languages whose shaders are text with functions.
 pub(super) fn high_level_language(program: &Program) -> Option<&str> {
-    let is_known =
-        |it: &&str| matches!(*it, "glsl" | "glsles" | "glslang" | "cg" | "hlsl" | "metal");
-    program.languages().find(is_known)
+    program.languages().find(|language| Program::HIGH_LEVEL_LANGUAGES.contains(language))
 }
 
 /// Whether the word is in the settings that can define macros.

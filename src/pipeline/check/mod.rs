@@ -23,11 +23,16 @@ mod support;
 mod templates;
 mod uniforms;
 
-use crate::{Compilation, Compiler};
+use crate::compiler::Contents;
+use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
 use programs::Programs;
 use shaders::Shaders;
+#[cfg(feature = "cli")]
+pub(crate) use uniforms::uniforms_of;
+
+type Sift<'a> = &'a mut dyn FnMut(&mut Vec<Diagnostic>);
 
 impl Compiler {
     /// Compiles the group, and also reports what OGRE would find once it opens the other files:
@@ -35,6 +40,24 @@ impl Compiler {
     /// that shaders lack, and what another group hides or a
     /// [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
+        self.check_and_sift(None)
+    }
+
+    /// Like [`Self::check`]. A baseline's `sift` is given every diagnostic, however many there are.
+    pub(crate) fn check_and_sift(&self, sift: Option<Sift<'_>>) -> Compilation {
+        let mut checked = self.find_faults();
+        if self.options.may_lack_some(&checked.diagnostics, sift.is_some()) {
+            checked = self.revised(self.dialect(), &Contents::new()).find_faults();
+        }
+        let unused = self.options.unused_allowances(checked.sources(), &checked.diagnostics);
+        checked.diagnostics.extend(unused);
+        checked.diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
+        let sift = |all: &mut _| sift.into_iter().for_each(|sift| sift(all));
+        self.options.publish(&mut checked.diagnostics, sift);
+        checked
+    }
+
+    fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
         let mut checker = Checker::new(&self.options, &compiled);
         checker.sink.extend(lines.diagnostics.into_vec());
@@ -51,9 +74,8 @@ impl Compiler {
         uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters);
         render_systems::check(&mut checker, &programs);
 
-        let found = self.options.publish(checker.sink);
+        let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
-        compiled.diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
         compiled
     }
 }

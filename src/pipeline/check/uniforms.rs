@@ -74,6 +74,29 @@ pub(super) fn check<'a>(
     }
 }
 
+/// The uniforms of the last program that is called `name`, each with its place in a shader.
+#[cfg(feature = "cli")]
+pub(crate) fn uniforms_of(
+    compiler: &crate::Compiler,
+    compiled: &crate::Compilation,
+    name: &str,
+) -> Vec<crate::Span> {
+    let mut checker = Checker::new(&compiler.options, compiled);
+    let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
+    let Some(program) = programs.seen_from(usize::MAX, name) else { return Vec::new() };
+    let mut places = Vec::new();
+    for (choice, scans) in alternatives(&checker, &programs, program).concat() {
+        let declared = Declared::read(&mut checker, &programs, &mut shaders, choice, scans);
+        let Some(Declared { units, scanned, .. }) = declared else { continue };
+        let is_scanned = |word: &str| scanned.as_ref().is_some_and(|it| it.has(word));
+        for file in units.iter().flat_map(|unit| &unit.files) {
+            let likely = foldhash::HashSet::from_iter(file.likely_uniforms());
+            places.extend(file.first_places(|word| likely.contains(word) || is_scanned(word)));
+        }
+    }
+    places
+}
+
 /// For each render system, the programs that could stand for this one, and whether OGRE scans them.
 fn alternatives<'a>(
     checker: &Checker<'a>,

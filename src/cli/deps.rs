@@ -1,0 +1,125 @@
+//! `deps`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::printable;
+use crate::loader::File;
+use crate::model::ResourceKind;
+use crate::pipeline::{Dependencies, UnusedSearch};
+use crate::project::Settings;
+use crate::{Compilation, Compiler, Diagnostic, json};
+use clap::{Args, ValueEnum};
+
+use super::flags::Group;
+use super::output::Destination;
+use super::{Failure, Outcome, progress, report};
+
+#[derive(Args)]
+pub struct Deps {
+    #[command(flatten)]
+    group: Group,
+    /// List only what the definition or the mesh of this name needs
+    #[arg(long, value_name = "NAME")]
+    of: Option<String>,
+    /// List the images, shaders and abstract objects that nothing in the project names
+    #[arg(long, conflicts_with = "of")]
+    unused: bool,
+    /// With --unused, list the materials that nothing names too
+    #[arg(long, requires = "unused")]
+    materials: bool,
+    /// With --unused, do not list names that match PATTERN, in which * and ? are wildcards
+    #[arg(long, value_name = "PATTERN", requires = "unused")]
+    keep: Vec<String>,
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// The kind, the name and the file, separated by tabs
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+}
+
+impl Deps {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let settings = self.group.settings()?;
+        let compiled = progress::run(settings.builder()?, Compiler::compile);
+        // Warnings about the scripts' contents have no bearing on the list. Skipped files do.
+        let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
+        let skipped: HashSet<_> = skipped.collect();
+        let bears_on_list = |it: &&Diagnostic| {
+            it.is_error() || it.code() == "undecodable-text" || skipped.contains(it.message())
+        };
+        let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
+        report::to_stderr(&shown);
+        report::if_no_scripts(compiled.catalogue());
+        let list = match &self.of {
+            Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
+                Failure::Misuse(format!("there is no definition or mesh called `{name}`"))
+            })?,
+            None if self.unused => self.unused(&compiled, &settings),
+            None => compiled.dependencies(),
+        };
+        if self.of.is_some() {
+            Self::warn_of_unread_meshes(&list, &settings)?;
+        }
+        self.destination.write(
+            compiled.catalogue(),
+            || self.inputs(&compiled),
+            |out| match self.format {
+                Format::Json => json::write_dependencies(out, &list),
+                Format::Text => list.iter().try_for_each(|dependency| {
+                    let kind =
+                        dependency.kind().map_or("abstract".to_owned(), |kind| kind.to_string());
+                    let file =
+                        dependency.path().map_or("(missing)".into(), |path| path.to_string_lossy());
+                    writeln!(out, "{kind}\t{}\t{}", printable(dependency.name()), printable(&file))
+                }),
+            },
+        )?;
+        Ok(Outcome::faulty_if(compiled.has_errors()))
+    }
+
+    /// The list would seem whole without what such a mesh needs.
+    fn warn_of_unread_meshes(list: &Dependencies, settings: &Settings) -> Result<(), Failure> {
+        let meshes = list.iter().filter(|it| it.kind() == Some(ResourceKind::Mesh));
+        let meshes: HashSet<_> = meshes.filter_map(|it| it.path()).collect();
+        if !meshes.is_empty() {
+            let mut faults =
+                progress::run(settings.builder()?, Compiler::check).diagnostics().to_vec();
+            faults.retain(|it| it.code() == "unusable-mesh");
+            faults.retain(|it| it.span().source().path().is_some_and(|it| meshes.contains(it)));
+            report::to_stderr(&faults);
+        }
+        Ok(())
+    }
+
+    /// Any file can name what `--unused` would list.
+    fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
+        let mut inputs = compiled.dependencies().paths();
+        if self.unused && self.destination.has_depfile() {
+            let outputs: Vec<_> = self.destination.files().flat_map(Path::canonicalize).collect();
+            let is_input = |it: &PathBuf| it.canonicalize().is_ok_and(|it| !outputs.contains(&it));
+            inputs.extend(compiled.catalogue().files().filter_map(File::path).filter(is_input));
+        }
+        inputs
+    }
+
+    fn unused(&self, compiled: &Compilation, settings: &Settings) -> Dependencies {
+        let search = UnusedSearch::default().materials(self.materials);
+        let kept = self.keep.iter().chain(&settings.keep);
+        let search = kept.fold(search, |search, pattern| search.keep(pattern));
+        // A baseline quotes lines that may be gone.
+        let left_out = self.destination.files().chain(settings.baseline.as_deref());
+        let unused = left_out.fold(search, UnusedSearch::leave_out).run(compiled);
+        report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
+        unused.list().clone()
+    }
+}

@@ -1,0 +1,93 @@
+//! What `check` prints.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+
+use super::report::{self, count};
+use super::{github, sarif};
+use crate::diagnostic::{Style, Summary};
+use crate::project::Hidden;
+use crate::{Compilation, json};
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    /// With source lines, and a summary
+    #[default]
+    Text,
+    /// One line each, for editors
+    Short,
+    /// One JSON document
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+impl Format {
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Json | Self::Sarif)
+    }
+}
+
+pub struct Findings<'a> {
+    pub checked: &'a Compilation,
+    /// What a baseline did, if there is one.
+    pub hidden: Option<Hidden>,
+    pub format: Format,
+    pub counts_only: bool,
+    pub has_fixed: bool,
+    pub has_guessed: bool,
+}
+
+impl Findings<'_> {
+    pub fn print(&self, out: &mut dyn Write, style: Style) -> io::Result<()> {
+        let diagnostics = self.checked.diagnostics();
+        match self.format {
+            Format::Json => return json::write_check(out, self.checked),
+            Format::Sarif => return sarif::write(out, diagnostics),
+            Format::Github => return diagnostics.iter().try_for_each(|it| github::write(out, it)),
+            Format::Short => return report::write_all(out, diagnostics, Style::Short),
+            Format::Text if self.counts_only => self.statistics(out)?,
+            Format::Text => report::write_all(out, diagnostics, style)?,
+        }
+        let files = count(self.checked.sources().count(), "file");
+        let definitions = count(self.checked.definitions().len(), "definition");
+        self.fixable().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
+        if let Some(Hidden { still_there, mended }) = self.hidden {
+            write!(out, "; in the baseline, {still_there} hidden and {mended} now mended")?;
+        }
+        writeln!(out)
+    }
+
+    /// The commonest code comes first.
+    fn statistics(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for diagnostic in self.checked.diagnostics() {
+            *counts.entry(diagnostic.code()).or_default() += 1;
+        }
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let width = counts.first().map_or(0, |(_, most)| most.to_string().len());
+        counts.iter().try_for_each(|(code, count)| writeln!(out, "{count:width$}  {code}"))
+    }
+
+    /// What the flags that were not given would mend.
+    fn fixable(&self) -> Option<String> {
+        let on_disk = self.checked.diagnostics().iter().filter(|it| !it.fixes().is_empty());
+        let on_disk = on_disk.filter(|it| it.span().source().path().is_some_and(|it| it.is_file()));
+        let (safe, guesses): (Vec<_>, Vec<_>) = on_disk.partition(|it| it.fixes()[0].is_safe());
+        let safe = if self.has_fixed { 0 } else { safe.len() };
+        Some(match (safe, if self.has_guessed { 0 } else { guesses.len() }) {
+            (0, 0) => return None,
+            (safe, 0) => format!("{safe} can be fixed with --fix"),
+            (0, guesses) => format!("{guesses} can be fixed with --fix --unsafe-fixes"),
+            (safe, guesses) => {
+                format!("{safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
+            }
+        })
+    }
+}

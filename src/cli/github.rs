@@ -1,0 +1,29 @@
+//! Diagnostics as the workflow commands that GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::report::path_for_ci;
+use crate::Diagnostic;
+use crate::diagnostic::printable;
+
+pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic) -> io::Result<()> {
+    let (span, end) = (diagnostic.span(), diagnostic.span().at_end());
+    let file = path_for_ci(span.source()).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    write!(out, "::{} file={}", diagnostic.severity(), property(&file))?;
+    write!(out, ",line={},endLine={}", span.line(), end.line())?;
+    // GitHub takes columns only within one line, and its last is part of the text.
+    if span.line() == end.line() {
+        write!(out, ",col={},endColumn={}", span.column(), span.column().max(end.column() - 1))?;
+    }
+    let help = diagnostic.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+    let text = data(&format!("{}{help}", diagnostic.message()));
+    writeln!(out, ",title={}::{text}", property(&format!("ogre-script ({})", diagnostic.code())))
+}
+
+fn data(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

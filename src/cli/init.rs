@@ -1,0 +1,23 @@
+//! `init`.
+
+use std::path::Path;
+
+use super::{Failure, Outcome, output, report};
+use crate::project::{self, FILE_NAME};
+use crate::save::Changes;
+
+pub fn run() -> Result<Outcome, Failure> {
+    if Path::new(FILE_NAME).symlink_metadata().is_ok() {
+        return Err(Failure::Misuse(format!("{FILE_NAME} is there already, and is left alone")));
+    }
+    let Some(text) = project::propose()? else {
+        return Err(Failure::Misuse("there are no scripts in this folder or below it".to_owned()));
+    };
+    let mut changes = Changes::default();
+    changes.output(FILE_NAME, text.as_bytes());
+    changes.commit()?;
+    output::to_stdout(|out| output::script_text(out, &text, true))?;
+    report::note(&format!("wrote {FILE_NAME}; now run `ogre-script check`"));
+    report::note("to put off what it finds, run `ogre-script check --write-baseline FILE`");
+    Ok(Outcome::Clean)
+}

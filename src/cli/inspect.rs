@@ -1,0 +1,104 @@
+//! `explain` and `diff`.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::printable;
+use crate::{Compilation, Dialect, compare, json};
+use clap::{Args, ValueEnum};
+
+use super::flags::{Group, Surroundings};
+use super::report::{self, count};
+use super::{Failure, Outcome, output, progress};
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// The name of a material, a program or any other definition
+    name: String,
+    #[command(flatten)]
+    group: Group,
+    /// How to print the explanation
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let settings = self.group.settings()?;
+        let found = progress::run(settings.builder()?, |compiler| compiler.explain(&self.name));
+        if found.is_empty() {
+            let name = &self.name;
+            let message =
+                format!("there is no definition called `{name}`; abstract objects are not built");
+            return Err(Failure::Misuse(message));
+        }
+        output::to_stdout(|out| match self.format {
+            Format::Json => json::write_explanations(out, &found),
+            Format::Text => {
+                let texts: Vec<_> = found.iter().map(ToString::to_string).collect();
+                out.write_all(texts.join("\n").as_bytes())
+            }
+        })?;
+        Ok(Outcome::Clean)
+    }
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The old version: a script, a folder, a zip or a resources.cfg
+    old: PathBuf,
+    /// The new version
+    new: PathBuf,
+    /// The version that compiles OLD, if it is another
+    #[arg(long, value_name = "DIALECT")]
+    old_dialect: Option<Dialect>,
+    /// The version that compiles NEW, if it is another
+    #[arg(long, value_name = "DIALECT")]
+    new_dialect: Option<Dialect>,
+    #[command(flatten)]
+    surroundings: Surroundings,
+    /// How to print the differences
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let old = self.compile(&self.old, self.old_dialect)?;
+        let new = self.compile(&self.new, self.new_dialect)?;
+        let differences = compare::differences(&old, &new);
+        output::to_stdout(|out| match self.format {
+            Format::Json => json::write_differences(out, &differences),
+            Format::Text => differences.iter().try_for_each(|difference| {
+                writeln!(out, "{}:", printable(&difference.to_string()))?;
+                difference
+                    .names()
+                    .iter()
+                    .try_for_each(|name| writeln!(out, "    {}", printable(name)))
+            }),
+        })?;
+        Ok(Outcome::faulty_if(!differences.is_empty()))
+    }
+
+    fn compile(&self, path: &Path, dialect: Option<Dialect>) -> Result<Compilation, Failure> {
+        let mut settings = self.surroundings.settings()?;
+        (settings.dialect, settings.groups) = (dialect.unwrap_or(settings.dialect), Vec::new());
+        settings.set("paths", [path])?;
+        let compiled = settings.builder()?.build().compile();
+        report::if_no_scripts(compiled.catalogue());
+        let errors = compiled.diagnostics().iter().filter(|it| it.is_error()).count();
+        if errors > 0 {
+            let (path, errors) = (path.display(), count(errors, "error"));
+            report::note(&format!("note: {path} has {errors}; what is intact is compared"));
+        }
+        Ok(compiled)
+    }
+}

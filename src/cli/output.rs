@@ -1,0 +1,147 @@
+//! Where results go: standard output, or a file and its depfile.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::printable;
+use crate::loader::{Catalogue, has_script_extension};
+use crate::pipeline;
+use crate::save::{self, Changes};
+use clap::Args;
+
+use super::Failure;
+
+#[derive(Args)]
+pub struct Destination {
+    /// Write to FILE, atomically, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write a depfile for Make or Ninja, naming what the output was made from
+    #[arg(long, value_name = "FILE", requires = "output")]
+    depfile: Option<PathBuf>,
+}
+
+impl Destination {
+    pub fn is_stdout(&self) -> bool {
+        self.output.is_none()
+    }
+
+    /// The files that the run writes. Standard output is one if it has been sent to a file.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let output = self.output.as_deref().unwrap_or(Path::new("/dev/stdout"));
+        std::iter::once(output).chain(self.depfile.as_deref())
+    }
+
+    pub fn has_depfile(&self) -> bool {
+        self.depfile.is_some()
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.is_stdout() && io::stdout().is_terminal()
+    }
+
+    /// Writes the result. `inputs` are the files that it was made from, out of the group's `files`.
+    pub fn write(
+        &self,
+        files: &Catalogue,
+        inputs: impl FnOnce() -> Vec<PathBuf>,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let Some(output) = &self.output else { return to_stdout(write) };
+        let inputs = if self.depfile.is_some() || output.exists() { inputs() } else { Vec::new() };
+        let depfile =
+            self.depfile.as_deref().map(|path| Depfile::new(path, output, files, &inputs));
+        let depfile = depfile.transpose()?;
+
+        let mut result = Vec::new();
+        let mut changes = Changes::default();
+        changes.protect_group(files);
+        for input in inputs {
+            changes.protect(input);
+        }
+        if let Some(depfile) = &depfile {
+            depfile.add_to(&mut changes);
+        }
+        if depfile.as_ref().is_some_and(|depfile| depfile.watches_own_folder) {
+            // Streaming would touch the folder even if nothing changed, and two such outputs
+            // would put each other out of date for ever.
+            write(&mut result).map_err(Failure::Print)?;
+            changes.output(output, &result);
+        } else {
+            changes.stream(output, write);
+        }
+        Ok(changes.commit()?)
+    }
+}
+
+pub struct Depfile<'a> {
+    path: &'a Path,
+    text: String,
+    /// Whether it names a folder that it or the output is written to.
+    watches_own_folder: bool,
+}
+
+impl<'a> Depfile<'a> {
+    /// The folders are named as well as the `inputs`, since a new script in one changes the result.
+    pub fn new(
+        path: &'a Path,
+        output: &Path,
+        files: &Catalogue,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Failure> {
+        let folder_of = |file: &Path| file.parent().unwrap_or(file).join(".").canonicalize().ok();
+        let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
+        // A build folder changes with every other target. It counts only if it holds scripts.
+        let scripts = inputs.iter().filter(|input| has_script_extension(input));
+        let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
+        let script_folders = script_folders.iter().flat_map(|it| it.join(".").canonicalize());
+        let with_scripts: Vec<_> = script_folders.filter(|it| written_to.contains(it)).collect();
+        written_to.retain(|folder| !with_scripts.contains(folder));
+
+        let mut watched = files.watched_paths();
+        watched.retain(|it| !it.canonicalize().is_ok_and(|real| written_to.contains(&real)));
+        let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
+        let text = pipeline::depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
+        Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
+    }
+
+    pub fn add_to<'c>(&'c self, changes: &mut Changes<'c>) {
+        changes.output(self.path, self.text.as_bytes());
+    }
+}
+
+/// A reader that has gone away is no error.
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let stdout = io::stdout().lock();
+    let mut out = BufWriter::with_capacity(1 << 16, stdout);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Print(cause)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes text that came from a script. On a terminal, only its line breaks and tabs are left as
+/// control characters.
+pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Result<()> {
+    if !is_terminal {
+        return out.write_all(text.as_bytes());
+    }
+    for piece in text.split_inclusive(['\n', '\t']) {
+        let body = piece.trim_end_matches(['\r', '\n', '\t']);
+        write!(out, "{}{}", printable(body), piece[body.len()..].replace('\r', ""))?;
+    }
+    Ok(())
+}
+
+/// Prints a unified diff.
+pub fn diff(name: &str, old: &[u8], new: &[u8]) -> Result<(), Failure> {
+    to_stdout(|out| {
+        if !io::stdout().is_terminal() {
+            return save::write_diff(out, name, old, new);
+        }
+        let mut text = Vec::new();
+        save::write_diff(&mut text, name, old, new)?;
+        script_text(out, &String::from_utf8_lossy(&text), true)
+    })
+}

@@ -1,0 +1,73 @@
+//! Diagnostics and failures, for people.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Style, Summary, printable};
+use crate::loader::Catalogue;
+use crate::project::{ProjectError, plain_path};
+use crate::{Diagnostic, Source};
+use anstream::{AutoStream, ColorChoice};
+
+use super::Failure;
+
+/// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
+pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
+    if AutoStream::choice(stream) == ColorChoice::Never { Style::Plain } else { Style::Coloured }
+}
+
+pub fn write_all(out: &mut dyn Write, diagnostics: &[Diagnostic], style: Style) -> io::Result<()> {
+    let gap = if style == Style::Short { "" } else { "\n" };
+    diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}{gap}", diagnostic.render(style)))
+}
+
+/// Prints the diagnostics, if there are any, and a summary on standard error.
+pub fn to_stderr(diagnostics: &[Diagnostic]) {
+    without_summary(diagnostics);
+    summary(diagnostics);
+}
+
+pub fn without_summary(diagnostics: &[Diagnostic]) {
+    let mut out = BufWriter::new(io::stderr().lock());
+    // There is nowhere left to report a failure to.
+    let _ = write_all(&mut out, diagnostics, style_for(&io::stderr()));
+}
+
+pub fn summary(diagnostics: &[Diagnostic]) {
+    if !diagnostics.is_empty() {
+        note(&Summary::of(diagnostics).to_string());
+    }
+}
+
+/// An empty result is rarely what was wanted.
+pub fn if_no_scripts(files: &Catalogue) {
+    if files.scripts().len() == 0 && files.diagnostics().is_empty() {
+        note("note: no scripts were found; a zip is read only if it is named as a PATH");
+    }
+}
+
+/// Prints one line on standard error.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+pub fn failure(failure: &Failure) {
+    match failure {
+        Failure::Project(ProjectError::File(mistake)) => {
+            without_summary(std::slice::from_ref(mistake));
+        }
+        _ => note(&format!("error: {failure}")),
+    }
+}
+
+/// A file's path as a service knows it: from the working folder, if it is within that.
+pub fn path_for_ci(source: &Source) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    let whole = plain_path(&here.join(source.path().unwrap_or(source.name().as_ref())));
+    whole.strip_prefix(&here).map_or(whole.clone(), Path::to_owned)
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,118 @@
+//! `compile` and `resolve`.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::mem::ManuallyDrop;
+use std::ops::Range;
+use std::path::Path;
+
+use crate::diagnostic::Style;
+use crate::project::Settings;
+use crate::write::Writer;
+use crate::{Compiler, Diagnostic, json};
+use clap::{Args, ValueEnum};
+
+use super::flags::Group;
+use super::output::{Destination, script_text};
+use super::report;
+use super::{Failure, Outcome, progress};
+
+#[derive(Args)]
+pub struct Printing {
+    #[command(flatten)]
+    group: Group,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// One flat script, with the diagnostics on standard error
+    #[default]
+    Script,
+    /// One JSON document, with the diagnostics in it
+    Json,
+    /// Only the diagnostics, on standard error
+    None,
+    /// Only the diagnostics, one line each
+    Short,
+}
+
+impl Printing {
+    pub fn compile(self) -> Result<Outcome, Failure> {
+        let settings = self.group.settings()?;
+        let compiled = ManuallyDrop::new(progress::run(settings.builder()?, Compiler::compile));
+        report::if_no_scripts(compiled.catalogue());
+        let mut writer = Writer::for_definitions(compiled.definitions(), settings.dialect);
+        let is_terminal = self.destination.is_terminal();
+        self.destination.write(
+            compiled.catalogue(),
+            || compiled.script_paths(),
+            |out| match self.format {
+                Format::Json => json::write_compilation(out, &compiled),
+                Format::Script => {
+                    compiled.definitions().iter().try_for_each(|definition| {
+                        script_text(out, writer.definition(definition), is_terminal)
+                    })?;
+                    compiled.untyped().iter().try_for_each(|object| {
+                        script_text(out, writer.untyped(object), is_terminal)
+                    })
+                }
+                Format::Short => report::write_all(out, compiled.diagnostics(), Style::Short),
+                Format::None => Ok(()),
+            },
+        )?;
+        Ok(self.conclude(compiled.diagnostics(), &writer, &settings))
+    }
+
+    pub fn resolve(self) -> Result<Outcome, Failure> {
+        let settings = self.group.settings()?;
+        let resolved = ManuallyDrop::new(progress::run(settings.builder()?, Compiler::resolve));
+        report::if_no_scripts(resolved.catalogue());
+        let (mut writer, is_terminal) =
+            (Writer::new(settings.dialect), self.destination.is_terminal());
+        self.destination.write(
+            resolved.catalogue(),
+            || resolved.script_paths(),
+            |out| match self.format {
+                Format::Json => json::write_resolved(out, &resolved),
+                Format::Script => resolved
+                    .files()
+                    .flat_map(|file| file.nodes())
+                    .try_for_each(|node| script_text(out, writer.resolved(node), is_terminal)),
+                Format::Short => report::write_all(out, resolved.diagnostics(), Style::Short),
+                Format::None => Ok(()),
+            },
+        )?;
+        Ok(self.conclude(resolved.diagnostics(), &writer, &settings))
+    }
+
+    fn conclude(
+        &self,
+        diagnostics: &[Diagnostic],
+        writer: &Writer,
+        settings: &Settings,
+    ) -> Outcome {
+        let duplicates = diagnostics.iter().filter(|it| it.code() == "duplicate-definition");
+        let duplicates: HashSet<_> = duplicates.map(place).collect();
+        let mut from_writing = writer.diagnostics().to_vec();
+        from_writing.retain(|warning| !duplicates.contains(&place(warning)));
+        settings.levels.apply(&mut from_writing);
+        let all = match from_writing.is_empty() {
+            true => Cow::from(diagnostics),
+            false => [diagnostics, &from_writing].concat().into(),
+        };
+        if matches!(self.format, Format::Script | Format::None) {
+            report::to_stderr(&all);
+        }
+        Outcome::faulty_if(all.iter().any(Diagnostic::is_error))
+    }
+}
+
+fn place(diagnostic: &Diagnostic) -> (&str, Option<&Path>, Range<usize>) {
+    let span = diagnostic.span();
+    (span.source().name(), span.source().path(), span.range())
+}

@@ -1,0 +1,131 @@
+//! `sdf`.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::export::{Export, SdfConverter, SdfReport};
+use crate::project::Settings;
+use crate::save::Changes;
+use crate::{Diagnostic, Dialect, json};
+use clap::{Args, ValueEnum};
+
+use super::flags::{EncodingOption, LevelOptions};
+use super::progress::Progress;
+use super::report::{self, count};
+use super::{Failure, Outcome, output};
+
+#[derive(Args)]
+pub struct Sdf {
+    /// Folders, or files: models, worlds, URDF, xacro and their templates
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rewrite the files and add their images, instead of printing a diff
+    #[arg(long)]
+    in_place: bool,
+    /// How to print the summary
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]
+    #[arg(long = "model-path", value_name = "DIR")]
+    model_paths: Vec<PathBuf>,
+    /// A folder that holds `media`, for file:// and Gazebo/* [default: $GAZEBO_RESOURCE_PATH]
+    #[arg(long = "resource-path", value_name = "DIR")]
+    resource_paths: Vec<PathBuf>,
+    /// The OGRE version whose results to give: 14 or 1.10
+    #[arg(long, default_value_t = Dialect::OF_GAZEBO_CLASSIC)]
+    dialect: Dialect,
+    #[command(flatten)]
+    levels: LevelOptions,
+    #[command(flatten)]
+    encoding: EncodingOption,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// The diagnostics and a summary, on standard error
+    #[default]
+    Text,
+    /// One JSON document, in the place of the diff
+    Json,
+}
+
+impl Sdf {
+    /// A file that cannot be used does not stop the others.
+    pub fn run(self) -> Result<Outcome, Failure> {
+        let (mut failures, mut new_images) = (Vec::new(), BTreeSet::new());
+        let save = |file: &Path, converted: &Export| {
+            new_images.extend(converted.attachments().map(|(path, _)| path.to_owned()));
+            self.save_or_show(converted, file)
+                .map_err(|failure| failure.to_string())
+                .inspect_err(|reason| failures.push(reason.clone()))
+        };
+        let progress = Progress::of("files");
+        let show = |done, total| progress.iter().for_each(|progress| progress.show(done, total));
+        let result = self.converter()?.convert_project(&self.paths, save, show);
+        progress.into_iter().for_each(Progress::finish);
+
+        match self.format {
+            Format::Json => output::to_stdout(|out| json::write_sdf_report(out, &result))?,
+            Format::Text => self.summarise(&result, &new_images),
+        }
+        failures.extend(result.failures().iter().map(ToString::to_string));
+        let last_failure = failures.pop().map(Failure::Misuse);
+        failures.into_iter().for_each(|failure| report::failure(&Failure::Misuse(failure)));
+        let has_errors = result.diagnostics().iter().any(Diagnostic::is_error);
+        last_failure.map_or(Ok(Outcome::faulty_if(has_errors)), Err)
+    }
+
+    fn summarise(&self, result: &SdfReport, new_images: &BTreeSet<PathBuf>) {
+        report::without_summary(result.diagnostics());
+        result.to_string().lines().for_each(report::note);
+        for path in new_images.iter().filter(|_| !self.in_place) {
+            report::note(&format!("--in-place would add {}", path.display()));
+        }
+        report::summary(result.diagnostics());
+        let verb = if self.in_place { "converted" } else { "--in-place would convert" };
+        report::note(&format!("{verb} {}", count(result.converted_count(), "script")));
+    }
+
+    fn converter(&self) -> Result<SdfConverter, Failure> {
+        if let Some(path) =
+            self.model_paths.iter().chain(&self.resource_paths).find(|it| !it.is_dir())
+        {
+            return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
+        }
+        let mut settings = Settings::default();
+        self.encoding.apply(&mut settings)?;
+        self.levels.apply(&mut settings)?;
+        let mut converter = SdfConverter::default()
+            .dialect(self.dialect)
+            .encoding(settings.encoding)
+            .levels(settings.levels);
+        for path in given_or(&self.model_paths, "GAZEBO_MODEL_PATH") {
+            converter = converter.model_path(path);
+        }
+        for path in given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH") {
+            converter = converter.resource_path(path);
+        }
+        Ok(converter)
+    }
+
+    fn save_or_show(&self, converted: &Export, file: &Path) -> Result<(), Failure> {
+        if self.in_place {
+            let mut changes = Changes::default();
+            changes.export(file, converted);
+            changes.commit()?;
+        } else if self.format == Format::Text {
+            let old = converted.original().unwrap_or_default();
+            output::diff(&file.to_string_lossy(), old, converted.bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
+    if !given.is_empty() {
+        return given.to_vec();
+    }
+    let list = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+}

@@ -1,0 +1,146 @@
+//! The comments that hide diagnostics: `// ogre-script: allow(code, code)`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use crate::diagnostic::{self, Advice, EVERY_WARNING, Edit, Quoted, code, suggest};
+use crate::syntax::{SyntaxTree, TokenKind};
+use crate::{Diagnostic, Source, Span};
+
+const MARK: &str = "ogre-script:";
+
+pub(super) fn may_have_allowances(source: &Source) -> bool {
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARK));
+    FINDER.find(source.text().as_bytes()).is_some()
+}
+
+/// One code in one comment.
+struct Allowance {
+    code: Span,
+    /// The comment, if this is its only code.
+    whole: Option<Span>,
+    is_used: bool,
+}
+
+/// The text that some comments are about.
+#[derive(Default)]
+struct Region {
+    end: u32,
+    /// The nearest earlier region that reaches into this one.
+    outer: Option<Key>,
+    allowances: Vec<Allowance>,
+}
+
+/// Regions are ordered by their starts, and then from the outside in.
+type Key = (u32, std::cmp::Reverse<u32>);
+
+/// Those of one script.
+pub(super) struct Allowances {
+    regions: BTreeMap<Key, Region>,
+    malformed: Vec<Span>,
+}
+
+impl Allowances {
+    pub(super) fn of(tree: &SyntaxTree) -> Self {
+        let (mut regions, mut malformed) = (BTreeMap::<_, Region>::new(), Vec::new());
+        for token in tree.root().tokens().filter(|it| it.kind() == TokenKind::LineComment) {
+            let Some((_, order)) = token.text().split_once(MARK) else { continue };
+            let comment = token.span();
+            let Some(codes) = codes(&comment, order) else {
+                // Prose may mention the mark too.
+                let is_order = token.text().trim_start_matches(['/', ' ', '\t']).starts_with(MARK);
+                malformed.extend(is_order.then_some(comment));
+                continue;
+            };
+            let Range { start, end } = reach(&comment, tree);
+            let region = regions.entry((start, std::cmp::Reverse(end))).or_default();
+            let whole = (codes.len() == 1).then_some(comment);
+            let new = |code| Allowance { code, whole: whole.clone(), is_used: false };
+            region.allowances.extend(codes.into_iter().map(new));
+            region.end = end;
+        }
+        let mut open = Vec::<Key>::new();
+        for (key, region) in &mut regions {
+            while open.pop_if(|(_, end)| end.0 <= key.0).is_some() {}
+            region.outer = open.last().copied();
+            open.push(*key);
+        }
+        Self { regions, malformed }
+    }
+
+    /// Whether a comment hides the diagnostic, which has `place` in this script.
+    pub(super) fn hide(&mut self, diagnostic: &Diagnostic, place: &Span) -> bool {
+        let last = self.regions.range(..=(place.start, std::cmp::Reverse(0))).next_back();
+        let (mut next, mut is_hidden) = (last.map(|(key, _)| *key), false);
+        while let Some(region) = next.and_then(|key| self.regions.get_mut(&key)) {
+            for allowance in region.allowances.iter_mut().filter(|_| place.start < region.end) {
+                // `allow(warnings)` would else hide the news that it is unused.
+                let is_about_itself = place.start == allowance.code.start;
+                let fits = !is_about_itself && diagnostic.answers_to(allowance.code.text());
+                (allowance.is_used, is_hidden) = (allowance.is_used || fits, is_hidden || fits);
+            }
+            next = region.outer;
+        }
+        is_hidden
+    }
+
+    pub(super) fn into_unused(self) -> impl Iterator<Item = Diagnostic> {
+        let malformed = self.malformed.into_iter().map(|comment| {
+            Diagnostic::new(code::UNUSED_ALLOW, comment, "this comment hides nothing")
+                .with_help("its form is `// ogre-script: allow(code, code)`")
+        });
+        let allowances = self.regions.into_values().flat_map(|region| region.allowances);
+        let is_idle = |it: &Allowance| !it.is_used && it.code.text() != code::UNUSED_ALLOW.name;
+        allowances.filter(is_idle).map(Allowance::into_warning).chain(malformed)
+    }
+}
+
+impl Allowance {
+    fn into_warning(self) -> Diagnostic {
+        let word = self.code.text();
+        let warning = |message| Diagnostic::new(code::UNUSED_ALLOW, self.code.clone(), message);
+        let known = || diagnostic::codes().chain([EVERY_WARNING]);
+        if known().all(|code| code != word) {
+            let otherwise = || Advice::from("a diagnostic shows its code in square brackets");
+            return warning(format!("there is no code {}", Quoted(word)))
+                .advising(suggest::did_you_mean(word, known()).unwrap_or_else(otherwise));
+        }
+        // It may be needed under other options, so removing it is only a guess.
+        warning(format!("there is no {} to hide here", Quoted(word)))
+            .with_help("remove it")
+            .guessing(self.whole.as_ref().map(Edit::take_away))
+    }
+}
+
+/// The codes in `order`, which is the end of the comment. A reason may follow them.
+fn codes(comment: &Span, order: &str) -> Option<Vec<Span>> {
+    let rest = order.trim_start().strip_prefix("allow")?.trim_start().strip_prefix('(')?;
+    let (mut at, mut codes) = (comment.text().len() - rest.len(), Vec::new());
+    for word in rest.split_once(')')?.0.split([',', ' ', '\t']) {
+        codes.extend((!word.is_empty()).then(|| comment.part(at, word.len())));
+        at += word.len() + 1;
+    }
+    (!codes.is_empty()).then_some(codes)
+}
+
+/// The comment's own line or, if it has that to itself, the statement that follows.
+fn reach(comment: &Span, tree: &SyntaxTree) -> Range<u32> {
+    let tree = tree.storage();
+    if !comment.is_first_on_line() {
+        let before = &tree.source.text().as_bytes()[..comment.start as usize];
+        let line_start = memchr::memrchr2(b'\r', b'\n', before).map_or(0, |at| at + 1);
+        return line_start as u32..comment.end;
+    }
+    let next = tree.tokens_around(comment.end).1.first();
+    let next = next.filter(|token| token.kind != TokenKind::CloseBrace);
+    match next.and_then(|token| tree.statement_at(token.start)) {
+        Some(statement) => {
+            let whole = tree.span(tree.tokens_of(statement));
+            whole.start..whole.end
+        }
+        None => comment.start..comment.end,
+    }
+}

@@ -1,0 +1,30 @@
+//! What an editor asks of a project. It speaks of spans and offsets, and knows no protocol.
+//!
+//! A [`Workspace`] holds the unsaved text and the projects. Each other file adds one kind of query
+//! to a [`Document`], and takes the rules from the dictionaries, the index and the compiler.
+
+mod actions;
+mod buffers;
+mod colours;
+mod completion;
+mod cursor;
+mod document;
+#[cfg(test)]
+mod highlighting_tests;
+mod hover;
+mod inheritance;
+mod markdown;
+mod navigation;
+mod outline;
+mod project;
+mod rows;
+mod uniforms;
+mod workspace;
+
+pub(crate) use actions::TextChange;
+pub(crate) use colours::colour_text;
+pub(crate) use completion::{Completion, Sort};
+pub(crate) use document::Document;
+pub(crate) use outline::Symbol;
+pub(crate) use project::path_of;
+pub(crate) use workspace::Workspace;

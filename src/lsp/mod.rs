@@ -1,0 +1,15 @@
+//! The language server. It only translates between the protocol and the `editor`.
+
+mod capabilities;
+mod convert;
+mod notifications;
+mod positions;
+mod publishing;
+mod requests;
+mod server;
+mod state;
+mod uri;
+mod watching;
+
+pub(crate) use server::serve;
+pub(crate) use uri::uri_of;

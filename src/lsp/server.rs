@@ -1,0 +1,166 @@
+//! The loop that takes messages in turn, and publishes diagnostics whenever none is waiting.
+
+use std::io::{self, ErrorKind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use super::notifications::{self, Stale};
+use super::publishing::Publisher;
+use super::state::State;
+use super::watching::Watch;
+use super::{capabilities, requests};
+
+/// Files change in bursts, such as a checkout, and each is answered once.
+const SETTLING_TIME: Duration = Duration::from_millis(100);
+
+enum Event {
+    Message(Message),
+    Garbled,
+    DiskChanged,
+    Closed,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    New,
+    Running,
+    ShutDown,
+}
+
+#[derive(Default)]
+struct Server {
+    state: State,
+    phase: Phase,
+    publisher: Publisher,
+    has_news: bool,
+    /// When to read the disk again.
+    reload_at: Option<Instant>,
+    /// Whether the projects may have other folders than are watched.
+    has_new_folders: bool,
+}
+
+/// Serves on standard input and output. Returns whether the client shut it down in good order.
+pub(crate) fn serve() -> bool {
+    let (sender, events) = mpsc::channel();
+    let from_disk = sender.clone();
+    let mut watch = Watch::new(move || _ = from_disk.send(Event::DiskChanged));
+    std::thread::spawn(move || read_messages(&sender));
+    let mut server = Server::default();
+    server.run(&events, &mut watch).is_ok() && server.phase == Phase::ShutDown
+}
+
+fn read_messages(events: &Sender<Event>) {
+    let mut input = io::stdin().lock();
+    loop {
+        let event = match Message::read(&mut input) {
+            Ok(Some(message)) => Event::Message(message),
+            Err(error) if error.kind() == ErrorKind::InvalidData => Event::Garbled,
+            Ok(None) | Err(_) => break,
+        };
+        if events.send(event).is_err() {
+            return;
+        }
+    }
+    let _ = events.send(Event::Closed);
+}
+
+fn send(message: impl Into<Message>) -> io::Result<()> {
+    message.into().write(&mut io::BufWriter::new(io::stdout().lock()))
+}
+
+impl Server {
+    fn run(&mut self, events: &Receiver<Event>, watch: &mut Watch) -> io::Result<()> {
+        loop {
+            let mut event = events.try_recv().ok();
+            if event.is_none() {
+                self.catch_up(watch)?;
+                event = match self.reload_at {
+                    Some(due) => {
+                        events.recv_timeout(due.saturating_duration_since(Instant::now())).ok()
+                    }
+                    None => Some(events.recv().unwrap_or(Event::Closed)),
+                };
+            }
+            match event {
+                None | Some(Event::Message(Message::Response(_))) => {}
+                Some(Event::Closed) => return Ok(()),
+                Some(Event::Message(Message::Notification(it))) if it.method == "exit" => {
+                    return Ok(());
+                }
+                Some(Event::Message(Message::Notification(notification))) => {
+                    self.take(&notification)
+                }
+                Some(Event::Message(Message::Request(request))) => send(self.answer(request))?,
+                Some(Event::DiskChanged) => {
+                    self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
+                }
+                Some(Event::Garbled) => {
+                    let params = json!({ "type": 1, "message": "a message could not be read" });
+                    send(Notification { method: "window/logMessage".to_owned(), params })?;
+                }
+            }
+        }
+    }
+
+    fn reload_if_due(&mut self) {
+        if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
+            self.state.workspace.reload();
+            (self.has_news, self.has_new_folders) = (true, true);
+        }
+    }
+
+    fn catch_up(&mut self, watch: &mut Watch) -> io::Result<()> {
+        self.reload_if_due();
+        if self.phase != Phase::Running || !std::mem::take(&mut self.has_news) {
+            return Ok(());
+        }
+        // What changes from here on is noticed, and what has changed before is read below.
+        if std::mem::take(&mut self.has_new_folders) {
+            watch.only(self.state.workspace.watched_folders());
+        }
+        self.publisher.news(&self.state).into_iter().try_for_each(send)
+    }
+
+    fn take(&mut self, Notification { method, params }: &Notification) {
+        if self.phase != Phase::Running {
+            return;
+        }
+        self.has_new_folders |= method == "initialized" || method == "textDocument/didOpen";
+        match notifications::take(&mut self.state, method, params) {
+            Some(Stale::Text(path)) => _ = self.publisher.waiting.insert(path),
+            Some(Stale::Disk) => self.reload_at = Some(Instant::now()),
+            None if method == "initialized" => {}
+            None => return,
+        }
+        self.has_news = true;
+    }
+
+    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let refusal = |code, reason: &str| Err((code, reason.to_owned()));
+        let result = match (self.phase, method.as_str()) {
+            (Phase::New, "initialize") => {
+                self.phase = Phase::Running;
+                Ok(capabilities::initialize(&mut self.state, &params))
+            }
+            (Phase::New, _) => refusal(ErrorCode::ServerNotInitialized, "send `initialize` first"),
+            (Phase::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server is shut down"),
+            (_, "initialize") => refusal(ErrorCode::InvalidRequest, "it is initialized already"),
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            _ => {
+                self.reload_if_due();
+                requests::answer(&self.state, &method, &params)
+            }
+        };
+        match result {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, reason)) => Response::new_err(id, code as i32, reason),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Noticing changes on disk, which many clients do not report.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+
+pub(super) struct Watch {
+    /// Without one, the server still hears of what the client reports.
+    watcher: Option<RecommendedWatcher>,
+    folders: BTreeSet<PathBuf>,
+}
+
+/// Editors and version control keep hidden files, which no project has.
+fn is_visible(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+}
+
+impl Watch {
+    pub(super) fn new(on_change: impl Fn() + Send + 'static) -> Self {
+        let matters = |it: &Event| !it.kind.is_access() && it.paths.iter().any(|it| is_visible(it));
+        let handler = move |event: notify::Result<Event>| {
+            if event.is_ok_and(|event| event.need_rescan() || matters(&event)) {
+                on_change();
+            }
+        };
+        Self { watcher: notify::recommended_watcher(handler).ok(), folders: BTreeSet::new() }
+    }
+
+    /// A folder may have been removed and made again, so each is asked for anew.
+    pub(super) fn only(&mut self, folders: BTreeSet<PathBuf>) {
+        let Some(watcher) = &mut self.watcher else { return };
+        for gone in self.folders.difference(&folders) {
+            let _ = watcher.unwatch(gone);
+        }
+        for folder in &folders {
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
+        self.folders = folders;
+    }
+}

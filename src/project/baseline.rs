@@ -1,0 +1,110 @@
+//! A record of old diagnostics, so that only new ones are reported.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::fingerprint::{Fingerprint, Fingerprinter};
+use crate::loader::{OpenError, read_whole};
+use crate::{Compilation, Compiler, Diagnostic, Encoding, Source};
+
+const VERSION: u64 = 1;
+const LARGEST: u64 = 256 << 20;
+
+pub(crate) struct Baseline {
+    path: PathBuf,
+    counts: BTreeMap<Fingerprint, usize>,
+}
+
+/// What became of a baseline's entries.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct Hidden {
+    pub(crate) still_there: usize,
+    pub(crate) mended: usize,
+}
+
+impl Baseline {
+    pub(crate) fn read(path: &Path) -> Result<Self, OpenError> {
+        let source = Source::decode("", &read_whole(path, LARGEST)?, Encoding::default());
+        let counts = parse(source.text()).map_err(|reason| {
+            OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason))
+        })?;
+        Ok(Self { path: path.to_owned(), counts })
+    }
+
+    /// Like [`Compiler::check`], without the diagnostics that are recorded here.
+    pub(crate) fn check(&self, compiler: &Compiler) -> (Compilation, Hidden) {
+        let mut hidden = Hidden::default();
+        let checked = compiler.check_and_sift(Some(&mut |all| hidden = self.hide(all, compiler)));
+        (checked, hidden)
+    }
+
+    fn hide(&self, diagnostics: &mut Vec<Diagnostic>, compiler: &Compiler) -> Hidden {
+        let (mut prints, mut left) =
+            (Fingerprinter::new(compiler, &self.path), self.counts.clone());
+        let mut take = |print: Fingerprint| {
+            left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+        };
+        let before = diagnostics.len();
+        diagnostics.retain(|diagnostic| !take(prints.of(diagnostic)));
+        // A fault that several lines share is told at the first, and they may have changed places.
+        diagnostics.retain(|it| !it.related().iter().any(|also| take(prints.at(also.span(), it))));
+
+        if let Some(only) = &compiler.options.selection.only {
+            let files: BTreeSet<_> = only.iter().map(|path| prints.file(path)).collect();
+            left.retain(|print, _| files.contains(&print.file));
+        }
+        let mended = left.into_values().fold(0, usize::saturating_add);
+        Hidden { still_there: before - diagnostics.len(), mended }
+    }
+
+    /// The text of a baseline at `path` with all that `check` finds, and how many that is.
+    #[cfg(feature = "cli")]
+    pub(crate) fn record(compiler: &Compiler, path: &Path) -> (Compilation, String, usize) {
+        let (mut prints, mut counts) = (Fingerprinter::new(compiler, path), BTreeMap::new());
+        let checked = compiler.check_and_sift(Some(&mut |all| {
+            all.drain(..).for_each(|it| *counts.entry(prints.of(&it)).or_insert(0_usize) += 1);
+        }));
+        // With a line for each entry, a diff shows what came and what went.
+        let lines = counts.iter().map(|(Fingerprint { file, definition, code, text }, count)| {
+            let [file, definition, code, text] =
+                [file, definition, code, text].map(|it| Value::from(it.as_str()));
+            format!(
+                "\n    {{\"file\": {file}, \"definition\": {definition}, \"code\": {code}, \
+                 \"text\": {text}, \"count\": {count}}}"
+            )
+        });
+        let entries = Vec::from_iter(lines).join(",");
+        let text = format!("{{\n  \"version\": {VERSION},\n  \"entries\": [{entries}\n  ]\n}}\n");
+        (checked, text, counts.values().sum())
+    }
+}
+
+fn parse(text: &str) -> Result<BTreeMap<Fingerprint, usize>, String> {
+    const ADVICE: &str = "make it again with `check --write-baseline`";
+    let document: Value = serde_json::from_str(text)
+        .map_err(|error| format!("it is not a baseline: {error}; {ADVICE}"))?;
+    let entries = match (document["version"].as_u64(), document["entries"].as_array()) {
+        (Some(VERSION), Some(entries)) => entries,
+        (Some(later), _) if later > VERSION => {
+            return Err(format!("it is a baseline of version {later}; update ogre-script"));
+        }
+        _ => {
+            return Err(format!("it is not a baseline: it lacks `version` or `entries`; {ADVICE}"));
+        }
+    };
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let lacks = |key| format!("its entry {} has no `{key}`; {ADVICE}", index + 1);
+        let text = |key| entry[key].as_str().map(String::from).ok_or_else(|| lacks(key));
+        let (file, definition) = (text("file")?, text("definition")?);
+        let print = Fingerprint { file, definition, code: text("code")?, text: text("text")? };
+        let count = entry["count"].as_u64().ok_or_else(|| lacks("count"))?;
+        let total = counts.entry(print).or_default();
+        *total = total.saturating_add(count as usize);
+    }
+    Ok(counts)
+}

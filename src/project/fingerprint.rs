@@ -1,0 +1,80 @@
+//! What a baseline knows a diagnostic by: nothing that moving or reformatting a line changes.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::globs::Base;
+use crate::ast::Script;
+use crate::index::own_name;
+use crate::loader::has_script_extension;
+use crate::source::SourceId;
+use crate::source::encoding::without_byte_marks;
+use crate::{Compiler, Diagnostic, Span};
+
+/// Longer lines are told apart by their start and their count.
+const LONGEST_TEXT: usize = 200;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fingerprint {
+    /// From the baseline's folder, with `/` between folders.
+    pub(super) file: String,
+    /// The name of the top-level object, or nothing.
+    pub(super) definition: String,
+    pub(super) code: String,
+    /// The words of the statement. For a whole file, such as a mesh, the name that is at fault.
+    pub(super) text: String,
+}
+
+pub(super) struct Fingerprinter<'a> {
+    compiler: &'a Compiler,
+    base: Base,
+    scripts: HashMap<SourceId, Script>,
+}
+
+impl<'a> Fingerprinter<'a> {
+    pub(super) fn new(compiler: &'a Compiler, baseline: &Path) -> Self {
+        let base = Base::new(baseline.parent().unwrap_or(baseline));
+        Self { compiler, base, scripts: HashMap::default() }
+    }
+
+    pub(super) fn file(&self, path: &Path) -> String {
+        self.base.relative(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// A faulty value is known by the `set` that gave it.
+    pub(super) fn of(&mut self, diagnostic: &Diagnostic) -> Fingerprint {
+        self.at(diagnostic.cause().unwrap_or(diagnostic.span()), diagnostic)
+    }
+
+    pub(super) fn at(&mut self, span: &Span, diagnostic: &Diagnostic) -> Fingerprint {
+        let source = span.source();
+        let (definition, text) = self.statement(span).unwrap_or_else(|| {
+            let first_quoted = diagnostic.message().split('`').nth(1).unwrap_or_default();
+            let text = if source.text().is_empty() { first_quoted } else { span.text() };
+            (String::new(), shortened(text.split_whitespace()))
+        });
+        Fingerprint {
+            file: source.path().map_or(source.name().to_owned(), |path| self.file(path)),
+            definition: without_byte_marks(&definition).into_owned(),
+            code: diagnostic.code().to_owned(),
+            text: without_byte_marks(&text).into_owned(),
+        }
+    }
+
+    fn statement(&mut self, span: &Span) -> Option<(String, String)> {
+        let source = Some(span.source()).filter(|it| has_script_extension(it.name()))?;
+        let parse = || self.compiler.parse(source.clone());
+        let script = self.scripts.entry(source.id()).or_insert_with(parse);
+        let tree = script.syntax().storage();
+        let header = tree.header(&tree.statements[tree.statement_at(span.start)? as usize]);
+        let outermost = script.objects_at(span.start).last();
+        let name = outermost.map(|it| own_name(it).map_or(it.class(), |(name, _)| name));
+        let words = header.iter().flat_map(|it| it.lexeme(source.text()).split_whitespace());
+        Some((shortened(name.into_iter()), shortened(words)))
+    }
+}
+
+fn shortened<'w>(words: impl Iterator<Item = &'w str>) -> String {
+    words.flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(LONGEST_TEXT).collect()
+}
