@@ -1,0 +1,40 @@
+// Starts `ogre-script lsp`, which does all the work.
+
+import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+
+const NAME = "ogre-script";
+
+let client: LanguageClient | undefined;
+
+async function start(): Promise<void> {
+  await deactivate();
+  const command = vscode.workspace.getConfiguration(NAME).get("path", NAME);
+  // Other schemes hold old versions of files, such as the left side of a diff.
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: NAME }));
+  client = new LanguageClient(NAME, NAME, { command, args: ["lsp"] }, { documentSelector });
+  try {
+    await client.start();
+  } catch {
+    client = undefined;
+    void vscode.window.showErrorMessage(
+      `Cannot run "${command}". Install ${NAME}, or give its place in the setting ${NAME}.path.`,
+    );
+  }
+}
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const listener = vscode.workspace.onDidChangeConfiguration(async (change) => {
+    if (change.affectsConfiguration(`${NAME}.path`)) {
+      await start();
+    }
+  });
+  context.subscriptions.push(listener);
+  await start();
+}
+
+export async function deactivate(): Promise<void> {
+  if (client?.isRunning()) {
+    await client.stop();
+  }
+}
