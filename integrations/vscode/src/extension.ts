@@ -1,5 +1,7 @@
 // Starts `ogre-script lsp`, which does all the work.
 
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
@@ -10,17 +12,19 @@ let client: LanguageClient | undefined;
 async function start(): Promise<void> {
   await deactivate();
   const command = vscode.workspace.getConfiguration(NAME).get("path", NAME);
-  // Other schemes hold old versions of files, such as the left side of a diff.
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: NAME }));
-  client = new LanguageClient(NAME, NAME, { command, args: ["lsp"] }, { documentSelector });
   try {
-    await client.start();
+    // The client's own message for a missing program names no cause.
+    await promisify(execFile)(command, ["--version"]);
   } catch {
-    client = undefined;
     void vscode.window.showErrorMessage(
       `Cannot run "${command}". Install ${NAME}, or give its place in the setting ${NAME}.path.`,
     );
+    return;
   }
+  // Other schemes hold old versions of files, such as the left side of a diff.
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: NAME }));
+  client = new LanguageClient(NAME, NAME, { command, args: ["lsp"] }, { documentSelector });
+  await client.start();
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
