@@ -96,11 +96,12 @@ impl Workspace {
         self.projects.values().chain(self.guests.values())
     }
 
-    pub(crate) fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<&Diagnostic>> {
+    pub(crate) fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
+        let all = Vec::from_iter(self.all_projects().flat_map(Project::diagnostics));
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        for diagnostic in self.all_projects().flat_map(Project::diagnostics) {
-            if let Some(path) = path_of(diagnostic.span().source()) {
-                by_file.entry(path).or_default().push(diagnostic);
+        for run in all.chunk_by(|a, b| a.span().source().id() == b.span().source().id()) {
+            if let Some(path) = path_of(run[0].span().source()) {
+                by_file.entry(path).or_default().extend(run.iter().copied().cloned());
             }
         }
         by_file
