@@ -1,25 +1,39 @@
 //! Writes generated projects into one folder, to try another tool on them.
 //!
-//!     cargo run --features proptest --example generate_projects -- FOLDER COUNT [SEED]
+//!     cargo run --features proptest --example generate_projects -- FOLDER COUNT [SEED [DIALECT]]
+//!
+//! With a dialect, each project is instead one flat script of that dialect's own definitions.
 
 use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use ogre_script::testing;
+use ogre_script::{testing, write};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let (folder, count, seed) = match arguments.as_slice() {
-        [folder, count] => (Path::new(folder), count.parse()?, 0),
-        [folder, count, seed] => (Path::new(folder), count.parse()?, seed.parse()?),
-        _ => return Err("usage: generate_projects FOLDER COUNT [SEED]".into()),
+    let [folder, count, rest @ ..] = arguments.as_slice() else {
+        return Err("usage: generate_projects FOLDER COUNT [SEED [DIALECT]]".into());
     };
+    let (folder, count) = (Path::new(folder), count.parse()?);
+    let seed = rest.first().map_or(Ok(0), |seed| seed.parse())?;
+    let dialect = rest.get(1).map(|name| name.parse()).transpose()?;
     fs::create_dir_all(folder)?;
     let config = Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() };
     let mut runner = TestRunner::new(config);
+    if let Some(dialect) = dialect {
+        let cases = testing::definitions(dialect);
+        for number in 0..count {
+            let definitions = cases.new_tree(&mut runner).map_err(|why| why.to_string())?.current();
+            // Each script uses the same names, and so is a group of its own.
+            let group = folder.join(format!("p{number:05}"));
+            fs::create_dir_all(&group)?;
+            fs::write(group.join("all.material"), write::script(&definitions, dialect).0)?;
+        }
+        return Ok(());
+    }
     for number in 0..count {
         let cases = (testing::projects(&format!("p{number:05}_")), testing::layouts());
         let (project, layout) =

@@ -181,8 +181,16 @@ impl Indexer<'_> {
         let Some(homes) = class.unnamed_within(self.dialect) else { return false };
         let parent = |index: &u32| Some(self.tree.statements.get(*index as usize)?.parent);
         std::iter::successors(Some(statement.parent), parent)
-            .filter_map(|index| self.facts.get(index as usize))
-            .any(|ancestor| homes.contains(&ancestor.class))
+            .filter_map(|index| self.class_by_word(index as usize))
+            .any(|ancestor| homes.contains(&ancestor))
+    }
+
+    /// OGRE goes by the word here, even that of a class which it no longer builds.
+    fn class_by_word(&self, index: usize) -> Option<Class> {
+        match self.facts.get(index)?.class {
+            Class::Other => self.class_word(&self.tree.statements[index]).map(Class::of),
+            class => Some(class),
+        }
     }
 
     fn mark_with_ancestors(&mut self, mut index: u32, statement: &Statement, header: &[RawToken]) {

@@ -85,7 +85,8 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
         && !object.enclosing().any(|outer| extensions.keeps(outer.class()))
     {
         sink.report(code::UNKNOWN_CLASS, object.header_span(), |draft| {
-            let diagnostic = draft.says(format!("OGRE {dialect} has no class {}", Quoted(word)));
+            let diagnostic =
+                draft.says(format!("{} has no class {}", dialect.engine(), Quoted(word)));
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
@@ -123,10 +124,13 @@ fn line_as_name(object: Object<'_>, sink: &mut Sink) {
 fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     let word = object.class();
     let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
-    if Class::of(word) != Class::Other {
+    let (dialect, class) = (object.script.dialect, Class::meant_by(word, object.script.dialect));
+    if class != Class::Other && dialect.has_datablocks() {
+        "only OGRE 1.x has it; remove the block, or check `--dialect`".into()
+    } else if class != Class::Other {
         "it came with a later version; check `--dialect`".into()
     } else if let Some(suggestion) = object.split_class().or_else(|| {
-        suggest::did_you_mean(word, Class::WORDS.iter().copied().chain(extensions.classes()))
+        suggest::did_you_mean(word, [Class::words_for(dialect), extensions.classes()].concat())
     }) {
         suggestion
     } else if is_top_level && object.name().is_none() {
@@ -246,7 +250,7 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
         || property.grammar() == Grammar::OverlayLines;
     sink.report(code::MISSING_VALUE.error_if(is_error), property.span(), |draft| {
         let removal = Edit::remove_statement(&property.span());
-        let (help, edit) = match Class::of(name) {
+        let (help, edit) = match Class::meant_by(name, property.script.dialect) {
             Class::Other if name == ";" => ("remove the semicolon", Some(removal)),
             Class::Other => {
                 ("a property's values go on its line; a comment starts with `//`", None)
@@ -277,7 +281,7 @@ fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
 fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
     let name = property.name().text();
     sink.report(code::UNQUOTED_VALUE, colon.clone(), |draft| {
-        let (message, help, edit) = match Class::of(name) {
+        let (message, help, edit) = match Class::meant_by(name, property.script.dialect) {
             Class::Other | Class::Material => (
                 "OGRE drops this colon and the words after it, even those on the next line",
                 "quote the value that holds the colon",
@@ -315,7 +319,7 @@ fn stray(property: Property<'_>, sink: &mut Sink) {
         return;
     }
     sink.report(code::TOP_LEVEL_STRAY, property.span(), |draft| {
-        let (help, edit) = if Class::of(name) != Class::Other {
+        let (help, edit) = if Class::meant_by(name, property.script.dialect) != Class::Other {
             ("an object needs a block: add `{ }`", Some(add_block(property)))
         } else if Keyword::of(name).is_some() {
             ("look for a `}` too many above", None)

@@ -164,7 +164,8 @@ impl<'a> Object<'a> {
     pub(crate) fn split_class(self) -> Option<Advice> {
         let joined = format!("{}_{}", self.class(), self.name()?);
         let written = format!("{} {}", self.class(), self.name()?);
-        (Class::of(&joined) != Class::Other).then(|| suggest::instead_of(&written, &joined))
+        (Class::meant_by(&joined, self.script.dialect) != Class::Other)
+            .then(|| suggest::instead_of(&written, &joined))
     }
 
     /// Whether two objects have the same class word.

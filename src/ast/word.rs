@@ -23,6 +23,8 @@ enum Setting {
     BareValue,
     /// Within the quoted value of a `set`.
     InValue,
+    /// Within a string of JSON.
+    InJson,
 }
 
 impl Word {
@@ -55,6 +57,10 @@ impl Word {
         })
     }
 
+    pub(crate) fn in_json(span: Span) -> Self {
+        Self { setting: Setting::InJson, ..Self::verbatim(span) }
+    }
+
     /// The edit that makes OGRE read `new` here.
     pub(crate) fn respelt(&self, new: &str) -> Edit {
         let token = match self.has_spare_quotes && is_plain(new) {
@@ -65,6 +71,7 @@ impl Word {
             Setting::Verbatim => new.to_owned(),
             Setting::Token => token.into_owned(),
             Setting::BareValue => quoted(&token).into_owned(),
+            Setting::InJson => new.replace('\\', "\\\\").replace('"', "\\\""),
             Setting::InValue => token.replace('"', "\\\""),
         };
         Edit::replace(self.span.clone(), text)

@@ -4,7 +4,7 @@ mod program;
 
 pub use program::{ProgramSlot, ProgramType};
 
-use crate::dialect::{Dialect, Dialects, EVERY_DIALECT, OGRE_14};
+use crate::dialect::{CLASSIC, Dialect, Dialects, EVERY_DIALECT, NEXT, OGRE_14};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -30,6 +30,19 @@ pub(crate) enum Class {
     OverlayElement,
     /// An overlay element in its old spellings.
     OldElement,
+    Datablock,
+    Node,
+    ShadowNode,
+    Workspace,
+    View,
+    ShadowTargets,
+    ShadowRepeat,
+    ShadowMap,
+    Load,
+    Store,
+    FrontFace,
+    BackFace,
+    BothFaces,
     /// Any word that is not in the table.
     Other,
 }
@@ -94,7 +107,7 @@ classes! {
     "pass" => Pass, EVERY_DIALECT, &[Technique, Target];
     "texture_unit" => TextureUnit, EVERY_DIALECT, &[Pass];
     "texture_source" => TextureSource, EVERY_DIALECT, &[TextureUnit];
-    "rtshader_system" => ShaderSystem, EVERY_DIALECT, &[Pass, TextureUnit];
+    "rtshader_system" => ShaderSystem, CLASSIC, &[Pass, TextureUnit];
     "sampler" => Sampler, OGRE_14, DEFINITION;
     "vertex_program" => Program(Stage::Vertex), EVERY_DIALECT, DEFINITION;
     "fragment_program" => Program(Stage::Fragment), EVERY_DIALECT, DEFINITION;
@@ -118,24 +131,48 @@ classes! {
     "shadow_caster_fragment_program_ref"
         => ProgramRef(Slot::ShadowCasterFragment), EVERY_DIALECT, &[Pass];
     "shadow_receiver_vertex_program_ref"
-        => ProgramRef(Slot::ShadowReceiverVertex), EVERY_DIALECT, &[Pass];
+        => ProgramRef(Slot::ShadowReceiverVertex), CLASSIC, &[Pass];
     "shadow_receiver_fragment_program_ref"
-        => ProgramRef(Slot::ShadowReceiverFragment), EVERY_DIALECT, &[Pass];
+        => ProgramRef(Slot::ShadowReceiverFragment), CLASSIC, &[Pass];
     "default_params" => DefaultParams, EVERY_DIALECT, &[Program(Stage::Vertex)];
     "shared_params" => SharedParams, EVERY_DIALECT, DEFINITION;
     "particle_system" => ParticleSystem, EVERY_DIALECT, DEFINITION;
     "emitter" => Emitter, EVERY_DIALECT, &[ParticleSystem];
     "affector" => Affector, EVERY_DIALECT, &[ParticleSystem];
-    "compositor" => Compositor, EVERY_DIALECT, DEFINITION;
+    "compositor" => Compositor, CLASSIC, DEFINITION;
     "target" => Target, EVERY_DIALECT, &[Technique];
-    "target_output" => TargetOutput, EVERY_DIALECT, &[Technique];
+    "target_output" => TargetOutput, CLASSIC, &[Technique];
     "font" => Font, OGRE_14, DEFINITION;
     "overlay" => Overlay, OGRE_14, DEFINITION;
     "overlay_element" => OverlayElement, OGRE_14, DEFINITION;
     "element" | "container" | "template" => OldElement, OGRE_14, DEFINITION;
+    "hlms" => Datablock, NEXT, DEFINITION;
+    "compositor_node" => Node, NEXT, DEFINITION;
+    "compositor_node_shadow" => ShadowNode, NEXT, DEFINITION;
+    "workspace" => Workspace, NEXT, DEFINITION;
+    "rtv" => View, NEXT, &[Node, ShadowNode];
+    "shadow_map_target_type" => ShadowTargets, NEXT, &[ShadowNode];
+    "shadow_map_repeat" => ShadowRepeat, NEXT, &[ShadowTargets];
+    "shadow_map" => ShadowMap, NEXT, &[ShadowTargets, ShadowRepeat];
+    "load" => Load, NEXT, &[Pass];
+    "store" => Store, NEXT, &[Pass];
+    "front" => FrontFace, NEXT, &[Pass];
+    "back" => BackFace, NEXT, &[Pass];
+    "both" => BothFaces, NEXT, &[Pass];
 }
 
 impl Class {
+    /// The class that an author who writes for this dialect can mean by a word.
+    pub(crate) fn meant_by(word: &str, dialect: Dialect) -> Self {
+        let class = Self::of(word);
+        if dialect.has_heard_of(class.dialects()) { class } else { Other }
+    }
+
+    /// The words that are worth suggesting to such an author.
+    pub(crate) fn words_for(dialect: Dialect) -> Vec<&'static str> {
+        Self::WORDS.iter().copied().filter(|word| Self::meant_by(word, dialect) != Other).collect()
+    }
+
     /// Whether OGRE builds an object of this class wherever it stands.
     #[inline]
     pub(crate) fn is_definition(self) -> bool {
@@ -167,22 +204,37 @@ impl Class {
 
     /// Whether an object of this class belongs directly in one of `parent`.
     #[cfg(feature = "cli")]
-    pub(crate) fn belongs_in(self, parent: Self, is_in_compositor: bool) -> bool {
+    pub(crate) fn belongs_in(self, parent: Self, is_in_compositor: bool, dialect: Dialect) -> bool {
         match (self, parent) {
             (OverlayElement, Overlay | OverlayElement | OldElement) => true,
             (DefaultParams, Program(_)) | (Pass, TargetOutput) => true,
             (Target | TargetOutput, Technique) => is_in_compositor,
+            (Load | Store | FrontFace | BackFace | BothFaces, Pass) => is_in_compositor,
             (_, Technique | Pass) if is_in_compositor => false,
-            _ => self.parents().contains(&parent),
+            _ => self.parents_in(dialect).contains(&parent),
+        }
+    }
+
+    fn parents_in(self, dialect: Dialect) -> &'static [Self] {
+        match self {
+            _ if !dialect.has_datablocks() => self.parents(),
+            Technique => &[Material],
+            Pass => &[Technique, Target, ShadowMap],
+            Target => &[Node, ShadowNode, ShadowRepeat],
+            _ => self.parents(),
         }
     }
 
     /// Where an object of a nested class belongs, as a phrase.
-    pub(crate) fn home(self) -> String {
+    pub(crate) fn home(self, dialect: Dialect) -> String {
         let mut phrase = String::new();
-        for &parent in self.parents() {
+        for &parent in self.parents_in(dialect) {
             // Materials have techniques and passes too.
-            let is_in_compositor = parent == Target || matches!(self, Target | TargetOutput);
+            let is_in_compositor = match parent {
+                Technique => matches!(self, Target | TargetOutput),
+                Pass => self.dialects() == NEXT,
+                _ => parent == Target,
+            };
             if !phrase.is_empty() {
                 phrase += if is_in_compositor { ", or " } else { " or " };
             }

@@ -18,6 +18,7 @@
 //! ```
 
 mod changes;
+mod next;
 mod outline;
 mod pairs;
 mod part;

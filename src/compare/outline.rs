@@ -1,7 +1,7 @@
 //! Each type of definition as a tree of parts.
 
-use super::part::{Part, Setting};
-use crate::Properties;
+use super::next;
+use super::part::{Part, Setting, plain};
 use crate::class::Class;
 use crate::model::*;
 
@@ -24,6 +24,10 @@ impl Part {
                 plain(Class::Overlay, name, &**overlay).with(overlay.elements.iter().map(element))
             }
             Definition::OverlayElement(it) => element(it),
+            Definition::Datablock(datablock) => next::datablock(datablock),
+            Definition::CompositorNode(node) => next::compositor_node(node),
+            Definition::ShadowNode(node) => next::shadow_node(node),
+            Definition::Workspace(workspace) => plain(Class::Workspace, name, &**workspace),
         }
     }
 
@@ -34,10 +38,6 @@ impl Part {
             .with_values(object.values())
             .with(object.children().iter().filter(|it| it.has_block()).map(Self::of_untyped))
     }
-}
-
-fn plain<T: Properties>(class: Class, name: Option<&str>, object: &T) -> Part {
-    Part::new(class.word(), name, object, T::default)
 }
 
 fn technique(technique: &Technique) -> Part {

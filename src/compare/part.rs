@@ -2,6 +2,7 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
+use crate::class::Class;
 use crate::dictionary::Parameter;
 use crate::dictionary::lines::{self, Lines};
 use crate::model::ResourceKind;
@@ -96,6 +97,11 @@ impl Part {
     }
 }
 
+/// An object that starts with its type's defaults.
+pub(super) fn plain<T: Properties>(class: Class, name: Option<&str>, object: &T) -> Part {
+    Part::new(class.word(), name, object, T::default)
+}
+
 impl Setting {
     pub(super) fn as_written<'a>(keyword: &str, values: impl Iterator<Item = &'a str>) -> Self {
         Self { key: keyword.into(), value: joined(values).into(), names: None }
@@ -133,7 +139,8 @@ fn has_equal_halves(text: &str) -> bool {
 
 fn one_of_many(keyword: &'static str, line: &str) -> Setting {
     let is_keyed = keyword.starts_with("param_")
-        || matches!(keyword, "glyph" | "texture" | "input" | "wave_xform" | "tiling");
+        || matches!(keyword, "glyph" | "texture" | "input" | "wave_xform" | "tiling")
+        || matches!(keyword, "in" | "in_buffer" | "out" | "out_buffer" | "buffer");
     let first = match line.starts_with('"') {
         true => lines::statements(line).and_then(|it| Some(quoted(&it.first()?.words[0]).len())),
         false => line.find(' '),

@@ -2,10 +2,10 @@
 
 use super::Options;
 use super::compilation::{Compilation, ScriptRecord, Template};
+use super::conclusions::{report_other_branch, report_strays};
 use super::findings::Findings;
 use super::inspector::Inspector;
 use super::run::{Run, Stage};
-use crate::diagnostic::{Quoted, Sink, code};
 use crate::loader::Catalogue;
 use crate::memory::{Budget, Meter};
 use crate::model::Untyped;
@@ -148,7 +148,13 @@ impl Built {
         let is_made_at_run_time = |name: &str| options.is_made_at_run_time(name);
         findings.sink.extend(self.registry.take_diagnostics(&options.limits, is_made_at_run_time));
         self.templates.retain(|template| !findings.used_bases.contains(&template.id));
-        report_strays(&self.templates, &mut findings.sink);
+        report_strays(&self.templates, options.dialect, &mut findings.sink);
+        report_other_branch(
+            &self.untyped,
+            self.registry.definitions.len(),
+            options,
+            &mut findings.sink,
+        );
     }
 
     pub(super) fn into_compilation(
@@ -166,6 +172,7 @@ impl Built {
             untyped: self.untyped,
             unused_bases: self.templates,
             diagnostics,
+            json_materials: Default::default(),
             #[cfg(any(feature = "export", feature = "sdf"))]
             spare_memory: self.budget.left(),
         }
@@ -181,20 +188,4 @@ fn translate<'a, 'f: 'a>(
 ) -> Translated {
     let Options { dialect, limits, extensions, .. } = options;
     translate_script(script, objects, *dialect, limits, extensions, linker, budget.meter())
-}
-
-fn report_strays(unused: &[Template], sink: &mut Sink) {
-    for template in unused {
-        let Some(class) = template.nested_class else { continue };
-        sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
-            let (word, home) = (Quoted(class.word()), class.home());
-            draft
-                .says(format!(
-                    "OGRE ignores a {word} at the top level, and nothing inherits from this one"
-                ))
-                .with_help(format!(
-                    "it belongs in {home}; if it is meant as a base, write `abstract` before it"
-                ))
-        });
-    }
 }

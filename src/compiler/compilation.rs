@@ -3,12 +3,15 @@
 use std::any::Any;
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
+use crate::asset::JsonMaterials;
 use crate::ast::{self, ObjectId};
 use crate::class::Class;
 use crate::loader::{Catalogue, File, Home};
+use crate::model::next::{CompositorNode, Datablock, ShadowNode, Workspace};
 use crate::model::*;
 use crate::translate::{AnyOutput, Registry};
 use crate::{Diagnostic, Dialect, Source, Span};
@@ -36,6 +39,7 @@ pub struct Compilation {
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(super) json_materials: OnceLock<JsonMaterials>,
     /// How much of the limit on memory is left for what is made from the result.
     #[cfg(any(feature = "export", feature = "sdf"))]
     pub(crate) spare_memory: usize,
@@ -110,6 +114,14 @@ impl Compilation {
             .map_or(0, |script| script.definitions.end)
     }
 
+    /// The datablocks beside the scripts. Their files are read when this is first called.
+    pub(crate) fn json_materials(&self) -> &JsonMaterials {
+        self.json_materials.get_or_init(|| match self.dialect.has_datablocks() {
+            true => JsonMaterials::read(&self.catalogue),
+            false => JsonMaterials::default(),
+        })
+    }
+
     /// The script that built the definition at this index of the registry.
     pub(crate) fn script_of(&self, definition: usize) -> usize {
         self.scripts.partition_point(|script| script.definitions.end <= definition)
@@ -122,12 +134,18 @@ impl Compilation {
             .filter(|found| found.kind() == kind && found.name() == name)
     }
 
+    /// The material or the datablock of this name.
+    #[cfg(feature = "export")]
+    pub(crate) fn any_material(&self, name: &str) -> Option<&Definition> {
+        self.registry.definitions.get(self.registry.index_of(ResourceKind::Material, name)?)
+    }
+
     /// What the caller's [translators](crate::Translator) built of this type, in order.
     pub fn custom<T: Any>(&self) -> impl Iterator<Item = &T> + Clone {
         self.custom.iter().filter_map(|output| output.downcast_ref())
     }
 
-    /// The top-level objects that have no translator, such as Ogre-Next's.
+    /// The top-level objects that have no translator, such as a plug-in's.
     pub fn untyped(&self) -> &[Untyped] {
         &self.untyped
     }
@@ -175,6 +193,10 @@ collections! {
     Font: fonts, font;
     Overlay: overlays, overlay;
     OverlayElement: overlay_elements, overlay_element;
+    Datablock: datablocks, datablock;
+    CompositorNode: compositor_nodes, compositor_node;
+    ShadowNode: shadow_nodes, shadow_node;
+    Workspace: workspaces, workspace;
 }
 
 impl fmt::Debug for Compilation {

@@ -173,7 +173,11 @@ impl<'c, 'f> Files<'c, 'f> {
         let mut meter = self.budget.meter();
         let refuse = |OutOfMemory| self.out_of_memory(file);
         meter
-            .charge(syntax::most_memory_for(source.text(), &self.compiler.options.limits))
+            .charge(syntax::most_memory_for(
+                source.text(),
+                self.compiler.options.dialect,
+                &self.compiler.options.limits,
+            ))
             .map_err(refuse)?;
         let script = self.compiler.parse_with(source, grammar);
         let has_other_extension = || script_rank(&file.entry.path, true).is_none();

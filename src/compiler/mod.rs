@@ -4,6 +4,7 @@ mod allowances;
 mod builder;
 mod building;
 mod compilation;
+mod conclusions;
 mod files;
 mod findings;
 mod growth;

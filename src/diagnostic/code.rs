@@ -52,6 +52,7 @@ codes! {
 
     // Objects and properties
     UNKNOWN_CLASS = Error "unknown-class";
+    OTHER_DIALECT = Warning "other-dialect";
     MISSING_CLASS = Error "missing-class";
     MISSING_VALUE = Error "missing-value";
     UNQUOTED_VALUE = Warning "unquoted-value";
@@ -90,6 +91,7 @@ codes! {
     MISREAD_NUMBER = Warning "misread-number";
     IGNORED_VALUE = Warning "ignored-value";
     OVERRIDDEN_SETTING = Warning "overridden-setting";
+    DROPPED_DEFINITION = Warning "dropped-definition";
     DUPLICATE_DEFINITION = Error "duplicate-definition";
     UNDEFINED_REFERENCE = Error "undefined-reference";
     TEXTURE_REDECLARED = Error "texture-redeclared";
@@ -102,6 +104,7 @@ codes! {
     UNKNOWN_UNIFORM = Warning "unknown-uniform";
     MISSING_ENTRY_POINT = Warning "missing-entry-point";
     UNMATCHED_ALIAS = Warning "unmatched-alias";
+    OPEN_CHANNEL = Warning "open-channel";
     NO_SUPPORTED_TECHNIQUE = Warning "no-supported-technique";
     NO_FIXED_FUNCTION = Warning "no-fixed-function";
 

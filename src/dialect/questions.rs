@@ -26,7 +26,7 @@ questions! {
     punctuation_is_blank,
     /// Is a property without a value an error?
     rejects_bare_property,
-    /// Is a missing import file or target an error?
+    /// Is an import's missing target, or an import of a file with no objects, an error?
     rejects_failed_import,
     /// Do fonts and overlays go through the script compiler, and not through line parsers?
     compiles_fonts_and_overlays,
@@ -118,4 +118,34 @@ questions! {
     applies_mesh_aliases,
     /// Are the words of `rtshader_system` blocks the ones that `check` knows?
     knows_shader_system_words,
+    /// Are datablocks, compositor nodes and workspaces what it draws with?
+    has_datablocks,
+    /// Is any beginning of `import` or `set` that keyword?
+    abbreviates_keywords,
+    /// Is a `}` that closes nothing an error?
+    counts_braces,
+    /// Is an import of a file that does not exist an error?
+    rejects_missing_import,
+    /// Is it worth a warning where 14 and 1.10 pair children differently?
+    warns_of_pairing,
+    /// May a child of a base in a `.compositor` file be overridden twice?
+    overrides_passes_freely,
+    /// Is an integer decimal even if it starts with `0` or `0x`?
+    reads_only_decimals,
+    /// Does a line about a pass's blending set only what it names?
+    keeps_blending_in_blocks,
+    /// Is anisotropy a real number, and does `compare_func` switch comparing on?
+    keeps_sampling_in_blocks,
+    /// Can a `texture` line ask for a pixel format, or for every mipmap?
+    converts_images,
+    /// Can a compute program be in a high-level language?
+    has_compute_programs,
+    /// Can a mesh be in one of the formats that came with version 2.1?
+    reads_v2_meshes,
+    /// Must a material be defined before the particle system or element that names it?
+    requires_materials,
+    /// Can a number that is passed on as text, as a particle's are, start with `+`?
+    converts_plus_sign,
+    /// Is an emitter's `up` made from its direction and the x axis, wherever that can be done?
+    turns_up_about_x,
 }

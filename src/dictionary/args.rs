@@ -3,10 +3,10 @@
 use super::naming::{Link, Naming};
 use super::rewrite::Rewrite;
 use super::shape::Shape;
-use crate::Dialect;
 use crate::diagnostic::code::{self, Code};
 use crate::dialect::Dialects;
 use crate::limits::LONGEST_LIST;
+use crate::{Dialect, Span};
 
 /// Why a row gave up. The fault has been reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,22 @@ pub enum Stop {
 }
 
 pub type Step<T = ()> = Result<T, Stop>;
+
+/// What OGRE does about a wrong number of values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Miscount {
+    EndsLine,
+    EndsBlock,
+    /// Too few end the block, and too many are not noticed.
+    IgnoresSurplus,
+}
+
+/// How many texture channels a compositor node has.
+#[derive(Clone, Copy)]
+pub(crate) struct ChannelCounts {
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+}
 
 /// A message, and help. Without help, the row's usage is shown.
 pub(crate) type Description = (String, Option<String>);
@@ -38,6 +54,16 @@ pub(crate) trait Host {
         true
     }
 
+    /// Where the value at `index` is written.
+    fn span_of(&self, _index: usize) -> Option<Span> {
+        None
+    }
+
+    /// `None` unless a node of this name has been defined by now.
+    fn channels_of(&mut self, _node: &str) -> Option<ChannelCounts> {
+        None
+    }
+
     /// Whether the memory allows for so many more names of this length.
     fn has_room_for_names(&mut self, _count: usize, _length: usize) -> bool {
         true
@@ -52,6 +78,7 @@ pub struct Args<'a> {
     dialect: Option<Dialect>,
     pub(super) loose: bool,
     naming: Option<Naming>,
+    pub(super) miscount: Miscount,
     has_misread: bool,
     pub(super) host: &'a mut dyn Host,
 }
@@ -62,12 +89,13 @@ impl<'a> Args<'a> {
         keyword: &'static str,
         is_loose: bool,
         naming: Option<Naming>,
+        miscount: Miscount,
         words: &'a [&'a str],
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Self {
         let loose = is_loose && dialect.is_some();
-        Self { keyword, words, next: 0, dialect, loose, naming, has_misread: false, host }
+        Self { keyword, words, next: 0, dialect, loose, naming, miscount, has_misread: false, host }
     }
 
     /// The same statement with other words, for when OGRE joins and splits them again.
@@ -79,6 +107,7 @@ impl<'a> Args<'a> {
             dialect: self.dialect,
             loose: self.loose,
             naming: self.naming,
+            miscount: self.miscount,
             has_misread: self.has_misread,
             host: self.host,
         }
@@ -181,6 +210,12 @@ impl<'a> Args<'a> {
         if self.len() > count { Err(self.too_many(count)) } else { Ok(()) }
     }
 
+    /// Like [`Self::at_most`], unless the row is one whose surplus OGRE does not notice.
+    #[inline]
+    pub(crate) fn limit_to(&mut self, count: usize) -> Step {
+        if self.len() > count { self.surplus_after(count) } else { Ok(()) }
+    }
+
     /// Fails unless the number of values is one of `counts`, which ascend.
     pub(crate) fn count_in(&mut self, counts: &[usize]) -> Step {
         self.at_most(counts[counts.len() - 1])?;
@@ -189,9 +224,10 @@ impl<'a> Args<'a> {
         }
         let (keyword, found) = (self.keyword, self.len());
         let counts = || counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
-        Err(self.error(code::MISSING_VALUE, None, &|| {
+        self.error(code::MISSING_VALUE, None, &|| {
             (format!("`{keyword}` takes {} values, not {found}", counts()), None)
-        }))
+        });
+        Err(self.after_miscount())
     }
 
     /// Fails if a list of this length is past the limit.
@@ -235,6 +271,16 @@ impl<'a> Args<'a> {
             Some(naming) => self.host.link(naming, index, name),
             None => Link::from(name),
         }
+    }
+
+    /// The next value as the name of something that only its own definition knows.
+    pub(crate) fn local_name(&mut self) -> Step<Link> {
+        let name = self.word(&Shape::NAME)?.into();
+        Ok(Link { name, span: self.host.span_of(self.next - 1) })
+    }
+
+    pub(crate) fn channels_of(&mut self, node: &str) -> Option<ChannelCounts> {
+        self.host.channels_of(node)
     }
 
     /// The only value as a reference, which OGRE drops if there is nothing of that name yet.

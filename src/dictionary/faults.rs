@@ -1,6 +1,6 @@
 //! How a row reports what is wrong with a statement's values.
 
-use super::args::{Args, Description, Stop};
+use super::args::{Args, Description, Miscount, Step, Stop};
 use super::rewrite::{self, Rewrite};
 use super::shape::Shape;
 use crate::Dialect;
@@ -26,7 +26,23 @@ impl Args<'_> {
         let keyword = self.keyword;
         self.error(code::MISSING_VALUE, None, &|| {
             (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
-        })
+        });
+        self.after_miscount()
+    }
+
+    pub(super) fn after_miscount(&self) -> Stop {
+        if self.miscount == Miscount::EndsLine { Stop::Property } else { Stop::Object }
+    }
+
+    #[cold]
+    pub(super) fn surplus_after(&mut self, most: usize) -> Step {
+        if self.miscount != Miscount::IgnoresSurplus {
+            return Err(self.too_many(most));
+        }
+        let position = std::mem::replace(&mut self.next, most);
+        self.ignore_rest();
+        (self.words, self.next) = (&self.words[..most], position);
+        Ok(())
     }
 
     #[cold]
@@ -38,7 +54,7 @@ impl Args<'_> {
             (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
         });
         self.guess_at_punctuation(most);
-        Stop::Property
+        self.after_miscount()
     }
 
     /// Reports the value that was taken last.

@@ -46,6 +46,14 @@ pub enum ResourceKind {
     Mesh,
     /// A skeleton file.
     Skeleton,
+    /// An `hlms`. A reference to it has the kind `Material`, since most can mean either.
+    Datablock,
+    /// A `compositor_node`.
+    CompositorNode,
+    /// A `compositor_node_shadow`.
+    ShadowNode,
+    /// A `workspace`.
+    Workspace,
 }
 
 impl ResourceKind {
@@ -53,6 +61,12 @@ impl ResourceKind {
     pub fn is_file(self) -> bool {
         use ResourceKind::{FontFile, Mesh, Script, Shader, Skeleton, Texture};
         matches!(self, Texture | Shader | FontFile | Script | Mesh | Skeleton)
+    }
+
+    /// The kind that references to this one have.
+    #[inline]
+    pub(crate) fn as_referred_to(self) -> Self {
+        if self == Self::Datablock { Self::Material } else { self }
     }
 }
 
@@ -74,6 +88,10 @@ impl fmt::Display for ResourceKind {
             Self::Script => "script",
             Self::Mesh => "mesh",
             Self::Skeleton => "skeleton",
+            Self::Datablock => "datablock",
+            Self::CompositorNode => "compositor_node",
+            Self::ShadowNode => "shadow_node",
+            Self::Workspace => "workspace",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::args::{Args, Description, Host, Step};
+use super::args::{Args, Description, Host, Miscount, Step};
 use super::field::Value;
 use super::lines::Lines;
 use super::naming::{Link, Naming, ResourceKind};
@@ -41,6 +41,7 @@ pub struct Parameter<T> {
     /// Whether OGRE takes any text, with a default for what it cannot read.
     pub(crate) loose: bool,
     pub(crate) naming: Option<Naming>,
+    miscount: Miscount,
     /// Whether what it stores can grow with the statement, rather than fit a field.
     pub(crate) keeps_text: bool,
 }
@@ -77,6 +78,7 @@ impl<T> Parameter<T> {
             repeated: false,
             loose: false,
             naming: None,
+            miscount: Miscount::EndsLine,
         }
     }
 
@@ -164,7 +166,7 @@ impl<T> Parameter<T> {
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Args<'a> {
-        Args::new(self.name, self.loose, self.naming, words, dialect, host)
+        Args::new(self.name, self.loose, self.naming, self.miscount, words, dialect, host)
     }
 
     /// Applies one statement.
@@ -217,6 +219,24 @@ impl<T> Parameter<T> {
     /// The dialects that have it.
     pub(crate) const fn only(self, dialects: Dialects) -> Self {
         Self { dialects, ..self }
+    }
+
+    /// Only the values that pass the test have it.
+    pub(crate) const fn when(mut self, test: fn(&T) -> bool) -> Self {
+        if let Access::Functions { applies, .. } = &mut self.access {
+            *applies = Some(test);
+        }
+        self
+    }
+
+    /// After a wrong number of values, OGRE skips the rest of the block.
+    pub(crate) const fn counted(self) -> Self {
+        Self { miscount: Miscount::EndsBlock, ..self }
+    }
+
+    /// OGRE reads the first value, and does not look for more.
+    pub(crate) const fn first_only(self) -> Self {
+        Self { miscount: Miscount::IgnoresSurplus, ..self }
     }
 
     /// What to write instead. `{}` stands for the values.

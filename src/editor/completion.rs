@@ -76,7 +76,7 @@ impl Document<'_> {
             [] => self.statements(&cursor),
             ["set"] => self.variables(&word),
             ["import", rest @ ..] => self.imports(rest.len(), &cursor),
-            [class, rest @ ..] if Class::of(class) != Class::Other => {
+            [class, rest @ ..] if self.starts_header(class, &cursor) => {
                 self.header(Class::of(class), rest, &cursor)
             }
             [keyword, values @ ..] => self.values(keyword, values, &cursor),
@@ -93,6 +93,12 @@ impl Document<'_> {
         Some((word, all))
     }
 
+    /// A few words are a class in one place and a property in another.
+    fn starts_header(&self, word: &str, cursor: &Cursor<'_>) -> bool {
+        Class::meant_by(word, self.dialect()) != Class::Other
+            && rows(&cursor.blocks, self.dialect()).iter().all(|row| row.name != word)
+    }
+
     fn statements(&self, Cursor { blocks, before, .. }: &Cursor<'_>) -> Vec<Completion> {
         let (is_abstract, reads_lines) = (!before.is_empty(), self.script.grammar().reads_lines());
         let fits = |class: Class| match blocks.first().map(|block| block.class_id()) {
@@ -101,7 +107,7 @@ impl Document<'_> {
                 matches!(class, Class::Font | Class::Overlay | Class::OldElement)
             }
             _ if class == Class::OldElement || !class.dialects().contains(self.dialect()) => false,
-            Some(parent) => class.belongs_in(parent, is_in_compositor(blocks)),
+            Some(parent) => class.belongs_in(parent, is_in_compositor(blocks), self.dialect()),
             None => is_abstract || class.is_definition(),
         };
         let classes = Class::WORDS.iter().copied().filter(|word| fits(Class::of(word)));
@@ -167,7 +173,7 @@ impl Document<'_> {
             return offers(Sort::Definition, bases.map(|(name, _)| name));
         }
         let Class::ProgramRef(slot) = class else {
-            let types = types(class, words.len(), is_in_compositor(&cursor.blocks));
+            let types = types(class, words.len(), is_in_compositor(&cursor.blocks), self.dialect());
             return offers(Sort::Value, types);
         };
         let programs = self.project.checked().registry.definitions.iter();
@@ -208,8 +214,11 @@ impl Document<'_> {
                 return offers(Sort::File, others.map(|file| file.entry.file_name()));
             }
             _ => {
-                let all = checked.registry.definitions.iter().filter(|it| it.kind() == kind);
-                return offers(Sort::Definition, all.map(Definition::name));
+                let all =
+                    checked.registry.definitions.iter().filter(|it| it.kind().as_referred_to() == kind);
+                let in_json = checked.json_materials().datablocks.iter().map(|it| &*it.name);
+                let in_json = in_json.filter(|_| kind == ResourceKind::Material);
+                return offers(Sort::Definition, all.map(Definition::name).chain(in_json));
             }
         };
         let entries = checked.catalogue().files().map(|file| file.entry);

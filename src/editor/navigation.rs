@@ -63,7 +63,8 @@ impl<'a> Document<'a> {
 
     /// The index has nothing of a file that is only included.
     fn defined_elsewhere(&self, kind: ResourceKind, name: &str) -> Option<Span> {
-        self.project.checked().definition(kind, name)?.span().cloned()
+        let registry = &self.project.checked().registry;
+        registry.index_of(kind, name).and_then(|index| registry.definitions[index].span()).cloned()
     }
 
     pub(crate) fn references(&self, offset: u32, with_definitions: bool) -> Vec<Span> {

@@ -32,8 +32,9 @@ fn rows_of<T: Properties>(blank: T, dialect: Dialect) -> Vec<Row> {
 
 /// `blocks` is a block and those around it, innermost first.
 pub(super) fn is_in_compositor(blocks: &[Object<'_>]) -> bool {
+    use Class::{Compositor, Node, ShadowMap, ShadowNode, Target, TargetOutput};
     let is_of_compositor =
-        |it| matches!(it, Class::Compositor | Class::Target | Class::TargetOutput);
+        |it| matches!(it, Compositor | Target | TargetOutput | Node | ShadowNode | ShadowMap);
     blocks.iter().any(|block| is_of_compositor(block.class_id()))
 }
 
@@ -42,12 +43,34 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
     let Some(&block) = blocks.first() else { return Vec::new() };
     let type_word = block.values().next().map(|atom| atom.text()).or(block.name()).unwrap_or("");
     match (block.class_id(), is_in_compositor(blocks)) {
+        (Class::Datablock, _) => rows_of(next::Datablock::of_type_or_any(type_word), dialect),
+        (Class::Node, _) => rows_of(next::CompositorNode::default(), dialect),
+        (Class::ShadowNode, _) => rows_of(next::ShadowNode::default(), dialect),
+        (Class::Workspace, _) => rows_of(next::Workspace::default(), dialect),
+        (Class::View, _) => rows_of(next::TargetView::default(), dialect),
+        (Class::Load, _) => rows_of(next::LoadActions::default(), dialect),
+        (Class::Store, _) => rows_of(next::StoreActions::default(), dialect),
+        (Class::FrontFace | Class::BackFace | Class::BothFaces, _) => {
+            rows_of(next::StencilFace::default(), dialect)
+        }
+        (Class::Target, _) if dialect.has_datablocks() => {
+            rows_of(next::NodeTarget::default(), dialect)
+        }
+        (Class::Pass, true) if dialect.has_datablocks() => {
+            let kind = block.name().and_then(next::NodePassType::of_header);
+            rows_of(kind.map(next::NodePass::new).unwrap_or_default(), dialect)
+        }
+        (Class::ShadowTargets | Class::ShadowRepeat | Class::ShadowMap, _) => Vec::new(),
         (Class::Material, _) => rows_of(Material::default(), dialect),
         (Class::Technique, false) => rows_of(Technique::default(), dialect),
         (Class::Pass, false) => rows_of(Pass::default(), dialect),
         (Class::TextureUnit, _) => rows_of(TextureUnit::default(), dialect),
         (Class::Sampler, _) => rows_of(Sampler::default(), dialect),
-        (Class::Program(_), _) => rows_of(Program::default(), dialect),
+        (Class::Program(_), _) => {
+            let mut program = Program::default();
+            program.start_in(dialect);
+            rows_of(program, dialect)
+        }
         (Class::ProgramRef(_) | Class::DefaultParams, _) => {
             rows_of(ProgramParameters::default(), dialect)
         }
@@ -78,8 +101,18 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
 }
 
 /// The words that can stand in a header, when `place` others have followed the class.
-pub(super) fn types(class: Class, place: usize, is_in_compositor: bool) -> Vec<&'static str> {
+pub(super) fn types(
+    class: Class,
+    place: usize,
+    is_in_compositor: bool,
+    dialect: Dialect,
+) -> Vec<&'static str> {
     match (class, place) {
+        (Class::Datablock, 1) => next::Datablock::TYPES.to_vec(),
+        (Class::ShadowTargets, _) => LightType::WORDS.to_vec(),
+        (Class::Pass, 0) if is_in_compositor && dialect.has_datablocks() => {
+            next::NodePassType::WORDS.to_vec()
+        }
         (Class::Emitter, 0) => EmitterType::WORDS.to_vec(),
         (Class::Affector, 0) => Affector::TYPES.to_vec(),
         (Class::Pass, 0) if is_in_compositor => CompositorPassType::WORDS.to_vec(),

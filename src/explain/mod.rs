@@ -10,6 +10,7 @@
 //! assert!(text.contains("receive_shadows off  // a.material:1, from `Plain`"));
 //! ```
 
+mod next;
 mod origins;
 mod report;
 

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::next;
 use super::report::{Line, Origin, Place, Variable};
 use crate::class::Class;
 use crate::compare::{Part, Setting, joined};
@@ -55,10 +56,13 @@ impl<'a> Tracer<'a> {
         });
         let objects: Vec<_> = objects.into_iter().flat_map(|it| self.with_templates(it)).collect();
         self.settings(part, &objects, depth + 1);
-        let children: Vec<_> = objects.iter().flat_map(|object| object.objects()).collect();
+        let children = objects.iter().flat_map(|object| object.objects());
+        let children: Vec<_> = children.flat_map(next::once_for_each_target).collect();
         let mut by_class = HashMap::<&str, std::collections::VecDeque<_>>::default();
         for &child in &children {
-            by_class.entry(child.class()).or_default().push_back(child);
+            for class in next::parts_filled_by(child) {
+                by_class.entry(class).or_default().push_back(child);
+            }
         }
         for child in &part.children {
             let of_class = by_class.entry(&child.class).or_default();
@@ -69,9 +73,25 @@ impl<'a> Tracer<'a> {
                 }
                 Class::DefaultParams => of_class.pop_back().into_iter().collect(),
                 Class::TargetOutput => of_class.drain(..).collect(),
+                Class::View => {
+                    of_class.iter().copied().filter(|it| it.name() == Some(&child.name)).collect()
+                }
+                Class::Load | Class::Store | Class::FrontFace | Class::BackFace => {
+                    self.implied_part(child, of_class.drain(..).collect(), depth + 1);
+                    continue;
+                }
                 _ => of_class.pop_front().into_iter().collect(),
             };
             self.part(child, sources, depth + 1);
+        }
+    }
+
+    /// A part that every pass has is shown only if something has changed it.
+    fn implied_part(&mut self, part: &Part, objects: Vec<Object<'a>>, depth: usize) {
+        let header = self.lines.len();
+        self.part(part, objects, depth);
+        if self.lines.len() == header + 1 {
+            self.lines.pop();
         }
     }
 
@@ -105,6 +125,9 @@ impl<'a> Tracer<'a> {
             let own_line = format!("{} {}", setting.key, setting.value);
             if counts[&setting.key] > 1 {
                 setters.retain(|&line| joined(words_of(line)) == own_line);
+            }
+            if next::first_line_counts(part, setting) {
+                setters.reverse();
             }
             setters.extend(self.alias_for(part, setting));
             if !setters.is_empty() || !replayed.defaults.contains(setting) {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::Compilation;
 use crate::diagnostic::names::NameIndex;
 use crate::loader::{Found, Home};
-use crate::model::{Definition, Material};
+use crate::model::ResourceKind;
 use crate::source::SourceId;
+use crate::{Compilation, Span};
 
 pub(super) struct Inventory {
     homes: HashMap<SourceId, Home>,
@@ -27,21 +27,21 @@ impl Inventory {
         }
     }
 
-    /// The file that `name` stands for in `material`.
+    /// The file that `name` stands for in the definition that has this header.
     pub(super) fn find<'a>(
         &self,
         compiled: &'a Compilation,
-        material: &Material,
+        header: &Span,
         name: &str,
     ) -> Option<Found<'a>> {
-        let home = material.span().and_then(|header| self.homes.get(&header.source().id()));
+        let home = self.homes.get(&header.source().id());
         compiled.catalogue.find(name, home.copied().unwrap_or_default())
     }
 
     /// Advice on the name of a material that is not defined.
     pub(super) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
         let definitions = compiled.registry.definitions.iter();
-        let materials = definitions.filter(|it| matches!(it, Definition::Material(_)));
+        let materials = definitions.filter(|it| it.kind().as_referred_to() == ResourceKind::Material);
         let all = || materials.map(|material| material.name()).collect();
         self.material_names.get_or_init(all).did_you_mean(name).map(|advice| advice.help.into())
     }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Quoted, code};
-use crate::model::Material;
 use crate::{Diagnostic, Span};
 
 /// Further materials are named in the help, to keep the message to a line or two.
@@ -49,6 +48,11 @@ impl Losses {
     }
 }
 
-pub(super) fn header_of(material: &Material) -> Span {
-    material.span().cloned().unwrap_or_else(|| Span::of_file(material.name(), None))
+pub(super) fn header_or_name(header: Option<&Span>, name: &str) -> Span {
+    header.cloned().unwrap_or_else(|| Span::of_file(name, None))
+}
+
+#[cfg(feature = "sdf")]
+pub(super) fn header_of(material: &crate::model::Material) -> Span {
+    header_or_name(material.span(), material.name())
 }

@@ -24,14 +24,14 @@ pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
 }
 
 fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
-    let name = writable_name(surface.material.name());
+    let name = writable_name(surface.name);
     session.accept(surface);
     session.lose(
         surface,
         &[
             (surface.emission.iter().any(|&value| value > 1.0), "`emissive` above 1"),
             (surface.metal.iter().any(|it| it.map.is_some()), "the `metal_roughness` texture"),
-            (name != surface.material.name(), "the exact name"),
+            (name != surface.name, "the exact name"),
             (surface.is_double_sided, "`cull_hardware none`"),
             (matches!(surface.coverage, Coverage::Cutout(_)), "the threshold of `alpha_rejection`"),
             (surface.shininess > SHARPEST, "a shininess above 1000"),

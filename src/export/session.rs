@@ -8,14 +8,13 @@ use image::ImageFormat;
 
 use super::attachments::Attachments;
 use super::inventory::Inventory;
-use super::losses::{Losses, header_of};
+use super::losses::Losses;
 use super::picture::{Picture, encode};
 use super::surface::Surface;
 use super::{Export, Model};
 use crate::loader::{File, FileId};
-use crate::model::Material;
 use crate::text::split_path;
-use crate::{Compilation, Diagnostic};
+use crate::{Compilation, Diagnostic, Span};
 
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
@@ -71,31 +70,30 @@ impl<'a> Session<'a> {
     pub(super) fn accept(&mut self, surface: &Surface<'_>) {
         self.material_count += 1;
         for setting in &surface.lost {
-            self.losses.add(surface.material.name(), &header_of(surface.material), setting);
+            self.losses.add(surface.name, &surface.header, setting);
         }
     }
 
     /// Notes each of the settings that is paired with `true` as lost.
     pub(super) fn lose(&mut self, surface: &Surface<'_>, settings: &[(bool, &str)]) {
         for (_, setting) in settings.iter().filter(|(is_lost, _)| *is_lost) {
-            self.losses.add(surface.material.name(), &header_of(surface.material), *setting);
+            self.losses.add(surface.name, &surface.header, *setting);
         }
     }
 
     /// The image that `name` stands for in `material`, or why it cannot be used.
-    pub(super) fn find_image(&mut self, material: &Material, name: &str) -> Result<Image, String> {
-        let header = header_of(material);
+    pub(super) fn find_image(&mut self, header: &Span, name: &str) -> Result<Image, String> {
         let found =
-            self.inventory.find(self.compiled, material, name).ok_or("there is no such file")?;
+            self.inventory.find(self.compiled, header, name).ok_or("there is no such file")?;
         if let Some(image) = self.images.get(&found.file.id()) {
             return image.clone();
         }
-        self.diagnostics.extend(found.ambiguity(name, &header));
+        self.diagnostics.extend(found.ambiguity(name, header));
         let image = self.place(found.file);
         // A link that is only referred to gives nothing away.
         let is_copied = image.as_ref().is_ok_and(|image| image.is_copy);
         if is_copied || found.file.index.is_none() {
-            self.diagnostics.extend(found.escape(name, &header));
+            self.diagnostics.extend(found.escape(name, header));
         }
         self.images.insert(found.file.id(), image.clone());
         image

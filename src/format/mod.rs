@@ -63,7 +63,9 @@ impl Compiler {
         }
         let source = Source::decode(name, bytes, encoding);
         doubts::check_is_text(&source).map_err(FormatError::of)?;
-        if syntax::most_memory_for(source.text(), limits) > limits.memory / MEMORY_PER_TREE {
+        if syntax::most_memory_for(source.text(), self.options.dialect, limits)
+            > limits.memory / MEMORY_PER_TREE
+        {
             return Err(too_large());
         }
         let script = self.parse(source);

@@ -16,6 +16,10 @@ pub(crate) fn kind_of(class: Class) -> Kind {
         Class::Font => ResourceKind::Font,
         Class::Overlay => ResourceKind::Overlay,
         Class::OverlayElement | Class::OldElement => ResourceKind::OverlayElement,
+        Class::Datablock => ResourceKind::Datablock.as_referred_to(),
+        Class::Node => ResourceKind::CompositorNode,
+        Class::ShadowNode => ResourceKind::ShadowNode,
+        Class::Workspace => ResourceKind::Workspace,
         _ => return Kind::Template,
     })
 }

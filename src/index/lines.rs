@@ -4,7 +4,10 @@ use crate::class::Class;
 use crate::diagnostic::code::Code;
 use crate::dictionary::args::{Description, Host};
 use crate::dictionary::{Link, Naming};
+use crate::limits::LONGEST_LIST;
+use crate::model::next::{Datablock, NodePass, NodePassType, Workspace};
 use crate::model::*;
+use crate::resolve::Object;
 use crate::{Dialect, Properties};
 
 /// A name that starts at the value with this index.
@@ -34,10 +37,10 @@ struct Line<'a> {
 impl Line<'_> {
     /// `start` makes an object that has the row.
     fn read_into<T: Properties>(&self, start: impl FnOnce() -> T) -> Option<Vec<Named>> {
-        let row = T::dictionary().parameter(self.keyword).filter(|row| row.naming.is_some())?;
-        let mut recorder = Recorder(Vec::new());
-        let _ =
-            row.read(&mut start(), &mut row.args(self.words, Some(self.dialect), &mut recorder));
+        T::dictionary().parameter(self.keyword).filter(|row| row.naming.is_some())?;
+        let (mut object, mut recorder) = (start(), Recorder(Vec::new()));
+        let row = T::dictionary().find(self.keyword, &object, None)?;
+        let _ = row.read(&mut object, &mut row.args(self.words, Some(self.dialect), &mut recorder));
         Some(recorder.0)
     }
 
@@ -50,10 +53,28 @@ impl Line<'_> {
     }
 }
 
-/// The names in a line of an object of this class.
-pub(super) fn names(class: Class, keyword: &str, words: &[&str], dialect: Dialect) -> Vec<Named> {
+/// The names in a line of this object.
+pub(super) fn names(
+    object: Object<'_>,
+    keyword: &str,
+    words: &[&str],
+    dialect: Dialect,
+) -> Vec<Named> {
     let line = Line { keyword, words, dialect };
-    let found = match class {
+    let found = match object.class_id() {
+        Class::Datablock => {
+            let kind = object.values().next().map_or("", |it| it.text());
+            line.read_into(|| Datablock::of_type_or_any(kind))
+        }
+        Class::Pass if dialect.has_datablocks() => {
+            let kind = if keyword == "shadows" {
+                NodePassType::RenderScene
+            } else {
+                NodePassType::RenderQuad
+            };
+            line.read_into(|| NodePass::new(kind))
+        }
+        Class::Workspace => line.read_into(|| aliases_in(object, dialect)),
         Class::Material => line.read::<Material>(),
         Class::Technique => line.read::<Technique>().or_else(|| line.read::<CompositorTechnique>()),
         Class::Pass => line.read_into(CompositorPass::of_every_type),
@@ -80,4 +101,18 @@ pub(super) fn names(class: Class, keyword: &str, words: &[&str], dialect: Dialec
         _ => None,
     };
     found.unwrap_or_default()
+}
+
+/// A workspace that has only its aliases, so that those are not taken for the names of nodes.
+fn aliases_in(workspace: Object<'_>, dialect: Dialect) -> Workspace {
+    let mut aliases = Workspace::default();
+    let lines = workspace.properties().take(LONGEST_LIST).filter(|line| line.name() == "alias");
+    for line in lines {
+        let words = Vec::from_iter(line.values().map(|value| value.text()));
+        if let Some(row) = Workspace::dictionary().parameter(line.name()) {
+            row.replay(&mut aliases, &words, dialect);
+        }
+    }
+    aliases.aliases.retain(|alias| alias.name() != alias.node());
+    aliases
 }

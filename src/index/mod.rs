@@ -1,4 +1,5 @@
-//! Where each name is defined and used, in scripts and in meshes. It is built only when asked for.
+//! Where each name is defined and used, in scripts, JSON materials and meshes.
+//! It is built only when asked for.
 
 mod headers;
 mod lineage;
@@ -12,10 +13,12 @@ pub(crate) use headers::{element, own_name};
 pub(crate) use lineage::Lineage;
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role};
 
-use crate::asset::mesh;
+use crate::asset::{JsonDatablock, mesh};
+use crate::ast::Word;
 use crate::model::ResourceKind;
 use crate::resolve::Resolved;
 use crate::{Compilation, Diagnostic};
+use occurrence::Owner;
 
 pub(crate) struct Index {
     /// A line that is inherited has one for each heir.
@@ -40,7 +43,25 @@ impl Index {
                 }
             }
         }
+        for datablock in &compiled.json_materials().datablocks {
+            index.add_json_datablock(datablock);
+        }
         index
+    }
+
+    fn add_json_datablock(&mut self, JsonDatablock { name, images, .. }: &JsonDatablock) {
+        let owner =
+            Owner { class: ResourceKind::Datablock.to_string().into(), name: name.name.clone() };
+        let images = images.iter().map(|image| (ResourceKind::Texture, Role::Reference, image));
+        for (kind, role, link) in images.chain([(ResourceKind::Material, Role::Definition, name)]) {
+            self.occurrences.extend(link.span.clone().map(|span| Occurrence {
+                kind: Kind::Resource(kind),
+                name: link.name.clone(),
+                role,
+                place: Place::Script(Word::in_json(span)),
+                owner: Some(owner.clone()),
+            }));
+        }
     }
 
     fn add_mesh(&mut self, mesh: &mesh::Mesh, span: &crate::Span) {

@@ -170,7 +170,7 @@ impl<'a> Gatherer<'a> {
                 true => std::borrow::Cow::Owned(line.name().to_ascii_lowercase()),
                 false => line.name().into(),
             };
-            for mut named in lines::names(class, &keyword, &words, self.dialect) {
+            for mut named in lines::names(object, &keyword, &words, self.dialect) {
                 if is_image_font && named.kind == ResourceKind::FontFile {
                     named.kind = ResourceKind::Texture;
                 }

@@ -22,6 +22,7 @@ use serde::Serialize;
 
 use crate::compare::Difference;
 use crate::explain::Explanation;
+use crate::model::next::{CompositorNode, Datablock, ShadowNode, Workspace};
 use crate::model::*;
 use crate::pipeline::{Dependencies, Dependency};
 use crate::resolve::Resolved;
@@ -44,9 +45,20 @@ struct CompileOutput<'a> {
     overlays: Vec<&'a Overlay>,
     /// The top-level elements, which serve as templates.
     overlay_elements: Vec<&'a OverlayElement>,
-    /// The top-level objects of other classes, such as Ogre-Next's.
+    #[serde(flatten)]
+    next: Option<NextOutput<'a>>,
+    /// The top-level objects of other classes, such as a plug-in's.
     untyped: &'a [Untyped],
     diagnostics: &'a [Diagnostic],
+}
+
+/// What `compile` adds in the dialect `next`.
+#[derive(Serialize, JsonSchema)]
+struct NextOutput<'a> {
+    datablocks: Vec<&'a Datablock>,
+    compositor_nodes: Vec<&'a CompositorNode>,
+    shadow_nodes: Vec<&'a ShadowNode>,
+    workspaces: Vec<&'a Workspace>,
 }
 
 /// The output of `resolve`.
@@ -139,6 +151,12 @@ pub fn write_compilation(out: impl Write, compiled: &Compilation) -> io::Result<
             fonts: compiled.fonts().collect(),
             overlays: compiled.overlays().collect(),
             overlay_elements: compiled.overlay_elements().collect(),
+            next: compiled.dialect.has_datablocks().then(|| NextOutput {
+                datablocks: compiled.datablocks().collect(),
+                compositor_nodes: compiled.compositor_nodes().collect(),
+                shadow_nodes: compiled.shadow_nodes().collect(),
+                workspaces: compiled.workspaces().collect(),
+            }),
             untyped: compiled.untyped(),
             diagnostics: compiled.diagnostics(),
         },

@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 
 use crate::class::Class;
 use crate::diagnostic::{Fix, Severity};
+use crate::model::material::Anisotropy;
 use crate::model::material::ProgramRefs;
 use crate::model::program::{Argument, BackEndSettings, Languages};
 use crate::model::*;
@@ -41,6 +42,7 @@ as_shape! {
     Languages, named "Languages", as LanguagesShape<'_> = languages_shape;
     BackEndSettings, named "Options", as BTreeMap<&str, &str> = settings_shape;
     ProgramParameter, named "ProgramParameter", as ParameterShape<'_> = ParameterShape::from;
+    Anisotropy, named "Anisotropy", as serde_json::Value = anisotropy_shape;
     SharedParam, named "SharedParam", as SharedShape<'_> = shared_shape;
     Diagnostic, named "Diagnostic", as DiagnosticShape<'_> = diagnostic_shape;
 }
@@ -51,6 +53,12 @@ fn origin_shape(origin: &Origin) -> OriginShape<'_> {
         file: span.as_ref().map(|span| span.source().name()),
         line: span.as_ref().map(Span::line),
     }
+}
+
+/// A whole number has no point, so that it can be read as an integer.
+fn anisotropy_shape(&Anisotropy(samples): &Anisotropy) -> serde_json::Value {
+    let whole = samples as u32;
+    if f64::from(whole) == samples { whole.into() } else { samples.into() }
 }
 
 fn languages_shape(Languages(languages): &Languages) -> LanguagesShape<'_> {

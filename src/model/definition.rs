@@ -1,5 +1,6 @@
 //! The objects that have a name of their own in a resource group.
 
+use super::next::{CompositorNode, Datablock, ShadowNode, Workspace};
 use super::{
     Compositor, Font, Material, Overlay, OverlayElement, ParticleSystem, Program, ResourceKind,
     Sampler, SharedParams,
@@ -91,5 +92,9 @@ definitions!(
     Compositor,
     Font,
     Overlay,
-    OverlayElement
+    OverlayElement,
+    Datablock,
+    CompositorNode,
+    ShadowNode,
+    Workspace
 );

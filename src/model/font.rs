@@ -27,7 +27,7 @@ model! {
                 => deprecated("remove the line") removable();
             /// The pixels between the glyphs of a TrueType font, if not 5.
             #[json(skip_serializing_if = "Option::is_none")]
-            character_spacer: (Option<u32>) => only(OGRE_1_10);
+            character_spacer: (Option<u32>) => only(OGRE_1_10.and(NEXT));
             /// The ranges of characters to render from a TrueType font, ends included.
             code_points: [([u32; 2])],
                 read: read_code_points,

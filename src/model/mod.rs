@@ -30,6 +30,7 @@ mod font;
 #[cfg(test)]
 mod keyword_tests;
 pub(crate) mod material;
+pub mod next;
 mod particle;
 pub(crate) mod program;
 mod rare;
@@ -60,7 +61,7 @@ mod prelude {
     pub(super) use super::{Angle, Colour, ResourceKind, Untyped};
     pub(super) use crate::Dialect;
     pub(super) use crate::diagnostic::{Quoted, code};
-    pub(super) use crate::dialect::{OGRE_1_10, OGRE_14};
+    pub(super) use crate::dialect::{CLASSIC, NEXT, OGRE_1_10, OGRE_14};
     pub(super) use crate::dictionary::Link;
     pub(super) use crate::dictionary::args::{Args, Step, Stop};
     pub(super) use crate::dictionary::field::Field;

@@ -1,5 +1,6 @@
 //! The names by which a definition refers to files and to other definitions.
 
+use super::next::{Datablock, NodeContents, Workspace};
 use super::{
     Compositor, ContentType, Definition, Font, FontType, Material, OverlayElement, Program,
     ResourceKind, TextureType, TextureUnit,
@@ -66,6 +67,10 @@ impl Definition {
                 found.in_each(overlay.elements.iter().flat_map(OverlayElement::descendants));
             }
             Self::OverlayElement(element) => found.in_each(element.descendants()),
+            Self::Datablock(datablock) => found.in_datablock(datablock),
+            Self::CompositorNode(node) => found.in_node(&node.contents),
+            Self::ShadowNode(node) => found.in_node(&node.contents),
+            Self::Workspace(workspace) => found.in_workspace(workspace),
         }
         found.0.into_iter()
     }
@@ -77,7 +82,7 @@ impl<'a> Reference<'a> {
         Self { kind, name, span, is_cube_map: false, is_checked_on_load: false }
     }
 
-    fn of_link(kind: ResourceKind, link: &'a Link) -> Self {
+    pub(crate) fn of_link(kind: ResourceKind, link: &'a Link) -> Self {
         Self::new(kind, link, link.span.as_ref())
     }
 }
@@ -164,6 +169,27 @@ impl<'a> Found<'a> {
                 self.in_rows(target);
                 self.in_each(&target.passes);
             }
+        }
+    }
+
+    fn in_datablock(&mut self, datablock: &'a Datablock) {
+        let images = datablock.image_links();
+        self.0.extend(images.map(|image| Reference::of_link(ResourceKind::Texture, image)));
+    }
+
+    fn in_node(&mut self, node: &'a NodeContents) {
+        for pass in node.passes() {
+            self.in_rows(pass);
+            let shadows = pass.scene.iter().flat_map(|scene| &scene.shadows);
+            self.0.extend(shadows.map(|it| Reference::of_link(ResourceKind::ShadowNode, &it.node)));
+        }
+    }
+
+    fn in_workspace(&mut self, workspace: &'a Workspace) {
+        for alias in &workspace.aliases {
+            let node = Reference::of_link(ResourceKind::CompositorNode, &alias.node);
+            // A node that needs no alias was looked for when it was first connected.
+            self.0.push(Reference { is_checked_on_load: alias.name() == alias.node(), ..node });
         }
     }
 

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::Span;
 
 record! {
-    /// An object or property that no translator knows, such as Ogre-Next's `hlms`.
+    /// An object or property that no translator knows, such as a plug-in's.
     pub struct Untyped {
         /// The object's class, or the property's name.
         keyword: str;

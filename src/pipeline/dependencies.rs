@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::asset::mesh;
 use crate::asset::shader::Shader;
+use crate::asset::{JsonDatablock, mesh};
 use crate::loader::{File, Home};
 use crate::model::ResourceKind;
 use crate::resolve::Resolved;
@@ -145,6 +145,8 @@ impl Compilation {
         for mesh in self.meshes() {
             walk.mesh(mesh);
         }
+        let in_json = self.json_materials().datablocks.iter();
+        in_json.filter(|it| !it.is_included).for_each(|datablock| walk.json_datablock(datablock));
         walk.finish()
     }
 
@@ -168,13 +170,15 @@ impl Compilation {
         if let Some(mesh) = mesh {
             walk.mesh(mesh);
         }
-        (mesh.is_some() || !walk.pending.is_empty()).then(|| walk.finish())
+        let in_json = walk.in_json.get(name).copied().inspect(|it| walk.json_datablock(it));
+        (mesh.is_some() || in_json.is_some() || !walk.pending.is_empty()).then(|| walk.finish())
     }
 
     /// What any definition needs, even one from an included loader.
     pub(super) fn dependencies_of_definitions(&self) -> Dependencies {
         let mut walk = Walk::new(self);
         walk.pending.extend(0..self.registry.definitions.len());
+        self.json_materials().datablocks.iter().for_each(|it| walk.json_datablock(it));
         walk.finish()
     }
 }
@@ -195,6 +199,7 @@ struct Walk<'a> {
     pending: Vec<usize>,
     visited: HashSet<usize>,
     scripts: HashSet<usize>,
+    in_json: HashMap<&'a str, &'a JsonDatablock>,
     found: BTreeSet<InOrder>,
 }
 
@@ -205,6 +210,12 @@ impl<'a> Walk<'a> {
             pending: Vec::new(),
             visited: HashSet::default(),
             scripts: HashSet::default(),
+            in_json: compiled
+                .json_materials()
+                .datablocks
+                .iter()
+                .map(|it| (&*it.name, it))
+                .collect(),
             found: BTreeSet::new(),
         }
     }
@@ -261,8 +272,22 @@ impl<'a> Walk<'a> {
         let registry = &self.compiled.registry;
         if let Some(index) = registry.index_of(kind, name) {
             self.pending.push(index);
+        } else if let (ResourceKind::Material, Some(datablock)) = (kind, self.in_json.get(name)) {
+            self.json_datablock(datablock);
         } else if !registry.has(kind, name) {
             self.add(Dependency::of_file(kind, name, None));
+        }
+    }
+
+    fn json_datablock(&mut self, JsonDatablock { name, images, home, .. }: &JsonDatablock) {
+        let Some(source) = name.span.as_ref().map(|span| span.source()) else { return };
+        let file_name = split_path(source.name()).file_name();
+        self.add(Dependency::in_source(Some(ResourceKind::Script), file_name, source));
+        if self.add(Dependency::in_source(Some(ResourceKind::Datablock), name, source)) {
+            for image in images {
+                let found = self.compiled.catalogue.find(image, *home);
+                self.file(ResourceKind::Texture, image, found.map(|found| found.file), *home);
+            }
         }
     }
 

@@ -141,16 +141,17 @@ impl UnusedSearch {
             .filter(|it| it.kind() == ResourceKind::Material)
             .map(|it| it.name())
             .collect();
-        let unnamed = compiled
-            .materials()
-            .filter(|it| !it.name().is_empty() && !referred_to.contains(it.name()));
+        let in_scripts = compiled.definitions().iter().map(|it| (it.kind(), it.name(), it.span()));
+        let in_json = compiled.json_materials().datablocks.iter().filter(|it| !it.is_included);
+        let in_json = in_json.map(|it| (ResourceKind::Datablock, &*it.name, it.name.span.as_ref()));
+        let unnamed = in_scripts.chain(in_json).filter(|(kind, name, _)| {
+            kind.as_referred_to() == ResourceKind::Material
+                && !name.is_empty()
+                && !referred_to.contains(name)
+        });
         let mut materials: Vec<_> = unnamed
-            .filter_map(|it| {
-                Some(Dependency::in_source(
-                    Some(ResourceKind::Material),
-                    it.name(),
-                    it.span()?.source(),
-                ))
+            .filter_map(|(kind, name, span)| {
+                Some(Dependency::in_source(Some(kind), name, span?.source()))
             })
             .collect();
         materials.sort_by(|a, b| a.name().cmp(b.name()));

@@ -286,7 +286,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
     }
 
     fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, Advice)) {
-        let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_failed_import());
+        let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_missing_import());
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
         let span = if whole.spans_lines() { whole } else { import.file().span() };
@@ -298,7 +298,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
 
     /// OGRE takes a line break for `from`, and the next line's first word for the file.
     fn report_cut_short(&mut self, import: Import<'s>) {
-        let code = code::MALFORMED_IMPORT.error_if(self.resolver.dialect.rejects_failed_import());
+        let code = code::MALFORMED_IMPORT.error_if(self.resolver.dialect.rejects_missing_import());
         self.sink.report(code, import.span(), |draft| {
             let word = Quoted(import.file().text());
             draft

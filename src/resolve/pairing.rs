@@ -38,7 +38,7 @@ impl Merger {
         let is_named = |index: usize| {
             children[index].as_object().is_some_and(|child| !child.name().is_empty())
         };
-        if unpaired.iter().any(|&(index, _)| is_named(index)) {
+        if self.dialect.warns_of_pairing() && unpaired.iter().any(|&(index, _)| is_named(index)) {
             let mut in_1_10 = partners.clone();
             self.pair_by_position(bases, children, &unpaired, true, &mut in_1_10)?;
             for ((base, by_name), by_position) in bases.iter().zip(&partners).zip(in_1_10) {
@@ -185,6 +185,12 @@ impl Merger {
         base: &ObjectNode<'_>,
         earlier: Option<&Child<'_>>,
     ) {
+        // A node's passes are named after their types, so that several have one name.
+        if self.dialect.overrides_passes_freely()
+            && base.written.source().name().ends_with(".compositor")
+        {
+            return;
+        }
         self.sink.report(code::DUPLICATE_OVERRIDE, child.written.header_span(), |draft| {
             let mut diagnostic = draft
                 .says(format!(

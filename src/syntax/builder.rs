@@ -94,7 +94,7 @@ impl<'a> Builder<'a> {
         repairs: &'a Repairs,
     ) -> Self {
         let fits = source.text().len() < u32::MAX as usize
-            && super::most_memory_for(source.text(), limits) <= limits.memory;
+            && super::most_memory_for(source.text(), dialect, limits) <= limits.memory;
         let builder = Self::new(
             if fits { source.text() } else { "" },
             Some(source),

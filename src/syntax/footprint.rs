@@ -3,8 +3,8 @@
 use memchr::memmem;
 
 use super::tree::{RawToken, Statement};
-use crate::Limits;
 use crate::source::LineMark;
+use crate::{Dialect, Limits};
 
 /// A statement, its line, and what the abstract tree notes about it.
 const STATEMENT: usize = size_of::<Statement>() + size_of::<LineMark>() + 8;
@@ -19,7 +19,7 @@ const MOST_PER_BYTE: usize = SPARE_ROOM * (2 * size_of::<RawToken>() + STATEMENT
 const LEAST_PER_BYTE: usize = 3;
 
 /// An upper bound, in bytes.
-pub(crate) fn most_memory_for(text: &str, limits: &Limits) -> usize {
+pub(crate) fn most_memory_for(text: &str, dialect: Dialect, limits: &Limits) -> usize {
     let bytes = text.as_bytes();
     let worst_case = bytes.len().saturating_mul(MOST_PER_BYTE);
     if limits.is_trifling(worst_case) {
@@ -43,7 +43,7 @@ pub(crate) fn most_memory_for(text: &str, limits: &Limits) -> usize {
         statements += usize::from(chunk_statements);
     }
     // These two statements end without a line break, and another can follow.
-    for keyword in ["set", "import"] {
+    for keyword in if dialect.abbreviates_keywords() { ["s", "i"] } else { ["set", "import"] } {
         statements += 2 * memmem::find_iter(bytes, keyword).count();
     }
     let needed = tokens * size_of::<RawToken>() + statements.min(tokens) * STATEMENT;

@@ -19,14 +19,23 @@ pub(super) fn byte_order_mark(input: Input<'_>) -> Parsed<'_> {
     }
 }
 
-/// A word with exactly this text.
+/// A word with exactly this text or, in Ogre-Next, with any beginning of it.
 #[inline]
 pub(super) fn keyword(text: &'static str) -> impl Fn(Input<'_>) -> Parsed<'_> {
     #[inline(always)]
     move |input| match input.rest.strip_prefix(text.as_bytes()) {
         Some(rest) if rest.first().is_none_or(|&byte| scan::is_delimiter(byte)) => word(input),
+        None if input.first() == text.as_bytes().first() => abbreviation(input, text),
         _ => no_match(),
     }
+}
+
+#[cold]
+fn abbreviation<'a>(input: Input<'a>, keyword: &str) -> Parsed<'a> {
+    let written = &input.rest[..scan::word_end(input.rest, 1)];
+    let is_meant =
+        input.builder.dialect.abbreviates_keywords() && keyword.as_bytes().starts_with(written);
+    if is_meant { word(input) } else { no_match() }
 }
 
 /// `words = word , { word }`

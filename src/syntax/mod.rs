@@ -87,7 +87,7 @@ fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
         recovery::unclosed_dropped_brace(&builder);
         let parts = builder.parts.into_inner();
         // Only a finished parse shows that a brace or a quotation mark is missing.
-        match repairs.next(&parts, source.text()) {
+        match repairs.next(&parts, source.text(), dialect) {
             Some(more) => repairs = more,
             None => return parts,
         }

@@ -19,7 +19,7 @@ pub(super) fn plain_lines(input: Input<'_>) -> Parsed<'_> {
     let (bytes, parts) = (builder.bytes(), &mut *builder.parts.borrow_mut());
     let mut at = start;
     while let Some(line) = scan::plain_line(bytes, at) {
-        if matches!(line.first_word(bytes), b"set" | b"import") {
+        if may_be_keyword(line.first_word(bytes)) {
             break;
         }
         let known_tokens = parts.tokens.len();
@@ -31,6 +31,12 @@ pub(super) fn plain_lines(input: Input<'_>) -> Parsed<'_> {
         at = scan::whitespace_end(bytes, line.end);
     }
     if at == start { no_match() } else { advance_to(input, at) }
+}
+
+/// The whole grammar then decides, since a dialect may know a keyword by its beginning.
+#[inline(always)]
+fn may_be_keyword(word: &[u8]) -> bool {
+    matches!(word, b"set" | b"se" | b"s" | b"import" | b"impor" | b"impo" | b"imp" | b"im" | b"i")
 }
 
 /// Returns whether all the words were simple ones, and not quotes, variables or comments.

@@ -2,17 +2,16 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::strategy::Union;
 
 use super::draft::{self, DraftStatement, join};
-use super::values::{self, first_name, one_of, properties};
+use super::next;
+use super::objects::{Drafts, any_of, leaf, none, object, some};
+use super::values::{self, first_name, one_of};
 use super::walk::descendants;
 use crate::class::Class;
 use crate::diagnostic::code;
 use crate::model::*;
-use crate::{Compilation, Compiler, Dialect, Properties};
-
-type Drafts = BoxedStrategy<Vec<DraftStatement>>;
+use crate::{Compilation, Compiler, Dialect};
 
 const LABELS: &[&str] = &["", "First", "\"Second one\""];
 
@@ -38,8 +37,8 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
         program(dialect),
         material(dialect, some(program_ref(dialect))),
         particle_system(dialect),
-        compositor(dialect),
     ];
+    kinds.extend(if dialect.has_datablocks() { next::kinds(dialect) } else { vec![compositor(dialect)] });
     if dialect.compiles_fonts_and_overlays() {
         let elements = element(some(element(none(), dialect)), dialect);
         kinds.extend([
@@ -123,30 +122,6 @@ fn give_names(statements: &mut [DraftStatement], seen: &mut Vec<Class>) {
     }
 }
 
-fn none() -> Drafts {
-    Just(Vec::new()).boxed()
-}
-
-fn some(objects: BoxedStrategy<DraftStatement>) -> Drafts {
-    vec(objects, 0..3).boxed()
-}
-
-fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> BoxedStrategy<DraftStatement> {
-    object(header, start, [], dialect)
-}
-
-/// `start` is what OGRE has after the header, which decides what properties there are.
-fn object<const N: usize>(
-    header: &str,
-    start: &impl Properties,
-    children: [Drafts; N],
-    dialect: Dialect,
-) -> BoxedStrategy<DraftStatement> {
-    let header = header.to_owned();
-    let parts: Vec<_> = std::iter::once(properties(start, dialect)).chain(children).collect();
-    parts.prop_map(move |parts| DraftStatement::object(&header, parts.concat())).boxed()
-}
-
 /// Nested objects that may have a name.
 fn labelled(objects: BoxedStrategy<DraftStatement>) -> Drafts {
     let label = |(mut object, label): (DraftStatement, String)| {
@@ -154,12 +129,6 @@ fn labelled(objects: BoxedStrategy<DraftStatement>) -> Drafts {
         object
     };
     some((objects, one_of(LABELS)).prop_map(label).boxed())
-}
-
-fn any_of(
-    choices: impl IntoIterator<Item = BoxedStrategy<DraftStatement>>,
-) -> BoxedStrategy<DraftStatement> {
-    Union::new(choices).boxed()
 }
 
 fn program_classes() -> impl Iterator<Item = &'static str> {
@@ -177,9 +146,11 @@ fn program(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     let source = Just(vec![DraftStatement::line("source a.glsl")]).boxed();
     let defaults =
         vec(leaf("default_params", &ProgramParameters::default(), dialect), 0..2).boxed();
+    let mut start = Program::default();
+    start.start_in(dialect);
     any_of(program_classes().map(|class| {
         let children = [source.clone(), defaults.clone()];
-        object(&join([class, "glsl"]), &Program::default(), children, dialect)
+        object(&join([class, "glsl"]), &start, children, dialect)
     }))
 }
 

@@ -29,6 +29,8 @@ mod draft;
 mod kinds;
 mod layout;
 mod mistakes;
+mod next;
+mod objects;
 mod project;
 mod scripts;
 mod sketch;

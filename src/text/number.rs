@@ -89,6 +89,17 @@ pub(crate) fn integer(text: &str) -> Option<(i128, &str)> {
         Some(digits) if digits.starts_with(|first: char| first.is_ascii_hexdigit()) => (16, digits),
         _ => (if unsigned.starts_with('0') { 8 } else { 10 }, unsigned),
     };
+    whole_number(negative, unsigned, radix)
+}
+
+/// Like [`integer`], as `scanf` reads `%d`: a leading `0` or `0x` has no meaning.
+pub(crate) fn decimal(text: &str) -> Option<(i128, &str)> {
+    let (negative, unsigned) = split_sign(skip_space(text));
+    whole_number(negative, unsigned, 10)
+}
+
+#[inline]
+fn whole_number(negative: bool, unsigned: &str, radix: u32) -> Option<(i128, &str)> {
     let (digits, rest) = split_digits(unsigned, radix);
     let magnitude = u64::from_str_radix(digits, radix).map_or(1 << 64, i128::from);
     (!digits.is_empty()).then_some((if negative { -magnitude } else { magnitude }, rest))

@@ -13,7 +13,7 @@ use crate::dictionary::Link;
 use crate::dictionary::Naming;
 use crate::listener::ResourceName;
 use crate::memory::{Meter, OutOfMemory};
-use crate::model::{Definition, ProgramParameters, Untyped};
+use crate::model::{Definition, ProgramParameters, ResourceKind, Untyped};
 use crate::resolve::{Provenance, ResolvedScript};
 use crate::source::Point;
 use crate::{Diagnostic, Dialect, Limits, Span};
@@ -177,7 +177,9 @@ impl<'a> Context<'a> {
                 .map_or(name, Into::into);
         }
         let link = Link { name, span: Some(span) };
-        if let Naming::Requires(kind) = naming {
+        if let Naming::Requires(kind) = naming
+            && (kind != ResourceKind::Material || self.dialect.requires_materials())
+        {
             match &mut self.linker {
                 Linker::Now(registry) => registry.require(kind, &link),
                 Linker::Later { events, .. } => events.push(Event::Require(kind, link.clone())),

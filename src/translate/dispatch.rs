@@ -4,7 +4,9 @@ use std::any::Any;
 
 use super::children::Fill;
 use super::context::{Linker, Translated};
-use super::{AnyOutput, Context, Extensions, compositor, material, particle, program, ui, unknown};
+use super::{
+    AnyOutput, Context, Extensions, compositor, material, next, particle, program, ui, unknown,
+};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, Sink, code};
 use crate::memory::Meter;
@@ -71,7 +73,7 @@ fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definitio
         Class::Font => ui::font(context, object)?.into(),
         Class::Overlay => ui::overlay(context, object)?.into(),
         Class::OverlayElement | Class::OldElement => ui::element(context, object)?.into(),
-        _ => return None,
+        _ => next::definition(context, object)?,
     })
 }
 
@@ -81,6 +83,9 @@ pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<
         .provenance
         .definition
         .is_some_and(|definition| definition.class_id() == Class::Compositor);
+    if next::is_part_of_node(context, object) {
+        return next::part_of_node(context, object);
+    }
     Some(match object.class_id() {
         Class::Technique if in_compositor => Box::new(compositor::technique(context, object)?),
         Class::Pass if in_compositor => Box::new(compositor::pass(context, object)?),
@@ -132,6 +137,7 @@ impl Context<'_> {
             && !object.class_id().is_nested()
         {
             if let Some(output) = translator(object, self) {
+                next::declare_name(self, object);
                 self.keep(output);
             }
         } else if object.class_id().is_definition() {

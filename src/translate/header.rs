@@ -75,7 +75,7 @@ impl Context<'_> {
         }
         self.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
-                .says(format!("OGRE {dialect} has no `{}` of this type", object.class()))
+                .says(format!("{} has no `{}` of this type", dialect.engine(), object.class()))
                 .with_help("it came with a later version; check `--dialect`")
         });
         None

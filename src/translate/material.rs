@@ -50,6 +50,7 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
         let content = (unit.content_type, unit.compositor.take());
         unit.replace_image(image, Some(dialect));
         (unit.content_type, unit.compositor) = content;
+        unit.finish_in(dialect);
         share_options(context, unit);
         let lost_options = |after: &&Texture| {
             (after.mipmaps, after.format, after.gamma)
@@ -123,6 +124,7 @@ fn is_replaced(
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {
+    pass.start_in(context.dialect);
     pass.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
@@ -177,6 +179,7 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
 }
 
 pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: &mut TextureUnit) {
+    unit.start_in(context.dialect);
     unit.name = object.name().map(|name| context.keep_name(name));
     if !context.dialect.alias_is_unit_name() {
         unit.texture_alias = unit.name.clone().into();
@@ -189,6 +192,7 @@ pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: 
             _ => context.other(child, object, &mut unit.unknown),
         },
     });
+    unit.finish_in(context.dialect);
 }
 
 /// Images and samplers are shared among units, so a property can reach beyond its own.

@@ -35,6 +35,7 @@ mod header;
 mod inherited;
 mod line_property;
 mod material;
+mod next;
 mod particle;
 mod program;
 mod registry;
@@ -54,6 +55,7 @@ pub(crate) use registry::{Event, Registry, Suggestions, missing_definition};
 pub(crate) use trial::try_out;
 
 use crate::ast;
+use crate::class::Class;
 use crate::listener::{Header, Listener};
 use crate::resolve::Object;
 
@@ -106,9 +108,17 @@ impl Extensions {
         self.translators
             .iter()
             .rev()
-            .find(|(class, _)| class == object.class())
+            .find(|(key, _)| is_key_of(key, object))
             .map(|(_, translator)| translator)
     }
+}
+
+/// A key is a class, and may go on with a type, as `hlms Terra` and `pass custom` do.
+fn is_key_of(key: &str, object: Object<'_>) -> bool {
+    let mut wanted = key.split(' ');
+    let type_in_name = object.name().filter(|_| object.class_id() == Class::Pass);
+    let mut types = type_in_name.into_iter().chain(object.values().map(|value| value.text()));
+    wanted.next() == Some(object.class()) && wanted.all(|word| types.next() == Some(word))
 }
 
 impl ast::Extensions for Extensions {

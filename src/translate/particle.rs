@@ -36,6 +36,7 @@ pub(super) fn emitter(context: &mut Context<'_>, object: Object<'_>) -> Option<E
         EmitterType::WORDS,
         EmitterType::from_word,
     )?);
+    emitter.start_in(context.dialect);
     emitter.unknown = context.leaf(&mut emitter, object);
     Some(emitter)
 }

@@ -19,6 +19,7 @@ pub(super) fn program(
     let mut program = Box::<Program>::default();
     (program.name, program.origin) = (name, Origin::at(object.span()));
     program.program_type = program_type;
+    program.start_in(context.dialect);
     program.languages = Languages(unknown::keep_words("", object.values(), &mut context.out.meter));
     let Some(language) = program.languages().next() else {
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
@@ -28,6 +29,17 @@ pub(super) fn program(
         });
         return None;
     };
+    let is_high_level = !matches!(language, "asm" | "unified");
+    if program_type == ProgramType::Compute
+        && is_high_level
+        && !context.dialect.has_compute_programs()
+    {
+        context.fault(code::INVALID_VALUE, object.span(), |draft| {
+            draft
+                .says("Ogre-Next cannot make a `compute_program` in this language")
+                .with_help("declare a compute job in a `.material.json` file; Ogre-Next stops loading the group here")
+        });
+    }
     if language == "asm" && context.dialect.reports_deprecations() {
         context.fault(code::DEPRECATED, object.span(), |draft| {
             let syntax = object.properties().filter(|property| property.name() == "syntax").last();

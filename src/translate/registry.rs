@@ -1,5 +1,6 @@
 //! What the scripts of a group have defined so far, as OGRE's resource managers would hold it.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
@@ -20,6 +21,8 @@ const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "Defa
 /// Something that a script does to the registry, and needs no answer to.
 pub(crate) enum Event {
     Define(Definition),
+    /// The name of a datablock of one of the application's own types, or of one in JSON.
+    NameDatablock(SmolStr),
     Require(ResourceKind, Link),
     DeclareTexture(SmolStr, Image),
 }
@@ -94,6 +97,7 @@ pub(crate) struct Registry {
     names: Vec<HashMap<SmolStr, Registered>>,
     /// The group of a `resources.cfg` that is being loaded.
     pub(crate) group: u32,
+    foreign_datablocks: BTreeSet<SmolStr>,
     images: HashMap<SmolStr, Image>,
     samplers: HashMap<SmolStr, Sampling>,
     missing: Vec<(ResourceKind, Link)>,
@@ -114,6 +118,7 @@ impl Registry {
             definitions: Vec::new(),
             names: Vec::new(),
             group: 0,
+            foreign_datablocks: BTreeSet::new(),
             images: HashMap::default(),
             samplers: HashMap::default(),
             missing: Vec::new(),
@@ -129,6 +134,7 @@ impl Registry {
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
             Event::Define(definition) => self.define(definition),
+            Event::NameDatablock(name) => _ = self.foreign_datablocks.insert(name),
             Event::Require(kind, link) => self.require(kind, &link),
             Event::DeclareTexture(name, image) => self.declare_texture(name, image),
         }
@@ -140,12 +146,19 @@ impl Registry {
     }
 
     pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
-        Some(self.names.get(kind as usize)?.get(name)?.index as usize)
+        let of_kind = |kind: ResourceKind| Some(self.names.get(kind as usize)?.get(name)?.index as usize);
+        // A mesh looks among the datablocks if there is no low-level material of the name.
+        of_kind(kind).or_else(|| of_kind(ResourceKind::Datablock).filter(|_| kind == ResourceKind::Material))
     }
 
     pub(crate) fn has(&self, kind: ResourceKind, name: &str) -> bool {
         self.index_of(kind, name).is_some()
-            || (kind == ResourceKind::Material && BUILT_IN_MATERIALS.contains(&name))
+            || (kind == ResourceKind::Material
+                && (BUILT_IN_MATERIALS.contains(&name) || self.foreign_datablocks.contains(name)))
+    }
+
+    pub(crate) fn has_foreign_datablock(&self, name: &str) -> bool {
+        self.foreign_datablocks.contains(name)
     }
 
     pub(super) fn require(&mut self, kind: ResourceKind, link: &Link) {
@@ -178,11 +191,12 @@ impl Registry {
         span: Option<&Span>,
         next: &Definition,
     ) {
-        if self.names.len() <= kind as usize {
-            self.names.resize_with(kind as usize + 1, HashMap::default);
+        let table = kind as usize;
+        if self.names.len() <= table {
+            self.names.resize_with(table + 1, HashMap::default);
         }
         let registered = Registered { index: self.definitions.len() as u32, group: self.group };
-        let mut earlier = self.names[kind as usize].insert(name.clone(), registered);
+        let mut earlier = self.names[table].insert(name.clone(), registered);
         if let (ResourceKind::OverlayElement, Some(apart)) = (kind, &mut self.elements_apart) {
             let is_in_overlay = matches!(next, Definition::Overlay(_));
             let names = if is_in_overlay { &mut apart.in_overlays } else { &mut apart.templates };
@@ -354,9 +368,12 @@ fn element_in<'a>(definition: &'a Definition, name: &str) -> Option<&'a OverlayE
 }
 
 fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition) -> Diagnostic {
-    let diagnostic = draft
-        .says(format!("the {kind} {} is defined twice", Quoted(name)))
-        .with_help("rename or remove one; OGRE stops loading the group here");
+    let help = match kind {
+        ResourceKind::Datablock => "rename or remove one; Ogre-Next keeps the first, and logs this",
+        _ => "rename or remove one; OGRE stops loading the group here",
+    };
+    let diagnostic =
+        draft.says(format!("the {kind} {} is defined twice", Quoted(name))).with_help(help);
     let element =
         if kind == ResourceKind::OverlayElement { element_in(earlier, name) } else { None };
     match element.map_or(earlier.span(), OverlayElement::span) {
@@ -379,9 +396,11 @@ impl Suggestions {
         if self.given.len() >= MOST_NAMES {
             return None;
         }
-        let of_kind = registry.definitions.iter().filter(|definition| definition.kind() == kind);
-        let defined =
-            self.defined.entry(kind).or_insert_with(|| of_kind.map(Definition::name).collect());
+        let of_kind =
+            registry.definitions.iter().filter(|definition| definition.kind().as_referred_to() == kind);
+        let foreign = registry.foreign_datablocks.iter().filter(|_| kind == ResourceKind::Material);
+        let names = of_kind.map(Definition::name).chain(foreign.map(SmolStr::as_str));
+        let defined = self.defined.entry(kind).or_insert_with(|| names.collect());
         self.given.entry((kind, name.into())).or_insert_with(|| defined.did_you_mean(name)).clone()
     }
 }

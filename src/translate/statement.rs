@@ -8,12 +8,12 @@ use super::{Context, fixes, unknown};
 use crate::diagnostic::code::{self, Code};
 use crate::diagnostic::{Fix, Quoted};
 use crate::dictionary::Link;
-use crate::dictionary::args::{Args, Description, Host, Step, Stop};
+use crate::dictionary::args::{Args, ChannelCounts, Description, Host, Step, Stop};
 use crate::dictionary::rewrite::{Rewrite, Successor};
 use crate::dictionary::shape::Shape;
 use crate::dictionary::{Naming, Parameter, Value, ValueType};
 use crate::memory::OutOfMemory;
-use crate::model::Untyped;
+use crate::model::{Definition, ResourceKind, Untyped};
 use crate::resolve::{Node, Object, Property};
 use crate::syntax::quoted;
 use crate::{Properties, Span};
@@ -270,13 +270,25 @@ impl Host for PropertyHost<'_, '_> {
     fn link(&mut self, naming: Naming, index: usize, name: &str) -> Link {
         self.named = Some(naming);
         // A missing file is best shown where its name is written; OGRE reports the rest at the use.
-        let span = match self.property.value(index) {
-            Some(value) if !matches!(naming, Naming::Requires(_)) => {
-                value.assignment().map_or_else(|| value.span(), |set| set.value().span())
-            }
-            _ => self.place(Some(index)),
-        };
+        let written = self.span_of(index).filter(|_| !matches!(naming, Naming::Requires(_)));
+        let span = written.unwrap_or_else(|| self.place(Some(index)));
         self.context.link(naming, name, span)
+    }
+
+    #[inline]
+    fn span_of(&self, index: usize) -> Option<Span> {
+        let value = self.property.value(index)?;
+        Some(value.assignment().map_or_else(|| value.span(), |set| set.value().span()))
+    }
+
+    fn channels_of(&mut self, node: &str) -> Option<ChannelCounts> {
+        let registry = self.context.registry()?;
+        let index = registry.index_of(ResourceKind::CompositorNode, node)?;
+        let Definition::CompositorNode(node) = &registry.definitions[index] else { return None };
+        Some(ChannelCounts {
+            inputs: node.contents.inputs.len(),
+            outputs: node.contents.out().len(),
+        })
     }
 
     fn has_room_for_names(&mut self, count: usize, length: usize) -> bool {

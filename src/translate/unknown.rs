@@ -46,6 +46,15 @@ const HOMES: &[&[Home]] = &[
         ("an `overlay_element`", has::<OverlayElement>, Class::is_overlay_element),
         ("the `overlay` itself", has::<Overlay>, |it| it == Class::Overlay),
     ],
+    &[
+        ("a `pass`", has::<next::NodePass>, |it| it == Class::Pass),
+        ("a pass's `load`", has::<next::LoadActions>, |it| it == Class::Load),
+        ("a `both`, `front` or `back`", has::<next::StencilFace>, |it| it == Class::BothFaces),
+        ("the `compositor_node` itself", has::<next::CompositorNode>, |it| it == Class::Node),
+        ("a `compositor_node_shadow`", has::<next::ShadowNode>, |it| it == Class::ShadowNode),
+        ("an `rtv`", has::<next::TargetView>, |it| it == Class::View),
+        ("a `workspace`", has::<next::Workspace>, |it| it == Class::Workspace),
+    ],
 ];
 
 fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
@@ -54,6 +63,7 @@ fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
         Class::ParticleSystem => 1,
         Class::Compositor => 2,
         Class::Overlay | Class::OverlayElement | Class::OldElement => 3,
+        Class::Node | Class::ShadowNode | Class::Workspace => 4,
         _ => return None,
     };
     HOMES[family].iter().find(|(_, has, _)| has(keyword))
@@ -87,8 +97,9 @@ fn advise<T: Properties>(
         return match Dialect::ALL.into_iter().find(|&other| row.exists_in(other)) {
             Some(other) if !row.exists_in(dialect) => fault
                 .with_help(format!(
-                    "OGRE {other} has it, but {dialect} does not: remove the \
-                     line, or use `--dialect {other}`"
+                    "{} has it, but {} does not: remove the line, or use `--dialect {other}`",
+                    other.engine(),
+                    dialect.engine().trim_start_matches("OGRE "),
                 ))
                 .guessing(Edit::remove_statement(&line.span())),
             _ => fault
@@ -99,7 +110,7 @@ fn advise<T: Properties>(
         let help = format!("it belongs in {home}");
         return fault.with_help(help).with_fix(fixes::move_line(line, is_home));
     }
-    if Class::of(keyword) != Class::Other {
+    if Class::meant_by(keyword, dialect) != Class::Other {
         let block = Edit::after(&line.span(), " { }");
         return fault.with_help("an object needs a block: add `{ }`").guessing(block);
     }
@@ -121,14 +132,15 @@ pub(super) fn object(
     parent: &str,
     code: Code,
 ) -> Untyped {
-    let class = object.class_id();
+    let (class, dialect) = (object.class_id(), context.dialect);
     if class != Class::Other || context.is_misused_keyword(object) {
         context.fault(code, object.span(), |draft| {
             let help = match class {
-                _ if class.is_nested() => {
-                    format!("it belongs in {}; look for a missing or surplus brace", class.home())
-                        .into()
-                }
+                _ if class.is_nested() => format!(
+                    "it belongs in {}; look for a missing or surplus brace",
+                    class.home(dialect)
+                )
+                .into(),
                 Class::Other => object.written.split_class().unwrap_or_else(|| {
                     "a `{` after a property makes it an object: remove the braces".into()
                 }),
@@ -155,7 +167,7 @@ pub(super) fn keep_words<'a, List: Default + FromIterator<SmolStr>>(
     }
 }
 
-fn untyped_property(property: Property<'_>, meter: &mut Meter) -> Untyped {
+pub(super) fn untyped_property(property: Property<'_>, meter: &mut Meter) -> Untyped {
     Untyped {
         keyword: property.name().into(),
         values: keep_words(property.name(), property.values(), meter),

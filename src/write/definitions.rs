@@ -72,10 +72,16 @@ impl Writer {
                 },
             ),
             Definition::OverlayElement(element) => self.element(element),
+            Definition::Datablock(datablock) => self.datablock(datablock),
+            Definition::CompositorNode(node) => self.compositor_node(node),
+            Definition::ShadowNode(node) => self.shadow_node(node),
+            Definition::Workspace(it) => {
+                self.object(Class::Workspace, [it.name()], &**it, &it.unknown, |_| ());
+            }
         }
     }
 
-    fn object<'w, T: Properties>(
+    pub(super) fn object<'w, T: Properties>(
         &mut self,
         class: Class,
         header: impl IntoIterator<Item = &'w str>,
@@ -87,7 +93,7 @@ impl Writer {
     }
 
     /// `start` is what OGRE has after the header.
-    fn object_from<'w, T: Properties>(
+    pub(super) fn object_from<'w, T: Properties>(
         &mut self,
         class: Class,
         header: impl IntoIterator<Item = &'w str>,
@@ -102,7 +108,7 @@ impl Writer {
         });
     }
 
-    fn known_block<'w>(
+    pub(super) fn known_block<'w>(
         &mut self,
         class: Class,
         header: impl IntoIterator<Item = &'w str>,
@@ -125,7 +131,9 @@ impl Writer {
     }
 
     fn pass(&mut self, pass: &Pass) {
-        self.object(Class::Pass, pass.name(), pass, &pass.unknown, |writer| {
+        let mut start = Pass::default();
+        start.start_in(self.dialect);
+        self.object_from(Class::Pass, pass.name(), (pass, start), &pass.unknown, |writer| {
             for (slot, program) in pass.program_refs() {
                 writer.known_block(Class::ProgramRef(slot), [program.name()], |writer| {
                     writer.parameters(&program.parameters)
@@ -140,6 +148,7 @@ impl Writer {
 
     fn texture_unit(&mut self, unit: &TextureUnit) {
         let mut start = TextureUnit::default();
+        start.start_in(self.dialect);
         if unit.texture_alias.is_none() || *unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
@@ -210,7 +219,8 @@ impl Writer {
     }
 
     fn program(&mut self, program: &Program) {
-        let start = Program { languages: program.languages.clone(), ..Program::default() };
+        let mut start = Program { languages: program.languages.clone(), ..Program::default() };
+        start.start_in(self.dialect);
         let header = std::iter::once(program.name()).chain(program.languages());
         self.object_from(
             Class::Program(program.program_type),
@@ -254,10 +264,12 @@ impl Writer {
         self.object(Class::ParticleSystem, [system.name()], system, &system.unknown, |writer| {
             for emitter in &system.emitters {
                 let kind = emitter.emitter_type();
+                let mut start = Emitter::new(kind);
+                start.start_in(writer.dialect);
                 writer.object_from(
                     Class::Emitter,
                     [kind.as_str()],
-                    (emitter, Emitter::new(kind)),
+                    (emitter, start),
                     &emitter.unknown,
                     |_| (),
                 );

@@ -16,6 +16,7 @@
 
 mod definitions;
 mod lines;
+mod next;
 mod properties;
 mod resolved;
 
@@ -133,9 +134,9 @@ impl Writer {
     }
 
     fn warn(&mut self, what: &str) {
-        let (dialect, name) = (self.dialect, Quoted(&self.subject.name));
+        let (engine, name) = (self.dialect.engine(), Quoted(&self.subject.name));
         let kind = self.subject.kind.map(|kind| format!("the {kind} ")).unwrap_or_default();
-        let message = format!("a script for OGRE {dialect} cannot express {what} of {kind}{name}");
+        let message = format!("a script for {engine} cannot express {what} of {kind}{name}");
         let span = self.subject.span.clone().unwrap_or_else(|| Span::of_file("<code>", None));
         let warning = Diagnostic::new(code::INEXPRESSIBLE, span, message);
         let latest = self.diagnostics.iter().rev().take(crate::limits::LONGEST_LIST);

@@ -3,22 +3,21 @@
 use super::chunks::{Chunks, Format, Step};
 use super::contents::{Mesh, MeshFault, NameKind, Site, add};
 use crate::Dialect;
-use crate::loader::{FileRules, Stream};
 
-const MESH: u16 = 0x3000;
-const SUBMESH: u16 = 0x4000;
+pub(super) const MESH: u16 = 0x3000;
+pub(super) const SUBMESH: u16 = 0x4000;
 const OPERATION: u16 = 0x4010;
 const SUBMESH_BONE: u16 = 0x4100;
 const TEXTURE_ALIAS: u16 = 0x4200;
 const VERTICES: u16 = 0x5000;
-const SKELETON: u16 = 0x6000;
+pub(super) const SKELETON: u16 = 0x6000;
 const SHARED_BONE: u16 = 0x7000;
-const LEVELS: u16 = 0x8000;
+pub(super) const LEVELS: u16 = 0x8000;
 const LEVEL: u16 = 0x8100;
 const MANUAL_LEVEL: u16 = 0x8110;
 const GENERATED_LEVEL: u16 = 0x8120;
-const BOUNDS: u16 = 0x9000;
-const SUBMESH_NAMES: u16 = 0xa000;
+pub(super) const BOUNDS: u16 = 0x9000;
+pub(super) const SUBMESH_NAMES: u16 = 0xa000;
 const SUBMESH_NAME: u16 = 0xa100;
 const EDGE_LISTS: u16 = 0xb000;
 const POSES: u16 = 0xc000;
@@ -28,19 +27,20 @@ const EXTREMES: u16 = 0xe000;
 /// A vertex, a bone and a weight.
 const BONE_ASSIGNMENT_SIZE: u64 = 10;
 /// Two corners and a radius.
-const BOUNDS_SIZE: u64 = 28;
+pub(super) const BOUNDS_SIZE: u64 = 28;
 /// The distance, or the like, at which a level starts.
 const THRESHOLD_SIZE: u64 = 4;
 
-pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Result<Mesh, MeshFault> {
-    let mut chunks = Chunks::open(stream, rules.encoding)?;
-    chunks.expect(MESH, "the chunk of the mesh itself")?;
+/// Reads a mesh whose own chunk has just been entered.
+pub(super) fn read(mut chunks: Chunks<'_, '_>, dialect: Dialect) -> Step<Mesh> {
     let claims_more = chunks.claimed_length > chunks.left();
-    let _is_animated = chunks.flag()?;
+    // The older formats say here whether the mesh is animated.
+    let has_shadow_buffers = chunks.u8()? == 2 && chunks.format == Format::Of2_1Legacy;
     let mut reader = Reader {
         length_field: chunks.length_field,
         chunks,
-        dialect: rules.dialect,
+        dialect,
+        passes: 1 + usize::from(has_shadow_buffers),
         mesh: Mesh::default(),
         vertex_counts: vec![0],
         has_bounds: false,
@@ -57,9 +57,18 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Result<Mesh, Me
     if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.mesh) }
 }
 
+pub(super) fn skip_submesh_names(chunks: &mut Chunks<'_, '_>) -> Step {
+    while chunks.accept(SUBMESH_NAME)? {
+        let (_index, _name) = (chunks.u16()?, chunks.name()?);
+    }
+    Ok(())
+}
+
 struct Reader<'s, 'a> {
     chunks: Chunks<'s, 'a>,
     dialect: Dialect,
+    /// Ogre-Next can keep a second copy of all the geometry, for shadows.
+    passes: usize,
     mesh: Mesh,
     /// Of the shared vertices, and then of each submesh.
     vertex_counts: Vec<u64>,
@@ -77,17 +86,13 @@ impl Reader<'_, '_> {
             SUBMESH => self.submesh()?,
             SKELETON => self.mesh.skeleton = Some(chunks.name()?),
             SHARED_BONE => chunks.skip(BONE_ASSIGNMENT_SIZE)?,
-            LEVELS if chunks.format == Format::Of1_100 => self.mixed_levels()?,
+            LEVELS if chunks.format >= Format::Of1_100 => self.mixed_levels()?,
             LEVELS => self.uniform_levels()?,
             BOUNDS => {
                 chunks.skip(BOUNDS_SIZE)?;
                 self.has_bounds = true;
             }
-            SUBMESH_NAMES => {
-                while chunks.accept(SUBMESH_NAME)? {
-                    let (_index, _name) = (chunks.u16()?, chunks.name()?);
-                }
-            }
+            SUBMESH_NAMES => skip_submesh_names(chunks)?,
             EDGE_LISTS => chunks.skip_edge_lists()?,
             POSES => chunks.skip_poses()?,
             ANIMATIONS => chunks.skip_animations(&self.vertex_counts)?,
@@ -108,13 +113,13 @@ impl Reader<'_, '_> {
         add(&mut self.mesh.materials, chunks.name()?)?;
         self.mesh.sites.push(site(NameKind::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
-        chunks.skip_indices()?;
-        self.vertex_counts.push(if uses_shared_vertices {
-            0
-        } else {
+        (0..self.passes).try_for_each(|_| chunks.skip_indices())?;
+        let mut vertex_count = None;
+        for _ in (0..self.passes).filter(|_| !uses_shared_vertices) {
             chunks.expect(VERTICES, "the vertices of a submesh")?;
-            chunks.skip_vertices(false, self.dialect)?
-        });
+            vertex_count.get_or_insert(chunks.skip_vertices(false, self.dialect)?);
+        }
+        self.vertex_counts.push(vertex_count.unwrap_or(0));
         loop {
             if chunks.accept(OPERATION)? {
                 chunks.skip(2)?;
@@ -133,7 +138,7 @@ impl Reader<'_, '_> {
     fn mixed_levels(&mut self) -> Step {
         let chunks = &mut self.chunks;
         let _strategy = chunks.name()?;
-        for _ in 1..chunks.u16()? {
+        for _ in 0..self.passes * usize::from(chunks.u16()?.saturating_sub(1)) {
             if chunks.accept(MANUAL_LEVEL)? {
                 chunks.skip(THRESHOLD_SIZE)?;
                 add(&mut self.mesh.lod_meshes, chunks.name()?)?;

@@ -8,7 +8,7 @@ use std::io::{BufRead, Read};
 use super::contents::{LONGEST_NAME, MeshFault};
 use crate::Encoding;
 use crate::asset::StandIn;
-use crate::loader::Stream;
+use crate::loader::{FileRules, Stream};
 
 pub(super) type Step<T = ()> = Result<T, MeshFault>;
 
@@ -25,6 +25,11 @@ pub(super) enum Format {
     Of1_41,
     Of1_8,
     Of1_100,
+    /// Ogre-Next's format for the old kind of mesh.
+    Of2_1Legacy,
+    Of2_1,
+    Of2_1R1,
+    Of2_1R2,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +57,8 @@ pub(super) struct Chunks<'s, 'a> {
 
 impl<'s, 'a> Chunks<'s, 'a> {
     /// Reads the file's header.
-    pub(super) fn open(stream: &'s mut Stream<'a>, encoding: Encoding) -> Step<Self> {
+    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules) -> Step<Self> {
+        let (encoding, reads_v2) = (rules.encoding, rules.dialect.reads_v2_meshes());
         let start = stream.reader().fill_buf()?;
         let is_big_endian = match start {
             [0x00, 0x10, ..] => false,
@@ -82,6 +88,10 @@ impl<'s, 'a> Chunks<'s, 'a> {
             "1.41]" => Format::Of1_41,
             "1.8]" => Format::Of1_8,
             "1.100]" => Format::Of1_100,
+            "2.1 R0 LEGACYV1]" if reads_v2 => Format::Of2_1Legacy,
+            "2.1]" if reads_v2 => Format::Of2_1,
+            "2.1 R1]" if reads_v2 => Format::Of2_1R1,
+            "2.1 R2]" if reads_v2 => Format::Of2_1R2,
             _ => return Err(MeshFault::OtherVersion(version)),
         };
         Ok(chunks)
@@ -145,6 +155,10 @@ impl<'s, 'a> Chunks<'s, 'a> {
 
     pub(super) fn flag(&mut self) -> Step<bool> {
         Ok(self.bytes()? != [0])
+    }
+
+    pub(super) fn u8(&mut self) -> Step<u8> {
+        self.bytes().map(u8::from_le_bytes)
     }
 
     pub(super) fn u16(&mut self) -> Step<u16> {

@@ -4,6 +4,7 @@ mod binary;
 mod chunks;
 mod contents;
 mod geometry;
+mod packed;
 mod renaming;
 #[cfg(feature = "mesh-xml")]
 mod xml;
@@ -12,6 +13,7 @@ pub(crate) use contents::{Mesh, MeshFault, NameKind};
 pub(crate) use renaming::rename;
 
 use crate::loader::File;
+use chunks::{Chunks, Format};
 
 /// Whether a path is that of a mesh that this build reads.
 pub(crate) fn is_mesh(path: &str) -> bool {
@@ -33,5 +35,12 @@ pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
     if is_xml(&file.entry.path) {
         return file.stream(|stream| xml::read(stream, file.rules().encoding))?;
     }
-    file.stream(|stream| binary::read(stream, file.rules()))?
+    file.stream(|stream| {
+        let mut chunks = Chunks::open(stream, file.rules())?;
+        chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
+        match chunks.format >= Format::Of2_1 {
+            true => packed::read(chunks),
+            false => binary::read(chunks, file.rules().dialect),
+        }
+    })?
 }

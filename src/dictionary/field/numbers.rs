@@ -1,8 +1,9 @@
 //! Numbers, angles, vectors and colours, with a warning where OGRE misreads one.
 
 use super::{Field, Zeroed, convert_scalar};
+use crate::Dialect;
 use crate::diagnostic::{Quoted, code};
-use crate::dictionary::args::{Args, Step};
+use crate::dictionary::args::{Args, Step, Stop};
 use crate::dictionary::lines::Lines;
 use crate::dictionary::rewrite::Rewrite;
 use crate::dictionary::shape::Shape;
@@ -68,12 +69,29 @@ fn check_suffix(
     Ok(())
 }
 
+#[cold]
+fn check_plus_sign(args: &mut Args<'_>, word: &str) -> Step {
+    if !args.is_loose() || args.has(Dialect::converts_plus_sign) {
+        return Ok(());
+    }
+    let at = args.position() - 1;
+    args.warn(code::MISREAD_NUMBER, Some(at), &|| {
+        let message = format!("Ogre-Next cannot read {} here, and uses a default", Quoted(word));
+        (message, "remove the `+`".to_owned())
+    });
+    args.guess(&|| Some(Rewrite::Value(at, word[1..].to_owned())));
+    Err(Stop::Property)
+}
+
 impl Field for f64 {
     const SHAPE: Shape = Shape::Real("real");
 
     #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let word = args.word(&Self::SHAPE)?;
+        if word.starts_with('+') {
+            check_plus_sign(args, word)?;
+        }
         let Some((value, rest)) = number::real(word) else {
             return Err(args.invalid(&Self::SHAPE));
         };
@@ -118,10 +136,16 @@ pub(crate) fn integer<I: Into<i128> + Copy>(
     narrow: impl Fn(i128) -> I,
 ) -> Step<I> {
     let word = args.word(shape)?;
-    let Some((written, rest)) = number::integer(word) else { return Err(args.invalid(shape)) };
+    if word.starts_with('+') {
+        check_plus_sign(args, word)?;
+    }
+    let is_decimal = args.has(Dialect::reads_only_decimals);
+    let number = if is_decimal { number::decimal(word) } else { number::integer(word) };
+    let Some((written, rest)) = number else { return Err(args.invalid(shape)) };
     let value = narrow(written);
     let read: i128 = value.into();
-    let is_octal = word.starts_with('0') && written > 7 && !word.contains(['x', 'X']);
+    let is_octal =
+        !is_decimal && word.starts_with('0') && written > 7 && !word.contains(['x', 'X']);
     // A mask of `-1` is meant to wrap.
     let is_all_ones = written == -1 && read == u32::MAX.into() && args.in_script();
     if !rest.is_empty() {

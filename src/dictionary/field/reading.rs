@@ -23,6 +23,14 @@ impl Args<'_> {
         })
     }
 
+    /// Gives each place the next value, as far as those are right.
+    pub(crate) fn fill<'p, F: Field + 'p>(
+        &mut self,
+        places: impl IntoIterator<Item = &'p mut F>,
+    ) -> Step {
+        places.into_iter().try_for_each(|place| self.next().map(|value| *place = value))
+    }
+
     /// Reads the whole statement into `field`.
     #[inline]
     pub(crate) fn assign<F: Field>(&mut self, field: &mut F) -> Step {
@@ -41,7 +49,7 @@ impl Args<'_> {
         if self.is_loose() {
             return F::convert(self);
         }
-        self.at_most(const { F::SHAPE.most() })?;
+        self.limit_to(const { F::SHAPE.most() })?;
         self.next()
     }
 }

@@ -44,6 +44,44 @@ impl Buffer {
         buffer
     }
 
+    /// Moves what the document holds as text into a GLB's chunk, where it belongs.
+    pub(super) fn absorb(&mut self, document: &mut Document) {
+        if !self.is_binary {
+            return;
+        }
+        let has_data = |entry: &Value| entry["uri"].as_str().is_some_and(|uri| uri.starts_with("data:"));
+        if document.list("buffers").iter().any(has_data) {
+            self.index.get_or_insert_with(|| add_buffer(document, true));
+            self.absorb_buffers(document);
+        }
+        for at in 0..document.list("images").len() {
+            let is_portable = |bytes: &Vec<u8>| bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8");
+            let Some(bytes) = data_of(&document.list("images")[at]).filter(is_portable) else { continue };
+            let Value::Object(entry) = self.image(document, &bytes) else { continue };
+            if let Value::Object(image) = &mut document.list("images")[at] {
+                image.remove("uri");
+                image.extend(entry);
+            }
+        }
+    }
+
+    fn absorb_buffers(&mut self, document: &mut Document) {
+        // For each old buffer, the one that has its bytes now, and where they start in that.
+        let mut places = Vec::new();
+        for buffer in std::mem::take(document.list("buffers")) {
+            if let Some(bytes) = data_of(&buffer) {
+                self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+                places.push((0, self.bytes.len() as u64));
+                self.bytes.extend(bytes);
+            } else {
+                places.push((document.list("buffers").len(), 0));
+                document.list("buffers").push(buffer);
+            }
+        }
+        document.list("buffers")[0]["byteLength"] = self.bytes.len().into();
+        document.list("bufferViews").iter_mut().for_each(|view| relocate(view, &places));
+    }
+
     /// The index in `images` of one that many materials may show.
     pub(super) fn shared_image(&mut self, document: &mut Document, bytes: &Arc<[u8]>) -> usize {
         let address = bytes.as_ptr().addr();
@@ -115,6 +153,21 @@ fn add_buffer(document: &mut Document, is_first: bool) -> usize {
         });
     }
     index
+}
+
+/// A compressed view has a second buffer and offset, in its extension.
+fn relocate(view: &mut Value, places: &[(usize, u64)]) {
+    if let Some(&(buffer, start)) = view["buffer"].as_u64().and_then(|old| places.get(old as usize)) {
+        view["byteOffset"] = start.saturating_add(view["byteOffset"].as_u64().unwrap_or(0)).into();
+        view["buffer"] = buffer.into();
+    }
+    let extensions = view.get_mut("extensions").and_then(Value::as_object_mut);
+    extensions.into_iter().flatten().for_each(|(_, inner)| relocate(inner, places));
+}
+
+fn data_of(entry: &Value) -> Option<Vec<u8>> {
+    let (_, text) = entry["uri"].as_str()?.strip_prefix("data:")?.split_once(";base64,")?;
+    STANDARD.decode(text).ok()
 }
 
 fn data_uri(kind: &str, bytes: &[u8]) -> String {

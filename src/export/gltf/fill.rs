@@ -11,7 +11,6 @@ use super::prune::InUse;
 use super::relevance;
 use super::replace::replace;
 use crate::diagnostic::{Quoted, code};
-use crate::export::losses::header_of;
 use crate::export::picture::Picture;
 use crate::export::read_file;
 use crate::export::session::Session;
@@ -32,10 +31,12 @@ pub(super) fn materials(
     for (index, old) in materials.iter_mut().enumerate() {
         let Value::Object(old) = old else { continue };
         let name = old.get("name").and_then(Value::as_str);
-        if let Some(material) = name.and_then(|name| compiled.material(name)) {
-            let (surface, sets) = (Surface::of(material), coordinate_sets.get(&index).copied());
+        if let Some(surface) =
+            name.and_then(|name| Surface::of_definition(compiled.any_material(name)?))
+        {
+            let sets = coordinate_sets.get(&index).copied();
             replace(old, MaterialWriter::new(session, document, buffer, &surface, sets).write());
-            used.push(header_of(material));
+            used.push(surface.header);
         } else {
             let warning = unmatched_material(session, model, index, name);
             session.diagnostics.push(warning);

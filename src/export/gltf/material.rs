@@ -53,16 +53,17 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         let lacks_glow_map = emission_texture.is_none()
             && surface.emission_map.is_some_and(|map| Some(map) != surface.colour_map);
         let glows = surface.emission != BLACK && !lacks_glow_map;
+        let specular = self.specular();
         let extensions = self.extensions([
             (UNLIT, surface.is_unlit.then(|| json!({}))),
-            (SPECULAR, self.specular()),
+            (SPECULAR, specular),
             (
                 EMISSIVE_STRENGTH,
                 (glows && strength > 1.0).then(|| json!({ "emissiveStrength": tidy(strength) })),
             ),
         ]);
         object([
-            ("name", Some(surface.material.name().into())),
+            ("name", Some(surface.name.into())),
             ("pbrMetallicRoughness", Some(self.metallic_roughness().into())),
             ("normalTexture", self.texture(surface.normal_map)),
             ("emissiveFactor", glows.then(|| json!(emission))),
@@ -98,8 +99,18 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         ])
     }
 
-    fn specular(&self) -> Option<Value> {
+    fn specular(&mut self) -> Option<Value> {
+        /// What glTF's surfaces reflect head-on, before the factor.
+        const USUAL: f32 = 0.04;
         let surface = self.surface;
+        if let Some(reflection) = &surface.reflection {
+            let factor = json!(reflection.head_on.map(|share| tidy(share / USUAL)));
+            let texture = self.texture(reflection.map);
+            return Some(
+                object([("specularColorFactor", Some(factor)), ("specularColorTexture", texture)])
+                    .into(),
+            );
+        }
         (!surface.is_unlit && surface.metal.is_none()).then(|| match surface.specular {
             // A black colour alone would leave the reflection at grazing angles.
             BLACK => json!({ "specularFactor": 0.0 }),

@@ -129,6 +129,7 @@ impl GltfExporter {
         let unrelated = fill::materials(&mut session, &mut document, &mut buffer, model);
         if self.embed {
             let folder = folder_of(&document_path(destination));
+            buffer.absorb(&mut document);
             fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
         }
         let bytes = assemble(container, document, buffer, is_binary);

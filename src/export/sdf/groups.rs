@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::options::Options;
 use super::stock;
 use crate::export::inventory::Inventory;
+use crate::export::losses::header_of;
 use crate::loader::Directory;
 use crate::model::Material;
 use crate::{Compilation, Compiler, Diagnostic, Limits};
@@ -92,7 +93,7 @@ impl Group {
         if let Some(path) = joined.find(|path| path.is_file()) {
             return Some((path, None));
         }
-        let found = self.inventory.find(&self.compiled, material, name)?;
+        let found = self.inventory.find(&self.compiled, &header_of(material), name)?;
         Some((found.file.path()?, material.span().and_then(|span| found.ambiguity(name, span))))
     }
 

@@ -1,5 +1,7 @@
 //! The one reduction that every writer starts from: a material as a single lit surface.
 
+#[cfg(feature = "export")]
+mod datablock;
 mod layers;
 mod map;
 mod shader_system;
@@ -21,7 +23,9 @@ pub(super) const BLACK: Rgb = [0.0; 3];
 
 pub(super) struct Surface<'a> {
     #[cfg(feature = "export")]
-    pub(super) material: &'a Material,
+    pub(super) name: &'a str,
+    #[cfg(feature = "export")]
+    pub(super) header: crate::Span,
     pub(super) colour: Rgb,
     pub(super) colour_map: Option<Map<'a>>,
     pub(super) ambient: Rgb,
@@ -32,6 +36,9 @@ pub(super) struct Surface<'a> {
     pub(super) shininess: f32,
     /// Present if the shader system lights it as a metal-roughness material.
     pub(super) metal: Option<Metal<'a>>,
+    /// Present for a datablock, which says exactly how much it reflects.
+    #[cfg(feature = "export")]
+    pub(super) reflection: Option<Reflection<'a>>,
     /// In tangent space.
     pub(super) normal_map: Option<Map<'a>>,
     pub(super) coverage: Coverage,
@@ -54,6 +61,13 @@ pub(super) struct Metal<'a> {
     pub(super) map: Option<Map<'a>>,
 }
 
+#[cfg(feature = "export")]
+pub(super) struct Reflection<'a> {
+    /// How much of the light that falls on it head-on it reflects. This is linear.
+    pub(super) head_on: Rgb,
+    pub(super) map: Option<Map<'a>>,
+}
+
 /// What alpha does.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Coverage {
@@ -64,11 +78,16 @@ pub(super) enum Coverage {
 }
 
 impl<'a> Surface<'a> {
-    pub(super) fn of(material: &'a Material) -> Self {
-        let shown = Shown::of(material);
-        let mut surface = Self {
+    /// A black and opaque surface.
+    #[cfg_attr(not(feature = "export"), expect(unused_variables))]
+    fn blank(name: &'a str, header: Option<&crate::Span>) -> Self {
+        Self {
             #[cfg(feature = "export")]
-            material,
+            name,
+            #[cfg(feature = "export")]
+            header: super::losses::header_or_name(header, name),
+            #[cfg(feature = "export")]
+            reflection: None,
             colour: BLACK,
             colour_map: None,
             ambient: BLACK,
@@ -81,11 +100,22 @@ impl<'a> Surface<'a> {
             coverage: Coverage::Opaque,
             opacity: 1.0,
             uses_map_alpha: false,
-            is_double_sided: shown.base.cull_hardware() == CullHardware::None,
+            is_double_sided: false,
             is_unlit: false,
+            #[cfg(feature = "sdf")]
+            is_painted_over: false,
+            lost: Vec::new(),
+        }
+    }
+
+    pub(super) fn of(material: &'a Material) -> Self {
+        let shown = Shown::of(material);
+        let mut surface = Self {
+            is_double_sided: shown.base.cull_hardware() == CullHardware::None,
             #[cfg(feature = "sdf")]
             is_painted_over: shown.passes_left_out > 0,
             lost: unmapped::settings(material, &shown),
+            ..Self::blank(material.name(), material.span())
         };
         let units = surface.read_shader_system(shown.lit, &shown.units);
         let layers = Layers::evaluate(shown.lit, &units, &mut surface.lost);

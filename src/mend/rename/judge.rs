@@ -70,7 +70,9 @@ impl Judge<'_> {
         let mut expected = Part::of(old);
         if kind == ResourceKind::OverlayElement {
             self.rename_elements(&mut expected);
-        } else if let Some(name) = self.names.get(old.name()).filter(|_| old.kind() == kind) {
+        } else if let Some(name) =
+            self.names.get(old.name()).filter(|_| old.kind().as_referred_to() == kind)
+        {
             expected.name = name.into();
         }
         let found = changes(&expected, &Part::of(new));

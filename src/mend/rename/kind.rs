@@ -7,7 +7,7 @@ use crate::diagnostic::Quoted;
 use crate::index::Kind;
 use crate::model::ResourceKind::{self, *};
 
-const RESOURCES: [ResourceKind; 10] = [
+const RESOURCES: [ResourceKind; 14] = [
     Material,
     Program,
     Sampler,
@@ -17,6 +17,10 @@ const RESOURCES: [ResourceKind; 10] = [
     Font,
     Overlay,
     OverlayElement,
+    Datablock,
+    CompositorNode,
+    ShadowNode,
+    Workspace,
     Texture,
 ];
 
@@ -30,10 +34,12 @@ impl FromStr for NameKind {
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
         const EXPECTED: &str = "material, program, sampler, shared_params, particle_system, \
-                                compositor, font, overlay, overlay_element, texture or variable";
-        let mut kinds = RESOURCES.map(Kind::Resource).into_iter().chain([Kind::Variable]);
-        kinds
-            .find(|kind| kind.to_string() == word)
+                                compositor, font, overlay, overlay_element, datablock, \
+                                compositor_node, shadow_node, workspace, texture or variable";
+        let resource = RESOURCES.into_iter().find(|kind| kind.to_string() == word);
+        resource
+            .map(|kind| Kind::Resource(kind.as_referred_to()))
+            .or((word == Kind::Variable.to_string()).then_some(Kind::Variable))
             .map(Self)
             .ok_or(UnknownName::new(word, EXPECTED))
     }

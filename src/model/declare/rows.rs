@@ -171,6 +171,9 @@ macro_rules! holds {
     ($holder:ty, $field:ident: (Option<&$part:ty>)) => {
         holds!($holder, $part, false, |it| it.$field.as_ref(), it.$field.as_mut());
     };
+    ($holder:ty, $field:ident: {Transient<$part:ty>}) => {
+        holds!($holder, $part, true, |it| Some(&it.$field.0), Some(&mut it.$field.0));
+    };
     ($holder:ty, $part:ty, $always:literal, |$it:ident| $get:expr, $get_mut:expr) => {
         impl $crate::model::declare::Holds<$part> for $holder {
             const ALWAYS: bool = $always;
@@ -196,6 +199,9 @@ macro_rules! part {
         $part
     };
     ((Option<&$part:ty>)) => {
+        $part
+    };
+    ({Transient<$part:ty>}) => {
         $part
     };
 }

@@ -2,6 +2,7 @@
 
 use super::Pass;
 use crate::dictionary::field::boolean;
+use crate::model::next::low_level;
 use crate::model::prelude::*;
 
 words! {
@@ -64,7 +65,7 @@ record! {
 }
 
 /// For the source and the destination.
-pub(super) type Factors = (BlendFactor, BlendFactor);
+pub(in crate::model) type Factors = (BlendFactor, BlendFactor);
 
 const NAMES: &[&str] = &["add", "modulate", "colour_blend", "alpha_blend"];
 const NAMED: [Factors; 4] = {
@@ -72,16 +73,17 @@ const NAMED: [Factors; 4] = {
     [(One, One), (DestColour, Zero), (SrcColour, OneMinusSrcColour), (SrcAlpha, OneMinusSrcAlpha)]
 };
 
-pub(super) const FACTORS: Shape = Choice(&[Words(NAMES), Sequence(&[BlendFactor::SHAPE; 2])]);
-pub(super) const SEPARATE_FACTORS: Shape =
+pub(in crate::model) const FACTORS: Shape =
+    Choice(&[Words(NAMES), Sequence(&[BlendFactor::SHAPE; 2])]);
+pub(in crate::model) const SEPARATE_FACTORS: Shape =
     Choice(&[Sequence(&[Words(NAMES); 2]), Sequence(&[BlendFactor::SHAPE; 4])]);
 
 /// One word if `named`, otherwise two.
-pub(super) fn take_factors(args: &mut Args<'_>, named: bool) -> Step<Factors> {
+pub(in crate::model) fn take_factors(args: &mut Args<'_>, named: bool) -> Step<Factors> {
     if named { args.named(NAMES, &NAMED) } else { Ok((args.next()?, args.next()?)) }
 }
 
-pub(super) fn write_factors(factors: Factors, lines: &mut Lines) {
+pub(in crate::model) fn write_factors(factors: Factors, lines: &mut Lines) {
     let (source, destination) = factors;
     match NAMED.iter().position(|named| *named == factors) {
         Some(index) => lines.bare(NAMES[index]),
@@ -90,6 +92,9 @@ pub(super) fn write_factors(factors: Factors, lines: &mut Lines) {
 }
 
 pub(super) fn read_scene_blend(pass: &mut Pass, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::keeps_blending_in_blocks) {
+        return low_level::read_blend(pass, args, false);
+    }
     args.at_most(2)?;
     let (src, dest) = take_factors(args, args.len() < 2)?;
     let blend = &mut pass.scene_blend;
@@ -106,6 +111,9 @@ pub(super) fn write_scene_blend(pass: &Pass, lines: &mut Lines) {
 }
 
 pub(super) fn read_separate_scene_blend(pass: &mut Pass, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::keeps_blending_in_blocks) {
+        return low_level::read_blend(pass, args, true);
+    }
     args.count_in(&[2, 4])?;
     let named = args.len() == 2;
     let stop = if named && args.has(Dialect::bad_separate_blend_ends_pass) {
@@ -125,6 +133,9 @@ pub(super) fn write_separate_scene_blend(pass: &Pass, lines: &mut Lines) {
 }
 
 pub(super) fn read_scene_blend_op(pass: &mut Pass, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::keeps_blending_in_blocks) {
+        return args.assign(&mut pass.scene_blend_op.colour);
+    }
     let (colour, old) = (args.whole()?, pass.scene_blend_op);
     let alpha = if args.in_script() || old.alpha == old.colour { colour } else { old.alpha };
     pass.scene_blend_op = SceneBlendOp { colour, alpha };
@@ -132,6 +143,9 @@ pub(super) fn read_scene_blend_op(pass: &mut Pass, args: &mut Args<'_>) -> Step 
 }
 
 pub(super) fn read_separate_scene_blend_op(pass: &mut Pass, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::keeps_blending_in_blocks) {
+        return low_level::read_operations(pass, args);
+    }
     args.count_in(&[2])?;
     pass.scene_blend_op = SceneBlendOp {
         colour: args.next_or(BlendOperation::Add)?,
@@ -147,6 +161,7 @@ pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     args.count_in(if args.allows(OGRE_14) { &[1, 4] } else { &[1] })?;
     if args.len() == 1 {
         pass.colour_write = [args.next()?; 4];
+        low_level::follow_colour_write(pass);
         return Ok(());
     }
     pass.colour_write = [false; 4];
@@ -155,6 +170,10 @@ pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
 
 pub(super) fn write_colour_write(pass: &Pass, lines: &mut Lines) {
     let channels = if pass.colour_write == [pass.colour_write[0]; 4] { 1 } else { 4 };
+    // There, `channel_mask` tells the channels apart.
+    if channels > 1 && lines.dialect().keeps_blending_in_blocks() {
+        return;
+    }
     for on in &pass.colour_write[..channels] {
         on.write(lines);
     }
@@ -165,7 +184,8 @@ pub(super) fn read_alpha_rejection(pass: &mut Pass, args: &mut Args<'_>) -> Step
     let (func, value) = (args.next()?, args.optional()?);
     pass.alpha_rejection =
         AlphaRejection { func, value: value.unwrap_or(pass.alpha_rejection.value) };
-    if value.is_some() && args.in_script() && std::mem::take(&mut pass.alpha_to_coverage) {
+    let resets_coverage = args.has(|dialect| !dialect.keeps_blending_in_blocks());
+    if value.is_some() && resets_coverage && std::mem::take(&mut pass.alpha_to_coverage) {
         args.warn(code::OVERRIDDEN_SETTING, None, &|| {
             (
                 "this switches the earlier `alpha_to_coverage` off".to_owned(),

@@ -16,6 +16,7 @@ pub use blending::{
     AlphaRejection, BlendFactor, BlendOperation, CompareFunction, SceneBlend, SceneBlendOp,
     TransparentSorting,
 };
+pub(super) use blending::{FACTORS, SEPARATE_FACTORS, take_factors, write_factors};
 pub use layer::{AlphaOp, ColourOp, LayerOperation, LayerSource, MultipassFallback};
 pub use lighting::{Fog, FogMode, IlluminationStage, Iteration, LightType, Shading, VertexColour};
 pub use pass::Pass;
@@ -24,6 +25,8 @@ pub(crate) use pass::ProgramRefs;
 pub use pixel_format::PixelFormat;
 pub(super) use rasterising::real_or;
 pub use rasterising::{CullHardware, CullSoftware, DepthBias, PointAttenuation, PolygonMode};
+#[cfg(feature = "json")]
+pub(crate) use sampling::Anisotropy;
 pub use sampling::{AddressMode, AddressModes, Filter, Filtering, Sampler, Sampling};
 #[cfg(test)]
 pub(super) use texture::OLD_ARRAY;
@@ -60,7 +63,8 @@ model! {
         }
         properties {
             /// What the values of `lod_values` measure.
-            lod_strategy: LodStrategy = LodStrategy::DistanceSphere, read: read_lod_strategy;
+            lod_strategy: LodStrategy = LodStrategy::DistanceSphere, read: read_lod_strategy
+                => only(CLASSIC);
             /// Where each level of detail after the first begins.
             lod_values: (rare [f32]);
             /// Whether shadows fall on it.
@@ -116,7 +120,8 @@ model! {
             /// The material that draws its shadow into a shadow texture.
             shadow_caster_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
             /// The material that draws shadows onto it.
-            shadow_receiver_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
+            shadow_receiver_material: (rare (Option<Link>))
+                => only(CLASSIC) mentions(ResourceKind::Material);
             /// Which makers' GPUs may or may not use it.
             gpu_vendor_rules: (rare [GpuVendorRule]),
                 read: read_vendor_rule,
@@ -176,7 +181,7 @@ words! {
     /// What a GPU rule does.
     pub enum Rule { Include = "include", Exclude = "exclude" }
 
-    /// A maker of GPUs. The last four are known to dialect 1.10 only.
+    /// A maker of GPUs. The last four are unknown to dialect 14.
     pub enum GpuVendor {
         Nvidia = "nvidia", Amd = "amd", Intel = "intel", Imagination = "imagination technologies",
         Apple = "apple", Nokia = "nokia", Microsoft = "microsoft", MsWarp = "ms warp", Arm = "arm",
@@ -303,7 +308,7 @@ fn read_vendor_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
     };
     let name = args.word(&GpuVendor::SHAPE)?;
     match GpuVendor::from_word(&name.to_ascii_lowercase())
-        .filter(|&vendor| !is_old(vendor) || args.allows(OGRE_1_10))
+        .filter(|&vendor| !is_old(vendor) || args.allows(OGRE_1_10.and(NEXT)))
     {
         Some(vendor) => {
             technique.gpu_vendor_rules.retain(|known| known.vendor != vendor);

@@ -12,6 +12,8 @@ use super::rasterising::{
     self, CullHardware, CullSoftware, DepthBias, PointAttenuation, PolygonMode,
 };
 use super::texture_unit::TextureUnit;
+use crate::model::next::blendblock::CHANNEL_MASK;
+use crate::model::next::{NextPass, low_level};
 use crate::model::prelude::*;
 use crate::model::{PluginBlock, ProgramRef, ProgramSlot};
 
@@ -76,7 +78,8 @@ model! {
             alpha_to_coverage: bool;
             /// Whether transparent objects are drawn back to front.
             transparent_sorting: TransparentSorting = TransparentSorting::On,
-                read: blending::read_sorting;
+                read: blending::read_sorting
+                => only(CLASSIC);
             /// Whether pixels are tested against the depth buffer.
             depth_check: bool = true;
             /// Whether pixels write to the depth buffer.
@@ -86,12 +89,13 @@ model! {
             /// What is added to each pixel's depth.
             depth_bias: DepthBias;
             /// What each iteration adds to the depth bias.
-            iteration_depth_bias: f32;
+            iteration_depth_bias: f32 => only(CLASSIC);
             /// Which winding of triangles the GPU leaves out.
             cull_hardware: CullHardware = CullHardware::Clockwise;
             /// Which faces a scene manager may leave out.
             cull_software: CullSoftware = CullSoftware::Back
-                => deprecated("remove the line; only the BSP scene manager reads it") removable();
+                => only(CLASSIC) removable()
+                    deprecated("remove the line; only the BSP scene manager reads it");
             /// How triangles are filled.
             polygon_mode: PolygonMode = PolygonMode::Solid;
             /// Whether a camera's polygon mode may replace this one.
@@ -113,7 +117,7 @@ model! {
             /// The largest size that attenuation gives a point, or 0 for the GPU's own.
             point_size_max: f32;
             /// Whether lights affect it. Without them, it is white or its vertices' colour.
-            lighting: bool = true;
+            lighting: bool = true => only(CLASSIC);
             /// How light is interpolated across a triangle.
             shading: Shading = Shading::Gouraud;
             /// Whether normals are rescaled to length 1.
@@ -131,7 +135,7 @@ model! {
             /// Whether drawing is confined to the light's range by clip planes.
             light_clip_planes: bool;
             /// Its stage in additive lighting, if OGRE is not to work that out.
-            illumination_stage: (Option<IlluminationStage>);
+            illumination_stage: (Option<IlluminationStage>) => only(CLASSIC);
             /// How many times it is drawn.
             iteration: Iteration,
                 read: lighting::read_iteration,
@@ -157,6 +161,18 @@ model! {
                     lines.put(&it.scene_blend_op.colour).put(&it.scene_blend_op.alpha);
                 },
                 shape: Sequence(&[BlendOperation::SHAPE; 2]);
+            /// Another name for `cull_hardware`.
+            cull_mode,
+                read: |it, args| args.assign(&mut it.cull_hardware),
+                write: |it, lines| _ = lines.put(&it.cull_hardware),
+                shape: CullHardware::SHAPE
+                => only(NEXT) shorthand();
+            /// The letters of the channels that are written, or `force_disabled`.
+            channel_mask,
+                read: low_level::read_channel_mask,
+                write: low_level::write_channel_mask,
+                shape: CHANNEL_MASK
+                => only(NEXT);
         }
         data {
             /// The exponent of highlights: the larger, the sharper.
@@ -167,6 +183,9 @@ model! {
             program_refs: {ProgramRefs};
             /// The settings for the run-time shader system.
             rtshader_systems: (rare [PluginBlock]);
+            /// What only Ogre-Next has.
+            #[json(flatten)]
+            next: (Option<Box<NextPass>>);
             /// The texture layers, in order.
             texture_units: [TextureUnit];
             /// What OGRE has no use for here.

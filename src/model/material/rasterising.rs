@@ -51,6 +51,15 @@ impl Field for DepthBias {
     }
 }
 
+impl DepthBias {
+    /// Reads a statement, and keeps the slope's scale if that gives none.
+    pub(in crate::model) fn read_over(&mut self, args: &mut Args<'_>) -> Step {
+        args.at_most(2)?;
+        *self = Self { constant: args.next()?, slope_scale: real_or(args, self.slope_scale)? };
+        Ok(())
+    }
+}
+
 /// An optional number whose misspelling OGRE passes over in silence.
 pub(in crate::model) fn real_or(args: &mut Args<'_>, default: f32) -> Step<f32> {
     if args.peek().is_some_and(|word| number::real(word).is_none()) {

@@ -37,11 +37,11 @@ model! {
             /// How texels are mixed when the texture is shrunk or enlarged, and between mipmaps.
             filtering: Filtering;
             /// The most samples that anisotropic filtering takes.
-            max_anisotropy: u32 = 1;
+            max_anisotropy: {Anisotropy} = Anisotropy(1.0);
             /// What is added to the mipmap level.
             mipmap_bias: f32;
             /// Whether sampling compares depths, as for a shadow map.
-            compare_test: bool, read: read_compare_test;
+            compare_test: bool, read: read_compare_test => only(CLASSIC);
             /// The comparison that `compare_test` makes.
             comp_func: CompareFunction = CompareFunction::GreaterEqual => only(OGRE_14);
         }
@@ -82,6 +82,35 @@ record! {
     }
 }
 
+/// A whole number, except in Ogre-Next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Anisotropy(pub(crate) f64);
+
+impl Sampling {
+    /// The most samples that anisotropic filtering takes, without any fraction.
+    pub fn max_anisotropy(&self) -> u32 {
+        self.max_anisotropy.0 as u32
+    }
+
+    /// Changes [`Self::max_anisotropy`].
+    pub fn set_max_anisotropy(&mut self, value: u32) {
+        self.max_anisotropy = Anisotropy(value.into());
+    }
+}
+
+impl Field for Anisotropy {
+    const SHAPE: Shape = u32::SHAPE;
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let is_real = args.has(Dialect::keeps_sampling_in_blocks);
+        Ok(Self(if is_real { args.next()? } else { args.next::<u32>()?.into() }))
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        lines.put(&self.0);
+    }
+}
+
 impl Field for AddressModes {
     const SHAPE: Shape = Sequence(&[
         AddressMode::SHAPE,
@@ -112,6 +141,15 @@ const PRESETS: [Filtering; 4] = [
     Filtering { min: Filter::Anisotropic, mag: Filter::Anisotropic, mip: Filter::Linear },
 ];
 
+#[inline]
+fn presets(are_mipmaps_anisotropic: bool) -> [Filtering; 4] {
+    let mut presets = PRESETS;
+    if are_mipmaps_anisotropic {
+        presets[3].mip = Filter::Anisotropic;
+    }
+    presets
+}
+
 impl Field for Filtering {
     const SHAPE: Shape = Choice(&[Words(PRESET_NAMES), Sequence(&[Filter::SHAPE; 3])]);
 
@@ -124,11 +162,11 @@ impl Field for Filtering {
                 mip: args.next_or(Filter::None)?,
             });
         }
-        args.named(PRESET_NAMES, &PRESETS)
+        args.named(PRESET_NAMES, &presets(args.has(Dialect::keeps_sampling_in_blocks)))
     }
 
     fn write(&self, lines: &mut Lines) {
-        match PRESETS.iter().position(|preset| preset == self) {
+        match presets(lines.dialect().keeps_sampling_in_blocks()).iter().position(|preset| preset == self) {
             Some(index) => lines.bare(PRESET_NAMES[index]),
             None => lines.put(&self.min).put(&self.mag).put(&self.mip),
         };

@@ -5,10 +5,10 @@ use crate::model::prelude::*;
 use crate::text::{is_number, number, split_path};
 
 words! {
-    /// The shape of a texture.
+    /// The shape of a texture. Ogre-Next has only the older word for an array.
     pub enum TextureType {
         OneD = "1d", TwoD = "2d", ThreeD = "3d", Cubic = "cubic", TwoDArray = "2d_array",
-        TwoDMultisample = "2d_ms",
+        TwoDMultisample = "2d_ms", NextArray = "2darray",
     }
 }
 
@@ -191,6 +191,7 @@ pub(super) const TEXTURE: Shape = Sequence(&[Text("image"), Sequence(&OPTIONS)])
 /// A texture type in a script, where `2darray` is an older spelling.
 pub(in crate::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<TextureType> {
     match word {
+        OLD_ARRAY if !args.allows(CLASSIC) => Some(TextureType::NextArray),
         OLD_ARRAY => Some(TextureType::TwoDArray),
         _ => TextureType::from_word(word)
             .filter(|&found| found != TextureType::TwoDArray || args.allows(OGRE_14)),
@@ -200,6 +201,9 @@ pub(in crate::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<Text
 pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     args.at_most(if args.in_script() { 5 } else { 6 })?;
     let mut texture = Texture { name: Some(args.link()?), ..Texture::default() };
+    if !converts_images(args) {
+        texture.mipmaps = Mipmaps::Count(1);
+    }
     if texture.name() == Some("") && args.has(Dialect::shares_texture_options) {
         return Err(args.error(code::MISSING_VALUE, Some(0), &|| {
             let help = "name an image, or remove the line; OGRE stops loading the group here";
@@ -223,6 +227,11 @@ pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step 
     Ok(())
 }
 
+#[inline]
+fn converts_images(args: &Args<'_>) -> bool {
+    !args.has(|dialect| !dialect.converts_images())
+}
+
 fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
     let is_count = |word, args: &Args<'_>| {
         number::integer(word).is_some()
@@ -232,6 +241,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
         let shape = texture_type(word, args).filter(|&found| found != TextureType::TwoDMultisample);
         if shape.is_none() && is_count(word, args) {
             texture.mipmaps = match args.next::<i32>()? {
+                count if !converts_images(args) => Mipmaps::Count(count as u32),
                 -1 | i32::MAX => Mipmaps::Unlimited,
                 count => Mipmaps::Count(count as u32),
             };
@@ -239,7 +249,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
         }
         match (args.word(&TEXTURE)?, shape) {
             (_, Some(shape)) => texture.texture_type = shape,
-            (UNLIMITED, _) => texture.mipmaps = Mipmaps::Unlimited,
+            (UNLIMITED, _) if converts_images(args) => texture.mipmaps = Mipmaps::Unlimited,
             (GAMMA, _) => texture.gamma = true,
             (ALPHA, _) => {
                 texture.alpha = true;
@@ -250,6 +260,9 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
                     args.guess(&|| Some(Rewrite::RemoveValue(at)));
                 }
             }
+            _ if !converts_images(args) && (word == UNLIMITED || word.starts_with("PF")) => {
+                ignore_option(word, args);
+            }
             _ => {
                 texture.format = PixelFormat::parse(word, args);
                 if texture.format.is_none() {
@@ -259,6 +272,14 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
         }
     }
     Ok(())
+}
+
+fn ignore_option(word: &str, args: &mut Args<'_>) {
+    let at = args.position() - 1;
+    args.warn(code::IGNORED_VALUE, Some(at), &|| {
+        (format!("Ogre-Next ignores {}", Quoted(word)), "remove it; the file decides".to_owned())
+    });
+    args.fix(&|| vec![Rewrite::RemoveValue(at)]);
 }
 
 fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
@@ -302,7 +323,9 @@ pub(super) fn write_texture(unit: &TextureUnit, lines: &mut Lines) {
         TextureType::TwoDArray if !OGRE_14.contains(lines.dialect()) => _ = lines.bare(OLD_ARRAY),
         shape => shape.write(lines),
     }
-    if let Mipmaps::Count(count) = texture.mipmaps {
+    if let Mipmaps::Count(count) = texture.mipmaps
+        && (count != 1 || lines.dialect().converts_images())
+    {
         lines.put(&(count as i32));
     }
     lines

@@ -5,6 +5,7 @@ use super::texture::{self, Animation, CubeFaces, Texture};
 use super::{CompareFunction, Sampling, animation, cube};
 use crate::dictionary::field::boolean;
 use crate::model::PluginBlock;
+use crate::model::next::{NextTextureUnit, low_level};
 use crate::model::prelude::*;
 
 model! {
@@ -34,9 +35,10 @@ model! {
                 shape: CONTENT
                 => mentions(ResourceKind::Compositor);
             /// The name that `set_texture_alias` knows it by. It starts as the unit's name.
-            texture_alias: (rare (Option<str>)) => only(OGRE_1_10);
+            texture_alias: (rare (Option<str>)) => only(OGRE_1_10.and(NEXT));
             /// The shader stage that it is bound to.
-            binding_type: BindingType = BindingType::Fragment => only(OGRE_1_10);
+            binding_type: BindingType = BindingType::Fragment, read: read_binding
+                => only(OGRE_1_10.and(NEXT));
             /// Which of the mesh's texture coordinates it uses.
             tex_coord_set: u32, read: read_coordinate_set, shape: u8::SHAPE;
             /// The mipmap level that a shader may write to.
@@ -98,9 +100,9 @@ model! {
             /// The comparison that `compare_test` makes.
             compare_func,
                 read: read_compare_func,
-                write: |it, lines| _ = lines.put(&it.sampling.comp_func),
+                write: write_compare_func,
                 shape: CompareFunction::SHAPE
-                => only(OGRE_1_10);
+                => only(OGRE_1_10.and(NEXT));
             /// An older name for `comp_func`.
             compare_func,
                 read: read_compare_func,
@@ -108,6 +110,12 @@ model! {
                 shape: CompareFunction::SHAPE
                 => only(OGRE_14) shorthand() deprecated("write `comp_func {}`")
                     now_called("comp_func");
+            /// Whether its image may be put into an array with others.
+            automatic_batching,
+                read: low_level::read_batching,
+                write: |it, lines| _ = lines.put(&it.next.as_ref().map(|it| it.automatic_batching)),
+                shape: bool::SHAPE
+                => only(NEXT);
         }
         includes {
             /// How the image is sampled. With a `sampler_ref`, this is a copy of that sampler.
@@ -117,6 +125,9 @@ model! {
         data {
             /// The compositor's texture that it shows, if the content type is `compositor`.
             compositor: (Option<Box<CompositorTexture>>);
+            /// What only Ogre-Next has.
+            #[json(flatten)]
+            next: (Option<Box<NextTextureUnit>>);
             /// The plug-ins that supply the image.
             texture_sources: (rare [PluginBlock]);
             /// The settings for the run-time shader system.
@@ -239,13 +250,16 @@ const CONTENT: Shape = Choice(&[
 ]);
 
 fn read_content_type(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
-    args.at_most(4)?;
+    let has_nodes = args.has(Dialect::has_datablocks);
+    args.at_most(if has_nodes { 3 } else { 4 })?;
     let content = args.next()?;
     unit.set_content(content);
     if content != ContentType::Named && args.has(Dialect::content_type_drops_image) {
         (unit.texture, unit.anim_texture, unit.cubic_texture) = (None, None, None);
     }
-    if content == ContentType::Compositor {
+    if content == ContentType::Compositor && has_nodes {
+        low_level::read_compositor_texture(unit, args)?;
+    } else if content == ContentType::Compositor {
         args.count_in(&[3, 4])?;
         unit.compositor = Some(Box::new(CompositorTexture {
             name: args.link()?,
@@ -259,6 +273,10 @@ fn read_content_type(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
 
 fn write_content_type(unit: &TextureUnit, lines: &mut Lines) {
     lines.put(&unit.content_type);
+    if let Some(next) = unit.next.as_ref().filter(|_| unit.content_type == ContentType::Compositor)
+    {
+        lines.put(&next.compositor_texture);
+    }
     if let Some(source) = unit.compositor.as_ref()
         && unit.content_type == ContentType::Compositor
     {
@@ -289,7 +307,26 @@ fn read_sampler_ref(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
+fn read_binding(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
+    match args.whole()? {
+        BindingType::Compute if !args.allows(CLASSIC) => {
+            return Err(args.invalid(&Words(BindingType::WORDS.split_at(5).0)));
+        }
+        stage => unit.binding_type = stage,
+    }
+    Ok(())
+}
+
+fn write_compare_func(unit: &TextureUnit, lines: &mut Lines) {
+    if unit.sampling.compare_test || !lines.dialect().keeps_sampling_in_blocks() {
+        lines.put(&unit.sampling.comp_func);
+    }
+}
+
 fn read_compare_func(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
+    if args.has(Dialect::keeps_sampling_in_blocks) {
+        return low_level::read_compare_func(unit, args);
+    }
     args.at_most(1)?;
     unit.sampling.comp_func = args.next_or(CompareFunction::GreaterEqual)?;
     Ok(())

@@ -193,7 +193,10 @@ fn normalised(vector: [f32; 3]) -> [f32; 3] {
 fn read_direction(emitter: &mut Emitter, args: &mut Args<'_>) -> Step {
     let [x, y, z] = normalised(args.whole()?);
     emitter.direction = [x, y, z];
-    if args.in_script() {
+    if args.has(Dialect::turns_up_about_x) {
+        let is_along_x = y * y + z * z < 1e-12;
+        emitter.up = normalised(if is_along_x { [0.0 - z, 0.0, x] } else { [0.0, z, 0.0 - y] });
+    } else if args.in_script() {
         emitter.up =
             normalised(if x.abs() > z.abs() { [0.0 - y, x, 0.0] } else { [0.0, 0.0 - z, y] });
     }

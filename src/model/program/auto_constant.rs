@@ -112,6 +112,10 @@ words! {
         Tantime0X = "tantime_0_x", Time = "time", Time01 = "time_0_1",
         Time01Packed = "time_0_1_packed", Time02pi = "time_0_2pi",
         Time02piPacked = "time_0_2pi_packed", Time0X = "time_0_x", Time0XPacked = "time_0_x_packed",
+        // These are Ogre-Next's. All but the first take an index or a count.
+        RsDepthRange = "rs_depth_range", InverseUavSize = "inverse_uav_size",
+        PackedUavSize = "packed_uav_size", PssmBlends = "pssm_blends", PssmFade = "pssm_fade",
+        PssmSplits = "pssm_splits", UavSize = "uav_size",
     }
 }
 
@@ -130,7 +134,9 @@ impl AutoConstant {
         match self as usize {
             position if position < Self::AnimationParametric as usize => Argument::None,
             position if position < Self::Costime01 as usize => Argument::Index,
-            _ => Argument::Real,
+            position if position < Self::RsDepthRange as usize => Argument::Real,
+            _ if self == Self::RsDepthRange => Argument::None,
+            _ => Argument::Index,
         }
     }
 
@@ -139,6 +145,10 @@ impl AutoConstant {
         let constant =
             Self::from_word(word).or_else(|| Self::from_word(&word.to_ascii_lowercase()))?;
         match constant {
+            _ if constant as usize >= Self::RsDepthRange as usize => {
+                args.allows(NEXT).then_some(constant)
+            }
+            Self::PointParams | Self::LightNumber => args.allows(CLASSIC).then_some(constant),
             _ if args.has(Dialect::names_constants_after_bones) => {
                 Some(constant.named_after_bones())
             }

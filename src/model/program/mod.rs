@@ -18,6 +18,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::ProgramType;
+use super::next::NextProgram;
 use super::prelude::*;
 use crate::dictionary::field::joined;
 
@@ -126,6 +127,11 @@ model! {
             /// Metal: a vertex shader that fits this fragment shader.
             shader_reflection_pair_hint,
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+        }
+        includes {
+            /// What only Ogre-Next has.
+            #[json(flatten)]
+            next: (Option<&NextProgram>);
         }
         data {
             #[json(rename = "parameters")]

@@ -30,7 +30,7 @@ model! {
                 write: write_params,
                 clear: |it, _| it.params.clear(),
                 shape: PARAM
-                => only(OGRE_1_10) repeated();
+                => only(OGRE_1_10.and(NEXT)) repeated();
             /// An older name for `param_named`.
             shared_param_named,
                 read: read_param,
@@ -112,7 +112,7 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
     let size = value_type.components() * array_size as usize;
     if args.has(Dialect::shared_params_need_all_values) && ![0, size].contains(&args.rest().len()) {
         args.error(code::INVALID_VALUE, None, &|| {
-            (format!("OGRE 1.10 needs all {size} values, or none"), None)
+            (format!("this version of OGRE needs all {size} values, or none"), None)
         });
         args.seek(args.len());
     }

@@ -38,6 +38,13 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+    let in_json = names.checker.compiled.json_materials().datablocks.iter();
+    for datablock in in_json.filter(|it| !it.is_included) {
+        for image in datablock.images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it))
+        {
+            image.span().into_iter().for_each(|span| names.file(&image, span, datablock.home));
+        }
+    }
     names.finish();
 }
 
@@ -81,7 +88,9 @@ impl<'a> Names<'_, 'a> {
     fn definition(&mut self, reference: &Reference<'_>, span: &Span, asker: Placed<'_>) {
         let (kind, name, checker) = (reference.kind(), reference.name(), &mut *self.checker);
         let registry = &checker.compiled.registry;
-        if !reference.is_checked_on_load && !registry.has(kind, name) && !checker.is_excused(name) {
+        let is_checked = reference.is_checked_on_load
+ && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
+        if !is_checked && !registry.has(kind, name) && !checker.is_excused(name) {
             // A unified program is meant to pass over the delegates that a build lacks.
             let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);
             checker.sink.report(code, span.clone(), |draft| {

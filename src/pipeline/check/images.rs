@@ -52,7 +52,7 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
                 ),
                 None => "convert it to PNG or DDS".to_owned(),
             };
-            (format!("the usual build of OGRE {dialect} has no codec for {extension}"), help)
+            (format!("the usual build of {} has no codec for {extension}", dialect.engine()), help)
         }
         ImageFault::OtherContent(Some(format)) => (
             format!("it is a {} image, which its extension does not say", format.name),

@@ -46,8 +46,8 @@ impl<'a> Meshes<'_, 'a> {
             Ok(mesh) => mesh,
             Err(_) if self.checker.is_excused(file.entry.file_name()) => return,
             Err(fault) => {
-                let dialect = self.checker.options.dialect;
-                let message = format!("OGRE {dialect} cannot load this mesh: {fault}");
+                let engine = self.checker.options.dialect.engine();
+                let message = format!("{engine} cannot load this mesh: {fault}");
                 let diagnostic = Diagnostic::new(code::UNUSABLE_MESH, span, message);
                 return self.checker.sink.push(diagnostic.with_optional_help(fault.help()));
             }
@@ -129,8 +129,10 @@ impl<'a> Meshes<'_, 'a> {
             }
             let name = Quoted(&alias.alias);
             if !dialect.applies_mesh_aliases() {
-                let message =
-                    format!("OGRE {dialect} ignores a mesh's texture aliases, such as {name}");
+                let message = format!(
+                    "{} ignores a mesh's texture aliases, such as {name}",
+                    dialect.engine()
+                );
                 let diagnostic = Diagnostic::new(code::UNMATCHED_ALIAS, span.clone(), message);
                 let help = "give the submesh a material of its own, with that image";
                 return self.checker.sink.push(diagnostic.with_help(help));

@@ -13,6 +13,7 @@ mod groups;
 mod images;
 mod lines;
 mod meshes;
+mod nodes;
 mod programs;
 mod render_systems;
 mod repeats;
@@ -22,8 +23,10 @@ mod shaders;
 mod support;
 mod templates;
 mod uniforms;
+mod workspaces;
 
 use crate::compiler::Contents;
+use crate::translate::Event;
 use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
@@ -59,13 +62,20 @@ impl Compiler {
 
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
+        let in_json = compiled.json_materials().datablocks.iter().map(|it| it.name.name.clone());
+        for name in Vec::from_iter(in_json) {
+            compiled.registry.apply(Event::NameDatablock(name));
+        }
         let mut checker = Checker::new(&self.options, &compiled);
+        checker.sink.extend(compiled.json_materials().faults.iter().cloned());
         checker.sink.extend(lines.diagnostics.into_vec());
         files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);
         meshes::check(&mut checker);
         aliases::check(&mut checker, &lines.aliases);
         compositors::check(&mut checker);
+        nodes::check(&mut checker);
+        workspaces::check(&mut checker);
         shader_system::check(&mut checker);
         templates::check(&mut checker, lines.templates);
 

@@ -200,11 +200,9 @@ fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> D
 }
 
 fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
-    let dialect = checker.options.dialect;
-    let message = format!(
-        "OGRE {dialect} does not look for {}, or any file that GLSL includes",
-        Quoted(name)
-    );
+    let engine = checker.options.dialect.engine();
+    let message =
+        format!("{engine} does not look for {}, or any file that GLSL includes", Quoted(name));
     Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
         .with_help("paste its text here, or use `attach` in the program")
 }

@@ -186,16 +186,15 @@ impl<'a> Declared<'a> {
     }
 
     fn advice(&self, name: &str, dialect: Dialect) -> Advice {
-        let word = words(name).next().unwrap_or(name);
+        let (word, engine) = (words(name).next().unwrap_or(name), dialect.engine());
         let files = || self.units.iter().flat_map(|unit| &unit.files);
         if let Some(uniforms) = &self.scanned {
             if uniforms.has(word) {
-                return format!("OGRE {dialect} knows {}, but not this part of it", Quoted(word))
-                    .into();
+                return format!("{engine} knows {}, but not this part of it", Quoted(word)).into();
             }
             if let Some(type_name) = uniforms.hidden_by(word) {
                 return format!(
-                    "on legacy GL, OGRE {dialect} takes {} for the start of a block, and passes \
+                    "on legacy GL, {engine} takes {} for the start of a block, and passes \
                      over what follows: use a type that it knows, or move that declaration down",
                     Quoted(&format!("uniform {type_name}"))
                 )

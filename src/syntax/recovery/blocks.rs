@@ -1,6 +1,7 @@
 //! Blocks that lack a brace, or nest too deep.
 
 use super::last_token_end;
+use crate::Dialect;
 use crate::class::Class;
 use crate::diagnostic::{Diagnostic, Edit, Quoted, code};
 use crate::syntax::builder::{Builder, Parts};
@@ -34,9 +35,10 @@ fn belongs_outside(builder: &Builder<'_>, at: usize) -> bool {
         return false;
     }
     let word = &builder.text[at..scan::word_end(builder.bytes(), at)];
+    let class_of = |word| Class::meant_by(word, builder.dialect);
     let mut enclosing = open_objects(&parts)
-        .map(|object| Class::of(parts.tokens[object.first_token as usize].lexeme(builder.text)));
-    match Class::of(word) {
+        .map(|object| class_of(parts.tokens[object.first_token as usize].lexeme(builder.text)));
+    match class_of(word) {
         Class::Program(_) => enclosing.next() != Some(Class::Pass),
         Class::OverlayElement | Class::OldElement => false,
         Class::Other => word == "import" || (word == "abstract" && indentation(builder, at) == 0),
@@ -69,9 +71,10 @@ fn indentation(builder: &Builder<'_>, at: usize) -> usize {
 }
 
 /// The offsets of the headers with no block that the file's surplus `}` belong to.
-pub(super) fn headers_without_braces(parts: &Parts, text: &str) -> Vec<u32> {
+pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect) -> Vec<u32> {
     let first_of = |statement: &Statement| parts.tokens[statement.first_token as usize];
-    let class_of = |statement: &Statement| Class::of(first_of(statement).lexeme(text));
+    let class_of =
+        |statement: &Statement| Class::meant_by(first_of(statement).lexeme(text), dialect);
     let (mut candidates, mut headers) = (Vec::new(), Vec::new());
     for statement in &parts.statements {
         let (first, class) = (first_of(statement), class_of(statement));
@@ -219,7 +222,10 @@ fn closing_braces(
     let (blocks, last_token): (Vec<_>, _) = match misaligned {
         Some(block) => (vec![block], block.tokens_end.checked_sub(2)?),
         None => {
-            let next = Class::of(&builder.text[end..scan::word_end(builder.bytes(), end)]);
+            let next = Class::meant_by(
+                &builder.text[end..scan::word_end(builder.bytes(), end)],
+                builder.dialect,
+            );
             let count = if next.is_nested() { 1 } else { usize::MAX };
             (open_objects(parts).take(count).collect(), parts.tokens.len() as u32 - 1)
         }

@@ -9,10 +9,11 @@ pub(super) use statements::*;
 use super::builder::{Builder, Parts, Repairs};
 use super::scan::is_runaway;
 use super::tree::{NO_PARENT, NodeKind, RawToken, TokenKind};
+use crate::Dialect;
 
 impl Repairs {
     /// The repairs for one more parse, if that could place a fault better. There are three at most.
-    pub(super) fn next(&self, parts: &Parts, text: &str) -> Option<Self> {
+    pub(super) fn next(&self, parts: &Parts, text: &str, dialect: Dialect) -> Option<Self> {
         if self.missing_braces > 0 || !(parts.blocks_left_open > 0 || parts.has_unmatched_brace) {
             return None;
         }
@@ -23,7 +24,7 @@ impl Repairs {
             return Some(Self { cut_quotes: true, ..Self::default() });
         }
         if self.open_headers.is_empty() {
-            let open_headers = blocks::headers_without_braces(parts, text);
+            let open_headers = blocks::headers_without_braces(parts, text, dialect);
             if !open_headers.is_empty() {
                 return Some(Self { cut_quotes: self.cut_quotes, open_headers, ..Self::default() });
             }

@@ -22,6 +22,9 @@ pub(in crate::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed<'_> {
         if builder.parts.borrow_mut().dropped_braces.pop().is_some() {
             return NodeKind::Property;
         }
+        if !builder.dialect.counts_braces() {
+            return report_ignored_brace(builder, at);
+        }
         builder.parts.borrow_mut().has_unmatched_brace = true;
         builder.report(code::UNMATCHED_BRACE, at, at + 1, |draft| {
             draft
@@ -32,6 +35,16 @@ pub(in crate::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed<'_> {
         NodeKind::Error
     };
     node(close_brace.map(classify), breaks).parse(input)
+}
+
+fn report_ignored_brace(builder: &Builder<'_>, at: usize) -> NodeKind {
+    builder.report(code::UNMATCHED_BRACE.as_warning(), at, at + 1, |draft| {
+        draft
+            .says("this `}` closes nothing, and Ogre-Next ignores it")
+            .with_help("remove it, or add the missing `{`")
+            .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
+    });
+    NodeKind::Property
 }
 
 /// Quotes, variables, colons and `{` where a statement should start.
