@@ -63,6 +63,7 @@ const FORMATS: &[Format] = {
         format("KTX", &["ktx"], &[], |it| it.starts_with(b"\xabKTX 11")),
         format("PKM", &["pkm"], &[], |it| it.starts_with(b"PKM ")),
         format("ASTC", &["astc"], &[], |it| it.starts_with(b"\x13\xab\xa1\x5c")),
+        format("OITD", &["oitd"], &[], |it| it.starts_with(b"OITD")),
         format("PVRTC", &["pvr"], &[Pvrtc], |it| {
             it.starts_with(b"PVR\x03") || it.get(44..48) == Some(b"PVR!")
         }),
@@ -139,7 +140,11 @@ impl Codecs {
 
     fn codec(&self, format: &Format) -> Option<Codec> {
         if format.readers.is_empty() {
-            let is_built = format.name != "ASTC" || self.dialect.reads_astc_images();
+            let is_built = match format.name {
+                "ASTC" => self.dialect.reads_astc_images(),
+                "OITD" => self.dialect.has_datablocks(),
+                _ => true,
+            };
             return is_built.then_some(Codec::BuiltIn);
         }
         self.plugins.iter().find(|it| format.readers.contains(it)).copied().map(Codec::From)

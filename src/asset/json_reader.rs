@@ -44,7 +44,7 @@ fn malformed(source: &Source, text: &str, error: &serde_json::Error) -> Diagnost
         .with_help("Ogre-Next allows no comment or last comma, and stops loading the group here")
 }
 
-/// Each part of a datablock, such as `diffuse`, can have a `texture`: a name, or a name and an alias.
+/// Each part, such as `diffuse`, can have a `texture`: a name, or a name and an alias.
 fn images(source: &Source, datablock: &RawValue) -> Vec<Link> {
     let settings = members(datablock).into_iter().flat_map(|(_, part)| members(part));
     let textures = settings.filter(|(key, _)| key.get() == "\"texture\"");

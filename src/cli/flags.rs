@@ -85,7 +85,7 @@ impl Surroundings {
 /// How files are read.
 #[derive(Args)]
 pub struct Reading {
-    /// The OGRE version whose results to give: 14 or 1.10 [default: 14]
+    /// The OGRE version whose results to give: 14, 1.10 or next [default: 14]
     #[arg(long)]
     dialect: Option<String>,
     #[command(flatten)]

@@ -68,6 +68,8 @@ pub(super) const OF_14: Answers = Answers {
     requires_materials: true,
     converts_plus_sign: true,
     turns_up_about_x: false,
+    has_legacy_gl: true,
+    converts_leading_numbers: false,
 };
 
 pub(super) const OF_1_10: Answers = Answers {
@@ -136,6 +138,8 @@ pub(super) const OF_1_10: Answers = Answers {
     requires_materials: true,
     converts_plus_sign: true,
     turns_up_about_x: false,
+    has_legacy_gl: true,
+    converts_leading_numbers: false,
 };
 
 pub(super) const OF_NEXT: Answers = Answers {
@@ -204,4 +208,6 @@ pub(super) const OF_NEXT: Answers = Answers {
     requires_materials: false,
     converts_plus_sign: false,
     turns_up_about_x: true,
+    has_legacy_gl: false,
+    converts_leading_numbers: true,
 };

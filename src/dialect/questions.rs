@@ -148,4 +148,9 @@ questions! {
     converts_plus_sign,
     /// Is an emitter's `up` made from its direction and the x axis, wherever that can be done?
     turns_up_about_x,
+    /// Is there a render system for legacy GL, with its own scan for uniforms?
+    has_legacy_gl,
+    /// Is a vector that is passed on as text read as far as it is needed, and a colour as far as
+    /// it is right?
+    converts_leading_numbers,
 }

@@ -214,8 +214,11 @@ impl Document<'_> {
                 return offers(Sort::File, others.map(|file| file.entry.file_name()));
             }
             _ => {
-                let all =
-                    checked.registry.definitions.iter().filter(|it| it.kind().as_referred_to() == kind);
+                let all = checked
+                    .registry
+                    .definitions
+                    .iter()
+                    .filter(|it| it.kind().as_referred_to() == kind);
                 let in_json = checked.json_materials().datablocks.iter().map(|it| &*it.name);
                 let in_json = in_json.filter(|_| kind == ResourceKind::Material);
                 return offers(Sort::Definition, all.map(Definition::name).chain(in_json));

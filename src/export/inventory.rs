@@ -41,7 +41,8 @@ impl Inventory {
     /// Advice on the name of a material that is not defined.
     pub(super) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
         let definitions = compiled.registry.definitions.iter();
-        let materials = definitions.filter(|it| it.kind().as_referred_to() == ResourceKind::Material);
+        let materials =
+            definitions.filter(|it| it.kind().as_referred_to() == ResourceKind::Material);
         let all = || materials.map(|material| material.name()).collect();
         self.material_names.get_or_init(all).did_you_mean(name).map(|advice| advice.help.into())
     }

@@ -42,7 +42,7 @@ as_shape! {
     Languages, named "Languages", as LanguagesShape<'_> = languages_shape;
     BackEndSettings, named "Options", as BTreeMap<&str, &str> = settings_shape;
     ProgramParameter, named "ProgramParameter", as ParameterShape<'_> = ParameterShape::from;
-    Anisotropy, named "Anisotropy", as serde_json::Value = anisotropy_shape;
+    Anisotropy, named "Anisotropy", as Samples = anisotropy_shape;
     SharedParam, named "SharedParam", as SharedShape<'_> = shared_shape;
     Diagnostic, named "Diagnostic", as DiagnosticShape<'_> = diagnostic_shape;
 }
@@ -55,10 +55,17 @@ fn origin_shape(origin: &Origin) -> OriginShape<'_> {
     }
 }
 
-/// A whole number has no point, so that it can be read as an integer.
-fn anisotropy_shape(&Anisotropy(samples): &Anisotropy) -> serde_json::Value {
+/// A whole number has no point, so that it can be read as an integer. Only Ogre-Next has others.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Samples {
+    Whole(u32),
+    Real(f64),
+}
+
+fn anisotropy_shape(&Anisotropy(samples): &Anisotropy) -> Samples {
     let whole = samples as u32;
-    if f64::from(whole) == samples { whole.into() } else { samples.into() }
+    if f64::from(whole) == samples { Samples::Whole(whole) } else { Samples::Real(samples) }
 }
 
 fn languages_shape(Languages(languages): &Languages) -> LanguagesShape<'_> {

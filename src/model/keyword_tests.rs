@@ -38,15 +38,26 @@ impl Vocabulary {
         all.add::<CompositorTechnique>();
         all.add::<Target>();
         all.add::<CompositorPass>();
+        all.add::<next::CompositorNode>();
+        all.add::<next::ShadowNode>();
+        all.add::<next::Workspace>();
+        all.add::<next::NodeTarget>();
+        all.add::<next::TargetView>();
+        all.add::<next::NodePass>();
+        all.add::<next::LoadActions>();
+        all.add::<next::StoreActions>();
+        all.add::<next::StencilFace>();
         all
     }
 }
 
 #[test]
 fn the_lists_are_sorted_and_repeat_no_class() {
-    for (words, _) in LISTS {
+    for (words, dialects) in LISTS {
         assert!(words.is_sorted());
-        assert!(words.iter().all(|word| Class::of(word) == Class::Other));
+        for class in words.iter().map(|word| Class::of(word)).filter(|&it| it != Class::Other) {
+            assert_ne!(dialects.and(class.dialects()), class.dialects(), "{class:?}");
+        }
     }
 }
 
@@ -62,6 +73,8 @@ fn every_listed_word_is_in_a_row() {
     let mut vocabulary = Vocabulary::with_ids();
     vocabulary.add::<Program>();
     vocabulary.words.extend(CompositorPassType::WORDS.iter().chain(TextureType::WORDS));
+    vocabulary.add::<next::Datablock>();
+    vocabulary.words.extend(next::NodePassType::WORDS);
     // Rows read these two old words, but never write or offer them.
     vocabulary.words.extend([material::OLD_ARRAY, program::SUBROUTINE]);
     let listed = LISTS.into_iter().flat_map(|(words, _)| words.iter().copied());

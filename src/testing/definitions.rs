@@ -38,7 +38,11 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
         material(dialect, some(program_ref(dialect))),
         particle_system(dialect),
     ];
-    kinds.extend(if dialect.has_datablocks() { next::kinds(dialect) } else { vec![compositor(dialect)] });
+    kinds.extend(if dialect.has_datablocks() {
+        next::kinds(dialect)
+    } else {
+        vec![compositor(dialect)]
+    });
     if dialect.compiles_fonts_and_overlays() {
         let elements = element(some(element(none(), dialect)), dialect);
         kinds.extend([

@@ -11,12 +11,14 @@ use crate::model::next::*;
 /// In an order in which they can refer to each other.
 pub(super) fn kinds(dialect: Dialect) -> Vec<Draft> {
     let datablocks = Datablock::TYPES.iter().copied().filter_map(Datablock::from_type_name);
-    let datablocks = datablocks.map(|start| leaf(&join(["hlms", start.type_name()]), &start, dialect));
+    let datablocks =
+        datablocks.map(|start| leaf(&join(["hlms", start.type_name()]), &start, dialect));
     let passes = some(pass(dialect));
     let targets = ["target a", "target b +Z", "target"]
         .map(|header| object(header, &NodeTarget::default(), [passes.clone()], dialect));
     let target = any_of(targets);
-    let views = some(any_of(["rtv a", "rtv View"].map(|it| leaf(it, &TargetView::default(), dialect))));
+    let views =
+        some(any_of(["rtv a", "rtv View"].map(|it| leaf(it, &TargetView::default(), dialect))));
     let node = block(
         "compositor_node",
         vec![
@@ -27,7 +29,11 @@ pub(super) fn kinds(dialect: Dialect) -> Vec<Draft> {
         ],
     );
     let first = first_name("compositor_node");
-    let joins = [format!("connect {first} 0 {first} 0"), format!("connect_output {first} 0"), format!("alias Again {first}")];
+    let joins = [
+        format!("connect {first} 0 {first} 0"),
+        format!("connect_output {first} 0"),
+        format!("alias Again {first}"),
+    ];
     let joins = some(any_of(joins.map(|line| Just(DraftStatement::line(line)).boxed())));
     let workspace = object("workspace", &Workspace::default(), [joins], dialect);
     vec![any_of(datablocks), node, shadow_node(target, passes, dialect), workspace]
@@ -38,13 +44,19 @@ fn lines(texts: &[&str]) -> Drafts {
 }
 
 fn pass(dialect: Dialect) -> Draft {
-    let actions = any_of([leaf("load", &LoadActions::default(), dialect), leaf("store", &StoreActions::default(), dialect)]);
-    let faces = any_of(["front", "back", "both"].map(|it| leaf(it, &StencilFace::default(), dialect)));
+    let actions = any_of([
+        leaf("load", &LoadActions::default(), dialect),
+        leaf("store", &StoreActions::default(), dialect),
+    ]);
+    let faces =
+        any_of(["front", "back", "both"].map(|it| leaf(it, &StencilFace::default(), dialect)));
     any_of(NodePassType::WORDS.iter().copied().filter_map(NodePassType::from_word).map(|kind| {
         let (header, start) = (join(["pass", kind.as_str()]), NodePass::new(kind));
         match kind {
             NodePassType::Custom => leaf(&join([&header, "Own"]), &start, dialect),
-            NodePassType::Stencil => object(&header, &start, [some(actions.clone()), some(faces.clone())], dialect),
+            NodePassType::Stencil => {
+                object(&header, &start, [some(actions.clone()), some(faces.clone())], dialect)
+            }
             _ => object(&header, &start, [some(actions.clone())], dialect),
         }
     }))

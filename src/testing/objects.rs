@@ -28,7 +28,12 @@ pub(super) fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> D
 }
 
 /// `start` is what OGRE has after the header, which decides what properties there are.
-pub(super) fn object<const N: usize>(header: &str, start: &impl Properties, children: [Drafts; N], dialect: Dialect) -> Draft {
+pub(super) fn object<const N: usize>(
+    header: &str,
+    start: &impl Properties,
+    children: [Drafts; N],
+    dialect: Dialect,
+) -> Draft {
     block(header, std::iter::once(properties(start, dialect)).chain(children).collect())
 }
 

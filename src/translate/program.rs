@@ -37,7 +37,7 @@ pub(super) fn program(
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
                 .says("Ogre-Next cannot make a `compute_program` in this language")
-                .with_help("declare a compute job in a `.material.json` file; Ogre-Next stops loading the group here")
+                .with_help("it stops loading the group here; declare a job in a `.material.json`")
         });
     }
     if language == "asm" && context.dialect.reports_deprecations() {

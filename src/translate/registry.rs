@@ -146,9 +146,11 @@ impl Registry {
     }
 
     pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
-        let of_kind = |kind: ResourceKind| Some(self.names.get(kind as usize)?.get(name)?.index as usize);
+        let of_kind =
+            |kind: ResourceKind| Some(self.names.get(kind as usize)?.get(name)?.index as usize);
         // A mesh looks among the datablocks if there is no low-level material of the name.
-        of_kind(kind).or_else(|| of_kind(ResourceKind::Datablock).filter(|_| kind == ResourceKind::Material))
+        of_kind(kind)
+            .or_else(|| of_kind(ResourceKind::Datablock).filter(|_| kind == ResourceKind::Material))
     }
 
     pub(crate) fn has(&self, kind: ResourceKind, name: &str) -> bool {
@@ -396,8 +398,10 @@ impl Suggestions {
         if self.given.len() >= MOST_NAMES {
             return None;
         }
-        let of_kind =
-            registry.definitions.iter().filter(|definition| definition.kind().as_referred_to() == kind);
+        let of_kind = registry
+            .definitions
+            .iter()
+            .filter(|definition| definition.kind().as_referred_to() == kind);
         let foreign = registry.foreign_datablocks.iter().filter(|_| kind == ResourceKind::Material);
         let names = of_kind.map(Definition::name).chain(foreign.map(SmolStr::as_str));
         let defined = self.defined.entry(kind).or_insert_with(|| names.collect());

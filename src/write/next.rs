@@ -87,7 +87,8 @@ impl Writer {
     }
 
     fn node_pass(&mut self, pass: &NodePass) {
-        let mut start = NodePass::start(pass.pass_type(), self.subject.kind == Some(ResourceKind::ShadowNode));
+        let mut start =
+            NodePass::start(pass.pass_type(), self.subject.kind == Some(ResourceKind::ShadowNode));
         start.overlays &= pass.shadow_map.is_none();
         let header = std::iter::once(pass.pass_type().as_str()).chain(pass.custom_type());
         self.known_block(Class::Pass, header, |writer| {

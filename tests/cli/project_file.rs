@@ -158,7 +158,7 @@ fn init_finds_the_folders_and_the_dialect_and_replaces_nothing() {
     let expected = "\
 paths = [\"art\", \"scripts\"]
 
-# Errors today: 2 in 14, 1 in 1.10.
+# Errors today: 2 in 14, 1 in 1.10, 1 in next.
 dialect = \"1.10\"
 
 # OGRE lacks these classes. Name those that your plug-ins register.

@@ -66,3 +66,25 @@ fn a_preview_has_a_cube_for_each_material_and_a_square_for_each_letter() {
     assert_eq!([0, 1, 2].map(shown), [("M", 6), ("Second", 6), ("Labels of the preview", 7)]);
     assert_eq!(document["scenes"], json!([{ "nodes": [0, 1, 2] }]));
 }
+
+#[test]
+fn a_models_data_uris_move_into_a_binary_files_chunk() {
+    let buffer = |bytes: &[u8]| {
+        let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes));
+        json!({ "byteLength": bytes.len(), "uri": uri })
+    };
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "buffers": [buffer(b"abc"), buffer(b"wxyz")],
+        "bufferViews": [{ "buffer": 1, "byteOffset": 1, "byteLength": 2 }],
+    });
+    let project = project().with("m.gltf", model.to_string());
+    let (exporter, new) = (GltfExporter::default().embed(true), project.path("new.glb"));
+    let export = exporter.fill_in(&project.compile(), project.path("m.gltf"), new).unwrap();
+    let length = u32::from_le_bytes(export.bytes()[12..16].try_into().unwrap());
+    let (text, chunk) = export.bytes()[20..].split_at(length as usize);
+    let document: Value = serde_json::from_slice(text).unwrap();
+    assert_eq!(document["buffers"], json!([{ "byteLength": 8 }]));
+    assert_eq!(document["bufferViews"], json!([{ "buffer": 0, "byteOffset": 5, "byteLength": 2 }]));
+    assert_eq!(&chunk[8..], b"abc\0wxyz");
+}

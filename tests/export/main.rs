@@ -5,6 +5,8 @@
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "export")]
+mod datablocks;
+#[cfg(feature = "export")]
 mod embedding;
 #[cfg(feature = "export")]
 mod gltf;

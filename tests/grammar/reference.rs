@@ -4,6 +4,7 @@
 use std::fmt::Write;
 
 use ogre_script::dictionary::Parameter;
+use ogre_script::model::next::*;
 use ogre_script::model::*;
 use ogre_script::{Dialect, Properties};
 use pretty_assertions::assert_eq;
@@ -14,12 +15,15 @@ struct Table {
     class: &'static str,
     /// The Rust type.
     model: &'static str,
+    is_next: bool,
     applies_to: &'static str,
     rows: Vec<Value>,
 }
 
 fn row<T: Properties>(parameter: &Parameter<T>, object: &T) -> Value {
-    let dialects = [Dialect::V14, Dialect::V1_10].into_iter().filter(|&it| parameter.exists_in(it));
+    let dialects = [Dialect::V14, Dialect::V1_10, Dialect::Next]
+        .into_iter()
+        .filter(|&it| parameter.exists_in(it));
     json!({
         "keyword": parameter.name(),
         "arguments": format!("{:#}", parameter.value_type()),
@@ -33,10 +37,27 @@ fn row<T: Properties>(parameter: &Parameter<T>, object: &T) -> Value {
 }
 
 fn table<T: Properties>(applies_to: &'static str) -> Table {
-    let object = T::default();
+    table_of(T::default(), applies_to)
+}
+
+fn table_of<T: Properties>(object: T, applies_to: &'static str) -> Table {
     let model = std::any::type_name::<T>().rsplit("::").next().unwrap();
+    let is_next = std::any::type_name::<T>().contains("::next::");
     let rows = object.parameters().map(|parameter| row(parameter, &object)).collect();
-    Table { class: T::dictionary().class(), model, applies_to, rows }
+    Table { class: T::dictionary().class(), model, is_next, applies_to, rows }
+}
+
+/// The rows of the pass itself, which several types share, and those of `clear`.
+fn node_passes() -> Table {
+    let mut table = table::<NodePass>("in a node, of each type that can use the setting");
+    let (clear, quad) =
+        (NodePass::new(NodePassType::Clear), NodePass::new(NodePassType::RenderQuad));
+    let of_clear = clear.parameters().filter(|it| NodePass::default().get(it.name()).is_none());
+    table.rows.extend(of_clear.map(|it| row(it, &clear)));
+    table
+        .rows
+        .push(row(NodePass::dictionary().parameter("skip_load_store_semantics").unwrap(), &quad));
+    table
 }
 
 fn tables() -> Vec<Table> {
@@ -78,11 +99,36 @@ fn tables() -> Vec<Table> {
         table::<Panel>("Panel or BorderPanel"),
         table::<Border>("BorderPanel"),
         table::<TextArea>("TextArea"),
+        table::<NextProgram>("in Ogre-Next, beside the above"),
+        table::<Datablock>("of any type"),
+        table::<Pbs>("pbs"),
+        table::<Unlit>("unlit"),
+        table::<CompositorNode>(""),
+        table::<ShadowNode>(""),
+        table::<Workspace>(""),
+        table::<TargetView>(""),
+        table::<NodeTarget>("in a node"),
+        node_passes(),
+        table::<PassInputs>("render_quad or compute, in a node"),
+        table::<QuadPass>("render_quad, in a node"),
+        table::<Cameras>("render_scene or shadows, in a node"),
+        table::<ScenePass>("render_scene, in a node"),
+        table::<ShadowsPass>("shadows"),
+        table::<StencilPass>("stencil, in a node"),
+        table::<CopyPass>("depth_copy or texture_copy"),
+        table::<UavPass>("bind_uav"),
+        table::<ComputePass>("compute, in a node"),
+        table::<MipmapPass>("generate_mipmaps"),
+        table::<IblPass>("ibl_specular"),
+        table::<LoadActions>(""),
+        table::<StoreActions>(""),
+        table::<StencilFace>("and back and both"),
     ]
 }
 
 /// Every value of their holder has these parts, so its table has their rows.
-const LISTED_WITH_THEIR_HOLDER: [&str; 2] = ["ParticleRenderer", "Sampling"];
+const LISTED_WITH_THEIR_HOLDER: [&str; 4] =
+    ["NodeContents", "ParticleRenderer", "Sampling", "ShadowMap"];
 
 const INTRODUCTION: &str = "\
 # Properties
@@ -117,7 +163,8 @@ fn assert_is_current(file: &str, generated: &str) {
 #[test]
 fn the_markdown_is_current() {
     let mut page = INTRODUCTION.to_owned();
-    for Table { class, model, applies_to, rows } in tables() {
+    for Table { class, model, is_next, applies_to, rows } in tables() {
+        let model = if is_next { format!("next::{model}") } else { model.to_owned() };
         let heading = format!("`{class}` {applies_to}");
         writeln!(page, "\n## {}\n\nRust type: `model::{model}`.\n", heading.trim()).unwrap();
         page.push_str(
@@ -130,7 +177,7 @@ fn the_markdown_is_current() {
 
 #[test]
 fn the_json_is_current() {
-    let table = |Table { class, model, applies_to, rows }| {
+    let table = |Table { class, model, applies_to, rows, .. }| {
         let applies_to = Some(applies_to).filter(|text| !text.is_empty());
         json!({ "class": class, "model": model, "applies_to": applies_to, "properties": rows })
     };

@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 
 use crate::{NONE, faults, fixture};
 
-pub const VALID_SETS: [(&str, Dialect); 9] = [
+pub const VALID_SETS: [(&str, Dialect); 10] = [
     ("syntax", Dialect::V14),
     ("resolve", Dialect::V14),
     ("materials", Dialect::V14),
@@ -17,6 +17,7 @@ pub const VALID_SETS: [(&str, Dialect); 9] = [
     ("overlays", Dialect::V14),
     ("resolve", Dialect::V1_10),
     ("legacy", Dialect::V1_10),
+    ("next", Dialect::Next),
 ];
 
 pub fn compile_set(set: &str, dialect: Dialect) -> Compilation {

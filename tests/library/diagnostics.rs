@@ -2,7 +2,7 @@
 
 use ogre_script::diagnostic::{self, Levels, Style, Summary};
 use ogre_script::loader::Memory;
-use ogre_script::{Compiler, Diagnostic};
+use ogre_script::{Compiler, Diagnostic, Dialect};
 use pretty_assertions::assert_eq;
 
 use crate::{compile, faults, group, in_pass};
@@ -35,10 +35,11 @@ fn the_manual_lists_every_code_and_its_examples_are_true() {
         // The others show what no script by itself can bring about.
         let files: Memory = blocks
             .iter()
-            .filter_map(|(kind, text)| Some((kind.strip_prefix("ogre ")?, *text)))
+            .filter_map(|(kind, text)| Some((kind.split_once(' ')?.1, *text)))
             .collect();
         if files != Memory::default() {
-            let checked = Compiler::builder().loader(files).build().check();
+            let dialect = if section.contains("```next ") { Dialect::Next } else { Dialect::V14 };
+            let checked = Compiler::builder().dialect(dialect).loader(files).build().check();
             assert_eq!(
                 checked.diagnostics().iter().map(Diagnostic::code).collect::<Vec<_>>(),
                 [code]

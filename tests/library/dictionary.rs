@@ -101,6 +101,16 @@ fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_sh
     walk(sets.iter().flat_map(|set| set.fonts()));
     walk(overlays());
     walk(overlays().flat_map(Overlay::elements).flat_map(OverlayElement::descendants));
+
+    let nodes = || sets.iter().flat_map(|set| set.compositor_nodes());
+    let targets = || nodes().flat_map(|node| node.contents().targets());
+    let passes = || targets().flat_map(next::NodeTarget::passes);
+    walk(sets.iter().flat_map(|set| set.datablocks()).filter_map(next::Datablock::pbs));
+    walk(nodes());
+    walk(nodes().flat_map(|node| node.contents().rtvs()));
+    walk(targets());
+    walk(passes().filter_map(next::NodePass::scene));
+    walk(passes().filter_map(next::NodePass::stencil));
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod memory;
 mod mesh;
 mod meshes;
 mod mistakes;
+mod next;
 mod not_scripts;
 mod old_overlays;
 mod pipeline;

@@ -24,7 +24,7 @@ use ogre_script::{Compiler, Dialect};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-const DIALECTS: [Dialect; 2] = [Dialect::V14, Dialect::V1_10];
+const DIALECTS: [Dialect; 3] = [Dialect::V14, Dialect::V1_10, Dialect::Next];
 
 /// Runs `property`, which panics to fail, in each dialect. `PROPTEST_CASES` and
 /// `PROPTEST_RNG_SEED` override the number of cases and the fixed seed.

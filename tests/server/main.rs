@@ -7,6 +7,7 @@ mod client;
 mod completion;
 mod diagnostics;
 mod looking;
+mod next;
 mod robustness;
 
 use client::Client;

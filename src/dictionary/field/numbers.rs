@@ -13,6 +13,9 @@ use smallvec::SmallVec;
 /// A loose vector is split anew, and is all or nothing.
 fn convert_vector<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
     let exactly = |args: &mut Args<'_>| {
+        if args.has(Dialect::converts_leading_numbers) {
+            return F::take(args).inspect(|_| args.ignore_rest()).unwrap_or(F::ZERO);
+        }
         args.at_most(const { F::SHAPE.most() }).and_then(|()| F::take(args)).unwrap_or(F::ZERO)
     };
     if args.len() >= 3 {
@@ -221,6 +224,19 @@ impl<const N: usize> Field for [f32; N] {
     }
 }
 
+impl Args<'_> {
+    /// A colour that has `otherwise` in each channel that cannot be read.
+    pub(crate) fn colour_or(&mut self, otherwise: Colour) -> Colour {
+        let mut channels = otherwise.rgba();
+        let count = self.count_in(&[3, 4]).map_or(0, |()| self.len());
+        for channel in &mut channels[..count] {
+            *channel = self.next().unwrap_or(*channel);
+        }
+        let [red, green, blue, alpha] = channels;
+        Colour::new(red, green, blue, alpha)
+    }
+}
+
 pub(crate) const RGB: Shape =
     Shape::Sequence(&[Shape::Real("r"), Shape::Real("g"), Shape::Real("b")]);
 
@@ -238,6 +254,9 @@ impl Field for Colour {
     }
 
     fn convert(args: &mut Args<'_>) -> Step<Self> {
+        if args.has(Dialect::converts_leading_numbers) && args.len() > 1 {
+            return Ok(args.colour_or(Self::BLACK));
+        }
         convert_vector(args)
     }
 }

@@ -49,14 +49,18 @@ impl Buffer {
         if !self.is_binary {
             return;
         }
-        let has_data = |entry: &Value| entry["uri"].as_str().is_some_and(|uri| uri.starts_with("data:"));
+        let has_data =
+            |entry: &Value| entry["uri"].as_str().is_some_and(|uri| uri.starts_with("data:"));
         if document.list("buffers").iter().any(has_data) {
             self.index.get_or_insert_with(|| add_buffer(document, true));
             self.absorb_buffers(document);
         }
         for at in 0..document.list("images").len() {
-            let is_portable = |bytes: &Vec<u8>| bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8");
-            let Some(bytes) = data_of(&document.list("images")[at]).filter(is_portable) else { continue };
+            let is_portable =
+                |bytes: &Vec<u8>| bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8");
+            let Some(bytes) = data_of(&document.list("images")[at]).filter(is_portable) else {
+                continue;
+            };
             let Value::Object(entry) = self.image(document, &bytes) else { continue };
             if let Value::Object(image) = &mut document.list("images")[at] {
                 image.remove("uri");
@@ -157,7 +161,8 @@ fn add_buffer(document: &mut Document, is_first: bool) -> usize {
 
 /// A compressed view has a second buffer and offset, in its extension.
 fn relocate(view: &mut Value, places: &[(usize, u64)]) {
-    if let Some(&(buffer, start)) = view["buffer"].as_u64().and_then(|old| places.get(old as usize)) {
+    if let Some(&(buffer, start)) = view["buffer"].as_u64().and_then(|old| places.get(old as usize))
+    {
         view["byteOffset"] = start.saturating_add(view["byteOffset"].as_u64().unwrap_or(0)).into();
         view["buffer"] = buffer.into();
     }

@@ -15,7 +15,7 @@ use super::prelude::*;
 
 model! {
     /// A post-processing effect.
-    pub struct Compositor("compositor") {
+    pub struct Compositor("compositor") in CLASSIC {
         header {
             /// The name.
             name: str;
@@ -33,7 +33,7 @@ model! {
     }
 
     /// One way to render a compositor.
-    pub struct CompositorTechnique("technique") {
+    pub struct CompositorTechnique("technique") in CLASSIC {
         properties {
             /// The compositor scheme that it belongs to.
             scheme: (Option<str>);
@@ -67,7 +67,7 @@ model! {
     }
 
     /// A `target` or `target_output`: the passes that render to one texture.
-    pub struct Target("target") {
+    pub struct Target("target") in CLASSIC {
         header {
             /// The texture, which `target_output` lacks.
             name: (Option<str>);

@@ -9,7 +9,7 @@ const INPUTS: u32 = 16;
 model! {
     /// One step of a target. It has the part that its type uses; [`CompositorPass::new`] sees to
     /// that.
-    pub struct CompositorPass("pass") {
+    pub struct CompositorPass("pass") in CLASSIC {
         header {
             #[json(rename = "type")]
             pass_type: {CompositorPassType} = CompositorPassType::RenderQuad;
@@ -43,7 +43,7 @@ model! {
 
     /// The settings of a `clear` pass.
     #[derive(Copy)]
-    pub struct Clear("pass") {
+    pub struct Clear("pass") in CLASSIC {
         properties {
             /// The buffers to clear.
             buffers: Buffers;
@@ -61,7 +61,7 @@ model! {
 
     /// The settings of a `stencil` pass.
     #[derive(Copy)]
-    pub struct Stencil("pass") {
+    pub struct Stencil("pass") in CLASSIC {
         properties {
             /// Whether the stencil test is made.
             check: bool;
@@ -85,7 +85,7 @@ model! {
     }
 
     /// The settings of a `render_scene` pass.
-    pub struct Scene("pass") {
+    pub struct Scene("pass") in CLASSIC {
         properties {
             /// The first render queue that is drawn.
             first_render_queue: u8;
@@ -101,7 +101,7 @@ model! {
     }
 
     /// The settings of a pass that runs a material.
-    pub struct Quad("pass") {
+    pub struct Quad("pass") in CLASSIC {
         properties {
             /// The material.
             material: (Option<Link>) => requires(ResourceKind::Material);

@@ -66,7 +66,7 @@ const DEPTH_POOL: &str = "depth_pool";
 const OPTIONS: Shape = Choice(&[
     Words(&[POOLED, GAMMA, NO_FSAA]),
     Sequence(&[Words(&[FSAA, DEPTH_POOL]), Integer("integer", 16)]),
-    Words(TextureType::WORDS.split_at(3).1),
+    Words(TextureType::WORDS.split_at(6).0.split_at(3).1),
     TextureScope::SHAPE,
 ]);
 pub(super) const TEXTURE: Shape = Sequence(&[

@@ -1,5 +1,6 @@
 //! `model!`, for records that have a dictionary.
 
+use crate::dialect::Dialects;
 use crate::dictionary::Parameter;
 
 /// An object that has, or may have, a part with rows of its own. Every object holds itself.
@@ -13,6 +14,8 @@ pub(crate) trait Holds<Part> {
 pub(crate) trait Rows<T: 'static> {
     /// Whether the rows take any text, unless they say otherwise.
     const LOOSE: bool;
+    /// The dialects that have the rows, unless they say otherwise.
+    const DIALECTS: Dialects;
     const ROWS: &'static [Parameter<T>];
 }
 
@@ -26,9 +29,11 @@ pub(crate) trait Rows<T: 'static> {
 /// | `includes` | a part, which is a `model!` too | all of that part's |
 /// | `data` | yes | no |
 ///
-/// `loose` after the class makes that modifier the default for the rows.
+/// `loose` after the class makes that modifier the default for the rows, and `in NEXT` after
+/// the brackets does the same for `only(NEXT)`.
 macro_rules! model {
-    ($($(#[$attribute:meta])* pub struct $name:ident($class:literal $(, $loose:ident)?) {
+    ($($(#[$attribute:meta])*
+    pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)? {
         $(header { $($header:tt)* })?
         properties {$(
             $(#[doc = $doc:literal])+ $(#[json($($json:tt)*)])?
@@ -66,6 +71,8 @@ macro_rules! model {
 
             impl<T: Holds<$name> + 'static> Rows<T> for $name {
                 const LOOSE: bool = first!($(!stringify!($loose).is_empty(),)? false);
+                const DIALECTS: $crate::dialect::Dialects =
+                    first!($($crate::dialect::$dialects,)? $crate::dialect::EVERY_DIALECT);
                 const ROWS: &'static [Parameter<T>] = &[
                     $(row! {
                         $name, $field, concat!($($doc),+),
@@ -140,7 +147,9 @@ macro_rules! row {
                 object.part().map_or(&[], links)
             },
         };
-        Parameter::with_access(stringify!($keyword), $doc, access).loose(<$model as Rows<T>>::LOOSE)
+        Parameter::with_access(stringify!($keyword), $doc, access)
+            .loose(<$model as Rows<T>>::LOOSE)
+            .only(<$model as Rows<T>>::DIALECTS)
     }};
 }
 

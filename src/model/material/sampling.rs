@@ -166,7 +166,10 @@ impl Field for Filtering {
     }
 
     fn write(&self, lines: &mut Lines) {
-        match presets(lines.dialect().keeps_sampling_in_blocks()).iter().position(|preset| preset == self) {
+        match presets(lines.dialect().keeps_sampling_in_blocks())
+            .iter()
+            .position(|preset| preset == self)
+        {
             Some(index) => lines.bare(PRESET_NAMES[index]),
             None => lines.put(&self.min).put(&self.mag).put(&self.mip),
         };

@@ -7,7 +7,7 @@ const COLOURS: usize = 8;
 
 model! {
     /// What a pass starts from.
-    pub struct LoadActions("load") {
+    pub struct LoadActions("load") in NEXT {
         properties {
             /// For every colour attachment, or for one.
             colour: ([LoadAction; COLOURS]) = [LoadAction::Load; COLOURS],
@@ -22,7 +22,9 @@ model! {
             /// What every colour attachment, or one, is cleared to.
             clear_colour: ([Colour; COLOURS]) = [Colour::BLACK; COLOURS],
                 read: read_clear_colour,
-                write: |it, lines| write_each(&it.clear_colour, lines, |it, lines| it.rgba().write(lines)),
+                write: |it, lines| {
+                    write_each(&it.clear_colour, lines, |it, lines| it.rgba().write(lines))
+                },
                 shape: CLEAR_COLOUR
                 => repeated() counted();
             /// What depth is cleared to.
@@ -46,7 +48,7 @@ model! {
     }
 
     /// What a pass keeps.
-    pub struct StoreActions("store") {
+    pub struct StoreActions("store") in NEXT {
         properties {
             /// For every colour attachment, or for one.
             colour: ([StoreAction; COLOURS]) = [StoreAction::StoreOrResolve; COLOURS],

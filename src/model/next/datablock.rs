@@ -10,7 +10,7 @@ use crate::model::*;
 
 model! {
     /// A material whose shaders Ogre-Next makes itself. It has the part that its type names.
-    pub struct Datablock("hlms") {
+    pub struct Datablock("hlms") in NEXT {
         header {
             /// The name that meshes know it by.
             name: str;
@@ -47,7 +47,9 @@ model! {
                 shape: BlendOperation::SHAPE;
             /// The letters of the channels that are written, or `force_disabled`.
             channel_mask: str = SmolStr::new_static(ALL_CHANNELS),
-                read: |it, args| blendblock::take_channel_mask(args).map(|new| it.channel_mask = new),
+                read: |it, args| {
+                    blendblock::take_channel_mask(args).map(|new| it.channel_mask = new)
+                },
                 write: |it, lines| blendblock::write_channel_mask(&it.channel_mask, lines),
                 shape: CHANNEL_MASK;
             /// Whether alpha decides how many samples of a pixel are covered.

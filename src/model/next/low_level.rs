@@ -29,20 +29,20 @@ record! {
 
 model! {
     /// What only Ogre-Next has of a [`Program`].
-    pub struct NextProgram("program", loose) {
+    pub struct NextProgram("program", loose) in NEXT {
         properties {
             /// Whether a geometry shader needs to know each primitive's neighbours.
-            uses_adjacency_information: bool => only(NEXT);
+            uses_adjacency_information: bool;
             /// Whether the shader chooses the viewport or the slice of the target.
-            sets_vp_or_rt_array_index: bool => only(NEXT);
+            sets_vp_or_rt_array_index: bool;
             /// Whether the list of parameters is made from the shader.
-            build_parameters_from_reflection: bool = true => only(NEXT);
+            build_parameters_from_reflection: bool = true;
             /// How many clip distances the shader writes.
-            num_clip_distances: u8 => only(NEXT);
+            num_clip_distances: u8;
             /// How many groups a compute shader runs, on each axis.
-            compute_group_dimensions: (Option<[f32; 3]>) => only(NEXT);
+            compute_group_dimensions: (Option<[f32; 3]>);
             /// Whether Ogre-Next pastes the shader's `#include` lines itself.
-            enable_include_header: bool => only(NEXT);
+            enable_include_header: bool;
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::model::prelude::*;
 
 model! {
     /// A step of a frame: it takes textures through channels, draws on some, and passes some on.
-    pub struct CompositorNode("compositor_node") {
+    pub struct CompositorNode("compositor_node") in NEXT {
         header {
             /// The name that workspaces know it by.
             name: str;
@@ -50,7 +50,7 @@ model! {
     }
 
     /// What a [`CompositorNode`] or a [`ShadowNode`](super::ShadowNode) holds.
-    pub struct NodeContents("compositor_node") {
+    pub struct NodeContents("compositor_node") in NEXT {
         properties {
             /// The textures that it makes for itself.
             textures: [NodeTexture],
@@ -95,7 +95,7 @@ model! {
     }
 
     /// A texture or a view, and the passes that draw on it.
-    pub struct NodeTarget("target") {
+    pub struct NodeTarget("target") in NEXT {
         header {
             /// The texture or the view. Passes that draw nothing need none.
             name: (Option<Link>);

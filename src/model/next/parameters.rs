@@ -49,15 +49,7 @@ pub(super) fn vector<const N: usize>(args: &mut Args<'_>, otherwise: [f32; N]) -
 }
 
 pub(super) fn colour(args: &mut Args<'_>, otherwise: Colour) -> Colour {
-    split(args, |args| {
-        let mut channels = otherwise.rgba();
-        let count = args.count_in(&[3, 4]).map_or(0, |()| args.len());
-        for channel in &mut channels[..count] {
-            *channel = take_real(args, false).unwrap_or(*channel);
-        }
-        let [red, green, blue, alpha] = channels;
-        Colour::new(red, green, blue, alpha)
-    })
+    split(args, |args| args.colour_or(otherwise))
 }
 
 pub(super) fn starts_with_digit(word: &str) -> bool {

@@ -20,7 +20,7 @@ words! {
 
 model! {
     /// One step of drawing on a target. It has the parts that its type needs.
-    pub struct NodePass("pass") {
+    pub struct NodePass("pass") in NEXT {
         header {
             #[json(rename = "type")]
             pass_type: {NodePassType} = NodePassType::Custom;
@@ -235,7 +235,8 @@ type_tests! {
     has_materials: RenderQuad | RenderScene | Shadows | Custom,
     draws: Clear | RenderQuad | RenderScene | Shadows | Stencil | Custom,
     can_use_uavs: Clear | RenderQuad | RenderScene | Shadows | Stencil | DepthCopy | Custom,
-    can_fill_atlas: Clear | RenderQuad | RenderScene | Shadows | Stencil | BindUav | Compute | Custom,
+    can_fill_atlas:
+        Clear | RenderQuad | RenderScene | Shadows | Stencil | BindUav | Compute | Custom,
 }
 
 fn is_not_ibl<T: Holds<NodePass>>(it: &T) -> bool {

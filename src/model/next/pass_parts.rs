@@ -5,7 +5,7 @@ use crate::model::prelude::*;
 
 model! {
     /// What `render_quad` and `compute` passes read.
-    pub struct PassInputs("pass") {
+    pub struct PassInputs("pass") in NEXT {
         properties {
             /// Gives a texture unit one of the node's textures.
             inputs: [PassInput],
@@ -21,7 +21,7 @@ model! {
     }
 
     /// The settings of a `render_quad` pass.
-    pub struct QuadPass("pass") {
+    pub struct QuadPass("pass") in NEXT {
         properties {
             /// The low-level material that it draws with. It replaces `hlms`.
             material: (Option<Link>),
@@ -41,7 +41,7 @@ model! {
     }
 
     /// The settings of a `depth_copy` or `texture_copy` pass.
-    pub struct CopyPass("pass") {
+    pub struct CopyPass("pass") in NEXT {
         properties {
             /// The texture that is copied.
             #[json(rename = "in")]
@@ -53,7 +53,7 @@ model! {
     }
 
     /// The settings of a `generate_mipmaps` pass.
-    pub struct MipmapPass("pass") {
+    pub struct MipmapPass("pass") in NEXT {
         properties {
             /// What makes the levels.
             mipmap_method: MipmapMethod = MipmapMethod::ApiDefault;
@@ -68,7 +68,7 @@ model! {
     }
 
     /// The settings of an `ibl_specular` pass.
-    pub struct IblPass("pass") {
+    pub struct IblPass("pass") in NEXT {
         properties {
             /// The cube map that is filtered.
             input: (Option<Link>), read: |it, args| read_name(&mut it.input, args) => counted();

@@ -6,7 +6,7 @@ use crate::model::prelude::*;
 /// Declares [`Pbs`], with six rows for each detail layer.
 macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { model! {
     /// The parameters of an `hlms NAME pbs`. Of two lines for one parameter, the first counts.
-    pub struct Pbs("hlms", loose) {
+    pub struct Pbs("hlms", loose) in NEXT {
         properties {
             /// The colour under the detail layers, if there is no `diffuse_map`.
             background_diffuse: Colour = Colour::WHITE, read: |it, args| {
@@ -47,25 +47,30 @@ macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { mod
             /// The image of its colour.
             diffuse_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `diffuse_map`.
-            uv_diffuse_map: u8, read: |it, args| read_uv_set(&mut it.uv_diffuse_map, args), shape: UV_SET;
+            uv_diffuse_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_diffuse_map, args), shape: UV_SET;
             /// Whether the red of `diffuse_map` stands for all three channels.
             diffuse_map_grayscale: bool;
             /// The image of its bumps.
             normal_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `normal_map`.
-            uv_normal_map: u8, read: |it, args| read_uv_set(&mut it.uv_normal_map, args), shape: UV_SET;
+            uv_normal_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_normal_map, args), shape: UV_SET;
             /// The image that tints its highlights.
             specular_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `specular_map`.
-            uv_specular_map: u8, read: |it, args| read_uv_set(&mut it.uv_specular_map, args), shape: UV_SET;
+            uv_specular_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_specular_map, args), shape: UV_SET;
             /// The image that scales its roughness.
             roughness_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `roughness_map`.
-            uv_roughness_map: u8, read: |it, args| read_uv_set(&mut it.uv_roughness_map, args), shape: UV_SET;
+            uv_roughness_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_roughness_map, args), shape: UV_SET;
             /// The image whose channels weigh the four detail layers.
             detail_weight_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `detail_weight_map`.
-            uv_detail_weight_map: u8, read: |it, args| read_uv_set(&mut it.uv_detail_weight_map, args), shape: UV_SET;
+            uv_detail_weight_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_detail_weight_map, args), shape: UV_SET;
             /// The image that scales `emissive`.
             emissive_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The cube map that it reflects.
@@ -83,16 +88,20 @@ macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { mod
             [<uv_detail_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
                 shape: UV_SET;
             /// The normal map of the detail layer that the digit names.
-            [<detail_normal_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+            [<detail_normal_map $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
                 shape: Link::SHAPE => mentions(ResourceKind::Texture);
             /// The UV set of the normal map of the detail layer that the digit names.
-            [<uv_detail_normal_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+            [<uv_detail_normal_map $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
                 shape: UV_SET;
             /// The blending of the detail layer that the digit names.
-            [<detail_blend_mode $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+            [<detail_blend_mode $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
                 shape: LayerBlendMode::SHAPE;
             /// The offset and the scale of the detail layer that the digit names.
-            [<detail_offset_scale $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+            [<detail_offset_scale $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
                 shape: <[f32; 4]>::SHAPE;
         )*
         }

@@ -10,7 +10,7 @@ const USER_FLAGS: u32 = 0x3fff_ffff;
 
 model! {
     /// What `render_scene` and `shadows` passes look through.
-    pub struct Cameras("pass") {
+    pub struct Cameras("pass") in NEXT {
         properties {
             /// The camera, unless it is the workspace's.
             camera: (Option<str>) => first_only();
@@ -30,11 +30,13 @@ model! {
     }
 
     /// The settings of a `render_scene` pass.
-    pub struct ScenePass("pass") {
+    pub struct ScenePass("pass") in NEXT {
         properties {
             /// Only lights whose flags share a bit with this shine.
             light_visibility_mask: u32 = USER_FLAGS,
-                read: |it, args| take_mask(args).map(|mask| it.light_visibility_mask = mask & USER_FLAGS),
+                read: |it, args| {
+                    take_mask(args).map(|mask| it.light_visibility_mask = mask & USER_FLAGS)
+                },
                 write: |it, lines| write_mask(it.light_visibility_mask, lines),
                 shape: MASK
                 => first_only();
@@ -48,7 +50,7 @@ model! {
                 write: |it, lines| if let Some(ShadowUse { node, mode }) = &it.shadows {
                     lines.put(node).put(&Some(*mode).filter(|&it| it != ShadowUpdate::First));
                 },
-                shape: Choice(&[Words(&[OFF]), Sequence(&[Link::SHAPE, Optional(&ShadowUpdate::SHAPE)])])
+                shape: SHADOWS
                 => mentions(ResourceKind::ShadowNode) counted();
             /// The scheme of low-level materials.
             material_scheme: str = SmolStr::new_static("Default") => first_only();
@@ -69,7 +71,7 @@ model! {
                 write: |it, lines| if let Some(prepass) = &it.use_prepass {
                     lines.put(&prepass.gbuffer).put(&prepass.depth).put(&prepass.ssr);
                 },
-                shape: Sequence(&[Text("normals"), Text("roughness"), Text("depth"), Optional(&Text("ssr"))]);
+                shape: PREPASS;
             /// Whether normals go to the second colour attachment.
             gen_normals_gbuffer: bool;
             /// The textures of what is behind refracting objects.
@@ -80,8 +82,8 @@ model! {
                     it.use_refractions = Some(Refractions { depth, texture });
                     Ok(())
                 },
-                write: |it, lines| if let Some(Refractions { depth, texture }) = &it.use_refractions {
-                    lines.put(depth).put(texture);
+                write: |it, lines| if let Some(behind) = &it.use_refractions {
+                    lines.put(&behind.depth).put(&behind.texture);
                 },
                 shape: Sequence(&[Text("depth"), Text("texture")]);
             /// The UV set that it draws into, if it bakes.
@@ -102,7 +104,7 @@ model! {
     }
 
     /// The settings of a `shadows` pass.
-    pub struct ShadowsPass("pass") {
+    pub struct ShadowsPass("pass") in NEXT {
         properties {
             /// A shadow node whose maps it draws.
             shadows: [Link],
@@ -152,6 +154,10 @@ record! {
 
 const OFF: &str = "off";
 const MAX: &str = "max";
+const SHADOWS: Shape =
+    Choice(&[Words(&[OFF]), Sequence(&[Link::SHAPE, Optional(&ShadowUpdate::SHAPE)])]);
+const PREPASS: Shape =
+    Sequence(&[Text("normals"), Text("roughness"), Text("depth"), Optional(&Text("ssr"))]);
 
 impl ScenePass {
     pub(super) fn textures(&self) -> impl Iterator<Item = &Link> {

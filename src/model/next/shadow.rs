@@ -7,7 +7,7 @@ use crate::model::prelude::*;
 
 model! {
     /// A node that draws shadow maps, for the scene passes that name it.
-    pub struct ShadowNode("compositor_node_shadow") {
+    pub struct ShadowNode("compositor_node_shadow") in NEXT {
         header {
             /// The name that passes know it by.
             name: str;
@@ -41,7 +41,7 @@ model! {
     }
 
     /// A `shadow_map`. In a script, its settings stand above it in the shadow node.
-    pub struct ShadowMap("compositor_node_shadow") {
+    pub struct ShadowMap("compositor_node_shadow") in NEXT {
         header {
             /// The texture that holds it.
             texture: Link;
@@ -64,15 +64,20 @@ model! {
             /// From 0, for even splits, to 1, for logarithmic ones.
             pssm_lambda: f32 = 0.95, read: |it, args| read_setting(&mut it.pssm_lambda, args);
             /// How far the splits overlap.
-            pssm_split_padding: f32 = 1.0, read: |it, args| read_setting(&mut it.pssm_split_padding, args);
+            pssm_split_padding: f32 = 1.0,
+                read: |it, args| read_setting(&mut it.pssm_split_padding, args);
             /// How much of a split is blended with the next.
-            pssm_split_blend: f32 = 0.125, read: |it, args| read_setting(&mut it.pssm_split_blend, args);
+            pssm_split_blend: f32 = 0.125,
+                read: |it, args| read_setting(&mut it.pssm_split_blend, args);
             /// How much of the last split fades out.
-            pssm_split_fade: f32 = 0.313, read: |it, args| read_setting(&mut it.pssm_split_fade, args);
+            pssm_split_fade: f32 = 0.313,
+                read: |it, args| read_setting(&mut it.pssm_split_fade, args);
             /// How far a point is moved along its normal. A script's value never reaches a map.
-            normal_offset_bias: f32 = 168.0, read: |it, args| read_lost(&mut it.normal_offset_bias, args);
+            normal_offset_bias: f32 = 168.0,
+                read: |it, args| read_lost(&mut it.normal_offset_bias, args);
             /// What the constant bias is multiplied by. A script's value never reaches a map.
-            constant_bias_scale: f32 = 1.0, read: |it, args| read_lost(&mut it.constant_bias_scale, args);
+            constant_bias_scale: f32 = 1.0,
+                read: |it, args| read_lost(&mut it.constant_bias_scale, args);
         }
     }
 }

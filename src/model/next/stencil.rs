@@ -5,7 +5,7 @@ use crate::model::{CompareFunction, StencilOperation};
 
 model! {
     /// The settings of a `stencil` pass, which hold for the passes after it.
-    pub struct StencilPass("pass") {
+    pub struct StencilPass("pass") in NEXT {
         properties {
             /// Whether the stencil is tested.
             check: bool = true => first_only();
@@ -33,7 +33,7 @@ model! {
     }
 
     /// A `front`, `back` or `both` block.
-    pub struct StencilFace("front") {
+    pub struct StencilFace("front") in NEXT {
         properties {
             /// The test.
             comp_func: CompareFunction = CompareFunction::AlwaysFail => first_only();

@@ -8,7 +8,7 @@ use crate::text::is_number;
 
 model! {
     /// The settings of a `bind_uav` pass.
-    pub struct UavPass("pass") {
+    pub struct UavPass("pass") in NEXT {
         properties {
             /// The first slot, unless it stays as it is.
             starting_slot: (Option<u8>), read: |it, args| {
@@ -20,7 +20,7 @@ model! {
                 read: |it, args| read_texture(&mut it.uavs, args, false),
                 write: |it, lines| write_textures(&it.uavs, lines),
                 clear: |it, _| it.uavs.retain(|uav| uav.external),
-                shape: Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&MIPMAP), Optional(&GpuFormat::SHAPE)])
+                shape: TEXTURE
                 => keyword("uav") repeated() counted();
             /// Binds a buffer to a slot, or with the slot alone, empties it.
             uav_buffers: [UavBuffer],
@@ -35,13 +35,13 @@ model! {
                 read: |it, args| read_texture(&mut it.uavs, args, false),
                 write: |it, lines| write_textures(&it.uavs, lines),
                 clear: |it, _| it.uavs.retain(|uav| !uav.external),
-                shape: Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&MIPMAP), Optional(&GpuFormat::SHAPE)])
+                shape: TEXTURE
                 => repeated() counted();
         }
     }
 
     /// The settings of a `compute` pass.
-    pub struct ComputePass("pass") {
+    pub struct ComputePass("pass") in NEXT {
         properties {
             /// The compute job that it runs.
             job: (Option<str>) => counted();
@@ -49,7 +49,7 @@ model! {
             uavs: [Uav],
                 read: |it, args| read_texture(&mut it.uavs, args, true),
                 write: |it, lines| write_textures(&it.uavs, lines),
-                shape: Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&Choice(&[MIPMAP, GpuFormat::SHAPE, Words(&[AGAIN])]))])
+                shape: Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&JOB_OPTION)])
                 => keyword("uav") repeated() counted();
             /// Gives the job a buffer to write to.
             uav_buffers: [UavBuffer],
@@ -121,6 +121,9 @@ const EXTERNAL: &str = "uav_external";
 const SLOT: Shape = Integer("slot", 63);
 const ACCESS: Shape = Words(&["read", "write"]);
 const MIPMAP: Shape = Sequence(&[Words(&["mipmap"]), u8::SHAPE]);
+const JOB_OPTION: Shape = Choice(&[MIPMAP, GpuFormat::SHAPE, Words(&[AGAIN])]);
+const TEXTURE: Shape =
+    Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&MIPMAP), Optional(&GpuFormat::SHAPE)]);
 const BUFFER: Shape = Sequence(&[
     SLOT,
     Text("buffer"),

@@ -9,13 +9,13 @@ use crate::model::prelude::*;
 /// Declares [`Unlit`], with a row for each further layer.
 macro_rules! with_layers { ($($layer:literal)*) => { pastey::paste! { model! {
     /// The parameters of an `hlms NAME unlit`. Of two lines for one parameter, the first counts.
-    pub struct Unlit("hlms", loose) {
+    pub struct Unlit("hlms", loose) in NEXT {
         properties {
             /// The colour that multiplies its images, if it has one.
             diffuse: (Option<Colour>), read: |it, args| {
                 let is_blank = args.words().iter().all(|word| word.is_empty());
-                let colour = if is_blank { Colour::WHITE } else { parameters::colour(args, Colour::BLACK) };
-                it.diffuse = Some(colour);
+                let colour = (!is_blank).then(|| parameters::colour(args, Colour::BLACK));
+                it.diffuse = colour.or(Some(Colour::WHITE));
                 Ok(())
             };
         }

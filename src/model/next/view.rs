@@ -7,7 +7,7 @@ use crate::text::number;
 
 model! {
     /// An `rtv`: the textures that take a target's colours, depth and stencil.
-    pub struct TargetView("rtv") {
+    pub struct TargetView("rtv") in NEXT {
         header {
             /// The name that targets know it by.
             name: str;
@@ -167,7 +167,10 @@ fn read_entry(place: &mut Option<Attachment>, args: &mut Args<'_>) -> Step {
                 });
             }),
             "all_layers" => args.next().map(|is_on| entry.all_layers = is_on),
-            _ => Ok(args.unread(&OPTION)),
+            _ => {
+                args.unread(&OPTION);
+                Ok(())
+            }
         };
         // A word that is no value may be the next option.
         if step.is_err() {

@@ -7,7 +7,7 @@ use crate::model::prelude::*;
 
 model! {
     /// The nodes that draw a frame, and how their channels are joined.
-    pub struct Workspace("workspace") {
+    pub struct Workspace("workspace") in NEXT {
         header {
             /// The name that the application knows it by.
             name: str;
@@ -47,21 +47,29 @@ model! {
                 => requires(ResourceKind::CompositorNode) repeated();
             /// Gives one of the application's textures to a node's channel.
             connect_external: [ExternalConnection],
-                read: |it, args| connections::read_external(it, args, |it| &mut it.connect_external),
+                read: |it, args| {
+                    connections::read_external(it, args, |it| &mut it.connect_external)
+                },
                 write: |it, lines| it.connect_external.iter().for_each(|route| route.write(lines)),
                 shape: EXTERNAL
                 => requires(ResourceKind::CompositorNode) repeated();
             /// Gives one of the application's buffers to a node's channel.
             connect_buffer_external: [ExternalConnection],
-                read: |it, args| connections::read_external(it, args, |it| &mut it.connect_buffer_external),
-                write: |it, lines| it.connect_buffer_external.iter().for_each(|route| route.write(lines)),
+                read: |it, args| {
+                    connections::read_external(it, args, |it| &mut it.connect_buffer_external)
+                },
+                write: |it, lines| {
+                    it.connect_buffer_external.iter().for_each(|route| route.write(lines))
+                },
                 shape: EXTERNAL
                 => requires(ResourceKind::CompositorNode) repeated();
         }
         rows {
             /// `connect_external 0`, which is the final target.
             connect_output,
-                read: |it, args| connections::read_external(it, args, |it| &mut it.connect_external),
+                read: |it, args| {
+                    connections::read_external(it, args, |it| &mut it.connect_external)
+                },
                 write: |_, _| (),
                 shape: Sequence(&[Text("node"), Integer("channel", 7)])
                 => requires(ResourceKind::CompositorNode) shorthand() repeated();

@@ -124,6 +124,13 @@ model! {
             /// GLSL ES: whether the optimiser runs.
             use_optimiser,
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Vulkan: how the shader's resources are laid out.
+            root_layout, read: read_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(NEXT);
+            /// Vulkan: whether the shader binds arrays of textures.
+            uses_array_bindings,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(NEXT);
             /// Metal: a vertex shader that fits this fragment shader.
             shader_reflection_pair_hint,
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;

@@ -89,7 +89,7 @@ impl<'a> Names<'_, 'a> {
         let (kind, name, checker) = (reference.kind(), reference.name(), &mut *self.checker);
         let registry = &checker.compiled.registry;
         let is_checked = reference.is_checked_on_load
- && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
+            && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
         if !is_checked && !registry.has(kind, name) && !checker.is_excused(name) {
             // A unified program is meant to pass over the delegates that a build lacks.
             let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);

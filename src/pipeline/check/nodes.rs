@@ -38,7 +38,9 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let own = node.buffer_names().collect();
         let mut scope = Scope { what: "buffer", advice, own, global: &buffers, index: None };
         node.passes().flat_map(|pass| pass.buffers()).for_each(|it| scope.check(checker, it));
-        node.passes().flat_map(|pass| &pass.quad).for_each(|quad| check_kind_of_material(checker, quad));
+        node.passes()
+            .flat_map(|pass| &pass.quad)
+            .for_each(|quad| check_kind_of_material(checker, quad));
     }
 }
 
@@ -92,15 +94,23 @@ impl Scope<'_, '_> {
 fn check_kind_of_material(checker: &mut Checker<'_>, quad: &QuadPass) {
     let compiled = checker.compiled;
     let is_material = |name: &str| compiled.material(name).is_some();
-    let is_datablock = |name: &str| compiled.datablock(name).is_some() || compiled.registry.has_foreign_datablock(name);
+    let is_datablock = |name: &str| {
+        compiled.datablock(name).is_some() || compiled.registry.has_foreign_datablock(name)
+    };
     let (name, what, keyword) = match (&quad.material, &quad.hlms) {
-        (Some(name), _) if is_datablock(name) && !is_material(name) => (name, "a datablock", "hlms"),
-        (_, Some(name)) if is_material(name) && !is_datablock(name) => (name, "a low-level material", "material"),
+        (Some(name), _) if is_datablock(name) && !is_material(name) => {
+            (name, "a datablock", "hlms")
+        }
+        (_, Some(name)) if is_material(name) && !is_datablock(name) => {
+            (name, "a low-level material", "material")
+        }
         _ => return,
     };
     if let Some(span) = name.span.clone().filter(|_| !checker.is_excused(name)) {
         checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-            draft.says(format!("{} is {what}", Quoted(name))).with_help(format!("name it with `{keyword}`"))
+            draft
+                .says(format!("{} is {what}", Quoted(name)))
+                .with_help(format!("name it with `{keyword}`"))
         });
     }
 }

@@ -79,6 +79,9 @@ impl Shaders {
         let pasting = match language {
             "metal" => Pasting::ByCompiler,
             _ if checker.options.dialect.pastes_every_include() => Pasting::Always,
+            _ if program.definition.next().is_some_and(|it| it.enable_include_header()) => {
+                Pasting::Always
+            }
             "cg" => Pasting::Always,
             "hlsl" => Pasting::ByCompiler,
             _ => Pasting::Never,
@@ -203,8 +206,14 @@ fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> 
     let engine = checker.options.dialect.engine();
     let message =
         format!("{engine} does not look for {}, or any file that GLSL includes", Quoted(name));
-    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
-        .with_help("paste its text here, or use `attach` in the program")
+    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message).with_help(match checker
+        .options
+        .dialect
+        .has_datablocks()
+    {
+        true => "write `enable_include_header true` in the program",
+        false => "paste its text here, or use `attach` in the program",
+    })
 }
 
 fn cycle(Include { name, span, .. }: &Include) -> Diagnostic {

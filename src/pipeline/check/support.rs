@@ -53,6 +53,7 @@ impl Gpu<'_> {
         use RenderSystem::{Gl3Plus, Vulkan};
         match language {
             "asm" => true,
+            "glslvk" | "hlslvk" => self.system == Vulkan && self.dialect.has_datablocks(),
             "cg" => self.platform.may_load(Plugin::Cg),
             "glslang" => {
                 self.dialect.has_language_lists()

@@ -106,7 +106,10 @@ fn alternatives<'a>(
     let (dialect, platform) = (checker.options.dialect, &checker.options.platform);
     let gpu = |system| Gpu { system, dialect, platform };
     let on = |system, choice: Choice<'a>| {
-        vec![(choice, system == RenderSystem::Gl && choice.language == "glsl")]
+        vec![(
+            choice,
+            dialect.has_legacy_gl() && system == RenderSystem::Gl && choice.language == "glsl",
+        )]
     };
     let named = platform.render_systems.iter();
     let chosen = named.filter_map(|&it| Some(on(it, programs.choose(program, gpu(it)).ok()?)));

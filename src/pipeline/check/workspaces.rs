@@ -72,9 +72,10 @@ impl Kind<'_> {
             let open = channels.find(|&&channel| !joined.contains_key(&(alias.name(), channel)));
             if let Some((channel, span)) = open.zip(alias.node.span.clone()) {
                 checker.sink.report(code::OPEN_CHANNEL, span, |draft| {
+                    let node = Quoted(alias.name());
                     draft
-                        .says(format!("nothing is connected to `{input} {channel}` of {}", Quoted(alias.name())))
-                        .with_help("connect it; until then, or until code does, the workspace draws nothing")
+                        .says(format!("nothing is connected to `{input} {channel}` of {node}"))
+                        .with_help("connect it here or from code, or the workspace draws nothing")
                 });
             }
         }

@@ -73,7 +73,11 @@ pub(super) fn reject_bare_words(context: &mut Context<'_>, block: Object<'_>) {
     for line in block.properties().filter(|line| line.is_bare()) {
         context.fault(code::UNKNOWN_PROPERTY, line.span(), |draft| {
             draft
-                .says(format!("{} has no value, which is an error in `{}`", Quoted(line.name()), block.class()))
+                .says(format!(
+                    "{} has no value, which is an error in `{}`",
+                    Quoted(line.name()),
+                    block.class()
+                ))
                 .with_help("a property's values go on its line; a comment starts with `//`")
                 .explaining_its_text()
         });

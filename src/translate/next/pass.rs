@@ -36,7 +36,8 @@ pub(super) fn add(
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<NodePass> {
     let pass_type =
         context.header_type(object, object.name(), NodePassType::WORDS, NodePassType::of_header)?;
-    let is_in_shadow_node = context.provenance.definition.is_some_and(|it| it.class_id() == Class::ShadowNode);
+    let is_in_shadow_node =
+        context.provenance.definition.is_some_and(|it| it.class_id() == Class::ShadowNode);
     let (mut pass, mut kept) = (NodePass::start(pass_type, is_in_shadow_node), Vec::new());
     // A pass of the application's own has just the settings that any pass can have.
     let plain = NodePass::new(NodePassType::Custom);

@@ -24,7 +24,7 @@ pub fn check(bytes: &[u8]) {
     // The first is also read as text from an editor, which has no extension to go by.
     let (_, first) = scripts[0];
     let loader: Memory = files.clone().chain(ASSETS).collect();
-    for dialect in [Dialect::V14, Dialect::V1_10] {
+    for dialect in [Dialect::V14, Dialect::V1_10, Dialect::Next] {
         let limits = Limits::default().with_growth(GROWTH);
         let compiler =
             Compiler::builder().dialect(dialect).limits(limits).loader(loader.clone()).build();

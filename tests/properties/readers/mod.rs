@@ -20,7 +20,7 @@ pub fn check(name: &str, bytes: &[u8]) {
             format!("material M {{ technique {{ pass {{ texture_unit {{ texture {name} }} }} }} }}")
         }
     };
-    for dialect in [Dialect::V14, Dialect::V1_10] {
+    for dialect in [Dialect::V14, Dialect::V1_10, Dialect::Next] {
         let files = Memory::from_iter([("a.material", script.as_bytes()), (name, bytes)]);
         let checked = Compiler::builder().dialect(dialect).loader(files).build().check();
         assert!(!checked.has_errors(), "a project that compiles gets only warnings: {checked:?}");

@@ -1,0 +1,47 @@
+//! A project in the dialect `next`.
+
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+use crate::client::Client;
+
+fn project() -> Client {
+    Client::new(&[
+        ("ogre-script.toml", "dialect = \"next\"\npaths = [\".\"]"),
+        ("b.material.json", "{ \"unlit\":\n{ \"Sky\": {} } }"),
+    ])
+}
+
+const IN_TARGET: &str = "compositor_node N { in 0 a\ntarget a {\n";
+
+#[test]
+fn each_block_offers_its_own_words() {
+    let mut client = project();
+    for (text, wanted, unwanted) in [
+        ("¦".to_owned(), "hlms compositor_node workspace", "compositor sampler"),
+        ("hlms A ¦".to_owned(), "pbs unlit", "hlms"),
+        ("hlms A pbs { ¦".to_owned(), "roughness cull_mode", "diffuse_map1 lighting"),
+        (format!("{IN_TARGET}pass ¦"), "render_scene bind_uav", "render_custom"),
+        (
+            format!("{IN_TARGET}pass render_scene {{ ¦"),
+            "rq_first load viewport",
+            "job texture_unit",
+        ),
+        (format!("{IN_TARGET}pass render_quad {{ hlms ¦"), "Sky", "pbs"),
+    ] {
+        let list = client.ask("completion", "a.compositor", &text, json!({}));
+        let offers = |word| list["items"].as_array().unwrap().iter().any(|it| it["label"] == word);
+        assert!(
+            wanted.split(' ').all(offers) && !unwanted.split(' ').any(offers),
+            "{text}: {list}"
+        );
+    }
+}
+
+#[test]
+fn a_datablocks_definition_is_found_in_json() {
+    let mut client = project();
+    let text = format!("{IN_TARGET}pass render_quad {{ hlms S¦ky }} }} }}");
+    let found = client.ask("definition", "a.compositor", &text, json!({}));
+    assert_eq!(client.places(&found), ["b.material.json 1:3"]);
+}
