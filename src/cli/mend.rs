@@ -33,7 +33,7 @@ impl Upgrade {
 #[derive(Args)]
 pub struct Rename {
     /// material, program, sampler, shared_params, particle_system, compositor, font, overlay,
-    /// overlay_element, texture or variable
+    /// overlay_element, datablock, compositor_node, shadow_node, workspace, texture or variable
     kind: NameKind,
     /// The name as it is, in which * stands for any text
     old: String,

@@ -95,7 +95,8 @@ impl CompilerBuilder {
     }
 
     /// Has `translator` build the objects of a class, new or built in, at the top level or
-    /// nested. The last one registered for a class wins.
+    /// nested. The last one registered for a class wins. In Ogre-Next, `class` can also be a class
+    /// and a type, such as `"hlms Terra"` or `"pass custom"`.
     pub fn translator(mut self, class: impl Into<String>, translator: impl Translator) -> Self {
         self.options.extensions.add_translator(class.into(), translator);
         self

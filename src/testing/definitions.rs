@@ -60,8 +60,13 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
     )
 }
 
-/// A few side effects in OGRE leave units in a state that no flat script can bring about.
+/// A few side effects in OGRE leave definitions in a state that no flat script can bring about.
 fn is_writable(compiled: &Compilation) -> bool {
+    // A `type` line can make a program one whose header the dialect rejects.
+    let computes = |program: &Program| program.program_type() == ProgramType::Compute;
+    if !compiled.dialect().has_compute_programs() && compiled.programs().any(computes) {
+        return false;
+    }
     if compiled.dialect().shares_texture_options() {
         return units_agree_on_images(compiled);
     }

@@ -28,7 +28,7 @@ fn written_definitions_compile_to_themselves() {
         kinds.borrow_mut().extend(definitions.iter().map(Definition::kind));
         check_round_trip(&definitions, dialect);
     });
-    assert_eq!(kinds.borrow().len(), 9, "every kind is generated: {kinds:?}");
+    assert_eq!(kinds.borrow().len(), 13, "every kind is generated: {kinds:?}");
 }
 
 #[test]

@@ -243,7 +243,7 @@ impl Resolver<'_> {
             children.push(child);
             match of_class.find(|&at| !name.is_empty() && keys[at].name == name) {
                 Some(at) if partners[at].is_none() => partners[at] = Some(id),
-                _ if name.is_empty() || self.dialect == Dialect::V1_10 => {
+                _ if name.is_empty() || self.dialect != Dialect::V14 => {
                     left_over.push((id, class, partners.iter().rposition(Option::is_some)));
                 }
                 _ => {}

@@ -213,6 +213,10 @@ pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step 
     if args.peek().is_some() {
         read_options(&mut texture, args)?;
     }
+    // `set` has no dialect, but the unit knows which engine it is for.
+    if texture.texture_type == TextureType::TwoDArray && unit.next().is_some() {
+        texture.texture_type = TextureType::NextArray;
+    }
     let is_first_frame = unit
         .anim_texture
         .as_ref()
@@ -237,6 +241,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
         number::integer(word).is_some()
             && (args.has(Dialect::counts_are_prefixes) || is_number(word))
     };
+    let mut ignored = Vec::new();
     while let Some(word) = args.peek() {
         let shape = texture_type(word, args).filter(|&found| found != TextureType::TwoDMultisample);
         if shape.is_none() && is_count(word, args) {
@@ -261,7 +266,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
                 }
             }
             _ if !converts_images(args) && (word == UNLIMITED || word.starts_with("PF")) => {
-                ignore_option(word, args);
+                ignored.push(args.position() - 1);
             }
             _ => {
                 texture.format = PixelFormat::parse(word, args);
@@ -271,15 +276,20 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
             }
         }
     }
+    if !ignored.is_empty() {
+        warn_of_ignored_options(&ignored, args);
+    }
     Ok(())
 }
 
-fn ignore_option(word: &str, args: &mut Args<'_>) {
-    let at = args.position() - 1;
-    args.warn(code::IGNORED_VALUE, Some(at), &|| {
-        (format!("Ogre-Next ignores {}", Quoted(word)), "remove it; the file decides".to_owned())
+fn warn_of_ignored_options(positions: &[usize], args: &mut Args<'_>) {
+    let words = args.words();
+    args.warn(code::IGNORED_VALUE, positions.first().copied(), &|| {
+        let options: Vec<_> = positions.iter().map(|&at| Quoted(words[at]).to_string()).collect();
+        let help = "the file decides its format and its mipmaps";
+        (format!("Ogre-Next ignores {}", options.join(" and ")), help.to_owned())
     });
-    args.fix(&|| vec![Rewrite::RemoveValue(at)]);
+    args.fix(&|| positions.iter().copied().map(Rewrite::RemoveValue).collect());
 }
 
 fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {

@@ -250,7 +250,7 @@ const CONTENT: Shape = Choice(&[
 ]);
 
 fn read_content_type(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
-    let has_nodes = args.has(Dialect::has_datablocks);
+    let has_nodes = unit.next.is_some() || args.has(Dialect::has_datablocks);
     args.at_most(if has_nodes { 3 } else { 4 })?;
     let content = args.next()?;
     unit.set_content(content);
