@@ -142,7 +142,7 @@ impl Codecs {
         if format.readers.is_empty() {
             let is_built = match format.name {
                 "ASTC" => self.dialect.reads_astc_images(),
-                "OITD" => self.dialect.has_datablocks(),
+                "OITD" => self.dialect.reads_oitd_images(),
                 _ => true,
             };
             return is_built.then_some(Codec::BuiltIn);

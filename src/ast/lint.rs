@@ -125,7 +125,7 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     let word = object.class();
     let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
     let (dialect, class) = (object.script.dialect, Class::meant_by(word, object.script.dialect));
-    if class != Class::Other && dialect.has_datablocks() {
+    if class != Class::Other && dialect.has_dropped_classes() {
         "only OGRE 1.x has it; remove the block, or check `--dialect`".into()
     } else if class != Class::Other {
         "it came with a later version; check `--dialect`".into()

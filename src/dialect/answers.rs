@@ -70,6 +70,14 @@ pub(super) const OF_14: Answers = Answers {
     turns_up_about_x: false,
     has_legacy_gl: true,
     converts_leading_numbers: false,
+    shared_params_lack_unsigned: false,
+    warns_of_short_matrices: false,
+    loses_importers: false,
+    reads_oitd_images: false,
+    has_vulkan_languages: false,
+    can_enable_includes: false,
+    has_hlms_programs: false,
+    has_dropped_classes: false,
 };
 
 pub(super) const OF_1_10: Answers = Answers {
@@ -140,6 +148,14 @@ pub(super) const OF_1_10: Answers = Answers {
     turns_up_about_x: false,
     has_legacy_gl: true,
     converts_leading_numbers: false,
+    shared_params_lack_unsigned: false,
+    warns_of_short_matrices: false,
+    loses_importers: false,
+    reads_oitd_images: false,
+    has_vulkan_languages: false,
+    can_enable_includes: false,
+    has_hlms_programs: false,
+    has_dropped_classes: false,
 };
 
 pub(super) const OF_NEXT: Answers = Answers {
@@ -210,4 +226,12 @@ pub(super) const OF_NEXT: Answers = Answers {
     turns_up_about_x: true,
     has_legacy_gl: false,
     converts_leading_numbers: true,
+    shared_params_lack_unsigned: true,
+    warns_of_short_matrices: true,
+    loses_importers: true,
+    reads_oitd_images: true,
+    has_vulkan_languages: true,
+    can_enable_includes: true,
+    has_hlms_programs: true,
+    has_dropped_classes: true,
 };

@@ -38,6 +38,9 @@ impl Dialect {
     /// The version that `upgrade` starts from, and the one that it leads to.
     pub(crate) const UPGRADE: (Self, Self) = (Self::V1_10, Self::V14);
 
+    /// What a project that is full of datablocks and compositor nodes is meant for.
+    pub(crate) const OF_DATABLOCKS: Self = Self::Next;
+
     pub(crate) const ALL: [Self; 3] = [Self::V14, Self::V1_10, Self::Next];
 
     #[cfg(feature = "sdf")]
@@ -52,7 +55,7 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::V14 => "14",
             Self::V1_10 => "1.10",

@@ -153,4 +153,20 @@ questions! {
     /// Is a vector that is passed on as text read as far as it is needed, and a colour as far as
     /// it is right?
     converts_leading_numbers,
+    /// Is `uint` mistaken for a bad `int` in `shared_params`?
+    shared_params_lack_unsigned,
+    /// Is it worth a warning that the rest of a `matrix4x4` with too few values is never set?
+    warns_of_short_matrices,
+    /// Does an import of a missing file lose every script that leads to it?
+    loses_importers,
+    /// Does it read OITD images?
+    reads_oitd_images,
+    /// Are `glslvk` and `hlslvk` the languages of its Vulkan back end?
+    has_vulkan_languages,
+    /// Does a GLSL program have a switch that has its includes pasted in?
+    can_enable_includes,
+    /// Does every program have the settings that came with the HLMS?
+    has_hlms_programs,
+    /// Is a class that it lacks one that it dropped, and not one that came later?
+    has_dropped_classes,
 }

@@ -290,9 +290,16 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         // OGRE's error is on the statement's first line, which the file's name need not be on.
         let whole = import.span();
         let span = if whole.spans_lines() { whole } else { import.file().span() };
+        let is_indirect = self.chain.len() > 1 && self.resolver.dialect.loses_importers();
+        let way_in = self.chain.first().filter(|_| is_indirect);
         self.sink.report(code, span, |draft| {
             let (message, help) = describe();
-            draft.says(message).advising(help).explaining(import.span())
+            let mut diagnostic = draft.says(message).advising(help).explaining(import.span());
+            if let Some(Reading { import, .. }) = way_in {
+                diagnostic
+                    .relate(import.span(), "this import leads there, so its file is lost too");
+            }
+            diagnostic
         });
     }
 

@@ -72,6 +72,9 @@ pub(super) fn program(
         Node::Object(child) => context.other(child, object, &mut kept),
     });
     flow.ok()?;
+    if program.next().is_some() && program.program_type != ProgramType::Vertex {
+        reject_clip_distances(context, object);
+    }
     if program.source.is_none() && !program.is_unified() {
         let is_strict = context.dialect.checks_arguments_strictly();
         context.fault(code::MISSING_VALUE.error_if(is_strict), object.span(), |draft| {
@@ -96,6 +99,17 @@ pub(super) fn program(
     program.default_params = defaults.and_then(|block| context.nested(block, default_params));
     program.unknown = kept.into();
     Some(program)
+}
+
+fn reject_clip_distances(context: &mut Context<'_>, object: Object<'_>) {
+    if let Some(line) = object.properties().find(|it| it.name() == "num_clip_distances") {
+        context.fault(code::INVALID_VALUE, object.span(), |draft| {
+            draft
+                .says("only a vertex program can have `num_clip_distances`")
+                .with_related(line.span(), "it is set here")
+                .with_help("remove that line; Ogre-Next stops loading the group here")
+        });
+    }
 }
 
 /// A property of a class in which 1.10 passes over the ones that it does not know.

@@ -95,9 +95,9 @@ fn no_two_files_of_a_folder_use_each_other() {
 fn only_the_module_dialect_names_a_version() {
     let mut naming = Vec::new();
     for (path, code) in sources() {
-        if module_of(&path) != "dialect"
-            && words(&code).any(|word| ["V14", "V1_10"].contains(&word))
-        {
+        let names_one = words(&code).any(|word| ["V14", "V1_10"].contains(&word))
+            || names_after("Dialect::", &code).contains("Next");
+        if module_of(&path) != "dialect" && names_one {
             naming.push(path.display().to_string());
         }
     }

@@ -51,7 +51,7 @@ impl Pass {
     /// Gives a new pass what the dialect starts one with.
     #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
-        if dialect.has_datablocks() {
+        if dialect.keeps_blending_in_blocks() {
             self.next = Some(Box::default());
         }
     }
@@ -61,7 +61,7 @@ impl TextureUnit {
     /// Gives a new unit what the dialect starts one with.
     #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
-        if dialect.has_datablocks() {
+        if dialect.keeps_sampling_in_blocks() {
             self.next = Some(Box::default());
             self.sampling.tex_border_colour = Colour::WHITE;
             self.sampling.filtering.mip = Filter::Linear;
@@ -71,7 +71,7 @@ impl TextureUnit {
     /// Corrects what Ogre-Next corrects once it has read a unit.
     #[inline]
     pub(crate) fn finish_in(&mut self, dialect: Dialect) {
-        if !dialect.has_datablocks() {
+        if !dialect.keeps_sampling_in_blocks() {
             return;
         }
         let Filtering { min, mag, mip } = self.sampling.filtering;
@@ -88,7 +88,7 @@ impl Program {
     /// Gives a new program what the dialect starts one with.
     #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
-        if dialect.has_datablocks() {
+        if dialect.has_hlms_programs() {
             self.next = Some(NextProgram::default());
         }
     }
@@ -151,7 +151,7 @@ pub(in crate::model) fn write_channel_mask(pass: &Pass, lines: &mut Lines) {
         Some(next) if next.channel_mask != mask_of(pass) || !is_one_switch => {
             blendblock::write_channel_mask(&next.channel_mask, lines);
         }
-        None if !is_one_switch && lines.dialect().has_datablocks() => {
+        None if !is_one_switch && lines.dialect().keeps_blending_in_blocks() => {
             blendblock::write_channel_mask(&mask_of(pass), lines);
         }
         _ => {}

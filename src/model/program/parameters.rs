@@ -222,8 +222,16 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
     args.list_of(components)?;
     // OGRE reads whole registers of four, but a named parameter keeps only its own components.
     let mut values = value_type.take_values(components.next_multiple_of(4), args)?;
-    if word == MATRIX && values.len() < components && args.is_strict() {
-        return Err(args.missing(&f32::SHAPE));
+    if word == MATRIX && values.len() < components {
+        if args.is_strict() {
+            return Err(args.missing(&f32::SHAPE));
+        }
+        if args.has(Dialect::warns_of_short_matrices) {
+            args.warn(code::MISSING_VALUE, None, &|| {
+                let message = "Ogre-Next leaves the rest of this matrix to chance";
+                (message.to_owned(), "give all 16 values".to_owned())
+            });
+        }
     }
     if is_named && values.len() > components {
         args.seek(2 + components);

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::uniform::{COMMON_TYPES, UniformType, Values};
+use super::uniform::{COMMON_TYPES, ScalarType, UniformType, Values};
 use crate::model::prelude::*;
 use crate::text;
 
@@ -90,6 +90,11 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
     let name: SmolStr = args.next()?;
     let value_type = UniformType::of_shared(args.word(&COMMON_TYPES)?)
         .ok_or_else(|| args.invalid(&COMMON_TYPES))?;
+    if value_type.scalar() == ScalarType::Uint && args.has(Dialect::shared_params_lack_unsigned) {
+        return Err(args.error(code::INVALID_VALUE, Some(1), &|| {
+            ("Ogre-Next cannot share a `uint`".to_owned(), Some("use an `int`".to_owned()))
+        }));
+    }
     let mut array_size = 1;
     if let Some(size) = args.peek().and_then(|word| word.strip_prefix('[')?.strip_suffix(']')) {
         const SIZE: Shape = Text("size above 0, such as `[4]`");

@@ -206,14 +206,11 @@ fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> 
     let engine = checker.options.dialect.engine();
     let message =
         format!("{engine} does not look for {}, or any file that GLSL includes", Quoted(name));
-    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message).with_help(match checker
-        .options
-        .dialect
-        .has_datablocks()
-    {
+    let help = match checker.options.dialect.can_enable_includes() {
         true => "write `enable_include_header true` in the program",
         false => "paste its text here, or use `attach` in the program",
-    })
+    };
+    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message).with_help(help)
 }
 
 fn cycle(Include { name, span, .. }: &Include) -> Diagnostic {

@@ -53,7 +53,7 @@ impl Gpu<'_> {
         use RenderSystem::{Gl3Plus, Vulkan};
         match language {
             "asm" => true,
-            "glslvk" | "hlslvk" => self.system == Vulkan && self.dialect.has_datablocks(),
+            "glslvk" | "hlslvk" => self.system == Vulkan && self.dialect.has_vulkan_languages(),
             "cg" => self.platform.may_load(Plugin::Cg),
             "glslang" => {
                 self.dialect.has_language_lists()

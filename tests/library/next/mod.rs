@@ -61,3 +61,42 @@ fn a_plus_sign_loses_a_particles_number() {
     assert_eq!(faults(compile(&script("+")).diagnostics()), ["warning misread-number 1"]);
     assert_fixes(&script("+"), &script(""));
 }
+
+#[test]
+fn a_shared_parameter_cannot_be_unsigned() {
+    let text = "shared_params S;{;shared_param_named a uint2 1 2;shared_param_named b int 1;}";
+    assert_eq!(faults(compile(text).diagnostics()), ["error invalid-value 3"]);
+    assert!(!crate::compile(&text.replace(';', "\n")).has_errors());
+}
+
+#[test]
+fn a_matrix_with_too_few_values_is_a_warning() {
+    let program = |values: &str| {
+        let params = format!("default_params {{ param_named m matrix4x4 {values} }}");
+        compile(&format!("vertex_program V glsl;{{;source v.glsl;{params};}}"))
+    };
+    assert_eq!(faults(program("1 0 0").diagnostics()), ["warning missing-value 4"]);
+    assert!(program(&"1 ".repeat(16)).diagnostics().is_empty());
+}
+
+#[test]
+fn only_a_vertex_program_has_clip_distances() {
+    let program = |class| compile(&format!("{class} P glsl;{{;source p;num_clip_distances 2;}}"));
+    assert_eq!(faults(program("fragment_program").diagnostics()), ["error invalid-value 1"]);
+    assert!(program("vertex_program").diagnostics().is_empty());
+}
+
+#[test]
+fn a_missing_import_names_the_files_that_are_lost_with_it() {
+    let files = [
+        ("a.material", "import * from gone.material\nmaterial A { }"),
+        ("b.material", "import * from a.material\nmaterial B : A { }"),
+    ];
+    let lost = |compiled: Compilation| {
+        assert_eq!(faults(compiled.diagnostics()), ["error import-not-found 1"]);
+        let related = compiled.diagnostics()[0].related().iter();
+        Vec::from_iter(related.map(|it| it.span().source().name().to_owned()))
+    };
+    assert_eq!(lost(project(&files).compile()), ["b.material"]);
+    assert_eq!(lost(group(&files).build().compile()), crate::NONE);
+}
