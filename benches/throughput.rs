@@ -25,12 +25,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             workloads::write(kind, count.parse()?, Path::new(folder))
         }
         ["repeat", folder, runs] => repeat(Path::new(folder), runs.parse()?),
+        ["disk", folder] => from_disk(Path::new(folder)),
         [] => measure(Path::new("examples/harbour"), None),
         [folder] => measure(Path::new(folder), None),
         [folder, runs] => {
             measure(Path::new(folder), Some(runs.parse::<std::num::NonZero<usize>>()?.get()))
         }
-        _ => Err("usage: throughput DIR [RUNS] | throughput generate \
+        _ => Err("usage: throughput DIR [RUNS] | throughput disk DIR | throughput generate \
              flat|imports|library|wide COUNT DIR"
             .into()),
     }
@@ -72,6 +73,18 @@ fn repeat(folder: &Path, runs: usize) -> Result<(), Box<dyn std::error::Error>> 
     for _ in 0..runs {
         project.compile();
     }
+    Ok(())
+}
+
+/// Also lists and reads the files, as Python's package does.
+fn from_disk(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let mut fastest = Duration::MAX;
+    for _ in 0..200 {
+        let start = Instant::now();
+        black_box(Compiler::open(folder)?.compile());
+        fastest = fastest.min(start.elapsed());
+    }
+    println!("{:.3} ms", fastest.as_secs_f64() * 1000.0);
     Ok(())
 }
 

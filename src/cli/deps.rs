@@ -13,7 +13,7 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::Destination;
-use super::{Failure, Outcome, progress, report};
+use super::{Failure, Outcome, bindings, progress, report};
 
 #[derive(Args)]
 pub struct Deps {
@@ -114,11 +114,9 @@ impl Deps {
 
     fn unused(&self, compiled: &Compilation, settings: &Settings) -> Dependencies {
         let search = UnusedSearch::default().materials(self.materials);
-        let kept = self.keep.iter().chain(&settings.keep);
-        let search = kept.fold(search, |search, pattern| search.keep(pattern));
-        // A baseline quotes lines that may be gone.
-        let left_out = self.destination.files().chain(settings.baseline.as_deref());
-        let unused = left_out.fold(search, UnusedSearch::leave_out).run(compiled);
+        let search = self.keep.iter().fold(search, |search, pattern| search.keep(pattern));
+        let search = self.destination.files().fold(search, UnusedSearch::leave_out);
+        let unused = bindings::unused(search, compiled, settings);
         report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
         unused.list().clone()
     }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::printable;
 use crate::save::Changes;
-use crate::{Compiler, Diagnostic, Source, loader};
+use crate::{Compiler, Diagnostic, Source};
 use clap::Args;
 
 use super::flags::{Reading, require_paths};
-use super::{Failure, Outcome, output, report};
+use super::{Failure, Outcome, bindings, output, report};
 
 #[derive(Args)]
 pub struct Fmt {
@@ -31,22 +31,7 @@ impl Fmt {
         let mut settings = self.reading.settings()?;
         require_paths(&self.paths, &settings)?;
         settings.set("paths", &self.paths)?;
-        let mut builder = settings.options();
-        for path in settings.own_paths().iter().filter(|path| *path != Path::new("-")) {
-            // Nearly any bytes parse as a script, and would be rewritten as one.
-            if path.is_file() && !loader::has_script_extension(path) && !loader::is_config(path) {
-                if self.paths.is_empty() {
-                    continue;
-                }
-                return Err(Failure::Misuse(format!(
-                    "{} is not named like a script; unpack an archive, or \
-                         filter a script through `fmt -`",
-                    path.display()
-                )));
-            }
-            builder = builder.loader(settings.open(path)?);
-        }
-        let compiler = builder.build();
+        let compiler = bindings::open_for_formatting(&settings, !self.paths.is_empty())?;
         let files = compiler.files();
         report::to_stderr(files.diagnostics());
         let mut is_clean = !files.diagnostics().iter().any(Diagnostic::is_error);
@@ -58,8 +43,8 @@ impl Fmt {
         let mut archives = HashSet::new();
         for file in files.scripts() {
             let Some(path) = file.path() else { continue };
-            if let Some(archive) = path.ancestors().skip(1).find(|it| it.is_file()) {
-                if archives.insert(archive.to_owned()) {
+            if let Some(archive) = bindings::archive_of(file) {
+                if archives.insert(archive.clone()) {
                     let archive = archive.display();
                     report::note(&format!("note: the scripts in {archive} are not formatted"));
                 }

@@ -1,6 +1,7 @@
 //! The command line: argument parsing and printing. It is public only so that the binary and
 //! Python's package can run it, and is no part of the API.
 
+pub mod bindings;
 mod check;
 mod deps;
 mod export;

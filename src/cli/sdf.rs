@@ -1,7 +1,6 @@
 //! `sdf`.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::export::{Export, SdfConverter, SdfReport};
@@ -13,7 +12,7 @@ use clap::{Args, ValueEnum};
 use super::flags::{EncodingOption, LevelOptions};
 use super::progress::Progress;
 use super::report::{self, count};
-use super::{Failure, Outcome, output};
+use super::{Failure, Outcome, bindings, output};
 
 #[derive(Args)]
 pub struct Sdf {
@@ -88,25 +87,11 @@ impl Sdf {
     }
 
     fn converter(&self) -> Result<SdfConverter, Failure> {
-        if let Some(path) =
-            self.model_paths.iter().chain(&self.resource_paths).find(|it| !it.is_dir())
-        {
-            return Err(Failure::Misuse(format!("{} is not a folder", path.display())));
-        }
         let mut settings = Settings::default();
+        settings.dialect = self.dialect;
         self.encoding.apply(&mut settings)?;
         self.levels.apply(&mut settings)?;
-        let mut converter = SdfConverter::default()
-            .dialect(self.dialect)
-            .encoding(settings.encoding)
-            .levels(settings.levels);
-        for path in given_or(&self.model_paths, "GAZEBO_MODEL_PATH") {
-            converter = converter.model_path(path);
-        }
-        for path in given_or(&self.resource_paths, "GAZEBO_RESOURCE_PATH") {
-            converter = converter.resource_path(path);
-        }
-        Ok(converter)
+        Ok(bindings::sdf_converter(&settings, &self.model_paths, &self.resource_paths)?)
     }
 
     fn save_or_show(&self, converted: &Export, file: &Path) -> Result<(), Failure> {
@@ -120,12 +105,4 @@ impl Sdf {
         }
         Ok(())
     }
-}
-
-fn given_or(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
-    if !given.is_empty() {
-        return given.to_vec();
-    }
-    let list = env::var_os(variable).unwrap_or_default();
-    env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
 }

@@ -127,7 +127,7 @@ impl serde_json::ser::Formatter for AsShown {
     }
 }
 
-fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
     document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, AsShown))?;
     out.write_all(b"\n")
 }

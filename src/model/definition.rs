@@ -52,6 +52,13 @@ macro_rules! definitions {
                 }
             }
 
+            #[cfg(feature = "cli")]
+            pub(crate) fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                match self {
+                    $(Self::$kind(it) => serde::Serialize::serialize(it, to),)*
+                }
+            }
+
             pub(crate) fn into_any(self) -> AnyBox {
                 match self {
                     $(Self::$kind(it) => it,)*

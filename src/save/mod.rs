@@ -45,6 +45,8 @@ pub struct Changes<'a> {
     changes: Vec<Change<'a>>,
     guard: Guard<'a>,
     makes_folders: bool,
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    new_images: foldhash::HashMap<&'a Path, &'a [u8]>,
 }
 
 struct Change<'a> {
@@ -109,7 +111,10 @@ impl<'a> Changes<'a> {
         self.guard.exports.push(export);
         // The images come first, so that the document never refers to what is not there.
         for (image, bytes) in export.attachments() {
-            self.add(image, Expected::Nothing, Content::Bytes(bytes));
+            // Several files of one model can share an image.
+            if self.new_images.insert(image, bytes) != Some(bytes) {
+                self.add(image, Expected::Nothing, Content::Bytes(bytes));
+            }
         }
         match &export.model {
             Some(model) if target::is_same_file(&model.path, path) => {

@@ -1,0 +1,89 @@
+"""Changes to files, which can be shown before they are applied."""
+
+from __future__ import annotations
+
+import pathlib
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import _native
+from ._findings import Diagnostic, diagnostics_of
+from ._settings import Paths, project_settings, settings, texts
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import Options, SdfOptions
+
+
+def format(*paths: Paths, **options: Unpack[Options]) -> Changes:
+    """Tidies indentation, braces and spacing. Scripts in zips are left out."""
+    named = texts(paths)
+    return Changes(_native.format(project_settings(named, options), bool(named)))
+
+
+def fix(*paths: Paths, unsafe_fixes: bool = False, **options: Unpack[Options]) -> Changes:
+    """The fixes that leave the compiled result as it is and, if asked, the guesses too."""
+    return Changes(_native.fix(project_settings(texts(paths), options), unsafe_fixes))
+
+
+def upgrade(*paths: Paths, **options: Unpack[Options]) -> Changes:
+    """Rewrites a project for OGRE 1.10 so that 14 builds the same from it."""
+    return Changes(_native.upgrade(project_settings(texts(paths), options)))
+
+
+def convert_sdf(
+    *paths: Paths, model_path: Paths = (), resource_path: Paths = (), **options: Unpack[SdfOptions]
+) -> Changes:
+    """Converts the material scripts of Gazebo Classic's models, worlds and URDF for new Gazebo.
+
+    A file that is not XML raises `ValueError`.
+    """
+    named = texts(paths)
+    if not named:
+        raise ValueError("name a path")
+    for key in options.keys() - {"dialect", "encoding", "allow", "deny"}:
+        raise ValueError(f"`convert_sdf` has no option `{key}`")
+    chosen = settings([], {**options, "dialect": options.get("dialect") or _native.SDF_DIALECT})
+    return Changes(_native.convert_sdf(chosen, named, texts(model_path), texts(resource_path)))
+
+
+class FileChange(NamedTuple):
+    """The old and the new bytes of one file. A new file has no old ones."""
+
+    path: pathlib.Path
+    before: bytes | None
+    after: bytes
+
+    def __repr__(self) -> str:
+        return f"<FileChange: {self.path}>"
+
+
+class Changes:
+    """New bytes for some files, which nothing has written yet. It is false if there are none."""
+
+    def __init__(self, native: _native.Changes) -> None:
+        self._native = native
+
+    @cached_property
+    def files(self) -> tuple[FileChange, ...]:
+        return tuple(FileChange(*file) for file in self._native.files())
+
+    @cached_property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        """What was refused or lost, and what is left for a person to do."""
+        return diagnostics_of(self._native.diagnostics())
+
+    def diff(self) -> str:
+        """A unified diff of the files that exist. Bytes that are not UTF-8 show as `\\xNN`."""
+        return self._native.diff().decode(errors="backslashreplace")
+
+    def apply(self) -> None:
+        """Writes every file, or raises `OSError` and writes none, as when one has changed since."""
+        self._native.apply()
+
+    def __bool__(self) -> bool:
+        return bool(self.files)
+
+    def __repr__(self) -> str:
+        return f"<Changes: {[str(file.path) for file in self.files]}>"

@@ -1,0 +1,38 @@
+"""From a call's arguments to the library's settings, which judges them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from . import _native
+
+Path = str | os.PathLike[str]
+Paths = Path | Iterable[Path]
+
+
+def texts(value: Any) -> list[str]:
+    """The values of an option as flags would give them: a table's are `NAME=VALUE`."""
+    if value is None:
+        return []
+    if isinstance(value, str | bytes | os.PathLike):
+        return [os.fsdecode(value)]
+    if isinstance(value, Mapping):
+        return [f"{name}={text}" for name, item in value.items() for text in texts(item)]
+    if isinstance(value, Iterable):
+        return [text for item in value for text in texts(item)]
+    return [str(value)]
+
+
+def settings(paths: list[str], options: Mapping[str, object]) -> _native.Settings:
+    values = {key.replace("_", "-"): texts(value) for key, value in options.items()}
+    config = values.pop("config", [])
+    if len(config) > 1:
+        raise ValueError("`config` takes one file")
+    return _native.Settings(config[0] if config else None, [("paths", paths), *values.items()])
+
+
+def project_settings(paths: list[str], options: Mapping[str, object]) -> _native.Settings:
+    """The same, for a call that has nothing to work on without files."""
+    if not paths and options.get("config") is None:
+        raise ValueError("name a path, or a project file with `config`")
+    return settings(paths, options)

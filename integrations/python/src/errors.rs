@@ -1,0 +1,47 @@
+//! The library's errors as Python's exceptions, and its diagnostics as data.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use ogre_script::Diagnostic;
+use ogre_script::cli::bindings::to_json;
+use ogre_script::export::ModelError;
+use ogre_script::project::ProjectError;
+use ogre_script::save::SaveError;
+use pyo3::PyErr;
+use pyo3::exceptions::{PyOSError, PyValueError};
+
+/// The JSON of a diagnostic, and its text.
+pub type Described = (String, String);
+
+pub fn describe(diagnostics: &[Diagnostic]) -> Vec<Described> {
+    diagnostics.iter().map(|it| (to_json(it), it.to_string())).collect()
+}
+
+/// The subclass of `OSError` for this kind, such as `FileNotFoundError`.
+pub fn os_error(kind: io::ErrorKind, message: impl Display) -> PyErr {
+    io::Error::new(kind, message.to_string()).into()
+}
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> PyErr {
+    os_error(cause.kind(), format_args!("cannot read {}: {cause}", path.display()))
+}
+
+pub fn of_project(error: ProjectError) -> PyErr {
+    match error {
+        ProjectError::Open(error) => os_error(error.kind(), error),
+        error => PyValueError::new_err(error.to_string()),
+    }
+}
+
+pub fn of_model(error: &ModelError) -> PyErr {
+    match error.path().metadata() {
+        Ok(_) => PyValueError::new_err(error.to_string()),
+        Err(cause) => os_error(cause.kind(), error),
+    }
+}
+
+pub fn of_saving(error: SaveError) -> PyErr {
+    PyOSError::new_err(error.to_string())
+}

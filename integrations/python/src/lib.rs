@@ -1,0 +1,39 @@
+//! The native part of the Python package. It passes values as JSON, which `ogre_script._record`
+//! turns into objects, and it releases the GIL for whatever reads files or compiles.
+
+mod changes;
+mod errors;
+mod project;
+mod settings;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the command, and returns its exit code.
+#[pyfunction]
+fn run(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| ogre_script::cli::run(arguments))
+}
+
+#[pyfunction]
+fn schema() -> String {
+    ogre_script::json::schema()
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::changes::{Changes, convert_sdf, fix, format, upgrade};
+    #[pymodule_export]
+    use super::project::{Project, check, compile, compile_source};
+    #[pymodule_export]
+    use super::settings::Settings;
+    #[pymodule_export]
+    use super::{run, schema};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const SDF_DIALECT: &str = ogre_script::cli::bindings::SDF_DIALECT;
+}

@@ -1,0 +1,140 @@
+//! A compiled project, whose parts are converted when they are asked for.
+
+use std::path::{Path, PathBuf};
+
+use ogre_script::cli::bindings::{self, AnyDefinition, to_json};
+use ogre_script::diagnostic::Summary;
+use ogre_script::export::{self, Export, GltfExporter};
+use ogre_script::pipeline::{Dependencies, UnusedSearch};
+use ogre_script::{Compilation, Source, json, project, save};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::errors::{self, Described};
+use crate::settings::Settings;
+
+#[pyclass(frozen, module = "ogre_script._native")]
+pub struct Project {
+    compiled: Compilation,
+    settings: project::Settings,
+}
+
+/// The JSON of a dependency, and its place on disk.
+type Located = (String, Option<PathBuf>);
+
+fn locate(list: &Dependencies) -> Vec<Located> {
+    list.iter().map(|it| (to_json(it), it.path().map(Path::to_owned))).collect()
+}
+
+#[pyfunction]
+pub fn compile(py: Python<'_>, settings: &Settings) -> PyResult<Project> {
+    py.detach(|| Ok(Project::new(settings.compiler()?.compile(), settings)))
+}
+
+#[pyfunction]
+pub fn check(py: Python<'_>, settings: &Settings) -> PyResult<Project> {
+    py.detach(|| Ok(Project::new(settings.0.check().map_err(errors::of_project)?, settings)))
+}
+
+#[pyfunction]
+pub fn compile_source(
+    settings: &Settings,
+    name: &Bound<'_, PyString>,
+    text: &Bound<'_, PyString>,
+) -> PyResult<Project> {
+    let source = Source::new(name.to_string_lossy(), text.to_string_lossy());
+    text.py().detach(|| Ok(Project::new(settings.compiler()?.compile_source(source), settings)))
+}
+
+#[pymethods]
+impl Project {
+    fn summary(&self) -> String {
+        let (definitions, faults) = (self.compiled.definitions(), self.compiled.diagnostics());
+        let noun = if definitions.len() == 1 { "definition" } else { "definitions" };
+        format!("{} {noun}, {}", definitions.len(), Summary::of(faults))
+    }
+
+    fn has_errors(&self) -> bool {
+        self.compiled.has_errors()
+    }
+
+    fn diagnostics(&self, py: Python<'_>) -> Vec<Described> {
+        py.detach(|| errors::describe(self.compiled.diagnostics()))
+    }
+
+    /// The name and the index of each definition of a kind, as JSON.
+    fn names(&self, kind: &str) -> String {
+        let all = self.compiled.definitions().iter().enumerate();
+        let of_kind = all.filter(|(_, it)| it.kind().to_string() == kind);
+        to_json(&Vec::from_iter(of_kind.map(|(index, it)| (it.name(), index))))
+    }
+
+    fn definition(&self, index: usize) -> String {
+        to_json(&self.compiled.definitions().get(index).map(AnyDefinition))
+    }
+
+    fn untyped(&self) -> String {
+        to_json(&self.compiled.untyped())
+    }
+
+    fn document(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        py.detach(|| json::write_compilation(&mut bytes, &self.compiled))?;
+        Ok(bytes)
+    }
+
+    fn dependencies(&self, py: Python<'_>, of: Option<&str>) -> Option<Vec<Located>> {
+        py.detach(|| {
+            let list = match of {
+                Some(name) => self.compiled.dependencies_of(name)?,
+                None => self.compiled.dependencies(),
+            };
+            Some(locate(&list))
+        })
+    }
+
+    fn unused(&self, py: Python<'_>, materials: bool) -> Vec<Located> {
+        py.detach(|| {
+            let search = UnusedSearch::default().materials(materials);
+            locate(bindings::unused(search, &self.compiled, &self.settings).list())
+        })
+    }
+
+    fn export_gltf(
+        &self,
+        py: Python<'_>,
+        output: PathBuf,
+        into: Option<PathBuf>,
+        embed: bool,
+        preview: bool,
+    ) -> PyResult<Vec<Described>> {
+        py.detach(|| {
+            let exporter = GltfExporter::default().embed(embed).preview(preview);
+            let export = match into {
+                Some(model) => exporter.fill_in(&self.compiled, model, &output),
+                None => Ok(exporter.export(&self.compiled, &output)),
+            };
+            self.save(&output, &export.map_err(|error| errors::of_model(&error))?)
+        })
+    }
+
+    fn export_mtl(&self, py: Python<'_>, output: PathBuf) -> PyResult<Vec<Described>> {
+        py.detach(|| self.save(&output, &export::mtl(&self.compiled, &output)))
+    }
+}
+
+impl Project {
+    fn new(compiled: Compilation, settings: &Settings) -> Self {
+        Self { compiled, settings: settings.0.clone() }
+    }
+
+    fn save(&self, output: &Path, export: &Export) -> PyResult<Vec<Described>> {
+        let mut changes = save::Changes::default();
+        changes.protect_group(self.compiled.catalogue());
+        changes.export(output, export);
+        changes.commit().map_err(errors::of_saving)?;
+        let mut diagnostics = export.diagnostics().to_vec();
+        bindings::apply_levels(&self.settings, &mut diagnostics);
+        Ok(errors::describe(&diagnostics))
+    }
+}
