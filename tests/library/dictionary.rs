@@ -23,17 +23,25 @@ const OTHER_VALUES: [(&str, &str); 7] = [
 
 /// Checks every parameter of a dictionary, on each of `objects` and with each value that they have.
 fn walk<'a, T: Properties + PartialEq + Debug>(objects: impl IntoIterator<Item = &'a T>) {
-    let mut values = BTreeMap::<_, BTreeSet<String>>::new();
-    let mut specimens = BTreeMap::new();
+    walk_by_engine(objects, |_| false);
+}
+
+/// A value is tried on an object of its own engine, since the engines can spell it differently.
+fn walk_by_engine<'a, T: Properties + PartialEq + Debug>(
+    objects: impl IntoIterator<Item = &'a T>,
+    is_next: fn(&T) -> bool,
+) {
+    let mut values = BTreeMap::<_, BTreeSet<(bool, String)>>::new();
+    let mut specimens = BTreeMap::<_, BTreeMap<bool, &T>>::new();
     for object in objects {
         for name in object.parameters().map(|parameter| parameter.name()) {
             let text = object.get(name).unwrap();
-            if values.entry(name).or_default().insert(text.clone()) {
+            if values.entry(name).or_default().insert((is_next(object), text.clone())) {
                 let mut copy = object.clone();
                 copy.set(name, &text).unwrap_or_else(|error| panic!("{name} {text:?}: {error}"));
                 assert_eq!(&copy, object, "{name} {text:?}");
             }
-            specimens.entry(name).or_insert(object);
+            specimens.entry(name).or_default().entry(is_next(object)).or_insert(object);
         }
     }
     for parameter in T::dictionary().parameters() {
@@ -44,15 +52,13 @@ fn walk<'a, T: Properties + PartialEq + Debug>(objects: impl IntoIterator<Item =
             "{name}"
         );
         let extra = OTHER_VALUES.iter().find(|(known, _)| *known == name).map(|(_, text)| *text);
-        let specimen = *specimens.get(name).unwrap_or_else(|| panic!("no object has {name}"));
-        let present = specimen.get(name).unwrap();
-        let others = values[name]
-            .iter()
-            .map(String::as_str)
-            .filter(|text| *text != present && !text.is_empty());
-        let others: Vec<_> = others.chain(extra).collect();
+        let specimens = specimens.get(name).unwrap_or_else(|| panic!("no object has {name}"));
+        let others = (values[name].iter())
+            .map(|(engine, text)| (specimens[engine], text.as_str()))
+            .filter(|(specimen, text)| *text != specimen.get(name).unwrap() && !text.is_empty());
+        let others: Vec<_> = others.chain(specimens.values().copied().zip(extra)).collect();
         assert!(!others.is_empty(), "{} {name} has no second value", T::dictionary().class());
-        for text in others {
+        for (specimen, text) in others {
             let mut changed = specimen.clone();
             changed.set(name, text).unwrap_or_else(|error| panic!("{name} {text:?}: {error}"));
             assert_eq!(changed.get(name).as_deref(), Some(text), "{name}");
@@ -68,7 +74,7 @@ fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_sh
     walk(materials());
     walk(materials().flat_map(Material::techniques));
     walk(passes());
-    walk(materials().flat_map(Material::texture_units));
+    walk_by_engine(materials().flat_map(Material::texture_units), |unit| unit.next().is_some());
     walk(materials().flat_map(Material::texture_units).map(TextureUnit::sampling));
     walk(sets.iter().flat_map(|set| set.samplers()));
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ogre_script._schema import TYPES, Schema, attribute, choices, name_of
+from ogre_script._schema import TYPES, Schema, attribute, choices, is_list, name_of
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "python" / "ogre_script"
@@ -53,7 +53,7 @@ def record(name: str, schema: Schema) -> str:
     for key, value in schema["properties"].items():
         result = annotation(value)
         is_always_there = key in schema.get("required", []) or "const" in value
-        if not (is_always_there or value.get("type") == "array" or result.endswith("None")):
+        if not (is_always_there or is_list(value) or result.endswith("None")):
             result += " | None"
         lines += ["    @property", f"    def {attribute(key)}(self) -> {result}: ..."]
     return "\n".join(lines)

@@ -227,7 +227,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
             return Err(args.missing(&f32::SHAPE));
         }
         if args.has(Dialect::warns_of_short_matrices) {
-            args.warn(code::MISSING_VALUE, None, &|| {
+            args.warn(code::MISSING_VALUE.as_warning(), None, &|| {
                 let message = "Ogre-Next leaves the rest of this matrix to chance";
                 (message.to_owned(), "give all 16 values".to_owned())
             });

@@ -5,7 +5,7 @@ import reprlib
 from types import MappingProxyType
 from typing import Any
 
-from ._schema import TYPES, Schema, attribute, choices, name_of
+from ._schema import TYPES, Schema, attribute, choices, is_list, name_of
 
 _MOST_SHOWN = 6
 
@@ -70,7 +70,7 @@ def _convert(value: Any, schema: Schema) -> Any:
 
 def _property(key: str, schema: Schema) -> property:
     # The JSON leaves out the keys that do not apply to an object.
-    absent: list[Any] | None = [] if schema.get("type") == "array" else None
+    absent: list[Any] | None = [] if is_list(schema) else None
 
     def get(record: Record) -> Any:
         return _convert(record._data.get(key, absent), schema)

@@ -23,6 +23,11 @@ def choices(schema: Schema) -> list[Schema]:
     return list(schema.get("anyOf") or schema.get("oneOf") or [])
 
 
+def is_list(schema: Schema) -> bool:
+    """A list can be empty, unlike an array of a fixed length, such as a colour."""
+    return schema.get("type") == "array" and "minItems" not in schema
+
+
 def attribute(key: str) -> str:
     """A key that is a word of Python, such as `in`, gets an underscore after it."""
     return f"{key}_" if keyword.iskeyword(key) else key
