@@ -20,7 +20,7 @@
 //! - No input makes the library panic, hang or overflow the stack: see [`Limits`].
 //! - A fault in a script is a [`Diagnostic`] beside the result, and whatever is intact is kept.
 //! - The result depends only on the input, never on hashing or on threads.
-//! - The library starts no thread unless asked, and only [`pipeline::build`] prints.
+//! - The library starts no thread unless asked, and prints only for a `build.rs`.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]

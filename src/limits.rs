@@ -54,11 +54,6 @@ impl Limits {
         Self { file_size: bytes.min(LARGEST_FILE), ..self }
     }
 
-    /// The largest file, in bytes.
-    pub fn file_size(&self) -> u64 {
-        self.file_size
-    }
-
     /// The bytes that one compilation may take for texts, trees, definitions and diagnostics, by
     /// an estimate that errs on the high side. The default is 2 GiB.
     #[must_use]

@@ -202,20 +202,7 @@ impl Class {
         }
     }
 
-    /// Whether an object of this class belongs directly in one of `parent`.
-    #[cfg(feature = "cli")]
-    pub(crate) fn belongs_in(self, parent: Self, is_in_compositor: bool, dialect: Dialect) -> bool {
-        match (self, parent) {
-            (OverlayElement, Overlay | OverlayElement | OldElement) => true,
-            (DefaultParams, Program(_)) | (Pass, TargetOutput) => true,
-            (Target | TargetOutput, Technique) => is_in_compositor,
-            (Load | Store | FrontFace | BackFace | BothFaces, Pass) => is_in_compositor,
-            (_, Technique | Pass) if is_in_compositor => false,
-            _ => self.parents_in(dialect).contains(&parent),
-        }
-    }
-
-    fn parents_in(self, dialect: Dialect) -> &'static [Self] {
+    pub(crate) fn parents_in(self, dialect: Dialect) -> &'static [Self] {
         match self {
             _ if !dialect.has_datablocks() => self.parents(),
             Technique => &[Material],

@@ -1,4 +1,4 @@
-//! What Python's package needs beyond the public API, so that it works as the commands do.
+//! What the commands share with Python's package beyond the public API, so that both work alike.
 
 use std::env;
 use std::path::{Path, PathBuf};

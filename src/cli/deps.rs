@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::printable;
-use crate::loader::File;
-use crate::model::ResourceKind;
-use crate::pipeline::{Dependencies, UnusedSearch};
-use crate::project::Settings;
-use crate::{Compilation, Compiler, Diagnostic, json};
 use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::Destination;
 use super::{Failure, Outcome, bindings, progress, report};
+use crate::diagnostic::{code, printable};
+use crate::loader::File;
+use crate::model::ResourceKind;
+use crate::pipeline::{Dependencies, UnusedSearch};
+use crate::project::Settings;
+use crate::{Compilation, Compiler, Diagnostic, json};
 
 #[derive(Args)]
 pub struct Deps {
@@ -55,7 +55,9 @@ impl Deps {
         let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
         let skipped: HashSet<_> = skipped.collect();
         let bears_on_list = |it: &&Diagnostic| {
-            it.is_error() || it.code() == "undecodable-text" || skipped.contains(it.message())
+            it.is_error()
+                || it.code() == code::UNDECODABLE_TEXT.name
+                || skipped.contains(it.message())
         };
         let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
         report::to_stderr(&shown);
@@ -94,7 +96,7 @@ impl Deps {
         if !meshes.is_empty() {
             let mut faults =
                 progress::run(settings.builder()?, Compiler::check).diagnostics().to_vec();
-            faults.retain(|it| it.code() == "unusable-mesh");
+            faults.retain(|it| it.code() == code::UNUSABLE_MESH.name);
             faults.retain(|it| it.span().source().path().is_some_and(|it| meshes.contains(it)));
             report::to_stderr(&faults);
         }

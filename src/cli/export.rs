@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use clap::{Args, ValueEnum};
+
+use super::depfile::Depfile;
+use super::flags::Group;
+use super::{Failure, Outcome, progress, report};
+use crate::diagnostic::count;
 use crate::loader::Catalogue;
 use crate::save::Changes;
 use crate::{Compiler, Diagnostic, export};
-use clap::{Args, ValueEnum};
-
-use super::flags::Group;
-use super::output::Depfile;
-use super::report::{self, count};
-use super::{Failure, Outcome, progress};
 
 #[derive(Args)]
 pub struct Export {

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use super::report::{self, count};
-use super::{github, sarif};
-use crate::diagnostic::{Style, Summary};
+use super::{github, report, sarif};
+use crate::diagnostic::{Style, Summary, count};
 use crate::project::Hidden;
 use crate::{Compilation, json};
 

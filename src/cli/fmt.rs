@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::printable;
-use crate::save::Changes;
-use crate::{Compiler, Diagnostic, Source};
 use clap::Args;
 
 use super::flags::{Reading, require_paths};
 use super::{Failure, Outcome, bindings, output, report};
+use crate::diagnostic::printable;
+use crate::save::Changes;
+use crate::{Compiler, Diagnostic, Source};
 
 #[derive(Args)]
 pub struct Fmt {
@@ -89,7 +89,7 @@ impl Fmt {
     fn filter(&self, compiler: &Compiler) -> Result<bool, Failure> {
         const NAME: &str = "<stdin>";
         let mut bytes = Vec::new();
-        let limit = compiler.options.limits.file_size();
+        let limit = compiler.options.limits.file_size;
         io::stdin()
             .take(limit + 1)
             .read_to_end(&mut bytes)

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::printable;
-use crate::{Compilation, Dialect, compare, json};
 use clap::{Args, ValueEnum};
 
 use super::flags::{Group, Surroundings};
-use super::report::{self, count};
-use super::{Failure, Outcome, output, progress};
+use super::{Failure, Outcome, output, progress, report};
+use crate::diagnostic::{count, printable};
+use crate::{Compilation, Dialect, compare, json};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {

@@ -1,13 +1,13 @@
 //! `upgrade` and `rename`, and what they share with `check --fix`.
 
-use crate::mend::{NameKind, Revision};
-use crate::save::Changes;
-use crate::{Compiler, Diagnostic};
 use clap::Args;
 
 use super::flags::Group;
-use super::report::{self, count};
-use super::{Failure, Outcome, output, progress};
+use super::{Failure, Outcome, output, progress, report};
+use crate::diagnostic::count;
+use crate::mend::{NameKind, Revision};
+use crate::save::Changes;
+use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
 #[command(mut_arg("dialect", |dialect| dialect.hide(true)))]
@@ -32,8 +32,7 @@ impl Upgrade {
 
 #[derive(Args)]
 pub struct Rename {
-    /// material, program, sampler, shared_params, particle_system, compositor, font, overlay,
-    /// overlay_element, datablock, compositor_node, shadow_node, workspace, texture or variable
+    #[arg(help = NameKind::WORDS)]
     kind: NameKind,
     /// The name as it is, in which * stands for any text
     old: String,

@@ -3,6 +3,7 @@
 
 pub mod bindings;
 mod check;
+mod depfile;
 mod deps;
 mod export;
 mod findings;

@@ -1,16 +1,15 @@
 //! Where results go: standard output, or a file and its depfile.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::printable;
-use crate::loader::{Catalogue, has_script_extension};
-use crate::pipeline;
-use crate::save::{self, Changes};
 use clap::Args;
 
 use super::Failure;
+use super::depfile::Depfile;
+use crate::diagnostic::printable;
+use crate::loader::Catalogue;
+use crate::save::{self, Changes};
 
 #[derive(Args)]
 pub struct Destination {
@@ -72,42 +71,6 @@ impl Destination {
             changes.stream(output, write);
         }
         Ok(changes.commit()?)
-    }
-}
-
-pub struct Depfile<'a> {
-    path: &'a Path,
-    text: String,
-    /// Whether it names a folder that it or the output is written to.
-    watches_own_folder: bool,
-}
-
-impl<'a> Depfile<'a> {
-    /// The folders are named as well as the `inputs`, since a new script in one changes the result.
-    pub fn new(
-        path: &'a Path,
-        output: &Path,
-        files: &Catalogue,
-        inputs: &[PathBuf],
-    ) -> Result<Self, Failure> {
-        let folder_of = |file: &Path| file.parent().unwrap_or(file).join(".").canonicalize().ok();
-        let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
-        // A build folder changes with every other target. It counts only if it holds scripts.
-        let scripts = inputs.iter().filter(|input| has_script_extension(input));
-        let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
-        let script_folders = script_folders.iter().flat_map(|it| it.join(".").canonicalize());
-        let with_scripts: Vec<_> = script_folders.filter(|it| written_to.contains(it)).collect();
-        written_to.retain(|folder| !with_scripts.contains(folder));
-
-        let mut watched = files.watched_paths();
-        watched.retain(|it| !it.canonicalize().is_ok_and(|real| written_to.contains(&real)));
-        let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
-        let text = pipeline::depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
-        Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
-    }
-
-    pub fn add_to<'c>(&'c self, changes: &mut Changes<'c>) {
-        changes.output(self.path, self.text.as_bytes());
     }
 }
 

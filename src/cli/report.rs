@@ -3,13 +3,13 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use anstream::{AutoStream, ColorChoice};
+
+use super::Failure;
 use crate::diagnostic::{Style, Summary, printable};
 use crate::loader::Catalogue;
 use crate::project::{ProjectError, plain_path};
 use crate::{Diagnostic, Source};
-use anstream::{AutoStream, ColorChoice};
-
-use super::Failure;
 
 /// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
 pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
@@ -65,9 +65,4 @@ pub fn path_for_ci(source: &Source) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let whole = plain_path(&here.join(source.path().unwrap_or(source.name().as_ref())));
     whole.strip_prefix(&here).map_or(whole.clone(), Path::to_owned)
-}
-
-/// `1 file`, `2 files`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

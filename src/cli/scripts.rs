@@ -6,16 +6,15 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::diagnostic::Style;
-use crate::project::Settings;
-use crate::write::Writer;
-use crate::{Compiler, Diagnostic, json};
 use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::{Destination, script_text};
-use super::report;
-use super::{Failure, Outcome, progress};
+use super::{Failure, Outcome, progress, report};
+use crate::diagnostic::{Style, code};
+use crate::project::Settings;
+use crate::write::Writer;
+use crate::{Compiler, Diagnostic, json};
 
 #[derive(Args)]
 pub struct Printing {
@@ -96,7 +95,8 @@ impl Printing {
         writer: &Writer,
         settings: &Settings,
     ) -> Outcome {
-        let duplicates = diagnostics.iter().filter(|it| it.code() == "duplicate-definition");
+        let duplicates =
+            diagnostics.iter().filter(|it| it.code() == code::DUPLICATE_DEFINITION.name);
         let duplicates: HashSet<_> = duplicates.map(place).collect();
         let mut from_writing = writer.diagnostics().to_vec();
         from_writing.retain(|warning| !duplicates.contains(&place(warning)));

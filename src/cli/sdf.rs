@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::export::{Export, SdfConverter, SdfReport};
-use crate::project::Settings;
-use crate::save::Changes;
-use crate::{Diagnostic, Dialect, json};
 use clap::{Args, ValueEnum};
 
 use super::flags::{EncodingOption, LevelOptions};
 use super::progress::Progress;
-use super::report::{self, count};
-use super::{Failure, Outcome, bindings, output};
+use super::{Failure, Outcome, bindings, output, report};
+use crate::diagnostic::count;
+use crate::export::{Export, SdfConverter, SdfReport};
+use crate::project::Settings;
+use crate::save::Changes;
+use crate::{Diagnostic, Dialect, json};
 
 #[derive(Args)]
 pub struct Sdf {

@@ -12,7 +12,7 @@ use crate::{Diagnostic, Source, Span};
 
 const MARK: &str = "ogre-script:";
 
-pub(super) fn may_have_allowances(source: &Source) -> bool {
+pub(crate) fn may_have_allowances(source: &Source) -> bool {
     static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARK));
     FINDER.find(source.text().as_bytes()).is_some()
 }
@@ -38,13 +38,13 @@ struct Region {
 type Key = (u32, std::cmp::Reverse<u32>);
 
 /// Those of one script.
-pub(super) struct Allowances {
+pub(crate) struct Allowances {
     regions: BTreeMap<Key, Region>,
     malformed: Vec<Span>,
 }
 
 impl Allowances {
-    pub(super) fn of(tree: &SyntaxTree) -> Self {
+    pub(crate) fn of(tree: &SyntaxTree) -> Self {
         let (mut regions, mut malformed) = (BTreeMap::<_, Region>::new(), Vec::new());
         for token in tree.root().tokens().filter(|it| it.kind() == TokenKind::LineComment) {
             let Some((_, order)) = token.text().split_once(MARK) else { continue };
@@ -72,7 +72,7 @@ impl Allowances {
     }
 
     /// Whether a comment hides the diagnostic, which has `place` in this script.
-    pub(super) fn hide(&mut self, diagnostic: &Diagnostic, place: &Span) -> bool {
+    pub(crate) fn hide(&mut self, diagnostic: &Diagnostic, place: &Span) -> bool {
         let last = self.regions.range(..=(place.start, std::cmp::Reverse(0))).next_back();
         let (mut next, mut is_hidden) = (last.map(|(key, _)| *key), false);
         while let Some(region) = next.and_then(|key| self.regions.get_mut(&key)) {
@@ -87,7 +87,7 @@ impl Allowances {
         is_hidden
     }
 
-    pub(super) fn into_unused(self) -> impl Iterator<Item = Diagnostic> {
+    pub(crate) fn into_unused(self) -> impl Iterator<Item = Diagnostic> {
         let malformed = self.malformed.into_iter().map(|comment| {
             Diagnostic::new(code::UNUSED_ALLOW, comment, "this comment hides nothing")
                 .with_help("its form is `// ogre-script: allow(code, code)`")

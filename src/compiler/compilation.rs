@@ -39,7 +39,8 @@ pub struct Compilation {
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(super) json_materials: OnceLock<JsonMaterials>,
+    /// Compiling leaves it empty.
+    pub(crate) json_materials: OnceLock<JsonMaterials>,
     /// How much of the limit on memory is left for what is made from the result.
     #[cfg(any(feature = "export", feature = "sdf"))]
     pub(crate) spare_memory: usize,
@@ -114,14 +115,6 @@ impl Compilation {
             .map_or(0, |script| script.definitions.end)
     }
 
-    /// The datablocks beside the scripts. Their files are read when this is first called.
-    pub(crate) fn json_materials(&self) -> &JsonMaterials {
-        self.json_materials.get_or_init(|| match self.dialect.has_datablocks() {
-            true => JsonMaterials::read(&self.catalogue),
-            false => JsonMaterials::default(),
-        })
-    }
-
     /// The script that built the definition at this index of the registry.
     pub(crate) fn script_of(&self, definition: usize) -> usize {
         self.scripts.partition_point(|script| script.definitions.end <= definition)
@@ -130,14 +123,9 @@ impl Compilation {
     /// The definition of this kind and name.
     pub fn definition(&self, kind: ResourceKind, name: &str) -> Option<&Definition> {
         // A nested overlay element is registered under the definition around it.
-        Some(&self.registry.definitions[self.registry.index_of(kind, name)?])
+        self.registry
+            .referred_to(kind, name)
             .filter(|found| found.kind() == kind && found.name() == name)
-    }
-
-    /// The material or the datablock of this name.
-    #[cfg(feature = "export")]
-    pub(crate) fn any_material(&self, name: &str) -> Option<&Definition> {
-        self.registry.definitions.get(self.registry.index_of(ResourceKind::Material, name)?)
     }
 
     /// What the caller's [translators](crate::Translator) built of this type, in order.

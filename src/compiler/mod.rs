@@ -1,6 +1,6 @@
 //! The front door.
 
-mod allowances;
+pub(crate) mod allowances;
 mod builder;
 mod building;
 mod compilation;

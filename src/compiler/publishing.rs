@@ -12,10 +12,10 @@ use crate::{Diagnostic, Source, Span, syntax};
 
 type Test = dyn Fn(&Diagnostic) -> bool + Send + Sync;
 
-/// What a project's settings hide, beyond what its levels do.
+/// What a caller hides, beyond what its levels do.
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
-    pub(crate) is_excused: Option<Arc<Test>>,
+    pub(crate) is_hidden: Option<Arc<Test>>,
     /// The only files to report on, by their paths as the loaders spell them.
     pub(crate) only: Option<Arc<HashSet<PathBuf>>>,
 }
@@ -27,12 +27,12 @@ impl Selection {
             (only, _) => only.is_none(),
         };
         diagnostic.span_and_cause().any(is_wanted)
-            && !self.is_excused.as_ref().is_some_and(|is_excused| is_excused(diagnostic))
+            && !self.is_hidden.as_ref().is_some_and(|is_hidden| is_hidden(diagnostic))
     }
 }
 
 impl Options {
-    fn allowances_in(&self, source: &Source) -> Option<Allowances> {
+    pub(crate) fn allowances_in(&self, source: &Source) -> Option<Allowances> {
         may_have_allowances(source).then(|| {
             let grammar = syntax::Grammar::of(source.name(), self.dialect);
             Allowances::of(&syntax::parse_with(source.clone(), grammar, self.dialect, &self.limits))
@@ -51,37 +51,6 @@ impl Options {
             !is_allowed && self.selection.has(diagnostic)
         });
         self.levels.apply(diagnostics);
-    }
-
-    /// A warning for each comment in `scripts` that hides none of the `diagnostics`.
-    pub(crate) fn unused_allowances<'a>(
-        &self,
-        scripts: impl Iterator<Item = &'a Source>,
-        diagnostics: &[Diagnostic],
-    ) -> Vec<Diagnostic> {
-        let read = |source: &'a Source| Some((source.label(), self.allowances_in(source)?));
-        let mut by_file: HashMap<_, _> = scripts.filter_map(read).collect();
-        for diagnostic in diagnostics {
-            for span in diagnostic.span_and_cause() {
-                if let Some(allowances) = by_file.get_mut(span.source().label()) {
-                    allowances.hide(diagnostic, span);
-                }
-            }
-        }
-        by_file.into_values().flat_map(Allowances::into_unused).collect()
-    }
-
-    /// Whether a sink may have dropped some diagnostics, which would have come into view once
-    /// others are hidden. That is so in any file if there is a baseline.
-    pub(crate) fn may_lack_some(&self, diagnostics: &[Diagnostic], has_baseline: bool) -> bool {
-        let mut counts = HashMap::<_, usize>::default();
-        diagnostics.iter().any(|diagnostic| {
-            let source = diagnostic.span().source();
-            let count = counts.entry((source.id(), diagnostic.code())).or_default();
-            *count += 1;
-            *count - 1 == self.limits.diagnostics_per_file
-                && (has_baseline || may_have_allowances(source))
-        })
     }
 
     /// Makes the diagnostics what the caller gets, and tells the listeners. `sift` may drop more.

@@ -36,6 +36,7 @@ codes! {
     LIMIT_EXCEEDED = Error "limit-exceeded";
     TOO_MANY_DIAGNOSTICS = Warning "too-many-diagnostics";
     UNUSED_ALLOW = Warning "unused-allow";
+    INVALID_SETTING = Error "invalid-setting";
 
     // Syntax
     UNCLOSED_BRACE = Error "unclosed-brace";

@@ -17,6 +17,7 @@ mod condense;
 mod fix;
 mod levels;
 pub(crate) mod names;
+mod phrases;
 mod render;
 mod sink;
 pub(crate) mod suggest;
@@ -29,6 +30,7 @@ pub(crate) use advice::Advice;
 pub(crate) use condense::cut_floods;
 pub use fix::{Edit, Fix};
 pub use levels::Levels;
+pub(crate) use phrases::{Quoted, count, listed};
 pub use render::{Style, Summary, printable};
 pub(crate) use sink::{Draft, Sink};
 
@@ -334,18 +336,5 @@ impl Related {
     /// The part that it plays.
     pub fn message(&self) -> &str {
         &self.message
-    }
-}
-
-/// A script's word in backticks, cut short if it would swamp a message.
-pub(crate) struct Quoted<'a>(pub(crate) &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST: usize = 200;
-        let cut = if self.0.len() > LONGEST { self.0.char_indices().nth(LONGEST) } else { None };
-        f.write_str("`")?;
-        f.write_str(cut.map_or(self.0, |(at, _)| &self.0[..at]))?;
-        f.write_str(if cut.is_some() { "...`" } else { "`" })
     }
 }

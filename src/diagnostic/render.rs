@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Severity};
+use super::Diagnostic;
+use super::phrases::count;
 use crate::source::encoding::without_byte_marks;
 use crate::{Source, Span};
 
@@ -212,15 +213,6 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plural = |count| if count == 1 { "" } else { "s" };
-        let Self { errors, warnings } = *self;
-        write!(
-            f,
-            "{errors} {}{}, {warnings} {}{}",
-            Severity::Error,
-            plural(errors),
-            Severity::Warning,
-            plural(warnings)
-        )
+        write!(f, "{}, {}", count(self.errors, "error"), count(self.warnings, "warning"))
     }
 }

@@ -18,8 +18,6 @@
 pub(crate) mod args;
 mod faults;
 pub(crate) mod field;
-#[cfg(feature = "cli")]
-mod fitting;
 pub(crate) mod lines;
 mod naming;
 mod parameter;

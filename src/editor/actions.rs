@@ -24,8 +24,10 @@ pub(crate) type TextChange = (Span, String);
 fn changes(old: &Source, new: &str) -> Vec<TextChange> {
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old.text(), new);
     let starts = |lines: &mut dyn Iterator<Item = &str>| {
-        let ends =
-            lines.scan(0, |end, line| Some(std::mem::replace(end, *end + line.len()) + line.len()));
+        let ends = lines.scan(0, |end, line| {
+            *end += line.len();
+            Some(*end)
+        });
         Vec::from_iter(std::iter::once(0).chain(ends))
     };
     let old_starts = starts(&mut diff.iter_old_slices());

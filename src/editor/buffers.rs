@@ -8,9 +8,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::loader::{Entry, Listing, Lookup, Request, Veil, Veiled, script_rank};
 use crate::project::plain_path;
+use crate::source::encoding::BYTE_ORDER_MARK;
 use crate::{Encoding, Loader};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Default)]
 pub(super) struct Buffers(Arc<RwLock<BTreeMap<PathBuf, Arc<str>>>>);

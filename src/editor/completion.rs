@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cursor::Cursor;
 use super::document::Document;
-use super::rows::{Row, is_in_compositor, rows, types};
+use super::rows::{Row, belongs_in, is_in_compositor, rows, types};
 use super::uniforms::program_of;
 use crate::Span;
 use crate::ast::Script;
@@ -107,7 +107,7 @@ impl Document<'_> {
                 matches!(class, Class::Font | Class::Overlay | Class::OldElement)
             }
             _ if class == Class::OldElement || !class.dialects().contains(self.dialect()) => false,
-            Some(parent) => class.belongs_in(parent, is_in_compositor(blocks), self.dialect()),
+            Some(parent) => belongs_in(class, parent, is_in_compositor(blocks), self.dialect()),
             None => is_abstract || class.is_definition(),
         };
         let classes = Class::WORDS.iter().copied().filter(|word| fits(Class::of(word)));

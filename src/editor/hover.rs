@@ -33,9 +33,8 @@ fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
 }
 
 fn inherited(line: Property<'_>) -> String {
-    let words = std::iter::once(line.name()).chain(line.values().map(|value| value.text()));
     let base = line.written.enclosing().last().and_then(own_name).map_or("", |(name, _)| name);
-    format!("{}, from {} at {}", code(&joined(words)), code(base), place(&line.span()))
+    format!("{}, from {} at {}", code(&joined(line.words())), code(base), place(&line.span()))
 }
 
 fn about_file(file: File<'_>) -> String {
@@ -76,7 +75,8 @@ impl<'a> Document<'a> {
         }
         let (project, dialect) = (self.project, self.dialect());
         if let Kind::Resource(kind) = name.kind
-            && let Some(definition) = project.checked().definition(kind, &name.name)
+            && let Some(definition) = project.checked().registry.referred_to(kind, &name.name)
+            && definition.name() == name.name
         {
             let explained =
                 Explanation::of(definition, project.resolved(), project.index(), dialect);

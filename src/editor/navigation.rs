@@ -63,8 +63,7 @@ impl<'a> Document<'a> {
 
     /// The index has nothing of a file that is only included.
     fn defined_elsewhere(&self, kind: ResourceKind, name: &str) -> Option<Span> {
-        let registry = &self.project.checked().registry;
-        registry.index_of(kind, name).and_then(|index| registry.definitions[index].span()).cloned()
+        self.project.checked().registry.referred_to(kind, name)?.span().cloned()
     }
 
     pub(crate) fn references(&self, offset: u32, with_definitions: bool) -> Vec<Span> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::buffers::{Buffers, OnlyOpen};
+use crate::diagnostic::code;
 use crate::index::Index;
 use crate::loader::{Directory, has_script_extension};
 use crate::project::{Baseline, ProjectError, Settings, plain_path};
@@ -15,7 +16,7 @@ use crate::{Compilation, Compiler, Diagnostic, Loader, Source, Span};
 
 /// Where a project's settings come from.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Home {
+pub(super) enum Root {
     ProjectFile(PathBuf),
     Folder(PathBuf),
 }
@@ -46,7 +47,7 @@ pub(crate) fn path_of(source: &Source) -> Option<PathBuf> {
     source.path().map(plain_path)
 }
 
-impl Home {
+impl Root {
     fn settings(&self) -> Result<Settings, ProjectError> {
         match self {
             Self::ProjectFile(file) => Settings::read(file),
@@ -65,28 +66,28 @@ impl Home {
 
 impl Project {
     /// If the settings cannot be used, the project is empty and says why.
-    pub(super) fn open(home: &Home, buffers: &Buffers) -> Self {
+    pub(super) fn open(root: &Root, buffers: &Buffers) -> Self {
         let open = || {
-            let settings = home.settings()?;
+            let settings = root.settings()?;
             let baseline = settings.baseline.as_deref().map(Baseline::read).transpose()?;
             let (own, included) = (settings.open_paths()?, settings.open_includes()?);
             Ok(Self { baseline, ..Self::new(&settings, own, included, buffers) })
         };
         let mut project = open().unwrap_or_else(|error: ProjectError| {
-            let whole = || Span::of_file(&home.path().to_string_lossy(), Some(home.path().into()));
+            let whole = || Span::of_file(&root.path().to_string_lossy(), Some(root.path().into()));
             let fault = Some(match error {
                 ProjectError::File(mistake) => mistake,
-                other => Diagnostic::error("invalid-setting", whole(), other.to_string()),
+                other => Diagnostic::new(code::INVALID_SETTING, whole(), other.to_string()),
             });
             Self { fault, ..Self::new(&Settings::default(), Vec::new(), Vec::new(), buffers) }
         });
-        project.watched.push(home.path().to_owned());
+        project.watched.push(root.path().to_owned());
         project
     }
 
-    /// A project for an open file that no other has. It sees the files of the `home` around it.
-    pub(super) fn for_guest(path: &Path, home: Option<&Home>, buffers: &Buffers) -> Self {
-        let settings = home.and_then(|home| home.settings().ok()).unwrap_or_default();
+    /// A project for an open file that no other has. It sees the files of the `root` around it.
+    pub(super) fn for_guest(path: &Path, root: Option<&Root>, buffers: &Buffers) -> Self {
+        let settings = root.and_then(|root| root.settings().ok()).unwrap_or_default();
         let mut included = settings.open_paths().unwrap_or_default();
         included.extend(settings.open_includes().unwrap_or_default());
         let beside = path.parent().and_then(|folder| Directory::with_only(folder, [""; 0]).ok());

@@ -38,6 +38,24 @@ pub(super) fn is_in_compositor(blocks: &[Object<'_>]) -> bool {
     blocks.iter().any(|block| is_of_compositor(block.class_id()))
 }
 
+/// Whether an object of a class belongs directly in one of `parent`.
+pub(super) fn belongs_in(
+    class: Class,
+    parent: Class,
+    is_in_compositor: bool,
+    dialect: Dialect,
+) -> bool {
+    match (class, parent) {
+        (Class::OverlayElement, Class::Overlay | Class::OverlayElement | Class::OldElement) => true,
+        (Class::DefaultParams, Class::Program(_)) | (Class::Pass, Class::TargetOutput) => true,
+        (Class::Target | Class::TargetOutput, Class::Technique) => is_in_compositor,
+        (Class::Load | Class::Store, Class::Pass) => is_in_compositor,
+        (Class::FrontFace | Class::BackFace | Class::BothFaces, Class::Pass) => is_in_compositor,
+        (_, Class::Technique | Class::Pass) if is_in_compositor => false,
+        _ => class.parents_in(dialect).contains(&parent),
+    }
+}
+
 /// Those of the first of `blocks`.
 pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
     let Some(&block) = blocks.first() else { return Vec::new() };

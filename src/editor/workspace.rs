@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::buffers::Buffers;
 use super::document::Document;
-use super::project::{Home, Project, path_of};
+use super::matching::resembles;
+use super::project::{Project, Root, path_of};
 use crate::index::{Kind, Role};
 use crate::loader::read_whole;
 use crate::project::{FILE_NAME, Settings};
@@ -17,7 +18,7 @@ use crate::{Diagnostic, Source, Span};
 pub(crate) struct Workspace {
     folders: Vec<PathBuf>,
     buffers: Buffers,
-    projects: BTreeMap<Home, Project>,
+    projects: BTreeMap<Root, Project>,
     /// The open files that no project answers for, each with one of its own.
     guests: BTreeMap<PathBuf, Project>,
 }
@@ -32,15 +33,15 @@ impl Workspace {
     pub(crate) fn reload(&mut self) {
         (self.projects, self.guests) = Default::default();
         for folder in self.folders.clone() {
-            let home = Settings::file_for(&folder).map_or(Home::Folder(folder), Home::ProjectFile);
-            let project = Project::open(&home, &self.buffers);
+            let root = Settings::file_for(&folder).map_or(Root::Folder(folder), Root::ProjectFile);
+            let project = Project::open(&root, &self.buffers);
             let inner = project.files.keys().filter(|file| file.ends_with(FILE_NAME));
-            let inner = Vec::from_iter(inner.cloned().map(Home::ProjectFile));
+            let inner = Vec::from_iter(inner.cloned().map(Root::ProjectFile));
             // A folder that holds projects is none itself.
-            if inner.is_empty() || matches!(home, Home::ProjectFile(_)) {
-                self.projects.insert(home, project);
+            if inner.is_empty() || matches!(root, Root::ProjectFile(_)) {
+                self.projects.insert(root, project);
             } else {
-                inner.into_iter().for_each(|home| self.load(home));
+                inner.into_iter().for_each(|root| self.load(root));
             }
         }
         for path in self.buffers.paths() {
@@ -48,20 +49,20 @@ impl Workspace {
         }
     }
 
-    fn load(&mut self, home: Home) {
-        self.projects.entry(home).or_insert_with_key(|home| Project::open(home, &self.buffers));
+    fn load(&mut self, root: Root) {
+        self.projects.entry(root).or_insert_with_key(|root| Project::open(root, &self.buffers));
     }
 
     fn find_project_for(&mut self, path: &Path) {
         if self.project_of(path).is_some() {
             return;
         }
-        let home = path.parent().and_then(Settings::file_for).map(Home::ProjectFile);
-        home.iter().for_each(|home| self.load(home.clone()));
+        let root = path.parent().and_then(Settings::file_for).map(Root::ProjectFile);
+        root.iter().for_each(|root| self.load(root.clone()));
         if self.project_of(path).is_none() {
-            let holds = |home: &&Home| matches!(home, Home::Folder(it) if path.starts_with(it));
-            let home = home.as_ref().or(self.projects.keys().find(holds));
-            self.guests.insert(path.to_owned(), Project::for_guest(path, home, &self.buffers));
+            let holds = |root: &&Root| matches!(root, Root::Folder(it) if path.starts_with(it));
+            let root = root.as_ref().or(self.projects.keys().find(holds));
+            self.guests.insert(path.to_owned(), Project::for_guest(path, root, &self.buffers));
         }
     }
 
@@ -86,7 +87,7 @@ impl Workspace {
     pub(crate) fn document(&self, path: &Path) -> Option<Document<'_>> {
         let project = self.project_of(path)?;
         let options = &project.compiler.options;
-        let on_disk = || read_whole(path, options.limits.file_size()).ok();
+        let on_disk = || read_whole(path, options.limits.file_size).ok();
         let bytes = self.buffers.bytes(path, options.encoding).or_else(on_disk)?;
         let label = project.files.get(path)?.0.clone();
         Some(Document::new(project, Source::of_bytes(label, bytes.into(), options.encoding)))
@@ -114,10 +115,13 @@ impl Workspace {
         folders.map(Path::to_owned).collect()
     }
 
-    /// The names of the definitions and the bases, with the kind and the place of each.
-    pub(crate) fn symbols(&self) -> impl Iterator<Item = (&str, Kind, &Span)> {
+    /// The definitions and the bases whose names resemble `typed`, the likeliest first.
+    pub(crate) fn symbols(&self, typed: &str) -> Vec<(&str, Kind, &Span)> {
         let all = self.all_projects().flat_map(|project| &project.index().occurrences);
         let defined = all.filter(|it| it.role == Role::Definition && it.kind != Kind::Variable);
-        defined.map(|it| (it.name.as_str(), it.kind, it.span()))
+        let similar = defined.filter(|it| resembles(&it.name, typed));
+        let mut found = Vec::from_iter(similar.map(|it| (it.name.as_str(), it.kind, it.span())));
+        found.sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
+        found
     }
 }

@@ -42,7 +42,7 @@ impl Explanation {
         dialect: Dialect,
     ) -> Self {
         let (kind, name) = (definition.kind(), definition.name());
-        let uses = index.of_kind(Kind::Resource(kind));
+        let uses = index.of_kind(Kind::Resource(kind.as_referred_to()));
         let uses = uses.filter(|it| it.name == name && it.role != Role::Definition);
         Self {
             kind,

@@ -106,7 +106,7 @@ impl<'a> Tracer<'a> {
 
     fn settings(&mut self, part: &Part, objects: &[Object<'a>], depth: usize) {
         let lines: Vec<_> = objects.iter().flat_map(|object| object.properties()).collect();
-        let words: Vec<_> = lines.iter().map(|&line| words_of(line).collect::<Vec<_>>()).collect();
+        let words: Vec<_> = lines.iter().map(|&line| line.words().collect::<Vec<_>>()).collect();
         let replayed = part.replay(&words, self.dialect);
         let mut setters = HashMap::<SmolStr, Vec<Property<'a>>>::default();
         for (index, (&line, words)) in lines.iter().zip(&words).enumerate() {
@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
             // The lines of a list add to it, and override nothing.
             let own_line = format!("{} {}", setting.key, setting.value);
             if counts[&setting.key] > 1 {
-                setters.retain(|&line| joined(words_of(line)) == own_line);
+                setters.retain(|&line| joined(line.words()) == own_line);
             }
             if next::first_line_counts(part, setting) {
                 setters.reverse();
@@ -180,13 +180,9 @@ impl<'a> Tracer<'a> {
         Origin {
             base: self.base_of(line.written.enclosing().last()),
             variables,
-            ..Origin::at(&line.span(), joined(words_of(line)))
+            ..Origin::at(&line.span(), joined(line.words()))
         }
     }
-}
-
-fn words_of(line: Property<'_>) -> impl Iterator<Item = &str> {
-    std::iter::once(line.name()).chain(line.values().map(|value| value.text()))
 }
 
 /// The copy of a template's child is named after its new parent, a slash and itself.

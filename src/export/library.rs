@@ -5,7 +5,7 @@ use super::session::{Image, Session};
 use super::surface::{Map, Surface};
 use crate::Diagnostic;
 use crate::diagnostic::{Quoted, code};
-use crate::model::Definition;
+use crate::model::{Definition, ResourceKind};
 
 impl<'a> Session<'a> {
     /// One surface for each name, from the definition that a look-up of that name finds.
@@ -16,7 +16,8 @@ impl<'a> Session<'a> {
         let compiled = self.compiled;
         let is_found = move |material: &&Definition| {
             compiled
-                .any_material(material.name())
+                .registry
+                .referred_to(ResourceKind::Material, material.name())
                 .is_some_and(|found| std::ptr::eq(found, *material))
         };
         let materials = compiled.definitions().iter().filter(is_found);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{code, listed};
 use crate::{Diagnostic, Span};
 
 /// Further materials are named in the help, to keep the message to a line or two.
@@ -35,13 +35,11 @@ impl Losses {
     /// One diagnostic for each setting, at the first of its materials.
     pub(super) fn into_diagnostics(self, target: &str) -> impl Iterator<Item = Diagnostic> {
         self.0.into_iter().filter_map(move |(setting, materials)| {
-            let names: Vec<_> = materials.keys().map(|name| Quoted(name).to_string()).collect();
-            let (first, others) = names.split_at(names.len().min(NAMES_IN_MESSAGE));
-            let mut message = format!("{target} loses {setting} from {}", first.join(", "));
-            let help = (!others.is_empty()).then(|| {
-                message += &format!(" and {} more", others.len());
-                format!("also from {}", others.join(", "))
-            });
+            let names = listed(materials.keys(), NAMES_IN_MESSAGE);
+            let message = format!("{target} loses {setting} from {names}");
+            let others = materials.keys().skip(NAMES_IN_MESSAGE);
+            let help =
+                (others.len() > 0).then(|| format!("also from {}", listed(others, usize::MAX)));
             let span = materials.into_values().next()?;
             Some(Diagnostic::new(code::LOST_SETTING, span, message).with_optional_help(help))
         })

@@ -33,9 +33,9 @@ mod session;
 mod surface;
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::{fmt, fs};
 
 #[cfg(feature = "export")]
 pub use gltf::{GltfExporter, gltf, gltf_into};
@@ -46,7 +46,9 @@ pub use sdf::{SdfConverter, SdfReport};
 
 use foldhash::HashSet;
 
+use crate::loader::read_whole;
 use crate::source::Label;
+use crate::source::encoding::has_utf16_mark;
 use crate::{Diagnostic, Limits};
 use attachments::Attachments;
 
@@ -79,7 +81,7 @@ pub struct Export {
     material_count: usize,
     diagnostics: Vec<Diagnostic>,
     /// The places of the scripts' diagnostics that have no bearing on it.
-    unrelated: HashSet<(Label, usize)>,
+    unrelated: HashSet<(Label, u32)>,
 }
 
 /// A file as it was when it was read.
@@ -149,8 +151,7 @@ impl Export {
     /// Whether a diagnostic of the scripts can have changed it. For a model that is filled in, one
     /// about a definition that the model does not use cannot.
     pub fn is_affected_by(&self, diagnostic: &Diagnostic) -> bool {
-        let span = diagnostic.span();
-        !self.unrelated.contains(&(span.source().label().clone(), span.range().start))
+        !self.unrelated.contains(&diagnostic.span().place())
     }
 }
 
@@ -180,28 +181,18 @@ impl ModelError {
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, String> {
-    let metadata = fs::metadata(path).map_err(|cause| cause.to_string())?;
-    let limit = Limits::default().file_size;
-    if !metadata.is_file() {
-        return Err("it is not a regular file".to_owned());
-    }
-    if metadata.len() > limit {
-        return Err(format!("it is larger than {limit} bytes"));
-    }
-    fs::read(path).map_err(|cause| cause.to_string())
+    read_whole(path, Limits::default().file_size).map_err(|error| error.cause.to_string())
 }
 
 /// Reads a glTF or SDF file, neither of which can be UTF-16.
 fn read_model(path: &Path) -> Result<Model, ModelError> {
     let bytes = read_file(path).map_err(|reason| ModelError::new(path, reason))?;
-    match bytes[..] {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..] => {
-            Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"))
-        }
-        _ => Ok(Model {
-            #[cfg(feature = "save")]
-            path: path.to_owned(),
-            bytes,
-        }),
+    if has_utf16_mark(&bytes) || matches!(bytes[..], [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..]) {
+        return Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"));
     }
+    Ok(Model {
+        #[cfg(feature = "save")]
+        path: path.to_owned(),
+        bytes,
+    })
 }

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use crate::Edits;
 use crate::diagnostic::code;
+use crate::source::encoding::BYTE_ORDER_MARK;
 use crate::syntax::{Node, NodeKind, SyntaxTree, Token, TokenKind};
 
 const INDENT: &str = "    ";
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// The part that a token plays in the layout.
 #[derive(Clone, Copy, PartialEq, Eq)]

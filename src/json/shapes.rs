@@ -9,8 +9,7 @@ use smol_str::SmolStr;
 
 use crate::class::Class;
 use crate::diagnostic::{Fix, Severity};
-use crate::model::material::Anisotropy;
-use crate::model::material::ProgramRefs;
+use crate::model::material::{Anisotropy, ProgramRefs};
 use crate::model::program::{Argument, BackEndSettings, Languages};
 use crate::model::*;
 use crate::{Diagnostic, Span};

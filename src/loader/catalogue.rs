@@ -179,7 +179,7 @@ impl Catalogue {
 
     /// The folders, zips and `resources.cfg` files that decide which files there are, sorted.
     /// A build that is to notice a new script depends on these.
-    pub fn watched_paths(&self) -> Vec<PathBuf> {
+    pub(crate) fn watched_paths(&self) -> Vec<PathBuf> {
         let sorted: BTreeSet<_> = self.places.watched.iter().cloned().collect();
         sorted.into_iter().collect()
     }

@@ -46,11 +46,7 @@ impl ResourcesConfig {
     }
 
     /// Like [`Self::open`], for a file that is in this encoding.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::open`].
-    pub fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
+    pub(crate) fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let bytes = read_whole(path, LARGEST)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();

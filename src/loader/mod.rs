@@ -249,7 +249,7 @@ fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
 #[error("cannot read {}: {cause}", path.display())]
 pub struct OpenError {
     path: PathBuf,
-    cause: io::Error,
+    pub(crate) cause: io::Error,
 }
 
 impl OpenError {

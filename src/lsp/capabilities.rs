@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::positions::Unit;
 use super::state::State;
-use super::uri::path_of;
+use super::uri::path_in;
 
 pub(super) const QUICK_FIX: &str = "quickfix";
 pub(super) const FIX_ALL: &str = "source.fixAll.ogre-script";
 
 pub(super) fn folders_in(list: &Value) -> impl Iterator<Item = std::path::PathBuf> {
     let folders = list.as_array().into_iter().flatten();
-    folders.filter_map(|folder| folder["uri"].as_str()).map(path_of)
+    folders.filter_map(|folder| folder["uri"].as_str()).map(path_in)
 }
 
 pub(super) fn initialize(state: &mut State, params: &Value) -> Value {
@@ -24,7 +24,7 @@ pub(super) fn initialize(state: &mut State, params: &Value) -> Value {
 
     let mut folders = Vec::from_iter(folders_in(&params["workspaceFolders"]));
     if folders.is_empty() {
-        folders.extend(params["rootUri"].as_str().map(path_of));
+        folders.extend(params["rootUri"].as_str().map(path_in));
     }
     state.workspace.change_folders(|known| *known = folders);
 

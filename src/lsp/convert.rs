@@ -12,10 +12,8 @@ use super::uri::uri_of;
 use crate::diagnostic::code;
 use crate::editor::{TextChange, path_of};
 use crate::source::SourceId;
-use crate::source::encoding::without_byte_marks;
+use crate::source::encoding::{BYTE_ORDER_MARK, without_byte_marks};
 use crate::{Diagnostic, Source, Span};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Lives for one message, and counts each source's lines once.
 pub(super) struct Converter<'a> {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::capabilities::folders_in;
 use super::positions::{Positions, Range};
 use super::state::{OpenFile, State};
-use super::uri::path_of;
+use super::uri::path_in;
 
 #[derive(Deserialize)]
 struct Change {
@@ -29,7 +29,7 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
     let document = &params["textDocument"];
     let (uri, version) =
         (document["uri"].as_str().unwrap_or_default(), document["version"].clone());
-    let path = path_of(uri);
+    let path = path_in(uri);
     match method {
         "textDocument/didOpen" => {
             let text = document["text"].as_str()?.to_owned();

@@ -8,8 +8,8 @@ use super::capabilities::{FIX_ALL, QUICK_FIX};
 use super::convert::Converter;
 use super::positions::{Position, Range};
 use super::state::State;
-use super::uri::path_of;
-use crate::editor::{Completion, Document, Sort, Symbol, colour_text};
+use super::uri::path_in;
+use crate::editor::{Completion, Document, Sort, Symbol, colour_text, narrow};
 use crate::index::Kind;
 
 /// A longer list is narrowed by what has been typed, and then cut.
@@ -41,7 +41,7 @@ pub(super) fn answer(state: &State, method: &str, params: &Value) -> Answer {
         "textDocument/colorPresentation" => colour_presentation,
         _ => return Err((ErrorCode::MethodNotFound, format!("there is no method {method}"))),
     };
-    match state.workspace.document(&path_of(field(&params["textDocument"], "uri")?)) {
+    match state.workspace.document(&path_in(field(&params["textDocument"], "uri")?)) {
         Some(document) => {
             handler(&mut Query { converter: Converter::new(state), document, params })
         }
@@ -65,20 +65,12 @@ impl Query<'_> {
     }
 }
 
-/// Whether the letters of `typed` come in `name` in their order, in any case.
-fn resembles(name: &str, typed: &str) -> bool {
-    let mut letters = name.chars();
-    typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
-}
-
 fn completion(query: &mut Query<'_>) -> Answer {
     let cursor = query.cursor()?;
     let Some((word, mut all)) = query.document.completions(cursor) else { return Ok(Value::Null) };
     let is_incomplete = all.len() > MOST_ITEMS;
     if is_incomplete {
-        let typed = word.text()[..(cursor - word.start) as usize].trim_matches('"');
-        all.retain(|it| resembles(&it.label, typed));
-        all.sort_by_key(|it| !it.label.starts_with(typed));
+        narrow(&mut all, &word.text()[..(cursor - word.start) as usize]);
     }
     let range = query.converter.range(&word);
     let item = |it: Completion| {
@@ -204,8 +196,7 @@ fn document_symbols(query: &mut Query<'_>) -> Answer {
 }
 
 fn workspace_symbols(state: &State, typed: &str) -> Value {
-    let mut found = Vec::from_iter(state.workspace.symbols().filter(|it| resembles(it.0, typed)));
-    found.sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
+    let found = state.workspace.symbols(typed);
     let mut converter = Converter::new(state);
     let each = found.into_iter().take(MOST_ITEMS).filter_map(|(name, kind, span)| {
         let (location, container) = (converter.location(span)?, kind.to_string());

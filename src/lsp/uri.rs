@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::paths::uri_escaped;
 use crate::project::plain_path;
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// A relative path gives a relative reference.
 pub(crate) fn uri_of(path: &Path) -> String {
@@ -18,11 +16,11 @@ pub(crate) fn uri_of(path: &Path) -> String {
         Some(_) => "file://",
         None => "file:///",
     };
-    format!("{scheme}{}", utf8_percent_encode(&text, ESCAPED))
+    format!("{scheme}{}", uri_escaped(&text))
 }
 
 /// A document that is no file, such as a new one, gets a path at which there is none.
-pub(super) fn path_of(uri: &str) -> PathBuf {
+pub(super) fn path_in(uri: &str) -> PathBuf {
     let Some(rest) = uri.strip_prefix("file:") else {
         let name = utf8_percent_encode(uri, NON_ALPHANUMERIC).to_string();
         return std::env::temp_dir().join("ogre-script-unsaved").join(name);

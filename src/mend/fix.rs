@@ -65,14 +65,13 @@ fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
 
 fn judge_guesses(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
     let after = hearing.compiler.check();
-    let place = |span: &crate::Span| (span.source().label().clone(), span.start);
     let left = after
         .diagnostics()
         .iter()
-        .map(|it| (Some(it.code()), place(&hearing.trial.origin(it.span()))));
+        .map(|it| (Some(it.code()), hearing.trial.origin(it.span()).place()));
     let left: HashSet<_> = left.collect();
     let futile =
-        hearing.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, place(&it.subject))));
+        hearing.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, it.subject.place())));
     let futile = futile.map(|&(index, _)| Objection {
         reason: "it does not remove the fault".to_owned(),
         grounds: Grounds::Proposal(index),

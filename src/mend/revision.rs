@@ -27,8 +27,8 @@ impl Revision {
         self.edits
     }
 
-    /// The edits that were refused, and what is left for a person to do. Their places are in the
-    /// new text.
+    /// The edits that were refused, and what is left for a person to do. The places are in the new
+    /// text, but a refused edit's is in the text that it was tried on.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

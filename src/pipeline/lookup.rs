@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::Compilation;
-use crate::asset::mesh;
+use crate::asset::{JsonMaterials, mesh};
 use crate::dictionary::Link;
 use crate::loader::{File, Found, Home};
 use crate::model::Reference;
@@ -15,6 +15,14 @@ pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", 
 pub(crate) type Wanted<'a> = (String, Option<Found<'a>>);
 
 impl Compilation {
+    /// The datablocks beside the scripts. Their files are read when this is first called.
+    pub(crate) fn json_materials(&self) -> &JsonMaterials {
+        self.json_materials.get_or_init(|| match self.dialect.has_datablocks() {
+            true => JsonMaterials::read(&self.catalogue),
+            false => JsonMaterials::default(),
+        })
+    }
+
     /// The project's own meshes, each once.
     pub(crate) fn meshes(&self) -> impl Iterator<Item = File<'_>> {
         let mut seen = HashSet::default();

@@ -1,20 +1,19 @@
 //! Which of many names are written anywhere in a project's files.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
 use aho_corasick::{AhoCorasick, BuildError};
 
+use super::text_files::{is_whole_file_name, is_whole_name, start_of};
 use crate::Source;
 use crate::asset::mesh;
 use crate::class::Class;
+use crate::diagnostic::{count, listed, printable};
 use crate::loader::{Catalogue, File, FileId, FileRules};
+use crate::source::encoding::is_binary;
 use crate::syntax::{self, Grammar, NodeKind};
-
-/// How many bytes at the start of a file decide whether it is text.
-const SAMPLE: u64 = 4096;
 
 /// One way to write the name of a candidate.
 pub(super) struct Spelling {
@@ -85,7 +84,7 @@ impl Search {
             mesh.materials.iter().chain(textures).for_each(|name| self.in_text(name, None));
             return Some(());
         }
-        let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten().ok()?;
+        let start = start_of(file)?;
         if start.starts_with(b"PK\x03\x04") {
             // An archive inside another counts as unread.
             let path = file.path().filter(|_| !file.entry.in_zip)?;
@@ -95,7 +94,7 @@ impl Search {
         if mesh::is_mesh(&file.entry.path) && !mesh::is_xml(&file.entry.path) {
             return None;
         }
-        if is_script || starts_like_text(&start) {
+        if is_script || !is_binary(&start) {
             let source = file.decode(file.read().ok()?);
             if is_script {
                 self.in_script(source, file);
@@ -147,52 +146,15 @@ impl Search {
     }
 }
 
-fn starts_like_text(start: &[u8]) -> bool {
-    let is_utf16 = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    is_utf16 || !start.contains(&0)
-}
-
-/// `None` for a file that is binary, or cannot be read.
-pub(crate) fn text_of(file: File<'_>) -> Option<Source> {
-    let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten().ok()?;
-    starts_like_text(&start).then(|| Some(file.decode(file.read().ok()?)))?
-}
-
-fn is_in_word(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_'
-}
-
-pub(crate) fn is_whole_file_name(before: &[u8], after: &[u8]) -> bool {
-    // In source code and in URLs, the letter or digit before a name can end an escape.
-    let ends_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _]);
-    (ends_escape || !before.last().is_some_and(is_in_word))
-        && !after.first().is_some_and(is_in_word)
-}
-
-/// `Rock` is not named by `Rock/Wet`, `Wet/Rock` or `Rock.png`.
-pub(crate) fn is_whole_name(before: &[u8], after: &[u8]) -> bool {
-    let is_joined = |joint: &u8, other: &u8| b"/.-".contains(joint) && is_in_word(other);
-    is_whole_file_name(before, after)
-        && !matches!(before, [.., other, joint] if is_joined(joint, other))
-        && !matches!(after, [joint, other, ..] if is_joined(joint, other))
-}
-
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_NAMED: usize = 10;
-        let count = |count: usize, one: &str, many: &str| {
-            format!("{count} {}", if count == 1 { one } else { many })
-        };
-        let scripts = count(self.scripts, "script", "scripts");
-        let meshes = count(self.meshes, "mesh", "meshes");
-        let others = count(self.other_texts, "other text file", "other text files");
+        let (scripts, meshes) = (count(self.scripts, "script"), count(self.meshes, "mesh"));
+        let others = count(self.other_texts, "other text file");
         write!(f, "looked at {scripts}, {meshes} and {others}")?;
         if !self.unread.is_empty() {
-            let named = self.unread.iter().take(MOST_NAMED);
-            let named: Vec<Cow<'_, str>> =
-                named.map(|name| crate::diagnostic::printable(name)).collect();
-            let more = if self.unread.len() > MOST_NAMED { " and more" } else { "" };
-            write!(f, ", but could not read {}{more}", named.join(", "))?;
+            let unread = listed(self.unread.iter(), MOST_NAMED);
+            write!(f, ", but could not read {}", printable(&unread))?;
         }
         write!(f, "; names that are built at run time cannot be seen")
     }

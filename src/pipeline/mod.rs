@@ -18,9 +18,11 @@ mod check;
 mod dependencies;
 mod depfile;
 mod lookup;
-pub(crate) mod mentions;
+mod mentions;
 mod spellings;
+pub(crate) mod text_files;
 mod unused;
+mod walk;
 
 #[cfg(feature = "project")]
 pub(crate) use build::tell_cargo;

@@ -1,4 +1,6 @@
 //! The ways in which a name can be written in a project's files.
+//!
+//! The crates that could write these escapes are optional, and this search is not.
 
 use std::collections::BTreeSet;
 

@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::error::ProjectError;
 use super::keys::{Form, Key, Value};
 use super::settings::Settings;
+use crate::diagnostic::code;
 use crate::loader::read_whole;
 use crate::source::Label;
 use crate::{Diagnostic, Encoding, Source};
@@ -34,7 +35,7 @@ impl Settings {
         let mut settings = Self { file: Some(path.to_owned()), ..Self::default() };
         settings.take_from(source.text()).map_err(|(range, message)| {
             let span = source.span(range).unwrap_or_else(|| source.between(0, 0));
-            ProjectError::File(Diagnostic::error("invalid-setting", span, message))
+            ProjectError::File(Diagnostic::new(code::INVALID_SETTING, span, message))
         })?;
         Ok(settings)
     }

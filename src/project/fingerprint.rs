@@ -4,7 +4,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::globs::Base;
+use super::places::Base;
 use crate::ast::Script;
 use crate::index::own_name;
 use crate::loader::has_script_extension;

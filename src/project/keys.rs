@@ -1,4 +1,4 @@
-//! The options, in one table that serves the project file, its schema and the flags.
+//! The options, in one table. The project file, the flags and Python store their values through it.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -103,6 +103,7 @@ macro_rules! keys {
                 name: $name,
                 about: $about.trim_ascii(),
                 form: Form::$form,
+                // The first is the one that is given, or else the default.
                 names: [$($names,)? Text][0],
                 values: $values,
                 store: |$settings, $value| {

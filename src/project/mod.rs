@@ -19,6 +19,7 @@ mod fingerprint;
 mod globs;
 mod keys;
 mod opening;
+mod places;
 #[cfg(feature = "cli")]
 mod proposal;
 mod running;
@@ -26,12 +27,13 @@ mod schema;
 mod settings;
 
 pub use error::ProjectError;
+#[doc(hidden)]
 pub use schema::schema;
 pub use settings::Settings;
 #[cfg(feature = "cli")]
 pub(crate) use {
     baseline::{Baseline, Hidden},
     file::FILE_NAME,
-    globs::plain_path,
+    places::plain_path,
     proposal::propose,
 };

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::ProjectError;
-use super::globs::{Base, Pattern};
+use super::globs::Pattern;
+use super::places::Base;
 use super::settings::Settings;
 use crate::loader::{self, Directory, Listing, OpenError, ResourcesConfig, Veil, Veiled};
 use crate::{Compiler, CompilerBuilder, Diagnostic, Loader};
@@ -64,7 +65,7 @@ impl Settings {
         }
         if !self.per_file_allow.is_empty() {
             let (base, rules) = (Base::new(self.folder()), self.per_file_allow.clone());
-            builder.options.selection.is_excused = Some(Arc::new(move |fault: &Diagnostic| {
+            builder.options.selection.is_hidden = Some(Arc::new(move |fault: &Diagnostic| {
                 let mut paths = fault.span_and_cause().filter_map(|span| span.source().path());
                 paths.any(|path| {
                     let mut for_code = rules.iter().filter(|(_, code)| fault.answers_to(code));

@@ -25,7 +25,7 @@ impl Settings {
     /// use ogre_script::project::{ProjectError, Settings};
     ///
     /// fn main() -> Result<(), ProjectError> {
-    ///     Settings::read("ogre-script.toml")?.build_for_cargo()?;
+    ///     Settings::read("ogre-script.toml")?.check_for_cargo()?;
     ///     Ok(())
     /// }
     /// ```
@@ -33,7 +33,7 @@ impl Settings {
     /// # Errors
     ///
     /// As for [`Self::check`], and if any diagnostic is an error.
-    pub fn build_for_cargo(&self) -> Result<Compilation, ProjectError> {
+    pub fn check_for_cargo(&self) -> Result<Compilation, ProjectError> {
         let checked = self.check()?;
         pipeline::tell_cargo(&checked, None).map_err(ProjectError::Scripts)?;
         Ok(checked)

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::keys::{Form, KEYS, Key, Values};
 
 /// The JSON Schema of `ogre-script.toml`, with which an editor can complete and check that file.
+#[doc(hidden)]
 pub fn schema() -> String {
     let keys: Map<_, _> = KEYS.iter().map(|key| (key.name.to_owned(), of_key(key))).collect();
     let mut schema = json!({

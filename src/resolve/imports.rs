@@ -9,9 +9,8 @@ use std::sync::{Arc, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use super::Resolver;
-use super::bases;
 use super::library::{Library, Table};
+use super::{Resolver, bases};
 use crate::ast::{Import, Script};
 use crate::diagnostic::{Advice, Quoted, Sink, code};
 use crate::memory::OutOfMemory;

@@ -179,6 +179,11 @@ impl<'a> Property<'a> {
         values(self.written.plain_values(), self.expanded)
     }
 
+    /// The name and then the values.
+    pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
+        std::iter::once(self.name()).chain(self.values().map(|value| value.text()))
+    }
+
     #[inline]
     pub(crate) fn value(self, index: usize) -> Option<Value<'a>> {
         match self.expanded {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use crate::diagnostic::printable;
+use crate::source::encoding::is_binary;
 
 /// After this long, a diff that is right is taken in place of the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -17,8 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// If `out` fails.
 pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io::Result<()> {
     let mut name = printable(name).into_owned();
-    let is_utf16 = matches!(old, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    if old.contains(&0) && !is_utf16 {
+    if is_binary(old) {
         return writeln!(out, "Binary files {name} and {name} differ");
     }
     // To `patch`, a name runs on past a space only if a tab ends it.

@@ -17,6 +17,17 @@ const MOST_TEXT_PER_BYTE: usize = 7;
 
 const REPLACEMENT: char = char::REPLACEMENT_CHARACTER;
 
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub(crate) fn has_utf16_mark(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(marked, _)| marked != UTF_8)
+}
+
+/// Only in UTF-16 does text have zero bytes.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) && !has_utf16_mark(bytes)
+}
+
 /// A text encoding, parsed from a WHATWG label such as `gbk` or `latin1`. The default is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);

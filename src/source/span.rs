@@ -66,6 +66,11 @@ impl Span {
         self.source.point(self.start)
     }
 
+    /// Where it starts, as a key that is the same for every reading of the file.
+    pub(crate) fn place(&self) -> (Label, u32) {
+        (self.source.label().clone(), self.start)
+    }
+
     pub(crate) fn spans_lines(&self) -> bool {
         self.text().contains(['\r', '\n'])
     }

@@ -6,8 +6,7 @@ use super::statement::Flow;
 use super::{Context, Event, program, unknown};
 use crate::class::Class;
 use crate::diagnostic::{Quoted, code};
-use crate::dictionary::Link;
-use crate::dictionary::Naming;
+use crate::dictionary::{Link, Naming};
 use crate::model::*;
 use crate::resolve::{Node, Object, Property};
 
@@ -79,7 +78,7 @@ fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
         && let Some(registry) = context.registry()
     {
         let frames = unit.anim_texture.as_ref().map_or(&[][..], |animation| &animation.frames);
-        registry.use_texture(texture, frames);
+        registry.images.use_texture(texture, frames);
     }
 }
 

@@ -32,6 +32,7 @@ mod context;
 mod dispatch;
 pub(crate) mod fixes;
 mod header;
+mod images;
 mod inherited;
 mod line_property;
 mod material;
@@ -43,6 +44,7 @@ mod routes;
 mod statement;
 mod trial;
 mod ui;
+mod undefined;
 mod unknown;
 
 use std::any::Any;
@@ -51,8 +53,9 @@ use std::sync::Arc;
 pub use context::Context;
 pub(crate) use context::{Linker, Translated};
 pub(crate) use dispatch::translate_script;
-pub(crate) use registry::{Event, Registry, Suggestions, missing_definition};
+pub(crate) use registry::{Event, Registry};
 pub(crate) use trial::try_out;
+pub(crate) use undefined::{Suggestions, missing_definition};
 
 use crate::ast;
 use crate::class::Class;

@@ -1,16 +1,15 @@
 //! What the scripts of a group have defined so far, as OGRE's resource managers would hold it.
 
 use std::collections::BTreeSet;
-use std::collections::hash_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::images::{Image, Images};
 use super::routes::Routes;
 use crate::ast::ObjectId;
-use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Advice, Draft, Quoted, Sink, code};
+use crate::diagnostic::{Draft, Quoted, Sink, code};
 use crate::dictionary::Link;
 use crate::model::*;
 use crate::{Diagnostic, Dialect, Limits, Span};
@@ -36,45 +35,8 @@ impl Event {
         has_minus_one: bool,
     ) -> Self {
         let name = texture.name.as_ref().map(|link| link.name.clone()).unwrap_or_default();
-        Self::DeclareTexture(
-            name,
-            Image {
-                options: ImageOptions::of(texture),
-                place: Some(statement),
-                set,
-                has_minus_one,
-            },
-        )
+        Self::DeclareTexture(name, Image::declared(texture, statement, set, has_minus_one))
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct ImageOptions {
-    texture_type: TextureType,
-    mipmaps: Mipmaps,
-    format: Option<PixelFormat>,
-    gamma: bool,
-    alpha: bool,
-}
-
-impl ImageOptions {
-    fn of(texture: &Texture) -> Self {
-        Self {
-            texture_type: texture.texture_type,
-            mipmaps: texture.mipmaps,
-            format: texture.format,
-            gamma: texture.gamma,
-            alpha: texture.alpha,
-        }
-    }
-}
-
-pub(crate) struct Image {
-    options: ImageOptions,
-    place: Option<Span>,
-    set: Option<Span>,
-    /// Whether the mipmaps are written as `-1`, which OGRE never finds equal to what it stored.
-    has_minus_one: bool,
 }
 
 /// The latest definition of a name.
@@ -97,10 +59,10 @@ pub(crate) struct Registry {
     names: Vec<HashMap<SmolStr, Registered>>,
     /// The group of a `resources.cfg` that is being loaded.
     pub(crate) group: u32,
-    foreign_datablocks: BTreeSet<SmolStr>,
-    images: HashMap<SmolStr, Image>,
+    pub(super) foreign_datablocks: BTreeSet<SmolStr>,
+    pub(super) images: Images,
     samplers: HashMap<SmolStr, Sampling>,
-    missing: Vec<(ResourceKind, Link)>,
+    pub(super) missing: Vec<(ResourceKind, Link)>,
     /// The way to each nested element, for the definitions in which one has been looked for.
     routes: Mutex<HashMap<usize, Routes>>,
     /// `Some` in a dialect whose templates do not share their names with the elements of overlays.
@@ -109,7 +71,7 @@ pub(crate) struct Registry {
     /// are included.
     read_once: HashSet<ObjectId>,
     pub(super) template_growth: usize,
-    sink: Sink,
+    pub(super) sink: Sink,
 }
 
 impl Registry {
@@ -119,7 +81,7 @@ impl Registry {
             names: Vec::new(),
             group: 0,
             foreign_datablocks: BTreeSet::new(),
-            images: HashMap::default(),
+            images: Images::default(),
             samplers: HashMap::default(),
             missing: Vec::new(),
             routes: Mutex::default(),
@@ -136,7 +98,7 @@ impl Registry {
             Event::Define(definition) => self.define(definition),
             Event::NameDatablock(name) => _ = self.foreign_datablocks.insert(name),
             Event::Require(kind, link) => self.require(kind, &link),
-            Event::DeclareTexture(name, image) => self.declare_texture(name, image),
+            Event::DeclareTexture(name, image) => self.images.declare(name, image, &mut self.sink),
         }
     }
 
@@ -151,6 +113,11 @@ impl Registry {
         // A mesh looks among the datablocks if there is no low-level material of the name.
         of_kind(kind)
             .or_else(|| of_kind(ResourceKind::Datablock).filter(|_| kind == ResourceKind::Material))
+    }
+
+    /// What a reference leads to. For a nested overlay element, it is the definition around it.
+    pub(crate) fn referred_to(&self, kind: ResourceKind, name: &str) -> Option<&Definition> {
+        self.definitions.get(self.index_of(kind, name)?)
     }
 
     pub(crate) fn has(&self, kind: ResourceKind, name: &str) -> bool {
@@ -248,108 +215,6 @@ impl Registry {
     pub(super) fn sampling(&mut self, name: &str) -> Option<&mut Sampling> {
         self.samplers.get_mut(name)
     }
-
-    fn declare_texture(&mut self, name: SmolStr, image: Image) {
-        let mut known = match self.images.entry(name) {
-            Entry::Occupied(known) => known,
-            Entry::Vacant(slot) => {
-                slot.insert(image);
-                return;
-            }
-        };
-        let earlier = known.get();
-        let differs =
-            ImageOptions { alpha: image.options.alpha, ..earlier.options } != image.options;
-        if earlier.options == image.options && !image.has_minus_one {
-            return;
-        }
-        if let Some(place) = image.place.clone()
-            && (differs || image.has_minus_one)
-        {
-            self.sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
-                let help = if differs {
-                    "in OGRE 14 the options belong to the image, and the last ones hold \
-     for every unit: make them the same"
-                } else {
-                    "write `unlimited` in place of `-1`, which OGRE takes for a change"
-                };
-                let advice = match differs {
-                    true => help.into(),
-                    false => Advice::respelling(help.to_owned(), "-1", "unlimited"),
-                };
-                let mut diagnostic = draft
-                    .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
-                    .advising(advice);
-                if let Some(place) = &earlier.place {
-                    diagnostic.relate(place.clone(), "the earlier use");
-                }
-                match &image.set {
-                    Some(set) => diagnostic.caused_at(set.clone(), "the name is set here"),
-                    None => diagnostic,
-                }
-            });
-        }
-        known.insert(image);
-    }
-
-    /// Gives `texture` the options that its image has. An animation takes the type too; any
-    /// other use gives the image its own.
-    pub(super) fn use_texture(&mut self, texture: &mut Texture, frames: &[Link]) {
-        let fresh = |link: &Link| Image {
-            options: ImageOptions::of(&Texture::default()),
-            place: link.span.clone(),
-            set: None,
-            has_minus_one: false,
-        };
-        for frame in frames {
-            self.images.entry(frame.name.clone()).or_insert_with(|| fresh(frame));
-        }
-        let Some(link) = &texture.name else { return };
-        let options =
-            &mut self.images.entry(link.name.clone()).or_insert_with(|| fresh(link)).options;
-        if frames.is_empty() {
-            options.texture_type = texture.texture_type;
-        }
-        ImageOptions {
-            texture_type: texture.texture_type,
-            mipmaps: texture.mipmaps,
-            format: texture.format,
-            gamma: texture.gamma,
-            alpha: texture.alpha,
-        } = *options;
-    }
-
-    /// Reports the references that found nothing, now that it is known what was defined later.
-    pub(crate) fn take_diagnostics(
-        &mut self,
-        limits: &Limits,
-        is_made_at_run_time: impl Fn(&str) -> bool,
-    ) -> Vec<Diagnostic> {
-        let mut sink = std::mem::replace(&mut self.sink, Sink::new(limits));
-        let (mut suggestions, mut reported) = (Suggestions::default(), HashSet::default());
-        for (kind, link) in std::mem::take(&mut self.missing) {
-            if let Some(span) = link.span.clone()
-                && !is_made_at_run_time(&link)
-            {
-                if !reported.insert((span.source().id(), span.start, link.name.clone())) {
-                    continue;
-                }
-                if sink.has_seen(code::UNDEFINED_REFERENCE, &span) {
-                    // A variable in a template stands for several names. They share its diagnostic.
-                    sink.push(
-                        Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "")
-                            .with_related(span, format!("{} is missing too", Quoted(&link))),
-                    );
-                } else {
-                    sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-                        missing_definition(draft, self, kind, &link, &mut suggestions)
-                    });
-                }
-            }
-        }
-        self.images = HashMap::default();
-        sink.into_vec()
-    }
 }
 
 fn children_of(definition: &Definition) -> &[OverlayElement] {
@@ -382,65 +247,4 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
         Some(span) => diagnostic.with_related(span.clone(), "first defined here"),
         None => diagnostic,
     }
-}
-
-/// What has been worked out to give advice on missing names.
-#[derive(Default)]
-pub(crate) struct Suggestions {
-    defined: HashMap<ResourceKind, NameIndex>,
-    given: HashMap<(ResourceKind, SmolStr), Option<Advice>>,
-}
-
-impl Suggestions {
-    fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<Advice> {
-        /// A group that lacks more names than this lacks a folder, and has no slips.
-        const MOST_NAMES: usize = 200;
-        if self.given.len() >= MOST_NAMES {
-            return None;
-        }
-        let of_kind = registry
-            .definitions
-            .iter()
-            .filter(|definition| definition.kind().as_referred_to() == kind);
-        let foreign = registry.foreign_datablocks.iter().filter(|_| kind == ResourceKind::Material);
-        let names = of_kind.map(Definition::name).chain(foreign.map(SmolStr::as_str));
-        let defined = self.defined.entry(kind).or_insert_with(|| names.collect());
-        self.given.entry((kind, name.into())).or_insert_with(|| defined.did_you_mean(name)).clone()
-    }
-}
-
-/// Describes a reference to a definition that does not exist, or did not when it was needed.
-pub(crate) fn missing_definition(
-    draft: Draft,
-    registry: &Registry,
-    kind: ResourceKind,
-    name: &str,
-    suggestions: &mut Suggestions,
-) -> Diagnostic {
-    if let Some(later) =
-        registry.index_of(kind, name).and_then(|index| registry.definitions[index].span())
-    {
-        let diagnostic = draft.says(format!(
-            "the {kind} {} is defined only later, in {}",
-            Quoted(name),
-            Quoted(later.source().name())
-        ));
-        let help = if diagnostic.span().source().id() == later.source().id() {
-            "move the definition above its first use"
-        } else if registry.group != 0 {
-            "groups load in order of name, and in each the files by extension, `.program` \
-                 first, and then by path; move the definition"
-        } else {
-            "files load by extension, `.program` first, and then by path; an import only \
-                 supplies bases, so move the definition"
-        };
-        return diagnostic.with_related(later.clone(), "defined here").with_help(help);
-    }
-    let suggestion = suggestions.for_name(kind, name, registry);
-    let help = suggestion.unwrap_or_else(|| {
-        "define it, add its folder with `-I`, or use \
-         `--allow-missing` if the application makes it"
-            .into()
-    });
-    draft.says(format!("there is no {kind} called {}", Quoted(name))).advising(help)
 }

@@ -10,9 +10,8 @@ use super::Writer;
 use crate::Properties;
 use crate::diagnostic::Severity;
 use crate::diagnostic::code::Code;
-use crate::dictionary::Parameter;
 use crate::dictionary::args::{Description, Host};
-use crate::dictionary::lines;
+use crate::dictionary::{Parameter, lines};
 
 /// Notes whether OGRE would reject a line.
 #[derive(Default)]

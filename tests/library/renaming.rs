@@ -209,3 +209,14 @@ fn the_source_of_a_mesh_keeps_its_layout() {
     );
     assert_eq!(revised(&revision.unwrap(), "a.mesh.xml", ""), mesh("R&amp;D"));
 }
+
+#[test]
+fn an_image_that_keeps_its_name_in_the_scripts_keeps_it_in_the_meshes() {
+    let script = in_unit("set $t a.png\ntexture $t\ntexture_alias $t");
+    let aliases = vec![("Skin".to_owned(), "a.png".to_owned())];
+    let mesh = Mesh { aliases, ..Mesh::new(&["M"]) }.bytes();
+    let compiler = binary_group(&[("a.material", script.as_bytes()), ("a.mesh", &mesh)]).build();
+    let revision = compiler.rename("texture".parse().unwrap(), "a.png", "b.png").unwrap();
+    assert_eq!(revision.diagnostics()[0].code(), "refused-edit");
+    assert!(revision.files().is_empty(), "{revision:?}");
+}

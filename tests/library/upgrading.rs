@@ -170,3 +170,15 @@ fn an_alias_stays_while_a_script_that_was_not_named_may_set_it() {
         ogre_script::Compiler::open(root.path().join("base.material")).unwrap().upgrade();
     assert!(revision.files().is_empty());
 }
+
+#[test]
+fn a_refused_font_is_listed_even_if_another_is_upgraded() {
+    let files = [
+        ("a.fontdef", "\"éé\"\n{\ntype image\n}"),
+        ("b.fontdef", "Good\n{\nType image\nsource a.png\n}"),
+    ];
+    let revision = group(&files).build().upgrade();
+    assert_eq!(revision.files()[0].name(), "b.fontdef");
+    let refused = revision.diagnostics().iter().filter(|it| it.code() == "refused-edit");
+    assert_eq!(Vec::from_iter(refused.map(|it| it.span().source().name())), ["a.fontdef"]);
+}

@@ -45,3 +45,10 @@ fn a_datablocks_definition_is_found_in_json() {
     let found = client.ask("definition", "a.compositor", &text, json!({}));
     assert_eq!(client.places(&found), ["b.material.json 1:3"]);
 }
+
+#[test]
+fn a_datablock_is_shown_as_it_is_compiled() {
+    let text = "abstract hlms Base pbs { roughness 0.5 }\nhlms Ro¦ck pbs : Base { }";
+    let shown = project().ask("hover", "a.material", text, json!({})).to_string();
+    assert!(shown.contains("roughness 0.5") && shown.contains("from `Base`"), "{shown}");
+}

@@ -1,7 +1,7 @@
 //! The parts of a `.mesh` that hold names.
 
 use super::chunks::{Chunks, Format, Step};
-use super::contents::{Mesh, MeshFault, NameKind, Site, add};
+use super::contents::{Mesh, MeshFault, Named, Site, add};
 use crate::Dialect;
 
 pub(super) const MESH: u16 = 0x3000;
@@ -111,7 +111,7 @@ impl Reader<'_, '_> {
             Site { kind, left, length, chunk_lengths: chunk_lengths.collect() }
         };
         add(&mut self.mesh.materials, chunks.name()?)?;
-        self.mesh.sites.push(site(NameKind::Material, chunks, None));
+        self.mesh.sites.push(site(Named::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
         (0..self.passes).try_for_each(|_| chunks.skip_indices())?;
         let mut vertex_count = None;
@@ -127,7 +127,7 @@ impl Reader<'_, '_> {
                 chunks.skip(BONE_ASSIGNMENT_SIZE)?;
             } else if chunks.accept(TEXTURE_ALIAS)? {
                 self.mesh.add_alias(chunks.name()?, chunks.name()?)?;
-                self.mesh.sites.push(site(NameKind::Texture, chunks, Some(chunks.length_field)));
+                self.mesh.sites.push(site(Named::Texture, chunks, Some(chunks.length_field)));
             } else {
                 return Ok(());
             }

@@ -24,7 +24,7 @@ pub(crate) struct Mesh {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NameKind {
+pub(crate) enum Named {
     Material,
     Texture,
 }
@@ -35,7 +35,7 @@ pub(super) type NewName<'a> = &'a dyn Fn(&str) -> Option<String>;
 /// Each place in it is counted by the bytes that are left from there to the end of the file.
 #[derive(Debug)]
 pub(super) struct Site {
-    pub(super) kind: NameKind,
+    pub(super) kind: Named,
     pub(super) left: u64,
     pub(super) length: usize,
     /// The length fields of the chunks that hold the name.

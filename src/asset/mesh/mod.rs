@@ -9,7 +9,7 @@ mod renaming;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-pub(crate) use contents::{Mesh, MeshFault, NameKind};
+pub(crate) use contents::{Mesh, MeshFault, Named};
 pub(crate) use renaming::rename;
 
 use crate::loader::File;

@@ -4,7 +4,7 @@ use super::binary::{
     BOUNDS, BOUNDS_SIZE, LEVELS, SKELETON, SUBMESH, SUBMESH_NAMES, skip_submesh_names,
 };
 use super::chunks::{Chunks, Format, Step};
-use super::contents::{Mesh, MeshFault, NameKind, Site, add};
+use super::contents::{Mesh, MeshFault, Named, Site, add};
 
 const HASH: u16 = 0x3200;
 const LEVEL: u16 = 0x4300;
@@ -33,7 +33,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 let chunk_lengths = vec![length_field, chunks.length_field];
                 add(&mut mesh.materials, chunks.name()?)?;
                 let (left, length) = chunks.last_name;
-                mesh.sites.push(Site { kind: NameKind::Material, left, length, chunk_lengths });
+                mesh.sites.push(Site { kind: Named::Material, left, length, chunk_lengths });
                 skip_submesh(&mut chunks, passes)?;
             }
             SKELETON => mesh.skeleton = Some(chunks.name()?),

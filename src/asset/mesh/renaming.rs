@@ -1,13 +1,13 @@
 //! Gives the materials and textures in a mesh other names, and keeps every other byte.
 
-use super::contents::{LONGEST_NAME, NameKind, NewName, Site};
+use super::contents::{LONGEST_NAME, Named, NewName, Site};
 use crate::Encoding;
 use crate::loader::File;
 
 /// The mesh's new bytes, or why there can be none.
 pub(crate) fn rename(
     file: File<'_>,
-    kind: NameKind,
+    kind: Named,
     new_name: NewName<'_>,
 ) -> Result<Vec<u8>, String> {
     let bytes = file.read().map_err(|error| error.to_string())?;

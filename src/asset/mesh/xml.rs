@@ -6,11 +6,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::contents::{LONGEST_NAME, Mesh, MeshFault, NameKind, NewName, add};
-use crate::Encoding;
+use super::contents::{LONGEST_NAME, Mesh, MeshFault, Named, NewName, add};
 use crate::asset::StandIn;
 use crate::loader::Stream;
-use crate::{Edits, Source};
+use crate::{Edits, Encoding, Source};
 
 /// The most bytes of one tag, text or comment, each of which the parser holds whole.
 const LONGEST_PIECE: u64 = 16 << 20;
@@ -81,12 +80,12 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
 
 pub(super) fn rename(
     source: &Source,
-    kind: NameKind,
+    kind: Named,
     new_name: NewName<'_>,
 ) -> Result<Vec<u8>, String> {
     let (element, name) = match kind {
-        NameKind::Material => ("submesh", "material"),
-        NameKind::Texture => ("texture", "name"),
+        Named::Material => ("submesh", "material"),
+        Named::Texture => ("texture", "name"),
     };
     let text_address = source.text().as_ptr().addr();
     let (mut parser, mut edits) = (Reader::from_str(source.text()), Edits::new(source));

@@ -1,5 +1,7 @@
 //! Numbers, angles, vectors and colours, with a warning where OGRE misreads one.
 
+use smallvec::SmallVec;
+
 use super::{Field, Zeroed, convert_scalar};
 use crate::Dialect;
 use crate::diagnostic::{Quoted, code};
@@ -8,7 +10,6 @@ use crate::dictionary::lines::Lines;
 use crate::dictionary::rewrite::Rewrite;
 use crate::dictionary::shape::Shape;
 use crate::text::{Angle, Colour, number};
-use smallvec::SmallVec;
 
 /// A loose vector is split anew, and is all or nothing.
 fn convert_vector<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {

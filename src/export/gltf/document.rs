@@ -1,14 +1,12 @@
 //! A glTF document as plain JSON, so that whatever this crate does not know in it is kept.
 
 use foldhash::HashMap;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-pub(super) type Object = serde_json::Map<String, Value>;
+use crate::paths::uri_escaped;
 
-/// All but RFC 3986's unreserved characters and the separator.
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+pub(super) type Object = serde_json::Map<String, Value>;
 
 /// The lists in which an entry is shared by all that need it.
 const SHARED_LISTS: [&str; 4] = ["images", "samplers", "textures", "extensionsUsed"];
@@ -22,10 +20,6 @@ pub(super) struct Document {
     lists: HashMap<&'static str, Vec<Value>>,
     /// For each shared list that has been used, the index of each entry.
     indices: HashMap<&'static str, HashMap<Value, usize>>,
-}
-
-pub(super) fn uri(path: &str) -> String {
-    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 /// Visits each member of each object in `value`, but for `extras`, which mean nothing to glTF.
@@ -120,7 +114,7 @@ impl Document {
                     continue;
                 }
                 let way_back = way_back.ok_or("no relative path leads to it from the output")?;
-                *old = format!("{}/{old}", uri(way_back));
+                *old = format!("{}/{old}", uri_escaped(way_back));
             }
         }
         Ok(())
@@ -129,7 +123,7 @@ impl Document {
     /// Says where the buffer that was a GLB's own chunk now is.
     pub(super) fn locate_buffer(&mut self, path: &str) {
         if let Some(Value::Object(buffer)) = self.list("buffers").first_mut() {
-            buffer.entry("uri").or_insert_with(|| uri(path).into());
+            buffer.entry("uri").or_insert_with(|| uri_escaped(path).into());
         }
     }
 

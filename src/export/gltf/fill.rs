@@ -15,6 +15,7 @@ use crate::export::picture::Picture;
 use crate::export::read_file;
 use crate::export::session::Session;
 use crate::export::surface::Surface;
+use crate::model::ResourceKind;
 use crate::paths::real_path;
 use crate::{Diagnostic, Span};
 
@@ -31,8 +32,9 @@ pub(super) fn materials(
     for (index, old) in materials.iter_mut().enumerate() {
         let Value::Object(old) = old else { continue };
         let name = old.get("name").and_then(Value::as_str);
-        if let Some(surface) =
-            name.and_then(|name| Surface::of_definition(compiled.any_material(name)?))
+        if let Some(surface) = name
+            .and_then(|name| compiled.registry.referred_to(ResourceKind::Material, name))
+            .and_then(Surface::of_definition)
         {
             let sets = coordinate_sets.get(&index).copied();
             replace(old, MaterialWriter::new(session, document, buffer, &surface, sets).write());

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
-use super::document::{Document, Object, uri};
+use super::document::{Document, Object};
 use crate::export::number::{fraction, linear, tidy};
 use crate::export::session::{Place, Session};
 use crate::export::surface::{BLACK, Coverage, Map, Placement, Surface};
 use crate::model::{AddressMode, Colour, Filter};
+use crate::paths::uri_escaped;
 
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const SPECULAR: &str = "KHR_materials_specular";
@@ -135,7 +136,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
             ],
         );
         let source = match &image.place {
-            Place::Path(path) => self.document.share("images", json!({ "uri": uri(path) })),
+            Place::Path(path) => self.document.share("images", json!({ "uri": uri_escaped(path) })),
             Place::Inside(bytes) => self.buffer.shared_image(self.document, bytes),
         };
         let sampler = self.document.share("samplers", sampler(&map));

@@ -12,15 +12,16 @@ mod replace;
 
 use std::path::Path;
 
-use super::attachments::{Attachments, document_path};
-use super::session::Session;
-use super::{Export, ModelError, read_model};
-use crate::Compilation;
-use crate::paths::folder_of;
 use buffer::Buffer;
 use container::Container;
 use document::Document;
 use material::MaterialWriter;
+
+use super::attachments::{Attachments, document_path};
+use super::session::Session;
+use super::{Export, ModelError, read_model};
+use crate::paths::folder_of;
+use crate::{Compilation, Span};
 
 const TARGET: &str = "glTF";
 
@@ -133,9 +134,8 @@ impl GltfExporter {
             fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
         }
         let bytes = assemble(container, document, buffer, is_binary);
-        let unrelated = unrelated.iter().map(|it| (it.source().label().clone(), it.range().start));
         Ok(Export {
-            unrelated: unrelated.collect(),
+            unrelated: unrelated.iter().map(Span::place).collect(),
             ..session.finish(TARGET, bytes, Some(original))
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{Quoted, code, listed};
 use crate::export::losses::Losses;
 use crate::{Diagnostic, Span};
 
@@ -33,11 +33,7 @@ impl Outcome {
 
 /// One message for all the stock materials that need Classic's own images.
 pub(super) fn lacking_images(materials: &BTreeMap<String, Span>) -> Option<Diagnostic> {
-    let names = materials.keys().take(NAMES_IN_MESSAGE).map(|name| Quoted(name).to_string());
-    let mut names = names.collect::<Vec<_>>().join(", ");
-    if materials.len() > NAMES_IN_MESSAGE {
-        names += &format!(" and {} more", materials.len() - NAMES_IN_MESSAGE);
-    }
+    let names = listed(materials.keys(), NAMES_IN_MESSAGE);
     let message =
         format!("each use of {names} stays as it is: it needs an image of Gazebo Classic's");
     let help = "name the folder that holds Classic's `media` with `--resource-path`: \

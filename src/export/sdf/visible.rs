@@ -50,3 +50,23 @@ pub(super) fn losses(surface: &Surface<'_>) -> Vec<String> {
     let by_value = by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it);
     listed.chain(by_value).map(str::to_owned).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::UNSEEN;
+    use crate::Properties;
+    use crate::model::{Material, Pass, Technique, TextureUnit};
+
+    fn has_row<T: Properties>(name: &str) -> bool {
+        T::dictionary().parameter(name).is_some()
+    }
+
+    #[test]
+    fn every_listed_keyword_is_a_row() {
+        let types =
+            [has_row::<Material>, has_row::<Technique>, has_row::<Pass>, has_row::<TextureUnit>];
+        let keywords = UNSEEN.iter().filter(|it| !it.contains(' ')).map(|it| it.trim_matches('`'));
+        let strays = keywords.filter(|name| !types.iter().any(|has_row| has_row(name)));
+        assert_eq!(Vec::from_iter(strays), [""; 0]);
+    }
+}

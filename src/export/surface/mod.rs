@@ -1,9 +1,9 @@
 //! The one reduction that every writer starts from: a material as a single lit surface.
 
 #[cfg(feature = "export")]
-mod datablock;
 mod layers;
 mod map;
+mod next;
 mod shader_system;
 mod shown;
 mod term;

@@ -16,6 +16,14 @@ use crate::mend::trial::Objection;
 use crate::model::material::with_suffix;
 use crate::model::{Definition, Reference, ResourceKind};
 
+/// The faults that show which objects are bases.
+const OF_BASES: [code::Code; 4] = [
+    code::MISPLACED_OBJECT,
+    code::BASE_NOT_FOUND,
+    code::BASE_OF_OTHER_CLASS,
+    code::BASE_DEFINED_LATER,
+];
+
 /// The new name for each old one.
 pub(super) type Names = BTreeMap<SmolStr, String>;
 
@@ -34,7 +42,7 @@ impl Judge<'_> {
         // Then a base or an import leads elsewhere, even if no setting shows it.
         let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
             let codes = compiled.diagnostics().iter().map(|it| it.code());
-            codes.filter(|&it| it == code::MISPLACED_OBJECT.name || it.starts_with("base-")).count()
+            codes.filter(|&it| OF_BASES.iter().any(|code| code.name == it)).count()
         });
         if old_faults != new_faults && objections.is_empty() {
             objections.push(Objection::near(None, "another object became a base".to_owned()));

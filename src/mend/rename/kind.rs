@@ -29,19 +29,23 @@ const RESOURCES: [ResourceKind; 14] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NameKind(pub(crate) Kind);
 
+impl NameKind {
+    /// Every word that it is parsed from.
+    pub(crate) const WORDS: &str = "material, program, sampler, shared_params, particle_system, \
+                                    compositor, font, overlay, overlay_element, datablock, \
+                                    compositor_node, shadow_node, workspace, texture or variable";
+}
+
 impl FromStr for NameKind {
     type Err = UnknownName;
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
-        const EXPECTED: &str = "material, program, sampler, shared_params, particle_system, \
-                                compositor, font, overlay, overlay_element, datablock, \
-                                compositor_node, shadow_node, workspace, texture or variable";
         let resource = RESOURCES.into_iter().find(|kind| kind.to_string() == word);
         resource
             .map(|kind| Kind::Resource(kind.as_referred_to()))
             .or((word == Kind::Variable.to_string()).then_some(Kind::Variable))
             .map(Self)
-            .ok_or(UnknownName::new(word, EXPECTED))
+            .ok_or(UnknownName::new(word, Self::WORDS))
     }
 }
 
@@ -70,4 +74,15 @@ pub(super) enum Reason {
     Mesh(String, String),
     #[error("{0}")]
     Refused(String),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_are_those_of_the_kinds() {
+        let resources = RESOURCES.map(|kind| kind.to_string()).join(", ");
+        assert_eq!(NameKind::WORDS, format!("{resources} or {}", Kind::Variable));
+    }
 }

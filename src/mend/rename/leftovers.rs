@@ -9,7 +9,7 @@ use crate::asset::mesh;
 use crate::diagnostic::{Quoted, code};
 use crate::loader::{Catalogue, Home};
 use crate::model::{Reference, ResourceKind};
-use crate::pipeline::mentions::{is_whole_file_name, is_whole_name, text_of};
+use crate::pipeline::text_files::{is_whole_file_name, is_whole_name, text_of};
 use crate::{Compilation, Diagnostic};
 
 /// More than are shown, so that the reader is told that there are more.

@@ -18,7 +18,7 @@ use super::trial::Proposal;
 use crate::asset::mesh;
 use crate::index::{Index, Kind, Occurrence, Place, Role};
 use crate::model::ResourceKind;
-use crate::{Compilation, Compiler, Diagnostic, Span};
+use crate::{Compilation, Compiler, Diagnostic};
 use judge::{Judge, Names};
 use kind::Reason;
 use pattern::Pattern;
@@ -60,7 +60,7 @@ fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revis
     let index = Index::new(&project.compiler_for(dialect).resolve(), &before);
     let definitions = index.of_kind(kind).filter(|it| it.role == Role::Definition);
     let written: HashSet<&str> = definitions.map(|it| it.name.as_str()).collect();
-    let names = new_names(&index, kind, &pattern, &written);
+    let mut names = new_names(&index, kind, &pattern, &written);
     if names.is_empty() {
         let mut references = before.definitions().iter().flat_map(|it| it.references());
         if kind == TEXTURE
@@ -89,18 +89,21 @@ fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revis
     }
     let judge = Judge { before: &before, kind, names: &names, written: &written };
     let proposals = proposals(&own, &names, kind);
-    let place = |span: &Span| (span.source().label().clone(), span.start);
     let mut counts: HashMap<_, _> =
-        proposals.iter().map(|it| (place(&it.subject), it.edits.len())).collect();
+        proposals.iter().map(|it| (it.subject.place(), it.edits.len())).collect();
     let verdict = prove(&mut project, dialect, proposals, &|it| judge.objections(it));
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
         return Err(Reason::Refused(format!("{}: {}", refusal.span(), refusal.message())));
     }
-    for refusal in &verdict.refused {
-        counts.remove(&place(refusal.span()));
-    }
+    let refused: HashSet<_> = verdict.refused.iter().map(|it| it.span().place()).collect();
+    counts.retain(|place, _| !refused.contains(place));
     project.edits_made = counts.values().sum();
-    rename_in_meshes(&mut project, &before, &own, &names, kind)?;
+    // An image that keeps its name in the scripts must keep it in the meshes.
+    for occurrence in own.iter().filter(|it| refused.contains(&it.span().place())) {
+        names.remove(&occurrence.name);
+    }
+    let renamed = Vec::from_iter(own.into_iter().filter(|it| names.contains_key(&it.name)));
+    rename_in_meshes(&mut project, &before, &renamed, &names, kind)?;
 
     let mut diagnostics: Vec<_> = verdict.refused.into_iter().map(Diagnostic::into_error).collect();
     if let Kind::Resource(kind) = kind {
@@ -161,7 +164,7 @@ fn proposals(uses: &[&Occurrence], names: &Names, kind: Kind) -> Vec<Proposal> {
     let (mut groups, mut seen) = (BTreeMap::<&str, Proposal>::new(), HashSet::default());
     for occurrence in uses {
         if let Place::Script(word) = &occurrence.place
-            && seen.insert((word.span.source().label(), word.span.start))
+            && seen.insert(word.span.place())
         {
             let group = groups.entry(if kind == TEXTURE { &occurrence.name } else { "" });
             let proposal = group.or_insert_with(|| Proposal::new(word.span.clone(), []));
@@ -180,7 +183,7 @@ fn rename_in_meshes(
 ) -> Result<(), Reason> {
     let in_meshes = uses.iter().filter(|it| matches!(it.place, Place::Mesh(_)));
     let labels: HashSet<_> = in_meshes.map(|it| it.span().source().label()).collect();
-    let kind = if kind == TEXTURE { mesh::NameKind::Texture } else { mesh::NameKind::Material };
+    let kind = if kind == TEXTURE { mesh::Named::Texture } else { mesh::Named::Material };
     for file in before.meshes().filter(|file| labels.contains(&file.label())) {
         let refuse = |reason: String| Reason::Mesh(file.name().into(), reason);
         let old = file.read().map_err(|error| refuse(error.to_string()))?;

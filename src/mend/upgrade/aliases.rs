@@ -15,7 +15,7 @@ use crate::mend::trial::Proposal;
 use crate::model::{ContentType, Definition, Material, TextureUnit};
 use crate::resolve::{Object, Resolved};
 use crate::syntax::quoted;
-use crate::{Compilation, Dialect, Properties, ast};
+use crate::{Compilation, Dialect, Properties, Span, ast};
 
 /// The lines that give a unit its images. The last one that a unit has is the one that holds.
 const IMAGE_KEYWORDS: [&str; 3] = ["texture", "anim_texture", "cubic_texture"];
@@ -37,16 +37,13 @@ pub(super) fn restatements(
     compiled: &Compilation,
     goal: &Goal<'_>,
 ) -> Vec<Proposal> {
-    let place = |(key, it): (_, &Definition)| {
-        Some((it.span()?.source().label().clone(), it.span()?.start)).zip(goal.version_of(&key))
-    };
+    let place = |(key, it): (_, &Definition)| it.span().map(Span::place).zip(goal.version_of(&key));
     let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
     let mut proposals = Vec::new();
     for object in resolved.files().flat_map(|file| file.objects()) {
         let header = object.span();
         if object.properties().any(|line| line.name() == "set_texture_alias")
-            && let Some(Definition::Material(wanted)) =
-                wanted.get(&(header.source().label().clone(), header.start))
+            && let Some(Definition::Material(wanted)) = wanted.get(&header.place())
             && let Some(edits) = restate(object, wanted, compiled.dialect)
             && !edits.is_empty()
         {
@@ -77,28 +74,35 @@ fn children<'a>(object: Object<'a>, level: usize) -> impl Iterator<Item = Object
     object.objects().filter(move |child| child.class_id() == LEVELS[level])
 }
 
-/// `None` if the two versions do not give the material the same blocks.
+/// The two versions do not give a material the same blocks.
+struct OtherBlocks;
+
+/// `None` if the material cannot be restated.
 fn restate(material: Object<'_>, wanted: &Material, dialect: Dialect) -> Option<Vec<Edit>> {
     fn within<'a, T>(
         object: Object<'a>,
         level: usize,
         wanted: &[T],
-        lack: impl Fn(Object<'a>, &T) -> Option<Option<Lack>>,
-    ) -> Option<Option<Lack>> {
-        (children(object, level).count() == wanted.len()).then_some(())?;
+        lack: impl Fn(Object<'a>, &T) -> Result<Option<Lack>, OtherBlocks>,
+    ) -> Result<Option<Lack>, OtherBlocks> {
+        if children(object, level).count() != wanted.len() {
+            return Err(OtherBlocks);
+        }
         let lacks = children(object, level).zip(wanted).map(|(child, wanted)| lack(child, wanted));
-        let lacks: Vec<_> = lacks.collect::<Option<_>>()?;
-        Some(lacks.iter().any(Option::is_some).then_some(Lack::Within(lacks)))
+        let lacks: Vec<_> = lacks.collect::<Result<_, _>>()?;
+        Ok(lacks.iter().any(Option::is_some).then_some(Lack::Within(lacks)))
     }
     let lack = within(material, 0, &wanted.techniques, |technique, wanted| {
         within(technique, 1, &wanted.passes, |pass, wanted| {
             within(pass, 2, &wanted.texture_units, |unit, wanted| {
-                Some(lacking_image(unit, wanted, dialect).map(Lack::Image))
+                Ok(lacking_image(unit, wanted, dialect).map(Lack::Image))
             })
         })
-    })?;
+    });
     let mut edits = Vec::new();
-    lack.map_or(Some(()), |lack| supply(material, material.written, 0, &lack, &mut edits))?;
+    if let Some(lack) = lack.ok()? {
+        supply(material, material.written, 0, &lack, &mut edits)?;
+    }
     Some(edits)
 }
 

@@ -69,8 +69,7 @@ fn caster(
 /// heirs that go by that name.
 pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::DIALECT_PAIRING.name);
-    let headers: HashSet<_> =
-        faults.map(|it| (it.span().source().label(), it.span().start)).collect();
+    let headers: HashSet<_> = faults.map(|it| it.span().place()).collect();
     if headers.is_empty() {
         return Vec::new();
     }
@@ -78,7 +77,7 @@ pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Propo
     let objects = resolved.scripts().into_iter().flat_map(|it| it.objects());
     let nested = objects.flat_map(|it| it.descendants().skip(1)).filter(|it| it.name().is_some());
     let (faulty, others): (Vec<_>, Vec<_>) =
-        nested.partition(|it| headers.contains(&(it.source().label(), it.span().start)));
+        nested.partition(|it| headers.contains(&it.span().place()));
     let unname = |block: Object<'_>| block.name_atom().map(|name| Edit::remove_words(&name.span()));
     let mut proposals: Vec<_> =
         faulty.iter().map(|&it| Proposal::new(it.header_span(), unname(it))).collect();

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::essence::essence;
 use super::judge::{Goal, keyed};
 use crate::compare::Tally;
-use crate::diagnostic::{Quoted, code};
+use crate::diagnostic::{code, listed};
 use crate::model::Definition;
 use crate::source::Label;
 use crate::syntax::Grammar;
@@ -54,7 +54,7 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
     let found: Vec<_> = tally.differences.iter().zip(places).collect();
     let differences = found.chunk_by(|(a, _), (b, _)| a.names() == b.names()).map(|together| {
         let (first, span) = together[0];
-        let names = listed(first.names().iter().map(String::as_str));
+        let names = listed(first.names().iter(), MOST_NAMED);
         let more = match together.len() - 1 {
             0 => String::new(),
             1 => ", and one more thing differs".to_owned(),
@@ -67,7 +67,7 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
         )
     });
     let cubes = cubes.first().map(|&(span, _)| {
-        let names = listed(cubes.iter().map(|&(_, name)| name));
+        let names = listed(cubes.iter().map(|&(_, name)| name), MOST_NAMED);
         let message = format!(
             "OGRE 14 makes one cube map of the six \
              `separateUV` faces in {names}"
@@ -78,10 +78,4 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
         )
     });
     differences.chain(cubes).collect()
-}
-
-fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    let more = names.len().saturating_sub(MOST_NAMED);
-    let shown: Vec<_> = names.take(MOST_NAMED).map(|name| Quoted(name).to_string()).collect();
-    if more == 0 { shown.join(", ") } else { format!("{} and {more} more", shown.join(", ")) }
 }

@@ -3,12 +3,11 @@
 use crate::ast::{Import, Item, Object, Property, Script};
 use crate::class::Class;
 use crate::diagnostic::Edit;
-use crate::index;
 use crate::mend::trial::Proposal;
 use crate::resolve::Resolved;
 use crate::syntax::{self, TokenKind, quoted};
 use crate::translate::fixes::element_header;
-use crate::{Dialect, Span};
+use crate::{Dialect, Span, index};
 
 /// The properties whose value is one text, which runs to the end of the line.
 const TEXTS: [&str; 4] = ["caption", "material", "border_material", "font_name"];

@@ -9,9 +9,11 @@ mod line_files;
 
 use std::cell::OnceCell;
 
+use judge::Goal;
+
 use super::fix::MOST_ROUNDS;
 use super::project::{Project, is_bystander};
-use super::proof::prove;
+use super::proof::{Hearing, Verdict, prove};
 use super::revision::Revision;
 use super::trial::Proposal;
 use crate::asset::image;
@@ -19,10 +21,9 @@ use crate::ast::Keyword;
 use crate::class::Class;
 use crate::diagnostic::{Edit, code};
 use crate::index::Lineage;
-use crate::pipeline::mentions::text_of;
+use crate::pipeline::text_files::text_of;
 use crate::resolve::Resolved;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};
-use judge::Goal;
 
 type Step = fn(&Upgrade<'_>) -> Vec<Proposal>;
 
@@ -48,18 +49,14 @@ impl Compiler {
         let goal = Goal::new(&original);
         let mut upgrade =
             Upgrade { project, goal, newer, known: Known::default(), refused: Vec::new() };
-        upgrade.take(|it| {
+        let of_line_files = upgrade.take(|it| {
             line_files::proposals(&it.project.compiler_for(it.goal.compiled.dialect).resolve())
         });
-        let of_line_files = std::mem::take(&mut upgrade.refused);
         for _ in 0..MOST_ROUNDS {
             upgrade.refused.clear();
             let mut has_changed = false;
             for step in STEPS {
-                // Heirs wait until their bases have had their turn.
-                for _ in (0..MOST_ROUNDS).take_while(|_| upgrade.take(step)) {
-                    has_changed = true;
-                }
+                has_changed |= upgrade.repeat(step);
             }
             if !has_changed || upgrade.refused.is_empty() && upgrade.faults().is_empty() {
                 break;
@@ -68,10 +65,8 @@ impl Compiler {
         let mut left = leftovers::differences(upgrade.compiled(), &upgrade.goal);
         left.extend(upgrade.faults().into_iter().cloned());
         let mut seen = foldhash::HashSet::default();
-        let refused = of_line_files.into_iter().chain(upgrade.refused);
-        left.extend(
-            refused.filter(|it| seen.insert((it.span().source().label().clone(), it.span().start))),
-        );
+        let refused = of_line_files.refused.into_iter().chain(upgrade.refused);
+        left.extend(refused.filter(|it| seen.insert(it.span().place())));
         upgrade.project.finish(left)
     }
 }
@@ -111,22 +106,32 @@ impl Upgrade<'_> {
         leftovers::faults(self.compiled(), older)
     }
 
-    /// Returns whether anything changed.
-    fn take(&mut self, step: Step) -> bool {
+    /// Takes a step until it does nothing, since heirs wait until their bases have had their
+    /// turn. Returns whether anything changed.
+    fn repeat(&mut self, step: Step) -> bool {
+        for round in 0..MOST_ROUNDS {
+            let verdict = self.take(step);
+            if verdict.accepted == 0 {
+                self.refused.extend(verdict.refused);
+                return round > 0;
+            }
+        }
+        true
+    }
+
+    fn take(&mut self, step: Step) -> Verdict {
         let proposals = step(self);
         if proposals.is_empty() {
-            return false;
+            return Verdict::default();
         }
-        self.compiled();
-        let Some(before) = self.known.compiled.get() else { return false };
-        let judge = |hearing: &super::proof::Hearing<'_>| self.goal.objections(before, hearing);
+        let compile = || self.project.compiler_for(self.newer).compile();
+        let before = self.known.compiled.get_or_init(compile);
+        let judge = |hearing: &Hearing<'_>| self.goal.objections(before, hearing);
         let verdict = prove(&mut self.project, self.newer, proposals, &judge);
-        if verdict.accepted == 0 {
-            self.refused.extend(verdict.refused);
-            return false;
+        if verdict.accepted > 0 {
+            self.known = Known::default();
         }
-        self.known = Known::default();
-        true
+        verdict
     }
 
     /// An error is mended only by removing what 1.10 passed over, or has no use for in 14.

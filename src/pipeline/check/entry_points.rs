@@ -7,7 +7,7 @@ use super::programs::{PlacedProgram, Programs};
 use super::shaders::{Shaders, Unit};
 use crate::Span;
 use crate::asset::shader::words;
-use crate::diagnostic::{Quoted, code, suggest};
+use crate::diagnostic::{Quoted, code, listed, suggest};
 use crate::model::Program;
 use crate::source::Point;
 
@@ -95,12 +95,9 @@ fn report(checker: &mut Checker<'_>, span: &Span, name: &str, unit: &Unit, is_gl
         // The one that was most likely meant must not be cut off.
         let nearest = suggest::nearest(name, functions.iter().copied());
         functions.sort_by_key(|&function| Some(function) != nearest);
-        let listed: Vec<_> =
-            functions.iter().take(MOST_LISTED).map(|it| Quoted(it).to_string()).collect();
-        let more = if functions.len() > MOST_LISTED { " and more" } else { "" };
-        let has = match listed.is_empty() {
+        let has = match functions.is_empty() {
             true => "it has no function at all".to_owned(),
-            false => format!("it has {}{more}", listed.join(", ")),
+            false => format!("it has {}", listed(functions.iter(), MOST_LISTED)),
         };
         let advice = match is_glsl {
             true => "GLSL always starts at `main`, whatever `entry_point` says",

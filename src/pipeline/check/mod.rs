@@ -10,10 +10,11 @@ mod compositors;
 mod entry_points;
 mod files;
 mod groups;
+mod hiding;
 mod images;
 mod lines;
 mod meshes;
-mod nodes;
+mod next;
 mod programs;
 mod render_systems;
 mod repeats;
@@ -23,7 +24,6 @@ mod shaders;
 mod support;
 mod templates;
 mod uniforms;
-mod workspaces;
 
 use crate::compiler::Contents;
 use crate::translate::Event;
@@ -74,8 +74,7 @@ impl Compiler {
         meshes::check(&mut checker);
         aliases::check(&mut checker, &lines.aliases);
         compositors::check(&mut checker);
-        nodes::check(&mut checker);
-        workspaces::check(&mut checker);
+        next::check(&mut checker);
         shader_system::check(&mut checker);
         templates::check(&mut checker, lines.templates);
 

@@ -12,7 +12,7 @@ use super::shaders::{Shaders, Unit};
 use super::support::Gpu;
 use crate::asset::shader::{Uniforms, preprocess, words};
 use crate::diagnostic::names::NameIndex;
-use crate::diagnostic::{Advice, Quoted, code, suggest};
+use crate::diagnostic::{Advice, Quoted, code, listed, suggest};
 use crate::model::{Program, ProgramType};
 use crate::platform::RenderSystem;
 use crate::{Diagnostic, Dialect};
@@ -219,15 +219,12 @@ impl<'a> Declared<'a> {
             (names, index)
         });
         let nearest = suggest::nearest(word, index.near(word)).or_else(|| overlapping(word, index));
-        let listed: Vec<_> =
-            names.iter().take(MOST_LISTED).map(|it| Quoted(it).to_string()).collect();
-        let more = if names.len() > MOST_LISTED { " and more" } else { "" };
         match nearest {
             Some(nearest) => suggest::instead_of(word, nearest),
             None if names.is_empty() => "remove the line, or declare the uniform".into(),
             None => format!(
-                "remove the line, or declare it; the uniforms are {}{more}",
-                listed.join(", ")
+                "remove the line, or declare it; the uniforms are {}",
+                listed(names.iter(), MOST_LISTED)
             )
             .into(),
         }

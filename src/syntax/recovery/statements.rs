@@ -1,5 +1,11 @@
 //! Statements that start with the wrong token, or lack a part.
 
+use std::ops::Range;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::multi::{many0_count, many1_count};
+
 use super::last_token_end;
 use crate::Span;
 use crate::diagnostic::{Edit, Quoted, code};
@@ -8,10 +14,6 @@ use crate::syntax::escapes::quoted;
 use crate::syntax::input::{Input, Parsed, no_match, node};
 use crate::syntax::lexical::{any_token, breaks, close_brace, colon, open_brace, quote, variable};
 use crate::syntax::tree::NodeKind;
-use nom::Parser;
-use nom::branch::alt;
-use nom::multi::{many0_count, many1_count};
-use std::ops::Range;
 
 /// A `}` at the top level.
 #[cold]

@@ -81,3 +81,10 @@ fn diff_sees_through_shorthands() {
         "`clear_depth` changed from `0.5` to `1` in 1 compositor_node"
     );
 }
+
+#[test]
+fn explain_lists_what_uses_a_datablock() {
+    let told = project(&[("a.material", "hlms A pbs { }\nhlms Heir pbs : A { }")]).explain("A");
+    let told = told[0].to_string();
+    assert!(told.contains("Heir") && told.contains("a.material:2"), "{told}");
+}

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::checker::Checker;
 use crate::diagnostic::names::NameIndex;
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::Link;
 use crate::model::Definition;
 use crate::model::next::{GLOBAL_PREFIX, NodeContents, QuadPass, ShadowMap};
+use crate::pipeline::check::checker::Checker;
 
 /// The names of one kind that a node can use.
 struct Scope<'a, 'g> {

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::checker::Checker;
 use crate::diagnostic::{Quoted, code};
 use crate::dictionary::Link;
 use crate::model::Definition;
 use crate::model::next::{Connection, ExternalConnection, NodeContents, Workspace};
+use crate::pipeline::check::checker::Checker;
 
 /// Textures and buffers have channels of their own.
 struct Kind<'a> {

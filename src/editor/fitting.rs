@@ -1,6 +1,6 @@
 //! Which part of a shape each word of a line stands for, and what may follow.
 
-use super::shape::Shape;
+use crate::dictionary::shape::Shape;
 
 /// No line is read further than this, since each word lengthens every reading.
 const MOST_WORDS: usize = 64;
@@ -15,14 +15,14 @@ struct Fitting<'a> {
 
 impl Shape {
     /// The single values that may come after `words`.
-    pub(crate) fn after(&self, words: &[&str]) -> Vec<Self> {
+    pub(super) fn after(&self, words: &[&str]) -> Vec<Self> {
         let mut fitting = Fitting { words, next: Vec::new() };
         fitting.advance(self, vec![Reading::new()]);
         fitting.next
     }
 
     /// What each word is, if together they fit.
-    pub(crate) fn reading_of(&self, words: &[&str]) -> Option<Vec<Self>> {
+    pub(super) fn reading_of(&self, words: &[&str]) -> Option<Vec<Self>> {
         let readings = Fitting { words, next: Vec::new() }.advance(self, vec![Reading::new()]);
         readings.into_iter().find(|reading| reading.len() == words.len())
     }
