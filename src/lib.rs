@@ -80,3 +80,8 @@ pub use listener::Listener;
 pub use loader::Loader;
 pub use source::{EditError, Edits, Encoding, Source, Span, UnknownName};
 pub use translate::Translator;
+
+/// Has the examples in the manual run with those in the code.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

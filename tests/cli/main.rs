@@ -5,6 +5,8 @@
 mod baselines;
 mod ci_formats;
 mod depfiles;
+#[cfg(unix)]
+mod manual;
 mod mending;
 mod outputs;
 mod pipeline;

@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use serde_json::Value;
+
 use crate::records::assert_is_current;
 use crate::{Project, promises};
 
@@ -14,6 +16,28 @@ fn json_schema() {
         &ogre_script::json::schema(),
         promises::of_schema,
     );
+}
+
+/// The place of the first value in `old` that `new` lacks. Keys may have been added.
+fn first_loss(old: &Value, new: &Value) -> Option<String> {
+    match (old, new) {
+        (Value::Object(old), _) => old.iter().find_map(|(key, old)| {
+            let lost = new.get(key).map_or(Some(String::new()), |new| first_loss(old, new));
+            // Messages may be reworded.
+            lost.filter(|_| key != "message" && key != "help").map(|rest| format!(".{key}{rest}"))
+        }),
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).find_map(|(old, new)| first_loss(old, new))
+        }
+        _ => (old != new).then(String::new),
+    }
+}
+
+#[test]
+fn the_json_of_the_first_release_is_still_written() {
+    let stored = serde_json::from_str(include_str!("../fixtures/stored/compile-1.json")).unwrap();
+    let project = Project::new(&[("kinds.os", include_str!("../fixtures/stored/kinds.os"))]);
+    assert_eq!(first_loss(&stored, &project.run("compile --format json kinds.os").json()), None);
 }
 
 #[test]

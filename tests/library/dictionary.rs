@@ -11,11 +11,13 @@ use pretty_assertions::assert_eq;
 use crate::conformance::{VALID_SETS, compile_set};
 
 /// Values that the conformance scripts' results cannot supply, because nothing keeps them.
-const OTHER_VALUES: [(&str, &str); 7] = [
+const OTHER_VALUES: [(&str, &str); 9] = [
     ("antialias_colour", "off"),
     ("set_texture_alias", "Skin skin.png"),
     ("renderer", "billboard"),
     ("character_spacer", ""),
+    ("fresnel", ""),
+    ("depth_stencil", ""),
     ("read_back_as_texture", "on"),
     ("texture_alias", "Skin"),
     ("point_size_attenuation", "on 1 2 3"),

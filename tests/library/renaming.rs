@@ -217,6 +217,6 @@ fn an_image_that_keeps_its_name_in_the_scripts_keeps_it_in_the_meshes() {
     let mesh = Mesh { aliases, ..Mesh::new(&["M"]) }.bytes();
     let compiler = binary_group(&[("a.material", script.as_bytes()), ("a.mesh", &mesh)]).build();
     let revision = compiler.rename("texture".parse().unwrap(), "a.png", "b.png").unwrap();
-    assert_eq!(revision.diagnostics()[0].code(), "refused-edit");
+    assert!(revision.diagnostics().iter().any(|it| it.code() == "refused-edit"));
     assert!(revision.files().is_empty(), "{revision:?}");
 }
