@@ -2,41 +2,33 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use similar::{DiffTag, TextDiff};
+use imara_diff::{Hunk, InternedInput};
 
 use super::document::Document;
 use crate::asset::mesh;
 use crate::index::Kind;
 use crate::mend::{Fixes, NameKind, Revision};
 use crate::model::ResourceKind;
+use crate::save::changed_lines;
 use crate::source::Label;
 use crate::{Diagnostic, Source, Span};
-
-/// After this, a difference is given more coarsely.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// New text for a span.
 pub(crate) type TextChange = (Span, String);
 
 /// The small edits that make `old` into `new`, so that an editor keeps its cursors and marks.
 fn changes(old: &Source, new: &str) -> Vec<TextChange> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old.text(), new);
-    let starts = |lines: &mut dyn Iterator<Item = &str>| {
-        let ends = lines.scan(0, |end, line| {
-            *end += line.len();
-            Some(*end)
-        });
-        Vec::from_iter(std::iter::once(0).chain(ends))
+    let starts = |text: &str| {
+        let ends = text.match_indices('\n').map(|(at, _)| at + 1);
+        Vec::from_iter([0].into_iter().chain(ends).chain([text.len()]))
     };
-    let old_starts = starts(&mut diff.iter_old_slices());
-    let new_starts = starts(&mut diff.iter_new_slices());
-    let differences = diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
-    let edits = differences.filter_map(|op| {
-        let (from, to) = (op.old_range(), op.new_range());
-        let span = old.span(old_starts[from.start]..old_starts[from.end])?;
-        Some(without_common_ends(&span, &new[new_starts[to.start]..new_starts[to.end]]))
+    let (old_starts, new_starts) = (starts(old.text()), starts(new));
+    let changed = changed_lines(&InternedInput::new(old.text().as_bytes(), new.as_bytes()));
+    let edits = changed.into_iter().filter_map(|Hunk { before, after }| {
+        let span = old.span(old_starts[before.start as usize]..old_starts[before.end as usize])?;
+        let text = &new[new_starts[after.start as usize]..new_starts[after.end as usize]];
+        Some(without_common_ends(&span, text))
     });
     edits.collect()
 }

@@ -25,6 +25,8 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
+pub(crate) use preview::changed_lines;
 pub use preview::write_diff;
 
 use crate::loader::Catalogue;

@@ -1,15 +1,22 @@
 //! A change to a file as a unified diff.
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::ops::Range;
 
-use similar::TextDiff;
+use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
 
 use crate::diagnostic::printable;
 use crate::source::encoding::is_binary;
 
-/// After this long, a diff that is right is taken in place of the shortest.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT: u32 = 3;
+
+/// The runs of lines that differ. As for `patch`, a carriage return ends no line.
+pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
+    let mut diff = Diff::compute(Algorithm::Myers, lines);
+    diff.postprocess_lines(lines);
+    diff.hunks().collect()
+}
 
 /// Writes the diff that `patch -p0` would apply. A mesh or other binary file gets only one line.
 ///
@@ -25,23 +32,50 @@ pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io
     if name.contains(' ') {
         name.push('\t');
     }
-    // To `patch`, a carriage return ends no line.
-    let [old, new] =
-        [old, new].map(|bytes| bytes.split_inclusive(|&it| it == b'\n').collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
-    // The crate's own writer would replace the bytes that are not UTF-8.
-    for (index, hunk) in diff.unified_diff().iter_hunks().enumerate() {
-        if index == 0 {
-            writeln!(out, "--- {name}\n+++ {name}")?;
-        }
-        writeln!(out, "{}", hunk.header())?;
-        for change in hunk.iter_changes() {
-            write!(out, "{}", change.tag())?;
-            out.write_all(change.value())?;
-            if !change.value().ends_with(b"\n") {
-                out.write_all(b"\n\\ No newline at end of file\n")?;
-            }
-        }
+    let lines = InternedInput::new(old, new);
+    let changes = changed_lines(&lines);
+    if !changes.is_empty() {
+        writeln!(out, "--- {name}\n+++ {name}")?;
     }
-    Ok(())
+    let mut neighbours = changes.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT);
+    neighbours.try_for_each(|changes| write_hunk(&mut out, &lines, changes))
+}
+
+/// The crate's own writer takes only UTF-8.
+fn write_hunk(
+    out: &mut dyn Write,
+    lines: &InternedInput<&[u8]>,
+    changes: &[Hunk],
+) -> io::Result<()> {
+    let (Some(first), Some(last)) = (changes.first(), changes.last()) else { return Ok(()) };
+    let above = first.before.start.min(CONTEXT);
+    let below = (lines.before.len() as u32 - last.before.end).min(CONTEXT);
+    let old = first.before.start - above..last.before.end + below;
+    let new = first.after.start - above..last.after.end + below;
+    writeln!(out, "@@ -{} +{} @@", extent(&old), extent(&new))?;
+    let mut write = |mark: char, side: &[Token], range: Range<u32>| {
+        range.map(|index| lines.interner[side[index as usize]]).try_for_each(|line| {
+            let end = if line.ends_with(b"\n") { "" } else { "\n\\ No newline at end of file\n" };
+            write!(out, "{mark}")?;
+            out.write_all(line)?;
+            out.write_all(end.as_bytes())
+        })
+    };
+    let mut done = old.start;
+    for Hunk { before, after } in changes {
+        write(' ', &lines.before, done..before.start)?;
+        write('-', &lines.before, before.clone())?;
+        write('+', &lines.after, after.clone())?;
+        done = before.end;
+    }
+    write(' ', &lines.before, done..old.end)
+}
+
+/// Lines count from 1, and an empty range is known by the line before it.
+fn extent(lines: &Range<u32>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        length => format!("{},{length}", lines.start + 1),
+    }
 }

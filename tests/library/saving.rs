@@ -117,3 +117,21 @@ fn a_diff_has_the_files_own_bytes_and_lines_that_patch_knows() {
         (b"--- a b\t\n+++ a b\t\n@@ -1,2 +1,2 @@\n", b"\n\\ No newline at end of file\n");
     assert_eq!(diff, [start, &b" caf\xe9\n-a\rb"[..], end, b"+a\rc", end].concat());
 }
+
+#[test]
+fn changes_share_a_hunk_only_if_their_context_would_touch() {
+    let diff = |old: &str, new: &str| {
+        let [old, new] =
+            [old, new].map(|it| String::from_iter(it.chars().flat_map(|it| [it, '\n'])));
+        let mut diff = Vec::new();
+        ogre_script::save::write_diff(&mut diff, "f", old.as_bytes(), new.as_bytes()).unwrap();
+        String::from_utf8(diff).unwrap().lines().skip(2).collect::<Vec<_>>().join("|")
+    };
+    assert_eq!(diff("a123456b", "A123456"), "@@ -1,8 +1,7 @@|-a|+A| 1| 2| 3| 4| 5| 6|-b");
+    assert_eq!(
+        diff("a1234567b", "1234567bc"),
+        "@@ -1,4 +1,3 @@|-a| 1| 2| 3|@@ -7,3 +6,4 @@| 6| 7| b|+c"
+    );
+    assert_eq!(diff("", "a"), "@@ -0,0 +1 @@|+a");
+    assert_eq!(diff("a", "a"), "");
+}
