@@ -66,3 +66,11 @@ pub(crate) fn uri_escaped(path: &str) -> String {
         &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
     utf8_percent_encode(path, ESCAPED).to_string()
 }
+
+/// A real path as messages give it: from the working folder, if it is within that.
+#[cfg(feature = "sdf")]
+pub(crate) fn shown(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize());
+    let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
+    relative.filter(|it| !it.as_os_str().is_empty()).unwrap_or(path).to_owned()
+}

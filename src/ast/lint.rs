@@ -130,7 +130,7 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     } else if class != Class::Other {
         "it came with a later version; check `--dialect`".into()
     } else if let Some(suggestion) = object.split_class().or_else(|| {
-        suggest::did_you_mean(word, [Class::words_for(dialect), extensions.classes()].concat())
+        suggest::did_you_mean(word, Class::words_for(dialect).chain(extensions.classes()))
     }) {
         suggestion
     } else if is_top_level && object.name().is_none() {

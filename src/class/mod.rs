@@ -72,6 +72,13 @@ macro_rules! classes {
                 }
             }
 
+            /// The words that are worth suggesting to an author who writes for this dialect.
+            pub(crate) fn words_for<'a>(dialect: Dialect) -> impl Iterator<Item = &'a str> {
+                const ROWS: &[(&str, Dialects)] =
+                    &[$(($word, $dialects), $(($synonym, $dialects),)*)*];
+                ROWS.iter().filter(move |row| dialect.has_heard_of(row.1)).map(|row| row.0)
+            }
+
             /// The first word for this class, or nothing for [`Class::Other`].
             pub(crate) fn word(self) -> &'static str {
                 match self {
@@ -166,11 +173,6 @@ impl Class {
     pub(crate) fn meant_by(word: &str, dialect: Dialect) -> Self {
         let class = Self::of(word);
         if dialect.has_heard_of(class.dialects()) { class } else { Other }
-    }
-
-    /// The words that are worth suggesting to such an author.
-    pub(crate) fn words_for(dialect: Dialect) -> Vec<&'static str> {
-        Self::WORDS.iter().copied().filter(|word| Self::meant_by(word, dialect) != Other).collect()
     }
 
     /// Whether OGRE builds an object of this class wherever it stands.

@@ -46,7 +46,7 @@ pub struct Check {
     /// How to print the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Print how many diagnostics there are of each code, in their place
+    /// Print only how many diagnostics there are of each code
     #[arg(long, conflicts_with_all = ["format", "write_baseline"])]
     statistics: bool,
     #[command(flatten)]

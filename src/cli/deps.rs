@@ -22,7 +22,7 @@ pub struct Deps {
     /// List only what the definition or the mesh of this name needs
     #[arg(long, value_name = "NAME")]
     of: Option<String>,
-    /// List the images, shaders and abstract objects that nothing in the project names
+    /// List the textures, shaders and abstract objects that nothing in the project names
     #[arg(long, conflicts_with = "of")]
     unused: bool,
     /// With --unused, list the materials that nothing names too
@@ -64,7 +64,7 @@ impl Deps {
         report::if_no_scripts(compiled.catalogue());
         let list = match &self.of {
             Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
-                Failure::Misuse(format!("there is no definition or mesh called `{name}`"))
+                Failure::Misuse(report::no_such("definition or mesh", name, &compiled))
             })?,
             None if self.unused => self.unused(&compiled, &settings),
             None => compiled.dependencies(),
@@ -120,6 +120,9 @@ impl Deps {
         let search = self.destination.files().fold(search, UnusedSearch::leave_out);
         let unused = bindings::unused(search, compiled, settings);
         report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
+        if settings.file.is_none() {
+            report::note("note: if source code elsewhere names these files, add it with `-I`");
+        }
         unused.list().clone()
     }
 }

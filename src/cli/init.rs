@@ -11,13 +11,15 @@ pub fn run() -> Result<Outcome, Failure> {
         return Err(Failure::Misuse(format!("{FILE_NAME} is there already, and is left alone")));
     }
     let Some(text) = project::propose()? else {
-        return Err(Failure::Misuse("there are no scripts in this folder or below it".to_owned()));
+        let reason =
+            "there are no OGRE scripts, such as .material files, in this folder or below it";
+        return Err(Failure::Misuse(reason.to_owned()));
     };
     let mut changes = Changes::default();
     changes.output(FILE_NAME, text.as_bytes());
     changes.commit()?;
     output::to_stdout(|out| output::script_text(out, &text, true))?;
     report::note(&format!("wrote {FILE_NAME}; now run `ogre-script check`"));
-    report::note("to put off what it finds, run `ogre-script check --write-baseline FILE`");
+    report::note("to hide what it finds today, run `ogre-script check --write-baseline FILE`");
     Ok(Outcome::Clean)
 }

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::flags::{Group, Surroundings};
 use super::{Failure, Outcome, output, progress, report};
 use crate::diagnostic::{count, printable};
-use crate::{Compilation, Dialect, compare, json};
+use crate::{Compilation, Compiler, compare, json};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
@@ -34,10 +34,9 @@ impl Explain {
         let settings = self.group.settings()?;
         let found = progress::run(settings.builder()?, |compiler| compiler.explain(&self.name));
         if found.is_empty() {
-            let name = &self.name;
-            let message =
-                format!("there is no definition called `{name}`; abstract objects are not built");
-            return Err(Failure::Misuse(message));
+            let compiled = progress::run(settings.builder()?, Compiler::compile);
+            let unknown = report::no_such("definition", &self.name, &compiled);
+            return Err(Failure::Misuse(unknown));
         }
         output::to_stdout(|out| match self.format {
             Format::Json => json::write_explanations(out, &found),
@@ -56,12 +55,12 @@ pub struct Diff {
     old: PathBuf,
     /// The new version
     new: PathBuf,
-    /// The version that compiles OLD, if it is another
+    /// The dialect of OLD [default: that of --dialect]
     #[arg(long, value_name = "DIALECT")]
-    old_dialect: Option<Dialect>,
-    /// The version that compiles NEW, if it is another
+    old_dialect: Option<String>,
+    /// The dialect of NEW [default: that of --dialect]
     #[arg(long, value_name = "DIALECT")]
-    new_dialect: Option<Dialect>,
+    new_dialect: Option<String>,
     #[command(flatten)]
     surroundings: Surroundings,
     /// How to print the differences
@@ -71,8 +70,8 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let old = self.compile(&self.old, self.old_dialect)?;
-        let new = self.compile(&self.new, self.new_dialect)?;
+        let old = self.compile(&self.old, self.old_dialect.as_deref())?;
+        let new = self.compile(&self.new, self.new_dialect.as_deref())?;
         let differences = compare::differences(&old, &new);
         output::to_stdout(|out| match self.format {
             Format::Json => json::write_differences(out, &differences),
@@ -87,9 +86,10 @@ impl Diff {
         Ok(Outcome::faulty_if(!differences.is_empty()))
     }
 
-    fn compile(&self, path: &Path, dialect: Option<Dialect>) -> Result<Compilation, Failure> {
+    fn compile(&self, path: &Path, dialect: Option<&str>) -> Result<Compilation, Failure> {
         let mut settings = self.surroundings.settings()?;
-        (settings.dialect, settings.groups) = (dialect.unwrap_or(settings.dialect), Vec::new());
+        settings.groups.clear();
+        settings.set("dialect", dialect)?;
         settings.set("paths", [path])?;
         let compiled = settings.builder()?.build().compile();
         report::if_no_scripts(compiled.catalogue());

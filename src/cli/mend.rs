@@ -7,6 +7,7 @@ use super::{Failure, Outcome, output, progress, report};
 use crate::diagnostic::count;
 use crate::mend::{NameKind, Revision};
 use crate::save::Changes;
+use crate::source::encoding::is_binary;
 use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
@@ -87,8 +88,13 @@ pub fn show(revision: &Revision) -> Result<(), Failure> {
 pub fn summarise(revision: &Revision, noun: &str, flag: Option<&str>) {
     let what =
         format!("{} in {}", count(revision.count(), noun), count(revision.files().len(), "file"));
+    let is_empty = revision.files().is_empty();
+    if let Some(flag) = flag.filter(|_| revision.files().iter().any(|it| is_binary(it.before()))) {
+        report::note(&format!("note: the diff lacks the meshes, so use {flag} and not `patch`"));
+    }
     report::note(&match flag {
-        _ if revision.files().is_empty() => "nothing was changed".to_owned(),
+        Some(flag) if is_empty => format!("{flag} would change nothing"),
+        None if is_empty => "nothing was changed".to_owned(),
         Some(flag) => format!("{flag} would write {what}"),
         None => format!("wrote {what}"),
     });

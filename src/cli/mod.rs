@@ -52,15 +52,15 @@ enum Command {
     Resolve(scripts::Printing),
     /// List what a group, a definition or a mesh needs, or what nothing needs
     Deps(deps::Deps),
-    /// Rewrite a project for OGRE 1.10 so that 14 builds the same from it
+    /// Move a project from OGRE 1.10 to 14, so that it builds the same there
     Upgrade(mend::Upgrade),
-    /// Rename a definition, a variable or an image wherever it is named
+    /// Rename a definition, a variable or a texture wherever it is named
     Rename(mend::Rename),
     /// Show a definition as compiled, with the line that set each value, and what uses it
     Explain(inspect::Explain),
     /// Compare two versions of a project by what they compile to; exit with 1 if they differ
     Diff(inspect::Diff),
-    /// Tidy the indentation, braces and spacing of scripts
+    /// Tidy the braces and spacing of scripts in place, and indent them by four spaces
     Fmt(fmt::Fmt),
     /// Write the materials as glTF or MTL, or fill them into a glTF model
     Export(export::Export),

@@ -99,6 +99,8 @@ pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Re
 
 /// Prints a unified diff.
 pub fn diff(name: &str, old: &[u8], new: &[u8]) -> Result<(), Failure> {
+    // Git applies no diff whose paths start so.
+    let name = name.trim_start_matches("./");
     to_stdout(|out| {
         if !io::stdout().is_terminal() {
             return save::write_diff(out, name, old, new);

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
-use crate::diagnostic::{Style, Summary, printable};
+use crate::diagnostic::{Quoted, Style, Summary, printable, suggest};
 use crate::loader::Catalogue;
 use crate::project::{ProjectError, plain_path};
-use crate::{Diagnostic, Source};
+use crate::{Compilation, Diagnostic, Source};
 
 /// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
 pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
@@ -65,4 +65,14 @@ pub fn path_for_ci(source: &Source) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let whole = plain_path(&here.join(source.path().unwrap_or(source.name().as_ref())));
     whole.strip_prefix(&here).map_or(whole.clone(), Path::to_owned)
+}
+
+/// Says that an argument names nothing, and what it may have meant.
+pub fn no_such(what: &str, name: &str, compiled: &Compilation) -> String {
+    let names = compiled.registry.definitions.iter().map(|it| it.name());
+    let advice = match suggest::nearest(name, names) {
+        Some(meant) => suggest::question(meant),
+        None => "an abstract object does not count, since it is not built".to_owned(),
+    };
+    format!("there is no {what} called {}; {advice}", Quoted(name))
 }

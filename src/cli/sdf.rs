@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::{Failure, Outcome, bindings, output, report};
 use crate::diagnostic::count;
 use crate::export::{Export, SdfConverter, SdfReport};
+use crate::paths::shown;
 use crate::project::Settings;
 use crate::save::Changes;
 use crate::{Diagnostic, Dialect, json};
@@ -19,7 +20,7 @@ pub struct Sdf {
     /// Folders, or files: models, worlds, URDF, xacro and their templates
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Rewrite the files and add their images, instead of printing a diff
+    /// Rewrite the files and add their images, instead of printing a diff. There is no way back
     #[arg(long)]
     in_place: bool,
     /// How to print the summary
@@ -32,8 +33,8 @@ pub struct Sdf {
     #[arg(long = "resource-path", value_name = "DIR")]
     resource_paths: Vec<PathBuf>,
     /// The OGRE version whose results to give: 14 or 1.10
-    #[arg(long, default_value_t = Dialect::OF_GAZEBO_CLASSIC)]
-    dialect: Dialect,
+    #[arg(long, default_value = Dialect::OF_GAZEBO_CLASSIC.name())]
+    dialect: String,
     #[command(flatten)]
     levels: LevelOptions,
     #[command(flatten)]
@@ -60,13 +61,17 @@ impl Sdf {
                 .inspect_err(|reason| failures.push(reason.clone()))
         };
         let progress = Progress::of("files");
-        let show = |done, total| progress.iter().for_each(|progress| progress.show(done, total));
+        let mut files = 0;
+        let show = |done, total| {
+            files = total;
+            progress.iter().for_each(|progress| progress.show(done, total));
+        };
         let result = self.converter()?.convert_project(&self.paths, save, show);
         progress.into_iter().for_each(Progress::finish);
 
         match self.format {
             Format::Json => output::to_stdout(|out| json::write_sdf_report(out, &result))?,
-            Format::Text => self.summarise(&result, &new_images),
+            Format::Text => self.summarise(&result, files, &new_images),
         }
         failures.extend(result.failures().iter().map(ToString::to_string));
         let last_failure = failures.pop().map(Failure::Misuse);
@@ -75,11 +80,21 @@ impl Sdf {
         last_failure.map_or(Ok(Outcome::faulty_if(has_errors)), Err)
     }
 
-    fn summarise(&self, result: &SdfReport, new_images: &BTreeSet<PathBuf>) {
+    fn summarise(&self, result: &SdfReport, files: usize, new_images: &BTreeSet<PathBuf>) {
         report::without_summary(result.diagnostics());
         result.to_string().lines().for_each(report::note);
-        for path in new_images.iter().filter(|_| !self.in_place) {
-            report::note(&format!("--in-place would add {}", path.display()));
+        if !self.in_place && !new_images.is_empty() {
+            for path in new_images {
+                report::note(&format!("--in-place would add {}", shown(path).display()));
+            }
+            report::note("note: the diff lacks those images, so use --in-place and not `patch`");
+        }
+        if result.converted_count() == 0
+            && result.diagnostics().is_empty()
+            && result.failures().is_empty()
+        {
+            let files = count(files, "SDF or URDF file");
+            report::note(&format!("note: looked at {files}, and found no <script> to convert"));
         }
         report::summary(result.diagnostics());
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
@@ -88,7 +103,7 @@ impl Sdf {
 
     fn converter(&self) -> Result<SdfConverter, Failure> {
         let mut settings = Settings::default();
-        settings.dialect = self.dialect;
+        settings.set("dialect", [&self.dialect])?;
         self.encoding.apply(&mut settings)?;
         self.levels.apply(&mut settings)?;
         Ok(bindings::sdf_converter(&settings, &self.model_paths, &self.resource_paths)?)

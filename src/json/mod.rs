@@ -22,7 +22,9 @@ use serde::Serialize;
 
 use crate::compare::Difference;
 use crate::explain::Explanation;
-use crate::model::next::{CompositorNode, Datablock, ShadowNode, Workspace};
+use crate::model::next::{
+    CompositorNode, Datablock, NodePass, Pbs, ScenePass, ShadowNode, ShadowsPass, Unlit, Workspace,
+};
 use crate::model::*;
 use crate::pipeline::{Dependencies, Dependency};
 use crate::resolve::Resolved;
@@ -218,6 +220,8 @@ pub fn schema() -> String {
         #[cfg(feature = "sdf")]
         generator.subschema_for::<SdfOutput<'_>>(),
     ];
+    shapes::merge_shared_keys::<Datablock, Pbs, Unlit>(&mut generator);
+    shapes::merge_shared_keys::<NodePass, ScenePass, ShadowsPass>(&mut generator);
     let schema = serde_json::json!({
         "$schema": generator.settings().meta_schema,
         "title": "ogre-script",

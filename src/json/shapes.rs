@@ -304,3 +304,19 @@ impl JsonSchema for ProgramRefs {
         json_schema!({ "type": "object", "properties": properties, "required": required })
     }
 }
+
+/// Lets a key that two flattened parts of `Whole` share have the form of either. By itself, the
+/// schema has only the later part's.
+pub(super) fn merge_shared_keys<Whole: JsonSchema, A: JsonSchema, B: JsonSchema>(
+    generator: &mut SchemaGenerator,
+) {
+    let (first, second) = (A::json_schema(generator), B::json_schema(generator));
+    let whole = generator.definitions_mut().get_mut(&*Whole::schema_name());
+    let keys = whole.and_then(|it| it.get_mut("properties")?.as_object_mut());
+    for (key, form) in keys.into_iter().flatten() {
+        let [a, b] = [&first, &second].map(|part| part.get("properties")?.get(key));
+        if let (Some(a), Some(b)) = (a, b) {
+            *form = serde_json::json!({ "anyOf": [a, b] });
+        }
+    }
+}

@@ -127,6 +127,8 @@ pub(crate) struct Places {
     pub(crate) folders_of_scripts: HashSet<PathBuf>,
     /// The folders and archives of the groups that were not selected.
     pub(crate) unselected: Vec<PathBuf>,
+    /// A folder whose other files, such as source code, can name the group's.
+    pub(crate) surroundings: Option<PathBuf>,
 }
 
 /// Collects the files of a [`Loader`](super::Loader).

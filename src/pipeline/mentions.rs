@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
 use aho_corasick::{AhoCorasick, BuildError};
 
-use super::text_files::{is_whole_file_name, is_whole_name, start_of};
+use super::text_files::{
+    files_in, for_each_neighbour, is_whole_file_name, is_whole_name, start_of,
+};
 use crate::Source;
 use crate::asset::mesh;
 use crate::class::Class;
 use crate::diagnostic::{count, listed, printable};
-use crate::loader::{Catalogue, File, FileId, FileRules};
+use crate::loader::{Catalogue, File, FileId};
 use crate::source::encoding::is_binary;
 use crate::syntax::{self, Grammar, NodeKind};
 
@@ -56,26 +57,28 @@ impl Search {
         })
     }
 
-    /// Reads a folder or an archive that is no part of the group, by the same rules.
-    pub(super) fn in_other_place(&mut self, path: &Path, rules: FileRules) -> Option<()> {
-        let builder = crate::Compiler::builder().dialect(rules.dialect).encoding(rules.encoding);
-        let files = builder.loader(crate::loader::open(path).ok()?).build().files();
-        self.in_files(&files, &|_| false);
-        Some(())
-    }
-
-    /// Reads each file once, but for those that `is_left_out`.
-    pub(super) fn in_files(&mut self, files: &Catalogue, is_left_out: &dyn Fn(File<'_>) -> bool) {
+    /// Reads each file of the group and its neighbours once, but for those that `is_left_out`.
+    pub(super) fn in_project(&mut self, files: &Catalogue, is_left_out: &dyn Fn(File<'_>) -> bool) {
         let mut seen = foldhash::HashSet::default();
         for file in files.files().filter(|&file| seen.insert(file.id()) && !is_left_out(file)) {
-            if self.in_file(file).is_none() {
-                self.coverage.unread.push(file.name().into_owned());
+            self.in_file(file, Some(&file.id()));
+        }
+        for_each_neighbour(files, |file| {
+            if !is_left_out(file) {
+                self.in_file(file, None);
             }
+        });
+    }
+
+    /// Only a file of the group itself has an `id`.
+    fn in_file(&mut self, file: File<'_>, id: Option<&FileId>) {
+        if self.read(file, id).is_none() {
+            self.coverage.unread.push(file.name().into_owned());
         }
     }
 
     /// `None` if the file cannot be read.
-    fn in_file(&mut self, file: File<'_>) -> Option<()> {
+    fn read(&mut self, file: File<'_>, id: Option<&FileId>) -> Option<()> {
         if mesh::is_mesh(&file.entry.path)
             && let Ok(mesh) = mesh::read(file)
         {
@@ -88,7 +91,8 @@ impl Search {
         if start.starts_with(b"PK\x03\x04") {
             // An archive inside another counts as unread.
             let path = file.path().filter(|_| !file.entry.in_zip)?;
-            return self.in_other_place(&path, file.rules());
+            files_in(&path, file.rules())?.files().for_each(|file| self.in_file(file, None));
+            return Some(());
         }
         let is_script = file.entry.rank.is_some();
         if mesh::is_mesh(&file.entry.path) && !mesh::is_xml(&file.entry.path) {
@@ -100,7 +104,7 @@ impl Search {
                 self.in_script(source, file);
             } else {
                 self.coverage.other_texts += 1;
-                self.in_text(source.text(), Some(&file.id()));
+                self.in_text(source.text(), id);
             }
         }
         Some(())

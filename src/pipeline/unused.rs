@@ -15,7 +15,7 @@ use crate::loader::{Asset, File};
 use crate::model::ResourceKind;
 
 /// Looks for the images, shaders and abstract objects that nothing names: no script, no mesh, no
-/// shader and no other text file among the loaders' files.
+/// shader and no other text file among the loaders' files or in the folder of a project file.
 ///
 /// ```
 /// use ogre_script::pipeline::UnusedSearch;
@@ -108,12 +108,7 @@ impl UnusedSearch {
         let Ok(mut search) = Search::new(spellings, candidates.len()) else {
             return Unused { list: Dependencies::default(), coverage: Coverage::default() };
         };
-        search.in_files(files, &|file| self.is_left_out(file));
-        // A group that was not selected can name the files of one that was. OGRE passes over a
-        // location that is missing.
-        for place in &files.places.unselected {
-            search.in_other_place(place, files.rules);
-        }
+        search.in_project(files, &|file| self.is_left_out(file));
 
         let unnamed = candidates.into_iter().zip(search.is_named).filter(|(_, is_named)| !is_named);
         let list = unnamed.map(|(it, _)| it).filter(|it| !self.is_kept(it)).collect();

@@ -227,7 +227,13 @@ impl Settings {
             if matches!(key.form, Form::Table | Form::TableOfLists) {
                 let pair = text.to_str().and_then(|pair| pair.split_once('='));
                 let pair = pair.filter(|(name, _)| !name.is_empty());
-                let pair = pair.ok_or(format!("`{}` takes NAME=VALUE", key.name))?;
+                let pair = pair.ok_or_else(|| {
+                    format!(
+                        "`{}` takes NAME=VALUE, not {}",
+                        key.name,
+                        Quoted(&text.to_string_lossy())
+                    )
+                })?;
                 (name, text) = (pair.0, pair.1.as_ref());
                 key.names.check(key.name, name)?;
             }

@@ -17,6 +17,8 @@ struct Exclusions {
     patterns: Vec<Pattern>,
     /// The files that the settings come from, and that a build therefore depends on.
     inputs: Vec<PathBuf>,
+    /// The folder of the project file.
+    folder: Option<PathBuf>,
 }
 
 impl Exclusions {
@@ -29,6 +31,7 @@ impl Exclusions {
 impl Veil for Exclusions {
     fn amend(&self, listing: &mut Listing, first: usize, inner: &dyn Loader) {
         listing.places.watched.extend_from_slice(&self.inputs);
+        listing.places.surroundings.clone_from(&self.folder);
         if !self.patterns.is_empty() {
             let mut own = listing.entries.split_off(first);
             own.retain(|entry| !inner.locate(&entry.path).is_some_and(|path| self.has(&path)));
@@ -77,11 +80,16 @@ impl Settings {
     }
 
     pub(crate) fn own_paths(&self) -> Cow<'_, [PathBuf]> {
-        match self.folder() {
-            _ if !self.paths.is_empty() || self.file.is_none() => Cow::from(&self.paths),
-            folder if folder.as_os_str().is_empty() => vec![".".into()].into(),
-            folder => vec![folder.to_owned()].into(),
+        match self.paths.is_empty() && self.file.is_some() {
+            true => vec![self.root()].into(),
+            false => Cow::from(&self.paths),
         }
+    }
+
+    /// The project file's folder, as a path that can be opened.
+    fn root(&self) -> PathBuf {
+        let folder = self.folder();
+        if folder.as_os_str().is_empty() { ".".into() } else { folder.to_owned() }
     }
 
     pub(crate) fn open_includes(&self) -> Result<Vec<Box<dyn Loader>>, OpenError> {
@@ -131,7 +139,8 @@ impl Settings {
     fn exclusions(&self) -> Exclusions {
         let inputs = self.file.iter().chain(&self.baseline).filter(|path| path.is_file());
         let (base, patterns) = (Base::new(self.folder()), self.exclude.clone());
-        Exclusions { base, patterns, inputs: inputs.cloned().collect() }
+        let folder = self.file.as_ref().map(|_| self.root());
+        Exclusions { base, patterns, inputs: inputs.cloned().collect(), folder }
     }
 
     #[cfg(feature = "cli")]

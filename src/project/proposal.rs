@@ -32,7 +32,10 @@ pub(crate) fn propose() -> Result<Option<String>, ProjectError> {
     }
     let counts = trials.iter().map(|(errors, dialect, _)| format!("{errors} in {dialect}"));
     let counts = Vec::from_iter(counts).join(", ");
-    let Some((_, dialect, classes)) = trials.iter().min_by_key(|(errors, ..)| *errors) else {
+    let is_gazebos = whole.catalogue().namesakes("model.config").next().is_some();
+    let usual = if is_gazebos { Dialect::OF_GAZEBO_CLASSIC } else { Dialect::default() };
+    let best = trials.iter().min_by_key(|(errors, dialect, _)| (*errors, *dialect != usual));
+    let Some((_, dialect, classes)) = best else {
         return Ok(None);
     };
 

@@ -66,7 +66,7 @@ fn upgrade_and_rename_write_only_in_place() {
     let refused = project().run("rename material Nope Wall media --in-place");
     assert_eq!(
         (refused.code, refused.err.as_str()),
-        (1, "error: nothing was renamed: no material is called `Nope`\n")
+        (1, "error: nothing was renamed: there is no material called `Nope`\n")
     );
 }
 
@@ -95,4 +95,19 @@ fn diff_exits_with_1_for_a_difference() {
         json!(["M"])
     );
     assert_eq!(project.run("diff new new").code, 0);
+}
+
+#[test]
+fn a_diff_names_its_files_as_git_does() {
+    let shown = project().run("check . --diff").out;
+    assert!(shown.starts_with("--- media/a.material\n+++ media/a.material\n"), "{shown}");
+}
+
+#[test]
+fn each_command_suggests_the_name_that_was_meant() {
+    let project = Project::new(&[("a.material", "material Stone { }")]);
+    for command in ["explain Stome .", "deps --of Stome .", "rename material Stome Rock ."] {
+        let said = project.run(command).err;
+        assert!(said.ends_with(" called `Stome`; did you mean `Stone`?\n"), "{said}");
+    }
 }

@@ -186,3 +186,25 @@ fn the_published_schema_is_current() {
         schema["properties"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect()
     });
 }
+
+#[test]
+fn init_takes_gazebos_dialect_for_its_models_if_that_is_no_worse() {
+    let project = Project::new(&[("box/model.config", ""), ("box/a.material", "material A { }")]);
+    assert!(project.run("init").out.ends_with("dialect = \"1.10\"\n"));
+}
+
+#[test]
+fn the_source_code_beside_the_paths_is_searched_for_names() {
+    let project = Project::new(&[
+        ("ogre-script.toml", "paths = ['media']"),
+        ("media/a.material", "material Sky { }"),
+        ("media/logo.png", "\0"),
+        ("media/old.glsl", "// old.glsl"),
+        ("src/main.cpp", "show(\"logo.png\", \"Sky\");"),
+    ]);
+    let unused = project.run("deps --unused --materials");
+    assert_eq!(unused.out, "shader\told.glsl\tmedia/old.glsl\n");
+    assert!(unused.err.contains("1 script, 0 meshes and 2 other text files"), "{unused:?}");
+    let renamed = project.run("rename material Sky Heaven");
+    assert!(renamed.err.contains("src/main.cpp:1:19"), "{renamed:?}");
+}

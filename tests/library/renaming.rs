@@ -139,7 +139,7 @@ fn a_renaming_that_would_do_harm_is_refused() {
         "another material is called `BaseWhite` already"
     );
     assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is called `y` already");
-    assert_eq!(refusal(two, "material", "C", "D"), "no material is called `C`");
+    assert_eq!(refusal(two, "material", "C", "D"), "there is no material called `C`");
     assert_eq!(refusal(two, "material", "A", "*"), "the new name has a `*` that the old one lacks");
     assert!(
         refusal(&in_unit("anim_texture f.png 2 1"), "texture", "f_0.png", "g.png")

@@ -74,8 +74,8 @@ fn the_result_says_what_was_looked_at() {
     ];
     assert_eq!(
         UnusedSearch::default().run(&binary_group(&files).build().compile()).to_string(),
-        "looked at 1 script, 1 mesh and 1 other text file, but could not read `cut.mesh`; names that \
-         are built at run time cannot be seen"
+        "looked at 1 script, 1 mesh and 1 other text file, but could not read `cut.mesh`; names \
+         that are built at run time cannot be seen"
     );
 }
 

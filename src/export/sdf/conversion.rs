@@ -170,10 +170,15 @@ impl Conversion<'_> {
             }
             (surface.colour_map, surface.emission_map, surface.normal_map) = (None, None, None);
             surface.is_double_sided &= usage.shape() == Shape::Solid || !albedo.concat().is_empty();
-        } else if let Some(image) = shader_normal_map(usage)
+        } else if let Some(image) = shader_normal_map(usage, "normal_map_tangent_space")
             && self.search.image(usage, definition, image).is_some()
         {
             surface.normal_map = surface.normal_map.or(Some(Map::plain(image)));
+        }
+        if shader_normal_map(usage, "normal_map_object_space")
+            .is_some_and(|image| self.search.image(usage, definition, image).is_some())
+        {
+            surface.lost.push("a normal map in object space".to_owned());
         }
         let shape = if usage.own("pbr").is_some() { Shape::Solid } else { usage.shape() };
         Look::of(surface, shape, |image, recipe| self.texture(usage, definition, image, recipe))
@@ -269,8 +274,8 @@ impl Conversion<'_> {
 }
 
 /// Classic takes a normal map from `<shader>`, where gz-sim does not look.
-fn shader_normal_map(usage: Use<'_>) -> Option<&str> {
+fn shader_normal_map<'a>(usage: Use<'a>, wanted: &str) -> Option<&'a str> {
     let shader = usage.own("shader")?;
-    shader.attribute_text("type").filter(|&kind| kind == "normal_map_tangent_space")?;
+    shader.attribute_text("type").filter(|&kind| kind == wanted)?;
     Some(split_path(shader.child("normal_map")?.text()).file_name())
 }

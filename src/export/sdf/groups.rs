@@ -11,6 +11,7 @@ use crate::export::inventory::Inventory;
 use crate::export::losses::header_of;
 use crate::loader::Directory;
 use crate::model::Material;
+use crate::paths::shown;
 use crate::{Compilation, Compiler, Diagnostic, Limits};
 
 /// The groups that are kept are dropped when they take more bytes than this.
@@ -101,11 +102,4 @@ impl Group {
         let mut all = self.folders.named.iter().chain(&self.folders.media);
         all.any(|folder| real_path.starts_with(folder))
     }
-}
-
-/// A real path as messages give it: from the working folder, if it is within that.
-pub(super) fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().and_then(|here| here.canonicalize());
-    let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
-    relative.filter(|it| !it.as_os_str().is_empty()).unwrap_or(path).to_owned()
 }

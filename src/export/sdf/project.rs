@@ -8,7 +8,6 @@ use memchr::memmem;
 
 use super::conversion::{Caches, convert};
 use super::document::Document;
-use super::groups::shown;
 use super::includes::{Scenes, files_of, main_file_of};
 use super::options::Options;
 use super::package::Package;
@@ -19,7 +18,7 @@ use super::template::Form;
 use super::workspace::Workspace;
 use crate::diagnostic::{Quoted, code};
 use crate::export::{Export, Model, ModelError, read_model};
-use crate::paths::{folder_of, real_path};
+use crate::paths::{folder_of, real_path, shown};
 use crate::{Diagnostic, Span};
 
 /// How a file came to be looked at.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::groups::{Folders, Group, Groups, shown};
+use super::groups::{Folders, Group, Groups};
 use super::options::Options;
 use super::places::{Places, without_repeats};
 use super::uses::Use;
@@ -14,6 +14,7 @@ use crate::Diagnostic;
 use crate::diagnostic::{Quoted, code};
 use crate::export::losses::header_of;
 use crate::model::Material;
+use crate::paths::shown;
 
 /// The searches of one file.
 pub(super) struct Search<'a> {

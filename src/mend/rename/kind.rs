@@ -60,8 +60,8 @@ pub(super) enum Reason {
     SpareStar,
     #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
     Invalid(Kind, String),
-    #[error("no {} is called {}", .0, Quoted(.1))]
-    Unknown(Kind, String),
+    #[error("there is no {} called {}{}", .0, Quoted(.1), .2)]
+    Unknown(Kind, String, String),
     #[error("{} is a frame or a face: rename the name that it is made from", Quoted(.0))]
     Derived(String),
     #[error("{} is a base, and OGRE finds no base whose name needs quotation marks", Quoted(.0))]

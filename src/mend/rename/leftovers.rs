@@ -7,9 +7,9 @@ use super::judge::Names;
 use super::pattern::Pattern;
 use crate::asset::mesh;
 use crate::diagnostic::{Quoted, code};
-use crate::loader::{Catalogue, Home};
+use crate::loader::{Catalogue, File, Home};
 use crate::model::{Reference, ResourceKind};
-use crate::pipeline::text_files::{is_whole_file_name, is_whole_name, text_of};
+use crate::pipeline::text_files::{for_each_neighbour, is_whole_file_name, is_whole_name, text_of};
 use crate::{Compilation, Diagnostic};
 
 /// More than are shown, so that the reader is told that there are more.
@@ -22,9 +22,9 @@ pub(super) fn mentions(files: &Catalogue, names: &Names, kind: ResourceKind) -> 
     };
     let is_whole = if kind.is_file() { is_whole_file_name } else { is_whole_name };
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
-    let others =
-        files.files().filter(|file| file.entry.rank.is_none() && !mesh::is_mesh(&file.entry.path));
-    for source in others.filter(|file| seen.insert(file.id())).filter_map(text_of) {
+    let mut look_in = |file: File<'_>| {
+        let is_other = file.entry.rank.is_none() && !mesh::is_mesh(&file.entry.path);
+        let Some(source) = is_other.then(|| text_of(file)).flatten() else { return };
         let text = source.text().as_bytes();
         let hits = search.find_overlapping_iter(text);
         let hits = hits.filter(|hit| is_whole(&text[..hit.start()], &text[hit.end()..]));
@@ -33,7 +33,9 @@ pub(super) fn mentions(files: &Catalogue, names: &Names, kind: ResourceKind) -> 
             let message = format!("{} is named here too, and is left alone", Quoted(span.text()));
             found.push(Diagnostic::new(code::OLD_NAME, span, message).with_help(help));
         }
-    }
+    };
+    files.files().filter(|file| seen.insert(file.id())).for_each(&mut look_in);
+    for_each_neighbour(files, look_in);
     found
 }
 
@@ -53,7 +55,9 @@ pub(super) fn images(
             let files = after.files_for(&new, Home::default());
             if files.iter().any(|(_, file)| file.is_none()) && seen.insert(new.name()) {
                 let message = format!("there is no file called {name} yet");
-                let help = format!("make it from {}; no file is moved", Quoted(old.name()));
+                let has_faces = before.files_for(&old, Home::default()).len() > 1;
+                let what = if has_faces { "its six faces from those of" } else { "it from" };
+                let help = format!("make {what} {}; no file is moved", Quoted(old.name()));
                 found.push(
                     Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
                         .with_help(help),

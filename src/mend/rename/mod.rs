@@ -16,6 +16,7 @@ use super::proof::prove;
 use super::revision::Revision;
 use super::trial::Proposal;
 use crate::asset::mesh;
+use crate::diagnostic::suggest;
 use crate::index::{Index, Kind, Occurrence, Place, Role};
 use crate::model::ResourceKind;
 use crate::{Compilation, Compiler, Diagnostic};
@@ -72,9 +73,12 @@ fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revis
         }
         // A run that was made already is no mistake.
         let is_done = index.of_kind(kind).any(|it| pattern.is_new(&it.name));
-        return is_done
-            .then(|| project.finish(Vec::new()))
-            .ok_or(Reason::Unknown(kind, old.into()));
+        if is_done {
+            return Ok(project.finish(Vec::new()));
+        }
+        let meant = suggest::nearest(old, index.of_kind(kind).map(|it| it.name.as_str()));
+        let advice = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
+        return Err(Reason::Unknown(kind, old.into(), advice));
     }
     check_names(kind, &names, &index, &before, compiler)?;
 

@@ -6,7 +6,7 @@ use image::{DynamicImage, GrayImage, ImageFormat, RgbaImage};
 use ogre_script::export::Export;
 use pretty_assertions::assert_eq;
 
-use super::{OWN, convert, element, visual};
+use super::{OWN, RED_PASS, convert, element, visual};
 use crate::project::{OPAQUE, messages};
 
 fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
@@ -120,4 +120,21 @@ fn only_an_image_outside_the_scripts_own_model_is_warned_about() {
             .with_image(&format!("models/crate/art/{image}"), OPAQUE);
         assert_eq!(convert(&project).unwrap().diagnostics().len(), warnings, "{image}");
     }
+}
+
+#[test]
+fn a_shaders_normal_map_is_carried_over_only_from_tangent_space() {
+    let converted = |space: &str| {
+        let shader =
+            format!("<shader type='normal_map_{space}'><normal_map>n.png</normal_map></shader>");
+        let project = visual("<box/>", &format!("{OWN}{shader}"), RED_PASS);
+        convert(&project.with_image("models/box/art/n.png", [128, 128, 255, 255])).unwrap()
+    };
+    let (tangent, object) = (converted("tangent_space"), converted("object_space"));
+    assert_eq!((tangent.attachments().len(), tangent.diagnostics().len()), (1, 0));
+    assert_eq!(object.attachments().len(), 0);
+    assert_eq!(
+        object.diagnostics()[0].message(),
+        "SDF loses a normal map in object space from `M`"
+    );
 }
