@@ -1,8 +1,8 @@
 //! The one reduction that every writer starts from: a material as a single lit surface.
 
-#[cfg(feature = "export")]
 mod layers;
 mod map;
+#[cfg(feature = "export")]
 mod next;
 mod shader_system;
 mod shown;
