@@ -1,5 +1,6 @@
 //! From OGRE 1.10 to 14.
 
+use ogre_script::Dialect;
 use ogre_script::mend::Revision;
 use pretty_assertions::assert_eq;
 
@@ -181,4 +182,26 @@ fn a_refused_font_is_listed_even_if_another_is_upgraded() {
     assert_eq!(revision.files()[0].name(), "b.fontdef");
     let refused = revision.diagnostics().iter().filter(|it| it.code() == "refused-edit");
     assert_eq!(Vec::from_iter(refused.map(|it| it.span().source().name())), ["a.fontdef"]);
+}
+
+#[test]
+fn a_program_setting_that_only_1_10_has_is_removed_and_listed() {
+    for (keyword, value) in
+        [("uses_adjacency_information", "true"), ("compute_group_dimensions", "8 4 1")]
+    {
+        for (language, body) in [("hlsl", "source a"), ("unified", "delegate Q")] {
+            let program = |line| format!("geometry_program P {language} {{\n{body}\n{line}}}");
+            let script = program(format!("{keyword} {value}\n"));
+            let files = [("a.program", script.as_str())];
+
+            let old = group(&files).dialect(Dialect::V1_10).build().compile();
+            assert_eq!(old.diagnostics(), []);
+            assert_eq!(old.program("P").unwrap().option(keyword), Some(value));
+
+            let revision = upgrade("a.program", &script);
+            assert_eq!(revised(&revision, "a.program", &script), program(String::new()));
+            let [message] = &messages(&revision)[..] else { panic!("{script}") };
+            assert!(message.starts_with("changed-result") && message.contains(keyword));
+        }
+    }
 }

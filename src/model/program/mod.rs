@@ -18,6 +18,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::ProgramType;
+use super::declare::Holds;
 use super::next::NextProgram;
 use super::prelude::*;
 use crate::dictionary::field::joined;
@@ -124,6 +125,14 @@ model! {
             /// GLSL ES: whether the optimiser runs.
             use_optimiser,
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Whether a geometry shader needs to know each primitive's neighbours.
+            uses_adjacency_information,
+                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(OGRE_1_10) when(is_not_next);
+            /// How many groups a compute shader runs, on each axis.
+            compute_group_dimensions,
+                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(OGRE_1_10) when(is_not_next);
             /// Vulkan: how the shader's resources are laid out.
             root_layout, read: read_option, write: write_option, clear: clear_option, shape: OPTION
                 => only(NEXT);
@@ -212,6 +221,11 @@ impl Program {
 
 const OPTION: Shape = Repeated(&Text("word"));
 
+/// Ogre-Next has typed settings of the same names, which these rows must not hide.
+fn is_not_next<T: Holds<Program>>(holder: &T) -> bool {
+    holder.part().is_some_and(|program| program.next.is_none())
+}
+
 fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {
     let keyword = args.keyword();
     if program.is_unified() && args.in_script() {
@@ -223,6 +237,12 @@ fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {
         });
         return Ok(());
     }
+    keep_option(program, args)
+}
+
+/// Reads an option that a program in any language has, even a unified one.
+fn keep_option(program: &mut Program, args: &mut Args<'_>) -> Step {
+    let keyword = args.keyword();
     let options = &mut program.options.0;
     match options.binary_search_by_key(&keyword, |(known, _)| known) {
         Ok(index) => options[index].1 = joined(args),
