@@ -1,6 +1,6 @@
 //! How long the language server takes to answer an edit, over its real protocol.
 //!
-//! Usage: `cargo bench --features cli --bench server -- FOLDER [EDITS]`
+//! Usage: `cargo bench --profile release --features cli --bench server -- FOLDER [EDITS]`
 
 use std::error::Error;
 use std::io::BufReader;
