@@ -162,10 +162,10 @@ impl<'a> Object<'a> {
 
     /// Advice for a class that is written with a space, as in `texture unit`.
     pub(crate) fn split_class(self) -> Option<Advice> {
-        let joined = format!("{}_{}", self.class(), self.name()?);
-        let written = format!("{} {}", self.class(), self.name()?);
+        let words = [self.class(), self.name()?];
+        let joined = words.join("_");
         (Class::meant_by(&joined, self.script.dialect) != Class::Other)
-            .then(|| suggest::instead_of(&written, &joined))
+            .then(|| suggest::instead_of(&words.join(" "), &joined))
     }
 
     /// Whether two objects have the same class word.

@@ -66,10 +66,10 @@ impl<'s> Stage<'s> for Building<'_> {
 }
 
 impl Built {
-    pub(super) fn new(options: &Options, budget: &Budget) -> Self {
+    pub(super) fn new(options: &Options, budget: &Budget, scripts: usize) -> Self {
         Self {
-            registry: Registry::new(options.dialect, &options.limits),
-            scripts: Vec::new(),
+            registry: Registry::new(options.dialect, &options.limits, scripts),
+            scripts: Vec::with_capacity(scripts),
             custom: Vec::new(),
             untyped: Vec::new(),
             templates: Vec::new(),

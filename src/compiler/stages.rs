@@ -75,7 +75,7 @@ impl<'c> Work<'c> {
         let files = Files::new(self.compiler, self.catalogue, budget, &arena);
         let resolver = Resolver::new(&files, options.dialect, &arena.presets, budget);
         let mut run = Run::new(options, &files, &resolver, workers, roots.len());
-        let (mut built, mut slots) = (Built::new(options, budget), Vec::new());
+        let (mut built, mut slots) = (Built::new(options, budget, roots.len()), Vec::new());
         for batch in roots.chunks(workers.batch_size()) {
             slots.resize_with(batch.len(), Slot::new);
             run.batch(batch, &slots, &mut Building { built: &mut built, inspector });

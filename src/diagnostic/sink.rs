@@ -1,5 +1,7 @@
 //! Collects diagnostics so that one cause is reported once, and a flood is cut short.
 
+use std::hash::{Hash, Hasher};
+
 use foldhash::HashMap;
 
 use super::code::Code;
@@ -9,7 +11,7 @@ use crate::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
 
 /// What makes two reports the same fault.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
     code: &'static str,
     at: Point,
@@ -19,6 +21,13 @@ struct Key {
 impl Key {
     fn new(code: &'static str, span: &Span, cause: Option<&Span>) -> Self {
         Self { code, at: span.start_point(), cause: cause.map(Span::start_point) }
+    }
+}
+
+/// Few faults share a place, so hashing the code's text would only take time.
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.at, self.cause).hash(state);
     }
 }
 
@@ -71,7 +80,8 @@ impl Sink {
 
     /// One more than the limit is let in, so that [`Self::finish`] can tell that it was passed.
     pub(crate) fn has_room(&self, code: Code, source: &Source) -> bool {
-        self.counts.get(&(source.id(), code.name)).is_none_or(|&count| count <= self.most_per_file)
+        let count = || self.counts.get(&(source.id(), code.name)).copied().unwrap_or(0);
+        self.len() <= self.most_per_file || count() <= self.most_per_file
     }
 
     pub(crate) fn has_seen(&self, code: Code, span: &Span) -> bool {
@@ -154,6 +164,9 @@ impl Sink {
 
 impl Extend<Diagnostic> for Sink {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        let diagnostics = diagnostics.into_iter();
+        // A flood is cut short, and needs no room.
+        self.seen.reserve(diagnostics.size_hint().0.min(self.most_per_file));
         for diagnostic in diagnostics {
             self.push(diagnostic);
         }

@@ -5,7 +5,7 @@ use super::rewrite::{self, Rewrite};
 use super::shape::Shape;
 use crate::Dialect;
 use crate::diagnostic::code::{self, Code};
-use crate::diagnostic::{Quoted, suggest};
+use crate::diagnostic::{Quoted, sentence, suggest};
 use crate::syntax::quoted;
 
 impl Args<'_> {
@@ -149,7 +149,8 @@ impl Args<'_> {
     ) -> bool {
         let is_reported = self.has(Dialect::reports_deprecations);
         if is_reported {
-            self.warn(code::DEPRECATED, at, &|| (format!("{what} is deprecated"), advice()));
+            let describe = || (sentence(format_args!("{what} is deprecated")), advice());
+            self.warn(code::DEPRECATED, at, &describe);
         }
         is_reported
     }

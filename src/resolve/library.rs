@@ -65,7 +65,10 @@ impl<'f> Premises<'f> {
 
 /// The place of the last top-level object of each name.
 pub(super) fn index_by_name<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
-    nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at))).collect()
+    let mut index = HashMap::with_capacity_and_hasher(nodes.len(), Default::default());
+    let objects = nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?, at)));
+    index.extend(objects.map(|(object, at)| (object.name(), at)));
+    index
 }
 
 impl<'f> Library<'f> {

@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
     ) -> Self {
         let fits = source.text().len() < u32::MAX as usize
             && super::most_memory_for(source.text(), dialect, limits) <= limits.memory;
-        let builder = Self::new(
+        let mut builder = Self::new(
             if fits { source.text() } else { "" },
             Some(source),
             dialect,
@@ -108,9 +108,10 @@ impl<'a> Builder<'a> {
             });
         }
         // Real scripts have a token for every 12 bytes or so, and a statement for every 40.
-        builder.parts.borrow_mut().tokens.reserve(builder.text.len() / 9 + 4);
-        builder.parts.borrow_mut().statements.reserve(builder.text.len() / 28 + 4);
-        builder.parts.borrow_mut().line_marks.reserve(builder.text.len() / 256 + 4);
+        let (length, parts) = (builder.text.len(), builder.parts.get_mut());
+        parts.tokens = Vec::with_capacity(length / 9 + 4);
+        parts.statements = Vec::with_capacity(length / 28 + 4);
+        parts.line_marks = Vec::with_capacity(length / 256 + 4);
         builder
     }
 

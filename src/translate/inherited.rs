@@ -3,6 +3,8 @@
 //! Shaders with many uniforms come in families, whose members inherit the same long list. Other
 //! inherited blocks are so short that reading them again costs no more than copying the result.
 
+use smallvec::SmallVec;
+
 use super::Context;
 use super::context::Reading;
 use super::statement::EndOfObject;
@@ -29,9 +31,9 @@ impl Context<'_> {
         };
         let lines = block.children().map_while(Node::as_property).take_while(is_shared);
         lines.clone().nth(FEWEST_LINES - 1)?;
-        let places: Vec<_> = lines.map(|line| line.written.start_point()).collect();
+        let places: SmallVec<[_; 32]> = lines.map(|line| line.written.start_point()).collect();
         let count = places.len();
-        if let Some(Reading { parameters, bytes }) = self.inherited.get(&places) {
+        if let Some(Reading { parameters, bytes }) = self.inherited.get(&places[..]) {
             self.out.meter.charge(*bytes).ok()?;
             return Some((parameters.clone(), count));
         }
@@ -52,7 +54,7 @@ impl Context<'_> {
         }
         let bytes = self.out.meter.charged() - before;
         self.out.meter.charge(bytes).ok()?;
-        self.inherited.insert(places, Reading { parameters: parameters.clone(), bytes });
+        self.inherited.insert(places.into_vec(), Reading { parameters: parameters.clone(), bytes });
         Some((parameters, count))
     }
 }
