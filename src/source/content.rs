@@ -58,7 +58,11 @@ fn is_control(&byte: &u8) -> bool {
 
 fn is_binary(text: &[u8]) -> bool {
     let sample = &text[..text.len().min(SAMPLE)];
-    let controls = usize::from(sample.iter().map(|byte| u16::from(is_control(byte))).sum::<u16>());
+    // Nearly every file leaves here. Unlike `any`, a fold tests many bytes at once.
+    if !sample.iter().fold(false, |found, byte| found | is_control(byte)) {
+        return false;
+    }
+    let controls = sample.iter().filter(|byte| is_control(byte)).count();
     if controls < FEWEST_CONTROLS || controls * BYTES_PER_CONTROL < sample.len() {
         return false;
     }

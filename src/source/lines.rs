@@ -47,9 +47,7 @@ impl LineIndex {
         let bytes = text.as_bytes();
         let mark = self.mark_before(bytes, offset);
         let line_feeds = memchr_iter(b'\n', &bytes[mark.offset as usize..offset]).count();
-        let lone_returns = self.lone_returns.get_or_init(|| {
-            memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect()
-        });
+        let lone_returns = self.lone_returns.get_or_init(|| lone_returns(bytes));
         mark.line as usize + line_feeds + lone_returns.partition_point(|&at| at < offset)
     }
 
@@ -78,6 +76,19 @@ impl LineIndex {
         };
         first_column + columns.count(offset / STRIDE * STRIDE..offset)
     }
+}
+
+fn lone_returns(bytes: &[u8]) -> Vec<usize> {
+    let Some(first) = memchr::memchr(b'\r', bytes) else { return Vec::new() };
+    // A text with CRLF seldom has any. A fold shows that without stopping at each line.
+    let pairs = bytes[first..].iter().zip(&bytes[first + 1..]);
+    let has_any = pairs.fold(bytes.ends_with(b"\r"), |found, (&byte, &next)| {
+        found | (byte == b'\r') & (next != b'\n')
+    });
+    if !has_any {
+        return Vec::new();
+    }
+    memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect()
 }
 
 fn mark_each_stride(bytes: &[u8]) -> Vec<LineMark> {

@@ -121,3 +121,14 @@ fn a_name_on_disk_that_is_not_unicode_is_read_like_the_script() {
         assert_eq!(faults(checked.diagnostics()), ["error missing-file 3"], "{encoding}");
     }
 }
+
+#[test]
+fn a_lone_carriage_return_ends_a_line_even_among_crlf() {
+    for (before, line) in [("\r\n\r\n", 3), ("\r\n\r", 3), ("\r\r\n", 3), ("\n\r\n\r\r\n", 5)] {
+        for after in ["", "\r", "\r\n"] {
+            let text = format!("{before}material A : Missing {{}}{after}");
+            let compiled = Compiler::default().compile_source(text.as_str());
+            assert_eq!(compiled.diagnostics()[0].span().line(), line, "{text:?}");
+        }
+    }
+}
