@@ -54,9 +54,10 @@ impl Keyword {
         let listed = LISTS.into_iter().find_map(|(words, dialects)| {
             Some((words[words.binary_search(&word).ok()?], dialects))
         });
-        let words = if Class::of(word) == Class::Other { &[] } else { Class::WORDS };
-        let class = words.iter().find(|known| **known == word);
-        let class = class.map(|&word| (word, Class::of(word).dialects()));
+        let class = match Class::of(word) {
+            Class::Other => None,
+            class => Class::WORDS.iter().find(|it| **it == word).map(|&it| (it, class.dialects())),
+        };
         // What is a class in one dialect can be a value in another.
         let both = listed.into_iter().chain(class).reduce(|(word, a), (_, b)| (word, a.and(b)));
         both.map(|(word, dialects)| (Self { word }, dialects))

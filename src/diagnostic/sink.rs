@@ -80,8 +80,9 @@ impl Sink {
 
     /// One more than the limit is let in, so that [`Self::finish`] can tell that it was passed.
     pub(crate) fn has_room(&self, code: Code, source: &Source) -> bool {
-        let count = || self.counts.get(&(source.id(), code.name)).copied().unwrap_or(0);
-        self.len() <= self.most_per_file || count() <= self.most_per_file
+        let fits = |count: &usize| *count <= self.most_per_file;
+        // No file has more than the whole sink, so a small one needs no lookup.
+        fits(&self.len()) || self.counts.get(&(source.id(), code.name)).is_none_or(fits)
     }
 
     pub(crate) fn has_seen(&self, code: Code, span: &Span) -> bool {

@@ -66,8 +66,8 @@ impl<'f> Premises<'f> {
 /// The place of the last top-level object of each name.
 pub(super) fn index_by_name<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
     let mut index = HashMap::with_capacity_and_hasher(nodes.len(), Default::default());
-    let objects = nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?, at)));
-    index.extend(objects.map(|(object, at)| (object.name(), at)));
+    let names = nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at)));
+    index.extend(names);
     index
 }
 
