@@ -26,60 +26,108 @@
 #![deny(missing_docs)]
 #![warn(missing_debug_implementations)]
 
-mod asset;
-pub mod ast;
-mod class;
+mod base;
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-pub mod compare;
 mod compiler;
-pub mod diagnostic;
-mod dialect;
-pub mod dictionary;
+mod edit;
+mod emit;
+mod formats;
+#[cfg(feature = "sdf")]
+mod gazebo;
 #[cfg(feature = "cli")]
-mod editor;
-pub mod explain;
-#[cfg(any(feature = "export", feature = "sdf"))]
-pub mod export;
-pub mod format;
-mod index;
-#[cfg(feature = "json")]
-pub mod json;
-mod limits;
-pub mod listener;
-pub mod loader;
-#[cfg(feature = "cli")]
-mod lsp;
-mod memory;
-pub mod mend;
-pub mod model;
-#[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
-mod paths;
-pub mod pipeline;
-mod platform;
+mod ide;
+mod inspect;
+mod names;
 #[cfg(feature = "project")]
 pub mod project;
-pub mod resolve;
-#[cfg(feature = "save")]
-pub mod save;
-mod source;
-pub mod syntax;
 #[cfg(feature = "proptest")]
 pub mod testing;
-pub mod text;
-pub mod translate;
-pub mod write;
 
-pub use compiler::{Compilation, Compiler, CompilerBuilder};
-pub use diagnostic::Diagnostic;
-pub use dialect::Dialect;
-pub use dictionary::Properties;
-pub use limits::Limits;
-pub use listener::Listener;
-pub use loader::Loader;
-pub use source::{EditError, Edits, Encoding, Source, Span, UnknownName};
-pub use translate::Translator;
+pub use base::diagnostic::{self, Diagnostic};
+pub use base::dialect::Dialect;
+pub use base::limits::Limits;
+pub use base::source::{EditError, Edits, Encoding, Source, Span, UnknownName};
+pub use base::text;
+pub use compiler::dictionary::{self, Properties};
+pub use compiler::listener::{self, Listener};
+pub use compiler::loader::{self, Loader};
+pub use compiler::translate::{self, Translator};
+pub use compiler::{Compilation, Compiler, CompilerBuilder, ast, model, resolve, syntax};
+pub use edit::format;
+#[cfg(feature = "save")]
+pub use edit::save;
+#[cfg(feature = "json")]
+pub use emit::json;
+pub use emit::write;
+pub use inspect::{compare, explain};
+
+/// Materials in other formats: glTF and Wavefront MTL with the feature `export`, and Gazebo's SDF
+/// with the feature `sdf`.
+///
+/// Each material is reduced to the surface that OGRE shows by default. Whatever the target cannot
+/// hold is a diagnostic. Nothing here writes to disk: an `Export` holds the bytes to be written.
+///
+/// ```
+/// # #[cfg(feature = "export")] {
+/// let compiled = ogre_script::Compiler::default()
+///     .compile_source("material Red { technique { pass { diffuse 1 0 0 \n depth_bias 2 } } }");
+/// let export = ogre_script::export::mtl(&compiled, "scene.mtl");
+/// assert!(String::from_utf8_lossy(export.bytes()).contains("Kd 1 0 0"));
+/// assert_eq!(export.diagnostics()[0].message(), "MTL loses `depth_bias` from `Red`");
+/// # }
+/// ```
+#[cfg(any(feature = "export", feature = "sdf"))]
+pub mod export {
+    pub use crate::emit::export::{Export, ModelError};
+    #[cfg(feature = "export")]
+    pub use crate::emit::export::{GltfExporter, gltf, gltf_into, mtl};
+    #[cfg(feature = "sdf")]
+    pub use crate::{emit::sdf_report::SdfReport, gazebo::SdfConverter};
+}
+
+/// Changes to scripts that are proved: fixes, upgrading and renaming.
+///
+/// Each edit is spliced into the file's own bytes, the project is compiled again, and the
+/// definitions are compared. An edit that changes more than it is meant to is left out, and is
+/// reported with the reason. Nothing is written here, and files in zips or from
+/// [included](crate::CompilerBuilder::include) loaders are never changed.
+///
+/// ```
+/// use ogre_script::Compiler;
+/// use ogre_script::loader::Memory;
+/// use ogre_script::mend::Fixes;
+///
+/// let files = Memory::from_iter([("a.material", "material Far { lod_distances 90 } // metres")]);
+/// let revision = Compiler::builder().loader(files).build().fix(Fixes::Safe);
+/// assert_eq!(revision.files()[0].after(), b"material Far { lod_values 90 } // metres");
+/// ```
+pub mod mend {
+    pub use crate::edit::{FileChange, Fixes, NameKind, RenameError, Revision};
+}
+
+/// For asset pipelines: checks across a group, dependencies, depfiles and build scripts.
+///
+/// ```
+/// use ogre_script::Compiler;
+/// use ogre_script::loader::Memory;
+///
+/// let files = Memory::from_iter([
+///     ("van.material", "material V { technique { pass { texture_unit { texture van.psd } } } }"),
+///     ("textures/van.png", ""),
+/// ]);
+/// let checked = Compiler::builder().loader(files).build().check();
+/// assert_eq!(checked.diagnostics()[0].code(), "missing-file");
+/// assert_eq!(checked.diagnostics()[0].help(), Some("did you mean `van.png`?"));
+/// ```
+pub mod pipeline {
+    pub use crate::base::platform::{Plugin, RenderSystem};
+    pub use crate::check::build::{BuildError, build};
+    pub use crate::emit::depfile::{UnwritablePath, depfile};
+    pub use crate::names::{Dependencies, Dependency, Unused, UnusedSearch};
+}
 
 /// Has the examples in the manual run with those in the code.
 #[cfg(doctest)]

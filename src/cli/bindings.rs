@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use crate::export::SdfConverter;
-use crate::loader::{self, File};
-use crate::model::Definition;
-use crate::pipeline::{Unused, UnusedSearch};
+use crate::compiler::loader::{self, File};
+use crate::compiler::model::Definition;
+use crate::emit::json;
+use crate::gazebo::SdfConverter;
+use crate::names::{Unused, UnusedSearch};
 use crate::project::{ProjectError, Settings};
-use crate::{Compilation, Compiler, Diagnostic, Dialect, json};
+use crate::{Compilation, Compiler, Diagnostic, Dialect};
 
 /// The dialect that SDF is converted from, unless another is asked for.
 pub const SDF_DIALECT: &str = Dialect::OF_GAZEBO_CLASSIC.name();

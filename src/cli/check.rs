@@ -11,10 +11,10 @@ use super::flags::Group;
 use super::output::Destination;
 use super::{Failure, Outcome, mend, progress, report, scope};
 use crate::CompilerBuilder;
-use crate::diagnostic::{Style, count};
-use crate::mend::Fixes;
+use crate::base::diagnostic::{Style, count};
+use crate::edit::Fixes;
+use crate::edit::save::Changes;
 use crate::project::{Baseline, Settings};
-use crate::save::Changes;
 
 #[derive(Args)]
 pub struct Check {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::loader::{Catalogue, has_script_extension};
-use crate::pipeline;
-use crate::save::Changes;
+use crate::compiler::loader::{Catalogue, has_script_extension};
+use crate::edit::save::Changes;
+use crate::emit::depfile::depfile;
 
 pub struct Depfile<'a> {
     path: &'a Path,
@@ -35,7 +35,7 @@ impl<'a> Depfile<'a> {
         let mut watched = files.watched_paths();
         watched.retain(|it| !it.canonicalize().is_ok_and(|real| written_to.contains(&real)));
         let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
-        let text = pipeline::depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
+        let text = depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
         Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
     }
 

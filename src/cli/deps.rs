@@ -8,12 +8,13 @@ use clap::{Args, ValueEnum};
 use super::flags::Group;
 use super::output::Destination;
 use super::{Failure, Outcome, bindings, progress, report};
-use crate::diagnostic::{code, printable};
-use crate::loader::File;
-use crate::model::ResourceKind;
-use crate::pipeline::{Dependencies, UnusedSearch};
+use crate::base::diagnostic::{code, printable};
+use crate::compiler::loader::File;
+use crate::compiler::model::ResourceKind;
+use crate::emit::json;
+use crate::names::{Dependencies, UnusedSearch};
 use crate::project::Settings;
-use crate::{Compilation, Compiler, Diagnostic, json};
+use crate::{Compilation, Compiler, Diagnostic};
 
 #[derive(Args)]
 pub struct Deps {

@@ -7,10 +7,11 @@ use clap::{Args, ValueEnum};
 use super::depfile::Depfile;
 use super::flags::Group;
 use super::{Failure, Outcome, progress, report};
-use crate::diagnostic::count;
-use crate::loader::Catalogue;
-use crate::save::Changes;
-use crate::{Compiler, Diagnostic, export};
+use crate::base::diagnostic::count;
+use crate::compiler::loader::Catalogue;
+use crate::edit::save::Changes;
+use crate::emit::export;
+use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
 pub struct Export {

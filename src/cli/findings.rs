@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 use super::{github, report, sarif};
-use crate::diagnostic::{Style, Summary, count};
+use crate::Compilation;
+use crate::base::diagnostic::{Style, Summary, count};
+use crate::emit::json;
 use crate::project::Hidden;
-use crate::{Compilation, json};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {

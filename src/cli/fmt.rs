@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::flags::{Reading, require_paths};
 use super::{Failure, Outcome, bindings, output, report};
-use crate::diagnostic::printable;
-use crate::save::Changes;
+use crate::base::diagnostic::printable;
+use crate::edit::save::Changes;
 use crate::{Compiler, Diagnostic, Source};
 
 #[derive(Args)]
@@ -63,7 +63,7 @@ impl Fmt {
 
     /// The tidy text, or `None` once it has been said why there is none.
     fn format(compiler: &Compiler, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
-        let explain = |error: &crate::format::FormatError| {
+        let explain = |error: &crate::edit::format::FormatError| {
             report::to_stderr(error.diagnostics());
             report::note(&format!("{name} was left alone"));
         };

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::report::path_for_ci;
 use crate::Diagnostic;
-use crate::diagnostic::printable;
+use crate::base::diagnostic::printable;
 
 pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic) -> io::Result<()> {
     let (span, end) = (diagnostic.span(), diagnostic.span().at_end());

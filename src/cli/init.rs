@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Failure, Outcome, output, report};
+use crate::edit::save::Changes;
 use crate::project::{self, FILE_NAME};
-use crate::save::Changes;
 
 pub fn run() -> Result<Outcome, Failure> {
     if Path::new(FILE_NAME).symlink_metadata().is_ok() {

@@ -6,8 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{Group, Surroundings};
 use super::{Failure, Outcome, output, progress, report};
-use crate::diagnostic::{count, printable};
-use crate::{Compilation, Compiler, compare, json};
+use crate::base::diagnostic::{count, printable};
+use crate::emit::json;
+use crate::inspect::compare;
+use crate::{Compilation, Compiler};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {

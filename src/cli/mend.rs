@@ -4,10 +4,10 @@ use clap::Args;
 
 use super::flags::Group;
 use super::{Failure, Outcome, output, progress, report};
-use crate::diagnostic::count;
-use crate::mend::{NameKind, Revision};
-use crate::save::Changes;
-use crate::source::encoding::is_binary;
+use crate::base::diagnostic::count;
+use crate::base::source::encoding::is_binary;
+use crate::edit::save::Changes;
+use crate::edit::{NameKind, Revision};
 use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]

@@ -93,13 +93,13 @@ impl Outcome {
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
-    Open(#[from] crate::loader::OpenError),
+    Open(#[from] crate::compiler::loader::OpenError),
     #[error(transparent)]
     Project(#[from] crate::project::ProjectError),
     #[error(transparent)]
-    Model(#[from] crate::export::ModelError),
+    Model(#[from] crate::emit::export::ModelError),
     #[error(transparent)]
-    Save(#[from] crate::save::SaveError),
+    Save(#[from] crate::edit::save::SaveError),
     #[error("cannot write standard output: {0}")]
     Print(io::Error),
     #[error("{0}")]
@@ -118,7 +118,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let result = match cli.command {
         Command::Init => init::run(),
-        Command::Lsp { .. } => Ok(Outcome::faulty_if(!crate::lsp::serve())),
+        Command::Lsp { .. } => Ok(Outcome::faulty_if(!crate::ide::lsp::serve())),
         Command::Check(command) => command.run(),
         Command::Compile(command) => command.compile(),
         Command::Resolve(command) => command.resolve(),

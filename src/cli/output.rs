@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::Failure;
 use super::depfile::Depfile;
-use crate::diagnostic::printable;
-use crate::loader::Catalogue;
-use crate::save::{self, Changes};
+use crate::base::diagnostic::printable;
+use crate::compiler::loader::Catalogue;
+use crate::edit::save::{self, Changes};
 
 #[derive(Args)]
 pub struct Destination {

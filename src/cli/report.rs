@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
-use crate::diagnostic::{Quoted, Style, Summary, printable, suggest};
-use crate::loader::Catalogue;
+use crate::base::diagnostic::{Quoted, Style, Summary, printable, suggest};
+use crate::compiler::loader::Catalogue;
 use crate::project::{ProjectError, plain_path};
 use crate::{Compilation, Diagnostic, Source};
 

@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::report::path_for_ci;
-use crate::diagnostic::{Fix, printable};
-use crate::source::encoding::without_byte_marks;
-use crate::{Diagnostic, Span, lsp};
+use crate::base::diagnostic::{Fix, printable};
+use crate::base::source::encoding::without_byte_marks;
+use crate::ide::lsp;
+use crate::{Diagnostic, Span};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/\
                       sarif-schema-2.1.0.json";

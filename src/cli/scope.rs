@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::{Failure, report};
-use crate::paths::{folder_of, real_path};
+use crate::base::paths::{folder_of, real_path};
 use crate::project::Settings;
 
 /// The files to report on, or `None` for all.
@@ -29,7 +29,9 @@ pub fn choose(settings: &mut Settings, named: &[PathBuf]) -> Result<Scope, Failu
         report::note(&format!("note: the project file excludes {}", path.display()));
     }
     if outside.len() == named.len() {
-        settings.groups.retain(|_| named.iter().any(|path| crate::loader::is_config(path)));
+        settings
+            .groups
+            .retain(|_| named.iter().any(|path| crate::compiler::loader::is_config(path)));
         settings.set("paths", named)?;
         return Ok(None);
     }

@@ -11,10 +11,11 @@ use clap::{Args, ValueEnum};
 use super::flags::Group;
 use super::output::{Destination, script_text};
 use super::{Failure, Outcome, progress, report};
-use crate::diagnostic::{Style, code};
+use crate::base::diagnostic::{Style, code};
+use crate::emit::json;
+use crate::emit::write::Writer;
 use crate::project::Settings;
-use crate::write::Writer;
-use crate::{Compiler, Diagnostic, json};
+use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
 pub struct Printing {

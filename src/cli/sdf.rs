@@ -8,12 +8,15 @@ use clap::{Args, ValueEnum};
 use super::flags::{EncodingOption, LevelOptions};
 use super::progress::Progress;
 use super::{Failure, Outcome, bindings, output, report};
-use crate::diagnostic::count;
-use crate::export::{Export, SdfConverter, SdfReport};
-use crate::paths::shown;
+use crate::base::diagnostic::count;
+use crate::base::paths::shown;
+use crate::edit::save::Changes;
+use crate::emit::export::Export;
+use crate::emit::json;
+use crate::emit::sdf_report::SdfReport;
+use crate::gazebo::SdfConverter;
 use crate::project::Settings;
-use crate::save::Changes;
-use crate::{Diagnostic, Dialect, json};
+use crate::{Diagnostic, Dialect};
 
 #[derive(Args)]
 pub struct Sdf {

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use crate::diagnostic::{self, Advice, EVERY_WARNING, Edit, Quoted, code, suggest};
-use crate::syntax::{SyntaxTree, TokenKind};
+use crate::base::diagnostic::{self, Advice, EVERY_WARNING, Edit, Quoted, code, suggest};
+use crate::compiler::syntax::{SyntaxTree, TokenKind};
 use crate::{Diagnostic, Source, Span};
 
 const MARK: &str = "ogre-script:";

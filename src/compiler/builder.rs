@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use wildmatch::WildMatch;
 
 use super::{Compiler, Options};
-use crate::diagnostic::Levels;
-use crate::loader::Mounted;
-use crate::platform::{Plugin, RenderSystem};
+use crate::base::diagnostic::Levels;
+use crate::base::platform::{Plugin, RenderSystem};
+use crate::compiler::loader::Mounted;
 use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
 
 /// Configures a [`Compiler`].

@@ -7,13 +7,11 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use crate::asset::JsonMaterials;
-use crate::ast::{self, ObjectId};
-use crate::class::Class;
-use crate::loader::{Catalogue, File, Home};
-use crate::model::next::{CompositorNode, Datablock, ShadowNode, Workspace};
-use crate::model::*;
-use crate::translate::{AnyOutput, Registry};
+use crate::base::class::Class;
+use crate::compiler::ast::{self, ObjectId};
+use crate::compiler::loader::{Catalogue, File, Home};
+use crate::compiler::model::{Definition, ResourceKind, Untyped};
+use crate::compiler::translate::{AnyOutput, Registry};
 use crate::{Diagnostic, Dialect, Source, Span};
 
 /// What a [`Compiler`](crate::Compiler) built, with its diagnostics. Errors do not empty it:
@@ -39,8 +37,8 @@ pub struct Compilation {
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Compiling leaves it empty.
-    pub(crate) json_materials: OnceLock<JsonMaterials>,
+    /// What a later layer has worked out from this result, so that it does so only once.
+    pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
     /// How much of the limit on memory is left for what is made from the result.
     #[cfg(any(feature = "export", feature = "sdf"))]
     pub(crate) spare_memory: usize,
@@ -147,44 +145,6 @@ impl Compilation {
     pub fn file(&self, name: &str) -> Option<File<'_>> {
         Some(self.catalogue.find(name, Home::default())?.file)
     }
-}
-
-macro_rules! collections {
-    ($($kind:ident: $all:ident, $one:ident;)*) => {
-        impl Compilation {$(
-            #[doc = concat!("Every [`", stringify!($kind), "`], in order.")]
-            pub fn $all(&self) -> impl DoubleEndedIterator<Item = &$kind> + Clone {
-                self.definitions().iter().filter_map(|definition| match definition {
-                    Definition::$kind(it) => Some(&**it),
-                    _ => None,
-                })
-            }
-
-            #[doc = concat!("The [`", stringify!($kind), "`] of this name.")]
-            pub fn $one(&self, name: &str) -> Option<&$kind> {
-                match self.definition(ResourceKind::$kind, name)? {
-                    Definition::$kind(it) => Some(it),
-                    _ => None,
-                }
-            }
-        )*}
-    };
-}
-
-collections! {
-    Material: materials, material;
-    Program: programs, program;
-    Sampler: samplers, sampler;
-    SharedParams: shared_param_sets, shared_param_set;
-    ParticleSystem: particle_systems, particle_system;
-    Compositor: compositors, compositor;
-    Font: fonts, font;
-    Overlay: overlays, overlay;
-    OverlayElement: overlay_elements, overlay_element;
-    Datablock: datablocks, datablock;
-    CompositorNode: compositor_nodes, compositor_node;
-    ShadowNode: shadow_nodes, shadow_node;
-    Workspace: workspaces, workspace;
 }
 
 impl fmt::Debug for Compilation {

@@ -1,20 +1,21 @@
 //! The front door.
 
 pub(crate) mod allowances;
+pub mod ast;
 mod builder;
-mod building;
+mod collections;
 mod compilation;
-mod conclusions;
-mod files;
-mod findings;
-mod growth;
-mod inspector;
-mod missing_bases;
+pub mod dictionary;
+pub mod listener;
+pub mod loader;
+pub mod model;
 mod publishing;
+pub mod resolve;
 mod revised;
 mod run;
 mod stages;
-mod workers;
+pub mod syntax;
+pub mod translate;
 
 use std::fmt;
 use std::path::Path;
@@ -27,18 +28,18 @@ pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
 #[cfg(feature = "cli")]
 pub(crate) use compilation::ScriptRecord;
-pub(crate) use inspector::Inspector;
 pub(crate) use publishing::Selection;
 pub(crate) use revised::Contents;
+pub(crate) use run::inspector::Inspector;
 
-use crate::ast::Script;
-use crate::diagnostic::Levels;
-use crate::loader::{self, Catalogue, FileId, FileRules, Mounted, OpenError};
-use crate::platform::Platform;
-use crate::resolve::Resolved;
-use crate::syntax::{self, Grammar, SyntaxTree};
-use crate::translate::Extensions;
+use crate::base::diagnostic::Levels;
+use crate::base::platform::Platform;
 use crate::{Dialect, Encoding, Limits, Source};
+use ast::Script;
+use loader::{Catalogue, FileId, FileRules, Mounted, OpenError};
+use resolve::Resolved;
+use syntax::{Grammar, SyntaxTree};
+use translate::Extensions;
 
 /// Compiles a resource group, or single scripts against it.
 ///

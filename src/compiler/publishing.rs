@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Options;
 use super::allowances::{Allowances, may_have_allowances};
-use crate::diagnostic::cut_floods;
-use crate::{Diagnostic, Source, Span, syntax};
+use crate::base::diagnostic::cut_floods;
+use crate::compiler::syntax;
+use crate::{Diagnostic, Source, Span};
 
 type Test = dyn Fn(&Diagnostic) -> bool + Send + Sync;
 

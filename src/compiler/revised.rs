@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::{Compiler, Options};
 use crate::Dialect;
-use crate::diagnostic::Levels;
-use crate::loader::{FileId, Loader, Mounted, Veil, Veiled};
+use crate::base::diagnostic::Levels;
+use crate::compiler::loader::{FileId, Loader, Mounted, Veil, Veiled};
 
 /// The new bytes of the files that have been changed.
 pub(crate) type Contents = BTreeMap<FileId, Arc<[u8]>>;

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::building::{Building, Built};
 use super::compilation::Compilation;
-use super::files::{Files, Slot};
-use super::inspector::Inspector;
-use super::run::{Root, Run, Stage};
-use super::workers::Workers;
-use super::{Compiler, Options, missing_bases};
+use super::run::building::{Building, Built};
+use super::run::files::{Files, Slot};
+use super::run::inspector::Inspector;
+use super::run::workers::Workers;
+use super::run::{Root, Run, Stage, missing_bases};
+use super::{Compiler, Options};
 use crate::Diagnostic;
-use crate::ast::Script;
-use crate::loader::{Catalogue, File};
-use crate::memory::Budget;
-use crate::model::Definition;
-use crate::resolve::{Arena, Forest, Resolved, ResolvedScript, Resolver};
+use crate::base::memory::Budget;
+use crate::compiler::ast::Script;
+use crate::compiler::loader::{Catalogue, File};
+use crate::compiler::model::Definition;
+use crate::compiler::resolve::{Arena, Forest, Resolved, ResolvedScript, Resolver};
 
 /// The scripts to go through: listed ones, and then one that the caller gave.
 struct Work<'c> {

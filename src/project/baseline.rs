@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::fingerprint::{Fingerprint, Fingerprinter};
-use crate::loader::{OpenError, read_whole};
+use crate::compiler::loader::{OpenError, read_whole};
 use crate::{Compilation, Compiler, Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 1;

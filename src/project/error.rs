@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::Diagnostic;
-use crate::diagnostic::{Style, Summary};
-use crate::loader::OpenError;
+use crate::base::diagnostic::{Style, Summary};
+use crate::compiler::loader::OpenError;
 
 /// Why [`Settings`](super::Settings) cannot be read or used. Its `Debug` is its message, which is
 /// what `main` prints.

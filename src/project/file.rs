@@ -9,9 +9,9 @@ use toml::de::{DeTable, DeValue};
 use super::error::ProjectError;
 use super::keys::{Form, Key, Value};
 use super::settings::Settings;
-use crate::diagnostic::code;
-use crate::loader::read_whole;
-use crate::source::Label;
+use crate::base::diagnostic::code;
+use crate::base::source::Label;
+use crate::compiler::loader::read_whole;
 use crate::{Diagnostic, Encoding, Source};
 
 pub(crate) const FILE_NAME: &str = "ogre-script.toml";

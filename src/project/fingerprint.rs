@@ -5,11 +5,11 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::places::Base;
-use crate::ast::Script;
-use crate::index::own_name;
-use crate::loader::has_script_extension;
-use crate::source::SourceId;
-use crate::source::encoding::without_byte_marks;
+use crate::base::source::SourceId;
+use crate::base::source::encoding::without_byte_marks;
+use crate::compiler::ast::Script;
+use crate::compiler::loader::has_script_extension;
+use crate::names::own_name;
 use crate::{Compiler, Diagnostic, Span};
 
 /// Longer lines are told apart by their start and their count.

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use super::error::ProjectError;
 use super::globs::Pattern;
 use super::settings::Settings;
-use crate::diagnostic::{self, EVERY_WARNING, Quoted, suggest};
-use crate::platform::{Plugin, RenderSystem};
+use crate::base::diagnostic::{self, EVERY_WARNING, Quoted, suggest};
+use crate::base::platform::{Plugin, RenderSystem};
 use crate::{Dialect, Limits};
 
 /// A longer list of choices is not spelt out if one of them is near.

@@ -8,7 +8,7 @@ use super::error::ProjectError;
 use super::globs::Pattern;
 use super::places::Base;
 use super::settings::Settings;
-use crate::loader::{self, Directory, Listing, OpenError, ResourcesConfig, Veil, Veiled};
+use crate::compiler::loader::{self, Directory, Listing, OpenError, ResourcesConfig, Veil, Veiled};
 use crate::{Compiler, CompilerBuilder, Diagnostic, Loader};
 
 /// What a project file does to the files that a loader lists.

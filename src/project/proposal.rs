@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::error::ProjectError;
 use super::settings::Settings;
-use crate::diagnostic::{Summary, code};
-use crate::loader::File;
+use crate::base::diagnostic::{Summary, code};
+use crate::compiler::loader::File;
 use crate::{Compilation, Compiler, Dialect};
 
 /// Where builds and package managers put their copies.

@@ -3,7 +3,8 @@
 use super::baseline::Baseline;
 use super::error::ProjectError;
 use super::settings::Settings;
-use crate::{Compilation, pipeline};
+use crate::Compilation;
+use crate::check::build;
 
 impl Settings {
     /// What `ogre-script check` finds, without what the baseline hides.
@@ -19,7 +20,7 @@ impl Settings {
         })
     }
 
-    /// Like [`Self::check`], for a `build.rs`. It prints what [`pipeline::build`] does.
+    /// Like [`Self::check`], for a `build.rs`. It prints what [`crate::pipeline::build`] does.
     ///
     /// ```no_run
     /// use ogre_script::project::{ProjectError, Settings};
@@ -35,7 +36,7 @@ impl Settings {
     /// As for [`Self::check`], and if any diagnostic is an error.
     pub fn check_for_cargo(&self) -> Result<Compilation, ProjectError> {
         let checked = self.check()?;
-        pipeline::tell_cargo(&checked, None).map_err(ProjectError::Scripts)?;
+        build::tell_cargo(&checked, None).map_err(ProjectError::Scripts)?;
         Ok(checked)
     }
 }

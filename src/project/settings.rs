@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::globs::Pattern;
-use crate::diagnostic::Levels;
-use crate::platform::Platform;
+use crate::base::diagnostic::Levels;
+use crate::base::platform::Platform;
 use crate::{Dialect, Encoding, Limits};
 
 /// What to compile, and how. The default has no paths, and the options of a default

@@ -8,9 +8,9 @@ use super::next;
 use super::objects::{Drafts, any_of, leaf, none, object, some};
 use super::values::{self, first_name, one_of};
 use super::walk::descendants;
-use crate::class::Class;
-use crate::diagnostic::code;
-use crate::model::*;
+use crate::base::class::Class;
+use crate::base::diagnostic::code;
+use crate::compiler::model::*;
 use crate::{Compilation, Compiler, Dialect};
 
 const LABELS: &[&str] = &["", "First", "\"Second one\""];

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::syntax::{self, TokenKind};
+use crate::compiler::syntax::{self, TokenKind};
 
 /// What may stand between two tokens of a line. The empty one is used only where it is safe.
 const SPACES: &[&str] = &[

@@ -7,9 +7,9 @@ use proptest::sample::{Index, select};
 
 use super::definitions::valid_scripts;
 use super::walk::descendants;
-use crate::diagnostic::code::{self, Code};
-use crate::model::Definition;
-use crate::syntax::{self, Node, NodeKind};
+use crate::base::diagnostic::code::{self, Code};
+use crate::compiler::model::Definition;
+use crate::compiler::syntax::{self, Node, NodeKind};
 use crate::{Dialect, Source};
 
 /// A script with exactly one mistake.

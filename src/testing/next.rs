@@ -6,7 +6,7 @@ use super::draft::{DraftStatement, join};
 use super::objects::{Draft, Drafts, any_of, block, leaf, object, some};
 use super::values::{first_name, properties};
 use crate::Dialect;
-use crate::model::next::*;
+use crate::compiler::model::next::*;
 
 /// In an order in which they can refer to each other.
 pub(super) fn kinds(dialect: Dialect) -> Vec<Draft> {

@@ -8,8 +8,8 @@ use proptest::sample::select;
 use proptest::strategy::Union;
 
 use super::draft::{DraftStatement, join};
-use crate::dictionary::Naming;
-use crate::dictionary::shape::Shape;
+use crate::compiler::dictionary::Naming;
+use crate::compiler::dictionary::shape::Shape;
 use crate::{Dialect, Properties};
 
 const TEXTS: &[&str] = &["a", "b", "Dir/c.png", "\"two words\"", "\"a:{b}\"", "größe"];

@@ -1,6 +1,6 @@
 //! Finding the statements of a generated script once it is parsed.
 
-use crate::syntax::Node;
+use crate::compiler::syntax::Node;
 
 /// Every statement below `node`, each before those in its block.
 pub(super) fn descendants(node: Node<'_>) -> Vec<Node<'_>> {

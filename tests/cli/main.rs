@@ -11,7 +11,6 @@ mod mending;
 mod outputs;
 mod pipeline;
 mod project_file;
-mod promises;
 mod records;
 mod scripts;
 mod stability;

@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 
 use crate::Project;
 
-/// How many scripts the threads take at once, as in `src/compiler/workers.rs`.
+/// How many scripts the threads take at once, as in `src/compiler/run/workers.rs`.
 const BATCH: usize = 256;
 
 /// Files with faults, and with state that one leaves for the next.

@@ -181,10 +181,7 @@ fn init_takes_a_resources_cfg_only_if_that_finds_the_scripts() {
 #[test]
 fn the_published_schema_is_current() {
     let schema = ogre_script::project::schema();
-    crate::records::assert_is_current("docs/project.schema.json", &schema, |text| {
-        let schema: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-        schema["properties"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect()
-    });
+    crate::records::assert_is_current("docs/project.schema.json", &schema);
 }
 
 #[test]

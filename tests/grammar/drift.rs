@@ -9,8 +9,12 @@ use crate::ebnf::{self, Rules};
 /// Each EBNF's text, with the files that have its structure and its tokens.
 fn grammars() -> [(String, &'static str, &'static str); 2] {
     [
-        (ebnf::file(), "src/syntax/grammar.rs", "src/syntax/lexical.rs"),
-        (ebnf::lines_file(), "src/syntax/lines/structure.rs", "src/syntax/lines/tokens.rs"),
+        (ebnf::file(), "src/compiler/syntax/grammar.rs", "src/compiler/syntax/lexical.rs"),
+        (
+            ebnf::lines_file(),
+            "src/compiler/syntax/lines/structure.rs",
+            "src/compiler/syntax/lines/tokens.rs",
+        ),
     ]
 }
 

@@ -190,7 +190,7 @@ fn the_json_is_current() {
 #[test]
 fn every_type_with_a_dictionary_has_a_table() {
     let mut declared = Vec::new();
-    for file in walkdir::WalkDir::new(crate::path("src/model")) {
+    for file in walkdir::WalkDir::new(crate::path("src/compiler/model")) {
         let source = std::fs::read_to_string(file.unwrap().path()).unwrap_or_default();
         let affectors = source.split_once("\naffectors! {").map_or("", |(_, list)| list);
         let names = (source

@@ -79,7 +79,8 @@ fn no_two_files_of_a_folder_use_each_other() {
         let Some(parent) = sources.get(&path.with_file_name("mod.rs")) else { continue };
         for name in names_after("super::", code) {
             // A type of the model and the functions of its rows need each other by nature.
-            let sibling = if module_of(path) == "model" { name } else { home_of(name, parent) };
+            let sibling =
+                if path.starts_with("src/compiler/model") { name } else { home_of(name, parent) };
             uses.insert((path.clone(), path.with_file_name(format!("{sibling}.rs"))));
         }
     }
@@ -97,7 +98,7 @@ fn only_the_module_dialect_names_a_version() {
     for (path, code) in sources() {
         let names_one = words(&code).any(|word| ["V14", "V1_10"].contains(&word))
             || names_after("Dialect::", &code).contains("Next");
-        if module_of(&path) != "dialect" && names_one {
+        if !path.starts_with("src/base/dialect") && names_one {
             naming.push(path.display().to_string());
         }
     }

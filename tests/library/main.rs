@@ -1,45 +1,19 @@
-//! The library, through its public API.
+//! The library, through its public API. The folders here are those of `src/`.
 
 mod architecture;
-mod bytes;
-mod comparing;
-mod conformance;
-mod diagnostics;
-mod dictionary;
-mod explaining;
-mod extension;
-mod files;
-mod fixes;
-mod format;
-mod groups;
-mod images;
-mod limits;
-mod loaders;
-mod locations;
-mod many_names;
-mod memory;
+mod base;
+mod check;
+mod compiler;
+mod edit;
+mod emit;
+#[cfg(any(feature = "export", feature = "sdf"))]
+mod exporting;
+#[cfg(feature = "sdf")]
+mod gazebo;
+mod inspect;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
-mod meshes;
-mod mistakes;
-mod next;
-mod not_scripts;
-mod old_overlays;
-mod pipeline;
-mod plugin_words;
-mod recovery;
-mod renaming;
-mod render_systems;
-mod resolving;
-mod saving;
-mod shaders;
-mod stages;
-mod text;
-mod unused;
-mod upgrading;
-mod warnings;
-mod writing;
-mod zips;
+mod names;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,238 @@
+//! The classes of object that OGRE's own translators know, in one table.
+
+mod program;
+
+pub use program::{ProgramSlot, ProgramType};
+
+use crate::base::dialect::{CLASSIC, Dialect, Dialects, EVERY_DIALECT, NEXT, OGRE_14};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Material,
+    Technique,
+    Pass,
+    TextureUnit,
+    TextureSource,
+    ShaderSystem,
+    Sampler,
+    Program(ProgramType),
+    ProgramRef(ProgramSlot),
+    DefaultParams,
+    SharedParams,
+    ParticleSystem,
+    Emitter,
+    Affector,
+    Compositor,
+    Target,
+    TargetOutput,
+    Font,
+    Overlay,
+    OverlayElement,
+    /// An overlay element in its old spellings.
+    OldElement,
+    Datablock,
+    Node,
+    ShadowNode,
+    Workspace,
+    View,
+    ShadowTargets,
+    ShadowRepeat,
+    ShadowMap,
+    Load,
+    Store,
+    FrontFace,
+    BackFace,
+    BothFaces,
+    /// Any word that is not in the table.
+    Other,
+}
+
+/// A class that has no parents is a definition: OGRE builds it wherever it stands.
+const DEFINITION: &[Class] = &[];
+
+/// Turns the table into matches, which are as quick as a look-up can be. A variant of [`Class`]
+/// that has no row does not compile.
+macro_rules! classes {
+    ($(
+        $word:literal $(| $synonym:literal)*
+        => $class:ident $(($kind:path))?, $dialects:ident, $parents:expr;
+    )*) => {
+        use Class::*;
+        use {ProgramSlot as Slot, ProgramType as Stage};
+
+        impl Class {
+            /// Every class word.
+            pub(crate) const WORDS: &[&str] = &[$($word, $($synonym,)*)*];
+
+            #[inline]
+            pub(crate) fn of(word: &str) -> Self {
+                match word {
+                    $($word $(| $synonym)* => $class $(($kind))?,)*
+                    _ => Other,
+                }
+            }
+
+            /// The words that are worth suggesting to an author who writes for this dialect.
+            pub(crate) fn words_for<'a>(dialect: Dialect) -> impl Iterator<Item = &'a str> {
+                const ROWS: &[(&str, Dialects)] =
+                    &[$(($word, $dialects), $(($synonym, $dialects),)*)*];
+                ROWS.iter().filter(move |row| dialect.has_heard_of(row.1)).map(|row| row.0)
+            }
+
+            /// The first word for this class, or nothing for [`Class::Other`].
+            pub(crate) fn word(self) -> &'static str {
+                match self {
+                    $($class $(($kind))? => $word,)*
+                    Other => "",
+                }
+            }
+
+            /// The dialects whose script compiler knows the class.
+            #[inline]
+            pub(crate) fn dialects(self) -> Dialects {
+                match self {
+                    $($class $(($kind))? => $dialects,)*
+                    Other => EVERY_DIALECT,
+                }
+            }
+
+            #[inline]
+            fn parents(self) -> &'static [Self] {
+                match self {
+                    $($class $(($kind))? => $parents,)*
+                    Other => &[],
+                }
+            }
+        }
+    };
+}
+
+// Each row has the words, the class, the dialects that know it, and the classes that it belongs in.
+classes! {
+    "material" => Material, EVERY_DIALECT, DEFINITION;
+    "technique" => Technique, EVERY_DIALECT, &[Material, Compositor];
+    "pass" => Pass, EVERY_DIALECT, &[Technique, Target];
+    "texture_unit" => TextureUnit, EVERY_DIALECT, &[Pass];
+    "texture_source" => TextureSource, EVERY_DIALECT, &[TextureUnit];
+    "rtshader_system" => ShaderSystem, CLASSIC, &[Pass, TextureUnit];
+    "sampler" => Sampler, OGRE_14, DEFINITION;
+    "vertex_program" => Program(Stage::Vertex), EVERY_DIALECT, DEFINITION;
+    "fragment_program" => Program(Stage::Fragment), EVERY_DIALECT, DEFINITION;
+    "geometry_program" => Program(Stage::Geometry), EVERY_DIALECT, DEFINITION;
+    "tessellation_hull_program" => Program(Stage::TessellationHull), EVERY_DIALECT, DEFINITION;
+    "tessellation_domain_program" => Program(Stage::TessellationDomain), EVERY_DIALECT, DEFINITION;
+    "compute_program" => Program(Stage::Compute), EVERY_DIALECT, DEFINITION;
+    "mesh_program" => Program(Stage::Mesh), OGRE_14, DEFINITION;
+    "task_program" => Program(Stage::Task), OGRE_14, DEFINITION;
+    "vertex_program_ref" => ProgramRef(Slot::Vertex), EVERY_DIALECT, &[Pass];
+    "fragment_program_ref" => ProgramRef(Slot::Fragment), EVERY_DIALECT, &[Pass];
+    "geometry_program_ref" => ProgramRef(Slot::Geometry), EVERY_DIALECT, &[Pass];
+    "tessellation_hull_program_ref" => ProgramRef(Slot::TessellationHull), EVERY_DIALECT, &[Pass];
+    "tessellation_domain_program_ref"
+        => ProgramRef(Slot::TessellationDomain), EVERY_DIALECT, &[Pass];
+    "compute_program_ref" => ProgramRef(Slot::Compute), EVERY_DIALECT, &[Pass];
+    "mesh_program_ref" => ProgramRef(Slot::Mesh), OGRE_14, &[Pass];
+    "task_program_ref" => ProgramRef(Slot::Task), OGRE_14, &[Pass];
+    "shadow_caster_vertex_program_ref"
+        => ProgramRef(Slot::ShadowCasterVertex), EVERY_DIALECT, &[Pass];
+    "shadow_caster_fragment_program_ref"
+        => ProgramRef(Slot::ShadowCasterFragment), EVERY_DIALECT, &[Pass];
+    "shadow_receiver_vertex_program_ref"
+        => ProgramRef(Slot::ShadowReceiverVertex), CLASSIC, &[Pass];
+    "shadow_receiver_fragment_program_ref"
+        => ProgramRef(Slot::ShadowReceiverFragment), CLASSIC, &[Pass];
+    "default_params" => DefaultParams, EVERY_DIALECT, &[Program(Stage::Vertex)];
+    "shared_params" => SharedParams, EVERY_DIALECT, DEFINITION;
+    "particle_system" => ParticleSystem, EVERY_DIALECT, DEFINITION;
+    "emitter" => Emitter, EVERY_DIALECT, &[ParticleSystem];
+    "affector" => Affector, EVERY_DIALECT, &[ParticleSystem];
+    "compositor" => Compositor, CLASSIC, DEFINITION;
+    "target" => Target, EVERY_DIALECT, &[Technique];
+    "target_output" => TargetOutput, CLASSIC, &[Technique];
+    "font" => Font, OGRE_14, DEFINITION;
+    "overlay" => Overlay, OGRE_14, DEFINITION;
+    "overlay_element" => OverlayElement, OGRE_14, DEFINITION;
+    "element" | "container" | "template" => OldElement, OGRE_14, DEFINITION;
+    "hlms" => Datablock, NEXT, DEFINITION;
+    "compositor_node" => Node, NEXT, DEFINITION;
+    "compositor_node_shadow" => ShadowNode, NEXT, DEFINITION;
+    "workspace" => Workspace, NEXT, DEFINITION;
+    "rtv" => View, NEXT, &[Node, ShadowNode];
+    "shadow_map_target_type" => ShadowTargets, NEXT, &[ShadowNode];
+    "shadow_map_repeat" => ShadowRepeat, NEXT, &[ShadowTargets];
+    "shadow_map" => ShadowMap, NEXT, &[ShadowTargets, ShadowRepeat];
+    "load" => Load, NEXT, &[Pass];
+    "store" => Store, NEXT, &[Pass];
+    "front" => FrontFace, NEXT, &[Pass];
+    "back" => BackFace, NEXT, &[Pass];
+    "both" => BothFaces, NEXT, &[Pass];
+}
+
+impl Class {
+    /// The class that an author who writes for this dialect can mean by a word.
+    pub(crate) fn meant_by(word: &str, dialect: Dialect) -> Self {
+        let class = Self::of(word);
+        if dialect.has_heard_of(class.dialects()) { class } else { Other }
+    }
+
+    /// Whether OGRE builds an object of this class wherever it stands.
+    #[inline]
+    pub(crate) fn is_definition(self) -> bool {
+        self != Other && !self.is_nested()
+    }
+
+    /// Whether an object of this class is built only inside another.
+    #[inline]
+    pub(crate) fn is_nested(self) -> bool {
+        !self.parents().is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_overlay_element(self) -> bool {
+        matches!(self, OverlayElement | OldElement)
+    }
+
+    /// The classes inside which, at any depth, an object of this class has a type in place of a
+    /// name.
+    #[inline]
+    pub(crate) fn unnamed_within(self, dialect: Dialect) -> Option<&'static [Self]> {
+        match self {
+            Emitter | Affector | TextureSource => Some(self.parents()),
+            Pass if dialect.any_compositor_pass_is_unnamed() => Some(&[Compositor]),
+            Pass => Some(&[Target, TargetOutput]),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn parents_in(self, dialect: Dialect) -> &'static [Self] {
+        match self {
+            _ if !dialect.has_datablocks() => self.parents(),
+            Technique => &[Material],
+            Pass => &[Technique, Target, ShadowMap],
+            Target => &[Node, ShadowNode, ShadowRepeat],
+            _ => self.parents(),
+        }
+    }
+
+    /// Where an object of a nested class belongs, as a phrase.
+    pub(crate) fn home(self, dialect: Dialect) -> String {
+        let mut phrase = String::new();
+        for &parent in self.parents_in(dialect) {
+            // Materials have techniques and passes too.
+            let is_in_compositor = match parent {
+                Technique => matches!(self, Target | TargetOutput),
+                Pass => self.dialects() == NEXT,
+                _ => parent == Target,
+            };
+            if !phrase.is_empty() {
+                phrase += if is_in_compositor { ", or " } else { " or " };
+            }
+            phrase += &match parent {
+                Program(_) => "a program".to_owned(),
+                _ if is_in_compositor => format!("a compositor's `{}`", parent.word()),
+                _ => format!("a `{}`", parent.word()),
+            };
+        }
+        phrase
+    }
+}

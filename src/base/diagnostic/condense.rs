@@ -1,0 +1,132 @@
+//! Shortens a finished list of diagnostics to one for each cause.
+
+use foldhash::HashMap;
+
+use super::{Diagnostic, Severity, code};
+use crate::Span;
+use crate::base::source::SourceId;
+
+/// The most related places that merging adds to one diagnostic.
+const MOST_RELATED: usize = 500;
+
+/// The explained regions of one source, each with the index of its diagnostic.
+#[derive(Default)]
+struct Regions(Vec<(Span, usize)>);
+
+impl Regions {
+    /// Afterwards both their starts and their ends ascend.
+    fn keep_outermost(&mut self) {
+        self.0.sort_by_key(|(region, index)| (region.start, *index));
+        self.0.dedup_by(|(inner, _), (outer, _)| outer.contains(inner));
+    }
+
+    fn explanation_of(&self, place: &Span) -> Option<usize> {
+        let first = self.0.partition_point(|(region, _)| region.end < place.end);
+        self.0.get(first).filter(|(region, _)| region.contains(place)).map(|&(_, index)| index)
+    }
+}
+
+/// Turns each diagnostic inside a region that another one explains into a related place of that
+/// one.
+pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut regions: HashMap<SourceId, Regions> = HashMap::default();
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        if let Some(region) = &diagnostic.0.explains {
+            regions.entry(region.source().id()).or_default().0.push((region.clone(), index));
+        }
+    }
+    regions.values_mut().for_each(Regions::keep_outermost);
+    if regions.is_empty() {
+        return diagnostics;
+    }
+    let mut slots: Vec<_> = diagnostics.into_iter().map(Some).collect();
+    for index in 0..slots.len() {
+        let Some(effect) = slots[index].take_if(|effect| effect.0.explains.is_none()) else {
+            continue;
+        };
+        let places = [Some(effect.span()), effect.0.cause.as_ref()];
+        let explanation = regions.get(&effect.span().source().id()).and_then(|regions| {
+            places.iter().flatten().filter_map(|place| regions.explanation_of(place)).min()
+        });
+        match explanation.and_then(|cause| slots[cause].as_mut()) {
+            Some(cause) if effect.is_error() => {
+                cause.0.severity = Severity::Error;
+                if effect.span().line() != cause.span().line() {
+                    cause.relate(effect.0.span.clone(), effect.0.message);
+                }
+                // OGRE may complain at another file's `set` or import, or where the statement
+                // starts.
+                let source = cause.span().source().id();
+                let elsewhere = effect.0.related.into_iter().filter(|related| {
+                    related.span.source().id() != source || related.span.contains(&effect.0.span)
+                });
+                cause.0.related.extend(elsewhere);
+            }
+            Some(_) => {}
+            None => slots[index] = Some(effect),
+        }
+    }
+    slots
+        .into_iter()
+        .flatten()
+        .filter(|diagnostic| diagnostic.is_error() || !diagnostic.0.latent)
+        .collect()
+}
+
+/// A bad value in a `set` is one fault, however many lines use it.
+pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let (mut firsts, mut repeats) = (HashMap::default(), Vec::new());
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        if let Some(cause) = diagnostic.cause() {
+            let fault = (cause.start_point(), diagnostic.code(), diagnostic.message());
+            let first = *firsts.entry(fault).or_insert(index);
+            repeats.extend((first != index).then_some((index, first)));
+        }
+    }
+    for &(index, first) in &repeats {
+        let mut repeat = diagnostics[index].clone();
+        repeat.relate(repeat.span().clone(), "also used here");
+        absorb(&mut diagnostics[first], repeat);
+    }
+    let (mut repeats, mut index) = (repeats.iter().peekable(), 0);
+    diagnostics.retain(|_| {
+        index += 1;
+        repeats.next_if(|&&(repeat, _)| repeat + 1 == index).is_none()
+    });
+    diagnostics
+}
+
+/// Adds the places of another report of the same fault. Returns the bytes that they take.
+pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
+    let (known, mut added) = (&mut known.0, 0);
+    known.severity = known.severity.max(other.severity());
+    for related in other.0.related {
+        if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
+            added += related.footprint();
+            known.related.push(related);
+        }
+    }
+    added
+}
+
+pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
+    if diagnostics.len() <= most {
+        return diagnostics;
+    }
+    let mut counts: HashMap<(SourceId, Severity), usize> = HashMap::default();
+    let keep = |diagnostic: Diagnostic| {
+        let severity = diagnostic.severity();
+        let count = counts.entry((diagnostic.span().source().id(), severity)).or_default();
+        *count += 1;
+        if *count == most + 1 {
+            let message =
+                format!("this file has more than {most} {severity}s; the rest are not shown");
+            let note = Diagnostic::new(code::TOO_MANY_DIAGNOSTICS, diagnostic.0.span, message);
+            return Some(
+                note.with_help("mend the first ones, or check that the file is an OGRE script"),
+            );
+        }
+        (*count <= most).then_some(diagnostic)
+    };
+    diagnostics.into_iter().filter_map(keep).collect()
+}

@@ -1,0 +1,191 @@
+//! Collects diagnostics so that one cause is reported once, and a flood is cut short.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::HashMap;
+
+use super::code::Code;
+use super::condense::{absorb, cut_floods, fold_consequences, merge_uses_of_one_value};
+use super::{Diagnostic, Levels};
+use crate::base::source::{Point, SourceId};
+use crate::{Limits, Source, Span};
+
+/// What makes two reports the same fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key {
+    code: &'static str,
+    at: Point,
+    cause: Option<Point>,
+}
+
+impl Key {
+    fn new(code: &'static str, span: &Span, cause: Option<&Span>) -> Self {
+        Self { code, at: span.start_point(), cause: cause.map(Span::start_point) }
+    }
+}
+
+/// Few faults share a place, so hashing the code's text would only take time.
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.at, self.cause).hash(state);
+    }
+}
+
+pub(crate) struct Sink {
+    diagnostics: Vec<Diagnostic>,
+    seen: HashMap<Key, usize>,
+    /// By source. Each code has its own count, so that hiding a noisy one uncovers the others.
+    counts: HashMap<(SourceId, &'static str), usize>,
+    most_per_file: usize,
+    /// About how many bytes the diagnostics take.
+    footprint: usize,
+}
+
+impl Sink {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        Self {
+            diagnostics: Vec::new(),
+            seen: HashMap::default(),
+            counts: HashMap::default(),
+            most_per_file: limits.diagnostics_per_file,
+            footprint: 0,
+        }
+    }
+
+    /// Reports a fault at `span`. `build` runs only if the fault is new and there is room.
+    #[cold]
+    pub(crate) fn report(
+        &mut self,
+        code: Code,
+        span: Span,
+        build: impl FnOnce(Draft) -> Diagnostic,
+    ) {
+        self.report_caused(code, span, None, build);
+    }
+
+    /// Like [`Self::report`], for a fault that `build` traces to `cause`.
+    #[cold]
+    pub(crate) fn report_caused(
+        &mut self,
+        code: Code,
+        span: Span,
+        cause: Option<&Span>,
+        build: impl FnOnce(Draft) -> Diagnostic,
+    ) {
+        let key = Key::new(code.name, &span, cause);
+        if self.has_room(code, span.source()) && !self.seen.contains_key(&key) {
+            self.insert(key, build(Draft { code, span }));
+        }
+    }
+
+    /// One more than the limit is let in, so that [`Self::finish`] can tell that it was passed.
+    pub(crate) fn has_room(&self, code: Code, source: &Source) -> bool {
+        let fits = |count: &usize| *count <= self.most_per_file;
+        // No file has more than the whole sink, so a small one needs no lookup.
+        fits(&self.len()) || self.counts.get(&(source.id(), code.name)).is_none_or(fits)
+    }
+
+    pub(crate) fn has_seen(&self, code: Code, span: &Span) -> bool {
+        self.seen.contains_key(&Key::new(code.name, span, None))
+    }
+
+    /// Adds a diagnostic, or only its related places if the fault is known.
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        let key = Key::new(diagnostic.code(), diagnostic.span(), diagnostic.0.cause.as_ref());
+        let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
+        if let Some(&index) = self.seen.get(&key) {
+            self.footprint += absorb(&mut self.diagnostics[index], diagnostic);
+        } else if self.has_room(code, diagnostic.span().source()) {
+            self.insert(key, diagnostic);
+        }
+    }
+
+    /// Adds a diagnostic that is known to be a fault of its own, even if another has its place.
+    pub(crate) fn push_distinct(&mut self, diagnostic: Diagnostic) {
+        let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
+        if self.has_room(code, diagnostic.span().source()) {
+            self.insert(Key::new(code.name, diagnostic.span(), None), diagnostic);
+        }
+    }
+
+    fn insert(&mut self, key: Key, diagnostic: Diagnostic) {
+        *self.counts.entry((key.at.source, key.code)).or_default() += 1;
+        self.footprint += diagnostic.footprint();
+        self.seen.insert(key, self.diagnostics.len());
+        self.diagnostics.push(diagnostic);
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.diagnostics.len()
+    }
+
+    pub(crate) fn footprint(&self) -> usize {
+        self.footprint
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.diagnostics.iter_mut()
+    }
+
+    pub(crate) fn last_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.diagnostics.last_mut()
+    }
+
+    pub(crate) fn relate_to_last(&mut self, span: Span, message: &'static str) {
+        if let Some(last) = self.diagnostics.last_mut() {
+            last.relate(span, message);
+        }
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
+        self.diagnostics.retain(keep);
+        self.seen.clear();
+    }
+
+    /// The diagnostics as they were reported, to be pushed into another sink.
+    pub(crate) fn into_vec(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+
+    /// The diagnostics in order of place, with consequences folded into their causes.
+    pub(crate) fn condense(self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics;
+        diagnostics.sort_by(Diagnostic::compare_places);
+        merge_uses_of_one_value(fold_consequences(diagnostics))
+    }
+
+    /// Like [`Self::condense`], with the levels applied, and cut to the limit.
+    pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
+        let (most, mut diagnostics) = (self.most_per_file, self.condense());
+        levels.apply(&mut diagnostics);
+        cut_floods(diagnostics, most)
+    }
+}
+
+impl Extend<Diagnostic> for Sink {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        let diagnostics = diagnostics.into_iter();
+        // A flood is cut short, and needs no room.
+        self.seen.reserve(diagnostics.size_hint().0.min(self.most_per_file));
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
+    }
+}
+
+/// A diagnostic that has its code and place, and lacks its message.
+pub(crate) struct Draft {
+    code: Code,
+    span: Span,
+}
+
+impl Draft {
+    pub(crate) fn new(code: Code, span: Span) -> Self {
+        Self { code, span }
+    }
+
+    pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.code, self.span, message)
+    }
+}

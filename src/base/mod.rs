@@ -1,0 +1,13 @@
+//! What every other folder builds on: sources and spans, diagnostics, dialects, limits, and
+//! OGRE's rules for text.
+
+pub(crate) mod class;
+pub mod diagnostic;
+pub(crate) mod dialect;
+pub(crate) mod limits;
+pub(crate) mod memory;
+#[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
+pub(crate) mod paths;
+pub(crate) mod platform;
+pub(crate) mod source;
+pub mod text;

@@ -1,0 +1,56 @@
+//! `set_texture_alias` lines that change no texture unit.
+
+use foldhash::{HashMap, HashSet};
+
+use super::checker::Checker;
+use super::lines::Named;
+use crate::Dialect;
+use crate::base::diagnostic::{Quoted, code, suggest};
+use crate::base::source::Point;
+use crate::compiler::model::Material;
+
+/// The aliases that a material's units answer to.
+pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<String> {
+    let units = material.passes().flat_map(|pass| pass.texture_units.iter().enumerate());
+    let aliases = units.flat_map(|(index, unit)| {
+        let names = [unit.name(), unit.texture_alias()].into_iter().flatten().map(String::from);
+        let names = names.chain([format!("{index:x}")]);
+        names.filter(move |name| unit.answers_to_alias(name, index, dialect))
+    });
+    aliases.collect()
+}
+
+/// A line in a base is there for its heirs, so one material that has the unit is enough.
+pub(super) fn check(checker: &mut Checker<'_>, lines: &HashMap<Point, Vec<Named>>) {
+    let (mut matched, mut unmatched) = (HashSet::default(), Vec::new());
+    for material in checker.own_materials().map(|placed| placed.definition) {
+        let Some(lines) = material.span().and_then(|it| lines.get(&it.start_point())) else {
+            continue;
+        };
+        let aliases = aliases_of(material, checker.options.dialect);
+        for line in lines {
+            if aliases.contains(line.name.as_str()) {
+                matched.insert((line.span.start_point(), &line.name));
+            } else {
+                unmatched.push((line, material));
+            }
+        }
+    }
+    let dialect = checker.options.dialect;
+    for (Named { name, span }, material) in unmatched {
+        let is_matched = matched.contains(&(span.start_point(), name));
+        if is_matched || checker.is_excused(name) || !checker.is_own(span) {
+            continue;
+        }
+        checker.sink.report(code::UNMATCHED_ALIAS, span.clone(), |draft| {
+            let aliases = aliases_of(material, dialect);
+            let suggestion = suggest::did_you_mean(name, aliases.iter().map(String::as_str));
+            let (material, alias) = (Quoted(material.name()), Quoted(name));
+            draft.says(format!("no texture unit of {material} has the alias {alias}")).advising(
+                suggestion.unwrap_or_else(|| {
+                    format!("name a unit {alias}, or remove the line, which has no effect").into()
+                }),
+            )
+        });
+    }
+}

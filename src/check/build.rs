@@ -1,0 +1,78 @@
+//! For Cargo's build scripts.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+
+use crate::base::diagnostic::{Style, Summary, printable};
+use crate::compiler::loader::{self, OpenError};
+use crate::{Compilation, Compiler, CompilerBuilder};
+
+/// Why [`build`] failed. Its `Debug` is its message, which is what `main` prints.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The path cannot be read.
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    /// The scripts have errors, which have been printed.
+    #[error("the OGRE scripts have {0}")]
+    Scripts(Summary),
+}
+
+impl fmt::Debug for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Compiles a folder, zip or `resources.cfg` from a `build.rs`. It prints `cargo::rerun-if-changed`
+/// for what was read, and each diagnostic as a Cargo warning.
+///
+/// ```no_run
+/// fn main() -> Result<(), ogre_script::pipeline::BuildError> {
+///     ogre_script::pipeline::build("assets")?;
+///     Ok(())
+/// }
+/// ```
+///
+/// # Errors
+///
+/// If the path cannot be read or a script has an error. Returning that from `main` fails the build.
+pub fn build(path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
+    Compiler::builder().build_for_cargo(path)
+}
+
+impl CompilerBuilder {
+    /// Like [`build`], with this builder's options.
+    ///
+    /// # Errors
+    ///
+    /// As for [`build`].
+    pub fn build_for_cargo(self, path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
+        let path = path.as_ref();
+        // Cargo watches all that is in a folder, so a new file is noticed too.
+        rerun_if_changed(path);
+        let compiled = self.loader(loader::open(path)?).build().compile();
+        tell_cargo(&compiled, Some(path)).map_err(BuildError::Scripts)?;
+        Ok(compiled)
+    }
+}
+
+/// Prints what was read, unless it is in a folder that is `watched` already, and what was found.
+pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Result<(), Summary> {
+    let mut inputs = BTreeSet::from_iter(compiled.script_paths());
+    inputs.extend(compiled.catalogue.watched_paths());
+    for input in inputs.iter().filter(|it| watched.is_none_or(|folder| !it.starts_with(folder))) {
+        rerun_if_changed(input);
+    }
+    for diagnostic in compiled.diagnostics() {
+        println!("cargo::warning={}", diagnostic.render(Style::Short));
+    }
+    if compiled.has_errors() { Err(Summary::of(compiled.diagnostics())) } else { Ok(()) }
+}
+
+/// A line break in a file's name must not start another instruction to Cargo.
+fn rerun_if_changed(path: &Path) {
+    println!("cargo::rerun-if-changed={}", printable(&path.to_string_lossy()));
+}

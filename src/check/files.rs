@@ -1,0 +1,185 @@
+//! The files and definitions that the scripts name.
+
+use foldhash::{HashMap, HashSet};
+
+use super::checker::{Checker, Placed};
+use super::groups::{MaterialGroups, Wall};
+use super::images::Images;
+use super::repeats::Repeats;
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::source::SourceId;
+use crate::compiler::loader::{FileId, Found, Home, ambiguous_file};
+use crate::compiler::model::{Definition, Reference, ResourceKind};
+use crate::compiler::translate::missing_definition;
+use crate::{Diagnostic, Span};
+
+/// Each takes about half a kilobyte.
+const MOST_MISSING: usize = 1_000_000;
+
+pub(super) fn check(checker: &mut Checker<'_>) {
+    let mut names = Names {
+        material_groups: MaterialGroups::new(checker),
+        checker,
+        missing: Repeats::default(),
+        hidden: Repeats::default(),
+        images: Images::default(),
+        sound: HashSet::default(),
+        rivalries: HashMap::default(),
+    };
+    for placed in names.checker.own_definitions() {
+        for reference in placed.definition.references() {
+            match reference.span() {
+                Some(span) if !names.checker.is_own(span) => {}
+                Some(span) if reference.kind().is_file() => {
+                    names.file(&reference, span, placed.home)
+                }
+                Some(span) => names.definition(&reference, span, placed),
+                None => {}
+            }
+        }
+    }
+    let in_json = names.checker.compiled.json_materials().datablocks.iter();
+    for datablock in in_json.filter(|it| !it.is_included) {
+        for image in datablock.images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it))
+        {
+            image.span().into_iter().for_each(|span| names.file(&image, span, datablock.home));
+        }
+    }
+    names.finish();
+}
+
+struct Names<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    material_groups: MaterialGroups<'a>,
+    /// For each script, one diagnostic for each name that is missing.
+    missing: Repeats<(SourceId, String)>,
+    hidden: Repeats<(Wall<'a>, String)>,
+    images: Images,
+    sound: HashSet<SoundName<'a>>,
+    /// What was said of a name and the file that wins it, since that takes reading the rivals.
+    rivalries: HashMap<(String, FileId), Option<String>>,
+}
+
+/// A name that has been found among the listed files, and need not be looked for again.
+#[derive(PartialEq, Eq, Hash)]
+struct SoundName<'a> {
+    name: &'a str,
+    kind: ResourceKind,
+    group: Option<&'a str>,
+    is_cube_map: bool,
+}
+
+impl<'a> Names<'_, 'a> {
+    fn finish(self) {
+        let sink = &mut self.checker.sink;
+        let mut missing = self.missing.into_vec();
+        missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
+        for mut diagnostic in missing {
+            // The frames of an animation, or the faces of a cube, share their place.
+            if sink.has_seen(code::MISSING_FILE, diagnostic.span()) {
+                diagnostic.relate(diagnostic.span().clone(), diagnostic.message().to_owned());
+            }
+            sink.push(diagnostic);
+        }
+        self.hidden.report(sink);
+        self.images.report(sink);
+    }
+
+    fn definition(&mut self, reference: &Reference<'_>, span: &Span, asker: Placed<'_>) {
+        let (kind, name, checker) = (reference.kind(), reference.name(), &mut *self.checker);
+        let registry = &checker.compiled.registry;
+        let is_checked = reference.is_checked_on_load
+            && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
+        if !is_checked && !registry.has(kind, name) && !checker.is_excused(name) {
+            // A unified program is meant to pass over the delegates that a build lacks.
+            let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);
+            checker.sink.report(code, span.clone(), |draft| {
+                missing_definition(draft, registry, kind, name, &mut checker.suggestions)
+            });
+        }
+        // Any other script looks for a definition in every group.
+        if let (Definition::Compositor(_), ResourceKind::Material) = (asker.definition, kind)
+            && let Some(wall) = self.material_groups.wall(checker, asker.home, name)
+            && !checker.is_excused(name)
+        {
+            self.report_hidden(wall, kind, name, span);
+        }
+    }
+
+    fn file(&mut self, reference: &Reference<'a>, span: &Span, home: Home) {
+        let (kind, name, is_cube_map) = (reference.kind(), reference.name(), reference.is_cube_map);
+        let compiled = self.checker.compiled;
+        let key = SoundName { name, kind, group: compiled.catalogue.group_name(home), is_cube_map };
+        if self.sound.contains(&key) || self.checker.is_excused(name) {
+            return;
+        }
+        let mut is_sound = true;
+        for (name, found) in compiled.files_for(reference, home) {
+            let Some(found) = found else {
+                is_sound = false;
+                self.report_missing(kind, name, span);
+                continue;
+            };
+            // A file that was not listed can be another one for the next script.
+            let is_listed = found.file.index.is_some();
+            let doubt =
+                if is_listed { found.portability(&name, span) } else { found.escape(&name, span) };
+            is_sound &= is_listed && doubt.is_none();
+            self.checker.sink.extend(doubt);
+            if let Some(wall) = self.checker.wall_before_file(home, found.file) {
+                is_sound = false;
+                self.report_hidden(wall, kind, &name, span);
+            }
+            if kind == ResourceKind::Texture {
+                is_sound &= self.images.check(self.checker, found.file, span);
+            }
+            self.report_rivals(&found, name, span);
+        }
+        if is_sound {
+            self.sound.insert(key);
+        }
+    }
+
+    fn report_hidden(&mut self, wall: Wall<'a>, kind: ResourceKind, name: &str, span: &Span) {
+        self.hidden.add((wall, name.to_owned()), span, || wall.describe(&the(kind, name), span));
+    }
+
+    fn report_rivals(&mut self, found: &Found<'_>, name: String, span: &Span) {
+        if found.rivals().next().is_none() {
+            return;
+        }
+        let message =
+            self.rivalries.entry((name, found.file.id())).or_insert_with_key(|(name, _)| {
+                // It does not matter which of several identical files wins.
+                let winner = found.file.read().ok();
+                let differing = found.rivals().filter(|rival| match &winner {
+                    Some(winner) => rival.read().is_ok_and(|bytes| bytes != *winner),
+                    None => true,
+                });
+                found.describe_rivals(name, differing)
+            });
+        self.checker.sink.extend(message.clone().map(|message| ambiguous_file(span, message)));
+    }
+
+    fn report_missing(&mut self, kind: ResourceKind, name: String, span: &Span) {
+        if self.missing.len() > MOST_MISSING {
+            return;
+        }
+        let is_past_limit = self.missing.len() == MOST_MISSING;
+        self.missing.add((span.source().id(), name.clone()), span, || {
+            if is_past_limit {
+                let message =
+                    format!("more than {MOST_MISSING} files are missing; the rest are not shown");
+                return Diagnostic::new(code::LIMIT_EXCEEDED, span.clone(), message);
+            }
+            let message = format!("cannot find {}", the(kind, &name));
+            Diagnostic::new(code::MISSING_FILE, span.clone(), message)
+                .advising(self.checker.advice.on_missing(kind, &name))
+        });
+    }
+}
+
+/// A phrase such as "the font file `a.ttf`".
+pub(super) fn the(kind: ResourceKind, name: &str) -> String {
+    format!("the {} {}", kind.to_string().replace('_', " "), Quoted(name))
+}

@@ -1,0 +1,67 @@
+//! Images that exist, but that OGRE would refuse.
+
+use foldhash::HashMap;
+
+use super::checker::Checker;
+use super::repeats::Repeats;
+use crate::base::diagnostic::{Quoted, Sink, code};
+use crate::base::text::split_path;
+use crate::compiler::loader::{File, FileId};
+use crate::formats::image::{self, ImageFault};
+use crate::{Diagnostic, Dialect, Span};
+
+#[derive(Default)]
+pub(super) struct Images {
+    verdicts: HashMap<FileId, Result<(), ImageFault>>,
+    unusable: Repeats<FileId>,
+}
+
+impl Images {
+    /// Returns whether OGRE can read the image, which is used at `span`.
+    pub(super) fn check(&mut self, checker: &Checker<'_>, file: File<'_>, span: &Span) -> bool {
+        let read_header = || image::check(file, &checker.options.platform);
+        let Err(fault) = self.verdicts.entry(file.id()).or_insert_with(read_header) else {
+            return true;
+        };
+        self.unusable.add(file.id(), span, || {
+            let (reason, help) = explain(fault, file, checker.options.dialect);
+            let message = format!("OGRE cannot load the image {}: {reason}", Quoted(&file.name()));
+            Diagnostic::new(code::UNUSABLE_IMAGE, span.clone(), message).with_optional_help(help)
+        });
+        false
+    }
+
+    pub(super) fn report(self, sink: &mut Sink) {
+        self.unusable.report(sink);
+    }
+}
+
+fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Option<String>) {
+    let extension = split_path(file.entry.file_name()).extension().unwrap_or_default();
+    let extension = Quoted(&format!(".{extension}")).to_string();
+    let (reason, help) = match fault {
+        ImageFault::Unreadable(error) => return (error.to_string(), None),
+        ImageFault::StandIn(stand_in) => (stand_in.to_string(), stand_in.help().to_owned()),
+        ImageFault::NoCodec(plugins) => {
+            let names: Vec<_> = plugins.iter().map(|plugin| plugin.title()).collect();
+            let help = match plugins.first() {
+                Some(first) => format!(
+                    "convert it to PNG or DDS, or load the plug-in {} and \
+                         say so with `--plugin {first}`",
+                    names.join(" or ")
+                ),
+                None => "convert it to PNG or DDS".to_owned(),
+            };
+            (format!("the usual build of {} has no codec for {extension}", dialect.engine()), help)
+        }
+        ImageFault::OtherContent(Some(format)) => (
+            format!("it is a {} image, which its extension does not say", format.name),
+            format!("convert it, or give it the extension `.{}`", format.extensions[0]),
+        ),
+        ImageFault::OtherContent(None) => (
+            "it does not start as an image of its kind does".to_owned(),
+            "export it again, or restore it".to_owned(),
+        ),
+    };
+    (reason, Some(help))
+}

@@ -1,0 +1,168 @@
+//! The lines that checks point to, taken from the resolved trees. The model keeps no places for
+//! them.
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::{compositors, templates};
+use crate::base::class::Class;
+use crate::base::diagnostic::Sink;
+use crate::base::memory::{Budget, Meter, OutOfMemory};
+use crate::base::source::Point;
+use crate::compiler::ast::ObjectId;
+use crate::compiler::resolve::{Object, ResolvedScript};
+use crate::compiler::{Inspector, Options};
+use crate::{Diagnostic, Span};
+
+/// What a line takes here, and in the tables of the check that uses it, beyond its names.
+const BYTES_PER_LINE: usize = 256;
+
+/// A name, and the line that has it.
+pub(super) struct Named {
+    pub(super) name: SmolStr,
+    pub(super) span: Span,
+}
+
+/// The program that a block of parameters is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    /// The one whose header is here.
+    Itself(Point),
+    Called(SmolStr),
+}
+
+pub(super) struct Parameters {
+    pub(super) script: usize,
+    pub(super) owner: Owner,
+    pub(super) lines: Vec<Named>,
+}
+
+pub(super) struct Lines<'a> {
+    options: &'a Options,
+    budget: Budget,
+    meter: Meter,
+    /// The `param_named` and `param_named_auto` lines. A script has each once for one program.
+    pub(super) parameters: Vec<Parameters>,
+    known_parameters: HashSet<(Owner, Point, SmolStr)>,
+    /// By the program's header.
+    pub(super) entry_points: HashMap<Point, Span>,
+    /// The `set_texture_alias` lines, by the material's header.
+    pub(super) aliases: HashMap<Point, Vec<Named>>,
+    /// Each with the script that it is in.
+    pub(super) imports: Vec<(usize, Named)>,
+    /// The mistakes in each abstract object that has any.
+    pub(super) templates: Vec<(ObjectId, Vec<Diagnostic>)>,
+    /// The faults that one tree shows by itself.
+    pub(super) diagnostics: Sink,
+}
+
+impl Inspector for Lines<'_> {
+    fn inspect(&mut self, script: &ResolvedScript<'_>, index: usize) {
+        if self.meter.check().is_ok() && self.script(script, index).is_err() {
+            let place = script.script.source().between(0, 0);
+            let left_out = "from here on, parameters, aliases and abstract objects are not checked";
+            let fault = Diagnostic::out_of_memory(place, &self.options.limits, left_out);
+            self.diagnostics.push(fault.into_warning());
+        }
+    }
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        // A budget of its own keeps a check from costing the compilation any definition.
+        let budget = Budget::new(options.limits.memory / 4);
+        Self {
+            options,
+            meter: budget.meter(),
+            budget,
+            parameters: Vec::new(),
+            known_parameters: HashSet::default(),
+            entry_points: HashMap::default(),
+            aliases: HashMap::default(),
+            imports: Vec::new(),
+            templates: Vec::new(),
+            diagnostics: Sink::new(&options.limits),
+        }
+    }
+
+    fn script(&mut self, script: &ResolvedScript<'_>, index: usize) -> Result<(), OutOfMemory> {
+        self.known_parameters.clear();
+        for import in script.script.imports() {
+            let file = self.keep(import.file().text(), import.file().span())?;
+            self.imports.push((index, file));
+        }
+        for template in script.abstract_objects() {
+            let mistakes = templates::mistakes(template, script, self.options, &self.budget);
+            if !mistakes.is_empty() {
+                self.meter.charge(mistakes.iter().map(Diagnostic::footprint).sum())?;
+                self.templates.push((template.written.id(), mistakes));
+            }
+        }
+        let mut definitions = script.view().objects().filter(|it| it.class_id().is_definition());
+        definitions.try_for_each(|definition| self.object(definition, index))
+    }
+
+    fn keep(&mut self, name: &str, span: Span) -> Result<Named, OutOfMemory> {
+        self.meter.charge(BYTES_PER_LINE + name.len())?;
+        Ok(Named { name: name.into(), span })
+    }
+
+    fn object(&mut self, object: Object<'_>, script: usize) -> Result<(), OutOfMemory> {
+        let header = || object.span().start_point();
+        let lines = |keyword| object.properties().filter(move |line| line.name() == keyword);
+        match object.class_id() {
+            Class::Compositor => {
+                compositors::check_local_names(object, self.options, &mut self.diagnostics);
+            }
+            Class::Material => {
+                for alias in lines("set_texture_alias").filter_map(|line| line.value(0)) {
+                    let alias = self.keep(alias.text(), alias.span())?;
+                    self.aliases.entry(header()).or_default().push(alias);
+                }
+            }
+            Class::Program(_) => {
+                if let Some(name) = lines("entry_point").filter_map(|line| line.value(0)).last() {
+                    self.entry_points.insert(header(), name.span());
+                }
+                // OGRE reads only the last.
+                let blocks = object.objects().filter(|it| it.class_id() == Class::DefaultParams);
+                if let Some(block) = blocks.last() {
+                    self.block(block, Owner::Itself(header()), script)?;
+                }
+            }
+            Class::ProgramRef(_) => {
+                self.block(
+                    object,
+                    Owner::Called(object.name().unwrap_or_default().into()),
+                    script,
+                )?;
+            }
+            _ => {}
+        }
+        object.objects().try_for_each(|child| self.object(child, script))
+    }
+
+    fn block(&mut self, block: Object<'_>, owner: Owner, script: usize) -> Result<(), OutOfMemory> {
+        let mut lines = Vec::new();
+        for line in block.properties() {
+            if matches!(line.name(), "param_named" | "param_named_auto")
+                && !line.is_incomplete()
+                && let Some(name) = line.value(0)
+                && self.known_parameters.insert((
+                    owner.clone(),
+                    line.written.start_point(),
+                    name.text().into(),
+                ))
+            {
+                // OGRE reports a line where it starts.
+                let is_on_first_line = !line.span().spans_lines();
+                let span = if is_on_first_line { name.span() } else { line.span() };
+                lines.push(self.keep(name.text(), span)?);
+            }
+        }
+        if !lines.is_empty() {
+            self.parameters.push(Parameters { script, owner, lines });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! The programs by name, and the one that a render system takes for each.
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
+use super::checker::{Checker, Placed};
+use super::support::Gpu;
+use crate::base::diagnostic::Quoted;
+use crate::base::platform::RenderSystem;
+use crate::base::source::Point;
+use crate::compiler::model::{Definition, Program};
+
+/// How deep unified programs may delegate to unified ones.
+const DEEPEST: usize = 16;
+
+/// How many delegates are named as the reason why a unified program is not supported.
+const MOST_DELEGATES_NAMED: usize = 3;
+
+pub(super) type PlacedProgram<'a> = Placed<'a, Program>;
+
+/// A program that is not unified, in the language that it is taken in.
+#[derive(Clone, Copy)]
+pub(super) struct Choice<'a> {
+    pub(super) program: PlacedProgram<'a>,
+    pub(super) language: &'a str,
+}
+
+/// The error is a phrase for why there is none.
+type Chosen<'a> = Result<Choice<'a>, String>;
+
+pub(super) struct Programs<'a> {
+    pub(super) all: Vec<PlacedProgram<'a>>,
+    /// In load order.
+    by_name: HashMap<&'a str, Vec<PlacedProgram<'a>>>,
+    by_header: HashMap<Point, PlacedProgram<'a>>,
+    /// The flag says whether Cg was passed over.
+    chosen: RefCell<HashMap<(usize, RenderSystem, bool), Chosen<'a>>>,
+}
+
+impl<'a> Programs<'a> {
+    pub(super) fn new(checker: &Checker<'a>) -> Self {
+        let (mut all, mut by_header) = (Vec::new(), HashMap::default());
+        let mut by_name = HashMap::<_, Vec<_>>::default();
+        for Placed { definition, index, script, home } in checker.all_definitions() {
+            let Definition::Program(program) = definition else { continue };
+            let placed = Placed { definition: &**program, index, script, home };
+            all.push(placed);
+            by_name.entry(program.name()).or_default().push(placed);
+            by_header.extend(program.span().map(|header| (header.start_point(), placed)));
+        }
+        Self { all, by_name, by_header, chosen: RefCell::default() }
+    }
+
+    pub(super) fn at(&self, header: Point) -> Option<PlacedProgram<'a>> {
+        self.by_header.get(&header).copied()
+    }
+
+    /// The last program of this name that has loaded by the end of a script.
+    pub(super) fn seen_from(&self, script: usize, name: &str) -> Option<PlacedProgram<'a>> {
+        let namesakes = self.by_name.get(name)?;
+        namesakes[..namesakes.partition_point(|it| it.script <= script)].last().copied()
+    }
+
+    /// A delegate can be defined after the unified program, until that is first used.
+    pub(super) fn delegates(
+        &self,
+        unified: PlacedProgram<'a>,
+    ) -> impl DoubleEndedIterator<Item = PlacedProgram<'a>> {
+        let found = unified.definition.delegates.iter().filter_map(move |name| {
+            self.seen_from(unified.script, name).or_else(|| self.seen_from(usize::MAX, name))
+        });
+        found.filter(move |it| it.definition.program_type == unified.definition.program_type)
+    }
+
+    /// The programs whose code is linked into this one. They must have loaded before it.
+    pub(super) fn attached(
+        &self,
+        program: PlacedProgram<'a>,
+    ) -> impl Iterator<Item = PlacedProgram<'a>> {
+        program.definition.attached().filter_map(move |name| self.seen_from(program.script, name))
+    }
+
+    pub(super) fn choose(&self, program: PlacedProgram<'a>, gpu: Gpu<'_>) -> Chosen<'a> {
+        self.choose_at(0, program, gpu, false)
+    }
+
+    /// Like [`Self::choose`], for an application that does not load Cg.
+    pub(super) fn choose_without_cg(&self, program: PlacedProgram<'a>, gpu: Gpu<'_>) -> Chosen<'a> {
+        self.choose_at(0, program, gpu, true)
+    }
+
+    fn choose_at(
+        &self,
+        depth: usize,
+        program: PlacedProgram<'a>,
+        gpu: Gpu<'_>,
+        skips_cg: bool,
+    ) -> Chosen<'a> {
+        if !program.definition.is_unified() {
+            let language = gpu.language_of(program.definition)?;
+            let is_skipped = skips_cg && language == "cg";
+            return if is_skipped { Err(String::new()) } else { Ok(Choice { program, language }) };
+        }
+        let key = (program.index, gpu.system, skips_cg);
+        if let Some(known) = self.chosen.borrow().get(&key) {
+            return known.clone();
+        }
+        // This is the answer for a delegate that leads back here.
+        let none = "has no delegate that is defined";
+        self.chosen.borrow_mut().insert(key, Err(none.to_owned()));
+        let mut delegates: Vec<_> = self.delegates(program).filter(|_| depth < DEEPEST).collect();
+        if gpu.dialect.last_delegate_wins() {
+            delegates.reverse();
+        }
+        let mut reasons = Vec::new();
+        let choice = delegates.into_iter().find_map(|delegate| {
+            let outcome = self.choose_at(depth + 1, delegate, gpu, skips_cg);
+            let name = Quoted(delegate.definition.name());
+            match &outcome {
+                Err(_) if reasons.len() >= MOST_DELEGATES_NAMED => {}
+                Err(_) if delegate.definition.is_unified() => {
+                    reasons.push(format!("{name} has none"))
+                }
+                Err(reason) => reasons.push(format!("{name} {reason}")),
+                Ok(_) => {}
+            }
+            outcome.ok()
+        });
+        let chosen = choice.ok_or_else(|| match reasons.is_empty() {
+            true => none.to_owned(),
+            false => format!("has no delegate for it ({})", reasons.join("; ")),
+        });
+        self.chosen.borrow_mut().insert(key, chosen.clone());
+        chosen
+    }
+}

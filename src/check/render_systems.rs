@@ -1,0 +1,114 @@
+//! Materials that a render system cannot draw.
+
+use super::checker::{Checker, Placed};
+use super::programs::Programs;
+use super::support::{Gpu, has_fixed_function};
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::platform::Plugin;
+use crate::compiler::model::{Material, Pass, ProgramSlot, Technique};
+use crate::{Diagnostic, Span};
+
+/// Why a technique is not supported, and the line that makes it so.
+type Obstacle<'a> = (String, Option<&'a Span>);
+
+pub(super) fn check<'a>(checker: &mut Checker<'a>, programs: &Programs<'a>) {
+    let (dialect, platform) = (checker.options.dialect, &checker.options.platform);
+    for &system in &platform.render_systems {
+        let gpu = Gpu { system, dialect, platform };
+        for material in checker.own_materials() {
+            if let Some(fault) = (Trial { programs, gpu, material }).fault() {
+                checker.sink.push_distinct(fault);
+            }
+        }
+    }
+}
+
+struct Trial<'t, 'a> {
+    programs: &'t Programs<'a>,
+    gpu: Gpu<'a>,
+    material: Placed<'a, Material>,
+}
+
+impl<'a> Trial<'_, 'a> {
+    fn fault(&self) -> Option<Diagnostic> {
+        let material = self.material.definition;
+        let (header, name, system) =
+            (material.span()?.clone(), Quoted(material.name()), self.gpu.system);
+        let supported = material.techniques.iter().filter(|it| self.obstacle(it).is_none());
+        // OGRE draws the first in the default scheme at the nearest level, if there is one.
+        let Some(drawn) = supported.min_by_key(|it| (it.scheme() != "Default", it.lod_index))
+        else {
+            return Some(self.describe_blank(header));
+        };
+        let is_fixed = |pass: &Pass| self.slots(pass).next().is_none();
+        let draws_without_programs =
+            has_fixed_function(system) || self.gpu.platform.loads(Plugin::Rtss);
+        (!draws_without_programs && drawn.passes.iter().any(is_fixed)).then(|| {
+            let message = format!(
+                "{name} has a pass with no programs, and {system} has no fixed function to draw it"
+            );
+            Diagnostic::new(code::NO_FIXED_FUNCTION, header, message).with_help(
+                "give the pass a vertex and a fragment program or, if the application runs the \
+                 shader system (RTSS), say so with `--plugin rtss`",
+            )
+        })
+    }
+
+    fn describe_blank(&self, header: Span) -> Diagnostic {
+        let material = self.material.definition;
+        let (name, system) = (Quoted(material.name()), self.gpu.system);
+        let obstacles: Vec<_> =
+            material.techniques.iter().filter_map(|it| self.obstacle(it)).collect();
+        let cause = obstacles.first().map_or("it has none at all", |(cause, _)| cause);
+        let message = format!("{name} has no technique for {system}, and is blank there: {cause}");
+        let mut help = format!("add a technique, or a delegate, that {system} supports");
+        if !self.gpu.platform.plugins.is_empty() {
+            help.push_str("; once one `--plugin` is named, all that are loaded must be");
+        }
+        let mut diagnostic =
+            Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message).with_help(help);
+        for (cause, span) in obstacles.into_iter().take(super::repeats::MOST_USES) {
+            if let Some(span) = span {
+                diagnostic.relate(span.clone(), cause);
+            }
+        }
+        diagnostic
+    }
+
+    /// The slots that are bound, but for those of shadows, which have passes of their own.
+    fn slots(&self, pass: &Pass) -> impl Iterator<Item = ProgramSlot> {
+        let slots = pass.program_refs().map(|(slot, _)| slot);
+        slots.filter(|&slot| slot < ProgramSlot::ShadowCasterVertex)
+    }
+
+    fn obstacle(&self, technique: &'a Technique) -> Option<Obstacle<'a>> {
+        technique.passes.iter().find_map(|pass| self.bad_program(pass).or_else(|| self.gap(pass)))
+    }
+
+    fn bad_program(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
+        self.slots(pass).find_map(|slot| {
+            let name = &pass.program_ref(slot)?.name;
+            let program = self.programs.seen_from(self.material.script, name)?;
+            let reason = self.programs.choose(program, self.gpu).err()?;
+            Some((format!("the program {} {reason}", Quoted(name)), name.span.as_ref()))
+        })
+    }
+
+    /// Without fixed function, a pass that has programs needs them for both ends of the pipeline.
+    fn gap(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
+        use ProgramSlot::{Compute, Fragment, Geometry, Mesh, Vertex};
+        let has = |wanted: &[ProgramSlot]| self.slots(pass).any(|slot| wanted.contains(&slot));
+        let name = &pass.program_ref(self.slots(pass).next()?)?.name;
+        let lacking = match (has(&[Vertex, Mesh]), has(&[Fragment, Geometry])) {
+            _ if has_fixed_function(self.gpu.system) || has(&[Compute]) => return None,
+            (true, true) => return None,
+            (true, false) => "fragment",
+            (false, _) => "vertex",
+        };
+        let cause = format!(
+            "the pass with {} has no {lacking} program, and there is no fixed function",
+            Quoted(name)
+        );
+        Some((cause, name.span.as_ref()))
+    }
+}

@@ -1,0 +1,103 @@
+//! The lines of `rtshader_system` blocks that OGRE 14's shader system would reject.
+
+use super::checker::Checker;
+use super::shader_system_forms::{Form, IN_PASS, IN_UNIT};
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Advice, Quoted, suggest};
+use crate::compiler::model::{PluginBlock, PluginProperty};
+
+pub(super) fn check(checker: &mut Checker<'_>) {
+    if !checker.options.dialect.knows_shader_system_words() {
+        return;
+    }
+    for material in checker.own_materials().map(|placed| placed.definition) {
+        for pass in material.passes() {
+            check_blocks(checker, &pass.rtshader_systems, IN_PASS);
+            for unit in &pass.texture_units {
+                check_blocks(checker, &unit.rtshader_systems, IN_UNIT);
+            }
+        }
+    }
+}
+
+fn check_blocks(checker: &mut Checker<'_>, blocks: &[PluginBlock], forms: &[Form]) {
+    for line in blocks.iter().flat_map(|block| &block.properties) {
+        if let Some(span) = line.origin.0.as_ref().filter(|span| checker.is_own(span))
+            && let Some((code, message, help)) = fault(checker, line, forms)
+        {
+            checker
+                .sink
+                .report(code.as_warning(), span.clone(), |it| it.says(message).advising(help));
+        }
+    }
+}
+
+fn fault(
+    checker: &Checker<'_>,
+    line: &PluginProperty,
+    forms: &[Form],
+) -> Option<(Code, String, Advice)> {
+    let keyword = line.name();
+    let own_forms = forms.iter().filter(|form| form.0 == keyword);
+    let mismatches: Option<Vec<_>> = own_forms
+        .clone()
+        .map(|form| form.mismatch(&checker.compiled.registry, &line.values))
+        .collect();
+    let Some(mismatches) = mismatches else { return deprecation(line) };
+    let Some(at) = mismatches.iter().map(|&(at, _)| at).max() else {
+        return (!checker.is_excused(keyword)).then(|| unknown_keyword(keyword, forms));
+    };
+    let wanted: Vec<_> = mismatches.iter().filter(|it| it.0 == at).filter_map(|it| it.1).collect();
+    let choices: Vec<_> = wanted.iter().flat_map(|value| value.choices()).collect();
+    let expected = match choices.is_empty() {
+        true => "remove it and what follows".to_owned(),
+        false => format!("it expects {} there", choices.join(" or ")),
+    };
+    let Some(found) = line.values.get(at) else {
+        let message = format!("the shader system needs more values after {}", Quoted(keyword));
+        return Some((code::MISSING_VALUE, message, expected.into()));
+    };
+    // An application's own stages can take any word.
+    (!checker.is_excused(found)).then(|| {
+        let words = wanted.iter().flat_map(|value| value.words());
+        let message = format!("the shader system rejects {} in {}", Quoted(found), Quoted(keyword));
+        (
+            code::INVALID_VALUE,
+            message,
+            suggest::did_you_mean(found, words).unwrap_or(expected.into()),
+        )
+    })
+}
+
+fn unknown_keyword(keyword: &str, forms: &[Form]) -> (Code, String, Advice) {
+    let has = |forms: &[Form]| forms.iter().any(|form| form.0 == keyword);
+    let help = match suggest::did_you_mean(keyword, forms.iter().map(|form| form.0)) {
+        _ if has(IN_PASS) => "it belongs in the block of a `pass`".into(),
+        _ if has(IN_UNIT) => "it belongs in the block of a `texture_unit`".into(),
+        Some(suggestion) => suggestion,
+        None => "if the application adds it, use `--allow-missing` with this word".into(),
+    };
+    (code::UNKNOWN_PROPERTY, format!("the shader system has no {} here", Quoted(keyword)), help)
+}
+
+fn deprecation(line: &PluginProperty) -> Option<(Code, String, Advice)> {
+    let (what, advice) = match (line.name(), &line.values[..]) {
+        (old @ "integrated_pssm4", _) => (
+            "`integrated_pssm4`",
+            Advice::respelling("write `shadow_mapping`".to_owned(), old, "shadow_mapping"),
+        ),
+        ("light_count", counts @ [_, _, _]) => {
+            let numbers = counts.iter().map(|count| count.parse().unwrap_or(0_u32));
+            let sum = numbers.fold(0, u32::saturating_add).to_string();
+            let help = "write their sum".to_owned();
+            ("`light_count` with three values", Advice::rewording(help, &counts.join(" "), &sum))
+        }
+        ("lighting_stage", [stage, _, _, _, ..]) if stage == "normal_map" => (
+            "a coordinate set or a sampler after `normal_map`",
+            "give the image a `texture_unit`, with `normal_map` in its own `rtshader_system`"
+                .into(),
+        ),
+        _ => return None,
+    };
+    Some((code::DEPRECATED, format!("{what} is deprecated"), advice))
+}

@@ -1,0 +1,220 @@
+//! A program's shader with all that it includes, and the includes that find no file.
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::checker::Checker;
+use super::files::the;
+use super::programs::PlacedProgram;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::loader::{File, FileId, Home};
+use crate::compiler::model::ResourceKind;
+use crate::formats::shader::{EngineHeader, Include, Shader, engine_header};
+use crate::{Diagnostic, Source};
+
+/// Past so many bytes of shaders, those that have been read are forgotten.
+const MOST_BYTES_KEPT: usize = 256 << 20;
+
+/// Real shaders include a few dozen files.
+const MOST_FILES: usize = 1024;
+
+/// How the includes of a language are found.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Pasting {
+    /// By OGRE, before any condition is looked at.
+    Always,
+    /// By the compiler, which has headers of its own and passes over dead branches.
+    ByCompiler,
+    Never,
+}
+
+/// A shader's file, and those that it includes.
+pub(super) struct Unit {
+    /// The program's own file comes first.
+    pub(super) files: Vec<Rc<Shader>>,
+    pub(super) by_name: HashMap<String, Rc<Shader>>,
+    /// Whether the text of everything that it includes is known.
+    pub(super) is_whole: bool,
+}
+
+impl Unit {
+    pub(super) fn source(&self) -> &Source {
+        &self.files[0].source
+    }
+
+    /// Whether the word can be in the code, written out or made by a macro.
+    pub(super) fn may_have(&self, word: &str) -> bool {
+        !self.is_whole || self.files.iter().any(|file| file.has_word(word) || file.pastes_words())
+    }
+
+    pub(super) fn may_have_function(&self, name: &str) -> bool {
+        let may_have = |file: &Rc<Shader>| file.pastes_words() || file.may_have_function(name);
+        !self.is_whole || self.files.iter().any(may_have)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Shaders {
+    files: HashMap<FileId, Option<Rc<Shader>>>,
+    units: HashMap<(FileId, Home, Pasting), Option<Rc<Unit>>>,
+    bytes_kept: usize,
+    /// The includes that have been reported, by file and offset.
+    reported: HashSet<(FileId, u32)>,
+}
+
+impl Shaders {
+    /// `None` if the program's file is missing or cannot be read.
+    pub(super) fn unit(
+        &mut self,
+        checker: &mut Checker<'_>,
+        program: PlacedProgram<'_>,
+        language: &str,
+    ) -> Option<Rc<Unit>> {
+        if self.bytes_kept > MOST_BYTES_KEPT {
+            (self.files, self.units, self.bytes_kept) = Default::default();
+        }
+        let file =
+            checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
+        let pasting = match language {
+            "metal" => Pasting::ByCompiler,
+            _ if checker.options.dialect.pastes_every_include() => Pasting::Always,
+            _ if program.definition.next().is_some_and(|it| it.enable_include_header()) => {
+                Pasting::Always
+            }
+            "cg" => Pasting::Always,
+            "hlsl" => Pasting::ByCompiler,
+            _ => Pasting::Never,
+        };
+        // A program in the global pool moves to the group in which its file is found.
+        let moves = checker.is_in_global_pool(program.home) && file.entry.home.group != 0;
+        let home = if moves { file.entry.home } else { program.home };
+        let key = (file.id(), home, pasting);
+        if let Some(known) = self.units.get(&key) {
+            return known.clone();
+        }
+        let unit = self.gather(checker, file, home, pasting).map(Rc::new);
+        self.bytes_kept += unit.as_ref().map_or(0, |unit| 128 * unit.files.len());
+        self.units.insert(key, unit.clone());
+        unit
+    }
+
+    fn read(&mut self, checker: &mut Checker<'_>, file: File<'_>) -> Option<Rc<Shader>> {
+        let read = || match Shader::read(file) {
+            Ok(shader) => {
+                self.bytes_kept += shader.footprint();
+                Some(Rc::new(shader))
+            }
+            Err(_) if file.is_included() => None,
+            Err(error) => {
+                let message = format!("this shader is not checked: {error}");
+                let code = code::UNREADABLE_FILE.as_warning();
+                checker.sink.push(Diagnostic::new(code, file.span(), message));
+                None
+            }
+        };
+        self.files.entry(file.id()).or_insert_with(read).clone()
+    }
+
+    fn gather<'a>(
+        &mut self,
+        checker: &mut Checker<'a>,
+        root: File<'a>,
+        home: Home,
+        pasting: Pasting,
+    ) -> Option<Unit> {
+        let shader = self.read(checker, root)?;
+        let mut unit =
+            Unit { files: vec![Rc::clone(&shader)], by_name: HashMap::default(), is_whole: true };
+        // Each entry is a file that is being pasted, and how many of its includes are done.
+        let mut open = vec![(root, shader, 0)];
+        while let Some((file, shader, done)) = open.last_mut() {
+            let (file, shader) = (*file, Rc::clone(shader));
+            let Some(include) = shader.includes.get(std::mem::replace(done, *done + 1)) else {
+                open.pop();
+                continue;
+            };
+            let is_certain = match pasting {
+                Pasting::Always => include.is_seen_by_ogre,
+                _ => !include.is_conditional && !is_compilers_own(include, pasting),
+            };
+            let mut report = |checker: &mut Checker<'_>, diagnostic: Option<Diagnostic>| {
+                let is_own = !file.is_included() && !checker.is_excused(&include.name);
+                if let Some(diagnostic) = diagnostic.filter(|_| is_certain && is_own)
+                    && self.reported.insert((file.id(), include.span.start))
+                {
+                    checker.sink.push(diagnostic);
+                }
+            };
+            if pasting == Pasting::Never {
+                report(checker, Some(never_pasted(checker, include)));
+                continue;
+            }
+            let Some(found) = checker.compiled.catalogue.find(&include.name, home) else {
+                match engine_header(&include.name) {
+                    Some(EngineHeader::Known(header)) => unit.add(include, Rc::from(header)),
+                    Some(EngineHeader::Opaque) => unit.is_whole = false,
+                    None => {
+                        unit.is_whole = false;
+                        let fault = missing(checker, include);
+                        report(checker, Some(fault));
+                    }
+                }
+                continue;
+            };
+            let what = || the(ResourceKind::Shader, &include.name);
+            let wall = checker.wall_before_file(home, found.file);
+            report(checker, wall.map(|wall| wall.describe(&what(), &include.span)));
+            report(checker, found.portability(&include.name, &include.span));
+            if open.iter().any(|(outer, ..)| outer.id() == found.file.id()) {
+                report(checker, (pasting == Pasting::Always).then(|| cycle(include)));
+            } else if !unit.by_name.contains_key(&include.name) {
+                match self.read(checker, found.file).filter(|_| unit.files.len() < MOST_FILES) {
+                    Some(included) => {
+                        unit.add(include, Rc::clone(&included));
+                        open.push((found.file, included, 0));
+                    }
+                    None => unit.is_whole = false,
+                }
+            }
+        }
+        Some(unit)
+    }
+}
+
+impl Unit {
+    fn add(&mut self, include: &Include, shader: Rc<Shader>) {
+        if self.by_name.insert(include.name.clone(), Rc::clone(&shader)).is_none() {
+            self.files.push(shader);
+        }
+    }
+}
+
+/// Metal's own headers are named in angle brackets, and have no extension or lie in `simd/`.
+fn is_compilers_own(include: &Include, pasting: Pasting) -> bool {
+    let name = &include.name;
+    pasting == Pasting::ByCompiler && (!name.contains('.') || name.starts_with("simd/"))
+}
+
+fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
+    let message = format!("cannot find the included file {}", Quoted(name));
+    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
+        .advising(checker.advice.on_missing(ResourceKind::Shader, name))
+}
+
+fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
+    let engine = checker.options.dialect.engine();
+    let message =
+        format!("{engine} does not look for {}, or any file that GLSL includes", Quoted(name));
+    let help = match checker.options.dialect.can_enable_includes() {
+        true => "write `enable_include_header true` in the program",
+        false => "paste its text here, or use `attach` in the program",
+    };
+    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message).with_help(help)
+}
+
+fn cycle(Include { name, span, .. }: &Include) -> Diagnostic {
+    let message = format!("{} includes itself through this line, and OGRE crashes", Quoted(name));
+    Diagnostic::new(code::IMPORT_CYCLE.as_warning(), span.clone(), message)
+        .with_help("remove the line; a guard does not help, since OGRE pastes the files first")
+}

@@ -1,0 +1,117 @@
+//! Which languages, profiles and stages each render system has, on a GPU that has all of them.
+
+use crate::Dialect;
+use crate::base::diagnostic::Quoted;
+use crate::base::platform::{Platform, Plugin, RenderSystem};
+use crate::compiler::model::{Program, ProgramType};
+
+/// Metal claims to have it, but only so that the shader system is left out.
+pub(super) fn has_fixed_function(system: RenderSystem) -> bool {
+    matches!(system, RenderSystem::Gl | RenderSystem::D3d9)
+}
+
+/// The names that a `syntax`, a `target` or a profile can have.
+fn syntaxes(system: RenderSystem) -> &'static str {
+    match system {
+        RenderSystem::Gl => {
+            "glsl glsl100 glsl110 glsl120 arbvp1 vp30 vp40 gp4vp gpu_vp arbfp1 fp20 fp30 fp40 \
+             gp4fp gpu_fp nvgp4 gp4gp gpu_gp ps_1_1 ps_1_2 ps_1_3 ps_1_4"
+        }
+        RenderSystem::Gl3Plus => {
+            "glsl glsl130 glsl140 glsl150 glsl330 glsl400 glsl410 glsl420 glsl430 glsl440 glsl450 \
+             glsl460 gl_spirv"
+        }
+        RenderSystem::Gles2 => "glsles glsl300es glsl310es glsl320es",
+        RenderSystem::D3d9 => {
+            "hlsl vs_1_1 vs_2_0 vs_2_a vs_2_x vs_3_0 ps_1_1 ps_1_2 ps_1_3 ps_1_4 ps_2_0 ps_2_a \
+             ps_2_b ps_2_x ps_3_0 ps_3_x"
+        }
+        RenderSystem::D3d11 => {
+            "hlsl vs_2_0 vs_2_a vs_2_x vs_3_0 vs_4_0 vs_4_0_level_9_1 vs_4_0_level_9_3 vs_4_1 \
+             vs_5_0 ps_2_0 ps_2_a ps_2_b ps_2_x ps_3_0 ps_3_x ps_4_0 ps_4_0_level_9_1 \
+             ps_4_0_level_9_3 ps_4_1 ps_5_0 gs_4_0 gs_4_1 gs_5_0 hs_5_0 ds_5_0 cs_4_0 cs_4_1 cs_5_0"
+        }
+        RenderSystem::Metal => "metal",
+        RenderSystem::Vulkan => "spirv",
+    }
+}
+
+/// One render system, in one application.
+#[derive(Clone, Copy)]
+pub(super) struct Gpu<'a> {
+    pub(super) system: RenderSystem,
+    pub(super) dialect: Dialect,
+    pub(super) platform: &'a Platform,
+}
+
+impl Gpu<'_> {
+    fn has_syntax(self, name: &str) -> bool {
+        syntaxes(self.system).split(' ').any(|known| known == name)
+    }
+
+    fn has_language(self, language: &str) -> bool {
+        use RenderSystem::{Gl3Plus, Vulkan};
+        match language {
+            "asm" => true,
+            "glslvk" | "hlslvk" => self.system == Vulkan && self.dialect.has_vulkan_languages(),
+            "cg" => self.platform.may_load(Plugin::Cg),
+            "glslang" => {
+                self.dialect.has_language_lists()
+                    && matches!(self.system, Gl3Plus | Vulkan)
+                    && self.platform.may_load(Plugin::Glslang)
+            }
+            "glsl" | "glsles" | "hlsl" | "metal" => self.has_syntax(language),
+            _ => self.dialect.has_language_lists() && self.has_syntax(language),
+        }
+    }
+
+    fn has_stage(self, stage: ProgramType) -> bool {
+        use ProgramType::{Fragment, Geometry, Vertex};
+        match self.system {
+            RenderSystem::D3d9 => matches!(stage, Vertex | Fragment),
+            RenderSystem::Gl => matches!(stage, Vertex | Fragment | Geometry),
+            _ => true,
+        }
+    }
+
+    /// The language in which it takes a program that is not unified, or a phrase for why it cannot.
+    pub(super) fn language_of(self, program: &Program) -> Result<&str, String> {
+        let offered = if self.dialect.has_language_lists() { usize::MAX } else { 1 };
+        let languages = || program.languages().take(offered);
+        let Some(language) = languages().find(|language| self.has_language(language)) else {
+            let names: Vec<_> = languages().take(8).map(|it| Quoted(it).to_string()).collect();
+            let note = if names == ["`cg`"] { ", and `--plugin cg` is not given" } else { "" };
+            return Err(format!("is in {}{note}", names.join(" or ")));
+        };
+        if !self.has_stage(program.program_type) {
+            return Err("is of a stage that it lacks".to_owned());
+        }
+        let one_of = |keyword: &str, names: Option<&str>| match names {
+            Some(names) if names.split(' ').any(|name| self.has_profile(language, name)) => {
+                Ok(language)
+            }
+            Some(names) => Err(format!("is in {} with `{keyword} {names}`", Quoted(language))),
+            None => Err(format!("is in {} and has no `{keyword}`", Quoted(language))),
+        };
+        let target = program.option("target");
+        let falls_back = !self.dialect.hlsl_needs_target()
+            && (target.is_none() || self.system == RenderSystem::D3d11);
+        match language {
+            "cg" => one_of("profiles", program.option("profiles").or(target)),
+            "hlsl" if !falls_back => one_of("target", target),
+            "asm" => one_of("syntax", program.syntax()),
+            "hlsl" => Ok(language),
+            _ => one_of("syntax", program.syntax().or(Some(self.own_syntax()))),
+        }
+    }
+
+    fn own_syntax(self) -> &'static str {
+        syntaxes(self.system).split(' ').next().unwrap_or_default()
+    }
+
+    /// Cg can also compile to a language, with profiles such as `glslv` and `hlslf`.
+    fn has_profile(self, language: &str, name: &str) -> bool {
+        let compiled_to = ["glslv", "glslf", "glslg", "hlslv", "hlslf"].contains(&name);
+        self.has_syntax(if language == "cg" && compiled_to { &name[..4] } else { name })
+    }
+}

@@ -1,0 +1,212 @@
+//! One pass that finds what each object's header means, and which subtrees the resolver can share.
+
+use super::globals::Globals;
+use super::{Extensions, Keyword, Script};
+use crate::Dialect;
+use crate::base::class::Class;
+use crate::compiler::syntax::tree::{RawToken, Statement, Storage};
+use crate::compiler::syntax::{Grammar, NodeKind, TokenKind};
+
+pub(super) const ABSTRACT: u8 = 1;
+pub(super) const NAMED: u8 = 1 << 1;
+/// A font or overlay whose first word is its name.
+pub(super) const CLASSLESS: u8 = 1 << 2;
+pub(super) const SETS_VARIABLES: u8 = 1 << 3;
+/// This and the next hold for an object if they hold for anything in it.
+pub(super) const INHERITS: u8 = 1 << 4;
+pub(super) const NEEDS_EXPANDING: u8 = 1 << 5;
+/// The header goes on after the name.
+pub(super) const LONG_HEADER: u8 = 1 << 6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub(super) class: Class,
+    pub(super) flags: u8,
+}
+
+/// Fills in the script's facts. Returns the statements that the lints should look at.
+pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32> {
+    let tree = script.tree.storage();
+    let bytes = tree.source.text().as_bytes();
+    let classless = classless_class(tree.source.name(), script.dialect);
+    let mut indexer = Indexer {
+        tree,
+        dialect: script.dialect,
+        classless,
+        extensions,
+        facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
+    };
+    let (mut suspects, mut globals) = (Vec::new(), Vec::new());
+    for (statement, index) in tree.statements.iter().zip(0..) {
+        let is_top_level = tree.statements.get(statement.parent as usize).is_none();
+        let is_plain_property = statement.kind == NodeKind::Property
+            && !(is_top_level || statement.has_special_tokens)
+            && statement.header_end - statement.first_token > 1;
+        if is_plain_property {
+            // It may be the marker of a merge conflict.
+            if bytes[tree.tokens[statement.first_token as usize].start as usize] == b'<' {
+                suspects.push(index);
+            }
+            continue;
+        }
+        let header = tree.header(statement);
+        let starts_with = |symbol| move |token: &RawToken| bytes[token.start as usize] == symbol;
+        let is_suspect = match statement.kind {
+            NodeKind::Property => true,
+            NodeKind::Object => {
+                let facts = match tree.grammar {
+                    Grammar::Script => indexer.object(statement, header),
+                    _ => line_object(tree, header),
+                };
+                indexer.facts[index as usize] = facts;
+                facts.class == Class::Other
+                    || tree.grammar.reads_lines()
+                    || facts.flags & CLASSLESS != 0
+                    || header[1..].iter().any(starts_with(b':'))
+            }
+            NodeKind::Assignment => {
+                match indexer.facts.get_mut(statement.parent as usize) {
+                    Some(parent) => parent.flags |= SETS_VARIABLES,
+                    None => globals.push(index),
+                }
+                true
+            }
+            _ => false,
+        };
+        if is_suspect {
+            suspects.push(index);
+        }
+        // A nested import is a property with two of its three operands as values.
+        let is_import = statement.kind == NodeKind::Import;
+        if is_import && (is_top_level || tree.grammar.reads_lines()) {
+            script.imports.push(index);
+        }
+        script.has_nodes |= matches!(statement.kind, NodeKind::Property | NodeKind::Object);
+        if statement.has_special_tokens || is_import {
+            script.needs_resolving = true;
+            if matches!(statement.kind, NodeKind::Property | NodeKind::Object) || is_import {
+                indexer.mark_with_ancestors(index, statement, header);
+            }
+        }
+    }
+    script.facts = indexer.facts;
+    if !globals.is_empty() {
+        script.globals = Globals::new(script, &globals);
+    }
+    suspects
+}
+
+/// What a top-level object of no known class is, going by the file's extension.
+fn classless_class(file: &str, dialect: Dialect) -> Option<Class> {
+    if !dialect.compiles_fonts_and_overlays() {
+        return None;
+    }
+    match file.rsplit_once('.')?.1 {
+        "fontdef" => Some(Class::Font),
+        "overlay" => Some(Class::Overlay),
+        _ => None,
+    }
+}
+
+/// An object of one of the line grammars, whose headers have few forms.
+fn line_object(tree: &Storage, header: &[RawToken]) -> Facts {
+    let own_class = if tree.grammar == Grammar::FontLines { Class::Font } else { Class::Overlay };
+    match header {
+        [_name] => Facts { class: own_class, flags: CLASSLESS },
+        [word, _name] if tree.text(word).eq_ignore_ascii_case(own_class.word()) => {
+            Facts { class: own_class, flags: NAMED }
+        }
+        _ => Facts { class: Class::OldElement, flags: NAMED | LONG_HEADER },
+    }
+}
+
+struct Indexer<'a> {
+    tree: &'a Storage,
+    dialect: Dialect,
+    classless: Option<Class>,
+    extensions: &'a dyn Extensions,
+    facts: Vec<Facts>,
+}
+
+impl Indexer<'_> {
+    fn object(&self, statement: &Statement, header: &[RawToken]) -> Facts {
+        let first = self.tree.text(&header[0]);
+        let (mut flags, header, word) = match (first, header) {
+            ("abstract", [_, rest @ ..]) => {
+                (ABSTRACT, rest, rest.first().map_or("", |class| self.tree.text(class)))
+            }
+            _ => (0, header, first),
+        };
+        let mut class = self.in_dialect(Class::of(word));
+        let parent = self.tree.statements.get(statement.parent as usize);
+        if let (Class::Other, Some(implied), None) = (class, self.classless, parent)
+            && !(word.is_empty()
+                || Keyword::is_known(word, self.dialect)
+                || self.extensions.is_class(word))
+        {
+            (class, flags) = (implied, flags | CLASSLESS);
+        }
+        let has_name = header.get(1).is_some_and(|token| match token.kind {
+            TokenKind::Variable => self.dialect.variable_can_be_name(),
+            kind => kind != TokenKind::Colon,
+        });
+        let parent_class = || parent.and_then(|parent| self.class_word(parent));
+        let is_named = has_name
+            && !self.takes_no_name(class, statement)
+            && !self.extensions.takes_no_name(word, &parent_class);
+        if is_named {
+            flags |= NAMED;
+        }
+        if header.len() > 1 + usize::from(is_named) {
+            flags |= LONG_HEADER;
+        }
+        Facts { class, flags }
+    }
+
+    fn class_word(&self, object: &Statement) -> Option<&str> {
+        self.tree
+            .header(object)
+            .iter()
+            .take(2)
+            .map(|token| self.tree.text(token))
+            .find(|&word| word != "abstract")
+    }
+
+    fn in_dialect(&self, class: Class) -> Class {
+        if class.dialects().contains(self.dialect) { class } else { Class::Other }
+    }
+
+    /// Whether the word after the class is a type rather than a name, as in `emitter Box`.
+    fn takes_no_name(&self, class: Class, statement: &Statement) -> bool {
+        let Some(homes) = class.unnamed_within(self.dialect) else { return false };
+        let parent = |index: &u32| Some(self.tree.statements.get(*index as usize)?.parent);
+        std::iter::successors(Some(statement.parent), parent)
+            .filter_map(|index| self.class_by_word(index as usize))
+            .any(|ancestor| homes.contains(&ancestor))
+    }
+
+    /// OGRE goes by the word here, even that of a class which it no longer builds.
+    fn class_by_word(&self, index: usize) -> Option<Class> {
+        match self.facts.get(index)?.class {
+            Class::Other => self.class_word(&self.tree.statements[index]).map(Class::of),
+            class => Some(class),
+        }
+    }
+
+    fn mark_with_ancestors(&mut self, mut index: u32, statement: &Statement, header: &[RawToken]) {
+        let has = |kind| header.iter().any(|token| token.kind == kind);
+        let flags = match statement.kind {
+            NodeKind::Object => {
+                (if has(TokenKind::Colon) { INHERITS } else { 0 })
+                    | (if has(TokenKind::Variable) { NEEDS_EXPANDING } else { 0 })
+            }
+            _ => NEEDS_EXPANDING,
+        };
+        while let Some(facts) =
+            self.facts.get_mut(index as usize).filter(|facts| facts.flags & flags != flags)
+        {
+            facts.flags |= flags;
+            index = self.tree.statements[index as usize].parent;
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The view of an object, and of the statements in a block.
+
+use std::fmt;
+
+use super::index::{
+    ABSTRACT, CLASSLESS, INHERITS, LONG_HEADER, NAMED, NEEDS_EXPANDING, SETS_VARIABLES,
+};
+use super::statements::{Assignment, Atom, Import, Property, atoms, header_span, size};
+use super::{Keyword, Script};
+use crate::base::class::Class;
+use crate::base::diagnostic::{Advice, suggest};
+use crate::base::source::SourceId;
+use crate::compiler::syntax::tree::{RawToken, Siblings, Statement};
+use crate::compiler::syntax::{Grammar, NodeKind, TokenKind};
+use crate::{Source, Span};
+
+/// Equal for views of one object, even from two parses of its source, and for no others.
+pub(crate) type ObjectId = (SourceId, u32);
+
+/// An object.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub(super) script: &'a Script,
+    pub(super) index: u32,
+}
+
+/// The tokens of a header after its name.
+struct AfterName<'a> {
+    values: &'a [RawToken],
+    from_colon: &'a [RawToken],
+}
+
+impl<'a> Object<'a> {
+    #[inline]
+    fn statement(self) -> &'a Statement {
+        &self.script.storage().statements[self.index as usize]
+    }
+
+    #[inline]
+    fn has(self, flag: u8) -> bool {
+        self.script.facts[self.index as usize].flags & flag != 0
+    }
+
+    /// The header from the class on.
+    #[inline]
+    fn header(self) -> &'a [RawToken] {
+        &self.script.storage().header(self.statement())[usize::from(self.is_abstract())..]
+    }
+
+    #[inline(always)]
+    fn after_name(self) -> AfterName<'a> {
+        if !self.has(LONG_HEADER) {
+            return AfterName { values: &[], from_colon: &[] };
+        }
+        let rest = self.header().get(1 + usize::from(self.has(NAMED))..).unwrap_or_default();
+        let colon = rest.iter().position(|token| token.kind == TokenKind::Colon);
+        let (values, from_colon) = rest.split_at(colon.unwrap_or(rest.len()));
+        AfterName { values, from_colon }
+    }
+
+    /// The class, such as `material`.
+    #[inline]
+    pub fn class(self) -> &'a str {
+        self.header().first().map_or("", |token| self.script.storage().text(token))
+    }
+
+    /// The id of the class, if OGRE knows the word.
+    pub fn keyword(self) -> Option<Keyword> {
+        Keyword::of(self.class())
+    }
+
+    /// The name. `None` if there is none, if it is `""`, or if the class takes none, as `emitter`
+    /// does.
+    #[inline]
+    pub fn name(self) -> Option<&'a str> {
+        self.name_atom().map(Atom::text).filter(|name| !name.is_empty())
+    }
+
+    #[inline(always)]
+    pub(crate) fn name_atom(self) -> Option<Atom<'a>> {
+        let index = || self.statement().first_token as usize + 1 + usize::from(self.is_abstract());
+        self.has(NAMED)
+            .then(|| Atom { script: self.script, token: &self.script.storage().tokens[index()] })
+    }
+
+    /// The values in the header after the name, such as a program's language.
+    #[inline]
+    pub fn values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
+        atoms(self.script, self.after_name().values)
+    }
+
+    /// The names after the colon.
+    pub fn bases(self) -> impl Iterator<Item = Atom<'a>> + Clone {
+        atoms(self.script, self.after_name().from_colon)
+            .skip(1)
+            .take_while(|atom| matches!(atom.kind(), TokenKind::Word | TokenKind::Quote))
+    }
+
+    /// The tokens after the first list of bases, which OGRE drops.
+    pub(super) fn dropped_tokens(self) -> &'a [RawToken] {
+        self.after_name().from_colon.get(1 + self.bases().count()..).unwrap_or_default()
+    }
+
+    /// Whether the header starts with `abstract`.
+    #[inline]
+    pub fn is_abstract(self) -> bool {
+        self.has(ABSTRACT)
+    }
+
+    /// The statements in the block, in order.
+    pub fn items(self) -> impl Iterator<Item = Item<'a>> + Clone {
+        self.block()
+    }
+
+    #[inline]
+    pub(crate) fn block(self) -> Items<'a> {
+        Items::new(self.script, Some(self.index))
+    }
+
+    /// The object's own `set` statements.
+    pub fn variables(self) -> impl Iterator<Item = Assignment<'a>> + Clone {
+        let items = self.sets_variables().then(|| self.block());
+        items
+            .into_iter()
+            .flatten()
+            .filter_map(|item| if let Item::Assignment(set) = item { Some(set) } else { None })
+    }
+
+    /// The header and the block.
+    pub fn span(self) -> Span {
+        let (tree, statement) = (self.script.storage(), self.statement());
+        tree.span(&tree.tokens[statement.first_token as usize..statement.tokens_end as usize])
+    }
+
+    /// The header alone.
+    pub fn header_span(self) -> Span {
+        header_span(self.script, self.statement())
+    }
+
+    pub(crate) fn grammar(self) -> Grammar {
+        self.script.grammar()
+    }
+
+    pub(crate) fn source(self) -> &'a Source {
+        self.script.source()
+    }
+
+    #[inline]
+    pub(crate) fn class_id(self) -> Class {
+        self.script.facts[self.index as usize].class
+    }
+
+    /// Whether this is a font or overlay whose first word is its name.
+    pub(crate) fn is_classless(self) -> bool {
+        self.has(CLASSLESS)
+    }
+
+    #[inline]
+    pub(crate) fn sets_variables(self) -> bool {
+        self.has(SETS_VARIABLES)
+    }
+
+    /// Advice for a class that is written with a space, as in `texture unit`.
+    pub(crate) fn split_class(self) -> Option<Advice> {
+        let words = [self.class(), self.name()?];
+        let joined = words.join("_");
+        (Class::meant_by(&joined, self.script.dialect) != Class::Other)
+            .then(|| suggest::instead_of(&words.join(" "), &joined))
+    }
+
+    /// Whether two objects have the same class word.
+    #[inline]
+    pub(crate) fn has_class_of(self, other: Object<'_>) -> bool {
+        let class = self.class_id();
+        let has_many_words = matches!(class, Class::Other | Class::OldElement);
+        if has_many_words || self.is_classless() || other.is_classless() {
+            self.class() == other.class()
+        } else {
+            class == other.class_id()
+        }
+    }
+
+    /// Whether this object, or one inside it, has bases.
+    pub(crate) fn inherits(self) -> bool {
+        self.has(INHERITS)
+    }
+
+    /// Whether the header, or anything inside, has values to expand.
+    pub(crate) fn needs_expanding(self) -> bool {
+        self.has(NEEDS_EXPANDING)
+    }
+
+    pub(crate) fn size(self) -> usize {
+        let (tokens, statement) = (&self.script.storage().tokens, self.statement());
+        let bytes = tokens[statement.tokens_end as usize - 1].end
+            - tokens[statement.first_token as usize].start;
+        size((statement.next - self.index) as usize, bytes as usize)
+    }
+
+    /// Whether the property is written inside this object, at any depth.
+    #[inline]
+    pub(crate) fn holds(self, property: Property<'_>) -> bool {
+        let tokens = self.statement().first_token..self.statement().tokens_end;
+        std::ptr::eq(self.script, property.script)
+            && tokens.contains(&property.statement.first_token)
+    }
+
+    pub(crate) fn id(self) -> ObjectId {
+        (self.source().id(), self.index)
+    }
+}
+
+impl fmt::Debug for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Object").field(&self.header_span().text()).finish()
+    }
+}
+
+/// A statement.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Item<'a> {
+    /// `import Name from "file"`, at the top level. Elsewhere OGRE takes it for a property.
+    Import(Import<'a>),
+    /// `set $name value`
+    Assignment(Assignment<'a>),
+    /// A header and a block.
+    Object(Object<'a>),
+    /// A word and its values.
+    Property(Property<'a>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Items<'a> {
+    script: &'a Script,
+    siblings: Siblings<'a>,
+    /// In a block, the script compiler takes an import for a property.
+    has_imports: bool,
+}
+
+impl<'a> Items<'a> {
+    #[inline]
+    pub(super) fn new(script: &'a Script, parent: Option<u32>) -> Self {
+        let has_imports = parent.is_none() || script.grammar().reads_lines();
+        Self { script, siblings: script.storage().children(parent), has_imports }
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Item<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Item<'a>> {
+        let script = self.script;
+        loop {
+            let (index, statement) = self.siblings.next()?;
+            return Some(match statement.kind {
+                NodeKind::Object => Item::Object(Object { script, index }),
+                NodeKind::Import if self.has_imports => Item::Import(Import { script, statement }),
+                NodeKind::Property | NodeKind::Import => {
+                    Item::Property(Property { script, statement })
+                }
+                NodeKind::Assignment => Item::Assignment(Assignment { script, statement }),
+                NodeKind::Script | NodeKind::Error => continue,
+            });
+        }
+    }
+}

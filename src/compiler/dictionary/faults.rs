@@ -1,0 +1,161 @@
+//! How a row reports what is wrong with a statement's values.
+
+use super::args::{Args, Description, Miscount, Step, Stop};
+use super::rewrite::{self, Rewrite};
+use super::shape::Shape;
+use crate::Dialect;
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Quoted, sentence, suggest};
+use crate::compiler::syntax::quoted;
+
+impl Args<'_> {
+    /// In a loose row, OGRE says nothing, so this is only a warning.
+    #[cold]
+    pub(crate) fn error(
+        &mut self,
+        code: Code,
+        at: Option<usize>,
+        describe: &dyn Fn() -> Description,
+    ) -> Stop {
+        self.host.report(if self.loose { code::IGNORED_VALUE } else { code }, at, describe);
+        Stop::Property
+    }
+
+    #[cold]
+    pub(crate) fn missing(&mut self, expected: &Shape) -> Stop {
+        let keyword = self.keyword;
+        self.error(code::MISSING_VALUE, None, &|| {
+            (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
+        });
+        self.after_miscount()
+    }
+
+    pub(super) fn after_miscount(&self) -> Stop {
+        if self.miscount == Miscount::EndsLine { Stop::Property } else { Stop::Object }
+    }
+
+    #[cold]
+    pub(super) fn surplus_after(&mut self, most: usize) -> Step {
+        if self.miscount != Miscount::IgnoresSurplus {
+            return Err(self.too_many(most));
+        }
+        let position = std::mem::replace(&mut self.next, most);
+        self.ignore_rest();
+        (self.words, self.next) = (&self.words[..most], position);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn too_many(&mut self, most: usize) -> Stop {
+        let (keyword, found, surplus) = (self.keyword, self.len(), self.words[most]);
+        self.error(code::TOO_MANY_VALUES, Some(most), &|| {
+            let values =
+                if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
+            (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
+        });
+        self.guess_at_punctuation(most);
+        self.after_miscount()
+    }
+
+    /// Reports the value that was taken last.
+    #[cold]
+    pub(crate) fn invalid(&mut self, expected: &Shape) -> Stop {
+        self.reject(code::INVALID_VALUE, expected)
+    }
+
+    /// Like [`Self::invalid`], for a value that 1.10 passes over in silence.
+    pub(crate) fn invalid_if_strict(&mut self, expected: &Shape) {
+        self.reject(code::INVALID_VALUE.error_if(self.is_strict()), expected);
+    }
+
+    /// Like [`Self::invalid`], for a value that every dialect passes over in silence.
+    pub(crate) fn unread(&mut self, expected: &Shape) {
+        self.reject(code::IGNORED_VALUE, expected);
+    }
+
+    fn reject(&mut self, code: Code, expected: &Shape) -> Stop {
+        let index = self.next - 1;
+        let (word, loose) = (self.words[index], self.loose);
+        let meant = std::cell::LazyCell::new(|| suggest::nearest(word, expected.words()));
+        self.error(code, Some(index), &|| {
+            let help = advice_on_punctuation(word).or_else(|| meant.map(suggest::question));
+            let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
+            (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
+        });
+        self.guess(&|| match rewrite::of_punctuation(word, index) {
+            Some((_, rewrite)) => rewrite,
+            None => meant.map(|meant| Rewrite::Value(index, quoted(meant).into_owned())),
+        });
+        Stop::Property
+    }
+
+    /// Gives the fault that was just reported a fix that leaves the result as it is.
+    #[cold]
+    pub(crate) fn fix(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer(true, rewrites);
+    }
+
+    /// Gives the fault that was just reported a fix that changes the result.
+    #[cold]
+    pub(crate) fn guess_all(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer(false, rewrites);
+    }
+
+    pub(crate) fn guess(&mut self, rewrite: &dyn Fn() -> Option<Rewrite>) {
+        self.guess_all(&|| rewrite().into_iter().collect());
+    }
+
+    fn guess_at_punctuation(&mut self, surplus: usize) {
+        let words = self.words;
+        // In `lighting = on`, it is not the last word that is one too many.
+        let at = words.iter().position(|word| *word == "=").unwrap_or(surplus);
+        self.guess(&|| rewrite::of_punctuation(words[at], at)?.1);
+    }
+
+    #[cold]
+    pub(crate) fn warn(
+        &mut self,
+        code: Code,
+        at: Option<usize>,
+        describe: &dyn Fn() -> (String, String),
+    ) {
+        self.host.report(code, at, &|| {
+            let (message, help) = describe();
+            (message, Some(help))
+        });
+    }
+
+    /// Warns about the values that have not been taken, if there are any.
+    #[inline]
+    pub(crate) fn ignore_rest(&mut self) {
+        if let Some(first) = self.peek() {
+            let describe = || {
+                (
+                    format!("OGRE ignores {} and any values after it", Quoted(first)),
+                    advice_on_punctuation(first),
+                )
+            };
+            self.host.report(code::IGNORED_VALUE, Some(self.next), &describe);
+            self.guess_at_punctuation(self.next);
+        }
+    }
+
+    /// Warns about a form that 14 has deprecated. Returns whether this dialect does.
+    pub(crate) fn deprecate(
+        &mut self,
+        at: Option<usize>,
+        what: &dyn std::fmt::Display,
+        advice: &dyn Fn() -> String,
+    ) -> bool {
+        let is_reported = self.has(Dialect::reports_deprecations);
+        if is_reported {
+            let describe = || (sentence(format_args!("{what} is deprecated")), advice());
+            self.warn(code::DEPRECATED, at, &describe);
+        }
+        is_reported
+    }
+}
+
+fn advice_on_punctuation(word: &str) -> Option<String> {
+    rewrite::of_punctuation(word, 0).map(|(help, _)| help.to_owned())
+}

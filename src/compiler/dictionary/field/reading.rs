@@ -1,0 +1,62 @@
+//! Taking typed values from a statement, and putting them into lines.
+
+use super::Field;
+use crate::Dialect;
+use crate::compiler::dictionary::args::{Args, Step};
+use crate::compiler::dictionary::lines::Lines;
+
+impl Args<'_> {
+    #[inline]
+    pub(crate) fn next<F: Field>(&mut self) -> Step<F> {
+        F::take(self)
+    }
+
+    #[inline]
+    pub(crate) fn optional<F: Field>(&mut self) -> Step<Option<F>> {
+        if self.peek().is_some() { self.next().map(Some) } else { Ok(None) }
+    }
+
+    /// The next value, or in a dialect that carries on after a bad one, `substitute`.
+    pub(crate) fn next_or<F: Field>(&mut self, substitute: F) -> Step<F> {
+        self.next().or_else(|stop| {
+            if self.has(Dialect::substitutes_bad_words) { Ok(substitute) } else { Err(stop) }
+        })
+    }
+
+    /// Gives each place the next value, as far as those are right.
+    pub(crate) fn fill<'p, F: Field + 'p>(
+        &mut self,
+        places: impl IntoIterator<Item = &'p mut F>,
+    ) -> Step {
+        places.into_iter().try_for_each(|place| self.next().map(|value| *place = value))
+    }
+
+    /// Reads the whole statement into `field`.
+    #[inline]
+    pub(crate) fn assign<F: Field>(&mut self, field: &mut F) -> Step {
+        *field = self.whole()?;
+        Ok(())
+    }
+
+    /// Like [`Self::assign`], where OGRE takes anything that it does not know for `otherwise`.
+    pub(crate) fn assign_or<F: Field>(&mut self, field: &mut F, otherwise: F) -> Step {
+        *field = self.whole().unwrap_or(otherwise);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn whole<F: Field>(&mut self) -> Step<F> {
+        if self.is_loose() {
+            return F::convert(self);
+        }
+        self.limit_to(const { F::SHAPE.most() })?;
+        self.next()
+    }
+}
+
+impl Lines {
+    pub(crate) fn put(&mut self, value: &impl Field) -> &mut Self {
+        value.write(self);
+        self
+    }
+}

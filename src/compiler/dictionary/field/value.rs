@@ -1,0 +1,67 @@
+//! The fields that a caller's own dictionary can have.
+
+use super::Field;
+use crate::base::text::{Angle, Colour};
+use crate::compiler::dictionary::args::{Args, Step};
+use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::dictionary::shape::Shape;
+
+/// A type that a field in [`Parameter::new`](crate::dictionary::Parameter::new) can have: `bool`,
+/// `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, and a `Vec` or
+/// `Option` of one. The trait is sealed.
+pub trait Value: Erased {}
+
+impl<F: Field + Zeroed> Value for F {}
+
+pub trait Erased {
+    fn shape(&self) -> Shape;
+    fn read_into(&mut self, args: &mut Args<'_>) -> Step;
+    fn write_to(&self, lines: &mut Lines);
+    fn clear(&mut self);
+}
+
+impl<F: Field + Zeroed> Erased for F {
+    fn shape(&self) -> Shape {
+        F::SHAPE
+    }
+
+    fn read_into(&mut self, args: &mut Args<'_>) -> Step {
+        args.assign(self)
+    }
+
+    fn write_to(&self, lines: &mut Lines) {
+        self.write(lines);
+    }
+
+    fn clear(&mut self) {
+        *self = F::ZERO;
+    }
+}
+
+/// `Default`, which arrays of any length lack.
+pub trait Zeroed {
+    const ZERO: Self;
+}
+
+macro_rules! zeroed {
+    ($($(<$($generic:ident)+ $(: $bound:ty)?>)? for $type:ty = $zero:expr;)*) => {$(
+        impl$(<$($generic)+ $(: $bound)?>)? Zeroed for $type {
+            const ZERO: Self = $zero;
+        }
+    )*};
+}
+
+zeroed! {
+    for bool = false;
+    for u8 = 0;
+    for u16 = 0;
+    for u32 = 0;
+    for i32 = 0;
+    for f32 = 0.0;
+    for Angle = Angle::from_degrees(0.0);
+    for Colour = Colour::BLACK;
+    for String = String::new();
+    <const N: usize> for [f32; N] = [0.0; N];
+    <F> for Option<F> = None;
+    <F> for Vec<F> = Vec::new();
+}

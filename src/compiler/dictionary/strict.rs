@@ -1,0 +1,85 @@
+//! Setting a parameter from code.
+
+use super::args::{Description, Host};
+use super::shape::ValueType;
+use super::{Parameter, Properties, lines};
+use crate::base::diagnostic::code::Code;
+use crate::base::diagnostic::{Quoted, suggest};
+
+/// Why [`Properties::set`] changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetError {
+    /// The object has no parameter of that name.
+    #[error("there is no parameter {}{}", Quoted(name), advice(*suggestion))]
+    #[non_exhaustive]
+    UnknownParameter {
+        /// The name that was asked for.
+        name: String,
+        /// A parameter with a similar name.
+        suggestion: Option<&'static str>,
+    },
+    /// The text is not a value of the parameter.
+    #[error("{reason}; `{parameter}` takes `{expected}`")]
+    #[non_exhaustive]
+    InvalidValue {
+        /// The parameter's name.
+        parameter: &'static str,
+        /// The form that its value has.
+        expected: ValueType,
+        /// What is wrong with the text.
+        reason: String,
+    },
+}
+
+/// Keeps the first fault. What is a warning in a script is an error here.
+#[derive(Default)]
+struct FirstFault(Option<String>);
+
+impl Host for FirstFault {
+    fn report(&mut self, _: Code, _: Option<usize>, describe: &dyn Fn() -> Description) {
+        self.0.get_or_insert_with(|| describe().0);
+    }
+}
+
+pub(super) fn set<T: Properties>(object: &mut T, name: &str, text: &str) -> Result<(), SetError> {
+    let row =
+        T::dictionary().find(name, object, None).ok_or_else(|| SetError::UnknownParameter {
+            name: name.to_owned(),
+            suggestion: suggest::nearest(name, object.parameters().map(Parameter::name)),
+        })?;
+    let invalid = |reason| SetError::InvalidValue {
+        parameter: row.name(),
+        expected: ValueType(row.shape(object)),
+        reason,
+    };
+    *object = with_value(object, row, text).map_err(invalid)?;
+    Ok(())
+}
+
+fn with_value<T: Clone>(object: &T, row: &Parameter<T>, text: &str) -> Result<T, String> {
+    let statements = lines::statements(text)
+        .ok_or("a colon, brace or `$` must be inside a quote, and quotes must be closed")?;
+    if statements.len() > 1 && !row.is_repeated() {
+        return Err("the value has several lines".to_owned());
+    }
+    let mut changed = object.clone();
+    row.clear(&mut changed);
+    if statements.is_empty() && !row.text(&changed).is_empty() {
+        return Err("the value is missing".to_owned());
+    }
+    for statement in &statements {
+        let words: Vec<&str> = statement.words.iter().map(AsRef::as_ref).collect();
+        let mut fault = FirstFault::default();
+        let mut args = row.args(&words, None, &mut fault);
+        if row.read(&mut changed, &mut args).is_ok() {
+            args.ignore_rest();
+        }
+        fault.0.map_or(Ok(()), Err)?;
+    }
+    Ok(changed)
+}
+
+fn advice(suggestion: Option<&str>) -> String {
+    suggestion.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+}

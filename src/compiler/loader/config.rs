@@ -1,0 +1,161 @@
+//! The groups and locations that a `resources.cfg` lists.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::{fmt, io};
+
+use foldhash::{HashMap, HashSet};
+
+use super::listing::Fault;
+use super::location::Location;
+use super::{Consumer, Listing, Loader, OpenError, Request, read_whole};
+use crate::base::diagnostic::code;
+use crate::base::source::Label;
+use crate::compiler::syntax::config::{self, Config};
+use crate::{Encoding, Source, Span};
+
+/// No real one comes near this, and each line costs a look at the disk.
+const LARGEST: u64 = 16 << 20;
+
+/// The resource groups of a `resources.cfg`, searched as OGRE searches them.
+///
+/// Groups load in order of name, and in each the folders come before the zips. A folder's
+/// subfolders are not locations. A path that starts with `.` is relative to the file; any other
+/// is relative to the working directory or, if it is not there, to the file.
+pub struct ResourcesConfig {
+    source: Source,
+    /// The selected ones, in order.
+    groups: Vec<String>,
+    /// The names of the others, as the file's bytes, which no encoding changes.
+    unselected: HashSet<Vec<u8>>,
+    /// The loader of each location when they were last listed, by the start of its files' paths.
+    loaders: RwLock<HashMap<String, Arc<dyn Loader>>>,
+}
+
+impl ResourcesConfig {
+    /// Reads the file at `path`. A location that cannot be opened is a diagnostic later.
+    ///
+    /// The locations are read in the compiler's encoding, and [`Self::groups`] in UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or lists no location.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        Self::open_in(path, Encoding::default())
+    }
+
+    /// Like [`Self::open`], for a file that is in this encoding.
+    pub(crate) fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        let bytes = read_whole(path, LARGEST)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let label = Label::new(name, Some(path.to_owned()));
+        let source = Source::of_bytes(label, bytes.into(), encoding);
+        let Config { sections, settings } = config::parse(&source);
+        if settings.is_empty() {
+            let reason = "it has no `FileSystem=` or `Zip=` line";
+            return Err(OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason)));
+        }
+        let mut groups: Vec<_> = sections.iter().map(|name| name.text().to_owned()).collect();
+        groups.sort();
+        groups.dedup();
+        Ok(Self { source, groups, unselected: HashSet::default(), loaders: RwLock::default() })
+    }
+
+    /// The names of the groups, in order.
+    pub fn groups(&self) -> impl Iterator<Item = &str> + Clone {
+        self.groups.iter().map(String::as_str)
+    }
+
+    /// Keeps only the groups for which `keep` holds.
+    pub fn retain_groups(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.groups.retain(|group| keep(group));
+        for setting in config::parse(&self.source).settings {
+            if !keep(setting.section.text()) {
+                self.unselected.insert(bytes_of(&setting.section).to_vec());
+            }
+        }
+    }
+
+    fn source_in(&self, encoding: Encoding) -> Source {
+        if !self.source.decoding().encoding.is_utf8() {
+            return self.source.clone();
+        }
+        Source::of_bytes(self.source.label().clone(), self.source.bytes().into(), encoding)
+    }
+
+    /// The innermost location that a listed path is in, and the path within it.
+    fn split<'a>(&self, path: &'a str) -> Option<(Arc<dyn Loader>, &'a str)> {
+        let loaders = self.loaders.read().unwrap_or_else(PoisonError::into_inner);
+        let mut prefix_ends = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+        prefix_ends.find_map(|end| Some((Arc::clone(loaders.get(&path[..end])?), &path[end..])))
+    }
+}
+
+fn bytes_of(span: &Span) -> &[u8] {
+    &span.source().bytes()[span.byte_range()]
+}
+
+impl Loader for ResourcesConfig {
+    fn list(&self, listing: &mut Listing) {
+        listing.places.watched.extend(self.source.path().map(Path::to_owned));
+        let mut settings = config::parse(&self.source_in(listing.encoding)).settings;
+        // OGRE keeps the sections, and each section's lines, in a map by their first word.
+        settings.sort_by(|a, b| {
+            (a.section.text(), a.key.text()).cmp(&(b.section.text(), b.key.text()))
+        });
+        let (mut loaders, mut index) = (HashMap::default(), 0);
+        let sections = settings.chunk_by(|a, b| a.section.text() == b.section.text());
+        for (settings, group) in sections.zip(1..) {
+            listing.groups.push(settings[0].section.text().into());
+            let mut prefixes = HashSet::default();
+            for setting in settings {
+                let location = Location::new(setting);
+                if self.unselected.contains(bytes_of(&setting.section)) {
+                    listing.places.unselected.push(location.path);
+                    continue;
+                }
+                let first = listing.entries.len();
+                let Some(loader) = location.list(group, index, listing) else { continue };
+                let has_scripts = listing.entries[first..].iter().any(|it| it.rank.is_some());
+                if !prefixes.insert(location.prefix.clone()) && has_scripts {
+                    listing.faults.push(listed_twice(&setting.line));
+                }
+                loaders.insert(location.prefix, loader);
+                index += 1;
+            }
+        }
+        *self.loaders.write().unwrap_or_else(PoisonError::into_inner) = loaders;
+    }
+
+    fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+        let (loader, path) = self.split(request.path()).ok_or(io::ErrorKind::NotFound)?;
+        Ok(loader.read(&Request { path, ..*request })?.into_owned().into())
+    }
+
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        let (loader, path) = self.split(request.path()).ok_or(io::ErrorKind::NotFound)?;
+        loader.stream(&Request { path, ..*request }, consume)
+    }
+
+    fn locate(&self, path: &str) -> Option<PathBuf> {
+        let (loader, path) = self.split(path)?;
+        loader.locate(path)
+    }
+}
+
+fn listed_twice(line: &Span) -> Fault {
+    let message = "the group has this location already, so OGRE loads its scripts twice";
+    let fault = Fault::new(code::DUPLICATE_DEFINITION.as_warning(), "", message);
+    Fault { line: Some(line.clone()), ..fault.with_help("remove the line") }
+}
+
+impl fmt::Debug for ResourcesConfig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ResourcesConfig")
+            .field("path", &self.source.path())
+            .field("groups", &self.groups)
+            .finish_non_exhaustive()
+    }
+}

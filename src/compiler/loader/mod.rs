@@ -1,0 +1,269 @@
+//! Where scripts, and the files that they name, come from.
+//!
+//! A compiler can have several loaders. Together they make one resource group.
+//!
+//! ```
+//! use ogre_script::Compiler;
+//! use ogre_script::loader::Memory;
+//!
+//! let base = "abstract material Lit { receive_shadows off }";
+//! let van = "import * from base.material\nmaterial Van : Lit { }";
+//! let game = Memory::from_iter([("base.material", base)]);
+//! let addon = Memory::from_iter([("van.material", van)]);
+//! let compiled = Compiler::builder().loader(addon).include(game).build().compile();
+//! assert!(!compiled.material("Van").unwrap().receive_shadows());
+//! ```
+
+mod catalogue;
+mod config;
+mod directory;
+mod find;
+mod kinds;
+mod listing;
+mod location;
+mod memory;
+mod name_table;
+mod stream;
+mod veiled;
+#[cfg(feature = "zip")]
+mod zip;
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use catalogue::{Catalogue, File};
+pub(crate) use catalogue::{FileId, FileRules, Mounted};
+pub use config::ResourcesConfig;
+pub use directory::Directory;
+pub(crate) use find::{Found, ambiguous_file};
+pub use kinds::has_script_extension;
+pub(crate) use kinds::{Asset, script_rank};
+#[cfg(feature = "cli")]
+pub(crate) use listing::Entry;
+pub use listing::Listing;
+pub(crate) use listing::{Home, Lookup};
+pub use memory::Memory;
+pub(crate) use stream::Stream;
+pub(crate) use veiled::{Veil, Veiled};
+#[cfg(feature = "zip")]
+pub use zip::Zip;
+
+use crate::base::memory::Meter;
+
+/// A set of files. Paths are relative, with `/` between folders.
+///
+/// Every folder counts as a location: a name stands for the path itself or, failing that, for the
+/// first path that ends with it. Files with a script's extension are compiled.
+///
+/// ```
+/// use std::{borrow::Cow, io};
+/// use ogre_script::loader::{Listing, Loader, Request};
+///
+/// struct Generated;
+///
+/// impl Loader for Generated {
+///     fn list(&self, listing: &mut Listing) {
+///         listing.file("Red.material");
+///     }
+///
+///     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+///         let name = request.path().trim_end_matches(".material");
+///         Ok(format!("material {name} {{ }}").into_bytes().into())
+///     }
+/// }
+///
+/// let compiled = ogre_script::Compiler::builder().loader(Generated).build().compile();
+/// assert!(compiled.material("Red").is_some());
+/// ```
+pub trait Loader: Send + Sync {
+    /// Names every file, in any order. It is called once for each compilation.
+    fn list(&self, listing: &mut Listing);
+
+    /// The bytes of a file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read. That becomes a diagnostic, and the other files are still
+    /// compiled.
+    fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>>;
+
+    /// Where a file is on disk, for messages and depfiles. It may lead into an archive.
+    fn locate(&self, _path: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// Whether there is a file at `path` although it was not listed.
+    fn has_unlisted(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Calls `consume` with the file. The crate's own loaders do so without reading it whole.
+    #[doc(hidden)]
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        stream_whole(self, request, consume)
+    }
+}
+
+pub(crate) type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
+
+fn stream_whole(
+    loader: &(impl Loader + ?Sized),
+    request: &Request<'_>,
+    consume: Consumer<'_>,
+) -> io::Result<()> {
+    let bytes = loader.read(request)?;
+    consume(&mut Stream::new(&mut &bytes[..], bytes.len() as u64));
+    Ok(())
+}
+
+macro_rules! forward_loader {
+    ($($pointer:ident),*) => {$(
+        impl<L: Loader + ?Sized> Loader for $pointer<L> {
+            fn list(&self, listing: &mut Listing) {
+                L::list(self, listing);
+            }
+
+            fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+                L::read(self, request)
+            }
+
+            fn locate(&self, path: &str) -> Option<PathBuf> {
+                L::locate(self, path)
+            }
+
+            fn has_unlisted(&self, path: &str) -> bool {
+                L::has_unlisted(self, path)
+            }
+
+            fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+                L::stream(self, request, consume)
+            }
+        }
+    )*};
+}
+
+forward_loader!(Arc, Box);
+
+/// What [`Loader::read`] is asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    path: &'a str,
+    size_limit: u64,
+    meter: Option<&'a Mutex<Meter>>,
+}
+
+impl Request<'_> {
+    /// The path, as it was listed.
+    pub fn path(&self) -> &str {
+        self.path
+    }
+
+    /// The most bytes that will be accepted. A loader need not read a larger file.
+    pub fn size_limit(&self) -> u64 {
+        self.size_limit
+    }
+
+    fn check_size(&self, size: u64) -> io::Result<()> {
+        if size <= self.size_limit {
+            return Ok(());
+        }
+        Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than the limit of {} bytes", self.size_limit),
+        ))
+    }
+
+    /// A buffer for a file of this size, if the limits allow one.
+    fn make_room(&self, size: u64) -> io::Result<Vec<u8>> {
+        self.check_size(size)?;
+        if let Some(meter) = self.meter {
+            let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
+            meter.charge(size as usize).or(Err(io::ErrorKind::OutOfMemory))?;
+        }
+        Ok(Vec::with_capacity(size as usize + 1))
+    }
+
+    /// Reads a file that claims to have `size` bytes, and never much more than the limit.
+    fn read_all(&self, file: impl Read, size: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = self.make_room(size)?;
+        file.take(self.size_limit + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// Games give their archives extensions of their own, such as `.skinzip` or `.pak`.
+fn starts_like_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK\x03\x04"
+}
+
+/// The loader for a folder, a zip of any name, a `resources.cfg` or a single script.
+///
+/// # Errors
+///
+/// If the path cannot be read, or is a zip and the feature `zip` is off.
+pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
+    let path = path.as_ref();
+    Ok(if path.is_dir() {
+        Box::new(Directory::open(path)?)
+    } else if has_extension(path, "zip") || starts_like_zip(path) {
+        open_zip(path)?
+    } else if is_config(path) {
+        Box::new(ResourcesConfig::open(path)?)
+    } else {
+        Box::new(Directory::with_only(path.parent().unwrap_or(path), path.file_name())?)
+    })
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub(crate) fn is_config(path: &Path) -> bool {
+    !path.is_dir() && has_extension(path, "cfg")
+}
+
+/// The bytes of a file that is in no group, such as a `resources.cfg`.
+pub(crate) fn read_whole(path: &Path, size_limit: u64) -> Result<Vec<u8>, OpenError> {
+    let request = Request { path: "", size_limit, meter: None };
+    let bytes = directory::open_file(path).and_then(|(file, size)| request.read_all(file, size));
+    bytes.map_err(|cause| OpenError::new(path, cause))
+}
+
+fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
+    #[cfg(feature = "zip")]
+    return Ok(Box::new(Zip::open(path)?));
+    #[cfg(not(feature = "zip"))]
+    Err(OpenError::new(
+        path,
+        io::Error::new(io::ErrorKind::Unsupported, "zip files need ogre-script's feature `zip`"),
+    ))
+}
+
+/// A folder, archive or configuration file could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}", path.display())]
+pub struct OpenError {
+    path: PathBuf,
+    pub(crate) cause: io::Error,
+}
+
+impl OpenError {
+    pub(crate) fn new(path: &Path, cause: io::Error) -> Self {
+        Self { path: path.to_owned(), cause }
+    }
+
+    /// What could not be opened.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Why not.
+    pub fn kind(&self) -> io::ErrorKind {
+        self.cause.kind()
+    }
+}

@@ -1,0 +1,216 @@
+//! `model!`, for records that have a dictionary.
+
+use crate::base::dialect::Dialects;
+use crate::compiler::dictionary::Parameter;
+
+/// An object that has, or may have, a part with rows of its own. Every object holds itself.
+pub(crate) trait Holds<Part> {
+    const ALWAYS: bool;
+    fn part(&self) -> Option<&Part>;
+    fn part_mut(&mut self) -> Option<&mut Part>;
+}
+
+/// The rows of a part, for use in the dictionary of `T`.
+pub(crate) trait Rows<T: 'static> {
+    /// Whether the rows take any text, unless they say otherwise.
+    const LOOSE: bool;
+    /// The dialects that have the rows, unless they say otherwise.
+    const DIALECTS: Dialects;
+    const ROWS: &'static [Parameter<T>];
+}
+
+/// A record with a dictionary. Its sections are these, in this order:
+///
+/// | Section | Field | Row |
+/// |---|---|---|
+/// | `header` | yes | no |
+/// | `properties` | yes | yes |
+/// | `rows` | no | yes |
+/// | `includes` | a part, which is a `model!` too | all of that part's |
+/// | `data` | yes | no |
+///
+/// `loose` after the class makes that modifier the default for the rows, and `in NEXT` after
+/// the brackets does the same for `only(NEXT)`.
+macro_rules! model {
+    ($($(#[$attribute:meta])*
+    pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)? {
+        $(header { $($header:tt)* })?
+        properties {$(
+            $(#[doc = $doc:literal])+ $(#[json($($json:tt)*)])?
+            $field:ident: $type:tt $(= $default:expr)?
+            $(, read: $read:expr)? $(, write: $write:expr)?
+            $(, clear: $clear:expr)? $(, shape: $shape:expr)?
+            $(=> $($modifier:ident $arguments:tt)*)?;
+        )*}
+        $(rows {$(
+            $(#[doc = $row_doc:literal])+
+            $keyword:ident, read: $row_read:expr, write: $row_write:expr
+            $(, clear: $row_clear:expr)?, shape: $row_shape:expr
+            $(=> $($row_modifier:ident $row_arguments:tt)*)?;
+        )*})?
+        $(includes {$(
+            #[doc = $part_doc:literal] #[json($($part_json:tt)*)] $part:ident: $part_type:tt;
+        )*})?
+        $(data { $($data:tt)* })?
+    })*) => {$(
+        record! {
+            $(#[$attribute])*
+            pub struct $name {
+                $($($header)*)?
+                $($(#[doc = $doc])+ $(#[json($($json)*)])? $field: $type $(= $default)?;)*
+                $($(#[doc = $part_doc] #[json($($part_json)*)] $part: $part_type;)*)?
+                $($($data)*)?
+            }
+        }
+        holds!($name, $name, true, |it| Some(it), Some(it));
+        $($(holds!($name, $part: $part_type);)*)?
+
+        const _: () = {
+            use $crate::compiler::dictionary::{Dictionary, Parameter};
+            use $crate::compiler::model::declare::{Holds, Rows};
+
+            impl<T: Holds<$name> + 'static> Rows<T> for $name {
+                const LOOSE: bool = first!($(!stringify!($loose).is_empty(),)? false);
+                const DIALECTS: $crate::base::dialect::Dialects =
+                    first!($($crate::base::dialect::$dialects,)? $crate::base::dialect::EVERY_DIALECT);
+                const ROWS: &'static [Parameter<T>] = &[
+                    $(row! {
+                        $name, $field, concat!($($doc),+),
+                        read: first!($($read,)? |it, args| args.assign(&mut it.$field)),
+                        write: first!($($write,)? |it, lines| _ = lines.put(&it.$field)),
+                        clear: first!(
+                            $($clear,)? |it, _| it.$field = first!($($default,)? Default::default())
+                        ),
+                        links: links!($field: $type),
+                        shape: first!(
+                            $($shape,)? <storage!($type) as $crate::compiler::dictionary::field::Field>::SHAPE
+                        )
+                    }$($(.$modifier $arguments)*)?,)*
+                    $($(row! {
+                        $name, $keyword, concat!($($row_doc),+),
+                        read: $row_read,
+                        write: $row_write,
+                        clear: first!($($row_clear,)? |_, _| ()),
+                        links: |_| &[],
+                        shape: $row_shape
+                    }$($(.$row_modifier $row_arguments)*)?,)*)?
+                ];
+            }
+
+            impl $crate::Properties for $name {
+                fn dictionary() -> &'static Dictionary<Self> {
+                    static DICTIONARY: Dictionary<$name> = Dictionary::including(
+                        $class,
+                        <$name as Rows<$name>>::ROWS,
+                        &[$($(<part!($part_type) as Rows<$name>>::ROWS),*)?],
+                    );
+                    &DICTIONARY
+                }
+            }
+        };
+    )*};
+}
+
+/// One row of `$model`, for the dictionary of any `T` that holds such a part.
+macro_rules! row {
+    (
+        $model:ident, $keyword:ident, $doc:expr,
+        read: $read:expr, write: $write:expr, clear: $clear:expr, links: $links:expr,
+        shape: $shape:expr
+    ) => {{
+        use $crate::compiler::dictionary::args::{Args, Step};
+        use $crate::compiler::dictionary::lines::Lines;
+        use $crate::compiler::dictionary::{Access, Link, Parameter};
+
+        // Naming the functions' types here is what lets a row's closures do without any.
+        let access = Access::<T>::Functions {
+            shape: $shape,
+            applies: if T::ALWAYS { None } else { Some(|object| object.part().is_some()) },
+            read: |object, args| {
+                let read: fn(&mut $model, &mut Args<'_>) -> Step = $read;
+                object.part_mut().map_or(Ok(()), |part| read(part, args))
+            },
+            write: |object, lines| {
+                let write: fn(&$model, &mut Lines) = $write;
+                if let Some(part) = object.part() {
+                    write(part, lines);
+                }
+            },
+            clear: |object, keyword| {
+                let clear: fn(&mut $model, &str) = $clear;
+                if let Some(part) = object.part_mut() {
+                    clear(part, keyword);
+                }
+            },
+            links: |object| {
+                let links: fn(&$model) -> &[Link] = $links;
+                object.part().map_or(&[], links)
+            },
+        };
+        Parameter::with_access(stringify!($keyword), $doc, access)
+            .loose(<$model as Rows<T>>::LOOSE)
+            .only(<$model as Rows<T>>::DIALECTS)
+    }};
+}
+
+/// A function that gives the names in a field, if its type is made of names alone.
+macro_rules! links {
+    ($field:ident: (rare $type:tt)) => {
+        links!($field: $type)
+    };
+    ($field:ident: Link) => {
+        |it| std::slice::from_ref(&it.$field)
+    };
+    ($field:ident: (Option<Link>)) => {
+        |it| it.$field.as_slice()
+    };
+    ($field:ident: [Link]) => {
+        |it| &it.$field
+    };
+    ($field:ident: $other:tt) => {
+        |_| &[]
+    };
+}
+
+/// Implements [`Holds`].
+macro_rules! holds {
+    ($holder:ty, $field:ident: (&$part:ty)) => {
+        holds!($holder, $part, true, |it| Some(&it.$field), Some(&mut it.$field));
+    };
+    ($holder:ty, $field:ident: (Option<&$part:ty>)) => {
+        holds!($holder, $part, false, |it| it.$field.as_ref(), it.$field.as_mut());
+    };
+    ($holder:ty, $field:ident: {Transient<$part:ty>}) => {
+        holds!($holder, $part, true, |it| Some(&it.$field.0), Some(&mut it.$field.0));
+    };
+    ($holder:ty, $part:ty, $always:literal, |$it:ident| $get:expr, $get_mut:expr) => {
+        impl $crate::compiler::model::declare::Holds<$part> for $holder {
+            const ALWAYS: bool = $always;
+
+            #[inline]
+            fn part(&self) -> Option<&$part> {
+                let $it = self;
+                $get
+            }
+
+            #[inline]
+            fn part_mut(&mut self) -> Option<&mut $part> {
+                let $it = self;
+                $get_mut
+            }
+        }
+    };
+}
+
+/// The type of a part, from the type of its field.
+macro_rules! part {
+    ((&$part:ty)) => {
+        $part
+    };
+    ((Option<&$part:ty>)) => {
+        $part
+    };
+    ({Transient<$part:ty>}) => {
+        $part
+    };
+}

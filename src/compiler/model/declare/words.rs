@@ -1,0 +1,71 @@
+//! `words!`, for enumerations whose variants are script words.
+
+/// Makes an enumeration that a row can read and write. After `@bare`, the enumeration has only
+/// its words, for a type that is read in a way of its own.
+macro_rules! words {
+    ($(
+        $(#[$attribute:meta])*
+        pub enum $name:ident { $($variant:ident = $word:literal),* $(,)? }
+    )*) => {$(
+        words!(@bare $(#[$attribute])* pub enum $name { $($variant = $word),* });
+
+        const _: () = {
+            use $crate::compiler::dictionary::args::{Args, Step};
+            use $crate::compiler::dictionary::field::Field;
+            use $crate::compiler::dictionary::lines::Lines;
+            use $crate::compiler::dictionary::shape::Shape;
+
+            impl Field for $name {
+                const SHAPE: Shape = Shape::Words(Self::WORDS);
+
+                #[inline]
+                fn take(args: &mut Args<'_>) -> Step<Self> {
+                    let word = args.word(&Self::SHAPE)?;
+                    Self::from_word(word).ok_or_else(|| args.invalid(&Self::SHAPE))
+                }
+
+                fn write(&self, lines: &mut Lines) {
+                    lines.word(self.as_str());
+                }
+            }
+        };
+    )*};
+    (@bare
+        $(#[$attribute:meta])*
+        pub enum $name:ident { $($variant:ident = $word:literal),* $(,)? }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+        #[non_exhaustive]
+        pub enum $name {$(
+            #[doc = concat!("`", $word, "`")]
+            #[cfg_attr(feature = "json", serde(rename = $word), schemars(description = ""))]
+            $variant,
+        )*}
+
+        impl $name {
+            pub(crate) const WORDS: &[&str] = &[$($word),*];
+
+            /// The value that a script spells in exactly this way.
+            #[inline]
+            pub fn from_word(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The word for this value in a script.
+            pub fn as_str(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}

@@ -1,0 +1,346 @@
+//! Materials and their techniques.
+
+mod animation;
+mod blending;
+mod cube;
+mod layer;
+mod lighting;
+mod pass;
+mod pixel_format;
+mod rasterising;
+mod sampling;
+mod texture;
+mod texture_unit;
+
+pub use blending::{
+    AlphaRejection, BlendFactor, BlendOperation, CompareFunction, SceneBlend, SceneBlendOp,
+    TransparentSorting,
+};
+pub(super) use blending::{FACTORS, SEPARATE_FACTORS, take_factors, write_factors};
+pub use layer::{AlphaOp, ColourOp, LayerOperation, LayerSource, MultipassFallback};
+pub use lighting::{Fog, FogMode, IlluminationStage, Iteration, LightType, Shading, VertexColour};
+pub use pass::Pass;
+#[cfg(feature = "json")]
+pub(crate) use pass::ProgramRefs;
+pub use pixel_format::PixelFormat;
+pub(super) use rasterising::real_or;
+pub use rasterising::{CullHardware, CullSoftware, DepthBias, PointAttenuation, PolygonMode};
+#[cfg(feature = "json")]
+pub(crate) use sampling::Anisotropy;
+pub use sampling::{AddressMode, AddressModes, Filter, Filtering, Sampler, Sampling};
+#[cfg(test)]
+pub(super) use texture::OLD_ARRAY;
+pub(super) use texture::texture_type;
+pub use texture::{Animation, CubeFaces, Mipmaps, Texture, TextureType};
+pub(crate) use texture::{FACE_SUFFIXES, with_suffix};
+pub use texture_unit::{
+    BindingType, CompositorTexture, ContentType, EnvMap, TextureUnit, WaveShape, WaveTarget,
+    WaveXform,
+};
+
+use smol_str::SmolStr;
+
+use super::prelude::*;
+
+model! {
+    /// How a surface looks: a list of techniques, of which OGRE uses the first that the GPU
+    /// supports.
+    ///
+    /// ```
+    /// let compiled = ogre_script::Compiler::default()
+    ///     .compile_source("material Wall { technique { pass { texture_unit {
+    ///         texture wall.png
+    ///     } } } }");
+    /// let unit = compiled.material("Wall").unwrap().texture_units().next().unwrap();
+    /// assert_eq!(unit.texture().and_then(|texture| texture.name()), Some("wall.png"));
+    /// ```
+    pub struct Material("material") {
+        header {
+            /// The name that meshes and other scripts know it by.
+            name: str;
+            #[json(flatten)]
+            origin: {Origin};
+        }
+        properties {
+            /// What the values of `lod_values` measure.
+            lod_strategy: LodStrategy = LodStrategy::DistanceSphere, read: read_lod_strategy
+                => only(CLASSIC);
+            /// Where each level of detail after the first begins.
+            lod_values: (rare [f32]);
+            /// Whether shadows fall on it.
+            receive_shadows: bool = true;
+            /// Whether it casts shadows even if it is transparent.
+            transparency_casts_shadows: bool;
+        }
+        rows {
+            /// `lod_values` with the strategy `distance_sphere`.
+            lod_distances,
+                read: read_lod_distances,
+                write: write_lod_distances,
+                shape: <Vec<f32>>::SHAPE
+                => only(OGRE_14) shorthand() deprecated(
+                    "write `lod_values {}`, after `lod_strategy distance_sphere` if another is set"
+                );
+            /// `lod_values` with the strategy `distance_sphere`. It applies, but is an error.
+            lod_distances,
+                read: read_lod_distances,
+                write: write_lod_distances,
+                shape: <Vec<f32>>::SHAPE
+                => only(OGRE_1_10) shorthand();
+            /// Gives the texture units with this alias another image. The first for an alias wins.
+            set_texture_alias,
+                read: read_alias,
+                write: write_aliases,
+                clear: |it, _| it.aliases.0.clear(),
+                shape: Sequence(&[Text("alias"), Text("image")])
+                => shorthand() repeated() mentions(ResourceKind::Texture);
+        }
+        data {
+            /// The techniques, best first.
+            techniques: [Technique];
+            /// What OGRE has no use for here.
+            #[json(skip_serializing_if = "Vec::is_empty")]
+            unknown: (rare [Untyped]);
+            #[json(skip)]
+            aliases: {Transient<Rare<Vec<(SmolStr, Link)>>>};
+        }
+    }
+
+    /// One way to draw a material.
+    pub struct Technique("technique") {
+        header {
+            /// The name, which matters only to inheritance.
+            name: (Option<str>);
+        }
+        properties {
+            /// The material scheme that it belongs to.
+            scheme: str = SmolStr::new_static("Default");
+            /// The level of detail that it serves.
+            lod_index: u16;
+            /// The material that draws its shadow into a shadow texture.
+            shadow_caster_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
+            /// The material that draws shadows onto it.
+            shadow_receiver_material: (rare (Option<Link>))
+                => only(CLASSIC) mentions(ResourceKind::Material);
+            /// Which makers' GPUs may or may not use it.
+            gpu_vendor_rules: (rare [GpuVendorRule]),
+                read: read_vendor_rule,
+                write: |it, lines| for rule in &it.gpu_vendor_rules {
+                    lines.put(&rule.rule).put(&rule.vendor).end();
+                },
+                shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE])
+                => keyword("gpu_vendor_rule") repeated();
+            /// Which GPUs, by a pattern for their name, may or may not use it.
+            gpu_device_rules: (rare [GpuDeviceRule]),
+                read: read_device_rule,
+                write: |it, lines| for rule in &it.gpu_device_rules {
+                    lines.put(&rule.rule).put(&rule.pattern);
+                    lines.bare_if(rule.case_sensitive, "on").end();
+                },
+                shape: Sequence(&[Rule::SHAPE, Text("pattern"), Optional(&Bool("case_sensitive"))])
+                => keyword("gpu_device_rule") repeated();
+        }
+        data {
+            /// The passes, in the order in which they are drawn.
+            passes: [Pass];
+            /// What OGRE has no use for here.
+            #[json(skip_serializing_if = "Vec::is_empty")]
+            unknown: (rare [Untyped]);
+        }
+    }
+}
+
+record! {
+    /// A `gpu_vendor_rule`.
+    #[derive(Copy)]
+    pub struct GpuVendorRule {
+        /// Whether the maker's GPUs are let in or kept out.
+        rule: Rule = Rule::Include;
+        /// The maker.
+        vendor: GpuVendor = GpuVendor::Nvidia;
+    }
+
+    /// A `gpu_device_rule`.
+    pub struct GpuDeviceRule {
+        /// Whether the matching GPUs are let in or kept out.
+        rule: Rule = Rule::Include;
+        /// The GPU's name, with `*` for any text.
+        pattern: str;
+        /// Whether letter case matters in the pattern.
+        case_sensitive: bool;
+    }
+}
+
+words! {
+    /// What decides a material's level of detail.
+    pub enum LodStrategy {
+        DistanceSphere = "distance_sphere", DistanceBox = "distance_box",
+        PixelCount = "pixel_count", ScreenRatioPixelCount = "screen_ratio_pixel_count",
+    }
+
+    /// What a GPU rule does.
+    pub enum Rule { Include = "include", Exclude = "exclude" }
+
+    /// A maker of GPUs. The last four are unknown to dialect 14.
+    pub enum GpuVendor {
+        Nvidia = "nvidia", Amd = "amd", Intel = "intel", Imagination = "imagination technologies",
+        Apple = "apple", Nokia = "nokia", Microsoft = "microsoft", MsWarp = "ms warp", Arm = "arm",
+        Qualcomm = "qualcomm", Mozilla = "mozilla", Webkit = "webkit", ThreeDLabs = "3dlabs",
+        S3 = "s3", Matrox = "matrox", Sis = "sis",
+    }
+}
+
+impl Material {
+    /// The passes of every technique.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
+        self.techniques.iter().flat_map(|technique| &technique.passes)
+    }
+
+    /// The passes of every technique, to be changed.
+    pub fn passes_mut(&mut self) -> impl Iterator<Item = &mut Pass> {
+        self.techniques.iter_mut().flat_map(|technique| &mut technique.passes)
+    }
+
+    /// The texture units of every pass.
+    pub fn texture_units(&self) -> impl Iterator<Item = &TextureUnit> + Clone {
+        self.passes().flat_map(|pass| &pass.texture_units)
+    }
+
+    /// The texture units of every pass, to be changed.
+    pub fn texture_units_mut(&mut self) -> impl Iterator<Item = &mut TextureUnit> {
+        self.passes_mut().flat_map(|pass| &mut pass.texture_units)
+    }
+}
+
+fn read_lod_strategy(material: &mut Material, args: &mut Args<'_>) -> Step {
+    args.at_most(1)?;
+    let old_names =
+        [("Distance", LodStrategy::DistanceBox), ("PixelCount", LodStrategy::PixelCount)];
+    material.lod_strategy = match old_names.into_iter().find(|(name, _)| args.accept(name)) {
+        Some((name, strategy)) => {
+            let advice = || format!("write `lod_strategy {strategy}`");
+            if args.deprecate(Some(0), &format!("`{name}`"), &advice) {
+                args.fix(&|| vec![Rewrite::Value(0, strategy.to_string())]);
+            }
+            strategy
+        }
+        None if args.accept("default") => LodStrategy::DistanceSphere,
+        None => args.next()?,
+    };
+    Ok(())
+}
+
+fn read_lod_distances(material: &mut Material, args: &mut Args<'_>) -> Step {
+    const STRATEGY: &str = "lod_strategy distance_sphere";
+    let changes_strategy = material.lod_strategy != LodStrategy::DistanceSphere;
+    if args.has(Dialect::rejects_lod_distances) {
+        let values = args.rest();
+        args.error(code::UNKNOWN_PROPERTY, None, &|| {
+            let before =
+                if changes_strategy { format!("`{STRATEGY}` and ") } else { String::new() };
+            (
+                "OGRE 1.10 applies `lod_distances`, but reports it as an error".to_owned(),
+                Some(format!("write {before}`lod_values {}`", values.join(" "))),
+            )
+        });
+    }
+    args.fix(&|| {
+        let strategy = changes_strategy.then_some(Rewrite::LineBefore(STRATEGY));
+        strategy.into_iter().chain([Rewrite::Keyword("lod_values")]).collect()
+    });
+    material.lod_strategy = LodStrategy::DistanceSphere;
+    args.assign(&mut material.lod_values)
+}
+
+fn write_lod_distances(material: &Material, lines: &mut Lines) {
+    if material.lod_strategy == LodStrategy::DistanceSphere {
+        lines.put(&material.lod_values);
+    }
+}
+
+fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
+    args.at_most(if args.is_strict() { 2 } else { 3 })?;
+    let (alias, image) = (args.next::<SmolStr>()?, args.link()?);
+    args.ignore_rest();
+    args.deprecate(None, &"`set_texture_alias`", &|| {
+        let image = crate::compiler::syntax::quoted(&image);
+        format!("restate the unit here with `texture {image}`, as `ogre-script upgrade` does")
+    });
+    if let Some((_, first)) = material.aliases.0.iter().find(|(known, _)| *known == alias) {
+        if *first != image {
+            args.warn(code::OVERRIDDEN_SETTING, Some(1), &|| {
+                (
+                    format!(
+                        "this has no effect: the alias {} is {} already",
+                        Quoted(&alias),
+                        Quoted(first)
+                    ),
+                    "the first `set_texture_alias` wins, so a base beats its child; use a variable"
+                        .to_owned(),
+                )
+            });
+        }
+        return Ok(());
+    }
+    // In a script the units may be still to come, so the translator applies the aliases.
+    if !args.in_script() {
+        let has_alias = |unit: &&mut TextureUnit| {
+            unit.texture_alias.as_ref().or(unit.name.as_ref()) == Some(&alias)
+        };
+        for unit in material.texture_units_mut().filter(has_alias) {
+            unit.replace_image(&image, None);
+        }
+    }
+    upsert(&mut material.aliases.0, (alias, image), args, |_, _| false)
+}
+
+fn write_aliases(material: &Material, lines: &mut Lines) {
+    for (alias, image) in &material.aliases.0 {
+        lines.put(alias).put(image).end();
+    }
+}
+
+fn read_vendor_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
+    args.count_in(&[2])?;
+    let rule = args.next().unwrap_or(Rule::Include);
+    let is_old = |vendor| {
+        matches!(vendor, GpuVendor::ThreeDLabs | GpuVendor::S3 | GpuVendor::Matrox | GpuVendor::Sis)
+    };
+    let name = args.word(&GpuVendor::SHAPE)?;
+    match GpuVendor::from_word(&name.to_ascii_lowercase())
+        .filter(|&vendor| !is_old(vendor) || args.allows(OGRE_1_10.and(NEXT)))
+    {
+        Some(vendor) => {
+            technique.gpu_vendor_rules.retain(|known| known.vendor != vendor);
+            technique.gpu_vendor_rules.push(GpuVendorRule { rule, vendor });
+        }
+        None => report_vendor(name, args),
+    }
+    Ok(())
+}
+
+fn report_vendor(name: &str, args: &mut Args<'_>) {
+    let is_amd = name.eq_ignore_ascii_case("ati");
+    args.warn(code::IGNORED_VALUE, Some(1), &|| {
+        let help = if is_amd {
+            "write `amd`".to_owned()
+        } else {
+            format!("the usual ones are `{}`", GpuVendor::WORDS[..3].join("`, `"))
+        };
+        (format!("OGRE knows no vendor {}, and drops this rule", Quoted(name)), help)
+    });
+    args.guess(&|| is_amd.then(|| Rewrite::Value(1, "amd".to_owned())));
+}
+
+fn read_device_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
+    args.count_in(&[2, 3])?;
+    let (rule, pattern) = (args.next().unwrap_or(Rule::Include), args.next()?);
+    let case_sensitive = args.optional().unwrap_or(None).unwrap_or(false);
+    technique.gpu_device_rules.retain(|known| known.pattern != pattern);
+    upsert(
+        &mut technique.gpu_device_rules,
+        GpuDeviceRule { rule, pattern, case_sensitive },
+        args,
+        |_, _| false,
+    )
+}

@@ -1,0 +1,121 @@
+//! The numbered channels through which textures and buffers enter and leave a node.
+
+use super::NodeContents;
+use super::values::{fatal, push};
+use crate::base::diagnostic::suggest;
+use crate::compiler::model::prelude::*;
+
+pub(super) const CHANNEL: Shape = Sequence(&[Integer("channel", 7), Link::SHAPE]);
+
+record! {
+    /// An `in` of a node.
+    pub struct NodeInput {
+        /// The channel.
+        channel: u32;
+        /// What the node calls the texture.
+        name: Link;
+    }
+}
+
+/// A name for each channel that has one.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
+pub(crate) struct Channels(pub(crate) Vec<Option<Link>>);
+
+impl Channels {
+    pub(super) fn names(&self) -> impl ExactSizeIterator<Item = Option<&str>> + Clone {
+        self.0.iter().map(Option::as_deref)
+    }
+
+    pub(super) fn write(&self, lines: &mut Lines) {
+        for (channel, name) in self.0.iter().enumerate().filter(|(_, name)| name.is_some()) {
+            lines.bare(channel).put(name).end();
+        }
+    }
+
+    /// Ogre-Next makes this channel the last, whatever there was after it.
+    fn end_with(&mut self, channel: usize, name: Link, args: &mut Args<'_>) -> Step {
+        args.list_of(channel + 1)?;
+        if let Some(lost) = self.names().skip(channel + 1).flatten().next() {
+            args.warn(code::OVERRIDDEN_SETTING, None, &|| {
+                let message = format!("this drops the higher channels, such as {}", Quoted(lost));
+                (message, "list the channels from 0 upwards".to_owned())
+            });
+        }
+        self.0.resize(channel, None);
+        self.0.push(Some(name));
+        Ok(())
+    }
+}
+
+impl NodeContents {
+    /// An output that passes an input on is only a number, and one that is skipped is 0.
+    pub(crate) fn settle_outputs(&mut self) {
+        let inputs = &self.inputs;
+        for output in &mut self.out.0 {
+            let input = |name: &Link| Some(inputs.iter().find(|it| it.name == *name)?.channel);
+            let Some(channel) = output.as_ref().map_or(Some(0), input) else { continue };
+            let first = inputs.iter().find(|it| it.channel == channel).map(|it| &it.name);
+            if first != output.as_ref() {
+                *output = first.cloned();
+            }
+        }
+    }
+}
+
+fn take_channel(args: &mut Args<'_>) -> Step<(u32, Link)> {
+    args.count_in(&[2])?;
+    Ok((args.next()?, args.local_name()?))
+}
+
+pub(super) fn read_input(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
+    let (channel, name) = take_channel(args)?;
+    if node.texture_names().chain(node.rtvs.iter().map(|it| it.name())).any(|it| it == &*name) {
+        let message = format!("the name {} is taken", Quoted(&name));
+        return Err(fatal(args, 1, &message, "rename one of the two"));
+    }
+    push(&mut node.inputs, NodeInput { channel, name }, args)?;
+    node.inputs.sort_by(|a, b| (a.channel, a.name()).cmp(&(b.channel, b.name())));
+    Ok(())
+}
+
+pub(super) fn read_input_buffer(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
+    let (channel, name) = take_channel(args)?;
+    let (channels, channel) = (&mut node.in_buffer.0, channel as usize);
+    args.list_of(channel + 1)?;
+    channels.resize(channels.len().max(channel + 1), None);
+    channels[channel] = Some(name);
+    Ok(())
+}
+
+pub(super) fn read_output(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
+    let (channel, name) = take_channel(args)?;
+    require_above(&name, node.texture_names(), "texture", args)?;
+    node.out.end_with(channel as usize, name, args)
+}
+
+pub(super) fn read_output_buffer(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
+    let (channel, name) = take_channel(args)?;
+    require_above(&name, node.buffer_names(), "buffer", args)?;
+    node.out_buffer.end_with(channel as usize, name, args)
+}
+
+fn require_above<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+    what: &str,
+    args: &mut Args<'_>,
+) -> Step {
+    if !args.in_script() || known.clone().any(|it| it == name) {
+        return Ok(());
+    }
+    let meant = suggest::nearest(name, known);
+    let help = meant.map_or("move this line below its declaration".to_owned(), |meant| {
+        format!("declare it above, or write {}", Quoted(meant))
+    });
+    let stop = fatal(args, 1, &format!("no {what} above is called {}", Quoted(name)), &help);
+    args.guess(&|| {
+        meant.map(|it| Rewrite::Value(1, crate::compiler::syntax::quoted(it).into_owned()))
+    });
+    Err(stop)
+}

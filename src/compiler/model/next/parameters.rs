@@ -1,0 +1,84 @@
+//! How a datablock reads its parameters. They reach it as text, and it rejects hardly any.
+
+use crate::base::text::{is_number, number};
+use crate::compiler::model::prelude::*;
+
+words! {
+    /// How a layer is mixed with those below it.
+    pub enum LayerBlendMode {
+        NormalNonPremul = "NormalNonPremul", NormalPremul = "NormalPremul", Add = "Add",
+        Subtract = "Subtract", Multiply = "Multiply", Multiply2x = "Multiply2x", Screen = "Screen",
+        Overlay = "Overlay", Lighten = "Lighten", Darken = "Darken", GrainExtract = "GrainExtract",
+        GrainMerge = "GrainMerge", Difference = "Difference",
+    }
+}
+
+const LAST_UV_SET: u8 = 7;
+pub(super) const UV_SET: Shape = Integer("uv_set", LAST_UV_SET as u32);
+
+/// Reads the values with `read`, once any that has spaces is split, as Ogre-Next splits it.
+pub(super) fn split<T>(args: &mut Args<'_>, read: impl FnOnce(&mut Args<'_>) -> T) -> T {
+    if args.words().iter().all(|word| !word.is_empty() && !word.contains([' ', '\t'])) {
+        return read(args);
+    }
+    let words = Vec::from_iter(args.words().iter().flat_map(|word| word.split_ascii_whitespace()));
+    read(&mut args.with_words(&words))
+}
+
+/// Only the last number of a vector can have text after it.
+pub(super) fn take_real(args: &mut Args<'_>, must_be_whole: bool) -> Step<f32> {
+    match args.peek() {
+        Some(word) if must_be_whole && !is_number(word) => {
+            args.word(&f32::SHAPE).and(Err(args.invalid(&f32::SHAPE)))
+        }
+        _ => args.next(),
+    }
+}
+
+/// The first numbers, or `otherwise` unless all of them are there.
+pub(super) fn vector<const N: usize>(args: &mut Args<'_>, otherwise: [f32; N]) -> [f32; N] {
+    let read = |args: &mut Args<'_>| -> Step<_> {
+        let mut numbers = otherwise;
+        for (index, number) in numbers.iter_mut().enumerate() {
+            *number = take_real(args, index + 1 < N)?;
+        }
+        args.ignore_rest();
+        Ok(numbers)
+    };
+    split(args, read).unwrap_or(otherwise)
+}
+
+pub(super) fn colour(args: &mut Args<'_>, otherwise: Colour) -> Colour {
+    split(args, |args| args.colour_or(otherwise))
+}
+
+pub(super) fn starts_with_digit(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit())
+}
+
+pub(super) fn take_uv_set(args: &mut Args<'_>) -> Step<u8> {
+    if !args.peek().is_some_and(starts_with_digit) {
+        if args.word(&UV_SET).is_ok() {
+            args.invalid(&UV_SET);
+        }
+        return Ok(0);
+    }
+    let at = args.position();
+    match args.peek().and_then(number::decimal) {
+        Some((set, _)) if set as u8 > LAST_UV_SET => {
+            let stop = drop_datablock(args, at, "it is no UV set", "the sets are 0 to 7");
+            args.guess(&|| Some(Rewrite::Value(at, "0".to_owned())));
+            Err(stop)
+        }
+        _ => args.next(),
+    }
+}
+
+/// Reports the value at `index`, for which Ogre-Next builds no datablock and only logs why.
+pub(super) fn drop_datablock(args: &mut Args<'_>, index: usize, why: &str, help: &str) -> Stop {
+    let word = Quoted(args.words()[index]);
+    args.warn(code::DROPPED_DEFINITION, Some(index), &|| {
+        (format!("Ogre-Next drops the whole datablock for {word}, since {why}"), help.to_owned())
+    });
+    Stop::Object
+}

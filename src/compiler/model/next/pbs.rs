@@ -1,0 +1,255 @@
+//! The parameters of a physically based datablock.
+
+use super::parameters::{self, LayerBlendMode, UV_SET, split, take_real, take_uv_set};
+use crate::compiler::model::prelude::*;
+
+/// Declares [`Pbs`], with six rows for each detail layer.
+macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { model! {
+    /// The parameters of an `hlms NAME pbs`. Of two lines for one parameter, the first counts.
+    pub struct Pbs("hlms", loose) in NEXT {
+        properties {
+            /// The colour under the detail layers, if there is no `diffuse_map`.
+            background_diffuse: Colour = Colour::WHITE, read: |it, args| {
+                it.background_diffuse = parameters::colour(args, Colour::WHITE);
+                Ok(())
+            };
+            /// How much red, green and blue light it scatters.
+            diffuse: ([f32; 3]) = [1.0; 3], read: |it, args| read_rgb(&mut it.diffuse, args);
+            /// The tint of its highlights.
+            specular: ([f32; 3]) = [1.0; 3], read: |it, args| read_rgb(&mut it.specular, args);
+            /// The light that it gives off.
+            emissive: ([f32; 3]), read: |it, args| read_rgb(&mut it.emissive, args);
+            /// From near 0, a mirror, to 1.
+            roughness: f32 = 1.0, read: |it, args| {
+                [it.roughness] = parameters::vector(args, [0.1]);
+                Ok(())
+            };
+            /// How much it reflects when it is seen head-on: one value, or red, green and blue.
+            fresnel_coeff: [f32] = vec![FRESNEL], read: read_coefficients, shape: ONE_OR_THREE;
+            /// Its opacity, from 0 to 1. It replaces `scene_blend`, as the next two do.
+            transparency: f32 = 1.0, read: |it, args| {
+                [it.transparency] = parameters::vector(args, [1.0]);
+                it.imply_transparency(args);
+                Ok(())
+            };
+            /// Whether the images' alpha counts towards its opacity.
+            alpha_from_textures: bool = true, read: |it, args| {
+                it.imply_transparency(args);
+                it.alpha_from_textures = args.next()?;
+                args.ignore_rest();
+                Ok(())
+            };
+            /// Whether highlights fade too. With either of the last two, it starts `transparent`.
+            transparency_mode: TransparencyMode = TransparencyMode::None, read: |it, args| {
+                it.imply_transparency(args);
+                args.assign(&mut it.transparency_mode)
+            };
+            /// The image of its colour.
+            diffuse_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The UV set of `diffuse_map`.
+            uv_diffuse_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_diffuse_map, args), shape: UV_SET;
+            /// Whether the red of `diffuse_map` stands for all three channels.
+            diffuse_map_grayscale: bool;
+            /// The image of its bumps.
+            normal_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The UV set of `normal_map`.
+            uv_normal_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_normal_map, args), shape: UV_SET;
+            /// The image that tints its highlights.
+            specular_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The UV set of `specular_map`.
+            uv_specular_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_specular_map, args), shape: UV_SET;
+            /// The image that scales its roughness.
+            roughness_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The UV set of `roughness_map`.
+            uv_roughness_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_roughness_map, args), shape: UV_SET;
+            /// The image whose channels weigh the four detail layers.
+            detail_weight_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The UV set of `detail_weight_map`.
+            uv_detail_weight_map: u8,
+                read: |it, args| read_uv_set(&mut it.uv_detail_weight_map, args), shape: UV_SET;
+            /// The image that scales `emissive`.
+            emissive_map: (Option<Link>) => mentions(ResourceKind::Texture);
+            /// The cube map that it reflects.
+            reflection_map: (Option<Link>) => mentions(ResourceKind::Texture);
+        }
+        rows {
+            /// `fresnel_coeff`, as an index of refraction.
+            fresnel, read: read_index_of_refraction, write: |_, _| (), shape: ONE_OR_THREE
+                => shorthand();
+        $(
+            /// The image of the detail layer that the digit names.
+            [<detail_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+                shape: Link::SHAPE => mentions(ResourceKind::Texture);
+            /// The UV set of the image of the detail layer that the digit names.
+            [<uv_detail_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
+                shape: UV_SET;
+            /// The normal map of the detail layer that the digit names.
+            [<detail_normal_map $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
+                shape: Link::SHAPE => mentions(ResourceKind::Texture);
+            /// The UV set of the normal map of the detail layer that the digit names.
+            [<uv_detail_normal_map $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
+                shape: UV_SET;
+            /// The blending of the detail layer that the digit names.
+            [<detail_blend_mode $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
+                shape: LayerBlendMode::SHAPE;
+            /// The offset and the scale of the detail layer that the digit names.
+            [<detail_offset_scale $layer>],
+                read: read_detail, write: write_detail, clear: clear_detail,
+                shape: <[f32; 4]>::SHAPE;
+        )*
+        }
+        data {
+            /// The detail layers. A layer's place is the digit that ends its keywords.
+            details: (&[DetailLayer; 4]);
+            #[json(skip)]
+            has_transparency: {Transient<bool>};
+        }
+    }
+}}}}
+
+with_detail_layers!(0 1 2 3);
+
+words! {
+    /// How a [`Pbs`] datablock lets through what is behind it.
+    pub enum TransparencyMode { None = "none", Transparent = "transparent", Fade = "fade" }
+}
+
+record! {
+    /// One of the layers that are drawn over a [`Pbs`] datablock's own images.
+    pub struct DetailLayer {
+        /// Its image.
+        detail_map: (Option<Link>);
+        /// The UV set of the image.
+        uv_detail_map: u8;
+        /// Its normal map.
+        detail_normal_map: (Option<Link>);
+        /// The UV set of the normal map.
+        uv_detail_normal_map: u8;
+        /// How it is mixed with the layers below.
+        detail_blend_mode: LayerBlendMode = LayerBlendMode::NormalNonPremul;
+        /// How far its UVs are moved, and how much they are scaled.
+        detail_offset_scale: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0];
+    }
+}
+
+const FRESNEL: f32 = 0.818;
+const ONE_OR_THREE: Shape = Choice(&[f32::SHAPE, <[f32; 3]>::SHAPE]);
+
+impl Pbs {
+    fn imply_transparency(&mut self, args: &Args<'_>) {
+        if args.in_script() && !std::mem::replace(&mut self.has_transparency.0, true) {
+            self.transparency_mode = TransparencyMode::Transparent;
+        }
+    }
+
+    /// Whether a script needs a line about transparency to give it its values.
+    pub(crate) fn needs_transparency(&self) -> bool {
+        self.transparency != 1.0
+            || !self.alpha_from_textures
+            || self.transparency_mode != TransparencyMode::None
+    }
+
+    pub(super) fn image_links(&self) -> impl Iterator<Item = &Link> {
+        let Self { diffuse_map, normal_map, specular_map, roughness_map, emissive_map, .. } = self;
+        let own = [diffuse_map, normal_map, specular_map, roughness_map, emissive_map];
+        let details = self.details.iter().flat_map(|it| [&it.detail_map, &it.detail_normal_map]);
+        let rest = [&self.detail_weight_map, &self.reflection_map];
+        own.into_iter().chain(rest).chain(details).flatten()
+    }
+}
+
+fn read_rgb(field: &mut [f32; 3], args: &mut Args<'_>) -> Step {
+    *field = parameters::vector(args, [1.0; 3]);
+    Ok(())
+}
+
+fn read_uv_set(field: &mut u8, args: &mut Args<'_>) -> Step {
+    *field = take_uv_set(args)?;
+    args.ignore_rest();
+    Ok(())
+}
+
+/// Three values, or else the first.
+fn one_or_three(args: &mut Args<'_>, otherwise: f32) -> Vec<f32> {
+    split(args, |args| {
+        let count = if args.len() == 3 { 3 } else { args.len().min(1) };
+        let values =
+            Vec::from_iter((0..count).map(|_| take_real(args, false).unwrap_or(otherwise)));
+        args.ignore_rest();
+        values
+    })
+}
+
+fn read_coefficients(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
+    let values = one_or_three(args, 1.0);
+    let replaced = values.len().min(pbs.fresnel_coeff.len());
+    pbs.fresnel_coeff.splice(..replaced, values);
+    Ok(())
+}
+
+fn read_index_of_refraction(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
+    let indices = one_or_three(args, FRESNEL);
+    if !indices.is_empty() {
+        pbs.fresnel_coeff = indices.iter().map(|it| ((1.0 - it) / (1.0 + it)).powi(2)).collect();
+    }
+    Ok(())
+}
+
+/// A keyword without its digit, and the layer that the digit names.
+fn split_keyword(keyword: &str) -> (&str, usize) {
+    let (field, digit) = keyword.split_at(keyword.len() - 1);
+    (field, digit.parse().unwrap_or(0))
+}
+
+fn read_detail(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
+    let (field, index) = split_keyword(args.keyword());
+    let layer = &mut pbs.details[index];
+    match field {
+        "detail_map" => args.assign(&mut layer.detail_map),
+        "uv_detail_map" => read_uv_set(&mut layer.uv_detail_map, args),
+        "detail_normal_map" => args.assign(&mut layer.detail_normal_map),
+        "uv_detail_normal_map" => read_uv_set(&mut layer.uv_detail_normal_map, args),
+        "detail_blend_mode" => {
+            let is_it =
+                |known: &&&str| matches!(args.words(), [it] if it.eq_ignore_ascii_case(known));
+            let known = LayerBlendMode::WORDS.iter().find(is_it);
+            match known.and_then(|word| LayerBlendMode::from_word(word)) {
+                Some(mode) if args.in_script() => layer.detail_blend_mode = mode,
+                _ => layer.detail_blend_mode = args.whole()?,
+            }
+            Ok(())
+        }
+        _ => {
+            layer.detail_offset_scale = parameters::vector(args, layer.detail_offset_scale);
+            Ok(())
+        }
+    }
+}
+
+fn write_detail(pbs: &Pbs, lines: &mut Lines) {
+    let (field, index) = split_keyword(lines.keyword());
+    let layer = &pbs.details[index];
+    match field {
+        "detail_map" => lines.put(&layer.detail_map),
+        "uv_detail_map" => lines.put(&layer.uv_detail_map),
+        "detail_normal_map" => lines.put(&layer.detail_normal_map),
+        "uv_detail_normal_map" => lines.put(&layer.uv_detail_normal_map),
+        "detail_blend_mode" => lines.put(&layer.detail_blend_mode),
+        _ => lines.put(&layer.detail_offset_scale),
+    };
+}
+
+fn clear_detail(pbs: &mut Pbs, keyword: &str) {
+    match split_keyword(keyword) {
+        ("detail_map", index) => pbs.details[index].detail_map = None,
+        ("detail_normal_map", index) => pbs.details[index].detail_normal_map = None,
+        _ => {}
+    }
+}

@@ -1,0 +1,192 @@
+//! `compositor_node_shadow`.
+
+use super::NodeContents;
+use super::texture::GLOBAL_PREFIX;
+use super::values::{fatal, push, take_number};
+use crate::compiler::model::prelude::*;
+
+model! {
+    /// A node that draws shadow maps, for the scene passes that name it.
+    pub struct ShadowNode("compositor_node_shadow") in NEXT {
+        header {
+            /// The name that passes know it by.
+            name: str;
+            #[json(flatten)]
+            origin: {Origin};
+        }
+        properties {}
+        rows {
+            /// Declares a shadow map, with the settings above it. Its own number is ignored.
+            shadow_map,
+                read: read_map,
+                write: |it, lines| for (index, map) in it.shadow_maps.iter().enumerate() {
+                    map.write_declaration(index, lines);
+                },
+                clear: |it, _| it.shadow_maps.clear(),
+                shape: MAP
+                => shorthand() repeated();
+        }
+        includes {
+            /// Its textures and targets.
+            #[json(flatten)]
+            contents: (&NodeContents);
+            /// The settings that the next shadow map gets.
+            #[json(skip)]
+            settings: {Transient<ShadowMap>};
+        }
+        data {
+            /// The shadow maps, in the order that gives them their numbers.
+            shadow_maps: [ShadowMap];
+        }
+    }
+
+    /// A `shadow_map`. In a script, its settings stand above it in the shadow node.
+    pub struct ShadowMap("compositor_node_shadow") in NEXT {
+        header {
+            /// The texture that holds it.
+            texture: Link;
+            /// Its part of that texture: left, top, width and height, from 0 to 1.
+            uv: ([f32; 4]) = WHOLE;
+            /// Its slice of that texture.
+            array_index: u8;
+            /// Which light, counting from the nearest, it is for.
+            light: u32;
+            /// Which of that light's splits it is.
+            split: u32;
+        }
+        properties {
+            /// How the shadow camera is fitted to the view.
+            technique: ShadowTechnique = ShadowTechnique::Uniform;
+            /// Into how many ranges `pssm` splits the view.
+            num_splits: u32 = 3, read: |it, args| read_setting(&mut it.num_splits, args);
+            /// How many of them do not shimmer as the camera turns.
+            num_stable_splits: u32, read: |it, args| read_setting(&mut it.num_stable_splits, args);
+            /// From 0, for even splits, to 1, for logarithmic ones.
+            pssm_lambda: f32 = 0.95, read: |it, args| read_setting(&mut it.pssm_lambda, args);
+            /// How far the splits overlap.
+            pssm_split_padding: f32 = 1.0,
+                read: |it, args| read_setting(&mut it.pssm_split_padding, args);
+            /// How much of a split is blended with the next.
+            pssm_split_blend: f32 = 0.125,
+                read: |it, args| read_setting(&mut it.pssm_split_blend, args);
+            /// How much of the last split fades out.
+            pssm_split_fade: f32 = 0.313,
+                read: |it, args| read_setting(&mut it.pssm_split_fade, args);
+            /// How far a point is moved along its normal. A script's value never reaches a map.
+            normal_offset_bias: f32 = 168.0,
+                read: |it, args| read_lost(&mut it.normal_offset_bias, args);
+            /// What the constant bias is multiplied by. A script's value never reaches a map.
+            constant_bias_scale: f32 = 1.0,
+                read: |it, args| read_lost(&mut it.constant_bias_scale, args);
+        }
+    }
+}
+
+words! {
+    /// How a shadow camera is fitted to the view.
+    pub enum ShadowTechnique {
+        Uniform = "uniform", PlaneOptimal = "planeoptimal", Focused = "focused", Pssm = "pssm",
+    }
+}
+
+const WHOLE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
+const OPTION: Shape = Words(&["uv", "light", "split"]);
+const MAP: Shape = Sequence(&[
+    u8::SHAPE,
+    Text("texture"),
+    Optional(&Sequence(&[Words(&["uv"]), <[f32; 4]>::SHAPE])),
+    Words(&["light"]),
+    u8::SHAPE,
+    Optional(&Sequence(&[Words(&["split"]), u8::SHAPE])),
+]);
+
+impl ShadowMap {
+    pub(crate) fn write_declaration(&self, index: usize, lines: &mut Lines) {
+        lines.bare(index).put(&self.texture);
+        if self.uv != WHOLE {
+            lines.bare("uv").put(&self.uv);
+        }
+        lines.bare("light").put(&self.light);
+        if self.split != 0 {
+            lines.bare("split").put(&self.split);
+        }
+        lines.end();
+    }
+
+    fn read_option(&mut self, args: &mut Args<'_>, light: &mut Option<u32>) -> Step {
+        match (args.word(&OPTION)?, args.position() - 1) {
+            ("uv", at) => {
+                if args.rest().len() <= 4 {
+                    let message = "`uv` takes four numbers, and cannot end the line";
+                    let help = "put it before `light`";
+                    return Err(args.error(code::MISSING_VALUE, Some(at), &|| {
+                        (message.into(), Some(help.into()))
+                    }));
+                }
+                let _ = args.fill(&mut self.uv);
+                args.seek(at + 5);
+            }
+            ("array_index", at) => {
+                let (message, help) =
+                    ("Ogre-Next always rejects `array_index`", "use `uv` in an atlas");
+                let stop = args
+                    .error(code::INVALID_VALUE, Some(at), &|| (message.into(), Some(help.into())));
+                if args.rest().len() <= 1 {
+                    return Err(stop);
+                }
+                args.seek(at + 2);
+            }
+            ("light", _) => *light = u32::try_from(take_number::<i32>(args)?).ok(),
+            ("split", _) => self.split = take_number(args)?,
+            (_, 0) => {}
+            (_, 1) => {
+                args.seek(1);
+                self.texture = args.local_name()?;
+            }
+            _ => _ = args.invalid(&OPTION),
+        }
+        Ok(())
+    }
+}
+
+/// A surplus value is an error, but the first is used. A bad one ends the node.
+fn read_setting<F: Field>(field: &mut F, args: &mut Args<'_>) -> Step {
+    let _ = args.at_most(1);
+    *field = args.next().or(Err(Stop::Object))?;
+    Ok(())
+}
+
+fn read_lost(field: &mut f32, args: &mut Args<'_>) -> Step {
+    if !args.in_script() {
+        return read_setting(field, args);
+    }
+    read_setting(&mut 0.0_f32, args)?;
+    let keyword = args.keyword();
+    args.warn(code::IGNORED_VALUE, None, &|| {
+        (
+            format!("Ogre-Next never gives `{keyword}` to a shadow map"),
+            "set it from code".to_owned(),
+        )
+    });
+    Ok(())
+}
+
+fn read_map(node: &mut ShadowNode, args: &mut Args<'_>) -> Step {
+    let (mut map, mut light) = (node.settings.0.clone(), None);
+    while args.peek().is_some() {
+        map.read_option(args, &mut light)?;
+    }
+    let Some(light) = light.filter(|_| !map.texture.is_empty()) else {
+        let describe = || ("a shadow map needs a texture and a light".to_owned(), None);
+        return Err(args.error(code::MISSING_VALUE, None, &describe));
+    };
+    if map.texture.starts_with(GLOBAL_PREFIX) {
+        let help = "declare a texture in this node";
+        return Err(fatal(args, 1, "a shadow map cannot be in a workspace's texture", help));
+    }
+    if node.shadow_maps.iter().any(|known| (known.light, known.split) == (light, map.split)) {
+        let help = "give each map another `light` or `split`";
+        return Err(fatal(args, 0, "this split of this light has a shadow map already", help));
+    }
+    push(&mut node.shadow_maps, ShadowMap { light, ..map }, args)
+}

@@ -1,0 +1,332 @@
+//! GPU programs, and references to them.
+
+mod auto_constant;
+mod parameters;
+mod shared;
+mod uniform;
+
+#[cfg(feature = "json")]
+pub(crate) use auto_constant::Argument;
+pub use auto_constant::AutoConstant;
+#[cfg(test)]
+pub(super) use parameters::SUBROUTINE;
+pub use parameters::{ParameterTarget, ProgramParameter, ProgramParameters};
+pub use shared::{SharedParam, SharedParams};
+pub use uniform::{ScalarType, UniformType};
+
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::ProgramType;
+use super::declare::Holds;
+use super::next::NextProgram;
+use super::prelude::*;
+use crate::compiler::dictionary::field::joined;
+
+const UNIFIED: &str = "unified";
+const ATTACH: &str = "attach";
+
+model! {
+    /// A shader of any stage, or a `unified` choice among several.
+    pub struct Program("program", loose) {
+        header {
+            /// The name.
+            name: str;
+            #[json(flatten)]
+            origin: {Origin};
+            #[json(flatten)]
+            languages: {Languages};
+        }
+        properties {
+            /// The stage. The class gives it, and this property is rarely used.
+            #[json(rename = "type")]
+            program_type: ProgramType,
+                read: read_type,
+                write: write_type,
+                clear: |_, _| (),
+                shape: Words(TYPE_NAMES)
+                => keyword("type") shorthand();
+            /// The shader's file.
+            source: (Option<Link>),
+                read: |it, args| read_name(args).map(|name| it.source = name)
+                => loose(false) mentions(ResourceKind::Shader);
+            /// The instruction set of an assembler program.
+            syntax: (rare (Option<str>));
+            /// The programs that a `unified` one chooses from, best first.
+            delegates: [Link],
+                read: read_delegate,
+                write: |it, lines| for name in &it.delegates {
+                    lines.put(name).end();
+                },
+                shape: Link::SHAPE
+                => keyword("delegate") repeated() loose(false) mentions(ResourceKind::Program);
+            /// Whether the shader does hardware instancing.
+            includes_instancing: bool => only(OGRE_14);
+            /// Whether the shader does skeletal animation.
+            includes_skeletal_animation: bool;
+            /// Whether the shader does morph animation.
+            includes_morph_animation: bool;
+            /// How many poses the shader blends.
+            includes_pose_animation: u16;
+            /// Whether the vertex shader reads textures.
+            uses_vertex_texture_fetch: bool;
+            /// The file that names an assembler program's constants.
+            manual_named_constants: (rare (Option<str>));
+        }
+        rows {
+            /// The function to start at.
+            entry_point, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Macros for the preprocessor, as `A=1,B`.
+            preprocessor_defines,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Cg: the profiles to try.
+            profiles, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Cg: further arguments for the compiler.
+            compile_arguments,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// HLSL: the shader models to try.
+            target, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// HLSL and GLSL: whether matrices are packed by column.
+            column_major_matrices,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 9: how hard the compiler optimises.
+            optimisation_level,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 9: whether older HLSL is accepted.
+            backwards_compatibility,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 11: whether older HLSL is accepted.
+            enable_backwards_compatibility,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 9: compiled code.
+            micro_code, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 9: compiled code for an assembler program.
+            external_micro_code,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Direct3D 9: assembler code.
+            assemble_code,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// GLSL: the programs whose code is linked in.
+            attach,
+                read: read_attach, write: write_attach, clear: clear_attach, shape: OPTION
+                => repeated() deprecated("use `#include` in the shader, and remove the line");
+            /// GLSL: whether the shader binds its samplers itself.
+            has_sampler_binding,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// GLSL: the primitives that a geometry shader takes.
+            input_operation_type,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// GLSL: the primitives that a geometry shader makes.
+            output_operation_type,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// GLSL: the most vertices that a geometry shader makes.
+            max_output_vertices,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// GLSL ES: whether the optimiser runs.
+            use_optimiser,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+            /// Whether a geometry shader needs to know each primitive's neighbours.
+            uses_adjacency_information,
+                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(OGRE_1_10) when(is_not_next);
+            /// How many groups a compute shader runs, on each axis.
+            compute_group_dimensions,
+                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(OGRE_1_10) when(is_not_next);
+            /// Vulkan: how the shader's resources are laid out.
+            root_layout, read: read_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(NEXT);
+            /// Vulkan: whether the shader binds arrays of textures.
+            uses_array_bindings,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION
+                => only(NEXT);
+            /// Metal: a vertex shader that fits this fragment shader.
+            shader_reflection_pair_hint,
+                read: read_option, write: write_option, clear: clear_option, shape: OPTION;
+        }
+        includes {
+            /// What only Ogre-Next has.
+            #[json(flatten)]
+            next: (Option<&NextProgram>);
+        }
+        data {
+            #[json(rename = "parameters")]
+            options: {BackEndSettings};
+            #[json(skip)]
+            earlier_attach_lines: {Transient<Rare<Vec<SmolStr>>>};
+            /// The values that its parameters have unless a pass sets them.
+            default_params: (Option<&ProgramParameters>);
+            /// What OGRE has no use for here.
+            #[json(skip_serializing_if = "Vec::is_empty")]
+            unknown: (rare [Untyped]);
+        }
+    }
+}
+
+record! {
+    /// A pass's use of a program.
+    pub struct ProgramRef {
+        /// The program's name.
+        name: Link;
+        /// The values that the pass gives its parameters.
+        #[json(flatten)]
+        parameters: (&ProgramParameters);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Languages(pub(crate) SmallVec<[SmolStr; 1]>);
+
+/// The back ends' settings, as text, sorted by keyword.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct BackEndSettings(pub(crate) Vec<(&'static str, SmolStr)>);
+
+impl Program {
+    /// The languages whose shaders are text with functions.
+    pub(crate) const HIGH_LEVEL_LANGUAGES: [&str; 6] =
+        ["glsl", "glsles", "glslang", "cg", "hlsl", "metal"];
+
+    /// The languages in the header, such as `glsl`. OGRE uses the first that it supports.
+    pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.languages.0.iter().map(SmolStr::as_str)
+    }
+
+    /// Changes [`Self::languages`].
+    pub fn set_languages(&mut self, languages: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.languages.0 = languages.into_iter().map(SmolStr::new).collect();
+    }
+
+    /// Whether this only chooses among its [delegates](Self::delegates).
+    pub fn is_unified(&self) -> bool {
+        self.languages().next() == Some(UNIFIED)
+    }
+
+    /// The settings that only a back end understands, such as `entry_point`, as text.
+    /// [`Properties::set`](crate::Properties::set) changes them.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = (&'static str, &str)> + Clone {
+        self.options.0.iter().map(|(keyword, value)| (*keyword, value.as_str()))
+    }
+
+    /// One of the [options](Self::options).
+    pub fn option(&self, keyword: &str) -> Option<&str> {
+        self.options().find_map(|(known, value)| (known == keyword).then_some(value))
+    }
+
+    /// The programs on all of its `attach` lines. The option holds only the last line.
+    pub(crate) fn attached(&self) -> impl Iterator<Item = &str> {
+        let earlier = self.earlier_attach_lines.0.iter().map(SmolStr::as_str);
+        earlier.chain(self.option(ATTACH)).flat_map(str::split_ascii_whitespace)
+    }
+}
+
+const OPTION: Shape = Repeated(&Text("word"));
+
+/// Ogre-Next has typed settings of the same names, which these rows must not hide.
+fn is_not_next<T: Holds<Program>>(holder: &T) -> bool {
+    holder.part().is_some_and(|program| program.next.is_none())
+}
+
+fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {
+    let keyword = args.keyword();
+    if program.is_unified() && args.in_script() {
+        // OGRE sets these two without asking whether the program has them.
+        let code = code::UNKNOWN_PROPERTY
+            .error_if(args.is_strict() && !matches!(keyword, "profiles" | "target"));
+        args.warn(code, None, &|| {
+            (format!("a unified program has no `{keyword}`"), "move it to the delegates".to_owned())
+        });
+        return Ok(());
+    }
+    keep_option(program, args)
+}
+
+/// Reads an option that a program in any language has, even a unified one.
+fn keep_option(program: &mut Program, args: &mut Args<'_>) -> Step {
+    let keyword = args.keyword();
+    let options = &mut program.options.0;
+    match options.binary_search_by_key(&keyword, |(known, _)| known) {
+        Ok(index) => options[index].1 = joined(args),
+        Err(index) => options.insert(index, (keyword, joined(args))),
+    }
+    Ok(())
+}
+
+fn write_option(program: &Program, lines: &mut Lines) {
+    if let Some(value) = program.option(lines.keyword()) {
+        lines.phrase(value);
+    }
+}
+
+/// Each line adds its programs to those of the lines before it.
+fn read_attach(program: &mut Program, args: &mut Args<'_>) -> Step {
+    if let Some(line) = program.option(ATTACH).map(SmolStr::new) {
+        args.list_of(program.earlier_attach_lines.0.len() + 2)?;
+        program.earlier_attach_lines.0.push(line);
+    }
+    read_option(program, args)
+}
+
+fn write_attach(program: &Program, lines: &mut Lines) {
+    let earlier = program.earlier_attach_lines.0.iter().map(SmolStr::as_str);
+    for line in earlier.chain(program.option(ATTACH)) {
+        lines.phrase(line).end();
+    }
+}
+
+fn clear_attach(program: &mut Program, keyword: &str) {
+    program.earlier_attach_lines = Transient::default();
+    clear_option(program, keyword);
+}
+
+/// 14 needs exactly one name, or it builds no program.
+fn read_name(args: &mut Args<'_>) -> Step<Option<Link>> {
+    if args.is_strict() {
+        return args.whole().or(Err(Stop::Object));
+    }
+    let name = args.next()?;
+    args.ignore_rest();
+    Ok(name)
+}
+
+fn read_delegate(program: &mut Program, args: &mut Args<'_>) -> Step {
+    let name = read_name(args)?;
+    if program.is_unified() || !args.in_script() {
+        program.delegates.extend(name);
+    } else {
+        args.warn(code::IGNORED_VALUE, None, &|| {
+            (
+                "only a unified program has delegates".to_owned(),
+                format!("make the language `{UNIFIED}`, or remove the line"),
+            )
+        });
+    }
+    Ok(())
+}
+
+const TYPE_NAMES: &[&str] = &[
+    "vertex_program",
+    "fragment_program",
+    "geometry_program",
+    "hull_program",
+    "domain_program",
+    "compute_program",
+];
+const TYPES: [ProgramType; 6] = {
+    use ProgramType::*;
+    [Vertex, Fragment, Geometry, TessellationHull, TessellationDomain, Compute]
+};
+
+fn read_type(program: &mut Program, args: &mut Args<'_>) -> Step {
+    program.program_type = args.named(TYPE_NAMES, &TYPES).unwrap_or(ProgramType::Fragment);
+    Ok(())
+}
+
+fn write_type(program: &Program, lines: &mut Lines) {
+    if let Some(index) = TYPES.iter().position(|&stage| stage == program.program_type) {
+        lines.bare(TYPE_NAMES[index]);
+    }
+}
+
+fn clear_option(program: &mut Program, keyword: &str) {
+    program.options.0.retain(|(known, _)| *known != keyword);
+}

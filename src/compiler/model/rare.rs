@@ -1,0 +1,126 @@
+//! Room for the fields that few objects use.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use crate::compiler::dictionary::args::{Args, Step};
+use crate::compiler::dictionary::field::Field;
+use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::dictionary::shape::Shape;
+
+/// A field that takes one word of memory until it is changed. It reads and compares as a `T`.
+///
+/// Most passes and units are nearly all defaults, so this makes a material a third smaller.
+#[derive(Clone)]
+pub(crate) struct Rare<T>(Option<Box<T>>);
+
+/// A type whose default can be borrowed.
+pub(crate) trait Usual: Default + PartialEq + 'static {
+    fn usual() -> &'static Self;
+}
+
+impl<T: PartialEq + 'static> Usual for Vec<T> {
+    fn usual() -> &'static Self {
+        const { &Vec::new() }
+    }
+}
+
+impl<T: PartialEq + 'static> Usual for Option<T> {
+    fn usual() -> &'static Self {
+        const { &None }
+    }
+}
+
+impl<T: Default> Rare<T> {
+    pub(crate) fn into_inner(self) -> T {
+        self.0.map(|value| *value).unwrap_or_default()
+    }
+}
+
+impl<T> Default for Rare<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Usual> From<T> for Rare<T> {
+    #[inline]
+    fn from(value: T) -> Self {
+        Self((value != *T::usual()).then(|| Box::new(value)))
+    }
+}
+
+impl<T: Usual> Deref for Rare<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_deref().unwrap_or_else(|| T::usual())
+    }
+}
+
+/// Borrowing the field to change it gives it its room.
+impl<T: Usual> DerefMut for Rare<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.get_or_insert_default()
+    }
+}
+
+impl<'a, T: PartialEq + 'static> IntoIterator for &'a Rare<Vec<T>> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Usual> PartialEq for Rare<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Usual + fmt::Debug> fmt::Debug for Rare<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        T::fmt(self, f)
+    }
+}
+
+impl<T: Usual + Field> Field for Rare<T> {
+    const SHAPE: Shape = T::SHAPE;
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        T::take(args).map(Self::from)
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        T::write(self, lines);
+    }
+
+    fn convert(args: &mut Args<'_>) -> Step<Self> {
+        T::convert(args).map(Self::from)
+    }
+}
+
+#[cfg(feature = "json")]
+impl<T: Usual + serde::Serialize> serde::Serialize for Rare<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(self, serializer)
+    }
+}
+
+#[cfg(feature = "json")]
+impl<T: schemars::JsonSchema> schemars::JsonSchema for Rare<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        generator.subschema_for::<T>()
+    }
+}

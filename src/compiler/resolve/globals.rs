@@ -1,0 +1,85 @@
+//! The variables that hold for a whole script. The first of a name wins: presets, then the
+//! script's own, then its imports'.
+
+use super::layers::{Layer, Layers};
+use super::library::MOST_FILES_SUGGESTED_FROM;
+use crate::base::diagnostic::{Quoted, Sink, code};
+use crate::compiler::ast::{Assignment, Script};
+
+/// A variable's value.
+#[derive(Clone, Copy)]
+pub(super) struct Binding<'f> {
+    pub(super) text: &'f str,
+    /// `None` if it was preset.
+    pub(super) set: Option<Assignment<'f>>,
+}
+
+impl<'f> Binding<'f> {
+    pub(super) fn of(set: Assignment<'f>) -> Self {
+        Self { text: set.value().text(), set: Some(set) }
+    }
+}
+
+pub(super) struct Globals<'f> {
+    presets: &'f [(String, String)],
+    scripts: Layers<&'f Script>,
+}
+
+impl Layer for &Script {
+    fn has(&self, name: &str) -> bool {
+        self.global(name).is_some()
+    }
+
+    fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.global_names()
+    }
+}
+
+impl<'f> Globals<'f> {
+    pub(super) fn new(
+        presets: &'f [(String, String)],
+        scripts: impl Iterator<Item = &'f Script>,
+    ) -> Self {
+        let mut layers = Layers::default();
+        for script in scripts.filter(|script| script.global_names().len() > 0) {
+            layers.push(script);
+        }
+        Self { presets, scripts: layers }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<Binding<'f>> {
+        match self.presets.iter().rfind(|(preset, _)| preset == name) {
+            Some((_, text)) => Some(Binding { text, set: None }),
+            None => self.scripts.find(name)?.global(name).map(Binding::of),
+        }
+    }
+
+    /// The names that are worth comparing with `word`.
+    pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
+        let scripts = self.scripts.iter().take(MOST_FILES_SUGGESTED_FROM);
+        let presets = self.presets.iter().map(|(name, _)| name.as_str());
+        presets.chain(scripts.flat_map(move |script| script.global_names_near(word)))
+    }
+
+    /// Reports up to `most` of each script's `set` statements that have no effect.
+    pub(super) fn report_repeats(&self, most: usize, sink: &mut Sink) {
+        for set in self.scripts.iter().flat_map(|script| script.repeated_globals().take(most)) {
+            let Some(first) = self.get(set.name()).and_then(|binding| binding.set) else {
+                continue;
+            };
+            // Setting a library's global in the importer is how its default is overridden.
+            if first.span().source().id() != set.span().source().id() {
+                continue;
+            }
+            sink.report(code::REPEATED_GLOBAL, set.span(), |draft| {
+                let name = Quoted(set.name());
+                draft
+                    .says(format!(
+                        "this has no effect: the first global {name} holds for the whole file"
+                    ))
+                    .with_related(first.span(), "first set here")
+                    .with_help("set it inside the objects that need another value")
+            });
+        }
+    }
+}

@@ -1,0 +1,356 @@
+//! The first pass: load what a script imports, and table the objects that may serve as bases.
+//!
+//! As in OGRE, one table serves a script and everything it imports, and the first entry for a
+//! name wins. Entries are made whenever a file's imports have all been read, in order of file name.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+
+use super::library::{Library, Table};
+use super::{Resolver, bases};
+use crate::base::diagnostic::{Advice, Quoted, Sink, code};
+use crate::base::memory::OutOfMemory;
+use crate::base::source::SourceId;
+use crate::compiler::ast::{Import, Script};
+use crate::compiler::syntax::TokenKind;
+use crate::{Diagnostic, Limits};
+
+/// After so many, a script's cycles are no longer traced: files that all import each other have
+/// more of them than could be read.
+const MOST_DEAD_ENDS: usize = 4;
+
+/// A file that was imported, under one name.
+struct Loaded<'f, 's> {
+    /// `None` if it holds nothing but imports.
+    library: Option<Arc<Library<'f>>>,
+    whole: bool,
+    /// The requests that are not in the table yet.
+    pending: Vec<(&'s str, Import<'s>)>,
+}
+
+/// A file that is being read, and the import in it that is being followed.
+#[derive(Clone, Copy)]
+struct Reading<'s> {
+    script: &'s Script,
+    import: Import<'s>,
+}
+
+#[derive(Default)]
+pub(super) struct Imported<'s> {
+    /// In the order of loading, each with the import that first named it.
+    pub(super) scripts: Vec<(&'s Script, Import<'s>)>,
+    pub(super) libraries: Vec<Arc<Library<'s>>>,
+}
+
+/// Imported scripts live for `'f`. The importing one may live only for `'s`.
+pub(super) struct Importer<'r, 'f, 's> {
+    resolver: &'r Resolver<'r, 'f>,
+    limits: &'r Limits,
+    sink: Sink,
+    table: Table<'f>,
+    loaded: HashMap<&'s str, Loaded<'f, 's>>,
+    with_pending: BTreeSet<&'s str>,
+    chain: Vec<Reading<'s>>,
+    /// Requests for objects that a file lacks, by the file's name.
+    unmet: Vec<(&'s str, Diagnostic)>,
+    seen: HashSet<SourceId>,
+    /// The names that have led into a cycle, or too deep.
+    dead_ends: HashSet<&'s str>,
+    imported: Imported<'s>,
+    has_run_out_of_memory: bool,
+}
+
+impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
+    pub(super) fn new(resolver: &'r Resolver<'r, 'f>, limits: &'r Limits) -> Self {
+        Self {
+            resolver,
+            limits,
+            sink: Sink::new(limits),
+            table: Table::default(),
+            loaded: HashMap::default(),
+            with_pending: BTreeSet::new(),
+            chain: Vec::new(),
+            unmet: Vec::new(),
+            seen: HashSet::default(),
+            dead_ends: HashSet::default(),
+            imported: Imported::default(),
+            has_run_out_of_memory: false,
+        }
+    }
+
+    pub(super) fn resolve_root(&mut self, script: &'s Script) -> Result<Library<'s>, OutOfMemory> {
+        let failed = self.read_imports(script);
+        if self.has_run_out_of_memory {
+            return Err(OutOfMemory);
+        }
+        self.apply_bases(script, &failed)
+    }
+
+    fn apply_bases<'a>(
+        &self,
+        script: &'a Script,
+        failed: &[(&'a str, Import<'a>)],
+    ) -> Result<Library<'a>, OutOfMemory>
+    where
+        'f: 'a,
+    {
+        let meter = self.resolver.budget.meter();
+        bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits, meter)
+    }
+
+    pub(super) fn finish(mut self) -> (Sink, Imported<'s>) {
+        self.sink.extend(self.unmet.into_iter().map(|(_, diagnostic)| diagnostic));
+        (self.sink, self.imported)
+    }
+
+    /// Returns the imports that failed, with their targets.
+    fn read_imports<'a: 's>(&mut self, script: &'a Script) -> Vec<(&'a str, Import<'a>)> {
+        let mut failed = Vec::new();
+        for import in script.imports() {
+            if self.has_run_out_of_memory {
+                break;
+            }
+            self.chain.push(Reading { script, import });
+            let target = self.target_of(import);
+            if !(self.load(import) && self.request(target, import)) {
+                failed.push((target, import));
+            }
+            self.chain.pop();
+        }
+        self.fill_table(script);
+        failed
+    }
+
+    fn target_of<'a>(&self, import: Import<'a>) -> &'a str {
+        let target = import.target();
+        if target.kind() == TokenKind::Quote && self.resolver.dialect.cuts_quoted_import_target() {
+            let after_mark = &target.lexeme()[1..];
+            return after_mark.get(..4).unwrap_or(after_mark);
+        }
+        target.text()
+    }
+
+    fn load(&mut self, import: Import<'s>) -> bool {
+        let name = import.file().text();
+        if let Some(loaded) = self.loaded.get(name) {
+            // OGRE reads such a file again, which only brings the table up to date.
+            if loaded.library.is_none() {
+                self.enter_requests();
+            }
+            return true;
+        }
+        if self.dead_ends.len() >= MOST_DEAD_ENDS && self.dead_ends.contains(name) {
+            return false;
+        }
+        let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
+            if import.has_from() {
+                let files = self.resolver.files;
+                self.report_missing(import, || {
+                    (format!("cannot find {} to import", Quoted(name)), files.suggest(name))
+                });
+            } else {
+                self.report_cut_short(import);
+            }
+            return false;
+        };
+        let is_script =
+            |reading: &Reading<'_>| reading.script.source().id() == script.source().id();
+        let cycle = self.chain.iter().position(is_script);
+        if cycle.is_some() || self.chain.len() > self.limits.import_depth {
+            match cycle {
+                _ if self.dead_ends.len() >= MOST_DEAD_ENDS => {}
+                Some(start) => self.report_cycle(start),
+                None => self.report_depth(import),
+            }
+            self.dead_ends.insert(name);
+            return false;
+        }
+        if self.seen.insert(script.source().id()) {
+            self.imported.scripts.push((script, import));
+        }
+        if !script.has_nodes() && script.imports().len() == 0 {
+            if self.resolver.dialect.rejects_failed_import() {
+                self.report_missing(import, || {
+                    let name = Quoted(name);
+                    let help =
+                        "its variables do work; add any abstract object to it to quieten OGRE";
+                    (
+                        format!("OGRE reports {name} as missing, because it has no objects"),
+                        help.into(),
+                    )
+                });
+            }
+            return true;
+        }
+        let failed = self.read_imports(script);
+        let mut library = None;
+        if script.has_nodes() && !self.has_run_out_of_memory {
+            library = self.library(script, &failed).ok();
+            self.has_run_out_of_memory = library.is_none();
+        }
+        self.imported.libraries.extend(library.clone());
+        self.loaded.insert(name, Loaded { library, whole: false, pending: Vec::new() });
+        true
+    }
+
+    /// The script with its bases applied, shared with other importers where the result is the same.
+    fn library(
+        &self,
+        script: &'f Script,
+        failed: &[(&'f str, Import<'f>)],
+    ) -> Result<Arc<Library<'f>>, OutOfMemory> {
+        let libraries = || self.resolver.libraries.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = libraries().get(&script.source().id()).cloned();
+        if let Some(library) = known
+            && library.premises.hold(&self.table, failed.len(), self.limits)
+        {
+            return Ok(library);
+        }
+        let id = self.resolver.libraries_made.fetch_add(1, Ordering::Relaxed);
+        let library = Arc::new(self.apply_bases(script, failed)?.shared_as(id));
+        libraries().insert(script.source().id(), Arc::clone(&library));
+        Ok(library)
+    }
+
+    /// Returns whether the file has the target.
+    fn request(&mut self, target: &'s str, import: Import<'s>) -> bool {
+        let name = import.file().text();
+        let Some(Loaded { library: Some(library), whole: whole @ false, pending }) =
+            self.loaded.get_mut(name)
+        else {
+            return true;
+        };
+        if target == "*" {
+            *whole = true;
+            pending.clear();
+        }
+        pending.push((target, import));
+        self.with_pending.insert(name);
+        *whole || library.get(target).is_some()
+    }
+
+    fn fill_table(&mut self, script: &Script) {
+        self.enter_requests();
+        // OGRE repeats the complaint for each file that it finishes while the request stands.
+        for (name, diagnostic) in self.unmet.iter_mut().take(self.limits.diagnostics_per_file) {
+            let stands = self.loaded.get(name).is_some_and(|loaded| !loaded.whole);
+            if stands
+                && diagnostic.is_error()
+                && diagnostic.span().source().id() != script.source().id()
+            {
+                let first =
+                    script.syntax().root().children().next().unwrap_or(script.syntax().root());
+                diagnostic.relate(first.span(), "OGRE reports it against this file too");
+            }
+        }
+    }
+
+    fn enter_requests(&mut self) {
+        for name in std::mem::take(&mut self.with_pending) {
+            let Some(Loaded { library: Some(library), pending, .. }) = self.loaded.get_mut(name)
+            else {
+                continue;
+            };
+            for (target, import) in pending.drain(..) {
+                if target == "*" {
+                    self.table.add_whole(library);
+                } else if let Some(object) = library.get(target) {
+                    self.table.add_object(library, object);
+                } else if self.unmet.len() <= self.limits.diagnostics_per_file {
+                    let code = code::IMPORT_TARGET_NOT_FOUND
+                        .error_if(self.resolver.dialect.rejects_failed_import());
+                    let message = format!(
+                        "{} has no top-level object called {}",
+                        Quoted(name),
+                        Quoted(target)
+                    );
+                    let (written, otherwise) =
+                        (import.target(), "name one of that file's own objects, or import `*`");
+                    let advice = if target == written.text() {
+                        library.names().did_you_mean(target).unwrap_or(otherwise.into())
+                    } else {
+                        let help = "remove the quotation marks: OGRE 1.10 cuts a quoted \
+                             target to four characters";
+                        Advice::rewording(help.to_owned(), written.lexeme(), written.text())
+                    };
+                    let diagnostic =
+                        Diagnostic::new(code, written.span(), message).advising(advice);
+                    self.unmet.push((name, diagnostic.explaining(import.span())));
+                }
+            }
+        }
+    }
+
+    fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, Advice)) {
+        let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_missing_import());
+        // OGRE's error is on the statement's first line, which the file's name need not be on.
+        let whole = import.span();
+        let span = if whole.spans_lines() { whole } else { import.file().span() };
+        let is_indirect = self.chain.len() > 1 && self.resolver.dialect.loses_importers();
+        let way_in = self.chain.first().filter(|_| is_indirect);
+        self.sink.report(code, span, |draft| {
+            let (message, help) = describe();
+            let mut diagnostic = draft.says(message).advising(help).explaining(import.span());
+            if let Some(Reading { import, .. }) = way_in {
+                diagnostic
+                    .relate(import.span(), "this import leads there, so its file is lost too");
+            }
+            diagnostic
+        });
+    }
+
+    /// OGRE takes a line break for `from`, and the next line's first word for the file.
+    fn report_cut_short(&mut self, import: Import<'s>) {
+        let code = code::MALFORMED_IMPORT.error_if(self.resolver.dialect.rejects_missing_import());
+        self.sink.report(code, import.span(), |draft| {
+            let word = Quoted(import.file().text());
+            draft
+                .says(format!(
+                    "this import lacks `from` and a file, so OGRE takes {word} for the file"
+                ))
+                .with_help("write `import * from \"file.material\"`, or a name in place of `*`")
+                .explaining(import.span().to_end_of_line())
+        });
+    }
+
+    fn report_depth(&mut self, import: Import<'s>) {
+        let (depth, first) = (self.limits.import_depth, self.chain[0].import);
+        self.sink.report(code::LIMIT_EXCEEDED, first.span(), |draft| {
+            draft
+                .says(format!("this starts a chain of more than {depth} imports"))
+                .with_related(import.span(), "this one is not followed")
+                .with_help("import the files directly")
+        });
+    }
+
+    fn report_cycle(&mut self, start: usize) {
+        let (way_in, cycle) = self.chain.split_at(start);
+        // Each file in the cycle finds it. They all start the report at the same place.
+        let mut cycle = cycle.to_vec();
+        let first =
+            (0..cycle.len()).min_by_key(|&index| cycle[index].script.source().label()).unwrap_or(0);
+        cycle.rotate_left(first);
+        let names: Vec<_> = cycle
+            .iter()
+            .chain(&cycle[..1])
+            .map(|reading| Quoted(reading.script.source().name()).to_string())
+            .collect();
+        let mut diagnostic = Diagnostic::new(
+            code::IMPORT_CYCLE,
+            cycle[0].import.span(),
+            format!("these imports form a cycle: {}", names.join(" -> ")),
+        )
+        .with_help("move the shared objects to a file that imports neither; OGRE crashes on this")
+        .explaining_its_text();
+        for Reading { import, .. } in &cycle[1..] {
+            diagnostic.relate(import.span(), "the cycle goes on here");
+        }
+        for Reading { import, .. } in way_in {
+            diagnostic.relate(import.span(), "this import leads into the cycle");
+        }
+        self.sink.push(diagnostic);
+    }
+}

@@ -1,0 +1,102 @@
+//! All the resolving that an overlay script of OGRE 1.10 needs: each file that it includes is put
+//! in its place, once.
+
+use foldhash::HashSet;
+
+use super::files::Files;
+use super::resolved::{BYTES_PER_IMPORT, ResolvedScript};
+use super::tree::Child;
+use crate::Limits;
+use crate::base::diagnostic::{Quoted, Sink, code};
+use crate::base::memory::{Meter, OutOfMemory};
+use crate::base::source::SourceId;
+use crate::compiler::ast::{Import, Item, Script};
+
+pub(super) fn resolve<'f: 's, 's>(
+    script: &'s Script,
+    files: &dyn Files<'f>,
+    limits: &Limits,
+    mut meter: Meter,
+) -> Result<ResolvedScript<'s>, OutOfMemory> {
+    let mut splicer = Splicer {
+        files,
+        depth_limit: limits.import_depth,
+        sink: Sink::new(limits),
+        nodes: Vec::new(),
+        included: Vec::new(),
+        chain: Vec::new(),
+        finished: HashSet::default(),
+    };
+    splicer.add_script(script);
+    meter
+        .charge(2 * size_of_val(&splicer.nodes[..]) + splicer.included.len() * BYTES_PER_IMPORT)?;
+    Ok(ResolvedScript {
+        meter: Some(meter),
+        nodes: Some(splicer.nodes),
+        imports: splicer.included,
+        diagnostics: splicer.sink.into_vec(),
+        ..ResolvedScript::as_written(script)
+    })
+}
+
+/// Included scripts live for `'f`. The including one may live only for `'s`.
+struct Splicer<'r, 'f, 's> {
+    files: &'r dyn Files<'f>,
+    depth_limit: usize,
+    sink: Sink,
+    nodes: Vec<Child<'s>>,
+    included: Vec<(&'s Script, Import<'s>)>,
+    /// The files that are being read.
+    chain: Vec<SourceId>,
+    finished: HashSet<SourceId>,
+}
+
+impl<'f: 's, 's> Splicer<'_, 'f, 's> {
+    fn add_script(&mut self, script: &'s Script) {
+        self.chain.push(script.source().id());
+        for item in script.top_level() {
+            if let Item::Object(overlay) = item {
+                for inner in overlay.block() {
+                    self.include(inner);
+                }
+            }
+            self.include(item);
+            self.nodes.extend(Child::written(item));
+        }
+        self.finished.extend(self.chain.pop());
+    }
+
+    fn include(&mut self, item: Item<'s>) {
+        let Item::Import(import) = item else { return };
+        let (name, span) = (import.file().text(), import.file().span());
+        let Some(script) = self.files.import(import, &mut self.sink) else {
+            return self.sink.report(code::IMPORT_NOT_FOUND, span, |draft| {
+                let name_in_quotes = Quoted(name);
+                draft
+                    .says(format!(
+                        "cannot find {name_in_quotes}; OGRE stops loading the group here"
+                    ))
+                    .advising(self.files.suggest(name))
+            });
+        };
+        if self.finished.contains(&script.source().id()) {
+            return;
+        }
+        if self.chain.contains(&script.source().id()) {
+            self.sink.report(code::IMPORT_CYCLE, span, |draft| {
+                draft
+                    .says(format!("{} includes itself through this line", Quoted(name)))
+                    .with_help("move the shared templates to a third file; OGRE crashes on this")
+            });
+        } else if self.chain.len() > self.depth_limit {
+            self.sink.report(code::LIMIT_EXCEEDED, span, |draft| {
+                draft
+                    .says(format!("this ends a chain of more than {} imports", self.depth_limit))
+                    .with_help("import the files directly")
+            });
+        } else {
+            self.included.push((script, import));
+            self.add_script(script);
+        }
+    }
+}

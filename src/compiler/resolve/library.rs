@@ -1,0 +1,147 @@
+//! A script whose bases have been applied, and the table of what a script has imported.
+
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use super::layers::{Layer, Layers};
+use super::tree::{Child, ObjectNode};
+use crate::base::diagnostic::names::NameIndex;
+use crate::base::memory::Meter;
+use crate::compiler::ast::ObjectId;
+use crate::{Diagnostic, Limits};
+
+/// How many imported files are searched for a name that is spelt like a missing one.
+pub(super) const MOST_FILES_SUGGESTED_FROM: usize = 16;
+
+/// A script whose bases have been applied.
+pub(crate) struct Library<'f> {
+    /// Tells apart the libraries that importers share.
+    pub(crate) id: usize,
+    pub(super) nodes: Vec<Child<'f>>,
+    /// The last top-level object of each name. Only a shared library has it.
+    pub(super) index: HashMap<&'f str, usize>,
+    pub(super) names: OnceLock<NameIndex>,
+    pub(super) premises: Premises<'f>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) used_bases: Vec<ObjectId>,
+    pub(super) growth: usize,
+    pub(super) meter: Meter,
+}
+
+/// All that a library depends on besides its script.
+pub(super) struct Premises<'f> {
+    /// What the table said of each base that the script does not have itself.
+    borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
+    /// How the table was filled, if that is quicker to compare.
+    history: Option<Vec<TableEntry<'f>>>,
+    failed_imports: usize,
+    limits: Limits,
+}
+
+impl<'f> Premises<'f> {
+    pub(super) fn new(
+        borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
+        table: &Table<'f>,
+        failed_imports: usize,
+        limits: &Limits,
+    ) -> Self {
+        let history = (table.history.len() < borrowed.len()).then(|| table.history.clone());
+        Self { borrowed, history, failed_imports, limits: *limits }
+    }
+
+    pub(super) fn hold(&self, table: &Table<'f>, failed_imports: usize, limits: &Limits) -> bool {
+        let is_unchanged =
+            |(name, then): &(&str, Option<ObjectNode<'f>>)| match (then, table.get(name)) {
+                (Some(then), Some(now)) => then.is_same(now),
+                (then, now) => then.is_none() && now.is_none(),
+            };
+        self.failed_imports == failed_imports
+            && self.limits == *limits
+            && (self.history.as_ref() == Some(&table.history)
+                || self.borrowed.iter().all(is_unchanged))
+    }
+}
+
+/// The place of the last top-level object of each name.
+pub(super) fn index_by_name<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
+    let mut index = HashMap::with_capacity_and_hasher(nodes.len(), Default::default());
+    let names = nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at)));
+    index.extend(names);
+    index
+}
+
+impl<'f> Library<'f> {
+    pub(super) fn shared_as(self, id: usize) -> Self {
+        Self { id, index: index_by_name(&self.nodes), ..self }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
+        self.nodes[*self.index.get(name)?].as_object()
+    }
+
+    pub(super) fn names(&self) -> &NameIndex {
+        self.names.get_or_init(|| self.index.keys().copied().collect())
+    }
+}
+
+/// The imported objects, each with its rank; the lowest wins.
+#[derive(Default)]
+pub(super) struct Table<'f> {
+    whole_files: Layers<WholeFile<'f>>,
+    named: HashMap<&'f str, (usize, ObjectNode<'f>)>,
+    history: Vec<TableEntry<'f>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct TableEntry<'f> {
+    library: usize,
+    /// `None` for all of its objects.
+    object: Option<&'f str>,
+}
+
+struct WholeFile<'f> {
+    rank: usize,
+    library: Arc<Library<'f>>,
+}
+
+impl Layer for WholeFile<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.library.index.contains_key(name)
+    }
+
+    fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.library.index.keys().copied()
+    }
+}
+
+impl<'f> Table<'f> {
+    pub(super) fn add_whole(&mut self, library: &Arc<Library<'f>>) {
+        self.whole_files.push(WholeFile { rank: self.history.len(), library: Arc::clone(library) });
+        self.history.push(TableEntry { library: library.id, object: None });
+    }
+
+    pub(super) fn add_object(&mut self, library: &Library<'f>, object: &ObjectNode<'f>) {
+        self.named.entry(object.name()).or_insert_with(|| (self.history.len(), object.clone()));
+        self.history.push(TableEntry { library: library.id, object: Some(object.name()) });
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
+        match (self.whole_files.find(name), self.named.get(name)) {
+            (Some(file), Some((rank, _))) if file.rank < *rank => file.library.get(name),
+            (_, Some((_, object))) => Some(object),
+            (file, None) => file?.library.get(name),
+        }
+    }
+
+    /// The names that were imported one by one, in no particular order.
+    pub(super) fn single_names(&self) -> impl Iterator<Item = &'f str> {
+        self.named.keys().copied()
+    }
+
+    /// The names in whole files that are worth comparing with `word`.
+    pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
+        let files = self.whole_files.iter().take(MOST_FILES_SUGGESTED_FROM);
+        files.flat_map(move |file| file.library.names().near(word))
+    }
+}

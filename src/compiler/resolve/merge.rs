@@ -1,0 +1,162 @@
+//! The second pass, inner half: lay one base under one object.
+
+use smallvec::SmallVec;
+
+use super::tree::{Child, Merged, ObjectNode, Scope, Variables, with_child};
+use crate::Dialect;
+use crate::base::diagnostic::Sink;
+use crate::base::memory::{Meter, OutOfMemory};
+
+/// The object grew past a limit.
+#[derive(Clone, Copy)]
+pub(super) enum Overgrown {
+    Size,
+    Height,
+    Memory,
+}
+
+impl From<OutOfMemory> for Overgrown {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Memory
+    }
+}
+
+/// A place in a list of children or of variables, which can be half empty.
+const SLOT: usize = 2 * size_of::<Child<'_>>();
+
+/// Merges bases into objects, within the limits.
+pub(super) struct Merger {
+    pub(super) dialect: Dialect,
+    pub(super) sink: Sink,
+    /// How much more the current object may grow.
+    pub(super) budget: usize,
+    pub(super) height_limit: usize,
+    pub(super) meter: Meter,
+}
+
+impl Merger {
+    pub(super) fn charge(&mut self, size: usize) -> Result<(), Overgrown> {
+        let left = self.budget.checked_sub(size);
+        self.budget = left.unwrap_or(0);
+        left.map(drop).ok_or(Overgrown::Size)
+    }
+
+    pub(super) fn measure(
+        &self,
+        merged: &mut Merged<'_>,
+        scope: Option<&Scope<'_, '_>>,
+    ) -> Result<(), Overgrown> {
+        merged.measure();
+        if merged.height + Scope::chain(scope).count() > self.height_limit + 1 {
+            Err(Overgrown::Height)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn apply<'f>(
+        &mut self,
+        base: &ObjectNode<'f>,
+        object: &mut ObjectNode<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<(), Overgrown> {
+        let written = object.written;
+        let merged = object.edit_within(&mut self.meter)?;
+        let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
+        if base_objects.is_empty() && merged.children.iter().all(|it| it.as_object().is_none()) {
+            return self.measure(merged, scope);
+        }
+        let partners = self.pair(&base_objects, &mut merged.children)?.partners;
+        // An unpaired child goes after the partner of the nearest paired one before it.
+        let mut position = 0;
+        let mut unpaired = SmallVec::<[(usize, ObjectNode<'f>); 4]>::new();
+        for (base_child, &partner) in base_objects.iter().zip(&partners) {
+            if let Some(index) = partner {
+                with_child(written, merged, index, scope, |child, scope| {
+                    self.apply(base_child, child, Some(scope))
+                })?;
+                position = index + 1;
+            } else {
+                self.charge(base_child.size())?;
+                self.meter.charge(SLOT)?;
+                unpaired.push((position, base_child.clone()));
+            }
+        }
+        if !unpaired.is_empty() {
+            insert_all(&mut merged.children, unpaired);
+        }
+        self.measure(merged, scope)
+    }
+
+    /// Returns the objects in the base's block, which are left to be paired.
+    #[inline]
+    pub(super) fn inherit_all_but_objects<'f>(
+        &mut self,
+        base: &ObjectNode<'f>,
+        merged: &mut Merged<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<SmallVec<[ObjectNode<'f>; 4]>, Overgrown> {
+        // Pairing looks at each of the object's children, however small the base is.
+        self.charge(1 + merged.children.len() / 8)?;
+        match &base.merged {
+            Some(base) => self.inherit_variables(&base.variables, merged, scope)?,
+            None if base.written.sets_variables() => {
+                self.inherit_variables(&Variables::of(base.written), merged, scope)?;
+            }
+            None => {}
+        }
+
+        let mut base_objects = SmallVec::<[ObjectNode<'f>; 4]>::new();
+        for child in base.children() {
+            match child {
+                Child::Object(object) => base_objects.push(ObjectNode { copied: true, ..object }),
+                Child::Property(property, _) => {
+                    self.charge(property.size())?;
+                    self.meter.charge(SLOT)?;
+                    merged.inherited.push(child);
+                }
+            }
+        }
+
+        Ok(base_objects)
+    }
+
+    /// A base's variable counts only where neither the object nor any around it has one.
+    fn inherit_variables<'f>(
+        &mut self,
+        base: &Variables<'f>,
+        object: &mut Merged<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+    ) -> Result<(), Overgrown> {
+        for set in base.iter() {
+            self.charge(1)?;
+            if object
+                .variables
+                .get(set.name())
+                .or_else(|| Scope::variable(scope, set.name()))
+                .is_none()
+            {
+                self.meter.charge(2 * SLOT)?;
+                object.variables.set(set);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Puts each object before the child that is now at its position.
+fn insert_all<'f>(
+    children: &mut Vec<Child<'f>>,
+    mut objects: SmallVec<[(usize, ObjectNode<'f>); 4]>,
+) {
+    objects.sort_by_key(|&(position, _)| position);
+    let mut own =
+        std::mem::replace(children, Vec::with_capacity(children.len() + objects.len())).into_iter();
+    let mut taken = 0;
+    for (position, object) in objects {
+        children.extend(own.by_ref().take(position - taken));
+        children.push(Child::Object(object));
+        taken = position;
+    }
+    children.extend(own);
+}

@@ -1,0 +1,235 @@
+//! The owned result of resolving.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use super::Provenance;
+use super::library::Library;
+use super::tree::{Child, ObjectNode};
+use super::view::{Children, Node, Object};
+use crate::base::memory::Meter;
+use crate::compiler::ast::{self, Import, ObjectId, Script};
+use crate::compiler::loader::Catalogue;
+use crate::{Diagnostic, Source};
+
+/// What a resolved script keeps of each file that it imports, directly or not.
+pub(super) const BYTES_PER_IMPORT: usize = 64;
+
+/// Keeps alive what resolved trees borrow.
+pub(crate) struct Arena {
+    pub(crate) scripts: boxcar::Vec<Arc<Script>>,
+    pub(crate) presets: Arc<[(String, String)]>,
+}
+
+impl Arena {
+    pub(crate) fn keep(&self, script: Arc<Script>) -> &Script {
+        &self.scripts[self.scripts.push(script)]
+    }
+}
+
+pub(crate) struct ResolvedScript<'f> {
+    pub(crate) script: &'f Script,
+    /// `None` if the script is as written.
+    pub(super) nodes: Option<Vec<Child<'f>>>,
+    /// Every script that it imports, directly or not, with the import that first named it.
+    pub(crate) imports: Vec<(&'f Script, Import<'f>)>,
+    pub(crate) libraries: Vec<Arc<Library<'f>>>,
+    pub(crate) used_bases: Vec<ObjectId>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) growth: usize,
+    /// Holds the memory of the trees for as long as they live.
+    pub(super) meter: Option<Meter>,
+}
+
+impl<'f> ResolvedScript<'f> {
+    pub(super) fn as_written(script: &'f Script) -> Self {
+        Self {
+            script,
+            nodes: None,
+            imports: Vec::new(),
+            libraries: Vec::new(),
+            used_bases: Vec::new(),
+            diagnostics: Vec::new(),
+            growth: 0,
+            meter: None,
+        }
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance<'_> {
+        Provenance { definition: None, imports: &self.imports }
+    }
+
+    pub(crate) fn view(&self) -> File<'_> {
+        File(self)
+    }
+
+    /// The top-level objects that are not abstract.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        self.objects_among(self.nodes.clone())
+    }
+
+    /// Like [`Self::objects`], but each is freed once it has been used, to make room for its model.
+    pub(crate) fn take_objects(&mut self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        let nodes = self.nodes.take();
+        self.objects_among(nodes)
+    }
+
+    /// The top-level objects that are abstract, with their bases merged in.
+    pub(crate) fn abstract_objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.all_nodes().filter_map(Node::as_object).filter(|object| object.is_abstract())
+    }
+
+    fn all_nodes(&self) -> Children<'_> {
+        match &self.nodes {
+            Some(nodes) => Children::Merged(nodes.iter(), false),
+            None => Children::Written(self.script.top_level(), false),
+        }
+    }
+
+    fn objects_among(
+        &self,
+        nodes: Option<Vec<Child<'f>>>,
+    ) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
+        let written = nodes.is_none().then(|| self.script.top_level().filter_map(Child::written));
+        written.into_iter().flatten().chain(nodes.into_iter().flatten()).filter_map(|node| {
+            match node {
+                Child::Object(object) if !object.written.is_abstract() => Some(TopLevel(object)),
+                _ => None,
+            }
+        })
+    }
+
+    /// Drops the top-level objects that inherit, for a script that is past the group's limit.
+    pub(crate) fn drop_inheritors(&mut self) {
+        if let Some(nodes) = &mut self.nodes {
+            nodes.retain(|node| node.as_object().is_none_or(|object| !object.written.inherits()));
+        }
+    }
+}
+
+/// A resolved top-level object that owns its tree.
+pub(crate) struct TopLevel<'f>(ObjectNode<'f>);
+
+impl<'f> TopLevel<'f> {
+    pub(crate) fn written(&self) -> ast::Object<'f> {
+        self.0.written
+    }
+
+    pub(crate) fn view(&self) -> Object<'_> {
+        Object::of(&self.0, false)
+    }
+}
+
+type Scripts<'f> = Vec<ResolvedScript<'f>>;
+
+self_cell::self_cell!(
+    struct Trees {
+        owner: Arena,
+        #[covariant]
+        dependent: Scripts,
+    }
+);
+
+/// The resolved scripts of a group, with their diagnostics. See the [module](super) for an example.
+pub struct Resolved {
+    trees: Trees,
+    catalogue: AssertUnwindSafe<Catalogue>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// Resolved scripts with the arena that they borrow from, and their diagnostics.
+pub(crate) struct Forest {
+    trees: Trees,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Forest {
+    pub(crate) fn new(
+        arena: Arena,
+        resolve: impl FnOnce(&Arena) -> (Scripts<'_>, Vec<Diagnostic>),
+    ) -> Self {
+        let mut diagnostics = Vec::new();
+        let trees = Trees::new(arena, |arena| {
+            let scripts;
+            (scripts, diagnostics) = resolve(arena);
+            scripts
+        });
+        Self { trees, diagnostics }
+    }
+}
+
+impl Resolved {
+    pub(crate) fn new(forest: Forest, catalogue: Catalogue) -> Self {
+        let Forest { trees, diagnostics } = forest;
+        Self { trees, catalogue: AssertUnwindSafe(catalogue), diagnostics }
+    }
+
+    /// The group's files, scripts or not, as they were listed.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    /// The scripts, in load order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
+        self.trees.borrow_dependent().iter().map(File)
+    }
+
+    pub(crate) fn sources_read(&self) -> impl Iterator<Item = &Source> {
+        self.trees.borrow_owner().scripts.iter().map(|(_, script)| script.source())
+    }
+
+    /// The errors and warnings, in order of file and position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+impl fmt::Debug for Resolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resolved").field("diagnostics", &self.diagnostics).finish_non_exhaustive()
+    }
+}
+
+/// One resolved script.
+#[derive(Clone, Copy)]
+pub struct File<'a>(pub(crate) &'a ResolvedScript<'a>);
+
+impl<'a> File<'a> {
+    /// The script's name and text.
+    pub fn source(self) -> &'a Source {
+        self.0.script.source()
+    }
+
+    /// The top-level objects and properties, without the abstract objects.
+    pub fn nodes(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let nodes = self.0.all_nodes();
+        nodes.filter(|node| !matches!(node, Node::Object(object) if object.is_abstract()))
+    }
+
+    /// The top-level objects that are not abstract.
+    pub fn objects(self) -> impl Iterator<Item = Object<'a>> + Clone {
+        self.nodes().filter_map(Node::as_object)
+    }
+}
+
+impl fmt::Debug for File<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("File").field(&self.source().name()).finish()
+    }
+}
+
+impl Resolved {
+    /// The scripts as they are written, with those that are only imported. Each file is there once.
+    pub(crate) fn scripts(&self) -> Vec<&Script> {
+        let own = self.files().map(|file| file.0.script);
+        let imported = self.files().flat_map(|file| file.0.imports.iter().map(|&(it, _)| it));
+        let mut seen = foldhash::HashSet::default();
+        own.chain(imported).filter(|script| seen.insert(script.source().label())).collect()
+    }
+}

@@ -1,0 +1,312 @@
+//! The third pass: replace each variable by the words of its value.
+
+use std::convert::Infallible;
+
+use super::globals::{Binding, Globals};
+use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
+use super::{Provenance, ResolvedScript};
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Advice, Draft, Edit, Quoted, Sink, suggest};
+use crate::base::memory::Meter;
+use crate::compiler::ast::{Assignment, Atom, Property};
+use crate::compiler::syntax::{self, TokenKind};
+use crate::{Diagnostic, Dialect, Limits};
+
+/// One use may take this share of the file's allowance, so that it leaves some for the others.
+const SHARE_OF_ONE_USE: usize = 8;
+
+/// Returns how much the script grew.
+pub(super) fn expand<'f>(
+    nodes: &mut [Child<'f>],
+    script: &ResolvedScript<'f>,
+    dialect: Dialect,
+    presets: &'f [(String, String)],
+    limits: &Limits,
+    sink: &mut Sink,
+    meter: &mut Meter,
+) -> usize {
+    let imported = script.imports.iter().map(|&(imported, _)| imported);
+    let globals = Globals::new(presets, std::iter::once(script.script).chain(imported));
+    globals.report_repeats(limits.diagnostics_per_file.saturating_add(1), sink);
+    let allowance = limits.allowance(script.script.size());
+    let mut expander = Expander {
+        dialect,
+        globals,
+        meter,
+        provenance: script.provenance(),
+        sink,
+        depth_limit: limits.nesting_depth,
+        budget: allowance,
+        most_per_use: allowance / SHARE_OF_ONE_USE,
+        active: Vec::new(),
+        words: Vec::new(),
+        incomplete: false,
+        property: None,
+    };
+    for node in nodes {
+        match node {
+            Child::Object(object) if object.written.is_abstract() => {}
+            Child::Object(object) => {
+                expander.provenance.definition = Some(object.written);
+                expander.object(object, None, true);
+            }
+            Child::Property(property, values) => {
+                expander.provenance.definition = None;
+                *values = Some(expander.values(property.values(), None, true));
+            }
+        }
+    }
+    allowance - expander.budget
+}
+
+struct Expander<'e, 'f> {
+    dialect: Dialect,
+    globals: Globals<'f>,
+    meter: &'e mut Meter,
+    provenance: Provenance<'e>,
+    sink: &'e mut Sink,
+    depth_limit: usize,
+    budget: usize,
+    most_per_use: usize,
+    /// The variables being expanded, outermost first.
+    active: Vec<(&'f str, Option<Assignment<'f>>)>,
+    /// The values of the statement being expanded, and whether a variable in it has failed.
+    words: Vec<ExpandedValue<'f>>,
+    incomplete: bool,
+    /// The statement, if it is a property in a block.
+    property: Option<Property<'f>>,
+}
+
+/// A limit was passed, so the rest of this use is not tried.
+struct GaveUp;
+
+impl<'e, 'f: 'e> Expander<'e, 'f> {
+    /// Inside an abstract object, variables are left as they are.
+    fn object(&mut self, object: &mut ObjectNode<'f>, outer: Option<&Scope<'_, 'f>>, expand: bool) {
+        if !object.needs_expanding() {
+            return;
+        }
+        let written = object.written;
+        let expand = expand && !written.is_abstract();
+        let Ok(merged) = object.edit_within(self.meter) else { return };
+        if written.values().any(Atom::is_variable) {
+            let scope = Scope { written, object: merged, child: 0, outer };
+            merged.values = Some(self.values(written.values(), Some(&scope), expand));
+        }
+        for index in 0..merged.children.len() {
+            match merged.children[index] {
+                Child::Property(property, _) if property.needs_expanding() => {
+                    let scope = Scope { written, object: merged, child: index, outer };
+                    self.property = Some(property);
+                    let values = self.values(property.values(), Some(&scope), expand);
+                    self.property = None;
+                    merged.children[index] = Child::Property(property, Some(values));
+                }
+                Child::Property(..) => {}
+                Child::Object(_) => {
+                    let Ok(()) =
+                        with_child::<Infallible>(written, merged, index, outer, |child, scope| {
+                            self.object(child, Some(scope), expand);
+                            Ok(())
+                        });
+                }
+            }
+        }
+    }
+
+    fn values(
+        &mut self,
+        atoms: impl Iterator<Item = Atom<'f>>,
+        scope: Option<&Scope<'_, 'f>>,
+        expand: bool,
+    ) -> Expanded<'f> {
+        for atom in atoms {
+            if !(atom.is_variable() && expand) {
+                if expand && atom.kind() == TokenKind::Quote {
+                    self.check_quote(atom, scope);
+                }
+                self.words.push(ExpandedValue { text: atom.text(), atom, set: None });
+                continue;
+            }
+            let (length, floor) = (self.words.len(), self.budget.saturating_sub(self.most_per_use));
+            if self.variable(atom.text(), atom, scope, floor).is_err() {
+                self.words.truncate(length);
+                self.incomplete = true;
+                self.active.clear();
+            }
+        }
+        if self.meter.charge(size_of_val(self.words.as_slice()) + size_of::<usize>()).is_err() {
+            self.words.clear();
+        }
+        let values = self.words.as_slice().into();
+        self.words.clear();
+        Expanded { values, incomplete: std::mem::take(&mut self.incomplete) }
+    }
+
+    fn lookup(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Option<Binding<'f>> {
+        Scope::variable(scope, name).map(Binding::of).or_else(|| self.globals.get(name))
+    }
+
+    /// Adds the words of `name`, which `atom` uses directly or through other variables.
+    fn variable(
+        &mut self,
+        name: &'f str,
+        atom: Atom<'f>,
+        scope: Option<&Scope<'_, 'f>>,
+        floor: usize,
+    ) -> Result<(), GaveUp> {
+        let Some(Binding { text, set }) = self.lookup(name, scope) else {
+            self.incomplete = true;
+            self.report_undefined(name, atom, scope);
+            return self.charge(1, floor, atom);
+        };
+        let is_cycle = self.active.iter().any(|&(active, _)| active == name);
+        if is_cycle || self.active.len() >= self.depth_limit {
+            self.report_endless(name, atom, is_cycle);
+            return Err(GaveUp);
+        }
+        self.charge(1 + text.len() / 8, floor, atom)?;
+        self.active.push((name, set));
+        let Some(tokens) = syntax::parse_value(text, self.dialect) else {
+            self.report(code::INVALID_VARIABLE_VALUE, atom, |draft| {
+                draft
+                    .says(format!(
+                        "the value of {} has a colon, a brace, a line \
+                         break or an open quote",
+                        Quoted(name)
+                    ))
+                    .with_help(format!(
+                        "quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; \
+                         OGRE builds nothing in this file"
+                    ))
+                    .guessing(set.map(|set| {
+                        Edit::replace(set.value().span(), syntax::quoted(&syntax::quoted(text)))
+                    }))
+            });
+            return Err(GaveUp);
+        };
+        self.make_room(tokens.len(), text)?;
+        for token in tokens {
+            let lexeme = token.lexeme(text);
+            match token.kind {
+                TokenKind::Variable => self.variable(lexeme, atom, scope, floor)?,
+                // The `set` has undone any escapes already.
+                TokenKind::Quote => {
+                    self.words.push(ExpandedValue { text: &lexeme[1..lexeme.len() - 1], atom, set })
+                }
+                _ => self.words.push(ExpandedValue { text: lexeme, atom, set }),
+            }
+        }
+        self.active.pop();
+        Ok(())
+    }
+
+    /// Charges for more words in the statement, and for their `text`, which the model copies.
+    fn make_room(&mut self, words: usize, text: &str) -> Result<(), GaveUp> {
+        let wanted = self.words.len() + words;
+        let growth = if wanted > self.words.capacity() { 2 * wanted } else { 0 };
+        self.meter.charge(growth * size_of::<ExpandedValue<'_>>() + text.len()).or(Err(GaveUp))
+    }
+
+    fn charge(&mut self, cost: usize, floor: usize, atom: Atom<'f>) -> Result<(), GaveUp> {
+        if let Some(left) = self.budget.checked_sub(cost).filter(|&left| left >= floor) {
+            self.budget = left;
+            return Ok(());
+        }
+        self.active.truncate(1);
+        self.report(code::LIMIT_EXCEEDED, atom, |draft| {
+            draft
+                .says(format!("{} expands to too many values", Quoted(atom.text())))
+                .with_help("look for variables that each use another twice")
+        });
+        Err(GaveUp)
+    }
+
+    /// Reports a fault at the use, with the `set` statements that led from there.
+    fn report(&mut self, code: Code, atom: Atom<'f>, build: impl FnOnce(Draft) -> Diagnostic) {
+        let span = atom.span();
+        if self.sink.has_room(code, span.source()) {
+            let mut diagnostic = build(Draft::new(code, span));
+            // OGRE also complains of the hole, on the property's first line.
+            if let Some(whole) = self.property.map(Property::span).filter(crate::Span::spans_lines)
+            {
+                diagnostic.relate(whole, "this property lacks a value as a result");
+            }
+            for (name, set) in &self.active {
+                if let Some(set) = set {
+                    diagnostic.relate(set.span(), format!("{} is set here", Quoted(name)));
+                }
+            }
+            self.sink.push(self.provenance.trace(diagnostic));
+        }
+    }
+
+    fn report_undefined(&mut self, name: &'f str, atom: Atom<'f>, scope: Option<&Scope<'_, 'f>>) {
+        if !self.sink.has_room(code::UNDEFINED_VARIABLE, atom.span().source()) {
+            return;
+        }
+        let is_new = !self.sink.has_seen(code::UNDEFINED_VARIABLE, &atom.span());
+        let advice = is_new.then(|| self.advice_on_undefined(name, scope));
+        self.report(code::UNDEFINED_VARIABLE, atom, |draft| {
+            let fault = draft.says(format!("the variable {} is not set", Quoted(name)));
+            advice.into_iter().fold(fault, Diagnostic::advising)
+        });
+    }
+
+    fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Advice {
+        /// A longer stem is not looked for.
+        const LONGEST_NAME: usize = 200;
+        let mut stems = name.match_indices(['.', '/']).map(|(end, _)| &name[..end]);
+        if let Some(stem) =
+            stems.find(|stem| stem.len() <= LONGEST_NAME && self.lookup(stem, scope).is_some())
+        {
+            let stem = Quoted(stem);
+            return format!(
+                "a variable's name runs to the end of the word; put the whole value in {stem}"
+            )
+            .into();
+        }
+        /// An object with more variables than this is generated, and has no slips.
+        const MOST_LOCALS: usize = 512;
+        let locals = Scope::chain(scope).flat_map(|scope| scope.object.variables.iter());
+        let locals = locals.take(MOST_LOCALS).map(|set| -> &str { set.name() });
+        suggest::did_you_mean(name, locals.chain(self.globals.names_near(name))).unwrap_or_else(
+            || format!("add `set {name} VALUE` to this object, or to one around it").into(),
+        )
+    }
+
+    fn report_endless(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {
+        if !is_cycle {
+            let message =
+                format!("variables refer to variables more than {} deep", self.depth_limit);
+            self.active.truncate(1);
+            return self.report(code::LIMIT_EXCEEDED, atom, |draft| {
+                draft.says(message).with_help("set the value more directly")
+            });
+        }
+        let cycle = self
+            .active
+            .iter()
+            .map(|&(active, _)| active)
+            .skip_while(|&active| active != name)
+            .chain([name]);
+        let names: Vec<_> = cycle.map(|name| Quoted(name).to_string()).collect();
+        self.report(code::VARIABLE_CYCLE, atom, |draft| {
+            draft.says(format!("these variables form a cycle: {}", names.join(" -> "))).with_help(
+                "a value cannot use its own variable, not even an outer one of \
+                     that name; OGRE crashes on this",
+            )
+        });
+    }
+
+    fn check_quote(&mut self, atom: Atom<'f>, scope: Option<&Scope<'_, 'f>>) {
+        if atom.text().starts_with('$') && self.lookup(atom.text(), scope).is_some() {
+            self.sink.report(code::UNEXPANDED_VARIABLE, atom.span(), |draft| {
+                draft
+                    .says("a variable in quotation marks is not expanded")
+                    .with_help(format!("write {}", Quoted(atom.text())))
+                    .guessing(Edit::replace(atom.span(), atom.text()))
+            });
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Resolved objects and properties as callers and translators see them.
+
+use std::{fmt, slice};
+
+use smallvec::SmallVec;
+
+use super::tree::{Child, Expanded, ExpandedValue, Merged, ObjectNode};
+use crate::Span;
+use crate::base::class::Class;
+use crate::compiler::ast::{self, Item, Items};
+use crate::compiler::syntax::TokenKind;
+
+/// A resolved statement.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Node<'a> {
+    /// An object, with its bases merged in.
+    Object(Object<'a>),
+    /// A property, with its variables replaced.
+    Property(Property<'a>),
+}
+
+impl<'a> Node<'a> {
+    /// The object's header or the property, where it is written.
+    pub fn span(self) -> Span {
+        match self {
+            Self::Object(object) => object.span(),
+            Self::Property(property) => property.span(),
+        }
+    }
+
+    /// The object, if this is one.
+    pub fn as_object(self) -> Option<Object<'a>> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+
+    /// The property, if this is one.
+    pub fn as_property(self) -> Option<Property<'a>> {
+        if let Self::Property(property) = self { Some(property) } else { None }
+    }
+}
+
+/// The flag says whether the parent is a copy.
+#[derive(Clone)]
+pub(super) enum Children<'a> {
+    Written(Items<'a>, bool),
+    Merged(slice::Iter<'a, Child<'a>>, bool),
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node<'a>> {
+        match self {
+            Self::Written(items, copied) => loop {
+                match items.next()? {
+                    Item::Property(written) => {
+                        return Some(Node::Property(Property { written, expanded: None }));
+                    }
+                    Item::Object(written) => {
+                        return Some(Node::Object(Object {
+                            written,
+                            merged: None,
+                            copied: *copied,
+                        }));
+                    }
+                    _ => {}
+                }
+            },
+            Self::Merged(children, copied) => Some(match children.next()? {
+                Child::Property(written, expanded) => {
+                    Node::Property(Property { written: *written, expanded: expanded.as_ref() })
+                }
+                Child::Object(node) => Node::Object(Object::of(node, *copied)),
+            }),
+        }
+    }
+}
+
+/// A resolved object.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub(crate) written: ast::Object<'a>,
+    merged: Option<&'a Merged<'a>>,
+    copied: bool,
+}
+
+impl<'a> Object<'a> {
+    #[inline]
+    pub(super) fn of(node: &'a ObjectNode<'a>, is_in_copy: bool) -> Self {
+        Self {
+            written: node.written,
+            merged: node.merged.as_deref(),
+            copied: is_in_copy || node.copied,
+        }
+    }
+
+    /// The class, such as `material`.
+    pub fn class(self) -> &'a str {
+        self.written.class()
+    }
+
+    /// The name, if there is one.
+    #[inline]
+    pub fn name(self) -> Option<&'a str> {
+        self.merged.map_or_else(
+            || self.written.name(),
+            |merged| Some(merged.name).filter(|name| !name.is_empty()),
+        )
+    }
+
+    /// The values in the header after the name, such as a program's language.
+    #[inline]
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        values(self.written.values(), self.merged.and_then(|merged| merged.values.as_ref()))
+    }
+
+    /// Whether the object is abstract. Translators skip it, and its variables are not replaced.
+    #[inline]
+    pub fn is_abstract(self) -> bool {
+        self.written.is_abstract()
+    }
+
+    /// The properties and objects in the block. Inherited properties come first, and are
+    /// repeated, not replaced, by the object's own.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        match self.merged {
+            Some(merged) => Children::Merged(merged.children.iter(), self.copied),
+            None => Children::Written(self.written.block(), self.copied),
+        }
+    }
+
+    /// The properties in the block.
+    pub fn properties(self) -> impl Iterator<Item = Property<'a>> + Clone {
+        self.children().filter_map(Node::as_property)
+    }
+
+    /// The objects in the block that are not abstract.
+    pub fn objects(self) -> impl Iterator<Item = Self> + Clone {
+        self.children().filter_map(Node::as_object).filter(|object| !object.is_abstract())
+    }
+
+    /// The header, where it is written. For an inherited child, that is in the base.
+    pub fn span(self) -> Span {
+        self.written.header_span()
+    }
+
+    #[inline]
+    pub(crate) fn class_id(self) -> Class {
+        self.written.class_id()
+    }
+
+    /// The base of an overlay element that is copied when the element is built.
+    pub(crate) fn template(self) -> Option<ast::Atom<'a>> {
+        let is_element = self.class_id().is_overlay_element();
+        let keeps_base = !self.copied && self.merged.is_none_or(|merged| merged.has_template);
+        if is_element && keeps_base { self.written.bases().next() } else { None }
+    }
+}
+
+/// A resolved property.
+#[derive(Clone, Copy)]
+pub struct Property<'a> {
+    pub(crate) written: ast::Property<'a>,
+    expanded: Option<&'a Expanded<'a>>,
+}
+
+impl<'a> Property<'a> {
+    /// The first word.
+    #[inline(always)]
+    pub fn name(self) -> &'a str {
+        self.written.name().text()
+    }
+
+    /// The values, with each variable replaced by its words.
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        values(self.written.plain_values(), self.expanded)
+    }
+
+    /// The name and then the values.
+    pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
+        std::iter::once(self.name()).chain(self.values().map(|value| value.text()))
+    }
+
+    #[inline]
+    pub(crate) fn value(self, index: usize) -> Option<Value<'a>> {
+        match self.expanded {
+            Some(expanded) => expanded.values.get(index).copied().map(Value),
+            None => self
+                .written
+                .plain_value(index)
+                .map(|atom| Value(ExpandedValue { text: atom.text(), atom, set: None })),
+        }
+    }
+
+    /// The statement, where it is written.
+    pub fn span(self) -> Span {
+        self.written.span()
+    }
+
+    #[inline(always)]
+    pub(crate) fn collect_words(self, words: &mut SmallVec<[&'a str; 8]>) {
+        match self.expanded {
+            Some(expanded) => words.extend(expanded.values.iter().map(|value| value.text)),
+            None => {
+                for atom in self.written.plain_values() {
+                    words.push(atom.text());
+                }
+            }
+        }
+    }
+
+    /// Whether a variable failed to expand, which has been reported.
+    pub(crate) fn is_incomplete(self) -> bool {
+        self.expanded.is_some_and(|expanded| expanded.incomplete)
+    }
+
+    /// The index of the value that stands for a colon and the words after it.
+    #[inline]
+    pub(crate) fn colon(self) -> Option<usize> {
+        self.expanded?.values.iter().position(|value| value.atom.kind() == TokenKind::Colon)
+    }
+
+    /// Whether the statement is one word. OGRE takes that for no property at all.
+    #[inline]
+    pub(crate) fn is_bare(self) -> bool {
+        self.written.plain_values().len() == 0
+    }
+}
+
+#[inline]
+fn values<'a>(
+    written: impl Iterator<Item = ast::Atom<'a>> + Clone,
+    expanded: Option<&'a Expanded<'a>>,
+) -> impl Iterator<Item = Value<'a>> + Clone {
+    let written = written.take(if expanded.is_some() { 0 } else { usize::MAX });
+    let expanded = expanded.map_or(&[][..], |expanded| &expanded.values).iter().copied();
+    written
+        .map(|atom| ExpandedValue { text: atom.text(), atom, set: None })
+        .chain(expanded)
+        .map(Value)
+}
+
+/// One word of a resolved property or header.
+#[derive(Clone, Copy)]
+pub struct Value<'a>(ExpandedValue<'a>);
+
+impl<'a> Value<'a> {
+    /// The text, without quotation marks.
+    pub fn text(self) -> &'a str {
+        self.0.text
+    }
+
+    /// The word, or the variable that gave it, in the statement.
+    pub fn span(self) -> Span {
+        self.0.atom.span()
+    }
+
+    /// The `set` statement in which the word is written, if it came from one.
+    pub fn assignment(self) -> Option<ast::Assignment<'a>> {
+        self.0.set
+    }
+
+    /// Where the word itself is written, unless it came from a preset.
+    pub(crate) fn word(self) -> Option<ast::Word> {
+        match self.0.set {
+            Some(set) => ast::Word::in_value(set, self.0.text),
+            None => (!self.0.atom.is_variable()).then(|| ast::Word::of(self.0.atom)),
+        }
+    }
+
+    /// The token in the statement.
+    pub(crate) fn atom(self) -> ast::Atom<'a> {
+        self.0.atom
+    }
+}
+
+impl fmt::Debug for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:?} ", self.class(), self.name())?;
+        f.debug_list().entries(self.children()).finish()
+    }
+}
+
+impl fmt::Debug for Property<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.name())?;
+        f.debug_list().entries(self.values()).finish()
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text().fmt(f)
+    }
+}

@@ -1,0 +1,193 @@
+//! Translates resolved scripts, and gathers what they build.
+
+use super::conclusions::{report_other_branch, report_strays};
+use super::findings::Findings;
+use super::inspector::Inspector;
+use super::{Run, Stage};
+use crate::base::memory::{Budget, Meter};
+use crate::compiler::Options;
+use crate::compiler::compilation::{Compilation, ScriptRecord, Template};
+use crate::compiler::loader::Catalogue;
+use crate::compiler::model::Untyped;
+use crate::compiler::resolve::{ResolvedScript, TopLevel};
+use crate::compiler::translate::{
+    AnyOutput, Event, Linker, Registry, Translated, translate_script,
+};
+use crate::{Diagnostic, Dialect};
+
+/// What the scripts so far have yielded.
+pub(in crate::compiler) struct Built {
+    pub(in crate::compiler) registry: Registry,
+    scripts: Vec<ScriptRecord>,
+    custom: Vec<AnyOutput>,
+    untyped: Vec<Untyped>,
+    templates: Vec<Template>,
+    budget: Budget,
+    /// Holds the memory of the records, the templates and the registry's diagnostics.
+    meter: Meter,
+}
+
+/// A script's translation, made ahead of its turn, and what it would have done to the registry.
+pub(in crate::compiler) struct EarlyTranslation {
+    translated: Translated,
+    events: Vec<Event>,
+}
+
+/// The stage that adds each script to what has been built.
+pub(in crate::compiler) struct Building<'a> {
+    pub(in crate::compiler) built: &'a mut Built,
+    pub(in crate::compiler) inspector: &'a mut dyn Inspector,
+}
+
+impl<'s> Stage<'s> for Building<'_> {
+    type Prepared = EarlyTranslation;
+
+    /// `None` if the script needs to know what the ones before it defined.
+    fn prepare(
+        script: &ResolvedScript<'s>,
+        options: &Options,
+        budget: &Budget,
+    ) -> Option<EarlyTranslation> {
+        let (mut events, mut asked) = (Vec::new(), false);
+        let linker = Linker::Later { events: &mut events, asked: &mut asked };
+        let translated = translate(script, script.objects(), options, linker, budget);
+        (!asked).then_some(EarlyTranslation { translated, events })
+    }
+
+    fn join(
+        &mut self,
+        script: ResolvedScript<'s>,
+        early: Option<EarlyTranslation>,
+        run: &mut Run<'_, '_>,
+    ) {
+        if !run.files.origin(script.script.source()).is_included {
+            self.inspector.inspect(&script, self.built.scripts.len());
+        }
+        self.built.add(script, early, run);
+    }
+}
+
+impl Built {
+    pub(in crate::compiler) fn new(options: &Options, budget: &Budget, scripts: usize) -> Self {
+        Self {
+            registry: Registry::new(options.dialect, &options.limits, scripts),
+            scripts: Vec::with_capacity(scripts),
+            custom: Vec::new(),
+            untyped: Vec::new(),
+            templates: Vec::new(),
+            budget: budget.clone(),
+            meter: budget.meter(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        mut script: ResolvedScript<'_>,
+        early: Option<EarlyTranslation>,
+        run: &mut Run<'_, '_>,
+    ) {
+        let source = script.script.source();
+        let origin = run.files.origin(source);
+        let (first_definition, first_template) =
+            (self.registry.definitions.len(), self.templates.len());
+        let faults_before = self.registry.footprint_of_diagnostics();
+        self.registry.group = origin.home.group;
+        if let Some(translated) = self.translate_in_turn(&mut script, early, run) {
+            // The limit on memory is the user's concern even in an included file.
+            if translated.meter.check().is_err() && origin.is_included {
+                let whole_file = crate::Span::of_label(source.label().clone());
+                let left_out = "some of its definitions are left out";
+                let error = Diagnostic::out_of_memory(whole_file, &run.options.limits, left_out);
+                run.findings.sink.push(error);
+            }
+            translated.meter.keep();
+            if !origin.is_included {
+                run.findings.sink.extend(translated.sink.into_vec());
+                self.custom.extend(translated.custom);
+                self.untyped.extend(translated.untyped);
+                self.templates.extend(script.script.templates().map(Template::of));
+            }
+        }
+        let imports = script.imports.iter().map(|(imported, _)| imported.source().clone());
+        let record = ScriptRecord {
+            source: source.clone(),
+            imports: imports.collect(),
+            definitions: first_definition..self.registry.definitions.len(),
+            home: origin.home,
+            is_included: origin.is_included,
+        };
+        // These exist already. If they overdraw the budget, the next script finds it spent.
+        self.meter.take(
+            size_of_val(&record.imports[..])
+                + 2 * size_of_val(&self.templates[first_template..])
+                + (self.registry.footprint_of_diagnostics() - faults_before),
+        );
+        self.scripts.push(record);
+    }
+
+    /// `None` if a listener keeps the script from being translated.
+    fn translate_in_turn(
+        &mut self,
+        script: &mut ResolvedScript<'_>,
+        early: Option<EarlyTranslation>,
+        run: &Run<'_, '_>,
+    ) -> Option<Translated> {
+        if let Some(EarlyTranslation { translated, events }) = early {
+            for event in events {
+                self.registry.apply(event);
+            }
+            return Some(translated);
+        }
+        if !run.listeners_accept(script) {
+            return None;
+        }
+        let objects = script.take_objects();
+        Some(translate(script, objects, run.options, Linker::Now(&mut self.registry), &self.budget))
+    }
+
+    /// Reports what shows only once all the scripts are in.
+    pub(in crate::compiler) fn conclude(&mut self, options: &Options, findings: &mut Findings) {
+        let is_made_at_run_time = |name: &str| options.is_made_at_run_time(name);
+        findings.sink.extend(self.registry.take_diagnostics(&options.limits, is_made_at_run_time));
+        self.templates.retain(|template| !findings.used_bases.contains(&template.id));
+        report_strays(&self.templates, options.dialect, &mut findings.sink);
+        report_other_branch(
+            &self.untyped,
+            self.registry.definitions.len(),
+            options,
+            &mut findings.sink,
+        );
+    }
+
+    pub(in crate::compiler) fn into_compilation(
+        self,
+        dialect: Dialect,
+        catalogue: Catalogue,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Compilation {
+        Compilation {
+            dialect,
+            catalogue,
+            registry: self.registry,
+            scripts: self.scripts,
+            custom: self.custom,
+            untyped: self.untyped,
+            unused_bases: self.templates,
+            diagnostics,
+            memo: Default::default(),
+            #[cfg(any(feature = "export", feature = "sdf"))]
+            spare_memory: self.budget.left(),
+        }
+    }
+}
+
+fn translate<'a, 'f: 'a>(
+    script: &'a ResolvedScript<'a>,
+    objects: impl Iterator<Item = TopLevel<'f>>,
+    options: &'a Options,
+    linker: Linker<'a>,
+    budget: &Budget,
+) -> Translated {
+    let Options { dialect, limits, extensions, .. } = options;
+    translate_script(script, objects, *dialect, limits, extensions, linker, budget.meter())
+}

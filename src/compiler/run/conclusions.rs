@@ -1,0 +1,51 @@
+//! The warnings that need every script of the group to have been read.
+
+use crate::Dialect;
+use crate::base::class::Class;
+use crate::base::diagnostic::{Quoted, Sink, code};
+use crate::compiler::Options;
+use crate::compiler::ast::Extensions;
+use crate::compiler::compilation::Template;
+use crate::compiler::model::Untyped;
+
+pub(in crate::compiler) fn report_strays(unused: &[Template], dialect: Dialect, sink: &mut Sink) {
+    for template in unused {
+        let Some(class) = template.nested_class else { continue };
+        sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
+            let (word, home) = (Quoted(class.word()), class.home(dialect));
+            draft
+                .says(format!(
+                    "OGRE ignores a {word} at the top level, and nothing inherits from this one"
+                ))
+                .with_help(format!(
+                    "it belongs in {home}; if it is meant as a base, write `abstract` before it"
+                ))
+        });
+    }
+}
+
+/// Warns once if so many objects are Ogre-Next's that the project must be for that engine.
+pub(in crate::compiler) fn report_other_branch(
+    untyped: &[Untyped],
+    built: usize,
+    options: &Options,
+    sink: &mut Sink,
+) {
+    /// Such a project also has many programs and low-level materials for each node.
+    const MOST_BUILT_FOR_EACH: usize = 10;
+    let foreign = untyped.iter().filter(|object| {
+        let class = Class::of(object.keyword());
+        class.is_definition()
+            && !options.dialect.has_heard_of(class.dialects())
+            && !options.extensions.keeps(object.keyword())
+    });
+    let count = foreign.clone().count();
+    let first = foreign.filter_map(Untyped::span).next();
+    if let Some(first) = first.filter(|_| count * MOST_BUILT_FOR_EACH >= built) {
+        sink.report(code::OTHER_DIALECT, first.clone(), |draft| {
+            draft
+                .says(format!("this project has Ogre-Next's classes, in {count} of its objects"))
+                .with_help(format!("read it with `--dialect {}`", Dialect::OF_DATABLOCKS))
+        });
+    }
+}

@@ -1,0 +1,72 @@
+//! Gathers what is learnt about a group's scripts: their diagnostics, and which bases are used.
+
+use foldhash::HashSet;
+
+use super::files::Files;
+use crate::base::diagnostic::Sink;
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::source::SourceId;
+use crate::compiler::ast::{ObjectId, Script};
+use crate::compiler::resolve::ResolvedScript;
+use crate::{Diagnostic, Limits, Span};
+
+/// A line in an included file has these faults only because of the user's `set` or import.
+const CAUSED_BY_USER: [Code; 5] = [
+    code::UNDEFINED_VARIABLE,
+    code::VARIABLE_CYCLE,
+    code::INVALID_VARIABLE_VALUE,
+    code::IMPORT_CYCLE,
+    code::LIMIT_EXCEEDED,
+];
+
+pub(in crate::compiler) struct Findings {
+    pub(in crate::compiler) sink: Sink,
+    pub(in crate::compiler) used_bases: HashSet<ObjectId>,
+    /// The scripts and the libraries whose own diagnostics have been taken.
+    reported_scripts: HashSet<SourceId>,
+    reported_libraries: HashSet<usize>,
+}
+
+impl Findings {
+    pub(in crate::compiler) fn new(limits: &Limits) -> Self {
+        Self {
+            sink: Sink::new(limits),
+            used_bases: HashSet::default(),
+            reported_scripts: HashSet::default(),
+            reported_libraries: HashSet::default(),
+        }
+    }
+
+    /// Takes what resolving found in a script, and in its imports if they are new.
+    pub(in crate::compiler) fn take_from(&mut self, script: &mut ResolvedScript<'_>) {
+        self.add_own_faults(script.script);
+        for (imported, _) in &script.imports {
+            self.add_own_faults(imported);
+        }
+        for library in script.libraries.drain(..) {
+            if self.reported_libraries.insert(library.id) {
+                self.sink.extend(library.diagnostics.iter().cloned());
+                self.used_bases.extend(&library.used_bases);
+            }
+        }
+        self.sink.extend(script.diagnostics.drain(..));
+        self.used_bases.extend(script.used_bases.drain(..));
+    }
+
+    fn add_own_faults(&mut self, script: &Script) {
+        if !script.diagnostics().is_empty() && self.reported_scripts.insert(script.source().id()) {
+            self.sink.extend(script.diagnostics().iter().cloned());
+        }
+    }
+
+    /// Drops the faults of included files, which are not the user's to mend.
+    pub(in crate::compiler) fn keep_only_own(&mut self, files: &Files<'_, '_>) {
+        let is_own = |span: &Span| !files.origin(span.source()).is_included;
+        self.sink.retain(|diagnostic: &Diagnostic| {
+            let may_be_caused = CAUSED_BY_USER.iter().any(|code| code.name == diagnostic.code());
+            is_own(diagnostic.span())
+                || diagnostic.cause().is_some_and(is_own)
+                || (may_be_caused && diagnostic.related().iter().any(|it| is_own(it.span())))
+        });
+    }
+}

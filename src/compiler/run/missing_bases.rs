@@ -1,0 +1,116 @@
+//! Points from a base that was not found to a file that has it, but was not imported.
+
+use foldhash::{HashMap, HashSet};
+
+use super::files::Files;
+use crate::base::diagnostic::{Edit, Fix, Quoted, Sink, code};
+use crate::base::source::SourceId;
+use crate::compiler::Options;
+use crate::compiler::ast::Script;
+use crate::compiler::loader::{File, script_rank};
+use crate::compiler::model::Definition;
+use crate::compiler::syntax;
+use crate::compiler::translate::Extensions;
+use crate::{Diagnostic, Source, Span};
+
+/// A top-level object that has a missing base's name.
+struct Elsewhere<'c> {
+    file: File<'c>,
+    header: Span,
+}
+
+/// `definitions` show which of the scripts that have been freed are worth parsing again.
+pub(in crate::compiler) fn point_to_other_files(
+    sink: &mut Sink,
+    files: &Files<'_, '_>,
+    definitions: &[Definition],
+    options: &Options,
+) {
+    let mut missing: Vec<&mut Diagnostic> = sink.iter_mut().collect();
+    missing.retain(|it| it.code() == code::BASE_NOT_FOUND.name && it.cause().is_none());
+    if missing.is_empty() {
+        return;
+    }
+    let names: HashSet<&str> = missing.iter().map(|it| it.span().text()).collect();
+    let found = find(&names, files, definitions, options);
+    let mut first_statements = HashMap::default();
+    for diagnostic in missing {
+        let (name, source) = (diagnostic.span().text(), diagnostic.span().source());
+        let Some(Elsewhere { file, header }) = found.get(name) else { continue };
+        if header.source().label() == source.label() {
+            continue;
+        }
+        let home = files.origin(source).home;
+        let is_found_by =
+            |name| files.catalogue.find(name, home).is_some_and(|it| it.file.id() == file.id());
+        let file_name = file.entry.file_name();
+        let file_name = if is_found_by(file_name) { file_name } else { &file.entry.path };
+        let import = format!("import {name} from \"{file_name}\"");
+        // A comment at the top, such as a licence, stays there.
+        let first = first_statements
+            .entry(source.id())
+            .or_insert_with(|| first_statement(source.clone(), options));
+        let edit = first.as_ref().map(|first| Edit::line_before(first, &import));
+        diagnostic.set_fix(edit.map(|edit| Fix::guess([edit])));
+        diagnostic
+            .set_help(format!("a base in another file must be imported: add {}", Quoted(&import)));
+        diagnostic.relate(header.clone(), "it is defined here");
+    }
+}
+
+fn first_statement(source: Source, options: &Options) -> Option<Span> {
+    Some(parse_unheard(source, options).syntax().root().children().next()?.span())
+}
+
+fn find<'c>(
+    names: &HashSet<&str>,
+    files: &Files<'c, '_>,
+    definitions: &[Definition],
+    options: &Options,
+) -> HashMap<String, Elsewhere<'c>> {
+    let is_wanted = |definition: &&Definition| {
+        !matches!(definition, Definition::OverlayElement(_)) && names.contains(definition.name())
+    };
+    let headers = definitions.iter().filter(is_wanted).filter_map(Definition::span);
+    let with_wanted_name: HashSet<SourceId> = headers.map(|it| it.source().id()).collect();
+
+    let mut found = HashMap::default();
+    for file in files.catalogue.files() {
+        let parsed;
+        let script = match files.kept_script(file) {
+            Some(script) => script,
+            None => {
+                let source = match files.known_source(file) {
+                    Some(Ok(source)) if with_wanted_name.contains(&source.id()) => source.clone(),
+                    None if script_rank(&file.entry.path, true).is_some() => {
+                        let Some(source) = file.glance() else { continue };
+                        source
+                    }
+                    _ => continue,
+                };
+                parsed = parse_unheard(source, options);
+                &parsed
+            }
+        };
+        for object in script.objects() {
+            // An element's translator finds a template in any file, with no import.
+            let is_element = object.class_id().is_overlay_element();
+            if let Some(name) = object.name()
+                && names.contains(name)
+                && (object.is_abstract() || !is_element)
+            {
+                found
+                    .entry(name.to_owned())
+                    .or_insert(Elsewhere { file, header: object.header_span() });
+            }
+        }
+    }
+    found
+}
+
+/// Parses a script without telling the listeners, since it is no part of the compilation.
+fn parse_unheard(source: Source, options: &Options) -> Script {
+    let tree =
+        syntax::parse_with(source, syntax::Grammar::Script, options.dialect, &options.limits);
+    Script::new(tree, options.dialect, &options.limits, &Extensions::default())
+}

@@ -1,0 +1,257 @@
+//! The flat tree that grows as the grammar matches.
+
+use std::cell::{Cell, RefCell, RefMut};
+
+use super::kind::Grammar;
+use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, SyntaxTree, TokenKind};
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Diagnostic, Draft, Sink};
+use crate::base::source::LineMark;
+use crate::{Dialect, Limits, Source, Span};
+
+/// What an earlier parse of the same text showed to be missing.
+#[derive(Default)]
+pub(super) struct Repairs {
+    pub(super) cut_quotes: bool,
+    /// The offset of each header that lacks its `{`.
+    pub(super) open_headers: Vec<u32>,
+    pub(super) missing_braces: usize,
+    /// The offset of each object and import, since a header does not show whether a block follows.
+    pub(super) starts: Vec<u32>,
+}
+
+pub(super) struct Builder<'a> {
+    pub(super) text: &'a str,
+    pub(super) dialect: Dialect,
+    pub(super) repairs: &'a Repairs,
+    pub(super) depth_limit: usize,
+    pub(super) depth: Cell<usize>,
+    /// A variable's text has none, and reports nothing.
+    source: Option<&'a Source>,
+    has_special_tokens: Cell<bool>,
+    pub(super) parts: RefCell<Parts>,
+}
+
+/// What a parse yields.
+pub(super) struct Parts {
+    pub(super) tokens: Vec<RawToken>,
+    pub(super) statements: Vec<Statement>,
+    /// The start and end of each quote whose text is not what stands between its marks.
+    pub(super) escaped_quotes: Vec<(u32, u32)>,
+    pub(super) line_marks: Vec<LineMark>,
+    pub(super) sink: Sink,
+    /// The object whose block is being read.
+    pub(super) parent: u32,
+    /// The first token that is in no statement yet.
+    pub(super) first_loose_token: u32,
+    /// Each `{` that opened nothing, and whose `}` is still to come.
+    pub(super) dropped_braces: Vec<u32>,
+    /// The `}` of a pair of braces that are part of a value.
+    pub(super) brace_in_text: Option<usize>,
+    pub(super) blocks_left_open: usize,
+    pub(super) blocks_ended_early: usize,
+    /// Where the last block that lacks its `}` was taken to end.
+    pub(super) last_block_end: Option<usize>,
+    pub(super) quote_left_open: bool,
+    pub(super) has_unmatched_brace: bool,
+}
+
+impl Repairs {
+    #[inline(always)]
+    pub(super) fn has_braces(&self) -> bool {
+        self.missing_braces > 0 || !self.open_headers.is_empty()
+    }
+}
+
+impl Parts {
+    /// Makes a statement of the tokens that are in none yet.
+    #[inline(always)]
+    pub(super) fn push_statement(&mut self, kind: NodeKind, has_special_tokens: bool) {
+        let end = self.tokens.len() as u32;
+        self.statements.push(Statement {
+            kind,
+            has_special_tokens,
+            first_token: std::mem::replace(&mut self.first_loose_token, end),
+            header_end: end,
+            tokens_end: end,
+            next: self.statements.len() as u32 + 1,
+            parent: self.parent,
+        });
+    }
+
+    pub(super) fn into_tree(self, source: Source, grammar: Grammar) -> SyntaxTree {
+        let Self { tokens, statements, escaped_quotes, line_marks, sink, .. } = self;
+        source.keep_line_marks(line_marks);
+        SyntaxTree::new(source, grammar, tokens, statements, &escaped_quotes, sink.into_vec())
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn for_script(
+        source: &'a Source,
+        dialect: Dialect,
+        limits: &Limits,
+        repairs: &'a Repairs,
+    ) -> Self {
+        let fits = source.text().len() < u32::MAX as usize
+            && super::most_memory_for(source.text(), dialect, limits) <= limits.memory;
+        let mut builder = Self::new(
+            if fits { source.text() } else { "" },
+            Some(source),
+            dialect,
+            limits,
+            repairs,
+        );
+        if !fits {
+            builder.report(code::LIMIT_EXCEEDED, 0, 0, |draft| {
+                draft.says("the text is too long to be parsed within the limit on memory")
+            });
+        }
+        // Real scripts have a token for every 12 bytes or so, and a statement for every 40.
+        let (length, parts) = (builder.text.len(), builder.parts.get_mut());
+        parts.tokens = Vec::with_capacity(length / 9 + 4);
+        parts.statements = Vec::with_capacity(length / 28 + 4);
+        parts.line_marks = Vec::with_capacity(length / 256 + 4);
+        builder
+    }
+
+    pub(super) fn for_value(text: &'a str, dialect: Dialect, repairs: &'a Repairs) -> Self {
+        Self::new(text, None, dialect, &Limits::default(), repairs)
+    }
+
+    fn new(
+        text: &'a str,
+        source: Option<&'a Source>,
+        dialect: Dialect,
+        limits: &Limits,
+        repairs: &'a Repairs,
+    ) -> Self {
+        let parts = Parts {
+            tokens: Vec::new(),
+            statements: Vec::new(),
+            escaped_quotes: Vec::new(),
+            line_marks: Vec::new(),
+            sink: Sink::new(limits),
+            parent: NO_PARENT,
+            first_loose_token: 0,
+            dropped_braces: Vec::new(),
+            brace_in_text: None,
+            blocks_left_open: 0,
+            blocks_ended_early: 0,
+            last_block_end: None,
+            quote_left_open: false,
+            has_unmatched_brace: false,
+        };
+        let (depth, has_special_tokens) = Default::default();
+        Self {
+            text,
+            dialect,
+            repairs,
+            depth_limit: limits.nesting_depth,
+            depth,
+            source,
+            has_special_tokens,
+            parts: RefCell::new(parts),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn push_token(&self, start: usize, end: usize, kind: TokenKind) {
+        self.tokens().push(RawToken::new(start, end, kind));
+    }
+
+    /// For a leaf that records a run of tokens.
+    #[inline(always)]
+    pub(super) fn tokens(&self) -> RefMut<'_, Vec<RawToken>> {
+        RefMut::map(self.parts.borrow_mut(), |parts| &mut parts.tokens)
+    }
+
+    pub(super) fn forget_from(&self, offset: usize) {
+        let parts = &mut *self.parts.borrow_mut();
+        parts
+            .tokens
+            .truncate(parts.tokens.partition_point(|token| (token.start as usize) < offset));
+        parts.escaped_quotes.truncate(
+            parts.escaped_quotes.partition_point(|&(start, _)| (start as usize) < offset),
+        );
+    }
+
+    pub(super) fn is_value(&self) -> bool {
+        self.source.is_none()
+    }
+
+    /// Notes that the statement being read has more than plain words and quotes.
+    pub(super) fn mark_special_token(&self) {
+        self.has_special_tokens.set(true);
+    }
+
+    pub(super) fn note_escaped_quote(&self, start: usize, end: usize) {
+        self.parts.borrow_mut().escaped_quotes.push((start as u32, end as u32));
+    }
+
+    /// Whether a symbol at `offset` ends the word before it, as OGRE's lexer sees it.
+    pub(super) fn ends_word_at(&self, offset: usize) -> bool {
+        let (mut at, mut ends_word) = (offset as u32, false);
+        for token in self.parts.borrow().tokens.iter().rev() {
+            if token.end != at || token.kind == TokenKind::Quote {
+                break;
+            }
+            ends_word = !ends_word;
+            if matches!(token.kind, TokenKind::Word | TokenKind::Variable) {
+                break;
+            }
+            at = token.start;
+        }
+        ends_word
+    }
+
+    #[inline(always)]
+    pub(super) fn push_statement(&self, kind: NodeKind) {
+        self.parts.borrow_mut().push_statement(kind, self.has_special_tokens.take());
+    }
+
+    #[inline(always)]
+    pub(super) fn open_object(&self) {
+        let parts = &mut *self.parts.borrow_mut();
+        parts.parent = parts.statements.len() as u32 - 1;
+        parts.first_loose_token = parts.tokens.len() as u32;
+        self.depth.set(self.depth.get() + 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn close_object(&self) {
+        let parts = &mut *self.parts.borrow_mut();
+        let next = parts.statements.len() as u32;
+        parts.first_loose_token = parts.tokens.len() as u32;
+        let object = &mut parts.statements[parts.parent as usize];
+        (object.kind, object.next, object.tokens_end) =
+            (NodeKind::Object, next, parts.first_loose_token);
+        parts.parent = object.parent;
+        self.depth.set(self.depth.get() - 1);
+    }
+
+    pub(super) fn span(&self, start: usize, end: usize) -> Option<Span> {
+        Some(self.source?.between(start as u32, end as u32))
+    }
+
+    /// `build` may read the tree.
+    pub(super) fn report(
+        &self,
+        code: Code,
+        start: usize,
+        end: usize,
+        build: impl FnOnce(Draft) -> Diagnostic,
+    ) {
+        if let Some(span) = self.span(start, end)
+            && self.parts.borrow().sink.has_room(code, span.source())
+        {
+            let diagnostic = build(Draft::new(code, span));
+            self.parts.borrow_mut().sink.push(diagnostic);
+        }
+    }
+}

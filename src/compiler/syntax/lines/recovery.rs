@@ -1,0 +1,177 @@
+//! What OGRE 1.10 does with lines that fit no rule. It mostly skips them, and so do we.
+
+use nom::Parser;
+use nom::branch::alt;
+
+use super::tokens::{
+    ELEMENT_WORDS, SEPARATORS, TEMPLATE_WORD, close_line, filler, import_word, include_word, line,
+    open_brace, open_line, rest_of_line, take,
+};
+use crate::Span;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::syntax::builder::Builder;
+use crate::compiler::syntax::input::{Input, Parsed, ahead, no_match};
+use crate::compiler::syntax::tree::{NodeKind, TokenKind};
+
+/// After a font's name, OGRE skips to the next `{`, wherever on a line that is.
+pub(super) fn skip_to_open_brace(input: Input<'_>) -> Parsed<'_> {
+    let mut rest = input;
+    while !rest.is_empty() && rest.first() != Some(&b'{') {
+        let before_brace = line(rest).split('{').next().unwrap_or_default();
+        let length = before_brace.trim_end_matches([' ', '\t']).len();
+        (rest, ()) = take(rest, length, TokenKind::Word)?;
+        (rest, ()) = filler(rest)?;
+    }
+    report_skipped(input, rest);
+    Ok(open_brace(rest).unwrap_or((rest, ())))
+}
+
+/// After a header in an overlay script, OGRE skips to the next line that is only `{`.
+pub(super) fn skip_to_open_line(input: Input<'_>) -> Parsed<'_> {
+    let rest = skip_lines_until(input, "{")?.0;
+    report_skipped(input, rest);
+    Ok(open_line(rest).unwrap_or((rest, ())))
+}
+
+/// Returns how many of the lines were `{`.
+fn skip_lines_until<'a>(mut input: Input<'a>, last: &str) -> Parsed<'a, usize> {
+    let mut open_lines = 0;
+    while !input.is_empty() && line(input) != last {
+        open_lines += usize::from(line(input) == "{");
+        (input, ()) = rest_of_line(input)?;
+    }
+    Ok((input, open_lines))
+}
+
+fn header_of(builder: &Builder<'_>, statement: usize) -> Option<Span> {
+    let parts = builder.parts.borrow();
+    let statement = parts.statements.get(statement)?;
+    let header = &parts.tokens[statement.first_token as usize..statement.header_end as usize];
+    builder.span(header.first()?.range().start, header.last()?.range().end)
+}
+
+fn report_skipped(from: Input<'_>, to: Input<'_>) {
+    if from.is_empty() {
+        return;
+    }
+    let builder = from.builder;
+    let latest = builder.parts.borrow().statements.len() - 1;
+    let Some(header) = header_of(builder, latest) else { return };
+    let help = match header.text() {
+        "}" => "look for a `}` too many, which OGRE takes for a name",
+        text if text.starts_with("/*") => "OGRE 1.10 has only `//` comments in this kind of file",
+        _ => "OGRE 1.10 needs the `{` on a line of its own, right after the header",
+    };
+    let (start, end) = (header.range().start, header.range().end);
+    builder.report(code::IGNORED_TEXT.error_if(true), start, end, |draft| {
+        let header = Quoted(header.text());
+        let mut diagnostic = draft
+            .says(format!("OGRE takes {header} for a header, and skips the lines up to a `{{`"))
+            .with_help(help);
+        if let Some(brace) = builder.span(to.offset(), to.offset() + 1)
+            && !to.is_empty()
+        {
+            diagnostic.relate(brace, "the block starts here");
+        }
+        // The braces are out of step from here on.
+        match builder.span(start, builder.text.len()) {
+            Some(rest_of_file) => diagnostic.explaining(rest_of_file),
+            None => diagnostic,
+        }
+    });
+}
+
+/// OGRE keeps what it has read of a block that the file's end cuts short.
+pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.builder;
+    let (parent, is_first) = {
+        let parts = &mut *builder.parts.borrow_mut();
+        parts.blocks_left_open += 1;
+        (parts.parent as usize, parts.blocks_left_open == 1)
+    };
+    if is_first && let Some(header) = header_of(builder, parent) {
+        let range = header.range();
+        builder.report(code::UNCLOSED_BRACE.as_warning(), range.start, range.end, |draft| {
+            draft
+                .says(format!("the file ends before the block of {} does", Quoted(header.text())))
+                .with_help("OGRE 1.10 ends a block only at a line that holds `}` and nothing else")
+        });
+    }
+    Ok((input, ()))
+}
+
+/// A line that starts like an element's header, but is not one.
+pub(super) fn bad_element(input: Input<'_>) -> Parsed<'_> {
+    let mut words = line(input).split(SEPARATORS).filter(|word| !word.is_empty());
+    match words.find(|&word| word != TEMPLATE_WORD) {
+        Some(word) if ELEMENT_WORDS.contains(&word) => bad_template(input),
+        _ => no_match(),
+    }
+}
+
+/// OGRE skips from a header that it cannot read to the first line that is `}`.
+pub(super) fn bad_template(input: Input<'_>) -> Parsed<'_> {
+    let (builder, start, header) = (input.builder, input.offset(), line(input));
+    let (rest, open_lines) = skip_lines_until(input, "}")?;
+    let (rest, ()) = close_line(rest).unwrap_or((rest, ()));
+    builder.push_statement(NodeKind::Error);
+    let help = if header.contains('{') {
+        "OGRE 1.10 needs the `{` on a line of its own"
+    } else {
+        "write `element Type(Name)` or `element Type(Name) : Template`, with no space in a name"
+    };
+    builder.report(code::INVALID_VALUE, start, start + header.len(), |draft| {
+        let diagnostic = draft.says("OGRE 1.10 cannot read this element's header").with_help(help);
+        // If the element has children, the braces are out of step from here on.
+        let has_children = open_lines + usize::from(header.contains('{')) > 1;
+        match builder.span(start, builder.text.len()) {
+            Some(rest_of_file) if has_children => diagnostic.explaining(rest_of_file),
+            _ => diagnostic,
+        }
+    });
+    Ok((rest, ()))
+}
+
+/// A line that starts like an include, but names no file.
+pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
+    let (builder, start) = (input.builder, input.offset());
+    ahead(alt((import_word, include_word))).parse(input)?;
+    builder.report(code::MALFORMED_IMPORT, start, start + line(input).len(), |draft| {
+        draft
+            .says("this line does not name a file as OGRE 1.10 expects")
+            .with_help("write `import * from \"file.overlay\"`, with no space in the name")
+    });
+    skip_line(input)
+}
+
+/// What follows the name of an included file.
+pub(super) fn ignored_text(input: Input<'_>) -> Parsed<'_> {
+    let (builder, start) = (input.builder, input.offset());
+    builder.report(code::IGNORED_TEXT, start, start + line(input).len(), |draft| {
+        draft.says("OGRE 1.10 ignores this").with_help("a file's name can have no spaces here")
+    });
+    skip_line(input)
+}
+
+fn skip_line(input: Input<'_>) -> Parsed<'_> {
+    let (rest, ()) = rest_of_line(input)?;
+    input.builder.push_statement(NodeKind::Error);
+    Ok((rest, ()))
+}
+
+/// Takes the rest of the file, if the block that has just begun is nested too deeply.
+pub(super) fn too_deep(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.builder;
+    if builder.depth.get() <= builder.depth_limit {
+        return no_match();
+    }
+    builder.report(code::LIMIT_EXCEEDED, input.offset(), input.offset(), |draft| {
+        draft
+            .says(format!("blocks nest more than {} deep", builder.depth_limit))
+            .with_help("look for missing `}` above; the rest of the file is skipped")
+    });
+    // The blocks around this one need no word of their own.
+    builder.parts.borrow_mut().blocks_left_open += 1;
+    let (rest, _) = skip_lines_until(input, "")?;
+    Ok((rest, ()))
+}

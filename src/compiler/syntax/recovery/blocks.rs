@@ -1,0 +1,275 @@
+//! Blocks that lack a brace, or nest too deep.
+
+use super::last_token_end;
+use crate::Dialect;
+use crate::base::class::Class;
+use crate::base::diagnostic::{Diagnostic, Edit, Quoted, code};
+use crate::compiler::syntax::builder::{Builder, Parts};
+use crate::compiler::syntax::input::{Input, Parsed, no_match};
+use crate::compiler::syntax::lexical::{any_token, breaks, close_brace, open_brace, stands_alone};
+use crate::compiler::syntax::scan;
+use crate::compiler::syntax::tree::{NodeKind, Statement, TokenKind};
+
+/// How many blocks are searched for the one that the indentation shows to be open.
+const MOST_BLOCKS_COMPARED: usize = 256;
+
+/// Matches, taking nothing, before a plain `}`. If the file lacks one, it also matches before a
+/// statement that cannot be inside the open block.
+#[inline(always)]
+pub(in crate::compiler::syntax) fn block_ends(input: Input<'_>) -> Parsed<'_> {
+    let (builder, at) = (input.builder, input.offset());
+    if (input.first() == Some(&b'}') && stands_alone(builder, at))
+        || (builder.repairs.missing_braces > 0 && belongs_outside(builder, at))
+    {
+        Ok((input, ()))
+    } else {
+        no_match()
+    }
+}
+
+fn belongs_outside(builder: &Builder<'_>, at: usize) -> bool {
+    let parts = builder.parts.borrow();
+    if parts.blocks_ended_early == builder.repairs.missing_braces
+        || builder.repairs.starts.binary_search(&(at as u32)).is_err()
+    {
+        return false;
+    }
+    let word = &builder.text[at..scan::word_end(builder.bytes(), at)];
+    let class_of = |word| Class::meant_by(word, builder.dialect);
+    let mut enclosing = open_objects(&parts)
+        .map(|object| class_of(parts.tokens[object.first_token as usize].lexeme(builder.text)));
+    match class_of(word) {
+        Class::Program(_) => enclosing.next() != Some(Class::Pass),
+        Class::OverlayElement | Class::OldElement => false,
+        Class::Other => word == "import" || (word == "abstract" && indentation(builder, at) == 0),
+        Class::Target | Class::TargetOutput => {
+            enclosing.any(|class| matches!(class, Class::Target | Class::TargetOutput))
+        }
+        Class::Emitter | Class::Affector => {
+            enclosing.any(|class| matches!(class, Class::Emitter | Class::Affector))
+        }
+        class => {
+            let inside_sibling = |outer| {
+                outer == class
+                    || (matches!(outer, Class::ProgramRef(_) | Class::TextureUnit)
+                        && matches!(class, Class::ProgramRef(_) | Class::TextureUnit))
+            };
+            class.is_definition() || enclosing.any(inside_sibling)
+        }
+    }
+}
+
+/// The objects whose blocks are being read, innermost first.
+fn open_objects(parts: &Parts) -> impl Iterator<Item = &Statement> {
+    let statement = |index: u32| parts.statements.get(index as usize);
+    std::iter::successors(statement(parts.parent), move |object| statement(object.parent))
+}
+
+fn indentation(builder: &Builder<'_>, at: usize) -> usize {
+    let start = scan::line_start(builder.bytes(), at);
+    scan::blanks_end(builder.bytes(), start) - start
+}
+
+/// The offsets of the headers with no block that the file's surplus `}` belong to.
+pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect) -> Vec<u32> {
+    let first_of = |statement: &Statement| parts.tokens[statement.first_token as usize];
+    let class_of =
+        |statement: &Statement| Class::meant_by(first_of(statement).lexeme(text), dialect);
+    let (mut candidates, mut headers) = (Vec::new(), Vec::new());
+    for statement in &parts.statements {
+        let (first, class) = (first_of(statement), class_of(statement));
+        let parent = parts.statements.get(statement.parent as usize).map(class_of);
+        // In a program, `target` is a property.
+        let is_child = match class {
+            Class::Target => parent == Some(Class::Technique),
+            _ => parent.is_some() && class.is_nested(),
+        };
+        let is_definition =
+            parent.is_none() && (class.is_definition() || first.lexeme(text) == "abstract");
+        let is_element = class.is_overlay_element();
+        match statement.kind {
+            NodeKind::Object if is_definition && !is_element => candidates.clear(),
+            NodeKind::Property if is_definition || is_element || is_child => {
+                candidates.push(first.start);
+            }
+            NodeKind::Error if first.kind == TokenKind::CloseBrace => {
+                headers.extend(candidates.pop())
+            }
+            _ => {}
+        }
+    }
+    headers.sort_unstable();
+    headers
+}
+
+/// Stands in for the `{` after one of those headers.
+#[inline(always)]
+pub(in crate::compiler::syntax) fn missing_open_brace(input: Input<'_>) -> Parsed<'_> {
+    if !input.builder.repairs.open_headers.is_empty() && report_if_open_header(input.builder) {
+        Ok((input, ()))
+    } else {
+        no_match()
+    }
+}
+
+#[cold]
+fn report_if_open_header(builder: &Builder<'_>) -> bool {
+    let parts = builder.parts.borrow();
+    let Some(header) = parts.statements.last() else { return false };
+    let start = parts.tokens[header.first_token as usize].start;
+    let end = parts.tokens[header.header_end as usize - 1].end;
+    drop(parts);
+    let is_open = builder.repairs.open_headers.binary_search(&start).is_ok();
+    if is_open {
+        builder.report(code::UNMATCHED_BRACE, start as usize, end as usize, |draft| {
+            draft
+                .says("this header has no `{`, so a `}` further down closes nothing")
+                .with_help("add `{` after it; OGRE builds nothing in this file")
+                .guessing(
+                    builder.span(start as usize, end as usize).map(|it| Edit::after(&it, " {")),
+                )
+        });
+    }
+    is_open
+}
+
+/// Stands in for the `}` of a block that ends early or at the end of the text.
+#[cold]
+pub(in crate::compiler::syntax) fn missing_close_brace(input: Input<'_>) -> Parsed<'_> {
+    let (builder, at) = (input.builder, input.offset());
+    let mut parts = builder.parts.borrow_mut();
+    let object = parts.parent as usize;
+    // A block that lacks both braces may have no token at all.
+    let first = (parts.statements[object].header_end as usize).min(parts.tokens.len() - 1);
+    let brace = parts.tokens[first];
+    if input.is_empty() {
+        parts.blocks_left_open += 1;
+    } else {
+        parts.blocks_ended_early += 1;
+    }
+    // Blocks that end at the same place are one fault, and an open quote may have eaten the brace.
+    let is_known = parts.last_block_end.replace(at) == Some(at)
+        || (input.is_empty() && parts.quote_left_open && ate_brace(&parts, builder));
+    drop(parts);
+    if !is_known {
+        builder.report(code::UNCLOSED_BRACE, brace.start as usize, brace.end as usize, |draft| {
+            describe_open_block(draft.says("this `{` is never closed"), builder, object, at)
+        });
+    }
+    Ok((input, ()))
+}
+
+fn ate_brace(parts: &Parts, builder: &Builder<'_>) -> bool {
+    parts.escaped_quotes.iter().any(|&(start, end)| {
+        let quote = &builder.text[start as usize..end as usize];
+        !quote.ends_with('"') && quote.contains('}')
+    })
+}
+
+fn describe_open_block(
+    mut diagnostic: Diagnostic,
+    builder: &Builder<'_>,
+    object: usize,
+    end: usize,
+) -> Diagnostic {
+    let parts = builder.parts.borrow();
+    let start_of = |token: u32| parts.tokens[token as usize].start as usize;
+    // The `}` that is really missing belongs to the first block that closed too far to the left.
+    let misaligned = parts.statements[object + 1..]
+        .iter()
+        .filter(|inner| inner.kind == NodeKind::Object)
+        .filter(|inner| parts.tokens[inner.tokens_end as usize - 1].kind == TokenKind::CloseBrace)
+        .filter(|inner| parts.tokens[inner.header_end as usize].kind == TokenKind::OpenBrace)
+        .take(MOST_BLOCKS_COMPARED)
+        .filter(|inner| {
+            indentation(builder, start_of(inner.tokens_end - 1))
+                < indentation(builder, start_of(inner.first_token))
+        })
+        .min_by_key(|inner| inner.tokens_end);
+    if let Some(brace) = misaligned.map(|inner| start_of(inner.header_end))
+        && let Some(span) = builder.span(brace, brace + 1)
+    {
+        diagnostic.relate(span, "by the indentation, it is this block that lacks its `}`");
+    }
+    diagnostic = diagnostic.guessing(closing_braces(builder, &parts, misaligned, end));
+    match builder
+        .span(end, scan::word_end(builder.bytes(), end))
+        .filter(|next| !next.text().is_empty())
+    {
+        Some(next) => {
+            let help = format!(
+                "add `}}` before line {}; OGRE loses this object and all that follow it",
+                next.line()
+            );
+            let label = format!("this {} cannot be inside it", Quoted(next.text()));
+            diagnostic.with_related(next, label).with_help(help)
+        }
+        None => diagnostic.with_help("add the missing `}`; OGRE loses this object"),
+    }
+}
+
+/// Closes the block that the indentation shows to be open, or else those that end at `end`.
+fn closing_braces(
+    builder: &Builder<'_>,
+    parts: &Parts,
+    misaligned: Option<&Statement>,
+    end: usize,
+) -> Option<Edit> {
+    let span_of = |token: u32| {
+        let range = parts.tokens.get(token as usize)?.range();
+        builder.span(range.start, range.end)
+    };
+    let (blocks, last_token): (Vec<_>, _) = match misaligned {
+        Some(block) => (vec![block], block.tokens_end.checked_sub(2)?),
+        None => {
+            let next = Class::meant_by(
+                &builder.text[end..scan::word_end(builder.bytes(), end)],
+                builder.dialect,
+            );
+            let count = if next.is_nested() { 1 } else { usize::MAX };
+            (open_objects(parts).take(count).collect(), parts.tokens.len() as u32 - 1)
+        }
+    };
+    let last = span_of(last_token)?;
+    let mut text = String::new();
+    for block in blocks {
+        text.extend([last.line_break(), span_of(block.first_token)?.indentation(), "}"]);
+    }
+    Some(Edit::after(&last.with_its_comment(), text))
+}
+
+/// Takes the contents of a block past the nesting limit, without recursion.
+#[inline(always)]
+pub(in crate::compiler::syntax) fn too_deep(input: Input<'_>) -> Parsed<'_> {
+    if input.builder.depth.get() > input.builder.depth_limit {
+        skip_block(input)
+    } else {
+        no_match()
+    }
+}
+
+#[cold]
+fn skip_block(input: Input<'_>) -> Parsed<'_> {
+    let builder = input.builder;
+    let end = last_token_end(builder);
+    builder.report(code::LIMIT_EXCEEDED, end - 1, end, |draft| {
+        draft
+            .says(format!("blocks nest more than {} deep", builder.depth_limit))
+            .with_help("look for missing `}` above; this block is skipped")
+    });
+    let (mut rest, mut depth) = (input, 0_usize);
+    loop {
+        rest = if let Ok((rest, ())) = any_token(rest) {
+            rest
+        } else if let Ok((rest, ())) = open_brace(rest) {
+            depth += 1;
+            rest
+        } else if depth > 0 && !rest.is_empty() {
+            depth -= 1;
+            close_brace(rest)?.0
+        } else {
+            return Ok((rest, ()));
+        };
+        rest = breaks(rest)?.0;
+    }
+}

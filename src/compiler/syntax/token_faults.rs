@@ -1,0 +1,97 @@
+//! Braces that are glued to a word, and quotes and comments that are left open.
+
+use std::ops::Range;
+
+use super::builder::Builder;
+use super::scan::{self, is_runaway};
+use crate::base::diagnostic::{Edit, Quoted, code};
+
+/// How far along a line to look for the partner of a glued brace.
+const LOOKAHEAD: usize = 256;
+
+/// Whether the glued brace at `at` is one of a pair inside a value, as in `{a b }c`. OGRE reads
+/// both as words and loses nothing. In a variable's text, every glued brace is a word.
+#[cold]
+pub(super) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
+    let bytes = builder.bytes();
+    let mut parts = builder.parts.borrow_mut();
+    if builder.is_value() || parts.brace_in_text == Some(at) {
+        return true;
+    }
+    if bytes[at] != b'{' || parts.first_loose_token as usize == parts.tokens.len() {
+        return false;
+    }
+    let line = &bytes[at + 1..scan::line_end(&bytes[..bytes.len().min(at + LOOKAHEAD)], at)];
+    let partner =
+        line.iter().position(|byte| matches!(byte, b'{' | b'}')).map(|distance| at + 1 + distance);
+    let is_word = |&close: &usize| {
+        bytes[close] == b'}'
+            && matches!(bytes[close - 1], b' ' | b'\t')
+            && bytes
+                .get(close + 1)
+                .is_some_and(|&next| !scan::is_delimiter(next) && !matches!(next, b';' | b'/'))
+    };
+    parts.brace_in_text = partner.filter(is_word);
+    parts.brace_in_text.is_some()
+}
+
+#[cold]
+pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
+    let end = scan::word_end(builder.bytes(), at + 1);
+    let (word, brace) = (&builder.text[at..end], &builder.text[at..=at]);
+    builder.report(code::GLUED_BRACE, at, end, |draft| {
+        let (help, mended) = if word == "};" {
+            ("remove the semicolon".to_owned(), brace.to_owned())
+        } else {
+            (format!("put a space after `{brace}`"), format!("{brace} {}", &word[1..]))
+        };
+        draft
+            .says(format!(
+                "OGRE reads {} as one word, not as a brace, and loses the object",
+                Quoted(word)
+            ))
+            .with_help(help)
+            .guessing(builder.span(at, end).map(|word| Edit::replace(word, mended)))
+            .explaining_its_text()
+    });
+}
+
+#[cold]
+pub(super) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
+    builder.report(code::UNCLOSED_COMMENT, at, at + 2, |draft| {
+        draft
+            .says("this `/*` is never closed, so the rest of the file is a comment")
+            .with_help("add `*/` where the comment should end")
+    });
+}
+
+/// Returns the end of the quote's line, where it is taken to end.
+#[cold]
+pub(super) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
+    let end = scan::line_end(builder.bytes(), at);
+    builder.parts.borrow_mut().quote_left_open = true;
+    builder.report(code::UNCLOSED_QUOTE, at, end, |draft| {
+        let help = if builder.text[at..end].trim_end().ends_with("\\\"") {
+            "a backslash keeps the quotation mark after it from closing; use `/` in paths"
+        } else {
+            "add the closing `\"`; OGRE loses this object and all that follow it"
+        };
+        let diagnostic = draft.says("this quote is never closed").with_help(help);
+        let mut line = diagnostic.span().clone();
+        let text = line.part(0, line.text().trim_end().len());
+        let diagnostic = diagnostic.guessing(Edit::after(&text, "\""));
+        line.start = scan::line_start(builder.bytes(), at) as u32;
+        diagnostic.explaining(line)
+    });
+    end
+}
+
+/// Whether a quote that has a closing mark is taken to end at its line all the same. If the
+/// braces balance without that, it is read as OGRE reads it, and left to the lints.
+pub(super) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
+    let is_runaway = is_runaway(builder.bytes(), quote);
+    if is_runaway {
+        builder.mark_special_token();
+    }
+    is_runaway && builder.repairs.cut_quotes
+}

@@ -1,0 +1,61 @@
+//! A property of a font or an overlay, which OGRE 1.10 reads by rules of its own.
+
+use super::statement::{Flow, flow_after};
+use super::{Context, unknown};
+use crate::Properties;
+use crate::base::diagnostic::code;
+use crate::compiler::model::Untyped;
+use crate::compiler::resolve::Property;
+use crate::compiler::syntax::Grammar;
+
+impl Context<'_> {
+    /// Like [`Self::property`], whichever grammar has read the line.
+    pub(super) fn ui_property<T: Properties>(
+        &mut self,
+        target: &mut T,
+        property: Property<'_>,
+        kept: &mut Vec<Untyped>,
+    ) -> Flow {
+        let grammar = property.written.grammar();
+        if !grammar.reads_lines() || property.is_bare() {
+            return self.property(target, property, kept);
+        }
+        let keyword = property.name().to_ascii_lowercase();
+        let is_in_font = grammar == Grammar::FontLines;
+        if let Some(help) = advice_on_structure(&keyword) {
+            self.fault(code::UNKNOWN_PROPERTY.error_if(!is_in_font), property.span(), |draft| {
+                draft.says("OGRE 1.10 takes this line for a property").with_help(help)
+            });
+            return Ok(());
+        }
+        let Some(row) = T::dictionary().find(&keyword, target, Some(self.dialect)) else {
+            // The parser of fonts passes over such a line in silence.
+            let code = code::UNKNOWN_PROPERTY.error_if(!is_in_font);
+            kept.push(unknown::property(self, target, property, code));
+            return Ok(());
+        };
+        // In a font, each property that is not a list has one value.
+        if is_in_font
+            && !row.is_repeated()
+            && let Some(surplus) = property.value(1)
+        {
+            self.fault(code::TOO_MANY_VALUES, surplus.span(), |draft| {
+                draft
+                    .says(format!("`{keyword}` takes one value, so OGRE 1.10 ignores this line"))
+                    .with_help("a name can have no spaces here, and a comment needs its own line")
+            });
+            return Ok(());
+        }
+        let (step, _) = self.read_row(row, target, property);
+        flow_after(step)
+    }
+}
+
+/// For a line whose first word shows that it was not meant as a property.
+fn advice_on_structure(first_word: &str) -> Option<&'static str> {
+    match first_word {
+        "{" | "}" => Some("a brace needs a line of its own, without even a comment"),
+        "#include" | "import" => Some("only an overlay script can include, outside its elements"),
+        _ => None,
+    }
+}

@@ -1,0 +1,54 @@
+//! Particle systems.
+
+use super::Context;
+use super::header::first_value;
+use super::statement::EndOfObject;
+use crate::base::class::Class;
+use crate::compiler::model::*;
+use crate::compiler::resolve::{Node, Object};
+
+pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<ParticleSystem> {
+    let mut system = ParticleSystem {
+        name: context.sole_name(object)?,
+        origin: Origin::at(object.span()),
+        ..ParticleSystem::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        // Variables have left it without a value.
+        Node::Property(property) if property.is_incomplete() && property.value(0).is_none() => {
+            Err(EndOfObject)
+        }
+        Node::Property(property) => context.property(&mut system, property, &mut kept),
+        Node::Object(child) => match child.class_id() {
+            Class::Emitter => context.add(&mut system.emitters, child, emitter),
+            Class::Affector => context.add(&mut system.affectors, child, affector),
+            _ => context.other(child, object, &mut kept),
+        },
+    });
+    Some(ParticleSystem { unknown: kept, ..system })
+}
+
+pub(super) fn emitter(context: &mut Context<'_>, object: Object<'_>) -> Option<Emitter> {
+    let mut emitter = Emitter::new(context.header_type(
+        object,
+        first_value(object),
+        EmitterType::WORDS,
+        EmitterType::from_word,
+    )?);
+    emitter.start_in(context.dialect);
+    emitter.unknown = context.leaf(&mut emitter, object);
+    Some(emitter)
+}
+
+pub(super) fn affector(context: &mut Context<'_>, object: Object<'_>) -> Option<Affector> {
+    let mut affector = context.header_type(
+        object,
+        first_value(object),
+        Affector::TYPES,
+        Affector::from_type_name,
+    )?;
+    context.check_is_available(object, matches!(affector, Affector::TextureAnimator(_)))?;
+    *affector.unknown_mut() = context.leaf(&mut affector, object);
+    Some(affector)
+}

@@ -1,0 +1,43 @@
+//! Finding a nested overlay element by its name, without walking all the others each time.
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use crate::compiler::model::OverlayElement;
+
+/// Which child to take at each level.
+type Route = SmallVec<[u32; 4]>;
+
+/// The route to the first element of each name in some trees of elements.
+pub(super) struct Routes(HashMap<SmolStr, Route>);
+
+impl Routes {
+    pub(super) fn within(elements: &[OverlayElement]) -> Self {
+        let mut routes = Self(HashMap::default());
+        routes.add(elements, &mut Route::new());
+        routes
+    }
+
+    fn add(&mut self, elements: &[OverlayElement], route: &mut Route) {
+        for (element, index) in elements.iter().zip(0..) {
+            route.push(index);
+            self.0.entry(element.name.clone()).or_insert_with(|| route.clone());
+            self.add(&element.elements, route);
+            route.pop();
+        }
+    }
+
+    pub(super) fn follow<'a>(
+        &self,
+        name: &str,
+        mut elements: &'a [OverlayElement],
+    ) -> Option<&'a OverlayElement> {
+        let mut found = None;
+        for &index in self.0.get(name)? {
+            let element = elements.get(index as usize)?;
+            (found, elements) = (Some(element), &element.elements);
+        }
+        found
+    }
+}

@@ -1,0 +1,237 @@
+//! Fonts, overlays and their elements, in today's spelling and in the old ones.
+
+use smol_str::SmolStr;
+
+use super::header::first_value;
+use super::{Context, fixes};
+use crate::Limits;
+use crate::base::class::Class;
+use crate::base::diagnostic::{Fix, Quoted, code};
+use crate::compiler::dictionary::Link;
+use crate::compiler::model::*;
+use crate::compiler::resolve::{Node, Object, Value};
+
+/// An element in a list that doubles as it grows, and its entry in the registry.
+const BYTES_PER_ELEMENT: usize = 4 * size_of::<OverlayElement>();
+
+fn name_of(context: &mut Context<'_>, object: Object<'_>) -> Option<SmolStr> {
+    if object.written.is_classless() {
+        Some(object.class().into())
+    } else {
+        context.sole_name(object)
+    }
+}
+
+pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font> {
+    let mut font = Font {
+        name: name_of(context, object)?,
+        origin: Origin::at(object.span()),
+        ..Font::default_in(context.dialect)
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.ui_property(&mut font, property, &mut kept),
+        Node::Object(child) => context.ignored(child, object, &mut kept),
+    });
+    Some(Font { unknown: kept, ..font })
+}
+
+pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<Overlay> {
+    let mut overlay = Overlay {
+        name: name_of(context, object)?,
+        origin: Origin::at(object.span()),
+        ..Overlay::default()
+    };
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.ui_property(&mut overlay, property, &mut kept),
+        Node::Object(child) if child.class_id().is_overlay_element() => {
+            match context.nested(child, element) {
+                Some(panel) if panel.panel.is_some() => overlay.elements.push(panel),
+                Some(_) => context.fault(code::MISPLACED_OBJECT, child.span(), |draft| {
+                    draft
+                        .says("an overlay can hold only panels")
+                        .with_help("put the text inside an `overlay_element NAME Panel`")
+                }),
+                None => {}
+            }
+            Ok(())
+        }
+        Node::Object(child) => context.other(child, object, &mut kept),
+    });
+    Some(Overlay { unknown: kept, ..overlay })
+}
+
+/// The name and the type of an element that the line grammar has read.
+fn line_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
+    let is_template = object.class() == "template";
+    let is_in_overlay =
+        context.provenance.definition.is_some_and(|outer| outer.class_id() == Class::Overlay);
+    if is_template && is_in_overlay {
+        context.fault(code::MISPLACED_OBJECT, object.span(), |draft| {
+            draft
+                .says("OGRE 1.10 cannot read a template inside an overlay")
+                .with_help("move it to the top level, or remove the word `template`")
+        });
+        return None;
+    }
+    let words = object.name().into_iter().chain(object.values().map(Value::text));
+    let mut words = words.skip(usize::from(is_template));
+    let first = words.next()?;
+    if let Some(element_type) = words.next() {
+        return Some((first, element_type));
+    }
+    let mut parts = first.split(['(', ')', ' ', '\t']).filter(|part| !part.is_empty());
+    let element_type = parts.next()?;
+    Some((parts.next()?, element_type))
+}
+
+/// The name and the type: from `overlay_element Name Type`, or `[template] container Type(Name)`.
+fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
+    if object.written.grammar().reads_lines() {
+        return line_header(context, object);
+    }
+    let is_template = object.class() == "template" && first_value(object).is_some();
+    let name = if is_template { first_value(object) } else { object.name() }.unwrap_or_default();
+    if object.values().count() > usize::from(is_template) {
+        return Some((name, first_value(object)?));
+    }
+    let mut parts = name.split(['(', ')']).filter(|part| !part.is_empty());
+    let (Some(element_type), Some(name), None) = (parts.next(), parts.next(), parts.next()) else {
+        context.fault(code::MISSING_VALUE, object.span(), |draft| {
+            draft.says("an element needs a name and a type").with_help(format!(
+                "write `overlay_element {} Panel`, or another type",
+                object.name().unwrap_or("NAME")
+            ))
+        });
+        return None;
+    };
+    if context.dialect.reports_deprecations() {
+        context.fault(code::DEPRECATED, object.span(), |draft| {
+            let base =
+                object.template().map(|base| format!(" : {}", base.text())).unwrap_or_default();
+            draft
+                .says("the spelling `Type(Name)` is deprecated")
+                .with_help(format!("write `overlay_element {name} {element_type}{base}`"))
+                .with_fix(Fix::safe([fixes::element_header(object.written, name, element_type)]))
+        });
+    }
+    Some((name, element_type))
+}
+
+pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<OverlayElement> {
+    let (name, element_type) = element_header(context, object)?;
+    let element_type = context.header_type(
+        object,
+        Some(element_type),
+        ElementType::WORDS,
+        ElementType::from_word,
+    )?;
+    context.out.meter.charge(BYTES_PER_ELEMENT + name.len()).ok()?;
+    let mut this = OverlayElement {
+        origin: Origin::at(object.span()),
+        ..OverlayElement::new(name, element_type)
+    };
+    if let Some(template) = object.template() {
+        apply_template(
+            context,
+            &mut this,
+            Link { name: template.lexeme().into(), span: Some(template.span()) },
+        );
+    }
+    let mut kept = Vec::new();
+    let _ = context.each(object, |context, node| match node {
+        Node::Property(property) => context.ui_property(&mut this, property, &mut kept),
+        // OGRE takes any child for an element, whatever its class.
+        Node::Object(child) => {
+            match context.nested(child, element) {
+                Some(child) if this.panel.is_some() => this.elements.push(child),
+                Some(_) => report_child_of_text(context, child),
+                None => {}
+            }
+            Ok(())
+        }
+    });
+    this.elements.sort_by(|a, b| a.name.cmp(&b.name));
+    Some(OverlayElement { unknown: kept, ..this })
+}
+
+fn report_child_of_text(context: &mut Context<'_>, child: Object<'_>) {
+    // The line parser takes the child's lines for the text's own, and can crash on its `{`.
+    let code = code::MISPLACED_OBJECT.error_if(child.written.grammar().reads_lines());
+    context.fault(code, child.span(), |draft| {
+        draft
+            .says("a `TextArea` has no children, so this is never shown")
+            .with_help("move it to the panel around the text")
+    });
+}
+
+fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name: Link) {
+    let limits = *context.limits;
+    let (Some(registry), Some(span)) = (context.registry(), name.span.clone()) else { return };
+    let Some(template) = registry.template(&name) else {
+        if registry.element(&name).is_none() {
+            return registry.require(ResourceKind::OverlayElement, &name);
+        }
+        return context.fault(code::UNDEFINED_REFERENCE, span, |draft| {
+            draft
+                .says(format!("{} is part of an overlay, and so is no template", Quoted(&name)))
+                .with_help("move what the two share to a `template` at the top level")
+        });
+    };
+    let room = limits.growth.saturating_sub(registry.template_growth);
+    let Some(cost) = cost_of_copy(template, &element.name, room, &limits) else {
+        // With no room left, the next large template is refused without being measured.
+        registry.template_growth = limits.growth;
+        return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
+            draft
+                .says(format!("copying the template {} makes too many elements", Quoted(&name)))
+                .with_help("look for templates that each hold another twice")
+        });
+    };
+    let lacking = template.descendants().find_map(|part| match (&part.border, &part.text_area) {
+        (Some(border), _)
+            if border.border_material.is_none()
+                && (element.border.is_some() || part.name != template.name) =>
+        {
+            Some("border_material")
+        }
+        (_, Some(text)) if text.font_name.is_none() => Some("font_name"),
+        _ => None,
+    });
+    element.copy_template(template);
+    registry.template_growth += cost;
+    if let Some(keyword) = lacking {
+        let has_abstract = context.dialect.compiles_fonts_and_overlays();
+        let other_way = if has_abstract { ", or make it `abstract`" } else { "" };
+        context.fault(code::MISSING_VALUE, span, |draft| {
+            draft
+                .says(format!(
+                    "OGRE fails when it copies {}, which has no `{keyword}`",
+                    Quoted(&name)
+                ))
+                .with_help(format!("give the template a `{keyword}`{other_way}"))
+        });
+    }
+}
+
+/// What a copy of the template's children adds to the growth. `None` if that is more than `room`.
+fn cost_of_copy(
+    template: &OverlayElement,
+    name: &str,
+    room: usize,
+    limits: &Limits,
+) -> Option<usize> {
+    if template.elements.is_empty() {
+        return Some(0);
+    }
+    let height = if room > 0 { height(template) } else { return None };
+    // Each copy's name holds its ancestors', and an element is worth some ten statements.
+    let cost_of = |part: &OverlayElement| 10 + (part.name.len() + height * name.len()) / 16;
+    let cost = template.descendants().map(cost_of).sum();
+    (height <= limits.nesting_depth && cost <= room).then_some(cost)
+}
+
+fn height(element: &OverlayElement) -> usize {
+    1 + element.elements.iter().map(height).max().unwrap_or(0)
+}

@@ -1,0 +1,104 @@
+//! What is said of a reference that finds no definition.
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::images::Images;
+use super::registry::Registry;
+use crate::base::diagnostic::names::NameIndex;
+use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code, sentence};
+use crate::compiler::model::{Definition, ResourceKind};
+use crate::{Diagnostic, Limits};
+
+impl Registry {
+    /// Reports the references that found nothing, now that it is known what was defined later.
+    pub(crate) fn take_diagnostics(
+        &mut self,
+        limits: &Limits,
+        is_made_at_run_time: impl Fn(&str) -> bool,
+    ) -> Vec<Diagnostic> {
+        let mut sink = std::mem::replace(&mut self.sink, Sink::new(limits));
+        let (mut suggestions, mut reported) = (Suggestions::default(), HashSet::default());
+        for (kind, link) in std::mem::take(&mut self.missing) {
+            if let Some(span) = link.span.clone()
+                && !is_made_at_run_time(&link)
+            {
+                if !reported.insert((span.source().id(), span.start, link.name.clone())) {
+                    continue;
+                }
+                if sink.has_seen(code::UNDEFINED_REFERENCE, &span) {
+                    // A variable in a template stands for several names. They share its diagnostic.
+                    sink.push(
+                        Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "")
+                            .with_related(span, format!("{} is missing too", Quoted(&link))),
+                    );
+                } else {
+                    sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
+                        missing_definition(draft, self, kind, &link, &mut suggestions)
+                    });
+                }
+            }
+        }
+        self.images = Images::default();
+        sink.into_vec()
+    }
+}
+
+/// What has been worked out to give advice on missing names.
+#[derive(Default)]
+pub(crate) struct Suggestions {
+    defined: HashMap<ResourceKind, NameIndex>,
+    given: HashMap<(ResourceKind, SmolStr), Option<Advice>>,
+}
+
+impl Suggestions {
+    fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<Advice> {
+        /// A group that lacks more names than this lacks a folder, and has no slips.
+        const MOST_NAMES: usize = 200;
+        if self.given.len() >= MOST_NAMES {
+            return None;
+        }
+        let of_kind = registry
+            .definitions
+            .iter()
+            .filter(|definition| definition.kind().as_referred_to() == kind);
+        let foreign = registry.foreign_datablocks.iter().filter(|_| kind == ResourceKind::Material);
+        let names = of_kind.map(Definition::name).chain(foreign.map(SmolStr::as_str));
+        let defined = self.defined.entry(kind).or_insert_with(|| names.collect());
+        self.given.entry((kind, name.into())).or_insert_with(|| defined.did_you_mean(name)).clone()
+    }
+}
+
+/// Describes a reference to a definition that does not exist, or did not when it was needed.
+pub(crate) fn missing_definition(
+    draft: Draft,
+    registry: &Registry,
+    kind: ResourceKind,
+    name: &str,
+    suggestions: &mut Suggestions,
+) -> Diagnostic {
+    if let Some(later) = registry.referred_to(kind, name).and_then(Definition::span) {
+        let diagnostic = draft.says(format!(
+            "the {kind} {} is defined only later, in {}",
+            Quoted(name),
+            Quoted(later.source().name())
+        ));
+        let help = if diagnostic.span().source().id() == later.source().id() {
+            "move the definition above its first use"
+        } else if registry.group != 0 {
+            "groups load in order of name, and in each the files by extension, `.program` \
+                 first, and then by path; move the definition"
+        } else {
+            "files load by extension, `.program` first, and then by path; an import only \
+                 supplies bases, so move the definition"
+        };
+        return diagnostic.with_related(later.clone(), "defined here").with_help(help);
+    }
+    let suggestion = suggestions.for_name(kind, name, registry);
+    let help = suggestion.unwrap_or_else(|| {
+        "define it, add its folder with `-I`, or use \
+         `--allow-missing` if the application makes it"
+            .into()
+    });
+    draft.says(sentence(format_args!("there is no {kind} called {}", Quoted(name)))).advising(help)
+}

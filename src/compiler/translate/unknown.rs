@@ -1,0 +1,199 @@
+//! Properties and objects that are not known where they stand: report them, and keep them.
+
+use smol_str::SmolStr;
+
+use super::context::BYTES_PER_WORD;
+use super::{Context, fixes};
+use crate::base::class::Class;
+use crate::base::diagnostic::code::Code;
+use crate::base::diagnostic::{Diagnostic, Edit, Quoted, suggest};
+use crate::base::memory::{Meter, OutOfMemory};
+use crate::compiler::ast;
+use crate::compiler::dictionary::Parameter;
+use crate::compiler::model::*;
+use crate::compiler::resolve::{Node, Object, Property, Value};
+use crate::{Dialect, Properties};
+
+fn has<T: Properties>(keyword: &str) -> bool {
+    T::dictionary().parameter(keyword).is_some()
+}
+
+/// What a block is called in help, whether it has a property, and whether a class is its own.
+type Home = (&'static str, fn(&str) -> bool, fn(Class) -> bool);
+
+/// Where properties belong, in families whose members are mistaken for each other.
+const HOMES: &[&[Home]] = &[
+    &[
+        ("a `pass`", has::<Pass>, |it| it == Class::Pass),
+        ("a `texture_unit`", has::<TextureUnit>, |it| it == Class::TextureUnit),
+        ("a `technique`", has::<Technique>, |it| it == Class::Technique),
+        ("the `material` itself", has::<Material>, |it| it == Class::Material),
+        ("`default_params`, or a program reference", has::<ProgramParameters>, |it| {
+            matches!(it, Class::DefaultParams | Class::ProgramRef(_))
+        }),
+        ("a program's definition", has::<Program>, |it| matches!(it, Class::Program(_))),
+    ],
+    &[
+        ("the `particle_system` itself", has::<ParticleSystem>, |it| it == Class::ParticleSystem),
+        ("an `emitter`", has::<Emitter>, |it| it == Class::Emitter),
+        ("an `affector`", has::<Affector>, |it| it == Class::Affector),
+    ],
+    &[
+        ("a `technique`", has::<CompositorTechnique>, |it| it == Class::Technique),
+        ("a `target`", has::<Target>, |it| it == Class::Target),
+        ("a `pass`", has::<CompositorPass>, |it| it == Class::Pass),
+    ],
+    &[
+        ("an `overlay_element`", has::<OverlayElement>, Class::is_overlay_element),
+        ("the `overlay` itself", has::<Overlay>, |it| it == Class::Overlay),
+    ],
+    &[
+        ("a `pass`", has::<next::NodePass>, |it| it == Class::Pass),
+        ("a pass's `load`", has::<next::LoadActions>, |it| it == Class::Load),
+        ("a `both`, `front` or `back`", has::<next::StencilFace>, |it| it == Class::BothFaces),
+        ("the `compositor_node` itself", has::<next::CompositorNode>, |it| it == Class::Node),
+        ("a `compositor_node_shadow`", has::<next::ShadowNode>, |it| it == Class::ShadowNode),
+        ("an `rtv`", has::<next::TargetView>, |it| it == Class::View),
+        ("a `workspace`", has::<next::Workspace>, |it| it == Class::Workspace),
+    ],
+];
+
+fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
+    let family = match definition? {
+        Class::Material | Class::Sampler | Class::Program(_) | Class::SharedParams => 0,
+        Class::ParticleSystem => 1,
+        Class::Compositor => 2,
+        Class::Overlay | Class::OverlayElement | Class::OldElement => 3,
+        Class::Node | Class::ShadowNode | Class::Workspace => 4,
+        _ => return None,
+    };
+    HOMES[family].iter().find(|(_, has, _)| has(keyword))
+}
+
+#[cold]
+pub(super) fn property<T: Properties>(
+    context: &mut Context<'_>,
+    target: &T,
+    property: Property<'_>,
+    code: Code,
+) -> Untyped {
+    let (keyword, dialect) = (property.name(), context.dialect);
+    let definition = context.provenance.definition.map(ast::Object::class_id);
+    context.fault(code, property.written.name().span(), |draft| {
+        let message = format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword));
+        advise(draft.says(message), target, property.written, dialect, definition)
+    });
+    untyped_property(property, &mut context.out.meter)
+}
+
+fn advise<T: Properties>(
+    fault: Diagnostic,
+    target: &T,
+    line: ast::Property<'_>,
+    dialect: Dialect,
+    definition: Option<Class>,
+) -> Diagnostic {
+    let keyword = line.name().text();
+    if let Some(row) = T::dictionary().parameter(keyword) {
+        return match Dialect::ALL.into_iter().find(|&other| row.exists_in(other)) {
+            Some(other) if !row.exists_in(dialect) => fault
+                .with_help(format!(
+                    "{} has it, but {} does not: remove the line, or use `--dialect {other}`",
+                    other.engine(),
+                    dialect.engine().trim_start_matches("OGRE "),
+                ))
+                .guessing(Edit::remove_statement(&line.span())),
+            _ => fault
+                .with_help(format!("only another type of `{}` has it", T::dictionary().class())),
+        };
+    }
+    if let Some(&(home, _, is_home)) = home_of(keyword, definition) {
+        let help = format!("it belongs in {home}");
+        return fault.with_help(help).with_fix(fixes::move_line(line, is_home));
+    }
+    if Class::meant_by(keyword, dialect) != Class::Other {
+        let block = Edit::after(&line.span(), " { }");
+        return fault.with_help("an object needs a block: add `{ }`").guessing(block);
+    }
+    if keyword.starts_with(['#', ';', '/', '\'', '-', '*']) {
+        let mark = keyword.len() - keyword.trim_start_matches(['#', ';', '/', '\'', '-']).len();
+        let comment = Edit::replace(line.span().part(0, mark), "//");
+        return fault.with_help("a comment starts with `//`").guessing(comment);
+    }
+    let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
+    let otherwise = "OGRE skips the line; remove it, or see the property reference";
+    fault.advising(suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into()))
+}
+
+/// An object in a parent that has no place for it. An unknown class has been reported already.
+#[cold]
+pub(super) fn object(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+    parent: &str,
+    code: Code,
+) -> Untyped {
+    let (class, dialect) = (object.class_id(), context.dialect);
+    if class != Class::Other || context.is_misused_keyword(object) {
+        context.fault(code, object.span(), |draft| {
+            let help = match class {
+                _ if class.is_nested() => format!(
+                    "it belongs in {}; look for a missing or surplus brace",
+                    class.home(dialect)
+                )
+                .into(),
+                Class::Other => object.written.split_class().unwrap_or_else(|| {
+                    "a `{` after a property makes it an object: remove the braces".into()
+                }),
+                _ => "move it to the top level".into(),
+            };
+            draft
+                .says(format!("`{parent}` cannot hold the object {}", Quoted(object.class())))
+                .advising(help)
+        });
+    }
+    untyped_object(object, &mut context.out.meter)
+}
+
+/// The words, or none if they do not fit in the memory. The meter remembers that.
+pub(super) fn keep_words<'a, List: Default + FromIterator<SmolStr>>(
+    first: &str,
+    values: impl Iterator<Item = Value<'a>> + Clone,
+    meter: &mut Meter,
+) -> List {
+    let words: usize = values.clone().map(|value| BYTES_PER_WORD + value.text().len()).sum();
+    match meter.charge(3 * size_of::<Untyped>() + first.len() + words) {
+        Ok(()) => values.map(|value| value.text().into()).collect(),
+        Err(OutOfMemory) => List::default(),
+    }
+}
+
+pub(super) fn untyped_property(property: Property<'_>, meter: &mut Meter) -> Untyped {
+    Untyped {
+        keyword: property.name().into(),
+        values: keep_words(property.name(), property.values(), meter),
+        origin: Origin::at(property.span()),
+        ..Untyped::default()
+    }
+}
+
+pub(super) fn untyped_object(object: Object<'_>, meter: &mut Meter) -> Untyped {
+    let values = keep_words(object.span().text(), object.values(), meter);
+    let mut children = Vec::new();
+    for child in object.children() {
+        match child {
+            _ if meter.check().is_err() => break,
+            Node::Object(object) if object.is_abstract() => {}
+            Node::Object(object) => children.push(untyped_object(object, meter)),
+            Node::Property(property) => children.push(untyped_property(property, meter)),
+        }
+    }
+    Untyped {
+        keyword: object.class().into(),
+        name: object.name().map(Into::into),
+        origin: Origin::at(object.span()),
+        values,
+        has_block: true,
+        children,
+    }
+}

@@ -1,0 +1,84 @@
+//! The formatter. It changes only the whitespace between tokens.
+//!
+//! ```
+//! let untidy = b"material A:B{lod_values  10 // far\n}";
+//! let tidy = ogre_script::Compiler::default().format("a.material", untidy)?;
+//! assert_eq!(tidy, b"material A : B\n{\n    lod_values 10 // far\n}\n");
+//! # Ok::<(), ogre_script::format::FormatError>(())
+//! ```
+
+mod doubts;
+mod layout;
+
+use crate::base::diagnostic::{Levels, code};
+use crate::compiler::syntax;
+use crate::{Compiler, Diagnostic, Source, Span};
+
+/// Beside the tree, formatting holds the role of each statement and an edit for each gap.
+const MEMORY_PER_TREE: usize = 3;
+
+/// Why a file was not formatted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the file was left alone: {}", diagnostics.first().map_or("", Diagnostic::message))]
+pub struct FormatError {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl FormatError {
+    /// The faults that stand in the way.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn of(fault: Diagnostic) -> Self {
+        Self { diagnostics: vec![fault] }
+    }
+}
+
+impl Compiler {
+    /// A file's bytes with tidy indentation, braces and spacing. Comments, single blank lines,
+    /// line ends, the byte-order mark and the encoding stay. `name` is for diagnostics, and its
+    /// extension says what kind of script it is.
+    ///
+    /// # Errors
+    ///
+    /// If the file is not a script, has syntax errors, a merge conflict or a template's
+    /// placeholders, is too large, or seems to be in another encoding. In UTF-8, bytes that
+    /// cannot be decoded are no obstacle unless a brace may be a part of them.
+    pub fn format(&self, name: &str, bytes: &[u8]) -> Result<Vec<u8>, FormatError> {
+        let (encoding, limits) = (self.options.encoding, &self.options.limits);
+        let whole_file = || Span::of_file(name, None);
+        let too_large = || {
+            FormatError::of(Diagnostic::out_of_memory(whole_file(), limits, "it is not formatted"))
+        };
+        if bytes.len() as u64 > limits.file_size {
+            let message = "the file is larger than the limit";
+            return Err(FormatError::of(Diagnostic::new(
+                code::LIMIT_EXCEEDED,
+                whole_file(),
+                message,
+            )));
+        }
+        if encoding.most_memory_to_decode(bytes, limits) > limits.memory / 2 {
+            return Err(too_large());
+        }
+        let source = Source::decode(name, bytes, encoding);
+        doubts::check_is_text(&source).map_err(FormatError::of)?;
+        if syntax::most_memory_for(source.text(), self.options.dialect, limits)
+            > limits.memory / MEMORY_PER_TREE
+        {
+            return Err(too_large());
+        }
+        let script = self.parse(source);
+        let doubts = doubts::about(&script, limits);
+        if doubts.len() > 0 {
+            let diagnostics = doubts.finish(&Levels::default().deny("warnings"));
+            return Err(FormatError { diagnostics });
+        }
+        let edits = layout::edits(script.syntax(), limits.memory / 8).ok_or_else(too_large)?;
+        edits.apply().map_err(|error| {
+            let code = code::UNDECODABLE_TEXT.error_if(true);
+            FormatError::of(Diagnostic::new(code, whole_file(), error.to_string()))
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! Proves many proposals with few compilations.
+//!
+//! All are tried at once. Each objection casts suspicion on the edits in the objects that it is
+//! about, and in their bases. A lone suspect is refused. Of several, half wait for a later trial.
+//! So the number of trials depends on the edits in one family of objects, and not on the project.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::project::Project;
+use super::trial::{Grounds, Objection, Proposal, Trial};
+use crate::base::diagnostic::{Edit, code};
+use crate::base::source::Label;
+use crate::names::Lineage;
+use crate::{Compiler, Diagnostic, Dialect};
+
+/// What is not settled after so many compilations is left.
+const MOST_TRIALS: usize = 64;
+
+/// What is under trial.
+pub(super) struct Hearing<'a> {
+    /// It sees the new text.
+    pub(super) compiler: Compiler,
+    pub(super) trial: &'a Trial,
+    /// The proposals that were spliced in, each with its index.
+    pub(super) proposals: Vec<(usize, &'a Proposal)>,
+}
+
+#[derive(Default)]
+pub(super) struct Verdict {
+    pub(super) accepted: usize,
+    pub(super) refused: Vec<Diagnostic>,
+}
+
+/// Makes the proposals to which `judge` has no objection. One that overlaps an earlier one, or is
+/// for a file that may not be changed, is passed over.
+pub(super) fn prove(
+    project: &mut Project<'_>,
+    dialect: Dialect,
+    mut proposals: Vec<Proposal>,
+    judge: &dyn Fn(&Hearing<'_>) -> Vec<Objection>,
+) -> Verdict {
+    proposals.retain(|it| it.edits.iter().all(|edit| project.own_file(edit.span()).is_some()));
+    let proposals = without_overlaps(proposals);
+    let try_out = |chosen: &BTreeSet<usize>| {
+        let trial = Trial::new(chosen.iter().map(|&it| &proposals[it])).map_err(|it| vec![it])?;
+        let mut contents = project.contents.clone();
+        for file in trial.files.values() {
+            let id = project.own_file(&file.old.between(0, 0));
+            contents.extend(id.map(|id| (id.clone(), file.new.clone())));
+        }
+        let objections = judge(&Hearing {
+            compiler: project.compiler.revised(dialect, &contents),
+            trial: &trial,
+            proposals: chosen.iter().map(|&index| (index, &proposals[index])).collect(),
+        });
+        if objections.is_empty() { Ok(trial) } else { Err(objections) }
+    };
+    let suspects = LazyCell::new(|| Suspects::new(&proposals, &project.compiler_for(dialect)));
+    let mut search = Search { candidates: (0..proposals.len()).collect(), ..Search::default() };
+    let mut proved = None;
+    for _ in 0..MOST_TRIALS {
+        if search.candidates.is_empty() {
+            search.candidates = std::mem::take(&mut search.waiting);
+        }
+        if search.candidates.is_empty() {
+            break;
+        }
+        match try_out(&(&search.accepted | &search.candidates)) {
+            Ok(trial) => {
+                search.accepted.append(&mut search.candidates);
+                proved = Some(trial);
+            }
+            Err(objections) => search.narrow(objections, &suspects),
+        }
+    }
+    for (label, file) in proved.iter().flat_map(|trial| &trial.files) {
+        project.replace(label, file.old.bytes(), file.new.clone());
+    }
+    project.edits_made += search.accepted.len();
+    search.verdict(&proposals)
+}
+
+fn without_overlaps(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    let mut taken = HashMap::<Label, BTreeMap<(u32, u32), HashSet<String>>>::default();
+    proposals.retain(|proposal| {
+        let clashes = |edit: &Edit| {
+            let (span, text) = (edit.span(), edit.text());
+            let Some(taken) = taken.get(span.source().label()) else { return false };
+            // Insertions at one place can follow each other, unless they are the same.
+            let is_repeat = taken.get(&(span.start, span.end)).is_some_and(|it| it.contains(text));
+            let last = taken.range(..(span.end, 0)).next_back();
+            is_repeat || last.is_some_and(|(&(_, end), _)| end > span.start)
+        };
+        if proposal.edits.is_empty() || proposal.edits.iter().any(clashes) {
+            return false;
+        }
+        for edit in &proposal.edits {
+            let file = taken.entry(edit.span().source().label().clone()).or_default();
+            file.entry((edit.span().start, edit.span().end))
+                .or_default()
+                .insert(edit.text().into());
+        }
+        true
+    });
+    proposals
+}
+
+struct Suspects {
+    lineage: Lineage,
+    /// The proposals that edit each top-level object.
+    by_object: HashMap<usize, BTreeSet<usize>>,
+}
+
+impl Suspects {
+    fn new(proposals: &[Proposal], compiler: &Compiler) -> Self {
+        let lineage = Lineage::new(&compiler.resolve());
+        let mut by_object = HashMap::<_, BTreeSet<_>>::default();
+        for (index, proposal) in proposals.iter().enumerate() {
+            for object in proposal.edits.iter().filter_map(|edit| lineage.object_at(edit.span())) {
+                by_object.entry(object).or_default().insert(index);
+            }
+        }
+        Self { lineage, by_object }
+    }
+
+    fn for_grounds(&self, grounds: &Grounds) -> BTreeSet<usize> {
+        match grounds {
+            Grounds::Proposal(index) => BTreeSet::from([*index]),
+            Grounds::Near(places) => {
+                let objects = self.lineage.with_ancestors(places);
+                objects.iter().filter_map(|it| self.by_object.get(it)).flatten().copied().collect()
+            }
+        }
+    }
+}
+
+/// The proposals by their indices.
+#[derive(Default)]
+struct Search {
+    accepted: BTreeSet<usize>,
+    /// Those that join the accepted ones in the next trial.
+    candidates: BTreeSet<usize>,
+    waiting: BTreeSet<usize>,
+    /// Each with the reason.
+    refused: BTreeMap<usize, String>,
+    /// Those that have had their one second chance.
+    pardoned: HashSet<usize>,
+}
+
+impl Search {
+    fn narrow(&mut self, objections: Vec<Objection>, suspects: &Suspects) {
+        self.pardon(&objections);
+        let (mut set_aside, mut kept) = (BTreeSet::new(), BTreeSet::new());
+        let mut untraced = None;
+        for Objection { reason, grounds } in objections {
+            let mut group = suspects.for_grounds(&grounds);
+            group.retain(|index| self.candidates.contains(index));
+            if group.is_empty() {
+                untraced.get_or_insert(reason);
+            } else {
+                self.split(&group, reason, &mut set_aside, &mut kept);
+            }
+        }
+        if let Some(reason) = untraced.filter(|_| set_aside.is_empty()) {
+            self.split(&self.candidates.clone(), reason, &mut set_aside, &mut kept);
+        }
+        self.candidates.retain(|index| !set_aside.contains(index));
+        self.waiting.extend(set_aside.into_iter().filter(|it| !self.refused.contains_key(it)));
+    }
+
+    /// Refuses a lone suspect, or sets half of several aside. What one group keeps for the next
+    /// trial no other sets aside, so that the trial has something to show.
+    fn split(
+        &mut self,
+        group: &BTreeSet<usize>,
+        reason: String,
+        set_aside: &mut BTreeSet<usize>,
+        kept: &mut BTreeSet<usize>,
+    ) {
+        if let (Some(&only), 1) = (group.first(), group.len()) {
+            self.refused.entry(only).or_insert(reason);
+            set_aside.insert(only);
+            return;
+        }
+        let mut aside = group.iter().filter(|index| set_aside.contains(index)).count();
+        for &index in group.iter().rev() {
+            if aside < group.len() / 2 && !kept.contains(&index) && set_aside.insert(index) {
+                aside += 1;
+            } else if !set_aside.contains(&index) {
+                kept.insert(index);
+            }
+        }
+    }
+
+    /// An objection that outlasts the proposal that was refused for it had another cause.
+    fn pardon(&mut self, objections: &[Objection]) {
+        let is_traced = |it: &&Objection| matches!(it.grounds, Grounds::Near(_));
+        let reasons: HashSet<_> =
+            objections.iter().filter(is_traced).map(|it| &it.reason).collect();
+        self.refused.retain(|&index, reason| {
+            let is_pardoned = reasons.contains(reason) && self.pardoned.insert(index);
+            self.waiting.extend(is_pardoned.then_some(index));
+            !is_pardoned
+        });
+    }
+
+    fn verdict(mut self, proposals: &[Proposal]) -> Verdict {
+        for &index in self.candidates.union(&self.waiting) {
+            self.refused.insert(index, format!("{MOST_TRIALS} compilations did not prove it"));
+        }
+        let refused = self.refused.into_iter().map(|(index, reason)| {
+            let message = format!("an edit here was tried and undone: {reason}");
+            Diagnostic::new(code::REFUSED_EDIT, proposals[index].subject.clone(), message)
+        });
+        Verdict { accepted: self.accepted.len(), refused: refused.collect() }
+    }
+}

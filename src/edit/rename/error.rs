@@ -1,0 +1,31 @@
+//! Why a renaming can be refused.
+
+use crate::base::diagnostic::Quoted;
+use crate::names::Kind;
+
+/// Why nothing was renamed. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct RenameError(pub(super) Reason);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Reason {
+    #[error("the new name has a `*` that the old one lacks")]
+    SpareStar,
+    #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
+    Invalid(Kind, String),
+    #[error("there is no {} called {}{}", .0, Quoted(.1), .2)]
+    Unknown(Kind, String, String),
+    #[error("{} is a frame or a face: rename the name that it is made from", Quoted(.0))]
+    Derived(String),
+    #[error("{} is a base, and OGRE finds no base whose name needs quotation marks", Quoted(.0))]
+    QuotedBase(String),
+    #[error("another {} is called {} already", .0, Quoted(.1))]
+    Taken(Kind, String),
+    #[error("{} is named in {}, which is in a zip or is only included", Quoted(.0), .1)]
+    OutOfReach(String, String),
+    #[error("{0} cannot be changed: {1}")]
+    Mesh(String, String),
+    #[error("{0}")]
+    Refused(String),
+}

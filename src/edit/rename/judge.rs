@@ -1,0 +1,141 @@
+//! Holds a renamed project against the old one: the names may differ, and nothing else.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use crate::Compilation;
+use crate::base::class::Class;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::dictionary::{Link, lines};
+use crate::compiler::model::material::with_suffix;
+use crate::compiler::model::{Definition, Reference, ResourceKind};
+use crate::edit::proof::Hearing;
+use crate::edit::trial::Objection;
+use crate::inspect::compare::{Change, Part, changes};
+use crate::names::Kind;
+
+/// The faults that show which objects are bases.
+const OF_BASES: [code::Code; 4] = [
+    code::MISPLACED_OBJECT,
+    code::BASE_NOT_FOUND,
+    code::BASE_OF_OTHER_CLASS,
+    code::BASE_DEFINED_LATER,
+];
+
+/// The new name for each old one.
+pub(super) type Names = BTreeMap<SmolStr, String>;
+
+pub(super) struct Judge<'a> {
+    pub(super) before: &'a Compilation,
+    pub(super) kind: Kind,
+    pub(super) names: &'a Names,
+    /// The names of this kind that headers and `set` statements give.
+    pub(super) written: &'a HashSet<&'a str>,
+}
+
+impl Judge<'_> {
+    pub(super) fn objections(&self, hearing: &Hearing<'_>) -> Vec<Objection> {
+        let after = hearing.compiler.compile();
+        let mut objections = hearing.trial.new_errors(self.before, &after);
+        // Then a base or an import leads elsewhere, even if no setting shows it.
+        let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
+            let codes = compiled.diagnostics().iter().map(|it| it.code());
+            codes.filter(|&it| OF_BASES.iter().any(|code| code.name == it)).count()
+        });
+        if old_faults != new_faults && objections.is_empty() {
+            objections.push(Objection::near(None, "another object became a base".to_owned()));
+        }
+        let (old, new) = (&self.before.registry.definitions, &after.registry.definitions);
+        if old.len() != new.len() {
+            objections.push(Objection::near(None, "the number of definitions changed".to_owned()));
+        } else {
+            objections.extend(old.iter().zip(new).filter_map(|(old, new)| self.to_pair(old, new)));
+        }
+        objections
+    }
+
+    fn to_pair(&self, old: &Definition, new: &Definition) -> Option<Objection> {
+        let Kind::Resource(kind) = self.kind else {
+            return Objection::to_any_change(Some(old), Some(new));
+        };
+        // An image that keeps its old name somewhere is still there, but a definition is gone.
+        let is_stale = |(old, new): &(Reference<'_>, Reference<'_>)| {
+            old.kind() == kind && self.names.contains_key(old.name()) && old.name() == new.name()
+        };
+        if let Some((stale, _)) = old.references().zip(new.references()).find(is_stale)
+            && !kind.is_file()
+        {
+            let name = Quoted(stale.name());
+            let what =
+                format!("{name} stays, since a preset or a file that is not changed gives it");
+            return Some(Objection::about(old, what));
+        }
+        if old == new {
+            return None;
+        }
+        let mut expected = Part::of(old);
+        if kind == ResourceKind::OverlayElement {
+            self.rename_elements(&mut expected);
+        } else if let Some(name) =
+            self.names.get(old.name()).filter(|_| old.kind().as_referred_to() == kind)
+        {
+            expected.name = name.into();
+        }
+        let found = changes(&expected, &Part::of(new));
+        found.into_iter().find(|it| !self.is_meant(it, kind)).map(|it| Objection::about(old, it))
+    }
+
+    /// The copy of a template's child is named after its parents, with slashes between. Only a
+    /// name that is written as a whole changes as a whole.
+    fn element_name(&self, old: &str) -> String {
+        if self.written.contains(old) {
+            return self.names.get(old).map_or(old, String::as_str).to_owned();
+        }
+        let splits = old.match_indices('/').map(|(at, _)| (&old[..at], &old[at + 1..]));
+        let splits = splits.filter(|(parent, _)| self.written.contains(parent));
+        match splits.min_by_key(|(_, own)| !self.written.contains(own)) {
+            Some((parent, own)) => {
+                format!("{}/{}", self.element_name(parent), self.element_name(own))
+            }
+            None => old.to_owned(),
+        }
+    }
+
+    fn rename_elements(&self, part: &mut Part) {
+        if part.class == Class::OverlayElement.word() {
+            part.name = self.element_name(&part.name).into();
+        }
+        part.children.iter_mut().for_each(|child| self.rename_elements(child));
+    }
+
+    fn is_meant(&self, change: &Change, kind: ResourceKind) -> bool {
+        let names = change
+            .names
+            .map(|it| if it == ResourceKind::FontFile { ResourceKind::Texture } else { it });
+        let (Some(before), Some(after), true) =
+            (&change.before, &change.after, names == Some(kind))
+        else {
+            return false;
+        };
+        let [before, after] = [before, after].map(|text| {
+            let lines = lines::statements(text).unwrap_or_default();
+            lines.into_iter().flat_map(|line| line.words).collect::<Vec<_>>()
+        });
+        let word_by_word = before.len() == after.len()
+            && before.iter().zip(&after).all(|(old, new)| old == new || self.becomes(old, new));
+        word_by_word || self.becomes(&before.join(" "), &after.join(" "))
+    }
+
+    /// A frame or a face follows the name that it is made from.
+    fn becomes(&self, old: &str, new: &str) -> bool {
+        let derived = || {
+            let (stem, extension) = old.rsplit_once('.')?;
+            let (whole, suffix) = stem.rsplit_once('_')?;
+            let whole = self.names.get(&*format!("{whole}.{extension}"))?;
+            Some(with_suffix(&Link::from(whole.as_str()), format_args!("_{suffix}")))
+        };
+        self.names.get(old).is_some_and(|it| it == new) || derived().is_some_and(|it| *it == *new)
+    }
+}

@@ -1,0 +1,130 @@
+//! Keeps outputs off the files that are not theirs to replace.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use memchr::memmem;
+
+use super::target::{Identity, Target};
+use super::{Change, Expected, Reason, SaveError};
+use crate::base::paths;
+use crate::compiler::loader::{Asset, Catalogue, has_script_extension};
+
+#[derive(Default)]
+pub(super) struct Guard<'a> {
+    pub(super) files: Vec<PathBuf>,
+    pub(super) groups: Vec<&'a Catalogue>,
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    pub(super) exports: Vec<&'a crate::emit::export::Export>,
+    /// An output that is a whole model itself, so that an earlier run's looks like any mesh.
+    pub(super) replaceable_model: Option<PathBuf>,
+}
+
+impl Guard<'_> {
+    pub(super) fn check<'c, 'a: 'c>(
+        &self,
+        changes: impl Iterator<Item = (&'c Change<'a>, &'c Target)>,
+    ) -> Result<(), SaveError> {
+        let (mut places, mut replaced) = (HashSet::default(), HashMap::default());
+        for (change, target) in changes {
+            let identity = || Identity::of(&change.path);
+            let place = identity().unwrap_or_else(|| Identity::Path(target.real_path.clone()));
+            if !target.is_stream() && !places.insert(place) {
+                return Err(Reason::Twice.at(&change.path));
+            }
+            let is_output = matches!(change.expected, Expected::AnythingUnprotected);
+            if is_output && target.existing.as_ref().is_some_and(|existing| existing.is_file()) {
+                replaced.extend(identity().map(|identity| (identity, (change, target))));
+            }
+        }
+        if replaced.is_empty() {
+            return Ok(());
+        }
+        let replaces = |path: &Path| Some(&replaced.get(&Identity::of(path)?)?.0.path);
+        if let Some(output) = self.inputs().iter().find_map(|input| replaces(input)) {
+            return Err(Reason::Input.at(output));
+        }
+        for file in self.groups.iter().flat_map(|group| group.files()) {
+            let is_script = has_script_extension(&*file.entry.path) && file.entry.is_in_location();
+            let kind = if is_script { Some("a script") } else { asset_kind(&file.entry.path) };
+            if let Some(kind) = kind
+                && !file.entry.in_zip
+                && let Some(output) = file.path().and_then(|path| replaces(&path))
+            {
+                return Err(Reason::Asset(kind).at(output));
+            }
+        }
+        let mut replaced: Vec<_> = replaced.into_values().collect();
+        replaced.sort_by_key(|(change, _)| &change.path);
+        for (change, target) in replaced {
+            if let Some(kind) = self.unlisted_kind(&change.path, &target.real_path) {
+                return Err(Reason::Asset(kind).at(&change.path));
+            }
+        }
+        Ok(())
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = self.files.clone();
+        for group in &self.groups {
+            inputs.extend(group.places.watched.iter().chain(&group.places.unselected).cloned());
+            inputs.extend(group.files_read().filter_map(|file| file.path()));
+        }
+        #[cfg(any(feature = "export", feature = "sdf"))]
+        for export in &self.exports {
+            inputs.extend(export.inputs().iter().chain(&export.reused).cloned());
+            inputs.extend(export.model.iter().map(|model| model.path.clone()));
+        }
+        inputs
+    }
+
+    /// What a file in a group's folders is, although the listing does not show it as such. It
+    /// can be hidden, lie behind a link or in a group that was not selected, or be a glTF model.
+    fn unlisted_kind(&self, path: &Path, real_path: &Path) -> Option<&'static str> {
+        let real_folders = |folders: fn(&Catalogue) -> &Vec<PathBuf>| -> HashSet<_> {
+            let all = self.groups.iter().flat_map(|group| folders(group));
+            all.flat_map(|folder| folder.canonicalize()).collect()
+        };
+        let unselected = real_folders(|group| &group.places.unselected);
+        if has_script_extension(real_path) && unselected.contains(&paths::folder_of(path)) {
+            return Some("a script");
+        }
+        let given = real_folders(|group| &group.places.folders);
+        let is_given = |folder: PathBuf| given.contains(&folder) || unselected.contains(&folder);
+        // A path that climbs out of a folder again is not in it.
+        let named_folders = path.ancestors().take_while(|it| it.file_name().is_some());
+        let mut folders =
+            named_folders.map(paths::folder_of).chain(real_path.ancestors().map(Into::into));
+        if !folders.any(is_given) {
+            return None;
+        }
+        let is_model = self.replaceable_model.as_deref() != Some(path) && has_meshes(real_path);
+        asset_kind(&real_path.to_string_lossy()).or(is_model.then_some("a mesh"))
+    }
+}
+
+fn asset_kind(path: &str) -> Option<&'static str> {
+    Some(match Asset::of(path)? {
+        Asset::Image => "an image",
+        Asset::Shader => "a shader",
+        Asset::Font => "a font",
+        Asset::Mesh | Asset::Skeleton => "a mesh",
+    })
+}
+
+/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone.
+fn has_meshes(path: &Path) -> bool {
+    /// A longer file is no export of materials.
+    const MOST_READ: u64 = 256 << 20;
+    let extension = path.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("gltf") && !extension.eq_ignore_ascii_case("glb") {
+        return false;
+    }
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
+    let has_key = |key: &&str| memmem::find(&bytes, key.as_bytes()).is_some();
+    read.is_ok_and(|length| length as u64 == MOST_READ)
+        || ["\"meshes\"", "\"primitives\""].iter().all(has_key)
+}

@@ -1,0 +1,217 @@
+//! The one way in which files are changed: a set of [`Changes`] is checked, staged, and only then
+//! committed. It needs the feature `save`.
+//!
+//! ```
+//! use ogre_script::save::Changes;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("wall.material");
+//! # std::fs::write(&path, "material Wall{}")?;
+//! let old = std::fs::read(&path)?;
+//! let new = ogre_script::Compiler::default().format("wall.material", &old)?;
+//! let mut changes = Changes::default();
+//! changes.rewrite(&path, &old, &new);
+//! changes.commit()?;
+//! assert_eq!(std::fs::read_to_string(&path)?, "material Wall\n{\n}\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod guard;
+mod preview;
+mod stage;
+mod target;
+
+use std::fmt;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[cfg(feature = "cli")]
+pub(crate) use preview::changed_lines;
+pub use preview::write_diff;
+
+use crate::compiler::loader::Catalogue;
+use crate::edit::Revision;
+use guard::Guard;
+use stage::Transaction;
+use target::Target;
+
+/// Files to be written together.
+///
+/// - Each is written beside its place and then renamed, so none is ever half written.
+/// - A file that is replaced keeps its mode and its owner. A symbolic link is followed.
+/// - A file that is read-only, or has other hard links, is left alone, and so is the whole set.
+/// - A device or a pipe is written to, not replaced.
+#[derive(Default)]
+#[must_use]
+pub struct Changes<'a> {
+    changes: Vec<Change<'a>>,
+    guard: Guard<'a>,
+    makes_folders: bool,
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    new_images: foldhash::HashMap<&'a Path, &'a [u8]>,
+}
+
+struct Change<'a> {
+    path: PathBuf,
+    expected: Expected<'a>,
+    content: Content<'a>,
+}
+
+/// What must be at a path for it to be written.
+#[derive(Clone, Copy)]
+enum Expected<'a> {
+    Bytes(&'a [u8]),
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    Nothing,
+    AnythingUnprotected,
+}
+
+type Producer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+enum Content<'a> {
+    Bytes(&'a [u8]),
+    Stream(Producer<'a>),
+}
+
+impl<'a> Changes<'a> {
+    /// Gives a file new bytes, unless it no longer has the `old` ones.
+    pub fn rewrite(&mut self, path: impl AsRef<Path>, old: &'a [u8], new: &'a [u8]) {
+        self.add(path.as_ref(), Expected::Bytes(old), Content::Bytes(new));
+    }
+
+    /// Rewrites each of the revision's files that is on disk.
+    pub fn revise(&mut self, revision: &'a Revision) {
+        for file in revision.files() {
+            if let Some(path) = file.path() {
+                self.rewrite(path, file.before(), file.after());
+            }
+        }
+    }
+
+    /// Writes a result, in the place of any file that is not [protected](Self::protect). A file
+    /// that has these bytes already only gets a new time.
+    pub fn output(&mut self, path: impl AsRef<Path>, bytes: &'a [u8]) {
+        self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Bytes(bytes));
+    }
+
+    /// Like [`Self::output`], for a result that is too large to be held in memory.
+    pub fn stream(
+        &mut self,
+        path: impl AsRef<Path>,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'a,
+    ) {
+        self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Stream(Box::new(write)));
+    }
+
+    /// Writes an export's new images, and its document to `path`, making any folders that they
+    /// need. What it was made from is protected. If `path` is the model that was converted, that
+    /// is rewritten, unless it has changed since.
+    #[cfg(any(feature = "export", feature = "sdf"))]
+    pub fn export(&mut self, path: impl AsRef<Path>, export: &'a crate::emit::export::Export) {
+        let path = path.as_ref();
+        self.makes_folders = true;
+        self.guard.exports.push(export);
+        // The images come first, so that the document never refers to what is not there.
+        for (image, bytes) in export.attachments() {
+            // Several files of one model can share an image.
+            if self.new_images.insert(image, bytes) != Some(bytes) {
+                self.add(image, Expected::Nothing, Content::Bytes(bytes));
+            }
+        }
+        match &export.model {
+            Some(model) if target::is_same_file(&model.path, path) => {
+                self.rewrite(path, &model.bytes, export.bytes());
+            }
+            model => {
+                self.guard.replaceable_model = model.as_ref().map(|_| path.to_owned());
+                self.output(path, export.bytes());
+            }
+        }
+    }
+
+    /// Keeps the outputs from replacing this file, under any of its names.
+    pub fn protect(&mut self, path: impl Into<PathBuf>) {
+        self.guard.files.push(path.into());
+    }
+
+    /// Protects all that was read of a group, and the scripts, images, shaders, fonts and meshes
+    /// in its folders.
+    pub fn protect_group(&mut self, files: &'a Catalogue) {
+        self.guard.groups.push(files);
+    }
+
+    fn add(&mut self, path: &Path, expected: Expected<'a>, content: Content<'a>) {
+        self.changes.push(Change { path: path.to_owned(), expected, content });
+    }
+
+    /// Makes all the changes, in order.
+    ///
+    /// # Errors
+    ///
+    /// If one cannot be made. No file is changed then, unless the system fails between two
+    /// renames: the files before that are whole, and have their new bytes.
+    pub fn commit(self) -> Result<(), SaveError> {
+        let mut targets = Vec::new();
+        for change in &self.changes {
+            targets.push(Target::at(&change.path).map_err(|reason| reason.at(&change.path))?);
+        }
+        self.guard.check(self.changes.iter().zip(&targets))?;
+        for (change, target) in self.changes.iter().zip(&targets) {
+            target.check(change.expected).map_err(|reason| reason.at(&change.path))?;
+        }
+        let mut transaction = Transaction::new(self.makes_folders);
+        for (change, target) in self.changes.into_iter().zip(targets) {
+            transaction.stage(change, target)?;
+        }
+        transaction.commit()
+    }
+}
+
+impl fmt::Debug for Changes<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.changes.iter().map(|change| &change.path)).finish()
+    }
+}
+
+/// Why a set of [`Changes`] was not made.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {reason}", path.display())]
+pub struct SaveError {
+    path: PathBuf,
+    reason: Reason,
+}
+
+impl SaveError {
+    /// The file that stood in the way, as it was named.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Reason {
+    #[error("it is an input, and is left alone")]
+    Input,
+    #[error("it is {0} of the project, and is left alone")]
+    Asset(&'static str),
+    #[error("two outputs have this one place")]
+    Twice,
+    #[error("it has changed since it was read, and is left alone")]
+    Changed,
+    #[error("it is read-only, and is left alone")]
+    ReadOnly,
+    #[cfg(unix)]
+    #[error("it has other hard links, which would keep the old bytes; it is left alone")]
+    HardLinks,
+    #[cfg(unix)]
+    #[error("a new file could not be given its owner and group, so it is left alone")]
+    Owner,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Reason {
+    fn at(self, path: &Path) -> SaveError {
+        SaveError { path: path.to_owned(), reason: self }
+    }
+}

@@ -1,0 +1,81 @@
+//! A change to a file as a unified diff.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
+
+use crate::base::diagnostic::printable;
+use crate::base::source::encoding::is_binary;
+
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT: u32 = 3;
+
+/// The runs of lines that differ. As for `patch`, a carriage return ends no line.
+pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
+    let mut diff = Diff::compute(Algorithm::Myers, lines);
+    diff.postprocess_lines(lines);
+    diff.hunks().collect()
+}
+
+/// Writes the diff that `patch -p0` would apply. A mesh or other binary file gets only one line.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io::Result<()> {
+    let mut name = printable(name).into_owned();
+    if is_binary(old) {
+        return writeln!(out, "Binary files {name} and {name} differ");
+    }
+    // To `patch`, a name runs on past a space only if a tab ends it.
+    if name.contains(' ') {
+        name.push('\t');
+    }
+    let lines = InternedInput::new(old, new);
+    let changes = changed_lines(&lines);
+    if !changes.is_empty() {
+        writeln!(out, "--- {name}\n+++ {name}")?;
+    }
+    let mut neighbours = changes.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT);
+    neighbours.try_for_each(|changes| write_hunk(&mut out, &lines, changes))
+}
+
+/// The crate's own writer takes only UTF-8.
+fn write_hunk(
+    out: &mut dyn Write,
+    lines: &InternedInput<&[u8]>,
+    changes: &[Hunk],
+) -> io::Result<()> {
+    let (Some(first), Some(last)) = (changes.first(), changes.last()) else { return Ok(()) };
+    let above = first.before.start.min(CONTEXT);
+    let below = (lines.before.len() as u32 - last.before.end).min(CONTEXT);
+    let old = first.before.start - above..last.before.end + below;
+    let new = first.after.start - above..last.after.end + below;
+    writeln!(out, "@@ -{} +{} @@", extent(&old), extent(&new))?;
+    let mut write = |mark: char, side: &[Token], range: Range<u32>| {
+        range.map(|index| lines.interner[side[index as usize]]).try_for_each(|line| {
+            let end = if line.ends_with(b"\n") { "" } else { "\n\\ No newline at end of file\n" };
+            write!(out, "{mark}")?;
+            out.write_all(line)?;
+            out.write_all(end.as_bytes())
+        })
+    };
+    let mut done = old.start;
+    for Hunk { before, after } in changes {
+        write(' ', &lines.before, done..before.start)?;
+        write('-', &lines.before, before.clone())?;
+        write('+', &lines.after, after.clone())?;
+        done = before.end;
+    }
+    write(' ', &lines.before, done..old.end)
+}
+
+/// Lines count from 1, and an empty range is known by the line before it.
+fn extent(lines: &Range<u32>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        length => format!("{},{length}", lines.start + 1),
+    }
+}

@@ -1,0 +1,166 @@
+//! Some proposals spliced into the files, and what can be held against the result.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::base::diagnostic::{Edit, Quoted};
+use crate::base::source::Label;
+use crate::compiler::model::Definition;
+use crate::inspect::compare::{Part, changes};
+use crate::{Compilation, Diagnostic, EditError, Edits, Source, Span};
+
+/// Edits that stand or fall together.
+#[derive(Clone)]
+pub(super) struct Proposal {
+    /// What they are about, for a message.
+    pub(super) subject: Span,
+    pub(super) edits: Vec<Edit>,
+    /// The code of the diagnostic at `subject` that they answer.
+    pub(super) mends: Option<&'static str>,
+}
+
+impl Proposal {
+    pub(super) fn new(subject: Span, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { subject, edits: edits.into_iter().collect(), mends: None }
+    }
+
+    pub(super) fn of_fix(fault: &Diagnostic) -> Option<Self> {
+        let edits = fault.fixes().first()?.edits().iter().cloned();
+        Some(Self { mends: Some(fault.code()), ..Self::new(fault.span().clone(), edits) })
+    }
+}
+
+/// Something that a trial must not have done.
+pub(super) struct Objection {
+    /// It goes on from "an edit here was tried and undone".
+    pub(super) reason: String,
+    pub(super) grounds: Grounds,
+}
+
+pub(super) enum Grounds {
+    /// Places in the old text. An edit in one of their objects, or in a base, is the likely cause.
+    Near(Vec<Span>),
+    /// The proposal with this index is the cause.
+    Proposal(usize),
+}
+
+impl Objection {
+    pub(super) fn near(place: Option<&Span>, reason: String) -> Self {
+        Self { reason, grounds: Grounds::Near(place.into_iter().cloned().collect()) }
+    }
+
+    /// `what` says what would happen to the definition, which is one from before the trial.
+    pub(super) fn about(definition: &Definition, what: impl std::fmt::Display) -> Self {
+        let (kind, name) = (definition.kind(), Quoted(definition.name()));
+        Self::near(definition.span(), format!("in the {kind} {name}, {what}"))
+    }
+
+    /// If a definition is not just as it was.
+    pub(super) fn to_any_change(
+        old: Option<&Definition>,
+        new: Option<&Definition>,
+    ) -> Option<Self> {
+        match (old, new) {
+            _ if old == new => None,
+            (Some(old), Some(new)) => match changes(&Part::of(old), &Part::of(new)).first() {
+                Some(change) => Some(Self::about(old, change)),
+                // A number that is NaN makes a definition differ even from itself.
+                None => (*old == old.clone())
+                    .then(|| Self::about(old, "the lines that OGRE skips changed")),
+            },
+            (Some(old), None) => Some(Self::about(old, "everything was lost")),
+            (None, new) => {
+                let (kind, name) = (new?.kind(), Quoted(new?.name()));
+                Some(Self::near(None, format!("it makes a new {kind}, {name}")))
+            }
+        }
+    }
+}
+
+pub(super) struct Trial {
+    pub(super) files: BTreeMap<Label, Spliced>,
+}
+
+pub(super) struct Spliced {
+    pub(super) old: Source,
+    pub(super) new: Arc<[u8]>,
+    /// For each edit in order, where it starts and ends in the new text, and then in the old.
+    shifts: Vec<[u32; 4]>,
+}
+
+impl Trial {
+    pub(super) fn new<'a>(
+        proposals: impl Iterator<Item = &'a Proposal>,
+    ) -> Result<Self, Objection> {
+        let mut by_file = BTreeMap::<&Label, Vec<&Edit>>::new();
+        for edit in proposals.flat_map(|proposal| &proposal.edits) {
+            by_file.entry(edit.span().source().label()).or_default().push(edit);
+        }
+        let files = by_file.into_iter().map(|(label, edits)| Ok((label.clone(), splice(edits)?)));
+        Ok(Self { files: files.collect::<Result<_, _>>()? })
+    }
+
+    /// Where the start of a span in the new text was. New text counts as where it was put.
+    pub(super) fn origin(&self, span: &Span) -> Span {
+        let Some(file) = self.files.get(span.source().label()) else { return span.at_start() };
+        let passed = file.shifts.partition_point(|&[start, ..]| start <= span.start);
+        let offset = match passed.checked_sub(1).map(|last| file.shifts[last]) {
+            Some([_, end, old_start, _]) if span.start < end => old_start,
+            Some([_, end, _, old_end]) => old_end + (span.start - end),
+            None => span.start,
+        };
+        let offset = offset as usize;
+        file.old.span(offset..offset).unwrap_or_else(|| file.old.between(0, 0))
+    }
+
+    /// An objection to each error on a line that had fewer of its kind.
+    pub(super) fn new_errors(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
+        let key = |code, span: &Span| (code, span.source().label().clone(), span.line());
+        let mut known = HashMap::<_, usize>::default();
+        for error in before.diagnostics().iter().filter(|it| it.is_error()) {
+            *known.entry(key(error.code(), error.span())).or_default() += 1;
+        }
+        let mut objections = Vec::new();
+        for error in after.diagnostics().iter().filter(|it| it.is_error()) {
+            let place = self.origin(error.span());
+            match known.get_mut(&key(error.code(), &place)) {
+                Some(count @ 1..) => *count -= 1,
+                _ => {
+                    let related = error.related().iter().map(|it| self.origin(it.span()));
+                    let name = place.source().name();
+                    objections.push(Objection {
+                        reason: format!(
+                            "it causes an error at {name}:{}: {}",
+                            place.line(),
+                            error.message()
+                        ),
+                        grounds: Grounds::Near(related.chain([place]).collect()),
+                    });
+                }
+            }
+        }
+        objections
+    }
+}
+
+fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
+    edits.sort_by_key(|edit| (edit.span().start, edit.span().end));
+    let old = edits[0].span().source().clone();
+    let (mut spliced, mut shifts, mut growth) = (Edits::new(&old), Vec::new(), 0_u32);
+    for edit in edits {
+        let (span, length) = (edit.span(), edit.text().len() as u32);
+        spliced.replace(span.range(), edit.text());
+        let start = span.start.wrapping_add(growth);
+        shifts.push([start, start.wrapping_add(length), span.start, span.end]);
+        growth = growth.wrapping_add(length).wrapping_sub(span.end - span.start);
+    }
+    let new = spliced.apply().map_err(|error| match &error {
+        EditError::Overlap(span, _) | EditError::Unencodable(span) => {
+            Objection::near(Some(span), error.to_string())
+        }
+        EditError::OutOfRange(_) => Objection::near(None, error.to_string()),
+    })?;
+    Ok(Spliced { old, new: new.into(), shifts })
+}

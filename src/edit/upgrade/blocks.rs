@@ -1,0 +1,101 @@
+//! Blocks that move or lose their names: shadow casters, and heirs that only 1.10 pairs.
+
+use foldhash::{HashMap, HashSet};
+
+use super::essence::{CASTER_SLOTS, CASTER_SUFFIX};
+use crate::Compilation;
+use crate::base::class::Class;
+use crate::base::diagnostic::{Edit, code};
+use crate::compiler::ast::Object;
+use crate::compiler::model::ResourceKind;
+use crate::compiler::resolve::Resolved;
+use crate::compiler::syntax::quoted;
+use crate::edit::trial::Proposal;
+use crate::names::Lineage;
+
+/// For each technique that names programs for its shadow caster, a material that takes them over.
+pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
+    let (mut proposals, mut names) = (Vec::new(), HashSet::default());
+    for outermost in resolved.scripts().into_iter().flat_map(|script| script.objects()) {
+        for technique in outermost.descendants().filter(|it| it.class_id() == Class::Technique) {
+            let blocks = technique.objects().flat_map(|pass| pass.objects());
+            let programs: Vec<_> = blocks.filter_map(|it| Some((it, plain_class(it)?))).collect();
+            if programs.is_empty() {
+                continue;
+            }
+            let first = format!("{}{CASTER_SUFFIX}", outermost.name().unwrap_or_default());
+            let mut choices =
+                std::iter::once(first.clone()).chain((2..).map(|it| format!("{first}{it}")));
+            let is_free = |name: &String| {
+                !compiled.registry.has(ResourceKind::Material, name) && names.insert(name.clone())
+            };
+            let name = choices.find(is_free).unwrap_or_default();
+            proposals.extend(caster(outermost, technique, &programs, &quoted(&name)));
+        }
+    }
+    proposals
+}
+
+/// The class that a reference to a caster's program has in the caster's own material.
+fn plain_class(block: Object<'_>) -> Option<&'static str> {
+    let (_, slot) =
+        CASTER_SLOTS.into_iter().find(|&(old, _)| block.class_id() == Class::ProgramRef(old))?;
+    Some(Class::ProgramRef(slot).word())
+}
+
+fn caster(
+    outermost: Object<'_>,
+    technique: Object<'_>,
+    programs: &[(Object<'_>, &str)],
+    name: &str,
+) -> Option<Proposal> {
+    let mut material = format!("material {name}\n{{\n\ttechnique\n\t{{\n\t\tpass\n\t\t{{\n");
+    let mut edits = Vec::new();
+    for &(block, class) in programs {
+        let span = block.span();
+        let text = span.text().replacen(block.class(), class, 1);
+        for line in text.lines() {
+            let line = line.strip_prefix(span.indentation()).unwrap_or(line.trim_start());
+            material += &format!("\t\t\t{line}\n");
+        }
+        edits.push(Edit::take_away(&span));
+    }
+    edits.push(outermost.precede(&format!("{material}\t\t}}\n\t}}\n}}\n\n")));
+    edits.push(technique.objects().next()?.precede(&format!("shadow_caster_material {name}")));
+    Some(Proposal::new(programs.first()?.0.header_span(), edits))
+}
+
+/// Takes the name from each block that 1.10 pairs with an unnamed one, and from the blocks of its
+/// heirs that go by that name.
+pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
+    let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::DIALECT_PAIRING.name);
+    let headers: HashSet<_> = faults.map(|it| it.span().place()).collect();
+    if headers.is_empty() {
+        return Vec::new();
+    }
+    let lineage = Lineage::new(resolved);
+    let objects = resolved.scripts().into_iter().flat_map(|it| it.objects());
+    let nested = objects.flat_map(|it| it.descendants().skip(1)).filter(|it| it.name().is_some());
+    let (faulty, others): (Vec<_>, Vec<_>) =
+        nested.partition(|it| headers.contains(&it.span().place()));
+    let unname = |block: Object<'_>| block.name_atom().map(|name| Edit::remove_words(&name.span()));
+    let mut proposals: Vec<_> =
+        faulty.iter().map(|&it| Proposal::new(it.header_span(), unname(it))).collect();
+    let key = |block: Object<'_>, object| {
+        (block.class().to_owned(), block.name().map(String::from), object)
+    };
+    let places = faulty
+        .iter()
+        .enumerate()
+        .filter_map(|(index, &it)| Some((key(it, lineage.object_at(&it.span())?), index)));
+    let places: HashMap<_, _> = places.collect();
+    for block in others {
+        let (own, family) =
+            (lineage.object_at(&block.span()), lineage.with_ancestors(&[block.span()]));
+        let ancestors = family.into_iter().filter(|&object| Some(object) != own);
+        if let Some(&index) = ancestors.filter_map(|object| places.get(&key(block, object))).min() {
+            proposals[index].edits.extend(unname(block));
+        }
+    }
+    proposals
+}

@@ -1,0 +1,153 @@
+//! A glTF document as plain JSON, so that whatever this crate does not know in it is kept.
+
+use foldhash::HashMap;
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+
+use crate::base::paths::uri_escaped;
+
+pub(super) type Object = serde_json::Map<String, Value>;
+
+/// The lists in which an entry is shared by all that need it.
+const SHARED_LISTS: [&str; 4] = ["images", "samplers", "textures", "extensionsUsed"];
+
+const OTHER_LISTS: [&str; 4] = ["materials", "buffers", "bufferViews", "extensionsRequired"];
+
+#[derive(Default)]
+pub(super) struct Document {
+    rest: Object,
+    /// The top-level lists that may change.
+    lists: HashMap<&'static str, Vec<Value>>,
+    /// For each shared list that has been used, the index of each entry.
+    indices: HashMap<&'static str, HashMap<Value, usize>>,
+}
+
+/// Visits each member of each object in `value`, but for `extras`, which mean nothing to glTF.
+pub(super) fn each_member(value: &mut Value, visit: &mut dyn FnMut(&str, &mut Value)) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(|entry| each_member(entry, visit)),
+        Value::Object(members) => each_in(members, visit),
+        _ => {}
+    }
+}
+
+fn each_in(members: &mut Object, visit: &mut dyn FnMut(&str, &mut Value)) {
+    for (key, value) in members.iter_mut().filter(|(key, _)| *key != "extras") {
+        visit(key, value);
+        each_member(value, visit);
+    }
+}
+
+/// The file that a URI names, from the document's folder, if it is a relative one.
+pub(super) fn relative_path(uri: &str) -> Option<String> {
+    let has_scheme = uri.split('/').next().is_some_and(|start| start.contains(':'));
+    let path = percent_decode_str(uri).decode_utf8_lossy().into_owned();
+    (!has_scheme && !uri.starts_with('/')).then_some(path)
+}
+
+impl Document {
+    pub(super) fn empty() -> Self {
+        let asset = json!({ "version": "2.0", "generator": env!("CARGO_PKG_NAME") });
+        Self { rest: Object::from_iter([("asset".to_owned(), asset)]), ..Self::default() }
+    }
+
+    pub(super) fn open(json: Value) -> Result<Self, String> {
+        let is_version_2 = json["asset"]["version"].as_str().is_some_and(|it| it.starts_with("2."));
+        let (Value::Object(rest), true) = (json, is_version_2) else {
+            return Err("it is not glTF 2: `asset.version` is not 2.x".to_owned());
+        };
+        let mut document = Self { rest, ..Self::default() };
+        for name in SHARED_LISTS.into_iter().chain(OTHER_LISTS) {
+            match document.rest.remove(name) {
+                Some(Value::Array(entries))
+                    if name == "buffers" && !entries.iter().all(Value::is_object) =>
+                {
+                    return Err("one of its `buffers` is not an object".to_owned());
+                }
+                Some(Value::Array(entries)) => *document.list(name) = entries,
+                Some(_) => return Err(format!("its `{name}` is not an array")),
+                None => {}
+            }
+        }
+        Ok(document)
+    }
+
+    pub(super) fn list(&mut self, name: &'static str) -> &mut Vec<Value> {
+        self.lists.entry(name).or_default()
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: Value) {
+        self.rest.insert(key.to_owned(), value);
+    }
+
+    pub(super) fn each_member(&mut self, visit: &mut dyn FnMut(&str, &mut Value)) {
+        each_in(&mut self.rest, visit);
+        self.lists.values_mut().flatten().for_each(|entry| each_member(entry, visit));
+    }
+
+    /// Whether an extension of the whole document has `word` in its name or in one of its keys.
+    pub(super) fn has_extension_about(&mut self, word: &str) -> bool {
+        let mut has_it = false;
+        if let Some(extensions) = self.rest.get_mut("extensions") {
+            each_member(extensions, &mut |key, _| has_it |= key.to_lowercase().contains(word));
+        }
+        has_it
+    }
+
+    /// The index of `entry` in a shared list, to which it is added if it is new.
+    pub(super) fn share(&mut self, name: &'static str, entry: Value) -> usize {
+        let list = self.lists.entry(name).or_default();
+        let indices =
+            self.indices.entry(name).or_insert_with(|| list.iter().cloned().zip(0..).collect());
+        *indices.entry(entry).or_insert_with_key(|entry| {
+            list.push(entry.clone());
+            list.len() - 1
+        })
+    }
+
+    /// Puts `way_back`, which leads to the document's old folder, before each relative URI.
+    pub(super) fn rebase(&mut self, way_back: Option<&str>) -> Result<(), String> {
+        for name in ["buffers", "images"] {
+            for entry in self.list(name) {
+                let Some(Value::String(old)) = entry.get_mut("uri") else { continue };
+                if relative_path(old).is_none() || way_back == Some("") {
+                    continue;
+                }
+                let way_back = way_back.ok_or("no relative path leads to it from the output")?;
+                *old = format!("{}/{old}", uri_escaped(way_back));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says where the buffer that was a GLB's own chunk now is.
+    pub(super) fn locate_buffer(&mut self, path: &str) {
+        if let Some(Value::Object(buffer)) = self.list("buffers").first_mut() {
+            buffer.entry("uri").or_insert_with(|| uri_escaped(path).into());
+        }
+    }
+
+    /// For each material in use, how many sets of texture coordinates all of its primitives have.
+    pub(super) fn coordinate_sets(&self) -> HashMap<usize, u32> {
+        let meshes = self.rest.get("meshes").and_then(Value::as_array).into_iter().flatten();
+        let mut sets = HashMap::default();
+        for primitive in meshes.filter_map(|mesh| mesh["primitives"].as_array()).flatten() {
+            let Some(material) = primitive["material"].as_u64() else { continue };
+            let has_set =
+                |set: &u32| primitive["attributes"].get(format!("TEXCOORD_{set}")).is_some();
+            let count = (0..).take_while(has_set).count() as u32;
+            let fewest = sets.entry(material as usize).or_insert(count);
+            *fewest = count.min(*fewest);
+        }
+        sets
+    }
+
+    /// glTF forbids empty lists.
+    pub(super) fn into_json(mut self) -> Value {
+        let mut lists: Vec<_> =
+            self.lists.into_iter().filter(|(_, list)| !list.is_empty()).collect();
+        lists.sort_by_key(|(name, _)| *name);
+        self.rest.extend(lists.into_iter().map(|(name, list)| (name.to_owned(), list.into())));
+        self.rest.into()
+    }
+}

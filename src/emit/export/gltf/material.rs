@@ -1,0 +1,205 @@
+//! A surface as a glTF material, with its textures and samplers.
+
+use serde_json::{Value, json};
+
+use super::buffer::Buffer;
+use super::document::{Document, Object};
+use crate::base::paths::uri_escaped;
+use crate::compiler::model::{AddressMode, Colour, Filter};
+use crate::emit::export::number::{fraction, linear, tidy};
+use crate::emit::export::session::{Place, Session};
+use crate::emit::export::surface::{BLACK, Coverage, Map, Placement, Surface};
+
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
+pub(super) const SPECULAR: &str = "KHR_materials_specular";
+pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+
+pub(super) struct MaterialWriter<'a, 'c> {
+    session: &'a mut Session<'c>,
+    document: &'a mut Document,
+    buffer: &'a mut Buffer,
+    surface: &'a Surface<'a>,
+    /// How many sets of texture coordinates its meshes have, if it has meshes.
+    coordinate_sets: Option<u32>,
+}
+
+impl<'a, 'c> MaterialWriter<'a, 'c> {
+    pub(super) fn new(
+        session: &'a mut Session<'c>,
+        document: &'a mut Document,
+        buffer: &'a mut Buffer,
+        surface: &'a Surface<'a>,
+        coordinate_sets: Option<u32>,
+    ) -> Self {
+        Self { session, document, buffer, surface, coordinate_sets }
+    }
+
+    pub(super) fn write(mut self) -> Object {
+        let surface = self.surface;
+        self.session.accept(surface);
+        let has_own_ambient = ![surface.colour, Colour::WHITE.rgb()].contains(&surface.ambient);
+        self.session
+            .lose(surface, &[(has_own_ambient, "an `ambient` that differs from `diffuse`")]);
+
+        let (mode, cutoff) = match surface.coverage {
+            Coverage::Opaque => (None, None),
+            Coverage::Cutout(cutoff) => (Some("MASK"), Some(tidy(cutoff))),
+            Coverage::Blended => (Some("BLEND"), None),
+        };
+        let strength = surface.emission.into_iter().fold(1.0, f32::max);
+        let emission = surface.emission.map(|value| fraction(linear(value / strength)));
+        // Without its texture, an added layer would glow evenly all over.
+        let emission_texture = self.texture(surface.emission_map);
+        let lacks_glow_map = emission_texture.is_none()
+            && surface.emission_map.is_some_and(|map| Some(map) != surface.colour_map);
+        let glows = surface.emission != BLACK && !lacks_glow_map;
+        let specular = self.specular();
+        let extensions = self.extensions([
+            (UNLIT, surface.is_unlit.then(|| json!({}))),
+            (SPECULAR, specular),
+            (
+                EMISSIVE_STRENGTH,
+                (glows && strength > 1.0).then(|| json!({ "emissiveStrength": tidy(strength) })),
+            ),
+        ]);
+        object([
+            ("name", Some(surface.name.into())),
+            ("pbrMetallicRoughness", Some(self.metallic_roughness().into())),
+            ("normalTexture", self.texture(surface.normal_map)),
+            ("emissiveFactor", glows.then(|| json!(emission))),
+            ("emissiveTexture", emission_texture),
+            ("alphaMode", mode.map(Value::from)),
+            ("alphaCutoff", cutoff.map(Value::from)),
+            ("doubleSided", surface.is_double_sided.then_some(true.into())),
+            ("extensions", extensions),
+        ])
+    }
+
+    fn metallic_roughness(&mut self) -> Object {
+        let surface = self.surface;
+        let [red, green, blue] = surface.colour.map(linear);
+        let colour_texture = self.texture(surface.colour_map);
+        if let (Some(_), Some(map)) = (&colour_texture, surface.colour_map) {
+            let ignores_alpha = surface.coverage != Coverage::Opaque && !surface.uses_map_alpha;
+            let has_alpha = self.session.image(surface, &map).is_some_and(|image| image.has_alpha);
+            let setting = "an `alpha_op_ex` that ignores the image's alpha";
+            self.session.lose(surface, &[(ignores_alpha && has_alpha, setting)]);
+        }
+        let metal_map = surface.metal.as_ref().and_then(|metal| metal.map);
+        let metal_texture = self.texture(metal_map);
+        // The factor of 1 that goes with a texture would make plain metal without it.
+        let lacks_metal_map = metal_map.is_some() && metal_texture.is_none();
+        let metalness = if lacks_metal_map { 0.0 } else { surface.metalness() };
+        object([
+            ("baseColorFactor", Some(json!([red, green, blue, surface.opacity].map(fraction)))),
+            ("baseColorTexture", colour_texture),
+            ("metallicFactor", Some(fraction(metalness).into())),
+            ("roughnessFactor", Some(fraction(surface.roughness()).into())),
+            ("metallicRoughnessTexture", metal_texture),
+        ])
+    }
+
+    fn specular(&mut self) -> Option<Value> {
+        /// What glTF's surfaces reflect head-on, before the factor.
+        const USUAL: f32 = 0.04;
+        let surface = self.surface;
+        if let Some(reflection) = &surface.reflection {
+            let factor = json!(reflection.head_on.map(|share| tidy(share / USUAL)));
+            let texture = self.texture(reflection.map);
+            return Some(
+                object([("specularColorFactor", Some(factor)), ("specularColorTexture", texture)])
+                    .into(),
+            );
+        }
+        (!surface.is_unlit && surface.metal.is_none()).then(|| match surface.specular {
+            // A black colour alone would leave the reflection at grazing angles.
+            BLACK => json!({ "specularFactor": 0.0 }),
+            colour => json!({ "specularColorFactor": colour.map(linear).map(fraction) }),
+        })
+    }
+
+    fn texture(&mut self, map: Option<Map<'_>>) -> Option<Value> {
+        let map = map?;
+        if self.coordinate_sets.is_some_and(|count| map.coordinate_set >= count) {
+            self.session
+                .lose(self.surface, &[(true, "a `texture` whose coordinates the mesh lacks")]);
+            return None;
+        }
+        let image = self.session.image(self.surface, &map)?;
+        let filters = [map.filtering.min(), map.filtering.mag()];
+        self.session.lose(
+            self.surface,
+            &[
+                (map.addressing.contains(&AddressMode::Border), "`tex_address_mode border`"),
+                (filters.contains(&Filter::Anisotropic), "`filtering anisotropic`"),
+            ],
+        );
+        let source = match &image.place {
+            Place::Path(path) => self.document.share("images", json!({ "uri": uri_escaped(path) })),
+            Place::Inside(bytes) => self.buffer.shared_image(self.document, bytes),
+        };
+        let sampler = self.document.share("samplers", sampler(&map));
+        let index =
+            self.document.share("textures", json!({ "source": source, "sampler": sampler }));
+        let info = object([
+            ("index", Some(index.into())),
+            ("texCoord", (map.coordinate_set != 0).then(|| map.coordinate_set.into())),
+            ("extensions", self.extensions([(TEXTURE_TRANSFORM, transform(map.placement))])),
+        ]);
+        Some(info.into())
+    }
+
+    /// Also declares them in the document.
+    fn extensions<const N: usize>(&mut self, entries: [(&str, Option<Value>); N]) -> Option<Value> {
+        let extensions = object(entries);
+        for name in extensions.keys() {
+            self.document.share("extensionsUsed", name.as_str().into());
+        }
+        (!extensions.is_empty()).then(|| extensions.into())
+    }
+}
+
+fn object<const N: usize>(entries: [(&str, Option<Value>); N]) -> Object {
+    entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+fn transform(placement: Placement) -> Option<Value> {
+    let Placement { scale, rotation, offset } = placement;
+    let transform = object([
+        ("scale", Some(json!(scale.map(tidy)))),
+        // glTF turns from the v axis towards the u axis.
+        ("rotation", (rotation != 0.0).then(|| tidy(-rotation).into())),
+        ("offset", Some(json!(offset.map(tidy)))),
+    ]);
+    (placement != Placement::NONE).then(|| transform.into())
+}
+
+/// glTF uses OpenGL's numbers.
+fn sampler(map: &Map<'_>) -> Value {
+    const NEAREST: u32 = 9728;
+    const NEAREST_MIPMAP_NEAREST: u32 = 9984;
+    const NEAREST_MIPMAP_LINEAR: u32 = 9986;
+    const REPEAT: u32 = 10497;
+    const CLAMP_TO_EDGE: u32 = 33071;
+    const MIRRORED_REPEAT: u32 = 33648;
+
+    // Each linear filter is numbered one after its nearest one.
+    let linear = |filter| u32::from(matches!(filter, Filter::Linear | Filter::Anisotropic));
+    let between_mipmaps = match map.filtering.mip() {
+        Filter::None => NEAREST,
+        Filter::Point => NEAREST_MIPMAP_NEAREST,
+        Filter::Linear | Filter::Anisotropic => NEAREST_MIPMAP_LINEAR,
+    };
+    let [across, down] = map.addressing.map(|mode| match mode {
+        AddressMode::Wrap => REPEAT,
+        AddressMode::Mirror => MIRRORED_REPEAT,
+        AddressMode::Clamp | AddressMode::Border => CLAMP_TO_EDGE,
+    });
+    json!({
+        "magFilter": NEAREST + linear(map.filtering.mag()),
+        "minFilter": between_mipmaps + linear(map.filtering.min()),
+        "wrapS": across,
+        "wrapT": down,
+    })
+}

@@ -1,0 +1,170 @@
+//! glTF 2.0: a library of materials, or an existing model with its materials filled in.
+
+mod buffer;
+mod container;
+mod document;
+mod fill;
+mod material;
+mod preview;
+mod prune;
+mod relevance;
+mod replace;
+
+use std::path::Path;
+
+use buffer::Buffer;
+use container::Container;
+use document::Document;
+use material::MaterialWriter;
+
+use super::attachments::{Attachments, document_path};
+use super::session::Session;
+use super::{Export, ModelError, read_model};
+use crate::base::paths::folder_of;
+use crate::{Compilation, Span};
+
+const TARGET: &str = "glTF";
+
+/// Every material as a glTF document without meshes that is to be saved at `destination`. It is
+/// binary if that name ends in `.glb`.
+///
+/// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
+/// [attachments](Export::attachments) beside it.
+///
+/// ```
+/// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+/// let export = ogre_script::export::gltf(&compiled, "examples/harbour/harbour.gltf");
+/// assert_eq!(export.material_count(), 4);
+/// assert!(String::from_utf8_lossy(export.bytes()).contains(r#""uri": "textures/buoy.png""#));
+/// # Ok::<(), ogre_script::loader::OpenError>(())
+/// ```
+pub fn gltf(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
+    GltfExporter::default().export(compiled, destination)
+}
+
+/// The `.gltf` or `.glb` file `model`, with each material that a script defines under the same name
+/// filled in. All else is kept, and its relative URIs are made to work from `destination`.
+///
+/// # Errors
+///
+/// If `model` cannot be read, or is not glTF 2.
+pub fn gltf_into(
+    compiled: &Compilation,
+    model: impl AsRef<Path>,
+    destination: impl AsRef<Path>,
+) -> Result<Export, ModelError> {
+    GltfExporter::default().fill_in(compiled, model, destination)
+}
+
+/// [`gltf`] and [`gltf_into`], with options.
+///
+/// ```
+/// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+/// let exporter = ogre_script::export::GltfExporter::default().embed(true).preview(true);
+/// assert_eq!(exporter.export(&compiled, "harbour.glb").attachments().len(), 0);
+/// # Ok::<(), ogre_script::loader::OpenError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GltfExporter {
+    embed: bool,
+    preview: bool,
+}
+
+impl GltfExporter {
+    /// Puts the images inside the document.
+    pub fn embed(self, embed: bool) -> Self {
+        Self { embed, ..self }
+    }
+
+    /// Has [`Self::export`] add a scene with a labelled cube for each material.
+    pub fn preview(self, preview: bool) -> Self {
+        Self { preview, ..self }
+    }
+
+    /// Like [`gltf`].
+    pub fn export(&self, compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
+        let is_binary = is_binary(destination.as_ref());
+        let mut session = self.session(compiled, destination.as_ref());
+        let mut document = Document::empty();
+        let mut buffer = Buffer::new(&mut document, is_binary, None);
+        for surface in session.surfaces() {
+            let writer =
+                MaterialWriter::new(&mut session, &mut document, &mut buffer, &surface, None);
+            let material = writer.write();
+            document.list("materials").push(material.into());
+        }
+        if self.preview {
+            preview::add_to(&mut document, &mut buffer);
+        }
+        session.finish(TARGET, assemble(Container::default(), document, buffer, is_binary), None)
+    }
+
+    /// Like [`gltf_into`].
+    ///
+    /// # Errors
+    ///
+    /// If `model` cannot be read, or is not glTF 2.
+    pub fn fill_in(
+        &self,
+        compiled: &Compilation,
+        model: impl AsRef<Path>,
+        destination: impl AsRef<Path>,
+    ) -> Result<Export, ModelError> {
+        let (model, destination) = (model.as_ref(), destination.as_ref());
+        let (is_binary, unusable) =
+            (is_binary(destination), |it: String| ModelError::new(model, it));
+        let mut session = self.session(compiled, destination);
+        let original = read_model(model)?;
+        let mut container = Container::read(&original.bytes).map_err(unusable)?;
+        let mut document = Document::open(std::mem::take(&mut container.json)).map_err(unusable)?;
+
+        let way_back = session.attachments.reference(&folder_of(&document_path(model)));
+        document.rebase(way_back.as_deref()).map_err(unusable)?;
+        if !is_binary && let Some(chunk) = container.binary_buffer() {
+            let stem = destination.file_stem().unwrap_or_default().to_string_lossy();
+            document
+                .locate_buffer(&session.attachments.add(&stem, "bin", chunk).map_err(unusable)?);
+        }
+        let mut buffer = Buffer::new(&mut document, is_binary, container.binary_buffer());
+        let unrelated = fill::materials(&mut session, &mut document, &mut buffer, model);
+        if self.embed {
+            let folder = folder_of(&document_path(destination));
+            buffer.absorb(&mut document);
+            fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
+        }
+        let bytes = assemble(container, document, buffer, is_binary);
+        Ok(Export {
+            unrelated: unrelated.iter().map(Span::place).collect(),
+            ..session.finish(TARGET, bytes, Some(original))
+        })
+    }
+
+    fn session<'a>(&self, compiled: &'a Compilation, destination: &Path) -> Session<'a> {
+        let mut session = Session::new(compiled, Attachments::beside(destination));
+        session.embeds = self.embed;
+        session
+    }
+}
+
+fn assemble(
+    mut container: Container,
+    mut document: Document,
+    buffer: Buffer,
+    is_binary: bool,
+) -> Vec<u8> {
+    if let Some(chunk) = buffer.finish(&mut document) {
+        container.set_binary_buffer(chunk);
+    }
+    container.json = document.into_json();
+    container.into_bytes(is_binary)
+}
+
+/// Goes by the name of the file that a link leads to, if that is a glTF file's.
+fn is_binary(path: &Path) -> bool {
+    let has = |path: &Path, wanted: &str| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    let real = document_path(path);
+    has(&real, "glb") || (!has(&real, "gltf") && has(path, "glb"))
+}

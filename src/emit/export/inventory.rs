@@ -1,0 +1,49 @@
+//! What every export from one compilation needs to know of it.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::base::diagnostic::names::NameIndex;
+use crate::base::source::SourceId;
+use crate::compiler::loader::{Found, Home};
+use crate::compiler::model::ResourceKind;
+use crate::{Compilation, Span};
+
+pub(crate) struct Inventory {
+    homes: HashMap<SourceId, Home>,
+    pub(crate) script_paths: Arc<[PathBuf]>,
+    material_names: OnceCell<NameIndex>,
+}
+
+impl Inventory {
+    pub(crate) fn of(compiled: &Compilation) -> Self {
+        Self {
+            homes: compiled.scripts.iter().map(|it| (it.source.id(), it.home)).collect(),
+            script_paths: compiled.script_paths().into(),
+            material_names: OnceCell::new(),
+        }
+    }
+
+    /// The file that `name` stands for in the definition that has this header.
+    pub(crate) fn find<'a>(
+        &self,
+        compiled: &'a Compilation,
+        header: &Span,
+        name: &str,
+    ) -> Option<Found<'a>> {
+        let home = self.homes.get(&header.source().id());
+        compiled.catalogue.find(name, home.copied().unwrap_or_default())
+    }
+
+    /// Advice on the name of a material that is not defined.
+    pub(crate) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
+        let definitions = compiled.registry.definitions.iter();
+        let materials =
+            definitions.filter(|it| it.kind().as_referred_to() == ResourceKind::Material);
+        let all = || materials.map(|material| material.name()).collect();
+        self.material_names.get_or_init(all).did_you_mean(name).map(|advice| advice.help.into())
+    }
+}

@@ -1,0 +1,56 @@
+//! What glTF and MTL have in common: they list every material, and do without an unusable image.
+
+use super::losses::header_or_name;
+use super::session::{Image, Session};
+use super::surface::{Map, Surface};
+use crate::Diagnostic;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::model::{Definition, ResourceKind};
+
+impl<'a> Session<'a> {
+    /// One surface for each name, from the definition that a look-up of that name finds.
+    /// Those that the limit on memory has no room for are reported, and left out.
+    pub(super) fn surfaces(&mut self) -> impl Iterator<Item = Surface<'a>> + use<'a> {
+        /// A material as a tree of JSON values and as text, and its losses.
+        const BYTES_PER_MATERIAL: usize = 8 << 10;
+        let compiled = self.compiled;
+        let is_found = move |material: &&Definition| {
+            compiled
+                .registry
+                .referred_to(ResourceKind::Material, material.name())
+                .is_some_and(|found| std::ptr::eq(found, *material))
+        };
+        let materials = compiled.definitions().iter().filter(is_found);
+        let room = compiled.spare_memory / BYTES_PER_MATERIAL;
+        if let Some(first_left_out) = materials.clone().nth(room) {
+            let message = format!("the limit on memory has room to export {room} materials");
+            let help =
+                "this and the rest are left out; export fewer, or raise `--limit memory=BYTES`";
+            let error = Diagnostic::new(
+                code::LIMIT_EXCEEDED,
+                header_or_name(first_left_out.span(), first_left_out.name()),
+                message,
+            );
+            self.diagnostics.push(error.with_help(help));
+        }
+        materials.take(room).filter_map(Surface::of_definition)
+    }
+
+    /// The image of `map`, or `None` once it has been reported as left out.
+    pub(super) fn image(&mut self, surface: &Surface<'_>, map: &Map<'_>) -> Option<Image> {
+        let image = self.find_image(&surface.header, map.image);
+        let report = |reason: &String| {
+            let (image, name) = (Quoted(map.image), Quoted(surface.name));
+            let message = format!("the image {image} is left out of {name}: {reason}");
+            self.report(Diagnostic::new(code::UNUSABLE_IMAGE, surface.header.clone(), message));
+        };
+        image.inspect_err(report).ok()
+    }
+
+    /// One image can serve a material twice, and is still one fault.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.diagnostics.last() != Some(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a target cannot hold, gathered by setting so that a large project gives a short report.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use crate::base::diagnostic::{code, listed};
+use crate::{Diagnostic, Span};
+
+/// Further materials are named in the help, to keep the message to a line or two.
+const NAMES_IN_MESSAGE: usize = 4;
+
+#[derive(Clone, Default)]
+pub(crate) struct Losses(BTreeMap<String, BTreeMap<SmolStr, Span>>);
+
+impl Losses {
+    pub(crate) fn add(&mut self, material: &str, at: &Span, setting: impl Into<String>) {
+        let materials = self.0.entry(setting.into()).or_default();
+        materials.entry(material.into()).or_insert_with(|| at.clone());
+    }
+
+    #[cfg(feature = "sdf")]
+    pub(crate) fn extend(&mut self, other: Self) {
+        for (setting, materials) in other.0 {
+            materials.iter().for_each(|(material, at)| self.add(material, at, &setting));
+        }
+    }
+
+    /// Each material with each setting that it loses.
+    #[cfg(feature = "sdf")]
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().flat_map(|(lost, all)| all.keys().map(|name| (name.as_str(), lost.as_str())))
+    }
+
+    /// One diagnostic for each setting, at the first of its materials.
+    pub(crate) fn into_diagnostics(self, target: &str) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_iter().filter_map(move |(setting, materials)| {
+            let names = listed(materials.keys(), NAMES_IN_MESSAGE);
+            let message = format!("{target} loses {setting} from {names}");
+            let others = materials.keys().skip(NAMES_IN_MESSAGE);
+            let help =
+                (others.len() > 0).then(|| format!("also from {}", listed(others, usize::MAX)));
+            let span = materials.into_values().next()?;
+            Some(Diagnostic::new(code::LOST_SETTING, span, message).with_optional_help(help))
+        })
+    }
+}
+
+pub(crate) fn header_or_name(header: Option<&Span>, name: &str) -> Span {
+    header.cloned().unwrap_or_else(|| Span::of_file(name, None))
+}
+
+#[cfg(feature = "sdf")]
+pub(crate) fn header_of(material: &crate::compiler::model::Material) -> Span {
+    header_or_name(material.span(), material.name())
+}

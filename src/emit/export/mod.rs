@@ -1,0 +1,180 @@
+//! Materials as glTF and MTL, and what those share with the conversion for Gazebo.
+
+pub(crate) mod attachments;
+#[cfg(feature = "export")]
+mod gltf;
+pub(crate) mod inventory;
+mod leniency;
+#[cfg(feature = "export")]
+mod library;
+pub(crate) mod losses;
+#[cfg(feature = "export")]
+mod mtl;
+pub(crate) mod number;
+pub(crate) mod picture;
+#[cfg(feature = "export")]
+mod session;
+pub(crate) mod surface;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+#[cfg(feature = "export")]
+pub use gltf::{GltfExporter, gltf, gltf_into};
+#[cfg(feature = "export")]
+pub use mtl::mtl;
+
+use foldhash::HashSet;
+
+use crate::base::source::Label;
+use crate::base::source::encoding::has_utf16_mark;
+use crate::compiler::loader::read_whole;
+use crate::{Diagnostic, Limits};
+use attachments::Attachments;
+
+/// A converted document, the new files that it refers to, and what was lost on the way.
+///
+/// With the feature `save`, `Changes::export` writes it safely. By hand:
+///
+/// ```no_run
+/// # fn save(export: &ogre_script::export::Export) -> std::io::Result<()> {
+/// for (path, bytes) in export.attachments() {
+///     std::fs::write(path, bytes)?;
+/// }
+/// std::fs::write("harbour.gltf", export.bytes())
+/// # }
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Export {
+    bytes: Vec<u8>,
+    attachments: Vec<(PathBuf, Vec<u8>)>,
+    /// The files that are where an attachment would go, and have its bytes already.
+    #[cfg(feature = "save")]
+    pub(crate) reused: Vec<PathBuf>,
+    /// The glTF or SDF file whose materials were replaced.
+    pub(crate) model: Option<Model>,
+    /// Many exports from one group share these.
+    scripts: Arc<[PathBuf]>,
+    pub(crate) images: Vec<PathBuf>,
+    inputs: OnceLock<Vec<PathBuf>>,
+    pub(crate) material_count: usize,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The places of the scripts' diagnostics that have no bearing on it.
+    unrelated: HashSet<(Label, u32)>,
+}
+
+/// A file as it was when it was read.
+#[derive(Clone)]
+pub(crate) struct Model {
+    #[cfg(feature = "save")]
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Export {
+    pub(crate) fn new(
+        bytes: Vec<u8>,
+        attachments: Attachments,
+        model: Option<Model>,
+        scripts: Arc<[PathBuf]>,
+    ) -> Self {
+        Self {
+            bytes,
+            #[cfg(feature = "save")]
+            reused: attachments.reused.clone(),
+            attachments: attachments.into_files(),
+            model,
+            scripts,
+            images: Vec::new(),
+            inputs: OnceLock::new(),
+            material_count: 0,
+            diagnostics: Vec::new(),
+            unrelated: HashSet::default(),
+        }
+    }
+
+    /// The document.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The files to be written with the document, such as converted images. Nothing was at these
+    /// paths when the export was made, and their folders may not exist either.
+    pub fn attachments(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
+        self.attachments.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
+    }
+
+    /// The scripts, images and archives on disk that it was made from.
+    pub fn inputs(&self) -> &[PathBuf] {
+        self.inputs.get_or_init(|| {
+            let sorted: BTreeSet<_> = self.scripts.iter().chain(&self.images).collect();
+            sorted.into_iter().cloned().collect()
+        })
+    }
+
+    /// The bytes that were read of the glTF or SDF file whose materials were replaced.
+    pub fn original(&self) -> Option<&[u8]> {
+        Some(&self.model.as_ref()?.bytes)
+    }
+
+    /// How many materials were written into the document.
+    pub fn material_count(&self) -> usize {
+        self.material_count
+    }
+
+    /// What could not be carried over.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether a diagnostic of the scripts can have changed it. For a model that is filled in, one
+    /// about a definition that the model does not use cannot.
+    pub fn is_affected_by(&self, diagnostic: &Diagnostic) -> bool {
+        !self.unrelated.contains(&diagnostic.span().place())
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export").field("diagnostics", &self.diagnostics).finish_non_exhaustive()
+    }
+}
+
+/// A glTF or SDF file whose materials were to be replaced cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {reason}", path.display())]
+pub struct ModelError {
+    pub(crate) path: PathBuf,
+    pub(crate) reason: String,
+}
+
+impl ModelError {
+    pub(crate) fn new(path: &Path, reason: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), reason: reason.to_string() }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+    read_whole(path, Limits::default().file_size).map_err(|error| error.cause.to_string())
+}
+
+/// Reads a glTF or SDF file, neither of which can be UTF-16.
+pub(crate) fn read_model(path: &Path) -> Result<Model, ModelError> {
+    let bytes = read_file(path).map_err(|reason| ModelError::new(path, reason))?;
+    if has_utf16_mark(&bytes) || matches!(bytes[..], [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..]) {
+        return Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"));
+    }
+    Ok(Model {
+        #[cfg(feature = "save")]
+        path: path.to_owned(),
+        bytes,
+    })
+}

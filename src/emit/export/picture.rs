@@ -1,0 +1,104 @@
+//! Decoding an image as OGRE does, and encoding one for the targets.
+
+use std::error::Error;
+use std::io::Cursor;
+
+use image::codecs::jpeg::JpegEncoder;
+use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
+
+use super::leniency;
+
+/// The most memory that one decoded image may take: 8,192 by 8,192 pixels of RGBA, twice over.
+const LARGEST: u64 = 512 << 20;
+
+/// No format of DDS packs more tightly than ASTC, with 144 pixels in 16 bytes.
+const MOST_PIXELS_PER_BYTE: u64 = 9;
+
+type Decoded<T> = Result<T, Box<dyn Error>>;
+
+/// High enough that a photograph which is encoded again looks the same.
+const JPEG_QUALITY: u8 = 92;
+
+pub(crate) struct Picture {
+    pub(crate) pixels: DynamicImage,
+    pub(crate) format: ImageFormat,
+    /// Whether a strict decoder reads the file too.
+    is_sound: bool,
+}
+
+impl Picture {
+    /// Goes by the content, as OGRE does. TGA has no signature, so it is what is left.
+    pub(crate) fn read(name: &str, bytes: &[u8]) -> Decoded<Self> {
+        if bytes.is_empty() {
+            return Err("the file is empty".into());
+        }
+        let format = match image::guess_format(bytes) {
+            _ if leniency::is_tga(bytes) => ImageFormat::Tga,
+            Ok(format) => format,
+            Err(_) => ImageFormat::from_path(name)?,
+        };
+        let (pixels, is_sound) = match format {
+            ImageFormat::Dds => (decode_dds(bytes)?, true),
+            _ => match decode(bytes, format) {
+                Ok(pixels) => (pixels, true),
+                Err(error) => {
+                    let mended = leniency::mended(bytes, format);
+                    (mended.and_then(|it| decode(&it, format).ok()).ok_or(error)?, false)
+                }
+            },
+        };
+        if pixels.width() == 0 || pixels.height() == 0 {
+            return Err("it has no pixels".into());
+        }
+        // PNG has no floating-point colours.
+        let pixels = if format == ImageFormat::Hdr { pixels.into_rgb8().into() } else { pixels };
+        Ok(Self { pixels, format, is_sound })
+    }
+
+    /// Whether any pixel is less than opaque.
+    pub(crate) fn has_alpha(&self) -> bool {
+        self.pixels.color().has_alpha()
+            && image::GenericImageView::pixels(&self.pixels).any(|(_, _, it)| it[3] < u8::MAX)
+    }
+
+    /// Whether every target reads the file as it is.
+    pub(crate) fn is_portable(&self) -> bool {
+        self.is_sound && matches!(self.format, ImageFormat::Png | ImageFormat::Jpeg)
+    }
+}
+
+pub(crate) fn encode(pixels: &DynamicImage, format: ImageFormat) -> Decoded<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match format {
+        ImageFormat::Jpeg => {
+            pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
+        }
+        _ => pixels.write_to(Cursor::new(&mut bytes), format)?,
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8], format: ImageFormat) -> Decoded<DynamicImage> {
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(LARGEST);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    Ok(reader.decode()?)
+}
+
+/// The `image` crate's own decoder rejects uncompressed files, and drops DXT1's cut-out alpha.
+fn decode_dds(bytes: &[u8]) -> Decoded<DynamicImage> {
+    let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
+    let mut decoder = dds::Decoder::new_with_options(Cursor::new(bytes), &options)?;
+    let size = decoder.main_size();
+    if size.pixels() > LARGEST / 4 {
+        return Err(format!("{} by {} pixels is too large", size.width, size.height).into());
+    }
+    if size.pixels() > MOST_PIXELS_PER_BYTE * bytes.len() as u64 {
+        return Err("the file is cut short".into());
+    }
+    let mut pixels = RgbaImage::new(size.width, size.height);
+    let view = dds::ImageViewMut::new(&mut pixels, size, dds::ColorFormat::RGBA_U8);
+    decoder.read_surface(view.ok_or("its size is impossible")?)?;
+    Ok(pixels.into())
+}

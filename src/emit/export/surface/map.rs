@@ -1,0 +1,98 @@
+//! An image, and how it lies on a surface.
+
+use super::unmapped;
+use crate::compiler::model::{
+    AddressMode, Colour, ContentType, EnvMap, Filtering, TextureType, TextureUnit,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Map<'a> {
+    pub(crate) image: &'a str,
+    pub(crate) coordinate_set: u32,
+    pub(crate) placement: Placement,
+    /// Across and down.
+    pub(crate) addressing: [AddressMode; 2],
+    pub(crate) border: Colour,
+    pub(crate) filtering: Filtering,
+}
+
+/// Texture coordinates are scaled, then turned, then moved. They start at the image's top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub(crate) scale: [f32; 2],
+    /// In radians, from the u axis towards the v axis.
+    pub(crate) rotation: f32,
+    pub(crate) offset: [f32; 2],
+}
+
+impl<'a> Map<'a> {
+    /// An image with OGRE's default settings.
+    pub(crate) fn plain(image: &'a str) -> Self {
+        Self {
+            image,
+            coordinate_set: 0,
+            placement: Placement::NONE,
+            addressing: [AddressMode::Wrap; 2],
+            border: Colour::BLACK,
+            filtering: Filtering::default(),
+        }
+    }
+
+    pub(super) fn of(unit: &'a TextureUnit, lost: &mut Vec<String>) -> Option<Self> {
+        let image = unit.texture()?.name()?;
+        lost.extend(unmapped::unit_settings(unit));
+        let placement = Placement::of(unit).unwrap_or_else(|| {
+            lost.push("a skewed or degenerate `transform` or `scale`".to_owned());
+            Placement::NONE
+        });
+        let (modes, filtering) = (unit.sampling().tex_address_mode(), unit.sampling().filtering());
+        let addressing = [modes.u(), modes.v()];
+        let (coordinate_set, border) = (unit.tex_coord_set(), unit.sampling().tex_border_colour());
+        Some(Self { image, coordinate_set, placement, addressing, border, filtering })
+    }
+
+    /// The setting that keeps `unit` from being a flat image on the mesh's own coordinates.
+    pub(super) fn obstacle(unit: &TextureUnit) -> Option<&'static str> {
+        let is_flat = |shape| matches!(shape, TextureType::OneD | TextureType::TwoD);
+        if unit.content_type() != ContentType::Named {
+            Some("a `texture_unit` with a `content_type`")
+        } else if !unit.texture_sources().is_empty() {
+            Some("a `texture_unit` with a `texture_source`")
+        } else if unit.env_map() != EnvMap::Off {
+            Some("a `texture_unit` with an `env_map`")
+        } else if unit.texture().is_some_and(|texture| !is_flat(texture.texture_type())) {
+            Some("a cubic, 3D or array `texture`")
+        } else {
+            None
+        }
+    }
+}
+
+impl Placement {
+    pub(crate) const NONE: Self = Self { scale: [1.0; 2], rotation: 0.0, offset: [0.0; 2] };
+
+    fn of(unit: &TextureUnit) -> Option<Self> {
+        let placement = unit.transform().map_or(Some(Self::about_centre(unit)), Self::of_matrix)?;
+        let numbers = [placement.scale, placement.offset, [placement.rotation; 2]];
+        numbers.as_flattened().iter().all(|number| number.is_finite()).then_some(placement)
+    }
+
+    /// OGRE scales inversely about the centre, scrolls, and then turns about the centre.
+    fn about_centre(unit: &TextureUnit) -> Self {
+        let (scale, rotation) = (unit.scale().map(f32::recip), unit.rotate().radians());
+        let [u, v] = [0, 1].map(|axis| unit.scroll()[axis] - 0.5 * scale[axis]);
+        let (sin, cos) = rotation.sin_cos();
+        Self { scale, rotation, offset: [0.5 + cos * u - sin * v, 0.5 + sin * u + cos * v] }
+    }
+
+    /// `None` if the matrix shears or projects.
+    fn of_matrix(matrix: &[f32; 16]) -> Option<Self> {
+        const TOLERANCE: f32 = 1e-4;
+        let [a, b, _, u, c, d, _, v, _, _, _, _, x, y, _, w] = *matrix;
+        let rotation = if c == 0.0 { 0.0 } else { c.atan2(a) };
+        let (sin, cos) = rotation.sin_cos();
+        let (scale, shear) = ([cos * a + sin * c, cos * d - sin * b], cos * b + sin * d);
+        (shear.abs() <= TOLERANCE * scale[1].abs() && [x, y, w] == [0.0, 0.0, 1.0])
+            .then_some(Self { scale, rotation, offset: [u, v] })
+    }
+}

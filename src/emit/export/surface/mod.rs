@@ -1,0 +1,230 @@
+//! The one reduction that every writer starts from: a material as a single lit surface.
+
+mod layers;
+mod map;
+#[cfg(feature = "export")]
+mod next;
+mod shader_system;
+mod shown;
+mod term;
+mod unmapped;
+
+pub(crate) use map::{Map, Placement};
+
+use crate::compiler::model::{
+    BlendFactor, Colour, CompareFunction, CullHardware, Material, Pass, TextureUnit,
+};
+use layers::Layers;
+use shown::Shown;
+use term::Term;
+
+pub(crate) type Rgb = [f32; 3];
+pub(crate) const BLACK: Rgb = [0.0; 3];
+
+pub(crate) struct Surface<'a> {
+    #[cfg(feature = "export")]
+    pub(crate) name: &'a str,
+    #[cfg(feature = "export")]
+    pub(crate) header: crate::Span,
+    pub(crate) colour: Rgb,
+    pub(crate) colour_map: Option<Map<'a>>,
+    pub(crate) ambient: Rgb,
+    /// It may be brighter than 1.
+    pub(crate) emission: Rgb,
+    pub(crate) emission_map: Option<Map<'a>>,
+    pub(crate) specular: Rgb,
+    pub(crate) shininess: f32,
+    /// Present if the shader system lights it as a metal-roughness material.
+    pub(crate) metal: Option<Metal<'a>>,
+    /// Present for a datablock, which says exactly how much it reflects.
+    #[cfg(feature = "export")]
+    pub(crate) reflection: Option<Reflection<'a>>,
+    /// In tangent space.
+    pub(crate) normal_map: Option<Map<'a>>,
+    pub(crate) coverage: Coverage,
+    pub(crate) opacity: f32,
+    /// Whether the colour map's alpha multiplies the opacity.
+    pub(crate) uses_map_alpha: bool,
+    pub(crate) is_double_sided: bool,
+    pub(crate) is_unlit: bool,
+    /// Whether a later pass, which it leaves out, changes how it looks.
+    #[cfg(feature = "sdf")]
+    pub(crate) is_painted_over: bool,
+    /// The settings that a surface has no place for.
+    pub(crate) lost: Vec<String>,
+}
+
+pub(crate) struct Metal<'a> {
+    pub(crate) metalness: f32,
+    pub(crate) roughness: f32,
+    /// Roughness in green and metalness in blue, as in glTF.
+    pub(crate) map: Option<Map<'a>>,
+}
+
+#[cfg(feature = "export")]
+pub(crate) struct Reflection<'a> {
+    /// How much of the light that falls on it head-on it reflects. This is linear.
+    pub(crate) head_on: Rgb,
+    pub(crate) map: Option<Map<'a>>,
+}
+
+/// What alpha does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Coverage {
+    Opaque,
+    /// Pixels whose alpha is below this are not drawn.
+    Cutout(f32),
+    Blended,
+}
+
+impl<'a> Surface<'a> {
+    /// A black and opaque surface.
+    #[cfg_attr(not(feature = "export"), expect(unused_variables))]
+    fn blank(name: &'a str, header: Option<&crate::Span>) -> Self {
+        Self {
+            #[cfg(feature = "export")]
+            name,
+            #[cfg(feature = "export")]
+            header: super::losses::header_or_name(header, name),
+            #[cfg(feature = "export")]
+            reflection: None,
+            colour: BLACK,
+            colour_map: None,
+            ambient: BLACK,
+            emission: BLACK,
+            emission_map: None,
+            specular: BLACK,
+            shininess: 0.0,
+            metal: None,
+            normal_map: None,
+            coverage: Coverage::Opaque,
+            opacity: 1.0,
+            uses_map_alpha: false,
+            is_double_sided: false,
+            is_unlit: false,
+            #[cfg(feature = "sdf")]
+            is_painted_over: false,
+            lost: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of(material: &'a Material) -> Self {
+        let shown = Shown::of(material);
+        let mut surface = Self {
+            is_double_sided: shown.base.cull_hardware() == CullHardware::None,
+            #[cfg(feature = "sdf")]
+            is_painted_over: shown.passes_left_out > 0,
+            lost: unmapped::settings(material, &shown),
+            ..Self::blank(material.name(), material.span())
+        };
+        let units = surface.read_shader_system(shown.lit, &shown.units);
+        let layers = Layers::evaluate(shown.lit, &units, &mut surface.lost);
+        surface.read_colours(shown.lit, &layers, &units);
+        surface.read_coverage(shown.base, &layers);
+        surface
+    }
+
+    /// The perceptual roughness. A Blinn-Phong exponent `n` matches a microfacet slope of
+    /// `sqrt(2 / (n + 2))`, and the slope is the square of the roughness.
+    pub(crate) fn roughness(&self) -> f32 {
+        let from_shininess = (2.0 / (self.shininess + 2.0)).powf(0.25);
+        self.metal.as_ref().map_or(from_shininess, |metal| metal.roughness)
+    }
+
+    pub(crate) fn metalness(&self) -> f32 {
+        self.metal.as_ref().map_or(0.0, |metal| metal.metalness)
+    }
+
+    fn lose(&mut self, setting: &str) {
+        self.lost.push(setting.to_owned());
+    }
+
+    fn read_colours(&mut self, pass: &Pass, layers: &Layers, units: &[&'a TextureUnit]) {
+        let (lit, constant) = (layers.colour.lit, layers.colour.constant);
+        // A layer that replaces the lit colour switches lighting off as surely as `lighting off`.
+        self.is_unlit = lit.is_zero();
+        if self.is_unlit {
+            (self.colour, self.ambient) = (constant.factor, constant.factor);
+            self.colour_map = self.map_of(constant, units);
+            (self.metal, self.normal_map) = (None, None);
+        } else {
+            // Vertex colours take the place of a tracked colour, and are white by default.
+            let tracked = pass.vertexcolour();
+            let tinted = |colour: Colour, is_tracked| {
+                lit.tinted(if is_tracked { Colour::WHITE } else { colour }.rgb()).factor
+            };
+            self.colour = tinted(pass.diffuse(), tracked.diffuse());
+            self.ambient = tinted(pass.ambient(), tracked.ambient());
+            self.colour_map = self.map_of(lit, units);
+            // The layers tint the emissive colour too.
+            let emission = constant.plus(lit.tinted(pass.emissive().rgb())).unwrap_or_else(|| {
+                self.lose("`emissive` beside an added layer");
+                constant
+            });
+            self.emission = emission.factor;
+            let map = self.map_of(emission, units);
+            self.emission_map = if emission.is_zero() { None } else { map };
+            if self.metal.is_none() {
+                (self.specular, self.shininess) =
+                    (pass.specular().rgb(), pass.shininess().max(0.0));
+            }
+        }
+        let colours = [self.colour, self.ambient, self.specular];
+        if !colours.as_flattened().iter().all(|value| (0.0..=1.0).contains(value)) {
+            self.lose("the part of a colour outside 0 to 1");
+        }
+    }
+
+    fn map_of(&mut self, term: Term, units: &[&'a TextureUnit]) -> Option<Map<'a>> {
+        Map::of(units[term.texture?], &mut self.lost)
+    }
+
+    fn read_coverage(&mut self, pass: &Pass, layers: &Layers) {
+        use BlendFactor::{One, OneMinusSrcAlpha, SrcAlpha, Zero};
+        let cutoff = self.read_cutoff(pass);
+        self.coverage = match (pass.scene_blend().src(), pass.scene_blend().dest()) {
+            (One, Zero) => cutoff.map_or(Coverage::Opaque, Coverage::Cutout),
+            factors => {
+                if factors != (SrcAlpha, OneMinusSrcAlpha) {
+                    self.lose("a `scene_blend` other than `alpha_blend`");
+                }
+                if cutoff.is_some() {
+                    self.lose("`alpha_rejection` beside `scene_blend`");
+                }
+                Coverage::Blended
+            }
+        };
+        // Viewers leave the depth buffer alone for blended surfaces, and only for those.
+        if !pass.depth_write() && self.coverage != Coverage::Blended {
+            self.lose("`depth_write`");
+        }
+        if self.coverage == Coverage::Opaque {
+            return;
+        }
+        let alpha = layers.alpha;
+        let colour = if self.is_unlit { layers.colour.constant } else { layers.colour.lit };
+        self.opacity = alpha.factor[0];
+        self.uses_map_alpha = alpha.texture.is_some() && alpha.texture == colour.texture;
+        if !layers.is_alpha_exact || (alpha.texture.is_some() && !self.uses_map_alpha) {
+            self.lose("the alpha of a layer (`alpha_op_ex`)");
+        }
+    }
+
+    fn read_cutoff(&mut self, pass: &Pass) -> Option<f32> {
+        use CompareFunction::{AlwaysFail, AlwaysPass, Equal, Greater, GreaterEqual, NotEqual};
+        // The targets draw a pixel that equals the cutoff, so a strict test needs a little more.
+        const NUDGE: f32 = 0.01;
+        let test = pass.alpha_rejection();
+        let least = match (test.func(), test.value()) {
+            (AlwaysPass, _) | (GreaterEqual, 0) => return None,
+            (GreaterEqual, value) | (Equal, value @ u8::MAX) => f32::from(value),
+            (Greater, value) | (NotEqual, value @ 0) => f32::from(value) + NUDGE,
+            (AlwaysFail, _) => f32::from(u8::MAX) + NUDGE,
+            _ => {
+                self.lose("an `alpha_rejection` that keeps low alphas");
+                return None;
+            }
+        };
+        Some(least / f32::from(u8::MAX))
+    }
+}

@@ -1,0 +1,130 @@
+//! The surface of one of Ogre-Next's datablocks.
+
+use super::{BLACK, Coverage, Map, Metal, Reflection, Rgb, Surface};
+use crate::compiler::dictionary::Link;
+use crate::compiler::model::next::{Datablock, Pbs, TransparencyMode, Unlit};
+use crate::compiler::model::*;
+use crate::emit::export::number::gamma_encoded;
+
+impl<'a> Surface<'a> {
+    /// `None` if the definition is neither a material nor a datablock.
+    pub(crate) fn of_definition(definition: &'a Definition) -> Option<Self> {
+        match definition {
+            Definition::Material(material) => Some(Self::of(material)),
+            Definition::Datablock(datablock) => Some(Self::of_datablock(datablock)),
+            _ => None,
+        }
+    }
+
+    fn of_datablock(datablock: &'a Datablock) -> Self {
+        let mut surface = Self::blank(datablock.name(), datablock.span());
+        surface.is_double_sided = datablock.cull_mode == CullHardware::None;
+        datablock.pbs.iter().for_each(|pbs| surface.read_pbs(pbs));
+        datablock.unlit.iter().for_each(|unlit| surface.read_unlit(unlit));
+        surface.ambient = surface.colour;
+        surface.read_blending(datablock);
+        let (it, plain) = (datablock, Datablock::default());
+        surface.lose_each([
+            (it.cull_mode == CullHardware::Anticlockwise, "`cull_mode anticlockwise`"),
+            (it.polygon_mode != plain.polygon_mode, "`polygon_mode`"),
+            (!it.depth_check || it.depth_func != plain.depth_func, "the test of depth"),
+            (!it.depth_write && surface.coverage != Coverage::Blended, "`depth_write`"),
+            (it.depth_bias != plain.depth_bias, "`depth_bias`"),
+            (it.scene_blend_op != plain.scene_blend_op, "`scene_blend_op`"),
+            (it.channel_mask != plain.channel_mask, "`channel_mask`"),
+            (it.alpha_to_coverage, "`alpha_to_coverage`"),
+        ]);
+        surface
+    }
+
+    fn lose_each<const N: usize>(&mut self, settings: [(bool, &str); N]) {
+        settings.into_iter().filter(|(is_lost, _)| *is_lost).for_each(|(_, it)| self.lose(it));
+    }
+
+    fn read_pbs(&mut self, pbs: &'a Pbs) {
+        let coefficient = |channel| pbs.fresnel_coeff.get(channel).or(pbs.fresnel_coeff.first());
+        let fresnel: Rgb =
+            std::array::from_fn(|at| coefficient(at).map_or(0.0, |it| it.clamp(0.0, 1.0)));
+        let head_on: Rgb =
+            std::array::from_fn(|at| (fresnel[at] * pbs.specular[at]).clamp(0.0, 1.0));
+        // Both take what is reflected from what is scattered, but Ogre-Next leaves `specular` out.
+        let left = |reflected: Rgb| 1.0 - reflected.into_iter().fold(0.0, f32::max);
+        let scattered = if left(head_on) > 0.0 { left(fresnel) / left(head_on) } else { 1.0 };
+        self.colour_map = map(&pbs.diffuse_map, pbs.uv_diffuse_map);
+        let under = if self.colour_map.is_some() { Colour::WHITE } else { pbs.background_diffuse };
+        self.colour =
+            std::array::from_fn(|at| gamma_encoded(pbs.diffuse[at] * under.rgb()[at] * scattered));
+        self.specular = head_on.map(gamma_encoded);
+        self.reflection =
+            Some(Reflection { head_on, map: map(&pbs.specular_map, pbs.uv_specular_map) });
+        // A grey image has its roughness in green too, where glTF looks for it.
+        let roughness_map = map(&pbs.roughness_map, pbs.uv_roughness_map);
+        self.metal = Some(Metal { metalness: 0.0, roughness: pbs.roughness, map: roughness_map });
+        self.normal_map = map(&pbs.normal_map, pbs.uv_normal_map);
+        self.emission_map = map(&pbs.emissive_map, 0);
+        let is_map_alone = pbs.emissive == BLACK && self.emission_map.is_some();
+        self.emission = if is_map_alone { [1.0; 3] } else { pbs.emissive.map(gamma_encoded) };
+        if pbs.transparency_mode != TransparencyMode::None {
+            self.opacity = pbs.transparency;
+        }
+        let has_details =
+            pbs.details.iter().any(|it| it.detail_map.is_some() || it.detail_normal_map.is_some());
+        self.lose_each([
+            (has_details, "the detail layers"),
+            (pbs.reflection_map.is_some(), "`reflection_map`"),
+            (pbs.diffuse_map_grayscale, "`diffuse_map_grayscale`"),
+            (
+                pbs.transparency_mode == TransparencyMode::Transparent,
+                "the full highlights of `transparency_mode transparent`",
+            ),
+        ]);
+    }
+
+    fn read_unlit(&mut self, unlit: &'a Unlit) {
+        let colour = unlit.diffuse.unwrap_or(Colour::WHITE);
+        (self.is_unlit, self.colour, self.opacity) =
+            (true, colour.rgb().map(gamma_encoded), colour.alpha());
+        self.colour_map = unlit.diffuse_maps.first().map(|layer| sampled(&layer.texture, layer.uv));
+        self.lose_each([(unlit.diffuse_maps.len() > 1, "the layers above the first")]);
+    }
+
+    fn read_blending(&mut self, datablock: &Datablock) {
+        use BlendFactor::{One, OneMinusSrcAlpha, SrcAlpha, Zero};
+        use CompareFunction::{AlwaysPass, Greater, GreaterEqual};
+        let (test, blend) = (datablock.alpha_test, datablock.scene_blend);
+        // The test is true of the pixels that are left out, with the threshold on its left.
+        let is_cut = matches!(test.func, Greater | GreaterEqual) && !test.shadow_caster_only;
+        let is_fading =
+            datablock.pbs.as_ref().is_some_and(|it| it.transparency_mode != TransparencyMode::None);
+        let is_blended = (blend.src, blend.dest) != (One, Zero);
+        self.coverage = match (is_blended, is_cut) {
+            (true, _) => Coverage::Blended,
+            (false, true) => Coverage::Cutout(test.threshold),
+            (false, false) => Coverage::Opaque,
+        };
+        if self.coverage == Coverage::Opaque {
+            self.opacity = 1.0;
+        }
+        self.uses_map_alpha = datablock.pbs.as_ref().is_none_or(|it| it.alpha_from_textures);
+        let is_usual_blend = is_fading || (blend.src, blend.dest) == (SrcAlpha, OneMinusSrcAlpha);
+        let is_tested = test.func != AlwaysPass && !test.shadow_caster_only;
+        self.lose_each([
+            (is_blended && !is_usual_blend, "a `scene_blend` other than `alpha_blend`"),
+            (is_tested && (is_blended || !is_cut), "an `alpha_test` that is not a plain cut-out"),
+        ]);
+    }
+}
+
+fn map(image: &Option<Link>, uv_set: u8) -> Option<Map<'_>> {
+    image.as_deref().map(|image| sampled(image, uv_set))
+}
+
+/// A script cannot change a datablock's samplers, which clamp and are trilinear.
+fn sampled(image: &str, uv_set: u8) -> Map<'_> {
+    Map {
+        coordinate_set: uv_set.into(),
+        addressing: [AddressMode::Clamp; 2],
+        filtering: Filtering { mip: Filter::Linear, ..Filtering::default() },
+        ..Map::plain(image)
+    }
+}

@@ -1,0 +1,75 @@
+//! Which technique and passes give a material its look.
+
+use std::sync::LazyLock;
+
+use crate::compiler::model::BlendFactor::{DestColour, One, SrcColour, Zero};
+use crate::compiler::model::{
+    BlendFactor, CompareFunction, CullHardware, Material, Pass, PolygonMode, Rule, Technique,
+    TextureUnit,
+};
+
+/// What a material without a pass is drawn with.
+static PLAIN_WHITE: LazyLock<Pass> = LazyLock::new(Pass::default);
+
+pub(super) struct Shown<'a> {
+    pub(super) technique: Option<&'a Technique>,
+    /// The pass that decides how the surface covers what is behind it.
+    pub(super) base: &'a Pass,
+    /// The pass with the colours: `base`, unless a later pass adds each light to it.
+    pub(super) lit: &'a Pass,
+    /// The units of `lit` or, if it has none, of a later pass that multiplies it.
+    pub(super) units: Vec<&'a TextureUnit>,
+    /// How many passes after `base` draw something that is in none of the above.
+    #[cfg(feature = "sdf")]
+    pub(super) passes_left_out: usize,
+}
+
+impl<'a> Shown<'a> {
+    pub(super) fn of(material: &'a Material) -> Self {
+        let technique = material.techniques().iter().min_by_key(|technique| demerit(technique));
+        let all = technique.map_or(&[][..], Technique::passes);
+        let visible: Vec<_> =
+            all.iter().filter(|pass| pass.colour_write()[..3].contains(&true)).collect();
+        let start = visible.iter().rposition(|pass| hides_earlier_passes(pass)).unwrap_or(0);
+        let base = visible.get(start).copied().or(all.first()).unwrap_or(&PLAIN_WHITE);
+        let later = || visible.iter().skip(start + 1).copied();
+        let adds_lights =
+            |pass: &&Pass| pass.iteration().per_light() && factors(pass) == (One, One);
+        let lit = later().find(adds_lights).unwrap_or(base);
+        let decals =
+            later().filter(|pass| matches!(factors(pass), (DestColour, Zero) | (Zero, SrcColour)));
+        let mut with_units = [lit, base].into_iter().chain(decals);
+        let textured = with_units.find(|pass| !pass.texture_units().is_empty()).unwrap_or(base);
+        Self {
+            technique,
+            base,
+            lit,
+            units: textured.texture_units().iter().collect(),
+            #[cfg(feature = "sdf")]
+            passes_left_out: later()
+                .filter(|pass| !adds_lights(pass) && !std::ptr::eq(*pass, textured))
+                .count(),
+        }
+    }
+}
+
+/// OGRE takes the first technique of the default scheme and nearest detail that the GPU may use.
+fn demerit(technique: &Technique) -> impl Ord + use<> {
+    let vendors = technique.gpu_vendor_rules().iter().map(|it| it.rule());
+    let devices = technique.gpu_device_rules().iter().map(|it| it.rule());
+    let is_for_some_gpus = vendors.chain(devices).any(|rule| rule == Rule::Include);
+    (technique.scheme() != "Default", technique.lod_index(), is_for_some_gpus)
+}
+
+fn factors(pass: &Pass) -> (BlendFactor, BlendFactor) {
+    (pass.scene_blend().src(), pass.scene_blend().dest())
+}
+
+fn hides_earlier_passes(pass: &Pass) -> bool {
+    use CompareFunction::{AlwaysPass, Equal, LessEqual};
+    factors(pass) == (One, Zero)
+        && pass.alpha_rejection().func() == AlwaysPass
+        && matches!(pass.depth_func(), AlwaysPass | Equal | LessEqual)
+        && pass.polygon_mode() == PolygonMode::Solid
+        && pass.cull_hardware() != CullHardware::Anticlockwise
+}

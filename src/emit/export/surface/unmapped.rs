@@ -1,0 +1,91 @@
+//! The settings that no surface holds. They are found from the dictionaries, as whatever is
+//! neither at its default nor listed here, so a new property cannot be dropped in silence.
+
+use super::shown::Shown;
+use crate::Properties;
+use crate::compiler::model::{CullHardware, Material, Shading, TextureUnit, VertexColour};
+
+const USED_IN_TECHNIQUE: &[&str] = &["scheme", "lod_index", "gpu_vendor_rule", "gpu_device_rule"];
+
+/// These are carried over, judged by their values, or make no difference to the look.
+const USED_IN_PASS: &[&str] = &[
+    "ambient",
+    "diffuse",
+    "specular",
+    "emissive",
+    "lighting",
+    "shading",
+    "scene_blend",
+    "separate_scene_blend",
+    "separate_scene_blend_op",
+    "alpha_rejection",
+    "depth_write",
+    "cull_hardware",
+    "cull_software",
+    "normalise_normals",
+];
+
+const USED_IN_UNIT: &[&str] = &[
+    "texture",
+    "texture_alias",
+    "tex_coord_set",
+    "sampler_ref",
+    "colour_op_ex",
+    "colour_op_multipass_fallback",
+    "alpha_op_ex",
+    "scroll",
+    "rotate",
+    "scale",
+    "transform",
+    "tex_address_mode",
+    "filtering",
+];
+
+pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
+    let Shown { technique, base, lit, .. } = *shown;
+    let by_value = [
+        (material.techniques().len() > 1, "a further `technique`"),
+        (technique.is_some_and(|technique| technique.passes().len() > 1), "a further `pass`"),
+        (base.program_refs().len() + lit.program_refs().len() > 0, "shader programs"),
+        (base.cull_hardware() == CullHardware::Anticlockwise, "`cull_hardware anticlockwise`"),
+        (lit.shading() == Shading::Flat, "`shading flat`"),
+        (lit.vertexcolour() != VertexColour::default(), "`vertexcolour`"),
+    ];
+    let mut lost: Vec<_> =
+        by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it.to_owned()).collect();
+    lost.extend(changed(material, &[]));
+    lost.extend(technique.into_iter().flat_map(|technique| changed(technique, USED_IN_TECHNIQUE)));
+    lost.extend(changed(base, USED_IN_PASS));
+    lost
+}
+
+pub(super) fn unit_settings(unit: &TextureUnit) -> impl Iterator<Item = String> {
+    let is_alpha_only = unit.texture().is_some_and(|texture| texture.alpha());
+    changed(unit, USED_IN_UNIT).chain(is_alpha_only.then(|| "the `alpha` of `texture`".to_owned()))
+}
+
+fn changed<T: Properties>(object: &T, used: &[&str]) -> impl Iterator<Item = String> {
+    let default = T::default();
+    object
+        .parameters()
+        .filter(|parameter| !parameter.is_shorthand() && !used.contains(&parameter.name()))
+        .filter(move |parameter| parameter.text(object) != parameter.text(&default))
+        .map(|parameter| format!("`{}`", parameter.name()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::model::{Pass, Technique};
+
+    fn without_row<T: Properties>(names: &[&'static str]) -> Vec<&'static str> {
+        names.iter().copied().filter(|name| T::dictionary().parameter(name).is_none()).collect()
+    }
+
+    #[test]
+    fn every_listed_setting_is_a_row() {
+        assert_eq!(without_row::<Technique>(USED_IN_TECHNIQUE), [""; 0]);
+        assert_eq!(without_row::<Pass>(USED_IN_PASS), [""; 0]);
+        assert_eq!(without_row::<TextureUnit>(USED_IN_UNIT), [""; 0]);
+    }
+}

@@ -1,0 +1,234 @@
+//! Results as JSON, in the shapes that `docs/ogre-script.schema.json` describes.
+//!
+//! Each document has a `version`, which changes only if a key is removed or changes its
+//! meaning. The [model](crate::model)'s types and [`Diagnostic`] also implement `serde::Serialize`.
+//!
+//! ```
+//! let compiled = ogre_script::Compiler::default().compile_source("material Wall { }");
+//! let mut json = Vec::new();
+//! ogre_script::json::write_compilation(&mut json, &compiled)?;
+//! assert!(json.starts_with(br#"{"version":1,"materials":[{"name":"Wall""#));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod shapes;
+mod tree;
+
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+use crate::base::source::encoding::without_byte_marks;
+use crate::compiler::model::next::{
+    CompositorNode, Datablock, NodePass, Pbs, ScenePass, ShadowNode, ShadowsPass, Unlit, Workspace,
+};
+use crate::compiler::model::*;
+use crate::compiler::resolve::Resolved;
+use crate::inspect::compare::Difference;
+use crate::inspect::explain::Explanation;
+use crate::names::{Dependencies, Dependency};
+use crate::{Compilation, Diagnostic};
+
+const VERSION: u32 = 1;
+
+/// The output of `compile`.
+#[derive(Serialize, JsonSchema)]
+struct CompileOutput<'a> {
+    version: u32,
+    materials: Vec<&'a Material>,
+    programs: Vec<&'a Program>,
+    samplers: Vec<&'a Sampler>,
+    shared_params: Vec<&'a SharedParams>,
+    particle_systems: Vec<&'a ParticleSystem>,
+    compositors: Vec<&'a Compositor>,
+    fonts: Vec<&'a Font>,
+    overlays: Vec<&'a Overlay>,
+    /// The top-level elements, which serve as templates.
+    overlay_elements: Vec<&'a OverlayElement>,
+    #[serde(flatten)]
+    next: Option<NextOutput<'a>>,
+    /// The top-level objects of other classes, such as a plug-in's.
+    untyped: &'a [Untyped],
+    diagnostics: &'a [Diagnostic],
+}
+
+/// What `compile` adds in the dialect `next`.
+#[derive(Serialize, JsonSchema)]
+struct NextOutput<'a> {
+    datablocks: Vec<&'a Datablock>,
+    compositor_nodes: Vec<&'a CompositorNode>,
+    shadow_nodes: Vec<&'a ShadowNode>,
+    workspaces: Vec<&'a Workspace>,
+}
+
+/// The output of `resolve`.
+#[derive(Serialize, JsonSchema)]
+struct ResolveOutput<'a> {
+    version: u32,
+    files: Vec<tree::ResolvedFile<'a>>,
+    diagnostics: &'a [Diagnostic],
+}
+
+/// The output of `deps`.
+#[derive(Serialize, JsonSchema)]
+struct DepsOutput<'a> {
+    version: u32,
+    dependencies: &'a [Dependency],
+}
+
+/// The output of `check`.
+#[derive(Serialize, JsonSchema)]
+struct CheckOutput<'a> {
+    version: u32,
+    /// How many scripts were checked.
+    files: usize,
+    /// How many definitions they have.
+    definitions: usize,
+    diagnostics: &'a [Diagnostic],
+}
+
+/// The output of `explain`.
+#[derive(Serialize, JsonSchema)]
+struct ExplainOutput<'a> {
+    version: u32,
+    /// One for each definition that has the name.
+    explanations: &'a [Explanation],
+}
+
+/// The output of `diff`.
+#[derive(Serialize, JsonSchema)]
+struct DiffOutput<'a> {
+    version: u32,
+    differences: &'a [Difference],
+}
+
+/// The output of `sdf`.
+#[cfg(feature = "sdf")]
+#[derive(Serialize, JsonSchema)]
+struct SdfOutput<'a> {
+    version: u32,
+    #[serde(flatten)]
+    report: &'a super::sdf_report::SdfReport,
+}
+
+/// Writes a bare U+FFFD for bytes that could not be decoded.
+struct AsShown;
+
+impl serde_json::ser::Formatter for AsShown {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.is_ascii() {
+            return out.write_all(text.as_bytes());
+        }
+        out.write_all(without_byte_marks(text).as_bytes())
+    }
+}
+
+pub(crate) fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
+    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, AsShown))?;
+    out.write_all(b"\n")
+}
+
+/// Streams the definitions and diagnostics, as `compile --format json` prints them.
+///
+/// # Errors
+///
+/// If `out` fails. So do the other functions here.
+pub fn write_compilation(out: impl Write, compiled: &Compilation) -> io::Result<()> {
+    write(
+        out,
+        &CompileOutput {
+            version: VERSION,
+            materials: compiled.materials().collect(),
+            programs: compiled.programs().collect(),
+            samplers: compiled.samplers().collect(),
+            shared_params: compiled.shared_param_sets().collect(),
+            particle_systems: compiled.particle_systems().collect(),
+            compositors: compiled.compositors().collect(),
+            fonts: compiled.fonts().collect(),
+            overlays: compiled.overlays().collect(),
+            overlay_elements: compiled.overlay_elements().collect(),
+            next: compiled.dialect.has_datablocks().then(|| NextOutput {
+                datablocks: compiled.datablocks().collect(),
+                compositor_nodes: compiled.compositor_nodes().collect(),
+                shadow_nodes: compiled.shadow_nodes().collect(),
+                workspaces: compiled.workspaces().collect(),
+            }),
+            untyped: compiled.untyped(),
+            diagnostics: compiled.diagnostics(),
+        },
+    )
+}
+
+/// Streams the resolved trees and diagnostics, as `resolve --format json` prints them.
+pub fn write_resolved(out: impl Write, resolved: &Resolved) -> io::Result<()> {
+    write(
+        out,
+        &ResolveOutput {
+            version: VERSION,
+            files: resolved.files().map(Into::into).collect(),
+            diagnostics: resolved.diagnostics(),
+        },
+    )
+}
+
+/// Streams the diagnostics and what was counted, as `check --format json` prints them.
+pub fn write_check(out: impl Write, checked: &Compilation) -> io::Result<()> {
+    let (files, definitions) = (checked.sources().count(), checked.definitions().len());
+    write(
+        out,
+        &CheckOutput { version: VERSION, files, definitions, diagnostics: checked.diagnostics() },
+    )
+}
+
+/// Streams a list of dependencies, as `deps --format json` prints it.
+pub fn write_dependencies(out: impl Write, dependencies: &Dependencies) -> io::Result<()> {
+    write(out, &DepsOutput { version: VERSION, dependencies: dependencies.as_slice() })
+}
+
+/// Streams explanations, as `explain --format json` prints them.
+pub fn write_explanations(out: impl Write, explanations: &[Explanation]) -> io::Result<()> {
+    write(out, &ExplainOutput { version: VERSION, explanations })
+}
+
+/// Streams differences, as `diff --format json` prints them.
+pub fn write_differences(out: impl Write, differences: &[Difference]) -> io::Result<()> {
+    write(out, &DiffOutput { version: VERSION, differences })
+}
+
+/// Streams what became of a Gazebo project's scripts, as `sdf --format json` prints it.
+#[cfg(feature = "sdf")]
+pub fn write_sdf_report(out: impl Write, report: &super::sdf_report::SdfReport) -> io::Result<()> {
+    write(out, &SdfOutput { version: VERSION, report })
+}
+
+/// The JSON Schema that all the documents fit.
+pub fn schema() -> String {
+    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let documents = [
+        generator.subschema_for::<CompileOutput<'_>>(),
+        generator.subschema_for::<ResolveOutput<'_>>(),
+        generator.subschema_for::<CheckOutput<'_>>(),
+        generator.subschema_for::<DepsOutput<'_>>(),
+        generator.subschema_for::<ExplainOutput<'_>>(),
+        generator.subschema_for::<DiffOutput<'_>>(),
+        #[cfg(feature = "sdf")]
+        generator.subschema_for::<SdfOutput<'_>>(),
+    ];
+    shapes::merge_shared_keys::<Datablock, Pbs, Unlit>(&mut generator);
+    shapes::merge_shared_keys::<NodePass, ScenePass, ShadowsPass>(&mut generator);
+    let schema = serde_json::json!({
+        "$schema": generator.settings().meta_schema,
+        "title": "ogre-script",
+        "description": "What the commands print with `--format json`. A real \
+             number that is not finite is null.",
+        "anyOf": documents,
+        "$defs": generator.take_definitions(true),
+    });
+    format!("{schema:#}\n")
+}

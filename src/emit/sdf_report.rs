@@ -1,0 +1,102 @@
+//! What became of a whole project's scripts, model by model.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::Diagnostic;
+use crate::base::diagnostic::{Quoted, printable};
+use crate::emit::export::ModelError;
+
+/// The result of [`SdfConverter::convert_project`](crate::export::SdfConverter::convert_project). It is
+/// displayed as a summary, with a line for each model and for each thing that is left to do there.
+#[derive(Debug, Default)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+pub struct SdfReport {
+    /// The models, worlds and robots that had a script or that include one.
+    pub(crate) models: Vec<ModelReport>,
+    /// The URIs of the included models that were not found, and so were not looked at.
+    pub(crate) includes_not_found: BTreeSet<String>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    #[cfg_attr(feature = "json", serde(skip))]
+    pub(crate) failures: Vec<ModelError>,
+}
+
+#[derive(Debug, Default)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+pub(crate) struct ModelReport {
+    /// The model's folder, or else the file.
+    pub(crate) path: String,
+    /// How many scripts were replaced.
+    pub(crate) converted: usize,
+    /// What will look different.
+    pub(crate) approximated: BTreeSet<Approximation>,
+    /// What needs a person.
+    pub(crate) left: Vec<Leftover>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+pub(crate) struct Approximation {
+    pub(crate) material: String,
+    pub(crate) lost: String,
+}
+
+#[derive(Debug)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+pub(crate) struct Leftover {
+    pub(crate) file: String,
+    /// Null if it is about the whole file.
+    pub(crate) line: Option<usize>,
+    /// The name in the script, if it has one.
+    pub(crate) material: Option<String>,
+    pub(crate) reason: String,
+}
+
+impl SdfReport {
+    /// How many scripts were replaced.
+    pub fn converted_count(&self) -> usize {
+        self.models.iter().map(|model| model.converted).sum()
+    }
+
+    /// The errors and warnings. A loss that many materials share is one warning.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The paths that were named and cannot be used.
+    pub fn failures(&self) -> &[ModelError] {
+        &self.failures
+    }
+}
+
+impl fmt::Display for SdfReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line = |text: String| writeln!(f, "{}", printable(&text));
+        for ModelReport { path, converted, approximated, left } in &self.models {
+            line(format!("{path}: {converted} converted"))?;
+            for Approximation { material, lost } in approximated {
+                line(format!("  approximated: {} loses {lost}", Quoted(material)))?;
+            }
+            let is_alike = |a: &Leftover, b: &Leftover| {
+                (&a.file, &a.material, &a.reason) == (&b.file, &b.material, &b.reason)
+            };
+            for alike in left.chunk_by(is_alike) {
+                let Leftover { file, line: number, material, reason } = &alike[0];
+                let number = number.map(|number| format!(":{number}")).unwrap_or_default();
+                let more = match alike.len() - 1 {
+                    0 => String::new(),
+                    more => format!(" and {more} more"),
+                };
+                let material = material.as_ref().map(|name| format!("{}: ", Quoted(name)));
+                let material = material.unwrap_or_default();
+                line(format!("  needs a person: {file}{number}{more}: {material}{reason}"))?;
+            }
+        }
+        if !self.includes_not_found.is_empty() {
+            let uris = Vec::from_iter(self.includes_not_found.iter().map(String::as_str));
+            line(format!("included, but not found and so not looked at: {}", uris.join(", ")))?;
+            line("  name the folders that hold them with --model-path".to_owned())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,247 @@
+//! Definitions and resolved trees as flat scripts: no imports, bases or variables.
+//!
+//! ```
+//! use ogre_script::write::Writer;
+//! use ogre_script::{Compiler, Dialect};
+//!
+//! let compiled = Compiler::default().compile_source(
+//!     "abstract material Base { receive_shadows $shadows }
+//!      material \"Old Wall\" : Base { set $shadows off \n transparency_casts_shadows off }",
+//! );
+//! let mut writer = Writer::new(Dialect::V14);
+//! let text = writer.definition(&compiled.definitions()[0]);
+//! assert_eq!(text, "material \"Old Wall\"\n{\n    receive_shadows off\n}\n");
+//! assert!(writer.diagnostics().is_empty());
+//! ```
+
+mod definitions;
+mod lines;
+mod next;
+mod properties;
+mod resolved;
+
+use std::fmt;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::ast::ObjectId;
+use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
+use crate::compiler::syntax::{Grammar, quoted};
+use crate::{Diagnostic, Dialect, Span};
+
+const INDENT: &str = "    ";
+
+/// Writes one script, a piece at a time. Join the pieces in order, or stream them out.
+///
+/// Defaults are left out. What a dialect cannot express is left out too, with a warning.
+pub struct Writer {
+    dialect: Dialect,
+    grammar: Grammar,
+    text: String,
+    depth: usize,
+    /// Whether anything has been written at the top level.
+    has_begun: bool,
+    subject: Subject,
+    /// The state of each named sampler, which a unit's settings change.
+    samplers: HashMap<SmolStr, Sampling>,
+    /// The options that each image was last given, where they hold for every unit.
+    images: HashMap<SmolStr, Texture>,
+    /// What is defined so far. One script is one group, whatever groups its parts came from.
+    names: HashSet<(ResourceKind, SmolStr)>,
+    /// The resolved objects of 1.10's overlay scripts, which stand in each file that includes them.
+    written_once: HashSet<ObjectId>,
+    scratch: [Lines; 2],
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What is being written, for warnings.
+#[derive(Default)]
+struct Subject {
+    kind: Option<ResourceKind>,
+    name: SmolStr,
+    /// `None` for what was made in code.
+    span: Option<Span>,
+}
+
+impl Writer {
+    /// A writer of scripts for this dialect.
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            grammar: Grammar::Script,
+            text: String::new(),
+            depth: 0,
+            has_begun: false,
+            subject: Subject::default(),
+            samplers: HashMap::default(),
+            images: HashMap::default(),
+            names: HashSet::default(),
+            written_once: HashSet::default(),
+            scratch: [Lines::new(dialect), Lines::new(dialect)],
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// A writer of the kind of script that can hold these definitions.
+    ///
+    /// It differs from [`Writer::new`] only for OGRE 1.10, which reads fonts and overlays only
+    /// from files of their own. If all are fonts it writes a `.fontdef`, and if all are overlays
+    /// and their elements it writes an `.overlay`.
+    pub fn for_definitions<'a>(
+        definitions: impl IntoIterator<Item = &'a Definition>,
+        dialect: Dialect,
+    ) -> Self {
+        let mut grammars = definitions.into_iter().map(|it| lines::grammar_for(it, dialect));
+        let first = grammars.next().unwrap_or(Grammar::Script);
+        let grammar = if grammars.all(|other| other == first) { first } else { Grammar::Script };
+        Self { grammar, ..Self::new(dialect) }
+    }
+
+    /// The text of a definition. Write those that others refer to first, as they were compiled.
+    pub fn definition(&mut self, definition: &Definition) -> &str {
+        let (kind, name) = (definition.kind(), definition.shared_name());
+        self.begin(Subject {
+            kind: Some(kind),
+            name: name.clone(),
+            span: definition.span().cloned(),
+        });
+        if !self.names.insert((kind, name.clone())) {
+            self.warn("a second definition");
+        }
+        self.any_definition(definition);
+        &self.text
+    }
+
+    /// The text of an object that has no type, as it was resolved.
+    pub fn untyped(&mut self, object: &Untyped) -> &str {
+        let name = object.name().unwrap_or(object.keyword()).into();
+        self.begin(Subject { kind: None, name, span: object.span().cloned() });
+        self.kept(std::slice::from_ref(object));
+        &self.text
+    }
+
+    /// An `inexpressible` warning for each thing that has been left out or changed so far.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn begin(&mut self, subject: Subject) {
+        self.text.clear();
+        self.subject = subject;
+    }
+
+    fn warn(&mut self, what: &str) {
+        let (engine, name) = (self.dialect.engine(), Quoted(&self.subject.name));
+        let kind = self.subject.kind.map(|kind| format!("the {kind} ")).unwrap_or_default();
+        let message = format!("a script for {engine} cannot express {what} of {kind}{name}");
+        let span = self.subject.span.clone().unwrap_or_else(|| Span::of_file("<code>", None));
+        let warning = Diagnostic::new(code::INEXPRESSIBLE, span, message);
+        let latest = self.diagnostics.iter().rev().take(crate::base::limits::LONGEST_LIST);
+        let mut of_this_subject = latest.take_while(|known| known.span() == warning.span());
+        if of_this_subject.all(|known| *known != warning) {
+            self.diagnostics.push(warning);
+        }
+    }
+
+    fn line(&mut self, words: &[&str]) {
+        for _ in 0..self.depth {
+            self.text.push_str(INDENT);
+        }
+        for (index, word) in words.iter().filter(|word| !word.is_empty()).enumerate() {
+            self.text.extend([if index == 0 { "" } else { " " }, word]);
+        }
+        self.text.push('\n');
+    }
+
+    /// The words as tokens, each in quotation marks if it needs them.
+    fn tokens<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) -> String {
+        if self.grammar.reads_lines() {
+            return self.unquoted(words);
+        }
+        let mut tokens = Vec::new();
+        for word in words {
+            let token = quoted(word);
+            // In a quote, a backslash cannot be doubled, or stand last or before a quotation mark.
+            if token != word && crate::compiler::syntax::unescape(&token) != word {
+                self.warn(&format!("the text {}", Quoted(word)));
+                tokens.push(quoted(&word.replace('\\', "/")).into_owned().into());
+            } else {
+                tokens.push(token);
+            }
+        }
+        tokens.join(" ")
+    }
+
+    fn block<'w>(
+        &mut self,
+        class: &str,
+        header: impl IntoIterator<Item = &'w str>,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let header = self.tokens(header);
+        self.block_with_header(&[class, &header], body);
+    }
+
+    fn block_with_header(&mut self, header: &[&str], body: impl FnOnce(&mut Self)) {
+        if self.depth == 0 && std::mem::replace(&mut self.has_begun, true) {
+            self.text.push('\n');
+        }
+        self.line(header);
+        self.line(&["{"]);
+        self.depth += 1;
+        body(self);
+        self.depth -= 1;
+        self.line(&["}"]);
+    }
+
+    fn plain_property<'w>(&mut self, keyword: &str, values: impl IntoIterator<Item = &'w str>) {
+        let mut values: Vec<_> = values.into_iter().collect();
+        // Inside a block an import is a property, which has kept all its words but this one.
+        if keyword == "import" && values.len() == 2 && !self.grammar.reads_lines() {
+            values.insert(1, "from");
+        }
+        let values = self.tokens(values);
+        self.line(&[keyword, &values]);
+    }
+
+    fn kept(&mut self, nodes: &[Untyped]) {
+        for node in nodes {
+            if node.has_block() {
+                self.block(
+                    node.keyword(),
+                    node.name().into_iter().chain(node.values()),
+                    |writer| writer.kept(node.children()),
+                );
+            } else {
+                self.plain_property(node.keyword(), node.values());
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Writer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer")
+            .field("dialect", &self.dialect)
+            .field("diagnostics", &self.diagnostics)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A whole script of the definitions, as [`Writer::for_definitions`] writes it, and the warnings
+/// of [`Writer::diagnostics`].
+pub fn script<'a>(
+    definitions: impl IntoIterator<Item = &'a Definition>,
+    dialect: Dialect,
+) -> (String, Vec<Diagnostic>) {
+    let definitions: Vec<_> = definitions.into_iter().collect();
+    let mut writer = Writer::for_definitions(definitions.iter().copied(), dialect);
+    let mut text = String::new();
+    for definition in definitions {
+        text.push_str(writer.definition(definition));
+    }
+    (text, writer.diagnostics)
+}

@@ -1,0 +1,72 @@
+//! Writes resolved trees.
+
+use super::{Subject, Writer};
+use crate::base::class::Class;
+use crate::base::diagnostic::Quoted;
+use crate::compiler::resolve::{Node, Object, Value};
+use crate::compiler::syntax::Grammar;
+
+impl Writer {
+    /// The text of a resolved object or property, such as one of a file's
+    /// [`nodes`](crate::resolve::File::nodes).
+    ///
+    /// An overlay element keeps a concrete base in its header, since OGRE applies that later.
+    pub fn resolved(&mut self, node: Node<'_>) -> &str {
+        let span = node.span();
+        self.begin(Subject { kind: None, name: span.text().into(), span: Some(span) });
+        if let Node::Object(Object { written, .. }) = node
+            && written.grammar() == Grammar::OverlayLines
+            && !self.written_once.insert(written.id())
+        {
+            return &self.text;
+        }
+        // What a line grammar has read goes back into lines, if the dialect has those.
+        let grammar = match node {
+            _ if self.dialect.compiles_fonts_and_overlays() => Grammar::Script,
+            Node::Object(object) => object.written.grammar(),
+            Node::Property(property) => property.written.grammar(),
+        };
+        let own_grammar = std::mem::replace(&mut self.grammar, grammar);
+        self.node(node, &[]);
+        self.grammar = own_grammar;
+        &self.text
+    }
+
+    /// `around` has the classes of the enclosing objects.
+    fn node(&mut self, node: Node<'_>, around: &[Class]) {
+        match node {
+            // A `}` that closed nothing is a property to OGRE.
+            Node::Property(property) if matches!(property.name(), "" | "}") => {}
+            Node::Property(property) => {
+                self.plain_property(property.name(), property.values().map(Value::text))
+            }
+            Node::Object(object) if object.is_abstract() => {}
+            Node::Object(object) => self.resolved_object(object, around),
+        }
+    }
+
+    fn resolved_object(&mut self, object: Object<'_>, around: &[Class]) {
+        // Inheritance can take an object from where it has a name to where it has none, or back.
+        let homes = object.class_id().unnamed_within(self.dialect).unwrap_or_default();
+        let takes_name = !homes.iter().any(|home| around.contains(home));
+        if let Some(name) = object.name()
+            && !takes_name
+        {
+            self.warn(&format!("the name {}", Quoted(name)));
+        }
+        // An empty name keeps the values after it from being taken for one.
+        let name = match object.name() {
+            _ if !takes_name => None,
+            None if object.values().next().is_some() => Some(""),
+            name => name,
+        };
+        let around = [around, &[object.class_id()]].concat();
+        let header = self.tokens(name.into_iter().chain(object.values().map(Value::text)));
+        let base = object.template().map(|base| format!(": {}", base.lexeme())).unwrap_or_default();
+        self.block_with_header(&[object.class(), &header, &base], |writer| {
+            for child in object.children() {
+                writer.node(child, &around);
+            }
+        });
+    }
+}

@@ -1,0 +1,46 @@
+//! The names in a mesh.
+
+mod binary;
+mod chunks;
+mod contents;
+mod geometry;
+mod packed;
+mod renaming;
+#[cfg(feature = "mesh-xml")]
+mod xml;
+
+pub(crate) use contents::{Mesh, MeshFault, Named};
+pub(crate) use renaming::rename;
+
+use crate::compiler::loader::File;
+use chunks::{Chunks, Format};
+
+/// Whether a path is that of a mesh that this build reads.
+pub(crate) fn is_mesh(path: &str) -> bool {
+    has_ending(path, ".mesh") || (cfg!(feature = "mesh-xml") && has_ending(path, ".mesh.xml"))
+}
+
+/// Whether it is a mesh's source, which must be converted before OGRE can load it.
+pub(crate) fn is_xml(path: &str) -> bool {
+    has_ending(path, ".xml")
+}
+
+fn has_ending(path: &str, ending: &str) -> bool {
+    let start = path.len().saturating_sub(ending.len());
+    path.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+}
+
+pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
+    #[cfg(feature = "mesh-xml")]
+    if is_xml(&file.entry.path) {
+        return file.stream(|stream| xml::read(stream, file.rules().encoding))?;
+    }
+    file.stream(|stream| {
+        let mut chunks = Chunks::open(stream, file.rules())?;
+        chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
+        match chunks.format >= Format::Of2_1 {
+            true => packed::read(chunks),
+            false => binary::read(chunks, file.rules().dialect),
+        }
+    })?
+}

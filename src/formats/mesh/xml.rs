@@ -1,0 +1,106 @@
+//! The names in a `.mesh.xml`.
+
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::contents::{LONGEST_NAME, Mesh, MeshFault, Named, NewName, add};
+use crate::compiler::loader::Stream;
+use crate::formats::StandIn;
+use crate::{Edits, Encoding, Source};
+
+/// The most bytes of one tag, text or comment, each of which the parser holds whole.
+const LONGEST_PIECE: u64 = 16 << 20;
+
+/// A mesh nests six deep. The parser keeps the name of each element that is open.
+const DEEPEST: usize = 16;
+
+pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
+    if let Some(stand_in) = StandIn::of(stream.reader().fill_buf()?) {
+        return Err(MeshFault::StandIn(stand_in));
+    }
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let text = decoder.encoding(Some(encoding.codec())).bom_override(true).build(stream.reader());
+    let mut parser = Reader::from_reader(BufReader::new(text).take(0));
+    let (mut mesh, mut piece, mut depth) = (Mesh::default(), Vec::new(), 0);
+    loop {
+        piece.clear();
+        parser.get_mut().set_limit(LONGEST_PIECE);
+        match parser.read_event_into(&mut piece).map_err(MeshFault::damaged)? {
+            Event::Start(tag) | Event::Empty(tag) if depth == 0 && !is_called(&tag, "mesh") => {
+                return Err(MeshFault::OtherFormat);
+            }
+            Event::Start(_) if depth == DEEPEST => {
+                return Err(MeshFault::damaged("its elements nest too deep"));
+            }
+            Event::Start(tag) => {
+                take_names(&tag, &mut mesh)?;
+                depth += 1;
+            }
+            Event::Empty(_) if depth == 0 => return Ok(mesh),
+            Event::Empty(tag) => take_names(&tag, &mut mesh)?,
+            Event::End(_) if depth <= 1 => return Ok(mesh),
+            Event::End(_) => depth -= 1,
+            Event::Eof if depth == 0 => return Err(MeshFault::OtherFormat),
+            Event::Eof => return Err(MeshFault::Cut),
+            _ => {}
+        }
+    }
+}
+
+fn is_called(tag: &BytesStart<'_>, name: &str) -> bool {
+    tag.name().0 == name
+}
+
+fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
+    match tag.name().0 {
+        "submesh" => add(&mut mesh.materials, attribute(tag, "material")?)?,
+        "texture" => mesh.add_alias(attribute(tag, "alias")?, attribute(tag, "name")?)?,
+        "skeletonlink" => mesh.skeleton = Some(attribute(tag, "name")?),
+        "lodmanual" => add(&mut mesh.lod_meshes, attribute(tag, "meshname")?)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The value, or nothing if the tag has no such attribute.
+fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
+    let Some(attribute) = tag.try_get_attribute(name).map_err(MeshFault::damaged)? else {
+        return Ok(String::new());
+    };
+    if attribute.value.len() > LONGEST_NAME {
+        return Err(MeshFault::damaged("a name has no end"));
+    }
+    // OGRE's converter leaves an `&` that starts no entity as it is.
+    let value = quick_xml::escape::unescape(&attribute.value);
+    Ok(value.as_deref().unwrap_or(&attribute.value).to_owned())
+}
+
+pub(super) fn rename(
+    source: &Source,
+    kind: Named,
+    new_name: NewName<'_>,
+) -> Result<Vec<u8>, String> {
+    let (element, name) = match kind {
+        Named::Material => ("submesh", "material"),
+        Named::Texture => ("texture", "name"),
+    };
+    let text_address = source.text().as_ptr().addr();
+    let (mut parser, mut edits) = (Reader::from_str(source.text()), Edits::new(source));
+    loop {
+        let tag = match parser.read_event().map_err(|error| error.to_string())? {
+            Event::Start(tag) | Event::Empty(tag) if is_called(&tag, element) => tag,
+            Event::Eof => return edits.apply().map_err(|error| error.to_string()),
+            _ => continue,
+        };
+        if let Some(new) = attribute(&tag, name).ok().and_then(|old| new_name(&old))
+            && let Ok(Some(written)) = tag.try_get_attribute(name)
+            // The parser of a string hands out slices of it.
+            && let Some(start) = written.value.as_ptr().addr().checked_sub(text_address)
+        {
+            edits.replace(start..start + written.value.len(), quick_xml::escape::escape(new));
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! One shader file, and what can be told of it without preprocessing.
+
+use std::io;
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::tokens::{Token, directive, lines, tokens};
+use crate::compiler::loader::File;
+use crate::formats::StandIn;
+use crate::{Source, Span};
+
+/// The largest real ones have a few hundred kilobytes, and tokens take many times their text.
+const LARGEST: u64 = 4 << 20;
+
+pub(crate) struct Shader {
+    pub(crate) source: Source,
+    pub(super) tokens: Vec<Token>,
+    pub(crate) includes: Vec<Include>,
+    /// Every name outside its comments and includes.
+    words: HashSet<SmolStr>,
+}
+
+pub(crate) struct Include {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    /// Whether a condition other than the file's own guard could leave it out.
+    pub(crate) is_conditional: bool,
+    /// OGRE leaves `# include`, with a space, to the compiler.
+    pub(crate) is_seen_by_ogre: bool,
+}
+
+impl Shader {
+    pub(crate) fn read(file: File<'_>) -> io::Result<Self> {
+        let bytes = file.stream(|stream| match stream.left() {
+            0..=LARGEST => stream.up_to(LARGEST),
+            _ => Err(io::Error::other(format!("it is larger than {LARGEST} bytes"))),
+        });
+        let bytes = bytes.flatten()?;
+        if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&bytes) {
+            return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
+        }
+        Ok(Self::new(file.decode(bytes.into())))
+    }
+
+    pub(crate) fn new(source: Source) -> Self {
+        let tokens = tokens(source.text());
+        let (mut includes, mut words) = (Vec::new(), HashSet::default());
+        let (guard_depth, mut depth) = (usize::from(has_guard(&tokens)), 0_usize);
+        for line in lines(&tokens) {
+            match directive(line) {
+                Some(("if" | "ifdef" | "ifndef", _)) => depth += 1,
+                Some(("endif", _)) => depth = depth.saturating_sub(1),
+                Some(("include", _)) => {
+                    includes.extend(Include::on(line, &source, depth > guard_depth));
+                    continue;
+                }
+                _ => {}
+            }
+            let is_kept = |token: &&Token| token.is_name() || token.text == "##";
+            words.extend(line.iter().filter(is_kept).map(|token| token.text.clone()));
+        }
+        Self { source, tokens, includes, words }
+    }
+
+    /// About how many bytes of memory it takes.
+    pub(crate) fn footprint(&self) -> usize {
+        self.source.footprint() + 2 * size_of_val(&self.tokens[..])
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    pub(crate) fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word)
+    }
+
+    /// Whether the word comes before a `(`, or is one that a macro can put there.
+    pub(crate) fn may_have_function(&self, name: &str) -> bool {
+        let has_name = |line: &[Token]| line.iter().any(|token| token.text == name);
+        let is_argument = |it: &[&Token]| matches!(&*it[0].text, "(" | ",") && it[1].text == name;
+        self.tokens.windows(2).any(|pair| pair[0].text == name && pair[1].text == "(")
+            || lines(&self.tokens).any(|line| directive(line).is_some() && has_name(line))
+            || self.outer_tokens().windows(2).any(is_argument)
+    }
+
+    /// Whether a macro can make names that are written nowhere.
+    pub(crate) fn pastes_words(&self) -> bool {
+        self.has_word("##")
+    }
+
+    /// The functions that it defines: a type, a name and a `(`, outside all braces.
+    pub(crate) fn functions(&self) -> Vec<&str> {
+        let outer = self.outer_tokens();
+        let is_header =
+            |three: &&[&Token]| three[0].is_name() && three[1].is_name() && three[2].text == "(";
+        outer.windows(3).filter(is_header).map(|three| three[1].text.as_str()).collect()
+    }
+
+    /// The names that look like those of uniforms, for advice: `uniform`, a type and a name.
+    pub(crate) fn likely_uniforms(&self) -> impl Iterator<Item = &str> {
+        let declarations = self.tokens.split(|token| token.text == "uniform").skip(1);
+        // The name is the last of the words that follow, after the qualifiers and the type.
+        let names =
+            declarations.filter_map(|it| it.iter().take_while(|it| it.is_name()).skip(1).last());
+        names.map(|name| name.text.as_str())
+    }
+
+    /// Where each of the wanted names first stands.
+    #[cfg(feature = "cli")]
+    pub(crate) fn first_places(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Span> {
+        let mut seen = HashSet::default();
+        let names = self.tokens.iter().filter(|it| it.is_name() && seen.insert(&it.text));
+        let range = |it: &Token| it.offset as usize..it.offset as usize + it.text.len();
+        names
+            .filter(|it| is_wanted(&it.text))
+            .filter_map(|it| self.source.span(range(it)))
+            .collect()
+    }
+
+    fn outer_tokens(&self) -> Vec<&Token> {
+        let (mut outer, mut depth) = (Vec::new(), 0_usize);
+        for token in lines(&self.tokens).filter(|line| directive(line).is_none()).flatten() {
+            if depth == 0 {
+                outer.push(token);
+            }
+            match token.text.as_str() {
+                "{" => depth += 1,
+                "}" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        outer
+    }
+}
+
+/// Whether the file starts with `#ifndef NAME` and `#define NAME`.
+fn has_guard(tokens: &[Token]) -> bool {
+    let mut directives = lines(tokens).map(directive);
+    match (directives.next().flatten(), directives.next().flatten()) {
+        (Some(("ifndef", [tested])), Some(("define", [defined, ..]))) => {
+            tested.text == defined.text
+        }
+        _ => false,
+    }
+}
+
+impl Include {
+    /// `None` if a macro gives the name.
+    fn on(line: &[Token], source: &Source, is_conditional: bool) -> Option<Self> {
+        let [hash, keyword, open, rest @ ..] = line else { return None };
+        let close = match open.text.as_str() {
+            "\"" => "\"",
+            "<" => ">",
+            _ => return None,
+        };
+        let close = rest.iter().find(|token| token.text == close)?;
+        let span = source.between(open.offset + 1, close.offset);
+        let is_seen_by_ogre = keyword.offset == hash.offset + 1;
+        Some(Self { name: span.text().to_owned(), span, is_conditional, is_seen_by_ogre })
+    }
+}

@@ -1,0 +1,89 @@
+//! The colours with which gz-sim shows a surface as Classic did.
+//!
+//! Classic adds up sRGB numbers, and gz-sim linear ones. No conversion can match under every light,
+//! so this one matches under an ambient light of 0.3, and a sun that adds as much.
+
+use std::array::from_fn;
+
+use crate::emit::export::number::linear;
+use crate::emit::export::surface::{BLACK, Rgb, Surface};
+
+/// How bright Classic shows a white surface under that light.
+const LIT_WHITE: f32 = 0.6;
+/// The sun's specular colour, as a share of that.
+const SUN_SPECULAR: f32 = 1.0 / 3.0;
+/// The cosine that Classic raises to the shininess, on a face that is turned to the viewer.
+const HALFWAY_COSINE: f32 = 0.867;
+/// A smaller step in a colour is hard to see.
+const FAINT: f32 = 0.05;
+
+/// In linear numbers.
+pub(super) struct Colours {
+    pub(super) ambient: Rgb,
+    pub(super) diffuse: Rgb,
+    pub(super) specular: Rgb,
+    pub(super) emissive: Rgb,
+    /// Whether a broad highlight is missing from them.
+    pub(super) lack_sheen: bool,
+}
+
+/// Classic lights `ambient` and `diffuse` with half of the light each. gz-sim has one colour.
+fn lit_colour(surface: &Surface<'_>) -> Rgb {
+    from_fn(|at| f32::midpoint(surface.ambient[at], surface.colour[at]))
+}
+
+fn brightest(colour: Rgb) -> f32 {
+    colour.into_iter().fold(0.0, f32::max)
+}
+
+/// gz-sim refuses a colour above 1, so an image has to be made brighter by this instead.
+pub(super) fn gain(surface: &Surface<'_>) -> f32 {
+    if surface.colour_map.is_some() { brightest(lit_colour(surface)).max(1.0) } else { 1.0 }
+}
+
+impl Colours {
+    pub(super) fn of(surface: &Surface<'_>) -> Self {
+        let (gain, opacity) = (gain(surface), surface.opacity);
+        let plain = lit_colour(surface).map(|value| value / gain);
+        if surface.is_unlit {
+            // gz-sim does not dim what glows by its opacity.
+            let emissive = plain.map(|value| linear(value.min(1.0) * opacity));
+            return Self {
+                ambient: BLACK,
+                diffuse: BLACK,
+                specular: BLACK,
+                emissive,
+                lack_sheen: false,
+            };
+        }
+        let sheen = sheen(surface);
+        let is_painted_on = surface.colour_map.is_none() && brightest(sheen) >= FAINT;
+        let wanted: Rgb = from_fn(|at| plain[at] + sheen[at]);
+        let lit = if is_painted_on { wanted } else { plain }.map(|value| value.clamp(0.0, 1.0));
+        let emissive = from_fn(|at| {
+            if surface.emission_map != surface.colour_map {
+                return linear(surface.emission[at].min(1.0) * opacity);
+            }
+            // What gz-sim must add to the lit colour, to come to the sum that Classic shows.
+            let dark = LIT_WHITE * lit[at];
+            let sum = dark + surface.emission[at].max(0.0) / gain;
+            // A sum above 1 shows only where an image darkens it again.
+            let bright = opacity * if surface.colour_map.is_some() { sum } else { sum.min(1.0) };
+            (linear(bright) * bright.max(1.0).powi(2) - linear(dark * opacity)).min(1.0)
+        });
+        Self {
+            ambient: surface.ambient.map(|value| linear(value / gain)),
+            diffuse: lit.map(linear),
+            specular: surface.specular.map(linear),
+            emissive,
+            lack_sheen: (0..3).any(|at| wanted[at] - lit[at].max(plain[at]) > 3.0 * FAINT),
+        }
+    }
+}
+
+/// A low shininess spreads Classic's highlight over a whole face. gz-sim's is always faint.
+fn sheen(surface: &Surface<'_>) -> Rgb {
+    // Classic draws no highlight at all for a shininess of 0.
+    let spread = if surface.shininess > 0.0 { HALFWAY_COSINE.powf(surface.shininess) } else { 0.0 };
+    surface.specular.map(|value| value * SUN_SPECULAR * spread)
+}

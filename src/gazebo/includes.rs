@@ -1,0 +1,73 @@
+//! The models that a file includes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::document::Document;
+use super::outcome::Definitions;
+use super::template::Form;
+use super::workspace::MODEL_MANIFEST;
+use crate::emit::export::read_model;
+use crate::{Diagnostic, Encoding, Span};
+
+/// The files of a model's folder that could be converted. A file stands for itself.
+pub(super) fn files_of(model: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(model) else { return vec![model.to_owned()] };
+    let paths = entries.filter_map(|entry| Some(entry.ok()?.path()));
+    let mut files: Vec<_> = paths.filter(|it| Form::of(it).is_some() && it.is_file()).collect();
+    files.sort();
+    files
+}
+
+/// The file that Gazebo loads for a model: the one of the latest version in its manifest.
+pub(super) fn main_file_of(model: &Path) -> PathBuf {
+    let manifest = model.join(MODEL_MANIFEST);
+    let named = || {
+        let bytes = read_model(&manifest).ok()?.bytes;
+        let document = Document::parse(&manifest, &bytes, Encoding::default()).ok()?;
+        let latest = document.root()?.children("sdf").max_by_key(|file| {
+            let version = file.attribute_text("version").unwrap_or_default();
+            Vec::from_iter(version.split('.').map(|number| number.parse::<u32>().ok()))
+        });
+        Some(model.join(latest?.text()))
+    };
+    if model.is_dir() {
+        named().unwrap_or_else(|| model.join("model.sdf"))
+    } else {
+        model.to_owned()
+    }
+}
+
+/// What each file defines and includes, by real paths.
+#[derive(Default)]
+pub(super) struct Scenes {
+    pub(super) definitions: HashMap<PathBuf, Definitions>,
+    /// In the order in which the files were read.
+    pub(super) includes: Vec<(PathBuf, Vec<(Span, PathBuf)>)>,
+}
+
+impl Scenes {
+    /// A warning for each name that two models of one scene define differently.
+    pub(super) fn clashes(&self) -> Vec<Diagnostic> {
+        let includes: HashMap<_, _> = self.includes.iter().map(|(file, all)| (file, all)).collect();
+        let mut warnings = Vec::new();
+        for (file, direct) in &self.includes {
+            let mut scene = self.definitions.get(file).cloned().unwrap_or_default();
+            let mut seen = HashSet::from_iter([file]);
+            for (at, included) in direct {
+                let mut pending = vec![included];
+                while let Some(next) = pending.pop() {
+                    if seen.insert(next) {
+                        let own = self.definitions.get(next);
+                        warnings.extend(own.into_iter().flat_map(|own| scene.include(own, at)));
+                        let further = includes.get(next).into_iter().copied().flatten();
+                        pending.extend(further.map(|(_, file)| file));
+                    }
+                }
+            }
+        }
+        warnings
+    }
+}

@@ -1,0 +1,100 @@
+//! All that gz-sim must be told, to show a surface as Classic did.
+
+use std::rc::Rc;
+
+use super::colours::{self, Colours};
+use super::redraw::Layout;
+use super::texture::{Alpha, Recipe, Texture};
+use super::uses::Shape;
+use super::visible;
+use crate::base::text::split_path;
+use crate::emit::export::surface::{Coverage, Map, Surface};
+
+/// gz-sim blends by an image's alpha only if the visual is less opaque than 1.
+const ALMOST_OPAQUE: f32 = 0.99;
+
+pub(super) struct Look {
+    pub(super) colours: Colours,
+    pub(super) opacity: f32,
+    pub(super) is_double_sided: bool,
+    pub(super) maps: Vec<TextureMap>,
+    /// The metalness and the roughness, if it needs a `<pbr>`.
+    pub(super) metal: Option<[f32; 2]>,
+    /// What will look different.
+    pub(super) lost: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct TextureMap {
+    pub(super) element: &'static str,
+    /// The name of the original, without folder or extension.
+    pub(super) stem: String,
+    pub(super) texture: Rc<Texture>,
+}
+
+impl Look {
+    /// `make` finds the image of a name, and treats it by a recipe.
+    pub(super) fn of<E>(
+        mut surface: Surface<'_>,
+        shape: Shape,
+        mut make: impl FnMut(&str, Recipe) -> Result<Rc<Texture>, E>,
+    ) -> Result<Self, E> {
+        let mut lost = visible::losses(&surface);
+        let mut lose = |is_lost: bool, what: &str| lost.extend(is_lost.then(|| what.to_owned()));
+        let mut map = |element, map: Option<Map<'_>>, alpha, gain| {
+            let Some(map) = map else { return Ok(None) };
+            let layout = Layout::of(&map);
+            let texture = make(map.image, Recipe { layout, alpha, gain })?;
+            let has_unit_coordinates = matches!(shape, Shape::Solid | Shape::Plane);
+            lose(texture.has_lost_detail, "detail of an image, by tiling it into one,");
+            lose(texture.fade.is_cut_short, "the parts of an image that are less than half opaque");
+            lose(
+                !has_unit_coordinates && !layout.repeats_truly(),
+                "an image's layout where a mesh's coordinates leave 0 to 1",
+            );
+            let stem = split_path(map.image).base_name().to_owned();
+            Ok(Some(TextureMap { element, stem, texture }))
+        };
+        let mut albedo =
+            map("albedo_map", surface.colour_map, alpha(&surface), colours::gain(&surface))?;
+        let normal = map("normal_map", surface.normal_map, Alpha::Ignored, 1.0)?;
+        let emissive = if surface.is_unlit || surface.emission_map == surface.colour_map {
+            albedo.clone().map(|albedo| TextureMap { element: "emissive_map", ..albedo })
+        } else {
+            map("emissive_map", surface.emission_map, Alpha::Ignored, 1.0)?
+        };
+
+        if let Some(fade) = albedo.as_ref().map(|albedo| albedo.texture.fade) {
+            surface.opacity *= fade.opacity;
+            surface.opacity = surface.opacity.min(if fade.is_soft { ALMOST_OPAQUE } else { 1.0 });
+        }
+        // Only an albedo map cuts holes, and only beside one does `<double_sided>` work.
+        let shows_back = surface.is_double_sided && shape != Shape::Solid;
+        albedo.take_if(|it| surface.is_unlit && !it.texture.has_alpha && !surface.is_double_sided);
+        if albedo.is_none() && shows_back {
+            albedo = Texture::white().ok().map(|texture| TextureMap {
+                element: "albedo_map",
+                stem: "white".to_owned(),
+                texture: Rc::new(texture),
+            });
+        }
+        let colours = Colours::of(&surface);
+        lose(colours.lack_sheen, "the broad highlight of `specular`");
+
+        let maps: Vec<_> = [albedo, normal, emissive].into_iter().flatten().collect();
+        let has_packed_map = surface.metal.iter().any(|metal| metal.map.is_some());
+        let metalness = if has_packed_map { 0.0 } else { surface.metalness() };
+        let needs_pbr = surface.metal.is_some() || !maps.is_empty();
+        let metal = needs_pbr.then(|| [metalness, surface.roughness()]);
+        let (opacity, is_double_sided) = (surface.opacity, surface.is_double_sided);
+        Ok(Self { colours, opacity, is_double_sided, maps, metal, lost })
+    }
+}
+
+fn alpha(surface: &Surface<'_>) -> Alpha {
+    match surface.coverage {
+        Coverage::Cutout(least) if surface.uses_map_alpha => Alpha::Tested(least),
+        Coverage::Blended if surface.uses_map_alpha => Alpha::Blended,
+        _ => Alpha::Ignored,
+    }
+}

@@ -1,0 +1,15 @@
+//! What a caller has said about a conversion.
+
+use std::path::PathBuf;
+
+use crate::base::diagnostic::Levels;
+use crate::{Dialect, Encoding};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Options {
+    pub(super) dialect: Dialect,
+    pub(super) encoding: Encoding,
+    pub(super) levels: Levels,
+    pub(super) model_paths: Vec<PathBuf>,
+    pub(super) resource_paths: Vec<PathBuf>,
+}

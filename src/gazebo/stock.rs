@@ -1,0 +1,66 @@
+//! Classic's stock materials, for a machine that does not have Classic.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::compiler::loader::Memory;
+
+pub(super) const SCRIPT: &str = "gazebo.material";
+pub(super) const PREFIX: &str = "Gazebo/";
+/// What Classic draws a shape with if no material is named.
+pub(super) const DEFAULT: &str = "Gazebo/White";
+
+const TABLE: &str = include_str!("stock.txt");
+
+/// Whether `folder` has Classic's own scripts.
+pub(super) fn is_in(folder: &Path) -> bool {
+    folder.join(SCRIPT).is_file()
+}
+
+/// The table as a script, so that a project's own scripts can import from it too.
+pub(super) fn loader() -> Memory {
+    let rows = TABLE.lines().filter(|line| !line.starts_with('#'));
+    Memory::from_iter([(SCRIPT, rows.filter_map(material).collect::<String>())])
+}
+
+fn material(row: &str) -> Option<String> {
+    let cells: Vec<_> = row.split('|').map(str::trim).collect();
+    let [name, ambient, diffuse, specular, shininess, emissive, opacity, image] = cells[..] else {
+        return None;
+    };
+    let rgb = |cell: &str| if cell.contains(' ') { cell.to_owned() } else { [cell; 3].join(" ") };
+    let (mut pass, mut unit) = (String::new(), String::new());
+    if ambient == "-" {
+        pass += "lighting off\n";
+        if image == "-" {
+            writeln!(unit, "colour_op_ex source1 src_manual src_current {}", rgb(emissive)).ok()?;
+        }
+    } else {
+        let diffuse = rgb(if diffuse == "=" { ambient } else { diffuse });
+        writeln!(pass, "ambient {}\ndiffuse {diffuse}", rgb(ambient)).ok()?;
+        writeln!(pass, "specular {} {shininess}\nemissive {}", rgb(specular), rgb(emissive))
+            .ok()?;
+    }
+    if opacity != "1" {
+        pass += "scene_blend alpha_blend\n";
+        writeln!(unit, "alpha_op_ex source1 src_manual src_current {opacity}").ok()?;
+    }
+    if image != "-" {
+        let (file, tiles) = image.split_once(' ').unwrap_or((image, "1"));
+        let scale = tiles.parse::<f32>().ok()?.recip();
+        writeln!(unit, "texture {file}\nscale {scale} {scale}").ok()?;
+    }
+    if !unit.is_empty() {
+        writeln!(pass, "texture_unit {{\n{unit}}}").ok()?;
+    }
+    Some(format!("material {PREFIX}{name} {{ technique {{ pass {{\n{pass}}} }} }}\n"))
+}
+
+#[test]
+fn every_row_is_a_sound_material() {
+    let dialect = crate::Dialect::OF_GAZEBO_CLASSIC;
+    let compiled = crate::Compiler::builder().dialect(dialect).loader(loader()).build().compile();
+    assert_eq!(compiled.diagnostics(), []);
+    let rows = TABLE.lines().filter(|line| !line.starts_with('#'));
+    assert_eq!(compiled.materials().count(), rows.count());
+}

@@ -1,0 +1,113 @@
+//! The queries that change text: fixes, renaming and formatting.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use imara_diff::{Hunk, InternedInput};
+
+use super::document::Document;
+use crate::base::source::Label;
+use crate::compiler::model::ResourceKind;
+use crate::edit::save::changed_lines;
+use crate::edit::{Fixes, NameKind, Revision};
+use crate::formats::mesh;
+use crate::names::Kind;
+use crate::{Diagnostic, Source, Span};
+
+/// New text for a span.
+pub(crate) type TextChange = (Span, String);
+
+/// The small edits that make `old` into `new`, so that an editor keeps its cursors and marks.
+fn changes(old: &Source, new: &str) -> Vec<TextChange> {
+    let starts = |text: &str| {
+        let ends = text.match_indices('\n').map(|(at, _)| at + 1);
+        Vec::from_iter([0].into_iter().chain(ends).chain([text.len()]))
+    };
+    let (old_starts, new_starts) = (starts(old.text()), starts(new));
+    let changed = changed_lines(&InternedInput::new(old.text().as_bytes(), new.as_bytes()));
+    let edits = changed.into_iter().filter_map(|Hunk { before, after }| {
+        let span = old.span(old_starts[before.start as usize]..old_starts[before.end as usize])?;
+        let text = &new[new_starts[after.start as usize]..new_starts[after.end as usize]];
+        Some(without_common_ends(&span, text))
+    });
+    edits.collect()
+}
+
+/// Whole words are compared, so that neither a name nor a CRLF is split.
+fn without_common_ends(span: &Span, new: &str) -> TextChange {
+    let words = |text| Vec::from_iter(str::split_inclusive(text, [' ', '\t', '\n']));
+    let common = |pairs: &mut dyn Iterator<Item = (&&str, &&str)>| -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum()
+    };
+    let start = common(&mut words(span.text()).iter().zip(&words(new)));
+    let (old, new) = (&span.text()[start..], &new[start..]);
+    let end = common(&mut words(old).iter().rev().zip(words(new).iter().rev()));
+    (span.part(start, old.len() - end), new[..new.len() - end].to_owned())
+}
+
+impl<'a> Document<'a> {
+    /// Those that touch a range of the text.
+    pub(crate) fn diagnostics_in(&self, start: u32, end: u32) -> Vec<&'a Diagnostic> {
+        let touches = |span: &Span| span.start <= end && start <= span.end && self.has(span);
+        self.project.diagnostics().filter(|it| touches(it.span())).collect()
+    }
+
+    /// All the safe fixes of this file, proved as `check --fix` proves them.
+    pub(crate) fn fix_all(&self) -> Vec<TextChange> {
+        let compiler = &self.project.compiler;
+        let mut only_here = compiler.revised(compiler.dialect(), &Default::default());
+        let own = self.source().path().map(PathBuf::from);
+        only_here.options.selection.only = Some(Arc::new(own.into_iter().collect()));
+        only_here.options.levels = compiler.options.levels.clone();
+        self.changes_of(&only_here.fix(Fixes::Safe))
+    }
+
+    fn changes_of(&self, revision: &Revision) -> Vec<TextChange> {
+        let encoding = self.project.compiler.options.encoding;
+        let each = revision.files().iter().flat_map(|file| {
+            let label = Label::new(file.name(), file.path().map(PathBuf::from));
+            let old = Source::of_bytes(label, file.before().into(), encoding);
+            changes(&old, Source::decode("", file.after(), encoding).text())
+        });
+        each.collect()
+    }
+
+    /// The name that a rename would change.
+    pub(crate) fn renamable(&self, offset: u32) -> Option<(&'a Span, &'a str)> {
+        let is_renamable = |kind| match kind {
+            Kind::Resource(kind) => kind == ResourceKind::Texture || !kind.is_file(),
+            _ => true,
+        };
+        let name = self.name_at(offset).filter(|name| is_renamable(name.kind))?;
+        Some((name.span(), &name.name))
+    }
+
+    pub(crate) fn rename(&self, offset: u32, new: &str) -> Result<Vec<TextChange>, String> {
+        let name = self.renamable(offset).and(self.name_at(offset));
+        let name = name.ok_or("there is no name here that can be renamed")?;
+        if name.name.contains('*') {
+            return Err("a `*` in a name would be taken for a wildcard".to_owned());
+        }
+        let revision = self.project.compiler.rename(NameKind(name.kind), &name.name, new);
+        let revision = revision.map_err(|refusal| refusal.to_string())?;
+        if let Some(refusal) = revision.diagnostics().iter().find(|it| it.is_error()) {
+            return Err(refusal.message().to_owned());
+        }
+        let is_binary = |name| mesh::is_mesh(name) && !mesh::is_xml(name);
+        if let Some(mesh) = revision.files().iter().map(|it| it.name()).find(|it| is_binary(it)) {
+            return Err(format!(
+                "{mesh} has this name too, and an editor cannot change a mesh: use \
+                 `ogre-script rename {} OLD NEW --in-place`",
+                name.kind
+            ));
+        }
+        Ok(self.changes_of(&revision))
+    }
+
+    /// `None` if a mistake stands in the way, which has a diagnostic already.
+    pub(crate) fn format(&self) -> Option<Vec<TextChange>> {
+        let (source, compiler) = (self.source(), &self.project.compiler);
+        let tidy = compiler.format(source.name(), source.bytes()).ok()?;
+        Some(changes(source, Source::decode("", &tidy, compiler.options.encoding).text()))
+    }
+}

@@ -1,0 +1,59 @@
+//! One script in its project.
+
+use std::cell::OnceCell;
+
+use super::project::Project;
+use crate::compiler::ScriptRecord;
+use crate::compiler::ast::Script;
+use crate::compiler::loader::{File, Home};
+use crate::{Dialect, Source, Span};
+
+pub(crate) struct Document<'a> {
+    pub(super) project: &'a Project,
+    pub(super) script: Script,
+    imported: OnceCell<Vec<Script>>,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn new(project: &'a Project, source: Source) -> Self {
+        Self { project, script: project.compiler.parse(source), imported: OnceCell::new() }
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        self.script.source()
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        self.project.compiler.dialect()
+    }
+
+    /// Whether a span is in this file, from whichever reading of it.
+    pub(super) fn has(&self, span: &Span) -> bool {
+        span.source().label() == self.source().label()
+    }
+
+    /// Whether a cursor is in the span, or at its end.
+    pub(super) fn is_at(&self, span: &Span, offset: u32) -> bool {
+        (span.start..=span.end).contains(&offset) && self.has(span)
+    }
+
+    fn record(&self) -> Option<&'a ScriptRecord> {
+        let label = self.source().label();
+        self.project.checked().scripts.iter().find(|script| script.source.label() == label)
+    }
+
+    /// Itself, and all that it imports.
+    pub(super) fn scripts_in_sight(&self) -> impl Iterator<Item = &Script> {
+        let imported = self.imported.get_or_init(|| {
+            let sources = self.record().into_iter().flat_map(|record| &record.imports);
+            sources.map(|source| self.project.compiler.parse(source.clone())).collect()
+        });
+        std::iter::once(&self.script).chain(imported)
+    }
+
+    /// The file that a name in this script stands for.
+    pub(super) fn find_file(&self, name: &str) -> Option<File<'a>> {
+        let home = self.record().map_or(Home::default(), |record| record.home);
+        Some(self.project.checked().catalogue().find(name, home)?.file)
+    }
+}

@@ -1,0 +1,133 @@
+//! What there is to say of the word at a cursor, in Markdown.
+
+use super::cursor::Cursor;
+use super::document::Document;
+use super::markdown::{code, script};
+use super::rows::rows;
+use crate::Span;
+use crate::base::diagnostic::printable;
+use crate::compiler::dictionary::ValueType;
+use crate::compiler::loader::File;
+use crate::compiler::resolve::Property;
+use crate::inspect::compare::joined;
+use crate::inspect::explain::Explanation;
+use crate::names::{Kind, Occurrence, Role, own_name};
+
+const MOST_LINES: usize = 60;
+
+/// A JPEG gives its size after its metadata.
+const IMAGE_START: u64 = 256 << 10;
+
+fn place(span: &Span) -> String {
+    code(&format!("{}:{}", span.source().name(), span.line()))
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    first_lines(items.map(|item| format!("- {item}")))
+}
+
+fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
+    let mut shown = Vec::from_iter(lines.by_ref().take(MOST_LINES));
+    shown.extend(lines.next().map(|_| "...".to_owned()));
+    shown.join("\n")
+}
+
+fn inherited(line: Property<'_>) -> String {
+    let base = line.written.enclosing().last().and_then(own_name).map_or("", |(name, _)| name);
+    format!("{}, from {} at {}", code(&joined(line.words())), code(base), place(&line.span()))
+}
+
+fn about_file(file: File<'_>) -> String {
+    let path = file.path().map(|path| crate::project::plain_path(&path));
+    let mut facts = Vec::new();
+    if let Ok((bytes, Ok(start))) = file.stream(|it| (it.left(), it.up_to(IMAGE_START))) {
+        let size = imagesize::blob_size(&start).ok();
+        facts.extend(size.map(|size| format!("{} × {} pixels", size.width, size.height)));
+        facts.push(format!("{bytes} bytes"));
+    }
+    let name = path.as_ref().map_or(file.name(), |path| path.to_string_lossy());
+    format!("{}\n\n{}", code(&name), facts.join(", "))
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn hover(&self, offset: u32) -> Option<(Span, String)> {
+        let cursor = Cursor::at(&self.script, offset).filter(|it| !it.word.is_empty())?;
+        let word = self.source().between(cursor.word.start, cursor.word.end);
+        let text = match (self.name_at(offset), self.uniform_at(offset)) {
+            (Some(name), _) => return Some((name.span().clone(), self.about_name(name)?)),
+            (_, Some((_, declaration))) => {
+                let start = declaration.source().text()[..declaration.range().start].rfind('\n');
+                let start = start.map_or(0, |at| at as u32 + 1);
+                let line = declaration.source().between(start, declaration.end).to_end_of_line();
+                format!("{}\n\nDeclared at {}.", code(line.text().trim()), place(&declaration))
+            }
+            _ => self.about_header(&word).or_else(|| self.about_property(&cursor, &word))?,
+        };
+        Some((word, text))
+    }
+
+    fn about_name(&self, name: &'a Occurrence) -> Option<String> {
+        if name.kind == Kind::Variable {
+            return self.about_variable(name);
+        }
+        if let Some(file) = self.file_of(name) {
+            return Some(about_file(file));
+        }
+        let (project, dialect) = (self.project, self.dialect());
+        if let Kind::Resource(kind) = name.kind
+            && let Some(definition) = project.checked().registry.referred_to(kind, &name.name)
+            && definition.name() == name.name
+        {
+            let explained =
+                Explanation::of(definition, project.resolved(), project.index(), dialect);
+            return Some(script(&first_lines(explained.to_string().lines().map(String::from))));
+        }
+        // An abstract object is not built, so it is shown as it is written.
+        let defined = self.definitions_of(name).into_iter().next()?;
+        let home = project.compiler.parse(defined.source().clone());
+        let text = home.objects_at(defined.start).next()?.span().text().replace('\t', "    ");
+        let lines = first_lines(text.lines().map(|line| printable(line).into_owned()));
+        Some(format!("{}\n\nAt {}.", script(&lines), place(&defined)))
+    }
+
+    fn about_variable(&self, name: &'a Occurrence) -> Option<String> {
+        let values =
+            if name.role == Role::Definition { Vec::new() } else { self.values_of(name.span()) };
+        let mut lines = Vec::from_iter(values.iter().map(|value| match &value.set {
+            Some(set) => format!("{}, set at {}", code(&value.text), place(set)),
+            None => format!("{}, which is preset", code(&value.text)),
+        }));
+        if lines.is_empty() {
+            lines.extend(self.definitions_of(name).iter().map(|set| {
+                let value = set.at_end().to_end_of_line();
+                format!("{}, set at {}", code(value.text().trim()), place(set))
+            }));
+        }
+        let title = code(&format!("${}", name.name));
+        (!lines.is_empty()).then(|| format!("{title} is\n\n{}", list(lines.into_iter())))
+    }
+
+    fn about_header(&self, word: &Span) -> Option<String> {
+        let block = self.script.objects_at(word.start).next();
+        let lines = self.inherited_by(block.filter(|it| it.header_span().contains(word))?);
+        (!lines.is_empty())
+            .then(|| format!("Inherits\n\n{}", list(lines.into_iter().map(inherited))))
+    }
+
+    fn about_property(&self, cursor: &Cursor<'_>, word: &Span) -> Option<String> {
+        let keyword = cursor.before.first().copied().unwrap_or(word.text());
+        let row = rows(&cursor.blocks, self.dialect()).into_iter().find(|it| it.name == keyword)?;
+        let form = script(&format!("{keyword} {}", ValueType(row.shape)));
+        let mut paragraphs = vec![form, row.description.to_owned()];
+        paragraphs
+            .extend((!row.default.is_empty()).then(|| format!("Default: {}", code(&row.default))));
+        paragraphs.extend(row.deprecation.map(|advice| format!("Deprecated: {advice}.")));
+        let mut earlier = self.inherited_by(*cursor.blocks.first()?);
+        earlier.retain(|line| line.name() == keyword);
+        if !earlier.is_empty() {
+            paragraphs.push(if row.is_repeated { "Adds to" } else { "Overrides" }.to_owned());
+            paragraphs.push(list(earlier.into_iter().rev().map(inherited)));
+        }
+        Some(paragraphs.join("\n\n"))
+    }
+}

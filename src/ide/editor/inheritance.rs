@@ -1,0 +1,68 @@
+//! What bases and variables have made of a place in a script.
+
+use foldhash::HashSet;
+
+use super::document::Document;
+use crate::Span;
+use crate::compiler::resolve::{Object, Property};
+use crate::inspect::compare::joined;
+
+/// What a variable stands for in some definition.
+pub(super) struct Value {
+    pub(super) text: String,
+    /// `None` for a preset.
+    pub(super) set: Option<Span>,
+}
+
+/// Visits an object and all those in it.
+fn walk<'a>(object: Object<'a>, visit: &mut impl FnMut(Object<'a>)) {
+    visit(object);
+    object.children().filter_map(|it| it.as_object()).for_each(|child| walk(child, visit));
+}
+
+impl<'a> Document<'a> {
+    /// The different values that the use of a variable has, in all that inherit its line.
+    pub(super) fn values_of(&self, variable: &Span) -> Vec<Value> {
+        let (mut values, mut seen) = (Vec::new(), HashSet::default());
+        let is_here = |span: Span| span.end == variable.end && self.has(&span);
+        let definitions = self.project.resolved().files().flat_map(|file| file.objects());
+        for definition in definitions {
+            walk(definition, &mut |object| {
+                for line in object.properties().filter(|line| line.written.needs_expanding()) {
+                    let words = Vec::from_iter(line.values().filter(|it| is_here(it.span())));
+                    let Some(first) = words.first() else { continue };
+                    let text = joined(words.iter().map(|word| word.text()));
+                    let set = first.assignment().map(|set| set.span());
+                    if seen.insert((text.clone(), set.as_ref().map(Span::start_point))) {
+                        values.push(Value { text, set });
+                    }
+                }
+            });
+        }
+        values
+    }
+
+    /// The lines that a block in this script has from its bases, in the order in which they apply.
+    pub(super) fn inherited_by(
+        &self,
+        block: crate::compiler::ast::Object<'_>,
+    ) -> Vec<Property<'a>> {
+        let mut files = self.project.resolved().files();
+        let Some(file) = files.find(|it| it.source().label() == self.source().label()) else {
+            return Vec::new();
+        };
+        let (header, mut lines) = (block.header_span(), None);
+        let all = file.objects().chain(file.0.abstract_objects());
+        for outermost in all.filter(|it| it.written.span().range().contains(&header.range().start))
+        {
+            walk(outermost, &mut |object| {
+                if object.span() == header {
+                    let inherited =
+                        object.properties().filter(|it| !object.written.holds(it.written));
+                    lines.get_or_insert_with(|| inherited.collect());
+                }
+            });
+        }
+        lines.unwrap_or_default()
+    }
+}

@@ -1,0 +1,88 @@
+//! Lines and characters as a client counts them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::source::encoding::marked_byte;
+
+/// What a client counts within a line.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Unit {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(super) struct Position {
+    pub(super) line: usize,
+    pub(super) character: usize,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(super) struct Range {
+    pub(super) start: Position,
+    pub(super) end: Position,
+}
+
+/// The lines of one text. CR, LF and CRLF each end one.
+pub(super) struct Positions {
+    lines: Vec<std::ops::Range<usize>>,
+    /// After each character that is not ASCII, the offset in bytes and in the client's units.
+    steps: Vec<(usize, usize)>,
+}
+
+impl Positions {
+    /// `lead` is what the client has before the text, which is a byte-order mark or nothing.
+    pub(super) fn new(lead: &str, text: &str, unit: Unit) -> Self {
+        let width = |it: char| if unit == Unit::Utf8 { it.len_utf8() } else { it.len_utf16() };
+        let (mut lines, mut start) = (Vec::new(), 0);
+        for at in memchr::memchr2_iter(b'\r', b'\n', text.as_bytes()) {
+            if !text[..=at].ends_with("\r\n") {
+                lines.push(start..at);
+            }
+            start = at + 1;
+        }
+        lines.push(start..text.len());
+
+        let mut steps = vec![(0, lead.chars().map(width).sum())];
+        let mut is_after_stand_in = false;
+        for (at, character) in text.char_indices() {
+            // The marks that stand for undecodable bytes are in no editor's text.
+            let is_mark = is_after_stand_in && marked_byte(character).is_some();
+            is_after_stand_in = is_mark || character == char::REPLACEMENT_CHARACTER;
+            if !character.is_ascii() {
+                let (bytes, units) = steps[steps.len() - 1];
+                let own = if is_mark { 0 } else { width(character) };
+                steps.push((at + character.len_utf8(), units + at - bytes + own));
+            }
+        }
+        Self { lines, steps }
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        let (bytes, units) = self.steps[self.steps.partition_point(|step| step.0 <= offset) - 1];
+        units + offset - bytes
+    }
+
+    fn start_in_units(&self, line: usize) -> usize {
+        if line == 0 { 0 } else { self.units_before(self.lines[line].start) }
+    }
+
+    pub(super) fn position(&self, offset: usize) -> Position {
+        let line = self.lines.partition_point(|line| line.start <= offset) - 1;
+        let character =
+            self.units_before(offset.min(self.lines[line].end)) - self.start_in_units(line);
+        Position { line, character }
+    }
+
+    /// A place past the end of its line, or of the text, means that end.
+    pub(super) fn offset(&self, text: &str, Position { line, character }: Position) -> usize {
+        let Some(range) = self.lines.get(line) else { return text.len() };
+        let wanted = self.start_in_units(line).saturating_add(character);
+        let step = self.steps.partition_point(|step| step.1 <= wanted).saturating_sub(1);
+        let (bytes, units) = self.steps[step];
+        let offset =
+            bytes.saturating_add(wanted.saturating_sub(units)).clamp(range.start, range.end);
+        (0..=offset).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    }
+}

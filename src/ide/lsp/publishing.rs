@@ -1,0 +1,55 @@
+//! Telling the client of the diagnostics that have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+use lsp_server::Notification;
+use serde_json::json;
+
+use super::convert::Converter;
+use super::state::State;
+use crate::base::diagnostic::Related;
+use crate::{Diagnostic, Source, Span};
+
+#[derive(Default)]
+pub(super) struct Publisher {
+    /// What the client shows now.
+    shown: BTreeMap<PathBuf, Vec<Diagnostic>>,
+    /// The files that are told even if nothing has changed.
+    pub(super) waiting: BTreeSet<PathBuf>,
+}
+
+impl Publisher {
+    pub(super) fn news(&mut self, state: &State) -> Vec<Notification> {
+        let before = std::mem::replace(&mut self.shown, state.workspace.diagnostics());
+        let gone = before.keys().filter(|path| !self.shown.contains_key(*path));
+        let is_news = |path, now: &[_]| before.get(path).is_none_or(|old| !look_alike(old, now));
+        let changed = self.shown.iter().filter(|(path, now)| is_news(*path, now));
+        let mut paths = std::mem::take(&mut self.waiting);
+        paths.extend(changed.map(|(path, _)| path).chain(gone).cloned());
+        let mut converter = Converter::new(state);
+        let tell = |path: PathBuf| {
+            let found = self.shown.get(&path).into_iter().flatten();
+            let mut params = json!({ "uri": converter.uri(&path) });
+            params["diagnostics"] = found.map(|it| converter.diagnostic(it)).collect();
+            if let Some(file) = state.open.get(&path) {
+                params["version"] = file.version.clone();
+            }
+            Notification { method: "textDocument/publishDiagnostics".to_owned(), params }
+        };
+        paths.into_iter().map(tell).collect()
+    }
+}
+
+/// Equal offsets are equal lines and columns only if the texts are the same too.
+fn look_alike(before: &[Diagnostic], now: &[Diagnostic]) -> bool {
+    fn sources(all: &[Diagnostic]) -> impl Iterator<Item = &Source> {
+        let spans =
+            all.iter().flat_map(|it| it.related().iter().map(Related::span).chain([it.span()]));
+        spans.map(Span::source)
+    }
+    let mut seen = HashSet::default();
+    let mut pairs = sources(before).zip(sources(now));
+    before == now && pairs.all(|(old, new)| !seen.insert(new.id()) || old.text() == new.text())
+}

@@ -1,0 +1,117 @@
+//! What differs between two versions of one definition.
+
+use std::fmt;
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::pairs::pairs;
+use super::part::{Part, Setting};
+use crate::base::class::Class;
+use crate::base::diagnostic::Quoted;
+use crate::compiler::model::ResourceKind;
+
+/// One setting, header or block that differs. A side that lacks it has `None`.
+#[derive(Clone)]
+pub(crate) struct Change {
+    /// Which block it is in, such as `/technique 0/pass 1`.
+    pub(crate) path: SmolStr,
+    pub(crate) key: SmolStr,
+    pub(crate) before: Option<SmolStr>,
+    pub(crate) after: Option<SmolStr>,
+    /// What the names in the values stand for.
+    pub(crate) names: Option<ResourceKind>,
+}
+
+pub(crate) fn changes(before: &Part, after: &Part) -> Vec<Change> {
+    let mut found = Vec::new();
+    compare(before, after, "", &mut found);
+    found
+}
+
+fn compare(before: &Part, after: &Part, path: &str, found: &mut Vec<Change>) {
+    let mut add = |key: &str, before: Option<SmolStr>, after: Option<SmolStr>, names| {
+        if before != after {
+            found.push(Change { path: path.into(), key: key.into(), before, after, names });
+        }
+    };
+    if (&before.class, &before.name, &before.values) != (&after.class, &after.name, &after.values) {
+        let is_reference = matches!(Class::of(&before.class), Class::ProgramRef(_));
+        let names = is_reference.then_some(ResourceKind::Program);
+        add(&before.class, Some(header(before, after)), Some(header(after, before)), names);
+    }
+    for (old, new) in pairs(&before.settings, &after.settings, |setting| &setting.key) {
+        let Some(Setting { key, names, .. }) = old.or(new) else { continue };
+        add(key, old.map(|it| it.value.clone()), new.map(|it| it.value.clone()), *names);
+    }
+    let (mut place, mut previous) = (0, "");
+    let mut paired = Vec::new();
+    for (old, new) in pairs(&before.children, &after.children, identity) {
+        let Some(either) = old.or(new) else { continue };
+        place = if std::mem::replace(&mut previous, &either.class) == either.class {
+            place + 1
+        } else {
+            0
+        };
+        match (old, new) {
+            (Some(old), Some(new)) => paired.push((old, new, place)),
+            _ => {
+                let [old, new] =
+                    [old, new].map(|it| it.map(|it| format_smolstr!("{} {{ }}", it.header())));
+                add(&either.class, old, new, None);
+            }
+        }
+    }
+    for (old, new, place) in paired {
+        let path = match identity(old) {
+            (class, "") => format!("{path}/{class} {place}"),
+            (class, name) => format!("{path}/{class} {name}"),
+        };
+        compare(old, new, &path, found);
+    }
+}
+
+/// The elements of an overlay go by their names, and all other blocks by their order.
+fn identity(part: &Part) -> (&str, &str) {
+    let is_element = part.class == Class::OverlayElement.word();
+    (&part.class, if is_element { &part.name } else { "" })
+}
+
+/// The header, without the class if `other` has the same.
+fn header(part: &Part, other: &Part) -> SmolStr {
+    let header = part.header();
+    if part.class == other.class {
+        header[part.class.len()..].trim_start().into()
+    } else {
+        header.into()
+    }
+}
+
+/// Says how `key` went from one value to another.
+pub(super) fn describe(
+    f: &mut fmt::Formatter<'_>,
+    key: &str,
+    before: Option<&str>,
+    after: Option<&str>,
+) -> fmt::Result {
+    // A block's value is its whole header already.
+    let line = |value: &str| match value.ends_with("{ }") && value.starts_with(key) {
+        true => Quoted(value).to_string(),
+        false => Quoted(&format!("{key} {value}")).to_string(),
+    };
+    let shown = |value: &str| {
+        if value.is_empty() { "nothing".to_owned() } else { Quoted(value).to_string() }
+    };
+    match (before, after) {
+        (Some(old), Some(new)) => {
+            write!(f, "{} changed from {} to {}", Quoted(key), shown(old), shown(new))
+        }
+        (Some(old), None) => write!(f, "{} was removed", line(old)),
+        (None, new) => write!(f, "{} was added", line(new.unwrap_or_default())),
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        describe(f, &self.key, self.before.as_deref(), self.after.as_deref())
+    }
+}

@@ -1,0 +1,158 @@
+//! Two versions of a project, compared by what they compile to.
+//!
+//! ```
+//! use ogre_script::{Compiler, compare};
+//!
+//! let project = |blend: &str| {
+//!     Compiler::default().compile_source(&*format!(
+//!         "material Fire {{ technique {{ pass {{ scene_blend {blend} }} }} }}
+//!          material Smoke : Fire {{ }}"
+//!     ))
+//! };
+//! let found = compare::differences(&project("alpha_blend"), &project("add"));
+//! assert_eq!(
+//!     found[0].to_string(),
+//!     "`scene_blend` changed from `alpha_blend` to `add` in 2 materials"
+//! );
+//! assert_eq!(found[0].names(), ["Fire", "Smoke"]);
+//! ```
+
+mod changes;
+mod next;
+mod outline;
+mod pairs;
+mod part;
+
+use std::fmt;
+
+use foldhash::HashMap;
+
+pub(crate) use changes::{Change, changes};
+pub(crate) use pairs::pairs;
+pub(crate) use part::{Part, Setting, joined};
+
+use crate::Compilation;
+use crate::compiler::model::{Definition, Untyped};
+
+/// One change, with every definition that it reaches. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
+pub struct Difference {
+    /// The kind of the definitions, such as `material`.
+    kind: String,
+    /// The keyword or the class of what differs, or null if the whole definitions do.
+    setting: Option<String>,
+    /// The old value, or null if it was added. For whole definitions, it is their kind.
+    before: Option<String>,
+    /// The new value, or null if it was removed.
+    after: Option<String>,
+    /// The names of the definitions.
+    names: Vec<String>,
+}
+
+impl Difference {
+    /// The kind of the definitions, such as `material`.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The keyword or the class of what differs. `None` if whole definitions came or went.
+    pub fn setting(&self) -> Option<&str> {
+        self.setting.as_deref()
+    }
+
+    /// The old value, or `None` if the setting or the definitions were added.
+    pub fn before(&self) -> Option<&str> {
+        self.before.as_deref()
+    }
+
+    /// The new value, or `None` if the setting or the definitions were removed.
+    pub fn after(&self) -> Option<&str> {
+        self.after.as_deref()
+    }
+
+    /// The names of the definitions, in order.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, kind) = (self.names.len(), &self.kind);
+        let plural = if count == 1 || kind.ends_with('s') { "" } else { "s" };
+        match &self.setting {
+            Some(key) => {
+                changes::describe(f, key, self.before(), self.after())?;
+                write!(f, " in {count} {kind}{plural}")
+            }
+            None => {
+                let verb = if count == 1 { "was" } else { "were" };
+                let fate = if self.before.is_some() { "removed" } else { "added" };
+                write!(f, "{count} {kind}{plural} {verb} {fate}")
+            }
+        }
+    }
+}
+
+/// What differs between two compilations, which may be of two dialects. Layout, comments, the order
+/// of definitions, the place of a line and the lines that OGRE skips make no difference.
+pub fn differences(old: &Compilation, new: &Compilation) -> Vec<Difference> {
+    let mut tally = Tally::default();
+    for (old, new) in pairs_of_definitions(old.definitions(), new.definitions()) {
+        tally.add_definition(old, new);
+    }
+    let key = |it: &Untyped| (it.keyword().to_owned(), it.name().map(String::from));
+    for (old, new) in pairs(old.untyped(), new.untyped(), key) {
+        if let Some(either) = old.or(new).filter(|_| old != new) {
+            let parts = [old, new].map(|it| it.map(Part::of_untyped));
+            tally.add(either.keyword(), either.name().unwrap_or_default(), parts);
+        }
+    }
+    tally.differences
+}
+
+pub(crate) fn pairs_of_definitions<'a>(
+    first: &'a [Definition],
+    second: &'a [Definition],
+) -> Vec<(Option<&'a Definition>, Option<&'a Definition>)> {
+    pairs(first, second, |it| (it.kind(), it.name()))
+}
+
+/// Gathers the definitions that each change reaches.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) differences: Vec<Difference>,
+    /// By the difference without its names.
+    places: HashMap<Difference, usize>,
+}
+
+impl Tally {
+    pub(crate) fn add_definition(&mut self, old: Option<&Definition>, new: Option<&Definition>) {
+        if let Some(either) = old.or(new).filter(|_| old != new) {
+            let parts = [old, new].map(|it| it.map(Part::of));
+            self.add(&either.kind().to_string(), either.name(), parts);
+        }
+    }
+
+    fn add(&mut self, kind: &str, name: &str, [old, new]: [Option<Part>; 2]) {
+        let mut note = |setting: Option<&str>, before: Option<&str>, after: Option<&str>| {
+            let [setting, before, after] = [setting, before, after].map(|it| it.map(String::from));
+            let key = Difference { kind: kind.into(), setting, before, after, names: Vec::new() };
+            let place = *self.places.entry(key).or_insert_with_key(|key| {
+                self.differences.push(key.clone());
+                self.differences.len() - 1
+            });
+            let names = &mut self.differences[place].names;
+            if names.last().is_none_or(|last| last != name) {
+                names.push(name.to_owned());
+            }
+        };
+        let Some((old, new)) = old.as_ref().zip(new.as_ref()) else {
+            return note(None, old.and(Some(kind)), new.and(Some(kind)));
+        };
+        for change in changes(old, new) {
+            note(Some(&change.key), change.before.as_deref(), change.after.as_deref());
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Ogre-Next's definitions as trees of parts.
+
+use smol_str::format_smolstr;
+
+use super::part::{Part, Setting, plain};
+use crate::Properties;
+use crate::base::class::Class;
+use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::model::next::*;
+
+pub(super) fn datablock(datablock: &Datablock) -> Part {
+    let kind = datablock.type_name();
+    let start = move || Datablock::from_type_name(kind).unwrap_or_default();
+    Part::new(Class::Datablock.word(), Some(datablock.name()), datablock, start).with_values([kind])
+}
+
+pub(super) fn compositor_node(node: &CompositorNode) -> Part {
+    plain(Class::Node, Some(node.name()), node).with(children(&node.contents, false))
+}
+
+pub(super) fn shadow_node(node: &ShadowNode) -> Part {
+    let mut part = plain(Class::ShadowNode, Some(node.name()), &node.contents);
+    part.settings.extend(node.shadow_maps.iter().enumerate().map(shadow_map));
+    part.with(children(&node.contents, true))
+}
+
+/// A map's own line, followed by the settings that it took from the lines above that.
+fn shadow_map((index, map): (usize, &ShadowMap)) -> Setting {
+    let mut lines = Lines::default();
+    map.write_declaration(index, &mut lines);
+    let mut value = lines.text().split_once(' ').map_or("", |(_, rest)| rest).to_owned();
+    for row in map.parameters().filter(|row| row.text(map) != row.text(&ShadowMap::default())) {
+        value += &format!(", {} {}", row.name(), row.text(map));
+    }
+    Setting { key: format_smolstr!("shadow_map {index}"), value: value.into(), names: None }
+}
+
+fn children(node: &NodeContents, is_in_shadow_node: bool) -> impl Iterator<Item = Part> {
+    let views = node.rtvs.iter().map(|view| plain(Class::View, Some(view.name()), view));
+    views.chain(node.targets.iter().map(move |it| target(it, is_in_shadow_node)))
+}
+
+fn target(target: &NodeTarget, is_in_shadow_node: bool) -> Part {
+    let slice = (target.slice != 0).then(|| target.slice.to_string());
+    let mut part = plain(Class::Target, target.name(), target).with_values(slice.as_deref());
+    if !target.shadow_map_target_type.is_empty() {
+        let lights = target.shadow_map_target_type.iter().map(|light| light.as_str());
+        part.settings.push(Setting::as_written(Class::ShadowTargets.word(), lights));
+    }
+    part.with(target.passes.iter().map(|it| pass(it, is_in_shadow_node)))
+}
+
+fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
+    let kind = pass.pass_type();
+    let draws_map = pass.shadow_map.is_some();
+    let start = move || {
+        let start = NodePass::start(kind, is_in_shadow_node);
+        NodePass { overlays: start.overlays && !draws_map, ..start }
+    };
+    let mut part = Part::new(Class::Pass.word(), None, pass, start)
+        .with_values(std::iter::once(kind.as_str()).chain(pass.custom_type()))
+        .with([
+            Part::new(Class::Load.word(), None, &pass.load, move || start().load),
+            Part::new(Class::Store.word(), None, &pass.store, move || start().store),
+        ]);
+    if let Some(StencilPass { front, back, .. }) = &pass.stencil {
+        part =
+            part.with([plain(Class::FrontFace, None, front), plain(Class::BackFace, None, back)]);
+    }
+    let map = pass.shadow_map.map(|map| map.to_string());
+    part.settings.extend(map.map(|it| Setting::as_written("shadow_map", [&*it].into_iter())));
+    // The lines of an application's own pass mean something, though not to Ogre-Next.
+    let own_lines = pass.unknown.iter().filter(|_| kind == NodePassType::Custom);
+    part.settings.extend(own_lines.map(|line| Setting::as_written(line.keyword(), line.values())));
+    part
+}

@@ -1,0 +1,124 @@
+//! Each type of definition as a tree of parts.
+
+use super::next;
+use super::part::{Part, Setting, plain};
+use crate::base::class::Class;
+use crate::compiler::model::*;
+
+impl Part {
+    pub(crate) fn of(definition: &Definition) -> Self {
+        let name = Some(definition.name());
+        match definition {
+            Definition::Material(material) => plain(Class::Material, name, &**material)
+                .with(material.techniques.iter().map(technique)),
+            Definition::Program(it) => program(it),
+            Definition::Sampler(sampler) => plain(Class::Sampler, name, &**sampler),
+            Definition::SharedParams(shared) => plain(Class::SharedParams, name, &**shared),
+            Definition::ParticleSystem(system) => plain(Class::ParticleSystem, name, &**system)
+                .with(system.emitters.iter().map(emitter))
+                .with(system.affectors.iter().map(affector)),
+            Definition::Compositor(compositor) => plain(Class::Compositor, name, &**compositor)
+                .with(compositor.techniques.iter().map(compositor_technique)),
+            Definition::Font(font) => plain(Class::Font, name, &**font),
+            Definition::Overlay(overlay) => {
+                plain(Class::Overlay, name, &**overlay).with(overlay.elements.iter().map(element))
+            }
+            Definition::OverlayElement(it) => element(it),
+            Definition::Datablock(datablock) => next::datablock(datablock),
+            Definition::CompositorNode(node) => next::compositor_node(node),
+            Definition::ShadowNode(node) => next::shadow_node(node),
+            Definition::Workspace(workspace) => plain(Class::Workspace, name, &**workspace),
+        }
+    }
+
+    pub(super) fn of_untyped(object: &Untyped) -> Self {
+        let lines = object.children().iter().filter(|it| !it.has_block());
+        let settings = lines.map(|line| Setting::as_written(line.keyword(), line.values()));
+        Self::without_rows(object.keyword(), object.name(), settings)
+            .with_values(object.values())
+            .with(object.children().iter().filter(|it| it.has_block()).map(Self::of_untyped))
+    }
+}
+
+fn technique(technique: &Technique) -> Part {
+    plain(Class::Technique, technique.name(), technique).with(technique.passes.iter().map(pass))
+}
+
+fn pass(pass: &Pass) -> Part {
+    let programs = pass
+        .program_refs()
+        .map(|(slot, it)| plain(Class::ProgramRef(slot), Some(it.name()), &it.parameters));
+    plain(Class::Pass, pass.name(), pass)
+        .with(programs)
+        .with(pass.texture_units.iter().map(texture_unit))
+        .with(pass.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)))
+}
+
+fn texture_unit(unit: &TextureUnit) -> Part {
+    let mut part = plain(Class::TextureUnit, unit.name(), unit)
+        .with(unit.texture_sources.iter().map(|it| plugin_block(Class::TextureSource, it)))
+        .with(unit.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)));
+    if unit.texture_alias() == unit.name() {
+        part.settings.retain(|setting| setting.key != "texture_alias");
+    }
+    // The last word of six faces is each dialect's own, and no part of the result.
+    for faces in part.settings.iter_mut().filter(|setting| setting.key == "cubic_texture") {
+        faces.value = faces.value.rsplit_once(' ').map_or("", |(names, _)| names).into();
+    }
+    part.image = unit.image_links().next().and_then(|image| image.span.clone());
+    part
+}
+
+fn plugin_block(class: Class, block: &PluginBlock) -> Part {
+    let settings = block.properties.iter().map(|line| Setting {
+        names: (!line.image_positions().is_empty()).then_some(ResourceKind::Texture),
+        ..Setting::as_written(line.name(), line.values())
+    });
+    Part::without_rows(class.word(), block.name(), settings)
+}
+
+fn program(program: &Program) -> Part {
+    let mut part = plain(Class::Program(program.program_type), Some(program.name()), program)
+        .with_values(program.languages())
+        .with(program.default_params.iter().map(|it| plain(Class::DefaultParams, None, it)));
+    for attached in part.settings.iter_mut().filter(|setting| setting.key == "attach") {
+        attached.names = Some(ResourceKind::Program);
+    }
+    part
+}
+
+fn emitter(emitter: &Emitter) -> Part {
+    let kind = emitter.emitter_type();
+    Part::new(Class::Emitter.word(), None, emitter, move || Emitter::new(kind))
+        .with_values([kind.as_str()])
+}
+
+fn affector(affector: &Affector) -> Part {
+    let kind = affector.type_name();
+    let start = move || Affector::from_type_name(kind).unwrap_or_default();
+    Part::new(Class::Affector.word(), None, affector, start).with_values([kind])
+}
+
+fn compositor_technique(technique: &CompositorTechnique) -> Part {
+    plain(Class::Technique, None, technique)
+        .with(technique.targets.iter().map(|it| target(Class::Target, it)))
+        .with([target(Class::TargetOutput, &technique.target_output)])
+}
+
+fn target(class: Class, target: &Target) -> Part {
+    let passes = target.passes.iter().map(|pass| {
+        let kind = pass.pass_type();
+        Part::new(Class::Pass.word(), None, pass, move || CompositorPass::new(kind))
+            .with_values(std::iter::once(kind.as_str()).chain(pass.custom_type()))
+    });
+    let slice = (target.slice != 0).then(|| target.slice.to_string());
+    plain(class, target.name(), target).with_values(slice.as_deref()).with(passes)
+}
+
+fn element(it: &OverlayElement) -> Part {
+    let kind = it.element_type();
+    let start = move || OverlayElement::new("", kind);
+    Part::new(Class::OverlayElement.word(), Some(it.name()), it, start)
+        .with_values([kind.as_str()])
+        .with(it.elements.iter().map(element))
+}

@@ -1,0 +1,173 @@
+//! One object of a definition with its settings as text, whatever its type.
+
+use smol_str::{SmolStr, format_smolstr};
+
+use crate::base::class::Class;
+use crate::compiler::dictionary::Parameter;
+use crate::compiler::dictionary::lines::{self, Lines};
+use crate::compiler::model::ResourceKind;
+use crate::compiler::syntax::quoted;
+use crate::{Dialect, Properties, Span};
+
+/// The rows of one dialect that hold what a row of the other holds under a newer name.
+const OLDER_NAMES: [&str; 2] = ["compare_func", "shared_param_named"];
+
+pub(crate) struct Part {
+    pub(crate) class: SmolStr,
+    /// Empty if it has none.
+    pub(crate) name: SmolStr,
+    /// The rest of the header, such as a program's language.
+    pub(crate) values: SmolStr,
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) children: Vec<Part>,
+    /// Where a texture unit's image is named.
+    pub(crate) image: Option<Span>,
+    replay: Box<Replay>,
+}
+
+type Replay = dyn Fn(&[Vec<&str>], Dialect) -> Replayed;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Setting {
+    /// The keyword and, where that can be repeated, the word that tells its lines apart.
+    pub(crate) key: SmolStr,
+    pub(crate) value: SmolStr,
+    /// What the names in the value stand for.
+    pub(crate) names: Option<ResourceKind>,
+}
+
+/// What reading an object's lines one by one shows.
+#[derive(Default)]
+pub(crate) struct Replayed {
+    pub(crate) defaults: Vec<Setting>,
+    /// For each line, the keys of the settings that it changed.
+    pub(crate) changed: Vec<Vec<SmolStr>>,
+}
+
+impl Part {
+    /// `start` makes what OGRE has after the header.
+    pub(super) fn new<T: Properties>(
+        class: &str,
+        name: Option<&str>,
+        object: &T,
+        start: impl Fn() -> T + 'static,
+    ) -> Self {
+        Self {
+            settings: settings(object),
+            replay: Box::new(move |lines, dialect| replay(start(), lines, dialect)),
+            ..Self::without_rows(class, name, [])
+        }
+    }
+
+    /// An object whose lines are kept as they are written.
+    pub(super) fn without_rows(
+        class: &str,
+        name: Option<&str>,
+        settings: impl IntoIterator<Item = Setting>,
+    ) -> Self {
+        Self {
+            class: class.into(),
+            name: name.unwrap_or_default().into(),
+            values: SmolStr::default(),
+            settings: settings.into_iter().collect(),
+            children: Vec::new(),
+            image: None,
+            replay: Box::new(|_, _| Replayed::default()),
+        }
+    }
+
+    pub(super) fn with_values<'a>(self, values: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { values: joined(values).into(), ..self }
+    }
+
+    pub(super) fn with(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    /// Each line is a keyword and its values.
+    pub(crate) fn replay(&self, lines: &[Vec<&str>], dialect: Dialect) -> Replayed {
+        (self.replay)(lines, dialect)
+    }
+
+    pub(crate) fn header(&self) -> String {
+        let name = if self.name.is_empty() { "".into() } else { quoted(&self.name) };
+        let words = [&*self.class, &name, &self.values];
+        words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// An object that starts with its type's defaults.
+pub(super) fn plain<T: Properties>(class: Class, name: Option<&str>, object: &T) -> Part {
+    Part::new(class.word(), name, object, T::default)
+}
+
+impl Setting {
+    pub(super) fn as_written<'a>(keyword: &str, values: impl Iterator<Item = &'a str>) -> Self {
+        Self { key: keyword.into(), value: joined(values).into(), names: None }
+    }
+}
+
+pub(crate) fn joined<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+fn settings<T: Properties>(object: &T) -> Vec<Setting> {
+    let (mut settings, mut lines) = (Vec::new(), Lines::default());
+    let is_own = |row: &&Parameter<T>| !row.is_shorthand() && !OLDER_NAMES.contains(&row.name());
+    for row in object.parameters().filter(is_own) {
+        row.write(object, &mut lines);
+        let (keyword, text) = (row.name(), lines.text());
+        let names = row.naming.map(|naming| naming.kind());
+        if row.is_repeated() && names.is_none() {
+            settings.extend(text.lines().map(|line| one_of_many(keyword, line)));
+        } else if !(text.is_empty() || keyword.starts_with("separate_") && has_equal_halves(text)) {
+            let value =
+                if row.is_repeated() { text.replace('\n', " ").into() } else { text.into() };
+            settings.push(Setting { key: SmolStr::new_static(keyword), value, names });
+        }
+    }
+    settings
+}
+
+/// Then alpha is treated as colour is, which the row for both says already.
+fn has_equal_halves(text: &str) -> bool {
+    let words: Vec<_> = text.split(' ').collect();
+    let (colour, alpha) = words.split_at(words.len() / 2);
+    colour == alpha
+}
+
+fn one_of_many(keyword: &'static str, line: &str) -> Setting {
+    let is_keyed = keyword.starts_with("param_")
+        || matches!(keyword, "glyph" | "texture" | "input" | "wave_xform" | "tiling")
+        || matches!(keyword, "in" | "in_buffer" | "out" | "out_buffer" | "buffer");
+    let first = match line.starts_with('"') {
+        true => lines::statements(line).and_then(|it| Some(quoted(&it.first()?.words[0]).len())),
+        false => line.find(' '),
+    };
+    match first.filter(|_| is_keyed).and_then(|length| line.split_at_checked(length)) {
+        Some((first, rest)) => {
+            let key = format_smolstr!("{keyword} {first}");
+            Setting { key, value: rest.trim_start().into(), names: None }
+        }
+        None => Setting { key: SmolStr::new_static(keyword), value: line.into(), names: None },
+    }
+}
+
+fn replay<T: Properties>(mut object: T, lines: &[Vec<&str>], dialect: Dialect) -> Replayed {
+    let defaults = settings(&object);
+    let mut before = defaults.clone();
+    let mut read = |line: &[&str]| {
+        let (keyword, values) = line.split_first()?;
+        let row = T::dictionary().find(keyword, &object, Some(dialect))?;
+        // Such a line sets its own keyword alone, and a long list is slow to write out each time.
+        if row.is_repeated() && !row.is_shorthand() && !OLDER_NAMES.contains(keyword) {
+            return None;
+        }
+        row.replay(&mut object, values, dialect);
+        let old = std::mem::replace(&mut before, settings(&object));
+        Some(before.iter().filter(|it| !old.contains(it)).map(|it| it.key.clone()).collect())
+    };
+    let changed = lines.iter().map(|line| read(line).unwrap_or_default()).collect();
+    Replayed { defaults, changed }
+}

@@ -1,0 +1,196 @@
+//! Finds the line that gave each setting its value.
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::next;
+use super::report::{Line, Origin, Place, Variable};
+use crate::base::class::Class;
+use crate::compiler::ast;
+use crate::compiler::resolve::{Object, Property, Resolved};
+use crate::inspect::compare::{Part, Setting, joined};
+use crate::names::own_name;
+use crate::{Dialect, Span};
+
+/// Templates of overlay elements can name each other in a ring.
+const LONGEST_CHAIN: usize = 64;
+
+pub(super) struct Tracer<'a> {
+    dialect: Dialect,
+    definition: Option<Object<'a>>,
+    templates: HashMap<&'a str, Object<'a>>,
+    lines: Vec<Line>,
+}
+
+impl<'a> Tracer<'a> {
+    /// Finds the resolved object that has this header.
+    pub(super) fn trace(
+        resolved: &'a Resolved,
+        dialect: Dialect,
+        part: &Part,
+        header: Option<&Span>,
+    ) -> Vec<Line> {
+        let all = || resolved.files().flat_map(|file| file.objects());
+        let elements = all().filter(|it| it.class_id().is_overlay_element());
+        let mut tracer = Self {
+            dialect,
+            definition: all().find(|object| Some(&object.span()) == header),
+            templates: elements.filter_map(|it| Some((own_name(it.written)?.0, it))).collect(),
+            lines: Vec::new(),
+        };
+        tracer.part(part, tracer.definition.into_iter().collect(), 0);
+        tracer.lines
+    }
+
+    /// `objects` are those that the part was read from, in order.
+    fn part(&mut self, part: &Part, objects: Vec<Object<'a>>, depth: usize) {
+        let header = objects.last().map(|object| Origin {
+            base: self.base_of(object.written.enclosing().last()),
+            ..Origin::at(&object.span(), part.header())
+        });
+        self.lines.push(Line {
+            depth,
+            text: part.header(),
+            is_header: true,
+            origin: header,
+            overrides: Vec::new(),
+        });
+        let objects: Vec<_> = objects.into_iter().flat_map(|it| self.with_templates(it)).collect();
+        self.settings(part, &objects, depth + 1);
+        let children = objects.iter().flat_map(|object| object.objects());
+        let children: Vec<_> = children.flat_map(next::once_for_each_target).collect();
+        let mut by_class = HashMap::<&str, std::collections::VecDeque<_>>::default();
+        for &child in &children {
+            for class in next::parts_filled_by(child) {
+                by_class.entry(class).or_default().push_back(child);
+            }
+        }
+        for child in &part.children {
+            let of_class = by_class.entry(&child.class).or_default();
+            let sources = match Class::of(&child.class) {
+                Class::OverlayElement => elements_called(&child.name, &children),
+                Class::ProgramRef(_) => {
+                    of_class.iter().copied().filter(|it| it.name() == Some(&child.name)).collect()
+                }
+                Class::DefaultParams => of_class.pop_back().into_iter().collect(),
+                Class::TargetOutput => of_class.drain(..).collect(),
+                Class::View => {
+                    of_class.iter().copied().filter(|it| it.name() == Some(&child.name)).collect()
+                }
+                Class::Load | Class::Store | Class::FrontFace | Class::BackFace => {
+                    self.implied_part(child, of_class.drain(..).collect(), depth + 1);
+                    continue;
+                }
+                _ => of_class.pop_front().into_iter().collect(),
+            };
+            self.part(child, sources, depth + 1);
+        }
+    }
+
+    /// A part that every pass has is shown only if something has changed it.
+    fn implied_part(&mut self, part: &Part, objects: Vec<Object<'a>>, depth: usize) {
+        let header = self.lines.len();
+        self.part(part, objects, depth);
+        if self.lines.len() == header + 1 {
+            self.lines.pop();
+        }
+    }
+
+    /// An element's templates are copied before its own lines are read.
+    fn with_templates(&self, object: Object<'a>) -> Vec<Object<'a>> {
+        let template = |it: &Object<'a>| self.templates.get(it.template()?.text()).copied();
+        let chain = std::iter::successors(Some(object), template).take(LONGEST_CHAIN);
+        let mut chain: Vec<_> = chain.collect();
+        chain.reverse();
+        chain
+    }
+
+    fn settings(&mut self, part: &Part, objects: &[Object<'a>], depth: usize) {
+        let lines: Vec<_> = objects.iter().flat_map(|object| object.properties()).collect();
+        let words: Vec<_> = lines.iter().map(|&line| line.words().collect::<Vec<_>>()).collect();
+        let replayed = part.replay(&words, self.dialect);
+        let mut setters = HashMap::<SmolStr, Vec<Property<'a>>>::default();
+        for (index, (&line, words)) in lines.iter().zip(&words).enumerate() {
+            let mut keys = replayed.changed.get(index).cloned().unwrap_or_default();
+            keys.push(words[0].into());
+            keys.push(joined(words.iter().take(2).copied()).into());
+            keys.sort();
+            keys.dedup();
+            keys.into_iter().for_each(|key| setters.entry(key).or_default().push(line));
+        }
+        let mut counts = HashMap::<_, usize>::default();
+        part.settings.iter().for_each(|setting| *counts.entry(&setting.key).or_default() += 1);
+        for setting in &part.settings {
+            let mut setters = setters.get(&setting.key).cloned().unwrap_or_default();
+            // The lines of a list add to it, and override nothing.
+            let own_line = format!("{} {}", setting.key, setting.value);
+            if counts[&setting.key] > 1 {
+                setters.retain(|&line| joined(line.words()) == own_line);
+            }
+            if next::first_line_counts(part, setting) {
+                setters.reverse();
+            }
+            setters.extend(self.alias_for(part, setting));
+            if !setters.is_empty() || !replayed.defaults.contains(setting) {
+                let mut origins = setters.into_iter().rev().map(|line| self.origin(line));
+                let (origin, overrides) = (origins.next(), origins.collect());
+                self.lines.push(Line {
+                    depth,
+                    text: own_line,
+                    is_header: false,
+                    origin,
+                    overrides,
+                });
+            }
+        }
+    }
+
+    /// The `set_texture_alias` that gave a unit its image.
+    fn alias_for(&self, unit: &Part, setting: &Setting) -> Option<Property<'a>> {
+        let image = unit.image.as_ref().filter(|_| setting.key.ends_with("texture"))?;
+        self.definition?.properties().filter(|it| it.name() == "set_texture_alias").find(|line| {
+            let place =
+                line.value(1).map(|it| it.assignment().map_or(it.span(), |set| set.value().span()));
+            place.as_ref() == Some(image)
+        })
+    }
+
+    fn base_of(&self, outermost: Option<ast::Object<'_>>) -> Option<String> {
+        let base =
+            outermost.filter(|it| Some(it.id()) != self.definition.map(|it| it.written.id()));
+        Some(own_name(base?)?.0.to_owned())
+    }
+
+    fn origin(&self, line: Property<'a>) -> Origin {
+        let mut variables: Vec<Variable> = Vec::new();
+        for value in line.values().filter(|value| value.atom().is_variable()) {
+            let name = value.assignment().map_or(value.atom().text(), |set| set.name());
+            if variables.iter().all(|known| known.name != name) {
+                let set = value.assignment().map(|set| set.span());
+                let defaults = line.written.enclosing().flat_map(|object| object.variables());
+                let defaults = defaults.filter(|it| it.name() == name && Some(it.span()) != set);
+                variables.push(Variable {
+                    name: name.to_owned(),
+                    set_at: set.as_ref().map(Place::of),
+                    overrides: defaults
+                        .map(|it| Origin::at(&it.span(), it.span().text().into()))
+                        .collect(),
+                });
+            }
+        }
+        Origin {
+            base: self.base_of(line.written.enclosing().last()),
+            variables,
+            ..Origin::at(&line.span(), joined(line.words()))
+        }
+    }
+}
+
+/// The copy of a template's child is named after its new parent, a slash and itself.
+fn elements_called<'a>(name: &str, candidates: &[Object<'a>]) -> Vec<Object<'a>> {
+    let named = candidates.iter().filter_map(|&it| Some((own_name(it.written)?.0, it)));
+    let fits =
+        |own: &str| name.strip_suffix(own).is_some_and(|it| it.is_empty() || it.ends_with('/'));
+    let best = named.filter(|(own, _)| fits(own)).max_by_key(|(own, _)| own.len());
+    best.map(|(_, object)| object).into_iter().collect()
+}

@@ -1,0 +1,73 @@
+//! Which top-level objects a place in a script can take its lines from.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::headers::own_name;
+use crate::Span;
+use crate::base::source::Label;
+use crate::compiler::ast::Script;
+use crate::compiler::resolve::Resolved;
+
+/// Each top-level object has a number. A base is taken to be every object of its name.
+#[derive(Default)]
+pub(crate) struct Lineage {
+    /// For each file, the number of its first object, and where each of its objects is.
+    files: HashMap<Label, (usize, Vec<Range<u32>>)>,
+    bases: Vec<Vec<SmolStr>>,
+    by_name: HashMap<SmolStr, Vec<usize>>,
+}
+
+impl Lineage {
+    pub(crate) fn new(resolved: &Resolved) -> Self {
+        Self::of(resolved.scripts())
+    }
+
+    pub(crate) fn of<'a>(scripts: impl IntoIterator<Item = &'a Script>) -> Self {
+        let mut lineage = Self::default();
+        for script in scripts {
+            let objects = script.objects().map(|it| it.span().start..it.span().end).collect();
+            lineage.files.insert(script.source().label().clone(), (lineage.bases.len(), objects));
+            for object in script.objects() {
+                if let Some((name, _)) = own_name(object) {
+                    lineage.by_name.entry(name.into()).or_default().push(lineage.bases.len());
+                }
+                let bases = object.descendants().flat_map(|it| it.bases());
+                lineage.bases.push(bases.map(|base| base.text().into()).collect());
+            }
+        }
+        lineage
+    }
+
+    /// The object that a span starts in or, if it is between two, before.
+    pub(crate) fn object_at(&self, span: &Span) -> Option<usize> {
+        let (first, objects) = self.files.get(span.source().label())?;
+        let index = objects.partition_point(|object| object.end <= span.start);
+        Some(first + index.min(objects.len().checked_sub(1)?))
+    }
+
+    /// The object that a span starts in. Between two, as an import is, it bears on the whole file.
+    #[cfg(feature = "export")]
+    pub(crate) fn objects_touched_by(&self, span: &Span) -> Range<usize> {
+        let Some((first, objects)) = self.files.get(span.source().label()) else { return 0..0 };
+        match self.object_at(span) {
+            Some(object) if objects[object - first].contains(&span.start) => object..object + 1,
+            _ => *first..first + objects.len(),
+        }
+    }
+
+    /// The objects at these places, and their bases at any remove.
+    pub(crate) fn with_ancestors(&self, places: &[Span]) -> HashSet<usize> {
+        let mut pending: Vec<_> = places.iter().filter_map(|span| self.object_at(span)).collect();
+        let mut found = HashSet::default();
+        while let Some(object) = pending.pop() {
+            if found.insert(object) {
+                let bases = self.bases[object].iter().filter_map(|name| self.by_name.get(name));
+                pending.extend(bases.flatten());
+            }
+        }
+        found
+    }
+}

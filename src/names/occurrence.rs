@@ -1,0 +1,74 @@
+//! One place at which a name stands.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+use crate::Span;
+use crate::compiler::ast::Word;
+use crate::compiler::model::ResourceKind;
+
+/// What a name stands for. Each kind has its own names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Resource(ResourceKind),
+    /// Its names have no `$`.
+    Variable,
+    /// A top-level object of a nested class, such as an `abstract pass`.
+    Template,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, schemars::JsonSchema),
+    serde(rename_all = "lowercase")
+)]
+pub(crate) enum Role {
+    Definition,
+    Base,
+    Import,
+    Reference,
+}
+
+/// The top-level object that an occurrence is part of, by being written in it or inherited.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Owner {
+    pub(crate) class: SmolStr,
+    pub(crate) name: SmolStr,
+}
+
+#[derive(Clone)]
+pub(crate) enum Place {
+    Script(Word),
+    /// A span that stands for the whole mesh.
+    Mesh(Span),
+}
+
+#[derive(Clone)]
+pub(crate) struct Occurrence {
+    pub(crate) kind: Kind,
+    pub(crate) name: SmolStr,
+    pub(crate) role: Role,
+    pub(crate) place: Place,
+    pub(crate) owner: Option<Owner>,
+}
+
+impl Occurrence {
+    pub(crate) fn span(&self) -> &Span {
+        match &self.place {
+            Place::Script(word) => &word.span,
+            Place::Mesh(span) => span,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Resource(kind) => kind.fmt(f),
+            Self::Variable => f.write_str("variable"),
+            Self::Template => f.write_str("base"),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Gathers the names in scripts: from the text as it is written, and from the resolved trees, which
+//! show what the words in a `set` stand for.
+
+use foldhash::{HashMap, HashSet};
+
+use super::headers::{kind_of, own_name};
+use super::lines::{self, Named};
+use super::occurrence::{Kind, Occurrence, Owner, Place, Role};
+use crate::Dialect;
+use crate::base::class::Class;
+use crate::base::source::Point;
+use crate::compiler::ast::{self, Assignment, Atom, Item, ObjectId, Script, Word};
+use crate::compiler::model::ResourceKind;
+use crate::compiler::resolve::{Object, Property, Resolved};
+use crate::compiler::syntax::{self, TokenKind};
+
+struct Gatherer<'a> {
+    dialect: Dialect,
+    found: Vec<Occurrence>,
+    owner: Option<Owner>,
+    outermost: Option<ObjectId>,
+    /// What the present owner has been found to use.
+    seen: HashSet<(Kind, Point)>,
+    /// The kinds of the top-level objects of each name, with the name of the file.
+    top_level: HashMap<&'a str, Vec<(Kind, &'a str)>>,
+    /// What the value of each variable is the name of. `None` if it is used for several things.
+    variable_kinds: HashMap<&'a str, Option<ResourceKind>>,
+    /// The `set` statements, and those of them that some definition takes words from.
+    sets: Vec<(Assignment<'a>, Option<Owner>)>,
+    used_sets: HashSet<Point>,
+}
+
+pub(super) fn gather(resolved: &Resolved, dialect: Dialect) -> Vec<Occurrence> {
+    let mut gatherer = Gatherer {
+        dialect,
+        found: Vec::new(),
+        owner: None,
+        outermost: None,
+        seen: HashSet::default(),
+        top_level: HashMap::default(),
+        variable_kinds: HashMap::default(),
+        sets: Vec::new(),
+        used_sets: HashSet::default(),
+    };
+    let scripts = resolved.scripts();
+    for object in scripts.iter().flat_map(|script| script.objects()) {
+        if let Some((name, _)) = own_name(object) {
+            let entry = gatherer.top_level.entry(name).or_default();
+            entry.push((kind_of(object.class_id()), object.source().name()));
+        }
+    }
+    for script in scripts {
+        gatherer.script(script);
+    }
+    for file in resolved.files() {
+        for object in file.objects().chain(file.0.abstract_objects()) {
+            gatherer.begin(Some(object.written));
+            gatherer.resolved(object);
+        }
+    }
+    gatherer.idle_sets();
+    gatherer.found
+}
+
+impl<'a> Gatherer<'a> {
+    fn begin(&mut self, object: Option<ast::Object<'_>>) {
+        (self.seen, self.outermost) = (HashSet::default(), object.map(ast::Object::id));
+        self.owner = object.map(|object| Owner {
+            class: match kind_of(object.class_id()) {
+                Kind::Resource(kind) => kind.to_string().into(),
+                _ => object.class().into(),
+            },
+            name: own_name(object).map_or("", |(name, _)| name).into(),
+        });
+    }
+
+    fn add(&mut self, kind: Kind, name: &str, role: Role, word: Word) {
+        if self.seen.insert((kind, word.span.start_point())) {
+            let (place, owner) = (Place::Script(word), self.owner.clone());
+            self.found.push(Occurrence { kind, name: name.into(), role, place, owner });
+        }
+    }
+
+    fn script(&mut self, script: &'a Script) {
+        for item in script.items() {
+            self.begin(if let Item::Object(object) = item { Some(object) } else { None });
+            self.written(item, true);
+        }
+    }
+
+    fn written(&mut self, item: Item<'a>, is_top_level: bool) {
+        match item {
+            Item::Import(import) => self.import(import),
+            Item::Assignment(set) => self.set(set),
+            Item::Property(line) => line.plain_values().for_each(|atom| self.variable(atom)),
+            Item::Object(object) => {
+                self.header(object, is_top_level);
+                object.items().for_each(|item| self.written(item, false));
+            }
+        }
+    }
+
+    fn import(&mut self, import: ast::Import<'a>) {
+        let (target, file) = (import.target(), import.file());
+        self.add(Kind::Resource(ResourceKind::Script), file.text(), Role::Import, Word::of(file));
+        let known = self.top_level.get(target.text()).map_or(&[][..], Vec::as_slice);
+        let in_file = known.iter().find(|(_, name)| name.ends_with(file.text()));
+        if let Some(&(kind, _)) = in_file.or(known.first()) {
+            self.add(kind, target.text(), Role::Import, Word::of(target));
+        }
+    }
+
+    fn header(&mut self, object: ast::Object<'a>, is_top_level: bool) {
+        let (class, kind) = (object.class_id(), kind_of(object.class_id()));
+        if let Some((name, word)) = own_name(object) {
+            if matches!(class, Class::ProgramRef(_)) && !is_top_level {
+                self.add(Kind::Resource(ResourceKind::Program), name, Role::Reference, word);
+            } else if is_top_level || kind != Kind::Template {
+                self.add(kind, name, Role::Definition, word);
+            }
+        }
+        object.values().for_each(|atom| self.variable(atom));
+        for base in object.bases() {
+            // A base is found by its name alone, whatever its class.
+            let known = self.top_level.get(base.text()).map_or(&[][..], Vec::as_slice);
+            let of_own_kind = known.iter().find(|&&(known, _)| known == kind);
+            let kind = of_own_kind.or(known.first()).map_or(kind, |&(kind, _)| kind);
+            self.add(kind, base.text(), Role::Base, Word::of(base));
+        }
+    }
+
+    fn variable(&mut self, atom: Atom<'a>) {
+        if atom.is_variable() {
+            self.add_variable(Role::Reference, Word::of(atom));
+        }
+    }
+
+    fn add_variable(&mut self, role: Role, word: Word) {
+        let name = word.span.part(1, word.span.range().len().saturating_sub(1));
+        self.add(Kind::Variable, name.text(), role, Word::verbatim(name.clone()));
+    }
+
+    fn set(&mut self, set: Assignment<'a>) {
+        self.sets.push((set, self.owner.clone()));
+        if let Some(name) = set.span().find_word(set.name()) {
+            self.add_variable(Role::Definition, Word::verbatim(name));
+        }
+        let text = set.value().text();
+        for token in syntax::parse_value(text, self.dialect).unwrap_or_default() {
+            if token.kind == TokenKind::Variable
+                && let Some(word) = Word::in_value(set, token.lexeme(text))
+            {
+                self.add_variable(Role::Reference, word);
+            }
+        }
+    }
+
+    fn resolved(&mut self, object: Object<'a>) {
+        let class = object.class_id();
+        let is_image = |line: Property<'_>| {
+            line.name() == "type" && line.value(0).is_some_and(|it| it.text() == "image")
+        };
+        let is_image_font = class == Class::Font && object.properties().any(is_image);
+        for line in object.properties() {
+            let words: Vec<_> = line.values().map(|value| value.text()).collect();
+            let sets = line.values().filter_map(|value| value.assignment());
+            self.used_sets.extend(sets.map(|set| set.span().start_point()));
+            // The line grammars know a keyword in any letter case.
+            let keyword = match line.written.grammar().reads_lines() {
+                true => std::borrow::Cow::Owned(line.name().to_ascii_lowercase()),
+                false => line.name().into(),
+            };
+            for mut named in lines::names(object, &keyword, &words, self.dialect) {
+                if is_image_font && named.kind == ResourceKind::FontFile {
+                    named.kind = ResourceKind::Texture;
+                }
+                self.reference(line, &named);
+            }
+        }
+        // An inherited reference is a use by the heir too.
+        if let (Class::ProgramRef(_), Some((name, word))) = (class, own_name(object.written))
+            && object
+                .written
+                .enclosing()
+                .skip(1)
+                .last()
+                .is_some_and(|it| Some(it.id()) != self.outermost)
+        {
+            self.add(Kind::Resource(ResourceKind::Program), name, Role::Reference, word);
+        }
+        object.children().filter_map(|it| it.as_object()).for_each(|child| self.resolved(child));
+    }
+
+    fn reference(&mut self, line: Property<'a>, Named { index, kind, name }: &Named) {
+        let Some(value) = line.value(*index) else { return };
+        if value.atom().is_variable() {
+            let known = self.variable_kinds.entry(value.atom().text()).or_insert(Some(*kind));
+            *known = known.filter(|known| known == kind);
+        }
+        let Some(mut word) = value.word() else { return };
+        if value.text() != name {
+            // Some rows join the rest of their line into one name.
+            let Some(last) = line.values().last().filter(|it| !it.atom().is_variable()) else {
+                return;
+            };
+            if value.atom().is_variable() {
+                return;
+            }
+            word.span = word.span.through(&last.span());
+        }
+        self.add(Kind::Resource(*kind), name, Role::Reference, word);
+    }
+
+    /// A default that every heir overrides reaches no line, but names what the others name.
+    fn idle_sets(&mut self) {
+        for (set, owner) in std::mem::take(&mut self.sets) {
+            let Some(&Some(kind)) = self.variable_kinds.get(set.name()) else { continue };
+            let text = set.value().text();
+            if !self.used_sets.contains(&set.span().start_point())
+                && let Some(first) =
+                    syntax::parse_value(text, self.dialect).unwrap_or_default().first()
+                && first.kind != TokenKind::Variable
+                && let name = first.lexeme(text).trim_matches('"')
+                && let Some(word) = Word::in_value(set, name)
+            {
+                self.begin(None);
+                self.owner = owner;
+                self.add(Kind::Resource(kind), name, Role::Reference, word);
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The ways in which a name can be written in a project's files.
+//!
+//! The crates that could write these escapes are optional, and this search is not.
+
+use std::collections::BTreeSet;
+
+use super::lookup::AXIS_SUFFIXES;
+use crate::Encoding;
+use crate::compiler::loader::Catalogue;
+use crate::compiler::model::material::FACE_SUFFIXES;
+
+/// The name itself, and as XML, JSON, a URL and a file that was saved in Latin-1 have it.
+pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
+    let escaping = |escape: fn(char) -> Option<String>| -> String {
+        name.chars().map(|it| escape(it).unwrap_or_else(|| it.to_string())).collect()
+    };
+    let in_json = escaping(json_escape);
+    let (in_latin1, _, _) = encoding_rs::WINDOWS_1252.encode(name);
+    BTreeSet::from([
+        name.to_owned(),
+        escaping(xml_escape),
+        escaping(url_escape),
+        name.replace('/', "\\/"),
+        in_json.replace('/', "\\/"),
+        in_json,
+        encoding.decode_name(&in_latin1).into_owned(),
+    ])
+}
+
+fn xml_escape(character: char) -> Option<String> {
+    let entities = [('&', "amp"), ('<', "lt"), ('>', "gt"), ('"', "quot"), ('\'', "apos")];
+    entities.iter().find(|(known, _)| *known == character).map(|(_, name)| format!("&{name};"))
+}
+
+fn json_escape(character: char) -> Option<String> {
+    let mut units = [0; 2];
+    let units = character.encode_utf16(&mut units).iter();
+    (!character.is_ascii()).then(|| units.map(|unit| format!("\\u{unit:04x}")).collect())
+}
+
+fn url_escape(character: char) -> Option<String> {
+    let is_plain = character.is_ascii_alphanumeric() || "-._~/".contains(character);
+    (!is_plain).then(|| character.to_string().bytes().map(|it| format!("%{it:02X}")).collect())
+}
+
+/// The name of the cube or the animation that a file can be part of.
+pub(super) fn name_of_whole(name: &str, files: &Catalogue) -> Option<String> {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let of_frame = stem.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let of_face = FACE_SUFFIXES.iter().chain(&AXIS_SUFFIXES).find_map(|it| stem.strip_suffix(it));
+    let whole = of_frame.map(|(whole, _)| whole).or(of_face).map(|it| format!("{it}.{extension}"));
+    // If a file has that name, it is that file that is meant.
+    whole.filter(|whole| files.namesakes(whole).next().is_none())
+}

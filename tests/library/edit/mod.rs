@@ -1,0 +1,7 @@
+//! The commands that change files.
+
+mod fixes;
+mod format;
+mod renaming;
+mod saving;
+mod upgrading;

@@ -1,0 +1,4 @@
+//! Explaining and comparing.
+
+mod comparing;
+mod explaining;

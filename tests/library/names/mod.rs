@@ -1,0 +1,3 @@
+//! The graph of names.
+
+mod unused;
