@@ -4,6 +4,7 @@
 pub(crate) mod class;
 pub mod diagnostic;
 pub(crate) mod dialect;
+pub(crate) mod kinds;
 pub(crate) mod limits;
 pub(crate) mod memory;
 #[cfg(any(feature = "export", feature = "save", feature = "sdf"))]

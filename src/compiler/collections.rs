@@ -1,11 +1,12 @@
 //! A compilation's definitions, kind by kind.
 
 use super::Compilation;
-use super::model::next::{CompositorNode, Datablock, ShadowNode, Workspace};
+use super::model::next::*;
 use super::model::*;
+use crate::base::kinds::*;
 
 macro_rules! collections {
-    ($($kind:ident: $all:ident, $one:ident;)*) => {
+    ($($kind:ident $word:tt ($all:ident, $one:ident) $key:tt)*) => {
         impl Compilation {$(
             #[doc = concat!("Every [`", stringify!($kind), "`], in order.")]
             pub fn $all(&self) -> impl DoubleEndedIterator<Item = &$kind> + Clone {
@@ -25,19 +26,4 @@ macro_rules! collections {
         )*}
     };
 }
-
-collections! {
-    Material: materials, material;
-    Program: programs, program;
-    Sampler: samplers, sampler;
-    SharedParams: shared_param_sets, shared_param_set;
-    ParticleSystem: particle_systems, particle_system;
-    Compositor: compositors, compositor;
-    Font: fonts, font;
-    Overlay: overlays, overlay;
-    OverlayElement: overlay_elements, overlay_element;
-    Datablock: datablocks, datablock;
-    CompositorNode: compositor_nodes, compositor_node;
-    ShadowNode: shadow_nodes, shadow_node;
-    Workspace: workspaces, workspace;
-}
+definition_kinds!(collections);

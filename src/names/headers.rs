@@ -6,22 +6,7 @@ use crate::compiler::ast::{Object, Word};
 use crate::compiler::model::ResourceKind;
 
 pub(crate) fn kind_of(class: Class) -> Kind {
-    Kind::Resource(match class {
-        Class::Material => ResourceKind::Material,
-        Class::Program(_) => ResourceKind::Program,
-        Class::Sampler => ResourceKind::Sampler,
-        Class::SharedParams => ResourceKind::SharedParams,
-        Class::ParticleSystem => ResourceKind::ParticleSystem,
-        Class::Compositor => ResourceKind::Compositor,
-        Class::Font => ResourceKind::Font,
-        Class::Overlay => ResourceKind::Overlay,
-        Class::OverlayElement | Class::OldElement => ResourceKind::OverlayElement,
-        Class::Datablock => ResourceKind::Datablock.as_referred_to(),
-        Class::Node => ResourceKind::CompositorNode,
-        Class::ShadowNode => ResourceKind::ShadowNode,
-        Class::Workspace => ResourceKind::Workspace,
-        _ => return Kind::Template,
-    })
+    ResourceKind::defined_by(class).map_or(Kind::Template, |it| Kind::Resource(it.as_referred_to()))
 }
 
 /// The name that the header gives its object, in today's spelling or an old one.

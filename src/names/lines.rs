@@ -75,30 +75,26 @@ pub(super) fn names(
             line.read_into(|| NodePass::new(kind))
         }
         Class::Workspace => line.read_into(|| aliases_in(object, dialect)),
-        Class::Material => line.read::<Material>(),
         Class::Technique => line.read::<Technique>().or_else(|| line.read::<CompositorTechnique>()),
         Class::Pass => line.read_into(CompositorPass::of_every_type),
         Class::TextureUnit => line.read::<TextureUnit>(),
         Class::Program(_) if keyword == "attach" => {
             Some(line.words_at(0..words.len(), ResourceKind::Program))
         }
-        Class::Program(_) => line.read::<Program>(),
         Class::ProgramRef(_) | Class::DefaultParams => line.read::<ProgramParameters>(),
         Class::ShaderSystem => {
             let values = words.iter().map(|&word| word.into()).collect();
             let kept = PluginProperty { name: keyword.into(), values, ..PluginProperty::default() };
             Some(line.words_at(kept.image_positions(), ResourceKind::Texture))
         }
-        Class::ParticleSystem => line.read::<ParticleSystem>(),
         Class::Affector => {
             line.read_into(|| Affector::from_type_name("ColourImage").unwrap_or_default())
         }
-        Class::Font => line.read::<Font>(),
         Class::OverlayElement | Class::OldElement => line.read_into(|| match keyword {
             "font_name" => OverlayElement::new("", ElementType::TextArea),
             _ => OverlayElement::new("", ElementType::BorderPanel),
         }),
-        _ => None,
+        class => Definition::blank(class).and_then(|it| with_any!(it, |it| line.read_into(|| *it))),
     };
     found.unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::draft::{self, DraftStatement, join};
 use super::next;
-use super::objects::{Drafts, any_of, leaf, none, object, some};
+use super::objects::{Draft, Drafts, any_of, leaf, none, object, some};
 use super::values::{self, first_name, one_of};
 use super::walk::descendants;
 use crate::base::class::Class;
@@ -31,13 +31,12 @@ pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
 
 /// A script with one statement a line, and what it defines.
 pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, Vec<Definition>)> {
-    let mut kinds = vec![
-        leaf("sampler", &Sampler::default(), dialect),
-        leaf("shared_params", &SharedParams::default(), dialect),
+    let mut kinds = Vec::from_iter(Class::WORDS.iter().filter_map(|word| plain(word, dialect)));
+    kinds.extend([
         program(dialect),
         material(dialect, some(program_ref(dialect))),
         particle_system(dialect),
-    ];
+    ]);
     kinds.extend(if dialect.has_datablocks() {
         next::kinds(dialect)
     } else {
@@ -58,6 +57,17 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
             is_writable(&compiled).then(|| (text, compiled.into_definitions()))
         },
     )
+}
+
+/// Drafts a definition from its rows alone, unless `valid_scripts` has a draft of its own for it.
+fn plain(word: &str, dialect: Dialect) -> Option<Draft> {
+    use Definition::*;
+    match Definition::blank(Class::of(word))? {
+        Material(_) | Program(_) | ParticleSystem(_) | Compositor(_) => None,
+        Font(_) | Overlay(_) | OverlayElement(_) => None,
+        Datablock(_) | CompositorNode(_) | ShadowNode(_) | Workspace(_) => None,
+        blank => Some(with_any!(blank, |it| leaf(word, &*it, dialect))),
+    }
 }
 
 /// A few side effects in OGRE leave definitions in a state that no flat script can bring about.
@@ -132,7 +142,7 @@ fn give_names(statements: &mut [DraftStatement], seen: &mut Vec<Class>) {
 }
 
 /// Nested objects that may have a name.
-fn labelled(objects: BoxedStrategy<DraftStatement>) -> Drafts {
+fn labelled(objects: Draft) -> Drafts {
     let label = |(mut object, label): (DraftStatement, String)| {
         object.line = join([&object.line, &label]);
         object
@@ -144,14 +154,14 @@ fn program_classes() -> impl Iterator<Item = &'static str> {
     Class::WORDS.iter().copied().filter(|word| matches!(Class::of(word), Class::Program(_)))
 }
 
-fn material(dialect: Dialect, program_refs: Drafts) -> BoxedStrategy<DraftStatement> {
+fn material(dialect: Dialect, program_refs: Drafts) -> Draft {
     let units = labelled(leaf("texture_unit", &TextureUnit::default(), dialect));
     let passes = labelled(object("pass", &Pass::default(), [program_refs, units], dialect));
     let techniques = labelled(object("technique", &Technique::default(), [passes], dialect));
     object("material", &Material::default(), [techniques], dialect)
 }
 
-fn program(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+fn program(dialect: Dialect) -> Draft {
     let source = Just(vec![DraftStatement::line("source a.glsl")]).boxed();
     let defaults =
         vec(leaf("default_params", &ProgramParameters::default(), dialect), 0..2).boxed();
@@ -163,14 +173,14 @@ fn program(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     }))
 }
 
-fn program_ref(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+fn program_ref(dialect: Dialect) -> Draft {
     any_of(program_classes().map(|class| {
         let header = format!("{class}_ref {}", first_name(class));
         leaf(&header, &ProgramParameters::default(), dialect)
     }))
 }
 
-fn particle_system(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+fn particle_system(dialect: Dialect) -> Draft {
     let emitters = (EmitterType::WORDS.iter().copied().filter_map(EmitterType::from_word))
         .map(|kind| leaf(&format!("emitter {kind}"), &Emitter::new(kind), dialect));
     let affectors = (Affector::TYPES.iter().copied().filter_map(Affector::from_type_name))
@@ -179,7 +189,7 @@ fn particle_system(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     object("particle_system", &ParticleSystem::default(), children, dialect)
 }
 
-fn compositor(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+fn compositor(dialect: Dialect) -> Draft {
     let kinds = CompositorPassType::WORDS.iter().copied().filter_map(CompositorPassType::from_word);
     let passes = some(any_of(kinds.map(|kind| {
         let custom = if kind == CompositorPassType::RenderCustom { "Custom" } else { "" };
@@ -191,7 +201,7 @@ fn compositor(dialect: Dialect) -> BoxedStrategy<DraftStatement> {
     object("compositor", &Compositor::default(), [techniques], dialect)
 }
 
-fn element(children: Drafts, dialect: Dialect) -> BoxedStrategy<DraftStatement> {
+fn element(children: Drafts, dialect: Dialect) -> Draft {
     any_of(ElementType::WORDS.iter().copied().filter_map(ElementType::from_word).map(|kind| {
         let start = OverlayElement::new("", kind);
         object(&format!("overlay_element {kind}"), &start, [children.clone()], dialect)

@@ -2,6 +2,8 @@
 
 mod drift;
 mod ebnf;
+#[path = "../../src/base/kinds.rs"]
+mod kinds;
 mod reference;
 mod semantics;
 #[cfg(feature = "proptest")]

@@ -10,6 +10,8 @@ use ogre_script::{Dialect, Properties};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
 
+use crate::kinds::*;
+
 /// The properties of a class, or those that some of its types add.
 struct Table {
     class: &'static str,
@@ -60,7 +62,25 @@ fn node_passes() -> Table {
     table
 }
 
+macro_rules! tables_of_definitions {
+    ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
+        fn tables_of_definitions() -> Vec<Table> {
+            vec![$(table::<$kind>("")),*]
+        }
+    };
+}
+definition_kinds!(tables_of_definitions);
+
+/// The tables in the order of the page. A definition that is given no place in it comes last.
 fn tables() -> Vec<Table> {
+    let mut tables = placed_tables();
+    let mut others = tables_of_definitions();
+    others.retain(|other| tables.iter().all(|it| it.model != other.model));
+    tables.append(&mut others);
+    tables
+}
+
+fn placed_tables() -> Vec<Table> {
     vec![
         table::<Material>(""),
         table::<Technique>("in a material"),

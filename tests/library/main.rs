@@ -11,6 +11,8 @@ mod exporting;
 #[cfg(feature = "sdf")]
 mod gazebo;
 mod inspect;
+#[path = "../../src/base/kinds.rs"]
+mod kinds;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
 mod names;

@@ -6,55 +6,54 @@ use std::ops::Deref;
 use smol_str::SmolStr;
 
 use crate::Span;
+use crate::base::class::Class;
+use crate::base::kinds::resource_kinds;
 
-/// What a name in a script refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(
-    feature = "json",
-    derive(serde::Serialize, schemars::JsonSchema),
-    serde(rename_all = "snake_case")
-)]
-#[non_exhaustive]
-pub enum ResourceKind {
-    /// A `material`.
-    Material,
-    /// A GPU program of any stage.
-    Program,
-    /// A `sampler`.
-    Sampler,
-    /// A set of `shared_params`.
-    SharedParams,
-    /// A `particle_system`.
-    ParticleSystem,
-    /// A `compositor`.
-    Compositor,
-    /// A `font`.
-    Font,
-    /// An `overlay`.
-    Overlay,
-    /// An `overlay_element`.
-    OverlayElement,
-    /// An image file.
-    Texture,
-    /// A shader's source file.
-    Shader,
-    /// A TrueType file.
-    FontFile,
-    /// A script file.
-    Script,
-    /// A mesh file.
-    Mesh,
-    /// A skeleton file.
-    Skeleton,
-    /// An `hlms`. A reference to it has the kind `Material`, since most can mean either.
-    Datablock,
-    /// A `compositor_node`.
-    CompositorNode,
-    /// A `compositor_node_shadow`.
-    ShadowNode,
-    /// A `workspace`.
-    Workspace,
+// Resources can share a name across groups. The other kinds have no groups.
+const PER_GROUP: bool = true;
+const GLOBAL: bool = false;
+
+macro_rules! resource_kind {
+    ($(
+        #[$doc:meta] $kind:ident $word:tt $(=> ($class:pat, $names:ident) $methods:tt $key:tt)?;
+    )*) => {
+        /// What a name in a script refers to.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(
+            feature = "json",
+            derive(serde::Serialize, schemars::JsonSchema),
+            serde(rename_all = "snake_case")
+        )]
+        #[non_exhaustive]
+        pub enum ResourceKind { $(#[$doc] $kind,)* }
+
+        impl ResourceKind {
+            /// What an object of this class defines.
+            pub(crate) fn defined_by(class: Class) -> Option<Self> {
+                use Class::*;
+                match class {
+                    $($($class => Some(Self::$kind),)?)*
+                    _ => None,
+                }
+            }
+
+            /// Whether two resource groups can each have a definition of one name.
+            pub(crate) fn has_groups(self) -> bool {
+                match self {
+                    $($(Self::$kind => $names,)?)*
+                    _ => false,
+                }
+            }
+        }
+
+        impl fmt::Display for ResourceKind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$kind => $word,)* })
+            }
+        }
+    };
 }
+resource_kinds!(resource_kind);
 
 impl ResourceKind {
     /// Whether the name is a file's rather than a definition's.
@@ -67,32 +66,6 @@ impl ResourceKind {
     #[inline]
     pub(crate) fn as_referred_to(self) -> Self {
         if self == Self::Datablock { Self::Material } else { self }
-    }
-}
-
-impl fmt::Display for ResourceKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Material => "material",
-            Self::Program => "program",
-            Self::Sampler => "sampler",
-            Self::SharedParams => "shared_params",
-            Self::ParticleSystem => "particle_system",
-            Self::Compositor => "compositor",
-            Self::Font => "font",
-            Self::Overlay => "overlay",
-            Self::OverlayElement => "overlay_element",
-            Self::Texture => "texture",
-            Self::Shader => "shader",
-            Self::FontFile => "font_file",
-            Self::Script => "script",
-            Self::Mesh => "mesh",
-            Self::Skeleton => "skeleton",
-            Self::Datablock => "datablock",
-            Self::CompositorNode => "compositor_node",
-            Self::ShadowNode => "shadow_node",
-            Self::Workspace => "workspace",
-        })
     }
 }
 

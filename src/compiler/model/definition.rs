@@ -1,16 +1,17 @@
 //! The objects that have a name of their own in a resource group.
 
-use super::next::{CompositorNode, Datablock, ShadowNode, Workspace};
-use super::{
-    Compositor, Font, Material, Overlay, OverlayElement, ParticleSystem, Program, ResourceKind,
-    Sampler, SharedParams,
-};
-use crate::Span;
+use smol_str::SmolStr;
+
+use super::next::*;
+use super::*;
+use crate::base::class::Class;
+use crate::base::kinds::*;
+use crate::{Properties, Span};
 
 type AnyBox = Box<dyn std::any::Any + Send + Sync>;
 
 macro_rules! definitions {
-    ($($kind:ident),*) => {
+    ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
         /// Anything that a script can define.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
@@ -19,49 +20,25 @@ macro_rules! definitions {
             $kind(Box<$kind>),
         )*}
 
+        /// Evaluates `$body` with the box inside a definition, whatever type that holds.
+        macro_rules! with_any {
+            ($definition:expr, |$it:ident| $body:expr) => {
+                match $definition { $(Definition::$kind($it) => $body,)* }
+            };
+        }
+        pub(crate) use with_any;
+
         impl Definition {
             /// Which kind of definition this is. Each kind has its own names.
             pub fn kind(&self) -> ResourceKind {
-                match self {
-                    $(Self::$kind(_) => ResourceKind::$kind,)*
-                }
+                match self { $(Self::$kind(_) => ResourceKind::$kind,)* }
             }
 
-            /// The name.
-            pub fn name(&self) -> &str {
-                self.shared_name()
-            }
-
-            /// The header, unless the definition was made in code.
-            pub fn span(&self) -> Option<&Span> {
-                match self {
-                    $(Self::$kind(it) => it.span(),)*
-                }
-            }
-
-            /// The bytes of its own fields, without what they point to.
-            pub(crate) fn size(&self) -> usize {
-                match self {
-                    $(Self::$kind(_) => size_of::<$kind>(),)*
-                }
-            }
-
-            pub(crate) fn shared_name(&self) -> &smol_str::SmolStr {
-                match self {
-                    $(Self::$kind(it) => &it.name,)*
-                }
-            }
-
-            #[cfg(feature = "cli")]
-            pub(crate) fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                match self {
-                    $(Self::$kind(it) => serde::Serialize::serialize(it, to),)*
-                }
-            }
-
-            pub(crate) fn into_any(self) -> AnyBox {
-                match self {
-                    $(Self::$kind(it) => it,)*
+            /// What an object of this class defines, with no name and with its defaults.
+            pub(crate) fn blank(class: Class) -> Option<Self> {
+                match ResourceKind::defined_by(class)? {
+                    $(ResourceKind::$kind => Some(Self::$kind(Box::default())),)*
+                    _ => None,
                 }
             }
 
@@ -85,23 +62,66 @@ macro_rules! definitions {
                 pub fn span(&self) -> Option<&Span> {
                     self.origin.0.as_ref()
                 }
+
+                pub(crate) fn named(self, name: SmolStr, header: Span) -> Self {
+                    Self { name, origin: Origin::at(header), ..self }
+                }
             }
         )*
     };
 }
+definition_kinds!(definitions);
 
-definitions!(
-    Material,
-    Program,
-    Sampler,
-    SharedParams,
-    ParticleSystem,
-    Compositor,
-    Font,
-    Overlay,
-    OverlayElement,
-    Datablock,
-    CompositorNode,
-    ShadowNode,
-    Workspace
-);
+impl Definition {
+    /// The name.
+    pub fn name(&self) -> &str {
+        self.shared_name()
+    }
+
+    /// The header, unless the definition was made in code.
+    pub fn span(&self) -> Option<&Span> {
+        with_any!(self, |it| it.span())
+    }
+
+    /// The class that its dictionary names. A program's depends on its stage instead.
+    pub(crate) fn class(&self) -> Class {
+        fn of<T: Properties>(_: &T) -> Class {
+            Class::of(T::dictionary().class())
+        }
+        with_any!(self, |it| of(&**it))
+    }
+
+    /// The bytes of its own fields, without what they point to.
+    pub(crate) fn size(&self) -> usize {
+        with_any!(self, |it| size_of_val(&**it))
+    }
+
+    pub(crate) fn shared_name(&self) -> &SmolStr {
+        with_any!(self, |it| &it.name)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        with_any!(self, |it| serde::Serialize::serialize(it, to))
+    }
+
+    pub(crate) fn into_any(self) -> AnyBox {
+        with_any!(self, |it| it)
+    }
+}
+
+/// Gives nodes the two accessors that every other definition has from its field `unknown`.
+macro_rules! unknown_in_contents {
+    ($($node:ident),*) => {$(
+        impl $node {
+            pub(crate) fn unknown(&self) -> &[Untyped] {
+                &self.contents.unknown
+            }
+
+            pub(crate) fn unknown_mut(&mut self) -> &mut Vec<Untyped> {
+                &mut self.contents.unknown
+            }
+        }
+    )*};
+}
+unknown_in_contents!(CompositorNode, ShadowNode);

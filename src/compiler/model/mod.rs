@@ -41,6 +41,7 @@ mod untyped;
 
 pub use compositor::*;
 pub use definition::Definition;
+pub(crate) use definition::with_any;
 pub use font::*;
 pub use material::*;
 pub use particle::*;

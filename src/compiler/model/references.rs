@@ -1,10 +1,7 @@
 //! The names by which a definition refers to files and to other definitions.
 
 use super::next::{Datablock, NodeContents, Workspace};
-use super::{
-    Compositor, ContentType, Definition, Font, FontType, Material, OverlayElement, Program,
-    ResourceKind, TextureType, TextureUnit,
-};
+use super::*;
 use crate::compiler::dictionary::{Link, Naming};
 use crate::{Properties, Span};
 
@@ -53,8 +50,6 @@ impl Definition {
         match self {
             Self::Material(material) => found.in_material(material),
             Self::Program(program) => found.in_program(program),
-            Self::Sampler(sampler) => found.in_rows(&**sampler),
-            Self::SharedParams(shared) => found.in_rows(&**shared),
             Self::ParticleSystem(system) => {
                 found.in_rows(&**system);
                 found.in_each(&system.emitters);
@@ -71,6 +66,7 @@ impl Definition {
             Self::CompositorNode(node) => found.in_node(&node.contents),
             Self::ShadowNode(node) => found.in_node(&node.contents),
             Self::Workspace(workspace) => found.in_workspace(workspace),
+            _ => with_any!(self, |it| found.in_rows(&**it)),
         }
         found.0.into_iter()
     }

@@ -9,11 +9,7 @@ use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object};
 
 pub(super) fn compositor(context: &mut Context<'_>, object: Object<'_>) -> Option<Compositor> {
-    let mut compositor = Compositor {
-        name: context.sole_name(object)?,
-        origin: Origin::at(object.span()),
-        ..Compositor::default()
-    };
+    let mut compositor = Compositor::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.property(&mut compositor, property, &mut kept),

@@ -11,7 +11,7 @@ use crate::base::class::Class;
 use crate::base::diagnostic::{Quoted, Sink, code};
 use crate::base::memory::Meter;
 use crate::compiler::ast;
-use crate::compiler::model::Definition;
+use crate::compiler::model::{Definition, with_any};
 use crate::compiler::resolve::{Object, ResolvedScript, TopLevel};
 use crate::compiler::syntax::Grammar;
 use crate::{Diagnostic, Dialect, Limits};
@@ -66,7 +66,6 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
 fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
     Some(match object.class_id() {
         Class::Material => Definition::Material(material::material(context, object)?),
-        Class::Sampler => material::sampler(context, object)?.into(),
         Class::Program(stage) => Definition::Program(program::program(context, object, stage)?),
         Class::SharedParams => program::shared_params(context, object)?.into(),
         Class::ParticleSystem => particle::system(context, object)?.into(),
@@ -74,7 +73,20 @@ fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definitio
         Class::Font => ui::font(context, object)?.into(),
         Class::Overlay => ui::overlay(context, object)?.into(),
         Class::OverlayElement | Class::OldElement => ui::element(context, object)?.into(),
-        _ => next::definition(context, object)?,
+        Class::Datablock => next::datablock(context, object)?.into(),
+        Class::Node => next::compositor_node(context, object)?.into(),
+        Class::ShadowNode => next::shadow_node(context, object)?.into(),
+        Class::Workspace => next::workspace(context, object)?.into(),
+        _ => plain(context, object)?,
+    })
+}
+
+/// Translates a definition that has only a name and properties.
+fn plain(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
+    with_any!(Definition::blank(object.class_id())?, |blank| {
+        let mut it = blank.named(context.sole_name(object)?, object.span());
+        *it.unknown_mut() = context.leaf(&mut it, object);
+        Some(it.into())
     })
 }
 

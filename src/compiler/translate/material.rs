@@ -273,13 +273,3 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
     let name = first_value(object).or(object.name()).filter(|name| !name.is_empty());
     Some(PluginBlock { name: name.map(|name| context.keep_name(name)), properties })
 }
-
-pub(super) fn sampler(context: &mut Context<'_>, object: Object<'_>) -> Option<Sampler> {
-    let mut sampler = Sampler {
-        name: context.sole_name(object)?,
-        origin: Origin::at(object.span()),
-        ..Sampler::default()
-    };
-    sampler.unknown = context.leaf(&mut sampler, object);
-    Some(sampler)
-}

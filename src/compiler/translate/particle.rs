@@ -8,11 +8,7 @@ use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object};
 
 pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<ParticleSystem> {
-    let mut system = ParticleSystem {
-        name: context.sole_name(object)?,
-        origin: Origin::at(object.span()),
-        ..ParticleSystem::default()
-    };
+    let mut system = ParticleSystem::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         // Variables have left it without a value.

@@ -172,11 +172,7 @@ pub(super) fn reference(
 }
 
 pub(super) fn shared_params(context: &mut Context<'_>, object: Object<'_>) -> Option<SharedParams> {
-    let mut shared = SharedParams {
-        name: context.sole_name(object)?,
-        origin: Origin::at(object.span()),
-        ..SharedParams::default()
-    };
+    let mut shared = SharedParams::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => lenient_property(context, &mut shared, property, &mut kept),

@@ -185,15 +185,7 @@ impl Registry {
             earlier = names.insert(name.clone(), registered);
         }
         let (Some(earlier), Some(span)) = (earlier, span) else { return };
-        // Resources can share a name across groups. The other kinds have no groups.
-        let has_groups = matches!(
-            kind,
-            ResourceKind::Material
-                | ResourceKind::Program
-                | ResourceKind::Compositor
-                | ResourceKind::Font
-        );
-        if earlier.group == self.group || !has_groups {
+        if earlier.group == self.group || !kind.has_groups() {
             let earlier = self.definitions.get(earlier.index as usize).unwrap_or(next);
             self.sink.report(code::DUPLICATE_DEFINITION, span.clone(), |draft| {
                 duplicate(draft, kind, name, earlier)

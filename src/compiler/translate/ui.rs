@@ -23,11 +23,8 @@ fn name_of(context: &mut Context<'_>, object: Object<'_>) -> Option<SmolStr> {
 }
 
 pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font> {
-    let mut font = Font {
-        name: name_of(context, object)?,
-        origin: Origin::at(object.span()),
-        ..Font::default_in(context.dialect)
-    };
+    let mut font =
+        Font::default_in(context.dialect).named(name_of(context, object)?, object.span());
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.ui_property(&mut font, property, &mut kept),
@@ -37,11 +34,7 @@ pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font
 }
 
 pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<Overlay> {
-    let mut overlay = Overlay {
-        name: name_of(context, object)?,
-        origin: Origin::at(object.span()),
-        ..Overlay::default()
-    };
+    let mut overlay = Overlay::default().named(name_of(context, object)?, object.span());
     let mut kept = Vec::new();
     let _ = context.each(object, |context, node| match node {
         Node::Property(property) => context.ui_property(&mut overlay, property, &mut kept),

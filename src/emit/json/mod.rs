@@ -20,10 +20,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
+use crate::base::kinds::*;
 use crate::base::source::encoding::without_byte_marks;
-use crate::compiler::model::next::{
-    CompositorNode, Datablock, NodePass, Pbs, ScenePass, ShadowNode, ShadowsPass, Unlit, Workspace,
-};
+use crate::compiler::model::next::*;
 use crate::compiler::model::*;
 use crate::compiler::resolve::Resolved;
 use crate::inspect::compare::Difference;
@@ -33,35 +32,40 @@ use crate::{Compilation, Diagnostic};
 
 const VERSION: u32 = 1;
 
-/// The output of `compile`.
-#[derive(Serialize, JsonSchema)]
-struct CompileOutput<'a> {
-    version: u32,
-    materials: Vec<&'a Material>,
-    programs: Vec<&'a Program>,
-    samplers: Vec<&'a Sampler>,
-    shared_params: Vec<&'a SharedParams>,
-    particle_systems: Vec<&'a ParticleSystem>,
-    compositors: Vec<&'a Compositor>,
-    fonts: Vec<&'a Font>,
-    overlays: Vec<&'a Overlay>,
-    /// The top-level elements, which serve as templates.
-    overlay_elements: Vec<&'a OverlayElement>,
-    #[serde(flatten)]
-    next: Option<NextOutput<'a>>,
-    /// The top-level objects of other classes, such as a plug-in's.
-    untyped: &'a [Untyped],
-    diagnostics: &'a [Diagnostic],
-}
+macro_rules! compile_output {
+    ($(
+        $kind:ident $word:tt ($all:ident, $one:ident)
+        ($(key: $key:ident $($note:literal)?)? $(next: $next_key:ident)?)
+    )*) => {
+        /// The output of `compile`.
+        #[derive(Serialize, JsonSchema)]
+        struct CompileOutput<'a> {
+            version: u32,
+            $($($(#[doc = $note])? $key: Vec<&'a $kind>,)?)*
+            #[serde(flatten)]
+            next: Option<NextOutput<'a>>,
+            /// The top-level objects of other classes, such as a plug-in's.
+            untyped: &'a [Untyped],
+            diagnostics: &'a [Diagnostic],
+        }
 
-/// What `compile` adds in the dialect `next`.
-#[derive(Serialize, JsonSchema)]
-struct NextOutput<'a> {
-    datablocks: Vec<&'a Datablock>,
-    compositor_nodes: Vec<&'a CompositorNode>,
-    shadow_nodes: Vec<&'a ShadowNode>,
-    workspaces: Vec<&'a Workspace>,
+        /// What `compile` adds in the dialect `next`.
+        #[derive(Serialize, JsonSchema)]
+        struct NextOutput<'a> { $($($next_key: Vec<&'a $kind>,)?)* }
+
+        fn compile_output(compiled: &Compilation) -> CompileOutput<'_> {
+            let next = || NextOutput { $($($next_key: compiled.$all().collect(),)?)* };
+            CompileOutput {
+                version: VERSION,
+                $($($key: compiled.$all().collect(),)?)*
+                next: compiled.dialect.has_datablocks().then(next),
+                untyped: compiled.untyped(),
+                diagnostics: compiled.diagnostics(),
+            }
+        }
+    };
 }
+definition_kinds!(compile_output);
 
 /// The output of `resolve`.
 #[derive(Serialize, JsonSchema)]
@@ -140,29 +144,7 @@ pub(crate) fn write(mut out: impl Write, document: &impl Serialize) -> io::Resul
 ///
 /// If `out` fails. So do the other functions here.
 pub fn write_compilation(out: impl Write, compiled: &Compilation) -> io::Result<()> {
-    write(
-        out,
-        &CompileOutput {
-            version: VERSION,
-            materials: compiled.materials().collect(),
-            programs: compiled.programs().collect(),
-            samplers: compiled.samplers().collect(),
-            shared_params: compiled.shared_param_sets().collect(),
-            particle_systems: compiled.particle_systems().collect(),
-            compositors: compiled.compositors().collect(),
-            fonts: compiled.fonts().collect(),
-            overlays: compiled.overlays().collect(),
-            overlay_elements: compiled.overlay_elements().collect(),
-            next: compiled.dialect.has_datablocks().then(|| NextOutput {
-                datablocks: compiled.datablocks().collect(),
-                compositor_nodes: compiled.compositor_nodes().collect(),
-                shadow_nodes: compiled.shadow_nodes().collect(),
-                workspaces: compiled.workspaces().collect(),
-            }),
-            untyped: compiled.untyped(),
-            diagnostics: compiled.diagnostics(),
-        },
-    )
+    write(out, &compile_output(compiled))
 }
 
 /// Streams the resolved trees and diagnostics, as `resolve --format json` prints them.

@@ -15,70 +15,37 @@ impl Writer {
             return self.warn("the whole");
         }
         match definition {
-            Definition::Material(material) => self.object(
-                Class::Material,
-                [material.name()],
-                &**material,
-                &material.unknown,
-                |writer| {
-                    for technique in &material.techniques {
-                        writer.technique(technique);
-                    }
-                },
-            ),
+            Definition::Material(material) => self.plain(definition, &|writer| {
+                material.techniques.iter().for_each(|it| writer.technique(it));
+            }),
             Definition::Program(program) => self.program(program),
             Definition::Sampler(sampler) => {
                 self.samplers.insert(sampler.name.clone(), sampler.sampling);
-                self.object(Class::Sampler, [sampler.name()], &**sampler, &sampler.unknown, |_| ());
+                self.plain(definition, &|_| ());
             }
-            Definition::SharedParams(shared) => self.object(
-                Class::SharedParams,
-                [shared.name()],
-                &**shared,
-                &shared.unknown,
-                |_| (),
-            ),
             Definition::ParticleSystem(system) => self.particle_system(system),
-            Definition::Compositor(compositor) => self.object(
-                Class::Compositor,
-                [compositor.name()],
-                &**compositor,
-                &compositor.unknown,
-                |writer| {
-                    for technique in &compositor.techniques {
-                        writer.compositor_technique(technique);
-                    }
-                },
-            ),
+            Definition::Compositor(compositor) => self.plain(definition, &|writer| {
+                compositor.techniques.iter().for_each(|it| writer.compositor_technique(it));
+            }),
             Definition::Font(font) => {
-                let start = Font::default_in(self.dialect);
-                self.object_from(
-                    Class::Font,
-                    [font.name()],
-                    (&**font, start),
-                    &font.unknown,
-                    |_| (),
-                )
+                let states = (&**font, Font::default_in(self.dialect));
+                self.object_from(Class::Font, [font.name()], states, &font.unknown, |_| ());
             }
-            Definition::Overlay(overlay) => self.object(
-                Class::Overlay,
-                [overlay.name()],
-                &**overlay,
-                &overlay.unknown,
-                |writer| {
-                    for element in &overlay.elements {
-                        writer.element(element);
-                    }
-                },
-            ),
+            Definition::Overlay(overlay) => self.plain(definition, &|writer| {
+                overlay.elements.iter().for_each(|it| writer.element(it));
+            }),
             Definition::OverlayElement(element) => self.element(element),
             Definition::Datablock(datablock) => self.datablock(datablock),
             Definition::CompositorNode(node) => self.compositor_node(node),
             Definition::ShadowNode(node) => self.shadow_node(node),
-            Definition::Workspace(it) => {
-                self.object(Class::Workspace, [it.name()], &**it, &it.unknown, |_| ());
-            }
+            _ => self.plain(definition, &|_| ()),
         }
+    }
+
+    /// Writes a definition that starts with its type's defaults, and whose header is its name.
+    fn plain(&mut self, definition: &Definition, children: &dyn Fn(&mut Self)) {
+        let (class, name) = (definition.class(), definition.name());
+        with_any!(definition, |it| self.object(class, [name], &**it, it.unknown(), children));
     }
 
     pub(super) fn object<'w, T: Properties>(

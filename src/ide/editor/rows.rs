@@ -63,9 +63,6 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
     let type_word = block.values().next().map(|atom| atom.text()).or(block.name()).unwrap_or("");
     match (block.class_id(), is_in_compositor(blocks)) {
         (Class::Datablock, _) => rows_of(next::Datablock::of_type_or_any(type_word), dialect),
-        (Class::Node, _) => rows_of(next::CompositorNode::default(), dialect),
-        (Class::ShadowNode, _) => rows_of(next::ShadowNode::default(), dialect),
-        (Class::Workspace, _) => rows_of(next::Workspace::default(), dialect),
         (Class::View, _) => rows_of(next::TargetView::default(), dialect),
         (Class::Load, _) => rows_of(next::LoadActions::default(), dialect),
         (Class::Store, _) => rows_of(next::StoreActions::default(), dialect),
@@ -79,12 +76,9 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
             let kind = block.name().and_then(next::NodePassType::of_header);
             rows_of(kind.map(next::NodePass::new).unwrap_or_default(), dialect)
         }
-        (Class::ShadowTargets | Class::ShadowRepeat | Class::ShadowMap, _) => Vec::new(),
-        (Class::Material, _) => rows_of(Material::default(), dialect),
         (Class::Technique, false) => rows_of(Technique::default(), dialect),
         (Class::Pass, false) => rows_of(Pass::default(), dialect),
         (Class::TextureUnit, _) => rows_of(TextureUnit::default(), dialect),
-        (Class::Sampler, _) => rows_of(Sampler::default(), dialect),
         (Class::Program(_), _) => {
             let mut program = Program::default();
             program.start_in(dialect);
@@ -93,8 +87,6 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
         (Class::ProgramRef(_) | Class::DefaultParams, _) => {
             rows_of(ProgramParameters::default(), dialect)
         }
-        (Class::SharedParams, _) => rows_of(SharedParams::default(), dialect),
-        (Class::ParticleSystem, _) => rows_of(ParticleSystem::default(), dialect),
         (Class::Emitter, _) => rows_of(
             EmitterType::from_word(type_word).map(Emitter::new).unwrap_or_default(),
             dialect,
@@ -102,20 +94,18 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
         (Class::Affector, _) => {
             Affector::from_type_name(type_word).map(|it| rows_of(it, dialect)).unwrap_or_default()
         }
-        (Class::Compositor, _) => rows_of(Compositor::default(), dialect),
         (Class::Technique, true) => rows_of(CompositorTechnique::default(), dialect),
         (Class::Target | Class::TargetOutput, _) => rows_of(Target::default(), dialect),
         (Class::Pass, true) => {
             let pass = CompositorPassType::from_word(type_word).map(CompositorPass::new);
             rows_of(pass.unwrap_or_else(CompositorPass::of_every_type), dialect)
         }
-        (Class::Font, _) => rows_of(Font::default(), dialect),
-        (Class::Overlay, _) => rows_of(Overlay::default(), dialect),
         (Class::OverlayElement | Class::OldElement, _) => {
             let kind = names::element(block).and_then(|(_, word)| ElementType::from_word(word));
             rows_of(OverlayElement::new("", kind.unwrap_or(ElementType::Panel)), dialect)
         }
-        (Class::TextureSource | Class::ShaderSystem | Class::Other, _) => Vec::new(),
+        (class, _) => Definition::blank(class)
+            .map_or(Vec::new(), |blank| with_any!(blank, |it| rows_of(*it, dialect))),
     }
 }
 

@@ -8,26 +8,22 @@ use crate::compiler::model::*;
 impl Part {
     pub(crate) fn of(definition: &Definition) -> Self {
         let name = Some(definition.name());
+        let own = || with_any!(definition, |it| plain(definition.class(), name, &**it));
         match definition {
-            Definition::Material(material) => plain(Class::Material, name, &**material)
-                .with(material.techniques.iter().map(technique)),
+            Definition::Material(it) => own().with(it.techniques.iter().map(technique)),
             Definition::Program(it) => program(it),
-            Definition::Sampler(sampler) => plain(Class::Sampler, name, &**sampler),
-            Definition::SharedParams(shared) => plain(Class::SharedParams, name, &**shared),
-            Definition::ParticleSystem(system) => plain(Class::ParticleSystem, name, &**system)
+            Definition::ParticleSystem(system) => own()
                 .with(system.emitters.iter().map(emitter))
                 .with(system.affectors.iter().map(affector)),
-            Definition::Compositor(compositor) => plain(Class::Compositor, name, &**compositor)
-                .with(compositor.techniques.iter().map(compositor_technique)),
-            Definition::Font(font) => plain(Class::Font, name, &**font),
-            Definition::Overlay(overlay) => {
-                plain(Class::Overlay, name, &**overlay).with(overlay.elements.iter().map(element))
+            Definition::Compositor(it) => {
+                own().with(it.techniques.iter().map(compositor_technique))
             }
+            Definition::Overlay(it) => own().with(it.elements.iter().map(element)),
             Definition::OverlayElement(it) => element(it),
             Definition::Datablock(datablock) => next::datablock(datablock),
             Definition::CompositorNode(node) => next::compositor_node(node),
             Definition::ShadowNode(node) => next::shadow_node(node),
-            Definition::Workspace(workspace) => plain(Class::Workspace, name, &**workspace),
+            _ => own(),
         }
     }
 

@@ -9,6 +9,7 @@ use ogre_script::model::*;
 use pretty_assertions::assert_eq;
 
 use crate::compiler::conformance::{VALID_SETS, compile_set};
+use crate::kinds::*;
 
 /// Values that the conformance scripts' results cannot supply, because nothing keeps them.
 const OTHER_VALUES: [(&str, &str); 9] = [
@@ -71,26 +72,32 @@ fn walk_by_engine<'a, T: Properties + PartialEq + Debug>(
 #[test]
 fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_shows() {
     let sets: Vec<_> = VALID_SETS.iter().map(|&(set, dialect)| compile_set(set, dialect)).collect();
+    // These have rows that no script of the sets gives a second value.
+    let unwalked = ["datablock", "shadow_node", "workspace", "overlay_element"];
+    macro_rules! walk_definitions {
+        ($($kind:ident $word:tt ($all:ident, $one:ident) $key:tt)*) => {$(
+            if !unwalked.contains(&$word) {
+                walk(sets.iter().flat_map(|set| set.$all()));
+            }
+        )*};
+    }
+    definition_kinds!(walk_definitions);
+
     let materials = || sets.iter().flat_map(|set| set.materials());
     let passes = || materials().flat_map(Material::passes);
-    walk(materials());
     walk(materials().flat_map(Material::techniques));
     walk(passes());
     walk_by_engine(materials().flat_map(Material::texture_units), |unit| unit.next().is_some());
     walk(materials().flat_map(Material::texture_units).map(TextureUnit::sampling));
-    walk(sets.iter().flat_map(|set| set.samplers()));
 
     let programs = || sets.iter().flat_map(|set| set.programs());
-    walk(programs());
     walk(
         programs()
             .filter_map(Program::default_params)
             .chain(passes().flat_map(Pass::program_refs).map(|(_, it)| it.parameters())),
     );
-    walk(sets.iter().flat_map(|set| set.shared_param_sets()));
 
     let systems = || sets.iter().flat_map(|set| set.particle_systems());
-    walk(systems());
     walk(systems().flat_map(ParticleSystem::emitters));
     walk(systems().flat_map(ParticleSystem::affectors));
 
@@ -100,21 +107,17 @@ fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_sh
         techniques()
             .flat_map(|technique| technique.targets().iter().chain([technique.target_output()]))
     };
-    walk(compositors());
     walk(techniques());
     walk(targets());
     walk(targets().flat_map(Target::passes));
 
     let overlays = || sets.iter().flat_map(|set| set.overlays());
-    walk(sets.iter().flat_map(|set| set.fonts()));
-    walk(overlays());
     walk(overlays().flat_map(Overlay::elements).flat_map(OverlayElement::descendants));
 
     let nodes = || sets.iter().flat_map(|set| set.compositor_nodes());
     let targets = || nodes().flat_map(|node| node.contents().targets());
     let passes = || targets().flat_map(next::NodeTarget::passes);
     walk(sets.iter().flat_map(|set| set.datablocks()).filter_map(next::Datablock::pbs));
-    walk(nodes());
     walk(nodes().flat_map(|node| node.contents().rtvs()));
     walk(targets());
     walk(passes().filter_map(next::NodePass::scene));

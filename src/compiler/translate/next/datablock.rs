@@ -20,7 +20,7 @@ use crate::compiler::translate::{Context, Event, unknown};
 
 type Line<'a> = (&'static Parameter<Datablock>, Property<'a>);
 
-pub(super) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option<Datablock> {
+pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option<Datablock> {
     let name = context.required_name(object)?.into();
     let Some(start) = first_value(object).and_then(Datablock::from_type_name) else {
         keep_other_type(context, object);

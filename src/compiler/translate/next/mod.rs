@@ -6,23 +6,14 @@ mod node;
 mod pass;
 mod shadow;
 
-pub(super) use datablock::declare_name;
+pub(super) use datablock::{datablock, declare_name};
+pub(super) use node::compositor_node;
+pub(super) use shadow::shadow_node;
 
 use super::{AnyOutput, Context};
 use crate::base::class::Class;
 use crate::compiler::model::next::{NodeContents, Workspace};
-use crate::compiler::model::{Definition, Origin};
-use crate::compiler::resolve::{Node, Object};
-
-pub(super) fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
-    Some(match object.class_id() {
-        Class::Datablock => datablock::datablock(context, object)?.into(),
-        Class::Node => node::node(context, object)?.into(),
-        Class::ShadowNode => shadow::node(context, object)?.into(),
-        Class::Workspace => workspace(context, object)?.into(),
-        _ => return None,
-    })
-}
+use crate::compiler::resolve::Object;
 
 /// Whether it is a nested object of a node, and not of a material that has the same class.
 pub(super) fn is_part_of_node(context: &Context<'_>, object: Object<'_>) -> bool {
@@ -45,14 +36,9 @@ pub(super) fn part_of_node(context: &mut Context<'_>, object: Object<'_>) -> Opt
     })
 }
 
-fn workspace(context: &mut Context<'_>, object: Object<'_>) -> Option<Workspace> {
-    let (name, origin) = (context.sole_name(object)?, Origin::at(object.span()));
-    let (mut workspace, mut kept) =
-        (Workspace { name, origin, ..Workspace::default() }, Vec::new());
+pub(super) fn workspace(context: &mut Context<'_>, object: Object<'_>) -> Option<Workspace> {
+    let mut workspace = Workspace::default().named(context.sole_name(object)?, object.span());
     lines::reject_bare_words(context, object);
-    let _ = context.each(object, |context, node| match node {
-        Node::Property(line) => context.property(&mut workspace, line, &mut kept),
-        Node::Object(child) => context.other(child, object, &mut kept),
-    });
-    Some(Workspace { unknown: kept, ..workspace })
+    workspace.unknown = context.leaf(&mut workspace, object);
+    Some(workspace)
 }

@@ -11,7 +11,10 @@ use crate::compiler::resolve::{Node, Object};
 use crate::compiler::translate::Context;
 use crate::compiler::translate::statement::Flow;
 
-pub(super) fn node(context: &mut Context<'_>, object: Object<'_>) -> Option<CompositorNode> {
+pub(crate) fn compositor_node(
+    context: &mut Context<'_>,
+    object: Object<'_>,
+) -> Option<CompositorNode> {
     let (name, origin) = (context.sole_name(object)?, Origin::at(object.span()));
     let (mut node, mut kept) = (CompositorNode { name, origin, ..Default::default() }, Vec::new());
     lines::reject_bare_words(context, object);

@@ -10,7 +10,7 @@ use crate::compiler::resolve::{Node, Object};
 use crate::compiler::translate::Context;
 use crate::compiler::translate::statement::{EndOfObject, Flow};
 
-pub(super) fn node(context: &mut Context<'_>, object: Object<'_>) -> Option<ShadowNode> {
+pub(crate) fn shadow_node(context: &mut Context<'_>, object: Object<'_>) -> Option<ShadowNode> {
     let (name, origin) = (context.sole_name(object)?, Origin::at(object.span()));
     let (mut node, mut kept) = (ShadowNode { name, origin, ..ShadowNode::default() }, Vec::new());
     lines::reject_bare_words(context, object);
