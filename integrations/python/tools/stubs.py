@@ -1,6 +1,6 @@
-"""Writes the stubs of the model and of the options: `python tools/stubs.py`.
+"""Writes the stubs of the model, the kinds and the options: `python tools/stubs.py`.
 
-The model's come from the installed package, and the options' from the project file's schema.
+The first two come from the installed package, and the options' from the project file's schema.
 """
 
 import json
@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ogre_script._schema import TYPES, Schema, attribute, choices, is_list, name_of
+from ogre_script._schema import KINDS, TYPES, Schema, attribute, choices, is_list, name_of
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "python" / "ogre_script"
@@ -75,6 +75,23 @@ from ._record import Record as Record
     return "\n".join([HEADER, imports, *aliases, *records])
 
 
+def kinds() -> str:
+    imports = """
+from collections.abc import Mapping
+
+from . import model
+from ._native import Project
+"""
+    lines = [
+        "class Kinds:",
+        "    _native: Project",
+        "    def __init__(self, native: Project) -> None: ...",
+    ]
+    for key, name in KINDS.items():
+        lines += ["    @property", f"    def {key}(self) -> Mapping[str, model.{name}]: ..."]
+    return "\n".join([HEADER, imports, *lines])
+
+
 def option(schema: Schema) -> str:
     if choices(schema):
         return " | ".join(map(option, reversed(choices(schema))))
@@ -112,8 +129,8 @@ def formatted(path: Path, text: str) -> str:
 
 
 def stubs() -> dict[Path, str]:
-    texts = {PACKAGE / "model.pyi": model(), PACKAGE / "_options.pyi": options()}
-    return {path: formatted(path, text) for path, text in texts.items()}
+    texts = {"model.pyi": model(), "_kinds.pyi": kinds(), "_options.pyi": options()}
+    return {PACKAGE / name: formatted(PACKAGE / name, text) for name, text in texts.items()}
 
 
 if __name__ == "__main__":

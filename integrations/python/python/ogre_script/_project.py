@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _native, model
-from ._definitions import Definition, Definitions
 from ._findings import Dependency, Diagnostic, diagnostics_of
+from ._kinds import Kinds
 from ._settings import Path, Paths, project_settings, settings, texts
 
 if TYPE_CHECKING:
@@ -38,15 +37,11 @@ def compile_source(text: str, *, name: str = "<text>", **options: Unpack[Options
     return Project(_native.compile_source(settings([], options), name, text))
 
 
-class Project:
+class Project(Kinds):
     """What was compiled. Errors do not empty it: all that was intact is here.
 
     Each kind of definition is a read-only mapping by name.
     """
-
-    def __init__(self, native: _native.Project) -> None:
-        self._native = native
-        self._kinds: dict[str, Mapping[str, Any]] = {}
 
     @cached_property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -56,58 +51,6 @@ class Project:
     @property
     def has_errors(self) -> bool:
         return self._native.has_errors()
-
-    @property
-    def materials(self) -> Mapping[str, model.Material]:
-        return self._of_kind("material", model.Material)
-
-    @property
-    def programs(self) -> Mapping[str, model.Program]:
-        return self._of_kind("program", model.Program)
-
-    @property
-    def samplers(self) -> Mapping[str, model.Sampler]:
-        return self._of_kind("sampler", model.Sampler)
-
-    @property
-    def shared_params(self) -> Mapping[str, model.SharedParams]:
-        return self._of_kind("shared_params", model.SharedParams)
-
-    @property
-    def particle_systems(self) -> Mapping[str, model.ParticleSystem]:
-        return self._of_kind("particle_system", model.ParticleSystem)
-
-    @property
-    def compositors(self) -> Mapping[str, model.Compositor]:
-        return self._of_kind("compositor", model.Compositor)
-
-    @property
-    def fonts(self) -> Mapping[str, model.Font]:
-        return self._of_kind("font", model.Font)
-
-    @property
-    def overlays(self) -> Mapping[str, model.Overlay]:
-        return self._of_kind("overlay", model.Overlay)
-
-    @property
-    def overlay_elements(self) -> Mapping[str, model.OverlayElement]:
-        return self._of_kind("overlay_element", model.OverlayElement)
-
-    @property
-    def datablocks(self) -> Mapping[str, model.Datablock]:
-        return self._of_kind("datablock", model.Datablock)
-
-    @property
-    def compositor_nodes(self) -> Mapping[str, model.CompositorNode]:
-        return self._of_kind("compositor_node", model.CompositorNode)
-
-    @property
-    def shadow_nodes(self) -> Mapping[str, model.ShadowNode]:
-        return self._of_kind("shadow_node", model.ShadowNode)
-
-    @property
-    def workspaces(self) -> Mapping[str, model.Workspace]:
-        return self._of_kind("workspace", model.Workspace)
 
     @property
     def untyped(self) -> tuple[model.Untyped, ...]:
@@ -148,8 +91,3 @@ class Project:
 
     def __repr__(self) -> str:
         return f"<Project: {self._native.summary()}>"
-
-    def _of_kind(self, kind: str, record: type[Definition]) -> Mapping[str, Definition]:
-        if kind not in self._kinds:
-            self._kinds[kind] = Definitions(self._native, kind, record)
-        return self._kinds[kind]

@@ -57,3 +57,10 @@ def _types_in_documents() -> dict[str, Schema]:
 
 
 TYPES = _types_in_documents()
+
+# The key of each kind of definition, such as `materials`, and the name of its class.
+KINDS = {
+    key: name_of(schema["items"])
+    for key, schema in DEFINITIONS["CompileOutput"]["properties"].items()
+    if is_list(schema) and key not in ("untyped", "diagnostics")
+}
