@@ -7,6 +7,8 @@ mod assets;
 mod edits;
 mod formatter;
 mod invariants;
+#[path = "../../src/base/kinds.rs"]
+mod kinds;
 mod meaning;
 mod mending;
 #[path = "../../benches/workloads/mesh.rs"]

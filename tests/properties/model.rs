@@ -3,11 +3,19 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use ogre_script::model::Definition;
+use ogre_script::model::{Definition, ResourceKind};
 use ogre_script::{Diagnostic, Dialect, testing, write};
 use pretty_assertions::assert_eq;
 
+use crate::kinds::*;
 use crate::{bare, for_all};
+
+macro_rules! every_kind {
+    ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
+        const EVERY_KIND: &[ResourceKind] = &[$(ResourceKind::$kind),*];
+    };
+}
+definition_kinds!(every_kind);
 
 fn faults(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
     diagnostics.iter().filter(|fault| fault.code() != "deprecated").collect()
@@ -28,7 +36,7 @@ fn written_definitions_compile_to_themselves() {
         kinds.borrow_mut().extend(definitions.iter().map(Definition::kind));
         check_round_trip(&definitions, dialect);
     });
-    assert_eq!(kinds.borrow().len(), 13, "every kind is generated: {kinds:?}");
+    assert_eq!(Vec::from_iter(kinds.take()), EVERY_KIND, "every kind is generated");
 }
 
 #[test]
