@@ -72,7 +72,8 @@ fn walk_by_engine<'a, T: Properties + PartialEq + Debug>(
 #[test]
 fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_shows() {
     let sets: Vec<_> = VALID_SETS.iter().map(|&(set, dialect)| compile_set(set, dialect)).collect();
-    // These have rows that no script of the sets gives a second value.
+    // The sets give too few values to datablocks and to top-level elements. A shadow node or a
+    // workspace is changed even by setting `shadow_map` or `alias` to what was got.
     let unwalked = ["datablock", "shadow_node", "workspace", "overlay_element"];
     macro_rules! walk_definitions {
         ($($kind:ident $word:tt ($all:ident, $one:ident) $key:tt)*) => {$(
