@@ -41,7 +41,6 @@ mod gazebo;
 mod ide;
 mod inspect;
 mod names;
-#[cfg(feature = "project")]
 pub mod project;
 #[cfg(feature = "proptest")]
 pub mod testing;
@@ -105,7 +104,7 @@ pub mod export {
 /// assert_eq!(revision.files()[0].after(), b"material Far { lod_values 90 } // metres");
 /// ```
 pub mod mend {
-    pub use crate::edit::{FileChange, Fixes, NameKind, RenameError, Revision};
+    pub use crate::edit::{FileChange, Fixes, NameKind, Plan as Revision, RenameError};
 }
 
 /// For asset pipelines: checks across a group, dependencies, depfiles and build scripts.

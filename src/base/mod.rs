@@ -7,7 +7,6 @@ pub(crate) mod dialect;
 pub(crate) mod kinds;
 pub(crate) mod limits;
 pub(crate) mod memory;
-#[cfg(any(feature = "export", feature = "save", feature = "sdf"))]
 pub(crate) mod paths;
 pub(crate) mod platform;
 pub(crate) mod source;

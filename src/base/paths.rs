@@ -31,7 +31,7 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let in_real_folder = |path: &Path| match path.file_name() {
         Some(name) => folder_of(path).join(name),
-        None => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+        None => path.join(".").canonicalize().unwrap_or_else(|_| path.to_owned()),
     };
     let follow = move |link: &PathBuf| {
         let target = fs::read_link(link).ok()?;
@@ -53,6 +53,7 @@ pub(crate) fn is_descriptor(path: &Path) -> bool {
 }
 
 /// Whether there is a regular file with exactly these bytes.
+#[cfg(any(feature = "export", feature = "save"))]
 pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
         && fs::read(path).is_ok_and(|content| content == bytes)
@@ -67,10 +68,72 @@ pub(crate) fn uri_escaped(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
+/// The absolute path without `.` and `..`. Links are not followed, since globs go by names.
+#[cfg(feature = "project")]
+pub(crate) fn plain_path(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path.join(".")).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
+
+/// The way from `folder` to `path`, going by their names.
+#[cfg(feature = "project")]
+pub(crate) fn relative_to(folder: &Path, path: &Path) -> PathBuf {
+    let whole = plain_path(path);
+    pathdiff::diff_paths(&whole, plain_path(folder)).unwrap_or(whole)
+}
+
 /// A real path as messages give it: from the working folder, if it is within that.
-#[cfg(feature = "sdf")]
+#[cfg(feature = "save")]
 pub(crate) fn shown(path: &Path) -> PathBuf {
     let here = std::env::current_dir().and_then(|here| here.canonicalize());
     let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
     relative.filter(|it| !it.as_os_str().is_empty()).unwrap_or(path).to_owned()
+}
+
+/// Equal for all the names of one file.
+#[cfg(feature = "save")]
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    #[cfg(unix)]
+    Inode {
+        device: u64,
+        number: u64,
+    },
+    Path(PathBuf),
+}
+
+#[cfg(all(feature = "save", unix))]
+impl Identity {
+    fn of_metadata(metadata: fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self::Inode { device: metadata.dev(), number: metadata.ino() }
+    }
+
+    /// `None` if nothing is there.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().map(Self::of_metadata)
+    }
+
+    /// Whether an open file is still the one at `path`.
+    pub(crate) fn is_of(file: &fs::File, path: &Path) -> bool {
+        file.metadata().is_ok_and(|open| Self::of(path) == Some(Self::of_metadata(open)))
+    }
+}
+
+#[cfg(all(feature = "save", not(unix)))]
+impl Identity {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        path.canonicalize().ok().map(Self::Path)
+    }
+
+    pub(crate) fn is_of(file: &fs::File, path: &Path) -> bool {
+        let made = |metadata: fs::Metadata| metadata.created().ok();
+        file.metadata().is_ok_and(|open| fs::metadata(path).is_ok_and(|it| made(it) == made(open)))
+    }
 }

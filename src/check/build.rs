@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::base::diagnostic::{Style, Summary, printable};
 use crate::compiler::loader::{self, OpenError};
-use crate::{Compilation, Compiler, CompilerBuilder};
+use crate::{Compilation, CompilerBuilder};
 
 /// Why [`build`] failed. Its `Debug` is its message, which is what `main` prints.
 #[derive(thiserror::Error)]
@@ -18,6 +18,10 @@ pub enum BuildError {
     /// The scripts have errors, which have been printed.
     #[error("the OGRE scripts have {0}")]
     Scripts(Summary),
+    /// The project cannot be opened.
+    #[cfg(feature = "project")]
+    #[error(transparent)]
+    Project(#[from] crate::project::ProjectError),
 }
 
 impl fmt::Debug for BuildError {
@@ -27,7 +31,8 @@ impl fmt::Debug for BuildError {
 }
 
 /// Compiles a folder, zip or `resources.cfg` from a `build.rs`. It prints `cargo::rerun-if-changed`
-/// for what was read, and each diagnostic as a Cargo warning.
+/// for what was read, and each diagnostic as a Cargo warning. With the feature `project`, the path
+/// is compiled within its project, as the command line does it.
 ///
 /// ```no_run
 /// fn main() -> Result<(), ogre_script::pipeline::BuildError> {
@@ -40,11 +45,21 @@ impl fmt::Debug for BuildError {
 ///
 /// If the path cannot be read or a script has an error. Returning that from `main` fails the build.
 pub fn build(path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
-    Compiler::builder().build_for_cargo(path)
+    #[cfg(feature = "project")]
+    {
+        use crate::project::{Config, Project, Settings};
+        let settings = Settings::for_paths(&[path.as_ref().to_owned()], &Config::Nearest)?;
+        rerun_if_changed(path.as_ref());
+        let compiled = Project::open(settings)?.compile();
+        tell_cargo(&compiled, Some(path.as_ref())).map_err(BuildError::Scripts)?;
+        Ok(compiled)
+    }
+    #[cfg(not(feature = "project"))]
+    crate::Compiler::builder().build_for_cargo(path)
 }
 
 impl CompilerBuilder {
-    /// Like [`build`], with this builder's options.
+    /// Like [`build`], with this builder's options in the place of a project file.
     ///
     /// # Errors
     ///

@@ -2,22 +2,23 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::checker::{Checker, Placed};
+use super::checker::Checker;
 use super::groups::{MaterialGroups, Wall};
 use super::images::Images;
 use super::repeats::Repeats;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::SourceId;
-use crate::compiler::loader::{FileId, Found, Home, ambiguous_file};
-use crate::compiler::model::{Definition, Reference, ResourceKind};
+use crate::compiler::loader::{FileId, Found, ambiguous_file};
+use crate::compiler::model::{Definition, ResourceKind};
 use crate::compiler::translate::missing_definition;
+use crate::names::{Node, Target, Use};
 use crate::{Diagnostic, Span};
 
 /// Each takes about half a kilobyte.
 const MOST_MISSING: usize = 1_000_000;
 
 pub(super) fn check(checker: &mut Checker<'_>) {
-    let mut names = Names {
+    let mut rule = Rule {
         material_groups: MaterialGroups::new(checker),
         checker,
         missing: Repeats::default(),
@@ -26,29 +27,19 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         sound: HashSet::default(),
         rivalries: HashMap::default(),
     };
-    for placed in names.checker.own_definitions() {
-        for reference in placed.definition.references() {
-            match reference.span() {
-                Some(span) if !names.checker.is_own(span) => {}
-                Some(span) if reference.kind().is_file() => {
-                    names.file(&reference, span, placed.home)
-                }
-                Some(span) => names.definition(&reference, span, placed),
-                None => {}
-            }
+    let graph = rule.checker.compiled.names();
+    let own = graph.definitions().filter(|&node| !graph.is_included(node));
+    for used in own.flat_map(|node| graph.uses_by(node)) {
+        match used.kind.is_file() {
+            _ if !rule.checker.is_own(used.span) => {}
+            true => rule.file(&used),
+            false => rule.definition(&used),
         }
     }
-    let in_json = names.checker.compiled.json_materials().datablocks.iter();
-    for datablock in in_json.filter(|it| !it.is_included) {
-        for image in datablock.images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it))
-        {
-            image.span().into_iter().for_each(|span| names.file(&image, span, datablock.home));
-        }
-    }
-    names.finish();
+    rule.finish();
 }
 
-struct Names<'c, 'a> {
+struct Rule<'c, 'a> {
     checker: &'c mut Checker<'a>,
     material_groups: MaterialGroups<'a>,
     /// For each script, one diagnostic for each name that is missing.
@@ -69,7 +60,7 @@ struct SoundName<'a> {
     is_cube_map: bool,
 }
 
-impl<'a> Names<'_, 'a> {
+impl<'a> Rule<'_, 'a> {
     fn finish(self) {
         let sink = &mut self.checker.sink;
         let mut missing = self.missing.into_vec();
@@ -85,12 +76,12 @@ impl<'a> Names<'_, 'a> {
         self.images.report(sink);
     }
 
-    fn definition(&mut self, reference: &Reference<'_>, span: &Span, asker: Placed<'_>) {
-        let (kind, name, checker) = (reference.kind(), reference.name(), &mut *self.checker);
+    fn definition(&mut self, used: &Use<'_>) {
+        let (Use { kind, name, span, .. }, checker) = (*used, &mut *self.checker);
         let registry = &checker.compiled.registry;
-        let is_checked = reference.is_checked_on_load
+        let is_checked = used.is_checked_on_load
             && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
-        if !is_checked && !registry.has(kind, name) && !checker.is_excused(name) {
+        if !is_checked && !checker.compiled.names().resolves(used) && !checker.is_excused(name) {
             // A unified program is meant to pass over the delegates that a build lacks.
             let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);
             checker.sink.report(code, span.clone(), |draft| {
@@ -98,24 +89,25 @@ impl<'a> Names<'_, 'a> {
             });
         }
         // Any other script looks for a definition in every group.
-        if let (Definition::Compositor(_), ResourceKind::Material) = (asker.definition, kind)
-            && let Some(wall) = self.material_groups.wall(checker, asker.home, name)
+        if let (Node::Definition(user), ResourceKind::Material) = (used.user, kind)
+            && let Definition::Compositor(_) = registry.definitions[user]
+            && let Some(wall) = self.material_groups.wall(checker, used.home, name)
             && !checker.is_excused(name)
         {
             self.report_hidden(wall, kind, name, span);
         }
     }
 
-    fn file(&mut self, reference: &Reference<'a>, span: &Span, home: Home) {
-        let (kind, name, is_cube_map) = (reference.kind(), reference.name(), reference.is_cube_map);
+    fn file(&mut self, used: &Use<'a>) {
+        let Use { kind, name, span, home, is_cube_map, .. } = *used;
         let compiled = self.checker.compiled;
         let key = SoundName { name, kind, group: compiled.catalogue.group_name(home), is_cube_map };
         if self.sound.contains(&key) || self.checker.is_excused(name) {
             return;
         }
         let mut is_sound = true;
-        for (name, found) in compiled.files_for(reference, home) {
-            let Some(found) = found else {
+        for (name, target) in compiled.names().targets(used) {
+            let Target::File(found) = target else {
                 is_sound = false;
                 self.report_missing(kind, name, span);
                 continue;

@@ -57,7 +57,8 @@ pub(super) struct MaterialGroups<'a>(HashMap<&'a str, Vec<Home>>);
 impl<'a> MaterialGroups<'a> {
     pub(super) fn new(checker: &Checker<'a>) -> Self {
         let (mut homes, mut seen) = (HashMap::<_, Vec<_>>::default(), HashSet::default());
-        let has_groups = checker.compiled.catalogue.files().any(|file| file.entry.home.group != 0);
+        let has_groups =
+            checker.compiled.catalogue.entries.iter().any(|entry| entry.home.group != 0);
         for placed in checker.all_definitions().take_while(|_| has_groups) {
             if let Definition::Material(material) = placed.definition
                 && seen.insert((material.name(), placed.home))

@@ -26,7 +26,11 @@ impl Images {
         self.unusable.add(file.id(), span, || {
             let (reason, help) = explain(fault, file, checker.options.dialect);
             let message = format!("OGRE cannot load the image {}: {reason}", Quoted(&file.name()));
-            Diagnostic::new(code::UNUSABLE_IMAGE, span.clone(), message).with_optional_help(help)
+            // Until the plug-ins are named, the build may have a codec that the usual one lacks.
+            let may_load = matches!(fault, ImageFault::NoCodec(plugins) if !plugins.is_empty())
+                && checker.options.platform.plugins.is_empty();
+            Diagnostic::new(code::UNUSABLE_IMAGE.error_if(!may_load), span.clone(), message)
+                .with_optional_help(help)
         });
         false
     }

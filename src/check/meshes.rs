@@ -8,24 +8,30 @@ use super::files::the;
 use super::groups::{MaterialGroups, Wall};
 use super::images::Images;
 use super::repeats::Repeats;
+use crate::Diagnostic;
 use crate::base::diagnostic::{Draft, Quoted, code};
-use crate::compiler::loader::File;
+use crate::compiler::loader::{File, FileId};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::translate::missing_definition;
-use crate::formats::StandIn;
-use crate::formats::mesh::{self, Mesh};
-use crate::{Diagnostic, Span};
+use crate::formats::mesh;
+use crate::names::{Node, Target, Use};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
-    let compiled = checker.compiled;
+    let names = checker.compiled.names();
     let mut meshes = Meshes {
         material_groups: MaterialGroups::new(checker),
         checker,
         faults: Repeats::with_most_labels(usize::MAX),
         images: Images::default(),
+        skeletons: HashSet::default(),
+        linking: Vec::new(),
     };
-    for file in compiled.meshes() {
-        meshes.check(file);
+    names.meshes().for_each(|file| meshes.check(file));
+    while let Some(skeleton) = meshes.linking.pop() {
+        names
+            .uses_by(Node::File(ResourceKind::Skeleton, skeleton))
+            .iter()
+            .for_each(|it| meshes.file(it));
     }
     meshes.faults.report(&mut meshes.checker.sink);
     meshes.images.report(&mut meshes.checker.sink);
@@ -35,112 +41,108 @@ struct Meshes<'c, 'a> {
     checker: &'c mut Checker<'a>,
     material_groups: MaterialGroups<'a>,
     /// By the name that is missing, or that another group hides.
-    faults: Repeats<(ResourceKind, String, Option<Wall<'a>>)>,
+    faults: Repeats<(ResourceKind, &'a str, Option<Wall<'a>>)>,
     images: Images,
+    /// The skeletons that have been met, and those whose links are still to be followed.
+    skeletons: HashSet<FileId>,
+    linking: Vec<File<'a>>,
 }
 
 impl<'a> Meshes<'_, 'a> {
     fn check(&mut self, file: File<'a>) {
-        let span = file.span();
-        let mesh = match mesh::read(file) {
-            Ok(mesh) => mesh,
-            Err(_) if self.checker.is_excused(file.entry.file_name()) => return,
-            Err(fault) => {
-                let engine = self.checker.options.dialect.engine();
-                let message = format!("{engine} cannot load this mesh: {fault}");
-                let diagnostic = Diagnostic::new(code::UNUSABLE_MESH, span, message);
-                return self.checker.sink.push(diagnostic.with_optional_help(fault.help()));
-            }
-        };
-        let mut seen = HashSet::default();
-        let materials = mesh.materials.iter().filter(|name| seen.insert(*name));
+        let (compiled, dialect) = (self.checker.compiled, self.checker.options.dialect);
+        let read = compiled.names().in_file(ResourceKind::Mesh, file);
+        if let Some(fault) = &read.fault
+            && !self.checker.is_excused(file.entry.file_name())
+        {
+            let message = format!("{} cannot load this mesh: {fault}", dialect.engine());
+            // The engine never opens a mesh's source.
+            let code = code::UNUSABLE_MESH.error_if(!mesh::is_xml(&file.entry.path));
+            let diagnostic = Diagnostic::new(code, read.span.clone(), message);
+            self.checker.sink.push(diagnostic.with_optional_help(fault.help()));
+        }
         // The sink would drop the rest, and a name that is dropped need not be kept.
-        let mut room = self.checker.options.limits.diagnostics_per_file.saturating_add(1);
-        for name in materials {
-            let known = self.faults.len();
-            self.material(name, file, &span, room > 0);
-            room -= self.faults.len() - known;
+        let most =
+            self.faults.len().saturating_add(self.checker.options.limits.diagnostics_per_file);
+        for used in compiled.names().uses_by(Node::File(ResourceKind::Mesh, file)) {
+            match used.alias {
+                _ if self.faults.len() > most => return,
+                None if used.kind == ResourceKind::Material => self.material(&used),
+                None => self.file(&used),
+                Some([alias, _]) if self.checker.is_excused(alias) => {}
+                Some([alias, _]) if !dialect.applies_mesh_aliases() => {
+                    let (engine, alias) = (dialect.engine(), Quoted(alias));
+                    let message =
+                        format!("{engine} ignores a mesh's texture aliases, such as {alias}");
+                    let diagnostic =
+                        Diagnostic::new(code::UNMATCHED_ALIAS, used.span.clone(), message);
+                    let help = "give the submesh a material of its own, with that image";
+                    return self.checker.sink.push(diagnostic.with_help(help));
+                }
+                // Exporters write an alias for each image whether or not the material has its unit.
+                Some([alias, material]) => {
+                    let material = compiled.material(material);
+                    if material.is_some_and(|it| aliases_of(it, dialect).contains(alias)) {
+                        self.file(&used);
+                    }
+                }
+            }
         }
-        if let Some(name) = &mesh.skeleton {
-            self.file(ResourceKind::Skeleton, name, file, &span);
-        }
-        for name in mesh.lod_meshes.iter().take(room) {
-            self.file(ResourceKind::Mesh, name, file, &span);
-        }
-        self.aliases(&mesh, file, &span, room);
     }
 
-    fn material(&mut self, name: &str, mesh: File<'_>, span: &Span, has_room: bool) {
-        let (kind, checker) = (ResourceKind::Material, &mut *self.checker);
-        let registry = &checker.compiled.registry;
-        if !has_room || name.is_empty() || checker.is_excused(name) {
+    fn material(&mut self, used: &Use<'a>) {
+        let (Use { kind, name, span, home, .. }, checker) = (*used, &mut *self.checker);
+        if checker.is_excused(name) {
             return;
         }
-        if !registry.has(kind, name) {
-            self.faults.add((kind, name.to_owned(), None), span, || {
-                let draft = Draft::new(code::UNDEFINED_REFERENCE.as_warning(), span.clone());
-                missing_definition(draft, registry, kind, name, &mut checker.suggestions)
+        if checker.compiled.names().definition(kind, name).is_missing() {
+            self.faults.add((kind, name, None), span, || {
+                let draft = Draft::new(code::UNDEFINED_REFERENCE, span.clone());
+                missing_definition(
+                    draft,
+                    &checker.compiled.registry,
+                    kind,
+                    name,
+                    &mut checker.suggestions,
+                )
             });
-        } else if let Some(wall) = self.material_groups.wall(checker, mesh.entry.home, name) {
-            let describe = || wall.describe(&the(kind, name), span);
-            self.faults.add((kind, name.to_owned(), Some(wall)), span, describe);
+        } else if let Some(wall) = self.material_groups.wall(checker, home, name) {
+            self.faults
+                .add((kind, name, Some(wall)), span, || wall.describe(&the(kind, name), span));
         }
     }
 
-    fn file(&mut self, kind: ResourceKind, name: &str, mesh: File<'_>, span: &Span) {
-        let checker = &mut *self.checker;
-        if name.is_empty() || checker.is_excused(name) {
+    fn file(&mut self, used: &Use<'a>) {
+        let (Use { kind, name, span, home, .. }, checker) = (*used, &mut *self.checker);
+        let names = checker.compiled.names();
+        if checker.is_excused(name) {
             return;
         }
-        let Some(found) = checker.compiled.find_for_mesh(name, mesh) else {
-            return self.faults.add((kind, name.to_owned(), None), span, || {
-                let message = format!("cannot find {}", the(kind, name));
-                Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
+        let Some((_, Target::File(found))) = names.targets(used).pop() else {
+            return self.faults.add((kind, name, None), span, || {
+                // Without a skeleton or a level of detail, OGRE still draws the mesh.
+                let code = code::MISSING_FILE.error_if(kind == ResourceKind::Texture);
+                Diagnostic::new(code, span.clone(), format!("cannot find {}", the(kind, name)))
                     .advising(checker.advice.on_missing(kind, name))
             });
         };
         if let Some(doubt) = found.portability(name, span) {
             checker.sink.push_distinct(doubt);
         }
-        if let Some(wall) = checker.wall_before_file(mesh.entry.home, found.file) {
-            let describe = || wall.describe(&the(kind, name), span);
-            self.faults.add((kind, name.to_owned(), Some(wall)), span, describe);
+        if let Some(wall) = checker.wall_before_file(home, found.file) {
+            self.faults
+                .add((kind, name, Some(wall)), span, || wall.describe(&the(kind, name), span));
         }
         if kind == ResourceKind::Texture {
             self.images.check(checker, found.file, span);
-        } else if kind == ResourceKind::Skeleton
-            && !found.file.is_included()
-            && let Ok(Ok(start)) = found.file.stream(|stream| stream.up_to(64))
-            && let Some(stand_in) = StandIn::of(&start)
-        {
-            self.faults.add((kind, name.to_owned(), None), span, || {
-                let message = format!("OGRE cannot load {}: {stand_in}", the(kind, name));
-                Diagnostic::new(code::UNUSABLE_MESH, span.clone(), message)
-                    .with_help(stand_in.help())
-            });
-        }
-    }
-
-    fn aliases(&mut self, mesh: &Mesh, file: File<'_>, span: &Span, room: usize) {
-        let (compiled, dialect) = (self.checker.compiled, self.checker.options.dialect);
-        for alias in mesh.aliases.iter().take(room) {
-            if self.checker.is_excused(&alias.alias) {
-                continue;
-            }
-            let name = Quoted(&alias.alias);
-            if !dialect.applies_mesh_aliases() {
-                let message = format!(
-                    "{} ignores a mesh's texture aliases, such as {name}",
-                    dialect.engine()
-                );
-                let diagnostic = Diagnostic::new(code::UNMATCHED_ALIAS, span.clone(), message);
-                let help = "give the submesh a material of its own, with that image";
-                return self.checker.sink.push(diagnostic.with_help(help));
-            }
-            // Exporters write an alias for each image whether or not the material has its unit.
-            let material = compiled.material(&mesh.materials[alias.submesh]);
-            if material.is_some_and(|it| aliases_of(it, dialect).contains(&alias.alias)) {
-                self.file(ResourceKind::Texture, &alias.texture, file, span);
+        } else if kind == ResourceKind::Skeleton && !found.file.is_included() {
+            self.linking.extend(self.skeletons.insert(found.file.id()).then_some(found.file));
+            if let Some(fault) = &names.in_file(kind, found.file).fault {
+                self.faults.add((kind, name, None), span, || {
+                    let message = format!("OGRE cannot load {}: {fault}", the(kind, name));
+                    let code = code::UNUSABLE_MESH.error_if(!mesh::is_xml(&found.file.entry.path));
+                    Diagnostic::new(code, span.clone(), message).with_optional_help(fault.help())
+                });
             }
         }
     }

@@ -19,6 +19,8 @@ mod next;
 mod programs;
 mod render_systems;
 mod repeats;
+#[cfg(feature = "project")]
+mod running;
 mod shader_system;
 mod shader_system_forms;
 mod shaders;
@@ -26,9 +28,8 @@ mod support;
 mod templates;
 mod uniforms;
 
-use crate::compiler::Contents;
 use crate::compiler::translate::Event;
-use crate::{Compilation, Compiler, Diagnostic};
+use crate::{Compilation, Compiler};
 use checker::Checker;
 use lines::Lines;
 use programs::Programs;
@@ -36,39 +37,38 @@ use shaders::Shaders;
 #[cfg(feature = "cli")]
 pub(crate) use uniforms::uniforms_of;
 
-type Sift<'a> = &'a mut dyn FnMut(&mut Vec<Diagnostic>);
-
 impl Compiler {
     /// Compiles the group, and also reports what OGRE would find once it opens the other files:
     /// missing and unusable images, shaders, fonts and meshes, the names in meshes, the uniforms
     /// that shaders lack, and what another group hides or a
     /// [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
-        self.check_and_sift(None)
+        let mut checked = self.check_unpublished(false);
+        self.options.publish(&mut checked.diagnostics, |_| {});
+        checked
     }
 
-    /// Like [`Self::check`]. A baseline's `sift` is given every diagnostic, however many there are.
-    pub(crate) fn check_and_sift(&self, sift: Option<Sift<'_>>) -> Compilation {
+    /// Like [`Self::check`], but no diagnostic is hidden. A baseline needs all, however many.
+    pub(crate) fn check_unpublished(&self, has_baseline: bool) -> Compilation {
         let mut checked = self.find_faults();
-        if self.options.may_lack_some(&checked.diagnostics, sift.is_some()) {
-            checked = self.revised(self.dialect(), &Contents::new()).find_faults();
+        if self.options.may_lack_some(&checked.diagnostics, has_baseline) {
+            checked = self.exhaustive(checked.catalogue.clone()).find_faults();
         }
         let unused = self.options.unused_allowances(checked.sources(), &checked.diagnostics);
         checked.diagnostics.extend(unused);
         checked.diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
-        let sift = |all: &mut _| sift.into_iter().for_each(|sift| sift(all));
-        self.options.publish(&mut checked.diagnostics, sift);
         checked
     }
 
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
-        let in_json = compiled.json_materials().datablocks.iter().map(|it| it.name.name.clone());
+        let in_json = compiled.names().json().datablocks.iter().map(|it| it.name.name.clone());
         for name in Vec::from_iter(in_json) {
             compiled.registry.apply(Event::NameDatablock(name));
         }
         let mut checker = Checker::new(&self.options, &compiled);
-        checker.sink.extend(compiled.json_materials().faults.iter().cloned());
+        let own = compiled.names().json().faults.iter().filter(|(_, is_included)| !is_included);
+        checker.sink.extend(own.map(|(fault, _)| fault.clone()));
         checker.sink.extend(lines.diagnostics.into_vec());
         files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);

@@ -198,7 +198,7 @@ fn is_compilers_own(include: &Include, pasting: Pasting) -> bool {
 
 fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
     let message = format!("cannot find the included file {}", Quoted(name));
-    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
+    Diagnostic::new(code::MISSING_FILE, span.clone(), message)
         .advising(checker.advice.on_missing(ResourceKind::Shader, name))
 }
 
@@ -210,11 +210,11 @@ fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> 
         true => "write `enable_include_header true` in the program",
         false => "paste its text here, or use `attach` in the program",
     };
-    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message).with_help(help)
+    Diagnostic::new(code::MISSING_FILE, span.clone(), message).with_help(help)
 }
 
 fn cycle(Include { name, span, .. }: &Include) -> Diagnostic {
     let message = format!("{} includes itself through this line, and OGRE crashes", Quoted(name));
-    Diagnostic::new(code::IMPORT_CYCLE.as_warning(), span.clone(), message)
+    Diagnostic::new(code::IMPORT_CYCLE, span.clone(), message)
         .with_help("remove the line; a guard does not help, since OGRE pastes the files first")
 }

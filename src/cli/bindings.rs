@@ -1,17 +1,15 @@
 //! What the commands share with Python's package beyond the public API, so that both work alike.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
-use crate::compiler::loader::{self, File};
 use crate::compiler::model::Definition;
 use crate::emit::json;
 use crate::gazebo::SdfConverter;
-use crate::names::{Unused, UnusedSearch};
-use crate::project::{ProjectError, Settings};
-use crate::{Compilation, Compiler, Diagnostic, Dialect};
+use crate::project::{Project, ProjectError, Settings};
+use crate::{Diagnostic, Dialect};
 
 /// The dialect that SDF is converted from, unless another is asked for.
 pub const SDF_DIALECT: &str = Dialect::OF_GAZEBO_CLASSIC.name();
@@ -35,40 +33,8 @@ impl Serialize for AnyDefinition<'_> {
 }
 
 /// Hides what the settings allow, and makes errors of what they deny.
-pub fn apply_levels(settings: &Settings, diagnostics: &mut Vec<Diagnostic>) {
-    settings.levels.apply(diagnostics);
-}
-
-/// What nothing names, apart from what the settings keep.
-pub fn unused(search: UnusedSearch, compiled: &Compilation, settings: &Settings) -> Unused {
-    let search = settings.keep.iter().fold(search, |search, pattern| search.keep(pattern));
-    // A baseline quotes lines that may be gone.
-    settings.baseline.iter().fold(search, UnusedSearch::leave_out).run(compiled)
-}
-
-/// A compiler whose scripts are those to be formatted. The path `-` is passed over.
-///
-/// Nearly any bytes parse as a script, and would be rewritten as one. So a file that is not named
-/// like a script is refused if the caller `has_named` it, and skipped if a project file has.
-pub fn open_for_formatting(settings: &Settings, has_named: bool) -> Result<Compiler, ProjectError> {
-    let mut builder = settings.options();
-    for path in settings.own_paths().iter().filter(|path| *path != Path::new("-")) {
-        if !path.is_file() || loader::has_script_extension(path) || loader::is_config(path) {
-            builder = builder.loader(settings.open(path)?);
-        } else if has_named {
-            return Err(ProjectError::Option(format!(
-                "{} is not named like a script; unpack an archive, or filter a script through \
-                 `ogre-script fmt -`",
-                path.display()
-            )));
-        }
-    }
-    Ok(builder.build())
-}
-
-/// The zip that holds a file, which cannot then be rewritten.
-pub fn archive_of(file: File<'_>) -> Option<PathBuf> {
-    Some(file.path()?.ancestors().skip(1).find(|it| it.is_file())?.to_owned())
+pub fn apply_levels(project: &Project, diagnostics: &mut Vec<Diagnostic>) {
+    project.settings.levels.apply(diagnostics);
 }
 
 /// A converter that takes Gazebo's environment variables for a list of folders that is empty.
@@ -81,7 +47,7 @@ pub fn sdf_converter(
         return Err(ProjectError::Option(format!("{} is not a folder", path.display())));
     }
     let mut converter = SdfConverter::default()
-        .dialect(settings.dialect)
+        .dialect(settings.dialect.unwrap_or(Dialect::OF_GAZEBO_CLASSIC))
         .encoding(settings.encoding)
         .levels(settings.levels.clone());
     for path in given_or(model_paths, "GAZEBO_MODEL_PATH") {

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::findings::{Findings, Format};
-use super::flags::Group;
+use super::flags::{self, Group};
 use super::output::Destination;
-use super::{Failure, Outcome, mend, progress, report, scope};
-use crate::CompilerBuilder;
+use super::{Failure, Outcome, mend, report};
+use crate::Diagnostic;
 use crate::base::diagnostic::{Style, count};
-use crate::edit::Fixes;
 use crate::edit::save::Changes;
-use crate::project::{Baseline, Settings};
+use crate::edit::{Fixes, Plan};
+use crate::project::{Baseline, Hidden, Project};
 
 #[derive(Args)]
 pub struct Check {
@@ -55,40 +55,49 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let mut settings = self.group.project_settings()?;
-        settings.set("render-system", &self.render_systems)?;
-        settings.set("plugin", &self.plugins)?;
-        settings.set("baseline", &self.baseline)?;
-        let only = scope::choose(&mut settings, &self.group.paths)?;
-        let builder = || -> Result<CompilerBuilder, Failure> {
-            let mut builder = settings.builder()?;
-            builder.options.selection.only = only.clone();
-            Ok(builder)
+        let is_stdout = self.destination.is_stdout();
+        let all = match is_stdout && self.write_baseline.is_none() {
+            true => self.group.all_settings()?,
+            false => vec![self.group.settings()?],
         };
-        let baseline = settings.baseline.as_deref().filter(|_| self.write_baseline.is_none());
-        let baseline = baseline.map(Baseline::read).transpose()?;
+        let mut projects = Vec::new();
+        for mut settings in all {
+            settings.set("render-system", &self.render_systems)?;
+            settings.set("plugin", &self.plugins)?;
+            settings.set("baseline", &self.baseline)?;
+            // The old baseline is no input of a run that writes a new one.
+            let has_baseline =
+                settings.baseline.take_if(|_| self.write_baseline.is_some()).is_some();
+            let baseline = settings.baseline.as_deref().map(Baseline::read).transpose()?;
+            projects.push((flags::open(settings)?, baseline, has_baseline));
+        }
 
         // Standard output holds one thing: a diff, unless a document is asked for there.
-        let is_stdout = self.destination.is_stdout();
         let shows_diff = (self.fix || self.diff) && !(self.format.is_document() && is_stdout);
+        let mut is_refused = false;
         if self.fix || self.diff {
-            self.mend(builder()?, shows_diff)?;
+            let fixes = if self.unsafe_fixes { Fixes::SafeAndUnsafe } else { Fixes::Safe };
+            let mut plan = Plan::default();
+            projects.iter().for_each(|(project, ..)| plan.append(project.fix(fixes)));
+            mend::carry_out(&plan, self.fix, shows_diff)?;
+            report::without_summary(plan.diagnostics());
+            mend::summarise(&plan, "edit", self.diff.then_some("--fix"));
+            is_refused = plan.has_errors();
         }
-        if let Some(path) = &self.write_baseline {
-            return write_baseline(path, &settings);
+        if let (Some(path), Some((project, _, has_baseline))) =
+            (&self.write_baseline, projects.first())
+        {
+            return write_baseline(path, project, *has_baseline);
         }
-        let (checked, hidden) = progress::run(builder()?, |compiler| match &baseline {
-            Some(baseline) => {
-                let (checked, hidden) = baseline.check(compiler);
-                (checked, Some(hidden))
-            }
-            None => (compiler.check(), None),
-        });
-        let checked = ManuallyDrop::new(checked);
-        report::if_no_scripts(checked.catalogue());
+        let results =
+            projects.iter().map(|(project, baseline, _)| project.check_against(baseline.as_ref()));
+        let results = ManuallyDrop::new(Vec::from_iter(results));
+        results.iter().for_each(|(checked, _)| report::if_no_scripts(checked.catalogue()));
         let findings = Findings {
-            checked: &checked,
-            hidden,
+            diagnostics: results.iter().flat_map(|(it, _)| it.diagnostics()).cloned().collect(),
+            files: results.iter().map(|(it, _)| it.sources().count()).sum(),
+            definitions: results.iter().map(|(it, _)| it.definitions().len()).sum(),
+            hidden: results.iter().filter_map(|(_, hidden)| *hidden).reduce(Hidden::and),
             format: self.format,
             counts_only: self.statistics,
             has_fixed: self.fix,
@@ -96,7 +105,8 @@ impl Check {
         };
         if !(shows_diff && is_stdout) {
             let style = if is_stdout { report::style_for(&io::stdout()) } else { Style::Plain };
-            let inputs = || checked.dependencies().paths();
+            let checked = &results[0].0;
+            let inputs = || [checked.dependencies().paths(), checked.script_paths()].concat();
             self.destination
                 .write(checked.catalogue(), inputs, |out| findings.print(out, style))?;
         } else if self.fix {
@@ -104,30 +114,19 @@ impl Check {
             // There is nowhere left to report a failure to.
             let _ = findings.print(&mut out, report::style_for(&io::stderr()));
         }
-        Ok(Outcome::faulty_if(checked.has_errors()))
-    }
-
-    fn mend(&self, builder: CompilerBuilder, shows_diff: bool) -> Result<(), Failure> {
-        let fixes = if self.unsafe_fixes { Fixes::SafeAndUnsafe } else { Fixes::Safe };
-        let revision = progress::run(builder, |compiler| compiler.fix(fixes));
-        if self.fix {
-            mend::write(&revision)?;
-        }
-        if shows_diff {
-            mend::show(&revision)?;
-        }
-        report::without_summary(revision.diagnostics());
-        mend::summarise(&revision, "edit", self.diff.then_some("--fix"));
-        Ok(())
+        Ok(Outcome::faulty_if(is_refused || findings.diagnostics.iter().any(Diagnostic::is_error)))
     }
 }
 
-fn write_baseline(path: &Path, settings: &Settings) -> Result<Outcome, Failure> {
-    // The old baseline is no input of this run, and so may be replaced.
-    let mut without_old = settings.clone();
-    without_old.baseline = None;
-    let (checked, text, entries) =
-        progress::run(without_old.builder()?, |compiler| Baseline::record(compiler, path));
+fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result<Outcome, Failure> {
+    if !Baseline::may_replace(path) {
+        let reason = format!("{} is not a baseline, and is left alone", path.display());
+        return Err(Failure::Misuse(reason));
+    }
+    // A baseline is for the whole project, whatever is selected.
+    let (project, mut all) = (project.whole(), Vec::new());
+    let checked = project.check_and_sift(true, |found| all.append(found));
+    let (text, entries) = (Baseline::text(&all, &project, path), all.len());
     report::if_no_scripts(checked.catalogue());
     let mut changes = Changes::default();
     changes.protect_group(checked.catalogue());
@@ -135,7 +134,7 @@ fn write_baseline(path: &Path, settings: &Settings) -> Result<Outcome, Failure> 
     changes.commit()?;
     let path = path.display();
     report::note(&format!("recorded {} in {path}", count(entries, "diagnostic")));
-    if settings.baseline.is_none() {
+    if !is_configured {
         report::note(&format!("use it with `--baseline {path}`, or the key `baseline`"));
     }
     Ok(Outcome::Clean)

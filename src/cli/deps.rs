@@ -7,14 +7,13 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::Destination;
-use super::{Failure, Outcome, bindings, progress, report};
+use super::{Failure, Outcome, report};
 use crate::base::diagnostic::{code, printable};
 use crate::compiler::loader::File;
-use crate::compiler::model::ResourceKind;
 use crate::emit::json;
 use crate::names::{Dependencies, UnusedSearch};
-use crate::project::Settings;
-use crate::{Compilation, Compiler, Diagnostic};
+use crate::project::Project;
+use crate::{Compilation, Diagnostic};
 
 #[derive(Args)]
 pub struct Deps {
@@ -50,8 +49,8 @@ enum Format {
 
 impl Deps {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let compiled = progress::run(settings.builder()?, Compiler::compile);
+        let project = self.group.open()?;
+        let compiled = project.compile();
         // Warnings about the scripts' contents have no bearing on the list. Skipped files do.
         let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
         let skipped: HashSet<_> = skipped.collect();
@@ -63,16 +62,19 @@ impl Deps {
         let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
         report::to_stderr(&shown);
         report::if_no_scripts(compiled.catalogue());
+        let mut gaps = Vec::new();
         let list = match &self.of {
             Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
                 Failure::Misuse(report::no_such("definition or mesh", name, &compiled))
             })?,
-            None if self.unused => self.unused(&compiled, &settings),
-            None => compiled.dependencies(),
+            None if self.unused => self.unused(&project, &mut gaps),
+            None => project.dependencies(&compiled),
         };
-        if self.of.is_some() {
-            Self::warn_of_unread_meshes(&list, &settings)?;
+        if !self.unused {
+            // The list would seem whole without what such a file needs.
+            gaps.extend(list.gaps().filter(|gap| !project.waives(gap)).cloned());
         }
+        report::to_stderr(&gaps);
         self.destination.write(
             compiled.catalogue(),
             || self.inputs(&compiled),
@@ -87,26 +89,12 @@ impl Deps {
                 }),
             },
         )?;
-        Ok(Outcome::faulty_if(compiled.has_errors()))
-    }
-
-    /// The list would seem whole without what such a mesh needs.
-    fn warn_of_unread_meshes(list: &Dependencies, settings: &Settings) -> Result<(), Failure> {
-        let meshes = list.iter().filter(|it| it.kind() == Some(ResourceKind::Mesh));
-        let meshes: HashSet<_> = meshes.filter_map(|it| it.path()).collect();
-        if !meshes.is_empty() {
-            let mut faults =
-                progress::run(settings.builder()?, Compiler::check).diagnostics().to_vec();
-            faults.retain(|it| it.code() == code::UNUSABLE_MESH.name);
-            faults.retain(|it| it.span().source().path().is_some_and(|it| meshes.contains(it)));
-            report::to_stderr(&faults);
-        }
-        Ok(())
+        Ok(Outcome::faulty_if(compiled.has_errors() || !gaps.is_empty()))
     }
 
     /// Any file can name what `--unused` would list.
     fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
-        let mut inputs = compiled.dependencies().paths();
+        let mut inputs = [compiled.dependencies().paths(), compiled.script_paths()].concat();
         if self.unused && self.destination.has_depfile() {
             let outputs: Vec<_> = self.destination.files().flat_map(Path::canonicalize).collect();
             let is_input = |it: &PathBuf| it.canonicalize().is_ok_and(|it| !outputs.contains(&it));
@@ -115,13 +103,20 @@ impl Deps {
         inputs
     }
 
-    fn unused(&self, compiled: &Compilation, settings: &Settings) -> Dependencies {
+    fn unused(&self, project: &Project, gaps: &mut Vec<Diagnostic>) -> Dependencies {
         let search = UnusedSearch::default().materials(self.materials);
         let search = self.keep.iter().fold(search, |search, pattern| search.keep(pattern));
         let search = self.destination.files().fold(search, UnusedSearch::leave_out);
-        let unused = bindings::unused(search, compiled, settings);
+        let unused = project.unused(search);
+        gaps.extend(unused.list().gaps().map(|gap| {
+            let help = format!(
+                "nothing that it could name is listed; mend it, or use `--allow {}`",
+                gap.code()
+            );
+            gap.clone().with_help(help)
+        }));
         report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
-        if settings.file.is_none() {
+        if project.root().is_none() {
             report::note("note: if source code elsewhere names these files, add it with `-I`");
         }
         unused.list().clone()

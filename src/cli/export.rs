@@ -6,12 +6,12 @@ use clap::{Args, ValueEnum};
 
 use super::depfile::Depfile;
 use super::flags::Group;
-use super::{Failure, Outcome, progress, report};
+use super::{Failure, Outcome, report};
+use crate::Diagnostic;
 use crate::base::diagnostic::count;
 use crate::compiler::loader::Catalogue;
 use crate::edit::save::Changes;
 use crate::emit::export;
-use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
 pub struct Export {
@@ -47,9 +47,8 @@ enum Target {
 
 impl Export {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let target = self.target()?;
-        let compiled = progress::run(settings.builder()?, Compiler::compile);
+        let (target, project) = (self.target()?, self.group.open()?);
+        let compiled = project.compile();
         let gltf = export::GltfExporter::default().embed(self.embed).preview(self.preview);
         let export = match (target, &self.into) {
             (Target::Mtl, _) => export::mtl(&compiled, &self.output),
@@ -58,19 +57,19 @@ impl Export {
         };
         // These come before any file is copied, since one may say that it should not be.
         let mut from_export = export.diagnostics().to_vec();
-        settings.levels.apply(&mut from_export);
+        project.settings.levels.apply(&mut from_export);
         let from_scripts = compiled.diagnostics().iter().filter(|it| export.is_affected_by(it));
         let all: Vec<_> = from_scripts.cloned().chain(from_export).collect();
         report::to_stderr(&all);
         report::if_no_scripts(compiled.catalogue());
 
-        self.save(&export, compiled.catalogue())?;
         let materials = count(export.material_count(), "material");
+        self.save(export, compiled.catalogue())?;
         report::note(&format!("wrote {materials} to {}", self.output.display()));
         Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
     }
 
-    fn save(&self, export: &export::Export, files: &Catalogue) -> Result<(), Failure> {
+    fn save(&self, export: export::Export, files: &Catalogue) -> Result<(), Failure> {
         let depfile = self.depfile.as_deref().map(|path| {
             let mut inputs = export.inputs().to_vec();
             let output = self.output.canonicalize().ok();
@@ -78,9 +77,10 @@ impl Export {
             Depfile::new(path, &self.output, files, &inputs)
         });
         let depfile = depfile.transpose()?;
+        let plan = export.into_plan(&self.output);
         let mut changes = Changes::default();
         changes.protect_group(files);
-        changes.export(&self.output, export);
+        changes.revise(&plan);
         if let Some(depfile) = &depfile {
             depfile.add_to(&mut changes);
         }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 use super::{github, report, sarif};
-use crate::Compilation;
+use crate::Diagnostic;
 use crate::base::diagnostic::{Style, Summary, count};
 use crate::emit::json;
 use crate::project::Hidden;
@@ -32,8 +32,11 @@ impl Format {
     }
 }
 
-pub struct Findings<'a> {
-    pub checked: &'a Compilation,
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many scripts were checked, and how many definitions they have.
+    pub files: usize,
+    pub definitions: usize,
     /// What a baseline did, if there is one.
     pub hidden: Option<Hidden>,
     pub format: Format,
@@ -42,19 +45,21 @@ pub struct Findings<'a> {
     pub has_guessed: bool,
 }
 
-impl Findings<'_> {
+impl Findings {
     pub fn print(&self, out: &mut dyn Write, style: Style) -> io::Result<()> {
-        let diagnostics = self.checked.diagnostics();
+        let diagnostics = &self.diagnostics[..];
         match self.format {
-            Format::Json => return json::write_check(out, self.checked),
+            Format::Json => {
+                return json::write_findings(out, self.files, self.definitions, diagnostics);
+            }
             Format::Sarif => return sarif::write(out, diagnostics),
             Format::Github => return diagnostics.iter().try_for_each(|it| github::write(out, it)),
             Format::Short => return report::write_all(out, diagnostics, Style::Short),
             Format::Text if self.counts_only => self.statistics(out)?,
             Format::Text => report::write_all(out, diagnostics, style)?,
         }
-        let files = count(self.checked.sources().count(), "file");
-        let definitions = count(self.checked.definitions().len(), "definition");
+        let files = count(self.files, "file");
+        let definitions = count(self.definitions, "definition");
         self.fixable().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
         if let Some(Hidden { still_there, mended }) = self.hidden {
@@ -66,7 +71,7 @@ impl Findings<'_> {
     /// The commonest code comes first.
     fn statistics(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut counts = BTreeMap::<_, usize>::new();
-        for diagnostic in self.checked.diagnostics() {
+        for diagnostic in &self.diagnostics {
             *counts.entry(diagnostic.code()).or_default() += 1;
         }
         let mut counts = Vec::from_iter(counts);
@@ -77,7 +82,7 @@ impl Findings<'_> {
 
     /// What the flags that were not given would mend.
     fn fixable(&self) -> Option<String> {
-        let on_disk = self.checked.diagnostics().iter().filter(|it| !it.fixes().is_empty());
+        let on_disk = self.diagnostics.iter().filter(|it| !it.fixes().is_empty());
         let on_disk = on_disk.filter(|it| it.span().source().path().is_some_and(|it| it.is_file()));
         let (safe, guesses): (Vec<_>, Vec<_>) = on_disk.partition(|it| it.fixes()[0].is_safe());
         let safe = if self.has_fixed { 0 } else { safe.len() };

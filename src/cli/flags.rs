@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::Failure;
-use crate::project::{ProjectError, Settings};
+use super::{Failure, progress, report};
+use crate::project::{Config, Project, ProjectError, Settings};
 
 #[derive(Args)]
 pub struct Group {
-    /// Scripts, folders, zips or resources.cfg files, which together are one resource group
-    /// [default: those of the project file]
+    /// The scripts, folders, zips or resources.cfg files to work on. The rest of their project is
+    /// still read [default: the whole project]
     #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// Load only this group of a resources.cfg
     #[arg(long = "group", value_name = "NAME")]
     groups: Vec<String>,
@@ -29,17 +29,27 @@ pub struct Group {
 }
 
 impl Group {
-    /// The paths that are named take the place of the project file's.
+    /// The settings of the one project that the PATHs are in.
     pub fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = self.project_settings()?;
-        settings.set("paths", &self.paths)?;
-        Ok(settings)
+        self.apply(Settings::for_paths(&self.paths, &self.surroundings.reading.file.config())?)
     }
 
-    /// The same, but with the project file's own paths.
-    pub fn project_settings(&self) -> Result<Settings, Failure> {
-        let mut settings = self.surroundings.settings()?;
-        require_paths(&self.paths, &settings)?;
+    /// The settings of each project, if the PATHs have several project files.
+    pub fn all_settings(&self) -> Result<Vec<Settings>, Failure> {
+        let all =
+            Settings::for_each_project(&self.paths, &self.surroundings.reading.file.config())?;
+        match all.iter().filter(|settings| settings.file.is_some()).count() {
+            0 | 1 => Ok(vec![self.settings()?]),
+            _ => all.into_iter().map(|settings| self.apply(settings)).collect(),
+        }
+    }
+
+    pub fn open(&self) -> Result<Project, Failure> {
+        open(self.settings()?)
+    }
+
+    fn apply(&self, mut settings: Settings) -> Result<Settings, Failure> {
+        self.surroundings.apply(&mut settings)?;
         settings.set("group", &self.groups)?;
         settings.set("allow-missing", &self.allow_missing)?;
         settings.set("jobs", &self.jobs)?;
@@ -48,12 +58,16 @@ impl Group {
     }
 }
 
-pub fn require_paths(named: &[PathBuf], settings: &Settings) -> Result<(), Failure> {
-    if named.is_empty() && settings.file.is_none() {
+/// Opens a project, and says what the user should know about that.
+pub fn open(settings: Settings) -> Result<Project, Failure> {
+    if settings.selected.is_empty() && settings.own_paths().is_empty() {
         let advice = "name a <PATH>, or make a project file with `ogre-script init`";
         return Err(Failure::Misuse(advice.to_owned()));
     }
-    Ok(())
+    let mut project = Project::open(settings)?;
+    project.settings.notes.iter().for_each(|note| report::note(&format!("note: {note}")));
+    project.compiler.options.progress = progress::of_scripts();
+    Ok(project)
 }
 
 /// What any scripts are compiled with.
@@ -69,23 +83,23 @@ pub struct Surroundings {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     classes: Vec<String>,
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
 }
 
 impl Surroundings {
-    pub fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = self.reading.settings()?;
+    pub fn apply(&self, settings: &mut Settings) -> Result<(), ProjectError> {
+        self.reading.apply(settings)?;
         settings.set("include", &self.includes)?;
         settings.set("define", &self.variables)?;
-        settings.set("classes", &self.classes)?;
-        Ok(settings)
+        settings.set("classes", &self.classes)
     }
 }
 
 /// How files are read.
 #[derive(Args)]
 pub struct Reading {
-    /// The OGRE version whose results to give: 14, 1.10 or next [default: 14]
+    /// The OGRE version whose results to give: 14, 1.10 or next [default: 14, or 1.10 for Gazebo
+    /// models]
     #[arg(long)]
     dialect: Option<String>,
     #[command(flatten)]
@@ -94,7 +108,22 @@ pub struct Reading {
     /// diagnostics-per-file
     #[arg(long = "limit", value_name = "NAME=N")]
     limits: Vec<String>,
-    /// The project file [default: the nearest ogre-script.toml, from the working folder upwards]
+    #[command(flatten)]
+    pub file: ProjectFile,
+}
+
+impl Reading {
+    pub fn apply(&self, settings: &mut Settings) -> Result<(), ProjectError> {
+        settings.jobs.get_or_insert(0);
+        settings.set("dialect", &self.dialect)?;
+        settings.set("limit", &self.limits)?;
+        self.encoding.apply(settings)
+    }
+}
+
+#[derive(Args)]
+pub struct ProjectFile {
+    /// The project file [default: the nearest ogre-script.toml at or above each PATH]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Read no project file
@@ -102,18 +131,10 @@ pub struct Reading {
     no_config: bool,
 }
 
-impl Reading {
-    pub fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = match &self.config {
-            Some(path) => Settings::read(path)?,
-            None if self.no_config => Settings::default(),
-            None => Settings::find("")?.unwrap_or_default(),
-        };
-        settings.jobs.get_or_insert(0);
-        settings.set("dialect", &self.dialect)?;
-        settings.set("limit", &self.limits)?;
-        self.encoding.apply(&mut settings)?;
-        Ok(settings)
+impl ProjectFile {
+    pub fn config(&self) -> Config {
+        let otherwise = if self.no_config { Config::None } else { Config::Nearest };
+        self.config.clone().map_or(otherwise, Config::File)
     }
 }
 

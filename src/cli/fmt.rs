@@ -1,16 +1,17 @@
 //! `fmt`.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{Reading, require_paths};
-use super::{Failure, Outcome, bindings, output, report};
+use super::flags::{self, Reading};
+use super::{Failure, Outcome, mend, output, report};
 use crate::base::diagnostic::printable;
-use crate::edit::save::Changes;
-use crate::{Compiler, Diagnostic, Source};
+use crate::edit::Plan;
+use crate::project::Settings;
+use crate::{Compiler, Source};
 
 #[derive(Args)]
 pub struct Fmt {
@@ -27,62 +28,39 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self) -> Result<Outcome, Failure> {
-        // Every path is opened before any file is changed.
-        let mut settings = self.reading.settings()?;
-        require_paths(&self.paths, &settings)?;
-        settings.set("paths", &self.paths)?;
-        let compiler = bindings::open_for_formatting(&settings, !self.paths.is_empty())?;
-        let files = compiler.files();
-        report::to_stderr(files.diagnostics());
-        let mut is_clean = !files.diagnostics().iter().any(Diagnostic::is_error);
-        if self.paths.contains(&"-".into()) {
-            is_clean &= self.filter(&compiler)?;
-        } else if !self.paths.iter().any(|path| settings.excludes(path)) {
-            report::if_no_scripts(&files);
+        let (config, is_stdin) =
+            (self.reading.file.config(), |path: &PathBuf| path == Path::new("-"));
+        let (stdin, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(is_stdin);
+        let (mut plan, mut is_clean) = (Plan::default(), true);
+        if !stdin.is_empty() {
+            let mut settings = Settings::for_paths(&[], &config)?;
+            self.reading.apply(&mut settings)?;
+            is_clean = self.filter(&settings.options().build())?;
         }
-        let mut archives = HashSet::new();
-        for file in files.scripts() {
-            let Some(path) = file.path() else { continue };
-            if let Some(archive) = bindings::archive_of(file) {
-                if archives.insert(archive.clone()) {
-                    let archive = archive.display();
-                    report::note(&format!("note: the scripts in {archive} are not formatted"));
-                }
-                continue;
+        let has_files = stdin.is_empty() || !paths.is_empty();
+        for mut settings in
+            Settings::for_each_project(&paths, &config)?.into_iter().filter(|_| has_files)
+        {
+            self.reading.apply(&mut settings)?;
+            let project = flags::open(settings)?;
+            plan.append(project.format()?);
+            if project.settings.notes.is_empty() {
+                report::if_no_scripts(&project.files);
             }
-            is_clean &= match file.read() {
-                Ok(bytes) => self.rewrite(&compiler, &path, &bytes),
-                Err(error) => {
-                    report::note(&format!("error: cannot read {}: {error}", path.display()));
-                    false
-                }
-            };
         }
-        Ok(Outcome::faulty_if(!is_clean))
-    }
-
-    /// The tidy text, or `None` once it has been said why there is none.
-    fn format(compiler: &Compiler, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
-        let explain = |error: &crate::edit::format::FormatError| {
-            report::to_stderr(error.diagnostics());
+        report::to_stderr(plan.diagnostics());
+        let errors = plan.diagnostics().iter().filter(|it| it.is_error());
+        for name in BTreeSet::from_iter(errors.map(|it| it.span().source().name())) {
             report::note(&format!("{name} was left alone"));
-        };
-        compiler.format(name, bytes).inspect_err(explain).ok()
-    }
-
-    fn rewrite(&self, compiler: &Compiler, path: &Path, bytes: &[u8]) -> bool {
-        let name = path.to_string_lossy();
-        let written = match Self::format(compiler, &name, bytes) {
-            None => return false,
-            Some(tidy) if tidy == bytes => return true,
-            Some(_) if self.check => output::to_stdout(|out| writeln!(out, "{}", printable(&name))),
-            Some(tidy) => {
-                let mut changes = Changes::default();
-                changes.rewrite(path, bytes, &tidy);
-                changes.commit().map_err(Failure::from)
-            }
-        };
-        written.inspect_err(report::failure).is_ok() && !self.check
+        }
+        mend::carry_out(&plan, !self.check, false)?;
+        let mut untidy = plan.files().iter().filter_map(|file| file.path()).filter(|_| self.check);
+        output::to_stdout(|out| {
+            untidy.try_for_each(|path| writeln!(out, "{}", printable(&path.to_string_lossy())))
+        })?;
+        Ok(Outcome::faulty_if(
+            !is_clean || plan.has_errors() || (self.check && !plan.files().is_empty()),
+        ))
     }
 
     /// An editor that filters its buffer gets it back unchanged if it cannot be formatted.
@@ -94,7 +72,11 @@ impl Fmt {
             .take(limit + 1)
             .read_to_end(&mut bytes)
             .map_err(|error| Failure::Misuse(format!("cannot read standard input: {error}")))?;
-        let tidy = Self::format(compiler, NAME, &bytes);
+        let tidy = compiler.format(NAME, &bytes).inspect_err(|error| {
+            report::to_stderr(error.diagnostics());
+            report::note(&format!("{NAME} was left alone"));
+        });
+        let tidy = tidy.ok();
         // Only the start of it was read, and that must not be taken for the whole.
         if bytes.len() as u64 > limit {
             return Ok(false);

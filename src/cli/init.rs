@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::{Failure, Outcome, output, report};
+use super::{Failure, Outcome, layout, output, report};
 use crate::edit::save::Changes;
-use crate::project::{self, FILE_NAME};
+use crate::project::FILE_NAME;
 
 pub fn run() -> Result<Outcome, Failure> {
     if Path::new(FILE_NAME).symlink_metadata().is_ok() {
         return Err(Failure::Misuse(format!("{FILE_NAME} is there already, and is left alone")));
     }
-    let Some(text) = project::propose()? else {
+    let Some(text) = layout::propose()? else {
         let reason =
             "there are no OGRE scripts, such as .material files, in this folder or below it";
         return Err(Failure::Misuse(reason.to_owned()));

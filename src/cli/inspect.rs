@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{Group, Surroundings};
-use super::{Failure, Outcome, output, progress, report};
+use super::flags::{self, Group, Surroundings};
+use super::{Failure, Outcome, output, report};
+use crate::Compilation;
 use crate::base::diagnostic::{count, printable};
+use crate::base::paths::real_path;
 use crate::emit::json;
 use crate::inspect::compare;
-use crate::{Compilation, Compiler};
+use crate::project::Settings;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
@@ -33,11 +35,10 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let found = progress::run(settings.builder()?, |compiler| compiler.explain(&self.name));
+        let project = self.group.open()?;
+        let found = project.compiler.explain(&self.name);
         if found.is_empty() {
-            let compiled = progress::run(settings.builder()?, Compiler::compile);
-            let unknown = report::no_such("definition", &self.name, &compiled);
+            let unknown = report::no_such("definition", &self.name, &project.compile());
             return Err(Failure::Misuse(unknown));
         }
         output::to_stdout(|out| match self.format {
@@ -72,8 +73,16 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let old = self.compile(&self.old, self.old_dialect.as_deref())?;
-        let new = self.compile(&self.new, self.new_dialect.as_deref())?;
+        let config = self.surroundings.reading.file.config();
+        let settings = |path: &PathBuf| Settings::for_paths(std::slice::from_ref(path), &config);
+        let (mut old, mut new) = (settings(&self.old)?, settings(&self.new)?);
+        // Two versions that do not each have a project file must not mix with one project's files.
+        let files = [&old, &new].map(|settings| settings.file.as_deref().map(real_path));
+        if files[0] == files[1] || files.contains(&None) {
+            (old.paths, new.paths) = (vec![self.old.clone()], vec![self.new.clone()]);
+        }
+        let old = self.compile(old, &self.old, self.old_dialect.as_deref())?;
+        let new = self.compile(new, &self.new, self.new_dialect.as_deref())?;
         let differences = compare::differences(&old, &new);
         output::to_stdout(|out| match self.format {
             Format::Json => json::write_differences(out, &differences),
@@ -88,12 +97,16 @@ impl Diff {
         Ok(Outcome::faulty_if(!differences.is_empty()))
     }
 
-    fn compile(&self, path: &Path, dialect: Option<&str>) -> Result<Compilation, Failure> {
-        let mut settings = self.surroundings.settings()?;
+    fn compile(
+        &self,
+        mut settings: Settings,
+        path: &Path,
+        dialect: Option<&str>,
+    ) -> Result<Compilation, Failure> {
+        self.surroundings.apply(&mut settings)?;
         settings.groups.clear();
         settings.set("dialect", dialect)?;
-        settings.set("paths", [path])?;
-        let compiled = settings.builder()?.build().compile();
+        let compiled = flags::open(settings)?.compile();
         report::if_no_scripts(compiled.catalogue());
         let errors = compiled.diagnostics().iter().filter(|it| it.is_error()).count();
         if errors > 0 {

@@ -1,17 +1,17 @@
-//! `upgrade` and `rename`, and what they share with `check --fix`.
+//! `upgrade` and `rename`, and what every command does with its plan.
 
 use clap::Args;
 
 use super::flags::Group;
-use super::{Failure, Outcome, output, progress, report};
+use super::{Failure, Outcome, output, report};
 use crate::base::diagnostic::count;
 use crate::base::source::encoding::is_binary;
+use crate::compiler::loader::has_script_extension;
 use crate::edit::save::Changes;
-use crate::edit::{NameKind, Revision};
-use crate::{Compiler, Diagnostic};
+use crate::edit::{NameKind, Plan};
 
 #[derive(Args)]
-#[command(mut_arg("dialect", |dialect| dialect.hide(true)))]
+#[command(mut_arg("dialect", |it| it.help("With 1.10, upgrade a project that is set to 14")))]
 pub struct Upgrade {
     #[command(flatten)]
     group: Group,
@@ -22,12 +22,9 @@ pub struct Upgrade {
 
 impl Upgrade {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let revision = progress::run(settings.builder()?, |compiler| {
-            report::if_no_scripts(&compiler.files());
-            Compiler::upgrade(compiler)
-        });
-        conclude(&revision, self.in_place, "edit")
+        let project = self.group.open()?;
+        report::if_no_scripts(&project.files);
+        conclude(&project.upgrade(), self.in_place, "edit")
     }
 }
 
@@ -48,11 +45,18 @@ pub struct Rename {
 
 impl Rename {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        match progress::run(settings.builder()?, |compiler| {
-            compiler.rename(self.kind, &self.old, &self.new)
-        }) {
-            Ok(revision) => conclude(&revision, self.in_place, "name"),
+        let project = self.group.open()?;
+        match project.rename(self.kind, &self.old, &self.new) {
+            Ok(plan) => {
+                if project.root().is_none()
+                    && project.settings.selected.iter().any(has_script_extension)
+                {
+                    report::note(
+                        "note: without a project file, only the script's own folder is searched",
+                    );
+                }
+                conclude(&plan, self.in_place, "name")
+            }
             Err(refusal) => {
                 report::note(&format!("error: nothing was renamed: {refusal}"));
                 Ok(Outcome::Faulty)
@@ -61,35 +65,36 @@ impl Rename {
     }
 }
 
-fn conclude(revision: &Revision, in_place: bool, noun: &str) -> Result<Outcome, Failure> {
-    if in_place {
-        write(revision)?;
+fn conclude(plan: &Plan, in_place: bool, noun: &str) -> Result<Outcome, Failure> {
+    carry_out(plan, in_place, true)?;
+    report::to_stderr(plan.diagnostics());
+    summarise(plan, noun, (!in_place).then_some("--in-place"));
+    Ok(Outcome::faulty_if(plan.has_errors()))
+}
+
+/// Commits a plan, prints its diff, or does both.
+pub fn carry_out(plan: &Plan, commits: bool, shows: bool) -> Result<(), Failure> {
+    if commits {
+        let mut changes = Changes::default();
+        changes.revise(plan);
+        changes.commit()?;
     }
-    show(revision)?;
-    report::to_stderr(revision.diagnostics());
-    summarise(revision, noun, (!in_place).then_some("--in-place"));
-    Ok(Outcome::faulty_if(revision.diagnostics().iter().any(Diagnostic::is_error)))
-}
-
-pub fn write(revision: &Revision) -> Result<(), Failure> {
-    let mut changes = Changes::default();
-    changes.revise(revision);
-    Ok(changes.commit()?)
-}
-
-pub fn show(revision: &Revision) -> Result<(), Failure> {
-    revision.files().iter().try_for_each(|file| {
-        let name = file.path().map_or(file.name().into(), |path| path.to_string_lossy());
-        output::diff(&name, file.before(), file.after())
-    })
+    if shows {
+        output::diff(plan)?;
+        if let Some(folder) = plan.diff_folder() {
+            report::note(&format!("note: the paths in the diff start from {}", folder.display()));
+        }
+    }
+    Ok(())
 }
 
 /// `flag` is what would write the changes, if they were only shown.
-pub fn summarise(revision: &Revision, noun: &str, flag: Option<&str>) {
-    let what =
-        format!("{} in {}", count(revision.count(), noun), count(revision.files().len(), "file"));
-    let is_empty = revision.files().is_empty();
-    if let Some(flag) = flag.filter(|_| revision.files().iter().any(|it| is_binary(it.before()))) {
+pub fn summarise(plan: &Plan, noun: &str, flag: Option<&str>) {
+    let what = format!("{} in {}", count(plan.count(), noun), count(plan.files().len(), "file"));
+    let is_empty = plan.files().is_empty();
+    if let Some(flag) =
+        flag.filter(|_| plan.files().iter().any(|it| it.before().is_some_and(is_binary)))
+    {
         report::note(&format!("note: the diff lacks the meshes, so use {flag} and not `patch`"));
     }
     report::note(&match flag {

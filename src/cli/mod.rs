@@ -12,12 +12,12 @@ mod fmt;
 mod github;
 mod init;
 mod inspect;
+mod layout;
 mod mend;
 mod output;
 mod progress;
 mod report;
 mod sarif;
-mod scope;
 mod scripts;
 mod sdf;
 

@@ -9,7 +9,7 @@ use super::Failure;
 use super::depfile::Depfile;
 use crate::base::diagnostic::printable;
 use crate::compiler::loader::Catalogue;
-use crate::edit::save::{self, Changes};
+use crate::edit::{Plan, save::Changes};
 
 #[derive(Args)]
 pub struct Destination {
@@ -97,16 +97,14 @@ pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Re
     Ok(())
 }
 
-/// Prints a unified diff.
-pub fn diff(name: &str, old: &[u8], new: &[u8]) -> Result<(), Failure> {
-    // Git applies no diff whose paths start so.
-    let name = name.trim_start_matches("./");
+/// Prints a plan as a unified diff.
+pub fn diff(plan: &Plan) -> Result<(), Failure> {
     to_stdout(|out| {
         if !io::stdout().is_terminal() {
-            return save::write_diff(out, name, old, new);
+            return plan.write_diff(out);
         }
         let mut text = Vec::new();
-        save::write_diff(&mut text, name, old, new)?;
+        plan.write_diff(&mut text)?;
         script_text(out, &String::from_utf8_lossy(&text), true)
     })
 }

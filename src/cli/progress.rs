@@ -1,16 +1,14 @@
 //! A progress bar, for a run that takes long on a terminal.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{Compiler, CompilerBuilder};
-
 /// A shorter run shows no progress bar.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Clone)]
 pub struct Progress {
     bar: ProgressBar,
     start: Instant,
@@ -24,26 +22,21 @@ impl Progress {
         io::stderr().is_terminal().then(|| Self { bar, start: Instant::now() })
     }
 
+    /// The bar goes once all are done.
     pub fn show(&self, done: usize, total: usize) {
+        if done == total {
+            return self.bar.finish_and_clear();
+        }
         if self.bar.is_hidden() && self.start.elapsed() > PATIENCE {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.set_length(total as u64);
         self.bar.set_position(done as u64);
     }
-
-    pub fn finish(self) {
-        self.bar.finish_and_clear();
-    }
 }
 
-/// Runs `work` with a compiler, under a progress bar if it takes long.
-pub fn run<T>(mut builder: CompilerBuilder, work: impl FnOnce(&Compiler) -> T) -> T {
-    let progress = Progress::of("scripts");
-    if let Some(progress) = progress.clone() {
-        builder = builder.progress(move |done, total| progress.show(done, total));
-    }
-    let result = work(&builder.build());
-    progress.into_iter().for_each(Progress::finish);
-    result
+/// What a compiler calls to show its progress.
+pub fn of_scripts() -> Option<Arc<dyn Fn(usize, usize) + Send + Sync>> {
+    let progress = Progress::of("scripts")?;
+    Some(Arc::new(move |done, total| progress.show(done, total)))
 }

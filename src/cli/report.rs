@@ -7,8 +7,9 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
 use crate::base::diagnostic::{Quoted, Style, Summary, printable, suggest};
+use crate::base::paths::plain_path;
 use crate::compiler::loader::Catalogue;
-use crate::project::{ProjectError, plain_path};
+use crate::project::ProjectError;
 use crate::{Compilation, Diagnostic, Source};
 
 /// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.

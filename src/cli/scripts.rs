@@ -10,12 +10,12 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::{Destination, script_text};
-use super::{Failure, Outcome, progress, report};
+use super::{Failure, Outcome, report};
+use crate::Diagnostic;
 use crate::base::diagnostic::{Style, code};
 use crate::emit::json;
 use crate::emit::write::Writer;
 use crate::project::Settings;
-use crate::{Compiler, Diagnostic};
 
 #[derive(Args)]
 pub struct Printing {
@@ -43,10 +43,11 @@ enum Format {
 
 impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let compiled = ManuallyDrop::new(progress::run(settings.builder()?, Compiler::compile));
+        let project = ManuallyDrop::new(self.group.open()?);
+        let compiled = ManuallyDrop::new(project.compile());
         report::if_no_scripts(compiled.catalogue());
-        let mut writer = Writer::for_definitions(compiled.definitions(), settings.dialect);
+        let mut writer =
+            Writer::for_definitions(compiled.definitions(), project.compiler.dialect());
         let is_terminal = self.destination.is_terminal();
         self.destination.write(
             compiled.catalogue(),
@@ -65,15 +66,15 @@ impl Printing {
                 Format::None => Ok(()),
             },
         )?;
-        Ok(self.conclude(compiled.diagnostics(), &writer, &settings))
+        Ok(self.conclude(compiled.diagnostics(), &writer, &project.settings))
     }
 
     pub fn resolve(self) -> Result<Outcome, Failure> {
-        let settings = self.group.settings()?;
-        let resolved = ManuallyDrop::new(progress::run(settings.builder()?, Compiler::resolve));
+        let project = ManuallyDrop::new(self.group.open()?);
+        let resolved = ManuallyDrop::new(project.resolve());
         report::if_no_scripts(resolved.catalogue());
         let (mut writer, is_terminal) =
-            (Writer::new(settings.dialect), self.destination.is_terminal());
+            (Writer::new(project.compiler.dialect()), self.destination.is_terminal());
         self.destination.write(
             resolved.catalogue(),
             || resolved.script_paths(),
@@ -87,7 +88,7 @@ impl Printing {
                 Format::None => Ok(()),
             },
         )?;
-        Ok(self.conclude(resolved.diagnostics(), &writer, &settings))
+        Ok(self.conclude(resolved.diagnostics(), &writer, &project.settings))
     }
 
     fn conclude(

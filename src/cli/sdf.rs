@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{EncodingOption, LevelOptions};
+use super::flags::{self, EncodingOption, LevelOptions, ProjectFile};
 use super::progress::Progress;
-use super::{Failure, Outcome, bindings, output, report};
+use super::{Failure, Outcome, bindings, mend, output, report};
 use crate::base::diagnostic::count;
 use crate::base::paths::shown;
-use crate::edit::save::Changes;
-use crate::emit::export::Export;
 use crate::emit::json;
 use crate::emit::sdf_report::SdfReport;
-use crate::gazebo::SdfConverter;
 use crate::project::Settings;
 use crate::{Diagnostic, Dialect};
 
@@ -42,6 +39,8 @@ pub struct Sdf {
     levels: LevelOptions,
     #[command(flatten)]
     encoding: EncodingOption,
+    #[command(flatten)]
+    file: ProjectFile,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -56,34 +55,32 @@ enum Format {
 impl Sdf {
     /// A file that cannot be used does not stop the others.
     pub fn run(self) -> Result<Outcome, Failure> {
-        let (mut failures, mut new_images) = (Vec::new(), BTreeSet::new());
-        let save = |file: &Path, converted: &Export| {
-            new_images.extend(converted.attachments().map(|(path, _)| path.to_owned()));
-            self.save_or_show(converted, file)
-                .map_err(|failure| failure.to_string())
-                .inspect_err(|reason| failures.push(reason.clone()))
-        };
-        let progress = Progress::of("files");
-        let mut files = 0;
-        let show = |done, total| {
+        let mut settings = Settings::for_paths(&self.paths, &self.file.config())?;
+        settings.set("dialect", [&self.dialect])?;
+        self.encoding.apply(&mut settings)?;
+        self.levels.apply(&mut settings)?;
+        let converter =
+            bindings::sdf_converter(&settings, &self.model_paths, &self.resource_paths)?;
+        let (progress, mut files) = (Progress::of("files"), 0);
+        let (plan, result) = converter.convert_project(&flags::open(settings)?, |done, total| {
             files = total;
             progress.iter().for_each(|progress| progress.show(done, total));
-        };
-        let result = self.converter()?.convert_project(&self.paths, save, show);
-        progress.into_iter().for_each(Progress::finish);
-
+        });
+        mend::carry_out(&plan, self.in_place, !self.in_place && self.format == Format::Text)?;
+        let new_images = plan.files().iter().filter(|file| file.before().is_none());
+        let new_images = new_images.filter_map(|file| file.path()).collect();
         match self.format {
             Format::Json => output::to_stdout(|out| json::write_sdf_report(out, &result))?,
             Format::Text => self.summarise(&result, files, &new_images),
         }
-        failures.extend(result.failures().iter().map(ToString::to_string));
+        let mut failures = Vec::from_iter(result.failures().iter().map(ToString::to_string));
         let last_failure = failures.pop().map(Failure::Misuse);
         failures.into_iter().for_each(|failure| report::failure(&Failure::Misuse(failure)));
         let has_errors = result.diagnostics().iter().any(Diagnostic::is_error);
         last_failure.map_or(Ok(Outcome::faulty_if(has_errors)), Err)
     }
 
-    fn summarise(&self, result: &SdfReport, files: usize, new_images: &BTreeSet<PathBuf>) {
+    fn summarise(&self, result: &SdfReport, files: usize, new_images: &BTreeSet<&Path>) {
         report::without_summary(result.diagnostics());
         result.to_string().lines().for_each(report::note);
         if !self.in_place && !new_images.is_empty() {
@@ -102,25 +99,5 @@ impl Sdf {
         report::summary(result.diagnostics());
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
         report::note(&format!("{verb} {}", count(result.converted_count(), "script")));
-    }
-
-    fn converter(&self) -> Result<SdfConverter, Failure> {
-        let mut settings = Settings::default();
-        settings.set("dialect", [&self.dialect])?;
-        self.encoding.apply(&mut settings)?;
-        self.levels.apply(&mut settings)?;
-        Ok(bindings::sdf_converter(&settings, &self.model_paths, &self.resource_paths)?)
-    }
-
-    fn save_or_show(&self, converted: &Export, file: &Path) -> Result<(), Failure> {
-        if self.in_place {
-            let mut changes = Changes::default();
-            changes.export(file, converted);
-            changes.commit()?;
-        } else if self.format == Format::Text {
-            let old = converted.original().unwrap_or_default();
-            output::diff(&file.to_string_lossy(), old, converted.bytes())?;
-        }
-        Ok(())
     }
 }

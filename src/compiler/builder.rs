@@ -21,7 +21,7 @@ use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
 #[derive(Default)]
 #[must_use]
 pub struct CompilerBuilder {
-    pub(crate) options: Options,
+    options: Options,
     loaders: Vec<Mounted>,
     presets: Vec<(String, String)>,
 }
@@ -149,6 +149,7 @@ impl CompilerBuilder {
         Compiler {
             options: self.options,
             loaders: self.loaders.into(),
+            listed: None,
             presets: self.presets.into(),
             parsed: Mutex::default(),
         }

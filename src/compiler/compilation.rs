@@ -32,6 +32,8 @@ pub struct Compilation {
     pub(crate) catalogue: Catalogue,
     pub(crate) registry: Registry,
     pub(crate) scripts: Vec<ScriptRecord>,
+    /// The definitions that are listed, if only those of some scripts are.
+    pub(super) selected: Option<Vec<Definition>>,
     pub(crate) custom: Vec<AnyOutput>,
     pub(crate) untyped: Vec<Untyped>,
     /// The templates that nothing inherits from.
@@ -96,13 +98,27 @@ impl Compilation {
 
     /// Every definition, in the order in which they were built.
     pub fn definitions(&self) -> &[Definition] {
-        &self.registry.definitions[self.included_count()..]
+        self.selected.as_deref().unwrap_or(&self.registry.definitions[self.included_count()..])
     }
 
     /// The definitions, to be changed or kept.
     pub fn into_definitions(mut self) -> Vec<Definition> {
         let first = self.included_count();
-        self.registry.definitions.split_off(first)
+        self.selected.unwrap_or_else(|| self.registry.definitions.split_off(first))
+    }
+
+    /// Lists only what these scripts define. The others then count as included.
+    #[cfg(feature = "project")]
+    pub(crate) fn keep_only(&mut self, is_kept: impl Fn(&Source) -> bool) {
+        let mut selected = Vec::new();
+        for script in &mut self.scripts {
+            script.is_included |= !is_kept(&script.source);
+            if !script.is_included {
+                selected.extend_from_slice(&self.registry.definitions[script.definitions.clone()]);
+            }
+        }
+        self.untyped.retain(|object| object.span().is_some_and(|span| is_kept(span.source())));
+        self.selected = Some(selected);
     }
 
     pub(crate) fn included_count(&self) -> usize {

@@ -1,4 +1,7 @@
-//! The front door.
+//! The compiler: from the bytes of scripts to definitions. It knows no project and no tool.
+//!
+//! `stages.rs` takes a script through `syntax` and `ast`, `resolve` and `translate`, which builds
+//! the types of `model`.
 
 pub(crate) mod allowances;
 pub mod ast;
@@ -11,7 +14,6 @@ pub mod loader;
 pub mod model;
 mod publishing;
 pub mod resolve;
-mod revised;
 mod run;
 mod stages;
 pub mod syntax;
@@ -28,15 +30,14 @@ pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
 #[cfg(feature = "cli")]
 pub(crate) use compilation::ScriptRecord;
-pub(crate) use publishing::Selection;
-pub(crate) use revised::Contents;
-pub(crate) use run::inspector::Inspector;
+pub(crate) use run::Inspector;
 
 use crate::base::diagnostic::Levels;
 use crate::base::platform::Platform;
 use crate::{Dialect, Encoding, Limits, Source};
 use ast::Script;
-use loader::{Catalogue, FileId, FileRules, Mounted, OpenError};
+use loader::disk::{Disk, PlainDisk};
+use loader::{Catalogue, FileId, FileRules, Listing, Loader, Mounted, OpenError};
 use resolve::Resolved;
 use syntax::{Grammar, SyntaxTree};
 use translate::Extensions;
@@ -62,7 +63,9 @@ use translate::Extensions;
 pub struct Compiler {
     pub(crate) options: Options,
     loaders: Arc<[Mounted]>,
-    presets: Arc<[(String, String)]>,
+    /// The files, if they have been listed once and for all.
+    listed: Option<Catalogue>,
+    pub(crate) presets: Arc<[(String, String)]>,
     parsed: Mutex<HashMap<FileId, Arc<Script>>>,
 }
 
@@ -72,17 +75,14 @@ pub(crate) struct Options {
     pub(crate) encoding: Encoding,
     pub(crate) limits: Limits,
     pub(crate) levels: Levels,
-    pub(crate) selection: Selection,
     pub(crate) extensions: Extensions,
     pub(crate) platform: Platform,
     made_at_run_time: Vec<WildMatch>,
     hot_reload: bool,
-    /// Whether it only tries out a change, so that its diagnostics are nobody's concern.
-    is_trial: bool,
     script_extensions: Vec<String>,
     #[cfg(feature = "parallel")]
     jobs: Option<usize>,
-    progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
+    pub(crate) progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
 }
 
 impl Options {
@@ -113,9 +113,38 @@ impl Compiler {
 
     /// Lists the loaders' files, without reading any.
     pub fn files(&self) -> Catalogue {
+        self.listed.clone().unwrap_or_else(|| self.list(Arc::new(PlainDisk), |_, _, _| {}))
+    }
+
+    /// Lists the loaders' files as `disk` has them. `amend` is as for [`Catalogue::new`].
+    pub(crate) fn list(
+        &self,
+        disk: Arc<dyn Disk>,
+        amend: impl Fn(&mut Listing, usize, &dyn Loader),
+    ) -> Catalogue {
         let Options { dialect, encoding, limits, .. } = self.options;
         let rules = FileRules { dialect, encoding, size_limit: limits.file_size };
-        Catalogue::new(Arc::clone(&self.loaders), rules, &self.options.script_extensions)
+        let extensions = &self.options.script_extensions;
+        Catalogue::new(Arc::clone(&self.loaders), disk, rules, extensions, amend)
+    }
+
+    /// A compiler that always sees these files, in their dialect, and lists no folder again.
+    pub(crate) fn with_files(&self, files: Catalogue) -> Self {
+        let dialect = files.rules.dialect;
+        Self {
+            options: Options { dialect, hot_reload: false, ..self.options.clone() },
+            loaders: Arc::clone(&self.loaders),
+            listed: Some(files),
+            presets: Arc::clone(&self.presets),
+            parsed: Mutex::default(),
+        }
+    }
+
+    /// The same, but it keeps any number of diagnostics for a file.
+    pub(crate) fn exhaustive(&self, files: Catalogue) -> Self {
+        let mut compiler = self.with_files(files);
+        compiler.options.limits.diagnostics_per_file = usize::MAX;
+        compiler
     }
 
     /// Compiles every script that the loaders have, in OGRE's load order.
@@ -123,8 +152,12 @@ impl Compiler {
         self.compile_and_publish(None)
     }
 
-    /// Like [`Self::compile`], but the diagnostics are still to be published. `start` makes an
-    /// inspector each time that the work begins.
+    /// Like [`Self::compile`], but no diagnostic is hidden, and no listener hears of them.
+    pub(crate) fn compile_unpublished(&self) -> Compilation {
+        self.compile_with(|| ()).0
+    }
+
+    /// The same, with an inspector that `start` makes each time that the work begins.
     pub(crate) fn compile_with<I: Inspector>(&self, start: impl Fn() -> I) -> (Compilation, I) {
         stages::compile(self, None, start)
     }
@@ -148,12 +181,28 @@ impl Compiler {
 
     /// Resolves the imports, bases and variables of every script that the loaders have.
     pub fn resolve(&self) -> Resolved {
-        stages::resolve(self, None)
+        self.resolve_and_publish(None)
     }
 
     /// Resolves one script. The loaders supply its imports.
     pub fn resolve_source(&self, source: impl Into<Source>) -> Resolved {
-        stages::resolve(self, Some(self.parse(source)))
+        self.resolve_and_publish(Some(self.parse(source)))
+    }
+
+    pub(crate) fn resolve_unpublished(&self) -> Resolved {
+        stages::resolve(self, None, |_| true)
+    }
+
+    /// Resolves only the scripts for which `is_wanted` holds.
+    #[cfg(feature = "project")]
+    pub(crate) fn resolve_some(&self, is_wanted: impl Fn(loader::File<'_>) -> bool) -> Resolved {
+        stages::resolve(self, None, is_wanted)
+    }
+
+    fn resolve_and_publish(&self, given: Option<Script>) -> Resolved {
+        let mut resolved = stages::resolve(self, given, |_| true);
+        self.options.publish(&mut resolved.diagnostics, |_| {});
+        resolved
     }
 
     /// Parses one script, and gives its abstract tree. [`Script::syntax`] is the concrete one.

@@ -1,25 +1,106 @@
-//! The two ways through the pipeline: as far as resolved trees, and on to definitions.
+//! The stages that a script goes through.
 
 use std::sync::Arc;
 
-use super::compilation::Compilation;
-use super::run::building::{Building, Built};
-use super::run::files::{Files, Slot};
-use super::run::inspector::Inspector;
-use super::run::workers::Workers;
-use super::run::{Root, Run, Stage, missing_bases};
-use super::{Compiler, Options};
+use super::ast::Script;
+use super::loader::File;
+use super::resolve::{Arena, Forest, Resolved};
+use super::run::{Built, Files, Inspector, Root, Run, Slot, Turn, Workers};
+use super::{Compilation, Compiler};
 use crate::Diagnostic;
 use crate::base::memory::Budget;
-use crate::compiler::ast::Script;
-use crate::compiler::loader::{Catalogue, File};
-use crate::compiler::model::Definition;
-use crate::compiler::resolve::{Arena, Forest, Resolved, ResolvedScript, Resolver};
+
+/// Parses, resolves and translates one script, and adds what it defines to `built`.
+///
+/// With threads, `Run::in_order` does as much of this ahead of the script's turn as it can.
+fn compile_script<'f: 's, 's>(
+    root: Root<'_, 'f>,
+    slot: Option<&'s Slot>,
+    run: &mut Run<'_, 'f>,
+    built: &mut Built<'_>,
+) -> Result<(), Diagnostic> {
+    let parsed = run.parse(root, slot)?;
+    let resolved = run.resolve(parsed)?;
+    built.translate(resolved, None, run);
+    Ok(())
+}
+
+/// Compiles the listed scripts or, if one is given, the included ones and then that.
+pub(super) fn compile<I: Inspector>(
+    compiler: &Compiler,
+    given: Option<Script>,
+    start: impl Fn() -> I,
+) -> (Compilation, I) {
+    let (options, catalogue) = (&compiler.options, compiler.files());
+    let listed = catalogue.scripts().filter(|file| given.is_none() || file.is_included()).collect();
+    let work = Work { compiler, listed, given: given.map(Arc::new) };
+    work.attempt(|workers, budget| {
+        let (arena, mut inspector) = (work.arena(), start());
+        let roots = work.roots(&arena);
+        let files = Files::new(compiler, &catalogue, budget, &arena);
+        let resolver = files.resolver();
+        let mut run = Run::new(options, &files, &resolver, workers, roots.len());
+        let mut built = Built::new(options, budget, roots.len(), &mut inspector);
+        let mut slots = Vec::new();
+        for batch in roots.chunks(workers.batch_size()) {
+            slots.resize_with(batch.len(), Slot::new);
+            let prepare = |script: &_| Built::translate_early(script, options, budget);
+            run.in_order(batch, &slots, prepare, |run, turn| match turn {
+                Turn::Fresh(root, slot) => compile_script(root, slot, run, &mut built),
+                Turn::Resolved(script, early) => {
+                    built.translate(script, early, run);
+                    Ok(())
+                }
+            });
+            slots.clear();
+        }
+        (built.finish(run), inspector)
+    })
+}
+
+/// Goes only as far as the resolved trees, of the script that is given or else of those wanted.
+pub(super) fn resolve(
+    compiler: &Compiler,
+    given: Option<Script>,
+    is_wanted: impl Fn(File<'_>) -> bool,
+) -> Resolved {
+    let catalogue = compiler.files();
+    let own = catalogue.scripts().filter(|file| given.is_none() && !file.is_included());
+    let listed = own.filter(|&file| is_wanted(file)).collect();
+    let work = Work { compiler, listed, given: given.map(Arc::new) };
+    let forest = work.attempt(|workers, budget| {
+        Forest::new(work.arena(), |arena| {
+            let roots = work.roots(arena);
+            let files = Files::new(compiler, &catalogue, budget, arena);
+            let resolver = files.resolver();
+            let mut run = Run::new(&compiler.options, &files, &resolver, workers, roots.len());
+            let mut scripts = Vec::new();
+            for batch in roots.chunks(workers.batch_size()) {
+                run.in_order(
+                    batch,
+                    &[],
+                    |_| None::<()>,
+                    |run, turn| {
+                        let script = match turn {
+                            Turn::Fresh(root, slot) => run.resolve(run.parse(root, slot)?)?,
+                            Turn::Resolved(script, _) => script,
+                        };
+                        // The listeners hear of it, but there is no translation for them to stop.
+                        run.listeners_accept(&script);
+                        scripts.push(script);
+                        Ok(())
+                    },
+                );
+            }
+            (scripts, run.finish(&[]))
+        })
+    });
+    Resolved::new(forest, catalogue)
+}
 
 /// The scripts to go through: listed ones, and then one that the caller gave.
 struct Work<'c> {
     compiler: &'c Compiler,
-    catalogue: &'c Catalogue,
     listed: Vec<File<'c>>,
     given: Option<Arc<Script>>,
 }
@@ -48,97 +129,4 @@ impl<'c> Work<'c> {
         drop((result, workers));
         go_through(&Workers::default(), &Budget::new(options.limits.memory))
     }
-
-    fn resolve(&self, workers: &Workers, budget: &Budget) -> Forest {
-        let options = &self.compiler.options;
-        Forest::new(self.arena(), |arena| {
-            let roots = self.roots(arena);
-            let files = Files::new(self.compiler, self.catalogue, budget, arena);
-            let resolver = Resolver::new(&files, options.dialect, &arena.presets, budget);
-            let mut run = Run::new(options, &files, &resolver, workers, roots.len());
-            let mut scripts = Vec::new();
-            for batch in roots.chunks(workers.batch_size()) {
-                run.batch(batch, &[], &mut scripts);
-            }
-            (scripts, finish(run, &[]))
-        })
-    }
-
-    fn compile(
-        &self,
-        workers: &Workers,
-        budget: &Budget,
-        inspector: &mut dyn Inspector,
-    ) -> (Built, Vec<Diagnostic>) {
-        let (options, arena) = (&self.compiler.options, self.arena());
-        let roots = self.roots(&arena);
-        let files = Files::new(self.compiler, self.catalogue, budget, &arena);
-        let resolver = Resolver::new(&files, options.dialect, &arena.presets, budget);
-        let mut run = Run::new(options, &files, &resolver, workers, roots.len());
-        let (mut built, mut slots) = (Built::new(options, budget, roots.len()), Vec::new());
-        for batch in roots.chunks(workers.batch_size()) {
-            slots.resize_with(batch.len(), Slot::new);
-            run.batch(batch, &slots, &mut Building { built: &mut built, inspector });
-            slots.clear();
-        }
-        built.conclude(options, &mut run.findings);
-        let diagnostics = finish(run, &built.registry.definitions);
-        (built, diagnostics)
-    }
-}
-
-/// Resolving only keeps the trees.
-impl<'s> Stage<'s> for Vec<ResolvedScript<'s>> {
-    type Prepared = ();
-
-    fn prepare(_: &ResolvedScript<'s>, _: &Options, _: &Budget) -> Option<()> {
-        None
-    }
-
-    fn join(&mut self, script: ResolvedScript<'s>, _: Option<()>, run: &mut Run<'_, '_>) {
-        // The listeners hear of the script, but there is no translation for them to stop.
-        run.listeners_accept(&script);
-        self.push(script);
-    }
-}
-
-fn finish(run: Run<'_, '_>, definitions: &[Definition]) -> Vec<Diagnostic> {
-    let Run { options, files, mut findings, .. } = run;
-    findings.keep_only_own(files);
-    missing_bases::point_to_other_files(&mut findings.sink, files, definitions, options);
-    findings.sink.condense()
-}
-
-pub(super) fn resolve(compiler: &Compiler, given: Option<Script>) -> Resolved {
-    let catalogue = compiler.files();
-    let listed = catalogue.scripts().filter(|file| given.is_none() && !file.is_included());
-    let work = Work {
-        compiler,
-        catalogue: &catalogue,
-        listed: listed.collect(),
-        given: given.map(Arc::new),
-    };
-    let mut forest = work.attempt(|workers, budget| work.resolve(workers, budget));
-    compiler.options.publish(&mut forest.diagnostics, |_| {});
-    Resolved::new(forest, catalogue)
-}
-
-pub(super) fn compile<I: Inspector>(
-    compiler: &Compiler,
-    given: Option<Script>,
-    start: impl Fn() -> I,
-) -> (Compilation, I) {
-    let catalogue = compiler.files();
-    let listed = catalogue.scripts().filter(|file| given.is_none() || file.is_included());
-    let work = Work {
-        compiler,
-        catalogue: &catalogue,
-        listed: listed.collect(),
-        given: given.map(Arc::new),
-    };
-    let ((built, diagnostics), inspector) = work.attempt(|workers, budget| {
-        let mut inspector = start();
-        (work.compile(workers, budget, &mut inspector), inspector)
-    });
-    (built.into_compilation(compiler.options.dialect, catalogue, diagnostics), inspector)
 }

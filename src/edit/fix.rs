@@ -2,11 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::project::Project;
+use super::draft::Draft;
+use super::outside::Outside;
+use super::plan::Plan;
 use super::proof::{Hearing, prove};
-use super::revision::Revision;
-use super::trial::{Grounds, Objection, Proposal};
+use super::trial::{Grounds, Objection, Proposal, lost_definitions};
 use crate::inspect::compare::pairs_of_definitions;
+use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic};
 
 /// A fix can uncover a fault that has a fix of its own, but not for ever.
@@ -26,45 +28,74 @@ pub enum Fixes {
 impl Compiler {
     /// Mends what [`Self::check`] finds, round by round, until no fix is left. A diagnostic that
     /// the [levels](crate::CompilerBuilder::levels) or a comment hide is not mended.
-    pub fn fix(&self, fixes: Fixes) -> Revision {
-        let mut project = Project::new(self, &self.files());
-        let (dialect, mut refused) = (self.dialect(), Vec::new());
+    pub fn fix(&self, fixes: Fixes) -> Plan {
+        Project::of(self).fix(fixes)
+    }
+}
+
+impl Project {
+    /// Like [`Compiler::fix`], for the selected files.
+    pub fn fix(&self, fixes: Fixes) -> Plan {
+        self.fix_where(fixes, |_| true)
+    }
+
+    /// Mends only the faults for which `is_wanted` holds.
+    pub(crate) fn fix_where(&self, fixes: Fixes, is_wanted: impl Fn(&Diagnostic) -> bool) -> Plan {
+        let (mut draft, dialect) = (Draft::new(self), self.compiler.dialect());
+        let original = draft.compiler_for(dialect).check_unpublished(false);
+        if let Some(evidence) = self.evidence_of_other_dialect(&original) {
+            return draft.refuse(vec![evidence]);
+        }
+        let (mut latest, mut refused) = (None, Vec::new());
         for _ in 0..MOST_ROUNDS {
-            let before = project.compiler_for(dialect).check();
+            let before = latest.as_ref().unwrap_or(&original);
             let mut faults = before.diagnostics().to_vec();
-            self.options.select(&mut faults);
+            faults.retain(|fault| is_wanted(fault) && !self.allows_in_file(fault));
+            self.compiler.options.select(&mut faults);
             let proposals = |is_safe: bool| {
                 let fits = |it: &&Diagnostic| it.fixes().iter().any(|it| it.is_safe() == is_safe);
                 faults.iter().filter(fits).filter_map(Proposal::of_fix).collect()
             };
             let mut verdict =
-                prove(&mut project, dialect, proposals(true), &|it| judge_safe(&before, it));
+                prove(&mut draft, dialect, proposals(true), &|it| judge_safe(before, it));
             refused = verdict.refused;
             if verdict.accepted == 0 && fixes == Fixes::SafeAndUnsafe {
-                verdict = prove(&mut project, dialect, proposals(false), &|it| {
-                    judge_guesses(&before, it)
-                });
+                let judge = |hearing: &Hearing<'_>| judge_guesses(self, before, hearing);
+                verdict = prove(&mut draft, dialect, proposals(false), &judge);
                 refused.extend(verdict.refused);
             }
             if verdict.accepted == 0 {
                 break;
             }
+            latest = Some(draft.compiler_for(dialect).check_unpublished(false));
         }
-        project.finish(refused)
+        draft.finish(original.sources(), refused)
+    }
+
+    /// What shows that the default dialect is the wrong one, if the settings name none.
+    fn evidence_of_other_dialect(&self, _compiled: &Compilation) -> Option<Diagnostic> {
+        #[cfg(feature = "project")]
+        if self.settings.dialect.is_none() {
+            let is_evidence = |it: &&Diagnostic| {
+                it.code() == crate::base::diagnostic::code::OTHER_DIALECT.name && !self.waives(it)
+            };
+            return _compiled.diagnostics().iter().find(is_evidence).cloned();
+        }
+        None
     }
 }
 
 fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
-    let after = hearing.compiler.compile();
-    let mut objections = hearing.trial.new_errors(before, &after);
+    let after = hearing.compiler.compile_unpublished();
+    let mut objections = hearing.trial.harms(before, &after);
     let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
     objections
         .extend(pairs.into_iter().filter_map(|(old, new)| Objection::to_any_change(old, new)));
     objections
 }
 
-fn judge_guesses(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
-    let after = hearing.compiler.check();
+fn judge_guesses(project: &Project, before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
+    let after = hearing.compiler.check_unpublished(false);
     let left = after
         .diagnostics()
         .iter()
@@ -76,5 +107,15 @@ fn judge_guesses(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> 
         reason: "it does not remove the fault".to_owned(),
         grounds: Grounds::Proposal(index),
     });
-    futile.chain(hearing.trial.new_errors(before, &after)).collect()
+    let mut objections = Vec::from_iter(futile.chain(hearing.trial.harms(before, &after)));
+    // A guess can change a definition's name, which a file that is not compiled may use.
+    let lost = Vec::from_iter(lost_definitions(before, &after));
+    if objections.is_empty() && !lost.is_empty() {
+        let names = Vec::from_iter(lost.iter().map(|it| it.name()).filter(|it| !it.is_empty()));
+        let places = lost.iter().filter_map(|it| it.span().cloned()).collect();
+        let obstacle = Outside::search(project, before, &names, None).obstacle();
+        objections
+            .extend(obstacle.map(|reason| Objection { reason, grounds: Grounds::Near(places) }));
+    }
+    objections
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::project::Project;
+use super::draft::Draft;
 use super::trial::{Grounds, Objection, Proposal, Trial};
 use crate::base::diagnostic::{Edit, code};
 use crate::base::source::Label;
@@ -34,31 +34,42 @@ pub(super) struct Verdict {
     pub(super) refused: Vec<Diagnostic>,
 }
 
-/// Makes the proposals to which `judge` has no objection. One that overlaps an earlier one, or is
-/// for a file that may not be changed, is passed over.
+/// Makes the proposals to which `judge` has no objection. One that overlaps an earlier one is
+/// passed over, and one that needs an edit in a file that may not be changed is refused.
 pub(super) fn prove(
-    project: &mut Project<'_>,
+    draft: &mut Draft<'_>,
     dialect: Dialect,
     mut proposals: Vec<Proposal>,
     judge: &dyn Fn(&Hearing<'_>) -> Vec<Objection>,
 ) -> Verdict {
-    proposals.retain(|it| it.edits.iter().all(|edit| project.own_file(edit.span()).is_some()));
+    let mut out_of_reach = Vec::new();
+    proposals.retain(|Proposal { subject, edits, .. }| {
+        let mut spans = edits.iter().map(Edit::span);
+        let closed = spans.find_map(|span| Some((span, draft.role_at(span).reason()?)));
+        let Some((span, reason)) = closed else { return true };
+        if draft.own_file(subject).is_some() {
+            let message = format!("this needs an edit in {}, which {reason}", span.source().name());
+            out_of_reach.push(Diagnostic::new(code::REFUSED_EDIT, subject.clone(), message));
+        }
+        draft.leave_untouched(subject);
+        false
+    });
     let proposals = without_overlaps(proposals);
     let try_out = |chosen: &BTreeSet<usize>| {
         let trial = Trial::new(chosen.iter().map(|&it| &proposals[it])).map_err(|it| vec![it])?;
-        let mut contents = project.contents.clone();
+        let mut contents = draft.contents.clone();
         for file in trial.files.values() {
-            let id = project.own_file(&file.old.between(0, 0));
-            contents.extend(id.map(|id| (id.clone(), file.new.clone())));
+            let id = draft.own_file(&file.old.between(0, 0));
+            contents.extend(id.map(|id| (id, file.new.clone())));
         }
         let objections = judge(&Hearing {
-            compiler: project.compiler.revised(dialect, &contents),
+            compiler: draft.compiler_with(dialect, &contents),
             trial: &trial,
             proposals: chosen.iter().map(|&index| (index, &proposals[index])).collect(),
         });
         if objections.is_empty() { Ok(trial) } else { Err(objections) }
     };
-    let suspects = LazyCell::new(|| Suspects::new(&proposals, &project.compiler_for(dialect)));
+    let suspects = LazyCell::new(|| Suspects::new(&proposals, &draft.compiler_for(dialect)));
     let mut search = Search { candidates: (0..proposals.len()).collect(), ..Search::default() };
     let mut proved = None;
     for _ in 0..MOST_TRIALS {
@@ -77,10 +88,12 @@ pub(super) fn prove(
         }
     }
     for (label, file) in proved.iter().flat_map(|trial| &trial.files) {
-        project.replace(label, file.old.bytes(), file.new.clone());
+        draft.replace(label, file.old.bytes(), file.new.clone());
     }
-    project.edits_made += search.accepted.len();
-    search.verdict(&proposals)
+    draft.edits_made += search.accepted.len();
+    let mut verdict = search.verdict(&proposals);
+    verdict.refused.append(&mut out_of_reach);
+    verdict
 }
 
 fn without_overlaps(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
@@ -116,7 +129,7 @@ struct Suspects {
 
 impl Suspects {
     fn new(proposals: &[Proposal], compiler: &Compiler) -> Self {
-        let lineage = Lineage::new(&compiler.resolve());
+        let lineage = Lineage::new(&compiler.resolve_unpublished());
         let mut by_object = HashMap::<_, BTreeSet<_>>::default();
         for (index, proposal) in proposals.iter().enumerate() {
             for object in proposal.edits.iter().filter_map(|edit| lineage.object_at(edit.span())) {

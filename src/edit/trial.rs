@@ -54,7 +54,11 @@ impl Objection {
     /// `what` says what would happen to the definition, which is one from before the trial.
     pub(super) fn about(definition: &Definition, what: impl std::fmt::Display) -> Self {
         let (kind, name) = (definition.kind(), Quoted(definition.name()));
-        Self::near(definition.span(), format!("in the {kind} {name}, {what}"))
+        let file = definition.span().map(|it| format!(" of {}", it.source().name()));
+        Self::near(
+            definition.span(),
+            format!("in the {kind} {name}{}, {what}", file.unwrap_or_default()),
+        )
     }
 
     /// If a definition is not just as it was.
@@ -115,8 +119,23 @@ impl Trial {
         file.old.span(offset..offset).unwrap_or_else(|| file.old.between(0, 0))
     }
 
+    /// What no trial may do, whatever it is for: add an error, or take a definition from a use.
+    pub(super) fn harms(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
+        let mut objections = self.new_errors(before, after);
+        let lost = HashMap::from_iter(
+            lost_definitions(before, after).map(|it| ((it.kind().as_referred_to(), it.name()), it)),
+        );
+        let uses = (!lost.is_empty()).then(|| after.names().uses()).into_iter().flatten();
+        objections.extend(uses.filter_map(|used| {
+            let user = used.span.source().name();
+            let what = format!("the name would be lost, and {user} still uses it");
+            lost.get(&(used.kind, used.name)).map(|definition| Objection::about(definition, what))
+        }));
+        objections
+    }
+
     /// An objection to each error on a line that had fewer of its kind.
-    pub(super) fn new_errors(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
+    fn new_errors(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
         let key = |code, span: &Span| (code, span.source().label().clone(), span.line());
         let mut known = HashMap::<_, usize>::default();
         for error in before.diagnostics().iter().filter(|it| it.is_error()) {
@@ -145,6 +164,14 @@ impl Trial {
     }
 }
 
+/// The definitions whose names `after` no longer has.
+pub(super) fn lost_definitions<'a>(
+    before: &'a Compilation,
+    after: &'a Compilation,
+) -> impl Iterator<Item = &'a Definition> {
+    before.registry.definitions.iter().filter(|it| !after.registry.has(it.kind(), it.name()))
+}
+
 fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
     edits.sort_by_key(|edit| (edit.span().start, edit.span().end));
     let old = edits[0].span().source().clone();
@@ -163,4 +190,16 @@ fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
         EditError::OutOfRange(_) => Objection::near(None, error.to_string()),
     })?;
     Ok(Spliced { old, new: new.into(), shifts })
+}
+
+/// The change that one edit makes to its file.
+#[cfg(feature = "project")]
+pub(super) fn change_by(edit: Edit) -> Option<super::FileChange> {
+    let Spliced { old, new, .. } = splice(vec![&edit]).ok()?;
+    let before = super::plan::Before::Bytes(old.bytes().into());
+    (*new != *old.bytes()).then(|| super::FileChange {
+        label: old.label().clone(),
+        before,
+        after: new.to_vec(),
+    })
 }

@@ -7,8 +7,9 @@ use crate::Diagnostic;
 use crate::base::diagnostic::{Quoted, printable};
 use crate::emit::export::ModelError;
 
-/// The result of [`SdfConverter::convert_project`](crate::export::SdfConverter::convert_project). It is
-/// displayed as a summary, with a line for each model and for each thing that is left to do there.
+/// The result of [`SdfConverter::convert_project`](crate::export::SdfConverter::convert_project).
+/// It is displayed as a summary, with a line for each model and for each thing that is left to do
+/// there.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct SdfReport {

@@ -7,8 +7,8 @@ use crate::compiler::loader::{Catalogue, File, Home};
 #[derive(Default)]
 pub(crate) struct JsonMaterials {
     pub(crate) datablocks: Vec<JsonDatablock>,
-    /// Why some files could not be read.
-    pub(crate) faults: Vec<Diagnostic>,
+    /// Why some files could not be read, and whether each is only included.
+    pub(crate) faults: Vec<(Diagnostic, bool)>,
 }
 
 pub(crate) struct JsonDatablock {
@@ -21,15 +21,12 @@ pub(crate) struct JsonDatablock {
 impl JsonMaterials {
     pub(crate) fn read(catalogue: &Catalogue) -> Self {
         let mut all = Self::default();
-        let is_wanted = |file: &File<'_>| {
-            file.entry.path.ends_with(".material.json") && file.entry.is_in_location()
-        };
-        let mut seen = foldhash::HashSet::default();
-        for file in catalogue.files().filter(is_wanted).filter(|file| seen.insert(file.id())) {
+        let is_wanted =
+            |file: &File<'_>| file.entry.path.ends_with(".material.json") && file.is_loaded();
+        for file in catalogue.files().filter(is_wanted) {
             match datablocks_in(file) {
                 Ok(datablocks) => all.datablocks.extend(datablocks),
-                Err(fault) if !file.is_included() => all.faults.push(fault),
-                Err(_) => {}
+                Err(fault) => all.faults.push((fault, file.is_included())),
             }
         }
         all

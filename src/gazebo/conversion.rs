@@ -203,6 +203,11 @@ impl Conversion<'_> {
                 ),
             });
         };
+        if !self.search.places.may_copy(&path) {
+            let reason = format!("it leads outside the project, to {}", path.display());
+            let help = "to copy it, add its folder with `--resource-path`";
+            return Err(because(unusable(&reason), Some(help.to_owned())));
+        }
         let texture = self.textures.get(&path, recipe);
         if self.images.insert(path) {
             self.outcome.diagnostics.extend(doubts);

@@ -51,7 +51,7 @@ impl Groups {
             *self = Self::default();
         }
         let group = Rc::new(Group::compile(folders.clone(), options));
-        let listing = group.compiled.catalogue.files().len() * BYTES_PER_LISTED_FILE;
+        let listing = group.compiled.catalogue.entries.len() * BYTES_PER_LISTED_FILE;
         self.bytes_kept += Limits::default().memory - group.compiled.spare_memory + listing;
         self.kept.insert(folders, Rc::clone(&group));
         group
@@ -72,7 +72,11 @@ impl Group {
         for folder in folders.media.iter().filter_map(open) {
             builder = builder.include(folder);
         }
-        let compiled = builder.build().compile();
+        let mut compiler = builder.build();
+        if let Some(files) = &options.files {
+            compiler = compiler.with_files(compiler.list(files.disk.clone(), |_, _, _| {}));
+        }
+        let compiled = compiler.compile();
         let is_classics = |fault: &&Diagnostic| {
             fault.span().source().path().and_then(Path::parent).is_some_and(stock::is_in)
         };
@@ -96,10 +100,5 @@ impl Group {
         }
         let found = self.inventory.find(&self.compiled, &header_of(material), name)?;
         Some((found.file.path()?, material.span().and_then(|span| found.ambiguity(name, span))))
-    }
-
-    pub(super) fn holds(&self, real_path: &Path) -> bool {
-        let mut all = self.folders.named.iter().chain(&self.folders.media);
-        all.any(|folder| real_path.starts_with(folder))
     }
 }

@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 use super::document::Document;
 use super::outcome::Definitions;
 use super::template::Form;
-use super::workspace::MODEL_MANIFEST;
 use crate::emit::export::read_model;
+use crate::project::MODEL_MANIFEST;
 use crate::{Diagnostic, Encoding, Span};
 
 /// The files of a model's folder that could be converted. A file stands for itself.

@@ -1,5 +1,6 @@
 //! Gazebo's SDF: replacing each `<material><script>` with the format's own elements.
 
+mod batch;
 mod classic;
 mod colours;
 mod conversion;
@@ -13,7 +14,6 @@ mod options;
 mod outcome;
 mod package;
 mod places;
-mod project;
 mod redraw;
 mod repeats;
 mod search;
@@ -27,17 +27,18 @@ mod visible;
 mod workspace;
 mod xml;
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Levels;
+use crate::edit::Plan;
 use crate::emit::export::{Export, ModelError};
 use crate::emit::sdf_report::SdfReport;
+use crate::project::Project;
 use crate::{Dialect, Encoding};
+use batch::{Batch, open_named};
 use conversion::Caches;
 use options::Options;
 use places::Places;
-use project::{Project, open_named};
 use repeats::Repeats;
 use workspace::Workspace;
 
@@ -107,67 +108,27 @@ impl SdfConverter {
     ///
     /// If the file cannot be read, or is neither SDF nor URDF.
     pub fn convert(&self, path: impl AsRef<Path>) -> Result<Export, ModelError> {
-        self.convert_with(&mut Caches::default(), &mut Repeats::default(), path.as_ref())
-    }
-
-    /// Like [`Self::convert`] for each file in turn, but scripts that several files share are
-    /// compiled once, and each of their faults comes with the first file alone. A file is read
-    /// when its turn comes, so the ones before it can be saved first.
-    pub fn convert_all<P: AsRef<Path>>(
-        &self,
-        paths: impl IntoIterator<Item = P>,
-    ) -> impl Iterator<Item = Result<Export, ModelError>> {
-        let (mut caches, mut repeats) = Default::default();
-        paths.into_iter().map(move |it| self.convert_with(&mut caches, &mut repeats, it.as_ref()))
-    }
-
-    /// Converts files and whole folders, with the project's own models that they include.
-    ///
-    /// `save` is given each file that has changed, unless one of its diagnostics is denied. If it
-    /// fails, the report says so, and the other files are still converted. `progress` is given the
-    /// number of files that are done, and of all that are known so far.
-    ///
-    /// ```no_run
-    /// # #[cfg(feature = "save")] {
-    /// use ogre_script::{export::SdfConverter, save::Changes};
-    ///
-    /// let report = SdfConverter::default().convert_project(
-    ///     ["my_robot"],
-    ///     |path, converted| {
-    ///         let mut changes = Changes::default();
-    ///         changes.export(path, converted);
-    ///         changes.commit()
-    ///     },
-    ///     |_, _| {},
-    /// );
-    /// print!("{report}");
-    /// # }
-    /// ```
-    pub fn convert_project<P: AsRef<Path>, E: Display>(
-        &self,
-        paths: impl IntoIterator<Item = P>,
-        mut save: impl FnMut(&Path, &Export) -> Result<(), E>,
-        mut progress: impl FnMut(usize, usize),
-    ) -> SdfReport {
-        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let mut save = |path: &Path, it: &Export| save(path, it).map_err(|error| error.to_string());
-        Project::convert(&self.options, &paths, &mut save, &mut progress)
-    }
-
-    fn convert_with(
-        &self,
-        caches: &mut Caches,
-        repeats: &mut Repeats,
-        path: &Path,
-    ) -> Result<Export, ModelError> {
-        let (options, workspace) = (&self.options, Workspace::default());
+        let (path, options, workspace) = (path.as_ref(), &self.options, Workspace::default());
         let (model, document) = open_named(path, options)?;
         let places = Places::of(path, options, &workspace);
         let (mut export, outcome) =
-            conversion::convert(path, model, &document, &places, options, caches)?;
+            conversion::convert(path, model, &document, &places, options, &mut Caches::default())?;
         export.diagnostics = outcome.all_diagnostics();
-        repeats.drop_from(&mut export.diagnostics);
+        Repeats::default().drop_from(&mut export.diagnostics);
         options.levels.apply(&mut export.diagnostics);
         Ok(export)
+    }
+
+    /// Converts the project's selected files and folders, with its own models that they include.
+    ///
+    /// The plan has each file that changes, unless one of its diagnostics is denied. `progress` is
+    /// given the number of files that are done, and of all that are known so far.
+    pub fn convert_project(
+        &self,
+        project: &Project,
+        mut progress: impl FnMut(usize, usize),
+    ) -> (Plan, SdfReport) {
+        let options = Options { files: Some(project.files.clone()), ..self.options.clone() };
+        Batch::convert(&options, project, &mut progress)
     }
 }

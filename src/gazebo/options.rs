@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::diagnostic::Levels;
+use crate::compiler::loader::Catalogue;
 use crate::{Dialect, Encoding};
 
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ pub(super) struct Options {
     pub(super) dialect: Dialect,
     pub(super) encoding: Encoding,
     pub(super) levels: Levels,
+    /// The files of the project, if a whole one is converted.
+    pub(super) files: Option<Catalogue>,
     pub(super) model_paths: Vec<PathBuf>,
     pub(super) resource_paths: Vec<PathBuf>,
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::package::{Package, name_of};
-use super::workspace::{MEDIA, MODEL_MANIFEST, Workspace};
-use crate::base::paths::folder_of;
+use super::workspace::{MEDIA, Workspace};
+use crate::base::paths::{folder_of, real_path};
 use crate::base::source::file_names::spellings;
 use crate::emit::export::attachments::{Attachments, document_path};
+use crate::project::MODEL_MANIFEST;
 
 pub(super) struct Places<'a> {
     options: &'a Options,
@@ -27,18 +28,22 @@ impl<'a> Places<'a> {
         Self { options, workspace, folder, model, package }
     }
 
-    pub(super) fn of_another(&self, file: &Path) -> Self {
-        Self::of(file, self.options, self.workspace)
-    }
-
     /// The model that the file belongs to, or else its own folder.
     pub(super) fn home(&self) -> &Path {
         self.model.as_deref().unwrap_or(&self.folder)
     }
 
-    /// Whether a real path is within the file's model or its package.
-    pub(super) fn owns(&self, path: &Path) -> bool {
-        path.starts_with(self.home()) || self.package.iter().any(|it| path.starts_with(&it.folder))
+    /// Whether a real path is in a folder that the user has named, or in some model or package.
+    /// A script or a URI could name any other file, and it must not be copied unasked.
+    pub(super) fn may_copy(&self, path: &Path) -> bool {
+        let Options { model_paths, resource_paths, files, .. } = self.options;
+        let named = model_paths.iter().chain(resource_paths).map(|folder| real_path(folder));
+        let its_own = Self::of(path, self.options, self.workspace);
+        path.starts_with(self.home())
+            || files.as_ref().is_some_and(|files| files.holds(path))
+            || named.chain(self.all_media()).any(|folder| path.starts_with(folder))
+            || its_own.model.is_some()
+            || its_own.package.is_some()
     }
 
     /// The real path of the file or folder that `uri` stands for.

@@ -11,15 +11,14 @@ use super::options::Options;
 use super::places::{Places, without_repeats};
 use super::uses::Use;
 use crate::Diagnostic;
-use crate::base::diagnostic::{Quoted, code};
+use crate::base::diagnostic::Quoted;
 use crate::base::paths::shown;
 use crate::compiler::model::Material;
-use crate::emit::export::losses::header_of;
 
 /// The searches of one file.
 pub(super) struct Search<'a> {
     options: &'a Options,
-    places: &'a Places<'a>,
+    pub(super) places: &'a Places<'a>,
     groups: &'a mut Groups,
     /// The folder that each of the file's URIs adds. A file stands for its whole folder.
     folders: HashMap<&'a str, Option<PathBuf>>,
@@ -83,26 +82,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The real path of an image, and the warnings about how it was found.
+    /// The real path of an image, and any doubt about how it was found.
     pub(super) fn image(
         &mut self,
         usage: Use<'_>,
         material: &Material,
         name: &str,
-    ) -> Option<(PathBuf, Vec<Diagnostic>)> {
-        let look_in = |group: Rc<Group>| Some((group.image(material, name)?, group));
-        let ((path, doubt), group) = look_in(self.own(usage)).or_else(|| look_in(self.widest()))?;
-        let path = path.canonicalize().ok()?;
-        let script = material.span().and_then(|span| span.source().path());
-        let is_own = group.holds(&path)
-            || self.places.owns(&path)
-            || script.is_some_and(|script| self.places.of_another(script).owns(&path));
-        let escape = (!is_own).then(|| {
-            let (name, path) = (Quoted(name), path.to_string_lossy());
-            let message = format!("{name} leads outside the model, to {}", Quoted(&path));
-            Diagnostic::new(code::UNPORTABLE_NAME, header_of(material), message)
-        });
-        Some((path, doubt.into_iter().chain(escape).collect()))
+    ) -> Option<(PathBuf, Option<Diagnostic>)> {
+        let look_in = |group: Rc<Group>| group.image(material, name);
+        let (path, doubt) = look_in(self.own(usage)).or_else(|| look_in(self.widest()))?;
+        Some((path.canonicalize().ok()?, doubt))
     }
 
     /// What to do about a material that no group has.

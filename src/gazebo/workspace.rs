@@ -4,14 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use walkdir::{DirEntry, WalkDir};
 
 use super::package::{self, Package, name_of};
-use super::template::Form;
-use crate::base::paths::folder_of;
-use crate::emit::export::ModelError;
-
-pub(super) const MODEL_MANIFEST: &str = "model.config";
+use crate::compiler::loader::disk::{Disk, Walked, WalkedKind, walk};
+use crate::project::MODEL_MANIFEST;
 
 /// Where Classic looks for scripts and images within each resource path.
 pub(super) const MEDIA: [&str; 2] = ["media/materials", "Media/materials"];
@@ -25,35 +21,36 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    /// Takes note of all in `root`. Returns the files to convert, and what cannot be listed.
-    pub(super) fn explore(&mut self, root: &Path) -> Vec<Result<PathBuf, ModelError>> {
-        let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-        let mut files = Vec::new();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || is_source(entry)) {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => self.note_folder(entry.path()),
-                Ok(entry) if Form::of(entry.path()).is_some() && entry.path().is_file() => {
-                    files.push(Ok(entry.into_path()));
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
-                    files.push(Err(ModelError::new(error.path().unwrap_or(root), cause)));
-                }
+    /// Takes note of all in `root`, and returns it in order, with paths that start from `root`'s.
+    pub(super) fn explore(&mut self, root: &Path, disk: &dyn Disk) -> Vec<Walked> {
+        let (mut all, mut build) = (walk(disk, root, true), None);
+        all.sort_by(|a, b| a.path.cmp(&b.path));
+        all.retain_mut(|item| {
+            let is_root = item.path.as_os_str().is_empty();
+            item.path = if is_root { root.to_owned() } else { root.join(&item.path) };
+            if build.as_ref().is_some_and(|build| item.path.starts_with(build)) {
+                return false;
             }
-        }
-        files
+            if item.kind == WalkedKind::Folder && !is_root && is_build(&item.path) {
+                build = Some(item.path.clone());
+                return false;
+            }
+            if item.kind == WalkedKind::Folder {
+                self.note_folder(&item.real_path);
+            }
+            true
+        });
+        all
     }
 
     fn note_folder(&mut self, folder: &Path) {
-        let real = || folder_of(&folder.join("_"));
         if folder.join(MODEL_MANIFEST).is_file() {
-            self.named.entry(name_of(&real())).or_default().push(real());
+            self.named.entry(name_of(folder)).or_default().push(folder.to_owned());
         } else if MEDIA.iter().any(|media| folder.join(media).is_dir()) {
-            self.resource_paths.insert(real());
+            self.resource_paths.insert(folder.to_owned());
         }
         if folder.join(package::MANIFEST).is_file() {
-            let package = Package::at(&real());
+            let package = Package::at(folder);
             self.model_paths.extend(package.model_paths);
             self.resource_paths.extend(package.resource_paths);
             self.named.entry(package.name).or_default().push(package.folder);
@@ -68,11 +65,9 @@ impl Workspace {
     }
 }
 
-/// Hidden folders are passed over, and so are the copies that a ROS build makes.
-fn is_source(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
+/// Whether a folder holds the copies that a ROS build makes.
+fn is_build(folder: &Path) -> bool {
     let markers = ["COLCON_IGNORE", "CATKIN_IGNORE", ".catkin", ".built_by"];
-    let is_built = ["build", "install", "devel", "log"].contains(&&*name)
-        && markers.iter().any(|marker| entry.path().join(marker).exists());
-    !name.starts_with('.') && !is_built
+    ["build", "install", "devel", "log"].contains(&&*name_of(folder))
+        && markers.iter().any(|marker| folder.join(marker).exists())
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
-use crate::{Compilation, Source};
+use crate::{Compilation, Diagnostic, Source};
 
 /// The files that the paths lead to or, in an archive, through.
 fn files_on_disk<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
@@ -26,7 +26,7 @@ impl Resolved {
 }
 
 /// One file or definition in a list of [`Dependencies`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct Dependency {
     /// What it is. An abstract object has no kind.
@@ -87,13 +87,18 @@ impl Dependency {
 /// assert!(needed.iter().any(|dependency| dependency.name() == "buoy.png"));
 /// # Ok::<(), ogre_script::loader::OpenError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Dependencies(pub(super) Vec<Dependency>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dependencies(pub(super) Vec<Dependency>, pub(super) Vec<Diagnostic>);
 
 impl Dependencies {
     /// The entries.
     pub fn iter(&self) -> std::slice::Iter<'_, Dependency> {
         self.0.iter()
+    }
+
+    /// The files that could not be read, so that the list may lack what they name.
+    pub fn gaps(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.1.iter()
     }
 
     /// The entries, as a slice.

@@ -5,10 +5,10 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use super::headers::own_name;
 use crate::Span;
 use crate::base::source::Label;
 use crate::compiler::ast::Script;
+use crate::compiler::ast::own_name;
 use crate::compiler::resolve::Resolved;
 
 /// Each top-level object has a number. A base is taken to be every object of its name.

@@ -5,6 +5,7 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use crate::Span;
+use crate::base::class::Class;
 use crate::compiler::ast::Word;
 use crate::compiler::model::ResourceKind;
 
@@ -71,4 +72,9 @@ impl fmt::Display for Kind {
             Self::Template => f.write_str("base"),
         }
     }
+}
+
+/// The kind of the name that an object of this class has.
+pub(crate) fn kind_of(class: Class) -> Kind {
+    ResourceKind::defined_by(class).map_or(Kind::Template, |it| Kind::Resource(it.as_referred_to()))
 }

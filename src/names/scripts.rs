@@ -3,12 +3,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::headers::{kind_of, own_name};
 use super::lines::{self, Named};
-use super::occurrence::{Kind, Occurrence, Owner, Place, Role};
+use super::occurrence::{Kind, Occurrence, Owner, Place, Role, kind_of};
 use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::source::Point;
+use crate::compiler::ast::own_name;
 use crate::compiler::ast::{self, Assignment, Atom, Item, ObjectId, Script, Word};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::{Object, Property, Resolved};

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lookup::AXIS_SUFFIXES;
+use super::graph::AXIS_SUFFIXES;
 use crate::Encoding;
 use crate::compiler::loader::Catalogue;
 use crate::compiler::model::material::FACE_SUFFIXES;

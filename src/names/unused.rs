@@ -8,14 +8,18 @@ use foldhash::HashSet;
 use wildmatch::WildMatch;
 
 use super::dependencies::{Dependencies, Dependency};
-use super::mentions::{Coverage, Search, Spelling};
+use super::search::{Context, Coverage, Mention};
 use super::spellings::{name_of_whole, of_name};
-use crate::Compilation;
+use crate::base::diagnostic::count;
+use crate::base::paths::real_path;
 use crate::compiler::loader::{Asset, File};
 use crate::compiler::model::ResourceKind;
+use crate::formats::shader::is_loaded_by_engine;
+use crate::project::Project;
+use crate::{Compilation, Diagnostic};
 
 /// Looks for the images, shaders and abstract objects that nothing names: no script, no mesh, no
-/// shader and no other text file among the loaders' files or in the folder of a project file.
+/// shader and no other file among the loaders' files or in the folder of a project file.
 ///
 /// ```
 /// use ogre_script::pipeline::UnusedSearch;
@@ -39,14 +43,14 @@ pub struct UnusedSearch {
 }
 
 /// The result of an [`UnusedSearch`]. It displays as a sentence on what was looked at.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Unused {
     list: Dependencies,
     coverage: Coverage,
 }
 
 impl Unused {
-    /// What nothing names.
+    /// What nothing names. It has nothing of the kinds that one of its gaps could name.
     pub fn list(&self) -> &Dependencies {
         &self.list
     }
@@ -54,7 +58,10 @@ impl Unused {
 
 impl fmt::Display for Unused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.coverage.fmt(f)
+        let Coverage { scripts, meshes, others, .. } = self.coverage;
+        let (scripts, meshes) = (count(scripts, "script"), count(meshes, "mesh"));
+        write!(f, "looked at {scripts}, {meshes} and {}", count(others, "other file"))?;
+        write!(f, "; names that are built at run time cannot be seen")
     }
 }
 
@@ -74,7 +81,7 @@ impl UnusedSearch {
 
     /// Does not look in this file, such as one that holds an earlier list.
     pub fn leave_out(mut self, path: impl AsRef<Path>) -> Self {
-        self.left_out.extend(path.as_ref().canonicalize());
+        self.left_out.push(real_path(path.as_ref()));
         self
     }
 
@@ -85,34 +92,52 @@ impl UnusedSearch {
 
     /// Reads the files that `compiled` was made from, and all that are beside them.
     pub fn run(&self, compiled: &Compilation) -> Unused {
-        let files = &compiled.catalogue;
-        let (mut candidates, mut spellings) = (Vec::new(), Vec::new());
-        let mut add = |dependency: Dependency, file: Option<File<'_>>| {
-            let whole = file.and_then(|_| name_of_whole(dependency.name(), files));
-            let names = std::iter::once(dependency.name()).chain(whole.as_deref());
-            let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
-            let (candidate, file) = (candidates.len(), file.map(File::id));
-            spellings.extend(texts.map(|text| Spelling { text, candidate, file: file.clone() }));
-            candidates.push(dependency);
-        };
-        for material in self.materials_to_look_for(compiled) {
-            add(material, None);
-        }
-        for (dependency, file) in files_that_no_definition_needs(compiled) {
-            add(dependency, Some(file));
-        }
-        for base in &compiled.unused_bases {
-            add(Dependency::in_source(None, &base.name, base.header.source()), None);
-        }
-        // Without a search nothing is known to be unused, so nothing is listed.
-        let Ok(mut search) = Search::new(spellings, candidates.len()) else {
-            return Unused { list: Dependencies::default(), coverage: Coverage::default() };
-        };
-        search.in_project(files, &|file| self.is_left_out(file));
+        self.run_waiving(compiled, |_| false)
+    }
 
-        let unnamed = candidates.into_iter().zip(search.is_named).filter(|(_, is_named)| !is_named);
-        let list = unnamed.map(|(it, _)| it).filter(|it| !self.is_kept(it)).collect();
-        Unused { list: Dependencies(list), coverage: search.coverage }
+    fn run_waiving(
+        &self,
+        compiled: &Compilation,
+        is_waived: impl Fn(&Diagnostic) -> bool,
+    ) -> Unused {
+        let files = &compiled.catalogue;
+        let bases = compiled.unused_bases.iter();
+        let bases = bases.map(|base| Dependency::in_source(None, &base.name, base.header.source()));
+        let materials = self.materials_to_look_for(compiled).into_iter().map(|it| (it, None));
+        let assets = files_that_no_definition_needs(compiled).map(|(it, file)| (it, Some(file)));
+        let candidates = Vec::from_iter(materials.chain(assets).chain(bases.map(|it| (it, None))));
+
+        // For each way to write a name, the candidates that it has not been found for yet.
+        let mut spellings = BTreeMap::<_, Vec<_>>::new();
+        for (index, (candidate, file)) in candidates.iter().enumerate() {
+            let whole = file.and_then(|_| name_of_whole(candidate.name(), files));
+            let names = std::iter::once(candidate.name()).chain(whole.as_deref());
+            let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
+            texts
+                .filter(|it| !it.is_empty())
+                .for_each(|it| spellings.entry(it).or_default().push(index));
+        }
+        let (texts, mut waiting): (Vec<_>, Vec<_>) = spellings.into_iter().unzip();
+        let patterns = Vec::from_iter(texts.iter().map(String::as_str));
+        let mut is_named = vec![false; candidates.len()];
+        let is_wanted =
+            |file: File<'_>| !self.left_out.iter().any(|it| file.real_path() == Some(it));
+        let mut coverage = compiled.names().search(&patterns, &is_wanted, &mut |mention| {
+            let text = patterns[mention.pattern];
+            let is_meant = |index: &mut usize| is_use(mention, text, candidates[*index].1);
+            waiting[mention.pattern].extract_if(.., is_meant).for_each(|it| is_named[it] = true);
+        });
+        coverage.gaps.retain(|gap| !is_waived(&gap.cause));
+
+        let could_be_named = |it: &Dependency| {
+            (coverage.has_undecodable_text && !it.name().is_ascii())
+                || coverage.gaps.iter().any(|gap| gap.could_name(it.kind()))
+        };
+        let unnamed = candidates.into_iter().zip(is_named).filter(|(_, is_named)| !is_named);
+        let list =
+            unnamed.map(|((it, _), _)| it).filter(|it| !self.is_kept(it) && !could_be_named(it));
+        let gaps = coverage.gaps.iter().map(|gap| gap.cause.clone()).collect();
+        Unused { list: Dependencies(list.collect(), gaps), coverage }
     }
 
     fn is_kept(&self, it: &Dependency) -> bool {
@@ -121,23 +146,15 @@ impl UnusedSearch {
         names.any(|name| self.kept.iter().any(|pattern| pattern.matches(name)))
     }
 
-    fn is_left_out(&self, file: File<'_>) -> bool {
-        let Some(path) = file.path().filter(|_| !self.left_out.is_empty()) else { return false };
-        path.canonicalize().is_ok_and(|real| self.left_out.contains(&real))
-    }
-
     fn materials_to_look_for(&self, compiled: &Compilation) -> Vec<Dependency> {
         if !self.lists_materials {
             return Vec::new();
         }
         // A reference can be to a name that is written nowhere, such as one from a listener.
-        let references = compiled.registry.definitions.iter().flat_map(|it| it.references());
-        let referred_to: HashSet<_> = references
-            .filter(|it| it.kind() == ResourceKind::Material)
-            .map(|it| it.name())
-            .collect();
+        let uses = compiled.names().uses().filter(|it| it.kind == ResourceKind::Material);
+        let referred_to: HashSet<_> = uses.map(|it| it.name).collect();
         let in_scripts = compiled.definitions().iter().map(|it| (it.kind(), it.name(), it.span()));
-        let in_json = compiled.json_materials().datablocks.iter().filter(|it| !it.is_included);
+        let in_json = compiled.names().json().datablocks.iter().filter(|it| !it.is_included);
         let in_json = in_json.map(|it| (ResourceKind::Datablock, &*it.name, it.name.span.as_ref()));
         let unnamed = in_scripts.chain(in_json).filter(|(kind, name, _)| {
             kind.as_referred_to() == ResourceKind::Material
@@ -154,14 +171,34 @@ impl UnusedSearch {
     }
 }
 
-fn files_that_no_definition_needs(compiled: &Compilation) -> Vec<(Dependency, File<'_>)> {
-    let needed = compiled.dependencies_of_definitions();
+/// Whether a mention of `text` uses this file or, without one, the definition of that name.
+fn is_use(mention: &Mention<'_>, text: &str, file: Option<File<'_>>) -> bool {
+    match (mention.context, file) {
+        (Context::Header(_), _) => false,
+        // Any byte can stand next to a name there.
+        (Context::Binary, _) => file.is_some() || mention.is_spelt(text),
+        // A file does not keep itself by naming itself.
+        (_, Some(file)) => {
+            mention.is_whole_file_name() && !std::ptr::eq(file.entry, mention.file.entry)
+        }
+        (_, None) => mention.is_definition_called(text),
+    }
+}
+
+fn files_that_no_definition_needs(
+    compiled: &Compilation,
+) -> impl Iterator<Item = (Dependency, File<'_>)> {
+    let needed = compiled.names().needed_by(compiled.names().definitions().collect(), []);
     let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
+    let all = (0..compiled.catalogue.entries.len()).map(|index| compiled.catalogue.file(index));
+    // A file that a link leads to is needed under the link's name too.
+    let links = all.filter(|file| file.entry.is_link && file.entry.path != file.id().path);
+    let linked = HashSet::from_iter(links.map(File::id));
     let mut unused = BTreeMap::new();
-    for file in compiled.catalogue.files() {
+    for file in compiled.catalogue.files().filter(|file| file.is_loaded() && !file.is_included()) {
         let name = file.entry.file_name();
         let kind = match Asset::of(name) {
-            _ if file.is_included() || !file.entry.is_in_location() => continue,
+            _ if is_loaded_by_engine(name) || linked.contains(&file.id()) => continue,
             Some(Asset::Image) => ResourceKind::Texture,
             Some(Asset::Shader) => ResourceKind::Shader,
             _ => continue,
@@ -171,5 +208,26 @@ fn files_that_no_definition_needs(compiled: &Compilation) -> Vec<(Dependency, Fi
             unused.insert((kind, name, file.id()), (dependency, file));
         }
     }
-    unused.into_values().collect()
+    unused.into_values()
+}
+
+impl Project {
+    /// What `search` lists among the selected files, apart from what the settings keep.
+    pub fn unused(&self, search: UnusedSearch) -> Unused {
+        #[cfg(feature = "project")]
+        let search = {
+            let search = self.settings.keep.iter().fold(search, |search, it| search.keep(it));
+            // A baseline quotes lines that may be gone.
+            self.settings.baseline.iter().fold(search, UnusedSearch::leave_out)
+        };
+        let compiled = self.compiler.compile_unpublished();
+        let mut unused = search.run_waiving(&compiled, |cause| self.waives(cause));
+        unused.list.0.retain(|it| self.selects(it.path()));
+        unused
+    }
+
+    /// Whether the settings allow the code of a gap.
+    pub(crate) fn waives(&self, cause: &Diagnostic) -> bool {
+        self.compiler.options.levels.allows(cause.code()) || self.allows_in_file(cause)
+    }
 }

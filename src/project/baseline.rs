@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::Project;
 use super::fingerprint::{Fingerprint, Fingerprinter};
 use crate::compiler::loader::{OpenError, read_whole};
-use crate::{Compilation, Compiler, Diagnostic, Encoding, Source};
+use crate::{Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 1;
 const LARGEST: u64 = 256 << 20;
@@ -26,6 +27,16 @@ pub(crate) struct Hidden {
     pub(crate) mended: usize,
 }
 
+#[cfg(feature = "cli")]
+impl Hidden {
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            still_there: self.still_there + other.still_there,
+            mended: self.mended + other.mended,
+        }
+    }
+}
+
 impl Baseline {
     pub(crate) fn read(path: &Path) -> Result<Self, OpenError> {
         let source = Source::decode("", &read_whole(path, LARGEST)?, Encoding::default());
@@ -35,16 +46,21 @@ impl Baseline {
         Ok(Self { path: path.to_owned(), counts })
     }
 
-    /// Like [`Compiler::check`], without the diagnostics that are recorded here.
-    pub(crate) fn check(&self, compiler: &Compiler) -> (Compilation, Hidden) {
-        let mut hidden = Hidden::default();
-        let checked = compiler.check_and_sift(Some(&mut |all| hidden = self.hide(all, compiler)));
-        (checked, hidden)
+    /// Whether a file may be replaced by a baseline: it is one, however damaged, or holds nothing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn may_replace(path: &Path) -> bool {
+        let bytes = read_whole(path, LARGEST).unwrap_or_else(|_| b"unknown".to_vec());
+        let source = Source::decode("", &bytes, Encoding::default());
+        let text = source.text().trim();
+        let has_keys = text.starts_with('{') && text.contains("\"entries\"");
+        let has_entries = parse(text).is_ok() || (has_keys && text.contains("\"definition\""));
+        !path.is_file() || text.is_empty() || has_entries
     }
 
-    fn hide(&self, diagnostics: &mut Vec<Diagnostic>, compiler: &Compiler) -> Hidden {
+    /// Drops the diagnostics that are recorded here.
+    pub(crate) fn hide(&self, diagnostics: &mut Vec<Diagnostic>, project: &Project) -> Hidden {
         let (mut prints, mut left) =
-            (Fingerprinter::new(compiler, &self.path), self.counts.clone());
+            (Fingerprinter::new(&project.compiler, &self.path), self.counts.clone());
         let mut take = |print: Fingerprint| {
             left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
         };
@@ -53,7 +69,7 @@ impl Baseline {
         // A fault that several lines share is told at the first, and they may have changed places.
         diagnostics.retain(|it| !it.related().iter().any(|also| take(prints.at(also.span(), it))));
 
-        if let Some(only) = &compiler.options.selection.only {
+        if let Some(only) = project.selected_paths() {
             let files: BTreeSet<_> = only.iter().map(|path| prints.file(path)).collect();
             left.retain(|print, _| files.contains(&print.file));
         }
@@ -61,13 +77,12 @@ impl Baseline {
         Hidden { still_there: before - diagnostics.len(), mended }
     }
 
-    /// The text of a baseline at `path` with all that `check` finds, and how many that is.
+    /// The text of a baseline at `path` that records these diagnostics.
     #[cfg(feature = "cli")]
-    pub(crate) fn record(compiler: &Compiler, path: &Path) -> (Compilation, String, usize) {
-        let (mut prints, mut counts) = (Fingerprinter::new(compiler, path), BTreeMap::new());
-        let checked = compiler.check_and_sift(Some(&mut |all| {
-            all.drain(..).for_each(|it| *counts.entry(prints.of(&it)).or_insert(0_usize) += 1);
-        }));
+    pub(crate) fn text(all: &[Diagnostic], project: &Project, path: &Path) -> String {
+        let (mut prints, mut counts) =
+            (Fingerprinter::new(&project.compiler, path), BTreeMap::new());
+        all.iter().for_each(|it| *counts.entry(prints.of(it)).or_insert(0_usize) += 1);
         // With a line for each entry, a diff shows what came and what went.
         let lines = counts.iter().map(|(Fingerprint { file, definition, code, text }, count)| {
             let [file, definition, code, text] =
@@ -78,8 +93,7 @@ impl Baseline {
             )
         });
         let entries = Vec::from_iter(lines).join(",");
-        let text = format!("{{\n  \"version\": {VERSION},\n  \"entries\": [{entries}\n  ]\n}}\n");
-        (checked, text, counts.values().sum())
+        format!("{{\n  \"version\": {VERSION},\n  \"entries\": [{entries}\n  ]\n}}\n")
     }
 }
 

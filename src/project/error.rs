@@ -17,6 +17,15 @@ pub enum ProjectError {
     /// The project file has a mistake at this place.
     #[error("{}", .0.render(Style::Short))]
     File(Diagnostic),
+    /// A change that was interrupted can be neither finished nor undone.
+    #[error("cannot recover {}: {cause}", path.display())]
+    Interrupted {
+        /// The file that stands in the way.
+        path: std::path::PathBuf,
+        /// Why it does.
+        #[source]
+        cause: std::io::Error,
+    },
     /// An option has a wrong name or value.
     #[error("{0}")]
     Option(String),

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::places::Base;
+use crate::base::paths::relative_to;
 use crate::base::source::SourceId;
 use crate::base::source::encoding::without_byte_marks;
 use crate::compiler::ast::Script;
+use crate::compiler::ast::own_name;
 use crate::compiler::loader::has_script_extension;
-use crate::names::own_name;
 use crate::{Compiler, Diagnostic, Span};
 
 /// Longer lines are told apart by their start and their count.
@@ -28,18 +28,18 @@ pub(super) struct Fingerprint {
 
 pub(super) struct Fingerprinter<'a> {
     compiler: &'a Compiler,
-    base: Base,
+    folder: &'a Path,
     scripts: HashMap<SourceId, Script>,
 }
 
 impl<'a> Fingerprinter<'a> {
-    pub(super) fn new(compiler: &'a Compiler, baseline: &Path) -> Self {
-        let base = Base::new(baseline.parent().unwrap_or(baseline));
-        Self { compiler, base, scripts: HashMap::default() }
+    pub(super) fn new(compiler: &'a Compiler, baseline: &'a Path) -> Self {
+        let folder = baseline.parent().unwrap_or(baseline);
+        Self { compiler, folder, scripts: HashMap::default() }
     }
 
     pub(super) fn file(&self, path: &Path) -> String {
-        self.base.relative(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        relative_to(self.folder, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// A faulty value is known by the `set` that gave it.

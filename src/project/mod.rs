@@ -1,39 +1,92 @@
-//! The project file `ogre-script.toml`, and baselines.
+//! A project: its settings, its files, and which of those a caller has asked about.
 //!
-//! The command line, the language server and a `build.rs` all take their options from one
-//! [`Settings`]:
+//! The command line, the language server, Python and a `build.rs` all open one in this way, which
+//! needs the feature `project`:
 //!
 //! ```
-//! use ogre_script::project::Settings;
+//! # #[cfg(feature = "project")] {
+//! use ogre_script::project::{Config, Project, Settings};
 //!
-//! let mut settings = Settings::read("examples/harbour/ogre-script.toml")?;
+//! let paths = ["examples/harbour/harbour.material".into()];
+//! let mut settings = Settings::for_paths(&paths, &Config::Nearest)?;
 //! settings.set("deny", ["warnings"])?;
-//! assert!(!settings.check()?.has_errors());
-//! # Ok::<(), ogre_script::project::ProjectError>(())
+//! assert!(!Project::open(settings)?.check()?.has_errors());
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "project")]
 mod baseline;
+#[cfg(feature = "project")]
+mod disk;
+#[cfg(feature = "project")]
 mod error;
-mod file;
+#[cfg(feature = "project")]
 mod fingerprint;
-mod globs;
-mod keys;
+#[cfg(feature = "save")]
+pub(crate) mod journal;
+#[cfg(feature = "project")]
 mod opening;
-mod places;
-#[cfg(feature = "cli")]
-mod proposal;
-mod running;
-mod schema;
+mod roles;
+mod selection;
+#[cfg(feature = "project")]
 mod settings;
 
-pub use error::ProjectError;
-#[doc(hidden)]
-pub use schema::schema;
-pub use settings::Settings;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    baseline::{Baseline, Hidden},
-    file::FILE_NAME,
-    places::plain_path,
-    proposal::propose,
+#[cfg(feature = "project")]
+pub(crate) use baseline::{Baseline, Hidden};
+#[cfg(feature = "sdf")]
+pub(crate) use opening::MODEL_MANIFEST;
+pub(crate) use roles::{Role, list_beside, neighbours};
+#[cfg(feature = "project")]
+pub(crate) use settings::FILE_NAME;
+#[cfg(feature = "project")]
+pub use {
+    error::ProjectError,
+    settings::{Config, Settings, nearest_file, schema},
 };
+
+use crate::Compiler;
+use crate::compiler::loader::Catalogue;
+use selection::Selection;
+
+/// What every tool works on. Its folders are listed once, when it is opened.
+///
+/// A selection decides what is reported, printed or changed. All the files are still compiled, and
+/// every change is proved on all of them.
+#[derive(Debug)]
+pub struct Project {
+    #[cfg(feature = "project")]
+    pub(crate) settings: Settings,
+    pub(crate) files: Catalogue,
+    /// `None` if every file is selected.
+    selection: Option<Selection>,
+    /// It has the settings as its options, and always sees `files`.
+    pub(crate) compiler: Compiler,
+}
+
+impl Project {
+    /// The project that consists of a compiler's files and options.
+    pub(crate) fn of(compiler: &Compiler) -> Self {
+        let files = compiler.files();
+        Self {
+            #[cfg(feature = "project")]
+            settings: Settings { dialect: Some(compiler.dialect()), ..Settings::default() },
+            selection: None,
+            compiler: compiler.with_files(files.clone()),
+            files,
+        }
+    }
+
+    /// The folder of the project file, if there is one.
+    pub(crate) fn root(&self) -> Option<std::path::PathBuf> {
+        #[cfg(feature = "project")]
+        return self.settings.root();
+        #[cfg(not(feature = "project"))]
+        None
+    }
+
+    /// A compiler with the project's options and files. It knows nothing of the selection.
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+}

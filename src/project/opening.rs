@@ -1,157 +1,230 @@
-//! From settings to a compiler.
+//! From settings to a project: which files it has, and which of them are selected.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::ProjectError;
-use super::globs::Pattern;
-use super::places::Base;
-use super::settings::Settings;
-use crate::compiler::loader::{self, Directory, Listing, OpenError, ResourcesConfig, Veil, Veiled};
-use crate::{Compiler, CompilerBuilder, Diagnostic, Loader};
+use foldhash::HashSet;
 
-/// What a project file does to the files that a loader lists.
-struct Exclusions {
-    base: Base,
-    patterns: Vec<Pattern>,
-    /// The files that the settings come from, and that a build therefore depends on.
-    inputs: Vec<PathBuf>,
-    /// The folder of the project file.
-    folder: Option<PathBuf>,
-}
+use super::disk::ListedDisk;
+use super::selection::Selection;
+use super::{FILE_NAME, Project, ProjectError, Settings, journal};
+use crate::base::paths::{plain_path, real_path};
+use crate::compiler::loader::{
+    self, Asset, Directory, File, Listing, OpenError, ResourcesConfig, Standing,
+};
+use crate::{Dialect, Loader};
 
-impl Exclusions {
-    fn has(&self, path: &Path) -> bool {
-        let relative = self.base.relative(path);
-        self.patterns.iter().any(|pattern| pattern.matches(&relative))
-    }
-}
+/// Every Gazebo model has a file of this name.
+pub(crate) const MODEL_MANIFEST: &str = "model.config";
 
-impl Veil for Exclusions {
-    fn amend(&self, listing: &mut Listing, first: usize, inner: &dyn Loader) {
-        listing.places.watched.extend_from_slice(&self.inputs);
-        listing.places.surroundings.clone_from(&self.folder);
-        if !self.patterns.is_empty() {
-            let mut own = listing.entries.split_off(first);
-            own.retain(|entry| !inner.locate(&entry.path).is_some_and(|path| self.has(&path)));
-            listing.entries.append(&mut own);
-        }
-    }
-}
-
-impl Settings {
-    /// A builder with the project's files and all its options but the baseline. If a project file
-    /// names no `paths`, its folder is the project.
+impl Project {
+    /// Lists the project's files. If a run was interrupted while it changed some of them, its
+    /// change is finished or undone first.
+    ///
+    /// A selected path that the project does not load is added to it. Without a project file, the
+    /// project is the selected paths, and the folders of those that are scripts.
     ///
     /// # Errors
     ///
     /// If a path cannot be opened, or no `resources.cfg` has a group that is asked for.
-    pub fn builder(&self) -> Result<CompilerBuilder, ProjectError> {
-        let builder = self.open_includes()?.into_iter().fold(self.options(), |it, l| it.include(l));
-        Ok(self.open_paths()?.into_iter().fold(builder, CompilerBuilder::loader))
-    }
-
-    /// A builder with no files.
-    pub(crate) fn options(&self) -> CompilerBuilder {
-        let builder = Compiler::builder().dialect(self.dialect).encoding(self.encoding);
-        let mut builder = builder.limits(self.limits).levels(self.levels.clone());
-        builder = self.variables.iter().fold(builder, |it, (name, value)| it.variable(name, value));
-        builder = self.allow_missing.iter().fold(builder, |it, pattern| it.allow_missing(pattern));
-        builder = self.classes.iter().fold(builder, CompilerBuilder::class);
-        let systems = self.platform.render_systems.iter().copied();
-        builder = systems.fold(builder, CompilerBuilder::render_system);
-        builder = self.platform.plugins.iter().copied().fold(builder, CompilerBuilder::plugin);
-        #[cfg(feature = "parallel")]
-        if let Some(jobs) = self.jobs {
-            builder = builder.jobs(jobs);
+    pub fn open(settings: Settings) -> Result<Self, ProjectError> {
+        for path in &settings.selected {
+            path.metadata().map_err(|cause| OpenError::new(path, cause))?;
         }
-        if !self.per_file_allow.is_empty() {
-            let (base, rules) = (Base::new(self.folder()), self.per_file_allow.clone());
-            builder.options.selection.is_hidden = Some(Arc::new(move |fault: &Diagnostic| {
-                let mut paths = fault.span_and_cause().filter_map(|span| span.source().path());
-                paths.any(|path| {
-                    let mut for_code = rules.iter().filter(|(_, code)| fault.answers_to(code));
-                    for_code.any(|(pattern, _)| pattern.matches(&base.relative(path)))
-                })
-            }));
+        Self::open_with_unsaved(settings)
+    }
+
+    /// The same, but a selected script need not be on disk yet.
+    pub(crate) fn open_with_unsaved(mut settings: Settings) -> Result<Self, ProjectError> {
+        let disk = Arc::new(ListedDisk::default());
+        let mut project = Self::list_with_selection(&settings, &disk)?;
+        let places = project.files.places.folders.iter().chain(&settings.selected);
+        let recovered = journal::recover_above(places.map(|path| &**path), disk.journals())?;
+        if !recovered.is_empty() {
+            settings.notes.extend(recovered);
+            project = Self::list_with_selection(&settings, &Arc::default())?;
         }
-        builder
+        project.take_dialect_from_files();
+        Ok(project)
     }
 
-    pub(crate) fn own_paths(&self) -> Cow<'_, [PathBuf]> {
-        match self.paths.is_empty() && self.file.is_some() {
-            true => vec![self.root()].into(),
-            false => Cow::from(&self.paths),
+    fn list_with_selection(
+        settings: &Settings,
+        disk: &Arc<ListedDisk>,
+    ) -> Result<Self, ProjectError> {
+        let mut roots = settings.own_paths();
+        let mut added = settings.selected.clone();
+        let mut project = None;
+        if !roots.is_empty() {
+            let listed = Self::list(settings, &roots, disk, added.is_empty())?;
+            let found = listed.0.found_among(&settings.selected, &listed.1).1;
+            added.retain(|path| !found.contains(&**path));
+            project = Some(listed).filter(|_| added.is_empty() && settings.groups.is_empty());
         }
+        roots.extend(added);
+        let (mut project, sources) =
+            project.map_or_else(|| Self::list(settings, &roots, disk, true), Ok)?;
+        let is_everything = |root: &PathBuf| settings.selected.contains(root);
+        let selects_all = sources.iter().all(|source| source.as_ref().is_some_and(is_everything));
+        if !settings.selected.is_empty() && !selects_all {
+            project.selection = Some(project.found_among(&settings.selected, &sources).0);
+        }
+        for path in settings.selected.iter().filter(|path| settings.excludes(path, path.is_dir())) {
+            project.settings.notes.push(format!("the project file excludes {}", path.display()));
+        }
+        Ok(project)
     }
 
-    /// The project file's folder, as a path that can be opened.
-    fn root(&self) -> PathBuf {
-        let folder = self.folder();
-        if folder.as_os_str().is_empty() { ".".into() } else { folder.to_owned() }
-    }
-
-    pub(crate) fn open_includes(&self) -> Result<Vec<Box<dyn Loader>>, OpenError> {
-        self.includes.iter().map(|path| self.open(path)).collect()
-    }
-
-    /// One path, with all the groups of a `resources.cfg`.
-    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Loader>, OpenError> {
-        Ok(self.with_exclusions(match loader::is_config(path) {
-            true => Box::new(ResourcesConfig::open_in(path, self.encoding)?),
-            false => loader::open(path)?,
-        }))
-    }
-
-    /// Scripts in one folder share a loader, so that the folder is listed once.
-    pub(crate) fn open_paths(&self) -> Result<Vec<Box<dyn Loader>>, ProjectError> {
-        let is_script = |path: &Path| path.is_file() && loader::has_script_extension(path);
-        let (mut loaders, mut known_groups) = (Vec::new(), Vec::new());
-        let all = self.own_paths();
-        for paths in all.chunk_by(|a, b| a.parent() == b.parent() && is_script(a) && is_script(b)) {
-            let path = &paths[0];
-            loaders.push(self.with_exclusions(if is_script(path) {
-                let names = paths.iter().filter_map(|path| path.file_name());
-                Box::new(Directory::with_only(path.parent().unwrap_or(path), names)?)
+    /// Also returns the path that each of its own loaders stands for, if it stands for just one.
+    fn list(
+        settings: &Settings,
+        roots: &[PathBuf],
+        disk: &Arc<ListedDisk>,
+        checks_groups: bool,
+    ) -> Result<(Self, Vec<Option<PathBuf>>), ProjectError> {
+        let (mut builder, mut sources, mut known_groups) = (settings.options(), vec![], vec![]);
+        let mut scripts = BTreeMap::<_, Vec<_>>::new();
+        let is_script =
+            |path: &Path| !path.is_dir() && !loader::is_config(path) && !loader::is_zip(path);
+        let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
+        for path in roots.iter().filter(|path| is_script(path)) {
+            let is_mesh = Asset::of(&path.to_string_lossy()) == Some(Asset::Mesh);
+            let name = path.file_name().filter(|_| !is_mesh).map(PathBuf::from);
+            scripts.entry(folder_of(path)).or_default().extend(name);
+            if !settings.selected.contains(path) {
+                path.metadata().map_err(|cause| OpenError::new(path, cause))?;
+            }
+        }
+        for path in roots {
+            let loader: Box<dyn Loader> = if is_script(path) {
+                // The scripts of one folder share a loader.
+                let Some((folder, named)) = scripts.remove_entry(&folder_of(path)) else {
+                    continue;
+                };
+                Box::new(Directory::new(&folder, named, settings.own_paths().is_empty()))
             } else if loader::is_config(path) {
-                let mut config = ResourcesConfig::open_in(path, self.encoding)?;
+                let mut config = ResourcesConfig::open_in(path, settings.encoding)?;
                 known_groups.extend(config.groups().map(String::from));
-                let is_wanted = |group: &str| self.groups.iter().any(|wanted| wanted == group);
-                config.retain_groups(|group| self.groups.is_empty() || is_wanted(group));
+                let wanted = &settings.groups;
+                config.retain_groups(|group| {
+                    wanted.is_empty() || wanted.iter().any(|it| it == group)
+                });
                 Box::new(config)
             } else {
                 loader::open(path)?
-            }));
+            };
+            sources.push((!is_script(path)).then(|| path.clone()));
+            builder = builder.loader(loader);
         }
-        let fault = match self.groups.iter().find(|group| !known_groups.contains(group)) {
-            None => return Ok(loaders),
-            Some(_) if known_groups.is_empty() => {
-                "--group needs a resources.cfg with groups among the paths".to_owned()
-            }
-            Some(it) => {
-                format!("there is no group `{it}`; the groups are {}", known_groups.join(", "))
-            }
-        };
-        Err(ProjectError::Option(fault))
-    }
-
-    fn exclusions(&self) -> Exclusions {
-        let inputs = self.file.iter().chain(&self.baseline).filter(|path| path.is_file());
-        let (base, patterns) = (Base::new(self.folder()), self.exclude.clone());
-        let folder = self.file.as_ref().map(|_| self.root());
-        Exclusions { base, patterns, inputs: inputs.cloned().collect(), folder }
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn excludes(&self, path: &Path) -> bool {
-        self.exclusions().has(path)
-    }
-
-    fn with_exclusions(&self, loader: Box<dyn Loader>) -> Box<dyn Loader> {
-        if self.file.is_none() && self.baseline.is_none() && self.exclude.is_empty() {
-            return loader;
+        if checks_groups {
+            require_groups(&settings.groups, &known_groups)?;
         }
-        Box::new(Veiled { inner: loader.into(), veil: self.exclusions() })
+        for path in &settings.includes {
+            builder = builder.include(match loader::is_config(path) {
+                true => Box::new(ResourcesConfig::open_in(path, settings.encoding)?),
+                false => loader::open(path)?,
+            });
+        }
+        let compiler = builder.build();
+        let files = compiler.list(Arc::clone(disk) as _, |listing, first, loader| {
+            amend(settings, listing, first, loader);
+        });
+        let (settings, compiler) = (settings.clone(), compiler.with_files(files.clone()));
+        Ok((Self { settings, files, selection: None, compiler }, sources))
     }
+
+    /// The project's own files that are at or below the `paths`, and the paths that have any.
+    fn found_among<'p>(
+        &self,
+        paths: &'p [PathBuf],
+        sources: &[Option<PathBuf>],
+    ) -> (Selection, HashSet<&'p Path>) {
+        let spellings = |path: &Path| [plain_path(path), real_path(path)];
+        let wanted = paths.iter().flat_map(|path| spellings(path).map(|it| (it, &**path)));
+        let wanted = foldhash::HashMap::from_iter(wanted);
+        let holders =
+            |path: &Path| Vec::from_iter(path.ancestors().filter_map(|it| wanted.get(it)));
+        // A `resources.cfg` stands for all that it loads, wherever that is.
+        let by_loader = sources.iter().map(|it| it.as_deref().map(|it| holders(&real_path(it))));
+        let by_loader = Vec::from_iter(by_loader.map(Option::unwrap_or_default));
+        let mut found = HashSet::from_iter(by_loader.iter().flatten().map(|path| **path));
+        let mut selection = Selection::default();
+        let all = (0..self.files.entries.len()).map(|index| self.files.file(index));
+        for file in all.filter(|file| file.is_loaded() && !file.is_included() && !paths.is_empty())
+        {
+            let Some(path) = file.path() else { continue };
+            let mut chosen = holders(&plain_path(&path));
+            chosen.extend(file.real_path().into_iter().flat_map(holders));
+            chosen.extend(by_loader.get(file.entry.home.loader).into_iter().flatten());
+            found.extend(chosen.iter().map(|path| **path));
+            selection.extend((!chosen.is_empty()).then_some(path));
+        }
+        // These are the places of faults in the listing, such as the lines of a `resources.cfg`.
+        let places = self.files.diagnostics().iter().filter_map(|it| it.span().source().path());
+        selection
+            .extend(places.filter(|it| !holders(&plain_path(it)).is_empty()).map(Path::to_owned));
+        (selection, found)
+    }
+
+    pub(super) fn has_files_at(&self, path: &Path) -> bool {
+        let real = real_path(path);
+        let own = self.files.files().filter(|file| file.is_loaded() && !file.is_included());
+        own.filter_map(File::real_path).any(|file| file.starts_with(&real))
+    }
+
+    /// Whether a file has a nearer project file than this project's, whose settings may differ.
+    pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
+        let mut inner = self.files.namesakes(FILE_NAME).filter_map(|it| it.real_path()?.parent());
+        let root = || self.root().map(|root| real_path(&root));
+        let is_inner =
+            |folder: &Path| root().is_none_or(|it| folder != it && folder.starts_with(it));
+        self.settings.is_nearest && inner.any(|it| is_inner(it) && real_path(path).starts_with(it))
+    }
+
+    /// A Gazebo model is for OGRE 1.10, unless the settings say otherwise.
+    fn take_dialect_from_files(&mut self) {
+        if self.settings.dialect.is_some() {
+            return;
+        }
+        let within = self
+            .files
+            .namesakes(MODEL_MANIFEST)
+            .find(|file| file.is_loaded() && !file.is_included());
+        let roots = self.settings.own_paths().into_iter().chain(self.settings.selected.clone());
+        let mut above = roots.filter_map(|root| {
+            plain_path(&root).ancestors().map(|it| it.join(MODEL_MANIFEST)).find(|it| it.is_file())
+        });
+        if let Some(manifest) = within.and_then(File::path).or_else(|| above.next()) {
+            let (dialect, manifest) = (Dialect::OF_GAZEBO_CLASSIC, manifest.display());
+            let note = format!("the dialect is {dialect}, since {manifest} is a Gazebo model's");
+            self.settings.notes.push(note);
+            self.files = self.files.with(dialect, &Default::default());
+            self.compiler = self.compiler.with_files(self.files.clone());
+        }
+    }
+}
+
+/// Applies the settings to the files that one loader has listed, which start at `first`.
+fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn Loader) {
+    let places = &mut listing.places;
+    let inputs = settings.file.iter().chain(&settings.baseline);
+    places.watched.extend(inputs.filter(|path| path.is_file()).cloned());
+    places.surroundings.extend(settings.root().filter(|it| !places.surroundings.contains(it)));
+    for entry in listing.entries[first..].iter_mut().filter(|_| !settings.exclude.is_empty()) {
+        if loader.locate(&entry.path).is_some_and(|path| settings.excludes(&path, false)) {
+            entry.standing = Standing::Excluded;
+        }
+    }
+}
+
+fn require_groups(wanted: &[String], known: &[String]) -> Result<(), ProjectError> {
+    let fault = match wanted.iter().find(|group| !known.contains(group)) {
+        None => return Ok(()),
+        Some(_) if known.is_empty() => {
+            "--group needs a resources.cfg with groups among the paths".to_owned()
+        }
+        Some(group) => format!("there is no group `{group}`; the groups are {}", known.join(", ")),
+    };
+    Err(ProjectError::Option(fault))
 }

@@ -39,7 +39,7 @@ fn the_file_is_sorted_and_has_a_line_for_each_entry() {
 fn entries_survive_formatting_and_moving() {
     let project = recorded(OLD);
     let (a, b) = OLD.split_at(OLD.find("material B").unwrap());
-    project.write("media/a.material", &format!("// New.\r\n{b}\n\n{a}"));
+    project.write("media/a.material", format!("// New.\r\n{b}\n\n{a}"));
     assert_eq!(project.run("fmt media").code, 0);
     let green = "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended";
     assert_eq!(summary(&project), green);
@@ -49,7 +49,7 @@ fn entries_survive_formatting_and_moving() {
 fn only_what_is_new_is_reported_and_what_is_mended_is_counted() {
     let project = recorded(OLD);
     let twice = OLD.replace("lod_distances 9", "lod_distances 9\nlod_distances 9");
-    project.write("media/a.material", &twice.replace("texture gone.png", ""));
+    project.write("media/a.material", twice.replace("texture gone.png", ""));
     assert_eq!(found(&project, "--baseline old.json"), ["3 deprecated"]);
     let counts = "0 errors, 1 warning; in the baseline, 1 hidden and 1 now mended";
     assert_eq!(summary(&project), counts);

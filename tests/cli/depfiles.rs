@@ -22,9 +22,9 @@ impl Build {
         let command = format!("'{BINARY}' compile {paths} -o {output} --depfile {output}.d");
         let command = command.replace('$', "$$");
         project.write("build/.keep", "");
-        project.write("Makefile", &format!("{output}:\n\t{command}\n-include {output}.d\n"));
+        project.write("Makefile", format!("{output}:\n\t{command}\n-include {output}.d\n"));
         let rule = format!("builddir = build\nrule r\n command = {command}\n depfile = $out.d\n");
-        project.write("build.ninja", &format!("{rule}build {output}: r\n"));
+        project.write("build.ninja", format!("{rule}build {output}: r\n"));
         let build = Self { project, tool };
         assert!(build.runs() && !build.runs(), "{tool}: {files:?}");
         build

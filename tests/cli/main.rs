@@ -5,14 +5,23 @@
 mod baselines;
 mod ci_formats;
 mod depfiles;
+mod init;
+#[cfg(target_os = "linux")]
+mod journal;
 #[cfg(unix)]
 mod manual;
 mod mending;
+#[path = "../../benches/workloads/mesh.rs"]
+mod mesh;
 mod outputs;
 mod pipeline;
 mod project_file;
 mod records;
+#[cfg(target_os = "linux")]
+mod safety;
 mod scripts;
+#[cfg(unix)]
+mod selection;
 mod stability;
 
 use std::io::Write;
@@ -52,7 +61,7 @@ impl Project {
         self.folder.path()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         let path = self.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
@@ -60,6 +69,21 @@ impl Project {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// The bytes of every file, by its path. Links are not followed.
+    fn files(&self) -> std::collections::BTreeMap<String, Vec<u8>> {
+        let all = walkdir::WalkDir::new(self.path()).into_iter().map(Result::unwrap);
+        let read = |entry: walkdir::DirEntry| {
+            let name = entry.path().strip_prefix(self.path()).unwrap().to_string_lossy();
+            (name.into_owned(), std::fs::read(entry.path()).unwrap())
+        };
+        all.filter(|entry| entry.file_type().is_file()).map(read).collect()
+    }
+
+    #[cfg(unix)]
+    fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path().join(name)).unwrap();
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -75,6 +99,17 @@ impl Project {
     fn run(&self, arguments: &str) -> Run {
         finish(&mut self.command(arguments), "")
     }
+}
+
+/// An image of one pixel that is also text.
+const IMAGE: &str = "P6 1 1 255 rgb";
+
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\n";
+
+fn showing(material: &str, image: &str) -> String {
+    format!(
+        "material {material} {{ technique {{ pass {{ texture_unit {{ texture {image} }} }} }} }}\n"
+    )
 }
 
 fn finish(command: &mut Command, input: &str) -> Run {

@@ -55,6 +55,9 @@ fn stage(commands: &str) -> Project {
             copy_sample(&project, folder);
         }
     }
+    if commands.contains("upgrade") {
+        project.write("media/ogre-script.toml", "dialect = '1.10'");
+    }
     let file = std::fs::File::create(project.path().join("my-mod.zip")).unwrap();
     let mut archive = zip::ZipWriter::new(file);
     archive.start_file("mod.material", zip::write::SimpleFileOptions::default()).unwrap();
@@ -97,7 +100,7 @@ fn the_readmes_diagnostic_is_what_check_prints() {
     let project = Project::new(&[]);
     copy_sample(&project, "harbour");
     let script = project.read("harbour/harbour.material");
-    project.write("harbour/harbour.material", &script.replace("hardware none", "hardware nome"));
+    project.write("harbour/harbour.material", script.replace("hardware none", "hardware nome"));
     let printed = project.run("check harbour").out;
     assert_eq!(printed.split("\n\n").next().unwrap(), blocks("README.md", "text")[0].trim_end());
 }

@@ -47,16 +47,15 @@ fn no_output_replaces_a_file_of_the_project() {
 fn an_earlier_runs_own_output_is_replaced() {
     let project = Project::new(&FILES);
     for command in [
-        "check d -o report.txt",
-        "check d -o d/report.txt --depfile d/report.d",
-        "compile d/a.material -o d/flat.material",
+        "check d -o report.txt --allow unusable-mesh",
+        "check d -o d/report.txt --depfile d/report.d --allow unusable-mesh",
+        "compile d/a.material -o flat.material",
         "compile other -o other/.cache.material",
         "export d -o d/out.gltf",
         "export d --into d/ship.gltf -o d/painted.gltf",
         "export d --into d/ship.gltf -o d/ship.gltf",
     ] {
         assert_eq!([project.run(command).code, project.run(command).code], [0, 0], "{command}");
-        let _ = std::fs::remove_file(project.path().join("d/flat.material"));
     }
 }
 

@@ -104,7 +104,7 @@ fn unused_says_what_it_looked_at_and_does_not_read_its_own_earlier_list() {
     ]);
     for _ in 0..2 {
         let run = project.run("deps media --unused --materials --keep level_* -o media/unused.txt");
-        assert!(run.err.contains("looked at 1 script, 0 meshes and 0 other text files"), "{run:?}");
+        assert!(run.err.contains("looked at 1 script, 0 meshes and 0 other files"), "{run:?}");
         assert_eq!(
             project.read("media/unused.txt"),
             "material\tSpare\tmedia/a.material\ntexture\told.png\tmedia/old.png\n"

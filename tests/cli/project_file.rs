@@ -54,14 +54,14 @@ fn a_named_file_is_checked_within_the_project_and_reported_alone() {
     let outside = "tools/c.material error[base-not-found]";
     assert_eq!(found(&project, "tools/c.material"), [outside]);
     assert_eq!(found(&project, "media/a.material tools/c.material"), [IN_A, outside]);
-    assert!(found(&project, "--no-config media/a.material")[0].ends_with("[import-not-found]"));
+    assert_eq!(found(&project, "--no-config media/a.material"), [IN_A]);
     assert_eq!(project.run("check media/absent.material").code, 2);
 }
 
 #[test]
 fn only_the_named_file_is_fixed() {
     let project = game("");
-    project.write("media/old/b.material", &OLD.replace("Old", "B"));
+    project.write("media/old/b.material", OLD.replace("Old", "B"));
     assert_eq!(project.run("check --fix media/a.material").code, 0);
     assert!(project.read("media/a.material").contains("lod_values"));
     assert!(project.read("media/old/b.material").contains("lod_distances"));
@@ -150,7 +150,7 @@ fn init_finds_the_folders_and_the_dialect_and_replaces_nothing() {
         ("scripts/a.material", unit),
         ("scripts/sky.os", "sky_system Day { }"),
         ("scripts/f.fontdef", "Old\n{\ntype image\nsource a.png\n}\n"),
-        ("art/a.png", ""),
+        ("art/a.png", "P6 1 1 255 rgb"),
         ("docs/b.png", ""),
         ("build/a.material", unit),
     ]);
@@ -201,7 +201,7 @@ fn the_source_code_beside_the_paths_is_searched_for_names() {
     ]);
     let unused = project.run("deps --unused --materials");
     assert_eq!(unused.out, "shader\told.glsl\tmedia/old.glsl\n");
-    assert!(unused.err.contains("1 script, 0 meshes and 2 other text files"), "{unused:?}");
+    assert!(unused.err.contains("1 script, 0 meshes and 2 other files"), "{unused:?}");
     let renamed = project.run("rename material Sky Heaven");
     assert!(renamed.err.contains("src/main.cpp:1:19"), "{renamed:?}");
 }

@@ -66,3 +66,25 @@ fn formatting_keeps_the_line_ends_and_a_byte_order_mark() {
     }
     assert!(client.ask("formatting", "a.material", "material A {", json!({})).is_null());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_opened_through_a_link_is_the_projects_own() {
+    let mut client = game();
+    std::os::unix::fs::symlink(client.path(""), client.path(".door")).unwrap();
+    client.open("a.material", "import * from bases.material\nmaterial A : Shiny { }");
+    let marked = BASES.replace("Shiny", "¦Shiny");
+    let edit = client.ask("rename", ".door/bases.material", &marked, json!({ "newName": "Matt" }));
+    for file in ["a.material", ".door/bases.material"] {
+        assert!(edit["changes"].get(client.uri(file)).is_some(), "{edit}");
+    }
+}
+
+#[test]
+fn an_excluded_file_is_not_formatted() {
+    let mut client = crate::client::Client::new(&[("ogre-script.toml", "exclude = ['v.*']")]);
+    for (name, is_formatted) in [("v.material", false), ("own.material", true)] {
+        let edits = client.ask("formatting", name, "material A{¦}", json!({}));
+        assert_eq!(edits.as_array().is_some_and(|it| !it.is_empty()), is_formatted, "{edits}");
+    }
+}

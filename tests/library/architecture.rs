@@ -44,27 +44,39 @@ fn home_of<'a>(name: &'a str, parent: &'a str) -> &'a str {
     import.map_or(name, |(module, _)| module)
 }
 
-fn module_of(path: &Path) -> &str {
-    path.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs")
+/// The names in the first column of the table under a heading, in order.
+fn table_under(heading: &str) -> Vec<String> {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let section =
+        page.split("\n#").find(|it| it.trim_start_matches(['#', ' ']).starts_with(heading));
+    let rows =
+        section.unwrap().lines().filter_map(|row| row.strip_prefix("| `")?.split('|').next());
+    rows.flat_map(words).map(String::from).collect()
 }
 
 #[test]
 fn a_module_uses_only_those_before_it_on_the_map() {
-    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
-    let map = page.split("\n## ").find(|section| section.starts_with("The map")).unwrap();
-    let first_cells = map.lines().filter_map(|row| row.strip_prefix("| `")?.split('|').next());
-    let order: Vec<_> = first_cells.flat_map(words).collect();
-    let place = |module: &str| {
-        let place = order.iter().position(|listed| *listed == module);
-        place.unwrap_or_else(|| panic!("`{module}` is not on the map"))
-    };
-    let mut sources = sources();
-    let root = sources.remove(Path::new("src/lib.rs")).unwrap();
+    let sources = sources();
     let mut upward = Vec::new();
-    for (path, code) in &sources {
-        for name in names_after("crate::", code) {
-            if place(home_of(name, &root)) > place(module_of(path)) {
-                upward.push(format!("{} uses {name}", path.display()));
+    for (folder, root, prefix, heading) in [
+        ("src", "src/lib.rs", "crate::", "The map"),
+        ("src/base", "src/base/mod.rs", "crate::base::", "Inside `base`"),
+        ("src/compiler", "src/compiler/mod.rs", "crate::compiler::", "Inside `compiler`"),
+    ] {
+        let order = table_under(heading);
+        // The files that no row lists are the folder's own, and go with its last row.
+        let place = |module: &str| {
+            order.iter().position(|listed| listed == module).unwrap_or(order.len() - 1)
+        };
+        for (path, code) in sources.iter().filter(|(path, _)| *path != Path::new(root)) {
+            let Ok(within) = path.strip_prefix(folder) else { continue };
+            let module = within.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+            let is_listed = order.iter().any(|listed| listed == module);
+            assert!(is_listed || within.iter().count() == 1, "`{module}` is not on the map");
+            for name in names_after(prefix, code) {
+                if place(home_of(name, &sources[Path::new(root)])) > place(module) {
+                    upward.push(format!("{} uses {name}", path.display()));
+                }
             }
         }
     }

@@ -69,7 +69,15 @@ fn faults(diagnostics: &[Diagnostic]) -> Vec<String> {
 fn told(checked: &Compilation) -> Vec<String> {
     let tell = |it: &Diagnostic| {
         let (file, line, help) = (it.span().source().name(), it.span().line(), it.help());
-        assert!(!it.is_error(), "a project that loads gets only warnings: {it}");
+        // OGRE cannot load what these are about, or draws it blank. All else loads.
+        let harms = [
+            "unusable-image",
+            "unusable-mesh",
+            "undefined-reference",
+            "missing-file",
+            "import-cycle",
+        ];
+        assert!(!it.is_error() || harms.contains(&it.code()), "this should be a warning: {it}");
         format!("{file}:{line} {}: {}; {}", it.code(), it.message(), help.unwrap_or_default())
     };
     checked.diagnostics().iter().map(tell).collect()

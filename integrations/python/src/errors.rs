@@ -31,6 +31,7 @@ pub fn unreadable(path: &Path, cause: &io::Error) -> PyErr {
 pub fn of_project(error: ProjectError) -> PyErr {
     match error {
         ProjectError::Open(error) => os_error(error.kind(), error),
+        error @ ProjectError::Interrupted { .. } => PyOSError::new_err(error.to_string()),
         error => PyValueError::new_err(error.to_string()),
     }
 }

@@ -7,6 +7,7 @@ mod project;
 mod settings;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -14,6 +15,11 @@ use pyo3::prelude::*;
 #[pyfunction]
 fn run(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| ogre_script::cli::run(arguments))
+}
+
+#[pyfunction]
+fn nearest_project_file() -> Option<PathBuf> {
+    ogre_script::project::nearest_file("".as_ref())
 }
 
 #[pyfunction]
@@ -30,7 +36,7 @@ mod _native {
     #[pymodule_export]
     use super::settings::Settings;
     #[pymodule_export]
-    use super::{run, schema};
+    use super::{nearest_project_file, run, schema};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

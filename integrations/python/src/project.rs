@@ -16,7 +16,7 @@ use crate::settings::Settings;
 #[pyclass(frozen, module = "ogre_script._native")]
 pub struct Project {
     compiled: Compilation,
-    settings: project::Settings,
+    opened: project::Project,
 }
 
 /// The JSON of a dependency, and its place on disk.
@@ -28,12 +28,15 @@ fn locate(list: &Dependencies) -> Vec<Located> {
 
 #[pyfunction]
 pub fn compile(py: Python<'_>, settings: &Settings) -> PyResult<Project> {
-    py.detach(|| Ok(Project::new(settings.compiler()?.compile(), settings)))
+    py.detach(|| settings.open().map(|opened| Project { compiled: opened.compile(), opened }))
 }
 
 #[pyfunction]
 pub fn check(py: Python<'_>, settings: &Settings) -> PyResult<Project> {
-    py.detach(|| Ok(Project::new(settings.0.check().map_err(errors::of_project)?, settings)))
+    py.detach(|| {
+        let opened = settings.open()?;
+        Ok(Project { compiled: opened.check().map_err(errors::of_project)?, opened })
+    })
 }
 
 #[pyfunction]
@@ -43,7 +46,10 @@ pub fn compile_source(
     text: &Bound<'_, PyString>,
 ) -> PyResult<Project> {
     let source = Source::new(name.to_string_lossy(), text.to_string_lossy());
-    text.py().detach(|| Ok(Project::new(settings.compiler()?.compile_source(source), settings)))
+    text.py().detach(|| {
+        let opened = settings.open()?;
+        Ok(Project { compiled: opened.compiler().compile_source(source), opened })
+    })
 }
 
 #[pymethods]
@@ -87,16 +93,19 @@ impl Project {
         py.detach(|| {
             let list = match of {
                 Some(name) => self.compiled.dependencies_of(name)?,
-                None => self.compiled.dependencies(),
+                None => self.opened.dependencies(&self.compiled),
             };
             Some(locate(&list))
         })
     }
 
-    fn unused(&self, py: Python<'_>, materials: bool) -> Vec<Located> {
+    /// The list, and the files that could not be read.
+    fn unused(&self, py: Python<'_>, materials: bool) -> (Vec<Located>, Vec<Described>) {
         py.detach(|| {
             let search = UnusedSearch::default().materials(materials);
-            locate(bindings::unused(search, &self.compiled, &self.settings).list())
+            let unused = self.opened.unused(search);
+            let gaps = Vec::from_iter(unused.list().gaps().cloned());
+            (locate(unused.list()), errors::describe(&gaps))
         })
     }
 
@@ -114,27 +123,24 @@ impl Project {
                 Some(model) => exporter.fill_in(&self.compiled, model, &output),
                 None => Ok(exporter.export(&self.compiled, &output)),
             };
-            self.save(&output, &export.map_err(|error| errors::of_model(&error))?)
+            self.save(&output, export.map_err(|error| errors::of_model(&error))?)
         })
     }
 
     fn export_mtl(&self, py: Python<'_>, output: PathBuf) -> PyResult<Vec<Described>> {
-        py.detach(|| self.save(&output, &export::mtl(&self.compiled, &output)))
+        py.detach(|| self.save(&output, export::mtl(&self.compiled, &output)))
     }
 }
 
 impl Project {
-    fn new(compiled: Compilation, settings: &Settings) -> Self {
-        Self { compiled, settings: settings.0.clone() }
-    }
-
-    fn save(&self, output: &Path, export: &Export) -> PyResult<Vec<Described>> {
+    fn save(&self, output: &Path, export: Export) -> PyResult<Vec<Described>> {
+        let plan = export.into_plan(output);
         let mut changes = save::Changes::default();
         changes.protect_group(self.compiled.catalogue());
-        changes.export(output, export);
+        changes.revise(&plan);
         changes.commit().map_err(errors::of_saving)?;
-        let mut diagnostics = export.diagnostics().to_vec();
-        bindings::apply_levels(&self.settings, &mut diagnostics);
+        let mut diagnostics = plan.diagnostics().to_vec();
+        bindings::apply_levels(&self.opened, &mut diagnostics);
         Ok(errors::describe(&diagnostics))
     }
 }

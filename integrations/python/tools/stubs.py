@@ -118,8 +118,9 @@ from typing import TypedDict
 from ._settings import Path
 """
     for_sdf = [lines.pop(key) for key in SDF_OPTIONS]
-    sdf = ["class SdfOptions(TypedDict, total=False):", *for_sdf]
-    rest = ["class Options(SdfOptions, total=False):", "    config: Path | None", *lines.values()]
+    files = ["    config: Path | None", "    no_config: bool"]
+    sdf = ["class SdfOptions(TypedDict, total=False):", *files, *for_sdf]
+    rest = ["class Options(SdfOptions, total=False):", *lines.values()]
     return "\n".join([HEADER, imports, *sdf, *rest])
 
 

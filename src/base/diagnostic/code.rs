@@ -101,7 +101,7 @@ codes! {
     MISSING_FILE = Error "missing-file";
     UNPORTABLE_NAME = Warning "unportable-name";
     OTHER_GROUP = Warning "other-group";
-    UNUSABLE_MESH = Warning "unusable-mesh";
+    UNUSABLE_MESH = Error "unusable-mesh";
     UNKNOWN_UNIFORM = Warning "unknown-uniform";
     MISSING_ENTRY_POINT = Warning "missing-entry-point";
     UNMATCHED_ALIAS = Warning "unmatched-alias";

@@ -50,6 +50,11 @@ impl Levels {
         });
     }
 
+    /// Whether the caller has hidden this very code, and not only all warnings.
+    pub(crate) fn allows(&self, code: &str) -> bool {
+        self.0.get(code) == Some(&Level::Allow)
+    }
+
     /// Whether the caller has asked for this to be an error.
     #[cfg(feature = "sdf")]
     pub(crate) fn denies(&self, diagnostic: &Diagnostic) -> bool {

@@ -43,7 +43,7 @@ impl Dialect {
 
     pub(crate) const ALL: [Self; 3] = [Self::V14, Self::V1_10, Self::Next];
 
-    #[cfg(feature = "sdf")]
+    #[cfg(feature = "project")]
     pub(crate) const OF_GAZEBO_CLASSIC: Self = Self::V1_10;
 
     #[inline]

@@ -15,6 +15,7 @@
 //! ```
 
 mod globals;
+mod header;
 mod index;
 pub(crate) mod keyword;
 mod lint;
@@ -25,6 +26,7 @@ mod word;
 
 use std::fmt;
 
+pub(crate) use header::{element, own_name};
 pub use keyword::Keyword;
 pub use object::{Item, Object};
 pub(crate) use object::{Items, ObjectId};

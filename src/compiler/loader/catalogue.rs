@@ -1,21 +1,19 @@
 //! All the files of a resource group, in the order in which they load.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{fmt, io};
 
 use foldhash::{HashMap, HashSet};
 
-use super::listing::{Entry, Fault, Home, Places};
+use super::disk::Disk;
+use super::listing::{Entry, Fault, FileId, Home, Places, Standing};
 use super::name_table::NameTable;
-use super::{Listing, Loader, Request, Stream};
+use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
-use crate::base::memory::Meter;
-use crate::base::source::Label;
-use crate::{Diagnostic, Dialect, Encoding, Source, Span};
+use crate::{Diagnostic, Dialect, Encoding, Span};
 
 pub(crate) struct Mounted {
     pub(crate) loader: Arc<dyn Loader>,
@@ -31,144 +29,104 @@ pub(crate) struct FileRules {
     pub(crate) size_limit: u64,
 }
 
+/// Files that a name led to although they were not listed, and the place of each among them.
+type Unlisted = (boxcar::Vec<Entry>, Mutex<HashMap<FileId, usize>>);
+
+/// Bytes that stand in for those of some files, such as an editor's unsaved text.
+pub(crate) type Contents = BTreeMap<FileId, Arc<[u8]>>;
+
 /// The files of a compiler's loaders, as [`Compiler::files`](crate::Compiler::files) lists them.
+/// Cloning is cheap.
+#[derive(Clone)]
 pub struct Catalogue {
     /// The included ones come last.
     pub(super) loaders: Arc<[Mounted]>,
+    pub(crate) disk: Arc<dyn Disk>,
     pub(crate) rules: FileRules,
+    pub(crate) contents: Arc<Contents>,
     /// In the order in which names are looked for.
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Arc<[Entry]>,
+    /// For each entry, the one that stands for its real file.
+    pub(super) main_entries: Arc<[usize]>,
     /// For each entry, whether its bytes have been asked for.
-    was_read: Vec<AtomicBool>,
-    /// Files that a name led to although they were not listed.
-    pub(super) unlisted: boxcar::Vec<Entry>,
-    pub(super) names: NameTable,
-    pub(crate) places: Places,
+    pub(super) was_read: Arc<[AtomicBool]>,
+    pub(super) unlisted: Arc<Unlisted>,
+    pub(super) names: Arc<NameTable>,
+    pub(crate) places: Arc<Places>,
     /// For each loader, the names of its groups, from group 1 on.
-    groups: Vec<Vec<smol_str::SmolStr>>,
-    real_folders: OnceLock<HashSet<PathBuf>>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-/// A file of a resource group, as [`Compilation::file`](crate::Compilation::file) finds it.
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    pub(super) catalogue: &'a Catalogue,
-    pub(crate) entry: &'a Entry,
-    /// Its place in the listing, if it has one.
-    pub(crate) index: Option<usize>,
-}
-
-/// Which file a [`File`] is, in every compilation.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct FileId {
-    pub(crate) loader: usize,
-    pub(crate) path: smol_str::SmolStr,
+    groups: Arc<[Vec<smol_str::SmolStr>]>,
+    real_folders: Arc<OnceLock<HashSet<PathBuf>>>,
+    diagnostics: Arc<[Diagnostic]>,
+    /// The folders and archives that could not be listed, those of included loaders too.
+    pub(crate) unlistable: Arc<[Diagnostic]>,
 }
 
 impl Catalogue {
-    /// Lists the loaders. `other_extensions` are those of an application's own scripts.
+    /// Lists the loaders. `other_extensions` are those of an application's own scripts, and
+    /// `amend` may change the listing once each loader has added the entries from an index on.
     pub(crate) fn new(
         loaders: Arc<[Mounted]>,
+        disk: Arc<dyn Disk>,
         rules: FileRules,
         other_extensions: &[String],
+        amend: impl Fn(&mut Listing, usize, &dyn Loader),
     ) -> Self {
-        let mut listing = Listing::new(rules.dialect, rules.encoding);
-        let (mut diagnostics, mut groups) = (Vec::new(), Vec::new());
+        let mut listing = Listing::new(Arc::clone(&disk), rules.dialect, rules.encoding);
+        let (mut diagnostics, mut unlistable, mut groups) = (Vec::new(), Vec::new(), Vec::new());
         for (loader, mounted) in loaders.iter().enumerate() {
             let first = listing.entries.len();
             mounted.loader.list(&mut listing);
+            amend(&mut listing, first, &*mounted.loader);
             groups.push(std::mem::take(&mut listing.groups));
             let entries = &mut listing.entries[first..];
             for entry in &mut *entries {
                 entry.home.loader = loader;
-                entry.rank = entry.rank.or_else(|| entry.rank_among(other_extensions));
+                let rank = entry.rank.or_else(|| entry.rank_among(other_extensions));
+                entry.rank = rank.filter(|_| entry.standing == Standing::Member);
             }
             entries.sort_by(|a, b| a.listing_order().cmp(&b.listing_order()));
             listing.faults.sort_by(|a, b| (&a.path, &a.message).cmp(&(&b.path, &b.message)));
-            diagnostics.extend(listing.faults.drain(..).filter_map(|it| mounted.describe(it)));
+            for fault in listing.faults.drain(..) {
+                let hides_files = fault.code.severity == Severity::Error;
+                let diagnostic = mounted.describe(fault);
+                unlistable.extend(diagnostic.clone().filter(|_| hides_files));
+                diagnostics.extend(diagnostic);
+            }
         }
-        let mut catalogue = Self {
+        let catalogue = Self {
             loaders,
+            disk,
             rules,
+            contents: Arc::default(),
+            main_entries: main_entries(&listing.entries).into(),
             was_read: listing.entries.iter().map(|_| AtomicBool::new(false)).collect(),
-            entries: listing.entries,
-            unlisted: boxcar::Vec::new(),
-            names: NameTable::default(),
-            places: listing.places,
-            groups,
-            real_folders: OnceLock::new(),
-            diagnostics: Vec::new(),
+            entries: listing.entries.into(),
+            unlisted: Arc::default(),
+            names: Arc::default(),
+            places: listing.places.into(),
+            groups: groups.into(),
+            real_folders: Arc::default(),
+            diagnostics: Arc::default(),
+            unlistable: unlistable.into(),
         };
-        if catalogue.loaders.len() > 1 {
-            catalogue.drop_overlaps();
+        for file in catalogue.files().filter(|file| file.entry.is_skipped_for_its_case()) {
+            let message = "OGRE loads this script only on Windows, or from a zip";
+            let warning = Diagnostic::new(code::UNPORTABLE_NAME, file.span(), message);
+            diagnostics.push(warning.with_help("give it an extension in lower case"));
         }
-        diagnostics.extend(catalogue.scripts_skipped_for_their_case());
-        Self { diagnostics, ..catalogue }
+        Self { diagnostics: diagnostics.into(), ..catalogue }
     }
 
-    /// Two loaders can cover the same folder. Each of its files then counts once.
-    fn drop_overlaps(&mut self) {
-        let mut real_folders = HashMap::default();
-        let mut real_path = |file: File<'_>| {
-            let path = file.path()?;
-            let folder = path.parent()?.join(".");
-            let real = real_folders.entry(folder).or_insert_with_key(|folder| {
-                folder.canonicalize().unwrap_or_else(|_| folder.clone())
-            });
-            Some(real.join(path.file_name()?))
-        };
-        let paths: Vec<_> = self.files().map(&mut real_path).collect();
-        let mut by_merit: Vec<_> = (0..paths.len()).collect();
-        by_merit.sort_by_key(|&index| self.entries[index].rank.is_none());
-        let (mut owners, mut keep) = (HashMap::default(), vec![true; paths.len()]);
-        for index in by_merit {
-            let loader = self.entries[index].home.loader;
-            if let Some(path) = &paths[index] {
-                keep[index] = *owners.entry(path).or_insert(loader) == loader;
-            }
-        }
-        let mut keep = keep.into_iter();
-        self.entries.retain(|_| keep.next().unwrap_or(true));
-    }
-
-    fn scripts_skipped_for_their_case(&self) -> Vec<Diagnostic> {
-        let (mut warnings, mut seen) = (Vec::new(), HashSet::default());
-        for file in self.files() {
-            if file.entry.is_skipped_for_its_case() && seen.insert(file.id()) {
-                let message = "OGRE loads this script only on Windows, or from a zip";
-                let warning = Diagnostic::new(code::UNPORTABLE_NAME, file.span(), message);
-                warnings.push(warning.with_help("give it an extension in lower case"));
-            }
-        }
-        warnings
-    }
-
-    pub(super) fn file(&self, index: usize) -> File<'_> {
-        File { catalogue: self, entry: &self.entries[index], index: Some(index) }
+    /// The same listing, as another dialect reads it and with other bytes for some more files.
+    pub(crate) fn with(&self, dialect: Dialect, contents: &Contents) -> Self {
+        let all = self.contents.iter().chain(contents);
+        let contents = Arc::new(all.map(|(id, bytes)| (id.clone(), Arc::clone(bytes))).collect());
+        Self { rules: FileRules { dialect, ..self.rules }, contents, ..self.clone() }
     }
 
     /// The name of the group, if a `resources.cfg` gives it one.
     pub(crate) fn group_name(&self, home: Home) -> Option<&str> {
         Some(self.groups.get(home.loader)?.get((home.group as usize).checked_sub(1)?)?)
-    }
-
-    /// Every file, script or not.
-    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> {
-        (0..self.entries.len()).map(|index| self.file(index))
-    }
-
-    /// The scripts, in load order: included ones first, then by group, by extension and by
-    /// location. In a folder they go by path, and in a zip by the order of its directory.
-    pub fn scripts(&self) -> impl ExactSizeIterator<Item = File<'_>> {
-        let mut scripts: Vec<_> = self.files().filter(|file| file.entry.rank.is_some()).collect();
-        scripts.sort_by_key(|file| (!file.is_included(), file.entry.home.group, file.entry.rank));
-        if scripts.iter().any(|file| file.entry.home.group != 0) {
-            // Two groups can list one location.
-            let mut seen = HashSet::default();
-            scripts.retain(|file| seen.insert(file.id()));
-        }
-        scripts.into_iter()
     }
 
     /// What could not be listed, and the scripts that OGRE would pass over. A compilation has
@@ -184,22 +142,22 @@ impl Catalogue {
         sorted.into_iter().collect()
     }
 
-    /// The files whose bytes have been asked for.
+    /// The paths of the files whose bytes have been asked for.
     #[cfg(feature = "save")]
-    pub(crate) fn files_read(&self) -> impl Iterator<Item = File<'_>> {
-        let was_read = |index: &usize| self.was_read[*index].load(Ordering::Relaxed);
-        let listed = (0..self.entries.len()).filter(was_read).map(|index| self.file(index));
-        let unlisted = self.unlisted.iter();
-        listed.chain(unlisted.map(|(_, entry)| File { catalogue: self, entry, index: None }))
+    pub(crate) fn paths_read(&self) -> impl Iterator<Item = &Path> {
+        let listed = self.entries.iter().zip(&*self.was_read);
+        let read = listed.filter(|(_, flag)| flag.load(std::sync::atomic::Ordering::Relaxed));
+        let unlisted = self.unlisted.0.iter().map(|(_, entry)| entry);
+        read.map(|(entry, _)| entry).chain(unlisted).filter_map(|entry| entry.real_path.as_deref())
     }
 
     /// Whether a path without links lies in one of the group's folders, at any depth.
-    fn holds(&self, real_path: &Path) -> bool {
+    pub(crate) fn holds(&self, real_path: &Path) -> bool {
         let real_folders = self.real_folders.get_or_init(|| {
             let folders = self.places.folders.iter().chain(&self.places.folders_of_scripts);
-            folders.flat_map(|folder| folder.canonicalize()).collect()
+            folders.chain(&self.places.surroundings).flat_map(|it| it.canonicalize()).collect()
         });
-        real_folders.is_empty() || real_path.ancestors().any(|it| real_folders.contains(it))
+        real_path.ancestors().any(|it| real_folders.contains(it))
     }
 }
 
@@ -217,109 +175,21 @@ impl Mounted {
     }
 }
 
-impl<'a> File<'a> {
-    fn mounted(self) -> &'a Mounted {
-        &self.catalogue.loaders[self.entry.home.loader]
-    }
-
-    /// The file's path within its loader or, if that could be mistaken because there are several
-    /// loaders, its path on disk.
-    pub fn name(self) -> Cow<'a, str> {
-        let is_only_loader = self.entry.home.loader == 0
-            && self.catalogue.loaders.get(1).is_none_or(|next| next.is_included);
-        let on_disk = if is_only_loader { None } else { self.path() };
-        match on_disk {
-            Some(path) => path.to_string_lossy().into_owned().into(),
-            None => self.entry.path.as_str().into(),
+/// Links, overlapping folders and groups that share a location all list one real file again.
+fn main_entries(entries: &[Entry]) -> Vec<usize> {
+    let real_path = |index: usize| Some(entries[index].real_path.as_ref()?.as_os_str());
+    let mut by_path = HashMap::with_capacity_and_hasher(entries.len(), Default::default());
+    for (index, path) in (0..entries.len()).filter_map(|index| Some((index, real_path(index)?))) {
+        let best = by_path.entry(path).or_insert(index);
+        if *best != index && entries[index].precedence() < entries[*best].precedence() {
+            *best = index;
         }
     }
-
-    /// Where the file is on disk, if it is. For a file in a zip, the path leads into the archive.
-    pub fn path(self) -> Option<PathBuf> {
-        self.mounted().loader.locate(&self.entry.path)
-    }
-
-    /// The file's bytes.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be read, or is past the size limit.
-    pub fn read(self) -> io::Result<Cow<'a, [u8]>> {
-        self.read_within(None)
-    }
-
-    /// Like [`Self::read`]. The crate's own loaders charge `meter` before they allocate.
-    pub(crate) fn read_within(self, meter: Option<&Mutex<Meter>>) -> io::Result<Cow<'a, [u8]>> {
-        if let Some(index) = self.index {
-            self.catalogue.was_read[index].store(true, Ordering::Relaxed);
-        }
-        let size_limit = self.catalogue.rules.size_limit;
-        let request = Request { path: &self.entry.path, size_limit, meter };
-        let bytes = self.mounted().loader.read(&request)?;
-        request.check_size(bytes.len() as u64)?;
-        Ok(bytes)
-    }
-
-    /// What `read` makes of the file, which need not fit in the memory.
-    pub(crate) fn stream<T>(self, mut read: impl FnMut(&mut Stream<'_>) -> T) -> io::Result<T> {
-        let size_limit = self.catalogue.rules.size_limit;
-        let request = Request { path: &self.entry.path, size_limit, meter: None };
-        let mut result = None;
-        self.mounted().loader.stream(&request, &mut |stream| result = Some(read(stream)))?;
-        result.ok_or(io::ErrorKind::NotFound.into())
-    }
-
-    pub(crate) fn rules(self) -> FileRules {
-        self.catalogue.rules
-    }
-
-    /// The text of a small file that only gives advice, and so is no input of the compilation.
-    pub(crate) fn glance(self) -> Option<Source> {
-        const LARGEST: u64 = 16 << 20;
-        let size_limit = self.catalogue.rules.size_limit.min(LARGEST);
-        let request = Request { path: &self.entry.path, size_limit, meter: None };
-        let bytes = self.mounted().loader.read(&request).ok()?;
-        request.check_size(bytes.len() as u64).ok()?;
-        Some(self.decode(bytes))
-    }
-
-    /// The file's text, from the bytes that were read.
-    pub(crate) fn decode(self, bytes: Cow<'_, [u8]>) -> Source {
-        Source::of_bytes(self.label(), bytes, self.catalogue.rules.encoding)
-    }
-
-    /// A span that stands for the whole file.
-    pub(crate) fn span(self) -> Span {
-        Span::of_label(self.label())
-    }
-
-    pub(crate) fn label(self) -> Label {
-        Label { name: self.name().into(), loader: self.entry.home.loader, path: self.path() }
-    }
-
-    pub(crate) fn is_included(self) -> bool {
-        self.mounted().is_included
-    }
-
-    pub(crate) fn id(self) -> FileId {
-        FileId { loader: self.entry.home.loader, path: self.entry.path.clone() }
-    }
-
-    /// Where the file really is, if its name or a link leads out of all the group's folders.
-    pub(crate) fn path_outside_group(self) -> Option<PathBuf> {
-        let real_path = self.path()?.canonicalize().ok()?;
-        (!self.entry.in_zip && !self.catalogue.holds(&real_path)).then_some(real_path)
-    }
+    (0..entries.len()).map(|index| real_path(index).map_or(index, |path| by_path[path])).collect()
 }
 
 impl fmt::Debug for Catalogue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.files()).finish()
-    }
-}
-
-impl fmt::Debug for File<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("File").field(&self.name()).finish()
     }
 }

@@ -12,7 +12,7 @@ use super::location::Location;
 use super::{Consumer, Listing, Loader, OpenError, Request, read_whole};
 use crate::base::diagnostic::code;
 use crate::base::source::Label;
-use crate::compiler::syntax::config::{self, Config};
+use crate::compiler::syntax::config;
 use crate::{Encoding, Source, Span};
 
 /// No real one comes near this, and each line costs a look at the disk.
@@ -27,16 +27,12 @@ pub struct ResourcesConfig {
     source: Source,
     /// The selected ones, in order.
     groups: Vec<String>,
-    /// The names of the others, as the file's bytes, which no encoding changes.
-    unselected: HashSet<Vec<u8>>,
     /// The loader of each location when they were last listed, by the start of its files' paths.
     loaders: RwLock<HashMap<String, Arc<dyn Loader>>>,
 }
 
 impl ResourcesConfig {
-    /// Reads the file at `path`. A location that cannot be opened is a diagnostic later.
-    ///
-    /// The locations are read in the compiler's encoding, and [`Self::groups`] in UTF-8.
+    /// Reads the UTF-8 file at `path`. A location that cannot be opened is a diagnostic later.
     ///
     /// # Errors
     ///
@@ -46,21 +42,25 @@ impl ResourcesConfig {
     }
 
     /// Like [`Self::open`], for a file that is in this encoding.
-    pub(crate) fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::open`].
+    pub fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let bytes = read_whole(path, LARGEST)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let label = Label::new(name, Some(path.to_owned()));
         let source = Source::of_bytes(label, bytes.into(), encoding);
-        let Config { sections, settings } = config::parse(&source);
+        let settings = config::parse(&source);
         if settings.is_empty() {
             let reason = "it has no `FileSystem=` or `Zip=` line";
             return Err(OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason)));
         }
-        let mut groups: Vec<_> = sections.iter().map(|name| name.text().to_owned()).collect();
+        let mut groups: Vec<_> = settings.iter().map(|it| it.section.text().to_owned()).collect();
         groups.sort();
         groups.dedup();
-        Ok(Self { source, groups, unselected: HashSet::default(), loaders: RwLock::default() })
+        Ok(Self { source, groups, loaders: RwLock::default() })
     }
 
     /// The names of the groups, in order.
@@ -71,18 +71,6 @@ impl ResourcesConfig {
     /// Keeps only the groups for which `keep` holds.
     pub fn retain_groups(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.groups.retain(|group| keep(group));
-        for setting in config::parse(&self.source).settings {
-            if !keep(setting.section.text()) {
-                self.unselected.insert(bytes_of(&setting.section).to_vec());
-            }
-        }
-    }
-
-    fn source_in(&self, encoding: Encoding) -> Source {
-        if !self.source.decoding().encoding.is_utf8() {
-            return self.source.clone();
-        }
-        Source::of_bytes(self.source.label().clone(), self.source.bytes().into(), encoding)
     }
 
     /// The innermost location that a listed path is in, and the path within it.
@@ -93,14 +81,10 @@ impl ResourcesConfig {
     }
 }
 
-fn bytes_of(span: &Span) -> &[u8] {
-    &span.source().bytes()[span.byte_range()]
-}
-
 impl Loader for ResourcesConfig {
     fn list(&self, listing: &mut Listing) {
         listing.places.watched.extend(self.source.path().map(Path::to_owned));
-        let mut settings = config::parse(&self.source_in(listing.encoding)).settings;
+        let mut settings = config::parse(&self.source);
         // OGRE keeps the sections, and each section's lines, in a map by their first word.
         settings.sort_by(|a, b| {
             (a.section.text(), a.key.text()).cmp(&(b.section.text(), b.key.text()))
@@ -112,8 +96,8 @@ impl Loader for ResourcesConfig {
             let mut prefixes = HashSet::default();
             for setting in settings {
                 let location = Location::new(setting);
-                if self.unselected.contains(bytes_of(&setting.section)) {
-                    listing.places.unselected.push(location.path);
+                if self.groups.binary_search_by(|it| (**it).cmp(setting.section.text())).is_err() {
+                    listing.places.surroundings.push(location.path);
                     continue;
                 }
                 let first = listing.entries.len();
@@ -125,6 +109,11 @@ impl Loader for ResourcesConfig {
                 loaders.insert(location.prefix, loader);
                 index += 1;
             }
+        }
+        if loaders.is_empty() {
+            // One missing location is OGRE's everyday case. With all missing, nothing loads.
+            let faults = listing.faults.iter_mut();
+            faults.for_each(|fault| fault.code = fault.code.error_if(true));
         }
         *self.loaders.write().unwrap_or_else(PoisonError::into_inner) = loaders;
     }

@@ -7,23 +7,24 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
-use foldhash::HashSet;
-use walkdir::{DirEntry, WalkDir};
-
-use super::listing::{Entry, Fault};
+use super::disk::{Walked, WalkedKind, walk};
+use super::listing::{Entry, Fault, Standing};
 use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, script_rank};
 use crate::Encoding;
 use crate::base::diagnostic::code;
+use crate::base::paths::real_path;
 
 /// A folder, with every subfolder as a location.
 ///
-/// Links to files are followed. Links to folders are not, so a loop of them cannot trap it. A
-/// file name that is not Unicode is read in the compiler's encoding.
+/// Links are followed, except to a folder above this one. A file name that is not Unicode is read
+/// in the compiler's encoding.
 #[derive(Debug)]
 pub struct Directory {
     root: PathBuf,
-    /// The only scripts, if not all are wanted.
-    only: Option<Vec<PathBuf>>,
+    /// The files that are scripts whatever their extensions, sorted.
+    named: Vec<PathBuf>,
+    /// Whether its other scripts and its subfolders are loaded too.
+    is_whole: bool,
     /// The true paths of the files whose names are not Unicode.
     misnamed: Mutex<BTreeMap<String, PathBuf>>,
 }
@@ -35,8 +36,7 @@ impl Directory {
     ///
     /// If it is no folder, or cannot be read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let directory =
-            Self { root: path.as_ref().to_owned(), only: None, misnamed: Mutex::default() };
+        let directory = Self::new(path.as_ref(), Vec::new(), true);
         fs::read_dir(directory.folder())
             .map_err(|cause| OpenError::new(directory.folder(), cause))?;
         Ok(directory)
@@ -52,16 +52,18 @@ impl Directory {
         folder: impl AsRef<Path>,
         scripts: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Self, OpenError> {
-        let root = folder.as_ref().to_owned();
-        let mut only = Vec::new();
-        for script in scripts {
-            let path = root.join(script.as_ref());
+        let named = Vec::from_iter(scripts.into_iter().map(|name| PathBuf::from(name.as_ref())));
+        for path in named.iter().map(|name| folder.as_ref().join(name)) {
             open_file(&path).map_err(|cause| OpenError::new(&path, cause))?;
-            only.push(PathBuf::from(script.as_ref()));
         }
-        only.sort();
-        only.dedup();
-        Ok(Self { root, only: Some(only), misnamed: Mutex::default() })
+        Ok(Self::new(folder.as_ref(), named, false))
+    }
+
+    /// The `named` scripts need not be on disk, as an editor's new file is not.
+    pub(crate) fn new(folder: &Path, mut named: Vec<PathBuf>, is_whole: bool) -> Self {
+        named.sort();
+        named.dedup();
+        Self { root: folder.to_owned(), named, is_whole, misnamed: Mutex::default() }
     }
 
     fn folder(&self) -> &Path {
@@ -72,13 +74,8 @@ impl Directory {
         self.misnamed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The listed path of a file, which is given as the walk found it or relative to the root.
-    fn name_of(&self, path: &Path, encoding: Encoding) -> String {
-        let relative = path.strip_prefix(self.folder()).unwrap_or(path);
-        self.name_of_relative(relative, encoding)
-    }
-
-    fn name_of_relative(&self, relative: &Path, encoding: Encoding) -> String {
+    /// The listed path of a file, which is given relative to the root.
+    fn name_of(&self, relative: &Path, encoding: Encoding) -> String {
         if let Some(name) = relative.to_str() {
             return name.replace(std::path::MAIN_SEPARATOR, "/");
         }
@@ -104,68 +101,37 @@ impl Directory {
         self.root.join(self.misnamed().get(name).map_or(Path::new(name), PathBuf::as_path))
     }
 
-    fn walk(&self, depth: usize) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-        let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let walk = WalkDir::new(self.folder()).min_depth(1).max_depth(depth);
-        walk.into_iter().filter_entry(is_visible)
-    }
-
-    fn list_all(&self, listing: &mut Listing) {
-        listing.places.folders.push(self.folder().to_owned());
-        listing.places.watched.push(self.folder().to_owned());
-        for entry in self.walk(usize::MAX) {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {
-                    listing.places.watched.push(entry.into_path());
-                }
-                Ok(entry) if entry.path_is_symlink() => self.list_link(entry.path(), listing),
-                Ok(entry) => listing.file(&self.name_of(entry.path(), listing.encoding)),
-                Err(error) => {
-                    let name = error.path().map(|path| self.name_of(path, listing.encoding));
-                    listing.unreadable(&name.unwrap_or_default(), io::Error::from(error).kind());
-                }
+    fn add(&self, item: Walked, listing: &mut Listing) {
+        let name = self.name_of(&item.path, listing.encoding);
+        let places = &mut listing.places;
+        match item.kind {
+            WalkedKind::Folder if name.is_empty() || !self.is_whole => {}
+            WalkedKind::Folder => {
+                places.watched.push(self.folder().join(&item.path));
+                places.folders.extend(item.is_link.then_some(item.real_path));
             }
-        }
-    }
-
-    fn list_link(&self, link: &Path, listing: &mut Listing) {
-        let name = self.name_of(link, listing.encoding);
-        let Ok(target) = link.canonicalize() else {
             // A broken link is worth an error only if it should have been a script.
-            if script_rank(&name, false).is_some() {
-                listing.file(&name);
+            WalkedKind::BrokenLink if script_rank(&name).is_none() => {}
+            WalkedKind::File | WalkedKind::BrokenLink => {
+                places.watched.extend(item.is_link.then(|| item.real_path.clone()));
+                let entry = match self.is_whole {
+                    true => Entry::loaded(&name),
+                    false => Entry::new(&name, Lookup::Location(0)),
+                };
+                listing.entries.push(Entry {
+                    real_path: Some(item.real_path),
+                    is_link: item.is_link,
+                    standing: if item.is_ignored { Standing::Ignored } else { Standing::Member },
+                    ..entry
+                });
             }
-            return;
-        };
-        if !target.is_dir() {
-            listing.file(&name);
-        } else if self.folder().canonicalize().is_ok_and(|root| !target.starts_with(root)) {
-            let code = code::UNREADABLE_FILE.as_warning();
-            let fault = Fault::new(code, &name, "this link to a folder is not followed");
-            listing.faults.push(fault.with_help("if its files are needed, name it as a PATH too"));
-        }
-    }
-
-    fn list_only(&self, scripts: &[PathBuf], listing: &mut Listing) {
-        let mut named = HashSet::default();
-        for script in scripts {
-            let name = self.name_of_relative(script, listing.encoding);
-            let rank = Some(script_rank(&name, true).unwrap_or(u8::MAX));
-            let entry = Entry { rank, is_named: true, ..Entry::new(&name, Lookup::Location(0)) };
-            listing.entries.push(entry);
-            named.insert(name);
-        }
-        // Thousands of scripts can each have a loader, and their folder is listed once.
-        if !listing.places.folders_of_scripts.insert(self.folder().to_owned()) {
-            return;
-        }
-        for entry in self.walk(1).flatten() {
-            let name = self.name_of(entry.path(), listing.encoding);
-            let is_folder =
-                entry.file_type().is_dir() || (entry.path_is_symlink() && entry.path().is_dir());
-            if !is_folder && !named.contains(&name) {
-                listing.entries.push(Entry::new(&name, Lookup::Location(0)));
+            _ if item.is_ignored || !self.is_whole => {}
+            WalkedKind::LinkToAncestor => {
+                let message = "this link leads to a folder above, and is not followed";
+                let fault = Fault::new(code::UNREADABLE_FILE.as_warning(), &name, message);
+                listing.faults.push(fault.with_help("if its files are needed, name it as a PATH"));
             }
+            WalkedKind::Unreadable(cause) => listing.unreadable(&name, cause),
         }
     }
 }
@@ -181,9 +147,28 @@ pub(super) fn open_file(path: &Path) -> io::Result<(fs::File, u64)> {
 
 impl Loader for Directory {
     fn list(&self, listing: &mut Listing) {
-        match &self.only {
-            Some(scripts) => self.list_only(scripts, listing),
-            None => self.list_all(listing),
+        let lookup = if self.is_whole { Lookup::EveryFolder } else { Lookup::Location(0) };
+        for script in &self.named {
+            let name = self.name_of(script, listing.encoding);
+            listing.entries.push(Entry {
+                rank: Some(script_rank(&name).unwrap_or(u8::MAX)),
+                is_named: true,
+                real_path: Some(real_path(&self.root.join(script))),
+                ..Entry::new(&name, lookup)
+            });
+        }
+        let folder = self.folder().to_owned();
+        if self.is_whole {
+            listing.places.folders.push(folder.clone());
+            listing.places.watched.push(folder.clone());
+        } else if !listing.places.folders_of_scripts.insert(folder.clone()) {
+            // Thousands of scripts can each have a loader, and their folder is listed once.
+            return;
+        }
+        for item in walk(&*listing.disk, &folder, self.is_whole) {
+            if self.named.binary_search(&item.path).is_err() {
+                self.add(item, listing);
+            }
         }
     }
 
@@ -203,6 +188,6 @@ impl Loader for Directory {
     }
 
     fn has_unlisted(&self, path: &str) -> bool {
-        self.only.is_some() && self.path_of(path).is_file()
+        !self.named.is_empty() && self.path_of(path).is_file()
     }
 }

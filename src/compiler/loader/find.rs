@@ -1,11 +1,12 @@
 //! The file that a name leads to, and what is doubtful about that.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
-use super::catalogue::{Catalogue, File};
 use super::listing::{Entry, Home, Lookup};
 use super::name_table::{Contest, Ranking};
+use super::{Catalogue, File, FileId};
 use crate::base::diagnostic::{Advice, Quoted, code};
+use crate::base::paths::real_path;
 use crate::{Diagnostic, Span};
 
 /// How many loaders besides a script's own, and how many included ones, are asked for a file that
@@ -62,10 +63,14 @@ impl Catalogue {
         let included = (self.first_included()..self.loaders.len()).take(MOST_LOADERS_ASKED);
         let others = others.chain(included).filter(|&loader| loader != home.loader);
         let loader = std::iter::once(home.loader).chain(others).find(has_it)?;
-        let entry =
-            Entry { home: Home { loader, group: 0 }, ..Entry::new(name, Lookup::Location(0)) };
-        let entry = &self.unlisted[self.unlisted.push(entry)];
-        Some(File { catalogue: self, entry, index: None })
+        let (entries, indices) = &*self.unlisted;
+        let mut indices = indices.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = indices.entry(FileId { loader, path: name.into() }).or_insert_with(|| {
+            let real_path = self.loaders[loader].loader.locate(name).map(|it| real_path(&it));
+            let home = Home { loader, group: 0 };
+            entries.push(Entry { home, real_path, ..Entry::new(name, Lookup::Location(0)) })
+        });
+        Some(File { catalogue: self, entry: &entries[*index], index: None })
     }
 }
 

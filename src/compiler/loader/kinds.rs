@@ -46,16 +46,14 @@ impl Asset {
     }
 }
 
-/// A script's place in the load order.
-pub(crate) fn script_rank(path: &str, ignore_case: bool) -> Option<u8> {
+/// A script's place in the load order. A game for Windows has extensions in any letter case.
+pub(crate) fn script_rank(path: &str) -> Option<u8> {
     let (_, extension) = path.rsplit_once('.')?;
-    let is_same = |known: &&str| {
-        if ignore_case { known.eq_ignore_ascii_case(extension) } else { *known == extension }
-    };
-    SCRIPT_EXTENSIONS.iter().position(is_same).map(|rank| rank as u8)
+    let rank = SCRIPT_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension));
+    rank.map(|rank| rank as u8)
 }
 
 /// Whether a path ends in an extension of OGRE's scripts, in any letter case.
 pub fn has_script_extension(path: impl AsRef<Path>) -> bool {
-    script_rank(&path.as_ref().to_string_lossy(), true).is_some()
+    script_rank(&path.as_ref().to_string_lossy()).is_some()
 }

@@ -1,11 +1,13 @@
 //! The files that loaders have, and the rules by which each is found and loaded.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
+use super::disk::Disk;
 use super::kinds::{SCRIPT_EXTENSIONS, script_rank};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::text::split_path;
@@ -28,9 +30,31 @@ pub(crate) struct Home {
     pub(crate) group: u32,
 }
 
+/// Which file a [`File`](super::File) is, in every compilation.
+/// All the paths to one real file give one id.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId {
+    pub(crate) loader: usize,
+    pub(crate) path: SmolStr,
+}
+
+/// How far a listed file takes part in its group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    Member,
+    /// Git ignores it. It is not loaded, but a name that finds no other file finds it.
+    Ignored,
+    /// It is not loaded, and no name finds it.
+    Excluded,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub(crate) path: SmolStr,
+    /// Its place on disk without links. For a file in a zip, it leads into the archive.
+    pub(crate) real_path: Option<PathBuf>,
+    pub(crate) is_link: bool,
+    pub(crate) standing: Standing,
     pub(crate) lookup: Lookup,
     pub(crate) in_zip: bool,
     /// Whether the caller named this very file as a script.
@@ -47,6 +71,9 @@ impl Entry {
     pub(crate) fn new(path: &str, lookup: Lookup) -> Self {
         Self {
             path: path.into(),
+            real_path: None,
+            is_link: false,
+            standing: Standing::Member,
             lookup,
             in_zip: false,
             is_named: false,
@@ -54,6 +81,11 @@ impl Entry {
             home: Home::default(),
             location: 0,
         }
+    }
+
+    /// A file in a location, which is compiled if it is named like a script.
+    pub(super) fn loaded(path: &str) -> Self {
+        Self { rank: script_rank(path), ..Self::new(path, Lookup::EveryFolder) }
     }
 
     pub(crate) fn file_name(&self) -> &str {
@@ -72,9 +104,17 @@ impl Entry {
 
     /// Whether OGRE passes over this script, where the letter case of an extension matters.
     pub(super) fn is_skipped_for_its_case(&self) -> bool {
-        (self.is_named || (self.rank.is_none() && self.is_in_location()))
-            && script_rank(&self.path, true).is_some()
-            && script_rank(&self.path, false).is_none()
+        let known = self.rank.and_then(|rank| SCRIPT_EXTENSIONS.get(usize::from(rank)));
+        !self.in_zip && known.is_some_and(|extension| !self.path.ends_with(extension))
+    }
+
+    /// Of several entries for one real file, the least by this order stands for all. So a folder
+    /// that is included within a project's own stays included.
+    pub(super) fn precedence(&self) -> impl Ord + use<> {
+        let start = if let Lookup::Location(start) = self.lookup { start } else { 0 };
+        let depth = self.path[start..].matches('/').count();
+        let is_passive = (self.rank.is_none(), !self.is_in_location());
+        (self.standing, is_passive, !self.is_named, self.is_link, depth)
     }
 
     /// Its place in the load order, if it has one of an application's extensions.
@@ -121,19 +161,17 @@ impl Fault {
 pub(crate) struct Places {
     /// The folders, archives and configuration files that decide what is listed.
     pub(crate) watched: Vec<PathBuf>,
-    /// The folders that were given, or that a `resources.cfg` names.
+    /// The folders that were given, that a `resources.cfg` names, or that a link leads to.
     pub(crate) folders: Vec<PathBuf>,
     /// The folders of the scripts that were named one by one.
     pub(crate) folders_of_scripts: HashSet<PathBuf>,
-    /// The folders and archives of the groups that were not selected.
-    pub(crate) unselected: Vec<PathBuf>,
-    /// A folder whose other files, such as source code, can name the group's.
-    pub(crate) surroundings: Option<PathBuf>,
+    /// The folders and archives that are not loaded, but whose files can name the loaded ones.
+    pub(crate) surroundings: Vec<PathBuf>,
 }
 
 /// Collects the files of a [`Loader`](super::Loader).
-#[derive(Debug, Default)]
 pub struct Listing {
+    pub(super) disk: Arc<dyn Disk>,
     pub(super) dialect: Dialect,
     pub(super) encoding: Encoding,
     pub(crate) entries: Vec<Entry>,
@@ -144,8 +182,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub(super) fn new(dialect: Dialect, encoding: Encoding) -> Self {
-        Self { dialect, encoding, ..Self::default() }
+    pub(super) fn new(disk: Arc<dyn Disk>, dialect: Dialect, encoding: Encoding) -> Self {
+        let (entries, faults, places, groups) = Default::default();
+        Self { disk, dialect, encoding, entries, faults, places, groups }
     }
 
     /// Adds a file. As in OGRE, one is skipped if its name or a folder's starts with a dot.
@@ -153,14 +192,18 @@ impl Listing {
         let is_hidden = memchr::memchr_iter(b'.', path.as_bytes())
             .any(|at| at == 0 || path.as_bytes()[at - 1] == b'/');
         if !is_hidden {
-            // A folder matches extensions in any letter case only on Windows.
-            let rank = script_rank(path, cfg!(windows));
-            self.entries.push(Entry { rank, ..Entry::new(path, Lookup::EveryFolder) });
+            self.entries.push(Entry::loaded(path));
         }
     }
 
     /// Reports a file or folder that cannot be listed.
     pub fn unreadable(&mut self, path: &str, reason: impl Display) {
         self.faults.push(Fault::unreadable(path, reason));
+    }
+}
+
+impl fmt::Debug for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| &entry.path)).finish()
     }
 }

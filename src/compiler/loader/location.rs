@@ -65,7 +65,7 @@ impl<'a> Location<'a> {
                 return None;
             }
         };
-        let mut inner = Listing::new(listing.dialect, listing.encoding);
+        let mut inner = Listing::new(Arc::clone(&listing.disk), listing.dialect, listing.encoding);
         loader.list(&mut inner);
         listing.places.folders.append(&mut inner.places.folders);
         // OGRE never opens a subfolder, so only a fault of the location itself counts.

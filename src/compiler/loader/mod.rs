@@ -17,6 +17,8 @@
 mod catalogue;
 mod config;
 mod directory;
+pub(crate) mod disk;
+mod file;
 mod find;
 mod kinds;
 mod listing;
@@ -24,7 +26,6 @@ mod location;
 mod memory;
 mod name_table;
 mod stream;
-mod veiled;
 #[cfg(feature = "zip")]
 mod zip;
 
@@ -33,20 +34,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use catalogue::{Catalogue, File};
-pub(crate) use catalogue::{FileId, FileRules, Mounted};
+pub use catalogue::Catalogue;
+pub(crate) use catalogue::{Contents, FileRules, Mounted};
 pub use config::ResourcesConfig;
 pub use directory::Directory;
+pub use file::File;
 pub(crate) use find::{Found, ambiguous_file};
 pub use kinds::has_script_extension;
 pub(crate) use kinds::{Asset, script_rank};
-#[cfg(feature = "cli")]
-pub(crate) use listing::Entry;
 pub use listing::Listing;
-pub(crate) use listing::{Home, Lookup};
+pub(crate) use listing::{FileId, Home, Lookup, Standing};
 pub use memory::Memory;
 pub(crate) use stream::Stream;
-pub(crate) use veiled::{Veil, Veiled};
 #[cfg(feature = "zip")]
 pub use zip::Zip;
 
@@ -102,21 +101,12 @@ pub trait Loader: Send + Sync {
     /// Calls `consume` with the file. The crate's own loaders do so without reading it whole.
     #[doc(hidden)]
     fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
-        stream_whole(self, request, consume)
+        consume(&mut Stream::of_bytes(&mut &self.read(request)?[..]));
+        Ok(())
     }
 }
 
 pub(crate) type Consumer<'a> = &'a mut dyn FnMut(&mut Stream<'_>);
-
-fn stream_whole(
-    loader: &(impl Loader + ?Sized),
-    request: &Request<'_>,
-    consume: Consumer<'_>,
-) -> io::Result<()> {
-    let bytes = loader.read(request)?;
-    consume(&mut Stream::new(&mut &bytes[..], bytes.len() as u64));
-    Ok(())
-}
 
 macro_rules! forward_loader {
     ($($pointer:ident),*) => {$(
@@ -194,11 +184,10 @@ impl Request<'_> {
 }
 
 /// Games give their archives extensions of their own, such as `.skinzip` or `.pak`.
-fn starts_like_zip(path: &Path) -> bool {
+pub(crate) fn is_zip(path: &Path) -> bool {
     let mut start = [0; 4];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"PK\x03\x04"
+    let read = directory::open_file(path).and_then(|(mut file, _)| file.read_exact(&mut start));
+    has_extension(path, "zip") || (read.is_ok() && start == *b"PK\x03\x04")
 }
 
 /// The loader for a folder, a zip of any name, a `resources.cfg` or a single script.
@@ -210,7 +199,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
     let path = path.as_ref();
     Ok(if path.is_dir() {
         Box::new(Directory::open(path)?)
-    } else if has_extension(path, "zip") || starts_like_zip(path) {
+    } else if is_zip(path) {
         open_zip(path)?
     } else if is_config(path) {
         Box::new(ResourcesConfig::open(path)?)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::listing::{Entry, Lookup};
+use super::listing::{Entry, Lookup, Standing};
 use crate::Dialect;
 use crate::base::diagnostic::names::compare_backwards;
 use crate::base::text::split_path;
@@ -71,7 +71,7 @@ pub(super) struct Contest<'a> {
 pub(super) struct NameTable {
     namesakes: OnceLock<Namesakes>,
     /// The rankings that took many files to work out.
-    rankings: Mutex<HashMap<(String, Search), Arc<Ranking>>>,
+    rankings: Mutex<HashMap<(String, Search, Dialect), Arc<Ranking>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -92,7 +92,8 @@ impl Namesakes {
     fn new(entries: &[Entry]) -> Self {
         let mut lists: HashMap<_, SmallVec<[usize; 1]>> =
             HashMap::with_capacity_and_hasher(entries.len(), Default::default());
-        for (index, entry) in entries.iter().enumerate() {
+        let all = entries.iter().enumerate();
+        for (index, entry) in all.filter(|(_, entry)| entry.standing != Standing::Excluded) {
             lists.entry(entry.file_name().to_ascii_lowercase()).or_default().push(index);
         }
         let mut twins_in_zip = HashSet::default();
@@ -164,7 +165,9 @@ impl NameTable {
             1..=FEW => rank(),
             _ => {
                 let mut rankings = self.rankings.lock().unwrap_or_else(PoisonError::into_inner);
-                Arc::clone(rankings.entry((name.to_owned(), search)).or_insert_with(rank))
+                Arc::clone(
+                    rankings.entry((name.to_owned(), search, contest.dialect)).or_insert_with(rank),
+                )
             }
         };
         (!ranking.all.is_empty()).then_some(ranking)
@@ -209,8 +212,8 @@ impl Contest<'_> {
             return Ranking { all, by_group: Vec::new() };
         }
         let tier = |candidate: &Candidate| {
-            let loader = self.entries[candidate.index].home.loader;
-            (candidate.is_last_resort, loader >= self.first_included)
+            let Entry { home, standing, .. } = self.entries[candidate.index];
+            (candidate.is_last_resort, standing, home.loader >= self.first_included)
         };
         let best_tier = all.iter().map(tier).min();
         all.retain(|candidate| Some(tier(candidate)) == best_tier);

@@ -31,6 +31,11 @@ impl<'a> Stream<'a> {
         Self(reader.take(length))
     }
 
+    pub(super) fn of_bytes(bytes: &'a mut &[u8]) -> Self {
+        let length = bytes.len() as u64;
+        Self::new(bytes, length)
+    }
+
     /// How many bytes have not been read yet.
     pub(crate) fn left(&self) -> u64 {
         self.0.limit()

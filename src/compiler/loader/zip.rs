@@ -14,8 +14,9 @@ use zip::result::ZipError;
 use super::directory::open_file;
 use super::listing::Entry;
 use super::stream::Skip;
-use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, script_rank};
+use super::{Consumer, Listing, Loader, OpenError, Request, Stream};
 use crate::Encoding;
+use crate::base::paths::real_path;
 use crate::base::text::split_path;
 
 /// Scripts compress about 20 to 1, and generated ones up to 200 to 1. Deflate reaches 1,000 to 1
@@ -182,12 +183,12 @@ impl Loader for Zip {
         };
         let mut members: Vec<_> = contents.members.iter().collect();
         members.sort_by_key(|(_, member)| member.index);
+        let archive = real_path(&self.path);
         for (path, _) in members {
             // A zip hides no file from OGRE. But `._name` is only macOS's record of `name`.
             if !split_path(path).file_name().starts_with("._") {
-                let (rank, entry) =
-                    (script_rank(path, true), Entry::new(path, Lookup::EveryFolder));
-                listing.entries.push(Entry { in_zip: true, rank, ..entry });
+                let real_path = Some(archive.join(path.trim_start_matches('/')));
+                listing.entries.push(Entry { in_zip: true, real_path, ..Entry::loaded(path) });
             }
         }
         *self.contents() = Arc::new(contents);

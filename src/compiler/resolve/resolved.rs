@@ -135,13 +135,13 @@ self_cell::self_cell!(
 pub struct Resolved {
     trees: Trees,
     catalogue: AssertUnwindSafe<Catalogue>,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 /// Resolved scripts with the arena that they borrow from, and their diagnostics.
 pub(crate) struct Forest {
     trees: Trees,
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Forest {

@@ -1,23 +1,22 @@
 //! Translates resolved scripts, and gathers what they build.
 
+use super::Run;
 use super::conclusions::{report_other_branch, report_strays};
-use super::findings::Findings;
 use super::inspector::Inspector;
-use super::{Run, Stage};
+use crate::Diagnostic;
 use crate::base::memory::{Budget, Meter};
 use crate::compiler::Options;
 use crate::compiler::compilation::{Compilation, ScriptRecord, Template};
-use crate::compiler::loader::Catalogue;
 use crate::compiler::model::Untyped;
 use crate::compiler::resolve::{ResolvedScript, TopLevel};
 use crate::compiler::translate::{
     AnyOutput, Event, Linker, Registry, Translated, translate_script,
 };
-use crate::{Diagnostic, Dialect};
 
 /// What the scripts so far have yielded.
-pub(in crate::compiler) struct Built {
-    pub(in crate::compiler) registry: Registry,
+pub(in crate::compiler) struct Built<'i> {
+    inspector: &'i mut dyn Inspector,
+    registry: Registry,
     scripts: Vec<ScriptRecord>,
     custom: Vec<AnyOutput>,
     untyped: Vec<Untyped>,
@@ -33,43 +32,15 @@ pub(in crate::compiler) struct EarlyTranslation {
     events: Vec<Event>,
 }
 
-/// The stage that adds each script to what has been built.
-pub(in crate::compiler) struct Building<'a> {
-    pub(in crate::compiler) built: &'a mut Built,
-    pub(in crate::compiler) inspector: &'a mut dyn Inspector,
-}
-
-impl<'s> Stage<'s> for Building<'_> {
-    type Prepared = EarlyTranslation;
-
-    /// `None` if the script needs to know what the ones before it defined.
-    fn prepare(
-        script: &ResolvedScript<'s>,
+impl<'i> Built<'i> {
+    pub(in crate::compiler) fn new(
         options: &Options,
         budget: &Budget,
-    ) -> Option<EarlyTranslation> {
-        let (mut events, mut asked) = (Vec::new(), false);
-        let linker = Linker::Later { events: &mut events, asked: &mut asked };
-        let translated = translate(script, script.objects(), options, linker, budget);
-        (!asked).then_some(EarlyTranslation { translated, events })
-    }
-
-    fn join(
-        &mut self,
-        script: ResolvedScript<'s>,
-        early: Option<EarlyTranslation>,
-        run: &mut Run<'_, '_>,
-    ) {
-        if !run.files.origin(script.script.source()).is_included {
-            self.inspector.inspect(&script, self.built.scripts.len());
-        }
-        self.built.add(script, early, run);
-    }
-}
-
-impl Built {
-    pub(in crate::compiler) fn new(options: &Options, budget: &Budget, scripts: usize) -> Self {
+        scripts: usize,
+        inspector: &'i mut dyn Inspector,
+    ) -> Self {
         Self {
+            inspector,
             registry: Registry::new(options.dialect, &options.limits, scripts),
             scripts: Vec::with_capacity(scripts),
             custom: Vec::new(),
@@ -80,7 +51,20 @@ impl Built {
         }
     }
 
-    fn add(
+    /// `None` if the script needs to know what the ones before it defined.
+    pub(in crate::compiler) fn translate_early(
+        script: &ResolvedScript<'_>,
+        options: &Options,
+        budget: &Budget,
+    ) -> Option<EarlyTranslation> {
+        let (mut events, mut asked) = (Vec::new(), false);
+        let linker = Linker::Later { events: &mut events, asked: &mut asked };
+        let translated = translate(script, script.objects(), options, linker, budget);
+        (!asked).then_some(EarlyTranslation { translated, events })
+    }
+
+    /// Adds what the script defines.
+    pub(in crate::compiler) fn translate(
         &mut self,
         mut script: ResolvedScript<'_>,
         early: Option<EarlyTranslation>,
@@ -88,6 +72,9 @@ impl Built {
     ) {
         let source = script.script.source();
         let origin = run.files.origin(source);
+        if !origin.is_included {
+            self.inspector.inspect(&script, self.scripts.len());
+        }
         let (first_definition, first_template) =
             (self.registry.definitions.len(), self.templates.len());
         let faults_before = self.registry.footprint_of_diagnostics();
@@ -145,35 +132,24 @@ impl Built {
         Some(translate(script, objects, run.options, Linker::Now(&mut self.registry), &self.budget))
     }
 
-    /// Reports what shows only once all the scripts are in.
-    pub(in crate::compiler) fn conclude(&mut self, options: &Options, findings: &mut Findings) {
+    /// Reports what shows only once all the scripts are in, and gives the result.
+    pub(in crate::compiler) fn finish(mut self, mut run: Run<'_, '_>) -> Compilation {
+        let (options, sink) = (run.options, &mut run.findings.sink);
         let is_made_at_run_time = |name: &str| options.is_made_at_run_time(name);
-        findings.sink.extend(self.registry.take_diagnostics(&options.limits, is_made_at_run_time));
-        self.templates.retain(|template| !findings.used_bases.contains(&template.id));
-        report_strays(&self.templates, options.dialect, &mut findings.sink);
-        report_other_branch(
-            &self.untyped,
-            self.registry.definitions.len(),
-            options,
-            &mut findings.sink,
-        );
-    }
-
-    pub(in crate::compiler) fn into_compilation(
-        self,
-        dialect: Dialect,
-        catalogue: Catalogue,
-        diagnostics: Vec<Diagnostic>,
-    ) -> Compilation {
+        sink.extend(self.registry.take_diagnostics(&options.limits, is_made_at_run_time));
+        self.templates.retain(|template| !run.findings.used_bases.contains(&template.id));
+        report_strays(&self.templates, options.dialect, sink);
+        report_other_branch(&self.untyped, self.registry.definitions.len(), options, sink);
         Compilation {
-            dialect,
-            catalogue,
+            dialect: options.dialect,
+            catalogue: run.files.catalogue.clone(),
+            diagnostics: run.finish(&self.registry.definitions),
+            selected: None,
             registry: self.registry,
             scripts: self.scripts,
             custom: self.custom,
             untyped: self.untyped,
             unused_bases: self.templates,
-            diagnostics,
             memo: Default::default(),
             #[cfg(any(feature = "export", feature = "sdf"))]
             spare_memory: self.budget.left(),

@@ -8,7 +8,7 @@ use crate::compiler::ast::Extensions;
 use crate::compiler::compilation::Template;
 use crate::compiler::model::Untyped;
 
-pub(in crate::compiler) fn report_strays(unused: &[Template], dialect: Dialect, sink: &mut Sink) {
+pub(super) fn report_strays(unused: &[Template], dialect: Dialect, sink: &mut Sink) {
     for template in unused {
         let Some(class) = template.nested_class else { continue };
         sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
@@ -25,7 +25,7 @@ pub(in crate::compiler) fn report_strays(unused: &[Template], dialect: Dialect, 
 }
 
 /// Warns once if so many objects are Ogre-Next's that the project must be for that engine.
-pub(in crate::compiler) fn report_other_branch(
+pub(super) fn report_other_branch(
     untyped: &[Untyped],
     built: usize,
     options: &Options,

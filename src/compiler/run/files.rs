@@ -14,7 +14,7 @@ use crate::compiler::ast::{Import, Script};
 use crate::compiler::listener::ResourceName;
 use crate::compiler::loader::{Catalogue, File, FileId, Home, script_rank};
 use crate::compiler::model::ResourceKind;
-use crate::compiler::resolve::{self, Arena};
+use crate::compiler::resolve::{self, Arena, Resolver};
 use crate::compiler::syntax;
 use crate::compiler::syntax::Grammar;
 use crate::{Diagnostic, Source, Span};
@@ -71,13 +71,17 @@ impl<'c, 'f> Files<'c, 'f> {
             catalogue,
             budget,
             arena,
-            listed: catalogue.files().map(|_| Cells::default()).collect(),
+            listed: catalogue.entries.iter().map(|_| Cells::default()).collect(),
             unlisted: Mutex::default(),
             in_other_grammar: Mutex::default(),
             from_listeners: Mutex::default(),
             origins: Mutex::default(),
             file_names: OnceLock::new(),
         }
+    }
+
+    pub(in crate::compiler) fn resolver(&self) -> Resolver<'_, 'f> {
+        Resolver::new(self, self.compiler.options.dialect, &self.arena.presets, self.budget)
     }
 
     /// The script, kept to the end of the compilation.
@@ -184,7 +188,7 @@ impl<'c, 'f> Files<'c, 'f> {
             ))
             .map_err(refuse)?;
         let script = self.compiler.parse_with(source, grammar);
-        let has_other_extension = || script_rank(&file.entry.path, true).is_none();
+        let has_other_extension = || script_rank(&file.entry.path).is_none();
         if file.entry.is_named && has_other_extension() && self.is_other_text(&script) {
             return Err(self.not_a_script(file, "text of another kind"));
         }

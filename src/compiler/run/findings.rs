@@ -19,16 +19,16 @@ const CAUSED_BY_USER: [Code; 5] = [
     code::LIMIT_EXCEEDED,
 ];
 
-pub(in crate::compiler) struct Findings {
-    pub(in crate::compiler) sink: Sink,
-    pub(in crate::compiler) used_bases: HashSet<ObjectId>,
+pub(super) struct Findings {
+    pub(super) sink: Sink,
+    pub(super) used_bases: HashSet<ObjectId>,
     /// The scripts and the libraries whose own diagnostics have been taken.
     reported_scripts: HashSet<SourceId>,
     reported_libraries: HashSet<usize>,
 }
 
 impl Findings {
-    pub(in crate::compiler) fn new(limits: &Limits) -> Self {
+    pub(super) fn new(limits: &Limits) -> Self {
         Self {
             sink: Sink::new(limits),
             used_bases: HashSet::default(),
@@ -38,7 +38,7 @@ impl Findings {
     }
 
     /// Takes what resolving found in a script, and in its imports if they are new.
-    pub(in crate::compiler) fn take_from(&mut self, script: &mut ResolvedScript<'_>) {
+    pub(super) fn take_from(&mut self, script: &mut ResolvedScript<'_>) {
         self.add_own_faults(script.script);
         for (imported, _) in &script.imports {
             self.add_own_faults(imported);
@@ -60,7 +60,7 @@ impl Findings {
     }
 
     /// Drops the faults of included files, which are not the user's to mend.
-    pub(in crate::compiler) fn keep_only_own(&mut self, files: &Files<'_, '_>) {
+    pub(super) fn keep_only_own(&mut self, files: &Files<'_, '_>) {
         let is_own = |span: &Span| !files.origin(span.source()).is_included;
         self.sink.retain(|diagnostic: &Diagnostic| {
             let may_be_caused = CAUSED_BY_USER.iter().any(|code| code.name == diagnostic.code());

@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Sink, code};
 use crate::compiler::resolve::ResolvedScript;
 
 /// What the scripts so far have written, and what resolving has added to that.
-pub(in crate::compiler) struct Growth {
+pub(super) struct Growth {
     limits: Limits,
     written: usize,
     added: usize,
@@ -13,17 +13,17 @@ pub(in crate::compiler) struct Growth {
 }
 
 impl Growth {
-    pub(in crate::compiler) fn new(limits: Limits) -> Self {
+    pub(super) fn new(limits: Limits) -> Self {
         Self { limits, written: 0, added: 0, is_overgrown: false }
     }
 
     /// The limits for the next script. Once the group is overgrown, each gets only its own share.
-    pub(in crate::compiler) fn limits(&self) -> Limits {
+    pub(super) fn limits(&self) -> Limits {
         if self.is_overgrown { self.limits.with_growth(0) } else { self.limits }
     }
 
     /// Counts a script. If it takes the group past the limit, it loses the objects that inherit.
-    pub(in crate::compiler) fn add(&mut self, script: &mut ResolvedScript<'_>, sink: &mut Sink) {
+    pub(super) fn add(&mut self, script: &mut ResolvedScript<'_>, sink: &mut Sink) {
         self.written += script.script.size();
         self.added = self.added.saturating_add(script.growth);
         let allowance = self.limits.allowance(self.written).saturating_add(self.limits.growth);
@@ -47,6 +47,6 @@ impl Growth {
 }
 
 /// Whether a script has grown by more than its own size entitles it to.
-pub(in crate::compiler) fn grew_much(script: &ResolvedScript<'_>, limits: &Limits) -> bool {
+pub(super) fn grew_much(script: &ResolvedScript<'_>, limits: &Limits) -> bool {
     script.growth > limits.with_growth(0).allowance(script.script.size())
 }

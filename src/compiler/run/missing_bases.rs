@@ -20,7 +20,7 @@ struct Elsewhere<'c> {
 }
 
 /// `definitions` show which of the scripts that have been freed are worth parsing again.
-pub(in crate::compiler) fn point_to_other_files(
+pub(super) fn point_to_other_files(
     sink: &mut Sink,
     files: &Files<'_, '_>,
     definitions: &[Definition],
@@ -82,7 +82,7 @@ fn find<'c>(
             None => {
                 let source = match files.known_source(file) {
                     Some(Ok(source)) if with_wanted_name.contains(&source.id()) => source.clone(),
-                    None if script_rank(&file.entry.path, true).is_some() => {
+                    None if script_rank(&file.entry.path).is_some() => {
                         let Some(source) = file.glance() else { continue };
                         source
                     }

@@ -1,31 +1,35 @@
 //! Takes a group's scripts through the resolver, on any thread, and joins them in load order.
 
-pub(super) mod building;
+mod building;
 mod conclusions;
-pub(super) mod files;
+mod files;
 mod findings;
 mod growth;
-pub(super) mod inspector;
-pub(super) mod missing_bases;
-pub(super) mod workers;
+mod inspector;
+mod missing_bases;
+mod workers;
 
-use self::files::{Files, Slot};
+pub(super) use building::Built;
+pub(super) use files::{Files, Slot};
+pub(crate) use inspector::Inspector;
+pub(super) use workers::Workers;
+
 use self::findings::Findings;
 use self::growth::{Growth, grew_much};
-use self::workers::Workers;
-use crate::base::memory::{Budget, Meter};
+use crate::base::memory::Meter;
 use crate::compiler::Options;
 use crate::compiler::ast::Script;
 use crate::compiler::loader::File;
+use crate::compiler::model::Definition;
 use crate::compiler::resolve::{ResolvedScript, Resolver};
-use crate::{Diagnostic, Limits, Span};
+use crate::{Diagnostic, Span};
 
 /// After so many scripts have not fitted in the memory, the rest are not tried.
 const MOST_REFUSALS: usize = 3;
 
 /// A script that is compiled for its own sake.
 #[derive(Clone, Copy)]
-pub(in crate::compiler) enum Root<'c, 'f> {
+pub(super) enum Root<'c, 'f> {
     Listed(File<'c>),
     Given(&'f Script),
 }
@@ -39,80 +43,33 @@ impl Root<'_, '_> {
     }
 }
 
-/// What is done with each resolved script, which lives for `'s`.
-pub(in crate::compiler) trait Stage<'s> {
-    /// The part of the work that a thread can do ahead of the script's turn.
-    type Prepared: Send;
-
-    fn prepare(
-        script: &ResolvedScript<'s>,
-        options: &Options,
-        budget: &Budget,
-    ) -> Option<Self::Prepared>;
-
-    fn join(
-        &mut self,
-        script: ResolvedScript<'s>,
-        prepared: Option<Self::Prepared>,
-        run: &mut Run<'_, '_>,
-    );
+/// How far a script has come when it is its turn.
+pub(super) enum Turn<'c, 'f, 's, Prepared> {
+    /// If it has a slot, it may be parsed into that, and so be freed with it.
+    Fresh(Root<'c, 'f>, Option<&'s Slot>),
+    /// A thread has resolved it, and may have done some more of the work.
+    Resolved(ResolvedScript<'s>, Option<Prepared>),
 }
 
-/// What a thread has done ahead of a script's turn.
-struct Ahead<'s, Prepared> {
-    script: ResolvedScript<'s>,
-    prepared: Option<Prepared>,
-    /// The result holds only if these are still the limits when the turn comes.
-    limits: Limits,
-}
-
-/// Some of a group's scripts, which any thread can resolve. One that has a slot may be parsed
-/// into that, and so be freed with it.
-struct Batch<'r, 'f, 's> {
-    options: &'r Options,
-    files: &'r Files<'r, 'f>,
-    resolver: &'r Resolver<'r, 'f>,
-    roots: &'r [Root<'r, 'f>],
-    slots: &'s [Slot],
-}
-
-impl<'f: 's, 's> Batch<'_, 'f, 's> {
-    fn resolve(&self, index: usize, limits: &Limits) -> Result<ResolvedScript<'s>, Diagnostic> {
-        let root = self.roots[index];
-        let script = match (root, self.slots.get(index)) {
-            (Root::Listed(file), Some(slot)) => self.files.load_briefly(file, slot)?,
-            (Root::Listed(file), None) => self.files.load(file)?,
-            (Root::Given(script), _) => script,
-        };
-        let resolved = self.resolver.resolve(script, limits);
-        resolved.map_err(|_| Diagnostic::out_of_memory(root.span(), limits, "the file is left out"))
-    }
-
-    fn work_ahead<S: Stage<'s>>(
-        &self,
-        index: usize,
-        limits: Limits,
-    ) -> Option<Ahead<'s, S::Prepared>> {
-        if self.files.budget.refusals() > 0 {
-            return None;
-        }
-        let script = self.resolve(index, &limits).ok()?;
-        // A script that grew much waits its turn, so that a batch of them cannot fill the memory.
-        if grew_much(&script, &limits) {
-            return None;
-        }
-        let prepared = S::prepare(&script, self.options, self.files.budget);
-        Some(Ahead { script, prepared, limits })
+fn parse<'f: 's, 's>(
+    files: &Files<'_, 'f>,
+    root: Root<'_, 'f>,
+    slot: Option<&'s Slot>,
+) -> Result<&'s Script, Diagnostic> {
+    match (root, slot) {
+        (Root::Listed(file), Some(slot)) => files.load_briefly(file, slot),
+        (Root::Listed(file), None) => files.load(file),
+        (Root::Given(script), _) => Ok(script),
     }
 }
 
 /// One pass over a group's scripts.
-pub(in crate::compiler) struct Run<'r, 'f> {
-    pub(in crate::compiler) options: &'r Options,
-    pub(in crate::compiler) files: &'r Files<'r, 'f>,
+pub(super) struct Run<'r, 'f> {
+    pub(super) options: &'r Options,
+    pub(super) files: &'r Files<'r, 'f>,
     resolver: &'r Resolver<'r, 'f>,
     workers: &'r Workers,
-    pub(in crate::compiler) findings: Findings,
+    findings: Findings,
     growth: Growth,
     /// Holds the memory of the diagnostics.
     meter: Meter,
@@ -122,7 +79,7 @@ pub(in crate::compiler) struct Run<'r, 'f> {
 }
 
 impl<'r, 'f> Run<'r, 'f> {
-    pub(in crate::compiler) fn new(
+    pub(super) fn new(
         options: &'r Options,
         files: &'r Files<'r, 'f>,
         resolver: &'r Resolver<'r, 'f>,
@@ -146,52 +103,84 @@ impl<'r, 'f> Run<'r, 'f> {
         }
     }
 
-    /// Resolves each root and hands it to the stage, in order.
-    pub(in crate::compiler) fn batch<'s, S: Stage<'s>>(
+    pub(super) fn parse<'s>(
+        &self,
+        root: Root<'_, 'f>,
+        slot: Option<&'s Slot>,
+    ) -> Result<&'s Script, Diagnostic>
+    where
+        'f: 's,
+    {
+        parse(self.files, root, slot)
+    }
+
+    /// Applies imports, inheritance and variables.
+    pub(super) fn resolve<'s>(
         &mut self,
-        roots: &'r [Root<'r, 'f>],
+        script: &'s Script,
+    ) -> Result<ResolvedScript<'s>, Diagnostic>
+    where
+        'f: 's,
+    {
+        let limits = self.growth.limits();
+        let Ok(resolved) = self.resolver.resolve(script, &limits) else {
+            let whole_file = Span::of_label(script.source().label().clone());
+            return Err(Diagnostic::out_of_memory(whole_file, &limits, "the file is left out"));
+        };
+        Ok(self.admit(resolved))
+    }
+
+    fn admit<'s>(&mut self, mut script: ResolvedScript<'s>) -> ResolvedScript<'s> {
+        self.findings.take_from(&mut script);
+        self.growth.add(&mut script, &mut self.findings.sink);
+        script
+    }
+
+    /// Calls `in_turn` for each root, in order. Meanwhile the threads, if there are any, resolve
+    /// and `prepare` the next ones.
+    pub(super) fn in_order<'s, Prepared: Send>(
+        &mut self,
+        roots: &[Root<'r, 'f>],
         slots: &'s [Slot],
-        stage: &mut S,
+        prepare: impl Fn(&ResolvedScript<'s>) -> Option<Prepared> + Sync,
+        mut in_turn: impl FnMut(&mut Self, Turn<'r, 'f, 's, Prepared>) -> Result<(), Diagnostic>,
     ) where
         'f: 's,
     {
-        let Self { options, files, resolver, workers, .. } = *self;
-        let batch = Batch { options, files, resolver, roots, slots };
+        let Self { files, resolver, workers, .. } = *self;
         let limits = self.growth.limits();
-        workers.in_order(
-            roots.len(),
-            |index| batch.work_ahead::<S>(index, limits),
-            |index, ahead| self.take_turn(&batch, index, ahead, stage),
-        );
+        let work_ahead = |index: usize| {
+            let root = Some(roots[index]).filter(|_| files.budget.refusals() == 0)?;
+            let script = resolver.resolve(parse(files, root, slots.get(index)).ok()?, &limits).ok();
+            // One that grew much waits its turn, so that a batch of them cannot fill the memory.
+            let script = script.filter(|script| !grew_much(script, &limits))?;
+            Some((prepare(&script), script))
+        };
+        workers.in_order(roots.len(), work_ahead, |index, ahead| {
+            if !self.may_go_on(roots[index]) {
+                return;
+            }
+            // A thread's work holds only if the limits are still those that it had.
+            let turn = match ahead.filter(|_| limits == self.growth.limits()) {
+                Some((prepared, script)) => Turn::Resolved(self.admit(script), prepared),
+                None => Turn::Fresh(roots[index], slots.get(index)),
+            };
+            if let Err(unusable) = in_turn(self, turn) {
+                self.findings.sink.push(unusable);
+            }
+        });
         self.done += roots.len();
-        if let Some(report) = &options.progress {
+        if let Some(report) = &self.options.progress {
             report(self.done, self.total);
         }
     }
 
-    fn take_turn<'s, S: Stage<'s>>(
-        &mut self,
-        batch: &Batch<'_, 'f, 's>,
-        index: usize,
-        ahead: Option<Ahead<'s, S::Prepared>>,
-        stage: &mut S,
-    ) where
-        'f: 's,
-    {
-        if !self.may_go_on(batch.roots[index]) {
-            return;
-        }
-        let limits = self.growth.limits();
-        let (mut script, prepared) = match ahead {
-            Some(ahead) if ahead.limits == limits => (ahead.script, ahead.prepared),
-            _ => match batch.resolve(index, &limits) {
-                Ok(script) => (script, None),
-                Err(unreadable) => return self.findings.sink.push(unreadable),
-            },
-        };
-        self.findings.take_from(&mut script);
-        self.growth.add(&mut script, &mut self.findings.sink);
-        stage.join(script, prepared, self);
+    /// The diagnostics, once every script has had its turn.
+    pub(super) fn finish(self, definitions: &[Definition]) -> Vec<Diagnostic> {
+        let Self { options, files, mut findings, .. } = self;
+        findings.keep_only_own(files);
+        missing_bases::point_to_other_files(&mut findings.sink, files, definitions, options);
+        findings.sink.condense()
     }
 
     /// Charges for the diagnostics so far, and gives up before `next` if the memory is spent.
@@ -212,7 +201,7 @@ impl<'r, 'f> Run<'r, 'f> {
     }
 
     /// Tells every listener of a resolved script. Returns whether all let it be translated.
-    pub(in crate::compiler) fn listeners_accept(&self, script: &ResolvedScript<'_>) -> bool {
+    pub(super) fn listeners_accept(&self, script: &ResolvedScript<'_>) -> bool {
         let mut is_accepted = true;
         for listener in &self.options.extensions.listeners {
             is_accepted &= listener.resolved(script.view()).is_continue();

@@ -18,12 +18,6 @@ const SEPARATORS: &str = "\t:=";
 type Text<'a> = LocatedSpan<&'a str>;
 type Parsed<'a, Output> = IResult<Text<'a>, Output, ()>;
 
-pub(crate) struct Config {
-    /// The name of each section, in the order of the file.
-    pub(crate) sections: Vec<Span>,
-    pub(crate) settings: Vec<Setting>,
-}
-
 pub(crate) struct Setting {
     /// The name of its section, which is empty before the first.
     pub(crate) section: Span,
@@ -44,12 +38,12 @@ enum Line<'a> {
     Nothing,
 }
 
-pub(crate) fn parse(source: &Source) -> Config {
+pub(crate) fn parse(source: &Source) -> Vec<Setting> {
     let span = |text: Text<'_>| {
         let start = text.location_offset();
         source.between(start as u32, (start + text.len()) as u32)
     };
-    let mut config = Config { sections: Vec::new(), settings: Vec::new() };
+    let mut settings = Vec::new();
     let mut section = source.between(0, 0);
     let lines = many0(line).parse(Text::new(source.text())).map(|(_, lines)| lines);
     let mut line_marks = Vec::new();
@@ -57,11 +51,10 @@ pub(crate) fn parse(source: &Source) -> Config {
         match line {
             Line::Section(name) => {
                 section = span(name);
-                config.sections.push(section.clone());
             }
             Line::Setting { whole, key, value } => {
                 line_marks.push(LineMark::at(&whole));
-                config.settings.push(Setting {
+                settings.push(Setting {
                     section: section.clone(),
                     line: span(whole),
                     key: span(trim(key)),
@@ -72,7 +65,7 @@ pub(crate) fn parse(source: &Source) -> Config {
         }
     }
     source.keep_line_marks(line_marks);
-    config
+    settings
 }
 
 fn line(input: Text<'_>) -> Parsed<'_, Line<'_>> {

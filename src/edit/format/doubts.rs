@@ -56,7 +56,7 @@ fn is_misparsed(fault: &Diagnostic) -> bool {
 /// Text that has no file name may be a few lines from an editor, which need no object around them.
 fn other_text(script: &Script) -> Option<Diagnostic> {
     let source = script.source();
-    if script_rank(source.name(), true).is_none() || !script.is_other_text() {
+    if script_rank(source.name()).is_none() || !script.is_other_text() {
         return None;
     }
     let message = "this file is text of another kind, with nothing in it that OGRE knows";

@@ -9,6 +9,8 @@
 
 mod doubts;
 mod layout;
+#[cfg(feature = "project")]
+mod project;
 
 use crate::base::diagnostic::{Levels, code};
 use crate::compiler::syntax;

@@ -22,8 +22,6 @@ pub(super) enum Reason {
     QuotedBase(String),
     #[error("another {} is called {} already", .0, Quoted(.1))]
     Taken(Kind, String),
-    #[error("{} is named in {}, which is in a zip or is only included", Quoted(.0), .1)]
-    OutOfReach(String, String),
     #[error("{0} cannot be changed: {1}")]
     Mesh(String, String),
     #[error("{0}")]

@@ -7,10 +7,10 @@ use smol_str::SmolStr;
 
 use crate::Compilation;
 use crate::base::class::Class;
-use crate::base::diagnostic::{Quoted, code};
+use crate::base::diagnostic::code;
 use crate::compiler::dictionary::{Link, lines};
 use crate::compiler::model::material::with_suffix;
-use crate::compiler::model::{Definition, Reference, ResourceKind};
+use crate::compiler::model::{Definition, ResourceKind};
 use crate::edit::proof::Hearing;
 use crate::edit::trial::Objection;
 use crate::inspect::compare::{Change, Part, changes};
@@ -37,8 +37,8 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub(super) fn objections(&self, hearing: &Hearing<'_>) -> Vec<Objection> {
-        let after = hearing.compiler.compile();
-        let mut objections = hearing.trial.new_errors(self.before, &after);
+        let after = hearing.compiler.compile_unpublished();
+        let mut objections = hearing.trial.harms(self.before, &after);
         // Then a base or an import leads elsewhere, even if no setting shows it.
         let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
             let codes = compiled.diagnostics().iter().map(|it| it.code());
@@ -60,18 +60,6 @@ impl Judge<'_> {
         let Kind::Resource(kind) = self.kind else {
             return Objection::to_any_change(Some(old), Some(new));
         };
-        // An image that keeps its old name somewhere is still there, but a definition is gone.
-        let is_stale = |(old, new): &(Reference<'_>, Reference<'_>)| {
-            old.kind() == kind && self.names.contains_key(old.name()) && old.name() == new.name()
-        };
-        if let Some((stale, _)) = old.references().zip(new.references()).find(is_stale)
-            && !kind.is_file()
-        {
-            let name = Quoted(stale.name());
-            let what =
-                format!("{name} stays, since a preset or a file that is not changed gives it");
-            return Some(Objection::about(old, what));
-        }
         if old == new {
             return None;
         }
@@ -128,14 +116,23 @@ impl Judge<'_> {
         word_by_word || self.becomes(&before.join(" "), &after.join(" "))
     }
 
-    /// A frame or a face follows the name that it is made from.
     fn becomes(&self, old: &str, new: &str) -> bool {
-        let derived = || {
-            let (stem, extension) = old.rsplit_once('.')?;
-            let (whole, suffix) = stem.rsplit_once('_')?;
-            let whole = self.names.get(&*format!("{whole}.{extension}"))?;
-            Some(with_suffix(&Link::from(whole.as_str()), format_args!("_{suffix}")))
-        };
-        self.names.get(old).is_some_and(|it| it == new) || derived().is_some_and(|it| *it == *new)
+        new_name(self.names, old).is_some_and(|it| it == new)
     }
+}
+
+/// The name that a frame or a face is made from, and its own suffix.
+pub(super) fn whole_of(name: &str) -> Option<(String, &str)> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let (whole, suffix) = stem.rsplit_once('_')?;
+    Some((format!("{whole}.{extension}"), suffix))
+}
+
+/// A frame or a face follows the name that it is made from.
+pub(super) fn new_name(names: &Names, old: &str) -> Option<String> {
+    names.get(old).cloned().or_else(|| {
+        let (whole, suffix) = whole_of(old)?;
+        let whole = Link::from(names.get(&*whole)?.as_str());
+        Some(with_suffix(&whole, format_args!("_{suffix}")).to_string())
+    })
 }

@@ -1,42 +1,71 @@
-//! What a person must see to after a renaming.
+//! What a person must see to before or after a renaming.
 
-use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
 
 use super::judge::Names;
 use super::pattern::Pattern;
 use crate::base::diagnostic::{Quoted, code};
-use crate::compiler::loader::{Catalogue, File, Home};
-use crate::compiler::model::{Reference, ResourceKind};
-use crate::formats::mesh;
-use crate::names::text_files::{for_each_neighbour, is_whole_file_name, is_whole_name, text_of};
-use crate::{Compilation, Diagnostic};
+use crate::compiler::model::ResourceKind;
+use crate::names::{Index, Kind, Use};
+use crate::project::Project;
+use crate::{Compilation, Diagnostic, Span};
 
-/// More than are shown, so that the reader is told that there are more.
-const MOST_PER_FILE: usize = 10_000;
+/// A warning for each old name that stands where its meaning is not known, such as in source code
+/// or in a plug-in's block.
+pub(super) fn mentions(
+    found: Vec<(String, Span)>,
+    index: &Index,
+    names: &Names,
+    kind: Kind,
+) -> Vec<Diagnostic> {
+    let spans =
+        index.occurrences.iter().filter(|it| names.contains_key(&it.name)).map(|it| it.span());
+    // A word's span can start with its quotation mark.
+    let known = spans.flat_map(|it| [0, 1].map(|step| (it.source().label(), it.start + step)));
+    let known = HashSet::from_iter(known);
+    let unknown =
+        found.into_iter().filter(|(_, it)| !known.contains(&(it.source().label(), it.start)));
+    let warnings = unknown.filter_map(|(name, span)| {
+        let help = format!("if it means the {kind}, write {}", Quoted(names.get(&*name)?));
+        let message = format!("{} is named here too, and is left alone", Quoted(&name));
+        Some(Diagnostic::new(code::OLD_NAME, span, message).with_help(help))
+    });
+    warnings.collect()
+}
 
-/// The old names in text files that are no scripts, such as source code.
-pub(super) fn mentions(files: &Catalogue, names: &Names, kind: ResourceKind) -> Vec<Diagnostic> {
-    let Ok(search) = AhoCorasick::new(names.keys().map(|name| name.as_str())) else {
-        return Vec::new();
-    };
-    let is_whole = if kind.is_file() { is_whole_file_name } else { is_whole_name };
-    let (mut found, mut seen) = (Vec::new(), HashSet::default());
-    let mut look_in = |file: File<'_>| {
-        let is_other = file.entry.rank.is_none() && !mesh::is_mesh(&file.entry.path);
-        let Some(source) = is_other.then(|| text_of(file)).flatten() else { return };
-        let text = source.text().as_bytes();
-        let hits = search.find_overlapping_iter(text);
-        let hits = hits.filter(|hit| is_whole(&text[..hit.start()], &text[hit.end()..]));
-        for span in hits.filter_map(|hit| source.span(hit.range())).take(MOST_PER_FILE) {
-            let help = format!("if it means the {kind}, write {}", Quoted(&names[span.text()]));
-            let message = format!("{} is named here too, and is left alone", Quoted(span.text()));
-            found.push(Diagnostic::new(code::OLD_NAME, span, message).with_help(help));
+fn images_in(compiled: &Compilation) -> impl Iterator<Item = Use<'_>> {
+    compiled.names().uses().filter(|it| it.kind == ResourceKind::Texture)
+}
+
+/// Takes the images out of `names` that have a file now and would have none, with an error for
+/// each.
+pub(super) fn take_out_missing_images(
+    project: &Project,
+    before: &Compilation,
+    names: &mut Names,
+) -> Vec<Diagnostic> {
+    let (graph, mut errors) = (before.names(), Vec::new());
+    for used in images_in(before) {
+        // The frames of an animation are made from the name that is written.
+        let whole = super::judge::whole_of(used.name).filter(|_| !names.contains_key(used.name));
+        let old = whole.as_ref().map_or(used.name, |(whole, _)| whole);
+        let Some(new) = super::judge::new_name(names, used.name) else { continue };
+        if graph.resolves(&used) && !graph.resolves(&Use { name: &new, ..used }) {
+            let message = format!(
+                "{} keeps its name, since there is no file called {}",
+                Quoted(old),
+                Quoted(&new)
+            );
+            let help = "no file is moved, so make it first, or use `--allow missing-file`";
+            let error =
+                Diagnostic::new(code::MISSING_FILE, used.span.clone(), message).with_help(help);
+            if !project.waives(&error) && !project.compiler.options.is_made_at_run_time(&new) {
+                names.remove(old);
+                errors.push(error);
+            }
         }
-    };
-    files.files().filter(|file| seen.insert(file.id())).for_each(&mut look_in);
-    for_each_neighbour(files, look_in);
-    found
+    }
+    errors
 }
 
 /// The images that have a new name and no file, and those that still have an old one.
@@ -44,35 +73,28 @@ pub(super) fn images(
     before: &Compilation,
     after: &Compilation,
     pattern: &Pattern<'_>,
+    names: &Names,
 ) -> Vec<Diagnostic> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
-    for (old, new) in references(before).zip(references(after)) {
-        let Some(span) = new.span().filter(|_| new.kind() == ResourceKind::Texture) else {
-            continue;
-        };
-        let name = Quoted(new.name());
-        if old.name() != new.name() {
-            let files = after.files_for(&new, Home::default());
-            if files.iter().any(|(_, file)| file.is_none()) && seen.insert(new.name()) {
+    for (old, new) in images_in(before).zip(images_in(after)) {
+        let (name, span) = (Quoted(new.name), new.span.clone());
+        let is_skipped = || new.span.text() == new.name && !names.contains_key(new.name);
+        if old.name != new.name {
+            if !after.names().resolves(&new) && seen.insert(new.name) {
                 let message = format!("there is no file called {name} yet");
-                let has_faces = before.files_for(&old, Home::default()).len() > 1;
+                let has_faces = before.names().targets(&old).len() > 1;
                 let what = if has_faces { "its six faces from those of" } else { "it from" };
-                let help = format!("make {what} {}; no file is moved", Quoted(old.name()));
+                let help = format!("make {what} {}; no file is moved", Quoted(old.name));
                 found.push(
-                    Diagnostic::new(code::MISSING_FILE.as_warning(), span.clone(), message)
-                        .with_help(help),
+                    Diagnostic::new(code::MISSING_FILE.as_warning(), span, message).with_help(help),
                 );
             }
-        } else if pattern.apply(new.name()).is_some() && seen.insert(new.name()) {
+        } else if pattern.apply(new.name).is_some() && !is_skipped() && seen.insert(new.name) {
             let message = format!("{name} keeps its name here");
             let help = "it is made from another name, or comes from a preset or \
                  a file that is not changed";
-            found.push(Diagnostic::new(code::OLD_NAME, span.clone(), message).with_help(help));
+            found.push(Diagnostic::new(code::OLD_NAME, span, message).with_help(help));
         }
     }
     found
-}
-
-fn references(compiled: &Compilation) -> impl Iterator<Item = Reference<'_>> {
-    compiled.registry.definitions.iter().flat_map(|definition| definition.references())
 }

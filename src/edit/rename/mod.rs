@@ -13,15 +13,17 @@ use foldhash::{HashMap, HashSet};
 pub use error::RenameError;
 pub use kind::NameKind;
 
-use super::project::Project;
+use super::draft::Draft;
+use super::outside::{Outside, named_in};
+use super::plan::Plan;
 use super::proof::prove;
-use super::revision::Revision;
 use super::trial::Proposal;
 use crate::base::diagnostic::suggest;
 use crate::compiler::model::ResourceKind;
 use crate::formats::mesh;
 use crate::names::{Index, Kind, Occurrence, Place, Role};
-use crate::{Compilation, Compiler, Diagnostic};
+use crate::project::Project;
+use crate::{Compilation, Compiler, Diagnostic, Span};
 use error::Reason;
 use judge::{Judge, Names};
 use pattern::Pattern;
@@ -44,9 +46,21 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// If nothing has either name, if the new one is taken, or if more than names would change.
+    /// If nothing has either name, if the new one is taken, if a file that may have the name cannot
+    /// be read or changed, or if more than names would change.
     /// An image that cannot be renamed is only reported, and the others still are renamed.
-    pub fn rename(&self, kind: NameKind, old: &str, new: &str) -> Result<Revision, RenameError> {
+    pub fn rename(&self, kind: NameKind, old: &str, new: &str) -> Result<Plan, RenameError> {
+        Project::of(self).rename(kind, old, new)
+    }
+}
+
+impl Project {
+    /// Like [`Compiler::rename`].
+    ///
+    /// # Errors
+    ///
+    /// Also if a definition or a variable is named in a file that is not selected.
+    pub fn rename(&self, kind: NameKind, old: &str, new: &str) -> Result<Plan, RenameError> {
         let plain = |name| match kind.0 {
             Kind::Variable => str::strip_prefix(name, '$').unwrap_or(name),
             _ => name,
@@ -55,80 +69,113 @@ impl Compiler {
     }
 }
 
-fn rename(compiler: &Compiler, kind: Kind, old: &str, new: &str) -> Result<Revision, Reason> {
+fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, Reason> {
     let pattern = Pattern::new(old, new).ok_or(Reason::SpareStar)?;
-    let dialect = compiler.dialect();
-    let mut project = Project::new(compiler, &compiler.files());
-    let before = project.compiler_for(dialect).compile();
-    let index = Index::new(&project.compiler_for(dialect).resolve(), &before);
+    let (mut draft, dialect) = (Draft::new(project), project.compiler.dialect());
+    let before = draft.compiler_for(dialect).compile_unpublished();
+    let index = Index::new(before.names(), &draft.compiler_for(dialect).resolve_unpublished());
     let definitions = index.of_kind(kind).filter(|it| it.role == Role::Definition);
     let written: HashSet<&str> = definitions.map(|it| it.name.as_str()).collect();
     let mut names = new_names(&index, kind, &pattern, &written);
+    let outside = search_outside(project, &before, kind, &names)?;
     if names.is_empty() {
-        let mut references = before.definitions().iter().flat_map(|it| it.references());
-        if kind == TEXTURE
-            && references.any(|it| Kind::Resource(it.kind()) == kind && it.name() == old)
-        {
-            return (old == new)
-                .then(|| project.finish(Vec::new()))
-                .ok_or(Reason::Derived(old.into()));
-        }
-        // A run that was made already is no mistake.
-        let is_done = index.of_kind(kind).any(|it| pattern.is_new(&it.name));
-        if is_done {
-            return Ok(project.finish(Vec::new()));
-        }
-        let meant = suggest::nearest(old, index.of_kind(kind).map(|it| it.name.as_str()));
-        let advice = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
-        return Err(Reason::Unknown(kind, old.into(), advice));
+        require_done(&before, &index, kind, &pattern, [old, new])?;
+        return Ok(draft.finish(before.sources(), Vec::new()));
     }
-    check_names(kind, &names, &index, &before, compiler)?;
+    check_names(kind, &names, &index, &before, &project.compiler)?;
 
-    let uses: Vec<_> = index.of_kind(kind).filter(|it| names.contains_key(&it.name)).collect();
-    let (own, others): (Vec<_>, Vec<_>) =
-        uses.into_iter().partition(|it| project.own_file(it.span()).is_some());
-    if let Some(other) = others.first().filter(|_| kind != TEXTURE) {
-        return Err(Reason::OutOfReach(
-            other.name.to_string(),
-            other.span().source().name().into(),
-        ));
+    let uses = index.of_kind(kind).filter(|it| names.contains_key(&it.name));
+    let (own, others): (Vec<_>, Vec<_>) = uses.partition(|it| draft.own_file(it.span()).is_some());
+    let mut left = Vec::new();
+    if kind == TEXTURE {
+        // An image stays where it is, so a file that keeps the old name loses nothing.
+        left = leftovers::take_out_missing_images(project, &before, &mut names);
+    } else if let Some(other) = others.first() {
+        let reason = draft.role_at(other.span()).reason().unwrap_or_default();
+        return Err(Reason::Refused(named_in(&other.name, other.span(), reason)));
+    } else {
+        rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
     }
+    let own = Vec::from_iter(own.into_iter().filter(|it| names.contains_key(&it.name)));
     let judge = Judge { before: &before, kind, names: &names, written: &written };
     let proposals = proposals(&own, &names, kind);
     let mut counts: HashMap<_, _> =
         proposals.iter().map(|it| (it.subject.place(), it.edits.len())).collect();
-    let verdict = prove(&mut project, dialect, proposals, &|it| judge.objections(it));
+    let in_meshes = draft.edits_made;
+    let verdict = prove(&mut draft, dialect, proposals, &|it| judge.objections(it));
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
         return Err(Reason::Refused(format!("{}: {}", refusal.span(), refusal.message())));
     }
     let refused: HashSet<_> = verdict.refused.iter().map(|it| it.span().place()).collect();
     counts.retain(|place, _| !refused.contains(place));
-    project.edits_made = counts.values().sum();
-    // An image that keeps its name in the scripts must keep it in the meshes.
-    for occurrence in own.iter().filter(|it| refused.contains(&it.span().place())) {
-        names.remove(&occurrence.name);
-    }
-    let renamed = Vec::from_iter(own.into_iter().filter(|it| names.contains_key(&it.name)));
-    rename_in_meshes(&mut project, &before, &renamed, &names, kind)?;
-
-    let mut diagnostics: Vec<_> = verdict.refused.into_iter().map(Diagnostic::into_error).collect();
-    if let Kind::Resource(kind) = kind {
-        diagnostics.extend(leftovers::mentions(before.catalogue(), &names, kind));
-    }
+    draft.edits_made = in_meshes + counts.values().sum::<usize>();
+    left.extend(verdict.refused.into_iter().map(Diagnostic::into_error));
     if kind == TEXTURE {
-        let after = project.compiler_for(dialect).compile();
-        diagnostics.extend(leftovers::images(&before, &after, &pattern));
-    } else if kind == Kind::Resource(ResourceKind::Material) {
-        diagnostics.extend(index.unread_meshes.iter().cloned());
+        // An image that keeps its name in the scripts must keep it in the meshes.
+        for occurrence in own.iter().filter(|it| refused.contains(&it.span().place())) {
+            names.remove(&occurrence.name);
+        }
+        rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
+        let after = draft.compiler_for(dialect).compile_unpublished();
+        left.extend(leftovers::images(&before, &after, &pattern, &names));
     }
-    Ok(project.finish(diagnostics))
+    left.extend(leftovers::mentions(outside, &index, &names, kind));
+    Ok(draft.finish(before.sources(), left))
 }
 
-/// A definition that the project only uses, such as one of OGRE's own, is not its to rename.
+/// The places at which the old names stand in files that are not compiled. It fails if such a file
+/// needs one of them, or if any file cannot be read.
+fn search_outside(
+    project: &Project,
+    before: &Compilation,
+    kind: Kind,
+    names: &Names,
+) -> Result<Vec<(String, Span)>, Reason> {
+    let sign = if kind == Kind::Variable { "$" } else { "" };
+    let words = Vec::from_iter(names.keys().map(|name| format!("{sign}{name}")));
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    let mut outside = match kind {
+        Kind::Variable => Outside::in_heirs(project, before, &words),
+        _ => Outside::search(project, before, &words, Some(kind)),
+    };
+    if kind == TEXTURE {
+        outside.mentions.extend(outside.uses.drain(..).map(|(name, span, _)| (name, span)));
+    }
+    match outside.obstacle() {
+        Some(obstacle) => Err(Reason::Refused(obstacle)),
+        None => Ok(outside.mentions.into_iter().map(|(name, span)| (name.into(), span)).collect()),
+    }
+}
+
+/// With nothing to rename, a run that was made already is no mistake. Anything else is.
+fn require_done(
+    before: &Compilation,
+    index: &Index,
+    kind: Kind,
+    pattern: &Pattern<'_>,
+    [old, new]: [&str; 2],
+) -> Result<(), Reason> {
+    if kind == TEXTURE
+        && before.names().uses().any(|it| Kind::Resource(it.kind) == kind && it.name == old)
+    {
+        return if old == new { Ok(()) } else { Err(Reason::Derived(old.into())) };
+    }
+    // Stars alone fit any name, and so show nothing.
+    if new.contains(|it| it != '*') && index.of_kind(kind).any(|it| pattern.is_new(&it.name)) {
+        return Ok(());
+    }
+    let meant = suggest::nearest(old, index.of_kind(kind).map(|it| it.name.as_str()));
+    let advice = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
+    Err(Reason::Unknown(kind, old.into(), advice))
+}
+
+/// A name that the project only uses, such as one of OGRE's own, is not its to rename. But its uses
+/// can be pointed at a definition that the project has.
 fn new_names(index: &Index, kind: Kind, pattern: &Pattern<'_>, written: &HashSet<&str>) -> Names {
-    let has_owner = |it: &&Occurrence| kind == TEXTURE || written.contains(it.name.as_str());
-    let own = index.of_kind(kind).filter(has_owner);
-    own.filter_map(|it| Some((it.name.clone(), pattern.apply(&it.name)?))).collect()
+    let all =
+        index.of_kind(kind).filter_map(|it| Some((it.name.clone(), pattern.apply(&it.name)?)));
+    all.filter(|(old, new)| kind == TEXTURE || written.contains(&**old) || written.contains(&**new))
+        .collect()
 }
 
 fn check_names(
@@ -142,7 +189,7 @@ fn check_names(
     let mut taken: HashSet<&str> =
         index.of_kind(kind).filter(has_name).map(|it| &*it.name).collect();
     if kind == Kind::Variable {
-        taken.extend(compiler.preset_names().map(|name| name.trim_start_matches('$')));
+        taken.extend(compiler.presets.iter().map(|(name, _)| name.trim_start_matches('$')));
     }
     let bases: HashSet<_> =
         index.of_kind(kind).filter(|it| it.role == Role::Base).map(|it| &it.name).collect();
@@ -158,7 +205,7 @@ fn check_names(
             return Err(Reason::Invalid(kind, new.clone()));
         }
         let is_defined = matches!(kind, Kind::Resource(kind) if before.registry.has(kind, new));
-        if kind != TEXTURE && (is_defined || !taken.insert(new)) {
+        if kind != TEXTURE && taken.contains(&**old) && (is_defined || !taken.insert(new)) {
             return Err(Reason::Taken(kind, new.clone()));
         }
     }
@@ -181,21 +228,22 @@ fn proposals(uses: &[&Occurrence], names: &Names, kind: Kind) -> Vec<Proposal> {
 }
 
 fn rename_in_meshes(
-    project: &mut Project<'_>,
+    draft: &mut Draft<'_>,
     before: &Compilation,
     uses: &[&Occurrence],
     names: &Names,
     kind: Kind,
 ) -> Result<(), Reason> {
-    let in_meshes = uses.iter().filter(|it| matches!(it.place, Place::Mesh(_)));
+    let in_meshes =
+        uses.iter().filter(|it| matches!(it.place, Place::Mesh(_)) && names.contains_key(&it.name));
     let labels: HashSet<_> = in_meshes.map(|it| it.span().source().label()).collect();
     let kind = if kind == TEXTURE { mesh::Named::Texture } else { mesh::Named::Material };
-    for file in before.meshes().filter(|file| labels.contains(&file.label())) {
+    for file in before.names().meshes().filter(|file| labels.contains(&file.label())) {
         let refuse = |reason: String| Reason::Mesh(file.name().into(), reason);
         let old = file.read().map_err(|error| refuse(error.to_string()))?;
         let new = mesh::rename(file, kind, &|name| names.get(name).cloned()).map_err(refuse)?;
-        project.replace(&file.label(), &old, new.into());
-        project.edits_made += 1;
+        draft.replace(&file.label(), &old, new.into());
+        draft.edits_made += 1;
     }
     Ok(())
 }

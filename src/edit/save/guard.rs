@@ -6,17 +6,15 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
-use super::target::{Identity, Target};
+use super::target::Target;
 use super::{Change, Expected, Reason, SaveError};
-use crate::base::paths;
+use crate::base::paths::{self, Identity};
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension};
 
 #[derive(Default)]
 pub(super) struct Guard<'a> {
     pub(super) files: Vec<PathBuf>,
     pub(super) groups: Vec<&'a Catalogue>,
-    #[cfg(any(feature = "export", feature = "sdf"))]
-    pub(super) exports: Vec<&'a crate::emit::export::Export>,
     /// An output that is a whole model itself, so that an earlier run's looks like any mesh.
     pub(super) replaceable_model: Option<PathBuf>,
 }
@@ -45,7 +43,7 @@ impl Guard<'_> {
         if let Some(output) = self.inputs().iter().find_map(|input| replaces(input)) {
             return Err(Reason::Input.at(output));
         }
-        for file in self.groups.iter().flat_map(|group| group.files()) {
+        for file in self.groups.iter().flat_map(|group| group.listed_files()) {
             let is_script = has_script_extension(&*file.entry.path) && file.entry.is_in_location();
             let kind = if is_script { Some("a script") } else { asset_kind(&file.entry.path) };
             if let Some(kind) = kind
@@ -68,13 +66,8 @@ impl Guard<'_> {
     fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = self.files.clone();
         for group in &self.groups {
-            inputs.extend(group.places.watched.iter().chain(&group.places.unselected).cloned());
-            inputs.extend(group.files_read().filter_map(|file| file.path()));
-        }
-        #[cfg(any(feature = "export", feature = "sdf"))]
-        for export in &self.exports {
-            inputs.extend(export.inputs().iter().chain(&export.reused).cloned());
-            inputs.extend(export.model.iter().map(|model| model.path.clone()));
+            inputs.extend(group.places.watched.iter().chain(&group.places.surroundings).cloned());
+            inputs.extend(group.paths_read().map(Path::to_owned));
         }
         inputs
     }
@@ -86,7 +79,9 @@ impl Guard<'_> {
             let all = self.groups.iter().flat_map(|group| folders(group));
             all.flat_map(|folder| folder.canonicalize()).collect()
         };
-        let unselected = real_folders(|group| &group.places.unselected);
+        let mut unselected = real_folders(|group| &group.places.surroundings);
+        // The folder of a project file also holds its builds.
+        unselected.retain(|folder| !folder.join("ogre-script.toml").is_file());
         if has_script_extension(real_path) && unselected.contains(&paths::folder_of(path)) {
             return Some("a script");
         }

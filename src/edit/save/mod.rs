@@ -29,16 +29,17 @@ use std::path::{Path, PathBuf};
 pub(crate) use preview::changed_lines;
 pub use preview::write_diff;
 
+use super::Plan;
+use super::plan::Before;
 use crate::compiler::loader::Catalogue;
-use crate::edit::Revision;
 use guard::Guard;
-use stage::Transaction;
 use target::Target;
 
 /// Files to be written together.
 ///
-/// - Each is written beside its place and then renamed, so none is ever half written.
-/// - A file that is replaced keeps its mode and its owner. A symbolic link is followed.
+/// - They are written all or none. If the process is killed, the next run finishes or undoes it.
+/// - A file that is replaced keeps its mode, its owner and its access list. A symbolic link is
+///   followed.
 /// - A file that is read-only, or has other hard links, is left alone, and so is the whole set.
 /// - A device or a pipe is written to, not replaced.
 #[derive(Default)]
@@ -47,8 +48,8 @@ pub struct Changes<'a> {
     changes: Vec<Change<'a>>,
     guard: Guard<'a>,
     makes_folders: bool,
-    #[cfg(any(feature = "export", feature = "sdf"))]
-    new_images: foldhash::HashMap<&'a Path, &'a [u8]>,
+    /// The files that must still have these bytes.
+    basis: Vec<(&'a Path, &'a [u8])>,
 }
 
 struct Change<'a> {
@@ -61,7 +62,6 @@ struct Change<'a> {
 #[derive(Clone, Copy)]
 enum Expected<'a> {
     Bytes(&'a [u8]),
-    #[cfg(any(feature = "export", feature = "sdf"))]
     Nothing,
     AnythingUnprotected,
 }
@@ -79,13 +79,24 @@ impl<'a> Changes<'a> {
         self.add(path.as_ref(), Expected::Bytes(old), Content::Bytes(new));
     }
 
-    /// Rewrites each of the revision's files that is on disk.
-    pub fn revise(&mut self, revision: &'a Revision) {
-        for file in revision.files() {
-            if let Some(path) = file.path() {
-                self.rewrite(path, file.before(), file.after());
-            }
+    /// Writes each of the plan's files that has a place on disk, and makes the folders that new
+    /// ones need. It fails if a script that the plan was proved on has changed since.
+    pub fn revise(&mut self, plan: &'a Plan) {
+        for file in plan.files() {
+            let Some(path) = file.path() else { continue };
+            let expected = match &file.before {
+                Before::Bytes(bytes) => Expected::Bytes(bytes),
+                Before::Nothing => Expected::Nothing,
+                Before::Output { is_model } => {
+                    self.guard.replaceable_model = is_model.then(|| path.to_owned());
+                    Expected::AnythingUnprotected
+                }
+            };
+            self.makes_folders |= file.before().is_none();
+            self.add(path, expected, Content::Bytes(file.after()));
         }
+        self.basis.extend(plan.basis.iter().filter_map(|it| Some((it.path()?, it.bytes()))));
+        self.guard.files.extend_from_slice(&plan.protected);
     }
 
     /// Writes a result, in the place of any file that is not [protected](Self::protect). A file
@@ -101,32 +112,6 @@ impl<'a> Changes<'a> {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'a,
     ) {
         self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Stream(Box::new(write)));
-    }
-
-    /// Writes an export's new images, and its document to `path`, making any folders that they
-    /// need. What it was made from is protected. If `path` is the model that was converted, that
-    /// is rewritten, unless it has changed since.
-    #[cfg(any(feature = "export", feature = "sdf"))]
-    pub fn export(&mut self, path: impl AsRef<Path>, export: &'a crate::emit::export::Export) {
-        let path = path.as_ref();
-        self.makes_folders = true;
-        self.guard.exports.push(export);
-        // The images come first, so that the document never refers to what is not there.
-        for (image, bytes) in export.attachments() {
-            // Several files of one model can share an image.
-            if self.new_images.insert(image, bytes) != Some(bytes) {
-                self.add(image, Expected::Nothing, Content::Bytes(bytes));
-            }
-        }
-        match &export.model {
-            Some(model) if target::is_same_file(&model.path, path) => {
-                self.rewrite(path, &model.bytes, export.bytes());
-            }
-            model => {
-                self.guard.replaceable_model = model.as_ref().map(|_| path.to_owned());
-                self.output(path, export.bytes());
-            }
-        }
     }
 
     /// Keeps the outputs from replacing this file, under any of its names.
@@ -148,22 +133,14 @@ impl<'a> Changes<'a> {
     ///
     /// # Errors
     ///
-    /// If one cannot be made. No file is changed then, unless the system fails between two
-    /// renames: the files before that are whole, and have their new bytes.
+    /// If one cannot be made. No file is changed then.
     pub fn commit(self) -> Result<(), SaveError> {
         let mut targets = Vec::new();
         for change in &self.changes {
             targets.push(Target::at(&change.path).map_err(|reason| reason.at(&change.path))?);
         }
         self.guard.check(self.changes.iter().zip(&targets))?;
-        for (change, target) in self.changes.iter().zip(&targets) {
-            target.check(change.expected).map_err(|reason| reason.at(&change.path))?;
-        }
-        let mut transaction = Transaction::new(self.makes_folders);
-        for (change, target) in self.changes.into_iter().zip(targets) {
-            transaction.stage(change, target)?;
-        }
-        transaction.commit()
+        stage::commit(self, targets)
     }
 }
 
@@ -206,8 +183,17 @@ enum Reason {
     #[cfg(unix)]
     #[error("a new file could not be given its owner and group, so it is left alone")]
     Owner,
+    #[cfg(unix)]
+    #[error("a new file could not be given its access list, so it is left alone")]
+    AccessList,
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+impl From<crate::project::journal::Failure> for SaveError {
+    fn from((path, cause): crate::project::journal::Failure) -> Self {
+        Self { path, reason: cause.into() }
+    }
 }
 
 impl Reason {

@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
 
 use crate::base::diagnostic::printable;
+use crate::base::paths::real_path;
 use crate::base::source::encoding::is_binary;
+use crate::edit::Plan;
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: u32 = 3;
@@ -16,6 +19,40 @@ pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
     let mut diff = Diff::compute(Algorithm::Myers, lines);
     diff.postprocess_lines(lines);
     diff.hunks().collect()
+}
+
+impl Plan {
+    /// The folder that the paths in its diff start from, if that is not the working folder. No tool
+    /// applies a diff whose paths climb, so it is then the project file's.
+    pub fn diff_folder(&self) -> Option<&Path> {
+        let holds_all = |folder: &Path| {
+            let folder = real_path(folder);
+            self.files()
+                .iter()
+                .filter_map(|it| it.path())
+                .all(|it| real_path(it).starts_with(&folder))
+        };
+        self.folder.as_deref().filter(|folder| !holds_all(Path::new(".")) && holds_all(folder))
+    }
+
+    /// Writes a unified diff of the files that exist.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write_diff(&self, mut out: impl Write) -> io::Result<()> {
+        let folder = real_path(self.diff_folder().unwrap_or(Path::new(".")));
+        self.files().iter().try_for_each(|file| {
+            let (Some(before), path) = (file.before(), file.path().unwrap_or(file.name().as_ref()))
+            else {
+                return Ok(());
+            };
+            // `patch` does not follow a link to a file.
+            let real = real_path(path);
+            let name = real.strip_prefix(&folder).unwrap_or(path).to_string_lossy();
+            write_diff(&mut out, &name, before, file.after())
+        })
+    }
 }
 
 /// Writes the diff that `patch -p0` would apply. A mesh or other binary file gets only one line.

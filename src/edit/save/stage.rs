@@ -1,125 +1,125 @@
 //! Writes new bytes beside their places, and then moves them all in.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::TempPath;
-
 use super::target::Target;
-use super::{Change, Content, Expected, Reason, SaveError};
+use super::{Change, Changes, Content, Expected, Reason, SaveError};
 use crate::base::paths;
+use crate::project::journal::Journal;
 
-/// Dropping it before it is committed leaves nothing behind.
-pub(super) struct Transaction<'a> {
-    makes_folders: bool,
-    files: Vec<Staged<'a>>,
-    /// What goes to a stream cannot be taken back, so it waits until the files are staged.
-    streams: Vec<(Change<'a>, Target)>,
-    /// The files and folders that were not there before, in the order in which they were made.
-    made: Vec<PathBuf>,
-}
-
-struct Staged<'a> {
-    path: PathBuf,
-    expected: Expected<'a>,
-    target: Target,
-    /// `None` if the file has the new bytes already.
-    temporary: Option<TempPath>,
-}
-
-impl<'a> Transaction<'a> {
-    pub(super) fn new(makes_folders: bool) -> Self {
-        Self { makes_folders, files: Vec::new(), streams: Vec::new(), made: Vec::new() }
+pub(super) fn commit(all: Changes<'_>, targets: Vec<Target>) -> Result<(), SaveError> {
+    let (streams, files): (Vec<_>, Vec<_>) =
+        all.changes.into_iter().zip(targets).partition(|(_, target)| target.is_stream());
+    let outputs =
+        files.iter().filter(|(it, _)| matches!(it.expected, Expected::AnythingUnprotected));
+    let outputs = Vec::from_iter(outputs.map(|(_, target)| target.real_path.clone()));
+    let (same, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(change, target)| {
+        matches!(change.content, Content::Bytes(bytes) if paths::holds(&target.real_path, bytes))
+    });
+    for (change, target) in streams.iter().chain(&same) {
+        target.check(change.expected).map_err(|reason| reason.at(&change.path))?;
     }
-
-    pub(super) fn stage(&mut self, change: Change<'a>, target: Target) -> Result<(), SaveError> {
-        if target.is_stream() {
-            self.streams.push((change, target));
-            return Ok(());
+    let places = Vec::from_iter(files.iter().map(|(_, target)| target.real_path.clone()));
+    let (journal, mut checks) = (begin(&places, &all.basis, all.makes_folders)?, Vec::new());
+    if let Some(journal) = &journal {
+        for (index, (Change { path, expected, content }, _)) in files.into_iter().enumerate() {
+            // Another run may have changed the file while this one waited for the lock.
+            let staged = Target::at(&path).and_then(|target| {
+                target.check(expected)?;
+                stage(journal, index, &target, content, places.len() > 1).map(|()| target)
+            });
+            checks.push((staged.map_err(|reason| reason.at(&path))?, expected, path));
         }
-        let Change { path, expected, content } = change;
-        let temporary = match content {
-            Content::Bytes(bytes) if paths::holds(&target.real_path, bytes) => None,
-            content => Some(self.write_beside(&target, content).map_err(|it| it.at(&path))?),
-        };
-        self.files.push(Staged { path, expected, target, temporary });
-        Ok(())
-    }
-
-    fn write_beside(&mut self, target: &Target, content: Content<'_>) -> Result<TempPath, Reason> {
-        let folder = target.real_path.parent().unwrap_or(&target.real_path);
-        if self.makes_folders {
-            let missing: Vec<_> = folder.ancestors().take_while(|it| !it.exists()).collect();
-            for folder in missing.into_iter().rev() {
-                fs::create_dir(folder)?;
-                self.made.push(folder.to_owned());
-            }
-        }
-        let temporary = tempfile::Builder::new()
-            .prefix(".ogre-script")
-            .make_in(folder, |path| create(path, target.existing.is_some()))
-            // The name of a file that was never made would only confuse.
-            .map_err(|error| io::Error::from(error.kind()))?;
-        write(temporary.as_file(), content)?;
-        if let Some(existing) = &target.existing {
-            take_over_owner_and_mode(temporary.as_file(), existing)?;
-        }
-        temporary.as_file().sync_all()?;
-        Ok(temporary.into_temp_path())
-    }
-
-    pub(super) fn commit(mut self) -> Result<(), SaveError> {
         // Staging takes time, in which an editor may have saved one of the files.
-        for Staged { path, expected, target, .. } in &self.files {
-            target.check_content(*expected).map_err(|reason| reason.at(path))?;
+        for (target, expected, path) in checks {
+            target.check_content(expected).map_err(|reason| reason.at(&path))?;
         }
-        for (change, target) in std::mem::take(&mut self.streams) {
-            match target.open_stream().and_then(|stream| write(stream, change.content)) {
-                // A reader that has gone away is no error.
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                    return Err(Reason::Io(error).at(&change.path));
-                }
-                _ => {}
-            }
+        if let Some((path, _)) = all.basis.iter().find(|(path, bytes)| !paths::holds(path, bytes)) {
+            return Err(Reason::Changed.at(path));
         }
-        let mut outputs = Vec::new();
-        for Staged { path, expected, target, temporary } in std::mem::take(&mut self.files) {
-            let is_rewritten = temporary.is_some();
-            if let Some(temporary) = temporary {
-                self.move_in(temporary, &target).map_err(|error| Reason::Io(error).at(&path))?;
-            }
-            if matches!(expected, Expected::AnythingUnprotected) {
-                outputs.push((target.real_path, is_rewritten));
-            }
-        }
-        self.made.clear();
-        for (output, is_rewritten) in outputs {
-            // If the time cannot be set, the worst is that a build tool makes the output again.
-            let _ = mark_as_fresh(&output, is_rewritten);
-        }
-        Ok(())
     }
-
-    fn move_in(&mut self, temporary: TempPath, target: &Target) -> io::Result<()> {
-        if target.existing.is_some() {
-            return Ok(temporary.persist(&target.real_path)?);
+    // What goes to a stream cannot be taken back, so it waits until the files are staged.
+    for (change, target) in streams {
+        match target.open_stream().and_then(|stream| write(stream, change.content)) {
+            // A reader that has gone away is no error.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                return Err(Reason::Io(error).at(&change.path));
+            }
+            _ => {}
         }
-        temporary.persist_noclobber(&target.real_path)?;
-        self.made.push(target.real_path.clone());
-        Ok(())
     }
+    let locked = journal.as_ref().map(|journal| journal.folder().to_owned());
+    journal.map(Journal::commit).transpose()?;
+    for output in outputs {
+        let touched = output.parent().into_iter().chain(locked.as_deref());
+        // If the time cannot be set, the worst is that a build tool makes the output again.
+        let _ = mark_as_fresh(&output, touched.filter(|_| places.contains(&output)));
+    }
+    Ok(())
 }
 
-impl Drop for Transaction<'_> {
-    fn drop(&mut self) {
-        self.files.clear();
-        for path in self.made.iter().rev() {
-            // There is nowhere to report a failure to, and a folder that is in use should stay.
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
-        }
+/// Takes the lock in the folder that holds all the files, and all that their plan was proved on.
+/// So two runs on one project meet there, even if they change different files.
+fn begin(
+    places: &[PathBuf],
+    basis: &[(&Path, &[u8])],
+    makes_folders: bool,
+) -> Result<Option<Journal>, SaveError> {
+    let Some(nearest) = places.first().and_then(|it| it.ancestors().find(|it| it.is_dir())) else {
+        return Ok(None);
+    };
+    let folders = BTreeSet::from_iter(basis.iter().filter_map(|(path, _)| path.parent()));
+    let held = Vec::from_iter(folders.into_iter().map(paths::real_path).chain(places.to_vec()));
+    let common = nearest.ancestors().find(|folder| held.iter().all(|it| it.starts_with(folder)));
+    let missing = places.iter().flat_map(|it| it.ancestors().skip(1).take_while(|it| !it.exists()));
+    let missing = BTreeSet::from_iter(missing.filter(|_| makes_folders).map(Path::to_owned));
+    let begin_in =
+        |folder| Journal::begin(folder, places.to_vec(), missing.iter().cloned().collect());
+    let journal =
+        begin_in(common.unwrap_or(nearest)).or_else(|(path, cause)| match cause.kind() {
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                begin_in(nearest)
+            }
+            _ => Err((path, cause)),
+        })?;
+    for folder in &missing {
+        fs::create_dir_all(folder).map_err(|error| Reason::Io(error).at(folder))?;
     }
+    Ok(Some(journal))
+}
+
+/// Writes a file's new bytes beside it and, if it `keeps_old`, what is needed to undo the change.
+fn stage(
+    journal: &Journal,
+    index: usize,
+    target: &Target,
+    content: Content<'_>,
+    keeps_old: bool,
+) -> Result<(), Reason> {
+    write_like(target, &journal.new_path(index), content)?;
+    let old = journal.old_path(index);
+    if !keeps_old || fs::hard_link(&target.real_path, &old).is_ok() {
+        return Ok(());
+    }
+    let copy = |out: &mut dyn Write| match target.existing {
+        Some(_) => io::copy(&mut File::open(&target.real_path)?, out).map(drop),
+        None => Ok(()),
+    };
+    write_like(target, &old, Content::Stream(Box::new(copy)))
+}
+
+/// Makes a file at `path` that has the rights of the one that it is to replace.
+fn write_like(target: &Target, path: &Path, content: Content<'_>) -> Result<(), Reason> {
+    let file = create(path, target.existing.is_some())?;
+    write(&file, content)?;
+    if let Some(existing) = &target.existing {
+        take_over_rights(&file, &target.real_path, existing)?;
+    }
+    Ok(file.sync_all()?)
 }
 
 fn write(destination: impl Write, content: Content<'_>) -> io::Result<()> {
@@ -144,23 +144,35 @@ fn create(path: &Path, _is_copy: bool) -> io::Result<File> {
     File::create_new(path)
 }
 
-fn take_over_owner_and_mode(file: &File, existing: &Metadata) -> Result<(), Reason> {
+fn take_over_rights(file: &File, _path: &Path, existing: &Metadata) -> Result<(), Reason> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
+
+        use xattr::FileExt;
         let own = file.metadata()?;
         if (own.uid(), own.gid()) != (existing.uid(), existing.gid()) {
             fchown(file, Some(existing.uid()), Some(existing.gid())).or(Err(Reason::Owner))?;
+        }
+        // The new file may have inherited an access list from its folder.
+        let _ = file.remove_xattr("system.posix_acl_access");
+        for name in xattr::list(_path).into_iter().flatten() {
+            let value = xattr::get(_path, &name).map(Option::unwrap_or_default);
+            let copied = value.and_then(|value| file.set_xattr(&name, &value));
+            // Access lists are kept under `system`. Other attributes are copied where they can be.
+            if copied.is_err() && name.as_encoded_bytes().starts_with(b"system.") {
+                return Err(Reason::AccessList);
+            }
         }
     }
     Ok(file.set_permissions(existing.permissions())?)
 }
 
-/// Moving an output in makes its folder newer than it. A build that watches that folder for new
-/// scripts would then never be up to date.
-fn mark_as_fresh(output: &Path, is_rewritten: bool) -> io::Result<()> {
-    let folder = output.parent().unwrap_or(output);
-    let time = if is_rewritten { folder.metadata()?.modified()? } else { SystemTime::now() };
+/// Moving an output in makes the `touched` folders newer than it. A build that watches one of those
+/// for new scripts would then never be up to date.
+fn mark_as_fresh<'p>(output: &Path, touched: impl Iterator<Item = &'p Path>) -> io::Result<()> {
+    let latest = touched.flat_map(|folder| folder.metadata()?.modified()).max();
+    let time = latest.unwrap_or_else(SystemTime::now);
     let file = File::options().write(true).open(output)?;
     if time > file.metadata()?.modified()? {
         file.set_modified(time)?;

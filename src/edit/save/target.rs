@@ -72,41 +72,9 @@ impl Target {
     pub(super) fn check_content(&self, expected: Expected<'_>) -> Result<(), Reason> {
         let is_as_expected = match expected {
             Expected::Bytes(bytes) => !self.is_stream() && paths::holds(&self.real_path, bytes),
-            #[cfg(any(feature = "export", feature = "sdf"))]
             Expected::Nothing => self.real_path.symlink_metadata().is_err(),
             Expected::AnythingUnprotected => true,
         };
         if is_as_expected { Ok(()) } else { Err(Reason::Changed) }
     }
-}
-
-/// Equal for all the names of one file.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Identity {
-    #[cfg(unix)]
-    Inode {
-        device: u64,
-        number: u64,
-    },
-    Path(PathBuf),
-}
-
-impl Identity {
-    /// `None` if nothing is there.
-    #[cfg(unix)]
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        use std::os::unix::fs::MetadataExt;
-        let metadata = fs::metadata(path).ok()?;
-        Some(Self::Inode { device: metadata.dev(), number: metadata.ino() })
-    }
-
-    #[cfg(not(unix))]
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        path.canonicalize().ok().map(Self::Path)
-    }
-}
-
-#[cfg(any(feature = "export", feature = "sdf"))]
-pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    Identity::of(a).is_some_and(|a| Some(a) == Identity::of(b))
 }

@@ -42,8 +42,8 @@ impl<'a> Goal<'a> {
 
     /// `before` is what 14 built without the edits.
     pub(super) fn objections(&self, before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
-        let after = hearing.compiler.compile();
-        let mut objections = hearing.trial.new_errors(before, &after);
+        let after = hearing.compiler.compile_unpublished();
+        let mut objections = hearing.trial.harms(before, &after);
         for (old, new) in pairs(&keyed(before), &keyed(&after), |(key, _)| key) {
             let wanted = old.or(new).and_then(|(key, _)| self.version_of(key));
             let [old, new] = [old, new].map(|it| it.map(|&(_, definition)| definition));

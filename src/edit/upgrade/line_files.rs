@@ -2,12 +2,12 @@
 
 use crate::base::class::Class;
 use crate::base::diagnostic::Edit;
+use crate::compiler::ast;
 use crate::compiler::ast::{Import, Item, Object, Property, Script};
 use crate::compiler::resolve::Resolved;
 use crate::compiler::syntax::{self, TokenKind, quoted};
 use crate::compiler::translate::fixes::element_header;
 use crate::edit::trial::Proposal;
-use crate::names;
 use crate::{Dialect, Span};
 
 /// The properties whose value is one text, which runs to the end of the line.
@@ -40,12 +40,12 @@ fn rewrite(item: Item<'_>, edits: &mut Vec<Edit>) {
 
 fn header(object: Object<'_>) -> Option<Edit> {
     if object.class_id().is_overlay_element() {
-        let (name, element_type) = names::element(object)?;
+        let (name, element_type) = ast::element(object)?;
         let is_done = object.class() == "overlay_element" && object.values().len() == 1;
         return (!is_done || !is_one_token(name))
             .then(|| element_header(object, name, element_type));
     }
-    let (name, word) = names::own_name(object)?;
+    let (name, word) = ast::own_name(object)?;
     // Such a header is in 14's own form already.
     if name.starts_with("abstract ") || name.contains(" : ") || name.starts_with("import ") {
         return None;

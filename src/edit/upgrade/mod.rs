@@ -11,10 +11,11 @@ use std::cell::OnceCell;
 
 use judge::Goal;
 
+use super::draft::Draft;
 use super::fix::MOST_ROUNDS;
-use super::project::{Project, is_bystander};
+use super::outside::{Outside, named_in};
+use super::plan::Plan;
 use super::proof::{Hearing, Verdict, prove};
-use super::revision::Revision;
 use super::trial::Proposal;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
@@ -22,7 +23,7 @@ use crate::compiler::ast::Keyword;
 use crate::compiler::resolve::Resolved;
 use crate::formats::image;
 use crate::names::Lineage;
-use crate::names::text_files::text_of;
+use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};
 
 type Step = fn(&Upgrade<'_>) -> Vec<Proposal>;
@@ -42,39 +43,93 @@ impl Compiler {
     /// Rewrites a project for OGRE 1.10 so that 14 builds what 1.10 built, with no deprecations.
     /// The compiler's own dialect is not asked. What cannot be rewritten safely stays as it is,
     /// and is among the revision's diagnostics.
-    pub fn upgrade(&self) -> Revision {
-        let (older, newer) = Dialect::UPGRADE;
-        let project = Project::new(self, &self.files());
-        let original = project.compiler_for(older).compile();
-        let goal = Goal::new(&original);
-        let mut upgrade =
-            Upgrade { project, goal, newer, known: Known::default(), refused: Vec::new() };
-        let of_line_files = upgrade.take(|it| {
-            line_files::proposals(&it.project.compiler_for(it.goal.compiled.dialect).resolve())
-        });
-        for _ in 0..MOST_ROUNDS {
-            upgrade.refused.clear();
-            let mut has_changed = false;
-            for step in STEPS {
-                has_changed |= upgrade.repeat(step);
-            }
-            if !has_changed || upgrade.refused.is_empty() && upgrade.faults().is_empty() {
-                break;
-            }
-        }
-        let mut left = leftovers::differences(upgrade.compiled(), &upgrade.goal);
-        left.extend(upgrade.faults().into_iter().cloned());
-        let mut seen = foldhash::HashSet::default();
-        let refused = of_line_files.refused.into_iter().chain(upgrade.refused);
-        left.extend(refused.filter(|it| seen.insert(it.span().place())));
-        upgrade.project.finish(left)
+    pub fn upgrade(&self) -> Plan {
+        upgrade(&Project::of(self)).0
     }
 }
 
+#[cfg(feature = "project")]
+impl Project {
+    /// Like [`Compiler::upgrade`], for the selected files. It refuses a project that is set to
+    /// another dialect than 1.10. If every script is selected, it sets the project file to 14.
+    pub fn upgrade(&self) -> Plan {
+        let ((older, newer), settings) = (Dialect::UPGRADE, &self.settings);
+        if let Some(dialect) = settings.dialect.filter(|&dialect| dialect != older) {
+            let name =
+                settings.file.as_deref().map_or("--dialect".into(), |it| it.to_string_lossy());
+            let message = format!(
+                "the project is set to the dialect {dialect}, and only {older} can be upgraded"
+            );
+            let refusal = Diagnostic::new(
+                code::INVALID_SETTING,
+                crate::Span::of_file(&name, settings.file.clone()),
+                message,
+            );
+            let help = format!("if its scripts are still for {older}, use `--dialect {older}`");
+            return Draft::new(self).refuse(vec![refusal.with_help(help)]);
+        }
+        let (mut plan, was_tried) = upgrade(self);
+        let is_news = !plan.changes.is_empty() || self.compiler.dialect() == older;
+        if was_tried && is_news && self.is_whole() && settings.groups.is_empty() {
+            let change = settings.edit_for(newer).and_then(super::trial::change_by);
+            plan.edits += change.iter().len();
+            plan.changes.extend(change);
+        }
+        plan
+    }
+}
+
+/// The plan, and whether the project could be read well enough to try.
+fn upgrade(project: &Project) -> (Plan, bool) {
+    let ((older, newer), draft) = (Dialect::UPGRADE, Draft::new(project));
+    let original = draft.compiler_for(older).compile_unpublished();
+    let outside = Outside::in_heirs(project, &original, &["set_texture_alias"]);
+    if !outside.gaps.is_empty() {
+        return (draft.refuse(outside.gaps), false);
+    }
+    // The proof sees the scripts that are only included, so those need no such care.
+    let is_unseen = |span: &crate::Span| {
+        original.scripts.iter().all(|it| it.source.label() != span.source().label())
+    };
+    let alias_outside = outside.uses.into_iter().find(|(_, span, _)| is_unseen(span));
+    let (goal, keeps_aliases) = (Goal::new(&original), alias_outside.is_some());
+    let (known, refused) = Default::default();
+    let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, known, refused };
+    let of_line_files = upgrade.take(|it| {
+        line_files::proposals(
+            &it.draft.compiler_for(it.goal.compiled.dialect).resolve_unpublished(),
+        )
+    });
+    for _ in 0..MOST_ROUNDS {
+        upgrade.refused.clear();
+        let mut has_changed = false;
+        for step in STEPS {
+            has_changed |= upgrade.repeat(step);
+        }
+        if !has_changed || upgrade.refused.is_empty() && upgrade.faults().is_empty() {
+            break;
+        }
+    }
+    let mut left = leftovers::differences(upgrade.compiled(), &upgrade.goal);
+    left.extend(upgrade.faults().into_iter().cloned());
+    let mut seen = foldhash::HashSet::default();
+    let refused = of_line_files.refused.into_iter().chain(upgrade.refused);
+    left.extend(refused.filter(|it| seen.insert(it.span().place())));
+    project.retain_selected(&mut left, &Default::default());
+    left.extend(alias_outside.map(|(word, span, reason)| {
+        let message =
+            format!("every `texture_alias` stays, since {}", named_in(word, &span, reason));
+        Diagnostic::new(code::REFUSED_EDIT, span, message)
+    }));
+    (upgrade.draft.finish(original.sources(), left), true)
+}
+
 struct Upgrade<'a> {
-    project: Project<'a>,
+    draft: Draft<'a>,
     goal: Goal<'a>,
     newer: Dialect,
+    /// Whether a script that is not compiled may set an alias of one that is.
+    keeps_aliases: bool,
     known: Known,
     refused: Vec<Diagnostic>,
 }
@@ -89,17 +144,21 @@ struct Known {
 
 impl Upgrade<'_> {
     fn compiled(&self) -> &Compilation {
-        self.known.compiled.get_or_init(|| self.project.compiler_for(self.newer).compile())
+        self.known
+            .compiled
+            .get_or_init(|| self.draft.compiler_for(self.newer).compile_unpublished())
     }
 
     fn resolved(&self) -> &Resolved {
-        self.known.resolved.get_or_init(|| self.project.compiler_for(self.newer).resolve())
+        self.known
+            .resolved
+            .get_or_init(|| self.draft.compiler_for(self.newer).resolve_unpublished())
     }
 
     /// The deprecations, and the errors that only the newer version has.
     fn faults(&self) -> Vec<&Diagnostic> {
-        let compile = || self.project.compiler_for(self.goal.compiled.dialect).compile();
-        let older = match self.project.contents.is_empty() || !self.compiled().has_errors() {
+        let compile = || self.draft.compiler_for(self.goal.compiled.dialect).compile_unpublished();
+        let older = match self.draft.contents.is_empty() || !self.compiled().has_errors() {
             true => self.goal.compiled,
             false => self.known.in_older.get_or_init(compile),
         };
@@ -124,10 +183,10 @@ impl Upgrade<'_> {
         if proposals.is_empty() {
             return Verdict::default();
         }
-        let compile = || self.project.compiler_for(self.newer).compile();
+        let compile = || self.draft.compiler_for(self.newer).compile_unpublished();
         let before = self.known.compiled.get_or_init(compile);
         let judge = |hearing: &Hearing<'_>| self.goal.objections(before, hearing);
-        let verdict = prove(&mut self.project, self.newer, proposals, &judge);
+        let verdict = prove(&mut self.draft, self.newer, proposals, &judge);
         if verdict.accepted > 0 {
             self.known = Known::default();
         }
@@ -159,12 +218,12 @@ impl Upgrade<'_> {
         span.text() == "alpha" && line().is_some_and(|line| line.split_whitespace().any(is_grey))
     }
 
-    /// A script that is only beside the named ones may still set an alias.
     fn idle_aliases(&self) -> Vec<Proposal> {
-        let bystanders = self.compiled().catalogue().files().filter(|&file| is_bystander(file));
-        let may_be_set =
-            bystanders.filter_map(text_of).any(|it| it.text().contains("set_texture_alias"));
-        if may_be_set { Vec::new() } else { aliases::removals(self.resolved(), "texture_alias") }
+        if self.keeps_aliases {
+            Vec::new()
+        } else {
+            aliases::removals(self.resolved(), "texture_alias")
+        }
     }
 
     fn restatements(&self) -> Vec<Proposal> {

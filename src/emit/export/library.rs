@@ -15,10 +15,9 @@ impl<'a> Session<'a> {
         const BYTES_PER_MATERIAL: usize = 8 << 10;
         let compiled = self.compiled;
         let is_found = move |material: &&Definition| {
-            compiled
-                .registry
-                .referred_to(ResourceKind::Material, material.name())
-                .is_some_and(|found| std::ptr::eq(found, *material))
+            compiled.registry.referred_to(ResourceKind::Material, material.name()).is_some_and(
+                |found| found.span() == material.span() && found.kind() == material.kind(),
+            )
         };
         let materials = compiled.definitions().iter().filter(is_found);
         let room = compiled.spare_memory / BYTES_PER_MATERIAL;

@@ -35,24 +35,13 @@ use crate::{Diagnostic, Limits};
 use attachments::Attachments;
 
 /// A converted document, the new files that it refers to, and what was lost on the way.
-///
-/// With the feature `save`, `Changes::export` writes it safely. By hand:
-///
-/// ```no_run
-/// # fn save(export: &ogre_script::export::Export) -> std::io::Result<()> {
-/// for (path, bytes) in export.attachments() {
-///     std::fs::write(path, bytes)?;
-/// }
-/// std::fs::write("harbour.gltf", export.bytes())
-/// # }
-/// ```
+/// [`Self::into_plan`] gives the changes that write it.
 #[derive(Clone)]
 #[must_use]
 pub struct Export {
-    bytes: Vec<u8>,
-    attachments: Vec<(PathBuf, Vec<u8>)>,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) attachments: Vec<(PathBuf, Vec<u8>)>,
     /// The files that are where an attachment would go, and have its bytes already.
-    #[cfg(feature = "save")]
     pub(crate) reused: Vec<PathBuf>,
     /// The glTF or SDF file whose materials were replaced.
     pub(crate) model: Option<Model>,
@@ -69,7 +58,6 @@ pub struct Export {
 /// A file as it was when it was read.
 #[derive(Clone)]
 pub(crate) struct Model {
-    #[cfg(feature = "save")]
     pub(crate) path: PathBuf,
     pub(crate) bytes: Vec<u8>,
 }
@@ -83,7 +71,6 @@ impl Export {
     ) -> Self {
         Self {
             bytes,
-            #[cfg(feature = "save")]
             reused: attachments.reused.clone(),
             attachments: attachments.into_files(),
             model,
@@ -172,9 +159,5 @@ pub(crate) fn read_model(path: &Path) -> Result<Model, ModelError> {
     if has_utf16_mark(&bytes) || matches!(bytes[..], [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..]) {
         return Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"));
     }
-    Ok(Model {
-        #[cfg(feature = "save")]
-        path: path.to_owned(),
-        bytes,
-    })
+    Ok(Model { path: path.to_owned(), bytes })
 }

@@ -16,7 +16,7 @@ const SHARPEST: f32 = 1000.0;
 /// Every material as a Wavefront material library that is to be saved at `destination`.
 ///
 /// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
-/// [attachments](Export::attachments) beside it. The [module](super) has an example.
+/// [attachments](Export::attachments) beside it. The [module](crate::export) has an example.
 pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
     let mut session = Session::new(compiled, Attachments::beside(destination.as_ref()));
     let blocks: Vec<_> = session.surfaces().map(|surface| block(&mut session, &surface)).collect();

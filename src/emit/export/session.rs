@@ -21,7 +21,6 @@ use crate::{Compilation, Diagnostic, Span};
 pub(super) struct Image {
     pub(super) place: Place,
     pub(super) has_alpha: bool,
-    is_copy: bool,
 }
 
 #[derive(Clone)]
@@ -90,9 +89,7 @@ impl<'a> Session<'a> {
         }
         self.diagnostics.extend(found.ambiguity(name, header));
         let image = self.place(found.file);
-        // A link that is only referred to gives nothing away.
-        let is_copied = image.as_ref().is_ok_and(|image| image.is_copy);
-        if is_copied || found.file.index.is_none() {
+        if found.file.index.is_none() && image.is_ok() {
             self.diagnostics.extend(found.escape(name, header));
         }
         self.images.insert(found.file.id(), image.clone());
@@ -111,7 +108,11 @@ impl<'a> Session<'a> {
         let is_named_truly = ImageFormat::from_path(name).is_ok_and(|it| it == picture.format);
         let as_it_is = on_disk.filter(|_| is_portable && is_named_truly && !self.embeds);
         if let Some(path) = as_it_is.and_then(|path| self.attachments.refer_to_file(&path)) {
-            return Ok(Image { place: Place::Path(path), has_alpha, is_copy: false });
+            return Ok(Image { place: Place::Path(path), has_alpha });
+        }
+        // An image that is only referred to gives nothing away, but a copy could.
+        if let Some(outside) = file.path_outside_group() {
+            return Err(outside_the_project(outside));
         }
         let (format, bytes) = match is_portable {
             true => (picture.format, bytes),
@@ -127,7 +128,7 @@ impl<'a> Session<'a> {
             let stem = split_path(name).base_name();
             Place::Path(self.attachments.add(stem, format.extensions_str()[0], &bytes)?)
         };
-        Ok(Image { place, has_alpha, is_copy: true })
+        Ok(Image { place, has_alpha })
     }
 
     /// `target` is the format's name in messages.
@@ -140,4 +141,12 @@ impl<'a> Session<'a> {
             ..Export::new(bytes, self.attachments, model, self.inventory.script_paths)
         }
     }
+}
+
+/// Why an image is not copied.
+pub(super) fn outside_the_project(path: &std::path::Path) -> String {
+    format!(
+        "it leads outside the project, to {}; to copy it, add its folder with `-I`",
+        path.display()
+    )
 }

@@ -162,10 +162,16 @@ pub fn write_resolved(out: impl Write, resolved: &Resolved) -> io::Result<()> {
 /// Streams the diagnostics and what was counted, as `check --format json` prints them.
 pub fn write_check(out: impl Write, checked: &Compilation) -> io::Result<()> {
     let (files, definitions) = (checked.sources().count(), checked.definitions().len());
-    write(
-        out,
-        &CheckOutput { version: VERSION, files, definitions, diagnostics: checked.diagnostics() },
-    )
+    write_findings(out, files, definitions, checked.diagnostics())
+}
+
+pub(crate) fn write_findings(
+    out: impl Write,
+    files: usize,
+    definitions: usize,
+    diagnostics: &[Diagnostic],
+) -> io::Result<()> {
+    write(out, &CheckOutput { version: VERSION, files, definitions, diagnostics })
 }
 
 /// Streams a list of dependencies, as `deps --format json` prints it.

@@ -56,9 +56,8 @@ pub(super) struct Chunks<'s, 'a> {
 }
 
 impl<'s, 'a> Chunks<'s, 'a> {
-    /// Reads the file's header.
-    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules) -> Step<Self> {
-        let (encoding, reads_v2) = (rules.encoding, rules.dialect.reads_v2_meshes());
+    /// Reads the header that meshes and skeletons share, and gives the version in it.
+    pub(super) fn open_any(stream: &'s mut Stream<'a>, encoding: Encoding) -> Step<(Self, String)> {
         let start = stream.reader().fill_buf()?;
         let is_big_endian = match start {
             [0x00, 0x10, ..] => false,
@@ -77,7 +76,13 @@ impl<'s, 'a> Chunks<'s, 'a> {
             length_field: 0,
             last_name: (0, 0),
         };
-        let version = chunks.name()?;
+        chunks.name().map(|version| (chunks, version))
+    }
+
+    /// Reads a mesh's header.
+    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules) -> Step<Self> {
+        let (mut chunks, version) = Self::open_any(stream, rules.encoding)?;
+        let reads_v2 = rules.dialect.reads_v2_meshes();
         let Some(number) = version.strip_prefix("[MeshSerializer_v") else {
             return Err(MeshFault::OtherFormat);
         };

@@ -41,6 +41,8 @@ fn element_size(element_type: u16, dialect: Dialect) -> u64 {
         4 | 9..=11 | 28..=31 | 33 => 4,
         32 | 34 => 8,
         35 if dialect.has_packed_vertices() => 4,
+        // Ogre-Next has other types under these numbers: two and four half floats.
+        35 | 36 if dialect.reads_v2_meshes() => 4 * (number - 34),
         36..=39 if dialect.has_packed_vertices() => 2 * (number - 35),
         _ => 0,
     }

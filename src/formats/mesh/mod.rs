@@ -1,4 +1,4 @@
-//! The names in a mesh.
+//! The names in meshes and skeletons.
 
 mod binary;
 mod chunks;
@@ -6,11 +6,13 @@ mod contents;
 mod geometry;
 mod packed;
 mod renaming;
+mod skeleton;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
 pub(crate) use contents::{Mesh, MeshFault, Named};
 pub(crate) use renaming::rename;
+pub(crate) use skeleton::linked_skeletons;
 
 use crate::compiler::loader::File;
 use chunks::{Chunks, Format};

@@ -1,4 +1,4 @@
-//! The names in a `.mesh.xml`.
+//! The names in a `.mesh.xml` or a `.skeleton.xml`.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -18,30 +18,52 @@ const LONGEST_PIECE: u64 = 16 << 20;
 const DEEPEST: usize = 16;
 
 pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
+    let mut mesh = Mesh::default();
+    for_each_tag(stream, encoding, "mesh", |tag| take_names(tag, &mut mesh)).map(|()| mesh)
+}
+
+pub(super) fn linked_skeletons(
+    stream: &mut Stream<'_>,
+    encoding: Encoding,
+) -> Result<Vec<String>, MeshFault> {
+    let mut links = Vec::new();
+    let take = |tag: &BytesStart<'_>| match tag.name().0 {
+        "animationlink" => add(&mut links, attribute(tag, "skeletonName")?),
+        _ => Ok(()),
+    };
+    for_each_tag(stream, encoding, "skeleton", take).map(|()| links)
+}
+
+fn for_each_tag(
+    stream: &mut Stream<'_>,
+    encoding: Encoding,
+    root: &str,
+    mut take: impl FnMut(&BytesStart<'_>) -> Result<(), MeshFault>,
+) -> Result<(), MeshFault> {
     if let Some(stand_in) = StandIn::of(stream.reader().fill_buf()?) {
         return Err(MeshFault::StandIn(stand_in));
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     let text = decoder.encoding(Some(encoding.codec())).bom_override(true).build(stream.reader());
     let mut parser = Reader::from_reader(BufReader::new(text).take(0));
-    let (mut mesh, mut piece, mut depth) = (Mesh::default(), Vec::new(), 0);
+    let (mut piece, mut depth) = (Vec::new(), 0);
     loop {
         piece.clear();
         parser.get_mut().set_limit(LONGEST_PIECE);
         match parser.read_event_into(&mut piece).map_err(MeshFault::damaged)? {
-            Event::Start(tag) | Event::Empty(tag) if depth == 0 && !is_called(&tag, "mesh") => {
+            Event::Start(tag) | Event::Empty(tag) if depth == 0 && !is_called(&tag, root) => {
                 return Err(MeshFault::OtherFormat);
             }
             Event::Start(_) if depth == DEEPEST => {
                 return Err(MeshFault::damaged("its elements nest too deep"));
             }
             Event::Start(tag) => {
-                take_names(&tag, &mut mesh)?;
+                take(&tag)?;
                 depth += 1;
             }
-            Event::Empty(_) if depth == 0 => return Ok(mesh),
-            Event::Empty(tag) => take_names(&tag, &mut mesh)?,
-            Event::End(_) if depth <= 1 => return Ok(mesh),
+            Event::Empty(_) if depth == 0 => return Ok(()),
+            Event::Empty(tag) => take(&tag)?,
+            Event::End(_) if depth <= 1 => return Ok(()),
             Event::End(_) => depth -= 1,
             Event::Eof if depth == 0 => return Err(MeshFault::OtherFormat),
             Event::Eof => return Err(MeshFault::Cut),

@@ -44,3 +44,30 @@ fn unified_header() -> Shader {
     define("MAIN_DECLARATION", "void main()");
     Shader::new(Source::new(UNIFIED, text))
 }
+
+/// Whether the engine loads a file of this name although no script names it: a library of
+/// the shader system or the terrain, or a template or piece of Ogre-Next's Hlms.
+pub(crate) fn is_loaded_by_engine(name: &str) -> bool {
+    const LIBRARIES: [&str; 7] = [
+        "SampleLib_",
+        "SegmentedPerPixelLighting.",
+        "DefaultShaders.",
+        "TerrainSurface.",
+        "TerrainTransforms.",
+        "TerrainHelpers.",
+        "spot_shadow_fade.",
+    ];
+    const TABLES: [&str; 3] = ["dfgLUTmultiscatter.dds", "ltc_1.dds", "ltc_2.dds"];
+    const TEMPLATES: [&str; 5] = [
+        "VertexShader_vs",
+        "PixelShader_ps",
+        "GeometryShader_gs",
+        "HullShader_hs",
+        "DomainShader_ds",
+    ];
+    const PIECES: [&str; 7] =
+        ["piece_vs", "piece_ps", "piece_gs", "piece_hs", "piece_ds", "piece_cs", "piece_all"];
+    let mut starts =
+        [&PREFIXES[..], &LIBRARIES, &TABLES, &TEMPLATES, &[UNIFIED]].into_iter().flatten();
+    starts.any(|start| name.starts_with(start)) || PIECES.iter().any(|piece| name.contains(piece))
+}

@@ -8,7 +8,7 @@ mod preprocessor;
 mod tokens;
 mod uniforms;
 
-pub(crate) use engine_headers::{EngineHeader, engine_header};
+pub(crate) use engine_headers::{EngineHeader, engine_header, is_loaded_by_engine};
 pub(crate) use file::{Include, Shader};
 pub(crate) use preprocessor::preprocess;
 pub(crate) use tokens::words;

@@ -1,17 +1,19 @@
 //! The queries that change text: fixes, renaming and formatting.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use imara_diff::{Hunk, InternedInput};
 
 use super::document::Document;
 use crate::base::source::Label;
+use crate::compiler::loader::has_script_extension;
 use crate::compiler::model::ResourceKind;
+use crate::compiler::syntax::Grammar;
 use crate::edit::save::changed_lines;
-use crate::edit::{Fixes, NameKind, Revision};
+use crate::edit::{Fixes, NameKind, Plan};
 use crate::formats::mesh;
 use crate::names::Kind;
+use crate::project::Role;
 use crate::{Diagnostic, Source, Span};
 
 /// New text for a span.
@@ -54,19 +56,14 @@ impl<'a> Document<'a> {
 
     /// All the safe fixes of this file, proved as `check --fix` proves them.
     pub(crate) fn fix_all(&self) -> Vec<TextChange> {
-        let compiler = &self.project.compiler;
-        let mut only_here = compiler.revised(compiler.dialect(), &Default::default());
-        let own = self.source().path().map(PathBuf::from);
-        only_here.options.selection.only = Some(Arc::new(own.into_iter().collect()));
-        only_here.options.levels = compiler.options.levels.clone();
-        self.changes_of(&only_here.fix(Fixes::Safe))
+        self.changes_of(&self.project.project.fix_where(Fixes::Safe, |it| self.has(it.span())))
     }
 
-    fn changes_of(&self, revision: &Revision) -> Vec<TextChange> {
-        let encoding = self.project.compiler.options.encoding;
-        let each = revision.files().iter().flat_map(|file| {
+    fn changes_of(&self, plan: &Plan) -> Vec<TextChange> {
+        let encoding = self.project.compiler().options.encoding;
+        let each = plan.files().iter().flat_map(|file| {
             let label = Label::new(file.name(), file.path().map(PathBuf::from));
-            let old = Source::of_bytes(label, file.before().into(), encoding);
+            let old = Source::of_bytes(label, file.before().unwrap_or_default().into(), encoding);
             changes(&old, Source::decode("", file.after(), encoding).text())
         });
         each.collect()
@@ -88,25 +85,29 @@ impl<'a> Document<'a> {
         if name.name.contains('*') {
             return Err("a `*` in a name would be taken for a wildcard".to_owned());
         }
-        let revision = self.project.compiler.rename(NameKind(name.kind), &name.name, new);
-        let revision = revision.map_err(|refusal| refusal.to_string())?;
-        if let Some(refusal) = revision.diagnostics().iter().find(|it| it.is_error()) {
+        let plan = self.project.project.rename(NameKind(name.kind), &name.name, new);
+        let plan = plan.map_err(|refusal| refusal.to_string())?;
+        if let Some(refusal) = plan.diagnostics().iter().find(|it| it.is_error()) {
             return Err(refusal.message().to_owned());
         }
         let is_binary = |name| mesh::is_mesh(name) && !mesh::is_xml(name);
-        if let Some(mesh) = revision.files().iter().map(|it| it.name()).find(|it| is_binary(it)) {
+        if let Some(mesh) = plan.files().iter().map(|it| it.name()).find(|it| is_binary(it)) {
             return Err(format!(
                 "{mesh} has this name too, and an editor cannot change a mesh: use \
                  `ogre-script rename {} OLD NEW --in-place`",
                 name.kind
             ));
         }
-        Ok(self.changes_of(&revision))
+        Ok(self.changes_of(&plan))
     }
 
-    /// `None` if a mistake stands in the way, which has a diagnostic already.
+    /// `None` if the file is not the project's to format, or a mistake stands in the way.
     pub(crate) fn format(&self) -> Option<Vec<TextChange>> {
-        let (source, compiler) = (self.source(), &self.project.compiler);
+        let (source, compiler) = (self.source(), self.project.compiler());
+        // An overlay can include a file of any name, which is then read line by line.
+        let reads_lines = Grammar::of("a.overlay", compiler.dialect()).reads_lines();
+        let is_known = has_script_extension(source.name()) || !reads_lines;
+        (is_known && self.project.project.role(self.file) == Role::Own).then_some(())?;
         let tidy = compiler.format(source.name(), source.bytes()).ok()?;
         Some(changes(source, Source::decode("", &tidy, compiler.options.encoding).text()))
     }

@@ -9,12 +9,13 @@ use super::uniforms::program_of;
 use crate::Span;
 use crate::base::class::{Class, ProgramSlot};
 use crate::compiler::ast::Script;
+use crate::compiler::ast::own_name;
 use crate::compiler::dictionary::ValueType;
 use crate::compiler::dictionary::shape::Shape;
 use crate::compiler::loader::Asset;
 use crate::compiler::model::{Definition, ResourceKind};
 use crate::compiler::syntax::{TokenKind, quoted};
-use crate::names::{kind_of, own_name};
+use crate::names::kind_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sort {
@@ -113,7 +114,7 @@ impl Document<'_> {
         let classes = Class::WORDS.iter().copied().filter(|word| fits(Class::of(word)));
         let mut all = offers(Sort::Class, classes);
         if blocks.is_empty() {
-            let own = &self.project.compiler.options.extensions.kept_classes;
+            let own = &self.project.compiler().options.extensions.kept_classes;
             all.extend(offers(Sort::Class, own.iter().map(String::as_str)));
         }
         if !is_abstract {
@@ -137,7 +138,10 @@ impl Document<'_> {
             let names = foldhash::HashSet::from_iter(others.map(|token| tree.text(token)));
             all.extend(offers(Sort::Variable, names));
         }
-        all.extend(offers(Sort::Variable, self.project.compiler.preset_names()));
+        all.extend(offers(
+            Sort::Variable,
+            self.project.compiler().presets.iter().map(|(name, _)| &**name),
+        ));
         all
     }
 
@@ -145,7 +149,7 @@ impl Document<'_> {
         match place {
             0 => {
                 let file = cursor.after.get(1).and_then(|name| self.find_file(name)?.glance());
-                let named = file.map(|source| self.project.compiler.parse(source));
+                let named = file.map(|source| self.project.compiler().parse(source));
                 let others = || self.project.resolved().scripts();
                 let scripts = named.as_ref().map_or_else(others, |script| vec![script]);
                 let scripts =
@@ -219,7 +223,7 @@ impl Document<'_> {
                     .definitions
                     .iter()
                     .filter(|it| it.kind().as_referred_to() == kind);
-                let in_json = checked.json_materials().datablocks.iter().map(|it| &*it.name);
+                let in_json = checked.names().json().datablocks.iter().map(|it| &*it.name);
                 let in_json = in_json.filter(|_| kind == ResourceKind::Material);
                 return offers(Sort::Definition, all.map(Definition::name).chain(in_json));
             }

@@ -2,21 +2,22 @@
 
 use std::cell::OnceCell;
 
-use super::project::Project;
+use super::analysis::Analysis;
 use crate::compiler::ScriptRecord;
 use crate::compiler::ast::Script;
 use crate::compiler::loader::{File, Home};
 use crate::{Dialect, Source, Span};
 
 pub(crate) struct Document<'a> {
-    pub(super) project: &'a Project,
+    pub(super) project: &'a Analysis,
+    pub(super) file: File<'a>,
     pub(super) script: Script,
     imported: OnceCell<Vec<Script>>,
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn new(project: &'a Project, source: Source) -> Self {
-        Self { project, script: project.compiler.parse(source), imported: OnceCell::new() }
+    pub(super) fn new(project: &'a Analysis, file: File<'a>, source: Source) -> Self {
+        Self { project, file, script: project.compiler().parse(source), imported: OnceCell::new() }
     }
 
     pub(crate) fn source(&self) -> &Source {
@@ -24,7 +25,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        self.project.compiler.dialect()
+        self.project.compiler().dialect()
     }
 
     /// Whether a span is in this file, from whichever reading of it.
@@ -46,7 +47,7 @@ impl<'a> Document<'a> {
     pub(super) fn scripts_in_sight(&self) -> impl Iterator<Item = &Script> {
         let imported = self.imported.get_or_init(|| {
             let sources = self.record().into_iter().flat_map(|record| &record.imports);
-            sources.map(|source| self.project.compiler.parse(source.clone())).collect()
+            sources.map(|source| self.project.compiler().parse(source.clone())).collect()
         });
         std::iter::once(&self.script).chain(imported)
     }

@@ -6,12 +6,13 @@ use super::markdown::{code, script};
 use super::rows::rows;
 use crate::Span;
 use crate::base::diagnostic::printable;
+use crate::compiler::ast::own_name;
 use crate::compiler::dictionary::ValueType;
 use crate::compiler::loader::File;
 use crate::compiler::resolve::Property;
 use crate::inspect::compare::joined;
 use crate::inspect::explain::Explanation;
-use crate::names::{Kind, Occurrence, Role, own_name};
+use crate::names::{Kind, Occurrence, Role};
 
 const MOST_LINES: usize = 60;
 
@@ -38,7 +39,7 @@ fn inherited(line: Property<'_>) -> String {
 }
 
 fn about_file(file: File<'_>) -> String {
-    let path = file.path().map(|path| crate::project::plain_path(&path));
+    let path = file.path().map(|path| crate::base::paths::plain_path(&path));
     let mut facts = Vec::new();
     if let Ok((bytes, Ok(start))) = file.stream(|it| (it.left(), it.up_to(IMAGE_START))) {
         let size = imagesize::blob_size(&start).ok();
@@ -84,7 +85,7 @@ impl<'a> Document<'a> {
         }
         // An abstract object is not built, so it is shown as it is written.
         let defined = self.definitions_of(name).into_iter().next()?;
-        let home = project.compiler.parse(defined.source().clone());
+        let home = project.compiler().parse(defined.source().clone());
         let text = home.objects_at(defined.start).next()?.span().text().replace('\t', "    ");
         let lines = first_lines(text.lines().map(|line| printable(line).into_owned()));
         Some(format!("{}\n\nAt {}.", script(&lines), place(&defined)))

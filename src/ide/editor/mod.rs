@@ -4,6 +4,7 @@
 //! to a [`Document`], and takes the rules from the dictionaries, the index and the compiler.
 
 mod actions;
+mod analysis;
 mod buffers;
 mod colours;
 mod completion;
@@ -18,7 +19,6 @@ mod markdown;
 mod matching;
 mod navigation;
 mod outline;
-mod project;
 mod rows;
 mod uniforms;
 mod workspace;
@@ -29,5 +29,4 @@ pub(crate) use completion::{Completion, Sort};
 pub(crate) use document::Document;
 pub(crate) use matching::narrow;
 pub(crate) use outline::Symbol;
-pub(crate) use project::path_of;
 pub(crate) use workspace::Workspace;

@@ -2,9 +2,10 @@
 
 use super::document::Document;
 use crate::Span;
+use crate::compiler::ast::own_name;
 use crate::compiler::ast::{Item, Items, Object};
 use crate::compiler::syntax::TokenKind;
-use crate::names::{Kind, kind_of, own_name};
+use crate::names::{Kind, kind_of};
 
 /// Editors show no deeper outline than this, and JSON readers refuse one.
 const DEEPEST: usize = 32;

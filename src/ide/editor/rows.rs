@@ -1,10 +1,10 @@
 //! The rows and the types that a block has, whatever type of the model it becomes.
 
 use crate::base::class::Class;
+use crate::compiler::ast;
 use crate::compiler::ast::Object;
 use crate::compiler::dictionary::shape::Shape;
 use crate::compiler::model::*;
-use crate::names;
 use crate::{Dialect, Properties};
 
 pub(super) struct Row {
@@ -101,7 +101,7 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
             rows_of(pass.unwrap_or_else(CompositorPass::of_every_type), dialect)
         }
         (Class::OverlayElement | Class::OldElement, _) => {
-            let kind = names::element(block).and_then(|(_, word)| ElementType::from_word(word));
+            let kind = ast::element(block).and_then(|(_, word)| ElementType::from_word(word));
             rows_of(OverlayElement::new("", kind.unwrap_or(ElementType::Panel)), dialect)
         }
         (class, _) => Definition::blank(class)

@@ -29,7 +29,7 @@ fn uses(script: &Script) -> impl Iterator<Item = (&str, Atom<'_>)> {
 
 impl Document<'_> {
     pub(super) fn uniforms(&self, program: &str) -> Vec<Span> {
-        check::uniforms_of(&self.project.compiler, self.project.checked(), program)
+        check::uniforms_of(self.project.compiler(), self.project.checked(), program)
     }
 
     fn declaration(&self, program: &str, name: &str) -> Option<Span> {

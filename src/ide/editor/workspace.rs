@@ -4,23 +4,34 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::analysis::Analysis;
 use super::buffers::Buffers;
 use super::document::Document;
 use super::matching::resembles;
-use super::project::{Project, Root, path_of};
-use crate::compiler::loader::read_whole;
+use crate::base::paths::{plain_path, real_path};
+use crate::compiler::loader::File;
 use crate::names::{Kind, Role};
-use crate::project::{FILE_NAME, Settings};
-use crate::{Diagnostic, Source, Span};
+use crate::project::{self, FILE_NAME, Settings, nearest_file};
+use crate::{Diagnostic, Span};
 
 /// Every path is absolute, and free of `.` and `..`.
 #[derive(Default)]
 pub(crate) struct Workspace {
     folders: Vec<PathBuf>,
     buffers: Buffers,
-    projects: BTreeMap<Root, Project>,
-    /// The open files that no project answers for, each with one of its own.
-    guests: BTreeMap<PathBuf, Project>,
+    /// By the project file or, for a project that has none, by its folder.
+    projects: BTreeMap<PathBuf, Analysis>,
+    /// The open files that no project loads, by their real paths. Each is added to a copy of the
+    /// project around it, as a PATH would be.
+    guests: BTreeMap<PathBuf, Analysis>,
+}
+
+/// The settings of a project file, or of a folder that has none.
+fn settings_of(root: &Path) -> Result<Settings, project::ProjectError> {
+    match root.ends_with(FILE_NAME) {
+        true => Settings::read(root),
+        false => Ok(Settings { paths: vec![root.to_owned()], ..Settings::default() }),
+    }
 }
 
 impl Workspace {
@@ -33,76 +44,91 @@ impl Workspace {
     pub(crate) fn reload(&mut self) {
         (self.projects, self.guests) = Default::default();
         for folder in self.folders.clone() {
-            let root = Settings::file_for(&folder).map_or(Root::Folder(folder), Root::ProjectFile);
-            let project = Project::open(&root, &self.buffers);
-            let inner = project.files.keys().filter(|file| file.ends_with(FILE_NAME));
-            let inner = Vec::from_iter(inner.cloned().map(Root::ProjectFile));
+            let root = nearest_file(&folder).unwrap_or(folder);
+            self.load(&root);
+            let files = &self.projects[&root].project.files;
+            let inner = files.namesakes(FILE_NAME).filter(|file| file.is_loaded());
+            let inner = Vec::from_iter(inner.filter_map(File::path));
             // A folder that holds projects is none itself.
-            if inner.is_empty() || matches!(root, Root::ProjectFile(_)) {
-                self.projects.insert(root, project);
-            } else {
-                inner.into_iter().for_each(|root| self.load(root));
+            if !inner.is_empty() && !root.ends_with(FILE_NAME) {
+                self.projects.remove(&root);
+                inner.iter().for_each(|root| self.load(root));
             }
         }
-        for path in self.buffers.paths() {
-            self.find_project_for(&path);
+        for (real, (path, _)) in self.buffers.clone() {
+            self.find_project_for(&path, &real);
         }
     }
 
-    fn load(&mut self, root: Root) {
-        self.projects.entry(root).or_insert_with_key(|root| Project::open(root, &self.buffers));
+    fn load(&mut self, root: &Path) {
+        let open = || Analysis::open(settings_of(root), root, &self.buffers);
+        self.projects.entry(root.to_owned()).or_insert_with(open);
     }
 
-    fn find_project_for(&mut self, path: &Path) {
-        if self.project_of(path).is_some() {
+    fn find_project_for(&mut self, path: &Path, real: &Path) {
+        if self.project_of(real).is_some() {
             return;
         }
-        let root = path.parent().and_then(Settings::file_for).map(Root::ProjectFile);
-        root.iter().for_each(|root| self.load(root.clone()));
-        if self.project_of(path).is_none() {
-            let holds = |root: &&Root| matches!(root, Root::Folder(it) if path.starts_with(it));
-            let root = root.as_ref().or(self.projects.keys().find(holds));
-            self.guests.insert(path.to_owned(), Project::for_guest(path, root, &self.buffers));
+        let file = nearest_file(path);
+        file.iter().for_each(|file| self.load(file));
+        if self.project_of(real).is_none() {
+            let root = file.as_ref().or(self.projects.keys().find(|it| path.starts_with(it)));
+            // The project's own analysis says what is wrong with its settings.
+            let settings = root.and_then(|root| settings_of(root).ok()).unwrap_or_default();
+            let open = |settings| Analysis::of_script(settings, path, &self.buffers);
+            let guest = open(settings).or_else(|| open(Settings::default()));
+            self.guests.extend(guest.map(|guest| (real.to_owned(), guest)));
         }
     }
 
-    fn project_of(&self, path: &Path) -> Option<&Project> {
-        self.guests.get(path).or_else(|| self.projects.values().find(|it| it.answers_for(path)))
+    fn project_of(&self, real: &Path) -> Option<&Analysis> {
+        let answers_for = |it: &&Analysis| {
+            it.file_at(real).is_some_and(|file| {
+                !file.is_included() && !matches!(it.project.role(file), project::Role::Neighbour(_))
+            })
+        };
+        self.guests.get(real).or_else(|| self.projects.values().find(answers_for))
     }
 
     /// `None` closes the file.
     pub(crate) fn set_text(&mut self, path: &Path, text: Option<Arc<str>>) {
-        let is_open = text.is_some();
-        self.buffers.set(path, text);
-        let all = self.projects.values_mut().chain(self.guests.values_mut());
-        all.filter(|project| project.files.contains_key(path)).for_each(Project::forget);
-        if is_open {
-            self.find_project_for(path);
+        let real = real_path(path);
+        if let Some(text) = text {
+            self.buffers.insert(real.clone(), (path.to_owned(), text));
+            self.find_project_for(path, &real);
         } else {
-            self.guests.remove(path);
+            self.buffers.remove(&real);
+            self.guests.remove(&real);
         }
+        let all = self.projects.values_mut().chain(self.guests.values_mut());
+        all.filter(|it| it.file_at(&real).is_some()).for_each(|it| it.take(&self.buffers));
     }
 
     /// A file that is open, or that a project has.
     pub(crate) fn document(&self, path: &Path) -> Option<Document<'_>> {
-        let project = self.project_of(path)?;
-        let options = &project.compiler.options;
-        let on_disk = || read_whole(path, options.limits.file_size).ok();
-        let bytes = self.buffers.bytes(path, options.encoding).or_else(on_disk)?;
-        let label = project.files.get(path)?.0.clone();
-        Some(Document::new(project, Source::of_bytes(label, bytes.into(), options.encoding)))
+        let real = real_path(path);
+        let project = self.project_of(&real)?;
+        let file = project.file_at(&real)?;
+        Some(Document::new(project, file, file.decode(file.read().ok()?)))
     }
 
-    fn all_projects(&self) -> impl Iterator<Item = &Project> {
+    fn all_projects(&self) -> impl Iterator<Item = &Analysis> {
         self.projects.values().chain(self.guests.values())
     }
 
+    /// By the real paths of their files. A guest's project reports on the guest alone.
     pub(crate) fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
-        let all = Vec::from_iter(self.all_projects().flat_map(Project::diagnostics));
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        for run in all.chunk_by(|a, b| a.span().source().id() == b.span().source().id()) {
-            if let Some(path) = path_of(run[0].span().source()) {
-                by_file.entry(path).or_default().extend(run.iter().copied().cloned());
+        let projects = self.projects.values().map(|it| (None, it));
+        for (guest, project) in
+            projects.chain(self.guests.iter().map(|(path, it)| (Some(path), it)))
+        {
+            let all = Vec::from_iter(project.diagnostics());
+            for run in all.chunk_by(|a, b| a.span().source().id() == b.span().source().id()) {
+                let path = run[0].span().source().path().map(real_path);
+                if let Some(path) = path.filter(|path| guest.is_none_or(|guest| guest == path)) {
+                    by_file.entry(path).or_default().extend(run.iter().copied().cloned());
+                }
             }
         }
         by_file
@@ -111,8 +137,9 @@ impl Workspace {
     /// The folders in which a change calls for [`Self::reload`], without their subfolders.
     pub(crate) fn watched_folders(&self) -> BTreeSet<PathBuf> {
         let paths = self.all_projects().flat_map(|project| &project.watched).chain(&self.folders);
-        let folders = paths.filter_map(|it| if it.is_dir() { Some(&**it) } else { it.parent() });
-        folders.map(Path::to_owned).collect()
+        paths
+            .filter_map(|path| Some(plain_path(path.ancestors().find(|it| it.is_dir())?)))
+            .collect()
     }
 
     /// The definitions and the bases whose names resemble `typed`, the likeliest first.

@@ -10,9 +10,10 @@ use super::positions::{Position, Positions, Range};
 use super::state::State;
 use super::uri::uri_of;
 use crate::base::diagnostic::code;
+use crate::base::paths::{plain_path, real_path};
 use crate::base::source::SourceId;
 use crate::base::source::encoding::{BYTE_ORDER_MARK, without_byte_marks};
-use crate::ide::editor::{TextChange, path_of};
+use crate::ide::editor::TextChange;
 use crate::{Diagnostic, Source, Span};
 
 /// Lives for one message, and counts each source's lines once.
@@ -27,17 +28,20 @@ impl<'a> Converter<'a> {
     }
 
     pub(super) fn uri(&self, path: &Path) -> String {
-        self.state.open.get(path).map_or_else(|| uri_of(path), |file| file.uri.clone())
+        self.state
+            .open
+            .get(&real_path(path))
+            .map_or_else(|| uri_of(&plain_path(path)), |file| file.uri.clone())
     }
 
     fn about(&mut self, source: &Source) -> &(Positions, Option<String>) {
         if !self.known.contains_key(&source.id()) {
-            let path = path_of(source);
-            let open = path.as_ref().and_then(|path| self.state.open.get(path));
+            let path = source.path();
+            let open = path.and_then(|path| self.state.open.get(&real_path(path)));
             let has_mark = open.is_some_and(|file| file.text.starts_with(BYTE_ORDER_MARK));
             let lead = if has_mark { BYTE_ORDER_MARK } else { "" };
             let positions = Positions::new(lead, source.text(), self.state.unit);
-            self.known.insert(source.id(), (positions, path.map(|path| self.uri(&path))));
+            self.known.insert(source.id(), (positions, path.map(|path| self.uri(path))));
         }
         &self.known[&source.id()]
     }

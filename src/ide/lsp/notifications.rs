@@ -9,6 +9,7 @@ use super::capabilities::folders_in;
 use super::positions::{Positions, Range};
 use super::state::{OpenFile, State};
 use super::uri::path_in;
+use crate::base::paths::real_path;
 
 #[derive(Deserialize)]
 struct Change {
@@ -29,7 +30,8 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
     let document = &params["textDocument"];
     let (uri, version) =
         (document["uri"].as_str().unwrap_or_default(), document["version"].clone());
-    let path = path_in(uri);
+    let spelt = path_in(uri);
+    let path = real_path(&spelt);
     match method {
         "textDocument/didOpen" => {
             let text = document["text"].as_str()?.to_owned();
@@ -59,6 +61,6 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
         }
         _ => return None,
     }
-    state.workspace.set_text(&path, state.open.get(&path).map(|file| file.text.as_str().into()));
+    state.workspace.set_text(&spelt, state.open.get(&path).map(|file| file.text.as_str().into()));
     Some(Stale::Text(path))
 }

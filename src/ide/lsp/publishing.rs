@@ -31,7 +31,10 @@ impl Publisher {
         let mut converter = Converter::new(state);
         let tell = |path: PathBuf| {
             let found = self.shown.get(&path).into_iter().flatten();
-            let mut params = json!({ "uri": converter.uri(&path) });
+            // The client knows a file by the path through its workspace folder, links and all.
+            let known = self.shown.get(&path).or(before.get(&path)).into_iter().flatten();
+            let spelt = known.filter_map(|it| it.span().source().path()).next();
+            let mut params = json!({ "uri": converter.uri(spelt.unwrap_or(&path)) });
             params["diagnostics"] = found.map(|it| converter.diagnostic(it)).collect();
             if let Some(file) = state.open.get(&path) {
                 params["version"] = file.version.clone();

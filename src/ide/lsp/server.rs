@@ -118,9 +118,10 @@ impl Server {
         if self.phase != Phase::Running || !std::mem::take(&mut self.has_news) {
             return Ok(());
         }
-        // What changes from here on is noticed, and what has changed before is read below.
-        if std::mem::take(&mut self.has_new_folders) {
-            watch.only(self.state.workspace.watched_folders());
+        if std::mem::take(&mut self.has_new_folders)
+            && watch.only(self.state.workspace.watched_folders())
+        {
+            self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
         }
         self.publisher.news(&self.state).into_iter().try_for_each(send)
     }

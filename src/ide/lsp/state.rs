@@ -18,6 +18,7 @@ pub(super) struct OpenFile {
 #[derive(Default)]
 pub(super) struct State {
     pub(super) workspace: Workspace,
+    /// By their real paths.
     pub(super) open: BTreeMap<PathBuf, OpenFile>,
     pub(super) unit: Unit,
 }

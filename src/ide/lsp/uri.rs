@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::base::paths::uri_escaped;
-use crate::project::plain_path;
+use crate::base::paths::{plain_path, uri_escaped};
 
 /// A relative path gives a relative reference.
 pub(crate) fn uri_of(path: &Path) -> String {

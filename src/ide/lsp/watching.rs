@@ -27,9 +27,11 @@ impl Watch {
         Self { watcher: notify::recommended_watcher(handler).ok(), folders: BTreeSet::new() }
     }
 
-    /// A folder may have been removed and made again, so each is asked for anew.
-    pub(super) fn only(&mut self, folders: BTreeSet<PathBuf>) {
-        let Some(watcher) = &mut self.watcher else { return };
+    /// A folder may have been removed and made again, so each is asked for anew. Returns whether
+    /// one has come to be watched after the start, since a change to it may have been missed.
+    pub(super) fn only(&mut self, folders: BTreeSet<PathBuf>) -> bool {
+        let Some(watcher) = &mut self.watcher else { return false };
+        let has_new = !self.folders.is_empty() && !folders.is_subset(&self.folders);
         for gone in self.folders.difference(&folders) {
             let _ = watcher.unwatch(gone);
         }
@@ -37,5 +39,6 @@ impl Watch {
             let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }
         self.folders = folders;
+        has_new
     }
 }

@@ -28,7 +28,7 @@ impl Compiler {
     /// An explanation of each definition that has this name, of whatever kind.
     pub fn explain(&self, name: &str) -> Vec<Explanation> {
         let (compiled, resolved) = (self.compile(), self.resolve());
-        let index = Index::new(&resolved, &compiled);
+        let index = Index::new(compiled.names(), &resolved);
         let definitions = compiled.registry.definitions.iter().filter(|it| it.name() == name);
         definitions.map(|it| Explanation::of(it, &resolved, &index, self.dialect())).collect()
     }

@@ -7,9 +7,9 @@ use super::next;
 use super::report::{Line, Origin, Place, Variable};
 use crate::base::class::Class;
 use crate::compiler::ast;
+use crate::compiler::ast::own_name;
 use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::inspect::compare::{Part, Setting, joined};
-use crate::names::own_name;
 use crate::{Dialect, Span};
 
 /// Templates of overlay elements can name each other in a ring.

@@ -52,7 +52,7 @@ fn names_are_read_in_every_format_and_byte_order_whatever_the_lengths_say() {
 }
 
 #[test]
-fn a_material_that_many_meshes_lack_is_one_warning_with_the_nearest_name() {
+fn a_material_that_many_meshes_lack_is_one_error_with_the_nearest_name() {
     let mesh = Mesh::new(&["Cart/Wheel"]).bytes();
     let mut files: Memory = (0..300).map(|index| (format!("{index:03}.mesh"), &mesh[..])).collect();
     files.insert("a.material", "material Cart/Wheels { }");
@@ -67,12 +67,12 @@ fn a_material_that_many_meshes_lack_is_one_warning_with_the_nearest_name() {
 }
 
 #[test]
-fn a_mesh_that_is_cut_anywhere_gets_one_warning() {
+fn a_mesh_that_is_cut_anywhere_gets_one_error() {
     for version in VERSIONS {
         let bytes = Mesh { version, ..faulty() }.bytes();
         for length in 0..bytes.len() {
             let checked = check(&bytes[..length]);
-            assert_eq!(faults(checked.diagnostics()), ["warning unusable-mesh 1"], "{length}");
+            assert_eq!(faults(checked.diagnostics()), ["error unusable-mesh 1"], "{length}");
         }
     }
 }
@@ -187,4 +187,16 @@ fn a_mesh_in_xml_has_the_same_names_however_it_is_saved() {
     for broken in [&xml[..xml.len() - 9], "<skeleton/>", "<mesh><a></b></mesh>", ""] {
         assert_eq!(faults(check(broken.as_bytes()).diagnostics()), ["warning unusable-mesh 1"]);
     }
+}
+
+#[test]
+fn a_skeleton_brings_those_that_it_takes_animations_from() {
+    let bone = [&b"\0\x20\x30\0\0\0root\n"[..], &[0; 42]].concat();
+    let link = b"\0\x50\0\0\0\0walk.skeleton\n\0\0\0\0";
+    let skeleton = [&b"\0\x10[Serializer_v1.80]\n"[..], &bone, link].concat();
+    let mesh = Mesh { skeleton: Some("a.skeleton".into()), ..Mesh::new(&["BaseWhite"]) }.bytes();
+    let checked = binary_group(&[("a.mesh", &mesh), ("a.skeleton", &skeleton)]).build().check();
+    assert_eq!(messages(&checked), ["cannot find the skeleton `walk.skeleton`"]);
+    let needed = checked.dependencies_of("a.mesh").unwrap();
+    assert!(needed.iter().any(|it| it.name() == "walk.skeleton"));
 }

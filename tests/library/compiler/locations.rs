@@ -44,11 +44,15 @@ fn a_location_that_a_group_lists_twice_is_told() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_to_a_folder_elsewhere_is_told() {
+fn a_linked_folder_is_loaded_and_a_file_counts_once_however_many_links_lead_to_it() {
     let root = folder(&[("a/m.material", "material M { }"), ("b/n.material", "material N { }")]);
-    std::os::unix::fs::symlink("../b", root.path().join("a/link")).unwrap();
-    let compiled = Compiler::open(root.path().join("a")).unwrap().compile();
-    assert_eq!(faults(compiled.diagnostics()), ["warning unreadable-file 1"]);
+    for (target, link) in [("../b", "a/link"), ("../b", "a/twin"), ("m.material", "a/k.material")] {
+        std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
+    }
+    let compile = || Compiler::open(root.path().join("a")).unwrap().compile();
+    assert_eq!((names(&compile()), faults(compile().diagnostics())), (vec!["N", "M"], vec![]));
+    std::os::unix::fs::symlink("..", root.path().join("a/up")).unwrap();
+    assert_eq!(faults(compile().diagnostics()), ["warning unreadable-file 1"]);
 }
 
 #[cfg(not(windows))]

@@ -156,7 +156,7 @@ fn in_1_10_a_later_zip_wins_a_name_even_from_its_subfolder() {
 
 #[test]
 fn a_missing_zip_is_skipped_by_14_and_stops_1_10() {
-    let root = folder(&[("r.cfg", "Zip=./gone.zip")]);
+    let root = folder(&[("r.cfg", "Zip=./gone.zip\nFileSystem=.")]);
     for (dialect, severity) in [(Dialect::V14, "warning"), (Dialect::V1_10, "error")] {
         let loader = ogre_script::loader::open(root.path().join("r.cfg")).unwrap();
         let compiled = Compiler::builder().dialect(dialect).loader(loader).build().compile();

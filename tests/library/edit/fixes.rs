@@ -144,7 +144,7 @@ fn an_edit_that_changes_an_heir_is_refused_and_the_others_are_made() {
     assert_eq!(revised(&revision, "a.material", script), script.replace(" cull_software back", ""));
     assert_eq!(
         messages(&revision),
-        ["refused-edit: an edit here was tried and undone: in the material `Heir`, \
+        ["refused-edit: an edit here was tried and undone: in the material `Heir` of a.material, \
              `lod_strategy` changed from `distance_sphere` to `pixel_count`"]
     );
 }

@@ -163,7 +163,7 @@ fn a_renaming_that_would_do_harm_is_refused() {
             .rename("material".parse().unwrap(), "A", "Z")
             .unwrap_err()
             .to_string()
-            .contains("`A` stays")
+            .contains("`A` is named in b.material, which is only included")
     );
 }
 

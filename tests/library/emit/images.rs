@@ -164,8 +164,10 @@ fn images_of_one_name_are_numbered_and_found_again() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_that_would_copy_a_file_from_outside_is_told() {
+fn a_file_outside_the_project_is_not_copied_through_a_link() {
     let (project, outside) = (showing("t.tga"), Project::new().with_image("private.tga", OPAQUE));
     std::os::unix::fs::symlink(outside.path("private.tga"), project.path("t.tga")).unwrap();
-    assert!(messages(&export(&project))[0].ends_with("private.tga`"));
+    let exported = export(&project);
+    assert!(messages(&exported)[0].contains("it leads outside the project"));
+    assert_eq!(exported.attachments().len(), 0);
 }

@@ -145,7 +145,7 @@ fn the_encoding_applies_to_the_model_and_to_its_scripts() {
 }
 
 #[test]
-fn a_fault_in_a_shared_script_comes_with_the_first_file_alone() {
+fn a_fault_in_a_shared_script_is_told_once() {
     let model =
         sdf("1.6", "<material><script><uri>file://.//s</uri><name>M</name></script></material>");
     let mut project = Project::new();
@@ -154,9 +154,8 @@ fn a_fault_in_a_shared_script_comes_with_the_first_file_alone() {
         project = project.with(name, &model).with(&script, material("M", "glow 1"));
     }
     let converter = SdfConverter::default();
-    let all = converter.convert_all(["a/1.sdf", "a/2.sdf", "b/3.sdf"].map(|it| project.path(it)));
-    let counts = all.map(Result::unwrap).map(|it| (it.material_count(), it.diagnostics().len()));
-    assert_eq!(counts.collect::<Vec<_>>(), [(1, 1), (1, 0), (1, 1)]);
+    let report = super::projects::convert_with(&converter, &project, "");
+    assert_eq!((report.converted_count(), report.diagnostics().len()), (3, 2));
 }
 
 #[cfg(unix)]

@@ -4,14 +4,21 @@ use std::fs;
 
 use ogre_script::diagnostic::Levels;
 use ogre_script::export::{SdfConverter, SdfReport};
+use ogre_script::project::{Config, Settings};
+use ogre_script::save::Changes;
 use pretty_assertions::assert_eq;
 
 use super::{MODEL, OWN, RED, RED_PASS, script, sdf, visual};
 use crate::exporting::{Project, material};
 
-fn convert_with(converter: &SdfConverter, project: &Project, path: &str) -> SdfReport {
-    let paths = [project.path(path)];
-    converter.convert_project(paths, |path, export| fs::write(path, export.bytes()), |_, _| {})
+pub fn convert_with(converter: &SdfConverter, project: &Project, path: &str) -> SdfReport {
+    let settings = Settings::for_paths(&[project.path(path)], &Config::Nearest).unwrap();
+    let opened = ogre_script::project::Project::open(settings).unwrap();
+    let (plan, report) = converter.convert_project(&opened, |_, _| {});
+    let mut changes = Changes::default();
+    changes.revise(&plan);
+    changes.commit().unwrap();
+    report
 }
 
 fn convert(project: &Project, path: &str) -> SdfReport {

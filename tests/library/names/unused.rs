@@ -37,7 +37,7 @@ fn a_file_that_anything_names_is_not_listed() {
 }
 
 #[test]
-fn a_part_of_another_name_a_comment_or_binary_data_names_nothing() {
+fn a_part_of_another_name_a_comment_or_a_sound_names_nothing() {
     assert!(is_listed("grass.png", "main.cpp", "tallgrass.png grass.pngx"));
     assert!(is_listed("a.png", "a.material", "// texture a.png"));
     assert!(is_listed("a.png", "sound.ogg", b"OggS\0a.png"));
@@ -72,11 +72,14 @@ fn the_result_says_what_was_looked_at() {
         ("a.txt", b"a"),
         ("a.png", PNG),
     ];
+    let unused = UnusedSearch::default().run(&binary_group(&files).build().compile());
     assert_eq!(
-        UnusedSearch::default().run(&binary_group(&files).build().compile()).to_string(),
-        "looked at 1 script, 1 mesh and 1 other text file, but could not read `cut.mesh`; names \
-         that are built at run time cannot be seen"
+        unused.to_string(),
+        "looked at 1 script, 1 mesh and 1 other file; names that are built at run time cannot \
+         be seen"
     );
+    let gaps = unused.list().gaps().map(|gap| gap.span().source().name());
+    assert_eq!((Vec::from_iter(gaps), unused.list().iter().len()), (vec!["cut.mesh"], 0));
 }
 
 #[test]
@@ -119,4 +122,48 @@ fn a_group_that_is_not_selected_is_searched_too() {
     config.retain_groups(|group| group == "General");
     let found = ogre_script::Compiler::builder().loader(config).build().compile().unused();
     assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), ["idle.png"]);
+}
+
+#[test]
+fn a_binary_file_is_searched_as_it_is_and_inflated() {
+    use std::io::Write;
+    let data = b"\0\x05a.pngR\0";
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+    zlib.write_all(&data.repeat(40)).unwrap();
+    let zlib = zlib.finish().unwrap();
+    let across_windows = [&vec![0; (1 << 20) - 4][..], data].concat();
+    let terrain = [b"\x01\0\0\0TERR\0x\x9c not yet", &zlib[..]].concat();
+    for content in [&data[..], &zlib, &across_windows, &terrain] {
+        assert!(!is_listed("a.png", "page.dat", content));
+        assert!(is_listed("b.png", "page.dat", content));
+    }
+}
+
+#[test]
+fn a_gap_withholds_only_the_kinds_that_it_could_name() {
+    const POINTER: &[u8] = b"version https://git-lfs.github.com/spec/v1\n";
+    let all = ["Spare", "a.png", "a.frag"];
+    for (name, content, listed) in [
+        ("b.mesh", POINTER, &all[2..]),
+        ("b.wav", POINTER, &all[..]),
+        ("b.mesh", b"", &all[..]),
+        ("level.dat", POINTER, &[][..]),
+        ("b.material", b"material Caf\xe9 { }", &[]),
+        ("b.material", b"// caf\xe9", &all[..]),
+        ("b.pak", b"PK\x03\x04 cut short", &[]),
+    ] {
+        let files = [
+            ("a.material", &b"material Spare { }"[..]),
+            ("a.png", PNG),
+            ("a.frag", b""),
+            (name, content),
+        ];
+        assert_eq!(unused(UnusedSearch::default().materials(true), &files), listed, "{name}");
+    }
+}
+
+#[test]
+fn what_the_engine_loads_by_itself_is_never_listed() {
+    let names = ["FFPLib_Fog.cg", "SampleLib_ReflectionMap.hlsl", "Sky_piece_all.metal", "Own.cg"];
+    assert_eq!(unused(UnusedSearch::default(), &names.map(|name| (name, &b""[..]))), ["Own.cg"]);
 }

@@ -23,7 +23,15 @@ pub fn check(name: &str, bytes: &[u8]) {
     for dialect in [Dialect::V14, Dialect::V1_10, Dialect::Next] {
         let files = Memory::from_iter([("a.material", script.as_bytes()), (name, bytes)]);
         let checked = Compiler::builder().dialect(dialect).loader(files).build().check();
-        assert!(!checked.has_errors(), "a project that compiles gets only warnings: {checked:?}");
+        let harms = [
+            "unusable-image",
+            "unusable-mesh",
+            "undefined-reference",
+            "missing-file",
+            "import-cycle",
+        ];
+        let mut errors = checked.diagnostics().iter().filter(|it| it.is_error());
+        assert!(errors.all(|it| harms.contains(&it.code())), "only harm is an error: {checked:?}");
         let codes: Vec<_> = checked.diagnostics().iter().map(|it| it.code()).collect();
         if codes.contains(&"unusable-mesh") {
             assert_eq!(codes.len(), 1, "a damaged mesh gets one diagnostic: {checked:?}");

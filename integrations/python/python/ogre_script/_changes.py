@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 def format(*paths: Paths, **options: Unpack[Options]) -> Changes:
     """Tidies indentation, braces and spacing. Scripts in zips are left out."""
-    named = texts(paths)
-    return Changes(_native.format(project_settings(named, options), bool(named)))
+    return Changes(_native.format(project_settings(texts(paths), options)))
 
 
 def fix(*paths: Paths, unsafe_fixes: bool = False, **options: Unpack[Options]) -> Changes:
@@ -42,10 +41,10 @@ def convert_sdf(
     named = texts(paths)
     if not named:
         raise ValueError("name a path")
-    for key in options.keys() - {"dialect", "encoding", "allow", "deny"}:
+    for key in options.keys() - {"dialect", "encoding", "allow", "deny", "config", "no_config"}:
         raise ValueError(f"`convert_sdf` has no option `{key}`")
-    chosen = settings([], {**options, "dialect": options.get("dialect") or _native.SDF_DIALECT})
-    return Changes(_native.convert_sdf(chosen, named, texts(model_path), texts(resource_path)))
+    chosen = settings(named, {**options, "dialect": options.get("dialect") or _native.SDF_DIALECT})
+    return Changes(_native.convert_sdf(chosen, texts(model_path), texts(resource_path)))
 
 
 class FileChange(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -69,8 +70,14 @@ class Project(Kinds):
         return tuple(Dependency(*it) for it in found)
 
     def unused(self, *, materials: bool = False) -> tuple[Dependency, ...]:
-        """The images, shaders, abstract objects and, if asked, materials that nothing names."""
-        return tuple(Dependency(*it) for it in self._native.unused(materials))
+        """The images, shaders, abstract objects and, if asked, materials that nothing names.
+
+        A file that cannot be read gives a warning, and nothing that it could name is listed.
+        """
+        found, gaps = self._native.unused(materials)
+        for gap in diagnostics_of(gaps):
+            warnings.warn(str(gap), stacklevel=2)
+        return tuple(Dependency(*it) for it in found)
 
     def export_gltf(
         self, output: Path, *, into: Path | None = None, embed: bool = False, preview: bool = False

@@ -26,13 +26,19 @@ def texts(value: Any) -> list[str]:
 def settings(paths: list[str], options: Mapping[str, object]) -> _native.Settings:
     values = {key.replace("_", "-"): texts(value) for key, value in options.items()}
     config = values.pop("config", [])
+    values.pop("no-config", None)
     if len(config) > 1:
         raise ValueError("`config` takes one file")
-    return _native.Settings(config[0] if config else None, [("paths", paths), *values.items()])
+    # Text that is compiled by itself lies in no project's folder.
+    no_config = bool(options.get("no_config")) or not paths
+    return _native.Settings(paths, config[0] if config else None, no_config, list(values.items()))
 
 
 def project_settings(paths: list[str], options: Mapping[str, object]) -> _native.Settings:
     """The same, for a call that has nothing to work on without files."""
     if not paths and options.get("config") is None:
-        raise ValueError("name a path, or a project file with `config`")
+        found = None if options.get("no_config") else _native.nearest_project_file()
+        if found is None:
+            raise ValueError("name a path, or a project file with `config`")
+        options = {**options, "config": found}
     return settings(paths, options)

@@ -66,13 +66,14 @@ macro_rules! model {
         $($(holds!($name, $part: $part_type);)*)?
 
         const _: () = {
-            use $crate::compiler::dictionary::{Dictionary, Parameter};
+            use $crate::base::dialect;
+            use $crate::compiler::dictionary::{Dictionary, Parameter, field};
             use $crate::compiler::model::declare::{Holds, Rows};
 
             impl<T: Holds<$name> + 'static> Rows<T> for $name {
                 const LOOSE: bool = first!($(!stringify!($loose).is_empty(),)? false);
-                const DIALECTS: $crate::base::dialect::Dialects =
-                    first!($($crate::base::dialect::$dialects,)? $crate::base::dialect::EVERY_DIALECT);
+                const DIALECTS: dialect::Dialects =
+                    first!($(dialect::$dialects,)? dialect::EVERY_DIALECT);
                 const ROWS: &'static [Parameter<T>] = &[
                     $(row! {
                         $name, $field, concat!($($doc),+),
@@ -83,7 +84,7 @@ macro_rules! model {
                         ),
                         links: links!($field: $type),
                         shape: first!(
-                            $($shape,)? <storage!($type) as $crate::compiler::dictionary::field::Field>::SHAPE
+                            $($shape,)? <storage!($type) as field::Field>::SHAPE
                         )
                     }$($(.$modifier $arguments)*)?,)*
                     $($(row! {

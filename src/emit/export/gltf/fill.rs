@@ -11,11 +11,11 @@ use super::prune::InUse;
 use super::relevance;
 use super::replace::replace;
 use crate::base::diagnostic::{Quoted, code};
-use crate::base::paths::real_path;
+use crate::base::paths::{folder_of, real_path};
 use crate::compiler::model::ResourceKind;
 use crate::emit::export::picture::Picture;
 use crate::emit::export::read_file;
-use crate::emit::export::session::Session;
+use crate::emit::export::session::{Session, outside_the_project};
 use crate::emit::export::surface::Surface;
 use crate::{Diagnostic, Span};
 
@@ -82,7 +82,10 @@ pub(super) fn embed_images(
         };
         // The folder may not exist yet, so the system could not follow a `..` from it.
         let path = real_path(&folder.join(&name));
-        let bytes = read_file(&path).and_then(|bytes| {
+        let is_inside =
+            path.starts_with(folder_of(model)) || session.compiled.catalogue.holds(&path);
+        let bytes = if is_inside { read_file(&path) } else { Err(outside_the_project(&path)) };
+        let bytes = bytes.and_then(|bytes| {
             let picture = Picture::read(&name, &bytes).map_err(|error| error.to_string())?;
             picture.is_portable().then_some(()).ok_or("it is not a sound PNG or JPEG")?;
             session.attachments.reserve(bytes.len()).map(|()| bytes)

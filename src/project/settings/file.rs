@@ -1,18 +1,19 @@
-//! Finding and reading `ogre-script.toml`.
+//! Reading and changing `ogre-script.toml`.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::ProjectError;
+use super::Settings;
 use super::keys::{Form, Key, Value};
-use super::settings::Settings;
-use crate::base::diagnostic::code;
+use crate::base::diagnostic::{Edit, code};
 use crate::base::source::Label;
 use crate::compiler::loader::read_whole;
-use crate::{Diagnostic, Encoding, Source};
+use crate::project::ProjectError;
+use crate::project::journal;
+use crate::{Diagnostic, Dialect, Encoding, Source};
 
 pub(crate) const FILE_NAME: &str = "ogre-script.toml";
 
@@ -29,10 +30,10 @@ impl Settings {
     /// If it cannot be read, or has a wrong key or value.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ProjectError> {
         let path = path.as_ref();
-        let label = Label::new(path.to_string_lossy(), Some(path.to_owned()));
-        let source =
-            Source::of_bytes(label, read_whole(path, LARGEST)?.into(), Encoding::default());
-        let mut settings = Self { file: Some(path.to_owned()), ..Self::default() };
+        // An interrupted upgrade may have been about to change this very file.
+        let notes = journal::recover_above([path], Vec::new())?;
+        let source = source_at(path)?;
+        let mut settings = Self { file: Some(path.to_owned()), notes, ..Self::default() };
         settings.take_from(source.text()).map_err(|(range, message)| {
             let span = source.span(range).unwrap_or_else(|| source.between(0, 0));
             ProjectError::File(Diagnostic::new(code::INVALID_SETTING, span, message))
@@ -40,23 +41,16 @@ impl Settings {
         Ok(settings)
     }
 
-    /// The settings in the nearest `ogre-script.toml` in `folder` or above it, if there is one.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::read`].
-    pub fn find(folder: impl AsRef<Path>) -> Result<Option<Self>, ProjectError> {
-        Self::file_for(folder.as_ref()).map(Self::read).transpose()
-    }
-
-    /// From a relative folder it gives a relative path, which keeps messages short.
-    pub(crate) fn file_for(folder: &Path) -> Option<PathBuf> {
-        let whole = std::path::absolute(folder.join(".")).ok()?;
-        let mut above = whole.ancestors().enumerate();
-        let (steps, found) = above.find(|(_, folder)| folder.join(FILE_NAME).is_file())?;
-        let mut path = folder.strip_prefix(".").unwrap_or(folder).to_owned();
-        path.extend(std::iter::repeat_n("..", steps));
-        Some(if folder.is_relative() { &path } else { found }.join(FILE_NAME))
+    /// The edit that gives the project file this dialect, if there is such a file.
+    pub(crate) fn edit_for(&self, dialect: Dialect) -> Option<Edit> {
+        let source = source_at(self.file.as_ref()?).ok()?;
+        let table = DeTable::parse(source.text()).ok()?;
+        let mut entries = table.get_ref().iter();
+        Some(match entries.find(|(name, _)| name.get_ref() == "dialect") {
+            Some((_, value)) => Edit::replace(source.span(value.span())?, format!("\"{dialect}\"")),
+            // A key at the very top cannot fall into a table.
+            None => Edit::line_before(&source.between(0, 0), &format!("dialect = \"{dialect}\"")),
+        })
     }
 
     fn take_from(&mut self, text: &str) -> Result<(), Mistake> {
@@ -108,6 +102,11 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn source_at(path: &Path) -> Result<Source, ProjectError> {
+    let label = Label::new(path.to_string_lossy(), Some(path.to_owned()));
+    Ok(Source::of_bytes(label, read_whole(path, LARGEST)?.into(), Encoding::default()))
 }
 
 fn wrong_form(key: &Key, value: &Spanned<DeValue<'_>>) -> Mistake {

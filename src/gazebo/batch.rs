@@ -1,6 +1,6 @@
 //! Converting the files of a whole project, and the models that they include.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
@@ -17,8 +17,11 @@ use super::template::Form;
 use super::workspace::Workspace;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::paths::{folder_of, real_path, shown};
-use crate::emit::export::{Export, Model, ModelError, read_model};
+use crate::compiler::loader::disk::{Walked, WalkedKind};
+use crate::edit::Plan;
+use crate::emit::export::{Model, ModelError, read_model};
 use crate::emit::sdf_report::SdfReport;
+use crate::project::Project;
 use crate::{Diagnostic, Span};
 
 /// How a file came to be looked at.
@@ -29,9 +32,11 @@ enum Origin {
     Foreign(Span),
 }
 
-pub(super) type Save<'a> = dyn FnMut(&Path, &Export) -> Result<(), String> + 'a;
-
-pub(super) struct Project<'a> {
+pub(super) struct Batch<'a> {
+    project: &'a Project,
+    plan: Plan,
+    /// Several files of one model can share an image.
+    new_images: HashSet<PathBuf>,
     options: &'a Options,
     /// The real paths of the folders whose files may be rewritten.
     roots: Vec<PathBuf>,
@@ -56,59 +61,84 @@ pub(super) fn open_named(path: &Path, options: &Options) -> Result<(Model, Docum
     Ok((model, document))
 }
 
-impl<'a> Project<'a> {
+impl<'a> Batch<'a> {
     pub(super) fn convert(
         options: &'a Options,
-        paths: &[PathBuf],
-        save: &mut Save<'_>,
+        project: &'a Project,
         progress: &mut dyn FnMut(usize, usize),
-    ) -> SdfReport {
-        let (roots, pending, seen, caches, scenes, tally) = Default::default();
-        let mut project = Self { options, roots, pending, seen, caches, scenes, tally };
-        let workspace = project.explore(paths);
-        while let Some((path, origin)) = project.pending.pop_front() {
-            project.visit(&path, origin, &workspace, save);
-            progress(project.seen.len() - project.pending.len(), project.seen.len());
+    ) -> (Plan, SdfReport) {
+        let (new_images, roots, pending, seen, caches, scenes, tally) = Default::default();
+        let plan = Plan { folder: project.root(), ..Plan::default() };
+        let mut batch = Self {
+            project,
+            plan,
+            new_images,
+            options,
+            roots,
+            pending,
+            seen,
+            caches,
+            scenes,
+            tally,
+        };
+        let workspace = batch.explore();
+        while let Some((path, origin)) = batch.pending.pop_front() {
+            batch.visit(&path, origin, &workspace);
+            progress(batch.seen.len() - batch.pending.len(), batch.seen.len());
         }
-        project.tally.tell(project.scenes.clashes());
-        project.tally.finish(&options.levels)
+        batch.tally.tell(batch.scenes.clashes());
+        let report = batch.tally.finish(&options.levels);
+        (Plan { left: report.diagnostics.clone(), ..batch.plan }, report)
     }
 
-    fn explore(&mut self, paths: &[PathBuf]) -> Workspace {
-        let (mut workspace, mut packages) = (Workspace::default(), HashSet::default());
+    fn explore(&mut self) -> Workspace {
+        let (project, mut workspace) = (self.project, Workspace::default());
+        let (settings, disk) = (&project.settings, &*project.files.disk);
+        let paths =
+            if settings.selected.is_empty() { &settings.own_paths() } else { &settings.selected };
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        files.into_iter().for_each(|file| self.enqueue(file.clone(), Origin::Named));
-        self.roots.extend(folders.iter().map(|folder| folder_of(&folder.join("_"))));
-        for file in
-            folders.into_iter().flat_map(|folder| workspace.explore(folder)).collect::<Vec<_>>()
-        {
-            match file {
-                Ok(file) => {
-                    let link = Span::of_file(&file.to_string_lossy(), Some(file.clone()));
-                    let is_own = self.is_own(&real_path(&file));
-                    let file = file.strip_prefix(".").map_or(file.clone(), Path::to_owned);
-                    self.enqueue(file, if is_own { Origin::Found } else { Origin::Foreign(link) });
+        for file in files.into_iter().filter(|file| !settings.excludes(file, false)) {
+            self.enqueue(file.clone(), Origin::Named);
+        }
+        let found = Vec::from_iter(folders.into_iter().flat_map(|it| workspace.explore(it, disk)));
+        let is_root = |it: &&Walked| {
+            it.kind == WalkedKind::Folder && (it.is_link || paths.contains(&it.path))
+        };
+        self.roots.extend(found.iter().filter(is_root).map(|it| it.real_path.clone()));
+        for Walked { path, real_path, kind, is_ignored, .. } in found {
+            let path = path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
+            match kind {
+                _ if is_ignored || self.is_kept_out(&path) => {}
+                WalkedKind::File if Form::of(&path).is_some() && real_path.is_file() => {
+                    let link = || {
+                        Origin::Foreign(Span::of_file(&path.to_string_lossy(), Some(path.clone())))
+                    };
+                    let origin = if self.is_own(&real_path) { Origin::Found } else { link() };
+                    self.enqueue(path, origin);
                 }
-                Err(error) => {
-                    let folder = error.path.display().to_string();
-                    self.tally.unusable(&folder, error);
+                WalkedKind::Unreadable(cause) => {
+                    self.tally.unusable(&path.to_string_lossy(), ModelError::new(&path, cause));
                 }
+                _ => {}
             }
         }
-        // The rest of a package is not converted, but its models and media can be used.
-        for path in paths {
-            if let Some(Package { folder, .. }) = Package::around(&folder_of(path))
-                && !self.is_own(&folder)
-                && packages.insert(folder.clone())
-            {
-                workspace.explore(&folder);
+        // The rest of the project or the package is not converted, but its models can be used.
+        let packages =
+            paths.iter().filter_map(|path| Some(Package::around(&folder_of(path))?.folder));
+        for folder in BTreeSet::from_iter(packages.chain(project.root().map(|it| real_path(&it)))) {
+            if !self.is_own(&folder) {
+                workspace.explore(&folder, disk);
             }
         }
         workspace
     }
 
+    fn is_kept_out(&self, path: &Path) -> bool {
+        self.project.settings.excludes(path, false) || self.project.is_in_inner_project(path)
+    }
+
     fn is_own(&self, real_path: &Path) -> bool {
-        self.roots.iter().any(|root| real_path.starts_with(root))
+        self.roots.iter().any(|root| real_path.starts_with(root)) && !self.is_kept_out(real_path)
     }
 
     fn enqueue(&mut self, path: PathBuf, origin: Origin) {
@@ -117,7 +147,7 @@ impl<'a> Project<'a> {
         }
     }
 
-    fn visit(&mut self, path: &Path, origin: Origin, workspace: &Workspace, save: &mut Save<'_>) {
+    fn visit(&mut self, path: &Path, origin: Origin, workspace: &Workspace) {
         let opened = match origin {
             Origin::Named => open_named(path, self.options).map(Some),
             _ => self.open_found(path),
@@ -140,7 +170,14 @@ impl<'a> Project<'a> {
             let refusal = match denied {
                 _ if outcome.converted == 0 => None,
                 Some(it) => Some(format!("it is not rewritten, since `{}` is denied", it.code())),
-                None => save(path, &export).err(),
+                None => {
+                    let mut plan = export.into_plan(path);
+                    let mut is_new = |path: &Path| self.new_images.insert(path.to_owned());
+                    plan.changes
+                        .retain(|it| it.before().is_some() || it.path().is_some_and(&mut is_new));
+                    self.plan.append(Plan { protected: Vec::new(), ..plan });
+                    None
+                }
             };
             self.scenes
                 .definitions

@@ -5,11 +5,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::error::ProjectError;
-use super::globs::Pattern;
-use super::settings::Settings;
+use super::Settings;
+use super::globs::Globs;
 use crate::base::diagnostic::{self, EVERY_WARNING, Quoted, suggest};
 use crate::base::platform::{Plugin, RenderSystem};
+use crate::project::ProjectError;
 use crate::{Dialect, Limits};
 
 /// A longer list of choices is not spelt out if one of them is near.
@@ -87,8 +87,11 @@ const LIMITS: [(&str, SetLimit); 6] = [
 
 const CODES: Values = Values::Words(|| diagnostic::codes().chain([EVERY_WARNING]).collect());
 
-fn glob(text: &str) -> Result<Pattern, String> {
-    Pattern::new(text).map_err(|error| format!("{} is no glob: {}", Quoted(text), error.kind()))
+fn glob(earlier: Globs, text: &str) -> Result<Globs, String> {
+    earlier.with(text).map_err(|error| match error {
+        ignore::Error::Glob { err, .. } => format!("{} is no glob: {err}", Quoted(text)),
+        other => other.to_string(),
+    })
 }
 
 macro_rules! keys {
@@ -119,14 +122,14 @@ keys! {
     /// The scripts, folders, zips or resources.cfg files that are the project.
     "paths": List of Text => |it, value| value.replace_in(&mut it.paths, value.path());
     /// Globs for files and folders that are not loaded, checked or formatted.
-    "exclude": List of Text => |it, value| it.exclude.push(glob(&value.string())?);
+    "exclude": List of Text => |it, value| it.exclude = glob(it.exclude.clone(), &value.string())?;
     /// Paths that supply imports, definitions and files, and are not reported on.
     "include": List of Text => |it, value| it.includes.insert(value.index, value.path());
     /// The only groups of a resources.cfg to load.
     "group": List of Text => |it, value| value.replace_in(&mut it.groups, value.string());
     /// The OGRE version whose results to give.
     "dialect": One of Words(|| Dialect::ALL.map(Dialect::name).to_vec())
-        => |it, value| it.dialect = value.parse()?;
+        => |it, value| it.dialect = Some(value.parse()?);
     /// The encoding of files without a byte-order mark, such as latin1 or gbk.
     "encoding": One of Text => |it, value| it.encoding = value.parse()?;
     /// The values of preset global variables.
@@ -148,8 +151,9 @@ keys! {
     /// The names that the application makes at run time. * and ? are wildcards.
     "allow-missing": List of Text => |it, value| it.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.
-    "per-file-allow": TableOfLists of CODES
-        => |it, value| it.per_file_allow.push((glob(value.name)?, value.string()));
+    "per-file-allow": TableOfLists of CODES => |it, value| {
+        it.per_file_allow.push((glob(Globs::default(), value.name)?, value.string()))
+    };
     /// The file of old diagnostics, which check does not report.
     "baseline": One of Text => |it, value| it.baseline = Some(value.path());
     /// The names that deps --unused never lists. * and ? are wildcards.

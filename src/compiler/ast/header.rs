@@ -1,13 +1,6 @@
 //! The name in an object's header.
 
-use super::occurrence::Kind;
-use crate::base::class::Class;
-use crate::compiler::ast::{Object, Word};
-use crate::compiler::model::ResourceKind;
-
-pub(crate) fn kind_of(class: Class) -> Kind {
-    ResourceKind::defined_by(class).map_or(Kind::Template, |it| Kind::Resource(it.as_referred_to()))
-}
+use super::{Object, Word};
 
 /// The name that the header gives its object, in today's spelling or an old one.
 pub(crate) fn own_name(object: Object<'_>) -> Option<(&str, Word)> {
@@ -34,7 +27,7 @@ pub(crate) fn element(object: Object<'_>) -> Option<(&str, &str)> {
 }
 
 /// The header from the name on. `template` has a second class word before that.
-fn naming_words(object: Object<'_>) -> impl Iterator<Item = crate::compiler::ast::Atom<'_>> {
+fn naming_words(object: Object<'_>) -> impl Iterator<Item = super::Atom<'_>> {
     let words = object.name_atom().into_iter().chain(object.values());
     words.skip(usize::from(object.class() == "template" && object.values().len() > 0))
 }

@@ -1,0 +1,126 @@
+//! The files below a folder, each reached by one path however many links lead to it.
+
+use std::collections::VecDeque;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::base::paths::real_path;
+
+/// A file, a folder or a link in a folder.
+#[derive(Clone)]
+pub(crate) struct Child {
+    pub(crate) name: OsString,
+    pub(crate) file_type: FileType,
+    /// Whether a rule of Git's ignores it, and not already a folder above it.
+    pub(crate) is_ignored: bool,
+}
+
+pub(crate) type Children = Result<Arc<[Child]>, io::ErrorKind>;
+
+/// Says what is in a folder.
+pub(crate) trait Disk: Send + Sync {
+    /// All that is not [hidden](is_hidden), in any order.
+    fn children(&self, real_folder: &Path) -> Children;
+}
+
+/// Asks the system each time, and knows nothing of Git.
+pub(crate) struct PlainDisk;
+
+impl Disk for PlainDisk {
+    fn children(&self, real_folder: &Path) -> Children {
+        let entries = fs::read_dir(real_folder).map_err(|error| error.kind())?.flatten();
+        let children = entries.filter_map(|entry| {
+            let (name, file_type) = (entry.file_name(), entry.file_type().ok()?);
+            (!is_hidden(&name)).then_some(Child { name, file_type, is_ignored: false })
+        });
+        Ok(children.collect())
+    }
+}
+
+/// OGRE passes over a file or folder whose name starts with a dot.
+pub(crate) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+#[derive(Clone)]
+pub(crate) struct Walked {
+    /// The path from the folder in which the walk began.
+    pub(crate) path: PathBuf,
+    pub(crate) real_path: PathBuf,
+    pub(crate) kind: WalkedKind,
+    pub(crate) is_link: bool,
+    pub(crate) is_ignored: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WalkedKind {
+    File,
+    Folder,
+    BrokenLink,
+    /// It is not followed, since it could bring in a whole disk.
+    LinkToAncestor,
+    Unreadable(io::ErrorKind),
+}
+
+/// `root` itself and all that is in it, or only its own files unless it `descends`.
+///
+/// The caller has asked for `root` by name, so Git's rules do not hold for the files directly in
+/// it.
+pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> {
+    let real_root = real_path(root);
+    let mut pending = VecDeque::from([Walked {
+        path: PathBuf::new(),
+        real_path: real_root.clone(),
+        kind: WalkedKind::Folder,
+        is_link: false,
+        is_ignored: false,
+    }]);
+    let (mut walked, mut visited) = (Vec::new(), HashSet::default());
+    while let Some(mut folder) = pending.pop_front() {
+        if !visited.insert(folder.real_path.clone().into_os_string()) {
+            continue;
+        }
+        let children = disk.children(&folder.real_path);
+        let mut children = Vec::from_iter(children.as_deref().unwrap_or_else(|&cause| {
+            folder.kind = WalkedKind::Unreadable(cause);
+            &[]
+        }));
+        children.sort_unstable_by_key(|child| &child.name);
+        for child in children {
+            let mut item = folder.child(child, &real_root);
+            item.is_ignored &= item.kind != WalkedKind::File || folder.real_path != real_root;
+            match item.kind {
+                WalkedKind::Folder if !descends => {}
+                // Links wait until last, so that a folder is known by its own name if it has one.
+                WalkedKind::Folder if item.is_link => pending.push_back(item),
+                WalkedKind::Folder => pending.push_front(item),
+                _ => walked.push(item),
+            }
+        }
+        walked.push(folder);
+    }
+    walked
+}
+
+impl Walked {
+    fn child(&self, child: &Child, real_root: &Path) -> Self {
+        let (is_link, path) = (child.file_type.is_symlink(), self.real_path.join(&child.name));
+        let (kind, real_path) = match is_link.then(|| path.canonicalize()) {
+            None if child.file_type.is_dir() => (WalkedKind::Folder, path),
+            None => (WalkedKind::File, path),
+            Some(Err(_)) => (WalkedKind::BrokenLink, path),
+            Some(Ok(real)) if real != real_root && real_root.starts_with(&real) => {
+                (WalkedKind::LinkToAncestor, real)
+            }
+            Some(Ok(real)) if real.is_dir() => (WalkedKind::Folder, real),
+            Some(Ok(real)) => (WalkedKind::File, real),
+        };
+        let is_ignored = self.is_ignored || child.is_ignored;
+        Self { path: self.path.join(&child.name), real_path, kind, is_link, is_ignored }
+    }
+}

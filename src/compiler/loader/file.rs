@@ -1,0 +1,176 @@
+//! The files of a catalogue, one by one.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::{fmt, io};
+
+use super::listing::{Entry, FileId, Standing};
+use super::{Catalogue, FileRules, Mounted, Request, Stream};
+use crate::base::memory::Meter;
+use crate::base::source::Label;
+use crate::{Source, Span};
+
+/// A file of a resource group, as [`Compilation::file`](crate::Compilation::file) finds it.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub(super) catalogue: &'a Catalogue,
+    /// The entry through which it was reached. A real file can have several.
+    pub(crate) entry: &'a Entry,
+    /// The place in the listing of the entry that stands for all those, if it is listed.
+    pub(crate) index: Option<usize>,
+}
+
+impl Catalogue {
+    pub(crate) fn file(&self, index: usize) -> File<'_> {
+        File { catalogue: self, entry: &self.entries[index], index: Some(self.main_entries[index]) }
+    }
+
+    /// Whether the file is from this listing, in whatever dialect and with whatever bytes.
+    pub(crate) fn lists(&self, file: File<'_>) -> bool {
+        Arc::ptr_eq(&self.entries, &file.catalogue.entries)
+    }
+
+    /// Every real file once, even those that are excluded.
+    pub(crate) fn listed_files(&self) -> impl Iterator<Item = File<'_>> {
+        let indices = (0..self.entries.len()).filter(|&index| self.main_entries[index] == index);
+        indices.map(|index| self.file(index))
+    }
+
+    /// Every file, script or not.
+    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
+        self.listed_files().filter(|file| file.entry.standing != Standing::Excluded)
+    }
+
+    /// The scripts, in load order: included ones first, then by group, by extension and by
+    /// location. In a folder they go by path, and in a zip by the order of its directory.
+    pub fn scripts(&self) -> impl ExactSizeIterator<Item = File<'_>> {
+        let mut scripts: Vec<_> = self.files().filter(|file| file.entry.rank.is_some()).collect();
+        scripts.sort_by_key(|file| (!file.is_included(), file.entry.home.group, file.entry.rank));
+        scripts.into_iter()
+    }
+}
+
+impl<'a> File<'a> {
+    fn main_entry(self) -> &'a Entry {
+        self.index.map_or(self.entry, |index| &self.catalogue.entries[index])
+    }
+
+    fn mounted(self) -> &'a Mounted {
+        &self.catalogue.loaders[self.main_entry().home.loader]
+    }
+
+    /// The file's path within its loader or, if that could be mistaken because there are several
+    /// loaders, its path on disk.
+    pub fn name(self) -> Cow<'a, str> {
+        let is_only_loader = self.main_entry().home.loader == 0
+            && self.catalogue.loaders.get(1).is_none_or(|next| next.is_included);
+        let on_disk = if is_only_loader { None } else { self.path() };
+        match on_disk {
+            Some(path) => path.to_string_lossy().into_owned().into(),
+            None => self.main_entry().path.as_str().into(),
+        }
+    }
+
+    /// Where the file is on disk, if it is. For a file in a zip, the path leads into the archive.
+    pub fn path(self) -> Option<PathBuf> {
+        self.mounted().loader.locate(&self.main_entry().path)
+    }
+
+    /// Where the file is on disk, without links.
+    pub(crate) fn real_path(self) -> Option<&'a Path> {
+        self.entry.real_path.as_deref()
+    }
+
+    /// Whether the engine would load it: it is a script that is compiled, or lies in a location.
+    pub(crate) fn is_loaded(self) -> bool {
+        let entry = self.main_entry();
+        entry.standing == Standing::Member && (entry.rank.is_some() || entry.is_in_location())
+    }
+
+    /// The bytes that stand in for those that its loader has.
+    fn replacement(self) -> Option<&'a [u8]> {
+        Some(self.catalogue.contents.get(&self.id())?)
+    }
+
+    /// The file's bytes.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is past the size limit.
+    pub fn read(self) -> io::Result<Cow<'a, [u8]>> {
+        self.read_within(None)
+    }
+
+    /// Like [`Self::read`]. The crate's own loaders charge `meter` before they allocate.
+    pub(crate) fn read_within(self, meter: Option<&Mutex<Meter>>) -> io::Result<Cow<'a, [u8]>> {
+        if let Some(index) = self.index {
+            self.catalogue.was_read[index].store(true, Ordering::Relaxed);
+        }
+        let size_limit = self.catalogue.rules.size_limit;
+        let request = Request { path: &self.main_entry().path, size_limit, meter };
+        let read = || self.mounted().loader.read(&request);
+        let bytes = self.replacement().map_or_else(read, |bytes| Ok(bytes.into()))?;
+        request.check_size(bytes.len() as u64)?;
+        Ok(bytes)
+    }
+
+    /// What `read` makes of the file, which need not fit in the memory.
+    pub(crate) fn stream<T>(self, mut read: impl FnMut(&mut Stream<'_>) -> T) -> io::Result<T> {
+        let size_limit = self.catalogue.rules.size_limit;
+        let request = Request { path: &self.main_entry().path, size_limit, meter: None };
+        if let Some(mut bytes) = self.replacement() {
+            return Ok(read(&mut Stream::of_bytes(&mut bytes)));
+        }
+        let mut result = None;
+        self.mounted().loader.stream(&request, &mut |stream| result = Some(read(stream)))?;
+        result.ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    pub(crate) fn rules(self) -> FileRules {
+        self.catalogue.rules
+    }
+
+    /// The text of a small file that only gives advice, and so is no input of the compilation.
+    pub(crate) fn glance(self) -> Option<Source> {
+        let largest = self.catalogue.rules.size_limit.min(16 << 20);
+        let bytes = self.stream(|stream| (stream.left() <= largest).then(|| stream.up_to(largest)));
+        Some(self.decode(bytes.ok()??.ok()?.into()))
+    }
+
+    /// The file's text, from the bytes that were read.
+    pub(crate) fn decode(self, bytes: Cow<'_, [u8]>) -> Source {
+        Source::of_bytes(self.label(), bytes, self.catalogue.rules.encoding)
+    }
+
+    /// A span that stands for the whole file.
+    pub(crate) fn span(self) -> Span {
+        Span::of_label(self.label())
+    }
+
+    pub(crate) fn label(self) -> Label {
+        Label { name: self.name().into(), loader: self.main_entry().home.loader, path: self.path() }
+    }
+
+    pub(crate) fn is_included(self) -> bool {
+        self.mounted().is_included
+    }
+
+    pub(crate) fn id(self) -> FileId {
+        FileId { loader: self.main_entry().home.loader, path: self.main_entry().path.clone() }
+    }
+
+    /// Where the file really is, if its name or a link leads out of all the group's folders.
+    pub(crate) fn path_outside_group(self) -> Option<&'a Path> {
+        let entry = self.main_entry();
+        let may_lead_out = entry.is_link || self.index.is_none();
+        self.real_path().filter(|path| may_lead_out && !self.catalogue.holds(path))
+    }
+}
+
+impl fmt::Debug for File<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("File").field(&self.name()).finish()
+    }
+}

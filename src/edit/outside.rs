@@ -1,0 +1,132 @@
+//! The uses of some names that compiling cannot see: in files that are excluded, ignored, only
+//! included or of another group, and in files that are no scripts.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use crate::base::diagnostic::Quoted;
+use crate::base::source::Label;
+use crate::compiler::ast::own_name;
+use crate::compiler::loader::File;
+use crate::names::{Context, Kind, Mention, kind_of};
+use crate::project::{Project, Role};
+use crate::{Compilation, Diagnostic, Span};
+
+/// More than are shown, so that the reader is told that there are more.
+const MOST_PER_FILE: usize = 10_000;
+
+/// A shorter name stands in most binary files by chance.
+const SHORTEST_IN_BINARY: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Outside<'n> {
+    /// In the scripts and meshes that are not compiled as the project's own. Each has the reason
+    /// why its file is not.
+    pub(super) uses: Vec<(&'n str, Span, &'static str)>,
+    /// In other files, and in the project's own scripts. These may or may not be uses.
+    pub(super) mentions: Vec<(&'n str, Span)>,
+    /// The files that could not be read and are not waived, each with advice.
+    pub(super) gaps: Vec<Diagnostic>,
+}
+
+fn place_of(file: File<'_>) -> PathBuf {
+    file.real_path().unwrap_or(Path::new(&*file.entry.path)).to_owned()
+}
+
+impl<'n> Outside<'n> {
+    /// Looks for names of this kind or, without one, of any.
+    pub(super) fn search(
+        project: &Project,
+        compiled: &Compilation,
+        names: &[&'n str],
+        kind: Option<Kind>,
+    ) -> Self {
+        let (mut outside, mut uses) = (Self::default(), Vec::new());
+        // For each name, the files that define it, and whether each is outside.
+        let mut definitions = HashMap::<_, Vec<_>>::default();
+        let mut counts = HashMap::<_, usize>::default();
+        let is_file = matches!(kind, Some(Kind::Resource(kind)) if kind.is_file());
+        let coverage = compiled.names().search(names, &|_| true, &mut |mention: &Mention<'_>| {
+            let (name, file) = (names[mention.pattern], mention.file);
+            let is_name = match is_file {
+                true => mention.is_spelt(name) && mention.is_whole_file_name(),
+                false => mention.is_definition_called(name),
+            };
+            let is_outside = |role: &Role| file.is_included() || matches!(role, Role::Neighbour(_));
+            let reason = || Some(project.role(file)).filter(is_outside)?.reason();
+            match (mention.context, is_name.then(reason)) {
+                (_, None) | (Context::Mesh, Some(None)) => {}
+                (Context::Binary, _) if name.len() < SHORTEST_IN_BINARY => {}
+                (Context::Header(class), Some(reason)) => {
+                    let defines = kind.is_none_or(|kind| kind == kind_of(class));
+                    let place = defines.then(|| (place_of(file), reason.is_some()));
+                    definitions.entry(name).or_default().extend(place);
+                }
+                (Context::Script | Context::Mesh, Some(Some(reason))) => {
+                    uses.push((place_of(file), (name, mention.span(), reason)));
+                }
+                _ => {
+                    let count = counts.entry(place_of(file)).or_default();
+                    *count += 1;
+                    outside
+                        .mentions
+                        .extend((*count <= MOST_PER_FILE).then(|| (name, mention.span())));
+                }
+            }
+        });
+        // A copy of the media, such as a build's, has definitions of its own nearer to its uses.
+        let has_own = |(user, (name, ..)): &(PathBuf, (&'n str, _, _))| {
+            let shared = |path: &Path| path.iter().zip(user).take_while(|(a, b)| a == b).count();
+            let all = definitions.get(name).into_iter().flatten();
+            all.max_by_key(|(path, is_outside)| (shared(path), !is_outside)).is_some_and(|it| it.1)
+        };
+        outside.uses = uses.into_iter().filter(|it| !has_own(it)).map(|(_, it)| it).collect();
+        let gaps = coverage.gaps.into_iter().map(|gap| gap.cause).filter(|it| !project.waives(it));
+        outside.gaps.extend(gaps.map(|gap| {
+            let mend = gap.help().unwrap_or("mend the file").to_owned();
+            let waive = format!("`--allow {}`", gap.code());
+            gap.with_help(format!("{mend}; or use {waive} if the change cannot affect it"))
+        }));
+        outside
+    }
+
+    /// Looks for `words` in the scripts outside that use one of the project's top-level objects,
+    /// and so may inherit from it.
+    pub(super) fn in_heirs(project: &Project, compiled: &Compilation, words: &[&'n str]) -> Self {
+        let scripts =
+            Vec::from_iter(compiled.sources().map(|it| project.compiler.parse(it.clone())));
+        let objects = scripts.iter().flat_map(|script| script.objects()).filter_map(own_name);
+        let bases = objects.map(|(name, _)| name).filter(|name| !name.is_empty());
+        let all = Vec::from_iter(HashSet::from_iter(bases.chain(words.iter().copied())));
+        let found = Outside::search(project, compiled, &all, None);
+        let word = |name: &str| words.iter().copied().find(|word| *word == name);
+        let of_bases = found.uses.iter().filter(|(name, ..)| word(name).is_none());
+        let heirs: HashSet<Label> =
+            of_bases.map(|(_, span, _)| span.source().label().clone()).collect();
+        let in_heirs =
+            found.uses.iter().filter(|(_, span, _)| heirs.contains(span.source().label()));
+        let uses = in_heirs.filter_map(|(name, span, why)| Some((word(name)?, span.clone(), *why)));
+        Self { uses: uses.collect(), mentions: Vec::new(), gaps: found.gaps }
+    }
+
+    /// Why the names must stay as they are, if they must.
+    pub(super) fn obstacle(&self) -> Option<String> {
+        let in_gap = |gap: &Diagnostic| {
+            let (file, help) = (shown(gap.span()), gap.help().unwrap_or_default());
+            format!("{file}: {}; {help}", gap.message())
+        };
+        let in_use = |(name, span, reason): &(&str, Span, &str)| named_in(name, span, reason);
+        self.gaps.first().map(in_gap).or_else(|| self.uses.first().map(in_use))
+    }
+}
+
+fn shown(span: &Span) -> String {
+    let source = span.source();
+    source.path().map_or(source.name().into(), |path| path.to_string_lossy()).into_owned()
+}
+
+/// Says that a name stands in a file that may not be changed.
+pub(super) fn named_in(name: &str, span: &Span, reason: &str) -> String {
+    format!("{} is named in {}, which {reason}", Quoted(name), shown(span))
+}

@@ -1,0 +1,256 @@
+//! Who uses which name, and what the name leads to.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+
+use crate::compiler::dictionary::Link;
+use crate::compiler::loader::{File, FileId, Found, Home};
+use crate::compiler::model::material::{FACE_SUFFIXES, with_suffix};
+use crate::compiler::model::{Reference, ResourceKind};
+use crate::formats::mesh::{self, MeshFault};
+use crate::formats::shader::Shader;
+use crate::formats::{JsonDatablock, JsonMaterials, StandIn};
+use crate::{Compilation, Span};
+
+pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
+
+/// The graph of a compilation. Each file is read when it is first asked about, and only once.
+#[derive(Clone, Copy)]
+pub(crate) struct Names<'a> {
+    pub(crate) compiled: &'a Compilation,
+    read: &'a FilesRead,
+}
+
+#[derive(Default)]
+struct FilesRead {
+    /// With the place of the last datablock of each name.
+    json: OnceLock<(JsonMaterials, HashMap<String, usize>)>,
+    files: boxcar::Vec<FileNames>,
+    places: Mutex<HashMap<(ResourceKind, FileId), usize>>,
+}
+
+/// The names in a mesh, a skeleton or a shader.
+pub(crate) struct FileNames {
+    /// It stands for the whole file.
+    pub(crate) span: Span,
+    /// Each with its kind. An image has the alias that gives it, and the submesh's material.
+    names: Vec<(ResourceKind, String, Option<[String; 2]>)>,
+    /// Why they are not known.
+    pub(crate) fault: Option<MeshFault>,
+}
+
+/// Something that can use names.
+#[derive(Clone, Copy)]
+pub(crate) enum Node<'a> {
+    /// By its place in the registry.
+    Definition(usize),
+    JsonDatablock(&'a JsonDatablock),
+    File(ResourceKind, File<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Use<'a> {
+    pub(crate) user: Node<'a>,
+    pub(crate) home: Home,
+    pub(crate) kind: ResourceKind,
+    pub(crate) name: &'a str,
+    pub(crate) span: &'a Span,
+    /// A cube map may be six files, named after the one name.
+    pub(crate) is_cube_map: bool,
+    /// Whether compiling has reported it already, if it is missing.
+    pub(crate) is_checked_on_load: bool,
+    /// For an image in a mesh, the alias that gives it and the submesh's material.
+    pub(crate) alias: Option<&'a [String; 2]>,
+}
+
+/// What a name leads to.
+pub(crate) enum Target<'a> {
+    /// A definition in a script or in JSON.
+    Definition(Node<'a>),
+    File(Found<'a>),
+    /// The engine or the application defines it.
+    BuiltIn,
+    Missing,
+}
+
+impl Compilation {
+    pub(crate) fn names(&self) -> Names<'_> {
+        let memo = self.memo.get_or_init(|| Box::new(FilesRead::default()));
+        Names { compiled: self, read: memo.downcast_ref().expect("nothing else fills the memo") }
+    }
+}
+
+impl<'a> Names<'a> {
+    fn json_by_name(self) -> &'a (JsonMaterials, HashMap<String, usize>) {
+        self.read.json.get_or_init(|| {
+            let read = || JsonMaterials::read(&self.compiled.catalogue);
+            let json = self.compiled.dialect.has_datablocks().then(read).unwrap_or_default();
+            let places = json.datablocks.iter().map(|it| it.name.to_string()).zip(0..).collect();
+            (json, places)
+        })
+    }
+
+    /// The datablocks beside the scripts.
+    pub(crate) fn json(self) -> &'a JsonMaterials {
+        &self.json_by_name().0
+    }
+
+    /// The meshes that the project loads, apart from included ones.
+    pub(crate) fn meshes(self) -> impl Iterator<Item = File<'a>> {
+        let all = self.compiled.catalogue.files().filter(|file| mesh::is_mesh(&file.entry.path));
+        all.filter(|file| file.is_loaded() && !file.is_included())
+    }
+
+    /// Every definition in a script or in JSON, included ones too.
+    pub(crate) fn definitions(self) -> impl Iterator<Item = Node<'a>> {
+        let in_scripts = (0..self.compiled.registry.definitions.len()).map(Node::Definition);
+        in_scripts.chain(self.json().datablocks.iter().map(Node::JsonDatablock))
+    }
+
+    pub(crate) fn is_included(self, node: Node<'_>) -> bool {
+        match node {
+            Node::Definition(index) => {
+                self.compiled.scripts[self.compiled.script_of(index)].is_included
+            }
+            Node::JsonDatablock(datablock) => datablock.is_included,
+            Node::File(_, file) => file.is_included(),
+        }
+    }
+
+    /// The names in a mesh, a skeleton or a shader.
+    pub(crate) fn in_file(self, kind: ResourceKind, file: File<'_>) -> &'a FileNames {
+        let mut places = self.read.places.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || self.read.files.push(FileNames::read(kind, file));
+        &self.read.files[*places.entry((kind, file.id())).or_insert_with(read)]
+    }
+
+    pub(crate) fn uses_by(self, user: Node<'a>) -> Vec<Use<'a>> {
+        let compiled = self.compiled;
+        let plain = |home, kind, name, span| {
+            let (is_cube_map, is_checked_on_load, alias) = Default::default();
+            Use { user, home, kind, name, span, is_cube_map, is_checked_on_load, alias }
+        };
+        let of_reference = |home, it: Reference<'a>| {
+            let Reference { is_cube_map, is_checked_on_load, .. } = it;
+            let plain = plain(home, it.kind(), it.name(), it.span()?);
+            Some(Use { is_cube_map, is_checked_on_load, ..plain })
+        };
+        match user {
+            Node::Definition(index) => {
+                let home = compiled.scripts[compiled.script_of(index)].home;
+                let references = compiled.registry.definitions[index].references();
+                references.filter_map(|it| of_reference(home, it)).collect()
+            }
+            Node::JsonDatablock(JsonDatablock { images, home, .. }) => {
+                let images = images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it));
+                images.filter_map(|it| of_reference(*home, it)).collect()
+            }
+            Node::File(
+                kind @ (ResourceKind::Mesh | ResourceKind::Skeleton | ResourceKind::Shader),
+                file,
+            ) => {
+                let FileNames { span, names, .. } = self.in_file(kind, file);
+                let uses = names.iter().map(|(kind, name, alias)| Use {
+                    alias: alias.as_ref(),
+                    ..plain(file.entry.home, *kind, name, span)
+                });
+                uses.collect()
+            }
+            Node::File(..) => Vec::new(),
+        }
+    }
+
+    /// What the name of a definition leads to.
+    pub(crate) fn definition(self, kind: ResourceKind, name: &str) -> Target<'a> {
+        let (registry, (json, places)) = (&self.compiled.registry, self.json_by_name());
+        let in_json =
+            || places.get(name).filter(|_| kind.as_referred_to() == ResourceKind::Material);
+        let in_json = || in_json().map(|&place| Node::JsonDatablock(&json.datablocks[place]));
+        match registry.index_of(kind, name).map(Node::Definition).or_else(in_json) {
+            Some(node) => Target::Definition(node),
+            None if registry.has(kind, name) => Target::BuiltIn,
+            None => Target::Missing,
+        }
+    }
+
+    /// The name and what it leads to, or the six faces that OGRE tries for a cube map that is not
+    /// one file.
+    pub(crate) fn targets(self, used: &Use<'_>) -> Vec<(String, Target<'a>)> {
+        let find = |name: &str| self.compiled.catalogue.find(name, used.home);
+        // A mesh's source may have only another source beside it.
+        let is_source = matches!(used.user, Node::File(_, file) if mesh::is_xml(&file.entry.path));
+        let file = |name: &str| {
+            let found = find(name).or_else(|| is_source.then(|| find(&format!("{name}.xml")))?);
+            (name.to_owned(), found.map_or(Target::Missing, Target::File))
+        };
+        let whole = match used.kind.is_file() {
+            true => file(used.name),
+            false => (used.name.to_owned(), self.definition(used.kind, used.name)),
+        };
+        if !used.is_cube_map || !whole.1.is_missing() {
+            return vec![whole];
+        }
+        let conventions = 1 + usize::from(self.compiled.dialect.names_faces_by_axis_too());
+        let face = |suffix: &str| file(&with_suffix(&Link::from(used.name), suffix));
+        let mut cubes = [FACE_SUFFIXES, AXIS_SUFFIXES].into_iter().take(conventions);
+        let with_a_face =
+            |faces: &Vec<(_, Target<'_>)>| faces.iter().any(|(_, it)| !it.is_missing());
+        let cube = cubes.find_map(|suffixes| Some(suffixes.map(face).into()).filter(with_a_face));
+        cube.unwrap_or_else(|| vec![whole])
+    }
+
+    /// Whether all that a use stands for is there.
+    pub(crate) fn resolves(self, used: &Use<'_>) -> bool {
+        self.targets(used).iter().all(|(_, target)| !target.is_missing())
+    }
+
+    /// Every use by a definition or a mesh.
+    pub(crate) fn uses(self) -> impl Iterator<Item = Use<'a>> {
+        let meshes = self.meshes().map(|mesh| Node::File(ResourceKind::Mesh, mesh));
+        self.definitions().chain(meshes).flat_map(move |user| self.uses_by(user))
+    }
+}
+
+impl Target<'_> {
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+}
+
+impl FileNames {
+    /// Why it may have more names than are known. An empty file has none.
+    pub(super) fn unknown_because(&self) -> Option<&MeshFault> {
+        self.fault.as_ref().filter(|fault| !matches!(fault, MeshFault::StandIn(StandIn::Empty)))
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|(_, name, _)| name.as_str())
+    }
+
+    pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {
+        let of_kind =
+            |kind, names: Vec<String>| names.into_iter().map(move |name| (kind, name, None));
+        let read: Result<Vec<_>, _> = match kind {
+            ResourceKind::Mesh => mesh::read(file).map(|mesh| {
+                let images = Vec::from_iter(mesh.aliases.into_iter().map(|it| {
+                    let alias = [it.alias, mesh.materials[it.submesh].clone()];
+                    (ResourceKind::Texture, it.texture, Some(alias))
+                }));
+                let skeleton = of_kind(ResourceKind::Skeleton, Vec::from_iter(mesh.skeleton));
+                let names = of_kind(ResourceKind::Material, mesh.materials).chain(skeleton);
+                names.chain(of_kind(kind, mesh.lod_meshes)).chain(images).collect()
+            }),
+            ResourceKind::Skeleton => {
+                mesh::linked_skeletons(file).map(|it| of_kind(kind, it).collect())
+            }
+            _ => Shader::read(file).map_err(MeshFault::Unreadable).map(|shader| {
+                shader.includes.into_iter().map(|include| (kind, include.name, None)).collect()
+            }),
+        };
+        let (mut names, fault) =
+            read.map_or_else(|fault| (Vec::new(), Some(fault)), |it| (it, None));
+        names.retain(|(_, name, _)| !name.is_empty());
+        Self { span: file.span(), names, fault }
+    }
+}

@@ -1,0 +1,308 @@
+//! Finds many names at once in every file of a project, and in its neighbours.
+
+use std::io::{self, Read};
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
+
+use super::gaps::Gap;
+use super::graph::{FileNames, Names};
+use crate::base::class::Class;
+use crate::base::diagnostic::code;
+use crate::base::source::encoding::is_binary;
+use crate::base::text::split_path;
+use crate::compiler::loader::{Asset, Catalogue, File, has_script_extension};
+use crate::compiler::model::ResourceKind;
+use crate::compiler::syntax::{self, Grammar, NodeKind};
+use crate::formats::StandIn;
+use crate::formats::mesh;
+use crate::project::{list_beside, neighbours};
+use crate::{Diagnostic, Limits, Source, Span};
+
+/// How many bytes at the start of a file decide what it is.
+const SAMPLE: u64 = 4096;
+
+/// How many bytes of a binary file are searched at a time.
+const WINDOW: u64 = 1 << 20;
+
+/// Sounds and films name nothing, and can be most of a game's bytes.
+const RECORDINGS: [&str; 9] = ["ogg", "wav", "mp3", "flac", "opus", "ogv", "avi", "mp4", "webm"];
+
+/// What a name was found in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Context {
+    /// The name that a script's header gives its own object. Comments are not searched.
+    Header(Class),
+    Script,
+    Mesh,
+    Text,
+    Binary,
+}
+
+/// A place at which one of the patterns stands, in any letter case.
+pub(crate) struct Mention<'s> {
+    pub(crate) pattern: usize,
+    pub(crate) file: File<'s>,
+    pub(crate) context: Context,
+    bytes: &'s [u8],
+    range: Range<usize>,
+    source: Option<&'s Source>,
+}
+
+impl Mention<'_> {
+    pub(crate) fn span(&self) -> Span {
+        self.source.and_then(|it| it.span(self.range.clone())).unwrap_or_else(|| self.file.span())
+    }
+
+    fn neighbours(&self) -> (&[u8], &[u8]) {
+        (&self.bytes[..self.range.start], &self.bytes[self.range.end..])
+    }
+
+    /// Whether it is no part of a longer word.
+    pub(crate) fn is_whole_file_name(&self) -> bool {
+        let (before, after) = self.neighbours();
+        // In source code and in URLs, the letter or digit before a name can end an escape.
+        let ends_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _]);
+        (ends_escape || !before.last().is_some_and(is_in_word))
+            && !after.first().is_some_and(is_in_word)
+    }
+
+    pub(crate) fn is_spelt(&self, name: &str) -> bool {
+        self.bytes[self.range.clone()] == *name.as_bytes()
+    }
+
+    /// `Rock` is not named by `rock`, `Rock/Wet`, `Wet/Rock` or `Rock.png`.
+    pub(crate) fn is_definition_called(&self, name: &str) -> bool {
+        let (before, after) = self.neighbours();
+        let is_joined = |joint: &u8, other: &u8| b"/.-".contains(joint) && is_in_word(other);
+        self.is_spelt(name)
+            && self.is_whole_file_name()
+            && !matches!(before, [.., other, joint] if is_joined(joint, other))
+            && !matches!(after, [joint, other, ..] if is_joined(joint, other))
+    }
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+/// What a search has looked at.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Coverage {
+    pub(super) scripts: usize,
+    pub(super) meshes: usize,
+    pub(super) others: usize,
+    /// Whether some text was in an unknown encoding, in which only ASCII can be found.
+    pub(super) has_undecodable_text: bool,
+    pub(crate) gaps: Vec<Gap>,
+}
+
+struct Search<'s> {
+    names: Names<'s>,
+    automaton: AhoCorasick,
+    is_wanted: &'s dyn Fn(File<'_>) -> bool,
+    visit: &'s mut dyn FnMut(&Mention<'_>),
+    coverage: Coverage,
+}
+
+impl Names<'_> {
+    /// Reads each file for which `is_wanted` holds once, and calls `visit` with each mention.
+    pub(crate) fn search(
+        self,
+        patterns: &[&str],
+        is_wanted: &dyn Fn(File<'_>) -> bool,
+        visit: &mut dyn FnMut(&Mention<'_>),
+    ) -> Coverage {
+        let mut coverage =
+            Coverage { gaps: self.gaps_of_compiling().collect(), ..Coverage::default() };
+        let Ok(automaton) = AhoCorasick::builder().ascii_case_insensitive(true).build(patterns)
+        else {
+            let (whole, message) =
+                (Span::of_file("", None), "there are too many names to search for");
+            coverage.gaps.push(Gap::of(Diagnostic::new(code::LIMIT_EXCEEDED, whole, message)));
+            return coverage;
+        };
+        let mut search = Search { names: self, automaton, is_wanted, visit, coverage };
+        let files = &self.compiled.catalogue;
+        files.listed_files().for_each(|file| search.file(file));
+        search.beside(&neighbours(files));
+        search.coverage
+    }
+}
+
+impl Search<'_> {
+    fn beside(&mut self, files: &Catalogue) {
+        self.coverage.gaps.extend(files.unlistable.iter().cloned().map(Gap::of));
+        files.listed_files().for_each(|file| self.file(file));
+    }
+
+    fn file(&mut self, file: File<'_>) {
+        let extension = split_path(&file.entry.path).extension().unwrap_or_default();
+        let asset = Asset::of(&file.entry.path);
+        let names_nothing = matches!(asset, Some(Asset::Image | Asset::Font | Asset::Skeleton))
+            || RECORDINGS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+        if names_nothing || !(self.is_wanted)(file) {
+            return;
+        }
+        let result =
+            if mesh::is_mesh(&file.entry.path) { self.mesh(file) } else { self.other(file) };
+        match result {
+            // A pipe or a socket is no file.
+            Err(error) if error.kind() != io::ErrorKind::InvalidInput => {
+                self.coverage.gaps.push(Gap::in_file(file, code::UNREADABLE_FILE, error));
+            }
+            _ => {}
+        }
+    }
+
+    fn mesh(&mut self, file: File<'_>) -> io::Result<()> {
+        // Only the project's own files have ids in its graph.
+        let (names, beside) = (self.names, std::cell::OnceCell::new());
+        let read = match names.compiled.catalogue.lists(file) {
+            true => names.in_file(ResourceKind::Mesh, file),
+            false => beside.get_or_init(|| FileNames::read(ResourceKind::Mesh, file)),
+        };
+        match read.unknown_because() {
+            None => self.coverage.meshes += 1,
+            Some(fault) => {
+                self.coverage.gaps.push(Gap::in_file(file, code::UNUSABLE_MESH, fault));
+                // If the gap is waived, what can still be seen of its names counts.
+                let _ = file.stream(|stream| self.binary(file, stream.reader()));
+            }
+        }
+        for name in read.names() {
+            self.coverage.has_undecodable_text |= name.contains(char::REPLACEMENT_CHARACTER);
+            self.bytes(file, Context::Mesh, name.as_bytes(), None);
+        }
+        Ok(())
+    }
+
+    fn other(&mut self, file: File<'_>) -> io::Result<()> {
+        let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten()?;
+        let is_script = file.entry.rank.is_some() || has_script_extension(&*file.entry.path);
+        if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&start) {
+            return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
+        }
+        match start[..] {
+            [b'P', b'K', 3, 4, ..] => {
+                let path = file.path().filter(|_| !file.entry.in_zip);
+                let path =
+                    path.ok_or(io::Error::other("it is a zip that is not on disk by itself"))?;
+                let files = list_beside(&self.names.compiled.catalogue, &path);
+                self.beside(&files.map_err(|error| error.cause)?);
+                return Ok(());
+            }
+            [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] if is_script => {
+                let reason = "it is in UTF-16 without a byte-order mark";
+                self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
+            }
+            _ if is_binary(&start) || starts_stream(&start) => {
+                self.compressed_or_not(file, &start)?
+            }
+            _ if is_script => {
+                self.script(file, file.decode(file.read()?));
+                return Ok(());
+            }
+            _ => {
+                let source = file.decode(file.read()?);
+                self.coverage.has_undecodable_text |= source.decoding().has_undecodable_bytes;
+                self.bytes(file, Context::Text, source.text().as_bytes(), Some(&source));
+            }
+        }
+        self.coverage.others += 1;
+        Ok(())
+    }
+
+    fn compressed_or_not(&mut self, file: File<'_>, start: &[u8]) -> io::Result<()> {
+        file.stream(|stream| self.binary(file, stream.reader())).flatten()?;
+        let inflated = match start {
+            [0x1f, 0x8b, ..] => {
+                file.stream(|it| self.inflated(file, MultiGzDecoder::new(it.reader())))
+            }
+            _ if starts_stream(start) => {
+                file.stream(|it| self.inflated(file, ZlibDecoder::new(it.reader())))
+            }
+            // OGRE's terrain pages have plain chunks first, and their layers in a later stream.
+            _ if memchr::memmem::find(&start[..start.len().min(32)], b"TERR").is_some() => {
+                let bytes = file.read()?;
+                let mut rest = &bytes[..];
+                while let Some(offset) = rest.windows(2).position(starts_stream) {
+                    let mut stream = ZlibDecoder::new(&rest[offset..]);
+                    self.inflated(file, &mut stream)?;
+                    rest = &rest[offset + (stream.total_in() as usize).max(1)..];
+                }
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        inflated.flatten()
+    }
+
+    /// Other bytes can start as a stream does, so one that is corrupt is no fault.
+    fn inflated(&mut self, file: File<'_>, stream: impl Read) -> io::Result<()> {
+        let mut limited = stream.take(file.rules().size_limit);
+        let _ = self.binary(file, &mut limited);
+        match limited.limit() {
+            0 => Err(io::Error::other("it inflates to more than the limit for a file")),
+            _ => Ok(()),
+        }
+    }
+
+    fn binary(&mut self, file: File<'_>, mut reader: impl Read) -> io::Result<()> {
+        let mut window = Vec::new();
+        loop {
+            let read = reader.by_ref().take(WINDOW).read_to_end(&mut window);
+            self.bytes(file, Context::Binary, &window, None);
+            if read? < WINDOW as usize {
+                return Ok(());
+            }
+            // A name can lie across two windows.
+            window.drain(..window.len().saturating_sub(self.automaton.max_pattern_len()));
+        }
+    }
+
+    fn script(&mut self, file: File<'_>, source: Source) {
+        self.coverage.scripts += 1;
+        let (dialect, text) = (file.rules().dialect, source.text());
+        let grammar = Grammar::of(&file.entry.path, dialect);
+        let tree = syntax::parse_with(source.clone(), grammar, dialect, &Limits::default());
+        let tree = tree.storage();
+        let mut contexts = vec![Context::Script; tree.tokens.len()];
+        for object in tree.statements.iter().filter(|it| it.kind == NodeKind::Object) {
+            let header = tree.header(object);
+            let class = usize::from(header.first().is_some_and(|it| tree.text(it) == "abstract"));
+            let Some([word, _]) = header.get(class..class + 2) else { continue };
+            match Class::of(tree.text(word)) {
+                Class::Other | Class::ProgramRef(_) => {}
+                known => contexts[object.first_token as usize + class + 1] = Context::Header(known),
+            }
+        }
+        let is_garbled = |token| tree.text(token).contains(char::REPLACEMENT_CHARACTER);
+        if source.decoding().has_undecodable_bytes && tree.tokens.iter().any(is_garbled) {
+            let reason = "it is in another encoding, which `--encoding` can name";
+            self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
+        }
+        for found in self.automaton.find_overlapping_iter(text) {
+            let token = tree.tokens.partition_point(|token| token.range().end <= found.start());
+            if tree.tokens.get(token).is_some_and(|token| token.range().contains(&found.start())) {
+                let (pattern, range, source) =
+                    (found.pattern().as_usize(), found.range(), Some(&source));
+                let (context, bytes) = (contexts[token], text.as_bytes());
+                (self.visit)(&Mention { pattern, file, context, bytes, range, source });
+            }
+        }
+    }
+
+    fn bytes(&mut self, file: File<'_>, context: Context, bytes: &[u8], source: Option<&Source>) {
+        for found in self.automaton.find_overlapping_iter(bytes) {
+            let (pattern, range) = (found.pattern().as_usize(), found.range());
+            (self.visit)(&Mention { pattern, file, context, bytes, range, source });
+        }
+    }
+}
+
+/// The headers that zlib writes, by RFC 1950.
+fn starts_stream(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..])
+}

@@ -1,0 +1,95 @@
+//! The files that a caller has asked about, and the diagnostics that are theirs.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::Project;
+use crate::compiler::loader::File;
+use crate::{Diagnostic, Source};
+
+/// The paths of the selected files, as the listing spells them.
+pub(super) type Selection = HashSet<PathBuf>;
+
+impl Project {
+    pub(crate) fn selects(&self, path: Option<&Path>) -> bool {
+        self.selection.as_ref().is_none_or(|paths| path.is_some_and(|path| paths.contains(path)))
+    }
+
+    pub(crate) fn is_selected(&self, file: File<'_>) -> bool {
+        self.selection.is_none() || self.selects(file.path().as_deref())
+    }
+
+    pub(crate) fn selects_source(&self, source: &Source) -> bool {
+        self.selects(source.path())
+    }
+
+    /// Whether the settings hide this code in the diagnostic's file.
+    pub(crate) fn allows_in_file(&self, _diagnostic: &Diagnostic) -> bool {
+        #[cfg(feature = "project")]
+        return self.settings.allows_in_file(_diagnostic);
+        #[cfg(not(feature = "project"))]
+        false
+    }
+
+    /// Keeps the diagnostics that have a place in a selected file, or in one that is `needed`.
+    pub(crate) fn retain_selected(&self, all: &mut Vec<Diagnostic>, needed: &HashSet<PathBuf>) {
+        all.retain(|diagnostic| {
+            // A fault that several files share is told once, with the others as related places.
+            let related = diagnostic.related().iter();
+            let mut spans = diagnostic.span_and_cause().chain(related.map(|it| it.span()));
+            let is_wanted = |path: Option<&Path>| {
+                self.selects(path) || path.is_some_and(|path| needed.contains(path))
+            };
+            spans.any(|span| is_wanted(span.source().path())) && !self.allows_in_file(diagnostic)
+        });
+    }
+}
+
+#[cfg(feature = "project")]
+impl Project {
+    /// Builds every definition, and lists those of the selected scripts.
+    pub fn compile(&self) -> crate::Compilation {
+        let mut compiled = self.compiler.compile_unpublished();
+        let imports = self.narrow(&mut compiled);
+        self.retain_selected(&mut compiled.diagnostics, &imports);
+        self.compiler.options.publish(&mut compiled.diagnostics, |_| {});
+        compiled
+    }
+
+    /// Resolves the selected scripts.
+    pub fn resolve(&self) -> crate::compiler::resolve::Resolved {
+        let mut resolved = self.compiler.resolve_some(|file| self.is_selected(file));
+        let read = resolved.sources_read().filter_map(Source::path).map(Path::to_owned).collect();
+        self.retain_selected(&mut resolved.diagnostics, &read);
+        self.compiler.options.publish(&mut resolved.diagnostics, |_| {});
+        resolved
+    }
+
+    /// Has `compiled` list only the selected scripts. Returns the paths of what they import.
+    pub(crate) fn narrow(&self, compiled: &mut crate::Compilation) -> HashSet<PathBuf> {
+        if self.selection.is_none() {
+            return HashSet::default();
+        }
+        compiled.keep_only(|source| self.selects_source(source));
+        let selected = compiled.scripts.iter().filter(|script| !script.is_included);
+        selected.flat_map(|it| &it.imports).filter_map(Source::path).map(Path::to_owned).collect()
+    }
+
+    /// The same project, with every file selected.
+    #[cfg(feature = "cli")]
+    pub(crate) fn whole(&self) -> Self {
+        Self { settings: self.settings.clone(), ..Self::of(&self.compiler) }
+    }
+
+    /// Whether every script is selected.
+    pub(crate) fn is_whole(&self) -> bool {
+        let mut own = self.files.scripts().filter(|file| !file.is_included());
+        own.all(|file| self.is_selected(file))
+    }
+
+    /// The selected files' paths. `None` if all are selected.
+    pub(crate) fn selected_paths(&self) -> Option<&HashSet<PathBuf>> {
+        self.selection.as_ref()
+    }
+}

@@ -1,0 +1,90 @@
+//! Which project file holds for a path.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{FILE_NAME, Settings};
+use crate::base::paths::{plain_path, real_path, relative_to};
+use crate::project::{Project, ProjectError};
+
+/// Which project file to read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Config {
+    /// The nearest one at or above each path, or the working folder if there is no path.
+    #[default]
+    Nearest,
+    /// This one.
+    File(PathBuf),
+    /// None at all.
+    None,
+}
+
+impl Settings {
+    /// The settings of the one project that these paths are in, with the paths selected. A path
+    /// that has no project file joins the project of the others.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::read`], and if the paths have several project files.
+    pub fn for_paths(paths: &[PathBuf], config: &Config) -> Result<Self, ProjectError> {
+        let all = Self::for_each_project(paths, config)?;
+        let files = Vec::from_iter(all.iter().filter_map(|settings| settings.file.as_deref()));
+        if let [first, second, ..] = files[..] {
+            return Err(ProjectError::Option(format!(
+                "the paths are in two projects, {} and {}; take one at a time, or choose the \
+                 settings with `--config`",
+                first.display(),
+                second.display()
+            )));
+        }
+        let settings = all.into_iter().max_by_key(|settings| settings.file.is_some());
+        Ok(Self { selected: paths.to_vec(), ..settings.unwrap_or_default() })
+    }
+
+    /// The settings of each project that some of these paths are in, with those selected. The
+    /// paths that have no project file are one project together.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::read`].
+    pub fn for_each_project(paths: &[PathBuf], config: &Config) -> Result<Vec<Self>, ProjectError> {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        let (mut of_working_folder, here) = (None, || nearest_file(Path::new("")));
+        for path in paths {
+            let file = match config {
+                Config::Nearest => nearest_file(path).or_else(|| {
+                    // A project's `paths` can lead out of its folder.
+                    let open = || Project::open(Self::read(here()?).ok()?).ok();
+                    let project = of_working_folder.get_or_insert_with(open).as_ref()?;
+                    project.has_files_at(path).then(here)?
+                }),
+                Config::File(file) => Some(file.clone()),
+                Config::None => None,
+            };
+            let known = |other: &&Option<PathBuf>| {
+                **other == file || other.as_deref().map(real_path) == file.as_deref().map(real_path)
+            };
+            let file = by_file.keys().find(known).cloned().unwrap_or(file.clone());
+            by_file.entry(file).or_default().push(path.clone());
+        }
+        if paths.is_empty() {
+            let named = if let Config::File(file) = config { Some(file.clone()) } else { None };
+            by_file.insert(if *config == Config::Nearest { here() } else { named }, Vec::new());
+        }
+        let read = |(file, selected): (Option<PathBuf>, _)| {
+            let settings = file.map(Self::read).transpose()?.unwrap_or_default();
+            Ok(Self { selected, is_nearest: *config == Config::Nearest, ..settings })
+        };
+        by_file.into_iter().map(read).collect()
+    }
+}
+
+/// The project file at or above a path, going by its name and then by where its links lead. For a
+/// relative path it is relative too, which keeps messages short.
+pub fn nearest_file(path: &Path) -> Option<PathBuf> {
+    let above = |start: PathBuf| {
+        start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
+    };
+    let file = above(plain_path(path)).or_else(|| above(real_path(path)))?;
+    Some(if path.is_relative() { relative_to(Path::new(""), &file) } else { file })
+}
