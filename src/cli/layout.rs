@@ -46,17 +46,19 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
         layout = Layout { paths: vec![config.clone()], exclude: Vec::new() };
     } else {
         layout.exclude.extend(copies_in(&whole));
-        // A name can be a path from the root, which a smaller project would not find.
-        let paths = folders_of(&layout.open(None)?.compile());
+    }
+    let zips = add_zips(&mut layout, config.is_none())?;
+    if config.is_none() {
+        let folders = folders_of(&layout.open(None)?.compile(), &zips);
         let is_within =
-            |glob: &&String| paths.iter().any(|it| glob.starts_with(&format!("/{it}/")));
-        let narrow =
-            Layout { exclude: layout.exclude.iter().filter(is_within).cloned().collect(), paths };
-        if !narrow.paths.is_empty() && narrow.errors()? <= layout.errors()? {
+            |glob: &&String| folders.iter().any(|it| glob.starts_with(&format!("/{it}/")));
+        let exclude = layout.exclude.iter().filter(is_within).cloned().collect();
+        let narrow = Layout { exclude, paths: [&folders[..], &zips].concat() };
+        // A name can be a path from the root, which the folders alone would not find.
+        if !folders.is_empty() && narrow.errors()? <= layout.errors()? {
             layout = narrow;
         }
     }
-    add_zips(&mut layout, &whole, config.is_none())?;
 
     let mut trials = Vec::new();
     for dialect in Dialect::ALL {
@@ -112,12 +114,14 @@ fn config_in(whole: &Compilation) -> Option<String> {
 
 /// The top folders that hold a script, a mesh, or a file that those name. None if the root does, or
 /// if a project file cannot spell one of them.
-fn folders_of(whole: &Compilation) -> Vec<String> {
+fn folders_of(whole: &Compilation, zips: &[String]) -> Vec<String> {
     let top = |file: &PathBuf| {
         let folder = file.strip_prefix(".").unwrap_or(file).parent()?.iter().next()?;
         Some(folder.to_str()?.to_owned())
     };
-    let folders: Option<BTreeSet<_>> = whole.dependencies().paths().iter().map(top).collect();
+    let mut files = whole.dependencies().paths();
+    files.retain(|file| !zips.iter().any(|zip| file == Path::new(zip)));
+    let folders: Option<BTreeSet<_>> = files.iter().map(top).collect();
     folders.into_iter().flatten().collect()
 }
 
@@ -170,19 +174,18 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
 
 /// Adds the zips that have a name which the project lacks and, if it `takes_media`, those that have
 /// scripts or meshes of their own. A zip of what the project has already is a release of it.
-fn add_zips(
-    layout: &mut Layout,
-    whole: &Compilation,
-    takes_media: bool,
-) -> Result<(), ProjectError> {
+/// Returns the paths that it has added.
+fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, ProjectError> {
+    let all = Layout { paths: vec![".".into()], ..layout.clone() }.open(None)?;
+    let first = layout.paths.len();
     let could_be_zip = |it: &File<'_>| {
         it.is_loaded() && it.entry.rank.is_none() && Asset::of(&it.entry.path).is_none()
     };
-    let paths = whole.catalogue().files().filter(could_be_zip).filter_map(File::path);
+    let paths = all.files.files().filter(could_be_zip).filter_map(File::path);
     let zips = paths.filter(|path| is_zip(path)).filter_map(|path| {
         let name = path.strip_prefix(".").unwrap_or(&path).to_str()?.replace('\\', "/");
         let alone = Layout { paths: vec![name.clone()], exclude: Vec::new() };
-        Some((name, alone.open(Some(whole.dialect())).ok()?.compile()))
+        Some((name, alone.open(None).ok()?.compile()))
     });
     let mut zips = Vec::from_iter(zips);
     while !zips.is_empty() {
@@ -218,7 +221,7 @@ fn add_zips(
         zips.retain(|(name, _)| !wanted.contains(name));
         layout.paths.extend(wanted);
     }
-    Ok(())
+    Ok(layout.paths[first..].to_vec())
 }
 
 /// The unknown classes at the top level, unless they seem to be slips.
