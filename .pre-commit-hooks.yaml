@@ -1,10 +1,10 @@
 - id: ogre-script-check
   name: ogre-script check
-  description: Checks the changed OGRE scripts and meshes within their project.
-  entry: ogre-script check
+  description: Checks the whole project, since a change to one file can break any other.
+  entry: ogre-script check .
   language: system
-  files: \.(program|material|particle|compositor|os|fontdef|overlay|mesh)$
-  require_serial: true
+  pass_filenames: false
+  always_run: true
 - id: ogre-script-fmt
   name: ogre-script fmt
   description: Formats the changed OGRE scripts.

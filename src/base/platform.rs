@@ -19,7 +19,7 @@ macro_rules! named {
         )*}
 
         impl $type {
-            #[cfg(feature = "project")]
+            #[cfg_attr(not(feature = "project"), allow(dead_code))]
             pub(crate) const NAMES: &[&str] = &[$($name),*];
         }
 

@@ -44,7 +44,13 @@ pub(super) fn check(checker: &mut Checker<'_>, lines: &HashMap<Point, Vec<Named>
         }
         checker.sink.report(code::UNMATCHED_ALIAS, span.clone(), |draft| {
             let aliases = aliases_of(material, dialect);
-            let suggestion = suggest::did_you_mean(name, aliases.iter().map(String::as_str));
+            let given = material.span().and_then(|it| lines.get(&it.start_point()));
+            let suggestion =
+                suggest::did_you_mean(name, aliases.iter().map(String::as_str)).map(|it| {
+                    let is_free =
+                        given.into_iter().flatten().all(|line| it.meant() != Some(&line.name));
+                    it.only_a_hint_unless(is_free)
+                });
             let (material, alias) = (Quoted(material.name()), Quoted(name));
             draft.says(format!("no texture unit of {material} has the alias {alias}")).advising(
                 suggestion.unwrap_or_else(|| {

@@ -7,7 +7,7 @@ use super::groups::{MaterialGroups, Wall};
 use super::images::Images;
 use super::repeats::Repeats;
 use crate::base::diagnostic::{Quoted, code};
-use crate::base::source::SourceId;
+use crate::base::source::{Point, SourceId};
 use crate::compiler::loader::{FileId, Found, ambiguous_file};
 use crate::compiler::model::{Definition, ResourceKind};
 use crate::compiler::translate::missing_definition;
@@ -17,7 +17,8 @@ use crate::{Diagnostic, Span};
 /// Each takes about half a kilobyte.
 const MOST_MISSING: usize = 1_000_000;
 
-pub(super) fn check(checker: &mut Checker<'_>) {
+/// Returns the users of the definitions that are missing, by where each names one.
+pub(super) fn check(checker: &mut Checker<'_>) -> Users {
     let mut rule = Rule {
         material_groups: MaterialGroups::new(checker),
         checker,
@@ -26,6 +27,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         images: Images::default(),
         sound: HashSet::default(),
         rivalries: HashMap::default(),
+        users: Users::default(),
     };
     let graph = rule.checker.compiled.names();
     let own = graph.definitions().filter(|&node| !graph.is_included(node));
@@ -36,8 +38,10 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             false => rule.definition(&used),
         }
     }
-    rule.finish();
+    rule.finish()
 }
+
+pub(super) type Users = HashMap<Point, Vec<(Span, String)>>;
 
 struct Rule<'c, 'a> {
     checker: &'c mut Checker<'a>,
@@ -49,6 +53,7 @@ struct Rule<'c, 'a> {
     sound: HashSet<SoundName<'a>>,
     /// What was said of a name and the file that wins it, since that takes reading the rivals.
     rivalries: HashMap<(String, FileId), Option<String>>,
+    users: Users,
 }
 
 /// A name that has been found among the listed files, and need not be looked for again.
@@ -61,7 +66,7 @@ struct SoundName<'a> {
 }
 
 impl<'a> Rule<'_, 'a> {
-    fn finish(self) {
+    fn finish(self) -> Users {
         let sink = &mut self.checker.sink;
         let mut missing = self.missing.into_vec();
         missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
@@ -74,6 +79,7 @@ impl<'a> Rule<'_, 'a> {
         }
         self.hidden.report(sink);
         self.images.report(sink);
+        self.users
     }
 
     fn definition(&mut self, used: &Use<'_>) {
@@ -81,20 +87,28 @@ impl<'a> Rule<'_, 'a> {
         let registry = &checker.compiled.registry;
         let is_checked = used.is_checked_on_load
             && (kind != ResourceKind::Material || checker.options.dialect.requires_materials());
-        if !is_checked && !checker.compiled.names().resolves(used) && !checker.is_excused(name) {
+        let user = match used.user {
+            Node::Definition(index) => Some(&registry.definitions[index]),
+            _ => None,
+        };
+        let is_missing = !checker.compiled.names().resolves(used) && !checker.is_excused(name);
+        if is_missing {
+            let users = self.users.entry(span.start_point()).or_default();
+            users.push((used.user_span.clone(), name.to_owned()));
+        }
+        if is_missing && !is_checked {
             // A unified program is meant to pass over the delegates that a build lacks.
             let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);
             checker.sink.report(code, span.clone(), |draft| {
-                missing_definition(draft, registry, kind, name, &mut checker.suggestions)
+                missing_definition(draft, registry, (kind, name), user, &mut checker.suggestions)
             });
         }
         // Any other script looks for a definition in every group.
-        if let (Node::Definition(user), ResourceKind::Material) = (used.user, kind)
-            && let Definition::Compositor(_) = registry.definitions[user]
+        if let (Some(Definition::Compositor(_)), ResourceKind::Material) = (user, kind)
             && let Some(wall) = self.material_groups.wall(checker, used.home, name)
             && !checker.is_excused(name)
         {
-            self.report_hidden(wall, kind, name, span);
+            self.report_hidden(wall, used, name);
         }
     }
 
@@ -109,7 +123,7 @@ impl<'a> Rule<'_, 'a> {
         for (name, target) in compiled.names().targets(used) {
             let Target::File(found) = target else {
                 is_sound = false;
-                self.report_missing(kind, name, span);
+                self.report_missing(used, name);
                 continue;
             };
             // A file that was not listed can be another one for the next script.
@@ -120,10 +134,10 @@ impl<'a> Rule<'_, 'a> {
             self.checker.sink.extend(doubt);
             if let Some(wall) = self.checker.wall_before_file(home, found.file) {
                 is_sound = false;
-                self.report_hidden(wall, kind, &name, span);
+                self.report_hidden(wall, used, &name);
             }
             if kind == ResourceKind::Texture {
-                is_sound &= self.images.check(self.checker, found.file, span);
+                is_sound &= self.images.check(self.checker, found.file, used);
             }
             self.report_rivals(&found, name, span);
         }
@@ -132,8 +146,9 @@ impl<'a> Rule<'_, 'a> {
         }
     }
 
-    fn report_hidden(&mut self, wall: Wall<'a>, kind: ResourceKind, name: &str, span: &Span) {
-        self.hidden.add((wall, name.to_owned()), span, || wall.describe(&the(kind, name), span));
+    fn report_hidden(&mut self, wall: Wall<'a>, used: &Use<'_>, name: &str) {
+        let describe = || wall.describe(&the(used.kind, name), used.span);
+        self.hidden.add((wall, name.to_owned()), used, name, describe);
     }
 
     fn report_rivals(&mut self, found: &Found<'_>, name: String, span: &Span) {
@@ -153,12 +168,13 @@ impl<'a> Rule<'_, 'a> {
         self.checker.sink.extend(message.clone().map(|message| ambiguous_file(span, message)));
     }
 
-    fn report_missing(&mut self, kind: ResourceKind, name: String, span: &Span) {
+    fn report_missing(&mut self, used: &Use<'_>, name: String) {
+        let Use { kind, span, .. } = *used;
         if self.missing.len() > MOST_MISSING {
             return;
         }
         let is_past_limit = self.missing.len() == MOST_MISSING;
-        self.missing.add((span.source().id(), name.clone()), span, || {
+        self.missing.add((span.source().id(), name.clone()), used, &name, || {
             if is_past_limit {
                 let message =
                     format!("more than {MOST_MISSING} files are missing; the rest are not shown");

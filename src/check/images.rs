@@ -8,7 +8,8 @@ use crate::base::diagnostic::{Quoted, Sink, code};
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, FileId};
 use crate::formats::image::{self, ImageFault};
-use crate::{Diagnostic, Dialect, Span};
+use crate::names::Use;
+use crate::{Diagnostic, Dialect};
 
 #[derive(Default)]
 pub(super) struct Images {
@@ -17,19 +18,19 @@ pub(super) struct Images {
 }
 
 impl Images {
-    /// Returns whether OGRE can read the image, which is used at `span`.
-    pub(super) fn check(&mut self, checker: &Checker<'_>, file: File<'_>, span: &Span) -> bool {
+    /// Returns whether OGRE can read the image.
+    pub(super) fn check(&mut self, checker: &Checker<'_>, file: File<'_>, used: &Use<'_>) -> bool {
         let read_header = || image::check(file, &checker.options.platform);
         let Err(fault) = self.verdicts.entry(file.id()).or_insert_with(read_header) else {
             return true;
         };
-        self.unusable.add(file.id(), span, || {
+        self.unusable.add(file.id(), used, file.entry.file_name(), || {
             let (reason, help) = explain(fault, file, checker.options.dialect);
             let message = format!("OGRE cannot load the image {}: {reason}", Quoted(&file.name()));
             // Until the plug-ins are named, the build may have a codec that the usual one lacks.
             let may_load = matches!(fault, ImageFault::NoCodec(plugins) if !plugins.is_empty())
                 && checker.options.platform.plugins.is_empty();
-            Diagnostic::new(code::UNUSABLE_IMAGE.error_if(!may_load), span.clone(), message)
+            Diagnostic::new(code::UNUSABLE_IMAGE.error_if(!may_load), used.span.clone(), message)
                 .with_optional_help(help)
         });
         false

@@ -96,19 +96,20 @@ impl<'a> Meshes<'_, 'a> {
             return;
         }
         if checker.compiled.names().definition(kind, name).is_missing() {
-            self.faults.add((kind, name, None), span, || {
+            self.faults.add((kind, name, None), used, name, || {
                 let draft = Draft::new(code::UNDEFINED_REFERENCE, span.clone());
                 missing_definition(
                     draft,
                     &checker.compiled.registry,
-                    kind,
-                    name,
+                    (kind, name),
+                    None,
                     &mut checker.suggestions,
                 )
             });
         } else if let Some(wall) = self.material_groups.wall(checker, home, name) {
-            self.faults
-                .add((kind, name, Some(wall)), span, || wall.describe(&the(kind, name), span));
+            self.faults.add((kind, name, Some(wall)), used, name, || {
+                wall.describe(&the(kind, name), span)
+            });
         }
     }
 
@@ -119,7 +120,7 @@ impl<'a> Meshes<'_, 'a> {
             return;
         }
         let Some((_, Target::File(found))) = names.targets(used).pop() else {
-            return self.faults.add((kind, name, None), span, || {
+            return self.faults.add((kind, name, None), used, name, || {
                 // Without a skeleton or a level of detail, OGRE still draws the mesh.
                 let code = code::MISSING_FILE.error_if(kind == ResourceKind::Texture);
                 Diagnostic::new(code, span.clone(), format!("cannot find {}", the(kind, name)))
@@ -130,15 +131,16 @@ impl<'a> Meshes<'_, 'a> {
             checker.sink.push_distinct(doubt);
         }
         if let Some(wall) = checker.wall_before_file(home, found.file) {
-            self.faults
-                .add((kind, name, Some(wall)), span, || wall.describe(&the(kind, name), span));
+            self.faults.add((kind, name, Some(wall)), used, name, || {
+                wall.describe(&the(kind, name), span)
+            });
         }
         if kind == ResourceKind::Texture {
-            self.images.check(checker, found.file, span);
+            self.images.check(checker, found.file, used);
         } else if kind == ResourceKind::Skeleton && !found.file.is_included() {
             self.linking.extend(self.skeletons.insert(found.file.id()).then_some(found.file));
             if let Some(fault) = &names.in_file(kind, found.file).fault {
-                self.faults.add((kind, name, None), span, || {
+                self.faults.add((kind, name, None), used, name, || {
                     let message = format!("OGRE cannot load {}: {fault}", the(kind, name));
                     let code = code::UNUSABLE_MESH.error_if(!mesh::is_xml(&found.file.entry.path));
                     Diagnostic::new(code, span.clone(), message).with_optional_help(fault.help())

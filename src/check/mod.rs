@@ -16,6 +16,7 @@ mod images;
 mod lines;
 mod meshes;
 mod next;
+mod porting;
 mod programs;
 mod render_systems;
 mod repeats;
@@ -28,10 +29,12 @@ mod support;
 mod templates;
 mod uniforms;
 
+use crate::base::diagnostic::code;
 use crate::compiler::translate::Event;
-use crate::{Compilation, Compiler};
+use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
+pub(crate) use porting::Porting;
 use programs::Programs;
 use shaders::Shaders;
 #[cfg(feature = "cli")]
@@ -70,7 +73,7 @@ impl Compiler {
         let own = compiled.names().json().faults.iter().filter(|(_, is_included)| !is_included);
         checker.sink.extend(own.map(|(fault, _)| fault.clone()));
         checker.sink.extend(lines.diagnostics.into_vec());
-        files::check(&mut checker);
+        let mut users = files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);
         meshes::check(&mut checker);
         aliases::check(&mut checker, &lines.aliases);
@@ -86,6 +89,11 @@ impl Compiler {
 
         let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
+        let is_undefined = |it: &&mut Diagnostic| it.code() == code::UNDEFINED_REFERENCE.name;
+        for fault in compiled.diagnostics.iter_mut().filter(is_undefined) {
+            let users = users.remove(&fault.span().start_point()).unwrap_or_default();
+            users.into_iter().for_each(|(user, name)| fault.add_user(user, &name));
+        }
         compiled
     }
 }

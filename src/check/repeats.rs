@@ -1,12 +1,12 @@
 //! One diagnostic for a fault that shows in many places, with the later places as its labels.
 
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
+use crate::Diagnostic;
 use crate::base::diagnostic::Sink;
-use crate::{Diagnostic, Span};
+use crate::names::Use;
 
 /// How many further lines are pointed to.
 pub(super) const MOST_USES: usize = 100;
@@ -26,24 +26,27 @@ impl<Fault: Eq + Hash> Repeats<Fault> {
         self.diagnostics.len()
     }
 
-    /// `describe` is called if the fault is new.
-    pub(super) fn add(&mut self, fault: Fault, span: &Span, describe: impl FnOnce() -> Diagnostic) {
-        match self.indices.entry(fault) {
-            Entry::Vacant(new) => {
-                new.insert(self.diagnostics.len());
-                self.diagnostics.push(describe());
-            }
-            Entry::Occupied(known) => {
-                let diagnostic = &mut self.diagnostics[*known.get()];
-                let labels = diagnostic.related();
-                let mut recent = labels.iter().rev().take(MOST_USES);
-                if labels.len() < self.most_labels
-                    && diagnostic.span() != span
-                    && recent.all(|label| label.span() != span)
-                {
-                    diagnostic.relate(span.clone(), "also used here");
-                }
-            }
+    /// `describe` is called if the fault is new. `name` is the one that `used` stands for.
+    pub(super) fn add(
+        &mut self,
+        fault: Fault,
+        used: &Use<'_>,
+        name: &str,
+        describe: impl FnOnce() -> Diagnostic,
+    ) {
+        let index = *self.indices.entry(fault).or_insert_with(|| {
+            self.diagnostics.push(describe());
+            self.diagnostics.len() - 1
+        });
+        let (diagnostic, span) = (&mut self.diagnostics[index], used.span);
+        diagnostic.add_user(used.user_span.clone(), name);
+        let labels = diagnostic.related();
+        let mut recent = labels.iter().rev().take(MOST_USES);
+        if labels.len() < self.most_labels
+            && diagnostic.span() != span
+            && recent.all(|label| label.span() != span)
+        {
+            diagnostic.relate(span.clone(), "also used here");
         }
     }
 

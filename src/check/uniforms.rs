@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::entry_points::{high_level_language, is_in_settings};
@@ -56,6 +58,8 @@ pub(super) fn check<'a>(
     }
     for &program in &programs.all {
         let Some(lines) = lines_by_program.remove(&program.index) else { continue };
+        let set = LazyCell::new(|| HashSet::from_iter(lines.iter().map(|it| it.name.as_str())));
+        let is_set = |uniform: &str| set.contains(uniform);
         for alternatives in alternatives(checker, programs, program) {
             let read = |&(choice, scans)| Declared::read(checker, programs, shaders, choice, scans);
             let Some(all) = alternatives.iter().map(read).collect::<Option<Vec<_>>>() else {
@@ -67,7 +71,7 @@ pub(super) fn check<'a>(
                     && !checker.is_excused(&line.name)
                     && checker.is_own(&line.span)
                 {
-                    first.report(checker, line);
+                    first.report(checker, line, is_set);
                 }
             }
         }
@@ -90,7 +94,7 @@ pub(crate) fn uniforms_of(
         let Some(Declared { units, scanned, .. }) = declared else { continue };
         let is_scanned = |word: &str| scanned.as_ref().is_some_and(|it| it.has(word));
         for file in units.iter().flat_map(|unit| &unit.files) {
-            let likely = foldhash::HashSet::from_iter(file.likely_uniforms());
+            let likely = HashSet::from_iter(file.likely_uniforms());
             places.extend(file.first_places(|word| likely.contains(word) || is_scanned(word)));
         }
     }
@@ -170,7 +174,12 @@ impl<'a> Declared<'a> {
         })
     }
 
-    fn report(&self, checker: &mut Checker<'_>, Named { name, span }: &Named) {
+    fn report(
+        &self,
+        checker: &mut Checker<'_>,
+        Named { name, span }: &Named,
+        is_set: impl Fn(&str) -> bool,
+    ) {
         let file = self.units[0].source().name();
         let message = format!("{} has no uniform {}", Quoted(file), Quoted(name));
         if !checker.sink.has_room(code::UNKNOWN_UNIFORM, span.source()) {
@@ -179,7 +188,10 @@ impl<'a> Declared<'a> {
         let is_first = !checker.sink.has_seen(code::UNKNOWN_UNIFORM, span);
         let mut diagnostic = Diagnostic::new(code::UNKNOWN_UNIFORM, span.clone(), message);
         if is_first {
-            diagnostic = diagnostic.advising(self.advice(name, checker.options.dialect));
+            // A uniform that has a value already would lose it.
+            let advice = self.advice(name, checker.options.dialect);
+            let is_free = advice.meant().is_some_and(|meant| !is_set(meant));
+            diagnostic = diagnostic.advising(advice.only_a_hint_unless(is_free));
         }
         // A line in a base can be used with several programs, and each adds its label.
         if let Some(source) = self.program.source.as_ref().and_then(|it| it.span.clone()) {
@@ -218,9 +230,9 @@ impl<'a> Declared<'a> {
             let index = names.iter().map(String::as_str).collect();
             (names, index)
         });
-        let nearest = suggest::nearest(word, index.near(word)).or_else(|| overlapping(word, index));
-        match nearest {
-            Some(nearest) => suggest::instead_of(word, nearest),
+        let overlapping = || Some(suggest::question(overlapping(word, index)?).into());
+        match index.did_you_mean(word).or_else(overlapping) {
+            Some(advice) => advice,
             None if names.is_empty() => "remove the line, or declare the uniform".into(),
             None => format!(
                 "remove the line, or declare it; the uniforms are {}",

@@ -10,11 +10,11 @@ use super::findings::{Findings, Format};
 use super::flags::{self, Group};
 use super::output::Destination;
 use super::{Failure, Outcome, mend, report};
-use crate::Diagnostic;
-use crate::base::diagnostic::{Style, count};
+use crate::base::diagnostic::{Fix, Style, count};
 use crate::edit::save::Changes;
 use crate::edit::{Fixes, Plan};
 use crate::project::{Baseline, Hidden, Project};
+use crate::{Compilation, Diagnostic};
 
 #[derive(Args)]
 pub struct Check {
@@ -43,6 +43,9 @@ pub struct Check {
     /// With --fix or --diff, also take the guesses at what was meant
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
+    /// Fix only the diagnostics with this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    fixable: Vec<String>,
     /// How to print the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -64,6 +67,7 @@ impl Check {
         for mut settings in all {
             settings.set("render-system", &self.render_systems)?;
             settings.set("plugin", &self.plugins)?;
+            settings.set("fixable", &self.fixable)?;
             settings.set("baseline", &self.baseline)?;
             // The old baseline is no input of a run that writes a new one.
             let has_baseline =
@@ -100,8 +104,11 @@ impl Check {
             hidden: results.iter().filter_map(|(_, hidden)| *hidden).reduce(Hidden::and),
             format: self.format,
             counts_only: self.statistics,
-            has_fixed: self.fix,
-            has_guessed: self.unsafe_fixes,
+            on_fixes: (self.format == Format::Text && !self.diff && !self.unsafe_fixes)
+                .then(|| {
+                    on_fixes(projects.iter().map(|it| &it.0).zip(results.iter().map(|it| &it.0)))
+                })
+                .flatten(),
         };
         if !(shows_diff && is_stdout) {
             let style = if is_stdout { report::style_for(&io::stdout()) } else { Style::Plain };
@@ -116,6 +123,37 @@ impl Check {
         }
         Ok(Outcome::faulty_if(is_refused || findings.diagnostics.iter().any(Diagnostic::is_error)))
     }
+}
+
+/// What the flags that were not given would mend. Only the proof can tell how many that is, and on
+/// a large project it would take several times as long as the check.
+fn on_fixes<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -> Option<String> {
+    const MOST_FILES: usize = 500;
+    const MOST_BYTES: usize = 128 << 10;
+    let (mut safe, mut all) = (0, 0);
+    for (project, checked) in results {
+        let offers = checked.diagnostics().iter().filter(|it| project.may_fix(it));
+        let offers = Vec::from_iter(offers.flat_map(Diagnostic::fixes).map(Fix::is_safe));
+        let has_guesses = offers.contains(&false);
+        let bytes = || checked.sources().map(|it| it.text().len()).sum::<usize>();
+        if offers.is_empty() {
+            continue;
+        } else if project.files.entries.len() > MOST_FILES || bytes() > MOST_BYTES {
+            let guesses = if has_guesses { " --unsafe-fixes" } else { "" };
+            return Some(format!("to see which of these can be fixed, use --diff{guesses}"));
+        }
+        let proved = if offers.contains(&true) { project.fix(Fixes::Safe).count() } else { 0 };
+        safe += proved;
+        all += if has_guesses { project.fix(Fixes::SafeAndUnsafe).count() } else { proved };
+    }
+    Some(match (safe, all.saturating_sub(safe)) {
+        (0, 0) => return None,
+        (safe, 0) => format!("{safe} can be fixed with --fix"),
+        (0, guesses) => format!("{guesses} can be fixed with --fix --unsafe-fixes"),
+        (safe, guesses) => {
+            format!("{safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
+        }
+    })
 }
 
 fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result<Outcome, Failure> {

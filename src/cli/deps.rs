@@ -8,12 +8,12 @@ use clap::{Args, ValueEnum};
 use super::flags::Group;
 use super::output::Destination;
 use super::{Failure, Outcome, report};
-use crate::base::diagnostic::{code, printable};
+use crate::base::diagnostic::printable;
 use crate::compiler::loader::File;
 use crate::emit::json;
-use crate::names::{Dependencies, UnusedSearch};
+use crate::names::{Dependencies, Taken, UnusedSearch};
 use crate::project::Project;
-use crate::{Compilation, Diagnostic};
+use crate::{Compilation, Diagnostic, Source};
 
 #[derive(Args)]
 pub struct Deps {
@@ -51,16 +51,6 @@ impl Deps {
     pub fn run(self) -> Result<Outcome, Failure> {
         let project = self.group.open()?;
         let compiled = project.compile();
-        // Warnings about the scripts' contents have no bearing on the list. Skipped files do.
-        let skipped = compiled.catalogue().diagnostics().iter().map(Diagnostic::message);
-        let skipped: HashSet<_> = skipped.collect();
-        let bears_on_list = |it: &&Diagnostic| {
-            it.is_error()
-                || it.code() == code::UNDECODABLE_TEXT.name
-                || skipped.contains(it.message())
-        };
-        let shown: Vec<_> = compiled.diagnostics().iter().filter(bears_on_list).cloned().collect();
-        report::to_stderr(&shown);
         report::if_no_scripts(compiled.catalogue());
         let mut gaps = Vec::new();
         let list = match &self.of {
@@ -74,7 +64,11 @@ impl Deps {
             // The list would seem whole without what such a file needs.
             gaps.extend(list.gaps().filter(|gap| !project.waives(gap)).cloned());
         }
-        report::to_stderr(&gaps);
+        let is_faulty = !gaps.is_empty();
+        let mut shown = self.faults_behind(&list, &compiled);
+        shown.retain(|fault| gaps.iter().all(|gap| gap.span() != fault.span()));
+        shown.extend(gaps);
+        report::to_stderr(&shown);
         self.destination.write(
             compiled.catalogue(),
             || self.inputs(&compiled),
@@ -89,7 +83,22 @@ impl Deps {
                 }),
             },
         )?;
-        Ok(Outcome::faulty_if(compiled.has_errors() || !gaps.is_empty()))
+        Ok(Outcome::faulty_if(is_faulty || shown.iter().any(Diagnostic::is_error)))
+    }
+
+    /// The faults in scripts that may have kept something out of the list. The search for unused
+    /// names reads the text, so it does not depend on what compiles.
+    fn faults_behind(&self, list: &Dependencies, compiled: &Compilation) -> Vec<Diagnostic> {
+        let listed = HashSet::<_>::from_iter(list.iter().map(|it| (it.kind(), it.name())));
+        let definitions = compiled.definitions().iter();
+        let needed = definitions.filter(|it| listed.contains(&(Some(it.kind()), it.name())));
+        let headers = Vec::from_iter(needed.filter_map(|it| it.span().cloned()));
+        let missing = Vec::from_iter(list.iter().filter(|it| it.file().is_none()));
+        let may_hide = |script: &Source| match self.of {
+            Some(_) => missing.iter().any(|it| script.text().contains(it.name())),
+            None => !self.unused,
+        };
+        compiled.diagnostics_about(Taken::Names, &headers, may_hide).into_iter().cloned().collect()
     }
 
     /// Any file can name what `--unused` would list.

@@ -41,8 +41,8 @@ pub struct Findings {
     pub hidden: Option<Hidden>,
     pub format: Format,
     pub counts_only: bool,
-    pub has_fixed: bool,
-    pub has_guessed: bool,
+    /// A line on what can be fixed.
+    pub on_fixes: Option<String>,
 }
 
 impl Findings {
@@ -60,7 +60,7 @@ impl Findings {
         }
         let files = count(self.files, "file");
         let definitions = count(self.definitions, "definition");
-        self.fixable().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        self.on_fixes.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
         if let Some(Hidden { still_there, mended }) = self.hidden {
             write!(out, "; in the baseline, {still_there} hidden and {mended} now mended")?;
@@ -78,21 +78,5 @@ impl Findings {
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let width = counts.first().map_or(0, |(_, most)| most.to_string().len());
         counts.iter().try_for_each(|(code, count)| writeln!(out, "{count:width$}  {code}"))
-    }
-
-    /// What the flags that were not given would mend.
-    fn fixable(&self) -> Option<String> {
-        let on_disk = self.diagnostics.iter().filter(|it| !it.fixes().is_empty());
-        let on_disk = on_disk.filter(|it| it.span().source().path().is_some_and(|it| it.is_file()));
-        let (safe, guesses): (Vec<_>, Vec<_>) = on_disk.partition(|it| it.fixes()[0].is_safe());
-        let safe = if self.has_fixed { 0 } else { safe.len() };
-        Some(match (safe, if self.has_guessed { 0 } else { guesses.len() }) {
-            (0, 0) => return None,
-            (safe, 0) => format!("{safe} can be fixed with --fix"),
-            (0, guesses) => format!("{guesses} can be fixed with --fix --unsafe-fixes"),
-            (safe, guesses) => {
-                format!("{safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
-            }
-        })
     }
 }

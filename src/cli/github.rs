@@ -16,7 +16,9 @@ pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic) -> io::Result<()> {
         write!(out, ",col={},endColumn={}", span.column(), span.column().max(end.column() - 1))?;
     }
     let help = diagnostic.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-    let text = data(&format!("{}{help}", diagnostic.message()));
+    // Past ten annotations of a severity, GitHub keeps only this text, in the log.
+    let place = format!("{file}:{}:{}", span.line(), span.column());
+    let text = data(&format!("{place}: {}{help}", diagnostic.message()));
     writeln!(out, ",title={}::{text}", property(&format!("ogre-script ({})", diagnostic.code())))
 }
 

@@ -106,7 +106,12 @@ impl Diff {
         self.surroundings.apply(&mut settings)?;
         settings.groups.clear();
         settings.set("dialect", dialect)?;
-        let compiled = flags::open(settings)?.compile();
+        // A fault that is allowed can still make OGRE lose definitions.
+        let project = flags::open(settings)?;
+        let mut compiled = project.compiler.exhaustive(project.files.clone()).compile_unpublished();
+        let imports = project.narrow(&mut compiled);
+        let is_selected = |path: &Path| project.selects(Some(path)) || imports.contains(path);
+        compiled.diagnostics.retain(|it| it.span().source().path().is_none_or(is_selected));
         report::if_no_scripts(compiled.catalogue());
         let errors = compiled.diagnostics().iter().filter(|it| it.is_error()).count();
         if errors > 0 {

@@ -1,10 +1,13 @@
 //! `upgrade` and `rename`, and what every command does with its plan.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
 use super::flags::Group;
 use super::{Failure, Outcome, output, report};
 use crate::base::diagnostic::count;
+use crate::base::paths::real_path;
 use crate::base::source::encoding::is_binary;
 use crate::compiler::loader::has_script_extension;
 use crate::edit::save::Changes;
@@ -48,11 +51,13 @@ impl Rename {
         let project = self.group.open()?;
         match project.rename(self.kind, &self.old, &self.new) {
             Ok(plan) => {
-                if project.root().is_none()
-                    && project.settings.selected.iter().any(has_script_extension)
-                {
+                let is_part = |path: &PathBuf| {
+                    has_script_extension(path)
+                        || (path.is_dir() && real_path(path) != real_path(Path::new(".")))
+                };
+                if project.root().is_none() && project.settings.selected.iter().any(is_part) {
                     report::note(
-                        "note: without a project file, only the script's own folder is searched",
+                        "note: without a project file, nothing above or beside the PATHs' folders is searched",
                     );
                 }
                 conclude(&plan, self.in_place, "name")
@@ -69,6 +74,11 @@ fn conclude(plan: &Plan, in_place: bool, noun: &str) -> Result<Outcome, Failure>
     carry_out(plan, in_place, true)?;
     report::to_stderr(plan.diagnostics());
     summarise(plan, noun, (!in_place).then_some("--in-place"));
+    if !plan.summary().is_empty() {
+        report::note("");
+        report::note("What is left to do:");
+        plan.summary().iter().for_each(|line| report::note(&format!("  {line}")));
+    }
     Ok(Outcome::faulty_if(plan.has_errors()))
 }
 

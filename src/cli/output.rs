@@ -10,6 +10,7 @@ use super::depfile::Depfile;
 use crate::base::diagnostic::printable;
 use crate::compiler::loader::Catalogue;
 use crate::edit::{Plan, save::Changes};
+use crate::{Encoding, Span};
 
 #[derive(Args)]
 pub struct Destination {
@@ -95,6 +96,24 @@ pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Re
         write!(out, "{}{}", printable(body), piece[body.len()..].replace('\r', ""))?;
     }
     Ok(())
+}
+
+/// Writes a piece of a flat script with the bytes that its `origin` had, since OGRE compares names
+/// byte by byte.
+pub fn flat_script(
+    out: &mut dyn Write,
+    text: &str,
+    origin: Option<&Span>,
+    is_terminal: bool,
+) -> io::Result<()> {
+    let encoding = origin.filter(|_| !is_terminal && !text.is_ascii());
+    match encoding.map(|origin| origin.source().decoding().encoding.without_utf16()) {
+        // A base or a preset can have characters that the heir's encoding lacks.
+        Some(encoding) => out.write_all(
+            &encoding.encode(text).or_else(|| Encoding::default().encode(text)).unwrap_or_default(),
+        ),
+        None => script_text(out, text, is_terminal),
+    }
 }
 
 /// Prints a plan as a unified diff.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::report::path_for_ci;
+use super::report::{note, path_for_ci};
 use crate::base::diagnostic::{Fix, printable};
 use crate::base::source::encoding::without_byte_marks;
 use crate::ide::lsp;
@@ -16,8 +16,23 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 
 const MANUAL: &str = include_str!("../../docs/diagnostics.md");
 
-pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let codes = Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(Diagnostic::code)));
+/// GitHub rejects a whole log that has more results than this, or more locations in one.
+const MOST_RESULTS: usize = 25_000;
+const MOST_LOCATIONS: usize = 1000;
+
+pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
+    let (mut diagnostics, mut notices) = (Vec::from_iter(all), Vec::new());
+    if all.len() > MOST_RESULTS {
+        diagnostics.sort_by_key(|it| !it.is_error());
+        diagnostics.truncate(MOST_RESULTS);
+        let notice = format!(
+            "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no more",
+            all.len()
+        );
+        note(&format!("note: {notice}"));
+        notices.push(json!({ "level": "warning", "message": message(&notice) }));
+    }
+    let codes = Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(|it| it.code())));
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
@@ -25,7 +40,11 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
     });
     let results = Vec::from_iter(diagnostics.iter().map(|diagnostic| result(diagnostic, &codes)));
     let run = json!({
-        "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results,
+        "tool": { "driver": driver },
+        "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": notices }],
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": results,
     });
     writeln!(out, "{:#}", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
 }
@@ -41,10 +60,11 @@ fn rule(code: &str) -> Value {
 
 fn result(diagnostic: &Diagnostic, codes: &[&str]) -> Value {
     let help = diagnostic.help().map(|help| format!("; {help}")).unwrap_or_default();
-    let related = diagnostic.related().iter().enumerate().map(|(id, related)| {
-        let (place, message) = (location(related.span()), message(related.message()));
-        json!({ "id": id, "physicalLocation": place, "message": message })
-    });
+    let related =
+        diagnostic.related().iter().take(MOST_LOCATIONS - 1).enumerate().map(|(id, related)| {
+            let (place, message) = (location(related.span()), message(related.message()));
+            json!({ "id": id, "physicalLocation": place, "message": message })
+        });
     json!({
         "ruleId": diagnostic.code(),
         "ruleIndex": codes.partition_point(|code| *code < diagnostic.code()),

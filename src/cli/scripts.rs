@@ -9,7 +9,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 
 use super::flags::Group;
-use super::output::{Destination, script_text};
+use super::output::{Destination, flat_script};
 use super::{Failure, Outcome, report};
 use crate::Diagnostic;
 use crate::base::diagnostic::{Style, code};
@@ -56,10 +56,15 @@ impl Printing {
                 Format::Json => json::write_compilation(out, &compiled),
                 Format::Script => {
                     compiled.definitions().iter().try_for_each(|definition| {
-                        script_text(out, writer.definition(definition), is_terminal)
+                        flat_script(
+                            out,
+                            writer.definition(definition),
+                            definition.span(),
+                            is_terminal,
+                        )
                     })?;
                     compiled.untyped().iter().try_for_each(|object| {
-                        script_text(out, writer.untyped(object), is_terminal)
+                        flat_script(out, writer.untyped(object), object.span(), is_terminal)
                     })
                 }
                 Format::Short => report::write_all(out, compiled.diagnostics(), Style::Short),
@@ -80,10 +85,11 @@ impl Printing {
             || resolved.script_paths(),
             |out| match self.format {
                 Format::Json => json::write_resolved(out, &resolved),
-                Format::Script => resolved
-                    .files()
-                    .flat_map(|file| file.nodes())
-                    .try_for_each(|node| script_text(out, writer.resolved(node), is_terminal)),
+                Format::Script => {
+                    resolved.files().flat_map(|file| file.nodes()).try_for_each(|node| {
+                        flat_script(out, writer.resolved(node), Some(&node.span()), is_terminal)
+                    })
+                }
                 Format::Short => report::write_all(out, resolved.diagnostics(), Style::Short),
                 Format::None => Ok(()),
             },

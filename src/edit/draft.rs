@@ -108,8 +108,8 @@ impl<'p> Draft<'p> {
             left: sink.finish(&options.levels),
             edits: self.edits_made,
             basis: scripts.cloned().collect(),
-            protected: Vec::new(),
             folder: self.project.root(),
+            ..Plan::default()
         }
     }
 }

@@ -3,10 +3,11 @@
 use foldhash::HashSet;
 
 use super::draft::Draft;
-use super::outside::Outside;
+use super::outside::{Outside, named_in};
 use super::plan::Plan;
 use super::proof::{Hearing, prove};
 use super::trial::{Grounds, Objection, Proposal, lost_definitions};
+use crate::compiler::loader::has_script_extension;
 use crate::inspect::compare::pairs_of_definitions;
 use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic};
@@ -50,7 +51,7 @@ impl Project {
         for _ in 0..MOST_ROUNDS {
             let before = latest.as_ref().unwrap_or(&original);
             let mut faults = before.diagnostics().to_vec();
-            faults.retain(|fault| is_wanted(fault) && !self.allows_in_file(fault));
+            faults.retain(|fault| is_wanted(fault) && self.may_fix(fault));
             self.compiler.options.select(&mut faults);
             let proposals = |is_safe: bool| {
                 let fits = |it: &&Diagnostic| it.fixes().iter().any(|it| it.is_safe() == is_safe);
@@ -113,7 +114,11 @@ fn judge_guesses(project: &Project, before: &Compilation, hearing: &Hearing<'_>)
     if objections.is_empty() && !lost.is_empty() {
         let names = Vec::from_iter(lost.iter().map(|it| it.name()).filter(|it| !it.is_empty()));
         let places = lost.iter().filter_map(|it| it.span().cloned()).collect();
-        let obstacle = Outside::search(project, before, &names, None).obstacle();
+        let outside = Outside::search(project, before, &names, None);
+        let mut in_code =
+            outside.mentions.iter().filter(|(_, it)| !has_script_extension(it.source().name()));
+        let in_code = in_code.next().map(|(name, span)| named_in(name, span, "may need it"));
+        let obstacle = outside.obstacle().or(in_code);
         objections
             .extend(obstacle.map(|reason| Objection { reason, grounds: Grounds::Near(places) }));
     }

@@ -10,7 +10,7 @@ use crate::base::source::Label;
 use crate::compiler::ast::own_name;
 use crate::compiler::loader::File;
 use crate::names::{Context, Kind, Mention, kind_of};
-use crate::project::{Project, Role};
+use crate::project::{FILE_NAME as PROJECT_FILE, Project, Role};
 use crate::{Compilation, Diagnostic, Span};
 
 /// More than are shown, so that the reader is told that there are more.
@@ -26,6 +26,8 @@ pub(super) struct Outside<'n> {
     pub(super) uses: Vec<(&'n str, Span, &'static str)>,
     /// In other files, and in the project's own scripts. These may or may not be uses.
     pub(super) mentions: Vec<(&'n str, Span)>,
+    /// From [`Self::in_heirs`], the top-level objects that those scripts use.
+    pub(super) bases: Vec<(String, Span)>,
     /// The files that could not be read and are not waived, each with advice.
     pub(super) gaps: Vec<Diagnostic>,
 }
@@ -78,8 +80,21 @@ impl<'n> Outside<'n> {
         // A copy of the media, such as a build's, has definitions of its own nearer to its uses.
         let has_own = |(user, (name, ..)): &(PathBuf, (&'n str, _, _))| {
             let shared = |path: &Path| path.iter().zip(user).take_while(|(a, b)| a == b).count();
-            let all = definitions.get(name).into_iter().flatten();
-            all.max_by_key(|(path, is_outside)| (shared(path), !is_outside)).is_some_and(|it| it.1)
+            let all = || definitions.get(name).into_iter().flatten();
+            let ours = || all().filter(|(_, is_outside)| !is_outside).map(|(path, _)| path);
+            let is_in_other_project = || {
+                let mut apart =
+                    user.ancestors().take_while(|it| !ours().any(|our| our.starts_with(it)));
+                apart.any(|folder| folder.join(PROJECT_FILE).is_file())
+            };
+            // A stray definition of the same name shows nothing.
+            let is_copy = |path: &PathBuf| {
+                path == user || ours().any(|it| it.file_name() == path.file_name())
+            };
+            let nearest = all().max_by_key(|(path, is_outside)| (shared(path), !is_outside));
+            nearest.is_some_and(|(path, is_outside)| {
+                *is_outside && (ours().next().is_none() || is_copy(path) || is_in_other_project())
+            })
         };
         outside.uses = uses.into_iter().filter(|it| !has_own(it)).map(|(_, it)| it).collect();
         let gaps = coverage.gaps.into_iter().map(|gap| gap.cause).filter(|it| !project.waives(it));
@@ -103,11 +118,12 @@ impl<'n> Outside<'n> {
         let word = |name: &str| words.iter().copied().find(|word| *word == name);
         let of_bases = found.uses.iter().filter(|(name, ..)| word(name).is_none());
         let heirs: HashSet<Label> =
-            of_bases.map(|(_, span, _)| span.source().label().clone()).collect();
+            of_bases.clone().map(|(_, span, _)| span.source().label().clone()).collect();
         let in_heirs =
             found.uses.iter().filter(|(_, span, _)| heirs.contains(span.source().label()));
         let uses = in_heirs.filter_map(|(name, span, why)| Some((word(name)?, span.clone(), *why)));
-        Self { uses: uses.collect(), mentions: Vec::new(), gaps: found.gaps }
+        let bases = of_bases.map(|(name, span, _)| ((*name).to_owned(), span.clone())).collect();
+        Self { uses: uses.collect(), mentions: Vec::new(), bases, gaps: found.gaps }
     }
 
     /// Why the names must stay as they are, if they must.

@@ -12,6 +12,7 @@ use crate::{Diagnostic, Source};
 pub struct Plan {
     pub(crate) changes: Vec<FileChange>,
     pub(crate) left: Vec<Diagnostic>,
+    pub(crate) summary: Vec<String>,
     pub(crate) edits: usize,
     /// The files that the proof rests on. If one has changed since, the plan no longer holds.
     pub(crate) basis: Vec<Source>,
@@ -38,6 +39,11 @@ impl Plan {
         &self.left
     }
 
+    /// After an upgrade, the work that is left, with a line or a few for each kind.
+    pub fn summary(&self) -> &[String] {
+        &self.summary
+    }
+
     /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.left.iter().any(Diagnostic::is_error)
@@ -47,6 +53,7 @@ impl Plan {
     pub fn append(&mut self, other: Self) {
         self.changes.extend(other.changes);
         self.left.extend(other.left);
+        self.summary.extend(other.summary);
         self.edits += other.edits;
         self.basis.extend(other.basis);
         self.protected.extend(other.protected);

@@ -36,6 +36,8 @@ pub(crate) struct FileNames {
     pub(crate) span: Span,
     /// Each with its kind. An image has the alias that gives it, and the submesh's material.
     names: Vec<(ResourceKind, String, Option<[String; 2]>)>,
+    /// Whether it is a mesh in an old format.
+    pub(crate) is_old: bool,
     /// Why they are not known.
     pub(crate) fault: Option<MeshFault>,
 }
@@ -52,6 +54,8 @@ pub(crate) enum Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Use<'a> {
     pub(crate) user: Node<'a>,
+    /// The user's header, or its whole file.
+    pub(crate) user_span: &'a Span,
     pub(crate) home: Home,
     pub(crate) kind: ResourceKind,
     pub(crate) name: &'a str,
@@ -127,9 +131,15 @@ impl<'a> Names<'a> {
 
     pub(crate) fn uses_by(self, user: Node<'a>) -> Vec<Use<'a>> {
         let compiled = self.compiled;
+        let header = match user {
+            Node::Definition(index) => compiled.registry.definitions[index].span(),
+            Node::JsonDatablock(datablock) => datablock.name.span.as_ref(),
+            Node::File(..) => None,
+        };
         let plain = |home, kind, name, span| {
             let (is_cube_map, is_checked_on_load, alias) = Default::default();
-            Use { user, home, kind, name, span, is_cube_map, is_checked_on_load, alias }
+            let user_span = header.unwrap_or(span);
+            Use { user, user_span, home, kind, name, span, is_cube_map, is_checked_on_load, alias }
         };
         let of_reference = |home, it: Reference<'a>| {
             let Reference { is_cube_map, is_checked_on_load, .. } = it;
@@ -231,8 +241,10 @@ impl FileNames {
     pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {
         let of_kind =
             |kind, names: Vec<String>| names.into_iter().map(move |name| (kind, name, None));
+        let mut is_old = false;
         let read: Result<Vec<_>, _> = match kind {
             ResourceKind::Mesh => mesh::read(file).map(|mesh| {
+                is_old = mesh.is_old;
                 let images = Vec::from_iter(mesh.aliases.into_iter().map(|it| {
                     let alias = [it.alias, mesh.materials[it.submesh].clone()];
                     (ResourceKind::Texture, it.texture, Some(alias))
@@ -251,6 +263,6 @@ impl FileNames {
         let (mut names, fault) =
             read.map_or_else(|fault| (Vec::new(), Some(fault)), |it| (it, None));
         names.retain(|(_, name, _)| !name.is_empty());
-        Self { span: file.span(), names, fault }
+        Self { span: file.span(), names, is_old, fault }
     }
 }

@@ -11,6 +11,8 @@ mod index;
 mod lineage;
 mod lines;
 mod occurrence;
+#[cfg(feature = "export")]
+mod relevance;
 mod scripts;
 mod search;
 mod spellings;
@@ -22,5 +24,7 @@ pub(crate) use graph::{Node, Target, Use};
 pub(crate) use index::Index;
 pub(crate) use lineage::Lineage;
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role, kind_of};
+#[cfg(feature = "export")]
+pub(crate) use relevance::Taken;
 pub(crate) use search::{Context, Mention};
 pub use unused::{Unused, UnusedSearch};

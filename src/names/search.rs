@@ -26,6 +26,8 @@ const SAMPLE: u64 = 4096;
 /// How many bytes of a binary file are searched at a time.
 const WINDOW: u64 = 1 << 20;
 
+const TOO_LARGE: &str = "it inflates to more than the limit for a file";
+
 /// Sounds and films name nothing, and can be most of a game's bytes.
 const RECORDINGS: [&str; 9] = ["ogg", "wav", "mp3", "flac", "opus", "ogv", "avi", "mp4", "webm"];
 
@@ -185,6 +187,8 @@ impl Search<'_> {
             return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
         }
         match start[..] {
+            #[cfg(feature = "zip")]
+            [b'P', b'K', 3, 4, ..] if file.entry.in_zip => self.inner_zip(file)?,
             [b'P', b'K', 3, 4, ..] => {
                 let path = file.path().filter(|_| !file.entry.in_zip);
                 let path =
@@ -212,6 +216,19 @@ impl Search<'_> {
         }
         self.coverage.others += 1;
         Ok(())
+    }
+
+    /// OGRE cannot load a zip within a zip, so its files are only searched as bytes.
+    #[cfg(feature = "zip")]
+    fn inner_zip(&mut self, file: File<'_>) -> io::Result<()> {
+        let mut zip = zip::ZipArchive::new(io::Cursor::new(file.read()?))?;
+        let mut room = file.rules().size_limit;
+        for index in 0..zip.len() {
+            let mut member = zip.by_index(index)?.take(room);
+            self.binary(file, &mut member)?;
+            room = member.limit();
+        }
+        (room > 0).then_some(()).ok_or(io::Error::other(TOO_LARGE))
     }
 
     fn compressed_or_not(&mut self, file: File<'_>, start: &[u8]) -> io::Result<()> {
@@ -244,7 +261,7 @@ impl Search<'_> {
         let mut limited = stream.take(file.rules().size_limit);
         let _ = self.binary(file, &mut limited);
         match limited.limit() {
-            0 => Err(io::Error::other("it inflates to more than the limit for a file")),
+            0 => Err(io::Error::other(TOO_LARGE)),
             _ => Ok(()),
         }
     }
@@ -254,11 +271,17 @@ impl Search<'_> {
         loop {
             let read = reader.by_ref().take(WINDOW).read_to_end(&mut window);
             self.bytes(file, Context::Binary, &window, None);
+            // Programs for Windows keep their strings in UTF-16.
+            for start in 0..window.len().min(2) {
+                let units = window[start..].as_chunks().0.iter();
+                let narrow = units.map(|&[low, high]| if high == 0 { low } else { 0 });
+                self.bytes(file, Context::Binary, &Vec::from_iter(narrow), None);
+            }
             if read? < WINDOW as usize {
                 return Ok(());
             }
             // A name can lie across two windows.
-            window.drain(..window.len().saturating_sub(self.automaton.max_pattern_len()));
+            window.drain(..window.len().saturating_sub(2 * self.automaton.max_pattern_len()));
         }
     }
 

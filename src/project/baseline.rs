@@ -8,15 +8,19 @@ use serde_json::Value;
 
 use super::Project;
 use super::fingerprint::{Fingerprint, Fingerprinter};
+use crate::base::diagnostic::Quoted;
 use crate::compiler::loader::{OpenError, read_whole};
 use crate::{Diagnostic, Encoding, Source};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const LARGEST: u64 = 256 << 20;
+const MOST_NEW_USES: usize = 100;
 
 pub(crate) struct Baseline {
     path: PathBuf,
     counts: BTreeMap<Fingerprint, usize>,
+    /// Version 1 has one entry for a name that is at fault, however many use it.
+    records_users: bool,
 }
 
 /// What became of a baseline's entries.
@@ -40,10 +44,10 @@ impl Hidden {
 impl Baseline {
     pub(crate) fn read(path: &Path) -> Result<Self, OpenError> {
         let source = Source::decode("", &read_whole(path, LARGEST)?, Encoding::default());
-        let counts = parse(source.text()).map_err(|reason| {
+        let (version, counts) = parse(source.text()).map_err(|reason| {
             OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason))
         })?;
-        Ok(Self { path: path.to_owned(), counts })
+        Ok(Self { path: path.to_owned(), counts, records_users: version > 1 })
     }
 
     /// Whether a file may be replaced by a baseline: it is one, however damaged, or holds nothing.
@@ -65,9 +69,25 @@ impl Baseline {
             left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
         };
         let before = diagnostics.len();
-        diagnostics.retain(|diagnostic| !take(prints.of(diagnostic)));
+        let goes_by_users = |it: &Diagnostic| self.records_users && !it.users().is_empty();
+        diagnostics.retain(|it| goes_by_users(it) || !take(prints.of(it)));
         // A fault that several lines share is told at the first, and they may have changed places.
-        diagnostics.retain(|it| !it.related().iter().any(|also| take(prints.at(also.span(), it))));
+        diagnostics.retain(|it| {
+            goes_by_users(it) || !it.related().iter().any(|also| take(prints.at(also.span(), it)))
+        });
+        diagnostics.retain_mut(|diagnostic| {
+            if !goes_by_users(diagnostic) {
+                return true;
+            }
+            let mut new = prints.of_users(diagnostic);
+            let count = new.len();
+            new.retain(|print, _| !take(print.clone()));
+            for (print, user) in new.iter().filter(|_| new.len() < count).take(MOST_NEW_USES) {
+                let label = format!("this use of {} is not in the baseline", Quoted(&print.text));
+                diagnostic.relate(user.clone(), label);
+            }
+            !new.is_empty()
+        });
 
         if let Some(only) = project.selected_paths() {
             let files: BTreeSet<_> = only.iter().map(|path| prints.file(path)).collect();
@@ -82,7 +102,12 @@ impl Baseline {
     pub(crate) fn text(all: &[Diagnostic], project: &Project, path: &Path) -> String {
         let (mut prints, mut counts) =
             (Fingerprinter::new(&project.compiler, path), BTreeMap::new());
-        all.iter().for_each(|it| *counts.entry(prints.of(it)).or_insert(0_usize) += 1);
+        for diagnostic in all {
+            let own = diagnostic.users().is_empty().then(|| prints.of(diagnostic));
+            for print in prints.of_users(diagnostic).into_keys().chain(own) {
+                *counts.entry(print).or_insert(0_usize) += 1;
+            }
+        }
         // With a line for each entry, a diff shows what came and what went.
         let lines = counts.iter().map(|(Fingerprint { file, definition, code, text }, count)| {
             let [file, definition, code, text] =
@@ -97,12 +122,12 @@ impl Baseline {
     }
 }
 
-fn parse(text: &str) -> Result<BTreeMap<Fingerprint, usize>, String> {
+fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
     const ADVICE: &str = "make it again with `check --write-baseline`";
     let document: Value = serde_json::from_str(text)
         .map_err(|error| format!("it is not a baseline: {error}; {ADVICE}"))?;
-    let entries = match (document["version"].as_u64(), document["entries"].as_array()) {
-        (Some(VERSION), Some(entries)) => entries,
+    let (version, entries) = match (document["version"].as_u64(), document["entries"].as_array()) {
+        (Some(version @ 1..=VERSION), Some(entries)) => (version, entries),
         (Some(later), _) if later > VERSION => {
             return Err(format!("it is a baseline of version {later}; update ogre-script"));
         }
@@ -120,5 +145,5 @@ fn parse(text: &str) -> Result<BTreeMap<Fingerprint, usize>, String> {
         let total = counts.entry(print).or_default();
         *total = total.saturating_add(count as usize);
     }
-    Ok(counts)
+    Ok((version, counts))
 }

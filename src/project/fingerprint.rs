@@ -1,5 +1,6 @@
 //! What a baseline knows a diagnostic by: nothing that moving or reformatting a line changes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -22,7 +23,7 @@ pub(super) struct Fingerprint {
     /// The name of the top-level object, or nothing.
     pub(super) definition: String,
     pub(super) code: String,
-    /// The words of the statement. For a whole file, such as a mesh, the name that is at fault.
+    /// The words of the statement. For a user of a name, that name.
     pub(super) text: String,
 }
 
@@ -45,6 +46,15 @@ impl<'a> Fingerprinter<'a> {
     /// A faulty value is known by the `set` that gave it.
     pub(super) fn of(&mut self, diagnostic: &Diagnostic) -> Fingerprint {
         self.at(diagnostic.cause().unwrap_or(diagnostic.span()), diagnostic)
+    }
+
+    /// One for each definition or mesh that runs into the fault, with the name at fault as its text.
+    pub(super) fn of_users(&mut self, diagnostic: &Diagnostic) -> BTreeMap<Fingerprint, Span> {
+        let each = diagnostic.users().iter().map(|(user, name)| {
+            let text = without_byte_marks(name).into_owned();
+            (Fingerprint { text, ..self.at(user, diagnostic) }, user.clone())
+        });
+        each.collect()
     }
 
     pub(super) fn at(&mut self, span: &Span, diagnostic: &Diagnostic) -> Fingerprint {

@@ -38,8 +38,6 @@ pub(crate) use baseline::{Baseline, Hidden};
 pub(crate) use opening::MODEL_MANIFEST;
 pub(crate) use roles::{Role, list_beside, neighbours};
 #[cfg(feature = "project")]
-pub(crate) use settings::FILE_NAME;
-#[cfg(feature = "project")]
 pub use {
     error::ProjectError,
     settings::{Config, Settings, nearest_file, schema},
@@ -48,6 +46,8 @@ pub use {
 use crate::Compiler;
 use crate::compiler::loader::Catalogue;
 use selection::Selection;
+
+pub(crate) const FILE_NAME: &str = "ogre-script.toml";
 
 /// What every tool works on. Its folders are listed once, when it is opened.
 ///

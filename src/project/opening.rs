@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::disk::ListedDisk;
 use super::selection::Selection;
 use super::{FILE_NAME, Project, ProjectError, Settings, journal};
-use crate::base::paths::{plain_path, real_path};
+use crate::base::paths::{plain_path, real_path, relative_to};
 use crate::compiler::loader::{
     self, Asset, Directory, File, Listing, OpenError, ResourcesConfig, Standing,
 };
@@ -37,6 +37,7 @@ impl Project {
 
     /// The same, but a selected script need not be on disk yet.
     pub(crate) fn open_with_unsaved(mut settings: Settings) -> Result<Self, ProjectError> {
+        settings.surroundings.extend(outermost_folders(&settings));
         let disk = Arc::new(ListedDisk::default());
         let mut project = Self::list_with_selection(&settings, &disk)?;
         let places = project.files.places.folders.iter().chain(&settings.selected);
@@ -182,6 +183,18 @@ impl Project {
         self.settings.is_nearest && inner.any(|it| is_inner(it) && real_path(path).starts_with(it))
     }
 
+    /// Whether only a `resources.cfg` leads to the file, and out of the project file's folder. That
+    /// is how a game loads an SDK's media.
+    pub(super) fn is_borrowed(&self, file: File<'_>) -> bool {
+        let by_config = file.real_path().filter(|_| file.entry.home.group != 0);
+        let Some((path, root)) = by_config.zip(self.root()) else { return false };
+        let named = self.settings.paths.iter().chain(&self.settings.selected);
+        let listed = file.path().map(|it| plain_path(&it)).unwrap_or_default();
+        let holds =
+            |it: &PathBuf| listed.starts_with(plain_path(it)) || path.starts_with(real_path(it));
+        ![&root].into_iter().chain(named).any(holds)
+    }
+
     /// A Gazebo model is for OGRE 1.10, unless the settings say otherwise.
     fn take_dialect_from_files(&mut self) {
         if self.settings.dialect.is_some() {
@@ -205,12 +218,45 @@ impl Project {
     }
 }
 
+/// The folder of a project that holds this one and may load it or, without a project file, those
+/// of the Gazebo models that the paths are in.
+fn outermost_folders(settings: &Settings) -> Vec<PathBuf> {
+    let (starts, marker) = match settings.root() {
+        Some(root) => (vec![root], FILE_NAME),
+        None => (settings.selected.clone(), MODEL_MANIFEST),
+    };
+    let outermost = |start: &PathBuf| {
+        let start = plain_path(start);
+        let folder = start.ancestors().skip(1).filter(|it| it.join(marker).is_file()).last()?;
+        Some(relative_to(Path::new(""), folder))
+    };
+    let folders = starts.iter().filter_map(outermost);
+    folders.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it }).collect()
+}
+
 /// Applies the settings to the files that one loader has listed, which start at `first`.
 fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn Loader) {
     let places = &mut listing.places;
     let inputs = settings.file.iter().chain(&settings.baseline);
     places.watched.extend(inputs.filter(|path| path.is_file()).cloned());
-    places.surroundings.extend(settings.root().filter(|it| !places.surroundings.contains(it)));
+    for folder in settings.root().iter().chain(&settings.surroundings) {
+        places.surroundings.extend((!places.surroundings.contains(folder)).then(|| folder.clone()));
+    }
+    let mut ignored = listing.entries[first..]
+        .iter_mut()
+        .filter(|it| it.standing == Standing::Ignored)
+        .peekable();
+    if ignored.peek().is_some() {
+        let named = HashSet::from_iter(settings.selected.iter().map(|path| real_path(path)));
+        // The project's own folder stands for the project, and names no script in particular.
+        let root = settings.root().map(|root| real_path(&root));
+        for entry in ignored {
+            let folder = entry.real_path.as_deref().and_then(Path::parent);
+            if folder.is_some_and(|it| named.contains(it) && Some(it) != root.as_deref()) {
+                entry.standing = Standing::Member;
+            }
+        }
+    }
     for entry in listing.entries[first..].iter_mut().filter(|_| !settings.exclude.is_empty()) {
         if loader.locate(&entry.path).is_some_and(|path| settings.excludes(&path, false)) {
             entry.standing = Standing::Excluded;

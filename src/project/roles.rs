@@ -50,6 +50,8 @@ impl Project {
             _ if file.real_path().is_some_and(|path| self.is_in_inner_project(path)) => {
                 Role::ReadOnly("has a project file of its own")
             }
+            #[cfg(feature = "project")]
+            _ if self.is_borrowed(file) => Role::ReadOnly("is outside the project file's folder"),
             _ => Role::Own,
         }
     }

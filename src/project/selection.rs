@@ -32,12 +32,24 @@ impl Project {
         false
     }
 
+    /// Whether the settings let the diagnostic be fixed.
+    pub(crate) fn may_fix(&self, diagnostic: &Diagnostic) -> bool {
+        #[cfg(feature = "project")]
+        if let codes @ [_, ..] = &self.settings.fixable[..]
+            && !codes.iter().any(|code| diagnostic.answers_to(code))
+        {
+            return false;
+        }
+        !self.allows_in_file(diagnostic)
+    }
+
     /// Keeps the diagnostics that have a place in a selected file, or in one that is `needed`.
     pub(crate) fn retain_selected(&self, all: &mut Vec<Diagnostic>, needed: &HashSet<PathBuf>) {
         all.retain(|diagnostic| {
             // A fault that several files share is told once, with the others as related places.
-            let related = diagnostic.related().iter();
-            let mut spans = diagnostic.span_and_cause().chain(related.map(|it| it.span()));
+            let related = diagnostic.related().iter().map(|it| it.span());
+            let users = diagnostic.users().iter().map(|(user, _)| user);
+            let mut spans = diagnostic.span_and_cause().chain(related).chain(users);
             let is_wanted = |path: Option<&Path>| {
                 self.selects(path) || path.is_some_and(|path| needed.contains(path))
             };

@@ -12,15 +12,12 @@ pub(super) const PREFIX_MARK: &str = "@";
 pub(super) enum Theme {
     /// Faults in resolving. OGRE dies of some, and so would lose what other files share.
     Faults,
-    /// Shared resources, with texture aliases.
-    Aliases,
-    /// Shared resources, with images of several types. These do not meet aliases, because the
-    /// compiler and OGRE 14 can give an aliased unit different types.
-    ImageTypes,
+    /// Shared resources: images of several types, aliases, samplers and programs.
+    Sharing,
 }
 
-const ANY_THEME: &[Theme] = &[Theme::Faults, Theme::Aliases, Theme::ImageTypes];
-const SHARING: &[Theme] = &[Theme::Aliases, Theme::ImageTypes];
+const ANY_THEME: &[Theme] = &[Theme::Faults, Theme::Sharing];
+const SHARING: &[Theme] = &[Theme::Sharing];
 
 /// A class, with what its header and block can hold.
 #[derive(Debug)]
@@ -30,8 +27,6 @@ pub(super) struct Kind {
     pub(super) labels: &'static [&'static str],
     /// What follows the name.
     pub(super) header_values: &'static str,
-    /// Whether it is ever `abstract` when it is nested.
-    pub(super) may_be_abstract: bool,
     pub(super) themes: &'static [Theme],
     pub(super) properties: &'static [Property],
     pub(super) children: &'static [&'static Kind],
@@ -87,7 +82,7 @@ const OPTION: Value = OneOf(&["", "", "", "", "", "alpha", "gamma", "PF_R8G8B8"]
 const TEXTURE: Property = property("texture", &[IMAGE, MIPMAPS, OPTION]).only_in(SHARING);
 const TYPED_TEXTURE: Property =
     property("texture", &[IMAGE, OneOf(&["1d", "2d", "3d", "cubic"]), MIPMAPS, OPTION])
-        .only_in(&[Theme::ImageTypes]);
+        .only_in(SHARING);
 const ANISOTROPY: Property = property("max_anisotropy", &[VitalNumber]);
 const FILTERING: Property = property("filtering", &[OneOf(&["none", "bilinear", "trilinear"])]);
 const ADDRESSING: Property = property("tex_address_mode", &[OneOf(&["wrap", "clamp", "mirror"])]);
@@ -99,7 +94,6 @@ const PLAIN: Kind = Kind {
     class: "",
     labels: NAMES,
     header_values: "",
-    may_be_abstract: true,
     themes: ANY_THEME,
     properties: &[],
     children: &[],
@@ -109,7 +103,7 @@ pub(super) static MATERIAL: Kind = Kind {
     class: "material",
     properties: &[
         property("lod_values", &[Number]),
-        property("set_texture_alias", &[ALIAS, ALIASED_IMAGE]).only_in(&[Theme::Aliases]),
+        property("set_texture_alias", &[ALIAS, ALIASED_IMAGE]).only_in(SHARING),
     ],
     children: &[&TECHNIQUE],
     ..PLAIN
@@ -143,7 +137,7 @@ pub(super) static TEXTURE_UNIT: Kind = Kind {
         FILTERING,
         ADDRESSING,
         property("anim_texture", &[IMAGE, IMAGE, OneOf(&["2.5"])]).only_in(SHARING),
-        property("texture_alias", &[ALIAS]).only_in(&[Theme::Aliases]),
+        property("texture_alias", &[ALIAS]).only_in(SHARING),
         property("scroll", &[VitalNumber, VitalNumber]),
     ],
     ..PLAIN
@@ -167,9 +161,7 @@ const PROGRAM: Kind = Kind {
 pub(super) static VERTEX_PROGRAM: Kind = Kind { class: "vertex_program", ..PROGRAM };
 pub(super) static FRAGMENT_PROGRAM: Kind = Kind { class: "fragment_program", ..PROGRAM };
 
-/// OGRE reads these blocks even if they are `abstract`, whereas the compiler leaves them out.
-const PARAMETERS: Kind =
-    Kind { may_be_abstract: false, themes: SHARING, properties: &[PARAMETER], ..PLAIN };
+const PARAMETERS: Kind = Kind { themes: SHARING, properties: &[PARAMETER], ..PLAIN };
 static DEFAULT_PARAMS: Kind = Kind { class: "default_params", labels: &[""], ..PARAMETERS };
 static FRAGMENT_PROGRAM_REF: Kind =
     Kind { class: "fragment_program_ref", labels: FRAGMENT_PROGRAM_NAMES, ..PARAMETERS };

@@ -33,19 +33,14 @@ impl Header {
     }
 
     fn nested(kind: &'static Kind) -> Self {
-        let abstract_share = if kind.may_be_abstract { 0.03 } else { 0.0 };
-        Self { kind, labels: kind.labels, abstract_share, heir_share: 0.2 }
+        Self { kind, labels: kind.labels, abstract_share: 0.03, heir_share: 0.2 }
     }
 }
 
 /// The top-level items of each file.
 pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
     let files = |theme| vec(file(theme), 1..5);
-    prop_oneof![
-        2 => files(Theme::Faults),
-        1 => files(Theme::Aliases),
-        1 => files(Theme::ImageTypes),
-    ]
+    prop_oneof![files(Theme::Faults), files(Theme::Sharing)]
 }
 
 fn file(theme: Theme) -> impl Strategy<Value = Vec<Item>> {

@@ -32,7 +32,17 @@ fn found(project: &Project, options: &str) -> Vec<String> {
 
 #[test]
 fn the_file_is_sorted_and_has_a_line_for_each_entry() {
-    assert_eq!(recorded(OLD).read("old.json"), include_str!("../fixtures/stored/baseline-1.json"));
+    assert_eq!(recorded(OLD).read("old.json"), include_str!("../fixtures/stored/baseline-2.json"));
+}
+
+#[test]
+fn version_1_still_hides_what_it_hid() {
+    let project = recorded(OLD);
+    project.write("old.json", include_str!("../fixtures/stored/baseline-1.json"));
+    assert_eq!(
+        summary(&project),
+        "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended"
+    );
 }
 
 #[test]
@@ -51,7 +61,7 @@ fn only_what_is_new_is_reported_and_what_is_mended_is_counted() {
     let twice = OLD.replace("lod_distances 9", "lod_distances 9\nlod_distances 9");
     project.write("media/a.material", twice.replace("texture gone.png", ""));
     assert_eq!(found(&project, "--baseline old.json"), ["3 deprecated"]);
-    let counts = "0 errors, 1 warning; in the baseline, 1 hidden and 1 now mended";
+    let counts = "0 errors, 1 warning; in the baseline, 1 hidden and 2 now mended";
     assert_eq!(summary(&project), counts);
 }
 
@@ -84,7 +94,7 @@ fn the_project_file_can_name_it_and_one_file_mends_no_other_files_entries() {
 fn what_is_no_baseline_is_refused_with_the_cause() {
     for (text, cause) in [
         ("<<<<<<< HEAD", "it is not a baseline: expected value at line 1"),
-        (r#"{"version": 2, "entries": []}"#, "it is a baseline of version 2; update ogre-script"),
+        (r#"{"version": 3, "entries": []}"#, "it is a baseline of version 3; update ogre-script"),
         (r#"{"version": 1, "entries": [{"file": "a"}]}"#, "its entry 1 has no `definition`"),
     ] {
         let project = Project::new(&[("a.material", OLD), ("old.json", text)]);

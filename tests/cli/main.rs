@@ -5,6 +5,7 @@
 mod baselines;
 mod ci_formats;
 mod depfiles;
+mod guesses;
 mod init;
 #[cfg(target_os = "linux")]
 mod journal;
@@ -17,12 +18,14 @@ mod outputs;
 mod pipeline;
 mod project_file;
 mod records;
+mod reviews;
 #[cfg(target_os = "linux")]
 mod safety;
 mod scripts;
 #[cfg(unix)]
 mod selection;
 mod stability;
+mod surroundings;
 
 use std::io::Write;
 use std::path::Path;

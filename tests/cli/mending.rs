@@ -58,10 +58,8 @@ fn upgrade_and_rename_write_only_in_place() {
         assert_eq!(project.run(&format!("{command} media --in-place")).out, shown.out);
         assert!(project.read("media/a.material").contains(word));
         let again = project.run(&format!("{command} media --in-place"));
-        assert_eq!(
-            (again.code, again.out.as_str(), again.err.as_str()),
-            (0, "", "nothing was changed\n")
-        );
+        assert_eq!((again.code, again.out.as_str()), (0, ""));
+        assert!(again.err.contains("nothing was changed\n"), "{}", again.err);
     }
     let refused = project().run("rename material Nope Wall media --in-place");
     assert_eq!(

@@ -8,6 +8,7 @@ mod completion;
 mod diagnostics;
 mod looking;
 mod next;
+mod protocol;
 mod robustness;
 
 use client::Client;

@@ -47,7 +47,7 @@ fn nonsense_gets_an_error_and_the_server_goes_on() {
     client.notify("textDocument/didChange", json!(7));
     assert_eq!(client.request("textDocument/dance", json!({}))["code"], -32601);
     assert_eq!(client.request("textDocument/hover", json!([]))["code"], -32602);
-    let far = json!({ "line": u32::MAX, "character": u64::MAX });
+    let far = json!({ "line": u32::MAX, "character": u32::MAX });
     for name in ["a.material", "absent.material"] {
         let params = json!({ "textDocument": { "uri": client.uri(name) }, "position": far });
         assert_eq!(client.request("textDocument/hover", params), Value::Null);

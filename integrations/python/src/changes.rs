@@ -70,6 +70,10 @@ impl Changes {
         errors::describe(self.0.diagnostics())
     }
 
+    fn summary(&self) -> Vec<String> {
+ self.0.summary().to_vec()
+ }
+
     fn diff(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         let mut text = Vec::new();
         py.detach(|| self.0.write_diff(&mut text))?;

@@ -25,6 +25,16 @@ impl Advice {
         Self { is_one_word: false, ..Self::respelling(help, word, meant) }
     }
 
+    /// The word that a fix would write.
+    pub(crate) fn meant(&self) -> Option<&str> {
+        self.respelling.as_ref().map(|(_, meant)| meant.as_str())
+    }
+
+    /// Keeps the help, and keeps the fix only if it `is_sure`.
+    pub(crate) fn only_a_hint_unless(self, is_sure: bool) -> Self {
+        Self { respelling: self.respelling.filter(|_| is_sure), ..self }
+    }
+
     /// The fix, if the word is written within `span`.
     pub(super) fn fix_within(&self, span: &Span) -> Option<Fix> {
         let (word, meant) = self.respelling.as_ref()?;

@@ -100,6 +100,7 @@ pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<D
 pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
     let (known, mut added) = (&mut known.0, 0);
     known.severity = known.severity.max(other.severity());
+    known.users.extend(other.0.users);
     for related in other.0.related {
         if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
             added += related.footprint();

@@ -26,6 +26,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
+use smol_str::SmolStr;
+
 pub(crate) use advice::Advice;
 pub(crate) use condense::cut_floods;
 pub use fix::{Edit, Fix};
@@ -99,6 +101,8 @@ struct Details {
     latent: bool,
     /// Where the faulty value was set, if not at `span`.
     cause: Option<Span>,
+    /// For a name that leads to nothing usable, the header or the file of each user, and the name.
+    users: Vec<(Span, SmolStr)>,
 }
 
 impl Diagnostic {
@@ -124,6 +128,7 @@ impl Diagnostic {
             explains: None,
             latent: false,
             cause: None,
+            users: Vec::new(),
         }))
     }
 
@@ -245,6 +250,14 @@ impl Diagnostic {
             return (self.span().start, self.code()).cmp(&(other.span().start, other.code()));
         }
         self.place().cmp(&other.place())
+    }
+
+    pub(crate) fn users(&self) -> &[(Span, SmolStr)] {
+        &self.0.users
+    }
+
+    pub(crate) fn add_user(&mut self, user: Span, name: &str) {
+        self.0.users.push((user, name.into()));
     }
 
     pub(crate) fn cause(&self) -> Option<&Span> {

@@ -6,17 +6,14 @@ use super::{Advice, Quoted};
 /// Longer words are not compared, so that a file full of mistakes stays quick.
 const LONGEST_WORD: usize = 100;
 
-/// The candidate that `word` is most likely a misspelling of. Ties go to the first in the alphabet.
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+/// The candidates that `word` may be a misspelling of, the likeliest first, each with its distance.
+fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
     if word.len() > LONGEST_WORD {
-        return None;
+        return Vec::new();
     }
     let tolerance = (word.len() / 3).clamp(1, 3);
     let letters = Letters::of(word);
-    candidates
+    let mut near: Vec<_> = candidates
         .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
         .filter(|candidate| {
@@ -25,15 +22,61 @@ pub(crate) fn nearest<'a>(
         })
         .map(|candidate| (distance(word, candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
-        .min()
-        .map(|(_, candidate)| candidate)
+        .collect();
+    near.sort_unstable();
+    near.dedup();
+    near
 }
 
+/// The candidate that `word` is most likely a misspelling of. Ties go to the first in the alphabet.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    near(word, candidates).first().map(|&(_, candidate)| candidate)
+}
+
+/// Asks about the nearest candidate. It is also a fix if no other can have been meant.
 pub(crate) fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<Advice> {
-    nearest(word, candidates).map(|meant| instead_of(word, meant))
+    let near = near(word, candidates);
+    let (&(least, meant), others) = near.split_first()?;
+    // Letter case counts for no distance, and such a match beats any other.
+    let is_rival =
+        |&(distance, other): &(usize, &str)| (distance == 0 || least > 0) && is_slip(word, other);
+    let is_sure = is_slip(word, meant) && !others.iter().any(is_rival);
+    Some(instead_of(word, meant).only_a_hint_unless(is_sure))
+}
+
+/// Whether two names differ as a typing mistake would make them. Those of different things are
+/// often near too, but by a number or by a whole part: `rock_301` and `rock_001`, `Blur_VS` and
+/// `Blur_PS`, or `Wall` and `WallB`.
+fn is_slip(written: &str, meant: &str) -> bool {
+    let [written, meant] = [written, meant].map(parts);
+    let is_number = |part: &&String| part.starts_with(|it: char| it.is_ascii_digit());
+    if written.iter().filter(is_number).ne(meant.iter().filter(is_number)) {
+        return false;
+    }
+    let is_mistyped = |(a, b): (&String, &String)| {
+        let tolerance = ((a.len().max(b.len()) + 1) / 4).min(2);
+        a.chars().next() == b.chars().next() && distance(a, b) <= tolerance
+    };
+    let differing = Vec::from_iter(written.iter().zip(&meant).filter(|(a, b)| a != b));
+    written.concat() == meant.concat()
+        || (written.len() == meant.len() && matches!(differing[..], [only] if is_mistyped(only)))
+}
+
+/// The words and numbers in a name, in lower case.
+fn parts(name: &str) -> Vec<String> {
+    let characters = Vec::from_iter(name.chars());
+    let runs = characters.chunk_by(|a, b| match (a.is_alphabetic(), b.is_alphabetic()) {
+        (true, true) => !(a.is_lowercase() && b.is_uppercase()),
+        _ => a.is_ascii_digit() && b.is_ascii_digit(),
+    });
+    let runs = runs.filter(|run| run[0].is_alphanumeric());
+    runs.map(|run| String::from_iter(run).to_lowercase()).collect()
 }
 
 pub(crate) fn instead_of(word: &str, meant: &str) -> Advice {

@@ -123,9 +123,9 @@ impl Encoding {
         text
     }
 
-    /// The bytes of `text`, in which byte marks give back the bytes that they stand for.
-    /// `None` if the encoding lacks one of its characters.
-    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
+    /// The bytes of `text`. Bytes that could not be decoded when a script was read come back as they
+    /// were, so use this to save a flat script. `None` if the encoding lacks one of its characters.
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let mut bytes = Vec::with_capacity(text.len());
         let mut rest = text;
         while let Some((before, marked, after)) = split_at_marks(rest) {

@@ -94,6 +94,17 @@ impl<'a> Object<'a> {
         })
     }
 
+    /// Adds lines after the block, and after any comment on its last line.
+    pub(crate) fn follow(self, lines: &str) -> Edit {
+        let (header, end) = (self.header_span(), self.span().with_its_comment());
+        let text = self.laid_out(lines, header.indentation());
+        Edit::after(&end, format!("{}{}", header.line_break(), text.trim_end()))
+    }
+
+    pub(crate) fn script(self) -> &'a Script {
+        self.script
+    }
+
     /// Adds lines before the header.
     pub(crate) fn precede(self, lines: &str) -> Edit {
         let header = self.header_span();
@@ -105,7 +116,7 @@ impl<'a> Object<'a> {
     }
 }
 
-#[cfg(feature = "project")]
+#[cfg(any(feature = "project", feature = "export"))]
 impl Script {
     /// The objects that hold the character at `offset`, innermost first.
     pub(crate) fn objects_at(&self, offset: u32) -> impl Iterator<Item = Object<'_>> {

@@ -53,7 +53,7 @@ impl Args<'_> {
                 if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
             (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
         });
-        self.guess_at_punctuation(most);
+        self.guess_at_surplus(most);
         self.after_miscount()
     }
 
@@ -76,15 +76,16 @@ impl Args<'_> {
     fn reject(&mut self, code: Code, expected: &Shape) -> Stop {
         let index = self.next - 1;
         let (word, loose) = (self.words[index], self.loose);
-        let meant = std::cell::LazyCell::new(|| suggest::nearest(word, expected.words()));
+        let meant = std::cell::LazyCell::new(|| suggest::did_you_mean(word, expected.words()));
         self.error(code, Some(index), &|| {
-            let help = advice_on_punctuation(word).or_else(|| meant.map(suggest::question));
+            let help =
+                advice_on_punctuation(word).or_else(|| Some(meant.as_ref()?.help.to_string()));
             let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
             (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
         });
         self.guess(&|| match rewrite::of_punctuation(word, index) {
             Some((_, rewrite)) => rewrite,
-            None => meant.map(|meant| Rewrite::Value(index, quoted(meant).into_owned())),
+            None => Some(Rewrite::Value(index, quoted(meant.as_ref()?.meant()?).into_owned())),
         });
         Stop::Property
     }
@@ -105,11 +106,17 @@ impl Args<'_> {
         self.guess_all(&|| rewrite().into_iter().collect());
     }
 
-    fn guess_at_punctuation(&mut self, surplus: usize) {
+    fn guess_at_surplus(&mut self, surplus: usize) {
         let words = self.words;
         // In `lighting = on`, it is not the last word that is one too many.
         let at = words.iter().position(|word| *word == "=").unwrap_or(surplus);
-        self.guess(&|| rewrite::of_punctuation(words[at], at)?.1);
+        // Several surplus words may be another statement, which has lost its line break.
+        let is_number = |word: &&str| word.parse::<f32>().is_ok();
+        let is_plain = words.len() == surplus + 1 || words[surplus..].iter().all(is_number);
+        self.guess(&|| match rewrite::of_punctuation(words[at], at) {
+            Some((_, rewrite)) => rewrite,
+            None => is_plain.then_some(Rewrite::RemoveSurplus(surplus)),
+        });
     }
 
     #[cold]
@@ -136,7 +143,7 @@ impl Args<'_> {
                 )
             };
             self.host.report(code::IGNORED_VALUE, Some(self.next), &describe);
-            self.guess_at_punctuation(self.next);
+            self.guess_at_surplus(self.next);
         }
     }
 

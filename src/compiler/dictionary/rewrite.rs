@@ -7,6 +7,8 @@ pub(crate) enum Rewrite {
     RemoveValue(usize),
     /// Removes the value at this index and all after it.
     RemoveFrom(usize),
+    /// The same, unless those values may be the rest of a name that lacks its quotation marks.
+    RemoveSurplus(usize),
     /// Makes one value of all up to this index.
     QuoteThrough(usize),
     LineBefore(&'static str),

@@ -122,6 +122,13 @@ impl<'a> Object<'a> {
         self.written.is_abstract()
     }
 
+    /// OGRE reads a block of parameters as part of its parent, and does not ask if it is abstract.
+    #[inline]
+    pub(crate) fn is_skipped(self) -> bool {
+        self.is_abstract()
+            && !matches!(self.class_id(), Class::ProgramRef(_) | Class::DefaultParams)
+    }
+
     /// The properties and objects in the block. Inherited properties come first, and are
     /// repeated, not replaced, by the object's own.
     #[inline]

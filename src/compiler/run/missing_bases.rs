@@ -17,6 +17,8 @@ use crate::{Diagnostic, Source, Span};
 struct Elsewhere<'c> {
     file: File<'c>,
     header: Span,
+    /// Whether no other file has one.
+    is_only: bool,
 }
 
 /// `definitions` show which of the scripts that have been freed are worth parsing again.
@@ -36,7 +38,7 @@ pub(super) fn point_to_other_files(
     let mut first_statements = HashMap::default();
     for diagnostic in missing {
         let (name, source) = (diagnostic.span().text(), diagnostic.span().source());
-        let Some(Elsewhere { file, header }) = found.get(name) else { continue };
+        let Some(Elsewhere { file, header, is_only }) = found.get(name) else { continue };
         if header.source().label() == source.label() {
             continue;
         }
@@ -50,7 +52,8 @@ pub(super) fn point_to_other_files(
         let first = first_statements
             .entry(source.id())
             .or_insert_with(|| first_statement(source.clone(), options));
-        let edit = first.as_ref().map(|first| Edit::line_before(first, &import));
+        let edit =
+            first.as_ref().filter(|_| *is_only).map(|first| Edit::line_before(first, &import));
         diagnostic.set_fix(edit.map(|edit| Fix::guess([edit])));
         diagnostic
             .set_help(format!("a base in another file must be imported: add {}", Quoted(&import)));
@@ -99,9 +102,9 @@ fn find<'c>(
                 && names.contains(name)
                 && (object.is_abstract() || !is_element)
             {
-                found
-                    .entry(name.to_owned())
-                    .or_insert(Elsewhere { file, header: object.header_span() });
+                let new = Elsewhere { file, header: object.header_span(), is_only: true };
+                let first = found.entry(name.to_owned()).or_insert(new);
+                first.is_only &= first.file.id() == file.id();
             }
         }
     }

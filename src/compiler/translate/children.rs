@@ -92,7 +92,7 @@ impl Context<'_> {
         parent: Object<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
-        if !self.anywhere(child) {
+        if !child.is_abstract() && !self.anywhere(child) {
             // Without the plug-in, nothing says where its blocks may stand.
             let code = code::MISPLACED_OBJECT.error_if(child.class_id() != Class::ShaderSystem);
             kept.push(unknown::object(self, child, parent.class(), code));
@@ -107,7 +107,9 @@ impl Context<'_> {
         parent: Object<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
-        if self.extensions.translator(child).is_none() || !self.anywhere(child) {
+        if !child.is_abstract()
+            && (self.extensions.translator(child).is_none() || !self.anywhere(child))
+        {
             kept.push(unknown::object(
                 self,
                 child,

@@ -17,7 +17,7 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
         Rewrite::Keyword(keyword) => Edit::replace(line.written.name().span(), keyword),
         Rewrite::Value(index, text) => Edit::replace(line.value(index)?.word()?.span, text),
         Rewrite::RemoveValue(index) => Edit::remove_words(&written(index)?.span()),
-        Rewrite::RemoveFrom(index) => {
+        Rewrite::RemoveFrom(index) | Rewrite::RemoveSurplus(index) => {
             Edit::remove_words(&written(index)?.span().through(&line.span()))
         }
         Rewrite::QuoteThrough(index) => {
@@ -26,6 +26,24 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
         }
         Rewrite::LineBefore(text) => Edit::line_before(&line.span(), text),
         Rewrite::RemoveLine => Edit::remove_statement(&line.span()),
+    })
+}
+
+/// Whether `line`, once it works as `keyword`, would overwrite another line of its block. The lines
+/// of a list do so only if they start with the same name.
+pub(crate) fn would_overwrite(line: ast::Property<'_>, keyword: &str, is_list: bool) -> bool {
+    /// A longer block is generated, and is not searched for each of its faults.
+    const MOST_LINES: usize = 512;
+    let subject = |line: ast::Property<'_>| {
+        let first = line.values().next().map(|it| it.text().to_owned());
+        first.filter(|word| is_list && word.parse::<f32>().is_err())
+    };
+    let siblings = line.enclosing().take(1).flat_map(ast::Object::properties);
+    siblings.enumerate().any(|(index, other)| {
+        index == MOST_LINES
+            || (other.name().text() == keyword
+                && other.start_point() != line.start_point()
+                && subject(other) == subject(line))
     })
 }
 

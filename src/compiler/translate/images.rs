@@ -97,6 +97,12 @@ impl Images {
         known.insert(image);
     }
 
+    pub(super) fn update_type(&self, texture: &mut Texture) {
+        if let Some(image) = texture.name().and_then(|name| self.0.get(name)) {
+            texture.texture_type = image.options.texture_type;
+        }
+    }
+
     /// Gives `texture` the options that its image has. An animation takes the type too; any
     /// other use gives the image its own.
     pub(super) fn use_texture(&mut self, texture: &mut Texture, frames: &[Link]) {

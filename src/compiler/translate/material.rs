@@ -45,6 +45,12 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
         if context.charge_lasting(names * (BYTES_PER_NAME + image.len())).is_err() {
             return;
         }
+        // The new image takes the type that the old one has by now, from whichever unit.
+        if dialect.shares_texture_options()
+            && let (Some(texture), Some(registry)) = (&mut unit.texture, context.registry())
+        {
+            registry.images.update_type(texture);
+        }
         let before = unit.texture.clone().unwrap_or_default();
         let content = (unit.content_type, unit.compositor.take());
         unit.replace_image(image, Some(dialect));

@@ -55,8 +55,7 @@ impl Context<'_> {
         target
     }
 
-    /// Calls `visit` for each property and each object that is not abstract, until one ends the
-    /// object.
+    /// Calls `visit` for each property and each object that OGRE reads, until one ends the object.
     #[inline(always)]
     pub(super) fn each<'o>(
         &mut self,
@@ -76,7 +75,7 @@ impl Context<'_> {
         while let Some(child) = children.next() {
             self.out.meter.check()?;
             let reported = self.out.sink.len();
-            if !matches!(child, Node::Object(object) if object.is_abstract())
+            if !matches!(child, Node::Object(object) if object.is_skipped())
                 && visit(self, child).is_err()
             {
                 if let Some(next) = children.next()
@@ -163,6 +162,8 @@ impl Context<'_> {
             context: self,
             property,
             shape: row.declared_shape(),
+            is_list: row.is_repeated(),
+            keeps_text: row.keeps_text,
             named: None,
             is_new_fault: false,
         };
@@ -208,6 +209,8 @@ struct PropertyHost<'s, 'c> {
     context: &'s mut Context<'c>,
     property: Property<'s>,
     shape: Option<&'s Shape>,
+    is_list: bool,
+    keeps_text: bool,
     named: Option<Naming>,
     /// Whether the last report added a diagnostic, which is then the last in the sink.
     is_new_fault: bool,
@@ -260,7 +263,15 @@ impl Host for PropertyHost<'_, '_> {
 
     fn offer(&mut self, is_safe: bool, rewrites: &dyn Fn() -> Vec<Rewrite>) {
         if let Some(fault) = self.context.out.sink.last_mut().filter(|_| self.is_new_fault) {
-            let edits = rewrites().into_iter().map(|it| fixes::of_rewrite(it, self.property));
+            let line = self.property;
+            let overwrites = || fixes::would_overwrite(line.written, line.name(), self.is_list);
+            let is_harmless = |rewrite: &Rewrite| match rewrite {
+                Rewrite::RemoveSurplus(_) => !self.keeps_text && !overwrites(),
+                Rewrite::Value(..) => is_safe || !overwrites(),
+                _ => true,
+            };
+            let edit = |it| Some(it).filter(is_harmless).and_then(|it| fixes::of_rewrite(it, line));
+            let edits = rewrites().into_iter().map(edit);
             let edits = edits.collect::<Option<SmallVec<[_; 2]>>>().filter(|it| !it.is_empty());
             fault.set_fix(edits.map(|edits| Fix::new(is_safe, edits)));
         }

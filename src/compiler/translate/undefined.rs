@@ -5,10 +5,11 @@ use smol_str::SmolStr;
 
 use super::images::Images;
 use super::registry::Registry;
+use crate::base::class::Class;
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code, sentence};
 use crate::compiler::model::{Definition, ResourceKind};
-use crate::{Diagnostic, Limits};
+use crate::{Diagnostic, Limits, Span};
 
 impl Registry {
     /// Reports the references that found nothing, now that it is known what was defined later.
@@ -34,7 +35,7 @@ impl Registry {
                     );
                 } else {
                     sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-                        missing_definition(draft, self, kind, &link, &mut suggestions)
+                        missing_definition(draft, self, (kind, &link), None, &mut suggestions)
                     });
                 }
             }
@@ -73,8 +74,8 @@ impl Suggestions {
 pub(crate) fn missing_definition(
     draft: Draft,
     registry: &Registry,
-    kind: ResourceKind,
-    name: &str,
+    (kind, name): (ResourceKind, &str),
+    user: Option<&Definition>,
     suggestions: &mut Suggestions,
 ) -> Diagnostic {
     if let Some(later) = registry.referred_to(kind, name).and_then(Definition::span) {
@@ -94,11 +95,35 @@ pub(crate) fn missing_definition(
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
-    let suggestion = suggestions.for_name(kind, name, registry);
+    let diagnostic =
+        draft.says(sentence(format_args!("there is no {kind} called {}", Quoted(name))));
+    let suggestion = suggestions.for_name(kind, name, registry).map(|advice| {
+        let meant = advice.meant().and_then(|meant| registry.referred_to(kind, meant));
+        let fits = meant.is_some_and(|meant| can_stand_at(diagnostic.span(), meant, user));
+        advice.only_a_hint_unless(fits)
+    });
     let help = suggestion.unwrap_or_else(|| {
         "define it, add its folder with `-I`, or use \
          `--allow-missing` if the application makes it"
             .into()
     });
-    draft.says(sentence(format_args!("there is no {kind} called {}", Quoted(name)))).advising(help)
+    diagnostic.advising(help)
+}
+
+/// Nothing may refer to itself, and a program must be of the stage that its use is for.
+fn can_stand_at(place: &Span, meant: &Definition, user: Option<&Definition>) -> bool {
+    let class = place.text().split_whitespace().next().map(Class::of);
+    match (meant, user, class) {
+        _ if user.is_some_and(|user| std::ptr::eq(user, meant)) => false,
+        // A unified delegate could lead back to its user, which crashes OGRE.
+        (Definition::Program(meant), Some(Definition::Program(user)), _) => {
+            meant.program_type == user.program_type
+                && !meant.is_unified()
+                && user.delegates.iter().all(|delegate| **delegate != *meant.name())
+        }
+        (Definition::Program(meant), _, Some(Class::ProgramRef(slot))) => {
+            slot == meant.program_type.into()
+        }
+        _ => true,
+    }
 }

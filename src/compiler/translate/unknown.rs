@@ -122,7 +122,10 @@ fn advise<T: Properties>(
     }
     let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
     let otherwise = "OGRE skips the line; remove it, or see the property reference";
-    fault.advising(suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into()))
+    let advice = suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into());
+    let row = advice.meant().and_then(|meant| T::dictionary().parameter(meant));
+    let is_free = row.is_some_and(|it| !fixes::would_overwrite(line, it.name(), it.is_repeated()));
+    fault.advising(advice.only_a_hint_unless(is_free))
 }
 
 /// An object in a parent that has no place for it. An unknown class has been reported already.

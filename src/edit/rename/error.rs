@@ -14,6 +14,8 @@ pub(super) enum Reason {
     SpareStar,
     #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
     Invalid(Kind, String),
+    #[error("in {}, a byte of {} is one that OGRE takes for punctuation", .1, Quoted(.0))]
+    Misread(String, &'static str),
     #[error("there is no {} called {}{}", .0, Quoted(.1), .2)]
     Unknown(Kind, String, String),
     #[error("{} is a frame or a face: rename the name that it is made from", Quoted(.0))]

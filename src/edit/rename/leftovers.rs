@@ -1,10 +1,12 @@
 //! What a person must see to before or after a renaming.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 
 use super::judge::Names;
 use super::pattern::Pattern;
-use crate::base::diagnostic::{Quoted, code};
+use crate::base::diagnostic::{Quoted, code, listed};
 use crate::compiler::model::ResourceKind;
 use crate::names::{Index, Kind, Use};
 use crate::project::Project;
@@ -66,6 +68,27 @@ pub(super) fn take_out_missing_images(
         }
     }
     errors
+}
+
+/// A warning for each image that now has the same name as another, unless their bytes are the same.
+pub(super) fn merged_images(before: &Compilation, after: &Compilation) -> Vec<Diagnostic> {
+    let mut old_names = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for (old, new) in images_in(before).zip(images_in(after)) {
+        old_names.entry(new.name).or_default().entry(old.name).or_insert(new.span);
+    }
+    let bytes = |name| before.file(name).and_then(|file| file.read().ok());
+    let mut warnings = Vec::new();
+    for (new, olds) in old_names.into_iter().filter(|(_, olds)| olds.len() > 1) {
+        let images = HashSet::from_iter(olds.keys().filter_map(|old| bytes(old)));
+        let renamed = olds.iter().find(|(old, _)| **old != new);
+        if let Some((_, span)) = renamed.filter(|_| images.len() > 1) {
+            let names = listed(olds.keys(), 5);
+            let message = format!("the different images {names} are now all {}", Quoted(new));
+            let warning = Diagnostic::new(code::CHANGED_RESULT, (*span).clone(), message);
+            warnings.push(warning.with_help("if they are to stay apart, choose another new name"));
+        }
+    }
+    warnings
 }
 
 /// The images that have a new name and no file, and those that still have an old one.

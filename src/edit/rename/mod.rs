@@ -23,7 +23,7 @@ use crate::compiler::model::ResourceKind;
 use crate::formats::mesh;
 use crate::names::{Index, Kind, Occurrence, Place, Role};
 use crate::project::Project;
-use crate::{Compilation, Compiler, Diagnostic, Span};
+use crate::{Compilation, Compiler, Diagnostic, Encoding, Span};
 use error::Reason;
 use judge::{Judge, Names};
 use pattern::Pattern;
@@ -117,6 +117,7 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
         }
         rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
         let after = draft.compiler_for(dialect).compile_unpublished();
+        left.extend(leftovers::merged_images(&before, &after));
         left.extend(leftovers::images(&before, &after, &pattern, &names));
     }
     left.extend(leftovers::mentions(outside, &index, &names, kind));
@@ -204,12 +205,25 @@ fn check_names(
         {
             return Err(Reason::Invalid(kind, new.clone()));
         }
+        if is_misread(new, compiler.options.encoding) {
+            return Err(Reason::Misread(new.clone(), compiler.options.encoding.name()));
+        }
         let is_defined = matches!(kind, Kind::Resource(kind) if before.registry.has(kind, new));
         if kind != TEXTURE && taken.contains(&**old) && (is_defined || !taken.insert(new)) {
             return Err(Reason::Taken(kind, new.clone()));
         }
     }
     Ok(())
+}
+
+/// OGRE reads bytes, and in some encodings a character's second byte can be a brace.
+fn is_misread(name: &str, encoding: Encoding) -> bool {
+    let marks = |bytes: &[u8]| {
+        let count = bytes.iter().filter(|byte| b"{}:\"".contains(byte)).count();
+        // A final backslash would take the closing quotation mark into the name.
+        (count, bytes.ends_with(b"\\"))
+    };
+    encoding.without_utf16().encode(name).is_some_and(|it| marks(&it) != marks(name.as_bytes()))
 }
 
 /// Each image stands by itself. Definitions and variables are renamed all together or not at all.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
 
@@ -23,16 +23,22 @@ pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
 
 impl Plan {
     /// The folder that the paths in its diff start from, if that is not the working folder. No tool
-    /// applies a diff whose paths climb, so it is then the project file's.
-    pub fn diff_folder(&self) -> Option<&Path> {
-        let holds_all = |folder: &Path| {
+    /// applies a diff whose paths climb, so it is then the project file's, or the nearest that holds
+    /// all the files.
+    pub fn diff_folder(&self) -> Option<PathBuf> {
+        let paths = Vec::from_iter(self.files().iter().filter_map(|it| it.path()).map(real_path));
+        let holds_all = |folder: &&Path| {
             let folder = real_path(folder);
-            self.files()
-                .iter()
-                .filter_map(|it| it.path())
-                .all(|it| real_path(it).starts_with(&folder))
+            paths.iter().all(|it| it.starts_with(&folder))
         };
-        self.folder.as_deref().filter(|folder| !holds_all(Path::new(".")) && holds_all(folder))
+        let others = self.folder.as_deref().into_iter().chain(paths.first()?.ancestors().skip(1));
+        let here = Path::new(".");
+        [here]
+            .into_iter()
+            .chain(others)
+            .find(holds_all)
+            .filter(|it| *it != here)
+            .map(Path::to_owned)
     }
 
     /// Writes a unified diff of the files that exist.
@@ -41,7 +47,7 @@ impl Plan {
     ///
     /// If `out` fails.
     pub fn write_diff(&self, mut out: impl Write) -> io::Result<()> {
-        let folder = real_path(self.diff_folder().unwrap_or(Path::new(".")));
+        let folder = real_path(&self.diff_folder().unwrap_or(".".into()));
         self.files().iter().try_for_each(|file| {
             let (Some(before), path) = (file.before(), file.path().unwrap_or(file.name().as_ref()))
             else {
@@ -49,8 +55,7 @@ impl Plan {
             };
             // `patch` does not follow a link to a file.
             let real = real_path(path);
-            let name = real.strip_prefix(&folder).unwrap_or(path).to_string_lossy();
-            write_diff(&mut out, &name, before, file.after())
+            write_diff(&mut out, real.strip_prefix(&folder).unwrap_or(path), before, file.after())
         })
     }
 }
@@ -60,8 +65,13 @@ impl Plan {
 /// # Errors
 ///
 /// If `out` fails.
-pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io::Result<()> {
-    let mut name = printable(name).into_owned();
+pub fn write_diff(
+    mut out: impl Write,
+    name: impl AsRef<Path>,
+    old: &[u8],
+    new: &[u8],
+) -> io::Result<()> {
+    let mut name = spelt_for_git(name.as_ref());
     if is_binary(old) {
         return writeln!(out, "Binary files {name} and {name} differ");
     }
@@ -76,6 +86,20 @@ pub fn write_diff(mut out: impl Write, name: &str, old: &[u8], new: &[u8]) -> io
     }
     let mut neighbours = changes.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT);
     neighbours.try_for_each(|changes| write_hunk(&mut out, &lines, changes))
+}
+
+/// Git and GNU `patch` read a name in quotation marks as C does.
+fn spelt_for_git(path: &Path) -> String {
+    let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if path.to_str().is_some() && printable(&name) == name && !name.contains(['"', '\\', '\t']) {
+        return name;
+    }
+    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|&byte| match char::from(byte) {
+        separator if std::path::is_separator(separator) => "/".to_owned(),
+        plain @ ' '..='~' if !"\"\\".contains(plain) => plain.to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
 }
 
 /// The crate's own writer takes only UTF-8.

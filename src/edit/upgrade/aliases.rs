@@ -1,113 +1,149 @@
-//! Texture aliases. First each material restates the units whose images an alias changes. Then the
-//! aliases do nothing, and their lines can go.
+//! Which image each texture alias gives to which unit.
 //!
-//! A variable would be shorter, but cannot stand in for most aliases: it must always have a value,
-//! it has one default for all its units, and a base does not beat its heir with it.
+//! First the materials get those images in another way: through `variables` where they can, and by
+//! `restating` their units where they cannot. Then the aliases do nothing, and their lines can go.
+
+use std::slice;
 
 use foldhash::{HashMap, HashSet};
 
 use super::essence;
 use super::judge::{Goal, keyed};
 use crate::base::class::Class;
-use crate::base::diagnostic::Edit;
+use crate::base::diagnostic::{Edit, code};
 use crate::compiler::ast;
 use crate::compiler::model::{ContentType, Definition, Material, TextureUnit};
-use crate::compiler::resolve::{Object, Resolved};
-use crate::compiler::syntax::quoted;
+use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::edit::trial::Proposal;
 use crate::names::Lineage;
 use crate::{Compilation, Dialect, Properties, Span};
 
+pub(super) const SET_ALIAS: &str = "set_texture_alias";
+
 /// The lines that give a unit its images. The last one that a unit has is the one that holds.
-const IMAGE_KEYWORDS: [&str; 3] = ["texture", "anim_texture", "cubic_texture"];
+pub(super) const IMAGE_KEYWORDS: [&str; 3] = ["texture", "anim_texture", "cubic_texture"];
 
 /// The classes from a material's children down to its units.
-const LEVELS: [Class; 3] = [Class::Technique, Class::Pass, Class::TextureUnit];
+pub(super) const LEVELS: [Class; 3] = [Class::Technique, Class::Pass, Class::TextureUnit];
+
+fn lines_with<'a>(
+    resolved: &'a Resolved,
+    keyword: &'a str,
+) -> impl Iterator<Item = ast::Property<'a>> {
+    let objects =
+        resolved.scripts().into_iter().flat_map(|it| it.objects()).flat_map(|it| it.descendants());
+    objects.flat_map(|it| it.properties()).filter(move |it| it.name().text() == keyword)
+}
 
 /// A proposal to remove each line with this keyword.
 pub(super) fn removals(resolved: &Resolved, keyword: &str) -> Vec<Proposal> {
-    let objects =
-        resolved.scripts().into_iter().flat_map(|it| it.objects()).flat_map(|it| it.descendants());
-    let lines = objects.flat_map(|it| it.properties()).filter(|it| it.name().text() == keyword);
+    let lines = lines_with(resolved, keyword);
     lines.map(|line| Proposal::new(line.span(), [Edit::remove_statement(&line.span())])).collect()
 }
 
-/// A proposal for each material that would lose an image without its aliases.
-pub(super) fn restatements(
-    resolved: &Resolved,
-    compiled: &Compilation,
-    goal: &Goal<'_>,
-) -> Vec<Proposal> {
-    let place = |(key, it): (_, &Definition)| it.span().map(Span::place).zip(goal.version_of(&key));
-    let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
-    let mut proposals = Vec::new();
-    for object in resolved.files().flat_map(|file| file.objects()) {
-        let header = object.span();
-        if object.properties().any(|line| line.name() == "set_texture_alias")
-            && let Some(Definition::Material(wanted)) = wanted.get(&header.place())
-            && let Some(edits) = restate(object, wanted, compiled.dialect)
-            && !edits.is_empty()
-        {
-            proposals.push(Proposal::new(header.clone(), edits));
-        }
+/// Like [`removals`], for the lines that set aliases. Those stay in a family that lacks a base, since
+/// the base may be in the game's own files, and have units that answer to them.
+pub(super) fn idle_setters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
+    let mut proposals = removals(resolved, SET_ALIAS);
+    let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::BASE_NOT_FOUND.name);
+    let gaps = Vec::from_iter(faults.map(|it| it.span().clone()));
+    if !proposals.is_empty() && !gaps.is_empty() {
+        let lineage = Lineage::new(resolved);
+        let orphans = HashSet::from_iter(gaps.iter().filter_map(|it| lineage.object_at(it)));
+        proposals.retain(|it| {
+            lineage.with_ancestors(slice::from_ref(&it.subject)).is_disjoint(&orphans)
+        });
     }
     proposals
 }
 
-/// An heir inherits what its base restates, and so need not say it again.
-pub(super) fn of_eldest(proposals: &[Proposal], lineage: &Lineage) -> Vec<Proposal> {
-    let objects: HashSet<_> =
-        proposals.iter().filter_map(|it| lineage.object_at(&it.subject)).collect();
-    let is_eldest = |proposal: &&Proposal| {
-        let family = lineage.with_ancestors(std::slice::from_ref(&proposal.subject));
-        family.iter().filter(|object| objects.contains(object)).count() <= 1
-    };
-    proposals.iter().filter(is_eldest).cloned().collect()
+/// A material as 14 resolves it.
+pub(super) struct Heir<'a> {
+    pub(super) object: Object<'a>,
+    pub(super) units: Vec<Unit<'a>>,
 }
 
-/// The lines that a unit lacks, or what the blocks below a block lack.
-enum Lack {
-    Image(String),
-    Within(Vec<Option<Lack>>),
+pub(super) struct Unit<'a> {
+    /// The technique, the pass and the unit itself.
+    pub(super) blocks: [Object<'a>; 3],
+    /// Where each of those stands among its siblings.
+    pub(super) path: [usize; 3],
+    /// The alias that it answers to in 1.10.
+    pub(super) alias: Option<&'a str>,
+    /// The material's line that sets that alias. Of several, the first one holds.
+    pub(super) setter: Option<Property<'a>>,
+    /// The line that would give it the images that it has in 1.10, unless its own lines do.
+    pub(super) lacks: Option<String>,
 }
 
-fn children<'a>(object: Object<'a>, level: usize) -> impl Iterator<Item = Object<'a>> {
+impl<'a> Unit<'a> {
+    pub(super) fn image_line(&self) -> Option<Property<'a>> {
+        self.blocks[2].properties().filter(|line| IMAGE_KEYWORDS.contains(&line.name())).last()
+    }
+}
+
+pub(super) fn children(object: Object<'_>, level: usize) -> impl Iterator<Item = Object<'_>> {
     object.objects().filter(move |child| child.class_id() == LEVELS[level])
 }
 
-/// The two versions do not give a material the same blocks.
-struct OtherBlocks;
-
-/// `None` if the material cannot be restated.
-fn restate(material: Object<'_>, wanted: &Material, dialect: Dialect) -> Option<Vec<Edit>> {
-    fn within<'a, T>(
-        object: Object<'a>,
-        level: usize,
-        wanted: &[T],
-        lack: impl Fn(Object<'a>, &T) -> Result<Option<Lack>, OtherBlocks>,
-    ) -> Result<Option<Lack>, OtherBlocks> {
-        if children(object, level).count() != wanted.len() {
-            return Err(OtherBlocks);
-        }
-        let lacks = children(object, level).zip(wanted).map(|(child, wanted)| lack(child, wanted));
-        let lacks: Vec<_> = lacks.collect::<Result<_, _>>()?;
-        Ok(lacks.iter().any(Option::is_some).then_some(Lack::Within(lacks)))
+/// Every material, unless none sets an alias.
+pub(super) fn heirs<'a>(
+    resolved: &'a Resolved,
+    compiled: &'a Compilation,
+    goal: &'a Goal<'a>,
+) -> Vec<Heir<'a>> {
+    if lines_with(resolved, SET_ALIAS).next().is_none() {
+        return Vec::new();
     }
-    let lack = within(material, 0, &wanted.techniques, |technique, wanted| {
-        within(technique, 1, &wanted.passes, |pass, wanted| {
-            within(pass, 2, &wanted.texture_units, |unit, wanted| {
-                Ok(lacking_image(unit, wanted, dialect).map(Lack::Image))
-            })
-        })
+    let place = |(key, it): (_, &Definition)| it.span().map(Span::place).zip(goal.version_of(&key));
+    let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
+    let objects = resolved.files().flat_map(|file| file.objects());
+    let heirs = objects.filter(|it| it.class_id() == Class::Material).map(|object| {
+        let wanted = match wanted.get(&object.span().place()) {
+            Some(Definition::Material(it)) if has_blocks_of(object, it) => Some(&**it),
+            _ => None,
+        };
+        Heir { object, units: units(object, wanted, compiled.dialect) }
     });
-    let mut edits = Vec::new();
-    if let Some(lack) = lack.ok()? {
-        supply(material, material.written, 0, &lack, &mut edits)?;
-    }
-    Some(edits)
+    heirs.collect()
 }
 
-/// The line that gives the unit the wanted images, unless its own lines do.
+/// The two versions do not always pair the same blocks.
+fn has_blocks_of(object: Object<'_>, wanted: &Material) -> bool {
+    let sizes =
+        |technique| Vec::from_iter(children(technique, 1).map(|it| children(it, 2).count()));
+    let wanted =
+        wanted.techniques.iter().map(|it| it.passes.iter().map(|it| it.texture_units.len()));
+    children(object, 0).map(sizes).eq(wanted.map(Vec::from_iter))
+}
+
+fn units<'a>(
+    material: Object<'a>,
+    wanted: Option<&'a Material>,
+    dialect: Dialect,
+) -> Vec<Unit<'a>> {
+    let setters = Vec::from_iter(material.properties().filter(|line| line.name() == SET_ALIAS));
+    let mut units = Vec::new();
+    for (t, technique) in children(material, 0).enumerate() {
+        for (p, pass) in children(technique, 1).enumerate() {
+            for (u, unit) in children(pass, 2).enumerate() {
+                let wanted = wanted.map(|it| &it.techniques[t].passes[p].texture_units[u]);
+                let alias = wanted.and_then(TextureUnit::texture_alias);
+                let sets_it = |line: &Property<'_>| line.value(0).map(|it| it.text()) == alias;
+                let wanted = wanted.filter(|_| !setters.is_empty());
+                units.push(Unit {
+                    blocks: [technique, pass, unit],
+                    path: [t, p, u],
+                    alias,
+                    setter: alias.and_then(|_| setters.iter().copied().find(sets_it)),
+                    lacks: wanted.and_then(|wanted| lacking_image(unit, wanted, dialect)),
+                });
+            }
+        }
+    }
+    units
+}
+
 fn lacking_image(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Option<String> {
     let (mut present, mut wanted) = (TextureUnit::default(), wanted.clone());
     for line in unit.properties().filter(|line| IMAGE_KEYWORDS.contains(&line.name())) {
@@ -123,66 +159,4 @@ fn lacking_image(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Op
         Some(format!("{keyword} {}", wanted.get(keyword).filter(|it| !it.is_empty())?))
     };
     IMAGE_KEYWORDS.into_iter().rev().find_map(line)
-}
-
-/// Edits a block that is written in the `material` itself.
-fn supply(
-    block: Object<'_>,
-    material: ast::Object<'_>,
-    level: usize,
-    lack: &Lack,
-    edits: &mut Vec<Edit>,
-) -> Option<()> {
-    let lacks = match lack {
-        Lack::Within(lacks) => lacks,
-        Lack::Image(line) => {
-            let lines = block.written.properties();
-            edits.push(
-                match lines.filter(|it| IMAGE_KEYWORDS.contains(&it.name().text())).last() {
-                    Some(own) => Edit::replace(own.span(), line),
-                    None => block.written.append(line)?,
-                },
-            );
-            return Some(());
-        }
-    };
-    let is_own = |child: &Object<'_>| {
-        child.written.enclosing().last().map(|it| it.id()) == Some(material.id())
-    };
-    let siblings: Vec<_> = children(block, level).zip(lacks).collect();
-    let mut restated = String::new();
-    for (place, &(child, lack)) in siblings.iter().enumerate() {
-        if !is_own(&child) {
-            restated += &new_block(&siblings[place..], level);
-            continue;
-        }
-        if !restated.is_empty() {
-            edits.push(child.written.precede(&std::mem::take(&mut restated)));
-        }
-        lack.as_ref().map_or(Some(()), |lack| supply(child, material, level + 1, lack, edits))?;
-    }
-    if !restated.is_empty() {
-        edits.push(block.written.append(&restated)?);
-    }
-    Some(())
-}
-
-/// The block that overrides the first of these inherited siblings, if one is needed. A block with
-/// no name is paired by its place, so empty ones stand for those before it.
-fn new_block(siblings: &[(Object<'_>, &Option<Lack>)], level: usize) -> String {
-    let (block, lack) = siblings[0];
-    let is_unnamed_target =
-        |(it, lack): &(Object<'_>, &Option<Lack>)| it.name().is_none() && lack.is_some();
-    let body = match lack {
-        Some(Lack::Image(line)) => format!("{line}\n"),
-        Some(Lack::Within(lacks)) => {
-            let inner: Vec<_> = children(block, level + 1).zip(lacks).collect();
-            (0..inner.len()).map(|place| new_block(&inner[place..], level + 1)).collect()
-        }
-        None if block.name().is_none() && siblings.iter().any(is_unnamed_target) => String::new(),
-        None => return String::new(),
-    };
-    let name = block.name().map(|name| format!(" {}", quoted(name))).unwrap_or_default();
-    let body: String = body.lines().map(|line| format!("\t{line}\n")).collect();
-    format!("{}{name}\n{{\n{body}}}\n", LEVELS[level].word())
 }

@@ -5,7 +5,6 @@ use foldhash::HashSet;
 use super::essence::essence;
 use super::judge::{Goal, keyed};
 use crate::base::diagnostic::{code, listed};
-use crate::base::source::Label;
 use crate::compiler::model::Definition;
 use crate::compiler::syntax::Grammar;
 use crate::inspect::compare::Tally;
@@ -17,16 +16,18 @@ const MOST_NAMED: usize = 5;
 /// The deprecations in `newer`, its errors on lines at which `older` has none, and all that it
 /// misreads in fonts and overlays. Both are of one text.
 pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a Diagnostic> {
-    fn line(fault: &Diagnostic) -> (&Label, usize) {
-        (fault.span().source().label(), fault.span().line())
-    }
-    let known: HashSet<_> =
-        older.diagnostics().iter().filter(|it| it.is_error()).map(line).collect();
     let is_read_by_lines =
         |it: &Diagnostic| Grammar::of(it.span().source().name(), older.dialect).reads_lines();
+    // The two grammars of fonts and overlays can fail on one line for different reasons.
+    let line = |it: &Diagnostic| {
+        let code = is_read_by_lines(it).then(|| it.code());
+        (it.span().source().label().clone(), it.span().line(), code)
+    };
+    let known: HashSet<_> =
+        older.diagnostics().iter().filter(|it| it.is_error()).map(line).collect();
     let is_new = |it: &&Diagnostic| match it.code() {
         name if name == code::DEPRECATED.name => true,
-        name if is_read_by_lines(it) => it.is_error() || name == code::UNQUOTED_VALUE.name,
+        name if name == code::UNQUOTED_VALUE.name && is_read_by_lines(it) => true,
         _ => it.is_error() && !known.contains(&line(it)),
     };
     newer.diagnostics().iter().filter(is_new).collect()

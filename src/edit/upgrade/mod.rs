@@ -6,9 +6,15 @@ mod essence;
 mod judge;
 mod leftovers;
 mod line_files;
+mod particles;
+mod restating;
+mod summary;
+mod variables;
 
 use std::cell::OnceCell;
 
+use aliases::{Heir, SET_ALIAS};
+use foldhash::HashSet;
 use judge::Goal;
 
 use super::draft::Draft;
@@ -19,7 +25,7 @@ use super::proof::{Hearing, Verdict, prove};
 use super::trial::Proposal;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
-use crate::compiler::ast::Keyword;
+use crate::compiler::ast::{self, Keyword};
 use crate::compiler::resolve::Resolved;
 use crate::formats::image;
 use crate::names::Lineage;
@@ -29,15 +35,21 @@ use crate::{Compilation, Compiler, Diagnostic, Dialect};
 type Step = fn(&Upgrade<'_>) -> Vec<Proposal>;
 
 /// An alias must do nothing before its line goes, and a unit must keep its name until then.
-const STEPS: [Step; 7] = [
+const STEPS: [Step; 10] = [
     |it| it.fixes(),
     |it| blocks::unnaming(it.resolved(), it.compiled()),
     |it| blocks::casters(it.resolved(), it.compiled()),
-    |it| it.restatements_of_bases(),
-    |it| it.restatements(),
-    |it| aliases::removals(it.resolved(), "set_texture_alias"),
+    |it| variables::introductions(it.resolved(), &it.heirs(), |base| it.is_shared(base)),
+    |it| variables::assignments(&it.heirs()),
+    |it| variables::shared_bases(it.resolved(), &it.eldest(&it.heirs())),
+    |it| restating::restatements(it.eldest(&it.heirs())),
+    |it| restating::restatements(&it.heirs()),
+    |it| aliases::idle_setters(it.resolved(), it.compiled()),
     |it| it.idle_aliases(),
 ];
+
+/// The steps for which restating is the fallback.
+const WITH_VARIABLES: std::ops::Range<usize> = 3..6;
 
 impl Compiler {
     /// Rewrites a project for OGRE 1.10 so that 14 builds what 1.10 built, with no deprecations.
@@ -69,7 +81,8 @@ impl Project {
             return Draft::new(self).refuse(vec![refusal.with_help(help)]);
         }
         let (mut plan, was_tried) = upgrade(self);
-        let is_news = !plan.changes.is_empty() || self.compiler.dialect() == older;
+        let is_news =
+            !plan.changes.is_empty() || (self.compiler.dialect() == older && !plan.has_errors());
         if was_tried && is_news && self.is_whole() && settings.groups.is_empty() {
             let change = settings.edit_for(newer).and_then(super::trial::change_by);
             plan.edits += change.iter().len();
@@ -81,9 +94,9 @@ impl Project {
 
 /// The plan, and whether the project could be read well enough to try.
 fn upgrade(project: &Project) -> (Plan, bool) {
-    let ((older, newer), draft) = (Dialect::UPGRADE, Draft::new(project));
+    let ((older, newer), mut draft) = (Dialect::UPGRADE, Draft::new(project));
     let original = draft.compiler_for(older).compile_unpublished();
-    let outside = Outside::in_heirs(project, &original, &["set_texture_alias"]);
+    let outside = Outside::in_heirs(project, &original, &[SET_ALIAS]);
     if !outside.gaps.is_empty() {
         return (draft.refuse(outside.gaps), false);
     }
@@ -92,9 +105,14 @@ fn upgrade(project: &Project) -> (Plan, bool) {
         original.scripts.iter().all(|it| it.source.label() != span.source().label())
     };
     let alias_outside = outside.uses.into_iter().find(|(_, span, _)| is_unseen(span));
-    let (goal, keeps_aliases) = (Goal::new(&original), alias_outside.is_some());
-    let (known, refused) = Default::default();
-    let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, known, refused };
+    let shared =
+        outside.bases.into_iter().filter(|(_, span)| is_unseen(span)).map(|it| it.0).collect();
+    let of_particles = particles::give_classes(&mut draft, &original);
+    let with_particles =
+        (of_particles.accepted > 0).then(|| draft.compiler_for(older).compile_unpublished());
+    let goal = Goal::new(with_particles.as_ref().unwrap_or(&original));
+    let (keeps_aliases, (known, refused)) = (alias_outside.is_some(), Default::default());
+    let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, shared, known, refused };
     let of_line_files = upgrade.take(|it| {
         line_files::proposals(
             &it.draft.compiler_for(it.goal.compiled.dialect).resolve_unpublished(),
@@ -103,8 +121,8 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     for _ in 0..MOST_ROUNDS {
         upgrade.refused.clear();
         let mut has_changed = false;
-        for step in STEPS {
-            has_changed |= upgrade.repeat(step);
+        for (index, step) in STEPS.into_iter().enumerate() {
+            has_changed |= upgrade.repeat(step, !WITH_VARIABLES.contains(&index));
         }
         if !has_changed || upgrade.refused.is_empty() && upgrade.faults().is_empty() {
             break;
@@ -112,8 +130,9 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     }
     let mut left = leftovers::differences(upgrade.compiled(), &upgrade.goal);
     left.extend(upgrade.faults().into_iter().cloned());
-    let mut seen = foldhash::HashSet::default();
-    let refused = of_line_files.refused.into_iter().chain(upgrade.refused);
+    let mut seen = HashSet::default();
+    let refused =
+        [of_particles.refused, of_line_files.refused, upgrade.refused].into_iter().flatten();
     left.extend(refused.filter(|it| seen.insert(it.span().place())));
     project.retain_selected(&mut left, &Default::default());
     left.extend(alias_outside.map(|(word, span, reason)| {
@@ -121,7 +140,10 @@ fn upgrade(project: &Project) -> (Plan, bool) {
             format!("every `texture_alias` stays, since {}", named_in(word, &span, reason));
         Diagnostic::new(code::REFUSED_EDIT, span, message)
     }));
-    (upgrade.draft.finish(original.sources(), left), true)
+    let upgraded = upgrade.known.compiled.take();
+    let mut plan = upgrade.draft.finish(original.sources(), left);
+    plan.summary = upgraded.map(|it| summary::lines(project, &it, &plan.left)).unwrap_or_default();
+    (plan, true)
 }
 
 struct Upgrade<'a> {
@@ -130,6 +152,8 @@ struct Upgrade<'a> {
     newer: Dialect,
     /// Whether a script that is not compiled may set an alias of one that is.
     keeps_aliases: bool,
+    /// The names of the top-level objects that such a script uses.
+    shared: HashSet<String>,
     known: Known,
     refused: Vec<Diagnostic>,
 }
@@ -167,11 +191,12 @@ impl Upgrade<'_> {
 
     /// Takes a step until it does nothing, since heirs wait until their bases have had their
     /// turn. Returns whether anything changed.
-    fn repeat(&mut self, step: Step) -> bool {
+    fn repeat(&mut self, step: Step, is_last_resort: bool) -> bool {
         for round in 0..MOST_ROUNDS {
             let verdict = self.take(step);
             if verdict.accepted == 0 {
-                self.refused.extend(verdict.refused);
+                // A later step may do what this one could not.
+                self.refused.extend(verdict.refused.into_iter().filter(|_| is_last_resort));
                 return round > 0;
             }
         }
@@ -226,13 +251,20 @@ impl Upgrade<'_> {
         }
     }
 
-    fn restatements(&self) -> Vec<Proposal> {
-        aliases::restatements(self.resolved(), self.compiled(), &self.goal)
+    fn heirs(&self) -> Vec<Heir<'_>> {
+        aliases::heirs(self.resolved(), self.compiled(), &self.goal)
     }
 
-    fn restatements_of_bases(&self) -> Vec<Proposal> {
-        let all = self.restatements();
-        if all.is_empty() { all } else { aliases::of_eldest(&all, &Lineage::new(self.resolved())) }
+    fn eldest<'h, 'a>(&self, heirs: &'h [Heir<'a>]) -> Vec<&'h Heir<'a>> {
+        if heirs.is_empty() {
+            Vec::new()
+        } else {
+            restating::eldest(heirs, &Lineage::new(self.resolved()))
+        }
+    }
+
+    fn is_shared(&self, base: ast::Object<'_>) -> bool {
+        base.name().is_some_and(|name| self.shared.contains(name))
     }
 }
 

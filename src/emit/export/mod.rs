@@ -51,8 +51,8 @@ pub struct Export {
     inputs: OnceLock<Vec<PathBuf>>,
     pub(crate) material_count: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The places of the scripts' diagnostics that have no bearing on it.
-    unrelated: HashSet<(Label, u32)>,
+    /// The places and codes of the scripts' diagnostics that have no bearing on it.
+    unrelated: HashSet<((Label, u32), &'static str)>,
 }
 
 /// A file as it was when it was read.
@@ -117,10 +117,10 @@ impl Export {
         &self.diagnostics
     }
 
-    /// Whether a diagnostic of the scripts can have changed it. For a model that is filled in, one
-    /// about a definition that the model does not use cannot.
+    /// Whether a diagnostic of the scripts can have changed it. One about a program, or about a
+    /// material that is not in it, cannot.
     pub fn is_affected_by(&self, diagnostic: &Diagnostic) -> bool {
-        !self.unrelated.contains(&diagnostic.span().place())
+        !self.unrelated.contains(&(diagnostic.span().place(), diagnostic.code()))
     }
 }
 

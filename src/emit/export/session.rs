@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use image::ImageFormat;
 
 use super::attachments::Attachments;
@@ -14,7 +14,8 @@ use super::surface::Surface;
 use super::{Export, Model};
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, FileId};
-use crate::{Compilation, Diagnostic, Span};
+use crate::names::Taken;
+use crate::{Compilation, Diagnostic, Source, Span};
 
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
@@ -42,7 +43,10 @@ pub(super) struct Session<'a> {
     images: HashMap<FileId, Result<Image, String>>,
     pub(super) image_paths: Vec<PathBuf>,
     losses: Losses,
-    material_count: usize,
+    /// The headers of the materials that are written.
+    headers: Vec<Span>,
+    /// For a model that is filled in, the names of its materials that no script defines.
+    pub(super) unmatched: Vec<String>,
 }
 
 impl<'a> Session<'a> {
@@ -56,7 +60,8 @@ impl<'a> Session<'a> {
             images: HashMap::default(),
             image_paths: Vec::new(),
             losses: Losses::default(),
-            material_count: 0,
+            headers: Vec::new(),
+            unmatched: Vec::new(),
         }
     }
 
@@ -67,7 +72,7 @@ impl<'a> Session<'a> {
 
     /// Counts `surface` as written, and takes over what its reduction lost.
     pub(super) fn accept(&mut self, surface: &Surface<'_>) {
-        self.material_count += 1;
+        self.headers.push(surface.header.clone());
         for setting in &surface.lost {
             self.losses.add(surface.name, &surface.header, setting);
         }
@@ -134,9 +139,20 @@ impl<'a> Session<'a> {
     /// `target` is the format's name in messages.
     pub(super) fn finish(mut self, target: &str, bytes: Vec<u8>, model: Option<Model>) -> Export {
         self.diagnostics.extend(self.losses.into_diagnostics(target));
+        // A mistake may be the very reason that a material is not defined.
+        let may_hide = |script: &Source| match model {
+            Some(_) => self.unmatched.iter().any(|name| script.text().contains(name.as_str())),
+            None => script.name().to_ascii_lowercase().ends_with(".material"),
+        };
+        let key = |it: &Diagnostic| (it.span().place(), it.code());
+        let mut unrelated = HashSet::from_iter(self.compiled.diagnostics().iter().map(key));
+        for related in self.compiled.diagnostics_about(Taken::Looks, &self.headers, may_hide) {
+            unrelated.remove(&key(related));
+        }
         Export {
             images: self.image_paths,
-            material_count: self.material_count,
+            material_count: self.headers.len(),
+            unrelated,
             diagnostics: self.diagnostics,
             ..Export::new(bytes, self.attachments, model, self.inventory.script_paths)
         }

@@ -40,7 +40,7 @@ impl Writer {
             Node::Property(property) => {
                 self.plain_property(property.name(), property.values().map(Value::text))
             }
-            Node::Object(object) if object.is_abstract() => {}
+            Node::Object(object) if object.is_skipped() => {}
             Node::Object(object) => self.resolved_object(object, around),
         }
     }
@@ -63,7 +63,8 @@ impl Writer {
         let around = [around, &[object.class_id()]].concat();
         let header = self.tokens(name.into_iter().chain(object.values().map(Value::text)));
         let base = object.template().map(|base| format!(": {}", base.lexeme())).unwrap_or_default();
-        self.block_with_header(&[object.class(), &header, &base], |writer| {
+        let start = if object.is_abstract() { "abstract" } else { "" };
+        self.block_with_header(&[start, object.class(), &header, &base], |writer| {
             for child in object.children() {
                 writer.node(child, &around);
             }

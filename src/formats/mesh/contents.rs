@@ -19,6 +19,8 @@ pub(crate) struct Mesh {
     pub(crate) skeleton: Option<String>,
     /// The meshes that stand in for this one at a distance.
     pub(crate) lod_meshes: Vec<String>,
+    /// Whether OGRE 14 warns that its format is old.
+    pub(crate) is_old: bool,
     /// Where the materials and the aliases' textures are named in a binary mesh, in order.
     pub(super) sites: Vec<Site>,
 }

@@ -40,9 +40,11 @@ pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
     file.stream(|stream| {
         let mut chunks = Chunks::open(stream, file.rules())?;
         chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
-        match chunks.format >= Format::Of2_1 {
+        let is_old = chunks.format < Format::Of1_100;
+        let mesh = match chunks.format >= Format::Of2_1 {
             true => packed::read(chunks),
             false => binary::read(chunks, file.rules().dialect),
-        }
+        };
+        Ok(Mesh { is_old, ..mesh? })
     })?
 }

@@ -75,7 +75,12 @@ impl Workspace {
             let root = file.as_ref().or(self.projects.keys().find(|it| path.starts_with(it)));
             // The project's own analysis says what is wrong with its settings.
             let settings = root.and_then(|root| settings_of(root).ok()).unwrap_or_default();
-            let open = |settings| Analysis::of_script(settings, path, &self.buffers);
+            let surroundings =
+                Vec::from_iter(self.folders.iter().filter(|it| path.starts_with(it)).cloned());
+            let open = |settings| {
+                let settings = Settings { surroundings: surroundings.clone(), ..settings };
+                Analysis::of_script(settings, path, &self.buffers)
+            };
             let guest = open(settings).or_else(|| open(Settings::default()));
             self.guests.extend(guest.map(|guest| (real.to_owned(), guest)));
         }
@@ -110,6 +115,14 @@ impl Workspace {
         let project = self.project_of(&real)?;
         let file = project.file_at(&real)?;
         Some(Document::new(project, file, file.decode(file.read().ok()?)))
+    }
+
+    /// An open file, other than `except`, that has this text and that no project's proof can see.
+    pub(crate) fn guest_with(&self, text: &str, except: &Path) -> Option<&Path> {
+        let except = real_path(except);
+        let unsaved = self.guests.keys().filter(|real| **real != except && !real.exists());
+        let mut buffers = unsaved.filter_map(|real| self.buffers.get(real));
+        buffers.find(|(_, content)| content.contains(text)).map(|(path, _)| &**path)
     }
 
     fn all_projects(&self) -> impl Iterator<Item = &Analysis> {

@@ -1,49 +1,76 @@
 //! The answer to `initialize`.
 
-use serde_json::{Value, json};
+use std::path::PathBuf;
 
+use gen_lsp_types::*;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::client::Client;
 use super::positions::Unit;
 use super::state::State;
 use super::uri::path_in;
 
-pub(super) const QUICK_FIX: &str = "quickfix";
-pub(super) const FIX_ALL: &str = "source.fixAll.ogre-script";
+pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.ogre-script");
 
-pub(super) fn folders_in(list: &Value) -> impl Iterator<Item = std::path::PathBuf> {
+pub(super) fn folders_in(list: &Value) -> impl Iterator<Item = PathBuf> {
     let folders = list.as_array().into_iter().flatten();
-    folders.filter_map(|folder| folder["uri"].as_str()).map(path_in)
+    folders.flat_map(|folder| Uri::deserialize(&folder["uri"])).map(|uri| path_in(&uri))
 }
 
-pub(super) fn initialize(state: &mut State, params: &Value) -> Value {
-    const INCREMENTAL: u8 = 2;
+/// The parameters are read one by one, since clients leave out some that the protocol requires.
+pub(super) fn initialize(state: &mut State, params: &Value) -> InitializeResult {
+    use PositionEncodingKind::{UTF8, UTF16};
+    let client = ClientCapabilities::deserialize(&params["capabilities"]).unwrap_or_default();
     // A client lists the encodings in the order in which it likes them.
-    let offered = params["capabilities"]["general"]["positionEncodings"].as_array();
-    let mut offered = offered.into_iter().flatten().filter_map(Value::as_str);
-    let encoding = offered.find(|it| ["utf-8", "utf-16"].contains(it)).unwrap_or("utf-16");
-    state.unit = if encoding == "utf-8" { Unit::Utf8 } else { Unit::Utf16 };
+    let mut offered = client.general.iter().flat_map(|it| it.position_encodings.iter().flatten());
+    let encoding = offered.find(|it| [UTF8, UTF16].contains(it)).cloned().unwrap_or(UTF16);
+    state.unit = if encoding == UTF8 { Unit::Utf8 } else { Unit::Utf16 };
+    state.client = Client::new(client);
 
     let mut folders = Vec::from_iter(folders_in(&params["workspaceFolders"]));
     if folders.is_empty() {
-        folders.extend(params["rootUri"].as_str().map(path_in));
+        folders.extend(Uri::deserialize(&params["rootUri"]).map(|uri| path_in(&uri)));
     }
     state.workspace.change_folders(|known| *known = folders);
 
-    let capabilities = json!({
-        "positionEncoding": encoding,
-        "textDocumentSync": { "openClose": true, "change": INCREMENTAL, "save": true },
-        "completionProvider": { "triggerCharacters": ["$", "\"", "/"] },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "renameProvider": { "prepareProvider": true },
-        "codeActionProvider": { "codeActionKinds": [QUICK_FIX, FIX_ALL] },
-        "documentSymbolProvider": true,
-        "workspaceSymbolProvider": true,
-        "documentFormattingProvider": true,
-        "foldingRangeProvider": true,
-        "colorProvider": true,
-        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+    let (name, version) = (env!("CARGO_PKG_NAME").into(), Some(env!("CARGO_PKG_VERSION").into()));
+    InitializeResult {
+        capabilities: offer(&state.client, encoding),
+        server_info: Some(ServerInfo { name, version }),
+    }
+}
+
+fn offer(client: &Client, encoding: PositionEncodingKind) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::Incremental),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let trigger_characters = Some(["$", "\"", "/"].map(String::from).into());
+    let rename = RenameOptions { prepare_provider: Some(true), ..Default::default() };
+    let code_action_kinds = Some(vec![CodeActionKind::QuickFix, FIX_ALL]);
+    let actions = CodeActionOptions { code_action_kinds, ..Default::default() };
+    let workspace_folders = Some(WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(true.into()),
     });
-    let info = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
-    json!({ "capabilities": capabilities, "serverInfo": info })
+    ServerCapabilities {
+        position_encoding: Some(encoding),
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        rename_provider: Some(if client.prepares_renames() { rename.into() } else { true.into() }),
+        code_action_provider: client.takes_code_actions().then(|| actions.into()),
+        document_symbol_provider: Some(true.into()),
+        workspace_symbol_provider: Some(true.into()),
+        document_formatting_provider: Some(true.into()),
+        folding_range_provider: Some(true.into()),
+        color_provider: Some(true.into()),
+        workspace: Some(WorkspaceOptions { workspace_folders, ..Default::default() }),
+        ..Default::default()
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashMap;
-use serde_json::{Value, json};
+use gen_lsp_types::{self as lsp, Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 
-use super::positions::{Position, Positions, Range};
+use super::positions::Positions;
 use super::state::State;
 use super::uri::uri_of;
 use crate::base::diagnostic::code;
@@ -19,7 +19,7 @@ use crate::{Diagnostic, Source, Span};
 /// Lives for one message, and counts each source's lines once.
 pub(super) struct Converter<'a> {
     pub(super) state: &'a State,
-    known: HashMap<SourceId, (Positions, Option<String>)>,
+    known: HashMap<SourceId, (Positions, Option<Uri>)>,
 }
 
 impl<'a> Converter<'a> {
@@ -27,14 +27,14 @@ impl<'a> Converter<'a> {
         Self { state, known: HashMap::default() }
     }
 
-    pub(super) fn uri(&self, path: &Path) -> String {
+    pub(super) fn uri(&self, path: &Path) -> Uri {
         self.state
             .open
             .get(&real_path(path))
-            .map_or_else(|| uri_of(&plain_path(path)), |file| file.uri.clone())
+            .map_or_else(|| uri_of(&plain_path(path)).into(), |file| file.uri.clone())
     }
 
-    fn about(&mut self, source: &Source) -> &(Positions, Option<String>) {
+    fn about(&mut self, source: &Source) -> &(Positions, Option<Uri>) {
         if !self.known.contains_key(&source.id()) {
             let path = source.path();
             let open = path.and_then(|path| self.state.open.get(&real_path(path)));
@@ -55,49 +55,63 @@ impl<'a> Converter<'a> {
         Range { start: positions.position(range.start), end: positions.position(range.end) }
     }
 
-    pub(super) fn location(&mut self, span: &Span) -> Option<Value> {
-        let uri = self.about(span.source()).1.clone()?;
-        Some(json!({ "uri": uri, "range": self.range(span) }))
+    pub(super) fn location(&mut self, span: &Span) -> Option<Location> {
+        Some(Location { uri: self.about(span.source()).1.clone()?, range: self.range(span) })
     }
 
-    pub(super) fn locations(&mut self, spans: &[Span]) -> Value {
+    pub(super) fn locations(&mut self, spans: &[Span]) -> Vec<Location> {
         spans.iter().filter_map(|span| self.location(span)).collect()
     }
 
-    pub(super) fn diagnostic(&mut self, diagnostic: &Diagnostic) -> Value {
-        const ERROR: u8 = 1;
-        const WARNING: u8 = 2;
-        const DEPRECATED: u8 = 2;
+    pub(super) fn diagnostic(&mut self, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+        use lsp::DiagnosticSeverity::{Error, Warning};
+        let client = &self.state.client;
         let help = diagnostic.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-        let related = diagnostic.related().iter().filter_map(|related| {
-            Some(
-                json!({ "location": self.location(related.span())?, "message": related.message() }),
-            )
+        let message = without_byte_marks(&format!("{}{help}", diagnostic.message())).into_owned();
+        let related = diagnostic.related().iter().filter_map(|it| {
+            let (location, message) = (self.location(it.span())?, it.message().to_owned());
+            Some(lsp::DiagnosticRelatedInformation { location, message })
         });
-        let related = Vec::from_iter(related);
-        let is_deprecated = diagnostic.code() == code::DEPRECATED.name;
-        json!({
-            "range": self.range(diagnostic.span()),
-            "severity": if diagnostic.is_error() { ERROR } else { WARNING },
-            "code": diagnostic.code(),
-            "source": env!("CARGO_PKG_NAME"),
-            "message": without_byte_marks(&format!("{}{help}", diagnostic.message())),
-            "tags": Vec::from_iter(is_deprecated.then_some(DEPRECATED)),
-            "relatedInformation": related,
-        })
+        let related_information = client.takes_related_places().then(|| related.collect());
+        let tag =
+            (diagnostic.code() == code::DEPRECATED.name).then_some(lsp::DiagnosticTag::Deprecated);
+        lsp::Diagnostic {
+            range: self.range(diagnostic.span()),
+            severity: Some(if diagnostic.is_error() { Error } else { Warning }),
+            code: Some(diagnostic.code().into()),
+            source: Some(env!("CARGO_PKG_NAME").into()),
+            message: message.into(),
+            tags: tag.filter(|tag| client.takes_tag(tag)).map(|tag| vec![tag]),
+            related_information,
+            ..Default::default()
+        }
     }
 
-    pub(super) fn edit(&mut self, (span, text): &TextChange) -> Value {
-        json!({ "range": self.range(span), "newText": without_byte_marks(text) })
+    pub(super) fn edit(&mut self, (span, text): &TextChange) -> TextEdit {
+        TextEdit { range: self.range(span), new_text: without_byte_marks(text).into_owned() }
     }
 
-    pub(super) fn workspace_edit(&mut self, changes: &[TextChange]) -> Value {
+    /// With the files' versions, a client refuses an edit that its user's typing has overtaken.
+    pub(super) fn workspace_edit(&mut self, changes: &[TextChange]) -> WorkspaceEdit {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for change in changes {
-            if let Some(uri) = self.about(change.0.source()).1.clone() {
+            if let Some(Uri(uri)) = self.about(change.0.source()).1.clone() {
                 by_file.entry(uri).or_default().push(self.edit(change));
             }
         }
-        json!({ "changes": by_file })
+        let by_file = by_file.into_iter().map(|(uri, edits)| (Uri(uri), edits));
+        if !self.state.client.takes_versioned_edits {
+            return WorkspaceEdit { changes: Some(by_file.collect()), ..Default::default() };
+        }
+        let versioned = by_file.map(|(uri, edits)| {
+            let version =
+                self.state.open.values().find(|it| it.uri == uri).and_then(|it| it.version);
+            let text_document_identifier = lsp::TextDocumentIdentifier { uri };
+            let text_document =
+                lsp::OptionalVersionedTextDocumentIdentifier { version, text_document_identifier };
+            let edits = edits.into_iter().map(Into::into).collect();
+            lsp::TextDocumentEdit { text_document, edits }.into()
+        });
+        WorkspaceEdit { document_changes: Some(versioned.collect()), ..Default::default() }
     }
 }

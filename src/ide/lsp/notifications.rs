@@ -2,21 +2,16 @@
 
 use std::path::PathBuf;
 
+use gen_lsp_types::TextDocumentContentChangeEvent as Change;
+use gen_lsp_types::Uri;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::capabilities::folders_in;
-use super::positions::{Positions, Range};
+use super::positions::{Positions, Unit};
 use super::state::{OpenFile, State};
 use super::uri::path_in;
 use crate::base::paths::real_path;
-
-#[derive(Deserialize)]
-struct Change {
-    /// `None` for the whole text.
-    range: Option<Range>,
-    text: String,
-}
 
 /// What a notification has made out of date.
 pub(super) enum Stale {
@@ -28,25 +23,20 @@ pub(super) enum Stale {
 /// `None` if it changes nothing, or is not well formed. There is no way to answer a notification.
 pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<Stale> {
     let document = &params["textDocument"];
-    let (uri, version) =
-        (document["uri"].as_str().unwrap_or_default(), document["version"].clone());
-    let spelt = path_in(uri);
+    let uri = Uri::deserialize(&document["uri"]).unwrap_or("".into());
+    let version = i32::deserialize(&document["version"]).ok();
+    let spelt = path_in(&uri);
     let path = real_path(&spelt);
     match method {
         "textDocument/didOpen" => {
             let text = document["text"].as_str()?.to_owned();
-            state.open.insert(path.clone(), OpenFile { uri: uri.to_owned(), text, version });
+            state.open.insert(path.clone(), OpenFile { uri, text, version, is_lost: false });
         }
         "textDocument/didChange" => {
             let file = state.open.get_mut(&path)?;
-            for Change { range, text } in Vec::deserialize(&params["contentChanges"]).ok()? {
-                let range = range.map_or(0..file.text.len(), |Range { start, end }| {
-                    let positions = Positions::new("", &file.text, state.unit);
-                    let [start, end] = [start, end].map(|it| positions.offset(&file.text, it));
-                    start.min(end)..start.max(end)
-                });
-                file.text.replace_range(range, &text);
-            }
+            let changes = params["contentChanges"].as_array();
+            file.is_lost |= changes.is_none();
+            changes.into_iter().flatten().for_each(|change| apply(change, file, state.unit));
             file.version = version;
         }
         "textDocument/didClose" => _ = state.open.remove(&path)?,
@@ -63,4 +53,20 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
     }
     state.workspace.set_text(&spelt, state.open.get(&path).map(|file| file.text.as_str().into()));
     Some(Stale::Text(path))
+}
+
+fn apply(change: &Value, file: &mut OpenFile, unit: Unit) {
+    match Change::deserialize(change) {
+        Ok(Change::TextDocumentContentChangePartial(part)) => {
+            let positions = Positions::new("", &file.text, unit);
+            let [start, end] =
+                [part.range.start, part.range.end].map(|it| positions.offset(&file.text, it));
+            file.text.replace_range(start.min(end)..start.max(end), &part.text);
+        }
+        // A change whose range is malformed has this form too.
+        Ok(Change::TextDocumentContentChangeWholeDocument(whole)) if change["range"].is_null() => {
+            (file.text, file.is_lost) = (whole.text, false);
+        }
+        _ => file.is_lost = true,
+    }
 }

@@ -1,6 +1,6 @@
 //! Lines and characters as a client counts them.
 
-use serde::{Deserialize, Serialize};
+use gen_lsp_types::Position;
 
 use crate::base::source::encoding::marked_byte;
 
@@ -10,18 +10,6 @@ pub(super) enum Unit {
     Utf8,
     #[default]
     Utf16,
-}
-
-#[derive(Clone, Copy, Deserialize, Serialize)]
-pub(super) struct Position {
-    pub(super) line: usize,
-    pub(super) character: usize,
-}
-
-#[derive(Clone, Copy, Deserialize, Serialize)]
-pub(super) struct Range {
-    pub(super) start: Position,
-    pub(super) end: Position,
 }
 
 /// The lines of one text. CR, LF and CRLF each end one.
@@ -72,11 +60,12 @@ impl Positions {
         let line = self.lines.partition_point(|line| line.start <= offset) - 1;
         let character =
             self.units_before(offset.min(self.lines[line].end)) - self.start_in_units(line);
-        Position { line, character }
+        Position::new(line as u32, character as u32)
     }
 
     /// A place past the end of its line, or of the text, means that end.
     pub(super) fn offset(&self, text: &str, Position { line, character }: Position) -> usize {
+        let (line, character) = (line as usize, character as usize);
         let Some(range) = self.lines.get(line) else { return text.len() };
         let wanted = self.start_in_units(line).saturating_add(character);
         let step = self.steps.partition_point(|step| step.1 <= wanted).saturating_sub(1);

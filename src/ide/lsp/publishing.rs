@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use foldhash::HashSet;
+use gen_lsp_types::PublishDiagnosticsParams;
 use lsp_server::Notification;
-use serde_json::json;
 
 use super::convert::Converter;
 use super::state::State;
@@ -34,12 +34,12 @@ impl Publisher {
             // The client knows a file by the path through its workspace folder, links and all.
             let known = self.shown.get(&path).or(before.get(&path)).into_iter().flatten();
             let spelt = known.filter_map(|it| it.span().source().path()).next();
-            let mut params = json!({ "uri": converter.uri(spelt.unwrap_or(&path)) });
-            params["diagnostics"] = found.map(|it| converter.diagnostic(it)).collect();
-            if let Some(file) = state.open.get(&path) {
-                params["version"] = file.version.clone();
-            }
-            Notification { method: "textDocument/publishDiagnostics".to_owned(), params }
+            let params = PublishDiagnosticsParams {
+                uri: converter.uri(spelt.unwrap_or(&path)),
+                version: state.open.get(&path).and_then(|file| file.version),
+                diagnostics: found.map(|it| converter.diagnostic(it)).collect(),
+            };
+            Notification::new("textDocument/publishDiagnostics".to_owned(), params)
         };
         paths.into_iter().map(tell).collect()
     }

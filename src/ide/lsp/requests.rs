@@ -1,26 +1,32 @@
 //! What a client asks of the server.
 
+use std::path::PathBuf;
+
+use gen_lsp_types::*;
 use lsp_server::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::capabilities::{FIX_ALL, QUICK_FIX};
+use super::capabilities::FIX_ALL;
+use super::client::Client;
 use super::convert::Converter;
-use super::positions::{Position, Range};
-use super::state::State;
+use super::state::{OpenFile, State};
+use super::symbols;
 use super::uri::path_in;
-use crate::ide::editor::{Completion, Document, Sort, Symbol, colour_text, narrow};
-use crate::names::Kind;
+use crate::base::paths::real_path;
+use crate::ide::editor::{Completion, Document, Sort, colour_text, narrow};
 
 /// A longer list is narrowed by what has been typed, and then cut.
 const MOST_ITEMS: usize = 2000;
 
-type Answer = Result<Value, (ErrorCode, String)>;
+type Refusal = (ErrorCode, String);
+type Answer = Result<Value, Refusal>;
 
 /// A request about one document.
 struct Query<'a> {
     converter: Converter<'a>,
     document: Document<'a>,
+    path: PathBuf,
     params: &'a Value,
 }
 
@@ -41,201 +47,231 @@ pub(super) fn answer(state: &State, method: &str, params: &Value) -> Answer {
         "textDocument/colorPresentation" => colour_presentation,
         _ => return Err((ErrorCode::MethodNotFound, format!("there is no method {method}"))),
     };
-    match state.workspace.document(&path_in(field(&params["textDocument"], "uri")?)) {
+    let path = path_in(&field(&params["textDocument"], "uri")?);
+    match state.workspace.document(&path) {
         Some(document) => {
-            handler(&mut Query { converter: Converter::new(state), document, params })
+            handler(&mut Query { converter: Converter::new(state), document, path, params })
         }
         None => Ok(Value::Null),
     }
 }
 
-fn field<'a, T: Deserialize<'a>>(object: &'a Value, key: &str) -> Result<T, (ErrorCode, String)> {
+fn field<'a, T: Deserialize<'a>>(object: &'a Value, key: &str) -> Result<T, Refusal> {
     T::deserialize(&object[key]).map_err(|it| (ErrorCode::InvalidParams, format!("{key}: {it}")))
 }
 
-impl Query<'_> {
-    fn cursor(&mut self) -> Result<u32, (ErrorCode, String)> {
+/// Fails if the server may have missed a change to one of these files, since an edit that is made
+/// for another text would damage it.
+fn require_known<'a>(mut files: impl Iterator<Item = &'a OpenFile>) -> Result<(), Refusal> {
+    files.find(|file| file.is_lost).map_or(Ok(()), |OpenFile { uri: Uri(uri), .. }| {
+        let reason =
+            format!("a change to {uri} could not be read; close the file and open it again");
+        Err((ErrorCode::RequestFailed, reason))
+    })
+}
+
+impl<'a> Query<'a> {
+    fn client(&self) -> &'a Client {
+        &self.converter.state.client
+    }
+
+    fn require_known_text(&self) -> Result<(), Refusal> {
+        require_known(self.converter.state.open.get(&real_path(&self.path)).into_iter())
+    }
+
+    fn cursor(&mut self) -> Result<u32, Refusal> {
         let position: Position = field(self.params, "position")?;
         Ok(self.converter.offset(self.document.source(), position))
     }
 
-    fn selection(&mut self) -> Result<[u32; 2], (ErrorCode, String)> {
+    fn selection(&mut self) -> Result<[u32; 2], Refusal> {
         let Range { start, end } = field(self.params, "range")?;
         Ok([start, end].map(|position| self.converter.offset(self.document.source(), position)))
     }
 }
 
 fn completion(query: &mut Query<'_>) -> Answer {
+    query.require_known_text()?;
     let cursor = query.cursor()?;
     let Some((word, mut all)) = query.document.completions(cursor) else { return Ok(Value::Null) };
     let is_incomplete = all.len() > MOST_ITEMS;
     if is_incomplete {
         narrow(&mut all, &word.text()[..(cursor - word.start) as usize]);
     }
-    let range = query.converter.range(&word);
+    let (range, client) = (query.converter.range(&word), query.client());
     let item = |it: Completion| {
         let kind = match it.sort {
-            Sort::Variable => 6,
-            Sort::Class => 7,
-            Sort::Property => 10,
-            Sort::Keyword => 14,
-            Sort::File => 17,
-            Sort::Definition => 18,
-            Sort::Value => 20,
+            Sort::Variable => CompletionItemKind::Variable,
+            Sort::Class => CompletionItemKind::Class,
+            Sort::Property => CompletionItemKind::Property,
+            Sort::Keyword => CompletionItemKind::Keyword,
+            Sort::File => CompletionItemKind::File,
+            Sort::Definition => CompletionItemKind::Reference,
+            Sort::Value => client.member_kind(),
         };
-        let mut item = json!({
-            "label": it.label,
-            "kind": kind,
-            "filterText": if word.text().starts_with('"') { &it.text } else { &it.label },
-            "textEdit": { "range": range, "newText": it.text },
-        });
-        if it.sort == Sort::Property {
-            item["detail"] = it.detail.into();
-            item["documentation"] = json!({ "kind": "markdown", "value": it.description });
-            item["deprecated"] = it.is_deprecated.into();
+        let is_property = it.sort == Sort::Property;
+        let filter = if word.text().starts_with('"') { &it.text } else { &it.label };
+        // Every client knows `deprecated`, and only newer ones the tag that replaces it.
+        #[allow(deprecated)]
+        CompletionItem {
+            label: it.label.to_string(),
+            kind: Some(kind),
+            filter_text: Some(filter.to_string()),
+            text_edit: Some(TextEdit { range, new_text: it.text.to_string() }.into()),
+            detail: is_property.then(|| it.detail.to_string()),
+            documentation: is_property
+                .then(|| client.documentation(it.description.to_string()).into()),
+            deprecated: is_property.then_some(it.is_deprecated),
+            ..Default::default()
         }
-        item
     };
     let items = Vec::from_iter(all.into_iter().take(MOST_ITEMS).map(item));
-    Ok(json!({ "isIncomplete": is_incomplete, "items": items }))
+    Ok(json!(CompletionList { is_incomplete, items, ..Default::default() }))
 }
 
 fn hover(query: &mut Query<'_>) -> Answer {
     let cursor = query.cursor()?;
     let Some((word, text)) = query.document.hover(cursor) else { return Ok(Value::Null) };
-    let contents = json!({ "kind": "markdown", "value": text });
-    Ok(json!({ "contents": contents, "range": query.converter.range(&word) }))
+    let contents = query.client().hover_text(text).into();
+    Ok(json!(Hover { contents, range: Some(query.converter.range(&word)) }))
 }
 
 fn definition(query: &mut Query<'_>) -> Answer {
     let cursor = query.cursor()?;
-    Ok(query.converter.locations(&query.document.definitions(cursor)))
+    Ok(json!(query.converter.locations(&query.document.definitions(cursor))))
 }
 
 fn references(query: &mut Query<'_>) -> Answer {
     let (cursor, with_definitions) =
         (query.cursor()?, query.params["context"]["includeDeclaration"] == true);
-    Ok(query.converter.locations(&query.document.references(cursor, with_definitions)))
+    Ok(json!(query.converter.locations(&query.document.references(cursor, with_definitions))))
 }
 
 fn prepare_rename(query: &mut Query<'_>) -> Answer {
     let cursor = query.cursor()?;
     let Some((span, name)) = query.document.renamable(cursor) else { return Ok(Value::Null) };
-    Ok(json!({ "range": query.converter.range(span), "placeholder": name }))
+    Ok(json!(PrepareRenamePlaceholder {
+        range: query.converter.range(span),
+        placeholder: name.into()
+    }))
 }
 
 fn rename(query: &mut Query<'_>) -> Answer {
-    let cursor = query.cursor()?;
+    let (cursor, state) = (query.cursor()?, query.converter.state);
+    require_known(state.open.values())?;
+    let name = query.document.renamable(cursor).map(|(_, name)| name);
+    if let Some(unsaved) = name.and_then(|name| state.workspace.guest_with(name, &query.path)) {
+        let reason = format!("{} has this name too; save it first", unsaved.display());
+        return Err((ErrorCode::RequestFailed, reason));
+    }
     let changes = query.document.rename(cursor, field(query.params, "newName")?);
     let changes = changes.map_err(|reason| (ErrorCode::RequestFailed, reason))?;
-    Ok(query.converter.workspace_edit(&changes))
+    Ok(json!(query.converter.workspace_edit(&changes)))
 }
 
 fn code_actions(query: &mut Query<'_>) -> Answer {
     let [start, end] = query.selection()?;
+    // A fix can reach into any file. Clients ask at every move of the cursor, so this is no error.
+    if require_known(query.converter.state.open.values()).is_err()
+        || !query.client().takes_code_actions()
+    {
+        return Ok(Value::Null);
+    }
     let only: Option<Vec<&str>> = field(&query.params["context"], "only")?;
-    let is_asked =
-        |kind: &str| only.as_ref().map(|only| only.iter().any(|it| kind.starts_with(it)));
+    let is_asked = |kind: CodeActionKind| {
+        only.as_ref().map(|only| only.iter().any(|it| kind.to_string().starts_with(it)))
+    };
     let (mut actions, mut has_safe_fix) = (Vec::new(), false);
+    let wants_quick_fixes = is_asked(CodeActionKind::QuickFix).unwrap_or(true);
     for diagnostic in query.document.diagnostics_in(start, end) {
-        for fix in diagnostic.fixes().iter().filter(|_| is_asked(QUICK_FIX).unwrap_or(true)) {
+        for fix in diagnostic.fixes().iter().filter(|_| wants_quick_fixes) {
             let edits =
                 fix.edits().iter().map(|edit| (edit.span().clone(), edit.text().to_owned()));
             has_safe_fix |= fix.is_safe();
-            actions.push(json!({
-                "title": format!("Fix: {}", diagnostic.help().unwrap_or(diagnostic.message())),
-                "kind": QUICK_FIX,
-                "diagnostics": [query.converter.diagnostic(diagnostic)],
-                "isPreferred": fix.is_safe(),
-                "edit": query.converter.workspace_edit(&Vec::from_iter(edits)),
-            }));
+            actions.push(CodeAction {
+                title: format!("Fix: {}", diagnostic.help().unwrap_or(diagnostic.message())),
+                kind: Some(CodeActionKind::QuickFix),
+                diagnostics: Some(vec![query.converter.diagnostic(diagnostic)]),
+                is_preferred: Some(fix.is_safe()),
+                edit: Some(query.converter.workspace_edit(&Vec::from_iter(edits))),
+                ..Default::default()
+            });
         }
     }
-    // Proving the fixes takes several compilations, and clients ask at every move of the cursor.
+    // Proving the fixes takes several compilations.
     if is_asked(FIX_ALL).unwrap_or(has_safe_fix)
         && let changes = query.document.fix_all()
         && !changes.is_empty()
     {
-        let edit = query.converter.workspace_edit(&changes);
-        actions.push(json!({ "title": "Fix all that is safe", "kind": FIX_ALL, "edit": edit }));
+        actions.push(CodeAction {
+            title: "Fix all that is safe".to_owned(),
+            kind: Some(FIX_ALL),
+            edit: Some(query.converter.workspace_edit(&changes)),
+            ..Default::default()
+        });
     }
-    Ok(actions.into())
+    Ok(json!(actions))
 }
 
 fn formatting(query: &mut Query<'_>) -> Answer {
+    query.require_known_text()?;
     let Some(changes) = query.document.format() else { return Ok(Value::Null) };
-    Ok(changes.iter().map(|change| query.converter.edit(change)).collect())
-}
-
-fn symbol_kind(kind: Kind) -> u8 {
-    const CLASS: u8 = 5;
-    const VARIABLE: u8 = 13;
-    const STRUCT: u8 = 23;
-    match kind {
-        Kind::Resource(_) => CLASS,
-        Kind::Variable => VARIABLE,
-        Kind::Template => STRUCT,
-    }
+    Ok(json!(Vec::from_iter(changes.iter().map(|change| query.converter.edit(change)))))
 }
 
 fn document_symbols(query: &mut Query<'_>) -> Answer {
-    fn convert(symbols: &[Symbol], converter: &mut Converter<'_>) -> Value {
-        let each = symbols.iter().map(|symbol| {
-            json!({
-                "name": symbol.name,
-                "detail": symbol.class,
-                "kind": symbol_kind(symbol.kind),
-                "range": converter.range(&symbol.whole),
-                "selectionRange": converter.range(&symbol.name_span),
-                "children": convert(&symbol.children, converter),
-            })
-        });
-        each.collect()
-    }
-    Ok(convert(&query.document.symbols(), &mut query.converter))
+    let (all, converter) = (query.document.symbols(), &mut query.converter);
+    Ok(match converter.state.client.takes_nested_symbols() {
+        true => json!(symbols::nested(&all, converter)),
+        false => json!(symbols::flat(&all, None, converter)),
+    })
 }
 
 fn workspace_symbols(state: &State, typed: &str) -> Value {
-    let found = state.workspace.symbols(typed);
     let mut converter = Converter::new(state);
-    let each = found.into_iter().take(MOST_ITEMS).filter_map(|(name, kind, span)| {
-        let (location, container) = (converter.location(span)?, kind.to_string());
-        let kind = symbol_kind(kind);
-        Some(
-            json!({ "name": name, "kind": kind, "containerName": container, "location": location }),
-        )
-    });
-    each.collect()
+    let found = state.workspace.symbols(typed).into_iter().take(MOST_ITEMS);
+    json!(Vec::from_iter(found.filter_map(|(name, kind, span)| {
+        symbols::information((name, kind, span), Some(&kind.to_string()), &mut converter)
+    })))
 }
 
 fn folding_ranges(Query { converter, document, .. }: &mut Query<'_>) -> Answer {
+    use FoldingRangeKind::{Comment, Region};
+    let most = converter.state.client.most_folds();
     // A block's closing brace stays in view.
-    let blocks = document.blocks().map(|span| (span.text().ends_with('}'), span, "region"));
-    let comments = document.comments().into_iter().map(|span| (false, span, "comment"));
+    let blocks = document.blocks().map(|span| (span.text().ends_with('}'), span, Region));
+    let comments = document.comments().into_iter().map(|span| (false, span, Comment));
     let folds = blocks.chain(comments).filter_map(|(is_closed, span, kind)| {
         let Range { start, end } = converter.range(&span);
-        let last = end.line.saturating_sub(usize::from(is_closed));
-        (last > start.line)
-            .then(|| json!({ "startLine": start.line, "endLine": last, "kind": kind }))
+        let (start_line, end_line) = (start.line, end.line.saturating_sub(u32::from(is_closed)));
+        (end_line > start_line).then(|| FoldingRange {
+            start_line,
+            end_line,
+            kind: Some(kind),
+            ..Default::default()
+        })
     });
-    Ok(folds.collect())
+    Ok(json!(Vec::from_iter(folds.take(most))))
 }
-
-const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 
 fn colours(query: &mut Query<'_>) -> Answer {
     let each = query.document.colours().into_iter().map(|(span, rgba)| {
-        let shown = rgba.map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
-        let colour = Value::from_iter(CHANNELS.into_iter().zip(shown));
-        json!({ "range": query.converter.range(&span), "color": colour })
+        let [red, green, blue, alpha] =
+            rgba.map(|it| if it > 0.0 { it.min(1.0) as f32 } else { 0.0 });
+        ColorInformation {
+            range: query.converter.range(&span),
+            color: Color { red, green, blue, alpha },
+        }
     });
-    Ok(each.collect())
+    Ok(json!(Vec::from_iter(each)))
 }
 
 fn colour_presentation(query: &mut Query<'_>) -> Answer {
-    let [red, green, blue, alpha] = CHANNELS.map(|channel| field(&query.params["color"], channel));
+    query.require_known_text()?;
+    let Color { red, green, blue, alpha } = field(query.params, "color")?;
     let [start, end] = query.selection()?;
     let old = query.document.source().between(start.min(end), end);
-    let text = colour_text([red?, green?, blue?, alpha?], old.text());
-    Ok(json!([{ "label": text, "textEdit": query.converter.edit(&(old, text.clone())) }]))
+    let label = colour_text([red, green, blue, alpha].map(Into::into), old.text());
+    let text_edit = Some(query.converter.edit(&(old, label.clone())));
+    Ok(json!([ColorPresentation { label, text_edit, ..Default::default() }]))
 }

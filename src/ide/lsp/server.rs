@@ -1,9 +1,10 @@
 //! The loop that takes messages in turn, and publishes diagnostics whenever none is waiting.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use gen_lsp_types::{LogMessageParams, MessageType};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
@@ -11,14 +12,15 @@ use super::notifications::{self, Stale};
 use super::publishing::Publisher;
 use super::state::State;
 use super::watching::Watch;
-use super::{capabilities, requests};
+use super::{capabilities, reading, requests};
 
 /// Files change in bursts, such as a checkout, and each is answered once.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
 enum Event {
     Message(Message),
-    Garbled,
+    /// A message that cannot be used, with the reason.
+    Garbled(String),
     DiskChanged,
     Closed,
 }
@@ -55,13 +57,8 @@ pub(crate) fn serve() -> bool {
 
 fn read_messages(events: &Sender<Event>) {
     let mut input = io::stdin().lock();
-    loop {
-        let event = match Message::read(&mut input) {
-            Ok(Some(message)) => Event::Message(message),
-            Err(error) if error.kind() == ErrorKind::InvalidData => Event::Garbled,
-            Ok(None) | Err(_) => break,
-        };
-        if events.send(event).is_err() {
+    while let Ok(message) = reading::next(&mut input) {
+        if events.send(message.map_or_else(Event::Garbled, Event::Message)).is_err() {
             return;
         }
     }
@@ -98,9 +95,12 @@ impl Server {
                 Some(Event::DiskChanged) => {
                     self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
                 }
-                Some(Event::Garbled) => {
-                    let params = json!({ "type": 1, "message": "a message could not be read" });
-                    send(Notification { method: "window/logMessage".to_owned(), params })?;
+                Some(Event::Garbled(reason)) => {
+                    // It may have been a change to any open file.
+                    self.state.open.values_mut().for_each(|file| file.is_lost = true);
+                    let message = format!("a message could not be read: {reason}");
+                    let params = LogMessageParams { kind: MessageType::Error, message };
+                    send(Notification::new("window/logMessage".to_owned(), params))?;
                 }
             }
         }
@@ -145,7 +145,7 @@ impl Server {
         let result = match (self.phase, method.as_str()) {
             (Phase::New, "initialize") => {
                 self.phase = Phase::Running;
-                Ok(capabilities::initialize(&mut self.state, &params))
+                Ok(json!(capabilities::initialize(&mut self.state, &params)))
             }
             (Phase::New, _) => refusal(ErrorCode::ServerNotInitialized, "send `initialize` first"),
             (Phase::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server is shut down"),

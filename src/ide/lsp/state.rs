@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde_json::Value;
+use gen_lsp_types::Uri;
 
+use super::client::Client;
 use super::positions::Unit;
 use crate::ide::editor::Workspace;
 
 pub(super) struct OpenFile {
     /// As the client spells it.
-    pub(super) uri: String,
+    pub(super) uri: Uri,
     pub(super) text: String,
-    pub(super) version: Value,
+    pub(super) version: Option<i32>,
+    /// Whether a change may have been missed, so that `text` may not be the client's.
+    pub(super) is_lost: bool,
 }
 
 #[derive(Default)]
@@ -21,4 +24,5 @@ pub(super) struct State {
     /// By their real paths.
     pub(super) open: BTreeMap<PathBuf, OpenFile>,
     pub(super) unit: Unit,
+    pub(super) client: Client,
 }

@@ -11,9 +11,10 @@ pub(super) struct Watch {
     folders: BTreeSet<PathBuf>,
 }
 
-/// Editors and version control keep hidden files, which no project has.
+/// Editors and version control keep hidden files, which no project has. Only Git's rules count.
 fn is_visible(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    path.file_name()
+        .is_some_and(|name| name == ".gitignore" || !name.as_encoded_bytes().starts_with(b"."))
 }
 
 impl Watch {

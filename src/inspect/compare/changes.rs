@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use foldhash::HashMap;
 use smol_str::{SmolStr, format_smolstr};
 
+use super::alignment::{Pair, aligned};
 use super::pairs::pairs;
 use super::part::{Part, Setting};
+use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::diagnostic::Quoted;
 use crate::compiler::model::ResourceKind;
@@ -22,13 +25,43 @@ pub(crate) struct Change {
     pub(crate) names: Option<ResourceKind>,
 }
 
+/// Pairs the blocks by their order, as a proof must.
 pub(crate) fn changes(before: &Part, after: &Part) -> Vec<Change> {
     let mut found = Vec::new();
-    compare(before, after, "", &mut found);
+    compare(before, after, "", |old, new| pairs(old, new, identity), &mut found);
     found
 }
 
-fn compare(before: &Part, after: &Part, path: &str, found: &mut Vec<Change>) {
+/// Pairs the blocks by their content, which gives a reader fewer changes.
+pub(super) fn fewest_changes(before: &Part, after: &Part) -> Vec<Change> {
+    let mut found = Vec::new();
+    compare(before, after, "", by_content, &mut found);
+    found
+}
+
+type Pairing = for<'a> fn(&'a [Part], &'a [Part]) -> Vec<Pair<'a>>;
+
+fn by_content<'a>(old: &'a [Part], new: &'a [Part]) -> Vec<Pair<'a>> {
+    let (mut sorts, mut places) = (Vec::<[Vec<_>; 2]>::new(), HashMap::default());
+    for (side, parts) in [old, new].into_iter().enumerate() {
+        for part in parts {
+            let place = *places.entry(identity(part)).or_insert(sorts.len());
+            sorts.resize_with(places.len(), Default::default);
+            sorts[place][side].push(part);
+        }
+    }
+    sorts.iter().flat_map(|[old, new]| aligned(old, new)).collect()
+}
+
+/// The header, and the block's own settings that are not defaults.
+fn summary(part: &Part) -> SmolStr {
+    let defaults = part.replay(&[], Dialect::default()).defaults;
+    let own = part.settings.iter().filter(|setting| !defaults.contains(setting));
+    let lines = Vec::from_iter(own.map(|it| format!(" {} {}", it.key, it.value)));
+    format_smolstr!("{} {{{} }}", part.header(), lines.join(";"))
+}
+
+fn compare(before: &Part, after: &Part, path: &str, pairing: Pairing, found: &mut Vec<Change>) {
     let mut add = |key: &str, before: Option<SmolStr>, after: Option<SmolStr>, names| {
         if before != after {
             found.push(Change { path: path.into(), key: key.into(), before, after, names });
@@ -45,7 +78,7 @@ fn compare(before: &Part, after: &Part, path: &str, found: &mut Vec<Change>) {
     }
     let (mut place, mut previous) = (0, "");
     let mut paired = Vec::new();
-    for (old, new) in pairs(&before.children, &after.children, identity) {
+    for (old, new) in pairing(&before.children, &after.children) {
         let Some(either) = old.or(new) else { continue };
         place = if std::mem::replace(&mut previous, &either.class) == either.class {
             place + 1
@@ -55,9 +88,7 @@ fn compare(before: &Part, after: &Part, path: &str, found: &mut Vec<Change>) {
         match (old, new) {
             (Some(old), Some(new)) => paired.push((old, new, place)),
             _ => {
-                let [old, new] =
-                    [old, new].map(|it| it.map(|it| format_smolstr!("{} {{ }}", it.header())));
-                add(&either.class, old, new, None);
+                add(&either.class, old.map(summary), new.map(summary), None);
             }
         }
     }
@@ -66,11 +97,11 @@ fn compare(before: &Part, after: &Part, path: &str, found: &mut Vec<Change>) {
             (class, "") => format!("{path}/{class} {place}"),
             (class, name) => format!("{path}/{class} {name}"),
         };
-        compare(old, new, &path, found);
+        compare(old, new, &path, pairing, found);
     }
 }
 
-/// The elements of an overlay go by their names, and all other blocks by their order.
+/// The elements of an overlay go by their names, and all other blocks by their class alone.
 fn identity(part: &Part) -> (&str, &str) {
     let is_element = part.class == Class::OverlayElement.word();
     (&part.class, if is_element { &part.name } else { "" })
@@ -94,7 +125,7 @@ pub(super) fn describe(
     after: Option<&str>,
 ) -> fmt::Result {
     // A block's value is its whole header already.
-    let line = |value: &str| match value.ends_with("{ }") && value.starts_with(key) {
+    let line = |value: &str| match value.ends_with(" }") && value.starts_with(key) {
         true => Quoted(value).to_string(),
         false => Quoted(&format!("{key} {value}")).to_string(),
     };

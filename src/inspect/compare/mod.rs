@@ -17,7 +17,9 @@
 //! assert_eq!(found[0].names(), ["Fire", "Smoke"]);
 //! ```
 
+mod alignment;
 mod changes;
+mod load_faults;
 mod next;
 mod outline;
 mod pairs;
@@ -82,6 +84,18 @@ impl fmt::Display for Difference {
         let (count, kind) = (self.names.len(), &self.kind);
         let plural = if count == 1 || kind.ends_with('s') { "" } else { "s" };
         match &self.setting {
+            Some(key) if key == load_faults::SETTING => match (self.before(), self.after()) {
+                (Some(code), _) => {
+                    write!(f, "OGRE no longer meets `{code}` with {count} {kind}{plural}")
+                }
+                (_, code) => {
+                    let code = code.unwrap_or_default();
+                    write!(
+                        f,
+                        "OGRE may lose {count} {kind}{plural}, since a script now has `{code}`"
+                    )
+                }
+            },
             Some(key) => {
                 changes::describe(f, key, self.before(), self.after())?;
                 write!(f, " in {count} {kind}{plural}")
@@ -96,7 +110,8 @@ impl fmt::Display for Difference {
 }
 
 /// What differs between two compilations, which may be of two dialects. Layout, comments, the order
-/// of definitions, the place of a line and the lines that OGRE skips make no difference.
+/// of definitions, the place of a line and the lines that OGRE skips make no difference. A fault for
+/// which OGRE would lose definitions does, under the setting `load fault`.
 pub fn differences(old: &Compilation, new: &Compilation) -> Vec<Difference> {
     let mut tally = Tally::default();
     for (old, new) in pairs_of_definitions(old.definitions(), new.definitions()) {
@@ -109,6 +124,7 @@ pub fn differences(old: &Compilation, new: &Compilation) -> Vec<Difference> {
             tally.add(either.keyword(), either.name().unwrap_or_default(), parts);
         }
     }
+    load_faults::add_to(&mut tally, old, new);
     tally.differences
 }
 
@@ -136,23 +152,25 @@ impl Tally {
     }
 
     fn add(&mut self, kind: &str, name: &str, [old, new]: [Option<Part>; 2]) {
-        let mut note = |setting: Option<&str>, before: Option<&str>, after: Option<&str>| {
-            let [setting, before, after] = [setting, before, after].map(|it| it.map(String::from));
-            let key = Difference { kind: kind.into(), setting, before, after, names: Vec::new() };
-            let place = *self.places.entry(key).or_insert_with_key(|key| {
-                self.differences.push(key.clone());
-                self.differences.len() - 1
-            });
-            let names = &mut self.differences[place].names;
-            if names.last().is_none_or(|last| last != name) {
-                names.push(name.to_owned());
-            }
-        };
         let Some((old, new)) = old.as_ref().zip(new.as_ref()) else {
-            return note(None, old.and(Some(kind)), new.and(Some(kind)));
+            return self.note(kind, name, [None, old.and(Some(kind)), new.and(Some(kind))]);
         };
-        for change in changes(old, new) {
-            note(Some(&change.key), change.before.as_deref(), change.after.as_deref());
+        for Change { key, before, after, .. } in changes::fewest_changes(old, new) {
+            self.note(kind, name, [Some(&key), before.as_deref(), after.as_deref()]);
+        }
+    }
+
+    /// `change` is the setting, and its value before and after.
+    fn note(&mut self, kind: &str, name: &str, change: [Option<&str>; 3]) {
+        let [setting, before, after] = change.map(|it| it.map(String::from));
+        let key = Difference { kind: kind.into(), setting, before, after, names: Vec::new() };
+        let place = *self.places.entry(key).or_insert_with_key(|key| {
+            self.differences.push(key.clone());
+            self.differences.len() - 1
+        });
+        let names = &mut self.differences[place].names;
+        if names.last().is_none_or(|last| last != name) {
+            names.push(name.to_owned());
         }
     }
 }

@@ -47,7 +47,7 @@ fn target(target: &NodeTarget, is_in_shadow_node: bool) -> Part {
         let lights = target.shadow_map_target_type.iter().map(|light| light.as_str());
         part.settings.push(Setting::as_written(Class::ShadowTargets.word(), lights));
     }
-    part.with(target.passes.iter().map(|it| pass(it, is_in_shadow_node)))
+    part.with(target.passes.iter().map(|it| pass(it, is_in_shadow_node))).with_kept(&target.unknown)
 }
 
 fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
@@ -72,5 +72,5 @@ fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
     // The lines of an application's own pass mean something, though not to Ogre-Next.
     let own_lines = pass.unknown.iter().filter(|_| kind == NodePassType::Custom);
     part.settings.extend(own_lines.map(|line| Setting::as_written(line.keyword(), line.values())));
-    part
+    part.with_kept(&pass.unknown)
 }

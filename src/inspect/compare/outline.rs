@@ -9,7 +9,7 @@ impl Part {
     pub(crate) fn of(definition: &Definition) -> Self {
         let name = Some(definition.name());
         let own = || with_any!(definition, |it| plain(definition.class(), name, &**it));
-        match definition {
+        let part = match definition {
             Definition::Material(it) => own().with(it.techniques.iter().map(technique)),
             Definition::Program(it) => program(it),
             Definition::ParticleSystem(system) => own()
@@ -19,41 +19,55 @@ impl Part {
                 own().with(it.techniques.iter().map(compositor_technique))
             }
             Definition::Overlay(it) => own().with(it.elements.iter().map(element)),
-            Definition::OverlayElement(it) => element(it),
+            Definition::OverlayElement(it) => return element(it),
             Definition::Datablock(datablock) => next::datablock(datablock),
             Definition::CompositorNode(node) => next::compositor_node(node),
             Definition::ShadowNode(node) => next::shadow_node(node),
             _ => own(),
-        }
+        };
+        part.with_kept(with_any!(definition, |it| it.unknown()))
     }
 
-    pub(super) fn of_untyped(object: &Untyped) -> Self {
+    /// Adds the blocks that no translator knows, since a plug-in may.
+    pub(super) fn with_kept(self, kept: &[Untyped]) -> Self {
+        self.with(kept.iter().filter(|it| it.has_block()).map(Self::of_untyped))
+    }
+
+    pub(crate) fn of_untyped(object: &Untyped) -> Self {
         let lines = object.children().iter().filter(|it| !it.has_block());
         let settings = lines.map(|line| Setting::as_written(line.keyword(), line.values()));
         Self::without_rows(object.keyword(), object.name(), settings)
             .with_values(object.values())
-            .with(object.children().iter().filter(|it| it.has_block()).map(Self::of_untyped))
+            .with_kept(object.children())
     }
 }
 
 fn technique(technique: &Technique) -> Part {
-    plain(Class::Technique, technique.name(), technique).with(technique.passes.iter().map(pass))
+    plain(Class::Technique, technique.name(), technique)
+        .with(technique.passes.iter().map(pass))
+        .with_kept(&technique.unknown)
 }
 
 fn pass(pass: &Pass) -> Part {
     let programs = pass
         .program_refs()
-        .map(|(slot, it)| plain(Class::ProgramRef(slot), Some(it.name()), &it.parameters));
+        .map(|(slot, it)| parameters(Class::ProgramRef(slot), Some(it.name()), &it.parameters));
     plain(Class::Pass, pass.name(), pass)
         .with(programs)
         .with(pass.texture_units.iter().map(texture_unit))
         .with(pass.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)))
+        .with_kept(&pass.unknown)
+}
+
+fn parameters(class: Class, name: Option<&str>, parameters: &ProgramParameters) -> Part {
+    plain(class, name, parameters).with_kept(&parameters.unknown)
 }
 
 fn texture_unit(unit: &TextureUnit) -> Part {
     let mut part = plain(Class::TextureUnit, unit.name(), unit)
         .with(unit.texture_sources.iter().map(|it| plugin_block(Class::TextureSource, it)))
-        .with(unit.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)));
+        .with(unit.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)))
+        .with_kept(&unit.unknown);
     if unit.texture_alias() == unit.name() {
         part.settings.retain(|setting| setting.key != "texture_alias");
     }
@@ -76,7 +90,7 @@ fn plugin_block(class: Class, block: &PluginBlock) -> Part {
 fn program(program: &Program) -> Part {
     let mut part = plain(Class::Program(program.program_type), Some(program.name()), program)
         .with_values(program.languages())
-        .with(program.default_params.iter().map(|it| plain(Class::DefaultParams, None, it)));
+        .with(program.default_params.iter().map(|it| parameters(Class::DefaultParams, None, it)));
     for attached in part.settings.iter_mut().filter(|setting| setting.key == "attach") {
         attached.names = Some(ResourceKind::Program);
     }
@@ -87,18 +101,22 @@ fn emitter(emitter: &Emitter) -> Part {
     let kind = emitter.emitter_type();
     Part::new(Class::Emitter.word(), None, emitter, move || Emitter::new(kind))
         .with_values([kind.as_str()])
+        .with_kept(&emitter.unknown)
 }
 
 fn affector(affector: &Affector) -> Part {
     let kind = affector.type_name();
     let start = move || Affector::from_type_name(kind).unwrap_or_default();
-    Part::new(Class::Affector.word(), None, affector, start).with_values([kind])
+    Part::new(Class::Affector.word(), None, affector, start)
+        .with_values([kind])
+        .with_kept(affector.unknown())
 }
 
 fn compositor_technique(technique: &CompositorTechnique) -> Part {
     plain(Class::Technique, None, technique)
         .with(technique.targets.iter().map(|it| target(Class::Target, it)))
         .with([target(Class::TargetOutput, &technique.target_output)])
+        .with_kept(&technique.unknown)
 }
 
 fn target(class: Class, target: &Target) -> Part {
@@ -106,9 +124,13 @@ fn target(class: Class, target: &Target) -> Part {
         let kind = pass.pass_type();
         Part::new(Class::Pass.word(), None, pass, move || CompositorPass::new(kind))
             .with_values(std::iter::once(kind.as_str()).chain(pass.custom_type()))
+            .with_kept(&pass.unknown)
     });
     let slice = (target.slice != 0).then(|| target.slice.to_string());
-    plain(class, target.name(), target).with_values(slice.as_deref()).with(passes)
+    plain(class, target.name(), target)
+        .with_values(slice.as_deref())
+        .with(passes)
+        .with_kept(&target.unknown)
 }
 
 fn element(it: &OverlayElement) -> Part {
@@ -117,4 +139,5 @@ fn element(it: &OverlayElement) -> Part {
     Part::new(Class::OverlayElement.word(), Some(it.name()), it, start)
         .with_values([kind.as_str()])
         .with(it.elements.iter().map(element))
+        .with_kept(&it.unknown)
 }

@@ -15,8 +15,6 @@ use crate::project::ProjectError;
 use crate::project::journal;
 use crate::{Diagnostic, Dialect, Encoding, Source};
 
-pub(crate) const FILE_NAME: &str = "ogre-script.toml";
-
 const LARGEST: u64 = 1 << 20;
 
 /// A place in the file, and what is wrong there.

@@ -148,6 +148,8 @@ keys! {
     "allow": List of CODES => |it, value| it.levels = it.levels.clone().allow(value.string());
     /// The codes of the diagnostics to treat as errors.
     "deny": List of CODES => |it, value| it.levels = it.levels.clone().deny(value.string());
+    /// The only codes of the diagnostics to fix.
+    "fixable": List of CODES => |it, value| value.replace_in(&mut it.fixable, value.string());
     /// The names that the application makes at run time. * and ? are wildcards.
     "allow-missing": List of Text => |it, value| it.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.

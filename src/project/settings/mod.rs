@@ -9,7 +9,7 @@ mod schema;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use file::FILE_NAME;
+use super::FILE_NAME;
 pub use finding::{Config, nearest_file};
 #[doc(hidden)]
 pub use schema::schema;
@@ -32,6 +32,8 @@ pub struct Settings {
     /// The paths that the caller has asked about. Without any, that is the whole project.
     pub(crate) selected: Vec<PathBuf>,
     pub(crate) includes: Vec<PathBuf>,
+    /// Folders that are not loaded, but whose files can name what is.
+    pub(crate) surroundings: Vec<PathBuf>,
     pub(crate) groups: Vec<String>,
     pub(crate) exclude: Globs,
     /// `None` leaves it to what the files show.
@@ -43,6 +45,8 @@ pub struct Settings {
     pub(crate) jobs: Option<usize>,
     pub(crate) platform: Platform,
     pub(crate) levels: Levels,
+    /// Without any, every code is.
+    pub(crate) fixable: Vec<String>,
     pub(crate) allow_missing: Vec<String>,
     /// A code that is hidden, and in which files.
     pub(crate) per_file_allow: Vec<(Globs, String)>,

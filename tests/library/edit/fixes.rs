@@ -63,7 +63,7 @@ fn lod_distances_keeps_the_strategy_that_it_set() {
 fn a_misspelt_word_is_a_guess() {
     assert_guess(&in_pass("lighting of"), &in_pass("lighting off"));
     assert_guess(&in_pass("lightin off"), &in_pass("lighting off"));
-    assert_guess(&in_unit("texture aa.png"), &in_unit("texture a.png"));
+    assert_guess(&in_unit("texture a.dds"), &in_unit("texture a.png"));
     assert_guess("materail M { }", "material M { }");
     assert_guess(&in_pass("texture unit { }"), &in_pass("texture_unit { }"));
     assert_guess(

@@ -78,17 +78,18 @@ texture_unit { texture_alias Skin\ntexture plain.png gamma }
 } } }\n";
 
 #[test]
-fn an_alias_becomes_a_restated_unit_that_heirs_inherit() {
+fn a_lone_heir_of_a_blank_unit_restates_it_for_its_own_heirs_too() {
+    let base = BASE.replace("abstract ", "").replace("texture plain.png gamma", "scale 2 2");
     let old = format!(
-        "{BASE}material A : Base\r\n{{\r\n\tset_texture_alias Skin \"a \
+        "{base}material A : Base\r\n{{\r\n\tset_texture_alias Skin \"a \
          b.png\"\r\n}}\r\nmaterial B : A {{ set_texture_alias Skin lost.png }}"
     );
     let new = upgraded("a.material", &old.replace("\r\n", "\n").replace('\n', "\r\n"));
     let unit = |lines| format!("\t\t\ttexture_unit\n\t\t\t{{\n{lines}\t\t\t}}\n");
-    let units = unit("") + &unit("\t\t\t\ttexture \"a b.png\" gamma\n");
+    let units = unit("") + &unit("\t\t\t\ttexture \"a b.png\"\n");
     let technique = format!("\ttechnique\n\t{{\n\t\tpass\n\t\t{{\n{units}\t\t}}\n\t}}\n");
     let restated = format!("material A : Base\n{{\n{technique}}}\nmaterial B : A {{ }}");
-    let expected = BASE.replace(" texture_alias Skin", "") + &restated;
+    let expected = base.replace(" texture_alias Skin", "") + &restated;
     assert_eq!(new, expected.replace('\n', "\r\n"));
 }
 
@@ -153,14 +154,16 @@ fn what_has_no_safe_rewrite_stays_and_is_listed() {
 fn an_alias_stays_if_restating_would_clash_with_another_use() {
     let script = format!("{BASE}material A : Base {{ set_texture_alias Skin first.png }}");
     let revision = upgrade("a.material", &script);
-    assert!(revision.files().is_empty());
+    assert!(
+        revised(&revision, "a.material", &script).ends_with("{ set_texture_alias Skin first.png }")
+    );
     assert!(messages(&revision).iter().any(|it| it.contains("is used with other options")));
 }
 
 #[test]
-fn an_overlay_that_neither_version_reads_is_listed() {
+fn an_overlay_that_neither_version_reads_is_no_new_error() {
     let revision = upgrade("a.overlay", "template container Panel(My Box)\n{\n}\n");
-    assert!(revision.diagnostics().iter().any(|it| it.is_error()));
+    assert!(!revision.has_errors());
 }
 
 #[test]
@@ -204,4 +207,87 @@ fn a_program_setting_that_only_1_10_has_is_removed_and_listed() {
             assert!(message.starts_with("changed-result") && message.contains(keyword));
         }
     }
+}
+
+fn with_unit(header: &str, lines: &str) -> String {
+    format!("{header}\n{{\ntechnique {{ pass {{ texture_unit {{\n{lines}\n}} }} }}\n}}\n")
+}
+
+fn heirs_of(base: &str) -> String {
+    let heir = |(name, image)| {
+        format!("material {name} : {base}\n{{\nset_texture_alias Skin {image}\n}}\n")
+    };
+    [("A", "a.png"), ("B", "\"b c.png\"")].map(heir).concat()
+}
+
+const SETTING: [&str; 2] = ["{\nset $Skin a.png\n}", "{\nset $Skin \"\\\"b c.png\\\"\"\n}"];
+
+#[test]
+fn an_alias_becomes_a_variable_with_its_default_in_the_first_material() {
+    let pass = "abstract pass Lit { texture_unit {\ntexture_alias Skin\ntexture plain.png\n} }\n";
+    let base = "material Base\n{\ntechnique { pass : Lit { } }\n}\n";
+    let new = upgraded("a.material", &format!("{pass}{base}{}", heirs_of("Base")));
+    assert!(new.contains("texture_unit {\ntexture $Skin\n}"), "{new}");
+    assert!(new.contains("material Base\n{\nset $Skin plain.png\n"), "{new}");
+    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+}
+
+#[test]
+fn a_blank_unit_gets_a_variable_in_its_abstract_base_or_else_in_a_new_one() {
+    let script = |header| with_unit(header, "texture_alias Skin") + &heirs_of("Base");
+    let new = upgraded("a.material", &script("abstract material Base"));
+    assert_eq!((new.matches("technique").count(), new.matches("texture $Skin").count()), (1, 1));
+    let new = upgraded("a.material", &script("material Base"));
+    assert!(new.contains("abstract material Base/Textured : Base"), "{new}");
+    assert!(new.contains("material B : Base/Textured"), "{new}");
+    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+}
+
+#[test]
+fn two_defaults_take_two_variables() {
+    let unit = |image| format!("texture_unit {{\ntexture_alias Skin\ntexture {image}\n}}\n");
+    let base = format!(
+        "material Base {{ technique {{ pass {{ {}{} }} }} }}\n",
+        unit("x.png"),
+        unit("y.png")
+    );
+    let new = upgraded("a.material", &(base + &heirs_of("Base")));
+    assert!(new.contains("set $Skin a.png") && new.contains("set $Skin_2 a.png"), "{new}");
+}
+
+#[test]
+fn a_particle_system_gets_its_class() {
+    assert_eq!(
+        upgraded("a.particle", "Rain\n{\nquota 5\n}\n"),
+        "particle_system Rain\n{\nquota 5\n}\n"
+    );
+}
+
+#[test]
+fn an_error_that_1_10_has_too_is_not_left_to_do() {
+    let overlay = "Hud\n{\ncontainer Panel(P)\n{\nmaterial Gone\n}\n}\n";
+    assert!(!upgrade("a.overlay", overlay).has_errors());
+}
+
+#[test]
+fn the_summary_counts_what_is_left_by_kind() {
+    let script = "vertex_program V cg {\nsource v.cg\nprofiles arbvp1\n}\n\
+        material Blank { technique { pass { vertex_program_ref V { } } } }\n\
+        material Plain : Blank { technique { } technique { pass { } } }";
+    let revision = upgrade("a.material", script);
+    let starts = [
+        "1 Cg file",
+        "  v.cg blocks 1 material (`Blank`)",
+        "1 material (`Plain`) will",
+        "1 material without",
+    ];
+    assert_eq!(revision.summary().len(), starts.len());
+    for (line, start) in revision.summary().iter().zip(starts) {
+        assert!(line.starts_with(start), "{line}");
+    }
+}
+
+#[test]
+fn an_alias_stays_while_its_base_is_missing() {
+    assert!(upgrade("a.material", &heirs_of("InTheGame")).files().is_empty());
 }

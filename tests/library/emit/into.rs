@@ -129,3 +129,44 @@ fn what_the_filling_made_unused_goes_and_foreign_data_stays_at_every_depth() {
     assert_eq!(filled["extensionsUsed"], json!(["X_own", "KHR_materials_specular"]));
     assert_eq!(filled.get("extensionsRequired"), None);
 }
+
+/// A model whose coordinates are integers, and whose one image is at `image`.
+fn quantized(image: &Value) -> Value {
+    let transform = json!({ "KHR_texture_transform": { "scale": [8, 4], "offset": [1, 0] } });
+    let texture = json!({ "index": 0, "extensions": transform });
+    json!({
+        "asset": { "version": "2.0" },
+        "buffers": [{ "byteLength": 4 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 4 }],
+        "accessors": [{ "componentType": 5123 }],
+        "meshes": [{ "primitives": [{ "attributes": { "TEXCOORD_0": 0 }, "material": 0 }] }],
+        "images": [image],
+        "textures": [{ "source": 0 }],
+        "materials": [{ "name": "M", "pbrMetallicRoughness": { "baseColorTexture": texture } }],
+    })
+}
+
+fn filled_by(pass: &str, model: impl AsRef<[u8]>, destination: &str) -> Export {
+    let project = Project::of_pass(pass).with("model", model);
+    gltf_into(&project.compile(), project.path("model"), project.path(destination)).unwrap()
+}
+
+#[test]
+fn a_scripts_transform_follows_the_one_that_decodes_however_often_it_is_filled_in() {
+    let pass = "texture_unit {; texture a.png; scale 0.5 0.5; }";
+    let once = filled_by(pass, quantized(&json!({ "uri": "b.png" })).to_string(), "out.gltf");
+    for export in [&once, &filled_by(pass, once.bytes(), "out.gltf")] {
+        let texture = &json(export)["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"];
+        let expected = json!({ "scale": [16.0, 8.0], "offset": [1.5, -0.5] });
+        assert_eq!(texture["extensions"]["KHR_texture_transform"], expected);
+    }
+}
+
+#[test]
+fn an_image_is_dropped_with_its_bytes_only_if_it_is_replaced() {
+    let model = glb(&quantized(&json!({ "bufferView": 0 })), *b"OWN!");
+    let has_own =
+        |pass| filled_by(pass, &model, "out.glb").bytes().windows(4).any(|it| it == b"OWN!");
+    assert!(has_own("texture_unit {; texture gone.png; }"));
+    assert!(!has_own(TEXTURED));
+}

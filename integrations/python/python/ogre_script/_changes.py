@@ -73,6 +73,11 @@ class Changes:
         """What was refused or lost, and what is left for a person to do."""
         return diagnostics_of(self._native.diagnostics())
 
+    @property
+    def summary(self) -> list[str]:
+        """After an upgrade, the work that is left, with a line or a few for each kind."""
+        return self._native.summary()
+
     def diff(self) -> str:
         """A unified diff of the files that exist. Bytes that are not UTF-8 show as `\\xNN`."""
         return self._native.diff().decode(errors="backslashreplace")

@@ -1,5 +1,6 @@
 //! Putting bytes into a document: images, and the geometry of a preview.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -135,6 +136,49 @@ impl Buffer {
         index
     }
 
+    /// Takes out the bytes of a view that was a dropped image's, unless something else has them.
+    pub(super) fn cut(&mut self, document: &mut Document, index: usize) {
+        let Some(owner) = self.index else { return };
+        let Some(range) =
+            document.list("bufferViews").get(index).and_then(|it| range_in(owner, it))
+        else {
+            return;
+        };
+        let mut others = document.list("bufferViews").iter().enumerate().filter(|it| it.0 != index);
+        let overlaps = |other: Range<usize>| other.start < range.end && range.start < other.end;
+        if others.any(|(_, view)| range_in(owner, view).is_some_and(overlaps))
+            || uses_of_view(document, index, index) > 0
+            || range.end > self.bytes.len()
+        {
+            return;
+        }
+        // An unknown extension may count views, so only an image's view can take another's place.
+        let last = document.list("bufferViews").len() - 1;
+        let is_image = document.list("images").iter().any(|image| image["bufferView"] == last);
+        let kept = if is_image || index == last {
+            document.list("bufferViews").swap_remove(index);
+            uses_of_view(document, last, index);
+            0
+        } else {
+            document.list("bufferViews")[index]["byteLength"] = 1.into();
+            1
+        };
+        // What follows must stay aligned.
+        let length = range.len().saturating_sub(kept) / 4 * 4;
+        self.bytes[range.clone()].fill(0);
+        self.bytes.drain(range.end - length..range.end);
+        document.list("buffers")[owner]["byteLength"] = self.bytes.len().into();
+        let move_up = |part: &mut Value| {
+            if let Some(own) = range_in(owner, part).filter(|own| own.start >= range.end) {
+                part["byteOffset"] = (own.start - length).into();
+            }
+        };
+        for view in document.list("bufferViews") {
+            move_up(view);
+            each_member(view, &mut |_, inner| move_up(inner));
+        }
+    }
+
     /// Returns the bytes if they are to be a GLB's chunk.
     pub(super) fn finish(self, document: &mut Document) -> Option<Vec<u8>> {
         let index = self.index?;
@@ -144,6 +188,24 @@ impl Buffer {
         }
         self.is_binary.then_some(self.bytes)
     }
+}
+
+/// The bytes of a view, if it is in this buffer.
+fn range_in(buffer: usize, view: &Value) -> Option<Range<usize>> {
+    let [start, length] =
+        ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0) as usize);
+    (view["buffer"] == buffer).then(|| start..start.saturating_add(length))
+}
+
+/// Points the uses of one view at another, and returns how many there were.
+fn uses_of_view(document: &mut Document, old: usize, new: usize) -> usize {
+    let mut count = 0;
+    document.each_member(&mut |key, value| {
+        if key == "bufferView" && *value == old {
+            (*value, count) = (new.into(), count + 1);
+        }
+    });
+    count
 }
 
 fn add_buffer(document: &mut Document, is_first: bool) -> usize {

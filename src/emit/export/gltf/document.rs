@@ -22,6 +22,13 @@ pub(super) struct Document {
     indices: HashMap<&'static str, HashMap<Value, usize>>,
 }
 
+pub(super) struct Coordinates {
+    /// How many sets all of the material's primitives have.
+    pub(super) sets: u32,
+    /// The sets that are stored as integers.
+    pub(super) quantized: Vec<u32>,
+}
+
 /// Visits each member of each object in `value`, but for `extras`, which mean nothing to glTF.
 pub(super) fn each_member(value: &mut Value, visit: &mut dyn FnMut(&str, &mut Value)) {
     match value {
@@ -127,19 +134,27 @@ impl Document {
         }
     }
 
-    /// For each material in use, how many sets of texture coordinates all of its primitives have.
-    pub(super) fn coordinate_sets(&self) -> HashMap<usize, u32> {
+    /// The texture coordinates of each material that is in use.
+    pub(super) fn coordinates(&self) -> HashMap<usize, Coordinates> {
+        const FLOAT: u64 = 5126;
         let meshes = self.rest.get("meshes").and_then(Value::as_array).into_iter().flatten();
-        let mut sets = HashMap::default();
+        let accessors = self.rest.get("accessors").unwrap_or(&Value::Null);
+        let mut by_material = HashMap::default();
         for primitive in meshes.filter_map(|mesh| mesh["primitives"].as_array()).flatten() {
             let Some(material) = primitive["material"].as_u64() else { continue };
-            let has_set =
-                |set: &u32| primitive["attributes"].get(format!("TEXCOORD_{set}")).is_some();
-            let count = (0..).take_while(has_set).count() as u32;
-            let fewest = sets.entry(material as usize).or_insert(count);
-            *fewest = count.min(*fewest);
+            let accessor = |set: u32| primitive["attributes"][format!("TEXCOORD_{set}")].as_u64();
+            let sets = Vec::from_iter((0..).map_while(accessor));
+            let new = Coordinates { sets: u32::MAX, quantized: Vec::new() };
+            let known = by_material.entry(material as usize).or_insert(new);
+            known.sets = known.sets.min(sets.len() as u32);
+            for (set, index) in (0..).zip(sets) {
+                let component = accessors[index as usize]["componentType"].as_u64();
+                if component.is_some_and(|it| it != FLOAT) && !known.quantized.contains(&set) {
+                    known.quantized.push(set);
+                }
+            }
         }
-        sets
+        by_material
     }
 
     /// glTF forbids empty lists.

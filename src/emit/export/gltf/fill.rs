@@ -1,14 +1,15 @@
 //! Filling in the materials of an existing model.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::buffer::Buffer;
 use super::document::{Document, relative_path};
-use super::material::MaterialWriter;
+use super::material::{MaterialWriter, Replaced};
 use super::prune::InUse;
-use super::relevance;
+use super::quantization::Decoding;
 use super::replace::replace;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::paths::{folder_of, real_path};
@@ -19,35 +20,46 @@ use crate::emit::export::session::{Session, outside_the_project};
 use crate::emit::export::surface::Surface;
 use crate::{Diagnostic, Span};
 
-/// Returns the places of the scripts' diagnostics that have no bearing on the model.
+/// Returns the views of the images that are dropped.
 pub(super) fn materials(
     session: &mut Session<'_>,
     document: &mut Document,
     buffer: &mut Buffer,
     model: &Path,
-) -> Vec<Span> {
-    let (compiled, coordinate_sets) = (session.compiled, document.coordinate_sets());
-    let (in_use, mut used, mut unmatched) = (InUse::of(document), Vec::new(), Vec::new());
+) -> BTreeSet<usize> {
+    let (compiled, coordinates, in_use) =
+        (session.compiled, document.coordinates(), InUse::of(document));
     let mut materials = std::mem::take(document.list("materials"));
-    for (index, old) in materials.iter_mut().enumerate() {
-        let Value::Object(old) = old else { continue };
-        let name = old.get("name").and_then(Value::as_str);
-        if let Some(surface) = name
-            .and_then(|name| compiled.registry.referred_to(ResourceKind::Material, name))
-            .and_then(Surface::of_definition)
-        {
-            let sets = coordinate_sets.get(&index).copied();
-            replace(old, MaterialWriter::new(session, document, buffer, &surface, sets).write());
-            used.push(surface.header);
-        } else {
+    for (index, old) in materials.iter_mut().enumerate().filter(|(_, it)| it.is_object()) {
+        let name = old["name"].as_str();
+        let definition =
+            name.and_then(|it| compiled.registry.referred_to(ResourceKind::Material, it));
+        let Some(surface) = definition.and_then(Surface::of_definition) else {
             let warning = unmatched_material(session, model, index, name);
             session.diagnostics.push(warning);
-            unmatched.extend(name.filter(|name| !name.is_empty()).map(str::to_owned));
+            session.unmatched.extend(name.filter(|name| !name.is_empty()).map(str::to_owned));
+            continue;
+        };
+        let coordinates = coordinates.get(&index);
+        let replaced = Replaced {
+            decoding: Decoding::of(old, coordinates.map_or(&[], |it| &it.quantized)),
+            coordinate_sets: coordinates.map(|it| it.sets),
+            material: old.clone(),
+        };
+        let new = MaterialWriter::new(session, document, buffer, &surface, &replaced).write();
+        if let Value::Object(old) = old {
+            replace(old, new);
         }
     }
     *document.list("materials") = materials;
+    let views = views_of_images(document);
     in_use.prune(document);
-    relevance::unrelated(compiled, &used, &unmatched)
+    &views - &views_of_images(document)
+}
+
+fn views_of_images(document: &mut Document) -> BTreeSet<usize> {
+    let views = document.list("images").iter().filter_map(|image| image["bufferView"].as_u64());
+    views.map(|index| index as usize).collect()
 }
 
 fn whole(model: &Path) -> Span {

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::document::{Document, Object};
+use super::quantization::{Decoding, TEXTURE_TRANSFORM};
 use crate::base::paths::uri_escaped;
 use crate::compiler::model::{AddressMode, Colour, Filter};
 use crate::emit::export::number::{fraction, linear, tidy};
@@ -13,15 +14,22 @@ use crate::emit::export::surface::{BLACK, Coverage, Map, Placement, Surface};
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const SPECULAR: &str = "KHR_materials_specular";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
-pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 pub(super) struct MaterialWriter<'a, 'c> {
     session: &'a mut Session<'c>,
     document: &'a mut Document,
     buffer: &'a mut Buffer,
     surface: &'a Surface<'a>,
+    replaced: &'a Replaced,
+}
+
+/// What is known of the model's material that a new one takes the place of.
+#[derive(Default)]
+pub(super) struct Replaced {
+    pub(super) material: Value,
     /// How many sets of texture coordinates its meshes have, if it has meshes.
-    coordinate_sets: Option<u32>,
+    pub(super) coordinate_sets: Option<u32>,
+    pub(super) decoding: Decoding,
 }
 
 impl<'a, 'c> MaterialWriter<'a, 'c> {
@@ -30,9 +38,9 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         document: &'a mut Document,
         buffer: &'a mut Buffer,
         surface: &'a Surface<'a>,
-        coordinate_sets: Option<u32>,
+        replaced: &'a Replaced,
     ) -> Self {
-        Self { session, document, buffer, surface, coordinate_sets }
+        Self { session, document, buffer, surface, replaced }
     }
 
     pub(super) fn write(mut self) -> Object {
@@ -50,7 +58,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         let strength = surface.emission.into_iter().fold(1.0, f32::max);
         let emission = surface.emission.map(|value| fraction(linear(value / strength)));
         // Without its texture, an added layer would glow evenly all over.
-        let emission_texture = self.texture(surface.emission_map);
+        let emission_texture = self.texture(surface.emission_map, "/emissiveTexture");
         let lacks_glow_map = emission_texture.is_none()
             && surface.emission_map.is_some_and(|map| Some(map) != surface.colour_map);
         let glows = surface.emission != BLACK && !lacks_glow_map;
@@ -66,7 +74,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         object([
             ("name", Some(surface.name.into())),
             ("pbrMetallicRoughness", Some(self.metallic_roughness().into())),
-            ("normalTexture", self.texture(surface.normal_map)),
+            ("normalTexture", self.texture(surface.normal_map, "/normalTexture")),
             ("emissiveFactor", glows.then(|| json!(emission))),
             ("emissiveTexture", emission_texture),
             ("alphaMode", mode.map(Value::from)),
@@ -79,7 +87,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
     fn metallic_roughness(&mut self) -> Object {
         let surface = self.surface;
         let [red, green, blue] = surface.colour.map(linear);
-        let colour_texture = self.texture(surface.colour_map);
+        let colour_texture =
+            self.texture(surface.colour_map, "/pbrMetallicRoughness/baseColorTexture");
         if let (Some(_), Some(map)) = (&colour_texture, surface.colour_map) {
             let ignores_alpha = surface.coverage != Coverage::Opaque && !surface.uses_map_alpha;
             let has_alpha = self.session.image(surface, &map).is_some_and(|image| image.has_alpha);
@@ -87,7 +96,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
             self.session.lose(surface, &[(ignores_alpha && has_alpha, setting)]);
         }
         let metal_map = surface.metal.as_ref().and_then(|metal| metal.map);
-        let metal_texture = self.texture(metal_map);
+        let metal_texture =
+            self.texture(metal_map, "/pbrMetallicRoughness/metallicRoughnessTexture");
         // The factor of 1 that goes with a texture would make plain metal without it.
         let lacks_metal_map = metal_map.is_some() && metal_texture.is_none();
         let metalness = if lacks_metal_map { 0.0 } else { surface.metalness() };
@@ -106,7 +116,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         let surface = self.surface;
         if let Some(reflection) = &surface.reflection {
             let factor = json!(reflection.head_on.map(|share| tidy(share / USUAL)));
-            let texture = self.texture(reflection.map);
+            let texture = self
+                .texture(reflection.map, &format!("/extensions/{SPECULAR}/specularColorTexture"));
             return Some(
                 object([("specularColorFactor", Some(factor)), ("specularColorTexture", texture)])
                     .into(),
@@ -119,9 +130,13 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         })
     }
 
-    fn texture(&mut self, map: Option<Map<'_>>) -> Option<Value> {
-        let map = map?;
-        if self.coordinate_sets.is_some_and(|count| map.coordinate_set >= count) {
+    /// If the script's image cannot be used, the model keeps the one that it has at `pointer`.
+    fn texture(&mut self, map: Option<Map<'_>>, pointer: &str) -> Option<Value> {
+        self.new_texture(map?).or_else(|| self.replaced.material.pointer(pointer).cloned())
+    }
+
+    fn new_texture(&mut self, map: Map<'_>) -> Option<Value> {
+        if self.replaced.coordinate_sets.is_some_and(|count| map.coordinate_set >= count) {
             self.session
                 .lose(self.surface, &[(true, "a `texture` whose coordinates the mesh lacks")]);
             return None;
@@ -142,10 +157,11 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         let sampler = self.document.share("samplers", sampler(&map));
         let index =
             self.document.share("textures", json!({ "source": source, "sampler": sampler }));
+        let placement = self.replaced.decoding.before(map.placement, map.coordinate_set);
         let info = object([
             ("index", Some(index.into())),
             ("texCoord", (map.coordinate_set != 0).then(|| map.coordinate_set.into())),
-            ("extensions", self.extensions([(TEXTURE_TRANSFORM, transform(map.placement))])),
+            ("extensions", self.extensions([(TEXTURE_TRANSFORM, transform(placement))])),
         ]);
         Some(info.into())
     }

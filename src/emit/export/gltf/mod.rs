@@ -7,7 +7,7 @@ mod fill;
 mod material;
 mod preview;
 mod prune;
-mod relevance;
+mod quantization;
 mod replace;
 
 use std::path::Path;
@@ -15,13 +15,13 @@ use std::path::Path;
 use buffer::Buffer;
 use container::Container;
 use document::Document;
-use material::MaterialWriter;
+use material::{MaterialWriter, Replaced};
 
 use super::attachments::{Attachments, document_path};
 use super::session::Session;
 use super::{Export, ModelError, read_model};
+use crate::Compilation;
 use crate::base::paths::folder_of;
-use crate::{Compilation, Span};
 
 const TARGET: &str = "glTF";
 
@@ -88,9 +88,10 @@ impl GltfExporter {
         let mut session = self.session(compiled, destination.as_ref());
         let mut document = Document::empty();
         let mut buffer = Buffer::new(&mut document, is_binary, None);
+        let nothing = Replaced::default();
         for surface in session.surfaces() {
             let writer =
-                MaterialWriter::new(&mut session, &mut document, &mut buffer, &surface, None);
+                MaterialWriter::new(&mut session, &mut document, &mut buffer, &surface, &nothing);
             let material = writer.write();
             document.list("materials").push(material.into());
         }
@@ -127,17 +128,15 @@ impl GltfExporter {
                 .locate_buffer(&session.attachments.add(&stem, "bin", chunk).map_err(unusable)?);
         }
         let mut buffer = Buffer::new(&mut document, is_binary, container.binary_buffer());
-        let unrelated = fill::materials(&mut session, &mut document, &mut buffer, model);
+        let dropped = fill::materials(&mut session, &mut document, &mut buffer, model);
         if self.embed {
             let folder = folder_of(&document_path(destination));
             buffer.absorb(&mut document);
             fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
         }
+        dropped.into_iter().rev().for_each(|view| buffer.cut(&mut document, view));
         let bytes = assemble(container, document, buffer, is_binary);
-        Ok(Export {
-            unrelated: unrelated.iter().map(Span::place).collect(),
-            ..session.finish(TARGET, bytes, Some(original))
-        })
+        Ok(session.finish(TARGET, bytes, Some(original)))
     }
 
     fn session<'a>(&self, compiled: &'a Compilation, destination: &Path) -> Session<'a> {

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::document::Object;
-use super::material::{EMISSIVE_STRENGTH, SPECULAR, TEXTURE_TRANSFORM, UNLIT};
+use super::material::{EMISSIVE_STRENGTH, SPECULAR, UNLIT};
+use super::quantization::TEXTURE_TRANSFORM;
 
 /// A viewer that knows it shows it in place of the core's colours.
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";

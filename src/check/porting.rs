@@ -1,0 +1,66 @@
+//! What becomes of each material in an application that no longer loads Cg.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::checker::Checker;
+use super::programs::{PlacedProgram, Programs};
+use super::support::Gpu;
+use crate::base::platform::{Plugin, RenderSystem};
+use crate::compiler::model::Technique;
+use crate::{Compilation, Compiler};
+
+#[derive(Default)]
+pub(crate) struct Porting<'a> {
+    /// Each Cg file that a technique cannot do without, and the materials that are left with none.
+    pub(crate) needing_cg: BTreeMap<&'a str, Vec<&'a str>>,
+    /// The materials whose first technique cannot be drawn, while a later one can.
+    pub(crate) falling_back: Vec<&'a str>,
+    /// How many are drawn with a pass that has no programs.
+    pub(crate) fixed_function: usize,
+}
+
+impl<'a> Porting<'a> {
+    /// A technique can be drawn if it can on one of the project's render systems or, if that names
+    /// none, on any.
+    pub(crate) fn of(compiler: &'a Compiler, compiled: &'a Compilation) -> Self {
+        let (checker, platform) =
+            (Checker::new(&compiler.options, compiled), &compiler.options.platform);
+        let (programs, mut porting) = (Programs::new(&checker), Self::default());
+        let systems = match &platform.render_systems[..] {
+            [] => RenderSystem::NAMES.iter().flat_map(|name| name.parse()).collect(),
+            named => named.to_vec(),
+        };
+        for material in checker.own_materials() {
+            let used_by = |technique: &'a Technique| {
+                let references = technique.passes.iter().flat_map(|pass| pass.program_refs());
+                references.filter_map(|(_, it)| programs.seen_from(material.script, &it.name))
+            };
+            let can_be_drawn = |technique: &&'a Technique| {
+                systems.iter().any(|&system| {
+                    let gpu = Gpu { system, dialect: compiled.dialect, platform };
+                    used_by(technique).all(|it| programs.choose_without_cg(it, gpu).is_ok())
+                })
+            };
+            let mut techniques = Vec::from_iter(&material.definition.techniques);
+            techniques.sort_by_key(|it| (it.scheme() != "Default", it.lod_index));
+            let drawn = techniques.iter().position(can_be_drawn);
+            let passed_over = techniques.iter().take(drawn.unwrap_or(usize::MAX));
+            let wanted = passed_over.flat_map(|technique| used_by(technique));
+            let name = material.definition.name();
+            for file in BTreeSet::from_iter(wanted.flat_map(|it| cg_files(it, &programs))) {
+                porting.needing_cg.entry(file).or_default().extend(drawn.is_none().then_some(name));
+            }
+            let Some(drawn) = drawn else { continue };
+            porting.falling_back.extend((drawn > 0).then_some(name));
+            let is_fixed =
+                techniques[drawn].passes.iter().any(|it| it.program_refs().next().is_none());
+            porting.fixed_function += usize::from(is_fixed && !platform.loads(Plugin::Rtss));
+        }
+        porting
+    }
+}
+
+fn cg_files<'a>(program: PlacedProgram<'a>, programs: &Programs<'a>) -> Vec<&'a str> {
+    let all = programs.delegates(program).chain([program]).map(|it| it.definition);
+    all.filter(|it| it.languages().eq(["cg"])).filter_map(|it| it.source()).collect()
+}

@@ -1,0 +1,27 @@
+//! Particle systems in the form of OGRE 1.4, whose header is the name alone.
+
+use crate::Compilation;
+use crate::base::class::Class;
+use crate::base::diagnostic::code;
+use crate::edit::draft::Draft;
+use crate::edit::proof::{Hearing, Verdict, prove};
+use crate::edit::trial::{Objection, Proposal};
+use crate::inspect::compare::pairs_of_definitions;
+
+/// Neither version builds such a system. It gets its class first, so that the rest of the upgrade
+/// treats it like any other.
+pub(super) fn give_classes(draft: &mut Draft<'_>, before: &Compilation) -> Verdict {
+    let faults = before.diagnostics().iter().filter(|it| it.code() == code::UNKNOWN_CLASS.name);
+    let adds_class = |proposal: &Proposal| {
+        proposal.edits.iter().all(|edit| edit.text().starts_with(Class::ParticleSystem.word()))
+    };
+    let proposals = faults.filter_map(Proposal::of_fix).filter(adds_class).collect();
+    prove(draft, before.dialect, proposals, &|hearing: &Hearing<'_>| {
+        let after = hearing.compiler.compile_unpublished();
+        let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
+        let known = pairs.into_iter().filter(|(old, _)| old.is_some());
+        let mut objections = hearing.trial.harms(before, &after);
+        objections.extend(known.filter_map(|(old, new)| Objection::to_any_change(old, new)));
+        objections
+    })
+}

@@ -1,0 +1,92 @@
+//! One screen on all that stands between an upgraded project and OGRE 14.
+
+use std::collections::BTreeMap;
+
+use crate::base::diagnostic::{code, count, listed};
+use crate::check::Porting;
+use crate::compiler::model::ResourceKind;
+use crate::project::Project;
+use crate::{Compilation, Diagnostic};
+
+/// So that each kind takes a few lines.
+const MOST_LINES: usize = 6;
+const MOST_NAMED: usize = 3;
+
+fn some<T: AsRef<str>>(names: &[T], noun: &str) -> String {
+    format!("{} ({})", count(names.len(), noun), listed(names.iter().map(T::as_ref), MOST_NAMED))
+}
+
+/// A line for each kind of work. `left` are the upgrade's diagnostics.
+pub(super) fn lines(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> Vec<String> {
+    let mut lines = of_diagnostics(left);
+    lines.extend(of_materials(Porting::of(&project.compiler, upgraded)));
+    lines.extend(of_files(project, upgraded, left));
+    lines
+}
+
+fn of_diagnostics(left: &[Diagnostic]) -> Vec<String> {
+    let with = |code: code::Code| left.iter().filter(|it| it.code() == code.name).count();
+    let kinds = [
+        (left.iter().filter(|it| it.is_error()).count(), "error", "that only 14 has"),
+        (with(code::DEPRECATED), "deprecated line", "that 14 still reads"),
+        (with(code::CHANGED_RESULT), "difference", "from what 1.10 built"),
+    ];
+    let found = kinds.into_iter().filter(|&(number, ..)| number > 0);
+    found.map(|(number, noun, rest)| format!("{} {rest}: see above", count(number, noun))).collect()
+}
+
+fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut files = Vec::from_iter(needing_cg);
+    files.sort_by_key(|(_, materials)| std::cmp::Reverse(materials.len()));
+    if !files.is_empty() {
+        let files = count(files.len(), "Cg file");
+        lines.push(format!(
+            "{files} to port, or else load the Cg plug-in, which NVIDIA has given up:"
+        ));
+    }
+    lines.extend(files.iter().take(MOST_LINES).map(|(file, materials)| match &materials[..] {
+        [] => format!("  {file} leaves no material blank"),
+        _ => format!("  {file} blocks {}", some(materials, "material")),
+    }));
+    lines.extend(
+        (files.len() > MOST_LINES).then(|| format!("  and {} more", files.len() - MOST_LINES)),
+    );
+    if !falling_back.is_empty() {
+        let materials = some(&falling_back, "material");
+        lines.push(format!("{materials} will silently fall back to a plainer technique"));
+    }
+    if fixed_function > 0 {
+        lines.push(format!(
+            "{} without shaders: load the shader system (RTSS), since only gl and d3d9 have fixed function",
+            count(fixed_function, "material")
+        ));
+    }
+    lines
+}
+
+fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> Vec<String> {
+    let names = upgraded.names();
+    let in_zips = project.files.scripts().filter(|it| it.entry.in_zip && !it.is_included());
+    let mut by_zip = BTreeMap::<_, usize>::new();
+    for path in in_zips.filter_map(|script| script.path()) {
+        let zip = path.ancestors().find(|it| it.is_file()).unwrap_or(&path);
+        *by_zip.entry(zip.to_string_lossy().into_owned()).or_default() += 1;
+    }
+    // A zip is named among the diagnostics if a script in it needed an edit.
+    by_zip.retain(|zip, _| left.iter().any(|it| it.span().source().name() == zip));
+    let meshes = names.meshes().filter(|&mesh| names.in_file(ResourceKind::Mesh, mesh).is_old);
+    let meshes = Vec::from_iter(meshes.map(|mesh| mesh.entry.file_name()));
+
+    let mut lines = Vec::new();
+    if !by_zip.is_empty() {
+        let scripts = count(by_zip.values().sum(), "script");
+        let zips = some(&Vec::from_iter(by_zip.keys()), "zip");
+        lines.push(format!("{scripts} in {zips}: unpack them, and run `upgrade --dialect 1.10`"));
+    }
+    if !meshes.is_empty() {
+        let meshes = some(&meshes, "mesh file");
+        lines.push(format!("{meshes} in an old format: convert them with OgreMeshUpgrader"));
+    }
+    lines
+}

@@ -1,0 +1,278 @@
+//! Variables in the place of aliases: `texture $Skin` in the base, and `set $Skin` in each heir.
+//!
+//! Each step leaves the aliases in force, so it can be proved by itself.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::aliases::{Heir, Unit};
+use super::restating;
+use crate::base::class::Class;
+use crate::base::diagnostic::Edit;
+use crate::base::source::Label;
+use crate::compiler::ast;
+use crate::compiler::resolve::{Property, Resolved};
+use crate::compiler::syntax::quoted;
+use crate::edit::trial::Proposal;
+
+/// An order that is the same in every run.
+type Place = (Label, u32);
+
+/// Gives out names that some scripts do not have.
+struct Names(HashSet<String>);
+
+impl Names {
+    fn new<'a>(scripts: impl IntoIterator<Item = &'a ast::Script>) -> Self {
+        let scripts = HashMap::from_iter(scripts.into_iter().map(|it| (it.source().id(), it)));
+        let texts = scripts.into_values().map(|script| script.source().text());
+        let words =
+            texts.flat_map(|it| it.split(|it: char| it.is_whitespace() || "\"{}".contains(it)));
+        Self(words.filter(|word| word.starts_with('$')).map(String::from).collect())
+    }
+
+    fn take(&mut self, alias: &str) -> String {
+        let stem = alias.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+        let numbered = (2..).map(|number| format!("${stem}_{number}"));
+        let mut choices = std::iter::once(format!("${stem}")).chain(numbered);
+        choices.find(|name| self.0.insert(name.clone())).unwrap_or_default()
+    }
+}
+
+/// A variable's value is read twice, so a name with spaces needs quotation marks within its own.
+fn set(variable: &str, image: ast::Atom<'_>) -> String {
+    let value = if image.is_variable() { image.text().into() } else { quoted(image.text()) };
+    format!("set {variable} {}", quoted(&value))
+}
+
+/// Sets the variable beside the line that sets the alias, unless that object sets it already.
+fn set_beside(setter: Property<'_>, variable: &str) -> Option<Edit> {
+    let (line, object) = (setter.written, setter.written.enclosing().next()?);
+    let text = set(variable, line.values().nth(1)?);
+    let is_new = object.variables().all(|set| set.name() != variable);
+    is_new.then(|| Edit::line_before(&line.span(), &text))
+}
+
+/// The word that an alias replaces. Of a list of frames or faces, it replaces them all.
+fn image_of(line: Property<'_>) -> Option<ast::Atom<'_>> {
+    let is_count = || line.value(1).is_some_and(|it| it.text().parse::<u32>().is_ok());
+    let has_one = line.name() == "texture" || (line.name() == "anim_texture" && is_count());
+    line.written.values().next().filter(|_| has_one)
+}
+
+fn outermost(block: ast::Object<'_>) -> ast::Object<'_> {
+    block.enclosing().last().unwrap_or(block)
+}
+
+/// The first material to have the unit. A default anywhere below that would beat the heirs' values.
+fn root<'a>(heir: &Heir<'a>, unit: &Unit<'a>, holder: ast::Object<'a>) -> ast::Object<'a> {
+    let blocks = [holder].into_iter().chain(unit.blocks.iter().rev().map(|it| it.written));
+    let mut owners = blocks.map(outermost);
+    owners.find(|it| it.class_id() == Class::Material).unwrap_or(heir.object.written)
+}
+
+/// A unit where it is written, with all the materials that have it.
+struct Site<'h, 'a> {
+    block: ast::Object<'a>,
+    /// `None` if it has no image but for the alias.
+    image: Option<ast::Atom<'a>>,
+    users: Vec<(&'h Heir<'a>, &'h Unit<'a>)>,
+}
+
+struct Variable<'a> {
+    name: String,
+    /// By the material that each is set in.
+    defaults: BTreeMap<Place, (ast::Object<'a>, ast::Atom<'a>)>,
+    /// The lines that set the alias, and must be joined by a `set` at once.
+    setters: BTreeMap<Place, Property<'a>>,
+    edits: Vec<Edit>,
+}
+
+fn sites<'h, 'a>(heirs: &'h [Heir<'a>]) -> impl Iterator<Item = Site<'h, 'a>> {
+    let mut sites = BTreeMap::<Place, Site<'_, '_>>::new();
+    for (heir, unit) in heirs.iter().flat_map(|heir| heir.units.iter().map(move |it| (heir, it))) {
+        let line = unit.image_line();
+        let image = line.and_then(image_of);
+        if line.is_some() && image.is_none_or(ast::Atom::is_variable) {
+            continue;
+        }
+        let line =
+            line.or_else(|| unit.blocks[2].properties().find(|it| it.name() == "texture_alias"));
+        let block =
+            line.and_then(|it| it.written.enclosing().next()).unwrap_or(unit.blocks[2].written);
+        let site = sites.entry(block.span().place());
+        site.or_insert(Site { block, image, users: Vec::new() }).users.push((heir, unit));
+    }
+    sites.into_values()
+}
+
+impl<'a> Site<'_, 'a> {
+    /// The alias that calls for a variable here. None does if the unit's own material is the one to
+    /// lack an image, since the line can then simply name it.
+    fn alias(&self) -> Option<&'a str> {
+        let lacking =
+            || self.users.iter().filter(|(_, it)| it.lacks.is_some() && it.setter.is_some());
+        let is_own =
+            lacking().any(|(heir, _)| heir.object.written.id() == outermost(self.block).id());
+        // A variable cannot be empty, so every material must give a blank unit an image.
+        let has_values =
+            self.image.is_some() || self.users.iter().all(|(_, it)| it.setter.is_some());
+        lacking().next().filter(|_| !is_own && has_values)?.1.alias
+    }
+}
+
+/// One proposal for each variable: its uses in the bases, and its defaults. `is_shared` says whether
+/// a script that is not compiled may inherit from an object, and so would lack the default.
+pub(super) fn introductions(
+    resolved: &Resolved,
+    heirs: &[Heir<'_>],
+    is_shared: impl Fn(ast::Object<'_>) -> bool,
+) -> Vec<Proposal> {
+    let mut names = None;
+    let mut by_alias = BTreeMap::<_, Vec<Variable<'_>>>::new();
+    for site in sites(heirs) {
+        let Some(alias) = site.alias() else { continue };
+        let owner = outermost(site.block);
+        let carries_default = owner.class_id() == Class::Material && site.image.is_some();
+        if !carries_default && is_shared(owner) {
+            continue;
+        }
+        let roots = site.users.iter().map(|(heir, unit)| root(heir, unit, site.block));
+        let defaults = roots.filter_map(|root| Some((root.span().place(), (root, site.image?))));
+        let defaults = BTreeMap::from_iter(defaults);
+        // One variable cannot give two units of a material different defaults.
+        let fits = |variable: &Variable<'_>| {
+            let agrees = |(root, (_, image)): (_, &(_, ast::Atom<'_>))| {
+                variable.defaults.get(root).is_none_or(|(_, other)| other.text() == image.text())
+            };
+            defaults.iter().all(agrees)
+        };
+        let variables = by_alias.entry(alias).or_default();
+        let index = variables.iter().position(fits).unwrap_or_else(|| {
+            let (name, (defaults, setters, edits)) = (
+                names.get_or_insert_with(|| Names::new(resolved.scripts())).take(alias),
+                Default::default(),
+            );
+            variables.push(Variable { name, defaults, setters, edits });
+            variables.len() - 1
+        });
+        let variable = &mut variables[index];
+        variable.defaults.extend(defaults);
+        for &(heir, unit) in &site.users {
+            let is_in_root = |line: &Property<'_>| {
+                line.written.enclosing().next().map(|it| it.id())
+                    == Some(root(heir, unit, site.block).id())
+            };
+            let setter = unit.setter.filter(|line| site.image.is_none() || is_in_root(line));
+            variable.setters.extend(setter.map(|line| (line.span().place(), line)));
+        }
+        variable.edits.extend(match site.image {
+            Some(image) => Some(Edit::replace(image.span(), &variable.name)),
+            None => site.block.append(&format!("texture {}", variable.name)),
+        });
+    }
+    by_alias.into_values().flatten().filter_map(Variable::into_proposal).collect()
+}
+
+impl Variable<'_> {
+    fn into_proposal(mut self) -> Option<Proposal> {
+        let subject = self.edits.first()?.span().clone();
+        for setter in self.setters.into_values() {
+            self.edits.extend(set_beside(setter, &self.name));
+            self.defaults.remove(&setter.written.enclosing().next()?.span().place());
+        }
+        for (root, image) in self.defaults.into_values() {
+            let first = match root.items().next()? {
+                ast::Item::Object(block) => block.header_span(),
+                ast::Item::Property(line) => line.span(),
+                ast::Item::Assignment(line) => line.span(),
+                ast::Item::Import(line) => line.span(),
+            };
+            self.edits.push(Edit::line_before(&first, &set(&self.name, image)));
+        }
+        Some(Proposal::new(subject, self.edits))
+    }
+}
+
+/// A proposal for each line that sets the alias of a unit whose image is a variable.
+pub(super) fn assignments(heirs: &[Heir<'_>]) -> Vec<Proposal> {
+    let mut lines = BTreeMap::new();
+    for unit in heirs.iter().flat_map(|heir| &heir.units).filter(|unit| unit.lacks.is_some()) {
+        let variable = unit.image_line().and_then(image_of).filter(|it| it.is_variable());
+        if let Some((setter, variable)) = unit.setter.zip(variable) {
+            lines.insert((setter.span().place(), variable.text()), setter);
+        }
+    }
+    let propose = |((_, variable), line): ((_, &str), Property<'_>)| {
+        Some(Proposal::new(line.span(), [set_beside(line, variable)?]))
+    };
+    lines.into_iter().filter_map(propose).collect()
+}
+
+/// Where a base must keep its blank units, the heirs get a new abstract base between it and them.
+/// That restates the units once, with variables.
+pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Proposal> {
+    if heirs.len() < 2 {
+        return Vec::new();
+    }
+    let objects = resolved.scripts().into_iter().flat_map(|script| script.objects());
+    let mut by_name = HashMap::<_, Vec<_>>::default();
+    objects.for_each(|it| {
+        by_name.entry(it.name().unwrap_or_default().to_owned()).or_default().push(it)
+    });
+    let blocks = heirs
+        .iter()
+        .flat_map(|heir| heir.units.iter().flat_map(|it| it.blocks).chain([heir.object]));
+    let (mut names, mut variables) =
+        (Names::new(blocks.map(|it| it.written.script())), HashMap::default());
+    let mut families = BTreeMap::<_, (_, Vec<_>)>::new();
+    for &heir in heirs {
+        let [name] = Vec::from_iter(heir.object.written.bases())[..] else { continue };
+        let Some(&[base]) = by_name.get(name.text()).map(Vec::as_slice) else { continue };
+        for alias in heir.units.iter().filter_map(blank_alias) {
+            variables.entry(alias).or_insert_with(|| names.take(alias));
+        }
+        let line = |unit: &Unit<'_>| Some(format!("texture {}", variables[blank_alias(unit)?]));
+        let blocks = restating::blocks(heir, line);
+        if !blocks.is_empty() {
+            let family = families.entry((base.span().place(), blocks));
+            family.or_insert((base, Vec::new())).1.push((heir, name));
+        }
+    }
+    let mut proposals = Vec::new();
+    for ((_, blocks), (base, members)) in families.into_iter().filter(|(_, (_, it))| it.len() > 1) {
+        let old = base.name().unwrap_or_default();
+        let numbered = (2..).map(|number| format!("{old}/Textured{number}"));
+        let mut choices = std::iter::once(format!("{old}/Textured")).chain(numbered);
+        let new = choices.find(|name| !by_name.contains_key(name)).unwrap_or_default();
+        by_name.insert(new.clone(), Vec::new());
+        let body = restating::indented(&blocks);
+        let mut edits =
+            vec![base.follow(&format!("\nabstract material {new} : {old}\n{{\n{body}}}"))];
+        for (heir, name) in members {
+            edits.push(Edit::replace(name.span(), &new));
+            edits.extend(import_beside(heir.object.written.script(), old, &new));
+            let units = heir.units.iter().filter_map(|it| it.setter.zip(blank_alias(it)));
+            edits.extend(units.filter_map(|(line, alias)| set_beside(line, &variables[alias])));
+        }
+        let mut seen = HashSet::default();
+        edits.retain(|edit| seen.insert((edit.span().place(), edit.text().to_owned())));
+        proposals.push(Proposal::new(base.header_span(), edits));
+    }
+    proposals
+}
+
+/// The alias that gives an image to a unit which has none of its own.
+fn blank_alias<'a>(unit: &Unit<'a>) -> Option<&'a str> {
+    unit.alias
+        .filter(|_| unit.lacks.is_some() && unit.setter.is_some() && unit.image_line().is_none())
+}
+
+/// Imports `new` too, if the script imports `old` by its name.
+fn import_beside(script: &ast::Script, old: &str, new: &str) -> Option<Edit> {
+    let import = script.imports().find(|import| import.target().text() == old)?;
+    Some(Edit::line_before(
+        &import.span(),
+        &format!("import {new} from {}", import.file().lexeme()),
+    ))
+}

@@ -1,0 +1,80 @@
+//! Faults at which OGRE gives up on an object or a file, while the compiler keeps what is intact.
+//! The definitions of two versions can then be the same here, and yet not in the engine.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
+
+use super::Tally;
+use crate::Compilation;
+use crate::base::diagnostic::code;
+use crate::compiler::model::{Definition, Reference};
+
+pub(super) const SETTING: &str = "load fault";
+
+const CODES: [code::Code; 12] = [
+    code::BYTE_ORDER_MARK,
+    code::UNREADABLE_FILE,
+    code::LIMIT_EXCEEDED,
+    code::UNCLOSED_BRACE,
+    code::UNMATCHED_BRACE,
+    code::GLUED_BRACE,
+    code::UNCLOSED_QUOTE,
+    code::MALFORMED_IMPORT,
+    code::MALFORMED_SET,
+    code::MISSING_BASE,
+    code::IMPORT_CYCLE,
+    code::VARIABLE_CYCLE,
+];
+
+pub(super) fn add_to(tally: &mut Tally, old: &Compilation, new: &Compilation) {
+    let [old, new] = [old, new].map(at_risk);
+    for (kind, name, code) in old.difference(&new) {
+        tally.note(kind, name, [Some(SETTING), Some(code), None]);
+    }
+    for (kind, name, code) in new.difference(&old) {
+        tally.note(kind, name, [Some(SETTING), None, Some(code)]);
+    }
+}
+
+/// OGRE drops a reference to what is defined only later, and the compiler keeps its name.
+fn with_early_references(compiled: &Compilation) -> impl Iterator<Item = &Definition> {
+    let faults =
+        compiled.diagnostics().iter().filter(|it| it.code() == code::UNDEFINED_REFERENCE.name);
+    let places = HashSet::from_iter(faults.map(|it| it.span().start_point()));
+    compiled.definitions().iter().filter(move |definition| {
+        let is_early = |it: Reference<'_>| {
+            it.span().is_some_and(|span| places.contains(&span.start_point()))
+                && compiled.registry.has(it.kind(), it.name())
+        };
+        !places.is_empty() && definition.references().any(is_early)
+    })
+}
+
+/// The kind and the name of each definition in a script with such a fault, and the fault's code. A
+/// script without definitions stands for itself.
+fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
+    let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
+    for fault in
+        compiled.diagnostics().iter().filter(|it| CODES.iter().any(|code| code.name == it.code()))
+    {
+        by_script.entry(fault.span().source().name()).or_default().0.insert(fault.code());
+    }
+    for definition in compiled.definitions() {
+        if let Some(script) = definition.span().and_then(|it| by_script.get_mut(it.source().name()))
+        {
+            script.1.push((definition.kind().to_string(), definition.name()));
+        }
+    }
+    let early = with_early_references(compiled);
+    let mut found = BTreeSet::from_iter(
+        early.map(|it| (it.kind().to_string(), it.name(), code::UNDEFINED_REFERENCE.name)),
+    );
+    for (script, (codes, mut names)) in by_script {
+        names.extend(names.is_empty().then(|| ("script".to_owned(), script)));
+        for (kind, name) in names {
+            found.extend(codes.iter().map(|&code| (kind.clone(), name, code)));
+        }
+    }
+    found
+}

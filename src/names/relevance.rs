@@ -1,0 +1,101 @@
+//! Which of a compilation's diagnostics can have changed some of its definitions.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Lineage;
+use crate::base::class::Class;
+use crate::base::diagnostic::code::{self, Code};
+use crate::compiler::ast::Script;
+use crate::{Compilation, Compiler, Diagnostic, Source, Span};
+
+/// After these, any definition may be missing.
+const OF_FILES: [Code; 4] =
+    [code::UNREADABLE_FILE, code::NOT_A_SCRIPT, code::LIMIT_EXCEEDED, code::OTHER_DIALECT];
+
+/// After these, a definition may lack lines or names that were meant for it.
+const OF_STRUCTURE: [Code; 16] = [
+    code::UNDECODABLE_TEXT,
+    code::UNCLOSED_BRACE,
+    code::UNMATCHED_BRACE,
+    code::GLUED_BRACE,
+    code::UNCLOSED_QUOTE,
+    code::MALFORMED_IMPORT,
+    code::MALFORMED_SET,
+    code::MISSING_BASE,
+    code::TEMPLATE_PLACEHOLDER,
+    code::IMPORT_NOT_FOUND,
+    code::IMPORT_TARGET_NOT_FOUND,
+    code::IMPORT_CYCLE,
+    code::BASE_NOT_FOUND,
+    code::UNDEFINED_VARIABLE,
+    code::VARIABLE_CYCLE,
+    code::INVALID_VARIABLE_VALUE,
+];
+
+/// These leave every setting as it is written.
+const WITHOUT_EFFECT: [Code; 3] =
+    [code::DEPRECATED, code::UNDEFINED_REFERENCE, code::TEXTURE_REDECLARED];
+
+fn is_among(fault: &Diagnostic, codes: &[Code]) -> bool {
+    codes.iter().any(|code| code.name == fault.code())
+}
+
+/// What a result takes from its definitions.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Taken {
+    #[cfg(feature = "cli")]
+    Names,
+    /// Their settings, but not those of their programs.
+    Looks,
+}
+
+impl Compilation {
+    /// The diagnostics that bear on a result which is made from the definitions with these headers.
+    /// `may_hide` says whether a script may have been meant to define more of them.
+    pub(crate) fn diagnostics_about(
+        &self,
+        taken: Taken,
+        headers: &[Span],
+        may_hide: impl Fn(&Source) -> bool,
+    ) -> Vec<&Diagnostic> {
+        let of_listing =
+            HashSet::from_iter(self.catalogue.diagnostics().iter().map(Diagnostic::message));
+        let is_of_files =
+            |it: &Diagnostic| is_among(it, &OF_FILES) || of_listing.contains(it.message());
+        let is_of_a_kind = |it: &&Diagnostic| {
+            is_of_files(it)
+                || is_among(it, &OF_STRUCTURE)
+                || (taken == Taken::Looks && it.is_error() && !is_among(it, &WITHOUT_EFFECT))
+        };
+        let mut found = Vec::from_iter(self.diagnostics().iter().filter(is_of_a_kind));
+        if found.is_empty() {
+            return found;
+        }
+        let parser = Compiler::builder().dialect(self.dialect()).build();
+        let sources = self.scripts.iter().flat_map(|it| it.imports.iter().chain([&it.source]));
+        let sources: HashMap<_, _> = sources.map(|source| (source.label(), source)).collect();
+        let scripts: HashMap<_, Script> =
+            sources.into_iter().map(|(label, it)| (label, parser.parse(it.clone()))).collect();
+        let lineage = Lineage::of(scripts.values());
+        let needed = lineage.with_ancestors(headers);
+        let suspects = scripts.iter().filter(|(_, script)| may_hide(script.source()));
+        let suspects: HashSet<_> = suspects.map(|(label, _)| *label).collect();
+
+        let matters = |span: &Span| {
+            suspects.contains(span.source().label())
+                || lineage.objects_touched_by(span).any(|object| needed.contains(&object))
+        };
+        let is_in_program = |span: &Span| {
+            let script = scripts.get(span.source().label());
+            let mut around = script.into_iter().flat_map(|it| it.objects_at(span.start));
+            around.any(|it| matches!(it.class_id(), Class::ProgramRef(_) | Class::Program(_)))
+        };
+        found.retain(|fault| {
+            let related = fault.related().iter().map(|related| related.span());
+            is_of_files(fault)
+                || ((is_among(fault, &OF_STRUCTURE) || !is_in_program(fault.span()))
+                    && related.chain(fault.span_and_cause()).any(matters))
+        });
+        found
+    }
+}
