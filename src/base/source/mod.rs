@@ -17,7 +17,6 @@ use std::sync::{Arc, OnceLock};
 
 pub use edits::{EditError, Edits};
 pub use encoding::Encoding;
-pub(crate) use lines::LineMark;
 pub(crate) use span::Point;
 pub use span::Span;
 
@@ -131,7 +130,6 @@ impl Source {
     }
 
     /// The whole text.
-    #[inline]
     pub fn text(&self) -> &str {
         &self.0.text
     }
@@ -157,11 +155,6 @@ impl Source {
 
     pub(crate) fn point(&self, offset: u32) -> Point {
         Point { source: self.id(), offset }
-    }
-
-    /// Keeps what a parser saw of the lines. A later parse can show nothing new.
-    pub(crate) fn keep_line_marks(&self, marks: Vec<LineMark>) {
-        self.0.lines.parser_marks.get_or_init(|| marks);
     }
 
     pub(crate) fn decoding(&self) -> Decoding {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::lines::Lines;
 use super::{Label, Source, SourceId};
 
 /// A stretch of a [`Source`], which it keeps alive. It displays as `name:line:column`.
@@ -77,13 +78,17 @@ impl Span {
 
     /// The line on which the span starts, from 1. CR, LF and CRLF each end a line.
     pub fn line(&self) -> usize {
-        self.source.0.lines.line(self.source.text(), self.start as usize)
+        self.lines().line(self.start as usize)
     }
 
     /// The column at which the span starts, in characters, from 1.
     pub fn column(&self) -> usize {
+        self.lines().column(self.start as usize)
+    }
+
+    fn lines(&self) -> Lines<'_> {
         let has_byte_marks = self.source.decoding().has_undecodable_bytes;
-        self.source.0.lines.column(self.source.text(), self.start as usize, has_byte_marks)
+        Lines { text: self.source.text(), has_byte_marks, index: &self.source.0.lines }
     }
 
     pub(crate) fn to_end_of_line(&self) -> Self {

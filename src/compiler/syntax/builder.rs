@@ -1,12 +1,12 @@
 //! The flat tree that grows as the grammar matches.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
 
 use super::kind::Grammar;
 use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, SyntaxTree, TokenKind};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Diagnostic, Draft, Sink};
-use crate::base::source::LineMark;
 use crate::{Dialect, Limits, Source, Span};
 
 /// What an earlier parse of the same text showed to be missing.
@@ -38,7 +38,6 @@ pub(super) struct Parts {
     pub(super) statements: Vec<Statement>,
     /// The start and end of each quote whose text is not what stands between its marks.
     pub(super) escaped_quotes: Vec<(u32, u32)>,
-    pub(super) line_marks: Vec<LineMark>,
     pub(super) sink: Sink,
     /// The object whose block is being read.
     pub(super) parent: u32,
@@ -56,32 +55,9 @@ pub(super) struct Parts {
     pub(super) has_unmatched_brace: bool,
 }
 
-impl Repairs {
-    #[inline(always)]
-    pub(super) fn has_braces(&self) -> bool {
-        self.missing_braces > 0 || !self.open_headers.is_empty()
-    }
-}
-
 impl Parts {
-    /// Makes a statement of the tokens that are in none yet.
-    #[inline(always)]
-    pub(super) fn push_statement(&mut self, kind: NodeKind, has_special_tokens: bool) {
-        let end = self.tokens.len() as u32;
-        self.statements.push(Statement {
-            kind,
-            has_special_tokens,
-            first_token: std::mem::replace(&mut self.first_loose_token, end),
-            header_end: end,
-            tokens_end: end,
-            next: self.statements.len() as u32 + 1,
-            parent: self.parent,
-        });
-    }
-
     pub(super) fn into_tree(self, source: Source, grammar: Grammar) -> SyntaxTree {
-        let Self { tokens, statements, escaped_quotes, line_marks, sink, .. } = self;
-        source.keep_line_marks(line_marks);
+        let Self { tokens, statements, escaped_quotes, sink, .. } = self;
         SyntaxTree::new(source, grammar, tokens, statements, &escaped_quotes, sink.into_vec())
     }
 }
@@ -111,7 +87,6 @@ impl<'a> Builder<'a> {
         let (length, parts) = (builder.text.len(), builder.parts.get_mut());
         parts.tokens = Vec::with_capacity(length / 9 + 4);
         parts.statements = Vec::with_capacity(length / 28 + 4);
-        parts.line_marks = Vec::with_capacity(length / 256 + 4);
         builder
     }
 
@@ -130,7 +105,6 @@ impl<'a> Builder<'a> {
             tokens: Vec::new(),
             statements: Vec::new(),
             escaped_quotes: Vec::new(),
-            line_marks: Vec::new(),
             sink: Sink::new(limits),
             parent: NO_PARENT,
             first_loose_token: 0,
@@ -155,20 +129,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn bytes(&self) -> &'a [u8] {
         self.text.as_bytes()
     }
 
     #[inline(always)]
-    pub(super) fn push_token(&self, start: usize, end: usize, kind: TokenKind) {
-        self.tokens().push(RawToken::new(start, end, kind));
-    }
-
-    /// For a leaf that records a run of tokens.
-    #[inline(always)]
-    pub(super) fn tokens(&self) -> RefMut<'_, Vec<RawToken>> {
-        RefMut::map(self.parts.borrow_mut(), |parts| &mut parts.tokens)
+    pub(super) fn push_token(&self, range: Range<usize>, kind: TokenKind) {
+        self.parts.borrow_mut().tokens.push(RawToken::new(range.start, range.end, kind));
     }
 
     pub(super) fn forget_from(&self, offset: usize) {
@@ -190,8 +157,8 @@ impl<'a> Builder<'a> {
         self.has_special_tokens.set(true);
     }
 
-    pub(super) fn note_escaped_quote(&self, start: usize, end: usize) {
-        self.parts.borrow_mut().escaped_quotes.push((start as u32, end as u32));
+    pub(super) fn note_escaped_quote(&self, quote: Range<usize>) {
+        self.parts.borrow_mut().escaped_quotes.push((quote.start as u32, quote.end as u32));
     }
 
     /// Whether a symbol at `offset` ends the word before it, as OGRE's lexer sees it.
@@ -210,12 +177,22 @@ impl<'a> Builder<'a> {
         ends_word
     }
 
+    /// Makes a statement of the tokens that are in none yet.
     #[inline(always)]
     pub(super) fn push_statement(&self, kind: NodeKind) {
-        self.parts.borrow_mut().push_statement(kind, self.has_special_tokens.take());
+        let parts = &mut *self.parts.borrow_mut();
+        let end = parts.tokens.len() as u32;
+        parts.statements.push(Statement {
+            kind,
+            has_special_tokens: self.has_special_tokens.take(),
+            first_token: std::mem::replace(&mut parts.first_loose_token, end),
+            header_end: end,
+            tokens_end: end,
+            next: parts.statements.len() as u32 + 1,
+            parent: parts.parent,
+        });
     }
 
-    #[inline(always)]
     pub(super) fn open_object(&self) {
         let parts = &mut *self.parts.borrow_mut();
         parts.parent = parts.statements.len() as u32 - 1;
@@ -223,7 +200,6 @@ impl<'a> Builder<'a> {
         self.depth.set(self.depth.get() + 1);
     }
 
-    #[inline(always)]
     pub(super) fn close_object(&self) {
         let parts = &mut *self.parts.borrow_mut();
         let next = parts.statements.len() as u32;

@@ -10,7 +10,6 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Input, Parser};
 use nom_locate::LocatedSpan;
 
-use crate::base::source::LineMark;
 use crate::{Source, Span};
 
 const SEPARATORS: &str = "\t:=";
@@ -46,14 +45,12 @@ pub(crate) fn parse(source: &Source) -> Vec<Setting> {
     let mut settings = Vec::new();
     let mut section = source.between(0, 0);
     let lines = many0(line).parse(Text::new(source.text())).map(|(_, lines)| lines);
-    let mut line_marks = Vec::new();
     for line in lines.unwrap_or_default() {
         match line {
             Line::Section(name) => {
                 section = span(name);
             }
             Line::Setting { whole, key, value } => {
-                line_marks.push(LineMark::at(&whole));
                 settings.push(Setting {
                     section: section.clone(),
                     line: span(whole),
@@ -64,7 +61,6 @@ pub(crate) fn parse(source: &Source) -> Vec<Setting> {
             Line::Nothing => {}
         }
     }
-    source.keep_line_marks(line_marks);
     settings
 }
 

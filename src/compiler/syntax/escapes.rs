@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::scan::is_delimiter;
+use super::characters::is_word_character;
 
 /// What a quote stands for, given its text with the quotation marks. The last may be missing.
 pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
@@ -25,6 +25,6 @@ pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
 pub(crate) fn quoted(text: &str) -> Cow<'_, str> {
     let starts_other_token =
         ["\"", "$", "//", "/*", "\u{feff}"].iter().any(|start| text.starts_with(start));
-    let needs_marks = text.is_empty() || starts_other_token || text.bytes().any(is_delimiter);
+    let needs_marks = text.is_empty() || starts_other_token || !text.bytes().all(is_word_character);
     if needs_marks { format!("\"{}\"", text.replace('"', "\\\"")).into() } else { text.into() }
 }

@@ -3,11 +3,10 @@
 use memchr::memmem;
 
 use super::tree::{RawToken, Statement};
-use crate::base::source::LineMark;
 use crate::{Dialect, Limits};
 
-/// A statement, its line, and what the abstract tree notes about it.
-const STATEMENT: usize = size_of::<Statement>() + size_of::<LineMark>() + 8;
+/// A statement, and what the abstract tree notes about it.
+const STATEMENT: usize = size_of::<Statement>() + 8;
 
 /// A vector that doubles as it grows can have this much more room than it needs.
 const SPARE_ROOM: usize = 2;

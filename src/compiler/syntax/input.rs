@@ -1,55 +1,57 @@
-//! What the combinators run on.
+//! What the combinators run on, and the combinators that build the tree.
 //!
-//! `LocatedSpan` counts line breaks whenever it is sliced, which for a slice at every token costs
-//! as much as the rest of the parse. So a script is a `LocatedSpan` that advances once for each
-//! top-level statement, and [`located`] lends each statement's rules a lighter view of it.
+//! The input is like a `LocatedSpan` that knows only its offset. `LocatedSpan` counts line breaks
+//! whenever it is sliced, which makes compiling much slower, and few lines are ever asked for.
 
 use std::iter::{Copied, Enumerate};
+use std::ops::Range;
 use std::slice::Iter;
 
-use nom::{IResult, Needed, Parser};
-use nom_locate::LocatedSpan;
+use nom::{
+    Check, Compare, CompareResult, Complete, Emit, FindSubstring, IResult, Needed, Offset, OutputM,
+    Parser,
+};
 
 use super::builder::Builder;
-use super::tree::NodeKind;
-use crate::base::source::LineMark;
+use super::tree::{NodeKind, TokenKind};
 
-pub(super) type Located<'a> = LocatedSpan<&'a [u8], &'a Builder<'a>>;
-
-/// The rest of the text, and the tree that is being built from it.
+/// A part of the text, and the tree that is being built from it.
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
-    pub(super) rest: &'a [u8],
+    pub(super) bytes: &'a [u8],
     pub(super) builder: &'a Builder<'a>,
 }
 
 /// A failure carries nothing: it only sends nom to the next alternative. Faults go to the sink.
 pub(super) type Parsed<'a, Output = ()> = IResult<Input<'a>, Output, ()>;
 
-/// Runs `rule` on a located span, advances the span past what it took, and notes its line.
-#[inline(always)]
-pub(super) fn located<'a, Output>(
-    mut rule: impl Parser<Input<'a>, Output = Output, Error = ()>,
-) -> impl FnMut(Located<'a>) -> IResult<Located<'a>, Output, ()> {
-    move |span| {
-        let (after, output) = rule.parse(Input { rest: span.fragment(), builder: span.extra })?;
-        let rest = nom::Input::take_from(&span, after.offset() - span.location_offset());
-        span.extra.parts.borrow_mut().line_marks.push(LineMark::at(&rest));
-        Ok((rest, output))
-    }
+/// Any parser of an [`Input`].
+pub(super) trait Rule<'a>: Parser<Input<'a>, Error = ()> {}
+
+impl<'a, P: Parser<Input<'a>, Error = ()>> Rule<'a> for P {}
+
+pub(super) fn whole<'a>(builder: &'a Builder<'a>) -> Input<'a> {
+    Input { bytes: builder.bytes(), builder }
 }
 
-pub(super) fn whole<'a>(builder: &'a Builder<'a>) -> Located<'a> {
-    Located::new_extra(builder.bytes(), builder)
+/// Adds the text that `rule` matches to the tree, as one token.
+#[inline(always)]
+pub(super) fn record<'a>(
+    kind: TokenKind,
+    rule: &mut impl Rule<'a>,
+    input: Input<'a>,
+) -> Parsed<'a> {
+    // This is `recognize`, in the mode in which nom builds no output.
+    let (rest, ()) = rule.process::<OutputM<Check, Emit, Complete>>(input)?;
+    input.builder.push_token(input.offset()..rest.offset(), kind);
+    Ok((rest, ()))
 }
 
 /// Makes a statement of the tokens that `head` matches and whatever `tail` adds to them.
-#[inline(always)]
 pub(super) fn node<'a>(
-    mut head: impl Parser<Input<'a>, Output = NodeKind, Error = ()>,
-    mut tail: impl Parser<Input<'a>, Error = ()>,
+    mut head: impl Rule<'a, Output = NodeKind>,
+    mut tail: impl Rule<'a>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a> {
-    #[inline(always)]
     move |input| {
         let builder = input.builder;
         let (input, kind) = head.parse(input)?;
@@ -60,12 +62,7 @@ pub(super) fn node<'a>(
 }
 
 /// Makes the latest statement an object, and the parent of the statements that `body` matches.
-#[inline(always)]
-pub(super) fn nested<'a>(
-    mut body: impl Parser<Input<'a>, Error = ()>,
-) -> impl FnMut(Input<'a>) -> Parsed<'a> {
-    // The one call in the grammar's recursion, so that all the rules around it can be inlined.
-    #[inline(never)]
+pub(super) fn nested<'a>(mut body: impl Rule<'a>) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     move |input| {
         input.builder.open_object();
         let (input, _) = body.parse(input)?;
@@ -76,15 +73,13 @@ pub(super) fn nested<'a>(
 
 /// Forgets the tokens that `rule` has recorded if it then fails.
 pub(super) fn attempt<'a, Output>(
-    mut rule: impl Parser<Input<'a>, Output = Output, Error = ()>,
+    mut rule: impl Rule<'a, Output = Output>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, Output> {
     move |input| rule.parse(input).inspect_err(|_| input.builder.forget_from(input.offset()))
 }
 
 /// Matches where `rule` does, but takes and records nothing.
-pub(super) fn ahead<'a>(
-    mut rule: impl Parser<Input<'a>, Error = ()>,
-) -> impl FnMut(Input<'a>) -> Parsed<'a> {
+pub(super) fn ahead<'a>(mut rule: impl Rule<'a>) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     move |input| {
         rule.parse(input)?;
         input.builder.forget_from(input.offset());
@@ -92,29 +87,25 @@ pub(super) fn ahead<'a>(
     }
 }
 
-#[inline(always)]
 pub(super) fn no_match<'a, Output>() -> Parsed<'a, Output> {
     Err(nom::Err::Error(()))
 }
 
-#[inline(always)]
-pub(super) fn advance_to(input: Input<'_>, offset: usize) -> Parsed<'_> {
-    Ok((Input { rest: &input.builder.bytes()[offset..], ..input }, ()))
-}
-
 impl<'a> Input<'a> {
-    #[inline(always)]
     pub(super) fn offset(&self) -> usize {
-        self.rest.as_ptr().addr() - self.builder.bytes().as_ptr().addr()
+        self.bytes.as_ptr().addr() - self.builder.bytes().as_ptr().addr()
     }
 
-    #[inline(always)]
+    pub(super) fn range(&self) -> Range<usize> {
+        self.offset()..self.offset() + self.bytes.len()
+    }
+
     pub(super) fn first(&self) -> Option<&'a u8> {
-        self.rest.first()
+        self.bytes.first()
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.rest.is_empty()
+        self.bytes.is_empty()
     }
 }
 
@@ -123,17 +114,16 @@ impl<'a> nom::Input for Input<'a> {
     type Iter = Copied<Iter<'a, u8>>;
     type IterIndices = Enumerate<Self::Iter>;
 
-    #[inline(always)]
     fn input_len(&self) -> usize {
-        self.rest.len()
+        self.bytes.len()
     }
 
     fn take(&self, index: usize) -> Self {
-        Self { rest: &self.rest[..index], ..*self }
+        Self { bytes: &self.bytes[..index], ..*self }
     }
 
     fn take_from(&self, index: usize) -> Self {
-        Self { rest: &self.rest[index..], ..*self }
+        Self { bytes: &self.bytes[index..], ..*self }
     }
 
     fn take_split(&self, index: usize) -> (Self, Self) {
@@ -141,18 +131,45 @@ impl<'a> nom::Input for Input<'a> {
     }
 
     fn position<P: Fn(u8) -> bool>(&self, predicate: P) -> Option<usize> {
-        self.rest.position(predicate)
+        self.bytes.position(predicate)
     }
 
     fn iter_elements(&self) -> Self::Iter {
-        self.rest.iter_elements()
+        self.bytes.iter_elements()
     }
 
     fn iter_indices(&self) -> Self::IterIndices {
-        self.rest.iter_indices()
+        self.bytes.iter_indices()
     }
 
     fn slice_index(&self, count: usize) -> Result<usize, Needed> {
-        self.rest.slice_index(count)
+        self.bytes.slice_index(count)
+    }
+}
+
+impl Offset for Input<'_> {
+    fn offset(&self, later: &Self) -> usize {
+        self.bytes.offset(later.bytes)
+    }
+}
+
+impl Compare<&str> for Input<'_> {
+    fn compare(&self, text: &str) -> CompareResult {
+        // The whole text is at hand, so a match is never incomplete.
+        if self.bytes.starts_with(text.as_bytes()) {
+            CompareResult::Ok
+        } else {
+            CompareResult::Error
+        }
+    }
+
+    fn compare_no_case(&self, text: &str) -> CompareResult {
+        self.bytes.compare_no_case(text)
+    }
+}
+
+impl FindSubstring<&str> for Input<'_> {
+    fn find_substring(&self, text: &str) -> Option<usize> {
+        self.bytes.find_substring(text)
     }
 }

@@ -25,7 +25,6 @@ impl Grammar {
         }
     }
 
-    #[inline]
     pub(crate) fn reads_lines(self) -> bool {
         self != Self::Script
     }

@@ -17,6 +17,7 @@
 //! ```
 
 mod builder;
+mod characters;
 pub(crate) mod config;
 mod encoding;
 mod escapes;
@@ -27,9 +28,9 @@ mod kind;
 mod lexical;
 mod lines;
 mod places;
-mod plain_lines;
 mod recovery;
 mod scan;
+mod spelling;
 mod token_faults;
 pub(crate) mod tree;
 mod view;
@@ -44,7 +45,6 @@ pub use view::{Node, Token};
 use nom::Parser;
 use nom::combinator::all_consuming;
 use nom::multi::separated_list0;
-use smallvec::SmallVec;
 
 use crate::{Dialect, Limits, Source};
 use builder::{Builder, Parts, Repairs};
@@ -95,16 +95,12 @@ fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
 }
 
 /// The tokens of one line of values.
-pub(crate) type Values = SmallVec<[RawToken; 8]>;
+pub(crate) type Values = Vec<RawToken>;
 
 /// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and
 /// variables.
 pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
-    if let Some(words) = plain_lines::plain_words(text) {
-        return Some(words);
-    }
     parse_fragment(text, dialect, |input| all_consuming(grammar::value).parse(input).is_ok())
-        .map(SmallVec::from_vec)
 }
 
 /// Like [`parse_value`], for any number of lines. Empty ones are left out.
@@ -117,7 +113,7 @@ pub(crate) fn parse_lines(text: &str, dialect: Dialect) -> Option<Vec<Values>> {
     let lines = std::iter::once(&0)
         .chain(&ends)
         .zip(&ends)
-        .map(|(&start, &end)| Values::from_slice(&tokens[start..end]));
+        .map(|(&start, &end)| tokens[start..end].to_vec());
     Some(lines.filter(|line| !line.is_empty()).collect())
 }
 
@@ -129,7 +125,7 @@ fn parse_fragment(
     u32::try_from(text.len()).ok()?;
     let repairs = Repairs::default();
     let builder = Builder::for_value(text, dialect, &repairs);
-    let is_whole = matches(Input { rest: text.as_bytes(), builder: &builder });
+    let is_whole = matches(input::whole(&builder));
     let parts = builder.parts.into_inner();
     (is_whole && !parts.quote_left_open).then_some(parts.tokens)
 }

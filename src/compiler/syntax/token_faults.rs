@@ -1,8 +1,8 @@
 //! Braces that are glued to a word, and quotes and comments that are left open.
 
-use std::ops::Range;
-
 use super::builder::Builder;
+use super::characters::is_word_character;
+use super::input::Input;
 use super::scan::{self, is_runaway};
 use crate::base::diagnostic::{Edit, Quoted, code};
 
@@ -29,7 +29,7 @@ pub(super) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
             && matches!(bytes[close - 1], b' ' | b'\t')
             && bytes
                 .get(close + 1)
-                .is_some_and(|&next| !scan::is_delimiter(next) && !matches!(next, b';' | b'/'))
+                .is_some_and(|&next| is_word_character(next) && !matches!(next, b';' | b'/'))
     };
     parts.brace_in_text = partner.filter(is_word);
     parts.brace_in_text.is_some()
@@ -57,7 +57,8 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
 }
 
 #[cold]
-pub(super) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
+pub(super) fn unclosed_comment(comment: Input<'_>) {
+    let (builder, at) = (comment.builder, comment.offset());
     builder.report(code::UNCLOSED_COMMENT, at, at + 2, |draft| {
         draft
             .says("this `/*` is never closed, so the rest of the file is a comment")
@@ -65,10 +66,10 @@ pub(super) fn unclosed_comment(builder: &Builder<'_>, at: usize) {
     });
 }
 
-/// Returns the end of the quote's line, where it is taken to end.
+/// Reports a quote that is taken to end with its line.
 #[cold]
-pub(super) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
-    let end = scan::line_end(builder.bytes(), at);
+pub(super) fn unclosed_quote(quote: Input<'_>) {
+    let (builder, at, end) = (quote.builder, quote.offset(), quote.range().end);
     builder.parts.borrow_mut().quote_left_open = true;
     builder.report(code::UNCLOSED_QUOTE, at, end, |draft| {
         let help = if builder.text[at..end].trim_end().ends_with("\\\"") {
@@ -83,15 +84,27 @@ pub(super) fn unclosed_quote(builder: &Builder<'_>, at: usize) -> usize {
         line.start = scan::line_start(builder.bytes(), at) as u32;
         diagnostic.explaining(line)
     });
-    end
+    check_quote(quote);
 }
 
 /// Whether a quote that has a closing mark is taken to end at its line all the same. If the
 /// braces balance without that, it is read as OGRE reads it, and left to the lints.
-pub(super) fn cuts_quote(builder: &Builder<'_>, quote: Range<usize>) -> bool {
-    let is_runaway = is_runaway(builder.bytes(), quote);
+pub(super) fn is_cut(quote: Input<'_>) -> bool {
+    let is_runaway = is_runaway(quote.builder.bytes(), quote.range());
     if is_runaway {
-        builder.mark_special_token();
+        quote.builder.mark_special_token();
     }
-    is_runaway && builder.repairs.cut_quotes
+    is_runaway && quote.builder.repairs.cut_quotes
+}
+
+/// Notes what later stages need to know about a quote.
+pub(super) fn check_quote(quote: Input<'_>) {
+    // A quote that starts like a variable is worth a look, since OGRE does not expand it.
+    if quote.bytes.starts_with(b"\"$") {
+        quote.builder.mark_special_token();
+    }
+    let is_closed = matches!(quote.bytes, [b'"', .., b'"']);
+    if !is_closed || quote.bytes.contains(&b'\\') {
+        quote.builder.note_escaped_quote(quote.range());
+    }
 }

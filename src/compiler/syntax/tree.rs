@@ -60,18 +60,15 @@ pub(crate) struct RawToken {
 }
 
 impl RawToken {
-    #[inline(always)]
     pub(super) fn new(start: usize, end: usize, kind: TokenKind) -> Self {
         Self { start: start as u32, end: end as u32, kind }
     }
 
-    #[inline]
     pub(crate) fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
     /// The token as written, with any quotation marks.
-    #[inline]
     pub(crate) fn lexeme<'a>(&self, text: &'a str) -> &'a str {
         &text[self.range()]
     }
@@ -138,7 +135,6 @@ impl SyntaxTree {
         &self.0.diagnostics
     }
 
-    #[inline]
     pub(crate) fn storage(&self) -> &Storage {
         &self.0
     }
@@ -153,13 +149,12 @@ impl Storage {
             + unescaped.sum::<usize>()
     }
 
-    #[inline]
     pub(crate) fn header(&self, statement: &Statement) -> &[RawToken] {
         &self.tokens[statement.first_token as usize..statement.header_end as usize]
     }
 
     /// What a token stands for: a quote loses its marks and escapes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&self, token: &RawToken) -> &str {
         if token.kind == TokenKind::Quote {
             self.quoted_text(token)
@@ -182,7 +177,6 @@ impl Storage {
     }
 
     /// The statements directly inside `parent`, or at the top level.
-    #[inline]
     pub(crate) fn children(&self, parent: Option<u32>) -> Siblings<'_> {
         let (next, end) = match parent {
             Some(parent) => (parent + 1, self.statements[parent as usize].next),
@@ -202,7 +196,6 @@ pub(crate) struct Siblings<'a> {
 impl<'a> Iterator for Siblings<'a> {
     type Item = (u32, &'a Statement);
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let statement = self.statements.get(self.next as usize)?;
         Some((std::mem::replace(&mut self.next, statement.next), statement))

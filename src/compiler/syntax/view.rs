@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::characters::{Comment, comment};
 use super::scan;
 use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, Storage, SyntaxTree, TokenKind};
 use crate::Span;
@@ -83,9 +84,9 @@ impl<'a> Node<'a> {
 /// The whitespace, line break or comment that starts at `at`.
 fn trivia(text: &str, at: usize) -> RawToken {
     let bytes = text.as_bytes();
-    let (kind, end) = match (&bytes[at..], scan::comment(bytes, at)) {
-        (_, Some(comment)) if comment.runs_to_line_end => (TokenKind::LineComment, comment.end),
-        (_, Some(comment)) => (TokenKind::BlockComment, comment.end),
+    let (kind, end) = match (&bytes[at..], comment(&bytes[at..])) {
+        (_, Ok((rest, Comment::Line))) => (TokenKind::LineComment, bytes.len() - rest.len()),
+        (_, Ok((rest, _))) => (TokenKind::BlockComment, bytes.len() - rest.len()),
         ([b'\r', b'\n', ..], _) => (TokenKind::Newline, at + 2),
         ([b'\r' | b'\n', ..], _) => (TokenKind::Newline, at + 1),
         _ => {

@@ -5,22 +5,20 @@ use nom::branch::alt;
 
 use super::tokens::{
     ELEMENT_WORDS, SEPARATORS, TEMPLATE_WORD, close_line, filler, import_word, include_word, line,
-    open_brace, open_line, rest_of_line, take,
+    open_brace, open_line, phrase, rest_of_line,
 };
 use crate::Span;
 use crate::base::diagnostic::{Quoted, code};
 use crate::compiler::syntax::builder::Builder;
 use crate::compiler::syntax::input::{Input, Parsed, ahead, no_match};
-use crate::compiler::syntax::tree::{NodeKind, TokenKind};
+use crate::compiler::syntax::tree::NodeKind;
 
 /// After a font's name, OGRE skips to the next `{`, wherever on a line that is.
 pub(super) fn skip_to_open_brace(input: Input<'_>) -> Parsed<'_> {
     let mut rest = input;
     while !rest.is_empty() && rest.first() != Some(&b'{') {
         let before_brace = line(rest).split('{').next().unwrap_or_default();
-        let length = before_brace.trim_end_matches([' ', '\t']).len();
-        (rest, ()) = take(rest, length, TokenKind::Word)?;
-        (rest, ()) = filler(rest)?;
+        (rest, _) = (phrase(before_brace), filler).parse(rest)?;
     }
     report_skipped(input, rest);
     Ok(open_brace(rest).unwrap_or((rest, ())))

@@ -3,11 +3,11 @@
 //! Where a rule has begun and cannot go on, its last alternative is a recovery that reports the
 //! fault.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{not, opt, success};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
-use nom::{IResult, Parser};
 
 use super::recovery::{
     bad_element, bad_include, bad_template, ignored_text, missing_close_line, skip_to_open_brace,
@@ -18,14 +18,12 @@ use super::tokens::{
     field, file_start, font_word, import_word, include_word, name, name_before_brace, open_brace,
     open_line, overlay_word, quoted_file, rest_of_line, template_word, type_and_name,
 };
-use crate::compiler::syntax::input::{
-    Input, Located, Parsed, ahead, attempt, located, nested, node,
-};
+use crate::compiler::syntax::input::{Input, Parsed, ahead, attempt, nested, node};
 use crate::compiler::syntax::tree::NodeKind;
 
 /// `fonts = file_start , { font }`
-pub(in crate::compiler::syntax) fn fonts(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
-    (located(file_start), many0_count(located(font))).map(drop).parse(input)
+pub(in crate::compiler::syntax) fn fonts(input: Input<'_>) -> Parsed<'_> {
+    (file_start, many0_count(font)).map(drop).parse(input)
 }
 
 /// `font = [ font_word ] , rest_of_line , open_brace , { split_property } , close_line`
@@ -36,9 +34,9 @@ fn font(input: Input<'_>) -> Parsed<'_> {
 }
 
 /// `overlays = file_start , { include | template | overlay - reserved_start }`
-pub(in crate::compiler::syntax) fn overlays(input: Located<'_>) -> IResult<Located<'_>, (), ()> {
+pub(in crate::compiler::syntax) fn overlays(input: Input<'_>) -> Parsed<'_> {
     let statement = alt((include, bad_include, template, overlay));
-    (located(file_start), many0_count(located(statement))).map(drop).parse(input)
+    (file_start, many0_count(statement)).map(drop).parse(input)
 }
 
 /// `include = ( import_word , field , field , quoted_file | include_word , bracketed_file ) ,

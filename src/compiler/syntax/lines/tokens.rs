@@ -1,14 +1,33 @@
 //! The leaves of the line grammars. Each records its token, and none reads past its line's end
 //! except to take the filler after it.
 
-use crate::compiler::syntax::input::{Input, Parsed, advance_to, no_match};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take, take_while, take_while1};
+use nom::combinator::{not, opt, peek, verify};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded, terminated};
+
+use crate::base::source::encoding::BYTE_ORDER_MARK;
+use crate::compiler::syntax::characters::{is_blank, is_line_character, is_whitespace, one};
+use crate::compiler::syntax::input::{Input, Parsed, Rule, record};
 use crate::compiler::syntax::scan;
-use crate::compiler::syntax::tree::TokenKind;
+use crate::compiler::syntax::tree::TokenKind::{self, CloseBrace, Colon, OpenBrace, Quote, Word};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 pub(super) const SEPARATORS: [char; 4] = [' ', '\t', '(', ')'];
 pub(super) const ELEMENT_WORDS: [&str; 3] = ["overlay_element", "element", "container"];
 pub(super) const TEMPLATE_WORD: &str = "template";
+
+/// Makes a token of the text that `rule` matches.
+fn recorded<'a>(kind: TokenKind, mut rule: impl Rule<'a>) -> impl Rule<'a, Output = ()> {
+    move |input| record(kind, &mut rule, input)
+}
+
+/// Makes a token of the text that `rule` matches, and takes the blanks after it.
+fn token<'a>(kind: TokenKind, rule: impl Rule<'a>) -> impl Rule<'a, Output = ()> {
+    terminated(recorded(kind, rule), take_while(is_blank))
+}
 
 /// The rest of the line, without the blanks at its end.
 pub(super) fn line(at: Input<'_>) -> &str {
@@ -16,204 +35,146 @@ pub(super) fn line(at: Input<'_>) -> &str {
     at.builder.text[at.offset()..end].trim_end_matches(BLANKS)
 }
 
-/// Records the next `length` bytes as a token, and takes the blanks after it.
-pub(super) fn take(input: Input<'_>, length: usize, kind: TokenKind) -> Parsed<'_> {
-    if length == 0 {
-        return no_match();
-    }
-    let (builder, start) = (input.builder, input.offset());
-    builder.push_token(start, start + length, kind);
-    advance_to(input, scan::blanks_end(builder.bytes(), start + length))
-}
-
-/// How far the text goes before its line's end, a blank or one of `others`.
-fn run_length(text: &[u8], others: &[u8]) -> usize {
-    text.iter().take_while(|byte| !b" \t\r\n".contains(byte) && !others.contains(byte)).count()
+/// Makes one word of `text`, which is the next part of the line, unless it is blank.
+pub(super) fn phrase<'a>(text: &str) -> impl Rule<'a, Output = ()> {
+    let length = text.trim_end_matches(BLANKS).len();
+    token(Word, verify(take(length), |it: &Input<'_>| !it.is_empty()))
 }
 
 /// `file_start = [ bom ] , filler`
 pub(super) fn file_start(input: Input<'_>) -> Parsed<'_> {
-    let text = input.builder.text;
-    let after_mark = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let (input, ()) = advance_to(input, text.len() - after_mark.len())?;
-    filler(input)
+    preceded(opt(tag(BYTE_ORDER_MARK)), filler).parse(input)
 }
 
 /// `filler = { blank | line_break | "//" , { line_character } }`
 pub(super) fn filler(input: Input<'_>) -> Parsed<'_> {
-    let bytes = input.builder.bytes();
-    let mut at = scan::whitespace_end(bytes, input.offset());
-    while bytes[at..].starts_with(b"//") {
-        at = scan::whitespace_end(bytes, scan::line_end(bytes, at));
-    }
-    advance_to(input, at)
+    let comment = preceded(tag("//"), take_while(is_line_character));
+    many0_count(alt((take_while1(is_whitespace), comment))).map(drop).parse(input)
 }
 
 /// `end_of_line = ? not before line_character ? , filler`
 pub(super) fn end_of_line(input: Input<'_>) -> Parsed<'_> {
-    if matches!(input.first(), None | Some(b'\r' | b'\n')) { filler(input) } else { no_match() }
+    preceded(not(one(is_line_character)), filler).parse(input)
 }
 
 /// `rest_of_line = line_character , { line_character } , filler`
 pub(super) fn rest_of_line(input: Input<'_>) -> Parsed<'_> {
-    let (input, ()) = take(input, line(input).len(), TokenKind::Word)?;
-    filler(input)
+    terminated(phrase(line(input)), filler).parse(input)
 }
 
 /// `field = field_character , { field_character } , { blank }`
 pub(super) fn field(input: Input<'_>) -> Parsed<'_> {
-    take(input, run_length(input.rest, b""), TokenKind::Word)
+    token(Word, text_without(b"")).parse(input)
 }
 
 /// `name = name_text , { blank }`
 pub(super) fn name(input: Input<'_>) -> Parsed<'_> {
-    take(input, run_length(input.rest, b"()"), TokenKind::Word)
+    token(Word, text_without(b"()")).parse(input)
 }
 
 /// `type_and_name = name_text , { blank } , "(" , { separator } , name_text , { separator }`
 pub(super) fn type_and_name(input: Input<'_>) -> Parsed<'_> {
-    let is_in_name = |character| !SEPARATORS.contains(&character);
-    let line = line(input);
-    let after_type = line.trim_start_matches(is_in_name);
-    let Some(inside) = after_type.trim_start_matches(BLANKS).strip_prefix('(') else {
-        return no_match();
-    };
-    let from_name = inside.trim_start_matches(SEPARATORS);
-    if after_type.len() == line.len() || from_name.is_empty() {
-        return no_match();
-    }
-    let after = from_name.trim_start_matches(is_in_name).trim_start_matches(SEPARATORS);
-    let whole = line[..line.len() - after.len()].trim_end_matches(BLANKS);
-    take(input, whole.len(), TokenKind::Word)
+    let opening =
+        (take_while(is_blank), tag("("), take_while(|it| SEPARATORS.contains(&char::from(it))));
+    // The blanks after the last bracket are not part of the token.
+    let closing = many0_count((take_while(is_blank), alt((tag("("), tag(")")))));
+    token(Word, (text_without(b"()"), opening, text_without(b"()"), closing)).parse(input)
 }
 
 /// `name_before_brace = ( line_character - last_brace ) , { line_character - last_brace } ,
 /// { blank } , ? not before line_end ?`
 pub(super) fn name_before_brace(input: Input<'_>) -> Parsed<'_> {
-    let name = line(input).strip_suffix('{').unwrap_or_default();
-    take(input, name.trim_end_matches(BLANKS).len(), TokenKind::Word)
+    phrase(line(input).strip_suffix('{').unwrap_or_default()).parse(input)
 }
 
 /// `colon = ":" , blank , { blank }`
 pub(super) fn colon(input: Input<'_>) -> Parsed<'_> {
-    word_before_blank(input, ":", TokenKind::Colon)
+    token(Colon, before_blank(":")).parse(input)
 }
 
 /// `open_brace = "{" , filler`
 pub(super) fn open_brace(input: Input<'_>) -> Parsed<'_> {
-    if input.first() != Some(&b'{') {
-        return no_match();
-    }
-    let (input, ()) = take(input, 1, TokenKind::OpenBrace)?;
-    filler(input)
+    terminated(token(OpenBrace, tag("{")), filler).parse(input)
 }
 
 /// `open_line = "{" , { blank } , end_of_line`
 pub(super) fn open_line(input: Input<'_>) -> Parsed<'_> {
-    whole_line(input, "{", TokenKind::OpenBrace)
+    terminated(token(OpenBrace, (tag("{"), peek(line_end()))), filler).parse(input)
 }
 
 /// `close_line = "}" , { blank } , end_of_line`
 pub(super) fn close_line(input: Input<'_>) -> Parsed<'_> {
-    whole_line(input, "}", TokenKind::CloseBrace)
+    terminated(token(CloseBrace, (tag("}"), peek(line_end()))), filler).parse(input)
 }
 
 /// `quoted_file = ( '"' , quoted_text , '"' | quoted_text ) , { blank }`
 pub(super) fn quoted_file(input: Input<'_>) -> Parsed<'_> {
-    file_name(input, b"\"\"")
+    let text = || text_without(b"\"");
+    alt((token(Quote, delimited(tag("\""), text(), tag("\""))), token(Word, text()))).parse(input)
 }
 
 /// `bracketed_file = ( "<" , bracketed_text , ">" | "(" , bracketed_text , ")" | bracketed_text ) ,
 /// { blank }`
 pub(super) fn bracketed_file(input: Input<'_>) -> Parsed<'_> {
-    file_name(input, b"<>()")
+    let text = || text_without(b"<>()");
+    let between = |open, close| token(Quote, delimited(tag(open), text(), tag(close)));
+    alt((between("<", ">"), between("(", ")"), token(Word, text()))).parse(input)
 }
 
 /// `end_of_code = ? not before code ? , filler`
 pub(super) fn end_of_code(input: Input<'_>) -> Parsed<'_> {
-    if input.rest.starts_with(b"//") { filler(input) } else { end_of_line(input) }
+    alt((preceded(peek(tag("//")), filler), end_of_line)).parse(input)
 }
 
 /// `font_word = "font " , ? not before line_end ?`
 pub(super) fn font_word(input: Input<'_>) -> Parsed<'_> {
-    class_word(input, "font")
+    terminated(recorded(Word, leading_word("font")), tag(" ")).parse(input)
 }
 
 /// `overlay_word = "overlay " , ? not before line_end ?`
 pub(super) fn overlay_word(input: Input<'_>) -> Parsed<'_> {
-    class_word(input, "overlay")
+    terminated(recorded(Word, leading_word("overlay")), tag(" ")).parse(input)
 }
 
 /// `import_word = "import " , ? not before line_end ? , { blank }`
 pub(super) fn import_word(input: Input<'_>) -> Parsed<'_> {
-    if starts_with_word(line(input), "import") { field(input) } else { no_match() }
+    token(Word, leading_word("import")).parse(input)
 }
 
 /// `include_word = "#include" , { blank }`
 pub(super) fn include_word(input: Input<'_>) -> Parsed<'_> {
-    const WORD: &[u8] = b"#include";
-    match input.rest.get(..WORD.len()) {
-        Some(start) if start.eq_ignore_ascii_case(WORD) => take(input, WORD.len(), TokenKind::Word),
-        _ => no_match(),
-    }
+    token(Word, tag_no_case("#include")).parse(input)
 }
 
 /// `before_template = ? not before other_line ?`
 pub(super) fn before_template(input: Input<'_>) -> Parsed<'_> {
-    let mut words = ELEMENT_WORDS.into_iter().chain([TEMPLATE_WORD]);
-    if words.any(|word| starts_with_word(line(input), word)) { Ok((input, ())) } else { no_match() }
+    peek(alt((alt(ELEMENT_WORDS.map(leading_word)), leading_word(TEMPLATE_WORD)))).parse(input)
 }
 
 /// `template_word = "template" , blank , { blank }`
 pub(super) fn template_word(input: Input<'_>) -> Parsed<'_> {
-    word_before_blank(input, TEMPLATE_WORD, TokenKind::Word)
+    token(Word, before_blank(TEMPLATE_WORD)).parse(input)
 }
 
 /// `element_word = ( "overlay_element" | "element" | "container" ) , blank , { blank }`
 pub(super) fn element_word(input: Input<'_>) -> Parsed<'_> {
-    match ELEMENT_WORDS.into_iter().find(|word| input.rest.starts_with(word.as_bytes())) {
-        Some(word) => word_before_blank(input, word, TokenKind::Word),
-        None => no_match(),
-    }
+    token(Word, alt(ELEMENT_WORDS.map(before_blank))).parse(input)
 }
 
-/// Whether the line starts with the word, in any letter case, and then a space.
-fn starts_with_word(line: &str, word: &str) -> bool {
-    line.split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case(word))
+/// Text that runs to a blank, to the line's end or to one of `marks`.
+fn text_without<'a>(marks: &'static [u8]) -> impl Rule<'a> {
+    take_while1(|byte| !is_whitespace(byte) && !marks.contains(&byte))
 }
 
-/// A name by itself, or between a pair of `marks`.
-fn file_name<'a>(input: Input<'a>, marks: &[u8]) -> Parsed<'a> {
-    let Some(pair) = marks.chunks(2).find(|pair| pair.first() == input.first()) else {
-        return take(input, run_length(input.rest, marks), TokenKind::Word);
-    };
-    let length = run_length(&input.rest[1..], marks);
-    if length == 0 || input.rest.get(1 + length) != pair.last() {
-        return no_match();
-    }
-    take(input, length + 2, TokenKind::Quote)
+/// The word in any letter case, if a space and more text follow it.
+fn leading_word<'a>(word: &'static str) -> impl Rule<'a, Output = ()> {
+    (tag_no_case(word), peek((tag(" "), not(line_end())))).map(drop)
 }
 
-fn class_word<'a>(input: Input<'a>, word: &str) -> Parsed<'a> {
-    if !starts_with_word(line(input), word) {
-        return no_match();
-    }
-    let end = input.offset() + word.len();
-    input.builder.push_token(input.offset(), end, TokenKind::Word);
-    advance_to(input, end + 1)
+fn before_blank<'a>(word: &'static str) -> impl Rule<'a> {
+    (tag(word), peek(one(is_blank)))
 }
 
-fn word_before_blank<'a>(input: Input<'a>, word: &str, kind: TokenKind) -> Parsed<'a> {
-    match input.rest.strip_prefix(word.as_bytes()) {
-        Some([b' ' | b'\t', ..]) => take(input, word.len(), kind),
-        _ => no_match(),
-    }
-}
-
-fn whole_line<'a>(input: Input<'a>, text: &str, kind: TokenKind) -> Parsed<'a> {
-    if line(input) != text {
-        return no_match();
-    }
-    let (input, ()) = take(input, text.len(), kind)?;
-    filler(input)
+fn line_end<'a>() -> impl Rule<'a> {
+    (take_while(is_blank), not(one(is_line_character)))
 }

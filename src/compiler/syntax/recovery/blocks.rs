@@ -6,7 +6,7 @@ use crate::base::class::Class;
 use crate::base::diagnostic::{Diagnostic, Edit, Quoted, code};
 use crate::compiler::syntax::builder::{Builder, Parts};
 use crate::compiler::syntax::input::{Input, Parsed, no_match};
-use crate::compiler::syntax::lexical::{any_token, breaks, close_brace, open_brace, stands_alone};
+use crate::compiler::syntax::lexical::{any_token, breaks, close_brace, open_brace};
 use crate::compiler::syntax::scan;
 use crate::compiler::syntax::tree::{NodeKind, Statement, TokenKind};
 
@@ -15,10 +15,9 @@ const MOST_BLOCKS_COMPARED: usize = 256;
 
 /// Matches, taking nothing, before a plain `}`. If the file lacks one, it also matches before a
 /// statement that cannot be inside the open block.
-#[inline(always)]
 pub(in crate::compiler::syntax) fn block_ends(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.builder, input.offset());
-    if (input.first() == Some(&b'}') && stands_alone(builder, at))
+    if (input.first() == Some(&b'}') && !scan::continues_word(builder.bytes(), at + 1))
         || (builder.repairs.missing_braces > 0 && belongs_outside(builder, at))
     {
         Ok((input, ()))
@@ -103,7 +102,6 @@ pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect
 }
 
 /// Stands in for the `{` after one of those headers.
-#[inline(always)]
 pub(in crate::compiler::syntax) fn missing_open_brace(input: Input<'_>) -> Parsed<'_> {
     if !input.builder.repairs.open_headers.is_empty() && report_if_open_header(input.builder) {
         Ok((input, ()))
@@ -239,7 +237,6 @@ fn closing_braces(
 }
 
 /// Takes the contents of a block past the nesting limit, without recursion.
-#[inline(always)]
 pub(in crate::compiler::syntax) fn too_deep(input: Input<'_>) -> Parsed<'_> {
     if input.builder.depth.get() > input.builder.depth_limit {
         skip_block(input)

@@ -52,7 +52,6 @@ fn report_ignored_brace(builder: &Builder<'_>, at: usize) -> NodeKind {
 }
 
 /// Quotes, variables, colons and `{` where a statement should start.
-#[inline]
 pub(in crate::compiler::syntax) fn stray_tokens(input: Input<'_>) -> Parsed<'_> {
     if matches!(input.first(), None | Some(b'}')) { no_match() } else { skip_stray_tokens(input) }
 }
