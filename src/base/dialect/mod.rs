@@ -1,6 +1,5 @@
 //! The OGRE versions. Other modules never compare them: they ask a question, or name a set.
 
-mod answers;
 mod questions;
 
 use std::fmt;
@@ -46,15 +45,6 @@ impl Dialect {
     #[cfg(feature = "project")]
     pub(crate) const OF_GAZEBO_CLASSIC: Self = Self::V1_10;
 
-    #[inline]
-    fn answers(self) -> &'static questions::Answers {
-        match self {
-            Self::V14 => &answers::OF_14,
-            Self::V1_10 => &answers::OF_1_10,
-            Self::Next => &answers::OF_NEXT,
-        }
-    }
-
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::V14 => "14",
@@ -74,7 +64,6 @@ impl Dialect {
 
     /// Whether its users can be expected to know a word of these dialects. Ogre-Next's own words
     /// are too common, and too foreign, to be offered as advice to anybody else.
-    #[inline]
     pub(crate) fn has_heard_of(self, dialects: Dialects) -> bool {
         dialects != NEXT || self == Self::Next
     }
@@ -103,7 +92,6 @@ impl Dialects {
         }
     }
 
-    #[inline]
     pub(crate) fn contains(self, dialect: Dialect) -> bool {
         self.0 & (1 << dialect as u8) != 0
     }
