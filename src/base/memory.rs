@@ -61,7 +61,6 @@ pub(crate) struct Meter {
 
 impl Meter {
     /// Once a charge has failed, all later ones do, so that the work ends quickly.
-    #[inline]
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         match self.spare.checked_sub(bytes) {
             Some(spare) => self.spare = spare,
@@ -93,7 +92,6 @@ impl Meter {
     }
 
     /// Fails if any charge has.
-    #[inline]
     pub(crate) fn check(&self) -> Result<(), OutOfMemory> {
         if self.has_run_out { Err(OutOfMemory) } else { Ok(()) }
     }

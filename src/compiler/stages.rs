@@ -40,7 +40,7 @@ pub(super) fn compile<I: Inspector>(
         let files = Files::new(compiler, &catalogue, budget, &arena);
         let resolver = files.resolver();
         let mut run = Run::new(options, &files, &resolver, workers, roots.len());
-        let mut built = Built::new(options, budget, roots.len(), &mut inspector);
+        let mut built = Built::new(options, budget, &mut inspector);
         let mut slots = Vec::new();
         for batch in roots.chunks(workers.batch_size()) {
             slots.resize_with(batch.len(), Slot::new);

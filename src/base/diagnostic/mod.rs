@@ -30,7 +30,7 @@ pub(crate) use advice::Advice;
 pub(crate) use condense::cut_floods;
 pub use fix::{Edit, Fix};
 pub use levels::Levels;
-pub(crate) use phrases::{Quoted, count, listed, sentence};
+pub(crate) use phrases::{Quoted, count, listed};
 pub use render::{Style, Summary, printable};
 pub(crate) use sink::{Draft, Sink};
 

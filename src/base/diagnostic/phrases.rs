@@ -15,16 +15,6 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
-/// Like `format!`, for a message that a project can get by the hundred. The text starts with room
-/// for a whole sentence, and so is not moved as it grows.
-pub(crate) fn sentence(pieces: fmt::Arguments<'_>) -> String {
-    const USUAL_LENGTH: usize = 96;
-    let mut text = String::with_capacity(USUAL_LENGTH);
-    // Writing to a string cannot fail.
-    let _ = fmt::write(&mut text, pieces);
-    text
-}
-
 /// `1 file`, `2 files`, `2 meshes`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     let ending = match number {

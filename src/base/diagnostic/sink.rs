@@ -1,7 +1,5 @@
 //! Collects diagnostics so that one cause is reported once, and a flood is cut short.
 
-use std::hash::{Hash, Hasher};
-
 use foldhash::HashMap;
 
 use super::code::Code;
@@ -11,7 +9,7 @@ use crate::base::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
 
 /// What makes two reports the same fault.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     code: &'static str,
     at: Point,
@@ -21,13 +19,6 @@ struct Key {
 impl Key {
     fn new(code: &'static str, span: &Span, cause: Option<&Span>) -> Self {
         Self { code, at: span.start_point(), cause: cause.map(Span::start_point) }
-    }
-}
-
-/// Few faults share a place, so hashing the code's text would only take time.
-impl Hash for Key {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.at, self.cause).hash(state);
     }
 }
 
@@ -115,7 +106,6 @@ impl Sink {
         self.diagnostics.push(diagnostic);
     }
 
-    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.diagnostics.len()
     }

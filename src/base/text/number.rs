@@ -20,7 +20,6 @@ fn split_digits(text: &str, radix: u32) -> (&str, &str) {
 }
 
 /// The real number at the start of `text`, and what follows it.
-#[inline]
 pub(crate) fn real(text: &str) -> Option<(f64, &str)> {
     if let Some(value) = fraction(text.as_bytes()) {
         return Some((value, ""));
@@ -33,7 +32,6 @@ pub(crate) fn real(text: &str) -> Option<(f64, &str)> {
 
 /// Most numbers in scripts are like `1` or `0.75`. Both sides of the division are exact, so its
 /// result is correctly rounded.
-#[inline]
 fn fraction(text: &[u8]) -> Option<f64> {
     const POWERS_OF_TEN: [f64; 9] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
     let (whole, decimals) = match text {
@@ -98,7 +96,6 @@ pub(crate) fn decimal(text: &str) -> Option<(i128, &str)> {
     whole_number(negative, unsigned, 10)
 }
 
-#[inline]
 fn whole_number(negative: bool, unsigned: &str, radix: u32) -> Option<(i128, &str)> {
     let (digits, rest) = split_digits(unsigned, radix);
     let magnitude = u64::from_str_radix(digits, radix).map_or(1 << 64, i128::from);

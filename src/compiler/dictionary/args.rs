@@ -84,7 +84,6 @@ pub struct Args<'a> {
 }
 
 impl<'a> Args<'a> {
-    #[inline]
     pub(super) fn new(
         keyword: &'static str,
         is_loose: bool,
@@ -118,13 +117,11 @@ impl<'a> Args<'a> {
     }
 
     /// Whether this is a script, which gets OGRE's quirks and side effects.
-    #[inline]
     pub(crate) fn in_script(&self) -> bool {
         self.dialect.is_some()
     }
 
     /// Whether this is a script in a dialect that has the quirk.
-    #[inline]
     pub(crate) fn has(&self, quirk: fn(Dialect) -> bool) -> bool {
         self.dialect.is_some_and(quirk)
     }
@@ -139,7 +136,6 @@ impl<'a> Args<'a> {
         self.dialect.is_none_or(|dialect| dialects.contains(dialect))
     }
 
-    #[inline]
     pub(crate) fn is_loose(&self) -> bool {
         self.loose
     }
@@ -152,12 +148,10 @@ impl<'a> Args<'a> {
         self.words
     }
 
-    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.words.len()
     }
 
-    #[inline]
     pub(crate) fn position(&self) -> usize {
         self.next
     }
@@ -166,25 +160,21 @@ impl<'a> Args<'a> {
         self.next = position;
     }
 
-    #[inline]
     pub(crate) fn rest(&self) -> &'a [&'a str] {
         self.words.get(self.next..).unwrap_or_default()
     }
 
-    #[inline]
     pub(crate) fn peek(&self) -> Option<&'a str> {
         self.words.get(self.next).copied()
     }
 
     /// Takes the next value if it is `word`.
-    #[inline]
     pub(crate) fn accept(&mut self, word: &str) -> bool {
         let found = self.peek() == Some(word);
         self.next += usize::from(found);
         found
     }
 
-    #[inline]
     pub(crate) fn word(&mut self, expected: &Shape) -> Step<&'a str> {
         let Some(word) = self.peek() else { return Err(self.missing(expected)) };
         self.next += 1;
@@ -205,13 +195,11 @@ impl<'a> Args<'a> {
             .ok_or_else(|| self.invalid(&Shape::Words(names)))
     }
 
-    #[inline]
     pub(crate) fn at_most(&mut self, count: usize) -> Step {
         if self.len() > count { Err(self.too_many(count)) } else { Ok(()) }
     }
 
     /// Like [`Self::at_most`], unless the row is one whose surplus OGRE does not notice.
-    #[inline]
     pub(crate) fn limit_to(&mut self, count: usize) -> Step {
         if self.len() > count { self.surplus_after(count) } else { Ok(()) }
     }
@@ -231,7 +219,6 @@ impl<'a> Args<'a> {
     }
 
     /// Fails if a list of this length is past the limit.
-    #[inline]
     pub(crate) fn list_of(&mut self, length: usize) -> Step {
         self.list_within(length, LONGEST_LIST)
     }
@@ -242,7 +229,6 @@ impl<'a> Args<'a> {
         if self.host.has_room_for_names(count, name.len()) { Ok(()) } else { Err(Stop::Object) }
     }
 
-    #[inline]
     pub(crate) fn list_within(&mut self, length: usize, limit: usize) -> Step {
         if length <= limit {
             return Ok(());
@@ -259,13 +245,11 @@ impl<'a> Args<'a> {
     }
 
     /// The next value as a reference to the kind of resource that the row names.
-    #[inline]
     pub(crate) fn link(&mut self) -> Step<Link> {
         let name = self.word(&Shape::NAME)?;
         Ok(self.link_to(self.next - 1, name))
     }
 
-    #[inline]
     pub(crate) fn link_to(&mut self, index: usize, name: &str) -> Link {
         match self.naming {
             Some(naming) => self.host.link(naming, index, name),

@@ -5,7 +5,7 @@ use super::rewrite::{self, Rewrite};
 use super::shape::Shape;
 use crate::Dialect;
 use crate::base::diagnostic::code::{self, Code};
-use crate::base::diagnostic::{Quoted, sentence, suggest};
+use crate::base::diagnostic::{Quoted, suggest};
 use crate::compiler::syntax::quoted;
 
 impl Args<'_> {
@@ -126,7 +126,6 @@ impl Args<'_> {
     }
 
     /// Warns about the values that have not been taken, if there are any.
-    #[inline]
     pub(crate) fn ignore_rest(&mut self) {
         if let Some(first) = self.peek() {
             let describe = || {
@@ -149,7 +148,7 @@ impl Args<'_> {
     ) -> bool {
         let is_reported = self.has(Dialect::reports_deprecations);
         if is_reported {
-            let describe = || (sentence(format_args!("{what} is deprecated")), advice());
+            let describe = || (format!("{what} is deprecated"), advice());
             self.warn(code::DEPRECATED, at, &describe);
         }
         is_reported

@@ -63,7 +63,6 @@ impl ResourceKind {
     }
 
     /// The kind that references to this one have.
-    #[inline]
     pub(crate) fn as_referred_to(self) -> Self {
         if self == Self::Datablock { Self::Material } else { self }
     }
@@ -114,7 +113,6 @@ impl From<&str> for Link {
 impl Deref for Link {
     type Target = str;
 
-    #[inline]
     fn deref(&self) -> &str {
         &self.name
     }

@@ -83,7 +83,6 @@ impl<T> Parameter<T> {
     }
 
     /// The keyword.
-    #[inline]
     pub const fn name(&self) -> &'static str {
         self.name
     }
@@ -102,7 +101,6 @@ impl<T> Parameter<T> {
     }
 
     /// Whether scripts of this dialect have the parameter.
-    #[inline]
     pub fn exists_in(&self, dialect: Dialect) -> bool {
         self.dialects.contains(dialect)
     }
@@ -130,7 +128,6 @@ impl<T> Parameter<T> {
         Some(self.replacement?.replace("{}", values))
     }
 
-    #[inline]
     pub(crate) fn declared_shape(&self) -> Option<&Shape> {
         if let Access::Functions { shape, .. } = &self.access { Some(shape) } else { None }
     }
@@ -142,7 +139,6 @@ impl<T> Parameter<T> {
         }
     }
 
-    #[inline]
     pub(crate) fn applies_to(&self, object: &T) -> bool {
         match self.access {
             Access::Functions { applies: Some(applies), .. } => applies(object),
@@ -159,7 +155,6 @@ impl<T> Parameter<T> {
     }
 
     /// A statement's values, ready to be [read](Self::read). `dialect` is `None` in `set`.
-    #[inline]
     pub(crate) fn args<'a>(
         &self,
         words: &'a [&'a str],
@@ -170,7 +165,6 @@ impl<T> Parameter<T> {
     }
 
     /// Applies one statement.
-    #[inline]
     pub(crate) fn read(&self, object: &mut T, args: &mut Args<'_>) -> Step {
         match self.access {
             Access::Field { get_mut, .. } => get_mut(object).read_into(args),

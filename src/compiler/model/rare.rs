@@ -44,7 +44,6 @@ impl<T> Default for Rare<T> {
 }
 
 impl<T: Usual> From<T> for Rare<T> {
-    #[inline]
     fn from(value: T) -> Self {
         Self((value != *T::usual()).then(|| Box::new(value)))
     }
@@ -53,7 +52,6 @@ impl<T: Usual> From<T> for Rare<T> {
 impl<T: Usual> Deref for Rare<T> {
     type Target = T;
 
-    #[inline]
     fn deref(&self) -> &T {
         self.0.as_deref().unwrap_or_else(|| T::usual())
     }

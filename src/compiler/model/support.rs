@@ -31,7 +31,6 @@ impl Origin {
 }
 
 /// Adds `item` to `list`, in the place of the one that `is_same` picks if there is one.
-#[inline]
 pub(super) fn upsert<T>(
     list: &mut Vec<T>,
     item: T,

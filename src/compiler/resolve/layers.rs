@@ -47,9 +47,6 @@ impl<L: Layer> Layers<L> {
 
     /// The first layer that has `name`.
     pub(super) fn find(&self, name: &str) -> Option<&L> {
-        if let [only] = &self.layers[..] {
-            return only.has(name).then_some(only);
-        }
         let merged = &mut *self.merged.borrow_mut();
         if merged.wasted_questions > merged.other_names {
             for (index, layer) in self.layers.iter().enumerate().skip(merged.count) {

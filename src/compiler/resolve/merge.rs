@@ -89,7 +89,6 @@ impl Merger {
     }
 
     /// Returns the objects in the base's block, which are left to be paired.
-    #[inline]
     pub(super) fn inherit_all_but_objects<'f>(
         &mut self,
         base: &ObjectNode<'f>,

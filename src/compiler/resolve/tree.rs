@@ -76,7 +76,6 @@ pub(super) struct Merged<'f> {
 }
 
 impl<'f> ObjectNode<'f> {
-    #[inline]
     pub(super) fn name(&self) -> &'f str {
         self.merged
             .as_ref()
@@ -105,17 +104,13 @@ impl<'f> ObjectNode<'f> {
     pub(super) fn children(&self) -> impl Iterator<Item = Child<'f>> {
         let mut merged = self.merged.as_ref().map(|merged| merged.children.iter());
         let mut written = self.written.block();
-        std::iter::from_fn(
-            #[inline(always)]
-            move || match &mut merged {
-                Some(merged) => merged.next().cloned(),
-                None => written.find_map(Child::written),
-            },
-        )
+        std::iter::from_fn(move || match &mut merged {
+            Some(merged) => merged.next().cloned(),
+            None => written.find_map(Child::written),
+        })
     }
 
     /// Like [`Self::edit`], and charges for the node if it is a new one.
-    #[inline]
     pub(super) fn edit_within(
         &mut self,
         meter: &mut Meter,
@@ -130,7 +125,6 @@ impl<'f> ObjectNode<'f> {
     }
 
     /// Gives the object a node of its own, to be changed.
-    #[inline]
     pub(super) fn edit(&mut self) -> &mut Merged<'f> {
         let written = self.written;
         let merged = Arc::make_mut(self.merged.get_or_insert_with(|| Merged::of(written)));
@@ -148,7 +142,6 @@ impl<'f> ObjectNode<'f> {
 }
 
 impl<'f> Merged<'f> {
-    #[inline(never)]
     fn of(written: ast::Object<'f>) -> Arc<Self> {
         let mut children = Vec::with_capacity(written.block().count());
         for item in written.block() {
@@ -202,7 +195,6 @@ struct Variable<'f> {
 }
 
 impl<'f> Variables<'f> {
-    #[inline]
     pub(super) fn of(object: ast::Object<'f>) -> Self {
         let mut variables = Self::default();
         for set in object.variables() {

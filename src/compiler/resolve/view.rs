@@ -87,7 +87,6 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    #[inline]
     pub(super) fn of(node: &'a ObjectNode<'a>, is_in_copy: bool) -> Self {
         Self {
             written: node.written,
@@ -102,7 +101,6 @@ impl<'a> Object<'a> {
     }
 
     /// The name, if there is one.
-    #[inline]
     pub fn name(self) -> Option<&'a str> {
         self.merged.map_or_else(
             || self.written.name(),
@@ -111,20 +109,17 @@ impl<'a> Object<'a> {
     }
 
     /// The values in the header after the name, such as a program's language.
-    #[inline]
     pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
         values(self.written.values(), self.merged.and_then(|merged| merged.values.as_ref()))
     }
 
     /// Whether the object is abstract. Translators skip it, and its variables are not replaced.
-    #[inline]
     pub fn is_abstract(self) -> bool {
         self.written.is_abstract()
     }
 
     /// The properties and objects in the block. Inherited properties come first, and are
     /// repeated, not replaced, by the object's own.
-    #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         match self.merged {
             Some(merged) => Children::Merged(merged.children.iter(), self.copied),
@@ -147,7 +142,6 @@ impl<'a> Object<'a> {
         self.written.header_span()
     }
 
-    #[inline]
     pub(crate) fn class_id(self) -> Class {
         self.written.class_id()
     }
@@ -184,7 +178,6 @@ impl<'a> Property<'a> {
         std::iter::once(self.name()).chain(self.values().map(|value| value.text()))
     }
 
-    #[inline]
     pub(crate) fn value(self, index: usize) -> Option<Value<'a>> {
         match self.expanded {
             Some(expanded) => expanded.values.get(index).copied().map(Value),
@@ -218,19 +211,16 @@ impl<'a> Property<'a> {
     }
 
     /// The index of the value that stands for a colon and the words after it.
-    #[inline]
     pub(crate) fn colon(self) -> Option<usize> {
         self.expanded?.values.iter().position(|value| value.atom.kind() == TokenKind::Colon)
     }
 
     /// Whether the statement is one word. OGRE takes that for no property at all.
-    #[inline]
     pub(crate) fn is_bare(self) -> bool {
         self.written.plain_values().len() == 0
     }
 }
 
-#[inline]
 fn values<'a>(
     written: impl Iterator<Item = ast::Atom<'a>> + Clone,
     expanded: Option<&'a Expanded<'a>>,

@@ -36,13 +36,12 @@ impl<'i> Built<'i> {
     pub(in crate::compiler) fn new(
         options: &Options,
         budget: &Budget,
-        scripts: usize,
         inspector: &'i mut dyn Inspector,
     ) -> Self {
         Self {
             inspector,
-            registry: Registry::new(options.dialect, &options.limits, scripts),
-            scripts: Vec::with_capacity(scripts),
+            registry: Registry::new(options.dialect, &options.limits),
+            scripts: Vec::new(),
             custom: Vec::new(),
             untyped: Vec::new(),
             templates: Vec::new(),

@@ -72,7 +72,6 @@ impl Context<'_> {
     }
 
     /// Makes room for one more child. Most lists hold one or two, and `Vec` would start at four.
-    #[inline]
     pub(super) fn make_room<T>(&mut self, list: &mut Vec<T>) -> Flow {
         // While a longer list doubles, the old one is still there.
         let slots = if list.len() < 2 { 1 } else { 3 };

@@ -118,7 +118,6 @@ impl<'a> Context<'a> {
         self.out.sink.report(code, span, |draft| provenance.trace(build(draft)));
     }
 
-    #[inline]
     pub(super) fn emit(&mut self, event: Event) {
         match &mut self.linker {
             Linker::Now(registry) => registry.apply(event),
@@ -136,7 +135,6 @@ impl<'a> Context<'a> {
         }
     }
 
-    #[inline]
     pub(super) fn define(&mut self, definition: Definition) {
         /// Its places in the registry's list and in its table of names.
         const ENTRY: usize = 128;
@@ -152,7 +150,6 @@ impl<'a> Context<'a> {
     }
 
     /// Charges for text and names, some of which the registry keeps whatever becomes of the object.
-    #[inline]
     pub(super) fn charge_lasting(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         self.out.meter.charge(bytes)?;
         self.lasting_bytes += bytes;
@@ -160,14 +157,12 @@ impl<'a> Context<'a> {
     }
 
     /// A copy of a nested object's name. If the memory has no room for it, the object ends.
-    #[inline]
     pub(super) fn keep_name(&mut self, name: &str) -> smol_str::SmolStr {
         let _ = self.out.meter.charge(name.len());
         name.into()
     }
 
     /// A reference to a resource, renamed by the listeners and, if it must exist, checked.
-    #[inline]
     pub(super) fn link(&mut self, naming: Naming, name: &str, span: Span) -> Link {
         let mut name = smol_str::SmolStr::new(name);
         for listener in &self.extensions.listeners {

@@ -18,7 +18,6 @@ fn name_and_values(object: Object<'_>) -> Option<Span> {
 
 impl Context<'_> {
     /// A definition's name, which it must have.
-    #[inline]
     pub(super) fn required_name<'o>(&mut self, object: Object<'o>) -> Option<&'o str> {
         let name = object.name();
         if name.is_none() {
@@ -32,13 +31,11 @@ impl Context<'_> {
     }
 
     /// The name of an object whose header takes nothing else.
-    #[inline]
     pub(super) fn sole_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
         self.check_header(object);
         self.required_name(object).map(SmolStr::new)
     }
 
-    #[inline]
     pub(super) fn check_header(&mut self, object: Object<'_>) {
         if let Some(surplus) = object.written.values().next() {
             self.fault(code::IGNORED_VALUE, surplus.span(), |draft| {

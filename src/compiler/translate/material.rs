@@ -110,7 +110,6 @@ pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique
 
 /// A shadow program needs a material to go to, so OGRE makes one in place of any that is not
 /// defined yet.
-#[inline]
 fn is_replaced(
     context: &mut Context<'_>,
     material: Option<&str>,
@@ -195,7 +194,6 @@ pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: 
 }
 
 /// Images and samplers are shared among units, so a property can reach beyond its own.
-#[inline]
 fn unit_property(
     context: &mut Context<'_>,
     unit: &mut TextureUnit,

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::images::{Image, Images};
 use super::routes::Routes;
-use crate::base::diagnostic::{Draft, Quoted, Sink, code, sentence};
+use crate::base::diagnostic::{Draft, Quoted, Sink, code};
 use crate::compiler::ast::ObjectId;
 use crate::compiler::dictionary::Link;
 use crate::compiler::model::*;
@@ -16,13 +16,6 @@ use crate::{Diagnostic, Dialect, Limits, Span};
 
 /// The materials that OGRE makes itself.
 const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "DefaultSettings"];
-
-/// Real scripts define a few names each. A table that starts with room for them seldom has to
-/// hash them all again.
-const NAMES_PER_SCRIPT: usize = 8;
-
-/// A bound on that room, since many scripts may define few names.
-const MOST_FIRST_ROOM: usize = 800;
 
 /// Something that a script does to the registry, and needs no answer to.
 pub(crate) enum Event {
@@ -64,8 +57,6 @@ pub(crate) struct Registry {
     pub(crate) definitions: Vec<Definition>,
     /// By kind, as far as the last that has been defined.
     names: Vec<HashMap<SmolStr, Registered>>,
-    /// How many names a kind's table has room for at first.
-    first_room: usize,
     /// The group of a `resources.cfg` that is being loaded.
     pub(crate) group: u32,
     pub(super) foreign_datablocks: BTreeSet<SmolStr>,
@@ -84,11 +75,10 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    pub(crate) fn new(dialect: Dialect, limits: &Limits, scripts: usize) -> Self {
+    pub(crate) fn new(dialect: Dialect, limits: &Limits) -> Self {
         Self {
             definitions: Vec::new(),
             names: Vec::new(),
-            first_room: scripts.saturating_mul(NAMES_PER_SCRIPT).min(MOST_FIRST_ROOM),
             group: 0,
             foreign_datablocks: BTreeSet::new(),
             images: Images::default(),
@@ -102,7 +92,6 @@ impl Registry {
         }
     }
 
-    #[inline]
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
             Event::Define(definition) => self.define(definition),
@@ -174,9 +163,6 @@ impl Registry {
         if self.names.len() <= table {
             self.names.resize_with(table + 1, HashMap::default);
         }
-        if self.names[table].is_empty() {
-            self.names[table].reserve(self.first_room);
-        }
         let registered = Registered { index: self.definitions.len() as u32, group: self.group };
         let mut earlier = self.names[table].insert(name.clone(), registered);
         if let (ResourceKind::OverlayElement, Some(apart)) = (kind, &mut self.elements_apart) {
@@ -244,7 +230,7 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
         ResourceKind::Datablock => "rename or remove one; Ogre-Next keeps the first, and logs this",
         _ => "rename or remove one; OGRE stops loading the group here",
     };
-    let message = sentence(format_args!("the {kind} {} is defined twice", Quoted(name)));
+    let message = format!("the {kind} {} is defined twice", Quoted(name));
     let diagnostic = draft.says(message).with_help(help);
     let element =
         if kind == ResourceKind::OverlayElement { element_in(earlier, name) } else { None };

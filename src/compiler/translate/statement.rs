@@ -29,7 +29,6 @@ impl From<OutOfMemory> for EndOfObject {
 }
 
 /// A row that gives up only on its own line lets the object go on.
-#[inline]
 pub(super) fn flow_after(step: Step) -> Flow {
     if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
 }
@@ -109,7 +108,6 @@ impl Context<'_> {
     }
 
     /// Applies a property, or reports it as unknown and keeps it.
-    #[inline]
     pub(super) fn property<T: Properties>(
         &mut self,
         target: &mut T,
@@ -124,7 +122,6 @@ impl Context<'_> {
     }
 
     /// `None` if the dictionary lacks the property. Otherwise also says what resource it named.
-    #[inline]
     pub(super) fn try_property<T: Properties>(
         &mut self,
         target: &mut T,
@@ -138,7 +135,6 @@ impl Context<'_> {
         Some((flow_after(step), named))
     }
 
-    #[inline]
     pub(super) fn read_row<T>(
         &mut self,
         row: &Parameter<T>,
@@ -274,7 +270,6 @@ impl Host for PropertyHost<'_, '_> {
         self.context.link(naming, name, span)
     }
 
-    #[inline]
     fn span_of(&self, index: usize) -> Option<Span> {
         let value = self.property.value(index)?;
         Some(value.assignment().map_or_else(|| value.span(), |set| set.value().span()))

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::images::Images;
 use super::registry::Registry;
 use crate::base::diagnostic::names::NameIndex;
-use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code, sentence};
+use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code};
 use crate::compiler::model::{Definition, ResourceKind};
 use crate::{Diagnostic, Limits};
 
@@ -100,5 +100,5 @@ pub(crate) fn missing_definition(
          `--allow-missing` if the application makes it"
             .into()
     });
-    draft.says(sentence(format_args!("there is no {kind} called {}", Quoted(name)))).advising(help)
+    draft.says(format!("there is no {kind} called {}", Quoted(name))).advising(help)
 }

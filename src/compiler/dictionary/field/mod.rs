@@ -32,14 +32,12 @@ pub trait Field: Sized {
 }
 
 /// A loose number is the start of the first word.
-#[inline]
 fn convert_scalar<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
     let Ok(value) = F::take(args) else { return Ok(F::ZERO) };
     args.ignore_rest();
     Ok(value)
 }
 
-#[inline]
 pub(crate) fn boolean(word: &str) -> Option<bool> {
     match word {
         "on" | "true" | "yes" => Some(true),
@@ -51,7 +49,6 @@ pub(crate) fn boolean(word: &str) -> Option<bool> {
 impl Field for bool {
     const SHAPE: Shape = Shape::Bool("bool");
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let word = args.word(&Self::SHAPE)?;
         boolean(word)
@@ -88,7 +85,6 @@ pub(crate) fn joined(args: &mut Args<'_>) -> SmolStr {
 impl Field for SmolStr {
     const SHAPE: Shape = Shape::Text("text");
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         args.word(&Self::SHAPE).map(Self::new)
     }
@@ -105,7 +101,6 @@ impl Field for SmolStr {
 impl Field for Link {
     const SHAPE: Shape = Shape::NAME;
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         args.link()
     }
@@ -136,7 +131,6 @@ impl Field for String {
 impl<F: Field> Field for Option<F> {
     const SHAPE: Shape = F::SHAPE;
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         if matches!(F::SHAPE, Shape::Text(_)) && args.accept("") {
             Ok(None)

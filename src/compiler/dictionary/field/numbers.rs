@@ -90,7 +90,6 @@ fn check_plus_sign(args: &mut Args<'_>, word: &str) -> Step {
 impl Field for f64 {
     const SHAPE: Shape = Shape::Real("real");
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let word = args.word(&Self::SHAPE)?;
         if word.starts_with('+') {
@@ -113,7 +112,6 @@ impl Field for f64 {
 impl Field for f32 {
     const SHAPE: Shape = f64::SHAPE;
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         f64::take(args).map(|value| value as Self)
     }
@@ -127,7 +125,6 @@ impl Field for f32 {
         }
     }
 
-    #[inline]
     fn convert(args: &mut Args<'_>) -> Step<Self> {
         convert_scalar(args)
     }
@@ -205,7 +202,6 @@ impl Field for Angle {
 impl<const N: usize> Field for [f32; N] {
     const SHAPE: Shape = Shape::Sequence(&[f32::SHAPE; N]);
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let mut reals = [0.0; N];
         for real in &mut reals {
@@ -244,7 +240,6 @@ pub(crate) const RGB: Shape =
 impl Field for Colour {
     const SHAPE: Shape = Shape::Sequence(&[RGB, Shape::Optional(&Shape::Real("a"))]);
 
-    #[inline]
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let [red, green, blue] = args.next()?;
         Ok(Self::new(red, green, blue, args.optional()?.unwrap_or(1.0)))

@@ -6,12 +6,10 @@ use crate::compiler::dictionary::args::{Args, Step};
 use crate::compiler::dictionary::lines::Lines;
 
 impl Args<'_> {
-    #[inline]
     pub(crate) fn next<F: Field>(&mut self) -> Step<F> {
         F::take(self)
     }
 
-    #[inline]
     pub(crate) fn optional<F: Field>(&mut self) -> Step<Option<F>> {
         if self.peek().is_some() { self.next().map(Some) } else { Ok(None) }
     }
@@ -32,7 +30,6 @@ impl Args<'_> {
     }
 
     /// Reads the whole statement into `field`.
-    #[inline]
     pub(crate) fn assign<F: Field>(&mut self, field: &mut F) -> Step {
         *field = self.whole()?;
         Ok(())
@@ -44,7 +41,6 @@ impl Args<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(crate) fn whole<F: Field>(&mut self) -> Step<F> {
         if self.is_loose() {
             return F::convert(self);
