@@ -45,16 +45,16 @@ pub mod project;
 #[cfg(feature = "proptest")]
 pub mod testing;
 
-pub use base::diagnostic::{self, Diagnostic};
+pub use base::diagnostic::Diagnostic;
 pub use base::dialect::Dialect;
 pub use base::limits::Limits;
 pub use base::source::{EditError, Edits, Encoding, Source, Span, UnknownName};
 pub use base::text;
-pub use compiler::dictionary::{self, Properties};
-pub use compiler::listener::{self, Listener};
-pub use compiler::loader::{self, Loader};
-pub use compiler::translate::{self, Translator};
-pub use compiler::{Compilation, Compiler, CompilerBuilder, ast, model, resolve, syntax};
+pub use compiler::dictionary::Properties;
+pub use compiler::translate::Translator;
+pub use compiler::{
+    Compilation, Compiler, CompilerBuilder, ast, listener, loader, model, resolve, syntax,
+};
 pub use edit::format;
 #[cfg(feature = "save")]
 pub use edit::save;
@@ -62,6 +62,75 @@ pub use edit::save;
 pub use emit::json;
 pub use emit::write;
 pub use inspect::{compare, explain};
+
+/// Errors and warnings, and how they are shown.
+///
+/// ```
+/// use ogre_script::Compiler;
+/// use ogre_script::diagnostic::Style;
+///
+/// let result = Compiler::default().compile_source("material M { receive_shadows of }");
+/// let error = &result.diagnostics()[0];
+/// assert_eq!(error.code(), "invalid-value");
+/// assert_eq!(error.help(), Some("did you mean `off`?"));
+/// println!("{}", error.render(Style::Plain));
+/// ```
+pub mod diagnostic {
+    pub use crate::base::diagnostic::{
+        Edit, Fix, Levels, Related, Severity, Style, Summary, codes,
+    };
+}
+
+/// Properties by name: OGRE's `StringInterface`, `ParamDictionary` and `ParamCommand`.
+///
+/// Each model type has one [`Dictionary`](dictionary::Dictionary), which also drives translation,
+/// writing, suggestions and the generated reference.
+///
+/// ```
+/// use ogre_script::Properties;
+/// use ogre_script::model::Font;
+///
+/// let mut font = Font::default();
+/// font.set("size", "16")?;
+/// assert_eq!(font.get("size").as_deref(), Some("16"));
+/// assert_eq!(font.size(), 16.0);
+/// assert!(font.set("size", "large").unwrap_err().to_string().contains("expected a number"));
+/// # Ok::<(), ogre_script::dictionary::SetError>(())
+/// ```
+pub mod dictionary {
+    pub use crate::compiler::dictionary::{Dictionary, Parameter, SetError, Value, ValueType};
+}
+
+/// From resolved objects to typed data, and how to add a class of your own.
+///
+/// [`script_extension`](crate::CompilerBuilder::script_extension) gives the class files of its own.
+///
+/// ```
+/// use ogre_script::resolve::Object;
+/// use ogre_script::{Translator, translate::Context};
+///
+/// struct Sound {
+///     volume: f32,
+/// }
+///
+/// struct SoundTranslator;
+///
+/// impl Translator for SoundTranslator {
+///     type Output = Sound;
+///
+///     fn translate(&self, object: Object<'_>, context: &mut Context<'_>) -> Option<Sound> {
+///         let volume = object.properties().filter(|property| property.name() == "volume").last()?;
+///         Some(Sound { volume: context.value(volume)? })
+///     }
+/// }
+///
+/// let compiler = ogre_script::Compiler::builder().translator("sound", SoundTranslator).build();
+/// let compiled = compiler.compile_source("sound Horn { volume 0.5 }");
+/// assert_eq!(compiled.custom::<Sound>().next().unwrap().volume, 0.5);
+/// ```
+pub mod translate {
+    pub use crate::compiler::translate::Context;
+}
 
 /// Materials in other formats: glTF and Wavefront MTL with the feature `export`, and Gazebo's SDF
 /// with the feature `sdf`.

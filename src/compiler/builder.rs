@@ -8,8 +8,10 @@ use wildmatch::WildMatch;
 use super::{Compiler, Options};
 use crate::base::diagnostic::Levels;
 use crate::base::platform::{Plugin, RenderSystem};
+use crate::compiler::listener::Listener;
+use crate::compiler::loader::Loader;
 use crate::compiler::loader::Mounted;
-use crate::{Dialect, Encoding, Limits, Listener, Loader, Translator};
+use crate::{Dialect, Encoding, Limits, Translator};
 
 /// Configures a [`Compiler`].
 ///
@@ -126,12 +128,6 @@ impl CompilerBuilder {
     /// long-lived compiler then reads and parses only what has changed. The default is off.
     pub fn hot_reload(mut self, keep_files: bool) -> Self {
         self.options.hot_reload = keep_files;
-        self
-    }
-
-    /// Calls `report` with how many scripts are done and how many there are, now and then.
-    pub fn progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        self.options.progress = Some(Arc::new(report));
         self
     }
 

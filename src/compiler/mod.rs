@@ -39,7 +39,7 @@ use ast::Script;
 use loader::disk::{Disk, PlainDisk};
 use loader::{Catalogue, FileId, FileRules, Listing, Loader, Mounted, OpenError};
 use resolve::Resolved;
-use syntax::{Grammar, SyntaxTree};
+use syntax::Grammar;
 use translate::Extensions;
 
 /// Compiles a resource group, or single scripts against it.
@@ -168,11 +168,6 @@ impl Compiler {
         self.compile_and_publish(Some(self.parse(source)))
     }
 
-    /// Like [`Self::compile_source`], for a script that has been parsed already.
-    pub fn compile_tree(&self, tree: &SyntaxTree) -> Compilation {
-        self.compile_and_publish(Some(self.convert(tree.clone())))
-    }
-
     fn compile_and_publish(&self, given: Option<Script>) -> Compilation {
         let (mut compiled, ()) = stages::compile(self, given, || ());
         self.options.publish(&mut compiled.diagnostics, |_| {});
@@ -216,12 +211,8 @@ impl Compiler {
     }
 
     fn parse_with(&self, source: Source, grammar: Grammar) -> Script {
-        let Options { dialect, limits, .. } = &self.options;
-        self.convert(syntax::parse_with(source, grammar, *dialect, limits))
-    }
-
-    fn convert(&self, tree: SyntaxTree) -> Script {
         let Options { dialect, limits, extensions, .. } = &self.options;
+        let tree = syntax::parse_with(source, grammar, *dialect, limits);
         for listener in &extensions.listeners {
             listener.parsed(&tree);
         }

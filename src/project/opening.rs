@@ -9,11 +9,12 @@ use foldhash::HashSet;
 use super::disk::ListedDisk;
 use super::selection::Selection;
 use super::{FILE_NAME, Project, ProjectError, Settings, journal};
+use crate::Dialect;
 use crate::base::paths::{plain_path, real_path};
+use crate::compiler::loader::Loader;
 use crate::compiler::loader::{
     self, Asset, Directory, File, Listing, OpenError, ResourcesConfig, Standing,
 };
-use crate::{Dialect, Loader};
 
 /// Every Gazebo model has a file of this name.
 pub(crate) const MODEL_MANIFEST: &str = "model.config";

@@ -104,7 +104,7 @@ fn strike_out_faults(
     let mut text = draft::text(&statements);
     loop {
         let script = compiler.parse(text.as_str());
-        let compiled = compiler.compile_tree(script.syntax());
+        let compiled = compiler.compile_source(text.as_str());
         let statements = descendants(script.syntax().root());
         let faulty: Vec<_> = (compiled.diagnostics().iter())
             .filter(|fault| fault.code() != code::DEPRECATED.name)

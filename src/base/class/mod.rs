@@ -62,9 +62,9 @@ macro_rules! classes {
 
         impl Class {
             /// Every class word.
+            #[cfg(any(feature = "json", feature = "proptest"))]
             pub(crate) const WORDS: &[&str] = &[$($word, $($synonym,)*)*];
 
-            #[inline]
             pub(crate) fn of(word: &str) -> Self {
                 match word {
                     $($word $(| $synonym)* => $class $(($kind))?,)*
@@ -88,7 +88,6 @@ macro_rules! classes {
             }
 
             /// The dialects whose script compiler knows the class.
-            #[inline]
             pub(crate) fn dialects(self) -> Dialects {
                 match self {
                     $($class $(($kind))? => $dialects,)*
@@ -96,7 +95,6 @@ macro_rules! classes {
                 }
             }
 
-            #[inline]
             fn parents(self) -> &'static [Self] {
                 match self {
                     $($class $(($kind))? => $parents,)*
@@ -176,25 +174,21 @@ impl Class {
     }
 
     /// Whether OGRE builds an object of this class wherever it stands.
-    #[inline]
     pub(crate) fn is_definition(self) -> bool {
         self != Other && !self.is_nested()
     }
 
     /// Whether an object of this class is built only inside another.
-    #[inline]
     pub(crate) fn is_nested(self) -> bool {
         !self.parents().is_empty()
     }
 
-    #[inline]
     pub(crate) fn is_overlay_element(self) -> bool {
         matches!(self, OverlayElement | OldElement)
     }
 
     /// The classes inside which, at any depth, an object of this class has a type in place of a
     /// name.
-    #[inline]
     pub(crate) fn unnamed_within(self, dialect: Dialect) -> Option<&'static [Self]> {
         match self {
             Emitter | Affector | TextureSource => Some(self.parents()),

@@ -39,8 +39,8 @@ impl Levels {
         self
     }
 
-    /// Applies the levels to a list. A compiler does this itself to what it reports.
-    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+    /// Applies the levels to a list.
+    pub(crate) fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain_mut(|diagnostic| {
             let level = self.level(diagnostic.code(), diagnostic.severity());
             if level == Some(Level::Deny) {

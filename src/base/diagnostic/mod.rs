@@ -1,15 +1,4 @@
 //! Errors and warnings, and how they are shown.
-//!
-//! ```
-//! use ogre_script::Compiler;
-//! use ogre_script::diagnostic::Style;
-//!
-//! let result = Compiler::default().compile_source("material M { receive_shadows of }");
-//! let error = &result.diagnostics()[0];
-//! assert_eq!(error.code(), "invalid-value");
-//! assert_eq!(error.help(), Some("did you mean `off`?"));
-//! println!("{}", error.render(Style::Plain));
-//! ```
 
 mod advice;
 pub(crate) mod code;
@@ -31,7 +20,8 @@ pub(crate) use condense::cut_floods;
 pub use fix::{Edit, Fix};
 pub use levels::Levels;
 pub(crate) use phrases::{Quoted, count, listed};
-pub use render::{Style, Summary, printable};
+pub(crate) use render::printable;
+pub use render::{Style, Summary};
 pub(crate) use sink::{Draft, Sink};
 
 use crate::base::source::Label;
@@ -75,7 +65,7 @@ impl fmt::Display for Severity {
 /// It holds its sources, so it can be rendered on its own. It displays in [`Style::Plain`].
 ///
 /// ```
-/// use ogre_script::diagnostic::{Diagnostic, Style};
+/// use ogre_script::{Diagnostic, diagnostic::Style};
 ///
 /// let source = ogre_script::Source::new("horn.sound", "volume 11");
 /// let fault = Diagnostic::warning("too-loud", source.span(7..9).unwrap(), "10 is the most");

@@ -163,11 +163,7 @@ fn shown_lines(text: &str) -> String {
 }
 
 /// `text` with a visible stand-in for each character that could drive a terminal or reorder a line.
-///
-/// ```
-/// assert_eq!(ogre_script::diagnostic::printable("a\x1b[2J"), "a␛[2J");
-/// ```
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let text = without_byte_marks(text);
     if text.chars().all(|character| stand_in(character).is_none()) {
         return text;
@@ -215,4 +211,9 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {}", count(self.errors, "error"), count(self.warnings, "warning"))
     }
+}
+
+#[test]
+fn control_characters_are_made_visible() {
+    assert_eq!(printable("a\x1b[2J"), "a␛[2J");
 }

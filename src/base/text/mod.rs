@@ -3,7 +3,7 @@
 //! This is OGRE's `StringConverter`, and the parts of its `StringUtil` that `std` lacks.
 //!
 //! ```
-//! use ogre_script::text::{self, Colour};
+//! use ogre_script::{model::Colour, text};
 //!
 //! assert_eq!(text::parse::<bool>("Yes"), Some(true));
 //! assert_eq!(text::parse::<f32>("0.5f"), Some(0.5));
@@ -31,9 +31,10 @@
 mod convert;
 pub(crate) mod number;
 mod strings;
-mod values;
+pub(crate) mod values;
 
 pub use convert::{Convert, format, parse};
 pub use number::is_number;
 pub use strings::{PathParts, split_path, split_quoted, standardise_path, wildcard_match};
-pub use values::{Angle, Colour, Quaternion};
+pub use values::Quaternion;
+pub(crate) use values::{Angle, Colour};

@@ -1,7 +1,7 @@
 //! One pass that finds what each object's header means, and which subtrees the resolver can share.
 
 use super::globals::Globals;
-use super::{Extensions, Keyword, Script};
+use super::{Extensions, Script, is_keyword};
 use crate::Dialect;
 use crate::base::class::Class;
 use crate::compiler::syntax::tree::{RawToken, Statement, Storage};
@@ -90,9 +90,7 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         }
     }
     script.facts = indexer.facts;
-    if !globals.is_empty() {
-        script.globals = Globals::new(script, &globals);
-    }
+    script.globals = Globals::new(script, &globals);
     suspects
 }
 
@@ -141,7 +139,7 @@ impl Indexer<'_> {
         let parent = self.tree.statements.get(statement.parent as usize);
         if let (Class::Other, Some(implied), None) = (class, self.classless, parent)
             && !(word.is_empty()
-                || Keyword::is_known(word, self.dialect)
+                || is_keyword(word, self.dialect)
                 || self.extensions.is_class(word))
         {
             (class, flags) = (implied, flags | CLASSLESS);

@@ -4,24 +4,9 @@
 //! its own: it has most words of materials and compositors, and none of particles or overlays. A
 //! test in `model` holds the list against the rows.
 
-use std::fmt;
-
 use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::dialect::{CLASSIC, Dialects, EVERY_DIALECT, NEXT, OGRE_1_10, OGRE_14};
-
-/// The id of a word that OGRE knows, such as `material`, `ambient` or `on`.
-///
-/// ```
-/// use ogre_script::ast::Keyword;
-///
-/// assert_eq!(Keyword::of("ambient").map(Keyword::as_str), Some("ambient"));
-/// assert_eq!(Keyword::of("Ambient"), None);
-/// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Keyword {
-    word: &'static str,
-}
 
 /// Each list is sorted.
 pub(crate) const LISTS: [(&[&str], Dialects); 7] = [
@@ -34,40 +19,18 @@ pub(crate) const LISTS: [(&[&str], Dialects); 7] = [
     (ONLY_IN_NEXT, NEXT),
 ];
 
-impl Keyword {
-    /// The id of `word`, if any dialect knows it.
-    pub fn of(word: &str) -> Option<Self> {
-        let (keyword, _) = Self::with_dialects(word)?;
-        Some(keyword)
-    }
-
-    /// The word.
-    pub fn as_str(self) -> &'static str {
-        self.word
-    }
-
-    pub(crate) fn is_known(word: &str, dialect: Dialect) -> bool {
-        Self::with_dialects(word).is_some_and(|(_, dialects)| dialects.contains(dialect))
-    }
-
-    fn with_dialects(word: &str) -> Option<(Self, Dialects)> {
-        let listed = LISTS.into_iter().find_map(|(words, dialects)| {
-            Some((words[words.binary_search(&word).ok()?], dialects))
-        });
-        let class = match Class::of(word) {
-            Class::Other => None,
-            class => Class::WORDS.iter().find(|it| **it == word).map(|&it| (it, class.dialects())),
-        };
-        // What is a class in one dialect can be a value in another.
-        let both = listed.into_iter().chain(class).reduce(|(word, a), (_, b)| (word, a.and(b)));
-        both.map(|(word, dialects)| (Self { word }, dialects))
-    }
+/// Whether OGRE gives the word an id, as it does `material`, `ambient` and `on`.
+pub(crate) fn is_keyword(word: &str, dialect: Dialect) -> bool {
+    let class = Class::of(word);
+    // What is a class in one dialect can be a value in another.
+    (class != Class::Other && class.dialects().contains(dialect))
+        || LISTS.iter().any(|(words, dialects)| {
+            dialects.contains(dialect) && words.binary_search(&word).is_ok()
+        })
 }
 
-impl fmt::Debug for Keyword {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Keyword").field(&self.as_str()).finish()
-    }
+pub(crate) fn is_keyword_in_any_dialect(word: &str) -> bool {
+    Dialect::ALL.into_iter().any(|dialect| is_keyword(word, dialect))
 }
 
 #[rustfmt::skip]

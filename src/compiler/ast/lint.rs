@@ -1,6 +1,8 @@
 //! Faults that show in a statement by itself, wherever it is and whether or not it is used.
 
-use super::{Assignment, Atom, Extensions, Keyword, Object, Property, Script};
+use super::{
+    Assignment, Atom, Extensions, Object, Property, Script, is_keyword, is_keyword_in_any_dialect,
+};
 use crate::base::class::Class;
 use crate::base::diagnostic::{Advice, Edit, Fix, Quoted, Sink, code, suggest};
 use crate::compiler::syntax::tree::Statement;
@@ -80,7 +82,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                 .with_help("write `abstract material Name`, or another class")
         });
     } else if object.class_id() == Class::Other
-        && !Keyword::is_known(word, dialect)
+        && !is_keyword(word, dialect)
         && !extensions.is_class(word)
         && !object.enclosing().any(|outer| extensions.keeps(outer.class()))
     {
@@ -321,7 +323,7 @@ fn stray(property: Property<'_>, sink: &mut Sink) {
     sink.report(code::TOP_LEVEL_STRAY, property.span(), |draft| {
         let (help, edit) = if Class::meant_by(name, property.script.dialect) != Class::Other {
             ("an object needs a block: add `{ }`", Some(add_block(property)))
-        } else if Keyword::of(name).is_some() {
+        } else if is_keyword_in_any_dialect(name) {
             ("look for a `}` too many above", None)
         } else {
             ("a comment starts with `//`", None)

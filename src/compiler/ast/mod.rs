@@ -27,7 +27,7 @@ mod word;
 use std::fmt;
 
 pub(crate) use header::{element, own_name};
-pub use keyword::Keyword;
+pub(crate) use keyword::{is_keyword, is_keyword_in_any_dialect};
 pub use object::{Item, Object};
 pub(crate) use object::{Items, ObjectId};
 pub use statements::{Assignment, Atom, Import, Property};
@@ -107,7 +107,6 @@ impl Script {
         self.top_level()
     }
 
-    #[inline]
     pub(crate) fn grammar(&self) -> Grammar {
         self.storage().grammar
     }
@@ -139,7 +138,7 @@ impl Script {
             Item::Object(object) => {
                 object.class_id() != Class::Other
                     || object.is_abstract()
-                    || object.keyword().is_some()
+                    || is_keyword_in_any_dialect(object.class())
             }
             Item::Import(_) | Item::Assignment(_) => true,
             Item::Property(_) => false,
@@ -176,7 +175,6 @@ impl Script {
         statements::size(self.facts.len(), self.source().text().len())
     }
 
-    #[inline]
     fn storage(&self) -> &Storage {
         self.tree.storage()
     }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::Script;
 use super::index::{
     ABSTRACT, CLASSLESS, INHERITS, LONG_HEADER, NAMED, NEEDS_EXPANDING, SETS_VARIABLES,
 };
 use super::statements::{Assignment, Atom, Import, Property, atoms, header_span, size};
-use super::{Keyword, Script};
 use crate::base::class::Class;
 use crate::base::diagnostic::{Advice, suggest};
 use crate::base::source::SourceId;
@@ -31,18 +31,15 @@ struct AfterName<'a> {
 }
 
 impl<'a> Object<'a> {
-    #[inline]
     fn statement(self) -> &'a Statement {
         &self.script.storage().statements[self.index as usize]
     }
 
-    #[inline]
     fn has(self, flag: u8) -> bool {
         self.script.facts[self.index as usize].flags & flag != 0
     }
 
     /// The header from the class on.
-    #[inline]
     fn header(self) -> &'a [RawToken] {
         &self.script.storage().header(self.statement())[usize::from(self.is_abstract())..]
     }
@@ -59,19 +56,12 @@ impl<'a> Object<'a> {
     }
 
     /// The class, such as `material`.
-    #[inline]
     pub fn class(self) -> &'a str {
         self.header().first().map_or("", |token| self.script.storage().text(token))
     }
 
-    /// The id of the class, if OGRE knows the word.
-    pub fn keyword(self) -> Option<Keyword> {
-        Keyword::of(self.class())
-    }
-
     /// The name. `None` if there is none, if it is `""`, or if the class takes none, as `emitter`
     /// does.
-    #[inline]
     pub fn name(self) -> Option<&'a str> {
         self.name_atom().map(Atom::text).filter(|name| !name.is_empty())
     }
@@ -84,7 +74,6 @@ impl<'a> Object<'a> {
     }
 
     /// The values in the header after the name, such as a program's language.
-    #[inline]
     pub fn values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
         atoms(self.script, self.after_name().values)
     }
@@ -102,7 +91,6 @@ impl<'a> Object<'a> {
     }
 
     /// Whether the header starts with `abstract`.
-    #[inline]
     pub fn is_abstract(self) -> bool {
         self.has(ABSTRACT)
     }
@@ -112,7 +100,6 @@ impl<'a> Object<'a> {
         self.block()
     }
 
-    #[inline]
     pub(crate) fn block(self) -> Items<'a> {
         Items::new(self.script, Some(self.index))
     }
@@ -145,7 +132,6 @@ impl<'a> Object<'a> {
         self.script.source()
     }
 
-    #[inline]
     pub(crate) fn class_id(self) -> Class {
         self.script.facts[self.index as usize].class
     }
@@ -155,7 +141,6 @@ impl<'a> Object<'a> {
         self.has(CLASSLESS)
     }
 
-    #[inline]
     pub(crate) fn sets_variables(self) -> bool {
         self.has(SETS_VARIABLES)
     }
@@ -169,7 +154,6 @@ impl<'a> Object<'a> {
     }
 
     /// Whether two objects have the same class word.
-    #[inline]
     pub(crate) fn has_class_of(self, other: Object<'_>) -> bool {
         let class = self.class_id();
         let has_many_words = matches!(class, Class::Other | Class::OldElement);
@@ -198,7 +182,6 @@ impl<'a> Object<'a> {
     }
 
     /// Whether the property is written inside this object, at any depth.
-    #[inline]
     pub(crate) fn holds(self, property: Property<'_>) -> bool {
         let tokens = self.statement().first_token..self.statement().tokens_end;
         std::ptr::eq(self.script, property.script)
@@ -239,7 +222,6 @@ pub(crate) struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    #[inline]
     pub(super) fn new(script: &'a Script, parent: Option<u32>) -> Self {
         let has_imports = parent.is_none() || script.grammar().reads_lines();
         Self { script, siblings: script.storage().children(parent), has_imports }
@@ -249,7 +231,6 @@ impl<'a> Items<'a> {
 impl<'a> Iterator for Items<'a> {
     type Item = Item<'a>;
 
-    #[inline]
     fn next(&mut self) -> Option<Item<'a>> {
         let script = self.script;
         loop {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Keyword, Script};
+use super::Script;
 use crate::Span;
 use crate::base::source::Point;
 use crate::compiler::syntax::tree::{RawToken, Statement};
@@ -38,11 +38,6 @@ impl<'a> Atom<'a> {
         }
     }
 
-    /// The id of the text, if OGRE knows the word. Quoting it changes nothing.
-    pub fn keyword(self) -> Option<Keyword> {
-        Keyword::of(self.text())
-    }
-
     /// Whether this is the use of a variable.
     pub fn is_variable(self) -> bool {
         self.token.kind == TokenKind::Variable
@@ -64,7 +59,6 @@ impl<'a> Atom<'a> {
     }
 }
 
-#[inline]
 pub(super) fn atoms<'a>(
     script: &'a Script,
     tokens: &'a [RawToken],
@@ -146,7 +140,6 @@ pub struct Property<'a> {
 
 impl<'a> Property<'a> {
     /// The first word.
-    #[inline]
     pub fn name(self) -> Atom<'a> {
         Atom {
             script: self.script,
@@ -168,12 +161,10 @@ impl<'a> Property<'a> {
     }
 
     /// Every token after the first: the values, unless the property needs expanding.
-    #[inline]
     pub(crate) fn plain_values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
         atoms(self.script, &self.script.storage().header(self.statement)[1..])
     }
 
-    #[inline]
     pub(crate) fn plain_value(self, index: usize) -> Option<Atom<'a>> {
         Some(Atom {
             script: self.script,

@@ -1,19 +1,4 @@
 //! Properties by name: OGRE's `StringInterface`, `ParamDictionary` and `ParamCommand`.
-//!
-//! Each model type has one [`Dictionary`], which also drives translation, writing, suggestions
-//! and the generated reference.
-//!
-//! ```
-//! use ogre_script::Properties;
-//! use ogre_script::model::Font;
-//!
-//! let mut font = Font::default();
-//! font.set("size", "16")?;
-//! assert_eq!(font.get("size").as_deref(), Some("16"));
-//! assert_eq!(font.size(), 16.0);
-//! assert!(font.set("size", "large").unwrap_err().to_string().contains("expected a number"));
-//! # Ok::<(), ogre_script::dictionary::SetError>(())
-//! ```
 
 pub(crate) mod args;
 mod faults;
@@ -172,7 +157,6 @@ impl<T> Dictionary<T> {
     }
 
     /// The parameter that `name` means for `object`, in one dialect or in any.
-    #[inline]
     pub(crate) fn find(
         &self,
         name: &str,
@@ -184,7 +168,6 @@ impl<T> Dictionary<T> {
         })
     }
 
-    #[inline]
     fn search(
         &self,
         name: &str,
@@ -204,7 +187,6 @@ impl<T> Dictionary<T> {
     }
 }
 
-#[inline]
 const fn hash(name: &str) -> usize {
     match name.as_bytes() {
         [first, .., before, last] => {

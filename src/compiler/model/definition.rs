@@ -10,6 +10,19 @@ use crate::{Properties, Span};
 
 type AnyBox = Box<dyn std::any::Any + Send + Sync>;
 
+/// The field of a definition that has what OGRE has no use for.
+macro_rules! unknown {
+    (CompositorNode, $it:expr) => {
+        $it.contents.unknown
+    };
+    (ShadowNode, $it:expr) => {
+        $it.contents.unknown
+    };
+    ($kind:ident, $it:expr) => {
+        $it.unknown
+    };
+}
+
 macro_rules! definitions {
     ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
         /// Anything that a script can define.
@@ -32,6 +45,14 @@ macro_rules! definitions {
             /// Which kind of definition this is. Each kind has its own names.
             pub fn kind(&self) -> ResourceKind {
                 match self { $(Self::$kind(_) => ResourceKind::$kind,)* }
+            }
+
+            pub(crate) fn unknown(&self) -> &[Untyped] {
+                match self { $(Self::$kind(it) => &unknown!($kind, it),)* }
+            }
+
+            pub(crate) fn unknown_mut(&mut self) -> &mut Vec<Untyped> {
+                match self { $(Self::$kind(it) => &mut unknown!($kind, it),)* }
             }
 
             /// What an object of this class defines, with no name and with its defaults.
@@ -109,19 +130,3 @@ impl Definition {
         with_any!(self, |it| it)
     }
 }
-
-/// Gives nodes the two accessors that every other definition has from its field `unknown`.
-macro_rules! unknown_in_contents {
-    ($($node:ident),*) => {$(
-        impl $node {
-            pub(crate) fn unknown(&self) -> &[Untyped] {
-                &self.contents.unknown
-            }
-
-            pub(crate) fn unknown_mut(&mut self) -> &mut Vec<Untyped> {
-                &mut self.contents.unknown
-            }
-        }
-    )*};
-}
-unknown_in_contents!(CompositorNode, ShadowNode);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::base::class::Class;
-use crate::compiler::ast::Keyword;
+use crate::compiler::ast::is_keyword;
 use crate::compiler::ast::keyword::LISTS;
 use crate::{Dialect, Properties};
 
@@ -64,7 +64,7 @@ fn the_lists_are_sorted_and_repeat_no_class() {
 #[test]
 fn every_row_of_a_material_or_a_compositor_has_an_id_in_its_dialects() {
     let mut without_id = Vocabulary::with_ids().rows;
-    without_id.retain(|(name, dialect)| !Keyword::is_known(name, dialect.parse().unwrap()));
+    without_id.retain(|(name, dialect)| !is_keyword(name, dialect.parse().unwrap()));
     assert_eq!(without_id, BTreeSet::new(), "add these to `ast/keyword.rs`");
 }
 

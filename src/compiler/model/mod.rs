@@ -1,8 +1,9 @@
 //! The typed data that scripts compile to.
 //!
-//! Every type has OGRE's defaults as its `Default`, an accessor for each property, named as in
-//! scripts, and a way to change it. Equality ignores where things were written. Most types also
-//! implement [`Properties`](crate::Properties), to get and set properties by name.
+//! Every type has OGRE's defaults as its `Default`, and a getter for each property, named as in
+//! scripts. A material, and all that is inside one, has setters too. Equality ignores where things
+//! were written. Most types also implement
+//! [`Properties`](crate::Properties), to get and set properties by name.
 //!
 //! ```
 //! use ogre_script::model::{Colour, CullHardware, Material, Pass, Technique};
@@ -52,7 +53,7 @@ pub use ui::*;
 pub use untyped::{PluginBlock, PluginProperty, Untyped};
 
 pub use crate::base::class::{ProgramSlot, ProgramType};
-pub use crate::base::text::{Angle, Colour};
+pub use crate::base::text::values::{Angle, Colour};
 pub use crate::compiler::dictionary::ResourceKind;
 
 /// What the tables are written with.

@@ -5,7 +5,7 @@ use crate::Span;
 
 record! {
     /// An object or property that no translator knows, such as a plug-in's.
-    pub struct Untyped {
+    pub struct Untyped with setters {
         /// The object's class, or the property's name.
         keyword: str;
         /// The object's name.
@@ -21,7 +21,7 @@ record! {
     }
 
     /// An `rtshader_system` or `texture_source` block, which only its plug-in understands.
-    pub struct PluginBlock {
+    pub struct PluginBlock with setters {
         /// The block's name, or the type of texture source.
         name: (Option<str>);
         /// The properties, in order.
@@ -29,7 +29,7 @@ record! {
     }
 
     /// A property of a [`PluginBlock`].
-    pub struct PluginProperty {
+    pub struct PluginProperty with setters {
         /// The first word.
         name: str;
         /// The other words.

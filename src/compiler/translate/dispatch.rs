@@ -83,11 +83,13 @@ fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definitio
 
 /// Translates a definition that has only a name and properties.
 fn plain(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
-    with_any!(Definition::blank(object.class_id())?, |blank| {
+    let (mut definition, kept) = with_any!(Definition::blank(object.class_id())?, |blank| {
         let mut it = blank.named(context.sole_name(object)?, object.span());
-        *it.unknown_mut() = context.leaf(&mut it, object);
-        Some(it.into())
-    })
+        let kept = context.leaf(&mut it, object);
+        (Definition::from(it), kept)
+    });
+    *definition.unknown_mut() = kept;
+    Some(definition)
 }
 
 /// The built-in translation of any object, for a caller's translator.
@@ -139,8 +141,7 @@ impl Context<'_> {
     /// Whether its class is a word that OGRE knows, and that the application has not made a class.
     pub(super) fn is_misused_keyword(&self, object: Object<'_>) -> bool {
         use ast::Extensions;
-        ast::Keyword::is_known(object.class(), self.dialect)
-            && !self.extensions.keeps(object.class())
+        ast::is_keyword(object.class(), self.dialect) && !self.extensions.keeps(object.class())
     }
 
     /// Translates an object that may stand anywhere: a definition, or one of the caller's classes.

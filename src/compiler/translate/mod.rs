@@ -1,30 +1,4 @@
 //! From resolved objects to typed data, and how to add a class of your own.
-//!
-//! [`script_extension`](crate::CompilerBuilder::script_extension) gives the class files of its own.
-//!
-//! ```
-//! use ogre_script::resolve::Object;
-//! use ogre_script::translate::{Context, Translator};
-//!
-//! struct Sound {
-//!     volume: f32,
-//! }
-//!
-//! struct SoundTranslator;
-//!
-//! impl Translator for SoundTranslator {
-//!     type Output = Sound;
-//!
-//!     fn translate(&self, object: Object<'_>, context: &mut Context<'_>) -> Option<Sound> {
-//!         let volume = object.properties().filter(|property| property.name() == "volume").last()?;
-//!         Some(Sound { volume: context.value(volume)? })
-//!     }
-//! }
-//!
-//! let compiler = ogre_script::Compiler::builder().translator("sound", SoundTranslator).build();
-//! let compiled = compiler.compile_source("sound Horn { volume 0.5 }");
-//! assert_eq!(compiled.custom::<Sound>().next().unwrap().volume, 0.5);
-//! ```
 
 mod children;
 mod compositor;
@@ -106,7 +80,7 @@ impl Extensions {
         !self.translators.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn translator(&self, object: Object<'_>) -> Option<&AnyTranslator> {
         self.translators
             .iter()

@@ -83,7 +83,7 @@ fn program(program: &mut Program) {
     if let Some(syntax) = program.syntax.take()
         && program.languages().eq(["asm"])
     {
-        program.set_languages([syntax]);
+        program.languages.0 = [syntax].into_iter().collect();
     }
     program.default_params.iter_mut().for_each(parameters);
 }

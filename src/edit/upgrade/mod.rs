@@ -19,7 +19,7 @@ use super::proof::{Hearing, Verdict, prove};
 use super::trial::Proposal;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
-use crate::compiler::ast::Keyword;
+use crate::compiler::ast::is_keyword_in_any_dialect;
 use crate::compiler::resolve::Resolved;
 use crate::formats::image;
 use crate::names::Lineage;
@@ -239,7 +239,8 @@ impl Upgrade<'_> {
 /// Removes a keyword that stands alone on its line, which 1.10 passed over.
 fn without_bare_keyword(fault: &Diagnostic) -> Option<Proposal> {
     let span = fault.span();
-    let is_bare = fault.code() == code::MISSING_VALUE.name && Keyword::of(span.text()).is_some();
+    let is_bare =
+        fault.code() == code::MISSING_VALUE.name && is_keyword_in_any_dialect(span.text());
     let is_block = Class::of(span.text()) != Class::Other;
     (is_bare && !is_block && span.is_first_on_line())
         .then(|| Proposal::new(span.clone(), [Edit::remove_statement(span)]))

@@ -44,8 +44,8 @@ impl Writer {
 
     /// Writes a definition that starts with its type's defaults, and whose header is its name.
     fn plain(&mut self, definition: &Definition, children: &dyn Fn(&mut Self)) {
-        let (class, name) = (definition.class(), definition.name());
-        with_any!(definition, |it| self.object(class, [name], &**it, it.unknown(), children));
+        let (class, name, unknown) = (definition.class(), definition.name(), definition.unknown());
+        with_any!(definition, |it| self.object(class, [name], &**it, unknown, children));
     }
 
     pub(super) fn object<'w, T: Properties>(

@@ -86,11 +86,7 @@ impl Writer {
     }
 
     /// A writer of the kind of script that can hold these definitions.
-    ///
-    /// It differs from [`Writer::new`] only for OGRE 1.10, which reads fonts and overlays only
-    /// from files of their own. If all are fonts it writes a `.fontdef`, and if all are overlays
-    /// and their elements it writes an `.overlay`.
-    pub fn for_definitions<'a>(
+    pub(crate) fn for_definitions<'a>(
         definitions: impl IntoIterator<Item = &'a Definition>,
         dialect: Dialect,
     ) -> Self {
@@ -231,8 +227,10 @@ impl fmt::Debug for Writer {
     }
 }
 
-/// A whole script of the definitions, as [`Writer::for_definitions`] writes it, and the warnings
-/// of [`Writer::diagnostics`].
+/// A whole script of the definitions, and the warnings of [`Writer::diagnostics`].
+///
+/// OGRE 1.10 reads fonts and overlays only from files of their own. So for that dialect, a list of
+/// fonts alone gives a `.fontdef`, and one of overlays and their elements gives an `.overlay`.
 pub fn script<'a>(
     definitions: impl IntoIterator<Item = &'a Definition>,
     dialect: Dialect,

@@ -1,5 +1,6 @@
 //! Values and strings as OGRE reads and writes them.
 
+use ogre_script::model::{Angle, Colour};
 use ogre_script::text::*;
 use pretty_assertions::assert_eq;
 

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use ogre_script::dictionary::{Dictionary, Parameter};
+use ogre_script::listener::Listener;
 use ogre_script::listener::{Header, ResourceName};
 use ogre_script::model::{Colour, Definition, Material, Pass, ProgramSlot};
 use ogre_script::resolve::{File, Object};
 use ogre_script::syntax::SyntaxTree;
 use ogre_script::translate::Context;
-use ogre_script::{Compiler, Diagnostic, Listener, Properties, Translator};
+use ogre_script::{Compiler, Diagnostic, Properties, Translator};
 use pretty_assertions::assert_eq;
 
 use crate::{NONE, faults, first_pass, first_unit, group, in_pass, names};

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
+use ogre_script::Compiler;
+use ogre_script::listener::Listener;
 use ogre_script::loader::{self, Directory, Memory, ResourcesConfig};
 use ogre_script::syntax::SyntaxTree;
-use ogre_script::{Compiler, Listener};
 use pretty_assertions::assert_eq;
 
 use crate::{NONE, faults, folder, group, in_pass, in_unit, names};
@@ -172,7 +173,7 @@ fn without_hot_reload_a_changed_file_is_read_again() {
 #[test]
 fn a_script_that_is_compiled_and_then_imported_is_read_once_and_reported_once() {
     struct Counting(Memory, Arc<Mutex<Vec<String>>>);
-    impl ogre_script::Loader for Counting {
+    impl ogre_script::loader::Loader for Counting {
         fn list(&self, listing: &mut ogre_script::loader::Listing) {
             self.0.list(listing);
         }

@@ -1,6 +1,6 @@
 //! One exported material, followed through every stage.
 
-use ogre_script::ast::{Item, Keyword};
+use ogre_script::ast::Item;
 use ogre_script::model::{Colour, Filter, TextureType};
 use ogre_script::syntax::{self, Node, NodeKind, TokenKind};
 use ogre_script::{Compiler, Source};
@@ -100,8 +100,8 @@ fn abstract_tree() {
     let script = Compiler::default().parse(SCRIPT);
     let Some(Item::Object(material)) = script.items().next() else { panic!("no object") };
     assert_eq!(
-        (material.keyword(), material.name(), material.is_abstract()),
-        (Keyword::of("material"), Some("Crate"), false)
+        (material.class(), material.name(), material.is_abstract()),
+        ("material", Some("Crate"), false)
     );
     let Some(Item::Object(technique)) = material.items().next() else { panic!("no technique") };
     let Some(Item::Object(pass)) = technique.items().next() else { panic!("no pass") };
@@ -110,7 +110,7 @@ fn abstract_tree() {
     let [_, _, Item::Property(specular), Item::Object(unit)] = items[..] else {
         panic!("{items:?}")
     };
-    assert_eq!(specular.name().keyword().map(Keyword::as_str), Some("specular"));
+    assert_eq!(specular.name().text(), "specular");
     assert_eq!(
         specular.values().map(|value| value.text()).collect::<Vec<_>>(),
         ["0", "0", "0", "1", "10"]
@@ -139,7 +139,7 @@ fn abstract_tree_of_imports_bases_and_variables() {
 
 #[test]
 fn typed_material() {
-    let compiled = Compiler::default().compile_tree(&syntax::parse(SCRIPT));
+    let compiled = Compiler::default().compile_source(SCRIPT);
     assert_eq!(compiled.diagnostics(), []);
     let material = compiled.material("Crate").unwrap();
     assert_eq!((material.span().unwrap().line(), material.receive_shadows()), (2, true));

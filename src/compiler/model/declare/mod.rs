@@ -10,7 +10,7 @@
 //!
 //! ```text
 //! model! {
-//!     pub struct Pass("pass") {
+//!     pub struct Pass("pass") with setters {
 //!         properties {
 //!             /// The width of lines, in pixels.
 //!             line_width: f32 = 1.0 => only(OGRE_14);
@@ -49,7 +49,8 @@
 //!
 //! # The type of a field
 //!
-//! It is one token tree, which also chooses the accessors:
+//! It is one token tree, which also chooses the accessors. Only a material and what is inside one
+//! are declared `with setters`, and other types have the getters alone.
 //!
 //! | Type | Stored as | Accessors |
 //! |---|---|---|

@@ -1,8 +1,9 @@
 //! `record!`, for structs with private fields and their accessors.
 
-/// A struct with private fields, their accessors and defaults, and its JSON.
+/// A struct with private fields, their getters and defaults, and its JSON. `with setters` after the
+/// name lets callers change it too.
 macro_rules! record {
-    ($($(#[$attribute:meta])* pub struct $name:ident {
+    ($($(#[$attribute:meta])* pub struct $name:ident $(with $setters:ident)? {
         $(
             $(#[doc = $doc:literal])* $(#[json($($json:tt)*)])?
             $field:ident: $type:tt $(= $default:expr)?;
@@ -18,18 +19,23 @@ macro_rules! record {
         )*}
 
         impl Default for $name {
-            #[inline]
             fn default() -> Self {
                 Self { $($field: first!($($default,)? Default::default())),* }
             }
         }
 
-        pastey::paste! {
-            impl $name {
-                $(accessors! {
-                    $type, $field, [<set_ $field>], [<$field _mut>],
-                    [$($doc)*], concat!("Changes [`Self::", stringify!($field), "`].")
-                })*
+        impl $name {
+            $(getter!($(#[doc = $doc])* $field: $type);)*
+        }
+
+        if_given! { [$($setters)?]
+            pastey::paste! {
+                impl $name {
+                    $(setter! {
+                        #[doc = concat!("Changes [`Self::", stringify!($field), "`].")]
+                        $field, [<set_ $field>], [<$field _mut>]: $type
+                    })*
+                }
             }
         }
     )*};
@@ -55,111 +61,140 @@ macro_rules! storage {
     ($type:ty) => { $type };
 }
 
-/// A field's accessors. It takes the type, the names of the getter, the setter and the mutable
-/// getter, the field's doc, and the doc for the two that change it.
-macro_rules! accessors {
-    ({$type:ty}, $($rest:tt)*) => {};
-    ((rare $type:tt), $($rest:tt)*) => { accessors!($type, $($rest)*); };
-    (Link, $($rest:tt)*) => { accessors!(str, $($rest)*); };
-    ([Link], $($rest:tt)*) => { accessors!([str], $($rest)*); };
-    ((Option<Link>), $($rest:tt)*) => { accessors!((Option<str>), $($rest)*); };
-    (str, $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> &str {
-            &self.$get
-        }
-        #[doc = $changes]
-        pub fn $set(&mut self, text: &str) {
-            self.$get = text.into();
+/// The code after the brackets, unless they are empty.
+macro_rules! if_given {
+    ([] $($code:tt)*) => {};
+    ([$word:ident] $($code:tt)*) => { $($code)* };
+}
+
+/// A field's getter, whose form depends on the field's type.
+macro_rules! getter {
+    ($(#[$doc:meta])* $field:ident: {$type:ty}) => {};
+    ($(#[$doc:meta])* $field:ident: (rare $type:tt)) => { getter!($(#[$doc])* $field: $type); };
+    ($(#[$doc:meta])* $field:ident: $type:tt) => {
+        $(#[$doc])*
+        pub fn $field(&self) -> lent!($type) {
+            lend!(self.$field, $type)
         }
     };
-    ((Option<str>), $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> Option<&str> {
-            self.$get.as_deref()
+}
+
+/// The type that a getter gives.
+macro_rules! lent {
+    (str) => { &str };
+    (Link) => { &str };
+    ((Option<str>)) => { Option<&str> };
+    ((Option<Link>)) => { Option<&str> };
+    ([str]) => { impl ExactSizeIterator<Item = &str> + Clone };
+    ([Link]) => { impl ExactSizeIterator<Item = &str> + Clone };
+    ([$item:tt]) => { &[storage!($item)] };
+    ((&$type:ty)) => { &$type };
+    ((Option<&$type:ty>)) => { Option<&$type> };
+    ((Option<Box<$type:ty>>)) => { Option<&$type> };
+    ($type:tt) => { storage!($type) };
+}
+
+/// The value that a getter gives.
+macro_rules! lend {
+    ($field:expr, str) => {
+        &$field
+    };
+    ($field:expr, Link) => {
+        &$field
+    };
+    ($field:expr, (Option<str>)) => {
+        $field.as_deref()
+    };
+    ($field:expr, (Option<Link>)) => {
+        $field.as_deref()
+    };
+    ($field:expr, [str]) => {
+        $field.iter().map(|text| &**text)
+    };
+    ($field:expr, [Link]) => {
+        $field.iter().map(|text| &**text)
+    };
+    ($field:expr, [$item:tt]) => {
+        &$field
+    };
+    ($field:expr, (&$type:ty)) => {
+        &$field
+    };
+    ($field:expr, (Option<&$type:ty>)) => {
+        $field.as_ref()
+    };
+    ($field:expr, (Option<Box<$type:ty>>)) => {
+        $field.as_deref()
+    };
+    ($field:expr, $type:tt) => {{
+        let value: &storage!($type) = &$field;
+        *value
+    }};
+}
+
+/// The methods that change a field. It takes the names of the field, of the setter and of the
+/// mutable getter.
+macro_rules! setter {
+    (#[$doc:meta] $($name:ident),*: {$type:ty}) => {};
+    (#[$doc:meta] $($name:ident),*: (rare $type:tt)) => { setter!(#[$doc] $($name),*: $type); };
+    (#[$doc:meta] $($name:ident),*: Link) => { setter!(#[$doc] $($name),*: str); };
+    (#[$doc:meta] $($name:ident),*: [Link]) => { setter!(#[$doc] $($name),*: [str]); };
+    (#[$doc:meta] $($name:ident),*: (Option<Link>)) => {
+        setter!(#[$doc] $($name),*: (Option<str>));
+    };
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: str) => {
+        #[$doc]
+        pub fn $set(&mut self, text: &str) {
+            self.$field = text.into();
         }
-        #[doc = $changes]
+    };
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: (Option<str>)) => {
+        #[$doc]
         pub fn $set(&mut self, text: Option<&str>) {
-            let field: &mut Option<_> = &mut self.$get;
+            let field: &mut Option<_> = &mut self.$field;
             *field = text.map(Into::into);
         }
     };
-    ([str], $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-            self.$get.iter().map(|text| &**text)
-        }
-        #[doc = $changes]
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: [str]) => {
+        #[$doc]
         pub fn $set(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
-            let field: &mut Vec<_> = &mut self.$get;
+            let field: &mut Vec<_> = &mut self.$field;
             *field = texts.into_iter().map(|text| text.as_ref().into()).collect();
         }
     };
-    ([$item:tt], $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> &[storage!($item)] {
-            &self.$get
-        }
-        #[doc = $changes]
-        pub fn $edit(&mut self) -> &mut Vec<storage!($item)> {
-            &mut self.$get
-        }
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: [$item:tt]) => {
+        setter!(#[$doc] $field, $set, $edit: (&Vec<storage!($item)>));
     };
-    ((&$type:ty), $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> &$type {
-            &self.$get
-        }
-        #[doc = $changes]
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: (&$type:ty)) => {
+        #[$doc]
         pub fn $edit(&mut self) -> &mut $type {
-            &mut self.$get
+            &mut self.$field
         }
     };
-    ((Option<&$type:ty>), $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> Option<&$type> {
-            self.$get.as_ref()
-        }
-        #[doc = $changes]
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: (Option<&$type:ty>)) => {
+        #[$doc]
         pub fn $edit(&mut self) -> Option<&mut $type> {
-            self.$get.as_mut()
+            self.$field.as_mut()
         }
-        #[doc = $changes]
+        #[$doc]
         pub fn $set(&mut self, value: Option<$type>) {
-            self.$get = value;
+            self.$field = value;
         }
     };
-    ((Option<Box<$type:ty>>), $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> Option<&$type> {
-            self.$get.as_deref()
-        }
-        #[doc = $changes]
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: (Option<Box<$type:ty>>)) => {
+        #[$doc]
         pub fn $edit(&mut self) -> Option<&mut $type> {
-            self.$get.as_deref_mut()
+            self.$field.as_deref_mut()
         }
-        #[doc = $changes]
+        #[$doc]
         pub fn $set(&mut self, value: Option<$type>) {
-            self.$get = value.map(Box::new);
+            self.$field = value.map(Box::new);
         }
     };
-    ($type:tt, $get:ident, $set:ident, $edit:ident,
-        [$($doc:literal)*], $changes:expr) => {
-        $(#[doc = $doc])*
-        pub fn $get(&self) -> storage!($type) {
-            let field: &storage!($type) = &self.$get;
-            *field
-        }
-        #[doc = $changes]
+    (#[$doc:meta] $field:ident, $set:ident, $edit:ident: $type:tt) => {
+        #[$doc]
         pub fn $set(&mut self, value: storage!($type)) {
-            let field: &mut storage!($type) = &mut self.$get;
+            let field: &mut storage!($type) = &mut self.$field;
             *field = value;
         }
     };

@@ -30,10 +30,11 @@ pub(crate) trait Rows<T: 'static> {
 /// | `data` | yes | no |
 ///
 /// `loose` after the class makes that modifier the default for the rows, and `in NEXT` after
-/// the brackets does the same for `only(NEXT)`.
+/// the brackets does the same for `only(NEXT)`. `with setters` is as for `record!`.
 macro_rules! model {
     ($($(#[$attribute:meta])*
-    pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)? {
+    pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)?
+    $(with $setters:ident)? {
         $(header { $($header:tt)* })?
         properties {$(
             $(#[doc = $doc:literal])+ $(#[json($($json:tt)*)])?
@@ -55,7 +56,7 @@ macro_rules! model {
     })*) => {$(
         record! {
             $(#[$attribute])*
-            pub struct $name {
+            pub struct $name $(with $setters)? {
                 $($($header)*)?
                 $($(#[doc = $doc])+ $(#[json($($json)*)])? $field: $type $(= $default)?;)*
                 $($(#[doc = $part_doc] #[json($($part_json)*)] $part: $part_type;)*)?
@@ -67,7 +68,7 @@ macro_rules! model {
 
         const _: () = {
             use $crate::base::dialect;
-            use $crate::compiler::dictionary::{Dictionary, Parameter, field};
+            use $crate::compiler::dictionary::{Dictionary, Parameter};
             use $crate::compiler::model::declare::{Holds, Rows};
 
             impl<T: Holds<$name> + 'static> Rows<T> for $name {
@@ -84,7 +85,8 @@ macro_rules! model {
                         ),
                         links: links!($field: $type),
                         shape: first!(
-                            $($shape,)? <storage!($type) as field::Field>::SHAPE
+                            $($shape,)?
+                            <storage!($type) as $crate::compiler::dictionary::field::Field>::SHAPE
                         )
                     }$($(.$modifier $arguments)*)?,)*
                     $($(row! {
@@ -188,13 +190,11 @@ macro_rules! holds {
         impl $crate::compiler::model::declare::Holds<$part> for $holder {
             const ALWAYS: bool = $always;
 
-            #[inline]
             fn part(&self) -> Option<&$part> {
                 let $it = self;
                 $get
             }
 
-            #[inline]
             fn part_mut(&mut self) -> Option<&mut $part> {
                 let $it = self;
                 $get_mut

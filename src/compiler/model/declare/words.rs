@@ -18,7 +18,6 @@ macro_rules! words {
             impl Field for $name {
                 const SHAPE: Shape = Shape::Words(Self::WORDS);
 
-                #[inline]
                 fn take(args: &mut Args<'_>) -> Step<Self> {
                     let word = args.word(&Self::SHAPE)?;
                     Self::from_word(word).ok_or_else(|| args.invalid(&Self::SHAPE))
@@ -48,8 +47,7 @@ macro_rules! words {
             pub(crate) const WORDS: &[&str] = &[$($word),*];
 
             /// The value that a script spells in exactly this way.
-            #[inline]
-            pub fn from_word(word: &str) -> Option<Self> {
+            pub(crate) fn from_word(word: &str) -> Option<Self> {
                 match word {
                     $($word => Some(Self::$variant),)*
                     _ => None,

@@ -34,7 +34,7 @@ words! {
 record! {
     /// The factors of a blend. A shorthand such as `alpha_blend` is expanded to them.
     #[derive(Copy)]
-    pub struct SceneBlend {
+    pub struct SceneBlend with setters {
         /// For the pass's colour.
         src: BlendFactor = BlendFactor::One;
         /// For the colour that is there already.
@@ -47,7 +47,7 @@ record! {
 
     /// The operations of a blend.
     #[derive(Copy)]
-    pub struct SceneBlendOp {
+    pub struct SceneBlendOp with setters {
         /// For colour.
         colour: BlendOperation = BlendOperation::Add;
         /// For alpha.
@@ -56,7 +56,7 @@ record! {
 
     /// An `alpha_rejection` test.
     #[derive(Copy)]
-    pub struct AlphaRejection {
+    pub struct AlphaRejection with setters {
         /// How a pixel's alpha must compare with the value for the pixel to be drawn.
         func: CompareFunction = CompareFunction::AlwaysPass;
         /// The threshold, where 255 is opaque.

@@ -29,7 +29,7 @@ macro_rules! layer_operations {
     ($($(#[$doc:meta])* $name:ident of $manual:ty;)*) => {record! {$(
         $(#[$doc])*
         #[derive(Copy)]
-        pub struct $name {
+        pub struct $name with setters {
             /// How the sources are combined.
             op: LayerOperation = LayerOperation::Modulate;
             /// The first source.
@@ -56,7 +56,7 @@ layer_operations! {
 record! {
     /// The blend that stands in for a layer if the GPU has too few texture units.
     #[derive(Copy)]
-    pub struct MultipassFallback {
+    pub struct MultipassFallback with setters {
         /// The factor for the layer.
         src: BlendFactor = BlendFactor::DestColour;
         /// The factor for what is drawn already.

@@ -22,7 +22,7 @@ words! {
 record! {
     /// Which of a pass's colours are `vertexcolour`.
     #[derive(Copy)]
-    pub struct VertexColour {
+    pub struct VertexColour with setters {
         /// Whether the ambient colour is.
         ambient: bool;
         /// Whether the diffuse colour is.
@@ -35,7 +35,7 @@ record! {
 
     /// How many times a pass is drawn.
     #[derive(Copy)]
-    pub struct Iteration {
+    pub struct Iteration with setters {
         /// How many times in all, or for each group of lights.
         count: u32 = 1;
         /// Whether it is drawn for each group of lights.
@@ -48,7 +48,7 @@ record! {
 
     /// The fog of a `fog_override`.
     #[derive(Copy)]
-    pub struct Fog {
+    pub struct Fog with setters {
         /// How it thickens.
         #[json(rename = "type")]
         mode: FogMode = FogMode::None;
@@ -71,7 +71,6 @@ pub(super) const SPECULAR: Shape = Choice(&[
 ]);
 
 /// Takes `vertexcolour`, and reports a first word that is neither that nor a number.
-#[inline]
 fn tracks_vertices(args: &mut Args<'_>) -> Step<bool> {
     let is_word = |word: &str| {
         word.starts_with(|first: char| first.is_ascii_alphabetic()) && number::real(word).is_none()
@@ -86,7 +85,6 @@ fn tracks_vertices(args: &mut Args<'_>) -> Step<bool> {
     }
 }
 
-#[inline]
 pub(super) fn read_colour(colour: &mut Colour, tracked: &mut bool, args: &mut Args<'_>) -> Step {
     args.at_most(4)?;
     if tracks_vertices(args)? {

@@ -54,7 +54,7 @@ model! {
     /// let unit = compiled.material("Wall").unwrap().texture_units().next().unwrap();
     /// assert_eq!(unit.texture().and_then(|texture| texture.name()), Some("wall.png"));
     /// ```
-    pub struct Material("material") {
+    pub struct Material("material") with setters {
         header {
             /// The name that meshes and other scripts know it by.
             name: str;
@@ -107,7 +107,7 @@ model! {
     }
 
     /// One way to draw a material.
-    pub struct Technique("technique") {
+    pub struct Technique("technique") with setters {
         header {
             /// The name, which matters only to inheritance.
             name: (Option<str>);
@@ -153,7 +153,7 @@ model! {
 record! {
     /// A `gpu_vendor_rule`.
     #[derive(Copy)]
-    pub struct GpuVendorRule {
+    pub struct GpuVendorRule with setters {
         /// Whether the maker's GPUs are let in or kept out.
         rule: Rule = Rule::Include;
         /// The maker.
@@ -161,7 +161,7 @@ record! {
     }
 
     /// A `gpu_device_rule`.
-    pub struct GpuDeviceRule {
+    pub struct GpuDeviceRule with setters {
         /// Whether the matching GPUs are let in or kept out.
         rule: Rule = Rule::Include;
         /// The GPU's name, with `*` for any text.

@@ -19,7 +19,7 @@ use crate::compiler::model::{PluginBlock, ProgramRef, ProgramSlot};
 
 model! {
     /// One drawing of the geometry.
-    pub struct Pass("pass") {
+    pub struct Pass("pass") with setters {
         header {
             /// The name, which matters only to inheritance.
             name: (Option<str>);

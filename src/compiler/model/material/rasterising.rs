@@ -20,7 +20,7 @@ words! {
 record! {
     /// A `depth_bias`.
     #[derive(Copy)]
-    pub struct DepthBias {
+    pub struct DepthBias with setters {
         /// In units of the depth buffer's resolution.
         constant: f32;
         /// As a multiple of the triangle's slope.
@@ -29,7 +29,7 @@ record! {
 
     /// The terms of the polynomial in the distance that a point's size is divided by.
     #[derive(Copy)]
-    pub struct PointAttenuation {
+    pub struct PointAttenuation with setters {
         /// The constant term.
         constant: f32;
         /// The linear term.

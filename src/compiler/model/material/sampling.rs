@@ -27,7 +27,7 @@ model! {
 
     /// The sampling settings of a [`Sampler`] or a [`TextureUnit`](super::TextureUnit).
     #[derive(Copy)]
-    pub struct Sampling("sampler") {
+    pub struct Sampling("sampler") with setters {
         properties {
             /// What lies outside the range 0 to 1, on each axis.
             tex_address_mode: AddressModes,
@@ -61,7 +61,7 @@ words! {
 record! {
     /// A `tex_address_mode`.
     #[derive(Copy)]
-    pub struct AddressModes {
+    pub struct AddressModes with setters {
         /// Across the texture.
         u: AddressMode = AddressMode::Wrap;
         /// Down the texture.
@@ -72,7 +72,7 @@ record! {
 
     /// A `filtering`. A shorthand such as `trilinear` is expanded to the three filters.
     #[derive(Copy)]
-    pub struct Filtering {
+    pub struct Filtering with setters {
         /// When the texture is shrunk.
         min: Filter = Filter::Linear;
         /// When it is enlarged.
@@ -141,7 +141,6 @@ const PRESETS: [Filtering; 4] = [
     Filtering { min: Filter::Anisotropic, mag: Filter::Anisotropic, mip: Filter::Linear },
 ];
 
-#[inline]
 fn presets(are_mipmaps_anisotropic: bool) -> [Filtering; 4] {
     let mut presets = PRESETS;
     if are_mipmaps_anisotropic {

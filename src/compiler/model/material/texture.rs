@@ -31,7 +31,7 @@ pub enum Mipmaps {
 
 record! {
     /// An image and how it is loaded.
-    pub struct Texture {
+    pub struct Texture with setters {
         /// The file. An animation has its first frame here; six cube faces have no common name.
         name: (Option<Link>);
         /// Its shape.
@@ -48,7 +48,7 @@ record! {
     }
 
     /// The frames of an `anim_texture`.
-    pub struct Animation {
+    pub struct Animation with setters {
         /// The files, with the numbered form spelt out.
         frames: [Link];
         /// The seconds that all the frames take, or 0 if the application changes them.
@@ -56,7 +56,7 @@ record! {
     }
 
     /// The six images of a `cubic_texture`.
-    pub struct CubeFaces {
+    pub struct CubeFaces with setters {
         /// The front.
         front: Link;
         /// The back.
@@ -231,7 +231,6 @@ pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step 
     Ok(())
 }
 
-#[inline]
 fn converts_images(args: &Args<'_>) -> bool {
     !args.has(|dialect| !dialect.converts_images())
 }

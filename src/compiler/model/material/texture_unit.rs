@@ -10,7 +10,7 @@ use crate::compiler::model::prelude::*;
 
 model! {
     /// One texture layer of a pass.
-    pub struct TextureUnit("texture_unit") {
+    pub struct TextureUnit("texture_unit") with setters {
         header {
             /// The name, which inheritance and, in dialect 14, texture aliases go by.
             name: (Option<str>);
@@ -172,7 +172,7 @@ words! {
 record! {
     /// A `wave_xform`.
     #[derive(Copy)]
-    pub struct WaveXform {
+    pub struct WaveXform with setters {
         /// What it drives.
         #[json(rename = "type")]
         target: WaveTarget = WaveTarget::Rotate;
@@ -189,7 +189,7 @@ record! {
     }
 
     /// A texture that a compositor renders.
-    pub struct CompositorTexture {
+    pub struct CompositorTexture with setters {
         /// The compositor.
         name: Link;
         /// The texture in it.
@@ -200,7 +200,6 @@ record! {
 }
 
 impl TextureUnit {
-    #[inline]
     pub(super) fn set_content(&mut self, content: ContentType) {
         self.content_type = content;
         if content != ContentType::Compositor {

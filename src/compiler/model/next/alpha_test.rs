@@ -9,7 +9,7 @@ use crate::compiler::model::prelude::*;
 record! {
     /// An `alpha_test`.
     #[derive(Copy)]
-    pub struct AlphaTest {
+    pub struct AlphaTest with setters {
         /// The comparison of a pixel's alpha with the threshold.
         func: CompareFunction = CompareFunction::AlwaysPass;
         /// From 0 to 1.

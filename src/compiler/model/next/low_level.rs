@@ -9,7 +9,7 @@ use crate::compiler::model::*;
 
 record! {
     /// What only Ogre-Next has of a [`Pass`].
-    pub struct NextPass {
+    pub struct NextPass with setters {
         /// The letters of the channels that are written, or `force_disabled`.
         channel_mask: str = SmolStr::new_static(ALL_CHANNELS);
         #[json(skip)]
@@ -17,7 +17,7 @@ record! {
     }
 
     /// What only Ogre-Next has of a [`TextureUnit`].
-    pub struct NextTextureUnit {
+    pub struct NextTextureUnit with setters {
         /// The comparison that sampling makes, if it makes one.
         compare_func: (Option<CompareFunction>);
         /// The node's texture that it shows, if the content type is `compositor`.
@@ -49,7 +49,6 @@ model! {
 
 impl Pass {
     /// Gives a new pass what the dialect starts one with.
-    #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.keeps_blending_in_blocks() {
             self.next = Some(Box::default());
@@ -59,7 +58,6 @@ impl Pass {
 
 impl TextureUnit {
     /// Gives a new unit what the dialect starts one with.
-    #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.keeps_sampling_in_blocks() {
             self.next = Some(Box::default());
@@ -69,7 +67,6 @@ impl TextureUnit {
     }
 
     /// Corrects what Ogre-Next corrects once it has read a unit.
-    #[inline]
     pub(crate) fn finish_in(&mut self, dialect: Dialect) {
         if !dialect.keeps_sampling_in_blocks() {
             return;
@@ -86,7 +83,6 @@ impl TextureUnit {
 
 impl Program {
     /// Gives a new program what the dialect starts one with.
-    #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.has_hlms_programs() {
             self.next = Some(NextProgram::default());
@@ -96,7 +92,6 @@ impl Program {
 
 impl Emitter {
     /// Gives a new emitter what the dialect starts one with.
-    #[inline]
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.turns_up_about_x() && self.emitter_type() == EmitterType::Point {
             self.up = [0.0, 0.0, 1.0];

@@ -14,7 +14,7 @@ impl GpuFormat {
     pub(super) const DEPTH: Shape = Words(DEPTH_FORMATS);
 
     /// The format that a script spells in exactly this way.
-    pub fn from_word(word: &str) -> Option<Self> {
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
         FORMATS.iter().chain([&Self::OF_TARGET.0]).find(|known| **known == word).map(|it| Self(it))
     }
 

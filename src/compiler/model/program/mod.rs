@@ -165,7 +165,7 @@ model! {
 
 record! {
     /// A pass's use of a program.
-    pub struct ProgramRef {
+    pub struct ProgramRef with setters {
         /// The program's name.
         name: Link;
         /// The values that the pass gives its parameters.
@@ -189,11 +189,6 @@ impl Program {
     /// The languages in the header, such as `glsl`. OGRE uses the first that it supports.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.languages.0.iter().map(SmolStr::as_str)
-    }
-
-    /// Changes [`Self::languages`].
-    pub fn set_languages(&mut self, languages: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.languages.0 = languages.into_iter().map(SmolStr::new).collect();
     }
 
     /// Whether this only chooses among its [delegates](Self::delegates).

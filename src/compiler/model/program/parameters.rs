@@ -12,7 +12,7 @@ pub(in crate::compiler::model) const SUBROUTINE: &str = "subroutine";
 
 model! {
     /// The contents of a `default_params` block or of a program reference.
-    pub struct ProgramParameters("default_params") {
+    pub struct ProgramParameters("default_params") with setters {
         properties {
             /// The sets of shared parameters that it uses.
             shared_params_refs: (rare [Link]),
@@ -164,7 +164,6 @@ impl ProgramParameter {
 }
 
 /// Whether a keyword is for a named parameter, and whether for an automatic one.
-#[inline]
 fn form(keyword: &str) -> (bool, bool) {
     (keyword.starts_with("param_n"), keyword.ends_with("_auto"))
 }

@@ -1,7 +1,8 @@
 //! What Ogre-Next passes over in a datablock, and the types that an application adds.
 
+use ogre_script::Translator;
 use ogre_script::resolve::Object;
-use ogre_script::translate::{Context, Translator};
+use ogre_script::translate::Context;
 use ogre_script::{Dialect, Properties};
 use pretty_assertions::assert_eq;
 
