@@ -27,6 +27,8 @@ pub(super) struct Kind {
     pub(super) labels: &'static [&'static str],
     /// What follows the name.
     pub(super) header_values: &'static str,
+    /// How often it is `abstract` when it is nested.
+    pub(super) abstract_share: f64,
     pub(super) themes: &'static [Theme],
     pub(super) properties: &'static [Property],
     pub(super) children: &'static [&'static Kind],
@@ -94,6 +96,7 @@ const PLAIN: Kind = Kind {
     class: "",
     labels: NAMES,
     header_values: "",
+    abstract_share: 0.03,
     themes: ANY_THEME,
     properties: &[],
     children: &[],
@@ -121,7 +124,7 @@ pub(super) static PASS: Kind = Kind {
         property("point_size", &[VitalNumber]),
         property("ambient", &[Number, Number, Number]),
     ],
-    children: &[&TEXTURE_UNIT, &VERTEX_PROGRAM_REF, &FRAGMENT_PROGRAM_REF],
+    children: &[&TEXTURE_UNIT, &VERTEX_PROGRAM_REF, &FRAGMENT_PROGRAM_REF, &ABSTRACT_REF],
     ..PLAIN
 };
 pub(super) static TEXTURE_UNIT: Kind = Kind {
@@ -161,7 +164,10 @@ const PROGRAM: Kind = Kind {
 pub(super) static VERTEX_PROGRAM: Kind = Kind { class: "vertex_program", ..PROGRAM };
 pub(super) static FRAGMENT_PROGRAM: Kind = Kind { class: "fragment_program", ..PROGRAM };
 
-const PARAMETERS: Kind = Kind { themes: SHARING, properties: &[PARAMETER], ..PLAIN };
+/// OGRE reads these blocks even if they are `abstract`, but the reference then lists neither their
+/// parameters nor a program that is missing.
+const PARAMETERS: Kind =
+    Kind { abstract_share: 0.0, themes: SHARING, properties: &[PARAMETER], ..PLAIN };
 static DEFAULT_PARAMS: Kind = Kind { class: "default_params", labels: &[""], ..PARAMETERS };
 static FRAGMENT_PROGRAM_REF: Kind =
     Kind { class: "fragment_program_ref", labels: FRAGMENT_PROGRAM_NAMES, ..PARAMETERS };
@@ -170,6 +176,16 @@ static FRAGMENT_PROGRAM_REF: Kind =
 static VERTEX_PROGRAM_REF: Kind = Kind {
     class: "vertex_program_ref",
     labels: VERTEX_PROGRAM_NAMES,
+    properties: &[],
+    ..PARAMETERS
+};
+
+/// The first file of a project about sharing starts with this program.
+pub(super) const FIRST_PROGRAM: &str = "@First";
+static ABSTRACT_REF: Kind = Kind {
+    class: "vertex_program_ref",
+    labels: &[FIRST_PROGRAM],
+    abstract_share: 1.0,
     properties: &[],
     ..PARAMETERS
 };

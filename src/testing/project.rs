@@ -110,9 +110,17 @@ impl Namer<'_> {
         pick(import.file?, importer + 1..self.sketches.len())
     }
 
+    /// Ogre-Next gives up on a file that lacks an import, and so sees no clash with its names.
+    fn shares_a_name(&self) -> bool {
+        let others = (0..self.sketches.len()).filter(|&file| file != self.at);
+        let mut theirs = others.flat_map(|file| self.objects_of(file));
+        theirs.any(|it| self.objects_of(self.at).any(|own| own.label == it.label))
+    }
+
     fn import(&self, import: &Import) -> Option<String> {
         let Some(file) = self.imported_file(import, self.at) else {
-            return import.file.is_none().then(|| "import * from missing.material".to_owned());
+            let is_missing = import.file.is_none() && !self.shares_a_name();
+            return is_missing.then(|| "import * from missing.material".to_owned());
         };
         let target = match import.target {
             Target::Everything => "*".to_owned(),

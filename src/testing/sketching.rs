@@ -33,14 +33,22 @@ impl Header {
     }
 
     fn nested(kind: &'static Kind) -> Self {
-        Self { kind, labels: kind.labels, abstract_share: 0.03, heir_share: 0.2 }
+        Self { kind, labels: kind.labels, abstract_share: kind.abstract_share, heir_share: 0.2 }
     }
 }
 
 /// The top-level items of each file.
 pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
     let files = |theme| vec(file(theme), 1..5);
-    prop_oneof![files(Theme::Faults), files(Theme::Sharing)]
+    prop_oneof![files(Theme::Faults), files(Theme::Sharing).prop_map(with_first_program)]
+}
+
+fn with_first_program(mut files: Vec<Vec<Item>>) -> Vec<Vec<Item>> {
+    let (kind, block) = (&VERTEX_PROGRAM, vec![Item::Line("source a.glsl".to_owned())]);
+    let program =
+        Object { kind, is_abstract: false, label: FIRST_PROGRAM, bases: Vec::new(), block };
+    files[0].insert(0, Item::Object(program));
+    files
 }
 
 fn file(theme: Theme) -> impl Strategy<Value = Vec<Item>> {

@@ -36,8 +36,9 @@ pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<
 
 fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
     let (aliases, dialect) = (std::mem::take(&mut material.aliases.0), context.dialect);
-    for (index, unit) in
-        material.passes_mut().flat_map(|pass| pass.texture_units.iter_mut().enumerate())
+    let mut aliased = Vec::new();
+    for (place, (index, unit)) in
+        material.passes_mut().flat_map(|pass| pass.texture_units.iter_mut().enumerate()).enumerate()
     {
         let is_alias = |alias: &str| unit.answers_to_alias(alias, index, dialect);
         let Some((_, image)) = aliases.iter().find(|(alias, _)| is_alias(alias)) else { continue };
@@ -46,11 +47,8 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
             return;
         }
         // The new image takes the type that the old one has by now, from whichever unit.
-        if dialect.shares_texture_options()
-            && let (Some(texture), Some(registry)) = (&mut unit.texture, context.registry())
-        {
-            registry.images.update_type(texture);
-        }
+        share_type(context, unit);
+        aliased.push(place);
         let before = unit.texture.clone().unwrap_or_default();
         let content = (unit.content_type, unit.compositor.take());
         unit.replace_image(image, Some(dialect));
@@ -74,6 +72,20 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
                     .with_help("use a variable for the image instead of an alias")
             });
         }
+    }
+    // A later alias to the same image has changed its type for the earlier ones too.
+    for (place, unit) in material.texture_units_mut().enumerate() {
+        if aliased.binary_search(&place).is_ok() {
+            share_type(context, unit);
+        }
+    }
+}
+
+fn share_type(context: &mut Context<'_>, unit: &mut TextureUnit) {
+    if context.dialect.shares_texture_options()
+        && let (Some(texture), Some(registry)) = (&mut unit.texture, context.registry())
+    {
+        registry.images.update_type(texture);
     }
 }
 
@@ -116,7 +128,6 @@ pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique
 
 /// A shadow program needs a material to go to, so OGRE makes one in place of any that is not
 /// defined yet.
-#[inline]
 fn is_replaced(
     context: &mut Context<'_>,
     material: Option<&str>,
@@ -201,7 +212,6 @@ pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: 
 }
 
 /// Images and samplers are shared among units, so a property can reach beyond its own.
-#[inline]
 fn unit_property(
     context: &mut Context<'_>,
     unit: &mut TextureUnit,

@@ -7,7 +7,7 @@ use super::images::Images;
 use super::registry::Registry;
 use crate::base::class::Class;
 use crate::base::diagnostic::names::NameIndex;
-use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code, sentence};
+use crate::base::diagnostic::{Advice, Draft, Quoted, Sink, code};
 use crate::compiler::model::{Definition, ResourceKind};
 use crate::{Diagnostic, Limits, Span};
 
@@ -95,8 +95,7 @@ pub(crate) fn missing_definition(
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
-    let diagnostic =
-        draft.says(sentence(format_args!("there is no {kind} called {}", Quoted(name))));
+    let diagnostic = draft.says(format!("there is no {kind} called {}", Quoted(name)));
     let suggestion = suggestions.for_name(kind, name, registry).map(|advice| {
         let meant = advice.meant().and_then(|meant| registry.referred_to(kind, meant));
         let fits = meant.is_some_and(|meant| can_stand_at(diagnostic.span(), meant, user));

@@ -193,3 +193,14 @@ fn heirs_of_long_lists_of_parameters_each_get_their_own_bases_lines() {
     let [fault] = compiled.diagnostics() else { panic!("{:?}", compiled.diagnostics()) };
     assert!(fault.related().iter().any(|it| it.message().contains("skips the rest")));
 }
+
+#[test]
+fn an_abstract_block_of_parameters_is_read() {
+    let compiled = ogre_script::Compiler::default().compile_source(
+        "vertex_program V glsl { source v\nabstract default_params { param_named a float 1 } }
+         material M { technique { pass { abstract vertex_program_ref V { param_named b float 2 } } } }",
+    );
+    assert_eq!(compiled.program("V").unwrap().default_params().unwrap().params().len(), 1);
+    let pass = compiled.material("M").unwrap().passes().next().unwrap();
+    assert_eq!(pass.program_refs().next().unwrap().1.parameters().params().len(), 1);
+}
