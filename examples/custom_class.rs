@@ -1,6 +1,6 @@
 //! Adds a `sound` class, with a dictionary of its own, to the language.
 
-use ogre_script::dictionary::{Dictionary, Parameter};
+use ogre_script::dictionary::{Choice, Dictionary, Parameter};
 use ogre_script::resolve::Object;
 use ogre_script::translate::Context;
 use ogre_script::{Compiler, Diagnostic, Properties, Translator};
@@ -11,6 +11,19 @@ struct Sound {
     file: String,
     volume: f32,
     looping: bool,
+    channel: Channel,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Channel {
+    #[default]
+    Effects,
+    Music,
+}
+
+impl Choice for Channel {
+    const WORDS: &[&str] = &["effects", "music"];
+    const VALUES: &[Self] = &[Self::Effects, Self::Music];
 }
 
 impl Properties for Sound {
@@ -19,6 +32,7 @@ impl Properties for Sound {
             "sound",
             &[
                 Parameter::new("file", "The recording.", |it| &it.file, |it| &mut it.file),
+                Parameter::new("channel", "Its mixer.", |it| &it.channel, |it| &mut it.channel),
                 Parameter::new("volume", "How loud it is.", |it| &it.volume, |it| &mut it.volume),
                 Parameter::new(
                     "loop",
@@ -59,6 +73,7 @@ abstract sound Ambience
 {
     volume 0.3
     loop on
+    channel music
 }
 
 sound Gulls : Ambience { file gulls.ogg }

@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         pass.set("ambient", "0.1 0.1 0.2")?;
     }
 
-    let (script, warnings) = write::script(&[buoy.into()], Dialect::V14);
+    let (script, warnings) = write::script(&buoy, Dialect::V14);
     print!("{script}");
     for warning in &warnings {
         eprintln!("{warning}");

@@ -61,7 +61,7 @@ pub use edit::save;
 #[cfg(feature = "json")]
 pub use emit::json;
 pub use emit::write;
-pub use inspect::{compare, explain};
+pub use inspect::{Located, compare, explain, surface};
 
 /// Errors and warnings, and how they are shown.
 ///
@@ -98,7 +98,9 @@ pub mod diagnostic {
 /// # Ok::<(), ogre_script::dictionary::SetError>(())
 /// ```
 pub mod dictionary {
-    pub use crate::compiler::dictionary::{Dictionary, Parameter, SetError, Value, ValueType};
+    pub use crate::compiler::dictionary::{
+        Choice, Dictionary, Parameter, SetError, Value, ValueType,
+    };
 }
 
 /// From resolved objects to typed data, and how to add a class of your own.
@@ -194,7 +196,7 @@ pub mod pipeline {
     pub use crate::base::platform::{Plugin, RenderSystem};
     pub use crate::check::build::{BuildError, build};
     pub use crate::emit::depfile::{UnwritablePath, depfile};
-    pub use crate::names::{Dependencies, Dependency, Unused, UnusedSearch};
+    pub use crate::names::{Dependencies, Dependency, Mesh, MeshError, Unused, UnusedSearch};
 }
 
 /// Has the examples in the manual run with those in the code.

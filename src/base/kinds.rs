@@ -59,6 +59,8 @@ macro_rules! resource_kinds {
             (shadow_nodes, shadow_node) (next: shadow_nodes);
         /// A `workspace`.
         Workspace "workspace" => (Workspace, GLOBAL) (workspaces, workspace) (next: workspaces);
+        /// Any other file, which a class of the application's own names.
+        File "file";
     } };
 }
 

@@ -81,7 +81,8 @@ impl<'a> FileAdvice<'a> {
                     _ => "",
                 };
                 format!(
-                    "add the file, add its folder with `-I`, or use `--allow-missing` if the \
+                    "add the file, add its folder with the option `include`, or use the option \
+                     `allow-missing` if the \
                      application makes it{order}"
                 )
                 .into()

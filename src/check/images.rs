@@ -52,7 +52,7 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
             let help = match plugins.first() {
                 Some(first) => format!(
                     "convert it to PNG or DDS, or load the plug-in {} and \
-                         say so with `--plugin {first}`",
+                         say so with the option `plugin {first}`",
                     names.join(" or ")
                 ),
                 None => "convert it to PNG or DDS".to_owned(),

@@ -49,7 +49,7 @@ impl<'a> Trial<'_, 'a> {
             );
             Diagnostic::new(code::NO_FIXED_FUNCTION, header, message).with_help(
                 "give the pass a vertex and a fragment program or, if the application runs the \
-                 shader system (RTSS), say so with `--plugin rtss`",
+                 shader system (RTSS), say so with the option `plugin rtss`",
             )
         })
     }
@@ -63,7 +63,7 @@ impl<'a> Trial<'_, 'a> {
         let message = format!("{name} has no technique for {system}, and is blank there: {cause}");
         let mut help = format!("add a technique, or a delegate, that {system} supports");
         if !self.gpu.platform.plugins.is_empty() {
-            help.push_str("; once one `--plugin` is named, all that are loaded must be");
+            help.push_str("; once the option `plugin` names one, it must name all that are loaded");
         }
         let mut diagnostic =
             Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message).with_help(help);

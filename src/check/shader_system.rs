@@ -75,7 +75,7 @@ fn unknown_keyword(keyword: &str, forms: &[Form]) -> (Code, String, Advice) {
         _ if has(IN_PASS) => "it belongs in the block of a `pass`".into(),
         _ if has(IN_UNIT) => "it belongs in the block of a `texture_unit`".into(),
         Some(suggestion) => suggestion,
-        None => "if the application adds it, use `--allow-missing` with this word".into(),
+        None => "if the application adds it, use the option `allow-missing` with this word".into(),
     };
     (code::UNKNOWN_PROPERTY, format!("the shader system has no {} here", Quoted(keyword)), help)
 }

@@ -80,7 +80,8 @@ impl Gpu<'_> {
         let languages = || program.languages().take(offered);
         let Some(language) = languages().find(|language| self.has_language(language)) else {
             let names: Vec<_> = languages().take(8).map(|it| Quoted(it).to_string()).collect();
-            let note = if names == ["`cg`"] { ", and `--plugin cg` is not given" } else { "" };
+            let note =
+                if names == ["`cg`"] { ", and the option `plugin cg` is not given" } else { "" };
             return Err(format!("is in {}{note}", names.join(" or ")));
         };
         if !self.has_stage(program.program_type) {

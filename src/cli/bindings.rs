@@ -28,7 +28,7 @@ pub struct AnyDefinition<'a>(pub &'a Definition);
 
 impl Serialize for AnyDefinition<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        self.0.serialize_for_json(serializer)
     }
 }
 

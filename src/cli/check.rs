@@ -9,7 +9,7 @@ use clap::Args;
 use super::findings::{Findings, Format};
 use super::flags::{self, Group};
 use super::output::Destination;
-use super::{Failure, Outcome, mend, report};
+use super::{Failure, Outcome, mend, report, wording};
 use crate::base::diagnostic::{Fix, Style, count};
 use crate::edit::save::Changes;
 use crate::edit::{Fixes, Plan};
@@ -98,7 +98,11 @@ impl Check {
         let results = ManuallyDrop::new(Vec::from_iter(results));
         results.iter().for_each(|(checked, _)| report::if_no_scripts(checked.catalogue()));
         let findings = Findings {
-            diagnostics: results.iter().flat_map(|(it, _)| it.diagnostics()).cloned().collect(),
+            diagnostics: results
+                .iter()
+                .flat_map(|(it, _)| it.diagnostics())
+                .map(wording::reworded)
+                .collect(),
             files: results.iter().map(|(it, _)| it.sources().count()).sum(),
             definitions: results.iter().map(|(it, _)| it.definitions().len()).sum(),
             hidden: results.iter().filter_map(|(_, hidden)| *hidden).reduce(Hidden::and),

@@ -57,7 +57,8 @@ impl Rename {
                 };
                 if project.root().is_none() && project.settings.selected.iter().any(is_part) {
                     report::note(
-                        "note: without a project file, nothing above or beside the PATHs' folders is searched",
+                        "note: without a project file, nothing above or beside the PATHs' \
+                         folders is searched",
                     );
                 }
                 conclude(&plan, self.in_place, "name")

@@ -20,6 +20,7 @@ mod report;
 mod sarif;
 mod scripts;
 mod sdf;
+mod wording;
 
 use std::ffi::OsString;
 use std::io;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
+use super::wording::{reworded, with_flags};
 use crate::base::diagnostic::{Quoted, Style, Summary, printable, suggest};
 use crate::base::paths::plain_path;
 use crate::compiler::loader::Catalogue;
@@ -19,7 +20,9 @@ pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
 
 pub fn write_all(out: &mut dyn Write, diagnostics: &[Diagnostic], style: Style) -> io::Result<()> {
     let gap = if style == Style::Short { "" } else { "\n" };
-    diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}{gap}", diagnostic.render(style)))
+    diagnostics
+        .iter()
+        .try_for_each(|diagnostic| writeln!(out, "{}{gap}", reworded(diagnostic).render(style)))
 }
 
 /// Prints the diagnostics, if there are any, and a summary on standard error.
@@ -49,7 +52,7 @@ pub fn if_no_scripts(files: &Catalogue) {
 
 /// Prints one line on standard error.
 pub fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(text));
+    let _ = writeln!(io::stderr(), "{}", printable(with_flags(text).as_deref().unwrap_or(text)));
 }
 
 pub fn failure(failure: &Failure) {

@@ -26,7 +26,8 @@ pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
         diagnostics.sort_by_key(|it| !it.is_error());
         diagnostics.truncate(MOST_RESULTS);
         let notice = format!(
-            "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no more",
+            "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no \
+             more",
             all.len()
         );
         note(&format!("note: {notice}"));

@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 
 use super::flags::Group;
 use super::output::{Destination, flat_script};
+use super::wording::with_flags;
 use super::{Failure, Outcome, report};
 use crate::Diagnostic;
 use crate::base::diagnostic::{Style, code};
@@ -44,7 +45,8 @@ enum Format {
 impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
         let project = ManuallyDrop::new(self.group.open()?);
-        let compiled = ManuallyDrop::new(project.compile());
+        let mut compiled = ManuallyDrop::new(project.compile());
+        compiled.diagnostics.iter_mut().for_each(|it| it.reword(with_flags));
         report::if_no_scripts(compiled.catalogue());
         let mut writer =
             Writer::for_definitions(compiled.definitions(), project.compiler.dialect());
@@ -76,7 +78,8 @@ impl Printing {
 
     pub fn resolve(self) -> Result<Outcome, Failure> {
         let project = ManuallyDrop::new(self.group.open()?);
-        let resolved = ManuallyDrop::new(project.resolve());
+        let mut resolved = ManuallyDrop::new(project.resolve());
+        resolved.diagnostics.iter_mut().for_each(|it| it.reword(with_flags));
         report::if_no_scripts(resolved.catalogue());
         let (mut writer, is_terminal) =
             (Writer::new(project.compiler.dialect()), self.destination.is_terminal());

@@ -95,7 +95,11 @@ fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
     objections
 }
 
-fn judge_guesses(project: &Project, before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
+pub(super) fn judge_guesses(
+    project: &Project,
+    before: &Compilation,
+    hearing: &Hearing<'_>,
+) -> Vec<Objection> {
     let after = hearing.compiler.check_unpublished(false);
     let left = after
         .diagnostics()

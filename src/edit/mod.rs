@@ -7,6 +7,7 @@ mod outside;
 mod plan;
 mod proof;
 mod rename;
+mod revise;
 #[cfg(feature = "save")]
 pub mod save;
 mod trial;

@@ -100,7 +100,7 @@ impl<'n> Outside<'n> {
         let gaps = coverage.gaps.into_iter().map(|gap| gap.cause).filter(|it| !project.waives(it));
         outside.gaps.extend(gaps.map(|gap| {
             let mend = gap.help().unwrap_or("mend the file").to_owned();
-            let waive = format!("`--allow {}`", gap.code());
+            let waive = format!("the option `allow {}`", gap.code());
             gap.with_help(format!("{mend}; or use {waive} if the change cannot affect it"))
         }));
         outside

@@ -54,7 +54,7 @@ pub(super) fn prove(
         draft.leave_untouched(subject);
         false
     });
-    let proposals = without_overlaps(proposals);
+    let (proposals, _) = without_overlaps(proposals);
     let try_out = |chosen: &BTreeSet<usize>| {
         let trial = Trial::new(chosen.iter().map(|&it| &proposals[it])).map_err(|it| vec![it])?;
         let mut contents = draft.contents.clone();
@@ -96,9 +96,10 @@ pub(super) fn prove(
     verdict
 }
 
-fn without_overlaps(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+/// The proposals that overlap no earlier one, and the others.
+pub(super) fn without_overlaps(proposals: Vec<Proposal>) -> (Vec<Proposal>, Vec<Proposal>) {
     let mut taken = HashMap::<Label, BTreeMap<(u32, u32), HashSet<String>>>::default();
-    proposals.retain(|proposal| {
+    proposals.into_iter().partition(|proposal| {
         let clashes = |edit: &Edit| {
             let (span, text) = (edit.span(), edit.text());
             let Some(taken) = taken.get(span.source().label()) else { return false };
@@ -117,8 +118,7 @@ fn without_overlaps(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
                 .insert(edit.text().into());
         }
         true
-    });
-    proposals
+    })
 }
 
 struct Suspects {

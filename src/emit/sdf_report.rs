@@ -96,7 +96,7 @@ impl fmt::Display for SdfReport {
         if !self.includes_not_found.is_empty() {
             let uris = Vec::from_iter(self.includes_not_found.iter().map(String::as_str));
             line(format!("included, but not found and so not looked at: {}", uris.join(", ")))?;
-            line("  name the folders that hold them with --model-path".to_owned())?;
+            line("  name the folders that hold them with the option `model-path`".to_owned())?;
         }
         Ok(())
     }

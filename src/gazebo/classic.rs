@@ -4,7 +4,7 @@ use super::document::Document;
 use super::uses::Use;
 use super::xml::Element;
 use crate::compiler::model::{Colour, LayerOperation, Material, TextureUnit};
-use crate::emit::export::surface::{Coverage, Surface};
+use crate::inspect::surface::{Coverage, Surface};
 
 /// The values that a visual and its `<material>` have of their own.
 #[derive(Default)]

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::emit::export::number::linear;
-use crate::emit::export::surface::{BLACK, Rgb, Surface};
+use crate::inspect::surface::{BLACK, Rgb, Surface};
 
 /// How bright Classic shows a white surface under that light.
 const LIT_WHITE: f32 = 0.6;

@@ -26,9 +26,9 @@ use crate::base::text::split_path;
 use crate::compiler::model::Material;
 use crate::emit::export::attachments::Attachments;
 use crate::emit::export::losses::header_of;
-use crate::emit::export::surface::{Map, Surface};
 use crate::emit::export::{Export, Model, ModelError};
 use crate::emit::write::Writer;
+use crate::inspect::surface::{Map, Surface};
 use crate::{Diagnostic, Span};
 
 /// What the conversions of several files share.
@@ -205,7 +205,7 @@ impl Conversion<'_> {
         };
         if !self.search.places.may_copy(&path) {
             let reason = format!("it leads outside the project, to {}", path.display());
-            let help = "to copy it, add its folder with `--resource-path`";
+            let help = "to copy it, add its folder with the option `resource-path`";
             return Err(because(unusable(&reason), Some(help.to_owned())));
         }
         let texture = self.textures.get(&path, recipe);

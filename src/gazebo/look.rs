@@ -8,7 +8,7 @@ use super::texture::{Alpha, Recipe, Texture};
 use super::uses::Shape;
 use super::visible;
 use crate::base::text::split_path;
-use crate::emit::export::surface::{Coverage, Map, Surface};
+use crate::inspect::surface::{Coverage, Map, Surface};
 
 /// gz-sim blends by an image's alpha only if the visual is less opaque than 1.
 const ALMOST_OPAQUE: f32 = 0.99;

@@ -5,7 +5,7 @@ use super::edits::{New, XmlEdits};
 use super::look::Look;
 use super::uses::Use;
 use crate::emit::export::number::{fraction, linear, short};
-use crate::emit::export::surface::{BLACK, Rgb};
+use crate::inspect::surface::{BLACK, Rgb};
 
 pub(super) struct Replacement<'a> {
     pub(super) usage: Use<'a>,

@@ -36,7 +36,7 @@ pub(super) fn lacking_images(materials: &BTreeMap<String, Span>) -> Option<Diagn
     let names = listed(materials.keys(), NAMES_IN_MESSAGE);
     let message =
         format!("each use of {names} stays as it is: it needs an image of Gazebo Classic's");
-    let help = "name the folder that holds Classic's `media` with `--resource-path`: \
+    let help = "name the folder that holds Classic's `media` with the option `resource-path`: \
                 /usr/share/gazebo-11, or a checkout of gazebosim/gazebo-classic";
     let span = materials.values().next()?.clone();
     Some(Diagnostic::new(code::UNCONVERTED_SCRIPT, span, message).with_help(help))

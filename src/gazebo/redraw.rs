@@ -4,7 +4,7 @@ use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
 
 use crate::compiler::model::{AddressMode, Filter};
-use crate::emit::export::surface::{Map, Placement};
+use crate::inspect::surface::{Map, Placement};
 
 /// A redrawn image has no longer side than this, unless its original has.
 const LONGEST_SIDE: u32 = 2048;

@@ -1,6 +1,6 @@
 //! Which of the settings that a surface has no place for make a difference to the picture.
 
-use crate::emit::export::surface::Surface;
+use crate::inspect::surface::Surface;
 
 /// Any other setting is reported, so that a new property cannot be dropped in silence.
 const UNSEEN: &[&str] = &[

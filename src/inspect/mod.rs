@@ -2,3 +2,7 @@
 
 pub mod compare;
 pub mod explain;
+mod located;
+pub mod surface;
+
+pub use located::Located;

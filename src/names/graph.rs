@@ -8,6 +8,7 @@ use crate::compiler::dictionary::Link;
 use crate::compiler::loader::{File, FileId, Found, Home};
 use crate::compiler::model::material::{FACE_SUFFIXES, with_suffix};
 use crate::compiler::model::{Reference, ResourceKind};
+use crate::compiler::translate::CustomUse;
 use crate::formats::mesh::{self, MeshFault};
 use crate::formats::shader::Shader;
 use crate::formats::{JsonDatablock, JsonMaterials, StandIn};
@@ -49,6 +50,8 @@ pub(crate) enum Node<'a> {
     Definition(usize),
     JsonDatablock(&'a JsonDatablock),
     File(ResourceKind, File<'a>),
+    /// An object of the application's own class, with the place of its script.
+    Custom(&'a CustomUse, usize),
 }
 
 #[derive(Clone, Copy)]
@@ -109,7 +112,19 @@ impl<'a> Names<'a> {
     /// Every definition in a script or in JSON, included ones too.
     pub(crate) fn definitions(self) -> impl Iterator<Item = Node<'a>> {
         let in_scripts = (0..self.compiled.registry.definitions.len()).map(Node::Definition);
-        in_scripts.chain(self.json().datablocks.iter().map(Node::JsonDatablock))
+        in_scripts
+            .chain(self.json().datablocks.iter().map(Node::JsonDatablock))
+            .chain(self.custom())
+    }
+
+    /// The uses come in the order of their scripts.
+    pub(super) fn custom(self) -> impl Iterator<Item = Node<'a>> {
+        let (scripts, mut script) = (&self.compiled.scripts, 0);
+        self.compiled.registry.custom_uses.iter().filter_map(move |used| {
+            let source = used.header.source().id();
+            script += scripts[script..].iter().position(|it| it.source.id() == source)?;
+            Some(Node::Custom(used, script))
+        })
     }
 
     pub(crate) fn is_included(self, node: Node<'_>) -> bool {
@@ -119,6 +134,7 @@ impl<'a> Names<'a> {
             }
             Node::JsonDatablock(datablock) => datablock.is_included,
             Node::File(_, file) => file.is_included(),
+            Node::Custom(_, script) => self.compiled.scripts[script].is_included,
         }
     }
 
@@ -134,6 +150,7 @@ impl<'a> Names<'a> {
         let header = match user {
             Node::Definition(index) => compiled.registry.definitions[index].span(),
             Node::JsonDatablock(datablock) => datablock.name.span.as_ref(),
+            Node::Custom(used, _) => Some(&used.header),
             Node::File(..) => None,
         };
         let plain = |home, kind, name, span| {
@@ -166,6 +183,9 @@ impl<'a> Names<'a> {
                     ..plain(file.entry.home, *kind, name, span)
                 });
                 uses.collect()
+            }
+            Node::Custom(CustomUse { kind, name, span, .. }, script) => {
+                vec![plain(compiled.scripts[script].home, *kind, name, span)]
             }
             Node::File(..) => Vec::new(),
         }

@@ -10,6 +10,7 @@ mod graph;
 mod index;
 mod lineage;
 mod lines;
+mod meshes;
 mod occurrence;
 #[cfg(feature = "export")]
 mod relevance;
@@ -23,6 +24,7 @@ pub use dependencies::{Dependencies, Dependency};
 pub(crate) use graph::{Node, Target, Use};
 pub(crate) use index::Index;
 pub(crate) use lineage::Lineage;
+pub use meshes::{Mesh, MeshError};
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role, kind_of};
 #[cfg(feature = "export")]
 pub(crate) use relevance::Taken;

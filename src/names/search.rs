@@ -303,7 +303,7 @@ impl Search<'_> {
         }
         let is_garbled = |token| tree.text(token).contains(char::REPLACEMENT_CHARACTER);
         if source.decoding().has_undecodable_bytes && tree.tokens.iter().any(is_garbled) {
-            let reason = "it is in another encoding, which `--encoding` can name";
+            let reason = "it is in another encoding, which the option `encoding` can name";
             self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
         }
         for found in self.automaton.find_overlapping_iter(text) {

@@ -25,21 +25,23 @@ impl Compilation {
     /// What the definitions or the mesh of this name need, directly or not, themselves included.
     /// `None` if nothing has that name.
     pub fn dependencies_of(&self, name: &str) -> Option<Dependencies> {
-        let kinds = self.registry.definitions.iter().map(|definition| definition.kind());
-        let kinds = BTreeSet::from_iter(kinds.chain([ResourceKind::Material]));
-        let defined =
-            kinds.into_iter().filter_map(|kind| match self.names().definition(kind, name) {
-                Target::Definition(node) => Some(node),
-                _ => None,
-            });
+        let kinds = ResourceKind::ALL.iter().copied().filter(|kind| !kind.is_file());
+        let defined = kinds.filter_map(|kind| match self.names().definition(kind, name) {
+            Target::Definition(node) => Some(node),
+            _ => None,
+        });
         // A mesh can also be given by its path on disk.
         let on_disk = || {
             let wanted = real_path(Path::new(name));
             self.catalogue.namesakes(name).find(|file| file.real_path() == Some(&wanted))
         };
         let mesh = mesh::is_mesh(name).then(|| self.file(name).or_else(on_disk)).flatten();
-        let roots =
-            Vec::from_iter(defined.chain(mesh.map(|it| Node::File(ResourceKind::Mesh, it))));
+        let custom = self
+            .names()
+            .custom()
+            .filter(|it| matches!(it, Node::Custom(it, _) if it.owner == name));
+        let mesh = mesh.map(|it| Node::File(ResourceKind::Mesh, it));
+        let roots = Vec::from_iter(defined.chain(custom).chain(mesh));
         (!roots.is_empty()).then(|| self.names().needed_by(roots, []))
     }
 }
@@ -101,6 +103,7 @@ impl<'a> Names<'a> {
                     found.extend((kind == ResourceKind::Mesh).then(|| of_mesh(file)));
                     gaps.extend(self.gap_in(kind, file).map(|gap| gap.cause));
                 }
+                Node::Custom(_, script) => _ = scripts.insert(script),
                 _ => continue,
             }
             let is_include = matches!(node, Node::File(ResourceKind::Shader, _));

@@ -123,7 +123,7 @@ impl Baseline {
 }
 
 fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
-    const ADVICE: &str = "make it again with `check --write-baseline`";
+    const ADVICE: &str = "write the baseline again";
     let document: Value = serde_json::from_str(text)
         .map_err(|error| format!("it is not a baseline: {error}; {ADVICE}"))?;
     let (version, entries) = match (document["version"].as_u64(), document["entries"].as_array()) {

@@ -48,7 +48,8 @@ impl<'a> Fingerprinter<'a> {
         self.at(diagnostic.cause().unwrap_or(diagnostic.span()), diagnostic)
     }
 
-    /// One for each definition or mesh that runs into the fault, with the name at fault as its text.
+    /// One for each definition or mesh that runs into the fault, with the name at fault as its
+    /// text.
     pub(super) fn of_users(&mut self, diagnostic: &Diagnostic) -> BTreeMap<Fingerprint, Span> {
         let each = diagnostic.users().iter().map(|(user, name)| {
             let text = without_byte_marks(name).into_owned();

@@ -31,7 +31,8 @@ fn an_annotation_keeps_users_text_on_its_line() {
     let project = Project::new(&[("a,b.material", &script.repeat(2))]);
     let out = project.run("check . --format github").out;
     let first = "::error file=a%2Cb.material,line=1,endLine=1,col=30,endColumn=34,\
-        title=ogre-script (invalid-value)::a,b.material:1:30: expected `on` or `off`, found `5%25␛`";
+        title=ogre-script (invalid-value)::a,b.material:1:30: expected `on` or `off`, found \
+        `5%25␛`";
     assert!(out.starts_with(first), "{out}");
     assert!(out.contains("B%0A::error::x"), "{out}");
     assert!(out.lines().all(|line| line.contains(" file=a%2Cb.material,")), "{out}");

@@ -16,6 +16,7 @@ mod mesh;
 mod model;
 mod naive;
 mod outline;
+mod pipelines;
 mod readers;
 mod regressions;
 #[cfg(feature = "parallel")]

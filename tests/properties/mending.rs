@@ -101,6 +101,7 @@ fn renaming_there_and_back_restores_every_byte() {
             for kind in ["material", "program", "variable", "texture"].map(|it| it.parse().unwrap())
             {
                 let Ok(there) = open(&files, dialect).rename(kind, "*", "new_*") else { continue };
+                assert!(!there.has_errors(), "{:?}", there.diagnostics());
                 let changed = with(&files, &there);
                 renamed.set(renamed.get() + usize::from(changed != files));
                 let back = open(&changed, dialect).rename(kind, "new_*", "*").unwrap();

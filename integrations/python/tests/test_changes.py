@@ -115,3 +115,13 @@ def test_two_files_of_a_model_share_a_new_image(write, root):
     changes.apply()
     assert image.path.read_bytes() == image.after
     assert [image.path.name in it.read_text() for it in Path("crate").glob("*.sdf")] == [True] * 2
+
+
+def test_a_path_selects_within_its_project(write):
+    write("ogre-script.toml", 'paths = ["."]\n')
+    write("base.material", "material Base\n{\n}\n")
+    write("sub/a.material", 'import Base from "base.material"\nmaterial A : Base{}\n')
+    write("other/b.material", "material B{}\n")
+    assert not ogre_script.compile("sub").diagnostics
+    assert ogre_script.compile("sub", no_config=True).diagnostics
+    assert [it.path.name for it in ogre_script.format("sub").files] == ["a.material"]

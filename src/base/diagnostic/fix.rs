@@ -45,16 +45,30 @@ impl Fix {
     }
 }
 
+impl From<Edit> for Fix {
+    fn from(edit: Edit) -> Self {
+        Self::guess([edit])
+    }
+}
+
+/// Joins fixes into one, which is made whole or not at all.
+impl FromIterator<Fix> for Fix {
+    fn from_iter<I: IntoIterator<Item = Fix>>(fixes: I) -> Self {
+        Self::guess(fixes.into_iter().flat_map(|fix| fix.edits))
+    }
+}
+
 impl Edit {
-    pub(crate) fn replace(span: Span, text: impl Into<SmolStr>) -> Self {
-        Self { span, text: text.into() }
+    /// Puts `text` in the place of a span's, as it is.
+    pub fn replace(span: Span, text: impl AsRef<str>) -> Self {
+        Self { span, text: SmolStr::new(text) }
     }
 
-    pub(crate) fn before(span: &Span, text: impl Into<SmolStr>) -> Self {
+    pub(crate) fn before(span: &Span, text: impl AsRef<str>) -> Self {
         Self::replace(span.at_start(), text)
     }
 
-    pub(crate) fn after(span: &Span, text: impl Into<SmolStr>) -> Self {
+    pub(crate) fn after(span: &Span, text: impl AsRef<str>) -> Self {
         Self::replace(span.at_end(), text)
     }
 

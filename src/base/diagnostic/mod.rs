@@ -125,7 +125,8 @@ impl Diagnostic {
     /// The error for what does not fit in the memory. `left_out` says what is lost.
     pub(crate) fn out_of_memory(span: Span, limits: &Limits, left_out: &str) -> Self {
         let message = format!("this takes the group past its {} bytes of memory", limits.memory);
-        let help = format!("{left_out}; compile less at once, or raise `--limit memory=BYTES`");
+        let help =
+            format!("{left_out}; compile less at once, or raise the option `limit memory=BYTES`");
         Self::new(code::LIMIT_EXCEEDED, span, message).with_help(help)
     }
 
@@ -157,11 +158,20 @@ impl Diagnostic {
         self.0.help = Some(help.into());
     }
 
+    /// Rewrites the message and the help.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reword(&mut self, reword: impl Fn(&str) -> Option<String>) {
+        self.0.message = reword(&self.0.message).unwrap_or(std::mem::take(&mut self.0.message));
+        self.0.help = self.help().and_then(&reword).map(Cow::from).or(self.0.help.take());
+    }
+
     pub(crate) fn set_fix(&mut self, fix: Option<Fix>) {
         self.0.fix = fix;
     }
 
-    pub(crate) fn with_fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+    /// Offers a way to mend it, which [`Compiler::revise`](crate::Compiler::revise) can make.
+    #[must_use]
+    pub fn with_fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
         self.set_fix(fix.into());
         self
     }

@@ -123,8 +123,9 @@ impl Encoding {
         text
     }
 
-    /// The bytes of `text`. Bytes that could not be decoded when a script was read come back as they
-    /// were, so use this to save a flat script. `None` if the encoding lacks one of its characters.
+    /// The bytes of `text`. Bytes that could not be decoded when a script was read come back as
+    /// they were, so use this to save a flat script. `None` if the encoding lacks one of its
+    /// characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let mut bytes = Vec::with_capacity(text.len());
         let mut rest = text;

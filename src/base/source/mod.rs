@@ -196,16 +196,20 @@ impl fmt::Debug for Source {
     }
 }
 
-/// The error of parsing an [`Encoding`] or a [`Dialect`](crate::Dialect).
+/// The error of parsing an [`Encoding`], a [`Dialect`](crate::Dialect) or a word of the model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}, found {found:?}")]
 pub struct UnknownName {
     found: String,
-    expected: &'static str,
+    expected: Cow<'static, str>,
 }
 
 impl UnknownName {
     pub(crate) fn new(found: &str, expected: &'static str) -> Self {
-        Self { found: found.to_owned(), expected }
+        Self { found: found.to_owned(), expected: expected.into() }
+    }
+
+    pub(crate) fn among(found: &str, words: &[&str]) -> Self {
+        Self { found: found.to_owned(), expected: format!("one of {}", words.join(", ")).into() }
     }
 }

@@ -77,9 +77,10 @@ impl Scope<'_, '_> {
         let is_global = name.starts_with(GLOBAL_PREFIX);
         checker.sink.report(code::UNDEFINED_REFERENCE.error_if(!is_global), span, |draft| {
             let (owner, advice) = match is_global {
-                true => {
-                    ("no workspace has a", "declare it in the workspace, or use `--allow-missing`")
-                }
+                true => (
+                    "no workspace has a",
+                    "declare it in the workspace, or use the option `allow-missing`",
+                ),
                 false => ("this node has no", self.advice),
             };
             let known = || self.own.iter().chain(self.global).copied().collect();

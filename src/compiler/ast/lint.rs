@@ -128,9 +128,9 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     let is_top_level = object.script.storage().statements[object.index as usize].parent == u32::MAX;
     let (dialect, class) = (object.script.dialect, Class::meant_by(word, object.script.dialect));
     if class != Class::Other && dialect.has_dropped_classes() {
-        "only OGRE 1.x has it; remove the block, or check `--dialect`".into()
+        "only OGRE 1.x has it; remove the block, or check the option `dialect`".into()
     } else if class != Class::Other {
-        "it came with a later version; check `--dialect`".into()
+        "it came with a later version; check the option `dialect`".into()
     } else if let Some(suggestion) = object.split_class().or_else(|| {
         suggest::did_you_mean(word, Class::words_for(dialect).chain(extensions.classes()))
     }) {
@@ -145,7 +145,8 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
         let help = format!("if this is a name, write `{header}`; as it is, nothing is built");
         Advice::rewording(help, word, &header)
     } else {
-        "the block is kept untyped; if a plug-in registers the class, name it with `--classes`"
+        "the block is kept untyped; if a plug-in registers the class, name it with the option \
+         `classes`"
             .into()
     }
 }

@@ -14,6 +14,7 @@
 //! assert!(diffuse.values().all(|value| value.is_variable()));
 //! ```
 
+mod editing;
 mod globals;
 mod header;
 mod index;

@@ -12,7 +12,7 @@ mod strict;
 
 use std::fmt;
 
-pub use field::Value;
+pub use field::{Choice, Value};
 pub use naming::ResourceKind;
 pub(crate) use naming::{Link, Naming};
 pub(crate) use parameter::Access;

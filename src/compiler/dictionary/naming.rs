@@ -28,6 +28,8 @@ macro_rules! resource_kind {
         pub enum ResourceKind { $(#[$doc] $kind,)* }
 
         impl ResourceKind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+
             /// What an object of this class defines.
             pub(crate) fn defined_by(class: Class) -> Option<Self> {
                 use Class::*;
@@ -46,6 +48,17 @@ macro_rules! resource_kind {
             }
         }
 
+        impl std::str::FromStr for ResourceKind {
+            type Err = crate::UnknownName;
+
+            fn from_str(word: &str) -> Result<Self, Self::Err> {
+                match word {
+                    $($word => Ok(Self::$kind),)*
+                    _ => Err(crate::UnknownName::among(word, &[$($word),*])),
+                }
+            }
+        }
+
         impl fmt::Display for ResourceKind {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(match self { $(Self::$kind => $word,)* })
@@ -58,8 +71,8 @@ resource_kinds!(resource_kind);
 impl ResourceKind {
     /// Whether the name is a file's rather than a definition's.
     pub fn is_file(self) -> bool {
-        use ResourceKind::{FontFile, Mesh, Script, Shader, Skeleton, Texture};
-        matches!(self, Texture | Shader | FontFile | Script | Mesh | Skeleton)
+        use ResourceKind::{File, FontFile, Mesh, Script, Shader, Skeleton, Texture};
+        matches!(self, Texture | Shader | FontFile | Script | Mesh | Skeleton | File)
     }
 
     /// The kind that references to this one have.

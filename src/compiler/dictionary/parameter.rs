@@ -263,8 +263,10 @@ impl<T> Parameter<T> {
         Self { loose, ..self }
     }
 
-    /// It names a file, or a definition that OGRE looks for only when the object is used.
-    pub(crate) const fn mentions(self, kind: ResourceKind) -> Self {
+    /// Says that the values name files or definitions, which are needed once the object is used.
+    /// Checks and lists of dependencies then see them.
+    #[must_use]
+    pub const fn mentions(self, kind: ResourceKind) -> Self {
         Self { naming: Some(Naming::Mentions(kind)), ..self }
     }
 

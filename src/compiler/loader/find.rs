@@ -110,7 +110,8 @@ impl<'a> Found<'a> {
             Quoted(name),
             Quoted(&real_path.to_string_lossy())
         );
-        let help = "if that file is meant, add its folder with `-I`, and write the file name alone";
+        let help = "if that file is meant, add its folder with the option `include`, and write \
+            the file name alone";
         Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).with_help(help))
     }
 

@@ -238,6 +238,7 @@ fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
 #[error("cannot read {}: {cause}", path.display())]
 pub struct OpenError {
     path: PathBuf,
+    #[source]
     pub(crate) cause: io::Error,
 }
 

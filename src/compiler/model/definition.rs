@@ -26,12 +26,18 @@ macro_rules! unknown {
 macro_rules! definitions {
     ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
         /// Anything that a script can define.
+        ///
+        /// With the feature `json`, it goes through serde in both directions and in any format.
+        /// Only its spans are lost. The types inside it serialize one way, as the commands print
+        /// them.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum Definition {$(
             #[doc = concat!("See [`", stringify!($kind), "`].")]
             $kind(Box<$kind>),
         )*}
+
+        cached!(enum Definition { $($kind(Box<$kind>)),* });
 
         /// Evaluates `$body` with the box inside a definition, whatever type that holds.
         macro_rules! with_any {
@@ -122,7 +128,10 @@ impl Definition {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize_for_json<S: serde::Serializer>(
+        &self,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
         with_any!(self, |it| serde::Serialize::serialize(it, to))
     }
 

@@ -6,25 +6,25 @@
 //! [`Properties`](crate::Properties), to get and set properties by name.
 //!
 //! ```
-//! use ogre_script::model::{Colour, CullHardware, Material, Pass, Technique};
+//! use ogre_script::model::{Material, Pass, SceneBlend, TextureUnit};
 //!
-//! let mut pass = Pass::default();
-//! pass.set_diffuse(Colour::new(1.0, 0.0, 0.0, 1.0));
-//! pass.set_cull_hardware(CullHardware::None);
-//! let mut technique = Technique::default();
-//! technique.passes_mut().push(pass);
-//! let mut material = Material::default();
-//! material.set_name("Red");
-//! material.techniques_mut().push(technique);
+//! let mut pass = Pass::default().with_unit(TextureUnit::showing("glass.png"));
+//! pass.set_scene_blend(SceneBlend::ALPHA_BLEND);
+//! let material = Material::new("Glass").with_pass(pass);
 //!
-//! let text = "material Red { technique { pass { diffuse 1 0 0 \n cull_hardware none } } }";
+//! let text = "material Glass { technique { pass {
+//!     scene_blend alpha_blend
+//!     texture_unit { texture glass.png }
+//! } } }";
 //! let compiled = ogre_script::Compiler::default().compile_source(text);
-//! assert_eq!(compiled.material("Red"), Some(&material));
+//! assert_eq!(compiled.material("Glass"), Some(&material));
 //! ```
 
 #[macro_use]
 pub(crate) mod declare;
 
+#[cfg(feature = "json")]
+pub(crate) mod cache;
 mod compositor;
 mod definition;
 mod font;

@@ -45,7 +45,7 @@ pub(super) fn report_other_branch(
         sink.report(code::OTHER_DIALECT, first.clone(), |draft| {
             draft
                 .says(format!("this project has Ogre-Next's classes, in {count} of its objects"))
-                .with_help(format!("read it with `--dialect {}`", Dialect::OF_DATABLOCKS))
+                .with_help(format!("read it with the option `dialect {}`", Dialect::OF_DATABLOCKS))
         });
     }
 }

@@ -309,6 +309,6 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
         let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);
         // A file with a near name is another file.
         let hint = suggestion.map(|advice| advice.only_a_hint_unless(false));
-        hint.unwrap_or_else(|| "check the name, or add its folder with `-I`".into())
+        hint.unwrap_or_else(|| "check the name, or add its folder with the option `include`".into())
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
                     )
                     .with_help(
                         "save the file as UTF-8, or name its encoding, as in \
-                         `--encoding windows-1252`",
+                         the option `encoding windows-1252`",
                     )
             });
         }

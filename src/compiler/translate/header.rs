@@ -73,7 +73,7 @@ impl Context<'_> {
         self.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
                 .says(format!("{} has no `{}` of this type", dialect.engine(), object.class()))
-                .with_help("it came with a later version; check `--dialect`")
+                .with_help("it came with a later version; check the option `dialect`")
         });
         None
     }

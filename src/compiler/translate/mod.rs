@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub use context::Context;
 pub(crate) use context::{Linker, Translated};
 pub(crate) use dispatch::translate_script;
-pub(crate) use registry::{Event, Registry};
+pub(crate) use registry::{CustomUse, Event, Registry};
 pub(crate) use trial::try_out;
 pub(crate) use undefined::{Suggestions, missing_definition};
 

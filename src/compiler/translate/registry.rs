@@ -24,6 +24,17 @@ pub(crate) enum Event {
     NameDatablock(SmolStr),
     Require(ResourceKind, Link),
     DeclareTexture(SmolStr, Image),
+    Mention(Box<CustomUse>),
+}
+
+/// A name in an object of one of the application's own classes.
+pub(crate) struct CustomUse {
+    /// The header and the name of the top-level object.
+    pub(crate) header: Span,
+    pub(crate) owner: SmolStr,
+    pub(crate) kind: ResourceKind,
+    pub(crate) name: SmolStr,
+    pub(crate) span: Span,
 }
 
 impl Event {
@@ -55,6 +66,7 @@ struct ElementsApart {
 
 pub(crate) struct Registry {
     pub(crate) definitions: Vec<Definition>,
+    pub(crate) custom_uses: Vec<CustomUse>,
     /// By kind, as far as the last that has been defined.
     names: Vec<HashMap<SmolStr, Registered>>,
     /// The group of a `resources.cfg` that is being loaded.
@@ -78,6 +90,7 @@ impl Registry {
     pub(crate) fn new(dialect: Dialect, limits: &Limits) -> Self {
         Self {
             definitions: Vec::new(),
+            custom_uses: Vec::new(),
             names: Vec::new(),
             group: 0,
             foreign_datablocks: BTreeSet::new(),
@@ -96,6 +109,7 @@ impl Registry {
         match event {
             Event::Define(definition) => self.define(definition),
             Event::NameDatablock(name) => _ = self.foreign_datablocks.insert(name),
+            Event::Mention(used) => self.custom_uses.push(*used),
             Event::Require(kind, link) => self.require(kind, &link),
             Event::DeclareTexture(name, image) => self.images.declare(name, image, &mut self.sink),
         }

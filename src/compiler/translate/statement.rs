@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::context::{BYTES_PER_NAME, BYTES_PER_WORD};
-use super::{Context, fixes, unknown};
+use super::{Context, CustomUse, Event, fixes, unknown};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Fix, Quoted};
 use crate::base::memory::OutOfMemory;
@@ -13,7 +13,7 @@ use crate::compiler::dictionary::rewrite::{Rewrite, Successor};
 use crate::compiler::dictionary::shape::Shape;
 use crate::compiler::dictionary::{Link, Naming, Parameter, Value, ValueType};
 use crate::compiler::model::{Definition, ResourceKind, Untyped};
-use crate::compiler::resolve::{Node, Object, Property};
+use crate::compiler::resolve::{self, Node, Object, Property};
 use crate::compiler::syntax::quoted;
 use crate::{Properties, Span};
 
@@ -51,7 +51,28 @@ impl Context<'_> {
                 break;
             }
         }
+        // A definition's own names are found through the definition.
+        for row in target.parameters().filter(|row| row.declared_shape().is_none()) {
+            let Some(naming) = row.naming else { continue };
+            let line = object.properties().filter(|line| line.name() == row.name()).last();
+            line.into_iter()
+                .flat_map(Property::values)
+                .for_each(|it| self.mention(naming.kind(), it));
+        }
         target
+    }
+
+    /// Says that a value names a file or a definition, as [`Parameter::mentions`] does for a row.
+    pub fn mention(&mut self, kind: ResourceKind, value: resolve::Value<'_>) {
+        let Some(user) = self.provenance.definition.filter(|_| !value.text().is_empty()) else {
+            return;
+        };
+        let span = value.assignment().map_or_else(|| value.span(), |set| set.value().span());
+        let (header, owner) = (user.header_span(), user.name().unwrap_or_default().into());
+        if self.charge_lasting(BYTES_PER_NAME + value.text().len()).is_ok() {
+            let name = value.text().into();
+            self.emit(Event::Mention(Box::new(CustomUse { header, owner, kind, name, span })));
+        }
     }
 
     /// Calls `visit` for each property and each object that OGRE reads, until one ends the object.

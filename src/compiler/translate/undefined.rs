@@ -102,8 +102,8 @@ pub(crate) fn missing_definition(
         advice.only_a_hint_unless(fits)
     });
     let help = suggestion.unwrap_or_else(|| {
-        "define it, add its folder with `-I`, or use \
-         `--allow-missing` if the application makes it"
+        "define it, add its folder with the option `include`, or use \
+         the option `allow-missing` if the application makes it"
             .into()
     });
     diagnostic.advising(help)

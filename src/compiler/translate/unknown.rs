@@ -98,7 +98,8 @@ fn advise<T: Properties>(
         return match Dialect::ALL.into_iter().find(|&other| row.exists_in(other)) {
             Some(other) if !row.exists_in(dialect) => fault
                 .with_help(format!(
-                    "{} has it, but {} does not: remove the line, or use `--dialect {other}`",
+                    "{} has it, but {} does not: remove the line, or use the option `dialect \
+                     {other}`",
                     other.engine(),
                     dialect.engine().trim_start_matches("OGRE "),
                 ))

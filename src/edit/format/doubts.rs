@@ -7,7 +7,7 @@ use crate::compiler::syntax::TokenKind;
 use crate::compiler::syntax::tree::RawToken;
 use crate::{Diagnostic, Limits, Source, Span};
 
-const NAME_THE_ENCODING: &str = "name the file's encoding, as in `--encoding shift_jis`";
+const NAME_THE_ENCODING: &str = "name the file's encoding, as in the option `encoding shift_jis`";
 
 pub(super) fn check_is_text(source: &Source) -> Result<(), Diagnostic> {
     let whole_file = || Span::of_label(source.label().clone());
@@ -15,7 +15,7 @@ pub(super) fn check_is_text(source: &Source) -> Result<(), Diagnostic> {
     if let Some(format) = source.foreign_format().or_else(partly_binary) {
         let message = format!("this file is {format}, not an OGRE script");
         let may_be_utf16 = format.contains("UTF-16");
-        let help = may_be_utf16.then_some("if it is UTF-16, add `--encoding utf-16le`");
+        let help = may_be_utf16.then_some("if it is UTF-16, add the option `encoding utf-16le`");
         let fault = Diagnostic::new(code::NOT_A_SCRIPT, whole_file(), message);
         return Err(fault.with_optional_help(help));
     }

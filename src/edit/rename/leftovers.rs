@@ -58,7 +58,7 @@ pub(super) fn take_out_missing_images(
                 Quoted(old),
                 Quoted(&new)
             );
-            let help = "no file is moved, so make it first, or use `--allow missing-file`";
+            let help = "no file is moved, so make it first, or use the option `allow missing-file`";
             let error =
                 Diagnostic::new(code::MISSING_FILE, used.span.clone(), message).with_help(help);
             if !project.waives(&error) && !project.compiler.options.is_made_at_run_time(&new) {

@@ -151,11 +151,22 @@ impl fmt::Debug for Changes<'_> {
 }
 
 /// Why a set of [`Changes`] was not made.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {reason}", path.display())]
+#[derive(Debug)]
 pub struct SaveError {
     path: PathBuf,
     reason: Reason,
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot write {}: {}", self.path.display(), self.reason)
+    }
+}
+
+impl std::error::Error for SaveError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Reason::Io(cause) = &self.reason { Some(cause) } else { None }
+    }
 }
 
 impl SaveError {

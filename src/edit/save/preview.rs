@@ -23,8 +23,8 @@ pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
 
 impl Plan {
     /// The folder that the paths in its diff start from, if that is not the working folder. No tool
-    /// applies a diff whose paths climb, so it is then the project file's, or the nearest that holds
-    /// all the files.
+    /// applies a diff whose paths climb, so it is then the project file's, or the nearest that
+    /// holds all the files.
     pub fn diff_folder(&self) -> Option<PathBuf> {
         let paths = Vec::from_iter(self.files().iter().filter_map(|it| it.path()).map(real_path));
         let holds_all = |folder: &&Path| {

@@ -41,8 +41,8 @@ pub(super) fn removals(resolved: &Resolved, keyword: &str) -> Vec<Proposal> {
     lines.map(|line| Proposal::new(line.span(), [Edit::remove_statement(&line.span())])).collect()
 }
 
-/// Like [`removals`], for the lines that set aliases. Those stay in a family that lacks a base, since
-/// the base may be in the game's own files, and have units that answer to them.
+/// Like [`removals`], for the lines that set aliases. Those stay in a family that lacks a base,
+/// since the base may be in the game's own files, and have units that answer to them.
 pub(super) fn idle_setters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let mut proposals = removals(resolved, SET_ALIAS);
     let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::BASE_NOT_FOUND.name);

@@ -63,8 +63,8 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
         };
         let message = format!("from OGRE 1.10 to 14, {first} ({names}){more}");
         Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
-            "look at it in 14; `ogre-script diff --old-dialect 1.10 \
-                 OLD NEW` lists all that differs",
+            "look at it in 14; comparing the two versions, each in its dialect, lists all that \
+             differs",
         )
     });
     let cubes = cubes.first().map(|&(span, _)| {

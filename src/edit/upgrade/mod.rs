@@ -77,7 +77,8 @@ impl Project {
                 crate::Span::of_file(&name, settings.file.clone()),
                 message,
             );
-            let help = format!("if its scripts are still for {older}, use `--dialect {older}`");
+            let help =
+                format!("if its scripts are still for {older}, use the option `dialect {older}`");
             return Draft::new(self).refuse(vec![refusal.with_help(help)]);
         }
         let (mut plan, was_tried) = upgrade(self);

@@ -58,7 +58,8 @@ fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_
     }
     if fixed_function > 0 {
         lines.push(format!(
-            "{} without shaders: load the shader system (RTSS), since only gl and d3d9 have fixed function",
+            "{} without shaders: load the shader system (RTSS), since only gl and d3d9 have \
+             fixed function",
             count(fixed_function, "material")
         ));
     }

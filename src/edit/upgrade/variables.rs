@@ -121,8 +121,8 @@ impl<'a> Site<'_, 'a> {
     }
 }
 
-/// One proposal for each variable: its uses in the bases, and its defaults. `is_shared` says whether
-/// a script that is not compiled may inherit from an object, and so would lack the default.
+/// One proposal for each variable: its uses in the bases, and its defaults. `is_shared` says
+/// whether a script that is not compiled may inherit from an object, and so would lack the default.
 pub(super) fn introductions(
     resolved: &Resolved,
     heirs: &[Heir<'_>],

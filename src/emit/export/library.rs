@@ -2,10 +2,10 @@
 
 use super::losses::header_or_name;
 use super::session::{Image, Session};
-use super::surface::{Map, Surface};
 use crate::Diagnostic;
 use crate::base::diagnostic::{Quoted, code};
 use crate::compiler::model::{Definition, ResourceKind};
+use crate::inspect::surface::{Map, Surface};
 
 impl<'a> Session<'a> {
     /// One surface for each name, from the definition that a look-up of that name finds.
@@ -23,8 +23,8 @@ impl<'a> Session<'a> {
         let room = compiled.spare_memory / BYTES_PER_MATERIAL;
         if let Some(first_left_out) = materials.clone().nth(room) {
             let message = format!("the limit on memory has room to export {room} materials");
-            let help =
-                "this and the rest are left out; export fewer, or raise `--limit memory=BYTES`";
+            let help = "this and the rest are left out; export fewer, or raise the option `limit \
+                memory=BYTES`";
             let error = Diagnostic::new(
                 code::LIMIT_EXCEEDED,
                 header_or_name(first_left_out.span(), first_left_out.name()),

@@ -14,7 +14,6 @@ pub(crate) mod number;
 pub(crate) mod picture;
 #[cfg(feature = "export")]
 mod session;
-pub(crate) mod surface;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -136,11 +135,12 @@ impl fmt::Debug for Export {
 pub struct ModelError {
     pub(crate) path: PathBuf,
     pub(crate) reason: String,
+    source: Option<std::io::Error>,
 }
 
 impl ModelError {
     pub(crate) fn new(path: &Path, reason: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), reason: reason.to_string() }
+        Self { path: path.to_owned(), reason: reason.to_string(), source: None }
     }
 
     /// The file.
@@ -155,7 +155,10 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
 
 /// Reads a glTF or SDF file, neither of which can be UTF-16.
 pub(crate) fn read_model(path: &Path) -> Result<Model, ModelError> {
-    let bytes = read_file(path).map_err(|reason| ModelError::new(path, reason))?;
+    let bytes = read_whole(path, Limits::default().file_size).map_err(|error| {
+        let described = ModelError::new(path, &error.cause);
+        ModelError { source: Some(error.cause), ..described }
+    })?;
     if has_utf16_mark(&bytes) || matches!(bytes[..], [b'<' | b'{', 0, ..] | [0, b'<' | b'{', ..]) {
         return Err(ModelError::new(path, "it is in UTF-16; save it as UTF-8"));
     }

@@ -6,9 +6,9 @@ use super::Export;
 use super::attachments::Attachments;
 use super::number::{fraction, rgb_text, tidy};
 use super::session::{Place, Session};
-use super::surface::{BLACK, Coverage, Map, Placement, Surface};
 use crate::Compilation;
 use crate::compiler::model::{AddressMode, Filtering};
+use crate::inspect::surface::{BLACK, Coverage, Map, Placement, Surface};
 
 /// The largest `Ns` that the format's specification provides for.
 const SHARPEST: f32 = 1000.0;

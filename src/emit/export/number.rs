@@ -34,9 +34,3 @@ pub(crate) fn rgb_text(colour: [f32; 3]) -> String {
     let [red, green, blue] = colour.map(fraction);
     format!("{red} {green} {blue}")
 }
-
-/// The inverse of [`linear`].
-#[cfg(feature = "export")]
-pub(crate) fn gamma_encoded(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(2.4_f32.recip()) - 0.055 }
-}

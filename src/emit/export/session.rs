@@ -10,10 +10,10 @@ use super::attachments::Attachments;
 use super::inventory::Inventory;
 use super::losses::Losses;
 use super::picture::{Picture, encode};
-use super::surface::Surface;
 use super::{Export, Model};
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, FileId};
+use crate::inspect::surface::Surface;
 use crate::names::Taken;
 use crate::{Compilation, Diagnostic, Source, Span};
 
@@ -162,7 +162,7 @@ impl<'a> Session<'a> {
 /// Why an image is not copied.
 pub(super) fn outside_the_project(path: &std::path::Path) -> String {
     format!(
-        "it leads outside the project, to {}; to copy it, add its folder with `-I`",
+        "it leads outside the project, to {}; to copy it, add its folder with the option `include`",
         path.display()
     )
 }

@@ -20,6 +20,7 @@ mod next;
 mod properties;
 mod resolved;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use foldhash::{HashMap, HashSet};
@@ -227,19 +228,49 @@ impl fmt::Debug for Writer {
     }
 }
 
+/// What [`script`] can write: a list of definitions, or a reference to one, such as a `&Material`.
+pub trait Definitions<'a> {
+    #[doc(hidden)]
+    fn into_list(self) -> Vec<Cow<'a, Definition>>;
+}
+
+impl<'a, List: IntoIterator<Item = &'a Definition>> Definitions<'a> for List {
+    fn into_list(self) -> Vec<Cow<'a, Definition>> {
+        self.into_iter().map(Cow::Borrowed).collect()
+    }
+}
+
+macro_rules! single_definitions {
+    ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
+        single_definitions!(@each Definition $($kind)*);
+    };
+    (@each $($kind:ident)*) => {
+        use crate::compiler::model::{next::*, *};
+        $(impl<'a> Definitions<'a> for &'a $kind {
+            fn into_list(self) -> Vec<Cow<'a, Definition>> {
+                vec![Cow::Owned(Definition::from(self.clone()))]
+            }
+        })*
+    };
+}
+const _: () = {
+    use crate::base::kinds::{definition_kinds, resource_kinds};
+    definition_kinds!(single_definitions);
+};
+
 /// A whole script of the definitions, and the warnings of [`Writer::diagnostics`].
 ///
 /// OGRE 1.10 reads fonts and overlays only from files of their own. So for that dialect, a list of
 /// fonts alone gives a `.fontdef`, and one of overlays and their elements gives an `.overlay`.
 pub fn script<'a>(
-    definitions: impl IntoIterator<Item = &'a Definition>,
+    definitions: impl Definitions<'a>,
     dialect: Dialect,
 ) -> (String, Vec<Diagnostic>) {
-    let definitions: Vec<_> = definitions.into_iter().collect();
-    let mut writer = Writer::for_definitions(definitions.iter().copied(), dialect);
+    let definitions = definitions.into_list();
+    let mut writer = Writer::for_definitions(definitions.iter().map(|it| &**it), dialect);
     let mut text = String::new();
     for definition in definitions {
-        text.push_str(writer.definition(definition));
+        text.push_str(writer.definition(&definition));
     }
     (text, writer.diagnostics)
 }

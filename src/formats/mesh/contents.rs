@@ -94,7 +94,8 @@ impl MeshFault {
             Self::StandIn(stand_in) => stand_in.help(),
             Self::OtherFormat => "convert it with OgreXMLConverter or OgreAssimpConverter",
             Self::OtherVersion(version) if version.contains("_v2") => {
-                "that is Ogre-Next's format: use `--dialect next`, or its `OgreMeshTool -v1`"
+                "that is Ogre-Next's format: use the option `dialect next`, or its `OgreMeshTool \
+                 -v1`"
             }
             Self::OtherVersion(_) | Self::Cut | Self::Damaged(_) => {
                 "export it again, or restore it"

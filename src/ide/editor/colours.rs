@@ -43,7 +43,7 @@ impl Document<'_> {
 }
 
 /// A colour as it is to replace `old`. An alpha is written if there was one, or if it matters.
-pub(crate) fn colour_text(rgba: [f64; 4], old: &str) -> String {
+pub(crate) fn colour_text(rgba: [f32; 4], old: &str) -> String {
     let count = if old.split_whitespace().count() == 4 || rgba[3] != 1.0 { 4 } else { 3 };
     // Three places tell apart the 256 steps of a colour picker.
     rgba.map(|value| ((value * 1000.0).round() / 1000.0).to_string())[..count].join(" ")

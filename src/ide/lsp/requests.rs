@@ -256,8 +256,7 @@ fn folding_ranges(Query { converter, document, .. }: &mut Query<'_>) -> Answer {
 
 fn colours(query: &mut Query<'_>) -> Answer {
     let each = query.document.colours().into_iter().map(|(span, rgba)| {
-        let [red, green, blue, alpha] =
-            rgba.map(|it| if it > 0.0 { it.min(1.0) as f32 } else { 0.0 });
+        let [red, green, blue, alpha] = rgba.map(|it| if it > 0.0 { it.min(1.0) } else { 0.0 });
         ColorInformation {
             range: query.converter.range(&span),
             color: Color { red, green, blue, alpha },
@@ -271,7 +270,7 @@ fn colour_presentation(query: &mut Query<'_>) -> Answer {
     let Color { red, green, blue, alpha } = field(query.params, "color")?;
     let [start, end] = query.selection()?;
     let old = query.document.source().between(start.min(end), end);
-    let label = colour_text([red, green, blue, alpha].map(Into::into), old.text());
+    let label = colour_text([red, green, blue, alpha], old.text());
     let text_edit = Some(query.converter.edit(&(old, label.clone())));
     Ok(json!([ColorPresentation { label, text_edit, ..Default::default() }]))
 }

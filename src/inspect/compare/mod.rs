@@ -110,8 +110,8 @@ impl fmt::Display for Difference {
 }
 
 /// What differs between two compilations, which may be of two dialects. Layout, comments, the order
-/// of definitions, the place of a line and the lines that OGRE skips make no difference. A fault for
-/// which OGRE would lose definitions does, under the setting `load fault`.
+/// of definitions, the place of a line and the lines that OGRE skips make no difference. A fault
+/// for which OGRE would lose definitions does, under the setting `load fault`.
 pub fn differences(old: &Compilation, new: &Compilation) -> Vec<Difference> {
     let mut tally = Tally::default();
     for (old, new) in pairs_of_definitions(old.definitions(), new.definitions()) {

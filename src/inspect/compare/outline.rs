@@ -25,12 +25,20 @@ impl Part {
             Definition::ShadowNode(node) => next::shadow_node(node),
             _ => own(),
         };
-        part.with_kept(with_any!(definition, |it| it.unknown()))
+        part.with_kept(definition.unknown())
     }
 
-    /// Adds the blocks that no translator knows, since a plug-in may.
+    /// Adds the blocks that no translator knows, since a plug-in may. A block of one of OGRE's own
+    /// classes that stands in the wrong place has no effect, and is left out.
     pub(super) fn with_kept(self, kept: &[Untyped]) -> Self {
-        self.with(kept.iter().filter(|it| it.has_block()).map(Self::of_untyped))
+        let may_be_read = |it: &&Untyped| {
+            it.has_block()
+                && matches!(
+                    Class::of(it.keyword()),
+                    Class::Other | Class::Emitter | Class::Affector
+                )
+        };
+        self.with(kept.iter().filter(may_be_read).map(Self::of_untyped))
     }
 
     pub(crate) fn of_untyped(object: &Untyped) -> Self {
@@ -38,7 +46,7 @@ impl Part {
         let settings = lines.map(|line| Setting::as_written(line.keyword(), line.values()));
         Self::without_rows(object.keyword(), object.name(), settings)
             .with_values(object.values())
-            .with_kept(object.children())
+            .with(object.children().iter().filter(|it| it.has_block()).map(Self::of_untyped))
     }
 }
 

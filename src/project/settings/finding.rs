@@ -32,7 +32,7 @@ impl Settings {
         if let [first, second, ..] = files[..] {
             return Err(ProjectError::Option(format!(
                 "the paths are in two projects, {} and {}; take one at a time, or choose the \
-                 settings with `--config`",
+                 settings with the option `config`",
                 first.display(),
                 second.display()
             )));

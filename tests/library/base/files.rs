@@ -85,7 +85,7 @@ fn undecodable_bytes_in_a_name_point_to_the_option_that_mends_them() {
     let bytes = b"material Gr\xf6\xdfe { }";
     let guessed = compile_bytes(bytes, "utf-8");
     assert_eq!(faults(guessed.diagnostics()), ["warning undecodable-text 1"]);
-    assert!(guessed.diagnostics()[0].help().unwrap().contains("--encoding"));
+    assert!(guessed.diagnostics()[0].help().unwrap().contains("option `encoding"));
     let named = compile_bytes(bytes, "latin1");
     assert_eq!(names(&named), ["Größe"]);
     assert_eq!(faults(named.diagnostics()), NONE);

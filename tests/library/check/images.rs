@@ -45,7 +45,7 @@ fn another_format_than_the_extension_says_is_refused_only_by_some_codecs() {
 fn a_format_without_a_codec_names_the_plugin_that_reads_it() {
     assert!(
         said(showing("a.tif", TIFF))
-            .ends_with("Codec_FreeImage and say so with `--plugin freeimage`")
+            .ends_with("Codec_FreeImage and say so with the option `plugin freeimage`")
     );
     assert_eq!(said(showing("a.tif", TIFF).plugin(Plugin::FreeImage)), "");
     assert_eq!(said(showing("a.tif", TIFF).dialect(Dialect::V1_10)), "");

@@ -12,6 +12,7 @@ mod mistakes;
 mod next;
 mod not_scripts;
 mod old_overlays;
+mod own_types;
 mod recovery;
 mod resolving;
 mod stages;

@@ -75,7 +75,7 @@ fn the_formatter_splits_no_character_of_an_encoding_that_was_not_named() {
     ];
     for (bytes, _) in cases {
         let error = Compiler::default().format("a.material", bytes).unwrap_err();
-        assert!(error.diagnostics()[0].help().unwrap().contains("--encoding"), "{error:?}");
+        assert!(error.diagnostics()[0].help().unwrap().contains("option `encoding"), "{error:?}");
     }
     for (bytes, encoding) in &cases[1..] {
         let compiler = Compiler::builder().encoding(encoding.parse().unwrap()).build();

@@ -198,7 +198,8 @@ fn heirs_of_long_lists_of_parameters_each_get_their_own_bases_lines() {
 fn an_abstract_block_of_parameters_is_read() {
     let compiled = ogre_script::Compiler::default().compile_source(
         "vertex_program V glsl { source v\nabstract default_params { param_named a float 1 } }
-         material M { technique { pass { abstract vertex_program_ref V { param_named b float 2 } } } }",
+         material M { technique { pass {
+         abstract vertex_program_ref V { param_named b float 2 } } } }",
     );
     assert_eq!(compiled.program("V").unwrap().default_params().unwrap().params().len(), 1);
     let pass = compiled.material("M").unwrap().passes().next().unwrap();

@@ -206,7 +206,7 @@ fn no_hint_leads_to_another_result() {
             .unwrap()
             .to_owned()
     };
-    assert!(help("material M { set_texture_alias A a.png }").starts_with("restate the unit"));
+    assert!(help("material M { set_texture_alias A a.png }").starts_with("use a variable"));
     assert!(help(&in_unit("texture_alias A")).starts_with("remove the line once"));
     assert!(help(&in_unit("texture a.png alpha")).starts_with("remove it; only a grey image"));
     assert!(

@@ -3,5 +3,6 @@
 mod fixes;
 mod format;
 mod renaming;
+mod revising;
 mod saving;
 mod upgrading;

@@ -103,5 +103,5 @@ fn one_message_names_the_stock_materials_that_need_an_image() {
     let message = "each use of `Gazebo/Grass`, `Gazebo/Wood` stays as it is: \
                    it needs an image of Gazebo Classic's";
     assert_eq!(messages(&export), [message]);
-    assert!(export.diagnostics()[0].help().unwrap().contains("--resource-path"));
+    assert!(export.diagnostics()[0].help().unwrap().contains("option `resource-path"));
 }

@@ -54,7 +54,7 @@ models/box: 1 converted
 worlds/a.world: 0 converted
   needs a person: worlds/a.world:1: `Tartan`: no script file defines it
 included, but not found and so not looked at: model://absent
-  name the folders that hold them with --model-path
+  name the folders that hold them with the option `model-path`
 ";
     assert_eq!(summary(&project, &convert(&project, "")), expected);
     assert!(is_red(&project, MODEL));

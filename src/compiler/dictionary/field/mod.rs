@@ -5,8 +5,8 @@ mod reading;
 mod value;
 
 pub(crate) use numbers::{RGB, integer};
-pub use value::Value;
 use value::Zeroed;
+pub use value::{Choice, Value};
 
 use smol_str::{SmolStr, SmolStrBuilder};
 

@@ -7,11 +7,55 @@ use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::dictionary::shape::Shape;
 
 /// A type that a field in [`Parameter::new`](crate::dictionary::Parameter::new) can have: `bool`,
-/// `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, and a `Vec` or
-/// `Option` of one. The trait is sealed.
+/// `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, a [`Choice`], and
+/// a `Vec` or `Option` of one. The trait is sealed.
 pub trait Value: Erased {}
 
 impl<F: Field + Zeroed> Value for F {}
+
+/// An enumeration of your own, whose values are words in a script.
+///
+/// ```
+/// #[derive(Clone, Copy, PartialEq)]
+/// enum Channel {
+///     Music,
+///     Effects,
+/// }
+///
+/// impl ogre_script::dictionary::Choice for Channel {
+///     const WORDS: &[&str] = &["music", "effects"];
+///     const VALUES: &[Self] = &[Self::Music, Self::Effects];
+/// }
+/// ```
+pub trait Choice: Copy + PartialEq + 'static {
+    /// How a script spells each value.
+    const WORDS: &'static [&'static str];
+    /// The values, in the same order.
+    const VALUES: &'static [Self];
+}
+
+impl<C: Choice> Field for C {
+    const SHAPE: Shape = {
+        assert!(C::WORDS.len() == C::VALUES.len(), "each value needs one word");
+        Shape::Words(C::WORDS)
+    };
+
+    fn take(args: &mut Args<'_>) -> Step<Self> {
+        let word = args.word(&Self::SHAPE)?;
+        let place = C::WORDS.iter().position(|known| *known == word);
+        place.map(|place| C::VALUES[place]).ok_or_else(|| args.invalid(&Self::SHAPE))
+    }
+
+    fn write(&self, lines: &mut Lines) {
+        if let Some(place) = C::VALUES.iter().position(|value| value == self) {
+            lines.word(C::WORDS[place]);
+        }
+    }
+}
+
+impl<C: Choice> Zeroed for C {
+    const ZERO: Self = C::VALUES[0];
+}
 
 pub trait Erased {
     fn shape(&self) -> Shape;

@@ -161,7 +161,7 @@ pub enum ClearColour {
 
 record! {
     /// The buffers that a `clear` pass clears.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct Buffers {
         /// Whether it clears the colour buffer.
         colour: bool = true;
@@ -342,3 +342,10 @@ fn read_quad_normals(pass: &mut Quad, args: &mut Args<'_>) -> Step {
     args.at_most(1).or(Err(Stop::Object))?;
     args.assign(&mut pass.quad_normals)
 }
+
+cached!(
+    enum ClearColour {
+        Auto,
+        Fixed(Colour),
+    }
+);

@@ -3,6 +3,7 @@
 //! | File | Macro | Makes |
 //! |---|---|---|
 //! | `words.rs` | `words!` | An enumeration whose variants are script words |
+//! | `cached.rs` | `cached!` | The exact form of a type for serde |
 //! | `record.rs` | `record!` | A struct with private fields, accessors, defaults and JSON |
 //! | `rows.rs` | `model!` | A record, and a dictionary with a row for each property |
 //!
@@ -64,6 +65,8 @@
 //!
 //! A `Link` is a name that stands for a file or a definition, and knows where it is written.
 
+#[macro_use]
+mod cached;
 #[macro_use]
 mod record;
 #[macro_use]

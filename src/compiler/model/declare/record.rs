@@ -10,7 +10,7 @@ macro_rules! record {
         )*
     })*) => {$(
         $(#[$attribute])*
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, PartialEq)]
         #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
         pub struct $name {$(
             $(#[doc = $doc])*
@@ -23,6 +23,19 @@ macro_rules! record {
                 Self { $($field: first!($($default,)? Default::default())),* }
             }
         }
+
+        /// Shows only what is not at its default.
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let (mut fields, usual) = (f.debug_struct(stringify!($name)), Self::default());
+                $(if self.$field != usual.$field {
+                    fields.field(stringify!($field), &self.$field);
+                })*
+                fields.finish_non_exhaustive()
+            }
+        }
+
+        cached!($name: Default { $($field: storage!($type)),* });
 
         impl $name {
             $(getter!($(#[doc = $doc])* $field: $type);)*

@@ -60,6 +60,16 @@ macro_rules! words {
             }
         }
 
+        cached!(for $name as smol_str::SmolStr, |it| it.as_str().into(), |it| Self::from_word(&it));
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::UnknownName;
+
+            fn from_str(word: &str) -> Result<Self, Self::Err> {
+                Self::from_word(word).ok_or_else(|| $crate::UnknownName::among(word, Self::WORDS))
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(self.as_str())

@@ -33,8 +33,8 @@ words! {
 
 record! {
     /// The factors of a blend. A shorthand such as `alpha_blend` is expanded to them.
-    #[derive(Copy)]
-    pub struct SceneBlend with setters {
+    #[derive(Copy, Eq, Hash)]
+    pub struct SceneBlend {
         /// For the pass's colour.
         src: BlendFactor = BlendFactor::One;
         /// For the colour that is there already.
@@ -46,8 +46,8 @@ record! {
     }
 
     /// The operations of a blend.
-    #[derive(Copy)]
-    pub struct SceneBlendOp with setters {
+    #[derive(Copy, Eq, Hash)]
+    pub struct SceneBlendOp {
         /// For colour.
         colour: BlendOperation = BlendOperation::Add;
         /// For alpha.
@@ -55,7 +55,7 @@ record! {
     }
 
     /// An `alpha_rejection` test.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct AlphaRejection with setters {
         /// How a pixel's alpha must compare with the value for the pixel to be drawn.
         func: CompareFunction = CompareFunction::AlwaysPass;

@@ -55,7 +55,7 @@ layer_operations! {
 
 record! {
     /// The blend that stands in for a layer if the GPU has too few texture units.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct MultipassFallback with setters {
         /// The factor for the layer.
         src: BlendFactor = BlendFactor::DestColour;

@@ -21,7 +21,7 @@ words! {
 
 record! {
     /// Which of a pass's colours are `vertexcolour`.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct VertexColour with setters {
         /// Whether the ambient colour is.
         ambient: bool;
@@ -34,7 +34,7 @@ record! {
     }
 
     /// How many times a pass is drawn.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct Iteration with setters {
         /// How many times in all, or for each group of lights.
         count: u32 = 1;

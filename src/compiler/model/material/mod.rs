@@ -2,6 +2,7 @@
 
 mod animation;
 mod blending;
+mod building;
 mod cube;
 mod layer;
 mod lighting;
@@ -152,7 +153,7 @@ model! {
 
 record! {
     /// A `gpu_vendor_rule`.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct GpuVendorRule with setters {
         /// Whether the maker's GPUs are let in or kept out.
         rule: Rule = Rule::Include;
@@ -264,7 +265,7 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
     args.ignore_rest();
     args.deprecate(None, &"`set_texture_alias`", &|| {
         let image = crate::compiler::syntax::quoted(&image);
-        format!("restate the unit here with `texture {image}`, as `ogre-script upgrade` does")
+        format!("use a variable for {image} in the base's `texture`, as `ogre-script upgrade` does")
     });
     if let Some((_, first)) = material.aliases.0.iter().find(|(known, _)| *known == alias) {
         if *first != image {

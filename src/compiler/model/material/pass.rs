@@ -231,3 +231,7 @@ impl Pass {
         }
     }
 }
+
+cached!(for ProgramRefs as Vec<(ProgramSlot, ProgramRef)>, |it| it.0.clone(), |all| {
+    Some(Self(all))
+});

@@ -60,7 +60,7 @@ words! {
 
 record! {
     /// A `tex_address_mode`.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct AddressModes with setters {
         /// Across the texture.
         u: AddressMode = AddressMode::Wrap;
@@ -71,7 +71,7 @@ record! {
     }
 
     /// A `filtering`. A shorthand such as `trilinear` is expanded to the three filters.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct Filtering with setters {
         /// When the texture is shrunk.
         min: Filter = Filter::Linear;
@@ -186,3 +186,5 @@ fn read_compare_test(sampling: &mut Sampling, args: &mut Args<'_>) -> Step {
     sampling.compare_test = args.next_or(false)?;
     Ok(())
 }
+
+cached!(for Anisotropy as f64, |it| it.0, |samples| Some(Self(samples)));

@@ -352,3 +352,10 @@ pub(super) fn clear_texture(unit: &mut TextureUnit, _: &str) {
         texture => *texture = None,
     }
 }
+
+cached!(
+    enum Mipmaps {
+        Unlimited,
+        Count(u32),
+    }
+);

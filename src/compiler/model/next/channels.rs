@@ -119,3 +119,5 @@ fn require_above<'a>(
     });
     Err(stop)
 }
+
+cached!(for Channels as Vec<Option<Link>>, |it| it.0.clone(), |all| Some(Self(all)));

@@ -134,3 +134,8 @@ impl Datablock {
         self.channel_mask = SmolStr::new_static(ALL_CHANNELS);
     }
 }
+
+// The type of a datablock is the model's only field with a static string.
+cached!(for &'static str as smol_str::SmolStr, |it| (*it).into(), |name| {
+    Datablock::TYPES.iter().copied().find(|known| *known == name)
+});

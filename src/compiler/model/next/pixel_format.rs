@@ -98,3 +98,14 @@ const FORMATS: &[&str] = &[
     "PFG_ASTC_RGBA_UNORM_10X10_sRGB", "PFG_ASTC_RGBA_UNORM_12X10_sRGB",
     "PFG_ASTC_RGBA_UNORM_12X12_sRGB",
 ];
+
+cached!(for GpuFormat as smol_str::SmolStr, |it| it.0.into(), |word| Self::from_word(&word));
+
+impl std::str::FromStr for GpuFormat {
+    type Err = crate::UnknownName;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        Self::from_word(word)
+            .ok_or_else(|| Self::Err::new(word, "a format such as PFG_RGBA8_UNORM"))
+    }
+}

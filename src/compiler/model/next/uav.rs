@@ -63,7 +63,7 @@ model! {
 
 record! {
     /// How a shader uses a UAV. In a script, `read` gives leave to write too.
-    #[derive(Copy)]
+    #[derive(Copy, Eq, Hash)]
     pub struct UavAccess {
         /// Whether it reads.
         read: bool;

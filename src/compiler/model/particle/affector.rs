@@ -28,6 +28,8 @@ macro_rules! affectors {
             $($(#[$doc])* $name($name),)*
         }
 
+        cached!(enum Affector { $($name($name)),* });
+
         impl Affector {
             pub(crate) const TYPES: &[&str] = &[$(stringify!($name)),*];
 

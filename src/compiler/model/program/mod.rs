@@ -325,3 +325,14 @@ fn write_type(program: &Program, lines: &mut Lines) {
 fn clear_option(program: &mut Program, keyword: &str) {
     program.options.0.retain(|(known, _)| *known != keyword);
 }
+
+cached!(for Languages as SmallVec<[SmolStr; 1]>, |it| it.0.clone(), |all| Some(Self(all)));
+cached!(
+    for BackEndSettings as Vec<(SmolStr, SmolStr)>,
+    |it| it.0.iter().map(|(keyword, value)| ((*keyword).into(), value.clone())).collect(),
+    |all| {
+        let row = |keyword: &str| <Program as crate::Properties>::dictionary().parameter(keyword);
+        let each = all.into_iter().map(|(keyword, value)| Some((row(&keyword)?.name(), value)));
+        each.collect::<Option<_>>().map(Self)
+    }
+);

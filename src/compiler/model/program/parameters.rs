@@ -329,3 +329,17 @@ fn read_shared_ref(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> S
     let name = args.existing_link()?;
     upsert(&mut parameters.shared_params_refs, name, args, |known, new| known == new)
 }
+
+cached!(ProgramParameter { target: Target, value: Value });
+cached!(
+    enum Target {
+        Named(SmolStr),
+        Indexed(u32),
+    }
+);
+cached!(
+    enum Value {
+        Manual(UniformType, Values),
+        Automatic(AutoConstant, f64),
+    }
+);

@@ -139,3 +139,5 @@ fn write_params(set: &SharedParams, lines: &mut Lines) {
         lines.end();
     }
 }
+
+cached!(SharedParam { name: SmolStr, value_type: UniformType, array_size: u32, values: Values });

@@ -159,3 +159,5 @@ impl fmt::Display for UniformType {
         f.write_str(&self.spelling)
     }
 }
+
+cached!(UniformType { spelling: SmolStr, scalar: ScalarType, components: u32 });

@@ -146,3 +146,9 @@ pub(super) fn switch_mode(element: &mut OverlayElement, mode: MetricsMode) {
         );
     }
 }
+
+cached!(
+    <N> for Lengths<N> as (MetricsMode, [[f32; N]; 2]),
+    |it| (it.mode, [it.relative, it.adjusted]),
+    |(mode, [relative, adjusted])| Some(Self { mode, relative, adjusted })
+);

@@ -74,7 +74,7 @@ fn keep_other_type(context: &mut Context<'_>, object: Object<'_>) {
     if !context.extensions.keeps(word) {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
             let otherwise = "the types are `pbs` and `unlit`; if the application registers this \
-                             one, name it with `--classes`";
+                             one, name it with the option `classes`";
             let meant = suggest::did_you_mean(word, Datablock::TYPES.iter().copied());
             let message = format!("there is no `hlms` of the type {}", Quoted(word));
             draft.says(message).advising(meant.unwrap_or(otherwise.into()))

@@ -17,7 +17,7 @@ use crate::compiler::model::ResourceKind;
 use crate::emit::export::picture::Picture;
 use crate::emit::export::read_file;
 use crate::emit::export::session::{Session, outside_the_project};
-use crate::emit::export::surface::Surface;
+use crate::inspect::surface::Surface;
 use crate::{Diagnostic, Span};
 
 /// Returns the views of the images that are dropped.

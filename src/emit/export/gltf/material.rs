@@ -9,7 +9,7 @@ use crate::base::paths::uri_escaped;
 use crate::compiler::model::{AddressMode, Colour, Filter};
 use crate::emit::export::number::{fraction, linear, tidy};
 use crate::emit::export::session::{Place, Session};
-use crate::emit::export::surface::{BLACK, Coverage, Map, Placement, Surface};
+use crate::inspect::surface::{BLACK, Coverage, Map, Placement, Surface};
 
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const SPECULAR: &str = "KHR_materials_specular";

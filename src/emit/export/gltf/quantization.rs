@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use super::document::{Object, each_member};
-use crate::emit::export::surface::Placement;
+use crate::inspect::surface::Placement;
 
 pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 const EXTRA: &str = "ogreScriptDequantization";

@@ -5,24 +5,33 @@ use crate::compiler::model::{
     AddressMode, Colour, ContentType, EnvMap, Filtering, TextureType, TextureUnit,
 };
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Map<'a> {
-    pub(crate) image: &'a str,
-    pub(crate) coordinate_set: u32,
-    pub(crate) placement: Placement,
-    /// Across and down.
-    pub(crate) addressing: [AddressMode; 2],
-    pub(crate) border: Colour,
-    pub(crate) filtering: Filtering,
+/// An image on a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Map<'a> {
+    /// Its name, which [`Compilation::file`](crate::Compilation::file) finds.
+    pub image: &'a str,
+    /// Which of the mesh's sets of texture coordinates it uses.
+    pub coordinate_set: u32,
+    /// What is done to those coordinates.
+    pub placement: Placement,
+    /// What lies beyond its edges, across and down.
+    pub addressing: [AddressMode; 2],
+    /// The colour for [`AddressMode::Border`].
+    pub border: Colour,
+    /// How it is sampled.
+    pub filtering: Filtering,
 }
 
 /// Texture coordinates are scaled, then turned, then moved. They start at the image's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placement {
-    pub(crate) scale: [f32; 2],
+pub struct Placement {
+    /// What u and v are multiplied by.
+    pub scale: [f32; 2],
     /// In radians, from the u axis towards the v axis.
-    pub(crate) rotation: f32,
-    pub(crate) offset: [f32; 2],
+    pub rotation: f32,
+    /// What is then added to them.
+    pub offset: [f32; 2],
 }
 
 impl<'a> Map<'a> {
@@ -69,7 +78,8 @@ impl<'a> Map<'a> {
 }
 
 impl Placement {
-    pub(crate) const NONE: Self = Self { scale: [1.0; 2], rotation: 0.0, offset: [0.0; 2] };
+    /// Leaves the coordinates as they are.
+    pub const NONE: Self = Self { scale: [1.0; 2], rotation: 0.0, offset: [0.0; 2] };
 
     fn of(unit: &TextureUnit) -> Option<Self> {
         let placement = unit.transform().map_or(Some(Self::about_centre(unit)), Self::of_matrix)?;

@@ -1,92 +1,127 @@
-//! The one reduction that every writer starts from: a material as a single lit surface.
+//! A material as one lit surface, which is what another engine can draw. The exporters start from
+//! it.
+//!
+//! It is what OGRE shows by default, by the rules in `docs/export.md`. Colours are sRGB.
+//!
+//! ```
+//! let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+//! let net = compiled.surface("Harbour/Net").unwrap();
+//! assert_eq!((net.colour_map.unwrap().image, net.is_double_sided), ("net.png", true));
+//! # Ok::<(), ogre_script::loader::OpenError>(())
+//! ```
 
 mod layers;
 mod map;
-#[cfg(feature = "export")]
 mod next;
 mod shader_system;
 mod shown;
 mod term;
 mod unmapped;
 
-pub(crate) use map::{Map, Placement};
+pub use map::{Map, Placement};
 
 use crate::compiler::model::{
-    BlendFactor, Colour, CompareFunction, CullHardware, Material, Pass, TextureUnit,
+    BlendFactor, Colour, CompareFunction, CullHardware, Material, Pass, ResourceKind, TextureUnit,
 };
+use crate::{Compilation, Span};
 use layers::Layers;
 use shown::Shown;
 use term::Term;
 
-pub(crate) type Rgb = [f32; 3];
+/// Red, green and blue.
+pub type Rgb = [f32; 3];
 pub(crate) const BLACK: Rgb = [0.0; 3];
 
-pub(crate) struct Surface<'a> {
-    #[cfg(feature = "export")]
-    pub(crate) name: &'a str,
-    #[cfg(feature = "export")]
-    pub(crate) header: crate::Span,
-    pub(crate) colour: Rgb,
-    pub(crate) colour_map: Option<Map<'a>>,
-    pub(crate) ambient: Rgb,
-    /// It may be brighter than 1.
-    pub(crate) emission: Rgb,
-    pub(crate) emission_map: Option<Map<'a>>,
-    pub(crate) specular: Rgb,
-    pub(crate) shininess: f32,
-    /// Present if the shader system lights it as a metal-roughness material.
-    pub(crate) metal: Option<Metal<'a>>,
+/// How a material or a datablock looks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface<'a> {
+    /// The material's name.
+    pub name: &'a str,
+    /// Its header, for diagnostics.
+    pub header: Span,
+    /// The diffuse colour.
+    pub colour: Rgb,
+    /// The image that multiplies it.
+    pub colour_map: Option<Map<'a>>,
+    /// How much ambient light it reflects.
+    pub ambient: Rgb,
+    /// The light that it gives off, which may be brighter than 1.
+    pub emission: Rgb,
+    /// The image that multiplies that light.
+    pub emission_map: Option<Map<'a>>,
+    /// The colour of highlights.
+    pub specular: Rgb,
+    /// The exponent of highlights.
+    pub shininess: f32,
+    /// Present if it is lit as a metal-roughness material.
+    pub metal: Option<Metal<'a>>,
     /// Present for a datablock, which says exactly how much it reflects.
-    #[cfg(feature = "export")]
-    pub(crate) reflection: Option<Reflection<'a>>,
-    /// In tangent space.
-    pub(crate) normal_map: Option<Map<'a>>,
-    pub(crate) coverage: Coverage,
-    pub(crate) opacity: f32,
+    pub reflection: Option<Reflection<'a>>,
+    /// Normals, in tangent space.
+    pub normal_map: Option<Map<'a>>,
+    /// What alpha does.
+    pub coverage: Coverage,
+    /// Its alpha.
+    pub opacity: f32,
     /// Whether the colour map's alpha multiplies the opacity.
-    pub(crate) uses_map_alpha: bool,
-    pub(crate) is_double_sided: bool,
-    pub(crate) is_unlit: bool,
+    pub uses_map_alpha: bool,
+    /// Whether the backs of triangles are drawn.
+    pub is_double_sided: bool,
+    /// Whether lights leave it as it is.
+    pub is_unlit: bool,
     /// Whether a later pass, which it leaves out, changes how it looks.
-    #[cfg(feature = "sdf")]
-    pub(crate) is_painted_over: bool,
-    /// The settings that a surface has no place for.
-    pub(crate) lost: Vec<String>,
+    pub is_painted_over: bool,
+    /// A phrase for each setting that a surface has no place for.
+    pub lost: Vec<String>,
 }
 
-pub(crate) struct Metal<'a> {
-    pub(crate) metalness: f32,
-    pub(crate) roughness: f32,
+/// The settings of a metal-roughness material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Metal<'a> {
+    /// From 0 to 1.
+    pub metalness: f32,
+    /// The perceptual roughness, from 0 to 1.
+    pub roughness: f32,
     /// Roughness in green and metalness in blue, as in glTF.
-    pub(crate) map: Option<Map<'a>>,
+    pub map: Option<Map<'a>>,
 }
 
-#[cfg(feature = "export")]
-pub(crate) struct Reflection<'a> {
+/// How much a surface mirrors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reflection<'a> {
     /// How much of the light that falls on it head-on it reflects. This is linear.
-    pub(crate) head_on: Rgb,
-    pub(crate) map: Option<Map<'a>>,
+    pub head_on: Rgb,
+    /// The image that multiplies that.
+    pub map: Option<Map<'a>>,
 }
 
 /// What alpha does.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Coverage {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    /// Nothing.
     Opaque,
     /// Pixels whose alpha is below this are not drawn.
     Cutout(f32),
+    /// It mixes the surface with what is behind.
     Blended,
+}
+
+impl Compilation {
+    /// The surface of the material or the datablock that a mesh would find by this name.
+    pub fn surface(&self, name: &str) -> Option<Surface<'_>> {
+        Surface::of_definition(self.registry.referred_to(ResourceKind::Material, name)?)
+    }
 }
 
 impl<'a> Surface<'a> {
     /// A black and opaque surface.
-    #[cfg_attr(not(feature = "export"), expect(unused_variables))]
-    fn blank(name: &'a str, header: Option<&crate::Span>) -> Self {
+    fn blank(name: &'a str, header: Option<&Span>) -> Self {
         Self {
-            #[cfg(feature = "export")]
             name,
-            #[cfg(feature = "export")]
-            header: super::losses::header_or_name(header, name),
-            #[cfg(feature = "export")]
+            header: header.cloned().unwrap_or_else(|| Span::of_file(name, None)),
             reflection: None,
             colour: BLACK,
             colour_map: None,
@@ -102,17 +137,16 @@ impl<'a> Surface<'a> {
             uses_map_alpha: false,
             is_double_sided: false,
             is_unlit: false,
-            #[cfg(feature = "sdf")]
             is_painted_over: false,
             lost: Vec::new(),
         }
     }
 
-    pub(crate) fn of(material: &'a Material) -> Self {
+    /// The surface of a material.
+    pub fn of(material: &'a Material) -> Self {
         let shown = Shown::of(material);
         let mut surface = Self {
             is_double_sided: shown.base.cull_hardware() == CullHardware::None,
-            #[cfg(feature = "sdf")]
             is_painted_over: shown.passes_left_out > 0,
             lost: unmapped::settings(material, &shown),
             ..Self::blank(material.name(), material.span())
@@ -126,12 +160,22 @@ impl<'a> Surface<'a> {
 
     /// The perceptual roughness. A Blinn-Phong exponent `n` matches a microfacet slope of
     /// `sqrt(2 / (n + 2))`, and the slope is the square of the roughness.
-    pub(crate) fn roughness(&self) -> f32 {
+    pub fn roughness(&self) -> f32 {
         let from_shininess = (2.0 / (self.shininess + 2.0)).powf(0.25);
         self.metal.as_ref().map_or(from_shininess, |metal| metal.roughness)
     }
 
-    pub(crate) fn metalness(&self) -> f32 {
+    /// All of its images.
+    pub fn maps(&self) -> impl Iterator<Item = Map<'a>> + use<'a> {
+        let (metal, reflection) =
+            (self.metal.and_then(|it| it.map), self.reflection.and_then(|it| it.map));
+        [self.colour_map, self.emission_map, self.normal_map, metal, reflection]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The metalness, which is 0 unless it is a metal-roughness material.
+    pub fn metalness(&self) -> f32 {
         self.metal.as_ref().map_or(0.0, |metal| metal.metalness)
     }
 

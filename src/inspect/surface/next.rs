@@ -4,11 +4,10 @@ use super::{BLACK, Coverage, Map, Metal, Reflection, Rgb, Surface};
 use crate::compiler::dictionary::Link;
 use crate::compiler::model::next::{Datablock, Pbs, TransparencyMode, Unlit};
 use crate::compiler::model::*;
-use crate::emit::export::number::gamma_encoded;
 
 impl<'a> Surface<'a> {
     /// `None` if the definition is neither a material nor a datablock.
-    pub(crate) fn of_definition(definition: &'a Definition) -> Option<Self> {
+    pub fn of_definition(definition: &'a Definition) -> Option<Self> {
         match definition {
             Definition::Material(material) => Some(Self::of(material)),
             Definition::Datablock(datablock) => Some(Self::of_datablock(datablock)),
@@ -127,4 +126,9 @@ fn sampled(image: &str, uv_set: u8) -> Map<'_> {
         filtering: Filtering { mip: Filter::Linear, ..Filtering::default() },
         ..Map::plain(image)
     }
+}
+
+/// The sRGB value that gives this much light.
+pub(crate) fn gamma_encoded(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(2.4_f32.recip()) - 0.055 }
 }

@@ -20,7 +20,6 @@ pub(super) struct Shown<'a> {
     /// The units of `lit` or, if it has none, of a later pass that multiplies it.
     pub(super) units: Vec<&'a TextureUnit>,
     /// How many passes after `base` draw something that is in none of the above.
-    #[cfg(feature = "sdf")]
     pub(super) passes_left_out: usize,
 }
 
@@ -45,7 +44,6 @@ impl<'a> Shown<'a> {
             base,
             lit,
             units: textured.texture_units().iter().collect(),
-            #[cfg(feature = "sdf")]
             passes_left_out: later()
                 .filter(|pass| !adds_lights(pass) && !std::ptr::eq(*pass, textured))
                 .count(),

@@ -1,0 +1,143 @@
+//! Typed data together with the text that it was made from.
+
+use std::ops::Deref;
+
+use crate::base::class::Class;
+use crate::compiler::ast;
+use crate::compiler::model::{Definition, Material, Pass, Technique, TextureUnit};
+use crate::compiler::resolve::{Object, Property, Resolved};
+use crate::{Compilation, Dialect, Properties, Span};
+
+/// A definition or a block, which knows where it and each of its settings are written. It
+/// dereferences to the typed data.
+///
+/// ```
+/// let compiler = ogre_script::Compiler::open("examples/harbour")?;
+/// let (compiled, resolved) = (compiler.compile(), compiler.resolve());
+/// let passes = resolved.materials(&compiled).flat_map(|material| material.passes());
+/// let see_through = passes.filter(|pass| !pass.depth_write()).next().unwrap();
+/// assert_eq!(see_through.line("depth_write").unwrap().span().text(), "depth_write off");
+/// # Ok::<(), ogre_script::loader::OpenError>(())
+/// ```
+#[derive(Debug)]
+pub struct Located<'a, T> {
+    value: &'a T,
+    object: Object<'a>,
+    dialect: Dialect,
+}
+
+// A derived `Copy` would ask the same of the data.
+impl<T> Copy for Located<'_, T> {}
+
+impl<T> Clone for Located<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Deref for Located<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl Resolved {
+    /// The definitions of `compiled`, which must be of the same files.
+    pub fn definitions<'a>(
+        &'a self,
+        compiled: &'a Compilation,
+    ) -> impl Iterator<Item = Located<'a, Definition>> {
+        let objects = self.files().flat_map(|file| file.objects());
+        let objects = foldhash::HashMap::from_iter(objects.map(|it| (it.span().place(), it)));
+        compiled.definitions().iter().filter_map(move |value| {
+            let object = *objects.get(&value.span()?.place())?;
+            Some(Located { value, object, dialect: compiled.dialect() })
+        })
+    }
+
+    /// The materials among [`Self::definitions`].
+    pub fn materials<'a>(
+        &'a self,
+        compiled: &'a Compilation,
+    ) -> impl Iterator<Item = Located<'a, Material>> {
+        self.definitions(compiled).filter_map(|Located { value, object, dialect }| match value {
+            Definition::Material(material) => Some(Located { value: &**material, object, dialect }),
+            _ => None,
+        })
+    }
+}
+
+impl<'a, T> Located<'a, T> {
+    /// The header. For a block that is only inherited, it is in the base.
+    pub fn span(self) -> Span {
+        self.object.span()
+    }
+
+    /// The block that has that header, to be edited. An edit in a base reaches all of its heirs.
+    pub fn block(self) -> ast::Object<'a> {
+        self.object.written
+    }
+
+    /// The line that last set a property, whether it is inherited or has another keyword, such as
+    /// `lod_distances` for `lod_values`. `None` if nothing sets it.
+    pub fn line(self, keyword: &str) -> Option<ast::Property<'a>>
+    where
+        T: Properties,
+    {
+        let mut so_far = T::default();
+        let sets_it = |line: &Property<'_>| {
+            let before = so_far.get(keyword);
+            if let Some(row) = T::dictionary().find(line.name(), self.value, Some(self.dialect)) {
+                row.replay(&mut so_far, &Vec::from_iter(line.words().skip(1)), self.dialect);
+            }
+            line.name() == keyword || so_far.get(keyword) != before
+        };
+        self.object.properties().filter(sets_it).last().map(|line| line.written)
+    }
+
+    fn children<C>(
+        self,
+        class: Class,
+        values: &'a [C],
+    ) -> impl Iterator<Item = Located<'a, C>> + use<'a, T, C> {
+        let objects = self.object.objects().filter(move |it| it.class_id() == class);
+        values.iter().zip(objects).map(move |(value, object)| Located {
+            value,
+            object,
+            dialect: self.dialect,
+        })
+    }
+}
+
+impl<'a> Located<'a, Material> {
+    /// Its techniques.
+    pub fn techniques(self) -> impl Iterator<Item = Located<'a, Technique>> {
+        self.children(Class::Technique, self.value.techniques())
+    }
+
+    /// The passes of every technique.
+    pub fn passes(self) -> impl Iterator<Item = Located<'a, Pass>> {
+        self.techniques().flat_map(|technique| technique.passes())
+    }
+
+    /// The texture units of every pass.
+    pub fn texture_units(self) -> impl Iterator<Item = Located<'a, TextureUnit>> {
+        self.passes().flat_map(|pass| pass.texture_units())
+    }
+}
+
+impl<'a> Located<'a, Technique> {
+    /// Its passes.
+    pub fn passes(self) -> impl Iterator<Item = Located<'a, Pass>> {
+        self.children(Class::Pass, self.value.passes())
+    }
+}
+
+impl<'a> Located<'a, Pass> {
+    /// Its texture units.
+    pub fn texture_units(self) -> impl Iterator<Item = Located<'a, TextureUnit>> {
+        self.children(Class::TextureUnit, self.value.texture_units())
+    }
+}
