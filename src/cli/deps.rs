@@ -93,7 +93,10 @@ impl Deps {
         let definitions = compiled.definitions().iter();
         let needed = definitions.filter(|it| listed.contains(&(Some(it.kind()), it.name())));
         let headers = Vec::from_iter(needed.filter_map(|it| it.span().cloned()));
-        let missing = Vec::from_iter(list.iter().filter(|it| it.file().is_none()));
+        let missing = Vec::from_iter(
+            list.iter()
+                .filter(|it| it.file().is_none() && !it.kind().is_some_and(|kind| kind.is_file())),
+        );
         let may_hide = |script: &Source| match self.of {
             Some(_) => missing.iter().any(|it| script.text().contains(it.name())),
             None => !self.unused,

@@ -16,7 +16,7 @@ use crate::{Compilation, Compiler, Diagnostic};
 pub(super) const MOST_ROUNDS: usize = 32;
 
 /// Which fixes to make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fixes {
     /// Those that leave every definition as it is.

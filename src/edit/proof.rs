@@ -13,7 +13,7 @@ use super::draft::Draft;
 use super::trial::{Grounds, Objection, Proposal, Trial};
 use crate::base::diagnostic::{Edit, code};
 use crate::base::source::Label;
-use crate::names::Lineage;
+use crate::compiler::lineage::Lineage;
 use crate::{Compiler, Diagnostic, Dialect};
 
 /// What is not settled after so many compilations is left.

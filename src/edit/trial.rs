@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::base::diagnostic::code;
 use crate::base::diagnostic::{Edit, Quoted};
 use crate::base::source::Label;
 use crate::compiler::model::Definition;
@@ -137,12 +138,15 @@ impl Trial {
     /// An objection to each error on a line that had fewer of its kind.
     fn new_errors(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
         let key = |code, span: &Span| (code, span.source().label().clone(), span.line());
+        // OGRE says nothing of a cycle of bases, but an edit must not make one.
+        let is_error =
+            |it: &&Diagnostic| it.is_error() || it.code() == code::INHERITANCE_CYCLE.name;
         let mut known = HashMap::<_, usize>::default();
-        for error in before.diagnostics().iter().filter(|it| it.is_error()) {
+        for error in before.diagnostics().iter().filter(is_error) {
             *known.entry(key(error.code(), error.span())).or_default() += 1;
         }
         let mut objections = Vec::new();
-        for error in after.diagnostics().iter().filter(|it| it.is_error()) {
+        for error in after.diagnostics().iter().filter(is_error) {
             let place = self.origin(error.span());
             match known.get_mut(&key(error.code(), &place)) {
                 Some(count @ 1..) => *count -= 1,

@@ -8,7 +8,6 @@ mod dependencies;
 mod gaps;
 mod graph;
 mod index;
-mod lineage;
 mod lines;
 mod meshes;
 mod occurrence;
@@ -23,7 +22,6 @@ mod walk;
 pub use dependencies::{Dependencies, Dependency};
 pub(crate) use graph::{Node, Target, Use};
 pub(crate) use index::Index;
-pub(crate) use lineage::Lineage;
 pub use meshes::{Mesh, MeshError};
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role, kind_of};
 #[cfg(feature = "export")]

@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Lineage;
 use crate::base::class::Class;
 use crate::base::diagnostic::code::{self, Code};
 use crate::compiler::ast::Script;
+use crate::compiler::lineage::Lineage;
 use crate::{Compilation, Compiler, Diagnostic, Source, Span};
 
 /// After these, any definition may be missing.

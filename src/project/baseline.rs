@@ -69,14 +69,17 @@ impl Baseline {
             left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
         };
         let before = diagnostics.len();
-        let goes_by_users = |it: &Diagnostic| self.records_users && !it.users().is_empty();
-        diagnostics.retain(|it| goes_by_users(it) || !take(prints.of(it)));
+        let goes_by_users = |it: &Diagnostic, prints: &Fingerprinter<'_>| {
+            self.records_users && prints.has_users(it)
+        };
+        diagnostics.retain(|it| goes_by_users(it, &prints) || !take(prints.of(it)));
         // A fault that several lines share is told at the first, and they may have changed places.
         diagnostics.retain(|it| {
-            goes_by_users(it) || !it.related().iter().any(|also| take(prints.at(also.span(), it)))
+            goes_by_users(it, &prints)
+                || !it.related().iter().any(|also| take(prints.at(also.span(), it)))
         });
         diagnostics.retain_mut(|diagnostic| {
-            if !goes_by_users(diagnostic) {
+            if !goes_by_users(diagnostic, &prints) {
                 return true;
             }
             let mut new = prints.of_users(diagnostic);
@@ -85,6 +88,14 @@ impl Baseline {
             for (print, user) in new.iter().filter(|_| new.len() < count).take(MOST_NEW_USES) {
                 let label = format!("this use of {} is not in the baseline", Quoted(&print.text));
                 diagnostic.relate(user.clone(), label);
+            }
+            // The frames of an animation share one diagnostic, whose message may name an old one.
+            if let Some(name) = new.keys().next().map(|print| Quoted(&print.text).to_string()) {
+                let own = diagnostic.related().iter().filter(|it| it.span() == diagnostic.span());
+                let mut messages = own.map(|it| it.message().to_owned());
+                let of_new = messages.find(|it| it.contains(&name) && !it.starts_with("this use"));
+                let old = diagnostic.message().to_owned();
+                diagnostic.reword(|text| of_new.clone().filter(|_| text == old));
             }
             !new.is_empty()
         });
@@ -103,7 +114,7 @@ impl Baseline {
         let (mut prints, mut counts) =
             (Fingerprinter::new(&project.compiler, path), BTreeMap::new());
         for diagnostic in all {
-            let own = diagnostic.users().is_empty().then(|| prints.of(diagnostic));
+            let own = (!prints.has_users(diagnostic)).then(|| prints.of(diagnostic));
             for print in prints.of_users(diagnostic).into_keys().chain(own) {
                 *counts.entry(print).or_insert(0_usize) += 1;
             }

@@ -1,5 +1,6 @@
 //! What a baseline knows a diagnostic by: nothing that moving or reformatting a line changes.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use crate::base::source::SourceId;
 use crate::base::source::encoding::without_byte_marks;
 use crate::compiler::ast::Script;
 use crate::compiler::ast::own_name;
+use crate::compiler::lineage::Lineage;
 use crate::compiler::loader::has_script_extension;
 use crate::{Compiler, Diagnostic, Span};
 
@@ -31,12 +33,13 @@ pub(super) struct Fingerprinter<'a> {
     compiler: &'a Compiler,
     folder: &'a Path,
     scripts: HashMap<SourceId, Script>,
+    lineage: OnceCell<Lineage>,
 }
 
 impl<'a> Fingerprinter<'a> {
     pub(super) fn new(compiler: &'a Compiler, baseline: &'a Path) -> Self {
         let folder = baseline.parent().unwrap_or(baseline);
-        Self { compiler, folder, scripts: HashMap::default() }
+        Self { compiler, folder, scripts: HashMap::default(), lineage: OnceCell::new() }
     }
 
     pub(super) fn file(&self, path: &Path) -> String {
@@ -48,10 +51,30 @@ impl<'a> Fingerprinter<'a> {
         self.at(diagnostic.cause().unwrap_or(diagnostic.span()), diagnostic)
     }
 
+    /// Whether [`Self::of_users`] has any.
+    pub(super) fn has_users(&self, diagnostic: &Diagnostic) -> bool {
+        !diagnostic.users().is_empty() || !self.heirs(diagnostic).is_empty()
+    }
+
+    /// The definitions that inherit an error.
+    fn heirs(&self, diagnostic: &Diagnostic) -> Vec<Span> {
+        if !diagnostic.is_error() || !diagnostic.users().is_empty() || diagnostic.cause().is_some()
+        {
+            return Vec::new();
+        }
+        self.lineage.get_or_init(|| Lineage::new(&self.compiler.resolve())).heirs(diagnostic.span())
+    }
+
     /// One for each definition or mesh that runs into the fault, with the name at fault as its
-    /// text.
+    /// text. For an error that is inherited, the text is the statement's.
     pub(super) fn of_users(&mut self, diagnostic: &Diagnostic) -> BTreeMap<Fingerprint, Span> {
-        let each = diagnostic.users().iter().map(|(user, name)| {
+        let (heirs, mut users) = (self.heirs(diagnostic), diagnostic.users().to_vec());
+        if !heirs.is_empty() {
+            let text = self.of(diagnostic).text;
+            let places = heirs.into_iter().chain([diagnostic.span().clone()]);
+            users.extend(places.map(|place| (place, text.as_str().into())));
+        }
+        let each = users.iter().map(|(user, name)| {
             let text = without_byte_marks(name).into_owned();
             (Fingerprint { text, ..self.at(user, diagnostic) }, user.clone())
         });

@@ -180,7 +180,7 @@ static VERTEX_PROGRAM_REF: Kind = Kind {
     ..PARAMETERS
 };
 
-/// The first file of a project about sharing starts with this program.
+/// In a project about sharing, the file that loads first starts with this program.
 pub(super) const FIRST_PROGRAM: &str = "@First";
 static ABSTRACT_REF: Kind = Kind {
     class: "vertex_program_ref",

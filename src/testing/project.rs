@@ -8,10 +8,7 @@ use proptest::sample::Index;
 use super::draft::{self, DraftStatement, join};
 use super::kinds::PREFIX_MARK;
 use super::sketch::{Base, Import, Item, Object, Target};
-use super::sketching;
-
-/// Not in load order, which OGRE's import table depends on.
-const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
+use super::sketching::{self, FILE_NAMES};
 
 /// The scripts of one resource group.
 ///

@@ -37,6 +37,9 @@ impl Header {
     }
 }
 
+/// Not in load order, which OGRE's import table depends on.
+pub(super) const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
+
 /// The top-level items of each file.
 pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
     let files = |theme| vec(file(theme), 1..5);
@@ -47,7 +50,8 @@ fn with_first_program(mut files: Vec<Vec<Item>>) -> Vec<Vec<Item>> {
     let (kind, block) = (&VERTEX_PROGRAM, vec![Item::Line("source a.glsl".to_owned())]);
     let program =
         Object { kind, is_abstract: false, label: FIRST_PROGRAM, bases: Vec::new(), block };
-    files[0].insert(0, Item::Object(program));
+    let first_to_load = (0..files.len()).min_by_key(|&file| FILE_NAMES[file]).unwrap_or(0);
+    files[first_to_load].insert(0, Item::Object(program));
     files
 }
 

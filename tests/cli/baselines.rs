@@ -160,3 +160,25 @@ fn the_files_that_the_first_release_stored_still_open() {
     let summary = "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended\n";
     assert!(run.code == 0 && run.out.ends_with(summary), "{run:?}");
 }
+
+#[test]
+fn a_new_heir_of_an_old_error_is_reported() {
+    let base = "abstract material Base { receive_shadows perhaps }\nmaterial A : Base { }\n";
+    let project = recorded(base);
+    assert_eq!(found(&project, "--baseline old.json"), [""; 0]);
+    project.write("media/a.material", format!("{base}material B : A {{ }}"));
+    assert_eq!(found(&project, "--baseline old.json"), ["1 invalid-value"]);
+}
+
+#[test]
+fn a_new_frame_is_reported_by_its_own_name() {
+    let frames = |count| {
+        format!(
+            "material M {{ technique {{ pass {{ texture_unit {{ anim_texture f.png {count} 1 }}"
+        ) + " } } }"
+    };
+    let project = recorded(&frames(2));
+    project.write("media/a.material", frames(3));
+    let report = project.run("check media --baseline old.json --format short").out;
+    assert!(report.contains("`f_2.png`") && !report.contains("`f_0.png`"), "{report}");
+}

@@ -125,3 +125,33 @@ fn a_base_that_two_files_have_is_not_imported() {
 fn a_name_that_source_code_has_is_not_guessed_away() {
     assert_kept("material Imp Lit { }", &[("main.cpp", "setMaterialName(\"Imp\");")]);
 }
+
+#[test]
+fn a_guess_does_not_overwrite_what_another_keyword_has_set() {
+    let blend = "separate_scene_blend add modulate\n";
+    assert_kept(&in_pass(&format!("{blend}scene_blen alpha_blend")), &[]);
+    assert_kept(&in_pass(&format!("{blend}scene_blend alpha_blen")), &[]);
+    let frames = "texture a.ppm\ntexture_unit { anim_texture a.ppm a.ppm 1\n}";
+    assert_kept(&in_pass(frames), &[("a.ppm", IMAGE)]);
+    let unrelated = in_pass("lighting off\nscene_blen add");
+    assert_eq!(guessed(&unrelated, &[]), in_pass("lighting off\nscene_blend add"));
+}
+
+#[test]
+fn a_guess_makes_no_cycle_of_bases() {
+    assert_kept("material Granite : Granit { }", &[]);
+    assert_kept("material Rock : Granit { }\nmaterial Granite : Rock { }", &[]);
+}
+
+#[test]
+fn a_surplus_value_stays_if_another_may_be_the_one_too_many() {
+    for line in ["ambient 0. 5 0.5 0.5 1", "specular 1 1 1 1 1 40", "polygon_mode solid ; a note"] {
+        assert_kept(&in_pass(line), &[]);
+    }
+}
+
+#[test]
+fn a_comment_after_a_tab_outlives_its_statement() {
+    let mended = guessed(&in_pass("cull_software\t/* why */\tnone"), &[]);
+    assert_eq!(mended, in_pass("/* why */"));
+}

@@ -78,6 +78,8 @@ fn deps_and_export_fail_only_for_what_changes_their_result() {
     assert_eq!(project.run("deps m").code, 1);
     assert_eq!(project.run("export m -o out/a.mtl").code, 1);
     assert_eq!(project.run("deps m --of A").code, 0);
+    project.write("m/b.material", "material C : Gone { }\n".to_owned() + &showing("D", "gone.png"));
+    assert_eq!(project.run("deps m --of D").code, 0);
 }
 
 #[test]

@@ -131,10 +131,13 @@ fn a_project_does_not_differ_from_its_formatted_or_flattened_self() {
             );
             let (flat, losses) = write::script(compiled.definitions(), dialect);
             if losses.is_empty() && compiled.untyped().is_empty() {
-                assert_eq!(
-                    compare::differences(&compiled, &bare(dialect).compile_source(flat.as_str())),
-                    []
-                );
+                let flat = bare(dialect).compile_source(flat.as_str());
+                let mut differences = compare::differences(&compiled, &flat);
+                // Ogre-Next loses a script whose import is missing, and a flat one has no import.
+                if dialect == Dialect::Next {
+                    differences.retain(|it| it.before() != Some("import-not-found"));
+                }
+                assert_eq!(differences, []);
             }
         },
     );

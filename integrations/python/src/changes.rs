@@ -71,8 +71,8 @@ impl Changes {
     }
 
     fn summary(&self) -> Vec<String> {
- self.0.summary().to_vec()
- }
+        self.0.summary().to_vec()
+    }
 
     fn diff(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         let mut text = Vec::new();

@@ -72,18 +72,22 @@ impl Edit {
         Self::replace(span.at_end(), text)
     }
 
-    /// Removes words from within a line.
+    /// Removes words from within a line, but not the comments between them.
     pub(crate) fn remove_words(words: &Span) -> Self {
-        Self::replace(words.with_blanks_before(), "")
+        Self::replace(words.with_blanks_before(), comments_in(words))
+    }
+
+    /// Puts `text` in the place of some words, and keeps the comments between them after it.
+    pub(crate) fn replace_words(words: Span, text: &str) -> Self {
+        let text = [text, &comments_in(&words)].concat();
+        Self::replace(words, text)
     }
 
     /// Removes a statement, but not the comments between its words.
     pub(crate) fn remove_statement(statement: &Span) -> Self {
-        let comments = statement.text().split(" /*").skip(1).filter_map(|it| it.split_once("*/"));
-        let comments: Vec<_> = comments.map(|(comment, _)| format!("/*{comment}*/")).collect();
-        match comments.is_empty() {
-            true => Self::take_away(statement),
-            false => Self::replace(statement.clone(), comments.join(" ")),
+        match comments_in(statement).trim_start() {
+            "" => Self::take_away(statement),
+            comments => Self::replace(statement.clone(), comments),
         }
     }
 
@@ -107,4 +111,20 @@ impl Edit {
     pub fn text(&self) -> &str {
         &self.text
     }
+}
+
+/// The block comments between some words, each after a space. Within a word, `/*` opens none.
+fn comments_in(words: &Span) -> String {
+    let (mut comments, mut rest) = (String::new(), words.text());
+    while let Some((before, after)) = rest.split_once("/*") {
+        let is_between_words = before.is_empty() || before.ends_with([' ', '\t', '"']);
+        rest = match after.split_once("*/").filter(|_| is_between_words) {
+            Some((comment, rest)) => {
+                comments += &format!(" /*{comment}*/");
+                rest
+            }
+            None => after,
+        };
+    }
+    comments
 }

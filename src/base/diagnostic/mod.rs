@@ -27,6 +27,7 @@ pub use render::{Style, Summary};
 pub(crate) use sink::{Draft, Sink};
 
 use crate::base::source::Label;
+use crate::base::source::UnknownName;
 use crate::{Limits, Span};
 use code::Code;
 
@@ -59,6 +60,15 @@ impl fmt::Display for Severity {
             Self::Warning => "warning",
             Self::Error => "error",
         })
+    }
+}
+
+impl std::str::FromStr for Severity {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Self, UnknownName> {
+        let known = [Self::Warning, Self::Error].into_iter().find(|it| it.to_string() == word);
+        known.ok_or_else(|| UnknownName::new(word, "`warning` or `error`"))
     }
 }
 

@@ -66,7 +66,9 @@ impl Property<'_> {
         let text = words(values);
         match self.values().next() {
             // The room after the keyword may line the values up with those of other lines.
-            Some(first) => Edit::replace(first.span().through(&self.span()), text.trim_start()),
+            Some(first) => {
+                Edit::replace_words(first.span().through(&self.span()), text.trim_start())
+            }
             None => Edit::after(&self.span(), text),
         }
         .into()

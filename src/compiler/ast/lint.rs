@@ -94,10 +94,39 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                     .with_help("quote the character: `glyph \"{\" ...`")
                     .with_fix(quote_glyphs(object))
                     .explaining(object.span().to_end_of_line()),
+                _ if is_old_particle_system(object) => {
+                    let (name, class) = (old_name(object), Class::ParticleSystem.word());
+                    let is_one_word = object.name().is_none();
+                    let header =
+                        format!("{class} {}", quoted(if is_one_word { word } else { name.text() }));
+                    diagnostic
+                        .with_help(format!("write {}; as it is, nothing is built", Quoted(&header)))
+                        .guessing(Edit::replace(name, header))
+                }
                 _ => diagnostic.advising(advice_on_class(object, extensions)),
             }
         });
     }
+}
+
+/// Whether it is a particle system with a name of several words and no class, as in OGRE 1.4.
+fn is_old_particle_system(object: Object<'_>) -> bool {
+    let is_emitter = |child: Object<'_>| child.class_id() == Class::Emitter;
+    let is_typical = |line: Property<'_>| matches!(line.name().text(), "quota" | "material");
+    let is_misspelt = suggest::nearest(object.class(), [Class::ParticleSystem.word()]).is_some();
+    object.source().name().ends_with(".particle")
+        && object.enclosing().nth(1).is_none()
+        && (object.name().is_some() || object.class().contains(' '))
+        && !is_misspelt
+        && object.split_class().is_none()
+        && (object.objects().any(is_emitter) || object.properties().any(is_typical))
+}
+
+/// Before its class was needed, a name ran to the end of its line.
+fn old_name(object: Object<'_>) -> Span {
+    let header = object.header_span();
+    let last = object.values().last().or(object.name_atom()).map(Atom::span);
+    last.map_or(header.clone(), |last| header.through(&last))
 }
 
 /// The block that `glyph {` opens by mistake is mostly closed by `glyph }`.

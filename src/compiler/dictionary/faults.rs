@@ -113,7 +113,15 @@ impl Args<'_> {
         // Several surplus words may be another statement, which has lost its line break.
         let is_number = |word: &&str| word.parse::<f32>().is_ok();
         let is_plain = words.len() == surplus + 1 || words[surplus..].iter().all(is_number);
+        // In `0. 5`, a number has been split. In `1 1 1 1 1 40`, the last one is surely meant.
+        let number = |word: &&str| word.parse::<f32>().ok();
+        let largest = words[..surplus].iter().filter_map(number).fold(1.0, f32::max);
+        let is_like_the_rest = words[surplus..].iter().filter_map(number).all(|it| it <= largest);
+        let is_split = words.iter().any(|word| is_number(&word) && word.ends_with('.'));
+        let is_plain = is_plain && !is_split && (surplus == 1 || is_like_the_rest);
         self.guess(&|| match rewrite::of_punctuation(words[at], at) {
+            // What follows a semicolon may be a comment or a statement.
+            Some(_) if words[at] == ";" && at + 1 < words.len() => None,
             Some((_, rewrite)) => rewrite,
             None => is_plain.then_some(Rewrite::RemoveSurplus(surplus)),
         });

@@ -26,6 +26,9 @@ record! {
         name: (Option<str>);
         /// The properties, in order.
         properties: [PluginProperty];
+        /// The blocks within it.
+        #[json(skip_serializing_if = "Vec::is_empty")]
+        unknown: [Untyped];
     }
 
     /// A property of a [`PluginBlock`].

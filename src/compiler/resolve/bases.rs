@@ -271,7 +271,9 @@ impl<'f> Walk<'_, 'f> {
             let all_names =
                 || self.index.keys().copied().chain(self.table.single_names()).collect();
             let own_names = self.own_names.get_or_insert_with(all_names).near(word);
-            match suggest::did_you_mean(word, own_names.chain(self.table.names_near(word))) {
+            let names = own_names.chain(self.table.names_near(word));
+            let heir = object.enclosing().last().and_then(ast::Object::name);
+            match suggest::did_you_mean(word, names.filter(|&name| Some(name) != heir)) {
                 Some(suggestion) => return suggestion,
                 None => "a base must be a top-level object of this file, or be imported",
             }

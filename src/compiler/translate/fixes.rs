@@ -6,6 +6,7 @@ use crate::compiler::ast;
 use crate::compiler::dictionary::rewrite::Rewrite;
 use crate::compiler::resolve::{Object, Property};
 use crate::compiler::syntax::quoted;
+use crate::{Dialect, Properties};
 
 /// How many objects are looked at to find the block that a line belongs in.
 const MOST_OBJECTS_SEARCHED: usize = 256;
@@ -29,34 +30,69 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
     })
 }
 
-/// Whether `line`, once it works as `keyword`, would overwrite another line of its block. The lines
-/// of a list do so only if they start with the same name.
-pub(crate) fn would_overwrite(line: ast::Property<'_>, keyword: &str, is_list: bool) -> bool {
-    /// A longer block is generated, and is not searched for each of its faults.
-    const MOST_LINES: usize = 512;
-    let subject = |line: ast::Property<'_>| {
-        let first = line.values().next().map(|it| it.text().to_owned());
-        first.filter(|word| is_list && word.parse::<f32>().is_err())
+/// Whether a statement would overwrite what one of the `lines` of a block sets.
+pub(super) type Overwrites = fn(lines: &[ast::Property<'_>], statement: &[&str], Dialect) -> bool;
+
+/// A longer block is generated, and is not searched for each of its faults.
+const MOST_LINES: usize = 128;
+
+/// The [`Overwrites`] of a type. The lines of a list clash only if they start with the same name.
+pub(super) fn overwrites<T: Properties>(
+    lines: &[ast::Property<'_>],
+    statement: &[&str],
+    dialect: Dialect,
+) -> bool {
+    let rows = T::dictionary();
+    let Some((row, words)) = statement.split_first() else { return false };
+    let Some(row) = rows.parameter(row) else { return false };
+    let is_subject = |word: &&str| row.is_repeated() && word.parse::<f32>().is_err();
+    let is_namesake = |line: &ast::Property<'_>| {
+        let subject = line.values().next().map(ast::Atom::text).filter(is_subject);
+        line.name().text() == row.name() && subject == words.first().copied().filter(is_subject)
     };
-    let siblings = line.enclosing().take(1).flat_map(ast::Object::properties);
-    siblings.enumerate().any(|(index, other)| {
-        index == MOST_LINES
-            || (other.name().text() == keyword
-                && other.start_point() != line.start_point()
-                && subject(other) == subject(line))
+    if lines.len() >= MOST_LINES || lines.iter().any(is_namesake) {
+        return true;
+    }
+    // Lines with different keywords can set the same thing, as the two forms of a blend do.
+    let (unset, mut before) = (T::default(), T::default());
+    for line in lines {
+        let words = Vec::from_iter(line.values().map(ast::Atom::text));
+        rows.parameter(line.name().text()).inspect(|it| it.replay(&mut before, &words, dialect));
+    }
+    let mut after = before.clone();
+    row.replay(&mut after, words, dialect);
+    let own = lines.iter().filter_map(|line| rows.parameter(line.name().text()));
+    own.filter(|row| !row.is_repeated()).any(|row| {
+        let set = row.text(&before);
+        set != row.text(&unset) && set != row.text(&after)
     })
 }
 
+/// The other lines of the block that a line is in.
+pub(super) fn siblings(line: ast::Property<'_>) -> Vec<ast::Property<'_>> {
+    let all = line.enclosing().take(1).flat_map(ast::Object::properties);
+    all.filter(|other| other.start_point() != line.start_point()).take(MOST_LINES).collect()
+}
+
+/// The words of a line, with another keyword.
+pub(super) fn statement<'a>(keyword: &'a str, line: ast::Property<'a>) -> Vec<&'a str> {
+    std::iter::once(keyword).chain(line.values().map(ast::Atom::text)).collect()
+}
+
 /// Moves a line to the block of the `home` class around it, or to the only one nearby, unless
-/// that has such a line of its own.
-pub(super) fn move_line(line: ast::Property<'_>, home: fn(Class) -> bool) -> Option<Fix> {
+/// it would overwrite a line there.
+pub(super) fn move_line(
+    line: ast::Property<'_>,
+    home: fn(Class) -> bool,
+    overwrites: impl Fn(&[ast::Property<'_>]) -> bool,
+) -> Option<Fix> {
     let is_home = |object: &ast::Object<'_>| home(object.class_id());
     let candidates = line.enclosing().map(|outer| {
         let nearby = outer.descendants().take(MOST_OBJECTS_SEARCHED);
         if is_home(&outer) { vec![outer] } else { nearby.filter(is_home).collect() }
     });
     let [target] = candidates.into_iter().find(|found| !found.is_empty())?[..] else { return None };
-    if target.properties().any(|own| own.name().text() == line.name().text()) {
+    if overwrites(&Vec::from_iter(target.properties().take(MOST_LINES))) {
         return None;
     }
     let moved = line.span().with_its_comment();

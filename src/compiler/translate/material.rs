@@ -286,6 +286,8 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
         }
         properties.push(kept);
     }
+    let blocks = object.objects().filter(|block| !block.is_abstract());
+    let unknown = blocks.map(|it| unknown::untyped_object(it, &mut context.out.meter)).collect();
     let name = first_value(object).or(object.name()).filter(|name| !name.is_empty());
-    Some(PluginBlock { name: name.map(|name| context.keep_name(name)), properties })
+    Some(PluginBlock { name: name.map(|name| context.keep_name(name)), properties, unknown })
 }

@@ -38,7 +38,9 @@ impl Context<'_> {
     pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
         let mut value = V::default();
         let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
-        let (step, _) = self.read_row(&row, &mut value, property);
+        let has_namesake: fixes::Overwrites =
+            |lines, words, _| lines.iter().any(|line| words.first() == Some(&line.name().text()));
+        let (step, _) = self.read_with(&row, &mut value, property, has_namesake);
         step.is_ok().then_some(value)
     }
 
@@ -155,11 +157,21 @@ impl Context<'_> {
         Some((flow_after(step), named))
     }
 
-    pub(super) fn read_row<T>(
+    pub(super) fn read_row<T: Properties>(
         &mut self,
         row: &Parameter<T>,
         target: &mut T,
         property: Property<'_>,
+    ) -> (Step, Option<Naming>) {
+        self.read_with(row, target, property, fixes::overwrites::<T>)
+    }
+
+    fn read_with<T>(
+        &mut self,
+        row: &Parameter<T>,
+        target: &mut T,
+        property: Property<'_>,
+        overwrites: fixes::Overwrites,
     ) -> (Step, Option<Naming>) {
         let mut words = SmallVec::new();
         property.collect_words(&mut words);
@@ -179,7 +191,7 @@ impl Context<'_> {
             context: self,
             property,
             shape: row.declared_shape(),
-            is_list: row.is_repeated(),
+            overwrites,
             keeps_text: row.keeps_text,
             named: None,
             is_new_fault: false,
@@ -226,7 +238,7 @@ struct PropertyHost<'s, 'c> {
     context: &'s mut Context<'c>,
     property: Property<'s>,
     shape: Option<&'s Shape>,
-    is_list: bool,
+    overwrites: fixes::Overwrites,
     keeps_text: bool,
     named: Option<Naming>,
     /// Whether the last report added a diagnostic, which is then the last in the sink.
@@ -279,12 +291,25 @@ impl Host for PropertyHost<'_, '_> {
     }
 
     fn offer(&mut self, is_safe: bool, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        let dialect = self.context.dialect;
         if let Some(fault) = self.context.out.sink.last_mut().filter(|_| self.is_new_fault) {
             let line = self.property;
-            let overwrites = || fixes::would_overwrite(line.written, line.name(), self.is_list);
+            let overwrites = |mend: &dyn Fn(&mut Vec<String>)| {
+                let mut words = Vec::from_iter(line.values().map(|it| it.text().to_owned()));
+                mend(&mut words);
+                let words = std::iter::once(line.name()).chain(words.iter().map(String::as_str));
+                (self.overwrites)(&fixes::siblings(line.written), &Vec::from_iter(words), dialect)
+            };
             let is_harmless = |rewrite: &Rewrite| match rewrite {
-                Rewrite::RemoveSurplus(_) => !self.keeps_text && !overwrites(),
-                Rewrite::Value(..) => is_safe || !overwrites(),
+                Rewrite::RemoveSurplus(at) => {
+                    !self.keeps_text && !overwrites(&|words| words.truncate(*at))
+                }
+                Rewrite::Value(at, text) => {
+                    let respell = |words: &mut Vec<String>| {
+                        words.iter_mut().skip(*at).take(1).for_each(|word| word.clone_from(text));
+                    };
+                    is_safe || !overwrites(&respell)
+                }
                 _ => true,
             };
             let edit = |it| Some(it).filter(is_harmless).and_then(|it| fixes::of_rewrite(it, line));

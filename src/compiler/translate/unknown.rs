@@ -14,12 +14,13 @@ use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Property, Value};
 use crate::{Dialect, Properties};
 
-fn has<T: Properties>(keyword: &str) -> bool {
-    T::dictionary().parameter(keyword).is_some()
+/// `None` if the type lacks the property.
+fn has<T: Properties>(keyword: &str) -> Option<fixes::Overwrites> {
+    T::dictionary().parameter(keyword).map(|_| fixes::overwrites::<T> as _)
 }
 
 /// What a block is called in help, whether it has a property, and whether a class is its own.
-type Home = (&'static str, fn(&str) -> bool, fn(Class) -> bool);
+type Home = (&'static str, fn(&str) -> Option<fixes::Overwrites>, fn(Class) -> bool);
 
 /// Where properties belong, in families whose members are mistaken for each other.
 const HOMES: &[&[Home]] = &[
@@ -67,7 +68,7 @@ fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
         Class::Node | Class::ShadowNode | Class::Workspace => 4,
         _ => return None,
     };
-    HOMES[family].iter().find(|(_, has, _)| has(keyword))
+    HOMES[family].iter().find(|(_, has, _)| has(keyword).is_some())
 }
 
 #[cold]
@@ -108,9 +109,13 @@ fn advise<T: Properties>(
                 .with_help(format!("only another type of `{}` has it", T::dictionary().class())),
         };
     }
-    if let Some(&(home, _, is_home)) = home_of(keyword, definition) {
+    if let Some(&(home, has, is_home)) = home_of(keyword, definition) {
+        let statement = fixes::statement(keyword, line);
+        let overwrites = |lines: &[ast::Property<'_>]| {
+            has(keyword).is_some_and(|it| it(lines, &statement, dialect))
+        };
         let help = format!("it belongs in {home}");
-        return fault.with_help(help).with_fix(fixes::move_line(line, is_home));
+        return fault.with_help(help).with_fix(fixes::move_line(line, is_home, overwrites));
     }
     if Class::meant_by(keyword, dialect) != Class::Other {
         let block = Edit::after(&line.span(), " { }");
@@ -124,8 +129,9 @@ fn advise<T: Properties>(
     let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
     let otherwise = "OGRE skips the line; remove it, or see the property reference";
     let advice = suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into());
-    let row = advice.meant().and_then(|meant| T::dictionary().parameter(meant));
-    let is_free = row.is_some_and(|it| !fixes::would_overwrite(line, it.name(), it.is_repeated()));
+    let is_free = advice.meant().is_some_and(|meant| {
+        !fixes::overwrites::<T>(&fixes::siblings(line), &fixes::statement(meant, line), dialect)
+    });
     fault.advising(advice.only_a_hint_unless(is_free))
 }
 

@@ -48,6 +48,8 @@ pub struct Changes<'a> {
     changes: Vec<Change<'a>>,
     guard: Guard<'a>,
     makes_folders: bool,
+    /// A file to be written that is not on disk.
+    placeless: Option<&'a str>,
     /// The files that must still have these bytes.
     basis: Vec<(&'a Path, &'a [u8])>,
 }
@@ -79,11 +81,14 @@ impl<'a> Changes<'a> {
         self.add(path.as_ref(), Expected::Bytes(old), Content::Bytes(new));
     }
 
-    /// Writes each of the plan's files that has a place on disk, and makes the folders that new
-    /// ones need. It fails if a script that the plan was proved on has changed since.
+    /// Writes each file of a revision, and makes the folders that new ones need. The commit fails
+    /// if one has no place on disk, or if a script that the revision was proved on has changed.
     pub fn revise(&mut self, plan: &'a Plan) {
         for file in plan.files() {
-            let Some(path) = file.path() else { continue };
+            let Some(path) = file.path() else {
+                self.placeless = Some(file.name());
+                continue;
+            };
             let expected = match &file.before {
                 Before::Bytes(bytes) => Expected::Bytes(bytes),
                 Before::Nothing => Expected::Nothing,
@@ -135,6 +140,10 @@ impl<'a> Changes<'a> {
     ///
     /// If one cannot be made. No file is changed then.
     pub fn commit(self) -> Result<(), SaveError> {
+        if let Some(name) = self.placeless {
+            let error = io::Error::new(io::ErrorKind::Unsupported, "it is not a file on disk");
+            return Err(Reason::from(error).at(Path::new(name)));
+        }
         let mut targets = Vec::new();
         for change in &self.changes {
             targets.push(Target::at(&change.path).map_err(|reason| reason.at(&change.path))?);

@@ -23,15 +23,17 @@ pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
 
 impl Plan {
     /// The folder that the paths in its diff start from, if that is not the working folder. No tool
-    /// applies a diff whose paths climb, so it is then the project file's, or the nearest that
-    /// holds all the files.
+    /// applies a diff whose paths climb, so it is then the root of the Git repository, the
+    /// project file's folder, or the nearest that holds all the files.
     pub fn diff_folder(&self) -> Option<PathBuf> {
         let paths = Vec::from_iter(self.files().iter().filter_map(|it| it.path()).map(real_path));
         let holds_all = |folder: &&Path| {
             let folder = real_path(folder);
             paths.iter().all(|it| it.starts_with(&folder))
         };
-        let others = self.folder.as_deref().into_iter().chain(paths.first()?.ancestors().skip(1));
+        let above = paths.first()?.ancestors().skip(1);
+        let repository = above.clone().find(|folder| folder.join(".git").exists());
+        let others = repository.into_iter().chain(self.folder.as_deref()).chain(above);
         let here = Path::new(".");
         [here]
             .into_iter()

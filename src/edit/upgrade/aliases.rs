@@ -12,10 +12,10 @@ use super::judge::{Goal, keyed};
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
 use crate::compiler::ast;
+use crate::compiler::lineage::Lineage;
 use crate::compiler::model::{ContentType, Definition, Material, TextureUnit};
 use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::edit::trial::Proposal;
-use crate::names::Lineage;
 use crate::{Compilation, Dialect, Properties, Span};
 
 pub(super) const SET_ALIAS: &str = "set_texture_alias";

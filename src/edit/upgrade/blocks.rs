@@ -7,11 +7,11 @@ use crate::Compilation;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
 use crate::compiler::ast::Object;
+use crate::compiler::lineage::Lineage;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
 use crate::compiler::syntax::quoted;
 use crate::edit::trial::Proposal;
-use crate::names::Lineage;
 
 /// For each technique that names programs for its shadow caster, a material that takes them over.
 pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {

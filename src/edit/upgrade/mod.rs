@@ -26,9 +26,9 @@ use super::trial::Proposal;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
 use crate::compiler::ast::{self, is_keyword_in_any_dialect};
+use crate::compiler::lineage::Lineage;
 use crate::compiler::resolve::Resolved;
 use crate::formats::image;
-use crate::names::Lineage;
 use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic, Dialect};
 

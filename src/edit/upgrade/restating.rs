@@ -7,10 +7,10 @@ use foldhash::HashSet;
 use super::aliases::{Heir, IMAGE_KEYWORDS, LEVELS, Unit, children};
 use crate::base::diagnostic::Edit;
 use crate::compiler::ast;
+use crate::compiler::lineage::Lineage;
 use crate::compiler::resolve::Object;
 use crate::compiler::syntax::quoted;
 use crate::edit::trial::Proposal;
-use crate::names::Lineage;
 
 /// The line that each unit lacks, by the unit's place in its material.
 type Lacks = BTreeMap<[usize; 3], String>;

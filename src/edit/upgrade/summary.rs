@@ -83,7 +83,9 @@ fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> V
     if !by_zip.is_empty() {
         let scripts = count(by_zip.values().sum(), "script");
         let zips = some(&Vec::from_iter(by_zip.keys()), "zip");
-        lines.push(format!("{scripts} in {zips}: unpack them, and run `upgrade --dialect 1.10`"));
+        lines.push(format!(
+            "{scripts} in {zips}: unpack them, and upgrade again with the option `dialect 1.10`"
+        ));
     }
     if !meshes.is_empty() {
         let meshes = some(&meshes, "mesh file");

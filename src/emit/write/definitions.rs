@@ -181,6 +181,7 @@ impl Writer {
                 for property in &block.properties {
                     writer.plain_property(property.name(), property.values());
                 }
+                writer.kept(&block.unknown);
             });
         }
     }

@@ -12,7 +12,8 @@ use crate::compiler::model::{Definition, Reference};
 
 pub(super) const SETTING: &str = "load fault";
 
-const CODES: [code::Code; 12] = [
+const CODES: [code::Code; 13] = [
+    code::DUPLICATE_DEFINITION,
     code::BYTE_ORDER_MARK,
     code::UNREADABLE_FILE,
     code::LIMIT_EXCEEDED,
@@ -55,9 +56,9 @@ fn with_early_references(compiled: &Compilation) -> impl Iterator<Item = &Defini
 /// script without definitions stands for itself.
 fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
     let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
-    for fault in
-        compiled.diagnostics().iter().filter(|it| CODES.iter().any(|code| code.name == it.code()))
-    {
+    let lost_import = compiled.dialect.loses_importers().then_some(&code::IMPORT_NOT_FOUND);
+    let is_loss = |name: &str| CODES.iter().chain(lost_import).any(|code| code.name == name);
+    for fault in compiled.diagnostics().iter().filter(|it| is_loss(it.code())) {
         by_script.entry(fault.span().source().name()).or_default().0.insert(fault.code());
     }
     for definition in compiled.definitions() {

@@ -92,7 +92,7 @@ fn plugin_block(class: Class, block: &PluginBlock) -> Part {
         names: (!line.image_positions().is_empty()).then_some(ResourceKind::Texture),
         ..Setting::as_written(line.name(), line.values())
     });
-    Part::without_rows(class.word(), block.name(), settings)
+    Part::without_rows(class.word(), block.name(), settings).with_kept(&block.unknown)
 }
 
 fn program(program: &Program) -> Part {

@@ -68,3 +68,18 @@ fn a_file_that_may_not_be_changed_is_an_error() {
     let revision = compiler.revise(passes.map(|pass| pass.block().set("lighting", ["off"])));
     assert!(revision.has_errors() && messages(&revision)[0].ends_with("is only included"));
 }
+
+#[test]
+fn a_comment_between_values_outlives_them() {
+    let (old, new) = ("      ambient 1 /* red */ 0 0\n", "      ambient 0 1 0 /* red */\n");
+    assert_edit(old, |pass| pass.set("ambient", [0, 1, 0]), new);
+}
+
+#[test]
+fn a_file_that_is_not_on_disk_cannot_be_saved() {
+    let revision = revise(&script(""), |pass| pass.block().set("lighting", ["off"]));
+    let mut changes = ogre_script::save::Changes::default();
+    changes.revise(&revision);
+    let refusal = changes.commit().unwrap_err().to_string();
+    assert_eq!(refusal, "cannot write a.material: it is not a file on disk");
+}

@@ -61,3 +61,22 @@ fn two_dialects_differ_only_where_their_results_do() {
     let found = compare::differences(&old, &new);
     assert!(!found.is_empty() && found.iter().all(|it| it.names() == ["B"]), "{found:?}");
 }
+
+#[test]
+fn a_block_within_a_plug_ins_block_is_compared() {
+    let video = |loops| in_unit(&format!("texture_source video {{ options {{ loop {loops}\n}} }}"));
+    assert_eq!(
+        differences(&video(1), &video(2)),
+        ["`loop` changed from `1` to `2` in 1 material: M"]
+    );
+}
+
+#[test]
+fn a_second_definition_and_an_import_that_loses_its_file_are_load_faults() {
+    let twice = differences("material A { }", "material A { }\nmaterial A { }");
+    assert!(twice.concat().contains("duplicate-definition"), "{twice:?}");
+    let next =
+        |text| crate::group(&[("a.material", text)]).dialect(Dialect::Next).build().compile();
+    let (old, new) = (next("material A { }"), next("import * from b.material\nmaterial A { }"));
+    assert_eq!(compare::differences(&old, &new).len(), 1);
+}

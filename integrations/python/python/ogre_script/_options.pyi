@@ -6,18 +6,20 @@ from typing import TypedDict
 from ._settings import Path
 
 class SdfOptions(TypedDict, total=False):
+    config: Path | None
+    no_config: bool
     dialect: str | None
     encoding: Path | None
     allow: str | Iterable[str] | None
     deny: str | Iterable[str] | None
 
 class Options(SdfOptions, total=False):
-    config: Path | None
     allow_missing: Path | Iterable[Path] | None
     baseline: Path | None
     classes: Path | Iterable[Path] | None
     define: Mapping[str, Path] | None
     exclude: Path | Iterable[Path] | None
+    fixable: str | Iterable[str] | None
     group: Path | Iterable[Path] | None
     include: Path | Iterable[Path] | None
     jobs: int | None

@@ -425,6 +425,7 @@ _ResourceKind: TypeAlias = Literal[
     "compositor_node",
     "shadow_node",
     "workspace",
+    "file",
 ]
 _Rule: TypeAlias = Literal["include", "exclude"]
 _Severity: TypeAlias = Literal["warning", "error"]

@@ -18,6 +18,9 @@ pub(crate) struct Lineage {
     files: HashMap<Label, (usize, Vec<Range<u32>>)>,
     bases: Vec<Vec<SmolStr>>,
     by_name: HashMap<SmolStr, Vec<usize>>,
+    /// The header and the name of each object, and the objects that name each base.
+    headers: Vec<(Span, Option<SmolStr>)>,
+    by_base: HashMap<SmolStr, Vec<usize>>,
 }
 
 impl Lineage {
@@ -35,7 +38,13 @@ impl Lineage {
                     lineage.by_name.entry(name.into()).or_default().push(lineage.bases.len());
                 }
                 let bases = object.descendants().flat_map(|it| it.bases());
-                lineage.bases.push(bases.map(|base| base.text().into()).collect());
+                let bases = Vec::from_iter(bases.map(|base| SmolStr::new(base.text())));
+                for base in &bases {
+                    lineage.by_base.entry(base.clone()).or_default().push(lineage.bases.len());
+                }
+                lineage.bases.push(bases);
+                let name = own_name(object).map(|(name, _)| name.into());
+                lineage.headers.push((object.header_span(), name));
             }
         }
         lineage
@@ -56,6 +65,22 @@ impl Lineage {
             Some(object) if objects[object - first].contains(&span.start) => object..object + 1,
             _ => *first..first + objects.len(),
         }
+    }
+
+    /// The headers of the objects that inherit, at any remove, from the one that holds a span.
+    #[cfg_attr(not(feature = "project"), expect(dead_code))]
+    pub(crate) fn heirs(&self, span: &Span) -> Vec<Span> {
+        let own = self.object_at(span).filter(|&it| self.headers[it].0.start <= span.start);
+        let (mut pending, mut found) = (Vec::from_iter(own), HashSet::from_iter(own));
+        let mut heirs = Vec::new();
+        while let Some(object) = pending.pop() {
+            let direct = self.headers[object].1.as_ref().and_then(|name| self.by_base.get(name));
+            for &heir in direct.into_iter().flatten().filter(|&&heir| found.insert(heir)) {
+                pending.push(heir);
+                heirs.push(self.headers[heir].0.clone());
+            }
+        }
+        heirs
     }
 
     /// The objects at these places, and their bases at any remove.
