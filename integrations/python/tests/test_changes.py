@@ -43,7 +43,8 @@ def test_formatting_leaves_what_it_cannot_or_must_not_change(write):
         pack.writestr("a.material", "material A{}")
     write("resources.cfg", "[General]\nZip=pack.zip\n")
     changes = ogre_script.format("broken.material", "resources.cfg")
-    assert (changes.files, [it.code for it in changes.diagnostics]) == ((), ["unclosed-brace"])
+    assert changes.files == ()
+    assert [it.code for it in changes.diagnostics] == ["unclosed-brace", "refused-edit"]
     with pytest.raises(ValueError, match="not named like a script"):
         ogre_script.format("notes.txt")
 

@@ -20,7 +20,7 @@ def test_the_command_has_the_binarys_output_and_exit_codes(command, write):
         return done.returncode, done.stdout + done.stderr
 
     write("good.material", "material A { }")
-    write("bad.material", "material A { receive_shadows maybe }")
+    write("bad.material", "material B { receive_shadows maybe }")
     assert run("--version") == (0, f"ogre-script {ogre_script.__version__}\n")
     assert run("check", "good.material")[0] == 0
     code, text = run("check", "bad.material")

@@ -100,10 +100,11 @@ def test_options_are_the_commands(write):
     assert ogre_script.compile_source(FAULTY, name="wall").diagnostics[0].file == "wall"
 
 
-def test_a_project_file_is_read_only_if_it_is_named(write):
+def test_the_project_file_is_found_or_named(write):
     write("media/a.material", FAULTY)
     write("ogre-script.toml", 'paths = ["media"]\nallow = ["invalid-value"]\n')
-    assert codes(ogre_script.check("media")) == ["invalid-value"]
+    assert codes(ogre_script.check("media")) == []
+    assert codes(ogre_script.check("media", no_config=True)) == ["invalid-value"]
     project = ogre_script.check(config="ogre-script.toml")
     assert (list(project.materials), codes(project)) == (["Faulty"], [])
     write("ogre-script.toml", 'pathz = ["media"]')

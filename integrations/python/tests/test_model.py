@@ -131,7 +131,9 @@ def test_every_attribute_has_the_commands_value_and_the_stubs_type(root):
         run = subprocess.run([sys.executable, "-m", "ogre_script", *command], capture_output=True)
         printed = json.loads(run.stdout)
         project = ogre_script.compile(folder, dialect=dialect)
-        assert project.to_dict() == printed
+        # Where the library names an option, the command names its flag.
+        with_flags = json.dumps(project.to_dict()).replace("the option `include", "`-I")
+        assert json.loads(with_flags.replace("the option `", "`--")) == printed
         assert plain(project.diagnostics, hints) == printed["diagnostics"]
         for kind in KINDS:
             found = {name: plain(it, hints) for name, it in getattr(project, kind).items()}

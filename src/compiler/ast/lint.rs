@@ -96,9 +96,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                     .explaining(object.span().to_end_of_line()),
                 _ if is_old_particle_system(object) => {
                     let (name, class) = (old_name(object), Class::ParticleSystem.word());
-                    let is_one_word = object.name().is_none();
-                    let header =
-                        format!("{class} {}", quoted(if is_one_word { word } else { name.text() }));
+                    let header = format!("{class} {}", quoted(name.text()));
                     diagnostic
                         .with_help(format!("write {}; as it is, nothing is built", Quoted(&header)))
                         .guessing(Edit::replace(name, header))
@@ -116,7 +114,7 @@ fn is_old_particle_system(object: Object<'_>) -> bool {
     let is_misspelt = suggest::nearest(object.class(), [Class::ParticleSystem.word()]).is_some();
     object.source().name().ends_with(".particle")
         && object.enclosing().nth(1).is_none()
-        && (object.name().is_some() || object.class().contains(' '))
+        && object.name().is_some()
         && !is_misspelt
         && object.split_class().is_none()
         && (object.objects().any(is_emitter) || object.properties().any(is_typical))

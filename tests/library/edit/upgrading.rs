@@ -261,12 +261,10 @@ fn a_particle_system_gets_its_class() {
         upgraded("a.particle", "Rain\n{\nquota 5\n}\n"),
         "particle_system Rain\n{\nquota 5\n}\n"
     );
-    for name in ["Soft Rain", "\"Soft Rain\""] {
-        assert_eq!(
-            upgraded("a.particle", &format!("{name}\n{{\nquota 5\n}}\n")),
-            "particle_system \"Soft Rain\"\n{\nquota 5\n}\n"
-        );
-    }
+    assert_eq!(
+        upgraded("a.particle", "Soft Rain\n{\nquota 5\n}\n"),
+        "particle_system \"Soft Rain\"\n{\nquota 5\n}\n"
+    );
 }
 
 #[test]
