@@ -46,6 +46,8 @@ pub(super) struct Lines<'a> {
     known_parameters: HashSet<(Owner, Point, SmolStr)>,
     /// By the program's header.
     pub(super) entry_points: HashMap<Point, Span>,
+    /// The `preprocessor_defines` lines, by the program's header.
+    pub(super) defines: HashMap<Point, Span>,
     /// The `set_texture_alias` lines, by the material's header.
     pub(super) aliases: HashMap<Point, Vec<Named>>,
     /// Each with the script that it is in.
@@ -78,6 +80,7 @@ impl<'a> Lines<'a> {
             parameters: Vec::new(),
             known_parameters: HashSet::default(),
             entry_points: HashMap::default(),
+            defines: HashMap::default(),
             aliases: HashMap::default(),
             imports: Vec::new(),
             templates: Vec::new(),
@@ -123,6 +126,9 @@ impl<'a> Lines<'a> {
             Class::Program(_) => {
                 if let Some(name) = lines("entry_point").filter_map(|line| line.value(0)).last() {
                     self.entry_points.insert(header(), name.span());
+                }
+                if let Some(line) = lines("preprocessor_defines").last() {
+                    self.defines.insert(header(), line.span());
                 }
                 // OGRE reads only the last.
                 let blocks = object.objects().filter(|it| it.class_id() == Class::DefaultParams);

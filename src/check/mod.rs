@@ -10,6 +10,7 @@ mod checker;
 mod compositors;
 mod entry_points;
 mod files;
+mod glsl;
 mod groups;
 mod hiding;
 mod images;
@@ -42,8 +43,8 @@ pub(crate) use uniforms::uniforms_of;
 
 impl Compiler {
     /// Compiles the group, and also reports what OGRE would find once it opens the other files:
-    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, the uniforms
-    /// that shaders lack, and what another group hides or a
+    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, GLSL that does not
+    /// compile (with the feature `glsl`), the uniforms that shaders lack, and what another group hides or a
     /// [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
         let mut checked = self.check_unpublished(false);
@@ -84,11 +85,13 @@ impl Compiler {
 
         let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
         entry_points::check(&mut checker, &programs, &mut shaders, &lines.entry_points);
-        uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters);
+        let failures = glsl::check(&mut checker, &programs, &mut shaders, &lines.defines);
+        uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters, &failures);
         render_systems::check(&mut checker, &programs);
 
         let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
+        compiled.uncompiled_programs = failures.lacking_headers;
         let is_undefined = |it: &&mut Diagnostic| it.code() == code::UNDEFINED_REFERENCE.name;
         for fault in compiled.diagnostics.iter_mut().filter(is_undefined) {
             let users = users.remove(&fault.span().start_point()).unwrap_or_default();

@@ -1,17 +1,22 @@
 //! A program's shader with all that it includes, and the includes that find no file.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::files::the;
+use super::glsl::defines;
 use super::programs::PlacedProgram;
 use crate::base::diagnostic::{Quoted, code};
+use crate::base::source::SourceId;
 use crate::compiler::loader::{File, FileId, Home};
 use crate::compiler::model::ResourceKind;
-use crate::formats::shader::{EngineHeader, Include, Shader, engine_header};
-use crate::{Diagnostic, Source};
+use crate::formats::shader::{
+    EngineHeader, Include, Preprocessed, Shader, engine_header, preprocess,
+};
+use crate::{Diagnostic, Source, Span};
 
 /// Past so many bytes of shaders, those that have been read are forgotten.
 const MOST_BYTES_KEPT: usize = 256 << 20;
@@ -30,17 +35,29 @@ enum Pasting {
 }
 
 /// A shader's file, and those that it includes.
+#[derive(Default)]
 pub(super) struct Unit {
     /// The program's own file comes first.
     pub(super) files: Vec<Rc<Shader>>,
-    pub(super) by_name: HashMap<String, Rc<Shader>>,
-    /// Whether the text of everything that it includes is known.
+    /// Whether each of them is the user's to mend.
+    are_own: Vec<bool>,
+    by_name: HashMap<String, usize>,
+    /// Whether the words of everything that it includes are known.
     pub(super) is_whole: bool,
+    /// Whether a header that comes with OGRE is not among the files, and has a stand-in.
+    pub(super) lacks_engine_header: bool,
+    /// Whether a file that OGRE would paste is missing or cannot be read, or includes itself.
+    has_gap: bool,
 }
 
 impl Unit {
     pub(super) fn source(&self) -> &Source {
         &self.files[0].source
+    }
+
+    pub(super) fn owns(&self, span: &Span) -> bool {
+        let mut files = self.files.iter().zip(&self.are_own);
+        files.any(|(file, &is_own)| is_own && file.source.id() == span.source().id())
     }
 
     /// Whether the word can be in the code, written out or made by a macro.
@@ -58,6 +75,8 @@ impl Unit {
 pub(super) struct Shaders {
     files: HashMap<FileId, Option<Rc<Shader>>>,
     units: HashMap<(FileId, Home, Pasting), Option<Rc<Unit>>>,
+    /// By the unit's first file, its home and the macros that it is given.
+    glsl: HashMap<(SourceId, Home, String), Option<Rc<Preprocessed>>>,
     bytes_kept: usize,
     /// The includes that have been reported, by file and offset.
     reported: HashSet<(FileId, u32)>,
@@ -72,7 +91,7 @@ impl Shaders {
         language: &str,
     ) -> Option<Rc<Unit>> {
         if self.bytes_kept > MOST_BYTES_KEPT {
-            (self.files, self.units, self.bytes_kept) = Default::default();
+            (self.files, self.units, self.glsl, self.bytes_kept) = Default::default();
         }
         let file =
             checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
@@ -97,6 +116,26 @@ impl Shaders {
         self.bytes_kept += unit.as_ref().map_or(0, |unit| 128 * unit.files.len());
         self.units.insert(key, unit.clone());
         unit
+    }
+
+    /// A GLSL program's files, and what OGRE's preprocessor makes of them if that can be told.
+    pub(super) fn glsl(
+        &mut self,
+        checker: &mut Checker<'_>,
+        program: PlacedProgram<'_>,
+    ) -> Option<(Rc<Unit>, Option<Rc<Preprocessed>>)> {
+        let unit = self.unit(checker, program, "glsl")?;
+        let dialect = checker.options.dialect;
+        let key = (unit.source().id(), program.home, defines(program.definition, &unit, dialect));
+        let made = self.glsl.entry(key).or_insert_with_key(|(_, _, defines)| {
+            let include = |name: &str| unit.by_name.get(name).copied();
+            let files = Some(&unit.files).filter(|_| !unit.has_gap)?;
+            let made = preprocess(files, defines, dialect, &include)?;
+            self.bytes_kept += made.footprint();
+            Some(Rc::new(made))
+        });
+        let made = made.clone();
+        Some((unit, made))
     }
 
     fn read(&mut self, checker: &mut Checker<'_>, file: File<'_>) -> Option<Rc<Shader>> {
@@ -124,8 +163,8 @@ impl Shaders {
         pasting: Pasting,
     ) -> Option<Unit> {
         let shader = self.read(checker, root)?;
-        let mut unit =
-            Unit { files: vec![Rc::clone(&shader)], by_name: HashMap::default(), is_whole: true };
+        let (files, are_own) = (vec![Rc::clone(&shader)], vec![!root.is_included()]);
+        let mut unit = Unit { files, are_own, is_whole: true, ..Unit::default() };
         // Each entry is a file that is being pasted, and how many of its includes are done.
         let mut open = vec![(root, shader, 0)];
         while let Some((file, shader, done)) = open.last_mut() {
@@ -148,14 +187,19 @@ impl Shaders {
             };
             if pasting == Pasting::Never {
                 report(checker, Some(never_pasted(checker, include)));
+                unit.has_gap |= is_certain;
                 continue;
             }
             let Some(found) = checker.compiled.catalogue.find(&include.name, home) else {
-                match engine_header(&include.name) {
-                    Some(EngineHeader::Known(header)) => unit.add(include, Rc::from(header)),
-                    Some(EngineHeader::Opaque) => unit.is_whole = false,
+                match engine_header(&include.name, checker.options.dialect) {
+                    Some(EngineHeader { stand_in, is_faithful }) => {
+                        unit.add(include, Rc::new(stand_in), false);
+                        unit.lacks_engine_header = true;
+                        unit.is_whole &= is_faithful;
+                    }
                     None => {
                         unit.is_whole = false;
+                        unit.has_gap |= is_certain;
                         let fault = missing(checker, include);
                         report(checker, Some(fault));
                     }
@@ -168,13 +212,14 @@ impl Shaders {
             report(checker, found.portability(&include.name, &include.span));
             if open.iter().any(|(outer, ..)| outer.id() == found.file.id()) {
                 report(checker, (pasting == Pasting::Always).then(|| cycle(include)));
+                unit.has_gap = true;
             } else if !unit.by_name.contains_key(&include.name) {
                 match self.read(checker, found.file).filter(|_| unit.files.len() < MOST_FILES) {
                     Some(included) => {
-                        unit.add(include, Rc::clone(&included));
+                        unit.add(include, Rc::clone(&included), !found.file.is_included());
                         open.push((found.file, included, 0));
                     }
-                    None => unit.is_whole = false,
+                    None => (unit.is_whole, unit.has_gap) = (false, true),
                 }
             }
         }
@@ -183,9 +228,11 @@ impl Shaders {
 }
 
 impl Unit {
-    fn add(&mut self, include: &Include, shader: Rc<Shader>) {
-        if self.by_name.insert(include.name.clone(), Rc::clone(&shader)).is_none() {
+    fn add(&mut self, include: &Include, shader: Rc<Shader>, is_own: bool) {
+        if let Entry::Vacant(entry) = self.by_name.entry(include.name.clone()) {
+            entry.insert(self.files.len());
             self.files.push(shader);
+            self.are_own.push(is_own);
         }
     }
 }

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::entry_points::{high_level_language, is_in_settings};
+use super::glsl::Failures;
 use super::lines::{Named, Owner, Parameters};
 use super::programs::{Choice, PlacedProgram, Programs};
 use super::shaders::{Shaders, Unit};
@@ -15,26 +16,34 @@ use super::support::Gpu;
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Advice, Quoted, code, listed, suggest};
 use crate::base::platform::RenderSystem;
-use crate::compiler::model::{Program, ProgramType};
-use crate::formats::shader::{Uniforms, preprocess, words};
+use crate::compiler::model::Program;
+use crate::formats::shader::{Interface, Preprocessed, Storage, Uniforms, words};
 use crate::{Diagnostic, Dialect};
-
-/// The version of GLSL that today's drivers give legacy GL.
-const NATIVE_VERSION: &str = "450";
-
-const NATIVE_DIRECTIVE: &str = "OGRE_NATIVE_GLSL_VERSION_DIRECTIVE";
 
 /// How many uniforms are listed when none is near the name.
 const MOST_LISTED: usize = 8;
+
+/// How OGRE comes to know a program's uniforms.
+#[derive(Clone, Copy, PartialEq)]
+enum Lookup {
+    /// It scans the text, on legacy GL.
+    Scan,
+    /// It asks the GL driver, which has dropped the uniforms that nothing reads.
+    Driver,
+    /// It asks a compiler that we do not run, so only a name that is nowhere in the code is sure
+    /// to be missing.
+    Compiler,
+}
 
 /// What is known of the names in one program that is not unified.
 struct Declared<'a> {
     program: &'a Program,
     /// Its own shader first, and then those that are attached.
     units: Vec<Rc<Unit>>,
-    /// What OGRE's scan finds, on legacy GL. Elsewhere a compiler decides, and only a name that
-    /// is nowhere in the code is sure to be missing.
+    /// For [`Lookup::Scan`], what it finds.
     scanned: Option<Uniforms>,
+    /// For [`Lookup::Driver`], the uniforms that are declared and never read.
+    unread: HashSet<String>,
     /// For advice, once a name has been missed.
     candidates: std::cell::OnceCell<(Vec<String>, NameIndex)>,
 }
@@ -44,6 +53,7 @@ pub(super) fn check<'a>(
     programs: &Programs<'a>,
     shaders: &mut Shaders,
     blocks: &[Parameters],
+    failures: &Failures,
 ) {
     // Taking the lines program by program means that each shader is scanned once, and then freed.
     let mut lines_by_program = HashMap::<usize, Vec<&Named>>::default();
@@ -61,7 +71,14 @@ pub(super) fn check<'a>(
         let set = LazyCell::new(|| HashSet::from_iter(lines.iter().map(|it| it.name.as_str())));
         let is_set = |uniform: &str| set.contains(uniform);
         for alternatives in alternatives(checker, programs, program) {
-            let read = |&(choice, scans)| Declared::read(checker, programs, shaders, choice, scans);
+            // OGRE 14 does not look at the parameters of a program that fails.
+            if checker.options.dialect.drops_failed_programs()
+                && alternatives.iter().any(|(choice, _)| failures.has(choice.program))
+            {
+                continue;
+            }
+            let read =
+                |&(choice, lookup)| Declared::read(checker, programs, shaders, choice, lookup);
             let Some(all) = alternatives.iter().map(read).collect::<Option<Vec<_>>>() else {
                 continue;
             };
@@ -89,8 +106,8 @@ pub(crate) fn uniforms_of(
     let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
     let Some(program) = programs.seen_from(usize::MAX, name) else { return Vec::new() };
     let mut places = Vec::new();
-    for (choice, scans) in alternatives(&checker, &programs, program).concat() {
-        let declared = Declared::read(&mut checker, &programs, &mut shaders, choice, scans);
+    for (choice, lookup) in alternatives(&checker, &programs, program).concat() {
+        let declared = Declared::read(&mut checker, &programs, &mut shaders, choice, lookup);
         let Some(Declared { units, scanned, .. }) = declared else { continue };
         let is_scanned = |word: &str| scanned.as_ref().is_some_and(|it| it.has(word));
         for file in units.iter().flat_map(|unit| &unit.files) {
@@ -101,19 +118,21 @@ pub(crate) fn uniforms_of(
     places
 }
 
-/// For each render system, the programs that could stand for this one, and whether OGRE scans them.
+/// For each render system, the programs that could stand for this one, and how OGRE reads them.
 fn alternatives<'a>(
     checker: &Checker<'a>,
     programs: &Programs<'a>,
     program: PlacedProgram<'a>,
-) -> Vec<Vec<(Choice<'a>, bool)>> {
+) -> Vec<Vec<(Choice<'a>, Lookup)>> {
     let (dialect, platform) = (checker.options.dialect, &checker.options.platform);
     let gpu = |system| Gpu { system, dialect, platform };
     let on = |system, choice: Choice<'a>| {
-        vec![(
-            choice,
-            dialect.has_legacy_gl() && system == RenderSystem::Gl && choice.language == "glsl",
-        )]
+        let lookup = match (system, choice.language) {
+            (RenderSystem::Gl, "glsl") if dialect.has_legacy_gl() => Lookup::Scan,
+            (RenderSystem::Gl3Plus, "glsl") if dialect.links_stages_apart() => Lookup::Driver,
+            _ => Lookup::Compiler,
+        };
+        vec![(choice, lookup)]
     };
     let named = platform.render_systems.iter();
     let chosen = named.filter_map(|&it| Some(on(it, programs.choose(program, gpu(it)).ok()?)));
@@ -129,7 +148,10 @@ fn alternatives<'a>(
         false => vec![program],
     };
     let as_written = |program: PlacedProgram<'a>| {
-        Some((Choice { program, language: high_level_language(program.definition)? }, false))
+        Some((
+            Choice { program, language: high_level_language(program.definition)? },
+            Lookup::Compiler,
+        ))
     };
     Vec::from_iter(all.into_iter().map(as_written).collect::<Option<Vec<_>>>())
 }
@@ -141,30 +163,34 @@ impl<'a> Declared<'a> {
         programs: &Programs<'a>,
         shaders: &mut Shaders,
         Choice { program, language }: Choice<'a>,
-        scans: bool,
+        lookup: Lookup,
     ) -> Option<Self> {
         high_level_language(program.definition)?;
         let dialect = checker.options.dialect;
-        let (mut units, mut scanned) = (Vec::new(), scans.then(|| Uniforms::new(dialect)));
+        let mut scanned = (lookup == Lookup::Scan).then(|| Uniforms::new(dialect));
+        let (mut units, mut stage) = (Vec::new(), Vec::new());
         for part in std::iter::once(program).chain(programs.attached(program)) {
             let unit = shaders.unit(checker, part, language).filter(|it| !it.files[0].is_blank());
             // A missing or empty shader has its own diagnostic. OGRE goes on without an attached
             // one.
             let Some(unit) = unit else { if units.is_empty() { return None } else { continue } };
+            let made = (lookup != Lookup::Compiler).then(|| shaders.glsl(checker, part)?.1);
+            let made = made.flatten();
             if let Some(uniforms) = &mut scanned {
-                let defines = defines(part.definition, &unit, dialect);
-                let include = |name: &str| unit.by_name.get(name).cloned();
-                uniforms.scan(
-                    &preprocess(&unit.files[0], &defines, dialect, &include)
-                        .filter(|_| unit.is_whole)?,
-                );
+                uniforms.scan(made.as_ref()?.text.as_ref().filter(|_| unit.is_whole)?);
             }
+            stage.push(made.filter(|_| lookup == Lookup::Driver && !unit.lacks_engine_header));
             units.push(unit);
         }
-        Some(Self { program: program.definition, units, scanned, candidates: Default::default() })
+        let unread = unread(&Option::<Vec<_>>::from_iter(stage).unwrap_or_default());
+        let (program, candidates) = (program.definition, Default::default());
+        Some(Self { program, units, scanned, unread, candidates })
     }
 
     fn may_have(&self, name: &str) -> bool {
+        if words(name).next().is_some_and(|word| self.unread.contains(word)) {
+            return false;
+        }
         if let Some(uniforms) = &self.scanned {
             return uniforms.has(name);
         }
@@ -203,6 +229,11 @@ impl<'a> Declared<'a> {
     fn advice(&self, name: &str, dialect: Dialect) -> Advice {
         let (word, engine) = (words(name).next().unwrap_or(name), dialect.engine());
         let files = || self.units.iter().flat_map(|unit| &unit.files);
+        if self.unread.contains(word) {
+            return "it is declared but never read, so the driver drops it before GL3Plus asks for \
+                    it; remove the line, or use the uniform"
+                .into();
+        }
         if let Some(uniforms) = &self.scanned {
             if uniforms.has(word) {
                 return format!("{engine} knows {}, but not this part of it", Quoted(word)).into();
@@ -243,6 +274,18 @@ impl<'a> Declared<'a> {
     }
 }
 
+/// The uniforms that the shaders of one stage declare, and that `main` cannot reach.
+fn unread(stage: &[Rc<Preprocessed>]) -> HashSet<String> {
+    let interfaces = Vec::from_iter(stage.iter().map(|shader| &shader.interface));
+    if !interfaces.iter().any(|interface| interface.has_main) {
+        return HashSet::default();
+    }
+    let used = Interface::names_in_use(&interfaces);
+    let variables = interfaces.iter().flat_map(|interface| &interface.variables);
+    let uniforms = variables.filter(|it| it.storage == Storage::Uniform).map(|it| it.name.as_str());
+    uniforms.filter(|name| !used.contains(name)).map(String::from).collect()
+}
+
 /// The name that is nearest in length among those that hold the word, or that it holds.
 fn overlapping<'a>(word: &str, names: &'a NameIndex) -> Option<&'a str> {
     const SHORTEST: usize = 3;
@@ -252,25 +295,4 @@ fn overlapping<'a>(word: &str, names: &'a NameIndex) -> Option<&'a str> {
         name.len().min(lower.len()) >= SHORTEST && (name.contains(&lower) || lower.contains(&name))
     };
     names.near(word).filter(overlaps).min_by_key(|name| (name.len().abs_diff(word.len()), *name))
-}
-
-/// The macros that OGRE gives a GLSL shader on legacy GL.
-fn defines(program: &Program, unit: &Unit, dialect: Dialect) -> String {
-    let own = program.option("preprocessor_defines").unwrap_or_default();
-    if !dialect.defines_glsl_macros() {
-        return own.to_owned();
-    }
-    let text = unit.source().text();
-    let stated = text.split_once("#version").and_then(|(_, rest)| words(rest).next());
-    let version =
-        if text.contains(NATIVE_DIRECTIVE) { NATIVE_VERSION } else { stated.unwrap_or("100") };
-    let stage = match program.program_type {
-        ProgramType::Vertex => "VERTEX",
-        ProgramType::Fragment => "FRAGMENT",
-        _ => "GEOMETRY",
-    };
-    format!(
-        "__VERSION__={version},{own},OGRE_GLSL={NATIVE_VERSION},\
-         {NATIVE_DIRECTIVE}=,OGRE_{stage}_SHADER"
-    )
 }

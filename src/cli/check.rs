@@ -97,6 +97,13 @@ impl Check {
             projects.iter().map(|(project, baseline, _)| project.check_against(baseline.as_ref()));
         let results = ManuallyDrop::new(Vec::from_iter(results));
         results.iter().for_each(|(checked, _)| report::if_no_scripts(checked.catalogue()));
+        if let programs @ 1.. = results.iter().map(|(it, _)| it.uncompiled_programs()).sum() {
+            report::note(&format!(
+                "note: {} could not be compiled without OGRE's own headers; to have them \
+                 compiled, give `-I` with OGRE's `Media` folder",
+                count(programs, "GLSL program")
+            ));
+        }
         let findings = Findings {
             diagnostics: results
                 .iter()

@@ -39,6 +39,7 @@ pub struct Compilation {
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) uncompiled_programs: usize,
     /// What a later layer has worked out from this result, so that it does so only once.
     pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
     /// How much of the limit on memory is left for what is made from the result.
@@ -79,6 +80,12 @@ impl Compilation {
     /// The dialect that was compiled.
     pub fn dialect(&self) -> Dialect {
         self.dialect
+    }
+
+    /// How many GLSL programs a [check](crate::Compiler::check) did not compile, because they
+    /// include a header that comes with OGRE and is not among the files.
+    pub fn uncompiled_programs(&self) -> usize {
+        self.uncompiled_programs
     }
 
     /// The errors and warnings, in order of file and position.

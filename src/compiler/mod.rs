@@ -81,7 +81,7 @@ pub(crate) struct Options {
     hot_reload: bool,
     script_extensions: Vec<String>,
     #[cfg(feature = "parallel")]
-    jobs: Option<usize>,
+    pub(crate) jobs: Option<usize>,
     pub(crate) progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
 }
 

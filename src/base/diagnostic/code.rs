@@ -104,6 +104,11 @@ codes! {
     UNUSABLE_MESH = Error "unusable-mesh";
     UNKNOWN_UNIFORM = Warning "unknown-uniform";
     MISSING_ENTRY_POINT = Warning "missing-entry-point";
+    MISREAD_SHADER = Error "misread-shader";
+    INVALID_SHADER = Error "invalid-shader";
+    UNPORTABLE_SHADER = Warning "unportable-shader";
+    UNLINKED_STAGES = Error "unlinked-stages";
+    SAMPLER_CONFLICT = Warning "sampler-conflict";
     UNMATCHED_ALIAS = Warning "unmatched-alias";
     OPEN_CHANNEL = Warning "open-channel";
     NO_SUPPORTED_TECHNIQUE = Warning "no-supported-technique";

@@ -99,6 +99,16 @@ questions! {
     defines_glsl_macros { v14: true, v1_10: false, next: false }
     /// Does `##` join two words in OGRE's preprocessor for GLSL?
     pastes_glsl_words { v14: true, v1_10: false, next: false }
+    /// Does that preprocessor pass over the other branches of a conditional once it has taken one?
+    takes_one_glsl_branch { v14: true, v1_10: false, next: false }
+    /// Does that preprocessor leave a macro's name alone if it needs arguments and has none?
+    keeps_uncalled_glsl_macros { v14: true, v1_10: false, next: false }
+    /// Does a program whose shader fails make its technique unsupported, so that another is used?
+    drops_failed_programs { v14: true, v1_10: false, next: false }
+    /// Does GL3Plus link each stage by itself as it loads, and ask the driver for the uniforms?
+    links_stages_apart { v14: true, v1_10: false, next: false }
+    /// Do we have the full list of the shader headers that come with it?
+    has_known_shader_headers { v14: true, v1_10: false, next: false }
     /// Does the scan for uniforms on legacy GL know `bool` and the types of GLSL 1.30 and later?
     scans_newer_glsl_types { v14: true, v1_10: false, next: false }
     /// Does `name[i]` find a uniform only if OGRE has listed that very element?

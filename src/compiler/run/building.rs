@@ -144,6 +144,7 @@ impl<'i> Built<'i> {
             catalogue: run.files.catalogue.clone(),
             diagnostics: run.finish(&self.registry.definitions),
             selected: None,
+            uncompiled_programs: 0,
             registry: self.registry,
             scripts: self.scripts,
             custom: self.custom,

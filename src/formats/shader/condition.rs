@@ -19,7 +19,8 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
-/// `None` if it is no expression.
+/// `None` if it is no expression. OGRE keeps each result as text and cannot read a minus sign back,
+/// so it also fails if any part is negative.
 pub(super) fn holds(tokens: &[Token]) -> Option<bool> {
     let mut expression = Expression(tokens);
     let value = expression.operation(0, 0)?;
@@ -39,6 +40,7 @@ impl<'a> Expression<'a> {
         {
             self.take()?;
             value = apply(operator, value, self.operation(level + 1, depth + 1)?)?;
+            (value >= 0).then_some(())?;
         }
         Some(value)
     }
@@ -51,8 +53,7 @@ impl<'a> Expression<'a> {
                 (self.take()?.text == ")").then_some(value)
             }
             "!" => Some((self.operand(depth + 1)? == 0).into()),
-            "~" => Some(!self.operand(depth + 1)?),
-            "-" => Some(self.operand(depth + 1)?.wrapping_neg()),
+            "-" => self.operand(depth + 1).filter(|&value| value == 0),
             "+" => self.operand(depth + 1),
             // A name that is no macro counts as zero.
             _ if token.is_name() => Some(0),

@@ -1,29 +1,42 @@
 //! The shader headers that come with OGRE, which a project includes without having them.
 
 use super::file::Shader;
-use crate::Source;
+use crate::{Dialect, Source};
 
 const UNIFIED: &str = "OgreUnifiedShader.h";
 
-/// How the names of the other files in OGRE's `Media/Main` and `Media/RTShaderLib` start.
+/// How the names of the other files in OGRE's `Media/Main` and `Media/RTShaderLib` start, in any
+/// version.
 const PREFIXES: [&str; 5] =
     ["FFPLib_", "RTSLib_", "SGXLib_", "GLSL_GL3Support.", "HLSL_SM4Support."];
+
+/// The other headers in OGRE 14's `Media` folder.
+const HEADERS_OF_14: &str = "GLSL_GL3Support.glsl HLSL_SM4Support.hlsl FFPLib_AlphaTest.glsl \
+    FFPLib_Fog.glsl FFPLib_Texturing.glsl FFPLib_Transform.glsl RTSLib_Colour.glsl \
+    RTSLib_IBL.glsl RTSLib_LTC.glsl RTSLib_Lighting.glsl SGXLib_CookTorrance.glsl \
+    SGXLib_DualQuaternion.glsl SGXLib_IntegratedPSSM.glsl SGXLib_LayeredBlending.glsl \
+    SGXLib_NormalMap.glsl SGXLib_PerPixelLighting.glsl SGXLib_TriplanarTexturing.glsl \
+    SGXLib_WBOIT.glsl TerrainSurface.glsl TerrainTransforms.glsl";
 
 const SAMPLERS: [&str; 8] =
     ["1D", "2D", "3D", "Cube", "2DArray", "2DShadow", "2DArrayShadow", "CubeShadow"];
 
-pub(crate) enum EngineHeader {
-    /// A shader that declares what the header would.
-    Known(Box<Shader>),
-    /// What it declares is not known.
-    Opaque,
+pub(crate) struct EngineHeader {
+    pub(crate) stand_in: Shader,
+    /// Whether the stand-in declares the uniforms that the header would. If not, it is empty.
+    pub(crate) is_faithful: bool,
 }
 
-pub(crate) fn engine_header(name: &str) -> Option<EngineHeader> {
+pub(crate) fn engine_header(name: &str, dialect: Dialect) -> Option<EngineHeader> {
     if name == UNIFIED {
-        return Some(EngineHeader::Known(Box::new(unified_header())));
+        return Some(EngineHeader { stand_in: unified_header(), is_faithful: true });
     }
-    PREFIXES.iter().any(|prefix| name.starts_with(prefix)).then_some(EngineHeader::Opaque)
+    let is_shipped = match dialect.has_known_shader_headers() {
+        true => HEADERS_OF_14.split(' ').any(|header| header == name),
+        false => PREFIXES.iter().any(|prefix| name.starts_with(prefix)),
+    };
+    let empty = || Shader::new(Source::new(name, ""));
+    is_shipped.then(|| EngineHeader { stand_in: empty(), is_faithful: false })
 }
 
 /// Only the macros that bear on uniforms and the entry point, as they are for GLSL.

@@ -26,7 +26,8 @@ pub(crate) struct Include {
     pub(crate) span: Span,
     /// Whether a condition other than the file's own guard could leave it out.
     pub(crate) is_conditional: bool,
-    /// OGRE leaves `# include`, with a space, to the compiler.
+    /// OGRE leaves `# include`, with a space, to the compiler, and also one that it takes to be
+    /// in a comment.
     pub(crate) is_seen_by_ogre: bool,
 }
 
@@ -60,6 +61,7 @@ impl Shader {
             let is_kept = |token: &&Token| token.is_name() || token.text == "##";
             words.extend(line.iter().filter(is_kept).map(|token| token.text.clone()));
         }
+        hide_those_after_open_comments(&mut includes, source.text());
         Self { source, tokens, includes, words }
     }
 
@@ -132,6 +134,21 @@ impl Shader {
             }
         }
         outer
+    }
+}
+
+/// OGRE looks only at whether the last `/*` before an include has a `*/` after it. So it is
+/// misled by a `/*` in a line comment.
+fn hide_those_after_open_comments(includes: &mut [Include], text: &str) {
+    let (mut searched, mut is_open) = (0, false);
+    for include in includes {
+        let since = &text[searched..include.span.start as usize];
+        match (since.rfind("/*"), since.rfind("*/")) {
+            (None, None) => {}
+            (open, close) => is_open = open > close,
+        }
+        include.is_seen_by_ogre &= !is_open;
+        searched = include.span.start as usize;
     }
 }
 

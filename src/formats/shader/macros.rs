@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::flaws::{Flaw, Flaws};
 use super::tokens::{Gap, Token};
 use crate::Dialect;
 
@@ -21,19 +22,19 @@ struct Macro {
     body: Vec<Token>,
 }
 
-#[derive(Default)]
-pub(super) struct Macros {
-    by_name: HashMap<SmolStr, Rc<Macro>>,
+pub(super) struct Macros<'a> {
+    dialect: Dialect,
+    /// A second `#define` covers the first, and `#undef` uncovers it again.
+    by_name: HashMap<SmolStr, Vec<Rc<Macro>>>,
     /// Those whose bodies are being read, which are not replaced again.
     active: Vec<SmolStr>,
     steps: usize,
-    /// Whether `##` joins two words.
-    pastes: bool,
+    pub(super) flaws: Flaws<'a>,
 }
 
-impl Macros {
-    pub(super) fn new(dialect: Dialect) -> Self {
-        Self { pastes: dialect.pastes_glsl_words(), ..Self::default() }
+impl<'a> Macros<'a> {
+    pub(super) fn new(dialect: Dialect, flaws: Flaws<'a>) -> Self {
+        Self { dialect, by_name: HashMap::default(), active: Vec::new(), steps: 0, flaws }
     }
 
     /// Counts work. `None` once there has been too much.
@@ -42,64 +43,111 @@ impl Macros {
         (self.steps <= MOST_STEPS).then_some(())
     }
 
+    fn get(&self, name: &str) -> Option<&Rc<Macro>> {
+        self.by_name.get(name)?.last()
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
-        self.by_name.contains_key(name)
+        self.get(name).is_some()
     }
 
     /// Takes what follows `#define`.
-    pub(super) fn define(&mut self, definition: &[Token]) -> Option<()> {
-        let (name, mut body) = definition.split_first()?;
-        let mut parameters = None;
-        if body.first().is_some_and(|open| open.text == "(" && open.gap == Gap::None) {
-            let (list, rest) = arguments(body)?;
-            let names = list.iter().filter_map(|parameter| Some(parameter.first()?.text.clone()));
-            (parameters, body) = (Some(names.zip(0..).collect()), rest);
+    pub(super) fn define(&mut self, definition: &[Token]) {
+        let [name, body @ ..] = definition else { return };
+        if !body.first().is_some_and(|open| open.text == "(" && open.gap == Gap::None) {
+            return self.define_as(&name.text, body.to_vec());
         }
-        self.by_name.insert(name.text.clone(), Rc::new(Macro { parameters, body: body.to_vec() }));
-        Some(())
+        let Some((list, body)) = arguments(body) else {
+            return self.flaws.note(Flaw::UnfinishedCall, name, &body[0]);
+        };
+        let names = list.iter().filter_map(|parameter| Some(parameter.first()?.text.clone()));
+        let defined = Macro { parameters: Some(names.zip(0..).collect()), body: body.to_vec() };
+        self.by_name.entry(name.text.clone()).or_default().push(Rc::new(defined));
+    }
+
+    pub(super) fn define_as(&mut self, name: &str, body: Vec<Token>) {
+        let defined = Macro { parameters: None, body };
+        self.by_name.entry(name.into()).or_default().push(Rc::new(defined));
     }
 
     pub(super) fn undefine(&mut self, name: &str) {
-        self.by_name.remove(name);
+        self.by_name.get_mut(name).and_then(Vec::pop);
     }
 
-    pub(super) fn expand(&mut self, tokens: &[Token], output: &mut Vec<Token>) -> Option<()> {
+    /// Returns the call at which it stopped because the tokens end within its brackets, if any.
+    pub(super) fn expand<'t>(
+        &mut self,
+        tokens: &'t [Token],
+        output: &mut Vec<Token>,
+    ) -> Option<&'t [Token]> {
         self.expand_at(0, tokens, output)
     }
 
-    fn expand_at(&mut self, depth: usize, mut rest: &[Token], out: &mut Vec<Token>) -> Option<()> {
+    fn expand_at<'t>(
+        &mut self,
+        depth: usize,
+        mut rest: &'t [Token],
+        out: &mut Vec<Token>,
+    ) -> Option<&'t [Token]> {
         self.spend(rest).filter(|()| depth < DEEPEST)?;
-        while let Some(token) = rest.split_off_first() {
-            let is_call = rest.first().is_some_and(|next| next.text == "(");
-            let used = self.by_name.get(&token.text).filter(|used| {
-                (is_call || used.parameters.is_none()) && !self.active.contains(&token.text)
+        // A macro that gives nothing leaves its gap to the next token.
+        let mut gap = Gap::None;
+        while let [token, after @ ..] = rest {
+            gap = gap.max(token.gap);
+            let open = after.first().filter(|next| next.text == "(" && next.gap != Gap::LineBreak);
+            let is_replaced = open.is_some() || !self.dialect.keeps_uncalled_glsl_macros();
+            let used = self.get(&token.text).filter(|used| {
+                (is_replaced || used.parameters.is_none()) && !self.active.contains(&token.text)
             });
             let Some(used) = used.cloned() else {
-                out.push(token.clone());
+                out.push(Token { gap: std::mem::take(&mut gap), ..token.clone() });
+                rest = after;
                 continue;
             };
-            let mut given = Vec::new();
-            if used.parameters.is_some() {
-                (given, rest) = arguments(rest)?;
-            }
-            let mut body = self.substitute(depth, &used, &given)?;
-            if let Some(first) = body.first_mut() {
-                first.gap = token.gap;
-            }
+            let (given, after) = match (&used.parameters, open) {
+                (Some(_), Some(open)) if open.gap == Gap::Space => {
+                    self.flaws.note(Flaw::SpacedCall, token, open);
+                    (Vec::new(), after)
+                }
+                (Some(parameters), Some(open)) => {
+                    let Some((given, after)) = arguments(after) else { return Some(rest) };
+                    if given.iter().any(|argument| argument.is_empty()) {
+                        self.flaws.note(Flaw::EmptyArgument, token, open);
+                    } else if given.len() > parameters.len() {
+                        self.flaws.note(Flaw::TooManyArguments, token, open);
+                    }
+                    (given, after)
+                }
+                _ => (Vec::new(), after),
+            };
+            let (body, start) = (self.substitute(depth, &used, &given)?, out.len());
             self.active.push(token.text.clone());
-            self.expand_at(depth + 1, &body, out)?;
+            // A macro can open a call that the text after it closes.
+            let unfinished = self.expand_at(depth + 1, &body, out)?;
+            out.extend_from_slice(unfinished);
             self.active.pop();
+            // If the macro starts a line, a fault on that line is shown where it is used.
+            if let Some(first) = out.get_mut(start) {
+                *first =
+                    Token { text: first.text.clone(), gap: std::mem::take(&mut gap), ..*token };
+            }
+            rest = after;
         }
-        Some(())
+        Some(rest)
     }
 
     /// The body, with the arguments in the places of the parameters.
     fn substitute(&mut self, depth: usize, used: &Macro, given: &[&[Token]]) -> Option<Vec<Token>> {
         self.spend(&used.body)?;
         let (mut body, mut is_pasting) = (Vec::<Token>::new(), false);
-        for token in &used.body {
-            if token.text == "##" && self.pastes {
-                is_pasting = true;
+        for (index, token) in used.body.iter().enumerate() {
+            if token.text == "##" && self.dialect.pastes_glsl_words() {
+                // OGRE only drops the signs, so any space around them stays.
+                let (last, next) = (&used.body[index.saturating_sub(1)], used.body.get(index + 1));
+                is_pasting = token.gap == Gap::None && next.is_some_and(|it| it.gap == Gap::None);
+                if let Some(next) = next.filter(|_| !is_pasting) {
+                    self.flaws.note(Flaw::SpacedPaste, last, next);
+                }
                 continue;
             }
             let mut piece = Vec::new();

@@ -1,168 +1,262 @@
-//! A GLSL shader as it is after OGRE's own preprocessor, which runs before uniforms are looked for.
+//! A GLSL shader as it is after OGRE's own preprocessor, which runs before the driver's.
 
 use std::rc::Rc;
 
 use super::condition;
 use super::file::Shader;
+use super::flaws::{Flaw, Flaws};
 use super::macros::Macros;
-use super::tokens::{Gap, Token, directive, lines, tokens};
+use super::preprocessed::Preprocessed;
+use super::tokens::{Gap, Token, directive, lines, tokens, tokens_with_strings};
 use crate::Dialect;
 
 /// How deep files may include files.
 const DEEPEST: usize = 32;
 
-/// The file that an include brings, if it brings any.
-type Includer<'a> = &'a dyn Fn(&str) -> Option<Rc<Shader>>;
+/// OGRE keeps one bit of a 32-bit word for each open conditional.
+const MOST_CONDITIONALS: usize = 31;
 
-/// The text without comments, dead branches and macros. `None` if that cannot be told.
+/// The directives that OGRE acts on. It hands the others to the driver.
+const OWN_DIRECTIVES: [&str; 8] =
+    ["if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef"];
+
+/// The index of the file that an include brings, if OGRE pastes any.
+type Includer<'a> = &'a dyn Fn(&str) -> Option<usize>;
+
+/// Takes the comments, dead branches and macros out of the first of `files`. `None` if that would
+/// take too long.
 ///
 /// `defines` is a list such as `A=1,B`, in which a bare name stands for 1.
 pub(crate) fn preprocess(
-    shader: &Shader,
+    files: &[Rc<Shader>],
     defines: &str,
     dialect: Dialect,
     include: Includer<'_>,
-) -> Option<String> {
-    let mut preprocessor = Preprocessor {
-        include,
-        macros: Macros::new(dialect),
-        branches: Vec::new(),
-        waiting: Vec::new(),
-        open_brackets: 0,
-        output: Vec::new(),
-    };
-    for define in defines.split([',', ';']).filter(|define| !define.trim().is_empty()) {
+) -> Option<Preprocessed> {
+    let mut macros = Macros::new(dialect, Flaws::new(files));
+    // Nothing is trimmed, so a name after `, ` starts with a space and matches no word.
+    for define in defines.split([',', ';']) {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        preprocessor.macros.define(&tokens(&format!("{name} {value}")))?;
+        macros.define_as(name, tokens(value));
     }
-    preprocessor.file(shader, 0)?;
-    // A bracket that is never closed is for the compiler to report.
-    preprocessor.open_brackets = 0;
-    preprocessor.flush().filter(|()| preprocessor.branches.is_empty())?;
-    let pieces = preprocessor.output.iter().flat_map(|token| {
-        let gap = match token.gap {
-            Gap::None => "",
-            Gap::Space => " ",
-            Gap::LineBreak => "\n",
-        };
-        [gap, &token.text]
-    });
-    Some(pieces.collect())
+    let mut preprocessor = Preprocessor {
+        files,
+        include,
+        dialect,
+        macros,
+        conditionals: Vec::new(),
+        waiting: Vec::new(),
+        has_pasted: false,
+        output: Some(Vec::new()),
+    };
+    preprocessor.file(0, 0)?;
+    preprocessor.flush(None)?;
+    let Preprocessor { macros: Macros { mut flaws, .. }, conditionals, output, .. } = preprocessor;
+    if let Some(Conditional { start: [hash, keyword], .. }) = conditionals.last() {
+        flaws.note(Flaw::UnclosedConditional, hash, keyword);
+    }
+    let fails = flaws.is_fatal;
+    let output = output.as_deref().filter(|_| !fails);
+    Some(Preprocessed::new(output, flaws.into_causes(), fails, files))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Taken,
-    /// A later `#elif` or `#else` may still be taken.
-    NotYet,
-    /// An earlier one was taken, or the whole conditional is in a dead branch.
-    Never,
+/// An `#if` that is open.
+struct Conditional {
+    start: [Token; 2],
+    /// Whether the text around it is live.
+    is_reached: bool,
+    /// Whether the current branch is taken, and whether any so far was.
+    is_taken: bool,
+    was_taken: bool,
 }
 
 struct Preprocessor<'a> {
+    files: &'a [Rc<Shader>],
     include: Includer<'a>,
-    macros: Macros,
-    /// One for each `#if` that is open.
-    branches: Vec<Branch>,
-    /// Live text whose macros are not replaced yet, since their arguments can hold directives.
+    dialect: Dialect,
+    macros: Macros<'a>,
+    conditionals: Vec<Conditional>,
+    /// Live text whose macros are not replaced yet, since their arguments can run over lines.
     waiting: Vec<Token>,
-    open_brackets: usize,
-    output: Vec<Token>,
+    has_pasted: bool,
+    /// `None` once it cannot be told.
+    output: Option<Vec<Token>>,
 }
 
 impl Preprocessor<'_> {
     fn is_live(&self) -> bool {
-        self.branches.last().is_none_or(|&branch| branch == Branch::Taken)
+        self.conditionals.last().is_none_or(|it| it.is_reached && it.is_taken)
     }
 
-    fn file(&mut self, shader: &Shader, depth: usize) -> Option<()> {
+    fn note(&mut self, flaw: Flaw, tokens: &[Token]) {
+        if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+            self.macros.flaws.note(flaw, first, last);
+        }
+    }
+
+    fn file(&mut self, index: usize, depth: usize) -> Option<()> {
+        let shader = &*self.files[index];
         self.macros.spend(&shader.tokens).filter(|()| depth < DEEPEST)?;
-        for line in lines(&shader.tokens) {
+        let (text, file) = (shader.source.text(), Some(u16::try_from(index).ok()?));
+        let mut tokens = match shader.tokens.iter().any(Token::is_quoted) {
+            true => tokens_with_strings(text),
+            false => shader.tokens.clone(),
+        };
+        tokens.iter_mut().for_each(|token| token.file = file);
+        for line in lines(&tokens) {
+            if let Some(string) = line.iter().find(|it| it.is_quoted() && it.text.contains('\n')) {
+                self.note(Flaw::OpenQuote, &[Token { text: string.text[..1].into(), ..*string }]);
+            }
             match directive(line) {
-                Some((keyword @ ("if" | "ifdef" | "ifndef"), rest)) => {
-                    let branch =
-                        if self.is_live() { self.branch(keyword, rest)? } else { Branch::Never };
-                    self.branches.push(branch);
+                Some(("include", [name, ..])) => self.include(shader, line, name, depth)?,
+                Some((keyword, rest)) if self.is_own_directive(keyword, line, text) => {
+                    self.directive(keyword, line, rest)?;
                 }
-                Some((keyword @ ("elif" | "else"), rest)) => {
-                    let branch = match self.branches.pop()? {
-                        Branch::NotYet => self.branch(keyword, rest)?,
-                        _ => Branch::Never,
-                    };
-                    self.branches.push(branch);
-                }
-                Some(("endif", _)) => _ = self.branches.pop()?,
-                _ if !self.is_live() => {}
-                Some(("define", rest)) => self.flush().and_then(|()| self.macros.define(rest))?,
-                Some(("undef", [name, ..])) => {
-                    self.flush()?;
-                    self.macros.undefine(&name.text);
-                }
-                Some(("include", [open, ..])) => self.include(shader, open.offset + 1, depth)?,
-                Some(_) => {}
-                None => self.text(line),
+                // The driver's line numbers must stay those of the text.
+                Some(("line", _)) => {}
+                _ if self.is_live() => self.text(line),
+                _ => {}
             }
         }
         Some(())
     }
 
-    fn include(&mut self, shader: &Shader, offset: u32, depth: usize) -> Option<()> {
-        let found = shader.includes.binary_search_by_key(&offset, |include| include.span.start);
-        match found.ok().and_then(|index| (self.include)(&shader.includes[index].name)) {
-            Some(included) => self.file(&included, depth + 1),
-            None => Some(()),
+    /// OGRE takes everything up to the next space for the directive's name.
+    fn is_own_directive(&mut self, keyword: &str, line: &[Token], text: &str) -> bool {
+        let (before, after) = (&text[..line[0].offset as usize], &text[line[1].end() as usize..]);
+        let flaw = match () {
+            () if !OWN_DIRECTIVES.contains(&keyword) => return false,
+            () if after.starts_with(|next: char| !next.is_whitespace()) => Flaw::GluedDirective,
+            () if before.trim_end_matches([' ', '\t']).ends_with("*/") => {
+                Flaw::DirectiveAfterComment
+            }
+            () => return true,
+        };
+        self.note(flaw, &line[..2]);
+        false
+    }
+
+    fn directive(&mut self, keyword: &str, line: &[Token], rest: &[Token]) -> Option<()> {
+        self.flush(Some(&line[..2]))?;
+        let name = rest.first().filter(|name| name.is_name());
+        match (keyword, name) {
+            ("define" | "undef", _) if !self.is_live() => {}
+            ("define", Some(_)) => self.macros.define(rest),
+            ("undef", Some(name)) => self.macros.undefine(&name.text),
+            ("define" | "undef", None) => self.note(Flaw::MissingName, line),
+            ("ifdef" | "ifndef", _) => {
+                if name.is_none() {
+                    self.note(Flaw::MissingName, line);
+                }
+                let is_defined = name.is_some_and(|name| self.macros.has(&name.text));
+                self.open(line, is_defined == (keyword == "ifdef"));
+            }
+            ("if", _) => self.holds(line).map(|holds| self.open(line, holds))?,
+            _ if self.conditionals.is_empty() => self.note(Flaw::UnopenedConditional, &line[..2]),
+            ("elif", _) => self.holds(line).map(|holds| self.next_branch(line, Some(holds)))?,
+            ("else", _) => self.next_branch(line, None),
+            _ => _ = self.conditionals.pop(),
+        }
+        Some(())
+    }
+
+    fn open(&mut self, line: &[Token], is_taken: bool) {
+        if self.conditionals.len() == MOST_CONDITIONALS {
+            self.note(Flaw::DeepConditional, &line[..2]);
+        }
+        let (start, is_reached) = ([line[0].clone(), line[1].clone()], self.is_live());
+        self.conditionals.push(Conditional { start, is_reached, is_taken, was_taken: is_taken });
+    }
+
+    /// An `#else` has no condition.
+    fn next_branch(&mut self, line: &[Token], holds: Option<bool>) {
+        let Some(open) = self.conditionals.last_mut() else { return };
+        open.is_taken = match self.dialect.takes_one_glsl_branch() {
+            true => holds.unwrap_or(true) && !open.was_taken,
+            false => holds.unwrap_or(!open.is_taken),
+        };
+        let is_second = open.is_reached && open.is_taken && open.was_taken;
+        open.was_taken |= open.is_taken;
+        if is_second {
+            self.note(Flaw::SecondBranch, &line[..2]);
         }
     }
 
-    fn text(&mut self, line: &[Token]) {
-        for token in line {
-            match token.text.as_str() {
-                "(" => self.open_brackets += 1,
-                ")" => self.open_brackets = self.open_brackets.saturating_sub(1),
-                _ => {}
+    fn include(
+        &mut self,
+        shader: &Shader,
+        line: &[Token],
+        name: &Token,
+        depth: usize,
+    ) -> Option<()> {
+        let found = shader.includes.binary_search_by_key(&(name.offset + 1), |it| it.span.start);
+        let include = found.ok().map(|index| &shader.includes[index]);
+        match include.filter(|it| it.is_seen_by_ogre).and_then(|it| (self.include)(&it.name)) {
+            // Even in a dead branch, the file's conditions are evaluated.
+            Some(index) => {
+                self.has_pasted |= self.is_live();
+                return self.file(index, depth + 1);
             }
+            None if self.is_live() => self.note(Flaw::UnpastedInclude, line),
+            None => {}
+        }
+        Some(())
+    }
+
+    fn text(&mut self, line: &[Token]) {
+        let is_first = self.waiting.is_empty() && self.output.as_ref().is_none_or(Vec::is_empty);
+        // OGRE puts a `#line` before each file that it pastes.
+        if matches!(directive(line), Some(("version", _))) && (self.has_pasted || !is_first) {
+            self.note(Flaw::LateVersion, line);
         }
         self.waiting.extend_from_slice(line);
     }
 
-    /// Replaces the macros in the text so far, unless that ends inside brackets.
-    fn flush(&mut self) -> Option<()> {
-        if self.open_brackets == 0 {
-            self.macros.expand(&std::mem::take(&mut self.waiting), &mut self.output)?;
+    /// Replaces the macros in the text before a directive, or before the end.
+    fn flush(&mut self, directive: Option<&[Token]>) -> Option<()> {
+        let (waiting, mut expanded) = (std::mem::take(&mut self.waiting), Vec::new());
+        let unfinished = self.macros.expand(&waiting, &mut expanded)?;
+        match (unfinished, directive) {
+            ([], _) => self.output.iter_mut().for_each(|output| output.append(&mut expanded)),
+            ([_, _], Some(directive)) => {
+                self.note(Flaw::DirectiveBeforeArguments, directive);
+                self.output = None;
+            }
+            (_, Some(directive)) => self.note(Flaw::DirectiveInArguments, directive),
+            (call, None) => self.note(Flaw::UnfinishedCall, &call[..2]),
         }
         Some(())
     }
 
-    fn branch(&mut self, keyword: &str, condition: &[Token]) -> Option<Branch> {
-        let is_taken = match keyword {
-            "else" => true,
-            "ifdef" => self.macros.has(&condition.first()?.text),
-            "ifndef" => !self.macros.has(&condition.first()?.text),
-            _ => {
-                let mut expanded = Vec::new();
-                self.macros.expand(&self.answer_defined(condition)?, &mut expanded)?;
-                condition::holds(&expanded)?
-            }
-        };
-        Some(if is_taken { Branch::Taken } else { Branch::NotYet })
+    /// OGRE evaluates every condition, and all of it, whether or not the answer is needed.
+    fn holds(&mut self, line: &[Token]) -> Option<bool> {
+        let (answered, mut expanded) = (self.answer_defined(&line[2..]), Vec::new());
+        let is_whole = self.macros.expand(&answered, &mut expanded)?.is_empty();
+        // A macro can bring `defined` too.
+        let value = condition::holds(&self.answer_defined(&expanded)).filter(|_| is_whole);
+        if value.is_none() {
+            self.note(Flaw::BadCondition, line);
+        }
+        Some(value == Some(true))
     }
 
     /// Puts 0 or 1 in the place of each `defined NAME` and `defined(NAME)`.
-    fn answer_defined(&self, mut rest: &[Token]) -> Option<Vec<Token>> {
+    fn answer_defined(&mut self, mut rest: &[Token]) -> Vec<Token> {
         let mut answered = Vec::new();
-        while let Some(token) = rest.split_off_first() {
-            if token.text != "defined" {
-                answered.push(token.clone());
-                continue;
-            }
-            let name;
-            (name, rest) = match rest {
-                [open, name, _close, rest @ ..] if open.text == "(" => (name, rest),
-                _ => rest.split_first()?,
+        while let [token, after @ ..] = rest {
+            let (name, length) = match after {
+                _ if token.text != "defined" => (None, 1),
+                [open, name, close, ..] if open.text == "(" && close.text == ")" => (Some(name), 4),
+                [name, ..] if name.is_name() => (Some(name), 2),
+                _ => (None, 1),
             };
-            let answer = if self.macros.has(&name.text) { "1" } else { "0" };
-            answered.push(Token { text: answer.into(), ..*token });
+            if name.is_some() && (length == 2 || after[0].gap != Gap::None) {
+                self.note(Flaw::BareDefined, &rest[..length]);
+            }
+            let answer = name.map(|name| if self.macros.has(&name.text) { "1" } else { "0" });
+            answered.push(Token { text: answer.map_or(token.text.clone(), Into::into), ..*token });
+            rest = &rest[length..];
         }
-        Some(answered)
+        answered
     }
 }

@@ -18,13 +18,25 @@ pub(super) struct Token {
     pub(super) text: SmolStr,
     pub(super) gap: Gap,
     pub(super) offset: u32,
+    /// Which of a program's files it is in. Only the preprocessor sets this.
+    pub(super) file: Option<u16>,
 }
 
 impl Token {
     pub(super) fn is_name(&self) -> bool {
         self.text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
     }
+
+    pub(super) fn end(&self) -> u32 {
+        self.offset + self.text.len() as u32
+    }
+
+    pub(super) fn is_quoted(&self) -> bool {
+        self.text.starts_with(QUOTES)
+    }
 }
+
+const QUOTES: [char; 2] = ['"', '\''];
 
 fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
@@ -35,7 +47,17 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty())
 }
 
+/// A quote is a symbol like any other, so that a stray one hides no word.
 pub(super) fn tokens(text: &str) -> Vec<Token> {
+    split(text, false)
+}
+
+/// To OGRE's preprocessor, a quote starts a string, which can run over lines and comments.
+pub(super) fn tokens_with_strings(text: &str) -> Vec<Token> {
+    split(text, true)
+}
+
+fn split(text: &str, has_strings: bool) -> Vec<Token> {
     let (mut tokens, mut rest, mut gap) = (Vec::new(), text, Gap::LineBreak);
     while let Some(first) = rest.chars().next() {
         if let Some((length, passed)) = gap_at(rest, first) {
@@ -45,13 +67,27 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         let length = match PAIRED_SYMBOLS.iter().find(|pair| rest.starts_with(**pair)) {
             Some(pair) => pair.len(),
             None if is_in_word(first) => rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()),
+            None if has_strings && QUOTES.contains(&first) => length_of_string(rest, first),
             None => first.len_utf8(),
         };
         let offset = (text.len() - rest.len()) as u32;
-        tokens.push(Token { text: rest[..length].into(), gap: std::mem::take(&mut gap), offset });
+        let gap = std::mem::take(&mut gap);
+        tokens.push(Token { text: rest[..length].into(), gap, offset, file: None });
         rest = &rest[length..];
     }
     tokens
+}
+
+fn length_of_string(text: &str, quote: char) -> usize {
+    let mut characters = text.char_indices().skip(1);
+    while let Some((index, character)) = characters.next() {
+        match character {
+            '\\' => _ = characters.next(),
+            _ if character == quote => return index + 1,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 /// The length of the space, comment or joint of two lines with which a text starts.

@@ -1,5 +1,7 @@
 //! The rules of `check`.
 
+#[cfg(feature = "glsl")]
+mod glsl;
 mod groups;
 mod images;
 mod meshes;

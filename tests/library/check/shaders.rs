@@ -68,7 +68,7 @@ fn comments_and_dead_branches_declare_nothing() {
     let branches = "#ifdef A\nuniform float a;\n#elif B > 1 && defined(C)\nuniform float b;\n\
                     #else\nuniform float c;\n#endif";
     assert_eq!(in_glsl(branches, "a b c"), ["a c"; 2]);
-    let sums = "#define X\n#undef X\n#if !defined X && (3-1)*2 == 0x4\nuniform float a;\n#endif";
+    let sums = "#define X\n#undef X\n#if !defined(X) && (3-1)*2 == 0x4\nuniform float a;\n#endif";
     assert_eq!(in_glsl(sums, "a b"), ["b"; 2]);
     let own = "#if __VERSION__ >= 120 && defined(OGRE_FRAGMENT_SHADER)\nuniform float a;\n#endif";
     assert_eq!(in_glsl(own, "a"), ["", "a"]);
@@ -79,8 +79,8 @@ fn macros_declare_uniforms() {
     let macros = "#define U(n) uniform float n\nU(a);\n#define N b\nuniform float N;\n\
                   #define P(x) x##c\nuniform float P(c);\n#define D uniform \\\n float d;\nD";
     assert_eq!(in_glsl(macros, "a b cc d n N"), ["n N", "cc n N"]);
-    let unified = "#include <OgreUnifiedShader.h>\nSAMPLER2D(s, 0);\nOGRE_UNIFORMS(\n#ifdef B\n\
-                   uniform f32vec2 a;\n#else\nuniform float b;\n#endif\n)";
+    let unified = "#include <OgreUnifiedShader.h>\nSAMPLER2D(s, 0);\nOGRE_UNIFORMS_BEGIN\n#ifdef B\n\
+                   uniform f32vec2 a;\n#else\nuniform float b;\n#endif\nOGRE_UNIFORMS_END";
     assert_eq!(in_glsl(unified, "s a b")[0], "b");
 }
 
@@ -95,7 +95,8 @@ fn the_scan_has_the_quirks_of_ogres() {
         in_glsl("struct L { float x; };\nuniform L l;\nuniform float a;", "l.x a"),
         ["l.x a"; 2]
     );
-    assert_eq!(in_glsl("uniform float a;\nfloat b = (1.0;", "a b"), ["b"; 2]);
+    // OGRE 14 does not look at the parameters of a shader that does not compile.
+    assert_eq!(in_glsl("uniform float a;\nfloat b = (1.0;", "a b"), ["", "b"]);
 }
 
 #[test]
@@ -195,9 +196,9 @@ fn an_entry_point_that_the_source_lacks_is_reported_with_the_functions_that_it_h
           `main_fp`, `helper`"]
     );
     assert!(with("hlsl", "source a.fx")[0].starts_with("a.program:2 missing-entry-point"));
-    assert!(
-        with("glsl", "source a.fx\nentry_point main_fp")[0].contains("always starts at `main`")
-    );
+    let glsl = program("P", "glsl", "source a.frag\nentry_point main_fp", "");
+    let files = [("a.program", glsl.as_str()), ("a.frag", "void main_fp() { }")];
+    assert!(check(group(&files))[0].contains("always starts at `main`"));
     assert_eq!(with("arbfp1", "source a.fx"), NONE);
 }
 

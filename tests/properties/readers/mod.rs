@@ -29,6 +29,8 @@ pub fn check(name: &str, bytes: &[u8]) {
             "undefined-reference",
             "missing-file",
             "import-cycle",
+            "misread-shader",
+            "invalid-shader",
         ];
         let mut errors = checked.diagnostics().iter().filter(|it| it.is_error());
         assert!(errors.all(|it| harms.contains(&it.code())), "only harm is an error: {checked:?}");

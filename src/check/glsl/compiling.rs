@@ -1,0 +1,84 @@
+//! Has the programs compiled, and words what the compiler says.
+
+use super::findings::Fault;
+use super::{Outcome, Subject};
+use crate::base::diagnostic::{Quoted, code};
+use crate::check::checker::Checker;
+use crate::formats::shader::driver::{self, Cause, Stage, Verdict};
+
+pub(super) fn outcomes(checker: &Checker<'_>, subjects: &[Subject<'_>]) -> Vec<Outcome> {
+    let stages = Vec::from_iter(subjects.iter().map(stage));
+    let known = Vec::from_iter(stages.iter().flatten().cloned());
+    let mut verdicts = driver::judge(&known, checker.options.jobs.unwrap_or(1)).into_iter();
+    let outcome = |(subject, stage): (_, &Option<_>)| {
+        let verdict = stage.as_ref().and_then(|_| verdicts.next());
+        verdict.map(|verdict| outcome(subject, verdict)).unwrap_or_default()
+    };
+    subjects.iter().zip(&stages).map(outcome).collect()
+}
+
+/// If the text of an attached shader is not known, the program's own is compiled and not linked.
+fn stage(subject: &Subject<'_>) -> Option<Stage> {
+    let own = subject.shader.text.clone().filter(|_| !subject.unit.lacks_engine_header)?;
+    let attached = subject.stage.iter().flatten().skip(1).filter_map(|it| it.text.clone());
+    Some(Stage {
+        program_type: subject.program.definition.program_type,
+        texts: std::iter::once(own).chain(attached).collect(),
+        is_linked: subject.stage.is_some() && subject.shader.interface.has_main,
+    })
+}
+
+fn outcome(subject: &Subject<'_>, verdict: Verdict) -> Outcome {
+    let fault = match verdict {
+        Verdict::Refused { shader: 0, fault } => Some(refusal(subject, fault)),
+        // Legacy GL links nothing until a pass is drawn.
+        Verdict::Unlinked(reason) if !subject.is_on_gl3plus => {
+            return Outcome { fault: None, unlinked: Some(reason) };
+        }
+        Verdict::Unlinked(reason) => subject.line().map(|line| Fault {
+            code: code::INVALID_SHADER,
+            span: line.clone(),
+            message: format!("this shader does not link: {reason}"),
+            help: Some("each function needs one body, here or in a program named by `attach`"),
+        }),
+        Verdict::Untried(reason) => subject.line().map(|line| Fault {
+            code: code::LIMIT_EXCEEDED.as_warning(),
+            span: line.clone(),
+            message: format!("this shader is not compiled: {reason}"),
+            help: None,
+        }),
+        // An attached shader is a program too, and its fault is told there.
+        Verdict::Refused { .. } | Verdict::Sound => None,
+    };
+    Outcome { fault, unlinked: None }
+}
+
+fn refusal(subject: &Subject<'_>, fault: driver::Fault) -> Fault {
+    let driver::Fault { line, word, reason, cause } = fault;
+    let shader = &subject.shader;
+    let (span, version) = (shader.place(line, &word), shader.version);
+    let said = if word.is_empty() { reason } else { format!("{}: {reason}", Quoted(&word)) };
+    match cause {
+        Cause::Mistake => Fault {
+            code: code::INVALID_SHADER,
+            span,
+            message: format!("this shader does not compile: {said}"),
+            help: Some("this is its first fault, with includes pasted and macros replaced"),
+        },
+        Cause::Version => Fault {
+            code: code::UNPORTABLE_SHADER,
+            span,
+            message: format!("a strict driver refuses this in GLSL {version}: {said}"),
+            help: Some(
+                "start the shader with a `#version`, or an `#extension`, that allows it; without \
+                 any the version is 110",
+            ),
+        },
+        Cause::Extension(name) => Fault {
+            code: code::UNPORTABLE_SHADER,
+            span: shader.place_of(&name),
+            message: format!("this shader needs {}, which not every driver has", Quoted(&name)),
+            help: Some("use a version of GLSL that has the feature; the rest is not checked"),
+        },
+    }
+}

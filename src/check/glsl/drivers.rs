@@ -1,0 +1,102 @@
+//! GLSL that glslang takes and a driver may not, also because of what GL3Plus adds to it.
+
+use super::Subject;
+use super::findings::Fault;
+use crate::base::diagnostic::code;
+use crate::compiler::model::ProgramType;
+use crate::formats::shader::{Interface, words};
+
+/// The last version that Mesa's software driver has.
+const LAST_COMMON_VERSION: u32 = 450;
+
+/// How many samplers the drivers of desktop GPUs give one stage.
+const MOST_SAMPLERS: usize = 32;
+
+/// The word that shows the fault, a message and the help.
+type Objection = (&'static str, &'static str, &'static str);
+
+pub(super) fn fault(subject: &Subject<'_>) -> Option<Fault> {
+    let shader = &subject.shader;
+    let text = shader.text.as_deref()?;
+    let (span, message, help) = match late_extension(text) {
+        Some(line) => (
+            shader.place(line, "extension"),
+            "a strict driver refuses an `#extension` that comes after other code",
+            "move it up, to just below `#version`",
+        ),
+        None => {
+            let on_gl3plus = || on_gl3plus(subject, text).filter(|_| subject.is_on_gl3plus);
+            let (word, message, help) = on_any(subject).or_else(on_gl3plus)?;
+            (shader.place_of(word), message, help)
+        }
+    };
+    Some(Fault { code: code::UNPORTABLE_SHADER, span, message: message.into(), help: Some(help) })
+}
+
+/// The line of the first, counted from 1.
+fn late_extension(text: &str) -> Option<usize> {
+    let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.starts_with('#'));
+    let is_extension =
+        |line: &str| line.starts_with('#') && words(line).next() == Some("extension");
+    lines.find(|(line, _)| is_extension(line)).map(|(_, number)| number)
+}
+
+fn on_any(subject: &Subject<'_>) -> Option<Objection> {
+    let interface = &subject.shader.interface;
+    let samplers = || {
+        let used = Interface::names_in_use(&[interface]);
+        interface.variables.iter().filter(|it| it.is_sampler() && used.contains(&*it.name)).count()
+    };
+    if subject.shader.version > LAST_COMMON_VERSION {
+        let help = "use `#version 450`, unless the shader needs more";
+        Some(("version", "not every driver has this version of GLSL", help))
+    } else if interface.variables.len() > MOST_SAMPLERS && samplers() > MOST_SAMPLERS {
+        let help = "use an array texture, or more passes; GL promises only 16";
+        Some(("main", "this shader reads more than 32 samplers, which few drivers allow", help))
+    } else {
+        None
+    }
+}
+
+fn on_gl3plus(subject: &Subject<'_>, text: &str) -> Option<Objection> {
+    use ProgramType::{Geometry, TessellationDomain, TessellationHull, Vertex};
+    let (shader, stage) = (&subject.shader, subject.program.definition.program_type);
+    // These are the very texts that OGRE looks for.
+    let gets_outputs = text.contains("void main")
+        && !text.contains("vec4 gl_Position")
+        && matches!(stage, Vertex | Geometry | TessellationHull | TessellationDomain);
+    let redeclared =
+        ["gl_PerVertex", "float gl_ClipDistance"].into_iter().find(|it| text.contains(it));
+    let mut parts = subject.stage.iter().flatten().filter_map(|part| part.text.as_deref());
+    let sets_position = subject.stage.is_none() || parts.any(|text| text.contains("gl_Position"));
+    Some(match (shader.version, shader.profile.as_str(), redeclared) {
+        (_, "compatibility", _) => (
+            "compatibility",
+            "GL3Plus asks for a core context, in which a strict driver refuses this profile",
+            "remove the word, and what only that profile has",
+        ),
+        _ if !gets_outputs => return None,
+        (130 | 140, ..) if stage == Vertex => (
+            "version",
+            "GL3Plus adds `out vec4 gl_Position;` to a vertex shader of this version, and a strict \
+             driver refuses that",
+            "use `#version 150` or a later one",
+        ),
+        (300 | 310, ..) => (
+            "version",
+            "GL3Plus adds a block `gl_PerVertex` to this shader, and this version has no blocks",
+            "use `#version 330`",
+        ),
+        (150.., _, Some(declaration)) => (
+            declaration.trim_start_matches("float "),
+            "GL3Plus declares this too, and a strict driver refuses the second declaration",
+            "declare `gl_PerVertex` with the very words `vec4 gl_Position`, so that OGRE adds none",
+        ),
+        (..130, ..) if stage == Vertex && !sets_position => (
+            "main",
+            "a strict driver does not link a vertex shader that never sets `gl_Position`",
+            "set it, or use `#version 150` or a later one",
+        ),
+        _ => return None,
+    })
+}

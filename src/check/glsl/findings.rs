@@ -1,0 +1,145 @@
+//! One diagnostic for each fault in GLSL, however many programs share it.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{Subject, blank, misreadings};
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Fix, Severity};
+use crate::base::diagnostic::{Quoted, listed};
+use crate::base::source::{Point, SourceId};
+use crate::check::checker::Checker;
+use crate::check::programs::{PlacedProgram, Programs};
+use crate::check::repeats::MOST_USES;
+use crate::formats::shader::Flaw;
+use crate::{Diagnostic, Span};
+
+/// How many of the materials that go blank are named.
+const MOST_LISTED: usize = 5;
+
+/// What a driver would say of a shader.
+pub(super) struct Fault {
+    pub(super) code: Code,
+    pub(super) span: Span,
+    pub(super) message: String,
+    pub(super) help: Option<&'static str>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// All the flaws of one kind in one file are told together.
+    Flaws(Flaw, SourceId),
+    Fault(&'static str, Point),
+}
+
+struct Finding<'a> {
+    fault: Fault,
+    /// The places of a flaw, by their offsets.
+    flaws: Option<(Flaw, BTreeMap<usize, Span>)>,
+    /// What the driver says of the text that a flaw has spoilt.
+    consequence: Option<(Span, String)>,
+    /// The programs that fail because of it, on some driver.
+    programs: Vec<PlacedProgram<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Findings<'a> {
+    all: Vec<Finding<'a>>,
+    indices: HashMap<Key, usize>,
+}
+
+impl<'a> Findings<'a> {
+    /// Returns whether the program fails on every driver.
+    pub(super) fn add(&mut self, subject: &Subject<'a>, fault: Option<Fault>) -> bool {
+        let is_error = |fault: &Fault| fault.code.severity == Severity::Error;
+        let fails = subject.shader.fails || fault.as_ref().is_some_and(is_error);
+        // A fault in a file that is not the user's is shown where the user names the shader.
+        let own = |span: &Span| match subject.line() {
+            Some(line) if !subject.unit.owns(span) => line.clone(),
+            _ => span.clone(),
+        };
+        let flaws = &subject.shader.flaws;
+        for (flaw, span) in flaws {
+            let (message, help) = misreadings::describe(*flaw);
+            let (code, place) = (code::MISREAD_SHADER.as_warning(), own(span));
+            let key = Key::Flaws(*flaw, place.source().id());
+            let first = Fault { code, span: place, message: message.into(), help: Some(help) };
+            let finding = self.entry(key, first);
+            let places = &mut finding.flaws.get_or_insert((*flaw, BTreeMap::new())).1;
+            places.extend(subject.unit.owns(span).then(|| (span.range().start, span.clone())));
+            if fails && finding.programs.last().is_none_or(|it| it.index != subject.program.index) {
+                finding.fault.code = code::MISREAD_SHADER;
+                finding.programs.push(subject.program);
+                let said = fault.as_ref().map(|it| (own(&it.span), format!("then {}", it.message)));
+                finding.consequence = finding.consequence.take().or(said);
+            }
+        }
+        if let Some(mut fault) = fault.filter(|_| flaws.is_empty() || !fails) {
+            let place = own(&fault.span);
+            if place != fault.span {
+                let (file, line) = (Quoted(fault.span.source().name()), fault.span.line());
+                fault.message += &format!(", on line {line} of {file}");
+            }
+            let key = Key::Fault(fault.code.name, place.start_point());
+            let is_tried = fault.code.name != code::LIMIT_EXCEEDED.name;
+            let finding = self.entry(key, Fault { span: place, ..fault });
+            finding.programs.extend(is_tried.then_some(subject.program));
+        }
+        fails
+    }
+
+    fn entry(&mut self, key: Key, fault: Fault) -> &mut Finding<'a> {
+        let index = *self.indices.entry(key).or_insert_with(|| {
+            self.all.push(Finding { fault, flaws: None, consequence: None, programs: Vec::new() });
+            self.all.len() - 1
+        });
+        &mut self.all[index]
+    }
+
+    pub(super) fn report(self, checker: &mut Checker<'a>, programs: &Programs<'a>) {
+        let failing = self.all.iter().flat_map(|finding| &finding.programs);
+        let blank = blank::materials(checker, programs, &failing.map(|it| it.index).collect());
+        for finding in self.all {
+            let of_programs = finding.programs.iter().filter_map(|it| blank.get(&it.index));
+            let mut materials = Vec::from_iter(of_programs.flatten().copied());
+            materials.sort_unstable();
+            materials.dedup();
+            checker.sink.push_distinct(finding.describe(&materials));
+        }
+    }
+}
+
+impl Finding<'_> {
+    fn describe(self, blank: &[&str]) -> Diagnostic {
+        let Fault { code, span, message, help } = self.fault;
+        let is_error = code.severity == Severity::Error;
+        let effect = (!blank.is_empty()).then(|| {
+            let place = if is_error { "" } else { " on such a driver" };
+            format!("it leaves {} blank{place}", listed(blank.iter(), MOST_LISTED))
+        });
+        let help = help.map(String::from).into_iter().chain(effect).reduce(|a, b| a + "; " + &b);
+        let first = self.flaws.as_ref().and_then(|(_, places)| places.values().next());
+        let span = first.cloned().unwrap_or(span);
+        let mut diagnostic = Diagnostic::new(code, span.clone(), message).with_optional_help(help);
+        if let Some((flaw, places)) = &self.flaws {
+            for place in places.values().skip(1).take(MOST_USES) {
+                diagnostic.relate(place.clone(), "and here");
+            }
+            // To mend a shader that cannot load harms nothing. One that loads may draw otherwise.
+            let edits = places.values().filter_map(|place| misreadings::respelling(*flaw, place));
+            let fix = Fix::new(is_error, edits);
+            diagnostic.set_fix(Some(fix).filter(|fix| !fix.edits().is_empty()));
+        }
+        if let Some((place, said)) = self.consequence {
+            diagnostic.relate(place, said);
+        }
+        for program in self.programs.iter().take(MOST_USES).map(|it| it.definition) {
+            if let Some(header) = program.span() {
+                let label = format!("{} has this shader", Quoted(program.name()));
+                diagnostic.relate(header.clone(), label);
+            }
+        }
+        diagnostic
+    }
+}

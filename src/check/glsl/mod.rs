@@ -1,0 +1,155 @@
+//! What becomes of each GLSL program in OGRE's preprocessor, in the driver, and in its passes.
+
+mod blank;
+#[cfg(feature = "glsl")]
+mod compiling;
+mod defines;
+mod drivers;
+mod findings;
+mod misreadings;
+mod passes;
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::checker::Checker;
+use super::programs::{PlacedProgram, Programs};
+use super::shaders::{Shaders, Unit};
+use super::support::Gpu;
+use crate::Span;
+use crate::base::platform::RenderSystem;
+use crate::base::source::Point;
+use crate::formats::shader::Preprocessed;
+pub(super) use defines::defines;
+use findings::{Fault, Findings};
+
+/// How many programs' texts are held, and given to the threads, at once.
+const BATCH: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Failures {
+    /// The programs that no driver takes, by their places in the registry.
+    programs: HashSet<usize>,
+    /// Why the shaders of a program do not link into one stage.
+    unlinked: HashMap<usize, String>,
+    /// How many programs were not compiled for want of OGRE's headers.
+    pub(super) lacking_headers: usize,
+}
+
+impl Failures {
+    pub(super) fn has(&self, program: PlacedProgram<'_>) -> bool {
+        self.programs.contains(&program.index)
+    }
+}
+
+/// A program, and the text that the driver gets for it.
+struct Subject<'a> {
+    program: PlacedProgram<'a>,
+    unit: Rc<Unit>,
+    shader: Rc<Preprocessed>,
+    /// Its own shader and the attached ones, if the very text of all of them is known.
+    stage: Option<Vec<Rc<Preprocessed>>>,
+    is_on_gl3plus: bool,
+}
+
+/// What the driver says of a [`Subject`].
+#[derive(Default)]
+struct Outcome {
+    fault: Option<Fault>,
+    unlinked: Option<String>,
+}
+
+pub(super) fn check<'a>(
+    checker: &mut Checker<'a>,
+    programs: &Programs<'a>,
+    shaders: &mut Shaders,
+    lines_of_defines: &HashMap<Point, Span>,
+) -> Failures {
+    let (mut failures, mut findings) = (Failures::default(), Findings::default());
+    if !checker.options.dialect.has_legacy_gl() {
+        return failures;
+    }
+    let scripts = &checker.compiled.scripts;
+    let own = Vec::from_iter(programs.all.iter().filter(|it| !scripts[it.script].is_included));
+    for batch in own.chunks(BATCH) {
+        let subject = |&&program| Subject::of(checker, programs, shaders, program);
+        let subjects = Vec::from_iter(batch.iter().filter_map(subject));
+        for (subject, outcome) in subjects.iter().zip(outcomes(checker, &subjects)) {
+            defines::check(checker, subject.program.definition, lines_of_defines);
+            let fault = outcome.fault.or_else(|| drivers::fault(subject));
+            if findings.add(subject, fault) {
+                failures.programs.insert(subject.program.index);
+            } else if subject.unit.lacks_engine_header {
+                failures.lacking_headers += 1;
+            }
+            failures.unlinked.extend(outcome.unlinked.map(|why| (subject.program.index, why)));
+        }
+    }
+    findings.report(checker, programs);
+    passes::check(checker, programs, shaders, &failures);
+    failures
+}
+
+#[cfg(feature = "glsl")]
+use compiling::outcomes;
+
+#[cfg(not(feature = "glsl"))]
+fn outcomes(_: &Checker<'_>, subjects: &[Subject<'_>]) -> Vec<Outcome> {
+    subjects.iter().map(|_| Outcome::default()).collect()
+}
+
+/// The render systems that take GLSL, among those that are named or, if none is, among all.
+fn gpus<'a>(checker: &Checker<'a>) -> impl Iterator<Item = Gpu<'a>> + use<'a> {
+    let (dialect, platform) = (checker.options.dialect, &checker.options.platform);
+    let named = &platform.render_systems;
+    let systems = [RenderSystem::Gl, RenderSystem::Gl3Plus].into_iter();
+    let wanted = systems.filter(|system| named.is_empty() || named.contains(system));
+    wanted.map(move |system| Gpu { system, dialect, platform })
+}
+
+/// The GLSL of a program and of those that are attached to it, if its very text is known.
+fn stage_of<'a>(
+    checker: &mut Checker<'a>,
+    programs: &Programs<'a>,
+    shaders: &mut Shaders,
+    program: PlacedProgram<'a>,
+) -> Option<Vec<Rc<Preprocessed>>> {
+    let parts = std::iter::once(program).chain(programs.attached(program));
+    let exact = |part| match shaders.glsl(checker, part)? {
+        (unit, Some(made)) if !unit.lacks_engine_header && made.text.is_some() => Some(made),
+        _ => None,
+    };
+    parts.map(exact).collect()
+}
+
+impl<'a> Subject<'a> {
+    fn of(
+        checker: &mut Checker<'a>,
+        programs: &Programs<'a>,
+        shaders: &mut Shaders,
+        program: PlacedProgram<'a>,
+    ) -> Option<Self> {
+        let takes = |gpu: &Gpu<'_>| gpu.language_of(program.definition) == Ok("glsl");
+        let mut systems = Vec::from_iter(gpus(checker).filter(takes).map(|gpu| gpu.system));
+        // Unless GL3Plus is named, it counts only for a program that legacy GL does not take.
+        if checker.options.platform.render_systems.is_empty() {
+            systems.truncate(1);
+        }
+        systems.first().filter(|_| !program.definition.is_unified())?;
+        let (unit, shader) = shaders.glsl(checker, program)?;
+        Some(Self {
+            program,
+            shader: shader.filter(|_| !unit.files[0].is_blank())?,
+            unit,
+            stage: stage_of(checker, programs, shaders, program),
+            is_on_gl3plus: systems.contains(&RenderSystem::Gl3Plus)
+                && checker.options.dialect.links_stages_apart(),
+        })
+    }
+
+    /// The program's `source` line.
+    fn line(&self) -> Option<&'a Span> {
+        self.program.definition.source.as_ref()?.span.as_ref()
+    }
+}

@@ -1,0 +1,203 @@
+//! The stages of a pass that do not fit together, and samplers that share a unit.
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Failures, gpus, stage_of};
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::platform::RenderSystem;
+use crate::check::checker::{Checker, Placed};
+use crate::check::programs::{Choice, PlacedProgram, Programs};
+use crate::check::shaders::Shaders;
+use crate::check::support::Gpu;
+use crate::compiler::model::{
+    Material, ParameterTarget, Pass, ProgramRef, ProgramSlot, ProgramType,
+};
+use crate::formats::shader::{Interface, Preprocessed, Storage, Variable};
+use crate::{Diagnostic, Span};
+
+/// One of the programs that a pass is drawn with.
+pub(super) struct Bound<'a> {
+    reference: &'a ProgramRef,
+    /// The program that the reference names, which can be unified.
+    named: PlacedProgram<'a>,
+    pub(super) choice: Choice<'a>,
+}
+
+/// `None` if the render system does not support one of them.
+pub(super) fn chosen_programs<'a>(
+    programs: &Programs<'a>,
+    gpu: Gpu<'_>,
+    material: Placed<'a, Material>,
+    pass: &'a Pass,
+) -> Option<Vec<Bound<'a>>> {
+    let drawn = pass.program_refs().filter(|(slot, _)| *slot < ProgramSlot::ShadowCasterVertex);
+    let bound = |(_, reference): (_, &'a ProgramRef)| {
+        let named = programs.seen_from(material.script, &reference.name)?;
+        let choice = match gpu.platform.render_systems.is_empty() {
+            true => programs.choose_without_cg(named, gpu),
+            false => programs.choose(named, gpu),
+        };
+        Some(Bound { reference, named, choice: choice.ok()? })
+    };
+    drawn.map(bound).collect()
+}
+
+/// The variables of one stage, each with whether `main` can reach it.
+struct Variables(Vec<(Variable, bool)>);
+
+impl Variables {
+    fn of(stage: &[Rc<Preprocessed>]) -> Self {
+        let interfaces = Vec::from_iter(stage.iter().map(|shader| &shader.interface));
+        let used = Interface::names_in_use(&interfaces);
+        let all = interfaces.iter().flat_map(|interface| &interface.variables);
+        let own = all.filter(|variable| !variable.name.starts_with("gl_"));
+        Self(own.map(|it| (it.clone(), used.contains(it.name.as_str()))).collect())
+    }
+
+    fn with(&self, wanted: &[Storage]) -> impl Iterator<Item = &(Variable, bool)> {
+        self.0.iter().filter(|(variable, _)| wanted.contains(&variable.storage))
+    }
+
+    fn types(&self, wanted: &[Storage]) -> HashMap<&str, &str> {
+        self.with(wanted).map(|(it, _)| (it.name.as_str(), it.type_name.as_str())).collect()
+    }
+}
+
+pub(super) fn check<'a>(
+    checker: &mut Checker<'a>,
+    programs: &Programs<'a>,
+    shaders: &mut Shaders,
+    failures: &Failures,
+) {
+    let mut known = HashMap::<usize, Option<Rc<Variables>>>::default();
+    let (mut tried, mut told) = (HashSet::default(), HashSet::default());
+    let named = &checker.options.platform.render_systems;
+    for gpu in gpus(checker) {
+        let materials = checker.own_materials();
+        for (material, pass) in
+            materials.flat_map(|it| it.definition.passes().map(move |p| (it, p)))
+        {
+            let Some(bound) = chosen_programs(programs, gpu, material, pass) else { continue };
+            let mut variables = |Bound { choice, .. }: &Bound<'a>| {
+                let is_sound = choice.language == "glsl" && !failures.has(choice.program);
+                let program = Some(choice.program).filter(|_| is_sound)?;
+                let made = || {
+                    Some(Rc::new(Variables::of(&stage_of(checker, programs, shaders, program)?)))
+                };
+                known.entry(program.index).or_insert_with(made).clone()
+            };
+            let Some(stages) = Option::<Vec<_>>::from_iter(bound.iter().map(&mut variables)) else {
+                continue;
+            };
+            let stages = Vec::from_iter(bound.iter().zip(stages.iter().map(|it| &**it)));
+            let line = bound.last().and_then(|it| it.reference.name.span.as_ref());
+            let Some(line) = line.filter(|line| checker.is_own(line)) else { continue };
+            let links = gpu.system == RenderSystem::Gl
+                && tried.insert(Vec::from_iter(bound.iter().map(|it| it.choice.program.index)));
+            if let Some(reason) = links.then(|| link_fault(&stages, failures)).flatten()
+                && told.insert(reason.clone())
+            {
+                let code = code::UNLINKED_STAGES.error_if(named.contains(&RenderSystem::Gl));
+                let message = format!("legacy GL cannot link the programs of this pass: {reason}");
+                let help = "no pass that has these programs together is drawn";
+                checker.sink.push(Diagnostic::new(code, line.clone(), message).with_help(help));
+            }
+            checker.sink.extend(sampler_conflict(&stages, line));
+        }
+    }
+}
+
+type Stages<'s, 'a> = [(&'s Bound<'a>, &'s Variables)];
+
+fn link_fault(stages: &Stages<'_, '_>, failures: &Failures) -> Option<String> {
+    let name = |bound: &Bound<'_>| Quoted(bound.choice.program.definition.name()).to_string();
+    let unlinked = stages.iter().find_map(|(bound, _)| {
+        Some(format!("in {}, {}", name(bound), failures.unlinked.get(&bound.choice.program.index)?))
+    });
+    let stage = |wanted| {
+        stages.iter().find(|(bound, _)| bound.choice.program.definition.program_type == wanted)
+    };
+    let mismatch = || {
+        let (reader, read) = stage(ProgramType::Fragment)?;
+        let (writer, written) = stage(ProgramType::Geometry).or(stage(ProgramType::Vertex))?;
+        let outputs = written.types(&[Storage::Out, Storage::Varying]);
+        let uniforms = written.types(&[Storage::Uniform]);
+        let shared = read.with(&[Storage::In, Storage::Varying, Storage::Uniform]);
+        shared.filter(|(it, _)| !it.has_layout).find_map(|(variable, is_read)| {
+            let is_uniform = variable.storage == Storage::Uniform;
+            let other = if is_uniform { &uniforms } else { &outputs }.get(variable.name.as_str());
+            let (word, own) = (Quoted(&variable.name), variable.type_name.as_str());
+            let (reader, writer) = (name(reader), name(writer));
+            match other {
+                Some(&other) if other != own && !are_synonyms(own, other) => Some(format!(
+                    "{word} is {} in {writer}, and {} in {reader}",
+                    Quoted(other),
+                    Quoted(own)
+                )),
+                None if *is_read && !is_uniform => {
+                    Some(format!("{reader} reads {word}, which is no output of {writer}"))
+                }
+                _ => None,
+            }
+        })
+    };
+    unlinked.or_else(mismatch)
+}
+
+/// `mat3` is short for `mat3x3`.
+fn are_synonyms(one: &str, other: &str) -> bool {
+    let spelt_out = |short: &str, long: &str| {
+        long.strip_prefix(short)
+            .and_then(|rest| rest.strip_prefix('x'))
+            .is_some_and(|columns| short.ends_with(columns))
+    };
+    spelt_out(one, other) || spelt_out(other, one)
+}
+
+/// GL refuses to draw while samplers of two types point to one unit.
+fn sampler_conflict(stages: &Stages<'_, '_>, line: &Span) -> Option<Diagnostic> {
+    let mut by_unit = HashMap::<u32, &Variable>::default();
+    for (bound, variables) in stages {
+        let mut samplers = variables
+            .with(&[Storage::Uniform])
+            .filter_map(|(it, is_read)| (*is_read && it.is_sampler()).then_some(it))
+            .peekable();
+        let units = if samplers.peek().is_some() { units_set_by(bound)? } else { continue };
+        for sampler in samplers {
+            let unit = units.get(sampler.name.as_str()).copied().or(sampler.binding).unwrap_or(0);
+            let first = *by_unit.entry(unit).or_insert(sampler);
+            if first.type_name != sampler.type_name && first.name != sampler.name {
+                let [first, second] = [first, sampler]
+                    .map(|it| Quoted(&format!("{} {}", it.type_name, it.name)).to_string());
+                let message = format!("{first} and {second} both use the texture unit {unit}");
+                let fault = Diagnostic::new(code::SAMPLER_CONFLICT, line.clone(), message);
+                return Some(fault.with_help(
+                    "GL draws nothing then; give each its own unit with `param_named NAME int \
+                     UNIT`, since one that is not set uses 0",
+                ));
+            }
+        }
+    }
+    None
+}
+
+/// The first value of each parameter. `None` if shared parameters can set others.
+fn units_set_by<'a>(bound: &Bound<'a>) -> Option<HashMap<&'a str, u32>> {
+    let defaults = [bound.choice.program, bound.named].map(|it| it.definition.default_params());
+    let mut units = HashMap::default();
+    for block in defaults.into_iter().flatten().chain([bound.reference.parameters()]) {
+        if !block.shared_params_refs.is_empty() {
+            return None;
+        }
+        for parameter in &block.params {
+            if let (ParameterTarget::Named(name), [unit, ..]) =
+                (parameter.target(), parameter.values())
+            {
+                units.insert(name.split('[').next().unwrap_or(name), *unit as u32);
+            }
+        }
+    }
+    Some(units)
+}

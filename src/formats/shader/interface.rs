@@ -1,0 +1,129 @@
+//! The variables that a preprocessed GLSL shader shares with OGRE and with other stages.
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::tokens::{Token, directive, lines};
+
+const OTHER_QUALIFIERS: [&str; 9] = [
+    "lowp",
+    "mediump",
+    "highp",
+    "flat",
+    "smooth",
+    "noperspective",
+    "centroid",
+    "invariant",
+    "sample",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Storage {
+    Uniform,
+    In,
+    Out,
+    Varying,
+}
+
+#[derive(Clone)]
+pub(crate) struct Variable {
+    pub(crate) name: SmolStr,
+    pub(crate) type_name: SmolStr,
+    pub(crate) storage: Storage,
+    /// Whether it has a `layout`, which can bind it to a unit or pair it by a number.
+    pub(crate) has_layout: bool,
+    pub(crate) binding: Option<u32>,
+}
+
+impl Variable {
+    pub(crate) fn is_sampler(&self) -> bool {
+        self.storage == Storage::Uniform && self.type_name.contains("sampler")
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Interface {
+    /// The members of blocks are left out.
+    pub(crate) variables: Vec<Variable>,
+    /// The names in the functions of each name. Those in initialisers count as `main`'s.
+    mentions: HashMap<SmolStr, HashSet<SmolStr>>,
+    pub(crate) has_main: bool,
+}
+
+impl Interface {
+    pub(super) fn of(tokens: &[Token]) -> Self {
+        let (mut interface, mut head) = (Self::default(), Vec::<&Token>::new());
+        let (mut function, mut depth) = (None::<SmolStr>, 0_usize);
+        for token in lines(tokens).filter(|line| directive(line).is_none()).flatten() {
+            match (token.text.as_str(), depth) {
+                ("{", 0) if head.last().is_some_and(|it| it.text == ")") => {
+                    let name = head.windows(2).find(|pair| pair[1].text == "(");
+                    function = name.map(|pair| pair[0].text.clone());
+                    interface.has_main |= function.as_deref() == Some("main");
+                    depth = 1;
+                }
+                ("{", _) => depth += 1,
+                ("}", _) => depth = depth.saturating_sub(1),
+                (";", 0) => interface.declare(&std::mem::take(&mut head)),
+                _ => {}
+            }
+            match &function {
+                Some(_) if depth == 0 => (function, head) = (None, Vec::new()),
+                Some(name) => interface.mention(name, token),
+                None if depth > 0 || token.text != ";" => head.push(token),
+                None => {}
+            }
+        }
+        interface
+    }
+
+    fn mention(&mut self, function: &str, token: &Token) {
+        if token.is_name() {
+            self.mentions.entry(function.into()).or_default().insert(token.text.clone());
+        }
+    }
+
+    fn declare(&mut self, statement: &[&Token]) {
+        for token in statement.iter().skip_while(|token| token.text != "=") {
+            self.mention("main", token);
+        }
+        let has = |word: &str| statement.iter().any(|token| token.text == word);
+        if has("{") {
+            return;
+        }
+        let binding = statement.windows(3).find(|three| three[0].text == "binding");
+        let binding = binding.and_then(|three| three[2].text.parse().ok());
+        let (mut storage, mut type_name, has_layout) = (None, None, has("layout"));
+        let (mut depth, mut wants_name) = (0_usize, true);
+        for token in statement {
+            match (token.text.as_str(), storage, type_name) {
+                ("(" | "[", ..) => depth += 1,
+                (")" | "]", ..) => depth = depth.saturating_sub(1),
+                _ if depth > 0 => {}
+                ("uniform", ..) => storage = Some(Storage::Uniform),
+                ("in", ..) => storage = Some(Storage::In),
+                ("out", ..) => storage = Some(Storage::Out),
+                ("varying", ..) => storage = Some(Storage::Varying),
+                (",", ..) => wants_name = true,
+                (word, ..) if OTHER_QUALIFIERS.contains(&word) || word == "layout" => {}
+                (_, Some(_), None) => type_name = Some(&token.text),
+                (_, Some(storage), Some(type_name)) if wants_name && token.is_name() => {
+                    let (name, type_name) = (token.text.clone(), type_name.clone());
+                    self.variables.push(Variable { name, type_name, storage, has_layout, binding });
+                    wants_name = false;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The names in `main` and in all that it can call, in shaders that are linked as one stage.
+    pub(crate) fn names_in_use<'a>(stage: &[&'a Self]) -> HashSet<&'a str> {
+        let (mut used, mut open) = (HashSet::default(), vec!["main"]);
+        while let Some(function) = open.pop() {
+            let mentions = stage.iter().filter_map(|it| it.mentions.get(function)).flatten();
+            open.extend(mentions.map(SmolStr::as_str).filter(|name| used.insert(*name)));
+        }
+        used
+    }
+}
