@@ -6,6 +6,8 @@
 mod advice;
 mod aliases;
 pub(crate) mod build;
+#[cfg(feature = "project")]
+mod causes;
 mod checker;
 mod compositors;
 mod entry_points;
@@ -15,6 +17,8 @@ mod hiding;
 mod images;
 mod lines;
 mod meshes;
+#[cfg(feature = "project")]
+mod nearby;
 mod next;
 mod porting;
 mod programs;
@@ -22,18 +26,24 @@ mod render_systems;
 mod repeats;
 #[cfg(feature = "project")]
 mod running;
+#[cfg(feature = "project")]
+mod scope;
 mod shader_system;
 mod shader_system_forms;
 mod shaders;
 mod support;
 mod templates;
 mod uniforms;
+#[cfg(feature = "project")]
+mod vicinity;
 
 use crate::base::diagnostic::code;
 use crate::compiler::translate::Event;
 use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
+#[cfg(feature = "cli")]
+pub(crate) use nearby::NEARBY;
 pub(crate) use porting::Porting;
 use programs::Programs;
 use shaders::Shaders;

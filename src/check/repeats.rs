@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::Diagnostic;
-use crate::base::diagnostic::Sink;
+use crate::base::diagnostic::{ALSO_USED, Sink};
 use crate::names::Use;
 
 /// How many further lines are pointed to.
@@ -46,7 +46,7 @@ impl<Fault: Eq + Hash> Repeats<Fault> {
             && diagnostic.span() != span
             && recent.all(|label| label.span() != span)
         {
-            diagnostic.relate(span.clone(), "also used here");
+            diagnostic.relate(span.clone(), ALSO_USED);
         }
     }
 

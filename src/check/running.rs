@@ -1,37 +1,58 @@
 //! Checking a project as its settings say.
 
-use super::build;
+use super::scope::Scope;
+use super::{build, causes, nearby};
 use crate::compiler::loader::has_script_extension;
 use crate::project::{Baseline, Hidden, Project, ProjectError, Settings};
 use crate::{Compilation, Diagnostic};
 
 impl Project {
     /// What `ogre-script check` finds in the selected files, without what the baseline hides.
+    /// Each cause is told once, with its other places as [related](Diagnostic::related) ones.
+    /// With the option `of`, it gives only the faults of what those names need.
     ///
     /// # Errors
     ///
-    /// If the baseline cannot be read.
+    /// If the baseline cannot be read, or the option `of` names nothing.
     pub fn check(&self) -> Result<Compilation, ProjectError> {
         let baseline = self.settings.baseline.as_deref().map(Baseline::read).transpose()?;
-        Ok(self.check_against(baseline.as_ref()).0)
+        Ok(self.report(baseline.as_ref())?.0)
     }
 
-    pub(crate) fn check_against(
+    /// The diagnostics for a reader, with each cause told once.
+    pub(crate) fn report(
         &self,
         baseline: Option<&Baseline>,
-    ) -> (Compilation, Option<Hidden>) {
-        let mut hidden = None;
-        let checked = self.check_and_sift(baseline.is_some(), |all| {
+    ) -> Result<(Compilation, Option<Hidden>), ProjectError> {
+        let (names, mut hidden, mut outcome) = (&self.settings.of, None, Ok(()));
+        let needs_all = baseline.is_some() || !names.is_empty();
+        let mut checked = self.check_and_sift(needs_all, |all, checked| {
             hidden = baseline.map(|baseline| baseline.hide(all, self));
+            if !names.is_empty() {
+                outcome = Scope::of(names, checked).map(|scope| scope.narrow(all));
+            }
         });
-        (checked, hidden)
+        outcome?;
+        causes::tell_once(&mut checked, &self.compiler);
+        nearby::advise(&mut checked);
+        Ok((checked, hidden))
+    }
+
+    /// The diagnostics as they were found, so that each file has its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_each_place(&self, baseline: Option<&Baseline>) -> Compilation {
+        self.check_and_sift(baseline.is_some(), |all, _| {
+            if let Some(baseline) = baseline {
+                baseline.hide(all, self);
+            }
+        })
     }
 
     /// `sift` is given the diagnostics that would be reported, and may take some out.
     pub(crate) fn check_and_sift(
         &self,
         needs_all: bool,
-        sift: impl FnOnce(&mut Vec<Diagnostic>),
+        sift: impl FnOnce(&mut Vec<Diagnostic>, &Compilation),
     ) -> Compilation {
         let mut checked = self.compiler.check_unpublished(needs_all);
         let mut needed = self.narrow(&mut checked);
@@ -40,8 +61,10 @@ impl Project {
             needed.extend(self.dependencies(&checked).paths());
             needed.retain(|path| !has_script_extension(path));
         }
-        self.retain_selected(&mut checked.diagnostics, &needed);
-        self.compiler.options.publish(&mut checked.diagnostics, sift);
+        let mut all = std::mem::take(&mut checked.diagnostics);
+        self.retain_selected(&mut all, &needed);
+        self.compiler.options.publish(&mut all, |all| sift(all, &checked));
+        checked.diagnostics = all;
         checked
     }
 }

@@ -28,6 +28,9 @@ pub struct Check {
     /// that it loads, or none
     #[arg(long = "plugin", value_name = "NAME")]
     plugins: Vec<String>,
+    /// Report only on what the mesh, scene or definition of this name needs. It can be repeated
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["fixing", "write_baseline"])]
+    of: Vec<String>,
     /// Report only the diagnostics that are not recorded in FILE
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -68,6 +71,7 @@ impl Check {
             settings.set("render-system", &self.render_systems)?;
             settings.set("plugin", &self.plugins)?;
             settings.set("fixable", &self.fixable)?;
+            settings.set("of", &self.of)?;
             settings.set("baseline", &self.baseline)?;
             // The old baseline is no input of a run that writes a new one.
             let has_baseline =
@@ -94,8 +98,8 @@ impl Check {
             return write_baseline(path, project, *has_baseline);
         }
         let results =
-            projects.iter().map(|(project, baseline, _)| project.check_against(baseline.as_ref()));
-        let results = ManuallyDrop::new(Vec::from_iter(results));
+            projects.iter().map(|(project, baseline, _)| project.report(baseline.as_ref()));
+        let results = ManuallyDrop::new(results.collect::<Result<Vec<_>, _>>()?);
         results.iter().for_each(|(checked, _)| report::if_no_scripts(checked.catalogue()));
         let findings = Findings {
             diagnostics: results
@@ -167,7 +171,7 @@ fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result
     }
     // A baseline is for the whole project, whatever is selected.
     let (project, mut all) = (project.whole(), Vec::new());
-    let checked = project.check_and_sift(true, |found| all.append(found));
+    let checked = project.check_and_sift(true, |found, _| all.append(found));
     let (text, entries) = (Baseline::text(&all, &project, path), all.len());
     report::if_no_scripts(checked.catalogue());
     let mut changes = Changes::default();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use super::{github, report, sarif};
+use super::{causes, github, report, sarif};
 use crate::Diagnostic;
 use crate::base::diagnostic::{Style, Summary, count};
 use crate::emit::json;
@@ -56,7 +56,10 @@ impl Findings {
             Format::Github => return diagnostics.iter().try_for_each(|it| github::write(out, it)),
             Format::Short => return report::write_all(out, diagnostics, Style::Short),
             Format::Text if self.counts_only => self.statistics(out)?,
-            Format::Text => report::write_all(out, diagnostics, style)?,
+            Format::Text => {
+                report::write_all(out, diagnostics, style)?;
+                causes::write(out, diagnostics)?;
+            }
         }
         let files = count(self.files, "file");
         let definitions = count(self.definitions, "definition");

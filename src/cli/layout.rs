@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::made_textures::made_textures;
 use crate::base::diagnostic::{Summary, code};
 use crate::compiler::loader::{Asset, File, has_script_extension, is_zip};
 use crate::project::{Project, ProjectError, Settings};
@@ -23,15 +24,24 @@ struct Layout {
 }
 
 impl Layout {
-    fn open(&self, dialect: Option<Dialect>) -> Result<Project, ProjectError> {
+    fn settings(&self, dialect: Option<Dialect>) -> Result<Settings, ProjectError> {
         let mut settings = Settings { dialect, jobs: Some(0), ..Settings::default() };
         settings.set("paths", &self.paths)?;
         settings.set("exclude", &self.exclude)?;
-        Project::open(settings)
+        Ok(settings)
+    }
+
+    fn open(&self, dialect: Option<Dialect>) -> Result<Project, ProjectError> {
+        Project::open(self.settings(dialect)?)
+    }
+
+    /// The rest of the working folder is searched for names, as it will be with a project file.
+    fn open_among_neighbours(&self, dialect: Dialect) -> Result<Project, ProjectError> {
+        Project::open(Settings { surroundings: vec![".".into()], ..self.settings(Some(dialect))? })
     }
 
     fn errors(&self) -> Result<usize, ProjectError> {
-        Ok(Summary::of(self.open(None)?.check()?.diagnostics()).errors())
+        Ok(Summary::of(self.open(None)?.check_each_place(None).diagnostics()).errors())
     }
 }
 
@@ -46,6 +56,7 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
         layout = Layout { paths: vec![config.clone()], exclude: Vec::new() };
     } else {
         layout.exclude.extend(copies_in(&whole));
+        layout.exclude.extend(superseded_in(&whole).map(glob_for));
     }
     let zips = add_zips(&mut layout, config.is_none())?;
     if config.is_none() {
@@ -62,7 +73,7 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
 
     let mut trials = Vec::new();
     for dialect in Dialect::ALL {
-        let checked = layout.open(Some(dialect))?.check()?;
+        let checked = layout.open(Some(dialect))?.check_each_place(None);
         if checked.sources().next().is_none() {
             return Ok(None);
         }
@@ -82,6 +93,11 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
         text += &format!("exclude = {}\n", list(&layout.exclude));
     }
     text += &format!("\n# Errors today: {counts}.\ndialect = \"{dialect}\"\n");
+    let made = made_textures(&layout.open_among_neighbours(*dialect)?.compile());
+    if !made.is_empty() {
+        text += "\n# No file has these textures' names, and the source code seems to make them.\n";
+        text += &format!("allow-missing = {}\n", list(&made));
+    }
     if !classes.is_empty() {
         text += "\n# OGRE lacks these classes. Name those that your plug-ins register.\n";
         text += &format!("# classes = {}\n", list(classes));
@@ -167,9 +183,27 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
             None => globs.extend(scripts),
         }
     }
+    globs.into_iter().map(glob_for).collect()
+}
+
+/// The scripts that build nothing, and whose objects without a class word are mostly defined
+/// elsewhere. A game keeps those from before OGRE needed the word.
+fn superseded_in(whole: &Compilation) -> impl Iterator<Item = &Path> {
+    let defined = BTreeSet::from_iter(whole.definitions().iter().map(|it| it.name()));
+    let mut leads = BTreeMap::<_, isize>::new();
+    for object in whole.untyped().iter().filter(|it| it.has_block && it.name.is_none()) {
+        let Some(span) = object.span() else { continue };
+        let vote = if defined.contains(object.keyword.as_str()) { 1 } else { -1 };
+        *leads.entry(span.source().name()).or_default() += vote;
+    }
+    let idle = whole.scripts.iter().filter(|it| it.definitions.is_empty());
+    let names = idle.map(|it| it.source.name());
+    names.filter(move |name| leads.get(name).is_some_and(|lead| *lead > 0)).map(Path::new)
+}
+
+fn glob_for(path: &Path) -> String {
     let escaped = |it: char| if "*?[{".contains(it) { format!("[{it}]") } else { it.to_string() };
-    let spelt = globs.into_iter().map(|path| path.to_string_lossy().chars().map(escaped).collect());
-    spelt.map(|path: String| format!("/{path}")).collect()
+    format!("/{}", String::from_iter(path.to_string_lossy().chars().map(escaped)))
 }
 
 /// Adds the zips that have a name which the project lacks and, if it `takes_media`, those that have

@@ -2,6 +2,7 @@
 //! Python's package can run it, and is no part of the API.
 
 pub mod bindings;
+mod causes;
 mod check;
 mod depfile;
 mod deps;
@@ -13,6 +14,7 @@ mod github;
 mod init;
 mod inspect;
 mod layout;
+mod made_textures;
 mod mend;
 mod output;
 mod progress;

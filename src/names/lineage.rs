@@ -20,6 +20,17 @@ pub(crate) struct Lineage {
     by_name: HashMap<SmolStr, Vec<usize>>,
 }
 
+#[cfg(any(feature = "export", feature = "project"))]
+impl crate::Compilation {
+    /// The trees of the scripts and of their imports, which compiling does not keep.
+    pub(crate) fn parse_again(&self) -> HashMap<&Label, Script> {
+        let parser = crate::Compiler::builder().dialect(self.dialect()).build();
+        let sources = self.scripts.iter().flat_map(|it| it.imports.iter().chain([&it.source]));
+        let sources: HashMap<_, _> = sources.map(|source| (source.label(), source)).collect();
+        sources.into_iter().map(|(label, it)| (label, parser.parse(it.clone()))).collect()
+    }
+}
+
 impl Lineage {
     pub(crate) fn new(resolved: &Resolved) -> Self {
         Self::of(resolved.scripts())
@@ -48,13 +59,20 @@ impl Lineage {
         Some(first + index.min(objects.len().checked_sub(1)?))
     }
 
+    /// The object that a span starts in.
+    #[cfg(any(feature = "export", feature = "project"))]
+    pub(crate) fn object_around(&self, span: &Span) -> Option<usize> {
+        let (first, objects) = self.files.get(span.source().label())?;
+        self.object_at(span).filter(|object| objects[object - first].contains(&span.start))
+    }
+
     /// The object that a span starts in. Between two, as an import is, it bears on the whole file.
     #[cfg(feature = "export")]
     pub(crate) fn objects_touched_by(&self, span: &Span) -> Range<usize> {
         let Some((first, objects)) = self.files.get(span.source().label()) else { return 0..0 };
-        match self.object_at(span) {
-            Some(object) if objects[object - first].contains(&span.start) => object..object + 1,
-            _ => *first..first + objects.len(),
+        match self.object_around(span) {
+            Some(object) => object..object + 1,
+            None => *first..first + objects.len(),
         }
     }
 

@@ -1,12 +1,11 @@
 //! Which of a compilation's diagnostics can have changed some of its definitions.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::Lineage;
 use crate::base::class::Class;
 use crate::base::diagnostic::code::{self, Code};
-use crate::compiler::ast::Script;
-use crate::{Compilation, Compiler, Diagnostic, Source, Span};
+use crate::{Compilation, Diagnostic, Source, Span};
 
 /// After these, any definition may be missing.
 const OF_FILES: [Code; 4] =
@@ -71,11 +70,7 @@ impl Compilation {
         if found.is_empty() {
             return found;
         }
-        let parser = Compiler::builder().dialect(self.dialect()).build();
-        let sources = self.scripts.iter().flat_map(|it| it.imports.iter().chain([&it.source]));
-        let sources: HashMap<_, _> = sources.map(|source| (source.label(), source)).collect();
-        let scripts: HashMap<_, Script> =
-            sources.into_iter().map(|(label, it)| (label, parser.parse(it.clone()))).collect();
+        let scripts = self.parse_again();
         let lineage = Lineage::of(scripts.values());
         let needed = lineage.with_ancestors(headers);
         let suspects = scripts.iter().filter(|(_, script)| may_hide(script.source()));

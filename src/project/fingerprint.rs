@@ -61,7 +61,7 @@ impl<'a> Fingerprinter<'a> {
     pub(super) fn at(&mut self, span: &Span, diagnostic: &Diagnostic) -> Fingerprint {
         let source = span.source();
         let (definition, text) = self.statement(span).unwrap_or_else(|| {
-            let first_quoted = diagnostic.message().split('`').nth(1).unwrap_or_default();
+            let first_quoted = diagnostic.first_quoted().unwrap_or_default();
             let text = if source.text().is_empty() { first_quoted } else { span.text() };
             (String::new(), shortened(text.split_whitespace()))
         });

@@ -6,7 +6,7 @@ use pretty_assertions::assert_eq;
 
 use crate::{IMAGE, Project, showing};
 
-fn zip(project: &Project, name: &str, files: &[(&str, &str)]) {
+pub fn zip(project: &Project, name: &str, files: &[(&str, &str)]) {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -55,4 +55,13 @@ fn the_root_stays_if_an_import_is_a_path_from_it() {
         ("cars/a.material", "import * from lib/base.material\nmaterial A : Base { }"),
     ]);
     assert_eq!(layout(&project), [r#"paths = ["."]"#]);
+}
+
+#[test]
+fn a_script_without_class_words_is_left_out_if_a_newer_one_has_its_names() {
+    let project = Project::new(&[
+        ("media/rain.particle", "Rain\n{\n}\n"),
+        ("media/new/rain.particle", "particle_system Rain { }"),
+    ]);
+    assert_eq!(layout(&project), [r#"paths = ["media"]"#, r#"exclude = ["/media/rain.particle"]"#]);
 }

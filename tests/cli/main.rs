@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod baselines;
+mod causes;
 mod ci_formats;
 mod depfiles;
 mod guesses;
@@ -21,6 +22,7 @@ mod records;
 mod reviews;
 #[cfg(target_os = "linux")]
 mod safety;
+mod scope;
 mod scripts;
 #[cfg(unix)]
 mod selection;

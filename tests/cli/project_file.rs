@@ -97,7 +97,7 @@ fn globs_exclude_files_and_hide_codes_in_them() {
 #[test]
 fn a_plug_ins_class_is_kept_with_all_that_is_in_it() {
     let project = Project::new(&[("sky.os", "sky_system Day { sun { colour 1 1 0 } }")]);
-    assert_eq!(found(&project, "sky.os").len(), 2);
+    assert_eq!(crate::causes::places(&project, "sky.os"), ["unknown-class sky.os:1 sky.os:1"]);
     let compiled = project.run("compile --classes other,sky_system sky.os");
     assert_eq!((compiled.code, &*compiled.err), (0, ""));
     assert!(compiled.out.contains("colour 1 1 0"));

@@ -105,8 +105,8 @@ fn a_diff_quotes_odd_names_and_never_climbs() {
 
 #[test]
 fn sarif_keeps_the_errors_when_it_must_cut() {
-    let lines = "lod_distances 1\n".repeat(25_000);
-    let project = Project::new(&[("a.material", &format!("material A {{\n{lines}oops 1\n}}"))]);
+    let lines = String::from_iter((0..25_000).map(|it| format!("material M{it} extra {{ }}\n")));
+    let project = Project::new(&[("a.material", &format!("{lines}material A {{ oops 1 }}"))]);
     let run = project.run("check . --format sarif --limit diagnostics-per-file=30000");
     let results = run.json()["runs"][0]["results"].take();
     assert_eq!(

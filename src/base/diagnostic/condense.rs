@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Diagnostic, Severity, code};
+use super::{ALSO_USED, Diagnostic, Severity, code};
 use crate::Span;
 use crate::base::source::SourceId;
 
@@ -85,7 +85,7 @@ pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<D
     }
     for &(index, first) in &repeats {
         let mut repeat = diagnostics[index].clone();
-        repeat.relate(repeat.span().clone(), "also used here");
+        repeat.relate(repeat.span().clone(), ALSO_USED);
         absorb(&mut diagnostics[first], repeat);
     }
     let (mut repeats, mut index) = (repeats.iter().peekable(), 0);

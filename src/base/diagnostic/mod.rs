@@ -4,6 +4,8 @@ mod advice;
 pub(crate) mod code;
 mod condense;
 mod fix;
+#[cfg(feature = "project")]
+mod joining;
 mod levels;
 pub(crate) mod names;
 mod phrases;
@@ -32,6 +34,9 @@ use code::Code;
 
 /// What stands for every warning, where a code is expected.
 pub(crate) const EVERY_WARNING: &str = "warnings";
+
+/// The label of a further place at which the same fault shows.
+pub(crate) const ALSO_USED: &str = "also used here";
 
 /// Every code that this crate's diagnostics can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
@@ -250,6 +255,12 @@ impl Diagnostic {
             return (self.span().start, self.code()).cmp(&(other.span().start, other.code()));
         }
         self.place().cmp(&other.place())
+    }
+
+    /// The first name in the message, which is the one that it is about.
+    #[cfg(feature = "project")]
+    pub(crate) fn first_quoted(&self) -> Option<&str> {
+        self.message().split('`').nth(1)
     }
 
     pub(crate) fn users(&self) -> &[(Span, SmolStr)] {

@@ -88,7 +88,7 @@ impl Analysis {
     }
 
     pub(super) fn checked(&self) -> &Compilation {
-        self.checked.get_or_init(|| self.project.check_against(self.baseline.as_ref()).0)
+        self.checked.get_or_init(|| self.project.check_each_place(self.baseline.as_ref()))
     }
 
     pub(super) fn resolved(&self) -> &Resolved {

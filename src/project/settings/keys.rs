@@ -158,6 +158,8 @@ keys! {
     };
     /// The file of old diagnostics, which check does not report.
     "baseline": One of Text => |it, value| it.baseline = Some(value.path());
+    /// The meshes, scenes and definitions on whose needs alone check reports.
+    "of": List of Text => |it, value| value.replace_in(&mut it.of, value.string());
     /// The names that deps --unused never lists. * and ? are wildcards.
     "keep": List of Text => |it, value| it.keep.push(value.string());
     /// The number of threads, or 0 for one on each core.
@@ -217,7 +219,7 @@ impl Settings {
     /// Gives an option its values as flags would, so that they win over a project file's. `key` is
     /// one of that file's, and a table's values have the form `NAME=VALUE`.
     ///
-    /// `paths`, `group`, `render-system` and `plugin` are replaced. Other lists are added to.
+    /// `paths`, `group`, `of`, `render-system` and `plugin` are replaced. Other lists are added to.
     ///
     /// # Errors
     ///

@@ -51,6 +51,8 @@ pub struct Settings {
     /// A code that is hidden, and in which files.
     pub(crate) per_file_allow: Vec<(Globs, String)>,
     pub(crate) baseline: Option<PathBuf>,
+    /// Without any, `check` reports on everything.
+    pub(crate) of: Vec<String>,
     pub(crate) keep: Vec<String>,
     /// What the caller should be told about how the project was opened.
     pub(crate) notes: Vec<String>,

@@ -23,6 +23,7 @@ class Options(SdfOptions, total=False):
     jobs: int | None
     keep: Path | Iterable[Path] | None
     limit: Mapping[str, int] | None
+    of: Path | Iterable[Path] | None
     per_file_allow: Mapping[str, str | Iterable[str]] | None
     plugin: str | Iterable[str] | None
     render_system: str | Iterable[str] | None

@@ -1,0 +1,123 @@
+//! Points from a missing name to a zip or a folder nearby that has it, and is not loaded.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::vicinity;
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::text::split_path;
+use crate::compiler::loader::{has_script_extension, read_whole};
+use crate::compiler::model::ResourceKind;
+use crate::names::{Kind, kind_of};
+use crate::project::list_beside;
+use crate::{Compilation, Compiler, Diagnostic, Source, Span};
+
+/// The label of the zip or the folder.
+pub(crate) const NEARBY: &str = "it is in here, which is not loaded";
+
+/// The search only gives advice, so it stops after so many zips and so many bytes of scripts.
+const MOST_ZIPS: usize = 500;
+const MOST_BYTES: usize = 16 << 20;
+
+struct Search<'a> {
+    parser: Compiler,
+    missing_files: HashSet<&'a str>,
+    missing_definitions: HashSet<(ResourceKind, &'a str)>,
+    /// By a name and whether it is a file's: the file that has it, and that one's zip or folder.
+    found: HashMap<(String, bool), (String, PathBuf)>,
+    bytes_left: usize,
+}
+
+pub(super) fn advise(checked: &mut Compilation) {
+    if !checked.diagnostics.iter().any(|it| missing_name(it).is_some()) {
+        return;
+    }
+    let found = search(checked);
+    for fault in &mut checked.diagnostics {
+        let key = missing_name(fault).map(|(name, is_file)| (name.to_owned(), is_file));
+        let Some((file, holder)) = key.and_then(|key| found.get(&key)) else { continue };
+        let shown = holder.to_string_lossy();
+        let within = if fault.code() == code::UNDEFINED_REFERENCE.name { "it in " } else { "" };
+        let mut help = format!(
+            "{} has {within}{}, but is not loaded: add it with the option `include`",
+            Quoted(&shown),
+            Quoted(file)
+        );
+        if let Some(guess) = fault.help().filter(|_| !fault.fixes().is_empty()) {
+            help = format!("{help}; or else, {guess}");
+        }
+        fault.set_help(help);
+        fault.relate(Span::of_file(&shown, Some(holder.clone())), NEARBY);
+    }
+}
+
+/// The name that a diagnostic misses, and whether it is a file's.
+fn missing_name(fault: &Diagnostic) -> Option<(&str, bool)> {
+    if [code::MISSING_FILE.name, code::IMPORT_NOT_FOUND.name].contains(&fault.code()) {
+        return Some((fault.first_quoted()?, true));
+    }
+    let is_undefined = fault.code() == code::UNDEFINED_REFERENCE.name && !fault.users().is_empty();
+    Some((fault.first_quoted().filter(|_| is_undefined)?, false))
+}
+
+fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
+    let (files, names) = (&checked.catalogue, checked.names());
+    let missing = HashSet::from_iter(checked.diagnostics.iter().filter_map(missing_name));
+    // Where the project has a file of the name, the help says why that is not found.
+    let is_absent = |name: &&str| !files.namesakes(name).any(|it| it.is_loaded());
+    let is_undefined = |&(kind, name): &(ResourceKind, &str)| {
+        !kind.is_file()
+            && missing.contains(&(name, false))
+            && names.definition(kind, name).is_missing()
+    };
+    let used = names.uses().map(|it| (it.kind.as_referred_to(), it.name));
+    let mut search = Search {
+        parser: Compiler::builder().dialect(checked.dialect()).build(),
+        missing_files: missing.iter().filter(|it| it.1).map(|it| it.0).filter(is_absent).collect(),
+        missing_definitions: used.filter(is_undefined).collect(),
+        found: HashMap::default(),
+        bytes_left: MOST_BYTES,
+    };
+    let mut zips_left = MOST_ZIPS;
+    for path in vicinity::unloaded_files(files) {
+        let (Some(name), Some(folder)) = (path.file_name(), path.parent()) else { continue };
+        let name = name.to_string_lossy();
+        if vicinity::is_named_like_a_zip(&path) && zips_left > 0 {
+            zips_left -= 1;
+            let Ok(zip) = list_beside(files, &path) else { continue };
+            zip.files().for_each(|file| search.look_at(&file.entry.path, &path, || file.glance()));
+        } else {
+            let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+            search.look_at(&name, folder, || {
+                let bytes = read_whole(&path, MOST_BYTES as u64).ok()?;
+                Some(Source::decode(&name, &bytes, files.rules.encoding))
+            });
+        }
+    }
+    search.found
+}
+
+impl Search<'_> {
+    fn look_at(&mut self, file: &str, holder: &Path, read: impl FnOnce() -> Option<Source>) {
+        let mut note = |name: &str, is_file| {
+            let place = || (file.to_owned(), holder.to_owned());
+            self.found.entry((name.to_owned(), is_file)).or_insert_with(place);
+        };
+        for name in [file, split_path(file).file_name()] {
+            if self.missing_files.contains(name) {
+                note(name, true);
+            }
+        }
+        let may_define = has_script_extension(file) && !self.missing_definitions.is_empty();
+        let Some(source) = (may_define && self.bytes_left > 0).then(read).flatten() else { return };
+        self.bytes_left = self.bytes_left.saturating_sub(source.text().len());
+        for object in self.parser.parse(source).objects().filter(|it| !it.is_abstract()) {
+            if let (Kind::Resource(kind), Some(name)) = (kind_of(object.class_id()), object.name())
+                && self.missing_definitions.contains(&(kind, name))
+            {
+                note(name, false);
+            }
+        }
+    }
+}

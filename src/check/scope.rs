@@ -1,0 +1,87 @@
+//! The part of a project that some meshes, scenes or definitions need, and its diagnostics.
+
+use foldhash::HashSet;
+
+use crate::base::diagnostic::code::{self, Code};
+use crate::base::diagnostic::{Quoted, suggest};
+use crate::compiler::model::ResourceKind;
+use crate::names::{Dependencies, Lineage};
+use crate::project::ProjectError;
+use crate::{Compilation, Diagnostic, Span};
+
+/// Wherever one of these is in a script, OGRE may lose the rest of that script.
+const OF_WHOLE_SCRIPTS: [Code; 4] =
+    [code::UNCLOSED_BRACE, code::UNMATCHED_BRACE, code::UNCLOSED_QUOTE, code::UNCLOSED_COMMENT];
+
+/// After one of these, any name may be missing.
+const OF_UNREAD_FILES: [Code; 3] =
+    [code::UNREADABLE_FILE, code::NOT_A_SCRIPT, code::LIMIT_EXCEEDED];
+
+pub(super) struct Scope {
+    lineage: Lineage,
+    /// The top-level objects that are needed, and the same with their bases.
+    definitions: HashSet<usize>,
+    with_bases: HashSet<usize>,
+    /// By the names that diagnostics give them.
+    files: HashSet<String>,
+    lacks_names: bool,
+}
+
+impl Scope {
+    pub(super) fn of(names: &[String], checked: &Compilation) -> Result<Self, ProjectError> {
+        let needs = |name: &String| checked.dependencies_of(name).ok_or_else(|| no(name, checked));
+        let lists: Vec<Dependencies> = names.iter().map(needs).collect::<Result<_, _>>()?;
+        let all = || lists.iter().flatten();
+        let listed: HashSet<(Option<ResourceKind>, &str)> =
+            all().map(|it| (it.kind(), it.name())).collect();
+        let definitions = checked.registry.definitions.iter();
+        let needed = definitions.filter(|it| listed.contains(&(Some(it.kind()), it.name())));
+        let headers = Vec::from_iter(needed.filter_map(|it| it.span().cloned()));
+        let lineage = Lineage::of(checked.parse_again().values());
+        Ok(Self {
+            definitions: headers.iter().filter_map(|it| lineage.object_at(it)).collect(),
+            with_bases: lineage.with_ancestors(&headers),
+            lineage,
+            files: all().filter_map(|it| it.file()).map(String::from).collect(),
+            lacks_names: all().any(|it| it.file().is_none()),
+        })
+    }
+
+    pub(super) fn narrow(&self, all: &mut Vec<Diagnostic>) {
+        let is_among = |it: &Diagnostic, all: &[Code]| all.iter().any(|of| of.name == it.code());
+        let is_needed = |span: &Span| self.holds(span, &self.with_bases);
+        all.retain_mut(|fault| {
+            if (self.lacks_names && is_among(fault, &OF_UNREAD_FILES))
+                || (is_among(fault, &OF_WHOLE_SCRIPTS) && self.has_file_of(fault.span()))
+            {
+                return true;
+            }
+            // A base's line matters only if a needed heir is left with it.
+            let mut users = fault.users().iter().map(|(user, _)| user);
+            let user = users.find(|user| self.holds(user, &self.definitions)).cloned();
+            (user.is_some() || fault.users().is_empty())
+                && fault.cause().is_none_or(is_needed)
+                && fault.keep_uses(is_needed, user)
+        });
+    }
+
+    fn holds(&self, span: &Span, objects: &HashSet<usize>) -> bool {
+        match self.lineage.object_around(span) {
+            Some(object) => objects.contains(&object),
+            None => self.has_file_of(span),
+        }
+    }
+
+    fn has_file_of(&self, span: &Span) -> bool {
+        self.files.contains(span.source().name())
+    }
+}
+
+fn no(name: &str, checked: &Compilation) -> ProjectError {
+    let defined = checked.registry.definitions.iter().map(|it| it.name());
+    let meshes = checked.names().meshes().map(|it| it.entry.file_name());
+    let meant = suggest::nearest(name, defined.chain(meshes));
+    let question = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
+    let name = Quoted(name);
+    ProjectError::Option(format!("there is no definition, mesh or scene called {name}{question}"))
+}

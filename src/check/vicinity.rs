@@ -1,0 +1,59 @@
+//! The files on disk that are near a project, and that it does not load.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use crate::base::paths::{real_path, relative_to};
+use crate::compiler::loader::Catalogue;
+use crate::compiler::loader::disk::is_hidden;
+
+/// How many entries of folders are looked at.
+const MOST_ENTRIES: usize = 50_000;
+
+/// Opening every file to see whether it is a zip would take too long.
+pub(super) fn is_named_like_a_zip(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    extension.ends_with("zip") || ["pak", "pk3", "pack"].contains(&&*extension)
+}
+
+/// The shallowest come first. A zip counts even in a loaded folder, where nothing opens it.
+pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
+    let loaded = files.files().filter(|it| it.is_loaded()).filter_map(|it| it.real_path());
+    let loaded: HashSet<_> = loaded.filter(|it| !is_named_like_a_zip(it)).collect();
+    let mut pending = VecDeque::from_iter(starts(files));
+    let (mut seen, mut found, mut left) = (HashSet::default(), Vec::new(), MOST_ENTRIES);
+    while let Some(folder) = pending.pop_front() {
+        let Some(entries) = seen.insert(folder.clone()).then(|| folder.read_dir()) else {
+            continue;
+        };
+        let mut entries = Vec::from_iter(entries.into_iter().flatten().flatten().take(left));
+        left -= entries.len();
+        entries.sort_by_cached_key(|it| it.file_name());
+        for entry in entries.iter().filter(|it| !is_hidden(&it.file_name())) {
+            match (entry.file_type(), entry.path()) {
+                (Ok(kind), path) if kind.is_dir() => pending.push_back(path),
+                (Ok(kind), path) if kind.is_file() && !loaded.contains(&*path) => found.push(path),
+                _ => {}
+            }
+        }
+    }
+    let here = real_path(Path::new("."));
+    found.iter().map(|path| relative_to(&here, path)).collect()
+}
+
+/// The project file's folder and the loaded ones. Without a project file, what is beside a loaded
+/// path counts too, unless that would lead out of the working folder.
+fn starts(files: &Catalogue) -> BTreeSet<PathBuf> {
+    let (places, here) = (&files.places, real_path(Path::new(".")));
+    let real = |path: &PathBuf| real_path(&here.join(path));
+    let folders = places.folders.iter().chain(&places.folders_of_scripts);
+    let mut starts = BTreeSet::from_iter(folders.clone().chain(&places.surroundings).map(real));
+    if places.surroundings.is_empty() {
+        let loaded = folders.chain(&places.watched).map(real);
+        let parents = loaded.filter_map(|path| Some(path.parent()?.to_owned()));
+        starts.extend(parents.filter(|parent| parent.starts_with(&here)));
+    }
+    starts
+}

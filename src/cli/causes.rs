@@ -1,0 +1,74 @@
+//! The summary that ends a long report: the largest causes, and the next step for each.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use crate::Diagnostic;
+use crate::base::diagnostic::{Quoted, code, count, printable};
+use crate::check::NEARBY;
+
+/// A report with fewer diagnostics is read as it is.
+const FEWEST_DIAGNOSTICS: usize = 15;
+const MOST_CAUSES: usize = 5;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Cause<'a> {
+    /// A zip or a folder that has missing names.
+    NotLoaded(&'a str),
+    Code(&'a str),
+}
+
+impl<'a> Cause<'a> {
+    fn of(diagnostic: &'a Diagnostic) -> Self {
+        match diagnostic.related().iter().find(|it| it.message() == NEARBY) {
+            Some(holder) => Self::NotLoaded(holder.span().source().name()),
+            None => Self::Code(diagnostic.code()),
+        }
+    }
+
+    /// What it is, and what to do.
+    fn describe(&self, all: &[&Diagnostic]) -> Option<(String, String)> {
+        let code = match *self {
+            Self::Code(code) => code,
+            Self::NotLoaded(holder) => {
+                let what = format!("{} in {}", count(all.len(), "missing name"), Quoted(holder));
+                return Some((what, format!("load it with `-I {holder}`")));
+            }
+        };
+        let largest = all.iter().min_by_key(|it| Reverse(it.count_of_uses()))?;
+        let what = match all.len() {
+            1 => format!("`{code}`: {}", largest.message()),
+            number => format!("{number} of `{code}`, such as: {}", largest.message()),
+        };
+        let is_missing = [code::MISSING_FILE.name, code::UNDEFINED_REFERENCE.name].contains(&code);
+        let step = match largest.help() {
+            _ if is_missing && all.len() > 1 => "add the folders that have them with `-I`, excuse \
+                 what the application makes with `--allow-missing`, and mend or remove the rest"
+                .to_owned(),
+            Some(help) => help.to_owned(),
+            None => format!("mend it, or hide it with `--allow {code}`"),
+        };
+        Some((what, step))
+    }
+}
+
+pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    if diagnostics.len() < FEWEST_DIAGNOSTICS {
+        return Ok(());
+    }
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    for diagnostic in diagnostics {
+        causes.entry(Cause::of(diagnostic)).or_default().push(diagnostic);
+    }
+    let places = |all: &[&Diagnostic]| all.iter().map(|it| it.count_of_uses()).sum::<usize>();
+    let mut causes = Vec::from_iter(causes);
+    causes.sort_by_cached_key(|(_, all)| Reverse(places(all)));
+    writeln!(out, "the largest causes:")?;
+    for (cause, all) in causes.iter().take(MOST_CAUSES) {
+        let Some((what, step)) = cause.describe(all) else { continue };
+        writeln!(out, "  {}: {}", count(places(all), "place"), printable(&what))?;
+        writeln!(out, "    next: {}", printable(&step))?;
+    }
+    writeln!(out)
+}
