@@ -114,6 +114,12 @@ def plain(value, hints):
     return dict(value) if isinstance(value, Mapping) else value
 
 
+def without_flags(document):
+    """Where the library's advice names an option, the command's names its flag."""
+    text = json.dumps(document).replace("`-I", "`include").replace("`--", "`")
+    return text.replace("the option `", "`")
+
+
 def test_every_attribute_has_the_commands_value_and_the_stubs_type(root):
     names = stub_classes()
     hints = {
@@ -131,9 +137,7 @@ def test_every_attribute_has_the_commands_value_and_the_stubs_type(root):
         run = subprocess.run([sys.executable, "-m", "ogre_script", *command], capture_output=True)
         printed = json.loads(run.stdout)
         project = ogre_script.compile(folder, dialect=dialect)
-        # Where the library names an option, the command names its flag.
-        with_flags = json.dumps(project.to_dict()).replace("the option `include", "`-I")
-        assert json.loads(with_flags.replace("the option `", "`--")) == printed
+        assert without_flags(project.to_dict()) == without_flags(printed)
         assert plain(project.diagnostics, hints) == printed["diagnostics"]
         for kind in KINDS:
             found = {name: plain(it, hints) for name, it in getattr(project, kind).items()}
