@@ -4,8 +4,9 @@ use foldhash::HashSet;
 
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Quoted, suggest};
+use crate::compiler::lineage::Lineage;
 use crate::compiler::model::ResourceKind;
-use crate::names::{Dependencies, Lineage};
+use crate::names::Dependencies;
 use crate::project::ProjectError;
 use crate::{Compilation, Diagnostic, Span};
 

@@ -117,7 +117,7 @@ impl Args<'_> {
         let number = |word: &&str| word.parse::<f32>().ok();
         let largest = words[..surplus].iter().filter_map(number).fold(1.0, f32::max);
         let is_like_the_rest = words[surplus..].iter().filter_map(number).all(|it| it <= largest);
-        let is_split = words.iter().any(|word| is_number(&word) && word.ends_with('.'));
+        let is_split = words.iter().any(|word| is_number(word) && word.ends_with('.'));
         let is_plain = is_plain && !is_split && (surplus == 1 || is_like_the_rest);
         self.guess(&|| match rewrite::of_punctuation(words[at], at) {
             // What follows a semicolon may be a comment or a statement.
