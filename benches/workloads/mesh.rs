@@ -14,6 +14,8 @@ pub struct Mesh {
     /// With none, the mesh has one generated level of detail.
     pub lod_meshes: Vec<String>,
     pub vertices: u32,
+    /// In each submesh, the vertex of each weight.
+    pub weights: Vec<u32>,
     /// What is added to the length that each chunk states, as some exporters do.
     pub length_error: u32,
 }
@@ -28,6 +30,7 @@ impl Mesh {
             skeleton: None,
             lod_meshes: Vec::new(),
             vertices: 3,
+            weights: vec![0, 1, 2],
             length_error: 0,
         }
     }
@@ -88,8 +91,8 @@ impl Mesh {
             self.one_triangle(),
             self.chunk(0x5000, &[self.long(self.vertices), vertices.concat()]),
             self.chunk(0x4010, &[self.short(4)]),
-            self.chunk(0x4100, &[zeros(10)]),
         ];
+        parts.extend(self.weights.iter().map(|&it| self.chunk(0x4100, &[self.long(it), zeros(6)])));
         let aliases = self.aliases.iter().filter(|_| index == 0);
         parts.extend(aliases.map(|(alias, image)| self.chunk(0x4200, &[line(alias), line(image)])));
         self.chunk(0x4000, &parts)

@@ -61,6 +61,8 @@ macro_rules! resource_kinds {
         Workspace "workspace" => (Workspace, GLOBAL) (workspaces, workspace) (next: workspaces);
         /// Any other file, which a class of the application's own names.
         File "file";
+        /// A DotScene file.
+        Scene "scene";
     } };
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::checker::Checker;
+use super::checker::{Checker, Placed};
 use super::lines::Named;
 use crate::Dialect;
 use crate::base::diagnostic::{Quoted, code, suggest};
@@ -20,16 +20,34 @@ pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<Strin
     aliases.collect()
 }
 
+/// For each script, whether a base could not be found in it or in what it imports.
+fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
+    let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
+    let faults = checker.compiled.diagnostics().iter();
+    let faults = faults.filter(|fault| codes.iter().any(|code| code.name == fault.code()));
+    let faulty: HashSet<_> = faults.map(|fault| fault.span().source().id()).collect();
+    let lacks_base = checker.compiled.scripts.iter().map(|script| {
+        script.imports.iter().chain([&script.source]).any(|it| faulty.contains(&it.id()))
+    });
+    lacks_base.collect()
+}
+
 /// A line in a base is there for its heirs, so one material that has the unit is enough.
-pub(super) fn check(checker: &mut Checker<'_>, lines: &HashMap<Point, Vec<Named>>) {
+pub(super) fn check(
+    checker: &mut Checker<'_>,
+    lines: &HashMap<Point, Vec<Named>>,
+    heirs: &HashSet<Point>,
+) {
+    let lacks_base = scripts_that_lack_a_base(checker);
     let (mut matched, mut unmatched) = (HashSet::default(), Vec::new());
-    for material in checker.own_materials().map(|placed| placed.definition) {
-        let Some(lines) = material.span().and_then(|it| lines.get(&it.start_point())) else {
-            continue;
-        };
+    for Placed { definition: material, script, .. } in checker.own_materials() {
+        let Some(header) = material.span().map(|it| it.start_point()) else { continue };
+        let Some(lines) = lines.get(&header) else { continue };
+        // The base that is missing may have any unit.
+        let is_incomplete = lacks_base[script] && heirs.contains(&header);
         let aliases = aliases_of(material, checker.options.dialect);
         for line in lines {
-            if aliases.contains(line.name.as_str()) {
+            if is_incomplete || aliases.contains(line.name.as_str()) {
                 matched.insert((line.span.start_point(), &line.name));
             } else {
                 unmatched.push((line, material));

@@ -28,8 +28,12 @@ impl Images {
             let (reason, help) = explain(fault, file, checker.options.dialect);
             let message = format!("OGRE cannot load the image {}: {reason}", Quoted(&file.name()));
             // Until the plug-ins are named, the build may have a codec that the usual one lacks.
-            let may_load = matches!(fault, ImageFault::NoCodec(plugins) if !plugins.is_empty())
-                && checker.options.platform.plugins.is_empty();
+            let has_reader = match fault {
+                ImageFault::NoCodec(plugins) => !plugins.is_empty(),
+                ImageFault::Variant { needs_freeimage, .. } => *needs_freeimage,
+                _ => false,
+            };
+            let may_load = has_reader && checker.options.platform.plugins.is_empty();
             Diagnostic::new(code::UNUSABLE_IMAGE.error_if(!may_load), used.span.clone(), message)
                 .with_optional_help(help)
         });
@@ -59,6 +63,16 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
             };
             (format!("the usual build of {} has no codec for {extension}", dialect.engine()), help)
         }
+        ImageFault::Variant { phrase, needs_freeimage: true } => (
+            format!("it is {phrase}, which stb_image does not read"),
+            "convert it to PNG, or load the plug-in Codec_FreeImage and say so with the option \
+             `plugin freeimage`"
+                .to_owned(),
+        ),
+        ImageFault::Variant { phrase, needs_freeimage: false } => (
+            format!("it is {phrase}, which OGRE's codec does not read"),
+            "save it as DXT1, DXT5 or A8R8G8B8, without a DX10 header".to_owned(),
+        ),
         ImageFault::OtherContent(Some(format)) => (
             format!("it is a {} image, which its extension does not say", format.name),
             format!("convert it, or give it the extension `.{}`", format.extensions[0]),

@@ -48,8 +48,13 @@ pub(super) struct Lines<'a> {
     pub(super) entry_points: HashMap<Point, Span>,
     /// The `set_texture_alias` lines, by the material's header.
     pub(super) aliases: HashMap<Point, Vec<Named>>,
+    /// The headers of those of these materials that have a base, or a child with one.
+    pub(super) heirs: HashSet<Point>,
     /// Each with the script that it is in.
     pub(super) imports: Vec<(usize, Named)>,
+    /// The bases of the elements in 1.10's overlay scripts, which need no import. Each is with the
+    /// script that it is in.
+    pub(super) element_bases: Vec<(usize, Named)>,
     /// The mistakes in each abstract object that has any.
     pub(super) templates: Vec<(ObjectId, Vec<Diagnostic>)>,
     /// The faults that one tree shows by itself.
@@ -79,7 +84,9 @@ impl<'a> Lines<'a> {
             known_parameters: HashSet::default(),
             entry_points: HashMap::default(),
             aliases: HashMap::default(),
+            heirs: HashSet::default(),
             imports: Vec::new(),
+            element_bases: Vec::new(),
             templates: Vec::new(),
             diagnostics: Sink::new(&options.limits),
         }
@@ -119,6 +126,9 @@ impl<'a> Lines<'a> {
                     let alias = self.keep(alias.text(), alias.span())?;
                     self.aliases.entry(header()).or_default().push(alias);
                 }
+                if self.aliases.contains_key(&header()) && has_base(object) {
+                    self.heirs.insert(header());
+                }
             }
             Class::Program(_) => {
                 if let Some(name) = lines("entry_point").filter_map(|line| line.value(0)).last() {
@@ -136,6 +146,12 @@ impl<'a> Lines<'a> {
                     Owner::Called(object.name().unwrap_or_default().into()),
                     script,
                 )?;
+            }
+            _ if object.written.grammar().reads_lines() => {
+                if let Some(base) = object.template() {
+                    let base = self.keep(base.lexeme(), base.span())?;
+                    self.element_bases.push((script, base));
+                }
             }
             _ => {}
         }
@@ -165,4 +181,8 @@ impl<'a> Lines<'a> {
         }
         Ok(())
     }
+}
+
+fn has_base(object: Object<'_>) -> bool {
+    object.written.inherits() || object.objects().any(has_base)
 }

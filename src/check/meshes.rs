@@ -1,4 +1,4 @@
-//! Meshes that OGRE cannot load, and the names in the others.
+//! Meshes and scenes that OGRE cannot load, and the names in the others.
 
 use foldhash::HashSet;
 
@@ -26,6 +26,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         skeletons: HashSet::default(),
         linking: Vec::new(),
     };
+    // A mesh that a scene lacks is an error, even if it is also a missing level of detail.
+    names.scenes().for_each(|file| meshes.scene(file));
     names.meshes().for_each(|file| meshes.check(file));
     while let Some(skeleton) = meshes.linking.pop() {
         names
@@ -49,6 +51,37 @@ struct Meshes<'c, 'a> {
 }
 
 impl<'a> Meshes<'_, 'a> {
+    fn scene(&mut self, file: File<'a>) {
+        let names = self.checker.compiled.names();
+        let read = names.in_file(ResourceKind::Scene, file);
+        if !self.checker.is_excused(file.entry.file_name()) {
+            self.checker.sink.extend(read.fault.iter().map(|fault| {
+                let message = format!("OGRE cannot load this scene: {fault}");
+                Diagnostic::new(code::UNUSABLE_SCENE, read.span.clone(), message)
+                    .with_optional_help(fault.help())
+            }));
+            // Many applications have a loader of their own, which may not ask for it.
+            self.checker.sink.extend(read.unversioned.iter().map(|root| {
+                let message = "OGRE's DotScene plug-in refuses a scene without a `formatVersion`";
+                Diagnostic::new(code::UNUSABLE_SCENE.as_warning(), root.clone(), message)
+                    .with_help("add `formatVersion=\"1.1\"`")
+            }));
+        }
+        let most = self.most_faults();
+        for used in names.uses_by(Node::File(ResourceKind::Scene, file)) {
+            match used.kind.is_file() {
+                _ if self.faults.len() > most => return,
+                true => self.file(&used),
+                false => self.definition(&used),
+            }
+        }
+    }
+
+    /// The sink would drop the rest of one file's, and a name that is dropped need not be kept.
+    fn most_faults(&self) -> usize {
+        self.faults.len().saturating_add(self.checker.options.limits.diagnostics_per_file)
+    }
+
     fn check(&mut self, file: File<'a>) {
         let (compiled, dialect) = (self.checker.compiled, self.checker.options.dialect);
         let read = compiled.names().in_file(ResourceKind::Mesh, file);
@@ -61,13 +94,11 @@ impl<'a> Meshes<'_, 'a> {
             let diagnostic = Diagnostic::new(code, read.span.clone(), message);
             self.checker.sink.push(diagnostic.with_optional_help(fault.help()));
         }
-        // The sink would drop the rest, and a name that is dropped need not be kept.
-        let most =
-            self.faults.len().saturating_add(self.checker.options.limits.diagnostics_per_file);
+        let most = self.most_faults();
         for used in compiled.names().uses_by(Node::File(ResourceKind::Mesh, file)) {
             match used.alias {
                 _ if self.faults.len() > most => return,
-                None if used.kind == ResourceKind::Material => self.material(&used),
+                None if used.kind == ResourceKind::Material => self.definition(&used),
                 None => self.file(&used),
                 Some([alias, _]) if self.checker.is_excused(alias) => {}
                 Some([alias, _]) if !dialect.applies_mesh_aliases() => {
@@ -90,7 +121,7 @@ impl<'a> Meshes<'_, 'a> {
         }
     }
 
-    fn material(&mut self, used: &Use<'a>) {
+    fn definition(&mut self, used: &Use<'a>) {
         let (Use { kind, name, span, home, .. }, checker) = (*used, &mut *self.checker);
         if checker.is_excused(name) {
             return;
@@ -106,7 +137,9 @@ impl<'a> Meshes<'_, 'a> {
                     &mut checker.suggestions,
                 )
             });
-        } else if let Some(wall) = self.material_groups.wall(checker, home, name) {
+        } else if kind == ResourceKind::Material
+            && let Some(wall) = self.material_groups.wall(checker, home, name)
+        {
             self.faults.add((kind, name, Some(wall)), used, name, || {
                 wall.describe(&the(kind, name), span)
             });
@@ -122,7 +155,9 @@ impl<'a> Meshes<'_, 'a> {
         let Some((_, Target::File(found))) = names.targets(used).pop() else {
             return self.faults.add((kind, name, None), used, name, || {
                 // Without a skeleton or a level of detail, OGRE still draws the mesh.
-                let code = code::MISSING_FILE.error_if(kind == ResourceKind::Texture);
+                let is_in_scene = matches!(used.user, Node::File(ResourceKind::Scene, _));
+                let code =
+                    code::MISSING_FILE.error_if(kind == ResourceKind::Texture || is_in_scene);
                 Diagnostic::new(code, span.clone(), format!("cannot find {}", the(kind, name)))
                     .advising(checker.advice.on_missing(kind, name))
             });

@@ -6,14 +6,19 @@
 mod advice;
 mod aliases;
 pub(crate) mod build;
+mod bytes;
 mod checker;
 mod compositors;
+mod delegates;
 mod entry_points;
 mod files;
+mod fonts;
 mod groups;
 mod hiding;
 mod images;
 mod lines;
+mod load_order;
+mod mesh_flaws;
 mod meshes;
 mod next;
 mod porting;
@@ -65,6 +70,7 @@ impl Compiler {
 
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
+        bytes::weigh_marks(&mut compiled.diagnostics, &self.options);
         let in_json = compiled.names().json().datablocks.iter().map(|it| it.name.name.clone());
         for name in Vec::from_iter(in_json) {
             compiled.registry.apply(Event::NameDatablock(name));
@@ -76,7 +82,11 @@ impl Compiler {
         let mut users = files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);
         meshes::check(&mut checker);
-        aliases::check(&mut checker, &lines.aliases);
+        mesh_flaws::check(&mut checker);
+        fonts::check(&mut checker);
+        bytes::check_characters(&mut checker);
+        let early_heirs = load_order::check(&mut checker, &lines.element_bases);
+        aliases::check(&mut checker, &lines.aliases, &lines.heirs);
         compositors::check(&mut checker);
         next::check(&mut checker);
         shader_system::check(&mut checker);
@@ -86,11 +96,13 @@ impl Compiler {
         entry_points::check(&mut checker, &programs, &mut shaders, &lines.entry_points);
         uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters);
         render_systems::check(&mut checker, &programs);
+        delegates::check(&mut checker, &programs);
 
         let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
         let is_undefined = |it: &&mut Diagnostic| it.code() == code::UNDEFINED_REFERENCE.name;
         for fault in compiled.diagnostics.iter_mut().filter(is_undefined) {
+            early_heirs.explain(fault);
             let users = users.remove(&fault.span().start_point()).unwrap_or_default();
             users.into_iter().for_each(|(user, name)| fault.add_user(user, &name));
         }

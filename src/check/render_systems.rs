@@ -82,7 +82,14 @@ impl<'a> Trial<'_, 'a> {
     }
 
     fn obstacle(&self, technique: &'a Technique) -> Option<Obstacle<'a>> {
-        technique.passes.iter().find_map(|pass| self.bad_program(pass).or_else(|| self.gap(pass)))
+        technique.passes.iter().find_map(|pass| {
+            self.bad_setting(pass).or_else(|| self.bad_program(pass)).or_else(|| self.gap(pass))
+        })
+    }
+
+    fn bad_setting(&self, pass: &Pass) -> Option<Obstacle<'a>> {
+        let setting = self.gpu.lacking_setting(pass)?;
+        Some((format!("a pass has {}, which it does not support", Quoted(&setting)), None))
     }
 
     fn bad_program(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {

@@ -1,12 +1,18 @@
-//! The lines of `rtshader_system` blocks that OGRE 14's shader system would reject.
+//! `rtshader_system` blocks that nothing reads, and the lines in them that OGRE 14 would reject.
 
 use super::checker::Checker;
+use super::repeats::MOST_USES;
 use super::shader_system_forms::{Form, IN_PASS, IN_UNIT};
+use crate::Diagnostic;
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Advice, Quoted, suggest};
-use crate::compiler::model::{PluginBlock, PluginProperty};
+use crate::base::platform::Plugin;
+use crate::compiler::model::{Material, PluginBlock, PluginProperty};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
+    if !checker.options.platform.may_load(Plugin::Rtss) {
+        return report_without_plugin(checker);
+    }
     if !checker.options.dialect.knows_shader_system_words() {
         return;
     }
@@ -18,6 +24,30 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+}
+
+fn report_without_plugin(checker: &mut Checker<'_>) {
+    let has_block = |material: &&Material| {
+        material.passes().any(|pass| !pass.rtshader_systems.is_empty())
+            || material.texture_units().any(|unit| !unit.rtshader_systems.is_empty())
+    };
+    let materials = checker.own_materials().map(|placed| placed.definition).filter(has_block);
+    let mut headers = materials.filter_map(|it| Some((it.span()?, it.name()))).peekable();
+    let Some(&(first, name)) = headers.peek() else { return };
+    let message = format!(
+        "{} has an `rtshader_system` block, but the shader system is not among the plug-ins, so \
+         OGRE logs errors and ignores it",
+        Quoted(name)
+    );
+    let mut fault = Diagnostic::new(code::UNKNOWN_CLASS.as_warning(), first.clone(), message)
+        .with_help("remove the block, or use the option `plugin rtss` if the application loads it");
+    for (index, (header, name)) in headers.enumerate() {
+        fault.add_user(header.clone(), name);
+        if (1..=MOST_USES).contains(&index) {
+            fault.relate(header.clone(), "this has one too");
+        }
+    }
+    checker.sink.push_distinct(fault);
 }
 
 fn check_blocks(checker: &mut Checker<'_>, blocks: &[PluginBlock], forms: &[Form]) {

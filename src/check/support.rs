@@ -1,9 +1,9 @@
-//! Which languages, profiles and stages each render system has, on a GPU that has all of them.
+//! Which languages, profiles, stages and settings each render system has, on a GPU that has all.
 
 use crate::Dialect;
 use crate::base::diagnostic::Quoted;
 use crate::base::platform::{Platform, Plugin, RenderSystem};
-use crate::compiler::model::{Program, ProgramType};
+use crate::compiler::model::{Pass, Program, ProgramType, TextureType};
 
 /// Metal claims to have it, but only so that the shader system is left out.
 pub(super) fn has_fixed_function(system: RenderSystem) -> bool {
@@ -66,11 +66,31 @@ impl Gpu<'_> {
     }
 
     fn has_stage(self, stage: ProgramType) -> bool {
-        use ProgramType::{Fragment, Geometry, Vertex};
-        match self.system {
-            RenderSystem::D3d9 => matches!(stage, Vertex | Fragment),
-            RenderSystem::Gl => matches!(stage, Vertex | Fragment | Geometry),
-            _ => true,
+        use ProgramType::*;
+        use RenderSystem::{D3d11, Gl, Gl3Plus, Metal, Vulkan};
+        match stage {
+            Vertex | Fragment => true,
+            _ if self.system == Vulkan && !self.dialect.vulkan_lacks_stages() => true,
+            Geometry => matches!(self.system, D3d11 | Gl | Gl3Plus),
+            TessellationHull | TessellationDomain => matches!(self.system, D3d11 | Gl3Plus),
+            Compute => matches!(self.system, D3d11 | Gl3Plus | Metal),
+            Mesh | Task => matches!(self.system, Gl3Plus | Vulkan),
+        }
+    }
+
+    /// A setting of the pass that it cannot draw with, as that is written.
+    pub(super) fn lacking_setting(self, pass: &Pass) -> Option<String> {
+        use RenderSystem::{D3d9, D3d11, Gl, Gl3Plus, Gles2};
+        let mut textures = pass.texture_units.iter().filter_map(|unit| unit.texture.as_ref());
+        if !self.dialect.checks_pass_capabilities() {
+            None
+        } else if pass.line_width != 1.0 && !matches!(self.system, Gl | Gl3Plus | Gles2) {
+            Some(format!("line_width {}", pass.line_width))
+        } else if pass.point_size != 1.0 && self.system == D3d11 {
+            Some(format!("point_size {}", pass.point_size))
+        } else {
+            let has_array = textures.any(|it| it.texture_type == TextureType::TwoDArray);
+            (has_array && self.system == D3d9).then(|| "2d_array".to_owned())
         }
     }
 

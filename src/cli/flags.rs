@@ -79,7 +79,7 @@ pub struct Surroundings {
     /// Preset a global variable
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE")]
     variables: Vec<String>,
-    /// Keep the objects of these classes as written, since a plug-in registers them
+    /// Keep these classes, or types of emitter or affector, as written: a plug-in registers them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     classes: Vec<String>,
     #[command(flatten)]

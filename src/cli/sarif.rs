@@ -73,7 +73,9 @@ fn result(diagnostic: &Diagnostic, codes: &[&str]) -> Value {
         "message": message(&format!("{}{help}", diagnostic.message())),
         "locations": [{ "physicalLocation": location(diagnostic.span()) }],
         "relatedLocations": Vec::from_iter(related),
-        "fixes": Vec::from_iter(diagnostic.fixes().iter().map(|it| fix(it, diagnostic))),
+        "fixes": Vec::from_iter(
+            diagnostic.fixes().iter().filter(|it| it.is_textual()).map(|it| fix(it, diagnostic))
+        ),
     })
 }
 

@@ -106,6 +106,7 @@ impl CompilerBuilder {
 
     /// Names a class that a plug-in of the application registers. Its objects are
     /// [kept as written](crate::Compilation::untyped), with all that is in them, and are no error.
+    /// It can also be a type of emitter or affector, which stays among its system's `unknown`.
     pub fn class(mut self, class: impl Into<String>) -> Self {
         self.options.extensions.kept_classes.push(class.into());
         self

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::base::diagnostic::{Edit, Quoted};
 use crate::base::source::Label;
+use crate::base::source::encoding::BYTE_ORDER_MARK;
 use crate::compiler::model::Definition;
 use crate::inspect::compare::{Part, changes};
 use crate::{Compilation, Diagnostic, EditError, Edits, Source, Span};
@@ -175,6 +176,7 @@ pub(super) fn lost_definitions<'a>(
 fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
     edits.sort_by_key(|edit| (edit.span().start, edit.span().end));
     let old = edits[0].span().source().clone();
+    let resaves = edits.iter().any(|edit| edit.resaves());
     let (mut spliced, mut shifts, mut growth) = (Edits::new(&old), Vec::new(), 0_u32);
     for edit in edits {
         let (span, length) = (edit.span(), edit.text().len() as u32);
@@ -183,12 +185,16 @@ fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
         shifts.push([start, start.wrapping_add(length), span.start, span.end]);
         growth = growth.wrapping_add(length).wrapping_sub(span.end - span.start);
     }
-    let new = spliced.apply().map_err(|error| match &error {
+    let mut new = spliced.apply().map_err(|error| match &error {
         EditError::Overlap(span, _) | EditError::Unencodable(span) => {
             Objection::near(Some(span), error.to_string())
         }
         EditError::OutOfRange(_) => Objection::near(None, error.to_string()),
     })?;
+    if resaves {
+        let read = Source::decode("", &new, old.decoding().encoding);
+        new = read.text().trim_start_matches(BYTE_ORDER_MARK).into();
+    }
     Ok(Spliced { old, new: new.into(), shifts })
 }
 

@@ -3,13 +3,16 @@
 use std::io;
 
 use super::StandIn;
+use super::image_variants::{refused_by_stb, refused_dds};
 use crate::Dialect;
 use crate::base::platform::{Platform, Plugin};
 use crate::base::text::split_path;
 use crate::compiler::loader::File;
 
-/// The size of a DDS header, which is the longest that is looked at.
-const HEADER: u64 = 128;
+const DDS_HEADER: usize = 128;
+
+/// The most that is looked at: a DDS header, and the format that Direct3D 10 puts after it.
+const HEADER: u64 = DDS_HEADER as u64 + 4;
 
 #[derive(Debug)]
 pub(crate) enum ImageFault {
@@ -19,6 +22,11 @@ pub(crate) enum ImageFault {
     NoCodec(Vec<Plugin>),
     /// What the content is instead, if that is known.
     OtherContent(Option<&'static Format>),
+    /// The codec reads its format, but not the variant that this phrase names.
+    Variant {
+        phrase: String,
+        needs_freeimage: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -85,7 +93,7 @@ fn is_tiff(header: &[u8]) -> bool {
 
 /// The header and its pixel format each state their own size, and OGRE checks both.
 fn is_dds(header: &[u8]) -> bool {
-    header.len() as u64 >= HEADER
+    header.len() >= DDS_HEADER
         && header.starts_with(b"DDS \x7c\0\0\0")
         && header[76..80] == [32, 0, 0, 0]
 }
@@ -154,7 +162,8 @@ impl Codecs {
         let content = FORMATS.iter().find(|format| format.fits.is_some_and(|fits| fits(header)));
         let extension = extension.to_ascii_lowercase();
         let mut named = FORMATS.iter().filter(|format| format.extensions.contains(&&*extension));
-        let is_read = match named.clone().find_map(|format| Some((format, self.codec(format)?))) {
+        let chosen = named.clone().find_map(|format| Some((format, self.codec(format)?)));
+        let is_read = match chosen {
             // These two go by the content, whichever of their extensions led to them.
             Some((_, Codec::From(plugin @ (Plugin::Stbi | Plugin::RsImage)))) => {
                 content.is_some_and(|content| content.readers.contains(&plugin))
@@ -170,7 +179,17 @@ impl Codecs {
                 return Err(ImageFault::NoCodec(readers.unwrap_or_default()));
             }
         };
-        if is_read { Ok(()) } else { Err(ImageFault::OtherContent(content)) }
+        if !is_read {
+            return Err(ImageFault::OtherContent(content));
+        }
+        let is_for_stb = matches!(chosen, Some((_, Codec::From(Plugin::Stbi))));
+        let refused = match is_for_stb {
+            true => refused_by_stb(header),
+            false if is_dds(header) && self.dialect.knows_dds_formats() => refused_dds(header),
+            false => None,
+        };
+        let fault = |phrase| Err(ImageFault::Variant { phrase, needs_freeimage: is_for_stb });
+        refused.map_or(Ok(()), fault)
     }
 }
 

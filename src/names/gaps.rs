@@ -1,5 +1,6 @@
 //! Files that may name things, and could not be read.
 
+use super::file_names::FileNames;
 use super::graph::Names;
 use crate::Diagnostic;
 use crate::base::diagnostic::code::{self, Code};
@@ -21,6 +22,16 @@ impl Gap {
         Self { cause, asset: Asset::of(&file.entry.path) }
     }
 
+    /// The gap that a file of this kind is, if not all its names could be read.
+    pub(super) fn in_names(kind: ResourceKind, file: File<'_>, read: &FileNames) -> Option<Self> {
+        let code = match kind {
+            ResourceKind::Shader => code::UNREADABLE_FILE,
+            ResourceKind::Scene => code::UNUSABLE_SCENE,
+            _ => code::UNUSABLE_MESH,
+        };
+        Some(Self::in_file(file, code, read.unknown_because()?))
+    }
+
     pub(super) fn of(cause: Diagnostic) -> Self {
         Self { cause, asset: None }
     }
@@ -37,12 +48,9 @@ impl Gap {
 }
 
 impl Names<'_> {
-    /// The gap that a mesh, a skeleton or a shader is, if it cannot be read.
+    /// The gap that a mesh, a skeleton, a scene or a shader is, if it cannot be read.
     pub(super) fn gap_in(self, kind: ResourceKind, file: File<'_>) -> Option<Gap> {
-        use ResourceKind::{Mesh, Shader, Skeleton};
-        let code = if kind == Shader { code::UNREADABLE_FILE } else { code::UNUSABLE_MESH };
-        let read = matches!(kind, Mesh | Skeleton | Shader).then(|| self.in_file(kind, file))?;
-        Some(Gap::in_file(file, code, read.unknown_because()?))
+        Gap::in_names(kind, file, FileNames::are_in(kind).then(|| self.in_file(kind, file))?)
     }
 
     /// The gaps that compiling has met. A search of the files finds the others.

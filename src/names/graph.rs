@@ -4,14 +4,13 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
+use super::file_names::FileNames;
 use crate::compiler::dictionary::Link;
 use crate::compiler::loader::{File, FileId, Found, Home};
 use crate::compiler::model::material::{FACE_SUFFIXES, with_suffix};
 use crate::compiler::model::{Reference, ResourceKind};
 use crate::compiler::translate::CustomUse;
-use crate::formats::mesh::{self, MeshFault};
-use crate::formats::shader::Shader;
-use crate::formats::{JsonDatablock, JsonMaterials, StandIn};
+use crate::formats::{JsonDatablock, JsonMaterials, mesh, scene};
 use crate::{Compilation, Span};
 
 pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
@@ -29,18 +28,6 @@ struct FilesRead {
     json: OnceLock<(JsonMaterials, HashMap<String, usize>)>,
     files: boxcar::Vec<FileNames>,
     places: Mutex<HashMap<(ResourceKind, FileId), usize>>,
-}
-
-/// The names in a mesh, a skeleton or a shader.
-pub(crate) struct FileNames {
-    /// It stands for the whole file.
-    pub(crate) span: Span,
-    /// Each with its kind. An image has the alias that gives it, and the submesh's material.
-    names: Vec<(ResourceKind, String, Option<[String; 2]>)>,
-    /// Whether it is a mesh in an old format.
-    pub(crate) is_old: bool,
-    /// Why they are not known.
-    pub(crate) fault: Option<MeshFault>,
 }
 
 /// Something that can use names.
@@ -105,8 +92,23 @@ impl<'a> Names<'a> {
 
     /// The meshes that the project loads, apart from included ones.
     pub(crate) fn meshes(self) -> impl Iterator<Item = File<'a>> {
-        let all = self.compiled.catalogue.files().filter(|file| mesh::is_mesh(&file.entry.path));
+        self.own_files(mesh::is_mesh)
+    }
+
+    /// The scenes that the project loads, apart from included ones.
+    pub(crate) fn scenes(self) -> impl Iterator<Item = File<'a>> {
+        self.own_files(scene::is_scene)
+    }
+
+    fn own_files(self, has_kind: fn(&str) -> bool) -> impl Iterator<Item = File<'a>> {
+        let all = self.compiled.catalogue.files().filter(move |file| has_kind(&file.entry.path));
         all.filter(|file| file.is_loaded() && !file.is_included())
+    }
+
+    /// The project's own meshes and scenes, which an application loads by their names.
+    pub(super) fn models(self) -> impl Iterator<Item = Node<'a>> {
+        let meshes = self.meshes().map(|mesh| Node::File(ResourceKind::Mesh, mesh));
+        meshes.chain(self.scenes().map(|scene| Node::File(ResourceKind::Scene, scene)))
     }
 
     /// Every definition in a script or in JSON, included ones too.
@@ -138,7 +140,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The names in a mesh, a skeleton or a shader.
+    /// The names in a mesh, a skeleton, a scene or a shader.
     pub(crate) fn in_file(self, kind: ResourceKind, file: File<'_>) -> &'a FileNames {
         let mut places = self.read.places.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || self.read.files.push(FileNames::read(kind, file));
@@ -173,14 +175,12 @@ impl<'a> Names<'a> {
                 let images = images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it));
                 images.filter_map(|it| of_reference(*home, it)).collect()
             }
-            Node::File(
-                kind @ (ResourceKind::Mesh | ResourceKind::Skeleton | ResourceKind::Shader),
-                file,
-            ) => {
+            Node::File(kind, file) if FileNames::are_in(kind) => {
                 let FileNames { span, names, .. } = self.in_file(kind, file);
-                let uses = names.iter().map(|(kind, name, alias)| Use {
-                    alias: alias.as_ref(),
-                    ..plain(file.entry.home, *kind, name, span)
+                let uses = names.iter().map(|it| Use {
+                    alias: it.alias.as_ref(),
+                    user_span: span,
+                    ..plain(file.entry.home, it.kind, &it.name, it.span.as_ref().unwrap_or(span))
                 });
                 uses.collect()
             }
@@ -235,54 +235,14 @@ impl<'a> Names<'a> {
         self.targets(used).iter().all(|(_, target)| !target.is_missing())
     }
 
-    /// Every use by a definition or a mesh.
+    /// Every use by a definition, a mesh or a scene.
     pub(crate) fn uses(self) -> impl Iterator<Item = Use<'a>> {
-        let meshes = self.meshes().map(|mesh| Node::File(ResourceKind::Mesh, mesh));
-        self.definitions().chain(meshes).flat_map(move |user| self.uses_by(user))
+        self.definitions().chain(self.models()).flat_map(move |user| self.uses_by(user))
     }
 }
 
 impl Target<'_> {
     pub(crate) fn is_missing(&self) -> bool {
         matches!(self, Self::Missing)
-    }
-}
-
-impl FileNames {
-    /// Why it may have more names than are known. An empty file has none.
-    pub(super) fn unknown_because(&self) -> Option<&MeshFault> {
-        self.fault.as_ref().filter(|fault| !matches!(fault, MeshFault::StandIn(StandIn::Empty)))
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(|(_, name, _)| name.as_str())
-    }
-
-    pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {
-        let of_kind =
-            |kind, names: Vec<String>| names.into_iter().map(move |name| (kind, name, None));
-        let mut is_old = false;
-        let read: Result<Vec<_>, _> = match kind {
-            ResourceKind::Mesh => mesh::read(file).map(|mesh| {
-                is_old = mesh.is_old;
-                let images = Vec::from_iter(mesh.aliases.into_iter().map(|it| {
-                    let alias = [it.alias, mesh.materials[it.submesh].clone()];
-                    (ResourceKind::Texture, it.texture, Some(alias))
-                }));
-                let skeleton = of_kind(ResourceKind::Skeleton, Vec::from_iter(mesh.skeleton));
-                let names = of_kind(ResourceKind::Material, mesh.materials).chain(skeleton);
-                names.chain(of_kind(kind, mesh.lod_meshes)).chain(images).collect()
-            }),
-            ResourceKind::Skeleton => {
-                mesh::linked_skeletons(file).map(|it| of_kind(kind, it).collect())
-            }
-            _ => Shader::read(file).map_err(MeshFault::Unreadable).map(|shader| {
-                shader.includes.into_iter().map(|include| (kind, include.name, None)).collect()
-            }),
-        };
-        let (mut names, fault) =
-            read.map_or_else(|fault| (Vec::new(), Some(fault)), |it| (it, None));
-        names.retain(|(_, name, _)| !name.is_empty());
-        Self { span: file.span(), names, is_old, fault }
     }
 }

@@ -1,4 +1,4 @@
-//! The words at which each name is defined and used, in scripts, JSON materials and meshes.
+//! The words at which each name is defined and used: in scripts, JSON, meshes and scenes.
 
 use std::collections::BTreeSet;
 
@@ -29,6 +29,18 @@ impl Index {
                 role: Role::Reference,
                 place: Place::Mesh(it.span.clone()),
                 owner: None,
+            }));
+        }
+        for scene in names.scenes() {
+            let kind = ResourceKind::Scene;
+            let owner = Owner { class: kind.to_string().into(), name: scene.name().into() };
+            let uses = names.uses_by(Node::File(kind, scene)).into_iter();
+            index.occurrences.extend(uses.map(|it| Occurrence {
+                kind: Kind::Resource(it.kind),
+                name: it.name.into(),
+                role: Role::Reference,
+                place: Place::Script(Word::in_xml(it.span.clone())),
+                owner: Some(owner.clone()),
             }));
         }
         names.json().datablocks.iter().for_each(|datablock| index.add_json_datablock(datablock));

@@ -1,10 +1,11 @@
 //! The graph of names: every definition, every use, and every gap.
 //!
-//! `graph` has the uses in definitions, meshes, skeletons and shaders, and what each leads to.
-//! `index` has the exact words that spell them, and `search` finds names in all other files.
-//! Dependencies and unused files are queries on these.
+//! `graph` has the uses in definitions, meshes, skeletons, scenes and shaders, and what each
+//! leads to. `index` has the exact words that spell them, and `search` finds names in all other
+//! files. Dependencies and unused files are queries on these.
 
 mod dependencies;
+mod file_names;
 mod gaps;
 mod graph;
 mod index;

@@ -6,8 +6,9 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 
+use super::file_names::FileNames;
 use super::gaps::Gap;
-use super::graph::{FileNames, Names};
+use super::graph::Names;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
 use crate::base::source::encoding::is_binary;
@@ -15,8 +16,7 @@ use crate::base::text::split_path;
 use crate::compiler::loader::{Asset, Catalogue, File, has_script_extension};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::syntax::{self, Grammar, NodeKind};
-use crate::formats::StandIn;
-use crate::formats::mesh;
+use crate::formats::{StandIn, mesh, scene};
 use crate::project::{list_beside, neighbours};
 use crate::{Diagnostic, Limits, Source, Span};
 
@@ -37,6 +37,7 @@ pub(crate) enum Context {
     /// The name that a script's header gives its own object. Comments are not searched.
     Header(Class),
     Script,
+    /// A name that a mesh or a scene uses.
     Mesh,
     Text,
     Binary,
@@ -147,6 +148,10 @@ impl Search<'_> {
         if names_nothing || !(self.is_wanted)(file) {
             return;
         }
+        // A scene is also searched as text, for what an application's own loader reads in it.
+        if scene::is_scene(&file.entry.path) {
+            self.names_in(ResourceKind::Scene, file);
+        }
         let result =
             if mesh::is_mesh(&file.entry.path) { self.mesh(file) } else { self.other(file) };
         match result {
@@ -159,25 +164,31 @@ impl Search<'_> {
     }
 
     fn mesh(&mut self, file: File<'_>) -> io::Result<()> {
+        if self.names_in(ResourceKind::Mesh, file) {
+            self.coverage.meshes += 1;
+        } else {
+            // If the gap is waived, what can still be seen of its names counts.
+            let _ = file.stream(|stream| self.binary(file, stream.reader()));
+        }
+        Ok(())
+    }
+
+    /// Returns whether all the names in the file are known.
+    fn names_in(&mut self, kind: ResourceKind, file: File<'_>) -> bool {
         // Only the project's own files have ids in its graph.
         let (names, beside) = (self.names, std::cell::OnceCell::new());
         let read = match names.compiled.catalogue.lists(file) {
-            true => names.in_file(ResourceKind::Mesh, file),
-            false => beside.get_or_init(|| FileNames::read(ResourceKind::Mesh, file)),
+            true => names.in_file(kind, file),
+            false => beside.get_or_init(|| FileNames::read(kind, file)),
         };
-        match read.unknown_because() {
-            None => self.coverage.meshes += 1,
-            Some(fault) => {
-                self.coverage.gaps.push(Gap::in_file(file, code::UNUSABLE_MESH, fault));
-                // If the gap is waived, what can still be seen of its names counts.
-                let _ = file.stream(|stream| self.binary(file, stream.reader()));
-            }
-        }
         for name in read.names() {
             self.coverage.has_undecodable_text |= name.contains(char::REPLACEMENT_CHARACTER);
             self.bytes(file, Context::Mesh, name.as_bytes(), None);
         }
-        Ok(())
+        let gap = Gap::in_names(kind, file, read);
+        let is_whole = gap.is_none();
+        self.coverage.gaps.extend(gap);
+        is_whole
     }
 
     fn other(&mut self, file: File<'_>) -> io::Result<()> {

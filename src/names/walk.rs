@@ -1,4 +1,4 @@
-//! Finds what a group, a definition or a mesh needs, by following its uses.
+//! Finds what a group, a definition, a mesh or a scene needs, by following its uses.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -9,39 +9,39 @@ use super::dependencies::{Dependencies, Dependency};
 use super::graph::{Names, Node, Target};
 use crate::base::paths::real_path;
 use crate::base::text::split_path;
-use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
-use crate::formats::mesh;
+use crate::formats::{mesh, scene};
 use crate::project::Project;
 use crate::{Compilation, Source};
 
 impl Compilation {
-    /// Every script, import, image, shader, font file, mesh, skeleton and definition that the
-    /// group needs, with those that it takes from included loaders.
+    /// Every script, import, image, shader, font file, mesh, skeleton, scene and definition that
+    /// the group needs, with those that it takes from included loaders.
     pub fn dependencies(&self) -> Dependencies {
         self.names().needed_by_own(|_| true)
     }
 
-    /// What the definitions or the mesh of this name need, directly or not, themselves included.
-    /// `None` if nothing has that name.
+    /// What the definitions, the mesh or the scene of this name need, directly or not, themselves
+    /// included. `None` if nothing has that name.
     pub fn dependencies_of(&self, name: &str) -> Option<Dependencies> {
         let kinds = ResourceKind::ALL.iter().copied().filter(|kind| !kind.is_file());
         let defined = kinds.filter_map(|kind| match self.names().definition(kind, name) {
             Target::Definition(node) => Some(node),
             _ => None,
         });
-        // A mesh can also be given by its path on disk.
+        // A file can also be given by its path on disk.
         let on_disk = || {
             let wanted = real_path(Path::new(name));
             self.catalogue.namesakes(name).find(|file| file.real_path() == Some(&wanted))
         };
-        let mesh = mesh::is_mesh(name).then(|| self.file(name).or_else(on_disk)).flatten();
+        let kind = mesh::is_mesh(name).then_some(ResourceKind::Mesh);
+        let kind = kind.or(scene::is_scene(name).then_some(ResourceKind::Scene));
+        let file = kind.and_then(|kind| Some(Node::File(kind, self.file(name).or_else(on_disk)?)));
         let custom = self
             .names()
             .custom()
             .filter(|it| matches!(it, Node::Custom(it, _) if it.owner == name));
-        let mesh = mesh.map(|it| Node::File(ResourceKind::Mesh, it));
-        let roots = Vec::from_iter(defined.chain(custom).chain(mesh));
+        let roots = Vec::from_iter(defined.chain(custom).chain(file));
         (!roots.is_empty()).then(|| self.names().needed_by(roots, []))
     }
 }
@@ -62,9 +62,10 @@ impl<'a> Names<'a> {
             }
             _ => !self.is_included(node),
         });
-        let meshes = self.meshes().filter(|mesh| is_selected(mesh.span().source()));
-        let meshes = meshes.map(|mesh| Node::File(ResourceKind::Mesh, mesh));
-        self.needed_by(definitions.chain(meshes).collect(), scripts.map(|(index, _)| index))
+        let models = self
+            .models()
+            .filter(|it| matches!(it, Node::File(_, file) if is_selected(file.span().source())));
+        self.needed_by(definitions.chain(models).collect(), scripts.map(|(index, _)| index))
     }
 
     /// The roots, and all that they lead to. `scripts` are needed even if they define nothing.
@@ -82,8 +83,6 @@ impl<'a> Names<'a> {
             let name = split_path(source.name()).file_name();
             Dependency::in_source(Some(ResourceKind::Script), name, source)
         };
-        let of_mesh =
-            |it: File<'_>| Dependency::of_file(ResourceKind::Mesh, it.entry.file_name(), Some(it));
         while let Some(node) = pending.pop() {
             match node {
                 Node::Definition(index) if seen_definitions.insert(index) => {
@@ -100,7 +99,9 @@ impl<'a> Names<'a> {
                     found.insert(Dependency::in_source(kind, &datablock.name, span.source()));
                 }
                 Node::File(kind, file) if seen_files.insert((kind, file.id())) => {
-                    found.extend((kind == ResourceKind::Mesh).then(|| of_mesh(file)));
+                    if let ResourceKind::Mesh | ResourceKind::Scene = kind {
+                        found.insert(Dependency::of_file(kind, file.entry.file_name(), Some(file)));
+                    }
                     gaps.extend(self.gap_in(kind, file).map(|gap| gap.cause));
                 }
                 Node::Custom(_, script) => _ = scripts.insert(script),

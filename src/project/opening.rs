@@ -91,8 +91,9 @@ impl Project {
             |path: &Path| !path.is_dir() && !loader::is_config(path) && !loader::is_zip(path);
         let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
         for path in roots.iter().filter(|path| is_script(path)) {
-            let is_mesh = Asset::of(&path.to_string_lossy()) == Some(Asset::Mesh);
-            let name = path.file_name().filter(|_| !is_mesh).map(PathBuf::from);
+            let is_model =
+                matches!(Asset::of(&path.to_string_lossy()), Some(Asset::Mesh | Asset::Scene));
+            let name = path.file_name().filter(|_| !is_model).map(PathBuf::from);
             scripts.entry(folder_of(path)).or_default().extend(name);
             if !settings.selected.contains(path) {
                 path.metadata().map_err(|cause| OpenError::new(path, cause))?;

@@ -73,6 +73,8 @@ fn told(checked: &Compilation) -> Vec<String> {
         let harms = [
             "unusable-image",
             "unusable-mesh",
+            "unusable-scene",
+            "delegate-cycle",
             "undefined-reference",
             "missing-file",
             "import-cycle",

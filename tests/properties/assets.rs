@@ -1,4 +1,4 @@
-//! The readers of meshes, shaders and images, on arbitrary bytes and on damaged real ones.
+//! The readers of the files that are no scripts, on arbitrary bytes and on damaged real ones.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -7,7 +7,8 @@ use proptest::sample::{Index, select};
 use crate::mesh::{Mesh, VERSIONS};
 use crate::{for_all, readers};
 
-const NAMES: [&str; 7] = ["a.mesh", "a.mesh.xml", "a.glsl", "a.png", "a.dds", "a.tga", "a"];
+const NAMES: [&str; 9] =
+    ["a.mesh", "a.mesh.xml", "a.skeleton", "a.scene", "a.glsl", "a.png", "a.dds", "a.tga", "a"];
 
 const XML: &str = r#"<mesh><submeshes><submesh material="M&amp;"><textures>
     <texture alias="A" name="a.png"/></textures></submesh></submeshes>
@@ -77,9 +78,29 @@ fn damaged_meshes_are_read() {
 }
 
 #[test]
+fn damaged_skeletons_are_read() {
+    let skeleton = [
+        &b"\0\x10[Serializer_v1.80]\n\0\x20\x24\0\0\0root\n"[..],
+        &[0; 30],
+        b"\0\x40\0\0\0\0walk\n\0\0\0\0\0\x41\0\0\0\0\0\0\x10\x41\x26\0\0\0",
+        &[0; 32],
+        b"\0\x50\0\0\0\0a.skeleton\n\0\0\0\0",
+    ];
+    let input = |_| damaged(Just(skeleton.concat()));
+    for_all(128, input, |bytes, _| readers::check("a.skeleton", &bytes));
+}
+
+#[test]
+fn damaged_scenes_are_read() {
+    let scene = r#"<scene formatVersion="1"><environment><skyBox material="M"/></environment>
+        <nodes><node><entity meshFile="é&amp;.mesh" material='N'/></node></nodes></scene>"#;
+    for_all(128, |_| damaged(Just(scene.into())), |bytes, _| readers::check("a.scene", &bytes));
+}
+
+#[test]
 fn damaged_images_are_read() {
     let dds = [&b"DDS \x7c"[..], &[0; 71], &[32], &[0; 51]].concat();
-    let image = |_| (select(&NAMES[3..]), damaged(Just(dds.clone())));
+    let image = |_| (select(&NAMES[5..]), damaged(Just(dds.clone())));
     for_all(64, image, |(name, bytes), _| readers::check(name, &bytes));
 }
 

@@ -102,6 +102,12 @@ codes! {
     UNPORTABLE_NAME = Warning "unportable-name";
     OTHER_GROUP = Warning "other-group";
     UNUSABLE_MESH = Error "unusable-mesh";
+    FLAWED_MESH = Warning "flawed-mesh";
+    UNUSABLE_SCENE = Error "unusable-scene";
+    MISSING_GLYPH = Warning "missing-glyph";
+    OVERSIZED_FONT = Warning "oversized-font";
+    DELEGATE_CYCLE = Error "delegate-cycle";
+    LOAD_ORDER = Warning "load-order";
     UNKNOWN_UNIFORM = Warning "unknown-uniform";
     MISSING_ENTRY_POINT = Warning "missing-entry-point";
     UNMATCHED_ALIAS = Warning "unmatched-alias";

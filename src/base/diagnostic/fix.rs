@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::Span;
+use crate::{Source, Span};
 
 /// Edits that mend a [`Diagnostic`](super::Diagnostic) when they are made together.
 ///
@@ -19,6 +19,7 @@ pub struct Fix {
 pub struct Edit {
     span: Span,
     text: SmolStr,
+    resaves: bool,
 }
 
 impl Fix {
@@ -37,6 +38,12 @@ impl Fix {
     /// Whether it leaves the compiled result as it is. If not, it is a guess at what was meant.
     pub fn is_safe(&self) -> bool {
         self.is_safe
+    }
+
+    /// Whether replacing text is all that it takes, so that another tool can make it.
+    #[cfg(feature = "json")]
+    pub(crate) fn is_textual(&self) -> bool {
+        !self.edits.iter().any(Edit::resaves)
     }
 
     /// The edits, of which no two overlap.
@@ -61,7 +68,17 @@ impl FromIterator<Fix> for Fix {
 impl Edit {
     /// Puts `text` in the place of a span's, as it is.
     pub fn replace(span: Span, text: impl AsRef<str>) -> Self {
-        Self { span, text: SmolStr::new(text) }
+        Self { span, text: SmolStr::new(text), resaves: false }
+    }
+
+    /// Changes no text, but has the file saved as UTF-8 without a byte-order mark.
+    pub(crate) fn resave(source: &Source) -> Self {
+        Self { resaves: true, ..Self::replace(source.between(0, 0), "") }
+    }
+
+    /// Whether its file is also to be saved as UTF-8 without a byte-order mark.
+    pub fn resaves(&self) -> bool {
+        self.resaves
     }
 
     pub(crate) fn before(span: &Span, text: impl AsRef<str>) -> Self {

@@ -119,6 +119,17 @@ questions! {
     has_packed_vertices { v14: true, v1_10: false, next: true }
     /// Do a submesh's texture aliases change its material?
     applies_mesh_aliases { v14: false, v1_10: true, next: false }
+    /// Is a skeleton known to be refused if it has more than 256 bones?
+    limits_bones { v14: true, v1_10: true, next: false }
+    /// Are the pixel formats that its DDS codec takes the ones that `check` knows?
+    knows_dds_formats { v14: true, v1_10: true, next: false }
+    /// Do a point's size, a line's width and an array of images each need the render system's
+    /// support?
+    checks_pass_capabilities { v14: true, v1_10: false, next: false }
+    /// Does its Vulkan back end lack geometry, tessellation and compute programs?
+    vulkan_lacks_stages { v14: true, v1_10: true, next: false }
+    /// Is a `?` drawn for a letter that the font lacks, rather than nothing?
+    substitutes_glyphs { v14: true, v1_10: false, next: false }
     /// Are the words of `rtshader_system` blocks the ones that `check` knows?
     knows_shader_system_words { v14: true, v1_10: false, next: false }
     /// Are datablocks, compositor nodes and workspaces what it draws with?

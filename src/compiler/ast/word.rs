@@ -25,7 +25,13 @@ enum Setting {
     InValue,
     /// Within a string of JSON.
     InJson,
+    /// Within the value of an attribute in XML.
+    InXml,
 }
+
+/// The ampersand comes first, since the others bring one.
+const XML_ENTITIES: [(char, &str); 4] =
+    [('&', "&amp;"), ('<', "&lt;"), ('"', "&quot;"), ('\'', "&apos;")];
 
 impl Word {
     pub(crate) fn of(atom: Atom<'_>) -> Self {
@@ -61,6 +67,10 @@ impl Word {
         Self { setting: Setting::InJson, ..Self::verbatim(span) }
     }
 
+    pub(crate) fn in_xml(span: Span) -> Self {
+        Self { setting: Setting::InXml, ..Self::verbatim(span) }
+    }
+
     /// The edit that makes OGRE read `new` here.
     pub(crate) fn respelt(&self, new: &str) -> Edit {
         let token = match self.has_spare_quotes && is_plain(new) {
@@ -72,6 +82,9 @@ impl Word {
             Setting::Token => token.into_owned(),
             Setting::BareValue => quoted(&token).into_owned(),
             Setting::InJson => new.replace('\\', "\\\\").replace('"', "\\\""),
+            Setting::InXml => XML_ENTITIES
+                .iter()
+                .fold(new.to_owned(), |text, (mark, entity)| text.replace(*mark, entity)),
             Setting::InValue => token.replace('"', "\\\""),
         };
         Edit::replace(self.span.clone(), text)

@@ -16,6 +16,7 @@ const SHADERS: &[&str] = &[
 ];
 const FONTS: &[&str] = &["ttf", "otf", "ttc"];
 const SKELETONS: &[&str] = &["skeleton"];
+const SCENES: &[&str] = &["scene"];
 const MESHES: &[&str] = &["mesh", "dae", "obj", "stl", "fbx", "3ds", "ply", "blend"];
 
 /// A file that scripts name, or that names what they define.
@@ -26,6 +27,7 @@ pub(crate) enum Asset {
     Font,
     Mesh,
     Skeleton,
+    Scene,
 }
 
 impl Asset {
@@ -35,7 +37,12 @@ impl Asset {
         };
         let (stem, extension) = path.rsplit_once('.')?;
         let models = [(MESHES, Self::Mesh), (SKELETONS, Self::Skeleton)];
-        let others = [(IMAGES, Self::Image), (SHADERS, Self::Shader), (FONTS, Self::Font)];
+        let others = [
+            (IMAGES, Self::Image),
+            (SHADERS, Self::Shader),
+            (FONTS, Self::Font),
+            (SCENES, Self::Scene),
+        ];
         // The source of a mesh or a skeleton has `.xml` after the usual extension.
         let (extension, others) = match extension.eq_ignore_ascii_case("xml") {
             true => (stem.rsplit_once('.')?.1, &[][..]),

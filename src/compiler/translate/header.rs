@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::Context;
 use crate::Span;
+use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, Quoted, code, suggest};
 use crate::compiler::resolve::Object;
 use crate::compiler::syntax::quoted;
@@ -101,7 +102,12 @@ impl Context<'_> {
                     let suggestion =
                         word.and_then(|word| suggest::did_you_mean(word, words.iter().copied()));
                     draft.says(message).advising(suggestion.unwrap_or_else(|| {
-                        format!("the types are `{}`", words.join("`, `")).into()
+                        let is_open = matches!(object.class_id(), Class::Emitter | Class::Affector);
+                        let own = match word.filter(|_| is_open) {
+                            Some(_) => "; name an application's own with the option `classes`",
+                            None => "",
+                        };
+                        format!("the types are `{}`{own}", words.join("`, `")).into()
                     }))
                 },
             );

@@ -1,9 +1,10 @@
 //! Particle systems.
 
-use super::Context;
 use super::header::first_value;
 use super::statement::EndOfObject;
+use super::{Context, unknown};
 use crate::base::class::Class;
+use crate::compiler::ast::Extensions;
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object};
 
@@ -16,6 +17,10 @@ pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<Pa
             Err(EndOfObject)
         }
         Node::Property(property) => context.property(&mut system, property, &mut kept),
+        Node::Object(child) if has_declared_type(context, child) => {
+            kept.push(unknown::untyped_object(child, &mut context.out.meter));
+            Ok(())
+        }
         Node::Object(child) => match child.class_id() {
             Class::Emitter => context.add(&mut system.emitters, child, emitter),
             Class::Affector => context.add(&mut system.affectors, child, affector),
@@ -23,6 +28,17 @@ pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<Pa
         },
     });
     Some(ParticleSystem { unknown: kept, ..system })
+}
+
+/// Whether it is an emitter or an affector of a type that only the application has.
+fn has_declared_type(context: &Context<'_>, object: Object<'_>) -> bool {
+    let built_in = match object.class_id() {
+        Class::Emitter => EmitterType::WORDS,
+        Class::Affector => Affector::TYPES,
+        _ => return false,
+    };
+    first_value(object).is_some_and(|it| context.extensions.keeps(it) && !built_in.contains(&it))
+        && context.extensions.translator(object).is_none()
 }
 
 pub(super) fn emitter(context: &mut Context<'_>, object: Object<'_>) -> Option<Emitter> {

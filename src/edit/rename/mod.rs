@@ -32,7 +32,7 @@ const TEXTURE: Kind = Kind::Resource(ResourceKind::Texture);
 
 impl Compiler {
     /// Changes a name where it is defined and wherever it is used: in bases, imports, references,
-    /// the values of variables, and meshes. A `*` in `new` stands for what the one in `old`
+    /// the values of variables, meshes and scenes. A `*` in `new` stands for what the one in `old`
     /// matched.
     ///
     /// ```

@@ -104,6 +104,7 @@ fn asset_kind(path: &str) -> Option<&'static str> {
         Asset::Image => "an image",
         Asset::Shader => "a shader",
         Asset::Font => "a font",
+        Asset::Scene => "a scene",
         Asset::Mesh | Asset::Skeleton => "a mesh",
     })
 }

@@ -76,7 +76,8 @@ fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> V
     }
     // A zip is named among the diagnostics if a script in it needed an edit.
     by_zip.retain(|zip, _| left.iter().any(|it| it.span().source().name() == zip));
-    let meshes = names.meshes().filter(|&mesh| names.in_file(ResourceKind::Mesh, mesh).is_old);
+    let meshes =
+        names.meshes().filter(|&mesh| names.in_file(ResourceKind::Mesh, mesh).flaws.is_old);
     let meshes = Vec::from_iter(meshes.map(|mesh| mesh.entry.file_name()));
 
     let mut lines = Vec::new();

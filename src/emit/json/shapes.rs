@@ -97,7 +97,7 @@ fn diagnostic_shape(diagnostic: &Diagnostic) -> DiagnosticShape<'_> {
         place: Place::new(diagnostic.span(), diagnostic.message()),
         end: End::of(diagnostic.span()),
         help: diagnostic.help(),
-        fixes: diagnostic.fixes().iter().map(fix_shape).collect(),
+        fixes: diagnostic.fixes().iter().filter(|it| it.is_textual()).map(fix_shape).collect(),
         related: related.map(|related| Place::new(related.span(), related.message())).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::chunks::{Chunks, Format, Step};
 use super::contents::{Mesh, MeshFault, Named, Site, add};
+use super::weights::Weights;
 use crate::Dialect;
 
 pub(super) const MESH: u16 = 0x3000;
@@ -24,8 +25,6 @@ const POSES: u16 = 0xc000;
 const ANIMATIONS: u16 = 0xd000;
 const EXTREMES: u16 = 0xe000;
 
-/// A vertex, a bone and a weight.
-const BONE_ASSIGNMENT_SIZE: u64 = 10;
 /// Two corners and a radius.
 pub(super) const BOUNDS_SIZE: u64 = 28;
 /// The distance, or the like, at which a level starts.
@@ -43,18 +42,19 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>, dialect: Dialect) -> Step<Mesh> {
         passes: 1 + usize::from(has_shadow_buffers),
         mesh: Mesh::default(),
         vertex_counts: vec![0],
+        shared_weights: Weights::default(),
         has_bounds: false,
     };
     // OGRE stops, without a word, at the end of the file or at a chunk that it does not know.
     // The bounds come after the names, so a mesh that has them has lost none of those.
     while let Some(id) = reader.chunks.enter()? {
         if !reader.part(id)? {
-            let fault = MeshFault::damaged("it has a chunk of no known kind");
-            return if reader.has_bounds { Ok(reader.mesh) } else { Err(fault) };
+            reader.mesh.flaws.stops_early = !reader.has_bounds;
+            return Ok(reader.finish());
         }
     }
     let ends_badly = !reader.has_bounds || reader.chunks.left() > 0;
-    if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.mesh) }
+    if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.finish()) }
 }
 
 pub(super) fn skip_submesh_names(chunks: &mut Chunks<'_, '_>) -> Step {
@@ -72,12 +72,18 @@ struct Reader<'s, 'a> {
     mesh: Mesh,
     /// Of the shared vertices, and then of each submesh.
     vertex_counts: Vec<u64>,
+    shared_weights: Weights,
     has_bounds: bool,
     /// Where the chunk of the whole mesh states its length.
     length_field: u64,
 }
 
 impl Reader<'_, '_> {
+    fn finish(mut self) -> Mesh {
+        self.shared_weights.add_to(&mut self.mesh.flaws.weights, self.vertex_counts[0]);
+        self.mesh
+    }
+
     /// Returns whether the id is that of a part of a mesh.
     fn part(&mut self, id: u16) -> Step<bool> {
         let chunks = &mut self.chunks;
@@ -85,7 +91,7 @@ impl Reader<'_, '_> {
             VERTICES => self.vertex_counts[0] = chunks.skip_vertices(true, self.dialect)?,
             SUBMESH => self.submesh()?,
             SKELETON => self.mesh.skeleton = Some(chunks.name()?),
-            SHARED_BONE => chunks.skip(BONE_ASSIGNMENT_SIZE)?,
+            SHARED_BONE => self.shared_weights.read(chunks)?,
             LEVELS if chunks.format >= Format::Of1_100 => self.mixed_levels()?,
             LEVELS => self.uniform_levels()?,
             BOUNDS => {
@@ -119,16 +125,21 @@ impl Reader<'_, '_> {
             chunks.expect(VERTICES, "the vertices of a submesh")?;
             vertex_count.get_or_insert(chunks.skip_vertices(false, self.dialect)?);
         }
-        self.vertex_counts.push(vertex_count.unwrap_or(0));
+        let (vertex_count, mut weights) = (vertex_count.unwrap_or(0), Weights::default());
+        self.vertex_counts.push(vertex_count);
         loop {
             if chunks.accept(OPERATION)? {
                 chunks.skip(2)?;
             } else if chunks.accept(SUBMESH_BONE)? {
-                chunks.skip(BONE_ASSIGNMENT_SIZE)?;
+                if uses_shared_vertices {
+                    return Err(MeshFault::damaged("a submesh has weights, but no vertices"));
+                }
+                weights.read(chunks)?;
             } else if chunks.accept(TEXTURE_ALIAS)? {
                 self.mesh.add_alias(chunks.name()?, chunks.name()?)?;
                 self.mesh.sites.push(site(Named::Texture, chunks, Some(chunks.length_field)));
             } else {
+                weights.add_to(&mut self.mesh.flaws.weights, vertex_count);
                 return Ok(());
             }
         }

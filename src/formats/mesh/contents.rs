@@ -19,10 +19,26 @@ pub(crate) struct Mesh {
     pub(crate) skeleton: Option<String>,
     /// The meshes that stand in for this one at a distance.
     pub(crate) lod_meshes: Vec<String>,
-    /// Whether OGRE 14 warns that its format is old.
-    pub(crate) is_old: bool,
+    pub(crate) flaws: Flaws,
     /// Where the materials and the aliases' textures are named in a binary mesh, in order.
     pub(super) sites: Vec<Site>,
+}
+
+/// What is amiss in a mesh that OGRE loads all the same.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flaws {
+    /// Whether OGRE warns that its format is old.
+    pub(crate) is_old: bool,
+    /// Whether a chunk of no known kind ends the reading before the bounds.
+    pub(crate) stops_early: bool,
+    pub(crate) weights: BadWeights,
+}
+
+/// How many vertices OGRE warns of when it binds a mesh to its skeleton.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BadWeights {
+    pub(crate) with_none: u64,
+    pub(crate) with_too_many: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,10 +97,13 @@ pub(crate) enum MeshFault {
     Cut,
     #[error("it is damaged: {0}")]
     Damaged(String),
+    /// It is well formed, but breaks one of OGRE's rules.
+    #[error("{0}")]
+    Refused(String),
 }
 
 impl MeshFault {
-    pub(super) fn damaged(how: impl ToString) -> Self {
+    pub(crate) fn damaged(how: impl ToString) -> Self {
         Self::Damaged(how.to_string())
     }
 
@@ -92,6 +111,7 @@ impl MeshFault {
         Some(match self {
             Self::Unreadable(_) => return None,
             Self::StandIn(stand_in) => stand_in.help(),
+            Self::Refused(_) => "mend that in the model, and export it again",
             Self::OtherFormat => "convert it with OgreXMLConverter or OgreAssimpConverter",
             Self::OtherVersion(version) if version.contains("_v2") => {
                 "that is Ogre-Next's format: use the option `dialect next`, or its `OgreMeshTool \

@@ -1,16 +1,18 @@
 //! The names in meshes and skeletons.
 
 mod binary;
+mod bones;
 mod chunks;
 mod contents;
 mod geometry;
 mod packed;
 mod renaming;
 mod skeleton;
+mod weights;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-pub(crate) use contents::{Mesh, MeshFault, Named};
+pub(crate) use contents::{Flaws, Mesh, MeshFault, Named};
 pub(crate) use renaming::rename;
 pub(crate) use skeleton::linked_skeletons;
 
@@ -27,7 +29,7 @@ pub(crate) fn is_xml(path: &str) -> bool {
     has_ending(path, ".xml")
 }
 
-fn has_ending(path: &str, ending: &str) -> bool {
+pub(super) fn has_ending(path: &str, ending: &str) -> bool {
     let start = path.len().saturating_sub(ending.len());
     path.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
 }
@@ -41,10 +43,11 @@ pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
         let mut chunks = Chunks::open(stream, file.rules())?;
         chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
         let is_old = chunks.format < Format::Of1_100;
-        let mesh = match chunks.format >= Format::Of2_1 {
+        let mut mesh = match chunks.format >= Format::Of2_1 {
             true => packed::read(chunks),
             false => binary::read(chunks, file.rules().dialect),
-        };
-        Ok(Mesh { is_old, ..mesh? })
+        }?;
+        mesh.flaws.is_old = is_old;
+        Ok(mesh)
     })?
 }

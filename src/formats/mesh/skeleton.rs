@@ -1,5 +1,6 @@
-//! The skeletons from which a `.skeleton` takes animations.
+//! Whether OGRE takes a `.skeleton`, and the skeletons from which that takes animations.
 
+use super::bones::Bones;
 use super::chunks::Chunks;
 use super::contents::{MeshFault, add};
 use crate::compiler::loader::File;
@@ -16,6 +17,8 @@ const LINK: u16 = 0x5000;
 /// The bytes of a position and a rotation.
 const PLACEMENT: u64 = 28;
 const SCALE: u64 = 12;
+const HANDLE: u64 = 2;
+const FLOAT: u64 = 4;
 
 pub(crate) fn linked_skeletons(file: File<'_>) -> Result<Vec<String>, MeshFault> {
     #[cfg(feature = "mesh-xml")]
@@ -28,19 +31,25 @@ pub(crate) fn linked_skeletons(file: File<'_>) -> Result<Vec<String>, MeshFault>
         if !["[Serializer_v1.10]", "[Serializer_v1.80]"].contains(&&*version) {
             return Err(MeshFault::OtherVersion(version));
         }
-        let mut links = Vec::new();
+        let (mut links, mut bones) = (Vec::new(), Bones::default());
         while let Some(id) = chunks.enter()? {
-            if let BONE | ANIMATION | ANIMATION_BASE | LINK = id {
-                let name = chunks.name()?;
-                (id == LINK).then(|| add(&mut links, name)).transpose()?;
-            }
             // Only its stated length shows whether a bone or a keyframe has a scale.
-            let with_scale = |size| if chunks.claimed_length > size { size + SCALE } else { size };
+            let length = chunks.claimed_length;
+            let scale_after = |size| if length > size { SCALE } else { 0 };
+            match id {
+                BONE => bones.add(chunks.name()?, chunks.u16()?, file.rules().dialect)?,
+                PARENT => bones.join(chunks.u16()?, chunks.u16()?)?,
+                ANIMATION => bones.add_animation(&chunks.name()?)?,
+                ANIMATION_BASE => drop(chunks.name()?),
+                TRACK => bones.add_track(chunks.u16()?)?,
+                LINK => add(&mut links, chunks.name()?)?,
+                _ => {}
+            }
             chunks.skip(match id {
-                BONE => with_scale(2 + PLACEMENT),
-                KEYFRAME => with_scale(4 + PLACEMENT),
-                BLEND_MODE | TRACK => 2,
-                PARENT | ANIMATION | ANIMATION_BASE | LINK => 4,
+                BONE => PLACEMENT + scale_after(HANDLE + PLACEMENT),
+                KEYFRAME => FLOAT + PLACEMENT + scale_after(FLOAT + PLACEMENT),
+                BLEND_MODE => 2,
+                ANIMATION | ANIMATION_BASE | LINK => FLOAT,
                 _ => 0,
             })?;
         }

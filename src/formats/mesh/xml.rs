@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::contents::{LONGEST_NAME, Mesh, MeshFault, Named, NewName, add};
 use crate::compiler::loader::Stream;
 use crate::formats::StandIn;
+use crate::formats::xml::{range_of, unescaped};
 use crate::{Edits, Encoding, Source};
 
 /// The most bytes of one tag, text or comment, each of which the parser holds whole.
@@ -95,9 +96,7 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
     if attribute.value.len() > LONGEST_NAME {
         return Err(MeshFault::damaged("a name has no end"));
     }
-    // OGRE's converter leaves an `&` that starts no entity as it is.
-    let value = quick_xml::escape::unescape(&attribute.value);
-    Ok(value.as_deref().unwrap_or(&attribute.value).to_owned())
+    Ok(unescaped(&attribute.value))
 }
 
 pub(super) fn rename(
@@ -109,7 +108,6 @@ pub(super) fn rename(
         Named::Material => ("submesh", "material"),
         Named::Texture => ("texture", "name"),
     };
-    let text_address = source.text().as_ptr().addr();
     let (mut parser, mut edits) = (Reader::from_str(source.text()), Edits::new(source));
     loop {
         let tag = match parser.read_event().map_err(|error| error.to_string())? {
@@ -118,11 +116,9 @@ pub(super) fn rename(
             _ => continue,
         };
         if let Some(new) = attribute(&tag, name).ok().and_then(|old| new_name(&old))
-            && let Ok(Some(written)) = tag.try_get_attribute(name)
-            // The parser of a string hands out slices of it.
-            && let Some(start) = written.value.as_ptr().addr().checked_sub(text_address)
+            && let Some(range) = range_of(&tag, name, source.text())
         {
-            edits.replace(start..start + written.value.len(), quick_xml::escape::escape(new));
+            edits.replace(range, quick_xml::escape::escape(new));
         }
     }
 }

@@ -184,7 +184,7 @@ fn code_actions(query: &mut Query<'_>) -> Answer {
     let (mut actions, mut has_safe_fix) = (Vec::new(), false);
     let wants_quick_fixes = is_asked(CodeActionKind::QuickFix).unwrap_or(true);
     for diagnostic in query.document.diagnostics_in(start, end) {
-        for fix in diagnostic.fixes().iter().filter(|_| wants_quick_fixes) {
+        for fix in diagnostic.fixes().iter().filter(|it| wants_quick_fixes && it.is_textual()) {
             let edits =
                 fix.edits().iter().map(|edit| (edit.span().clone(), edit.text().to_owned()));
             has_safe_fix |= fix.is_safe();

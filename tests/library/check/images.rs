@@ -77,3 +77,43 @@ fn the_help_for_a_missing_texture_says_when_the_application_must_make_it() {
     assert!(help(Dialect::V14).ends_with("before the scripts load, or OGRE throws"));
     assert!(help(Dialect::V1_10).ends_with("before the material is first used"));
 }
+
+/// The fields of the pixel format are its flags, its FourCC, its bits and its four masks.
+fn dds(pixel_format: [u32; 7], dxgi_format: u32) -> Vec<u8> {
+    let fields = [&[124][..], &[0; 17], &[32], &pixel_format, &[0; 5], &[dxgi_format]].concat();
+    b"DDS ".iter().copied().chain(fields.into_iter().flat_map(u32::to_le_bytes)).collect()
+}
+
+#[test]
+fn a_dds_must_be_in_a_pixel_format_that_ogre_has() {
+    let coded = |code: &[u8; 4], dxgi| dds([4, u32::from_le_bytes(*code), 0, 0, 0, 0, 0], dxgi);
+    let masked = |flags, alpha| dds([flags, 0, 16, 0x7c00, 0x3e0, 0x1f, alpha], 0);
+    for sound in [coded(b"DXT5", 0), coded(b"q\0\0\0", 0), coded(b"DX10", 98), masked(0x41, 0x8000)]
+    {
+        assert_eq!(said(showing("a.dds", &sound)), "");
+    }
+    for (refused, reason) in [
+        (coded(b"UYVY", 0), "a DDS in the format `UYVY`"),
+        (coded(b"n\0\0\0", 0), "a DDS in the format D3D 110"),
+        (coded(b"DX10", 71), "a DDS in the format DXGI 71"),
+        (masked(0x40, 0x8000), "a DDS with a rare layout of 16 bits"),
+    ] {
+        assert!(said(showing("a.dds", &refused)).contains(reason), "{reason}");
+        assert!(showing("a.dds", &refused).build().check().has_errors());
+    }
+}
+
+#[test]
+fn a_variant_that_only_freeimage_reads_is_an_error_once_the_plugins_are_named() {
+    let bmp =
+        |compression| [&b"BM"[..], &[0; 12], &[40], &[0; 15], &[compression, 0, 0, 0]].concat();
+    let psd = |mode| [&b"8BPS\0\x01"[..], &[0; 17], &[8, 0, mode]].concat();
+    assert_eq!(said(showing("a.bmp", &bmp(0))) + &said(showing("a.psd", &psd(3))), "");
+    for (name, image) in [("a.bmp", bmp(2)), ("a.psd", psd(4)), ("a.pgm", b"P2 1 1 9 0".into())] {
+        let faults =
+            |builder: CompilerBuilder| crate::faults(builder.build().check().diagnostics());
+        assert_eq!(faults(showing(name, &image)), ["warning unusable-image 2"]);
+        assert_eq!(faults(showing(name, &image).plugin(Plugin::Stbi)), ["error unusable-image 2"]);
+        assert_eq!(faults(showing(name, &image).plugin(Plugin::FreeImage)), NONE);
+    }
+}

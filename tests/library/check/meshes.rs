@@ -33,6 +33,8 @@ fn faulty() -> Mesh {
     }
 }
 
+const OLD: &str = "this mesh is in an old format, of which OGRE warns each time it loads one";
+
 const FAULTS: [&str; 3] = [
     "cannot find the skeleton `cart.skeleton`",
     "cannot find the mesh `far.mesh`",
@@ -44,9 +46,10 @@ fn names_are_read_in_every_format_and_byte_order_whatever_the_lengths_say() {
     for version in VERSIONS {
         for (is_big_endian, length_error) in [(false, 0), (true, 0), (false, 77), (true, !3)] {
             let mesh = Mesh { version, is_big_endian, length_error, ..faulty() };
-            assert_eq!(messages(&check(&mesh.bytes())), FAULTS, "{mesh:?}");
+            let old = Vec::from_iter((version != "1.100").then_some(OLD));
+            assert_eq!(messages(&check(&mesh.bytes())), [&old, &FAULTS[..]].concat(), "{mesh:?}");
             let sound = Mesh { version, is_big_endian, length_error, ..Mesh::new(&["Cart/Body"]) };
-            assert_eq!(told(&check(&sound.bytes())), NONE, "{sound:?}");
+            assert_eq!(messages(&check(&sound.bytes())), old, "{sound:?}");
         }
     }
 }
@@ -208,4 +211,31 @@ fn a_loader_gets_each_submeshs_material_in_order() {
     let surfaces = mesh.materials().map(|name| compiled.surface(name).unwrap());
     let images = Vec::from_iter(surfaces.flat_map(|it| it.maps()).map(|map| map.image));
     assert_eq!(images, ["planks.png", "net.png"]);
+}
+
+#[test]
+fn all_old_meshes_are_one_warning() {
+    let [oldest, old, new] = ["1.20", "1.8", "1.100"]
+        .map(|version| Mesh { version, ..Mesh::new(&["BaseWhite"]) }.bytes());
+    let files = [("a.mesh", &new[..]), ("b.mesh", &oldest), ("c.mesh", &old), ("d.mesh", &old)];
+    let checked = binary_group(&files).build().check();
+    let [fault] = checked.diagnostics() else { panic!("{checked:?}") };
+    assert!(told(&checked)[0].starts_with("b.mesh:1 deprecated: this mesh and 2 others are"));
+    let others = fault.related().iter().map(|it| it.span().source().name());
+    assert_eq!(Vec::from_iter(others), ["c.mesh", "d.mesh"]);
+}
+
+#[test]
+fn a_mesh_that_ogre_reads_only_in_part_is_loaded_and_may_have_more_names() {
+    let whole = Mesh::new(&["Cart/Lamp"]).bytes();
+    let (body, bounds) = whole.split_at(whole.len() - 34);
+    let unknown = b"\x21\x43\x08\0\0\0ab";
+    let checked = check(&[body, unknown, bounds].concat());
+    assert_eq!(
+        faults(checked.diagnostics()),
+        ["warning flawed-mesh 1", "error undefined-reference 1"]
+    );
+    assert_eq!(checked.dependencies().gaps().count(), 1);
+    let after_bounds = check(&[body, bounds, unknown].concat());
+    assert_eq!(faults(after_bounds.diagnostics()), ["error undefined-reference 1"]);
 }

@@ -86,5 +86,37 @@ fn a_unified_program_needs_one_delegate_and_may_lead_back_to_itself() {
     let programs = "fragment_program Dx hlsl { source s }
         fragment_program F unified { delegate F\ndelegate Dx }
         material M { technique { pass { fragment_program_ref F { } } } }";
-    assert_eq!(drawn_on(|| group(&[("a.material", programs)]).allow_missing("s")), "d3d9");
+    let project = || group(&[("a.material", programs)]).allow_missing("s");
+    assert_eq!(crate::faults(project().build().check().diagnostics()), ["error delegate-cycle 2"]);
+    assert_eq!(drawn_on(|| project().levels(Levels::default().allow("delegate-cycle"))), "d3d9");
+}
+
+#[test]
+fn some_settings_need_the_render_systems_support() {
+    let with = |lines: &str| {
+        let pass = format!("pass {{\n{lines}\n}}");
+        project("glsl", "", &[&pass]).plugin(Plugin::Rtss)
+    };
+    assert_eq!(drawn_on(|| with("line_width 0.5")), "gl gl3plus gles2");
+    assert_eq!(drawn_on(|| with("point_size 8")), "gl gl3plus gles2 d3d9 metal vulkan");
+    assert_eq!(drawn_on(|| with("point_size 8").dialect(Dialect::V1_10)), SYSTEMS.join(" "));
+    let array = "texture_unit { texture s 2d_array }";
+    assert_eq!(drawn_on(|| with(array)), "gl gl3plus gles2 d3d11 metal vulkan");
+}
+
+#[test]
+fn each_stage_has_its_render_systems() {
+    const LANGUAGES: &str = "glsl glsles hlsl metal glslang";
+    for (stage, systems) in [
+        ("geometry", "gl gl3plus d3d11"),
+        ("tessellation_hull", "gl3plus d3d11"),
+        ("compute", "gl3plus d3d11 metal"),
+        ("mesh", "gl3plus vulkan"),
+    ] {
+        let stages = ["vertex", "fragment", stage];
+        let programs = stages.map(|it| format!("{it}_program {it} {LANGUAGES} {{ source s }}\n"));
+        let uses = stages.map(|it| format!("{it}_program_ref {it} {{ }}\n"));
+        let script = programs.concat() + &crate::in_pass(&uses.concat());
+        assert_eq!(drawn_on(|| group(&[("a.material", &script)]).allow_missing("s")), systems);
+    }
 }

@@ -188,7 +188,10 @@ fn every_other_byte_stays() {
         (utf16(script("lod_distances")), utf16(script("lod_values"))),
         (latin1("lod_distances"), latin1("lod_values")),
     ] {
-        let revision = binary_group(&[("a.material", &before)]).build().fix(Fixes::Safe);
+        // The mark has a fix of its own.
+        let levels = Levels::default().allow("byte-order-mark");
+        let revision =
+            binary_group(&[("a.material", &before)]).levels(levels).build().fix(Fixes::Safe);
         assert_eq!(revision.files()[0].after(), after);
     }
 }

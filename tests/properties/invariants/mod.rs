@@ -53,13 +53,19 @@ fn check_writing(compiler: &Compiler, compiled: &Compilation) {
     assert!(faults.is_empty(), "the writer gave {written:?}, which has {faults:?}");
 }
 
-/// `check` only adds to what `compile` finds.
+/// `check` only adds to what `compile` finds. A byte-order mark gains a fix, and can become an
+/// error.
 fn check_findings(checked: &Compilation, compiled: &Compilation) {
     for diagnostic in checked.diagnostics() {
         spans::check_diagnostic(diagnostic);
     }
     for diagnostic in compiled.diagnostics() {
-        assert!(checked.diagnostics().contains(diagnostic), "`check` lacks {diagnostic:?}");
+        let is_same_mark = |it: &ogre_script::Diagnostic| {
+            [it, diagnostic].iter().all(|it| it.code() == "byte-order-mark")
+                && (it.span(), it.message()) == (diagnostic.span(), diagnostic.message())
+        };
+        let is_kept = checked.diagnostics().iter().any(|it| it == diagnostic || is_same_mark(it));
+        assert!(is_kept, "`check` lacks {diagnostic:?}");
     }
     // A definition that holds NaN is not equal to itself, so only the names are compared.
     let names = |compilation: &Compilation| -> Vec<_> {

@@ -1,4 +1,4 @@
-//! What holds for any bytes in a mesh, a shader or an image. The fuzz targets use this too.
+//! What holds for any bytes in a file that is no script. The fuzz targets use this too.
 
 use ogre_script::diagnostic::Style;
 use ogre_script::loader::Memory;
@@ -9,11 +9,15 @@ const PROGRAMS: &str = "
     fragment_program Gl glsl { source a.glsl\ndefault_params { param_named tint[1] float 1 } }
     fragment_program Cg cg { source a.glsl\ndefault_params { param_named tint float 1 } }";
 
+/// A mesh that has nothing but the skeleton `a.skeleton`.
+const RIGGED: &[u8] =
+    b"\0\x10[MeshSerializer_v1.100]\n\0\x30\0\0\0\0\x01\0\x60\0\0\0\0a.skeleton\n";
+
 /// Checks a project in which the file `name` has these bytes, and is used.
 pub fn check(name: &str, bytes: &[u8]) {
     let script = match name.rsplit('.').next() {
         Some("glsl") => PROGRAMS.to_owned(),
-        Some("mesh" | "xml") => {
+        Some("mesh" | "xml" | "skeleton" | "scene") => {
             "material M { technique { pass { texture_unit A { } } } }".to_owned()
         }
         _ => {
@@ -21,11 +25,13 @@ pub fn check(name: &str, bytes: &[u8]) {
         }
     };
     for dialect in [Dialect::V14, Dialect::V1_10, Dialect::Next] {
-        let files = Memory::from_iter([("a.material", script.as_bytes()), (name, bytes)]);
+        let mut files = Memory::from_iter([("a.material", script.as_bytes()), (name, bytes)]);
+        files.extend((name == "a.skeleton").then_some(("rigged.mesh", RIGGED)));
         let checked = Compiler::builder().dialect(dialect).loader(files).build().check();
         let harms = [
             "unusable-image",
             "unusable-mesh",
+            "unusable-scene",
             "undefined-reference",
             "missing-file",
             "import-cycle",

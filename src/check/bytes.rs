@@ -1,0 +1,106 @@
+//! Scripts whose text is sound, but whose bytes OGRE misreads. It knows no encoding.
+
+use super::checker::Checker;
+use crate::base::diagnostic::{Edit, Fix, Quoted, code};
+use crate::compiler::Options;
+use crate::compiler::syntax::{self, Grammar, NodeKind, SyntaxTree, TokenKind};
+use crate::{Diagnostic, Source, Span};
+
+fn parse(source: &Source, options: &Options) -> SyntaxTree {
+    let grammar = Grammar::of(source.name(), options.dialect);
+    syntax::parse_with(source.clone(), grammar, options.dialect, &options.limits)
+}
+
+/// Gives each of compiling's warnings of a byte-order mark its fix, and makes it an error if OGRE
+/// loses something for it.
+pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
+    for fault in diagnostics.iter_mut().filter(|it| it.code() == code::BYTE_ORDER_MARK.name) {
+        let source = fault.span().source().clone();
+        // Without its mark, the file is read in the project's encoding.
+        let reads_back = options.encoding.is_utf8()
+            || (source.text().is_ascii() && !options.encoding.is_utf16());
+        if reads_back && !source.decoding().has_undecodable_bytes {
+            fault.set_fix(Some(Fix::safe([Edit::resave(&source)])));
+        }
+        let bytewise = String::from_iter(source.bytes().iter().copied().map(char::from));
+        let [meant, read] = [&source, &Source::new(source.name(), bytewise)]
+            .map(|source| outline(&parse(source, options)));
+        if meant != read {
+            *fault = fault.clone().into_error();
+        }
+    }
+}
+
+/// The first word of each top-level statement that makes or brings something, and whether there is
+/// a syntax error.
+fn outline(tree: &SyntaxTree) -> (Vec<String>, bool) {
+    let statements = tree.root().children();
+    let telling =
+        statements.filter(|it| !matches!(it.kind(), NodeKind::Property | NodeKind::Error));
+    let words = telling.filter_map(|it| Some(it.tokens().next()?.text().to_owned()));
+    let words = words.map(|word| word.trim_start_matches('\u{feff}').to_owned());
+    (words.collect(), tree.diagnostics().iter().any(Diagnostic::is_error))
+}
+
+/// In Shift JIS, GBK and Big5, the second byte of a character can be a brace or a backslash.
+pub(super) fn check_characters(checker: &mut Checker<'_>) {
+    let options = checker.options;
+    for source in checker.compiled.sources() {
+        let encoding = source.decoding().encoding;
+        if encoding.is_utf8()
+            || encoding.is_utf16()
+            || source.text().is_ascii()
+            || Grammar::of(source.name(), options.dialect).reads_lines()
+        {
+            continue;
+        }
+        let (tree, mut is_base) = (parse(source, options), false);
+        for token in &tree.storage().tokens {
+            let span = source.between(token.start, token.end);
+            checker.sink.extend(match token.kind {
+                TokenKind::Word => hidden_brace(span, !is_base),
+                TokenKind::Variable => hidden_brace(span, false),
+                TokenKind::Quote => hidden_escape(span),
+                _ => None,
+            });
+            is_base = token.kind == TokenKind::Colon || (is_base && token.kind == TokenKind::Word);
+        }
+    }
+}
+
+fn bytes_of(span: &Span) -> &[u8] {
+    span.source().bytes().get(span.byte_range()).unwrap_or_default()
+}
+
+/// A base keeps its quotation marks as part of its name, and a variable would be none in them.
+fn hidden_brace(word: Span, may_be_quoted: bool) -> Option<Diagnostic> {
+    let bytes = bytes_of(&word);
+    let braces = |bytes: &[u8]| bytes.iter().filter(|byte| b"{}".contains(byte)).count();
+    if braces(bytes) <= braces(word.text().as_bytes()) {
+        return None;
+    }
+    let quoting = (may_be_quoted && !bytes.iter().any(|byte| b"\\\"".contains(byte)))
+        .then(|| Fix::safe([Edit::before(&word, "\""), Edit::after(&word, "\"")]));
+    let help = match quoting {
+        Some(_) => "put it in quotation marks",
+        None => "use another name, or save the project as UTF-8",
+    };
+    let (text, encoding) = (Quoted(word.text()), word.source().decoding().encoding.name());
+    let message = format!("in {encoding}, {text} has a byte that OGRE takes for a brace");
+    Some(Diagnostic::new(code::GLUED_BRACE, word, message).with_help(help).with_fix(quoting))
+}
+
+fn hidden_escape(quote: Span) -> Option<Diagnostic> {
+    const ESCAPED_END: &str = "\\\"";
+    let is_hidden =
+        bytes_of(&quote).ends_with(ESCAPED_END.as_bytes()) && !quote.text().ends_with(ESCAPED_END);
+    let encoding = quote.source().decoding().encoding.name();
+    is_hidden.then(|| {
+        let message = format!(
+            "in {encoding}, the last byte of this text is a backslash, so OGRE does not see its \
+             closing quotation mark"
+        );
+        Diagnostic::new(code::UNCLOSED_QUOTE, quote, message)
+            .with_help("end it with another character, or save the project as UTF-8")
+    })
+}

@@ -1,0 +1,153 @@
+//! Uses that work, or fail, only because of the order in which scripts load.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use super::checker::Checker;
+use super::files::the;
+use super::lines::Named;
+use super::repeats::MOST_USES;
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::source::{Point, SourceId};
+use crate::compiler::loader::script_rank;
+use crate::compiler::model::{Definition, ResourceKind};
+use crate::names::{Node, Target, Use};
+use crate::{Diagnostic, Span};
+
+/// What inherits a line before the line's own script has loaded.
+pub(super) struct EarlyHeirs {
+    /// The header and the name of the first such heir of each line. An heir is not here if the name
+    /// that was not found is dropped from it, as a sampler's is.
+    by_line: HashMap<Point, (Span, String)>,
+    /// The scripts that an earlier one imports.
+    imported_early: HashSet<SourceId>,
+}
+
+/// A definition that a script needs while it loads.
+struct Need<'a> {
+    script: usize,
+    /// Where the script itself shows the need.
+    span: &'a Span,
+    /// The definition's place in the registry.
+    index: usize,
+    kind: ResourceKind,
+    name: &'a str,
+}
+
+pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)]) -> EarlyHeirs {
+    let (compiled, mut heirs) = (checker.compiled, HashMap::default());
+    let mut pairs = Pairs::default();
+    for user in checker.own_definitions() {
+        for used in compiled.names().uses_by(Node::Definition(user.index)) {
+            let Some(index) = needed_on_load(checker, user.definition, &used) else { continue };
+            let (Use { kind, name, span, user_span, .. }, script) = (used, user.script);
+            if script < compiled.script_of(index) && span.source().id() != user_span.source().id() {
+                let heir = || (user_span.clone(), user.definition.name().to_owned());
+                heirs.entry(span.start_point()).or_insert_with(heir);
+            }
+            // An inherited line is sound where it is written. The fault is the heir's.
+            let span = if span.source().id() == user_span.source().id() { span } else { user_span };
+            pairs.add(checker, Need { script, span, index, kind, name });
+        }
+    }
+    for (script, Named { name, span }) in element_bases {
+        let (script, kind) = (*script, ResourceKind::OverlayElement);
+        let Some(index) = compiled.registry.index_of(kind, name) else { continue };
+        let home = compiled.registry.definitions[index].span().map(|it| it.source().id());
+        // A script that includes the template's file reads it there if it has not been read yet.
+        if compiled.scripts[script].imports.iter().all(|it| Some(it.id()) != home) {
+            pairs.add(checker, Need { script, span, index, kind, name });
+        }
+    }
+    pairs.0.into_values().flatten().for_each(|fault| checker.sink.push_distinct(fault));
+    let (mut imported, mut imported_early) = (HashSet::default(), HashSet::default());
+    for script in &compiled.scripts {
+        imported_early.extend(imported.get(&script.source.id()).copied());
+        imported.extend(script.imports.iter().map(|it| it.id()));
+    }
+    EarlyHeirs { by_line: heirs, imported_early }
+}
+
+/// For each script and an earlier one that it needs, the warning if their order is by chance.
+#[derive(Default)]
+struct Pairs(BTreeMap<[usize; 2], Option<Diagnostic>>);
+
+impl Pairs {
+    fn add(&mut self, checker: &Checker<'_>, need: Need<'_>) {
+        let compiled = checker.compiled;
+        let pair = [need.script, compiled.script_of(need.index)];
+        if pair[0] <= pair[1] || checker.is_excused(need.name) {
+            return;
+        }
+        let fault = self.0.entry(pair).or_insert_with(|| {
+            let [own, other] = pair.map(|script| compiled.scripts[script].source.path());
+            let header = compiled.registry.definitions[need.index].span()?;
+            have_no_order(own?, other?).then(|| describe(&need, header))
+        });
+        if let Some(fault) = fault
+            && fault.span() != need.span
+            && fault.related().len() < MOST_USES
+            && fault.related().iter().all(|it| it.span() != need.span)
+        {
+            fault.relate(need.span.clone(), "this needs that file too");
+        }
+    }
+}
+
+/// The place in the registry of what the use leads to, if OGRE looks for that as it reads the user.
+fn needed_on_load(checker: &Checker<'_>, user: &Definition, used: &Use<'_>) -> Option<usize> {
+    // An `attach` line has no place of its own, and stands at the program's header.
+    let is_attached = matches!(user, Definition::Program(_)) && used.span == used.user_span;
+    let is_needed = !used.kind.is_file() && (used.is_checked_on_load || is_attached);
+    match is_needed.then(|| checker.compiled.names().definition(used.kind, used.name))? {
+        Target::Definition(Node::Definition(index)) => Some(index),
+        _ => None,
+    }
+}
+
+/// Whether only the disk's listing orders two scripts. Those in a zip have the order of its
+/// directory.
+fn have_no_order(own: &Path, other: &Path) -> bool {
+    let rank = |path: &Path| script_rank(&path.to_string_lossy());
+    own.parent() == other.parent() && rank(own) == rank(other) && own.is_file()
+}
+
+fn describe(need: &Need<'_>, definition: &Span) -> Diagnostic {
+    let (what, file) = (the(need.kind, need.name), Quoted(definition.source().name()));
+    let message = format!(
+        "this needs {what} from {file}, which may load later: on Linux, OGRE reads a folder's \
+         scripts of one extension in the order that the disk lists them"
+    );
+    Diagnostic::new(code::LOAD_ORDER, need.span.clone(), message)
+        .with_related(definition.clone(), "defined here")
+        .with_help(
+            "move the definition into this file, or into one whose extension loads earlier, such \
+             as `.program`",
+        )
+}
+
+impl EarlyHeirs {
+    /// If the name is defined above its use, makes the error point to its cause in another file.
+    pub(super) fn explain(&self, undefined: &mut Diagnostic) {
+        let line = undefined.span().start_point();
+        let is_above = |place: &Span| {
+            place.source().id() == line.source && place.start < undefined.span().start
+        };
+        let definition = undefined.related().first().map(|it| it.span());
+        if !self.imported_early.contains(&line.source) || !definition.is_some_and(is_above) {
+            return;
+        }
+        let mut heir = "something".to_owned();
+        if let Some((header, name)) = self.by_line.get(&line) {
+            heir = Quoted(name).to_string();
+            undefined.relate(header.clone(), format!("{heir} inherits the line, and loads first"));
+        }
+        undefined.set_help(format!(
+            "{heir} inherits this line in a script that loads before this one; an import only \
+             supplies bases, so move the definition to a file that loads earlier, such as a \
+             `.program`"
+        ));
+    }
+}

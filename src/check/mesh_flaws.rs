@@ -1,0 +1,64 @@
+//! What is amiss in meshes that OGRE loads all the same.
+
+use super::checker::Checker;
+use crate::Diagnostic;
+use crate::base::diagnostic::{code, count};
+use crate::compiler::loader::File;
+use crate::compiler::model::ResourceKind;
+use crate::names::{Node, Target};
+
+pub(super) fn check(checker: &mut Checker<'_>) {
+    let (names, mut old) = (checker.compiled.names(), Vec::new());
+    for file in names.meshes() {
+        if checker.is_excused(file.entry.file_name()) {
+            continue;
+        }
+        let read = names.in_file(ResourceKind::Mesh, file);
+        let flaw = |message: String| Diagnostic::new(code::FLAWED_MESH, read.span.clone(), message);
+        old.extend(read.flaws.is_old.then_some((&read.span, file.entry.file_name())));
+        if read.flaws.stops_early {
+            let message = "OGRE stops reading this mesh at a chunk of no known kind, and so \
+                           loads it without its bounds and all else that follows";
+            checker.sink.push_distinct(flaw(message.to_owned()).with_help("export it again"));
+        }
+        let weights = read.flaws.weights;
+        let faults = [
+            (weights.with_none, "no weight, which its animations move to wrong places"),
+            (weights.with_too_many, "more than four weights, of which OGRE drops the lightest"),
+        ];
+        let faults = faults.iter().filter(|(number, _)| *number > 0).map(|(number, what)| {
+            format!("{number} {} with {what}", if *number == 1 { "vertex" } else { "vertices" })
+        });
+        let faults = Vec::from_iter(faults);
+        if !faults.is_empty() && is_animated(checker, file) {
+            let fault = flaw(format!("this mesh has {}", faults.join(", and ")));
+            let help = "give each vertex one to four weights, and export it again";
+            checker.sink.push_distinct(fault.with_help(help));
+        }
+    }
+    let Some(&(first, _)) = old.first() else { return };
+    let which = match old.len() - 1 {
+        0 => "this mesh is".to_owned(),
+        others => format!("this mesh and {} are", count(others, "other")),
+    };
+    let message = format!("{which} in an old format, of which OGRE warns each time it loads one");
+    let mut fault = Diagnostic::new(code::DEPRECATED, first.clone(), message)
+        .with_help("convert each with OgreMeshUpgrader");
+    for (index, (span, name)) in old.into_iter().enumerate() {
+        fault.add_user(span.clone(), name);
+        if index > 0 {
+            fault.relate(span.clone(), "also in an old format");
+        }
+    }
+    checker.sink.push_distinct(fault);
+}
+
+/// OGRE looks at the weights only if the mesh's skeleton loads.
+fn is_animated<'a>(checker: &Checker<'a>, mesh: File<'a>) -> bool {
+    let (names, kind) = (checker.compiled.names(), ResourceKind::Skeleton);
+    let uses = names.uses_by(Node::File(ResourceKind::Mesh, mesh));
+    let mut targets = uses.iter().filter(|it| it.kind == kind).flat_map(|it| names.targets(it));
+    targets.any(|(_, target)| {
+        matches!(target, Target::File(found) if names.in_file(kind, found.file).fault.is_none())
+    })
+}

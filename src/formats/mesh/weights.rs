@@ -1,0 +1,35 @@
+//! How many bones move each vertex of a binary mesh.
+
+use foldhash::HashMap;
+
+use super::chunks::{Chunks, Step};
+use super::contents::BadWeights;
+
+/// OGRE keeps this many of a vertex's weights.
+const MOST_WEIGHTS: u8 = 4;
+
+/// The bytes of a bone's handle and a weight.
+const BONE_AND_WEIGHT: u64 = 6;
+
+/// The number of weights of each vertex in one buffer that has any.
+#[derive(Default)]
+pub(super) struct Weights(HashMap<u32, u8>);
+
+impl Weights {
+    /// Reads the body of one bone assignment.
+    pub(super) fn read(&mut self, chunks: &mut Chunks<'_, '_>) -> Step {
+        let count = self.0.entry(chunks.u32()?).or_default();
+        *count = count.saturating_add(1);
+        chunks.skip(BONE_AND_WEIGHT)
+    }
+
+    /// OGRE does not look at a buffer that has no weights at all.
+    pub(super) fn add_to(&self, bad: &mut BadWeights, vertices: u64) {
+        if self.0.is_empty() {
+            return;
+        }
+        let counts = self.0.iter().filter(|(vertex, _)| u64::from(**vertex) < vertices);
+        bad.with_none += vertices - counts.clone().count() as u64;
+        bad.with_too_many += counts.filter(|(_, count)| **count > MOST_WEIGHTS).count() as u64;
+    }
+}

@@ -1,0 +1,35 @@
+//! The names in a `.scene` file, as OGRE's DotScene plug-in reads it.
+
+#[cfg(feature = "mesh-xml")]
+mod xml;
+
+use super::StandIn;
+use super::mesh::{MeshFault, has_ending};
+use crate::Span;
+use crate::compiler::loader::File;
+use crate::compiler::model::ResourceKind;
+
+#[derive(Default)]
+pub(crate) struct Scene {
+    /// Each with the value of the attribute that has it.
+    pub(crate) names: Vec<(ResourceKind, String, Span)>,
+    /// The root element, if it lacks the `formatVersion` that the plug-in asks for.
+    pub(crate) unversioned: Option<Span>,
+}
+
+/// Whether a path is that of a scene that this build reads.
+pub(crate) fn is_scene(path: &str) -> bool {
+    cfg!(feature = "mesh-xml") && has_ending(path, ".scene")
+}
+
+/// Other tools use the extension too. A file that is not XML with the root `scene` has no names.
+pub(crate) fn read(file: File<'_>) -> Result<Scene, MeshFault> {
+    let bytes = file.read().map_err(MeshFault::Unreadable)?;
+    match StandIn::of(&bytes) {
+        Some(stand_in) => Err(MeshFault::StandIn(stand_in)),
+        #[cfg(feature = "mesh-xml")]
+        None => xml::read(&file.decode(bytes)),
+        #[cfg(not(feature = "mesh-xml"))]
+        None => Ok(Scene::default()),
+    }
+}

@@ -1,0 +1,92 @@
+//! The names in one file that is no script, whatever its format.
+
+use crate::Span;
+use crate::compiler::loader::File;
+use crate::compiler::model::ResourceKind;
+use crate::formats::mesh::{self, Flaws, MeshFault};
+use crate::formats::shader::Shader;
+use crate::formats::{StandIn, scene};
+
+/// The names in a mesh, a skeleton, a scene or a shader.
+pub(crate) struct FileNames {
+    /// It stands for the whole file.
+    pub(crate) span: Span,
+    pub(super) names: Vec<Name>,
+    /// Only a mesh has any.
+    pub(crate) flaws: Flaws,
+    /// The root element of a scene that states no version.
+    pub(crate) unversioned: Option<Span>,
+    /// Why the names are not known.
+    pub(crate) fault: Option<MeshFault>,
+}
+
+pub(super) struct Name {
+    pub(super) kind: ResourceKind,
+    pub(super) name: String,
+    /// For an image, the alias that gives it and the submesh's material.
+    pub(super) alias: Option<[String; 2]>,
+    /// Only a name in a scene has one.
+    pub(super) span: Option<Span>,
+}
+
+impl FileNames {
+    /// Whether files of this kind are read for names.
+    pub(super) fn are_in(kind: ResourceKind) -> bool {
+        use ResourceKind::{Mesh, Scene, Shader, Skeleton};
+        matches!(kind, Mesh | Scene | Shader | Skeleton)
+    }
+
+    /// Why it may have more names than are known. An empty file has none.
+    pub(super) fn unknown_because(&self) -> Option<String> {
+        match &self.fault {
+            Some(MeshFault::StandIn(StandIn::Empty)) => None,
+            Some(fault) => Some(fault.to_string()),
+            None => self.flaws.stops_early.then(|| "it has a chunk of no known kind".to_owned()),
+        }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|it| it.name.as_str())
+    }
+
+    pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {
+        let (names, flaws, unversioned, fault) = Default::default();
+        let mut read = Self { span: file.span(), names, flaws, unversioned, fault };
+        read.fault = read.fill(kind, file).err();
+        read.names.retain(|it| !it.name.is_empty());
+        read
+    }
+
+    fn fill(&mut self, kind: ResourceKind, file: File<'_>) -> Result<(), MeshFault> {
+        match kind {
+            ResourceKind::Mesh => {
+                let mesh = mesh::read(file)?;
+                self.flaws = mesh.flaws;
+                self.add(ResourceKind::Material, mesh.materials.iter().cloned());
+                self.add(ResourceKind::Skeleton, mesh.skeleton);
+                self.add(kind, mesh.lod_meshes);
+                self.names.extend(mesh.aliases.into_iter().map(|it| {
+                    let alias = Some([it.alias, mesh.materials[it.submesh].clone()]);
+                    Name { kind: ResourceKind::Texture, name: it.texture, alias, span: None }
+                }));
+            }
+            ResourceKind::Skeleton => self.add(kind, mesh::linked_skeletons(file)?),
+            ResourceKind::Scene => {
+                let scene = scene::read(file)?;
+                self.unversioned = scene.unversioned;
+                let name = |(kind, name, span)| Name { kind, name, alias: None, span: Some(span) };
+                self.names.extend(scene.names.into_iter().map(name));
+            }
+            _ => {
+                let shader = Shader::read(file).map_err(MeshFault::Unreadable)?;
+                self.add(kind, shader.includes.into_iter().map(|include| include.name));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, kind: ResourceKind, names: impl IntoIterator<Item = String>) {
+        let name = |name| Name { kind, name, alias: None, span: None };
+        self.names.extend(names.into_iter().map(name));
+    }
+}
