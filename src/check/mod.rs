@@ -6,17 +6,22 @@
 mod advice;
 mod aliases;
 pub(crate) mod build;
+mod bytes;
 #[cfg(feature = "project")]
 mod causes;
 mod checker;
 mod compositors;
+mod delegates;
 mod entry_points;
 mod files;
+mod fonts;
 mod glsl;
 mod groups;
 mod hiding;
 mod images;
 mod lines;
+mod load_order;
+mod mesh_flaws;
 mod meshes;
 #[cfg(feature = "project")]
 mod nearby;
@@ -76,6 +81,7 @@ impl Compiler {
 
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
+        bytes::weigh_marks(&mut compiled.diagnostics, &self.options);
         let in_json = compiled.names().json().datablocks.iter().map(|it| it.name.name.clone());
         for name in Vec::from_iter(in_json) {
             compiled.registry.apply(Event::NameDatablock(name));
@@ -87,7 +93,11 @@ impl Compiler {
         let mut users = files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);
         meshes::check(&mut checker);
-        aliases::check(&mut checker, &lines.aliases);
+        mesh_flaws::check(&mut checker);
+        fonts::check(&mut checker);
+        bytes::check_characters(&mut checker);
+        let early_heirs = load_order::check(&mut checker, &lines.element_bases);
+        aliases::check(&mut checker, &lines.aliases, &lines.heirs);
         compositors::check(&mut checker);
         next::check(&mut checker);
         shader_system::check(&mut checker);
@@ -98,12 +108,14 @@ impl Compiler {
         let failures = glsl::check(&mut checker, &programs, &mut shaders, &lines.defines);
         uniforms::check(&mut checker, &programs, &mut shaders, &lines.parameters, &failures);
         render_systems::check(&mut checker, &programs);
+        delegates::check(&mut checker, &programs);
 
         let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
         compiled.uncompiled_programs = failures.lacking_headers;
         let is_undefined = |it: &&mut Diagnostic| it.code() == code::UNDEFINED_REFERENCE.name;
         for fault in compiled.diagnostics.iter_mut().filter(is_undefined) {
+            early_heirs.explain(fault);
             let users = users.remove(&fault.span().start_point()).unwrap_or_default();
             users.into_iter().for_each(|(user, name)| fault.add_user(user, &name));
         }

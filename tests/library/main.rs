@@ -75,6 +75,8 @@ fn told(checked: &Compilation) -> Vec<String> {
             "unusable-mesh",
             "invalid-shader",
             "unlinked-stages",
+            "unusable-scene",
+            "delegate-cycle",
             "undefined-reference",
             "missing-file",
             "import-cycle",
