@@ -58,9 +58,9 @@ pub(crate) use uniforms::uniforms_of;
 
 impl Compiler {
     /// Compiles the group, and also reports what OGRE would find once it opens the other files:
-    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, GLSL that does not
-    /// compile (with the feature `glsl`), the uniforms that shaders lack, and what another group hides or a
-    /// [render system](crate::CompilerBuilder::render_system) cannot draw.
+    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, GLSL that does
+    /// not compile (with the feature `glsl`), the uniforms that shaders lack, and what another
+    /// group hides or a [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
         let mut checked = self.check_unpublished(false);
         self.options.publish(&mut checked.diagnostics, |_| {});

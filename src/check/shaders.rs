@@ -55,9 +55,10 @@ impl Unit {
         &self.files[0].source
     }
 
-    pub(super) fn owns(&self, span: &Span) -> bool {
+    /// Whether a place is in one of its files that is not the user's to mend.
+    pub(super) fn borrows(&self, span: &Span) -> bool {
         let mut files = self.files.iter().zip(&self.are_own);
-        files.any(|(file, &is_own)| is_own && file.source.id() == span.source().id())
+        files.any(|(file, &is_own)| !is_own && file.source.id() == span.source().id())
     }
 
     /// Whether the word can be in the code, written out or made by a macro.

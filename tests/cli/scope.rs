@@ -55,3 +55,11 @@ fn a_name_of_nothing_is_misuse() {
     assert_eq!(run.code, 2);
     assert!(run.err.contains("called `Hul`; did you mean `Hull`?"), "{run:?}");
 }
+
+#[test]
+fn a_scene_needs_what_its_meshes_need() {
+    let project = harbour();
+    let nodes = r#"<nodes><node><entity meshFile="boat.mesh.xml"/></node></nodes>"#;
+    project.write("bay.scene", format!("<scene formatVersion=\"1.1\">{nodes}</scene>"));
+    assert_eq!(places(&project, ". --of bay.scene"), ["missing-file a.material:2"]);
+}

@@ -16,6 +16,10 @@ const MOST_SAMPLERS: usize = 32;
 type Objection = (&'static str, &'static str, &'static str);
 
 pub(super) fn fault(subject: &Subject<'_>) -> Option<Fault> {
+    in_text(subject).or_else(|| too_many_samplers(subject))
+}
+
+fn in_text(subject: &Subject<'_>) -> Option<Fault> {
     let shader = &subject.shader;
     let text = shader.text.as_deref()?;
     let (span, message, help) = match late_extension(text) {
@@ -42,20 +46,24 @@ fn late_extension(text: &str) -> Option<usize> {
 }
 
 fn on_any(subject: &Subject<'_>) -> Option<Objection> {
-    let interface = &subject.shader.interface;
-    let samplers = || {
-        let used = Interface::names_in_use(&[interface]);
-        interface.variables.iter().filter(|it| it.is_sampler() && used.contains(&*it.name)).count()
-    };
-    if subject.shader.version > LAST_COMMON_VERSION {
-        let help = "use `#version 450`, unless the shader needs more";
-        Some(("version", "not every driver has this version of GLSL", help))
-    } else if interface.variables.len() > MOST_SAMPLERS && samplers() > MOST_SAMPLERS {
-        let help = "use an array texture, or more passes; GL promises only 16";
-        Some(("main", "this shader reads more than 32 samplers, which few drivers allow", help))
-    } else {
-        None
-    }
+    let help = "use `#version 450`, unless the shader needs more";
+    let objection = ("version", "not every driver has this version of GLSL", help);
+    (subject.shader.version > LAST_COMMON_VERSION).then_some(objection)
+}
+
+/// It is told at the program, since that is where the defines choose how many there are.
+fn too_many_samplers(subject: &Subject<'_>) -> Option<Fault> {
+    let interface =
+        Some(&subject.shader.interface).filter(|it| it.variables.len() > MOST_SAMPLERS)?;
+    let used = Interface::names_in_use(&[interface]);
+    let read = interface.variables.iter().filter(|it| it.is_sampler() && used.contains(&*it.name));
+    let count = Some(read.count()).filter(|&count| count > MOST_SAMPLERS)?;
+    Some(Fault {
+        code: code::UNPORTABLE_SHADER,
+        span: subject.program.definition.span()?.clone(),
+        message: format!("this program reads {count} samplers, and few drivers allow so many"),
+        help: Some("use an array texture, or more passes; GL promises 16, and 32 are usual"),
+    })
 }
 
 fn on_gl3plus(subject: &Subject<'_>, text: &str) -> Option<Objection> {

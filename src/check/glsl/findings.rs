@@ -56,18 +56,18 @@ impl<'a> Findings<'a> {
         let fails = subject.shader.fails || fault.as_ref().is_some_and(is_error);
         // A fault in a file that is not the user's is shown where the user names the shader.
         let own = |span: &Span| match subject.line() {
-            Some(line) if !subject.unit.owns(span) => line.clone(),
+            Some(line) if subject.unit.borrows(span) => line.clone(),
             _ => span.clone(),
         };
         let flaws = &subject.shader.flaws;
         for (flaw, span) in flaws {
             let (message, help) = misreadings::describe(*flaw);
             let (code, place) = (code::MISREAD_SHADER.as_warning(), own(span));
-            let key = Key::Flaws(*flaw, place.source().id());
+            let (key, place_is_own) = (Key::Flaws(*flaw, place.source().id()), place == *span);
             let first = Fault { code, span: place, message: message.into(), help: Some(help) };
             let finding = self.entry(key, first);
             let places = &mut finding.flaws.get_or_insert((*flaw, BTreeMap::new())).1;
-            places.extend(subject.unit.owns(span).then(|| (span.range().start, span.clone())));
+            places.extend(place_is_own.then(|| (span.range().start, span.clone())));
             if fails && finding.programs.last().is_none_or(|it| it.index != subject.program.index) {
                 finding.fault.code = code::MISREAD_SHADER;
                 finding.programs.push(subject.program);
@@ -135,7 +135,7 @@ impl Finding<'_> {
             diagnostic.relate(place, said);
         }
         for program in self.programs.iter().take(MOST_USES).map(|it| it.definition) {
-            if let Some(header) = program.span() {
+            if let Some(header) = program.span().filter(|header| **header != span) {
                 let label = format!("{} has this shader", Quoted(program.name()));
                 diagnostic.relate(header.clone(), label);
             }

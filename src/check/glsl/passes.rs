@@ -156,7 +156,7 @@ fn are_synonyms(one: &str, other: &str) -> bool {
     spelt_out(one, other) || spelt_out(other, one)
 }
 
-/// GL refuses to draw while samplers of two types point to one unit.
+/// GL makes it an error to draw while samplers of two types point to one unit.
 fn sampler_conflict(stages: &Stages<'_, '_>, line: &Span) -> Option<Diagnostic> {
     let mut by_unit = HashMap::<u32, &Variable>::default();
     for (bound, variables) in stages {
@@ -174,7 +174,8 @@ fn sampler_conflict(stages: &Stages<'_, '_>, line: &Span) -> Option<Diagnostic> 
                 let message = format!("{first} and {second} both use the texture unit {unit}");
                 let fault = Diagnostic::new(code::SAMPLER_CONFLICT, line.clone(), message);
                 return Some(fault.with_help(
-                    "GL draws nothing then; give each its own unit with `param_named NAME int \
+                    "a driver may then refuse to draw; give each its own unit with `param_named \
+                     NAME int \
                      UNIT`, since one that is not set uses 0",
                 ));
             }

@@ -1,4 +1,5 @@
-//! GLSL in OGRE's preprocessor, in the driver and in a pass. The verdicts are those of OGRE on Mesa.
+//! GLSL in OGRE's preprocessor, in the driver and in a pass. The verdicts are those of OGRE on
+//! Mesa.
 
 use ogre_script::mend::Fixes;
 use ogre_script::pipeline::RenderSystem::{self, Gl, Gl3Plus};
@@ -125,10 +126,9 @@ fn a_fault_in_an_include_is_told_once_with_the_materials_that_go_blank() {
     ];
     assert_eq!(
         told(&group(&files).build().check()),
-        [
-            "b.h:4 invalid-shader: this shader does not compile: `y`: undeclared identifier; this is \
-          its first fault, with includes pasted and macros replaced; it leaves `Hull`, `Mast` blank"
-        ]
+        ["b.h:4 invalid-shader: this shader does not compile: `y`: undeclared identifier; \
+             this is \
+          its first fault, with includes pasted and macros replaced; it leaves `Hull`, `Mast` blank"]
     );
 }
 
@@ -238,4 +238,25 @@ fn no_shader_ends_the_process() {
     }
     assert_eq!(found(fragment(&format!("{MAIN}\0é"))), NONE);
     assert_eq!(found(fragment(&format!("{MAIN}é"))), ["error invalid-shader a.frag:2"]);
+}
+
+#[test]
+fn a_program_may_read_32_samplers() {
+    let reading = |count: usize| {
+        let all = String::from_iter((0..40).map(|n| format!("uniform sampler2D s{n};")));
+        let sum = String::from_iter((0..count).map(|n| format!("+ texture2D(s{n}, vec2(0.0))")));
+        found(fragment(&format!("{all}\nvoid main() {{ gl_FragColor = {sum}; }}")))
+    };
+    assert_eq!(reading(32), NONE);
+    assert_eq!(reading(33), ["warning unportable-shader a.program:1"]);
+}
+
+#[test]
+fn a_fault_in_a_file_that_is_only_included_is_told_at_the_program() {
+    let game = ogre_script::loader::Memory::from_iter([("a.frag", "\nvoid main() { x; }")]);
+    let checked = group(&[("a.program", PROGRAM)]).include(game).build().check();
+    let [fault] = &told(&checked)[..] else { panic!("{checked:?}") };
+    assert!(
+        fault.starts_with("a.program:1 invalid-shader") && fault.contains("line 2 of `a.frag`")
+    );
 }
