@@ -82,8 +82,7 @@ impl<'a> FileAdvice<'a> {
                 };
                 format!(
                     "add the file, add its folder with the option `include`, or use the option \
-                     `allow-missing` if the \
-                     application makes it{order}"
+                     `allow-missing` if the application makes it{order}"
                 )
                 .into()
             }

@@ -175,8 +175,7 @@ fn sampler_conflict(stages: &Stages<'_, '_>, line: &Span) -> Option<Diagnostic> 
                 let fault = Diagnostic::new(code::SAMPLER_CONFLICT, line.clone(), message);
                 return Some(fault.with_help(
                     "a driver may then refuse to draw; give each its own unit with `param_named \
-                     NAME int \
-                     UNIT`, since one that is not set uses 0",
+                     NAME int UNIT`, since one that is not set uses 0",
                 ));
             }
         }

@@ -79,9 +79,9 @@ fn macros_declare_uniforms() {
     let macros = "#define U(n) uniform float n\nU(a);\n#define N b\nuniform float N;\n\
                   #define P(x) x##c\nuniform float P(c);\n#define D uniform \\\n float d;\nD";
     assert_eq!(in_glsl(macros, "a b cc d n N"), ["n N", "cc n N"]);
-    let unified = "#include <OgreUnifiedShader.h>\nSAMPLER2D(s, 0);\nOGRE_UNIFORMS_BEGIN\n#ifdef \
-        B\n\
-                   uniform f32vec2 a;\n#else\nuniform float b;\n#endif\nOGRE_UNIFORMS_END";
+    let unified = "#include <OgreUnifiedShader.h>\nSAMPLER2D(s, 0);\nOGRE_UNIFORMS_BEGIN\n\
+                   #ifdef B\nuniform f32vec2 a;\n#else\nuniform float b;\n#endif\n\
+                   OGRE_UNIFORMS_END";
     assert_eq!(in_glsl(unified, "s a b")[0], "b");
 }
 

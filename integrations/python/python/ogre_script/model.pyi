@@ -426,6 +426,7 @@ _ResourceKind: TypeAlias = Literal[
     "shadow_node",
     "workspace",
     "file",
+    "scene",
 ]
 _Rule: TypeAlias = Literal["include", "exclude"]
 _Severity: TypeAlias = Literal["warning", "error"]
