@@ -42,7 +42,7 @@ pub(super) fn check<'a>(
         let Some(unit) = shaders.unit(checker, placed, language) else { continue };
         let is_glsl = language.starts_with("glsl");
         if is_glsl {
-            check_byte_order_mark(checker, placed, &unit);
+            check_byte_order_marks(checker, &unit);
         }
         let name = match program.option("entry_point") {
             Some(name) if !is_glsl => name,
@@ -69,12 +69,10 @@ pub(super) fn check<'a>(
 }
 
 /// OGRE hands the bytes to the driver, and GLSL has no such character.
-fn check_byte_order_mark(checker: &mut Checker<'_>, program: PlacedProgram<'_>, unit: &Unit) {
-    let files = &checker.compiled.catalogue;
-    let found = program.definition.source().and_then(|name| files.find(name, program.home));
-    let source = unit.source();
-    if source.decoding().has_byte_order_mark && found.is_some_and(|it| !it.file.is_included()) {
-        checker.sink.report(code::BYTE_ORDER_MARK, source.between(0, 0), |draft| {
+fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &Unit) {
+    let marked = unit.files.iter().filter(|file| file.source.decoding().has_byte_order_mark);
+    for start in marked.map(|file| file.source.between(0, 0)).filter(|it| !unit.borrows(it)) {
+        checker.sink.report(code::BYTE_ORDER_MARK, start, |draft| {
             draft
                 .says(
                     "this shader starts with a byte-order mark, which drivers such as Mesa reject",

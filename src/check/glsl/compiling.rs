@@ -69,10 +69,7 @@ fn refusal(subject: &Subject<'_>, fault: driver::Fault) -> Fault {
             code: code::UNPORTABLE_SHADER,
             span,
             message: format!("a strict driver refuses this in GLSL {version}: {said}"),
-            help: Some(
-                "start the shader with a `#version`, or an `#extension`, that allows it; without \
-                 any the version is 110",
-            ),
+            help: Some("state a `#version`, a profile or an `#extension` that allows it"),
         },
         Cause::Extension(name) => Fault {
             code: code::UNPORTABLE_SHADER,

@@ -22,13 +22,18 @@ pub(super) fn fault(subject: &Subject<'_>) -> Option<Fault> {
 fn in_text(subject: &Subject<'_>) -> Option<Fault> {
     let shader = &subject.shader;
     let text = shader.text.as_deref()?;
-    let (span, message, help) = match late_extension(text) {
-        Some(line) => (
+    let (span, message, help) = match (late_extension(text), lookup_by_level(subject, text)) {
+        (_, Some(function)) => (
+            shader.place_of(function),
+            "before GLSL 130, a strict driver has this function only in a vertex shader",
+            "add `#extension GL_ARB_shader_texture_lod : require`, or use `#version 130`",
+        ),
+        (Some(line), _) => (
             shader.place(line, "extension"),
             "a strict driver refuses an `#extension` that comes after other code",
             "move it up, to just below `#version`",
         ),
-        None => {
+        (None, None) => {
             let on_gl3plus = || on_gl3plus(subject, text).filter(|_| subject.is_on_gl3plus);
             let (word, message, help) = on_any(subject).or_else(on_gl3plus)?;
             (shader.place_of(word), message, help)
@@ -43,6 +48,22 @@ fn late_extension(text: &str) -> Option<usize> {
     let is_extension =
         |line: &str| line.starts_with('#') && words(line).next() == Some("extension");
     lines.find(|(line, _)| is_extension(line)).map(|(_, number)| number)
+}
+
+/// A function such as `texture2DLod`, in a fragment shader that has no extension for it.
+fn lookup_by_level<'t>(subject: &Subject<'_>, text: &'t str) -> Option<&'t str> {
+    const FUNCTIONS: [&str; 6] = [
+        "texture1DLod",
+        "texture2DLod",
+        "texture2DProjLod",
+        "texture3DLod",
+        "textureCubeLod",
+        "shadow2DLod",
+    ];
+    let lacks_them = subject.program.definition.program_type == ProgramType::Fragment
+        && (110..130).contains(&subject.shader.version)
+        && !["_shader_texture_lod", "_gpu_shader4"].iter().any(|name| text.contains(name));
+    lacks_them.then(|| words(text).find(|word| FUNCTIONS.contains(word)))?
 }
 
 fn on_any(subject: &Subject<'_>) -> Option<Objection> {

@@ -99,7 +99,11 @@ pub(super) fn check<'a>(
             if let Some(reason) = links.then(|| link_fault(&stages, failures)).flatten()
                 && told.insert(reason.clone())
             {
-                let code = code::UNLINKED_STAGES.error_if(named.contains(&RenderSystem::Gl));
+                // GL3Plus does not link one stage with another, but it does link each.
+                let fails_on_both =
+                    bound.iter().any(|it| failures.unlinked.contains_key(&it.choice.program.index));
+                let is_error = fails_on_both || named.contains(&RenderSystem::Gl);
+                let code = code::UNLINKED_STAGES.error_if(is_error);
                 let message = format!("legacy GL cannot link the programs of this pass: {reason}");
                 let help = "no pass that has these programs together is drawn";
                 checker.sink.push(Diagnostic::new(code, line.clone(), message).with_help(help));

@@ -10,14 +10,14 @@ use glslang::{
 };
 use rayon::prelude::*;
 
-use super::bounds;
+use super::{adapting, bounds};
 use crate::compiler::model::ProgramType;
 
 /// Enough for a debug build at the deepest tree that [`bounds`] lets through.
 const STACK: usize = 128 << 20;
 
 /// The version in which a shader that fails is tried again. It has nearly every feature.
-const WIDEST: &str = "#version 450 compatibility";
+const WIDEST: &str = "450 compatibility";
 
 /// Past so many bytes of shaders, the verdicts are forgotten.
 const MOST_BYTES_KEPT: usize = 64 << 20;
@@ -128,17 +128,16 @@ impl Stage {
             source_language: SourceLanguage::GLSL,
             target: Target::None(None),
             // Its own default is GLSL ES.
-            version_profile: version_line(text).is_none().then_some((110, GlslProfile::None)),
+            version_profile: adapting::version_line(text)
+                .is_none()
+                .then_some((110, GlslProfile::None)),
             messages: ShaderMessage::RELAXED_ERRORS,
         };
-        let source = ShaderSource::from(for_glslang(text));
+        let source = ShaderSource::from(adapting::text(text));
         let defines = None::<&[(&str, Option<&str>)]>;
         let input = ShaderInput::new(&source, self.stage(), &options, defines, None);
         let mut shader = Shader::new(compiler, input.map_err(log_of)?);
-        // Drivers let any version with blocks declare this one again.
-        if text.contains("gl_PerVertex") {
-            shader.preamble("#extension GL_ARB_separate_shader_objects : enable\n");
-        }
+        shader.preamble(&adapting::preamble(text));
         shader.parse().map_err(log_of)
     }
 
@@ -158,10 +157,17 @@ impl Stage {
     fn fault(&self, compiler: &Compiler, text: &str, log: &str) -> Fault {
         let (line, word, reason) = first_error(log);
         let unknown = log.lines().find_map(|it| it.split_once("extension not supported: "));
-        let body = &text[version_line(text).map_or(0, str::len)..];
+        let is_foreign = |it: &char| !it.is_ascii_graphic() && !it.is_ascii_whitespace();
+        let mut at_fault = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars();
+        if let Some(character) = at_fault.find(is_foreign) {
+            let name = character.escape_unicode();
+            let reason = format!("this line has the character `{name}`, which GLSL lacks");
+            return Fault { line, word: String::new(), reason, cause: Cause::Mistake };
+        }
+        let widest = adapting::with_version(text, WIDEST);
         let cause = match unknown {
             Some((_, name)) => Cause::Extension(name.trim().to_owned()),
-            None if self.compile(compiler, &format!("{WIDEST}\n{body}")).is_ok() => Cause::Version,
+            None if self.compile(compiler, &widest).is_ok() => Cause::Version,
             None if ["extension", "version", "profile"].iter().any(|it| reason.contains(it)) => {
                 Cause::Version
             }
@@ -169,31 +175,6 @@ impl Stage {
         };
         Fault { line, word, reason, cause }
     }
-}
-
-/// The text that glslang reads as a driver reads `text`, with the same lines.
-fn for_glslang(text: &str) -> String {
-    let (mut depth, mut last, mut is_in_function) = (0_usize, ';', false);
-    // To the driver, the text ends at a NUL.
-    let characters = text.chars().take_while(|&it| it != '\0').map(|character| {
-        let is_between = depth == 0 && (last == ';' || (last == '}' && is_in_function));
-        is_in_function = if depth == 0 && character == '{' { last == ')' } else { is_in_function };
-        depth = (depth + usize::from(character == '{')).saturating_sub((character == '}').into());
-        last = if character.is_whitespace() { last } else { character };
-        match character {
-            // Drivers pass over a spare semicolon between declarations.
-            ';' if is_between => ' ',
-            // glslang quotes single bytes in its log, which must be UTF-8. GLSL lacks both.
-            _ if !character.is_ascii() => '@',
-            _ => character,
-        }
-    });
-    characters.collect()
-}
-
-fn version_line(text: &str) -> Option<&str> {
-    let line = text.lines().next()?;
-    line.strip_prefix('#')?.trim_start().starts_with("version").then_some(line)
 }
 
 fn log_of(error: GlslangError) -> String {

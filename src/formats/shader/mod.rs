@@ -1,6 +1,8 @@
 //! What a shader includes, declares and defines, and whether GLSL compiles.
 
 #[cfg(feature = "glsl")]
+mod adapting;
+#[cfg(feature = "glsl")]
 mod bounds;
 mod condition;
 #[cfg(feature = "glsl")]

@@ -60,7 +60,7 @@ pub(super) fn tokens_with_strings(text: &str) -> Vec<Token> {
 fn split(text: &str, has_strings: bool) -> Vec<Token> {
     let (mut tokens, mut rest, mut gap) = (Vec::new(), text, Gap::LineBreak);
     while let Some(first) = rest.chars().next() {
-        if let Some((length, passed)) = gap_at(rest, first) {
+        if let Some((length, passed)) = gap_at(rest) {
             (rest, gap) = (&rest[length..], gap.max(passed));
             continue;
         }
@@ -91,14 +91,14 @@ fn length_of_string(text: &str, quote: char) -> usize {
 }
 
 /// The length of the space, comment or joint of two lines with which a text starts.
-fn gap_at(text: &str, first: char) -> Option<(usize, Gap)> {
+fn gap_at(text: &str) -> Option<(usize, Gap)> {
     let length = match text.as_bytes() {
         [b'\r' | b'\n', ..] => return Some((1, Gap::LineBreak)),
         [b'\\', b'\r', b'\n', ..] => 3,
         [b'\\', b'\r' | b'\n', ..] => 2,
         [b'/', b'/', ..] => text.find(['\r', '\n']).unwrap_or(text.len()),
         [b'/', b'*', ..] => text[2..].find("*/").map_or(text.len(), |end| end + 4),
-        _ if first.is_whitespace() => first.len_utf8(),
+        [b' ' | b'\t' | 0x0b | 0x0c, ..] => 1,
         _ => return None,
     };
     Some((length, Gap::Space))

@@ -260,3 +260,36 @@ fn a_fault_in_a_file_that_is_only_included_is_told_at_the_program() {
         fault.starts_with("a.program:1 invalid-shader") && fault.contains("line 2 of `a.frag`")
     );
 }
+
+#[test]
+fn what_drivers_take_and_glslang_would_not_is_sound() {
+    let lookup = "uniform sampler2D s; out vec4 o; void main() { o = texture2D(s, vec2(0.0)); }";
+    for shader in [
+        format!("#version 150\n{lookup}"),
+        format!("#version 330 core\n{lookup}"),
+        format!("#version 120\nfloat filter = 1.0;\n{MAIN}"),
+        format!("#version 330\nfloat shared = 1.0;\n{MAIN}"),
+    ] {
+        assert_eq!(found(fragment(&shader)), NONE, "{shader}");
+    }
+    let removed = format!("#version 420\n{lookup}");
+    assert_eq!(found(fragment(&removed)), ["warning unportable-shader a.frag:2"]);
+}
+
+#[test]
+fn an_old_fragment_shader_needs_an_extension_to_choose_a_level() {
+    let main = "uniform sampler2D s;
+        void main() { gl_FragColor = texture2DLod(s, vec2(0.0), 1.0); }";
+    assert_eq!(found(fragment(main)), ["warning unportable-shader a.frag:2"]);
+    let extended = format!("#extension GL_ARB_shader_texture_lod : require\n{main}");
+    assert_eq!(found(fragment(&extended)), NONE);
+}
+
+#[test]
+fn bytes_that_glsl_lacks_are_named() {
+    let pasted = told(&fragment(&format!("float\u{a0}x;\n{MAIN}")).build().check()).concat();
+    assert!(pasted.contains("has the character `\\u{a0}`"), "{pasted}");
+    let shader = format!("#include <b.h>\n{MAIN}");
+    let files = [("a.program", PROGRAM), ("a.frag", &shader), ("b.h", "\u{feff}float x;")];
+    assert_eq!(found(group(&files)), ["warning byte-order-mark b.h:1"]);
+}

@@ -76,6 +76,7 @@ fn a_comment_between_values_outlives_them() {
 }
 
 #[test]
+#[cfg(feature = "save")]
 fn a_file_that_is_not_on_disk_cannot_be_saved() {
     let revision = revise(&script(""), |pass| pass.block().set("lighting", ["off"]));
     let mut changes = ogre_script::save::Changes::default();
