@@ -94,8 +94,9 @@ impl Baseline {
                 let own = diagnostic.related().iter().filter(|it| it.span() == diagnostic.span());
                 let mut messages = own.map(|it| it.message().to_owned());
                 let of_new = messages.find(|it| it.contains(&name) && !it.starts_with("this use"));
-                let old = diagnostic.message().to_owned();
-                diagnostic.reword(|text| of_new.clone().filter(|_| text == old));
+                if let Some(message) = of_new {
+                    *diagnostic = diagnostic.clone().saying(message);
+                }
             }
             !new.is_empty()
         });
