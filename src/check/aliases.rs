@@ -24,7 +24,7 @@ pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<Strin
 fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
     let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
     let faults = checker.compiled.diagnostics().iter();
-    let faults = faults.filter(|fault| codes.iter().any(|code| code.name == fault.code()));
+    let faults = faults.filter(|fault| fault.is_among(&codes));
     let faulty: HashSet<_> = faults.map(|fault| fault.span().source().id()).collect();
     let lacks_base = checker.compiled.scripts.iter().map(|script| {
         script.imports.iter().chain([&script.source]).any(|it| faulty.contains(&it.id()))

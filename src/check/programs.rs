@@ -9,7 +9,7 @@ use super::support::Gpu;
 use crate::base::diagnostic::Quoted;
 use crate::base::platform::RenderSystem;
 use crate::base::source::Point;
-use crate::compiler::model::{Definition, Program};
+use crate::compiler::model::{Definition, Pass, Program, ProgramRef, ProgramSlot};
 
 /// How deep unified programs may delegate to unified ones.
 const DEEPEST: usize = 16;
@@ -24,6 +24,11 @@ pub(super) type PlacedProgram<'a> = Placed<'a, Program>;
 pub(super) struct Choice<'a> {
     pub(super) program: PlacedProgram<'a>,
     pub(super) language: &'a str,
+}
+
+/// A pass's references, without those for shadows, which are drawn in passes of their own.
+pub(super) fn drawn_with(pass: &Pass) -> impl Iterator<Item = (ProgramSlot, &ProgramRef)> {
+    pass.program_refs().filter(|(slot, _)| *slot < ProgramSlot::ShadowCasterVertex)
 }
 
 /// The error is a phrase for why there is none.

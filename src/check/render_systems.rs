@@ -1,7 +1,7 @@
 //! Materials that a render system cannot draw.
 
 use super::checker::{Checker, Placed};
-use super::programs::Programs;
+use super::programs::{Programs, drawn_with};
 use super::support::{Gpu, has_fixed_function};
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::platform::Plugin;
@@ -40,7 +40,7 @@ impl<'a> Trial<'_, 'a> {
         else {
             return Some(self.describe_blank(header));
         };
-        let is_fixed = |pass: &Pass| self.slots(pass).next().is_none();
+        let is_fixed = |pass: &Pass| drawn_with(pass).next().is_none();
         let draws_without_programs =
             has_fixed_function(system) || self.gpu.platform.loads(Plugin::Rtss);
         (!draws_without_programs && drawn.passes.iter().any(is_fixed)).then(|| {
@@ -75,12 +75,6 @@ impl<'a> Trial<'_, 'a> {
         diagnostic
     }
 
-    /// The slots that are bound, but for those of shadows, which have passes of their own.
-    fn slots(&self, pass: &Pass) -> impl Iterator<Item = ProgramSlot> {
-        let slots = pass.program_refs().map(|(slot, _)| slot);
-        slots.filter(|&slot| slot < ProgramSlot::ShadowCasterVertex)
-    }
-
     fn obstacle(&self, technique: &'a Technique) -> Option<Obstacle<'a>> {
         technique.passes.iter().find_map(|pass| {
             self.bad_setting(pass).or_else(|| self.bad_program(pass)).or_else(|| self.gap(pass))
@@ -93,8 +87,8 @@ impl<'a> Trial<'_, 'a> {
     }
 
     fn bad_program(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
-        self.slots(pass).find_map(|slot| {
-            let name = &pass.program_ref(slot)?.name;
+        drawn_with(pass).find_map(|(_, reference)| {
+            let name = &reference.name;
             let program = self.programs.seen_from(self.material.script, name)?;
             let reason = self.programs.choose(program, self.gpu).err()?;
             Some((format!("the program {} {reason}", Quoted(name)), name.span.as_ref()))
@@ -104,8 +98,8 @@ impl<'a> Trial<'_, 'a> {
     /// Without fixed function, a pass that has programs needs them for both ends of the pipeline.
     fn gap(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
         use ProgramSlot::{Compute, Fragment, Geometry, Mesh, Vertex};
-        let has = |wanted: &[ProgramSlot]| self.slots(pass).any(|slot| wanted.contains(&slot));
-        let name = &pass.program_ref(self.slots(pass).next()?)?.name;
+        let has = |wanted: &[ProgramSlot]| drawn_with(pass).any(|(slot, _)| wanted.contains(&slot));
+        let name = &drawn_with(pass).next()?.1.name;
         let lacking = match (has(&[Vertex, Mesh]), has(&[Fragment, Geometry])) {
             _ if has_fixed_function(self.gpu.system) || has(&[Compute]) => return None,
             (true, true) => return None,

@@ -49,11 +49,10 @@ impl Scope {
     }
 
     pub(super) fn narrow(&self, all: &mut Vec<Diagnostic>) {
-        let is_among = |it: &Diagnostic, all: &[Code]| all.iter().any(|of| of.name == it.code());
         let is_needed = |span: &Span| self.holds(span, &self.with_bases);
         all.retain_mut(|fault| {
-            if (self.lacks_names && is_among(fault, &OF_UNREAD_FILES))
-                || (is_among(fault, &OF_WHOLE_SCRIPTS) && self.has_file_of(fault.span()))
+            if (self.lacks_names && fault.is_among(&OF_UNREAD_FILES))
+                || (fault.is_among(&OF_WHOLE_SCRIPTS) && self.has_file_of(fault.span()))
             {
                 return true;
             }

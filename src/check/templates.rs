@@ -34,7 +34,7 @@ pub(super) fn mistakes(
         return Vec::new();
     }
     let mut faults = try_out(template, script, options.dialect, &options.limits, budget.meter());
-    faults.retain(|fault| FAULTS_OF_A_LINE.iter().any(|code| code.name == fault.code()));
+    faults.retain(|fault| fault.is_among(&FAULTS_OF_A_LINE));
     if !faults.is_empty() {
         let mut settled = HashSet::default();
         add_settled_places(template, &mut settled);

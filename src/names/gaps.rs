@@ -55,9 +55,8 @@ impl Names<'_> {
 
     /// The gaps that compiling has met. A search of the files finds the others.
     pub(super) fn gaps_of_compiling(self) -> impl Iterator<Item = Gap> {
-        let loses_names = |fault: &&Diagnostic| {
-            [code::LIMIT_EXCEEDED, code::OTHER_DIALECT].iter().any(|code| code.name == fault.code())
-        };
+        let loses_names =
+            |fault: &&Diagnostic| fault.is_among(&[code::LIMIT_EXCEEDED, code::OTHER_DIALECT]);
         let in_scripts = self.compiled.diagnostics().iter().filter(loses_names);
         let in_json = self.json().faults.iter().map(|(fault, _)| fault);
         in_scripts.chain(in_json).chain(&*self.compiled.catalogue.unlistable).cloned().map(Gap::of)

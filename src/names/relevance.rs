@@ -35,10 +35,6 @@ const OF_STRUCTURE: [Code; 16] = [
 const WITHOUT_EFFECT: [Code; 3] =
     [code::DEPRECATED, code::UNDEFINED_REFERENCE, code::TEXTURE_REDECLARED];
 
-fn is_among(fault: &Diagnostic, codes: &[Code]) -> bool {
-    codes.iter().any(|code| code.name == fault.code())
-}
-
 /// What a result takes from its definitions.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Taken {
@@ -60,11 +56,11 @@ impl Compilation {
         let of_listing =
             HashSet::from_iter(self.catalogue.diagnostics().iter().map(Diagnostic::message));
         let is_of_files =
-            |it: &Diagnostic| is_among(it, &OF_FILES) || of_listing.contains(it.message());
+            |it: &Diagnostic| it.is_among(&OF_FILES) || of_listing.contains(it.message());
         let is_of_a_kind = |it: &&Diagnostic| {
             is_of_files(it)
-                || is_among(it, &OF_STRUCTURE)
-                || (taken == Taken::Looks && it.is_error() && !is_among(it, &WITHOUT_EFFECT))
+                || it.is_among(&OF_STRUCTURE)
+                || (taken == Taken::Looks && it.is_error() && !it.is_among(&WITHOUT_EFFECT))
         };
         let mut found = Vec::from_iter(self.diagnostics().iter().filter(is_of_a_kind));
         if found.is_empty() {
@@ -88,7 +84,7 @@ impl Compilation {
         found.retain(|fault| {
             let related = fault.related().iter().map(|related| related.span());
             is_of_files(fault)
-                || ((is_among(fault, &OF_STRUCTURE) || !is_in_program(fault.span()))
+                || ((fault.is_among(&OF_STRUCTURE) || !is_in_program(fault.span()))
                     && related.chain(fault.span_and_cause()).any(matters))
         });
         found

@@ -281,6 +281,10 @@ impl Diagnostic {
         self.0.users.push((user, name.into()));
     }
 
+    pub(crate) fn is_among(&self, codes: &[Code]) -> bool {
+        codes.iter().any(|code| code.name == self.code())
+    }
+
     pub(crate) fn cause(&self) -> Option<&Span> {
         self.0.cause.as_ref()
     }

@@ -32,13 +32,12 @@ const OF_LINES: [Code; 9] = [
 const FEWEST_MISTAKES: usize = 5;
 
 pub(super) fn join(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let is_among = |it: &Diagnostic, codes: &[Code]| codes.iter().any(|of| of.name == it.code());
     let name = |it: &Diagnostic| {
         // A reference without users is to something local, such as a compositor's texture.
-        let is_shared = (is_among(it, &OF_SHARED_NAMES) && it.first_quoted().is_some())
-            || (is_among(it, &[code::UNDEFINED_REFERENCE]) && !it.users().is_empty());
+        let is_shared = (it.is_among(&OF_SHARED_NAMES) && it.first_quoted().is_some())
+            || (it.is_among(&[code::UNDEFINED_REFERENCE]) && !it.users().is_empty());
         // A base that another file defines lacks an import in each file that uses it.
-        let is_base = is_among(it, &[code::BASE_NOT_FOUND]);
+        let is_base = it.is_among(&[code::BASE_NOT_FOUND]);
         let file = (is_base && !it.related().is_empty()).then(|| it.span().source().id());
         (is_shared || is_base).then(|| (it.code(), it.message().to_owned(), file))
     };
@@ -47,7 +46,7 @@ pub(super) fn join(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
 
     let wording = |it: &Diagnostic| {
         let help = || it.help().map(String::from);
-        is_among(it, &OF_LINES).then(|| (it.code(), it.severity(), it.message().to_owned(), help()))
+        it.is_among(&OF_LINES).then(|| (it.code(), it.severity(), it.message().to_owned(), help()))
     };
     join_by(all, FEWEST_MISTAKES, wording, |first, others| {
         let message = format!("{} (in {} places)", first.message(), others.len() + 1);

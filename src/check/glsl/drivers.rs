@@ -42,7 +42,7 @@ fn in_text(subject: &Subject<'_>) -> Option<Fault> {
     Some(Fault { code: code::UNPORTABLE_SHADER, span, message: message.into(), help: Some(help) })
 }
 
-/// The line of the first, counted from 1.
+/// The line, counted from 1, of the first `#extension` that comes after other code.
 fn late_extension(text: &str) -> Option<usize> {
     let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.starts_with('#'));
     let is_extension =
@@ -72,7 +72,7 @@ fn on_any(subject: &Subject<'_>) -> Option<Objection> {
     (subject.shader.version > LAST_COMMON_VERSION).then_some(objection)
 }
 
-/// It is told at the program, since that is where the defines choose how many there are.
+/// This is reported at the program, since its defines decide how many samplers are read.
 fn too_many_samplers(subject: &Subject<'_>) -> Option<Fault> {
     let interface =
         Some(&subject.shader.interface).filter(|it| it.variables.len() > MOST_SAMPLERS)?;
@@ -90,7 +90,7 @@ fn too_many_samplers(subject: &Subject<'_>) -> Option<Fault> {
 fn on_gl3plus(subject: &Subject<'_>, text: &str) -> Option<Objection> {
     use ProgramType::{Geometry, TessellationDomain, TessellationHull, Vertex};
     let (shader, stage) = (&subject.shader, subject.program.definition.program_type);
-    // These are the very texts that OGRE looks for.
+    // OGRE looks for exactly these strings.
     let gets_outputs = text.contains("void main")
         && !text.contains("vec4 gl_Position")
         && matches!(stage, Vertex | Geometry | TessellationHull | TessellationDomain);

@@ -48,7 +48,7 @@ struct Subject<'a> {
     program: PlacedProgram<'a>,
     unit: Rc<Unit>,
     shader: Rc<Preprocessed>,
-    /// Its own shader and the attached ones, if the very text of all of them is known.
+    /// Its own shader and the attached ones, if the text of each is known exactly.
     stage: Option<Vec<Rc<Preprocessed>>>,
     is_on_gl3plus: bool,
 }
@@ -108,7 +108,7 @@ fn gpus<'a>(checker: &Checker<'a>) -> impl Iterator<Item = Gpu<'a>> + use<'a> {
     wanted.map(move |system| Gpu { system, dialect, platform })
 }
 
-/// The GLSL of a program and of those that are attached to it, if its very text is known.
+/// The GLSL of a program and of those that are attached to it, if all of its text is known exactly.
 fn stage_of<'a>(
     checker: &mut Checker<'a>,
     programs: &Programs<'a>,
@@ -136,7 +136,9 @@ impl<'a> Subject<'a> {
         if checker.options.platform.render_systems.is_empty() {
             systems.truncate(1);
         }
-        systems.first().filter(|_| !program.definition.is_unified())?;
+        if systems.is_empty() || program.definition.is_unified() {
+            return None;
+        }
         let (unit, shader) = shaders.glsl(checker, program)?;
         Some(Self {
             program,

@@ -8,12 +8,10 @@ use super::{Failures, gpus, stage_of};
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::platform::RenderSystem;
 use crate::check::checker::{Checker, Placed};
-use crate::check::programs::{Choice, PlacedProgram, Programs};
+use crate::check::programs::{Choice, PlacedProgram, Programs, drawn_with};
 use crate::check::shaders::Shaders;
 use crate::check::support::Gpu;
-use crate::compiler::model::{
-    Material, ParameterTarget, Pass, ProgramRef, ProgramSlot, ProgramType,
-};
+use crate::compiler::model::{Material, ParameterTarget, Pass, ProgramRef, ProgramType};
 use crate::formats::shader::{Interface, Preprocessed, Storage, Variable};
 use crate::{Diagnostic, Span};
 
@@ -32,7 +30,6 @@ pub(super) fn chosen_programs<'a>(
     material: Placed<'a, Material>,
     pass: &'a Pass,
 ) -> Option<Vec<Bound<'a>>> {
-    let drawn = pass.program_refs().filter(|(slot, _)| *slot < ProgramSlot::ShadowCasterVertex);
     let bound = |(_, reference): (_, &'a ProgramRef)| {
         let named = programs.seen_from(material.script, &reference.name)?;
         let choice = match gpu.platform.render_systems.is_empty() {
@@ -41,7 +38,7 @@ pub(super) fn chosen_programs<'a>(
         };
         Some(Bound { reference, named, choice: choice.ok()? })
     };
-    drawn.map(bound).collect()
+    drawn_with(pass).map(bound).collect()
 }
 
 /// The variables of one stage, each with whether `main` can reach it.

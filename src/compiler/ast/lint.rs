@@ -65,10 +65,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     if object.is_classless() {
         let class = object.class_id().word();
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
-            // Before its class was needed, a name ran to the end of its line.
-            let last = object.values().last().or(object.name_atom()).map(Atom::span);
-            let first = object.header_span().part(0, word.len());
-            let name = last.map_or(first.clone(), |last| first.through(&last));
+            let name = old_name(object);
             let header = format!("{class} {}", quoted(name.text()));
             draft
                 .says(format!("the {class} {} lacks its class word", Quoted(word)))
@@ -122,9 +119,9 @@ fn is_old_particle_system(object: Object<'_>) -> bool {
 
 /// Before its class was needed, a name ran to the end of its line.
 fn old_name(object: Object<'_>) -> Span {
-    let header = object.header_span();
+    let first = object.header_span().part(0, object.class().len());
     let last = object.values().last().or(object.name_atom()).map(Atom::span);
-    last.map_or(header.clone(), |last| header.through(&last))
+    last.map_or(first.clone(), |last| first.through(&last))
 }
 
 /// The block that `glyph {` opens by mistake is mostly closed by `glyph }`.

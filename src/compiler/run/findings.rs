@@ -63,7 +63,7 @@ impl Findings {
     pub(super) fn keep_only_own(&mut self, files: &Files<'_, '_>) {
         let is_own = |span: &Span| !files.origin(span.source()).is_included;
         self.sink.retain(|diagnostic: &Diagnostic| {
-            let may_be_caused = CAUSED_BY_USER.iter().any(|code| code.name == diagnostic.code());
+            let may_be_caused = diagnostic.is_among(&CAUSED_BY_USER);
             is_own(diagnostic.span())
                 || diagnostic.cause().is_some_and(is_own)
                 || (may_be_caused && diagnostic.related().iter().any(|it| is_own(it.span())))

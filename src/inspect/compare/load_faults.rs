@@ -56,9 +56,9 @@ fn with_early_references(compiled: &Compilation) -> impl Iterator<Item = &Defini
 /// script without definitions stands for itself.
 fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
     let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
-    let lost_import = compiled.dialect.loses_importers().then_some(&code::IMPORT_NOT_FOUND);
-    let is_loss = |name: &str| CODES.iter().chain(lost_import).any(|code| code.name == name);
-    for fault in compiled.diagnostics().iter().filter(|it| is_loss(it.code())) {
+    let mut codes = CODES.to_vec();
+    codes.extend(compiled.dialect.loses_importers().then_some(code::IMPORT_NOT_FOUND));
+    for fault in compiled.diagnostics().iter().filter(|it| it.is_among(&codes)) {
         by_script.entry(fault.span().source().name()).or_default().0.insert(fault.code());
     }
     for definition in compiled.definitions() {
