@@ -50,7 +50,10 @@ pub fn sdf_converter(
         .dialect(settings.dialect.unwrap_or(Dialect::OF_GAZEBO_CLASSIC))
         .encoding(settings.encoding)
         .levels(settings.levels.clone());
-    for path in given_or(model_paths, "GAZEBO_MODEL_PATH") {
+    // Classic downloads models into this folder, and always searches it.
+    let downloads =
+        env::home_dir().map(|home| home.join(".gazebo/models")).filter(|it| it.is_dir());
+    for path in given_or(model_paths, "GAZEBO_MODEL_PATH").into_iter().chain(downloads) {
         converter = converter.model_path(path);
     }
     for path in given_or(resource_paths, "GAZEBO_RESOURCE_PATH") {

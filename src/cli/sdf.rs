@@ -11,7 +11,7 @@ use super::{Failure, Outcome, bindings, mend, output, report};
 use crate::base::diagnostic::count;
 use crate::base::paths::shown;
 use crate::emit::json;
-use crate::emit::sdf_report::SdfReport;
+use crate::emit::sdf_report::{SdfReport, tally};
 use crate::project::Settings;
 use crate::{Diagnostic, Dialect};
 
@@ -26,7 +26,7 @@ pub struct Sdf {
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]
+    /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]. ~/.gazebo/models comes last
     #[arg(long = "model-path", value_name = "DIR")]
     model_paths: Vec<PathBuf>,
     /// A folder that holds `media`, for file:// and Gazebo/* [default: $GAZEBO_RESOURCE_PATH]
@@ -87,17 +87,22 @@ impl Sdf {
             for path in new_images {
                 report::note(&format!("--in-place would add {}", shown(path).display()));
             }
-            report::note("note: the diff lacks those images, so use --in-place and not `patch`");
+            report::note("note: the diff lacks those files, so use --in-place and not `patch`");
         }
-        if result.converted_count() == 0
+        if result.converted_count() + result.adjusted_count() == 0
             && result.diagnostics().is_empty()
             && result.failures().is_empty()
         {
             let files = count(files, "SDF or URDF file");
-            report::note(&format!("note: looked at {files}, and found no <script> to convert"));
+            report::note(&format!(
+                "note: looked at {files}, and found nothing of Classic's to convert"
+            ));
         }
         report::summary(result.diagnostics());
         let verb = if self.in_place { "converted" } else { "--in-place would convert" };
-        report::note(&format!("{verb} {}", count(result.converted_count(), "script")));
+        report::note(&format!(
+            "{verb} {}",
+            tally(result.converted_count(), result.adjusted_count())
+        ));
     }
 }

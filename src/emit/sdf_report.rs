@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::Diagnostic;
-use crate::base::diagnostic::{Quoted, printable};
+use crate::base::diagnostic::{Quoted, count, printable};
 use crate::emit::export::ModelError;
 
 /// The result of [`SdfConverter::convert_project`](crate::export::SdfConverter::convert_project).
@@ -13,7 +13,7 @@ use crate::emit::export::ModelError;
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct SdfReport {
-    /// The models, worlds and robots that had a script or that include one.
+    /// The models, worlds and robots that had something to convert.
     pub(crate) models: Vec<ModelReport>,
     /// The URIs of the included models that were not found, and so were not looked at.
     pub(crate) includes_not_found: BTreeSet<String>,
@@ -29,6 +29,8 @@ pub(crate) struct ModelReport {
     pub(crate) path: String,
     /// How many scripts were replaced.
     pub(crate) converted: usize,
+    /// How many plain colours, shapes without a material, meshes, lights and scenes were converted.
+    pub(crate) adjusted: usize,
     /// What will look different.
     pub(crate) approximated: BTreeSet<Approximation>,
     /// What needs a person.
@@ -59,6 +61,11 @@ impl SdfReport {
         self.models.iter().map(|model| model.converted).sum()
     }
 
+    /// How many plain colours, shapes without a material, meshes, lights and scenes were converted.
+    pub fn adjusted_count(&self) -> usize {
+        self.models.iter().map(|model| model.adjusted).sum()
+    }
+
     /// The errors and warnings. A loss that many materials share is one warning.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -70,11 +77,21 @@ impl SdfReport {
     }
 }
 
+/// Such as "2 scripts and 5 colours or lights".
+pub(crate) fn tally(scripts: usize, adjusted: usize) -> String {
+    let others = if adjusted == 1 { "colour or light" } else { "colours or lights" };
+    match (scripts, adjusted) {
+        (_, 0) => count(scripts, "script"),
+        (0, _) => format!("{adjusted} {others}"),
+        _ => format!("{} and {adjusted} {others}", count(scripts, "script")),
+    }
+}
+
 impl fmt::Display for SdfReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = |text: String| writeln!(f, "{}", printable(&text));
-        for ModelReport { path, converted, approximated, left } in &self.models {
-            line(format!("{path}: {converted} converted"))?;
+        for ModelReport { path, converted, adjusted, approximated, left } in &self.models {
+            line(format!("{path}: {} converted", tally(*converted, *adjusted)))?;
             for Approximation { material, lost } in approximated {
                 line(format!("  approximated: {} loses {lost}", Quoted(material)))?;
             }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use memchr::memmem;
 
-use super::conversion::{Caches, convert};
+use super::conversion::{Input, Shared, convert};
 use super::document::Document;
+use super::era::Era;
 use super::includes::{Scenes, files_of, main_file_of};
 use super::options::Options;
 use super::package::Package;
@@ -15,14 +16,15 @@ use super::places::Places;
 use super::tally::Tally;
 use super::template::Form;
 use super::workspace::Workspace;
-use crate::base::diagnostic::{Quoted, code};
+use super::world;
+use super::xml::Element;
+use crate::Span;
 use crate::base::paths::{folder_of, real_path, shown};
 use crate::compiler::loader::disk::{Walked, WalkedKind};
 use crate::edit::Plan;
 use crate::emit::export::{Model, ModelError, read_model};
 use crate::emit::sdf_report::SdfReport;
 use crate::project::Project;
-use crate::{Diagnostic, Span};
 
 /// How a file came to be looked at.
 enum Origin {
@@ -32,18 +34,23 @@ enum Origin {
     Foreign(Span),
 }
 
+/// A file that has been read once, and is to be converted.
+struct Surveyed {
+    path: PathBuf,
+    origin: Origin,
+}
+
 pub(super) struct Batch<'a> {
     project: &'a Project,
-    plan: Plan,
-    /// Several files of one model can share an image.
-    new_images: HashSet<PathBuf>,
     options: &'a Options,
-    /// The real paths of the folders whose files may be rewritten.
-    roots: Vec<PathBuf>,
+    workspace: Workspace<'a>,
     pending: VecDeque<(PathBuf, Origin)>,
     seen: HashSet<PathBuf>,
-    caches: Caches,
+    shared: Shared,
     scenes: Scenes,
+    plan: Plan,
+    /// Several files of one model can share an image.
+    new_files: HashSet<PathBuf>,
     tally: Tally,
 }
 
@@ -67,32 +74,45 @@ impl<'a> Batch<'a> {
         project: &'a Project,
         progress: &mut dyn FnMut(usize, usize),
     ) -> (Plan, SdfReport) {
-        let (new_images, roots, pending, seen, caches, scenes, tally) = Default::default();
-        let plan = Plan { folder: project.root(), ..Plan::default() };
+        let (pending, seen, shared, scenes, new_files, tally) = Default::default();
+        let (workspace, plan) =
+            (Workspace::of(project), Plan { folder: project.root(), ..Plan::default() });
         let mut batch = Self {
             project,
-            plan,
-            new_images,
             options,
-            roots,
+            workspace,
             pending,
             seen,
-            caches,
+            shared,
             scenes,
+            plan,
+            new_files,
             tally,
         };
-        let workspace = batch.explore();
+        batch.explore();
+        let mut files = Vec::new();
         while let Some((path, origin)) = batch.pending.pop_front() {
-            batch.visit(&path, origin, &workspace);
-            progress(batch.seen.len() - batch.pending.len(), batch.seen.len());
+            let file = Surveyed { path, origin };
+            match batch.survey(&file) {
+                Ok(is_wanted) => files.extend(is_wanted.then_some(file)),
+                Err(error) => batch.fail(&file, error),
+            }
+            progress(0, batch.seen.len());
+        }
+        batch.shared.textures.make_ordered(options.jobs);
+        let (eras, passed_over) = (batch.scenes.eras(), batch.seen.len() - files.len());
+        for (file, done) in files.iter().zip(passed_over + 1..) {
+            let era = eras.get(&real_path(&file.path)).copied().unwrap_or(Era::Classic);
+            batch.convert_file(file, era).unwrap_or_else(|error| batch.fail(file, error));
+            progress(done, batch.seen.len());
         }
         batch.tally.tell(batch.scenes.clashes());
         let report = batch.tally.finish(&options.levels);
         (Plan { left: report.diagnostics.clone(), ..batch.plan }, report)
     }
 
-    fn explore(&mut self) -> Workspace {
-        let (project, mut workspace) = (self.project, Workspace::default());
+    fn explore(&mut self) {
+        let project = self.project;
         let (settings, disk) = (&project.settings, &*project.files.disk);
         let paths =
             if settings.selected.is_empty() { &settings.own_paths() } else { &settings.selected };
@@ -100,15 +120,18 @@ impl<'a> Batch<'a> {
         for file in files.into_iter().filter(|file| !settings.excludes(file, false)) {
             self.enqueue(file.clone(), Origin::Named);
         }
-        let found = Vec::from_iter(folders.into_iter().flat_map(|it| workspace.explore(it, disk)));
+        let found =
+            Vec::from_iter(folders.into_iter().flat_map(|it| self.workspace.explore(it, disk)));
         let is_root = |it: &&Walked| {
             it.kind == WalkedKind::Folder && (it.is_link || paths.contains(&it.path))
         };
-        self.roots.extend(found.iter().filter(is_root).map(|it| it.real_path.clone()));
+        self.workspace.walked =
+            found.iter().filter(is_root).map(|it| it.real_path.clone()).collect();
+        self.workspace.roots = self.workspace.walked.clone();
         for Walked { path, real_path, kind, is_ignored, .. } in found {
             let path = path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
             match kind {
-                _ if is_ignored || self.is_kept_out(&path) => {}
+                _ if is_ignored || self.workspace.keeps_out(&path) => {}
                 WalkedKind::File if Form::of(&path).is_some() && real_path.is_file() => {
                     let link = || {
                         Origin::Foreign(Span::of_file(&path.to_string_lossy(), Some(path.clone())))
@@ -127,18 +150,13 @@ impl<'a> Batch<'a> {
             paths.iter().filter_map(|path| Some(Package::around(&folder_of(path))?.folder));
         for folder in BTreeSet::from_iter(packages.chain(project.root().map(|it| real_path(&it)))) {
             if !self.is_own(&folder) {
-                workspace.explore(&folder, disk);
+                self.workspace.explore(&folder, disk);
             }
         }
-        workspace
-    }
-
-    fn is_kept_out(&self, path: &Path) -> bool {
-        self.project.settings.excludes(path, false) || self.project.is_in_inner_project(path)
     }
 
     fn is_own(&self, real_path: &Path) -> bool {
-        self.roots.iter().any(|root| real_path.starts_with(root)) && !self.is_kept_out(real_path)
+        self.workspace.owns(real_path, [])
     }
 
     fn enqueue(&mut self, path: PathBuf, origin: Origin) {
@@ -147,81 +165,76 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn visit(&mut self, path: &Path, origin: Origin, workspace: &Workspace) {
-        let opened = match origin {
-            Origin::Named => open_named(path, self.options).map(Some),
-            _ => self.open_found(path),
-        };
-        let places = Places::of(path, self.options, workspace);
-        let file = path.to_string_lossy();
-        let model = places.model.as_deref().map(shown);
-        let model = model.as_ref().map_or(file.clone(), |model| model.to_string_lossy());
-        let result = opened.and_then(|opened| {
-            let Some((original, document)) = opened else { return Ok(()) };
-            self.follow_includes(path, &document, &places, &origin);
-            if let Origin::Foreign(lead) = &origin {
-                self.name_foreign(&model, &file, &document, lead);
-                return Ok(());
+    fn fail(&mut self, file: &Surveyed, error: ModelError) {
+        match file.origin {
+            Origin::Foreign(_) => {}
+            Origin::Named => self.tally.report.failures.push(error),
+            Origin::Found => {
+                let places = Places::of(&file.path, self.options, &self.workspace);
+                self.tally.unusable(&model_name(&file.path, &places), error);
             }
-            let (export, mut outcome) =
-                convert(path, original, &document, &places, self.options, &mut self.caches)?;
-            let levels = &self.options.levels;
-            let denied = outcome.all_diagnostics().into_iter().find(|it| levels.denies(it));
-            let refusal = match denied {
-                _ if outcome.converted == 0 => None,
-                Some(it) => Some(format!("it is not rewritten, since `{}` is denied", it.code())),
-                None => {
-                    let mut plan = export.into_plan(path);
-                    let mut is_new = |path: &Path| self.new_images.insert(path.to_owned());
-                    plan.changes
-                        .retain(|it| it.before().is_some() || it.path().is_some_and(&mut is_new));
-                    self.plan.append(Plan { protected: Vec::new(), ..plan });
-                    None
-                }
-            };
-            self.scenes
-                .definitions
-                .insert(real_path(path), std::mem::take(&mut outcome.definitions));
-            self.tally.add(&model, &file, outcome, refusal);
-            Ok(())
-        });
-        match (result, origin) {
-            (Ok(()), _) | (Err(_), Origin::Foreign(_)) => {}
-            (Err(error), Origin::Named) => self.tally.report.failures.push(error),
-            (Err(error), Origin::Found) => self.tally.unusable(&model, error),
         }
     }
 
-    /// `None` for a file that has nothing to convert, however broken it may be.
-    fn open_found(&self, path: &Path) -> Result<Option<(Model, Document)>, ModelError> {
-        let model = read_model(path)?;
-        let has = |text: &str| memmem::find(&model.bytes, text.as_bytes()).is_some();
-        if !has("<material") && !has("<include") {
+    /// `None` for a file that was not named and has nothing to convert, however broken it may be.
+    fn open(&self, file: &Surveyed) -> Result<Option<(Model, Document)>, ModelError> {
+        if matches!(file.origin, Origin::Named) {
+            return open_named(&file.path, self.options).map(Some);
+        }
+        let model = read_model(&file.path)?;
+        let has = |text: &&str| memmem::find(&model.bytes, text.as_bytes()).is_some();
+        if !["<material", "<include", "<visual", "<light", "<scene", "<world", "<gazebo"]
+            .iter()
+            .any(has)
+        {
             return Ok(None);
         }
-        match Document::parse(path, &model.bytes, self.options.encoding) {
-            Err(_) if !has("<script") && !has("<gazebo") => Ok(None),
+        match Document::parse(&file.path, &model.bytes, self.options.encoding) {
+            Err(_) if !["<script", "<gazebo"].iter().any(has) => Ok(None),
             document => Ok(Some((model, document?))),
         }
     }
 
-    fn follow_includes(
-        &mut self,
-        path: &Path,
-        document: &Document,
-        places: &Places<'_>,
-        origin: &Origin,
-    ) {
-        // A file that is named alone brings its package and the models beside it into the project.
-        if matches!(origin, Origin::Named) {
-            let package = places.package.iter().map(|package| package.folder.clone());
-            let beside = places.beside().filter(|_| document.is_world());
-            let new: Vec<_> = package.chain(beside).filter(|root| !self.is_own(root)).collect();
-            self.roots.extend(new);
+    /// Reads a file for what it includes and needs. Returns whether it is to be converted.
+    fn survey(&mut self, file: &Surveyed) -> Result<bool, ModelError> {
+        let Some((_, document)) = self.open(file)? else { return Ok(false) };
+        if matches!(file.origin, Origin::Named) {
+            self.adopt_surroundings(&file.path, &document);
         }
-        let (mut included, mut uris) = (Vec::new(), HashSet::default());
-        for uri in document.includes().filter(|uri| uris.insert(uri.text())) {
-            let Some(model) = places.locate(uri.text()) else {
+        let places = Places::of(&file.path, self.options, &self.workspace);
+        let era = Era::of(&document);
+        if !matches!(file.origin, Origin::Foreign(_)) {
+            self.shared
+                .survey(Input { document: &document, places: &places, options: self.options }, era);
+        }
+        let by_package = places.package.as_ref().is_some_and(|package| package.is_for_new_gazebo);
+        self.scenes.evidence.push((real_path(&file.path), era, by_package));
+        let is_classic = era.is_none_or(|era| era == Era::Classic);
+        let inlined = if is_classic { world::inlined(&document, &places) } else { Vec::new() };
+        let inlined = HashSet::from_iter(inlined.iter().map(|model| model.include.range()));
+        let stays =
+            |uri: &Element<'_>| uri.parent().is_none_or(|it| !inlined.contains(&it.range()));
+        let mut uris = HashSet::default();
+        let includes = document.includes().filter(stays).filter(|uri| uris.insert(uri.text()));
+        let includes = includes.map(|uri| (uri, places.locate(uri.text()))).collect();
+        self.follow_includes(&file.path, includes);
+        Ok(true)
+    }
+
+    /// A file that is named alone brings its package and the models beside it into the project.
+    fn adopt_surroundings(&mut self, path: &Path, document: &Document) {
+        let places = Places::of(path, self.options, &self.workspace);
+        let package = places.package.iter().map(|package| package.folder.clone());
+        let beside = places.beside().filter(|_| document.is_world());
+        let new: Vec<_> = package.chain(beside).filter(|root| !self.is_own(root)).collect();
+        self.workspace.roots.extend(new);
+    }
+
+    /// `includes` has each `<uri>`, and the model that it leads to.
+    fn follow_includes(&mut self, path: &Path, includes: Vec<(Element<'_>, Option<PathBuf>)>) {
+        let mut included = Vec::new();
+        for (uri, model) in includes {
+            let Some(model) = model else {
                 // A model on a server is fetched by the simulator, and is not the user's to mend.
                 if !uri.text().starts_with("http") {
                     self.tally.report.includes_not_found.insert(uri.text().to_owned());
@@ -236,6 +249,12 @@ impl<'a> Batch<'a> {
                     self.enqueue(shown(&file), Origin::Foreign(uri.span()));
                 }
             }
+            if let Some(name) = uri.text().strip_prefix("model://") {
+                self.workspace
+                    .included_as
+                    .entry(model)
+                    .or_insert(name.trim_matches('/').to_owned());
+            }
             included.push((uri.span(), main_file));
         }
         if !included.is_empty() {
@@ -243,14 +262,38 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn name_foreign(&mut self, model: &str, file: &str, document: &Document, lead: &Span) {
-        if document.uses().is_empty() {
-            return;
+    /// The file is read again, so that no more than one is in memory at a time.
+    fn convert_file(&mut self, file: &Surveyed, era: Era) -> Result<(), ModelError> {
+        let Some((original, document)) = self.open(file)? else { return Ok(()) };
+        let (path, options) = (&file.path, self.options);
+        let places = Places::of(path, options, &self.workspace);
+        let (model, name) = (model_name(path, &places), path.to_string_lossy());
+        if let Origin::Foreign(lead) = &file.origin {
+            self.tally.foreign(&model, &name, &document, era, lead);
+            return Ok(());
         }
-        let reason = "it is outside the project, and still has a script";
-        let message = format!("{} stays as it is: {reason}", Quoted(file));
-        let warning = Diagnostic::new(code::UNCONVERTED_SCRIPT.as_warning(), lead.clone(), message);
-        self.tally.tell(vec![warning.with_help("give it as a PATH too")]);
-        self.tally.leave_file(model, file, reason.to_owned());
+        let input = Input { document: &document, places: &places, options };
+        let (export, mut outcome) = convert(original, input, era, &mut self.shared)?;
+        let denied = outcome.all_diagnostics().into_iter().find(|it| options.levels.denies(it));
+        let refusal = match denied {
+            _ if export.original() == Some(export.bytes()) => None,
+            Some(it) => Some(format!("it is not rewritten, since `{}` is denied", it.code())),
+            None => {
+                let mut plan = export.into_plan(path);
+                let mut is_new = |path: &Path| self.new_files.insert(path.to_owned());
+                plan.changes
+                    .retain(|it| it.before().is_some() || it.path().is_some_and(&mut is_new));
+                self.plan.append(Plan { protected: Vec::new(), ..plan });
+                None
+            }
+        };
+        self.scenes.definitions.insert(real_path(path), std::mem::take(&mut outcome.definitions));
+        self.tally.add(&model, &name, outcome, refusal);
+        Ok(())
     }
+}
+
+/// What the summary calls the model that a file belongs to.
+fn model_name(file: &Path, places: &Places<'_>) -> String {
+    places.model.as_deref().map_or(file.to_owned(), shown).to_string_lossy().into_owned()
 }

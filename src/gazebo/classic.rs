@@ -1,10 +1,9 @@
 //! What Classic makes of a script together with the elements beside it.
 
-use super::document::Document;
 use super::uses::Use;
 use super::xml::Element;
 use crate::compiler::model::{Colour, LayerOperation, Material, TextureUnit};
-use crate::inspect::surface::{Coverage, Surface};
+use crate::inspect::surface::{Coverage, Rgb, Surface};
 
 /// The values that a visual and its `<material>` have of their own.
 #[derive(Default)]
@@ -18,29 +17,26 @@ pub(super) struct Overrides {
 }
 
 impl Overrides {
-    pub(super) fn of(usage: Use<'_>, document: &Document) -> Self {
-        let text = |element: Option<Element<'_>>| {
-            element.filter(|&it| !document.computes(it)).map(|it| it.text().to_ascii_lowercase())
-        };
-        let colour = |name| colour(&text(usage.own(name))?);
+    pub(super) fn of(usage: Use<'_>) -> Self {
+        let colour = |name| usage.own(name)?.colour();
         Self {
             ambient: colour("ambient"),
             diffuse: colour("diffuse"),
             emissive: colour("emissive"),
             specular: colour("specular"),
-            is_unlit: text(usage.own("lighting")).is_some_and(|it| it == "0" || it == "false"),
-            transparency: text(usage.transparency()).and_then(|it| number(&it)),
+            is_unlit: usage.own("lighting").and_then(Element::flag) == Some(false),
+            transparency: usage.transparency().and_then(Element::numbers).map(|[number]| number),
         }
     }
 
-    /// Whether they would change how a mesh with materials of its own looks.
-    pub(super) fn tint(&self) -> bool {
-        let differs = |colour: Option<Colour>, plain: Colour| {
-            colour.is_some_and(|colour| colour.rgba() != plain.rgba())
-        };
-        differs(self.ambient, Colour::WHITE)
-            || differs(self.diffuse, Colour::WHITE)
-            || self.emissive.is_some_and(|colour| colour.rgb() != Colour::BLACK.rgb())
+    pub(super) fn of_colours(ambient: Rgb, diffuse: Rgb, emissive: Rgb) -> Self {
+        let [ambient, diffuse, emissive] = [ambient, diffuse, emissive].map(|rgb| Some(rgb.into()));
+        Self { ambient, diffuse, emissive, ..Self::default() }
+    }
+
+    /// Any of three colours makes Classic drop a mesh's own materials for a new, white one.
+    pub(super) fn hide_mesh_materials(&self) -> bool {
+        self.ambient.or(self.diffuse).or(self.specular).is_some()
     }
 
     /// Each colour replaces that colour in every pass. `<lighting>` can only switch off.
@@ -79,16 +75,4 @@ impl Overrides {
 fn takes_opacity(material: &Material) -> bool {
     let replaces = |unit: &TextureUnit| unit.colour_op_ex().op() == LayerOperation::Source1;
     material.passes().any(|pass| pass.lighting() || pass.texture_units().iter().any(replaces))
-}
-
-fn number(text: &str) -> Option<f32> {
-    text.parse().ok().filter(|number: &f32| number.is_finite())
-}
-
-fn colour(text: &str) -> Option<Colour> {
-    match text.split_whitespace().map(number).collect::<Option<Vec<_>>>()?[..] {
-        [red, green, blue] => Some([red, green, blue].into()),
-        [red, green, blue, alpha] => Some([red, green, blue, alpha].into()),
-        _ => None,
-    }
 }

@@ -1,7 +1,8 @@
 //! The colours with which gz-sim shows a surface as Classic did.
 //!
-//! Classic adds up sRGB numbers, and gz-sim linear ones. No conversion can match under every light,
-//! so this one matches under an ambient light of 0.3, and a sun that adds as much.
+//! Classic adds up sRGB numbers, and gz-sim linear ones. Decoding a colour makes up for
+//! most of that, and the conversion of the lights for the rest. A glow is added to the lit colour,
+//! so it can match under one light only: an ambient light of 0.3, and a sun that adds as much.
 
 use std::array::from_fn;
 
@@ -27,9 +28,27 @@ pub(super) struct Colours {
     pub(super) lack_sheen: bool,
 }
 
-/// Classic lights `ambient` and `diffuse` with half of the light each. gz-sim has one colour.
-fn lit_colour(surface: &Surface<'_>) -> Rgb {
-    from_fn(|at| f32::midpoint(surface.ambient[at], surface.colour[at]))
+/// Which way a surface faces.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lie {
+    Any,
+    /// It is the ground.
+    Level,
+}
+
+impl Lie {
+    /// gz-sim has one colour where Classic has two. Under usual lights, most surfaces get half of
+    /// their light from the sun or the lamps, and the ground gets about three quarters.
+    pub(super) fn mix(self, ambient: f32, diffuse: f32) -> f32 {
+        match self {
+            Self::Any => f32::midpoint(ambient, diffuse),
+            Self::Level => (ambient + 3.0 * diffuse) / 4.0,
+        }
+    }
+
+    pub(super) fn lit_colour(self, surface: &Surface<'_>) -> Rgb {
+        from_fn(|at| self.mix(surface.ambient[at], surface.colour[at]))
+    }
 }
 
 fn brightest(colour: Rgb) -> f32 {
@@ -37,14 +56,14 @@ fn brightest(colour: Rgb) -> f32 {
 }
 
 /// gz-sim refuses a colour above 1, so an image has to be made brighter by this instead.
-pub(super) fn gain(surface: &Surface<'_>) -> f32 {
-    if surface.colour_map.is_some() { brightest(lit_colour(surface)).max(1.0) } else { 1.0 }
+pub(super) fn gain(surface: &Surface<'_>, lie: Lie) -> f32 {
+    if surface.colour_map.is_some() { brightest(lie.lit_colour(surface)).max(1.0) } else { 1.0 }
 }
 
 impl Colours {
-    pub(super) fn of(surface: &Surface<'_>) -> Self {
-        let (gain, opacity) = (gain(surface), surface.opacity);
-        let plain = lit_colour(surface).map(|value| value / gain);
+    pub(super) fn of(surface: &Surface<'_>, lie: Lie) -> Self {
+        let (gain, opacity) = (gain(surface, lie), surface.opacity);
+        let plain = lie.lit_colour(surface).map(|value| value / gain);
         if surface.is_unlit {
             // gz-sim does not dim what glows by its opacity.
             let emissive = plain.map(|value| linear(value.min(1.0) * opacity));
@@ -69,7 +88,9 @@ impl Colours {
             let sum = dark + surface.emission[at].max(0.0) / gain;
             // A sum above 1 shows only where an image darkens it again.
             let bright = opacity * if surface.colour_map.is_some() { sum } else { sum.min(1.0) };
-            (linear(bright) * bright.max(1.0).powi(2) - linear(dark * opacity)).min(1.0)
+            let added = linear(bright) * bright.max(1.0).powi(2) - linear(dark * opacity);
+            // In the dark, all of the glow shows.
+            added.max(linear(surface.emission[at] / gain * opacity)).min(1.0)
         });
         Self {
             ambient: surface.ambient.map(|value| linear(value / gain)),

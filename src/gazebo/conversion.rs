@@ -1,235 +1,242 @@
 //! Converting one file.
 
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use super::classic::Overrides;
+use super::colours::{Colours, Lie};
 use super::document::Document;
 use super::edits::{New, XmlEdits};
+use super::era::{self, Era};
 use super::groups::Groups;
-use super::look::{Look, TextureMap};
-use super::material::Replacement;
+use super::links::{self, Styled};
+use super::look::TextureMap;
+use super::material::{Replacement, colour_text};
+use super::meshes::Meshes;
+use super::new_files::NewFiles;
 use super::options::Options;
 use super::outcome::Outcome;
-use super::package::name_of;
 use super::places::Places;
+use super::scripts::{Appearance, Obstacle, Resolver, because};
 use super::search::Search;
 use super::template::Form;
-use super::texture::{Recipe, Texture, Textures};
-use super::uses::{Shape, Use};
-use super::{stock, version};
+use super::texture::Texture;
+use super::textures::Textures;
+use super::uses::{Kind, Shape, Use};
+use super::xml::Element;
+use super::{aside, stock, version, world};
 use crate::base::diagnostic::{Quoted, code};
+use crate::base::paths::shown;
 use crate::base::text::split_path;
 use crate::compiler::model::Material;
-use crate::emit::export::attachments::Attachments;
 use crate::emit::export::losses::header_of;
 use crate::emit::export::{Export, Model, ModelError};
 use crate::emit::write::Writer;
-use crate::inspect::surface::{Map, Surface};
+use crate::inspect::surface::Surface;
 use crate::{Diagnostic, Span};
 
 /// What the conversions of several files share.
 #[derive(Default)]
-pub(super) struct Caches {
+pub(super) struct Shared {
     groups: Groups,
-    textures: Textures,
+    pub(super) textures: Textures,
+    meshes: Meshes,
+    styled_links: Styled,
 }
 
-/// Why a use stays.
-enum Obstacle {
-    StockImage,
-    Other { reason: String, help: Option<String> },
+/// A file to convert.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub(super) document: &'a Document,
+    pub(super) places: &'a Places<'a>,
+    pub(super) options: &'a Options,
 }
 
-fn because(reason: impl Into<String>, help: Option<String>) -> Obstacle {
-    Obstacle::Other { reason: reason.into(), help }
+impl<'a> Input<'a> {
+    fn resolver(self, scripts: &[Use<'a>], groups: &'a mut Groups) -> Resolver<'a> {
+        let search = Search::new(scripts, self.options, self.places, groups);
+        Resolver { document: self.document, search, images: Default::default() }
+    }
+}
+
+impl Shared {
+    /// Takes note of what other files must know of this one, and orders its textures. This comes
+    /// before any file is converted, so that the textures can be made together.
+    pub(super) fn survey(&mut self, input: Input<'_>, era: Option<Era>) {
+        self.styled_links.add(input.document);
+        if era.is_none_or(|era| era == Era::Classic) {
+            self.meshes.survey(input.document, input.places, &mut self.textures);
+        }
+        let scripts = input.document.scripts();
+        let Ok(blank) = Texture::of_colour([1.0; 3]).map(Arc::new) else { return };
+        let mut resolver = input.resolver(&scripts, &mut self.groups);
+        for &usage in &scripts {
+            // The conversion meets any obstacle again, and reports it.
+            _ = resolver.resolve(usage, &mut |path, recipe| {
+                self.textures.order(path, recipe);
+                Ok(Arc::clone(&blank))
+            });
+        }
+    }
 }
 
 struct Conversion<'a> {
-    document: &'a Document,
-    options: &'a Options,
-    search: Search<'a>,
+    input: Input<'a>,
+    resolver: Resolver<'a>,
     textures: &'a mut Textures,
-    attachments: Attachments,
-    /// What comes before the path of a new image, and before its name.
-    uri_prefix: String,
-    owner: String,
-    /// By the address of a texture, which is kept alive here.
-    uris: HashMap<*const Texture, (Rc<Texture>, String)>,
-    images: HashSet<PathBuf>,
+    new_files: NewFiles<'a>,
     edits: XmlEdits,
     outcome: Outcome,
 }
 
-/// The file with its scripts replaced. The export has no diagnostics yet.
+/// The converted file. The export has no diagnostics yet.
 pub(super) fn convert(
-    path: &Path,
     model: Model,
-    document: &Document,
-    places: &Places<'_>,
-    options: &Options,
-    caches: &mut Caches,
+    input: Input<'_>,
+    era: Era,
+    shared: &mut Shared,
 ) -> Result<(Export, Outcome), ModelError> {
-    let uses = document.uses();
-    let is_robot = document.root().is_some_and(|root| root.name() == "robot");
-    let uris =
-        uses.iter().flat_map(|usage| usage.uris()).collect::<std::collections::BTreeSet<_>>();
-    let (attachments, uri_prefix) =
-        places.attachments(document.is_world(), is_robot, uris.into_iter());
-    let package = places.package.as_ref().filter(|_| places.model.is_none());
+    let (Input { document, places, .. }, scripts) = (input, input.document.scripts());
     let mut conversion = Conversion {
-        document,
-        options,
-        search: Search::new(&uses, options, places, &mut caches.groups),
-        textures: &mut caches.textures,
-        attachments,
-        uri_prefix,
-        owner: package.map_or_else(|| name_of(places.home()), |package| package.name.clone()),
-        uris: HashMap::default(),
-        images: HashSet::default(),
+        input,
+        resolver: input.resolver(&scripts, &mut shared.groups),
+        textures: &mut shared.textures,
+        new_files: NewFiles::of(document, places),
         edits: XmlEdits::default(),
         outcome: Outcome::default(),
     };
-    for &usage in &uses {
-        match conversion.replace(usage) {
-            Ok(()) => conversion.outcome.converted += 1,
-            Err(obstacle) => conversion.leave(usage.element.span(), usage.written_name(), obstacle),
+    scripts.iter().for_each(|&usage| conversion.convert_script(usage));
+    for span in document.scripts_in_code() {
+        conversion.leave(span, "", because("it is within the template's own code", None), false);
+    }
+    if era == Era::Classic {
+        document.plain_uses().into_iter().for_each(|usage| conversion.convert_plain(usage));
+        let Conversion { textures, new_files, edits, outcome, .. } = &mut conversion;
+        shared.meshes.convert((document, places), (textures, new_files), edits, outcome);
+        world::convert(document, places, edits, outcome);
+        outcome.adjusted += whiten_links(input, &shared.styled_links, edits);
+        if !edits.is_empty() {
+            era::mark(document, edits);
         }
     }
-    for span in document.scripts_in_code() {
-        conversion.leave(span, "", because("it is within the template's own code", None));
+    conversion.finish(model)
+}
+
+/// Plain URDF is complete. A xacro file's links can be judged only if its whole package was read.
+fn whiten_links(input: Input<'_>, styled_anywhere: &Styled, edits: &mut XmlEdits) -> usize {
+    if input.document.form == Form::Plain {
+        let mut styled_here = Styled::default();
+        styled_here.add(input.document);
+        links::whiten(input.document, &styled_here, edits)
+    } else if input.places.is_package_read() {
+        links::whiten(input.document, styled_anywhere, edits)
+    } else {
+        0
     }
-    conversion.finish(path, model)
 }
 
 impl Conversion<'_> {
+    fn convert_script(&mut self, usage: Use<'_>) {
+        let aside = usage.material.filter(|material| material.is_aside());
+        let stand_in = aside.and_then(Element::stand_in);
+        if stand_in.is_some_and(|stand_in| !aside::is_untouched(stand_in, &plain_colour(usage))) {
+            return;
+        }
+        match self.replace(usage) {
+            Ok(()) => {
+                aside.into_iter().for_each(|material| aside::bring_back(material, &mut self.edits));
+                self.outcome.converted += 1;
+            }
+            Err(obstacle) => {
+                let is_aside = aside.is_some() || usage.element.is_aside() || self.put_aside(usage);
+                self.leave(usage.element.span(), usage.written_name(), obstacle, is_aside);
+            }
+        }
+    }
+
+    fn convert_plain(&mut self, usage: Use<'_>) {
+        let is_bare = usage.kind == Kind::Bare;
+        if usage.own("pbr").is_some() || (is_bare && !usage.shape().is_white_by_default()) {
+            return;
+        }
+        match self.replace(usage) {
+            Ok(()) => self.outcome.adjusted += 1,
+            Err(_) => self.outcome.lose_to_template(usage.element),
+        }
+    }
+
     fn replace(&mut self, usage: Use<'_>) -> Result<(), Obstacle> {
-        if self.document.computes(usage.element) {
-            let help = "write the colours in the template, or convert the file that it makes";
-            return Err(because("a template computes it", Some(help.to_owned())));
-        }
-        if usage.material.is_some_and(|it| it.children("script").nth(1).is_some()) {
-            return Err(because("its `<material>` has several scripts", None));
-        }
-        let (overrides, shape) = (Overrides::of(usage, self.document), usage.shape());
-        let is_mesh_alone = usage.name().is_none() && matches!(shape, Shape::Mesh { .. });
-        if is_mesh_alone && let Some(material) = usage.material {
-            if usage.own("pbr").is_some() {
-                self.edits.replace(usage.element, &[]);
-                return Ok(());
+        let (appearance, group) =
+            self.resolver.resolve(usage, &mut |path, recipe| self.textures.get(path, recipe))?;
+        let lost = match appearance {
+            Appearance::OfTheMesh => {
+                self.remove(usage);
+                let glow = Overrides::of(usage).emissive.filter(|glow| glow.rgb() != [0.0; 3]);
+                Vec::from_iter(glow.map(|_| "`<emissive>` over a mesh's own materials".to_owned()))
             }
-            // Any `<material>` at all would hide the mesh's own.
-            if !overrides.tint() && !self.document.computes(material) {
-                self.edits.replace(material, &[]);
-                return Ok(());
+            Appearance::Heightmap(drape) => {
+                let maps = self.elements_for(&drape.maps)?;
+                let heightmap = usage.geometry().and_then(|geometry| geometry.child("heightmap"));
+                heightmap.into_iter().for_each(|it| drape.write(it, maps.clone(), &mut self.edits));
+                self.remove(usage);
+                drape.lost
             }
-        }
-
-        let name = usage.name().unwrap_or(stock::DEFAULT);
-        let group = self.search.group_with(usage, name);
-        let Some(definition) = group.as_ref().and_then(|group| group.compiled.material(name))
-        else {
-            let help = self.search.advice_on_material(usage, name);
-            return Err(because("no script file defines it", help));
+            Appearance::Material(mut look) => {
+                let (maps, overrides) = (self.elements_for(&look.maps)?, &Overrides::of(usage));
+                Replacement { usage, overrides, look: &look, maps }.write(&mut self.edits);
+                if look.opacity < 1.0 && !Replacement::holds_opacity(usage) {
+                    look.lost.push("alpha that no `<transparency>` can hold".into());
+                }
+                look.lost
+            }
         };
-        let mut look = self.look(usage, &overrides, definition)?;
-        if is_mesh_alone && shape == (Shape::Mesh { has_own_look: true }) {
-            look.lost.push("a mesh's own materials, under the colours beside its script,".into());
-        }
-        if look.opacity < 1.0 && usage.visual.is_none() && !usage.is_urdf() {
-            look.lost.push("alpha outside a `<visual>`".into());
-        }
-        let maps = look.maps.iter().map(|map| Ok(New::text(map.element, self.uri_of(map)?)));
-        let maps = maps.collect::<Result<_, String>>().map_err(|reason| because(reason, None))?;
-        Replacement { usage, overrides: &overrides, look: &look, maps }.write(&mut self.edits);
-
         let span = usage.element.span();
-        for setting in look.lost {
+        for setting in lost {
             self.outcome.losses.add(usage.name().unwrap_or("no name"), &span, setting);
         }
-        self.note_definition(definition, &span);
+        let material = group.as_ref().and_then(|group| group.compiled.material(usage.name()?));
+        material.into_iter().for_each(|material| self.note_definition(material, &span));
         Ok(())
     }
 
-    fn look(
-        &mut self,
-        usage: Use<'_>,
-        overrides: &Overrides,
-        definition: &Material,
-    ) -> Result<Look, Obstacle> {
-        let material = overrides.applied_to(definition);
-        let mut surface = Surface::of(&material);
-        overrides.fade(&material, &mut surface);
-        if let Some(pbr) = usage.own("pbr") {
-            let albedo = ["metal/albedo_map", "specular/albedo_map"].map(|it| pbr.descendants(it));
-            if surface.colour_map.is_some() && albedo.concat().is_empty() {
-                surface.lost.push("a texture, to the `<pbr>` that is there,".to_owned());
-            }
-            (surface.colour_map, surface.emission_map, surface.normal_map) = (None, None, None);
-            surface.is_double_sided &= usage.shape() == Shape::Solid || !albedo.concat().is_empty();
-        } else if let Some(image) = shader_normal_map(usage, "normal_map_tangent_space")
-            && self.search.image(usage, definition, image).is_some()
-        {
-            surface.normal_map = surface.normal_map.or(Some(Map::plain(image)));
-        }
-        if shader_normal_map(usage, "normal_map_object_space")
-            .is_some_and(|image| self.search.image(usage, definition, image).is_some())
-        {
-            surface.lost.push("a normal map in object space".to_owned());
-        }
-        let shape = if usage.own("pbr").is_some() { Shape::Solid } else { usage.shape() };
-        Look::of(surface, shape, |image, recipe| self.texture(usage, definition, image, recipe))
+    /// Any `<material>` at all would hide a mesh's own, so the whole of it goes if it can.
+    fn remove(&mut self, usage: Use<'_>) {
+        let is_needed = usage.own("pbr").is_some() || usage.is_optional();
+        let whole = usage.material.filter(|_| !is_needed);
+        self.edits.replace(whole.unwrap_or(usage.element), &[]);
     }
 
-    fn texture(
-        &mut self,
-        usage: Use<'_>,
-        material: &Material,
-        image: &str,
-        recipe: Recipe,
-    ) -> Result<Rc<Texture>, Obstacle> {
-        let unusable =
-            |reason: &str| format!("its image {} cannot be used: {reason}", Quoted(image));
-        let Some((path, doubts)) = self.search.image(usage, material, image) else {
-            let script = header_of(material);
-            return Err(match split_path(script.source().name()).file_name() {
-                stock::SCRIPT if material.name().starts_with(stock::PREFIX) => Obstacle::StockImage,
-                _ => because(
-                    unusable("there is no such file"),
-                    self.search.advice_on_image(usage, image),
-                ),
-            });
+    fn elements_for(&mut self, maps: &[TextureMap]) -> Result<Vec<New>, Obstacle> {
+        let elements =
+            maps.iter().map(|map| Ok(New::text(map.element, self.new_files.uri_of(map)?)));
+        elements.collect::<Result<_, String>>().map_err(|reason| because(reason, None))
+    }
+
+    /// Keeps a script from stopping gz-sim, unless it does no harm where it is. Returns whether it
+    /// was set aside.
+    fn put_aside(&mut self, usage: Use<'_>) -> bool {
+        // gz-sim loads a script of the stock file, and takes its colours if it knows the name.
+        let is_stock = usage.uris().next().is_some_and(|uri| uri == stock::URI);
+        let is_computed = self.input.document.computes(usage.element);
+        let Some(material) = usage.material.filter(|_| usage.kind == Kind::Script) else {
+            return false;
         };
-        if !self.search.places.may_copy(&path) {
-            let reason = format!("it leads outside the project, to {}", path.display());
-            let help = "to copy it, add its folder with the option `resource-path`";
-            return Err(because(unusable(&reason), Some(help.to_owned())));
+        if is_stock && is_computed {
+            return false;
         }
-        let texture = self.textures.get(&path, recipe);
-        if self.images.insert(path) {
-            self.outcome.diagnostics.extend(doubts);
+        let is_shared = usage.neighbours().any(|(it, _)| ["pbr", "script"].contains(&it.name()));
+        if is_shared || usage.is_optional() || material.parent() != usage.visual {
+            aside::put(usage.element, &mut self.edits);
+            return true;
         }
-        texture.map_err(|reason| because(unusable(&reason), None))
-    }
-
-    /// gz-sim knows an image by its file name alone, so that has its model and a checksum in it.
-    fn uri_of(&mut self, map: &TextureMap) -> Result<String, String> {
-        let TextureMap { stem, texture, .. } = map;
-        if let Some((_, uri)) = self.uris.get(&Rc::as_ptr(texture)) {
-            return Ok(uri.clone());
+        aside::put(material, &mut self.edits);
+        aside::prefix(usage.element, &mut self.edits);
+        // Without its script, Classic leaves a mesh its own look and draws any other shape white.
+        let has_own_look = usage.shape() == Shape::Mesh { has_own_look: true };
+        if !has_own_look || Overrides::of(usage).hide_mesh_materials() {
+            self.edits.insert_after(material, &[aside::stand_in(&plain_colour(usage))]);
         }
-        let name =
-            if stem.starts_with(&self.owner) { stem } else { &format!("{}_{stem}", self.owner) };
-        let name: String = name.chars().take(48).collect();
-        let name = format!("{name}_{:08x}", crc32fast::hash(&texture.bytes));
-        let path =
-            self.attachments.add(&name, texture.format.extensions_str()[0], &texture.bytes)?;
-        let uri = format!("{}{path}", self.uri_prefix);
-        self.uris.insert(Rc::as_ptr(texture), (Rc::clone(texture), uri.clone()));
-        Ok(uri)
+        true
     }
 
     fn note_definition(&mut self, material: &Material, at: &Span) {
@@ -237,22 +244,23 @@ impl Conversion<'_> {
         if split_path(header.source().name()).file_name() == stock::SCRIPT {
             return;
         }
-        let mut writer = Writer::new(self.options.dialect);
+        let mut writer = Writer::new(self.input.options.dialect);
         let look = crc32fast::hash(writer.definition(&material.clone().into()).as_bytes());
         let warning = self.outcome.definitions.add(material.name(), &header, look, at);
         self.outcome.diagnostics.extend(warning);
     }
 
-    fn leave(&mut self, span: Span, name: &str, obstacle: Obstacle) {
+    fn leave(&mut self, span: Span, name: &str, obstacle: Obstacle, is_aside: bool) {
         let reason = match obstacle {
             Obstacle::StockImage => {
                 self.outcome.lacking_images.entry(name.to_owned()).or_insert(span.clone());
                 "it needs an image of Gazebo Classic's".to_owned()
             }
             Obstacle::Other { reason, help } => {
+                let fate = if is_aside { "is set aside" } else { "stays as it is" };
                 let message = match name {
-                    "" => format!("a script stays as it is: {reason}"),
-                    name => format!("the script {} stays as it is: {reason}", Quoted(name)),
+                    "" => format!("a script {fate}: {reason}"),
+                    name => format!("the script {} {fate}: {reason}", Quoted(name)),
                 };
                 let error = Diagnostic::new(code::UNCONVERTED_SCRIPT, span.clone(), message);
                 self.outcome.diagnostics.push(error.with_optional_help(help));
@@ -262,25 +270,38 @@ impl Conversion<'_> {
         self.outcome.left.push((span, name.to_owned(), reason));
     }
 
-    fn finish(mut self, path: &Path, model: Model) -> Result<(Export, Outcome), ModelError> {
-        if !self.uris.is_empty() && self.document.form == Form::Plain {
-            version::raise(self.document.xml.elements(), &mut self.edits);
+    fn finish(self, model: Model) -> Result<(Export, Outcome), ModelError> {
+        let Self {
+            input: Input { document, .. }, resolver, new_files, mut edits, mut outcome, ..
+        } = self;
+        if new_files.has_textures() && document.form == Form::Plain {
+            version::raise(document.xml.elements(), &mut edits);
         }
-        let bytes = self.edits.apply(self.document.xml.source());
-        let bytes = bytes.map_err(|error| ModelError::new(path, error))?;
-        let groups = &self.search.used;
-        self.outcome.diagnostics.splice(0..0, groups.iter().flat_map(|it| &it.faults).cloned());
+        let bytes = edits.apply(document.xml.source());
+        let bytes = bytes.map_err(|error| ModelError::new(&model.path, error))?;
+        let groups = &resolver.search.used;
+        outcome.diagnostics.splice(0..0, groups.iter().flat_map(|group| &group.faults).cloned());
+        outcome.diagnostics.extend(resolver.images.values().flatten().cloned());
+        let not_installed = new_files.not_installed.as_deref().zip(document.root());
+        outcome
+            .diagnostics
+            .extend(not_installed.map(|(file, root)| not_installed_warning(file, root)));
         let scripts = groups.iter().flat_map(|group| group.inventory.script_paths.iter().cloned());
-        let mut export = Export::new(bytes, self.attachments, Some(model), Arc::from_iter(scripts));
-        (export.images, export.material_count) =
-            (Vec::from_iter(self.images), self.outcome.converted);
-        Ok((export, self.outcome))
+        let mut export = Export::new(bytes, new_files.attachments, Some(model), scripts.collect());
+        export.images = resolver.images.into_keys().collect();
+        export.material_count = outcome.converted;
+        Ok((export, outcome))
     }
 }
 
-/// Classic takes a normal map from `<shader>`, where gz-sim does not look.
-fn shader_normal_map<'a>(usage: Use<'a>, wanted: &str) -> Option<&'a str> {
-    let shader = usage.own("shader")?;
-    shader.attribute_text("type").filter(|&kind| kind == wanted)?;
-    Some(split_path(shader.child("normal_map")?.text()).file_name())
+/// The diffuse colour that a use has without its script.
+fn plain_colour(usage: Use<'_>) -> String {
+    let material = Overrides::of(usage).applied_to(&stock::PLAIN_WHITE);
+    colour_text(Colours::of(&Surface::of(&material), Lie::Any).diffuse)
+}
+
+fn not_installed_warning(file: &Path, root: Element<'_>) -> Diagnostic {
+    let message = format!("the package's `setup.py` may not install {}", shown(file).display());
+    Diagnostic::new(code::MISSING_FILE.as_warning(), root.span(), message)
+        .with_help("add the new images of that folder to its `data_files`")
 }

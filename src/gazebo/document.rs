@@ -3,10 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::template::{self, Form};
+use super::template::{self, Form, Role};
 use super::xml::{self, Element, Xml};
 use crate::emit::export::ModelError;
 use crate::{Encoding, Limits, Source, Span};
+
+/// When two elements are both in the file that a template makes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Together {
+    Always,
+    /// They are in different branches.
+    Never,
+    Sometimes,
+}
 
 pub(super) struct Document {
     pub(super) xml: Xml,
@@ -34,24 +43,73 @@ impl Document {
         self.xml.elements().next()
     }
 
-    /// A world is always loaded from its file. Anything else may be spawned from a string.
+    /// The elements of this name that say what is drawn. A plug-in's are its own, and a saved
+    /// state only moves what the world has.
+    pub(super) fn drawn(&self, name: &'static str) -> impl Iterator<Item = Element<'_>> {
+        self.xml.elements().filter(move |element| element.name() == name && is_drawn(*element))
+    }
+
     pub(super) fn is_world(&self) -> bool {
-        self.xml.elements().any(|element| element.name() == "world" && !element.is_in("plugin"))
+        self.drawn("world").next().is_some()
+    }
+
+    pub(super) fn is_robot(&self) -> bool {
+        self.root().is_some_and(|root| root.name() == "robot")
+    }
+
+    /// The place and the role of each of the template's tags in a part of the text.
+    fn tags_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, Role)> {
+        let first = self.template_tags.partition_point(|tag| tag.end <= range.start);
+        let tags = self.template_tags[first..].iter().take_while(move |tag| tag.start < range.end);
+        tags.map(|tag| (tag.start, Role::of(&self.xml.source().text()[tag.clone()])))
     }
 
     /// Whether a template has a say in `element`, which therefore cannot be read or replaced.
     pub(super) fn computes(&self, element: Element<'_>) -> bool {
-        let range = element.range();
-        let first = self.template_tags.partition_point(|tag| tag.end <= range.start);
-        self.template_tags.get(first).is_some_and(|tag| tag.start < range.end)
-            || template::has_xacro(element.span().text())
+        self.tags_in(element.range()).next().is_some() || template::has_xacro(element.span().text())
+    }
+
+    /// Whether a template decides which children `element` has.
+    pub(super) fn has_computed_children(&self, element: Element<'_>) -> bool {
+        let mut children = element.all_children().peekable();
+        let mut is_in_child = |at: usize| {
+            while children.next_if(|child| child.range().end <= at).is_some() {}
+            children.peek().is_some_and(|child| child.range().start <= at)
+        };
+        let mut tags = self.tags_in(element.content().unwrap_or_default());
+        element.all_children().any(|child| child.name().starts_with("xacro:"))
+            || tags.any(|(at, role)| role != Role::Comment && !is_in_child(at))
+    }
+
+    /// Whether two children of one element are in the same branch of the template.
+    pub(super) fn together(&self, a: Element<'_>, b: Element<'_>) -> Together {
+        if a.parent() != b.parent() {
+            let both_decided =
+                [a, b].iter().all(|it| it.parent().is_some_and(Element::is_condition));
+            return if both_decided { Together::Never } else { Together::Sometimes };
+        }
+        let [first, last] = if a.range().start < b.range().start { [a, b] } else { [b, a] };
+        let (mut depth, mut lowest) = (0, 0);
+        for (_, role) in self.tags_in(first.range().end..last.range().start) {
+            match role {
+                Role::Else if depth == lowest => return Together::Never,
+                Role::Open => depth += 1,
+                Role::Close => (depth, lowest) = (depth - 1, lowest.min(depth - 1)),
+                _ => {}
+            }
+        }
+        match (depth, lowest) {
+            (0, 0) => Together::Always,
+            // Two blocks in a row are taken for alternatives, as xacro's `if` and `unless` are.
+            _ if lowest < 0 && depth > lowest => Together::Never,
+            _ => Together::Sometimes,
+        }
     }
 
     /// The template's tags that hold a whole `<script>`, such as in a string.
     pub(super) fn scripts_in_code(&self) -> impl Iterator<Item = Span> {
         let tags = self.template_tags.iter().filter_map(|tag| self.xml.source().span(tag.clone()));
-        let is_comment = |text: &str| text.starts_with("{#") || text.starts_with("<%#");
-        tags.filter(move |tag| tag.text().contains("<script>") && !is_comment(tag.text()))
+        tags.filter(|tag| tag.text().contains("<script>") && Role::of(tag.text()) != Role::Comment)
     }
 
     /// The `<uri>` of each model that it includes.
@@ -60,4 +118,8 @@ impl Document {
         let uris = includes.filter_map(|include| include.child("uri"));
         uris.filter(|&uri| !self.computes(uri) && !uri.is_in("plugin"))
     }
+}
+
+fn is_drawn(element: Element<'_>) -> bool {
+    !element.ancestors().any(|outer| ["plugin", "state", "gui", "sensor"].contains(&outer.name()))
 }

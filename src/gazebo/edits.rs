@@ -6,9 +6,14 @@ use super::xml::Element;
 use crate::{EditError, Edits, Source};
 
 /// An element to be written.
+#[derive(Clone)]
 pub(super) enum New {
     Text(&'static str, String),
     Parent(&'static str, Vec<New>),
+    /// A parent with attributes, which are written as they are.
+    Attributed(&'static str, String, Vec<New>),
+    /// XML that is written as it is, but indented.
+    Verbatim(String),
 }
 
 impl New {
@@ -16,23 +21,37 @@ impl New {
         Self::Text(name, value.to_string())
     }
 
+    /// An element of another file, without the indentation that it has there.
+    pub(super) fn copy_of(element: Element<'_>) -> Self {
+        let (span, indentation) = (element.span(), element.lead().trim_matches(['\r', '\n']));
+        let lines = span.text().lines().map(|line| line.strip_prefix(indentation).unwrap_or(line));
+        Self::Verbatim(Vec::from_iter(lines).join("\n"))
+    }
+
     fn render(&self, lead: &str, step: &str) -> String {
+        let content = |children: &[New]| {
+            let inner = [lead, step].concat();
+            let lines = children.iter().map(|child| inner.clone() + &child.render(&inner, step));
+            lines.collect::<String>() + lead
+        };
         match self {
             Self::Text(name, value) => format!("<{name}>{}</{name}>", escape(value)),
-            Self::Parent(name, children) => {
-                let inner = [lead, step].concat();
-                let children =
-                    children.iter().map(|child| inner.clone() + &child.render(&inner, step));
-                format!("<{name}>{}{lead}</{name}>", children.collect::<String>())
+            Self::Parent(name, children) => format!("<{name}>{}</{name}>", content(children)),
+            Self::Attributed(name, attributes, children) => {
+                format!("<{name} {attributes}>{}</{name}>", content(children))
             }
+            Self::Verbatim(text) if lead.is_empty() => text.clone(),
+            Self::Verbatim(text) => Vec::from_iter(text.lines()).join(lead),
         }
     }
 }
 
 /// The result is ASCII, so that it is right whatever the file's encoding.
 fn escape(text: &str) -> String {
-    let spell =
-        |it: char| if it.is_ascii() { it.to_string() } else { format!("&#{};", u32::from(it)) };
+    let spell = |character: char| match character.is_ascii() {
+        true => character.to_string(),
+        false => format!("&#{};", u32::from(character)),
+    };
     quick_xml::escape::escape(text).chars().map(spell).collect()
 }
 
@@ -45,10 +64,74 @@ impl XmlEdits {
         self.0.push((range, text.into()));
     }
 
-    /// With nothing to put in its place, the element's line goes too.
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Replaces a part of an element's text, or of an attribute's value.
+    pub(super) fn splice_text(&mut self, range: Range<usize>, text: &str) {
+        self.splice(range, escape(text));
+    }
+
+    /// The element's comments stay. With nothing else to put in its place, its line goes too.
     pub(super) fn replace(&mut self, old: Element<'_>, new: &[New]) {
-        let range = old.range();
-        self.splice(range.start - old.lead().len()..range.end, siblings(old, new));
+        let (range, lead) = (old.range(), old.lead());
+        let comments = old.comments().map(|comment| [lead, comment].concat());
+        let text = comments.collect::<String>() + &siblings(old, new);
+        self.splice(range.start - lead.len()..range.end, text);
+    }
+
+    /// The element's comments stay.
+    pub(super) fn set_text(&mut self, element: Element<'_>, text: &str) {
+        self.set_content(element, escape(text) + &element.comments().collect::<String>());
+    }
+
+    fn set_content(&mut self, element: Element<'_>, content: String) {
+        match (element.content(), element.range().end) {
+            (Some(old), _) => self.splice(old, content),
+            (None, end) => {
+                self.splice(end - "/>".len()..end, format!(">{content}</{}>", element.name()));
+            }
+        }
+    }
+
+    /// Gives each of `values` to the child of its name, at any depth, or adds it if there is none.
+    pub(super) fn set_children(&mut self, parent: Element<'_>, values: Vec<New>) {
+        let mut missing = Vec::new();
+        for value in values {
+            let old = match value {
+                New::Text(name, _) | New::Parent(name, _) => parent.child(name),
+                _ => None,
+            };
+            match (old, value) {
+                (Some(old), New::Text(_, text)) => self.set_text(old, &text),
+                (Some(old), New::Parent(_, values)) => self.set_children(old, values),
+                (_, value) => missing.push(value),
+            }
+        }
+        if !missing.is_empty() {
+            self.append_children(parent, &missing);
+        }
+    }
+
+    /// Changes an attribute that the element has.
+    pub(super) fn set_attribute(&mut self, element: Element<'_>, name: &str, value: &str) {
+        element.attribute(name).into_iter().for_each(|old| self.splice_text(old.range(), value));
+    }
+
+    pub(super) fn rename(&mut self, element: Element<'_>, name: &str) {
+        self.splice(element.name_range(), name);
+        if let Some(content) = element.content().filter(|it| it.end < element.range().end) {
+            self.splice(content.end..element.range().end, format!("</{name}>"));
+        }
+    }
+
+    /// Puts a comment before all the content of `parent`.
+    pub(super) fn prepend_comment(&mut self, parent: Element<'_>, text: &str) {
+        let lead = parent.all_children().next().map_or("", Element::lead);
+        let start = parent.content().map_or(parent.range().start, |content| content.start);
+        // It comes before any other edit at this place.
+        self.0.insert(0, (start..start, format!("{lead}<!-- {text} -->")));
     }
 
     pub(super) fn insert_after(&mut self, sibling: Element<'_>, new: &[New]) {
@@ -64,12 +147,9 @@ impl XmlEdits {
         let inner = [lead, step].concat();
         let children: String =
             new.iter().map(|it| inner.clone() + &it.render(&inner, step)).collect();
-        match (parent.content(), parent.range().end) {
-            (Some(content), _) => self.splice(content.start..content.start, children),
-            (None, end) => {
-                let tail = format!(">{children}{lead}</{}>", parent.name());
-                self.splice(end - "/>".len()..end, tail);
-            }
+        match parent.content() {
+            Some(content) => self.splice(content.start..content.start, children),
+            None => self.set_content(parent, children + lead),
         }
     }
 

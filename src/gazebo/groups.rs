@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::options::Options;
 use super::stock;
+use crate::base::diagnostic::code;
 use crate::base::paths::shown;
+use crate::compiler::lineage::Lineage;
 use crate::compiler::loader::Directory;
 use crate::compiler::model::Material;
 use crate::emit::export::inventory::Inventory;
@@ -34,6 +36,8 @@ pub(super) struct Group {
     pub(super) inventory: Inventory,
     /// The mistakes in the user's own scripts, as warnings, since they stop no conversion.
     pub(super) faults: Vec<Diagnostic>,
+    /// Who inherits from whom, and the objects whose base was not found, if there are any.
+    orphans: Option<(Lineage, HashSet<usize>)>,
 }
 
 #[derive(Default)]
@@ -82,7 +86,15 @@ impl Group {
         };
         let faults = compiled.diagnostics().iter().filter(|fault| !is_classics(fault));
         let faults = faults.cloned().map(Diagnostic::into_warning).collect();
-        Self { inventory: Inventory::of(&compiled), folders, compiled, faults }
+        let orphans = orphans_of(&compiled);
+        Self { inventory: Inventory::of(&compiled), folders, compiled, faults, orphans }
+    }
+
+    /// Whether a part of `material` is missing, because it or one of its bases lacks a base.
+    pub(super) fn is_incomplete(&self, material: &Material) -> bool {
+        self.orphans.as_ref().is_some_and(|(lineage, orphans)| {
+            !lineage.with_ancestors(&[header_of(material)]).is_disjoint(orphans)
+        })
     }
 
     /// The file that an image's name stands for in `material`, and any doubt about that.
@@ -101,4 +113,13 @@ impl Group {
         let found = self.inventory.find(&self.compiled, &header_of(material), name)?;
         Some((found.file.path()?, material.span().and_then(|span| found.ambiguity(name, span))))
     }
+}
+
+fn orphans_of(compiled: &Compilation) -> Option<(Lineage, HashSet<usize>)> {
+    let all = compiled.diagnostics().iter();
+    let mut faults = all.filter(|fault| fault.is_among(&[code::BASE_NOT_FOUND])).peekable();
+    faults.peek()?;
+    let lineage = Lineage::of(compiled.parse_again().values());
+    let orphans = faults.filter_map(|fault| lineage.object_at(fault.span())).collect();
+    Some((lineage, orphans))
 }

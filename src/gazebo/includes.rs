@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::document::Document;
+use super::era::Era;
 use super::outcome::Definitions;
 use super::template::Form;
 use crate::emit::export::read_model;
@@ -44,11 +45,40 @@ pub(super) fn main_file_of(model: &Path) -> PathBuf {
 #[derive(Default)]
 pub(super) struct Scenes {
     pub(super) definitions: HashMap<PathBuf, Definitions>,
+    /// The era that each file shows by itself, and whether its package is for new Gazebo.
+    pub(super) evidence: Vec<(PathBuf, Option<Era>, bool)>,
     /// In the order in which the files were read.
     pub(super) includes: Vec<(PathBuf, Vec<(Span, PathBuf)>)>,
 }
 
 impl Scenes {
+    /// The era of each file. One that shows none is Classic's if a file of Classic's includes it,
+    /// and otherwise new if a new file does, if its package is new, or if all the project is.
+    pub(super) fn eras(&self) -> HashMap<PathBuf, Era> {
+        let shown = self.evidence.iter().filter_map(|(file, era, _)| Some((file.clone(), (*era)?)));
+        let mut eras: HashMap<_, _> = shown.collect();
+        let is_all_new = !eras.is_empty() && eras.values().all(|&era| era == Era::New);
+        let includes: HashMap<_, _> = self.includes.iter().map(|(file, all)| (file, all)).collect();
+        for inherited in [Era::Classic, Era::New] {
+            let is_source = |era: Era| (era == Era::New) == (inherited == Era::New);
+            let sources = self.evidence.iter().filter(|(_, era, _)| era.is_some_and(is_source));
+            let mut pending: Vec<_> = sources.map(|(file, ..)| file).collect();
+            while let Some(file) = pending.pop() {
+                for (_, included) in includes.get(file).into_iter().copied().flatten() {
+                    if !eras.contains_key(included) {
+                        eras.insert(included.clone(), inherited);
+                        pending.push(included);
+                    }
+                }
+            }
+        }
+        for (file, _, is_package_new) in &self.evidence {
+            let era = if *is_package_new || is_all_new { Era::New } else { Era::Classic };
+            eras.entry(file.clone()).or_insert(era);
+        }
+        eras
+    }
+
     /// A warning for each name that two models of one scene define differently.
     pub(super) fn clashes(&self) -> Vec<Diagnostic> {
         let includes: HashMap<_, _> = self.includes.iter().map(|(file, all)| (file, all)).collect();

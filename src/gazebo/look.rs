@@ -1,17 +1,21 @@
 //! All that gz-sim must be told, to show a surface as Classic did.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::colours::{self, Colours};
+use super::colours::{self, Colours, Lie};
 use super::redraw::Layout;
 use super::texture::{Alpha, Recipe, Texture};
 use super::uses::Shape;
 use super::visible;
 use crate::base::text::split_path;
-use crate::inspect::surface::{Coverage, Map, Surface};
+use crate::inspect::surface::{BLACK, Coverage, Map, Rgb, Surface};
 
 /// gz-sim blends by an image's alpha only if the visual is less opaque than 1.
 const ALMOST_OPAQUE: f32 = 0.99;
+
+/// What gz-sim takes without a `<pbr>`, and what the lights are converted for. Where there are no
+/// highlights, a higher roughness would only make a surface darker.
+const USUAL_ROUGHNESS: f32 = 0.5;
 
 pub(super) struct Look {
     pub(super) colours: Colours,
@@ -29,7 +33,15 @@ pub(super) struct TextureMap {
     pub(super) element: &'static str,
     /// The name of the original, without folder or extension.
     pub(super) stem: String,
-    pub(super) texture: Rc<Texture>,
+    pub(super) texture: Arc<Texture>,
+}
+
+impl TextureMap {
+    /// An image of one colour.
+    pub(super) fn plain(element: &'static str, stem: &str, colour: Rgb) -> Option<Self> {
+        let texture = Arc::new(Texture::of_colour(colour).ok()?);
+        Some(Self { element, stem: stem.to_owned(), texture })
+    }
 }
 
 impl Look {
@@ -37,15 +49,16 @@ impl Look {
     pub(super) fn of<E>(
         mut surface: Surface<'_>,
         shape: Shape,
-        mut make: impl FnMut(&str, Recipe) -> Result<Rc<Texture>, E>,
+        mut make: impl FnMut(&str, Recipe) -> Result<Arc<Texture>, E>,
     ) -> Result<Self, E> {
         let mut lost = visible::losses(&surface);
         let mut lose = |is_lost: bool, what: &str| lost.extend(is_lost.then(|| what.to_owned()));
+        let lie = if shape == (Shape::Plane { is_level: true }) { Lie::Level } else { Lie::Any };
         let mut map = |element, map: Option<Map<'_>>, alpha, gain| {
             let Some(map) = map else { return Ok(None) };
             let layout = Layout::of(&map);
-            let texture = make(map.image, Recipe { layout, alpha, gain })?;
-            let has_unit_coordinates = matches!(shape, Shape::Solid | Shape::Plane);
+            let texture = make(map.image, Recipe { layout, alpha, tint: [gain; 3] })?;
+            let has_unit_coordinates = matches!(shape, Shape::Solid | Shape::Plane { .. });
             lose(texture.has_lost_detail, "detail of an image, by tiling it into one,");
             lose(texture.fade.is_cut_short, "the parts of an image that are less than half opaque");
             lose(
@@ -56,7 +69,7 @@ impl Look {
             Ok(Some(TextureMap { element, stem, texture }))
         };
         let mut albedo =
-            map("albedo_map", surface.colour_map, alpha(&surface), colours::gain(&surface))?;
+            map("albedo_map", surface.colour_map, alpha(&surface), colours::gain(&surface, lie))?;
         let normal = map("normal_map", surface.normal_map, Alpha::Ignored, 1.0)?;
         let emissive = if surface.is_unlit || surface.emission_map == surface.colour_map {
             albedo.clone().map(|albedo| TextureMap { element: "emissive_map", ..albedo })
@@ -72,20 +85,18 @@ impl Look {
         let shows_back = surface.is_double_sided && shape != Shape::Solid;
         albedo.take_if(|it| surface.is_unlit && !it.texture.has_alpha && !surface.is_double_sided);
         if albedo.is_none() && shows_back {
-            albedo = Texture::white().ok().map(|texture| TextureMap {
-                element: "albedo_map",
-                stem: "white".to_owned(),
-                texture: Rc::new(texture),
-            });
+            albedo = TextureMap::plain("albedo_map", "white", [1.0; 3]);
         }
-        let colours = Colours::of(&surface);
+        let colours = Colours::of(&surface, lie);
         lose(colours.lack_sheen, "the broad highlight of `specular`");
 
         let maps: Vec<_> = [albedo, normal, emissive].into_iter().flatten().collect();
         let has_packed_map = surface.metal.iter().any(|metal| metal.map.is_some());
         let metalness = if has_packed_map { 0.0 } else { surface.metalness() };
         let needs_pbr = surface.metal.is_some() || !maps.is_empty();
-        let metal = needs_pbr.then(|| [metalness, surface.roughness()]);
+        let is_matt = surface.metal.is_none() && colours.specular == BLACK;
+        let roughness = if is_matt { USUAL_ROUGHNESS } else { surface.roughness() };
+        let metal = needs_pbr.then_some([metalness, roughness]);
         let (opacity, is_double_sided) = (surface.opacity, surface.is_double_sided);
         Ok(Self { colours, opacity, is_double_sided, maps, metal, lost })
     }

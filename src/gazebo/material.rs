@@ -1,9 +1,11 @@
 //! A look as the children of SDF's `<material>`, in the place of a use.
 
+use std::ops::Range;
+
 use super::classic::Overrides;
 use super::edits::{New, XmlEdits};
 use super::look::Look;
-use super::uses::Use;
+use super::uses::{Kind, Use};
 use crate::emit::export::number::{fraction, linear, short};
 use crate::inspect::surface::{BLACK, Rgb};
 
@@ -25,27 +27,41 @@ impl Replacement<'_> {
         let transparency = self.transparency(edits);
         children.extend(self.pbr());
 
-        match (usage.is_urdf(), usage.material, usage.visual) {
-            (false, material, _) => {
-                edits.replace(usage.element, &children);
-                material.into_iter().for_each(|it| edits.insert_after(it, transparency.as_slice()));
-            }
-            (true, Some(material), _) => {
-                edits.replace(usage.element, &[]);
-                edits.append_children(material, &children);
-                edits.insert_after(material, transparency.as_slice());
-            }
-            (true, None, visual) => {
-                let new = [New::Parent("material", children)].into_iter().chain(transparency);
-                match visual {
-                    Some(visual) => {
-                        edits.replace(usage.element, &[]);
-                        edits.append_children(visual, &new.collect::<Vec<_>>());
-                    }
-                    None => edits.replace(usage.element, &[New::Parent("visual", new.collect())]),
+        let Some(material) = usage.material else {
+            let new =
+                Vec::from_iter([New::Parent("material", children)].into_iter().chain(transparency));
+            return match (usage.kind, usage.visual) {
+                (Kind::Bare, _) => edits.insert_after(usage.element, &new),
+                (_, Some(visual)) => {
+                    edits.replace(usage.element, &[]);
+                    edits.append_children(visual, &new);
                 }
-            }
+                (_, None) => edits.replace(usage.element, &[New::Parent("visual", new)]),
+            };
+        };
+        match usage.kind {
+            Kind::Script => edits.replace(usage.element, &children),
+            Kind::Name => edits.replace(usage.element, &[]),
+            Kind::Colours | Kind::Bare => {}
         }
+        if usage.kind != Kind::Script && !children.is_empty() {
+            edits.append_children(material, &children);
+        }
+        if transparency.is_some() {
+            edits.insert_after(material, transparency.as_slice());
+        }
+        if usage.lacks_visual() {
+            let Range { start, end } = material.range();
+            edits.splice(start..start, "<visual>");
+            edits.splice(end..end, "</visual>");
+        }
+    }
+
+    /// Whether the look's opacity can be written. It goes beside the material, so a branch of a
+    /// template within that cannot have its own.
+    pub(super) fn holds_opacity(usage: Use<'_>) -> bool {
+        (usage.visual.is_some() || usage.kind == Kind::Name || usage.lacks_visual())
+            && !usage.is_optional()
     }
 
     /// The colours that are missing. Those that are there are rewritten, since they were sRGB too,
@@ -71,11 +87,8 @@ impl Replacement<'_> {
                 old.rgba() == [red, green, blue, 1.0]
                     || (name == "ambient" && old.rgba().iter().all(|it| (0.0..=1.0).contains(it)))
             });
-            if let Some(content) = element.content()
-                && !is_right
-                && self.usage.own("pbr").is_none()
-            {
-                edits.splice(content, colour_text(colour));
+            if !is_right && self.usage.own("pbr").is_none() {
+                edits.set_text(element, &colour_text(colour));
             }
         }
         missing
@@ -84,12 +97,14 @@ impl Replacement<'_> {
     /// The visual's new `<transparency>`, if it needs one and has none to be rewritten.
     fn transparency(&self, edits: &mut XmlEdits) -> Option<New> {
         let wanted = short(1.0 - self.look.opacity);
+        if !Self::holds_opacity(self.usage) {
+            return None;
+        }
         let Some(element) = self.usage.transparency() else {
-            let has_place = self.usage.visual.is_some() || self.usage.is_urdf();
-            return (wanted > 0.0 && has_place).then(|| New::text("transparency", wanted));
+            return (wanted > 0.0).then(|| New::text("transparency", wanted));
         };
         if self.overrides.transparency.is_some_and(|old| short(old) != wanted) {
-            edits.splice(element.content()?, wanted.to_string());
+            edits.set_text(element, &wanted.to_string());
         }
         None
     }
@@ -103,7 +118,7 @@ impl Replacement<'_> {
     }
 }
 
-fn colour_text(colour: Rgb) -> String {
+pub(super) fn colour_text(colour: Rgb) -> String {
     let [red, green, blue] = colour.map(short);
     format!("{red} {green} {blue} 1")
 }

@@ -1,30 +1,48 @@
-//! Gazebo's SDF: replacing each `<material><script>` with the format's own elements.
+//! Converting Gazebo Classic's SDF and URDF for gz-sim: scripts, plain colours, meshes and lights.
+//!
+//! `batch` walks a project, and `conversion` rewrites one file. `scripts` finds what a use looks
+//! like in Classic, and `world` converts the lights.
 
+mod aside;
 mod batch;
 mod classic;
+mod collada;
 mod colours;
 mod conversion;
 mod document;
 mod edits;
+mod era;
 mod groups;
+mod heightmap;
 mod includes;
+mod install;
+mod lighting;
+mod lights;
+mod links;
 mod look;
 mod material;
+mod meshes;
+mod new_files;
 mod options;
 mod outcome;
 mod package;
 mod places;
+mod pose;
 mod redraw;
 mod repeats;
+mod scripts;
 mod search;
 mod stock;
 mod tally;
 mod template;
 mod texture;
+mod textures;
 mod uses;
+mod values;
 mod version;
 mod visible;
 mod workspace;
+mod world;
 mod xml;
 
 use std::path::{Path, PathBuf};
@@ -36,7 +54,8 @@ use crate::emit::sdf_report::SdfReport;
 use crate::project::Project;
 use crate::{Dialect, Encoding};
 use batch::{Batch, open_named};
-use conversion::Caches;
+use conversion::{Input, Shared};
+use era::Era;
 use options::Options;
 use places::Places;
 use repeats::Repeats;
@@ -98,11 +117,11 @@ impl SdfConverter {
         self
     }
 
-    /// The file at `path` with its scripts replaced, to be saved in the same place.
+    /// The file at `path` as new Gazebo needs it, to be saved in the same place.
     ///
-    /// A script that cannot be converted stays, with an error among the diagnostics, which also
-    /// has the faults in the scripts. Its images become [attachments](Export::attachments) in the
-    /// model's `materials/textures`.
+    /// A script that cannot be converted is set aside in the file, with an error among the
+    /// diagnostics. Those also have the faults in the scripts. New images and meshes become
+    /// [attachments](Export::attachments).
     ///
     /// # Errors
     ///
@@ -111,8 +130,14 @@ impl SdfConverter {
         let (path, options, workspace) = (path.as_ref(), &self.options, Workspace::default());
         let (model, document) = open_named(path, options)?;
         let places = Places::of(path, options, &workspace);
-        let (mut export, outcome) =
-            conversion::convert(path, model, &document, &places, options, &mut Caches::default())?;
+        let is_package_new = places.package.as_ref().is_some_and(|it| it.is_for_new_gazebo);
+        let era =
+            Era::of(&document).unwrap_or(if is_package_new { Era::New } else { Era::Classic });
+        let (input, mut shared) =
+            (Input { document: &document, places: &places, options }, Shared::default());
+        shared.survey(input, Some(era));
+        shared.textures.make_ordered(None);
+        let (mut export, outcome) = conversion::convert(model, input, era, &mut shared)?;
         export.diagnostics = outcome.all_diagnostics();
         Repeats::default().drop_from(&mut export.diagnostics);
         options.levels.apply(&mut export.diagnostics);
@@ -128,7 +153,8 @@ impl SdfConverter {
         project: &Project,
         mut progress: impl FnMut(usize, usize),
     ) -> (Plan, SdfReport) {
-        let options = Options { files: Some(project.files.clone()), ..self.options.clone() };
+        let (files, jobs) = (Some(project.files.clone()), project.settings.jobs);
+        let options = Options { files, jobs, ..self.options.clone() };
         Batch::convert(&options, project, &mut progress)
     }
 }

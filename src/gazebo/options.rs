@@ -13,6 +13,8 @@ pub(super) struct Options {
     pub(super) levels: Levels,
     /// The files of the project, if a whole one is converted.
     pub(super) files: Option<Catalogue>,
+    /// How many threads redraw images. The default is all.
+    pub(super) jobs: Option<usize>,
     pub(super) model_paths: Vec<PathBuf>,
     pub(super) resource_paths: Vec<PathBuf>,
 }

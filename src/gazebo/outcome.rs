@@ -1,7 +1,8 @@
-//! What became of the scripts of one file.
+//! What became of one file.
 
 use std::collections::BTreeMap;
 
+use super::xml::Element;
 use crate::base::diagnostic::{Quoted, code, listed};
 use crate::emit::export::losses::Losses;
 use crate::{Diagnostic, Span};
@@ -11,7 +12,10 @@ const NAMES_IN_MESSAGE: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Outcome {
+    /// How many scripts were replaced.
     pub(super) converted: usize,
+    /// How many plain colours, shapes, meshes, lights and scenes were converted.
+    pub(super) adjusted: usize,
     pub(super) losses: Losses,
     /// Each use that stays, with the name in it and the reason.
     pub(super) left: Vec<(Span, String, String)>,
@@ -23,6 +27,12 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
+    /// Says that the colours of an element stay as they are, since they cannot be read.
+    pub(super) fn lose_to_template(&mut self, element: Element<'_>) {
+        let name = element.attribute_text("name").unwrap_or(element.name());
+        self.losses.add(name, &element.span(), "the brightness of values that a template computes");
+    }
+
     pub(super) fn all_diagnostics(&self) -> Vec<Diagnostic> {
         let mut all = self.diagnostics.clone();
         all.extend(lacking_images(&self.lacking_images));
@@ -34,8 +44,7 @@ impl Outcome {
 /// One message for all the stock materials that need Classic's own images.
 pub(super) fn lacking_images(materials: &BTreeMap<String, Span>) -> Option<Diagnostic> {
     let names = listed(materials.keys(), NAMES_IN_MESSAGE);
-    let message =
-        format!("each use of {names} stays as it is: it needs an image of Gazebo Classic's");
+    let message = format!("no use of {names} is converted: it needs an image of Gazebo Classic's");
     let help = "name the folder that holds Classic's `media` with the option `resource-path`: \
                 /usr/share/gazebo-11, or a checkout of gazebosim/gazebo-classic";
     let span = materials.values().next()?.clone();

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
+use super::install::Setup;
+use super::xml::Element;
 use crate::Encoding;
 use crate::emit::export::read_model;
 
@@ -14,6 +16,9 @@ pub(super) struct Package {
     pub(super) folder: PathBuf,
     pub(super) model_paths: Vec<PathBuf>,
     pub(super) resource_paths: Vec<PathBuf>,
+    pub(super) setup: Option<Setup>,
+    /// Whether it depends on new Gazebo, and not on Classic.
+    pub(super) is_for_new_gazebo: bool,
 }
 
 impl Package {
@@ -39,12 +44,20 @@ impl Package {
             let paths = paths.map(|path| folder.join(path.trim_start_matches('/')));
             paths.filter_map(|path| path.canonicalize().ok()).collect()
         };
+        let depends_on = |starts: &[&str]| {
+            let entries = root.into_iter().flat_map(Element::all_children);
+            let mut needed = entries.filter(|entry| entry.name().ends_with("depend"));
+            needed.any(|entry| starts.iter().any(|start| entry.text().starts_with(start)))
+        };
         let name = root.and_then(|root| root.child("name")).map(|name| name.text().to_owned());
         Self {
             name: name.filter(|name| !name.is_empty()).unwrap_or_else(|| name_of(folder)),
             folder: folder.to_owned(),
             model_paths: exported("gazebo_model_path"),
             resource_paths: exported("gazebo_media_path"),
+            setup: Setup::of(folder),
+            is_for_new_gazebo: depends_on(&["ros_gz", "ros_ign", "gz_", "gz-", "ignition"])
+                && !depends_on(&["gazebo", "libgazebo"]),
         }
     }
 }

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::document::Document;
 use super::options::Options;
 use super::package::{Package, name_of};
+use super::template::Form;
 use super::workspace::{MEDIA, Workspace};
 use crate::base::paths::{folder_of, real_path};
 use crate::base::source::file_names::spellings;
-use crate::emit::export::attachments::{Attachments, document_path};
+use crate::emit::export::attachments::document_path;
 use crate::project::MODEL_MANIFEST;
 
 pub(super) struct Places<'a> {
     options: &'a Options,
-    workspace: &'a Workspace,
+    workspace: &'a Workspace<'a>,
     /// The file's own folder.
     pub(super) folder: PathBuf,
     /// The nearest folder with a `model.config`.
@@ -21,7 +23,7 @@ pub(super) struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    pub(super) fn of(file: &Path, options: &'a Options, workspace: &'a Workspace) -> Self {
+    pub(super) fn of(file: &Path, options: &'a Options, workspace: &'a Workspace<'a>) -> Self {
         let folder = folder_of(&document_path(file));
         let model = folder.ancestors().find(|folder| folder.join(MODEL_MANIFEST).is_file());
         let (model, package) = (model.map(Path::to_owned), Package::around(&folder));
@@ -126,29 +128,60 @@ impl<'a> Places<'a> {
         media_in(&others.chain(self.resource_paths()).collect::<Vec<_>>())
     }
 
-    /// Where new images go, and what comes before their paths. gz-sim cannot follow a relative path
-    /// in a model that is spawned from a string, so a model that has a name is referred to by it.
-    pub(super) fn attachments<'u>(
-        &self,
-        is_world: bool,
-        is_robot: bool,
-        mut uris: impl Iterator<Item = &'u str>,
-    ) -> (Attachments, String) {
+    /// Whether a real path is in the project, so that files may be changed or added there.
+    pub(super) fn is_own(&self, path: &Path) -> bool {
+        self.workspace
+            .owns(path, self.model.iter().chain(self.package.as_ref().map(|it| &it.folder)))
+    }
+
+    /// Whether the file is in a package, all of whose files are converted together.
+    pub(super) fn is_package_read(&self) -> bool {
+        let walked = &self.workspace.walked;
+        self.package
+            .as_ref()
+            .is_some_and(|it| walked.iter().any(|root| it.folder.starts_with(root)))
+    }
+
+    /// The folder that the file's new URIs start from, and how they spell it.
+    ///
+    /// A relative path serves only a world that gz-sim loads from where it is. A model may be
+    /// spawned from a string, and the text of a template or a macro ends up in another file. Those
+    /// go by the name of their model or package.
+    pub(super) fn base_of_new_uris(&self, document: &Document) -> (PathBuf, String) {
         let home = self.home();
-        let spelt = uris.find_map(|uri| self.spelling_of_home(uri));
-        let named = match (spelt, &self.package) {
-            _ if is_world => None,
-            (Some(name), _) => Some((home, name)),
-            (None, Some(package)) if self.model.is_none() => {
-                Some((&*package.folder, package.name.clone()))
-            }
-            _ => (self.model.is_some() || is_robot).then(|| (home, name_of(home))),
+        let mut uris = document.xml.elements().filter(|element| element.name() == "uri");
+        let named = if document.is_world() && document.form == Form::Plain {
+            None
+        } else if let Some(name) = uris.find_map(|uri| self.spelling_of_home(uri.text())) {
+            Some((home, name))
+        } else if self.model.is_some() {
+            Some((home, self.name_of_model(home)))
+        } else if let Some(package) = &self.package {
+            Some((&*package.folder, package.name.clone()))
+        } else {
+            document.is_robot().then(|| (home, name_of(home)))
         };
-        let (base, prefix) = match named {
-            Some((base, name)) => (base, format!("model://{name}/")),
-            None => (&*self.folder, String::new()),
-        };
-        (Attachments::new(base.to_owned(), home.join("materials/textures")), prefix)
+        // XML cannot hold a control character, and a template would take the others for its own.
+        let is_unsafe = |letter: char| letter.is_control() || "${}%".contains(letter);
+        match named.filter(|(_, name)| !name.contains(is_unsafe)) {
+            Some((base, name)) => (base.to_owned(), format!("model://{name}/")),
+            None => (self.folder.clone(), String::new()),
+        }
+    }
+
+    /// What the project's worlds call a model, or else its path from the nearest folder of models.
+    fn name_of_model(&self, model: &Path) -> String {
+        let given = self.options.model_paths.iter().map(|folder| real_path(folder));
+        let known: Vec<_> = given.chain(self.workspace.model_paths.iter().cloned()).collect();
+        let exported = self.package.iter().flat_map(|package| &package.model_paths);
+        let is_known = |folder: &&Path| known.iter().chain(exported.clone()).any(|it| it == folder);
+        let is_usual = |folder: &&Path| folder.ends_with("models") && self.is_own(folder);
+        let above = || model.ancestors().skip(1);
+        let root = above().find(is_known).or_else(|| above().find(is_usual));
+        let below = root.and_then(|root| model.strip_prefix(root).ok());
+        let spelt =
+            below.map(|path| Vec::from_iter(path.iter().map(|it| it.to_string_lossy())).join("/"));
+        self.workspace.included_as.get(model).cloned().or(spelt).unwrap_or_else(|| name_of(model))
     }
 
     /// What a `model://` URI that leads into the file's home calls that, such as `furniture/chair`.

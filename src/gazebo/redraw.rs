@@ -2,6 +2,7 @@
 
 use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
 use crate::compiler::model::{AddressMode, Filter};
 use crate::inspect::surface::{Map, Placement};
@@ -98,9 +99,13 @@ impl Layout {
             false => original,
         };
         let offset = self.placement.offset.map(f64::from);
-        let pixels = RgbaImage::from_fn(width as u32, height as u32, |x, y| {
-            let (x, y) = ((f64::from(x) + 0.5) / width, (f64::from(y) + 0.5) / height);
-            self.sample(&tile, [0, 1].map(|at| offset[at] + x * steps[0][at] + y * steps[1][at]))
+        let mut pixels = RgbaImage::new(width as u32, height as u32);
+        pixels.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
+            for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
+                let (x, y) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
+                let place = [0, 1].map(|at| offset[at] + x * steps[0][at] + y * steps[1][at]);
+                pixel.copy_from_slice(&self.sample(&tile, place).0);
+            }
         });
         Redrawn { pixels, has_lost_detail }
     }

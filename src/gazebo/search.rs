@@ -69,7 +69,13 @@ impl<'a> Search<'a> {
         let has_it = |group: Rc<Group>| group.compiled.material(name).is_some().then_some(group);
         let own = self.own(usage);
         self.note(&own);
-        let found = has_it(own)
+        let has_it_whole = |group: Rc<Group>| {
+            group.compiled.material(name).filter(|material| !group.is_incomplete(material))?;
+            Some(group)
+        };
+        let found = has_it_whole(Rc::clone(&own))
+            .or_else(|| has_it_whole(self.widest()))
+            .or_else(|| has_it(own))
             .or_else(|| has_it(self.widest()))
             .or_else(|| has_it(self.groups.get(Folders::default(), self.options)))?;
         self.note(&found);
@@ -102,6 +108,11 @@ impl<'a> Search<'a> {
         let widest = self.widest();
         self.advice(usage, place, "defines it")
             .or_else(|| widest.inventory.did_you_mean(&widest.compiled, name))
+    }
+
+    /// What to do about a material whose base no group has.
+    pub(super) fn advice_on_base(&self, usage: Use<'_>) -> Option<String> {
+        self.advice(usage, None, "")
     }
 
     /// What to do about an image that no group has.

@@ -2,13 +2,21 @@
 
 use std::fmt::Write;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::compiler::loader::Memory;
+use crate::compiler::model::Material;
 
 pub(super) const SCRIPT: &str = "gazebo.material";
+pub(super) const URI: &str = "file://media/materials/scripts/gazebo.material";
 pub(super) const PREFIX: &str = "Gazebo/";
-/// What Classic draws a shape with if no material is named.
-pub(super) const DEFAULT: &str = "Gazebo/White";
+
+/// The material that Classic lays a visual's own colours over, if it has no script.
+pub(super) static PLAIN_WHITE: LazyLock<Material> = LazyLock::new(|| {
+    let script = Memory::from_iter([(SCRIPT, "material White { technique { pass { } } }")]);
+    let compiled = crate::Compiler::builder().loader(script).build().compile();
+    compiled.materials().next().cloned().unwrap_or_default()
+});
 
 const TABLE: &str = include_str!("stock.txt");
 

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::document::Document;
+use super::era::Era;
 use super::outcome::{Outcome, lacking_images};
 use super::repeats::Repeats;
-use crate::base::diagnostic::{Levels, code};
+use super::uses::{Kind, Use};
+use crate::base::diagnostic::{Levels, Quoted, code};
 use crate::emit::export::ModelError;
 use crate::emit::export::losses::Losses;
 use crate::emit::sdf_report::{Approximation, Leftover, ModelReport, SdfReport};
@@ -37,7 +40,8 @@ impl Tally {
         for (name, span) in outcome.lacking_images {
             self.lacking_images.entry(name).or_insert(span);
         }
-        if outcome.converted > 0 || !outcome.left.is_empty() {
+        let is_approximated = outcome.losses.pairs().next().is_some();
+        if outcome.converted + outcome.adjusted + outcome.left.len() > 0 || is_approximated {
             let report = self.model(model);
             report.approximated.extend(outcome.losses.pairs().map(|(material, lost)| {
                 Approximation {
@@ -53,7 +57,10 @@ impl Tally {
             }));
             match refusal {
                 Some(reason) => self.leave_file(model, file, reason),
-                None => report.converted += outcome.converted,
+                None => {
+                    report.converted += outcome.converted;
+                    report.adjusted += outcome.adjusted;
+                }
             }
         }
         self.losses.extend(outcome.losses);
@@ -64,7 +71,34 @@ impl Tally {
         self.report.diagnostics.append(&mut diagnostics);
     }
 
-    pub(super) fn leave_file(&mut self, model: &str, file: &str, reason: String) {
+    /// For an included file that is outside the project. `lead` is what leads to it.
+    pub(super) fn foreign(
+        &mut self,
+        model: &str,
+        file: &str,
+        document: &Document,
+        era: Era,
+        lead: &Span,
+    ) {
+        let is_changed = |usage: Use<'_>| {
+            usage.own("pbr").is_none()
+                && (usage.kind == Kind::Colours || usage.shape().is_white_by_default())
+        };
+        let (code, reason) = if !document.scripts().is_empty() {
+            (code::UNCONVERTED_SCRIPT, "it is outside the project, and still has a script")
+        } else if era == Era::Classic && document.plain_uses().into_iter().any(is_changed) {
+            (code::LOST_SETTING, "it is outside the project, and still has Classic's colours")
+        } else {
+            return;
+        };
+        let message = format!("{} stays as it is: {reason}", Quoted(file));
+        self.tell(vec![
+            Diagnostic::new(code, lead.clone(), message).with_help("give it as a PATH too"),
+        ]);
+        self.leave_file(model, file, reason.to_owned());
+    }
+
+    fn leave_file(&mut self, model: &str, file: &str, reason: String) {
         let leftover = Leftover { file: file.to_owned(), line: None, material: None, reason };
         self.model(model).left.push(leftover);
     }

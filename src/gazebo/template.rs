@@ -54,6 +54,38 @@ impl Form {
     }
 }
 
+/// What a template's tag does to the text around it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// It starts a block, such as `if` or `for`.
+    Open,
+    /// It ends one branch of a block and starts the next.
+    Else,
+    Close,
+    Comment,
+    /// It writes a value, or runs a statement that may write anything.
+    Other,
+}
+
+impl Role {
+    /// `tag` is Jinja's or ERB's, with its delimiters.
+    pub(super) fn of(tag: &str) -> Self {
+        let code = tag.get(2..tag.len() - 2).unwrap_or_default().trim_matches(['-', '+']).trim();
+        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let is_closed_at_once = code.ends_with(" end") || code.ends_with("\nend");
+        match words.next().unwrap_or_default() {
+            _ if tag.starts_with("{#") || tag.starts_with("<%#") => Self::Comment,
+            _ if tag.starts_with("{{") || tag.starts_with("<%=") => Self::Other,
+            "else" | "elif" | "elsif" | "when" => Self::Else,
+            word if word.starts_with("end") || code.starts_with('}') => Self::Close,
+            _ if is_closed_at_once => Self::Other,
+            "if" | "unless" | "for" | "while" | "case" | "macro" | "block" | "with" => Self::Open,
+            _ if words.any(|word| word == "do") || code.ends_with(['{', '|']) => Self::Open,
+            _ => Self::Other,
+        }
+    }
+}
+
 /// `text` with filler in the place of `tags`, so that what is left is XML at the same offsets.
 pub(super) fn masked(text: &str, tags: &[Range<usize>]) -> String {
     let (mut masked, mut end) = (String::with_capacity(text.len()), 0);

@@ -2,14 +2,13 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use foldhash::HashMap;
 use image::{ColorType, DynamicImage, ImageFormat, RgbImage, RgbaImage};
 
 use super::redraw::Layout;
 use crate::emit::export::picture::{Picture, encode};
 use crate::emit::export::read_file;
+use crate::inspect::surface::{Map, Rgb};
 
 /// gz-sim does not draw a pixel of an albedo map whose alpha is below this.
 const CUT: u8 = 128;
@@ -17,8 +16,8 @@ const CUT: u8 = 128;
 const NEAR: u8 = 16;
 /// Soft edges take less of an image than this.
 const NOTICEABLE_SHARE: f64 = 0.1;
-/// The textures that are kept are dropped when they take more bytes than this.
-const MOST_KEPT: usize = 256 << 20;
+/// No larger image is written. It takes 256 MiB, and graphics cards may refuse a longer side.
+const LARGEST_SIDE: u32 = 8192;
 
 /// What Classic does with an image's alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +26,8 @@ pub(super) enum Alpha {
     /// A pixel whose alpha is below this is not drawn.
     Tested(f32),
     Blended,
+    /// The image is a mesh's own, whose alpha both simulators treat alike.
+    Kept,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +35,12 @@ pub(super) struct Recipe {
     pub(super) layout: Layout,
     pub(super) alpha: Alpha,
     /// What its colours are multiplied by.
-    pub(super) gain: f32,
+    pub(super) tint: Rgb,
 }
 
 pub(super) struct Texture {
+    /// The file that it was made from.
+    pub(super) original: Option<PathBuf>,
     pub(super) bytes: Vec<u8>,
     pub(super) format: ImageFormat,
     pub(super) has_alpha: bool,
@@ -58,54 +61,69 @@ pub(super) struct Fade {
 
 const NO_FADE: Fade = Fade { opacity: 1.0, is_soft: false, is_cut_short: false };
 
-/// Each is made once, however many files show it.
-#[derive(Default)]
-pub(super) struct Textures {
-    kept: HashMap<(PathBuf, String), Result<Rc<Texture>, String>>,
-    bytes_kept: usize,
-}
-
-impl Textures {
-    pub(super) fn get(&mut self, path: &Path, recipe: Recipe) -> Result<Rc<Texture>, String> {
-        if self.bytes_kept > MOST_KEPT {
-            *self = Self::default();
-        }
-        let made = self.kept.entry((path.to_owned(), format!("{recipe:?}"))).or_insert_with(|| {
-            let texture = Texture::make(path, recipe).map_err(|error| error.to_string())?;
-            self.bytes_kept += texture.bytes.len();
-            Ok(Rc::new(texture))
-        });
-        made.clone()
+impl Recipe {
+    /// For an image that keeps its layout.
+    pub(super) fn plain(alpha: Alpha, tint: Rgb) -> Self {
+        Self { layout: Layout::of(&Map::plain("")), alpha, tint }
     }
 }
 
 impl Texture {
-    /// For a surface that needs an albedo map only to be drawn from both sides.
-    pub(super) fn white() -> Result<Self, String> {
-        let (pixels, format) = (RgbImage::from_pixel(4, 4, [u8::MAX; 3].into()), ImageFormat::Png);
-        let bytes = encode(&pixels.into(), format).map_err(|error| error.to_string())?;
-        Ok(Self { bytes, format, has_alpha: false, has_lost_detail: false, fade: NO_FADE })
+    pub(super) fn of_colour(colour: Rgb) -> Result<Self, Box<dyn Error>> {
+        let pixel = colour.map(|value| (value * 255.0).round() as u8);
+        let (pixels, format) = (RgbImage::from_pixel(4, 4, pixel.into()), ImageFormat::Png);
+        let (bytes, fade) = (encode(&pixels.into(), format)?, NO_FADE);
+        Ok(Self { original: None, bytes, format, has_alpha: false, has_lost_detail: false, fade })
     }
+}
 
-    fn make(path: &Path, recipe: Recipe) -> Result<Self, Box<dyn Error>> {
+/// An image that has been decoded once, for all the textures that are made from it.
+pub(super) struct Original<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+    picture: Picture,
+    has_alpha: bool,
+}
+
+impl<'a> Original<'a> {
+    pub(super) fn read(path: &'a Path) -> Result<Self, Box<dyn Error>> {
         let bytes = read_file(path)?;
         let picture = Picture::read(&path.to_string_lossy(), &bytes)?;
-        let (format, has_alpha) = (picture.format, picture.has_alpha());
-        let is_laid_out = recipe.layout.changes((picture.pixels.width(), picture.pixels.height()));
+        Ok(Self { path, bytes, has_alpha: picture.has_alpha(), picture })
+    }
+
+    pub(super) fn make(&self, recipe: Recipe) -> Result<Texture, Box<dyn Error>> {
+        let Self { bytes, picture, has_alpha, .. } = self;
+        let (original, format) = (Some(self.path.to_owned()), picture.format);
+        let (width, height) = (picture.pixels.width(), picture.pixels.height());
+        let is_laid_out = recipe.layout.changes((width, height));
         let is_alpha_right = !has_alpha
             || matches!(recipe.alpha, Alpha::Tested(least) if (least - 0.5).abs() < 0.005);
-        if is_read_truly(&picture, &bytes) && is_alpha_right && !is_laid_out && recipe.gain == 1.0 {
-            return Ok(Self { bytes, format, has_alpha, has_lost_detail: false, fade: NO_FADE });
+        let is_tinted = recipe.tint != [1.0; 3];
+        if is_read_truly(picture, bytes) && is_alpha_right && !is_laid_out && !is_tinted {
+            let (bytes, has_alpha, fade) = (bytes.clone(), *has_alpha, NO_FADE);
+            return Ok(Texture {
+                original,
+                bytes,
+                format,
+                has_alpha,
+                has_lost_detail: false,
+                fade,
+            });
         }
 
-        let (mut pixels, mut has_lost_detail) = (picture.pixels.into_rgba8(), false);
+        // It is shrunk before it gets four channels, which may take four times the memory.
+        let mut has_lost_detail = width.max(height) > LARGEST_SIDE;
+        let mut pixels = match has_lost_detail {
+            true => picture.pixels.thumbnail(LARGEST_SIDE, LARGEST_SIDE).into_rgba8(),
+            false => picture.pixels.to_rgba8(),
+        };
         if is_laid_out {
             let redrawn = recipe.layout.draw(pixels);
-            (pixels, has_lost_detail) = (redrawn.pixels, redrawn.has_lost_detail);
+            (pixels, has_lost_detail) = (redrawn.pixels, has_lost_detail | redrawn.has_lost_detail);
         }
-        if recipe.gain != 1.0 {
-            let channels = pixels.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]);
-            channels.for_each(|value| *value = (f32::from(*value) * recipe.gain).round() as u8);
+        if is_tinted {
+            apply_tint(&mut pixels, recipe.tint);
         }
         let fade = apply_alpha(&mut pixels, recipe.alpha);
         let has_alpha = pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
@@ -115,7 +133,18 @@ impl Texture {
             (pixels, false) if format == ImageFormat::Jpeg => (pixels.into_rgb8().into(), format),
             (pixels, false) => (pixels.into_rgb8().into(), ImageFormat::Png),
         };
-        Ok(Self { bytes: encode(&pixels, format)?, format, has_alpha, has_lost_detail, fade })
+        let bytes = encode(&pixels, format)?;
+        Ok(Texture { original, bytes, format, has_alpha, has_lost_detail, fade })
+    }
+}
+
+fn apply_tint(pixels: &mut RgbaImage, tint: Rgb) {
+    let tables: [[u8; 256]; 3] =
+        tint.map(|factor| std::array::from_fn(|value| (value as f32 * factor).round() as u8));
+    for pixel in pixels.pixels_mut() {
+        for (value, table) in pixel.0.iter_mut().zip(&tables) {
+            *value = table[usize::from(*value)];
+        }
     }
 }
 
@@ -136,6 +165,7 @@ fn apply_alpha(pixels: &mut RgbaImage, alpha: Alpha) -> Fade {
         Alpha::Ignored => u8::MAX,
         Alpha::Tested(least) if f32::from(old) / 255.0 < least => 0,
         Alpha::Tested(_) => u8::MAX,
+        Alpha::Kept => old,
         Alpha::Blended => (u16::from(old) * 255 / u16::from(peak.max(1))) as u8,
     };
     pixels.pixels_mut().for_each(|pixel| pixel[3] = new_alpha(pixel[3]));

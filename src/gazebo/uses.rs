@@ -1,18 +1,36 @@
-//! The places where a file asks for a material script.
+//! The places where a file says how something looks, or leaves that to Classic's default.
 
-use super::document::Document;
+use super::document::{Document, Together};
+use super::pose::{UP, placed, split};
 use super::xml::Element;
 
 /// What sdformat writes for a value that was never set.
 const UNSET: &str = "__default__";
 
+/// A material has few children. No more are looked at, so that many scripts in one are not slow.
+const MOST_CHILDREN: usize = 64;
+
 #[derive(Clone, Copy)]
 pub(super) struct Use<'a> {
-    /// What has to go: a `<script>`, or URDF's `<material>` with a name for its text.
+    document: &'a Document,
+    pub(super) kind: Kind,
+    /// The element that [`Kind`] names.
     pub(super) element: Element<'a>,
-    /// SDF's `<material>` that it goes into, if there is one already.
+    /// SDF's `<material>` that the new values go into, if there is one already.
     pub(super) material: Option<Element<'a>>,
     pub(super) visual: Option<Element<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A `<script>`.
+    Script,
+    /// URDF's `<material>` with the name of a script for its text.
+    Name,
+    /// A `<material>` without a script.
+    Colours,
+    /// The `<geometry>` of a visual without a material.
+    Bare,
 }
 
 /// What a material lies on.
@@ -20,70 +38,160 @@ pub(super) struct Use<'a> {
 pub(super) enum Shape {
     /// A box, a cylinder or the like, whose inside is never seen.
     Solid,
-    Plane,
+    /// A plane, and whether it faces upwards.
+    Plane {
+        is_level: bool,
+    },
     /// A mesh, and whether its format can hold materials.
     Mesh {
         has_own_look: bool,
     },
+    Heightmap,
     /// It is given elsewhere, as in URDF.
     Unknown,
 }
 
 impl Document {
-    pub(super) fn uses(&self) -> Vec<Use<'_>> {
-        self.xml.elements().filter_map(Use::at).filter(|it| !it.element.is_in("plugin")).collect()
+    /// The uses of scripts, with those that an earlier run has set aside.
+    pub(super) fn scripts(&self) -> Vec<Use<'_>> {
+        let uses = self.xml.elements().filter_map(|element| Use::of_script(self, element));
+        uses.filter(|usage| !usage.element.is_in("plugin") && !is_urdfs_own(usage.element))
+            .collect()
+    }
+
+    /// The materials and the visuals that have no script.
+    pub(super) fn plain_uses(&self) -> Vec<Use<'_>> {
+        let scripts = self.scripts().into_iter().filter_map(|usage| usage.material);
+        let scripted: foldhash::HashSet<_> = scripts.map(|material| material.range()).collect();
+        let coloured = self.drawn("material").filter_map(|material| {
+            let owner = material.owner()?;
+            let visual = Some(owner).filter(|owner| owner.name() == "visual");
+            // A macro or a property may hold a material without its visual.
+            let has_colour = ["ambient", "diffuse"].iter().any(|it| material.child(it).is_some());
+            let is_placed = visual.is_some() || (has_colour && owner.name().starts_with("xacro:"));
+            let (kind, element) = (Kind::Colours, material);
+            (is_placed && !scripted.contains(&material.range())).then_some(Use {
+                document: self,
+                kind,
+                element,
+                material: Some(material),
+                visual,
+            })
+        });
+        let bare = self.drawn("visual").filter_map(|visual| {
+            let (kind, element) = (Kind::Bare, visual.child("geometry")?);
+            let has_material = visual.all_children().any(|it| it.original_name() == "material");
+            (!has_material && !self.has_computed_children(visual)).then_some(Use {
+                document: self,
+                kind,
+                element,
+                material: None,
+                visual: Some(visual),
+            })
+        });
+        coloured.chain(bare).filter(|usage| !is_urdfs_own(usage.element)).collect()
     }
 }
 
+/// Whether `element` is in the visual of a URDF link, where sdformat reads none of SDF's elements.
+/// URDF's shapes have attributes, and SDF's have none.
+fn is_urdfs_own(element: Element<'_>) -> bool {
+    let Some(visual) = element.ancestors().find(|outer| outer.name() == "visual") else {
+        return false;
+    };
+    let mut shapes = visual.children("geometry").flat_map(Element::all_children);
+    let is_urdfs = |shape: Element<'_>| {
+        ["size", "radius", "filename"].iter().any(|name| shape.attribute(name).is_some())
+    };
+    shapes.any(is_urdfs)
+        || (visual.is_in("robot") && visual.is_in("link") && !visual.is_in("gazebo"))
+}
+
 /// Whether it is URDF's `<gazebo reference="link"><material>Name</material></gazebo>`. A macro
-/// may hold the `<material>` alone.
+/// may hold the `<material>` alone. Without a reference, sdformat gives it to no visual.
 fn names_a_script(material: Element<'_>) -> bool {
     let has_name = !material.text().is_empty() || material.attribute("value").is_some();
     let is_placed = material.owner().is_some_and(|owner| match owner.name() {
-        "gazebo" => owner.attribute("version").is_none(),
+        "gazebo" => owner.attribute_text("reference").is_some_and(|link| !link.is_empty()),
         name => name.starts_with("xacro:"),
     });
     has_name && is_placed && material.is_leaf()
 }
 
+impl Shape {
+    /// `geometry` is SDF's or URDF's.
+    pub(super) fn of(geometry: Element<'_>) -> Self {
+        let Some(shape) = geometry.all_children().next() else { return Self::Unknown };
+        match shape.name() {
+            "mesh" => {
+                let file = shape.attribute_text("filename");
+                let file = file.or(shape.child("uri").map(Element::text)).unwrap_or_default();
+                Self::Mesh { has_own_look: !file.to_ascii_lowercase().ends_with(".stl") }
+            }
+            "plane" => {
+                let normal = shape.child("normal").and_then(Element::numbers).unwrap_or(UP);
+                Self::Plane { is_level: placed(geometry, split(normal).0).1[2] > 0.9 }
+            }
+            "heightmap" => Self::Heightmap,
+            "box" | "cylinder" | "sphere" | "capsule" | "ellipsoid" | "cone" | "polyline" => {
+                Self::Solid
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Whether Classic draws it white when it has no material.
+    pub(super) fn is_white_by_default(self) -> bool {
+        matches!(self, Self::Solid | Self::Plane { .. } | Self::Mesh { has_own_look: false })
+    }
+}
+
 impl<'a> Use<'a> {
-    fn at(element: Element<'a>) -> Option<Self> {
-        match element.name() {
+    fn of_script(document: &'a Document, element: Element<'a>) -> Option<Self> {
+        match element.original_name() {
             "script" => {
-                let material = element.owner().filter(|owner| owner.name() == "material")?;
+                let material = element.owner().filter(|it| it.original_name() == "material")?;
                 let visual = material.owner().filter(|owner| owner.name() == "visual");
-                Some(Self { element, material: Some(material), visual })
+                Some(Self {
+                    document,
+                    kind: Kind::Script,
+                    element,
+                    material: Some(material),
+                    visual,
+                })
             }
             "material" if names_a_script(element) => {
                 let gazebo = element.parent().filter(|parent| parent.name() == "gazebo");
                 let visual = gazebo.and_then(|gazebo| gazebo.child("visual"));
                 let own = visual.and_then(|visual| visual.child("material"));
-                Some(Self {
-                    element,
-                    material: own.filter(|it| it.child("script").is_none()),
-                    visual,
-                })
+                let material = own.filter(|own| own.child("script").is_none());
+                Some(Self { document, kind: Kind::Name, element, material, visual })
             }
             _ => None,
         }
     }
 
-    pub(super) fn is_urdf(self) -> bool {
-        self.element.name() == "material"
+    /// Whether its `<material>` is directly in URDF's `<gazebo>`, where sdformat expects a name.
+    pub(super) fn lacks_visual(self) -> bool {
+        let owner = self.material.and_then(Element::owner);
+        owner
+            .is_some_and(|owner| owner.name() == "gazebo" && owner.attribute("reference").is_some())
     }
 
     /// `None` if it names no material.
     pub(super) fn name(self) -> Option<&'a str> {
-        let name = match self.is_urdf() {
-            true => self.element.attribute_text("value").unwrap_or(self.element.text()),
-            false => self.element.child("name")?.text(),
+        let name = match self.kind {
+            Kind::Name => self.element.attribute_text("value").unwrap_or(self.element.text()),
+            Kind::Script => self.element.child("name")?.text(),
+            Kind::Colours | Kind::Bare => return None,
         };
         Some(name).filter(is_set)
     }
 
     /// The name as it is written, with any template syntax in it.
     pub(super) fn written_name(self) -> &'a str {
-        let element = if self.is_urdf() { Some(self.element) } else { self.element.child("name") };
+        let element =
+            if self.kind == Kind::Name { Some(self.element) } else { self.element.child("name") };
         let content = element.map(Element::written_content).filter(|text| !text.is_empty());
         content.or(self.name()).unwrap_or_default()
     }
@@ -92,9 +200,33 @@ impl<'a> Use<'a> {
         self.element.children("uri").map(Element::text).filter(is_set)
     }
 
+    /// The other children of its `<material>`, and when each is there together with it.
+    pub(super) fn neighbours(self) -> impl Iterator<Item = (Element<'a>, Together)> {
+        let children = self.material.into_iter().flat_map(Element::all_children);
+        let unwrapped = children.flat_map(|child| {
+            let inner = child.all_children().filter(move |_| child.is_condition());
+            inner.chain((!child.is_condition()).then_some(child))
+        });
+        let others = unwrapped.take(MOST_CHILDREN).filter(move |&other| other != self.element);
+        others.map(move |other| match self.kind {
+            Kind::Script => (other, self.document.together(self.element, other)),
+            _ => (other, Together::Always),
+        })
+    }
+
     /// An element that the `<material>` has beside the script.
-    pub(super) fn own(self, name: &'a str) -> Option<Element<'a>> {
-        self.material?.child(name)
+    pub(super) fn own(self, name: &str) -> Option<Element<'a>> {
+        let mut own = self.neighbours().filter(|(_, together)| *together == Together::Always);
+        own.find(|(element, _)| element.name() == name).map(|(element, _)| element)
+    }
+
+    /// Whether a template may leave it out and keep its `<material>`.
+    pub(super) fn is_optional(self) -> bool {
+        self.material.is_some_and(|material| self.document.has_computed_children(material))
+    }
+
+    pub(super) fn geometry(self) -> Option<Element<'a>> {
+        self.visual?.child("geometry")
     }
 
     pub(super) fn transparency(self) -> Option<Element<'a>> {
@@ -102,21 +234,7 @@ impl<'a> Use<'a> {
     }
 
     pub(super) fn shape(self) -> Shape {
-        let Some(geometry) = self.visual.and_then(|visual| visual.child("geometry")) else {
-            return Shape::Unknown;
-        };
-        let has = |name| geometry.child(name).is_some();
-        if let Some(mesh) = geometry.child("mesh") {
-            let file = mesh.child("uri").map_or("", Element::text);
-            Shape::Mesh { has_own_look: !file.to_ascii_lowercase().ends_with(".stl") }
-        } else if has("plane") {
-            Shape::Plane
-        } else if ["box", "cylinder", "sphere", "capsule", "ellipsoid", "cone"].into_iter().any(has)
-        {
-            Shape::Solid
-        } else {
-            Shape::Unknown
-        }
+        self.geometry().map_or(Shape::Unknown, Shape::of)
     }
 }
 

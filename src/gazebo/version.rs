@@ -4,11 +4,18 @@
 //! older file as it loads it, by the rules in its `1_3.convert`, `1_4.convert` and `1_5.convert`,
 //! and no longer does once the number is raised. So the number stays if a rule applies.
 
+use super::document::Document;
 use super::edits::XmlEdits;
 use super::xml::Element;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Version(u32, u32);
+pub(super) struct Version(pub(super) u32, pub(super) u32);
+
+impl Version {
+    pub(super) fn of(document: &Document) -> Option<Self> {
+        parse(document.root().filter(|root| root.name() == "sdf")?.attribute_text("version")?)
+    }
+}
 
 /// The elements that change their meaning or their place at a version.
 const CHANGES: &[(Version, &[&str])] = &[

@@ -1,26 +1,57 @@
 //! What a walk through a project's folders finds: files to convert, models, packages and media.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
 use super::package::{self, Package, name_of};
 use crate::compiler::loader::disk::{Disk, Walked, WalkedKind, walk};
-use crate::project::MODEL_MANIFEST;
+use crate::project::{MODEL_MANIFEST, Project};
 
 /// Where Classic looks for scripts and images within each resource path.
 pub(super) const MEDIA: [&str; 2] = ["media/materials", "Media/materials"];
 
 #[derive(Default)]
-pub(super) struct Workspace {
+pub(super) struct Workspace<'a> {
+    /// `None` if a single file is converted.
+    project: Option<&'a Project>,
+    /// The real paths of the folders whose files may be rewritten.
+    pub(super) roots: Vec<PathBuf>,
+    /// Those of the roots that were named, and whose files are therefore all read.
+    pub(super) walked: Vec<PathBuf>,
+    /// What follows `model://` where the folder of a model is first included.
+    pub(super) included_as: HashMap<PathBuf, String>,
     /// The folders of the models and of the packages, by name.
     named: HashMap<String, Vec<PathBuf>>,
     pub(super) model_paths: BTreeSet<PathBuf>,
     pub(super) resource_paths: BTreeSet<PathBuf>,
 }
 
-impl Workspace {
+impl<'a> Workspace<'a> {
+    pub(super) fn of(project: &'a Project) -> Self {
+        Self { project: Some(project), ..Self::default() }
+    }
+
+    pub(super) fn keeps_out(&self, path: &Path) -> bool {
+        self.project.is_some_and(|project| {
+            project.settings.excludes(path, false) || project.is_in_inner_project(path)
+        })
+    }
+
+    /// Whether a real path is in one of the roots, or of `more_roots`. What is in a hidden folder
+    /// there, such as the models that Classic has downloaded, is not the project's.
+    pub(super) fn owns<'p>(
+        &'p self,
+        path: &Path,
+        more_roots: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> bool {
+        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+        let holds = |root| path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_hidden));
+        self.roots.iter().chain(more_roots).any(holds) && !self.keeps_out(path)
+    }
+
     /// Takes note of all in `root`, and returns it in order, with paths that start from `root`'s.
     pub(super) fn explore(&mut self, root: &Path, disk: &dyn Disk) -> Vec<Walked> {
         let (mut all, mut build) = (walk(disk, root, true), None);

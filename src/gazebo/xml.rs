@@ -20,12 +20,11 @@ const MOST_UNCLOSED: usize = 16;
 /// No search for the elements around one goes further up than this.
 const DEEPEST: usize = 64;
 
-const CONDITIONS: [&str; 2] = ["xacro:if", "xacro:unless"];
-
 pub(super) struct Xml {
     source: Source,
     /// In document order.
     nodes: Vec<Node>,
+    comments: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -45,6 +44,12 @@ struct Node {
 pub(super) struct Element<'a> {
     xml: &'a Xml,
     node: &'a Node,
+}
+
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.node, other.node)
+    }
 }
 
 impl Xml {
@@ -68,6 +73,7 @@ impl Xml {
         reader.config_mut().check_end_names = masked.is_none();
         reader.config_mut().allow_unmatched_ends = masked.is_some();
         let (mut nodes, mut open) = (Vec::<Node>::new(), None::<usize>);
+        let mut comments = Vec::new();
         loop {
             let start = at(reader.buffer_position());
             let event =
@@ -103,6 +109,7 @@ impl Xml {
                     let raw = &text[start..end];
                     node.text += &quick_xml::escape::unescape(raw).unwrap_or(raw.into());
                 }
+                (Event::Comment(_), _) => comments.push(start..end),
                 (Event::CData(data), Some(node)) => node.text += data,
                 (Event::Eof, Some(node)) if masked.is_none() => {
                     return Err(fault(
@@ -114,11 +121,16 @@ impl Xml {
                 _ => {}
             }
         }
-        Ok(Self { source, nodes })
+        Ok(Self { source, nodes, comments })
     }
 
     pub(super) fn source(&self) -> &Source {
         &self.source
+    }
+
+    /// Each comment, with its delimiters.
+    pub(super) fn comments(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(|range| &self.source.text()[range.clone()])
     }
 
     /// The root comes first.
@@ -152,12 +164,12 @@ impl<'a> Element<'a> {
         self.node.parent.map(|index| self.at(index))
     }
 
+    pub(super) fn all_children(self) -> impl Iterator<Item = Self> {
+        self.node.children.iter().map(move |&index| self.at(index))
+    }
+
     pub(super) fn children(self, name: &'a str) -> impl Iterator<Item = Self> {
-        self.node
-            .children
-            .iter()
-            .map(move |&index| self.at(index))
-            .filter(move |it| it.name() == name)
+        self.all_children().filter(move |child| child.name() == name)
     }
 
     pub(super) fn child(self, name: &'a str) -> Option<Self> {
@@ -172,7 +184,7 @@ impl<'a> Element<'a> {
         self.node.children.is_empty()
     }
 
-    fn ancestors(self) -> impl Iterator<Item = Self> {
+    pub(super) fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(self.parent(), |element| element.parent()).take(DEEPEST)
     }
 
@@ -180,9 +192,14 @@ impl<'a> Element<'a> {
         self.ancestors().any(|element| element.name() == name)
     }
 
+    /// Whether it is xacro's `if` or `unless`.
+    pub(super) fn is_condition(self) -> bool {
+        ["xacro:if", "xacro:unless"].contains(&self.name())
+    }
+
     /// Its parent once xacro has decided its conditions.
     pub(super) fn owner(self) -> Option<Self> {
-        self.ancestors().find(|element| !CONDITIONS.contains(&element.name()))
+        self.ancestors().find(|element| !element.is_condition())
     }
 
     /// The elements at the end of a path such as `model/link`.
@@ -215,6 +232,20 @@ impl<'a> Element<'a> {
 
     pub(super) fn attribute_text(self, name: &str) -> Option<&'a str> {
         Some(self.xml.source.text()[self.attribute(name)?.range()].trim())
+    }
+
+    /// Where its name is in its start tag.
+    pub(super) fn name_range(self) -> Range<usize> {
+        let start = self.node.range.start + "<".len();
+        start..start + self.node.name.len()
+    }
+
+    /// The comments anywhere within it, with their delimiters.
+    pub(super) fn comments(self) -> impl Iterator<Item = &'a str> {
+        let (all, Range { start, end }) = (&self.xml.comments, self.range());
+        let within = all[all.partition_point(|comment| comment.start < start)..].iter();
+        let within = within.take_while(move |comment| comment.start < end);
+        within.map(|range| &self.xml.source.text()[range.clone()])
     }
 
     pub(super) fn range(self) -> Range<usize> {

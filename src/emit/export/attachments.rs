@@ -17,11 +17,12 @@ pub(crate) struct Attachments {
     /// The document's folder, where references start.
     base: PathBuf,
     /// Where new files go.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     folder: PathBuf,
     /// By path in lower case, since a file system may not tell cases apart.
     new: HashMap<String, (PathBuf, Vec<u8>)>,
-    /// By the first of their names.
-    series: HashMap<String, Series>,
+    /// By the first of their paths.
+    series: HashMap<PathBuf, Series>,
     /// The files on disk that have a new file's bytes already.
     pub(crate) reused: Vec<PathBuf>,
     size: usize,
@@ -81,22 +82,34 @@ impl Attachments {
     }
 
     /// The reference to a file with these bytes. It is numbered if a different file has its name.
+    #[cfg(feature = "export")]
     pub(crate) fn add(
         &mut self,
         stem: &str,
         extension: &str,
         bytes: &[u8],
     ) -> Result<String, String> {
-        self.check_room(bytes.len())?;
-        let path = self.place(&portable(stem), extension, bytes);
+        let path = self.add_in(&self.folder.clone(), stem, extension, bytes)?;
         self.reference(&path).ok_or_else(|| "no relative path leads to its copy".to_owned())
     }
 
+    /// The path of a file in `folder` with these bytes, which is numbered in the same way.
+    pub(crate) fn add_in(
+        &mut self,
+        folder: &Path,
+        stem: &str,
+        extension: &str,
+        bytes: &[u8],
+    ) -> Result<PathBuf, String> {
+        self.check_room(bytes.len())?;
+        Ok(self.place(folder, &portable(stem), extension, bytes))
+    }
+
     /// The first file of the series that has these bytes, or else the first that is free.
-    fn place(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> PathBuf {
+    fn place(&mut self, folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> PathBuf {
         let hasher = self.new.hasher().clone();
-        let (series, hash) =
-            (self.series.entry(format!("{stem}.{extension}")).or_default(), hasher.hash_one(bytes));
+        let series = self.series.entry(folder.join(format!("{stem}.{extension}"))).or_default();
+        let hash = hasher.hash_one(bytes);
         let key_of = |path: &Path| path.to_string_lossy().to_lowercase();
         loop {
             for path in series.by_hash.get(&hash).into_iter().flatten() {
@@ -110,7 +123,7 @@ impl Attachments {
                 }
             }
             series.length += 1;
-            let path = self.folder.join(match series.length {
+            let path = folder.join(match series.length {
                 1 => format!("{stem}.{extension}"),
                 number => format!("{stem}-{number}.{extension}"),
             });

@@ -19,6 +19,12 @@ pub(crate) fn short(value: f32) -> f64 {
     (fraction(value) * 1e4).round() / 1e4
 }
 
+/// `value` to four significant digits.
+#[cfg(feature = "sdf")]
+pub(crate) fn significant(value: f32) -> f64 {
+    format!("{:.3e}", tidy(value)).parse().unwrap_or_default()
+}
+
 /// OGRE shows a colour's numbers as they are, so they are sRGB. This is the light that one gives.
 pub(crate) fn linear(value: f32) -> f32 {
     match value.clamp(0.0, 1.0) {

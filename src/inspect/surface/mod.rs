@@ -13,6 +13,7 @@
 mod layers;
 mod map;
 mod next;
+mod samplers;
 mod shader_system;
 mod shown;
 mod term;

@@ -36,7 +36,10 @@ impl<'a> Surface<'a> {
                 _ => self.lose_statement(&words),
             }
         }
-        units.iter().copied().filter(|unit| !self.take_as_normal_map(unit)).collect()
+        let is_colour = |unit: &&'a TextureUnit| {
+            !self.take_as_normal_map(unit) && !self.take_as_data(pass, unit)
+        };
+        units.iter().copied().filter(is_colour).collect()
     }
 
     fn take_as_normal_map(&mut self, unit: &'a TextureUnit) -> bool {

@@ -1,0 +1,69 @@
+//! Which simulator a file's colours and lights were written for.
+//!
+//! A script can only be Classic's, but a plain colour looks the same in both kinds of file. It must
+//! be converted once, and never if its author chose it for gz-sim.
+
+use super::document::Document;
+use super::edits::XmlEdits;
+use super::version::Version;
+use super::xml::Element;
+
+/// A comment that starts with these words says that a file's colours and lights are gz-sim's.
+const MARK: &str = "Converted for gz-sim by ogre-script";
+
+/// Classic cannot read a later version of SDF.
+const LAST_OF_CLASSIC: Version = Version(1, 7);
+
+/// Elements that Classic ignores.
+const NEW_ELEMENTS: [&str; 5] = ["pbr", "intensity", "capsule", "ellipsoid", "gz_frame_id"];
+
+/// How the files and the classes of gz-sim's plug-ins start. Ignition was its earlier name.
+const NEW_PLUG_INS: [&str; 7] =
+    ["gz-", "libgz-", "gz::", "ignition-", "libignition-", "ignition::", "gz_ros2_control"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Era {
+    Classic,
+    /// It was Classic's, and has been converted.
+    Converted,
+    New,
+}
+
+impl Era {
+    /// What the file itself shows, if anything.
+    pub(super) fn of(document: &Document) -> Option<Self> {
+        let any = |test: fn(Element<'_>) -> bool| document.xml.elements().any(test);
+        if document.xml.comments().any(|comment| comment.contains(MARK)) {
+            Some(Self::Converted)
+        } else if Version::of(document).is_some_and(|version| version > LAST_OF_CLASSIC) {
+            Some(Self::New)
+        } else if any(is_plug_in_of_classic) {
+            Some(Self::Classic)
+        } else if any(is_new_plug_in) {
+            Some(Self::New)
+        } else if !document.scripts().is_empty() {
+            // A model that serves both simulators has a script beside its `<pbr>`.
+            Some(Self::Classic)
+        } else {
+            any(|element| NEW_ELEMENTS.contains(&element.name())).then_some(Self::New)
+        }
+    }
+}
+
+fn is_plug_in_of_classic(element: Element<'_>) -> bool {
+    let file = element.attribute_text("filename");
+    element.name() == "plugin" && file.is_some_and(|file| file.starts_with("libgazebo_"))
+}
+
+fn is_new_plug_in(element: Element<'_>) -> bool {
+    let mut names = ["filename", "name"].into_iter().filter_map(|key| element.attribute_text(key));
+    element.name() == "plugin"
+        && names.any(|name| NEW_PLUG_INS.iter().any(|start| name.starts_with(start)))
+}
+
+/// Adds the comment that keeps a later run from converting the file's colours again.
+pub(super) fn mark(document: &Document, edits: &mut XmlEdits) {
+    if let Some(root) = document.root() {
+        edits.prepend_comment(root, &format!("{MARK}. Keep this, or it is converted again."));
+    }
+}

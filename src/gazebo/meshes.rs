@@ -1,0 +1,155 @@
+//! Giving each visual whose COLLADA mesh would look wrong a converted copy of that mesh.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::classic::Overrides;
+use super::collada::Mesh;
+use super::document::Document;
+use super::edits::XmlEdits;
+use super::new_files::NewFiles;
+use super::outcome::Outcome;
+use super::places::Places;
+use super::textures::Textures;
+use super::xml::Element;
+use crate::base::paths::relative_to;
+use crate::base::text::split_path;
+
+const EXTENSION: &str = ".dae";
+
+/// What became of each mesh of a project, by its real path.
+#[derive(Default)]
+pub(super) struct Meshes {
+    looks_wrong: HashMap<PathBuf, bool>,
+}
+
+/// A visual that shows a COLLADA mesh in the mesh's own colours.
+struct Shown<'a> {
+    /// SDF's `<uri>`, or URDF's `<mesh>`.
+    element: Element<'a>,
+    uri: &'a str,
+    path: PathBuf,
+}
+
+impl Meshes {
+    /// Orders the images that the copies will need.
+    pub(super) fn survey(
+        &mut self,
+        document: &Document,
+        places: &Places<'_>,
+        textures: &mut Textures,
+    ) {
+        for shown in shown_in(document, places) {
+            if self.looks_wrong.contains_key(&shown.path) {
+                continue;
+            }
+            let mesh = Mesh::read(&shown.path);
+            let images = mesh.iter().flat_map(|mesh| &mesh.dimmed);
+            for image in images.filter(|_| shown.obstacle(places).is_none()) {
+                textures.order(&image.path, image.recipe);
+            }
+            self.looks_wrong.insert(shown.path, mesh.is_some());
+        }
+    }
+
+    pub(super) fn convert(
+        &self,
+        (document, places): (&Document, &Places<'_>),
+        (textures, new_files): (&mut Textures, &mut NewFiles<'_>),
+        edits: &mut XmlEdits,
+        outcome: &mut Outcome,
+    ) {
+        let mut copies = HashMap::default();
+        for shown in shown_in(document, places) {
+            if self.looks_wrong.get(&shown.path) != Some(&true) {
+                continue;
+            }
+            let name = split_path(shown.uri).file_name();
+            let copy = shown.obstacle(places).map_or_else(
+                || {
+                    let copy = |path: &PathBuf| copy(path, places, textures, new_files);
+                    copies.entry(shown.path.clone()).or_insert_with_key(copy).clone()
+                },
+                |reason| Err(reason.to_owned()),
+            );
+            match copy {
+                Ok(copy) => {
+                    let folder = &shown.uri[..shown.uri.len() - name.len()];
+                    edits.set_text(shown.element, &[folder, &copy].concat());
+                    outcome.adjusted += 1;
+                }
+                Err(reason) => {
+                    let lost = format!("the depth of a mesh's own colours, since {reason},");
+                    outcome.losses.add(name, &shown.element.span(), lost);
+                }
+            }
+        }
+    }
+}
+
+impl Shown<'_> {
+    /// Why it cannot be given a copy.
+    fn obstacle(&self, places: &Places<'_>) -> Option<&'static str> {
+        let folder = self.uri.rsplit_once('/').and_then(|(folder, _)| places.locate(folder));
+        if self.element.name() == "mesh" {
+            Some("URDF shares the mesh with RViz")
+        } else if !places.is_own(&self.path) && !self.path.starts_with(&places.folder) {
+            Some("the mesh is outside the project")
+        } else if folder.is_some_and(|folder| Some(&*folder) != self.path.parent()) {
+            Some("the mesh is a link")
+        } else {
+            None
+        }
+    }
+}
+
+fn shown_in<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Shown<'a>> {
+    let uses = [document.scripts(), document.plain_uses()].concat().into_iter();
+    let hiding =
+        uses.filter(|&usage| usage.name().is_some() || Overrides::of(usage).hide_mesh_materials());
+    let covered: foldhash::HashSet<_> = hiding.filter_map(|it| Some(it.visual?.range())).collect();
+    let is_bare = |visual: &Element<'_>| {
+        !covered.contains(&visual.range()) && visual.descendants("material/pbr").is_empty()
+    };
+    let meshes =
+        document.drawn("visual").filter(is_bare).flat_map(|it| it.descendants("geometry/mesh"));
+    let shown = meshes.filter_map(|mesh| {
+        let (element, uri) = match mesh.attribute_text("filename") {
+            Some(uri) => (mesh, uri),
+            None => mesh.child("uri").map(|uri| (uri, uri.text()))?,
+        };
+        let is_collada = uri.to_ascii_lowercase().ends_with(EXTENSION);
+        let is_literal = element == mesh || !document.computes(element);
+        Some(Shown {
+            element,
+            uri,
+            path: places.locate((is_collada && is_literal).then_some(uri)?)?,
+        })
+    });
+    shown.collect()
+}
+
+/// Adds the copy beside the original, from where it finds the same images, and returns its name.
+fn copy(
+    path: &Path,
+    places: &Places<'_>,
+    textures: &mut Textures,
+    new_files: &mut NewFiles<'_>,
+) -> Result<String, String> {
+    const UNREADABLE: &str = "the mesh cannot be read";
+    let (mesh, folder) = Mesh::read(path).zip(path.parent()).ok_or(UNREADABLE)?;
+    let names = mesh.dimmed.iter().map(|image| {
+        let texture = textures.get(&image.path, image.recipe).ok();
+        let texture = texture.filter(|_| places.may_copy(&image.path))?;
+        let stem = image.path.file_stem()?.to_string_lossy();
+        let added = new_files.add_image(&stem, &texture, &[folder.into(), folder.into()]).ok()?;
+        Some(relative_to(folder, &added).to_str()?.replace('\\', "/"))
+    });
+    let names = names.collect();
+    let bytes = mesh.converted(names).ok_or(UNREADABLE)?;
+    let stem = format!("{}_gz", path.file_stem().unwrap_or_default().to_string_lossy());
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let added = new_files.attachments.add_in(folder, &stem, &extension, &bytes)?;
+    Ok(added.file_name().unwrap_or_default().to_string_lossy().into_owned())
+}

@@ -1,0 +1,178 @@
+//! Converting a world as a whole: its lights together, and the models of Classic's that it includes.
+
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::edits::{New, XmlEdits};
+use super::era::Era;
+use super::includes::main_file_of;
+use super::lighting::Light;
+use super::lights::{self, Scene, lights_of};
+use super::outcome::Outcome;
+use super::places::Places;
+use super::xml::Element;
+use crate::Encoding;
+use crate::emit::export::read_model;
+
+/// The models that come with Classic. gz-sim would have to download them.
+const STOCK_MODELS: [(&str, &str); 2] =
+    [("sun", include_str!("sun.sdf")), ("ground_plane", include_str!("ground_plane.sdf"))];
+
+/// A model whose text takes the place of its `<include>`.
+pub(super) struct Inlined<'a> {
+    pub(super) include: Element<'a>,
+    model: Document,
+}
+
+/// The includes that are replaced by their models.
+///
+/// Those are Classic's two stock models, unless the project has its own. They are also the lights
+/// that share a world with others or with an ambient light of its own, since the right values for
+/// gz-sim depend on that company.
+pub(super) fn inlined<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Inlined<'a>> {
+    let mut known = foldhash::HashMap::default();
+    let found = document.includes().filter_map(|uri| {
+        let include = uri.parent().filter(|&include| !document.computes(include))?;
+        let source = known.entry(uri.text()).or_insert_with(|| Source::of(uri.text(), places));
+        Some((include, source.clone()?))
+    });
+    let found: Vec<_> = found.collect();
+    let lights = found.iter().filter(|(_, source)| source.is_light).count();
+    let is_alone = lights + lights_of(document).count() == 1
+        && Scene::of(document.drawn("scene").next()) == Scene::DEFAULT;
+    let wanted = found.into_iter().filter(|(_, source)| !(source.is_own && is_alone));
+    let inline = |(include, source): (_, Source)| {
+        Inlined { include, model: source.parse()? }.with_overrides()
+    };
+    wanted.filter_map(inline).collect()
+}
+
+/// The file of a model that could take the place of an `<include>`.
+#[derive(Clone)]
+struct Source {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    is_light: bool,
+    is_own: bool,
+}
+
+impl Source {
+    fn of(uri: &str, places: &Places<'_>) -> Option<Self> {
+        let found = places.locate(uri);
+        let is_own = found.as_deref().is_some_and(|model| places.is_own(model));
+        let light = found.and_then(|model| Self::light(&main_file_of(&model), is_own));
+        let name = uri.strip_prefix("model://").map(|name| name.trim_matches('/'));
+        let stock = STOCK_MODELS.into_iter().find(|(stock, _)| Some(*stock) == name && !is_own);
+        light.or(stock.map(|(name, text)| Self {
+            path: name.into(),
+            bytes: text.into(),
+            is_light: name == "sun",
+            is_own,
+        }))
+    }
+
+    /// The file, if all that it has is one light of Classic's.
+    fn light(path: &Path, is_own: bool) -> Option<Self> {
+        /// A larger file is a whole model, and is not read twice to find that out.
+        const LARGEST: u64 = 16 << 10;
+        path.metadata().ok().filter(|file| file.len() <= LARGEST)?;
+        let bytes = read_model(path).ok()?.bytes;
+        let source = Self { path: path.to_owned(), bytes, is_light: true, is_own };
+        let model = source.parse()?;
+        let [light] = Vec::from_iter(model.root()?.all_children())[..] else { return None };
+        let is_classic = Era::of(&model).is_none_or(|era| era == Era::Classic);
+        let is_read = light.name() == "light" && Scene::DEFAULT.read(light, &model).is_some();
+        (is_classic && is_read).then_some(source)
+    }
+
+    fn parse(&self) -> Option<Document> {
+        Document::parse(&self.path, &self.bytes, Encoding::default()).ok()
+    }
+}
+
+impl Inlined<'_> {
+    fn element(&self) -> Option<Element<'_>> {
+        self.model.root()?.last_child()
+    }
+
+    fn light(&self, scene: Scene) -> Option<Light> {
+        let element = self.element().filter(|element| element.name() == "light")?;
+        scene.read(element, &self.model)
+    }
+
+    /// Gives the model the name, the pose and the plug-ins that its `<include>` has.
+    fn with_overrides(self) -> Option<Self> {
+        let (element, mut edits) = (self.element()?, XmlEdits::default());
+        for child in self.include.all_children() {
+            match (child.name(), element.child(child.name())) {
+                ("uri" | "static", _) => {}
+                ("name", _) => edits.set_attribute(element, "name", child.text()),
+                (_, Some(own)) => edits.replace(own, &[New::copy_of(child)]),
+                (_, None) => edits.append_children(element, &[New::copy_of(child)]),
+            }
+        }
+        self.edited(edits)
+    }
+
+    fn edited(&self, edits: XmlEdits) -> Option<Self> {
+        let bytes = edits.apply(self.model.xml.source()).ok()?;
+        let model = Document::parse(Path::new(""), &bytes, Encoding::default()).ok()?;
+        Some(Self { include: self.include, model })
+    }
+
+    /// The model's element, with gz-sim's values if it is a light.
+    fn text(&self, scene: Scene, light: Option<&Light>) -> Option<New> {
+        let (element, mut edits) = (self.element()?, XmlEdits::default());
+        light.into_iter().for_each(|light| scene.write(element, light, &mut edits));
+        Some(New::copy_of(self.edited(edits)?.element()?))
+    }
+}
+
+/// Converts the lights and the scene of a file that was written for Classic.
+pub(super) fn convert(
+    document: &Document,
+    places: &Places<'_>,
+    edits: &mut XmlEdits,
+    outcome: &mut Outcome,
+) {
+    for scene in document.drawn("scene") {
+        match lights::convert_scene(scene, document, edits) {
+            true => outcome.adjusted += 1,
+            false => outcome.lose_to_template(scene),
+        }
+        let has_fog = |fog: &Element<'_>| fog.child("type").is_some_and(|it| it.text() != "none");
+        if let Some(fog) = scene.child("fog").filter(has_fog) {
+            outcome.losses.add("scene", &fog.span(), "`<fog>`");
+        }
+    }
+    // A macro or a template's own code may bring a scene along.
+    let is_whole = |world: &Element<'_>| !document.has_computed_children(*world);
+    for world in document.drawn("world").filter(is_whole) {
+        if world.child("scene").is_none() {
+            edits.append_children(world, &[lights::default_scene()]);
+            outcome.adjusted += 1;
+        }
+    }
+
+    let scene = Scene::of(document.drawn("scene").next());
+    let mut own = Vec::new();
+    for element in lights_of(document) {
+        match scene.read(element, document) {
+            Some(light) => own.push((element, light)),
+            None => outcome.lose_to_template(element),
+        }
+    }
+    let inlined = inlined(document, places);
+    let included: Vec<_> = inlined.iter().map(|model| model.light(scene)).collect();
+    let all = own.iter().map(|(_, light)| light).chain(included.iter().flatten());
+    let converted = scene.convert(&Vec::from_iter(all.copied()));
+    let mut converted = converted.iter();
+    for ((element, _), light) in own.iter().zip(&mut converted) {
+        scene.write(*element, light, edits);
+    }
+    for (model, old) in inlined.iter().zip(included) {
+        let light = old.and_then(|_| converted.next());
+        model.text(scene, light).into_iter().for_each(|text| edits.replace(model.include, &[text]));
+    }
+    outcome.adjusted += own.len() + inlined.len();
+}

@@ -1,0 +1,43 @@
+//! What a fragment program reads its images as, judged by the names that they go by.
+
+use super::{Map, Surface};
+use crate::compiler::model::{ParameterTarget, Pass, ProgramSlot, TextureUnit};
+
+/// Words in the name of a colour image. They win over the others, as in `diffuse_specular.png`.
+const COLOUR: [&str; 5] = ["diffuse", "albedo", "colour", "color", "base"];
+const NORMALS: [&str; 3] = ["normal", "bump", "nrm"];
+const OTHER_DATA: [&str; 7] = ["specular", "gloss", "rough", "metal", "height", "noise", "shadow"];
+
+impl<'a> Surface<'a> {
+    /// Whether the pass's fragment program reads `unit` as something other than colours. If it is
+    /// the normals, it becomes the normal map.
+    pub(super) fn take_as_data(&mut self, pass: &'a Pass, unit: &'a TextureUnit) -> bool {
+        let Some(program) = pass.program_ref(ProgramSlot::Fragment) else { return false };
+        let index = pass.texture_units().iter().position(|other| std::ptr::eq(other, unit));
+        let sampler = program.parameters().params().iter().find_map(|parameter| {
+            let is_whole_number = parameter.value_type().is_some_and(|it| it.to_string() == "int");
+            match (parameter.target(), parameter.values()) {
+                (ParameterTarget::Named(name), &[value]) if is_whole_number => {
+                    (Some(value as usize) == index).then_some(name)
+                }
+                _ => None,
+            }
+        });
+        let image = unit.texture().and_then(|texture| texture.name());
+        let names = [sampler, unit.name(), image].into_iter().flatten();
+        for (name, is_image) in names.map(|name| (name.to_ascii_lowercase(), Some(name) == image)) {
+            let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+            if has(&COLOUR) {
+                return false;
+            } else if has(&NORMALS) {
+                self.normal_map = self.normal_map.or_else(|| Map::of(unit, &mut self.lost));
+                return true;
+            // A picture of metal or of rough ground is still a picture.
+            } else if has(&OTHER_DATA) && !is_image {
+                self.lose("an image that a program reads as data");
+                return true;
+            }
+        }
+        false
+    }
+}
