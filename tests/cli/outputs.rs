@@ -75,8 +75,8 @@ fn a_stream_is_written_where_it_stands() {
 #[cfg(not(windows))]
 #[test]
 fn every_command_tells_of_a_script_that_ogre_skips() {
-    let model =
-        "<sdf version='1.6'><material><script><uri>file://d</uri></script></material></sdf>";
+    let model = "<sdf version='1.6'><material><script><uri>file://d</uri><name>Gazebo/Red</name>\
+        </script></material></sdf>";
     let project = Project::new(&[FILES[2], ("m.sdf", model)]);
     for command in ["check d", "resolve d", "deps d", "fmt d", "export d -o o.mtl", "sdf m.sdf"] {
         let run = project.run(command);

@@ -29,7 +29,7 @@ const FOLDERS: [&str; 4] = ["game/a", "game/b", "game/b/deep", "linked"];
 const BASE: &str = "material Hull{ lod_distances 9
 technique { pass { texture_unit { texture_alias Skin\ntexture hull.png } } } }";
 
-const MODEL: &str = "<sdf version='1.6'><model><material><script><uri>file://..</uri>\
+const MODEL: &str = "<sdf version='1.6'><model><material><script><uri>file://../../a</uri>\
     <name>Hull</name></script></material></model></sdf>";
 
 const GLTF: &str = r#"{"asset": {"version": "2.0"}, "materials": [{"name": "Hull"}]}"#;
@@ -127,8 +127,7 @@ fn holds_for(seeds: std::ops::Range<u64>, interrupts: bool) {
         );
         changed.extend((after != files).then_some(command));
     }
-    // All but the renaming of images, whose new files are never there.
-    assert_eq!(changed.len(), commands.len() - 1, "only these changed anything: {changed:?}");
+    assert_eq!(changed.len(), commands.len(), "only these changed anything: {changed:?}");
 }
 
 #[test]

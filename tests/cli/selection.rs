@@ -186,7 +186,9 @@ fn sdf_does_not_copy_an_image_from_outside_the_project() {
         ("models/m/s/a.material", &showing("M", "../../../private/p.ppm")),
         ("private/p.ppm", IMAGE),
     ]);
-    assert_refuses(&project, "sdf models --in-place", "outside the project");
+    let (before, run) = (project.files(), project.run("sdf models --in-place"));
+    assert!(run.code == 1 && run.err.contains("outside the project"), "{}", run.err);
+    assert!(project.files().keys().eq(before.keys()));
     assert_eq!(project.run("sdf models --in-place --resource-path private").code, 0);
 }
 
@@ -236,4 +238,22 @@ fn a_baseline_replaces_only_a_baseline() {
     let project = Project::new(&[("m/a.material", BASE), ("notes.json", "{\"entries\": 1}")]);
     assert_refuses(&project, "check m --write-baseline notes.json", "is not a baseline");
     assert_eq!([0; 2].map(|_| project.run("check m --write-baseline old.json").code), [0, 0]);
+}
+
+#[test]
+fn sdf_reads_the_models_that_classic_has_downloaded_and_never_changes_them() {
+    let model = "<sdf version='1.6'><material><script>\
+        <uri>model://paints</uri><name>M</name></script></material></sdf>";
+    let world =
+        model.replace("<material>", "<include><uri>model://paints</uri></include><material>");
+    let project = Project::new(&[
+        (".gazebo/models/paints/model.sdf", model),
+        (".gazebo/models/paints/a.material", "material M { }"),
+        ("a.world", &world),
+    ]);
+    let mut command = project.command("sdf . --in-place");
+    command.env("HOME", project.path()).env("USERPROFILE", project.path());
+    assert_eq!(command.output().unwrap().status.code(), Some(1));
+    assert!(project.read("a.world").contains("<diffuse>"));
+    assert_eq!(project.read(".gazebo/models/paints/model.sdf"), model);
 }

@@ -79,7 +79,7 @@ const FURTHER_LAYER: &str = "a further `texture_unit`";
 fn likeliest_colour_unit(units: &[&TextureUnit]) -> Option<usize> {
     let is_named_for_colour = |unit: &TextureUnit| {
         let name = unit.texture_alias().or(unit.name()).unwrap_or_default().to_ascii_lowercase();
-        ["diffuse", "albedo", "colo", "decal"].iter().any(|word| name.contains(word))
+        super::samplers::COLOUR.iter().any(|word| name.contains(word))
     };
     (0..units.len())
         .filter(|&at| units[at].texture().is_some() && Map::obstacle(units[at]).is_none())

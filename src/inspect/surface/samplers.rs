@@ -4,7 +4,7 @@ use super::{Map, Surface};
 use crate::compiler::model::{ParameterTarget, Pass, ProgramSlot, TextureUnit};
 
 /// Words in the name of a colour image. They win over the others, as in `diffuse_specular.png`.
-const COLOUR: [&str; 5] = ["diffuse", "albedo", "colour", "color", "base"];
+pub(super) const COLOUR: [&str; 4] = ["diffuse", "albedo", "colo", "decal"];
 const NORMALS: [&str; 3] = ["normal", "bump", "nrm"];
 const OTHER_DATA: [&str; 7] = ["specular", "gloss", "rough", "metal", "height", "noise", "shadow"];
 

@@ -66,7 +66,7 @@ fn exit_codes_tell_losses_from_misuse() {
 
 #[test]
 fn sdf_prints_a_diff_until_it_is_told_to_write() {
-    let model = "<sdf version='1.6'><material>\n<script><name>Gazebo/Red</name></script>\n\
+    let model = "<sdf version='1.6'>\n<material>\n<script><name>Gazebo/Red</name></script>\n\
         </material></sdf>\n";
     let project = Project::new()
         .with(
@@ -77,8 +77,10 @@ fn sdf_prints_a_diff_until_it_is_told_to_write() {
     let diff = "\
 --- model.sdf
 +++ model.sdf
-@@ -1,3 +1,4 @@
- <sdf version='1.6'><material>
+@@ -1,4 +1,6 @@
+ <sdf version='1.6'>
++<!-- Converted for gz-sim by ogre-script. Keep this, or it is converted again. -->
+ <material>
 -<script><name>Gazebo/Red</name></script>
 +<ambient>1 0 0 1</ambient>
 +<diffuse>1 0 0 1</diffuse>
@@ -104,8 +106,8 @@ fn sdf_takes_a_folder_and_gives_its_summary_as_json() {
         "file": "b.world", "line": 1, "material": "Tartan", "reason": "no script file defines it",
     });
     let expected = serde_json::json!([
-        { "path": "a/a.sdf", "converted": 1, "approximated": [], "left": [] },
-        { "path": "b.world", "converted": 0, "approximated": [], "left": [left] },
+        { "path": "a/a.sdf", "converted": 1, "adjusted": 0, "approximated": [], "left": [] },
+        { "path": "b.world", "converted": 0, "adjusted": 0, "approximated": [], "left": [left] },
     ]);
     assert_eq!((code, &report["models"], &report["version"]), (1, &expected, &1.into()));
     assert!(!read(&project, "a/a.sdf").contains("<script>"));

@@ -3,7 +3,7 @@
 use ogre_script::export::{Export, SdfConverter};
 use pretty_assertions::assert_eq;
 
-use super::{MODEL, OWN, RED, convert, element, model, script, sdf, visual};
+use super::{MODEL, OWN, RED, convert, converted, element, model, script, sdf, shape, visual};
 use crate::exporting::{material, messages, text};
 
 fn on_a_box(content: &str, pass: &str) -> Export {
@@ -76,7 +76,7 @@ fn a_script_without_a_name_leaves_a_shape_white_and_a_mesh_as_it_is() {
         assert_eq!(element(&on_a_box(&content, ""), "diffuse"), Some("1 1 1 1"));
         let mesh = "<mesh><uri>a.dae</uri></mesh>";
         let export = convert(&visual(mesh, &content, "")).unwrap();
-        let expected = sdf("1.6", &format!("<visual><geometry>{mesh}</geometry></visual>"));
+        let expected = converted("1.6", &format!("<visual><geometry>{mesh}</geometry></visual>"));
         assert_eq!(text(&export), expected);
     }
 }
@@ -100,8 +100,72 @@ fn one_message_names_the_stock_materials_that_need_an_image() {
     let uses = ["Gazebo/Wood", "Gazebo/Grass", "Gazebo/Wood"];
     let body = uses.map(|name| format!("<material>{}</material>", script(name))).concat();
     let export = convert(&model(sdf("1.6", &body), "")).unwrap();
-    let message = "each use of `Gazebo/Grass`, `Gazebo/Wood` stays as it is: \
+    let message = "no use of `Gazebo/Grass`, `Gazebo/Wood` is converted: \
                    it needs an image of Gazebo Classic's";
     assert_eq!(messages(&export), [message]);
     assert!(export.diagnostics()[0].help().unwrap().contains("option `resource-path"));
+}
+
+#[test]
+fn plain_colours_lie_over_white() {
+    for (geometry, material, diffuse) in [
+        ("<box/>", "", "1 1 1 1"),
+        ("<mesh><uri>a.STL</uri></mesh>", "", "1 1 1 1"),
+        ("<box/>", "<material/>", "1 1 1 1"),
+        ("<box/>", "<material><ambient>1 0 0 1</ambient></material>", "1 0.214 0.214 1"),
+        (
+            "<mesh><uri>a.dae</uri></mesh>",
+            "<material><diffuse>0 0 0</diffuse></material>",
+            "0.214 0.214 0.214 1",
+        ),
+        ("<plane/>", "<material><ambient>0 0 0 1</ambient></material>", "0.5225 0.5225 0.5225 1"),
+        (
+            "<plane><normal>1 0 0</normal></plane>",
+            "<material><ambient>0 0 0 1</ambient></material>",
+            "0.214 0.214 0.214 1",
+        ),
+    ] {
+        let export = convert(&model(sdf("1.6", &shape(geometry, material)), "")).unwrap();
+        assert_eq!(element(&export, "diffuse"), Some(diffuse), "{geometry}{material}");
+    }
+}
+
+#[test]
+fn the_alpha_of_a_plain_colour_becomes_the_transparency() {
+    let export = on_a_box("<diffuse>1 1 1 0.25</diffuse>", "");
+    let values = ["diffuse", "transparency"].map(|name| element(&export, name));
+    assert_eq!(values, [Some("1 1 1 1"), Some("0.75")]);
+}
+
+#[test]
+fn a_glow_is_whole_in_the_dark() {
+    assert_eq!(element(&on_a_box(OWN, "emissive 0 1 0"), "emissive"), Some("0 1 0 1"));
+}
+
+#[test]
+fn an_image_that_a_program_reads_as_normals_is_no_colour() {
+    let script = "fragment_program F glsl { source f.frag }\n".to_owned()
+        + &material(
+            "M",
+            "fragment_program_ref F {; param_named bumpMap int 0; }; texture_unit {; texture t.png; }",
+        );
+    let project = visual("<box/>", OWN, "")
+        .with("models/box/art/m.material", script)
+        .with_image("models/box/art/t.png", [128, 128, 255, 255]);
+    let export = convert(&project).unwrap();
+    assert_eq!(element(&export, "albedo_map"), None);
+    assert!(element(&export, "normal_map").unwrap().contains("/box_t_"));
+}
+
+#[test]
+fn a_script_on_a_heightmap_replaces_its_textures() {
+    let old = "<texture><diffuse>old.png</diffuse></texture><blend/>";
+    let terrain = format!("<heightmap><size>40 40 5</size>{old}</heightmap>");
+    let project = visual(&terrain, OWN, "texture_unit {; texture t.png; scale 0.2 0.2; }")
+        .with_image("models/box/art/t.png", [10, 200, 30, 255]);
+    let export = convert(&project).unwrap();
+    let texture = element(&export, "texture").unwrap();
+    assert!(texture.starts_with("<diffuse>model://box/materials/textures/box_t_"), "{texture}");
+    assert!(texture.contains("<normal>model://box/") && texture.ends_with("<size>8</size>"));
+    assert!(["<material", "old.png", "<blend"].iter().all(|gone| !text(&export).contains(gone)));
 }

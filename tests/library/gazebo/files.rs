@@ -3,7 +3,9 @@
 use ogre_script::export::SdfConverter;
 use pretty_assertions::assert_eq;
 
-use super::{MODEL, OWN, RED, RED_PASS, convert, element, model, script, sdf};
+use super::{
+    MARK, MODEL, OWN, RED, RED_PASS, convert, converted, element, model, script, sdf, shape,
+};
 use crate::exporting::{OPAQUE, Project, material, messages, text};
 
 const TEXTURED: &str = "texture_unit {; texture t.png; }";
@@ -14,9 +16,9 @@ fn project(file: impl AsRef<[u8]>) -> Project {
 
 #[test]
 fn the_layout_and_every_other_byte_are_kept() {
-    let file = |version: &str, material: &str, after: &str| {
+    let file = |version: &str, mark: &str, material: &str, after: &str| {
         let text = format!(
-            "<?xml version='1.0'?>\n<sdf version = \"{version}\"><!-- a -- b --> R&D\n\
+            "<?xml version='1.0'?>\n<sdf version = \"{version}\">{mark}<!-- a -- b --> R&D\n\
              <visual name=bare>\n\t<material>\n{material}\n\t</material>{after}\n</visual></sdf>"
         );
         [b"<!-- caf\xe9 -->", text.replace('\n', "\r\n").as_bytes()].concat()
@@ -24,7 +26,7 @@ fn the_layout_and_every_other_byte_are_kept() {
     let old = "\t\t<script>\n<uri>model://box/scripts/m.material</uri><uri>model://box/art/</uri>\
                <name> A&amp;B </name></script>";
     let pass = "diffuse 1 0 0 0.75; scene_blend alpha_blend; texture_unit {; texture a&b.png; }";
-    let project = project(file("1.5", old, ""))
+    let project = project(file("1.5", "", old, ""))
         .with("models/box/scripts/m.material", material("A&B", pass))
         .with_image("models/box/art/a&b.png", OPAQUE);
     let export = convert(&project).unwrap();
@@ -34,10 +36,10 @@ fn the_layout_and_every_other_byte_are_kept() {
          \t\t<pbr>\n\t\t\t<metal>\n\
          \t\t\t\t<albedo_map>model://box/materials/textures/{}</albedo_map>\n\
          \t\t\t\t<metalness>0</metalness>\n\
-         \t\t\t\t<roughness>1</roughness>\n\t\t\t</metal>\n\t\t</pbr>",
+         \t\t\t\t<roughness>0.5</roughness>\n\t\t\t</metal>\n\t\t</pbr>",
         image.replace('&', "&amp;")
     );
-    let expected = file("1.6", &new, "\n\t<transparency>0.25</transparency>");
+    let expected = file("1.6", &format!("\n{MARK}"), &new, "\n\t<transparency>0.25</transparency>");
     assert_eq!(export.bytes().escape_ascii().to_string(), expected.escape_ascii().to_string());
     assert_eq!(messages(&export), [""; 0]);
 
@@ -47,9 +49,10 @@ fn the_layout_and_every_other_byte_are_kept() {
 
 #[test]
 fn a_byte_order_mark_is_kept() {
-    let file =
-        |content| format!("\u{feff}{}", sdf("1.5", &format!("<material>{content}</material>")));
-    assert_eq!(text(&convert(&model(file(OWN), RED_PASS)).unwrap()), file(RED));
+    let old = sdf("1.5", &format!("<material>{OWN}</material>"));
+    let export = convert(&model(format!("\u{feff}{old}"), RED_PASS)).unwrap();
+    let new = converted("1.5", &format!("<material>{RED}</material>"));
+    assert_eq!(text(&export), format!("\u{feff}{new}"));
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn all_uris_join_one_group() {
         SdfConverter::default().model_path(project.path("far")).convert(project.path(MODEL));
     assert_eq!(
         text(&export.unwrap()),
-        sdf("1.6", &format!("<material>{RED}</material>").repeat(2))
+        converted("1.6", &format!("<material>{RED}</material>").repeat(2))
     );
 }
 
@@ -88,14 +91,16 @@ fn the_version_is_raised_only_if_all_else_keeps_its_meaning() {
     ] {
         let export = convert(&project(sdf(old, &format!("{other}<material>{OWN}</material>"))));
         let export = export.unwrap();
-        let start = format!("<sdf version='{new}'>{other}<material><ambient>");
+        // Classic cannot read 1.10, so there is nothing to convert twice.
+        let mark = if old == "1.10" { "" } else { MARK };
+        let start = format!("<sdf version='{new}'>{mark}{other}<material><ambient>");
         assert!(text(&export).starts_with(&start), "{}", text(&export));
         assert!(element(&export, "albedo_map").is_some());
     }
 }
 
 #[test]
-fn a_script_that_cannot_be_converted_stays_with_an_error() {
+fn a_script_that_cannot_be_converted_is_set_aside_with_an_error() {
     for (content, reason) in [
         (script("Gazebo/Wool"), "no script file defines it"),
         (OWN.to_owned(), "its image `t.png` cannot be used: there is no such file"),
@@ -103,7 +108,10 @@ fn a_script_that_cannot_be_converted_stays_with_an_error() {
     ] {
         let file = sdf("1.5", &format!("<material>{content}</material>"));
         let export = convert(&model(&file, TEXTURED)).unwrap();
-        assert_eq!(text(&export), file);
+        let aside = content
+            .replace("<script>", "<classic:script xmlns:classic=\"urn:ogre-script:classic\">")
+            .replace("</script>", "</classic:script>");
+        assert_eq!(text(&export), converted("1.5", &format!("<material>{aside}</material>")));
         let error = &export.diagnostics()[0];
         let (_, given) = error.message().split_once(": ").unwrap();
         assert_eq!((error.is_error(), given), (true, reason));
@@ -141,7 +149,10 @@ fn the_encoding_applies_to_the_model_and_to_its_scripts() {
         .with("models/box/é/m.material", latin1(material("Café", RED_PASS)));
     let converter = SdfConverter::default().encoding("latin1".parse().unwrap());
     let red = &format!("<!--ü--><material>{RED}</material>");
-    assert_eq!(converter.convert(project.path(MODEL)).unwrap().bytes(), latin1(sdf("1.6", red)));
+    assert_eq!(
+        converter.convert(project.path(MODEL)).unwrap().bytes(),
+        latin1(converted("1.6", red))
+    );
 }
 
 #[test]
@@ -167,4 +178,49 @@ fn a_link_to_a_model_means_the_real_file() {
     assert_eq!(text(&export), text(&convert(&project).unwrap()));
     let (image, _) = export.attachments().next().unwrap();
     assert_eq!(image.parent().unwrap(), project.path("models/box/materials/textures"));
+}
+
+#[test]
+fn a_material_that_is_aside_has_a_stand_in_until_a_later_run_converts_it() {
+    let visual = |material: &str| shape("<box/>", material);
+    let old = sdf("1.6", &visual(&format!("<material>{OWN}<ambient>0 0 1 1</ambient></material>")));
+    let undefined = model(&old, "").with("models/box/art/m.material", "");
+    let first = convert(&undefined).unwrap();
+    let stand_in = "</classic:material><material><diffuse>0.214 0.214 1 1</diffuse></material>";
+    assert!(
+        text(&first).contains(stand_in) && !text(&first).contains("<script"),
+        "{}",
+        text(&first)
+    );
+
+    let second = convert(&undefined.with(MODEL, first.bytes())).unwrap();
+    assert_eq!(text(&second), text(&first));
+    assert_eq!(messages(&second), ["the script `M` is set aside: no script file defines it"]);
+
+    let at_once = convert(&model(&old, RED_PASS)).unwrap();
+    assert_eq!(text(&convert(&model(first.bytes(), RED_PASS)).unwrap()), text(&at_once));
+
+    let by_hand = text(&first).replace("0.214 0.214 1", "0 1 0");
+    let kept = convert(&model(&by_hand, RED_PASS)).unwrap();
+    assert_eq!((text(&kept), messages(&kept)), (&*by_hand, vec![]));
+}
+
+#[test]
+fn a_material_whose_base_is_missing_is_not_taken_for_white() {
+    let script = "material Between : Gone { }\nmaterial M : Between { }\nmaterial Whole { }";
+    let uses =
+        format!("<material>{OWN}</material><material>{}</material>", OWN.replace(">M<", ">Whole<"));
+    let export = convert(&model(sdf("1.6", &uses), "").with("models/box/art/m.material", script));
+    let export = export.unwrap();
+    assert!(text(&export).contains("<name>M</name>") && export.material_count() == 1);
+}
+
+#[test]
+fn comments_stay_where_their_element_is_replaced() {
+    let content =
+        "<script><!-- a --><name>Gazebo/Red</name></script><diffuse>1 1 1<!-- b --></diffuse>";
+    let export = convert(&model(sdf("1.6", &format!("<material>{content}</material>")), ""));
+    let expected = "<material><!-- a --><ambient>1 0 0 1</ambient>";
+    let export = export.unwrap();
+    assert!(text(&export).contains(expected) && text(&export).contains("1<!-- b --></diffuse>"));
 }

@@ -2,9 +2,12 @@
 
 mod colours;
 mod files;
+mod installing;
+mod meshes;
 mod pixels;
 mod projects;
 mod robots;
+mod worlds;
 
 use ogre_script::export::{Export, ModelError, SdfConverter};
 
@@ -13,10 +16,22 @@ use crate::exporting::{Project, material, text};
 const MODEL: &str = "models/box/model.sdf";
 const OWN: &str = "<script><uri>model://box/art</uri><name>M</name></script>";
 const RED: &str = "<ambient>1 0 0 1</ambient><diffuse>1 0 0 1</diffuse>";
+const MARK: &str =
+    "<!-- Converted for gz-sim by ogre-script. Keep this, or it is converted again. -->";
 const RED_PASS: &str = "ambient 1 0 0; diffuse 1 0 0";
 
 fn sdf(version: &str, body: &str) -> String {
     format!("<sdf version='{version}'>{body}</sdf>")
+}
+
+/// A file as it is after a conversion.
+fn converted(version: &str, body: &str) -> String {
+    sdf(version, &[MARK, body].concat())
+}
+
+/// A model's shape of some geometry, and what comes after that in its visual.
+fn shape(geometry: &str, rest: &str) -> String {
+    format!("<visual><geometry>{geometry}</geometry>{rest}</visual>")
 }
 
 fn script(name: &str) -> String {

@@ -8,7 +8,7 @@ use ogre_script::project::{Config, Settings};
 use ogre_script::save::Changes;
 use pretty_assertions::assert_eq;
 
-use super::{MODEL, OWN, RED, RED_PASS, script, sdf, visual};
+use super::{MODEL, OWN, RED, RED_PASS, converted, script, sdf, visual};
 use crate::exporting::{Project, material};
 
 pub fn convert_with(converter: &SdfConverter, project: &Project, path: &str) -> SdfReport {
@@ -21,7 +21,7 @@ pub fn convert_with(converter: &SdfConverter, project: &Project, path: &str) -> 
     report
 }
 
-fn convert(project: &Project, path: &str) -> SdfReport {
+pub fn convert(project: &Project, path: &str) -> SdfReport {
     convert_with(&SdfConverter::default(), project, path)
 }
 
@@ -49,10 +49,11 @@ fn a_folder_is_summed_up_by_model_and_a_second_run_converts_nothing() {
         .with("worlds/b.world", world(&["model://box", "model://absent"]))
         .with(".hidden/c.world", using(&script("Tartan")));
     let expected = "\
-models/box: 1 converted
+models/box: 1 script converted
   approximated: `M` loses `polygon_mode`
-worlds/a.world: 0 converted
+worlds/a.world: 0 scripts converted
   needs a person: worlds/a.world:1: `Tartan`: no script file defines it
+worlds/b.world: 1 colour or light converted
 included, but not found and so not looked at: model://absent
   name the folders that hold them with the option `model-path`
 ";
@@ -87,6 +88,7 @@ fn an_included_model_is_converted_if_it_is_the_projects_and_else_named() {
     assert!(is_red(&project, MODEL) && !is_red(&project, "elsewhere/far/model.sdf"));
     let named = "needs a person: elsewhere/far/model.sdf: it is outside the project";
     assert!(summary(&project, &report).contains(named), "{report}");
+    assert!(report.diagnostics()[0].is_error());
 }
 
 #[test]
@@ -98,7 +100,8 @@ fn each_visual_gets_the_material_of_its_own_uris_with_a_warning() {
         .with("w.world", using(&uses.join("</material><material>")));
     let report = convert(&project, "w.world");
     let blue = RED.replace("1 0 0", "0 0 1");
-    let expected = using(&format!("{RED}</material><material>{blue}"));
+    let expected =
+        converted("1.6", &format!("<material>{RED}</material><material>{blue}</material>"));
     assert_eq!(fs::read_to_string(project.path("w.world")).unwrap(), expected);
     let codes: Vec<_> = report.diagnostics().iter().map(|it| (it.code(), it.is_error())).collect();
     assert_eq!(codes, [("duplicate-definition", false)]);

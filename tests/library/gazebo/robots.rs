@@ -3,7 +3,7 @@
 use ogre_script::export::{Export, SdfConverter};
 use pretty_assertions::assert_eq;
 
-use super::{RED, RED_PASS, element, script};
+use super::{MARK, RED, RED_PASS, element, script};
 use crate::exporting::{OPAQUE, Project, material, messages, text};
 
 fn converted(name: &str, content: &str) -> Export {
@@ -29,11 +29,16 @@ fn a_links_material_moves_into_a_visual() {
     for (old, new) in [
         ("<material>Paint</material>", format!("<visual><material>{RED}</material></visual>")),
         (
+            "<material><script><name>Paint</name></script></material>",
+            format!("<visual><material>{RED}</material></visual>"),
+        ),
+        (
             "<material value='Paint'/><visual><cast_shadows>0</cast_shadows></visual>",
             format!("<visual><cast_shadows>0</cast_shadows><material>{RED}</material></visual>"),
         ),
     ] {
-        assert_eq!(text(&converted("arm.urdf", &robot(old))), robot(&new));
+        let expected = robot(&new).replace("<robot>", &format!("<robot>{MARK}"));
+        assert_eq!(text(&converted("arm.urdf", &robot(old))), expected);
     }
 }
 
@@ -53,10 +58,10 @@ fn a_templates_own_syntax_keeps_every_byte() {
         ("a.sdf.jinja", "{% if a < b %}<link>{% else %}<link a='{{ b }}'>{% endif %}", "</link>"),
         ("a.xacro", "<xacro:if value='${a &lt; b}'>", "</xacro:if>"),
     ] {
-        let file = |content: &str| {
-            format!("<sdf version='1.6'>{before}<material>{content}</material>{after}</sdf>")
+        let file = |mark: &str, content: &str| {
+            format!("<sdf version='1.6'>{mark}{before}<material>{content}</material>{after}</sdf>")
         };
-        assert_eq!(text(&converted(name, &file(&script("Paint")))), file(RED), "{name}");
+        assert_eq!(text(&converted(name, &file("", &script("Paint")))), file(MARK, RED), "{name}");
     }
 }
 
@@ -65,7 +70,10 @@ fn a_computed_name_is_left_and_listed() {
     for (name, computed) in
         [("a.erb", "Gazebo/<%= c %>"), ("a.jinja", "{{ c }}"), ("a.xacro", "Gazebo/${c}")]
     {
-        let file = format!("<sdf><material>{}</material></sdf>", script(computed));
+        let uri = "<uri>file://media/materials/scripts/gazebo.material</uri>";
+        let file = format!(
+            "<sdf><material><script>{uri}<name>{computed}</name></script></material></sdf>"
+        );
         let export = converted(name, &file);
         assert_eq!(text(&export), file);
         let message = format!("the script `{computed}` stays as it is: a template computes it");
@@ -80,4 +88,68 @@ fn a_plug_ins_own_script_is_not_touched() {
     let file = format!("<sdf version='1.6'>{plugin}<actor><script/></actor></sdf>");
     let export = converted("a.sdf", &file);
     assert_eq!((text(&export), messages(&export)), (&*file, vec![]));
+}
+
+#[test]
+fn the_branches_of_a_template_stay_apart() {
+    let (paint, blue) = (script("Paint"), "<diffuse>0 0 0.5 1</diffuse>");
+    for (name, [open, between, close]) in [
+        ("a.jinja", ["{%- if a %}", "{% else -%}", "{% endif %}"]),
+        ("a.erb", ["<% if a %>", "<% elsif b %>", "<% end %>"]),
+        (
+            "a.xacro",
+            ["<xacro:if value='1'>", "</xacro:if><xacro:unless value='1'>", "</xacro:unless>"],
+        ),
+    ] {
+        let material = |first: &str, second: &str| {
+            format!("<material>{open}{first}{between}{second}{close}</material>")
+        };
+        for (old, new) in [(blue, blue), (&*paint, RED)] {
+            let export = converted(name, &format!("<sdf>{}</sdf>", material(&paint, old)));
+            assert_eq!(text(&export), format!("<sdf>{MARK}{}</sdf>", material(RED, new)));
+        }
+    }
+    let mixed = format!("<sdf><material>{paint}{{% if a %}}{blue}{{% endif %}}</material></sdf>");
+    let export = converted("a.jinja", &mixed);
+    assert!(export.material_count() == 0 && text(&export).contains(blue));
+}
+
+#[test]
+fn a_visual_whose_material_a_macro_may_bring_is_left() {
+    let file = "<sdf><visual><geometry><box/></geometry><xacro:paint/></visual></sdf>";
+    assert_eq!(text(&converted("a.xacro", file)), file);
+}
+
+#[test]
+fn a_link_without_any_material_is_white_for_gazebo_alone() {
+    let link = |name: &str, material: &str| {
+        format!(
+            "<link name='{name}'><visual><geometry><box size='1 1 1'/></geometry>{material}</visual></link>"
+        )
+    };
+    let white = "<visual><material><diffuse>1 1 1 1</diffuse></material></visual>";
+    let (bare, coloured) = (link("a", ""), link("b", "<material name='blue'/>"));
+    let export = converted("a.urdf", &format!("<robot>{bare}{coloured}</robot>"));
+    let expected =
+        format!("<robot>{MARK}{bare}<gazebo reference=\"a\">{white}</gazebo>{coloured}</robot>");
+    assert_eq!(text(&export), expected);
+
+    let looks =
+        "<robot><gazebo reference='${side}_wheel'><material>Gazebo/Red</material></gazebo></robot>";
+    let project = Project::new()
+        .with("package.xml", "<package/>")
+        .with("a.xacro", format!("<robot>{}{bare}</robot>", link("left_wheel", "")))
+        .with("a.gazebo", looks);
+    _ = super::projects::convert(&project, "");
+    let links = std::fs::read_to_string(project.path("a.xacro")).unwrap();
+    assert!(
+        links.ends_with(&format!("{white}</gazebo></robot>")) && links.matches(white).count() == 1
+    );
+}
+
+#[test]
+fn a_material_that_sdformat_gives_to_no_visual_is_left() {
+    let file = "<robot><gazebo><material>Chalk</material></gazebo></robot>";
+    let export = converted("a.urdf", file);
+    assert_eq!((text(&export), messages(&export)), (file, vec![]));
 }

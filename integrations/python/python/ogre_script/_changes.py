@@ -34,7 +34,7 @@ def upgrade(*paths: Paths, **options: Unpack[Options]) -> Changes:
 def convert_sdf(
     *paths: Paths, model_path: Paths = (), resource_path: Paths = (), **options: Unpack[SdfOptions]
 ) -> Changes:
-    """Converts the material scripts of Gazebo Classic's models, worlds and URDF for new Gazebo.
+    """Converts the scripts, colours and lights of Gazebo Classic's files for new Gazebo.
 
     A file that is not XML raises `ValueError`.
     """
