@@ -4,6 +4,7 @@
 //! element that has a namespace. So the element gets the prefix `classic:` and keeps all of its
 //! content. A later run reads it as before, and takes the prefix off once it can be converted.
 
+use super::document::{Document, Together};
 use super::edits::{New, XmlEdits};
 use super::xml::Element;
 
@@ -19,11 +20,12 @@ impl<'a> Element<'a> {
     pub(super) fn original_name(self) -> &'a str {
         self.name().strip_prefix(PREFIX).unwrap_or(self.name())
     }
+}
 
-    /// The `<material>` that gz-sim shows in the place of one that is aside.
-    pub(super) fn stand_in(self) -> Option<Self> {
-        self.parent().filter(|_| self.is_aside())?.child("material")
-    }
+/// The `<material>` that gz-sim shows in the place of one that is aside.
+pub(super) fn stand_in_for<'a>(aside: Element<'a>, document: &Document) -> Option<Element<'a>> {
+    let mut materials = aside.parent()?.children("material");
+    materials.find(|&material| document.together(aside, material) == Together::Always)
 }
 
 /// A `<material>` that gives a shape this diffuse colour while its own is aside.
@@ -54,5 +56,4 @@ pub(super) fn bring_back(element: Element<'_>, edits: &mut XmlEdits) {
     if element.span().text()[end - element.range().start..].starts_with(DECLARATION) {
         edits.splice(end..end + DECLARATION.len(), "");
     }
-    element.stand_in().into_iter().for_each(|stand_in| edits.replace(stand_in, &[]));
 }

@@ -125,9 +125,8 @@ impl<'a> Batch<'a> {
         let is_root = |it: &&Walked| {
             it.kind == WalkedKind::Folder && (it.is_link || paths.contains(&it.path))
         };
-        self.workspace.walked =
+        self.workspace.roots =
             found.iter().filter(is_root).map(|it| it.real_path.clone()).collect();
-        self.workspace.roots = self.workspace.walked.clone();
         for Walked { path, real_path, kind, is_ignored, .. } in found {
             let path = path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
             match kind {

@@ -9,7 +9,6 @@ use super::document::Document;
 use super::edits::{New, XmlEdits};
 use super::era::{self, Era};
 use super::groups::Groups;
-use super::links::{self, Styled};
 use super::look::TextureMap;
 use super::material::{Replacement, colour_text};
 use super::meshes::Meshes;
@@ -24,7 +23,7 @@ use super::texture::Texture;
 use super::textures::Textures;
 use super::uses::{Kind, Shape, Use};
 use super::xml::Element;
-use super::{aside, stock, version, world};
+use super::{aside, heightmap, links, stock, version, world};
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::paths::shown;
 use crate::base::text::split_path;
@@ -41,7 +40,6 @@ pub(super) struct Shared {
     groups: Groups,
     pub(super) textures: Textures,
     meshes: Meshes,
-    styled_links: Styled,
 }
 
 /// A file to convert.
@@ -60,10 +58,9 @@ impl<'a> Input<'a> {
 }
 
 impl Shared {
-    /// Takes note of what other files must know of this one, and orders its textures. This comes
-    /// before any file is converted, so that the textures can be made together.
+    /// Orders the textures of a file. This comes before any file is converted, so that all of them
+    /// can be made together.
     pub(super) fn survey(&mut self, input: Input<'_>, era: Option<Era>) {
-        self.styled_links.add(input.document);
         if era.is_none_or(|era| era == Era::Classic) {
             self.meshes.survey(input.document, input.places, &mut self.textures);
         }
@@ -109,12 +106,16 @@ pub(super) fn convert(
     for span in document.scripts_in_code() {
         conversion.leave(span, "", because("it is within the template's own code", None), false);
     }
+    if era != Era::New {
+        let Conversion { new_files, edits, outcome, .. } = &mut conversion;
+        heightmap::copy_images_from_media(document, places, new_files, edits, outcome);
+    }
     if era == Era::Classic {
         document.plain_uses().into_iter().for_each(|usage| conversion.convert_plain(usage));
         let Conversion { textures, new_files, edits, outcome, .. } = &mut conversion;
         shared.meshes.convert((document, places), (textures, new_files), edits, outcome);
         world::convert(document, places, edits, outcome);
-        outcome.adjusted += whiten_links(input, &shared.styled_links, edits);
+        outcome.adjusted += links::whiten(document, edits);
         if !edits.is_empty() {
             era::mark(document, edits);
         }
@@ -122,29 +123,18 @@ pub(super) fn convert(
     conversion.finish(model)
 }
 
-/// Plain URDF is complete. A xacro file's links can be judged only if its whole package was read.
-fn whiten_links(input: Input<'_>, styled_anywhere: &Styled, edits: &mut XmlEdits) -> usize {
-    if input.document.form == Form::Plain {
-        let mut styled_here = Styled::default();
-        styled_here.add(input.document);
-        links::whiten(input.document, &styled_here, edits)
-    } else if input.places.is_package_read() {
-        links::whiten(input.document, styled_anywhere, edits)
-    } else {
-        0
-    }
-}
-
 impl Conversion<'_> {
     fn convert_script(&mut self, usage: Use<'_>) {
         let aside = usage.material.filter(|material| material.is_aside());
-        let stand_in = aside.and_then(Element::stand_in);
+        let stand_in =
+            aside.and_then(|material| aside::stand_in_for(material, self.input.document));
         if stand_in.is_some_and(|stand_in| !aside::is_untouched(stand_in, &plain_colour(usage))) {
             return;
         }
         match self.replace(usage) {
             Ok(()) => {
                 aside.into_iter().for_each(|material| aside::bring_back(material, &mut self.edits));
+                stand_in.into_iter().for_each(|stand_in| self.edits.replace(stand_in, &[]));
                 self.outcome.converted += 1;
             }
             Err(obstacle) => {
@@ -161,7 +151,15 @@ impl Conversion<'_> {
         }
         match self.replace(usage) {
             Ok(()) => self.outcome.adjusted += 1,
-            Err(_) => self.outcome.lose_to_template(usage.element),
+            Err(_) => {
+                // Without a diffuse colour, gz-sim would draw it black.
+                let is_dark = usage.own("diffuse").is_none() && !usage.is_optional();
+                if let Some(ambient) = usage.own("ambient").filter(|_| is_dark) {
+                    let diffuse = format!("<diffuse>{}</diffuse>", ambient.written_content());
+                    self.edits.insert_after(ambient, &[New::Verbatim(diffuse)]);
+                }
+                self.outcome.lose_to_template(usage.element);
+            }
         }
     }
 

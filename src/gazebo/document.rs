@@ -71,14 +71,19 @@ impl Document {
 
     /// Whether a template decides which children `element` has.
     pub(super) fn has_computed_children(&self, element: Element<'_>) -> bool {
+        element.all_children().any(|child| child.name().starts_with("xacro:"))
+            || self.has_tags_among_children(element)
+    }
+
+    /// Whether Jinja or ERB has code directly in `element`.
+    pub(super) fn has_tags_among_children(&self, element: Element<'_>) -> bool {
         let mut children = element.all_children().peekable();
         let mut is_in_child = |at: usize| {
             while children.next_if(|child| child.range().end <= at).is_some() {}
             children.peek().is_some_and(|child| child.range().start <= at)
         };
         let mut tags = self.tags_in(element.content().unwrap_or_default());
-        element.all_children().any(|child| child.name().starts_with("xacro:"))
-            || tags.any(|(at, role)| role != Role::Comment && !is_in_child(at))
+        tags.any(|(at, role)| role != Role::Comment && !is_in_child(at))
     }
 
     /// Whether two children of one element are in the same branch of the template.

@@ -114,11 +114,6 @@ impl XmlEdits {
         }
     }
 
-    /// Changes an attribute that the element has.
-    pub(super) fn set_attribute(&mut self, element: Element<'_>, name: &str, value: &str) {
-        element.attribute(name).into_iter().for_each(|old| self.splice_text(old.range(), value));
-    }
-
     pub(super) fn rename(&mut self, element: Element<'_>, name: &str) {
         self.splice(element.name_range(), name);
         if let Some(content) = element.content().filter(|it| it.end < element.range().end) {
@@ -151,6 +146,16 @@ impl XmlEdits {
             Some(content) => self.splice(content.start..content.start, children),
             None => self.set_content(parent, children + lead),
         }
+    }
+
+    /// Adds a child after all the content of `parent`, and so after any block of a template.
+    pub(super) fn append_last(&mut self, parent: Element<'_>, new: New) {
+        let Some((last, content)) = parent.last_child().zip(parent.content()) else {
+            return self.append_children(parent, &[new]);
+        };
+        let start = parent.range().start;
+        let end = start + parent.span().text()[..content.end - start].trim_end().len();
+        self.splice(end..end, siblings(last, &[new]));
     }
 
     pub(super) fn apply(mut self, source: &Source) -> Result<Vec<u8>, EditError> {

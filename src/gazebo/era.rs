@@ -41,13 +41,17 @@ impl Era {
             Some(Self::Classic)
         } else if any(is_new_plug_in) {
             Some(Self::New)
-        } else if !document.scripts().is_empty() {
+        } else if !document.scripts().is_empty() || document.includes().any(is_stock_model) {
             // A model that serves both simulators has a script beside its `<pbr>`.
             Some(Self::Classic)
         } else {
             any(|element| NEW_ELEMENTS.contains(&element.name())).then_some(Self::New)
         }
     }
+}
+
+fn is_stock_model(uri: Element<'_>) -> bool {
+    ["model://sun", "model://ground_plane"].contains(&uri.text())
 }
 
 fn is_plug_in_of_classic(element: Element<'_>) -> bool {

@@ -1,14 +1,20 @@
-//! A script on a heightmap. gz-sim ignores the material there, and shows only a `<texture>`.
+//! Heightmaps. gz-sim ignores the material of one, and shows only a `<texture>`.
 
 use std::sync::Arc;
 
 use super::colours::Lie;
+use super::document::Document;
 use super::edits::{New, XmlEdits};
 use super::look::TextureMap;
+use super::new_files::NewFiles;
+use super::outcome::Outcome;
+use super::places::Places;
 use super::redraw::Layout;
 use super::texture::{Alpha, Recipe, Texture};
 use super::visible;
 use super::xml::Element;
+use crate::Diagnostic;
+use crate::base::diagnostic::{Quoted, code};
 use crate::base::text::split_path;
 use crate::emit::export::number::significant;
 use crate::inspect::surface::{Placement, Surface};
@@ -63,5 +69,40 @@ impl Drape {
             edits.replace(old, &[]);
         }
         edits.append_children(heightmap, &[New::Parent("texture", children)]);
+    }
+}
+
+/// Classic finds `file://media/...` on its resource path, and gz-sim refuses the world for it. So
+/// such images of a heightmap are copied into the project.
+pub(super) fn copy_images_from_media(
+    document: &Document,
+    places: &Places<'_>,
+    new_files: &mut NewFiles<'_>,
+    edits: &mut XmlEdits,
+    outcome: &mut Outcome,
+) {
+    let images = document.drawn("heightmap").flat_map(|heightmap| {
+        let paths = ["uri", "texture/diffuse", "texture/normal"].into_iter();
+        paths.flat_map(move |path| heightmap.descendants(path))
+    });
+    let in_media =
+        images.filter(|uri| uri.text().starts_with("file://media/") && !document.computes(*uri));
+    for uri in in_media {
+        let mut copy = || {
+            let path = places.locate(uri.text()).filter(|path| places.may_copy(path))?;
+            let stem = path.file_stem()?.to_string_lossy().into_owned();
+            let texture = Arc::new(Texture::copy_of(path).ok()?);
+            new_files.uri_of(&TextureMap { element: "uri", stem, texture }).ok()
+        };
+        match copy() {
+            Some(copy) => edits.set_text(uri, &copy),
+            None => {
+                let message = format!("gz-sim will not find {}", Quoted(uri.text()));
+                let help = "to copy the image, name the folder that holds `media` with the option \
+                            `resource-path`";
+                let warning = Diagnostic::new(code::MISSING_FILE.as_warning(), uri.span(), message);
+                outcome.diagnostics.push(warning.with_help(help));
+            }
+        }
     }
 }

@@ -122,6 +122,23 @@ pub(super) fn convert_scene(scene: Element<'_>, document: &Document, edits: &mut
     true
 }
 
+/// gz-sim refuses a file for a colour above 1, even for one that it does not show.
+pub(super) fn clamp_other_colours(document: &Document, edits: &mut XmlEdits) {
+    let of_lights = lights_of(document).flat_map(|light| light.child("specular"));
+    let of_scenes = document.drawn("scene").flat_map(|scene| {
+        ["sky/clouds/ambient", "fog/color"]
+            .into_iter()
+            .flat_map(move |path| scene.descendants(path))
+    });
+    for element in of_lights.chain(of_scenes) {
+        let is_refused = |value: &f32| !(0.0..=1.0).contains(value);
+        if let Some(colour) = element.colour().filter(|colour| colour.rgba().iter().any(is_refused))
+        {
+            edits.set_text(element, &colour_text(colour.rgb()));
+        }
+    }
+}
+
 /// For a world that has none, since gz-sim shows the defaults too bright as well.
 pub(super) fn default_scene() -> New {
     New::Parent("scene", scene_values(AMBIENT, BACKGROUND))

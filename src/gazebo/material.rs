@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::classic::Overrides;
 use super::edits::{New, XmlEdits};
 use super::look::Look;
-use super::uses::{Kind, Use};
+use super::uses::{Kind, Use, is_set};
+use super::xml::Element;
 use crate::emit::export::number::{fraction, linear, short};
 use crate::inspect::surface::{BLACK, Rgb};
 
@@ -26,6 +27,7 @@ impl Replacement<'_> {
         }
         let transparency = self.transparency(edits);
         children.extend(self.pbr());
+        usage.own("shader").filter(lacks_its_map).into_iter().for_each(|it| edits.replace(it, &[]));
 
         let Some(material) = usage.material else {
             let new =
@@ -116,6 +118,12 @@ impl Replacement<'_> {
         metal.push(New::text("roughness", short(roughness)));
         Some(New::Parent("pbr", vec![New::Parent("metal", metal)]))
     }
+}
+
+/// gz-sim refuses a `<shader>` for normal maps that names none.
+fn lacks_its_map(shader: &Element<'_>) -> bool {
+    shader.attribute_text("type").is_some_and(|kind| kind.starts_with("normal_map"))
+        && shader.child("normal_map").map(Element::text).filter(is_set).is_none()
 }
 
 pub(super) fn colour_text(colour: Rgb) -> String {

@@ -60,6 +60,13 @@ impl Meshes {
         edits: &mut XmlEdits,
         outcome: &mut Outcome,
     ) {
+        for (element, uri) in named_in(document).filter(|&(it, _)| document.computes(it)) {
+            let lost = "the depth of any colours in a mesh, since a template computes its element,";
+            let is_known = places.locate(uri).is_some() && element.name() == "mesh";
+            if !is_known {
+                outcome.losses.add(split_path(uri).file_name(), &element.span(), lost);
+            }
+        }
         let mut copies = HashMap::default();
         for shown in shown_in(document, places) {
             if self.looks_wrong.get(&shown.path) != Some(&true) {
@@ -92,12 +99,17 @@ impl Shown<'_> {
     /// Why it cannot be given a copy.
     fn obstacle(&self, places: &Places<'_>) -> Option<&'static str> {
         let folder = self.uri.rsplit_once('/').and_then(|(folder, _)| places.locate(folder));
+        let setup = places.package.as_ref().and_then(|package| package.setup.as_ref());
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        let copy = self.path.with_file_name(format!("{}.{extension}", stem_of_copy(&self.path)));
         if self.element.name() == "mesh" {
             Some("URDF shares the mesh with RViz")
         } else if !places.is_own(&self.path) && !self.path.starts_with(&places.folder) {
             Some("the mesh is outside the project")
         } else if folder.is_some_and(|folder| Some(&*folder) != self.path.parent()) {
             Some("the mesh is a link")
+        } else if setup.is_some_and(|setup| !setup.walks_folders && !setup.lists(&copy)) {
+            Some("the package's `setup.py` would not install a copy")
         } else {
             None
         }
@@ -105,29 +117,34 @@ impl Shown<'_> {
 }
 
 fn shown_in<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Shown<'a>> {
+    let named = named_in(document).filter(|&(it, _)| it.name() == "mesh" || !document.computes(it));
+    named
+        .filter_map(|(element, uri)| Some(Shown { element, uri, path: places.locate(uri)? }))
+        .collect()
+}
+
+/// The element and the URI of each COLLADA mesh that no material covers.
+fn named_in(document: &Document) -> impl Iterator<Item = (Element<'_>, &str)> {
     let uses = [document.scripts(), document.plain_uses()].concat().into_iter();
     let hiding =
         uses.filter(|&usage| usage.name().is_some() || Overrides::of(usage).hide_mesh_materials());
     let covered: foldhash::HashSet<_> = hiding.filter_map(|it| Some(it.visual?.range())).collect();
-    let is_bare = |visual: &Element<'_>| {
+    let is_bare = move |visual: &Element<'_>| {
         !covered.contains(&visual.range()) && visual.descendants("material/pbr").is_empty()
     };
     let meshes =
         document.drawn("visual").filter(is_bare).flat_map(|it| it.descendants("geometry/mesh"));
-    let shown = meshes.filter_map(|mesh| {
+    meshes.filter_map(|mesh| {
         let (element, uri) = match mesh.attribute_text("filename") {
             Some(uri) => (mesh, uri),
             None => mesh.child("uri").map(|uri| (uri, uri.text()))?,
         };
-        let is_collada = uri.to_ascii_lowercase().ends_with(EXTENSION);
-        let is_literal = element == mesh || !document.computes(element);
-        Some(Shown {
-            element,
-            uri,
-            path: places.locate((is_collada && is_literal).then_some(uri)?)?,
-        })
-    });
-    shown.collect()
+        uri.to_ascii_lowercase().ends_with(EXTENSION).then_some((element, uri))
+    })
+}
+
+fn stem_of_copy(mesh: &Path) -> String {
+    format!("{}_gz", mesh.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 /// Adds the copy beside the original, from where it finds the same images, and returns its name.
@@ -148,7 +165,7 @@ fn copy(
     });
     let names = names.collect();
     let bytes = mesh.converted(names).ok_or(UNREADABLE)?;
-    let stem = format!("{}_gz", path.file_stem().unwrap_or_default().to_string_lossy());
+    let stem = stem_of_copy(path);
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let added = new_files.attachments.add_in(folder, &stem, &extension, &bytes)?;
     Ok(added.file_name().unwrap_or_default().to_string_lossy().into_owned())

@@ -134,14 +134,6 @@ impl<'a> Places<'a> {
             .owns(path, self.model.iter().chain(self.package.as_ref().map(|it| &it.folder)))
     }
 
-    /// Whether the file is in a package, all of whose files are converted together.
-    pub(super) fn is_package_read(&self) -> bool {
-        let walked = &self.workspace.walked;
-        self.package
-            .as_ref()
-            .is_some_and(|it| walked.iter().any(|root| it.folder.starts_with(root)))
-    }
-
     /// The folder that the file's new URIs start from, and how they spell it.
     ///
     /// A relative path serves only a world that gz-sim loads from where it is. A model may be

@@ -69,6 +69,13 @@ impl Recipe {
 }
 
 impl Texture {
+    /// An image as it is.
+    pub(super) fn copy_of(path: PathBuf) -> Result<Self, Box<dyn Error>> {
+        let (bytes, format) = (read_file(&path)?, ImageFormat::from_path(&path)?);
+        let (original, fade) = (Some(path), NO_FADE);
+        Ok(Self { original, bytes, format, has_alpha: false, has_lost_detail: false, fade })
+    }
+
     pub(super) fn of_colour(colour: Rgb) -> Result<Self, Box<dyn Error>> {
         let pixel = colour.map(|value| (value * 255.0).round() as u8);
         let (pixels, format) = (RgbImage::from_pixel(4, 4, pixel.into()), ImageFormat::Png);

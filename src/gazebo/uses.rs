@@ -59,6 +59,20 @@ impl Document {
             .collect()
     }
 
+    /// Whether a visual has no material, and no template could give it one.
+    pub(super) fn lacks_material(&self, visual: Element<'_>) -> bool {
+        let inserts_pose = |child: Element<'_>| {
+            let block =
+                child.attribute_text("name").filter(|_| child.name() == "xacro:insert_block");
+            block.is_some_and(|name| name.contains("origin") || name.contains("pose"))
+        };
+        let may_be_material = |child: Element<'_>| {
+            child.original_name() == "material"
+                || (child.name().starts_with("xacro:") && !inserts_pose(child))
+        };
+        !visual.all_children().any(may_be_material) && !self.has_tags_among_children(visual)
+    }
+
     /// The materials and the visuals that have no script.
     pub(super) fn plain_uses(&self) -> Vec<Use<'_>> {
         let scripts = self.scripts().into_iter().filter_map(|usage| usage.material);
@@ -80,14 +94,8 @@ impl Document {
         });
         let bare = self.drawn("visual").filter_map(|visual| {
             let (kind, element) = (Kind::Bare, visual.child("geometry")?);
-            let has_material = visual.all_children().any(|it| it.original_name() == "material");
-            (!has_material && !self.has_computed_children(visual)).then_some(Use {
-                document: self,
-                kind,
-                element,
-                material: None,
-                visual: Some(visual),
-            })
+            let usage = Use { document: self, kind, element, material: None, visual: Some(visual) };
+            self.lacks_material(visual).then_some(usage)
         });
         coloured.chain(bare).filter(|usage| !is_urdfs_own(usage.element)).collect()
     }
@@ -238,6 +246,6 @@ impl<'a> Use<'a> {
     }
 }
 
-fn is_set(text: &&str) -> bool {
+pub(super) fn is_set(text: &&str) -> bool {
     !["", UNSET].contains(text)
 }

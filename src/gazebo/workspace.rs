@@ -19,8 +19,6 @@ pub(super) struct Workspace<'a> {
     project: Option<&'a Project>,
     /// The real paths of the folders whose files may be rewritten.
     pub(super) roots: Vec<PathBuf>,
-    /// Those of the roots that were named, and whose files are therefore all read.
-    pub(super) walked: Vec<PathBuf>,
     /// What follows `model://` where the folder of a model is first included.
     pub(super) included_as: HashMap<PathBuf, String>,
     /// The folders of the models and of the packages, by name.

@@ -22,6 +22,8 @@ const STOCK_MODELS: [(&str, &str); 2] =
 pub(super) struct Inlined<'a> {
     pub(super) include: Element<'a>,
     model: Document,
+    /// The file of the world, whose template the model's text becomes a part of.
+    world: &'a Document,
 }
 
 /// The includes that are replaced by their models.
@@ -32,7 +34,7 @@ pub(super) struct Inlined<'a> {
 pub(super) fn inlined<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Inlined<'a>> {
     let mut known = foldhash::HashMap::default();
     let found = document.includes().filter_map(|uri| {
-        let include = uri.parent().filter(|&include| !document.computes(include))?;
+        let include = uri.parent().filter(|&include| !document.has_computed_children(include))?;
         let source = known.entry(uri.text()).or_insert_with(|| Source::of(uri.text(), places));
         Some((include, source.clone()?))
     });
@@ -42,7 +44,7 @@ pub(super) fn inlined<'a>(document: &'a Document, places: &Places<'_>) -> Vec<In
         && Scene::of(document.drawn("scene").next()) == Scene::DEFAULT;
     let wanted = found.into_iter().filter(|(_, source)| !(source.is_own && is_alone));
     let inline = |(include, source): (_, Source)| {
-        Inlined { include, model: source.parse()? }.with_overrides()
+        Inlined { include, model: source.parse()?, world: document }.with_overrides()
     };
     wanted.filter_map(inline).collect()
 }
@@ -106,7 +108,13 @@ impl Inlined<'_> {
         for child in self.include.all_children() {
             match (child.name(), element.child(child.name())) {
                 ("uri" | "static", _) => {}
-                ("name", _) => edits.set_attribute(element, "name", child.text()),
+                ("name", _) => {
+                    let old = element.attribute("name")?.range();
+                    match self.world.computes(child) {
+                        true => edits.splice(old, child.written_content()),
+                        false => edits.splice_text(old, child.text()),
+                    }
+                }
                 (_, Some(own)) => edits.replace(own, &[New::copy_of(child)]),
                 (_, None) => edits.append_children(element, &[New::copy_of(child)]),
             }
@@ -116,8 +124,8 @@ impl Inlined<'_> {
 
     fn edited(&self, edits: XmlEdits) -> Option<Self> {
         let bytes = edits.apply(self.model.xml.source()).ok()?;
-        let model = Document::parse(Path::new(""), &bytes, Encoding::default()).ok()?;
-        Some(Self { include: self.include, model })
+        let name = Path::new(self.world.xml.source().name());
+        Some(Self { model: Document::parse(name, &bytes, Encoding::default()).ok()?, ..*self })
     }
 
     /// The model's element, with gz-sim's values if it is a light.
@@ -145,14 +153,13 @@ pub(super) fn convert(
             outcome.losses.add("scene", &fog.span(), "`<fog>`");
         }
     }
-    // A macro or a template's own code may bring a scene along.
-    let is_whole = |world: &Element<'_>| !document.has_computed_children(*world);
-    for world in document.drawn("world").filter(is_whole) {
-        if world.child("scene").is_none() {
-            edits.append_children(world, &[lights::default_scene()]);
-            outcome.adjusted += 1;
-        }
+    // If a macro brings a scene along, that comes first, and sdformat reads only the first.
+    let worlds = document.drawn("world").filter(|world| world.is_in("sdf"));
+    for world in worlds.filter(|_| document.drawn("scene").next().is_none()) {
+        edits.append_last(world, lights::default_scene());
+        outcome.adjusted += 1;
     }
+    lights::clamp_other_colours(document, edits);
 
     let scene = Scene::of(document.drawn("scene").next());
     let mut own = Vec::new();

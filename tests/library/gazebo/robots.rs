@@ -121,30 +121,45 @@ fn a_visual_whose_material_a_macro_may_bring_is_left() {
 }
 
 #[test]
-fn a_link_without_any_material_is_white_for_gazebo_alone() {
+fn a_link_without_any_material_gets_one_that_any_other_wins_over() {
     let link = |name: &str, material: &str| {
-        format!(
-            "<link name='{name}'><visual><geometry><box size='1 1 1'/></geometry>{material}</visual></link>"
-        )
+        let shape = "<xacro:insert_block name='origin'/><geometry><box size='1 1 1'/></geometry>";
+        format!("<link name='{name}'><visual>{shape}{material}</visual></link>")
     };
-    let white = "<visual><material><diffuse>1 1 1 1</diffuse></material></visual>";
-    let (bare, coloured) = (link("a", ""), link("b", "<material name='blue'/>"));
-    let export = converted("a.urdf", &format!("<robot>{bare}{coloured}</robot>"));
-    let expected =
-        format!("<robot>{MARK}{bare}<gazebo reference=\"a\">{white}</gazebo>{coloured}</robot>");
-    assert_eq!(text(&export), expected);
+    let white = "<material name=\"classic_white\"><color rgba=\"1 1 1 1\"/></material>";
+    let styled = "<gazebo reference='${c}'><visual/></gazebo>";
+    let others = [&link("b", "<material name='blue'/>"), &link("${c}", ""), styled].concat();
+    let export = converted("a.xacro", &format!("<robot>{}{others}</robot>", link("a", "")));
+    assert_eq!(text(&export), format!("<robot>{MARK}{}{others}</robot>", link("a", white)));
+}
 
-    let looks =
-        "<robot><gazebo reference='${side}_wheel'><material>Gazebo/Red</material></gazebo></robot>";
-    let project = Project::new()
-        .with("package.xml", "<package/>")
-        .with("a.xacro", format!("<robot>{}{bare}</robot>", link("left_wheel", "")))
-        .with("a.gazebo", looks);
-    _ = super::projects::convert(&project, "");
-    let links = std::fs::read_to_string(project.path("a.xacro")).unwrap();
-    assert!(
-        links.ends_with(&format!("{white}</gazebo></robot>")) && links.matches(white).count() == 1
+#[test]
+fn a_script_that_is_aside_in_one_branch_is_tried_again() {
+    let [known, unknown] =
+        ["Paint", "Tartan"].map(|name| format!("<material>{}</material>", script(name)));
+    let file = format!(
+        "<sdf><visual>{{% if a %}}{known}{{% else %}}{unknown}{{% endif %}}</visual></sdf>"
     );
+    let first = converted("a.jinja", &file);
+    let second = converted("a.jinja", &text(&first).replace("Tartan", "Paint"));
+    assert_eq!(text(&second), text(&converted("a.jinja", &file.replace("Tartan", "Paint"))));
+}
+
+#[test]
+fn a_computed_ambient_colour_is_given_to_gz_sim_too() {
+    let file = "<sdf><visual><material><ambient>${c}</ambient></material></visual></sdf>";
+    assert_eq!(element(&converted("a.xacro", file), "diffuse"), Some("${c}"));
+}
+
+#[test]
+fn a_template_can_place_classics_ground() {
+    let include = "<include><uri>model://ground_plane</uri><name>g<%= n %></name></include>";
+    let export = converted(
+        "a.erb",
+        &format!("<sdf><world><% 2.times do |n| %>{include}<% end %></world></sdf>"),
+    );
+    assert!(text(&export).contains("<model name=\"g<%= n %>\">"), "{}", text(&export));
+    assert!(text(&export).contains("</model><% end %><scene>"), "{}", text(&export));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ogre_script::export::Export;
+use ogre_script::export::{Export, SdfConverter};
 use pretty_assertions::assert_eq;
 
 use super::{MODEL, convert, element, model, projects, script, sdf, shape};
@@ -83,7 +83,7 @@ fn a_scene_without_shadows_switches_off_those_of_its_lights() {
 fn a_light_that_a_template_computes_is_left_and_named() {
     let file = world(&SUN.replace("0.8 0.8 0.8", "{{ grey }}"));
     let project = Project::new().with("w.jinja", &file);
-    let export = ogre_script::export::SdfConverter::default().convert(project.path("w.jinja"));
+    let export = SdfConverter::default().convert(project.path("w.jinja"));
     let export = export.unwrap();
     assert_eq!(element(&export, "intensity"), None);
     let lost = "SDF loses the brightness of values that a template computes from `sun`";
@@ -151,4 +151,26 @@ fn a_model_that_shows_no_era_follows_its_worlds_or_its_package() {
         let is_changed = fs::read_to_string(project.path(MODEL)).unwrap() != plain;
         assert_eq!(is_changed, is_converted, "{others:?}");
     }
+}
+
+#[test]
+fn what_gz_sim_would_refuse_is_mended() {
+    let light = SUN.replace("<diffuse>", "<specular>1.5 0.5 0 1</specular><diffuse>");
+    let visual = shape("<box/>", "<material><shader type='normal_map_tangent_space'/></material>");
+    let export = converted(&(light + &visual));
+    assert_eq!(element(&export, "specular"), Some("1 0.5 0 1"));
+    assert!(!text(&export).contains("<shader"));
+}
+
+#[test]
+fn a_heightmaps_images_are_copied_out_of_classics_media() {
+    let file = world("<heightmap><uri>file://media/materials/textures/h.png</uri></heightmap>");
+    let project = model(file, "").with_image("classic/media/materials/textures/h.png", [9; 4]);
+    let warning = "gz-sim will not find `file://media/materials/textures/h.png`";
+    assert_eq!(messages(&convert(&project).unwrap()), [warning]);
+    let converter = SdfConverter::default().resource_path(project.path("classic"));
+    let export = converter.convert(project.path(MODEL)).unwrap();
+    assert!(element(&export, "uri").unwrap().starts_with("materials/textures/box_h_"));
+    let original = fs::read(project.path("classic/media/materials/textures/h.png")).unwrap();
+    assert_eq!(export.attachments().next().unwrap().1, original);
 }
