@@ -178,7 +178,7 @@ pub mod mend {
     pub use crate::edit::{FileChange, Fixes, NameKind, Plan as Revision, RenameError};
 }
 
-/// For asset pipelines: checks across a group, dependencies, depfiles and build scripts.
+/// For asset pipelines: checks across a group, dependencies, packages, depfiles and build scripts.
 ///
 /// ```
 /// use ogre_script::Compiler;
@@ -195,8 +195,12 @@ pub mod mend {
 pub mod pipeline {
     pub use crate::base::platform::{Plugin, RenderSystem};
     pub use crate::check::build::{BuildError, build};
+    #[cfg(feature = "pack")]
+    pub use crate::edit::{PackError, Package};
     pub use crate::emit::depfile::{UnwritablePath, depfile};
-    pub use crate::names::{Dependencies, Dependency, Mesh, MeshError, Unused, UnusedSearch};
+    pub use crate::names::{
+        Dependencies, Dependency, Extent, Mesh, MeshError, UnknownRoot, Unused, UnusedSearch,
+    };
 }
 
 /// Has the examples in the manual run with those in the code.

@@ -155,16 +155,8 @@ impl<'a> Rule<'_, 'a> {
         if found.rivals().next().is_none() {
             return;
         }
-        let message =
-            self.rivalries.entry((name, found.file.id())).or_insert_with_key(|(name, _)| {
-                // It does not matter which of several identical files wins.
-                let winner = found.file.read().ok();
-                let differing = found.rivals().filter(|rival| match &winner {
-                    Some(winner) => rival.read().is_ok_and(|bytes| bytes != *winner),
-                    None => true,
-                });
-                found.describe_rivals(name, differing)
-            });
+        let entry = self.rivalries.entry((name, found.file.id()));
+        let message = entry.or_insert_with_key(|(name, _)| found.describe_differing_rivals(name));
         self.checker.sink.extend(message.clone().map(|message| ambiguous_file(span, message)));
     }
 

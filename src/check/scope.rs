@@ -3,10 +3,9 @@
 use foldhash::HashSet;
 
 use crate::base::diagnostic::code::{self, Code};
-use crate::base::diagnostic::{Quoted, suggest};
 use crate::compiler::lineage::Lineage;
 use crate::compiler::model::ResourceKind;
-use crate::names::Dependencies;
+use crate::names::Extent;
 use crate::project::ProjectError;
 use crate::{Compilation, Diagnostic, Span};
 
@@ -30,9 +29,9 @@ pub(super) struct Scope {
 
 impl Scope {
     pub(super) fn of(names: &[String], checked: &Compilation) -> Result<Self, ProjectError> {
-        let needs = |name: &String| checked.dependencies_of(name).ok_or_else(|| no(name, checked));
-        let lists: Vec<Dependencies> = names.iter().map(needs).collect::<Result<_, _>>()?;
-        let all = || lists.iter().flatten();
+        let list = checked.dependencies_of_all(names, Extent::Exact);
+        let list = list.map_err(|unknown| ProjectError::Option(unknown.to_string()))?;
+        let all = || list.iter();
         let listed: HashSet<(Option<ResourceKind>, &str)> =
             all().map(|it| (it.kind(), it.name())).collect();
         let definitions = checked.registry.definitions.iter();
@@ -75,13 +74,4 @@ impl Scope {
     fn has_file_of(&self, span: &Span) -> bool {
         self.files.contains(span.source().name())
     }
-}
-
-fn no(name: &str, checked: &Compilation) -> ProjectError {
-    let defined = checked.registry.definitions.iter().map(|it| it.name());
-    let meshes = checked.names().meshes().map(|it| it.entry.file_name());
-    let meant = suggest::nearest(name, defined.chain(meshes));
-    let question = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
-    let name = Quoted(name);
-    ProjectError::Option(format!("there is no definition, mesh or scene called {name}{question}"))
 }

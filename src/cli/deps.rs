@@ -11,7 +11,7 @@ use super::{Failure, Outcome, report};
 use crate::base::diagnostic::printable;
 use crate::compiler::loader::File;
 use crate::emit::json;
-use crate::names::{Dependencies, Taken, UnusedSearch};
+use crate::names::{Dependencies, Extent, Taken, UnusedSearch};
 use crate::project::Project;
 use crate::{Compilation, Diagnostic, Source};
 
@@ -19,15 +19,22 @@ use crate::{Compilation, Diagnostic, Source};
 pub struct Deps {
     #[command(flatten)]
     group: Group,
-    /// List only what the definition or the mesh of this name needs
+    /// List only what this mesh, scene or definition needs, with all that its scripts need to
+    /// load. Repeat it for more
     #[arg(long, value_name = "NAME")]
-    of: Option<String>,
+    of: Vec<String>,
+    /// With --of, leave out the other definitions in those scripts, and what they need
+    #[arg(long, requires = "of")]
+    exact: bool,
     /// List the textures, shaders and abstract objects that nothing in the project names
     #[arg(long, conflicts_with = "of")]
     unused: bool,
     /// With --unused, list the materials that nothing names too
     #[arg(long, requires = "unused")]
     materials: bool,
+    /// With --unused, list the meshes that nothing names too
+    #[arg(long, requires = "unused")]
+    meshes: bool,
     /// With --unused, do not list names that match PATTERN, in which * and ? are wildcards
     #[arg(long, value_name = "PATTERN", requires = "unused")]
     keep: Vec<String>,
@@ -53,19 +60,21 @@ impl Deps {
         let compiled = project.compile();
         report::if_no_scripts(compiled.catalogue());
         let mut gaps = Vec::new();
-        let list = match &self.of {
-            Some(name) => compiled.dependencies_of(name).ok_or_else(|| {
-                Failure::Misuse(report::no_such("definition or mesh", name, &compiled))
-            })?,
-            None if self.unused => self.unused(&project, &mut gaps),
-            None => project.dependencies(&compiled),
+        let mut list = match self.of[..] {
+            [] if self.unused => self.unused(&project, &mut gaps),
+            [] => project.dependencies(&compiled),
+            _ => compiled.dependencies_of_all(&self.of, Extent::Exact)?,
         };
+        // What the roots do not need cannot fail the command, even if it shares a script with them.
+        let mut shown = self.faults_behind(&list, &compiled);
+        if !self.of.is_empty() && !self.exact {
+            list = compiled.dependencies_of_all(&self.of, Extent::WholeScripts)?;
+        }
         if !self.unused {
             // The list would seem whole without what such a file needs.
             gaps.extend(list.gaps().filter(|gap| !project.waives(gap)).cloned());
         }
         let is_faulty = !gaps.is_empty();
-        let mut shown = self.faults_behind(&list, &compiled);
         shown.retain(|fault| gaps.iter().all(|gap| gap.span() != fault.span()));
         shown.extend(gaps);
         report::to_stderr(&shown);
@@ -97,9 +106,9 @@ impl Deps {
             list.iter()
                 .filter(|it| it.file().is_none() && !it.kind().is_some_and(|kind| kind.is_file())),
         );
-        let may_hide = |script: &Source| match self.of {
-            Some(_) => missing.iter().any(|it| script.text().contains(it.name())),
-            None => !self.unused,
+        let may_hide = |script: &Source| match self.of.is_empty() {
+            true => !self.unused,
+            false => missing.iter().any(|it| script.text().contains(it.name())),
         };
         compiled.diagnostics_about(Taken::Names, &headers, may_hide).into_iter().cloned().collect()
     }
@@ -116,7 +125,7 @@ impl Deps {
     }
 
     fn unused(&self, project: &Project, gaps: &mut Vec<Diagnostic>) -> Dependencies {
-        let search = UnusedSearch::default().materials(self.materials);
+        let search = UnusedSearch::default().materials(self.materials).meshes(self.meshes);
         let search = self.keep.iter().fold(search, |search, pattern| search.keep(pattern));
         let search = self.destination.files().fold(search, UnusedSearch::leave_out);
         let unused = project.unused(search);

@@ -17,6 +17,7 @@ mod layout;
 mod made_textures;
 mod mend;
 mod output;
+mod pack;
 mod progress;
 mod report;
 mod sarif;
@@ -55,6 +56,8 @@ enum Command {
     Resolve(scripts::Printing),
     /// List what a group, a definition or a mesh needs, or what nothing needs
     Deps(deps::Deps),
+    /// Write a zip or a folder with exactly what some meshes, scenes or definitions need
+    Pack(pack::Pack),
     /// Move a project from OGRE 1.10 to 14, so that it builds the same there
     Upgrade(mend::Upgrade),
     /// Rename a definition, a variable or a texture wherever it is named
@@ -102,6 +105,10 @@ enum Failure {
     #[error(transparent)]
     Model(#[from] crate::emit::export::ModelError),
     #[error(transparent)]
+    Root(#[from] crate::names::UnknownRoot),
+    #[error(transparent)]
+    Pack(#[from] crate::edit::PackError),
+    #[error(transparent)]
     Save(#[from] crate::edit::save::SaveError),
     #[error("cannot write standard output: {0}")]
     Print(io::Error),
@@ -126,6 +133,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Compile(command) => command.compile(),
         Command::Resolve(command) => command.resolve(),
         Command::Deps(command) => command.run(),
+        Command::Pack(command) => command.run(),
         Command::Upgrade(command) => command.run(),
         Command::Rename(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -141,6 +141,20 @@ impl Compiler {
         }
     }
 
+    /// A compiler with the same options and included loaders, and `own` in place of the others.
+    #[cfg(feature = "pack")]
+    pub(crate) fn with_own_loader(&self, own: Arc<dyn Loader>) -> Self {
+        let included = self.loaders.iter().filter(|mounted| mounted.is_included).cloned();
+        let own = Mounted { loader: own, is_included: false };
+        Self {
+            options: Options { hot_reload: false, ..self.options.clone() },
+            loaders: std::iter::once(own).chain(included).collect(),
+            listed: None,
+            presets: Arc::clone(&self.presets),
+            parsed: Mutex::default(),
+        }
+    }
+
     /// The same, but it keeps any number of diagnostics for a file.
     pub(crate) fn exhaustive(&self, files: Catalogue) -> Self {
         let mut compiler = self.with_files(files);
@@ -211,7 +225,7 @@ impl Compiler {
         self.parse_with(source, grammar)
     }
 
-    fn parse_with(&self, source: Source, grammar: Grammar) -> Script {
+    pub(crate) fn parse_with(&self, source: Source, grammar: Grammar) -> Script {
         let Options { dialect, limits, extensions, .. } = &self.options;
         let tree = syntax::parse_with(source, grammar, *dialect, limits);
         for listener in &extensions.listeners {

@@ -4,6 +4,8 @@ mod draft;
 mod fix;
 pub mod format;
 mod outside;
+#[cfg(feature = "pack")]
+mod pack;
 mod plan;
 mod proof;
 mod rename;
@@ -14,5 +16,7 @@ mod trial;
 mod upgrade;
 
 pub use fix::Fixes;
+#[cfg(feature = "pack")]
+pub use pack::{PackError, Package};
 pub use plan::{FileChange, Plan};
 pub use rename::{NameKind, RenameError};

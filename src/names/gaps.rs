@@ -38,9 +38,9 @@ impl Gap {
 
     /// `None` is the kind of an abstract object.
     pub(super) fn could_name(&self, kind: Option<ResourceKind>) -> bool {
-        use ResourceKind::{Datablock, Material, Shader, Texture};
+        use ResourceKind::{Datablock, Material, Mesh, Shader, Texture};
         match self.asset {
-            Some(Asset::Mesh) => matches!(kind, Some(Material | Datablock | Texture)),
+            Some(Asset::Mesh) => matches!(kind, Some(Material | Datablock | Texture | Mesh)),
             Some(Asset::Shader) => kind == Some(Shader),
             _ => true,
         }
@@ -49,7 +49,7 @@ impl Gap {
 
 impl Names<'_> {
     /// The gap that a mesh, a skeleton, a scene or a shader is, if it cannot be read.
-    pub(super) fn gap_in(self, kind: ResourceKind, file: File<'_>) -> Option<Gap> {
+    pub(crate) fn gap_in(self, kind: ResourceKind, file: File<'_>) -> Option<Gap> {
         Gap::in_names(kind, file, FileNames::are_in(kind).then(|| self.in_file(kind, file))?)
     }
 

@@ -191,6 +191,13 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// The same without a mesh's texture aliases, if the dialect ignores those.
+    pub(crate) fn effective_uses_by(self, user: Node<'a>) -> Vec<Use<'a>> {
+        let mut uses = self.uses_by(user);
+        uses.retain(|used| used.alias.is_none() || self.compiled.dialect.applies_mesh_aliases());
+        uses
+    }
+
     /// What the name of a definition leads to.
     pub(crate) fn definition(self, kind: ResourceKind, name: &str) -> Target<'a> {
         let (registry, (json, places)) = (&self.compiled.registry, self.json_by_name());

@@ -14,6 +14,7 @@ mod meshes;
 mod occurrence;
 #[cfg(feature = "export")]
 mod relevance;
+mod roots;
 mod scripts;
 mod search;
 mod spellings;
@@ -27,5 +28,9 @@ pub use meshes::{Mesh, MeshError};
 pub(crate) use occurrence::{Kind, Occurrence, Place, Role, kind_of};
 #[cfg(feature = "export")]
 pub(crate) use relevance::Taken;
+pub use roots::UnknownRoot;
 pub(crate) use search::{Context, Mention};
 pub use unused::{Unused, UnusedSearch};
+pub use walk::Extent;
+#[cfg(feature = "pack")]
+pub(crate) use {graph::Names, walk::Walk};

@@ -8,6 +8,7 @@ use super::graph::AXIS_SUFFIXES;
 use crate::Encoding;
 use crate::compiler::loader::Catalogue;
 use crate::compiler::model::material::FACE_SUFFIXES;
+use crate::formats::mesh::is_mesh;
 
 /// The name itself, and as XML, JSON, a URL and a file that was saved in Latin-1 have it.
 pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
@@ -41,6 +42,14 @@ fn json_escape(character: char) -> Option<String> {
 fn url_escape(character: char) -> Option<String> {
     let is_plain = character.is_ascii_alphanumeric() || "-._~/".contains(character);
     (!is_plain).then(|| character.to_string().bytes().map(|it| format!("%{it:02X}")).collect())
+}
+
+/// The shorter names of a mesh's file: `a.mesh` and `a` for `a.mesh.xml`, and `a` for `a.mesh`.
+pub(super) fn names_of_mesh(name: &str) -> impl Iterator<Item = &str> {
+    let names = std::iter::successors(Some(name), |&longer| {
+        longer.rsplit_once('.').filter(|_| is_mesh(longer)).map(|(stem, _)| stem)
+    });
+    names.skip(1)
 }
 
 /// The name of the cube or the animation that a file can be part of.

@@ -9,12 +9,13 @@ use wildmatch::WildMatch;
 
 use super::dependencies::{Dependencies, Dependency};
 use super::search::{Context, Coverage, Mention};
-use super::spellings::{name_of_whole, of_name};
+use super::spellings::{name_of_whole, names_of_mesh, of_name};
 use crate::base::diagnostic::count;
 use crate::base::paths::real_path;
 use crate::compiler::loader::{Asset, File};
 use crate::compiler::model::ResourceKind;
 use crate::formats::shader::is_loaded_by_engine;
+use crate::formats::{mesh, scene};
 use crate::project::Project;
 use crate::{Compilation, Diagnostic};
 
@@ -40,6 +41,7 @@ pub struct UnusedSearch {
     kept: Vec<WildMatch>,
     left_out: Vec<PathBuf>,
     lists_materials: bool,
+    lists_meshes: bool,
 }
 
 /// The result of an [`UnusedSearch`]. It displays as a sentence on what was looked at.
@@ -90,6 +92,11 @@ impl UnusedSearch {
         Self { lists_materials: are_listed, ..self }
     }
 
+    /// Whether meshes are listed too. The default is not to.
+    pub fn meshes(self, are_listed: bool) -> Self {
+        Self { lists_meshes: are_listed, ..self }
+    }
+
     /// Reads the files that `compiled` was made from, and all that are beside them.
     pub fn run(&self, compiled: &Compilation) -> Unused {
         self.run_waiving(compiled, |_| false)
@@ -104,14 +111,16 @@ impl UnusedSearch {
         let bases = compiled.unused_bases.iter();
         let bases = bases.map(|base| Dependency::in_source(None, &base.name, base.header.source()));
         let materials = self.materials_to_look_for(compiled).into_iter().map(|it| (it, None));
-        let assets = files_that_no_definition_needs(compiled).map(|(it, file)| (it, Some(file)));
+        let assets = files_that_no_definition_needs(compiled, self.lists_meshes);
+        let assets = assets.map(|(it, file)| (it, Some(file)));
         let candidates = Vec::from_iter(materials.chain(assets).chain(bases.map(|it| (it, None))));
 
         // For each way to write a name, the candidates that it has not been found for yet.
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
         for (index, (candidate, file)) in candidates.iter().enumerate() {
             let whole = file.and_then(|_| name_of_whole(candidate.name(), files));
-            let names = std::iter::once(candidate.name()).chain(whole.as_deref());
+            let short = file.into_iter().flat_map(|_| names_of_mesh(candidate.name()));
+            let names = std::iter::once(candidate.name()).chain(whole.as_deref()).chain(short);
             let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
             texts
                 .filter(|it| !it.is_empty())
@@ -175,6 +184,12 @@ impl UnusedSearch {
 fn is_use(mention: &Mention<'_>, text: &str, file: Option<File<'_>>) -> bool {
     match (mention.context, file) {
         (Context::Header(_), _) => false,
+        // Code and its data files often leave the extension of a mesh to be added at run time.
+        (_, Some(file)) if mesh::is_mesh(&file.entry.path) && !mesh::is_mesh(text) => {
+            mention.context == Context::Text
+                && !scene::is_scene(&mention.file.entry.path)
+                && mention.is_definition_called(text)
+        }
         // Any byte can stand next to a name there.
         (Context::Binary, _) => file.is_some() || mention.is_spelt(text),
         // A file does not keep itself by naming itself.
@@ -187,6 +202,7 @@ fn is_use(mention: &Mention<'_>, text: &str, file: Option<File<'_>>) -> bool {
 
 fn files_that_no_definition_needs(
     compiled: &Compilation,
+    with_meshes: bool,
 ) -> impl Iterator<Item = (Dependency, File<'_>)> {
     let needed = compiled.names().needed_by(compiled.names().definitions().collect(), []);
     let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
@@ -198,7 +214,9 @@ fn files_that_no_definition_needs(
     for file in compiled.catalogue.files().filter(|file| file.is_loaded() && !file.is_included()) {
         let name = file.entry.file_name();
         let kind = match Asset::of(name) {
-            _ if is_loaded_by_engine(name) || linked.contains(&file.id()) => continue,
+            _ if linked.contains(&file.id()) => continue,
+            _ if with_meshes && mesh::is_mesh(name) => ResourceKind::Mesh,
+            _ if is_loaded_by_engine(name) => continue,
             Some(Asset::Image) => ResourceKind::Texture,
             Some(Asset::Shader) => ResourceKind::Shader,
             _ => continue,

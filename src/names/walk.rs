@@ -1,18 +1,18 @@
 //! Finds what a group, a definition, a mesh or a scene needs, by following its uses.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::dependencies::{Dependencies, Dependency};
-use super::graph::{Names, Node, Target};
-use crate::base::paths::real_path;
+use super::graph::{Names, Node, Target, Use};
+use super::roots::UnknownRoot;
+use crate::base::source::Point;
 use crate::base::text::split_path;
+use crate::compiler::loader::FileId;
 use crate::compiler::model::ResourceKind;
-use crate::formats::{mesh, scene};
 use crate::project::Project;
-use crate::{Compilation, Source};
+use crate::{Compilation, Diagnostic, Source};
 
 impl Compilation {
     /// Every script, import, image, shader, font file, mesh, skeleton, scene and definition that
@@ -24,26 +24,51 @@ impl Compilation {
     /// What the definitions, the mesh or the scene of this name need, directly or not, themselves
     /// included. `None` if nothing has that name.
     pub fn dependencies_of(&self, name: &str) -> Option<Dependencies> {
-        let kinds = ResourceKind::ALL.iter().copied().filter(|kind| !kind.is_file());
-        let defined = kinds.filter_map(|kind| match self.names().definition(kind, name) {
-            Target::Definition(node) => Some(node),
-            _ => None,
-        });
-        // A file can also be given by its path on disk.
-        let on_disk = || {
-            let wanted = real_path(Path::new(name));
-            self.catalogue.namesakes(name).find(|file| file.real_path() == Some(&wanted))
-        };
-        let kind = mesh::is_mesh(name).then_some(ResourceKind::Mesh);
-        let kind = kind.or(scene::is_scene(name).then_some(ResourceKind::Scene));
-        let file = kind.and_then(|kind| Some(Node::File(kind, self.file(name).or_else(on_disk)?)));
-        let custom = self
-            .names()
-            .custom()
-            .filter(|it| matches!(it, Node::Custom(it, _) if it.owner == name));
-        let roots = Vec::from_iter(defined.chain(custom).chain(file));
-        (!roots.is_empty()).then(|| self.names().needed_by(roots, []))
+        self.dependencies_of_all([name], Extent::Exact).ok()
     }
+
+    /// What several definitions, meshes and scenes need together.
+    ///
+    /// ```
+    /// use ogre_script::pipeline::Extent;
+    ///
+    /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+    /// let has_net = |extent| {
+    ///     let needed = compiled.dependencies_of_all(["jetty.mesh", "Harbour/Buoy"], extent);
+    ///     needed.unwrap().iter().any(|dependency| dependency.name() == "net.png")
+    /// };
+    /// assert!(has_net(Extent::WholeScripts) && !has_net(Extent::Exact));
+    /// # Ok::<(), ogre_script::loader::OpenError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If nothing has one of the names.
+    pub fn dependencies_of_all(
+        &self,
+        roots: impl IntoIterator<Item: AsRef<str>>,
+        extent: Extent,
+    ) -> Result<Dependencies, UnknownRoot> {
+        let mut walk = Walk::new(self.names());
+        for name in roots {
+            walk.follow(self.names().roots_called(name.as_ref())?);
+        }
+        if extent == Extent::WholeScripts {
+            walk.follow_whole_scripts();
+        }
+        Ok(walk.into_list())
+    }
+}
+
+/// How far a list of dependencies goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extent {
+    /// Only what the roots lead to.
+    Exact,
+    /// Also the other definitions in the listed scripts, and what those need. Copies of the listed
+    /// files then load by themselves.
+    WholeScripts,
 }
 
 impl Project {
@@ -74,65 +99,156 @@ impl<'a> Names<'a> {
         roots: Vec<Node<'a>>,
         scripts: impl IntoIterator<Item = usize>,
     ) -> Dependencies {
-        let (compiled, mut pending) = (self.compiled, roots);
-        let (mut found, mut scripts) = (BTreeSet::new(), BTreeSet::from_iter(scripts));
-        let (mut seen_definitions, mut seen_files) = (HashSet::default(), HashSet::default());
-        // A JSON file that is not read may define what is missing.
-        let mut gaps = Vec::from_iter(self.json().faults.iter().map(|(fault, _)| fault.clone()));
-        let of_script = |source: &Source| {
-            let name = split_path(source.name()).file_name();
-            Dependency::in_source(Some(ResourceKind::Script), name, source)
-        };
-        while let Some(node) = pending.pop() {
-            match node {
-                Node::Definition(index) if seen_definitions.insert(index) => {
-                    let (it, script) =
-                        (&compiled.registry.definitions[index], compiled.script_of(index));
-                    scripts.insert(script);
-                    let source = &compiled.scripts[script].source;
-                    found.insert(Dependency::in_source(Some(it.kind()), it.name(), source));
-                }
-                Node::JsonDatablock(datablock) => {
-                    let Some(span) = &datablock.name.span else { continue };
-                    let kind = Some(ResourceKind::Datablock);
-                    found.insert(of_script(span.source()));
-                    found.insert(Dependency::in_source(kind, &datablock.name, span.source()));
-                }
-                Node::File(kind, file) if seen_files.insert((kind, file.id())) => {
-                    if let ResourceKind::Mesh | ResourceKind::Scene = kind {
-                        found.insert(Dependency::of_file(kind, file.entry.file_name(), Some(file)));
-                    }
-                    gaps.extend(self.gap_in(kind, file).map(|gap| gap.cause));
-                }
-                Node::Custom(_, script) => _ = scripts.insert(script),
-                _ => continue,
+        let mut walk = Walk::new(self);
+        walk.scripts.extend(scripts);
+        walk.follow(roots);
+        walk.into_list()
+    }
+}
+
+/// All that some roots lead to. More roots can be added at any time.
+pub(crate) struct Walk<'a> {
+    names: Names<'a>,
+    /// Each once, in the order in which they were reached.
+    pub(crate) nodes: Vec<Node<'a>>,
+    seen: HashSet<Identity>,
+    /// The scripts that build the definitions among the nodes.
+    scripts: BTreeSet<usize>,
+    listed: BTreeSet<Dependency>,
+    gaps: Vec<Diagnostic>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Definition(usize),
+    File(ResourceKind, FileId),
+    Place(Point),
+}
+
+impl Identity {
+    fn of(node: Node<'_>) -> Option<Self> {
+        Some(match node {
+            Node::Definition(index) => Self::Definition(index),
+            Node::File(kind, file) => Self::File(kind, file.id()),
+            Node::JsonDatablock(datablock) => {
+                Self::Place(datablock.name.span.as_ref()?.start_point())
             }
-            let is_include = matches!(node, Node::File(ResourceKind::Shader, _));
-            let uses = self.uses_by(node).into_iter();
-            for used in
-                uses.filter(|it| it.alias.is_none() || compiled.dialect.applies_mesh_aliases())
-            {
-                for (name, target) in self.targets(&used) {
-                    let dependency = |file| Dependency::of_file(used.kind, &name, file);
-                    match target {
-                        Target::Definition(node) => pending.push(node),
-                        Target::File(it) => {
-                            found.extend(
-                                (used.kind != ResourceKind::Mesh)
-                                    .then(|| dependency(Some(it.file))),
-                            );
-                            pending.push(Node::File(used.kind, it.file));
-                        }
-                        // An include that is not there may be the engine's own.
-                        Target::Missing if !is_include => _ = found.insert(dependency(None)),
-                        Target::Missing | Target::BuiltIn => {}
-                    }
-                }
+            // Several heirs can inherit the line with a name, so each use is followed.
+            Node::Custom(..) => return None,
+        })
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub(crate) fn new(names: Names<'a>) -> Self {
+        let (nodes, seen, scripts, listed) = Default::default();
+        // A JSON file that is not read may define what is missing.
+        let gaps = Vec::from_iter(names.json().faults.iter().map(|(fault, _)| fault.clone()));
+        Self { names, nodes, seen, scripts, listed, gaps }
+    }
+
+    pub(crate) fn follow(&mut self, mut pending: Vec<Node<'a>>) {
+        while let Some(node) = pending.pop() {
+            if Identity::of(node).is_some_and(|identity| !self.seen.insert(identity)) {
+                continue;
+            }
+            self.enter(node);
+            if let Node::Definition(index) = node {
+                let templates = self.names.compiled.registry.templates_copied_by(index);
+                pending.extend(templates.map(Node::Definition));
+            }
+            for used in self.names.effective_uses_by(node) {
+                self.follow_use(&used, &mut pending);
             }
         }
-        // A script does not load without every file that it imports.
-        let scripts = scripts.into_iter().map(|index| &compiled.scripts[index]);
-        found.extend(scripts.flat_map(|it| it.imports.iter().chain([&it.source])).map(of_script));
-        Dependencies(found.into_iter().collect(), gaps)
     }
+
+    fn enter(&mut self, node: Node<'a>) {
+        let compiled = self.names.compiled;
+        self.nodes.push(node);
+        match node {
+            Node::Definition(index) => {
+                let (built, script) =
+                    (&compiled.registry.definitions[index], compiled.script_of(index));
+                self.scripts.insert(script);
+                let source = &compiled.scripts[script].source;
+                self.listed.insert(Dependency::in_source(Some(built.kind()), built.name(), source));
+            }
+            Node::JsonDatablock(datablock) => {
+                let Some(span) = &datablock.name.span else { return };
+                let kind = Some(ResourceKind::Datablock);
+                self.listed.insert(of_script(span.source()));
+                self.listed.insert(Dependency::in_source(kind, &datablock.name, span.source()));
+            }
+            Node::File(kind, file) => {
+                if let ResourceKind::Mesh | ResourceKind::Scene = kind {
+                    self.listed.insert(Dependency::of_file(
+                        kind,
+                        file.entry.file_name(),
+                        Some(file),
+                    ));
+                }
+                self.gaps.extend(self.names.gap_in(kind, file).map(|gap| gap.cause));
+            }
+            Node::Custom(_, script) => _ = self.scripts.insert(script),
+        }
+    }
+
+    fn follow_use(&mut self, used: &Use<'a>, pending: &mut Vec<Node<'a>>) {
+        let is_include = matches!(used.user, Node::File(ResourceKind::Shader, _));
+        for (name, target) in self.names.targets(used) {
+            let dependency = |file| Dependency::of_file(used.kind, &name, file);
+            match target {
+                Target::Definition(node) => pending.push(node),
+                Target::File(found) => {
+                    let is_listed_on_entry = used.kind == ResourceKind::Mesh;
+                    self.listed.extend((!is_listed_on_entry).then(|| dependency(Some(found.file))));
+                    pending.push(Node::File(used.kind, found.file));
+                }
+                // An include that is not there may be the engine's own.
+                Target::Missing if !is_include => _ = self.listed.insert(dependency(None)),
+                Target::Missing | Target::BuiltIn => {}
+            }
+        }
+    }
+
+    /// OGRE builds all that is in a script, even in one that was only wanted for an import.
+    fn follow_whole_scripts(&mut self) {
+        let names = self.names;
+        let script_of = |node| match node {
+            Node::Definition(index) => Some(names.compiled.script_of(index)),
+            Node::Custom(_, script) => Some(script),
+            Node::JsonDatablock(_) | Node::File(..) => None,
+        };
+        let source_of = |node| match node {
+            Node::JsonDatablock(datablock) => Some(datablock.name.span.as_ref()?.source()),
+            _ => Some(&names.compiled.scripts[script_of(node)?].source),
+        };
+        let mut by_file = HashMap::<_, Vec<_>>::default();
+        for node in names.definitions().filter(|&node| !names.is_included(node)) {
+            by_file.entry(source_of(node).map(Source::label)).or_default().push(node);
+        }
+        let (mut done, mut scripts_done) = (0, HashSet::default());
+        while let Some(&node) = self.nodes.get(done) {
+            let script = script_of(node).filter(|&script| scripts_done.insert(script));
+            let imports = script.into_iter().flat_map(|at| &names.compiled.scripts[at].imports);
+            for source in imports.chain(source_of(node)) {
+                self.follow(by_file.remove(&Some(source.label())).unwrap_or_default());
+            }
+            done += 1;
+        }
+    }
+
+    fn into_list(mut self) -> Dependencies {
+        // A script does not load without every file that it imports.
+        let scripts = self.scripts.into_iter().map(|index| &self.names.compiled.scripts[index]);
+        let sources = scripts.flat_map(|script| script.imports.iter().chain([&script.source]));
+        self.listed.extend(sources.map(of_script));
+        Dependencies(self.listed.into_iter().collect(), self.gaps)
+    }
+}
+
+fn of_script(source: &Source) -> Dependency {
+    let name = split_path(source.name()).file_name();
+    Dependency::in_source(Some(ResourceKind::Script), name, source)
 }

@@ -128,6 +128,9 @@ codes! {
     CHANGED_RESULT = Warning "changed-result";
     OLD_NAME = Warning "old-name";
 
+    // Packing
+    UNPACKABLE_FILE = Error "unpackable-file";
+
     // Exporting
     LOST_SETTING = Warning "lost-setting";
     UNUSABLE_IMAGE = Warning "unusable-image";

@@ -159,6 +159,20 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault at the places that `origin` gives for its own. It has no fix.
+    #[cfg(feature = "pack")]
+    pub(crate) fn moved(&self, origin: impl Fn(&Span) -> Span) -> Self {
+        let mut moved = self.clone();
+        let Details { span, related, fix, explains, cause, users, .. } = &mut *moved.0;
+        let related = related.iter_mut().map(|related| &mut related.span);
+        let users = users.iter_mut().map(|(user, _)| user);
+        for place in [span].into_iter().chain(related).chain(users).chain(explains).chain(cause) {
+            *place = origin(place);
+        }
+        *fix = None;
+        moved
+    }
+
     pub(crate) fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self

@@ -15,6 +15,7 @@ use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
 use crate::{Diagnostic, Dialect, Encoding, Span};
 
+#[derive(Clone)]
 pub(crate) struct Mounted {
     pub(crate) loader: Arc<dyn Loader>,
     /// Whether it only serves the others, and is not reported on.
@@ -122,6 +123,12 @@ impl Catalogue {
         let all = self.contents.iter().chain(contents);
         let contents = Arc::new(all.map(|(id, bytes)| (id.clone(), Arc::clone(bytes))).collect());
         Self { rules: FileRules { dialect, ..self.rules }, contents, ..self.clone() }
+    }
+
+    /// Whether the loader at this place only serves the others.
+    #[cfg(feature = "pack")]
+    pub(crate) fn includes_loader(&self, loader: usize) -> bool {
+        self.loaders.get(loader).is_some_and(|mounted| mounted.is_included)
     }
 
     /// The name of the group, if a `resources.cfg` gives it one.

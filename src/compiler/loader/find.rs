@@ -121,6 +121,17 @@ impl<'a> Found<'a> {
         Some(ambiguous_file(span, message))
     }
 
+    /// The message of that warning, unless the files are identical, so that any may win.
+    pub(crate) fn describe_differing_rivals(&self, name: &str) -> Option<String> {
+        self.rivals().next()?;
+        let winner = self.file.read().ok();
+        let differing = self.rivals().filter(|rival| match &winner {
+            Some(winner) => rival.read().is_ok_and(|bytes| bytes != *winner),
+            None => true,
+        });
+        self.describe_rivals(name, differing)
+    }
+
     /// The message of that warning, for some of the [rivals](Self::rivals).
     pub(crate) fn describe_rivals(
         &self,

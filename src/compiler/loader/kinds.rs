@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// In the order in which OGRE loads them.
-pub(super) const SCRIPT_EXTENSIONS: [&str; 7] =
+pub(crate) const SCRIPT_EXTENSIONS: [&str; 7] =
     ["program", "material", "particle", "compositor", "os", "fontdef", "overlay"];
 
 const IMAGES: &[&str] = &[

@@ -40,6 +40,8 @@ pub use config::ResourcesConfig;
 pub use directory::Directory;
 pub use file::File;
 pub(crate) use find::{Found, ambiguous_file};
+#[cfg(feature = "pack")]
+pub(crate) use kinds::SCRIPT_EXTENSIONS;
 pub use kinds::has_script_extension;
 pub(crate) use kinds::{Asset, script_rank};
 pub use listing::Listing;

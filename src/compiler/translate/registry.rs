@@ -83,6 +83,8 @@ pub(crate) struct Registry {
     /// are included.
     read_once: HashSet<ObjectId>,
     pub(super) template_growth: usize,
+    /// Each pair has the place of a definition, and that of one from which it copies an element.
+    copied_templates: BTreeSet<[usize; 2]>,
     pub(super) sink: Sink,
 }
 
@@ -101,6 +103,7 @@ impl Registry {
             elements_apart: dialect.keeps_templates_apart().then(ElementsApart::default),
             read_once: HashSet::default(),
             template_growth: 0,
+            copied_templates: BTreeSet::new(),
             sink: Sink::new(limits),
         }
     }
@@ -199,10 +202,26 @@ impl Registry {
 
     /// The element of this name, if it may serve as a base.
     pub(super) fn template(&self, name: &str) -> Option<&OverlayElement> {
+        self.element_of(self.index_of_template(name)?, name)
+    }
+
+    fn index_of_template(&self, name: &str) -> Option<usize> {
         match &self.elements_apart {
-            Some(apart) => self.element_of(apart.templates.get(name)?.index as usize, name),
-            None => self.element(name),
+            Some(apart) => Some(apart.templates.get(name)?.index as usize),
+            None => self.index_of(ResourceKind::OverlayElement, name),
         }
+    }
+
+    /// Notes that the definition which is being built copies this template. The model keeps only
+    /// the copy.
+    pub(super) fn note_copy_of(&mut self, template: &str) {
+        let pair = self.index_of_template(template).map(|index| [self.definitions.len(), index]);
+        self.copied_templates.extend(pair);
+    }
+
+    /// The places of the definitions whose elements the one at `index` has as templates.
+    pub(crate) fn templates_copied_by(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.copied_templates.range([index, 0]..[index + 1, 0]).map(|&[_, template]| template)
     }
 
     fn element_of(&self, index: usize, name: &str) -> Option<&OverlayElement> {

@@ -119,6 +119,12 @@ impl<'a> Changes<'a> {
         self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Stream(Box::new(write)));
     }
 
+    /// Has the commit make the folders that the outputs need.
+    #[cfg(feature = "pack")]
+    pub(crate) fn make_folders(&mut self) {
+        self.makes_folders = true;
+    }
+
     /// Keeps the outputs from replacing this file, under any of its names.
     pub fn protect(&mut self, path: impl Into<PathBuf>) {
         self.guard.files.push(path.into());

@@ -1,0 +1,187 @@
+//! The files of a package, under their names in it. It is a loader, so that it can be checked.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::io;
+
+use foldhash::{HashMap, HashSet};
+
+use super::needs::NeededFile;
+use super::text::Text;
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::text::split_path;
+use crate::compiler::loader::{Catalogue, Consumer, File, Home, Listing, Loader, Memory, Request};
+use crate::{Diagnostic, Encoding, Span};
+
+pub(super) struct Contents {
+    pub(super) project: Catalogue,
+    members: BTreeMap<String, Member>,
+    /// In lower case, since many disks ignore the case.
+    names_in_use: HashSet<String>,
+    /// A script under one of these names would be imported in place of the included one.
+    included_names: HashSet<String>,
+    /// For each name, the last number that was added to it to make a free one.
+    numbers: HashMap<String, usize>,
+}
+
+enum Member {
+    Script(Text),
+    /// A file of the project, which is read only when it is checked or written.
+    Listed(usize),
+    /// The same, for one that only a name leads to.
+    Unlisted(String, Home),
+}
+
+impl Contents {
+    pub(super) fn new(project: Catalogue) -> Self {
+        let included = project.files().filter(|file| file.is_included());
+        let included_names = included.map(|file| file.entry.file_name().to_lowercase()).collect();
+        let (members, names_in_use, numbers) = Default::default();
+        Self { project, members, names_in_use, included_names, numbers }
+    }
+
+    /// Adds each file under the name by which it is asked for, in that very letter case. Returns
+    /// an error for each that cannot be added.
+    pub(super) fn add_files(&mut self, files: &[NeededFile<'_>]) -> Vec<Diagnostic> {
+        let (mut errors, mut added) = (Vec::new(), BTreeMap::new());
+        for NeededFile { file, name, home, place } in files {
+            if let Some(path) = file.path_outside_group() {
+                let (name, path) = (Quoted(name), path.to_string_lossy());
+                let message = format!("{name} leads out of the project, to {}", Quoted(&path));
+                let help = "if that file is meant to be shipped, name its folder as a PATH too";
+                errors.push(refusal(place, message, help));
+                continue;
+            }
+            match added.entry(path_for(name)) {
+                Entry::Vacant(slot) => {
+                    let unlisted = || Member::Unlisted(name.clone(), *home);
+                    let member = file.index.map_or_else(unlisted, Member::Listed);
+                    self.names_in_use.insert(slot.key().to_lowercase());
+                    self.members.insert(slot.key().clone(), member);
+                    slot.insert(*file);
+                }
+                Entry::Occupied(other) if differ(*file, *other.get()) => {
+                    let (first, second) = (other.get().name(), file.name());
+                    let (name, first, second) = (Quoted(name), Quoted(&first), Quoted(&second));
+                    let message = format!("{name} stands for both {first} and {second}");
+                    let help = "a package has one file of each name: rename one of them";
+                    errors.push(refusal(place, message, help));
+                }
+                Entry::Occupied(_) => {}
+            }
+        }
+        errors
+    }
+
+    /// Returns whether the name was free.
+    pub(super) fn reserve_name(&mut self, name: &str) -> bool {
+        self.names_in_use.insert(name.to_lowercase())
+    }
+
+    /// `rocks.material` if that is free, and else `rocks-2.material` and so on.
+    pub(super) fn reserve_name_like(&mut self, wanted: &str) -> String {
+        let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+        // OGRE skips a file whose name starts with a dot.
+        let stem = stem.trim_start_matches('.').replace(':', "_");
+        let mut name = format!("{stem}{extension}");
+        while self.included_names.contains(&name.to_lowercase()) || !self.reserve_name(&name) {
+            let number = self.numbers.entry(wanted.to_lowercase()).or_insert(1);
+            *number += 1;
+            name = format!("{stem}-{number}{extension}");
+        }
+        name
+    }
+
+    pub(super) fn add_script(&mut self, reserved_name: String, text: Text) {
+        self.members.insert(reserved_name, Member::Script(text));
+    }
+
+    pub(super) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.members.keys().map(String::as_str)
+    }
+
+    /// That of the scripts and of the files' names. OGRE reads no UTF-16 and no byte-order mark.
+    pub(super) fn encoding(&self) -> Encoding {
+        self.project.rules.encoding.without_utf16()
+    }
+
+    /// A script that had a byte-order mark can have characters that the encoding lacks.
+    pub(super) fn encode(&self, text: &str) -> Vec<u8> {
+        self.encoding().encode(text).unwrap_or_else(|| text.into())
+    }
+
+    fn original(&self, name: &str) -> Option<File<'_>> {
+        match self.members.get(name)? {
+            Member::Script(_) => None,
+            Member::Listed(index) => Some(self.project.file(*index)),
+            Member::Unlisted(name, home) => Some(self.project.find(name, *home)?.file),
+        }
+    }
+
+    pub(super) fn bytes(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
+        match self.members.get(name) {
+            Some(Member::Script(script)) => Ok(self.encode(&script.text).into()),
+            _ => self.original(name).ok_or(io::ErrorKind::NotFound)?.read(),
+        }
+    }
+
+    /// Writes one file, without holding it in memory.
+    pub(super) fn copy_to(&self, name: &str, out: &mut dyn io::Write) -> io::Result<()> {
+        let Some(file) = self.original(name) else { return out.write_all(&self.bytes(name)?) };
+        let copied = file.stream(|stream| io::copy(stream.reader(), out)).flatten();
+        copied.map(drop).map_err(|cause| {
+            io::Error::new(cause.kind(), format!("{} was not copied: {cause}", file.name()))
+        })
+    }
+
+    /// The place in the project that a place in the package is from.
+    pub(super) fn origin_of(&self, span: &Span) -> Span {
+        let source = span.source();
+        let member = self.members.get(source.name()).filter(|_| source.label().loader == 0);
+        let origin = match member {
+            Some(Member::Script(text)) => text.origin_of(span),
+            Some(_) => self.original(source.name()).and_then(|file| match source.text() {
+                "" => Some(file.span()),
+                _ => file.decode(source.bytes().into()).span(span.range()),
+            }),
+            None => None,
+        };
+        origin.unwrap_or_else(|| span.clone())
+    }
+}
+
+impl Loader for Contents {
+    fn list(&self, listing: &mut Listing) {
+        self.names().for_each(|name| listing.file(name));
+    }
+
+    fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>> {
+        self.bytes(request.path())
+    }
+
+    fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
+        match self.original(request.path()) {
+            Some(file) => file.stream(consume),
+            None => {
+                Memory::from_iter([(request.path(), self.read(request)?)]).stream(request, consume)
+            }
+        }
+    }
+}
+
+fn refusal(place: &Span, message: String, help: &'static str) -> Diagnostic {
+    Diagnostic::new(code::UNPACKABLE_FILE, place.clone(), message).with_help(help)
+}
+
+fn differ(one: File<'_>, other: File<'_>) -> bool {
+    one.id() != other.id() && one.read().ok() != other.read().ok()
+}
+
+/// The folders in a name are kept, but only those after any that could lead out of the package.
+fn path_for(name: &str) -> String {
+    let folders = split_path(name).folder().trim_end_matches(['/', '\\']).rsplit(['/', '\\']);
+    let is_plain = |folder: &&str| !matches!(*folder, "" | "." | "..") && !folder.contains(':');
+    let file_name = split_path(name).file_name().replace(':', "_");
+    folders.take_while(is_plain).fold(file_name, |path, folder| format!("{folder}/{path}"))
+}

@@ -1,0 +1,77 @@
+//! Packages: all that some meshes, scenes and definitions need, and nothing else.
+//!
+//! `needs` finds the objects and the files. `order` picks the objects that must change files to
+//! load on any disk, `support` adds the bases, variables and imports of the others, and `writing`
+//! makes the scripts. `proof` then checks the package by itself.
+
+mod contents;
+mod error;
+mod needs;
+mod order;
+mod package;
+mod proof;
+mod scripts;
+mod support;
+mod text;
+mod writing;
+
+use std::sync::Arc;
+
+pub use error::PackError;
+pub use package::Package;
+
+use crate::project::Project;
+use crate::{Compiler, Diagnostic};
+use contents::Contents;
+use needs::Needs;
+use order::Order;
+use scripts::Scripts;
+use support::Support;
+
+impl Compiler {
+    /// Makes a package of these meshes, scenes and definitions, as [`Project::pack`] does.
+    ///
+    /// ```
+    /// let package = ogre_script::Compiler::open("examples/harbour")?.pack(["Harbour/Buoy"])?;
+    /// assert!(package.names().any(|name| name == "buoy.png"));
+    /// assert!(package.names().all(|name| name != "net.png"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Project::pack`].
+    pub fn pack(&self, roots: impl IntoIterator<Item: AsRef<str>>) -> Result<Package, PackError> {
+        Project::of(self).pack(roots)
+    }
+}
+
+impl Project {
+    /// Makes a package with exactly what these meshes, scenes and definitions need, apart from what
+    /// is [included](crate::CompilerBuilder::include). Nothing is written yet.
+    ///
+    /// # Errors
+    ///
+    /// If a name is not that of one of the project's own, or if the package would have an error
+    /// or build other definitions than the project does.
+    pub fn pack(&self, roots: impl IntoIterator<Item: AsRef<str>>) -> Result<Package, PackError> {
+        let compiled = self.compiler.compile_unpublished();
+        let scripts = Scripts::new(&self.compiler, &compiled);
+        let needs = Needs::of(roots, &scripts)?;
+        let order = Order::of(&needs, &scripts);
+        let support = Support::of(order.staying(&needs), &scripts);
+
+        let mut contents = Contents::new(compiled.catalogue.clone());
+        let mut diagnostics = contents.add_files(&needs.files);
+        writing::add_scripts(&mut contents, &order, &support, &scripts);
+        let contents = Arc::new(contents);
+        diagnostics.extend(needs.doubts(self, &compiled));
+        let diagnostics = proof::run(self, &compiled, &needs, &contents, diagnostics);
+        match diagnostics.iter().any(Diagnostic::is_error) {
+            true => Err(PackError::Faulty(diagnostics)),
+            false => {
+                Ok(Package { contents, inputs: needs.inputs(&compiled), warnings: diagnostics })
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The objects and the files that the roots need.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use foldhash::{HashMap, HashSet};
+
+use super::error::PackError;
+use super::scripts::{ScriptId, Scripts, Statement};
+use crate::base::diagnostic::code;
+use crate::base::source::Label;
+use crate::compiler::loader::{File, Found, Home};
+use crate::compiler::model::ResourceKind;
+use crate::names::{Names, Node, Target, Use, Walk};
+use crate::project::Project;
+use crate::{Compilation, Diagnostic, Span};
+
+pub(super) struct Needs<'a> {
+    /// The top-level objects that must be built, included ones too, and the script that builds
+    /// each. That is another than the object's own only for an `#include` of OGRE 1.10.
+    pub(super) objects: BTreeMap<Statement, ScriptId>,
+    /// The object of each definition that is needed, by its place in the registry.
+    pub(super) definitions: BTreeMap<usize, Statement>,
+    /// The project's own files that are copied as they are.
+    pub(super) files: Vec<NeededFile<'a>>,
+    /// All that has been reached.
+    nodes: Vec<Node<'a>>,
+    /// The names that several different files answer to.
+    ambiguities: Vec<Diagnostic>,
+}
+
+pub(super) struct NeededFile<'a> {
+    pub(super) file: File<'a>,
+    /// The name by which it is asked for, and where from.
+    pub(super) name: String,
+    pub(super) home: Home,
+    pub(super) place: Span,
+}
+
+impl<'a> Needs<'a> {
+    pub(super) fn of(
+        roots: impl IntoIterator<Item: AsRef<str>>,
+        scripts: &Scripts<'a>,
+    ) -> Result<Self, PackError> {
+        let names = scripts.compiled.names();
+        let (objects, definitions, files, nodes, ambiguities) = Default::default();
+        let mut needs = Self { objects, definitions, files, nodes, ambiguities };
+        let mut walk = Walk::new(names);
+        for name in roots {
+            let mut roots = names.roots_called(name.as_ref())?;
+            roots.retain(|&root| !names.is_included(root));
+            if roots.is_empty() {
+                return Err(PackError::IncludedRoot(name.as_ref().to_owned()));
+            }
+            needs.files.extend(roots.iter().filter_map(|&root| match root {
+                Node::File(_, file) => Some(NeededFile::by_its_own_name(file)),
+                _ => None,
+            }));
+            walk.follow(roots);
+        }
+        if walk.nodes.is_empty() {
+            return Err(PackError::NoRoots);
+        }
+
+        let (mut companions, mut done) = (Companions::new(scripts), 0);
+        while let Some(&node) = walk.nodes.get(done) {
+            walk.follow(needs.add_holder_of(node, &mut companions));
+            done += 1;
+        }
+        let mut seen = HashSet::default();
+        for used in walk.nodes.iter().flat_map(|&node| names.effective_uses_by(node)) {
+            if used.kind.is_file() && seen.insert((used.name, used.home, used.is_cube_map)) {
+                needs.add_files_of(&used, names);
+            }
+        }
+        Ok(Self { nodes: walk.nodes, ..needs })
+    }
+
+    /// Adds the smallest piece of text that can be taken for a node. Returns all that it defines.
+    fn add_holder_of(
+        &mut self,
+        node: Node<'a>,
+        companions: &mut Companions<'_, 'a>,
+    ) -> Vec<Node<'a>> {
+        let scripts = companions.scripts;
+        if let Node::JsonDatablock(datablock) = node {
+            // A JSON file is taken whole.
+            let span = datablock.name.span.as_ref().filter(|_| !datablock.is_included);
+            let Some((file, datablocks)) = span.and_then(|span| companions.in_json(span)) else {
+                return Vec::new();
+            };
+            self.files.push(NeededFile::by_its_own_name(file));
+            return datablocks;
+        }
+        let Some((header, builder)) = header_of(node, scripts.compiled) else { return Vec::new() };
+        let Some(object) = scripts.statement_around(header) else { return Vec::new() };
+        if let Node::Definition(index) = node {
+            self.definitions.insert(index, object);
+        }
+        self.objects.insert(object, builder);
+        companions.in_object(object, builder)
+    }
+
+    fn add_files_of(&mut self, used: &Use<'_>, names: Names<'a>) {
+        for (name, target) in names.targets(used) {
+            let Target::File(found @ Found { file, .. }) = target else { continue };
+            if file.is_included() {
+                continue;
+            }
+            let rivals = found.describe_differing_rivals(&name);
+            self.ambiguities.extend(rivals.map(|message| {
+                Diagnostic::new(code::AMBIGUOUS_FILE, used.span.clone(), message)
+                    .with_help("the package has the one that wins")
+            }));
+            // A mesh's source may have only the source of its skeleton beside it.
+            let has_own_name = names.compiled.catalogue.find(&name, used.home).is_some();
+            let name = if has_own_name { name } else { format!("{name}.xml") };
+            self.files.push(NeededFile { file, name, home: used.home, place: used.span.clone() });
+        }
+    }
+
+    /// Each pair has a needed object, and one that OGRE may look for while it reads the first.
+    pub(super) fn on_loading(&self, compiled: &Compilation) -> BTreeSet<[Statement; 2]> {
+        let (names, mut pairs) = (compiled.names(), BTreeSet::new());
+        for (&index, &user) in &self.definitions {
+            let kind = compiled.registry.definitions[index].kind();
+            let uses = names.uses_by(Node::Definition(index)).into_iter();
+            let early = uses.filter(|used| may_be_sought_on_loading(used.kind, kind));
+            let used = early.filter_map(|used| compiled.registry.index_of(used.kind, used.name));
+            let used = used.chain(compiled.registry.templates_copied_by(index));
+            pairs.extend(used.filter_map(|used| Some([user, *self.definitions.get(&used)?])));
+        }
+        pairs
+    }
+
+    /// What the package cannot show by itself: that it has one of several things of a name, or
+    /// that a file in it may need more than is known.
+    pub(super) fn doubts(&self, project: &Project, compiled: &Compilation) -> Vec<Diagnostic> {
+        let headers = self.nodes.iter().filter_map(|&node| header_of(node, compiled));
+        let headers = HashSet::from_iter(headers.map(|(header, _)| header.start_point()));
+        let duplicates = compiled.diagnostics().iter().filter(|fault| {
+            fault.is_among(&[code::DUPLICATE_DEFINITION])
+                && headers.contains(&fault.span().start_point())
+        });
+        let duplicates = duplicates
+            .map(|fault| fault.clone().into_warning().with_help("the package has this one"));
+        let gaps = self.nodes.iter().filter_map(|&node| match node {
+            Node::File(kind, file) if !file.is_included() => compiled.names().gap_in(kind, file),
+            _ => None,
+        });
+        let gaps = gaps.map(|gap| gap.cause).filter(|cause| !project.waives(cause));
+        duplicates.chain(gaps).chain(self.ambiguities.iter().cloned()).collect()
+    }
+
+    /// The files on disk that the package is made from. Any script could change what a name means.
+    pub(super) fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
+        let copied = self.files.iter().filter_map(|needed| needed.file.path());
+        copied.filter(|path| path.is_file()).chain(compiled.script_paths()).collect()
+    }
+}
+
+impl<'a> NeededFile<'a> {
+    fn by_its_own_name(file: File<'a>) -> Self {
+        let name = file.entry.file_name().to_owned();
+        Self { file, name, home: file.entry.home, place: file.span() }
+    }
+}
+
+/// A compositor, and a material for shadows, are looked for again when they are drawn with.
+fn may_be_sought_on_loading(used: ResourceKind, user: ResourceKind) -> bool {
+    let is_for_shadows = used == ResourceKind::Material && user == ResourceKind::Material;
+    !used.is_file() && used != ResourceKind::Compositor && !is_for_shadows
+}
+
+/// The header of a node that is in a script, and the script that builds it.
+fn header_of<'a>(node: Node<'a>, compiled: &'a Compilation) -> Option<(&'a Span, ScriptId)> {
+    match node {
+        Node::Definition(index) => {
+            Some((compiled.registry.definitions[index].span()?, compiled.script_of(index)))
+        }
+        Node::Custom(used, script) => Some((&used.header, script)),
+        Node::JsonDatablock(_) | Node::File(..) => None,
+    }
+}
+
+/// The nodes that cannot be taken without each other, such as a material and a program that is
+/// declared in one of its passes. Each set is given out once.
+struct Companions<'s, 'a> {
+    scripts: &'s Scripts<'a>,
+    /// For the scripts that have not been looked into yet.
+    by_script: HashMap<ScriptId, Vec<Node<'a>>>,
+    by_object: HashMap<(ScriptId, Option<Statement>), Vec<Node<'a>>>,
+    by_json_file: HashMap<&'a Label, Vec<Node<'a>>>,
+}
+
+impl<'s, 'a> Companions<'s, 'a> {
+    fn new(scripts: &'s Scripts<'a>) -> Self {
+        let (by_script, by_object, by_json_file) = Default::default();
+        let mut all = Self { scripts, by_script, by_object, by_json_file };
+        for node in scripts.compiled.names().definitions() {
+            if let Some((_, script)) = header_of(node, scripts.compiled) {
+                all.by_script.entry(script).or_default().push(node);
+            } else if let Node::JsonDatablock(datablock) = node
+                && let Some(span) = &datablock.name.span
+            {
+                all.by_json_file.entry(span.source().label()).or_default().push(node);
+            }
+        }
+        all
+    }
+
+    fn in_object(&mut self, object: Statement, builder: ScriptId) -> Vec<Node<'a>> {
+        for node in self.by_script.remove(&builder).unwrap_or_default() {
+            let header = header_of(node, self.scripts.compiled);
+            let around = header.and_then(|(header, _)| self.scripts.statement_around(header));
+            self.by_object.entry((builder, around)).or_default().push(node);
+        }
+        self.by_object.remove(&(builder, Some(object))).unwrap_or_default()
+    }
+
+    fn in_json(&mut self, place: &Span) -> Option<(File<'a>, Vec<Node<'a>>)> {
+        let source = place.source();
+        let datablocks = self.by_json_file.remove(source.label())?;
+        let mut namesakes = self.scripts.compiled.catalogue.namesakes(source.name());
+        Some((namesakes.find(|file| file.label() == *source.label())?, datablocks))
+    }
+}

@@ -1,0 +1,147 @@
+//! The bases, the variables and the imports that some objects are resolved with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::scripts::{ScriptId, Scripts, Statement};
+use crate::compiler::ast::{Item, Object};
+use crate::compiler::syntax::{self, TokenKind};
+
+/// What is left of the scripts.
+#[derive(Default)]
+pub(super) struct Support {
+    /// The objects that are built.
+    pub(super) built: BTreeSet<Statement>,
+    /// Those, and the statements that they need.
+    pub(super) kept: BTreeSet<Statement>,
+    /// The preset variables that each script's objects use, with their values.
+    pub(super) presets: BTreeMap<ScriptId, BTreeMap<String, String>>,
+    /// The scripts that are left, which includes any that only passes an import on.
+    pub(super) scripts: BTreeSet<ScriptId>,
+}
+
+impl Support {
+    pub(super) fn of(built: impl Iterator<Item = Statement>, scripts: &Scripts<'_>) -> Self {
+        let built = Vec::from_iter(built);
+        let mut support = Self { built: built.iter().copied().collect(), ..Self::default() };
+        for objects in built.chunk_by(|a, b| a.script == b.script) {
+            let root = objects[0].script;
+            support.scripts.insert(root);
+            // The line grammars have no variables, and their templates are definitions.
+            if scripts.get(root).grammar().reads_lines() {
+                support.kept.extend(objects);
+                continue;
+            }
+            let mut search = Search::new(root, scripts);
+            search.add_objects(objects.to_vec());
+            support.scripts.extend(search.add_imports());
+            support.kept.extend(search.kept);
+            support.presets.insert(root, search.presets);
+        }
+        support
+    }
+}
+
+/// Imports are resolved anew for each script that OGRE loads, so this is too.
+struct Search<'s> {
+    scripts: &'s Scripts<'s>,
+    root: ScriptId,
+    imported: Vec<ScriptId>,
+    kept: BTreeSet<Statement>,
+    presets: BTreeMap<String, String>,
+    /// The names of the variables, and of the bases from other files, that have been looked for.
+    variables: HashSet<String>,
+    bases: HashSet<&'s str>,
+}
+
+impl<'s> Search<'s> {
+    fn new(root: ScriptId, scripts: &'s Scripts<'s>) -> Self {
+        let imported = scripts.all_imported_by(root).filter(|&script| script != root).collect();
+        let (kept, presets, variables, bases) = Default::default();
+        Self { scripts, root, imported, kept, presets, variables, bases }
+    }
+
+    fn add_objects(&mut self, mut pending: Vec<Statement>) {
+        let scripts = self.scripts;
+        while let Some(statement) = pending.pop() {
+            let object = self.kept.insert(statement).then(|| scripts.object(statement)).flatten();
+            for part in object.into_iter().flat_map(Object::descendants) {
+                for name in part.bases().map(|base| base.lexeme()) {
+                    match scripts.base_in(statement.script, name) {
+                        Some(base) => pending.push(base),
+                        // If several files have the name, the same one wins in the package.
+                        None if self.bases.insert(name) => pending.extend(
+                            self.imported.iter().filter_map(|&file| scripts.base_in(file, name)),
+                        ),
+                        None => {}
+                    }
+                }
+                self.add_variables(self.variables_in(part));
+            }
+        }
+    }
+
+    /// The variables in an object's header and in its own lines.
+    fn variables_in(&self, object: Object<'_>) -> Vec<String> {
+        let (mut words, mut names) = (Vec::from_iter(object.values()), Vec::new());
+        words.extend(object.name_atom());
+        for item in object.items() {
+            match item {
+                Item::Property(line) => words.extend(line.plain_values().chain([line.name()])),
+                Item::Assignment(set) => names.extend(self.variables_in_value(set.value().text())),
+                Item::Object(_) | Item::Import(_) => {}
+            }
+        }
+        let variables = words.into_iter().filter(|word| word.is_variable());
+        names.extend(variables.map(|word| word.text().to_owned()));
+        names
+    }
+
+    fn variables_in_value(&self, value: &str) -> Vec<String> {
+        let tokens = syntax::parse_value(value, self.scripts.compiled.dialect).unwrap_or_default();
+        let variables = tokens.iter().filter(|token| token.kind == TokenKind::Variable);
+        variables.map(|token| token.lexeme(value).to_owned()).collect()
+    }
+
+    /// A preset wins, and then the first `set` in the script or in what it imports.
+    fn add_variables(&mut self, mut pending: Vec<String>) {
+        let scripts = self.scripts;
+        while let Some(name) = pending.pop() {
+            if !self.variables.insert(name.clone()) {
+                continue;
+            }
+            let mut visible = std::iter::once(&self.root).chain(&self.imported);
+            if let Some((_, value)) = scripts.compiler.presets.iter().rfind(|set| set.0 == name) {
+                pending.extend(self.variables_in_value(value));
+                self.presets.insert(name, value.clone());
+            } else if let Some((script, set)) =
+                visible.find_map(|&script| Some((script, scripts.get(script).global(&name)?)))
+            {
+                pending.extend(self.variables_in_value(set.value().text()));
+                self.kept.insert(Statement { script, start: set.span().start });
+            }
+        }
+    }
+
+    /// Keeps the imports that lead to a statement which is kept. Returns the scripts on the way.
+    fn add_imports(&mut self) -> BTreeSet<ScriptId> {
+        let mut imports_of = HashMap::<_, Vec<_>>::default();
+        for &script in self.imported.iter().chain([&self.root]) {
+            for import in self.scripts.get(script).imports() {
+                let statement = Statement { script, start: import.span().start };
+                imports_of.entry(self.scripts.read_by(import, script)).or_default().push(statement);
+            }
+        }
+        let mut useful = BTreeSet::from([self.root]);
+        let mut pending = Vec::from_iter(self.kept.iter().map(|statement| statement.script));
+        while let Some(script) = pending.pop() {
+            if useful.insert(script) {
+                let imports = imports_of.remove(&Some(script)).unwrap_or_default();
+                pending.extend(imports.iter().map(|import| import.script));
+                self.kept.extend(imports);
+            }
+        }
+        useful
+    }
+}
