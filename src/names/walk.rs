@@ -34,7 +34,7 @@ impl Compilation {
     ///
     /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
     /// let has_net = |extent| {
-    ///     let needed = compiled.dependencies_of_all(["jetty.mesh", "Harbour/Buoy"], extent);
+    ///     let needed = compiled.dependencies_of_all(["Harbour/Jetty", "Harbour/Buoy"], extent);
     ///     needed.unwrap().iter().any(|dependency| dependency.name() == "net.png")
     /// };
     /// assert!(has_net(Extent::WholeScripts) && !has_net(Extent::Exact));
@@ -154,8 +154,8 @@ impl<'a> Walk<'a> {
             }
             self.enter(node);
             if let Node::Definition(index) = node {
-                let templates = self.names.compiled.registry.templates_copied_by(index);
-                pending.extend(templates.map(Node::Definition));
+                let looked_up = self.names.compiled.registry.looked_up_by(index);
+                pending.extend(looked_up.map(Node::Definition));
             }
             for used in self.names.effective_uses_by(node) {
                 self.follow_use(&used, &mut pending);

@@ -16,6 +16,7 @@ mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
 mod outputs;
+mod packing;
 mod pipeline;
 mod project_file;
 mod records;

@@ -7,10 +7,11 @@ use std::path::Path;
 use ogre_script::Diagnostic;
 use ogre_script::cli::bindings::to_json;
 use ogre_script::export::ModelError;
+use ogre_script::pipeline::{PackError, UnknownRoot};
 use ogre_script::project::ProjectError;
 use ogre_script::save::SaveError;
 use pyo3::PyErr;
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyKeyError, PyOSError, PyValueError};
 
 /// The JSON of a diagnostic, and its text.
 pub type Described = (String, String);
@@ -40,6 +41,19 @@ pub fn of_model(error: &ModelError) -> PyErr {
     match error.path().metadata() {
         Ok(_) => PyValueError::new_err(error.to_string()),
         Err(cause) => os_error(cause.kind(), error),
+    }
+}
+
+pub fn of_root(error: &UnknownRoot) -> PyErr {
+    PyKeyError::new_err(error.name().to_owned())
+}
+
+pub fn of_packing(error: PackError) -> PyErr {
+    match error {
+        PackError::UnknownRoot(unknown) => of_root(&unknown),
+        PackError::Save(error) => of_saving(error),
+        error @ PackError::Occupied(_) => os_error(io::ErrorKind::AlreadyExists, error),
+        error => PyValueError::new_err(error.to_string()),
     }
 }
 

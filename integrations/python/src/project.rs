@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ogre_script::cli::bindings::{self, AnyDefinition, to_json};
 use ogre_script::diagnostic::Summary;
 use ogre_script::export::{self, Export, GltfExporter};
-use ogre_script::pipeline::{Dependencies, UnusedSearch};
+use ogre_script::pipeline::{Dependencies, Extent, PackError, UnusedSearch};
 use ogre_script::{Compilation, Source, json, project, save};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -89,20 +89,43 @@ impl Project {
         Ok(bytes)
     }
 
-    fn dependencies(&self, py: Python<'_>, of: Option<&str>) -> Option<Vec<Located>> {
+    fn dependencies(
+        &self,
+        py: Python<'_>,
+        of: Option<Vec<String>>,
+        whole_scripts: bool,
+    ) -> PyResult<Vec<Located>> {
+        let extent = if whole_scripts { Extent::WholeScripts } else { Extent::Exact };
         py.detach(|| {
             let list = match of {
-                Some(name) => self.compiled.dependencies_of(name)?,
-                None => self.opened.dependencies(&self.compiled),
+                Some(roots) => self.compiled.dependencies_of_all(roots, extent),
+                None => Ok(self.opened.dependencies(&self.compiled)),
             };
-            Some(locate(&list))
+            Ok(locate(&list.map_err(|unknown| errors::of_root(&unknown))?))
+        })
+    }
+
+    /// Whether the package was written, and its diagnostics.
+    fn pack(
+        &self,
+        py: Python<'_>,
+        of: Vec<String>,
+        output: PathBuf,
+    ) -> PyResult<(bool, Vec<Described>)> {
+        py.detach(|| match self.opened.pack(of) {
+            Err(PackError::Faulty(faults)) => Ok((false, errors::describe(&faults))),
+            result => {
+                let package = result.map_err(errors::of_packing)?;
+                package.save(output).map_err(errors::of_packing)?;
+                Ok((true, errors::describe(package.diagnostics())))
+            }
         })
     }
 
     /// The list, and the files that could not be read.
-    fn unused(&self, py: Python<'_>, materials: bool) -> (Vec<Located>, Vec<Described>) {
+    fn unused(&self, py: Python<'_>, materials: bool, meshes: bool) -> (Vec<Located>, Vec<Described>) {
         py.detach(|| {
-            let search = UnusedSearch::default().materials(materials);
+            let search = UnusedSearch::default().materials(materials).meshes(meshes);
             let unused = self.opened.unused(search);
             let gaps = Vec::from_iter(unused.list().gaps().cloned());
             (locate(unused.list()), errors::describe(&gaps))

@@ -135,8 +135,14 @@ fn is_replaced(
     slots: [ProgramSlot; 2],
 ) -> bool {
     let Some(name) = material else { return false };
-    passes.iter().flat_map(Pass::program_refs).any(|(slot, _)| slots.contains(&slot))
-        && context.registry().is_some_and(|registry| !registry.has(ResourceKind::Material, name))
+    let mut references = passes.iter().flat_map(Pass::program_refs);
+    let has_program = references.any(|(slot, _)| slots.contains(&slot));
+    let Some(registry) = has_program.then(|| context.registry()).flatten() else { return false };
+    let is_early = !registry.look_up(ResourceKind::Material, name);
+    if is_early {
+        registry.early_shadow_materials.push((registry.definitions.len(), name.into()));
+    }
+    is_early
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {

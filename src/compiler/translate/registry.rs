@@ -83,8 +83,11 @@ pub(crate) struct Registry {
     /// are included.
     read_once: HashSet<ObjectId>,
     pub(super) template_growth: usize,
-    /// Each pair has the place of a definition, and that of one from which it copies an element.
-    copied_templates: BTreeSet<[usize; 2]>,
+    /// Each pair has the place of a definition, and that of one which was looked up for it. The
+    /// model has no trace of a template, or of a reference that a later line replaces.
+    lookups: Vec<[u32; 2]>,
+    /// The definitions that lost their material for shadows because that was not defined yet.
+    pub(crate) early_shadow_materials: Vec<(usize, SmolStr)>,
     pub(super) sink: Sink,
 }
 
@@ -103,7 +106,8 @@ impl Registry {
             elements_apart: dialect.keeps_templates_apart().then(ElementsApart::default),
             read_once: HashSet::default(),
             template_growth: 0,
-            copied_templates: BTreeSet::new(),
+            lookups: Vec::new(),
+            early_shadow_materials: Vec::new(),
             sink: Sink::new(limits),
         }
     }
@@ -147,9 +151,27 @@ impl Registry {
     }
 
     pub(super) fn require(&mut self, kind: ResourceKind, link: &Link) {
-        if !self.has(kind, link) {
+        if !self.look_up(kind, link) {
             self.missing.push((kind, link.clone()));
         }
+    }
+
+    /// Like [`Self::has`], for the definition that is being built, which then depends on the other.
+    pub(super) fn look_up(&mut self, kind: ResourceKind, name: &str) -> bool {
+        let found = self.index_of(kind, name);
+        self.note_lookup(found);
+        found.is_some() || self.has(kind, name)
+    }
+
+    pub(super) fn note_lookup(&mut self, found: Option<usize>) {
+        self.lookups.extend(found.map(|found| [self.definitions.len() as u32, found as u32]));
+    }
+
+    /// The places of the definitions that OGRE looks up while it builds the one at `index`.
+    pub(crate) fn looked_up_by(&self, index: usize) -> impl Iterator<Item = usize> {
+        let first = self.lookups.partition_point(|&[user, _]| (user as usize) < index);
+        let own = self.lookups[first..].iter().take_while(move |pair| pair[0] as usize == index);
+        own.map(|&[_, found]| found as usize)
     }
 
     pub(super) fn reads_first_time(&mut self, object: ObjectId) -> bool {
@@ -205,23 +227,11 @@ impl Registry {
         self.element_of(self.index_of_template(name)?, name)
     }
 
-    fn index_of_template(&self, name: &str) -> Option<usize> {
+    pub(super) fn index_of_template(&self, name: &str) -> Option<usize> {
         match &self.elements_apart {
             Some(apart) => Some(apart.templates.get(name)?.index as usize),
             None => self.index_of(ResourceKind::OverlayElement, name),
         }
-    }
-
-    /// Notes that the definition which is being built copies this template. The model keeps only
-    /// the copy.
-    pub(super) fn note_copy_of(&mut self, template: &str) {
-        let pair = self.index_of_template(template).map(|index| [self.definitions.len(), index]);
-        self.copied_templates.extend(pair);
-    }
-
-    /// The places of the definitions whose elements the one at `index` has as templates.
-    pub(crate) fn templates_copied_by(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.copied_templates.range([index, 0]..[index + 1, 0]).map(|&[_, template]| template)
     }
 
     fn element_of(&self, index: usize, name: &str) -> Option<&OverlayElement> {

@@ -194,7 +194,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     });
     element.copy_template(template);
     registry.template_growth += cost;
-    registry.note_copy_of(&name);
+    registry.note_lookup(registry.index_of_template(&name));
     if let Some(keyword) = lacking {
         let has_abstract = context.dialect.compiles_fonts_and_overlays();
         let other_way = if has_abstract { ", or make it `abstract`" } else { "" };

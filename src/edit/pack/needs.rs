@@ -119,7 +119,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// Each pair has a needed object, and one that OGRE may look for while it reads the first.
+    /// Each pair has a needed object, and one that must load before it.
     pub(super) fn on_loading(&self, compiled: &Compilation) -> BTreeSet<[Statement; 2]> {
         let (names, mut pairs) = (compiled.names(), BTreeSet::new());
         for (&index, &user) in &self.definitions {
@@ -127,8 +127,14 @@ impl<'a> Needs<'a> {
             let uses = names.uses_by(Node::Definition(index)).into_iter();
             let early = uses.filter(|used| may_be_sought_on_loading(used.kind, kind));
             let used = early.filter_map(|used| compiled.registry.index_of(used.kind, used.name));
-            let used = used.chain(compiled.registry.templates_copied_by(index));
+            let used = used.chain(compiled.registry.looked_up_by(index));
             pairs.extend(used.filter_map(|used| Some([user, *self.definitions.get(&used)?])));
+        }
+        // These are built differently if their materials for shadows load first.
+        let object = |index| self.definitions.get(&index).copied();
+        for (user, name) in &compiled.registry.early_shadow_materials {
+            let later = compiled.registry.index_of(ResourceKind::Material, name).and_then(object);
+            pairs.extend(later.zip(object(*user)).map(<[_; 2]>::from));
         }
         pairs
     }

@@ -2,6 +2,8 @@
 
 mod fixes;
 mod format;
+#[cfg(feature = "pack")]
+mod packing;
 mod renaming;
 mod revising;
 mod saving;

@@ -9,7 +9,7 @@ False
 from . import _native, model
 from ._changes import Changes, FileChange, convert_sdf, fix, format, upgrade
 from ._findings import Dependency, Diagnostic
-from ._project import Project, check, compile, compile_source
+from ._project import PackError, Project, check, compile, compile_source
 
 __version__: str = _native.VERSION
 
@@ -18,6 +18,7 @@ __all__ = [
     "Dependency",
     "Diagnostic",
     "FileChange",
+    "PackError",
     "Project",
     "check",
     "compile",

@@ -38,6 +38,17 @@ def compile_source(text: str, *, name: str = "<text>", **options: Unpack[Options
     return Project(_native.compile_source(settings([], options), name, text))
 
 
+class PackError(ValueError):
+    """A package would have errors, so it was not written. `diagnostics` has its warnings too."""
+
+    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
 class Project(Kinds):
     """What was compiled. Errors do not empty it: all that was intact is here.
 
@@ -62,19 +73,33 @@ class Project(Kinds):
         """Everything as plain data, just as `compile --format json` prints it."""
         return dict(json.loads(self._native.document()))
 
-    def dependencies(self, of: str | None = None) -> tuple[Dependency, ...]:
-        """What the project needs, or the definition or mesh called `of`; else `KeyError`."""
-        found = self._native.dependencies(of)
-        if found is None:
-            raise KeyError(of)
+    def dependencies(
+        self, of: Paths | None = None, *, whole_scripts: bool = False
+    ) -> tuple[Dependency, ...]:
+        """What the project needs, or the definitions, meshes and scenes `of`; else `KeyError`.
+
+        `whole_scripts` adds what the rest of their scripts need, so that the listed files load.
+        """
+        found = self._native.dependencies(None if of is None else texts(of), whole_scripts)
         return tuple(Dependency(*it) for it in found)
 
-    def unused(self, *, materials: bool = False) -> tuple[Dependency, ...]:
-        """The images, shaders, abstract objects and, if asked, materials that nothing names.
+    def pack(self, of: Paths, output: Path) -> tuple[Diagnostic, ...]:
+        """Writes a zip or a folder with just what the definitions, meshes and scenes `of` need.
+
+        It returns the package's warnings. If there would be errors, it raises `PackError` and
+        writes nothing. A name that nothing has raises `KeyError`.
+        """
+        is_written, described = self._native.pack(texts(of), os.fspath(output))
+        if not is_written:
+            raise PackError(diagnostics_of(described))
+        return diagnostics_of(described)
+
+    def unused(self, *, materials: bool = False, meshes: bool = False) -> tuple[Dependency, ...]:
+        """The images, shaders, bases and, if asked, materials and meshes that nothing names.
 
         A file that cannot be read gives a warning, and nothing that it could name is listed.
         """
-        found, gaps = self._native.unused(materials)
+        found, gaps = self._native.unused(materials, meshes)
         for gap in diagnostics_of(gaps):
             warnings.warn(str(gap), stacklevel=2)
         return tuple(Dependency(*it) for it in found)
