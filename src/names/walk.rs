@@ -1,5 +1,6 @@
 //! Finds what a group, a definition, a mesh or a scene needs, by following its uses.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
@@ -116,6 +117,8 @@ pub(crate) struct Walk<'a> {
     scripts: BTreeSet<usize>,
     listed: BTreeSet<Dependency>,
     gaps: Vec<Diagnostic>,
+    /// For each definition that has the name of earlier ones, those.
+    namesakes: OnceCell<HashMap<usize, Vec<usize>>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -141,10 +144,10 @@ impl Identity {
 
 impl<'a> Walk<'a> {
     pub(crate) fn new(names: Names<'a>) -> Self {
-        let (nodes, seen, scripts, listed) = Default::default();
+        let (nodes, seen, scripts, listed, namesakes) = Default::default();
         // A JSON file that is not read may define what is missing.
         let gaps = Vec::from_iter(names.json().faults.iter().map(|(fault, _)| fault.clone()));
-        Self { names, nodes, seen, scripts, listed, gaps }
+        Self { names, nodes, seen, scripts, listed, gaps, namesakes }
     }
 
     pub(crate) fn follow(&mut self, mut pending: Vec<Node<'a>>) {
@@ -199,6 +202,9 @@ impl<'a> Walk<'a> {
         for (name, target) in self.names.targets(used) {
             let dependency = |file| Dependency::of_file(used.kind, &name, file);
             match target {
+                Target::Definition(Node::Definition(last)) => {
+                    pending.push(Node::Definition(self.namesake_meant_by(used, last)));
+                }
                 Target::Definition(node) => pending.push(node),
                 Target::File(found) => {
                     let is_listed_on_entry = used.kind == ResourceKind::Mesh;
@@ -210,6 +216,37 @@ impl<'a> Walk<'a> {
                 Target::Missing | Target::BuiltIn => {}
             }
         }
+    }
+
+    /// Of several definitions of a name, a use does not always mean the last. It means the one
+    /// that OGRE found as it built the user, or else one in the user's own resource group.
+    fn namesake_meant_by(&self, used: &Use<'a>, last: usize) -> usize {
+        let compiled = self.names.compiled;
+        let definitions = &compiled.registry.definitions;
+        let key = |index: usize| (definitions[index].kind(), definitions[index].name());
+        let namesakes = self.namesakes.get_or_init(|| {
+            let mut earlier = HashMap::<_, Vec<_>>::default();
+            for index in 0..definitions.len() {
+                let (kind, name) = key(index);
+                let last = compiled.registry.index_of(kind, name).filter(|&last| last != index);
+                if let Some(last) = last.filter(|&last| key(last) == key(index)) {
+                    earlier.entry(last).or_default().push(index);
+                }
+            }
+            earlier
+        });
+        let Some(earlier) = namesakes.get(&last) else { return last };
+        let looked_up = match used.user {
+            Node::Definition(user) => {
+                compiled.registry.looked_up_by(user).find(|&found| key(found) == key(last))
+            }
+            _ => None,
+        };
+        let is_in_group = |&index: &usize| {
+            compiled.scripts[compiled.script_of(index)].home.group == used.home.group
+        };
+        let in_group = || earlier.iter().copied().chain([last]).rfind(is_in_group);
+        looked_up.or_else(in_group).unwrap_or(last)
     }
 
     /// OGRE builds all that is in a script, even in one that was only wanted for an import.

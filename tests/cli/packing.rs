@@ -143,6 +143,19 @@ fn two_groups_files_of_one_name_are_refused() {
 }
 
 #[test]
+fn a_mesh_gets_the_material_of_its_own_group() {
+    let project = Project::new(&[
+        ("resources.cfg", "[A]\nFileSystem=./a\n[B]\nFileSystem=./b\n"),
+        ("a/a.material", &showing("Paint", "a.ppm")),
+        ("a/a.ppm", IMAGE),
+        ("b/b.material", &showing("Paint", "b.ppm")),
+    ]);
+    project.write("a/van.mesh", Mesh::new(&["Paint"]).bytes());
+    assert_eq!(project.run("pack resources.cfg --of van.mesh -o a.zip").code, 0);
+    assert_eq!(names_in(&project, "a.zip"), ["a.material", "a.ppm", "van.mesh"]);
+}
+
+#[test]
 fn names_keep_the_bytes_that_the_scripts_have() {
     let project = Project::new(&[("m/café.ppm", IMAGE)]);
     let script = b"material A { technique { pass { texture_unit { texture caf\xe9.ppm } } } }\n";

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::error::PackError;
 use super::scripts::{ScriptId, Scripts, Statement};
-use crate::base::diagnostic::code;
+use crate::base::diagnostic::{Related, code};
 use crate::base::source::Label;
 use crate::compiler::loader::{File, Found, Home};
 use crate::compiler::model::ResourceKind;
@@ -145,11 +145,13 @@ impl<'a> Needs<'a> {
         let headers = self.nodes.iter().filter_map(|&node| header_of(node, compiled));
         let headers = HashSet::from_iter(headers.map(|(header, _)| header.start_point()));
         let duplicates = compiled.diagnostics().iter().filter(|fault| {
+            let mut places = fault.related().iter().map(Related::span).chain([fault.span()]);
             fault.is_among(&[code::DUPLICATE_DEFINITION])
-                && headers.contains(&fault.span().start_point())
+                && places.any(|place| headers.contains(&place.start_point()))
         });
-        let duplicates = duplicates
-            .map(|fault| fault.clone().into_warning().with_help("the package has this one"));
+        let duplicates = duplicates.map(|fault| {
+            fault.clone().into_warning().with_help("the package has only one of them")
+        });
         let gaps = self.nodes.iter().filter_map(|&node| match node {
             Node::File(kind, file) if !file.is_included() => compiled.names().gap_in(kind, file),
             _ => None,

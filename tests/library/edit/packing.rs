@@ -158,6 +158,16 @@ fn a_program_is_needed_even_if_a_later_line_replaces_it() {
 }
 
 #[test]
+fn of_two_programs_of_a_name_a_material_gets_the_one_that_it_was_built_with() {
+    let glow = |file| format!("fragment_program Glow glsl {{ source {file} }}\n");
+    let script = glow("a.frag") + &using("Lamp", "Glow") + &glow("b.frag");
+    let project = group(&[("a.material", &script), ("a.frag", SHADER), ("b.frag", SHADER)]);
+    let package = project.build().pack(["Lamp"]).unwrap();
+    assert_eq!(names(&package), ["a.frag", "a.material"]);
+    assert_eq!(package.diagnostics()[0].code(), "duplicate-definition");
+}
+
+#[test]
 fn a_material_for_shadows_stays_on_its_side_of_one_that_has_a_shadow_program() {
     let skin = "material Skin { technique { shadow_caster_material Caster\n\
         pass { shadow_caster_fragment_program_ref Dark { } } } }";
