@@ -119,7 +119,7 @@ impl UnusedSearch {
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
         for (index, (candidate, file)) in candidates.iter().enumerate() {
             let whole = file.and_then(|_| name_of_whole(candidate.name(), files));
-            let short = file.into_iter().flat_map(|_| names_of_mesh(candidate.name()));
+            let short = file.iter().flat_map(|_| names_of_mesh(candidate.name()));
             let names = std::iter::once(candidate.name()).chain(whole.as_deref()).chain(short);
             let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
             texts

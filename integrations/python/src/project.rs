@@ -123,7 +123,12 @@ impl Project {
     }
 
     /// The list, and the files that could not be read.
-    fn unused(&self, py: Python<'_>, materials: bool, meshes: bool) -> (Vec<Located>, Vec<Described>) {
+    fn unused(
+        &self,
+        py: Python<'_>,
+        materials: bool,
+        meshes: bool,
+    ) -> (Vec<Located>, Vec<Described>) {
         py.detach(|| {
             let search = UnusedSearch::default().materials(materials).meshes(meshes);
             let unused = self.opened.unused(search);

@@ -188,7 +188,8 @@ fn a_material_for_shadows_stays_on_its_side_of_one_that_has_a_shadow_program() {
 #[test]
 fn an_overlay_brings_its_templates() {
     let old = [
-        "template container Panel(Frame)\n{\nmaterial Skin\n}\ntemplate container Panel(No)\n{\n}\n",
+        "template container Panel(Frame)\n{\nmaterial Skin\n}\n\
+         template container Panel(No)\n{\n}\n",
         "Hud\n{\n#include <a.overlay>\ncontainer Panel(Bar) : Frame\n{\n}\n}\nMenu\n{\n}\n",
     ];
     let new = [
