@@ -142,11 +142,12 @@ fn every_link_leads_somewhere() {
         for link in links.filter(|link| !link.starts_with("https://")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let has_anchor = |text: String| {
+            let has_anchor = |bytes: Vec<u8>| {
+                let text = String::from_utf8_lossy(&bytes);
                 let mut headings = text.lines().filter(|line| line.starts_with('#'));
                 anchor.is_empty() || headings.any(|heading| anchor_of(heading) == anchor)
             };
-            if !std::fs::read_to_string(target).is_ok_and(has_anchor) {
+            if !std::fs::read(target).is_ok_and(has_anchor) {
                 broken.push(format!("{}: {link}", page.display()));
             }
         }
