@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -38,7 +39,7 @@ enum Pasting {
 #[derive(Default)]
 pub(super) struct Unit {
     /// The program's own file comes first.
-    pub(super) files: Vec<Rc<Shader>>,
+    pub(super) files: Vec<Arc<Shader>>,
     /// Whether each of them is the user's to mend.
     are_own: Vec<bool>,
     by_name: HashMap<String, usize>,
@@ -67,17 +68,17 @@ impl Unit {
     }
 
     pub(super) fn may_have_function(&self, name: &str) -> bool {
-        let may_have = |file: &Rc<Shader>| file.pastes_words() || file.may_have_function(name);
+        let may_have = |file: &Arc<Shader>| file.pastes_words() || file.may_have_function(name);
         !self.is_whole || self.files.iter().any(may_have)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Shaders {
-    files: HashMap<FileId, Option<Rc<Shader>>>,
+    files: HashMap<FileId, Option<Arc<Shader>>>,
     units: HashMap<(FileId, Home, Pasting), Option<Rc<Unit>>>,
     /// By the unit's first file, its home and the macros that it is given.
-    glsl: HashMap<(SourceId, Home, String), Option<Rc<Preprocessed>>>,
+    glsl: HashMap<(SourceId, Home, String), Option<Arc<Preprocessed>>>,
     bytes_kept: usize,
     /// The includes that have been reported, by file and offset.
     reported: HashSet<(FileId, u32)>,
@@ -124,26 +125,38 @@ impl Shaders {
         &mut self,
         checker: &mut Checker<'_>,
         program: PlacedProgram<'_>,
-    ) -> Option<(Rc<Unit>, Option<Rc<Preprocessed>>)> {
+    ) -> Option<(Rc<Unit>, Option<Arc<Preprocessed>>)> {
         let unit = self.unit(checker, program, "glsl")?;
+        let root =
+            checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
         let dialect = checker.options.dialect;
         let key = (unit.source().id(), program.home, defines(program.definition, &unit, dialect));
         let made = self.glsl.entry(key).or_insert_with_key(|(_, _, defines)| {
             let include = |name: &str| unit.by_name.get(name).copied();
             let files = Some(&unit.files).filter(|_| !unit.has_gap)?;
-            let made = preprocess(files, defines, dialect, &include)?;
-            self.bytes_kept += made.footprint();
-            Some(Rc::new(made))
+            let ids = Vec::from_iter(files.iter().map(|file| file.source.id()));
+            let made = root.cached(&format!("{ids:?}{defines}"), || {
+                let made = preprocess(files, defines, dialect, &include).map(Arc::new);
+                let bytes = made.as_ref().map_or(0, |made| made.footprint());
+                (made, bytes)
+            });
+            self.bytes_kept += Option::as_ref(&made).map_or(0, |made| made.footprint());
+            Option::clone(&made)
         });
         let made = made.clone();
         Some((unit, made))
     }
 
-    fn read(&mut self, checker: &mut Checker<'_>, file: File<'_>) -> Option<Rc<Shader>> {
-        let read = || match Shader::read(file) {
+    fn read(&mut self, checker: &mut Checker<'_>, file: File<'_>) -> Option<Arc<Shader>> {
+        let from_disk = || {
+            let shader = Shader::read(file).map(Arc::new);
+            let bytes = shader.as_ref().map_or(0, |shader| shader.footprint());
+            (shader, bytes)
+        };
+        let read = || match &*file.cached("", from_disk) {
             Ok(shader) => {
                 self.bytes_kept += shader.footprint();
-                Some(Rc::new(shader))
+                Some(Arc::clone(shader))
             }
             Err(_) if file.is_included() => None,
             Err(error) => {
@@ -164,12 +177,12 @@ impl Shaders {
         pasting: Pasting,
     ) -> Option<Unit> {
         let shader = self.read(checker, root)?;
-        let (files, are_own) = (vec![Rc::clone(&shader)], vec![!root.is_included()]);
+        let (files, are_own) = (vec![Arc::clone(&shader)], vec![!root.is_included()]);
         let mut unit = Unit { files, are_own, is_whole: true, ..Unit::default() };
         // Each entry is a file that is being pasted, and how many of its includes are done.
         let mut open = vec![(root, shader, 0)];
         while let Some((file, shader, done)) = open.last_mut() {
-            let (file, shader) = (*file, Rc::clone(shader));
+            let (file, shader) = (*file, Arc::clone(shader));
             let Some(include) = shader.includes.get(std::mem::replace(done, *done + 1)) else {
                 open.pop();
                 continue;
@@ -192,9 +205,15 @@ impl Shaders {
                 continue;
             }
             let Some(found) = checker.compiled.catalogue.find(&include.name, home) else {
-                match engine_header(&include.name, checker.options.dialect) {
-                    Some(EngineHeader { stand_in, is_faithful }) => {
-                        unit.add(include, Rc::new(stand_in), false);
+                let of_engine = || {
+                    let header = engine_header(&include.name, checker.options.dialect);
+                    let share =
+                        |EngineHeader { stand_in, is_faithful }| (Arc::new(stand_in), is_faithful);
+                    (header.map(share), 0)
+                };
+                match Option::clone(&root.cached(&include.name, of_engine)) {
+                    Some((stand_in, is_faithful)) => {
+                        unit.add(include, stand_in, false);
                         unit.lacks_engine_header = true;
                         unit.is_whole &= is_faithful;
                     }
@@ -217,7 +236,7 @@ impl Shaders {
             } else if !unit.by_name.contains_key(&include.name) {
                 match self.read(checker, found.file).filter(|_| unit.files.len() < MOST_FILES) {
                     Some(included) => {
-                        unit.add(include, Rc::clone(&included), !found.file.is_included());
+                        unit.add(include, Arc::clone(&included), !found.file.is_included());
                         open.push((found.file, included, 0));
                     }
                     None => (unit.is_whole, unit.has_gap) = (false, true),
@@ -229,7 +248,7 @@ impl Shaders {
 }
 
 impl Unit {
-    fn add(&mut self, include: &Include, shader: Rc<Shader>, is_own: bool) {
+    fn add(&mut self, include: &Include, shader: Arc<Shader>, is_own: bool) {
         if let Entry::Vacant(entry) = self.by_name.entry(include.name.clone()) {
             entry.insert(self.files.len());
             self.files.push(shader);

@@ -1,6 +1,7 @@
 //! Parameters whose names the shader does not declare.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use std::cell::LazyCell;
 
@@ -275,7 +276,7 @@ impl<'a> Declared<'a> {
 }
 
 /// The uniforms that the shaders of one stage declare, and that `main` cannot reach.
-fn unread(stage: &[Rc<Preprocessed>]) -> HashSet<String> {
+fn unread(stage: &[Arc<Preprocessed>]) -> HashSet<String> {
     let interfaces = Vec::from_iter(stage.iter().map(|shader| &shader.interface));
     if !interfaces.iter().any(|interface| interface.has_main) {
         return HashSet::default();

@@ -9,13 +9,15 @@ use foldhash::HashMap;
 use super::plan::{Before, FileChange, Plan};
 use crate::base::diagnostic::{Sink, code};
 use crate::base::source::Label;
-use crate::compiler::loader::{Contents, File, FileId};
+use crate::compiler::loader::{Catalogue, Contents, File, FileId};
 use crate::project::{Project, Role};
 use crate::{Compiler, Diagnostic, Dialect, Source, Span};
 
 pub(super) struct Draft<'p> {
     pub(super) project: &'p Project,
     pub(super) contents: Contents,
+    /// The project's files, whose meshes, images and shaders all the trials share.
+    catalogue: Catalogue,
     /// The bytes that each changed file had when it was first read.
     originals: HashMap<FileId, (Label, Vec<u8>)>,
     files: HashMap<Label, File<'p>>,
@@ -28,7 +30,8 @@ impl<'p> Draft<'p> {
     pub(super) fn new(project: &'p Project) -> Self {
         let files = project.files.files().map(|file| (file.label(), file)).collect();
         let (contents, originals, untouched, edits_made) = Default::default();
-        Self { project, contents, originals, files, untouched, edits_made }
+        let catalogue = project.files.with_cache();
+        Self { project, contents, catalogue, originals, files, untouched, edits_made }
     }
 
     /// The role of the file that a span is in.
@@ -56,8 +59,7 @@ impl<'p> Draft<'p> {
 
     /// A compiler that sees these bytes in the place of the files'. It keeps every diagnostic.
     pub(super) fn compiler_with(&self, dialect: Dialect, contents: &Contents) -> Compiler {
-        let mut compiler =
-            self.project.compiler.exhaustive(self.project.files.with(dialect, contents));
+        let mut compiler = self.project.compiler.exhaustive(self.catalogue.with(dialect, contents));
         compiler.options.progress = None;
         compiler
     }

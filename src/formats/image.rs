@@ -105,15 +105,17 @@ fn is_tga(header: &[u8]) -> bool {
 
 /// Reads the image's header, and no more of it.
 pub(crate) fn check(file: File<'_>, platform: &Platform) -> Result<(), ImageFault> {
-    let header = file.stream(|stream| stream.up_to(HEADER)).flatten();
-    let header = header.map_err(ImageFault::Unreadable)?;
-    if let Some(stand_in) = StandIn::of(&header) {
+    let read = || (file.stream(|stream| stream.up_to(HEADER)).flatten(), HEADER as usize);
+    let header = file.cached("header", read);
+    let copy = |error: &io::Error| io::Error::new(error.kind(), error.to_string());
+    let header = header.as_deref().map_err(|error| ImageFault::Unreadable(copy(error)))?;
+    if let Some(stand_in) = StandIn::of(header) {
         return Err(ImageFault::StandIn(stand_in));
     }
     let extension = split_path(file.entry.file_name()).extension().unwrap_or_default();
     let builds = Codecs::of_likely_builds(file.rules().dialect, platform);
     // It is enough that one of the builds reads it.
-    let verdicts = builds.iter().map(|codecs| codecs.read(extension, &header));
+    let verdicts = builds.iter().map(|codecs| codecs.read(extension, header));
     verdicts.reduce(|earlier, later| earlier.or(later)).unwrap_or(Ok(()))
 }
 
@@ -197,12 +199,13 @@ impl Codecs {
 pub(crate) fn is_grey(file: File<'_>) -> bool {
     /// A JPEG's frame header comes after its metadata.
     const START: u64 = 256 << 10;
-    match file.stream(|stream| stream.up_to(START)).flatten().as_deref() {
+    let read = || match file.stream(|stream| stream.up_to(START)).flatten().as_deref() {
         Ok(png @ [0x89, b'P', b'N', b'G', ..]) => png.get(25) == Some(&0),
         Ok([0xff, 0xd8, segments @ ..]) => jpeg_channels(segments) == Some(1),
         Ok([_, 0, 3 | 11, ..]) => true,
         _ => false,
-    }
+    };
+    *file.cached("grey", || (read(), 0))
 }
 
 fn jpeg_channels(mut segments: &[u8]) -> Option<u8> {

@@ -1,5 +1,7 @@
 //! The names in one file that is no script, whatever its format.
 
+use std::sync::Arc;
+
 use crate::Span;
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
@@ -47,6 +49,14 @@ impl FileNames {
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(|it| it.name.as_str())
+    }
+
+    pub(super) fn cached(kind: ResourceKind, file: File<'_>) -> Arc<Self> {
+        file.cached(&format!("{kind:?}"), || {
+            let read = Self::read(kind, file);
+            let bytes = read.names().map(|name| name.len() + size_of::<Name>()).sum();
+            (read, bytes)
+        })
     }
 
     pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {

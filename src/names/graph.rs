@@ -1,6 +1,6 @@
 //! Who uses which name, and what the name leads to.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
@@ -26,7 +26,7 @@ pub(crate) struct Names<'a> {
 struct FilesRead {
     /// With the place of the last datablock of each name.
     json: OnceLock<(JsonMaterials, HashMap<String, usize>)>,
-    files: boxcar::Vec<FileNames>,
+    files: boxcar::Vec<Arc<FileNames>>,
     places: Mutex<HashMap<(ResourceKind, FileId), usize>>,
 }
 
@@ -143,7 +143,7 @@ impl<'a> Names<'a> {
     /// The names in a mesh, a skeleton, a scene or a shader.
     pub(crate) fn in_file(self, kind: ResourceKind, file: File<'_>) -> &'a FileNames {
         let mut places = self.read.places.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = || self.read.files.push(FileNames::read(kind, file));
+        let read = || self.read.files.push(FileNames::cached(kind, file));
         &self.read.files[*places.entry((kind, file.id())).or_insert_with(read)]
     }
 

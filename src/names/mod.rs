@@ -17,6 +17,7 @@ mod relevance;
 mod roots;
 mod scripts;
 mod search;
+mod sieve;
 mod spellings;
 mod unused;
 mod walk;

@@ -3,12 +3,13 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input, Match};
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 
 use super::file_names::FileNames;
 use super::gaps::Gap;
 use super::graph::Names;
+use super::sieve::Sieve;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
 use crate::base::source::encoding::is_binary;
@@ -25,6 +26,9 @@ const SAMPLE: u64 = 4096;
 
 /// How many bytes of a binary file are searched at a time.
 const WINDOW: u64 = 1 << 20;
+
+/// How many bytes on each side of a mention say whether it is a whole name.
+const SURROUNDINGS: usize = 3;
 
 const TOO_LARGE: &str = "it inflates to more than the limit for a file";
 
@@ -53,7 +57,24 @@ pub(crate) struct Mention<'s> {
     source: Option<&'s Source>,
 }
 
-impl Mention<'_> {
+impl<'s> Mention<'s> {
+    fn of(
+        found: Match,
+        file: File<'s>,
+        context: Context,
+        bytes: &'s [u8],
+        source: Option<&'s Source>,
+    ) -> Self {
+        Self {
+            pattern: found.pattern().as_usize(),
+            file,
+            context,
+            bytes,
+            range: found.range(),
+            source,
+        }
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.source.and_then(|it| it.span(self.range.clone())).unwrap_or_else(|| self.file.span())
     }
@@ -104,6 +125,7 @@ pub(crate) struct Coverage {
 struct Search<'s> {
     names: Names<'s>,
     automaton: AhoCorasick,
+    sieve: Sieve,
     is_wanted: &'s dyn Fn(File<'_>) -> bool,
     visit: &'s mut dyn FnMut(&Mention<'_>),
     coverage: Coverage,
@@ -119,14 +141,16 @@ impl Names<'_> {
     ) -> Coverage {
         let mut coverage =
             Coverage { gaps: self.gaps_of_compiling().collect(), ..Coverage::default() };
-        let Ok(automaton) = AhoCorasick::builder().ascii_case_insensitive(true).build(patterns)
+        let Ok(automaton) =
+            AhoCorasick::builder().ascii_case_insensitive(true).prefilter(false).build(patterns)
         else {
             let (whole, message) =
                 (Span::of_file("", None), "there are too many names to search for");
             coverage.gaps.push(Gap::of(Diagnostic::new(code::LIMIT_EXCEEDED, whole, message)));
             return coverage;
         };
-        let mut search = Search { names: self, automaton, is_wanted, visit, coverage };
+        let sieve = Sieve::new(patterns);
+        let mut search = Search { names: self, automaton, sieve, is_wanted, visit, coverage };
         let files = &self.compiled.catalogue;
         files.listed_files().for_each(|file| search.file(file));
         search.beside(&neighbours(files));
@@ -284,9 +308,17 @@ impl Search<'_> {
             self.bytes(file, Context::Binary, &window, None);
             // Programs for Windows keep their strings in UTF-16.
             for start in 0..window.len().min(2) {
-                let units = window[start..].as_chunks().0.iter();
-                let narrow = units.map(|&[low, high]| if high == 0 { low } else { 0 });
-                self.bytes(file, Context::Binary, &Vec::from_iter(narrow), None);
+                let units = window[start..].as_chunks().0;
+                let narrow = |[low, high]: [u8; 2]| if high == 0 { low } else { 0 };
+                for run in self.sieve.runs(units, narrow) {
+                    let first = run.start.saturating_sub(SURROUNDINGS);
+                    let around = &units[first..units.len().min(run.end + SURROUNDINGS)];
+                    let bytes = Vec::from_iter(around.iter().copied().map(narrow));
+                    let within = Input::new(&bytes).range(run.start - first..run.end - first);
+                    for found in self.automaton.find_overlapping_iter(within) {
+                        (self.visit)(&Mention::of(found, file, Context::Binary, &bytes, None));
+                    }
+                }
             }
             if read? < WINDOW as usize {
                 return Ok(());
@@ -320,18 +352,22 @@ impl Search<'_> {
         for found in self.automaton.find_overlapping_iter(text) {
             let token = tree.tokens.partition_point(|token| token.range().end <= found.start());
             if tree.tokens.get(token).is_some_and(|token| token.range().contains(&found.start())) {
-                let (pattern, range, source) =
-                    (found.pattern().as_usize(), found.range(), Some(&source));
-                let (context, bytes) = (contexts[token], text.as_bytes());
-                (self.visit)(&Mention { pattern, file, context, bytes, range, source });
+                (self.visit)(&Mention::of(
+                    found,
+                    file,
+                    contexts[token],
+                    text.as_bytes(),
+                    Some(&source),
+                ));
             }
         }
     }
 
     fn bytes(&mut self, file: File<'_>, context: Context, bytes: &[u8], source: Option<&Source>) {
-        for found in self.automaton.find_overlapping_iter(bytes) {
-            let (pattern, range) = (found.pattern().as_usize(), found.range());
-            (self.visit)(&Mention { pattern, file, context, bytes, range, source });
+        for run in self.sieve.runs(bytes, |byte| byte) {
+            for found in self.automaton.find_overlapping_iter(Input::new(bytes).range(run)) {
+                (self.visit)(&Mention::of(found, file, context, bytes, source));
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ mod baselines;
 mod causes;
 mod ci_formats;
 mod depfiles;
+mod dice;
 mod guesses;
 mod init;
 #[cfg(target_os = "linux")]

@@ -6,23 +6,10 @@ use std::collections::BTreeSet;
 use ogre_script::Compiler;
 use ogre_script::loader::Memory;
 
+use crate::dice::Dice;
 use crate::journal::{MOVES, with_fault};
 use crate::mesh::Mesh;
 use crate::{IMAGE, LFS_POINTER, Project};
-
-/// A linear congruential generator, with the constants of Knuth's MMIX.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, count: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % count
-    }
-
-    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        choices[self.below(choices.len())]
-    }
-}
 
 const FOLDERS: [&str; 4] = ["game/a", "game/b", "game/b/deep", "linked"];
 

@@ -1,6 +1,6 @@
 //! A client of the real protocol, with a project in a temporary folder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -124,6 +124,14 @@ impl Client {
             }
             self.receive();
         }
+    }
+
+    /// The last diagnostics of each file that has any, without the path of the folder.
+    pub fn all_diagnostics(&self) -> BTreeMap<String, Value> {
+        let folder = self.folder.path().file_name().unwrap().to_str().unwrap();
+        let plain = |value: &Value| value.to_string().replace(folder, "").parse().unwrap();
+        let files = self.published.iter().filter(|(_, all)| **all != json!([]));
+        files.map(|(uri, all)| (uri.replace(folder, ""), plain(all))).collect()
     }
 
     /// Each as `file line:character`.

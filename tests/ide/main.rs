@@ -6,7 +6,12 @@ mod changes;
 mod client;
 mod completion;
 mod diagnostics;
+#[path = "../cli/dice.rs"]
+mod dice;
+mod freshness;
 mod looking;
+#[path = "../../benches/workloads/mesh.rs"]
+mod mesh;
 mod next;
 mod protocol;
 mod robustness;

@@ -10,6 +10,7 @@ mod misreadings;
 mod passes;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -47,9 +48,9 @@ impl Failures {
 struct Subject<'a> {
     program: PlacedProgram<'a>,
     unit: Rc<Unit>,
-    shader: Rc<Preprocessed>,
+    shader: Arc<Preprocessed>,
     /// Its own shader and the attached ones, if the text of each is known exactly.
-    stage: Option<Vec<Rc<Preprocessed>>>,
+    stage: Option<Vec<Arc<Preprocessed>>>,
     is_on_gl3plus: bool,
 }
 
@@ -114,7 +115,7 @@ fn stage_of<'a>(
     programs: &Programs<'a>,
     shaders: &mut Shaders,
     program: PlacedProgram<'a>,
-) -> Option<Vec<Rc<Preprocessed>>> {
+) -> Option<Vec<Arc<Preprocessed>>> {
     let parts = std::iter::once(program).chain(programs.attached(program));
     let exact = |part| match shaders.glsl(checker, part)? {
         (unit, Some(made)) if !unit.lacks_engine_header && made.text.is_some() => Some(made),

@@ -1,6 +1,7 @@
 //! The stages of a pass that do not fit together, and samplers that share a unit.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -45,7 +46,7 @@ pub(super) fn chosen_programs<'a>(
 struct Variables(Vec<(Variable, bool)>);
 
 impl Variables {
-    fn of(stage: &[Rc<Preprocessed>]) -> Self {
+    fn of(stage: &[Arc<Preprocessed>]) -> Self {
         let interfaces = Vec::from_iter(stage.iter().map(|shader| &shader.interface));
         let used = Interface::names_in_use(&interfaces);
         let all = interfaces.iter().flat_map(|interface| &interface.variables);

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
+use super::cache::ReadCache;
 use super::disk::Disk;
 use super::listing::{Entry, Fault, FileId, Home, Places, Standing};
 use super::name_table::NameTable;
@@ -52,6 +53,8 @@ pub struct Catalogue {
     /// For each entry, whether its bytes have been asked for.
     pub(super) was_read: Arc<[AtomicBool]>,
     pub(super) unlisted: Arc<Unlisted>,
+    /// Without one, a file is read again by each check.
+    pub(super) cache: Option<Arc<ReadCache>>,
     pub(super) names: Arc<NameTable>,
     pub(crate) places: Arc<Places>,
     /// For each loader, the names of its groups, from group 1 on.
@@ -103,6 +106,7 @@ impl Catalogue {
             was_read: listing.entries.iter().map(|_| AtomicBool::new(false)).collect(),
             entries: listing.entries.into(),
             unlisted: Arc::default(),
+            cache: None,
             names: Arc::default(),
             places: listing.places.into(),
             groups: groups.into(),
@@ -129,6 +133,11 @@ impl Catalogue {
     #[cfg(feature = "pack")]
     pub(crate) fn includes_loader(&self, loader: usize) -> bool {
         self.loaders.get(loader).is_some_and(|mounted| mounted.is_included)
+    }
+
+    /// The same files, which are taken not to change from now on, unless they are scripts.
+    pub(crate) fn with_cache(&self) -> Self {
+        Self { cache: Some(self.cache.clone().unwrap_or_default()), ..self.clone() }
     }
 
     /// The name of the group, if a `resources.cfg` gives it one.

@@ -90,7 +90,7 @@ impl<'a> File<'a> {
     }
 
     /// The bytes that stand in for those that its loader has.
-    fn replacement(self) -> Option<&'a [u8]> {
+    pub(super) fn replacement(self) -> Option<&'a [u8]> {
         Some(self.catalogue.contents.get(&self.id())?)
     }
 

@@ -1,5 +1,7 @@
 //! The file that a name leads to, and what is doubtful about that.
 
+use std::cell::LazyCell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, PoisonError};
 
 use super::listing::{Entry, Home, Lookup};
@@ -124,10 +126,18 @@ impl<'a> Found<'a> {
     /// The message of that warning, unless the files are identical, so that any may win.
     pub(crate) fn describe_differing_rivals(&self, name: &str) -> Option<String> {
         self.rivals().next()?;
-        let winner = self.file.read().ok();
-        let differing = self.rivals().filter(|rival| match &winner {
-            Some(winner) => rival.read().is_ok_and(|bytes| bytes != *winner),
-            None => true,
+        // Most files differ in length, and need not be read.
+        let length =
+            |file: File<'_>| *file.cached("length", || (file.stream(|it| it.left()).ok(), 0));
+        let digest = |file: File<'_>| {
+            let hash = |bytes| BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
+            *file.cached("digest", || (file.read().ok().map(hash), 0))
+        };
+        let (own_length, own_digest) = (length(self.file), LazyCell::new(|| digest(self.file)));
+        let differing = self.rivals().filter(|&rival| match (own_length, length(rival)) {
+            (None, _) => true,
+            (_, None) => false,
+            (own, other) => own != other || digest(rival).is_some_and(|it| Some(it) != *own_digest),
         });
         self.describe_rivals(name, differing)
     }

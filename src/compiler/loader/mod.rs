@@ -14,6 +14,8 @@
 //! assert!(!compiled.material("Van").unwrap().receive_shadows());
 //! ```
 
+mod cache;
+mod cached;
 mod catalogue;
 mod config;
 mod directory;

@@ -67,6 +67,19 @@ impl Picture {
     }
 }
 
+/// The width and the height that the start of a file states.
+#[cfg(feature = "cli")]
+pub(crate) fn size(name: &str, start: &[u8]) -> Option<(u32, u32)> {
+    match image::guess_format(start).or(ImageFormat::from_path(name)).ok()? {
+        ImageFormat::Dds => {
+            let options = dds::header::ParseOptions::new_permissive(None);
+            let header = dds::header::Header::read(&mut Cursor::new(start), &options).ok()?;
+            Some((header.width(), header.height()))
+        }
+        format => ImageReader::with_format(Cursor::new(start), format).into_dimensions().ok(),
+    }
+}
+
 pub(crate) fn encode(pixels: &DynamicImage, format: ImageFormat) -> Decoded<Vec<u8>> {
     let mut bytes = Vec::new();
     match format {

@@ -16,7 +16,7 @@ pub(super) fn version_line(text: &str) -> Option<&str> {
 }
 
 /// The version's number, and the profile if one is stated.
-fn version(text: &str) -> (u32, Option<&str>) {
+pub(super) fn version(text: &str) -> (u32, Option<&str>) {
     let mut stated = words(version_line(text).unwrap_or_default()).skip(1);
     (stated.next().and_then(|number| number.parse().ok()).unwrap_or(110), stated.next())
 }

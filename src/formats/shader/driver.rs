@@ -16,8 +16,10 @@ use crate::compiler::model::ProgramType;
 /// Enough for a debug build at the deepest tree that [`bounds`] lets through.
 const STACK: usize = 128 << 20;
 
-/// The version in which a shader that fails is tried again. It has nearly every feature.
-const WIDEST: &str = "450 compatibility";
+/// The version in which a shader that fails is tried again. glslang takes three times as long to
+/// set up a later one, so that is only for a shader of a late version itself.
+const WIDE: u32 = 420;
+const WIDEST: u32 = 450;
 
 /// Past so many bytes of shaders, the verdicts are forgotten.
 const MOST_BYTES_KEPT: usize = 64 << 20;
@@ -164,7 +166,8 @@ impl Stage {
             let reason = format!("this line has the character `{name}`, which GLSL lacks");
             return Fault { line, word: String::new(), reason, cause: Cause::Mistake };
         }
-        let widest = adapting::with_version(text, WIDEST);
+        let version = if adapting::version(text).0 < WIDE { WIDE } else { WIDEST };
+        let widest = adapting::with_version(text, &format!("{version} compatibility"));
         let cause = match unknown {
             Some((_, name)) => Cause::Extension(name.trim().to_owned()),
             None if self.compile(compiler, &widest).is_ok() => Cause::Version,

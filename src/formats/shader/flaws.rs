@@ -1,6 +1,6 @@
 //! The places where OGRE's preprocessor fails, or reads GLSL otherwise than a driver would.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -58,14 +58,14 @@ impl Flaw {
 }
 
 pub(super) struct Flaws<'a> {
-    files: &'a [Rc<Shader>],
+    files: &'a [Arc<Shader>],
     found: Vec<(Flaw, Span)>,
     seen: HashSet<(Flaw, u16, u32)>,
     pub(super) is_fatal: bool,
 }
 
 impl<'a> Flaws<'a> {
-    pub(super) fn new(files: &'a [Rc<Shader>]) -> Self {
+    pub(super) fn new(files: &'a [Arc<Shader>]) -> Self {
         Self { files, found: Vec::new(), seen: HashSet::default(), is_fatal: false }
     }
 

@@ -1,6 +1,5 @@
 //! The text that OGRE hands to the driver, and where each of its lines comes from.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::file::Shader;
@@ -32,7 +31,7 @@ impl Preprocessed {
         tokens: Option<&[Token]>,
         flaws: Vec<(Flaw, Span)>,
         fails: bool,
-        files: &[Rc<Shader>],
+        files: &[Arc<Shader>],
     ) -> Self {
         let known = tokens.unwrap_or_default();
         let (version, profile) = match lines(known).next().and_then(directive) {

@@ -1,6 +1,6 @@
 //! A GLSL shader as it is after OGRE's own preprocessor, which runs before the driver's.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::condition;
 use super::file::Shader;
@@ -28,7 +28,7 @@ type Includer<'a> = &'a dyn Fn(&str) -> Option<usize>;
 ///
 /// `defines` is a list such as `A=1,B`, in which a bare name stands for 1.
 pub(crate) fn preprocess(
-    files: &[Rc<Shader>],
+    files: &[Arc<Shader>],
     defines: &str,
     dialect: Dialect,
     include: Includer<'_>,
@@ -71,7 +71,7 @@ struct Conditional {
 }
 
 struct Preprocessor<'a> {
-    files: &'a [Rc<Shader>],
+    files: &'a [Arc<Shader>],
     include: Includer<'a>,
     dialect: Dialect,
     macros: Macros<'a>,

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::buffers::{Buffers, bytes_of};
 use crate::base::diagnostic::code;
+use crate::base::paths::real_path;
 use crate::compiler::loader::{Contents, File};
 use crate::compiler::resolve::Resolved;
 use crate::names::Index;
@@ -43,7 +44,7 @@ impl Analysis {
             let baseline = settings.baseline.as_deref().map(Baseline::read).transpose()?;
             Ok((Project::open_with_unsaved(settings)?, baseline, None))
         });
-        let (project, baseline, fault) = opened.unwrap_or_else(|error| {
+        let (mut project, baseline, fault) = opened.unwrap_or_else(|error| {
             let whole = || Span::of_file(&root.to_string_lossy(), Some(root.into()));
             let fault = match error {
                 ProjectError::File(mistake) => mistake,
@@ -51,6 +52,7 @@ impl Analysis {
             };
             (Project::of(&Compiler::default()), None, Some(fault))
         });
+        project.files = project.files.with_cache();
         watched.extend(project.files.watched_paths());
         watched.extend(project.files.places.folders_of_scripts.iter().cloned());
         let files = project.files.listed_files();
@@ -72,7 +74,13 @@ impl Analysis {
         Some(self.project.files.file(*self.places.get(real_path)?))
     }
 
-    /// Forgets all that was known, and reads the open files from their buffers from now on.
+    /// Whether a change to the content of the file at `path` can change an answer.
+    pub(super) fn depends_on(&self, path: &Path) -> bool {
+        self.watched.iter().any(|watched| watched.file_name() == path.file_name())
+            || self.project.files.has_read(&real_path(path))
+    }
+
+    /// Forgets all that was known of the scripts, and reads the open files from their buffers from now on.
     pub(super) fn take(&mut self, buffers: &Buffers) {
         let encoding = self.project.files.rules.encoding;
         let contents = Contents::from_iter(buffers.iter().filter_map(|(path, (_, text))| {

@@ -10,6 +10,7 @@ use crate::compiler::ast::own_name;
 use crate::compiler::dictionary::ValueType;
 use crate::compiler::loader::File;
 use crate::compiler::resolve::Property;
+use crate::emit::export::picture;
 use crate::inspect::compare::joined;
 use crate::inspect::explain::Explanation;
 use crate::names::{Kind, Occurrence, Role};
@@ -42,8 +43,8 @@ fn about_file(file: File<'_>) -> String {
     let path = file.path().map(|path| crate::base::paths::plain_path(&path));
     let mut facts = Vec::new();
     if let Ok((bytes, Ok(start))) = file.stream(|it| (it.left(), it.up_to(IMAGE_START))) {
-        let size = imagesize::blob_size(&start).ok();
-        facts.extend(size.map(|size| format!("{} × {} pixels", size.width, size.height)));
+        let size = picture::size(&file.entry.path, &start);
+        facts.extend(size.map(|(width, height)| format!("{width} × {height} pixels")));
         facts.push(format!("{bytes} bytes"));
     }
     let name = path.as_ref().map_or(file.name(), |path| path.to_string_lossy());

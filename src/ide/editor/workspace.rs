@@ -9,7 +9,7 @@ use super::buffers::Buffers;
 use super::document::Document;
 use super::matching::resembles;
 use crate::base::paths::{plain_path, real_path};
-use crate::compiler::loader::File;
+use crate::compiler::loader::{File, has_script_extension};
 use crate::names::{Kind, Role};
 use crate::project::{self, FILE_NAME, Settings, nearest_file};
 use crate::{Diagnostic, Span};
@@ -42,7 +42,7 @@ impl Workspace {
 
     /// Reads the settings and lists the files again, since something on disk has changed.
     pub(crate) fn reload(&mut self) {
-        (self.projects, self.guests) = Default::default();
+        let earlier = [&mut self.projects, &mut self.guests].map(std::mem::take);
         for folder in self.folders.clone() {
             let root = nearest_file(&folder).unwrap_or(folder);
             self.load(&root);
@@ -58,6 +58,21 @@ impl Workspace {
         for (real, (path, _)) in self.buffers.clone() {
             self.find_project_for(&path, &real);
         }
+        for (now, earlier) in [&self.projects, &self.guests].into_iter().zip(&earlier) {
+            for (key, new) in now {
+                let old = earlier.get(key).into_iter();
+                old.for_each(|old| new.project.files.inherit_cache(&old.project.files));
+            }
+        }
+    }
+
+    /// Whether a change to the content of a file calls for [`Self::reload`].
+    pub(crate) fn depends_on(&self, path: &Path) -> bool {
+        let says_what_loads = [FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name))
+            || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"));
+        says_what_loads
+            || has_script_extension(path)
+            || self.all_projects().any(|project| project.depends_on(path))
     }
 
     fn load(&mut self, root: &Path) {
@@ -164,4 +179,14 @@ impl Workspace {
         found.sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
         found
     }
+}
+
+#[test]
+fn a_file_that_nothing_names_starts_no_work() {
+    let folder = real_path(Path::new("examples/harbour"));
+    let mut workspace = Workspace::default();
+    workspace.change_folders(|folders| folders.push(folder.clone()));
+    workspace.diagnostics();
+    let names = ["harbour.material", "textures/net.png", "game.log"];
+    assert_eq!(names.map(|name| workspace.depends_on(&folder.join(name))), [true, true, false]);
 }

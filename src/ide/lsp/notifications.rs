@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gen_lsp_types::TextDocumentContentChangeEvent as Change;
-use gen_lsp_types::Uri;
+use gen_lsp_types::{FileChangeType, FileEvent, Uri};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -40,7 +40,15 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
             file.version = version;
         }
         "textDocument/didClose" => _ = state.open.remove(&path)?,
-        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => return Some(Stale::Disk),
+        "textDocument/didSave" => return Some(Stale::Disk),
+        "workspace/didChangeWatchedFiles" => {
+            let changes = Vec::<FileEvent>::deserialize(&params["changes"]).unwrap_or_default();
+            let is_idle = |change: &FileEvent| {
+                change.kind == FileChangeType::Changed
+                    && !state.workspace.depends_on(&path_in(&change.uri))
+            };
+            return (changes.is_empty() || !changes.iter().all(is_idle)).then_some(Stale::Disk);
+        }
         "workspace/didChangeWorkspaceFolders" => {
             let removed = Vec::from_iter(folders_in(&params["event"]["removed"]));
             state.workspace.change_folders(|folders| {

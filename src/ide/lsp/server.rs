@@ -1,6 +1,7 @@
 //! The loop that takes messages in turn, and publishes diagnostics whenever none is waiting.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -21,7 +22,8 @@ enum Event {
     Message(Message),
     /// A message that cannot be used, with the reason.
     Garbled(String),
-    DiskChanged,
+    /// With the files, if only their content has changed.
+    DiskChanged(Option<Vec<PathBuf>>),
     Closed,
 }
 
@@ -49,7 +51,7 @@ struct Server {
 pub(crate) fn serve() -> bool {
     let (sender, events) = mpsc::channel();
     let from_disk = sender.clone();
-    let mut watch = Watch::new(move || _ = from_disk.send(Event::DiskChanged));
+    let mut watch = Watch::new(move |files| _ = from_disk.send(Event::DiskChanged(files)));
     std::thread::spawn(move || read_messages(&sender));
     let mut server = Server::default();
     server.run(&events, &mut watch).is_ok() && server.phase == Phase::ShutDown
@@ -92,8 +94,11 @@ impl Server {
                     self.take(&notification)
                 }
                 Some(Event::Message(Message::Request(request))) => send(self.answer(request))?,
-                Some(Event::DiskChanged) => {
-                    self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
+                Some(Event::DiskChanged(files)) => {
+                    let workspace = &self.state.workspace;
+                    if files.is_none_or(|files| files.iter().any(|it| workspace.depends_on(it))) {
+                        self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
+                    }
                 }
                 Some(Event::Garbled(reason)) => {
                     // It may have been a change to any open file.

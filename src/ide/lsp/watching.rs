@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind::{Any, Data};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 pub(super) struct Watch {
     /// Without one, the server still hears of what the client reports.
@@ -18,11 +19,13 @@ fn is_visible(path: &Path) -> bool {
 }
 
 impl Watch {
-    pub(super) fn new(on_change: impl Fn() + Send + 'static) -> Self {
+    /// `on_change` is given the files whose content has changed, or `None` for any other change.
+    pub(super) fn new(on_change: impl Fn(Option<Vec<PathBuf>>) + Send + 'static) -> Self {
         let matters = |it: &Event| !it.kind.is_access() && it.paths.iter().any(|it| is_visible(it));
         let handler = move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| event.need_rescan() || matters(&event)) {
-                on_change();
+            if let Some(event) = event.ok().filter(|event| event.need_rescan() || matters(event)) {
+                let is_rewrite = matches!(event.kind, EventKind::Modify(Data(_) | Any));
+                on_change((is_rewrite && !event.need_rescan()).then_some(event.paths));
             }
         };
         Self { watcher: notify::recommended_watcher(handler).ok(), folders: BTreeSet::new() }

@@ -1,8 +1,6 @@
 //! A scene with a labelled cube for each material, since materials alone show nothing in a viewer.
 
-use embedded_graphics::image::GetPixel;
-use embedded_graphics::mono_font::iso_8859_1::FONT_7X13 as FONT;
-use embedded_graphics::prelude::{OriginDimensions, Point};
+use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value, json};
 
@@ -15,6 +13,10 @@ use crate::emit::export::picture::encode;
 const PITCH: [f32; 2] = [1.6, 1.8];
 const LETTERS_PER_LINE: usize = 20;
 const MOST_LINES: usize = 3;
+/// The image of the font has all of Latin-1, in rows.
+const LETTERS_EACH_WAY: u32 = 16;
+/// The pixels of one letter, with two blank rows above it and two below.
+const CELL: [u32; 2] = [8, 12];
 const LETTER_WIDTH: f32 = 0.07;
 /// Viewers need not support more sets of texture coordinates than this.
 const MOST_COORDINATE_SETS: u64 = 8;
@@ -73,10 +75,13 @@ fn add_node(document: &mut Document, name: &str, at: [f32; 3], attributes: Value
 /// All of the font's letters, black on white. Each pixel is a block, so that they stay sharp.
 fn font_image() -> Option<Vec<u8>> {
     const BLOCK: u32 = 4;
-    let size = FONT.image.size();
-    let pixels = RgbImage::from_fn(size.width * BLOCK, size.height * BLOCK, |x, y| {
-        let pixel = FONT.image.pixel(Point::new((x / BLOCK) as i32, (y / BLOCK) as i32));
-        Rgb([if pixel.is_some_and(|pixel| pixel.is_on()) { 0 } else { u8::MAX }; 3])
+    let [width, height] = CELL.map(|side| side * LETTERS_EACH_WAY * BLOCK);
+    let pixels = RgbImage::from_fn(width, height, |x, y| {
+        let (x, y) = (x / BLOCK, y / BLOCK);
+        let code = (y / CELL[1] * LETTERS_EACH_WAY + x / CELL[0]) as usize;
+        let rows = BASIC_LEGACY.get(code).or_else(|| LATIN_LEGACY.get(code.checked_sub(0xa0)?));
+        let row = rows.and_then(|rows| rows.get(((y % CELL[1]) as usize).checked_sub(2)?));
+        Rgb([if row.is_some_and(|row| row >> (x % CELL[0]) & 1 == 1) { 0 } else { u8::MAX }; 3])
     });
     encode(&pixels.into(), ImageFormat::Png).ok()
 }
@@ -103,15 +108,12 @@ impl Squares {
 
     /// Writes `text` in lines that are centred below `top`. An empty text is a space.
     fn write(&mut self, text: &str, top: [f32; 2]) {
-        let (cell, sheet) = (FONT.character_size, FONT.image.size());
-        let size = [LETTER_WIDTH, LETTER_WIDTH * cell.height as f32 / cell.width as f32];
-        let share =
-            [cell.width as f32 / sheet.width as f32, cell.height as f32 / sheet.height as f32];
-        let per_row = (sheet.width / cell.width) as usize;
+        let size = [LETTER_WIDTH, LETTER_WIDTH * CELL[1] as f32 / CELL[0] as f32];
+        let (share, per_row) = ([1.0 / LETTERS_EACH_WAY as f32; 2], LETTERS_EACH_WAY as usize);
         let letters: Vec<_> = format!("{text:1}").chars().collect();
         for (row, line) in letters.chunks(LETTERS_PER_LINE).take(MOST_LINES).enumerate() {
             for (column, &letter) in line.iter().enumerate() {
-                let glyph = FONT.glyph_mapping.index(letter);
+                let glyph = usize::from(u8::try_from(letter).unwrap_or(b'?'));
                 let start =
                     [(glyph % per_row) as f32 * share[0], (glyph / per_row) as f32 * share[1]];
                 let x = top[0] + (column as f32 - line.len() as f32 / 2.0) * size[0];
