@@ -1,7 +1,7 @@
 //! Drawing into an image what SDF has no element for.
 
+use image::RgbaImage;
 use image::imageops::{self, FilterType};
-use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use crate::compiler::model::{AddressMode, Filter};
@@ -11,6 +11,12 @@ use crate::inspect::surface::{Map, Placement};
 const LONGEST_SIDE: u32 = 2048;
 /// gz-sim always blends neighbouring pixels. At about this size, their edges look sharp again.
 const SHARP_SIDE: u32 = 1024;
+
+/// The weights of two neighbouring pixels add up to this.
+const WHOLE: u32 = 256;
+
+/// Two neighbouring columns or rows, each with its weight. `None` is the border.
+type Taps = [(Option<u32>, u32); 2];
 
 /// How an image lies on the coordinates from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -99,38 +105,49 @@ impl Layout {
             false => original,
         };
         let offset = self.placement.offset.map(f64::from);
+        // The original's coordinate along one axis, at the centre of a new pixel.
+        let taps = |axis: usize, x: usize, y: usize| {
+            let (x, y) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
+            let side = if axis == 0 { tile.width() } else { tile.height() };
+            self.taps(offset[axis] + x * steps[0][axis] + y * steps[1][axis], side, axis)
+        };
+        // Unless the image is turned, every row reads the same columns, and one row of its own.
+        let is_upright = self.placement.rotation == 0.0;
+        let columns = Vec::from_iter((0..width as usize).map(|x| taps(0, x, 0)));
         let mut pixels = RgbaImage::new(width as u32, height as u32);
-        pixels.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
-            for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
-                let (x, y) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
-                let place = [0, 1].map(|at| offset[at] + x * steps[0][at] + y * steps[1][at]);
-                pixel.copy_from_slice(&self.sample(&tile, place).0);
+        pixels.par_chunks_mut(4 * columns.len()).enumerate().for_each(|(y, row)| {
+            let rows = taps(1, 0, y);
+            for (x, pixel) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                *pixel = match is_upright {
+                    true => self.blend(&tile, columns[x], rows),
+                    false => self.blend(&tile, taps(0, x, y), taps(1, x, y)),
+                };
             }
         });
         Redrawn { pixels, has_lost_detail }
     }
 
-    /// The colour at texture coordinates, as a graphics card finds it.
-    fn sample(&self, image: &RgbaImage, [u, v]: [f64; 2]) -> Rgba<u8> {
-        let (x, y) = (u * f64::from(image.width()), v * f64::from(image.height()));
-        if self.has_sharp_pixels {
-            return Rgba(self.pixel(image, x.floor(), y.floor()));
-        }
-        let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
-        let (across, down) = (x - 0.5 - left, y - 0.5 - top);
-        let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)];
-        let [a, b, c, d] =
-            corners.map(|(x, y)| self.pixel(image, left + x, top + y).map(f64::from));
-        let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
-        Rgba(std::array::from_fn(|at| {
-            mix(mix(a[at], b[at], across), mix(c[at], d[at], across), down).round() as u8
-        }))
+    /// What a graphics card reads for a texture coordinate along a side of so many pixels.
+    fn taps(&self, coordinate: f64, side: u32, axis: usize) -> Taps {
+        let place = coordinate * f64::from(side) - if self.has_sharp_pixels { 0.0 } else { 0.5 };
+        let fixed = (place * f64::from(WHOLE)).floor() as i64;
+        let (first, share) = (fixed >> WHOLE.ilog2(), fixed as u32 % WHOLE);
+        let share = if self.has_sharp_pixels { 0 } else { share };
+        [(first, WHOLE - share), (first + 1, share)]
+            .map(|(index, weight)| (address(index, side, self.addressing[axis]), weight))
     }
 
-    fn pixel(&self, image: &RgbaImage, x: f64, y: f64) -> [u8; 4] {
-        let x = address(x as i64, image.width(), self.addressing[0]);
-        let y = address(y as i64, image.height(), self.addressing[1]);
-        x.zip(y).map_or(self.border, |(x, y)| image[(x, y)].0)
+    fn blend(&self, image: &RgbaImage, columns: Taps, rows: Taps) -> [u8; 4] {
+        let mut sum = [WHOLE * WHOLE / 2; 4];
+        for (y, down) in rows {
+            for (x, across) in columns {
+                let pixel = x.zip(y).map_or(self.border, |(x, y)| image[(x, y)].0);
+                for (sum, value) in sum.iter_mut().zip(pixel) {
+                    *sum += u32::from(value) * across * down;
+                }
+            }
+        }
+        sum.map(|sum| (sum / (WHOLE * WHOLE)) as u8)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use image::buffer::ConvertBuffer;
 use image::{ColorType, DynamicImage, ImageFormat, RgbImage, RgbaImage};
 
 use super::redraw::Layout;
@@ -134,11 +135,13 @@ impl<'a> Original<'a> {
         }
         let fade = apply_alpha(&mut pixels, recipe.alpha);
         let has_alpha = pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
-        let (pixels, format) = match (DynamicImage::from(pixels), has_alpha) {
-            (pixels, true) => (pixels, ImageFormat::Png),
-            // A photograph would be several times as large as a PNG.
-            (pixels, false) if format == ImageFormat::Jpeg => (pixels.into_rgb8().into(), format),
-            (pixels, false) => (pixels.into_rgb8().into(), ImageFormat::Png),
+        // A photograph would be several times as large as a PNG.
+        let format =
+            if format == ImageFormat::Jpeg && !has_alpha { format } else { ImageFormat::Png };
+        let pixels: DynamicImage = if has_alpha {
+            pixels.into()
+        } else {
+            ConvertBuffer::<RgbImage>::convert(&pixels).into()
         };
         let bytes = encode(&pixels, format)?;
         Ok(Texture { original, bytes, format, has_alpha, has_lost_detail, fade })

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, Input, Match};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, Match};
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 
 use super::file_names::FileNames;
@@ -29,6 +29,9 @@ const WINDOW: u64 = 1 << 20;
 
 /// How many bytes on each side of a mention say whether it is a whole name.
 const SURROUNDINGS: usize = 3;
+
+/// A DFA is the fastest to search with, but takes long to build for more bytes of names than this.
+const LARGEST_DFA: usize = 16 << 10;
 
 const TOO_LARGE: &str = "it inflates to more than the limit for a file";
 
@@ -141,8 +144,10 @@ impl Names<'_> {
     ) -> Coverage {
         let mut coverage =
             Coverage { gaps: self.gaps_of_compiling().collect(), ..Coverage::default() };
-        let Ok(automaton) =
-            AhoCorasick::builder().ascii_case_insensitive(true).prefilter(false).build(patterns)
+        let is_small = patterns.iter().map(|pattern| pattern.len()).sum::<usize>() <= LARGEST_DFA;
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).prefilter(false);
+        let Ok(automaton) = builder.kind(is_small.then_some(AhoCorasickKind::DFA)).build(patterns)
         else {
             let (whole, message) =
                 (Span::of_file("", None), "there are too many names to search for");

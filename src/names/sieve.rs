@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+const SHORTEST_PART: usize = 32;
+
 /// A pattern can only lie in a run of the patterns' own bytes that is as long as the shortest of
 /// them. So where one byte is of no pattern, a search can jump ahead by that length.
 pub(super) struct Sieve {
@@ -35,7 +37,8 @@ impl Sieve {
             {
                 start += last + 1;
             }
-            let known = start + self.shortest;
+            // Starting a search costs as much as searching a few dozen bytes.
+            let known = units.len().min(start + self.shortest.max(SHORTEST_PART));
             let more = units[known..].iter().position(&is_foreign).unwrap_or(units.len() - known);
             Some(std::mem::replace(&mut start, known + more)..known + more)
         })
@@ -43,9 +46,9 @@ impl Sieve {
 }
 
 #[test]
-fn it_gives_each_whole_run_that_is_long_enough() {
-    let runs =
-        |text: &str| Vec::from_iter(Sieve::new(&["abc", "c.a.b"]).runs(text.as_bytes(), |it| it));
-    assert_eq!(runs("ab-ABCA-c-x.cb"), [3..7, 11..14]);
-    assert_eq!(runs("ab"), []);
+fn no_run_that_is_long_enough_is_cut_or_left_out() {
+    let gap = "ab-".repeat(20);
+    let text = format!("{gap}{}{gap}c.b", "ABC".repeat(20) + "-");
+    let runs = Vec::from_iter(Sieve::new(&["abc", "c.a.b"]).runs(text.as_bytes(), |byte| byte));
+    assert_eq!(runs, [60..120, 181..184]);
 }
