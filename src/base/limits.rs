@@ -88,7 +88,7 @@ impl Limits {
     }
 
     /// Whether a worst case is so small a part of the memory that no closer estimate is needed.
-    pub(crate) fn is_trifling(&self, bytes: usize) -> bool {
+    pub(crate) fn is_negligible(&self, bytes: usize) -> bool {
         bytes <= self.memory / 64
     }
 

@@ -38,7 +38,7 @@ pub struct Check {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff", "output", "format"])]
     write_baseline: Option<PathBuf>,
     /// Write the fixes that leave the compiled result as it is, and report what remains
-    #[arg(long, group = "fixing", conflicts_with = "depfile")]
+    #[arg(long, visible_alias = "in-place", group = "fixing", conflicts_with = "depfile")]
     fix: bool,
     /// Show what --fix would write, and change nothing
     #[arg(long, group = "fixing", conflicts_with_all = ["output", "format"])]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::{self, Reading};
+use super::mend::Mode;
 use super::{Failure, Outcome, mend, output, report};
 use crate::base::diagnostic::printable;
 use crate::edit::Plan;
@@ -20,8 +21,10 @@ pub struct Fmt {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Change nothing: list the files that would change, and exit with 1 if there are any
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["diff", "in_place"])]
     check: bool,
+    #[command(flatten)]
+    mode: Mode,
     #[command(flatten)]
     reading: Reading,
 }
@@ -33,6 +36,9 @@ impl Fmt {
         let (stdin, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(is_stdin);
         let (mut plan, mut is_clean) = (Plan::default(), true);
         if !stdin.is_empty() {
+            if self.mode.diff || self.mode.in_place {
+                return Err(Failure::Misuse("--diff and --in-place need files, and not -".into()));
+            }
             let mut settings = Settings::for_paths(&[], &config)?;
             self.reading.apply(&mut settings)?;
             is_clean = self.filter(&settings.options().build())?;
@@ -53,7 +59,7 @@ impl Fmt {
         for name in BTreeSet::from_iter(errors.map(|it| it.span().source().name())) {
             report::note(&format!("{name} was left alone"));
         }
-        mend::carry_out(&plan, !self.check, false)?;
+        mend::carry_out(&plan, !self.check && !self.mode.diff, self.mode.diff)?;
         let mut untidy = plan.files().iter().filter_map(|file| file.path()).filter(|_| self.check);
         output::to_stdout(|out| {
             untidy.try_for_each(|path| writeln!(out, "{}", printable(&path.to_string_lossy())))

@@ -13,21 +13,31 @@ use crate::compiler::loader::has_script_extension;
 use crate::edit::save::Changes;
 use crate::edit::{NameKind, Plan};
 
+/// The two flags of every command that can change a project's files.
+#[derive(Args)]
+pub struct Mode {
+    /// Show the changes as a diff, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    /// Write the changes to the files
+    #[arg(long, conflicts_with = "diff")]
+    pub in_place: bool,
+}
+
 #[derive(Args)]
 #[command(mut_arg("dialect", |it| it.help("With 1.10, upgrade a project that is set to 14")))]
 pub struct Upgrade {
     #[command(flatten)]
     group: Group,
-    /// Write the changes, and not only show them
-    #[arg(long)]
-    in_place: bool,
+    #[command(flatten)]
+    mode: Mode,
 }
 
 impl Upgrade {
     pub fn run(self) -> Result<Outcome, Failure> {
         let project = self.group.open()?;
         report::if_no_scripts(&project.files);
-        conclude(&project.upgrade(), self.in_place, "edit")
+        conclude(&project.upgrade(), self.mode.in_place, "edit")
     }
 }
 
@@ -41,9 +51,8 @@ pub struct Rename {
     new: String,
     #[command(flatten)]
     group: Group,
-    /// Write the changes, and not only show them
-    #[arg(long)]
-    in_place: bool,
+    #[command(flatten)]
+    mode: Mode,
 }
 
 impl Rename {
@@ -61,7 +70,7 @@ impl Rename {
                          folders is searched",
                     );
                 }
-                conclude(&plan, self.in_place, "name")
+                conclude(&plan, self.mode.in_place, "name")
             }
             Err(refusal) => {
                 report::note(&format!("error: nothing was renamed: {refusal}"));

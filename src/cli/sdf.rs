@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::flags::{self, EncodingOption, LevelOptions, ProjectFile};
+use super::mend::Mode;
 use super::progress::Progress;
 use super::{Failure, Outcome, bindings, mend, output, report};
 use crate::base::diagnostic::count;
@@ -20,9 +21,8 @@ pub struct Sdf {
     /// Folders, or files: models, worlds, URDF, xacro and their templates
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Rewrite the files and add their images, instead of printing a diff. There is no way back
-    #[arg(long)]
-    in_place: bool,
+    #[command(flatten)]
+    mode: Mode,
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -66,7 +66,11 @@ impl Sdf {
             files = total;
             progress.iter().for_each(|progress| progress.show(done, total));
         });
-        mend::carry_out(&plan, self.in_place, !self.in_place && self.format == Format::Text)?;
+        mend::carry_out(
+            &plan,
+            self.mode.in_place,
+            !self.mode.in_place && self.format == Format::Text,
+        )?;
         let new_images = plan.files().iter().filter(|file| file.before().is_none());
         let new_images = new_images.filter_map(|file| file.path()).collect();
         match self.format {
@@ -83,7 +87,7 @@ impl Sdf {
     fn summarise(&self, result: &SdfReport, files: usize, new_images: &BTreeSet<&Path>) {
         report::without_summary(result.diagnostics());
         result.to_string().lines().for_each(report::note);
-        if !self.in_place && !new_images.is_empty() {
+        if !self.mode.in_place && !new_images.is_empty() {
             for path in new_images {
                 report::note(&format!("--in-place would add {}", shown(path).display()));
             }
@@ -99,7 +103,7 @@ impl Sdf {
             ));
         }
         report::summary(result.diagnostics());
-        let verb = if self.in_place { "converted" } else { "--in-place would convert" };
+        let verb = if self.mode.in_place { "converted" } else { "--in-place would convert" };
         report::note(&format!(
             "{verb} {}",
             tally(result.converted_count(), result.adjusted_count())

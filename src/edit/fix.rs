@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::draft::Draft;
 use super::outside::{Outside, named_in};
 use super::plan::Plan;
-use super::proof::{Hearing, prove};
+use super::proof::{Attempt, prove};
 use super::trial::{Grounds, Objection, Proposal, lost_definitions};
 use crate::compiler::loader::has_script_extension;
 use crate::inspect::compare::pairs_of_definitions;
@@ -61,7 +61,7 @@ impl Project {
                 prove(&mut draft, dialect, proposals(true), &|it| judge_safe(before, it));
             refused = verdict.refused;
             if verdict.accepted == 0 && fixes == Fixes::SafeAndUnsafe {
-                let judge = |hearing: &Hearing<'_>| judge_guesses(self, before, hearing);
+                let judge = |attempt: &Attempt<'_>| judge_guesses(self, before, attempt);
                 verdict = prove(&mut draft, dialect, proposals(false), &judge);
                 refused.extend(verdict.refused);
             }
@@ -86,9 +86,9 @@ impl Project {
     }
 }
 
-fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
-    let after = hearing.compiler.compile_unpublished();
-    let mut objections = hearing.trial.harms(before, &after);
+fn judge_safe(before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
+    let after = attempt.compiler.compile_unpublished();
+    let mut objections = attempt.trial.harms(before, &after);
     let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
     objections
         .extend(pairs.into_iter().filter_map(|(old, new)| Objection::to_any_change(old, new)));
@@ -98,21 +98,21 @@ fn judge_safe(before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
 pub(super) fn judge_guesses(
     project: &Project,
     before: &Compilation,
-    hearing: &Hearing<'_>,
+    attempt: &Attempt<'_>,
 ) -> Vec<Objection> {
-    let after = hearing.compiler.check_unpublished(false);
+    let after = attempt.compiler.check_unpublished(false);
     let left = after
         .diagnostics()
         .iter()
-        .map(|it| (Some(it.code()), hearing.trial.origin(it.span()).place()));
+        .map(|it| (Some(it.code()), attempt.trial.origin(it.span()).place()));
     let left: HashSet<_> = left.collect();
     let futile =
-        hearing.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, it.subject.place())));
+        attempt.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, it.subject.place())));
     let futile = futile.map(|&(index, _)| Objection {
         reason: "it does not remove the fault".to_owned(),
         grounds: Grounds::Proposal(index),
     });
-    let mut objections = Vec::from_iter(futile.chain(hearing.trial.harms(before, &after)));
+    let mut objections = Vec::from_iter(futile.chain(attempt.trial.harms(before, &after)));
     // A guess can change a definition's name, which a file that is not compiled may use.
     let lost = Vec::from_iter(lost_definitions(before, &after));
     if objections.is_empty() && !lost.is_empty() {

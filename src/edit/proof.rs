@@ -16,11 +16,11 @@ use crate::base::source::Label;
 use crate::compiler::lineage::Lineage;
 use crate::{Compiler, Diagnostic, Dialect};
 
-/// What is not settled after so many compilations is left.
+/// A proposal that is still undecided after this many compilations is refused.
 const MOST_TRIALS: usize = 64;
 
-/// What is under trial.
-pub(super) struct Hearing<'a> {
+/// One try of some proposals.
+pub(super) struct Attempt<'a> {
     /// It sees the new text.
     pub(super) compiler: Compiler,
     pub(super) trial: &'a Trial,
@@ -40,7 +40,7 @@ pub(super) fn prove(
     draft: &mut Draft<'_>,
     dialect: Dialect,
     mut proposals: Vec<Proposal>,
-    judge: &dyn Fn(&Hearing<'_>) -> Vec<Objection>,
+    judge: &dyn Fn(&Attempt<'_>) -> Vec<Objection>,
 ) -> Verdict {
     let mut out_of_reach = Vec::new();
     proposals.retain(|Proposal { subject, edits, .. }| {
@@ -62,7 +62,7 @@ pub(super) fn prove(
             let id = draft.own_file(&file.old.between(0, 0));
             contents.extend(id.map(|id| (id, file.new.clone())));
         }
-        let objections = judge(&Hearing {
+        let objections = judge(&Attempt {
             compiler: draft.compiler_with(dialect, &contents),
             trial: &trial,
             proposals: chosen.iter().map(|&index| (index, &proposals[index])).collect(),
@@ -160,12 +160,12 @@ struct Search {
     /// Each with the reason.
     refused: BTreeMap<usize, String>,
     /// Those that have had their one second chance.
-    pardoned: HashSet<usize>,
+    retried: HashSet<usize>,
 }
 
 impl Search {
     fn narrow(&mut self, objections: Vec<Objection>, suspects: &Suspects) {
-        self.pardon(&objections);
+        self.retry_wrongly_refused(&objections);
         let (mut set_aside, mut kept) = (BTreeSet::new(), BTreeSet::new());
         let mut untraced = None;
         for Objection { reason, grounds } in objections {
@@ -208,15 +208,16 @@ impl Search {
         }
     }
 
-    /// An objection that outlasts the proposal that was refused for it had another cause.
-    fn pardon(&mut self, objections: &[Objection]) {
+    /// If an objection remains after its proposal was refused, it had another cause. The proposal
+    /// then gets one more try.
+    fn retry_wrongly_refused(&mut self, objections: &[Objection]) {
         let is_traced = |it: &&Objection| matches!(it.grounds, Grounds::Near(_));
         let reasons: HashSet<_> =
             objections.iter().filter(is_traced).map(|it| &it.reason).collect();
         self.refused.retain(|&index, reason| {
-            let is_pardoned = reasons.contains(reason) && self.pardoned.insert(index);
-            self.waiting.extend(is_pardoned.then_some(index));
-            !is_pardoned
+            let is_retried = reasons.contains(reason) && self.retried.insert(index);
+            self.waiting.extend(is_retried.then_some(index));
+            !is_retried
         });
     }
 

@@ -16,6 +16,7 @@ mod manual;
 mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
+mod modes;
 mod outputs;
 mod packing;
 mod pipeline;

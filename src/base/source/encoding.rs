@@ -73,7 +73,7 @@ impl Encoding {
             self.or_marked(bytes).0.is_utf8()
                 && encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
         };
-        if !limits.is_trifling(worst_case) && is_plain() { bytes.len() } else { worst_case }
+        if !limits.is_negligible(worst_case) && is_plain() { bytes.len() } else { worst_case }
     }
 
     /// A file's text, what was found on the way, and its bytes unless they are the text's own.

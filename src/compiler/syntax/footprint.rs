@@ -21,7 +21,7 @@ const LEAST_PER_BYTE: usize = 3;
 pub(crate) fn most_memory_for(text: &str, dialect: Dialect, limits: &Limits) -> usize {
     let bytes = text.as_bytes();
     let worst_case = bytes.len().saturating_mul(MOST_PER_BYTE);
-    if limits.is_trifling(worst_case) {
+    if limits.is_negligible(worst_case) {
         return worst_case;
     }
     let (mut tokens, mut statements) = (1, 1);

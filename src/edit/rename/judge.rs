@@ -11,7 +11,7 @@ use crate::base::diagnostic::code;
 use crate::compiler::dictionary::{Link, lines};
 use crate::compiler::model::material::with_suffix;
 use crate::compiler::model::{Definition, ResourceKind};
-use crate::edit::proof::Hearing;
+use crate::edit::proof::Attempt;
 use crate::edit::trial::Objection;
 use crate::inspect::compare::{Change, Part, changes};
 use crate::names::Kind;
@@ -36,9 +36,9 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    pub(super) fn objections(&self, hearing: &Hearing<'_>) -> Vec<Objection> {
-        let after = hearing.compiler.compile_unpublished();
-        let mut objections = hearing.trial.harms(self.before, &after);
+    pub(super) fn objections(&self, attempt: &Attempt<'_>) -> Vec<Objection> {
+        let after = attempt.compiler.compile_unpublished();
+        let mut objections = attempt.trial.harms(self.before, &after);
         // Then a base or an import leads elsewhere, even if no setting shows it.
         let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
             let codes = compiled.diagnostics().iter().map(|it| it.code());

@@ -7,8 +7,8 @@ use std::slice;
 
 use foldhash::{HashMap, HashSet};
 
-use super::essence;
 use super::judge::{Goal, keyed};
+use super::normal_form;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
 use crate::compiler::ast;
@@ -150,8 +150,8 @@ fn lacking_image(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Op
         let words: Vec<_> = line.values().map(|value| value.text()).collect();
         TextureUnit::dictionary().parameter(line.name())?.replay(&mut present, &words, dialect);
     }
-    essence::texture_unit(&mut present);
-    essence::texture_unit(&mut wanted);
+    normal_form::texture_unit(&mut present);
+    normal_form::texture_unit(&mut wanted);
     if present.images().eq(wanted.images()) || wanted.content_type != ContentType::Named {
         return None;
     }

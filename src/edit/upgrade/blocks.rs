@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::essence::{CASTER_SLOTS, CASTER_SUFFIX};
+use super::normal_form::{CASTER_SLOTS, CASTER_SUFFIX};
 use crate::Compilation;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::essence::{CASTER_SUFFIX, essence};
+use super::normal_form::{CASTER_SUFFIX, normal_form};
 use crate::Compilation;
 use crate::base::source::Label;
 use crate::compiler::model::{Definition, ResourceKind};
-use crate::edit::proof::Hearing;
+use crate::edit::proof::Attempt;
 use crate::edit::trial::Objection;
 use crate::inspect::compare::{Change, Part, changes, pairs};
 
@@ -41,17 +41,18 @@ impl<'a> Goal<'a> {
     }
 
     /// `before` is what 14 built without the edits.
-    pub(super) fn objections(&self, before: &Compilation, hearing: &Hearing<'_>) -> Vec<Objection> {
-        let after = hearing.compiler.compile_unpublished();
-        let mut objections = hearing.trial.harms(before, &after);
+    pub(super) fn objections(&self, before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
+        let after = attempt.compiler.compile_unpublished();
+        let mut objections = attempt.trial.harms(before, &after);
         for (old, new) in pairs(&keyed(before), &keyed(&after), |(key, _)| key) {
             let wanted = old.or(new).and_then(|(key, _)| self.version_of(key));
             let [old, new] = [old, new].map(|it| it.map(|&(_, definition)| definition));
             objections.extend(match (old, new, wanted) {
                 _ if old == new => None,
                 (Some(old), Some(new), _) => {
-                    let wanted = || wanted.map(|it| essence(it, self.compiled));
-                    let change = stray_change(&essence(old, before), &essence(new, &after), wanted);
+                    let wanted = || wanted.map(|it| normal_form(it, self.compiled));
+                    let change =
+                        stray_change(&normal_form(old, before), &normal_form(new, &after), wanted);
                     change.map(|change| Objection::about(old, change))
                 }
                 // 14 had misread a header, and now builds what 1.10 did.

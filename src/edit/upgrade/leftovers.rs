@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::essence::essence;
 use super::judge::{Goal, keyed};
+use super::normal_form::normal_form;
 use crate::base::diagnostic::{code, listed};
 use crate::compiler::model::Definition;
 use crate::compiler::syntax::Grammar;
@@ -41,7 +41,8 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
             continue;
         };
         if wanted != definition {
-            let [old, new] = [essence(wanted, goal.compiled), essence(definition, upgraded)];
+            let [old, new] =
+                [normal_form(wanted, goal.compiled), normal_form(definition, upgraded)];
             tally.add_definition(Some(&old), Some(&new));
             places.resize(tally.differences.len(), span);
         }

@@ -2,10 +2,10 @@
 
 mod aliases;
 mod blocks;
-mod essence;
 mod judge;
 mod leftovers;
 mod line_files;
+mod normal_form;
 mod particles;
 mod restating;
 mod summary;
@@ -21,7 +21,7 @@ use super::draft::Draft;
 use super::fix::MOST_ROUNDS;
 use super::outside::{Outside, named_in};
 use super::plan::Plan;
-use super::proof::{Hearing, Verdict, prove};
+use super::proof::{Attempt, Verdict, prove};
 use super::trial::Proposal;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, code};
@@ -211,7 +211,7 @@ impl Upgrade<'_> {
         }
         let compile = || self.draft.compiler_for(self.newer).compile_unpublished();
         let before = self.known.compiled.get_or_init(compile);
-        let judge = |hearing: &Hearing<'_>| self.goal.objections(before, hearing);
+        let judge = |attempt: &Attempt<'_>| self.goal.objections(before, attempt);
         let verdict = prove(&mut self.draft, self.newer, proposals, &judge);
         if verdict.accepted > 0 {
             self.known = Known::default();

@@ -4,7 +4,7 @@ use crate::Compilation;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
 use crate::edit::draft::Draft;
-use crate::edit::proof::{Hearing, Verdict, prove};
+use crate::edit::proof::{Attempt, Verdict, prove};
 use crate::edit::trial::{Objection, Proposal};
 use crate::inspect::compare::pairs_of_definitions;
 
@@ -16,11 +16,11 @@ pub(super) fn give_classes(draft: &mut Draft<'_>, before: &Compilation) -> Verdi
         proposal.edits.iter().all(|edit| edit.text().starts_with(Class::ParticleSystem.word()))
     };
     let proposals = faults.filter_map(Proposal::of_fix).filter(adds_class).collect();
-    prove(draft, before.dialect, proposals, &|hearing: &Hearing<'_>| {
-        let after = hearing.compiler.compile_unpublished();
+    prove(draft, before.dialect, proposals, &|attempt: &Attempt<'_>| {
+        let after = attempt.compiler.compile_unpublished();
         let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
         let known = pairs.into_iter().filter(|(old, _)| old.is_some());
-        let mut objections = hearing.trial.harms(before, &after);
+        let mut objections = attempt.trial.harms(before, &after);
         objections.extend(known.filter_map(|(old, new)| Objection::to_any_change(old, new)));
         objections
     })

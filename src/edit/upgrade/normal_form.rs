@@ -15,7 +15,7 @@ pub(super) const CASTER_SLOTS: [(ProgramSlot, ProgramSlot); 2] = [
 ];
 
 /// `compiled` is the compilation that it is from.
-pub(super) fn essence(definition: &Definition, compiled: &Compilation) -> Definition {
+pub(super) fn normal_form(definition: &Definition, compiled: &Compilation) -> Definition {
     let mut definition = definition.clone();
     match &mut definition {
         Definition::Material(material) => {
