@@ -134,8 +134,8 @@ pub mod translate {
     pub use crate::compiler::translate::Context;
 }
 
-/// Materials in other formats: glTF and Wavefront MTL with the feature `export`, and Gazebo's SDF
-/// with the feature `sdf`.
+/// Models and materials in other formats: glTF and Wavefront MTL with the feature `export`, and
+/// Gazebo's SDF with the feature `sdf`.
 ///
 /// Each material is reduced to the surface that OGRE shows by default. Whatever the target cannot
 /// hold is a diagnostic. Nothing here writes to disk: an `Export` holds the bytes to be written.
@@ -156,6 +156,26 @@ pub mod export {
     pub use crate::emit::export::{GltfExporter, gltf, gltf_into, mtl};
     #[cfg(feature = "sdf")]
     pub use crate::{emit::sdf_report::SdfReport, gazebo::SdfConverter};
+}
+
+/// A mesh's vertices, faces and poses, and a skeleton's bones and animations, as plain data.
+///
+/// ```
+/// use ogre_script::geometry::Geometry;
+///
+/// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
+/// let jetty = Geometry::read(compiled.file("jetty.mesh").ok_or("no such file")?)?;
+/// for submesh in &jetty.submeshes {
+///     let vertices = &jetty.vertex_sets[submesh.vertex_set];
+///     println!("{}: {} vertices", submesh.material, vertices.positions.len());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod geometry {
+    pub use crate::formats::mesh::{
+        Animation, Bone, BoneTrack, BoneWeight, Geometry, Pose, PoseVertex, Skeleton, Submesh,
+        Topology, Transform, VertexKeyframe, VertexTrack, Vertices,
+    };
 }
 
 /// Changes to scripts that are proved: fixes, upgrading and renaming.

@@ -1,6 +1,7 @@
 //! Readers of the files beside the scripts: meshes, scenes, shaders, JSON materials and images.
 //!
-//! Each takes only the names and facts that a check needs. Compiling calls none of them.
+//! Each takes only the names and facts that a check needs, unless it is asked for a whole model.
+//! Compiling calls none of them.
 
 pub(crate) mod image;
 mod image_variants;

@@ -127,6 +127,9 @@ questions! {
     reads_astc_images { v14: true, v1_10: false, next: true }
     /// Can a mesh hold half floats and 10-bit integers?
     has_packed_vertices { v14: true, v1_10: false, next: true }
+    /// Does a track stay at its last keyframe, rather than move on towards its first?
+    #[cfg(feature = "export")]
+    holds_last_keyframe { v14: true, v1_10: false, next: false }
     /// Do a submesh's texture aliases change its material?
     applies_mesh_aliases { v14: false, v1_10: true, next: false }
     /// Is a skeleton known to be refused if it has more than 256 bones?

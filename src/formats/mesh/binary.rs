@@ -1,9 +1,9 @@
-//! The parts of a `.mesh` that hold names.
+//! The parts of a `.mesh`, in the order of the file.
 
 use super::chunks::{Chunks, Format, Step};
 use super::contents::{Mesh, MeshFault, Named, Site, add};
+use super::data::{Geometry, Submesh, Topology, Vertices, lost};
 use super::weights::Weights;
-use crate::Dialect;
 
 pub(super) const MESH: u16 = 0x3000;
 pub(super) const SUBMESH: u16 = 0x4000;
@@ -31,20 +31,20 @@ pub(super) const BOUNDS_SIZE: u64 = 28;
 const THRESHOLD_SIZE: u64 = 4;
 
 /// Reads a mesh whose own chunk has just been entered.
-pub(super) fn read(mut chunks: Chunks<'_, '_>, dialect: Dialect) -> Step<Mesh> {
+pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
     let claims_more = chunks.claimed_length > chunks.left();
     // The older formats say here whether the mesh is animated.
     let has_shadow_buffers = chunks.u8()? == 2 && chunks.format == Format::Of2_1Legacy;
     let mut reader = Reader {
         length_field: chunks.length_field,
         chunks,
-        dialect,
         passes: 1 + usize::from(has_shadow_buffers),
         mesh: Mesh::default(),
         vertex_counts: vec![0],
         shared_weights: Weights::default(),
         has_bounds: false,
     };
+    reader.mesh.geometry.vertex_sets.push(Vertices::default());
     // OGRE stops, without a word, at the end of the file or at a chunk that it does not know.
     // The bounds come after the names, so a mesh that has them has lost none of those.
     while let Some(id) = reader.chunks.enter()? {
@@ -57,16 +57,15 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>, dialect: Dialect) -> Step<Mesh> {
     if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.finish()) }
 }
 
-pub(super) fn skip_submesh_names(chunks: &mut Chunks<'_, '_>) -> Step {
+pub(super) fn name_submeshes(chunks: &mut Chunks<'_, '_>, geometry: &mut Geometry) -> Step {
     while chunks.accept(SUBMESH_NAME)? {
-        let (_index, _name) = (chunks.u16()?, chunks.name()?);
+        geometry.name_submesh(chunks.u16()?.into(), chunks.name()?);
     }
     Ok(())
 }
 
 struct Reader<'s, 'a> {
     chunks: Chunks<'s, 'a>,
-    dialect: Dialect,
     /// Ogre-Next can keep a second copy of all the geometry, for shadows.
     passes: usize,
     mesh: Mesh,
@@ -86,22 +85,27 @@ impl Reader<'_, '_> {
 
     /// Returns whether the id is that of a part of a mesh.
     fn part(&mut self, id: u16) -> Step<bool> {
-        let chunks = &mut self.chunks;
+        let (chunks, geometry) = (&mut self.chunks, &mut self.mesh.geometry);
         match id {
-            VERTICES => self.vertex_counts[0] = chunks.skip_vertices(true, self.dialect)?,
+            VERTICES => {
+                let (count, vertices) = chunks.vertices(true, geometry)?;
+                let weights = std::mem::take(&mut geometry.vertex_sets[0].weights);
+                geometry.vertex_sets[0] = Vertices { weights, ..vertices };
+                self.vertex_counts[0] = count;
+            }
             SUBMESH => self.submesh()?,
             SKELETON => self.mesh.skeleton = Some(chunks.name()?),
-            SHARED_BONE => self.shared_weights.read(chunks)?,
+            SHARED_BONE => self.shared_weights.read(chunks, &mut geometry.vertex_sets[0])?,
             LEVELS if chunks.format >= Format::Of1_100 => self.mixed_levels()?,
             LEVELS => self.uniform_levels()?,
             BOUNDS => {
                 chunks.skip(BOUNDS_SIZE)?;
                 self.has_bounds = true;
             }
-            SUBMESH_NAMES => skip_submesh_names(chunks)?,
+            SUBMESH_NAMES => name_submeshes(chunks, geometry)?,
             EDGE_LISTS => chunks.skip_edge_lists()?,
-            POSES => chunks.skip_poses()?,
-            ANIMATIONS => chunks.skip_animations(&self.vertex_counts)?,
+            POSES => chunks.poses(&mut geometry.poses)?,
+            ANIMATIONS => chunks.animations(&self.vertex_counts, &mut geometry.animations)?,
             // This is the one chunk whose length OGRE trusts.
             EXTREMES => chunks.skip(chunks.claimed_length)?,
             _ => return Ok(false),
@@ -119,27 +123,32 @@ impl Reader<'_, '_> {
         add(&mut self.mesh.materials, chunks.name()?)?;
         self.mesh.sites.push(site(Named::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
-        (0..self.passes).try_for_each(|_| chunks.skip_indices())?;
-        let mut vertex_count = None;
+        let vertex_set = if uses_shared_vertices { 0 } else { self.vertex_counts.len() };
+        let mut submesh = Submesh { vertex_set, indices: chunks.indices()?, ..Submesh::default() };
+        (1..self.passes).try_for_each(|_| chunks.indices().map(drop))?;
+        let mut own_vertices = None;
         for _ in (0..self.passes).filter(|_| !uses_shared_vertices) {
             chunks.expect(VERTICES, "the vertices of a submesh")?;
-            vertex_count.get_or_insert(chunks.skip_vertices(false, self.dialect)?);
+            own_vertices.get_or_insert(chunks.vertices(false, &mut self.mesh.geometry)?);
         }
-        let (vertex_count, mut weights) = (vertex_count.unwrap_or(0), Weights::default());
+        let (vertex_count, mut vertices) = own_vertices.unwrap_or_default();
+        let mut weights = Weights::default();
         self.vertex_counts.push(vertex_count);
         loop {
             if chunks.accept(OPERATION)? {
-                chunks.skip(2)?;
+                submesh.topology = Topology::numbered(chunks.u16()?);
             } else if chunks.accept(SUBMESH_BONE)? {
                 if uses_shared_vertices {
                     return Err(MeshFault::damaged("a submesh has weights, but no vertices"));
                 }
-                weights.read(chunks)?;
+                weights.read(chunks, &mut vertices)?;
             } else if chunks.accept(TEXTURE_ALIAS)? {
                 self.mesh.add_alias(chunks.name()?, chunks.name()?)?;
                 self.mesh.sites.push(site(Named::Texture, chunks, Some(chunks.length_field)));
             } else {
                 weights.add_to(&mut self.mesh.flaws.weights, vertex_count);
+                chunks.keep(&mut self.mesh.geometry.submeshes, submesh);
+                chunks.keep(&mut self.mesh.geometry.vertex_sets, vertices);
                 return Ok(());
             }
         }
@@ -150,6 +159,7 @@ impl Reader<'_, '_> {
         let chunks = &mut self.chunks;
         let _strategy = chunks.name()?;
         for _ in 0..self.passes * usize::from(chunks.u16()?.saturating_sub(1)) {
+            self.mesh.geometry.lose(lost::LEVELS);
             if chunks.accept(MANUAL_LEVEL)? {
                 chunks.skip(THRESHOLD_SIZE)?;
                 add(&mut self.mesh.lod_meshes, chunks.name()?)?;
@@ -171,6 +181,7 @@ impl Reader<'_, '_> {
         }
         let (count, are_manual) = (chunks.u16()?, chunks.flag()?);
         for _ in 1..count {
+            self.mesh.geometry.lose(lost::LEVELS);
             chunks.expect(LEVEL, "a level of detail")?;
             chunks.skip(THRESHOLD_SIZE)?;
             if are_manual {
@@ -180,7 +191,7 @@ impl Reader<'_, '_> {
             }
             for _ in &self.mesh.materials {
                 chunks.expect(GENERATED_LEVEL, "the indices of a level of detail")?;
-                chunks.skip_indices()?;
+                chunks.indices()?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@
 use std::io::{BufRead, Read};
 
 use super::contents::{LONGEST_NAME, MeshFault};
+use super::elements::Types;
 use crate::Encoding;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::StandIn;
@@ -18,7 +19,8 @@ pub(super) const HEADER_SIZE: u64 = 6;
 /// The formats, oldest first. Each is named after the number in its header.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Format {
-    /// Also 1.10, which differs only in the meaning of its texture coordinates.
+    /// Its v starts at the bottom of an image.
+    Of1_10,
     Of1_20,
     Of1_30,
     Of1_40,
@@ -32,6 +34,15 @@ pub(super) enum Format {
     Of2_1R2,
 }
 
+/// How much of a file is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    /// All else is passed over, and the file is judged as the dialect's engine would judge it.
+    Names,
+    /// The geometry or the bones too, in the format of any dialect.
+    Everything,
+}
+
 #[derive(Clone, Copy)]
 struct Header {
     id: u16,
@@ -43,7 +54,9 @@ struct Header {
 pub(super) struct Chunks<'s, 'a> {
     stream: &'s mut Stream<'a>,
     pub(super) format: Format,
-    is_big_endian: bool,
+    pub(super) types: Types,
+    pub(super) is_big_endian: bool,
+    wanted: Wanted,
     encoding: Encoding,
     /// A header that has been read, and that no part has taken yet.
     next: Option<Header>,
@@ -57,7 +70,16 @@ pub(super) struct Chunks<'s, 'a> {
 
 impl<'s, 'a> Chunks<'s, 'a> {
     /// Reads the header that meshes and skeletons share, and gives the version in it.
-    pub(super) fn open_any(stream: &'s mut Stream<'a>, encoding: Encoding) -> Step<(Self, String)> {
+    pub(super) fn open_any(
+        stream: &'s mut Stream<'a>,
+        rules: FileRules,
+        wanted: Wanted,
+    ) -> Step<(Self, String)> {
+        // Numbers take several times as much room once they are unpacked.
+        let largest = rules.size_limit / 2;
+        if wanted == Wanted::Everything && stream.left() > largest {
+            return Err(MeshFault::TooLarge(largest));
+        }
         let start = stream.reader().fill_buf()?;
         let is_big_endian = match start {
             [0x00, 0x10, ..] => false,
@@ -69,8 +91,10 @@ impl<'s, 'a> Chunks<'s, 'a> {
         let mut chunks = Self {
             stream,
             format,
+            types: Types::Classic,
             is_big_endian,
-            encoding,
+            wanted,
+            encoding: rules.encoding,
             next: None,
             claimed_length: 0,
             length_field: 0,
@@ -80,14 +104,15 @@ impl<'s, 'a> Chunks<'s, 'a> {
     }
 
     /// Reads a mesh's header.
-    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules) -> Step<Self> {
-        let (mut chunks, version) = Self::open_any(stream, rules.encoding)?;
-        let reads_v2 = rules.dialect.reads_v2_meshes();
+    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules, wanted: Wanted) -> Step<Self> {
+        let (mut chunks, version) = Self::open_any(stream, rules, wanted)?;
+        let reads_v2 = rules.dialect.reads_v2_meshes() || wanted == Wanted::Everything;
         let Some(number) = version.strip_prefix("[MeshSerializer_v") else {
             return Err(MeshFault::OtherFormat);
         };
         chunks.format = match number {
-            "1.10]" | "1.20]" => Format::Of1_20,
+            "1.10]" => Format::Of1_10,
+            "1.20]" => Format::Of1_20,
             "1.30]" => Format::Of1_30,
             "1.40]" => Format::Of1_40,
             "1.41]" => Format::Of1_41,
@@ -99,6 +124,11 @@ impl<'s, 'a> Chunks<'s, 'a> {
             "2.1 R2]" if reads_v2 => Format::Of2_1R2,
             _ => return Err(MeshFault::OtherVersion(version)),
         };
+        if rules.dialect.reads_v2_meshes() || chunks.format >= Format::Of2_1Legacy {
+            chunks.types = Types::Next;
+        } else if rules.dialect.has_packed_vertices() || wanted == Wanted::Everything {
+            chunks.types = Types::Packed;
+        }
         Ok(chunks)
     }
 
@@ -137,12 +167,24 @@ impl<'s, 'a> Chunks<'s, 'a> {
         }
     }
 
-    /// Passes over each of the next chunks that has this id, and a body of this size.
-    pub(super) fn skip_each(&mut self, id: u16, size: u64) -> Step {
-        while self.accept(id)? {
-            self.skip(size)?;
+    /// Adds to a list, unless only the names are wanted.
+    pub(super) fn keep<T>(&self, list: &mut Vec<T>, item: T) {
+        if self.wanted == Wanted::Everything {
+            list.push(item);
         }
-        Ok(())
+    }
+
+    /// The next bytes, or none if only the names are wanted. The memory grows with the bytes that
+    /// really arrive, since a zip can overstate the size of a file as a mesh can that of a buffer.
+    pub(super) fn block(&mut self, size: u64) -> Step<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if self.wanted == Wanted::Names {
+            return self.skip(size).map(|()| bytes);
+        }
+        if size <= self.left() {
+            self.stream.reader().take(size).read_to_end(&mut bytes)?;
+        }
+        if bytes.len() as u64 == size { Ok(bytes) } else { Err(MeshFault::Cut) }
     }
 
     pub(super) fn skip(&mut self, size: u64) -> Step {
@@ -172,6 +214,21 @@ impl<'s, 'a> Chunks<'s, 'a> {
 
     pub(super) fn u32(&mut self) -> Step<u32> {
         self.bytes().map(u32::from_le_bytes)
+    }
+
+    pub(super) fn f32(&mut self) -> Step<f32> {
+        self.bytes().map(f32::from_le_bytes)
+    }
+
+    pub(super) fn floats<const N: usize>(&mut self) -> Step<[f32; N]> {
+        let mut floats = [0.0; N];
+        if self.wanted == Wanted::Names {
+            return self.skip(4 * N as u64).map(|()| floats);
+        }
+        for float in &mut floats {
+            *float = self.f32()?;
+        }
+        Ok(floats)
     }
 
     /// A 32-bit count, widened so that multiplying it by a size cannot overflow.

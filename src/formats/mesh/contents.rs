@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::data::{Geometry, Vertices, lost};
 use crate::base::diagnostic::Quoted;
 use crate::formats::StandIn;
 
@@ -22,6 +23,8 @@ pub(crate) struct Mesh {
     pub(crate) flaws: Flaws,
     /// Where the materials and the aliases' textures are named in a binary mesh, in order.
     pub(super) sites: Vec<Site>,
+    /// It is hollow unless it was asked for, and it lacks the names that are above.
+    pub(super) geometry: Geometry,
 }
 
 /// What is amiss in a mesh that OGRE loads all the same.
@@ -68,6 +71,28 @@ pub(crate) struct TextureAlias {
 }
 
 impl Mesh {
+    pub(super) fn into_geometry(self) -> Result<Geometry, MeshFault> {
+        let mut geometry = Geometry { skeleton: self.skeleton, ..self.geometry };
+        geometry.skeleton.take_if(|name| name.is_empty());
+        for (submesh, material) in geometry.submeshes.iter_mut().zip(self.materials) {
+            submesh.material = material;
+        }
+        for TextureAlias { submesh, alias, texture } in self.aliases {
+            if let Some(submesh) = geometry.submeshes.get_mut(submesh) {
+                submesh.texture_aliases.push((alias, texture));
+            }
+        }
+        if !geometry.vertex_sets.iter().all(Vertices::is_complete) {
+            return Err(MeshFault::damaged("some of its vertices lack a position or another part"));
+        }
+        if self.flaws.stops_early {
+            geometry.lose(lost::UNREAD_PARTS);
+        }
+        let sets = geometry.vertex_sets.len();
+        geometry.poses.iter().all(|pose| pose.vertex_set < sets).then_some(geometry)
+            .ok_or_else(|| MeshFault::damaged("a pose is for no submesh"))
+    }
+
     /// Gives the last submesh an alias.
     pub(super) fn add_alias(&mut self, alias: String, texture: String) -> Result<(), MeshFault> {
         let Some(submesh) = self.materials.len().checked_sub(1) else { return Ok(()) };
@@ -97,6 +122,8 @@ pub(crate) enum MeshFault {
     Cut,
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error("it has more than {0} bytes, which is too much to unpack")]
+    TooLarge(u64),
     /// It is well formed, but breaks one of OGRE's rules.
     #[error("{0}")]
     Refused(String),
@@ -111,6 +138,7 @@ impl MeshFault {
         Some(match self {
             Self::Unreadable(_) => return None,
             Self::StandIn(stand_in) => stand_in.help(),
+            Self::TooLarge(_) => "raise the option `limit file-size=BYTES`",
             Self::Refused(_) => "mend that in the model, and export it again",
             Self::OtherFormat => "convert it with OgreXMLConverter or OgreAssimpConverter",
             Self::OtherVersion(version) if version.contains("_v2") => {

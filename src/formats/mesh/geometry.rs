@@ -1,10 +1,11 @@
-//! Passes over the parts of a binary mesh that hold no name: vertices, edges, poses and animations.
+//! The vertices, indices and edges of a binary mesh.
 
 use foldhash::HashMap;
 
 use super::chunks::{Chunks, Format, Step};
 use super::contents::MeshFault;
-use crate::Dialect;
+use super::data::{Geometry, Vertices};
+use super::elements::{COLOUR, Element, NORMAL, POSITION, Storage, UV, Unpacker};
 
 const DECLARATION: u16 = 0x5100;
 const ELEMENT: u16 = 0x5110;
@@ -15,85 +16,85 @@ const OLD_COLOURS: u16 = 0x5200;
 const OLD_COORDINATES: u16 = 0x5300;
 const EDGES_OF_LEVEL: u16 = 0xb100;
 const EDGE_GROUP: u16 = 0xb110;
-const POSE: u16 = 0xc100;
-const POSE_VERTEX: u16 = 0xc111;
-const ANIMATION: u16 = 0xd100;
-const ANIMATION_BASE: u16 = 0xd105;
-const TRACK: u16 = 0xd110;
-const MORPH_FRAME: u16 = 0xd111;
-const POSE_FRAME: u16 = 0xd112;
-const POSE_WEIGHT: u16 = 0xd113;
 
-const FLOAT: u64 = 4;
-const VECTOR: u64 = 3 * FLOAT;
 const TRIANGLE: u64 = 48;
 const EDGE: u64 = 25;
 
-/// The bytes of one element of a vertex, by the number of its type. An unknown type has none.
-fn element_size(element_type: u16, dialect: Dialect) -> u64 {
-    let number = u64::from(element_type);
-    match element_type {
-        0..=3 => 4 * (number + 1),
-        5..=8 => 2 * (number - 4),
-        12..=15 => 8 * (number - 11),
-        16..=19 => 2 * (number - 15),
-        20..=27 => 4 * (number % 4 + 1),
-        4 | 9..=11 | 28..=31 | 33 => 4,
-        32 | 34 => 8,
-        35 if dialect.has_packed_vertices() => 4,
-        // Ogre-Next has other types under these numbers: two and four half floats.
-        35 | 36 if dialect.reads_v2_meshes() => 4 * (number - 34),
-        36..=39 if dialect.has_packed_vertices() => 2 * (number - 35),
-        _ => 0,
-    }
+/// What one buffer holds for each vertex.
+#[derive(Default)]
+struct Declaration {
+    size: u64,
+    elements: Vec<Element>,
 }
 
 impl Chunks<'_, '_> {
-    /// Returns how many vertices there are.
-    pub(super) fn skip_vertices(&mut self, is_shared: bool, dialect: Dialect) -> Step<u64> {
+    /// Also returns how many vertices there are, which is known even if they are passed over.
+    pub(super) fn vertices(
+        &mut self,
+        is_shared: bool,
+        geometry: &mut Geometry,
+    ) -> Step<(u64, Vertices)> {
         let count = self.count()?;
+        let mut unpacker = Unpacker::new(self.is_big_endian, self.types);
         if self.format < Format::Of1_30 {
-            return self.skip_old_vertices(count).map(|()| count);
+            self.old_buffers(count, &mut unpacker)?;
+        } else if !self.buffers(count, is_shared, &mut unpacker)? {
+            return Ok((0, Vertices::default()));
         }
-        let mut declared_sizes = HashMap::<u16, u64>::default();
+        let mut vertices = unpacker.finish(geometry);
+        if self.format == Format::Of1_10 {
+            vertices.uv_sets.iter_mut().flatten().for_each(|[_, v]| *v = 1.0 - *v);
+        }
+        Ok((count, vertices))
+    }
+
+    /// Returns whether the vertices are there. OGRE does without shared ones that have no data.
+    fn buffers(&mut self, count: u64, is_shared: bool, unpacker: &mut Unpacker) -> Step<bool> {
+        let mut declarations = HashMap::<u16, Declaration>::default();
         loop {
             if self.accept(DECLARATION)? {
                 while self.accept(ELEMENT)? {
-                    let (buffer, element_type) = (self.u16()?, self.u16()?);
-                    *declared_sizes.entry(buffer).or_default() +=
-                        element_size(element_type, dialect);
-                    self.skip(6)?;
+                    let declaration = declarations.entry(self.u16()?).or_default();
+                    let storage = Storage::numbered(self.u16()?, self.types);
+                    let (meaning, offset, index) = (self.u16()?, self.u16()?.into(), self.u16()?);
+                    declaration.size += storage.size();
+                    self.keep(&mut declaration.elements, Element { storage, meaning, index, offset });
                 }
             } else if self.accept(BUFFER)? {
-                let (buffer, size) = (self.u16()?, u64::from(self.u16()?));
-                // OGRE does without shared vertices that have no data.
+                let (declaration, size) = (declarations.entry(self.u16()?).or_default(), self.u16()?);
                 if is_shared && self.peek()?.is_some_and(|id| id != BUFFER_DATA) {
                     self.enter()?;
-                    return self.skip(self.claimed_length).map(|()| 0);
+                    return self.skip(self.claimed_length).map(|()| false);
                 }
                 self.expect(BUFFER_DATA, "the data of a vertex buffer")?;
-                if declared_sizes.get(&buffer).copied().unwrap_or(0) != size {
+                if declaration.size != u64::from(size) {
                     let how =
                         "its vertices are not of the size that this version gives their types";
                     return Err(MeshFault::damaged(how));
                 }
-                self.skip(count * size)?;
+                let buffer = self.block(count * declaration.size)?;
+                for element in declaration.elements.drain(..) {
+                    unpacker.take(element, &buffer, size.into())?;
+                }
             } else {
-                return Ok(count);
+                return Ok(true);
             }
         }
     }
 
-    fn skip_old_vertices(&mut self, count: u64) -> Step {
-        let mut size = VECTOR;
+    /// In the oldest formats each element has a buffer to itself, and the positions come first.
+    fn old_buffers(&mut self, count: u64, unpacker: &mut Unpacker) -> Step {
+        let (mut storage, mut meaning, mut index) = (Storage::floats(3), POSITION, 0_u16);
         loop {
-            self.skip(count * size)?;
-            size = if self.accept(OLD_NORMALS)? {
-                VECTOR
+            let (element, size) = (Element { storage, meaning, index, offset: 0 }, storage.size());
+            unpacker.take(element, &self.block(count * size)?, size as usize)?;
+            index = index.saturating_add(1);
+            (storage, meaning) = if self.accept(OLD_NORMALS)? {
+                (Storage::floats(3), NORMAL)
             } else if self.accept(OLD_COLOURS)? {
-                4
+                (Storage::COLOUR, COLOUR)
             } else if self.accept(OLD_COORDINATES)? {
-                FLOAT * u64::from(self.u16()?)
+                (Storage::floats(self.u16()?), UV)
             } else {
                 return Ok(());
             };
@@ -101,9 +102,22 @@ impl Chunks<'_, '_> {
     }
 
     /// A count of indices, a flag for their width, and the indices.
-    pub(super) fn skip_indices(&mut self) -> Step {
-        let (count, are_wide) = (self.count()?, self.flag()?);
-        self.skip(count * if are_wide { 4 } else { 2 })
+    pub(super) fn indices(&mut self) -> Step<Vec<u32>> {
+        let count = self.count()?;
+        self.counted_indices(count)
+    }
+
+    /// A flag for the width of the indices, and so many of them.
+    pub(super) fn counted_indices(&mut self, count: u64) -> Step<Vec<u32>> {
+        let are_wide = self.flag()?;
+        let bytes = self.block(count * if are_wide { 4 } else { 2 })?;
+        let (wide, narrow) = (bytes.as_chunks().0.iter(), bytes.as_chunks().0.iter());
+        Ok(match (are_wide, self.is_big_endian) {
+            (true, true) => wide.map(|index| u32::from_be_bytes(*index)).collect(),
+            (true, false) => wide.map(|index| u32::from_le_bytes(*index)).collect(),
+            (false, true) => narrow.map(|index| u16::from_be_bytes(*index).into()).collect(),
+            (false, false) => narrow.map(|index| u16::from_le_bytes(*index).into()).collect(),
+        })
     }
 
     /// One submesh's indices at one level of detail, which can share an earlier level's buffer.
@@ -135,52 +149,5 @@ impl Chunks<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn skip_poses(&mut self) -> Step {
-        while self.accept(POSE)? {
-            let (_name, _target) = (self.name()?, self.u16()?);
-            let size = self.size_of_moved_vertex()?;
-            self.skip_each(POSE_VERTEX, 4 + size)?;
-        }
-        Ok(())
-    }
-
-    /// Later formats have a flag for normals.
-    fn size_of_moved_vertex(&mut self) -> Step<u64> {
-        Ok(if self.format >= Format::Of1_8 && self.flag()? { 2 * VECTOR } else { VECTOR })
-    }
-
-    /// `vertex_counts` has the shared vertices first, and then those of each submesh.
-    pub(super) fn skip_animations(&mut self, vertex_counts: &[u64]) -> Step {
-        while self.accept(ANIMATION)? {
-            self.name()?;
-            self.skip(FLOAT)?;
-            if self.accept(ANIMATION_BASE)? {
-                self.name()?;
-                self.skip(FLOAT)?;
-            }
-            while self.accept(TRACK)? {
-                let (_track_type, target) = (self.u16()?, usize::from(self.u16()?));
-                let vertices = vertex_counts.get(target).copied();
-                self.skip_frames(vertices.ok_or(MeshFault::damaged("it animates no submesh"))?)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn skip_frames(&mut self, vertices: u64) -> Step {
-        loop {
-            if self.accept(MORPH_FRAME)? {
-                self.skip(FLOAT)?;
-                let size = self.size_of_moved_vertex()?;
-                self.skip(vertices * size)?;
-            } else if self.accept(POSE_FRAME)? {
-                self.skip(FLOAT)?;
-                self.skip_each(POSE_WEIGHT, 2 + FLOAT)?;
-            } else {
-                return Ok(());
-            }
-        }
     }
 }

@@ -1,9 +1,12 @@
-//! The names in meshes and skeletons.
+//! Meshes and skeletons: their names alone, or all that they hold.
 
 mod binary;
 mod bones;
 mod chunks;
 mod contents;
+mod data;
+mod deformations;
+mod elements;
 mod geometry;
 mod packed;
 mod renaming;
@@ -11,13 +14,20 @@ mod skeleton;
 mod weights;
 #[cfg(feature = "mesh-xml")]
 mod xml;
+#[cfg(feature = "mesh-xml")]
+mod xml_geometry;
+#[cfg(feature = "mesh-xml")]
+mod xml_skeleton;
 
 pub(crate) use contents::{Flaws, Mesh, MeshFault, Named};
+pub use data::{
+    Animation, Bone, BoneTrack, BoneWeight, Geometry, Pose, PoseVertex, Skeleton, Submesh, Topology, Transform, VertexKeyframe, VertexTrack, Vertices,
+};
 pub(crate) use renaming::rename;
-pub(crate) use skeleton::linked_skeletons;
+pub(crate) use skeleton::{linked_skeletons, read_skeleton};
 
 use crate::compiler::loader::File;
-use chunks::{Chunks, Format};
+use chunks::{Chunks, Format, Wanted};
 
 /// Whether a path is that of a mesh that this build reads.
 pub(crate) fn is_mesh(path: &str) -> bool {
@@ -34,18 +44,31 @@ pub(super) fn has_ending(path: &str, ending: &str) -> bool {
     path.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
 }
 
+/// The names in a mesh. Its geometry is passed over.
 pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
     #[cfg(feature = "mesh-xml")]
     if is_xml(&file.entry.path) {
         return file.stream(|stream| xml::read(stream, file.rules().encoding))?;
     }
+    read_binary(file, Wanted::Names)
+}
+
+pub(crate) fn read_geometry(file: File<'_>) -> Result<Geometry, MeshFault> {
+    #[cfg(feature = "mesh-xml")]
+    if is_xml(&file.entry.path) {
+        return file.stream(|stream| xml_geometry::read(stream, file.rules()))??.into_geometry();
+    }
+    read_binary(file, Wanted::Everything)?.into_geometry()
+}
+
+fn read_binary(file: File<'_>, wanted: Wanted) -> Result<Mesh, MeshFault> {
     file.stream(|stream| {
-        let mut chunks = Chunks::open(stream, file.rules())?;
+        let mut chunks = Chunks::open(stream, file.rules(), wanted)?;
         chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
         let is_old = chunks.format < Format::Of1_100;
         let mut mesh = match chunks.format >= Format::Of2_1 {
             true => packed::read(chunks),
-            false => binary::read(chunks, file.rules().dialect),
+            false => binary::read(chunks),
         }?;
         mesh.flaws.is_old = is_old;
         Ok(mesh)

@@ -1,10 +1,12 @@
 //! The meshes of Ogre-Next's own kind, in which each level of detail is whole in itself.
 
 use super::binary::{
-    BOUNDS, BOUNDS_SIZE, LEVELS, SKELETON, SUBMESH, SUBMESH_NAMES, skip_submesh_names,
+    BOUNDS, BOUNDS_SIZE, LEVELS, SKELETON, SUBMESH, SUBMESH_NAMES, name_submeshes,
 };
 use super::chunks::{Chunks, Format, Step};
 use super::contents::{Mesh, MeshFault, Named, Site, add};
+use super::data::{Geometry, Submesh, Topology, Vertices, lost};
+use super::elements::{Element, Storage, Unpacker};
 
 const HASH: u16 = 0x3200;
 const LEVEL: u16 = 0x4300;
@@ -19,6 +21,8 @@ const HASH_SIZE: u64 = 16;
 /// Reads a mesh whose own chunk has just been entered.
 pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
     let (mut mesh, length_field, mut has_bounds) = (Mesh::default(), chunks.length_field, false);
+    // No vertices are shared in these formats.
+    mesh.geometry.vertex_sets.push(Vertices::default());
     // There can be a second copy of all the geometry, for shadows.
     let passes = if chunks.format == Format::Of2_1 {
         let (_is_animated, _strategy) = (chunks.flag()?, chunks.name()?);
@@ -34,7 +38,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 add(&mut mesh.materials, chunks.name()?)?;
                 let (left, length) = chunks.last_name;
                 mesh.sites.push(Site { kind: Named::Material, left, length, chunk_lengths });
-                skip_submesh(&mut chunks, passes)?;
+                submesh(&mut chunks, passes, &mut mesh.geometry)?;
             }
             SKELETON => mesh.skeleton = Some(chunks.name()?),
             LEVELS => {
@@ -42,7 +46,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 chunks.skip(4 * u64::from(count))?;
             }
             BOUNDS => chunks.skip(BOUNDS_SIZE).map(|()| has_bounds = true)?,
-            SUBMESH_NAMES => skip_submesh_names(&mut chunks)?,
+            SUBMESH_NAMES => name_submeshes(&mut chunks, &mut mesh.geometry)?,
             HASH => chunks.skip(HASH_SIZE)?,
             _ if has_bounds => break,
             _ => return Err(MeshFault::damaged("it has a chunk of no known kind")),
@@ -52,50 +56,82 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
     if has_bounds { Ok(mesh) } else { Err(MeshFault::Cut) }
 }
 
-fn skip_submesh(chunks: &mut Chunks<'_, '_>, passes: u8) -> Step {
-    if chunks.format >= Format::Of2_1R2 {
-        let bones = chunks.u8()?;
-        chunks.skip(2 * u64::from(bones))?;
+/// One level of detail of a submesh.
+struct Level {
+    indices: Vec<u32>,
+    topology: Topology,
+    vertices: Unpacker,
+}
+
+fn submesh(chunks: &mut Chunks<'_, '_>, passes: u8, geometry: &mut Geometry) -> Step {
+    let bone_count = if chunks.format >= Format::Of2_1R2 { chunks.u8()? } else { 0 };
+    let bones = (0..bone_count).map(|_| chunks.u16()).collect::<Step<Vec<_>>>()?;
+    let (levels, mut nearest) = (chunks.u8()?, None);
+    for _ in 0..u16::from(passes) * u16::from(levels) {
+        nearest.get_or_insert(level(chunks)?);
     }
-    for _ in 0..u16::from(passes) * u16::from(chunks.u8()?) {
-        chunks.expect(LEVEL, "a level of detail")?;
-        let indices = chunks.count()?;
-        if indices > 0 {
-            let size = if chunks.flag()? { 4 } else { 2 };
-            chunks.skip(indices * size)?;
-        }
-        skip_parts_of_level(chunks)?;
+    if levels > 1 {
+        geometry.lose(lost::LEVELS);
     }
+    let mut submesh = Submesh { vertex_set: geometry.vertex_sets.len(), ..Submesh::default() };
+    let vertices = nearest.map(|mut level| {
+        (submesh.indices, submesh.topology) = (level.indices, level.topology);
+        level.vertices.take_weights(&bones);
+        level.vertices.finish(geometry)
+    });
+    chunks.keep(&mut geometry.submeshes, submesh);
+    chunks.keep(&mut geometry.vertex_sets, vertices.unwrap_or_default());
     Ok(())
 }
 
-fn skip_parts_of_level(chunks: &mut Chunks<'_, '_>) -> Step {
+fn level(chunks: &mut Chunks<'_, '_>) -> Step<Level> {
+    chunks.expect(LEVEL, "a level of detail")?;
+    let indices = match chunks.count()? {
+        0 => Vec::new(),
+        count => chunks.counted_indices(count)?,
+    };
+    let vertices = Unpacker::new(chunks.is_big_endian, chunks.types);
+    let mut level = Level { indices, topology: Topology::default(), vertices };
     loop {
         if chunks.accept(VERTICES)? {
-            skip_vertices(chunks)?;
+            buffers(chunks, &mut level.vertices)?;
         } else if chunks.accept(SHARED_VERTICES)? {
             chunks.skip(1)?;
         } else if chunks.accept(OPERATION)? {
-            chunks.skip(2)?;
+            level.topology = Topology::numbered(chunks.u16()?);
+        } else {
+            return Ok(level);
+        }
+    }
+}
+
+fn buffers(chunks: &mut Chunks<'_, '_>, unpacker: &mut Unpacker) -> Step {
+    let (count, sources) = (chunks.count()?, chunks.u8()?);
+    let mut declarations = Vec::new();
+    loop {
+        if chunks.accept(DECLARATION)? {
+            let each = (0..sources).map(|source| declaration(chunks, source));
+            declarations = each.collect::<Step<_>>()?;
+        } else if chunks.accept(BUFFER)? {
+            let (source, size) = (usize::from(chunks.u8()?), chunks.u8()?);
+            let buffer = chunks.block(count * u64::from(size))?;
+            for element in declarations.get_mut(source).map(std::mem::take).unwrap_or_default() {
+                unpacker.take(element, &buffer, size.into())?;
+            }
         } else {
             return Ok(());
         }
     }
 }
 
-fn skip_vertices(chunks: &mut Chunks<'_, '_>) -> Step {
-    let (count, sources) = (chunks.count()?, chunks.u8()?);
-    loop {
-        if chunks.accept(DECLARATION)? {
-            for _ in 0..sources {
-                let elements = chunks.u8()?;
-                chunks.skip(2 * u64::from(elements))?;
-            }
-        } else if chunks.accept(BUFFER)? {
-            let (_source, size) = (chunks.u8()?, chunks.u8()?);
-            chunks.skip(count * u64::from(size))?;
-        } else {
-            return Ok(());
-        }
+/// The elements follow each other without gaps, and sets of texture coordinates go by that order.
+fn declaration(chunks: &mut Chunks<'_, '_>, source: u8) -> Step<Vec<Element>> {
+    let (mut elements, mut offset) = (Vec::new(), 0);
+    for place in 0..chunks.u8()? {
+        let storage = Storage::numbered(chunks.u8()?.into(), chunks.types);
+        let (meaning, index) = (chunks.u8()?.into(), u16::from_be_bytes([source, place]));
+        chunks.keep(&mut elements, Element { storage, meaning, index, offset });
+        offset += storage.size() as usize;
     }
+    Ok(elements)
 }

@@ -1,8 +1,9 @@
-//! Whether OGRE takes a `.skeleton`, and the skeletons from which that takes animations.
+//! The bones, animations and links of a `.skeleton`.
 
 use super::bones::Bones;
-use super::chunks::Chunks;
+use super::chunks::{Chunks, Step, Wanted};
 use super::contents::{MeshFault, add};
+use super::data::{Skeleton, Transform};
 use crate::compiler::loader::File;
 
 const BLEND_MODE: u16 = 0x1010;
@@ -16,7 +17,6 @@ const LINK: u16 = 0x5000;
 
 /// The bytes of a position and a rotation.
 const PLACEMENT: u64 = 28;
-const SCALE: u64 = 12;
 const HANDLE: u64 = 2;
 const FLOAT: u64 = 4;
 
@@ -26,33 +26,58 @@ pub(crate) fn linked_skeletons(file: File<'_>) -> Result<Vec<String>, MeshFault>
         return file
             .stream(|stream| super::xml::linked_skeletons(stream, file.rules().encoding))?;
     }
+    let links = read_binary(file, Wanted::Names)?.skeleton.links;
+    Ok(links.into_iter().map(|(name, _)| name).collect())
+}
+
+pub(crate) fn read_skeleton(file: File<'_>) -> Result<Skeleton, MeshFault> {
+    #[cfg(feature = "mesh-xml")]
+    if super::is_xml(&file.entry.path) {
+        return file.stream(|stream| super::xml_skeleton::read(stream, file.rules()))??.finish();
+    }
+    read_binary(file, Wanted::Everything)?.finish()
+}
+
+fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
     file.stream(|stream| {
-        let (mut chunks, version) = Chunks::open_any(stream, file.rules().encoding)?;
+        let (mut chunks, version) = Chunks::open_any(stream, file.rules(), wanted)?;
         if !["[Serializer_v1.10]", "[Serializer_v1.80]"].contains(&&*version) {
             return Err(MeshFault::OtherVersion(version));
         }
-        let (mut links, mut bones) = (Vec::new(), Bones::default());
+        let mut bones = Bones::default();
         while let Some(id) = chunks.enter()? {
-            // Only its stated length shows whether a bone or a keyframe has a scale.
-            let length = chunks.claimed_length;
-            let scale_after = |size| if length > size { SCALE } else { 0 };
             match id {
-                BONE => bones.add(chunks.name()?, chunks.u16()?, file.rules().dialect)?,
+                BLEND_MODE => chunks.skip(2)?,
+                BONE => {
+                    let bone = bones.add(chunks.name()?, chunks.u16()?, file.rules().dialect)?;
+                    (bone.translation, bone.rotation) = (chunks.floats()?, chunks.floats()?);
+                    bone.scale = scale_after(HANDLE + PLACEMENT, &mut chunks)?;
+                }
                 PARENT => bones.join(chunks.u16()?, chunks.u16()?)?,
-                ANIMATION => bones.add_animation(&chunks.name()?)?,
-                ANIMATION_BASE => drop(chunks.name()?),
-                TRACK => bones.add_track(chunks.u16()?)?,
-                LINK => add(&mut links, chunks.name()?)?,
+                ANIMATION => bones.add_animation(chunks.name()?, chunks.f32()?)?,
+                ANIMATION_BASE => bones.set_base(chunks.name()?, chunks.f32()?),
+                TRACK => {
+                    let track = bones.new_track(chunks.u16()?)?;
+                    if let Some(tracks) = bones.tracks() {
+                        chunks.keep(tracks, track);
+                    }
+                }
+                KEYFRAME => {
+                    let [time, x, y, z, w, translation @ ..] = chunks.floats::<8>()?;
+                    let scale = scale_after(FLOAT + PLACEMENT, &mut chunks)?;
+                    if let Some(keyframes) = bones.keyframes() {
+                        keyframes.push((time, Transform { translation, rotation: [x, y, z, w], scale }));
+                    }
+                }
+                LINK => add(&mut bones.skeleton.links, (chunks.name()?, chunks.f32()?))?,
                 _ => {}
             }
-            chunks.skip(match id {
-                BONE => PLACEMENT + scale_after(HANDLE + PLACEMENT),
-                KEYFRAME => FLOAT + PLACEMENT + scale_after(FLOAT + PLACEMENT),
-                BLEND_MODE => 2,
-                ANIMATION | ANIMATION_BASE | LINK => FLOAT,
-                _ => 0,
-            })?;
         }
-        Ok(links)
+        Ok(bones)
     })?
+}
+
+/// Only its stated length shows whether a bone or a keyframe has a scale after so many bytes.
+fn scale_after(size: u64, chunks: &mut Chunks<'_, '_>) -> Step<[f32; 3]> {
+    if chunks.claimed_length > size { chunks.floats() } else { Ok([1.0; 3]) }
 }

@@ -4,12 +4,10 @@ use foldhash::HashMap;
 
 use super::chunks::{Chunks, Step};
 use super::contents::BadWeights;
+use super::data::{BoneWeight, Vertices};
 
 /// OGRE keeps this many of a vertex's weights.
 const MOST_WEIGHTS: u8 = 4;
-
-/// The bytes of a bone's handle and a weight.
-const BONE_AND_WEIGHT: u64 = 6;
 
 /// The number of weights of each vertex in one buffer that has any.
 #[derive(Default)]
@@ -17,10 +15,12 @@ pub(super) struct Weights(HashMap<u32, u8>);
 
 impl Weights {
     /// Reads the body of one bone assignment.
-    pub(super) fn read(&mut self, chunks: &mut Chunks<'_, '_>) -> Step {
-        let count = self.0.entry(chunks.u32()?).or_default();
+    pub(super) fn read(&mut self, chunks: &mut Chunks<'_, '_>, vertices: &mut Vertices) -> Step {
+        let (vertex, bone, weight) = (chunks.u32()?, chunks.u16()?, chunks.f32()?);
+        chunks.keep(&mut vertices.weights, BoneWeight { vertex, bone, weight });
+        let count = self.0.entry(vertex).or_default();
         *count = count.saturating_add(1);
-        chunks.skip(BONE_AND_WEIGHT)
+        Ok(())
     }
 
     /// OGRE does not look at a buffer that has no weights at all.

@@ -1,4 +1,4 @@
-//! The names in a `.mesh.xml` or a `.skeleton.xml`.
+//! The tags of a `.mesh.xml` or a `.skeleton.xml`, and the names in them.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -20,7 +20,7 @@ const DEEPEST: usize = 16;
 
 pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
     let mut mesh = Mesh::default();
-    for_each_tag(stream, encoding, "mesh", |tag| take_names(tag, &mut mesh)).map(|()| mesh)
+    for_each_tag(stream, encoding, "mesh", |tag, _| take_names(tag, &mut mesh)).map(|()| mesh)
 }
 
 pub(super) fn linked_skeletons(
@@ -28,18 +28,19 @@ pub(super) fn linked_skeletons(
     encoding: Encoding,
 ) -> Result<Vec<String>, MeshFault> {
     let mut links = Vec::new();
-    let take = |tag: &BytesStart<'_>| match tag.name().0 {
+    let take = |tag: &BytesStart<'_>, _| match tag.name().0 {
         "animationlink" => add(&mut links, attribute(tag, "skeletonName")?),
         _ => Ok(()),
     };
     for_each_tag(stream, encoding, "skeleton", take).map(|()| links)
 }
 
-fn for_each_tag(
+/// `take` is also told how many elements are around the tag.
+pub(super) fn for_each_tag(
     stream: &mut Stream<'_>,
     encoding: Encoding,
     root: &str,
-    mut take: impl FnMut(&BytesStart<'_>) -> Result<(), MeshFault>,
+    mut take: impl FnMut(&BytesStart<'_>, usize) -> Result<(), MeshFault>,
 ) -> Result<(), MeshFault> {
     if let Some(stand_in) = StandIn::of(stream.reader().fill_buf()?) {
         return Err(MeshFault::StandIn(stand_in));
@@ -59,11 +60,11 @@ fn for_each_tag(
                 return Err(MeshFault::damaged("its elements nest too deep"));
             }
             Event::Start(tag) => {
-                take(&tag)?;
+                take(&tag, depth)?;
                 depth += 1;
             }
             Event::Empty(_) if depth == 0 => return Ok(()),
-            Event::Empty(tag) => take(&tag)?,
+            Event::Empty(tag) => take(&tag, depth)?,
             Event::End(_) if depth <= 1 => return Ok(()),
             Event::End(_) => depth -= 1,
             Event::Eof if depth == 0 => return Err(MeshFault::OtherFormat),
@@ -77,7 +78,7 @@ fn is_called(tag: &BytesStart<'_>, name: &str) -> bool {
     tag.name().0 == name
 }
 
-fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
+pub(super) fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
     match tag.name().0 {
         "submesh" => add(&mut mesh.materials, attribute(tag, "material")?)?,
         "texture" => mesh.add_alias(attribute(tag, "alias")?, attribute(tag, "name")?)?,
@@ -89,7 +90,7 @@ fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
 }
 
 /// The value, or nothing if the tag has no such attribute.
-fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
+pub(super) fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
     let Some(attribute) = tag.try_get_attribute(name).map_err(MeshFault::damaged)? else {
         return Ok(String::new());
     };

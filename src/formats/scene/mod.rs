@@ -1,11 +1,13 @@
-//! The names in a `.scene` file, as OGRE's DotScene plug-in reads it.
+//! The names and the nodes in a `.scene` file, as OGRE's DotScene plug-in reads it.
 
+#[cfg(feature = "export")]
+pub(crate) mod layout;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
 use super::StandIn;
 use super::mesh::{MeshFault, has_ending};
-use crate::Span;
+use crate::{Source, Span};
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
 
@@ -24,12 +26,17 @@ pub(crate) fn is_scene(path: &str) -> bool {
 
 /// Other tools use the extension too. A file that is not XML with the root `scene` has no names.
 pub(crate) fn read(file: File<'_>) -> Result<Scene, MeshFault> {
+    let _source = source_of(file)?;
+    #[cfg(feature = "mesh-xml")]
+    return xml::read(&_source, |_, _| {});
+    #[cfg(not(feature = "mesh-xml"))]
+    Ok(Scene::default())
+}
+
+fn source_of(file: File<'_>) -> Result<Source, MeshFault> {
     let bytes = file.read().map_err(MeshFault::Unreadable)?;
     match StandIn::of(&bytes) {
         Some(stand_in) => Err(MeshFault::StandIn(stand_in)),
-        #[cfg(feature = "mesh-xml")]
-        None => xml::read(&file.decode(bytes)),
-        #[cfg(not(feature = "mesh-xml"))]
-        None => Ok(Scene::default()),
+        None => Ok(file.decode(bytes)),
     }
 }

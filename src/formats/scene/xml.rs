@@ -11,7 +11,7 @@ use crate::formats::xml::{range_of, unescaped};
 use crate::{Source, Span};
 
 /// The meshes that OGRE makes itself.
-const PREFABS: [&str; 3] = ["Prefab_Cube", "Prefab_Plane", "Prefab_Sphere"];
+pub(super) const PREFABS: [&str; 3] = ["Prefab_Cube", "Prefab_Plane", "Prefab_Sphere"];
 
 /// An element that is open, as far as that decides what its children mean.
 #[derive(Clone, Copy)]
@@ -23,7 +23,11 @@ enum Parent {
     Other,
 }
 
-pub(super) fn read(source: &Source) -> Result<Scene, MeshFault> {
+/// `visit` gets each tag, with the number of elements that are around it.
+pub(super) fn read(
+    source: &Source,
+    mut visit: impl FnMut(&BytesStart<'_>, usize),
+) -> Result<Scene, MeshFault> {
     // The parser gives its positions from after a byte-order mark.
     let text = source.text().trim_start_matches('\u{feff}');
     let (mut parser, mut scene, mut open) = (Reader::from_str(text), Scene::default(), Vec::new());
@@ -54,6 +58,7 @@ pub(super) fn read(source: &Source) -> Result<Scene, MeshFault> {
         if let Some(error) = tag.attributes().with_checks(false).find_map(Result::err) {
             return Err(damage(&error));
         }
+        visit(&tag, open.len());
         let element = Element { tag, source };
         let role = match open.last() {
             Some(&parent) => element.take_names(parent, &mut scene),
