@@ -1,35 +1,45 @@
 //! `export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::depfile::Depfile;
-use super::flags::Group;
-use super::{Failure, Outcome, report};
-use crate::Diagnostic;
+use super::flags::{self, Group};
+use super::progress::Progress;
+use super::{Failure, Outcome, models, report};
 use crate::base::diagnostic::count;
 use crate::compiler::loader::Catalogue;
 use crate::edit::save::Changes;
 use crate::emit::export;
+use crate::project::{Project, Settings};
+use crate::{Compilation, Diagnostic};
 
 #[derive(Args)]
+#[command(
+    after_help = "A PATH that is a .mesh, a .mesh.xml or a .scene is the model to write. Its \
+    materials and skeleton come from its project, or from the other PATHs. Without such a PATH, \
+    the materials alone are written."
+)]
 pub struct Export {
     #[command(flatten)]
     group: Group,
+    /// Write every mesh to a .glb of its own, below the folder OUT
+    #[arg(long, conflicts_with_all = ["into", "preview", "depfile"])]
+    models: bool,
     /// The format to write [default: the one that OUT's extension names]
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Target>,
     /// Fill in the materials of this .gltf or .glb model by name, and keep all else in it
     #[arg(long, value_name = "MODEL")]
     into: Option<PathBuf>,
-    /// Put the images inside the glTF file
+    /// Put the images inside the glTF file. A model's .glb always has them
     #[arg(long)]
     embed: bool,
     /// Add a labelled swatch for each material, so that a glTF viewer shows them
     #[arg(long, conflicts_with = "into")]
     preview: bool,
-    /// The file to write, atomically. Converted images go beside it
+    /// The file to write, atomically. Converted images go beside it. With --models, a folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Also write a depfile for Make or Ninja, naming what the output was made from
@@ -47,7 +57,20 @@ enum Target {
 
 impl Export {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let (target, project) = (self.target()?, self.group.open()?);
+        if self.models {
+            return self.all_models();
+        }
+        let (target, settings) = (self.target()?, self.group.settings()?);
+        match &Vec::from_iter(settings.selected.iter().filter(|path| models::is_model(path)))[..] {
+            [] => self.materials(target, &flags::open(settings)?),
+            [model] => self.model(&(*model).clone(), target, settings),
+            _ => Err(Failure::Misuse(
+                "name one mesh or scene, or use --models to write each mesh to its own file".into(),
+            )),
+        }
+    }
+
+    fn materials(&self, target: Target, project: &Project) -> Result<Outcome, Failure> {
         let compiled = project.compile();
         let gltf = export::GltfExporter::default().embed(self.embed).preview(self.preview);
         let export = match (target, &self.into) {
@@ -55,6 +78,69 @@ impl Export {
             (Target::Gltf, Some(model)) => gltf.fill_in(&compiled, model, &self.output)?,
             (Target::Gltf, None) => gltf.export(&compiled, &self.output),
         };
+        let materials = count(export.material_count(), "material");
+        self.finish(export, &materials, project, &compiled)
+    }
+
+    fn model(
+        &self,
+        path: &Path,
+        target: Target,
+        mut settings: Settings,
+    ) -> Result<Outcome, Failure> {
+        if target == Target::Mtl || self.into.is_some() || self.preview {
+            let fault = "a mesh or a scene is written as glTF, and without --into or --preview";
+            return Err(Failure::Misuse(fault.to_owned()));
+        }
+        models::select_for(path, &mut settings);
+        let project = flags::open(settings)?;
+        let compiled = models::compile(&project);
+        let file = models::find(&compiled, path).ok_or_else(|| {
+            Failure::Misuse(format!("cannot find {} among the project's files", path.display()))
+        })?;
+        let exporter = export::GltfExporter::default().embed(self.embed);
+        let export = exporter.model(&compiled, file, &self.output)?;
+        let materials = count(export.material_count(), "material");
+        self.finish(
+            export,
+            &format!("{} with {materials}", file.entry.file_name()),
+            &project,
+            &compiled,
+        )
+    }
+
+    fn all_models(&self) -> Result<Outcome, Failure> {
+        if self.to == Some(Target::Mtl) {
+            return Err(Failure::Misuse("--models writes glTF only".to_owned()));
+        }
+        if self.output.exists() && !self.output.is_dir() {
+            return Err(Failure::Misuse("with --models, OUT must be a folder".to_owned()));
+        }
+        let project = self.group.open()?;
+        let (compiled, progress) = (models::compile(&project), Progress::of("meshes"));
+        let mut saved = models::save_all(&project, &compiled, &self.output, |done, total| {
+            progress.iter().for_each(|progress| progress.show(done, total));
+        });
+        report::to_stderr(&saved.diagnostics);
+        if saved.total == 0 {
+            report::note("note: no meshes were found; a zip is read only if it is named as a PATH");
+        }
+        let (written, meshes) = (saved.paths.len(), count(saved.total, "mesh"));
+        report::note(&format!("wrote {written} of {meshes} to {}", self.output.display()));
+        let last_failure = saved.failures.pop();
+        saved.failures.into_iter().for_each(|failure| report::failure(&failure.into()));
+        let outcome = Outcome::faulty_if(saved.diagnostics.iter().any(Diagnostic::is_error));
+        last_failure.map_or(Ok(outcome), |failure| Err(failure.into()))
+    }
+
+    /// Reports on an export, and saves it. `what` says what it holds.
+    fn finish(
+        &self,
+        export: export::Export,
+        what: &str,
+        project: &Project,
+        compiled: &Compilation,
+    ) -> Result<Outcome, Failure> {
         // These come before any file is copied, since one may say that it should not be.
         let mut from_export = export.diagnostics().to_vec();
         project.settings.levels.apply(&mut from_export);
@@ -63,9 +149,8 @@ impl Export {
         report::to_stderr(&all);
         report::if_no_scripts(compiled.catalogue());
 
-        let materials = count(export.material_count(), "material");
         self.save(export, compiled.catalogue())?;
-        report::note(&format!("wrote {materials} to {}", self.output.display()));
+        report::note(&format!("wrote {what} to {}", self.output.display()));
         Ok(Outcome::faulty_if(all.iter().any(Diagnostic::is_error)))
     }
 

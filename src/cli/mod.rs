@@ -16,6 +16,7 @@ mod inspect;
 mod layout;
 mod made_textures;
 mod mend;
+pub mod models;
 mod output;
 mod pack;
 mod progress;
@@ -68,7 +69,7 @@ enum Command {
     Diff(inspect::Diff),
     /// Tidy the braces and spacing of scripts in place, and indent them by four spaces
     Fmt(fmt::Fmt),
-    /// Write the materials as glTF or MTL, or fill them into a glTF model
+    /// Write a mesh or a scene as a glTF model, or the materials alone as glTF or MTL
     Export(export::Export),
     /// Convert the material scripts of a Gazebo Classic project, so that new Gazebo shows it alike
     Sdf(sdf::Sdf),

@@ -79,6 +79,8 @@ pub(crate) enum Before {
     Output {
         is_model: bool,
     },
+    /// The same, and a model that was exported before may be replaced even within the project.
+    Model,
 }
 
 impl FileChange {
@@ -123,6 +125,7 @@ impl crate::emit::export::Export {
         protected.extend(self.model.iter().map(|model| model.path.clone()));
         let before = match self.model {
             Some(model) if real_path(&model.path) == real_path(path) => Before::Bytes(model.bytes),
+            None if self.has_meshes => Before::Model,
             model => Before::Output { is_model: model.is_some() },
         };
         let images =

@@ -195,6 +195,12 @@ pub(crate) fn without_byte_marks(text: &str) -> Cow<'_, str> {
     if shown.is_empty() { text.into() } else { (shown + rest).into() }
 }
 
+/// A name for another format, with U+FFFD wherever `String::from_utf8_lossy` would put one.
+#[cfg(feature = "export")]
+pub(crate) fn lossy_name(name: &str) -> String {
+    String::from_utf8_lossy(&Encoding(UTF_8).encode(name).unwrap_or_default()).into_owned()
+}
+
 /// encoding_rs's streaming decoder, and how far it has come.
 struct Stream<'a> {
     decoder: encoding_rs::Decoder,

@@ -17,6 +17,8 @@ pub(super) struct Guard<'a> {
     pub(super) groups: Vec<&'a Catalogue>,
     /// An output that is a whole model itself, so that an earlier run's looks like any mesh.
     pub(super) replaceable_model: Option<PathBuf>,
+    /// The outputs that may replace a model, if an earlier run has written that.
+    pub(super) exported_models: HashSet<PathBuf>,
 }
 
 impl Guard<'_> {
@@ -94,7 +96,8 @@ impl Guard<'_> {
         if !folders.any(is_given) {
             return None;
         }
-        let is_model = self.replaceable_model.as_deref() != Some(path) && has_meshes(real_path);
+        let is_model = self.replaceable_model.as_deref() != Some(path)
+            && has_meshes(real_path, self.exported_models.contains(path));
         asset_kind(&real_path.to_string_lossy()).or(is_model.then_some("a mesh"))
     }
 }
@@ -109,8 +112,9 @@ fn asset_kind(path: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone.
-fn has_meshes(path: &Path) -> bool {
+/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone. With
+/// `unless_ours`, no earlier export counts.
+fn has_meshes(path: &Path, unless_ours: bool) -> bool {
     /// A longer file is no export of materials.
     const MOST_READ: u64 = 256 << 20;
     let extension = path.extension().unwrap_or_default();
@@ -121,6 +125,10 @@ fn has_meshes(path: &Path) -> bool {
     let read =
         std::fs::File::open(path).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
     let has_key = |key: &&str| memmem::find(&bytes, key.as_bytes()).is_some();
+    let signed = |gap| format!("\"generator\":{gap}\"{}\"", env!("CARGO_PKG_NAME"));
+    if unless_ours && ["", " "].into_iter().any(|gap| has_key(&&*signed(gap))) {
+        return false;
+    }
     read.is_ok_and(|length| length as u64 == MOST_READ)
         || ["\"meshes\"", "\"primitives\""].iter().all(has_key)
 }

@@ -96,6 +96,10 @@ impl<'a> Changes<'a> {
                     self.guard.replaceable_model = is_model.then(|| path.to_owned());
                     Expected::AnythingUnprotected
                 }
+                Before::Model => {
+                    self.model(path, file.after());
+                    continue;
+                }
             };
             self.makes_folders |= file.before().is_none();
             self.add(path, expected, Content::Bytes(file.after()));
@@ -108,6 +112,14 @@ impl<'a> Changes<'a> {
     /// that has these bytes already only gets a new time.
     pub fn output(&mut self, path: impl AsRef<Path>, bytes: &'a [u8]) {
         self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Bytes(bytes));
+    }
+
+    /// Like [`Self::output`], for a whole model. It makes its folders, and may replace an earlier
+    /// export in the project's folders, where any other glTF model is protected.
+    pub(crate) fn model(&mut self, path: &Path, bytes: &'a [u8]) {
+        self.makes_folders = true;
+        self.guard.exported_models.insert(path.to_owned());
+        self.output(path, bytes);
     }
 
     /// Like [`Self::output`], for a result that is too large to be held in memory.

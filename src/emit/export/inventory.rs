@@ -1,8 +1,7 @@
 //! What every export from one compilation needs to know of it.
 
-use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -15,7 +14,7 @@ use crate::{Compilation, Span};
 pub(crate) struct Inventory {
     homes: HashMap<SourceId, Home>,
     pub(crate) script_paths: Arc<[PathBuf]>,
-    material_names: OnceCell<NameIndex>,
+    material_names: OnceLock<NameIndex>,
 }
 
 impl Inventory {
@@ -23,7 +22,7 @@ impl Inventory {
         Self {
             homes: compiled.scripts.iter().map(|it| (it.source.id(), it.home)).collect(),
             script_paths: compiled.script_paths().into(),
-            material_names: OnceCell::new(),
+            material_names: OnceLock::new(),
         }
     }
 

@@ -19,7 +19,6 @@ impl Losses {
         materials.entry(material.into()).or_insert_with(|| at.clone());
     }
 
-    #[cfg(feature = "sdf")]
     pub(crate) fn extend(&mut self, other: Self) {
         for (setting, materials) in other.0 {
             materials.iter().for_each(|(material, at)| self.add(material, at, &setting));

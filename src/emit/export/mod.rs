@@ -1,6 +1,8 @@
-//! Materials as glTF and MTL, and what those share with the conversion for Gazebo.
+//! Models and materials as glTF, materials as MTL, and what those share with the conversion for Gazebo.
 
 pub(crate) mod attachments;
+#[cfg(feature = "export")]
+mod conversions;
 #[cfg(feature = "export")]
 mod gltf;
 pub(crate) mod inventory;
@@ -21,7 +23,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 #[cfg(feature = "export")]
-pub use gltf::{GltfExporter, gltf, gltf_into};
+pub use gltf::{ExportedModel, GltfExporter, gltf, gltf_into};
 #[cfg(feature = "export")]
 pub use mtl::mtl;
 
@@ -46,7 +48,10 @@ pub struct Export {
     pub(crate) model: Option<Model>,
     /// Many exports from one group share these.
     scripts: Arc<[PathBuf]>,
+    /// The other files that it was made from, such as images and meshes.
     pub(crate) images: Vec<PathBuf>,
+    /// Whether it was made from a mesh or a scene.
+    pub(crate) has_meshes: bool,
     inputs: OnceLock<Vec<PathBuf>>,
     pub(crate) material_count: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -75,6 +80,7 @@ impl Export {
             model,
             scripts,
             images: Vec::new(),
+            has_meshes: false,
             inputs: OnceLock::new(),
             material_count: 0,
             diagnostics: Vec::new(),
@@ -93,7 +99,7 @@ impl Export {
         self.attachments.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
     }
 
-    /// The scripts, images and archives on disk that it was made from.
+    /// The scripts, images, meshes and archives on disk that it was made from.
     pub fn inputs(&self) -> &[PathBuf] {
         self.inputs.get_or_init(|| {
             let sorted: BTreeSet<_> = self.scripts.iter().chain(&self.images).collect();
@@ -129,7 +135,7 @@ impl fmt::Debug for Export {
     }
 }
 
-/// A glTF or SDF file whose materials were to be replaced cannot be used.
+/// A mesh, a scene, or a glTF or SDF file whose materials were to be replaced, cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot use {}: {reason}", path.display())]
 pub struct ModelError {

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use image::ImageFormat;
 
 use super::attachments::Attachments;
+use super::conversions::{Conversions, Converted, convert};
 use super::inventory::Inventory;
 use super::losses::Losses;
-use super::picture::{Picture, encode};
 use super::{Export, Model};
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, FileId};
@@ -34,9 +33,13 @@ pub(super) enum Place {
 
 pub(super) struct Session<'a> {
     pub(super) compiled: &'a Compilation,
-    inventory: Inventory,
+    inventory: Arc<Inventory>,
+    /// Present if other documents are made at the same time.
+    conversions: Option<Arc<Conversions>>,
     /// Whether images go into the document, and not beside it.
     pub(super) embeds: bool,
+    /// Whether the document is made from a mesh or a scene.
+    pub(super) has_meshes: bool,
     pub(super) attachments: Attachments,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Each file is decoded once, however many materials show it.
@@ -45,15 +48,66 @@ pub(super) struct Session<'a> {
     losses: Losses,
     /// The headers of the materials that are written.
     headers: Vec<Span>,
-    /// For a model that is filled in, the names of its materials that no script defines.
+    /// For a model, the names of its materials that no script defines.
     pub(super) unmatched: Vec<String>,
+}
+
+/// What one of many documents has to report.
+pub(super) struct Findings {
+    diagnostics: Vec<Diagnostic>,
+    losses: Losses,
+    headers: Vec<Span>,
+    unmatched: Vec<String>,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(compiled: &'a Compilation, attachments: Attachments) -> Self {
+        Self::with_inventory(compiled, Arc::new(Inventory::of(compiled)), attachments)
+    }
+
+    /// A session for many documents that have their images inside. Each is made in a
+    /// [branch](Self::branch) of it.
+    pub(super) fn for_many(compiled: &'a Compilation) -> Self {
+        let session = Self::new(compiled, Attachments::new(PathBuf::new(), PathBuf::new()));
+        Self { conversions: Some(Arc::default()), embeds: true, has_meshes: true, ..session }
+    }
+
+    pub(super) fn branch(&self) -> Self {
+        let attachments = Attachments::new(PathBuf::new(), PathBuf::new());
+        let session = Self::with_inventory(self.compiled, Arc::clone(&self.inventory), attachments);
+        Self { conversions: self.conversions.clone(), embeds: self.embeds, ..session }
+    }
+
+    pub(super) fn into_findings(self) -> Findings {
+        let Self { diagnostics, losses, headers, unmatched, .. } = self;
+        Findings { diagnostics, losses, headers, unmatched }
+    }
+
+    /// Takes over what its branches have found. Many of them may find one fault of a material.
+    pub(super) fn absorb(&mut self, all: impl Iterator<Item = Findings>) {
+        let mut seen = HashSet::default();
+        for Findings { mut diagnostics, losses, headers, unmatched } in all {
+            diagnostics
+                .retain(|fault| seen.insert((fault.span().place(), fault.message().to_owned())));
+            self.diagnostics.extend(diagnostics);
+            self.losses.extend(losses);
+            self.headers.extend(headers);
+            self.unmatched.extend(unmatched);
+        }
+        self.unmatched.sort();
+        self.unmatched.dedup();
+    }
+
+    fn with_inventory(
+        compiled: &'a Compilation,
+        inventory: Arc<Inventory>,
+        attachments: Attachments,
+    ) -> Self {
         Self {
             compiled,
-            inventory: Inventory::of(compiled),
+            inventory,
+            conversions: None,
+            has_meshes: false,
             embeds: false,
             attachments,
             diagnostics: Vec::new(),
@@ -85,6 +139,18 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Notes that something in a mesh or a scene is lost.
+    pub(super) fn lose_from_file(&mut self, file: File<'_>, what: &str) {
+        self.losses.add(file.entry.file_name(), &file.span(), what);
+    }
+
+    /// Notes that the document depends on a file, or on the zip that has it.
+    pub(super) fn note_input(&mut self, file: File<'_>) {
+        let on_disk = file.path();
+        let mut places = on_disk.iter().flat_map(|path| path.ancestors());
+        self.image_paths.extend(places.find(|place| place.is_file()).map(PathBuf::from));
+    }
+
     /// The image that `name` stands for in `material`, or why it cannot be used.
     pub(super) fn find_image(&mut self, header: &Span, name: &str) -> Result<Image, String> {
         let found =
@@ -102,16 +168,10 @@ impl<'a> Session<'a> {
     }
 
     fn place(&mut self, file: File<'_>) -> Result<Image, String> {
-        let (on_disk, name) = (file.path(), file.entry.path.as_str());
-        let file_or_archive =
-            on_disk.iter().flat_map(|path| path.ancestors()).find(|it| it.is_file());
-        self.image_paths.extend(file_or_archive.map(PathBuf::from));
-
-        let bytes = file.read().map_err(|error| error.to_string())?;
-        let picture = Picture::read(name, &bytes).map_err(|error| error.to_string())?;
-        let (has_alpha, is_portable) = (picture.has_alpha(), picture.is_portable());
-        let is_named_truly = ImageFormat::from_path(name).is_ok_and(|it| it == picture.format);
-        let as_it_is = on_disk.filter(|_| is_portable && is_named_truly && !self.embeds);
+        self.note_input(file);
+        let converted = self.conversions.as_ref().map_or_else(|| convert(file), |all| all.of(file));
+        let Converted { bytes, format, has_alpha, is_original } = converted?;
+        let as_it_is = file.path().filter(|_| is_original && !self.embeds);
         if let Some(path) = as_it_is.and_then(|path| self.attachments.refer_to_file(&path)) {
             return Ok(Image { place: Place::Path(path), has_alpha });
         }
@@ -119,18 +179,11 @@ impl<'a> Session<'a> {
         if let Some(outside) = file.path_outside_group() {
             return Err(outside_the_project(outside));
         }
-        let (format, bytes) = match is_portable {
-            true => (picture.format, bytes),
-            false => {
-                let png = encode(&picture.pixels, ImageFormat::Png);
-                (ImageFormat::Png, png.map_err(|error| error.to_string())?.into())
-            }
-        };
         let place = if self.embeds {
             self.attachments.reserve(bytes.len())?;
-            Place::Inside(bytes.into())
+            Place::Inside(bytes)
         } else {
-            let stem = split_path(name).base_name();
+            let stem = split_path(&file.entry.path).base_name();
             Place::Path(self.attachments.add(stem, format.extensions_str()[0], &bytes)?)
         };
         Ok(Image { place, has_alpha })
@@ -140,9 +193,9 @@ impl<'a> Session<'a> {
     pub(super) fn finish(mut self, target: &str, bytes: Vec<u8>, model: Option<Model>) -> Export {
         self.diagnostics.extend(self.losses.into_diagnostics(target));
         // A mistake may be the very reason that a material is not defined.
-        let may_hide = |script: &Source| match model {
-            Some(_) => self.unmatched.iter().any(|name| script.text().contains(name.as_str())),
-            None => script.name().to_ascii_lowercase().ends_with(".material"),
+        let may_hide = |script: &Source| match model.is_some() || self.has_meshes {
+            true => self.unmatched.iter().any(|name| script.text().contains(name.as_str())),
+            false => script.name().to_ascii_lowercase().ends_with(".material"),
         };
         let key = |it: &Diagnostic| (it.span().place(), it.code());
         let mut unrelated = HashSet::from_iter(self.compiled.diagnostics().iter().map(key));
@@ -151,10 +204,11 @@ impl<'a> Session<'a> {
         }
         Export {
             images: self.image_paths,
+            has_meshes: self.has_meshes,
             material_count: self.headers.len(),
             unrelated,
             diagnostics: self.diagnostics,
-            ..Export::new(bytes, self.attachments, model, self.inventory.script_paths)
+            ..Export::new(bytes, self.attachments, model, Arc::clone(&self.inventory.script_paths))
         }
     }
 }

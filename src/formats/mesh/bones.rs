@@ -29,7 +29,12 @@ fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Step {
 
 impl Bones {
     /// Returns the new bone's transform, to be filled in.
-    pub(super) fn add(&mut self, name: String, handle: u16, dialect: Dialect) -> Step<&mut Transform> {
+    pub(super) fn add(
+        &mut self,
+        name: String,
+        handle: u16,
+        dialect: Dialect,
+    ) -> Step<&mut Transform> {
         let (bone, place) = (Quoted(&name), self.skeleton.bones.len());
         require(handle < MOST_BONES || !dialect.limits_bones(), || {
             format!("it may have only {MOST_BONES} bones, and {bone} has the handle {handle}")

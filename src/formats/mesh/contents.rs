@@ -89,7 +89,11 @@ impl Mesh {
             geometry.lose(lost::UNREAD_PARTS);
         }
         let sets = geometry.vertex_sets.len();
-        geometry.poses.iter().all(|pose| pose.vertex_set < sets).then_some(geometry)
+        geometry
+            .poses
+            .iter()
+            .all(|pose| pose.vertex_set < sets)
+            .then_some(geometry)
             .ok_or_else(|| MeshFault::damaged("a pose is for no submesh"))
     }
 
@@ -124,6 +128,10 @@ pub(crate) enum MeshFault {
     Damaged(String),
     #[error("it has more than {0} bytes, which is too much to unpack")]
     TooLarge(u64),
+    /// It is sound, but of no use for what it was read for.
+    #[cfg(feature = "export")]
+    #[error("{0}")]
+    Unfit(String),
     /// It is well formed, but breaks one of OGRE's rules.
     #[error("{0}")]
     Refused(String),
@@ -137,6 +145,8 @@ impl MeshFault {
     pub(crate) fn help(&self) -> Option<&'static str> {
         Some(match self {
             Self::Unreadable(_) => return None,
+            #[cfg(feature = "export")]
+            Self::Unfit(_) => return None,
             Self::StandIn(stand_in) => stand_in.help(),
             Self::TooLarge(_) => "raise the option `limit file-size=BYTES`",
             Self::Refused(_) => "mend that in the model, and export it again",

@@ -80,7 +80,9 @@ impl Chunks<'_, '_> {
         let buffer = self.block(vertices * stride as u64)?;
         let vectors_at = |offset: usize| {
             let vectors = buffer.chunks_exact(stride).map(|vertex| &vertex[offset..][..VECTOR]);
-            vectors.map(|bytes| first(Storage::floats(3).decode(bytes, self.is_big_endian))).collect()
+            vectors
+                .map(|bytes| first(Storage::floats(3).decode(bytes, self.is_big_endian)))
+                .collect()
         };
         let normals = if has_normals { vectors_at(VECTOR) } else { Vec::new() };
         Ok(VertexKeyframe { time, poses: Vec::new(), positions: vectors_at(0), normals })

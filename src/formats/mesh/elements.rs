@@ -30,9 +30,15 @@ enum Number {
     F16,
     F32,
     F64,
-    Integer { bytes: u8, is_signed: bool, is_fraction: bool },
+    Integer {
+        bytes: u8,
+        is_signed: bool,
+        is_fraction: bool,
+    },
     /// Four bytes that are stored as one number, and so depend on the order of bytes.
-    Colour { is_blue_first: bool },
+    Colour {
+        is_blue_first: bool,
+    },
     /// Three signed fractions of ten bits, and one of two.
     TenBits,
 }
@@ -219,7 +225,8 @@ impl Unpacker {
         for (vertex, (places, weights)) in
             (0..).zip(self.blend_indices.iter().zip(&self.blend_weights))
         {
-            for (&place, &weight) in places.iter().zip(weights).filter(|(_, share)| **share != 0.0) {
+            for (&place, &weight) in places.iter().zip(weights).filter(|(_, share)| **share != 0.0)
+            {
                 let bone = bones.get(place as usize).copied().unwrap_or(place as u16);
                 self.vertices.weights.push(BoneWeight { vertex, bone, weight });
             }

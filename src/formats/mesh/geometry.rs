@@ -58,10 +58,14 @@ impl Chunks<'_, '_> {
                     let storage = Storage::numbered(self.u16()?, self.types);
                     let (meaning, offset, index) = (self.u16()?, self.u16()?.into(), self.u16()?);
                     declaration.size += storage.size();
-                    self.keep(&mut declaration.elements, Element { storage, meaning, index, offset });
+                    self.keep(
+                        &mut declaration.elements,
+                        Element { storage, meaning, index, offset },
+                    );
                 }
             } else if self.accept(BUFFER)? {
-                let (declaration, size) = (declarations.entry(self.u16()?).or_default(), self.u16()?);
+                let (declaration, size) =
+                    (declarations.entry(self.u16()?).or_default(), self.u16()?);
                 if is_shared && self.peek()?.is_some_and(|id| id != BUFFER_DATA) {
                     self.enter()?;
                     return self.skip(self.claimed_length).map(|()| false);

@@ -21,7 +21,8 @@ mod xml_skeleton;
 
 pub(crate) use contents::{Flaws, Mesh, MeshFault, Named};
 pub use data::{
-    Animation, Bone, BoneTrack, BoneWeight, Geometry, Pose, PoseVertex, Skeleton, Submesh, Topology, Transform, VertexKeyframe, VertexTrack, Vertices,
+    Animation, Bone, BoneTrack, BoneWeight, Geometry, Pose, PoseVertex, Skeleton, Submesh,
+    Topology, Transform, VertexKeyframe, VertexTrack, Vertices,
 };
 pub(crate) use renaming::rename;
 pub(crate) use skeleton::{linked_skeletons, read_skeleton};
@@ -37,6 +38,13 @@ pub(crate) fn is_mesh(path: &str) -> bool {
 /// Whether it is a mesh's source, which must be converted before OGRE can load it.
 pub(crate) fn is_xml(path: &str) -> bool {
     has_ending(path, ".xml")
+}
+
+/// The path of a mesh or a scene without its endings.
+#[cfg(feature = "export")]
+pub(crate) fn stem_of(path: &str) -> &str {
+    let ending = [".mesh.xml", ".mesh", ".scene"].into_iter().find(|end| has_ending(path, end));
+    &path[..path.len() - ending.map_or(0, str::len)]
 }
 
 pub(super) fn has_ending(path: &str, ending: &str) -> bool {

@@ -66,7 +66,8 @@ fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
                     let [time, x, y, z, w, translation @ ..] = chunks.floats::<8>()?;
                     let scale = scale_after(FLOAT + PLACEMENT, &mut chunks)?;
                     if let Some(keyframes) = bones.keyframes() {
-                        keyframes.push((time, Transform { translation, rotation: [x, y, z, w], scale }));
+                        keyframes
+                            .push((time, Transform { translation, rotation: [x, y, z, w], scale }));
                     }
                 }
                 LINK => add(&mut bones.skeleton.links, (chunks.name()?, chunks.f32()?))?,

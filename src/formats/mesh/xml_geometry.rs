@@ -106,7 +106,8 @@ impl Reader {
         }
         // After its first face, a strip or a fan gives only the corner that is new.
         let corners = match (submesh.topology, submesh.indices.is_empty()) {
-            (Topology::TriangleList, _) | (Topology::TriangleStrip | Topology::TriangleFan, true) => 3,
+            (Topology::TriangleList, _)
+            | (Topology::TriangleStrip | Topology::TriangleFan, true) => 3,
             (Topology::LineList, _) | (Topology::LineStrip, true) => 2,
             _ => 1,
         };
@@ -114,7 +115,8 @@ impl Reader {
     }
 
     fn add_to_vertices(&mut self, tag: &BytesStart<'_>) {
-        let (vertices, buffer) = (&mut self.geometry.vertex_sets[self.vertex_set], &mut self.buffer);
+        let (vertices, buffer) =
+            (&mut self.geometry.vertex_sets[self.vertex_set], &mut self.buffer);
         match tag.name().0 {
             "vertexbuffer" => {
                 let [has_positions, has_normals, has_tangents, has_colours] =
@@ -123,7 +125,14 @@ impl Reader {
                 let next_uv_set = vertices.uv_sets.len();
                 let count = index(tag, "texture_coords") as usize;
                 let uv_sets = next_uv_set..next_uv_set.saturating_add(count);
-                *buffer = Buffer { has_positions, has_normals, has_tangents, has_colours, uv_sets, next_uv_set };
+                *buffer = Buffer {
+                    has_positions,
+                    has_normals,
+                    has_tangents,
+                    has_colours,
+                    uv_sets,
+                    next_uv_set,
+                };
             }
             "vertex" => buffer.next_uv_set = buffer.uv_sets.start,
             "position" if buffer.has_positions => vertices.positions.push(vector(tag)),

@@ -35,14 +35,16 @@ impl Reader {
         let number = |name| value(tag, name).unwrap_or(0.0);
         match tag.name().0 {
             "bone" => {
-                let handle = value::<u32>(tag, "id").unwrap_or(self.bones.skeleton.bones.len() as u32);
+                let handle =
+                    value::<u32>(tag, "id").unwrap_or(self.bones.skeleton.bones.len() as u32);
                 self.bones.add(attribute(tag, "name")?, handle as u16, dialect)?;
                 self.is_in_keyframe = false;
             }
             "boneparent" => self.bones.join(self.bone(tag, "bone")?, self.bone(tag, "parent")?)?,
             "animation" => self.bones.add_animation(attribute(tag, "name")?, number("length"))?,
             "baseinfo" => {
-                self.bones.set_base(attribute(tag, "baseanimationname")?, number("basekeyframetime"));
+                self.bones
+                    .set_base(attribute(tag, "baseanimationname")?, number("basekeyframetime"));
             }
             "track" => {
                 let track = self.bones.new_track(self.bone(tag, "bone")?)?;

@@ -7,9 +7,9 @@ mod xml;
 
 use super::StandIn;
 use super::mesh::{MeshFault, has_ending};
-use crate::{Source, Span};
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
+use crate::{Source, Span};
 
 #[derive(Default)]
 pub(crate) struct Scene {

@@ -29,8 +29,25 @@ struct Operation {
 
 impl Layers {
     pub(super) fn evaluate(pass: &Pass, units: &[&TextureUnit], lost: &mut Vec<String>) -> Self {
-        let has_own_alpha = pass.lighting() && !pass.vertexcolour().diffuse();
         let diffuse = if pass.lighting() { Mix::LIT } else { Mix::grey(1.0) };
+        Self::starting_from(diffuse, pass, units, lost)
+    }
+
+    /// A pass that tracks them starts from the vertices' colours, and so does one without lighting
+    /// or a fragment program. A layer may still replace them.
+    pub(super) fn show_vertex_colours(pass: &Pass, units: &[&TextureUnit]) -> bool {
+        let is_plain = !pass.lighting() && pass.program_ref(ProgramSlot::Fragment).is_none();
+        (is_plain || pass.vertexcolour().diffuse())
+            && !Self::starting_from(Mix::LIT, pass, units, &mut Vec::new()).colour.lit.is_zero()
+    }
+
+    fn starting_from(
+        diffuse: Mix,
+        pass: &Pass,
+        units: &[&TextureUnit],
+        lost: &mut Vec<String>,
+    ) -> Self {
+        let has_own_alpha = pass.lighting() && !pass.vertexcolour().diffuse();
         let opacity = Mix::grey(if has_own_alpha { pass.diffuse().alpha() } else { 1.0 });
         let mut colour = Inputs { current: diffuse, diffuse, texture: diffuse };
         let mut alpha = Inputs { current: opacity, diffuse: opacity, texture: opacity };

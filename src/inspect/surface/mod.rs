@@ -20,6 +20,8 @@ mod term;
 mod unmapped;
 
 pub use map::{Map, Placement};
+#[cfg(feature = "export")]
+pub(crate) use unmapped::VERTEX_COLOURS;
 
 use crate::compiler::model::{
     BlendFactor, Colour, CompareFunction, CullHardware, Material, Pass, ResourceKind, TextureUnit,
@@ -71,6 +73,8 @@ pub struct Surface<'a> {
     pub is_double_sided: bool,
     /// Whether lights leave it as it is.
     pub is_unlit: bool,
+    /// Whether the colours of a mesh's vertices multiply its own.
+    pub shows_vertex_colours: bool,
     /// Whether a later pass, which it leaves out, changes how it looks.
     pub is_painted_over: bool,
     /// A phrase for each setting that a surface has no place for.
@@ -138,6 +142,7 @@ impl<'a> Surface<'a> {
             uses_map_alpha: false,
             is_double_sided: false,
             is_unlit: false,
+            shows_vertex_colours: false,
             is_painted_over: false,
             lost: Vec::new(),
         }
@@ -155,6 +160,7 @@ impl<'a> Surface<'a> {
         let units = surface.read_shader_system(shown.lit, &shown.units);
         let layers = Layers::evaluate(shown.lit, &units, &mut surface.lost);
         surface.read_colours(shown.lit, &layers, &units);
+        surface.shows_vertex_colours = Layers::show_vertex_colours(shown.lit, &units);
         surface.read_coverage(shown.base, &layers);
         surface
     }

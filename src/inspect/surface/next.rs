@@ -21,6 +21,7 @@ impl<'a> Surface<'a> {
         datablock.pbs.iter().for_each(|pbs| surface.read_pbs(pbs));
         datablock.unlit.iter().for_each(|unlit| surface.read_unlit(unlit));
         surface.ambient = surface.colour;
+        surface.shows_vertex_colours = datablock.unlit.is_some();
         surface.read_blending(datablock);
         let (it, plain) = (datablock, Datablock::default());
         surface.lose_each([

@@ -41,6 +41,9 @@ const USED_IN_UNIT: &[&str] = &[
     "filtering",
 ];
 
+/// It is lost unless the surface is written together with its vertices.
+pub(crate) const VERTEX_COLOURS: &str = "`vertexcolour`";
+
 pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
     let Shown { technique, base, lit, .. } = *shown;
     let by_value = [
@@ -49,7 +52,7 @@ pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
         (base.program_refs().len() + lit.program_refs().len() > 0, "shader programs"),
         (base.cull_hardware() == CullHardware::Anticlockwise, "`cull_hardware anticlockwise`"),
         (lit.shading() == Shading::Flat, "`shading flat`"),
-        (lit.vertexcolour() != VertexColour::default(), "`vertexcolour`"),
+        (lit.vertexcolour() != VertexColour::default(), VERTEX_COLOURS),
     ];
     let mut lost: Vec<_> =
         by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it.to_owned()).collect();

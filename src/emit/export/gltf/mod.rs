@@ -1,10 +1,11 @@
-//! glTF 2.0: a library of materials, or an existing model with its materials filled in.
+//! glTF 2.0: a whole model, a library of materials, or an existing model with its materials filled in.
 
 mod buffer;
 mod container;
 mod document;
 mod fill;
 mod material;
+mod model;
 mod preview;
 mod prune;
 mod quantization;
@@ -16,6 +17,7 @@ use buffer::Buffer;
 use container::Container;
 use document::Document;
 use material::{MaterialWriter, Replaced};
+pub use model::ExportedModel;
 
 use super::attachments::{Attachments, document_path};
 use super::session::Session;
@@ -56,7 +58,7 @@ pub fn gltf_into(
     GltfExporter::default().fill_in(compiled, model, destination)
 }
 
-/// [`gltf`] and [`gltf_into`], with options.
+/// Writes [whole models](Self::model), and does what [`gltf`] and [`gltf_into`] do with options.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
@@ -69,6 +71,7 @@ pub fn gltf_into(
 pub struct GltfExporter {
     embed: bool,
     preview: bool,
+    jobs: Option<usize>,
 }
 
 impl GltfExporter {
@@ -80,6 +83,12 @@ impl GltfExporter {
     /// Has [`Self::export`] add a scene with a labelled cube for each material.
     pub fn preview(self, preview: bool) -> Self {
         Self { preview, ..self }
+    }
+
+    /// Has [`Self::models`] work on this many threads, or for 0 on one for each core. By default
+    /// it starts none.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: Some(jobs), ..self }
     }
 
     /// Like [`gltf`].

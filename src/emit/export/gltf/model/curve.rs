@@ -1,0 +1,173 @@
+//! Values that change over time, as OGRE interpolates them and as glTF will.
+
+use glam::{Quat, Vec3, Vec4};
+
+/// How far glTF's interpolation may stray from OGRE's: in radians, or as a share of the value.
+const TOLERANCE: f32 = 1e-4;
+/// How often a span between two keyframes may be halved to get there.
+const MOST_HALVINGS: u32 = 6;
+/// The seconds that a jump takes, since glTF has no two keyframes at one time.
+const JUMP: f32 = 1e-5;
+
+/// The time over which an animation plays.
+#[derive(Clone, Copy)]
+pub(super) struct Timeline {
+    pub(super) length: f32,
+    /// Whether a track stays at its last keyframe, rather than move on towards its first.
+    holds_last: bool,
+}
+
+impl Timeline {
+    pub(super) fn new(length: f32, dialect: crate::Dialect) -> Self {
+        let length = if length.is_finite() && length > 0.0 { length } else { 0.0 };
+        Self { length, holds_last: dialect.holds_last_keyframe() }
+    }
+
+    /// Its start, its end, and those of `times` that lie between, all rising.
+    pub(super) fn covering(self, times: impl IntoIterator<Item = f32>) -> Vec<f32> {
+        let within = times.into_iter().filter(|&time| 0.0 < time && time < self.length);
+        let mut times = Vec::from_iter(within.chain([0.0, self.length]));
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        times
+    }
+}
+
+/// One or more keyframes, in order of time.
+#[derive(Clone)]
+pub(super) struct Curve<T>(Vec<(f32, T)>);
+
+impl<T: Clone> Curve<T> {
+    /// `None` if there is no keyframe.
+    pub(super) fn new(keys: impl Iterator<Item = (f32, T)>, timeline: Timeline) -> Option<Self> {
+        let mut keys = Vec::from_iter(keys.filter(|(time, _)| time.is_finite()));
+        keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let ((start, first), (end, _)) = (keys.first()?, keys.last()?);
+        if !timeline.holds_last && *end < timeline.length && *end < timeline.length + start {
+            keys.push((timeline.length + start, first.clone()));
+        }
+        Some(Self(keys))
+    }
+
+    pub(super) fn constant(value: T) -> Self {
+        Self(vec![(0.0, value)])
+    }
+
+    pub(super) fn keys(&self) -> &[(f32, T)] {
+        &self.0
+    }
+
+    pub(super) fn map<U>(&self, change: impl Fn(&T) -> U) -> Curve<U> {
+        Curve(self.0.iter().map(|(time, value)| (*time, change(value))).collect())
+    }
+
+    /// The times at which it bends. Two keyframes at one time are a jump, which ends just after it.
+    pub(super) fn times(&self) -> impl Iterator<Item = f32> {
+        let jumps = self.0.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+        let ends = jumps.map(|pair| (pair[0].0 + JUMP).max(pair[0].0.next_up()));
+        self.0.iter().map(|(time, _)| *time).chain(ends)
+    }
+
+    /// The values before and after a time, and how far it is from the one to the other.
+    pub(super) fn around(&self, time: f32) -> (&T, &T, f32) {
+        let next = self.0.partition_point(|(other, _)| *other < time).min(self.0.len() - 1);
+        let (end, after) = &self.0[next];
+        match next.checked_sub(1).map(|previous| &self.0[previous]) {
+            Some((start, before)) if time < *end => (before, after, (time - start) / (end - start)),
+            _ => (after, after, 0.0),
+        }
+    }
+}
+
+impl<T: Interpolate> Curve<T> {
+    pub(super) fn at(&self, time: f32) -> T {
+        let (before, after, share) = self.around(time);
+        before.as_in_ogre(*after, share)
+    }
+
+    /// The keyframes with which glTF follows `value_at`, which is smooth between the `times`.
+    pub(super) fn fitting(times: Vec<f32>, value_at: impl Fn(f32) -> T) -> Self {
+        let mut keys: Vec<(f32, T)> = Vec::with_capacity(times.len());
+        for time in times {
+            let key = (time, value_at(time));
+            if let Some(&previous) = keys.last() {
+                add_between(previous, key, &value_at, MOST_HALVINGS, &mut keys);
+            }
+            keys.push(key);
+        }
+        // Of a run of equal values, the two ends are enough.
+        let is_needed = |place: usize| {
+            let around = keys.get(place.wrapping_sub(1)).zip(keys.get(place + 1));
+            around.is_none_or(|(before, after)| before.1 != keys[place].1 || after.1 != before.1)
+        };
+        Self((0..keys.len()).filter(|&place| is_needed(place)).map(|place| keys[place]).collect())
+    }
+}
+
+fn add_between<T: Interpolate>(
+    start: (f32, T),
+    end: (f32, T),
+    value_at: &impl Fn(f32) -> T,
+    halvings: u32,
+    keys: &mut Vec<(f32, T)>,
+) {
+    let time_at = |share: f32| start.0 + (end.0 - start.0) * share;
+    // The two ways to interpolate a rotation agree in the middle, so that is not enough to look at.
+    let strays =
+        |share: f32| start.1.as_in_gltf(end.1, share).strays_from(value_at(time_at(share)));
+    let is_long = end.0 - start.0 > 4.0 * JUMP && start.0 < time_at(0.5) && time_at(0.5) < end.0;
+    if halvings > 0 && is_long && [0.25, 0.75].into_iter().any(strays) {
+        let middle = (time_at(0.5), value_at(time_at(0.5)));
+        add_between(start, middle, value_at, halvings - 1, keys);
+        keys.push(middle);
+        add_between(middle, end, value_at, halvings - 1, keys);
+    }
+}
+
+pub(super) trait Interpolate: Copy + PartialEq {
+    fn as_in_ogre(self, next: Self, share: f32) -> Self;
+    fn as_in_gltf(self, next: Self, share: f32) -> Self;
+    fn strays_from(self, other: Self) -> bool;
+}
+
+impl Interpolate for Vec3 {
+    fn as_in_ogre(self, next: Self, share: f32) -> Self {
+        self.lerp(next, share)
+    }
+
+    fn as_in_gltf(self, next: Self, share: f32) -> Self {
+        self.lerp(next, share)
+    }
+
+    fn strays_from(self, other: Self) -> bool {
+        self.distance(other) > TOLERANCE * other.length().max(TOLERANCE)
+    }
+}
+
+impl Interpolate for Quat {
+    /// Along the chord, and the shorter way round.
+    fn as_in_ogre(self, next: Self, share: f32) -> Self {
+        unit(Vec4::from(self).lerp(on_side_of(self, next).into(), share).to_array())
+    }
+
+    /// Along the arc.
+    fn as_in_gltf(self, next: Self, share: f32) -> Self {
+        self.slerp(on_side_of(self, next), share)
+    }
+
+    /// A small turn moves a quaternion by half its angle.
+    fn strays_from(self, other: Self) -> bool {
+        2.0 * (self - on_side_of(self, other)).length() > TOLERANCE
+    }
+}
+
+/// Of the two quaternions for the rotation `other`, the one that is nearer to `reference`.
+pub(super) fn on_side_of(reference: Quat, other: Quat) -> Quat {
+    if reference.dot(other) < 0.0 { -other } else { other }
+}
+
+/// The rotation that four numbers stand for, which is none if they have no direction.
+pub(super) fn unit(numbers: [f32; 4]) -> Quat {
+    let numbers = Vec4::from(numbers);
+    (numbers / numbers.abs().max_element()).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}

@@ -1,0 +1,36 @@
+//! Finding the skeletons and the meshes that a model names.
+
+use crate::base::text::split_path;
+use crate::compiler::loader::File;
+use crate::emit::export::session::Session;
+use crate::formats::mesh::is_xml;
+
+/// The file that `user` means by `name`, or else its source in XML.
+///
+/// Games often have a folder for each model and use one name in several, so a file beside the user
+/// comes before the one that the whole group would give.
+pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) -> Option<File<'a>> {
+    let (catalogue, source) = (session.compiled.catalogue(), format!("{name}.xml"));
+    let folder_of =
+        |file: File<'_>| (file.entry.home.loader, split_path(&file.entry.path).folder().to_owned());
+    let is_beside = |file: &File<'_>| match (file.real_path(), user.real_path()) {
+        (Some(path), Some(other)) if !user.entry.in_zip => path.parent() == other.parent(),
+        _ => folder_of(*file) == folder_of(user),
+    };
+    let beside = |name: &str| {
+        catalogue.namesakes(name).filter(|file| file.entry.file_name() == name).find(is_beside)
+    };
+    let in_group = |name: &str| Some(catalogue.find(name, user.entry.home)?.file);
+    // Many games were made where the letter case does not matter, and some name an author's folder.
+    let in_any_case = |name: &str| {
+        catalogue.namesakes(split_path(name).file_name()).min_by_key(|file| !is_beside(file))
+    };
+    let file = beside(name)
+        .or_else(|| beside(&source).filter(|_| is_xml(&user.entry.path)))
+        .or_else(|| in_group(name).or_else(|| in_any_case(name)))
+        .or_else(|| {
+            beside(&source).or_else(|| in_group(&source)).or_else(|| in_any_case(&source))
+        })?;
+    session.note_input(file);
+    Some(file)
+}

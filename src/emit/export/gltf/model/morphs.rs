@@ -1,0 +1,154 @@
+//! Poses and the keyframes of morph animations as morph targets, and the weights that play them.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::attributes::direction;
+use super::clips::{Clips, Target};
+use super::curve::{Curve, Timeline};
+use super::output::{Bounded, Output};
+use crate::Dialect;
+use crate::base::source::encoding::lossy_name;
+use crate::formats::mesh::{Animation, Geometry, Pose, VertexKeyframe, VertexTrack, Vertices};
+
+/// How much there is of some targets, by their places. There is none of the others.
+type Blend = Vec<(usize, f32)>;
+
+/// The morph targets of one set of vertices.
+#[derive(Default)]
+pub(super) struct Morphs {
+    pub(super) targets: Vec<Value>,
+    pub(super) names: Vec<String>,
+    /// The place among those of each of the set's poses, by its place in the mesh.
+    of_pose: HashMap<usize, usize>,
+    /// The keyframes of each animation, by its name.
+    blends: HashMap<String, Curve<Blend>>,
+}
+
+/// The vertices that targets are relative to.
+pub(super) struct Rest<'a> {
+    pub(super) vertices: &'a Vertices,
+    /// As they are written, if the mesh has any.
+    pub(super) normals: Option<&'a [Vec3]>,
+}
+
+impl Morphs {
+    /// `place` is that of the pose in the mesh.
+    pub(super) fn add_pose(
+        &mut self,
+        place: usize,
+        pose: &Pose,
+        rest: &Rest<'_>,
+        output: &mut Output,
+    ) -> Bounded {
+        let count = rest.vertices.positions.len();
+        // Of two entries for one vertex, the later holds.
+        let moved = pose.vertices.iter().filter(|moved| (moved.vertex as usize) < count);
+        let moved = BTreeMap::from_iter(moved.map(|moved| (moved.vertex, moved)));
+        let offsets = moved.iter().map(|(&vertex, moved)| (vertex, moved.offset.into()));
+        let mut target = json!({ "POSITION": output.sparse(count, &Vec::from_iter(offsets))? });
+        let turns = Vec::from_iter(moved.iter().filter_map(|(&vertex, moved)| {
+            Some((vertex, direction(moved.normal?.into())? - rest.normals?[vertex as usize]))
+        }));
+        if !turns.is_empty() {
+            target["NORMAL"] = output.sparse(count, &turns)?.into();
+        }
+        self.of_pose.insert(place, self.targets.len());
+        let name =
+            if pose.name.is_empty() { format!("pose {place}") } else { lossy_name(&pose.name) };
+        self.add(name, target);
+        Ok(())
+    }
+
+    /// Takes an animation's track for the set, once all the poses are there.
+    pub(super) fn add_track(
+        &mut self,
+        (animation, track): (&Animation<VertexTrack>, &VertexTrack),
+        (rest, dialect): (&Rest<'_>, Dialect),
+        output: &mut Output,
+    ) -> Bounded {
+        let mut keys = Vec::new();
+        for (number, key) in track.keyframes.iter().enumerate() {
+            let of_pose = |(pose, share): &(usize, f32)| Some((*self.of_pose.get(pose)?, *share));
+            let mut blend = Vec::from_iter(key.poses.iter().filter_map(of_pose));
+            if key.positions.len() == rest.vertices.positions.len() {
+                blend.push((self.targets.len(), 1.0));
+                let name = format!("{} {number}", lossy_name(&animation.name));
+                self.add(name, target_for(key, rest, output)?);
+            }
+            keys.push((key.time, blend));
+        }
+        let curve = Curve::new(keys.into_iter(), Timeline::new(animation.length, dialect));
+        self.blends.extend(curve.map(|curve| (animation.name.clone(), curve)));
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, target: Value) {
+        self.names.push(name);
+        self.targets.push(target);
+    }
+
+    /// Adds the channels of the set with this place, once all its targets are there.
+    pub(super) fn animate(
+        &self,
+        set: usize,
+        (geometry, dialect): (&Geometry, Dialect),
+        clips: &mut Clips,
+        output: &mut Output,
+    ) -> Bounded {
+        if self.targets.is_empty() || self.blends.is_empty() {
+            return Ok(());
+        }
+        let rest = vec![0.0; self.targets.len()];
+        clips.include(Target::Weights(set), &rest);
+        output.spend(geometry.animations.len(), 16)?;
+        for animation in &geometry.animations {
+            let Some(curve) = self.blends.get(&animation.name) else { continue };
+            let (clip, timeline) = clips.called(&animation.name, animation.length, dialect);
+            let times = timeline.covering(curve.times());
+            output.spend(times.len() + 1, size_of_val(&rest[..]))?;
+            let base = animation.base.as_ref().and_then(|(name, time)| {
+                let base = if name.is_empty() { curve } else { self.blends.get(name)? };
+                Some(self.weights_at(base, *time))
+            });
+            // OGRE subtracts the base only from the poses that a keyframe names.
+            let curve = curve.map(|blend| {
+                let share_of = |target: usize| base.as_ref().map_or(0.0, |base| base[target]);
+                let is_pose = |target: usize| target < self.of_pose.len();
+                let rebased = |&(target, share): &(usize, f32)| {
+                    (target, if is_pose(target) { share - share_of(target) } else { share })
+                };
+                blend.iter().map(rebased).collect()
+            });
+            let weights =
+                Vec::from_iter(times.iter().flat_map(|&time| self.weights_at(&curve, time)));
+            clips.add((clip, Target::Weights(set)), (&times, &weights), &rest, output)?;
+        }
+        Ok(())
+    }
+
+    fn weights_at(&self, curve: &Curve<Blend>, time: f32) -> Vec<f32> {
+        let (before, after, progress) = curve.around(time);
+        let mut weights = vec![0.0; self.targets.len()];
+        for (blend, factor) in [(before, 1.0 - progress), (after, progress)] {
+            blend.iter().for_each(|&(target, share)| weights[target] += factor * share);
+        }
+        weights
+    }
+}
+
+/// The keyframe of a morph animation has whole positions, where a target has their changes.
+fn target_for(key: &VertexKeyframe, rest: &Rest<'_>, output: &mut Output) -> Bounded<Value> {
+    let pairs = key.positions.iter().zip(&rest.vertices.positions);
+    let offsets = Vec::from_iter(pairs.map(|(&new, &old)| Vec3::from(new) - Vec3::from(old)));
+    let mut target = json!({ "POSITION": output.positions(&offsets)? });
+    if let Some(normals) = rest.normals.filter(|normals| normals.len() == key.normals.len()) {
+        let turns = key.normals.iter().zip(normals);
+        let turns = turns.map(|(&new, &old)| direction(new.into()).unwrap_or(old) - old);
+        target["NORMAL"] = output.attribute(turns.map(|turn| turn.to_array()))?.into();
+    }
+    Ok(target)
+}

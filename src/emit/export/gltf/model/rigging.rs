@@ -1,0 +1,155 @@
+//! The bones of a mesh and all the animations that it has for them, from however many files.
+
+use foldhash::{HashMap, HashSet};
+use glam::{Quat, Vec3};
+
+use super::curve::{Curve, Timeline};
+use super::files::find;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::loader::File;
+use crate::emit::export::session::Session;
+use crate::formats::mesh::{Animation, Bone, BoneTrack, Skeleton, read_skeleton};
+use crate::{Diagnostic, Dialect};
+
+pub(super) struct Rigging {
+    pub(super) bones: Vec<Bone>,
+    /// The place of each among those.
+    pub(super) by_handle: HashMap<u16, usize>,
+    pub(super) motions: Vec<Motion>,
+}
+
+/// An animation, with its base subtracted and its link's factor applied.
+pub(super) struct Motion {
+    pub(super) name: String,
+    pub(super) length: f32,
+    /// By the place of the bone.
+    pub(super) tracks: HashMap<usize, Track>,
+}
+
+/// The changes to a bone's bind pose.
+#[derive(Clone)]
+pub(super) struct Track {
+    pub(super) translation: Curve<Vec3>,
+    pub(super) rotation: Curve<Quat>,
+    pub(super) scale: Curve<Vec3>,
+}
+
+impl Rigging {
+    /// The skeleton that `mesh` names. `None` once it has been reported as missing or unusable.
+    pub(super) fn load<'a>(name: &str, mesh: File<'a>, session: &mut Session<'a>) -> Option<Self> {
+        let mut seen = HashSet::default();
+        let mut open = |name: &str, user: File<'a>, consequence: &'static str| {
+            let file = find(name, user, session);
+            let report = |code, message| Diagnostic::new(code, user.span(), message);
+            let fault = match file.map(|file| (file, seen.insert(file.id()))) {
+                Some((_, false)) => return None,
+                Some((file, true)) => match read_skeleton(file) {
+                    Ok(skeleton) => return Some((file, skeleton)),
+                    Err(fault) => {
+                        let message = format!("cannot use the skeleton {}: {fault}", Quoted(name));
+                        report(code::UNUSABLE_MESH, message)
+                    }
+                },
+                None => {
+                    let message = format!("cannot find the skeleton {}", Quoted(name));
+                    report(code::MISSING_FILE.as_warning(), message)
+                }
+            };
+            session.diagnostics.push(fault.with_help(consequence));
+            None
+        };
+        let (file, mut skeleton) = open(name, mesh, "the model is written without bones")?;
+        let bones = std::mem::take(&mut skeleton.bones);
+        let by_handle = bones.iter().map(|bone| bone.handle).zip(0..).collect();
+        let mut rigging = Self { bones, by_handle, motions: Vec::new() };
+
+        // The first animation of a name wins, and only the first link's factor counts.
+        let (mut names, mut waiting) = (HashSet::default(), Vec::new());
+        let mut next = Some((file, skeleton, None));
+        while let Some((file, skeleton, factor)) = next.take() {
+            rigging.add_motions(&skeleton, factor.unwrap_or(1.0), &mut names, file.rules().dialect);
+            let links = skeleton.links.into_iter().rev();
+            waiting.extend(links.map(|(name, own)| (name, file, factor.unwrap_or(own))));
+            while next.is_none()
+                && let Some((name, user, factor)) = waiting.pop()
+            {
+                let linked = open(&name, user, "the model is written without its animations");
+                next = linked.map(|(file, skeleton)| (file, skeleton, Some(factor)));
+            }
+        }
+        Some(rigging)
+    }
+
+    fn add_motions(
+        &mut self,
+        skeleton: &Skeleton,
+        factor: f32,
+        names: &mut HashSet<String>,
+        dialect: Dialect,
+    ) {
+        let tracks_of = |animation: &Animation<BoneTrack>| -> HashMap<usize, Track> {
+            let timeline = Timeline::new(animation.length, dialect);
+            let of_bone = |track: &BoneTrack| {
+                Some((*self.by_handle.get(&track.bone)?, Track::of(track, timeline)?))
+            };
+            animation.tracks.iter().filter_map(of_bone).collect()
+        };
+        let animations = skeleton.animations.iter();
+        let all = Vec::from_iter(animations.clone().map(tracks_of));
+        let places = HashMap::from_iter(animations.clone().map(|each| each.name.as_str()).zip(0..));
+        for (place, animation) in animations.enumerate() {
+            if !names.insert(animation.name.clone()) {
+                continue;
+            }
+            let base = animation.base.as_ref().and_then(|(name, time)| {
+                let base = if name.is_empty() { place } else { *places.get(name.as_str())? };
+                Some((&all[base], *time))
+            });
+            let adjusted = all[place].iter().map(|(bone, track)| {
+                let base = base.and_then(|(tracks, time)| Some((tracks.get(bone)?, time)));
+                let rebased = base.map(|(base, time)| track.without(base, time));
+                (*bone, rebased.as_ref().unwrap_or(track).times(factor))
+            });
+            let (name, length) = (animation.name.clone(), animation.length);
+            self.motions.push(Motion { name, length, tracks: adjusted.collect() });
+        }
+    }
+}
+
+impl Track {
+    pub(super) fn still() -> Self {
+        Self {
+            translation: Curve::constant(Vec3::ZERO),
+            rotation: Curve::constant(Quat::IDENTITY),
+            scale: Curve::constant(Vec3::ONE),
+        }
+    }
+
+    fn of(track: &BoneTrack, timeline: Timeline) -> Option<Self> {
+        let keys = Curve::new(track.keyframes.iter().copied(), timeline)?;
+        Some(Self {
+            translation: keys.map(|key| key.translation.into()),
+            rotation: keys.map(|key| Quat::from_array(key.rotation)),
+            scale: keys.map(|key| key.scale.into()),
+        })
+    }
+
+    /// What it adds to the state that `base` has at a time.
+    fn without(&self, base: &Self, time: f32) -> Self {
+        let (translation, scale) = (base.translation.at(time), base.scale.at(time));
+        let back = base.rotation.at(time).inverse();
+        Self {
+            translation: self.translation.map(|&key| key - translation),
+            rotation: self.rotation.map(|&key| back * key),
+            scale: self.scale.map(|&key| key / scale),
+        }
+    }
+
+    fn times(&self, factor: f32) -> Self {
+        Self {
+            translation: self.translation.map(|&key| key * factor),
+            rotation: self.rotation.clone(),
+            scale: self.scale.map(|&key| Vec3::ONE.lerp(key, factor)),
+        }
+    }
+}

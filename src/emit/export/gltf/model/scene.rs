@@ -1,0 +1,102 @@
+//! A scene's nodes, with each of its meshes stored once.
+
+use foldhash::HashMap;
+use glam::{Quat, Vec3};
+
+use super::curve::unit;
+use super::files::find;
+use super::mesh::{Placement, StoredMesh, Writer};
+use super::nodes::{NOISE, node, unevenness};
+use super::output::Bounded;
+use crate::Diagnostic;
+use crate::base::diagnostic::{Quoted, code};
+use crate::base::source::encoding::lossy_name;
+use crate::compiler::loader::{File, FileId};
+use crate::formats::mesh::{MeshFault, read_geometry, stem_of};
+use crate::formats::scene::layout::{Entity, Layout};
+
+pub(super) fn write<'a>(file: File<'a>, layout: &Layout, writer: &mut Writer<'_, 'a>) -> Bounded {
+    layout.lost.iter().for_each(|what| writer.session.lose_from_file(file, what));
+    let mut has_children = vec![false; layout.nodes.len()];
+    layout
+        .nodes
+        .iter()
+        .filter_map(|node| node.parent)
+        .for_each(|parent| has_children[parent] = true);
+
+    let mut meshes = Meshes { scene: file, found: HashMap::default(), stored: HashMap::default() };
+    // For each node, its place in the document and the scale that it has left to its children.
+    let mut written: Vec<(usize, Vec3)> = Vec::new();
+    for (own, has_children) in layout.nodes.iter().zip(has_children) {
+        let parent = own.parent.map(|parent| written[parent]);
+        let inherited = parent.map_or(Vec3::ONE, |(_, scale)| scale);
+        let translation = inherited * Vec3::from(own.transform.translation);
+        // In glTF an uneven scale would shear the children. OGRE scales each along its own axes.
+        let scale = inherited * Vec3::from(own.transform.scale);
+        let is_deferred = has_children && unevenness(scale) > NOISE;
+        let (scale, deferred) = if is_deferred { (Vec3::ONE, scale) } else { (scale, Vec3::ONE) };
+
+        let name = if parent.is_some() { &own.name } else { stem_of(file.entry.file_name()) };
+        let entry = node(&lossy_name(name), translation, unit(own.transform.rotation), scale);
+        let mut holder = writer.output.add_node(entry, parent.map(|(place, _)| place))?;
+        written.push((holder, deferred));
+        if is_deferred && !own.entities.is_empty() {
+            let entry = node("", Vec3::ZERO, Quat::IDENTITY, deferred);
+            holder = writer.output.add_node(entry, Some(holder))?;
+        }
+        own.entities.iter().try_for_each(|entity| meshes.place(entity, holder, writer))?;
+    }
+    Ok(())
+}
+
+struct Meshes<'a> {
+    scene: File<'a>,
+    /// What each name leads to. What is missing or unusable has been reported.
+    found: HashMap<String, Option<File<'a>>>,
+    stored: HashMap<FileId, Option<StoredMesh>>,
+}
+
+impl<'a> Meshes<'a> {
+    fn place(&mut self, entity: &Entity, parent: usize, writer: &mut Writer<'_, 'a>) -> Bounded {
+        let span = self.scene.span();
+        let Some(mesh) = self.called(&entity.mesh, writer)? else { return Ok(()) };
+        let name =
+            if entity.name.is_empty() { mesh.name.clone() } else { lossy_name(&entity.name) };
+        let material = entity.material.as_deref().map(|material| (material, &span));
+        let (parent, prefix) = (Some(parent), &format!("{name}/"));
+        mesh.place(&Placement { name: &name, parent, material, prefix }, writer)
+    }
+
+    fn called(
+        &mut self,
+        name: &str,
+        writer: &mut Writer<'_, 'a>,
+    ) -> Bounded<Option<&mut StoredMesh>> {
+        let found = *self.found.entry(name.to_owned()).or_insert_with(|| {
+            let found = find(name, self.scene, writer.session);
+            writer.session.diagnostics.extend(found.is_none().then(|| {
+                let message = format!("cannot find the mesh {}", Quoted(name));
+                Diagnostic::new(code::MISSING_FILE, self.scene.span(), message)
+                    .with_help("the scene is written without it")
+            }));
+            found
+        });
+        let Some(file) = found else { return Ok(None) };
+        if !self.stored.contains_key(&file.id()) {
+            let geometry = read_geometry(file);
+            writer
+                .session
+                .diagnostics
+                .extend(geometry.as_ref().err().map(|fault| unusable(file, fault)));
+            let stored = geometry.ok().map(|geometry| StoredMesh::new(file, geometry, writer));
+            self.stored.insert(file.id(), stored.transpose()?);
+        }
+        Ok(self.stored.get_mut(&file.id()).and_then(Option::as_mut))
+    }
+}
+
+/// The error for one mesh of many, which is left out.
+pub(super) fn unusable(file: File<'_>, fault: &MeshFault) -> Diagnostic {
+    Diagnostic::new(code::UNUSABLE_MESH, file.span(), format!("cannot export this mesh: {fault}"))
+        .with_optional_help(fault.help())
+}
