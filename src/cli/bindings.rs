@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
+use crate::base::diagnostic::code;
 use crate::compiler::model::Definition;
 use crate::emit::json;
 use crate::gazebo::SdfConverter;
@@ -32,8 +33,14 @@ impl Serialize for AnyDefinition<'_> {
     }
 }
 
-/// Hides what the settings allow, and makes errors of what they deny.
+/// Of an export's diagnostics, hides what the settings allow, and makes errors of what they deny.
 pub fn apply_levels(project: &Project, diagnostics: &mut Vec<Diagnostic>) {
+    let is_excused = |fault: &Diagnostic| {
+        let may_be_missing = |name| project.compiler.options.is_made_at_run_time(name);
+        fault.is_among(&[code::UNMATCHED_MATERIAL, code::MISSING_FILE])
+            && fault.first_quoted().is_some_and(may_be_missing)
+    };
+    diagnostics.retain(|fault| !is_excused(fault));
     project.settings.levels.apply(diagnostics);
 }
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::depfile::Depfile;
 use super::flags::{self, Group};
 use super::progress::Progress;
-use super::{Failure, Outcome, models, report};
+use super::{Failure, Outcome, bindings, models, report};
 use crate::base::diagnostic::count;
 use crate::compiler::loader::Catalogue;
 use crate::edit::save::Changes;
@@ -143,7 +143,7 @@ impl Export {
     ) -> Result<Outcome, Failure> {
         // These come before any file is copied, since one may say that it should not be.
         let mut from_export = export.diagnostics().to_vec();
-        project.settings.levels.apply(&mut from_export);
+        bindings::apply_levels(project, &mut from_export);
         let from_scripts = compiled.diagnostics().iter().filter(|it| export.is_affected_by(it));
         let all: Vec<_> = from_scripts.cloned().chain(from_export).collect();
         report::to_stderr(&all);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::bindings::apply_levels;
 use crate::base::paths::{plain_path, real_path};
 use crate::compiler::loader::{File, is_zip};
 use crate::edit::save::{Changes, SaveError};
@@ -87,7 +88,7 @@ pub fn save_all(
         }
         progress(done, saved.total);
     });
-    project.settings.levels.apply(&mut diagnostics);
+    apply_levels(project, &mut diagnostics);
     saved.paths.sort();
     saved.failures.sort_by(|a, b| a.path().cmp(b.path()));
     Saved { diagnostics, ..saved }

@@ -17,6 +17,7 @@ mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
 mod modes;
+mod models;
 mod outputs;
 mod packing;
 mod pipeline;

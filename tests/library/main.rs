@@ -8,6 +8,7 @@ mod edit;
 mod emit;
 #[cfg(any(feature = "export", feature = "sdf"))]
 mod exporting;
+mod formats;
 #[cfg(feature = "sdf")]
 mod gazebo;
 mod inspect;

@@ -91,6 +91,17 @@ fn damaged_skeletons_are_read() {
 }
 
 #[test]
+#[cfg(feature = "export")]
+fn damaged_models_are_exported_or_refused() {
+    let folders = ["examples/harbour", "tests/fixtures/models"];
+    let entries = folders.into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let mut sound =
+        Vec::from_iter(entries.filter_map(|file| std::fs::read(file.ok()?.path()).ok()));
+    sound.extend(VERSIONS.map(|version| Mesh { version, ..Mesh::new(&["M"]) }.bytes()));
+    for_all(512, |_| damaged(select(sound.clone())), |bytes, _| crate::models::check(&bytes));
+}
+
+#[test]
 fn damaged_scenes_are_read() {
     let scene = r#"<scene formatVersion="1"><environment><skyBox material="M"/></environment>
         <nodes><node><entity meshFile="é&amp;.mesh" material='N'/></node></nodes></scene>"#;

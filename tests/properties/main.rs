@@ -14,6 +14,8 @@ mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
 mod model;
+#[cfg(feature = "export")]
+mod models;
 mod naive;
 mod outline;
 mod pipelines;

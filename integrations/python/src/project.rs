@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use ogre_script::cli::bindings::{self, AnyDefinition, to_json};
+use ogre_script::cli::models;
 use ogre_script::diagnostic::Summary;
 use ogre_script::export::{self, Export, GltfExporter};
+use ogre_script::geometry::{Geometry, Skeleton};
+use ogre_script::loader::File;
 use ogre_script::pipeline::{Dependencies, Extent, PackError, UnusedSearch};
 use ogre_script::{Compilation, Source, json, project, save};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -155,12 +159,51 @@ impl Project {
         })
     }
 
+    fn geometry(&self, py: Python<'_>, mesh: PathBuf) -> PyResult<String> {
+        py.detach(|| {
+            let geometry = Geometry::read(self.file(&mesh)?);
+            Ok(to_json(&geometry.map_err(|error| PyValueError::new_err(error.to_string()))?))
+        })
+    }
+
+    fn skeleton(&self, py: Python<'_>, skeleton: PathBuf) -> PyResult<String> {
+        py.detach(|| {
+            let skeleton = Skeleton::read(self.file(&skeleton)?);
+            Ok(to_json(&skeleton.map_err(|error| PyValueError::new_err(error.to_string()))?))
+        })
+    }
+
+    fn export_model(&self, py: Python<'_>, model: PathBuf, output: PathBuf, embed: bool) -> PyResult<Vec<Described>> {
+        py.detach(|| {
+            let exporter = GltfExporter::default().embed(embed);
+            let export = exporter.model(&self.compiled, self.file(&model)?, &output);
+            self.save(&output, export.map_err(|error| PyValueError::new_err(error.to_string()))?)
+        })
+    }
+
+    fn export_models(&self, py: Python<'_>, folder: PathBuf) -> PyResult<Vec<Described>> {
+        py.detach(|| {
+            let saved = models::save_all(&self.opened, &self.compiled, &folder, |_, _| {});
+            match saved.failures.into_iter().next() {
+                Some(failure) => Err(errors::of_saving(failure)),
+                None => Ok(errors::describe(&saved.diagnostics)),
+            }
+        })
+    }
+
     fn export_mtl(&self, py: Python<'_>, output: PathBuf) -> PyResult<Vec<Described>> {
         py.detach(|| self.save(&output, export::mtl(&self.compiled, &output)))
     }
 }
 
 impl Project {
+    fn file(&self, path: &Path) -> PyResult<File<'_>> {
+        models::find(&self.compiled, path).ok_or_else(|| {
+            let message = format_args!("cannot find {} among the project's files", path.display());
+            errors::os_error(std::io::ErrorKind::NotFound, message)
+        })
+    }
+
     fn save(&self, output: &Path, export: Export) -> PyResult<Vec<Described>> {
         let plan = export.into_plan(output);
         let mut changes = save::Changes::default();

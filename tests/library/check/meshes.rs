@@ -207,7 +207,7 @@ fn a_skeleton_brings_those_that_it_takes_animations_from() {
 #[test]
 fn a_loader_gets_each_submeshs_material_in_order() {
     let compiled = ogre_script::Compiler::open("examples/harbour").unwrap().compile();
-    let mesh = ogre_script::pipeline::Mesh::read(compiled.meshes().next().unwrap()).unwrap();
+    let mesh = ogre_script::pipeline::Mesh::read(compiled.file("jetty.mesh").unwrap()).unwrap();
     let surfaces = mesh.materials().map(|name| compiled.surface(name).unwrap());
     let images = Vec::from_iter(surfaces.flat_map(|it| it.maps()).map(|map| map.image));
     assert_eq!(images, ["planks.png", "net.png"]);

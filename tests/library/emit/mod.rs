@@ -7,11 +7,17 @@ mod datablocks;
 #[cfg(feature = "export")]
 mod embedding;
 #[cfg(feature = "export")]
+mod glb;
+#[cfg(feature = "export")]
 mod gltf;
 #[cfg(feature = "export")]
 mod images;
 #[cfg(feature = "export")]
 mod into;
+#[cfg(feature = "export")]
+mod models;
+#[cfg(feature = "export")]
+mod motion;
 #[cfg(feature = "export")]
 mod mtl;
 mod writing;

@@ -6,7 +6,7 @@
 False
 """
 
-from . import _native, model
+from . import _native, geometry, model
 from ._changes import Changes, FileChange, convert_sdf, fix, format, upgrade
 from ._findings import Dependency, Diagnostic
 from ._project import PackError, Project, check, compile, compile_source
@@ -26,6 +26,7 @@ __all__ = [
     "convert_sdf",
     "fix",
     "format",
+    "geometry",
     "model",
     "upgrade",
 ]

@@ -6,12 +6,13 @@ import json
 import os
 import warnings
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _native, model
 from ._findings import Dependency, Diagnostic, diagnostics_of
 from ._kinds import Kinds
 from ._settings import Path, Paths, project_settings, settings, texts
+from .geometry import Geometry, Skeleton
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -103,6 +104,30 @@ class Project(Kinds):
         for gap in diagnostics_of(gaps):
             warnings.warn(str(gap), stacklevel=2)
         return tuple(Dependency(*it) for it in found)
+
+    def geometry(self, mesh: Path) -> Geometry:
+        """The vertices, faces and poses of one of the project's meshes, by its name or its path.
+
+        A mesh that is not there raises `FileNotFoundError`, and a damaged one `ValueError`.
+        """
+        return cast(Geometry, json.loads(self._native.geometry(os.fspath(mesh))))
+
+    def skeleton(self, skeleton: Path) -> Skeleton:
+        """The bones and animations of a skeleton, which is found as `geometry` finds a mesh."""
+        return cast(Skeleton, json.loads(self._native.skeleton(os.fspath(skeleton))))
+
+    def export_model(
+        self, model: Path, output: Path, *, embed: bool = False
+    ) -> tuple[Diagnostic, ...]:
+        """Writes a mesh or a scene as `.glb` or `.gltf`, and returns what is missing or lost.
+
+        `model` is found as in `geometry`. `embed` puts the images inside a `.gltf` too.
+        """
+        return diagnostics_of(self._native.export_model(os.fspath(model), os.fspath(output), embed))
+
+    def export_models(self, folder: Path) -> tuple[Diagnostic, ...]:
+        """Writes each mesh to a `.glb` of its own, and returns what is missing, damaged or lost."""
+        return diagnostics_of(self._native.export_models(os.fspath(folder)))
 
     def export_gltf(
         self, output: Path, *, into: Path | None = None, embed: bool = False, preview: bool = False

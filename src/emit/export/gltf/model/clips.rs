@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::curve::Timeline;
 use super::output::{Bounded, Output};
-use crate::Dialect;
 use crate::base::source::encoding::lossy_name;
 
 /// What a channel changes.
@@ -43,14 +42,9 @@ pub(super) struct Clips {
 impl Clips {
     /// The place and the timeline of the animation with this name. A skeleton's and a mesh's play
     /// together if they have one name, and for as long as the first.
-    pub(super) fn called(
-        &mut self,
-        name: &str,
-        length: f32,
-        dialect: Dialect,
-    ) -> (usize, Timeline) {
+    pub(super) fn called(&mut self, name: &str, length: f32) -> (usize, Timeline) {
         let place = *self.by_name.entry(name.to_owned()).or_insert_with(|| {
-            let (name, timeline) = (lossy_name(name), Timeline::new(length, dialect));
+            let (name, timeline) = (lossy_name(name), Timeline::new(length));
             self.clips.push(Clip { name, timeline, channels: HashMap::default() });
             self.clips.len() - 1
         });

@@ -2,25 +2,44 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::Dialect;
+
 /// How far glTF's interpolation may stray from OGRE's: in radians, or as a share of the value.
 const TOLERANCE: f32 = 1e-4;
 /// How often a span between two keyframes may be halved to get there.
 const MOST_HALVINGS: u32 = 6;
 /// The seconds that a jump takes, since glTF has no two keyframes at one time.
-const JUMP: f32 = 1e-5;
+pub(super) const JUMP: f32 = 1e-5;
 
 /// The time over which an animation plays.
 #[derive(Clone, Copy)]
 pub(super) struct Timeline {
     pub(super) length: f32,
-    /// Whether a track stays at its last keyframe, rather than move on towards its first.
-    holds_last: bool,
+}
+
+/// What a track does after its last keyframe.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    /// It stays there. At this time, which is that of the whole animation's last keyframe, OGRE
+    /// does not get past the first of several keyframes.
+    Holds(f32),
+    /// It moves on towards its first keyframe, which comes again after this length.
+    Returns(f32),
+}
+
+impl Ending {
+    /// `times` are those of the keyframes of all the animation's tracks.
+    pub(super) fn of(length: f32, times: impl Iterator<Item = f32>, dialect: Dialect) -> Self {
+        match dialect.holds_last_keyframe() {
+            true => Self::Holds(times.fold(f32::MIN, f32::max)),
+            false => Self::Returns(Timeline::new(length).length),
+        }
+    }
 }
 
 impl Timeline {
-    pub(super) fn new(length: f32, dialect: crate::Dialect) -> Self {
-        let length = if length.is_finite() && length > 0.0 { length } else { 0.0 };
-        Self { length, holds_last: dialect.holds_last_keyframe() }
+    pub(super) fn new(length: f32) -> Self {
+        Self { length: if length.is_finite() && length > 0.0 { length } else { 0.0 } }
     }
 
     /// Its start, its end, and those of `times` that lie between, all rising.
@@ -39,12 +58,18 @@ pub(super) struct Curve<T>(Vec<(f32, T)>);
 
 impl<T: Clone> Curve<T> {
     /// `None` if there is no keyframe.
-    pub(super) fn new(keys: impl Iterator<Item = (f32, T)>, timeline: Timeline) -> Option<Self> {
+    pub(super) fn new(keys: impl Iterator<Item = (f32, T)>, ending: Ending) -> Option<Self> {
         let mut keys = Vec::from_iter(keys.filter(|(time, _)| time.is_finite()));
         keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        let ((start, first), (end, _)) = (keys.first()?, keys.last()?);
-        if !timeline.holds_last && *end < timeline.length && *end < timeline.length + start {
-            keys.push((timeline.length + start, first.clone()));
+        let (&(start, ref first), &(end, _)) = (keys.first()?, keys.last()?);
+        match ending {
+            Ending::Holds(last) => {
+                keys.truncate(keys.partition_point(|(time, _)| *time < last) + 1)
+            }
+            Ending::Returns(length) if end < length.min(length + start) => {
+                keys.push((length + start, first.clone()));
+            }
+            Ending::Returns(_) => {}
         }
         Some(Self(keys))
     }

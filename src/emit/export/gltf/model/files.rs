@@ -1,7 +1,7 @@
 //! Finding the skeletons and the meshes that a model names.
 
 use crate::base::text::split_path;
-use crate::compiler::loader::File;
+use crate::compiler::loader::{File, Standing};
 use crate::emit::export::session::Session;
 use crate::formats::mesh::is_xml;
 
@@ -17,8 +17,12 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
         (Some(path), Some(other)) if !user.entry.in_zip => path.parent() == other.parent(),
         _ => folder_of(*file) == folder_of(user),
     };
+    // The files that a project excludes answer to no name, but its user may export one of them.
+    let is_excluded = user.entry.standing == Standing::Excluded;
     let beside = |name: &str| {
-        catalogue.namesakes(name).filter(|file| file.entry.file_name() == name).find(is_beside)
+        let all = is_excluded.then(|| catalogue.listed_files()).into_iter().flatten();
+        let candidates = catalogue.namesakes(name).chain(all);
+        candidates.filter(|file| file.entry.file_name() == name).find(is_beside)
     };
     let in_group = |name: &str| Some(catalogue.find(name, user.entry.home)?.file);
     // Many games were made where the letter case does not matter, and some name an author's folder.

@@ -15,7 +15,6 @@ use super::curve::{Curve, Interpolate, Timeline, on_side_of, unit};
 use super::nodes::{NOISE, node, unevenness};
 use super::output::{Bounded, Output, TooLarge, finite};
 use super::rigging::{Rigging, Track};
-use crate::Dialect;
 use crate::base::source::encoding::lossy_name;
 
 pub(super) struct Joints {
@@ -101,7 +100,7 @@ impl Joints {
             let joint = u16::try_from(bound.stretcher.unwrap_or(place)).or(Err(TooLarge))?;
             by_handle.insert(bone.handle, joint);
         }
-        let inverse_bind_matrices = output.values(matrices.as_flattened(), 16)?;
+        let inverse_bind_matrices = output.matrices(&matrices)?;
         Ok(Self { joints, bones, by_handle, inverse_bind_matrices })
     }
 
@@ -119,14 +118,13 @@ impl Joints {
     pub(super) fn animate(
         &self,
         rigging: &Rigging,
-        dialect: Dialect,
         clips: &mut Clips,
         output: &mut Output,
     ) -> Bounded {
         let still = Track::still();
         for motion in &rigging.motions {
             output.spend(self.joints.len(), 256)?;
-            let (clip, timeline) = clips.called(&motion.name, motion.length, dialect);
+            let (clip, timeline) = clips.called(&motion.name, motion.length);
             let mut channels = Channels { joints: self, clips, output, clip, timeline };
             // For each bone, the change of scale that the tree of nodes does not pass on.
             let mut stretches = Vec::new();

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::attributes::Attributes;
 use super::clips::{Clips, Target};
+use super::curve::Ending;
 use super::faces::Faces;
 use super::influences::Influences;
 use super::joints::Joints;
@@ -14,11 +15,11 @@ use super::materials::Materials;
 use super::morphs::{Morphs, Rest};
 use super::output::{Bounded, Output};
 use super::rigging::Rigging;
-use crate::Span;
 use crate::base::source::encoding::lossy_name;
 use crate::compiler::loader::File;
 use crate::emit::export::session::Session;
 use crate::formats::mesh::{Geometry, Submesh, stem_of};
+use crate::{Dialect, Span};
 
 /// All that a model is written with.
 pub(super) struct Writer<'s, 'a> {
@@ -89,11 +90,12 @@ impl StoredMesh {
         let mut mesh = Self { name, span, sets, parts, joints, clips, written };
         geometry.lost.iter().for_each(|what| session.lose_from_file(file, what));
 
-        let rigging =
-            geometry.skeleton.as_ref().and_then(|name| Rigging::load(name, file, session));
-        if let Some(rigging) = rigging.filter(|rigging| !rigging.bones.is_empty()) {
+        if let Some(name) = &geometry.skeleton
+            && let Some(rigging) = Rigging::load(name, file, session, output)?
+            && !rigging.bones.is_empty()
+        {
             let joints = mesh.joints.insert(Joints::of(&rigging, output)?);
-            joints.animate(&rigging, file.rules().dialect, &mut mesh.clips, output)?;
+            joints.animate(&rigging, &mut mesh.clips, output)?;
         }
         let mut faces = Vec::new();
         for submesh in &geometry.submeshes {
@@ -146,7 +148,7 @@ impl StoredMesh {
     fn add_morphs(
         &mut self,
         geometry: &Geometry,
-        dialect: crate::Dialect,
+        dialect: Dialect,
         output: &mut Output,
     ) -> Bounded {
         for (place, pose) in geometry.poses.iter().enumerate() {
@@ -155,15 +157,17 @@ impl StoredMesh {
             }
         }
         for animation in &geometry.animations {
-            self.clips.called(&animation.name, animation.length, dialect);
+            self.clips.called(&animation.name, animation.length);
+            let keyframes = animation.tracks.iter().flat_map(|track| &track.keyframes);
+            let ending = Ending::of(animation.length, keyframes.map(|key| key.time), dialect);
             for track in &animation.tracks {
                 if let Some((morphs, rest)) = self.morphs_of(track.vertex_set, geometry) {
-                    morphs.add_track((animation, track), (&rest, dialect), output)?;
+                    morphs.add_track((animation, track), ending, &rest, output)?;
                 }
             }
         }
         for (&place, set) in &self.sets {
-            set.morphs.animate(place, (geometry, dialect), &mut self.clips, output)?;
+            set.morphs.animate(place, geometry, &mut self.clips, output)?;
         }
         Ok(())
     }

@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 
 use super::attributes::direction;
 use super::clips::{Clips, Target};
-use super::curve::{Curve, Timeline};
+use super::curve::{Curve, Ending, JUMP, Timeline};
 use super::output::{Bounded, Output};
-use crate::Dialect;
 use crate::base::source::encoding::lossy_name;
 use crate::formats::mesh::{Animation, Geometry, Pose, VertexKeyframe, VertexTrack, Vertices};
 
@@ -67,7 +66,8 @@ impl Morphs {
     pub(super) fn add_track(
         &mut self,
         (animation, track): (&Animation<VertexTrack>, &VertexTrack),
-        (rest, dialect): (&Rest<'_>, Dialect),
+        ending: Ending,
+        rest: &Rest<'_>,
         output: &mut Output,
     ) -> Bounded {
         let mut keys = Vec::new();
@@ -81,7 +81,7 @@ impl Morphs {
             }
             keys.push((key.time, blend));
         }
-        let curve = Curve::new(keys.into_iter(), Timeline::new(animation.length, dialect));
+        let curve = Curve::new(keys.into_iter(), ending);
         self.blends.extend(curve.map(|curve| (animation.name.clone(), curve)));
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Morphs {
     pub(super) fn animate(
         &self,
         set: usize,
-        (geometry, dialect): (&Geometry, Dialect),
+        geometry: &Geometry,
         clips: &mut Clips,
         output: &mut Output,
     ) -> Bounded {
@@ -107,8 +107,9 @@ impl Morphs {
         output.spend(geometry.animations.len(), 16)?;
         for animation in &geometry.animations {
             let Some(curve) = self.blends.get(&animation.name) else { continue };
-            let (clip, timeline) = clips.called(&animation.name, animation.length, dialect);
-            let times = timeline.covering(curve.times());
+            let (clip, timeline) = clips.called(&animation.name, animation.length);
+            let period = Timeline::new(animation.length).length;
+            let times = repeated_times(curve, period, timeline, output)?;
             output.spend(times.len() + 1, size_of_val(&rest[..]))?;
             let base = animation.base.as_ref().and_then(|(name, time)| {
                 let base = if name.is_empty() { curve } else { self.blends.get(name)? };
@@ -123,8 +124,9 @@ impl Morphs {
                 };
                 blend.iter().map(rebased).collect()
             });
-            let weights =
-                Vec::from_iter(times.iter().flat_map(|&time| self.weights_at(&curve, time)));
+            let weights = Vec::from_iter(
+                times.iter().flat_map(|&time| self.weights_at(&curve, within(period, time))),
+            );
             clips.add((clip, Target::Weights(set)), (&times, &weights), &rest, output)?;
         }
         Ok(())
@@ -137,6 +139,33 @@ impl Morphs {
             blend.iter().for_each(|&(target, share)| weights[target] += factor * share);
         }
         weights
+    }
+}
+
+/// An animation of vertices starts again while a longer one of the skeleton with its name goes on.
+fn repeated_times(
+    curve: &Curve<Blend>,
+    period: f32,
+    timeline: Timeline,
+    output: &mut Output,
+) -> Bounded<Vec<f32>> {
+    let own = Timeline::new(period).covering(curve.times().chain([JUMP]));
+    let rounds = (timeline.length / period).ceil() as usize;
+    if period == 0.0 || rounds <= 1 {
+        return Ok(timeline.covering(curve.times()));
+    }
+    output.spend(rounds, size_of_val(&own[..]))?;
+    let starts = (0..rounds).map(|round| round as f32 * period);
+    Ok(timeline.covering(starts.flat_map(|start| own.iter().map(move |time| start + time))))
+}
+
+/// The time within its round. The moment at which one round ends and the next starts is the end,
+/// even if rounding has moved it a little.
+fn within(period: f32, time: f32) -> f32 {
+    match time % period {
+        _ if period == 0.0 || time <= period => time,
+        rest if rest < JUMP / 2.0 => period,
+        rest => rest,
     }
 }
 

@@ -16,8 +16,8 @@ const BYTES_PER_ENTRY: usize = 1 << 10;
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+const ARRAY_BUFFER: Option<u32> = Some(34962);
+const ELEMENT_ARRAY_BUFFER: Option<u32> = Some(34963);
 
 /// A small file can ask for much, such as the same vertices in a thousand morph targets.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,7 @@ pub(super) struct Output {
     pub(super) document: Document,
     pub(super) buffer: Buffer,
     spent: usize,
-    /// The many short arrays of keyframes and matrices, which share one view of the buffer.
+    /// The many short arrays of keyframes and poses, which share one view of the buffer.
     pool: Vec<u8>,
     /// Their accessors, by type and content, since most tracks have the same times.
     pooled: HashMap<(&'static str, bool, Vec<u8>), usize>,
@@ -148,15 +148,21 @@ impl Output {
         Ok(index)
     }
 
-    /// Values that are no attributes of vertices. Each is `width` numbers: 1, 3, 4 or a matrix's 16.
+    /// The values of an animation's sampler. Each is `width` numbers: 1, 3 or 4.
     pub(super) fn values(&mut self, numbers: &[f32], width: usize) -> Bounded<usize> {
         let kind = match width {
             1 => "SCALAR",
             3 => "VEC3",
-            4 => "VEC4",
-            _ => "MAT4",
+            _ => "VEC4",
         };
         self.pooled_accessor(numbers, (kind, width), false)
+    }
+
+    /// A skin's matrices, which may not share a view with anything else.
+    pub(super) fn matrices(&mut self, matrices: &[[f32; 16]]) -> Bounded<usize> {
+        let bytes = bytes_of(matrices.as_flattened().iter().copied());
+        let accessor = self.in_view(&bytes, None, FLOAT, 64)?;
+        self.add("accessors", with_type(accessor, "MAT4"))
     }
 
     fn pooled_accessor(
@@ -186,12 +192,12 @@ impl Output {
     fn in_view(
         &mut self,
         bytes: &[u8],
-        target: u32,
+        target: Option<u32>,
         component: u32,
         size: usize,
     ) -> Bounded<Value> {
         self.spend(bytes.len() + BYTES_PER_ENTRY, 1)?;
-        let view = self.buffer.view(&mut self.document, bytes, Some(target));
+        let view = self.buffer.view(&mut self.document, bytes, target);
         Ok(json!({ "bufferView": view, "componentType": component, "count": bytes.len() / size }))
     }
 

@@ -3,13 +3,17 @@
 use foldhash::{HashMap, HashSet};
 use glam::{Quat, Vec3};
 
-use super::curve::{Curve, Timeline};
+use super::curve::{Curve, Ending};
 use super::files::find;
+use super::output::{Bounded, Output};
 use crate::base::diagnostic::{Quoted, code};
 use crate::compiler::loader::File;
 use crate::emit::export::session::Session;
 use crate::formats::mesh::{Animation, Bone, BoneTrack, Skeleton, read_skeleton};
 use crate::{Diagnostic, Dialect};
+
+/// What one takes in the three curves of a [`Track`].
+const BYTES_PER_KEYFRAME: usize = 64;
 
 pub(super) struct Rigging {
     pub(super) bones: Vec<Bone>,
@@ -36,7 +40,12 @@ pub(super) struct Track {
 
 impl Rigging {
     /// The skeleton that `mesh` names. `None` once it has been reported as missing or unusable.
-    pub(super) fn load<'a>(name: &str, mesh: File<'a>, session: &mut Session<'a>) -> Option<Self> {
+    pub(super) fn load<'a>(
+        name: &str,
+        mesh: File<'a>,
+        session: &mut Session<'a>,
+        output: &mut Output,
+    ) -> Bounded<Option<Self>> {
         let mut seen = HashSet::default();
         let mut open = |name: &str, user: File<'a>, consequence: &'static str| {
             let file = find(name, user, session);
@@ -58,7 +67,10 @@ impl Rigging {
             session.diagnostics.push(fault.with_help(consequence));
             None
         };
-        let (file, mut skeleton) = open(name, mesh, "the model is written without bones")?;
+        let Some((file, mut skeleton)) = open(name, mesh, "the model is written without bones")
+        else {
+            return Ok(None);
+        };
         let bones = std::mem::take(&mut skeleton.bones);
         let by_handle = bones.iter().map(|bone| bone.handle).zip(0..).collect();
         let mut rigging = Self { bones, by_handle, motions: Vec::new() };
@@ -67,6 +79,9 @@ impl Rigging {
         let (mut names, mut waiting) = (HashSet::default(), Vec::new());
         let mut next = Some((file, skeleton, None));
         while let Some((file, skeleton, factor)) = next.take() {
+            let tracks = skeleton.animations.iter().flat_map(|animation| &animation.tracks);
+            let keyframes = tracks.map(|track| 1 + track.keyframes.len()).sum::<usize>();
+            output.spend(keyframes + skeleton.animations.len(), BYTES_PER_KEYFRAME)?;
             rigging.add_motions(&skeleton, factor.unwrap_or(1.0), &mut names, file.rules().dialect);
             let links = skeleton.links.into_iter().rev();
             waiting.extend(links.map(|(name, own)| (name, file, factor.unwrap_or(own))));
@@ -77,7 +92,7 @@ impl Rigging {
                 next = linked.map(|(file, skeleton)| (file, skeleton, Some(factor)));
             }
         }
-        Some(rigging)
+        Ok(Some(rigging))
     }
 
     fn add_motions(
@@ -88,9 +103,10 @@ impl Rigging {
         dialect: Dialect,
     ) {
         let tracks_of = |animation: &Animation<BoneTrack>| -> HashMap<usize, Track> {
-            let timeline = Timeline::new(animation.length, dialect);
+            let keyframes = animation.tracks.iter().flat_map(|track| &track.keyframes);
+            let ending = Ending::of(animation.length, keyframes.map(|(time, _)| *time), dialect);
             let of_bone = |track: &BoneTrack| {
-                Some((*self.by_handle.get(&track.bone)?, Track::of(track, timeline)?))
+                Some((*self.by_handle.get(&track.bone)?, Track::of(track, ending)?))
             };
             animation.tracks.iter().filter_map(of_bone).collect()
         };
@@ -125,8 +141,8 @@ impl Track {
         }
     }
 
-    fn of(track: &BoneTrack, timeline: Timeline) -> Option<Self> {
-        let keys = Curve::new(track.keyframes.iter().copied(), timeline)?;
+    fn of(track: &BoneTrack, ending: Ending) -> Option<Self> {
+        let keys = Curve::new(track.keyframes.iter().copied(), ending)?;
         Some(Self {
             translation: keys.map(|key| key.translation.into()),
             rotation: keys.map(|key| Quat::from_array(key.rotation)),

@@ -1,0 +1,3 @@
+//! Meshes and skeletons as plain data.
+
+mod geometry;
