@@ -173,7 +173,13 @@ impl Project {
         })
     }
 
-    fn export_model(&self, py: Python<'_>, model: PathBuf, output: PathBuf, embed: bool) -> PyResult<Vec<Described>> {
+    fn export_model(
+        &self,
+        py: Python<'_>,
+        model: PathBuf,
+        output: PathBuf,
+        embed: bool,
+    ) -> PyResult<Vec<Described>> {
         py.detach(|| {
             let exporter = GltfExporter::default().embed(embed);
             let export = exporter.model(&self.compiled, self.file(&model)?, &output);

@@ -112,8 +112,8 @@ fn asset_kind(path: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone. With
-/// `unless_ours`, no earlier export counts.
+/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone.
+/// With `unless_ours`, no earlier export counts.
 fn has_meshes(path: &Path, unless_ours: bool) -> bool {
     /// A longer file is no export of materials.
     const MOST_READ: u64 = 256 << 20;

@@ -1,4 +1,4 @@
-//! Models and materials as glTF, materials as MTL, and what those share with the conversion for Gazebo.
+//! Writing glTF and MTL, and what those share with the conversion for Gazebo.
 
 pub(crate) mod attachments;
 #[cfg(feature = "export")]

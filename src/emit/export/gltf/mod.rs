@@ -1,4 +1,4 @@
-//! glTF 2.0: a whole model, a library of materials, or an existing model with its materials filled in.
+//! glTF 2.0: a whole model, a library of materials, or a model with its materials filled in.
 
 mod buffer;
 mod container;

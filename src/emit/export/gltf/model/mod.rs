@@ -36,7 +36,7 @@ impl GltfExporter {
     /// A mesh or a `.scene` of the compilation, as a glTF document that is to be saved at
     /// `destination`. If that name ends in `.glb`, it is binary and has its images inside.
     ///
-    /// A material, an image or a skeleton that is missing gives a [diagnostic](Export::diagnostics).
+    /// A missing material, image or skeleton gives a [diagnostic](Export::diagnostics).
     ///
     /// ```
     /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();

@@ -1,5 +1,7 @@
 //! A scene's nodes, with each of its meshes stored once.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use glam::{Quat, Vec3};
 
@@ -82,16 +84,17 @@ impl<'a> Meshes<'a> {
             found
         });
         let Some(file) = found else { return Ok(None) };
-        if !self.stored.contains_key(&file.id()) {
-            let geometry = read_geometry(file);
-            writer
-                .session
-                .diagnostics
-                .extend(geometry.as_ref().err().map(|fault| unusable(file, fault)));
-            let stored = geometry.ok().map(|geometry| StoredMesh::new(file, geometry, writer));
-            self.stored.insert(file.id(), stored.transpose()?);
-        }
-        Ok(self.stored.get_mut(&file.id()).and_then(Option::as_mut))
+        let stored = match self.stored.entry(file.id()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(match read_geometry(file) {
+                Ok(geometry) => Some(StoredMesh::new(file, geometry, writer)?),
+                Err(fault) => {
+                    writer.session.diagnostics.push(unusable(file, &fault));
+                    None
+                }
+            }),
+        };
+        Ok(stored.as_mut())
     }
 }
 
