@@ -135,7 +135,7 @@ def test_dependencies_and_what_is_unused(harbour):
     with pytest.raises(KeyError):
         project.dependencies("Nothing")
     assert [it.name for it in project.unused()] == ["spare.png"]
-    assert "Harbour/Buoy" in [it.name for it in project.unused(materials=True)]
+    assert "Harbour/Water" in [it.name for it in project.unused(materials=True)]
     assert ogre_script.compile(harbour, keep="sp*").unused() == ()
 
 
