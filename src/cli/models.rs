@@ -100,7 +100,7 @@ impl Saved {
         let mut changes = Changes::default();
         changes.protect_group(compiled.catalogue());
         models.iter().for_each(|(path, bytes)| changes.model(path, bytes));
-        match changes.commit() {
+        match changes.commit_each() {
             Ok(()) => self.paths.extend(models.iter().map(|(path, _)| path.clone())),
             Err(failure) if models.len() <= 1 => self.failures.push(failure),
             Err(_) => {

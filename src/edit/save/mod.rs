@@ -158,6 +158,22 @@ impl<'a> Changes<'a> {
     ///
     /// If one cannot be made. No file is changed then.
     pub fn commit(self) -> Result<(), SaveError> {
+        let targets = self.checked_targets()?;
+        stage::commit(self, targets)
+    }
+
+    /// For many outputs that can be made again. Each is replaced in one step, but those before a
+    /// failure stay, and nothing waits for the disk.
+    #[cfg(feature = "cli")]
+    pub(crate) fn commit_each(self) -> Result<(), SaveError> {
+        let targets = self.checked_targets()?;
+        self.changes.into_iter().zip(targets).try_for_each(|(change, target)| {
+            let path = change.path.clone();
+            stage::replace(&target, change).map_err(|reason| reason.at(&path))
+        })
+    }
+
+    fn checked_targets(&self) -> Result<Vec<Target>, SaveError> {
         if let Some(name) = self.placeless {
             let error = io::Error::new(io::ErrorKind::Unsupported, "it is not a file on disk");
             return Err(Reason::from(error).at(Path::new(name)));
@@ -167,7 +183,7 @@ impl<'a> Changes<'a> {
             targets.push(Target::at(&change.path).map_err(|reason| reason.at(&change.path))?);
         }
         self.guard.check(self.changes.iter().zip(&targets))?;
-        stage::commit(self, targets)
+        Ok(targets)
     }
 }
 

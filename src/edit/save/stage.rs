@@ -112,14 +112,36 @@ fn stage(
     write_like(target, &old, Content::Stream(Box::new(copy)))
 }
 
-/// Makes a file at `path` that has the rights of the one that it is to replace.
+/// Replaces one output in one step, without a journal and without waiting for the disk.
+#[cfg(feature = "cli")]
+pub(super) fn replace(target: &Target, change: Change<'_>) -> Result<(), Reason> {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+
+    target.check(change.expected)?;
+    if target.is_stream() {
+        return Ok(write(target.open_stream()?, change.content)?);
+    }
+    target.real_path.parent().map(fs::create_dir_all).transpose()?;
+    let (process, number) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+    let staged = target.real_path.with_file_name(format!(".ogre-script-{process}-{number}.part"));
+    let written = create_like(target, &staged, change.content).map(drop);
+    let moved = written.and_then(|()| Ok(fs::rename(&staged, &target.real_path)?));
+    moved.inspect_err(|_| _ = fs::remove_file(&staged))
+}
+
 fn write_like(target: &Target, path: &Path, content: Content<'_>) -> Result<(), Reason> {
+    Ok(create_like(target, path, content)?.sync_all()?)
+}
+
+/// Makes a file at `path` that has the rights of the one that it is to replace.
+fn create_like(target: &Target, path: &Path, content: Content<'_>) -> Result<File, Reason> {
     let file = create(path, target.existing.is_some())?;
     write(&file, content)?;
     if let Some(existing) = &target.existing {
         take_over_rights(&file, &target.real_path, existing)?;
     }
-    Ok(file.sync_all()?)
+    Ok(file)
 }
 
 fn write(destination: impl Write, content: Content<'_>) -> io::Result<()> {

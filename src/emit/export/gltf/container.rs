@@ -45,10 +45,14 @@ impl Container {
     pub(super) fn set_binary_buffer(&mut self, mut data: Vec<u8>) {
         data.resize(data.len().next_multiple_of(4), 0);
         let others = split_chunk(&self.chunks, BINARY).map_or(&self.chunks[..], |(_, rest)| rest);
-        self.chunks = [&(data.len() as u32).to_le_bytes(), BINARY, &data, others].concat();
+        let header = [&(data.len() as u32).to_le_bytes(), BINARY].concat();
+        // The data can be large, so it stays in its own memory.
+        data.splice(..0, header);
+        data.extend(others);
+        self.chunks = data;
     }
 
-    pub(super) fn into_bytes(self, is_binary: bool) -> Vec<u8> {
+    pub(super) fn into_bytes(mut self, is_binary: bool) -> Vec<u8> {
         if !is_binary {
             return format!("{:#}\n", self.json).into_bytes();
         }
@@ -57,7 +61,8 @@ impl Container {
         let total = HEADER_SIZE + CHUNK_HEADER_SIZE + text.len() + self.chunks.len();
         let [version, total, length] =
             [VERSION, total as u32, text.len() as u32].map(u32::to_le_bytes);
-        [MAGIC, &version, &total, &length, JSON, &text, &self.chunks].concat()
+        self.chunks.splice(..0, [MAGIC, &version, &total, &length, JSON, &text].concat());
+        self.chunks
     }
 }
 
