@@ -56,7 +56,7 @@ pub(super) struct Chunks<'s, 'a> {
     pub(super) format: Format,
     pub(super) types: Types,
     pub(super) is_big_endian: bool,
-    wanted: Wanted,
+    pub(super) wanted: Wanted,
     encoding: Encoding,
     /// A header that has been read, and that no part has taken yet.
     next: Option<Header>,

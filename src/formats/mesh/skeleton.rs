@@ -17,6 +17,7 @@ const LINK: u16 = 0x5000;
 
 /// The bytes of a position and a rotation.
 const PLACEMENT: u64 = 28;
+const SCALE: u64 = 12;
 const HANDLE: u64 = 2;
 const FLOAT: u64 = 4;
 
@@ -61,6 +62,11 @@ fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
                     if let Some(tracks) = bones.tracks() {
                         chunks.keep(tracks, track);
                     }
+                }
+                // Keyframes are nearly all of a skeleton, so passing over one takes a single step.
+                KEYFRAME if wanted == Wanted::Names => {
+                    let has_scale = chunks.claimed_length > FLOAT + PLACEMENT;
+                    chunks.skip(FLOAT + PLACEMENT + if has_scale { SCALE } else { 0 })?;
                 }
                 KEYFRAME => {
                     let [time, x, y, z, w, translation @ ..] = chunks.floats::<8>()?;

@@ -2,12 +2,15 @@
 
 use foldhash::HashMap;
 
-use super::chunks::{Chunks, Step};
+use super::chunks::{Chunks, Step, Wanted};
 use super::contents::BadWeights;
 use super::data::{BoneWeight, Vertices};
 
 /// OGRE keeps this many of a vertex's weights.
 const MOST_WEIGHTS: u8 = 4;
+
+/// The bytes of a bone's handle and a weight.
+const BONE_AND_WEIGHT: u64 = 6;
 
 /// The number of weights of each vertex in one buffer that has any.
 #[derive(Default)]
@@ -16,10 +19,13 @@ pub(super) struct Weights(HashMap<u32, u8>);
 impl Weights {
     /// Reads the body of one bone assignment.
     pub(super) fn read(&mut self, chunks: &mut Chunks<'_, '_>, vertices: &mut Vertices) -> Step {
-        let (vertex, bone, weight) = (chunks.u32()?, chunks.u16()?, chunks.f32()?);
-        chunks.keep(&mut vertices.weights, BoneWeight { vertex, bone, weight });
+        let vertex = chunks.u32()?;
         let count = self.0.entry(vertex).or_default();
         *count = count.saturating_add(1);
+        if chunks.wanted == Wanted::Names {
+            return chunks.skip(BONE_AND_WEIGHT);
+        }
+        vertices.weights.push(BoneWeight { vertex, bone: chunks.u16()?, weight: chunks.f32()? });
         Ok(())
     }
 
