@@ -1,8 +1,12 @@
-//! Writing glTF and MTL, and what those share with the conversion for Gazebo.
+//! Writing glTF, MTL and Ogre-Next's JSON, and what they share with Gazebo's conversion.
 
 pub(crate) mod attachments;
 #[cfg(feature = "export")]
+mod channels;
+#[cfg(feature = "export")]
 mod conversions;
+#[cfg(feature = "export")]
+mod datablocks;
 #[cfg(feature = "export")]
 mod gltf;
 pub(crate) mod inventory;
@@ -22,6 +26,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "export")]
+pub use datablocks::datablocks;
 #[cfg(feature = "export")]
 pub use gltf::{ExportedModel, GltfExporter, gltf, gltf_into};
 #[cfg(feature = "export")]

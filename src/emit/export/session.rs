@@ -16,6 +16,9 @@ use crate::inspect::surface::Surface;
 use crate::names::Taken;
 use crate::{Compilation, Diagnostic, Source, Span};
 
+/// By the end of the new file's name, and the files that it is made of.
+type Remixed = HashMap<(&'static str, [Option<FileId>; 2]), Result<Image, String>>;
+
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
 pub(super) struct Image {
@@ -33,7 +36,7 @@ pub(super) enum Place {
 
 pub(super) struct Session<'a> {
     pub(super) compiled: &'a Compilation,
-    inventory: Arc<Inventory>,
+    pub(super) inventory: Arc<Inventory>,
     /// Present if other documents are made at the same time.
     conversions: Option<Arc<Conversions>>,
     /// Whether images go into the document, and not beside it.
@@ -45,9 +48,11 @@ pub(super) struct Session<'a> {
     /// Each file is decoded once, however many materials show it.
     images: HashMap<FileId, Result<Image, String>>,
     pub(super) image_paths: Vec<PathBuf>,
-    losses: Losses,
+    /// The images that have been made of the channels of others.
+    pub(super) remixed: Remixed,
+    pub(super) losses: Losses,
     /// The headers of the materials that are written.
-    headers: Vec<Span>,
+    pub(super) headers: Vec<Span>,
     /// For a model, the names of its materials that no script defines.
     pub(super) unmatched: Vec<String>,
 }
@@ -113,6 +118,7 @@ impl<'a> Session<'a> {
             diagnostics: Vec::new(),
             images: HashMap::default(),
             image_paths: Vec::new(),
+            remixed: Default::default(),
             losses: Losses::default(),
             headers: Vec::new(),
             unmatched: Vec::new(),

@@ -34,6 +34,7 @@ impl Chunks<'_, '_> {
         is_shared: bool,
         geometry: &mut Geometry,
     ) -> Step<(u64, Vertices)> {
+        self.coordinates.start_vertices(is_shared);
         let count = self.count()?;
         let mut unpacker = Unpacker::new(self.is_big_endian, self.types);
         if self.format < Format::Of1_30 {
@@ -57,6 +58,7 @@ impl Chunks<'_, '_> {
                     let declaration = declarations.entry(self.u16()?).or_default();
                     let storage = Storage::numbered(self.u16()?, self.types);
                     let (meaning, offset, index) = (self.u16()?, self.u16()?.into(), self.u16()?);
+                    self.coordinates.element(meaning);
                     declaration.size += storage.size();
                     self.keep(
                         &mut declaration.elements,
@@ -98,6 +100,7 @@ impl Chunks<'_, '_> {
             } else if self.accept(OLD_COLOURS)? {
                 (Storage::COLOUR, COLOUR)
             } else if self.accept(OLD_COORDINATES)? {
+                self.coordinates.element(UV);
                 (Storage::floats(self.u16()?), UV)
             } else {
                 return Ok(());

@@ -38,6 +38,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 add(&mut mesh.materials, chunks.name()?)?;
                 let (left, length) = chunks.last_name;
                 mesh.sites.push(Site { kind: Named::Material, left, length, chunk_lengths });
+                chunks.coordinates.start_submesh();
                 submesh(&mut chunks, passes, &mut mesh.geometry)?;
             }
             SKELETON => mesh.skeleton = Some(chunks.name()?),
@@ -53,7 +54,11 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
         }
     }
     // The bounds are always written, and come after the submeshes.
-    if has_bounds { Ok(mesh) } else { Err(MeshFault::Cut) }
+    if has_bounds {
+        Ok(Mesh { coordinates: chunks.coordinates, ..mesh })
+    } else {
+        Err(MeshFault::Cut)
+    }
 }
 
 /// One level of detail of a submesh.
@@ -126,10 +131,12 @@ fn buffers(chunks: &mut Chunks<'_, '_>, unpacker: &mut Unpacker) -> Step {
 
 /// The elements follow each other without gaps, and sets of texture coordinates go by that order.
 fn declaration(chunks: &mut Chunks<'_, '_>, source: u8) -> Step<Vec<Element>> {
+    chunks.coordinates.start_vertices(false);
     let (mut elements, mut offset) = (Vec::new(), 0);
     for place in 0..chunks.u8()? {
         let storage = Storage::numbered(chunks.u8()?.into(), chunks.types);
         let (meaning, index) = (chunks.u8()?.into(), u16::from_be_bytes([source, place]));
+        chunks.coordinates.element(meaning);
         chunks.keep(&mut elements, Element { storage, meaning, index, offset });
         offset += storage.size() as usize;
     }

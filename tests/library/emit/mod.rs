@@ -15,6 +15,8 @@ mod images;
 #[cfg(feature = "export")]
 mod into;
 #[cfg(feature = "export")]
+mod material_json;
+#[cfg(feature = "export")]
 mod models;
 #[cfg(feature = "export")]
 mod motion;
