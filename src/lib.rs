@@ -153,7 +153,7 @@ pub mod translate {
 pub mod export {
     pub use crate::emit::export::{Export, ModelError};
     #[cfg(feature = "export")]
-    pub use crate::emit::export::{GltfExporter, gltf, gltf_into, mtl};
+    pub use crate::emit::export::{GltfExporter, datablocks, gltf, gltf_into, mtl};
     #[cfg(feature = "sdf")]
     pub use crate::{emit::sdf_report::SdfReport, gazebo::SdfConverter};
 }

@@ -22,6 +22,9 @@ pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
         if reads_back && !source.decoding().has_undecodable_bytes {
             fault.set_fix(Some(Fix::safe([Edit::resave(&source)])));
         }
+        if fault.is_error() {
+            continue;
+        }
         let bytewise = String::from_iter(source.bytes().iter().copied().map(char::from));
         let [meant, read] = [&source, &Source::new(source.name(), bytewise)]
             .map(|source| outline(&parse(source, options)));
@@ -50,6 +53,7 @@ pub(super) fn check_characters(checker: &mut Checker<'_>) {
         if encoding.is_utf8()
             || encoding.is_utf16()
             || source.text().is_ascii()
+            || checker.compiled.is_json(source)
             || Grammar::of(source.name(), options.dialect).reads_lines()
         {
             continue;

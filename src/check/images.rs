@@ -31,6 +31,7 @@ impl Images {
             let has_reader = match fault {
                 ImageFault::NoCodec(plugins) => !plugins.is_empty(),
                 ImageFault::Variant { needs_freeimage, .. } => *needs_freeimage,
+                ImageFault::NotBuilt(_) => true,
                 _ => false,
             };
             let may_load = has_reader && checker.options.platform.plugins.is_empty();
@@ -63,6 +64,10 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
             };
             (format!("the usual build of {} has no codec for {extension}", dialect.engine()), help)
         }
+        ImageFault::NotBuilt(format) => (
+            format!("the usual build of {} has no codec for {}", dialect.engine(), format.name),
+            "convert it to PNG or DDS, or build the engine with that codec".to_owned(),
+        ),
         ImageFault::Variant { phrase, needs_freeimage: true } => (
             format!("it is {phrase}, which stb_image does not read"),
             "convert it to PNG, or load the plug-in Codec_FreeImage and say so with the option \

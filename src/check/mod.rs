@@ -44,7 +44,6 @@ mod uniforms;
 mod vicinity;
 
 use crate::base::diagnostic::code;
-use crate::compiler::translate::Event;
 use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
@@ -82,13 +81,7 @@ impl Compiler {
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
         bytes::weigh_marks(&mut compiled.diagnostics, &self.options);
-        let in_json = compiled.names().json().datablocks.iter().map(|it| it.name.name.clone());
-        for name in Vec::from_iter(in_json) {
-            compiled.registry.apply(Event::NameDatablock(name));
-        }
         let mut checker = Checker::new(&self.options, &compiled);
-        let own = compiled.names().json().faults.iter().filter(|(_, is_included)| !is_included);
-        checker.sink.extend(own.map(|(fault, _)| fault.clone()));
         checker.sink.extend(lines.diagnostics.into_vec());
         let mut users = files::check(&mut checker);
         groups::check_imports(&mut checker, &lines.imports);

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::vicinity;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::text::split_path;
-use crate::compiler::loader::{has_script_extension, read_whole};
+use crate::compiler::json::Places;
+use crate::compiler::loader::{has_script_extension, is_json_material, read_whole};
 use crate::compiler::model::ResourceKind;
 use crate::names::{Kind, kind_of};
 use crate::project::list_beside;
@@ -109,9 +110,18 @@ impl Search<'_> {
                 note(name, true);
             }
         }
-        let may_define = has_script_extension(file) && !self.missing_definitions.is_empty();
+        let is_json = self.parser.dialect().has_datablocks() && is_json_material(file);
+        let may_define =
+            (has_script_extension(file) || is_json) && !self.missing_definitions.is_empty();
         let Some(source) = (may_define && self.bytes_left > 0).then(read).flatten() else { return };
         self.bytes_left = self.bytes_left.saturating_sub(source.text().len());
+        if is_json {
+            let places = Places::of(&source);
+            let names = places.iter().flat_map(Places::datablocks).map(|(name, _)| name);
+            let is_missing =
+                |name: &&str| self.missing_definitions.contains(&(ResourceKind::Material, name));
+            return names.filter(is_missing).for_each(|name| note(name, false));
+        }
         for object in self.parser.parse(source).objects().filter(|it| !it.is_abstract()) {
             if let (Kind::Resource(kind), Some(name)) = (kind_of(object.class_id()), object.name())
                 && self.missing_definitions.contains(&(kind, name))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::compiler::loader::{Catalogue, has_script_extension};
+use crate::compiler::loader::{Catalogue, has_script_extension, is_json_material};
 use crate::edit::save::Changes;
 use crate::emit::depfile::depfile;
 
@@ -26,7 +26,9 @@ impl<'a> Depfile<'a> {
         let folder_of = |file: &Path| file.parent().unwrap_or(file).join(".").canonicalize().ok();
         let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
         // A build folder changes with every other target. It counts only if it holds scripts.
-        let scripts = inputs.iter().filter(|input| has_script_extension(input));
+        let scripts = inputs.iter().filter(|input| {
+            has_script_extension(input) || is_json_material(&input.to_string_lossy())
+        });
         let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
         let script_folders = script_folders.iter().flat_map(|it| it.join(".").canonicalize());
         let with_scripts: Vec<_> = script_folders.filter(|it| written_to.contains(it)).collect();

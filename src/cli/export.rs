@@ -9,7 +9,7 @@ use super::flags::Group;
 use super::{Failure, Outcome, report};
 use crate::Diagnostic;
 use crate::base::diagnostic::count;
-use crate::compiler::loader::Catalogue;
+use crate::compiler::loader::{Catalogue, is_json_material};
 use crate::edit::save::Changes;
 use crate::emit::export;
 
@@ -43,6 +43,8 @@ enum Target {
     Gltf,
     /// A Wavefront material library
     Mtl,
+    /// Ogre-Next's datablocks, as a .material.json. The materials of OGRE 1.x are converted
+    Datablocks,
 }
 
 impl Export {
@@ -52,6 +54,7 @@ impl Export {
         let gltf = export::GltfExporter::default().embed(self.embed).preview(self.preview);
         let export = match (target, &self.into) {
             (Target::Mtl, _) => export::mtl(&compiled, &self.output),
+            (Target::Datablocks, _) => export::datablocks(&compiled, &self.output),
             (Target::Gltf, Some(model)) => gltf.fill_in(&compiled, model, &self.output)?,
             (Target::Gltf, None) => gltf.export(&compiled, &self.output),
         };
@@ -92,20 +95,20 @@ impl Export {
         let named = match extension.to_str() {
             Some("gltf" | "glb") => Some(Target::Gltf),
             Some("mtl") => Some(Target::Mtl),
+            _ if is_json_material(&self.output.to_string_lossy()) => Some(Target::Datablocks),
             _ => None,
         };
+        let is_for_others = self.to.or(named).is_some_and(|target| target != Target::Gltf);
         let fault = match (self.to, named) {
             (Some(to), Some(named)) if to != named => "--to and OUT's extension name two formats",
-            (Some(Target::Mtl), _) | (_, Some(Target::Mtl)) if self.into.is_some() => {
-                "--into fills in glTF models only"
-            }
-            (Some(Target::Mtl), _) | (_, Some(Target::Mtl)) if self.embed || self.preview => {
+            _ if is_for_others && self.into.is_some() => "--into fills in glTF models only",
+            _ if is_for_others && (self.embed || self.preview) => {
                 "--embed and --preview are for glTF only"
             }
             // Any other file beside a model may be one of its buffers.
             (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",
             (Some(target), _) | (_, Some(target)) => return Ok(target),
-            (None, None) => "give --to, or an OUT that ends in .gltf, .glb or .mtl",
+            (None, None) => "give --to, or an OUT that ends in .gltf, .glb, .mtl or .material.json",
         };
         Err(Failure::Misuse(fault.to_owned()))
     }

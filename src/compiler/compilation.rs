@@ -5,11 +5,13 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::base::class::Class;
 use crate::compiler::ast::{self, ObjectId};
-use crate::compiler::loader::{Catalogue, File, Home};
+use crate::compiler::json::Kept;
+use crate::compiler::loader::{Catalogue, File, Home, is_json_material};
 use crate::compiler::model::{Definition, ResourceKind, Untyped};
 use crate::compiler::translate::{AnyOutput, Registry};
 use crate::{Diagnostic, Dialect, Source, Span};
@@ -18,7 +20,8 @@ use crate::{Diagnostic, Dialect, Source, Span};
 /// everything that was intact is here.
 ///
 /// A look-up by name finds the last definition of that name, even one from an
-/// [included](crate::CompilerBuilder::include) loader. The lists leave included ones out.
+/// [included](crate::CompilerBuilder::include) loader. Of datablocks it finds the first, which is
+/// the one that Ogre-Next keeps. The lists leave included ones out.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::default()
@@ -38,6 +41,7 @@ pub struct Compilation {
     pub(crate) untyped: Vec<Untyped>,
     /// The templates that nothing inherits from.
     pub(crate) unused_bases: Vec<Template>,
+    pub(crate) from_json: FromJson,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) uncompiled_programs: usize,
     /// What a later layer has worked out from this result, so that it does so only once.
@@ -54,6 +58,30 @@ pub(crate) struct ScriptRecord {
     pub(crate) definitions: Range<usize>,
     pub(crate) home: Home,
     pub(crate) is_included: bool,
+}
+
+/// What the `.material.json` files give beside their definitions.
+#[derive(Default)]
+pub(crate) struct FromJson {
+    /// The objects of other types, each with the place of its script.
+    pub(crate) kept: Vec<(Kept, usize)>,
+    /// The place in `kept` of the first datablock of each name.
+    places: HashMap<SmolStr, usize>,
+    /// Why some files could not be read. These may define, or use, any name.
+    pub(crate) unread: Vec<Diagnostic>,
+}
+
+impl FromJson {
+    pub(super) fn keep(&mut self, kept: Kept, script: usize) {
+        if kept.is_datablock {
+            self.places.entry(kept.name.name.clone()).or_insert(self.kept.len());
+        }
+        self.kept.push((kept, script));
+    }
+
+    pub(crate) fn kept_datablock(&self, name: &str) -> Option<&(Kept, usize)> {
+        self.kept.get(*self.places.get(name)?)
+    }
 }
 
 /// A top-level object that is good only as a base.
@@ -101,6 +129,11 @@ impl Compilation {
     /// The scripts that were compiled, in load order.
     pub fn sources(&self) -> impl Iterator<Item = &Source> + Clone {
         self.scripts.iter().filter(|script| !script.is_included).map(|script| &script.source)
+    }
+
+    /// Whether a file of this compilation was read as JSON, and so has no statements.
+    pub(crate) fn is_json(&self, source: &Source) -> bool {
+        self.dialect.has_datablocks() && is_json_material(source.name())
     }
 
     /// Every definition, in the order in which they were built.

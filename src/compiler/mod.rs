@@ -9,6 +9,7 @@ mod builder;
 mod collections;
 mod compilation;
 pub mod dictionary;
+pub(crate) mod json;
 pub(crate) mod lineage;
 pub mod listener;
 pub mod loader;

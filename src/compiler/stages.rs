@@ -42,7 +42,12 @@ pub(super) fn compile<I: Inspector>(
         let mut run = Run::new(options, &files, &resolver, workers, roots.len());
         let mut built = Built::new(options, budget, &mut inspector);
         let mut slots = Vec::new();
-        for batch in roots.chunks(workers.batch_size()) {
+        let of_one_kind = roots.chunk_by(|a, b| a.json().is_some() == b.json().is_some());
+        for batch in of_one_kind.flat_map(|roots| roots.chunks(workers.batch_size())) {
+            if batch[0].json().is_some() {
+                run.each_json(batch, |run, file| built.read_json(file, run));
+                continue;
+            }
             slots.resize_with(batch.len(), Slot::new);
             let prepare = |script: &_| Built::translate_early(script, options, budget);
             run.in_order(batch, &slots, prepare, |run, turn| match turn {
@@ -66,7 +71,7 @@ pub(super) fn resolve(
 ) -> Resolved {
     let catalogue = compiler.files();
     let own = catalogue.scripts().filter(|file| given.is_none() && !file.is_included());
-    let listed = own.filter(|&file| is_wanted(file)).collect();
+    let listed = own.filter(|&file| !file.is_json() && is_wanted(file)).collect();
     let work = Work { compiler, listed, given: given.map(Arc::new) };
     let forest = work.attempt(|workers, budget| {
         Forest::new(work.arena(), |arena| {

@@ -109,8 +109,8 @@ impl<'n> Outside<'n> {
     /// Looks for `words` in the scripts outside that use one of the project's top-level objects,
     /// and so may inherit from it.
     pub(super) fn in_heirs(project: &Project, compiled: &Compilation, words: &[&'n str]) -> Self {
-        let scripts =
-            Vec::from_iter(compiled.sources().map(|it| project.compiler.parse(it.clone())));
+        let sources = compiled.sources().filter(|source| !compiled.is_json(source));
+        let scripts = Vec::from_iter(sources.map(|it| project.compiler.parse(it.clone())));
         let objects = scripts.iter().flat_map(|script| script.objects()).filter_map(own_name);
         let bases = objects.map(|(name, _)| name).filter(|name| !name.is_empty());
         let all = Vec::from_iter(HashSet::from_iter(bases.chain(words.iter().copied())));

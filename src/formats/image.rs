@@ -20,6 +20,8 @@ pub(crate) enum ImageFault {
     StandIn(StandIn),
     /// The plug-ins that have a codec for its extension, of which none is loaded.
     NoCodec(Vec<Plugin>),
+    /// The engine has a codec for its content, but only in a build that asks for that.
+    NotBuilt(&'static Format),
     /// What the content is instead, if that is known.
     OtherContent(Option<&'static Format>),
     /// The codec reads its format, but not the variant that this phrase names.
@@ -152,6 +154,7 @@ impl Codecs {
         if format.readers.is_empty() {
             let is_built = match format.name {
                 "ASTC" => self.dialect.reads_astc_images(),
+                "KTX" | "PKM" => self.dialect.reads_etc_images(),
                 "OITD" => self.dialect.reads_oitd_images(),
                 _ => true,
             };
@@ -162,6 +165,15 @@ impl Codecs {
 
     fn read(&self, extension: &str, header: &[u8]) -> Result<(), ImageFault> {
         let content = FORMATS.iter().find(|format| format.fits.is_some_and(|fits| fits(header)));
+        if let Some(content) = content.filter(|_| self.dialect.finds_codec_by_content()) {
+            match self.codec(content) {
+                // That is the one codec which cannot be asked whether it knows the content.
+                Some(Codec::From(Plugin::Stbi)) => {}
+                Some(_) => return Ok(()),
+                None if content.readers.is_empty() => return Err(ImageFault::NotBuilt(content)),
+                None => {}
+            }
+        }
         let extension = extension.to_ascii_lowercase();
         let mut named = FORMATS.iter().filter(|format| format.extensions.contains(&&*extension));
         let chosen = named.clone().find_map(|format| Some((format, self.codec(format)?)));

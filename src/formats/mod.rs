@@ -1,12 +1,9 @@
-//! Readers of the files beside the scripts: meshes, scenes, shaders, JSON materials and images.
+//! Readers of the files beside the scripts: meshes, scenes, shaders and images.
 //!
 //! Each takes only the names and facts that a check needs. Compiling calls none of them.
 
 pub(crate) mod image;
 mod image_variants;
-mod json_materials;
-#[cfg(feature = "json")]
-mod json_reader;
 pub(crate) mod mesh;
 pub(crate) mod scene;
 pub(crate) mod shader;
@@ -14,5 +11,4 @@ mod stand_in;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-pub(crate) use json_materials::{JsonDatablock, JsonMaterials};
 pub(crate) use stand_in::StandIn;

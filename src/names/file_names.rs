@@ -16,6 +16,8 @@ pub(crate) struct FileNames {
     pub(super) names: Vec<Name>,
     /// Only a mesh has any.
     pub(crate) flaws: Flaws,
+    /// The materials of a mesh's submeshes that have no texture coordinates.
+    pub(crate) without_coordinates: Vec<String>,
     /// The root element of a scene that states no version.
     pub(crate) unversioned: Option<Span>,
     /// Why the names are not known.
@@ -60,8 +62,9 @@ impl FileNames {
     }
 
     pub(super) fn read(kind: ResourceKind, file: File<'_>) -> Self {
-        let (names, flaws, unversioned, fault) = Default::default();
-        let mut read = Self { span: file.span(), names, flaws, unversioned, fault };
+        let (names, flaws, without_coordinates, unversioned, fault) = Default::default();
+        let mut read =
+            Self { span: file.span(), names, flaws, without_coordinates, unversioned, fault };
         read.fault = read.fill(kind, file).err();
         read.names.retain(|it| !it.name.is_empty());
         read
@@ -72,6 +75,9 @@ impl FileNames {
             ResourceKind::Mesh => {
                 let mesh = mesh::read(file)?;
                 self.flaws = mesh.flaws;
+                let submeshes = mesh.materials.iter().zip(mesh.coordinates.of_submeshes());
+                let bare = submeshes.filter(|(_, has_coordinates)| !has_coordinates);
+                self.without_coordinates = bare.map(|(material, _)| material.clone()).collect();
                 self.add(ResourceKind::Material, mesh.materials.iter().cloned());
                 self.add(ResourceKind::Skeleton, mesh.skeleton);
                 self.add(kind, mesh.lod_meshes);

@@ -58,7 +58,8 @@ impl Names<'_> {
         let loses_names =
             |fault: &&Diagnostic| fault.is_among(&[code::LIMIT_EXCEEDED, code::OTHER_DIALECT]);
         let in_scripts = self.compiled.diagnostics().iter().filter(loses_names);
-        let in_json = self.json().faults.iter().map(|(fault, _)| fault);
+        let in_json =
+            self.compiled.from_json.unread.iter().filter(move |fault| !loses_names(fault));
         in_scripts.chain(in_json).chain(&*self.compiled.catalogue.unlistable).cloned().map(Gap::of)
     }
 }

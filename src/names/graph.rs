@@ -1,16 +1,17 @@
 //! Who uses which name, and what the name leads to.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
 use super::file_names::FileNames;
 use crate::compiler::dictionary::Link;
+use crate::compiler::json::Kept;
 use crate::compiler::loader::{File, FileId, Found, Home};
 use crate::compiler::model::material::{FACE_SUFFIXES, with_suffix};
 use crate::compiler::model::{Reference, ResourceKind};
 use crate::compiler::translate::CustomUse;
-use crate::formats::{JsonDatablock, JsonMaterials, mesh, scene};
+use crate::formats::{mesh, scene};
 use crate::{Compilation, Span};
 
 pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
@@ -24,8 +25,6 @@ pub(crate) struct Names<'a> {
 
 #[derive(Default)]
 struct FilesRead {
-    /// With the place of the last datablock of each name.
-    json: OnceLock<(JsonMaterials, HashMap<String, usize>)>,
     files: boxcar::Vec<Arc<FileNames>>,
     places: Mutex<HashMap<(ResourceKind, FileId), usize>>,
 }
@@ -35,7 +34,8 @@ struct FilesRead {
 pub(crate) enum Node<'a> {
     /// By its place in the registry.
     Definition(usize),
-    JsonDatablock(&'a JsonDatablock),
+    /// An object of another type in JSON, with the place of its script.
+    Kept(&'a Kept, usize),
     File(ResourceKind, File<'a>),
     /// An object of the application's own class, with the place of its script.
     Custom(&'a CustomUse, usize),
@@ -76,20 +76,6 @@ impl Compilation {
 }
 
 impl<'a> Names<'a> {
-    fn json_by_name(self) -> &'a (JsonMaterials, HashMap<String, usize>) {
-        self.read.json.get_or_init(|| {
-            let read = || JsonMaterials::read(&self.compiled.catalogue);
-            let json = self.compiled.dialect.has_datablocks().then(read).unwrap_or_default();
-            let places = json.datablocks.iter().map(|it| it.name.to_string()).zip(0..).collect();
-            (json, places)
-        })
-    }
-
-    /// The datablocks beside the scripts.
-    pub(crate) fn json(self) -> &'a JsonMaterials {
-        &self.json_by_name().0
-    }
-
     /// The meshes that the project loads, apart from included ones.
     pub(crate) fn meshes(self) -> impl Iterator<Item = File<'a>> {
         self.own_files(mesh::is_mesh)
@@ -113,10 +99,9 @@ impl<'a> Names<'a> {
 
     /// Every definition in a script or in JSON, included ones too.
     pub(crate) fn definitions(self) -> impl Iterator<Item = Node<'a>> {
-        let in_scripts = (0..self.compiled.registry.definitions.len()).map(Node::Definition);
-        in_scripts
-            .chain(self.json().datablocks.iter().map(Node::JsonDatablock))
-            .chain(self.custom())
+        let built = (0..self.compiled.registry.definitions.len()).map(Node::Definition);
+        let kept = self.compiled.from_json.kept.iter().map(|(kept, at)| Node::Kept(kept, *at));
+        built.chain(kept).chain(self.custom())
     }
 
     /// The uses come in the order of their scripts.
@@ -134,9 +119,10 @@ impl<'a> Names<'a> {
             Node::Definition(index) => {
                 self.compiled.scripts[self.compiled.script_of(index)].is_included
             }
-            Node::JsonDatablock(datablock) => datablock.is_included,
             Node::File(_, file) => file.is_included(),
-            Node::Custom(_, script) => self.compiled.scripts[script].is_included,
+            Node::Kept(_, script) | Node::Custom(_, script) => {
+                self.compiled.scripts[script].is_included
+            }
         }
     }
 
@@ -151,7 +137,7 @@ impl<'a> Names<'a> {
         let compiled = self.compiled;
         let header = match user {
             Node::Definition(index) => compiled.registry.definitions[index].span(),
-            Node::JsonDatablock(datablock) => datablock.name.span.as_ref(),
+            Node::Kept(kept, _) => kept.name.span.as_ref(),
             Node::Custom(used, _) => Some(&used.header),
             Node::File(..) => None,
         };
@@ -171,9 +157,9 @@ impl<'a> Names<'a> {
                 let references = compiled.registry.definitions[index].references();
                 references.filter_map(|it| of_reference(home, it)).collect()
             }
-            Node::JsonDatablock(JsonDatablock { images, home, .. }) => {
+            Node::Kept(Kept { images, .. }, script) => {
                 let images = images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it));
-                images.filter_map(|it| of_reference(*home, it)).collect()
+                images.filter_map(|it| of_reference(compiled.scripts[script].home, it)).collect()
             }
             Node::File(kind, file) if FileNames::are_in(kind) => {
                 let FileNames { span, names, .. } = self.in_file(kind, file);
@@ -200,10 +186,11 @@ impl<'a> Names<'a> {
 
     /// What the name of a definition leads to.
     pub(crate) fn definition(self, kind: ResourceKind, name: &str) -> Target<'a> {
-        let (registry, (json, places)) = (&self.compiled.registry, self.json_by_name());
-        let in_json =
-            || places.get(name).filter(|_| kind.as_referred_to() == ResourceKind::Material);
-        let in_json = || in_json().map(|&place| Node::JsonDatablock(&json.datablocks[place]));
+        let Compilation { registry, from_json, .. } = self.compiled;
+        let in_json = || {
+            let (kept, script) = from_json.kept_datablock(name)?;
+            (kind.as_referred_to() == ResourceKind::Material).then_some(Node::Kept(kept, *script))
+        };
         match registry.index_of(kind, name).map(Node::Definition).or_else(in_json) {
             Some(node) => Target::Definition(node),
             None if registry.has(kind, name) => Target::BuiltIn,

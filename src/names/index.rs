@@ -6,9 +6,9 @@ use super::graph::{Names, Node};
 use super::occurrence::{Kind, Occurrence, Owner, Place, Role};
 use super::scripts;
 use crate::compiler::ast::Word;
+use crate::compiler::json::JOBS;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
-use crate::formats::JsonDatablock;
 
 pub(crate) struct Index {
     /// A line that is inherited has one for each heir.
@@ -43,23 +43,39 @@ impl Index {
                 owner: Some(owner.clone()),
             }));
         }
-        names.json().datablocks.iter().for_each(|datablock| index.add_json_datablock(datablock));
+        let own = names.definitions().filter(|&node| !names.is_included(node));
+        own.for_each(|node| index.add_json(names, node));
         index
     }
 
-    fn add_json_datablock(&mut self, JsonDatablock { name, images, .. }: &JsonDatablock) {
-        let owner =
-            Owner { class: ResourceKind::Datablock.to_string().into(), name: name.name.clone() };
-        let images = images.iter().map(|image| (ResourceKind::Texture, Role::Reference, image));
-        for (kind, role, link) in images.chain([(ResourceKind::Material, Role::Definition, name)]) {
-            self.occurrences.extend(link.span.clone().map(|span| Occurrence {
-                kind: Kind::Resource(kind),
-                name: link.name.clone(),
-                role,
-                place: Place::Script(Word::in_json(span)),
-                owner: Some(owner.clone()),
-            }));
-        }
+    /// Adds the names in an object of a `.material.json`.
+    fn add_json(&mut self, names: Names<'_>, node: Node<'_>) {
+        let compiled = names.compiled;
+        let (name, header, is_datablock) = match node {
+            Node::Definition(index) => {
+                let definition = &compiled.registry.definitions[index];
+                (definition.name(), definition.span(), true)
+            }
+            Node::Kept(kept, _) => (&*kept.name, kept.name.span.as_ref(), kept.is_datablock),
+            _ => return,
+        };
+        let Some(header) = header.filter(|header| compiled.is_json(header.source())) else {
+            return;
+        };
+        let class = if is_datablock { ResourceKind::Datablock.to_string() } else { JOBS.into() };
+        let owner = Owner { class: class.into(), name: name.into() };
+        let own = is_datablock.then_some((ResourceKind::Material, Role::Definition, name, header));
+        // An alias can stand for an image that is written in an `hlms` block.
+        let uses =
+            names.uses_by(node).into_iter().filter(|used| compiled.is_json(used.span.source()));
+        let uses = uses.map(|used| (used.kind, Role::Reference, used.name, used.span));
+        self.occurrences.extend(uses.chain(own).map(|(kind, role, name, span)| Occurrence {
+            kind: Kind::Resource(kind),
+            name: name.into(),
+            role,
+            place: Place::Script(Word::in_json(span.clone())),
+            owner: Some(owner.clone()),
+        }));
     }
 
     pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> + Clone {

@@ -72,8 +72,13 @@ impl Compilation {
         let suspects = scripts.iter().filter(|(_, script)| may_hide(script.source()));
         let suspects: HashSet<_> = suspects.map(|(label, _)| *label).collect();
 
+        // A fault in JSON costs the engine the whole file.
+        let in_json = headers.iter().map(Span::source).filter(|source| self.is_json(source));
+        let in_json = HashSet::from_iter(in_json.map(Source::label));
+
         let matters = |span: &Span| {
             suspects.contains(span.source().label())
+                || in_json.contains(span.source().label())
                 || lineage.objects_touched_by(span).any(|object| needed.contains(&object))
         };
         let is_in_program = |span: &Span| {

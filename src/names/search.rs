@@ -14,6 +14,7 @@ use crate::base::class::Class;
 use crate::base::diagnostic::code;
 use crate::base::source::encoding::is_binary;
 use crate::base::text::split_path;
+use crate::compiler::json::Places;
 use crate::compiler::loader::{Asset, Catalogue, File, has_script_extension};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::syntax::{self, Grammar, NodeKind};
@@ -244,6 +245,10 @@ impl Search<'_> {
             _ if is_binary(&start) || starts_stream(&start) => {
                 self.compressed_or_not(file, &start)?
             }
+            _ if file.is_json() => {
+                self.json(file, &file.decode(file.read()?));
+                return Ok(());
+            }
             _ if is_script => {
                 self.script(file, file.decode(file.read()?));
                 return Ok(());
@@ -365,6 +370,21 @@ impl Search<'_> {
                     Some(&source),
                 ));
             }
+        }
+    }
+
+    fn json(&mut self, file: File<'_>, source: &Source) {
+        self.coverage.scripts += 1;
+        self.coverage.has_undecodable_text |= source.decoding().has_undecodable_bytes;
+        let places = Places::of(source);
+        let headers = places.iter().flat_map(Places::datablocks);
+        let headers = foldhash::HashSet::from_iter(headers.map(|(_, header)| header.range()));
+        for found in self.automaton.find_overlapping_iter(source.text()) {
+            let (pattern, range) = (found.pattern().as_usize(), found.range());
+            let is_header = headers.contains(&range);
+            let context = if is_header { Context::Header(Class::Datablock) } else { Context::Text };
+            let (bytes, source) = (source.text().as_bytes(), Some(source));
+            (self.visit)(&Mention { pattern, file, context, bytes, range, source });
         }
     }
 

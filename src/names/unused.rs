@@ -163,8 +163,11 @@ impl UnusedSearch {
         let uses = compiled.names().uses().filter(|it| it.kind == ResourceKind::Material);
         let referred_to: HashSet<_> = uses.map(|it| it.name).collect();
         let in_scripts = compiled.definitions().iter().map(|it| (it.kind(), it.name(), it.span()));
-        let in_json = compiled.names().json().datablocks.iter().filter(|it| !it.is_included);
-        let in_json = in_json.map(|it| (ResourceKind::Datablock, &*it.name, it.name.span.as_ref()));
+        let kept = compiled.from_json.kept.iter();
+        let kept =
+            kept.filter(|(kept, at)| kept.is_datablock && !compiled.scripts[*at].is_included);
+        let in_json =
+            kept.map(|(kept, _)| (ResourceKind::Datablock, &*kept.name, kept.name.span.as_ref()));
         let unnamed = in_scripts.chain(in_json).filter(|(kind, name, _)| {
             kind.as_referred_to() == ResourceKind::Material
                 && !name.is_empty()

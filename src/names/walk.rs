@@ -82,12 +82,7 @@ impl Project {
 impl<'a> Names<'a> {
     fn needed_by_own(self, is_selected: impl Fn(&Source) -> bool) -> Dependencies {
         let scripts = self.compiled.scripts.iter().enumerate().filter(|(_, it)| !it.is_included);
-        let definitions = self.definitions().filter(|&node| match node {
-            Node::JsonDatablock(it) if !it.name.span.iter().any(|it| is_selected(it.source())) => {
-                false
-            }
-            _ => !self.is_included(node),
-        });
+        let definitions = self.definitions().filter(|&node| !self.is_included(node));
         let models = self
             .models()
             .filter(|it| matches!(it, Node::File(_, file) if is_selected(file.span().source())));
@@ -133,9 +128,7 @@ impl Identity {
         Some(match node {
             Node::Definition(index) => Self::Definition(index),
             Node::File(kind, file) => Self::File(kind, file.id()),
-            Node::JsonDatablock(datablock) => {
-                Self::Place(datablock.name.span.as_ref()?.start_point())
-            }
+            Node::Kept(kept, _) => Self::Place(kept.name.span.as_ref()?.start_point()),
             // Several heirs can inherit the line with a name, so each use is followed.
             Node::Custom(..) => return None,
         })
@@ -146,7 +139,7 @@ impl<'a> Walk<'a> {
     pub(crate) fn new(names: Names<'a>) -> Self {
         let (nodes, seen, scripts, listed, namesakes) = Default::default();
         // A JSON file that is not read may define what is missing.
-        let gaps = Vec::from_iter(names.json().faults.iter().map(|(fault, _)| fault.clone()));
+        let gaps = names.compiled.from_json.unread.clone();
         Self { names, nodes, seen, scripts, listed, gaps, namesakes }
     }
 
@@ -177,11 +170,11 @@ impl<'a> Walk<'a> {
                 let source = &compiled.scripts[script].source;
                 self.listed.insert(Dependency::in_source(Some(built.kind()), built.name(), source));
             }
-            Node::JsonDatablock(datablock) => {
-                let Some(span) = &datablock.name.span else { return };
-                let kind = Some(ResourceKind::Datablock);
-                self.listed.insert(of_script(span.source()));
-                self.listed.insert(Dependency::in_source(kind, &datablock.name, span.source()));
+            Node::Kept(kept, script) => {
+                self.scripts.insert(script);
+                let (kind, source) = (ResourceKind::Datablock, &compiled.scripts[script].source);
+                let datablock = || Dependency::in_source(Some(kind), &kept.name, source);
+                self.listed.extend(kept.is_datablock.then(datablock));
             }
             Node::File(kind, file) => {
                 if let ResourceKind::Mesh | ResourceKind::Scene = kind {
@@ -223,6 +216,10 @@ impl<'a> Walk<'a> {
     fn namesake_meant_by(&self, used: &Use<'a>, last: usize) -> usize {
         let compiled = self.names.compiled;
         let definitions = &compiled.registry.definitions;
+        // All groups share their datablocks, and the registry has the one that Ogre-Next keeps.
+        if definitions[last].kind() == ResourceKind::Datablock {
+            return last;
+        }
         let key = |index: usize| (definitions[index].kind(), definitions[index].name());
         let namesakes = self.namesakes.get_or_init(|| {
             let mut earlier = HashMap::<_, Vec<_>>::default();
@@ -254,13 +251,10 @@ impl<'a> Walk<'a> {
         let names = self.names;
         let script_of = |node| match node {
             Node::Definition(index) => Some(names.compiled.script_of(index)),
-            Node::Custom(_, script) => Some(script),
-            Node::JsonDatablock(_) | Node::File(..) => None,
+            Node::Kept(_, script) | Node::Custom(_, script) => Some(script),
+            Node::File(..) => None,
         };
-        let source_of = |node| match node {
-            Node::JsonDatablock(datablock) => Some(datablock.name.span.as_ref()?.source()),
-            _ => Some(&names.compiled.scripts[script_of(node)?].source),
-        };
+        let source_of = |node| Some(&names.compiled.scripts[script_of(node)?].source);
         let mut by_file = HashMap::<_, Vec<_>>::default();
         for node in names.definitions().filter(|&node| !names.is_included(node)) {
             by_file.entry(source_of(node).map(Source::label)).or_default().push(node);

@@ -147,8 +147,8 @@ fn placed_tables() -> Vec<Table> {
 }
 
 /// Every value of their holder has these parts, so its table has their rows.
-const LISTED_WITH_THEIR_HOLDER: [&str; 4] =
-    ["NodeContents", "ParticleRenderer", "Sampling", "ShadowMap"];
+const LISTED_WITH_THEIR_HOLDER: [&str; 6] =
+    ["Blendblock", "Macroblock", "NodeContents", "ParticleRenderer", "Sampling", "ShadowMap"];
 
 const INTRODUCTION: &str = "\
 # Properties

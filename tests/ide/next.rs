@@ -52,3 +52,51 @@ fn a_datablock_is_shown_as_it_is_compiled() {
     let shown = project().ask("hover", "a.material", text, json!({})).to_string();
     assert!(shown.contains("roughness 0.5") && shown.contains("from `Base`"), "{shown}");
 }
+
+const JSON: &str = r#"{ "samplers": { "Tiled": { "u": "wrap" } },
+"pbs": { "Brick": { "roughness": { "value": 0.5 },
+"diffuse": { "texture": "a.png", "sampler": "Tiled" } } } }"#;
+
+/// The answer about the last place at which `word` stands in the JSON.
+fn ask_in_json(client: &mut Client, method: &str, word: &str) -> serde_json::Value {
+    let (before, after) = JSON.split_at(JSON.rfind(word).unwrap() + 1);
+    client.ask(
+        method,
+        "b.material.json",
+        &format!("{before}¦{after}"),
+        json!({ "newName": "Clay" }),
+    )
+}
+
+#[test]
+fn names_and_keys_in_json_are_explained() {
+    let mut client = project();
+    for (word, wanted) in [
+        ("Brick", "roughness 0.5"),
+        ("value", "`roughness` in an `hlms` block"),
+        ("u\"", "`mirror`"),
+        ("Tiled", "wrap"),
+    ] {
+        let shown = ask_in_json(&mut client, "hover", word).to_string();
+        assert!(shown.contains(wanted), "{word}: {shown}");
+    }
+}
+
+#[test]
+fn a_block_is_found_and_a_datablock_is_renamed_in_json() {
+    let mut client = project();
+    let found = ask_in_json(&mut client, "definition", "Tiled");
+    assert_eq!(client.places(&found), ["b.material.json 0:17"]);
+    assert!(ask_in_json(&mut client, "rename", "Brick").to_string().contains("Clay"));
+    assert_eq!(ask_in_json(&mut client, "documentSymbol", "Brick")[0]["name"], "Brick");
+    for method in ["formatting", "completion"] {
+        assert_eq!(ask_in_json(&mut client, method, "Brick"), json!(null), "{method}");
+    }
+}
+
+#[test]
+fn unsaved_json_is_checked() {
+    let mut client = project();
+    client.open("b.material.json", r#"{ "unlit": { "Sky": { "difuse": [0, 0, 1] }, } }"#);
+    client.expect("b.material.json", &["unknown-property", "invalid-json"]);
+}

@@ -9,6 +9,8 @@ mod formatter;
 mod invariants;
 #[path = "../../src/base/kinds.rs"]
 mod kinds;
+#[cfg(feature = "export")]
+mod material_json;
 mod meaning;
 mod mending;
 #[path = "../../benches/workloads/mesh.rs"]

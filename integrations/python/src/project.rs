@@ -158,6 +158,10 @@ impl Project {
     fn export_mtl(&self, py: Python<'_>, output: PathBuf) -> PyResult<Vec<Described>> {
         py.detach(|| self.save(&output, export::mtl(&self.compiled, &output)))
     }
+
+    fn export_datablocks(&self, py: Python<'_>, output: PathBuf) -> PyResult<Vec<Described>> {
+        py.detach(|| self.save(&output, export::datablocks(&self.compiled, &output)))
+    }
 }
 
 impl Project {

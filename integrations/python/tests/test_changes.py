@@ -126,3 +126,11 @@ def test_a_path_selects_within_its_project(write):
     assert not ogre_script.compile("sub").diagnostics
     assert ogre_script.compile("sub", no_config=True).diagnostics
     assert [it.path.name for it in ogre_script.format("sub").files] == ["a.material"]
+
+
+def test_json_materials_are_compiled_and_written(write):
+    write("old/a.material", "material Red { technique { pass { diffuse 1 0 0 } } }")
+    assert ogre_script.compile("old").export_datablocks("new/all.material.json") == ()
+    red = ogre_script.compile("new", dialect="next").datablocks["Red"]
+    assert (list(red.diffuse), red.workflow) == ([1, 0, 0], "specular_ogre")
+    assert red.shadow_macroblock.depth_write

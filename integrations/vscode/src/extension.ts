@@ -22,7 +22,11 @@ async function start(): Promise<void> {
     return;
   }
   // Other schemes hold old versions of files, such as the left side of a diff.
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: NAME }));
+  const documentSelector = [
+    ...["file", "untitled"].map((scheme) => ({ scheme, language: NAME })),
+    // These stay JSON, so that the editor still colours and formats them.
+    { scheme: "file", pattern: "**/*.material.json" },
+  ];
   client = new LanguageClient(NAME, NAME, { command, args: ["lsp"] }, { documentSelector });
   await client.start();
 }

@@ -48,6 +48,7 @@ codes! {
     MALFORMED_SET = Error "malformed-set";
     MISSING_BASE = Error "missing-base";
     IGNORED_TEXT = Warning "ignored-text";
+    INVALID_JSON = Error "invalid-json";
     MERGE_CONFLICT = Warning "merge-conflict";
     TEMPLATE_PLACEHOLDER = Error "template-placeholder";
 
@@ -117,6 +118,8 @@ codes! {
     SAMPLER_CONFLICT = Warning "sampler-conflict";
     UNMATCHED_ALIAS = Warning "unmatched-alias";
     OPEN_CHANNEL = Warning "open-channel";
+    UNWRITTEN_TEXTURE = Error "unwritten-texture";
+    MISSING_COORDINATES = Error "missing-coordinates";
     NO_SUPPORTED_TECHNIQUE = Warning "no-supported-technique";
     NO_FIXED_FUNCTION = Warning "no-fixed-function";
 

@@ -124,7 +124,11 @@ questions! {
     /// Do many builds read images with FreeImage, and others with stb_image?
     often_has_freeimage { v14: false, v1_10: true, next: true }
     /// Does the usual build read ASTC images?
-    reads_astc_images { v14: true, v1_10: false, next: true }
+    reads_astc_images { v14: true, v1_10: false, next: false }
+    /// Does the usual build read KTX and PKM images?
+    reads_etc_images { v14: true, v1_10: true, next: false }
+    /// Does an image go to the codec that knows its content, whatever its extension says?
+    finds_codec_by_content { v14: false, v1_10: false, next: true }
     /// Can a mesh hold half floats and 10-bit integers?
     has_packed_vertices { v14: true, v1_10: false, next: true }
     /// Do a submesh's texture aliases change its material?

@@ -26,6 +26,10 @@ impl Colour {
         self.0
     }
 
+    pub(crate) fn rgba_mut(&mut self) -> &mut [f32; 4] {
+        &mut self.0
+    }
+
     /// The opacity.
     pub const fn alpha(self) -> f32 {
         self.0[3]

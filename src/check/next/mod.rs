@@ -1,6 +1,9 @@
 //! The checks of the classes that only Ogre-Next has.
 
+mod duplicates;
 mod nodes;
+mod normal_maps;
+mod unwritten;
 mod workspaces;
 
 use super::checker::Checker;
@@ -8,4 +11,7 @@ use super::checker::Checker;
 pub(super) fn check(checker: &mut Checker<'_>) {
     nodes::check(checker);
     workspaces::check(checker);
+    unwritten::check(checker);
+    duplicates::check(checker);
+    normal_maps::check(checker);
 }

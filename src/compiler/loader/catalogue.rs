@@ -86,6 +86,7 @@ impl Catalogue {
             for entry in &mut *entries {
                 entry.home.loader = loader;
                 let rank = entry.rank.or_else(|| entry.rank_among(other_extensions));
+                let rank = entry.rank_as_json(rules.dialect).or(rank);
                 entry.rank = rank.filter(|_| entry.standing == Standing::Member);
             }
             entries.sort_by(|a, b| a.listing_order().cmp(&b.listing_order()));

@@ -102,7 +102,9 @@ impl Loader for ResourcesConfig {
                 }
                 let first = listing.entries.len();
                 let Some(loader) = location.list(group, index, listing) else { continue };
-                let has_scripts = listing.entries[first..].iter().any(|it| it.rank.is_some());
+                let has_scripts = listing.entries[first..]
+                    .iter()
+                    .any(|entry| entry.rank.or(entry.rank_as_json(listing.dialect)).is_some());
                 if !prefixes.insert(location.prefix.clone()) && has_scripts {
                     listing.faults.push(listed_twice(&setting.line));
                 }

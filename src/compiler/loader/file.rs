@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
+use super::kinds::is_json_material;
 use super::listing::{Entry, FileId, Standing};
 use super::{Catalogue, FileRules, Mounted, Request, Stream};
 use crate::base::memory::Meter;
@@ -44,10 +45,13 @@ impl Catalogue {
     }
 
     /// The scripts, in load order: included ones first, then by group, by extension and by
-    /// location. In a folder they go by path, and in a zip by the order of its directory.
+    /// location. In a folder they go by path, and in a zip by the order of its directory. For
+    /// Ogre-Next, the `.material.json` files are the last scripts of their group.
     pub fn scripts(&self) -> impl ExactSizeIterator<Item = File<'_>> {
         let mut scripts: Vec<_> = self.files().filter(|file| file.entry.rank.is_some()).collect();
-        scripts.sort_by_key(|file| (!file.is_included(), file.entry.home.group, file.entry.rank));
+        scripts.sort_by_key(|file| {
+            (!file.is_included(), file.entry.home.group, file.entry.rank, file.is_json())
+        });
         scripts.into_iter()
     }
 }
@@ -87,6 +91,11 @@ impl<'a> File<'a> {
     pub(crate) fn is_loaded(self) -> bool {
         let entry = self.main_entry();
         entry.standing == Standing::Member && (entry.rank.is_some() || entry.is_in_location())
+    }
+
+    /// Whether it is read as one of Ogre-Next's `.material.json` files.
+    pub(crate) fn is_json(self) -> bool {
+        self.catalogue.rules.dialect.has_datablocks() && is_json_material(&self.entry.path)
     }
 
     /// The bytes that stand in for those that its loader has.

@@ -6,6 +6,9 @@ use std::path::Path;
 pub(crate) const SCRIPT_EXTENSIONS: [&str; 7] =
     ["program", "material", "particle", "compositor", "os", "fontdef", "overlay"];
 
+/// Ogre-Next loads these after all the scripts of a group.
+pub(crate) const JSON_MATERIALS: &str = ".material.json";
+
 const IMAGES: &[&str] = &[
     "png", "jpg", "jpeg", "dds", "tga", "bmp", "gif", "tif", "tiff", "psd", "hdr", "exr", "ktx",
     "pkm", "pvr", "astc", "webp", "pic", "ppm", "pgm",
@@ -58,6 +61,12 @@ pub(crate) fn script_rank(path: &str) -> Option<u8> {
     let (_, extension) = path.rsplit_once('.')?;
     let rank = SCRIPT_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension));
     rank.map(|rank| rank as u8)
+}
+
+/// Whether a path is that of a `.material.json`, in any letter case.
+pub(crate) fn is_json_material(path: &str) -> bool {
+    let start = path.len().saturating_sub(JSON_MATERIALS.len());
+    path.as_bytes()[start..].eq_ignore_ascii_case(JSON_MATERIALS.as_bytes())
 }
 
 /// Whether a path ends in an extension of OGRE's scripts, in any letter case.

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::disk::Disk;
-use super::kinds::{SCRIPT_EXTENSIONS, script_rank};
+use super::kinds::{JSON_MATERIALS, SCRIPT_EXTENSIONS, is_json_material, script_rank};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::text::split_path;
 use crate::{Dialect, Encoding, Span};
@@ -105,6 +105,8 @@ impl Entry {
     /// Whether OGRE passes over this script, where the letter case of an extension matters.
     pub(super) fn is_skipped_for_its_case(&self) -> bool {
         let known = self.rank.and_then(|rank| SCRIPT_EXTENSIONS.get(usize::from(rank)));
+        let known =
+            known.or(self.rank.and(is_json_material(&self.path).then_some(&JSON_MATERIALS)));
         !self.in_zip && known.is_some_and(|extension| !self.path.ends_with(extension))
     }
 
@@ -123,6 +125,12 @@ impl Entry {
         let position = extensions.iter().position(is_own)?;
         let rank = (SCRIPT_EXTENSIONS.len() + position).try_into().unwrap_or(u8::MAX);
         self.is_in_location().then_some(rank)
+    }
+
+    /// Its place in the load order, if it is a `.material.json` and the dialect has those.
+    pub(super) fn rank_as_json(&self, dialect: Dialect) -> Option<u8> {
+        let is_loaded = dialect.has_datablocks() && is_json_material(&self.path);
+        (is_loaded && self.is_in_location()).then_some(u8::MAX)
     }
 
     /// Within a location, a zip keeps the order of its directory, and a folder goes by path.

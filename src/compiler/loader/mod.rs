@@ -42,10 +42,10 @@ pub use config::ResourcesConfig;
 pub use directory::Directory;
 pub use file::File;
 pub(crate) use find::{Found, ambiguous_file};
-#[cfg(feature = "pack")]
-pub(crate) use kinds::SCRIPT_EXTENSIONS;
 pub use kinds::has_script_extension;
-pub(crate) use kinds::{Asset, script_rank};
+pub(crate) use kinds::{Asset, is_json_material, script_rank};
+#[cfg(feature = "pack")]
+pub(crate) use kinds::{JSON_MATERIALS, SCRIPT_EXTENSIONS};
 pub use listing::Listing;
 pub(crate) use listing::{FileId, Home, Lookup, Standing};
 pub use memory::Memory;

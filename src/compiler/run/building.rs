@@ -6,7 +6,9 @@ use super::inspector::Inspector;
 use crate::Diagnostic;
 use crate::base::memory::{Budget, Meter};
 use crate::compiler::Options;
-use crate::compiler::compilation::{Compilation, ScriptRecord, Template};
+use crate::compiler::compilation::{Compilation, FromJson, ScriptRecord, Template};
+use crate::compiler::json;
+use crate::compiler::loader::File;
 use crate::compiler::model::Untyped;
 use crate::compiler::resolve::{ResolvedScript, TopLevel};
 use crate::compiler::translate::{
@@ -21,6 +23,8 @@ pub(in crate::compiler) struct Built<'i> {
     custom: Vec<AnyOutput>,
     untyped: Vec<Untyped>,
     templates: Vec<Template>,
+    aliases: json::Aliases,
+    from_json: FromJson,
     budget: Budget,
     /// Holds the memory of the records, the templates and the registry's diagnostics.
     meter: Meter,
@@ -45,6 +49,8 @@ impl<'i> Built<'i> {
             custom: Vec::new(),
             untyped: Vec::new(),
             templates: Vec::new(),
+            aliases: json::Aliases::default(),
+            from_json: FromJson::default(),
             budget: budget.clone(),
             meter: budget.meter(),
         }
@@ -111,6 +117,40 @@ impl<'i> Built<'i> {
         self.scripts.push(record);
     }
 
+    /// Adds what a `.material.json` defines.
+    pub(in crate::compiler) fn read_json(&mut self, file: File<'_>, run: &mut Run<'_, '_>) {
+        let (home, is_included) = (file.entry.home, file.is_included());
+        let first_definition = self.registry.definitions.len();
+        let faults_before = self.registry.footprint_of_diagnostics();
+        self.registry.group = home.group;
+        self.aliases.catch_up(&self.registry.definitions);
+        let (source, sink) = (run.files.source(file), &mut run.findings.sink);
+        let Options { limits, extensions, .. } = run.options;
+        let contents = source.as_ref().map_err(Diagnostic::clone).and_then(|source| {
+            json::read(source, &mut self.aliases, (limits, extensions), &self.budget, sink)
+        });
+        let contents = contents.unwrap_or_else(|fault| {
+            sink.push(fault.clone());
+            self.from_json.unread.push(fault);
+            json::Contents::default()
+        });
+        for datablock in contents.datablocks {
+            self.registry.apply(Event::Define(datablock.into()));
+        }
+        for (kept, untyped) in contents.kept {
+            if kept.is_datablock {
+                self.registry.apply(Event::NameDatablock(kept.name.name.clone()));
+            }
+            self.from_json.keep(kept, self.scripts.len());
+            self.untyped.extend((!is_included).then_some(untyped));
+        }
+        self.meter.take(self.registry.footprint_of_diagnostics() - faults_before);
+        let definitions = first_definition..self.registry.definitions.len();
+        let record =
+            |source| ScriptRecord { source, imports: Vec::new(), definitions, home, is_included };
+        self.scripts.extend(source.map(record));
+    }
+
     /// `None` if a listener keeps the script from being translated.
     fn translate_in_turn(
         &mut self,
@@ -150,6 +190,7 @@ impl<'i> Built<'i> {
             custom: self.custom,
             untyped: self.untyped,
             unused_bases: self.templates,
+            from_json: self.from_json,
             memo: Default::default(),
             #[cfg(any(feature = "export", feature = "sdf"))]
             spare_memory: self.budget.left(),

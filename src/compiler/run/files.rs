@@ -12,7 +12,7 @@ use crate::base::source::SourceId;
 use crate::compiler::Compiler;
 use crate::compiler::ast::{Import, Script};
 use crate::compiler::listener::ResourceName;
-use crate::compiler::loader::{Catalogue, File, FileId, Home, script_rank};
+use crate::compiler::loader::{Catalogue, File, FileId, Home, is_json_material, script_rank};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::{self, Arena, Resolver};
 use crate::compiler::syntax;
@@ -203,7 +203,7 @@ impl<'c, 'f> Files<'c, 'f> {
         script.is_other_text() && !script.objects().any(|it| extensions.is_class(it.class()))
     }
 
-    fn source(&self, file: File<'_>) -> Result<Source, Diagnostic> {
+    pub(super) fn source(&self, file: File<'_>) -> Result<Source, Diagnostic> {
         match file.index {
             Some(index) => self.listed[index].source.get_or_init(|| self.read(file)).clone(),
             None => self.read(file),
@@ -283,6 +283,9 @@ impl Files<'_, '_> {
         let message = format!("this file is {format}, not an OGRE script");
         let help = match format {
             "XML" => "name a script or a folder; for a Gazebo model, use `ogre-script sdf`",
+            _ if is_json_material(&file.entry.path) => {
+                "only Ogre-Next reads it: use the option `dialect next`"
+            }
             _ => "name a script, a folder, a zip or a `resources.cfg`",
         };
         Diagnostic::new(code::NOT_A_SCRIPT, self.whole(file), message).with_help(help)

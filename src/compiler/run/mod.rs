@@ -34,7 +34,15 @@ pub(super) enum Root<'c, 'f> {
     Given(&'f Script),
 }
 
-impl Root<'_, '_> {
+impl<'c> Root<'c, '_> {
+    /// The file, if it is a `.material.json`.
+    pub(super) fn json(self) -> Option<File<'c>> {
+        match self {
+            Self::Listed(file) => Some(file).filter(|file| file.is_json()),
+            Self::Given(_) => None,
+        }
+    }
+
     fn span(self) -> Span {
         match self {
             Self::Listed(file) => file.span(),
@@ -169,7 +177,26 @@ impl<'r, 'f> Run<'r, 'f> {
                 self.findings.sink.push(unusable);
             }
         });
-        self.done += roots.len();
+        self.count_as_done(roots.len());
+    }
+
+    /// Calls `read` for each root, all of which are JSON. An alias in one file holds in the next,
+    /// so no thread can work ahead.
+    pub(super) fn each_json(
+        &mut self,
+        roots: &[Root<'r, 'f>],
+        mut read: impl FnMut(&mut Self, File<'r>),
+    ) {
+        for &root in roots {
+            if let Some(file) = root.json().filter(|_| self.may_go_on(root)) {
+                read(self, file);
+            }
+        }
+        self.count_as_done(roots.len());
+    }
+
+    fn count_as_done(&mut self, scripts: usize) {
+        self.done += scripts;
         if let Some(report) = &self.options.progress {
             report(self.done, self.total);
         }

@@ -20,7 +20,7 @@ const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "Defa
 /// Something that a script does to the registry, and needs no answer to.
 pub(crate) enum Event {
     Define(Definition),
-    /// The name of a datablock of one of the application's own types, or of one in JSON.
+    /// The name of a datablock of one of the application's own types.
     NameDatablock(SmolStr),
     Require(ResourceKind, Link),
     DeclareTexture(SmolStr, Image),
@@ -50,7 +50,7 @@ impl Event {
     }
 }
 
-/// The latest definition of a name.
+/// The definition that a name leads to.
 #[derive(Clone, Copy)]
 struct Registered {
     /// A nested overlay element has the index of the definition around it.
@@ -204,6 +204,10 @@ impl Registry {
         }
         let registered = Registered { index: self.definitions.len() as u32, group: self.group };
         let mut earlier = self.names[table].insert(name.clone(), registered);
+        // Ogre-Next refuses a second datablock of a name, and goes on with the first.
+        if let (ResourceKind::Datablock, Some(first)) = (kind, earlier) {
+            self.names[table].insert(name.clone(), first);
+        }
         if let (ResourceKind::OverlayElement, Some(apart)) = (kind, &mut self.elements_apart) {
             let is_in_overlay = matches!(next, Definition::Overlay(_));
             let names = if is_in_overlay { &mut apart.in_overlays } else { &mut apart.templates };

@@ -11,7 +11,9 @@ use super::needs::NeededFile;
 use super::text::Text;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::text::split_path;
-use crate::compiler::loader::{Catalogue, Consumer, File, Home, Listing, Loader, Memory, Request};
+use crate::compiler::loader::{
+    Catalogue, Consumer, File, Home, JSON_MATERIALS, Listing, Loader, Memory, Request,
+};
 use crate::{Diagnostic, Encoding, Span};
 
 pub(super) struct Contents {
@@ -81,7 +83,8 @@ impl Contents {
 
     /// `rocks.material` if that is free, and else `rocks-2.material` and so on.
     pub(super) fn reserve_name_like(&mut self, wanted: &str) -> String {
-        let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+        let dot = wanted.strip_suffix(JSON_MATERIALS).map(str::len).or(wanted.rfind('.'));
+        let (stem, extension) = wanted.split_at(dot.unwrap_or(wanted.len()));
         // OGRE skips a file whose name starts with a dot.
         let stem = stem.trim_start_matches('.').replace(':', "_");
         let mut name = format!("{stem}{extension}");

@@ -2,10 +2,11 @@
 //!
 //! `needs` finds the objects and the files. `order` picks the objects that must change files to
 //! load on any disk, `support` adds the bases, variables and imports of the others, and `writing`
-//! makes the scripts. `proof` then checks the package by itself.
+//! and `json` make the scripts. `proof` then checks the package by itself.
 
 mod contents;
 mod error;
+mod json;
 mod needs;
 mod order;
 mod package;
@@ -64,6 +65,7 @@ impl Project {
         let mut contents = Contents::new(compiled.catalogue.clone());
         let mut diagnostics = contents.add_files(&needs.files);
         writing::add_scripts(&mut contents, &order, &support, &scripts);
+        json::add_files(&mut contents, &needs, &compiled);
         let contents = Arc::new(contents);
         diagnostics.extend(needs.doubts(self, &compiled));
         let diagnostics = proof::run(self, &compiled, &needs, &contents, diagnostics);

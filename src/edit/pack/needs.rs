@@ -8,9 +8,8 @@ use foldhash::{HashMap, HashSet};
 use super::error::PackError;
 use super::scripts::{ScriptId, Scripts, Statement};
 use crate::base::diagnostic::{Related, code};
-use crate::base::source::Label;
 use crate::compiler::loader::{File, Found, Home};
-use crate::compiler::model::ResourceKind;
+use crate::compiler::model::{Definition, ResourceKind};
 use crate::names::{Names, Node, Target, Use, Walk};
 use crate::project::Project;
 use crate::{Compilation, Diagnostic, Span};
@@ -21,6 +20,10 @@ pub(super) struct Needs<'a> {
     pub(super) objects: BTreeMap<Statement, ScriptId>,
     /// The object of each definition that is needed, by its place in the registry.
     pub(super) definitions: BTreeMap<usize, Statement>,
+    /// For each `.material.json`, where the names of the objects that are needed start.
+    pub(super) in_json: BTreeMap<ScriptId, BTreeSet<u32>>,
+    /// The places in the registry of the datablocks among those.
+    pub(super) definitions_in_json: BTreeSet<usize>,
     /// The project's own files that are copied as they are.
     pub(super) files: Vec<NeededFile<'a>>,
     /// All that has been reached.
@@ -44,7 +47,9 @@ impl<'a> Needs<'a> {
     ) -> Result<Self, PackError> {
         let names = scripts.compiled.names();
         let (objects, definitions, files, nodes, ambiguities) = Default::default();
-        let mut needs = Self { objects, definitions, files, nodes, ambiguities };
+        let (in_json, definitions_in_json) = Default::default();
+        let mut needs =
+            Self { objects, definitions, in_json, definitions_in_json, files, nodes, ambiguities };
         let mut walk = Walk::new(names);
         for name in roots {
             let mut roots = names.roots_called(name.as_ref())?;
@@ -83,16 +88,13 @@ impl<'a> Needs<'a> {
         companions: &mut Companions<'_, 'a>,
     ) -> Vec<Node<'a>> {
         let scripts = companions.scripts;
-        if let Node::JsonDatablock(datablock) = node {
-            // A JSON file is taken whole.
-            let span = datablock.name.span.as_ref().filter(|_| !datablock.is_included);
-            let Some((file, datablocks)) = span.and_then(|span| companions.in_json(span)) else {
-                return Vec::new();
-            };
-            self.files.push(NeededFile::by_its_own_name(file));
-            return datablocks;
-        }
         let Some((header, builder)) = header_of(node, scripts.compiled) else { return Vec::new() };
+        if scripts.compiled.is_json(header.source()) {
+            self.in_json.entry(builder).or_default().insert(header.start);
+            let Node::Definition(index) = node else { return Vec::new() };
+            self.definitions_in_json.insert(index);
+            return Vec::from_iter(givers_of_aliases(index, scripts).map(Node::Definition));
+        }
         let Some(object) = scripts.statement_around(header) else { return Vec::new() };
         if let Node::Definition(index) = node {
             self.definitions.insert(index, object);
@@ -187,8 +189,27 @@ fn header_of<'a>(node: Node<'a>, compiled: &'a Compilation) -> Option<(&'a Span,
             Some((compiled.registry.definitions[index].span()?, compiled.script_of(index)))
         }
         Node::Custom(used, script) => Some((&used.header, script)),
-        Node::JsonDatablock(_) | Node::File(..) => None,
+        Node::Kept(kept, script) => Some((kept.name.span.as_ref()?, script)),
+        Node::File(..) => None,
     }
+}
+
+/// The datablocks in which the images of this one are written. Where it names an image by an alias
+/// alone, that is another datablock.
+fn givers_of_aliases<'s>(
+    datablock: usize,
+    scripts: &'s Scripts<'_>,
+) -> impl Iterator<Item = usize> + 's {
+    let Compilation { registry, scripts: records, .. } = scripts.compiled;
+    registry.definitions[datablock].references().filter_map(move |image| {
+        let written = image.span()?;
+        let range = records.get(scripts.id_of(written.source())?)?.definitions.clone();
+        let starts_before = |definition: &Definition| {
+            definition.span().is_some_and(|header| header.start < written.start)
+        };
+        let before = registry.definitions[range.clone()].partition_point(starts_before);
+        Some(range.start + before.checked_sub(1)?)
+    })
 }
 
 /// The nodes that cannot be taken without each other, such as a material and a program that is
@@ -198,20 +219,15 @@ struct Companions<'s, 'a> {
     /// For the scripts that have not been looked into yet.
     by_script: HashMap<ScriptId, Vec<Node<'a>>>,
     by_object: HashMap<(ScriptId, Option<Statement>), Vec<Node<'a>>>,
-    by_json_file: HashMap<&'a Label, Vec<Node<'a>>>,
 }
 
 impl<'s, 'a> Companions<'s, 'a> {
     fn new(scripts: &'s Scripts<'a>) -> Self {
-        let (by_script, by_object, by_json_file) = Default::default();
-        let mut all = Self { scripts, by_script, by_object, by_json_file };
+        let (by_script, by_object) = Default::default();
+        let mut all = Self { scripts, by_script, by_object };
         for node in scripts.compiled.names().definitions() {
             if let Some((_, script)) = header_of(node, scripts.compiled) {
                 all.by_script.entry(script).or_default().push(node);
-            } else if let Node::JsonDatablock(datablock) = node
-                && let Some(span) = &datablock.name.span
-            {
-                all.by_json_file.entry(span.source().label()).or_default().push(node);
             }
         }
         all
@@ -224,12 +240,5 @@ impl<'s, 'a> Companions<'s, 'a> {
             self.by_object.entry((builder, around)).or_default().push(node);
         }
         self.by_object.remove(&(builder, Some(object))).unwrap_or_default()
-    }
-
-    fn in_json(&mut self, place: &Span) -> Option<(File<'a>, Vec<Node<'a>>)> {
-        let source = place.source();
-        let datablocks = self.by_json_file.remove(source.label())?;
-        let mut namesakes = self.scripts.compiled.catalogue.namesakes(source.name());
-        Some((namesakes.find(|file| file.label() == *source.label())?, datablocks))
     }
 }

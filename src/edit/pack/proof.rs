@@ -79,7 +79,8 @@ fn differences(
     fn by_name(definition: &Definition) -> (impl Eq + std::hash::Hash + use<'_>, &Definition) {
         ((definition.kind(), definition.name()), definition)
     }
-    let needed = || needs.definitions.keys().map(|&index| &compiled.registry.definitions[index]);
+    let places = || needs.definitions.keys().chain(&needs.definitions_in_json);
+    let needed = || places().map(|&index| &compiled.registry.definitions[index]);
     let before = HashMap::from_iter(needed().map(by_name));
     let after = HashMap::from_iter(packed.registry.definitions.iter().map(by_name));
     let kept = needed().map(|old| (Some(old), after.get(&by_name(old).0).copied()));

@@ -44,7 +44,8 @@ impl Guard<'_> {
             return Err(Reason::Input.at(output));
         }
         for file in self.groups.iter().flat_map(|group| group.listed_files()) {
-            let is_script = has_script_extension(&*file.entry.path) && file.entry.is_in_location();
+            let is_script = (has_script_extension(&*file.entry.path) || file.is_json())
+                && file.entry.is_in_location();
             let kind = if is_script { Some("a script") } else { asset_kind(&file.entry.path) };
             if let Some(kind) = kind
                 && !file.entry.in_zip

@@ -38,12 +38,13 @@ impl<'a> Session<'a> {
     /// The image of `map`, or `None` once it has been reported as left out.
     pub(super) fn image(&mut self, surface: &Surface<'_>, map: &Map<'_>) -> Option<Image> {
         let image = self.find_image(&surface.header, map.image);
-        let report = |reason: &String| {
-            let (image, name) = (Quoted(map.image), Quoted(surface.name));
-            let message = format!("the image {image} is left out of {name}: {reason}");
-            self.report(Diagnostic::new(code::UNUSABLE_IMAGE, surface.header.clone(), message));
-        };
-        image.inspect_err(report).ok()
+        image.inspect_err(|reason| self.report_left_out(surface, map.image, reason)).ok()
+    }
+
+    pub(super) fn report_left_out(&mut self, surface: &Surface<'_>, image: &str, reason: &str) {
+        let (image, name) = (Quoted(image), Quoted(surface.name));
+        let message = format!("the image {image} is left out of {name}: {reason}");
+        self.report(Diagnostic::new(code::UNUSABLE_IMAGE, surface.header.clone(), message));
     }
 
     /// One image can serve a material twice, and is still one fault.

@@ -1,6 +1,10 @@
-//! Materials as glTF and MTL, and what those share with the conversion for Gazebo.
+//! Materials as glTF, MTL and Ogre-Next's JSON, and what they share with Gazebo's conversion.
 
 pub(crate) mod attachments;
+#[cfg(feature = "export")]
+mod channels;
+#[cfg(feature = "export")]
+mod datablocks;
 #[cfg(feature = "export")]
 mod gltf;
 pub(crate) mod inventory;
@@ -20,6 +24,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "export")]
+pub use datablocks::datablocks;
 #[cfg(feature = "export")]
 pub use gltf::{GltfExporter, gltf, gltf_into};
 #[cfg(feature = "export")]

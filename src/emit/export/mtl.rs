@@ -30,7 +30,10 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
         surface,
         &[
             (surface.emission.iter().any(|&value| value > 1.0), "`emissive` above 1"),
-            (surface.metal.iter().any(|it| it.map.is_some()), "the `metal_roughness` texture"),
+            (
+                surface.metal.iter().any(|metal| metal.maps().next().is_some()),
+                "the `metal_roughness` texture",
+            ),
             (name != surface.name, "the exact name"),
             (surface.is_double_sided, "`cull_hardware none`"),
             (matches!(surface.coverage, Coverage::Cutout(_)), "the threshold of `alpha_rejection`"),

@@ -17,6 +17,9 @@ use crate::inspect::surface::Surface;
 use crate::names::Taken;
 use crate::{Compilation, Diagnostic, Source, Span};
 
+/// By the end of the new file's name, and the files that it is made of.
+type Remixed = HashMap<(&'static str, [Option<FileId>; 2]), Result<Image, String>>;
+
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
 pub(super) struct Image {
@@ -34,7 +37,7 @@ pub(super) enum Place {
 
 pub(super) struct Session<'a> {
     pub(super) compiled: &'a Compilation,
-    inventory: Inventory,
+    pub(super) inventory: Inventory,
     /// Whether images go into the document, and not beside it.
     pub(super) embeds: bool,
     pub(super) attachments: Attachments,
@@ -42,9 +45,11 @@ pub(super) struct Session<'a> {
     /// Each file is decoded once, however many materials show it.
     images: HashMap<FileId, Result<Image, String>>,
     pub(super) image_paths: Vec<PathBuf>,
-    losses: Losses,
+    /// The images that have been made of the channels of others.
+    pub(super) remixed: Remixed,
+    pub(super) losses: Losses,
     /// The headers of the materials that are written.
-    headers: Vec<Span>,
+    pub(super) headers: Vec<Span>,
     /// For a model that is filled in, the names of its materials that no script defines.
     pub(super) unmatched: Vec<String>,
 }
@@ -59,6 +64,7 @@ impl<'a> Session<'a> {
             diagnostics: Vec::new(),
             images: HashMap::default(),
             image_paths: Vec::new(),
+            remixed: Default::default(),
             losses: Losses::default(),
             headers: Vec::new(),
             unmatched: Vec::new(),
@@ -101,12 +107,16 @@ impl<'a> Session<'a> {
         image
     }
 
+    /// Notes that the document depends on a file, or on the zip that has it.
+    pub(super) fn note_input(&mut self, file: File<'_>) {
+        let on_disk = file.path();
+        let mut places = on_disk.iter().flat_map(|path| path.ancestors());
+        self.image_paths.extend(places.find(|place| place.is_file()).map(PathBuf::from));
+    }
+
     fn place(&mut self, file: File<'_>) -> Result<Image, String> {
         let (on_disk, name) = (file.path(), file.entry.path.as_str());
-        let file_or_archive =
-            on_disk.iter().flat_map(|path| path.ancestors()).find(|it| it.is_file());
-        self.image_paths.extend(file_or_archive.map(PathBuf::from));
-
+        self.note_input(file);
         let bytes = file.read().map_err(|error| error.to_string())?;
         let picture = Picture::read(name, &bytes).map_err(|error| error.to_string())?;
         let (has_alpha, is_portable) = (picture.has_alpha(), picture.is_portable());

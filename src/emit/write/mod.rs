@@ -29,6 +29,7 @@ use smol_str::SmolStr;
 use crate::base::diagnostic::{Quoted, code};
 use crate::compiler::ast::ObjectId;
 use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::loader::is_json_material;
 use crate::compiler::model::{Definition, ResourceKind, Sampling, Texture, Untyped};
 use crate::compiler::syntax::{Grammar, quoted};
 use crate::{Diagnostic, Dialect, Span};
@@ -65,6 +66,12 @@ struct Subject {
     name: SmolStr,
     /// `None` for what was made in code.
     span: Option<Span>,
+}
+
+impl Subject {
+    fn is_from_json(&self) -> bool {
+        self.span.as_ref().is_some_and(|header| is_json_material(header.source().name()))
+    }
 }
 
 impl Writer {
@@ -116,7 +123,10 @@ impl Writer {
     pub fn untyped(&mut self, object: &Untyped) -> &str {
         let name = object.name().unwrap_or(object.keyword()).into();
         self.begin(Subject { kind: None, name, span: object.span().cloned() });
-        self.kept(std::slice::from_ref(object));
+        match self.subject.is_from_json() {
+            true => self.warn("the JSON"),
+            false => self.kept(std::slice::from_ref(object)),
+        }
         &self.text
     }
 

@@ -3,23 +3,42 @@
 use super::Writer;
 use crate::Properties;
 use crate::base::class::Class;
+use crate::base::diagnostic::listed;
 use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::model::next::*;
+
+const MOST_SETTINGS_NAMED: usize = 4;
 
 impl Writer {
     pub(super) fn datablock(&mut self, datablock: &Datablock) {
         let mut start = Datablock::from_type_name(datablock.type_name()).unwrap_or_default();
         let mut written = datablock.clone();
-        if let Some(pbs) = datablock.pbs().filter(|pbs| pbs.needs_transparency()) {
-            start.blend_for(pbs.transparency_mode);
-            written.blend_for(pbs.transparency_mode);
-            if written != *datablock {
+        let mut only_in_json = datablock.json_only_settings();
+        let is_refractive = |pbs: &&mut Pbs| pbs.transparency_mode == TransparencyMode::Refractive;
+        if let Some(pbs) = written.pbs.as_mut().filter(is_refractive) {
+            pbs.transparency_mode = TransparencyMode::None;
+            only_in_json.push(("transparency_mode refractive".to_owned(), String::new()));
+        }
+        written.macroblock.depth_func =
+            written.macroblock.depth_func.or(start.macroblock.depth_func);
+        if !only_in_json.is_empty() {
+            self.warn(&listed(only_in_json.iter().map(|(path, _)| path), MOST_SETTINGS_NAMED));
+        }
+        let transparent = written.pbs().filter(|pbs| pbs.needs_transparency());
+        if let Some(mode) = transparent.map(Pbs::transparency_mode) {
+            start.blend_for(mode);
+            written.blend_for(mode);
+            if written.blendblock
+                != (Blendblock { separate_blend: false, ..datablock.blendblock.clone() })
+            {
                 self.warn("both the transparency and the blending");
             }
         }
+        // A key that JSON ignores may be a keyword, which a script would not.
+        let unknown = if self.subject.is_from_json() { &[][..] } else { &datablock.unknown };
         let header = [datablock.name(), datablock.type_name()];
-        self.object_from(Class::Datablock, header, (&written, start), &datablock.unknown, |_| ());
+        self.object_from(Class::Datablock, header, (&written, start), unknown, |_| ());
     }
 
     pub(super) fn compositor_node(&mut self, node: &CompositorNode) {

@@ -81,7 +81,7 @@ struct Reader<'s, 'a> {
 impl Reader<'_, '_> {
     fn finish(mut self) -> Mesh {
         self.shared_weights.add_to(&mut self.mesh.flaws.weights, self.vertex_counts[0]);
-        self.mesh
+        Mesh { coordinates: self.chunks.coordinates, ..self.mesh }
     }
 
     /// Returns whether the id is that of a part of a mesh.
@@ -117,6 +117,7 @@ impl Reader<'_, '_> {
             Site { kind, left, length, chunk_lengths: chunk_lengths.collect() }
         };
         add(&mut self.mesh.materials, chunks.name()?)?;
+        chunks.coordinates.start_submesh();
         self.mesh.sites.push(site(Named::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
         (0..self.passes).try_for_each(|_| chunks.skip_indices())?;

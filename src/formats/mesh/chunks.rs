@@ -6,6 +6,7 @@
 use std::io::{BufRead, Read};
 
 use super::contents::{LONGEST_NAME, MeshFault};
+use super::coordinates::Coordinates;
 use crate::Encoding;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::StandIn;
@@ -53,6 +54,7 @@ pub(super) struct Chunks<'s, 'a> {
     pub(super) length_field: u64,
     /// How many bytes were left before the last name, and how many it has.
     pub(super) last_name: (u64, usize),
+    pub(super) coordinates: Coordinates,
 }
 
 impl<'s, 'a> Chunks<'s, 'a> {
@@ -75,6 +77,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
             claimed_length: 0,
             length_field: 0,
             last_name: (0, 0),
+            coordinates: Coordinates::default(),
         };
         chunks.name().map(|version| (chunks, version))
     }

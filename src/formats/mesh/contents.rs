@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::coordinates::Coordinates;
 use crate::base::diagnostic::Quoted;
 use crate::formats::StandIn;
 
@@ -19,6 +20,7 @@ pub(crate) struct Mesh {
     pub(crate) skeleton: Option<String>,
     /// The meshes that stand in for this one at a distance.
     pub(crate) lod_meshes: Vec<String>,
+    pub(crate) coordinates: Coordinates,
     pub(crate) flaws: Flaws,
     /// Where the materials and the aliases' textures are named in a binary mesh, in order.
     pub(super) sites: Vec<Site>,

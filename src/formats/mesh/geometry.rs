@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::chunks::{Chunks, Format, Step};
 use super::contents::MeshFault;
+use super::coordinates::COORDINATES;
 use crate::Dialect;
 
 const DECLARATION: u16 = 0x5100;
@@ -51,6 +52,7 @@ fn element_size(element_type: u16, dialect: Dialect) -> u64 {
 impl Chunks<'_, '_> {
     /// Returns how many vertices there are.
     pub(super) fn skip_vertices(&mut self, is_shared: bool, dialect: Dialect) -> Step<u64> {
+        self.coordinates.start_vertices(is_shared);
         let count = self.count()?;
         if self.format < Format::Of1_30 {
             return self.skip_old_vertices(count).map(|()| count);
@@ -62,7 +64,9 @@ impl Chunks<'_, '_> {
                     let (buffer, element_type) = (self.u16()?, self.u16()?);
                     *declared_sizes.entry(buffer).or_default() +=
                         element_size(element_type, dialect);
-                    self.skip(6)?;
+                    let meaning = self.u16()?;
+                    self.coordinates.element(meaning);
+                    self.skip(4)?;
                 }
             } else if self.accept(BUFFER)? {
                 let (buffer, size) = (self.u16()?, u64::from(self.u16()?));
@@ -93,6 +97,7 @@ impl Chunks<'_, '_> {
             } else if self.accept(OLD_COLOURS)? {
                 4
             } else if self.accept(OLD_COORDINATES)? {
+                self.coordinates.element(COORDINATES);
                 FLOAT * u64::from(self.u16()?)
             } else {
                 return Ok(());

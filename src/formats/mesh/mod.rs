@@ -4,6 +4,7 @@ mod binary;
 mod bones;
 mod chunks;
 mod contents;
+mod coordinates;
 mod geometry;
 mod packed;
 mod renaming;

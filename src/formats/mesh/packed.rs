@@ -34,6 +34,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 add(&mut mesh.materials, chunks.name()?)?;
                 let (left, length) = chunks.last_name;
                 mesh.sites.push(Site { kind: Named::Material, left, length, chunk_lengths });
+                chunks.coordinates.start_submesh();
                 skip_submesh(&mut chunks, passes)?;
             }
             SKELETON => mesh.skeleton = Some(chunks.name()?),
@@ -49,7 +50,11 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
         }
     }
     // The bounds are always written, and come after the submeshes.
-    if has_bounds { Ok(mesh) } else { Err(MeshFault::Cut) }
+    if has_bounds {
+        Ok(Mesh { coordinates: chunks.coordinates, ..mesh })
+    } else {
+        Err(MeshFault::Cut)
+    }
 }
 
 fn skip_submesh(chunks: &mut Chunks<'_, '_>, passes: u8) -> Step {
@@ -84,12 +89,15 @@ fn skip_parts_of_level(chunks: &mut Chunks<'_, '_>) -> Step {
 }
 
 fn skip_vertices(chunks: &mut Chunks<'_, '_>) -> Step {
+    chunks.coordinates.start_vertices(false);
     let (count, sources) = (chunks.count()?, chunks.u8()?);
     loop {
         if chunks.accept(DECLARATION)? {
             for _ in 0..sources {
-                let elements = chunks.u8()?;
-                chunks.skip(2 * u64::from(elements))?;
+                for _ in 0..chunks.u8()? {
+                    let (_type, meaning) = (chunks.u8()?, chunks.u8()?);
+                    chunks.coordinates.element(meaning.into());
+                }
             }
         } else if chunks.accept(BUFFER)? {
             let (_source, size) = (chunks.u8()?, chunks.u8()?);

@@ -7,6 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::contents::{LONGEST_NAME, Mesh, MeshFault, Named, NewName, add};
+use super::coordinates::COORDINATES;
 use crate::compiler::loader::Stream;
 use crate::formats::StandIn;
 use crate::formats::xml::{range_of, unescaped};
@@ -79,7 +80,13 @@ fn is_called(tag: &BytesStart<'_>, name: &str) -> bool {
 
 fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
     match tag.name().0 {
-        "submesh" => add(&mut mesh.materials, attribute(tag, "material")?)?,
+        "submesh" => {
+            add(&mut mesh.materials, attribute(tag, "material")?)?;
+            mesh.coordinates.start_submesh();
+        }
+        "sharedgeometry" => mesh.coordinates.start_vertices(true),
+        "geometry" => mesh.coordinates.start_vertices(false),
+        "texcoord" => mesh.coordinates.element(COORDINATES),
         "texture" => mesh.add_alias(attribute(tag, "alias")?, attribute(tag, "name")?)?,
         "skeletonlink" => mesh.skeleton = Some(attribute(tag, "name")?),
         "lodmanual" => add(&mut mesh.lod_meshes, attribute(tag, "meshname")?)?,

@@ -106,7 +106,7 @@ impl<'a> Document<'a> {
         let (source, compiler) = (self.source(), self.project.compiler());
         // An overlay can include a file of any name, which is then read line by line.
         let reads_lines = Grammar::of("a.overlay", compiler.dialect()).reads_lines();
-        let is_known = has_script_extension(source.name()) || !reads_lines;
+        let is_known = has_script_extension(source.name()) || !(reads_lines || self.file.is_json());
         (is_known && self.project.project.role(self.file) == Role::Own).then_some(())?;
         let tidy = compiler.format(source.name(), source.bytes()).ok()?;
         Some(changes(source, Source::decode("", &tidy, compiler.options.encoding).text()))

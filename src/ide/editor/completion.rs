@@ -69,7 +69,7 @@ fn named_objects(script: &Script) -> impl Iterator<Item = (&str, Class)> {
 impl Document<'_> {
     /// The word at the cursor, and all that could take its place.
     pub(crate) fn completions(&self, offset: u32) -> Option<(Span, Vec<Completion>)> {
-        let cursor = Cursor::at(&self.script, offset)?;
+        let cursor = Cursor::at(&self.script, offset).filter(|_| !self.file.is_json())?;
         let word = self.source().between(cursor.word.start, cursor.word.end);
         let words = cursor.before.strip_prefix(&["abstract"]).unwrap_or(&cursor.before);
         let mut all = match words {
@@ -214,7 +214,10 @@ impl Document<'_> {
             ResourceKind::Shader => Asset::Shader,
             ResourceKind::FontFile => Asset::Font,
             ResourceKind::Script => {
-                let others = checked.catalogue().scripts().filter(|it| !self.has(&it.span()));
+                let others = checked
+                    .catalogue()
+                    .scripts()
+                    .filter(|file| !file.is_json() && !self.has(&file.span()));
                 return offers(Sort::File, others.map(|file| file.entry.file_name()));
             }
             _ => {
@@ -223,7 +226,8 @@ impl Document<'_> {
                     .definitions
                     .iter()
                     .filter(|it| it.kind().as_referred_to() == kind);
-                let in_json = checked.names().json().datablocks.iter().map(|it| &*it.name);
+                let kept = checked.from_json.kept.iter().filter(|(kept, _)| kept.is_datablock);
+                let in_json = kept.map(|(kept, _)| &*kept.name);
                 let in_json = in_json.filter(|_| kind == ResourceKind::Material);
                 return offers(Sort::Definition, all.map(Definition::name).chain(in_json));
             }

@@ -11,17 +11,22 @@ use crate::{Dialect, Source, Span};
 pub(crate) struct Document<'a> {
     pub(super) project: &'a Analysis,
     pub(super) file: File<'a>,
+    source: Source,
+    /// It is empty for a `.material.json`, which has no statements.
     pub(super) script: Script,
     imported: OnceCell<Vec<Script>>,
 }
 
 impl<'a> Document<'a> {
     pub(super) fn new(project: &'a Analysis, file: File<'a>, source: Source) -> Self {
-        Self { project, file, script: project.compiler().parse(source), imported: OnceCell::new() }
+        let statements =
+            if file.is_json() { Source::new(source.name(), "") } else { source.clone() };
+        let script = project.compiler().parse(statements);
+        Self { project, file, source, script, imported: OnceCell::new() }
     }
 
     pub(crate) fn source(&self) -> &Source {
-        self.script.source()
+        &self.source
     }
 
     pub(super) fn dialect(&self) -> Dialect {

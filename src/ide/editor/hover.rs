@@ -53,6 +53,10 @@ fn about_file(file: File<'_>) -> String {
 
 impl<'a> Document<'a> {
     pub(crate) fn hover(&self, offset: u32) -> Option<(Span, String)> {
+        if self.file.is_json() {
+            let Some(name) = self.name_at(offset) else { return self.about_json(offset) };
+            return Some((name.span().clone(), self.about_name(name)?));
+        }
         let cursor = Cursor::at(&self.script, offset).filter(|it| !it.word.is_empty())?;
         let word = self.source().between(cursor.word.start, cursor.word.end);
         let text = match (self.name_at(offset), self.uniform_at(offset)) {
@@ -86,6 +90,12 @@ impl<'a> Document<'a> {
         }
         // An abstract object is not built, so it is shown as it is written.
         let defined = self.definitions_of(name).into_iter().next()?;
+        if project.checked().is_json(defined.source()) {
+            return Some(format!(
+                "A datablock of the application's own type, at {}.",
+                place(&defined)
+            ));
+        }
         let home = project.compiler().parse(defined.source().clone());
         let text = home.objects_at(defined.start).next()?.span().text().replace('\t', "    ");
         let lines = first_lines(text.lines().map(|line| printable(line).into_owned()));

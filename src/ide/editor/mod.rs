@@ -15,6 +15,7 @@ mod fitting;
 mod highlighting_tests;
 mod hover;
 mod inheritance;
+mod json;
 mod markdown;
 mod matching;
 mod navigation;

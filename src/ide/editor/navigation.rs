@@ -29,6 +29,7 @@ impl<'a> Document<'a> {
     pub(crate) fn definitions(&self, offset: u32) -> Vec<Span> {
         match self.name_at(offset) {
             Some(name) => distinct(self.definitions_of(name)),
+            None if self.file.is_json() => Vec::from_iter(self.definition_of_block(offset)),
             None => Vec::from_iter(self.uniform_at(offset).map(|(_, declaration)| declaration)),
         }
     }

@@ -2,8 +2,10 @@
 
 use super::document::Document;
 use crate::Span;
+use crate::base::class::Class;
 use crate::compiler::ast::own_name;
 use crate::compiler::ast::{Item, Items, Object};
+use crate::compiler::json::Places;
 use crate::compiler::syntax::TokenKind;
 use crate::names::{Kind, kind_of};
 
@@ -46,7 +48,20 @@ fn symbols(items: Items<'_>, depth: usize) -> Vec<Symbol> {
 
 impl Document<'_> {
     pub(crate) fn symbols(&self) -> Vec<Symbol> {
-        symbols(self.script.top_level(), 0)
+        if !self.file.is_json() {
+            return symbols(self.script.top_level(), 0);
+        }
+        let places = Places::of(self.source());
+        let datablocks = places.iter().flat_map(Places::datablocks);
+        let symbol = |(name, span): (&str, Span)| Symbol {
+            name: name.to_owned(),
+            class: Class::Datablock.word().to_owned(),
+            kind: kind_of(Class::Datablock),
+            whole: span.clone(),
+            name_span: span,
+            children: Vec::new(),
+        };
+        datablocks.filter(|(name, _)| !name.trim().is_empty()).map(symbol).collect()
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Span> {

@@ -12,10 +12,11 @@ use crate::compiler::model::{Definition, Reference};
 
 pub(super) const SETTING: &str = "load fault";
 
-const CODES: [code::Code; 13] = [
+const CODES: [code::Code; 14] = [
     code::DUPLICATE_DEFINITION,
     code::BYTE_ORDER_MARK,
     code::UNREADABLE_FILE,
+    code::INVALID_JSON,
     code::LIMIT_EXCEEDED,
     code::UNCLOSED_BRACE,
     code::UNMATCHED_BRACE,

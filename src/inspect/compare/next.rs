@@ -11,7 +11,13 @@ use crate::compiler::model::next::*;
 pub(super) fn datablock(datablock: &Datablock) -> Part {
     let kind = datablock.type_name();
     let start = move || Datablock::from_type_name(kind).unwrap_or_default();
-    Part::new(Class::Datablock.word(), Some(datablock.name()), datablock, start).with_values([kind])
+    let mut part = Part::new(Class::Datablock.word(), Some(datablock.name()), datablock, start);
+    part.settings.extend(datablock.json_only_settings().into_iter().map(|(path, value)| Setting {
+        key: path.into(),
+        value: value.into(),
+        names: None,
+    }));
+    part.with_values([kind])
 }
 
 pub(super) fn compositor_node(node: &CompositorNode) -> Part {

@@ -10,6 +10,7 @@
 //! assert!(text.contains("receive_shadows off  // a.material:1, from `Plain`"));
 //! ```
 
+mod json;
 mod next;
 mod origins;
 mod report;
@@ -44,10 +45,12 @@ impl Explanation {
         let (kind, name) = (definition.kind(), definition.name());
         let uses = index.of_kind(Kind::Resource(kind.as_referred_to()));
         let uses = uses.filter(|it| it.name == name && it.role != Role::Definition);
+        let part = Part::of(definition);
+        let trace = || Tracer::trace(resolved, dialect, &part, definition.span());
         Self {
             kind,
             name: name.to_owned(),
-            lines: Tracer::trace(resolved, dialect, &Part::of(definition), definition.span()),
+            lines: json::trace(definition, &part, dialect).unwrap_or_else(trace),
             used_by: uses.map(describe).collect(),
         }
     }

@@ -96,7 +96,7 @@ impl Placement {
     }
 
     /// `None` if the matrix shears or projects.
-    fn of_matrix(matrix: &[f32; 16]) -> Option<Self> {
+    pub(super) fn of_matrix(matrix: &[f32; 16]) -> Option<Self> {
         const TOLERANCE: f32 = 1e-4;
         let [a, b, _, u, c, d, _, v, _, _, _, _, x, y, _, w] = *matrix;
         let rotation = if c == 0.0 { 0.0 } else { c.atan2(a) };

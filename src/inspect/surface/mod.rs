@@ -87,6 +87,21 @@ pub struct Metal<'a> {
     pub roughness: f32,
     /// Roughness in green and metalness in blue, as in glTF.
     pub map: Option<Map<'a>>,
+    /// In place of `map`, an image that has roughness alone, in red.
+    pub roughness_map: Option<Map<'a>>,
+    /// In place of `map`, an image that has metalness alone, in red.
+    pub metalness_map: Option<Map<'a>>,
+}
+
+impl<'a> Metal<'a> {
+    fn new(metalness: f32, roughness: f32, map: Option<Map<'a>>) -> Self {
+        Self { metalness, roughness, map, roughness_map: None, metalness_map: None }
+    }
+
+    /// Its one image, or its separate ones.
+    pub(crate) fn maps(self) -> impl Iterator<Item = Map<'a>> {
+        [self.map, self.roughness_map, self.metalness_map].into_iter().flatten()
+    }
 }
 
 /// How much a surface mirrors.
@@ -168,11 +183,9 @@ impl<'a> Surface<'a> {
 
     /// All of its images.
     pub fn maps(&self) -> impl Iterator<Item = Map<'a>> + use<'a> {
-        let (metal, reflection) =
-            (self.metal.and_then(|it| it.map), self.reflection.and_then(|it| it.map));
-        [self.colour_map, self.emission_map, self.normal_map, metal, reflection]
-            .into_iter()
-            .flatten()
+        let own = [self.colour_map, self.emission_map, self.normal_map].into_iter().flatten();
+        let of_metal = self.metal.into_iter().flat_map(Metal::maps);
+        own.chain(of_metal).chain(self.reflection.and_then(|reflection| reflection.map))
     }
 
     /// The metalness, which is 0 unless it is a metal-roughness material.

@@ -1,8 +1,12 @@
 //! The surface of one of Ogre-Next's datablocks.
 
-use super::{BLACK, Coverage, Map, Metal, Reflection, Rgb, Surface};
+use super::{BLACK, Coverage, Map, Metal, Placement, Reflection, Rgb, Surface};
 use crate::compiler::dictionary::Link;
-use crate::compiler::model::next::{Datablock, Pbs, TransparencyMode, Unlit};
+use crate::compiler::model::next::keys::UNLIT_SLOTS;
+use crate::compiler::model::next::{
+    Blendblock, Brdf, Datablock, Macroblock, Pbs, Samplerblock, TextureSlot, TransparencyMode,
+    Unlit,
+};
 use crate::compiler::model::*;
 
 impl<'a> Surface<'a> {
@@ -17,21 +21,24 @@ impl<'a> Surface<'a> {
 
     fn of_datablock(datablock: &'a Datablock) -> Self {
         let mut surface = Self::blank(datablock.name(), datablock.span());
-        surface.is_double_sided = datablock.cull_mode == CullHardware::None;
-        datablock.pbs.iter().for_each(|pbs| surface.read_pbs(pbs));
-        datablock.unlit.iter().for_each(|unlit| surface.read_unlit(unlit));
+        surface.is_double_sided = datablock.macroblock.cull_mode == CullHardware::None;
+        datablock.pbs.iter().for_each(|pbs| surface.read_pbs(datablock, pbs));
+        datablock.unlit.iter().for_each(|unlit| surface.read_unlit(datablock, unlit));
         surface.ambient = surface.colour;
         surface.read_blending(datablock);
-        let (it, plain) = (datablock, Datablock::default());
+        let (it, plain) = (&datablock.macroblock, Macroblock::default());
+        let (blending, usual) = (&datablock.blendblock, Blendblock::default());
         surface.lose_each([
             (it.cull_mode == CullHardware::Anticlockwise, "`cull_mode anticlockwise`"),
             (it.polygon_mode != plain.polygon_mode, "`polygon_mode`"),
             (!it.depth_check || it.depth_func != plain.depth_func, "the test of depth"),
             (!it.depth_write && surface.coverage != Coverage::Blended, "`depth_write`"),
             (it.depth_bias != plain.depth_bias, "`depth_bias`"),
-            (it.scene_blend_op != plain.scene_blend_op, "`scene_blend_op`"),
-            (it.channel_mask != plain.channel_mask, "`channel_mask`"),
-            (it.alpha_to_coverage, "`alpha_to_coverage`"),
+            (it.scissor_test, "`scissor_test`"),
+            (it.depth_clamp, "`depth_clamp`"),
+            (blending.scene_blend_op != usual.scene_blend_op, "`scene_blend_op`"),
+            (blending.channel_mask != usual.channel_mask, "`channel_mask`"),
+            (blending.alpha_to_coverage, "`alpha_to_coverage`"),
         ]);
         surface
     }
@@ -40,7 +47,8 @@ impl<'a> Surface<'a> {
         settings.into_iter().filter(|(is_lost, _)| *is_lost).for_each(|(_, it)| self.lose(it));
     }
 
-    fn read_pbs(&mut self, pbs: &'a Pbs) {
+    /// Returns how much of the diffuse colour is left to be scattered.
+    fn read_specular(&mut self, pbs: &Pbs, [roughness_map, map]: [Option<Map<'a>>; 2]) -> f32 {
         let coefficient = |channel| pbs.fresnel_coeff.get(channel).or(pbs.fresnel_coeff.first());
         let fresnel: Rgb =
             std::array::from_fn(|at| coefficient(at).map_or(0.0, |it| it.clamp(0.0, 1.0)));
@@ -48,21 +56,38 @@ impl<'a> Surface<'a> {
             std::array::from_fn(|at| (fresnel[at] * pbs.specular[at]).clamp(0.0, 1.0));
         // Both take what is reflected from what is scattered, but Ogre-Next leaves `specular` out.
         let left = |reflected: Rgb| 1.0 - reflected.into_iter().fold(0.0, f32::max);
-        let scattered = if left(head_on) > 0.0 { left(fresnel) / left(head_on) } else { 1.0 };
-        self.colour_map = map(&pbs.diffuse_map, pbs.uv_diffuse_map);
+        self.specular = head_on.map(gamma_encoded);
+        self.reflection = Some(Reflection { head_on, map });
+        // A grey image has its roughness in green too, where glTF looks for it.
+        self.metal = Some(Metal::new(0.0, pbs.roughness, roughness_map));
+        if left(head_on) > 0.0 { left(fresnel) / left(head_on) } else { 1.0 }
+    }
+
+    fn read_pbs(&mut self, datablock: &Datablock, pbs: &'a Pbs) {
+        let map = |slot, image: &'a Option<Link>, uv_set| {
+            sampled(image.as_deref()?, uv_set, datablock.sampler(slot))
+        };
+        let roughness_map = map("roughness", &pbs.roughness_map, pbs.uv_roughness_map);
+        let specular_map = map("specular", &pbs.specular_map, pbs.uv_specular_map);
+        let scattered = match pbs.metalness {
+            Some(metalness) => {
+                let metal = Metal::new(metalness, pbs.roughness, None);
+                self.metal = Some(Metal { roughness_map, metalness_map: specular_map, ..metal });
+                1.0
+            }
+            None => self.read_specular(pbs, [roughness_map, specular_map]),
+        };
+        self.colour_map = map("diffuse", &pbs.diffuse_map, pbs.uv_diffuse_map);
         let under = if self.colour_map.is_some() { Colour::WHITE } else { pbs.background_diffuse };
         self.colour =
             std::array::from_fn(|at| gamma_encoded(pbs.diffuse[at] * under.rgb()[at] * scattered));
-        self.specular = head_on.map(gamma_encoded);
-        self.reflection =
-            Some(Reflection { head_on, map: map(&pbs.specular_map, pbs.uv_specular_map) });
-        // A grey image has its roughness in green too, where glTF looks for it.
-        let roughness_map = map(&pbs.roughness_map, pbs.uv_roughness_map);
-        self.metal = Some(Metal { metalness: 0.0, roughness: pbs.roughness, map: roughness_map });
-        self.normal_map = map(&pbs.normal_map, pbs.uv_normal_map);
-        self.emission_map = map(&pbs.emissive_map, 0);
+        self.normal_map = map("normal", &pbs.normal_map, pbs.uv_normal_map);
+        self.emission_map = map("emissive", &pbs.emissive_map, pbs.uv_emissive_map);
         let is_map_alone = pbs.emissive == BLACK && self.emission_map.is_some();
         self.emission = if is_map_alone { [1.0; 3] } else { pbs.emissive.map(gamma_encoded) };
+        if pbs.lightmap {
+            (self.emission, self.emission_map) = (BLACK, None);
+        }
         if pbs.transparency_mode != TransparencyMode::None {
             self.opacity = pbs.transparency;
         }
@@ -70,6 +95,13 @@ impl<'a> Surface<'a> {
             pbs.details.iter().any(|it| it.detail_map.is_some() || it.detail_normal_map.is_some());
         self.lose_each([
             (has_details, "the detail layers"),
+            (pbs.lightmap, "the `lightmap`"),
+            (pbs.brdf != Brdf::Default, "`brdf`"),
+            (pbs.clear_coat.value != 0.0, "`clear_coat`"),
+            (!pbs.receive_shadows, "`receive_shadows`"),
+            (self.normal_map.is_some() && pbs.normal_value != 1.0, "the `value` of `normal`"),
+            (pbs.metalness.is_some() && pbs.specular != [1.0; 3], "`specular` beside `metalness`"),
+            (pbs.transparency_mode == TransparencyMode::Refractive, "refraction"),
             (pbs.reflection_map.is_some(), "`reflection_map`"),
             (pbs.diffuse_map_grayscale, "`diffuse_map_grayscale`"),
             (
@@ -79,18 +111,29 @@ impl<'a> Surface<'a> {
         ]);
     }
 
-    fn read_unlit(&mut self, unlit: &'a Unlit) {
+    fn read_unlit(&mut self, datablock: &Datablock, unlit: &'a Unlit) {
         let colour = unlit.diffuse.unwrap_or(Colour::WHITE);
         (self.is_unlit, self.colour, self.opacity) =
             (true, colour.rgb().map(gamma_encoded), colour.alpha());
-        self.colour_map = unlit.diffuse_maps.first().map(|layer| sampled(&layer.texture, layer.uv));
-        self.lose_each([(unlit.diffuse_maps.len() > 1, "the layers above the first")]);
+        let Some(layer) = unlit.diffuse_maps.first() else { return };
+        let slot = UNLIT_SLOTS.get(usize::from(layer.layer)).copied().unwrap_or_default();
+        let placement = match datablock.texture_slot(slot).and_then(TextureSlot::animate) {
+            Some(rows) => Placement::of_matrix(&std::array::from_fn(|at| rows[at / 4][at % 4])),
+            None => Some(Placement::NONE),
+        };
+        let map = sampled(&layer.texture, layer.uv, datablock.sampler(slot));
+        self.colour_map =
+            map.map(|map| Map { placement: placement.unwrap_or(map.placement), ..map });
+        self.lose_each([
+            (unlit.diffuse_maps.len() > 1, "the layers above the first"),
+            (placement.is_none(), "a skewed `animate`"),
+        ]);
     }
 
     fn read_blending(&mut self, datablock: &Datablock) {
         use BlendFactor::{One, OneMinusSrcAlpha, SrcAlpha, Zero};
         use CompareFunction::{AlwaysPass, Greater, GreaterEqual};
-        let (test, blend) = (datablock.alpha_test, datablock.scene_blend);
+        let (test, blend) = (datablock.alpha_test, datablock.blendblock.scene_blend);
         // The test is true of the pixels that are left out, with the threshold on its left.
         let is_cut = matches!(test.func, Greater | GreaterEqual) && !test.shadow_caster_only;
         let is_fading =
@@ -105,7 +148,8 @@ impl<'a> Surface<'a> {
             self.opacity = 1.0;
         }
         self.uses_map_alpha = datablock.pbs.as_ref().is_none_or(|it| it.alpha_from_textures);
-        let is_usual_blend = is_fading || (blend.src, blend.dest) == (SrcAlpha, OneMinusSrcAlpha);
+        let is_usual_blend = (is_fading && blend.dest == OneMinusSrcAlpha)
+            || (blend.src, blend.dest) == (SrcAlpha, OneMinusSrcAlpha);
         let is_tested = test.func != AlwaysPass && !test.shadow_caster_only;
         self.lose_each([
             (is_blended && !is_usual_blend, "a `scene_blend` other than `alpha_blend`"),
@@ -114,18 +158,16 @@ impl<'a> Surface<'a> {
     }
 }
 
-fn map(image: &Option<Link>, uv_set: u8) -> Option<Map<'_>> {
-    image.as_deref().map(|image| sampled(image, uv_set))
-}
-
-/// A script cannot change a datablock's samplers, which clamp and are trilinear.
-fn sampled(image: &str, uv_set: u8) -> Map<'_> {
-    Map {
+/// `None` if the image has no name.
+fn sampled(image: &str, uv_set: u8, sampler: Samplerblock) -> Option<Map<'_>> {
+    let Samplerblock { min, mag, mip, u, v, border, .. } = sampler;
+    (!image.is_empty()).then(|| Map {
         coordinate_set: uv_set.into(),
-        addressing: [AddressMode::Clamp; 2],
-        filtering: Filtering { mip: Filter::Linear, ..Filtering::default() },
+        addressing: [u, v],
+        border,
+        filtering: Filtering { min, mag, mip },
         ..Map::plain(image)
-    }
+    })
 }
 
 /// The sRGB value that gives this much light.

@@ -25,11 +25,11 @@ impl<'a> Surface<'a> {
                 }
                 ["lighting_stage", "metal_roughness", "texture", image, ref options @ ..] => {
                     let map = Some(self.sampled(image, options.get(1), options.first()));
-                    self.metal = Some(Metal { metalness: 1.0, roughness: 1.0, map });
+                    self.metal = Some(Metal::new(1.0, 1.0, map));
                 }
                 ["lighting_stage", "metal_roughness"] => {
                     let [roughness, metalness, _] = pass.specular().rgb();
-                    self.metal = Some(Metal { metalness, roughness, map: None });
+                    self.metal = Some(Metal::new(metalness, roughness, None));
                 }
                 // Every target lights each pixel.
                 ["lighting_stage", "per_pixel" | "ffp", ..] => {}

@@ -51,6 +51,14 @@ impl<'a> Shown<'a> {
     }
 }
 
+#[cfg(feature = "export")]
+impl Material {
+    /// The pass that decides how its surface covers what is behind it.
+    pub(crate) fn base_pass(&self) -> &Pass {
+        Shown::of(self).base
+    }
+}
+
 /// OGRE takes the first technique of the default scheme and nearest detail that the GPU may use.
 fn demerit(technique: &Technique) -> impl Ord + use<> {
     let vendors = technique.gpu_vendor_rules().iter().map(|it| it.rule());

@@ -280,10 +280,39 @@ fn a_choice_between_namesakes_is_told() {
 }
 
 #[test]
-#[cfg(feature = "json")]
 fn a_datablock_in_json_brings_its_file() {
     let json = r#"{"pbs": {"Hill": {"diffuse": {"texture": "grass.ppm"}}}}"#;
     let project = group(&[("a.material.json", json), ("grass.ppm", IMAGE), ("spare.ppm", IMAGE)]);
     let package = project.dialect(Dialect::Next).build().pack(["Hill"]).unwrap();
     assert_eq!(names(&package), ["a.material.json", "grass.ppm"]);
+}
+
+#[test]
+fn a_json_file_keeps_only_what_is_needed_of_it() {
+    let json = r#"{
+    "//": "Copyright the authors.",
+    "samplers": {
+        "Tiled": { "u": "wrap" },
+        "Idle": {}
+    },
+    "pbs": {
+        "Lawn": { "diffuse": { "texture": ["grass.ppm", "Grass"] } },
+        "Spare": { "diffuse": { "texture": "spare.ppm", "sampler": "Idle" } },
+        "Hill": { "diffuse": { "texture": "Grass", "sampler": "Tiled" } }
+    },
+    "compute": { "Idle": {} }
+}
+"#;
+    let terrain = r#"{ "Terra": { "Cliff": { "detail0": { "diffuse_map": "rock.ppm" } } } }"#;
+    let images = ["grass.ppm", "rock.ppm", "spare.ppm"].map(|name| (name, IMAGE));
+    let scripts = [("a.material.json", json), ("land/a.material.json", terrain)];
+    let project = group(&[&scripts[..], &images].concat()).dialect(Dialect::Next).build();
+    let package = project.pack(["Hill", "Cliff"]).unwrap();
+    assert_eq!(names(&package), ["a-2.material.json", "a.material.json", "grass.ppm", "rock.ppm"]);
+    let needed = json.lines().filter(|line| !line.contains("Idle"));
+    let expected = Vec::from_iter(needed).join("\n").replace("\"wrap\" },", "\"wrap\" }");
+    assert_eq!(
+        texts(&package)["a.material.json"],
+        expected.replace("    },\n}", "    }\n}") + "\n"
+    );
 }

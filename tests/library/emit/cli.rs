@@ -123,3 +123,15 @@ fn only_the_scripts_that_a_model_uses_can_fail_its_filling() {
         assert_eq!(run(&project, "export --into m.gltf -o new.gltf .").code, code, "{own}");
     }
 }
+
+#[test]
+fn export_writes_datablocks_and_never_over_one_that_it_has_read() {
+    let project = Project::of_pass("diffuse 1 0 0");
+    assert_eq!(run(&project, "export . -o out/all.material.json").code, 0);
+    assert_eq!(run(&project, "export . -o out/all.material.json --embed").code, 2);
+    let written = read(&project, "out/all.material.json");
+    let flat = run(&project, "compile out/all.material.json --dialect next");
+    assert!(flat.code == 0 && flat.out.contains("diffuse 1 0 0"), "{flat:?}");
+    assert_eq!(run(&project, "export out --dialect next -o out/all.material.json").code, 2);
+    assert_eq!(read(&project, "out/all.material.json"), written);
+}

@@ -52,3 +52,31 @@ fn an_unlit_datablock_is_unlit_and_its_further_layers_are_reported() {
     assert_eq!(material["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"], 1);
     assert_eq!(lost, ["glTF loses the layers above the first from `M`"]);
 }
+
+#[test]
+fn the_metallic_workflow_joins_its_images_and_keeps_its_samplers() {
+    let json_material = r#"{ "samplers": { "Tiled": { "u": "wrap", "v": "mirror" } },
+        "pbs": { "M": { "workflow": "metallic", "diffuse": { "value": [0.5, 0.25, 0] },
+            "metalness": { "value": 0.75, "texture": "metal.png", "sampler": "Tiled" },
+            "roughness": { "value": 0.5, "texture": "rough.png", "sampler": "Tiled" },
+            "clear_coat": { "value": 1 } } } }"#;
+    let project = Project::new().with("m.material.json", json_material);
+    let project =
+        project.with_image("metal.png", [7, 0, 0, 255]).with_image("rough.png", [9, 0, 0, 255]);
+    let files = Directory::open(project.path("")).unwrap();
+    let compiled = Compiler::builder().dialect(Dialect::Next).loader(files).build().compile();
+    let export = export::gltf(&compiled, project.path("m.gltf"));
+    let expected = json!({
+        "baseColorFactor": [0.5, 0.25, 0.0, 1.0], "metallicFactor": 0.75, "roughnessFactor": 0.5,
+        "metallicRoughnessTexture": { "index": 0 },
+    });
+    let document = json(&export);
+    assert_eq!(document["materials"][0]["pbrMetallicRoughness"], expected);
+    assert_eq!(
+        [&document["samplers"][0]["wrapS"], &document["samplers"][0]["wrapT"]],
+        [10497, 33648]
+    );
+    let (_, joined) = export.attachments().next().unwrap();
+    assert_eq!(image::load_from_memory(joined).unwrap().to_rgb8()[(0, 0)].0, [255, 9, 7]);
+    assert_eq!(messages(&export), ["glTF loses `clear_coat` from `M`"]);
+}

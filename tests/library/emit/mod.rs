@@ -13,5 +13,7 @@ mod images;
 #[cfg(feature = "export")]
 mod into;
 #[cfg(feature = "export")]
+mod material_json;
+#[cfg(feature = "export")]
 mod mtl;
 mod writing;

@@ -121,5 +121,9 @@ class Project(Kinds):
         """Writes a Wavefront material library, and returns what could not be carried over."""
         return diagnostics_of(self._native.export_mtl(os.fspath(output)))
 
+    def export_datablocks(self, output: Path) -> tuple[Diagnostic, ...]:
+        """Writes a `.material.json` for Ogre-Next, and returns what could not be carried over."""
+        return diagnostics_of(self._native.export_datablocks(os.fspath(output)))
+
     def __repr__(self) -> str:
         return f"<Project: {self._native.summary()}>"

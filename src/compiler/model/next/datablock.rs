@@ -1,12 +1,10 @@
-//! `hlms`, which is Ogre-Next's material.
+//! Ogre-Next's material, which is an `hlms` block or an object in a `.material.json`.
 
-use smol_str::SmolStr;
-
-use super::blendblock::{self, ALL_CHANNELS, CHANNEL_MASK};
-use super::{AlphaTest, Pbs, TransparencyMode, Unlit};
-use crate::compiler::model::material::{FACTORS, SEPARATE_FACTORS, write_factors};
+use super::{
+    AlphaTest, Blendblock, Macroblock, Pbs, Samplerblock, TextureSlot, TransparencyMode, Unlit,
+};
+use crate::compiler::model::BlendFactor;
 use crate::compiler::model::prelude::*;
-use crate::compiler::model::*;
 
 model! {
     /// A material whose shaders Ogre-Next makes itself. It has the part that its type names.
@@ -21,60 +19,16 @@ model! {
             type_name: {&'static str} = PBS;
         }
         properties {
-            /// Whether pixels are tested against the depth buffer.
-            depth_check: bool = true;
-            /// Whether pixels write to the depth buffer.
-            depth_write: bool = true;
-            /// The test against the depth buffer.
-            depth_func: CompareFunction = CompareFunction::LessEqual;
-            /// What is added to each pixel's depth.
-            depth_bias: DepthBias, read: |it, args| it.depth_bias.read_over(args);
-            /// Which winding of triangles the GPU leaves out.
-            cull_mode: CullHardware = CullHardware::Clockwise;
-            /// How triangles are filled.
-            polygon_mode: PolygonMode = PolygonMode::Solid;
-            /// How its colour is mixed with what is drawn already.
-            scene_blend: SceneBlend,
-                read: |it, args| blendblock::read_factors(&mut it.scene_blend, args),
-                write: |it, lines| write_factors((it.scene_blend.src, it.scene_blend.dest), lines),
-                clear: |_, _| (),
-                shape: FACTORS;
-            /// The operation that joins the two sides of `scene_blend`.
-            scene_blend_op: SceneBlendOp,
-                read: |it, args| args.assign(&mut it.scene_blend_op.colour),
-                write: |it, lines| _ = lines.put(&it.scene_blend_op.colour),
-                clear: |_, _| (),
-                shape: BlendOperation::SHAPE;
-            /// The letters of the channels that are written, or `force_disabled`.
-            channel_mask: str = SmolStr::new_static(ALL_CHANNELS),
-                read: |it, args| {
-                    blendblock::take_channel_mask(args).map(|new| it.channel_mask = new)
-                },
-                write: |it, lines| blendblock::write_channel_mask(&it.channel_mask, lines),
-                shape: CHANNEL_MASK;
-            /// Whether alpha decides how many samples of a pixel are covered.
-            alpha_to_coverage: bool;
             /// The test that cuts pixels out by their alpha.
             alpha_test: AlphaTest => loose(true);
         }
-        rows {
-            /// `scene_blend` for colour and for alpha.
-            separate_scene_blend,
-                read: |it, args| blendblock::read_separate_factors(&mut it.scene_blend, args),
-                write: |it, lines| {
-                    let SceneBlend { src, dest, alpha_src, alpha_dest } = &it.scene_blend;
-                    lines.put(src).put(dest).put(alpha_src).put(alpha_dest);
-                },
-                shape: SEPARATE_FACTORS;
-            /// `scene_blend_op` for colour and for alpha.
-            separate_scene_blend_op,
-                read: |it, args| blendblock::read_operations(&mut it.scene_blend_op, args),
-                write: |it, lines| {
-                    lines.put(&it.scene_blend_op.colour).put(&it.scene_blend_op.alpha);
-                },
-                shape: Sequence(&[BlendOperation::SHAPE; 2]);
-        }
         includes {
+            /// The settings of depth and rasterising.
+            #[json(flatten)]
+            macroblock: (&Macroblock);
+            /// The settings of blending.
+            #[json(flatten)]
+            blendblock: (&Blendblock);
             /// The parameters of the type `pbs`.
             #[json(flatten)]
             pbs: (Option<&Pbs>);
@@ -83,6 +37,14 @@ model! {
             unlit: (Option<&Unlit>);
         }
         data {
+            /// How far its shadows are moved away from the light.
+            shadow_const_bias: f32 = 0.01;
+            /// The macroblock that it casts shadows with. An `hlms` block uses its own.
+            shadow_macroblock: (Option<&Macroblock>);
+            /// The same for blending, but an `hlms` block's shadows have no `alpha_to_coverage`.
+            shadow_blendblock: (Option<&Blendblock>);
+            /// How each image is sampled. An `hlms` block lists none, and has the default sampler.
+            textures: [TextureSlot];
             /// What Ogre-Next has no use for here.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
@@ -118,20 +80,35 @@ impl Datablock {
     /// The names of all its images.
     pub(crate) fn image_links(&self) -> impl Iterator<Item = &Link> {
         let layers = self.unlit.iter().flat_map(|it| &it.diffuse_maps).map(|it| &it.texture);
-        self.pbs.iter().flat_map(Pbs::image_links).chain(layers)
+        self.pbs.iter().flat_map(Pbs::image_links).chain(layers).filter(|image| !image.is_empty())
+    }
+
+    /// The entry of `textures` for the slot that has this key in JSON.
+    pub(crate) fn texture_slot(&self, key: &str) -> Option<&TextureSlot> {
+        self.textures.iter().find(|texture| texture.slot == key)
+    }
+
+    /// How the image in the slot that has this key in JSON, such as `diffuse`, is sampled.
+    pub fn sampler(&self, key: &str) -> Samplerblock {
+        self.texture_slot(key).map(|texture| texture.sampler).unwrap_or_default()
+    }
+
+    /// The blocks that it casts shadows with, whether it names them or not.
+    pub(crate) fn shadow_blocks(&self) -> (Macroblock, Blendblock) {
+        let blendblock = self.shadow_blendblock.clone();
+        let blendblock = blendblock.unwrap_or_else(|| self.blendblock.for_shadows());
+        (self.shadow_macroblock.unwrap_or(self.macroblock), blendblock)
     }
 
     /// Replaces all that was said of blending, as any parameter of transparency does.
     pub(crate) fn blend_for(&mut self, mode: TransparencyMode) {
         use BlendFactor::*;
         let (src, dest) = match mode {
-            TransparencyMode::None => (One, Zero),
+            TransparencyMode::None | TransparencyMode::Refractive => (One, Zero),
             TransparencyMode::Transparent => (One, OneMinusSrcAlpha),
             TransparencyMode::Fade => (SrcAlpha, OneMinusSrcAlpha),
         };
-        self.scene_blend = SceneBlend { src, dest, alpha_src: src, alpha_dest: dest };
-        (self.scene_blend_op, self.alpha_to_coverage) = Default::default();
-        self.channel_mask = SmolStr::new_static(ALL_CHANNELS);
+        self.blendblock = Blendblock::with_factors(src, dest);
     }
 }
 

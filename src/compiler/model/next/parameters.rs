@@ -13,7 +13,7 @@ words! {
     }
 }
 
-const LAST_UV_SET: u8 = 7;
+pub(crate) const LAST_UV_SET: u8 = 7;
 pub(super) const UV_SET: Shape = Integer("uv_set", LAST_UV_SET as u32);
 
 /// Reads the values with `read`, once any that has spaces is split, as Ogre-Next splits it.

@@ -203,13 +203,20 @@ impl NodePass {
     pub(crate) fn textures(&self) -> Vec<&Link> {
         let mut names = Vec::from_iter(&self.expose);
         names.extend(self.sources.iter().flat_map(|it| &it.inputs).map(|it| &it.texture));
-        names.extend(self.copy.iter().flat_map(|it| [&it.source, &it.out]).flatten());
-        names.extend(self.ibl.iter().flat_map(|it| [&it.input, &it.output]).flatten());
+        names.extend(self.copy.iter().flat_map(|copy| &copy.source));
+        names.extend(self.ibl.iter().flat_map(|ibl| &ibl.input));
         names.extend(self.scene.iter().flat_map(ScenePass::textures));
+        names.extend(self.written_textures());
+        names
+    }
+
+    /// Those of [`Self::textures`] that it may write.
+    pub(crate) fn written_textures(&self) -> impl Iterator<Item = &Link> {
         let uavs =
             self.bind_uav.iter().map(|it| &it.uavs).chain(self.compute.iter().map(|it| &it.uavs));
-        names.extend(uavs.flatten().filter(|it| !it.external).map(|it| &it.texture));
-        names
+        let uavs = uavs.flatten().filter(|uav| !uav.external).map(|uav| &uav.texture);
+        let copied = self.copy.iter().flat_map(|copy| &copy.out);
+        copied.chain(self.ibl.iter().flat_map(|ibl| &ibl.output)).chain(uavs)
     }
 
     pub(crate) fn buffers(&self) -> impl Iterator<Item = &Link> {

@@ -42,8 +42,8 @@ macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { mod
             /// Whether highlights fade too. With either of the last two, it starts `transparent`.
             transparency_mode: TransparencyMode = TransparencyMode::None, read: |it, args| {
                 it.imply_transparency(args);
-                args.assign(&mut it.transparency_mode)
-            };
+                read_transparency_mode(&mut it.transparency_mode, args)
+            }, shape: MODES_OF_SCRIPTS;
             /// The image of its colour.
             diffuse_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `diffuse_map`.
@@ -108,6 +108,30 @@ macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { mod
         data {
             /// The detail layers. A layer's place is the digit that ends its keywords.
             details: (&[DetailLayer; 4]);
+            /// What `specular_map` and `fresnel_coeff` mean. Only JSON sets this and those below.
+            workflow: Workflow = Workflow::SpecularOgre;
+            /// The model of reflection.
+            brdf: Brdf = Brdf::Default;
+            /// Whether the backs of triangles are lit as their fronts are.
+            two_sided: bool;
+            /// Whether shadows fall on it.
+            receive_shadows: bool = true;
+            /// In the `metallic` workflow, the first `fresnel_coeff`, which holds the metalness.
+            metalness: (Option<f32>);
+            /// The varnish over it.
+            clear_coat: ClearCoat;
+            /// How strong `normal_map` is.
+            normal_value: f32 = 1.0;
+            /// How strong each detail layer's image is.
+            detail_diffuse_values: ([f32; 4]) = [1.0; 4];
+            /// How strong each detail layer's normal map is.
+            detail_normal_values: ([f32; 4]) = [1.0; 4];
+            /// The UV set of `emissive_map`.
+            uv_emissive_map: u8;
+            /// Whether `emissive_map` is baked light, which the diffuse colour multiplies.
+            lightmap: bool;
+            /// Numbers for the application's own shader pieces.
+            user_values: ([[f32; 4]; 3]);
             #[json(skip)]
             has_transparency: {Transient<bool>};
         }
@@ -118,10 +142,43 @@ with_detail_layers!(0 1 2 3);
 
 words! {
     /// How a [`Pbs`] datablock lets through what is behind it.
-    pub enum TransparencyMode { None = "none", Transparent = "transparent", Fade = "fade" }
+    pub enum TransparencyMode {
+        None = "none", Transparent = "transparent", Fade = "fade", Refractive = "refractive",
+    }
+}
+
+words! {
+    @bare
+    /// How a [`Pbs`] datablock says what it reflects.
+    pub enum Workflow {
+        SpecularOgre = "specular_ogre", SpecularFresnel = "specular_fresnel", Metallic = "metallic",
+    }
+}
+
+words! {
+    @bare
+    /// The function by which a [`Pbs`] datablock reflects light.
+    pub enum Brdf {
+        Default = "default", CookTorrance = "cook_torrance", BlinnPhong = "blinn_phong",
+        DefaultUncorrelated = "default_uncorrelated",
+        DefaultSeparateDiffuseFresnel = "default_separate_diffuse_fresnel",
+        CookTorranceSeparateDiffuseFresnel = "cook_torrance_separate_diffuse_fresnel",
+        BlinnPhongSeparateDiffuseFresnel = "blinn_phong_separate_diffuse_fresnel",
+        BlinnPhongLegacyMath = "blinn_phong_legacy_math",
+        BlinnPhongFullLegacy = "blinn_phong_full_legacy",
+    }
 }
 
 record! {
+    /// A thin and clear layer over a [`Pbs`] datablock.
+    #[derive(Copy)]
+    pub struct ClearCoat {
+        /// How strong it is, from 0 to 1.
+        value: f32;
+        /// Its own roughness.
+        roughness: f32;
+    }
+
     /// One of the layers that are drawn over a [`Pbs`] datablock's own images.
     pub struct DetailLayer {
         /// Its image.
@@ -140,6 +197,7 @@ record! {
 }
 
 const FRESNEL: f32 = 0.818;
+const MODES_OF_SCRIPTS: Shape = Words(TransparencyMode::WORDS.split_at(3).0);
 const ONE_OR_THREE: Shape = Choice(&[f32::SHAPE, <[f32; 3]>::SHAPE]);
 
 impl Pbs {
@@ -156,6 +214,40 @@ impl Pbs {
             || self.transparency_mode != TransparencyMode::None
     }
 
+    /// The image in the slot at this place of [`PBS_SLOTS`](super::keys::PBS_SLOTS), and its UV
+    /// set if it has one.
+    pub(crate) fn slot_mut(&mut self, slot: usize) -> (&mut Option<Link>, Option<&mut u8>) {
+        let (image, uv_set) = match slot {
+            0 => (&mut self.diffuse_map, &mut self.uv_diffuse_map),
+            1 => (&mut self.normal_map, &mut self.uv_normal_map),
+            2 => (&mut self.specular_map, &mut self.uv_specular_map),
+            3 => (&mut self.roughness_map, &mut self.uv_roughness_map),
+            4 => (&mut self.detail_weight_map, &mut self.uv_detail_weight_map),
+            5..=8 => {
+                let layer = &mut self.details[slot - 5];
+                (&mut layer.detail_map, &mut layer.uv_detail_map)
+            }
+            9..=12 => {
+                let layer = &mut self.details[slot - 9];
+                (&mut layer.detail_normal_map, &mut layer.uv_detail_normal_map)
+            }
+            13 => (&mut self.emissive_map, &mut self.uv_emissive_map),
+            _ => return (&mut self.reflection_map, None),
+        };
+        (image, Some(uv_set))
+    }
+
+    /// The first of its normal maps, those of the detail layers included.
+    pub(crate) fn any_normal_map(&self) -> Option<&Link> {
+        let of_details = self.details.iter().flat_map(|layer| &layer.detail_normal_map);
+        self.normal_map.iter().chain(of_details).next()
+    }
+
+    /// How much a surface with this index of refraction reflects head-on.
+    pub(crate) fn fresnel_of_index(index: f32) -> f32 {
+        ((1.0 - index) / (1.0 + index)).powi(2)
+    }
+
     pub(super) fn image_links(&self) -> impl Iterator<Item = &Link> {
         let Self { diffuse_map, normal_map, specular_map, roughness_map, emissive_map, .. } = self;
         let own = [diffuse_map, normal_map, specular_map, roughness_map, emissive_map];
@@ -163,6 +255,20 @@ impl Pbs {
         let rest = [&self.detail_weight_map, &self.reflection_map];
         own.into_iter().chain(rest).chain(details).flatten()
     }
+}
+
+fn read_transparency_mode(mode: &mut TransparencyMode, args: &mut Args<'_>) -> Step {
+    if args.in_script() && args.peek() == Some(TransparencyMode::Refractive.as_str()) {
+        args.warn(code::IGNORED_VALUE, Some(0), &|| {
+            let help = "only a `.material.json` can set it, as `\"mode\": \"Refractive\"`";
+            ("an `hlms` block cannot be `refractive`".to_owned(), help.to_owned())
+        });
+        return Ok(());
+    }
+    let word = args.word(&MODES_OF_SCRIPTS)?;
+    *mode = TransparencyMode::from_word(word).ok_or_else(|| args.invalid(&MODES_OF_SCRIPTS))?;
+    args.ignore_rest();
+    Ok(())
 }
 
 fn read_rgb(field: &mut [f32; 3], args: &mut Args<'_>) -> Step {
@@ -197,7 +303,7 @@ fn read_coefficients(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
 fn read_index_of_refraction(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
     let indices = one_or_three(args, FRESNEL);
     if !indices.is_empty() {
-        pbs.fresnel_coeff = indices.iter().map(|it| ((1.0 - it) / (1.0 + it)).powi(2)).collect();
+        pbs.fresnel_coeff = indices.into_iter().map(Pbs::fresnel_of_index).collect();
     }
     Ok(())
 }

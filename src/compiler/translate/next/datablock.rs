@@ -55,6 +55,7 @@ pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option
     if let Some(pbs) = datablock.pbs.as_ref().filter(|pbs| pbs.has_transparency.0) {
         replace_blending(context, object, pbs.transparency_mode, &mut datablock);
     }
+    datablock.blendblock.separate_blend = datablock.blendblock.treats_alpha_apart();
     Some(Datablock { unknown: kept, ..datablock })
 }
 
@@ -149,16 +150,13 @@ fn replace_blending(
     mode: crate::compiler::model::next::TransparencyMode,
     datablock: &mut Datablock,
 ) {
-    let blending = |it: &Datablock| {
-        (it.scene_blend, it.scene_blend_op, it.channel_mask.clone(), it.alpha_to_coverage)
-    };
-    let before = blending(datablock);
+    let before = datablock.blendblock.clone();
     datablock.blend_for(mode);
     let is_replaced = |line: &Property<'_>| {
         line.name().contains("scene_blend")
             || matches!(line.name(), "channel_mask" | "alpha_to_coverage")
     };
-    for line in object.properties().filter(is_replaced).filter(|_| before != blending(datablock)) {
+    for line in object.properties().filter(is_replaced).filter(|_| before != datablock.blendblock) {
         context.fault(code::OVERRIDDEN_SETTING, line.span(), |draft| {
             draft
                 .says("this has no effect: a parameter of transparency replaces all the blending")

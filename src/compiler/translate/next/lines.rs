@@ -5,6 +5,7 @@ use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Edit, Quoted};
 use crate::compiler::dictionary::rewrite::Rewrite;
 use crate::compiler::model::Untyped;
+use crate::compiler::model::next::Datablock;
 use crate::compiler::resolve::{Object, Property};
 use crate::compiler::translate::{Context, fixes, unknown};
 
@@ -46,6 +47,17 @@ pub(super) fn unknown<T: Properties>(
     code: Code,
 ) -> Untyped {
     let class = T::dictionary().class();
+    if let Some(path) = Datablock::json_path_for(line.name()).filter(|_| class == "hlms") {
+        context.fault(code, line.written.name().span(), |draft| {
+            draft.says(format!("`hlms` has no property {}", Quoted(line.name()))).with_help(
+                format!(
+                    "only a `.material.json` can set this, with `{path}`; `ogre-script export` \
+                 writes datablocks in that form"
+                ),
+            )
+        });
+        return unknown::untyped_property(line, &mut context.out.meter);
+    }
     let Some(successor) = successor(class, line) else {
         return unknown::property(context, target, line, code);
     };

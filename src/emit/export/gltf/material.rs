@@ -15,6 +15,8 @@ pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const SPECULAR: &str = "KHR_materials_specular";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 
+const METAL_TEXTURE: &str = "/pbrMetallicRoughness/metallicRoughnessTexture";
+
 pub(super) struct MaterialWriter<'a, 'c> {
     session: &'a mut Session<'c>,
     document: &'a mut Document,
@@ -95,9 +97,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
             let setting = "an `alpha_op_ex` that ignores the image's alpha";
             self.session.lose(surface, &[(ignores_alpha && has_alpha, setting)]);
         }
-        let metal_map = surface.metal.as_ref().and_then(|metal| metal.map);
-        let metal_texture =
-            self.texture(metal_map, "/pbrMetallicRoughness/metallicRoughnessTexture");
+        let metal_map = surface.metal.and_then(|metal| metal.maps().next());
+        let metal_texture = self.texture(metal_map, METAL_TEXTURE);
         // The factor of 1 that goes with a texture would make plain metal without it.
         let lacks_metal_map = metal_map.is_some() && metal_texture.is_none();
         let metalness = if lacks_metal_map { 0.0 } else { surface.metalness() };
@@ -132,16 +133,19 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
 
     /// If the script's image cannot be used, the model keeps the one that it has at `pointer`.
     fn texture(&mut self, map: Option<Map<'_>>, pointer: &str) -> Option<Value> {
-        self.new_texture(map?).or_else(|| self.replaced.material.pointer(pointer).cloned())
+        self.new_texture(map?, pointer).or_else(|| self.replaced.material.pointer(pointer).cloned())
     }
 
-    fn new_texture(&mut self, map: Map<'_>) -> Option<Value> {
+    fn new_texture(&mut self, map: Map<'_>, pointer: &str) -> Option<Value> {
         if self.replaced.coordinate_sets.is_some_and(|count| map.coordinate_set >= count) {
             self.session
                 .lose(self.surface, &[(true, "a `texture` whose coordinates the mesh lacks")]);
             return None;
         }
-        let image = self.session.image(self.surface, &map)?;
+        let image = match pointer {
+            METAL_TEXTURE => self.session.metal_image(self.surface)?,
+            _ => self.session.image(self.surface, &map)?,
+        };
         let filters = [map.filtering.min(), map.filtering.mag()];
         self.session.lose(
             self.surface,

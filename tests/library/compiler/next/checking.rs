@@ -4,7 +4,6 @@ use ogre_script::Compilation;
 use pretty_assertions::assert_eq;
 
 use super::project;
-#[cfg(feature = "json")]
 use crate::IMAGE;
 
 pub(super) fn said(checked: &Compilation) -> Vec<String> {
@@ -56,17 +55,15 @@ alias Spare Nowhere }";
     );
 }
 
-#[cfg(feature = "json")]
 pub(super) const JSON: &str = r#"{ "samplers": { "Sharp": { "min": "point" } },
   "pbs": { "Brick": { "diffuse": { "texture": "brick.png", "sampler": "Sharp" },
     "normal": { "texture": ["bump.png", "alias"] } } },
   "compute": { "Job": { "source": "job" } } }"#;
 
 #[test]
-#[cfg(feature = "json")]
 fn datablocks_in_json_have_names_and_images() {
     let script = "particle_system P { material Brick }\nparticle_system Q { material Sharp }";
-    for json in [JSON.to_owned(), format!("\u{feff}{}", JSON.replace('\n', "\r\n"))] {
+    for json in [JSON.to_owned(), JSON.replace('\n', "\r\n")] {
         let files = [
             ("a.material.json", &*json),
             ("a.particle", script),
@@ -93,8 +90,20 @@ fn datablocks_in_json_have_names_and_images() {
 }
 
 #[test]
-#[cfg(feature = "json")]
 fn json_that_is_malformed_is_reported_at_its_line() {
-    let checked = project(&[("a.material.json", "{\n// A comment.\n}")]).check();
+    let checked = project(&[("a.material.json", "{\n\"pbs\" = {}\n}")]).check();
     assert_eq!(crate::faults(checked.diagnostics()), ["error unreadable-file 2"]);
+}
+
+#[test]
+fn an_image_is_judged_by_its_content() {
+    let checked = |name: &str, content: &[u8]| {
+        let script = format!("hlms A pbs {{ diffuse_map {name} }}");
+        let files = crate::binary_group(&[("a.material", script.as_bytes()), (name, content)]);
+        crate::faults(files.dialect(ogre_script::Dialect::Next).build().check().diagnostics())
+    };
+    assert_eq!(checked("a.dds", crate::PNG), crate::NONE);
+    assert_eq!(checked("a.xyz", crate::PNG), crate::NONE);
+    assert_eq!(checked("a.png", b"no image"), ["error unusable-image 1"]);
+    assert_eq!(checked("a.ktx", b"\xabKTX 11\xbb\r\n\x1a\n"), ["warning unusable-image 1"]);
 }

@@ -94,3 +94,20 @@ fn without_a_translator_they_are_kept_as_written() {
     let node = compiled.compositor_node("N").unwrap();
     assert_eq!(node.contents().targets()[0].passes()[0].unknown()[0].keyword(), "font");
 }
+
+#[test]
+fn a_setting_that_only_json_has_is_pointed_there() {
+    for (line, key) in [
+        ("tex_address_mode wrap", "`sampler`"),
+        ("metalness 0.5", "`metalness.value`"),
+        ("two_sided true", "`two_sided`"),
+        ("clear_coat_roughness 0.1", "`clear_coat.roughness`"),
+        ("scissor_test on", "`macroblock.scissor_test`"),
+        ("transparency_mode refractive", "Refractive"),
+    ] {
+        let compiled = compile(&format!("hlms A pbs {{;{line};}}"));
+        let [warning] = compiled.diagnostics() else { panic!("{compiled:?}") };
+        let help = warning.help().unwrap();
+        assert!(help.contains(".material.json") && help.contains(key), "{line}: {help}");
+    }
+}

@@ -11,15 +11,21 @@ fn chunk(id: u16, parts: &[&[u8]]) -> Vec<u8> {
     [&id.to_le_bytes()[..], &(body.len() as u32 + 6).to_le_bytes(), &body].concat()
 }
 
-/// One triangle for each material, twice over if the format can have a copy for shadows.
+const POSITION: u8 = 1;
+const COORDINATES: u8 = 7;
+
 fn mesh(version: &str, materials: &[&str]) -> Vec<u8> {
+    mesh_of(POSITION, version, materials)
+}
+
+/// One triangle for each material, twice over if the format can have a copy for shadows. Its
+/// vertices have the one `element`.
+fn mesh_of(element: u8, version: &str, materials: &[&str]) -> Vec<u8> {
     let (three, indices) = (3_u32.to_le_bytes(), [0; 7]);
-    let vertices = chunk(
-        0x4330,
-        &[&three, &[1], &chunk(0x4331, &[&[1, 2, 1]]), &chunk(0x4332, &[&[0, 12], &[0; 36]])],
-    );
+    let buffer = chunk(0x4332, &[&[0, 12], &[0; 36]]);
+    let vertices = chunk(0x4330, &[&three, &[1], &chunk(0x4331, &[&[1, 2, element]]), &buffer]);
     let level = chunk(0x4300, &[&three, &indices, &vertices, &chunk(0x4310, &[&[4, 0]])]);
-    let declaration = chunk(0x5100, &[&chunk(0x5110, &[&[0, 0, 2, 0, 1, 0, 0, 0, 0, 0]])]);
+    let declaration = chunk(0x5100, &[&chunk(0x5110, &[&[0, 0, 2, 0, element, 0, 0, 0, 0, 0]])]);
     let old_vertices = chunk(
         0x5000,
         &[&three, &declaration, &chunk(0x5200, &[&[0, 0, 12, 0], &chunk(0x5210, &[&[0; 36]])])],
@@ -71,4 +77,41 @@ fn a_datablock_is_renamed_in_each_format() {
         let file = revision.files().iter().find(|file| file.name() == "a.mesh").unwrap();
         assert_eq!(file.after(), mesh(version, &["Ship/Hull", "Ship/Hull"]));
     }
+}
+
+/// What is said of a mesh whose datablock `Hull` has a normal map, and whose `Sail` has none.
+fn about_normal_maps(name: &str, mesh: &[u8]) -> Vec<String> {
+    let json = br#"{ "pbs": { "Hull": { "normal": { "texture": "dents.png" } }, "Sail": {} } }"#;
+    let files = [("a.material.json", &json[..]), (name, mesh)];
+    let mut messages = said(&binary_group(&files).dialect(Dialect::Next).build().check());
+    messages.retain(|message| message.contains("coordinates"));
+    messages
+}
+
+#[test]
+fn a_normal_map_needs_texture_coordinates_in_each_format() {
+    for version in VERSIONS {
+        assert_eq!(
+            about_normal_maps("a.mesh", &mesh(version, &["Hull", "Sail", "Hull"])),
+            ["a.mesh:1:1 `a.mesh` has no texture coordinates for the normal map of `Hull`, so \
+              Ogre-Next refuses that datablock"]
+        );
+        assert_eq!(about_normal_maps("a.mesh", &mesh_of(COORDINATES, version, &["Hull"])), [""; 0]);
+    }
+}
+
+#[test]
+fn a_submesh_has_the_coordinates_of_the_vertices_that_it_uses() {
+    let mapped = "<vertexbuffer><vertex><texcoord u='0' v='0'/></vertex></vertexbuffer>";
+    let count = |shared: &str, own: Option<&str>| {
+        let own = own.map_or(String::new(), |own| format!("<geometry>{own}</geometry>"));
+        let submeshes = format!(
+            "<submeshes><submesh material='Hull'>{own}</submesh>\
+             <submesh material='Sail'><geometry>{mapped}</geometry></submesh></submeshes>"
+        );
+        let mesh = format!("<mesh>{submeshes}<sharedgeometry>{shared}</sharedgeometry></mesh>");
+        about_normal_maps("a.mesh.xml", mesh.as_bytes()).len()
+    };
+    assert_eq!([count(mapped, None), count("", Some(mapped))], [0, 0]);
+    assert_eq!([count("", None), count(mapped, Some(""))], [1, 1]);
 }

@@ -2,9 +2,13 @@
 
 mod checking;
 mod datablocks;
+mod json;
+mod json_mistakes;
+mod json_tools;
 mod meshes;
 mod nodes;
 mod tools;
+mod unwritten;
 
 use ogre_script::mend::Fixes;
 use ogre_script::{Compilation, Compiler, Dialect};
@@ -18,6 +22,12 @@ fn project(files: &[(&str, &str)]) -> Compiler {
 /// In the text, a semicolon stands for a line break.
 fn compile(text: &str) -> Compilation {
     project(&[("a.compositor", &text.replace(';', "\n"))]).compile()
+}
+
+const JSON_FILE: &str = "a.material.json";
+
+fn compile_json(text: &str) -> Compilation {
+    project(&[(JSON_FILE, text)]).compile()
 }
 
 #[track_caller]

@@ -43,7 +43,6 @@ fn each_kind_is_renamed_with_its_uses() {
 }
 
 #[test]
-#[cfg(feature = "json")]
 fn a_name_in_json_is_renamed_too() {
     let json = r#"{ "pbs": { "@": { "diffuse": { "texture": "a.png" } } } }"#;
     assert_renames(

@@ -1,0 +1,153 @@
+//! The samplers, macroblocks and blendblocks, which the datablocks of one file share by name.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::reader::{Object, Place, Reader};
+use super::tree::{Member, Value, inside_of, key_of, member_of, members_of, string_of};
+use crate::base::diagnostic::names::NameIndex;
+use crate::base::diagnostic::{Quoted, code, suggest};
+use crate::compiler::model::Filter;
+use crate::compiler::model::next::keys::Block;
+use crate::compiler::model::next::{Blendblock, Macroblock, Samplerblock};
+
+pub(crate) struct Blocks<'t> {
+    pub(crate) samplers: Named<'t, Samplerblock>,
+    pub(crate) macroblocks: Named<'t, Macroblock>,
+    pub(crate) blendblocks: Named<'t, Blendblock>,
+}
+
+/// The blocks of one section.
+pub(crate) struct Named<'t, T> {
+    by_name: HashMap<&'t str, (T, &'t Member<'t>)>,
+    index: OnceCell<NameIndex>,
+}
+
+/// The blocks of a file whose faults have been reported already.
+#[cfg(feature = "export")]
+pub(crate) fn named_blocks<'t>(source: &crate::Source, root: &'t Value<'t>) -> Blocks<'t> {
+    let mut unheard = crate::base::diagnostic::Sink::new(&crate::Limits::default());
+    Blocks::read(&mut Reader::new(source, &mut unheard), root)
+}
+
+impl<'t> Blocks<'t> {
+    pub(super) fn read(reader: &mut Reader<'_>, root: &'t Value<'t>) -> Self {
+        let blocks = Self {
+            samplers: Named::read(reader, root, settle_sampler),
+            macroblocks: Named::read(reader, root, |_, _, _| ()),
+            blendblocks: Named::read(reader, root, settle_blendblock),
+        };
+        reader.unknown.clear();
+        blocks
+    }
+}
+
+impl<'t, T: Block> Named<'t, T> {
+    /// `settle` makes the changes that Ogre-Next makes to a block once it is read.
+    fn read(
+        reader: &mut Reader<'_>,
+        root: &'t Value<'t>,
+        settle: fn(&mut Reader<'_>, &Object<'_>, &mut T),
+    ) -> Self {
+        let section = member_of(root, T::SECTION).and_then(|section| reader.object(section));
+        let (mut by_name, mut different) = (HashMap::default(), Vec::new());
+        for member in section.iter().flat_map(|section| members_of(section.value)) {
+            let Some(mut object) = reader.object(member) else { continue };
+            object.place = Place::Block(T::KEY);
+            let mut block = T::default();
+            reader.fill(&mut block, &mut object, "");
+            settle(reader, &object, &mut block);
+            reader.finish(object, |unknown| {
+                let keys = T::KEYS.iter().filter(|key| key.keyword == unknown).map(|key| key.name);
+                match &Vec::from_iter(keys)[..] {
+                    [] => None,
+                    [key] => Some(suggest::instead_of(unknown, key)),
+                    keys => Some(format!("in JSON, that is `{}`", keys.join("` and `")).into()),
+                }
+            });
+            if different.len() <= T::MOST && block != T::default() && !different.contains(&block) {
+                different.push(block.clone());
+                if different.len() > T::MOST {
+                    report_excess::<T>(reader, member);
+                }
+            }
+            if let Some((_, earlier)) = by_name.insert(key_of(member), (block, member)) {
+                reader.overridden(earlier, member, "of two blocks of one name, the last counts");
+            }
+        }
+        Self { by_name, index: OnceCell::new() }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&T> {
+        self.by_name.get(name).map(|(block, _)| block)
+    }
+
+    /// The block that the member's value, or one in its list, names.
+    pub(super) fn find(
+        &self,
+        reader: &mut Reader<'_>,
+        member: &Member<'_>,
+        value: &Value<'_>,
+    ) -> Option<T> {
+        let Some(name) = string_of(value) else {
+            reader.wrong_type(member, value, &format!("the name of one of `{}`", T::SECTION), None);
+            return None;
+        };
+        if self.get(name).is_none() {
+            let span = inside_of(reader.source, value);
+            reader.sink.report(code::UNDEFINED_REFERENCE.as_warning(), span, |draft| {
+                let names = self.index.get_or_init(|| self.by_name.keys().copied().collect());
+                let otherwise = || {
+                    format!(
+                        "define it in this file's `{}`; those of other files do not count",
+                        T::SECTION
+                    )
+                };
+                let (kind, unknown) = (T::KEY, Quoted(name));
+                draft
+                    .says(format!("there is no {kind} called {unknown}, so the default is used"))
+                    .advising(names.did_you_mean(name).unwrap_or_else(|| otherwise().into()))
+            });
+        }
+        self.get(name).cloned()
+    }
+}
+
+fn report_excess<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>) {
+    reader.sink.report(code::INVALID_VALUE, reader.key_span(block), |draft| {
+        let (most, kinds) = (T::MOST, T::SECTION);
+        draft
+            .says(format!("Ogre-Next has room for only {most} different {kinds} beside its own"))
+            .with_help("have datablocks share more; Ogre-Next stops loading the group here")
+    });
+}
+
+fn settle_sampler(reader: &mut Reader<'_>, object: &Object<'_>, sampler: &mut Samplerblock) {
+    let is_anisotropic = [sampler.min, sampler.mag, sampler.mip].contains(&Filter::Anisotropic);
+    let written = object.peek("max_anisotropic");
+    if let Some(member) = written.filter(|_| !is_anisotropic && sampler.max_anisotropic > 1.0) {
+        reader.ignored(&member.value, || {
+            let message = "Ogre-Next lowers this to 1, since no filter is `anisotropic`";
+            (message.to_owned(), "set `min`, `mag` and `mip` to `anisotropic`".into())
+        });
+    }
+    sampler.max_anisotropic = if is_anisotropic { sampler.max_anisotropic.max(1.0) } else { 1.0 };
+}
+
+fn settle_blendblock(reader: &mut Reader<'_>, object: &Object<'_>, block: &mut Blendblock) {
+    let factors = &mut block.scene_blend;
+    let of_alpha = [
+        ("src_alpha_blend_factor", &mut factors.alpha_src, factors.src),
+        ("dst_alpha_blend_factor", &mut factors.alpha_dest, factors.dest),
+    ];
+    for (key, own, of_colour) in of_alpha.into_iter().filter(|_| !block.separate_blend) {
+        if let Some(member) = object.peek(key).filter(|_| *own != of_colour) {
+            reader.ignored(&member.value, || {
+                let message = "this has no effect, since alpha is blended as colour is";
+                (message.to_owned(), "add `\"separate_blend\": true`".into())
+            });
+        }
+        *own = of_colour;
+    }
+}

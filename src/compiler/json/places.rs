@@ -1,0 +1,141 @@
+//! Where things are written in a file, for the tools that need more than the model keeps.
+
+use jsonc_parser::common::Ranged;
+
+use super::kept::JOBS;
+use super::syntax;
+use super::tree::{
+    Member, Value, elements_of, inside_of, key_of, member_of, members_of, span_of_member, string_of,
+};
+use crate::compiler::model::next::keys::Block;
+use crate::compiler::model::next::{Blendblock, Macroblock, Samplerblock};
+use crate::{Source, Span};
+
+/// The keys that name a block, each with the section of such blocks.
+const REFERENCES: [(&str, &str); 3] = [
+    (Samplerblock::KEY, Samplerblock::SECTION),
+    (Macroblock::KEY, Macroblock::SECTION),
+    (Blendblock::KEY, Blendblock::SECTION),
+];
+
+/// A file that has been parsed again.
+pub(crate) struct Places<'s> {
+    source: &'s Source,
+    pub(crate) root: Value<'s>,
+}
+
+impl<'s> Places<'s> {
+    /// `None` if the file cannot be parsed.
+    pub(crate) fn of(source: &'s Source) -> Option<Self> {
+        Some(Self { source, root: syntax::tree_of(source).ok()? })
+    }
+
+    /// The name of each datablock, of whatever type, with its place.
+    pub(crate) fn datablocks(&self) -> impl Iterator<Item = (&str, Span)> {
+        let has_datablocks = |section: &&Member<'_>| {
+            key_of(section) != JOBS && REFERENCES.iter().all(|(_, name)| *name != key_of(section))
+        };
+        let sections = members_of(&self.root).iter().filter(has_datablocks);
+        let members = sections.flat_map(|section| members_of(&section.value));
+        let objects = members.filter(|member| member.value.as_object().is_some());
+        objects.map(|member| (key_of(member), inside_of(self.source, &member.name)))
+    }
+
+    /// The members that a place lies within, from the section inwards.
+    fn around(&self, offset: u32) -> impl Iterator<Item = &Member<'_>> {
+        fn holder<'t>(value: &'t Value<'t>, offset: usize) -> Option<&'t Member<'t>> {
+            let members = members_of(value);
+            let member =
+                members.get(members.partition_point(|member| member.value.end() <= offset))?;
+            (member.name.start() <= offset).then_some(member)
+        }
+        let section = holder(&self.root, offset as usize);
+        std::iter::successors(section, move |member| holder(&member.value, offset as usize))
+    }
+
+    /// The member that a path such as `diffuse.sampler.u` leads to, from the datablock that has
+    /// this header. `shadow_macroblock` and `shadow_blendblock` lead to the second name of a list.
+    pub(crate) fn find(&self, header: &Span, path: &str) -> Option<Span> {
+        let mut member = self.around(header.start).nth(1)?;
+        let mut object = Some(&member.value);
+        for step in path.split('.') {
+            let (key, place) = step
+                .strip_prefix("shadow_")
+                .filter(|key| section_for(key).is_some())
+                .map_or((step, 0), |key| (key, 1));
+            member = member_of(object?, key)?;
+            object = match section_for(key) {
+                Some(section) => {
+                    let only = Some(&member.value).filter(|_| place == 0);
+                    let name = elements_of(&member.value).get(place).or(only);
+                    name.and_then(|name| self.block(section, name)).map(|block| &block.value)
+                }
+                None => Some(&member.value),
+            };
+        }
+        Some(span_of_member(self.source, member))
+    }
+
+    /// Of two blocks of one name, the last counts.
+    fn block(&self, section: &str, name: &Value<'_>) -> Option<&Member<'_>> {
+        let (blocks, name) = (members_of(&member_of(&self.root, section)?.value), string_of(name)?);
+        blocks.iter().rfind(|block| key_of(block) == name)
+    }
+
+    /// The sections that are left if only the objects with these headers stay, with the blocks that
+    /// they name. Each has its text up to its `{`, and its members. A remark is whole, with none.
+    #[cfg(feature = "pack")]
+    pub(crate) fn reduced_to(
+        &self,
+        is_needed: impl Fn(&Span) -> bool,
+    ) -> Vec<(Span, Option<Vec<Span>>)> {
+        let sections = members_of(&self.root);
+        let is_needed = |member: &&Member<'_>| is_needed(&inside_of(self.source, &member.name));
+        let objects = sections.iter().flat_map(|section| members_of(&section.value));
+        let mut pending =
+            Vec::from_iter(objects.filter(is_needed).map(|member| ("", &member.value)));
+        let mut named = foldhash::HashSet::default();
+        while let Some((key, value)) = pending.pop() {
+            named.extend(section_for(key).zip(string_of(value)));
+            pending.extend(elements_of(value).iter().map(|element| (key, element)));
+            pending.extend(members_of(value).iter().map(|member| (key_of(member), &member.value)));
+        }
+        let reduce = |section: &Member<'_>| {
+            let whole = span_of_member(self.source, section);
+            if super::reader::is_remark(key_of(section)) {
+                return Some((whole, None));
+            }
+            let stays = |member: &&Member<'_>| {
+                is_needed(member) || named.contains(&(key_of(section), key_of(member)))
+            };
+            let members = members_of(&section.value).iter().filter(stays);
+            let members = Vec::from_iter(members.map(|member| span_of_member(self.source, member)));
+            let head = self.source.between(whole.start, section.value.start() as u32 + 1);
+            (!members.is_empty()).then_some((head, Some(members)))
+        };
+        sections.iter().filter_map(reduce).collect()
+    }
+
+    /// The name of a block at a cursor, then the name where the block is defined, and all of it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn block_named_at(&self, offset: u32) -> Option<[Span; 3]> {
+        let member = self.around(offset).last()?;
+        let mut names = elements_of(&member.value).iter().chain([&member.value]);
+        let name = names.find(|name| (name.start()..name.end()).contains(&(offset as usize)))?;
+        let block = self.block(section_for(key_of(member))?, name)?;
+        let (used, defined) = (inside_of(self.source, name), inside_of(self.source, &block.name));
+        Some([used, defined, span_of_member(self.source, block)])
+    }
+
+    /// The key at a cursor, and the keys that lead to it from the root, with itself last.
+    #[cfg(feature = "cli")]
+    pub(crate) fn key_at(&self, offset: u32) -> Option<(Span, Vec<&str>)> {
+        let member =
+            self.around(offset).last().filter(|member| (offset as usize) < member.name.end())?;
+        Some((inside_of(self.source, &member.name), self.around(offset).map(key_of).collect()))
+    }
+}
+
+fn section_for(key: &str) -> Option<&'static str> {
+    REFERENCES.iter().find(|(known, _)| *known == key).map(|(_, section)| *section)
+}

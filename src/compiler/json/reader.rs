@@ -1,0 +1,313 @@
+//! Takes values out of the tree as Ogre-Next does, and reports what it skips in silence.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::tree::{
+    Member, Value, elements_of, inside_of, key_of, member_of, members_of, number_of, span_of,
+    string_of,
+};
+use super::untyped::untyped;
+use crate::base::diagnostic::{Advice, Edit, Quoted, Sink, code, suggest};
+use crate::compiler::model::Untyped;
+use crate::compiler::model::next::blendblock::{channel_mask_of, is_misread_as};
+use crate::compiler::model::next::json_words::Word;
+use crate::compiler::model::next::keys::{Field, Keyed};
+use crate::{Source, Span};
+
+const MOST_KEYS_LISTED: usize = 12;
+
+pub(super) struct Reader<'a> {
+    pub(super) source: &'a Source,
+    pub(super) sink: &'a mut Sink,
+    /// The members that nothing has asked for, since these were last taken away.
+    pub(super) unknown: Vec<Untyped>,
+}
+
+/// An object that is being read.
+pub(super) struct Object<'t> {
+    /// What messages call it.
+    pub(super) place: Place<'t>,
+    pub(super) value: &'t Value<'t>,
+    asked_for: SmallVec<[&'static str; 16]>,
+}
+
+/// Objects of one kind are all called the same, so that a mistake in many is told once.
+pub(super) enum Place<'t> {
+    Key(&'t str),
+    Block(&'static str),
+    Datablock(&'static str),
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => Quoted(key).fmt(f),
+            Self::Block(kind) => write!(f, "a {kind}"),
+            Self::Datablock(type_name) => write!(f, "a datablock of the type `{type_name}`"),
+        }
+    }
+}
+
+impl<'t> Object<'t> {
+    pub(super) fn get(&mut self, key: &'static str) -> Option<&'t Member<'t>> {
+        self.asked_for.push(key);
+        self.peek(key)
+    }
+
+    /// A member that has been asked for already, or will be.
+    pub(super) fn peek(&self, key: &str) -> Option<&'t Member<'t>> {
+        member_of(self.value, key)
+    }
+}
+
+/// JSON has no comments, so authors write keys that are meant to be unknown.
+pub(super) fn is_remark(key: &str) -> bool {
+    key.starts_with(['/', '#', '_', '$']) || key.eq_ignore_ascii_case("comment")
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(source: &'a Source, sink: &'a mut Sink) -> Self {
+        Self { source, sink, unknown: Vec::new() }
+    }
+
+    pub(super) fn key_span(&self, member: &Member<'_>) -> Span {
+        inside_of(self.source, &member.name)
+    }
+
+    /// `None`, and a warning, if the member is not an object.
+    pub(super) fn object<'t>(&mut self, member: &'t Member<'t>) -> Option<Object<'t>> {
+        if member.value.as_object().is_none() {
+            self.wrong_type(member, &member.value, "an object", None);
+            return None;
+        }
+        Some(Object {
+            place: Place::Key(key_of(member)),
+            value: &member.value,
+            asked_for: SmallVec::new(),
+        })
+    }
+
+    /// Like [`Self::object`]. A plain value was probably meant for the key `inner` of the object.
+    pub(super) fn object_around<'t>(
+        &mut self,
+        member: &'t Member<'t>,
+        inner: Option<&str>,
+    ) -> Option<Object<'t>> {
+        if let (None, Some(inner)) = (member.value.as_object(), inner) {
+            let meant =
+                format!("{{ \"{inner}\": {} }}", span_of(self.source, &member.value).text());
+            self.wrong_type(member, &member.value, "an object", Some(meant));
+            return None;
+        }
+        self.object(member)
+    }
+
+    /// Reads the keys that `T` has in this part.
+    pub(super) fn fill<T: Keyed>(&mut self, target: &mut T, object: &mut Object<'_>, part: &str) {
+        for key in T::KEYS.iter().filter(|key| key.part == part) {
+            if let Some(member) = object.get(key.name) {
+                self.field(member, &member.value, (key.field)(target));
+            }
+        }
+    }
+
+    /// Reads the member's value, or one in its list. Returns whether Ogre-Next takes it.
+    pub(super) fn field(
+        &mut self,
+        member: &Member<'_>,
+        value: &Value<'_>,
+        field: Field<'_>,
+    ) -> bool {
+        match (field, value, string_of(value), number_of(value)) {
+            (Field::Flag(flag), Value::BooleanLit(written), ..) => *flag = written.value,
+            (Field::Number(number), _, _, Some(written)) => *number = written,
+            (Field::Word(word), _, Some(written), _) => self.word(member, value, written, word),
+            (Field::Numbers(numbers, filler), Value::Array(_), ..) => {
+                numbers.fill(filler);
+                self.check_length(member, value, numbers.len(), filler);
+                self.numbers(member, value, numbers);
+            }
+            (Field::Channels(mask), _, Some(written), _) => {
+                *mask = channel_mask_of(written);
+                if is_misread_as(written, mask) {
+                    self.ignored(value, || {
+                        let message = format!("Ogre-Next reads {} as `{mask}`", Quoted(written));
+                        (message, "write only the letters of the channels, in lower case".into())
+                    });
+                }
+            }
+            (field, ..) => {
+                let meant = converted(span_of(self.source, value).text(), &field);
+                self.wrong_type(member, value, &field.expected(), meant);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Overwrites the numbers for which the list has one.
+    pub(super) fn numbers(&mut self, member: &Member<'_>, list: &Value<'_>, numbers: &mut [f32]) {
+        for (number, written) in numbers.iter_mut().zip(elements_of(list)) {
+            self.field(member, written, Field::Number(number));
+        }
+    }
+
+    fn check_length(&mut self, member: &Member<'_>, list: &Value<'_>, wanted: usize, filler: f32) {
+        let (key, written) = (Quoted(key_of(member)), elements_of(list));
+        // An opaque alpha says nothing, whether it is left out or is one too many.
+        let lacks_alpha = (wanted, written.len(), filler) == (4, 3, 1.0);
+        let adds_alpha =
+            wanted == 3 && matches!(written, [_, _, _, alpha] if number_of(alpha) == Some(1.0));
+        if written.len() != wanted && !lacks_alpha && !adds_alpha {
+            self.ignored(list, || {
+                let fate = match written.len() < wanted {
+                    true => format!("takes {filler} for the rest"),
+                    false => "ignores the rest".to_owned(),
+                };
+                let message = format!("{key} takes {wanted} numbers, and has {}", written.len());
+                (message, format!("Ogre-Next {fate}").into())
+            });
+        }
+    }
+
+    fn word(&mut self, member: &Member<'_>, value: &Value<'_>, written: &str, word: &mut dyn Word) {
+        word.set(written);
+        if word.word() == written {
+            return;
+        }
+        let in_script = word.script_words().iter().position(|known| *known == written);
+        self.unknown_word(member, value, word.words(), word.word(), in_script);
+    }
+
+    /// `meant` is the place in `words` of the one that was meant, if that is known.
+    pub(super) fn unknown_word(
+        &mut self,
+        member: &Member<'_>,
+        value: &Value<'_>,
+        words: &[&str],
+        taken: &str,
+        meant: Option<usize>,
+    ) {
+        let written = string_of(value).unwrap_or_default();
+        self.sink.report(code::IGNORED_VALUE, inside_of(self.source, value), |draft| {
+            let (key, unknown) = (Quoted(key_of(member)), Quoted(written));
+            let advice = (meant.map(|meant| suggest::instead_of(written, words[meant])))
+                .or_else(|| suggest::did_you_mean(written, words.iter().copied()))
+                .unwrap_or_else(|| format!("the words are `{}`", words.join("`, `")).into());
+            draft
+                .says(format!("{key} has no word {unknown}, so Ogre-Next takes `{taken}`"))
+                .advising(advice)
+        });
+    }
+
+    /// `meant` is the value that the author probably meant, as JSON.
+    pub(super) fn wrong_type(
+        &mut self,
+        member: &Member<'_>,
+        value: &Value<'_>,
+        expected: &str,
+        meant: Option<String>,
+    ) {
+        let span = span_of(self.source, value);
+        let first_line = if span.spans_lines() { span.part(0, 1) } else { span.clone() };
+        self.sink.report(code::IGNORED_VALUE, first_line, |draft| {
+            let (key, found) = (Quoted(key_of(member)), type_of(value));
+            draft
+                .says(format!("Ogre-Next skips {found} in {key}, where it expects {expected}"))
+                .with_optional_help(meant.as_ref().map(|meant| format!("write {}", Quoted(meant))))
+                .guessing(meant.map(|meant| Edit::replace(span, meant)))
+        });
+    }
+
+    /// Warns of a value that does not do what it says. `describe` gives the message and the help.
+    pub(super) fn ignored(
+        &mut self,
+        value: &Value<'_>,
+        describe: impl FnOnce() -> (String, Advice),
+    ) {
+        self.sink.report(code::IGNORED_VALUE, span_of(self.source, value), |draft| {
+            let (message, advice) = describe();
+            draft.says(message).advising(advice)
+        });
+    }
+
+    /// Warns that `member` has no effect because of `winner`.
+    pub(super) fn overridden(&mut self, member: &Member<'_>, winner: &Member<'_>, why: &str) {
+        let used = self.key_span(winner);
+        self.sink.report(code::OVERRIDDEN_SETTING, self.key_span(member), |draft| {
+            draft
+                .says(format!("this has no effect: {why}"))
+                .with_related(used, "this one is used")
+                .with_help("remove one of the two")
+        });
+    }
+
+    /// Reports the members that were not asked for, and the repeats of those that were. `hint`
+    /// has advice on a key that belongs elsewhere.
+    pub(super) fn finish(&mut self, object: Object<'_>, hint: impl Fn(&str) -> Option<Advice>) {
+        let mut firsts = SmallVec::<[&Member<'_>; 16]>::new();
+        for member in members_of(object.value) {
+            let key = member.name.as_str();
+            if let Some(first) = firsts.iter().find(|first| first.name.as_str() == key) {
+                self.overridden(member, first, "of two keys that are alike, the first counts");
+            } else if object.asked_for.contains(&key) {
+                firsts.push(member);
+            } else if !is_remark(key) {
+                self.unknown_key(&object, member, &hint);
+            }
+        }
+    }
+
+    fn unknown_key(
+        &mut self,
+        object: &Object<'_>,
+        member: &Member<'_>,
+        hint: impl Fn(&str) -> Option<Advice>,
+    ) {
+        let (key, known) = (key_of(member), &object.asked_for);
+        self.sink.report(code::UNKNOWN_PROPERTY.as_warning(), self.key_span(member), |draft| {
+            // A fix must not make a second key of one name.
+            let near = || {
+                let advice = suggest::did_you_mean(key, known.iter().copied())?;
+                let is_free = advice.meant().is_some_and(|meant| object.peek(meant).is_none());
+                Some(advice.only_a_hint_unless(is_free))
+            };
+            let otherwise = || match known.len() {
+                ..=MOST_KEYS_LISTED => format!("the keys here are `{}`", known.join("`, `")).into(),
+                _ => "remove it, unless the application reads it".into(),
+            };
+            draft
+                .says(format!("Ogre-Next ignores the key {} in {}", Quoted(key), object.place))
+                .advising(hint(key).or_else(near).unwrap_or_else(otherwise))
+        });
+        self.unknown.push(untyped(self.source, key.into(), &member.value));
+    }
+}
+
+fn type_of(value: &Value<'_>) -> &'static str {
+    match value {
+        Value::StringLit(_) => "a string",
+        Value::NumberLit(_) => "a number",
+        Value::BooleanLit(_) => "a boolean",
+        Value::Object(_) => "an object",
+        Value::Array(_) => "a list",
+        Value::NullKeyword(_) => "`null`",
+    }
+}
+
+/// A value of the wrong type in the right one, if it can only mean one thing.
+fn converted(written: &str, field: &Field<'_>) -> Option<String> {
+    let bare = written.trim_matches(['"', '[', ']', ' ']);
+    let number = bare.parse::<f32>().ok().filter(|number| number.is_finite());
+    match (field, bare) {
+        (Field::Flag(_), "1" | "true" | "on" | "yes") => Some(true.to_string()),
+        (Field::Flag(_), "0" | "false" | "off" | "no") => Some(false.to_string()),
+        (Field::Number(_), _) => Some(Field::Number(&mut number?).to_json()),
+        (Field::Numbers(numbers, _), _) if numbers.len() < 4 => {
+            Some(Field::Numbers(&mut vec![number?; numbers.len()], 0.0).to_json())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,81 @@
+//! The words of a `.material.json`, some of which differ from a script's.
+
+use super::{Brdf, Comparison, LayerBlendMode, TransparencyMode, Workflow};
+use crate::compiler::model::{
+    AddressMode, BlendFactor, BlendOperation, CompareFunction, CullHardware, Filter, PolygonMode,
+};
+
+/// A setting that is one of a few words.
+pub(crate) trait Word {
+    /// All that it can be.
+    fn words(&self) -> &'static [&'static str];
+    /// The same in a script, in the same order.
+    fn script_words(&self) -> &'static [&'static str];
+    fn word(&self) -> &'static str;
+    /// Takes a word as Ogre-Next does. One that it does not know need not give the default.
+    fn set(&mut self, word: &str);
+}
+
+/// Each row has a type, what an unknown word gives, and the words if they are not the script's.
+macro_rules! json_words {
+    ($($type:ident: $otherwise:ident $(, $words:expr)?;)*) => {$(
+        impl Word for $type {
+            fn words(&self) -> &'static [&'static str] {
+                first!($($words,)? Self::WORDS)
+            }
+
+            fn script_words(&self) -> &'static [&'static str] {
+                Self::WORDS
+            }
+
+            fn word(&self) -> &'static str {
+                self.words()[*self as usize]
+            }
+
+            fn set(&mut self, word: &str) {
+                let place = self.words().iter().position(|known| *known == word);
+                let known = place.and_then(|place| Self::from_word(Self::WORDS[place]));
+                *self = known.unwrap_or(Self::$otherwise);
+            }
+        }
+    )*};
+}
+
+json_words! {
+    AddressMode: Wrap;
+    Filter: Linear;
+    Comparison: Less;
+    CullHardware: Clockwise;
+    PolygonMode: Solid;
+    BlendOperation: Add;
+    LayerBlendMode: NormalNonPremul;
+    Workflow: SpecularOgre;
+    Brdf: Default;
+    TransparencyMode: None, &["None", "Transparent", "Fade", "Refractive"];
+    BlendFactor: One, &[
+        "one", "zero", "dst_colour", "src_colour", "one_minus_dst_colour", "one_minus_src_colour",
+        "dst_alpha", "src_alpha", "one_minus_dst_alpha", "one_minus_src_alpha",
+    ];
+}
+
+/// `None` is `disabled`, which comes after the words that a script has too.
+impl Word for Option<CompareFunction> {
+    fn words(&self) -> &'static [&'static str] {
+        Comparison::WORDS
+    }
+
+    fn script_words(&self) -> &'static [&'static str] {
+        CompareFunction::WORDS
+    }
+
+    fn word(&self) -> &'static str {
+        self.map_or(Comparison::Disabled.as_str(), |function| Comparison::WORDS[function as usize])
+    }
+
+    fn set(&mut self, word: &str) {
+        let mut comparison = Comparison::Disabled;
+        comparison.set(word);
+        let in_script = CompareFunction::WORDS.get(comparison as usize);
+        *self = in_script.and_then(|word| CompareFunction::from_word(word));
+    }
+}

@@ -1,0 +1,41 @@
+//! The `.material.json` files of a package, each with only the objects and blocks that are needed.
+
+use super::contents::Contents;
+use super::needs::Needs;
+use super::text::Text;
+use crate::base::text::split_path;
+use crate::compiler::json::Places;
+use crate::compiler::loader::JSON_MATERIALS;
+use crate::{Compilation, Span};
+
+pub(super) fn add_files(contents: &mut Contents, needs: &Needs<'_>, compiled: &Compilation) {
+    for (&script, needed) in &needs.in_json {
+        let record = &compiled.scripts[script];
+        let Some(places) = Places::of(&record.source).filter(|_| !record.is_included) else {
+            continue;
+        };
+        let (mut text, start) = (Text::default(), record.source.between(0, 0));
+        let sections = places.reduced_to(|header| needed.contains(&header.start));
+        text.add("{", &start);
+        for (place, (head, members)) in sections.into_iter().enumerate() {
+            copy_to_new_line(&mut text, place, head.clone());
+            let Some(members) = members else { continue };
+            for (place, member) in members.into_iter().enumerate() {
+                copy_to_new_line(&mut text, place, member);
+            }
+            text.add_lines(&format!("\n{}}}", head.indentation()), &head);
+        }
+        text.add_lines("\n}\n", &start);
+        let name = split_path(record.source.name()).file_name();
+        let stem = &name[..name.len() - JSON_MATERIALS.len()];
+        let name = contents.reserve_name_like(&format!("{stem}{JSON_MATERIALS}"));
+        contents.add_script(name, text);
+    }
+}
+
+/// `place` is that of the piece among the members of its object.
+fn copy_to_new_line(text: &mut Text, place: usize, piece: Span) {
+    let comma = if place == 0 { "" } else { "," };
+    text.add_lines(&format!("{comma}\n{}", piece.indentation()), &piece);
+    text.copy(piece);
+}

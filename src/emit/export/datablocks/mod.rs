@@ -1,0 +1,118 @@
+//! Ogre-Next's `.material.json`.
+
+mod blocks;
+mod conversion;
+mod document;
+mod kept;
+mod writing;
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use self::blocks::Blocks;
+use self::document::{Json, Object};
+use super::Export;
+use super::attachments::Attachments;
+use super::losses::header_or_name;
+use super::session::Session;
+use crate::base::diagnostic::{Quoted, code};
+use crate::compiler::model::next::Datablock;
+use crate::{Compilation, Diagnostic};
+
+/// A `.material.json` that is to be saved at `destination`.
+///
+/// In the dialect `next` it has every datablock, from scripts and from JSON. In the others, each
+/// material becomes a `pbs` or an `unlit` datablock by way of its [surface](crate::surface).
+/// Images keep their names, and are not copied.
+///
+/// ```
+/// let compiled = ogre_script::Compiler::default()
+///     .compile_source("material Sky { technique { pass { lighting off } } }");
+/// let export = ogre_script::export::datablocks(&compiled, "all.material.json");
+/// assert!(String::from_utf8_lossy(export.bytes()).contains(r#""unlit": {"#));
+/// ```
+pub fn datablocks(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
+    let mut session = Session::new(compiled, Attachments::beside(destination.as_ref()));
+    let (mut blocks, mut sections) = (Blocks::default(), Sections::default());
+    let mut write = |datablock: &Datablock| {
+        let object = writing::datablock(datablock, &mut blocks);
+        sections.add(datablock.type_name(), datablock.name(), &object.into());
+    };
+    if compiled.dialect().has_datablocks() {
+        own_datablocks(&mut session).into_iter().for_each(write);
+        kept::add(&mut session, &mut blocks, |section, name, json| {
+            sections.add(section, name, json)
+        });
+        warn_of_dialect(&mut session);
+    } else {
+        for surface in session.surfaces() {
+            let Some(material) = compiled.material(surface.name) else { continue };
+            write(&conversion::convert(&mut session, material, surface));
+        }
+    }
+    if let Some(first) = session.headers.first() {
+        session.diagnostics.extend(blocks.excesses(first));
+    }
+    let mut root = blocks.into_sections();
+    sections.objects.into_iter().for_each(|(name, section)| root.put(&name, section));
+    let text = format!("{}\n", Json::from(root));
+    // Ogre-Next compares the bytes of names, which must stay those of the meshes and the files.
+    let encoded = compiled.catalogue.rules.encoding.without_utf16().encode(&text);
+    session.finish("Ogre-Next's JSON", encoded.unwrap_or_else(|| text.into_bytes()), None)
+}
+
+/// The sections of datablocks, in the order in which they are first needed.
+#[derive(Default)]
+struct Sections {
+    objects: Vec<(String, Object)>,
+    places: HashMap<String, usize>,
+}
+
+impl Sections {
+    /// Only the text is kept, which is smaller than the tree.
+    fn add(&mut self, section: &str, name: &str, json: &Json) {
+        let place = *self.places.entry(section.to_owned()).or_insert_with(|| {
+            self.objects.push((section.to_owned(), Object::default()));
+            self.objects.len() - 1
+        });
+        self.objects[place].1.put(name, json.printed_at_depth(2));
+    }
+}
+
+/// The datablocks that Ogre-Next keeps, which are then counted as written.
+fn own_datablocks<'a>(session: &mut Session<'a>) -> Vec<&'a Datablock> {
+    let compiled = session.compiled;
+    let is_first = |datablock: &&Datablock| {
+        compiled.datablock(datablock.name()).is_some_and(|first| first.span() == datablock.span())
+    };
+    let datablocks = Vec::from_iter(compiled.datablocks().filter(is_first));
+    for datablock in &datablocks {
+        let header = header_or_name(datablock.span(), datablock.name());
+        for unknown in datablock.unknown() {
+            let setting = format!("the unknown setting {}", Quoted(unknown.keyword()));
+            session.losses.add(datablock.name(), &header, setting);
+        }
+        if datablock.pbs().is_some_and(writing::loses_grayscale) {
+            let setting = "`diffuse_map_grayscale` without an image".to_owned();
+            session.losses.add(datablock.name(), &header, setting);
+        }
+        session.headers.push(header);
+    }
+    datablocks
+}
+
+/// The dialect is that of the input, but here it is easily taken for that of the output.
+fn warn_of_dialect(session: &mut Session<'_>) {
+    if let Some(material) =
+        session.compiled.materials().next().filter(|_| session.headers.is_empty())
+    {
+        let message =
+            "Ogre-Next's low-level materials are not converted, and there is no datablock";
+        let help = "if these are materials of OGRE 1.x, name its version with the option `dialect`";
+        let header = header_or_name(material.span(), material.name());
+        session
+            .diagnostics
+            .push(Diagnostic::new(code::LOST_SETTING, header, message).with_help(help));
+    }
+}
