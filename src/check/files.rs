@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
-use super::groups::{MaterialGroups, Wall};
+use super::groups::{GroupBoundary, MaterialGroups};
 use super::images::Images;
 use super::repeats::Repeats;
 use crate::base::diagnostic::{Quoted, code};
@@ -48,7 +48,7 @@ struct Rule<'c, 'a> {
     material_groups: MaterialGroups<'a>,
     /// For each script, one diagnostic for each name that is missing.
     missing: Repeats<(SourceId, String)>,
-    hidden: Repeats<(Wall<'a>, String)>,
+    hidden: Repeats<(GroupBoundary<'a>, String)>,
     images: Images,
     sound: HashSet<SoundName<'a>>,
     /// What was said of a name and the file that wins it, since that takes reading the rivals.
@@ -105,10 +105,10 @@ impl<'a> Rule<'_, 'a> {
         }
         // Any other script looks for a definition in every group.
         if let (Some(Definition::Compositor(_)), ResourceKind::Material) = (user, kind)
-            && let Some(wall) = self.material_groups.wall(checker, used.home, name)
+            && let Some(boundary) = self.material_groups.boundary(checker, used.home, name)
             && !checker.is_excused(name)
         {
-            self.report_hidden(wall, used, name);
+            self.report_hidden(boundary, used, name);
         }
     }
 
@@ -132,9 +132,9 @@ impl<'a> Rule<'_, 'a> {
                 if is_listed { found.portability(&name, span) } else { found.escape(&name, span) };
             is_sound &= is_listed && doubt.is_none();
             self.checker.sink.extend(doubt);
-            if let Some(wall) = self.checker.wall_before_file(home, found.file) {
+            if let Some(boundary) = self.checker.boundary_before_file(home, found.file) {
                 is_sound = false;
-                self.report_hidden(wall, used, &name);
+                self.report_hidden(boundary, used, &name);
             }
             if kind == ResourceKind::Texture {
                 is_sound &= self.images.check(self.checker, found.file, used);
@@ -146,9 +146,9 @@ impl<'a> Rule<'_, 'a> {
         }
     }
 
-    fn report_hidden(&mut self, wall: Wall<'a>, used: &Use<'_>, name: &str) {
-        let describe = || wall.describe(&the(used.kind, name), used.span);
-        self.hidden.add((wall, name.to_owned()), used, name, describe);
+    fn report_hidden(&mut self, boundary: GroupBoundary<'a>, used: &Use<'_>, name: &str) {
+        let describe = || boundary.describe(&the(used.kind, name), used.span);
+        self.hidden.add((boundary, name.to_owned()), used, name, describe);
     }
 
     fn report_rivals(&mut self, found: &Found<'_>, name: String, span: &Span) {

@@ -40,7 +40,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             captions.add(checker, element);
         }
     }
-    for (font, Lack { letters, elements }) in captions.lacks {
+    for (font, MissingGlyphs { letters, elements }) in captions.lacks {
         let (name, shown) = (Quoted(font), listed(letters.iter().map(char::to_string), 8));
         let effect = match checker.options.dialect.substitutes_glyphs() {
             true => "OGRE draws `?` instead, or throws if that is missing too",
@@ -110,7 +110,7 @@ impl Coverage {
 }
 
 #[derive(Default)]
-struct Lack<'a> {
+struct MissingGlyphs<'a> {
     letters: BTreeSet<char>,
     elements: Vec<&'a Span>,
 }
@@ -119,7 +119,7 @@ struct Lack<'a> {
 #[derive(Default)]
 struct Captions<'a> {
     coverage: HashMap<&'a str, Coverage>,
-    lacks: BTreeMap<&'a str, Lack<'a>>,
+    lacks: BTreeMap<&'a str, MissingGlyphs<'a>>,
 }
 
 impl<'a> Captions<'a> {

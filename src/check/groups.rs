@@ -16,12 +16,12 @@ const GLOBAL_POOL: [&str; 3] = ["General", "OgreInternal", "OgreAutodetect"];
 
 /// A group that cannot see another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Wall<'a> {
+pub(super) struct GroupBoundary<'a> {
     asker: &'a str,
     owner: &'a str,
 }
 
-impl Wall<'_> {
+impl GroupBoundary<'_> {
     /// `what` is a phrase such as "the texture `a.png`".
     pub(super) fn describe(self, what: &str, span: &Span) -> Diagnostic {
         let (asker, owner) = (Quoted(self.asker), Quoted(self.owner));
@@ -42,12 +42,16 @@ impl<'a> Checker<'a> {
         self.isolated_group(home).is_none_or(|group| GLOBAL_POOL.contains(&group))
     }
 
-    pub(super) fn wall_before_file(&self, asker: Home, file: File<'_>) -> Option<Wall<'a>> {
-        let wall = Wall {
+    pub(super) fn boundary_before_file(
+        &self,
+        asker: Home,
+        file: File<'_>,
+    ) -> Option<GroupBoundary<'a>> {
+        let boundary = GroupBoundary {
             asker: self.isolated_group(asker)?,
             owner: self.isolated_group(file.entry.home)?,
         };
-        (wall.asker != wall.owner && !self.is_in_global_pool(asker)).then_some(wall)
+        (boundary.asker != boundary.owner && !self.is_in_global_pool(asker)).then_some(boundary)
     }
 }
 
@@ -69,12 +73,18 @@ impl<'a> MaterialGroups<'a> {
         Self(homes)
     }
 
-    pub(super) fn wall(&self, checker: &Checker<'a>, asker: Home, name: &str) -> Option<Wall<'a>> {
+    pub(super) fn boundary(
+        &self,
+        checker: &Checker<'a>,
+        asker: Home,
+        name: &str,
+    ) -> Option<GroupBoundary<'a>> {
         let asker_name = checker.isolated_group(asker)?;
         let wall_before = |&home: &Home| {
             let owner = checker.isolated_group(home)?;
             let share_pool = checker.is_in_global_pool(asker) && checker.is_in_global_pool(home);
-            (owner != asker_name && !share_pool).then_some(Wall { asker: asker_name, owner })
+            (owner != asker_name && !share_pool)
+                .then_some(GroupBoundary { asker: asker_name, owner })
         };
         let walls: Option<Vec<_>> = self.0.get(name)?.iter().map(wall_before).collect();
         walls?.pop()
@@ -87,9 +97,9 @@ pub(super) fn check_imports(checker: &mut Checker<'_>, imports: &[(usize, Named)
         if !checker.is_in_global_pool(home)
             && !checker.is_excused(name)
             && let Some(found) = checker.compiled.catalogue.find(name, home)
-            && let Some(wall) = checker.wall_before_file(home, found.file)
+            && let Some(boundary) = checker.boundary_before_file(home, found.file)
         {
-            checker.sink.push(wall.describe(&format!("the script {}", Quoted(name)), span));
+            checker.sink.push(boundary.describe(&format!("the script {}", Quoted(name)), span));
         }
     }
 }

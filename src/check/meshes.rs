@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::aliases::aliases_of;
 use super::checker::Checker;
 use super::files::the;
-use super::groups::{MaterialGroups, Wall};
+use super::groups::{GroupBoundary, MaterialGroups};
 use super::images::Images;
 use super::repeats::Repeats;
 use crate::Diagnostic;
@@ -43,7 +43,7 @@ struct Meshes<'c, 'a> {
     checker: &'c mut Checker<'a>,
     material_groups: MaterialGroups<'a>,
     /// By the name that is missing, or that another group hides.
-    faults: Repeats<(ResourceKind, &'a str, Option<Wall<'a>>)>,
+    faults: Repeats<(ResourceKind, &'a str, Option<GroupBoundary<'a>>)>,
     images: Images,
     /// The skeletons that have been met, and those whose links are still to be followed.
     skeletons: HashSet<FileId>,
@@ -138,10 +138,10 @@ impl<'a> Meshes<'_, 'a> {
                 )
             });
         } else if kind == ResourceKind::Material
-            && let Some(wall) = self.material_groups.wall(checker, home, name)
+            && let Some(boundary) = self.material_groups.boundary(checker, home, name)
         {
-            self.faults.add((kind, name, Some(wall)), used, name, || {
-                wall.describe(&the(kind, name), span)
+            self.faults.add((kind, name, Some(boundary)), used, name, || {
+                boundary.describe(&the(kind, name), span)
             });
         }
     }
@@ -165,9 +165,9 @@ impl<'a> Meshes<'_, 'a> {
         if let Some(doubt) = found.portability(name, span) {
             checker.sink.push_distinct(doubt);
         }
-        if let Some(wall) = checker.wall_before_file(home, found.file) {
-            self.faults.add((kind, name, Some(wall)), used, name, || {
-                wall.describe(&the(kind, name), span)
+        if let Some(boundary) = checker.boundary_before_file(home, found.file) {
+            self.faults.add((kind, name, Some(boundary)), used, name, || {
+                boundary.describe(&the(kind, name), span)
             });
         }
         if kind == ResourceKind::Texture {

@@ -227,8 +227,8 @@ impl Shaders {
                 continue;
             };
             let what = || the(ResourceKind::Shader, &include.name);
-            let wall = checker.wall_before_file(home, found.file);
-            report(checker, wall.map(|wall| wall.describe(&what(), &include.span)));
+            let boundary = checker.boundary_before_file(home, found.file);
+            report(checker, boundary.map(|boundary| boundary.describe(&what(), &include.span)));
             report(checker, found.portability(&include.name, &include.span));
             if open.iter().any(|(outer, ..)| outer.id() == found.file.id()) {
                 report(checker, (pasting == Pasting::Always).then(|| cycle(include)));

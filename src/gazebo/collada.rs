@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::colours::{Colours, Lie};
+use super::colours::{Colours, Facing};
 use super::document::Document;
 use super::edits::XmlEdits;
 use super::texture::{Alpha, Recipe};
@@ -121,7 +121,7 @@ impl Mesh {
 impl DimmedImage {
     fn of(shading: Element<'_>, name: Element<'_>, mesh: &Path) -> Option<Self> {
         let ambient = colour_of(shading, "ambient").map_or(AMBIENT, |(_, colour)| colour.rgb());
-        let tint = ambient.map(|ambient| Lie::Any.mix(ambient.clamp(0.0, 1.0), 1.0));
+        let tint = ambient.map(|ambient| Facing::Any.mix(ambient.clamp(0.0, 1.0), 1.0));
         tint.iter().find(|&&share| share < 1.0 - NOTICEABLE_DIMMING)?;
         // These are the two places where Gazebo looks.
         let folders = [mesh.parent()?.to_owned(), mesh.parent()?.join("../materials/textures")];
@@ -146,7 +146,7 @@ fn convert_colours(shading: Element<'_>, edits: &mut XmlEdits) {
         rgb(emission, [0.0; 3]),
     );
     let material = overrides.applied_to(&stock::PLAIN_WHITE);
-    let new = Colours::of(&Surface::of(&material), Lie::Any);
+    let new = Colours::of(&Surface::of(&material), Facing::Any);
     for (own, new) in [(diffuse, new.diffuse), (emission, new.emissive)] {
         let Some((element, old)) = own else { continue };
         if (0..3).any(|at| (old.rgb()[at] - new[at]).abs() > NOTICEABLE_COLOUR) {

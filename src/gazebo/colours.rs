@@ -30,13 +30,13 @@ pub(super) struct Colours {
 
 /// Which way a surface faces.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lie {
+pub(super) enum Facing {
     Any,
     /// It is the ground.
     Level,
 }
 
-impl Lie {
+impl Facing {
     /// gz-sim has one colour where Classic has two. Under usual lights, most surfaces get half of
     /// their light from the sun or the lamps, and the ground gets about three quarters.
     pub(super) fn mix(self, ambient: f32, diffuse: f32) -> f32 {
@@ -56,14 +56,14 @@ fn brightest(colour: Rgb) -> f32 {
 }
 
 /// gz-sim refuses a colour above 1, so an image has to be made brighter by this instead.
-pub(super) fn gain(surface: &Surface<'_>, lie: Lie) -> f32 {
-    if surface.colour_map.is_some() { brightest(lie.lit_colour(surface)).max(1.0) } else { 1.0 }
+pub(super) fn gain(surface: &Surface<'_>, facing: Facing) -> f32 {
+    if surface.colour_map.is_some() { brightest(facing.lit_colour(surface)).max(1.0) } else { 1.0 }
 }
 
 impl Colours {
-    pub(super) fn of(surface: &Surface<'_>, lie: Lie) -> Self {
-        let (gain, opacity) = (gain(surface, lie), surface.opacity);
-        let plain = lie.lit_colour(surface).map(|value| value / gain);
+    pub(super) fn of(surface: &Surface<'_>, facing: Facing) -> Self {
+        let (gain, opacity) = (gain(surface, facing), surface.opacity);
+        let plain = facing.lit_colour(surface).map(|value| value / gain);
         if surface.is_unlit {
             // gz-sim does not dim what glows by its opacity.
             let emissive = plain.map(|value| linear(value.min(1.0) * opacity));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::classic::Overrides;
-use super::colours::{Colours, Lie};
+use super::colours::{Colours, Facing};
 use super::document::Document;
 use super::edits::{New, XmlEdits};
 use super::era::{self, Era};
@@ -172,12 +172,14 @@ impl Conversion<'_> {
                 let glow = Overrides::of(usage).emissive.filter(|glow| glow.rgb() != [0.0; 3]);
                 Vec::from_iter(glow.map(|_| "`<emissive>` over a mesh's own materials".to_owned()))
             }
-            Appearance::Heightmap(drape) => {
-                let maps = self.elements_for(&drape.maps)?;
+            Appearance::Heightmap(terrain) => {
+                let maps = self.elements_for(&terrain.maps)?;
                 let heightmap = usage.geometry().and_then(|geometry| geometry.child("heightmap"));
-                heightmap.into_iter().for_each(|it| drape.write(it, maps.clone(), &mut self.edits));
+                heightmap
+                    .into_iter()
+                    .for_each(|it| terrain.write(it, maps.clone(), &mut self.edits));
                 self.remove(usage);
-                drape.lost
+                terrain.lost
             }
             Appearance::Material(mut look) => {
                 let (maps, overrides) = (self.elements_for(&look.maps)?, &Overrides::of(usage));
@@ -295,7 +297,7 @@ impl Conversion<'_> {
 /// The diffuse colour that a use has without its script.
 fn plain_colour(usage: Use<'_>) -> String {
     let material = Overrides::of(usage).applied_to(&stock::PLAIN_WHITE);
-    colour_text(Colours::of(&Surface::of(&material), Lie::Any).diffuse)
+    colour_text(Colours::of(&Surface::of(&material), Facing::Any).diffuse)
 }
 
 fn not_installed_warning(file: &Path, root: Element<'_>) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::colours::Lie;
+use super::colours::Facing;
 use super::document::Document;
 use super::edits::{New, XmlEdits};
 use super::look::TextureMap;
@@ -22,7 +22,7 @@ use crate::inspect::surface::{Placement, Surface};
 /// The colour of a normal that points straight out of the surface.
 const FLAT: [f32; 3] = [0.5, 0.5, 1.0];
 
-pub(super) struct Drape {
+pub(super) struct TerrainTexture {
     /// The colours, and then the normals, without which gz-sim aborts.
     pub(super) maps: Vec<TextureMap>,
     /// How many times the image repeats each way.
@@ -30,13 +30,13 @@ pub(super) struct Drape {
     pub(super) lost: Vec<String>,
 }
 
-impl Drape {
+impl TerrainTexture {
     /// `make` finds the image of a name, and treats it by a recipe.
     pub(super) fn of<E>(
         surface: &Surface<'_>,
         mut make: impl FnMut(&str, Recipe) -> Result<Arc<Texture>, E>,
     ) -> Result<Self, E> {
-        let (tint, mut tiles) = (Lie::Level.lit_colour(surface), 1.0);
+        let (tint, mut tiles) = (Facing::Level.lit_colour(surface), 1.0);
         let colours = match surface.colour_map {
             None => TextureMap::plain("diffuse", "colour", tint),
             Some(mut map) => {

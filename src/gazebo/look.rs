@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::colours::{self, Colours, Lie};
+use super::colours::{self, Colours, Facing};
 use super::redraw::Layout;
 use super::texture::{Alpha, Recipe, Texture};
 use super::uses::Shape;
@@ -53,7 +53,8 @@ impl Look {
     ) -> Result<Self, E> {
         let mut lost = visible::losses(&surface);
         let mut lose = |is_lost: bool, what: &str| lost.extend(is_lost.then(|| what.to_owned()));
-        let lie = if shape == (Shape::Plane { is_level: true }) { Lie::Level } else { Lie::Any };
+        let facing =
+            if shape == (Shape::Plane { is_level: true }) { Facing::Level } else { Facing::Any };
         let mut map = |element, map: Option<Map<'_>>, alpha, gain| {
             let Some(map) = map else { return Ok(None) };
             let layout = Layout::of(&map);
@@ -68,8 +69,12 @@ impl Look {
             let stem = split_path(map.image).base_name().to_owned();
             Ok(Some(TextureMap { element, stem, texture }))
         };
-        let mut albedo =
-            map("albedo_map", surface.colour_map, alpha(&surface), colours::gain(&surface, lie))?;
+        let mut albedo = map(
+            "albedo_map",
+            surface.colour_map,
+            alpha(&surface),
+            colours::gain(&surface, facing),
+        )?;
         let normal = map("normal_map", surface.normal_map, Alpha::Ignored, 1.0)?;
         let emissive = if surface.is_unlit || surface.emission_map == surface.colour_map {
             albedo.clone().map(|albedo| TextureMap { element: "emissive_map", ..albedo })
@@ -87,7 +92,7 @@ impl Look {
         if albedo.is_none() && shows_back {
             albedo = TextureMap::plain("albedo_map", "white", [1.0; 3]);
         }
-        let colours = Colours::of(&surface, lie);
+        let colours = Colours::of(&surface, facing);
         lose(colours.lack_sheen, "the broad highlight of `specular`");
 
         let maps: Vec<_> = [albedo, normal, emissive].into_iter().flatten().collect();

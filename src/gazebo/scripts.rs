@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::classic::Overrides;
 use super::document::{Document, Together};
 use super::groups::Group;
-use super::heightmap::Drape;
+use super::heightmap::TerrainTexture;
 use super::look::Look;
 use super::search::Search;
 use super::stock;
@@ -38,7 +38,7 @@ pub(super) enum Appearance {
     /// The use changes nothing in Classic, and would hide the mesh's own materials in gz-sim.
     OfTheMesh,
     Material(Look),
-    Heightmap(Drape),
+    Heightmap(TerrainTexture),
 }
 
 /// Makes the texture for the image at a path.
@@ -133,7 +133,7 @@ impl Resolver<'_> {
             make(&path, recipe).map_err(|reason| unusable(image, &reason, None))
         };
         Ok(match usage.shape() {
-            Shape::Heightmap => Appearance::Heightmap(Drape::of(&surface, texture)?),
+            Shape::Heightmap => Appearance::Heightmap(TerrainTexture::of(&surface, texture)?),
             _ if usage.own("pbr").is_some() => {
                 Appearance::Material(Look::of(surface, Shape::Solid, texture)?)
             }

@@ -16,8 +16,8 @@ mod manual;
 mod mending;
 #[path = "../../benches/workloads/mesh.rs"]
 mod mesh;
-mod modes;
 mod models;
+mod modes;
 mod outputs;
 mod packing;
 mod pipeline;

@@ -20,7 +20,7 @@ pub type Step<T = ()> = Result<T, Stop>;
 
 /// What OGRE does about a wrong number of values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Miscount {
+pub(super) enum WrongCount {
     EndsLine,
     EndsBlock,
     /// Too few end the block, and too many are not noticed.
@@ -78,7 +78,7 @@ pub struct Args<'a> {
     dialect: Option<Dialect>,
     pub(super) loose: bool,
     naming: Option<Naming>,
-    pub(super) miscount: Miscount,
+    pub(super) wrong_count: WrongCount,
     has_misread: bool,
     pub(super) host: &'a mut dyn Host,
 }
@@ -88,13 +88,23 @@ impl<'a> Args<'a> {
         keyword: &'static str,
         is_loose: bool,
         naming: Option<Naming>,
-        miscount: Miscount,
+        wrong_count: WrongCount,
         words: &'a [&'a str],
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Self {
         let loose = is_loose && dialect.is_some();
-        Self { keyword, words, next: 0, dialect, loose, naming, miscount, has_misread: false, host }
+        Self {
+            keyword,
+            words,
+            next: 0,
+            dialect,
+            loose,
+            naming,
+            wrong_count,
+            has_misread: false,
+            host,
+        }
     }
 
     /// The same statement with other words, for when OGRE joins and splits them again.
@@ -106,7 +116,7 @@ impl<'a> Args<'a> {
             dialect: self.dialect,
             loose: self.loose,
             naming: self.naming,
-            miscount: self.miscount,
+            wrong_count: self.wrong_count,
             has_misread: self.has_misread,
             host: self.host,
         }

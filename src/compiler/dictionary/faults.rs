@@ -1,6 +1,6 @@
 //! How a row reports what is wrong with a statement's values.
 
-use super::args::{Args, Description, Miscount, Step, Stop};
+use super::args::{Args, Description, Step, Stop, WrongCount};
 use super::rewrite::{self, Rewrite};
 use super::shape::Shape;
 use crate::Dialect;
@@ -31,12 +31,12 @@ impl Args<'_> {
     }
 
     pub(super) fn after_miscount(&self) -> Stop {
-        if self.miscount == Miscount::EndsLine { Stop::Property } else { Stop::Object }
+        if self.wrong_count == WrongCount::EndsLine { Stop::Property } else { Stop::Object }
     }
 
     #[cold]
     pub(super) fn surplus_after(&mut self, most: usize) -> Step {
-        if self.miscount != Miscount::IgnoresSurplus {
+        if self.wrong_count != WrongCount::IgnoresSurplus {
             return Err(self.too_many(most));
         }
         let position = std::mem::replace(&mut self.next, most);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::args::{Args, Description, Host, Miscount, Step};
+use super::args::{Args, Description, Host, Step, WrongCount};
 use super::field::Value;
 use super::lines::Lines;
 use super::naming::{Link, Naming, ResourceKind};
@@ -41,7 +41,7 @@ pub struct Parameter<T> {
     /// Whether OGRE takes any text, with a default for what it cannot read.
     pub(crate) loose: bool,
     pub(crate) naming: Option<Naming>,
-    miscount: Miscount,
+    wrong_count: WrongCount,
     /// Whether what it stores can grow with the statement, rather than fit a field.
     pub(crate) keeps_text: bool,
 }
@@ -78,7 +78,7 @@ impl<T> Parameter<T> {
             repeated: false,
             loose: false,
             naming: None,
-            miscount: Miscount::EndsLine,
+            wrong_count: WrongCount::EndsLine,
         }
     }
 
@@ -161,7 +161,7 @@ impl<T> Parameter<T> {
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Args<'a> {
-        Args::new(self.name, self.loose, self.naming, self.miscount, words, dialect, host)
+        Args::new(self.name, self.loose, self.naming, self.wrong_count, words, dialect, host)
     }
 
     /// Applies one statement.
@@ -174,11 +174,11 @@ impl<T> Parameter<T> {
 
     /// Applies one statement as a script would, and reports nothing.
     pub(crate) fn replay(&self, object: &mut T, words: &[&str], dialect: Dialect) {
-        struct Deaf;
-        impl Host for Deaf {
+        struct Silent;
+        impl Host for Silent {
             fn report(&mut self, _: Code, _: Option<usize>, _: &dyn Fn() -> Description) {}
         }
-        let _ = self.read(object, &mut self.args(words, Some(dialect), &mut Deaf));
+        let _ = self.read(object, &mut self.args(words, Some(dialect), &mut Silent));
     }
 
     pub(crate) fn write(&self, object: &T, lines: &mut Lines) {
@@ -225,12 +225,12 @@ impl<T> Parameter<T> {
 
     /// After a wrong number of values, OGRE skips the rest of the block.
     pub(crate) const fn counted(self) -> Self {
-        Self { miscount: Miscount::EndsBlock, ..self }
+        Self { wrong_count: WrongCount::EndsBlock, ..self }
     }
 
     /// OGRE reads the first value, and does not look for more.
     pub(crate) const fn first_only(self) -> Self {
-        Self { miscount: Miscount::IgnoresSurplus, ..self }
+        Self { wrong_count: WrongCount::IgnoresSurplus, ..self }
     }
 
     /// What to write instead. `{}` stands for the values.

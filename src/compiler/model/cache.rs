@@ -39,7 +39,7 @@ impl<'de> Deserialize<'de> for Definition {
 
 #[derive(Serialize)]
 #[serde(transparent, bound = "T: Cached")]
-struct Lent<'a, T>(#[serde(serialize_with = "T::save")] &'a T);
+struct Borrowed<'a, T>(#[serde(serialize_with = "T::save")] &'a T);
 
 #[derive(Deserialize)]
 #[serde(transparent, bound = "T: Cached")]
@@ -71,22 +71,22 @@ macro_rules! as_they_are {
 as_they_are!(bool, u8, u16, u32, u64, usize, i16, i32, SmolStr, ProgramType, ProgramSlot);
 
 by_way_of! {
-    [T: Cached] Box<T>: |it| Lent(&**it), |it: Owned<T>| Box::new(it.0);
-    [T: Cached + Usual] Rare<T>: |it| Lent(&**it), |it: Owned<T>| it.0.into();
-    [T: Cached] Transient<T>: |it| Lent(&it.0), |it: Owned<T>| Transient(it.0);
+    [T: Cached] Box<T>: |it| Borrowed(&**it), |it: Owned<T>| Box::new(it.0);
+    [T: Cached + Usual] Rare<T>: |it| Borrowed(&**it), |it: Owned<T>| it.0.into();
+    [T: Cached] Transient<T>: |it| Borrowed(&it.0), |it: Owned<T>| Transient(it.0);
     [] Origin: |_it| (), |_it: ()| Self::default();
-    [T: Cached] Option<T>: |it| it.as_ref().map(Lent), |it: Option<Owned<T>>| it.map(|it| it.0);
-    [T: Cached] Vec<T>: |it| Vec::from_iter(it.iter().map(Lent)),
+    [T: Cached] Option<T>: |it| it.as_ref().map(Borrowed), |it: Option<Owned<T>>| it.map(|it| it.0);
+    [T: Cached] Vec<T>: |it| Vec::from_iter(it.iter().map(Borrowed)),
         |all: Vec<Owned<T>>| all.into_iter().map(|it| it.0).collect();
-    [A: Array<Item: Cached>] SmallVec<A>: |it| Vec::from_iter(it.iter().map(Lent)),
+    [A: Array<Item: Cached>] SmallVec<A>: |it| Vec::from_iter(it.iter().map(Borrowed)),
         |all: Owned<Vec<A::Item>>| all.0.into();
-    [A: Cached, B: Cached] (A, B): |it| (Lent(&it.0), Lent(&it.1)),
+    [A: Cached, B: Cached] (A, B): |it| (Borrowed(&it.0), Borrowed(&it.1)),
         |it: (Owned<A>, Owned<B>)| (it.0.0, it.1.0);
 }
 
 impl<T: Cached, const N: usize> Cached for [T; N] {
     fn save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter().map(Lent))
+        serializer.collect_seq(self.iter().map(Borrowed))
     }
 
     fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

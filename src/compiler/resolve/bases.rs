@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::library::{Library, Premises, Table, index_by_name};
-use super::merge::{Merger, Overgrown};
+use super::library::{Conditions, Library, Table, index_by_name};
+use super::merge::{Merger, TooLarge};
 use super::tree::{Child, ObjectNode, Scope, with_child};
 use crate::base::class::Class;
 use crate::base::diagnostic::names::NameIndex;
@@ -63,7 +63,12 @@ pub(super) fn resolve<'f>(
         nodes: walk.nodes,
         index: HashMap::default(),
         names: OnceLock::new(),
-        premises: Premises::new(walk.borrowed.into_iter().collect(), table, failed.len(), limits),
+        conditions: Conditions::new(
+            walk.borrowed.into_iter().collect(),
+            table,
+            failed.len(),
+            limits,
+        ),
         diagnostics: sink.into_vec(),
         used_bases: walk.used_bases.into_iter().collect(),
         growth,
@@ -108,13 +113,13 @@ impl<'f> Walk<'_, 'f> {
                     self.nodes[current] = Child::Object(object);
                     continue;
                 }
-                Err(Overgrown::Memory) => return Err(OutOfMemory),
+                Err(TooLarge::Memory) => return Err(OutOfMemory),
                 _ if !self.dropped.is_empty() => None,
                 Ok(()) => Some("inheritance makes this object too large for the memory".to_owned()),
-                Err(Overgrown::Size) => {
+                Err(TooLarge::Size) => {
                     Some(format!("inheritance adds more than {allowance} statements to this file"))
                 }
-                Err(Overgrown::Height) => Some(format!(
+                Err(TooLarge::Height) => Some(format!(
                     "inheritance nests blocks more than {} deep",
                     limits.nesting_depth
                 )),
@@ -154,7 +159,7 @@ impl<'f> Walk<'_, 'f> {
         &mut self,
         object: &mut ObjectNode<'f>,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         if object.copied || (object.merged.is_none() && !object.written.inherits()) {
             return Ok(());
         }
@@ -187,7 +192,7 @@ impl<'f> Walk<'_, 'f> {
         name: ast::Atom<'f>,
         is_first: bool,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         let written = object.written;
         let Some(base) = self.find(name)? else {
             self.report_missing(written, name);
@@ -212,7 +217,7 @@ impl<'f> Walk<'_, 'f> {
         }
     }
 
-    fn find(&mut self, name: ast::Atom<'f>) -> Result<Option<ObjectNode<'f>>, Overgrown> {
+    fn find(&mut self, name: ast::Atom<'f>) -> Result<Option<ObjectNode<'f>>, TooLarge> {
         let Some(&at) = self.index.get(name.lexeme()) else {
             let base = self
                 .borrowed
@@ -221,7 +226,7 @@ impl<'f> Walk<'_, 'f> {
             return Ok(base.clone());
         };
         if self.dropped.contains(&at) {
-            return Err(Overgrown::Size);
+            return Err(TooLarge::Size);
         }
         let base = self.nodes[at].as_object().cloned();
         if let Some(later) =

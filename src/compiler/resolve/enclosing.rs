@@ -5,7 +5,7 @@
 
 use triomphe::Arc;
 
-use super::merge::{Merger, Overgrown};
+use super::merge::{Merger, TooLarge};
 use super::pairing::Pairing;
 use super::tree::{Child, Merged, ObjectNode, Scope, with_child};
 
@@ -16,7 +16,7 @@ impl Merger {
         levels: usize,
         object: &mut ObjectNode<'f>,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         object.edit_within(&mut self.meter)?;
         let base = as_it_stands(levels, object, scope);
         self.charge(base.size())?;

@@ -205,7 +205,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let libraries = || self.resolver.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         let known = libraries().get(&script.source().id()).cloned();
         if let Some(library) = known
-            && library.premises.hold(&self.table, failed.len(), self.limits)
+            && library.conditions.hold(&self.table, failed.len(), self.limits)
         {
             return Ok(library);
         }

@@ -22,7 +22,7 @@ pub(crate) struct Library<'f> {
     /// The last top-level object of each name. Only a shared library has it.
     pub(super) index: HashMap<&'f str, usize>,
     pub(super) names: OnceLock<NameIndex>,
-    pub(super) premises: Premises<'f>,
+    pub(super) conditions: Conditions<'f>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) used_bases: Vec<ObjectId>,
     pub(super) growth: usize,
@@ -30,7 +30,7 @@ pub(crate) struct Library<'f> {
 }
 
 /// All that a library depends on besides its script.
-pub(super) struct Premises<'f> {
+pub(super) struct Conditions<'f> {
     /// What the table said of each base that the script does not have itself.
     borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
     /// How the table was filled, if that is quicker to compare.
@@ -39,7 +39,7 @@ pub(super) struct Premises<'f> {
     limits: Limits,
 }
 
-impl<'f> Premises<'f> {
+impl<'f> Conditions<'f> {
     pub(super) fn new(
         borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
         table: &Table<'f>,

@@ -9,13 +9,13 @@ use crate::base::memory::{Meter, OutOfMemory};
 
 /// The object grew past a limit.
 #[derive(Clone, Copy)]
-pub(super) enum Overgrown {
+pub(super) enum TooLarge {
     Size,
     Height,
     Memory,
 }
 
-impl From<OutOfMemory> for Overgrown {
+impl From<OutOfMemory> for TooLarge {
     fn from(_: OutOfMemory) -> Self {
         Self::Memory
     }
@@ -35,20 +35,20 @@ pub(super) struct Merger {
 }
 
 impl Merger {
-    pub(super) fn charge(&mut self, size: usize) -> Result<(), Overgrown> {
+    pub(super) fn charge(&mut self, size: usize) -> Result<(), TooLarge> {
         let left = self.budget.checked_sub(size);
         self.budget = left.unwrap_or(0);
-        left.map(drop).ok_or(Overgrown::Size)
+        left.map(drop).ok_or(TooLarge::Size)
     }
 
     pub(super) fn measure(
         &self,
         merged: &mut Merged<'_>,
         scope: Option<&Scope<'_, '_>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         merged.measure();
         if merged.height + Scope::chain(scope).count() > self.height_limit + 1 {
-            Err(Overgrown::Height)
+            Err(TooLarge::Height)
         } else {
             Ok(())
         }
@@ -59,7 +59,7 @@ impl Merger {
         base: &ObjectNode<'f>,
         object: &mut ObjectNode<'f>,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         let written = object.written;
         let merged = object.edit_within(&mut self.meter)?;
         let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
@@ -94,7 +94,7 @@ impl Merger {
         base: &ObjectNode<'f>,
         merged: &mut Merged<'f>,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<SmallVec<[ObjectNode<'f>; 4]>, Overgrown> {
+    ) -> Result<SmallVec<[ObjectNode<'f>; 4]>, TooLarge> {
         // Pairing looks at each of the object's children, however small the base is.
         self.charge(1 + merged.children.len() / 8)?;
         match &base.merged {
@@ -126,7 +126,7 @@ impl Merger {
         base: &Variables<'f>,
         object: &mut Merged<'f>,
         scope: Option<&Scope<'_, 'f>>,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         for set in base.iter() {
             self.charge(1)?;
             if object

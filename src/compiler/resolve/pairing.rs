@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::merge::{Merger, Overgrown};
+use super::merge::{Merger, TooLarge};
 use super::tree::{Child, FEW, ObjectNode};
 use crate::base::diagnostic::{Edit, Quoted, code};
 use crate::base::text::wildcard_match;
@@ -27,7 +27,7 @@ impl Merger {
         &mut self,
         bases: &[ObjectNode<'f>],
         children: &mut Vec<Child<'f>>,
-    ) -> Result<Pairing, Overgrown> {
+    ) -> Result<Pairing, TooLarge> {
         let mut partners: Partners = smallvec![None; bases.len()];
         let mut copies = SmallVec::new();
         let unpaired = self.pair_by_name(bases, children, &mut partners, &mut copies)?;
@@ -60,7 +60,7 @@ impl Merger {
         children: &mut Vec<Child<'f>>,
         partners: &mut Partners,
         copies: &mut SmallVec<[usize; 2]>,
-    ) -> Result<Unpaired, Overgrown> {
+    ) -> Result<Unpaired, TooLarge> {
         let key = |object: &ObjectNode<'f>| (object.name(), object.written.class());
         let by_key: Option<HashMap<_, _>> = (bases.len() > FEW)
             .then(|| bases.iter().enumerate().rev().map(|(at, base)| (key(base), at)).collect());
@@ -106,7 +106,7 @@ impl Merger {
         index: usize,
         partners: &mut Partners,
         furthest: &mut usize,
-    ) -> Result<usize, Overgrown> {
+    ) -> Result<usize, TooLarge> {
         let Some(wildcard) = children[index].as_object() else { return Ok(1) };
         self.charge((bases.len() + children.len()) / 16)?;
         let (pattern, class) = (wildcard.name(), wildcard.written.class());
@@ -151,7 +151,7 @@ impl Merger {
         unpaired: &Unpaired,
         named_too: bool,
         partners: &mut Partners,
-    ) -> Result<(), Overgrown> {
+    ) -> Result<(), TooLarge> {
         // What one child of a class has passed over, the next of that class need not look at.
         let mut searched = (bases.len() > FEW).then(HashMap::<&str, usize>::default);
         for &(index, first) in unpaired {

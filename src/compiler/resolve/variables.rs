@@ -78,7 +78,7 @@ struct Expander<'e, 'f> {
 }
 
 /// A limit was passed, so the rest of this use is not tried.
-struct GaveUp;
+struct PastLimit;
 
 impl<'e, 'f: 'e> Expander<'e, 'f> {
     /// Inside an abstract object, variables are left as they are.
@@ -154,7 +154,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         atom: Atom<'f>,
         scope: Option<&Scope<'_, 'f>>,
         floor: usize,
-    ) -> Result<(), GaveUp> {
+    ) -> Result<(), PastLimit> {
         let Some(Binding { text, set }) = self.lookup(name, scope) else {
             self.incomplete = true;
             self.report_undefined(name, atom, scope);
@@ -163,7 +163,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let is_cycle = self.active.iter().any(|&(active, _)| active == name);
         if is_cycle || self.active.len() >= self.depth_limit {
             self.report_endless(name, atom, is_cycle);
-            return Err(GaveUp);
+            return Err(PastLimit);
         }
         self.charge(1 + text.len() / 8, floor, atom)?;
         self.active.push((name, set));
@@ -183,7 +183,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                         Edit::replace(set.value().span(), syntax::quoted(&syntax::quoted(text)))
                     }))
             });
-            return Err(GaveUp);
+            return Err(PastLimit);
         };
         self.make_room(tokens.len(), text)?;
         for token in tokens {
@@ -202,13 +202,13 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
     }
 
     /// Charges for more words in the statement, and for their `text`, which the model copies.
-    fn make_room(&mut self, words: usize, text: &str) -> Result<(), GaveUp> {
+    fn make_room(&mut self, words: usize, text: &str) -> Result<(), PastLimit> {
         let wanted = self.words.len() + words;
         let growth = if wanted > self.words.capacity() { 2 * wanted } else { 0 };
-        self.meter.charge(growth * size_of::<ExpandedValue<'_>>() + text.len()).or(Err(GaveUp))
+        self.meter.charge(growth * size_of::<ExpandedValue<'_>>() + text.len()).or(Err(PastLimit))
     }
 
-    fn charge(&mut self, cost: usize, floor: usize, atom: Atom<'f>) -> Result<(), GaveUp> {
+    fn charge(&mut self, cost: usize, floor: usize, atom: Atom<'f>) -> Result<(), PastLimit> {
         if let Some(left) = self.budget.checked_sub(cost).filter(|&left| left >= floor) {
             self.budget = left;
             return Ok(());
@@ -219,7 +219,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                 .says(format!("{} expands to too many values", Quoted(atom.text())))
                 .with_help("look for variables that each use another twice")
         });
-        Err(GaveUp)
+        Err(PastLimit)
     }
 
     /// Reports a fault at the use, with the `set` statements that led from there.
