@@ -75,7 +75,7 @@ impl Limits {
 
     /// How many statements and values inheritance and variables may add, beyond 100 for each
     /// written statement, or 5 for each once one file has gained ten million. The default is
-    /// 1,000,000.
+    /// 1,000,000. It also scales the totals of imports and of GLSL that `docs/limits.md` gives.
     #[must_use]
     pub fn with_growth(self, nodes: usize) -> Self {
         Self { growth: nodes, ..self }

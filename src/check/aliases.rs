@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::checker::{Checker, Placed};
 use super::lines::Named;
 use crate::Dialect;
+use crate::Source;
 use crate::base::diagnostic::{Quoted, code, suggest};
 use crate::base::source::Point;
 use crate::compiler::model::Material;
@@ -26,8 +27,14 @@ fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
     let faults = checker.compiled.diagnostics().iter();
     let faults = faults.filter(|fault| fault.is_among(&codes));
     let faulty: HashSet<_> = faults.map(|fault| fault.span().source().id()).collect();
+    let any_is_faulty = |all: &[Source]| all.iter().any(|source| faulty.contains(&source.id()));
+    let mut by_shared_list = HashMap::default();
     let lacks_base = checker.compiled.scripts.iter().map(|script| {
-        script.imports.iter().chain([&script.source]).any(|it| faulty.contains(&it.id()))
+        faulty.contains(&script.source.id())
+            || any_is_faulty(script.imports.own())
+            || script.imports.shared().is_some_and(|shared| {
+                *by_shared_list.entry(shared.as_ptr()).or_insert_with(|| any_is_faulty(shared))
+            })
     });
     lacks_base.collect()
 }

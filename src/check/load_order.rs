@@ -13,6 +13,7 @@ use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::{Point, SourceId};
 use crate::compiler::loader::script_rank;
 use crate::compiler::model::{Definition, ResourceKind};
+use crate::compiler::resolve::ImportWalk;
 use crate::names::{Node, Target, Use};
 use crate::{Diagnostic, Span};
 
@@ -63,9 +64,10 @@ pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)])
     }
     pairs.0.into_values().flatten().for_each(|fault| checker.sink.push_distinct(fault));
     let (mut imported, mut imported_early) = (HashSet::default(), HashSet::default());
+    let mut walk = ImportWalk::default();
     for script in &compiled.scripts {
         imported_early.extend(imported.get(&script.source.id()).copied());
-        imported.extend(script.imports.iter().map(|it| it.id()));
+        imported.extend(walk.through(&script.imports).map(|source| source.id()));
     }
     EarlyHeirs { by_line: heirs, imported_early }
 }

@@ -8,14 +8,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::files::the;
-use super::glsl::defines;
+use super::glsl::{Allowance, defines};
 use super::programs::PlacedProgram;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::SourceId;
 use crate::compiler::loader::{File, FileId, Home};
 use crate::compiler::model::ResourceKind;
 use crate::formats::shader::{
-    EngineHeader, Include, Preprocessed, Shader, engine_header, preprocess,
+    EngineHeader, Include, Preprocessed, Shader, defines_in_use, engine_header, preprocess,
 };
 use crate::{Diagnostic, Source, Span};
 
@@ -80,6 +80,7 @@ pub(super) struct Shaders {
     /// By the unit's first file, its home and the macros that it is given.
     glsl: HashMap<(SourceId, Home, String), Option<Arc<Preprocessed>>>,
     bytes_kept: usize,
+    allowance: Allowance,
     /// The includes that have been reported, by file and offset.
     reported: HashSet<(FileId, u32)>,
 }
@@ -130,18 +131,24 @@ impl Shaders {
         let root =
             checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
         let dialect = checker.options.dialect;
-        let key = (unit.source().id(), program.home, defines(program.definition, &unit, dialect));
+        let defines = defines_in_use(&unit.files, &defines(program.definition, &unit, dialect));
+        let key = (unit.source().id(), program.home, defines);
         let made = self.glsl.entry(key).or_insert_with_key(|(_, _, defines)| {
             let include = |name: &str| unit.by_name.get(name).copied();
             let files = Some(&unit.files).filter(|_| !unit.has_gap)?;
+            self.allowance.admits(checker, program.definition).then_some(())?;
             let ids = Vec::from_iter(files.iter().map(|file| file.source.id()));
-            let made = root.cached(&format!("{ids:?}{defines}"), || {
-                let made = preprocess(files, defines, dialect, &include).map(Arc::new);
+            let cached = root.cached(&format!("{ids:?}{defines}"), || {
+                let mut steps = 0;
+                let made = preprocess(files, defines, dialect, &include, &mut steps).map(Arc::new);
                 let bytes = made.as_ref().map_or(0, |made| made.footprint());
-                (made, bytes)
+                ((made, steps), bytes)
             });
-            self.bytes_kept += Option::as_ref(&made).map_or(0, |made| made.footprint());
-            Option::clone(&made)
+            // A result that was kept counts too, so that an editor agrees with a fresh check.
+            let (made, steps) = &*cached;
+            self.allowance.spent += steps;
+            self.bytes_kept += made.as_ref().map_or(0, |made| made.footprint());
+            made.clone()
         });
         let made = made.clone();
         Some((unit, made))

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::entry_points::{high_level_language, is_in_settings};
-use super::glsl::Failures;
+use super::glsl::{Failures, ids_of};
 use super::lines::{Named, Owner, Parameters};
 use super::programs::{Choice, PlacedProgram, Programs};
 use super::shaders::{Shaders, Unit};
@@ -42,11 +42,46 @@ struct Declared<'a> {
     /// Its own shader first, and then those that are attached.
     units: Vec<Rc<Unit>>,
     /// For [`Lookup::Scan`], what it finds.
-    scanned: Option<Uniforms>,
+    scanned: Option<Rc<Uniforms>>,
     /// For [`Lookup::Driver`], the uniforms that are declared and never read.
-    unread: HashSet<String>,
+    unread: Rc<HashSet<String>>,
     /// For advice, once a name has been missed.
     candidates: std::cell::OnceCell<(Vec<String>, NameIndex)>,
+}
+
+/// What has been read from each stage, for the other programs that have the same one.
+#[derive(Default)]
+struct Readings {
+    scanned: HashMap<Vec<u64>, Rc<Uniforms>>,
+    unread: HashMap<Vec<u64>, Rc<HashSet<String>>>,
+    bytes_read: usize,
+}
+
+impl Readings {
+    /// What is kept can be several times as large as the text, and is forgotten past this.
+    const MOST_BYTES_READ: usize = 32 << 20;
+
+    fn scanned(&mut self, stage: &[Arc<Preprocessed>], dialect: Dialect) -> Rc<Uniforms> {
+        let scan = || {
+            self.bytes_read += texts(stage).map(str::len).sum::<usize>();
+            let mut uniforms = Uniforms::new(dialect);
+            texts(stage).for_each(|text| uniforms.scan(text));
+            Rc::new(uniforms)
+        };
+        Rc::clone(self.scanned.entry(ids_of(stage)).or_insert_with(scan))
+    }
+
+    fn unread(&mut self, stage: &[Arc<Preprocessed>]) -> Rc<HashSet<String>> {
+        let find = || {
+            self.bytes_read += texts(stage).map(str::len).sum::<usize>();
+            Rc::new(unread(stage))
+        };
+        Rc::clone(self.unread.entry(ids_of(stage)).or_insert_with(find))
+    }
+}
+
+fn texts(stage: &[Arc<Preprocessed>]) -> impl Iterator<Item = &str> {
+    stage.iter().filter_map(|shader| shader.text.as_deref())
 }
 
 pub(super) fn check<'a>(
@@ -56,7 +91,7 @@ pub(super) fn check<'a>(
     blocks: &[Parameters],
     failures: &Failures,
 ) {
-    // Taking the lines program by program means that each shader is scanned once, and then freed.
+    let mut readings = Readings::default();
     let mut lines_by_program = HashMap::<usize, Vec<&Named>>::default();
     for Parameters { script, owner, lines } in blocks {
         let program = match owner {
@@ -78,8 +113,9 @@ pub(super) fn check<'a>(
             {
                 continue;
             }
-            let read =
-                |&(choice, lookup)| Declared::read(checker, programs, shaders, choice, lookup);
+            let read = |&(choice, lookup)| {
+                Declared::read(checker, programs, shaders, &mut readings, choice, lookup)
+            };
             let Some(all) = alternatives.iter().map(read).collect::<Option<Vec<_>>>() else {
                 continue;
             };
@@ -106,9 +142,10 @@ pub(crate) fn uniforms_of(
     let mut checker = Checker::new(&compiler.options, compiled);
     let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
     let Some(program) = programs.seen_from(usize::MAX, name) else { return Vec::new() };
-    let mut places = Vec::new();
+    let (mut places, mut readings) = (Vec::new(), Readings::default());
     for (choice, lookup) in alternatives(&checker, &programs, program).concat() {
-        let declared = Declared::read(&mut checker, &programs, &mut shaders, choice, lookup);
+        let declared =
+            Declared::read(&mut checker, &programs, &mut shaders, &mut readings, choice, lookup);
         let Some(Declared { units, scanned, .. }) = declared else { continue };
         let is_scanned = |word: &str| scanned.as_ref().is_some_and(|it| it.has(word));
         for file in units.iter().flat_map(|unit| &unit.files) {
@@ -163,13 +200,13 @@ impl<'a> Declared<'a> {
         checker: &mut Checker<'a>,
         programs: &Programs<'a>,
         shaders: &mut Shaders,
+        readings: &mut Readings,
         Choice { program, language }: Choice<'a>,
         lookup: Lookup,
     ) -> Option<Self> {
         high_level_language(program.definition)?;
         let dialect = checker.options.dialect;
-        let mut scanned = (lookup == Lookup::Scan).then(|| Uniforms::new(dialect));
-        let (mut units, mut stage) = (Vec::new(), Vec::new());
+        let (mut units, mut stage, mut to_scan) = (Vec::new(), Vec::new(), Vec::new());
         for part in std::iter::once(program).chain(programs.attached(program)) {
             let unit = shaders.unit(checker, part, language).filter(|it| !it.files[0].is_blank());
             // A missing or empty shader has its own diagnostic. OGRE goes on without an attached
@@ -177,13 +214,17 @@ impl<'a> Declared<'a> {
             let Some(unit) = unit else { if units.is_empty() { return None } else { continue } };
             let made = (lookup != Lookup::Compiler).then(|| shaders.glsl(checker, part)?.1);
             let made = made.flatten();
-            if let Some(uniforms) = &mut scanned {
-                uniforms.scan(made.as_ref()?.text.as_ref().filter(|_| unit.is_whole)?);
+            if lookup == Lookup::Scan {
+                to_scan.push(made.clone().filter(|made| made.text.is_some() && unit.is_whole)?);
             }
             stage.push(made.filter(|_| lookup == Lookup::Driver && !unit.lacks_engine_header));
             units.push(unit);
         }
-        let unread = unread(&Option::<Vec<_>>::from_iter(stage).unwrap_or_default());
+        if readings.bytes_read > Readings::MOST_BYTES_READ {
+            *readings = Readings::default();
+        }
+        let scanned = (lookup == Lookup::Scan).then(|| readings.scanned(&to_scan, dialect));
+        let unread = readings.unread(&Option::<Vec<_>>::from_iter(stage).unwrap_or_default());
         let (program, candidates) = (program.definition, Default::default());
         Some(Self { program, units, scanned, unread, candidates })
     }

@@ -61,8 +61,10 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
     let zips = add_zips(&mut layout, config.is_none())?;
     if config.is_none() {
         let folders = folders_of(&layout.open(None)?.compile(), &zips);
-        let is_within =
-            |glob: &&String| folders.iter().any(|it| glob.starts_with(&format!("/{it}/")));
+        let is_within = |glob: &&String| {
+            let top = glob.strip_prefix('/').and_then(|path| path.split_once('/'));
+            top.is_some_and(|(top, _)| folders.binary_search_by(|it| it.as_str().cmp(top)).is_ok())
+        };
         let exclude = layout.exclude.iter().filter(is_within).cloned().collect();
         let narrow = Layout { exclude, paths: [&folders[..], &zips].concat() };
         // A name can be a path from the root, which the folders alone would not find.
@@ -128,8 +130,8 @@ fn config_in(whole: &Compilation) -> Option<String> {
     (scripts.0 > 0 && 2 * scripts.0 >= names.len()).then_some(best)
 }
 
-/// The top folders that hold a script, a mesh, or a file that those name. None if the root does, or
-/// if a project file cannot spell one of them.
+/// The top folders that hold a script, a mesh, or a file that those name, in order. None if the
+/// root does, or if a project file cannot spell one of them.
 fn folders_of(whole: &Compilation, zips: &[String]) -> Vec<String> {
     let top = |file: &PathBuf| {
         let folder = file.strip_prefix(".").unwrap_or(file).parent()?.iter().next()?;
@@ -154,35 +156,33 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
         let names = by_folder.entry((is_spare, folder.iter().count(), folder)).or_default();
         names.extend(defined.map(|it| (it.kind(), it.name())));
     }
-    let (mut known, mut kept, mut copies) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for ((.., folder), mut names) in by_folder {
+    let (mut known, mut kept, mut copies) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    for ((.., folder), names) in by_folder {
         if 2 * names.intersection(&known).count() > names.len() {
             copies.push(folder);
         } else {
-            kept.extend((!names.is_empty()).then_some(folder));
-            known.append(&mut names);
+            kept.extend(folder.ancestors().filter(|_| !names.is_empty()));
+            known.extend(names);
         }
     }
     let (files, needed) = (whole.catalogue(), whole.dependencies());
     let is_in = |file: File<'_>, folder: &Path| Path::new(&*file.entry.path).starts_with(folder);
     // A folder can go whole if nothing that is needed is only there.
-    let can_go = |folder: &&Path| {
-        let mut within =
-            needed.iter().filter_map(|it| it.file()).filter(|it| Path::new(it).starts_with(folder));
-        !kept.iter().any(|it| it.starts_with(folder))
-            && within
-                .all(|name| files.namesakes(name).any(|it| it.is_loaded() && !is_in(it, folder)))
-    };
-    let mut globs = BTreeSet::new();
+    for name in BTreeSet::from_iter(needed.iter().filter_map(|it| it.file())) {
+        let is_only_in =
+            |folder: &&Path| !files.namesakes(name).any(|it| it.is_loaded() && !is_in(it, folder));
+        kept.extend(Path::new(name).ancestors().filter(is_only_in));
+    }
+    let (mut globs, mut mixed) = (BTreeSet::new(), BTreeSet::new());
     for copy in copies {
         let folders = copy.ancestors().filter(|it| it.file_name().is_some());
-        let scripts =
-            whole.sources().map(|it| Path::new(it.name())).filter(|it| it.parent() == Some(copy));
-        match folders.filter(can_go).last() {
-            Some(folder) => _ = globs.insert(folder),
-            None => globs.extend(scripts),
-        }
+        match folders.filter(|folder| !kept.contains(folder)).last() {
+            Some(folder) => globs.insert(folder),
+            None => mixed.insert(copy),
+        };
     }
+    let scripts = whole.sources().map(|source| Path::new(source.name()));
+    globs.extend(scripts.filter(|script| script.parent().is_some_and(|it| mixed.contains(it))));
     globs.into_iter().map(glob_for).collect()
 }
 

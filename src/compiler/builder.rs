@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use wildmatch::WildMatch;
-
+use super::resolve::Presets;
 use super::{Compiler, Options};
 use crate::base::diagnostic::Levels;
 use crate::base::platform::{Plugin, RenderSystem};
@@ -25,7 +24,7 @@ use crate::{Dialect, Encoding, Limits, Translator};
 pub struct CompilerBuilder {
     options: Options,
     loaders: Vec<Mounted>,
-    presets: Vec<(String, String)>,
+    presets: Presets,
 }
 
 impl CompilerBuilder {
@@ -51,7 +50,7 @@ impl CompilerBuilder {
     /// Presets a global variable, with or without its `$`. It beats a top-level `set`, but not
     /// one inside an object.
     pub fn variable(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.presets.push((format!("${}", name.strip_prefix('$').unwrap_or(name)), value.into()));
+        self.presets.insert(format!("${}", name.strip_prefix('$').unwrap_or(name)), value.into());
         self
     }
 
@@ -76,7 +75,7 @@ impl CompilerBuilder {
     /// Does not report a missing file or definition whose name matches `pattern`, because the
     /// application makes it at run time. `*` stands for any text and `?` for any character.
     pub fn allow_missing(mut self, pattern: &str) -> Self {
-        self.options.made_at_run_time.push(WildMatch::new(pattern));
+        self.options.made_at_run_time.add(pattern);
         self
     }
 
@@ -147,7 +146,7 @@ impl CompilerBuilder {
             options: self.options,
             loaders: self.loaders.into(),
             listed: None,
-            presets: self.presets.into(),
+            presets: Arc::new(self.presets),
             parsed: Mutex::default(),
         }
     }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::resolve::{ImportList, ImportWalk};
 use crate::base::class::Class;
 use crate::compiler::ast::{self, ObjectId};
 use crate::compiler::json::Kept;
@@ -54,10 +55,21 @@ pub struct Compilation {
 pub(crate) struct ScriptRecord {
     pub(crate) source: Source,
     /// Direct or not.
-    pub(crate) imports: Vec<Source>,
+    pub(crate) imports: ImportList<Source>,
     pub(crate) definitions: Range<usize>,
     pub(crate) home: Home,
     pub(crate) is_included: bool,
+}
+
+impl ScriptRecord {
+    /// Each of the scripts after all that it imports. A file can come more than once.
+    pub(crate) fn with_imports<'a>(
+        scripts: impl IntoIterator<Item = &'a Self>,
+    ) -> impl Iterator<Item = &'a Source> {
+        let mut walk = ImportWalk::default();
+        let scripts = scripts.into_iter();
+        scripts.flat_map(move |script| walk.through(&script.imports).chain([&script.source]))
+    }
 }
 
 /// What the `.material.json` files give beside their definitions.

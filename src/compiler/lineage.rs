@@ -28,7 +28,7 @@ impl crate::Compilation {
     /// The trees of the scripts and of their imports, which compiling does not keep.
     pub(crate) fn parse_again(&self) -> HashMap<&Label, Script> {
         let parser = crate::Compiler::builder().dialect(self.dialect()).build();
-        let sources = self.scripts.iter().flat_map(|it| it.imports.iter().chain([&it.source]));
+        let sources = super::compilation::ScriptRecord::with_imports(&self.scripts);
         let sources = sources.filter(|source| !self.is_json(source));
         let sources: HashMap<_, _> = sources.map(|source| (source.label(), source)).collect();
         sources.into_iter().map(|(label, it)| (label, parser.parse(it.clone()))).collect()

@@ -26,7 +26,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use wildmatch::WildMatch;
 
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
@@ -36,6 +35,7 @@ pub(crate) use run::Inspector;
 
 use crate::base::diagnostic::Levels;
 use crate::base::platform::Platform;
+use crate::base::text::Patterns;
 use crate::{Dialect, Encoding, Limits, Source};
 use ast::Script;
 use loader::disk::{Disk, PlainDisk};
@@ -67,7 +67,7 @@ pub struct Compiler {
     loaders: Arc<[Mounted]>,
     /// The files, if they have been listed once and for all.
     listed: Option<Catalogue>,
-    pub(crate) presets: Arc<[(String, String)]>,
+    pub(crate) presets: Arc<resolve::Presets>,
     parsed: Mutex<HashMap<FileId, Arc<Script>>>,
 }
 
@@ -79,7 +79,7 @@ pub(crate) struct Options {
     pub(crate) levels: Levels,
     pub(crate) extensions: Extensions,
     pub(crate) platform: Platform,
-    made_at_run_time: Vec<WildMatch>,
+    made_at_run_time: Patterns,
     hot_reload: bool,
     script_extensions: Vec<String>,
     #[cfg(feature = "parallel")]
@@ -89,7 +89,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn is_made_at_run_time(&self, name: &str) -> bool {
-        self.made_at_run_time.iter().any(|pattern| pattern.matches(name))
+        self.made_at_run_time.matches(name)
     }
 }
 

@@ -86,7 +86,7 @@ struct Conversion<'a> {
     outcome: Outcome,
 }
 
-/// The converted file. The export has no diagnostics yet.
+/// The converted file. The export has no diagnostics and no scripts yet.
 pub(super) fn convert(
     model: Model,
     input: Input<'_>,
@@ -272,7 +272,12 @@ impl Conversion<'_> {
 
     fn finish(self, model: Model) -> Result<(Export, Outcome), ModelError> {
         let Self {
-            input: Input { document, .. }, resolver, new_files, mut edits, mut outcome, ..
+            input: Input { document, options, .. },
+            resolver,
+            new_files,
+            mut edits,
+            mut outcome,
+            ..
         } = self;
         if new_files.has_textures() && document.form == Form::Plain {
             version::raise(document.xml.elements(), &mut edits);
@@ -280,14 +285,15 @@ impl Conversion<'_> {
         let bytes = edits.apply(document.xml.source());
         let bytes = bytes.map_err(|error| ModelError::new(&model.path, error))?;
         let groups = &resolver.search.used;
-        outcome.diagnostics.splice(0..0, groups.iter().flat_map(|group| &group.faults).cloned());
+        let faults = groups.iter().flat_map(|group| group.faults_to_tell(&options.levels));
+        outcome.diagnostics.splice(0..0, faults.cloned());
         outcome.diagnostics.extend(resolver.images.values().flatten().cloned());
         let not_installed = new_files.not_installed.as_deref().zip(document.root());
         outcome
             .diagnostics
             .extend(not_installed.map(|(file, root)| not_installed_warning(file, root)));
-        let scripts = groups.iter().flat_map(|group| group.inventory.script_paths.iter().cloned());
-        let mut export = Export::new(bytes, new_files.attachments, Some(model), scripts.collect());
+        outcome.scripts.extend(groups.iter().map(|group| group.inventory.script_paths.clone()));
+        let mut export = Export::new(bytes, new_files.attachments, Some(model), Arc::default());
         export.images = resolver.images.into_keys().collect();
         export.material_count = outcome.converted;
         Ok((export, outcome))

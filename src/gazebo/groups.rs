@@ -1,13 +1,15 @@
 //! Compiling the folders that scripts' URIs lead to, once for all the files that share them.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::boundary::Boundary;
 use super::options::Options;
 use super::stock;
-use crate::base::diagnostic::code;
+use crate::base::diagnostic::{Levels, code};
 use crate::base::paths::shown;
 use crate::compiler::lineage::Lineage;
 use crate::compiler::loader::Directory;
@@ -21,6 +23,9 @@ const MOST_KEPT: usize = 256 << 20;
 
 const BYTES_PER_LISTED_FILE: usize = 256;
 
+/// A folder that so many groups have had is compiled apart from the others, if that is the same.
+const GROUPS_BEFORE_SHARING: usize = 3;
+
 /// The real paths of a group's folders.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Folders {
@@ -31,11 +36,13 @@ pub(super) struct Folders {
 }
 
 pub(super) struct Group {
-    pub(super) folders: Folders,
     pub(super) compiled: Compilation,
     pub(super) inventory: Inventory,
     /// The mistakes in the user's own scripts, as warnings, since they stop no conversion.
-    pub(super) faults: Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
+    /// The index of the first fault that is denied. It is set once the faults have been told.
+    first_denied: OnceCell<Option<usize>>,
+    boundary: OnceCell<Option<Boundary>>,
     /// Who inherits from whom, and the objects whose base was not found, if there are any.
     orphans: Option<(Lineage, HashSet<usize>)>,
 }
@@ -43,18 +50,44 @@ pub(super) struct Group {
 #[derive(Default)]
 pub(super) struct Groups {
     kept: HashMap<Folders, Rc<Group>>,
+    parts: HashMap<Folders, Rc<[Rc<Group>]>>,
+    /// How many sets of folders have named each folder.
+    counts: HashMap<PathBuf, usize>,
     bytes_kept: usize,
 }
 
 impl Groups {
+    /// One group, or two that together have just what it would have. If a thousand models each name
+    /// a folder of their own and a common one, the common one is not compiled a thousand times.
+    pub(super) fn parts(&mut self, folders: &Folders, options: &Options) -> Rc<[Rc<Group>]> {
+        if let Some(parts) = self.parts.get(folders) {
+            return Rc::clone(parts);
+        }
+        let (common, rest): (Vec<_>, Vec<_>) = folders.named.iter().cloned().partition(|folder| {
+            let count = self.counts.entry(folder.clone()).or_default();
+            *count += 1;
+            *count > GROUPS_BEFORE_SHARING
+        });
+        let halves = (!common.is_empty() && !rest.is_empty()).then(|| {
+            [common, rest]
+                .map(|named| self.get(Folders { named, media: folders.media.clone() }, options))
+        });
+        let parts: Rc<[_]> = match halves.filter(|[common, rest]| common.is_apart_from(rest)) {
+            Some(halves) => halves.into(),
+            None => [self.get(folders.clone(), options)].into(),
+        };
+        self.parts.insert(folders.clone(), Rc::clone(&parts));
+        parts
+    }
+
     pub(super) fn get(&mut self, folders: Folders, options: &Options) -> Rc<Group> {
         if let Some(group) = self.kept.get(&folders) {
             return Rc::clone(group);
         }
         if self.bytes_kept > MOST_KEPT {
-            *self = Self::default();
+            *self = Self { counts: std::mem::take(&mut self.counts), ..Self::default() };
         }
-        let group = Rc::new(Group::compile(folders.clone(), options));
+        let group = Rc::new(Group::compile(&folders, options));
         let listing = group.compiled.catalogue.entries.len() * BYTES_PER_LISTED_FILE;
         self.bytes_kept += Limits::default().memory - group.compiled.spare_memory + listing;
         self.kept.insert(folders, Rc::clone(&group));
@@ -63,7 +96,7 @@ impl Groups {
 }
 
 impl Group {
-    fn compile(folders: Folders, options: &Options) -> Self {
+    fn compile(folders: &Folders, options: &Options) -> Self {
         let mut builder = Compiler::builder().dialect(options.dialect).encoding(options.encoding);
         let mut all = folders.named.iter().chain(&folders.media);
         if !all.any(|folder| stock::is_in(folder) || stock::is_in(&folder.join("scripts"))) {
@@ -87,7 +120,28 @@ impl Group {
         let faults = compiled.diagnostics().iter().filter(|fault| !is_classics(fault));
         let faults = faults.cloned().map(Diagnostic::into_warning).collect();
         let orphans = orphans_of(&compiled);
-        Self { inventory: Inventory::of(&compiled), folders, compiled, faults, orphans }
+        let (inventory, (first_denied, boundary)) = (Inventory::of(&compiled), Default::default());
+        Self { compiled, inventory, faults, first_denied, boundary, orphans }
+    }
+
+    fn is_apart_from(&self, other: &Self) -> bool {
+        let boundaries =
+            [self, other].map(|group| group.boundary.get_or_init(|| Boundary::of(&group.compiled)));
+        matches!(boundaries, [Some(own), Some(others)] if own.is_apart_from(others))
+    }
+
+    /// All its faults, the first time. A later file needs only one that keeps it from being saved.
+    pub(super) fn faults_to_tell(&self, levels: &Levels) -> &[Diagnostic] {
+        if let Some(denied) = self.first_denied.get() {
+            return denied.map_or(&[], |index| &self.faults[index..=index]);
+        }
+        self.first_denied.get_or_init(|| self.faults.iter().position(|fault| levels.denies(fault)));
+        &self.faults
+    }
+
+    /// Whether one of its own folders has a file that could answer to `name`.
+    pub(super) fn may_own(&self, name: &str) -> bool {
+        self.compiled.catalogue.namesakes(name).any(|file| !file.is_included())
     }
 
     /// Whether a part of `material` is missing, because it or one of its bases lacks a base.
@@ -103,13 +157,6 @@ impl Group {
         material: &Material,
         name: &str,
     ) -> Option<(PathBuf, Option<Diagnostic>)> {
-        // OGRE joins a name to each location, so `../textures/a.png` is found from `scripts`.
-        let script = material.span().and_then(|span| span.source().path()).and_then(Path::parent);
-        let locations = script.into_iter().chain(self.folders.named.iter().map(PathBuf::as_path));
-        let mut joined = locations.map(|folder| folder.join(name)).filter(|_| name.contains('/'));
-        if let Some(path) = joined.find(|path| path.is_file()) {
-            return Some((path, None));
-        }
         let found = self.inventory.find(&self.compiled, &header_of(material), name)?;
         Some((found.file.path()?, material.span().and_then(|span| found.ambiguity(name, span))))
     }

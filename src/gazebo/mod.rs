@@ -5,6 +5,7 @@
 
 mod aside;
 mod batch;
+mod boundary;
 mod classic;
 mod collada;
 mod colours;
@@ -138,6 +139,7 @@ impl SdfConverter {
         shared.survey(input, Some(era));
         shared.textures.make_ordered(None);
         let (mut export, outcome) = conversion::convert(model, input, era, &mut shared)?;
+        export.scripts = outcome.scripts.concat().into();
         export.diagnostics = outcome.all_diagnostics();
         Repeats::default().drop_from(&mut export.diagnostics);
         options.levels.apply(&mut export.diagnostics);

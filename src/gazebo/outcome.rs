@@ -1,6 +1,8 @@
 //! What became of one file.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::xml::Element;
 use crate::base::diagnostic::{Quoted, code, listed};
@@ -22,6 +24,8 @@ pub(super) struct Outcome {
     /// The first use of each stock material that lacks its image.
     pub(super) lacking_images: BTreeMap<String, Span>,
     pub(super) definitions: Definitions,
+    /// The scripts of each group that was used.
+    pub(super) scripts: Vec<Arc<[PathBuf]>>,
     /// All but those of the losses and of the lacking images, which several files can share.
     pub(super) diagnostics: Vec<Diagnostic>,
 }

@@ -1,10 +1,10 @@
 //! Finding the material and the images that a use stands for, or saying what is missing.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::groups::{Folders, Group, Groups};
 use super::options::Options;
@@ -15,6 +15,27 @@ use crate::base::diagnostic::Quoted;
 use crate::base::paths::shown;
 use crate::compiler::model::Material;
 
+/// Folders that are searched as one, and the groups that they are compiled in.
+struct Scope {
+    folders: Folders,
+    parts: Rc<[Rc<Group>]>,
+}
+
+impl Scope {
+    fn of(folders: Folders, groups: &mut Groups, options: &Options) -> Self {
+        Self { parts: groups.parts(&folders, options), folders }
+    }
+
+    /// The group that has the material `name`. If `must_be_whole`, it must lack no base there.
+    fn group_with(&self, name: &str, must_be_whole: bool) -> Option<Rc<Group>> {
+        let has_it = |group: &&Rc<Group>| {
+            let material = group.compiled.material(name);
+            material.is_some_and(|material| !must_be_whole || !group.is_incomplete(material))
+        };
+        self.parts.iter().find(has_it).cloned()
+    }
+}
+
 /// The searches of one file.
 pub(super) struct Search<'a> {
     options: &'a Options,
@@ -24,9 +45,10 @@ pub(super) struct Search<'a> {
     folders: HashMap<&'a str, Option<PathBuf>>,
     all_folders: Vec<PathBuf>,
     media: Vec<PathBuf>,
-    widest: OnceCell<Rc<Group>>,
+    widest: OnceCell<Rc<Scope>>,
     /// The groups that have given a material.
     pub(super) used: Vec<Rc<Group>>,
+    addresses_of_used: HashSet<*const Group>,
 }
 
 impl<'a> Search<'a> {
@@ -46,44 +68,59 @@ impl<'a> Search<'a> {
             });
         }
         let (all_folders, media) = (without_repeats(all.into_iter()), places.media());
-        let (widest, used) = Default::default();
-        Self { options, places, groups, folders, all_folders, media, widest, used }
+        let (widest, used, addresses_of_used) = Default::default();
+        Self {
+            options,
+            places,
+            groups,
+            folders,
+            all_folders,
+            media,
+            widest,
+            used,
+            addresses_of_used,
+        }
     }
 
-    /// The group of the use's own URIs.
-    fn own(&mut self, usage: Use<'_>) -> Rc<Group> {
+    /// The folders of the use's own URIs.
+    fn own(&mut self, usage: Use<'_>) -> Scope {
         let named = usage.uris().filter_map(|uri| self.folders.get(uri)?.clone());
         let folders = Folders { named: without_repeats(named), media: self.media.clone() };
-        self.groups.get(folders, self.options)
+        Scope::of(folders, self.groups, self.options)
     }
 
     /// Classic has one group, which all URIs join. So a script can do without URIs of its own.
-    fn widest(&mut self) -> Rc<Group> {
-        let folders =
-            || Folders { named: self.all_folders.clone(), media: self.places.all_media() };
-        Rc::clone(self.widest.get_or_init(|| self.groups.get(folders(), self.options)))
+    fn widest(&mut self) -> Rc<Scope> {
+        Rc::clone(self.widest.get_or_init(|| {
+            let folders =
+                Folders { named: self.all_folders.clone(), media: self.places.all_media() };
+            Rc::new(Scope::of(folders, self.groups, self.options))
+        }))
     }
 
     /// The group with the material `name`. The table of stock materials comes last.
     pub(super) fn group_with(&mut self, usage: Use<'_>, name: &str) -> Option<Rc<Group>> {
-        let has_it = |group: Rc<Group>| group.compiled.material(name).is_some().then_some(group);
         let own = self.own(usage);
-        self.note(&own);
-        let has_it_whole = |group: Rc<Group>| {
-            group.compiled.material(name).filter(|material| !group.is_incomplete(material))?;
-            Some(group)
+        own.parts.iter().for_each(|part| self.note(part));
+        if let Some(found) = own.group_with(name, true) {
+            return Some(found);
+        }
+        let widest = self.widest();
+        let Some(found) = (widest.group_with(name, true))
+            .or_else(|| own.group_with(name, false))
+            .or_else(|| widest.group_with(name, false))
+        else {
+            let stock = self.groups.get(Folders::default(), self.options);
+            return stock.compiled.material(name).is_some().then_some(stock);
         };
-        let found = has_it_whole(Rc::clone(&own))
-            .or_else(|| has_it_whole(self.widest()))
-            .or_else(|| has_it(own))
-            .or_else(|| has_it(self.widest()))
-            .or_else(|| has_it(self.groups.get(Folders::default(), self.options)))?;
-        self.note(&found);
+        if widest.parts.iter().any(|part| Rc::ptr_eq(part, &found)) {
+            widest.parts.iter().for_each(|part| self.note(part));
+        }
         Some(found)
     }
 
     fn note(&mut self, group: &Rc<Group>) {
-        if !self.used.iter().any(|used| Rc::ptr_eq(used, group)) {
+        if self.addresses_of_used.insert(Rc::as_ptr(group)) {
             self.used.push(Rc::clone(group));
         }
     }
@@ -95,9 +132,34 @@ impl<'a> Search<'a> {
         material: &Material,
         name: &str,
     ) -> Option<(PathBuf, Option<Diagnostic>)> {
-        let look_in = |group: Rc<Group>| group.image(material, name);
-        let (path, doubt) = look_in(self.own(usage)).or_else(|| look_in(self.widest()))?;
+        let own = self.own(usage);
+        let (path, doubt) = self.image_in(&own, material, name).or_else(|| {
+            let widest = self.widest();
+            self.image_in(&widest, material, name)
+        })?;
         Some((path.canonicalize().ok()?, doubt))
+    }
+
+    fn image_in(
+        &mut self,
+        Scope { folders, parts }: &Scope,
+        material: &Material,
+        name: &str,
+    ) -> Option<(PathBuf, Option<Diagnostic>)> {
+        // OGRE joins a name to each location, so `../textures/a.png` is found from `scripts`.
+        let script = material.span().and_then(|span| span.source().path()).and_then(Path::parent);
+        let locations = script.into_iter().chain(folders.named.iter().map(PathBuf::as_path));
+        if name.contains('/')
+            && let Some(path) =
+                locations.map(|folder| folder.join(name)).find(|path| path.is_file())
+        {
+            return Some((path, None));
+        }
+        match Vec::from_iter(parts.iter().filter(|part| part.may_own(name)))[..] {
+            [] => parts.first()?.image(material, name),
+            [part] => part.image(material, name),
+            _ => self.groups.get(folders.clone(), self.options).image(material, name),
+        }
     }
 
     /// What to do about a material that no group has.
@@ -105,9 +167,14 @@ impl<'a> Search<'a> {
         let model = self.whole_model();
         let span = model.as_ref().and_then(|it| it.compiled.material(name)?.span());
         let place = span.map(|span| format!("{}:{}", span.source().name(), span.line()));
-        let widest = self.widest();
-        self.advice(usage, place, "defines it")
-            .or_else(|| widest.inventory.did_you_mean(&widest.compiled, name))
+        self.advice(usage, place, "defines it").or_else(|| {
+            let widest = self.widest();
+            let whole = match &widest.parts[..] {
+                [whole] => Rc::clone(whole),
+                _ => self.groups.get(widest.folders.clone(), self.options),
+            };
+            whole.inventory.did_you_mean(&whole.compiled, name)
+        })
     }
 
     /// What to do about a material whose base no group has.

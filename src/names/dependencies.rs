@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::compiler::ScriptRecord;
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
@@ -124,11 +125,6 @@ impl<'a> IntoIterator for &'a Dependencies {
 impl Compilation {
     /// The files on disk that were read: the scripts and their imports, or the zips that hold them.
     pub fn script_paths(&self) -> Vec<PathBuf> {
-        files_on_disk(
-            self.scripts
-                .iter()
-                .flat_map(|script| std::iter::once(&script.source).chain(&script.imports))
-                .filter_map(Source::path),
-        )
+        files_on_disk(ScriptRecord::with_imports(&self.scripts).filter_map(Source::path))
     }
 }

@@ -5,13 +5,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use wildmatch::WildMatch;
 
 use super::dependencies::{Dependencies, Dependency};
 use super::search::{Context, Coverage, Mention};
 use super::spellings::{name_of_whole, names_of_mesh, of_name};
 use crate::base::diagnostic::count;
 use crate::base::paths::real_path;
+use crate::base::text::Patterns;
 use crate::compiler::loader::{Asset, File};
 use crate::compiler::model::ResourceKind;
 use crate::formats::shader::is_loaded_by_engine;
@@ -38,7 +38,7 @@ use crate::{Compilation, Diagnostic};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct UnusedSearch {
-    kept: Vec<WildMatch>,
+    kept: Patterns,
     left_out: Vec<PathBuf>,
     lists_materials: bool,
     lists_meshes: bool,
@@ -77,7 +77,7 @@ impl Compilation {
 impl UnusedSearch {
     /// Lists nothing whose name or path matches `pattern`, in which `*` and `?` are wildcards.
     pub fn keep(mut self, pattern: &str) -> Self {
-        self.kept.push(WildMatch::new(pattern));
+        self.kept.add(pattern);
         self
     }
 
@@ -152,7 +152,7 @@ impl UnusedSearch {
     fn is_kept(&self, it: &Dependency) -> bool {
         let path = it.file().filter(|_| it.kind().is_some_and(ResourceKind::is_file));
         let mut names = std::iter::once(it.name()).chain(path);
-        names.any(|name| self.kept.iter().any(|pattern| pattern.matches(name)))
+        names.any(|name| self.kept.matches(name))
     }
 
     fn materials_to_look_for(&self, compiled: &Compilation) -> Vec<Dependency> {

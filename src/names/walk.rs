@@ -10,8 +10,10 @@ use super::graph::{Names, Node, Target, Use};
 use super::roots::UnknownRoot;
 use crate::base::source::Point;
 use crate::base::text::split_path;
+use crate::compiler::ScriptRecord;
 use crate::compiler::loader::FileId;
 use crate::compiler::model::ResourceKind;
+use crate::compiler::resolve::ImportWalk;
 use crate::project::Project;
 use crate::{Compilation, Diagnostic, Source};
 
@@ -260,10 +262,11 @@ impl<'a> Walk<'a> {
             by_file.entry(source_of(node).map(Source::label)).or_default().push(node);
         }
         let (mut done, mut scripts_done) = (0, HashSet::default());
+        let mut walk = ImportWalk::default();
         while let Some(&node) = self.nodes.get(done) {
             let script = script_of(node).filter(|&script| scripts_done.insert(script));
-            let imports = script.into_iter().flat_map(|at| &names.compiled.scripts[at].imports);
-            for source in imports.chain(source_of(node)) {
+            let imports = script.map(|at| walk.through(&names.compiled.scripts[at].imports));
+            for source in imports.into_iter().flatten().chain(source_of(node)) {
                 self.follow(by_file.remove(&Some(source.label())).unwrap_or_default());
             }
             done += 1;
@@ -273,8 +276,7 @@ impl<'a> Walk<'a> {
     fn into_list(mut self) -> Dependencies {
         // A script does not load without every file that it imports.
         let scripts = self.scripts.into_iter().map(|index| &self.names.compiled.scripts[index]);
-        let sources = scripts.flat_map(|script| script.imports.iter().chain([&script.source]));
-        self.listed.extend(sources.map(of_script));
+        self.listed.extend(ScriptRecord::with_imports(scripts).map(of_script));
         Dependencies(self.listed.into_iter().collect(), self.gaps)
     }
 }

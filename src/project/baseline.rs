@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::Project;
 use super::fingerprint::{Fingerprint, Fingerprinter};
@@ -14,6 +15,8 @@ use crate::{Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 2;
 const LARGEST: u64 = 256 << 20;
+/// More whole entries than this do not fit in [`LARGEST`] bytes.
+const MOST_ENTRIES: usize = 5_000_000;
 const MOST_NEW_USES: usize = 100;
 
 pub(crate) struct Baseline {
@@ -63,8 +66,9 @@ impl Baseline {
 
     /// Drops the diagnostics that are recorded here.
     pub(crate) fn hide(&self, diagnostics: &mut Vec<Diagnostic>, project: &Project) -> Hidden {
-        let (mut prints, mut left) =
-            (Fingerprinter::new(&project.compiler, &self.path), self.counts.clone());
+        let mut prints = Fingerprinter::new(&project.compiler, &self.path);
+        let mut left =
+            BTreeMap::from_iter(self.counts.iter().map(|(print, &count)| (print, count)));
         let mut take = |print: Fingerprint| {
             left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
         };
@@ -123,7 +127,7 @@ impl Baseline {
         // With a line for each entry, a diff shows what came and what went.
         let lines = counts.iter().map(|(Fingerprint { file, definition, code, text }, count)| {
             let [file, definition, code, text] =
-                [file, definition, code, text].map(|it| Value::from(it.as_str()));
+                [file, definition, code, text].map(|text| serde_json::Value::from(text.as_str()));
             format!(
                 "\n    {{\"file\": {file}, \"definition\": {definition}, \"code\": {code}, \
                  \"text\": {text}, \"count\": {count}}}"
@@ -134,12 +138,31 @@ impl Baseline {
     }
 }
 
+/// A baseline is read into these types, since a tree of JSON values can take 100 times its text.
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Document<Entries> {
+    version: Option<u64>,
+    entries: Option<Entries>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an entry")]
+struct Entry {
+    file: Option<String>,
+    definition: Option<String>,
+    code: Option<String>,
+    text: Option<String>,
+    count: Option<u64>,
+}
+
 fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
     const ADVICE: &str = "write the baseline again";
-    let document: Value = serde_json::from_str(text)
-        .map_err(|error| format!("it is not a baseline: {error}; {ADVICE}"))?;
-    let (version, entries) = match (document["version"].as_u64(), document["entries"].as_array()) {
-        (Some(version @ 1..=VERSION), Some(entries)) => (version, entries),
+    let malformed = |error| format!("it is not a baseline: {error}; {ADVICE}");
+    // A later version can have entries of any form.
+    let outline: Document<IgnoredAny> = serde_json::from_str(text).map_err(malformed)?;
+    let version = match (outline.version, outline.entries) {
+        (Some(version @ 1..=VERSION), Some(_)) => version,
         (Some(later), _) if later > VERSION => {
             return Err(format!("it is a baseline of version {later}; update ogre-script"));
         }
@@ -147,13 +170,21 @@ fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
             return Err(format!("it is not a baseline: it lacks `version` or `entries`; {ADVICE}"));
         }
     };
+    let unread: Document<Vec<IgnoredAny>> = serde_json::from_str(text).map_err(malformed)?;
+    if unread.entries.is_some_and(|entries| entries.len() > MOST_ENTRIES) {
+        return Err(format!("it has more than {MOST_ENTRIES} entries; {ADVICE}"));
+    }
+    let document: Document<Vec<Entry>> = serde_json::from_str(text).map_err(malformed)?;
     let mut counts = BTreeMap::<_, usize>::new();
-    for (index, entry) in entries.iter().enumerate() {
+    for (index, entry) in document.entries.into_iter().flatten().enumerate() {
         let lacks = |key| format!("its entry {} has no `{key}`; {ADVICE}", index + 1);
-        let text = |key| entry[key].as_str().map(String::from).ok_or_else(|| lacks(key));
-        let (file, definition) = (text("file")?, text("definition")?);
-        let print = Fingerprint { file, definition, code: text("code")?, text: text("text")? };
-        let count = entry["count"].as_u64().ok_or_else(|| lacks("count"))?;
+        let print = Fingerprint {
+            file: entry.file.ok_or_else(|| lacks("file"))?,
+            definition: entry.definition.ok_or_else(|| lacks("definition"))?,
+            code: entry.code.ok_or_else(|| lacks("code"))?,
+            text: entry.text.ok_or_else(|| lacks("text"))?,
+        };
+        let count = entry.count.ok_or_else(|| lacks("count"))?;
         let total = counts.entry(print).or_default();
         *total = total.saturating_add(count as usize);
     }

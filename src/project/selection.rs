@@ -85,7 +85,9 @@ impl Project {
         }
         compiled.keep_only(|source| self.selects_source(source));
         let selected = compiled.scripts.iter().filter(|script| !script.is_included);
-        selected.flat_map(|it| &it.imports).filter_map(Source::path).map(Path::to_owned).collect()
+        let mut walk = crate::compiler::resolve::ImportWalk::default();
+        let imported = selected.flat_map(|script| walk.through(&script.imports));
+        imported.filter_map(Source::path).map(Path::to_owned).collect()
     }
 
     /// The same project, with every file selected.

@@ -95,6 +95,8 @@ fn what_is_no_baseline_is_refused_with_the_cause() {
     for (text, cause) in [
         ("<<<<<<< HEAD", "it is not a baseline: expected value at line 1"),
         (r#"{"version": 3, "entries": []}"#, "it is a baseline of version 3; update ogre-script"),
+        (r#"{"entries": {"a": 1}, "version": 3}"#, "it is a baseline of version 3"),
+        (&format!(r#"{{"version": 2, "entries": [{}0]}}"#, "0,".repeat(5_000_000)), "more than"),
         (r#"{"version": 1, "entries": [{"file": "a"}]}"#, "its entry 1 has no `definition`"),
     ] {
         let project = Project::new(&[("a.material", OLD), ("old.json", text)]);

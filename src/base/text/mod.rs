@@ -30,11 +30,13 @@
 
 mod convert;
 pub(crate) mod number;
+mod patterns;
 mod strings;
 pub(crate) mod values;
 
 pub use convert::{Convert, format, parse};
 pub use number::is_number;
+pub(crate) use patterns::Patterns;
 pub use strings::{PathParts, split_path, split_quoted, standardise_path, wildcard_match};
 pub use values::Quaternion;
 pub(crate) use values::{Angle, Colour};

@@ -1,20 +1,31 @@
 //! Has the programs compiled, and words what the compiler says.
 
+use foldhash::{HashMap, HashSet};
+
 use super::findings::Fault;
-use super::{Outcome, Subject};
+use super::{Outcome, Subject, Variant};
 use crate::base::diagnostic::{Quoted, code};
 use crate::check::checker::Checker;
 use crate::formats::shader::driver::{self, Cause, Stage, Verdict};
 
-pub(super) fn outcomes(checker: &Checker<'_>, subjects: &[Subject<'_>]) -> Vec<Outcome> {
-    let stages = Vec::from_iter(subjects.iter().map(stage));
-    let known = Vec::from_iter(stages.iter().flatten().cloned());
-    let mut verdicts = driver::judge(&known, checker.options.jobs.unwrap_or(1)).into_iter();
-    let outcome = |(subject, stage): (_, &Option<_>)| {
-        let verdict = stage.as_ref().and_then(|_| verdicts.next());
-        verdict.map(|verdict| outcome(subject, verdict)).unwrap_or_default()
-    };
-    subjects.iter().zip(&stages).map(outcome).collect()
+/// The driver knows a stage by its text, which is too long to look up for every program.
+pub(super) type Verdicts = HashMap<Variant, Verdict>;
+
+pub(super) fn outcomes(
+    checker: &Checker<'_>,
+    subjects: &[Subject<'_>],
+    verdicts: &mut Verdicts,
+) -> Vec<Outcome> {
+    let mut in_batch = HashSet::default();
+    let new = subjects.iter().filter(|subject| !verdicts.contains_key(&subject.variant()));
+    let new = new.filter(|subject| in_batch.insert(subject.variant()));
+    let (variants, stages): (Vec<_>, Vec<_>) =
+        new.filter_map(|subject| Some((subject.variant(), stage(subject)?))).unzip();
+    let judged = driver::judge(&stages, checker.options.jobs.unwrap_or(1));
+    verdicts.extend(variants.into_iter().zip(judged));
+    let outcome =
+        |subject: &Subject<'_>| Some(outcome(subject, verdicts.get(&subject.variant())?.clone()));
+    subjects.iter().map(outcome).map(Option::unwrap_or_default).collect()
 }
 
 /// If the text of an attached shader is not known, the program's own is compiled and not linked.

@@ -1,7 +1,9 @@
 //! GLSL that glslang takes and a driver may not, also because of what GL3Plus adds to it.
 
-use super::Subject;
+use foldhash::HashMap;
+
 use super::findings::Fault;
+use super::{Subject, Variant};
 use crate::base::diagnostic::code;
 use crate::compiler::model::ProgramType;
 use crate::formats::shader::{Interface, words};
@@ -15,8 +17,16 @@ const MOST_SAMPLERS: usize = 32;
 /// The word that shows the fault, a message and the help.
 type Objection = (&'static str, &'static str, &'static str);
 
-pub(super) fn fault(subject: &Subject<'_>) -> Option<Fault> {
-    in_text(subject).or_else(|| too_many_samplers(subject))
+/// The fault in the text of each variant, and how many samplers it reads if that is too many.
+#[derive(Default)]
+pub(super) struct Objections(HashMap<Variant, (Option<Fault>, Option<usize>)>);
+
+impl Objections {
+    pub(super) fn fault(&mut self, subject: &Subject<'_>) -> Option<Fault> {
+        let find = || (in_text(subject), excess_of_samplers(&subject.shader.interface));
+        let (fault, samplers) = self.0.entry(subject.variant()).or_insert_with(find).clone();
+        fault.or_else(|| too_many_samplers(subject, samplers?))
+    }
 }
 
 fn in_text(subject: &Subject<'_>) -> Option<Fault> {
@@ -72,13 +82,15 @@ fn on_any(subject: &Subject<'_>) -> Option<Objection> {
     (subject.shader.version > LAST_COMMON_VERSION).then_some(objection)
 }
 
-/// This is reported at the program, since its defines decide how many samplers are read.
-fn too_many_samplers(subject: &Subject<'_>) -> Option<Fault> {
-    let interface =
-        Some(&subject.shader.interface).filter(|it| it.variables.len() > MOST_SAMPLERS)?;
+fn excess_of_samplers(interface: &Interface) -> Option<usize> {
+    let interface = Some(interface).filter(|all| all.variables.len() > MOST_SAMPLERS)?;
     let used = Interface::names_in_use(&[interface]);
     let read = interface.variables.iter().filter(|it| it.is_sampler() && used.contains(&*it.name));
-    let count = Some(read.count()).filter(|&count| count > MOST_SAMPLERS)?;
+    Some(read.count()).filter(|&count| count > MOST_SAMPLERS)
+}
+
+/// This is reported at the program, since its defines decide how many samplers are read.
+fn too_many_samplers(subject: &Subject<'_>, count: usize) -> Option<Fault> {
     Some(Fault {
         code: code::UNPORTABLE_SHADER,
         span: subject.program.definition.span()?.clone(),

@@ -19,6 +19,7 @@ use crate::{Diagnostic, Span};
 const MOST_LISTED: usize = 5;
 
 /// What a driver would say of a shader.
+#[derive(Clone)]
 pub(super) struct Fault {
     pub(super) code: Code,
     pub(super) span: Span,

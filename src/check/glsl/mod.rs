@@ -1,5 +1,6 @@
 //! What becomes of each GLSL program in OGRE's preprocessor, in the driver, and in its passes.
 
+mod allowance;
 mod blank;
 #[cfg(feature = "glsl")]
 mod compiling;
@@ -21,8 +22,11 @@ use super::support::Gpu;
 use crate::Span;
 use crate::base::platform::RenderSystem;
 use crate::base::source::Point;
+use crate::compiler::model::ProgramType;
 use crate::formats::shader::Preprocessed;
+pub(super) use allowance::Allowance;
 pub(super) use defines::defines;
+use drivers::Objections;
 use findings::{Fault, Findings};
 
 /// How many programs' texts are held, and given to the threads, at once.
@@ -54,6 +58,15 @@ struct Subject<'a> {
     is_on_gl3plus: bool,
 }
 
+/// Equal for the subjects that a driver cannot tell apart.
+#[derive(PartialEq, Eq, Hash)]
+struct Variant {
+    shader: u64,
+    stage: Option<Vec<u64>>,
+    program_type: ProgramType,
+    is_on_gl3plus: bool,
+}
+
 /// What the driver says of a [`Subject`].
 #[derive(Default)]
 struct Outcome {
@@ -73,12 +86,13 @@ pub(super) fn check<'a>(
     }
     let scripts = &checker.compiled.scripts;
     let own = Vec::from_iter(programs.all.iter().filter(|it| !scripts[it.script].is_included));
+    let (mut verdicts, mut objections) = (Verdicts::default(), Objections::default());
     for batch in own.chunks(BATCH) {
         let subject = |&&program| Subject::of(checker, programs, shaders, program);
         let subjects = Vec::from_iter(batch.iter().filter_map(subject));
-        for (subject, outcome) in subjects.iter().zip(outcomes(checker, &subjects)) {
+        for (subject, outcome) in subjects.iter().zip(outcomes(checker, &subjects, &mut verdicts)) {
             defines::check(checker, subject.program.definition, lines_of_defines);
-            let fault = outcome.fault.or_else(|| drivers::fault(subject));
+            let fault = outcome.fault.or_else(|| objections.fault(subject));
             if findings.add(subject, fault) {
                 failures.programs.insert(subject.program.index);
             } else if subject.unit.lacks_engine_header {
@@ -93,10 +107,14 @@ pub(super) fn check<'a>(
 }
 
 #[cfg(feature = "glsl")]
-use compiling::outcomes;
+use compiling::{Verdicts, outcomes};
 
 #[cfg(not(feature = "glsl"))]
-fn outcomes(_: &Checker<'_>, subjects: &[Subject<'_>]) -> Vec<Outcome> {
+#[derive(Default)]
+struct Verdicts {}
+
+#[cfg(not(feature = "glsl"))]
+fn outcomes(_: &Checker<'_>, subjects: &[Subject<'_>], _: &mut Verdicts) -> Vec<Outcome> {
     subjects.iter().map(|_| Outcome::default()).collect()
 }
 
@@ -124,6 +142,11 @@ fn stage_of<'a>(
     parts.map(exact).collect()
 }
 
+/// A key for what is worked out from the shaders of one stage.
+pub(super) fn ids_of(stage: &[Arc<Preprocessed>]) -> Vec<u64> {
+    stage.iter().map(|shader| shader.id).collect()
+}
+
 impl<'a> Subject<'a> {
     fn of(
         checker: &mut Checker<'a>,
@@ -149,6 +172,15 @@ impl<'a> Subject<'a> {
             is_on_gl3plus: systems.contains(&RenderSystem::Gl3Plus)
                 && checker.options.dialect.links_stages_apart(),
         })
+    }
+
+    fn variant(&self) -> Variant {
+        Variant {
+            shader: self.shader.id,
+            stage: self.stage.as_deref().map(ids_of),
+            program_type: self.program.definition.program_type,
+            is_on_gl3plus: self.is_on_gl3plus,
+        }
     }
 
     /// The program's `source` line.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Failures, gpus, stage_of};
+use super::{Failures, gpus, ids_of, stage_of};
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::platform::RenderSystem;
 use crate::check::checker::{Checker, Placed};
@@ -70,6 +70,7 @@ pub(super) fn check<'a>(
     failures: &Failures,
 ) {
     let mut known = HashMap::<usize, Option<Rc<Variables>>>::default();
+    let mut by_stage = HashMap::default();
     let (mut tried, mut told) = (HashSet::default(), HashSet::default());
     let named = &checker.options.platform.render_systems;
     for gpu in gpus(checker) {
@@ -82,7 +83,9 @@ pub(super) fn check<'a>(
                 let is_sound = choice.language == "glsl" && !failures.has(choice.program);
                 let program = Some(choice.program).filter(|_| is_sound)?;
                 let made = || {
-                    Some(Rc::new(Variables::of(&stage_of(checker, programs, shaders, program)?)))
+                    let stage = stage_of(checker, programs, shaders, program)?;
+                    let known = by_stage.entry(ids_of(&stage));
+                    Some(Rc::clone(known.or_insert_with(|| Rc::new(Variables::of(&stage)))))
                 };
                 known.entry(program.index).or_insert_with(made).clone()
             };

@@ -1,10 +1,15 @@
 //! The variables that hold for a whole script. The first of a name wins: presets, then the
 //! script's own, then its imports'.
 
+use std::collections::BTreeMap;
+
 use super::layers::{Layer, Layers};
 use super::library::MOST_FILES_SUGGESTED_FROM;
 use crate::base::diagnostic::{Quoted, Sink, code};
 use crate::compiler::ast::{Assignment, Script};
+
+/// The values that the caller gives to variables, by names that start with `$`.
+pub(crate) type Presets = BTreeMap<String, String>;
 
 /// A variable's value.
 #[derive(Clone, Copy)]
@@ -21,7 +26,7 @@ impl<'f> Binding<'f> {
 }
 
 pub(super) struct Globals<'f> {
-    presets: &'f [(String, String)],
+    presets: &'f Presets,
     scripts: Layers<&'f Script>,
 }
 
@@ -36,10 +41,7 @@ impl Layer for &Script {
 }
 
 impl<'f> Globals<'f> {
-    pub(super) fn new(
-        presets: &'f [(String, String)],
-        scripts: impl Iterator<Item = &'f Script>,
-    ) -> Self {
+    pub(super) fn new(presets: &'f Presets, scripts: impl Iterator<Item = &'f Script>) -> Self {
         let mut layers = Layers::default();
         for script in scripts.filter(|script| script.global_names().len() > 0) {
             layers.push(script);
@@ -48,8 +50,8 @@ impl<'f> Globals<'f> {
     }
 
     pub(super) fn get(&self, name: &str) -> Option<Binding<'f>> {
-        match self.presets.iter().rfind(|(preset, _)| preset == name) {
-            Some((_, text)) => Some(Binding { text, set: None }),
+        match self.presets.get(name) {
+            Some(text) => Some(Binding { text, set: None }),
             None => self.scripts.find(name)?.global(name).map(Binding::of),
         }
     }
@@ -57,7 +59,7 @@ impl<'f> Globals<'f> {
     /// The names that are worth comparing with `word`.
     pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
         let scripts = self.scripts.iter().take(MOST_FILES_SUGGESTED_FROM);
-        let presets = self.presets.iter().map(|(name, _)| name.as_str());
+        let presets = self.presets.keys().map(String::as_str);
         presets.chain(scripts.flat_map(move |script| script.global_names_near(word)))
     }
 

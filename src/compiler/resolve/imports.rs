@@ -9,6 +9,7 @@ use std::sync::{Arc, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
+use super::hubs::Hub;
 use super::library::{Library, Table};
 use super::{Resolver, bases};
 use crate::base::diagnostic::{Advice, Quoted, Sink, code};
@@ -39,7 +40,9 @@ struct Reading<'s> {
 }
 
 #[derive(Default)]
-pub(super) struct Imported<'s> {
+pub(super) struct Imported<'f, 's> {
+    /// What the first script imports in its turn, if that is shared. The other fields leave it out.
+    pub(super) hub: Option<Arc<Hub<'f>>>,
     /// In the order of loading, each with the import that first named it.
     pub(super) scripts: Vec<(&'s Script, Import<'s>)>,
     pub(super) libraries: Vec<Arc<Library<'s>>>,
@@ -59,8 +62,33 @@ pub(super) struct Importer<'r, 'f, 's> {
     seen: HashSet<SourceId>,
     /// The names that have led into a cycle, or too deep.
     dead_ends: HashSet<&'s str>,
-    imported: Imported<'s>,
+    imported: Imported<'f, 's>,
+    /// Whether it reads a hub for other importers, and so starts one import deep.
+    is_for_hub: bool,
     has_run_out_of_memory: bool,
+}
+
+impl<'f> Importer<'_, 'f, 'f> {
+    /// `None` if there is anything to report, since a report can point at the importer.
+    fn into_hub(mut self, script: &'f Script) -> Option<Hub<'f>> {
+        self.is_for_hub = true;
+        self.read_imports(script);
+        if self.has_run_out_of_memory || !self.unmet.is_empty() || !self.sink.into_vec().is_empty()
+        {
+            return None;
+        }
+        let Imported { scripts, libraries, .. } = self.imported;
+        let loaded = self.loaded.into_iter();
+        let with_globals = scripts.iter().filter(|(script, _)| script.global_names().len() > 0);
+        Some(Hub {
+            table: Arc::new(self.table),
+            loaded: loaded.map(|(name, file)| (name, (file.library, file.whole))).collect(),
+            seen: self.seen,
+            with_globals: with_globals.copied().collect(),
+            scripts: scripts.into(),
+            libraries: libraries.into(),
+        })
+    }
 }
 
 impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
@@ -77,6 +105,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             seen: HashSet::default(),
             dead_ends: HashSet::default(),
             imported: Imported::default(),
+            is_for_hub: false,
             has_run_out_of_memory: false,
         }
     }
@@ -101,7 +130,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         bases::resolve(script, &self.table, failed, self.resolver.dialect, self.limits, meter)
     }
 
-    pub(super) fn finish(mut self) -> (Sink, Imported<'s>) {
+    pub(super) fn finish(mut self) -> (Sink, Imported<'f, 's>) {
         self.sink.extend(self.unmet.into_iter().map(|(_, diagnostic)| diagnostic));
         (self.sink, self.imported)
     }
@@ -135,6 +164,10 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
 
     fn load(&mut self, import: Import<'s>) -> bool {
         let name = import.file().text();
+        if let Some((library, whole)) = self.hub().and_then(|hub| hub.loaded.get(name)) {
+            let loaded = Loaded { library: library.clone(), whole: *whole, pending: Vec::new() };
+            self.loaded.entry(name).or_insert(loaded);
+        }
         if let Some(loaded) = self.loaded.get(name) {
             // OGRE reads such a file again, which only brings the table up to date.
             if loaded.library.is_none() {
@@ -159,7 +192,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let is_script =
             |reading: &Reading<'_>| reading.script.source().id() == script.source().id();
         let cycle = self.chain.iter().position(is_script);
-        if cycle.is_some() || self.chain.len() > self.limits.import_depth {
+        let depth = self.chain.len() + usize::from(self.is_for_hub);
+        if cycle.is_some() || depth > self.limits.import_depth {
             match cycle {
                 _ if self.dead_ends.len() >= MOST_DEAD_ENDS => {}
                 Some(start) => self.report_cycle(start),
@@ -168,7 +202,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             self.dead_ends.insert(name);
             return false;
         }
-        if self.seen.insert(script.source().id()) {
+        let id = script.source().id();
+        if !self.hub().is_some_and(|hub| hub.seen.contains(&id)) && self.seen.insert(id) {
             self.imported.scripts.push((script, import));
         }
         if !script.has_nodes() && script.imports().len() == 0 {
@@ -185,7 +220,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             }
             return true;
         }
-        let failed = self.read_imports(script);
+        let failed =
+            if self.start_from_hub(script) { Vec::new() } else { self.read_imports(script) };
         let mut library = None;
         if script.has_nodes() && !self.has_run_out_of_memory {
             library = self.library(script, &failed).ok();
@@ -193,6 +229,28 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         }
         self.imported.libraries.extend(library.clone());
         self.loaded.insert(name, Loaded { library, whole: false, pending: Vec::new() });
+        true
+    }
+
+    fn hub(&self) -> Option<&Hub<'f>> {
+        self.imported.hub.as_deref()
+    }
+
+    /// Takes over what following the imports of `script` gives, if it is the first file to be read
+    /// and that can be shared. Returns whether it did.
+    fn start_from_hub(&mut self, script: &'f Script) -> bool {
+        let is_first = self.imported.scripts.len() == 1 && self.loaded.is_empty();
+        if self.is_for_hub || !is_first || script.imports().len() == 0 {
+            return false;
+        }
+        let (resolver, limits) = (self.resolver, self.limits);
+        let follow = || Importer::new(resolver, limits).into_hub(script);
+        let Some(hub) = resolver.hubs.get(script, limits, follow) else { return false };
+        if self.chain.iter().any(|reading| hub.seen.contains(&reading.script.source().id())) {
+            return false;
+        }
+        self.table = Table::after(Arc::clone(&hub.table), script.source().id());
+        self.imported.hub = Some(hub);
         true
     }
 

@@ -4,6 +4,7 @@
 use foldhash::HashSet;
 
 use super::files::Files;
+use super::import_list::ImportList;
 use super::resolved::{BYTES_PER_IMPORT, ResolvedScript};
 use super::tree::Child;
 use crate::Limits;
@@ -33,7 +34,7 @@ pub(super) fn resolve<'f: 's, 's>(
     Ok(ResolvedScript {
         meter: Some(meter),
         nodes: Some(splicer.nodes),
-        imports: splicer.included,
+        imports: ImportList::new(splicer.included, None),
         diagnostics: splicer.sink.into_vec(),
         ..ResolvedScript::as_written(script)
     })

@@ -4,7 +4,7 @@
 //! table. A script can import one huge library or thousands of small ones, so neither is always
 //! right. They are asked in turn until that has cost as much as merging would, and then merged.
 
-use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -16,7 +16,7 @@ pub(super) trait Layer {
 
 pub(super) struct Layers<L> {
     layers: Vec<L>,
-    merged: RefCell<MergedLayers>,
+    merged: Mutex<MergedLayers>,
 }
 
 #[derive(Default)]
@@ -31,13 +31,14 @@ struct MergedLayers {
 
 impl<L> Default for Layers<L> {
     fn default() -> Self {
-        Self { layers: Vec::new(), merged: RefCell::default() }
+        Self { layers: Vec::new(), merged: Mutex::default() }
     }
 }
 
 impl<L: Layer> Layers<L> {
     pub(super) fn push(&mut self, layer: L) {
-        self.merged.get_mut().other_names += layer.names().len();
+        let merged = self.merged.get_mut().unwrap_or_else(PoisonError::into_inner);
+        merged.other_names += layer.names().len();
         self.layers.push(layer);
     }
 
@@ -47,7 +48,7 @@ impl<L: Layer> Layers<L> {
 
     /// The first layer that has `name`.
     pub(super) fn find(&self, name: &str) -> Option<&L> {
-        let merged = &mut *self.merged.borrow_mut();
+        let merged = &mut *self.merged.lock().unwrap_or_else(PoisonError::into_inner);
         if merged.wasted_questions > merged.other_names {
             for (index, layer) in self.layers.iter().enumerate().skip(merged.count) {
                 for name in layer.names() {

@@ -8,6 +8,7 @@ use super::layers::{Layer, Layers};
 use super::tree::{Child, ObjectNode};
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::memory::Meter;
+use crate::base::source::SourceId;
 use crate::compiler::ast::ObjectId;
 use crate::{Diagnostic, Limits};
 
@@ -88,16 +89,24 @@ impl<'f> Library<'f> {
 /// The imported objects, each with its rank; the lowest wins.
 #[derive(Default)]
 pub(super) struct Table<'f> {
+    /// The entries that come before all these. That table has no earlier one itself.
+    earlier: Option<Arc<Self>>,
     whole_files: Layers<WholeFile<'f>>,
     named: HashMap<&'f str, (usize, ObjectNode<'f>)>,
     history: Vec<TableEntry<'f>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct TableEntry<'f> {
-    library: usize,
-    /// `None` for all of its objects.
-    object: Option<&'f str>,
+enum TableEntry<'f> {
+    /// All that this file imports.
+    Hub(SourceId),
+    Whole {
+        library: usize,
+    },
+    Object {
+        library: usize,
+        name: &'f str,
+    },
 }
 
 struct WholeFile<'f> {
@@ -116,17 +125,30 @@ impl Layer for WholeFile<'_> {
 }
 
 impl<'f> Table<'f> {
+    /// A table that goes on from the one that the imports of `hub` have filled.
+    pub(super) fn after(earlier: Arc<Self>, hub: SourceId) -> Self {
+        Self { earlier: Some(earlier), history: vec![TableEntry::Hub(hub)], ..Self::default() }
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.earlier.as_deref().into_iter().chain([self])
+    }
+
     pub(super) fn add_whole(&mut self, library: &Arc<Library<'f>>) {
         self.whole_files.push(WholeFile { rank: self.history.len(), library: Arc::clone(library) });
-        self.history.push(TableEntry { library: library.id, object: None });
+        self.history.push(TableEntry::Whole { library: library.id });
     }
 
     pub(super) fn add_object(&mut self, library: &Library<'f>, object: &ObjectNode<'f>) {
         self.named.entry(object.name()).or_insert_with(|| (self.history.len(), object.clone()));
-        self.history.push(TableEntry { library: library.id, object: Some(object.name()) });
+        self.history.push(TableEntry::Object { library: library.id, name: object.name() });
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&ObjectNode<'f>> {
+        self.parts().find_map(|part| part.get_own(name))
+    }
+
+    fn get_own(&self, name: &str) -> Option<&ObjectNode<'f>> {
         match (self.whole_files.find(name), self.named.get(name)) {
             (Some(file), Some((rank, _))) if file.rank < *rank => file.library.get(name),
             (_, Some((_, object))) => Some(object),
@@ -136,12 +158,15 @@ impl<'f> Table<'f> {
 
     /// The names that were imported one by one, in no particular order.
     pub(super) fn single_names(&self) -> impl Iterator<Item = &'f str> {
-        self.named.keys().copied()
+        let earlier = self.earlier.as_deref().map(|earlier| &earlier.named);
+        let is_new = move |name: &&&str| earlier.is_none_or(|earlier| !earlier.contains_key(*name));
+        earlier.into_iter().flat_map(HashMap::keys).chain(self.named.keys().filter(is_new)).copied()
     }
 
     /// The names in whole files that are worth comparing with `word`.
     pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
-        let files = self.whole_files.iter().take(MOST_FILES_SUGGESTED_FROM);
+        let files =
+            self.parts().flat_map(|part| part.whole_files.iter()).take(MOST_FILES_SUGGESTED_FROM);
         files.flat_map(move |file| file.library.names().near(word))
     }
 }

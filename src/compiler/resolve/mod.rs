@@ -20,6 +20,8 @@ mod bases;
 mod enclosing;
 mod files;
 mod globals;
+mod hubs;
+mod import_list;
 mod imports;
 mod includes;
 mod layers;
@@ -38,6 +40,8 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 pub(crate) use files::Files;
+pub(crate) use globals::Presets;
+pub(crate) use import_list::{ImportList, ImportWalk};
 pub(crate) use provenance::Provenance;
 pub(crate) use resolved::{Arena, Forest, ResolvedScript, TopLevel};
 pub use resolved::{File, Resolved};
@@ -47,6 +51,7 @@ use crate::base::memory::{Budget, OutOfMemory};
 use crate::base::source::SourceId;
 use crate::compiler::ast::Script;
 use crate::{Dialect, Limits};
+use hubs::Hubs;
 use imports::Importer;
 use library::Library;
 use resolved::BYTES_PER_IMPORT;
@@ -55,18 +60,19 @@ use resolved::BYTES_PER_IMPORT;
 pub(crate) struct Resolver<'r, 'f> {
     files: &'r dyn Files<'f>,
     dialect: Dialect,
-    presets: &'f [(String, String)],
+    presets: &'f Presets,
     budget: &'r Budget,
     /// By source. An entry serves each importer that would give it the same bases.
     libraries: Mutex<HashMap<SourceId, Arc<Library<'f>>>>,
     libraries_made: AtomicUsize,
+    hubs: Hubs<'f>,
 }
 
 impl<'r, 'f> Resolver<'r, 'f> {
     pub(crate) fn new(
         files: &'r dyn Files<'f>,
         dialect: Dialect,
-        presets: &'f [(String, String)],
+        presets: &'f Presets,
         budget: &'r Budget,
     ) -> Self {
         Self {
@@ -76,6 +82,7 @@ impl<'r, 'f> Resolver<'r, 'f> {
             budget,
             libraries: Mutex::default(),
             libraries_made: AtomicUsize::new(0),
+            hubs: Hubs::default(),
         }
     }
 
@@ -97,7 +104,10 @@ impl<'r, 'f> Resolver<'r, 'f> {
         let mut importer = Importer::new(self, limits);
         let own = importer.resolve_root(script)?;
         let (mut sink, imported) = importer.finish();
-        resolved.imports = imported.scripts;
+        let hub = imported.hub.as_deref();
+        resolved.imports = ImportList::new(imported.scripts, hub.map(|hub| hub.scripts.clone()));
+        resolved.shared_globals = hub.map(|hub| hub.with_globals.clone());
+        resolved.shared_libraries = hub.map(|hub| hub.libraries.clone());
         resolved.libraries = imported.libraries;
         resolved.used_bases = own.used_bases;
         sink.extend(own.diagnostics);

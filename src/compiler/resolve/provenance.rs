@@ -1,5 +1,6 @@
 //! How a line came to be part of a definition. Worked out only when a diagnostic needs it.
 
+use super::import_list::ImportList;
 use crate::Diagnostic;
 use crate::base::diagnostic::Quoted;
 use crate::compiler::ast::{self, Import, Script};
@@ -8,7 +9,7 @@ use crate::compiler::ast::{self, Import, Script};
 pub(crate) struct Provenance<'a> {
     /// The top-level object being worked on.
     pub(crate) definition: Option<ast::Object<'a>>,
-    pub(super) imports: &'a [(&'a Script, Import<'a>)],
+    pub(super) imports: &'a ImportList<(&'a Script, Import<'a>)>,
 }
 
 impl Provenance<'_> {

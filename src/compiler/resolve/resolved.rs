@@ -5,6 +5,8 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use super::Provenance;
+use super::globals::Presets;
+use super::import_list::{ImportList, ImportWalk};
 use super::library::Library;
 use super::tree::{Child, ObjectNode};
 use super::view::{Children, Node, Object};
@@ -19,7 +21,7 @@ pub(super) const BYTES_PER_IMPORT: usize = 64;
 /// Keeps alive what resolved trees borrow.
 pub(crate) struct Arena {
     pub(crate) scripts: boxcar::Vec<Arc<Script>>,
-    pub(crate) presets: Arc<[(String, String)]>,
+    pub(crate) presets: Arc<Presets>,
 }
 
 impl Arena {
@@ -33,7 +35,11 @@ pub(crate) struct ResolvedScript<'f> {
     /// `None` if the script is as written.
     pub(super) nodes: Option<Vec<Child<'f>>>,
     /// Every script that it imports, directly or not, with the import that first named it.
-    pub(crate) imports: Vec<(&'f Script, Import<'f>)>,
+    pub(crate) imports: ImportList<(&'f Script, Import<'f>)>,
+    /// Those of the shared imports that set global variables.
+    pub(super) shared_globals: Option<Arc<[(&'f Script, Import<'f>)]>>,
+    /// The libraries of the shared imports, and then those of the others.
+    pub(crate) shared_libraries: Option<Arc<[Arc<Library<'f>>]>>,
     pub(crate) libraries: Vec<Arc<Library<'f>>>,
     pub(crate) used_bases: Vec<ObjectId>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -47,7 +53,9 @@ impl<'f> ResolvedScript<'f> {
         Self {
             script,
             nodes: None,
-            imports: Vec::new(),
+            imports: ImportList::default(),
+            shared_globals: None,
+            shared_libraries: None,
             libraries: Vec::new(),
             used_bases: Vec::new(),
             diagnostics: Vec::new(),
@@ -228,7 +236,9 @@ impl Resolved {
     /// The scripts as they are written, with those that are only imported. Each file is there once.
     pub(crate) fn scripts(&self) -> Vec<&Script> {
         let own = self.files().map(|file| file.0.script);
-        let imported = self.files().flat_map(|file| file.0.imports.iter().map(|&(it, _)| it));
+        let mut walk = ImportWalk::default();
+        let imported = self.files().flat_map(|file| walk.through(&file.0.imports));
+        let imported = imported.map(|&(script, _)| script);
         let mut seen = foldhash::HashSet::default();
         own.chain(imported).filter(|script| seen.insert(script.source().label())).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::globals::{Binding, Globals};
+use super::globals::{Binding, Globals, Presets};
 use super::tree::{Child, Expanded, ExpandedValue, ObjectNode, Scope, with_child};
 use super::{Provenance, ResolvedScript};
 use crate::base::diagnostic::code::{self, Code};
@@ -20,12 +20,13 @@ pub(super) fn expand<'f>(
     nodes: &mut [Child<'f>],
     script: &ResolvedScript<'f>,
     dialect: Dialect,
-    presets: &'f [(String, String)],
+    presets: &'f Presets,
     limits: &Limits,
     sink: &mut Sink,
     meter: &mut Meter,
 ) -> usize {
-    let imported = script.imports.iter().map(|&(imported, _)| imported);
+    let imported = script.imports.with_shared(script.shared_globals.as_deref().unwrap_or_default());
+    let imported = imported.map(|&(imported, _)| imported);
     let globals = Globals::new(presets, std::iter::once(script.script).chain(imported));
     globals.report_repeats(limits.diagnostics_per_file.saturating_add(1), sink);
     let allowance = limits.allowance(script.script.size());

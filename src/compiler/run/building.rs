@@ -1,25 +1,32 @@
 //! Translates resolved scripts, and gathers what they build.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use super::Run;
 use super::conclusions::{report_other_branch, report_strays};
 use super::inspector::Inspector;
-use crate::Diagnostic;
 use crate::base::memory::{Budget, Meter};
 use crate::compiler::Options;
+use crate::compiler::ast::{Import, Script};
 use crate::compiler::compilation::{Compilation, FromJson, ScriptRecord, Template};
 use crate::compiler::json;
 use crate::compiler::loader::File;
 use crate::compiler::model::Untyped;
-use crate::compiler::resolve::{ResolvedScript, TopLevel};
+use crate::compiler::resolve::{ImportList, ResolvedScript, TopLevel};
 use crate::compiler::translate::{
     AnyOutput, Event, Linker, Registry, Translated, translate_script,
 };
+use crate::{Diagnostic, Source};
 
 /// What the scripts so far have yielded.
 pub(in crate::compiler) struct Built<'i> {
     inspector: &'i mut dyn Inspector,
     registry: Registry,
     scripts: Vec<ScriptRecord>,
+    /// The sources of each shared list of imports, by its address.
+    shared_imports: HashMap<usize, Arc<[Source]>>,
     custom: Vec<AnyOutput>,
     untyped: Vec<Untyped>,
     templates: Vec<Template>,
@@ -46,6 +53,7 @@ impl<'i> Built<'i> {
             inspector,
             registry: Registry::new(options.dialect, &options.limits),
             scripts: Vec::new(),
+            shared_imports: HashMap::default(),
             custom: Vec::new(),
             untyped: Vec::new(),
             templates: Vec::new(),
@@ -100,17 +108,16 @@ impl<'i> Built<'i> {
                 self.templates.extend(script.script.templates().map(Template::of));
             }
         }
-        let imports = script.imports.iter().map(|(imported, _)| imported.source().clone());
         let record = ScriptRecord {
             source: source.clone(),
-            imports: imports.collect(),
+            imports: self.sources_imported_by(&script),
             definitions: first_definition..self.registry.definitions.len(),
             home: origin.home,
             is_included: origin.is_included,
         };
         // These exist already. If they overdraw the budget, the next script finds it spent.
         self.meter.take(
-            size_of_val(&record.imports[..])
+            record.imports.len() * size_of::<Source>()
                 + 2 * size_of_val(&self.templates[first_template..])
                 + (self.registry.footprint_of_diagnostics() - faults_before),
         );
@@ -146,9 +153,23 @@ impl<'i> Built<'i> {
         }
         self.meter.take(self.registry.footprint_of_diagnostics() - faults_before);
         let definitions = first_definition..self.registry.definitions.len();
-        let record =
-            |source| ScriptRecord { source, imports: Vec::new(), definitions, home, is_included };
+        let record = |source| ScriptRecord {
+            source,
+            imports: ImportList::default(),
+            definitions,
+            home,
+            is_included,
+        };
         self.scripts.extend(source.map(record));
+    }
+
+    fn sources_imported_by(&mut self, script: &ResolvedScript<'_>) -> ImportList<Source> {
+        let source = |(imported, _): &(&Script, Import<'_>)| imported.source().clone();
+        let shared = script.imports.shared().map(|shared| {
+            let known = self.shared_imports.entry(shared.as_ptr().addr());
+            Arc::clone(known.or_insert_with(|| shared.iter().map(source).collect()))
+        });
+        ImportList::new(script.imports.own().iter().map(source).collect(), shared)
     }
 
     /// `None` if a listener keeps the script from being translated.

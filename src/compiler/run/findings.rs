@@ -7,7 +7,7 @@ use crate::base::diagnostic::Sink;
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::source::SourceId;
 use crate::compiler::ast::{ObjectId, Script};
-use crate::compiler::resolve::ResolvedScript;
+use crate::compiler::resolve::{ImportWalk, ResolvedScript};
 use crate::{Diagnostic, Limits, Span};
 
 /// A line in an included file has these faults only because of the user's `set` or import.
@@ -25,6 +25,9 @@ pub(super) struct Findings {
     /// The scripts and the libraries whose own diagnostics have been taken.
     reported_scripts: HashSet<SourceId>,
     reported_libraries: HashSet<usize>,
+    /// The shared lists of scripts and of libraries that have been gone through.
+    walk: ImportWalk,
+    reported_hubs: HashSet<usize>,
 }
 
 impl Findings {
@@ -34,16 +37,20 @@ impl Findings {
             used_bases: HashSet::default(),
             reported_scripts: HashSet::default(),
             reported_libraries: HashSet::default(),
+            walk: ImportWalk::default(),
+            reported_hubs: HashSet::default(),
         }
     }
 
     /// Takes what resolving found in a script, and in its imports if they are new.
     pub(super) fn take_from(&mut self, script: &mut ResolvedScript<'_>) {
         self.add_own_faults(script.script);
-        for (imported, _) in &script.imports {
+        for (imported, _) in self.walk.through(&script.imports) {
             self.add_own_faults(imported);
         }
-        for library in script.libraries.drain(..) {
+        let shared = script.shared_libraries.take();
+        let shared = shared.as_deref().filter(|all| self.reported_hubs.insert(all.as_ptr().addr()));
+        for library in shared.into_iter().flatten().cloned().chain(script.libraries.drain(..)) {
             if self.reported_libraries.insert(library.id) {
                 self.sink.extend(library.diagnostics.iter().cloned());
                 self.used_bases.extend(&library.used_bases);

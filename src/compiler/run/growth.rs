@@ -1,8 +1,12 @@
-//! Holds a whole group to the limit on what inheritance and variables may add.
+//! Holds a whole group to the limit on what inheritance, variables and imports may add.
 
-use crate::Limits;
 use crate::base::diagnostic::{Sink, code};
 use crate::compiler::resolve::ResolvedScript;
+use crate::{Diagnostic, Limits, Span};
+
+/// How many imports may be followed for each script, and for each unit of the limit `growth`.
+const IMPORTS_PER_SCRIPT: usize = 100;
+const IMPORTS_PER_GROWTH: usize = 10;
 
 /// What the scripts so far have written, and what resolving has added to that.
 pub(super) struct Growth {
@@ -10,11 +14,28 @@ pub(super) struct Growth {
     written: usize,
     added: usize,
     is_overgrown: bool,
+    /// How many files were gone through as imports, where scripts could not share that work.
+    imports: usize,
+    most_imports: usize,
 }
 
 impl Growth {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, written: 0, added: 0, is_overgrown: false }
+        let most_imports = limits.growth.saturating_mul(IMPORTS_PER_GROWTH);
+        Self { limits, written: 0, added: 0, is_overgrown: false, imports: 0, most_imports }
+    }
+
+    /// The error for the `next` script, if those before it have imported too much.
+    pub(super) fn excess_of_imports(&self, next: impl FnOnce() -> Span) -> Option<Diagnostic> {
+        (self.imports > self.most_imports).then(|| {
+            let message = format!(
+                "the scripts so far import more than {} files between them, so this script and \
+                 all that load after it are left out",
+                self.most_imports
+            );
+            let help = "import only the files that a script needs, or raise the limit `growth`";
+            Diagnostic::new(code::LIMIT_EXCEEDED, next(), message).with_help(help)
+        })
     }
 
     /// The limits for the next script. Once the group is overgrown, each gets only its own share.
@@ -24,6 +45,10 @@ impl Growth {
 
     /// Counts a script. If it takes the group past the limit, it loses the objects that inherit.
     pub(super) fn add(&mut self, script: &mut ResolvedScript<'_>, sink: &mut Sink) {
+        self.imports += script.imports.own().len();
+        // A written import is input, and so pays for itself.
+        let earned = IMPORTS_PER_SCRIPT + script.script.imports().len();
+        self.most_imports = self.most_imports.saturating_add(earned);
         self.written += script.script.size();
         self.added = self.added.saturating_add(script.growth);
         let allowance = self.limits.allowance(self.written).saturating_add(self.limits.growth);

@@ -210,9 +210,14 @@ impl<'r, 'f> Run<'r, 'f> {
         findings.sink.condense()
     }
 
-    /// Charges for the diagnostics so far, and gives up before `next` if the memory is spent.
+    /// Charges for the diagnostics so far, and gives up before `next` if a budget is spent.
     fn may_go_on(&mut self, next: Root<'_, '_>) -> bool {
         if self.has_given_up {
+            return false;
+        }
+        if let Some(error) = self.growth.excess_of_imports(|| next.span()) {
+            self.findings.sink.push(error);
+            self.has_given_up = true;
             return false;
         }
         let uncharged = self.findings.sink.footprint().saturating_sub(self.meter.charged());

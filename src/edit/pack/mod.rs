@@ -6,6 +6,7 @@
 
 mod contents;
 mod error;
+mod imported;
 mod json;
 mod needs;
 mod order;

@@ -9,6 +9,7 @@ use crate::base::source::Label;
 use crate::base::text::split_path;
 use crate::compiler::ast::{Import, Object, Script};
 use crate::compiler::loader::{File, Home, script_rank};
+use crate::compiler::resolve::ImportWalk;
 use crate::compiler::syntax::Grammar;
 use crate::{Compilation, Compiler, Source, Span};
 
@@ -47,10 +48,11 @@ impl<'a> Scripts<'a> {
         let (all, ids, named) = (Vec::new(), HashMap::default(), named.map(File::label).collect());
         let mut scripts = Self { compiler, compiled, all, ids, named };
         let own = compiled.scripts.iter().map(|script| (&script.source, script));
+        let mut walk = ImportWalk::default();
         let imported = compiled
             .scripts
             .iter()
-            .flat_map(|script| script.imports.iter().map(move |source| (source, script)));
+            .flat_map(|script| walk.through(&script.imports).map(move |source| (source, script)));
         for (source, reader) in own.chain(imported) {
             scripts.ids.entry(source.label()).or_insert_with(|| {
                 let grammar = Grammar::of(reader.source.name(), compiled.dialect);
@@ -73,7 +75,7 @@ impl<'a> Scripts<'a> {
     /// The scripts that one imports, directly or not, in the order in which they are read.
     pub(super) fn all_imported_by(&self, script: ScriptId) -> impl Iterator<Item = ScriptId> {
         let sources = self.compiled.scripts.get(script).into_iter();
-        sources.flat_map(|record| &record.imports).filter_map(|source| self.id_of(source))
+        sources.flat_map(|record| record.imports.iter()).filter_map(|source| self.id_of(source))
     }
 
     /// The script that an import of `script` reads.
@@ -102,6 +104,12 @@ impl<'a> Scripts<'a> {
     /// The object that serves as a base under this name.
     pub(super) fn base_in(&self, script: ScriptId, name: &str) -> Option<Statement> {
         Some(Statement { script, start: *self.parsed(script).1.get(name)? })
+    }
+
+    /// All the objects that can serve as bases, with their names.
+    pub(super) fn bases_in(&self, script: ScriptId) -> impl Iterator<Item = (&str, Statement)> {
+        let starts = self.parsed(script).1.iter();
+        starts.map(move |(name, &start)| (name.as_str(), Statement { script, start }))
     }
 
     /// The top-level object that holds a place.

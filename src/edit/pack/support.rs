@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use super::imported::{Imported, SharedRuns};
 use super::scripts::{ScriptId, Scripts, Statement};
 use crate::compiler::ast::{Item, Object};
 use crate::compiler::syntax::{self, TokenKind};
@@ -25,6 +26,7 @@ impl Support {
     pub(super) fn of(built: impl Iterator<Item = Statement>, scripts: &Scripts<'_>) -> Self {
         let built = Vec::from_iter(built);
         let mut support = Self { built: built.iter().copied().collect(), ..Self::default() };
+        let mut shared = SharedRuns::default();
         for objects in built.chunk_by(|a, b| a.script == b.script) {
             let root = objects[0].script;
             support.scripts.insert(root);
@@ -33,7 +35,7 @@ impl Support {
                 support.kept.extend(objects);
                 continue;
             }
-            let mut search = Search::new(root, scripts);
+            let mut search = Search::new(root, scripts, &mut shared);
             search.add_objects(objects.to_vec());
             support.scripts.extend(search.add_imports());
             support.kept.extend(search.kept);
@@ -47,7 +49,7 @@ impl Support {
 struct Search<'s> {
     scripts: &'s Scripts<'s>,
     root: ScriptId,
-    imported: Vec<ScriptId>,
+    imported: Imported<'s>,
     kept: BTreeSet<Statement>,
     presets: BTreeMap<String, String>,
     /// The names of the variables, and of the bases from other files, that have been looked for.
@@ -56,8 +58,8 @@ struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    fn new(root: ScriptId, scripts: &'s Scripts<'s>) -> Self {
-        let imported = scripts.all_imported_by(root).filter(|&script| script != root).collect();
+    fn new(root: ScriptId, scripts: &'s Scripts<'s>, shared: &mut SharedRuns<'s>) -> Self {
+        let imported = Imported::by(root, scripts, shared);
         let (kept, presets, variables, bases) = Default::default();
         Self { scripts, root, imported, kept, presets, variables, bases }
     }
@@ -71,9 +73,9 @@ impl<'s> Search<'s> {
                     match scripts.base_in(statement.script, name) {
                         Some(base) => pending.push(base),
                         // If several files have the name, the same one wins in the package.
-                        None if self.bases.insert(name) => pending.extend(
-                            self.imported.iter().filter_map(|&file| scripts.base_in(file, name)),
-                        ),
+                        None if self.bases.insert(name) => {
+                            pending.extend(self.imported.bases(name, scripts))
+                        }
                         None => {}
                     }
                 }
@@ -111,12 +113,13 @@ impl<'s> Search<'s> {
             if !self.variables.insert(name.clone()) {
                 continue;
             }
-            let mut visible = std::iter::once(&self.root).chain(&self.imported);
-            if let Some((_, value)) = scripts.compiler.presets.iter().rfind(|set| set.0 == name) {
+            if let Some(value) = scripts.compiler.presets.get(&name) {
                 pending.extend(self.variables_in_value(value));
                 self.presets.insert(name, value.clone());
-            } else if let Some((script, set)) =
-                visible.find_map(|&script| Some((script, scripts.get(script).global(&name)?)))
+            } else if let Some((script, set)) = self
+                .imported
+                .with_globals()
+                .find_map(|script| Some((script, scripts.get(script).global(&name)?)))
             {
                 pending.extend(self.variables_in_value(set.value().text()));
                 self.kept.insert(Statement { script, start: set.span().start });
@@ -126,20 +129,12 @@ impl<'s> Search<'s> {
 
     /// Keeps the imports that lead to a statement which is kept. Returns the scripts on the way.
     fn add_imports(&mut self) -> BTreeSet<ScriptId> {
-        let mut imports_of = HashMap::<_, Vec<_>>::default();
-        for &script in self.imported.iter().chain([&self.root]) {
-            for import in self.scripts.get(script).imports() {
-                let statement = Statement { script, start: import.span().start };
-                imports_of.entry(self.scripts.read_by(import, script)).or_default().push(statement);
-            }
-        }
         let mut useful = BTreeSet::from([self.root]);
         let mut pending = Vec::from_iter(self.kept.iter().map(|statement| statement.script));
         while let Some(script) = pending.pop() {
             if useful.insert(script) {
-                let imports = imports_of.remove(&Some(script)).unwrap_or_default();
-                pending.extend(imports.iter().map(|import| import.script));
-                self.kept.extend(imports);
+                pending.extend(self.imported.imports_of(script).map(|import| import.script));
+                self.kept.extend(self.imported.imports_of(script));
             }
         }
         useful

@@ -190,7 +190,7 @@ fn check_names(
     let mut taken: HashSet<&str> =
         index.of_kind(kind).filter(has_name).map(|it| &*it.name).collect();
     if kind == Kind::Variable {
-        taken.extend(compiler.presets.iter().map(|(name, _)| name.trim_start_matches('$')));
+        taken.extend(compiler.presets.keys().map(|name| name.trim_start_matches('$')));
     }
     let bases: HashSet<_> =
         index.of_kind(kind).filter(|it| it.role == Role::Base).map(|it| &it.name).collect();

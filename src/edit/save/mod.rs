@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod changed_lines;
 mod guard;
 mod preview;
 mod stage;
@@ -26,7 +27,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
-pub(crate) use preview::changed_lines;
+pub(crate) use changed_lines::changed_lines;
 pub use preview::write_diff;
 
 use super::Plan;

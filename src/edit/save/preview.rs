@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
+use imara_diff::{Hunk, InternedInput, Token};
 
+use super::changed_lines::changed_lines;
 use crate::base::diagnostic::printable;
 use crate::base::paths::real_path;
 use crate::base::source::encoding::is_binary;
@@ -13,13 +14,6 @@ use crate::edit::Plan;
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: u32 = 3;
-
-/// The runs of lines that differ. As for `patch`, a carriage return ends no line.
-pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
-    let mut diff = Diff::compute(Algorithm::Myers, lines);
-    diff.postprocess_lines(lines);
-    diff.hunks().collect()
-}
 
 impl Plan {
     /// The folder that the paths in its diff start from, if that is not the working folder. No tool

@@ -53,7 +53,7 @@ pub struct Export {
     /// The glTF or SDF file whose materials were replaced.
     pub(crate) model: Option<Model>,
     /// Many exports from one group share these.
-    scripts: Arc<[PathBuf]>,
+    pub(crate) scripts: Arc<[PathBuf]>,
     /// The other files that it was made from, such as images and meshes.
     pub(crate) images: Vec<PathBuf>,
     /// Whether it was made from a mesh or a scene.

@@ -1,11 +1,12 @@
 //! One shader file, and what can be told of it without preprocessing.
 
 use std::io;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::tokens::{Token, directive, lines, tokens};
+use super::tokens::{Token, directive, lines, tokens, tokens_with_strings};
 use crate::compiler::loader::File;
 use crate::formats::StandIn;
 use crate::{Source, Span};
@@ -19,6 +20,8 @@ pub(crate) struct Shader {
     pub(crate) includes: Vec<Include>,
     /// Every name outside its comments and includes.
     words: HashSet<SmolStr>,
+    /// The text of every token that the preprocessor would meet.
+    spellings: OnceLock<HashSet<SmolStr>>,
 }
 
 pub(crate) struct Include {
@@ -62,7 +65,7 @@ impl Shader {
             words.extend(line.iter().filter(is_kept).map(|token| token.text.clone()));
         }
         hide_those_after_open_comments(&mut includes, source.text());
-        Self { source, tokens, includes, words }
+        Self { source, tokens, includes, words, spellings: OnceLock::new() }
     }
 
     /// About how many bytes of memory it takes.
@@ -76,6 +79,21 @@ impl Shader {
 
     pub(crate) fn has_word(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    /// To OGRE's preprocessor, a string is one token, and can hold what looks like a comment.
+    pub(super) fn tokens_to_preprocess(&self) -> Vec<Token> {
+        match self.tokens.iter().any(Token::is_quoted) {
+            true => tokens_with_strings(self.source.text()),
+            false => self.tokens.clone(),
+        }
+    }
+
+    /// Whether preprocessing it could look up a macro of this name.
+    pub(super) fn may_use_macro(&self, name: &str) -> bool {
+        let all = || self.tokens_to_preprocess().into_iter().map(|token| token.text).collect();
+        let spellings = self.spellings.get_or_init(all);
+        spellings.contains(name) || spellings.contains("##")
     }
 
     /// Whether the word comes before a `(`, or is one that a macro can put there.

@@ -28,7 +28,7 @@ pub(super) struct Macros<'a> {
     by_name: HashMap<SmolStr, Vec<Rc<Macro>>>,
     /// Those whose bodies are being read, which are not replaced again.
     active: Vec<SmolStr>,
-    steps: usize,
+    pub(super) steps: usize,
     pub(super) flaws: Flaws<'a>,
 }
 

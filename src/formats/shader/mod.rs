@@ -22,6 +22,6 @@ pub(crate) use file::{Include, Shader};
 pub(crate) use flaws::Flaw;
 pub(crate) use interface::{Interface, Storage, Variable};
 pub(crate) use preprocessed::Preprocessed;
-pub(crate) use preprocessor::preprocess;
+pub(crate) use preprocessor::{defines_in_use, preprocess};
 pub(crate) use tokens::words;
 pub(crate) use uniforms::Uniforms;

@@ -1,6 +1,7 @@
 //! The text that OGRE hands to the driver, and where each of its lines comes from.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::file::Shader;
 use super::flaws::Flaw;
@@ -11,7 +12,11 @@ use crate::{Source, Span};
 /// What a shader is read as when it states no version.
 const DEFAULT_VERSION: u32 = 110;
 
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+
 pub(crate) struct Preprocessed {
+    /// No other has it, so it is a quick key for what is worked out from the text.
+    pub(crate) id: u64,
     /// `None` if OGRE's preprocessor fails, or if what it gives cannot be told.
     pub(crate) text: Option<Arc<str>>,
     pub(crate) flaws: Vec<(Flaw, Span)>,
@@ -39,6 +44,7 @@ impl Preprocessed {
             _ => (None, None),
         };
         Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             text: tokens.map(|tokens| text_of(tokens).into()),
             flaws,
             fails,

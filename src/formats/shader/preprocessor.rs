@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::condition;
 use super::file::Shader;
 use super::flaws::{Flaw, Flaws};
 use super::macros::Macros;
 use super::preprocessed::Preprocessed;
-use super::tokens::{Gap, Token, directive, lines, tokens, tokens_with_strings};
+use super::tokens::{Gap, Token, directive, lines, tokens};
 use crate::Dialect;
 
 /// How deep files may include files.
@@ -23,20 +25,41 @@ const OWN_DIRECTIVES: [&str; 8] =
 /// The index of the file that an include brings, if OGRE pastes any.
 type Includer<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
+/// `defines` without the macros that nothing can look up. Programs that differ only in those can
+/// share one result.
+pub(crate) fn defines_in_use(files: &[Arc<Shader>], defines: &str) -> String {
+    let values = defines.split([',', ';']).flat_map(|define| tokens(name_and_value(define).1));
+    let in_values = HashSet::from_iter(values.map(|token| token.text));
+    let is_in_use = |define: &&str| {
+        let name = name_and_value(define).0;
+        // The answers of `defined` are written nowhere.
+        ["0", "1"].contains(&name)
+            || in_values.contains(name)
+            || in_values.contains("##")
+            || files.iter().any(|file| file.may_use_macro(name))
+    };
+    Vec::from_iter(defines.split([',', ';']).filter(is_in_use)).join(",")
+}
+
+/// Nothing is trimmed, so a name after `, ` starts with a space and matches no word.
+fn name_and_value(define: &str) -> (&str, &str) {
+    define.split_once('=').unwrap_or((define, "1"))
+}
+
 /// Takes the comments, dead branches and macros out of the first of `files`. `None` if that would
 /// take too long.
 ///
-/// `defines` is a list such as `A=1,B`, in which a bare name stands for 1.
+/// `defines` is a list such as `A=1,B`, in which a bare name stands for 1. The tokens that were
+/// gone through are added to `steps`.
 pub(crate) fn preprocess(
     files: &[Arc<Shader>],
     defines: &str,
     dialect: Dialect,
     include: Includer<'_>,
+    steps: &mut usize,
 ) -> Option<Preprocessed> {
     let mut macros = Macros::new(dialect, Flaws::new(files));
-    // Nothing is trimmed, so a name after `, ` starts with a space and matches no word.
-    for define in defines.split([',', ';']) {
-        let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+    for (name, value) in defines.split([',', ';']).map(name_and_value) {
         macros.define_as(name, tokens(value));
     }
     let mut preprocessor = Preprocessor {
@@ -49,8 +72,9 @@ pub(crate) fn preprocess(
         has_pasted: false,
         output: Some(Vec::new()),
     };
-    preprocessor.file(0, 0)?;
-    preprocessor.flush(None)?;
+    let outcome = preprocessor.file(0, 0).and_then(|()| preprocessor.flush(None));
+    *steps += preprocessor.macros.steps;
+    outcome?;
     let Preprocessor { macros: Macros { mut flaws, .. }, conditionals, output, .. } = preprocessor;
     if let Some(Conditional { start: [hash, keyword], .. }) = conditionals.last() {
         flaws.note(Flaw::UnclosedConditional, hash, keyword);
@@ -98,10 +122,7 @@ impl Preprocessor<'_> {
         let shader = &*self.files[index];
         self.macros.spend(&shader.tokens).filter(|()| depth < DEEPEST)?;
         let (text, file) = (shader.source.text(), Some(u16::try_from(index).ok()?));
-        let mut tokens = match shader.tokens.iter().any(Token::is_quoted) {
-            true => tokens_with_strings(text),
-            false => shader.tokens.clone(),
-        };
+        let mut tokens = shader.tokens_to_preprocess();
         tokens.iter_mut().for_each(|token| token.file = file);
         for line in lines(&tokens) {
             if let Some(string) = line.iter().find(|it| it.is_quoted() && it.text.contains('\n')) {

@@ -140,7 +140,7 @@ impl Document<'_> {
         }
         all.extend(offers(
             Sort::Variable,
-            self.project.compiler().presets.iter().map(|(name, _)| &**name),
+            self.project.compiler().presets.keys().map(String::as_str),
         ));
         all
     }

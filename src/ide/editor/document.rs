@@ -51,7 +51,7 @@ impl<'a> Document<'a> {
     /// Itself, and all that it imports.
     pub(super) fn scripts_in_sight(&self) -> impl Iterator<Item = &Script> {
         let imported = self.imported.get_or_init(|| {
-            let sources = self.record().into_iter().flat_map(|record| &record.imports);
+            let sources = self.record().into_iter().flat_map(|record| record.imports.iter());
             sources.map(|source| self.project.compiler().parse(source.clone())).collect()
         });
         std::iter::once(&self.script).chain(imported)

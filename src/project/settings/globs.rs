@@ -1,6 +1,7 @@
 //! Matching files against the globs of a project file.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -8,24 +9,23 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Globs {
     lines: Vec<String>,
-    matcher: Option<Gitignore>,
+    /// They are built once all the lines are there, and the last lines come first.
+    matchers: OnceLock<Vec<Gitignore>>,
 }
 
 impl Globs {
-    pub(super) fn with(mut self, glob: &str) -> Result<Self, ignore::Error> {
+    pub(super) fn add(&mut self, glob: &str) -> Result<(), ignore::Error> {
         let glob = glob.replace('\\', "/");
         let (sign, glob) = glob.split_at(usize::from(glob.starts_with('!')));
-        self.lines.push(match glob.strip_prefix("./") {
+        let line = match glob.strip_prefix("./") {
             Some(from_here) => format!("{sign}/{from_here}"),
             None if glob.starts_with('#') => format!("{sign}\\{glob}"),
             None => format!("{sign}{glob}"),
-        });
-        let mut builder = GitignoreBuilder::new(".");
-        builder.allow_unclosed_class(false);
-        for line in &self.lines {
-            builder.add_line(None, line)?;
-        }
-        Ok(Self { matcher: Some(builder.build()?), ..self })
+        };
+        matcher(std::slice::from_ref(&line))?;
+        self.lines.push(line);
+        self.matchers.take();
+        Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -34,7 +34,33 @@ impl Globs {
 
     /// `relative` starts from the project's folder.
     pub(super) fn matches(&self, relative: &Path, is_folder: bool) -> bool {
-        let matcher = self.matcher.as_ref().filter(|_| !relative.has_root());
-        matcher.is_some_and(|it| it.matched_path_or_any_parents(relative, is_folder).is_ignore())
+        if relative.has_root() {
+            return false;
+        }
+        let matchers = self.matchers.get_or_init(|| matchers(&self.lines));
+        let folders = relative.ancestors().skip(1).map(|folder| (folder, true));
+        let paths = std::iter::once((relative, is_folder)).chain(folders);
+        let mut verdicts = paths.flat_map(|(path, is_folder)| {
+            matchers.iter().map(move |matcher| matcher.matched(path, is_folder))
+        });
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}
+
+fn matcher(lines: &[String]) -> Result<Gitignore, ignore::Error> {
+    let mut builder = GitignoreBuilder::new(".");
+    builder.allow_unclosed_class(false);
+    for line in lines {
+        builder.add_line(None, line)?;
+    }
+    builder.build()
+}
+
+/// Each line is known to be sound, but together they can be too much for one regular expression.
+fn matchers(lines: &[String]) -> Vec<Gitignore> {
+    match (matcher(lines), lines.split_at(lines.len() / 2)) {
+        (Ok(whole), _) => vec![whole],
+        (Err(_), ([], _)) => Vec::new(),
+        (Err(_), (earlier, later)) => [matchers(later), matchers(earlier)].concat(),
     }
 }

@@ -87,8 +87,8 @@ const LIMITS: [(&str, SetLimit); 6] = [
 
 const CODES: Values = Values::Words(|| diagnostic::codes().chain([EVERY_WARNING]).collect());
 
-fn glob(earlier: Globs, text: &str) -> Result<Globs, String> {
-    earlier.with(text).map_err(|error| match error {
+fn add_glob(globs: &mut Globs, text: &str) -> Result<(), String> {
+    globs.add(text).map_err(|error| match error {
         ignore::Error::Glob { err, .. } => format!("{} is no glob: {err}", Quoted(text)),
         other => other.to_string(),
     })
@@ -122,7 +122,7 @@ keys! {
     /// The scripts, folders, zips or resources.cfg files that are the project.
     "paths": List of Text => |it, value| value.replace_in(&mut it.paths, value.path());
     /// Globs for files and folders that are not loaded, checked or formatted.
-    "exclude": List of Text => |it, value| it.exclude = glob(it.exclude.clone(), &value.string())?;
+    "exclude": List of Text => |it, value| add_glob(&mut it.exclude, &value.string())?;
     /// Paths that supply imports, definitions and files, and are not reported on.
     "include": List of Text => |it, value| it.includes.insert(value.index, value.path());
     /// The only groups of a resources.cfg to load.
@@ -154,7 +154,11 @@ keys! {
     "allow-missing": List of Text => |it, value| it.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.
     "per-file-allow": TableOfLists of CODES => |it, value| {
-        it.per_file_allow.push((glob(Globs::default(), value.name)?, value.string()))
+        // A table has no order, so a glob with `!` has no earlier one to take files out of.
+        match value.name.starts_with('!') {
+            true => add_glob(&mut Globs::default(), value.name)?,
+            false => add_glob(it.per_file_allow.entry(value.string()).or_default(), value.name)?,
+        }
     };
     /// The file of old diagnostics, which check does not report.
     "baseline": One of Text => |it, value| it.baseline = Some(value.path());

@@ -49,7 +49,7 @@ pub struct Settings {
     pub(crate) fixable: Vec<String>,
     pub(crate) allow_missing: Vec<String>,
     /// A code that is hidden, and in which files.
-    pub(crate) per_file_allow: Vec<(Globs, String)>,
+    pub(crate) per_file_allow: BTreeMap<String, Globs>,
     pub(crate) baseline: Option<PathBuf>,
     /// Without any, `check` reports on everything.
     pub(crate) of: Vec<String>,
@@ -81,8 +81,8 @@ impl Settings {
     }
 
     pub(super) fn allows_in_file(&self, fault: &Diagnostic) -> bool {
-        let mut rules = self.per_file_allow.iter().filter(|(_, code)| fault.answers_to(code));
-        rules.any(|(globs, _)| {
+        let mut rules = self.per_file_allow.iter().filter(|(code, _)| fault.answers_to(code));
+        rules.any(|(_, globs)| {
             let mut paths = fault.span_and_cause().filter_map(|span| span.source().path());
             paths.any(|path| globs.matches(&relative_to(self.folder(), path), false))
         })

@@ -293,3 +293,36 @@ fn bytes_that_glsl_lacks_are_named() {
     let files = [("a.program", PROGRAM), ("a.frag", &shader), ("b.h", "\u{feff}float x;")];
     assert_eq!(found(group(&files)), ["warning byte-order-mark b.h:1"]);
 }
+
+fn variants(shader: &str, defines: &[&str]) -> CompilerBuilder {
+    let program = |(index, defines)| {
+        format!(
+            "fragment_program F{index} glsl {{ source a.frag\npreprocessor_defines {defines} }}\n"
+        )
+    };
+    let programs = String::from_iter(defines.iter().enumerate().map(program));
+    group(&[("a.program", &programs), ("a.frag", shader)])
+}
+
+#[test]
+fn a_macro_counts_however_the_shader_comes_to_use_it() {
+    for (start, sound, faulty) in [
+        ("#if BAD\n", "BAD=0", "BAD=1"),
+        ("#if OUTER\n", "OUTER=BAD,BAD=0", "OUTER=BAD,BAD=1"),
+        ("#define JOIN(a,b) a##b\n#if JOIN(B,AD)\n", "BAD=0", "BAD=1"),
+    ] {
+        let shader = format!("{start}mistake;\n#endif\n{MAIN}");
+        assert_eq!(found(variants(&shader, &[sound, sound])), NONE, "{start}");
+        let faults = found(variants(&shader, &[sound, faulty]));
+        assert!(matches!(&faults[..], [it] if it.contains("invalid-shader")), "{start}{faults:?}");
+    }
+}
+
+#[test]
+fn the_variants_of_all_shaders_have_a_total() {
+    let shader = format!("#if 0\n{}#endif\n#if USED\n#endif\n{MAIN}", "a b c d e\n".repeat(25_000));
+    let limits = ogre_script::Limits::default().with_growth(0);
+    let check = |defines| found(variants(&shader, defines).limits(limits));
+    assert_eq!(check(&["SPARE=1", "SPARE=2", "SPARE=3"]), NONE);
+    assert_eq!(check(&["USED=1", "USED=2", "USED=3"]), ["warning limit-exceeded a.program:3"]);
+}

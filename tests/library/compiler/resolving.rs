@@ -205,3 +205,57 @@ fn an_abstract_block_of_parameters_is_read() {
     let pass = compiled.material("M").unwrap().passes().next().unwrap();
     assert_eq!(pass.program_refs().next().unwrap().1.parameters().params().len(), 1);
 }
+
+/// Each script starts with the import of a hub, and so shares what that imports.
+#[test]
+fn scripts_that_share_a_hub_keep_their_own_imports_apart() {
+    let base = |name: &str, size: u8| format!("abstract pass {name} {{ point_size {size} }}\n");
+    let user = |name: &str, imports: &str, base: &str| {
+        format!("{imports}\nmaterial {name} {{ technique {{ pass : {base} {{ }} }} }}")
+    };
+    let (hub, other) = ("import * from hub.inc\n", "import * from other.inc\n");
+    let compiled = group(&[
+        ("hub.inc", "import * from all.inc\nimport Wanted from some.inc\nimport * from sets.inc"),
+        ("all.inc", &(base("Both", 1) + "abstract pass Set { point_size $size }")),
+        ("some.inc", &(base("Wanted", 2) + &base("Spare", 3))),
+        ("sets.inc", "set $size 4\nabstract pass Unused { }"),
+        ("other.inc", &(base("Both", 5) + &base("Other", 6))),
+        ("a.material", &user("HubWins", &[hub, other].concat(), "Both")),
+        ("b.material", &user("OtherWins", &[other, hub].concat(), "Both")),
+        ("c.material", &user("Later", &[hub, other].concat(), "Other")),
+        ("d.material", &user("Widened", &[hub, "import * from some.inc"].concat(), "Spare")),
+        ("e.material", &user("Global", hub, "Set")),
+        ("f.material", &user("Named", hub, "Wanted")),
+        ("g.material", &user("NotWidened", hub, "Spare")),
+        ("h.material", &user("NotLater", hub, "Other")),
+    ])
+    .build()
+    .compile();
+    let sizes = ["HubWins", "OtherWins", "Later", "Widened", "Global", "Named"]
+        .map(|name| first_pass(&compiled, name).point_size());
+    assert_eq!(sizes, [1.0, 5.0, 6.0, 3.0, 4.0, 2.0]);
+    let found = compiled.diagnostics().iter().map(|it| (it.code(), it.span().source().name()));
+    assert_eq!(
+        Vec::from_iter(found),
+        [("base-not-found", "g.material"), ("base-not-found", "h.material")]
+    );
+}
+
+#[test]
+fn the_imports_that_scripts_cannot_share_have_a_total() {
+    let compile = |imports: &str| {
+        let hub = String::from_iter((0..200).map(|at| format!("import * from {at}.inc\n")));
+        let mut files = vec![("hub.inc".to_owned(), hub)];
+        files
+            .extend((0..200).map(|at| (format!("{at}.inc"), format!("abstract pass B{at} {{ }}"))));
+        let user = |at| (format!("{at}.material"), format!("{imports}material M{at} {{ }}"));
+        files.extend((0..3).map(user));
+        let files = Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text)));
+        group(&files).limits(ogre_script::Limits::default().with_growth(15)).build().compile()
+    };
+    let shared = compile("import * from hub.inc\n");
+    assert_eq!(faults(shared.diagnostics()), NONE);
+    let unshared = compile("import * from 0.inc\nimport * from hub.inc\n");
+    assert_eq!(faults(unshared.diagnostics()), ["error limit-exceeded 1"]);
+    assert_eq!(names(&unshared), ["M0", "M1"]);
+}

@@ -316,3 +316,20 @@ fn a_json_file_keeps_only_what_is_needed_of_it() {
         expected.replace("    },\n}", "    }\n}") + "\n"
     );
 }
+
+#[test]
+fn of_a_large_hub_only_the_needed_imports_are_kept() {
+    let import = |name: &str| format!("import * from \"{name}.material\"\n");
+    let base = |at| (format!("b{at}.material"), format!("abstract material B{at} {{ }}\n"));
+    let heir =
+        |at| (format!("u{at}.material"), import("hub") + &format!("material U{at} : B{at} {{ }}"));
+    let hub = ("hub.material".to_owned(), (0..20).map(|at| import(&format!("b{at}"))).collect());
+    let files = Vec::from_iter((0..20).map(base).chain((0..20).map(heir)).chain([hub]));
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text)));
+    let package = group(&files).build().pack(["U3", "U7"]).unwrap();
+    assert_eq!(
+        names(&package),
+        ["b3.material", "b7.material", "hub.material", "u3.material", "u7.material"]
+    );
+    assert_eq!(texts(&package)["hub.material"], import("b3") + &import("b7"));
+}

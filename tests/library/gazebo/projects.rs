@@ -133,3 +133,36 @@ fn a_broken_file_does_not_stop_the_others() {
     let report = convert(&project, "");
     assert_eq!((report.diagnostics()[0].code(), report.converted_count()), ("unreadable-file", 1));
 }
+
+/// From the fourth model on, the common folder is compiled apart if that changes nothing.
+#[test]
+fn models_that_share_a_folder_see_it_together_with_their_own() {
+    const BLUE_PASS: &str = "ambient 0 0 1; diffuse 0 0 1";
+    let (red, blue) = (|name| material(name, RED_PASS), |name| material(name, BLUE_PASS));
+    let models = [
+        ("Common", blue("Own")),
+        ("Common", blue("Own")),
+        ("Common", blue("Own")),
+        ("Common", blue("Own")),
+        ("Own", red("Own")),
+        ("Own", "import * from common.material\nmaterial Own : Common { }".to_owned()),
+        ("Blue", red("Blue")),
+    ];
+    let mut project = Project::new()
+        .with("common/model.config", "<model/>")
+        .with("common/common.material", red("Common") + "\n" + &blue("Blue"));
+    for (index, (name, own)) in models.iter().enumerate() {
+        let uris = format!("<uri>model://common</uri><uri>model://m{index}/art</uri>");
+        let script = format!("<script>{uris}<name>{name}</name></script>");
+        project = project
+            .with(&format!("m{index}/model.config"), "<model/>")
+            .with(&format!("m{index}/art/own.material"), own)
+            .with(&format!("m{index}/model.sdf"), using(&script));
+    }
+    let report = convert(&project, "");
+    for index in 0..models.len() {
+        assert!(is_red(&project, &format!("m{index}/model.sdf")), "{index}");
+    }
+    let codes = Vec::from_iter(report.diagnostics().iter().map(|fault| fault.code()));
+    assert_eq!(codes, ["duplicate-definition"]);
+}
