@@ -20,15 +20,15 @@ use crate::{Compilation, Diagnostic};
 pub struct Check {
     #[command(flatten)]
     group: Group,
-    /// Report the materials that cannot be drawn on gl, gl3plus, gles2, d3d9, d3d11, metal or
-    /// vulkan
+    /// Report the materials that this render system cannot draw: gl, gl3plus, gles2, d3d9, d3d11,
+    /// metal or vulkan. Can be repeated
     #[arg(long = "render-system", value_name = "NAME")]
     render_systems: Vec<String>,
-    /// The application loads rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc. Name all
-    /// that it loads, or none
+    /// A plug-in that your application loads: rtss, cg, glslang, stbi, freeimage, rsimage, exr or
+    /// pvrtc. If you name one, name them all
     #[arg(long = "plugin", value_name = "NAME")]
     plugins: Vec<String>,
-    /// Report only on what the mesh, scene or definition of this name needs. It can be repeated
+    /// Report only on this mesh, scene or definition, and what it needs. Can be repeated
     #[arg(long, value_name = "NAME", conflicts_with_all = ["fixing", "write_baseline"])]
     of: Vec<String>,
     /// Report only the diagnostics that are not recorded in FILE
@@ -37,13 +37,13 @@ pub struct Check {
     /// Record the whole project's diagnostics in FILE, instead of reporting them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff", "output", "format"])]
     write_baseline: Option<PathBuf>,
-    /// Write the fixes that leave the compiled result as it is, and report what remains
+    /// Write the safe fixes, which do not change the compiled result, and report what remains
     #[arg(long, visible_alias = "in-place", group = "fixing", conflicts_with = "depfile")]
     fix: bool,
-    /// Show what --fix would write, and change nothing
+    /// Show the fixes as a diff, and write nothing
     #[arg(long, group = "fixing", conflicts_with_all = ["output", "format"])]
     diff: bool,
-    /// With --fix or --diff, also take the guesses at what was meant
+    /// With --in-place or --diff, also make the fixes that guess at what you meant
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
     /// Fix only the diagnostics with this code
@@ -52,7 +52,7 @@ pub struct Check {
     /// How to print the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Print only how many diagnostics there are of each code
+    /// Print only the number of diagnostics for each code
     #[arg(long, conflicts_with_all = ["format", "write_baseline"])]
     statistics: bool,
     #[command(flatten)]

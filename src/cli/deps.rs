@@ -19,20 +19,20 @@ use crate::{Compilation, Diagnostic, Source};
 pub struct Deps {
     #[command(flatten)]
     group: Group,
-    /// List only what this mesh, scene or definition needs, with all that its scripts need to
-    /// load. Repeat it for more
+    /// List only what this mesh, scene or definition needs, including everything that its scripts
+    /// need in order to load. Can be repeated
     #[arg(long, value_name = "NAME")]
     of: Vec<String>,
     /// With --of, leave out the other definitions in those scripts, and what they need
     #[arg(long, requires = "of")]
     exact: bool,
-    /// List the textures, shaders and abstract objects that nothing in the project names
+    /// List the textures, shaders and abstract objects that nothing in the project uses
     #[arg(long, conflicts_with = "of")]
     unused: bool,
-    /// With --unused, list the materials that nothing names too
+    /// With --unused, also list unused materials
     #[arg(long, requires = "unused")]
     materials: bool,
-    /// With --unused, list the meshes that nothing names too
+    /// With --unused, also list unused meshes
     #[arg(long, requires = "unused")]
     meshes: bool,
     /// With --unused, do not list names that match PATTERN, in which * and ? are wildcards

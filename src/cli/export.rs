@@ -17,32 +17,34 @@ use crate::{Compilation, Diagnostic};
 
 #[derive(Args)]
 #[command(
-    after_help = "A PATH that is a .mesh, a .mesh.xml or a .scene is the model to write. Its \
-    materials and skeleton come from its project, or from the other PATHs. Without such a PATH, \
-    the materials alone are written."
+    after_help = "To export a model, name a .mesh, .mesh.xml or .scene file as one of the PATHs. \
+    Its materials and skeleton are looked up in its project, or in the other PATHs. If you name \
+    no such file, only the materials are exported."
 )]
 pub struct Export {
     #[command(flatten)]
     group: Group,
-    /// Write every mesh to a .glb of its own, below the folder OUT
+    /// Export every mesh, each to its own .glb file under the folder OUT
     #[arg(long, conflicts_with_all = ["into", "preview", "depfile"])]
     models: bool,
-    /// The format to write [default: the one that OUT's extension names]
+    /// The format to write [default: taken from the extension of OUT]
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Target>,
-    /// Fill in the materials of this .gltf or .glb model by name, and keep all else in it
+    /// Replace the materials of this .gltf or .glb model with the scripts' materials of the same
+    /// names, and keep the rest of the model
     #[arg(long, value_name = "MODEL")]
     into: Option<PathBuf>,
-    /// Put the images inside the glTF file. A model's .glb always has them
+    /// Put the images inside the glTF file. This is always done when a model is written as .glb
     #[arg(long)]
     embed: bool,
-    /// Add a labelled swatch for each material, so that a glTF viewer shows them
+    /// Add a labelled cube for each material, so that you can see them in a glTF viewer
     #[arg(long, conflicts_with = "into")]
     preview: bool,
-    /// The file to write, atomically. Converted images go beside it. With --models, a folder
+    /// The file to write, or the folder with --models. The file is replaced atomically, and
+    /// converted images are written beside it
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Also write a depfile for Make or Ninja, naming what the output was made from
+    /// Also write a dependency file for Make or Ninja, which lists the output's inputs
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
 }

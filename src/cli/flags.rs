@@ -9,8 +9,8 @@ use crate::project::{Config, Project, ProjectError, Settings};
 
 #[derive(Args)]
 pub struct Group {
-    /// The scripts, folders, zips or resources.cfg files to work on. The rest of their project is
-    /// still read [default: the whole project]
+    /// The scripts, folders, zips or resources.cfg files to work on. The rest of the project is
+    /// still loaded [default: the whole project]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Load only this group of a resources.cfg
@@ -73,13 +73,14 @@ pub fn open(settings: Settings) -> Result<Project, Failure> {
 /// What any scripts are compiled with.
 #[derive(Args)]
 pub struct Surroundings {
-    /// Take imports, definitions and files from PATH too, without reporting on it
+    /// Also take imports, definitions and files from PATH, but do not report its problems
     #[arg(short = 'I', long = "include", value_name = "PATH")]
     includes: Vec<PathBuf>,
-    /// Preset a global variable
+    /// Set a global variable, overriding any top-level `set` of it in the scripts
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE")]
     variables: Vec<String>,
-    /// Keep these classes, or types of emitter or affector, as written: a plug-in registers them
+    /// The classes, emitter types and affector types that your plug-ins register. Their blocks are
+    /// kept as written
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     classes: Vec<String>,
     #[command(flatten)]
@@ -98,7 +99,7 @@ impl Surroundings {
 /// How files are read.
 #[derive(Args)]
 pub struct Reading {
-    /// The OGRE version whose results to give: 14, 1.10 or next [default: 14, or 1.10 for Gazebo
+    /// The OGRE version that the scripts are for: 14, 1.10 or next [default: 14, or 1.10 for Gazebo
     /// models]
     #[arg(long)]
     dialect: Option<String>,
@@ -126,7 +127,7 @@ pub struct ProjectFile {
     /// The project file [default: the nearest ogre-script.toml at or above each PATH]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Read no project file
+    /// Ignore the project file
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
 }

@@ -16,11 +16,11 @@ use crate::{Compiler, Source};
 
 #[derive(Args)]
 pub struct Fmt {
-    /// Scripts or folders to rewrite in place, or - to filter standard input [default: those of
-    /// the project file]
+    /// The scripts or folders to format, or - to format standard input and print the result
+    /// [default: the paths in the project file]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Change nothing: list the files that would change, and exit with 1 if there are any
+    /// Only list the files that would change, and exit with 1 if there are any
     #[arg(long, conflicts_with_all = ["diff", "in_place"])]
     check: bool,
     #[command(flatten)]

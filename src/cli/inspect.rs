@@ -15,7 +15,7 @@ use crate::project::Settings;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
-    /// For people
+    /// Plain text
     #[default]
     Text,
     /// One JSON document
@@ -58,10 +58,10 @@ pub struct Diff {
     old: PathBuf,
     /// The new version
     new: PathBuf,
-    /// The dialect of OLD [default: that of --dialect]
+    /// The OGRE version to compile OLD for [default: the same as --dialect]
     #[arg(long, value_name = "DIALECT")]
     old_dialect: Option<String>,
-    /// The dialect of NEW [default: that of --dialect]
+    /// The OGRE version to compile NEW for [default: the same as --dialect]
     #[arg(long, value_name = "DIALECT")]
     new_dialect: Option<String>,
     #[command(flatten)]

@@ -25,7 +25,7 @@ pub struct Mode {
 }
 
 #[derive(Args)]
-#[command(mut_arg("dialect", |it| it.help("With 1.10, upgrade a project that is set to 14")))]
+#[command(mut_arg("dialect", |it| it.help("Pass 1.10 to upgrade a project set to 14")))]
 pub struct Upgrade {
     #[command(flatten)]
     group: Group,
@@ -45,9 +45,9 @@ impl Upgrade {
 pub struct Rename {
     #[arg(help = NameKind::WORDS)]
     kind: NameKind,
-    /// The name as it is, in which * stands for any text
+    /// The current name. A * in it matches any text
     old: String,
-    /// The name to give it, in which * stands for that same text
+    /// The new name. A * in it stands for the text that the * in OLD matched
     new: String,
     #[command(flatten)]
     group: Group,

@@ -37,8 +37,10 @@ const NAME: &str = env!("CARGO_PKG_NAME");
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 if all is well, 1 if there are errors (the output is still \
-                  written), 2 for misuse or a PATH that cannot be read."
+    after_help = "The commands that change a project's files take --diff to show the changes, \
+                  and --in-place to write them.\n\n\
+                  The exit code is 0 on success, and 1 if the input has errors (the output is \
+                  still written). It is 2 if the command line is wrong or a PATH cannot be read."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -47,35 +49,35 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a first project file, ogre-script.toml, for the working folder
+    /// Create a project file, ogre-script.toml, for the working folder
     Init,
-    /// Report what OGRE would say while it loads the scripts, meshes, shaders and images
+    /// Report the problems that OGRE would have with the scripts, meshes, shaders and images
     Check(check::Check),
-    /// Build every definition, and print them as one flat script or as JSON
+    /// Compile the scripts, and print the definitions as a single script or as JSON
     Compile(scripts::Printing),
-    /// Apply imports, inheritance and variables, and print the trees
+    /// Print the scripts with their imports, inheritance and variables expanded
     Resolve(scripts::Printing),
-    /// List what a group, a definition or a mesh needs, or what nothing needs
+    /// List the files and definitions that an asset needs, or those that are unused
     Deps(deps::Deps),
-    /// Write a zip or a folder with exactly what some meshes, scenes or definitions need
+    /// Write a zip or a folder with some assets and exactly the files that they need
     Pack(pack::Pack),
-    /// Move a project from OGRE 1.10 to 14, so that it builds the same there
+    /// Rewrite scripts for OGRE 1.10 so that they give the same result in OGRE 14
     Upgrade(mend::Upgrade),
-    /// Rename a definition, a variable or a texture wherever it is named
+    /// Rename a definition, a variable or a texture everywhere that it is used
     Rename(mend::Rename),
-    /// Show a definition as compiled, with the line that set each value, and what uses it
+    /// Show a compiled definition, the line that set each of its values, and what uses it
     Explain(inspect::Explain),
-    /// Compare two versions of a project by what they compile to; exit with 1 if they differ
+    /// Compare what two versions of a project compile to, and exit with 1 if they differ
     Diff(inspect::Diff),
-    /// Tidy the braces and spacing of scripts in place, and indent them by four spaces
+    /// Format scripts in place: tidy their braces and spacing, and indent by four spaces
     Fmt(fmt::Fmt),
-    /// Write a mesh or a scene as a glTF model, or the materials alone as glTF or MTL
+    /// Export a mesh or a scene as a glTF model, or the materials as glTF, MTL or datablocks
     Export(export::Export),
-    /// Convert the material scripts of a Gazebo Classic project, so that new Gazebo shows it alike
+    /// Convert a Gazebo Classic project's materials, so that it looks the same in new Gazebo
     Sdf(sdf::Sdf),
     /// Run the language server on standard input and output
     Lsp {
-        /// Some clients pass this. There is no other way to connect
+        /// Accepted because some editors pass it. The server always uses standard input and output
         #[arg(long, hide = true)]
         stdio: bool,
     },

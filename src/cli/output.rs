@@ -14,10 +14,10 @@ use crate::{Encoding, Span};
 
 #[derive(Args)]
 pub struct Destination {
-    /// Write to FILE, atomically, instead of standard output
+    /// Write to FILE instead of standard output. The file is replaced atomically
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write a depfile for Make or Ninja, naming what the output was made from
+    /// Also write a dependency file for Make or Ninja, which lists the output's inputs
     #[arg(long, value_name = "FILE", requires = "output")]
     depfile: Option<PathBuf>,
 }

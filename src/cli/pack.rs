@@ -14,13 +14,14 @@ use crate::edit::PackError;
 pub struct Pack {
     #[command(flatten)]
     group: Group,
-    /// A mesh, a scene or a definition to pack. Repeat it for more
+    /// A mesh, a scene or a definition to pack. Can be repeated
     #[arg(long, value_name = "NAME", required = true)]
     of: Vec<String>,
-    /// The zip to write, or else the folder. An OUT that ends in zip, .pak or .pk3 is a zip
+    /// Where to write the package. It is a zip if OUT ends in zip, .pak or .pk3, and otherwise a
+    /// folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Also write a depfile for Make or Ninja, naming what the output was made from
+    /// Also write a dependency file for Make or Ninja, which lists the output's inputs
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
 }

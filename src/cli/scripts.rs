@@ -31,7 +31,7 @@ pub struct Printing {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum Format {
-    /// One flat script, with the diagnostics on standard error
+    /// A single script, with the diagnostics on standard error
     #[default]
     Script,
     /// One JSON document, with the diagnostics in it

@@ -18,7 +18,7 @@ use crate::{Diagnostic, Dialect};
 
 #[derive(Args)]
 pub struct Sdf {
-    /// Folders, or files: models, worlds, URDF, xacro and their templates
+    /// The folders or files to convert: models, worlds, URDF and xacro files, and their templates
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -26,13 +26,15 @@ pub struct Sdf {
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// A folder of models, for model:// [default: $GAZEBO_MODEL_PATH]. ~/.gazebo/models comes last
+    /// A folder in which to look up model:// URIs. ~/.gazebo/models is searched last [default:
+    /// $GAZEBO_MODEL_PATH]
     #[arg(long = "model-path", value_name = "DIR")]
     model_paths: Vec<PathBuf>,
-    /// A folder that holds `media`, for file:// and Gazebo/* [default: $GAZEBO_RESOURCE_PATH]
+    /// A folder that contains `media`, in which to look up file:// URIs and the Gazebo/* materials
+    /// [default: $GAZEBO_RESOURCE_PATH]
     #[arg(long = "resource-path", value_name = "DIR")]
     resource_paths: Vec<PathBuf>,
-    /// The OGRE version whose results to give: 14 or 1.10
+    /// The OGRE version that the scripts are for: 14 or 1.10
     #[arg(long, default_value = Dialect::OF_GAZEBO_CLASSIC.name())]
     dialect: String,
     #[command(flatten)]
@@ -48,7 +50,7 @@ enum Format {
     /// The diagnostics and a summary, on standard error
     #[default]
     Text,
-    /// One JSON document, in the place of the diff
+    /// One JSON document, instead of the diff
     Json,
 }
 

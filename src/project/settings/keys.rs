@@ -119,26 +119,26 @@ macro_rules! keys {
 }
 
 keys! {
-    /// The scripts, folders, zips or resources.cfg files that are the project.
+    /// The scripts, folders, zips or resources.cfg files that make up the project.
     "paths": List of Text => |it, value| value.replace_in(&mut it.paths, value.path());
     /// Globs for files and folders that are not loaded, checked or formatted.
     "exclude": List of Text => |it, value| it.exclude = glob(it.exclude.clone(), &value.string())?;
-    /// Paths that supply imports, definitions and files, and are not reported on.
+    /// Paths that supply imports, definitions and files, but whose problems are not reported.
     "include": List of Text => |it, value| it.includes.insert(value.index, value.path());
-    /// The only groups of a resources.cfg to load.
+    /// Load only these groups of a resources.cfg.
     "group": List of Text => |it, value| value.replace_in(&mut it.groups, value.string());
-    /// The OGRE version whose results to give.
+    /// The OGRE version that the scripts are for.
     "dialect": One of Words(|| Dialect::ALL.map(Dialect::name).to_vec())
         => |it, value| it.dialect = Some(value.parse()?);
     /// The encoding of files without a byte-order mark, such as latin1 or gbk.
     "encoding": One of Text => |it, value| it.encoding = value.parse()?;
-    /// The values of preset global variables.
+    /// Global variables, which override any top-level set of them in the scripts.
     "define": Table of Text => |it, value| {
         it.variables.insert(value.name.trim_start_matches('$').to_owned(), value.string())
     };
     /// The classes that the application's plug-ins register, which are kept as written.
     "classes": List of Text => |it, value| it.classes.push(value.string());
-    /// The render systems on which each material must be drawn.
+    /// The render systems that must be able to draw every material.
     "render-system": List of Words(|| RenderSystem::NAMES.to_vec())
         => |it, value| value.replace_in(&mut it.platform.render_systems, value.parse()?);
     /// All the plug-ins that the application loads.
@@ -148,23 +148,23 @@ keys! {
     "allow": List of CODES => |it, value| it.levels = it.levels.clone().allow(value.string());
     /// The codes of the diagnostics to treat as errors.
     "deny": List of CODES => |it, value| it.levels = it.levels.clone().deny(value.string());
-    /// The only codes of the diagnostics to fix.
+    /// Fix only the diagnostics with these codes.
     "fixable": List of CODES => |it, value| value.replace_in(&mut it.fixable, value.string());
-    /// The names that the application makes at run time. * and ? are wildcards.
+    /// Missing names to accept, because the application creates them. * and ? are wildcards.
     "allow-missing": List of Text => |it, value| it.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.
     "per-file-allow": TableOfLists of CODES => |it, value| {
         it.per_file_allow.push((glob(Globs::default(), value.name)?, value.string()))
     };
-    /// The file of old diagnostics, which check does not report.
+    /// A baseline file. The diagnostics that it records are not reported by check.
     "baseline": One of Text => |it, value| it.baseline = Some(value.path());
-    /// The meshes, scenes and definitions on whose needs alone check reports.
+    /// Make check report only on these meshes, scenes and definitions, and what they need.
     "of": List of Text => |it, value| value.replace_in(&mut it.of, value.string());
     /// The names that deps --unused never lists. * and ? are wildcards.
     "keep": List of Text => |it, value| it.keep.push(value.string());
     /// The number of threads, or 0 for one on each core.
     "jobs": One of Number => |it, value| it.jobs = Some(value.parse()?);
-    /// Bounds on the input.
+    /// Limits on the size of the input.
     "limit": Table of Number, named Words(|| LIMITS.map(|(name, _)| name).to_vec()) => |it, value| {
         for (_, set) in LIMITS.iter().filter(|(name, _)| *name == value.name) {
             it.limits = set(it.limits, value.parse()?);
