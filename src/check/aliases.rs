@@ -48,7 +48,7 @@ pub(super) fn check(
     let lacks_base = scripts_that_lack_a_base(checker);
     let (mut matched, mut unmatched) = (HashSet::default(), Vec::new());
     for Placed { definition: material, script, .. } in checker.own_materials() {
-        let Some(header) = material.span().map(|it| it.start_point()) else { continue };
+        let Some(header) = material.span().map(|span| span.start_point()) else { continue };
         let Some(lines) = lines.get(&header) else { continue };
         // The base that is missing may have any unit.
         let is_incomplete = lacks_base[script] && heirs.contains(&header);
@@ -69,7 +69,7 @@ pub(super) fn check(
         }
         checker.sink.report(code::UNMATCHED_ALIAS, span.clone(), |draft| {
             let aliases = aliases_of(material, dialect);
-            let given = material.span().and_then(|it| lines.get(&it.start_point()));
+            let given = material.span().and_then(|span| lines.get(&span.start_point()));
             let suggestion =
                 suggest::did_you_mean(name, aliases.iter().map(String::as_str)).map(|it| {
                     let is_free =

@@ -78,7 +78,9 @@ impl CompilerBuilder {
 pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Result<(), Summary> {
     let mut inputs = BTreeSet::from_iter(compiled.script_paths());
     inputs.extend(compiled.catalogue.watched_paths());
-    for input in inputs.iter().filter(|it| watched.is_none_or(|folder| !it.starts_with(folder))) {
+    for input in
+        inputs.iter().filter(|input| watched.is_none_or(|folder| !input.starts_with(folder)))
+    {
         rerun_if_changed(input);
     }
     for diagnostic in compiled.diagnostics() {

@@ -14,7 +14,9 @@ fn parse(source: &Source, options: &Options) -> SyntaxTree {
 /// Gives each of compiling's warnings of a byte-order mark its fix, and makes it an error if OGRE
 /// loses something for it.
 pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
-    for fault in diagnostics.iter_mut().filter(|it| it.code() == code::BYTE_ORDER_MARK.name) {
+    for fault in
+        diagnostics.iter_mut().filter(|diagnostic| diagnostic.code() == code::BYTE_ORDER_MARK.name)
+    {
         let source = fault.span().source().clone();
         // Without its mark, the file is read in the project's encoding.
         let reads_back = options.encoding.is_utf8()
@@ -38,8 +40,8 @@ pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
 /// a syntax error.
 fn outline(tree: &SyntaxTree) -> (Vec<String>, bool) {
     let statements = tree.root().children();
-    let telling =
-        statements.filter(|it| !matches!(it.kind(), NodeKind::Property | NodeKind::Error));
+    let telling = statements
+        .filter(|statement| !matches!(statement.kind(), NodeKind::Property | NodeKind::Error));
     let words = telling.filter_map(|it| Some(it.tokens().next()?.text().to_owned()));
     let words = words.map(|word| word.trim_start_matches('\u{feff}').to_owned());
     (words.collect(), tree.diagnostics().iter().any(Diagnostic::is_error))

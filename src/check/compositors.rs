@@ -12,11 +12,12 @@ use crate::compiler::resolve::Object;
 
 /// Checks the names that targets and inputs give against the textures of their own technique.
 pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink: &mut Sink) {
-    for technique in compositor.objects().filter(|it| it.class_id() == Class::Technique) {
-        let lines =
-            technique.properties().filter(|it| matches!(it.name(), "texture" | "texture_ref"));
+    for technique in compositor.objects().filter(|object| object.class_id() == Class::Technique) {
+        let lines = technique
+            .properties()
+            .filter(|property| matches!(property.name(), "texture" | "texture_ref"));
         let textures: foldhash::HashSet<_> =
-            lines.filter_map(|it| Some(it.value(0)?.text())).collect();
+            lines.filter_map(|line| Some(line.value(0)?.text())).collect();
         let mut index = None;
         let mut check = |name: &str, span: Span| {
             // One surface of a texture with several is called `name/0`, and so on.
@@ -63,12 +64,14 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     for placed in checker.own_definitions() {
         match placed.definition {
             Definition::Compositor(compositor) => {
-                for borrowed in compositor.techniques.iter().flat_map(|it| &it.texture_refs) {
+                for borrowed in
+                    compositor.techniques.iter().flat_map(|technique| &technique.texture_refs)
+                {
                     check_foreign_name(checker, &borrowed.compositor, &borrowed.texture, true);
                 }
             }
             Definition::Material(material) => {
-                for shown in material.texture_units().filter_map(|it| it.compositor.as_ref()) {
+                for shown in material.texture_units().filter_map(|unit| unit.compositor.as_ref()) {
                     check_foreign_name(checker, &shown.name, &shown.texture, false);
                 }
             }
@@ -105,6 +108,8 @@ fn check_foreign_name(checker: &mut Checker<'_>, owner: &Link, name: &str, must_
 fn textures(compositor: &Compositor) -> impl Iterator<Item = (&str, TextureScope)> {
     compositor.techniques.iter().flat_map(|technique| {
         let own = technique.textures.iter().map(|texture| (texture.name(), texture.scope));
-        own.chain(technique.texture_refs.iter().map(|it| (it.name(), TextureScope::Chain)))
+        own.chain(
+            technique.texture_refs.iter().map(|reference| (reference.name(), TextureScope::Chain)),
+        )
     })
 }

@@ -71,7 +71,7 @@ pub(super) fn check<'a>(
 /// OGRE hands the bytes to the driver, and GLSL has no such character.
 fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &Unit) {
     let marked = unit.files.iter().filter(|file| file.source.decoding().has_byte_order_mark);
-    for start in marked.map(|file| file.source.between(0, 0)).filter(|it| !unit.borrows(it)) {
+    for start in marked.map(|file| file.source.between(0, 0)).filter(|map| !unit.borrows(map)) {
         checker.sink.report(code::BYTE_ORDER_MARK, start, |draft| {
             draft
                 .says(

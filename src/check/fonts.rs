@@ -66,7 +66,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
 /// The ranges of code points for which OGRE makes glyphs, as they are written.
 fn ranges_of(font: &Font) -> Vec<[u32; 2]> {
     match font.font_type {
-        FontType::Image => font.glyphs.iter().map(|it| [it.code_point(); 2]).collect(),
+        FontType::Image => font.glyphs.iter().map(|glyph| [glyph.code_point(); 2]).collect(),
         FontType::TrueType if font.code_points.is_empty() => vec![DEFAULT_RANGE],
         FontType::TrueType => font.code_points.iter().copied().filter(|[a, b]| a <= b).collect(),
     }
@@ -138,7 +138,9 @@ impl<'a> Captions<'a> {
             self.coverage.entry(font.name()).or_insert_with(|| Coverage::of(font));
         }
         let is_drawn = |letter| fonts.iter().any(|font| self.coverage[font.name()].has(letter));
-        let mut missing = caption.chars().filter(|&it| !BLANKS.contains(&it) && !is_drawn(it));
+        let mut missing = caption
+            .chars()
+            .filter(|&character| !BLANKS.contains(&character) && !is_drawn(character));
         let first = missing.next()?;
         let lack = self.lacks.entry(font.name()).or_default();
         lack.letters.extend(missing.chain([first]));

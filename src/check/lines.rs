@@ -108,7 +108,8 @@ impl<'a> Lines<'a> {
                 self.templates.push((template.written.id(), mistakes));
             }
         }
-        let mut definitions = script.view().objects().filter(|it| it.class_id().is_definition());
+        let mut definitions =
+            script.view().objects().filter(|object| object.class_id().is_definition());
         definitions.try_for_each(|definition| self.object(definition, index))
     }
 
@@ -141,7 +142,8 @@ impl<'a> Lines<'a> {
                     self.defines.insert(header(), line.span());
                 }
                 // OGRE reads only the last.
-                let blocks = object.objects().filter(|it| it.class_id() == Class::DefaultParams);
+                let blocks =
+                    object.objects().filter(|object| object.class_id() == Class::DefaultParams);
                 if let Some(block) = blocks.last() {
                     self.block(block, Owner::Itself(header()), script)?;
                 }

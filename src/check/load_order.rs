@@ -56,9 +56,9 @@ pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)])
     for (script, Named { name, span }) in element_bases {
         let (script, kind) = (*script, ResourceKind::OverlayElement);
         let Some(index) = compiled.registry.index_of(kind, name) else { continue };
-        let home = compiled.registry.definitions[index].span().map(|it| it.source().id());
+        let home = compiled.registry.definitions[index].span().map(|span| span.source().id());
         // A script that includes the template's file reads it there if it has not been read yet.
-        if compiled.scripts[script].imports.iter().all(|it| Some(it.id()) != home) {
+        if compiled.scripts[script].imports.iter().all(|import| Some(import.id()) != home) {
             pairs.add(checker, Need { script, span, index, kind, name });
         }
     }

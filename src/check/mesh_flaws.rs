@@ -57,7 +57,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
 fn is_animated<'a>(checker: &Checker<'a>, mesh: File<'a>) -> bool {
     let (names, kind) = (checker.compiled.names(), ResourceKind::Skeleton);
     let uses = names.uses_by(Node::File(ResourceKind::Mesh, mesh));
-    let mut targets = uses.iter().filter(|it| it.kind == kind).flat_map(|it| names.targets(it));
+    let mut targets =
+        uses.iter().filter(|used| used.kind == kind).flat_map(|used| names.targets(used));
     targets.any(|(_, target)| {
         matches!(target, Target::File(found) if names.in_file(kind, found.file).fault.is_none())
     })

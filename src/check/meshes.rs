@@ -113,7 +113,9 @@ impl<'a> Meshes<'_, 'a> {
                 // Exporters write an alias for each image whether or not the material has its unit.
                 Some([alias, material]) => {
                     let material = compiled.material(material);
-                    if material.is_some_and(|it| aliases_of(it, dialect).contains(alias)) {
+                    if material
+                        .is_some_and(|material| aliases_of(material, dialect).contains(alias))
+                    {
                         self.file(&used);
                     }
                 }

@@ -31,7 +31,7 @@ struct Search<'a> {
 }
 
 pub(super) fn advise(checked: &mut Compilation) {
-    if !checked.diagnostics.iter().any(|it| missing_name(it).is_some()) {
+    if !checked.diagnostics.iter().any(|diagnostic| missing_name(diagnostic).is_some()) {
         return;
     }
     let found = search(checked);
@@ -66,13 +66,13 @@ fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
     let (files, names) = (&checked.catalogue, checked.names());
     let missing = HashSet::from_iter(checked.diagnostics.iter().filter_map(missing_name));
     // Where the project has a file of the name, the help says why that is not found.
-    let is_absent = |name: &&str| !files.namesakes(name).any(|it| it.is_loaded());
+    let is_absent = |name: &&str| !files.namesakes(name).any(|namesake| namesake.is_loaded());
     let is_undefined = |&(kind, name): &(ResourceKind, &str)| {
         !kind.is_file()
             && missing.contains(&(name, false))
             && names.definition(kind, name).is_missing()
     };
-    let used = names.uses().map(|it| (it.kind.as_referred_to(), it.name));
+    let used = names.uses().map(|used| (used.kind.as_referred_to(), used.name));
     let mut search = Search {
         parser: Compiler::builder().dialect(checked.dialect()).build(),
         missing_files: missing.iter().filter(|it| it.1).map(|it| it.0).filter(is_absent).collect(),
@@ -122,7 +122,7 @@ impl Search<'_> {
                 |name: &&str| self.missing_definitions.contains(&(ResourceKind::Material, name));
             return names.filter(is_missing).for_each(|name| note(name, false));
         }
-        for object in self.parser.parse(source).objects().filter(|it| !it.is_abstract()) {
+        for object in self.parser.parse(source).objects().filter(|object| !object.is_abstract()) {
             if let (Kind::Resource(kind), Some(name)) = (kind_of(object.class_id()), object.name())
                 && self.missing_definitions.contains(&(kind, name))
             {

@@ -42,7 +42,8 @@ impl<'a> Porting<'a> {
                 })
             };
             let mut techniques = Vec::from_iter(&material.definition.techniques);
-            techniques.sort_by_key(|it| (it.scheme() != "Default", it.lod_index));
+            techniques
+                .sort_by_key(|technique| (technique.scheme() != "Default", technique.lod_index));
             let drawn = techniques.iter().position(can_be_drawn);
             let passed_over = techniques.iter().take(drawn.unwrap_or(usize::MAX));
             let wanted = passed_over.flat_map(|technique| used_by(technique));
@@ -53,7 +54,7 @@ impl<'a> Porting<'a> {
             let Some(drawn) = drawn else { continue };
             porting.falling_back.extend((drawn > 0).then_some(name));
             let is_fixed =
-                techniques[drawn].passes.iter().any(|it| it.program_refs().next().is_none());
+                techniques[drawn].passes.iter().any(|pass| pass.program_refs().next().is_none());
             porting.fixed_function += usize::from(is_fixed && !platform.loads(Plugin::Rtss));
         }
         porting

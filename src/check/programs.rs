@@ -64,7 +64,7 @@ impl<'a> Programs<'a> {
     /// The last program of this name that has loaded by the end of a script.
     pub(super) fn seen_from(&self, script: usize, name: &str) -> Option<PlacedProgram<'a>> {
         let namesakes = self.by_name.get(name)?;
-        namesakes[..namesakes.partition_point(|it| it.script <= script)].last().copied()
+        namesakes[..namesakes.partition_point(|namesake| namesake.script <= script)].last().copied()
     }
 
     /// A delegate can be defined after the unified program, until that is first used.

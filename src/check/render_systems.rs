@@ -34,7 +34,8 @@ impl<'a> Trial<'_, 'a> {
         let material = self.material.definition;
         let (header, name, system) =
             (material.span()?.clone(), Quoted(material.name()), self.gpu.system);
-        let supported = material.techniques.iter().filter(|it| self.obstacle(it).is_none());
+        let supported =
+            material.techniques.iter().filter(|technique| self.obstacle(technique).is_none());
         // OGRE draws the first in the default scheme at the nearest level, if there is one.
         let Some(drawn) = supported.min_by_key(|it| (it.scheme() != "Default", it.lod_index))
         else {
@@ -58,7 +59,7 @@ impl<'a> Trial<'_, 'a> {
         let material = self.material.definition;
         let (name, system) = (Quoted(material.name()), self.gpu.system);
         let obstacles: Vec<_> =
-            material.techniques.iter().filter_map(|it| self.obstacle(it)).collect();
+            material.techniques.iter().filter_map(|technique| self.obstacle(technique)).collect();
         let cause = obstacles.first().map_or("it has none at all", |(cause, _)| cause);
         let message = format!("{name} has no technique for {system}, and is blank there: {cause}");
         let mut help = format!("add a technique, or a delegate, that {system} supports");

@@ -35,11 +35,12 @@ impl Scope {
         let listed: HashSet<(Option<ResourceKind>, &str)> =
             all().map(|it| (it.kind(), it.name())).collect();
         let definitions = checked.registry.definitions.iter();
-        let needed = definitions.filter(|it| listed.contains(&(Some(it.kind()), it.name())));
+        let needed = definitions
+            .filter(|definition| listed.contains(&(Some(definition.kind()), definition.name())));
         let headers = Vec::from_iter(needed.filter_map(|it| it.span().cloned()));
         let lineage = Lineage::of(checked.parse_again().values());
         Ok(Self {
-            definitions: headers.iter().filter_map(|it| lineage.object_at(it)).collect(),
+            definitions: headers.iter().filter_map(|header| lineage.object_at(header)).collect(),
             with_bases: lineage.with_ancestors(&headers),
             lineage,
             files: all().filter_map(|it| it.file()).map(String::from).collect(),

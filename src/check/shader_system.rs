@@ -32,7 +32,8 @@ fn report_without_plugin(checker: &mut Checker<'_>) {
             || material.texture_units().any(|unit| !unit.rtshader_systems.is_empty())
     };
     let materials = checker.own_materials().map(|placed| placed.definition).filter(has_block);
-    let mut headers = materials.filter_map(|it| Some((it.span()?, it.name()))).peekable();
+    let mut headers =
+        materials.filter_map(|material| Some((material.span()?, material.name()))).peekable();
     let Some(&(first, name)) = headers.peek() else { return };
     let message = format!(
         "{} has an `rtshader_system` block, but the shader system is not among the plug-ins, so \
@@ -77,7 +78,11 @@ fn fault(
     let Some(at) = mismatches.iter().map(|&(at, _)| at).max() else {
         return (!checker.is_excused(keyword)).then(|| unknown_keyword(keyword, forms));
     };
-    let wanted: Vec<_> = mismatches.iter().filter(|it| it.0 == at).filter_map(|it| it.1).collect();
+    let wanted: Vec<_> = mismatches
+        .iter()
+        .filter(|mismatche| mismatche.0 == at)
+        .filter_map(|mismatche| mismatche.1)
+        .collect();
     let choices: Vec<_> = wanted.iter().flat_map(|value| value.choices()).collect();
     let expected = match choices.is_empty() {
         true => "remove it and what follows".to_owned(),

@@ -89,7 +89,7 @@ impl Gpu<'_> {
         } else if pass.point_size != 1.0 && self.system == D3d11 {
             Some(format!("point_size {}", pass.point_size))
         } else {
-            let has_array = textures.any(|it| it.texture_type == TextureType::TwoDArray);
+            let has_array = textures.any(|texture| texture.texture_type == TextureType::TwoDArray);
             (has_array && self.system == D3d9).then(|| "2d_array".to_owned())
         }
     }
@@ -99,7 +99,8 @@ impl Gpu<'_> {
         let offered = if self.dialect.has_language_lists() { usize::MAX } else { 1 };
         let languages = || program.languages().take(offered);
         let Some(language) = languages().find(|language| self.has_language(language)) else {
-            let names: Vec<_> = languages().take(8).map(|it| Quoted(it).to_string()).collect();
+            let names: Vec<_> =
+                languages().take(8).map(|language| Quoted(language).to_string()).collect();
             let note =
                 if names == ["`cg`"] { ", and the option `plugin cg` is not given" } else { "" };
             return Err(format!("is in {}{note}", names.join(" or ")));

@@ -104,7 +104,7 @@ pub(super) fn check<'a>(
     }
     for &program in &programs.all {
         let Some(lines) = lines_by_program.remove(&program.index) else { continue };
-        let set = LazyCell::new(|| HashSet::from_iter(lines.iter().map(|it| it.name.as_str())));
+        let set = LazyCell::new(|| HashSet::from_iter(lines.iter().map(|line| line.name.as_str())));
         let is_set = |uniform: &str| set.contains(uniform);
         for alternatives in alternatives(checker, programs, program) {
             // OGRE 14 does not look at the parameters of a program that fails.
@@ -262,7 +262,7 @@ impl<'a> Declared<'a> {
             diagnostic = diagnostic.advising(advice.only_a_hint_unless(is_free));
         }
         // A line in a base can be used with several programs, and each adds its label.
-        if let Some(source) = self.program.source.as_ref().and_then(|it| it.span.clone()) {
+        if let Some(source) = self.program.source.as_ref().and_then(|source| source.span.clone()) {
             diagnostic.relate(source, format!("the shader of {}", Quoted(self.program.name())));
         }
         checker.sink.push(diagnostic);
@@ -324,7 +324,9 @@ fn unread(stage: &[Arc<Preprocessed>]) -> HashSet<String> {
     }
     let used = Interface::names_in_use(&interfaces);
     let variables = interfaces.iter().flat_map(|interface| &interface.variables);
-    let uniforms = variables.filter(|it| it.storage == Storage::Uniform).map(|it| it.name.as_str());
+    let uniforms = variables
+        .filter(|variable| variable.storage == Storage::Uniform)
+        .map(|variable| variable.name.as_str());
     uniforms.filter(|name| !used.contains(name)).map(String::from).collect()
 }
 

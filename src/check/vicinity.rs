@@ -20,7 +20,7 @@ pub(super) fn is_named_like_a_zip(path: &Path) -> bool {
 
 /// The shallowest come first. A zip counts even in a loaded folder, where nothing opens it.
 pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
-    let loaded = files.files().filter(|it| it.is_loaded()).filter_map(|it| it.real_path());
+    let loaded = files.files().filter(|file| file.is_loaded()).filter_map(|file| file.real_path());
     let loaded: HashSet<_> = loaded.filter(|it| !is_named_like_a_zip(it)).collect();
     let mut pending = VecDeque::from_iter(starts(files));
     let (mut seen, mut found, mut left) = (HashSet::default(), Vec::new(), MOST_ENTRIES);
@@ -31,7 +31,7 @@ pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
         let mut entries = Vec::from_iter(entries.into_iter().flatten().flatten().take(left));
         left -= entries.len();
         entries.sort_by_cached_key(|it| it.file_name());
-        for entry in entries.iter().filter(|it| !is_hidden(&it.file_name())) {
+        for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name())) {
             match (entry.file_type(), entry.path()) {
                 (Ok(kind), path) if kind.is_dir() => pending.push_back(path),
                 (Ok(kind), path) if kind.is_file() && !loaded.contains(&*path) => found.push(path),

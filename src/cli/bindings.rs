@@ -59,7 +59,7 @@ pub fn sdf_converter(
         .levels(settings.levels.clone());
     // Classic downloads models into this folder, and always searches it.
     let downloads =
-        env::home_dir().map(|home| home.join(".gazebo/models")).filter(|it| it.is_dir());
+        env::home_dir().map(|home| home.join(".gazebo/models")).filter(|map| map.is_dir());
     for path in given_or(model_paths, "GAZEBO_MODEL_PATH").into_iter().chain(downloads) {
         converter = converter.model_path(path);
     }

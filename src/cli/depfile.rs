@@ -30,8 +30,10 @@ impl<'a> Depfile<'a> {
             has_script_extension(input) || is_json_material(&input.to_string_lossy())
         });
         let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
-        let script_folders = script_folders.iter().flat_map(|it| it.join(".").canonicalize());
-        let with_scripts: Vec<_> = script_folders.filter(|it| written_to.contains(it)).collect();
+        let script_folders =
+            script_folders.iter().flat_map(|folder| folder.join(".").canonicalize());
+        let with_scripts: Vec<_> =
+            script_folders.filter(|folder| written_to.contains(folder)).collect();
         written_to.retain(|folder| !with_scripts.contains(folder));
 
         let mut watched = files.watched_paths();

@@ -53,7 +53,11 @@ impl Findings {
                 return json::write_findings(out, self.files, self.definitions, diagnostics);
             }
             Format::Sarif => return sarif::write(out, diagnostics),
-            Format::Github => return diagnostics.iter().try_for_each(|it| github::write(out, it)),
+            Format::Github => {
+                return diagnostics
+                    .iter()
+                    .try_for_each(|diagnostic| github::write(out, diagnostic));
+            }
             Format::Short => return report::write_all(out, diagnostics, Style::Short),
             Format::Text if self.counts_only => self.statistics(out)?,
             Format::Text => {

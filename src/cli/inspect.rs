@@ -15,7 +15,7 @@ use crate::project::Settings;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
-    /// For people
+    /// Plain text
     #[default]
     Text,
     /// One JSON document
@@ -58,10 +58,10 @@ pub struct Diff {
     old: PathBuf,
     /// The new version
     new: PathBuf,
-    /// The dialect of OLD [default: that of --dialect]
+    /// The OGRE version to compile OLD for [default: the same as --dialect]
     #[arg(long, value_name = "DIALECT")]
     old_dialect: Option<String>,
-    /// The dialect of NEW [default: that of --dialect]
+    /// The OGRE version to compile NEW for [default: the same as --dialect]
     #[arg(long, value_name = "DIALECT")]
     new_dialect: Option<String>,
     #[command(flatten)]
@@ -111,9 +111,12 @@ impl Diff {
         let mut compiled = project.compiler.exhaustive(project.files.clone()).compile_unpublished();
         let imports = project.narrow(&mut compiled);
         let is_selected = |path: &Path| project.selects(Some(path)) || imports.contains(path);
-        compiled.diagnostics.retain(|it| it.span().source().path().is_none_or(is_selected));
+        compiled
+            .diagnostics
+            .retain(|diagnostic| diagnostic.span().source().path().is_none_or(is_selected));
         report::if_no_scripts(compiled.catalogue());
-        let errors = compiled.diagnostics().iter().filter(|it| it.is_error()).count();
+        let errors =
+            compiled.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
         if errors > 0 {
             let (path, errors) = (path.display(), count(errors, "error"));
             report::note(&format!("note: {path} has {errors}; what is intact is compared"));

@@ -126,7 +126,8 @@ fn config_in(whole: &Compilation) -> Option<String> {
         Some((std::cmp::Reverse(scripts), file.name().len(), file.name().into_owned()))
     });
     let (scripts, _, best) = counted.min()?;
-    let names = BTreeSet::from_iter(whole.catalogue().scripts().map(|it| it.entry.file_name()));
+    let names =
+        BTreeSet::from_iter(whole.catalogue().scripts().map(|script| script.entry.file_name()));
     (scripts.0 > 0 && 2 * scripts.0 >= names.len()).then_some(best)
 }
 
@@ -169,34 +170,38 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
     let is_in = |file: File<'_>, folder: &Path| Path::new(&*file.entry.path).starts_with(folder);
     // A folder can go whole if nothing that is needed is only there.
     for name in BTreeSet::from_iter(needed.iter().filter_map(|it| it.file())) {
-        let is_only_in =
-            |folder: &&Path| !files.namesakes(name).any(|it| it.is_loaded() && !is_in(it, folder));
+        let is_only_in = |folder: &&Path| {
+            !files.namesakes(name).any(|namesake| namesake.is_loaded() && !is_in(namesake, folder))
+        };
         kept.extend(Path::new(name).ancestors().filter(is_only_in));
     }
     let (mut globs, mut mixed) = (BTreeSet::new(), BTreeSet::new());
     for copy in copies {
-        let folders = copy.ancestors().filter(|it| it.file_name().is_some());
+        let folders = copy.ancestors().filter(|ancestor| ancestor.file_name().is_some());
         match folders.filter(|folder| !kept.contains(folder)).last() {
             Some(folder) => globs.insert(folder),
             None => mixed.insert(copy),
         };
     }
     let scripts = whole.sources().map(|source| Path::new(source.name()));
-    globs.extend(scripts.filter(|script| script.parent().is_some_and(|it| mixed.contains(it))));
+    globs.extend(
+        scripts.filter(|script| script.parent().is_some_and(|parent| mixed.contains(parent))),
+    );
     globs.into_iter().map(glob_for).collect()
 }
 
 /// The scripts that build nothing, and whose objects without a class word are mostly defined
 /// elsewhere. A game keeps those from before OGRE needed the word.
 fn superseded_in(whole: &Compilation) -> impl Iterator<Item = &Path> {
-    let defined = BTreeSet::from_iter(whole.definitions().iter().map(|it| it.name()));
+    let defined =
+        BTreeSet::from_iter(whole.definitions().iter().map(|definition| definition.name()));
     let mut leads = BTreeMap::<_, isize>::new();
     for object in whole.untyped().iter().filter(|it| it.has_block && it.name.is_none()) {
         let Some(span) = object.span() else { continue };
         let vote = if defined.contains(object.keyword.as_str()) { 1 } else { -1 };
         *leads.entry(span.source().name()).or_default() += vote;
     }
-    let idle = whole.scripts.iter().filter(|it| it.definitions.is_empty());
+    let idle = whole.scripts.iter().filter(|script| script.definitions.is_empty());
     let names = idle.map(|it| it.source.name());
     names.filter(move |name| leads.get(name).is_some_and(|lead| *lead > 0)).map(Path::new)
 }
@@ -226,20 +231,24 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
         let project = layout.open(None)?.compile();
         let needed = project.dependencies();
         let missing = needed.iter().filter(|it| it.file().is_none()).map(|it| it.name());
-        let imports =
-            project.diagnostics().iter().filter(|it| it.code() == code::IMPORT_NOT_FOUND.name);
+        let imports = project
+            .diagnostics()
+            .iter()
+            .filter(|diagnostic| diagnostic.code() == code::IMPORT_NOT_FOUND.name);
         let mut missing = BTreeSet::from_iter(
-            missing.chain(imports.map(|it| it.span().text().trim_matches('"'))),
+            missing.chain(imports.map(|import| import.span().text().trim_matches('"'))),
         );
         let mut known =
-            BTreeSet::from_iter(project.catalogue().files().map(|it| it.entry.file_name()));
+            BTreeSet::from_iter(project.catalogue().files().map(|file| file.entry.file_name()));
         let mut wanted = Vec::new();
         for (name, zip) in &zips {
-            let files = Vec::from_iter(zip.catalogue().files().map(|it| it.entry.file_name()));
-            let media = files.iter().filter(|it| has_script_extension(it) || it.ends_with(".mesh"));
+            let files = Vec::from_iter(zip.catalogue().files().map(|file| file.entry.file_name()));
+            let media =
+                files.iter().filter(|file| has_script_extension(file) || file.ends_with(".mesh"));
             let (old, new): (Vec<&str>, Vec<&str>) = media.partition(|it| known.contains(*it));
             let before = missing.len();
-            let defined = BTreeSet::from_iter(zip.definitions().iter().map(|it| it.name()));
+            let defined =
+                BTreeSet::from_iter(zip.definitions().iter().map(|definition| definition.name()));
             if old.len() > new.len() {
                 continue;
             }
@@ -260,9 +269,13 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
 
 /// The unknown classes at the top level, unless they seem to be slips.
 fn classes_in(checked: &Compilation) -> Vec<String> {
-    let faults = checked.diagnostics().iter().filter(|it| it.code() == code::UNKNOWN_CLASS.name);
+    let faults = checked
+        .diagnostics()
+        .iter()
+        .filter(|diagnostic| diagnostic.code() == code::UNKNOWN_CLASS.name);
     let faults = faults.filter(|fault| fault.fixes().is_empty());
-    let unknown: BTreeSet<_> = faults.flat_map(|it| it.span().text().split_whitespace()).collect();
+    let unknown: BTreeSet<_> =
+        faults.flat_map(|fault| fault.span().text().split_whitespace()).collect();
     let classes = checked.untyped().iter().map(|object| object.keyword.as_str());
     let classes: BTreeSet<_> = classes.filter(|class| unknown.contains(class)).collect();
     classes.into_iter().map(String::from).collect()

@@ -16,7 +16,8 @@ pub fn made_textures(checked: &Compilation) -> Vec<String> {
     let missing = needed.iter().filter(|it| it.file().is_none());
     let textures = missing.filter(|it| it.kind() == Some(ResourceKind::Texture));
     // A pattern cannot spell a wildcard.
-    let names = textures.map(|it| it.name()).filter(|name| !name.contains(['.', '*', '?']));
+    let names =
+        textures.map(|texture| texture.name()).filter(|name| !name.contains(['.', '*', '?']));
     let names = Vec::from_iter(names);
     if names.is_empty() {
         return Vec::new();
@@ -24,7 +25,9 @@ pub fn made_textures(checked: &Compilation) -> Vec<String> {
     let strings = Vec::from_iter(names.iter().map(|name| format!("\"{name}\"")));
     let strings = Vec::from_iter(strings.iter().map(String::as_str));
     let is_code = |file: File<'_>| {
-        split_path(&file.entry.path).extension().is_some_and(|it| SOURCE_CODE.contains(&it))
+        split_path(&file.entry.path)
+            .extension()
+            .is_some_and(|extension| SOURCE_CODE.contains(&extension))
     };
     let mut made = BTreeSet::new();
     checked.names().search(&strings, &is_code, &mut |mention| {

@@ -73,7 +73,7 @@ pub fn path_for_ci(source: &Source) -> PathBuf {
 
 /// Says that an argument names nothing, and what it may have meant.
 pub fn no_such(what: &str, name: &str, compiled: &Compilation) -> String {
-    let names = compiled.registry.definitions.iter().map(|it| it.name());
+    let names = compiled.registry.definitions.iter().map(|definition| definition.name());
     let advice = match suggest::nearest(name, names) {
         Some(meant) => suggest::question(meant),
         None => "an abstract object does not count, since it is not built".to_owned(),

@@ -23,7 +23,7 @@ const MOST_LOCATIONS: usize = 1000;
 pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
     let (mut diagnostics, mut notices) = (Vec::from_iter(all), Vec::new());
     if all.len() > MOST_RESULTS {
-        diagnostics.sort_by_key(|it| !it.is_error());
+        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         diagnostics.truncate(MOST_RESULTS);
         let notice = format!(
             "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no \
@@ -33,7 +33,8 @@ pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
         note(&format!("note: {notice}"));
         notices.push(json!({ "level": "warning", "message": message(&notice) }));
     }
-    let codes = Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(|it| it.code())));
+    let codes =
+        Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.code())));
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
@@ -74,7 +75,7 @@ fn result(diagnostic: &Diagnostic, codes: &[&str]) -> Value {
         "locations": [{ "physicalLocation": location(diagnostic.span()) }],
         "relatedLocations": Vec::from_iter(related),
         "fixes": Vec::from_iter(
-            diagnostic.fixes().iter().filter(|it| it.is_textual()).map(|it| fix(it, diagnostic))
+            diagnostic.fixes().iter().filter(|fix| fix.is_textual()).map(|it| fix(it, diagnostic))
         ),
     })
 }

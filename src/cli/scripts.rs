@@ -31,7 +31,7 @@ pub struct Printing {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum Format {
-    /// One flat script, with the diagnostics on standard error
+    /// A single script, with the diagnostics on standard error
     #[default]
     Script,
     /// One JSON document, with the diagnostics in it
@@ -46,7 +46,7 @@ impl Printing {
     pub fn compile(self) -> Result<Outcome, Failure> {
         let project = ManuallyDrop::new(self.group.open()?);
         let mut compiled = ManuallyDrop::new(project.compile());
-        compiled.diagnostics.iter_mut().for_each(|it| it.reword(with_flags));
+        compiled.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.reword(with_flags));
         report::if_no_scripts(compiled.catalogue());
         let mut writer =
             Writer::for_definitions(compiled.definitions(), project.compiler.dialect());
@@ -79,7 +79,7 @@ impl Printing {
     pub fn resolve(self) -> Result<Outcome, Failure> {
         let project = ManuallyDrop::new(self.group.open()?);
         let mut resolved = ManuallyDrop::new(project.resolve());
-        resolved.diagnostics.iter_mut().for_each(|it| it.reword(with_flags));
+        resolved.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.reword(with_flags));
         report::if_no_scripts(resolved.catalogue());
         let (mut writer, is_terminal) =
             (Writer::new(project.compiler.dialect()), self.destination.is_terminal());
@@ -106,8 +106,9 @@ impl Printing {
         writer: &Writer,
         settings: &Settings,
     ) -> Outcome {
-        let duplicates =
-            diagnostics.iter().filter(|it| it.code() == code::DUPLICATE_DEFINITION.name);
+        let duplicates = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code() == code::DUPLICATE_DEFINITION.name);
         let duplicates: HashSet<_> = duplicates.map(place).collect();
         let mut from_writing = writer.diagnostics().to_vec();
         from_writing.retain(|warning| !duplicates.contains(&place(warning)));

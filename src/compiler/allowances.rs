@@ -46,7 +46,7 @@ pub(crate) struct Allowances {
 impl Allowances {
     pub(crate) fn of(tree: &SyntaxTree) -> Self {
         let (mut regions, mut malformed) = (BTreeMap::<_, Region>::new(), Vec::new());
-        for token in tree.root().tokens().filter(|it| it.kind() == TokenKind::LineComment) {
+        for token in tree.root().tokens().filter(|token| token.kind() == TokenKind::LineComment) {
             let Some((_, order)) = token.text().split_once(MARK) else { continue };
             let comment = token.span();
             let Some(codes) = codes(&comment, order) else {

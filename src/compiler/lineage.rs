@@ -43,13 +43,14 @@ impl Lineage {
     pub(crate) fn of<'a>(scripts: impl IntoIterator<Item = &'a Script>) -> Self {
         let mut lineage = Self::default();
         for script in scripts {
-            let objects = script.objects().map(|it| it.span().start..it.span().end).collect();
+            let objects =
+                script.objects().map(|object| object.span().start..object.span().end).collect();
             lineage.files.insert(script.source().label().clone(), (lineage.bases.len(), objects));
             for object in script.objects() {
                 if let Some((name, _)) = own_name(object) {
                     lineage.by_name.entry(name.into()).or_default().push(lineage.bases.len());
                 }
-                let bases = object.descendants().flat_map(|it| it.bases());
+                let bases = object.descendants().flat_map(|descendant| descendant.bases());
                 let bases = Vec::from_iter(bases.map(|base| SmolStr::new(base.text())));
                 for base in &bases {
                     lineage.by_base.entry(base.clone()).or_default().push(lineage.bases.len());

@@ -49,9 +49,10 @@ impl<'p> Draft<'p> {
     /// Notes that the file needed an edit, if the caller has asked for it and it may not change.
     pub(super) fn leave_untouched(&mut self, span: &Span) {
         let file = self.files.get(span.source().label());
-        if let Some(&file) = file.filter(|it| self.project.is_selected(**it) && !it.is_included())
+        if let Some(&file) =
+            file.filter(|file| self.project.is_selected(**file) && !file.is_included())
             && let (Some(path), Role::ReadOnly(reason)) = (file.path(), self.project.role(file))
-            && let Some(on_disk) = path.ancestors().find(|it| it.is_file())
+            && let Some(on_disk) = path.ancestors().find(|ancestor| ancestor.is_file())
         {
             self.untouched.insert(on_disk.to_owned(), reason);
         }
@@ -87,7 +88,8 @@ impl<'p> Draft<'p> {
         scripts: impl IntoIterator<Item = &'s Source>,
         left: Vec<Diagnostic>,
     ) -> Plan {
-        let scripts = scripts.into_iter().filter(|it| it.path().is_some_and(|path| path.is_file()));
+        let scripts =
+            scripts.into_iter().filter(|script| script.path().is_some_and(|path| path.is_file()));
         let changes = self.contents.into_iter().filter_map(|(file, after)| {
             let (label, before) = self.originals.remove(&file)?;
             let is_changed = before != *after;

@@ -54,7 +54,7 @@ impl Project {
             faults.retain(|fault| is_wanted(fault) && self.may_fix(fault));
             self.compiler.options.select(&mut faults);
             let proposals = |is_safe: bool| {
-                let fits = |it: &&Diagnostic| it.fixes().iter().any(|it| it.is_safe() == is_safe);
+                let fits = |it: &&Diagnostic| it.fixes().iter().any(|fix| fix.is_safe() == is_safe);
                 faults.iter().filter(fits).filter_map(Proposal::of_fix).collect()
             };
             let mut verdict =
@@ -101,10 +101,9 @@ pub(super) fn judge_guesses(
     attempt: &Attempt<'_>,
 ) -> Vec<Objection> {
     let after = attempt.compiler.check_unpublished(false);
-    let left = after
-        .diagnostics()
-        .iter()
-        .map(|it| (Some(it.code()), attempt.trial.origin(it.span()).place()));
+    let left = after.diagnostics().iter().map(|diagnostic| {
+        (Some(diagnostic.code()), attempt.trial.origin(diagnostic.span()).place())
+    });
     let left: HashSet<_> = left.collect();
     let futile =
         attempt.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, it.subject.place())));
@@ -116,7 +115,7 @@ pub(super) fn judge_guesses(
     // A guess can change a definition's name, which a file that is not compiled may use.
     let lost = Vec::from_iter(lost_definitions(before, &after));
     if objections.is_empty() && !lost.is_empty() {
-        let names = Vec::from_iter(lost.iter().map(|it| it.name()).filter(|it| !it.is_empty()));
+        let names = Vec::from_iter(lost.iter().map(|it| it.name()).filter(|map| !map.is_empty()));
         let places = lost.iter().filter_map(|it| it.span().cloned()).collect();
         let outside = Outside::search(project, before, &names, None);
         let mut in_code =

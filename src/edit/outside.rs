@@ -83,8 +83,9 @@ impl<'n> Outside<'n> {
             let all = || definitions.get(name).into_iter().flatten();
             let ours = || all().filter(|(_, is_outside)| !is_outside).map(|(path, _)| path);
             let is_in_other_project = || {
-                let mut apart =
-                    user.ancestors().take_while(|it| !ours().any(|our| our.starts_with(it)));
+                let mut apart = user
+                    .ancestors()
+                    .take_while(|ancestor| !ours().any(|our| our.starts_with(ancestor)));
                 apart.any(|folder| folder.join(PROJECT_FILE).is_file())
             };
             // A stray definition of the same name shows nothing.
@@ -96,8 +97,9 @@ impl<'n> Outside<'n> {
                 *is_outside && (ours().next().is_none() || is_copy(path) || is_in_other_project())
             })
         };
-        outside.uses = uses.into_iter().filter(|it| !has_own(it)).map(|(_, it)| it).collect();
-        let gaps = coverage.gaps.into_iter().map(|gap| gap.cause).filter(|it| !project.waives(it));
+        outside.uses = uses.into_iter().filter(|used| !has_own(used)).map(|(_, it)| it).collect();
+        let gaps =
+            coverage.gaps.into_iter().map(|gap| gap.cause).filter(|map| !project.waives(map));
         outside.gaps.extend(gaps.map(|gap| {
             let mend = gap.help().unwrap_or("mend the file").to_owned();
             let waive = format!("the option `allow {}`", gap.code());
@@ -110,7 +112,7 @@ impl<'n> Outside<'n> {
     /// and so may inherit from it.
     pub(super) fn in_heirs(project: &Project, compiled: &Compilation, words: &[&'n str]) -> Self {
         let sources = compiled.sources().filter(|source| !compiled.is_json(source));
-        let scripts = Vec::from_iter(sources.map(|it| project.compiler.parse(it.clone())));
+        let scripts = Vec::from_iter(sources.map(|source| project.compiler.parse(source.clone())));
         let objects = scripts.iter().flat_map(|script| script.objects()).filter_map(own_name);
         let bases = objects.map(|(name, _)| name).filter(|name| !name.is_empty());
         let all = Vec::from_iter(HashSet::from_iter(bases.chain(words.iter().copied())));

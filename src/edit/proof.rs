@@ -144,7 +144,12 @@ impl Suspects {
             Grounds::Proposal(index) => BTreeSet::from([*index]),
             Grounds::Near(places) => {
                 let objects = self.lineage.with_ancestors(places);
-                objects.iter().filter_map(|it| self.by_object.get(it)).flatten().copied().collect()
+                objects
+                    .iter()
+                    .filter_map(|object| self.by_object.get(object))
+                    .flatten()
+                    .copied()
+                    .collect()
             }
         }
     }
@@ -213,7 +218,7 @@ impl Search {
     fn retry_wrongly_refused(&mut self, objections: &[Objection]) {
         let is_traced = |it: &&Objection| matches!(it.grounds, Grounds::Near(_));
         let reasons: HashSet<_> =
-            objections.iter().filter(is_traced).map(|it| &it.reason).collect();
+            objections.iter().filter(is_traced).map(|objection| &objection.reason).collect();
         self.refused.retain(|&index, reason| {
             let is_retried = reasons.contains(reason) && self.retried.insert(index);
             self.waiting.extend(is_retried.then_some(index));

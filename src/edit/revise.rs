@@ -36,9 +36,9 @@ impl Project {
             let edits = fix
                 .edits()
                 .iter()
-                .map(|it| (it.span().place(), it.span().end, it.text().to_owned()));
+                .map(|edit| (edit.span().place(), edit.span().end, edit.text().to_owned()));
             seen.insert(Vec::from_iter(edits)).then_some(())?;
-            let reason = fix.edits().iter().find_map(|it| draft.role_at(it.span()).reason());
+            let reason = fix.edits().iter().find_map(|edit| draft.role_at(edit.span()).reason());
             left.extend(reason.map(|it| refusal(&proposal, &format!("its file {it}"))));
             reason.is_none().then_some(proposal)
         });
@@ -53,7 +53,9 @@ impl Project {
             compared.insert(then.id())
                 && now.get(then.label()).is_some_and(|it| it.bytes() != then.bytes())
         };
-        if let Some(stale) = proposals.iter().find(|it| it.edits.iter().any(&mut is_stale)) {
+        if let Some(stale) =
+            proposals.iter().find(|proposal| proposal.edits.iter().any(&mut is_stale))
+        {
             return draft.refuse(vec![refusal(stale, "its file has changed since it was read")]);
         }
         left.extend(

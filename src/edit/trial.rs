@@ -56,7 +56,7 @@ impl Objection {
     /// `what` says what would happen to the definition, which is one from before the trial.
     pub(super) fn about(definition: &Definition, what: impl std::fmt::Display) -> Self {
         let (kind, name) = (definition.kind(), Quoted(definition.name()));
-        let file = definition.span().map(|it| format!(" of {}", it.source().name()));
+        let file = definition.span().map(|span| format!(" of {}", span.source().name()));
         Self::near(
             definition.span(),
             format!("in the {kind} {name}{}, {what}", file.unwrap_or_default()),
@@ -124,9 +124,9 @@ impl Trial {
     /// What no trial may do, whatever it is for: add an error, or take a definition from a use.
     pub(super) fn harms(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
         let mut objections = self.new_errors(before, after);
-        let lost = HashMap::from_iter(
-            lost_definitions(before, after).map(|it| ((it.kind().as_referred_to(), it.name()), it)),
-        );
+        let lost = HashMap::from_iter(lost_definitions(before, after).map(|definition| {
+            ((definition.kind().as_referred_to(), definition.name()), definition)
+        }));
         let uses = (!lost.is_empty()).then(|| after.names().uses()).into_iter().flatten();
         objections.extend(uses.filter_map(|used| {
             let user = used.span.source().name();
@@ -174,7 +174,11 @@ pub(super) fn lost_definitions<'a>(
     before: &'a Compilation,
     after: &'a Compilation,
 ) -> impl Iterator<Item = &'a Definition> {
-    before.registry.definitions.iter().filter(|it| !after.registry.has(it.kind(), it.name()))
+    before
+        .registry
+        .definitions
+        .iter()
+        .filter(|definition| !after.registry.has(definition.kind(), definition.name()))
 }
 
 fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {

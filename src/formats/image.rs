@@ -160,7 +160,7 @@ impl Codecs {
             };
             return is_built.then_some(Codec::BuiltIn);
         }
-        self.plugins.iter().find(|it| format.readers.contains(it)).copied().map(Codec::From)
+        self.plugins.iter().find(|plugin| format.readers.contains(plugin)).copied().map(Codec::From)
     }
 
     fn read(&self, extension: &str, header: &[u8]) -> Result<(), ImageFault> {

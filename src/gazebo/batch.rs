@@ -120,8 +120,9 @@ impl<'a> Batch<'a> {
         for file in files.into_iter().filter(|file| !settings.excludes(file, false)) {
             self.enqueue(file.clone(), Origin::Named);
         }
-        let found =
-            Vec::from_iter(folders.into_iter().flat_map(|it| self.workspace.explore(it, disk)));
+        let found = Vec::from_iter(
+            folders.into_iter().flat_map(|folder| self.workspace.explore(folder, disk)),
+        );
         let is_root = |it: &&Walked| {
             it.kind == WalkedKind::Folder && (it.is_link || paths.contains(&it.path))
         };
@@ -211,8 +212,9 @@ impl<'a> Batch<'a> {
         let is_classic = era.is_none_or(|era| era == Era::Classic);
         let inlined = if is_classic { world::inlined(&document, &places) } else { Vec::new() };
         let inlined = HashSet::from_iter(inlined.iter().map(|model| model.include.range()));
-        let stays =
-            |uri: &Element<'_>| uri.parent().is_none_or(|it| !inlined.contains(&it.range()));
+        let stays = |uri: &Element<'_>| {
+            uri.parent().is_none_or(|parent| !inlined.contains(&parent.range()))
+        };
         let mut uris = HashSet::default();
         let includes = document.includes().filter(stays).filter(|uri| uris.insert(uri.text()));
         let includes = includes.map(|uri| (uri, places.locate(uri.text()))).collect();
@@ -273,15 +275,19 @@ impl<'a> Batch<'a> {
         }
         let input = Input { document: &document, places: &places, options };
         let (export, mut outcome) = convert(original, input, era, &mut self.shared)?;
-        let denied = outcome.all_diagnostics().into_iter().find(|it| options.levels.denies(it));
+        let denied = outcome
+            .all_diagnostics()
+            .into_iter()
+            .find(|diagnostic| options.levels.denies(diagnostic));
         let refusal = match denied {
             _ if export.original() == Some(export.bytes()) => None,
             Some(it) => Some(format!("it is not rewritten, since `{}` is denied", it.code())),
             None => {
                 let mut plan = export.into_plan(path);
                 let mut is_new = |path: &Path| self.new_files.insert(path.to_owned());
-                plan.changes
-                    .retain(|it| it.before().is_some() || it.path().is_some_and(&mut is_new));
+                plan.changes.retain(|change| {
+                    change.before().is_some() || change.path().is_some_and(&mut is_new)
+                });
                 self.plan.append(Plan { protected: Vec::new(), ..plan });
                 None
             }

@@ -161,7 +161,8 @@ fn convert_colours(shading: Element<'_>, edits: &mut XmlEdits) {
 fn image_of<'a>(effect: Element<'a>, texture: Element<'a>) -> Option<&'a str> {
     let parameters = effect.descendants("profile_COMMON/newparam");
     let follow = |name: &'a str, path| {
-        let parameter = parameters.iter().find(|it| it.attribute_text("sid") == Some(name));
+        let parameter =
+            parameters.iter().find(|parameter| parameter.attribute_text("sid") == Some(name));
         parameter.and_then(|it| it.descendants(path).pop()).map_or(name, Element::text)
     };
     let sampler = texture.attribute_text("texture")?;

@@ -17,7 +17,8 @@ use crate::{Diagnostic, Encoding, Span};
 pub(super) fn files_of(model: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(model) else { return vec![model.to_owned()] };
     let paths = entries.filter_map(|entry| Some(entry.ok()?.path()));
-    let mut files: Vec<_> = paths.filter(|it| Form::of(it).is_some() && it.is_file()).collect();
+    let mut files: Vec<_> =
+        paths.filter(|path| Form::of(path).is_some() && path.is_file()).collect();
     files.sort();
     files
 }

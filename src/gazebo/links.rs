@@ -1,5 +1,5 @@
-//! The visuals of a URDF robot that have no material at all. Classic draws them white, and gz-sim as
-//! a dark metal.
+//! The visuals of a URDF robot that have no material at all. Classic draws them white, and gz-sim
+//! as a dark metal.
 
 use foldhash::HashSet;
 
@@ -16,7 +16,8 @@ pub(super) fn whiten(document: &Document, edits: &mut XmlEdits) -> usize {
     let gives_material =
         |gazebo: &Element<'_>| gazebo.child("material").or(gazebo.child("visual")).is_some();
     let extensions = document.drawn("gazebo").filter(gives_material);
-    let styled: HashSet<_> = extensions.filter_map(|it| it.attribute_text("reference")).collect();
+    let styled: HashSet<_> =
+        extensions.filter_map(|extension| extension.attribute_text("reference")).collect();
     let links = document.drawn("link").filter(|link| document.is_robot() && !link.is_in("gazebo"));
     let unstyled = links.filter(|link| !styled.contains(link.attribute_text("name").unwrap_or("")));
     let visuals = unstyled.flat_map(|link| link.children("visual"));

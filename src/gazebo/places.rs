@@ -59,7 +59,7 @@ impl<'a> Places<'a> {
         // A URI without a name would make a whole disk a location.
         Path::new(path).file_name()?;
         let first_in =
-            |roots: Vec<PathBuf>, path| roots.iter().find_map(|it| self.within(it, path));
+            |roots: Vec<PathBuf>, path| roots.iter().find_map(|root| self.within(root, path));
         let of_workspace = |paths: &std::collections::BTreeSet<PathBuf>, path| {
             paths.iter().find_map(|root| self.within(root, path))
         };
@@ -130,8 +130,10 @@ impl<'a> Places<'a> {
 
     /// Whether a real path is in the project, so that files may be changed or added there.
     pub(super) fn is_own(&self, path: &Path) -> bool {
-        self.workspace
-            .owns(path, self.model.iter().chain(self.package.as_ref().map(|it| &it.folder)))
+        self.workspace.owns(
+            path,
+            self.model.iter().chain(self.package.as_ref().map(|package| &package.folder)),
+        )
     }
 
     /// The folder that the file's new URIs start from, and how they spell it.

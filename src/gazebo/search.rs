@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
         groups: &'a mut Groups,
     ) -> Self {
         let (mut folders, mut all) = (HashMap::default(), Vec::new());
-        for uri in uses.iter().flat_map(|it| it.uris()) {
+        for uri in uses.iter().flat_map(|used| used.uris()) {
             folders.entry(uri).or_insert_with(|| {
                 let path = places.locate(uri)?;
                 let folder = if path.is_dir() { path } else { path.parent()?.to_owned() };
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
     /// What to do about a material that no group has.
     pub(super) fn advice_on_material(&mut self, usage: Use<'_>, name: &str) -> Option<String> {
         let model = self.whole_model();
-        let span = model.as_ref().and_then(|it| it.compiled.material(name)?.span());
+        let span = model.as_ref().and_then(|model| model.compiled.material(name)?.span());
         let place = span.map(|span| format!("{}:{}", span.source().name(), span.line()));
         self.advice(usage, place, "defines it").or_else(|| {
             let widest = self.widest();
@@ -185,14 +185,16 @@ impl<'a> Search<'a> {
     /// What to do about an image that no group has.
     pub(super) fn advice_on_image(&mut self, usage: Use<'_>, name: &str) -> Option<String> {
         let model = self.whole_model();
-        let place = model.as_ref().and_then(|it| Some(it.compiled.file(name)?.name().into_owned()));
+        let place =
+            model.as_ref().and_then(|model| Some(model.compiled.file(name)?.name().into_owned()));
         self.advice(usage, place, "has that name")
     }
 
     fn whole_model(&mut self) -> Option<Rc<Group>> {
         // The folder of a loose file may be a user's whole home.
         let places = self.places;
-        let folder = places.model.as_ref().or(places.package.as_ref().map(|it| &it.folder));
+        let folder =
+            places.model.as_ref().or(places.package.as_ref().map(|package| &package.folder));
         let materials = Some(places.folder.join("materials")).filter(|it| it.is_dir());
         let named = vec![folder.cloned().or(materials)?];
         Some(self.groups.get(Folders { named, media: Vec::new() }, self.options))

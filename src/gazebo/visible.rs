@@ -46,7 +46,7 @@ pub(super) fn losses(surface: &Surface<'_>) -> Vec<String> {
         (maps.iter().flatten().any(|map| map.coordinate_set != 0), "`tex_coord_set`"),
         (surface.metal.iter().any(|metal| metal.map.is_some()), "the `metal_roughness` texture"),
     ];
-    let listed = surface.lost.iter().map(String::as_str).filter(|it| !UNSEEN.contains(it));
+    let listed = surface.lost.iter().map(String::as_str).filter(|map| !UNSEEN.contains(map));
     let by_value = by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it);
     listed.chain(by_value).map(str::to_owned).collect()
 }

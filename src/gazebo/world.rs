@@ -1,4 +1,4 @@
-//! Converting a world as a whole: its lights together, and the models of Classic's that it includes.
+//! Converting a world as a whole: all its lights together, and Classic's stock models.
 
 use std::path::{Path, PathBuf};
 

@@ -50,7 +50,8 @@ impl Resolved {
         compiled: &'a Compilation,
     ) -> impl Iterator<Item = Located<'a, Definition>> {
         let objects = self.files().flat_map(|file| file.objects());
-        let objects = foldhash::HashMap::from_iter(objects.map(|it| (it.span().place(), it)));
+        let objects =
+            foldhash::HashMap::from_iter(objects.map(|object| (object.span().place(), object)));
         compiled.definitions().iter().filter_map(move |value| {
             let object = *objects.get(&value.span()?.place())?;
             Some(Located { value, object, dialect: compiled.dialect() })
@@ -102,7 +103,7 @@ impl<'a, T> Located<'a, T> {
         class: Class,
         values: &'a [C],
     ) -> impl Iterator<Item = Located<'a, C>> + use<'a, T, C> {
-        let objects = self.object.objects().filter(move |it| it.class_id() == class);
+        let objects = self.object.objects().filter(move |object| object.class_id() == class);
         values.iter().zip(objects).map(move |(value, object)| Located {
             value,
             object,

@@ -50,7 +50,7 @@ impl FileNames {
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(|it| it.name.as_str())
+        self.names.iter().map(|name| name.name.as_str())
     }
 
     pub(super) fn cached(kind: ResourceKind, file: File<'_>) -> Arc<Self> {
@@ -66,7 +66,7 @@ impl FileNames {
         let mut read =
             Self { span: file.span(), names, flaws, without_coordinates, unversioned, fault };
         read.fault = read.fill(kind, file).err();
-        read.names.retain(|it| !it.name.is_empty());
+        read.names.retain(|name| !name.name.is_empty());
         read
     }
 

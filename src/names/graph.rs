@@ -109,7 +109,7 @@ impl<'a> Names<'a> {
         let (scripts, mut script) = (&self.compiled.scripts, 0);
         self.compiled.registry.custom_uses.iter().filter_map(move |used| {
             let source = used.header.source().id();
-            script += scripts[script..].iter().position(|it| it.source.id() == source)?;
+            script += scripts[script..].iter().position(|script| script.source.id() == source)?;
             Some(Node::Custom(used, script))
         })
     }
@@ -155,18 +155,26 @@ impl<'a> Names<'a> {
             Node::Definition(index) => {
                 let home = compiled.scripts[compiled.script_of(index)].home;
                 let references = compiled.registry.definitions[index].references();
-                references.filter_map(|it| of_reference(home, it)).collect()
+                references.filter_map(|reference| of_reference(home, reference)).collect()
             }
             Node::Kept(Kept { images, .. }, script) => {
-                let images = images.iter().map(|it| Reference::of_link(ResourceKind::Texture, it));
-                images.filter_map(|it| of_reference(compiled.scripts[script].home, it)).collect()
+                let images =
+                    images.iter().map(|image| Reference::of_link(ResourceKind::Texture, image));
+                images
+                    .filter_map(|image| of_reference(compiled.scripts[script].home, image))
+                    .collect()
             }
             Node::File(kind, file) if FileNames::are_in(kind) => {
                 let FileNames { span, names, .. } = self.in_file(kind, file);
-                let uses = names.iter().map(|it| Use {
-                    alias: it.alias.as_ref(),
+                let uses = names.iter().map(|name| Use {
+                    alias: name.alias.as_ref(),
                     user_span: span,
-                    ..plain(file.entry.home, it.kind, &it.name, it.span.as_ref().unwrap_or(span))
+                    ..plain(
+                        file.entry.home,
+                        name.kind,
+                        &name.name,
+                        name.span.as_ref().unwrap_or(span),
+                    )
                 });
                 uses.collect()
             }

@@ -22,12 +22,12 @@ impl Index {
         for mesh in names.meshes() {
             let mut seen = BTreeSet::new();
             let uses = names.uses_by(Node::File(ResourceKind::Mesh, mesh)).into_iter();
-            let uses = uses.filter(|it| seen.insert((it.kind, it.name)));
-            index.occurrences.extend(uses.map(|it| Occurrence {
-                kind: Kind::Resource(it.kind),
-                name: it.name.into(),
+            let uses = uses.filter(|used| seen.insert((used.kind, used.name)));
+            index.occurrences.extend(uses.map(|used| Occurrence {
+                kind: Kind::Resource(used.kind),
+                name: used.name.into(),
                 role: Role::Reference,
-                place: Place::Mesh(it.span.clone()),
+                place: Place::Mesh(used.span.clone()),
                 owner: None,
             }));
         }
@@ -35,11 +35,11 @@ impl Index {
             let kind = ResourceKind::Scene;
             let owner = Owner { class: kind.to_string().into(), name: scene.name().into() };
             let uses = names.uses_by(Node::File(kind, scene)).into_iter();
-            index.occurrences.extend(uses.map(|it| Occurrence {
-                kind: Kind::Resource(it.kind),
-                name: it.name.into(),
+            index.occurrences.extend(uses.map(|used| Occurrence {
+                kind: Kind::Resource(used.kind),
+                name: used.name.into(),
                 role: Role::Reference,
-                place: Place::Script(Word::in_xml(it.span.clone())),
+                place: Place::Script(Word::in_xml(used.span.clone())),
                 owner: Some(owner.clone()),
             }));
         }
@@ -79,6 +79,6 @@ impl Index {
     }
 
     pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> + Clone {
-        self.occurrences.iter().filter(move |it| it.kind == kind)
+        self.occurrences.iter().filter(move |occurrence| occurrence.kind == kind)
     }
 }

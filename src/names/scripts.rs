@@ -188,7 +188,10 @@ impl<'a> Gatherer<'a> {
         {
             self.add(Kind::Resource(ResourceKind::Program), name, Role::Reference, word);
         }
-        object.children().filter_map(|it| it.as_object()).for_each(|child| self.resolved(child));
+        object
+            .children()
+            .filter_map(|child| child.as_object())
+            .for_each(|child| self.resolved(child));
     }
 
     fn reference(&mut self, line: Property<'a>, Named { index, kind, name }: &Named) {

@@ -80,7 +80,9 @@ impl<'s> Mention<'s> {
     }
 
     pub(crate) fn span(&self) -> Span {
-        self.source.and_then(|it| it.span(self.range.clone())).unwrap_or_else(|| self.file.span())
+        self.source
+            .and_then(|source| source.span(self.range.clone()))
+            .unwrap_or_else(|| self.file.span())
     }
 
     fn neighbours(&self) -> (&[u8], &[u8]) {
@@ -345,7 +347,8 @@ impl Search<'_> {
         let tree = syntax::parse_with(source.clone(), grammar, dialect, &Limits::default());
         let tree = tree.storage();
         let mut contexts = vec![Context::Script; tree.tokens.len()];
-        for object in tree.statements.iter().filter(|it| it.kind == NodeKind::Object) {
+        for object in tree.statements.iter().filter(|statement| statement.kind == NodeKind::Object)
+        {
             let header = tree.header(object);
             let class = usize::from(header.first().is_some_and(|it| tree.text(it) == "abstract"));
             let Some([word, _]) = header.get(class..class + 2) else { continue };

@@ -23,7 +23,7 @@ impl Sieve {
         Self { is_in_a_pattern, shortest: shortest.max(1) }
     }
 
-    /// The parts of `units` that may hold a pattern. `byte_of` gives the byte that a unit stands for.
+    /// The parts of `units` that may hold a pattern. `byte_of` reads a unit as a byte.
     pub(super) fn runs<Unit: Copy>(
         &self,
         units: &[Unit],

@@ -13,7 +13,9 @@ use crate::formats::mesh::is_mesh;
 /// The name itself, and as XML, JSON, a URL and a file that was saved in Latin-1 have it.
 pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
     let escaping = |escape: fn(char) -> Option<String>| -> String {
-        name.chars().map(|it| escape(it).unwrap_or_else(|| it.to_string())).collect()
+        name.chars()
+            .map(|character| escape(character).unwrap_or_else(|| character.to_string()))
+            .collect()
     };
     let in_json = escaping(json_escape);
     let (in_latin1, _, _) = encoding_rs::WINDOWS_1252.encode(name);

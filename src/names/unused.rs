@@ -113,7 +113,8 @@ impl UnusedSearch {
         let materials = self.materials_to_look_for(compiled).into_iter().map(|it| (it, None));
         let assets = files_that_no_definition_needs(compiled, self.lists_meshes);
         let assets = assets.map(|(it, file)| (it, Some(file)));
-        let candidates = Vec::from_iter(materials.chain(assets).chain(bases.map(|it| (it, None))));
+        let candidates =
+            Vec::from_iter(materials.chain(assets).chain(bases.map(|base| (base, None))));
 
         // For each way to write a name, the candidates that it has not been found for yet.
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
@@ -123,8 +124,8 @@ impl UnusedSearch {
             let names = std::iter::once(candidate.name()).chain(whole.as_deref()).chain(short);
             let texts = names.flat_map(|name| of_name(name, files.rules.encoding));
             texts
-                .filter(|it| !it.is_empty())
-                .for_each(|it| spellings.entry(it).or_default().push(index));
+                .filter(|text| !text.is_empty())
+                .for_each(|text| spellings.entry(text).or_default().push(index));
         }
         let (texts, mut waiting): (Vec<_>, Vec<_>) = spellings.into_iter().unzip();
         let patterns = Vec::from_iter(texts.iter().map(String::as_str));
@@ -144,7 +145,7 @@ impl UnusedSearch {
         };
         let unnamed = candidates.into_iter().zip(is_named).filter(|(_, is_named)| !is_named);
         let list =
-            unnamed.map(|((it, _), _)| it).filter(|it| !self.is_kept(it) && !could_be_named(it));
+            unnamed.map(|((it, _), _)| it).filter(|map| !self.is_kept(map) && !could_be_named(map));
         let gaps = coverage.gaps.iter().map(|gap| gap.cause.clone()).collect();
         Unused { list: Dependencies(list.collect(), gaps), coverage }
     }
@@ -160,9 +161,12 @@ impl UnusedSearch {
             return Vec::new();
         }
         // A reference can be to a name that is written nowhere, such as one from a listener.
-        let uses = compiled.names().uses().filter(|it| it.kind == ResourceKind::Material);
-        let referred_to: HashSet<_> = uses.map(|it| it.name).collect();
-        let in_scripts = compiled.definitions().iter().map(|it| (it.kind(), it.name(), it.span()));
+        let uses = compiled.names().uses().filter(|used| used.kind == ResourceKind::Material);
+        let referred_to: HashSet<_> = uses.map(|used| used.name).collect();
+        let in_scripts = compiled
+            .definitions()
+            .iter()
+            .map(|definition| (definition.kind(), definition.name(), definition.span()));
         let kept = compiled.from_json.kept.iter();
         let kept =
             kept.filter(|(kept, at)| kept.is_datablock && !compiled.scripts[*at].is_included);

@@ -85,9 +85,9 @@ impl<'a> Names<'a> {
     fn needed_by_own(self, is_selected: impl Fn(&Source) -> bool) -> Dependencies {
         let scripts = self.compiled.scripts.iter().enumerate().filter(|(_, it)| !it.is_included);
         let definitions = self.definitions().filter(|&node| !self.is_included(node));
-        let models = self
-            .models()
-            .filter(|it| matches!(it, Node::File(_, file) if is_selected(file.span().source())));
+        let models = self.models().filter(
+            |model| matches!(model, Node::File(_, file) if is_selected(file.span().source())),
+        );
         self.needed_by(definitions.chain(models).collect(), scripts.map(|(index, _)| index))
     }
 

@@ -76,7 +76,9 @@ impl Baseline {
         let goes_by_users = |it: &Diagnostic, prints: &Fingerprinter<'_>| {
             self.records_users && prints.has_users(it)
         };
-        diagnostics.retain(|it| goes_by_users(it, &prints) || !take(prints.of(it)));
+        diagnostics.retain(|diagnostic| {
+            goes_by_users(diagnostic, &prints) || !take(prints.of(diagnostic))
+        });
         // A fault that several lines share is told at the first, and they may have changed places.
         diagnostics.retain(|it| {
             goes_by_users(it, &prints)
@@ -97,7 +99,8 @@ impl Baseline {
             if let Some(name) = new.keys().next().map(|print| Quoted(&print.text).to_string()) {
                 let own = diagnostic.related().iter().filter(|it| it.span() == diagnostic.span());
                 let mut messages = own.map(|it| it.message().to_owned());
-                let of_new = messages.find(|it| it.contains(&name) && !it.starts_with("this use"));
+                let of_new = messages
+                    .find(|message| message.contains(&name) && !message.starts_with("this use"));
                 if let Some(message) = of_new {
                     *diagnostic = diagnostic.clone().saying(message);
                 }

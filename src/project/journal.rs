@@ -102,7 +102,8 @@ impl Journal {
         for folder in above.into_iter().filter(|folder| *folder != self.folder) {
             recover(&folder.join(FILE_NAME), false)?;
             let Ok(file) = open(&folder.join(FILE_NAME)) else { continue };
-            if let Some(shared) = Self::read(folder, file).files.iter().find(|it| own.contains(it))
+            if let Some(shared) =
+                Self::read(folder, file).files.iter().find(|file| own.contains(file))
             {
                 return at(shared, Err(io::Error::other("another run is changing it")));
             }

@@ -144,10 +144,12 @@ impl Project {
         sources: &[Option<PathBuf>],
     ) -> (Selection, HashSet<&'p Path>) {
         let spellings = |path: &Path| [plain_path(path), real_path(path)];
-        let wanted = paths.iter().flat_map(|path| spellings(path).map(|it| (it, &**path)));
+        let wanted =
+            paths.iter().flat_map(|path| spellings(path).map(|spelling| (spelling, &**path)));
         let wanted = foldhash::HashMap::from_iter(wanted);
-        let holders =
-            |path: &Path| Vec::from_iter(path.ancestors().filter_map(|it| wanted.get(it)));
+        let holders = |path: &Path| {
+            Vec::from_iter(path.ancestors().filter_map(|ancestor| wanted.get(ancestor)))
+        };
         // A `resources.cfg` stands for all that it loads, wherever that is.
         let by_loader = sources.iter().map(|it| it.as_deref().map(|it| holders(&real_path(it))));
         let by_loader = Vec::from_iter(by_loader.map(Option::unwrap_or_default));
@@ -164,9 +166,14 @@ impl Project {
             selection.extend((!chosen.is_empty()).then_some(path));
         }
         // These are the places of faults in the listing, such as the lines of a `resources.cfg`.
-        let places = self.files.diagnostics().iter().filter_map(|it| it.span().source().path());
-        selection
-            .extend(places.filter(|it| !holders(&plain_path(it)).is_empty()).map(Path::to_owned));
+        let places = self
+            .files
+            .diagnostics()
+            .iter()
+            .filter_map(|diagnostic| diagnostic.span().source().path());
+        selection.extend(
+            places.filter(|place| !holders(&plain_path(place)).is_empty()).map(Path::to_owned),
+        );
         (selection, found)
     }
 
@@ -178,7 +185,8 @@ impl Project {
 
     /// Whether a file has a nearer project file than this project's, whose settings may differ.
     pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
-        let mut inner = self.files.namesakes(FILE_NAME).filter_map(|it| it.real_path()?.parent());
+        let mut inner =
+            self.files.namesakes(FILE_NAME).filter_map(|namesake| namesake.real_path()?.parent());
         let root = || self.root().map(|root| real_path(&root));
         let is_inner =
             |folder: &Path| root().is_none_or(|it| folder != it && folder.starts_with(it));
@@ -191,7 +199,7 @@ impl Project {
         let by_config = file.real_path().filter(|_| file.entry.home.group != 0);
         let Some((path, root)) = by_config.zip(self.root()) else { return false };
         let named = self.settings.paths.iter().chain(&self.settings.selected);
-        let listed = file.path().map(|it| plain_path(&it)).unwrap_or_default();
+        let listed = file.path().map(|path| plain_path(&path)).unwrap_or_default();
         let holds =
             |it: &PathBuf| listed.starts_with(plain_path(it)) || path.starts_with(real_path(it));
         ![&root].into_iter().chain(named).any(holds)
@@ -208,7 +216,10 @@ impl Project {
             .find(|file| file.is_loaded() && !file.is_included());
         let roots = self.settings.own_paths().into_iter().chain(self.settings.selected.clone());
         let mut above = roots.filter_map(|root| {
-            plain_path(&root).ancestors().map(|it| it.join(MODEL_MANIFEST)).find(|it| it.is_file())
+            plain_path(&root)
+                .ancestors()
+                .map(|ancestor| ancestor.join(MODEL_MANIFEST))
+                .find(|it| it.is_file())
         });
         if let Some(manifest) = within.and_then(File::path).or_else(|| above.next()) {
             let (dialect, manifest) = (Dialect::OF_GAZEBO_CLASSIC, manifest.display());
@@ -229,7 +240,8 @@ fn outermost_folders(settings: &Settings) -> Vec<PathBuf> {
     };
     let outermost = |start: &PathBuf| {
         let start = plain_path(start);
-        let folder = start.ancestors().skip(1).filter(|it| it.join(marker).is_file()).last()?;
+        let folder =
+            start.ancestors().skip(1).filter(|ancestor| ancestor.join(marker).is_file()).last()?;
         Some(relative_to(Path::new(""), folder))
     };
     let folders = starts.iter().filter_map(outermost);
@@ -246,7 +258,7 @@ fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn 
     }
     let mut ignored = listing.entries[first..]
         .iter_mut()
-        .filter(|it| it.standing == Standing::Ignored)
+        .filter(|entry| entry.standing == Standing::Ignored)
         .peekable();
     if ignored.peek().is_some() {
         let named = HashSet::from_iter(settings.selected.iter().map(|path| real_path(path)));
@@ -254,7 +266,9 @@ fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn 
         let root = settings.root().map(|root| real_path(&root));
         for entry in ignored {
             let folder = entry.real_path.as_deref().and_then(Path::parent);
-            if folder.is_some_and(|it| named.contains(it) && Some(it) != root.as_deref()) {
+            if folder
+                .is_some_and(|folder| named.contains(folder) && Some(folder) != root.as_deref())
+            {
                 entry.standing = Standing::Member;
             }
         }

@@ -101,7 +101,9 @@ pub fn mistakes(dialect: Dialect) -> impl Strategy<Value = Mistake> {
             let at = *sites.get(choice.index(sites.len().max(1)))?;
             let mut ranges = tree.root().children().map(|node| node.span().range());
             if let Some(victim) = ranges.find(|range| range.start < at && at < range.end) {
-                intact.retain(|it| it.span().is_none_or(|it| !victim.contains(&it.range().start)));
+                intact.retain(|it| {
+                    it.span().is_none_or(|span| !victim.contains(&span.range().start))
+                });
             }
             let end = if matches!(place, Place::EndOfHeader) { "" } else { "\n" };
             text.insert_str(at, &[wrong, end].concat());

@@ -131,7 +131,8 @@ impl Namer<'_> {
     fn object(&self, object: &Object, outermost: Option<&Object>) -> DraftStatement {
         let name = self.name(object);
         let outermost = outermost.unwrap_or(object);
-        let bases = join(object.bases.iter().filter_map(|&it| self.base(it, object, outermost)));
+        let bases =
+            join(object.bases.iter().filter_map(|&base| self.base(base, object, outermost)));
         let prefix = if object.is_abstract { "abstract" } else { "" };
         let colon = if bases.is_empty() { "" } else { ":" };
         let header =

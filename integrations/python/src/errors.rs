@@ -17,7 +17,7 @@ use pyo3::exceptions::{PyKeyError, PyOSError, PyValueError};
 pub type Described = (String, String);
 
 pub fn describe(diagnostics: &[Diagnostic]) -> Vec<Described> {
-    diagnostics.iter().map(|it| (to_json(it), it.to_string())).collect()
+    diagnostics.iter().map(|diagnostic| (to_json(diagnostic), diagnostic.to_string())).collect()
 }
 
 /// The subclass of `OSError` for this kind, such as `FileNotFoundError`.

@@ -28,7 +28,8 @@ impl Diagnostic {
 
         let (is_safe, mut seen) = (fixes.iter().all(Fix::is_safe), HashSet::default());
         let edits = fixes.iter().flat_map(Fix::edits);
-        let edits = edits.filter(|it| seen.insert((it.span().start_point(), it.text()))).cloned();
+        let edits =
+            edits.filter(|edit| seen.insert((edit.span().start_point(), edit.text()))).cloned();
         self.0.fix = (!fixes.is_empty()).then(|| Fix::new(is_safe, edits));
         self
     }

@@ -43,7 +43,7 @@ impl Span {
             .trim_end_matches(BLANKS)
             .chars()
             .last()
-            .is_none_or(|it| LINE_ENDS.contains(&it) || it == '\u{feff}')
+            .is_none_or(|character| LINE_ENDS.contains(&character) || character == '\u{feff}')
     }
 
     /// The blanks before it, if it is the first thing on its line.

@@ -52,7 +52,7 @@ pub(super) fn join(all: Vec<Diagnostic>, parser: &Compiler) -> Vec<Diagnostic> {
         none if none.is_empty() => cause,
         mut effects => {
             // Mending the cause mends these.
-            effects.iter_mut().for_each(|it| it.set_fix(None));
+            effects.iter_mut().for_each(|effect| effect.set_fix(None));
             cause.joined_with(effects, |it| it.message().to_owned().into())
         }
     });

@@ -15,7 +15,9 @@ pub(super) fn join(all: Vec<Diagnostic>, checked: &Compilation) -> Vec<Diagnosti
         return all;
     }
     let definitions = checked.registry.definitions.iter();
-    let by_header = definitions.filter_map(|it| Some((it.span()?.start_point(), it))).collect();
+    let by_header = definitions
+        .filter_map(|definition| Some((definition.span()?.start_point(), definition)))
+        .collect();
     // For each file that is identical to an earlier one, the first of its kind.
     let mut originals = HashMap::<SourceId, SourceId>::default();
     let files =
@@ -70,7 +72,8 @@ fn likeness<'a>(
     by_header: &HashMap<Point, &Definition>,
 ) -> String {
     let at = |span: &Span| by_header.get(&span.start_point());
-    let pairs = duplicates.map(|it| at(it.span()).zip(earlier_elsewhere(it).and_then(at)));
+    let pairs = duplicates
+        .map(|duplicate| at(duplicate.span()).zip(earlier_elsewhere(duplicate).and_then(at)));
     let pairs = Vec::from_iter(pairs);
     let differing = pairs.iter().flatten().filter(|(later, earlier)| later != earlier);
     let differing = Vec::from_iter(differing.map(|(later, _)| later.name()));

@@ -85,7 +85,10 @@ fn on_any(subject: &Subject<'_>) -> Option<Objection> {
 fn excess_of_samplers(interface: &Interface) -> Option<usize> {
     let interface = Some(interface).filter(|all| all.variables.len() > MOST_SAMPLERS)?;
     let used = Interface::names_in_use(&[interface]);
-    let read = interface.variables.iter().filter(|it| it.is_sampler() && used.contains(&*it.name));
+    let read = interface
+        .variables
+        .iter()
+        .filter(|variable| variable.is_sampler() && used.contains(&*variable.name));
     Some(read.count()).filter(|&count| count > MOST_SAMPLERS)
 }
 

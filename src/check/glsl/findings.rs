@@ -69,7 +69,12 @@ impl<'a> Findings<'a> {
             let finding = self.entry(key, first);
             let places = &mut finding.flaws.get_or_insert((*flaw, BTreeMap::new())).1;
             places.extend(place_is_own.then(|| (span.range().start, span.clone())));
-            if fails && finding.programs.last().is_none_or(|it| it.index != subject.program.index) {
+            if fails
+                && finding
+                    .programs
+                    .last()
+                    .is_none_or(|program| program.index != subject.program.index)
+            {
                 finding.fault.code = code::MISREAD_SHADER;
                 finding.programs.push(subject.program);
                 let said = fault.as_ref().map(|it| (own(&it.span), format!("then {}", it.message)));
@@ -102,7 +107,8 @@ impl<'a> Findings<'a> {
         let failing = self.all.iter().flat_map(|finding| &finding.programs);
         let blank = blank::materials(checker, programs, &failing.map(|it| it.index).collect());
         for finding in self.all {
-            let of_programs = finding.programs.iter().filter_map(|it| blank.get(&it.index));
+            let of_programs =
+                finding.programs.iter().filter_map(|program| blank.get(&program.index));
             let mut materials = Vec::from_iter(of_programs.flatten().copied());
             materials.sort_unstable();
             materials.dedup();
@@ -135,7 +141,7 @@ impl Finding<'_> {
         if let Some((place, said)) = self.consequence {
             diagnostic.relate(place, said);
         }
-        for program in self.programs.iter().take(MOST_USES).map(|it| it.definition) {
+        for program in self.programs.iter().take(MOST_USES).map(|program| program.definition) {
             if let Some(header) = program.span().filter(|header| **header != span) {
                 let label = format!("{} has this shader", Quoted(program.name()));
                 diagnostic.relate(header.clone(), label);

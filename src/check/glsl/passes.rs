@@ -76,7 +76,7 @@ pub(super) fn check<'a>(
     for gpu in gpus(checker) {
         let materials = checker.own_materials();
         for (material, pass) in
-            materials.flat_map(|it| it.definition.passes().map(move |p| (it, p)))
+            materials.flat_map(|material| material.definition.passes().map(move |p| (material, p)))
         {
             let Some(bound) = chosen_programs(programs, gpu, material, pass) else { continue };
             let mut variables = |Bound { choice, .. }: &Bound<'a>| {
@@ -92,7 +92,7 @@ pub(super) fn check<'a>(
             let Some(stages) = Option::<Vec<_>>::from_iter(bound.iter().map(&mut variables)) else {
                 continue;
             };
-            let stages = Vec::from_iter(bound.iter().zip(stages.iter().map(|it| &**it)));
+            let stages = Vec::from_iter(bound.iter().zip(stages.iter().map(|stage| &**stage)));
             let line = bound.last().and_then(|it| it.reference.name.span.as_ref());
             let Some(line) = line.filter(|line| checker.is_own(line)) else { continue };
             let links = gpu.system == RenderSystem::Gl

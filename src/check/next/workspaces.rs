@@ -56,7 +56,7 @@ impl Kind<'_> {
         let inputs = workspace
             .aliases
             .iter()
-            .filter_map(|it| Some((it.name(), (self.inputs)(node(it.name())?))));
+            .filter_map(|alias| Some((alias.name(), (self.inputs)(node(alias.name())?))));
         let inputs = HashMap::from_iter(inputs);
         let inner = self.inner.iter().map(|it| (&it.to, it.input));
         let mut joined = HashMap::default();

@@ -24,7 +24,11 @@ impl Object<'_> {
     /// Adds a line after the block's last one. Use it for a list, such as that of `param_named`.
     pub fn insert(self, keyword: &str, values: impl IntoIterator<Item: Display>) -> Fix {
         let line = format!("{}{}", quoted(keyword), words(values));
-        let last = self.properties().last().map(|it| it.span()).filter(|it| it.is_first_on_line());
+        let last = self
+            .properties()
+            .last()
+            .map(|property| property.span())
+            .filter(|map| map.is_first_on_line());
         let Some(last) = last else { return self.add_at_end(&line).into() };
         let text = [last.line_break(), last.indentation(), &line].concat();
         Edit::after(&last.with_its_comment(), text).into()

@@ -12,7 +12,9 @@ fn outwards(script: &Script, index: u32) -> impl Iterator<Item = Object<'_>> {
     let statements = &script.storage().statements;
     let indices =
         std::iter::successors(Some(index), |&it| Some(statements.get(it as usize)?.parent));
-    indices.take_while(|&it| (it as usize) < statements.len()).map(|index| Object { script, index })
+    indices
+        .take_while(|&index| (index as usize) < statements.len())
+        .map(|index| Object { script, index })
 }
 
 impl<'a> Property<'a> {

@@ -174,7 +174,7 @@ impl Catalogue {
             let folders = self.places.folders.iter().chain(&self.places.folders_of_scripts);
             folders.chain(&self.places.surroundings).flat_map(|it| it.canonicalize()).collect()
         });
-        real_path.ancestors().any(|it| real_folders.contains(it))
+        real_path.ancestors().any(|ancestor| real_folders.contains(ancestor))
     }
 }
 

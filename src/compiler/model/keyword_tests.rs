@@ -55,7 +55,7 @@ impl Vocabulary {
 fn the_lists_are_sorted_and_repeat_no_class() {
     for (words, dialects) in LISTS {
         assert!(words.is_sorted());
-        for class in words.iter().map(|word| Class::of(word)).filter(|&it| it != Class::Other) {
+        for class in words.iter().map(|word| Class::of(word)).filter(|&map| map != Class::Other) {
             assert_ne!(dialects.and(class.dialects()), class.dialects(), "{class:?}");
         }
     }

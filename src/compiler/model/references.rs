@@ -177,7 +177,9 @@ impl<'a> Found<'a> {
         for pass in node.passes() {
             self.in_rows(pass);
             let shadows = pass.scene.iter().flat_map(|scene| &scene.shadows);
-            self.0.extend(shadows.map(|it| Reference::of_link(ResourceKind::ShadowNode, &it.node)));
+            self.0.extend(
+                shadows.map(|shadow| Reference::of_link(ResourceKind::ShadowNode, &shadow.node)),
+            );
         }
     }
 

@@ -63,7 +63,9 @@ impl Merger {
         let written = object.written;
         let merged = object.edit_within(&mut self.meter)?;
         let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
-        if base_objects.is_empty() && merged.children.iter().all(|it| it.as_object().is_none()) {
+        if base_objects.is_empty()
+            && merged.children.iter().all(|child| child.as_object().is_none())
+        {
             return self.measure(merged, scope);
         }
         let partners = self.pair(&base_objects, &mut merged.children)?.partners;

@@ -200,7 +200,8 @@ impl<'c, 'f> Files<'c, 'f> {
     fn is_other_text(&self, script: &Script) -> bool {
         use crate::compiler::ast::Extensions;
         let extensions = &self.compiler.options.extensions;
-        script.is_other_text() && !script.objects().any(|it| extensions.is_class(it.class()))
+        script.is_other_text()
+            && !script.objects().any(|object| extensions.is_class(object.class()))
     }
 
     pub(super) fn source(&self, file: File<'_>) -> Result<Source, Diagnostic> {

@@ -75,7 +75,7 @@ fn find<'c>(
         !matches!(definition, Definition::OverlayElement(_)) && names.contains(definition.name())
     };
     let headers = definitions.iter().filter(is_wanted).filter_map(Definition::span);
-    let with_wanted_name: HashSet<SourceId> = headers.map(|it| it.source().id()).collect();
+    let with_wanted_name: HashSet<SourceId> = headers.map(|header| header.source().id()).collect();
 
     let mut found = HashMap::default();
     for file in files.catalogue.files() {

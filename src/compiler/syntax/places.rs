@@ -6,7 +6,8 @@ impl Storage {
     /// The index of the innermost statement that holds the character at `offset`.
     pub(crate) fn statement_at(&self, offset: u32) -> Option<u32> {
         let start = |first_token: u32| self.tokens[first_token as usize].start;
-        let after = self.statements.partition_point(|it| start(it.first_token) <= offset);
+        let after =
+            self.statements.partition_point(|statement| start(statement.first_token) <= offset);
         let mut index = after.checked_sub(1)? as u32;
         loop {
             let statement = self.statements.get(index as usize)?;

@@ -102,7 +102,8 @@ pub(super) fn program(
 }
 
 fn reject_clip_distances(context: &mut Context<'_>, object: Object<'_>) {
-    if let Some(line) = object.properties().find(|it| it.name() == "num_clip_distances") {
+    if let Some(line) = object.properties().find(|property| property.name() == "num_clip_distances")
+    {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
                 .says("only a vertex program can have `num_clip_distances`")

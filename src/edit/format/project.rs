@@ -27,7 +27,8 @@ impl Project {
         }
         let (mut draft, mut left) = (Draft::new(self), self.files.diagnostics().to_vec());
         self.retain_selected(&mut left, &Default::default());
-        for file in self.files.scripts().filter(|it| has_script_extension(&*it.entry.path)) {
+        for file in self.files.scripts().filter(|script| has_script_extension(&*script.entry.path))
+        {
             if self.role(file) != Role::Own {
                 draft.leave_untouched(&file.span());
                 continue;

@@ -41,7 +41,7 @@ impl Judge<'_> {
         let mut objections = attempt.trial.harms(self.before, &after);
         // Then a base or an import leads elsewhere, even if no setting shows it.
         let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
-            let codes = compiled.diagnostics().iter().map(|it| it.code());
+            let codes = compiled.diagnostics().iter().map(|diagnostic| diagnostic.code());
             codes.filter(|&it| OF_BASES.iter().any(|code| code.name == it)).count()
         });
         if old_faults != new_faults && objections.is_empty() {

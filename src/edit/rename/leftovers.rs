@@ -20,10 +20,14 @@ pub(super) fn mentions(
     names: &Names,
     kind: Kind,
 ) -> Vec<Diagnostic> {
-    let spans =
-        index.occurrences.iter().filter(|it| names.contains_key(&it.name)).map(|it| it.span());
+    let spans = index
+        .occurrences
+        .iter()
+        .filter(|occurrence| names.contains_key(&occurrence.name))
+        .map(|occurrence| occurrence.span());
     // A word's span can start with its quotation mark.
-    let known = spans.flat_map(|it| [0, 1].map(|step| (it.source().label(), it.start + step)));
+    let known =
+        spans.flat_map(|span| [0, 1].map(|step| (span.source().label(), span.start + step)));
     let known = HashSet::from_iter(known);
     let unknown =
         found.into_iter().filter(|(_, it)| !known.contains(&(it.source().label(), it.start)));
@@ -36,7 +40,7 @@ pub(super) fn mentions(
 }
 
 fn images_in(compiled: &Compilation) -> impl Iterator<Item = Use<'_>> {
-    compiled.names().uses().filter(|it| it.kind == ResourceKind::Texture)
+    compiled.names().uses().filter(|used| used.kind == ResourceKind::Texture)
 }
 
 /// Takes the images out of `names` that have a file now and would have none, with an error for

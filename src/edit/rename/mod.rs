@@ -75,7 +75,7 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     let before = draft.compiler_for(dialect).compile_unpublished();
     let index = Index::new(before.names(), &draft.compiler_for(dialect).resolve_unpublished());
     let definitions = index.of_kind(kind).filter(|it| it.role == Role::Definition);
-    let written: HashSet<&str> = definitions.map(|it| it.name.as_str()).collect();
+    let written: HashSet<&str> = definitions.map(|definition| definition.name.as_str()).collect();
     let mut names = new_names(&index, kind, &pattern, &written);
     let outside = search_outside(project, &before, kind, &names)?;
     if names.is_empty() {
@@ -85,7 +85,8 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     check_names(kind, &names, &index, &before, &project.compiler)?;
 
     let uses = index.of_kind(kind).filter(|it| names.contains_key(&it.name));
-    let (own, others): (Vec<_>, Vec<_>) = uses.partition(|it| draft.own_file(it.span()).is_some());
+    let (own, others): (Vec<_>, Vec<_>) =
+        uses.partition(|used| draft.own_file(used.span()).is_some());
     let mut left = Vec::new();
     if kind == TEXTURE {
         // An image stays where it is, so a file that keeps the old name loses nothing.
@@ -100,7 +101,7 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     let judge = Judge { before: &before, kind, names: &names, written: &written };
     let proposals = proposals(&own, &names, kind);
     let mut counts: HashMap<_, _> =
-        proposals.iter().map(|it| (it.subject.place(), it.edits.len())).collect();
+        proposals.iter().map(|proposal| (proposal.subject.place(), proposal.edits.len())).collect();
     let in_meshes = draft.edits_made;
     let verdict = prove(&mut draft, dialect, proposals, &|it| judge.objections(it));
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
@@ -157,7 +158,7 @@ fn require_done(
     [old, new]: [&str; 2],
 ) -> Result<(), Reason> {
     if kind == TEXTURE
-        && before.names().uses().any(|it| Kind::Resource(it.kind) == kind && it.name == old)
+        && before.names().uses().any(|used| Kind::Resource(used.kind) == kind && used.name == old)
     {
         return if old == new { Ok(()) } else { Err(Reason::Derived(old.into())) };
     }
@@ -248,9 +249,10 @@ fn rename_in_meshes(
     names: &Names,
     kind: Kind,
 ) -> Result<(), Reason> {
-    let in_meshes =
-        uses.iter().filter(|it| matches!(it.place, Place::Mesh(_)) && names.contains_key(&it.name));
-    let labels: HashSet<_> = in_meshes.map(|it| it.span().source().label()).collect();
+    let in_meshes = uses
+        .iter()
+        .filter(|used| matches!(used.place, Place::Mesh(_)) && names.contains_key(&used.name));
+    let labels: HashSet<_> = in_meshes.map(|mesh| mesh.span().source().label()).collect();
     let kind = if kind == TEXTURE { mesh::Named::Texture } else { mesh::Named::Material };
     for file in before.names().meshes().filter(|file| labels.contains(&file.label())) {
         let refuse = |reason: String| Reason::Mesh(file.name().into(), reason);

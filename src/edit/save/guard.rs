@@ -91,7 +91,7 @@ impl Guard<'_> {
         let given = real_folders(|group| &group.places.folders);
         let is_given = |folder: PathBuf| given.contains(&folder) || unselected.contains(&folder);
         // A path that climbs out of a folder again is not in it.
-        let named_folders = path.ancestors().take_while(|it| it.file_name().is_some());
+        let named_folders = path.ancestors().take_while(|ancestor| ancestor.file_name().is_some());
         let mut folders =
             named_folders.map(paths::folder_of).chain(real_path.ancestors().map(Into::into));
         if !folders.any(is_given) {

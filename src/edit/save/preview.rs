@@ -20,10 +20,11 @@ impl Plan {
     /// applies a diff whose paths climb, so it is then the root of the Git repository, the
     /// project file's folder, or the nearest that holds all the files.
     pub fn diff_folder(&self) -> Option<PathBuf> {
-        let paths = Vec::from_iter(self.files().iter().filter_map(|it| it.path()).map(real_path));
+        let paths =
+            Vec::from_iter(self.files().iter().filter_map(|file| file.path()).map(real_path));
         let holds_all = |folder: &&Path| {
             let folder = real_path(folder);
-            paths.iter().all(|it| it.starts_with(&folder))
+            paths.iter().all(|path| path.starts_with(&folder))
         };
         let above = paths.first()?.ancestors().skip(1);
         let repository = above.clone().find(|folder| folder.join(".git").exists());

@@ -69,13 +69,17 @@ fn begin(
     basis: &[(&Path, &[u8])],
     makes_folders: bool,
 ) -> Result<Option<Journal>, SaveError> {
-    let Some(nearest) = places.first().and_then(|it| it.ancestors().find(|it| it.is_dir())) else {
+    let Some(nearest) =
+        places.first().and_then(|place| place.ancestors().find(|ancestor| ancestor.is_dir()))
+    else {
         return Ok(None);
     };
     let folders = BTreeSet::from_iter(basis.iter().filter_map(|(path, _)| path.parent()));
     let held = Vec::from_iter(folders.into_iter().map(paths::real_path).chain(places.to_vec()));
     let common = nearest.ancestors().find(|folder| held.iter().all(|it| it.starts_with(folder)));
-    let missing = places.iter().flat_map(|it| it.ancestors().skip(1).take_while(|it| !it.exists()));
+    let missing = places
+        .iter()
+        .flat_map(|place| place.ancestors().skip(1).take_while(|ancestor| !ancestor.exists()));
     let missing = BTreeSet::from_iter(missing.filter(|_| makes_folders).map(Path::to_owned));
     let begin_in =
         |folder| Journal::begin(folder, places.to_vec(), missing.iter().cloned().collect());

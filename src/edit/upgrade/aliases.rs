@@ -30,9 +30,12 @@ fn lines_with<'a>(
     resolved: &'a Resolved,
     keyword: &'a str,
 ) -> impl Iterator<Item = ast::Property<'a>> {
-    let objects =
-        resolved.scripts().into_iter().flat_map(|it| it.objects()).flat_map(|it| it.descendants());
-    objects.flat_map(|it| it.properties()).filter(move |it| it.name().text() == keyword)
+    let objects = resolved
+        .scripts()
+        .into_iter()
+        .flat_map(|script| script.objects())
+        .flat_map(|it| it.descendants());
+    objects.flat_map(|object| object.properties()).filter(move |it| it.name().text() == keyword)
 }
 
 /// A proposal to remove each line with this keyword.
@@ -45,13 +48,16 @@ pub(super) fn removals(resolved: &Resolved, keyword: &str) -> Vec<Proposal> {
 /// since the base may be in the game's own files, and have units that answer to them.
 pub(super) fn idle_setters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let mut proposals = removals(resolved, SET_ALIAS);
-    let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::BASE_NOT_FOUND.name);
-    let gaps = Vec::from_iter(faults.map(|it| it.span().clone()));
+    let faults = compiled
+        .diagnostics()
+        .iter()
+        .filter(|diagnostic| diagnostic.code() == code::BASE_NOT_FOUND.name);
+    let gaps = Vec::from_iter(faults.map(|fault| fault.span().clone()));
     if !proposals.is_empty() && !gaps.is_empty() {
         let lineage = Lineage::new(resolved);
         let orphans = HashSet::from_iter(gaps.iter().filter_map(|it| lineage.object_at(it)));
-        proposals.retain(|it| {
-            lineage.with_ancestors(slice::from_ref(&it.subject)).is_disjoint(&orphans)
+        proposals.retain(|proposal| {
+            lineage.with_ancestors(slice::from_ref(&proposal.subject)).is_disjoint(&orphans)
         });
     }
     proposals
@@ -98,7 +104,7 @@ pub(super) fn heirs<'a>(
     let place = |(key, it): (_, &Definition)| it.span().map(Span::place).zip(goal.version_of(&key));
     let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
     let objects = resolved.files().flat_map(|file| file.objects());
-    let heirs = objects.filter(|it| it.class_id() == Class::Material).map(|object| {
+    let heirs = objects.filter(|object| object.class_id() == Class::Material).map(|object| {
         let wanted = match wanted.get(&object.span().place()) {
             Some(Definition::Material(it)) if has_blocks_of(object, it) => Some(&**it),
             _ => None,
@@ -111,9 +117,11 @@ pub(super) fn heirs<'a>(
 /// The two versions do not always pair the same blocks.
 fn has_blocks_of(object: Object<'_>, wanted: &Material) -> bool {
     let sizes =
-        |technique| Vec::from_iter(children(technique, 1).map(|it| children(it, 2).count()));
-    let wanted =
-        wanted.techniques.iter().map(|it| it.passes.iter().map(|it| it.texture_units.len()));
+        |technique| Vec::from_iter(children(technique, 1).map(|child| children(child, 2).count()));
+    let wanted = wanted
+        .techniques
+        .iter()
+        .map(|technique| technique.passes.iter().map(|pass| pass.texture_units.len()));
     children(object, 0).map(sizes).eq(wanted.map(Vec::from_iter))
 }
 

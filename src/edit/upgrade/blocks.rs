@@ -17,9 +17,12 @@ use crate::edit::trial::Proposal;
 pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let (mut proposals, mut names) = (Vec::new(), HashSet::default());
     for outermost in resolved.scripts().into_iter().flat_map(|script| script.objects()) {
-        for technique in outermost.descendants().filter(|it| it.class_id() == Class::Technique) {
+        for technique in
+            outermost.descendants().filter(|descendant| descendant.class_id() == Class::Technique)
+        {
             let blocks = technique.objects().flat_map(|pass| pass.objects());
-            let programs: Vec<_> = blocks.filter_map(|it| Some((it, plain_class(it)?))).collect();
+            let programs: Vec<_> =
+                blocks.filter_map(|block| Some((block, plain_class(block)?))).collect();
             if programs.is_empty() {
                 continue;
             }
@@ -68,14 +71,18 @@ fn caster(
 /// Takes the name from each block that 1.10 pairs with an unnamed one, and from the blocks of its
 /// heirs that go by that name.
 pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
-    let faults = compiled.diagnostics().iter().filter(|it| it.code() == code::DIALECT_PAIRING.name);
-    let headers: HashSet<_> = faults.map(|it| it.span().place()).collect();
+    let faults = compiled
+        .diagnostics()
+        .iter()
+        .filter(|diagnostic| diagnostic.code() == code::DIALECT_PAIRING.name);
+    let headers: HashSet<_> = faults.map(|fault| fault.span().place()).collect();
     if headers.is_empty() {
         return Vec::new();
     }
     let lineage = Lineage::new(resolved);
-    let objects = resolved.scripts().into_iter().flat_map(|it| it.objects());
-    let nested = objects.flat_map(|it| it.descendants().skip(1)).filter(|it| it.name().is_some());
+    let objects = resolved.scripts().into_iter().flat_map(|script| script.objects());
+    let nested =
+        objects.flat_map(|object| object.descendants().skip(1)).filter(|it| it.name().is_some());
     let (faulty, others): (Vec<_>, Vec<_>) =
         nested.partition(|it| headers.contains(&it.span().place()));
     let unname = |block: Object<'_>| block.name_atom().map(|name| Edit::remove_words(&name.span()));

@@ -21,11 +21,15 @@ pub(super) type Key<'a> = ((ResourceKind, &'a str, Option<&'a Label>), usize);
 
 pub(super) fn keyed(compiled: &Compilation) -> Vec<(Key<'_>, &Definition)> {
     let mut counts = HashMap::<_, usize>::default();
-    let definitions = compiled.registry.definitions.iter().map(|it| {
-        let identity = (it.kind(), it.name(), it.span().map(|span| span.source().label()));
+    let definitions = compiled.registry.definitions.iter().map(|definition| {
+        let identity = (
+            definition.kind(),
+            definition.name(),
+            definition.span().map(|span| span.source().label()),
+        );
         let count = counts.entry(identity).or_default();
         *count += 1;
-        ((identity, *count - 1), it)
+        ((identity, *count - 1), definition)
     });
     definitions.collect()
 }

@@ -24,7 +24,7 @@ pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a
         (it.span().source().label().clone(), it.span().line(), code)
     };
     let known: HashSet<_> =
-        older.diagnostics().iter().filter(|it| it.is_error()).map(line).collect();
+        older.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).map(line).collect();
     let is_new = |it: &&Diagnostic| match it.code() {
         name if name == code::DEPRECATED.name => true,
         name if name == code::UNQUOTED_VALUE.name && is_read_by_lines(it) => true,

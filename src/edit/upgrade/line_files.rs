@@ -15,7 +15,8 @@ const TEXTS: [&str; 4] = ["caption", "material", "border_material", "font_name"]
 
 /// One proposal for each file, since one misread quote or brace upsets all that follows it.
 pub(super) fn proposals(read_by_lines: &Resolved) -> Vec<Proposal> {
-    let scripts = read_by_lines.scripts().into_iter().filter(|it| it.grammar().reads_lines());
+    let scripts =
+        read_by_lines.scripts().into_iter().filter(|script| script.grammar().reads_lines());
     scripts.filter_map(proposal).collect()
 }
 

@@ -103,11 +103,11 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     }
     // The proof sees the scripts that are only included, so those need no such care.
     let is_unseen = |span: &crate::Span| {
-        original.scripts.iter().all(|it| it.source.label() != span.source().label())
+        original.scripts.iter().all(|script| script.source.label() != span.source().label())
     };
     let alias_outside = outside.uses.into_iter().find(|(_, span, _)| is_unseen(span));
     let shared =
-        outside.bases.into_iter().filter(|(_, span)| is_unseen(span)).map(|it| it.0).collect();
+        outside.bases.into_iter().filter(|(_, span)| is_unseen(span)).map(|base| base.0).collect();
     let of_particles = particles::give_classes(&mut draft, &original);
     let with_particles =
         (of_particles.accepted > 0).then(|| draft.compiler_for(older).compile_unpublished());
@@ -221,7 +221,7 @@ impl Upgrade<'_> {
 
     /// An error is mended only by removing what 1.10 passed over, or has no use for in 14.
     fn fixes(&self) -> Vec<Proposal> {
-        let faults = self.faults().into_iter().filter(|it| !self.is_alpha_of_grey_image(it));
+        let faults = self.faults().into_iter().filter(|fault| !self.is_alpha_of_grey_image(fault));
         let is_wanted = |it: &Proposal| {
             it.mends == Some(code::DEPRECATED.name)
                 || it
@@ -230,7 +230,7 @@ impl Upgrade<'_> {
                     .all(|edit| edit.text().is_empty() || edit.text().starts_with("/*"))
         };
         faults
-            .filter_map(|it| Proposal::of_fix(it).or_else(|| without_bare_keyword(it)))
+            .filter_map(|fault| Proposal::of_fix(fault).or_else(|| without_bare_keyword(fault)))
             .filter(is_wanted)
             .collect()
     }

@@ -96,7 +96,8 @@ fn parameters(parameters: &mut ProgramParameters) {
 /// Gives the parameters of the type `bool` the type `uint`.
 fn without_booleans<T: Properties>(parameters: &mut T) {
     for keyword in ["param_named", "param_indexed"] {
-        let Some(lines) = parameters.get(keyword).filter(|it| it.contains(" bool")) else {
+        let Some(lines) = parameters.get(keyword).filter(|parameter| parameter.contains(" bool"))
+        else {
             continue;
         };
         let numbers = [(" bool", " uint"), (" on", " 1"), (" off", " 0")];

@@ -11,7 +11,10 @@ use crate::inspect::compare::pairs_of_definitions;
 /// Neither version builds such a system. It gets its class first, so that the rest of the upgrade
 /// treats it like any other.
 pub(super) fn give_classes(draft: &mut Draft<'_>, before: &Compilation) -> Verdict {
-    let faults = before.diagnostics().iter().filter(|it| it.code() == code::UNKNOWN_CLASS.name);
+    let faults = before
+        .diagnostics()
+        .iter()
+        .filter(|diagnostic| diagnostic.code() == code::UNKNOWN_CLASS.name);
     let adds_class = |proposal: &Proposal| {
         proposal.edits.iter().all(|edit| edit.text().starts_with(Class::ParticleSystem.word()))
     };

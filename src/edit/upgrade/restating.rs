@@ -65,8 +65,10 @@ fn supply(
     edits: &mut Vec<Edit>,
 ) -> Option<()> {
     if let Ok(unit) = <[usize; 3]>::try_from(path) {
-        let own =
-            block.written.properties().filter(|it| IMAGE_KEYWORDS.contains(&it.name().text()));
+        let own = block
+            .written
+            .properties()
+            .filter(|property| IMAGE_KEYWORDS.contains(&property.name().text()));
         edits.push(match own.last() {
             Some(own) => Edit::replace(own.span(), &lacks[&unit]),
             None => block.written.append(&lacks[&unit])?,

@@ -68,10 +68,11 @@ fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_
 
 fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> Vec<String> {
     let names = upgraded.names();
-    let in_zips = project.files.scripts().filter(|it| it.entry.in_zip && !it.is_included());
+    let in_zips =
+        project.files.scripts().filter(|script| script.entry.in_zip && !script.is_included());
     let mut by_zip = BTreeMap::<_, usize>::new();
     for path in in_zips.filter_map(|script| script.path()) {
-        let zip = path.ancestors().find(|it| it.is_file()).unwrap_or(&path);
+        let zip = path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(&path);
         *by_zip.entry(zip.to_string_lossy().into_owned()).or_default() += 1;
     }
     // A zip is named among the diagnostics if a script in it needed an edit.

@@ -24,7 +24,8 @@ struct Names(HashSet<String>);
 
 impl Names {
     fn new<'a>(scripts: impl IntoIterator<Item = &'a ast::Script>) -> Self {
-        let scripts = HashMap::from_iter(scripts.into_iter().map(|it| (it.source().id(), it)));
+        let scripts =
+            HashMap::from_iter(scripts.into_iter().map(|script| (script.source().id(), script)));
         let texts = scripts.into_values().map(|script| script.source().text());
         let words =
             texts.flat_map(|it| it.split(|it: char| it.is_whitespace() || "\"{}".contains(it)));
@@ -66,9 +67,9 @@ fn outermost(block: ast::Object<'_>) -> ast::Object<'_> {
 
 /// The first material to have the unit. A default anywhere below that would beat the heirs' values.
 fn root<'a>(heir: &Heir<'a>, unit: &Unit<'a>, holder: ast::Object<'a>) -> ast::Object<'a> {
-    let blocks = [holder].into_iter().chain(unit.blocks.iter().rev().map(|it| it.written));
+    let blocks = [holder].into_iter().chain(unit.blocks.iter().rev().map(|block| block.written));
     let mut owners = blocks.map(outermost);
-    owners.find(|it| it.class_id() == Class::Material).unwrap_or(heir.object.written)
+    owners.find(|owner| owner.class_id() == Class::Material).unwrap_or(heir.object.written)
 }
 
 /// A unit where it is written, with all the materials that have it.
@@ -90,16 +91,19 @@ struct Variable<'a> {
 
 fn sites<'h, 'a>(heirs: &'h [Heir<'a>]) -> impl Iterator<Item = Site<'h, 'a>> {
     let mut sites = BTreeMap::<Place, Site<'_, '_>>::new();
-    for (heir, unit) in heirs.iter().flat_map(|heir| heir.units.iter().map(move |it| (heir, it))) {
+    for (heir, unit) in
+        heirs.iter().flat_map(|heir| heir.units.iter().map(move |unit| (heir, unit)))
+    {
         let line = unit.image_line();
         let image = line.and_then(image_of);
         if line.is_some() && image.is_none_or(ast::Atom::is_variable) {
             continue;
         }
-        let line =
-            line.or_else(|| unit.blocks[2].properties().find(|it| it.name() == "texture_alias"));
+        let line = line.or_else(|| {
+            unit.blocks[2].properties().find(|property| property.name() == "texture_alias")
+        });
         let block =
-            line.and_then(|it| it.written.enclosing().next()).unwrap_or(unit.blocks[2].written);
+            line.and_then(|line| line.written.enclosing().next()).unwrap_or(unit.blocks[2].written);
         let site = sites.entry(block.span().place());
         site.or_insert(Site { block, image, users: Vec::new() }).users.push((heir, unit));
     }
@@ -217,14 +221,14 @@ pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Prop
     }
     let objects = resolved.scripts().into_iter().flat_map(|script| script.objects());
     let mut by_name = HashMap::<_, Vec<_>>::default();
-    objects.for_each(|it| {
-        by_name.entry(it.name().unwrap_or_default().to_owned()).or_default().push(it)
+    objects.for_each(|object| {
+        by_name.entry(object.name().unwrap_or_default().to_owned()).or_default().push(object)
     });
     let blocks = heirs
         .iter()
-        .flat_map(|heir| heir.units.iter().flat_map(|it| it.blocks).chain([heir.object]));
+        .flat_map(|heir| heir.units.iter().flat_map(|unit| unit.blocks).chain([heir.object]));
     let (mut names, mut variables) =
-        (Names::new(blocks.map(|it| it.written.script())), HashMap::default());
+        (Names::new(blocks.map(|block| block.written.script())), HashMap::default());
     let mut families = BTreeMap::<_, (_, Vec<_>)>::new();
     for &heir in heirs {
         let [name] = Vec::from_iter(heir.object.written.bases())[..] else { continue };
@@ -252,7 +256,7 @@ pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Prop
         for (heir, name) in members {
             edits.push(Edit::replace(name.span(), &new));
             edits.extend(import_beside(heir.object.written.script(), old, &new));
-            let units = heir.units.iter().filter_map(|it| it.setter.zip(blank_alias(it)));
+            let units = heir.units.iter().filter_map(|unit| unit.setter.zip(blank_alias(unit)));
             edits.extend(units.filter_map(|(line, alias)| set_beside(line, &variables[alias])));
         }
         let mut seen = HashSet::default();

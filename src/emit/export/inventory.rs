@@ -20,7 +20,11 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub(crate) fn of(compiled: &Compilation) -> Self {
         Self {
-            homes: compiled.scripts.iter().map(|it| (it.source.id(), it.home)).collect(),
+            homes: compiled
+                .scripts
+                .iter()
+                .map(|script| (script.source.id(), script.home))
+                .collect(),
             script_paths: compiled.script_paths().into(),
             material_names: OnceLock::new(),
         }
@@ -40,8 +44,8 @@ impl Inventory {
     /// Advice on the name of a material that is not defined.
     pub(crate) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
         let definitions = compiled.registry.definitions.iter();
-        let materials =
-            definitions.filter(|it| it.kind().as_referred_to() == ResourceKind::Material);
+        let materials = definitions
+            .filter(|definition| definition.kind().as_referred_to() == ResourceKind::Material);
         let all = || materials.map(|material| material.name()).collect();
         self.material_names.get_or_init(all).did_you_mean(name).map(|advice| advice.help.into())
     }

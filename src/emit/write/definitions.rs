@@ -16,7 +16,7 @@ impl Writer {
         }
         match definition {
             Definition::Material(material) => self.plain(definition, &|writer| {
-                material.techniques.iter().for_each(|it| writer.technique(it));
+                material.techniques.iter().for_each(|technique| writer.technique(technique));
             }),
             Definition::Program(program) => self.program(program),
             Definition::Sampler(sampler) => {
@@ -25,14 +25,17 @@ impl Writer {
             }
             Definition::ParticleSystem(system) => self.particle_system(system),
             Definition::Compositor(compositor) => self.plain(definition, &|writer| {
-                compositor.techniques.iter().for_each(|it| writer.compositor_technique(it));
+                compositor
+                    .techniques
+                    .iter()
+                    .for_each(|technique| writer.compositor_technique(technique));
             }),
             Definition::Font(font) => {
                 let states = (&**font, Font::default_in(self.dialect));
                 self.object_from(Class::Font, [font.name()], states, &font.unknown, |_| ());
             }
             Definition::Overlay(overlay) => self.plain(definition, &|writer| {
-                overlay.elements.iter().for_each(|it| writer.element(it));
+                overlay.elements.iter().for_each(|element| writer.element(element));
             }),
             Definition::OverlayElement(element) => self.element(element),
             Definition::Datablock(datablock) => self.datablock(datablock),

@@ -57,7 +57,7 @@ pub(super) fn with_version(text: &str, version: &str) -> String {
 fn characters(text: &str) -> String {
     let (mut depth, mut last, mut is_in_function) = (0_usize, ';', false);
     // To the driver, the text ends at a NUL.
-    let characters = text.chars().take_while(|&it| it != '\0').map(|character| {
+    let characters = text.chars().take_while(|&character| character != '\0').map(|character| {
         let is_between = depth == 0 && (last == ';' || (last == '}' && is_in_function));
         is_in_function = if depth == 0 && character == '{' { last == ')' } else { is_in_function };
         depth = (depth + usize::from(character == '{')).saturating_sub((character == '}').into());

@@ -86,7 +86,8 @@ pub(crate) fn judge(stages: &[Stage], threads: usize) -> Vec<Verdict> {
         let judged: Vec<_> = pool.install(|| new.par_iter().map(|it| it.judge()).collect());
         let mut known = known();
         known.extend(new.iter().map(|&stage| stage.clone()).zip(judged.iter().cloned()));
-        if known.keys().flat_map(|it| &it.texts).map(|it| it.len()).sum::<usize>() > MOST_BYTES_KEPT
+        if known.keys().flat_map(|key| &key.texts).map(|it| it.len()).sum::<usize>()
+            > MOST_BYTES_KEPT
         {
             known.clear();
         }
@@ -158,7 +159,7 @@ impl Stage {
 
     fn fault(&self, compiler: &Compiler, text: &str, log: &str) -> Fault {
         let (line, word, reason) = first_error(log);
-        let unknown = log.lines().find_map(|it| it.split_once("extension not supported: "));
+        let unknown = log.lines().find_map(|line| line.split_once("extension not supported: "));
         let is_foreign = |it: &char| !it.is_ascii_graphic() && !it.is_ascii_whitespace();
         let mut at_fault = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars();
         if let Some(character) = at_fault.find(is_foreign) {
@@ -209,7 +210,7 @@ fn link_fault(log: &str) -> Option<String> {
         "Recursion detected",
     ];
     let mut lines =
-        log.lines().skip_while(|it| !SHARED_WITH_GL.iter().any(|kind| it.contains(kind)));
+        log.lines().skip_while(|line| !SHARED_WITH_GL.iter().any(|kind| line.contains(kind)));
     let (entry, detail) = (lines.next()?, lines.next().unwrap_or_default());
     let reason = entry.split_once("stage: ").map_or(entry, |(_, reason)| reason);
     let words = reason.split_whitespace().chain(detail.split_whitespace());

@@ -131,11 +131,11 @@ impl Shader {
     #[cfg(feature = "cli")]
     pub(crate) fn first_places(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Span> {
         let mut seen = HashSet::default();
-        let names = self.tokens.iter().filter(|it| it.is_name() && seen.insert(&it.text));
+        let names = self.tokens.iter().filter(|token| token.is_name() && seen.insert(&token.text));
         let range = |it: &Token| it.offset as usize..it.offset as usize + it.text.len();
         names
-            .filter(|it| is_wanted(&it.text))
-            .filter_map(|it| self.source.span(range(it)))
+            .filter(|name| is_wanted(&name.text))
+            .filter_map(|name| self.source.span(range(name)))
             .collect()
     }
 

@@ -109,7 +109,9 @@ struct Preprocessor<'a> {
 
 impl Preprocessor<'_> {
     fn is_live(&self) -> bool {
-        self.conditionals.last().is_none_or(|it| it.is_reached && it.is_taken)
+        self.conditionals
+            .last()
+            .is_none_or(|conditional| conditional.is_reached && conditional.is_taken)
     }
 
     fn note(&mut self, flaw: Flaw, tokens: &[Token]) {

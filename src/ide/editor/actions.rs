@@ -51,7 +51,7 @@ impl<'a> Document<'a> {
     /// Those that touch a range of the text.
     pub(crate) fn diagnostics_in(&self, start: u32, end: u32) -> Vec<&'a Diagnostic> {
         let touches = |span: &Span| span.start <= end && start <= span.end && self.has(span);
-        self.project.diagnostics().filter(|it| touches(it.span())).collect()
+        self.project.diagnostics().filter(|diagnostic| touches(diagnostic.span())).collect()
     }
 
     /// All the safe fixes of this file, proved as `check --fix` proves them.
@@ -87,11 +87,11 @@ impl<'a> Document<'a> {
         }
         let plan = self.project.project.rename(NameKind(name.kind), &name.name, new);
         let plan = plan.map_err(|refusal| refusal.to_string())?;
-        if let Some(refusal) = plan.diagnostics().iter().find(|it| it.is_error()) {
+        if let Some(refusal) = plan.diagnostics().iter().find(|diagnostic| diagnostic.is_error()) {
             return Err(refusal.message().to_owned());
         }
         let is_binary = |name| mesh::is_mesh(name) && !mesh::is_xml(name);
-        if let Some(mesh) = plan.files().iter().map(|it| it.name()).find(|it| is_binary(it)) {
+        if let Some(mesh) = plan.files().iter().map(|file| file.name()).find(|it| is_binary(it)) {
             return Err(format!(
                 "{mesh} has this name too, and an editor cannot change a mesh: use \
                  `ogre-script rename {} OLD NEW --in-place`",

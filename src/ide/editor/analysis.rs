@@ -56,7 +56,8 @@ impl Analysis {
         watched.extend(project.files.watched_paths());
         watched.extend(project.files.places.folders_of_scripts.iter().cloned());
         let files = project.files.listed_files();
-        let places = files.filter_map(|it| Some((it.real_path()?.to_owned(), it.index?))).collect();
+        let places =
+            files.filter_map(|file| Some((file.real_path()?.to_owned(), file.index?))).collect();
         let (checked, resolved, index) = Default::default();
         let mut analysis =
             Self { project, baseline, fault, places, watched, checked, resolved, index };
@@ -80,7 +81,7 @@ impl Analysis {
             || self.project.files.has_read(&real_path(path))
     }
 
-    /// Forgets all that was known of the scripts, and reads the open files from their buffers from now on.
+    /// Forgets what was known of the scripts. From now on, open files are read from their buffers.
     pub(super) fn take(&mut self, buffers: &Buffers) {
         let encoding = self.project.files.rules.encoding;
         let contents = Contents::from_iter(buffers.iter().filter_map(|(path, (_, text))| {

@@ -15,7 +15,8 @@ impl Document<'_> {
     pub(crate) fn colours(&self) -> Vec<(Span, [f32; 4])> {
         let mut found = Vec::new();
         for block in self.script.objects().flat_map(Object::descendants) {
-            let mut lines = block.properties().filter(|it| it.plain_values().len() >= 3).peekable();
+            let mut lines =
+                block.properties().filter(|property| property.plain_values().len() >= 3).peekable();
             if lines.peek().is_none() {
                 continue;
             }

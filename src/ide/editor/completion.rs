@@ -153,7 +153,7 @@ impl Document<'_> {
                 let others = || self.project.resolved().scripts();
                 let scripts = named.as_ref().map_or_else(others, |script| vec![script]);
                 let scripts =
-                    scripts.into_iter().filter(|it| !self.has(&it.source().between(0, 0)));
+                    scripts.into_iter().filter(|script| !self.has(&script.source().between(0, 0)));
                 let names = scripts.flat_map(named_objects).map(|(name, _)| name);
                 offers(Sort::Keyword, ["*"])
                     .into_iter()
@@ -225,7 +225,7 @@ impl Document<'_> {
                     .registry
                     .definitions
                     .iter()
-                    .filter(|it| it.kind().as_referred_to() == kind);
+                    .filter(|definition| definition.kind().as_referred_to() == kind);
                 let kept = checked.from_json.kept.iter().filter(|(kept, _)| kept.is_datablock);
                 let in_json = kept.map(|(kept, _)| &*kept.name);
                 let in_json = in_json.filter(|_| kind == ResourceKind::Material);
@@ -234,7 +234,7 @@ impl Document<'_> {
         };
         let entries = checked.catalogue().files().map(|file| file.entry);
         let fitting =
-            entries.filter(|it| Asset::of(&it.path) == Some(asset) && it.is_in_location());
+            entries.filter(|entry| Asset::of(&entry.path) == Some(asset) && entry.is_in_location());
         offers(Sort::File, fitting.map(|entry| entry.file_name()))
     }
 }

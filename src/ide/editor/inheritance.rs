@@ -17,7 +17,7 @@ pub(super) struct Value {
 /// Visits an object and all those in it.
 fn walk<'a>(object: Object<'a>, visit: &mut impl FnMut(Object<'a>)) {
     visit(object);
-    object.children().filter_map(|it| it.as_object()).for_each(|child| walk(child, visit));
+    object.children().filter_map(|child| child.as_object()).for_each(|child| walk(child, visit));
 }
 
 impl<'a> Document<'a> {
@@ -48,7 +48,7 @@ impl<'a> Document<'a> {
         block: crate::compiler::ast::Object<'_>,
     ) -> Vec<Property<'a>> {
         let mut files = self.project.resolved().files();
-        let Some(file) = files.find(|it| it.source().label() == self.source().label()) else {
+        let Some(file) = files.find(|file| file.source().label() == self.source().label()) else {
             return Vec::new();
         };
         let (header, mut lines) = (block.header_span(), None);
@@ -57,8 +57,9 @@ impl<'a> Document<'a> {
         {
             walk(outermost, &mut |object| {
                 if object.span() == header {
-                    let inherited =
-                        object.properties().filter(|it| !object.written.holds(it.written));
+                    let inherited = object
+                        .properties()
+                        .filter(|property| !object.written.holds(property.written));
                     lines.get_or_insert_with(|| inherited.collect());
                 }
             });

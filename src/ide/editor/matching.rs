@@ -11,6 +11,6 @@ pub(super) fn resembles(name: &str, typed: &str) -> bool {
 /// Those that start with the text come first.
 pub(crate) fn narrow(completions: &mut Vec<Completion>, typed: &str) {
     let typed = typed.trim_matches('"');
-    completions.retain(|it| resembles(&it.label, typed));
-    completions.sort_by_key(|it| !it.label.starts_with(typed));
+    completions.retain(|completion| resembles(&completion.label, typed));
+    completions.sort_by_key(|completion| !completion.label.starts_with(typed));
 }

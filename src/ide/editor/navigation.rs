@@ -41,7 +41,7 @@ impl<'a> Document<'a> {
         if let Some(file) = self.file_of(name) {
             return Vec::from_iter((!file.entry.in_zip).then(|| file.span()));
         }
-        let defined = self.namesakes(name).filter(|it| it.role == Role::Definition);
+        let defined = self.namesakes(name).filter(|namesake| namesake.role == Role::Definition);
         let mut all = Vec::from_iter(defined.map(|it| it.span().clone()));
         if name.kind == Kind::Variable {
             let sets =
@@ -73,8 +73,9 @@ impl<'a> Document<'a> {
             let uses = self.uses_of_uniform(&declaration);
             return with_definitions.then_some(declaration).into_iter().chain(uses).collect();
         };
-        let wanted =
-            self.namesakes(name).filter(|it| with_definitions || it.role != Role::Definition);
+        let wanted = self
+            .namesakes(name)
+            .filter(|namesake| with_definitions || namesake.role != Role::Definition);
         distinct(wanted.map(|it| it.span().clone()).collect())
     }
 }

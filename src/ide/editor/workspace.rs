@@ -87,11 +87,12 @@ impl Workspace {
         let file = nearest_file(path);
         file.iter().for_each(|file| self.load(file));
         if self.project_of(real).is_none() {
-            let root = file.as_ref().or(self.projects.keys().find(|it| path.starts_with(it)));
+            let root = file.as_ref().or(self.projects.keys().find(|key| path.starts_with(key)));
             // The project's own analysis says what is wrong with its settings.
             let settings = root.and_then(|root| settings_of(root).ok()).unwrap_or_default();
-            let surroundings =
-                Vec::from_iter(self.folders.iter().filter(|it| path.starts_with(it)).cloned());
+            let surroundings = Vec::from_iter(
+                self.folders.iter().filter(|folder| path.starts_with(folder)).cloned(),
+            );
             let open = |settings| {
                 let settings = Settings { surroundings: surroundings.clone(), ..settings };
                 Analysis::of_script(settings, path, &self.buffers)
@@ -166,7 +167,9 @@ impl Workspace {
     pub(crate) fn watched_folders(&self) -> BTreeSet<PathBuf> {
         let paths = self.all_projects().flat_map(|project| &project.watched).chain(&self.folders);
         paths
-            .filter_map(|path| Some(plain_path(path.ancestors().find(|it| it.is_dir())?)))
+            .filter_map(|path| {
+                Some(plain_path(path.ancestors().find(|ancestor| ancestor.is_dir())?))
+            })
             .collect()
     }
 

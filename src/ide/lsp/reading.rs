@@ -6,6 +6,8 @@ use lsp_server::Message;
 
 const LONGEST_HEADER: u64 = 1 << 10;
 const LONGEST_MESSAGE: u64 = 256 << 20;
+/// Once it is parsed, a value can take a hundred times the bytes of its text.
+const MOST_VALUES: usize = 1_000_000;
 
 /// The next message, or why it cannot be used. It is an error once the input has ended.
 pub(super) fn next(input: &mut impl BufRead) -> io::Result<Result<Message, String>> {
@@ -19,11 +21,28 @@ pub(super) fn next(input: &mut impl BufRead) -> io::Result<Result<Message, Strin
     }
     let mut bytes = Vec::new();
     body.read_to_end(&mut bytes)?;
+    if count_values(&bytes) > MOST_VALUES {
+        return Ok(Err(format!("it has more than {MOST_VALUES} JSON values")));
+    }
     let message = serde_json::from_slice(&bytes).or_else(|_| {
         replace_lone_surrogates(&mut bytes);
         serde_json::from_slice(&bytes)
     });
     Ok(message.map_err(|error| error.to_string()))
+}
+
+/// The number of separators outside strings, which is about the number of values.
+fn count_values(json: &[u8]) -> usize {
+    let (mut count, mut is_in_string, mut bytes) = (0, false, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b':' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 fn content_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
@@ -61,4 +80,9 @@ fn replace_lone_surrogates(json: &mut [u8]) {
             _ => 1,
         };
     }
+}
+
+#[test]
+fn only_separators_outside_strings_count_as_values() {
+    assert_eq!(count_values(br#"{"a,\":":[1,2],"b":"\\"}"#), 5);
 }

@@ -96,7 +96,8 @@ impl Server {
                 Some(Event::Message(Message::Request(request))) => send(self.answer(request))?,
                 Some(Event::DiskChanged(files)) => {
                     let workspace = &self.state.workspace;
-                    if files.is_none_or(|files| files.iter().any(|it| workspace.depends_on(it))) {
+                    if files.is_none_or(|files| files.iter().any(|file| workspace.depends_on(file)))
+                    {
                         self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
                     }
                 }

@@ -21,7 +21,8 @@ fn is_visible(path: &Path) -> bool {
 impl Watch {
     /// `on_change` is given the files whose content has changed, or `None` for any other change.
     pub(super) fn new(on_change: impl Fn(Option<Vec<PathBuf>>) + Send + 'static) -> Self {
-        let matters = |it: &Event| !it.kind.is_access() && it.paths.iter().any(|it| is_visible(it));
+        let matters =
+            |it: &Event| !it.kind.is_access() && it.paths.iter().any(|path| is_visible(path));
         let handler = move |event: notify::Result<Event>| {
             if let Some(event) = event.ok().filter(|event| event.need_rescan() || matters(event)) {
                 let is_rewrite = matches!(event.kind, EventKind::Modify(Data(_) | Any));

@@ -41,9 +41,11 @@ pub(super) fn add_to(tally: &mut Tally, old: &Compilation, new: &Compilation) {
 
 /// OGRE drops a reference to what is defined only later, and the compiler keeps its name.
 fn with_early_references(compiled: &Compilation) -> impl Iterator<Item = &Definition> {
-    let faults =
-        compiled.diagnostics().iter().filter(|it| it.code() == code::UNDEFINED_REFERENCE.name);
-    let places = HashSet::from_iter(faults.map(|it| it.span().start_point()));
+    let faults = compiled
+        .diagnostics()
+        .iter()
+        .filter(|diagnostic| diagnostic.code() == code::UNDEFINED_REFERENCE.name);
+    let places = HashSet::from_iter(faults.map(|fault| fault.span().start_point()));
     compiled.definitions().iter().filter(move |definition| {
         let is_early = |it: Reference<'_>| {
             it.span().is_some_and(|span| places.contains(&span.start_point()))
@@ -59,11 +61,12 @@ fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
     let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
     let mut codes = CODES.to_vec();
     codes.extend(compiled.dialect.loses_importers().then_some(code::IMPORT_NOT_FOUND));
-    for fault in compiled.diagnostics().iter().filter(|it| it.is_among(&codes)) {
+    for fault in compiled.diagnostics().iter().filter(|diagnostic| diagnostic.is_among(&codes)) {
         by_script.entry(fault.span().source().name()).or_default().0.insert(fault.code());
     }
     for definition in compiled.definitions() {
-        if let Some(script) = definition.span().and_then(|it| by_script.get_mut(it.source().name()))
+        if let Some(script) =
+            definition.span().and_then(|span| by_script.get_mut(span.source().name()))
         {
             script.1.push((definition.kind().to_string(), definition.name()));
         }

@@ -74,7 +74,7 @@ fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
             part.with([plain(Class::FrontFace, None, front), plain(Class::BackFace, None, back)]);
     }
     let map = pass.shadow_map.map(|map| map.to_string());
-    part.settings.extend(map.map(|it| Setting::as_written("shadow_map", [&*it].into_iter())));
+    part.settings.extend(map.map(|map| Setting::as_written("shadow_map", [&*map].into_iter())));
     // The lines of an application's own pass mean something, though not to Ogre-Next.
     let own_lines = pass.unknown.iter().filter(|_| kind == NodePassType::Custom);
     part.settings.extend(own_lines.map(|line| Setting::as_written(line.keyword(), line.values())));

@@ -42,11 +42,11 @@ impl Part {
     }
 
     pub(crate) fn of_untyped(object: &Untyped) -> Self {
-        let lines = object.children().iter().filter(|it| !it.has_block());
+        let lines = object.children().iter().filter(|child| !child.has_block());
         let settings = lines.map(|line| Setting::as_written(line.keyword(), line.values()));
         Self::without_rows(object.keyword(), object.name(), settings)
             .with_values(object.values())
-            .with(object.children().iter().filter(|it| it.has_block()).map(Self::of_untyped))
+            .with(object.children().iter().filter(|child| child.has_block()).map(Self::of_untyped))
     }
 }
 
@@ -63,7 +63,7 @@ fn pass(pass: &Pass) -> Part {
     plain(Class::Pass, pass.name(), pass)
         .with(programs)
         .with(pass.texture_units.iter().map(texture_unit))
-        .with(pass.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)))
+        .with(pass.rtshader_systems.iter().map(|system| plugin_block(Class::ShaderSystem, system)))
         .with_kept(&pass.unknown)
 }
 
@@ -73,8 +73,8 @@ fn parameters(class: Class, name: Option<&str>, parameters: &ProgramParameters) 
 
 fn texture_unit(unit: &TextureUnit) -> Part {
     let mut part = plain(Class::TextureUnit, unit.name(), unit)
-        .with(unit.texture_sources.iter().map(|it| plugin_block(Class::TextureSource, it)))
-        .with(unit.rtshader_systems.iter().map(|it| plugin_block(Class::ShaderSystem, it)))
+        .with(unit.texture_sources.iter().map(|source| plugin_block(Class::TextureSource, source)))
+        .with(unit.rtshader_systems.iter().map(|system| plugin_block(Class::ShaderSystem, system)))
         .with_kept(&unit.unknown);
     if unit.texture_alias() == unit.name() {
         part.settings.retain(|setting| setting.key != "texture_alias");
@@ -98,7 +98,12 @@ fn plugin_block(class: Class, block: &PluginBlock) -> Part {
 fn program(program: &Program) -> Part {
     let mut part = plain(Class::Program(program.program_type), Some(program.name()), program)
         .with_values(program.languages())
-        .with(program.default_params.iter().map(|it| parameters(Class::DefaultParams, None, it)));
+        .with(
+            program
+                .default_params
+                .iter()
+                .map(|parameter| parameters(Class::DefaultParams, None, parameter)),
+        );
     for attached in part.settings.iter_mut().filter(|setting| setting.key == "attach") {
         attached.names = Some(ResourceKind::Program);
     }

@@ -30,8 +30,11 @@ impl Compiler {
     pub fn explain(&self, name: &str) -> Vec<Explanation> {
         let (compiled, resolved) = (self.compile(), self.resolve());
         let index = Index::new(compiled.names(), &resolved);
-        let definitions = compiled.registry.definitions.iter().filter(|it| it.name() == name);
-        definitions.map(|it| Explanation::of(it, &resolved, &index, self.dialect())).collect()
+        let definitions =
+            compiled.registry.definitions.iter().filter(|definition| definition.name() == name);
+        definitions
+            .map(|definition| Explanation::of(definition, &resolved, &index, self.dialect()))
+            .collect()
     }
 }
 
@@ -44,7 +47,7 @@ impl Explanation {
     ) -> Self {
         let (kind, name) = (definition.kind(), definition.name());
         let uses = index.of_kind(Kind::Resource(kind.as_referred_to()));
-        let uses = uses.filter(|it| it.name == name && it.role != Role::Definition);
+        let uses = uses.filter(|used| used.name == name && used.role != Role::Definition);
         let part = Part::of(definition);
         let trace = || Tracer::trace(resolved, dialect, &part, definition.span());
         Self {

@@ -35,7 +35,9 @@ impl<'a> Tracer<'a> {
         let mut tracer = Self {
             dialect,
             definition: all().find(|object| Some(&object.span()) == header),
-            templates: elements.filter_map(|it| Some((own_name(it.written)?.0, it))).collect(),
+            templates: elements
+                .filter_map(|element| Some((own_name(element.written)?.0, element)))
+                .collect(),
             lines: Vec::new(),
         };
         tracer.part(part, tracer.definition.into_iter().collect(), 0);
@@ -55,7 +57,8 @@ impl<'a> Tracer<'a> {
             origin: header,
             overrides: Vec::new(),
         });
-        let objects: Vec<_> = objects.into_iter().flat_map(|it| self.with_templates(it)).collect();
+        let objects: Vec<_> =
+            objects.into_iter().flat_map(|object| self.with_templates(object)).collect();
         self.settings(part, &objects, depth + 1);
         let children = objects.iter().flat_map(|object| object.objects());
         let children: Vec<_> = children.flat_map(next::once_for_each_target).collect();
@@ -69,14 +72,18 @@ impl<'a> Tracer<'a> {
             let of_class = by_class.entry(&child.class).or_default();
             let sources = match Class::of(&child.class) {
                 Class::OverlayElement => elements_called(&child.name, &children),
-                Class::ProgramRef(_) => {
-                    of_class.iter().copied().filter(|it| it.name() == Some(&child.name)).collect()
-                }
+                Class::ProgramRef(_) => of_class
+                    .iter()
+                    .copied()
+                    .filter(|class| class.name() == Some(&child.name))
+                    .collect(),
                 Class::DefaultParams => of_class.pop_back().into_iter().collect(),
                 Class::TargetOutput => of_class.drain(..).collect(),
-                Class::View => {
-                    of_class.iter().copied().filter(|it| it.name() == Some(&child.name)).collect()
-                }
+                Class::View => of_class
+                    .iter()
+                    .copied()
+                    .filter(|class| class.name() == Some(&child.name))
+                    .collect(),
                 Class::Load | Class::Store | Class::FrontFace | Class::BackFace => {
                     self.implied_part(child, of_class.drain(..).collect(), depth + 1);
                     continue;
@@ -148,16 +155,21 @@ impl<'a> Tracer<'a> {
     /// The `set_texture_alias` that gave a unit its image.
     fn alias_for(&self, unit: &Part, setting: &Setting) -> Option<Property<'a>> {
         let image = unit.image.as_ref().filter(|_| setting.key.ends_with("texture"))?;
-        self.definition?.properties().filter(|it| it.name() == "set_texture_alias").find(|line| {
-            let place =
-                line.value(1).map(|it| it.assignment().map_or(it.span(), |set| set.value().span()));
-            place.as_ref() == Some(image)
-        })
+        self.definition?
+            .properties()
+            .filter(|property| property.name() == "set_texture_alias")
+            .find(|line| {
+                let place = line
+                    .value(1)
+                    .map(|it| it.assignment().map_or(it.span(), |set| set.value().span()));
+                place.as_ref() == Some(image)
+            })
     }
 
     fn base_of(&self, outermost: Option<ast::Object<'_>>) -> Option<String> {
-        let base =
-            outermost.filter(|it| Some(it.id()) != self.definition.map(|it| it.written.id()));
+        let base = outermost.filter(|it| {
+            Some(it.id()) != self.definition.map(|definition| definition.written.id())
+        });
         Some(own_name(base?)?.0.to_owned())
     }
 
@@ -188,7 +200,9 @@ impl<'a> Tracer<'a> {
 
 /// The copy of a template's child is named after its new parent, a slash and itself.
 fn elements_called<'a>(name: &str, candidates: &[Object<'a>]) -> Vec<Object<'a>> {
-    let named = candidates.iter().filter_map(|&it| Some((own_name(it.written)?.0, it)));
+    let named = candidates
+        .iter()
+        .filter_map(|&candidate| Some((own_name(candidate.written)?.0, candidate)));
     let fits =
         |own: &str| name.strip_suffix(own).is_some_and(|it| it.is_empty() || it.ends_with('/'));
     let best = named.filter(|(own, _)| fits(own)).max_by_key(|(own, _)| own.len());

@@ -92,8 +92,10 @@ impl<'a> Surface<'a> {
         if pbs.transparency_mode != TransparencyMode::None {
             self.opacity = pbs.transparency;
         }
-        let has_details =
-            pbs.details.iter().any(|it| it.detail_map.is_some() || it.detail_normal_map.is_some());
+        let has_details = pbs
+            .details
+            .iter()
+            .any(|detail| detail.detail_map.is_some() || detail.detail_normal_map.is_some());
         self.lose_each([
             (has_details, "the detail layers"),
             (pbs.lightmap, "the `lightmap`"),

@@ -61,8 +61,8 @@ impl Material {
 
 /// OGRE takes the first technique of the default scheme and nearest detail that the GPU may use.
 fn demerit(technique: &Technique) -> impl Ord + use<> {
-    let vendors = technique.gpu_vendor_rules().iter().map(|it| it.rule());
-    let devices = technique.gpu_device_rules().iter().map(|it| it.rule());
+    let vendors = technique.gpu_vendor_rules().iter().map(|rule| rule.rule());
+    let devices = technique.gpu_device_rules().iter().map(|rule| rule.rule());
     let is_for_some_gpus = vendors.chain(devices).any(|rule| rule == Rule::Include);
     (technique.scheme() != "Default", technique.lod_index(), is_for_some_gpus)
 }

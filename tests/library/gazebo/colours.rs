@@ -147,7 +147,8 @@ fn an_image_that_a_program_reads_as_normals_is_no_colour() {
     let script = "fragment_program F glsl { source f.frag }\n".to_owned()
         + &material(
             "M",
-            "fragment_program_ref F {; param_named bumpMap int 0; }; texture_unit {; texture t.png; }",
+            "fragment_program_ref F {; param_named bumpMap int 0; }; \
+             texture_unit {; texture t.png; }",
         );
     let project = visual("<box/>", OWN, "")
         .with("models/box/art/m.material", script)

@@ -53,9 +53,11 @@ impl NodeContents {
     pub(crate) fn settle_outputs(&mut self) {
         let inputs = &self.inputs;
         for output in &mut self.out.0 {
-            let input = |name: &Link| Some(inputs.iter().find(|it| it.name == *name)?.channel);
+            let input =
+                |name: &Link| Some(inputs.iter().find(|input| input.name == *name)?.channel);
             let Some(channel) = output.as_ref().map_or(Some(0), input) else { continue };
-            let first = inputs.iter().find(|it| it.channel == channel).map(|it| &it.name);
+            let first =
+                inputs.iter().find(|input| input.channel == channel).map(|input| &input.name);
             if first != output.as_ref() {
                 *output = first.cloned();
             }

@@ -105,7 +105,7 @@ pub(super) fn read_alias(workspace: &mut Workspace, args: &mut Args<'_>) -> Step
 pub(super) fn write_aliases(workspace: &Workspace, lines: &mut Lines) {
     let connected = foldhash::HashSet::from_iter(workspace.connected().map(|name| &**name));
     let is_implied = |it: &&NodeAlias| it.name() == it.node() && connected.contains(it.name());
-    for alias in workspace.aliases.iter().filter(|it| !is_implied(it)) {
+    for alias in workspace.aliases.iter().filter(|alias| !is_implied(alias)) {
         lines.put(&alias.name).put(&alias.node).end();
     }
 }

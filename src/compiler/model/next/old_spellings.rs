@@ -62,7 +62,8 @@ fn successor(word: &str, has_gamma: bool) -> Option<String> {
 pub(super) fn reject(args: &mut Args<'_>, code: Code) -> Option<Stop> {
     let (words, at) = (args.words(), args.position() - 1);
     let has_gamma = words.contains(&"gamma");
-    let has_count = |index: usize| words.get(index + 1).is_some_and(|it| it.parse::<u8>().is_ok());
+    let has_count =
+        |index: usize| words.get(index + 1).is_some_and(|word| word.parse::<u8>().is_ok());
     let successor = |index: usize| match words[index] {
         "fsaa" if has_count(index) => Some("msaa".to_owned()),
         word => successor(word, has_gamma),

@@ -109,7 +109,7 @@ impl NodeTexture {
         // Each factor moves the place at which a number is the depth.
         let mut factors = [false; 2];
         while let Some(word) = args.peek() {
-            let depth_place = 3 + factors.iter().filter(|&&it| it).count();
+            let depth_place = 3 + factors.iter().filter(|&&factor| factor).count();
             match (word, args.position()) {
                 (_, 1) if is_number(word) => {
                     (texture.width, texture.target_width_scaled) = take_pixels(args)?;

@@ -124,7 +124,7 @@ fn report_if_open_header(builder: &Builder<'_>) -> bool {
                 .says("this header has no `{`, so a `}` further down closes nothing")
                 .with_help("add `{` after it; OGRE builds nothing in this file")
                 .guessing(
-                    builder.span(start as usize, end as usize).map(|it| Edit::after(&it, " {")),
+                    builder.span(start as usize, end as usize).map(|span| Edit::after(&span, " {")),
                 )
         });
     }

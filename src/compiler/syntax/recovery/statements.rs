@@ -34,7 +34,7 @@ pub(in crate::compiler::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed
             draft
                 .says("this `}` closes nothing")
                 .with_help("remove it, or add the missing `{`; OGRE reads no further in this file")
-                .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
+                .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
         });
         NodeKind::Error
     };
@@ -46,7 +46,7 @@ fn report_ignored_brace(builder: &Builder<'_>, at: usize) -> NodeKind {
         draft
             .says("this `}` closes nothing, and Ogre-Next ignores it")
             .with_help("remove it, or add the missing `{`")
-            .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
+            .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
     });
     NodeKind::Property
 }
@@ -100,7 +100,7 @@ pub(in crate::compiler::syntax) fn unclosed_dropped_brace(builder: &Builder<'_>)
             draft
                 .says("this `{` opens no object and is never closed")
                 .with_help("remove it")
-                .guessing(builder.span(at, at + 1).map(|it| Edit::remove_statement(&it)))
+                .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
                 .explaining_its_text()
         });
     }

@@ -136,7 +136,9 @@ fn apply(
 ) -> Option<()> {
     // A shorthand comes first, so that what it stands for can change its result.
     lines.sort_by_cached_key(|(row, _)| {
-        let place = Datablock::dictionary().parameters().position(|it| it.name() == row.name());
+        let place = Datablock::dictionary()
+            .parameters()
+            .position(|parameter| parameter.name() == row.name());
         (!row.is_shorthand(), place)
     });
     let steps = lines.into_iter().map(|(row, line)| context.read_row(row, datablock, line).0);

@@ -17,7 +17,7 @@ use crate::compiler::resolve::Object;
 
 /// Whether it is a nested object of a node, and not of a material that has the same class.
 pub(super) fn is_part_of_node(context: &Context<'_>, object: Object<'_>) -> bool {
-    let outermost = context.provenance.definition.map(|it| it.class_id());
+    let outermost = context.provenance.definition.map(|definition| definition.class_id());
     match object.class_id() {
         Class::Target | Class::View => context.dialect.has_datablocks(),
         Class::Pass => {

@@ -116,7 +116,8 @@ impl Buffer {
         target: Option<u32>,
     ) -> usize {
         let alike = self.views.entry(bytes.len()).or_default();
-        let holds = |start: usize| self.bytes.get(start..).is_some_and(|it| it.starts_with(bytes));
+        let holds =
+            |start: usize| self.bytes.get(start..).is_some_and(|byte| byte.starts_with(bytes));
         if let Some(&(_, index)) = alike.iter().find(|(start, _)| target.is_none() && holds(*start))
         {
             return index;

@@ -33,7 +33,7 @@ pub(super) fn materials(
     for (index, old) in materials.iter_mut().enumerate().filter(|(_, it)| it.is_object()) {
         let name = old["name"].as_str();
         let definition =
-            name.and_then(|it| compiled.registry.referred_to(ResourceKind::Material, it));
+            name.and_then(|name| compiled.registry.referred_to(ResourceKind::Material, name));
         let Some(surface) = definition.and_then(Surface::of_definition) else {
             let warning = unmatched_material(session, model, index, name);
             session.diagnostics.push(warning);
@@ -43,7 +43,7 @@ pub(super) fn materials(
         let coordinates = coordinates.get(&index);
         let replaced = Replaced {
             decoding: Decoding::of(old, coordinates.map_or(&[], |it| &it.quantized)),
-            coordinate_sets: coordinates.map(|it| it.sets),
+            coordinate_sets: coordinates.map(|coordinate| coordinate.sets),
             material: old.clone(),
         };
         let new = MaterialWriter::new(session, document, buffer, &surface, &replaced).write();

@@ -171,7 +171,7 @@ fn assemble(
 /// Goes by the name of the file that a link leads to, if that is a glTF file's.
 fn is_binary(path: &Path) -> bool {
     let has = |path: &Path, wanted: &str| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     };
     let real = document_path(path);
     has(&real, "glb") || (!has(&real, "gltf") && has(path, "glb"))
