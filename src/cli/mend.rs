@@ -70,6 +70,12 @@ impl Rename {
                          folders is searched",
                     );
                 }
+                if project.settings.baseline.is_some() {
+                    report::note(
+                        "note: the baseline keeps the old names; if `check` then reports known \
+                         problems again, use `check --write-baseline`",
+                    );
+                }
                 conclude(&plan, self.mode.in_place, "name")
             }
             Err(refusal) => {

@@ -218,6 +218,13 @@ impl<'a> Batch<'a> {
         let mut uris = HashSet::default();
         let includes = document.includes().filter(stays).filter(|uri| uris.insert(uri.text()));
         let includes = includes.map(|uri| (uri, places.locate(uri.text()))).collect();
+        // gz-sim refuses a world for a mesh that it cannot find.
+        let meshes = document.drawn("mesh").filter_map(|mesh| mesh.child("uri"));
+        let meshes = meshes.filter(|&uri| !document.computes(uri) && uris.insert(uri.text()));
+        let models = meshes.filter_map(|uri| uri.text().strip_prefix("model://")?.split_once('/'));
+        let models = BTreeSet::from_iter(models.map(|(name, _)| format!("model://{name}")));
+        let missing = models.into_iter().filter(|model| places.locate(model).is_none());
+        self.tally.report.includes_not_found.extend(missing);
         self.follow_includes(&file.path, includes);
         Ok(true)
     }

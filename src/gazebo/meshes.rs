@@ -61,7 +61,8 @@ impl Meshes {
         outcome: &mut Outcome,
     ) {
         for (element, uri) in named_in(document).filter(|&(it, _)| document.computes(it)) {
-            let lost = "the depth of any colours in a mesh, since a template computes its element,";
+            let lost =
+                "the true colours (any will look too pale, since a template computes the mesh)";
             let is_known = places.locate(uri).is_some() && element.name() == "mesh";
             if !is_known {
                 outcome.losses.add(split_path(uri).file_name(), &element.span(), lost);
@@ -87,7 +88,7 @@ impl Meshes {
                     outcome.adjusted += 1;
                 }
                 Err(reason) => {
-                    let lost = format!("the depth of a mesh's own colours, since {reason},");
+                    let lost = format!("the true colours (they look too pale, since {reason})");
                     outcome.losses.add(name, &shown.element.span(), lost);
                 }
             }

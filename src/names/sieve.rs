@@ -1,4 +1,4 @@
-//! Passing quickly over the bytes in which none of some patterns can be.
+//! A prefilter for the name search. It skips bytes that cannot be part of any pattern.
 
 use std::ops::Range;
 

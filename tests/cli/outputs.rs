@@ -141,3 +141,35 @@ fn a_subfolder_that_cannot_be_listed_matters_only_where_it_is_a_location() {
     set_mode("a/locked", 0o755);
     assert_eq!(codes, [0, 1]);
 }
+
+#[test]
+fn a_json_material_of_the_project_is_not_replaced_in_any_dialect() {
+    let project = Project::new(&[("m/a.material", "material A { }"), ("m/a.material.json", "{}")]);
+    assert_eq!(project.run("export m -o m/a.material.json").code, 2);
+    assert_eq!(project.read("m/a.material.json"), "{}");
+}
+
+#[test]
+fn a_model_keeps_its_path_and_replaces_only_our_own() {
+    let theirs = r#"{"meshes": [{"primitives": []}]}"#;
+    let settings = ("ogre-script.toml", "paths = ['a', 'b']");
+    let project = Project::new(&[settings, ("a/a.material", "material A { }")]);
+    for name in ["a/m.mesh", "b/m.mesh"] {
+        project.write(name, include_bytes!("../../examples/harbour/jetty.mesh"));
+    }
+    project.run("export --models b -o out");
+    assert!(project.files().keys().filter(|name| name.starts_with("out/")).eq(["out/m-2.glb"]));
+    project.write("out/m.glb", theirs);
+    assert_ne!(project.run("export --models -o out").code, 0);
+    assert_eq!(project.read("out/m.glb"), theirs);
+}
+
+#[test]
+fn the_library_writes_the_json_of_check() {
+    let project = Project::new(&[("a.material", "material A { slip on }")]);
+    let (checked, mut json) =
+        (ogre_script::Compiler::open(project.path()).unwrap().check(), Vec::new());
+    ogre_script::json::write_check(&mut json, &checked).unwrap();
+    let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    assert_eq!(json["diagnostics"][0]["code"], "unknown-property");
+}

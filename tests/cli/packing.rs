@@ -84,18 +84,21 @@ fn nothing_is_written_if_something_is_missing() {
 }
 
 #[test]
-fn only_the_folder_of_an_earlier_run_is_written_over() {
+fn only_an_earlier_zip_of_our_own_is_written_over() {
     let project = yard();
     assert_eq!(project.run("pack m --of Sky -o out").code, 0);
     project.write("m/sky.material", showing("Sky", "sky.ppm") + "// new\n" + &showing("B", "b"));
-    project.write("m/images/sky.ppm", "P6 1 1 255 bgr");
-    assert_eq!(project.run("pack m --of Sky -o out").code, 0);
-    assert_eq!(project.read("out/sky.ppm"), "P6 1 1 255 bgr");
-    assert_eq!(project.run("pack m --of Sky -o m.zip").code, 0);
+    for output in ["out", "m.zip", "m/own.zip", "m/own.zip"] {
+        assert_eq!(project.run(&format!("pack m --of Sky -o {output}")).code, 0, "{output}");
+    }
 
+    project.write("m/images/sky.ppm", "P6 1 1 255 bgr");
+    project.write("m/base.zip", "PK\x03\x04, and the rest of someone's archive");
     project.write("mine/sky.material", "material Mine { }");
     let before = project.files();
     for arguments in [
+        "m --of Sky -o out",
+        "m --of Sky -o m/base.zip",
         "m --of Lamp -o out",
         "m --of Sky -o mine",
         "m --of Sky -o m",
@@ -203,4 +206,32 @@ fn deps_lists_the_meshes_that_nothing_names() {
     // A mesh that cannot be read may have any other as a level of detail.
     project.write("m/cart.mesh", &Mesh::new(&["Crate"]).bytes()[..60]);
     assert!(listed(&project, "--unused --meshes", "mesh").is_empty());
+}
+
+#[test]
+fn a_mesh_is_not_packed_without_its_skeleton() {
+    let project = yard();
+    let skeleton = Some("gone.skeleton".to_owned());
+    project.write("m/crate.mesh", Mesh { skeleton, ..Mesh::new(&["Crate"]) }.bytes());
+    assert_eq!(project.run("pack m --of crate.mesh -o a.zip").code, 1);
+    assert_eq!(project.run("pack m --of crate.mesh -o a.zip --allow-missing *.skeleton").code, 0);
+}
+
+#[test]
+fn two_files_whose_names_differ_only_in_case_are_refused() {
+    let project = yard();
+    project.write("m/loud.material", showing("Loud", "SKY.ppm"));
+    project.write("m/other/SKY.ppm", "P6 1 1 255 bgr");
+    let run = project.run("pack m --of Sky --of Loud -o a.zip");
+    assert!(run.code == 1 && run.err.contains("stands for both"), "{run:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_behind_a_link_out_of_the_project_is_not_shipped() {
+    let project = yard();
+    project.write("private/p.material", "material P { }");
+    project.link("m/p.material", "../private/p.material");
+    let run = project.run("pack m --of P -o a.zip");
+    assert!(run.code == 1 && run.err.contains("leads out of the project"), "{run:?}");
 }

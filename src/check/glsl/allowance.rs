@@ -1,4 +1,5 @@
-//! Bounds the work on all the variants of all the shaders together.
+//! Limits the total work on GLSL. A shader is compiled once for each set of macros, so a small
+//! project could otherwise take hours.
 //!
 //! Programs that give one shader other macros each need it preprocessed and compiled anew. That is
 //! the product of two sizes, which a small project can make take hours.

@@ -1,5 +1,5 @@
-//! Datablocks of an application's own types whose names are taken. All types share their names,
-//! and compiling reports only the pairs in which it builds both.
+//! Reports duplicate names that involve a custom datablock type. All types share one namespace,
+//! but the compiler sees only clashes between the types that it builds.
 
 use foldhash::HashMap;
 

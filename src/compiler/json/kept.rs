@@ -1,4 +1,4 @@
-//! The objects in the other sections: compute jobs, and datablocks of an application's own types.
+//! Reads compute jobs and custom datablock types, which are kept as written.
 
 use super::images::image_and_alias;
 use super::tree::{

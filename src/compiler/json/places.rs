@@ -1,4 +1,4 @@
-//! Where things are written in a file, for the tools that need more than the model keeps.
+//! Spans within a `.material.json`, for tools that need positions which the model does not store.
 
 use jsonc_parser::common::Ranged;
 

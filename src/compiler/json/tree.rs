@@ -1,4 +1,4 @@
-//! Short ways through the parser's tree.
+//! Helpers for reading `jsonc-parser`'s syntax tree.
 
 pub(crate) use jsonc_parser::ast::{ObjectProp as Member, Value};
 use jsonc_parser::common::Ranged;

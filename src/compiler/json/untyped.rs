@@ -1,4 +1,4 @@
-//! A value that has no type here, in the form in which scripts keep theirs.
+//! Converts JSON values that the model has no type for to the form of unknown script settings.
 
 use smol_str::{SmolStr, ToSmolStr};
 

@@ -48,19 +48,20 @@ impl Contents {
     pub(super) fn add_files(&mut self, files: &[NeededFile<'_>]) -> Vec<Diagnostic> {
         let (mut errors, mut added) = (Vec::new(), BTreeMap::new());
         for NeededFile { file, name, home, place } in files {
-            if let Some(path) = file.path_outside_group() {
-                let (name, path) = (Quoted(name), path.to_string_lossy());
-                let message = format!("{name} leads out of the project, to {}", Quoted(&path));
-                let help = "if that file is meant to be shipped, name its folder as a PATH too";
-                errors.push(refusal(place, message, help));
+            if let Some(error) = refuse_if_outside(*file, name, place) {
+                errors.push(error);
                 continue;
             }
-            match added.entry(path_for(name)) {
+            let path = path_for(name);
+            let mut add = || {
+                let unlisted = || Member::Unlisted(name.clone(), *home);
+                self.members.insert(path.clone(), file.index.map_or_else(unlisted, Member::Listed));
+                self.names_in_use.insert(path.to_lowercase());
+            };
+            // Many disks cannot hold two files whose names differ only in their letter case.
+            match added.entry(path.to_lowercase()) {
                 Entry::Vacant(slot) => {
-                    let unlisted = || Member::Unlisted(name.clone(), *home);
-                    let member = file.index.map_or_else(unlisted, Member::Listed);
-                    self.names_in_use.insert(slot.key().to_lowercase());
-                    self.members.insert(slot.key().clone(), member);
+                    add();
                     slot.insert(*file);
                 }
                 Entry::Occupied(other) if differ(*file, *other.get()) => {
@@ -70,7 +71,7 @@ impl Contents {
                     let help = "a package has one file of each name: rename one of them";
                     errors.push(refusal(place, message, help));
                 }
-                Entry::Occupied(_) => {}
+                Entry::Occupied(_) => add(),
             }
         }
         errors
@@ -187,4 +188,15 @@ fn path_for(name: &str) -> String {
     let is_plain = |folder: &&str| !matches!(*folder, "" | "." | "..") && !folder.contains(':');
     let file_name = split_path(name).file_name().replace(':', "_");
     folders.take_while(is_plain).fold(file_name, |path, folder| format!("{folder}/{path}"))
+}
+
+/// A link or a name could lead to any file on the disk, and that must not be shipped unasked.
+pub(super) fn refuse_if_outside(file: File<'_>, name: &str, place: &Span) -> Option<Diagnostic> {
+    let path = file.path_outside_group()?.to_string_lossy();
+    let message = format!("{} leads out of the project, to {}", Quoted(name), Quoted(&path));
+    Some(refusal(
+        place,
+        message,
+        "if that file is meant to be shipped, name its folder as a PATH too",
+    ))
 }

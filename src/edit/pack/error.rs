@@ -1,4 +1,4 @@
-//! Why there is no package.
+//! The errors that `pack` can return.
 
 use std::path::PathBuf;
 
@@ -24,8 +24,9 @@ pub enum PackError {
     /// project's files.
     #[error("the package would have {}", Summary::of(.0))]
     Faulty(Vec<Diagnostic>),
-    /// The folder has files, and they are not those of an earlier package of the same roots.
-    #[error("cannot write {}: it has other files; remove it, or name a new folder", .0.display())]
+    /// The folder has a file that the package lacks, or has with other bytes.
+    #[error("cannot write {}: it has files that differ from the package; remove it, or name a new \
+             folder", .0.display())]
     Occupied(PathBuf),
     /// A file could not be written.
     #[error(transparent)]

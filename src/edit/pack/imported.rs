@@ -1,4 +1,4 @@
-//! What the files that a script imports have to offer it.
+//! Looks up what a script's imports provide.
 
 use std::rc::Rc;
 

@@ -22,9 +22,11 @@ use std::sync::Arc;
 pub use error::PackError;
 pub use package::Package;
 
+use foldhash::HashSet;
+
 use crate::project::Project;
 use crate::{Compiler, Diagnostic};
-use contents::Contents;
+use contents::{Contents, refuse_if_outside};
 use needs::Needs;
 use order::Order;
 use scripts::Scripts;
@@ -65,6 +67,15 @@ impl Project {
 
         let mut contents = Contents::new(compiled.catalogue.clone());
         let mut diagnostics = contents.add_files(&needs.files);
+        let places = needs.definitions_in_json.iter().map(|&at| &compiled.registry.definitions[at]);
+        let in_json = places.filter_map(|definition| Some(definition.span()?.source().label()));
+        let in_scripts = support.scripts.iter().map(|&script| scripts.get(script).source().label());
+        let shipped = HashSet::from_iter(in_scripts.chain(in_json));
+        let links =
+            compiled.catalogue.files().filter(|file| file.entry.is_link && !file.is_included());
+        let links = links.filter(|file| shipped.contains(&file.label()));
+        diagnostics
+            .extend(links.filter_map(|file| refuse_if_outside(file, &file.name(), &file.span())));
         writing::add_scripts(&mut contents, &order, &support, &scripts);
         json::add_files(&mut contents, &needs, &compiled);
         let contents = Arc::new(contents);

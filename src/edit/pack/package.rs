@@ -15,7 +15,7 @@ use super::error::PackError;
 use crate::Diagnostic;
 use crate::base::paths;
 use crate::base::source::file_names::spellings;
-use crate::edit::save::Changes;
+use crate::edit::save::{Changes, ZIP_COMMENT};
 
 /// The extensions of zips, apart from those that end in `zip`.
 const ARCHIVES: [&str; 2] = ["pak", "pk3"];
@@ -68,6 +68,7 @@ impl Package {
             .system(System::Unix)
             .unix_permissions(0o644);
         let mut zip = ZipWriter::new_stream(out);
+        zip.set_comment(ZIP_COMMENT)?;
         for name in self.names() {
             // OGRE compares the bytes of a name in a script with those in the archive.
             zip.start_file_with_options(options.name(&self.contents.encode(name)))?;
@@ -81,8 +82,8 @@ impl Package {
     ///
     /// # Errors
     ///
-    /// If a file cannot be written or is one of the project's, or if the folder has other files
-    /// than those of an earlier run.
+    /// If a file cannot be written or is one of the project's, or if the folder has anything
+    /// that is not in the package.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PackError> {
         Ok(self.changes(path.as_ref())?.commit()?)
     }
@@ -107,8 +108,8 @@ impl Package {
         Ok(changes)
     }
 
-    /// Whether the folder has just these files, as after an earlier run, or nothing that would be
-    /// lost or left over.
+    /// Whether the folder has nothing that would be lost or left over. A file that differs may be
+    /// from an earlier run, but it may as well be someone's own.
     fn may_fill(&self, folder: &Path, files: &[(&str, PathBuf)]) -> bool {
         let places = BTreeSet::from_iter(files.iter().flat_map(|(_, path)| path.ancestors()));
         let mut folders = places.iter().filter(|path| path.starts_with(folder) && path.is_dir());
@@ -124,7 +125,7 @@ impl Package {
             !path.exists() || self.read(name).is_ok_and(|bytes| paths::holds(path, &bytes))
         };
         folders.all(|folder| fs::read_dir(folder).is_ok_and(|mut all| all.all(is_expected)))
-            && (files.iter().all(|(_, path)| path.exists()) || files.iter().all(is_unchanged))
+            && files.iter().all(is_unchanged)
     }
 
     /// Whether saving it at `path` would put its scripts among those that the project loads.

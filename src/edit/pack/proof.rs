@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::contents::Contents;
 use super::needs::Needs;
 use crate::base::diagnostic::code;
-use crate::compiler::loader::{Listing, Loader, Standing};
+use crate::compiler::loader::{Asset, Listing, Loader, Standing};
 use crate::compiler::model::Definition;
 use crate::edit::trial::Objection;
 use crate::project::Project;
@@ -26,7 +26,8 @@ pub(super) fn run(
     // A comment may hide something that only the whole project has.
     let faults =
         checked.diagnostics().iter().filter(|fault| !fault.is_among(&[code::UNUSED_ALLOW]));
-    let mut all = Vec::from_iter(faults.map(|fault| fault.moved(|span| contents.origin_of(span))));
+    let moved = faults.map(|fault| fault.moved(|span| contents.origin_of(span)));
+    let mut all = Vec::from_iter(moved.map(insist_on_parts_of_meshes));
     let errors = all.iter().filter(|fault| fault.is_error());
     let with_errors = HashSet::from_iter(errors.map(|fault| (fault.code(), fault.span().place())));
     doubts.retain(|doubt| !with_errors.contains(&(doubt.code(), doubt.span().place())));
@@ -39,6 +40,13 @@ pub(super) fn run(
         take_projects_advice(project, shown);
     });
     all
+}
+
+/// `check` only warns of a missing skeleton or level of detail, since OGRE still draws the mesh.
+fn insist_on_parts_of_meshes(fault: Diagnostic) -> Diagnostic {
+    let user = Asset::of(fault.span().source().name());
+    let is_of_mesh = matches!(user, Some(Asset::Mesh | Asset::Skeleton));
+    if is_of_mesh && fault.is_among(&[code::MISSING_FILE]) { fault.into_error() } else { fault }
 }
 
 /// A file that was refused is not told of again as missing.

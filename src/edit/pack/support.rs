@@ -1,4 +1,4 @@
-//! The bases, the variables and the imports that some objects are resolved with.
+//! Finds the bases, variables and imports that the packed objects depend on.
 
 use std::collections::{BTreeMap, BTreeSet};
 

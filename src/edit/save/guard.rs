@@ -1,6 +1,6 @@
 //! Keeps outputs off the files that are not theirs to replace.
 
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
@@ -9,7 +9,10 @@ use memchr::memmem;
 use super::target::Target;
 use super::{Change, Expected, Reason, SaveError};
 use crate::base::paths::{self, Identity};
-use crate::compiler::loader::{Asset, Catalogue, has_script_extension};
+use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
+
+/// The comment of a zip that we have written, and that a later run may therefore replace.
+pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
 
 #[derive(Default)]
 pub(super) struct Guard<'a> {
@@ -46,7 +49,8 @@ impl Guard<'_> {
             return Err(Reason::Input.at(output));
         }
         for file in self.groups.iter().flat_map(|group| group.listed_files()) {
-            let is_script = (has_script_extension(&*file.entry.path) || file.is_json())
+            let is_script = (has_script_extension(&*file.entry.path)
+                || is_json_material(&file.entry.path))
                 && file.entry.is_in_location();
             let kind = if is_script { Some("a script") } else { asset_kind(&file.entry.path) };
             if let Some(kind) = kind
@@ -78,6 +82,13 @@ impl Guard<'_> {
     /// What a file in a group's folders is, although the listing does not show it as such. It
     /// can be hidden, lie behind a link or in a group that was not selected, or be a glTF model.
     fn unlisted_kind(&self, path: &Path, real_path: &Path) -> Option<&'static str> {
+        // The user has not typed these names, so they replace only our own models, anywhere.
+        if self.exported_models.contains(path) {
+            if real_path.extension() != path.extension() {
+                return Some("a link to another kind of file");
+            }
+            return has_meshes(real_path, true).then_some("a mesh");
+        }
         let real_folders = |folders: fn(&Catalogue) -> &Vec<PathBuf>| -> HashSet<_> {
             let all = self.groups.iter().flat_map(|group| folders(group));
             all.flat_map(|folder| folder.canonicalize()).collect()
@@ -97,9 +108,11 @@ impl Guard<'_> {
         if !folders.any(is_given) {
             return None;
         }
-        let is_model = self.replaceable_model.as_deref() != Some(path)
-            && has_meshes(real_path, self.exported_models.contains(path));
-        asset_kind(&real_path.to_string_lossy()).or(is_model.then_some("a mesh"))
+        let is_model =
+            self.replaceable_model.as_deref() != Some(path) && has_meshes(real_path, false);
+        asset_kind(&real_path.to_string_lossy())
+            .or(is_model.then_some("a mesh"))
+            .or_else(|| is_foreign_zip(real_path).then_some("an archive"))
     }
 }
 
@@ -111,6 +124,16 @@ fn asset_kind(path: &str) -> Option<&'static str> {
         Asset::Scene => "a scene",
         Asset::Mesh | Asset::Skeleton => "a mesh",
     })
+}
+
+fn is_foreign_zip(path: &Path) -> bool {
+    let ends = || {
+        let (mut file, mut start, mut end) = (std::fs::File::open(path)?, [0; 4], Vec::new());
+        file.read_exact(&mut start)?;
+        file.seek(SeekFrom::End(-(ZIP_COMMENT.len() as i64)))?;
+        file.read_to_end(&mut end).map(|_| (start, end))
+    };
+    ends().is_ok_and(|(start, end)| start == *b"PK\x03\x04" && end != ZIP_COMMENT.as_bytes())
 }
 
 /// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone.

@@ -22,6 +22,8 @@ mod preview;
 mod stage;
 mod target;
 
+#[cfg(feature = "pack")]
+pub(crate) use guard::ZIP_COMMENT;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
-//! Images of roughness and metalness. glTF and OGRE 14 have both in one, in green and blue, and
-//! Ogre-Next has each in the red of its own.
+//! Repacks roughness and metalness maps. glTF and OGRE 14 use the green and blue channels of one
+//! image, and Ogre-Next uses the red channel of two.
 
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgb, RgbImage};

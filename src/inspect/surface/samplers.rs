@@ -1,4 +1,4 @@
-//! What a fragment program reads its images as, judged by the names that they go by.
+//! Guesses each texture's role from its sampler's name in the fragment program.
 
 use super::{Map, Surface};
 use crate::compiler::model::{ParameterTarget, Pass, ProgramSlot, TextureUnit};

@@ -70,7 +70,7 @@ fn a_mesh_that_rviz_shows_too_is_listed() {
     let project = project("", &colours("0 0 0 1", "1 0 0 1"))
         .with("models/box/a.urdf", format!("<robot><link name='a'>{visual}</link></robot>"));
     let export = SdfConverter::default().convert(project.path("models/box/a.urdf")).unwrap();
-    let lost = "SDF loses the depth of a mesh's own colours, since URDF shares the mesh with RViz, \
-                from `a.dae`";
+    let lost = "SDF loses the true colours (they look too pale, since URDF shares the mesh with \
+                RViz) from `a.dae`";
     assert_eq!((messages(&export), export.attachments().len()), (vec![lost], 0));
 }

@@ -166,3 +166,9 @@ fn models_that_share_a_folder_see_it_together_with_their_own() {
     let codes = Vec::from_iter(report.diagnostics().iter().map(|fault| fault.code()));
     assert_eq!(codes, ["duplicate-definition"]);
 }
+
+#[test]
+fn the_model_of_a_mesh_that_is_not_found_is_named() {
+    let project = visual("<mesh><uri>model://bin/meshes/a.dae</uri></mesh>", OWN, "");
+    assert!(convert(&project, "").to_string().contains("not looked at: model://bin\n"));
+}

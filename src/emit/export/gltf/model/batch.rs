@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::scene::unusable;
 use crate::compiler::loader::File;
@@ -23,7 +23,7 @@ const LARGE: u64 = 16 << 20;
 pub struct ExportedModel<'a> {
     /// The mesh that it was made from.
     pub mesh: File<'a>,
-    /// A relative path to save it at, with the mesh's folders. No other result has it.
+    /// A relative path to save it at, with the mesh's folders. No other mesh has it.
     pub path: PathBuf,
     /// The GLB file. `None` if the mesh cannot be used, which is among the diagnostics.
     pub bytes: Option<Vec<u8>>,
@@ -57,7 +57,11 @@ impl GltfExporter {
         mut take: impl FnMut(ExportedModel<'a>),
     ) -> Vec<Diagnostic> {
         let meshes = Vec::from_iter(meshes);
-        let paths = paths_for(&meshes);
+        // A mesh has the same path whichever others are exported with it.
+        let mut seen = HashSet::default();
+        let all = compiled.meshes().chain(meshes.iter().copied());
+        let all = Vec::from_iter(all.filter(|mesh| seen.insert(mesh.id())));
+        let paths = HashMap::from_iter(all.iter().map(|mesh| mesh.id()).zip(paths_for(&all)));
         let mut whole = Session::for_many(compiled);
         let turn_of_large = Mutex::new(());
         let export = |&mesh: &File<'a>| {
@@ -71,7 +75,8 @@ impl GltfExporter {
         let mut all_findings = Vec::new();
         in_parallel(&meshes, self.jobs, export, |place, (bytes, findings)| {
             all_findings.push((place, findings));
-            take(ExportedModel { mesh: meshes[place], path: paths[place].clone(), bytes });
+            let mesh = meshes[place];
+            take(ExportedModel { mesh, path: paths[&mesh.id()].clone(), bytes });
         });
         all_findings.sort_by_key(|(place, _)| *place);
         whole.absorb(all_findings.into_iter().map(|(_, findings)| findings));

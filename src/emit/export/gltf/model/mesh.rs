@@ -1,4 +1,4 @@
-//! A mesh whose numbers are in the document, so that it can be placed any number of times.
+//! Writes a mesh's data to the document once, so that many nodes can use it.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The bones of a mesh and all the animations that it has for them, from however many files.
+//! Collects a mesh's bones and animations from its skeleton and any linked skeletons.
 
 use foldhash::{HashMap, HashSet};
 use glam::{Quat, Vec3};
