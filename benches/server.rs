@@ -4,7 +4,6 @@
 
 use std::error::Error;
 use std::io::BufReader;
-use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -55,8 +54,7 @@ fn memory(process: u32) -> Option<String> {
 
 fn main() -> Outcome {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let folder =
-        PathBuf::from(arguments.next().unwrap_or("examples/harbour".into())).canonicalize()?;
+    let folder = std::path::absolute(arguments.next().unwrap_or("examples/harbour".into()))?;
     let edits = arguments.next().map_or(Ok(200), |count| count.parse::<usize>())?.max(1);
     let compiled = ogre_script::Compiler::open(&folder)?.compile();
     let largest = compiled.sources().max_by_key(|it| it.text().len()).ok_or("no scripts")?;

@@ -131,7 +131,7 @@ impl Check {
                 .flatten(),
         };
         if !(shows_diff && is_stdout) {
-            let style = if is_stdout { report::style_for(&io::stdout()) } else { Style::Plain };
+            let style = if is_stdout { report::style_for(io::stdout()) } else { Style::Plain };
             let checked = &results[0].0;
             let inputs = || [checked.dependencies().paths(), checked.script_paths()].concat();
             self.destination
@@ -139,7 +139,7 @@ impl Check {
         } else if self.fix {
             let mut out = io::BufWriter::new(io::stderr().lock());
             // There is nowhere left to report a failure to.
-            let _ = findings.print(&mut out, report::style_for(&io::stderr()));
+            let _ = findings.print(&mut out, report::style_for(io::stderr()));
         }
         Ok(Outcome::faulty_if(is_refused || findings.diagnostics.iter().any(Diagnostic::is_error)))
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
+use crate::base::paths::canonical;
 use crate::compiler::loader::{Catalogue, has_script_extension, is_json_material};
 use crate::edit::save::Changes;
 use crate::emit::depfile::depfile;
@@ -23,21 +24,20 @@ impl<'a> Depfile<'a> {
         files: &Catalogue,
         inputs: &[PathBuf],
     ) -> Result<Self, Failure> {
-        let folder_of = |file: &Path| file.parent().unwrap_or(file).join(".").canonicalize().ok();
+        let folder_of = |file: &Path| canonical(file.parent().unwrap_or(file).join(".")).ok();
         let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
         // A build folder changes with every other target. It counts only if it holds scripts.
         let scripts = inputs.iter().filter(|input| {
             has_script_extension(input) || is_json_material(&input.to_string_lossy())
         });
         let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
-        let script_folders =
-            script_folders.iter().flat_map(|folder| folder.join(".").canonicalize());
+        let script_folders = script_folders.iter().flat_map(|folder| canonical(folder.join(".")));
         let with_scripts: Vec<_> =
             script_folders.filter(|folder| written_to.contains(folder)).collect();
         written_to.retain(|folder| !with_scripts.contains(folder));
 
         let mut watched = files.watched_paths();
-        watched.retain(|it| !it.canonicalize().is_ok_and(|real| written_to.contains(&real)));
+        watched.retain(|path| !canonical(path).is_ok_and(|real| written_to.contains(&real)));
         let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
         let text = depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
         Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })

@@ -1,7 +1,7 @@
 //! `deps`.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
@@ -9,6 +9,7 @@ use super::flags::Group;
 use super::output::Destination;
 use super::{Failure, Outcome, report};
 use crate::base::diagnostic::printable;
+use crate::base::paths::canonical;
 use crate::compiler::loader::File;
 use crate::emit::json;
 use crate::names::{Dependencies, Extent, Taken, UnusedSearch};
@@ -118,8 +119,9 @@ impl Deps {
     fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
         let mut inputs = [compiled.dependencies().paths(), compiled.script_paths()].concat();
         if self.unused && self.destination.has_depfile() {
-            let outputs: Vec<_> = self.destination.files().flat_map(Path::canonicalize).collect();
-            let is_input = |it: &PathBuf| it.canonicalize().is_ok_and(|it| !outputs.contains(&it));
+            let outputs: Vec<_> = self.destination.files().flat_map(canonical).collect();
+            let is_input =
+                |path: &PathBuf| canonical(path).is_ok_and(|real| !outputs.contains(&real));
             inputs.extend(compiled.catalogue().files().filter_map(File::path).filter(is_input));
         }
         inputs

@@ -9,6 +9,7 @@ use super::flags::{self, Group};
 use super::progress::Progress;
 use super::{Failure, Outcome, bindings, models, report};
 use crate::base::diagnostic::count;
+use crate::base::paths::canonical;
 use crate::compiler::loader::{Catalogue, is_json_material};
 use crate::edit::save::Changes;
 use crate::emit::export;
@@ -163,8 +164,9 @@ impl Export {
     fn save(&self, export: export::Export, files: &Catalogue) -> Result<(), Failure> {
         let depfile = self.depfile.as_deref().map(|path| {
             let mut inputs = export.inputs().to_vec();
-            let output = self.output.canonicalize().ok();
-            inputs.extend(self.into.iter().filter(|it| it.canonicalize().ok() != output).cloned());
+            let output = canonical(&self.output).ok();
+            inputs
+                .extend(self.into.iter().filter(|model| canonical(model).ok() != output).cloned());
             Depfile::new(path, &self.output, files, &inputs)
         });
         let depfile = depfile.transpose()?;

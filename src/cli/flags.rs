@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::{Failure, progress, report};
+use super::{Failure, progress, report, wildcards};
 use crate::project::{Config, Project, ProjectError, Settings};
 
 #[derive(Args)]
@@ -31,13 +31,14 @@ pub struct Group {
 impl Group {
     /// The settings of the one project that the PATHs are in.
     pub fn settings(&self) -> Result<Settings, Failure> {
-        self.apply(Settings::for_paths(&self.paths, &self.surroundings.reading.file.config())?)
+        let paths = wildcards::expand(&self.paths)?;
+        self.apply(Settings::for_paths(&paths, &self.surroundings.reading.file.config())?)
     }
 
     /// The settings of each project, if the PATHs have several project files.
     pub fn all_settings(&self) -> Result<Vec<Settings>, Failure> {
-        let all =
-            Settings::for_each_project(&self.paths, &self.surroundings.reading.file.config())?;
+        let paths = wildcards::expand(&self.paths)?;
+        let all = Settings::for_each_project(&paths, &self.surroundings.reading.file.config())?;
         match all.iter().filter(|settings| settings.file.is_some()).count() {
             0 | 1 => Ok(vec![self.settings()?]),
             _ => all.into_iter().map(|settings| self.apply(settings)).collect(),

@@ -33,7 +33,8 @@ impl Fmt {
     pub fn run(self) -> Result<Outcome, Failure> {
         let (config, is_stdin) =
             (self.reading.file.config(), |path: &PathBuf| path == Path::new("-"));
-        let (stdin, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(is_stdin);
+        let (stdin, paths): (Vec<_>, Vec<_>) =
+            super::wildcards::expand(&self.paths)?.into_iter().partition(is_stdin);
         let (mut plan, mut is_clean) = (Plan::default(), true);
         if !stdin.is_empty() {
             if self.mode.diff || self.mode.in_place {

@@ -8,7 +8,7 @@ use crate::base::diagnostic::printable;
 
 pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic) -> io::Result<()> {
     let (span, end) = (diagnostic.span(), diagnostic.span().at_end());
-    let file = path_for_ci(span.source()).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let file = path_for_ci(span.source()).to_string_lossy().into_owned();
     write!(out, "::{} file={}", diagnostic.severity(), property(&file))?;
     write!(out, ",line={},endLine={}", span.line(), end.line())?;
     // GitHub takes columns only within one line, and its last is part of the text.

@@ -24,6 +24,7 @@ mod report;
 mod sarif;
 mod scripts;
 mod sdf;
+mod wildcards;
 mod wording;
 
 use std::ffi::OsString;
@@ -37,6 +38,7 @@ const NAME: &str = env!("CARGO_PKG_NAME");
 #[derive(Parser)]
 #[command(
     version,
+    bin_name = NAME,
     after_help = "The commands that change a project's files take --diff to show the changes, \
                   and --in-place to write them.\n\n\
                   The exit code is 0 on success, and 1 if the input has errors (the output is \

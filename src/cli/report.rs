@@ -1,21 +1,26 @@
 //! Diagnostics and failures, for people.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
 use super::wording::{reworded, with_flags};
 use crate::base::diagnostic::{Quoted, Style, Summary, printable, suggest};
-use crate::base::paths::plain_path;
+use crate::base::paths::{plain_path, relative_to, with_slashes};
 use crate::compiler::loader::Catalogue;
 use crate::project::ProjectError;
 use crate::{Compilation, Diagnostic, Source};
 
 /// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
-pub fn style_for(stream: &impl anstream::stream::RawStream) -> Style {
-    if AutoStream::choice(stream) == ColorChoice::Never { Style::Plain } else { Style::Coloured }
+pub fn style_for(stream: impl anstream::stream::RawStream) -> Style {
+    // Making the stream also asks a console of Windows to take escape sequences, which an old one
+    // cannot.
+    match AutoStream::auto(stream).current_choice() {
+        ColorChoice::AlwaysAnsi => Style::Coloured,
+        _ => Style::Plain,
+    }
 }
 
 pub fn write_all(out: &mut dyn Write, diagnostics: &[Diagnostic], style: Style) -> io::Result<()> {
@@ -34,7 +39,7 @@ pub fn to_stderr(diagnostics: &[Diagnostic]) {
 pub fn without_summary(diagnostics: &[Diagnostic]) {
     let mut out = BufWriter::new(io::stderr().lock());
     // There is nowhere left to report a failure to.
-    let _ = write_all(&mut out, diagnostics, style_for(&io::stderr()));
+    let _ = write_all(&mut out, diagnostics, style_for(io::stderr()));
 }
 
 pub fn summary(diagnostics: &[Diagnostic]) {
@@ -68,7 +73,8 @@ pub fn failure(failure: &Failure) {
 pub fn path_for_ci(source: &Source) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let whole = plain_path(&here.join(source.path().unwrap_or(source.name().as_ref())));
-    whole.strip_prefix(&here).map_or(whole.clone(), Path::to_owned)
+    let relative = relative_to(&here, &whole);
+    if relative.starts_with("..") { with_slashes(whole) } else { relative }
 }
 
 /// Says that an argument names nothing, and what it may have meant.

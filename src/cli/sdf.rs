@@ -57,7 +57,8 @@ enum Format {
 impl Sdf {
     /// A file that cannot be used does not stop the others.
     pub fn run(self) -> Result<Outcome, Failure> {
-        let mut settings = Settings::for_paths(&self.paths, &self.file.config())?;
+        let paths = super::wildcards::expand(&self.paths)?;
+        let mut settings = Settings::for_paths(&paths, &self.file.config())?;
         settings.set("dialect", [&self.dialect])?;
         self.encoding.apply(&mut settings)?;
         self.levels.apply(&mut settings)?;

@@ -34,6 +34,7 @@ pub(crate) use compilation::ScriptRecord;
 pub(crate) use run::Inspector;
 
 use crate::base::diagnostic::Levels;
+use crate::base::paths::canonical;
 use crate::base::platform::Platform;
 use crate::base::text::Patterns;
 use crate::{Dialect, Encoding, Limits, Source};
@@ -244,7 +245,7 @@ impl Compiler {
         // A file watcher gives real paths, whereas a loader may have been given a relative one.
         let real = |path: &Path| {
             path.ancestors().find_map(|known| {
-                Some(known.join(".").canonicalize().ok()?.join(path.strip_prefix(known).ok()?))
+                Some(canonical(known.join(".")).ok()?.join(path.strip_prefix(known).ok()?))
             })
         };
         let real_path = real(path);

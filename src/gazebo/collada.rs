@@ -16,6 +16,7 @@ use super::texture::{Alpha, Recipe};
 use super::xml::Element;
 use super::{classic, stock};
 use crate::Encoding;
+use crate::base::paths::canonical;
 use crate::compiler::model::Colour;
 use crate::emit::export::number::short;
 use crate::emit::export::read_file;
@@ -125,8 +126,7 @@ impl DimmedImage {
         tint.iter().find(|&&share| share < 1.0 - NOTICEABLE_DIMMING)?;
         // These are the two places where Gazebo looks.
         let folders = [mesh.parent()?.to_owned(), mesh.parent()?.join("../materials/textures")];
-        let path =
-            folders.iter().find_map(|folder| folder.join(name.text()).canonicalize().ok())?;
+        let path = folders.iter().find_map(|folder| canonical(folder.join(name.text())).ok())?;
         Some(Self { path, recipe: Recipe::plain(Alpha::Kept, tint), name: name.content()? })
     }
 }

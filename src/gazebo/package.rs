@@ -6,6 +6,7 @@ use super::document::Document;
 use super::install::Setup;
 use super::xml::Element;
 use crate::Encoding;
+use crate::base::paths::canonical;
 use crate::emit::export::read_model;
 
 pub(super) const MANIFEST: &str = "package.xml";
@@ -42,7 +43,7 @@ impl Package {
             let paths = lists.flat_map(|list| list.split(':'));
             let paths = paths.filter_map(|path| path.trim().strip_prefix("${prefix}"));
             let paths = paths.map(|path| folder.join(path.trim_start_matches('/')));
-            paths.filter_map(|path| path.canonicalize().ok()).collect()
+            paths.filter_map(|path| canonical(path).ok()).collect()
         };
         let depends_on = |starts: &[&str]| {
             let entries = root.into_iter().flat_map(Element::all_children);

@@ -1,13 +1,13 @@
 //! Where one file's URIs lead, and how its new images are referred to.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::document::Document;
 use super::options::Options;
 use super::package::{Package, name_of};
 use super::template::Form;
 use super::workspace::{MEDIA, Workspace};
-use crate::base::paths::{folder_of, real_path};
+use crate::base::paths::{canonical, folder_of, real_path};
 use crate::base::source::file_names::spellings;
 use crate::emit::export::attachments::document_path;
 use crate::project::MODEL_MANIFEST;
@@ -72,6 +72,11 @@ impl<'a> Places<'a> {
                     .or_else(|| of_workspace(&self.workspace.model_paths, path))
             }
             "file" | "" => {
+                // On Windows, `file:///C:/models` means `C:/models`.
+                let from_drive = path.strip_prefix('/').filter(|rest| {
+                    matches!(Path::new(rest).components().next(), Some(Component::Prefix(_)))
+                });
+                let path = from_drive.unwrap_or(path);
                 let mut roots = vec![self.folder.clone()];
                 roots.extend(self.resource_paths().into_iter().chain([".".into()]));
                 first_in(roots, path).or_else(|| of_workspace(&self.workspace.resource_paths, path))
@@ -81,7 +86,7 @@ impl<'a> Places<'a> {
     }
 
     fn within(&self, root: &Path, path: &str) -> Option<PathBuf> {
-        spellings(path, self.options.encoding).find_map(|path| root.join(path).canonicalize().ok())
+        spellings(path, self.options.encoding).find_map(|path| canonical(root.join(path)).ok())
     }
 
     fn in_named(&self, name: &str, rest: &str) -> Option<PathBuf> {
@@ -189,7 +194,7 @@ impl<'a> Places<'a> {
 
 fn media_in(roots: &[PathBuf]) -> Vec<PathBuf> {
     let folders = roots.iter().flat_map(|root| MEDIA.map(|media| root.join(media)));
-    without_repeats(folders.filter_map(|folder| folder.canonicalize().ok()))
+    without_repeats(folders.filter_map(|folder| canonical(folder).ok()))
 }
 
 pub(super) fn without_repeats(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {

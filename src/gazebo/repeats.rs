@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use crate::Diagnostic;
+use crate::base::paths::canonical;
 
 #[derive(Default)]
 pub(super) struct Repeats {
@@ -28,7 +29,7 @@ impl Repeats {
         diagnostics.retain(|diagnostic| {
             let source = diagnostic.span().source();
             let path = source.path().unwrap_or(Path::new(source.name())).to_owned();
-            let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+            let real = |path: &PathBuf| canonical(path).unwrap_or_else(|_| path.clone());
             self.told.insert(Fault {
                 file: self.real_paths.entry(path).or_insert_with_key(real).clone(),
                 range: diagnostic.span().range(),

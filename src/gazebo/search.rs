@@ -12,7 +12,7 @@ use super::places::{Places, without_repeats};
 use super::uses::Use;
 use crate::Diagnostic;
 use crate::base::diagnostic::Quoted;
-use crate::base::paths::shown;
+use crate::base::paths::{canonical, shown};
 use crate::compiler::model::Material;
 
 /// Folders that are searched as one, and the groups that they are compiled in.
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
             let widest = self.widest();
             self.image_in(&widest, material, name)
         })?;
-        Some((path.canonicalize().ok()?, doubt))
+        Some((canonical(path).ok()?, doubt))
     }
 
     fn image_in(

@@ -43,7 +43,7 @@ impl<'a> Fingerprinter<'a> {
     }
 
     pub(super) fn file(&self, path: &Path) -> String {
-        relative_to(self.folder, path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        relative_to(self.folder, path).to_string_lossy().into_owned()
     }
 
     /// A faulty value is known by the `set` that gave it.

@@ -16,7 +16,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::paths::{Identity, shown};
+use super::{in_use, lock};
+use crate::base::paths::shown;
 
 pub(crate) const FILE_NAME: &str = ".ogre-script-journal";
 
@@ -67,13 +68,9 @@ impl Journal {
     ) -> Result<Self, Failure> {
         let path = folder.join(FILE_NAME);
         let mut journal = loop {
-            match File::options().read(true).append(true).create_new(true).open(&path) {
-                Ok(file) if at(&path, lock(&file, &path))? => break Self::read(folder, file),
-                Ok(_) => {}
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                    _ = recover(&path, true)?
-                }
-                Err(error) => return at(folder, Err(error)),
+            match at(folder, lock::create(&path))? {
+                Some(file) => break Self::read(folder, file),
+                None => _ = recover(&path, true)?,
             }
         };
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -101,7 +98,7 @@ impl Journal {
             BTreeSet::from_iter(self.files.iter().flat_map(|file| file.ancestors().skip(1)));
         for folder in above.into_iter().filter(|folder| *folder != self.folder) {
             recover(&folder.join(FILE_NAME), false)?;
-            let Ok(file) = open(&folder.join(FILE_NAME)) else { continue };
+            let Ok(file) = lock::inspect(&folder.join(FILE_NAME)) else { continue };
             if let Some(shared) =
                 Self::read(folder, file).files.iter().find(|file| own.contains(file))
             {
@@ -177,7 +174,7 @@ impl Journal {
     fn finish(&mut self) -> Result<(), Failure> {
         self.is_kept = true;
         for index in (0..self.files.len()).filter(|&index| self.is_waiting(index)) {
-            at(&self.files[index], fs::rename(self.new_path(index), &self.files[index]))?;
+            at(&self.files[index], in_use::rename(&self.new_path(index), &self.files[index]))?;
         }
         self.sync_folders();
         self.is_kept = false;
@@ -220,9 +217,9 @@ impl Journal {
             at(
                 file,
                 if old.is_some() {
-                    fs::rename(self.old_path(index), file)
+                    in_use::rename(&self.old_path(index), file)
                 } else {
-                    fs::remove_file(file)
+                    in_use::remove_file(file)
                 },
             )?;
         }
@@ -246,11 +243,11 @@ impl Drop for Journal {
         }
         // There is nowhere to report a failure to, and a folder that is in use should stay.
         for index in 0..self.files.len() {
-            let _ = fs::remove_file(self.old_path(index));
-            let _ = fs::remove_file(self.new_path(index));
+            let _ = in_use::remove_file(&self.old_path(index));
+            let _ = in_use::remove_file(&self.new_path(index));
         }
         self.new_folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
-        let _ = fs::remove_file(self.folder.join(FILE_NAME));
+        let _ = in_use::remove_file(&self.folder.join(FILE_NAME));
     }
 }
 
@@ -265,30 +262,13 @@ fn checksum(path: &Path) -> Option<u32> {
     io::copy(&mut reader, &mut io::sink()).ok().map(|_| reader.crc().sum())
 }
 
-/// A link could lead the records into any other file.
-fn open(path: &Path) -> io::Result<File> {
-    path.symlink_metadata()?.is_file().then_some(()).ok_or(io::ErrorKind::InvalidInput)?;
-    File::options().read(true).append(true).open(path)
-}
-
-/// Waits for the lock. Returns whether the file is then still the one at `path`.
-fn lock(file: &File, path: &Path) -> io::Result<bool> {
-    file.lock()?;
-    Ok(Identity::is_of(file, path))
-}
-
 /// Finishes or undoes the change in a journal that no run has locked, and says which it did.
 fn recover(path: &Path, waits: bool) -> Result<Option<String>, Failure> {
-    let file = match open(path) {
-        Ok(file) if waits || file.try_lock().is_ok() => file,
-        Err(error) if waits && error.kind() != io::ErrorKind::NotFound => {
-            return at(path, Err(error));
-        }
+    let file = match lock::take(path, waits) {
+        Ok(Some(file)) => file,
+        Err(error) if waits => return at(path, Err(error)),
         _ => return Ok(None),
     };
-    if !at(path, lock(&file, path))? {
-        return Ok(None);
-    }
     let mut journal = Journal::read(path.parent().unwrap_or(path), file);
     let is_finished = journal.can_finish() && journal.finish().is_ok();
     if !is_finished {

@@ -24,7 +24,11 @@ mod error;
 #[cfg(feature = "project")]
 mod fingerprint;
 #[cfg(feature = "save")]
+pub(crate) mod in_use;
+#[cfg(feature = "save")]
 pub(crate) mod journal;
+#[cfg(feature = "save")]
+mod lock;
 #[cfg(feature = "project")]
 mod opening;
 mod roles;

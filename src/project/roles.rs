@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::Project;
+use crate::base::paths::canonical;
 use crate::compiler::loader::{
     self, Catalogue, File, Listing, Mounted, Standing, has_script_extension,
 };
@@ -62,7 +63,7 @@ impl Project {
 pub(crate) fn neighbours(group: &Catalogue) -> Catalogue {
     let mut known: HashSet<_> = group.listed_files().filter_map(File::real_path).collect();
     // A zip whose files are listed must not be opened again.
-    let archives = Vec::from_iter(group.places.watched.iter().flat_map(|it| it.canonicalize()));
+    let archives = Vec::from_iter(group.places.watched.iter().flat_map(canonical));
     known.extend(archives.iter().map(|path| &**path));
     // OGRE passes over a location that is missing.
     let loaders = group.places.surroundings.iter().flat_map(loader::open);

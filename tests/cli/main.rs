@@ -6,6 +6,7 @@ mod baselines;
 mod causes;
 mod ci_formats;
 mod depfiles;
+#[cfg(target_os = "linux")]
 mod dice;
 mod guesses;
 mod init;
@@ -28,10 +29,11 @@ mod reviews;
 mod safety;
 mod scope;
 mod scripts;
-#[cfg(unix)]
 mod selection;
 mod stability;
 mod surroundings;
+#[cfg(windows)]
+mod windows;
 
 use std::io::Write;
 use std::path::Path;
@@ -85,7 +87,7 @@ impl Project {
         let all = walkdir::WalkDir::new(self.path()).into_iter().map(Result::unwrap);
         let read = |entry: walkdir::DirEntry| {
             let name = entry.path().strip_prefix(self.path()).unwrap().to_string_lossy();
-            (name.into_owned(), std::fs::read(entry.path()).unwrap())
+            (name.replace(std::path::MAIN_SEPARATOR, "/"), std::fs::read(entry.path()).unwrap())
         };
         all.filter(|entry| entry.file_type().is_file()).map(read).collect()
     }

@@ -164,6 +164,7 @@ fn each_path_is_checked_and_formatted_by_its_own_project_file() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_to_a_script_outside_the_project_is_not_written_through() {
     let project = Project::new(&[
         ("game/own.material", "material A{}"),

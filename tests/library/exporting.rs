@@ -20,6 +20,7 @@ impl Project {
         Self { folder: TempDir::new().unwrap() }
     }
 
+    #[expect(clippy::disallowed_methods, reason = "the library's own function is private")]
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().canonicalize().unwrap().join(name)
     }

@@ -14,6 +14,7 @@ use super::listing::{Entry, Fault, FileId, Home, Places, Standing};
 use super::name_table::NameTable;
 use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
+use crate::base::paths::canonical;
 use crate::{Diagnostic, Dialect, Encoding, Span};
 
 #[derive(Clone)]
@@ -172,7 +173,7 @@ impl Catalogue {
     pub(crate) fn holds(&self, real_path: &Path) -> bool {
         let real_folders = self.real_folders.get_or_init(|| {
             let folders = self.places.folders.iter().chain(&self.places.folders_of_scripts);
-            folders.chain(&self.places.surroundings).flat_map(|it| it.canonicalize()).collect()
+            folders.chain(&self.places.surroundings).flat_map(canonical).collect()
         });
         real_path.ancestors().any(|ancestor| real_folders.contains(ancestor))
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::base::paths::real_path;
+use crate::base::paths::{canonical, real_path};
 
 /// A file, a folder or a link in a folder.
 #[derive(Clone)]
@@ -110,7 +110,7 @@ pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> 
 impl Walked {
     fn child(&self, child: &Child, real_root: &Path) -> Self {
         let (is_link, path) = (child.file_type.is_symlink(), self.real_path.join(&child.name));
-        let (kind, real_path) = match is_link.then(|| path.canonicalize()) {
+        let (kind, real_path) = match is_link.then(|| canonical(&path)) {
             None if child.file_type.is_dir() => (WalkedKind::Folder, path),
             None => (WalkedKind::File, path),
             Some(Err(_)) => (WalkedKind::BrokenLink, path),

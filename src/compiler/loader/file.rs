@@ -10,6 +10,7 @@ use super::kinds::is_json_material;
 use super::listing::{Entry, FileId, Standing};
 use super::{Catalogue, FileRules, Mounted, Request, Stream};
 use crate::base::memory::Meter;
+use crate::base::paths::with_slashes;
 use crate::base::source::Label;
 use crate::{Source, Span};
 
@@ -79,7 +80,7 @@ impl<'a> File<'a> {
 
     /// Where the file is on disk, if it is. For a file in a zip, the path leads into the archive.
     pub fn path(self) -> Option<PathBuf> {
-        self.mounted().loader.locate(&self.main_entry().path)
+        self.mounted().loader.locate(&self.main_entry().path).map(with_slashes)
     }
 
     /// Where the file is on disk, without links.

@@ -8,6 +8,7 @@ use super::listing::{Entry, Fault, Home};
 use super::{Directory, Listing, Loader, Lookup, open_zip};
 use crate::Span;
 use crate::base::diagnostic::{Quoted, code};
+use crate::base::paths::{as_on_disk, canonical};
 use crate::base::source::file_names::spellings;
 use crate::compiler::syntax::config::Setting;
 
@@ -24,7 +25,12 @@ impl<'a> Location<'a> {
         let config_folder = config_path.parent().unwrap_or(config_path);
         let written = setting.value.text().replace('\\', "/");
         let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        let root = if written.starts_with('/') { "/" } else { "" };
+        let root = match written.as_bytes() {
+            // On Windows, this starts the path of a network share.
+            [b'/', b'/', ..] if cfg!(windows) => "//",
+            [b'/', ..] => "/",
+            _ => "",
+        };
         let mut name = format!("{root}{}", parts.join("/"));
 
         let in_folder = |folder: &Path, name: &str| existing_path(folder, name, &setting.value);
@@ -44,7 +50,7 @@ impl<'a> Location<'a> {
             _ => beside_config.unwrap_or_else(|| config_folder.join(&name)),
         };
         let prefix = if name.is_empty() || name.ends_with('/') { name } else { name + "/" };
-        Self { setting, path, prefix }
+        Self { setting, path: as_on_disk(&path), prefix }
     }
 
     /// Adds its files to `listing`, and returns their loader. Or reports why there is none.
@@ -119,6 +125,6 @@ fn existing_path(folder: &Path, name: &str, written: &Span) -> Option<PathBuf> {
 
 /// Whether `name` is one thing in the working directory, and another in `folder`.
 fn is_other_beside(folder: &Path, name: &str) -> bool {
-    let beside = folder.join(name).canonicalize();
-    beside.is_ok_and(|beside| Path::new(name).canonicalize().is_ok_and(|own| own != beside))
+    let beside = canonical(folder.join(name));
+    beside.is_ok_and(|beside| canonical(name).is_ok_and(|own| own != beside))
 }

@@ -132,7 +132,7 @@ impl Package {
     pub(crate) fn would_join_project(&self, path: &Path) -> bool {
         let folders = self.contents.project.places.folders.iter();
         let real = paths::real_path(path);
-        !is_for_zip(path) && folders.flat_map(fs::canonicalize).any(|own| real.starts_with(own))
+        !is_for_zip(path) && folders.flat_map(paths::canonical).any(|own| real.starts_with(own))
     }
 }
 

@@ -8,7 +8,8 @@ use memchr::memmem;
 
 use super::target::Target;
 use super::{Change, Expected, Reason, SaveError};
-use crate::base::paths::{self, Identity};
+use crate::base::paths;
+use crate::base::paths::identity::Identity;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension};
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl Guard<'_> {
         let (mut places, mut replaced) = (HashSet::default(), HashMap::default());
         for (change, target) in changes {
             let identity = || Identity::of(&change.path);
-            let place = identity().unwrap_or_else(|| Identity::Path(target.real_path.clone()));
+            let place = identity().unwrap_or_else(|| Identity::of_place(&target.real_path));
             if !target.is_stream() && !places.insert(place) {
                 return Err(Reason::Twice.at(&change.path));
             }
@@ -80,7 +81,7 @@ impl Guard<'_> {
     fn unlisted_kind(&self, path: &Path, real_path: &Path) -> Option<&'static str> {
         let real_folders = |folders: fn(&Catalogue) -> &Vec<PathBuf>| -> HashSet<_> {
             let all = self.groups.iter().flat_map(|group| folders(group));
-            all.flat_map(|folder| folder.canonicalize()).collect()
+            all.flat_map(paths::canonical).collect()
         };
         let mut unselected = real_folders(|group| &group.places.surroundings);
         // The folder of a project file also holds its builds.

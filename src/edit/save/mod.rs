@@ -39,8 +39,9 @@ use target::Target;
 /// Files to be written together.
 ///
 /// - They are written all or none. If the process is killed, the next run finishes or undoes it.
-/// - A file that is replaced keeps its mode, its owner and its access list. A symbolic link is
-///   followed.
+/// - On Unix, a file that is replaced keeps its mode, its owner and its access list. On Windows it
+///   keeps its attributes, and gets the access list that its folder gives to new files.
+/// - A symbolic link is followed.
 /// - A file that is read-only, or has other hard links, is left alone, and so is the whole set.
 /// - A device or a pipe is written to, not replaced.
 #[derive(Default)]
@@ -232,7 +233,6 @@ enum Reason {
     Changed,
     #[error("it is read-only, and is left alone")]
     ReadOnly,
-    #[cfg(unix)]
     #[error("it has other hard links, which would keep the old bytes; it is left alone")]
     HardLinks,
     #[cfg(unix)]

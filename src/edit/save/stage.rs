@@ -106,7 +106,8 @@ fn stage(
 ) -> Result<(), Reason> {
     write_like(target, &journal.new_path(index), content)?;
     let old = journal.old_path(index);
-    if !keeps_old || fs::hard_link(&target.real_path, &old).is_ok() {
+    // Windows may refuse to remove any link to a file while another program has that file open.
+    if !keeps_old || (!cfg!(windows) && fs::hard_link(&target.real_path, &old).is_ok()) {
         return Ok(());
     }
     let copy = |out: &mut dyn Write| match target.existing {
@@ -120,6 +121,8 @@ fn stage(
 #[cfg(feature = "cli")]
 pub(super) fn replace(target: &Target, change: Change<'_>) -> Result<(), Reason> {
     use std::sync::atomic::{AtomicU64, Ordering};
+
+    use crate::project::in_use;
     static COUNT: AtomicU64 = AtomicU64::new(0);
 
     target.check(change.expected)?;
@@ -130,8 +133,8 @@ pub(super) fn replace(target: &Target, change: Change<'_>) -> Result<(), Reason>
     let (process, number) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
     let staged = target.real_path.with_file_name(format!(".ogre-script-{process}-{number}.part"));
     let written = create_like(target, &staged, change.content).map(drop);
-    let moved = written.and_then(|()| Ok(fs::rename(&staged, &target.real_path)?));
-    moved.inspect_err(|_| _ = fs::remove_file(&staged))
+    let moved = written.and_then(|()| Ok(in_use::rename(&staged, &target.real_path)?));
+    moved.inspect_err(|_| _ = in_use::remove_file(&staged))
 }
 
 fn write_like(target: &Target, path: &Path, content: Content<'_>) -> Result<(), Reason> {

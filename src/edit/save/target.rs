@@ -12,12 +12,17 @@ pub(super) struct Target {
     pub(super) real_path: PathBuf,
     /// `None` if nothing is there yet.
     pub(super) existing: Option<Metadata>,
-    /// The number in `/dev/fd` that the path leads through, as `/dev/stdout` does.
+    /// The number in `/dev/fd` that the path leads through, as `/dev/stdout` does. On Windows,
+    /// it is the name of a device.
     descriptor: Option<PathBuf>,
 }
 
 impl Target {
     pub(super) fn at(path: &Path) -> Result<Self, Reason> {
+        if paths::is_windows_device(path) {
+            let (real_path, descriptor) = (path.to_owned(), Some(path.to_owned()));
+            return Ok(Self { real_path, existing: None, descriptor });
+        }
         let existing = match fs::metadata(path) {
             Ok(metadata) => Some(metadata),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -61,8 +66,7 @@ impl Target {
         if is_denied || existing.permissions().readonly() {
             return Err(Reason::ReadOnly);
         }
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::nlink(existing) > 1 {
+        if paths::identity::has_other_hard_links(&self.real_path) {
             return Err(Reason::HardLinks);
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::base::paths::{holds, real_path};
+use crate::base::paths::{holds, is_windows_device, real_path};
 
 /// The most bytes of new files that one export holds in memory.
 const BUDGET: usize = 1000 << 20;
@@ -150,7 +150,8 @@ impl Attachments {
 /// The file that a document's references start from. A link means the real file. A stream such as
 /// `/dev/stdout` is nowhere, so the working folder stands in.
 pub(crate) fn document_path(document: &Path) -> PathBuf {
-    let is_stream = fs::metadata(document).is_ok_and(|it| !it.is_file() && !it.is_dir());
+    let is_stream = is_windows_device(document)
+        || fs::metadata(document).is_ok_and(|it| !it.is_file() && !it.is_dir());
     match document.file_name() {
         Some(name) if is_stream => name.into(),
         _ => real_path(document),
@@ -168,5 +169,26 @@ fn portable(stem: &str) -> String {
     let safe = |it: char| if it.is_alphanumeric() || "-_.+()".contains(it) { it } else { '_' };
     let kept = stem.trim_start_matches('.').char_indices().take_while(|(at, _)| *at < LONGEST_STEM);
     let name: String = kept.map(|(_, it)| safe(it)).collect();
-    if name.is_empty() { "_".to_owned() } else { name }
+    if name.is_empty() { "_".to_owned() } else { unlike_a_device(&name) }
+}
+
+/// The name of a file or a folder, with `_` in front if Windows would take it for a device. It
+/// does that whatever extension follows.
+pub(crate) fn unlike_a_device(name: &str) -> String {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    match stem.as_bytes() {
+        b"aux"
+        | b"con"
+        | b"nul"
+        | b"prn"
+        | [b'c', b'o', b'm', b'0'..=b'9']
+        | [b'l', b'p', b't', b'0'..=b'9'] => format!("_{name}"),
+        _ => name.to_owned(),
+    }
+}
+
+#[test]
+fn a_new_file_is_never_named_after_a_device() {
+    let names = ["Aux", "com1.old", "console", ""].map(portable);
+    assert_eq!(names, ["_Aux", "_com1.old", "console", "_"]);
 }

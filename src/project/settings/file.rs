@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::Settings;
 use super::keys::{Form, Key, Value};
 use crate::base::diagnostic::{Edit, code};
+use crate::base::paths::as_on_disk;
 use crate::base::source::Label;
 use crate::compiler::loader::read_whole;
 use crate::project::ProjectError;
@@ -27,7 +28,7 @@ impl Settings {
     ///
     /// If it cannot be read, or has a wrong key or value.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ProjectError> {
-        let path = path.as_ref();
+        let path = &*as_on_disk(path.as_ref());
         // An interrupted upgrade may have been about to change this very file.
         let notes = journal::recover_above([path], Vec::new())?;
         let source = source_at(path)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{FILE_NAME, Settings};
-use crate::base::paths::{plain_path, real_path, relative_to};
+use crate::base::paths::{Speller, plain_path, real_path, relative_to};
 use crate::project::{Project, ProjectError};
 
 /// Which project file to read.
@@ -38,7 +38,7 @@ impl Settings {
             )));
         }
         let settings = all.into_iter().max_by_key(|settings| settings.file.is_some());
-        Ok(Self { selected: paths.to_vec(), ..settings.unwrap_or_default() })
+        Ok(Self { selected: as_on_disk(paths), ..settings.unwrap_or_default() })
     }
 
     /// The settings of each project that some of these paths are in, with those selected. The
@@ -48,6 +48,7 @@ impl Settings {
     ///
     /// As for [`Self::read`].
     pub fn for_each_project(paths: &[PathBuf], config: &Config) -> Result<Vec<Self>, ProjectError> {
+        let paths = &as_on_disk(paths);
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         let (mut of_working_folder, here) = (None, || nearest_file(Path::new("")));
         for path in paths {
@@ -77,6 +78,11 @@ impl Settings {
         };
         by_file.into_iter().map(read).collect()
     }
+}
+
+fn as_on_disk(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut speller = Speller::default();
+    paths.iter().map(|path| speller.as_on_disk(path)).collect()
 }
 
 /// The project file at or above a path, going by its name and then by where its links lead. For a

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use super::Settings;
 use super::globs::Globs;
 use crate::base::diagnostic::{self, EVERY_WARNING, Quoted, suggest};
+use crate::base::paths::as_on_disk;
 use crate::base::platform::{Plugin, RenderSystem};
 use crate::project::ProjectError;
 use crate::{Dialect, Limits};
@@ -60,7 +61,11 @@ impl Value<'_> {
 
     fn path(&self) -> PathBuf {
         let is_folder_itself = self.text == "." && !self.folder.as_os_str().is_empty();
-        if is_folder_itself { self.folder.to_owned() } else { self.folder.join(self.text) }
+        if is_folder_itself {
+            self.folder.to_owned()
+        } else {
+            as_on_disk(&self.folder.join(self.text))
+        }
     }
 
     fn parse<T: FromStr<Err: Display>>(&self) -> Result<T, String> {

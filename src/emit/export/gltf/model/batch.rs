@@ -10,6 +10,7 @@ use foldhash::HashMap;
 
 use super::scene::unusable;
 use crate::compiler::loader::File;
+use crate::emit::export::attachments::unlike_a_device;
 use crate::emit::export::gltf::{GltfExporter, TARGET};
 use crate::emit::export::session::Session;
 use crate::formats::mesh::stem_of;
@@ -122,7 +123,7 @@ fn paths_for(meshes: &[File<'_>]) -> Vec<PathBuf> {
         let names =
             names.map(|name| name.trim_end_matches(['.', ' '])).filter(|name| !name.is_empty());
         let is_forbidden = |letter: char| letter.is_control() || r#"<>:"|?*"#.contains(letter);
-        let stem = Vec::from_iter(names).join("/").replace(is_forbidden, "_");
+        let stem = Vec::from_iter(names.map(unlike_a_device)).join("/").replace(is_forbidden, "_");
         let mut path = format!("{stem}.glb");
         while let Some(count) = uses.get_mut(&path.to_lowercase()) {
             *count += 1;

@@ -1,16 +1,31 @@
 //! What a path really leads to.
 
-use std::fs;
+#[cfg(feature = "save")]
+pub(crate) mod identity;
+mod spelling;
+
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+#[cfg(feature = "project")]
+pub(crate) use spelling::Speller;
+pub(crate) use spelling::{as_on_disk, with_slashes};
 
 /// Linux follows no more links than this either.
 const MOST_LINKS: usize = 40;
+
+/// The absolute path of something that exists, free of links and `..`. Unlike
+/// [`Path::canonicalize`] on Windows, it can be compared with other paths and shown to a user.
+#[expect(clippy::disallowed_methods)]
+pub(crate) fn canonical(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    fs::canonicalize(path).map(spelling::without_verbatim_prefix)
+}
 
 /// The folder that holds `file`, as an absolute path free of links and `..`. It need not exist.
 pub(crate) fn folder_of(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let parent = file.parent().unwrap_or(&file);
-    if let Ok(folder) = parent.canonicalize() {
+    if let Ok(folder) = canonical(parent) {
         return folder;
     }
     let mut folder = PathBuf::new();
@@ -19,7 +34,7 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
             Component::ParentDir => _ = folder.pop(),
             Component::Normal(name) => {
                 folder.push(name);
-                folder = folder.canonicalize().unwrap_or(folder);
+                folder = canonical(&folder).unwrap_or(folder);
             }
             _ => folder.push(part),
         }
@@ -31,7 +46,7 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let in_real_folder = |path: &Path| match path.file_name() {
         Some(name) => folder_of(path).join(name),
-        None => path.join(".").canonicalize().unwrap_or_else(|_| path.to_owned()),
+        None => canonical(path.join(".")).unwrap_or_else(|_| path.to_owned()),
     };
     let follow = move |link: &PathBuf| {
         let target = fs::read_link(link).ok()?;
@@ -40,7 +55,7 @@ pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     std::iter::successors(Some(in_real_folder(path)), follow).take(MOST_LINKS)
 }
 
-/// The file that `path` means. Unlike [`Path::canonicalize`], it need not exist yet.
+/// The file that `path` means. Unlike [`canonical`], it need not exist yet.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
     link_chain(path).last().unwrap_or_else(|| path.to_owned())
 }
@@ -50,6 +65,20 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
 pub(crate) fn is_descriptor(path: &Path) -> bool {
     let folder = path.parent().unwrap_or(path);
     folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+}
+
+/// Whether the path names a device or a pipe of Windows, such as `NUL` or `\\.\pipe\build`.
+#[cfg(any(feature = "export", feature = "save"))]
+pub(crate) fn is_windows_device(path: &Path) -> bool {
+    let is_device = |part: Component<'_>| match part {
+        // `\\.\C:\game` is an ordinary folder.
+        Component::Prefix(prefix) => matches!(
+            prefix.kind(),
+            std::path::Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":")
+        ),
+        _ => false,
+    };
+    cfg!(windows) && std::path::absolute(path).is_ok_and(|whole| whole.components().any(is_device))
 }
 
 /// Whether there is a regular file with exactly these bytes.
@@ -81,59 +110,26 @@ pub(crate) fn plain_path(path: &Path) -> PathBuf {
     plain
 }
 
-/// The way from `folder` to `path`, going by their names.
+/// The way from `folder` to `path`, going by their names. To another drive, it is absolute.
 #[cfg(feature = "project")]
 pub(crate) fn relative_to(folder: &Path, path: &Path) -> PathBuf {
-    let whole = plain_path(path);
-    pathdiff::diff_paths(&whole, plain_path(folder)).unwrap_or(whole)
+    use spelling::case_folded;
+    let (whole, mut folder) = (plain_path(path), plain_path(folder));
+    if cfg!(windows) {
+        // The working folder keeps the letter case in which it was typed.
+        let is_same = |(ours, theirs): &(Component<'_>, Component<'_>)| {
+            case_folded(ours.as_ref()) == case_folded(theirs.as_ref())
+        };
+        let shared = whole.components().zip(folder.components()).take_while(is_same).count();
+        folder = whole.components().take(shared).chain(folder.components().skip(shared)).collect();
+    }
+    with_slashes(pathdiff::diff_paths(&whole, folder).unwrap_or(whole))
 }
 
 /// A real path as messages give it: from the working folder, if it is within that.
 #[cfg(feature = "save")]
 pub(crate) fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().and_then(|here| here.canonicalize());
+    let here = std::env::current_dir().and_then(canonical);
     let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
-    relative.filter(|it| !it.as_os_str().is_empty()).unwrap_or(path).to_owned()
-}
-
-/// Equal for all the names of one file.
-#[cfg(feature = "save")]
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Identity {
-    #[cfg(unix)]
-    Inode {
-        device: u64,
-        number: u64,
-    },
-    Path(PathBuf),
-}
-
-#[cfg(all(feature = "save", unix))]
-impl Identity {
-    fn of_metadata(metadata: fs::Metadata) -> Self {
-        use std::os::unix::fs::MetadataExt;
-        Self::Inode { device: metadata.dev(), number: metadata.ino() }
-    }
-
-    /// `None` if nothing is there.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().map(Self::of_metadata)
-    }
-
-    /// Whether an open file is still the one at `path`.
-    pub(crate) fn is_of(file: &fs::File, path: &Path) -> bool {
-        file.metadata().is_ok_and(|open| Self::of(path) == Some(Self::of_metadata(open)))
-    }
-}
-
-#[cfg(all(feature = "save", not(unix)))]
-impl Identity {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        path.canonicalize().ok().map(Self::Path)
-    }
-
-    pub(crate) fn is_of(file: &fs::File, path: &Path) -> bool {
-        let made = |metadata: fs::Metadata| metadata.created().ok();
-        file.metadata().is_ok_and(|open| fs::metadata(path).is_ok_and(|it| made(it) == made(open)))
-    }
+    with_slashes(relative.filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).to_owned())
 }

@@ -1,0 +1,104 @@
+//! One spelling for each path. Windows has many: `Media\Rock.png`, `media/rock.png` and
+//! `\\?\C:\game\media\rock.png` can all be one file. Elsewhere these functions change nothing.
+
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix};
+
+/// `C:\game` for `\\?\C:\game`, and `\\host\share` for `\\?\UNC\host\share`.
+///
+/// The standard library puts the prefix back when it opens a long path. The crate `dunce` keeps it
+/// on long paths and on shares, so that a file would not start with the path of its own folder.
+pub(super) fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return path };
+    let plain = path.to_str().and_then(|text| match prefix.kind() {
+        Prefix::VerbatimDisk(_) => text.strip_prefix(r"\\?\").map(PathBuf::from),
+        Prefix::VerbatimUNC(..) => Some(format!(r"\\{}", text.strip_prefix(r"\\?\UNC\")?).into()),
+        _ => None,
+    });
+    // Without the prefix, a name such as `nul` or one that ends in a dot means another file.
+    plain
+        .filter(|plain| std::path::absolute(plain).is_ok_and(|read| read == *plain))
+        .unwrap_or(path)
+}
+
+/// The same path with `/` between its parts, which Windows accepts too. So messages, JSON and diffs
+/// read alike on every system.
+pub(crate) fn with_slashes(path: PathBuf) -> PathBuf {
+    if !cfg!(windows) {
+        return path;
+    }
+    let path = without_verbatim_prefix(path);
+    match path.to_str() {
+        Some(text) if !text.starts_with(r"\\?\") => text.replace(MAIN_SEPARATOR, "/").into(),
+        _ => path,
+    }
+}
+
+/// The path in a form that is equal for all the letter cases that the system takes for one name.
+#[cfg(any(feature = "save", windows))]
+pub(crate) fn case_folded(path: &Path) -> PathBuf {
+    match path.to_str() {
+        Some(text) if cfg!(windows) => text.to_lowercase().into(),
+        _ => path.to_owned(),
+    }
+}
+
+/// A path that a user has written, [with slashes](with_slashes) and in the letter case that its
+/// folders and its file have on disk. Links are not followed, and a part that does not exist
+/// stays as it is.
+pub(crate) fn as_on_disk(path: &Path) -> PathBuf {
+    Speller::default().as_on_disk(path)
+}
+
+/// Does what [`as_on_disk`] does for many paths, and lists each folder only once.
+#[derive(Default)]
+pub(crate) struct Speller {
+    /// The names in each folder, by their folded forms.
+    #[cfg(windows)]
+    folders: foldhash::HashMap<PathBuf, foldhash::HashMap<PathBuf, Vec<std::ffi::OsString>>>,
+}
+
+impl Speller {
+    #[cfg(not(windows))]
+    pub(crate) fn as_on_disk(&mut self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    #[cfg(windows)]
+    pub(crate) fn as_on_disk(&mut self, path: &Path) -> PathBuf {
+        let mut spelt = PathBuf::new();
+        for part in without_verbatim_prefix(path.to_owned()).components() {
+            let listed = match part {
+                Component::Normal(name) => self.listed_name(&spelt, name),
+                _ => None,
+            };
+            spelt.push(listed.unwrap_or(part.as_os_str()));
+        }
+        with_slashes(spelt)
+    }
+
+    #[cfg(windows)]
+    fn listed_name(&mut self, folder: &Path, name: &std::ffi::OsStr) -> Option<&std::ffi::OsStr> {
+        let names = self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut names = foldhash::HashMap::<_, Vec<_>>::default();
+            for entry in folder.join(".").read_dir().into_iter().flatten().flatten() {
+                let name = entry.file_name();
+                names.entry(case_folded(name.as_ref())).or_default().push(name);
+            }
+            names
+        });
+        // A folder can be set to tell letter cases apart, and then only the exact name will do.
+        match &names.get(&case_folded(name.as_ref()))?[..] {
+            [only] if only == name || folder.join(name).symlink_metadata().is_ok() => Some(only),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn the_prefix_is_kept_only_where_it_changes_the_meaning() {
+    let plain = |path: &str| with_slashes(path.into()).to_str().unwrap().to_owned();
+    assert_eq!(plain(r"\\?\C:\game\a.png"), "C:/game/a.png");
+    assert_eq!(plain(r"\\?\UNC\host\share\a.png"), "//host/share/a.png");
+    assert_eq!(plain(r"\\?\C:\game\a."), r"\\?\C:\game\a.");
+}
