@@ -102,6 +102,9 @@ impl Stage {
         if let Some(excess) = bounds::excess(&self.texts.concat()) {
             return Verdict::Untried(excess);
         }
+        // With MinGW, glslang is built without locks of its own.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = cfg!(all(windows, target_env = "gnu")).then(|| TURN.lock());
         let Some(compiler) = Compiler::acquire() else {
             return Verdict::Untried("glslang could not be started".to_owned());
         };
