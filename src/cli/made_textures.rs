@@ -6,6 +6,7 @@ use crate::Compilation;
 use crate::base::text::split_path;
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
+use crate::names::Scope;
 
 const SOURCE_CODE: [&str; 12] =
     ["as", "c", "cc", "cpp", "cs", "cxx", "h", "hpp", "java", "lua", "mm", "py"];
@@ -30,7 +31,7 @@ pub fn made_textures(checked: &Compilation) -> Vec<String> {
             .is_some_and(|extension| SOURCE_CODE.contains(&extension))
     };
     let mut made = BTreeSet::new();
-    checked.names().search(&strings, &is_code, &mut |mention| {
+    checked.names().search(&strings, Scope::Everything, &is_code, &mut |mention| {
         if mention.is_spelt(strings[mention.pattern]) {
             made.insert(names[mention.pattern].to_owned());
         }

@@ -9,6 +9,7 @@ use crate::base::diagnostic::Quoted;
 use crate::base::source::Label;
 use crate::compiler::ast::own_name;
 use crate::compiler::loader::File;
+use crate::names::Scope;
 use crate::names::{Context, Kind, Mention, kind_of};
 use crate::project::{FILE_NAME as PROJECT_FILE, Project, Role};
 use crate::{Compilation, Diagnostic, Span};
@@ -44,39 +45,51 @@ impl<'n> Outside<'n> {
         names: &[&'n str],
         kind: Option<Kind>,
     ) -> Self {
+        Self::search_in(Scope::Everything, project, compiled, names, kind)
+    }
+
+    fn search_in(
+        scope: Scope,
+        project: &Project,
+        compiled: &Compilation,
+        names: &[&'n str],
+        kind: Option<Kind>,
+    ) -> Self {
         let (mut outside, mut uses) = (Self::default(), Vec::new());
         // For each name, the files that define it, and whether each is outside.
         let mut definitions = HashMap::<_, Vec<_>>::default();
         let mut counts = HashMap::<_, usize>::default();
         let is_file = matches!(kind, Some(Kind::Resource(kind)) if kind.is_file());
-        let coverage = compiled.names().search(names, &|_| true, &mut |mention: &Mention<'_>| {
-            let (name, file) = (names[mention.pattern], mention.file);
-            let is_name = match is_file {
-                true => mention.is_spelt(name) && mention.is_whole_file_name(),
-                false => mention.is_definition_called(name),
-            };
-            let is_outside = |role: &Role| file.is_included() || matches!(role, Role::Neighbour(_));
-            let reason = || Some(project.role(file)).filter(is_outside)?.reason();
-            match (mention.context, is_name.then(reason)) {
-                (_, None) | (Context::Mesh, Some(None)) => {}
-                (Context::Binary, _) if name.len() < SHORTEST_IN_BINARY => {}
-                (Context::Header(class), Some(reason)) => {
-                    let defines = kind.is_none_or(|kind| kind == kind_of(class));
-                    let place = defines.then(|| (place_of(file), reason.is_some()));
-                    definitions.entry(name).or_default().extend(place);
+        let coverage =
+            compiled.names().search(names, scope, &|_| true, &mut |mention: &Mention<'_>| {
+                let (name, file) = (names[mention.pattern], mention.file);
+                let is_name = match is_file {
+                    true => mention.is_spelt(name) && mention.is_whole_file_name(),
+                    false => mention.is_definition_called(name),
+                };
+                let is_outside =
+                    |role: &Role| file.is_included() || matches!(role, Role::Neighbour(_));
+                let reason = || Some(project.role(file)).filter(is_outside)?.reason();
+                match (mention.context, is_name.then(reason)) {
+                    (_, None) | (Context::Mesh, Some(None)) => {}
+                    (Context::Binary, _) if name.len() < SHORTEST_IN_BINARY => {}
+                    (Context::Header(class), Some(reason)) => {
+                        let defines = kind.is_none_or(|kind| kind == kind_of(class));
+                        let place = defines.then(|| (place_of(file), reason.is_some()));
+                        definitions.entry(name).or_default().extend(place);
+                    }
+                    (Context::Script | Context::Mesh, Some(Some(reason))) => {
+                        uses.push((place_of(file), (name, mention.span(), reason)));
+                    }
+                    _ => {
+                        let count = counts.entry(place_of(file)).or_default();
+                        *count += 1;
+                        outside
+                            .mentions
+                            .extend((*count <= MOST_PER_FILE).then(|| (name, mention.span())));
+                    }
                 }
-                (Context::Script | Context::Mesh, Some(Some(reason))) => {
-                    uses.push((place_of(file), (name, mention.span(), reason)));
-                }
-                _ => {
-                    let count = counts.entry(place_of(file)).or_default();
-                    *count += 1;
-                    outside
-                        .mentions
-                        .extend((*count <= MOST_PER_FILE).then(|| (name, mention.span())));
-                }
-            }
-        });
+            });
         // A copy of the media, such as a build's, has definitions of its own nearer to its uses.
         let has_own = |(user, (name, ..)): &(PathBuf, (&'n str, _, _))| {
             let shared = |path: &Path| path.iter().zip(user).take_while(|(a, b)| a == b).count();
@@ -116,7 +129,7 @@ impl<'n> Outside<'n> {
         let objects = scripts.iter().flat_map(|script| script.objects()).filter_map(own_name);
         let bases = objects.map(|(name, _)| name).filter(|name| !name.is_empty());
         let all = Vec::from_iter(HashSet::from_iter(bases.chain(words.iter().copied())));
-        let found = Outside::search(project, compiled, &all, None);
+        let found = Outside::search_in(Scope::Engine, project, compiled, &all, None);
         let word = |name: &str| words.iter().copied().find(|word| *word == name);
         let of_bases = found.uses.iter().filter(|(name, ..)| word(name).is_none());
         let heirs: HashSet<Label> =

@@ -30,7 +30,7 @@ pub(crate) use occurrence::{Kind, Occurrence, Place, Role, kind_of};
 #[cfg(feature = "export")]
 pub(crate) use relevance::Taken;
 pub use roots::UnknownRoot;
-pub(crate) use search::{Context, Mention};
+pub(crate) use search::{Context, Mention, Scope};
 pub use unused::{Unused, UnusedSearch};
 pub use walk::Extent;
 #[cfg(feature = "pack")]

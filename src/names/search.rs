@@ -39,6 +39,15 @@ const TOO_LARGE: &str = "it inflates to more than the limit for a file";
 /// Sounds and films name nothing, and can be most of a game's bytes.
 const RECORDINGS: [&str; 9] = ["ogg", "wav", "mp3", "flac", "opus", "ogv", "avi", "mp4", "webm"];
 
+/// Which kinds of file are searched.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// Those that the engine reads names from: scripts, meshes and scenes.
+    Engine,
+    /// Any text or binary file too, since an application may load a name from there.
+    Everything,
+}
+
 /// What a name was found in.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Context {
@@ -132,6 +141,7 @@ struct Search<'s> {
     names: Names<'s>,
     automaton: AhoCorasick,
     sieve: Sieve,
+    scope: Scope,
     is_wanted: &'s dyn Fn(File<'_>) -> bool,
     visit: &'s mut dyn FnMut(&Mention<'_>),
     coverage: Coverage,
@@ -142,6 +152,7 @@ impl Names<'_> {
     pub(crate) fn search(
         self,
         patterns: &[&str],
+        scope: Scope,
         is_wanted: &dyn Fn(File<'_>) -> bool,
         visit: &mut dyn FnMut(&Mention<'_>),
     ) -> Coverage {
@@ -158,7 +169,8 @@ impl Names<'_> {
             return coverage;
         };
         let sieve = Sieve::new(patterns);
-        let mut search = Search { names: self, automaton, sieve, is_wanted, visit, coverage };
+        let mut search =
+            Search { names: self, automaton, sieve, scope, is_wanted, visit, coverage };
         let files = &self.compiled.catalogue;
         files.listed_files().for_each(|file| search.file(file));
         search.beside(&neighbours(files));
@@ -244,6 +256,7 @@ impl Search<'_> {
                 let reason = "it is in UTF-16 without a byte-order mark";
                 self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
             }
+            _ if self.scope == Scope::Engine && !is_script && !file.is_json() => return Ok(()),
             _ if is_binary(&start) || starts_stream(&start) => {
                 self.compressed_or_not(file, &start)?
             }

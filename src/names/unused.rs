@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::dependencies::{Dependencies, Dependency};
+use super::search::Scope;
 use super::search::{Context, Coverage, Mention};
 use super::spellings::{name_of_whole, names_of_mesh, of_name};
 use crate::base::diagnostic::count;
@@ -132,11 +133,14 @@ impl UnusedSearch {
         let mut is_named = vec![false; candidates.len()];
         let is_wanted =
             |file: File<'_>| !self.left_out.iter().any(|it| file.real_path() == Some(it));
-        let mut coverage = compiled.names().search(&patterns, &is_wanted, &mut |mention| {
-            let text = patterns[mention.pattern];
-            let is_meant = |index: &mut usize| is_use(mention, text, candidates[*index].1);
-            waiting[mention.pattern].extract_if(.., is_meant).for_each(|it| is_named[it] = true);
-        });
+        let mut coverage =
+            compiled.names().search(&patterns, Scope::Everything, &is_wanted, &mut |mention| {
+                let text = patterns[mention.pattern];
+                let is_meant = |index: &mut usize| is_use(mention, text, candidates[*index].1);
+                waiting[mention.pattern]
+                    .extract_if(.., is_meant)
+                    .for_each(|it| is_named[it] = true);
+            });
         coverage.gaps.retain(|gap| !is_waived(&gap.cause));
 
         let could_be_named = |it: &Dependency| {

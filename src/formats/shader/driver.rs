@@ -16,10 +16,10 @@ use crate::compiler::model::ProgramType;
 /// Enough for a debug build at the deepest tree that [`bounds`] lets through.
 const STACK: usize = 128 << 20;
 
-/// The version in which a shader that fails is tried again. glslang takes three times as long to
-/// set up a later one, so that is only for a shader of a late version itself.
+/// A shader that fails is tried again in this version, or in its own if that is later. glslang
+/// takes up to three times as long to set up the later ones.
 const WIDE: u32 = 420;
-const WIDEST: u32 = 450;
+const LATEST: u32 = 460;
 
 /// Past so many bytes of shaders, the verdicts are forgotten.
 const MOST_BYTES_KEPT: usize = 64 << 20;
@@ -170,7 +170,7 @@ impl Stage {
             let reason = format!("this line has the character `{name}`, which GLSL lacks");
             return Fault { line, word: String::new(), reason, cause: Cause::Mistake };
         }
-        let version = if adapting::version(text).0 < WIDE { WIDE } else { WIDEST };
+        let version = adapting::version(text).0.clamp(WIDE, LATEST);
         let widest = adapting::with_version(text, &format!("{version} compatibility"));
         let cause = match unknown {
             Some((_, name)) => Cause::Extension(name.trim().to_owned()),
