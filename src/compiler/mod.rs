@@ -29,7 +29,6 @@ use foldhash::HashMap;
 
 pub use builder::CompilerBuilder;
 pub use compilation::Compilation;
-#[cfg(feature = "cli")]
 pub(crate) use compilation::ScriptRecord;
 pub(crate) use run::Inspector;
 
