@@ -139,8 +139,8 @@ impl Layout {
 
     fn blend(&self, image: &RgbaImage, columns: Taps, rows: Taps) -> [u8; 4] {
         let mut sum = [WHOLE * WHOLE / 2; 4];
-        for (y, down) in rows.into_iter().filter(|&(_, weight)| weight > 0) {
-            for (x, across) in columns.into_iter().filter(|&(_, weight)| weight > 0) {
+        for (y, down) in rows {
+            for (x, across) in columns {
                 let pixel = x.zip(y).map_or(self.border, |(x, y)| image[(x, y)].0);
                 for (sum, value) in sum.iter_mut().zip(pixel) {
                     *sum += u32::from(value) * across * down;
