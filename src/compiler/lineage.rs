@@ -103,6 +103,13 @@ impl Lineage {
         heirs
     }
 
+    /// The objects that name a base which none of the scripts has.
+    #[cfg(feature = "sdf")]
+    pub(crate) fn with_undefined_bases(&self) -> impl Iterator<Item = usize> {
+        let undefined = self.by_base.iter().filter(|(name, _)| !self.by_name.contains_key(*name));
+        undefined.flat_map(|(_, heirs)| heirs.iter().copied())
+    }
+
     /// The objects at these places, and their bases at any remove.
     pub(crate) fn with_ancestors(&self, places: &[Span]) -> HashSet<usize> {
         let mut pending: Vec<_> = places.iter().filter_map(|span| self.object_at(span)).collect();

@@ -163,10 +163,17 @@ impl Group {
 }
 
 fn orphans_of(compiled: &Compilation) -> Option<(Lineage, HashSet<usize>)> {
-    let all = compiled.diagnostics().iter();
-    let mut faults = all.filter(|fault| fault.is_among(&[code::BASE_NOT_FOUND])).peekable();
+    // A base that a failed import might have brought is reported with that import.
+    let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
+    let mut faults =
+        compiled.diagnostics().iter().filter(|fault| fault.is_among(&codes)).peekable();
     faults.peek()?;
     let lineage = Lineage::of(compiled.parse_again().values());
-    let orphans = faults.filter_map(|fault| lineage.object_at(fault.span())).collect();
+    let bases = faults.flat_map(|fault| match fault.is_among(&[code::BASE_NOT_FOUND]) {
+        true => vec![fault.span()],
+        false => fault.related().iter().map(|related| related.span()).collect(),
+    });
+    let reported = bases.filter_map(|base| lineage.object_around(base));
+    let orphans = reported.chain(lineage.with_undefined_bases()).collect();
     Some((lineage, orphans))
 }

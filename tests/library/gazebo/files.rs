@@ -207,12 +207,18 @@ fn a_material_that_is_aside_has_a_stand_in_until_a_later_run_converts_it() {
 
 #[test]
 fn a_material_whose_base_is_missing_is_not_taken_for_white() {
-    let script = "material Between : Gone { }\nmaterial M : Between { }\nmaterial Whole { }";
-    let uses =
-        format!("<material>{OWN}</material><material>{}</material>", OWN.replace(">M<", ">Whole<"));
-    let export = convert(&model(sdf("1.6", &uses), "").with("models/box/art/m.material", script));
-    let export = export.unwrap();
-    assert!(text(&export).contains("<name>M</name>") && export.material_count() == 1);
+    let materials = "material Between : Gone { }\nmaterial M : Between { }\nmaterial Whole { }";
+    let whole = OWN.replace(">M<", ">Whole<");
+    let file = sdf("1.6", &format!("<material>{OWN}</material><material>{whole}</material>"));
+    for import in ["", "import * from gone.material\n", "import Gone from gone.material\n"] {
+        let project =
+            model(&file, "").with("models/box/art/m.material", [import, materials].concat());
+        let export = convert(&project).unwrap();
+        assert!(
+            text(&export).contains("<name>M</name>") && export.material_count() == 1,
+            "{import}"
+        );
+    }
 }
 
 #[test]
