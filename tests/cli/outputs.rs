@@ -173,3 +173,24 @@ fn the_library_writes_the_json_of_check() {
     let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
     assert_eq!(json["diagnostics"][0]["code"], "unknown-property");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_mesh_or_a_skeleton_behind_a_link_out_of_the_project_is_not_exported() {
+    let project = Project::new(&[("m/a.material", "material A { }")]);
+    project.write("m/beacon.mesh", include_bytes!("../../examples/harbour/beacon.mesh"));
+    project.write("x/beacon.skeleton", include_bytes!("../../examples/harbour/beacon.skeleton"));
+    project.write("x/jetty.mesh", include_bytes!("../../examples/harbour/jetty.mesh"));
+    for name in ["beacon.skeleton", "jetty.mesh"] {
+        project.link(&format!("m/{name}"), &format!("../x/{name}"));
+    }
+    let has_skin = || {
+        let model = std::fs::read(project.path().join("out/beacon.glb")).unwrap();
+        String::from_utf8_lossy(&model).contains("\"skins\"")
+    };
+    let run = project.run("export --models m -o out");
+    assert_eq!((run.code, run.err.matches("leads outside the project").count()), (1, 2), "{run:?}");
+    assert!(!has_skin() && !project.path().join("out/jetty.glb").exists());
+    project.run("export --models m -I x -o out");
+    assert!(has_skin());
+}

@@ -69,6 +69,9 @@ impl GltfExporter {
             let is_large = mesh.stream(|stream| stream.left() > LARGE).unwrap_or(false);
             let _turn = is_large.then(|| turn_of_large.lock());
             let mut session = whole.branch();
+            if !super::files::admit(mesh, &mut session) {
+                return (None, session.into_findings());
+            }
             let bytes = super::write(mesh, true, &mut session);
             let bytes = bytes.map_err(|fault| session.diagnostics.push(unusable(mesh, &fault)));
             (bytes.ok(), session.into_findings())

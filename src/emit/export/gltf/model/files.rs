@@ -1,8 +1,10 @@
 //! Finding the skeletons and the meshes that a model names.
 
+use crate::Diagnostic;
+use crate::base::diagnostic::code;
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, Standing};
-use crate::emit::export::session::Session;
+use crate::emit::export::session::{Session, outside_the_project};
 use crate::formats::mesh::is_xml;
 
 /// The file that `user` means by `name`, or else its source in XML.
@@ -35,6 +37,15 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
         .or_else(|| {
             beside(&source).or_else(|| in_group(&source)).or_else(|| in_any_case(&source))
         })?;
-    session.note_input(file);
+    admit(file, session).then(|| session.note_input(file))?;
     Some(file)
+}
+
+/// Whether a file that the user has not named may be exported. A link could lead to any file on the
+/// disk, so one that leaves the project is an error.
+pub(super) fn admit(file: File<'_>, session: &mut Session<'_>) -> bool {
+    let Some(outside) = file.path_outside_group() else { return true };
+    let message = format!("this file is not exported: {}", outside_the_project(outside));
+    session.diagnostics.push(Diagnostic::new(code::UNUSABLE_MESH, file.span(), message));
+    false
 }
