@@ -207,9 +207,9 @@ impl<'a> Batch<'a> {
             self.shared
                 .survey(Input { document: &document, places: &places, options: self.options }, era);
         }
-        let by_package = places.package.as_ref().is_some_and(|package| package.is_for_new_gazebo);
+        let by_package = places.is_in_new_package();
         self.scenes.evidence.push((real_path(&file.path), era, by_package));
-        let is_classic = era.is_none_or(|era| era == Era::Classic);
+        let is_classic = Era::may_be_classic(era);
         let inlined = if is_classic { world::inlined(&document, &places) } else { Vec::new() };
         let inlined = HashSet::from_iter(inlined.iter().map(|model| model.include.range()));
         let stays = |uri: &Element<'_>| {

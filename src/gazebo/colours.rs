@@ -51,7 +51,7 @@ impl Facing {
     }
 }
 
-fn brightest(colour: Rgb) -> f32 {
+pub(super) fn brightest(colour: Rgb) -> f32 {
     colour.into_iter().fold(0.0, f32::max)
 }
 

@@ -61,10 +61,13 @@ impl Shared {
     /// Orders the textures of a file. This comes before any file is converted, so that all of them
     /// can be made together.
     pub(super) fn survey(&mut self, input: Input<'_>, era: Option<Era>) {
-        if era.is_none_or(|era| era == Era::Classic) {
+        if Era::may_be_classic(era) {
             self.meshes.survey(input.document, input.places, &mut self.textures);
         }
         let scripts = input.document.scripts();
+        if scripts.is_empty() {
+            return;
+        }
         let Ok(blank) = Texture::of_colour([1.0; 3]).map(Arc::new) else { return };
         let mut resolver = input.resolver(&scripts, &mut self.groups);
         for &usage in &scripts {

@@ -5,6 +5,7 @@
 
 use super::document::Document;
 use super::edits::XmlEdits;
+use super::stock;
 use super::version::Version;
 use super::xml::Element;
 
@@ -30,6 +31,11 @@ pub(super) enum Era {
 }
 
 impl Era {
+    /// Whether a file that shows this era, or none, may still have Classic's colours and lights.
+    pub(super) fn may_be_classic(shown: Option<Self>) -> bool {
+        shown.is_none_or(|era| era == Self::Classic)
+    }
+
     /// What the file itself shows, if anything.
     pub(super) fn of(document: &Document) -> Option<Self> {
         let any = |test: fn(Element<'_>) -> bool| document.xml.elements().any(test);
@@ -51,7 +57,7 @@ impl Era {
 }
 
 fn is_stock_model(uri: Element<'_>) -> bool {
-    ["model://sun", "model://ground_plane"].contains(&uri.text())
+    uri.text().strip_prefix("model://").and_then(stock::model).is_some()
 }
 
 fn is_plug_in_of_classic(element: Element<'_>) -> bool {

@@ -8,6 +8,7 @@
 use std::array::from_fn;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
+use super::colours::brightest;
 use super::pose::{UP, Vector, dot, split, turned};
 use crate::emit::export::number::linear;
 use crate::inspect::surface::Rgb;
@@ -214,8 +215,7 @@ impl Target {
             (as_linear(total[at]) - as_linear(base[at])) * part
         });
         // The eye sees an error more in a dark place.
-        let brightest = total.into_iter().fold(0.0, f32::max);
-        Self { probe, added, weight: probe.weight / (as_linear(brightest) + 0.02) }
+        Self { probe, added, weight: probe.weight / (as_linear(brightest(total)) + 0.02) }
     }
 }
 

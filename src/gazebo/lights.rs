@@ -1,5 +1,6 @@
 //! The `<light>` and `<scene>` elements of a world, as Classic reads them and as gz-sim needs them.
 
+use super::colours::brightest;
 use super::document::Document;
 use super::edits::{New, XmlEdits};
 use super::lighting::{self, CONSTANT_ATTENUATION, Cone, FILL_DIRECTIONS, Lamp, Light};
@@ -152,7 +153,7 @@ fn scene_values(ambient: Rgb, background: Rgb) -> Vec<New> {
 
 /// gz-sim refuses a colour above 1, so the brightness goes into `<intensity>`.
 fn colour_and_intensity(colour: Rgb) -> [New; 2] {
-    let intensity = colour.into_iter().fold(0.0, f32::max);
+    let intensity = brightest(colour);
     let colour = colour.map(|light| light / intensity.max(f32::EPSILON));
     [New::text("diffuse", colour_text(colour)), New::text("intensity", significant(intensity))]
 }

@@ -18,7 +18,7 @@ use crate::base::text::split_path;
 
 const EXTENSION: &str = ".dae";
 
-/// What became of each mesh of a project, by its real path.
+/// Whether each COLLADA mesh of a project needs a copy, by its real path.
 #[derive(Default)]
 pub(super) struct Meshes {
     looks_wrong: HashMap<PathBuf, bool>,
@@ -40,7 +40,7 @@ impl Meshes {
         places: &Places<'_>,
         textures: &mut Textures,
     ) {
-        for shown in shown_in(document, places) {
+        for shown in shown_in(&named_in(document), document, places) {
             if self.looks_wrong.contains_key(&shown.path) {
                 continue;
             }
@@ -60,7 +60,8 @@ impl Meshes {
         edits: &mut XmlEdits,
         outcome: &mut Outcome,
     ) {
-        for (element, uri) in named_in(document).filter(|&(it, _)| document.computes(it)) {
+        let named = named_in(document);
+        for &(element, uri) in named.iter().filter(|(element, _)| document.computes(*element)) {
             let lost =
                 "the true colours (any will look too pale, since a template computes the mesh)";
             let is_known = places.locate(uri).is_some() && element.name() == "mesh";
@@ -69,7 +70,7 @@ impl Meshes {
             }
         }
         let mut copies = HashMap::default();
-        for shown in shown_in(document, places) {
+        for shown in shown_in(&named, document, places) {
             if self.looks_wrong.get(&shown.path) != Some(&true) {
                 continue;
             }
@@ -100,7 +101,7 @@ impl Shown<'_> {
     /// Why it cannot be given a copy.
     fn obstacle(&self, places: &Places<'_>) -> Option<&'static str> {
         let folder = self.uri.rsplit_once('/').and_then(|(folder, _)| places.locate(folder));
-        let setup = places.package.as_ref().and_then(|package| package.setup.as_ref());
+        let setup = places.setup();
         let extension = self.path.extension().unwrap_or_default().to_string_lossy();
         let copy = self.path.with_file_name(format!("{}.{extension}", stem_of_copy(&self.path)));
         if self.element.name() == "mesh" {
@@ -117,15 +118,23 @@ impl Shown<'_> {
     }
 }
 
-fn shown_in<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Shown<'a>> {
-    let named = named_in(document).filter(|&(it, _)| it.name() == "mesh" || !document.computes(it));
+/// Those of the named meshes whose files are found.
+fn shown_in<'a>(
+    named: &[(Element<'a>, &'a str)],
+    document: &Document,
+    places: &Places<'_>,
+) -> Vec<Shown<'a>> {
+    let is_literal = |element: Element<'_>| element.name() == "mesh" || !document.computes(element);
     named
+        .iter()
+        .copied()
+        .filter(|&(element, _)| is_literal(element))
         .filter_map(|(element, uri)| Some(Shown { element, uri, path: places.locate(uri)? }))
         .collect()
 }
 
 /// The element and the URI of each COLLADA mesh that no material covers.
-fn named_in(document: &Document) -> impl Iterator<Item = (Element<'_>, &str)> {
+fn named_in(document: &Document) -> Vec<(Element<'_>, &str)> {
     let uses = [document.scripts(), document.plain_uses()].concat().into_iter();
     let hiding =
         uses.filter(|&usage| usage.name().is_some() || Overrides::of(usage).hide_mesh_materials());
@@ -135,13 +144,14 @@ fn named_in(document: &Document) -> impl Iterator<Item = (Element<'_>, &str)> {
     };
     let meshes =
         document.drawn("visual").filter(is_bare).flat_map(|it| it.descendants("geometry/mesh"));
-    meshes.filter_map(|mesh| {
+    let named = meshes.filter_map(|mesh| {
         let (element, uri) = match mesh.attribute_text("filename") {
             Some(uri) => (mesh, uri),
             None => mesh.child("uri").map(|uri| (uri, uri.text()))?,
         };
         uri.to_ascii_lowercase().ends_with(EXTENSION).then_some((element, uri))
-    })
+    });
+    named.collect()
 }
 
 fn stem_of_copy(mesh: &Path) -> String {

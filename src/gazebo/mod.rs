@@ -131,10 +131,8 @@ impl SdfConverter {
         let (path, options, workspace) = (path.as_ref(), &self.options, Workspace::default());
         let (model, document) = open_named(path, options)?;
         let places = Places::of(path, options, &workspace);
-        let is_package_new =
-            places.package.as_ref().is_some_and(|package| package.is_for_new_gazebo);
-        let era =
-            Era::of(&document).unwrap_or(if is_package_new { Era::New } else { Era::Classic });
+        let by_package = if places.is_in_new_package() { Era::New } else { Era::Classic };
+        let era = Era::of(&document).unwrap_or(by_package);
         let (input, mut shared) =
             (Input { document: &document, places: &places, options }, Shared::default());
         shared.survey(input, Some(era));

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::document::Document;
-use super::install::Setup;
 use super::look::TextureMap;
 use super::package::name_of;
 use super::places::Places;
@@ -70,7 +69,7 @@ impl<'a> NewFiles<'a> {
         let name: String = name.chars().take(LONGEST_STEM).collect();
         let name = format!("{name}_{:08x}", crc32fast::hash(&texture.bytes));
         let extension = texture.format.extensions_str()[0];
-        let Some(setup) = self.setup() else {
+        let Some(setup) = self.places.setup() else {
             return self.attachments.add_in(&folders[0], &name, extension, &texture.bytes);
         };
         let beside_original = texture.original.as_deref().and_then(Path::parent);
@@ -87,9 +86,5 @@ impl<'a> NewFiles<'a> {
             self.not_installed.get_or_insert(path.clone());
         }
         Ok(path)
-    }
-
-    fn setup(&self) -> Option<&'a Setup> {
-        self.places.package.as_ref()?.setup.as_ref()
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::document::Document;
+use super::install::Setup;
 use super::options::Options;
 use super::package::{Package, name_of};
 use super::template::Form;
@@ -131,6 +132,16 @@ impl<'a> Places<'a> {
     pub(super) fn all_media(&self) -> Vec<PathBuf> {
         let others = self.workspace.resource_paths.iter().cloned();
         media_in(&others.chain(self.resource_paths()).collect::<Vec<_>>())
+    }
+
+    /// Whether the file's package depends on new Gazebo, and not on Classic.
+    pub(super) fn is_in_new_package(&self) -> bool {
+        self.package.as_ref().is_some_and(|package| package.is_for_new_gazebo)
+    }
+
+    /// What the file's package installs, if it is a Python package.
+    pub(super) fn setup(&self) -> Option<&Setup> {
+        self.package.as_ref()?.setup.as_ref()
     }
 
     /// Whether a real path is in the project, so that files may be changed or added there.

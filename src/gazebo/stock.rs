@@ -1,4 +1,4 @@
-//! Classic's stock materials, for a machine that does not have Classic.
+//! Classic's stock materials and models, for a machine that does not have Classic.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -19,6 +19,13 @@ pub(super) static PLAIN_WHITE: LazyLock<Material> = LazyLock::new(|| {
 });
 
 const TABLE: &str = include_str!("stock.txt");
+
+/// The name and the text of a model that comes with Classic. gz-sim would have to download it.
+pub(super) fn model(name: &str) -> Option<(&'static str, &'static str)> {
+    [("sun", include_str!("sun.sdf")), ("ground_plane", include_str!("ground_plane.sdf"))]
+        .into_iter()
+        .find(|(known, _)| *known == name)
+}
 
 /// Whether `folder` has Classic's own scripts.
 pub(super) fn is_in(folder: &Path) -> bool {

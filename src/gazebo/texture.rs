@@ -70,18 +70,21 @@ impl Recipe {
 }
 
 impl Texture {
+    /// An image that has not been redrawn, and is taken to be opaque.
+    fn unchanged(original: Option<PathBuf>, bytes: Vec<u8>, format: ImageFormat) -> Self {
+        Self { original, bytes, format, has_alpha: false, has_lost_detail: false, fade: NO_FADE }
+    }
+
     /// An image as it is.
     pub(super) fn copy_of(path: PathBuf) -> Result<Self, Box<dyn Error>> {
         let (bytes, format) = (read_file(&path)?, ImageFormat::from_path(&path)?);
-        let (original, fade) = (Some(path), NO_FADE);
-        Ok(Self { original, bytes, format, has_alpha: false, has_lost_detail: false, fade })
+        Ok(Self::unchanged(Some(path), bytes, format))
     }
 
     pub(super) fn of_colour(colour: Rgb) -> Result<Self, Box<dyn Error>> {
         let pixel = colour.map(|value| (value * 255.0).round() as u8);
         let (pixels, format) = (RgbImage::from_pixel(4, 4, pixel.into()), ImageFormat::Png);
-        let (bytes, fade) = (encode(&pixels.into(), format)?, NO_FADE);
-        Ok(Self { original: None, bytes, format, has_alpha: false, has_lost_detail: false, fade })
+        Ok(Self::unchanged(None, encode(&pixels.into(), format)?, format))
     }
 }
 
@@ -109,15 +112,8 @@ impl<'a> Original<'a> {
             || matches!(recipe.alpha, Alpha::Tested(least) if (least - 0.5).abs() < 0.005);
         let is_tinted = recipe.tint != [1.0; 3];
         if is_read_truly(picture, bytes) && is_alpha_right && !is_laid_out && !is_tinted {
-            let (bytes, has_alpha, fade) = (bytes.clone(), *has_alpha, NO_FADE);
-            return Ok(Texture {
-                original,
-                bytes,
-                format,
-                has_alpha,
-                has_lost_detail: false,
-                fade,
-            });
+            let texture = Texture::unchanged(original, bytes.clone(), format);
+            return Ok(Texture { has_alpha: *has_alpha, ..texture });
         }
 
         // It is shrunk before it gets four channels, which may take four times the memory.

@@ -10,13 +10,10 @@ use super::lighting::Light;
 use super::lights::{self, Scene, lights_of};
 use super::outcome::Outcome;
 use super::places::Places;
+use super::stock;
 use super::xml::Element;
 use crate::Encoding;
 use crate::emit::export::read_model;
-
-/// The models that come with Classic. gz-sim would have to download them.
-const STOCK_MODELS: [(&str, &str); 2] =
-    [("sun", include_str!("sun.sdf")), ("ground_plane", include_str!("ground_plane.sdf"))];
 
 /// A model whose text takes the place of its `<include>`.
 pub(super) struct Inlined<'a> {
@@ -64,7 +61,7 @@ impl Source {
         let is_own = found.as_deref().is_some_and(|model| places.is_own(model));
         let light = found.and_then(|model| Self::light(&main_file_of(&model), is_own));
         let name = uri.strip_prefix("model://").map(|name| name.trim_matches('/'));
-        let stock = STOCK_MODELS.into_iter().find(|(stock, _)| Some(*stock) == name && !is_own);
+        let stock = name.and_then(stock::model).filter(|_| !is_own);
         light.or(stock.map(|(name, text)| Self {
             path: name.into(),
             bytes: text.into(),
@@ -82,7 +79,7 @@ impl Source {
         let source = Self { path: path.to_owned(), bytes, is_light: true, is_own };
         let model = source.parse()?;
         let [light] = Vec::from_iter(model.root()?.all_children())[..] else { return None };
-        let is_classic = Era::of(&model).is_none_or(|era| era == Era::Classic);
+        let is_classic = Era::may_be_classic(Era::of(&model));
         let is_read = light.name() == "light" && Scene::DEFAULT.read(light, &model).is_some();
         (is_classic && is_read).then_some(source)
     }

@@ -67,15 +67,7 @@ impl Project {
 
         let mut contents = Contents::new(compiled.catalogue.clone());
         let mut diagnostics = contents.add_files(&needs.files);
-        let places = needs.definitions_in_json.iter().map(|&at| &compiled.registry.definitions[at]);
-        let in_json = places.filter_map(|definition| Some(definition.span()?.source().label()));
-        let in_scripts = support.scripts.iter().map(|&script| scripts.get(script).source().label());
-        let shipped = HashSet::from_iter(in_scripts.chain(in_json));
-        let links =
-            compiled.catalogue.files().filter(|file| file.entry.is_link && !file.is_included());
-        let links = links.filter(|file| shipped.contains(&file.label()));
-        diagnostics
-            .extend(links.filter_map(|file| refuse_if_outside(file, &file.name(), &file.span())));
+        diagnostics.extend(scripts_from_outside(&needs, &support, &scripts));
         writing::add_scripts(&mut contents, &order, &support, &scripts);
         json::add_files(&mut contents, &needs, &compiled);
         let contents = Arc::new(contents);
@@ -88,4 +80,20 @@ impl Project {
             }
         }
     }
+}
+
+/// An error for each script or JSON file of the package that is a link out of the project.
+fn scripts_from_outside(
+    needs: &Needs<'_>,
+    support: &Support,
+    scripts: &Scripts<'_>,
+) -> Vec<Diagnostic> {
+    let compiled = scripts.compiled;
+    let places = needs.definitions_in_json.iter().map(|&at| &compiled.registry.definitions[at]);
+    let in_json = places.filter_map(|definition| Some(definition.span()?.source().label()));
+    let in_scripts = support.scripts.iter().map(|&script| scripts.get(script).source().label());
+    let shipped = HashSet::from_iter(in_scripts.chain(in_json));
+    let links = compiled.catalogue.files().filter(|file| file.entry.is_link && !file.is_included());
+    let links = links.filter(|file| shipped.contains(&file.label()));
+    links.filter_map(|file| refuse_if_outside(file, &file.name(), &file.span())).collect()
 }
