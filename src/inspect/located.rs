@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use crate::base::class::Class;
 use crate::compiler::ast;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::model::{Definition, Material, Pass, Technique, TextureUnit};
 use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::{Compilation, Dialect, Properties, Span};
@@ -90,7 +91,7 @@ impl<'a, T> Located<'a, T> {
         let mut so_far = T::default();
         let sets_it = |line: &Property<'_>| {
             let before = so_far.get(keyword);
-            if let Some(row) = T::dictionary().find(line.name(), self.value, Some(self.dialect)) {
+            if let Some(row) = self.value.find_row(line.name(), Some(self.dialect)) {
                 row.replay(&mut so_far, &Vec::from_iter(line.words().skip(1)), self.dialect);
             }
             line.name() == keyword || so_far.get(keyword) != before

@@ -3,6 +3,7 @@
 use crate::base::class::Class;
 use crate::base::diagnostic::code::Code;
 use crate::base::limits::LONGEST_LIST;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::args::{Description, Host};
 use crate::compiler::dictionary::{Link, Naming};
 use crate::compiler::model::next::{Datablock, NodePass, NodePassType, Workspace};
@@ -37,9 +38,9 @@ struct Line<'a> {
 impl Line<'_> {
     /// `start` makes an object that has the row.
     fn read_into<T: Properties>(&self, start: impl FnOnce() -> T) -> Option<Vec<Named>> {
-        T::dictionary().parameter(self.keyword).filter(|row| row.naming.is_some())?;
+        T::dictionary().row(self.keyword).filter(|row| row.naming.is_some())?;
         let (mut object, mut recorder) = (start(), Recorder(Vec::new()));
-        let row = T::dictionary().find(self.keyword, &object, None)?;
+        let row = object.find_row(self.keyword, None)?;
         let _ = row.read(&mut object, &mut row.args(self.words, Some(self.dialect), &mut recorder));
         Some(recorder.0)
     }
@@ -105,7 +106,7 @@ fn aliases_in(workspace: Object<'_>, dialect: Dialect) -> Workspace {
     let lines = workspace.properties().take(LONGEST_LIST).filter(|line| line.name() == "alias");
     for line in lines {
         let words = Vec::from_iter(line.values().map(|value| value.text()));
-        if let Some(row) = Workspace::dictionary().parameter(line.name()) {
+        if let Some(row) = Workspace::dictionary().row(line.name()) {
             row.replay(&mut aliases, &words, dialect);
         }
     }

@@ -6,7 +6,8 @@ use proptest::strategy::Union;
 
 use super::draft::DraftStatement;
 use super::values::properties;
-use crate::{Dialect, Properties};
+use crate::Dialect;
+use crate::compiler::dictionary::AnyProperties;
 
 pub(super) type Draft = BoxedStrategy<DraftStatement>;
 pub(super) type Drafts = BoxedStrategy<Vec<DraftStatement>>;
@@ -23,14 +24,14 @@ pub(super) fn any_of(choices: impl IntoIterator<Item = Draft>) -> Draft {
     Union::new(choices).boxed()
 }
 
-pub(super) fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> Draft {
+pub(super) fn leaf(header: &str, start: &dyn AnyProperties, dialect: Dialect) -> Draft {
     object(header, start, [], dialect)
 }
 
 /// `start` is what OGRE has after the header, which decides what properties there are.
 pub(super) fn object<const N: usize>(
     header: &str,
-    start: &impl Properties,
+    start: &dyn AnyProperties,
     children: [Drafts; N],
     dialect: Dialect,
 ) -> Draft {

@@ -8,26 +8,26 @@ use proptest::sample::select;
 use proptest::strategy::Union;
 
 use super::draft::{DraftStatement, join};
+use crate::Dialect;
 use crate::compiler::dictionary::Naming;
 use crate::compiler::dictionary::shape::Shape;
-use crate::{Dialect, Properties};
+use crate::compiler::dictionary::{AnyProperties, rows};
 
 const TEXTS: &[&str] = &["a", "b", "Dir/c.png", "\"two words\"", "\"a:{b}\"", "größe"];
 const REALS: &[&str] = &["0", "1", "0.5", "2", "-1", "0.1", "0.25", "90", "-12.75", "1e-3", "4096"];
 
 /// A few of the properties that `object` has. They have the right form, but OGRE may still
 /// reject one for its value or for what stands before it.
-pub(super) fn properties<T: Properties>(
-    object: &T,
+pub(super) fn properties(
+    object: &dyn AnyProperties,
     dialect: Dialect,
 ) -> BoxedStrategy<Vec<DraftStatement>> {
-    let lines: Vec<_> = object
-        .parameters()
+    let lines: Vec<_> = rows(object)
         .filter(|row| row.exists_in(dialect))
         .map(|row| {
             let values = match row.naming {
                 Some(Naming::Requires(kind)) => Just(first_name(&kind.to_string())).boxed(),
-                _ => values(row.shape(object)),
+                _ => values(row.shape),
             };
             let (name, is_repeated) = (row.name(), row.is_repeated());
             values.prop_map(move |values| (name, is_repeated, values))

@@ -24,6 +24,18 @@ pub(crate) struct NameIndex {
 }
 
 impl NameIndex {
+    fn new(mut forwards: Vec<SmolStr>) -> Self {
+        if forwards.len() <= FEW {
+            return Self { forwards, backwards: Vec::new() };
+        }
+        // Keys that are made once compare far faster than names that are lowered each time.
+        forwards.sort_by_cached_key(|name| (lower_case(name).collect::<SortKey>(), name.clone()));
+        forwards.dedup();
+        let mut backwards = forwards.clone();
+        backwards.sort_by_cached_key(|name| lower_case(name).rev().collect::<SortKey>());
+        Self { forwards, backwards }
+    }
+
     /// The names that are worth comparing with `word`.
     pub(crate) fn near<'a>(&'a self, word: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let around = |names: &'a [SmolStr], order: fn(&str, &str) -> Ordering| {
@@ -45,16 +57,7 @@ impl NameIndex {
 
 impl<'a> FromIterator<&'a str> for NameIndex {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
-        let mut forwards: Vec<_> = names.into_iter().map(SmolStr::new).collect();
-        if forwards.len() <= FEW {
-            return Self { forwards, backwards: Vec::new() };
-        }
-        // Keys that are made once compare far faster than names that are lowered each time.
-        forwards.sort_by_cached_key(|name| (lower_case(name).collect::<SortKey>(), name.clone()));
-        forwards.dedup();
-        let mut backwards = forwards.clone();
-        backwards.sort_by_cached_key(|name| lower_case(name).rev().collect::<SortKey>());
-        Self { forwards, backwards }
+        Self::new(names.into_iter().map(SmolStr::new).collect())
     }
 }
 

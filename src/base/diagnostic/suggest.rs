@@ -7,14 +7,13 @@ use super::{Advice, Quoted};
 const LONGEST_WORD: usize = 100;
 
 /// The candidates that `word` may be a misspelling of, the likeliest first, each with its distance.
-fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+fn near<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
     if word.len() > LONGEST_WORD {
         return Vec::new();
     }
     let tolerance = (word.len() / 3).clamp(1, 3);
     let letters = Letters::of(word);
     let mut near: Vec<_> = candidates
-        .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
         .filter(|candidate| {
             !letters
@@ -33,7 +32,7 @@ pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    near(word, candidates).first().map(|&(_, candidate)| candidate)
+    Some(near(word, &mut candidates.into_iter()).first()?.1)
 }
 
 /// Asks about the nearest candidate. It is also a fix if no other can have been meant.
@@ -41,7 +40,10 @@ pub(crate) fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<Advice> {
-    let near = near(word, candidates);
+    ask_about_nearest(word, &near(word, &mut candidates.into_iter()))
+}
+
+fn ask_about_nearest(word: &str, near: &[(usize, &str)]) -> Option<Advice> {
     let (&(least, meant), others) = near.split_first()?;
     // Letter case counts for no distance, and such a match beats any other.
     let is_rival =

@@ -1,22 +1,27 @@
 //! Properties by name: OGRE's `StringInterface`, `ParamDictionary` and `ParamCommand`.
 
+mod access;
 pub(crate) mod args;
+mod declaration;
 mod faults;
 pub(crate) mod field;
 pub(crate) mod lines;
 mod naming;
 mod parameter;
 pub(crate) mod rewrite;
+mod row;
 pub(crate) mod shape;
 mod strict;
 
 use std::fmt;
 
+pub(crate) use access::{Access, PartAccess};
+pub(crate) use declaration::Declaration;
 pub use field::{Choice, Value};
 pub use naming::ResourceKind;
 pub(crate) use naming::{Link, Naming};
-pub(crate) use parameter::Access;
 pub use parameter::Parameter;
+pub(crate) use row::{AnyProperties, Constructor, Row, blank, rows};
 pub use shape::ValueType;
 pub use strict::SetError;
 
@@ -55,7 +60,7 @@ pub trait Properties: Clone + Default + 'static {
 
     /// The parameters that this value has. A `Point` emitter, say, has no `width`.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter<Self>> {
-        Self::dictionary().parameters().filter(|parameter| parameter.applies_to(self))
+        Self::dictionary().parameters().filter(|parameter| parameter.access.applies_to(self))
     }
 
     /// The value of a parameter as script text, or `None` if there is no such parameter.
@@ -63,7 +68,7 @@ pub trait Properties: Clone + Default + 'static {
     /// A repeated property gives one line for each statement. The text is empty if the property
     /// is absent, or if it is a shorthand that cannot express the present value.
     fn get(&self, name: &str) -> Option<String> {
-        Some(Self::dictionary().find(name, self, None)?.text(self))
+        Some(self.find_row(name, None)?.text(self))
     }
 
     /// Replaces the value of a parameter, given as [`Self::get`] gives it.
@@ -86,10 +91,10 @@ pub trait Properties: Clone + Default + 'static {
     /// then.
     fn copy_parameters_to<T: Properties>(&self, other: &mut T) -> Result<(), SetError> {
         let mut copy = other.clone();
-        for parameter in self.parameters().filter(|parameter| !parameter.is_shorthand()) {
-            let text = parameter.text(self);
-            if copy.get(parameter.name()).is_some_and(|present| present != text) {
-                copy.set(parameter.name(), &text)?;
+        for row in rows(self).filter(|row| !row.is_shorthand()) {
+            let text = row.text(self);
+            if copy.get(row.name()).is_some_and(|present| present != text) {
+                copy.set(row.name(), &text)?;
             }
         }
         *other = copy;
@@ -97,92 +102,71 @@ pub trait Properties: Clone + Default + 'static {
     }
 }
 
-/// A power of two, and twice the rows that the fullest table has.
+/// The size of a dictionary's hash table: a power of two, and twice the rows of the largest class.
 const SLOTS: usize = 128;
 
 /// The parameters of one class of object.
 pub struct Dictionary<T: 'static> {
     class: &'static str,
-    own: &'static [Parameter<T>],
-    /// The rows of parts that the type holds, such as a texture unit's sampling.
-    included: &'static [&'static [Parameter<T>]],
-    /// An open-addressed hash table, or `None` if there are too many rows for it.
-    slots: Option<[Option<&'static Parameter<T>>; SLOTS]>,
+    parameters: &'static [Parameter<T>],
+    /// An open-addressed hash table of indices, or `None` if there are too many rows for one.
+    slots: Option<[Option<u8>; SLOTS]>,
 }
 
 impl<T> Dictionary<T> {
-    /// A dictionary for the class of this name.
+    /// Creates a dictionary for the class of this name.
     pub const fn new(class: &'static str, parameters: &'static [Parameter<T>]) -> Self {
-        Self::including(class, parameters, &[])
-    }
-
-    pub(crate) const fn including(
-        class: &'static str,
-        own: &'static [Parameter<T>],
-        included: &'static [&'static [Parameter<T>]],
-    ) -> Self {
-        let mut slots = [None; SLOTS];
-        let (mut group, mut count) = (0, 0);
-        while group <= included.len() {
-            let mut rows = if group == 0 { own } else { included[group - 1] };
-            while let [row, rest @ ..] = rows {
-                count += 1;
-                if count == SLOTS {
-                    return Self { class, own, included, slots: None };
-                }
-                let mut slot = hash(row.name());
-                while slots[slot].is_some() {
-                    slot = (slot + 1) % SLOTS;
-                }
-                (slots[slot], rows) = (Some(row), rest);
-            }
-            group += 1;
+        if parameters.len() >= SLOTS {
+            return Self { class, parameters, slots: None };
         }
-        Self { class, own, included, slots: Some(slots) }
+        let (mut slots, mut index) = ([None; SLOTS], 0);
+        while index < parameters.len() {
+            let mut slot = hash(parameters[index].name());
+            while slots[slot].is_some() {
+                slot = (slot + 1) % SLOTS;
+            }
+            slots[slot] = Some(index as u8);
+            index += 1;
+        }
+        Self { class, parameters, slots: Some(slots) }
     }
 
-    /// The class, such as `pass`.
+    /// Returns the class, such as `pass`.
     pub fn class(&self) -> &'static str {
         self.class
     }
 
-    /// Every parameter, in the order in which they are written.
+    /// Returns every parameter, in the order in which they are written.
     pub fn parameters(&self) -> impl Iterator<Item = &'static Parameter<T>> + Clone + use<T> {
-        self.own.iter().chain(self.included.iter().copied().flatten())
+        self.parameters.iter()
     }
 
-    /// The first parameter of this name.
+    /// Returns the first parameter of this name.
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter<T>> {
-        self.search(name, |_| true)
+        Some(&self.parameters[self.row(name)?.index])
     }
 
-    /// The parameter that `name` means for `object`, in one dialect or in any.
-    pub(crate) fn find(
-        &self,
-        name: &str,
-        object: &T,
-        dialect: Option<Dialect>,
-    ) -> Option<&'static Parameter<T>> {
-        self.search(name, |row| {
-            row.applies_to(object) && dialect.is_none_or(|dialect| row.exists_in(dialect))
-        })
+    /// Returns the first row with this keyword.
+    pub(crate) fn row(&self, keyword: &str) -> Option<Row> {
+        self.search(keyword, None, None)
     }
 
-    fn search(
-        &self,
-        name: &str,
-        fits: impl Fn(&Parameter<T>) -> bool,
-    ) -> Option<&'static Parameter<T>> {
-        let Some(slots) = &self.slots else {
-            return self.parameters().find(|row| row.name() == name && fits(row));
-        };
-        let mut slot = hash(name);
+    /// Returns the first row with this keyword that the object and the dialect have, if given.
+    fn search(&self, keyword: &str, object: Option<&T>, dialect: Option<Dialect>) -> Option<Row> {
+        let (start, mut step) = (hash(keyword), 0);
         loop {
-            let row = slots[slot % SLOTS]?;
-            if row.name() == name && fits(row) {
-                return Some(row);
+            let index = match &self.slots {
+                Some(slots) => usize::from(slots[(start + step) % SLOTS]?),
+                None => step,
+            };
+            let Parameter { declaration, access } = self.parameters.get(index)?;
+            if declaration.name == keyword
+                && dialect.is_none_or(|dialect| declaration.exists_in(dialect))
+                && object.is_none_or(|object| access.applies_to(object))
+            {
+                return Some(Row { index, declaration });
             }
-            slot += 1;
+            step += 1;
         }
     }
 }

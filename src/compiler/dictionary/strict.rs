@@ -2,7 +2,7 @@
 
 use super::args::{Description, Host};
 use super::shape::ValueType;
-use super::{Parameter, Properties, lines};
+use super::{AnyProperties, Properties, Row, lines, rows};
 use crate::base::diagnostic::code::Code;
 use crate::base::diagnostic::{Quoted, suggest};
 
@@ -43,41 +43,44 @@ impl Host for FirstFault {
 }
 
 pub(super) fn set<T: Properties>(object: &mut T, name: &str, text: &str) -> Result<(), SetError> {
-    let row =
-        T::dictionary().find(name, object, None).ok_or_else(|| SetError::UnknownParameter {
-            name: name.to_owned(),
-            suggestion: suggest::nearest(name, object.parameters().map(Parameter::name)),
-        })?;
-    let invalid = |reason| SetError::InvalidValue {
+    let row = object.find_row(name, None).ok_or_else(|| unknown_parameter(object, name))?;
+    let parameter = &T::dictionary().parameters[row.index];
+    let mut changed = object.clone();
+    parameter.access.clear(&mut changed, name);
+    read_strictly(&mut changed, row, text).map_err(|reason| SetError::InvalidValue {
         parameter: row.name(),
-        expected: ValueType(row.shape(object)),
+        expected: ValueType(parameter.shape(object)),
         reason,
-    };
-    *object = with_value(object, row, text).map_err(invalid)?;
+    })?;
+    *object = changed;
     Ok(())
 }
 
-fn with_value<T: Clone>(object: &T, row: &Parameter<T>, text: &str) -> Result<T, String> {
+fn unknown_parameter(object: &dyn AnyProperties, name: &str) -> SetError {
+    let suggestion = suggest::nearest(name, rows(object).map(|row| row.name()));
+    SetError::UnknownParameter { name: name.to_owned(), suggestion }
+}
+
+/// Reads `text` into a row that has just been cleared.
+fn read_strictly(object: &mut dyn AnyProperties, row: Row, text: &str) -> Result<(), String> {
     let statements = lines::statements(text)
         .ok_or("a colon, brace or `$` must be inside a quote, and quotes must be closed")?;
     if statements.len() > 1 && !row.is_repeated() {
         return Err("the value has several lines".to_owned());
     }
-    let mut changed = object.clone();
-    row.clear(&mut changed);
-    if statements.is_empty() && !row.text(&changed).is_empty() {
+    if statements.is_empty() && !row.text(object).is_empty() {
         return Err("the value is missing".to_owned());
     }
     for statement in &statements {
         let words: Vec<&str> = statement.words.iter().map(AsRef::as_ref).collect();
         let mut fault = FirstFault::default();
         let mut args = row.args(&words, None, &mut fault);
-        if row.read(&mut changed, &mut args).is_ok() {
+        if row.read(object, &mut args).is_ok() {
             args.ignore_rest();
         }
         fault.0.map_or(Ok(()), Err)?;
     }
-    Ok(changed)
+    Ok(())
 }
 
 fn advice(suggestion: Option<&str>) -> String {

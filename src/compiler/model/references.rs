@@ -90,9 +90,9 @@ impl<'a> Found<'a> {
     /// The functions below walk the objects, and add the names that are deeper in a field.
     fn in_rows<T: Properties>(&mut self, object: &'a T) {
         for row in T::dictionary().parameters() {
-            let Some(naming) = row.naming else { continue };
+            let Some(naming) = row.declaration.naming else { continue };
             let is_checked_on_load = matches!(naming, Naming::Requires(_));
-            for link in row.links(object) {
+            for link in row.access.links(object) {
                 let reference = Reference::of_link(naming.kind(), link);
                 self.0.push(Reference { is_checked_on_load, ..reference });
             }

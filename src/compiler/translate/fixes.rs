@@ -1,12 +1,13 @@
 //! The edits that mend a line or a header.
 
+use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, Fix};
 use crate::compiler::ast;
+use crate::compiler::dictionary::Constructor;
 use crate::compiler::dictionary::rewrite::Rewrite;
 use crate::compiler::resolve::{Object, Property};
 use crate::compiler::syntax::quoted;
-use crate::{Dialect, Properties};
 
 /// How many objects are looked at to find the block that a line belongs in.
 const MOST_OBJECTS_SEARCHED: usize = 256;
@@ -30,21 +31,20 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
     })
 }
 
-/// Whether a statement would overwrite what one of the `lines` of a block sets.
-pub(super) type Overwrites = fn(lines: &[ast::Property<'_>], statement: &[&str], Dialect) -> bool;
-
 /// A longer block is generated, and is not searched for each of its faults.
 const MOST_LINES: usize = 128;
 
-/// The [`Overwrites`] of a type. The lines of a list clash only if they start with the same name.
-pub(super) fn overwrites<T: Properties>(
+/// Whether a statement would overwrite what one of the `lines` of a block sets. The lines of a list
+/// clash only if they start with the same name.
+pub(super) fn overwrites(
+    blank: Constructor,
     lines: &[ast::Property<'_>],
     statement: &[&str],
     dialect: Dialect,
 ) -> bool {
-    let rows = T::dictionary();
+    let unset = blank();
     let Some((row, words)) = statement.split_first() else { return false };
-    let Some(row) = rows.parameter(row) else { return false };
+    let Some(row) = unset.row(row) else { return false };
     let is_subject = |word: &&str| row.is_repeated() && word.parse::<f32>().is_err();
     let is_namesake = |line: &ast::Property<'_>| {
         let subject = line.values().next().map(ast::Atom::text).filter(is_subject);
@@ -54,17 +54,17 @@ pub(super) fn overwrites<T: Properties>(
         return true;
     }
     // Lines with different keywords can set the same thing, as the two forms of a blend do.
-    let (unset, mut before) = (T::default(), T::default());
-    for line in lines {
+    let (mut before, mut after) = (blank(), blank());
+    let known = || lines.iter().filter_map(|line| Some((unset.row(line.name().text())?, line)));
+    for (row, line) in known() {
         let words = Vec::from_iter(line.values().map(ast::Atom::text));
-        rows.parameter(line.name().text()).inspect(|it| it.replay(&mut before, &words, dialect));
+        row.replay(&mut *before, &words, dialect);
+        row.replay(&mut *after, &words, dialect);
     }
-    let mut after = before.clone();
-    row.replay(&mut after, words, dialect);
-    let own = lines.iter().filter_map(|line| rows.parameter(line.name().text()));
-    own.filter(|row| !row.is_repeated()).any(|row| {
-        let set = row.text(&before);
-        set != row.text(&unset) && set != row.text(&after)
+    row.replay(&mut *after, words, dialect);
+    known().any(|(row, _)| {
+        let set = row.text(&*before);
+        !row.is_repeated() && set != row.text(&*unset) && set != row.text(&*after)
     })
 }
 

@@ -2,17 +2,17 @@
 
 use super::statement::{Flow, flow_after};
 use super::{Context, unknown};
-use crate::Properties;
 use crate::base::diagnostic::code;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::model::Untyped;
 use crate::compiler::resolve::Property;
 use crate::compiler::syntax::Grammar;
 
 impl Context<'_> {
     /// Like [`Self::property`], whichever grammar has read the line.
-    pub(super) fn ui_property<T: Properties>(
+    pub(super) fn ui_property(
         &mut self,
-        target: &mut T,
+        target: &mut dyn AnyProperties,
         property: Property<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
@@ -28,7 +28,7 @@ impl Context<'_> {
             });
             return Ok(());
         }
-        let Some(row) = T::dictionary().find(&keyword, target, Some(self.dialect)) else {
+        let Some(row) = target.find_row(&keyword, Some(self.dialect)) else {
             // The parser of fonts passes over such a line in silence.
             let code = code::UNKNOWN_PROPERTY.error_if(!is_in_font);
             kept.push(unknown::property(self, target, property, code));

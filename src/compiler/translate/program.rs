@@ -2,9 +2,9 @@
 
 use super::statement::Flow;
 use super::{Context, fixes, unknown};
-use crate::Properties;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::Naming;
 use crate::compiler::model::program::Languages;
 use crate::compiler::model::*;
@@ -114,9 +114,9 @@ fn reject_clip_distances(context: &mut Context<'_>, object: Object<'_>) {
 }
 
 /// A property of a class in which 1.10 passes over the ones that it does not know.
-fn lenient_property<T: Properties>(
+fn lenient_property(
     context: &mut Context<'_>,
-    target: &mut T,
+    target: &mut dyn AnyProperties,
     property: Property<'_>,
     kept: &mut Vec<Untyped>,
 ) -> Flow {

@@ -11,7 +11,9 @@ use crate::base::memory::OutOfMemory;
 use crate::compiler::dictionary::args::{Args, ChannelCounts, Description, Host, Step, Stop};
 use crate::compiler::dictionary::rewrite::{Rewrite, Successor};
 use crate::compiler::dictionary::shape::Shape;
-use crate::compiler::dictionary::{Link, Naming, Parameter, Value, ValueType};
+use crate::compiler::dictionary::{
+    AnyProperties, Constructor, Declaration, Link, Naming, Row, Value, ValueType, rows,
+};
 use crate::compiler::model::{Definition, ResourceKind, Untyped};
 use crate::compiler::resolve::{self, Node, Object, Property};
 use crate::compiler::syntax::quoted;
@@ -37,10 +39,8 @@ impl Context<'_> {
     /// A property's values as one `V`, or `None` once the fault has been reported.
     pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
         let mut value = V::default();
-        let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
-        let has_namesake: fixes::Overwrites =
-            |lines, words, _| lines.iter().any(|line| words.first() == Some(&line.name().text()));
-        let (step, _) = self.read_with(&row, &mut value, property, has_namesake);
+        let row = Declaration::of_field("this property", "");
+        let (step, _) = self.read_with(&row, property, None, &mut |args| value.read_into(args));
         step.is_ok().then_some(value)
     }
 
@@ -54,7 +54,7 @@ impl Context<'_> {
             }
         }
         // A definition's own names are found through the definition.
-        for row in target.parameters().filter(|row| row.declared_shape().is_none()) {
+        for row in rows(&target).filter(|row| row.is_field) {
             let Some(naming) = row.naming else { continue };
             let line = object.properties().filter(|line| line.name() == row.name()).last();
             line.into_iter()
@@ -64,7 +64,9 @@ impl Context<'_> {
         target
     }
 
-    /// Says that a value names a file or a definition, as [`Parameter::mentions`] does for a row.
+    /// Says that a value names a file or a definition, as [`mentions`] does for a row.
+    ///
+    /// [`mentions`]: crate::dictionary::Parameter::mentions
     pub fn mention(&mut self, kind: ResourceKind, value: resolve::Value<'_>) {
         let Some(user) = self.provenance.definition.filter(|_| !value.text().is_empty()) else {
             return;
@@ -116,9 +118,9 @@ impl Context<'_> {
     }
 
     /// Reads an object that has no children of its own kind. Returns what it could not use.
-    pub(super) fn leaf<T: Properties>(
+    pub(super) fn leaf(
         &mut self,
-        target: &mut T,
+        target: &mut dyn AnyProperties,
         object: Object<'_>,
     ) -> Vec<Untyped> {
         let mut kept = Vec::new();
@@ -130,9 +132,9 @@ impl Context<'_> {
     }
 
     /// Applies a property, or reports it as unknown and keeps it.
-    pub(super) fn property<T: Properties>(
+    pub(super) fn property(
         &mut self,
-        target: &mut T,
+        target: &mut dyn AnyProperties,
         property: Property<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
@@ -144,34 +146,39 @@ impl Context<'_> {
     }
 
     /// `None` if the dictionary lacks the property. Otherwise also says what resource it named.
-    pub(super) fn try_property<T: Properties>(
+    pub(super) fn try_property(
         &mut self,
-        target: &mut T,
+        target: &mut dyn AnyProperties,
         property: Property<'_>,
     ) -> Option<(Flow, Option<Naming>)> {
         if property.is_bare() {
             return Some((Ok(()), None));
         }
-        let row = T::dictionary().find(property.name(), target, Some(self.dialect))?;
+        let row = target.find_row(property.name(), Some(self.dialect))?;
         let (step, named) = self.read_row(row, target, property);
         Some((flow_after(step), named))
     }
 
-    pub(super) fn read_row<T: Properties>(
+    pub(super) fn read_row(
         &mut self,
-        row: &Parameter<T>,
-        target: &mut T,
+        row: Row,
+        target: &mut dyn AnyProperties,
         property: Property<'_>,
     ) -> (Step, Option<Naming>) {
-        self.read_with(row, target, property, fixes::overwrites::<T>)
+        self.read_with(&row, property, Some(target.constructor()), &mut |args| {
+            if row.is_deprecated() {
+                report_deprecated(row, target, args);
+            }
+            row.read(target, args)
+        })
     }
 
-    fn read_with<T>(
+    fn read_with(
         &mut self,
-        row: &Parameter<T>,
-        target: &mut T,
+        row: &Declaration,
         property: Property<'_>,
-        overwrites: fixes::Overwrites,
+        blank: Option<Constructor>,
+        read: &mut dyn FnMut(&mut Args<'_>) -> Step,
     ) -> (Step, Option<Naming>) {
         let mut words = SmallVec::new();
         property.collect_words(&mut words);
@@ -190,8 +197,8 @@ impl Context<'_> {
         let mut host = PropertyHost {
             context: self,
             property,
-            shape: row.declared_shape(),
-            overwrites,
+            shape: (!row.is_field).then_some(&row.shape),
+            blank,
             keeps_text: row.keeps_text,
             named: None,
             is_new_fault: false,
@@ -203,17 +210,13 @@ impl Context<'_> {
                 ("a colon is not a value".to_owned(), None)
             });
         }
-        let mut args = row.args(&words, Some(dialect), &mut host);
-        let step = match row.is_deprecated() {
-            true => read_deprecated(row, target, &mut args),
-            false => row.read(target, &mut args),
-        };
+        let step = read(&mut row.args(&words, Some(dialect), &mut host));
         (step, host.named)
     }
 }
 
 #[cold]
-fn read_deprecated<T>(row: &Parameter<T>, target: &mut T, args: &mut Args<'_>) -> Step {
+fn report_deprecated(row: Row, target: &dyn AnyProperties, args: &mut Args<'_>) {
     let words = args.words();
     let values = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
     let advice = || row.advice(&values()).unwrap_or_default();
@@ -230,7 +233,6 @@ fn read_deprecated<T>(row: &Parameter<T>, target: &mut T, args: &mut Args<'_>) -
             },
         }
     }
-    row.read(target, args)
 }
 
 /// Takes a row's findings about one property, and places them in the script.
@@ -238,7 +240,8 @@ struct PropertyHost<'s, 'c> {
     context: &'s mut Context<'c>,
     property: Property<'s>,
     shape: Option<&'s Shape>,
-    overwrites: fixes::Overwrites,
+    /// Makes an object of the type that is being read, unless only a single value is.
+    blank: Option<Constructor>,
     keeps_text: bool,
     named: Option<Naming>,
     /// Whether the last report added a diagnostic, which is then the last in the sink.
@@ -298,7 +301,13 @@ impl Host for PropertyHost<'_, '_> {
                 let mut words = Vec::from_iter(line.values().map(|it| it.text().to_owned()));
                 mend(&mut words);
                 let words = std::iter::once(line.name()).chain(words.iter().map(String::as_str));
-                (self.overwrites)(&fixes::siblings(line.written), &Vec::from_iter(words), dialect)
+                let siblings = fixes::siblings(line.written);
+                match self.blank {
+                    Some(blank) => {
+                        fixes::overwrites(blank, &siblings, &Vec::from_iter(words), dialect)
+                    }
+                    None => siblings.iter().any(|sibling| sibling.name().text() == line.name()),
+                }
             };
             let is_harmless = |rewrite: &Rewrite| match rewrite {
                 Rewrite::RemoveSurplus(at) => {

@@ -4,58 +4,53 @@ use smol_str::SmolStr;
 
 use super::context::BYTES_PER_WORD;
 use super::{Context, fixes};
+use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::diagnostic::code::Code;
 use crate::base::diagnostic::{Diagnostic, Edit, Quoted, suggest};
 use crate::base::memory::{Meter, OutOfMemory};
 use crate::compiler::ast;
-use crate::compiler::dictionary::Parameter;
+use crate::compiler::dictionary::{AnyProperties, Constructor, blank, rows};
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Property, Value};
-use crate::{Dialect, Properties};
 
-/// `None` if the type lacks the property.
-fn has<T: Properties>(keyword: &str) -> Option<fixes::Overwrites> {
-    T::dictionary().parameter(keyword).map(|_| fixes::overwrites::<T> as _)
-}
-
-/// What a block is called in help, whether it has a property, and whether a class is its own.
-type Home = (&'static str, fn(&str) -> Option<fixes::Overwrites>, fn(Class) -> bool);
+/// What a block is called in help, the type that it becomes, and a test for its class.
+type Home = (&'static str, Constructor, fn(Class) -> bool);
 
 /// Where properties belong, in families whose members are mistaken for each other.
 const HOMES: &[&[Home]] = &[
     &[
-        ("a `pass`", has::<Pass>, |it| it == Class::Pass),
-        ("a `texture_unit`", has::<TextureUnit>, |it| it == Class::TextureUnit),
-        ("a `technique`", has::<Technique>, |it| it == Class::Technique),
-        ("the `material` itself", has::<Material>, |it| it == Class::Material),
-        ("`default_params`, or a program reference", has::<ProgramParameters>, |it| {
+        ("a `pass`", blank::<Pass>, |it| it == Class::Pass),
+        ("a `texture_unit`", blank::<TextureUnit>, |it| it == Class::TextureUnit),
+        ("a `technique`", blank::<Technique>, |it| it == Class::Technique),
+        ("the `material` itself", blank::<Material>, |it| it == Class::Material),
+        ("`default_params`, or a program reference", blank::<ProgramParameters>, |it| {
             matches!(it, Class::DefaultParams | Class::ProgramRef(_))
         }),
-        ("a program's definition", has::<Program>, |it| matches!(it, Class::Program(_))),
+        ("a program's definition", blank::<Program>, |it| matches!(it, Class::Program(_))),
     ],
     &[
-        ("the `particle_system` itself", has::<ParticleSystem>, |it| it == Class::ParticleSystem),
-        ("an `emitter`", has::<Emitter>, |it| it == Class::Emitter),
-        ("an `affector`", has::<Affector>, |it| it == Class::Affector),
+        ("the `particle_system` itself", blank::<ParticleSystem>, |it| it == Class::ParticleSystem),
+        ("an `emitter`", blank::<Emitter>, |it| it == Class::Emitter),
+        ("an `affector`", blank::<Affector>, |it| it == Class::Affector),
     ],
     &[
-        ("a `technique`", has::<CompositorTechnique>, |it| it == Class::Technique),
-        ("a `target`", has::<Target>, |it| it == Class::Target),
-        ("a `pass`", has::<CompositorPass>, |it| it == Class::Pass),
+        ("a `technique`", blank::<CompositorTechnique>, |it| it == Class::Technique),
+        ("a `target`", blank::<Target>, |it| it == Class::Target),
+        ("a `pass`", blank::<CompositorPass>, |it| it == Class::Pass),
     ],
     &[
-        ("an `overlay_element`", has::<OverlayElement>, Class::is_overlay_element),
-        ("the `overlay` itself", has::<Overlay>, |it| it == Class::Overlay),
+        ("an `overlay_element`", blank::<OverlayElement>, Class::is_overlay_element),
+        ("the `overlay` itself", blank::<Overlay>, |it| it == Class::Overlay),
     ],
     &[
-        ("a `pass`", has::<next::NodePass>, |it| it == Class::Pass),
-        ("a pass's `load`", has::<next::LoadActions>, |it| it == Class::Load),
-        ("a `both`, `front` or `back`", has::<next::StencilFace>, |it| it == Class::BothFaces),
-        ("the `compositor_node` itself", has::<next::CompositorNode>, |it| it == Class::Node),
-        ("a `compositor_node_shadow`", has::<next::ShadowNode>, |it| it == Class::ShadowNode),
-        ("an `rtv`", has::<next::TargetView>, |it| it == Class::View),
-        ("a `workspace`", has::<next::Workspace>, |it| it == Class::Workspace),
+        ("a `pass`", blank::<next::NodePass>, |it| it == Class::Pass),
+        ("a pass's `load`", blank::<next::LoadActions>, |it| it == Class::Load),
+        ("a `both`, `front` or `back`", blank::<next::StencilFace>, |it| it == Class::BothFaces),
+        ("the `compositor_node` itself", blank::<next::CompositorNode>, |it| it == Class::Node),
+        ("a `compositor_node_shadow`", blank::<next::ShadowNode>, |it| it == Class::ShadowNode),
+        ("an `rtv`", blank::<next::TargetView>, |it| it == Class::View),
+        ("a `workspace`", blank::<next::Workspace>, |it| it == Class::Workspace),
     ],
 ];
 
@@ -68,34 +63,34 @@ fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
         Class::Node | Class::ShadowNode | Class::Workspace => 4,
         _ => return None,
     };
-    HOMES[family].iter().find(|(_, has, _)| has(keyword).is_some())
+    HOMES[family].iter().find(|(_, blank, _)| blank().row(keyword).is_some())
 }
 
 #[cold]
-pub(super) fn property<T: Properties>(
+pub(super) fn property(
     context: &mut Context<'_>,
-    target: &T,
+    target: &dyn AnyProperties,
     property: Property<'_>,
     code: Code,
 ) -> Untyped {
     let (keyword, dialect) = (property.name(), context.dialect);
     let definition = context.provenance.definition.map(ast::Object::class_id);
     context.fault(code, property.written.name().span(), |draft| {
-        let message = format!("`{}` has no property {}", T::dictionary().class(), Quoted(keyword));
+        let message = format!("`{}` has no property {}", target.class_word(), Quoted(keyword));
         advise(draft.says(message), target, property.written, dialect, definition)
     });
     untyped_property(property, &mut context.out.meter)
 }
 
-fn advise<T: Properties>(
+fn advise(
     fault: Diagnostic,
-    target: &T,
+    target: &dyn AnyProperties,
     line: ast::Property<'_>,
     dialect: Dialect,
     definition: Option<Class>,
 ) -> Diagnostic {
     let keyword = line.name().text();
-    if let Some(row) = T::dictionary().parameter(keyword) {
+    if let Some(row) = target.row(keyword) {
         return match Dialect::ALL.into_iter().find(|&other| row.exists_in(other)) {
             Some(other) if !row.exists_in(dialect) => fault
                 .with_help(format!(
@@ -105,15 +100,13 @@ fn advise<T: Properties>(
                     dialect.engine().trim_start_matches("OGRE "),
                 ))
                 .guessing(Edit::remove_statement(&line.span())),
-            _ => fault
-                .with_help(format!("only another type of `{}` has it", T::dictionary().class())),
+            _ => fault.with_help(format!("only another type of `{}` has it", target.class_word())),
         };
     }
-    if let Some(&(home, has, is_home)) = home_of(keyword, definition) {
+    if let Some(&(home, blank, is_home)) = home_of(keyword, definition) {
         let statement = fixes::statement(keyword, line);
-        let overwrites = |lines: &[ast::Property<'_>]| {
-            has(keyword).is_some_and(|it| it(lines, &statement, dialect))
-        };
+        let overwrites =
+            |lines: &[ast::Property<'_>]| fixes::overwrites(blank, lines, &statement, dialect);
         let help = format!("it belongs in {home}");
         return fault.with_help(help).with_fix(fixes::move_line(line, is_home, overwrites));
     }
@@ -126,11 +119,12 @@ fn advise<T: Properties>(
         let comment = Edit::replace(line.span().part(0, mark), "//");
         return fault.with_help("a comment starts with `//`").guessing(comment);
     }
-    let known = target.parameters().filter(|row| row.exists_in(dialect)).map(Parameter::name);
+    let known = rows(target).filter(|row| row.exists_in(dialect)).map(|row| row.name());
     let otherwise = "OGRE skips the line; remove it, or see the property reference";
     let advice = suggest::did_you_mean(keyword, known).unwrap_or(otherwise.into());
     let is_free = advice.meant().is_some_and(|meant| {
-        !fixes::overwrites::<T>(&fixes::siblings(line), &fixes::statement(meant, line), dialect)
+        let (siblings, statement) = (fixes::siblings(line), fixes::statement(meant, line));
+        !fixes::overwrites(target.constructor(), &siblings, &statement, dialect)
     });
     fault.advising(advice.only_a_hint_unless(is_free))
 }

@@ -156,7 +156,7 @@ fn lacking_image(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Op
     let (mut present, mut wanted) = (TextureUnit::default(), wanted.clone());
     for line in unit.properties().filter(|line| IMAGE_KEYWORDS.contains(&line.name())) {
         let words: Vec<_> = line.values().map(|value| value.text()).collect();
-        TextureUnit::dictionary().parameter(line.name())?.replay(&mut present, &words, dialect);
+        TextureUnit::dictionary().row(line.name())?.replay(&mut present, &words, dialect);
     }
     normal_form::texture_unit(&mut present);
     normal_form::texture_unit(&mut wanted);

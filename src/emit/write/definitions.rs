@@ -214,7 +214,7 @@ impl Writer {
         for parameter in &parameters.params {
             let mut lines = Lines::new(self.dialect);
             parameter.write(&mut lines);
-            if let Some(row) = ProgramParameters::dictionary().parameter(parameter.keyword()) {
+            if let Some(row) = ProgramParameters::dictionary().row(parameter.keyword()) {
                 self.statements(row, lines.text(), "", &mut shadow);
             }
         }

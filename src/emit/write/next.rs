@@ -4,6 +4,7 @@ use super::Writer;
 use crate::Properties;
 use crate::base::class::Class;
 use crate::base::diagnostic::listed;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::model::next::*;
@@ -138,7 +139,7 @@ impl Writer {
         for uav in pass.bind_uav.iter().flat_map(|it| &it.uavs) {
             let mut lines = Lines::new(self.dialect);
             uav.write(&mut lines);
-            if let Some(row) = NodePass::dictionary().find(uav.keyword(), pass, None) {
+            if let Some(row) = pass.find_row(uav.keyword(), None) {
                 self.statements(row, lines.text(), "", shadow);
             }
         }

@@ -11,7 +11,7 @@ use crate::Properties;
 use crate::base::diagnostic::Severity;
 use crate::base::diagnostic::code::Code;
 use crate::compiler::dictionary::args::{Description, Host};
-use crate::compiler::dictionary::{Parameter, lines};
+use crate::compiler::dictionary::{AnyProperties, Row, lines, rows};
 
 /// Notes whether OGRE would reject a line.
 #[derive(Default)]
@@ -26,29 +26,38 @@ impl Host for Verdict {
 }
 
 impl Writer {
-    /// `shadow` is what OGRE has so far. Returns what it has afterwards.
+    /// `shadow` is the object that OGRE has built so far. Returns it with the written lines applied.
     pub(super) fn properties<T: Properties>(&mut self, object: &T, mut shadow: T) -> T {
+        self.differing_rows(object, &mut shadow);
+        shadow
+    }
+
+    fn differing_rows(&mut self, object: &dyn AnyProperties, shadow: &mut dyn AnyProperties) {
         let dialect = self.dialect;
-        let rows = || object.parameters().filter(|row| !row.is_shorthand());
+        let rows = || rows(object).filter(|row| !row.is_shorthand());
         let mut has_written = false;
         for row in rows().filter(|row| row.exists_in(dialect)) {
-            if self.differs(row, object, &shadow) {
+            if self.differs(row, object, shadow) {
                 let [wanted, present] =
                     self.scratch.each_ref().map(|lines| lines.text().to_owned());
-                self.statements(row, &wanted, &present, &mut shadow);
+                self.statements(row, &wanted, &present, shadow);
                 has_written = true;
             }
         }
         for row in rows().filter(|row| has_written || !row.exists_in(dialect)) {
-            if self.differs(row, object, &shadow) {
+            if self.differs(row, object, shadow) {
                 self.warn(&format!("the `{}`", row.name()));
             }
         }
-        shadow
     }
 
     /// Leaves the two texts in the scratch buffers.
-    fn differs<T>(&mut self, row: &Parameter<T>, object: &T, shadow: &T) -> bool {
+    fn differs(
+        &mut self,
+        row: Row,
+        object: &dyn AnyProperties,
+        shadow: &dyn AnyProperties,
+    ) -> bool {
         let [wanted, present] = &mut self.scratch;
         row.write(object, wanted);
         row.write(shadow, present);
@@ -56,12 +65,12 @@ impl Writer {
     }
 
     /// Writes the statements in `wanted` that are not in `present`.
-    pub(super) fn statements<T>(
+    pub(super) fn statements(
         &mut self,
-        row: &Parameter<T>,
+        row: Row,
         wanted: &str,
         present: &str,
-        shadow: &mut T,
+        shadow: &mut dyn AnyProperties,
     ) {
         let mut is_rejected = false;
         for lines::SplitLine { text, words } in lines::statements(wanted).unwrap_or_default() {

@@ -1,11 +1,12 @@
 //! The rows and the types that a block has, whatever type of the model it becomes.
 
+use crate::Dialect;
 use crate::base::class::Class;
 use crate::compiler::ast;
 use crate::compiler::ast::Object;
 use crate::compiler::dictionary::shape::Shape;
+use crate::compiler::dictionary::{self, AnyProperties};
 use crate::compiler::model::*;
-use crate::{Dialect, Properties};
 
 pub(super) struct Row {
     pub(super) name: &'static str,
@@ -18,13 +19,13 @@ pub(super) struct Row {
     pub(super) names: Option<ResourceKind>,
 }
 
-fn rows_of<T: Properties>(blank: T, dialect: Dialect) -> Vec<Row> {
-    let rows = blank.parameters().filter(|row| row.exists_in(dialect)).map(|row| Row {
+fn rows_of(blank: &dyn AnyProperties, dialect: Dialect) -> Vec<Row> {
+    let rows = dictionary::rows(blank).filter(|row| row.exists_in(dialect)).map(|row| Row {
         name: row.name(),
         description: row.description(),
-        shape: row.shape(&blank),
-        default: row.text(&blank),
-        deprecation: row.deprecation(),
+        shape: row.shape,
+        default: row.text(blank),
+        deprecation: row.advice("..."),
         is_repeated: row.is_repeated(),
         names: row.naming.map(|naming| naming.kind()),
     });
@@ -62,50 +63,50 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
     let Some(&block) = blocks.first() else { return Vec::new() };
     let type_word = block.values().next().map(|atom| atom.text()).or(block.name()).unwrap_or("");
     match (block.class_id(), is_in_compositor(blocks)) {
-        (Class::Datablock, _) => rows_of(next::Datablock::of_type_or_any(type_word), dialect),
-        (Class::View, _) => rows_of(next::TargetView::default(), dialect),
-        (Class::Load, _) => rows_of(next::LoadActions::default(), dialect),
-        (Class::Store, _) => rows_of(next::StoreActions::default(), dialect),
+        (Class::Datablock, _) => rows_of(&next::Datablock::of_type_or_any(type_word), dialect),
+        (Class::View, _) => rows_of(&next::TargetView::default(), dialect),
+        (Class::Load, _) => rows_of(&next::LoadActions::default(), dialect),
+        (Class::Store, _) => rows_of(&next::StoreActions::default(), dialect),
         (Class::FrontFace | Class::BackFace | Class::BothFaces, _) => {
-            rows_of(next::StencilFace::default(), dialect)
+            rows_of(&next::StencilFace::default(), dialect)
         }
         (Class::Target, _) if dialect.has_datablocks() => {
-            rows_of(next::NodeTarget::default(), dialect)
+            rows_of(&next::NodeTarget::default(), dialect)
         }
         (Class::Pass, true) if dialect.has_datablocks() => {
             let kind = block.name().and_then(next::NodePassType::of_header);
-            rows_of(kind.map(next::NodePass::new).unwrap_or_default(), dialect)
+            rows_of(&kind.map(next::NodePass::new).unwrap_or_default(), dialect)
         }
-        (Class::Technique, false) => rows_of(Technique::default(), dialect),
-        (Class::Pass, false) => rows_of(Pass::default(), dialect),
-        (Class::TextureUnit, _) => rows_of(TextureUnit::default(), dialect),
+        (Class::Technique, false) => rows_of(&Technique::default(), dialect),
+        (Class::Pass, false) => rows_of(&Pass::default(), dialect),
+        (Class::TextureUnit, _) => rows_of(&TextureUnit::default(), dialect),
         (Class::Program(_), _) => {
             let mut program = Program::default();
             program.start_in(dialect);
-            rows_of(program, dialect)
+            rows_of(&program, dialect)
         }
         (Class::ProgramRef(_) | Class::DefaultParams, _) => {
-            rows_of(ProgramParameters::default(), dialect)
+            rows_of(&ProgramParameters::default(), dialect)
         }
         (Class::Emitter, _) => rows_of(
-            EmitterType::from_word(type_word).map(Emitter::new).unwrap_or_default(),
+            &EmitterType::from_word(type_word).map(Emitter::new).unwrap_or_default(),
             dialect,
         ),
         (Class::Affector, _) => {
-            Affector::from_type_name(type_word).map(|it| rows_of(it, dialect)).unwrap_or_default()
+            Affector::from_type_name(type_word).map(|it| rows_of(&it, dialect)).unwrap_or_default()
         }
-        (Class::Technique, true) => rows_of(CompositorTechnique::default(), dialect),
-        (Class::Target | Class::TargetOutput, _) => rows_of(Target::default(), dialect),
+        (Class::Technique, true) => rows_of(&CompositorTechnique::default(), dialect),
+        (Class::Target | Class::TargetOutput, _) => rows_of(&Target::default(), dialect),
         (Class::Pass, true) => {
             let pass = CompositorPassType::from_word(type_word).map(CompositorPass::new);
-            rows_of(pass.unwrap_or_else(CompositorPass::of_every_type), dialect)
+            rows_of(&pass.unwrap_or_else(CompositorPass::of_every_type), dialect)
         }
         (Class::OverlayElement | Class::OldElement, _) => {
             let kind = ast::element(block).and_then(|(_, word)| ElementType::from_word(word));
-            rows_of(OverlayElement::new("", kind.unwrap_or(ElementType::Panel)), dialect)
+            rows_of(&OverlayElement::new("", kind.unwrap_or(ElementType::Panel)), dialect)
         }
         (class, _) => Definition::blank(class)
-            .map_or(Vec::new(), |blank| with_any!(blank, |it| rows_of(*it, dialect))),
+            .map_or(Vec::new(), |blank| with_any!(blank, |it| rows_of(&*it, dialect))),
     }
 }
 

@@ -3,9 +3,9 @@
 use smol_str::format_smolstr;
 
 use super::part::{Part, Setting, plain};
-use crate::Properties;
 use crate::base::class::Class;
 use crate::compiler::dictionary::lines::Lines;
+use crate::compiler::dictionary::rows;
 use crate::compiler::model::next::*;
 
 pub(super) fn datablock(datablock: &Datablock) -> Part {
@@ -35,7 +35,7 @@ fn shadow_map((index, map): (usize, &ShadowMap)) -> Setting {
     let mut lines = Lines::default();
     map.write_declaration(index, &mut lines);
     let mut value = lines.text().split_once(' ').map_or("", |(_, rest)| rest).to_owned();
-    for row in map.parameters().filter(|row| row.text(map) != row.text(&ShadowMap::default())) {
+    for row in rows(map).filter(|row| row.text(map) != row.text(&ShadowMap::default())) {
         value += &format!(", {} {}", row.name(), row.text(map));
     }
     Setting { key: format_smolstr!("shadow_map {index}"), value: value.into(), names: None }

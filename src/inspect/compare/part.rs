@@ -3,8 +3,8 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::base::class::Class;
-use crate::compiler::dictionary::Parameter;
 use crate::compiler::dictionary::lines::{self, Lines};
+use crate::compiler::dictionary::{AnyProperties, Row, rows};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::syntax::quoted;
 use crate::{Dialect, Properties, Span};
@@ -54,7 +54,7 @@ impl Part {
     ) -> Self {
         Self {
             settings: settings(object),
-            replay: Box::new(move |lines, dialect| replay(start(), lines, dialect)),
+            replay: Box::new(move |lines, dialect| replay(&mut start(), lines, dialect)),
             ..Self::without_rows(class, name, [])
         }
     }
@@ -112,10 +112,10 @@ pub(crate) fn joined<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-fn settings<T: Properties>(object: &T) -> Vec<Setting> {
+fn settings(object: &dyn AnyProperties) -> Vec<Setting> {
     let (mut settings, mut lines) = (Vec::new(), Lines::default());
-    let is_own = |row: &&Parameter<T>| !row.is_shorthand() && !OLDER_NAMES.contains(&row.name());
-    for row in object.parameters().filter(is_own) {
+    let is_own = |row: &Row| !row.is_shorthand() && !OLDER_NAMES.contains(&row.name());
+    for row in rows(object).filter(is_own) {
         row.write(object, &mut lines);
         let (keyword, text) = (row.name(), lines.text());
         let names = row.naming.map(|naming| naming.kind());
@@ -154,18 +154,18 @@ fn one_of_many(keyword: &'static str, line: &str) -> Setting {
     }
 }
 
-fn replay<T: Properties>(mut object: T, lines: &[Vec<&str>], dialect: Dialect) -> Replayed {
-    let defaults = settings(&object);
+fn replay(object: &mut dyn AnyProperties, lines: &[Vec<&str>], dialect: Dialect) -> Replayed {
+    let defaults = settings(object);
     let mut before = defaults.clone();
     let mut read = |line: &[&str]| {
         let (keyword, values) = line.split_first()?;
-        let row = T::dictionary().find(keyword, &object, Some(dialect))?;
+        let row = object.find_row(keyword, Some(dialect))?;
         // Such a line sets its own keyword alone, and a long list is slow to write out each time.
         if row.is_repeated() && !row.is_shorthand() && !OLDER_NAMES.contains(keyword) {
             return None;
         }
-        row.replay(&mut object, values, dialect);
-        let old = std::mem::replace(&mut before, settings(&object));
+        row.replay(object, values, dialect);
+        let old = std::mem::replace(&mut before, settings(object));
         Some(before.iter().filter(|it| !old.contains(it)).map(|it| it.key.clone()).collect())
     };
     let changed = lines.iter().map(|line| read(line).unwrap_or_default()).collect();

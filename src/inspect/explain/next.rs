@@ -36,5 +36,5 @@ pub(super) fn parts_filled_by(object: Object<'_>) -> Vec<&str> {
 /// Whether it is a datablock's parameter.
 pub(super) fn first_line_counts(part: &Part, setting: &Setting) -> bool {
     part.class == Class::Datablock.word()
-        && Datablock::dictionary().parameter(&setting.key).is_some_and(|row| row.loose)
+        && Datablock::dictionary().row(&setting.key).is_some_and(|row| row.loose)
 }

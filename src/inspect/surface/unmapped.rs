@@ -2,7 +2,7 @@
 //! neither at its default nor listed here, so a new property cannot be dropped in silence.
 
 use super::shown::Shown;
-use crate::Properties;
+use crate::compiler::dictionary::{AnyProperties, rows};
 use crate::compiler::model::{CullHardware, Material, Shading, TextureUnit, VertexColour};
 
 const USED_IN_TECHNIQUE: &[&str] = &["scheme", "lod_index", "gpu_vendor_rule", "gpu_device_rule"];
@@ -64,16 +64,18 @@ pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
 
 pub(super) fn unit_settings(unit: &TextureUnit) -> impl Iterator<Item = String> {
     let is_alpha_only = unit.texture().is_some_and(|texture| texture.alpha());
-    changed(unit, USED_IN_UNIT).chain(is_alpha_only.then(|| "the `alpha` of `texture`".to_owned()))
+    changed(unit, USED_IN_UNIT)
+        .into_iter()
+        .chain(is_alpha_only.then(|| "the `alpha` of `texture`".to_owned()))
 }
 
-fn changed<T: Properties>(object: &T, used: &[&str]) -> impl Iterator<Item = String> {
-    let default = T::default();
-    object
-        .parameters()
-        .filter(|parameter| !parameter.is_shorthand() && !used.contains(&parameter.name()))
-        .filter(move |parameter| parameter.text(object) != parameter.text(&default))
-        .map(|parameter| format!("`{}`", parameter.name()))
+fn changed(object: &dyn AnyProperties, used: &[&str]) -> Vec<String> {
+    let default = object.constructor()();
+    rows(object)
+        .filter(|row| !row.is_shorthand() && !used.contains(&row.name()))
+        .filter(|row| row.text(object) != row.text(&*default))
+        .map(|row| format!("`{}`", row.name()))
+        .collect()
 }
 
 #[cfg(test)]

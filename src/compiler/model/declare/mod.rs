@@ -33,14 +33,16 @@
 //! }
 //!
 //! // In the dictionary that `impl Properties for Pass` gives:
-//! Parameter::with_access("line_width", " The width of lines, in pixels.", Access::Functions {
-//!     shape: f32::SHAPE,
-//!     applies: None,
-//!     read: |it, args| args.assign(&mut it.line_width),
-//!     write: |it, lines| _ = lines.put(&it.line_width),
-//!     clear: |it, _| it.line_width = 1.0,
-//!     links: |_| &[],
-//! })
+//! Parameter {
+//!     declaration: Declaration::new("line_width", " The width of lines, in pixels.", f32::SHAPE),
+//!     access: Access::Functions {
+//!         applies: None,
+//!         read: |pass, args| args.assign(&mut pass.line_width),
+//!         write: |pass, lines| _ = lines.put(&pass.line_width),
+//!         clear: |pass, _| pass.line_width = 1.0,
+//!         links: None,
+//!     },
+//! }
 //! .only(OGRE_14)
 //! ```
 //!
@@ -67,6 +69,7 @@
 
 #[macro_use]
 mod cached;
+mod parts;
 #[macro_use]
 mod record;
 #[macro_use]
@@ -74,4 +77,4 @@ mod rows;
 #[macro_use]
 mod words;
 
-pub(crate) use rows::{Holds, Rows};
+pub(crate) use parts::{Holds, Rows, Table};

@@ -1,24 +1,5 @@
 //! `model!`, for records that have a dictionary.
 
-use crate::base::dialect::Dialects;
-use crate::compiler::dictionary::Parameter;
-
-/// An object that has, or may have, a part with rows of its own. Every object holds itself.
-pub(crate) trait Holds<Part> {
-    const ALWAYS: bool;
-    fn part(&self) -> Option<&Part>;
-    fn part_mut(&mut self) -> Option<&mut Part>;
-}
-
-/// The rows of a part, for use in the dictionary of `T`.
-pub(crate) trait Rows<T: 'static> {
-    /// Whether the rows take any text, unless they say otherwise.
-    const LOOSE: bool;
-    /// The dialects that have the rows, unless they say otherwise.
-    const DIALECTS: Dialects;
-    const ROWS: &'static [Parameter<T>];
-}
-
 /// A record with a dictionary. Its sections are these, in this order:
 ///
 /// | Section | Field | Row |
@@ -63,25 +44,24 @@ macro_rules! model {
                 $($($data)*)?
             }
         }
-        holds!($name, $name, true, |it| Some(it), Some(it));
         $($(holds!($name, $part: $part_type);)*)?
 
         const _: () = {
             use $crate::base::dialect;
-            use $crate::compiler::dictionary::{Dictionary, Parameter};
-            use $crate::compiler::model::declare::{Holds, Rows};
+            use $crate::compiler::dictionary::Parameter;
 
-            impl<T: Holds<$name> + 'static> Rows<T> for $name {
+            impl $crate::compiler::model::declare::Rows for $name {
                 const LOOSE: bool = first!($(!stringify!($loose).is_empty(),)? false);
                 const DIALECTS: dialect::Dialects =
                     first!($(dialect::$dialects,)? dialect::EVERY_DIALECT);
-                const ROWS: &'static [Parameter<T>] = &[
+                const ROWS: &'static [Parameter<Self>] = &[
                     $(row! {
-                        $name, $field, concat!($($doc),+),
-                        read: first!($($read,)? |it, args| args.assign(&mut it.$field)),
-                        write: first!($($write,)? |it, lines| _ = lines.put(&it.$field)),
+                        $field, concat!($($doc),+),
+                        read: first!($($read,)? |object, args| args.assign(&mut object.$field)),
+                        write: first!($($write,)? |object, lines| _ = lines.put(&object.$field)),
                         clear: first!(
-                            $($clear,)? |it, _| it.$field = first!($($default,)? Default::default())
+                            $($clear,)?
+                            |object, _| object.$field = first!($($default,)? Default::default())
                         ),
                         links: links!($field: $type),
                         shape: first!(
@@ -90,113 +70,107 @@ macro_rules! model {
                         )
                     }$($(.$modifier $arguments)*)?,)*
                     $($(row! {
-                        $name, $keyword, concat!($($row_doc),+),
+                        $keyword, concat!($($row_doc),+),
                         read: $row_read,
                         write: $row_write,
                         clear: first!($($row_clear,)? |_, _| ()),
-                        links: |_| &[],
+                        links: None,
                         shape: $row_shape
                     }$($(.$row_modifier $row_arguments)*)?,)*)?
                 ];
             }
-
-            impl $crate::Properties for $name {
-                fn dictionary() -> &'static Dictionary<Self> {
-                    static DICTIONARY: Dictionary<$name> = Dictionary::including(
-                        $class,
-                        <$name as Rows<$name>>::ROWS,
-                        &[$($(<part!($part_type) as Rows<$name>>::ROWS),*)?],
-                    );
-                    &DICTIONARY
-                }
-            }
         };
+        dictionary!(
+            $name, $class, <$name as $crate::compiler::model::declare::Rows>::ROWS
+            $($(, part!($part_type))*)?
+        );
     )*};
 }
 
-/// One row of `$model`, for the dictionary of any `T` that holds such a part.
-macro_rules! row {
-    (
-        $model:ident, $keyword:ident, $doc:expr,
-        read: $read:expr, write: $write:expr, clear: $clear:expr, links: $links:expr,
-        shape: $shape:expr
-    ) => {{
-        use $crate::compiler::dictionary::args::{Args, Step};
-        use $crate::compiler::dictionary::lines::Lines;
-        use $crate::compiler::dictionary::{Access, Link, Parameter};
+/// Implements `Properties` for a type, given its class, its own rows and the types of its parts.
+macro_rules! dictionary {
+    ($name:ident, $class:literal, $own:expr $(, $part:ty)*) => {
+        impl $crate::Properties for $name {
+            fn dictionary() -> &'static $crate::compiler::dictionary::Dictionary<Self> {
+                use $crate::compiler::dictionary::{Dictionary, Parameter};
+                use $crate::compiler::model::declare;
 
-        // Naming the functions' types here is what lets a row's closures do without any.
-        let access = Access::<T>::Functions {
-            shape: $shape,
-            applies: if T::ALWAYS { None } else { Some(|object| object.part().is_some()) },
-            read: |object, args| {
-                let read: fn(&mut $model, &mut Args<'_>) -> Step = $read;
-                object.part_mut().map_or(Ok(()), |part| read(part, args))
-            },
-            write: |object, lines| {
-                let write: fn(&$model, &mut Lines) = $write;
-                if let Some(part) = object.part() {
-                    write(part, lines);
-                }
-            },
-            clear: |object, keyword| {
-                let clear: fn(&mut $model, &str) = $clear;
-                if let Some(part) = object.part_mut() {
-                    clear(part, keyword);
-                }
-            },
-            links: |object| {
-                let links: fn(&$model) -> &[Link] = $links;
-                object.part().map_or(&[], links)
-            },
-        };
-        Parameter::with_access(stringify!($keyword), $doc, access)
-            .loose(<$model as Rows<T>>::LOOSE)
-            .only(<$model as Rows<T>>::DIALECTS)
-    }};
+                const OWN: &[Parameter<$name>] = $own;
+                const COUNT: usize = OWN.len() $(+ <$part as declare::Rows>::ROWS.len())*;
+                static ROWS: [Parameter<$name>; COUNT] =
+                    declare::Table::new(OWN)$(.with_part::<$part>())*.rows;
+                static DICTIONARY: Dictionary<$name> = Dictionary::new($class, &ROWS);
+                &DICTIONARY
+            }
+        }
+    };
 }
 
-/// A function that gives the names in a field, if its type is made of names alone.
+/// One row of the type whose `Rows` are being implemented.
+macro_rules! row {
+    (
+        $keyword:ident, $doc:expr,
+        read: $read:expr, write: $write:expr, clear: $clear:expr, links: $links:expr,
+        shape: $shape:expr
+    ) => {
+        Parameter {
+            declaration: $crate::compiler::dictionary::Declaration::new(
+                stringify!($keyword),
+                $doc,
+                $shape,
+            ),
+            access: $crate::compiler::dictionary::Access::<Self>::Functions {
+                applies: None,
+                read: $read,
+                write: $write,
+                clear: $clear,
+                links: $links,
+            },
+        }
+        .loose(Self::LOOSE)
+        .only(Self::DIALECTS)
+    };
+}
+
+/// A function that returns the names in a field, if the field consists of names alone.
 macro_rules! links {
     ($field:ident: (rare $type:tt)) => {
         links!($field: $type)
     };
     ($field:ident: Link) => {
-        |it| std::slice::from_ref(&it.$field)
+        Some(|object| std::slice::from_ref(&object.$field))
     };
     ($field:ident: (Option<Link>)) => {
-        |it| it.$field.as_slice()
+        Some(|object| object.$field.as_slice())
     };
     ($field:ident: [Link]) => {
-        |it| &it.$field
+        Some(|object| &object.$field)
     };
     ($field:ident: $other:tt) => {
-        |_| &[]
+        None
     };
 }
 
-/// Implements [`Holds`].
+/// Implements `Holds` for a type and one of its fields.
 macro_rules! holds {
     ($holder:ty, $field:ident: (&$part:ty)) => {
-        holds!($holder, $part, true, |it| Some(&it.$field), Some(&mut it.$field));
+        holds!($holder, $part, |holder| Some(&holder.$field), Some(&mut holder.$field));
     };
     ($holder:ty, $field:ident: (Option<&$part:ty>)) => {
-        holds!($holder, $part, false, |it| it.$field.as_ref(), it.$field.as_mut());
+        holds!($holder, $part, |holder| holder.$field.as_ref(), holder.$field.as_mut());
     };
     ($holder:ty, $field:ident: {Transient<$part:ty>}) => {
-        holds!($holder, $part, true, |it| Some(&it.$field.0), Some(&mut it.$field.0));
+        holds!($holder, $part, |holder| Some(&holder.$field.0), Some(&mut holder.$field.0));
     };
-    ($holder:ty, $part:ty, $always:literal, |$it:ident| $get:expr, $get_mut:expr) => {
+    ($holder:ty, $part:ty, |$object:ident| $get:expr, $get_mut:expr) => {
         impl $crate::compiler::model::declare::Holds<$part> for $holder {
-            const ALWAYS: bool = $always;
-
             fn part(&self) -> Option<&$part> {
-                let $it = self;
+                let $object = self;
                 $get
             }
 
             fn part_mut(&mut self) -> Option<&mut $part> {
-                let $it = self;
+                let $object = self;
                 $get_mut
             }
         }

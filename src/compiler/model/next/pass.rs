@@ -5,7 +5,6 @@ use super::uav::{self, USE};
 use super::values::{MASK, push, take_mask, write_each, write_mask};
 use super::viewport::{self, VIEWPORT};
 use super::*;
-use crate::compiler::model::declare::Holds;
 use crate::compiler::model::prelude::*;
 
 words! {
@@ -229,9 +228,9 @@ impl NodePass {
 /// Makes the tests of a pass's type, which say what rows it has.
 macro_rules! type_tests {
     ($($name:ident: $pattern:pat,)*) => {$(
-        fn $name<T: Holds<NodePass>>(it: &T) -> bool {
+        fn $name(pass: &NodePass) -> bool {
             use NodePassType::*;
-            it.part().is_some_and(|pass| matches!(pass.pass_type, $pattern))
+            matches!(pass.pass_type, $pattern)
         }
     )*};
 }
@@ -246,8 +245,8 @@ type_tests! {
         Clear | RenderQuad | RenderScene | Shadows | Stencil | BindUav | Compute | Custom,
 }
 
-fn is_not_ibl<T: Holds<NodePass>>(it: &T) -> bool {
-    it.part().is_some_and(|pass| pass.pass_type != NodePassType::IblSpecular)
+fn is_not_ibl(pass: &NodePass) -> bool {
+    pass.pass_type != NodePassType::IblSpecular
 }
 
 const BUFFERS: &[&str] = &["colour", "depth", "stencil"];

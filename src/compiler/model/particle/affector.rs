@@ -1,8 +1,5 @@
 //! The affectors of the ParticleFX plug-in.
 
-use crate::Properties;
-use crate::compiler::dictionary::Dictionary;
-use crate::compiler::model::declare::Rows;
 use crate::compiler::model::prelude::*;
 
 macro_rules! affectors {
@@ -62,21 +59,12 @@ macro_rules! affectors {
         }
 
         $(holds!(
-            Affector, $name, false,
-            |it| if let Self::$name(part) = it { Some(part) } else { None },
-            if let Self::$name(part) = it { Some(part) } else { None }
+            Affector, $name,
+            |affector| if let Self::$name(part) = affector { Some(part) } else { None },
+            if let Self::$name(part) = affector { Some(part) } else { None }
         );)*
 
-        impl Properties for Affector {
-            fn dictionary() -> &'static Dictionary<Self> {
-                static DICTIONARY: Dictionary<Affector> = Dictionary::including(
-                    "affector",
-                    &[],
-                    &[$(<$name as Rows<Affector>>::ROWS),*],
-                );
-                &DICTIONARY
-            }
-        }
+        dictionary!(Affector, "affector", &[] $(, $name)*);
     };
 }
 

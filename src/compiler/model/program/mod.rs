@@ -18,7 +18,6 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::ProgramType;
-use super::declare::Holds;
 use super::next::NextProgram;
 use super::prelude::*;
 use crate::compiler::dictionary::field::joined;
@@ -217,8 +216,8 @@ impl Program {
 const OPTION: Shape = Repeated(&Text("word"));
 
 /// Ogre-Next has typed settings of the same names, which these rows must not hide.
-fn is_not_next<T: Holds<Program>>(holder: &T) -> bool {
-    holder.part().is_some_and(|program| program.next.is_none())
+fn is_not_next(program: &Program) -> bool {
+    program.next.is_none()
 }
 
 fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {

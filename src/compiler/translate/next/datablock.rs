@@ -4,11 +4,11 @@
 //! datablock as a list of text, in which each parameter is then looked up by its name.
 
 use super::lines;
-use crate::Properties;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, Fix, Quoted, code, suggest};
 use crate::compiler::ast::{self, Extensions};
-use crate::compiler::dictionary::Parameter;
+use crate::compiler::dictionary::AnyProperties;
+use crate::compiler::dictionary::Row;
 use crate::compiler::dictionary::args::Stop;
 use crate::compiler::model::Origin;
 use crate::compiler::model::next::Datablock;
@@ -18,7 +18,7 @@ use crate::compiler::translate::header::first_value;
 use crate::compiler::translate::statement::flow_after;
 use crate::compiler::translate::{Context, Event, unknown};
 
-type Line<'a> = (&'static Parameter<Datablock>, Property<'a>);
+type Line<'a> = (Row, Property<'a>);
 
 pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option<Datablock> {
     let name = context.required_name(object)?.into();
@@ -32,18 +32,16 @@ pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option
     let flow = context.each(object, |context, node| {
         match node {
             Node::Property(line) if line.is_bare() => {}
-            Node::Property(line) => {
-                match Datablock::dictionary().find(line.name(), &datablock, None) {
-                    Some(row) if row.loose => add_parameter(context, &mut parameters, (row, line)),
-                    Some(row) => return flow_after(context.read_row(row, &mut datablock, line).0),
-                    None => kept.push(lines::unknown(
-                        context,
-                        &datablock,
-                        line,
-                        code::UNKNOWN_PROPERTY.as_warning(),
-                    )),
-                }
-            }
+            Node::Property(line) => match datablock.find_row(line.name(), None) {
+                Some(row) if row.loose => add_parameter(context, &mut parameters, (row, line)),
+                Some(row) => return flow_after(context.read_row(row, &mut datablock, line).0),
+                None => kept.push(lines::unknown(
+                    context,
+                    &datablock,
+                    line,
+                    code::UNKNOWN_PROPERTY.as_warning(),
+                )),
+            },
             Node::Object(child) => {
                 kept.push(unknown::object(context, child, object.class(), code::MISPLACED_OBJECT));
             }
@@ -135,12 +133,7 @@ fn apply(
     mut lines: Vec<Line<'_>>,
 ) -> Option<()> {
     // A shorthand comes first, so that what it stands for can change its result.
-    lines.sort_by_cached_key(|(row, _)| {
-        let place = Datablock::dictionary()
-            .parameters()
-            .position(|parameter| parameter.name() == row.name());
-        (!row.is_shorthand(), place)
-    });
+    lines.sort_by_key(|(row, _)| (!row.is_shorthand(), row.index));
     let steps = lines.into_iter().map(|(row, line)| context.read_row(row, datablock, line).0);
     let faults = steps.filter(|step| *step == Err(Stop::Object)).count();
     (faults == 0).then_some(())

@@ -1,8 +1,8 @@
 //! The lines that Ogre-Next 2.3 does not know, of which some are from OGRE 1.x or from 2.1.
 
-use crate::Properties;
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Edit, Quoted};
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::rewrite::Rewrite;
 use crate::compiler::model::Untyped;
 use crate::compiler::model::next::Datablock;
@@ -40,13 +40,13 @@ fn successor(class: &str, line: Property<'_>) -> Option<Successor> {
 
 /// Reports a line that `target` has no row for, and returns it as it is written.
 #[cold]
-pub(super) fn unknown<T: Properties>(
+pub(super) fn unknown(
     context: &mut Context<'_>,
-    target: &T,
+    target: &dyn AnyProperties,
     line: Property<'_>,
     code: Code,
 ) -> Untyped {
-    let class = T::dictionary().class();
+    let class = target.class_word();
     if let Some(path) = Datablock::json_path_for(line.name()).filter(|_| class == "hlms") {
         context.fault(code, line.written.name().span(), |draft| {
             draft.says(format!("`hlms` has no property {}", Quoted(line.name()))).with_help(

@@ -7,6 +7,7 @@ use super::lines;
 use crate::Properties;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
+use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::model::Untyped;
 use crate::compiler::model::next::{NodePass, NodePassType};
 use crate::compiler::resolve::{Node, Object, Property};
@@ -43,7 +44,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Node
     let (mut pass, mut kept) = (NodePass::start(pass_type, is_in_shadow_node), Vec::new());
     // A pass of the application's own has just the settings that any pass can have.
     let plain = NodePass::new(NodePassType::Custom);
-    let common_row = |line: Property<'_>| NodePass::dictionary().find(line.name(), &plain, None);
+    let common_row = |line: Property<'_>| plain.find_row(line.name(), None);
     if pass_type == NodePassType::Custom {
         let custom_type = first_value(object).filter(|word| !word.is_empty());
         pass.custom_type = custom_type.map(|word| context.keep_name(word));
@@ -52,7 +53,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Node
     } else {
         let _ = context.each(object, |context, node| match node {
             Node::Property(line) if line.is_bare() => Ok(()),
-            Node::Property(line) => match NodePass::dictionary().find(line.name(), &pass, None) {
+            Node::Property(line) => match pass.find_row(line.name(), None) {
                 Some(_) if common_row(line).is_some() => Ok(()),
                 Some(row) => flow_after(context.read_row(row, &mut pass, line).0),
                 None => {
