@@ -1,4 +1,4 @@
-//! What became of a whole project's scripts, model by model.
+//! The report on converting a whole Gazebo project, model by model.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -8,14 +8,15 @@ use crate::base::diagnostic::{Quoted, count, printable};
 use crate::emit::export::ModelError;
 
 /// The result of [`SdfConverter::convert_project`](crate::export::SdfConverter::convert_project).
-/// It is displayed as a summary, with a line for each model and for each thing that is left to do
-/// there.
+///
+/// It is displayed as a summary, with a line for each model and for each task that remains in that
+/// model.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct SdfReport {
     /// The models, worlds and robots that had something to convert.
     pub(crate) models: Vec<ModelReport>,
-    /// The URIs of the included models that were not found, and so were not looked at.
+    /// The URIs of the included models that were not found, and so were not examined.
     pub(crate) includes_not_found: BTreeSet<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     #[cfg_attr(feature = "json", serde(skip))]
@@ -25,15 +26,16 @@ pub struct SdfReport {
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub(crate) struct ModelReport {
-    /// The model's folder, or else the file.
+    /// The model's folder, or the file if it is not in a model's folder.
     pub(crate) path: String,
-    /// How many scripts were replaced.
+    /// The number of scripts that were replaced.
     pub(crate) converted: usize,
-    /// How many plain colours, shapes without a material, meshes, lights and scenes were converted.
+    /// The number of plain colours, shapes without a material, meshes, lights and scenes that were
+    /// converted.
     pub(crate) adjusted: usize,
-    /// What will look different.
+    /// The materials that will look different, and what each of them loses.
     pub(crate) approximated: BTreeSet<Approximation>,
-    /// What needs a person.
+    /// The problems that have to be fixed by hand.
     pub(crate) left: Vec<Leftover>,
 }
 
@@ -48,36 +50,37 @@ pub(crate) struct Approximation {
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub(crate) struct Leftover {
     pub(crate) file: String,
-    /// Null if it is about the whole file.
+    /// The line of the problem, or null if it concerns the whole file.
     pub(crate) line: Option<usize>,
-    /// The name in the script, if it has one.
+    /// The material's name in the script, if it has one.
     pub(crate) material: Option<String>,
     pub(crate) reason: String,
 }
 
 impl SdfReport {
-    /// How many scripts were replaced.
+    /// Returns the number of scripts that were replaced.
     pub fn converted_count(&self) -> usize {
         self.models.iter().map(|model| model.converted).sum()
     }
 
-    /// How many plain colours, shapes without a material, meshes, lights and scenes were converted.
+    /// Returns the number of plain colours, shapes without a material, meshes, lights and scenes
+    /// that were converted.
     pub fn adjusted_count(&self) -> usize {
         self.models.iter().map(|model| model.adjusted).sum()
     }
 
-    /// The errors and warnings. A loss that many materials share is one warning.
+    /// Returns the errors and warnings. A loss that many materials share is a single warning.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// The paths that were named and cannot be used.
+    /// Returns an error for each path that the caller named and that cannot be used.
     pub fn failures(&self) -> &[ModelError] {
         &self.failures
     }
 }
 
-/// Such as "2 scripts and 5 colours or lights".
+/// Describes the two counts in words, such as "2 scripts and 5 colours or lights".
 pub(crate) fn tally(scripts: usize, adjusted: usize) -> String {
     let others = if adjusted == 1 { "colour or light" } else { "colours or lights" };
     match (scripts, adjusted) {

@@ -15,32 +15,36 @@ const GREEN: usize = 1;
 const BLUE: usize = 2;
 
 impl<'a> Session<'a> {
-    /// The one image that has the surface's roughness and metalness. `None` once it has been
-    /// reported as left out.
+    /// Returns a single image that holds both the surface's roughness and its metalness. If the
+    /// image cannot be used, reports that and returns `None`.
     pub(super) fn metal_image(&mut self, surface: &Surface<'_>) -> Option<Image> {
         let Metal { map, roughness_map, metalness_map, .. } = surface.metal?;
         if let Some(map) = map {
             return self.image(surface, &map);
         }
-        let lie_apart = roughness_map.zip(metalness_map).is_some_and(|(roughness, metalness)| {
-            Map { image: roughness.image, ..metalness } != roughness
-        });
-        self.lose(surface, &[(lie_apart, "the own `uv` or `sampler` of `metalness`")]);
-        self.remix(surface, [roughness_map, metalness_map], "metal_roughness", |pictures| {
+        let are_sampled_differently =
+            roughness_map.zip(metalness_map).is_some_and(|(roughness, metalness)| {
+                Map { image: roughness.image, ..metalness } != roughness
+            });
+        self.lose(
+            surface,
+            &[(are_sampled_differently, "the own `uv` or `sampler` of `metalness`")],
+        );
+        self.repack(surface, [roughness_map, metalness_map], "metal_roughness", |pictures| {
             let [roughness, metalness] =
                 pictures.map(|picture| picture.map(|all| channel(all, RED)));
             join(roughness, metalness).into()
         })
     }
 
-    /// The names of two new images, of the roughness and the metalness in `map`.
+    /// Splits `map` into a roughness image and a metalness image, and returns their file names.
     pub(super) fn split_metal_image(
         &mut self,
         surface: &Surface<'_>,
         map: Map<'_>,
     ) -> Option<[String; 2]> {
-        let mut only = |ending, wanted| {
-            let image = self.remix(surface, [Some(map), None], ending, |[picture, _]| {
+        let mut only = |suffix, wanted| {
+            let image = self.repack(surface, [Some(map), None], suffix, |[picture, _]| {
                 picture.map(|all| channel(all, wanted)).unwrap_or_default().into()
             });
             match image?.place {
@@ -51,11 +55,11 @@ impl<'a> Session<'a> {
         Some([only("roughness", GREEN)?, only("metalness", BLUE)?])
     }
 
-    fn remix(
+    fn repack(
         &mut self,
         surface: &Surface<'_>,
         maps: [Option<Map<'_>>; 2],
-        ending: &'static str,
+        suffix: &'static str,
         mix: impl FnOnce([Option<DynamicImage>; 2]) -> DynamicImage,
     ) -> Option<Image> {
         let mut files = [None; 2];
@@ -67,17 +71,18 @@ impl<'a> Session<'a> {
                 return self.leave_out(surface, image, "there is no such file");
             }
         }
-        let key = (ending, files.map(|file| file.map(File::id)));
-        let made = self.remixed.get(&key).cloned().unwrap_or_else(|| self.make(files, ending, mix));
-        self.remixed.insert(key, made.clone());
+        let key = (suffix, files.map(|file| file.map(File::id)));
+        let made =
+            self.repacked.get(&key).cloned().unwrap_or_else(|| self.pack_image(files, suffix, mix));
+        self.repacked.insert(key, made.clone());
         let name = maps.into_iter().flatten().next()?.image;
         made.map_or_else(|reason| self.leave_out(surface, name, &reason), Some)
     }
 
-    fn make(
+    fn pack_image(
         &mut self,
         files: [Option<File<'a>>; 2],
-        ending: &str,
+        suffix: &str,
         mix: impl FnOnce([Option<DynamicImage>; 2]) -> DynamicImage,
     ) -> Result<Image, String> {
         let [first, second] = files.map(|file| file.map(|file| self.pixels_of(file)).transpose());
@@ -88,7 +93,7 @@ impl<'a> Session<'a> {
             Place::Inside(png.into())
         } else {
             let path = files.into_iter().flatten().next().map_or("", |file| &file.entry.path);
-            let stem = format!("{}_{ending}", split_path(path).base_name());
+            let stem = format!("{}_{suffix}", split_path(path).base_name());
             Place::Path(self.attachments.add(&stem, "png", &png)?)
         };
         Ok(Image { place, has_alpha: false })
@@ -114,7 +119,10 @@ fn channel(pixels: DynamicImage, wanted: usize) -> GrayImage {
     GrayImage::from_fn(pixels.width(), pixels.height(), |x, y| Luma([pixels[(x, y)][wanted]]))
 }
 
-/// The smaller image is stretched to the larger. One that is missing leaves its factor as it is.
+/// Packs roughness into the green channel and metalness into the blue channel.
+///
+/// The smaller image is stretched to the size of the larger. A missing image is treated as white,
+/// which leaves the material's factor unchanged.
 fn join(roughness: Option<GrayImage>, metalness: Option<GrayImage>) -> RgbImage {
     let sizes = [&roughness, &metalness].into_iter().flatten().map(GrayImage::dimensions);
     let area = |&(width, height): &(u32, u32)| u64::from(width) * u64::from(height);

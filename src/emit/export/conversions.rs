@@ -1,4 +1,4 @@
-//! Images in the formats that the targets read, each converted once for any number of documents.
+//! Converts images to formats that the targets can read, and caches the results across documents.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -9,16 +9,16 @@ use image::ImageFormat;
 use super::picture::{Picture, encode};
 use crate::compiler::loader::{File, FileId};
 
-/// The most bytes that are kept for later documents. Past that, an image is converted each time.
-const MOST_KEPT: usize = 1000 << 20;
+/// The maximum size of the cache, in bytes. An image that does not fit is converted on each use.
+const MAX_CACHE_SIZE: usize = 1000 << 20;
 
-/// A PNG or a JPEG.
+/// An image encoded as PNG or JPEG.
 #[derive(Clone)]
 pub(super) struct Converted {
     pub(super) bytes: Arc<[u8]>,
     pub(super) format: ImageFormat,
     pub(super) has_alpha: bool,
-    /// Whether the file is that already, and its name says so.
+    /// Whether the source file already has this format and a matching extension.
     pub(super) is_original: bool,
 }
 
@@ -26,7 +26,7 @@ type Conversion = Result<Converted, String>;
 
 #[derive(Default)]
 pub(super) struct Conversions {
-    /// A thread that wants an image waits for the one that is converting it.
+    /// One slot for each file. A thread that needs an image waits if another is converting it.
     by_file: Mutex<HashMap<FileId, Arc<OnceLock<Conversion>>>>,
     size: AtomicUsize,
 }
@@ -38,7 +38,7 @@ impl Conversions {
         let conversion = slot.get_or_init(|| {
             let conversion = convert(file);
             let size = conversion.as_ref().map_or(0, |image| image.bytes.len());
-            if self.size.fetch_add(size, Ordering::Relaxed) + size > MOST_KEPT {
+            if self.size.fetch_add(size, Ordering::Relaxed) + size > MAX_CACHE_SIZE {
                 self.size.fetch_sub(size, Ordering::Relaxed);
                 by_file().remove(&file.id());
             }

@@ -1,4 +1,4 @@
-//! What every export from one compilation needs to know of it.
+//! Information about a compilation that all of its exports share.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -30,7 +30,7 @@ impl Inventory {
         }
     }
 
-    /// The file that `name` stands for in the definition that has this header.
+    /// Finds the file that `name` refers to in the definition with this header.
     pub(crate) fn find<'a>(
         &self,
         compiled: &'a Compilation,
@@ -41,7 +41,7 @@ impl Inventory {
         compiled.catalogue.find(name, home.copied().unwrap_or_default())
     }
 
-    /// Advice on the name of a material that is not defined.
+    /// Suggests a similar name for a material that is not defined.
     pub(crate) fn did_you_mean(&self, compiled: &Compilation, name: &str) -> Option<String> {
         let definitions = compiled.registry.definitions.iter();
         let materials = definitions

@@ -1,4 +1,5 @@
-//! What glTF and MTL have in common: they list every material, and do without an unusable image.
+//! Code that the glTF and MTL exporters share. Both list every material, and leave out any image
+//! that cannot be used.
 
 use super::losses::header_or_name;
 use super::session::{Image, Session};
@@ -8,10 +9,10 @@ use crate::compiler::model::{Definition, ResourceKind};
 use crate::inspect::surface::{Map, Surface};
 
 impl<'a> Session<'a> {
-    /// One surface for each name, from the definition that a look-up of that name finds.
-    /// Those that the limit on memory has no room for are reported, and left out.
+    /// Returns one surface for each material name, from the definition that a lookup of the name
+    /// finds. Materials that do not fit in the memory limit are reported and left out.
     pub(super) fn surfaces(&mut self) -> impl Iterator<Item = Surface<'a>> + use<'a> {
-        /// A material as a tree of JSON values and as text, and its losses.
+        /// The estimated memory for one material: its JSON tree, its text and its losses.
         const BYTES_PER_MATERIAL: usize = 8 << 10;
         let compiled = self.compiled;
         let is_found = move |material: &&Definition| {
@@ -35,7 +36,7 @@ impl<'a> Session<'a> {
         materials.take(room).filter_map(Surface::of_definition)
     }
 
-    /// The image of `map`, or `None` once it has been reported as left out.
+    /// Returns the image of `map`. If the image cannot be used, reports that and returns `None`.
     pub(super) fn image(&mut self, surface: &Surface<'_>, map: &Map<'_>) -> Option<Image> {
         let image = self.find_image(&surface.header, map.image);
         image.inspect_err(|reason| self.report_left_out(surface, map.image, reason)).ok()
@@ -47,7 +48,8 @@ impl<'a> Session<'a> {
         self.report(Diagnostic::new(code::UNUSABLE_IMAGE, surface.header.clone(), message));
     }
 
-    /// One image can serve a material twice, and is still one fault.
+    /// Adds a diagnostic unless it repeats the last one, as it does when a material uses the same
+    /// bad image twice.
     fn report(&mut self, diagnostic: Diagnostic) {
         if self.diagnostics.last() != Some(&diagnostic) {
             self.diagnostics.push(diagnostic);

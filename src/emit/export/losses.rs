@@ -1,4 +1,5 @@
-//! What a target cannot hold, gathered by setting so that a large project gives a short report.
+//! Collects the settings that a target format cannot hold. They are grouped by setting, so that the
+//! report stays short for a large project.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,8 @@ use smol_str::SmolStr;
 use crate::base::diagnostic::{code, listed};
 use crate::{Diagnostic, Span};
 
-/// Further materials are named in the help, to keep the message to a line or two.
+/// The number of materials that a message names. The rest are named in the help, to keep the
+/// message to a line or two.
 const NAMES_IN_MESSAGE: usize = 4;
 
 #[derive(Clone, Default)]
@@ -25,13 +27,13 @@ impl Losses {
         }
     }
 
-    /// Each material with each setting that it loses.
+    /// Returns a `(material, setting)` pair for each loss.
     #[cfg(feature = "sdf")]
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().flat_map(|(lost, all)| all.keys().map(|name| (name.as_str(), lost.as_str())))
     }
 
-    /// One diagnostic for each setting, at the first of its materials.
+    /// Returns one diagnostic for each setting, located at the first material that loses it.
     pub(crate) fn into_diagnostics(self, target: &str) -> impl Iterator<Item = Diagnostic> {
         self.0.into_iter().filter_map(move |(setting, materials)| {
             let names = listed(materials.keys(), NAMES_IN_MESSAGE);

@@ -1,4 +1,5 @@
-//! Writing glTF, MTL and Ogre-Next's JSON, and what they share with Gazebo's conversion.
+//! The exporters for glTF, MTL and Ogre-Next's JSON, and the code that they share with the Gazebo
+//! converter.
 
 pub(crate) mod attachments;
 #[cfg(feature = "export")]
@@ -41,31 +42,32 @@ use crate::compiler::loader::read_whole;
 use crate::{Diagnostic, Limits};
 use attachments::Attachments;
 
-/// A converted document, the new files that it refers to, and what was lost on the way.
-/// [`Self::into_plan`] gives the changes that write it.
+/// The result of an export: the document, the new files that it refers to, and what was lost.
+///
+/// [`Self::into_plan`] returns the changes that write it to disk.
 #[derive(Clone)]
 #[must_use]
 pub struct Export {
     pub(crate) bytes: Vec<u8>,
     pub(crate) attachments: Vec<(PathBuf, Vec<u8>)>,
-    /// The files that are where an attachment would go, and have its bytes already.
+    /// The existing files that already have an attachment's path and contents.
     pub(crate) reused: Vec<PathBuf>,
     /// The glTF or SDF file whose materials were replaced.
     pub(crate) model: Option<Model>,
-    /// Many exports from one group share these.
+    /// The paths of the scripts, which many exports from one group share.
     pub(crate) scripts: Arc<[PathBuf]>,
-    /// The other files that it was made from, such as images and meshes.
+    /// The other input files, such as images and meshes.
     pub(crate) images: Vec<PathBuf>,
-    /// Whether it was made from a mesh or a scene.
+    /// Whether the document was made from a mesh or a scene.
     pub(crate) has_meshes: bool,
     inputs: OnceLock<Vec<PathBuf>>,
     pub(crate) material_count: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The places and codes of the scripts' diagnostics that have no bearing on it.
+    /// The location and code of each script diagnostic that cannot have affected the export.
     unrelated: HashSet<((Label, u32), &'static str)>,
 }
 
-/// A file as it was when it was read.
+/// The path of a glTF or SDF file, and its contents when it was read.
 #[derive(Clone)]
 pub(crate) struct Model {
     pub(crate) path: PathBuf,
@@ -94,18 +96,20 @@ impl Export {
         }
     }
 
-    /// The document.
+    /// Returns the contents of the document.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// The files to be written with the document, such as converted images. Nothing was at these
-    /// paths when the export was made, and their folders may not exist either.
+    /// Returns the files to write along with the document, such as converted images.
+    ///
+    /// Nothing existed at these paths when the export was made, and their folders may not exist
+    /// either.
     pub fn attachments(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
         self.attachments.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
     }
 
-    /// The scripts, images, meshes and archives on disk that it was made from.
+    /// Returns the paths of the scripts, images, meshes and archives that the export was made from.
     pub fn inputs(&self) -> &[PathBuf] {
         self.inputs.get_or_init(|| {
             let sorted: BTreeSet<_> = self.scripts.iter().chain(&self.images).collect();
@@ -113,23 +117,24 @@ impl Export {
         })
     }
 
-    /// The bytes that were read of the glTF or SDF file whose materials were replaced.
+    /// Returns the original contents of the glTF or SDF file whose materials were replaced, if any.
     pub fn original(&self) -> Option<&[u8]> {
         Some(&self.model.as_ref()?.bytes)
     }
 
-    /// How many materials were written into the document.
+    /// Returns the number of materials that were written to the document.
     pub fn material_count(&self) -> usize {
         self.material_count
     }
 
-    /// What could not be carried over.
+    /// Returns the diagnostics about what could not be exported.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// Whether a diagnostic of the scripts can have changed it. One about a program, or about a
-    /// material that is not in it, cannot.
+    /// Returns whether the problem that a script's diagnostic reports may have affected this
+    /// export. A diagnostic about a program, or about a material that was not exported, cannot
+    /// have.
     pub fn is_affected_by(&self, diagnostic: &Diagnostic) -> bool {
         !self.unrelated.contains(&(diagnostic.span().place(), diagnostic.code()))
     }
@@ -141,7 +146,8 @@ impl fmt::Debug for Export {
     }
 }
 
-/// A mesh, a scene, or a glTF or SDF file whose materials were to be replaced, cannot be used.
+/// The error for an input that cannot be used: a mesh, a scene, or a glTF or SDF file whose
+/// materials were to be replaced.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot use {}: {reason}", path.display())]
 pub struct ModelError {
@@ -155,7 +161,7 @@ impl ModelError {
         Self { path: path.to_owned(), reason: reason.to_string(), source: None }
     }
 
-    /// The file.
+    /// Returns the path of the file that cannot be used.
     pub fn path(&self) -> &Path {
         &self.path
     }

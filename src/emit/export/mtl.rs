@@ -1,4 +1,4 @@
-//! Wavefront MTL, with the usual extensions `Ke`, `Pr`, `Pm` and `norm`.
+//! Exports to Wavefront MTL, with the common extensions `Ke`, `Pr`, `Pm` and `norm`.
 
 use std::path::Path;
 
@@ -10,10 +10,10 @@ use crate::Compilation;
 use crate::compiler::model::{AddressMode, Filtering};
 use crate::inspect::surface::{BLACK, Coverage, Map, Placement, Surface};
 
-/// The largest `Ns` that the format's specification provides for.
-const SHARPEST: f32 = 1000.0;
+/// The largest `Ns` that the format's specification allows.
+const MAX_SHININESS: f32 = 1000.0;
 
-/// Every material as a Wavefront material library that is to be saved at `destination`.
+/// Exports every material to a Wavefront material library, which is to be saved at `destination`.
 ///
 /// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
 /// [attachments](Export::attachments) beside it. The [module](crate::export) has an example.
@@ -37,7 +37,7 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
             (name != surface.name, "the exact name"),
             (surface.is_double_sided, "`cull_hardware none`"),
             (matches!(surface.coverage, Coverage::Cutout(_)), "the threshold of `alpha_rejection`"),
-            (surface.shininess > SHARPEST, "a shininess above 1000"),
+            (surface.shininess > MAX_SHININESS, "a shininess above 1000"),
         ],
     );
     let illumination = if surface.is_unlit { 0 } else { 1 + u8::from(surface.specular != BLACK) };
@@ -51,7 +51,7 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
         format!("Kd {}", rgb_text(surface.colour)),
         format!("Ks {}", rgb_text(surface.specular)),
         format!("Ke {}", rgb_text(emission)),
-        format!("Ns {}", tidy(surface.shininess.min(SHARPEST))),
+        format!("Ns {}", tidy(surface.shininess.min(MAX_SHININESS))),
         format!("d {}", fraction(surface.opacity)),
         format!("illum {illumination}"),
     ];
@@ -79,9 +79,10 @@ fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {
     lines.join("\n") + "\n"
 }
 
-/// A name is the rest of its line, where a backslash would join the next line to it.
+/// Makes a name safe for `newmtl`. The name takes up the rest of its line, and a final backslash
+/// would join the next line to it.
 fn writable_name(name: &str) -> String {
-    let is_unsafe = |it: char| it.is_control() || (it.is_whitespace() && it != ' ');
+    let is_unsafe = |c: char| c.is_control() || (c.is_whitespace() && c != ' ');
     match name.trim().replace(is_unsafe, "_") {
         name if name.is_empty() || name.ends_with('\\') => name + "_",
         name => name,

@@ -8,11 +8,11 @@ use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
 
 use super::leniency;
 
-/// The most memory that one decoded image may take: 8,192 by 8,192 pixels of RGBA, twice over.
-const LARGEST: u64 = 512 << 20;
+/// The maximum memory for one decoded image, which is twice the size of 8,192 by 8,192 RGBA pixels.
+const MAX_DECODED_SIZE: u64 = 512 << 20;
 
-/// No format of DDS packs more tightly than ASTC, with 144 pixels in 16 bytes.
-const MOST_PIXELS_PER_BYTE: u64 = 9;
+/// The best compression of any DDS format. ASTC stores 144 pixels in 16 bytes.
+const MAX_PIXELS_PER_BYTE: u64 = 9;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
 
@@ -22,12 +22,13 @@ const JPEG_QUALITY: u8 = 92;
 pub(crate) struct Picture {
     pub(crate) pixels: DynamicImage,
     pub(crate) format: ImageFormat,
-    /// Whether a strict decoder reads the file too.
-    is_sound: bool,
+    /// Whether the file could be decoded without repairs.
+    is_well_formed: bool,
 }
 
 impl Picture {
-    /// Goes by the content, as OGRE does. TGA has no signature, so it is what is left.
+    /// Decodes an image. Like OGRE, this detects the format from the content, and uses `name` only
+    /// if that fails. TGA has no signature, so it is recognized by the fields of its header.
     pub(crate) fn read(name: &str, bytes: &[u8]) -> Decoded<Self> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
@@ -37,13 +38,13 @@ impl Picture {
             Ok(format) => format,
             Err(_) => ImageFormat::from_path(name)?,
         };
-        let (pixels, is_sound) = match format {
+        let (pixels, is_well_formed) = match format {
             ImageFormat::Dds => (decode_dds(bytes)?, true),
             _ => match decode(bytes, format) {
                 Ok(pixels) => (pixels, true),
                 Err(error) => {
-                    let mended = leniency::mended(bytes, format);
-                    (mended.and_then(|it| decode(&it, format).ok()).ok_or(error)?, false)
+                    let repaired = leniency::repaired(bytes, format);
+                    (repaired.and_then(|bytes| decode(&bytes, format).ok()).ok_or(error)?, false)
                 }
             },
         };
@@ -52,22 +53,22 @@ impl Picture {
         }
         // PNG has no floating-point colours.
         let pixels = if format == ImageFormat::Hdr { pixels.into_rgb8().into() } else { pixels };
-        Ok(Self { pixels, format, is_sound })
+        Ok(Self { pixels, format, is_well_formed })
     }
 
-    /// Whether any pixel is less than opaque.
+    /// Returns whether any pixel is not fully opaque.
     pub(crate) fn has_alpha(&self) -> bool {
         self.pixels.color().has_alpha()
-            && image::GenericImageView::pixels(&self.pixels).any(|(_, _, it)| it[3] < u8::MAX)
+            && image::GenericImageView::pixels(&self.pixels).any(|(_, _, pixel)| pixel[3] < u8::MAX)
     }
 
-    /// Whether every target reads the file as it is.
+    /// Returns whether every target can read the file without conversion.
     pub(crate) fn is_portable(&self) -> bool {
-        self.is_sound && matches!(self.format, ImageFormat::Png | ImageFormat::Jpeg)
+        self.is_well_formed && matches!(self.format, ImageFormat::Png | ImageFormat::Jpeg)
     }
 }
 
-/// The width and the height that the start of a file states.
+/// Returns the width and height from the header at the start of an image file.
 #[cfg(feature = "cli")]
 pub(crate) fn size(name: &str, start: &[u8]) -> Option<(u32, u32)> {
     match image::guess_format(start).or(ImageFormat::from_path(name)).ok()? {
@@ -93,21 +94,22 @@ pub(crate) fn encode(pixels: &DynamicImage, format: ImageFormat) -> Decoded<Vec<
 
 fn decode(bytes: &[u8], format: ImageFormat) -> Decoded<DynamicImage> {
     let mut limits = image::Limits::default();
-    limits.max_alloc = Some(LARGEST);
+    limits.max_alloc = Some(MAX_DECODED_SIZE);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
     Ok(reader.decode()?)
 }
 
-/// The `image` crate's own decoder rejects uncompressed files, and drops DXT1's cut-out alpha.
+/// Decodes a DDS file with the `dds` crate. The `image` crate's decoder rejects uncompressed files,
+/// and drops DXT1's cut-out alpha.
 fn decode_dds(bytes: &[u8]) -> Decoded<DynamicImage> {
     let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
     let mut decoder = dds::Decoder::new_with_options(Cursor::new(bytes), &options)?;
     let size = decoder.main_size();
-    if size.pixels() > LARGEST / 4 {
+    if size.pixels() > MAX_DECODED_SIZE / 4 {
         return Err(format!("{} by {} pixels is too large", size.width, size.height).into());
     }
-    if size.pixels() > MOST_PIXELS_PER_BYTE * bytes.len() as u64 {
+    if size.pixels() > MAX_PIXELS_PER_BYTE * bytes.len() as u64 {
         return Err("the file is cut short".into());
     }
     let mut pixels = RgbaImage::new(size.width, size.height);

@@ -1,4 +1,5 @@
-//! What the writers share while one document is made: its images, its losses and its diagnostics.
+//! The state that the writers share while they make one document: its images, losses and
+//! diagnostics.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,8 +17,8 @@ use crate::inspect::surface::Surface;
 use crate::names::Taken;
 use crate::{Compilation, Diagnostic, Source, Span};
 
-/// By the end of the new file's name, and the files that it is made of.
-type Remixed = HashMap<(&'static str, [Option<FileId>; 2]), Result<Image, String>>;
+/// Repacked images, keyed by the suffix of the new file's name and by the source files.
+type Repacked = HashMap<(&'static str, [Option<FileId>; 2]), Result<Image, String>>;
 
 /// A PNG or JPEG that the document can refer to.
 #[derive(Clone)]
@@ -28,28 +29,28 @@ pub(super) struct Image {
 
 #[derive(Clone)]
 pub(super) enum Place {
-    /// Relative to the document, with `/` between folders.
+    /// A path relative to the document, with `/` between folders.
     Path(String),
-    /// These bytes are to go into the document.
+    /// The bytes to embed in the document.
     Inside(Arc<[u8]>),
 }
 
 pub(super) struct Session<'a> {
     pub(super) compiled: &'a Compilation,
     pub(super) inventory: Arc<Inventory>,
-    /// Present if other documents are made at the same time.
+    /// The shared cache of converted images, if other documents are being made at the same time.
     conversions: Option<Arc<Conversions>>,
-    /// Whether images go into the document, and not beside it.
+    /// Whether images are embedded in the document rather than saved beside it.
     pub(super) embeds: bool,
     /// Whether the document is made from a mesh or a scene.
     pub(super) has_meshes: bool,
     pub(super) attachments: Attachments,
     pub(super) diagnostics: Vec<Diagnostic>,
-    /// Each file is decoded once, however many materials show it.
+    /// The result for each image file, so that it is decoded once however many materials use it.
     images: HashMap<FileId, Result<Image, String>>,
     pub(super) image_paths: Vec<PathBuf>,
-    /// The images that have been made of the channels of others.
-    pub(super) remixed: Remixed,
+    /// The images that have been built from the channels of other images.
+    pub(super) repacked: Repacked,
     pub(super) losses: Losses,
     /// The headers of the materials that are written.
     pub(super) headers: Vec<Span>,
@@ -57,7 +58,7 @@ pub(super) struct Session<'a> {
     pub(super) unmatched: Vec<String>,
 }
 
-/// What one of many documents has to report.
+/// The diagnostics and losses of one document in a batch.
 pub(super) struct Findings {
     diagnostics: Vec<Diagnostic>,
     losses: Losses,
@@ -70,8 +71,8 @@ impl<'a> Session<'a> {
         Self::with_inventory(compiled, Arc::new(Inventory::of(compiled)), attachments)
     }
 
-    /// A session for many documents that have their images inside. Each is made in a
-    /// [branch](Self::branch) of it.
+    /// Creates a session for a batch of documents with embedded images. Each document is made in a
+    /// [branch](Self::branch) of this session.
     pub(super) fn for_many(compiled: &'a Compilation) -> Self {
         let session = Self::new(compiled, Attachments::new(PathBuf::new(), PathBuf::new()));
         Self { conversions: Some(Arc::default()), embeds: true, has_meshes: true, ..session }
@@ -88,7 +89,8 @@ impl<'a> Session<'a> {
         Findings { diagnostics, losses, headers, unmatched }
     }
 
-    /// Takes over what its branches have found. Many of them may find one fault of a material.
+    /// Merges the findings of this session's branches. Duplicate diagnostics are dropped, since
+    /// many branches may report the same fault in a material.
     pub(super) fn absorb(&mut self, all: impl Iterator<Item = Findings>) {
         let mut seen = HashSet::default();
         for Findings { mut diagnostics, losses, headers, unmatched } in all {
@@ -118,19 +120,20 @@ impl<'a> Session<'a> {
             diagnostics: Vec::new(),
             images: HashMap::default(),
             image_paths: Vec::new(),
-            remixed: Default::default(),
+            repacked: Default::default(),
             losses: Losses::default(),
             headers: Vec::new(),
             unmatched: Vec::new(),
         }
     }
 
-    /// Advice on the name of a material that is not defined.
+    /// Suggests a similar name for a material that is not defined.
     pub(super) fn did_you_mean(&self, name: &str) -> Option<String> {
         self.inventory.did_you_mean(self.compiled, name)
     }
 
-    /// Counts `surface` as written, and takes over what its reduction lost.
+    /// Counts `surface` as written, and records the settings that were lost in reducing its
+    /// material to a surface.
     pub(super) fn accept(&mut self, surface: &Surface<'_>) {
         self.headers.push(surface.header.clone());
         for setting in &surface.lost {
@@ -138,26 +141,27 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Notes each of the settings that is paired with `true` as lost.
+    /// Records each setting that is paired with `true` as lost.
     pub(super) fn lose(&mut self, surface: &Surface<'_>, settings: &[(bool, &str)]) {
         for (_, setting) in settings.iter().filter(|(is_lost, _)| *is_lost) {
             self.losses.add(surface.name, &surface.header, *setting);
         }
     }
 
-    /// Notes that something in a mesh or a scene is lost.
+    /// Records that a feature of a mesh or a scene is lost.
     pub(super) fn lose_from_file(&mut self, file: File<'_>, what: &str) {
         self.losses.add(file.entry.file_name(), &file.span(), what);
     }
 
-    /// Notes that the document depends on a file, or on the zip that has it.
+    /// Records that the document depends on a file, or on the zip that contains it.
     pub(super) fn note_input(&mut self, file: File<'_>) {
         let on_disk = file.path();
         let mut places = on_disk.iter().flat_map(|path| path.ancestors());
         self.image_paths.extend(places.find(|place| place.is_file()).map(PathBuf::from));
     }
 
-    /// The image that `name` stands for in `material`, or why it cannot be used.
+    /// Returns the image that `name` refers to in the material with this header, or the reason why
+    /// it cannot be used.
     pub(super) fn find_image(&mut self, header: &Span, name: &str) -> Result<Image, String> {
         let found =
             self.inventory.find(self.compiled, header, name).ok_or("there is no such file")?;
@@ -165,7 +169,7 @@ impl<'a> Session<'a> {
             return image.clone();
         }
         self.diagnostics.extend(found.ambiguity(name, header));
-        let image = self.place(found.file);
+        let image = self.attach_image(found.file);
         if found.file.index.is_none() && image.is_ok() {
             self.diagnostics.extend(found.escape(name, header));
         }
@@ -173,15 +177,15 @@ impl<'a> Session<'a> {
         image
     }
 
-    fn place(&mut self, file: File<'_>) -> Result<Image, String> {
+    fn attach_image(&mut self, file: File<'_>) -> Result<Image, String> {
         self.note_input(file);
         let converted = self.conversions.as_ref().map_or_else(|| convert(file), |all| all.of(file));
         let Converted { bytes, format, has_alpha, is_original } = converted?;
-        let as_it_is = file.path().filter(|_| is_original && !self.embeds);
-        if let Some(path) = as_it_is.and_then(|path| self.attachments.refer_to_file(&path)) {
+        let original_path = file.path().filter(|_| is_original && !self.embeds);
+        if let Some(path) = original_path.and_then(|path| self.attachments.refer_to_file(&path)) {
             return Ok(Image { place: Place::Path(path), has_alpha });
         }
-        // An image that is only referred to gives nothing away, but a copy could.
+        // A reference to a file outside the project reveals nothing, but a copy of the file could.
         if let Some(outside) = file.path_outside_group() {
             return Err(outside_the_project(outside));
         }
@@ -195,15 +199,15 @@ impl<'a> Session<'a> {
         Ok(Image { place, has_alpha })
     }
 
-    /// `target` is the format's name in messages.
+    /// Builds the finished export. `target` is the name of the format, for use in messages.
     pub(super) fn finish(mut self, target: &str, bytes: Vec<u8>, model: Option<Model>) -> Export {
         self.diagnostics.extend(self.losses.into_diagnostics(target));
-        // A mistake may be the very reason that a material is not defined.
+        // A mistake in a script may be the reason why a material is not defined.
         let may_hide = |script: &Source| match model.is_some() || self.has_meshes {
             true => self.unmatched.iter().any(|name| script.text().contains(name.as_str())),
             false => script.name().to_ascii_lowercase().ends_with(".material"),
         };
-        let key = |it: &Diagnostic| (it.span().place(), it.code());
+        let key = |diagnostic: &Diagnostic| (diagnostic.span().place(), diagnostic.code());
         let mut unrelated = HashSet::from_iter(self.compiled.diagnostics().iter().map(key));
         for related in self.compiled.diagnostics_about(Taken::Looks, &self.headers, may_hide) {
             unrelated.remove(&key(related));
@@ -219,7 +223,7 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Why an image is not copied.
+/// Returns the reason why a file outside the project is not copied.
 pub(super) fn outside_the_project(path: &std::path::Path) -> String {
     format!(
         "it leads outside the project, to {}; to copy it, add its folder with the option `include`",

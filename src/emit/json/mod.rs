@@ -1,4 +1,4 @@
-//! Results as JSON, in the shapes that `docs/ogre-script.schema.json` describes.
+//! Writes results as JSON, in the formats that `docs/ogre-script.schema.json` describes.
 //!
 //! Each document has a `version`, which changes only if a key is removed or changes its
 //! meaning. The [model](crate::model)'s types and [`Diagnostic`] also implement `serde::Serialize`.
@@ -49,7 +49,7 @@ macro_rules! compile_output {
             diagnostics: &'a [Diagnostic],
         }
 
-        /// What `compile` adds in the dialect `next`.
+        /// The keys that `compile` adds in the dialect `next`.
         #[derive(Serialize, JsonSchema)]
         struct NextOutput<'a> { $($($next_key: Vec<&'a $kind>,)?)* }
 
@@ -86,9 +86,9 @@ struct DepsOutput<'a> {
 #[derive(Serialize, JsonSchema)]
 struct CheckOutput<'a> {
     version: u32,
-    /// How many scripts were checked.
+    /// The number of scripts that were checked.
     files: usize,
-    /// How many definitions they have.
+    /// The number of definitions in those scripts.
     definitions: usize,
     diagnostics: &'a [Diagnostic],
 }
@@ -97,7 +97,7 @@ struct CheckOutput<'a> {
 #[derive(Serialize, JsonSchema)]
 struct ExplainOutput<'a> {
     version: u32,
-    /// One for each definition that has the name.
+    /// One explanation for each definition that has the name.
     explanations: &'a [Explanation],
 }
 
@@ -117,10 +117,10 @@ struct SdfOutput<'a> {
     report: &'a super::sdf_report::SdfReport,
 }
 
-/// Writes a bare U+FFFD for bytes that could not be decoded.
-struct AsShown;
+/// A JSON formatter that writes a plain U+FFFD for bytes that could not be decoded.
+struct LossyFormatter;
 
-impl serde_json::ser::Formatter for AsShown {
+impl serde_json::ser::Formatter for LossyFormatter {
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
         out: &mut W,
@@ -134,7 +134,7 @@ impl serde_json::ser::Formatter for AsShown {
 }
 
 pub(crate) fn write(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
-    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, AsShown))?;
+    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, LossyFormatter))?;
     out.write_all(b"\n")
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn write(mut out: impl Write, document: &impl Serialize) -> io::Resul
 ///
 /// # Errors
 ///
-/// If `out` fails. So do the other functions here.
+/// Fails if writing to `out` fails, as do the other `write_` functions in this module.
 pub fn write_compilation(out: impl Write, compiled: &Compilation) -> io::Result<()> {
     write(out, &compile_output(compiled))
 }
@@ -159,7 +159,8 @@ pub fn write_resolved(out: impl Write, resolved: &Resolved) -> io::Result<()> {
     )
 }
 
-/// Streams the diagnostics and what was counted, as `check --format json` prints them.
+/// Streams the diagnostics and the numbers of scripts and definitions, as `check --format json`
+/// prints them.
 pub fn write_check(out: impl Write, checked: &Compilation) -> io::Result<()> {
     let (files, definitions) = (checked.sources().count(), checked.definitions().len());
     write_findings(out, files, definitions, checked.diagnostics())
@@ -189,13 +190,13 @@ pub fn write_differences(out: impl Write, differences: &[Difference]) -> io::Res
     write(out, &DiffOutput { version: VERSION, differences })
 }
 
-/// Streams what became of a Gazebo project's scripts, as `sdf --format json` prints it.
+/// Streams the report on a Gazebo project's conversion, as `sdf --format json` prints it.
 #[cfg(feature = "sdf")]
 pub fn write_sdf_report(out: impl Write, report: &super::sdf_report::SdfReport) -> io::Result<()> {
     write(out, &SdfOutput { version: VERSION, report })
 }
 
-/// The JSON Schema that all the documents fit.
+/// Returns the JSON Schema that describes all of these documents.
 pub fn schema() -> String {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
     let documents = [

@@ -14,7 +14,7 @@ use crate::compiler::model::program::{Argument, BackEndSettings, Languages};
 use crate::compiler::model::*;
 use crate::{Diagnostic, Span};
 
-/// Gives a type the JSON and the schema of the stand-in that a function makes of it.
+/// Implements `Serialize` and `JsonSchema` for a type by converting it to a proxy type.
 macro_rules! as_shape {
     ($($type:ty, named $name:literal, as $shape:ty = $convert:path;)*) => {$(
         impl Serialize for $type {
@@ -54,7 +54,8 @@ fn origin_shape(origin: &Origin) -> OriginShape<'_> {
     }
 }
 
-/// A whole number has no point, so that it can be read as an integer. Only Ogre-Next has others.
+/// A number of samples. A whole number is written without a decimal point, so that it can be read
+/// as an integer. Only Ogre-Next allows fractions.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 enum Samples {
@@ -97,7 +98,7 @@ fn diagnostic_shape(diagnostic: &Diagnostic) -> DiagnosticShape<'_> {
         place: Place::new(diagnostic.span(), diagnostic.message()),
         end: End::of(diagnostic.span()),
         help: diagnostic.help(),
-        fixes: diagnostic.fixes().iter().filter(|it| it.is_textual()).map(fix_shape).collect(),
+        fixes: diagnostic.fixes().iter().filter(|fix| fix.is_textual()).map(fix_shape).collect(),
         related: related.map(|related| Place::new(related.span(), related.message())).collect(),
     }
 }
@@ -128,13 +129,13 @@ struct DiagnosticShape<'a> {
     related: Vec<Place<'a>>,
     #[serde(flatten)]
     end: End,
-    /// The ways to mend it, best first.
+    /// The possible fixes, best first.
     fixes: Vec<FixShape<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct End {
-    /// The line of the first character after the text.
+    /// The line of the first character after the span.
     end_line: usize,
     /// The column of that character.
     end_column: usize,
@@ -147,10 +148,10 @@ impl End {
     }
 }
 
-/// Edits that are made together.
+/// A set of edits that are applied together.
 #[derive(Serialize, JsonSchema)]
 struct FixShape<'a> {
-    /// Whether it leaves the compiled result as it is.
+    /// Whether the fix leaves the compiled result unchanged.
     safe: bool,
     edits: Vec<EditShape<'a>>,
 }
@@ -162,7 +163,7 @@ struct EditShape<'a> {
     column: usize,
     #[serde(flatten)]
     end: End,
-    /// What takes the place of the text from the start to the end.
+    /// The text that replaces everything from the start position to the end position.
     text: &'a str,
 }
 
@@ -178,9 +179,9 @@ fn fix_shape(fix: &Fix) -> FixShape<'_> {
 #[derive(Serialize, JsonSchema)]
 struct Place<'a> {
     file: &'a str,
-    /// From 1.
+    /// The line, counted from 1.
     line: usize,
-    /// From 1, in characters.
+    /// The column in characters, counted from 1.
     column: usize,
     message: &'a str,
 }
@@ -198,7 +199,8 @@ struct ParameterShape<'a> {
     index: Option<u32>,
     #[serde(rename = "type")]
     value_type: Option<&'a str>,
-    /// Padded with zeros to the type's size, or for an indexed parameter to a multiple of 4.
+    /// The values, padded with zeros to the size of the type. For an indexed parameter, they are
+    /// padded to a multiple of 4.
     #[schemars(with = "Option<Vec<f64>>")]
     values: Option<Padded<'a>>,
     auto: Option<AutoConstant>,
@@ -240,7 +242,7 @@ struct SharedShape<'a> {
     #[serde(rename = "type")]
     value_type: &'a str,
     array_size: usize,
-    /// Padded with zeros to the whole array's size.
+    /// The values, padded with zeros to the size of the whole array.
     #[schemars(with = "Vec<f64>")]
     values: Padded<'a>,
 }
@@ -276,7 +278,7 @@ impl Serialize for Number {
     }
 }
 
-/// Every slot, with its keyword.
+/// Returns every program slot, with its keyword.
 fn slots() -> impl Iterator<Item = (&'static str, ProgramSlot)> {
     Class::WORDS.iter().filter_map(|&word| {
         if let Class::ProgramRef(slot) = Class::of(word) { Some((word, slot)) } else { None }
@@ -305,14 +307,14 @@ impl JsonSchema for ProgramRefs {
     }
 }
 
-/// Lets a key that two flattened parts of `Whole` share have the form of either. By itself, the
-/// schema has only the later part's.
+/// Lets each key that `A` and `B` share match the schema of either. Both types are flattened into
+/// `Whole`, whose derived schema keeps only the later type's version of such a key.
 pub(super) fn merge_shared_keys<Whole: JsonSchema, A: JsonSchema, B: JsonSchema>(
     generator: &mut SchemaGenerator,
 ) {
     let (first, second) = (A::json_schema(generator), B::json_schema(generator));
     let whole = generator.definitions_mut().get_mut(&*Whole::schema_name());
-    let keys = whole.and_then(|it| it.get_mut("properties")?.as_object_mut());
+    let keys = whole.and_then(|schema| schema.get_mut("properties")?.as_object_mut());
     for (key, form) in keys.into_iter().flatten() {
         let [a, b] = [&first, &second].map(|part| part.get("properties")?.get(key));
         if let (Some(a), Some(b)) = (a, b) {

@@ -19,13 +19,14 @@ pub(super) struct ResolvedFile<'a> {
 enum ResolvedNode<'a> {
     Object {
         class: &'a str,
-        /// Empty if there is none.
+        /// The object's name, or an empty string if it has none.
         name: &'a str,
         values: Vec<&'a str>,
         /// The script that `line` is in. Only an inherited node has this key.
         #[serde(skip_serializing_if = "Option::is_none")]
         file: Option<&'a str>,
-        /// In the file where the node is written, which for an inherited one may be another.
+        /// The line in the file where the node is written. For an inherited node, that may be
+        /// another file.
         line: usize,
         #[schemars(with = "Vec<ResolvedNode>")]
         children: Block<'a>,
@@ -43,7 +44,7 @@ enum ResolvedNode<'a> {
 /// An object's children.
 struct Block<'a> {
     object: Object<'a>,
-    /// The text of the top-level object. What is written elsewhere is inherited.
+    /// The span of the top-level object. A node that is written outside it is inherited.
     top_level: Span,
 }
 

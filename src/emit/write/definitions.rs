@@ -1,4 +1,4 @@
-//! The headers and children of each type of object.
+//! Writes the header and children of each type of object.
 
 use super::Writer;
 use super::lines::grammar_for;
@@ -15,16 +15,16 @@ impl Writer {
             return self.warn("the whole");
         }
         match definition {
-            Definition::Material(material) => self.plain(definition, &|writer| {
+            Definition::Material(material) => self.simple_definition(definition, &|writer| {
                 material.techniques.iter().for_each(|technique| writer.technique(technique));
             }),
             Definition::Program(program) => self.program(program),
             Definition::Sampler(sampler) => {
                 self.samplers.insert(sampler.name.clone(), sampler.sampling);
-                self.plain(definition, &|_| ());
+                self.simple_definition(definition, &|_| ());
             }
             Definition::ParticleSystem(system) => self.particle_system(system),
-            Definition::Compositor(compositor) => self.plain(definition, &|writer| {
+            Definition::Compositor(compositor) => self.simple_definition(definition, &|writer| {
                 compositor
                     .techniques
                     .iter()
@@ -34,21 +34,21 @@ impl Writer {
                 let states = (&**font, Font::default_in(self.dialect));
                 self.object_from(Class::Font, [font.name()], states, &font.unknown, |_| ());
             }
-            Definition::Overlay(overlay) => self.plain(definition, &|writer| {
+            Definition::Overlay(overlay) => self.simple_definition(definition, &|writer| {
                 overlay.elements.iter().for_each(|element| writer.element(element));
             }),
             Definition::OverlayElement(element) => self.element(element),
             Definition::Datablock(datablock) => self.datablock(datablock),
             Definition::CompositorNode(node) => self.compositor_node(node),
             Definition::ShadowNode(node) => self.shadow_node(node),
-            _ => self.plain(definition, &|_| ()),
+            _ => self.simple_definition(definition, &|_| ()),
         }
     }
 
     /// Writes a definition that starts with its type's defaults, and whose header is its name.
-    fn plain(&mut self, definition: &Definition, children: &dyn Fn(&mut Self)) {
+    fn simple_definition(&mut self, definition: &Definition, children: &dyn Fn(&mut Self)) {
         let (class, name, unknown) = (definition.class(), definition.name(), definition.unknown());
-        with_any!(definition, |it| self.object(class, [name], &**it, unknown, children));
+        with_any!(definition, |typed| self.object(class, [name], &**typed, unknown, children));
     }
 
     pub(super) fn object<'w, T: Properties>(
@@ -62,7 +62,8 @@ impl Writer {
         self.object_from(class, header, (object, T::default()), unknown, children);
     }
 
-    /// `start` is what OGRE has after the header.
+    /// Writes an object with the properties that differ from `start`, which is the state that OGRE
+    /// has after reading the header.
     pub(super) fn object_from<'w, T: Properties>(
         &mut self,
         class: Class,
@@ -74,7 +75,7 @@ impl Writer {
         self.known_block(class, header, |writer| {
             writer.properties(object, start);
             children(writer);
-            writer.kept(unknown);
+            writer.untyped_nodes(unknown);
         });
     }
 
@@ -136,11 +137,13 @@ impl Writer {
             writer.properties(unit, start);
             writer.plugin_blocks(Class::TextureSource, &unit.texture_sources);
             writer.plugin_blocks(Class::ShaderSystem, &unit.rtshader_systems);
-            writer.kept(&unit.unknown);
+            writer.untyped_nodes(&unit.unknown);
         });
     }
 
-    /// Six faces take no options, but keep those of a `texture` line before them.
+    /// Writes a `texture` line for the options of a cube's faces, if one is needed, and returns the
+    /// resulting state. Six separate faces take no options, but keep those of an earlier `texture`
+    /// line.
     fn options_of_faces(&mut self, unit: &TextureUnit, start: TextureUnit) -> TextureUnit {
         let (Some(faces), Some(texture)) = (unit.cubic_texture(), unit.texture()) else {
             return start;
@@ -166,7 +169,8 @@ impl Writer {
             return;
         };
         let differs = |known: &Texture| match is_animated {
-            // An animation has a shape of its own, and the other options of its first frame.
+            // An animation has its own texture type, but takes the other options from its first
+            // frame.
             true => Texture { texture_type: texture.texture_type, ..known.clone() } != *texture,
             false => known != texture,
         };
@@ -184,7 +188,7 @@ impl Writer {
                 for property in &block.properties {
                     writer.plain_property(property.name(), property.values());
                 }
-                writer.kept(&block.unknown);
+                writer.untyped_nodes(&block.unknown);
             });
         }
     }
@@ -208,7 +212,8 @@ impl Writer {
         );
     }
 
-    /// The four kinds of `param_*` statement share one list, whose order is kept.
+    /// Writes a program's parameters in order. The four kinds of `param_*` statement share one
+    /// list, so they cannot be written row by row.
     fn parameters(&mut self, parameters: &ProgramParameters) {
         let mut shadow = ProgramParameters::default();
         for parameter in &parameters.params {
@@ -228,7 +233,7 @@ impl Writer {
         }
         shadow.params.clone_from(&parameters.params);
         self.properties(parameters, shadow);
-        self.kept(&parameters.unknown);
+        self.untyped_nodes(&parameters.unknown);
     }
 
     fn particle_system(&mut self, system: &ParticleSystem) {
@@ -303,7 +308,7 @@ impl Writer {
             for child in &element.elements {
                 writer.element(child);
             }
-            writer.kept(&element.unknown);
+            writer.untyped_nodes(&element.unknown);
         };
         if self.grammar.reads_lines() {
             let header = self.line_header_of(element);

@@ -1,4 +1,5 @@
-//! Fonts and overlays for OGRE 1.10, whose line parsers know no quotation marks.
+//! Writes fonts and overlays for OGRE 1.10, whose line-based parsers do not support quotation
+//! marks.
 
 use super::Writer;
 use crate::Dialect;
@@ -8,7 +9,7 @@ use crate::compiler::syntax::Grammar;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-/// The grammar of the files that can hold the definition.
+/// Returns the grammar of the files that can hold the definition.
 pub(super) fn grammar_for(definition: &Definition, dialect: Dialect) -> Grammar {
     match definition {
         _ if dialect.compiles_fonts_and_overlays() => Grammar::Script,
@@ -19,7 +20,7 @@ pub(super) fn grammar_for(definition: &Definition, dialect: Dialect) -> Grammar 
 }
 
 impl Writer {
-    /// The words as the rest of one line.
+    /// Joins the words into the rest of one line, and warns if the text has to be changed to fit.
     pub(super) fn unquoted<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) -> String {
         let text = words.into_iter().collect::<Vec<_>>().join(" ");
         let one_line = text.replace(['\r', '\n'], " ");
@@ -30,7 +31,8 @@ impl Writer {
         written.to_owned()
     }
 
-    /// A property's values as the rest of its line. `None` if OGRE would read others there.
+    /// Joins a property's values into the rest of its line. Returns `None` if OGRE would read
+    /// different values back.
     pub(super) fn line_of_values(&self, words: &[&str]) -> Option<String> {
         let text = words.join(" ");
         let would_be_split =
@@ -39,7 +41,7 @@ impl Writer {
         (!text.is_empty() && !would_be_split && !would_be_cut).then_some(text)
     }
 
-    /// As in `template container Panel(Name)`.
+    /// Returns an element's header, such as `template container Panel(Name)`.
     pub(super) fn line_header_of(&mut self, element: &OverlayElement) -> String {
         let name = element.name().replace([' ', '\t', '\r', '\n', '(', ')'], "_");
         if name != element.name() || name.is_empty() {

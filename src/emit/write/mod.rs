@@ -1,4 +1,4 @@
-//! Definitions and resolved trees as flat scripts: no imports, bases or variables.
+//! Writes definitions and resolved trees as flat scripts, without imports, bases or variables.
 //!
 //! ```
 //! use ogre_script::write::Writer;
@@ -38,7 +38,8 @@ const INDENT: &str = "    ";
 
 /// Writes one script, a piece at a time. Join the pieces in order, or stream them out.
 ///
-/// Defaults are left out. What a dialect cannot express is left out too, with a warning.
+/// Default values are left out. Anything that the dialect cannot express is left out too, with a
+/// warning.
 pub struct Writer {
     dialect: Dialect,
     grammar: Grammar,
@@ -47,24 +48,26 @@ pub struct Writer {
     /// Whether anything has been written at the top level.
     has_begun: bool,
     subject: Subject,
-    /// The state of each named sampler, which a unit's settings change.
+    /// The current state of each named sampler. A texture unit's settings change its sampler.
     samplers: HashMap<SmolStr, Sampling>,
-    /// The options that each image was last given, where they hold for every unit.
+    /// The options that each image was last given, in dialects where all texture units share them.
     images: HashMap<SmolStr, Texture>,
-    /// What is defined so far. One script is one group, whatever groups its parts came from.
+    /// The names that have been defined so far. The script is a single resource group, even if its
+    /// definitions came from several.
     names: HashSet<(ResourceKind, SmolStr)>,
-    /// The resolved objects of 1.10's overlay scripts, which stand in each file that includes them.
+    /// The objects from 1.10's overlay scripts that have been written. Such an object appears in
+    /// the resolved tree of every file that includes it.
     written_once: HashSet<ObjectId>,
     scratch: [Lines; 2],
     diagnostics: Vec<Diagnostic>,
 }
 
-/// What is being written, for warnings.
+/// The object that is being written, for use in warnings.
 #[derive(Default)]
 struct Subject {
     kind: Option<ResourceKind>,
     name: SmolStr,
-    /// `None` for what was made in code.
+    /// The object's location, or `None` if it was created in code.
     span: Option<Span>,
 }
 
@@ -75,7 +78,7 @@ impl Subject {
 }
 
 impl Writer {
-    /// A writer of scripts for this dialect.
+    /// Creates a writer of scripts for this dialect.
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
@@ -93,18 +96,21 @@ impl Writer {
         }
     }
 
-    /// A writer of the kind of script that can hold these definitions.
+    /// Creates a writer for the kind of script that can hold these definitions.
     pub(crate) fn for_definitions<'a>(
         definitions: impl IntoIterator<Item = &'a Definition>,
         dialect: Dialect,
     ) -> Self {
-        let mut grammars = definitions.into_iter().map(|it| lines::grammar_for(it, dialect));
+        let mut grammars =
+            definitions.into_iter().map(|definition| lines::grammar_for(definition, dialect));
         let first = grammars.next().unwrap_or(Grammar::Script);
         let grammar = if grammars.all(|other| other == first) { first } else { Grammar::Script };
         Self { grammar, ..Self::new(dialect) }
     }
 
-    /// The text of a definition. Write those that others refer to first, as they were compiled.
+    /// Returns the text of a definition.
+    ///
+    /// Write a definition before any that refer to it, as in the order of compilation.
     pub fn definition(&mut self, definition: &Definition) -> &str {
         let (kind, name) = (definition.kind(), definition.shared_name());
         self.begin(Subject {
@@ -119,18 +125,18 @@ impl Writer {
         &self.text
     }
 
-    /// The text of an object that has no type, as it was resolved.
+    /// Returns the text of an untyped object, as it was resolved.
     pub fn untyped(&mut self, object: &Untyped) -> &str {
         let name = object.name().unwrap_or(object.keyword()).into();
         self.begin(Subject { kind: None, name, span: object.span().cloned() });
         match self.subject.is_from_json() {
             true => self.warn("the JSON"),
-            false => self.kept(std::slice::from_ref(object)),
+            false => self.untyped_nodes(std::slice::from_ref(object)),
         }
         &self.text
     }
 
-    /// An `inexpressible` warning for each thing that has been left out or changed so far.
+    /// Returns an `inexpressible` warning for each thing that has been left out or changed so far.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -163,7 +169,7 @@ impl Writer {
         self.text.push('\n');
     }
 
-    /// The words as tokens, each in quotation marks if it needs them.
+    /// Joins the words with spaces, and puts quotation marks around those that need them.
     fn tokens<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) -> String {
         if self.grammar.reads_lines() {
             return self.unquoted(words);
@@ -171,7 +177,8 @@ impl Writer {
         let mut tokens = Vec::new();
         for word in words {
             let token = quoted(word);
-            // In a quote, a backslash cannot be doubled, or stand last or before a quotation mark.
+            // A quoted string cannot have two backslashes in a row, or a backslash at its end or
+            // before a quotation mark.
             if token != word && crate::compiler::syntax::unescape(&token) != word {
                 self.warn(&format!("the text {}", Quoted(word)));
                 tokens.push(quoted(&word.replace('\\', "/")).into_owned().into());
@@ -206,7 +213,7 @@ impl Writer {
 
     fn plain_property<'w>(&mut self, keyword: &str, values: impl IntoIterator<Item = &'w str>) {
         let mut values: Vec<_> = values.into_iter().collect();
-        // Inside a block an import is a property, which has kept all its words but this one.
+        // Inside a block, an import is parsed as a property that keeps every word except `from`.
         if keyword == "import" && values.len() == 2 && !self.grammar.reads_lines() {
             values.insert(1, "from");
         }
@@ -214,13 +221,13 @@ impl Writer {
         self.line(&[keyword, &values]);
     }
 
-    fn kept(&mut self, nodes: &[Untyped]) {
+    fn untyped_nodes(&mut self, nodes: &[Untyped]) {
         for node in nodes {
             if node.has_block() {
                 self.block(
                     node.keyword(),
                     node.name().into_iter().chain(node.values()),
-                    |writer| writer.kept(node.children()),
+                    |writer| writer.untyped_nodes(node.children()),
                 );
             } else {
                 self.plain_property(node.keyword(), node.values());
@@ -238,7 +245,8 @@ impl fmt::Debug for Writer {
     }
 }
 
-/// What [`script`] can write: a list of definitions, or a reference to one, such as a `&Material`.
+/// The input of [`script`]: a list of definitions, or a reference to a single one, such as a
+/// `&Material`.
 pub trait Definitions<'a> {
     #[doc(hidden)]
     fn into_list(self) -> Vec<Cow<'a, Definition>>;
@@ -268,16 +276,19 @@ const _: () = {
     definition_kinds!(single_definitions);
 };
 
-/// A whole script of the definitions, and the warnings of [`Writer::diagnostics`].
+/// Writes the definitions as a whole script. Returns its text, and the warnings that
+/// [`Writer::diagnostics`] describes.
 ///
-/// OGRE 1.10 reads fonts and overlays only from files of their own. So for that dialect, a list of
-/// fonts alone gives a `.fontdef`, and one of overlays and their elements gives an `.overlay`.
+/// OGRE 1.10 reads fonts and overlays only from separate files. So in that dialect, a list that has
+/// only fonts gives a `.fontdef` file, and a list that has only overlays and their elements gives
+/// an `.overlay` file.
 pub fn script<'a>(
     definitions: impl Definitions<'a>,
     dialect: Dialect,
 ) -> (String, Vec<Diagnostic>) {
     let definitions = definitions.into_list();
-    let mut writer = Writer::for_definitions(definitions.iter().map(|it| &**it), dialect);
+    let mut writer =
+        Writer::for_definitions(definitions.iter().map(|definition| &**definition), dialect);
     let mut text = String::new();
     for definition in definitions {
         text.push_str(writer.definition(&definition));

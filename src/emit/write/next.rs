@@ -1,4 +1,4 @@
-//! The headers and children of Ogre-Next's objects.
+//! Writes the headers and children of Ogre-Next's objects.
 
 use super::Writer;
 use crate::Properties;
@@ -8,7 +8,7 @@ use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::model::next::*;
 
-const MOST_SETTINGS_NAMED: usize = 4;
+const MAX_SETTINGS_NAMED: usize = 4;
 
 impl Writer {
     pub(super) fn datablock(&mut self, datablock: &Datablock) {
@@ -23,7 +23,7 @@ impl Writer {
         written.macroblock.depth_func =
             written.macroblock.depth_func.or(start.macroblock.depth_func);
         if !only_in_json.is_empty() {
-            self.warn(&listed(only_in_json.iter().map(|(path, _)| path), MOST_SETTINGS_NAMED));
+            self.warn(&listed(only_in_json.iter().map(|(path, _)| path), MAX_SETTINGS_NAMED));
         }
         let transparent = written.pbs().filter(|pbs| pbs.needs_transparency());
         if let Some(mode) = transparent.map(Pbs::transparency_mode) {
@@ -35,7 +35,7 @@ impl Writer {
                 self.warn("both the transparency and the blending");
             }
         }
-        // A key that JSON ignores may be a keyword, which a script would not.
+        // A key that is ignored in JSON may be a keyword in a script, where it would take effect.
         let unknown = if self.subject.is_from_json() { &[][..] } else { &datablock.unknown };
         let header = [datablock.name(), datablock.type_name()];
         self.object_from(Class::Datablock, header, (&written, start), unknown, |_| ());
@@ -49,7 +49,7 @@ impl Writer {
 
     pub(super) fn shadow_node(&mut self, node: &ShadowNode) {
         self.object(Class::ShadowNode, [node.name()], node, &node.contents.unknown, |writer| {
-            // A map takes the settings above it, which stay for the next.
+            // A shadow map uses the settings above it, and they stay in force for the next map.
             let mut settings = ShadowMap::default();
             for (index, map) in node.shadow_maps.iter().enumerate() {
                 settings = writer.properties(map, settings);
@@ -89,15 +89,16 @@ impl Writer {
         self.known_block(Class::ShadowTargets, lights, |writer| match is_plain {
             true => writer.known_block(Class::ShadowMap, [index], |writer| {
                 target.passes.iter().for_each(|pass| writer.node_pass(pass));
-                writer.kept(&target.unknown);
+                writer.untyped_nodes(&target.unknown);
             }),
-            false => writer.known_block(Class::ShadowRepeat, [index], |it| it.node_target(target)),
+            false => writer
+                .known_block(Class::ShadowRepeat, [index], |writer| writer.node_target(target)),
         });
     }
 
     fn node_target(&mut self, target: &NodeTarget) {
         let slice = (target.slice != 0).then(|| target.slice.to_string());
-        // An empty name keeps a slice from being taken for one.
+        // An empty name keeps the slice from being read as the name.
         let name = target.name().or(slice.as_ref().map(|_| ""));
         let header = name.into_iter().chain(slice.as_deref());
         self.object(Class::Target, header, target, &target.unknown, |writer| {
@@ -123,7 +124,7 @@ impl Writer {
             }
             writer.uavs(pass, &mut start);
             writer.properties(pass, start);
-            writer.kept(&pass.unknown);
+            writer.untyped_nodes(&pass.unknown);
         });
     }
 
@@ -133,9 +134,10 @@ impl Writer {
         }
     }
 
-    /// `uav` and `uav_external` share one list, whose order is kept.
+    /// Writes a pass's UAVs in order. `uav` and `uav_external` share one list, so they cannot be
+    /// written row by row.
     fn uavs(&mut self, pass: &NodePass, shadow: &mut NodePass) {
-        for uav in pass.bind_uav.iter().flat_map(|it| &it.uavs) {
+        for uav in pass.bind_uav.iter().flat_map(|binding| &binding.uavs) {
             let mut lines = Lines::new(self.dialect);
             uav.write(&mut lines);
             if let Some(row) = NodePass::dictionary().find(uav.keyword(), pass, None) {

@@ -1,8 +1,9 @@
 //! Writes an object's properties from its dictionary.
 //!
-//! One property can change another, as `direction` resets `up`, and OGRE misreads a few. So each
-//! line is replayed on a *shadow* of the object, as OGRE would read it. A property is written
-//! only where the shadow differs, and a difference that remains at the end is warned about.
+//! One property can change another, in the way that `direction` resets `up`, and OGRE misreads a
+//! few. So each line that we write is also applied to a *shadow* of the object, as OGRE would read
+//! it. A property is written only if the shadow differs from the object. Any difference that
+//! remains at the end gives a warning.
 
 use std::borrow::Cow;
 
@@ -13,7 +14,7 @@ use crate::base::diagnostic::code::Code;
 use crate::compiler::dictionary::args::{Description, Host};
 use crate::compiler::dictionary::{Parameter, lines};
 
-/// Notes whether OGRE would reject a line.
+/// Records whether OGRE would reject a line.
 #[derive(Default)]
 struct Verdict {
     is_rejected: bool,
@@ -26,7 +27,8 @@ impl Host for Verdict {
 }
 
 impl Writer {
-    /// `shadow` is what OGRE has so far. Returns what it has afterwards.
+    /// Writes the properties in which `object` differs from `shadow`, the state that OGRE has so
+    /// far. Returns the state that OGRE has afterwards.
     pub(super) fn properties<T: Properties>(&mut self, object: &T, mut shadow: T) -> T {
         let dialect = self.dialect;
         let rows = || object.parameters().filter(|row| !row.is_shorthand());
@@ -47,7 +49,8 @@ impl Writer {
         shadow
     }
 
-    /// Leaves the two texts in the scratch buffers.
+    /// Returns whether `row` has different text for `object` and for `shadow`. The two texts are
+    /// left in the scratch buffers.
     fn differs<T>(&mut self, row: &Parameter<T>, object: &T, shadow: &T) -> bool {
         let [wanted, present] = &mut self.scratch;
         row.write(object, wanted);

@@ -7,7 +7,7 @@ use crate::compiler::resolve::{Node, Object, Value};
 use crate::compiler::syntax::Grammar;
 
 impl Writer {
-    /// The text of a resolved object or property, such as one of a file's
+    /// Returns the text of a resolved object or property, such as one of a file's
     /// [`nodes`](crate::resolve::File::nodes).
     ///
     /// An overlay element keeps a concrete base in its header, since OGRE applies that later.
@@ -20,7 +20,8 @@ impl Writer {
         {
             return &self.text;
         }
-        // What a line grammar has read goes back into lines, if the dialect has those.
+        // A node that was read with a line-based grammar is written in that grammar, if the dialect
+        // has it.
         let grammar = match node {
             _ if self.dialect.compiles_fonts_and_overlays() => Grammar::Script,
             Node::Object(object) => object.written.grammar(),
@@ -32,41 +33,42 @@ impl Writer {
         &self.text
     }
 
-    /// `around` has the classes of the enclosing objects.
-    fn node(&mut self, node: Node<'_>, around: &[Class]) {
+    /// Writes a node. `enclosing` lists the classes of the objects that contain it.
+    fn node(&mut self, node: Node<'_>, enclosing: &[Class]) {
         match node {
-            // A `}` that closed nothing is a property to OGRE.
+            // OGRE parses an unmatched `}` as a property.
             Node::Property(property) if matches!(property.name(), "" | "}") => {}
             Node::Property(property) => {
                 self.plain_property(property.name(), property.values().map(Value::text))
             }
             Node::Object(object) if object.is_skipped() => {}
-            Node::Object(object) => self.resolved_object(object, around),
+            Node::Object(object) => self.resolved_object(object, enclosing),
         }
     }
 
-    fn resolved_object(&mut self, object: Object<'_>, around: &[Class]) {
-        // Inheritance can take an object from where it has a name to where it has none, or back.
+    fn resolved_object(&mut self, object: Object<'_>, enclosing: &[Class]) {
+        // Inheritance can move an object from a context where its class takes a name to one where
+        // it does not, or the other way round.
         let homes = object.class_id().unnamed_within(self.dialect).unwrap_or_default();
-        let takes_name = !homes.iter().any(|home| around.contains(home));
+        let takes_name = !homes.iter().any(|home| enclosing.contains(home));
         if let Some(name) = object.name()
             && !takes_name
         {
             self.warn(&format!("the name {}", Quoted(name)));
         }
-        // An empty name keeps the values after it from being taken for one.
+        // An empty name keeps the first value from being read as the name.
         let name = match object.name() {
             _ if !takes_name => None,
             None if object.values().next().is_some() => Some(""),
             name => name,
         };
-        let around = [around, &[object.class_id()]].concat();
+        let enclosing = [enclosing, &[object.class_id()]].concat();
         let header = self.tokens(name.into_iter().chain(object.values().map(Value::text)));
         let base = object.template().map(|base| format!(": {}", base.lexeme())).unwrap_or_default();
         let start = if object.is_abstract() { "abstract" } else { "" };
         self.block_with_header(&[start, object.class(), &header, &base], |writer| {
             for child in object.children() {
-                writer.node(child, &around);
+                writer.node(child, &enclosing);
             }
         });
     }

@@ -20,18 +20,18 @@ pub(super) struct Blocks {
 #[derive(Default)]
 pub(super) struct Table<T> {
     section: Object,
-    /// Each block's name, by its text.
+    /// The name of each block, keyed by its JSON text.
     names: HashMap<String, String>,
     kind: PhantomData<T>,
 }
 
 impl Blocks {
-    /// An error, at `place`, for each kind of which there are more than Ogre-Next can hold.
-    pub(super) fn excesses(&self, place: &Span) -> impl Iterator<Item = Diagnostic> + use<> {
+    /// Returns an error at `place` for each kind of block that exceeds Ogre-Next's limit.
+    pub(super) fn limit_errors(&self, place: &Span) -> impl Iterator<Item = Diagnostic> + use<> {
         let all = [
-            self.samplers.excess(place),
-            self.macroblocks.excess(place),
-            self.blendblocks.excess(place),
+            self.samplers.limit_error(place),
+            self.macroblocks.limit_error(place),
+            self.blendblocks.limit_error(place),
         ];
         all.into_iter().flatten()
     }
@@ -48,7 +48,7 @@ impl Blocks {
 }
 
 impl<T: Block> Table<T> {
-    /// The name of a block with these settings.
+    /// Returns the name of the block with these settings, and adds the block if it is new.
     pub(super) fn name_of(&mut self, block: &T) -> Json {
         let json = Json::from(changed_keys(block));
         let name = self.names.entry(json.to_string()).or_insert_with(|| {
@@ -59,7 +59,7 @@ impl<T: Block> Table<T> {
         Json::string(name)
     }
 
-    fn excess(&self, place: &Span) -> Option<Diagnostic> {
+    fn limit_error(&self, place: &Span) -> Option<Diagnostic> {
         let has_default = self.names.contains_key(&Json::from(Object::default()).to_string());
         let (count, kinds) = (self.names.len() - usize::from(has_default), T::SECTION);
         (count > T::MOST).then(|| {
@@ -71,10 +71,10 @@ impl<T: Block> Table<T> {
     }
 }
 
-/// An object of the keys that are not at their defaults.
+/// Returns a JSON object with the settings that differ from their defaults.
 pub(super) fn changed_keys<T: Keyed>(settings: &T) -> Object {
-    let (mut object, usual) = (Object::default(), T::default());
-    for (key, json) in settings.keys_unlike(&usual) {
+    let (mut object, defaults) = (Object::default(), T::default());
+    for (key, json) in settings.keys_unlike(&defaults) {
         object.put_in(key.part, key.name, Json::Raw(json));
     }
     object

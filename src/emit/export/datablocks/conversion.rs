@@ -1,4 +1,4 @@
-//! A material of OGRE 1.x as a datablock.
+//! Converts a material of OGRE 1.x to a datablock.
 //!
 //! Colours and images come from the material's surface. Depth, culling and blending come straight
 //! from its pass, since a datablock has the same settings.
@@ -16,10 +16,11 @@ use crate::emit::export::number::{linear, tidy};
 use crate::emit::export::session::Session;
 use crate::inspect::surface::{Coverage, Map, Metal, Placement, Rgb, Surface};
 
-/// How much light paint, wood and stone reflect head-on. A datablock's own default is a mirror's.
+/// The share of light that paint, wood and stone reflect head-on. A datablock's default value would
+/// make it a mirror.
 const FRESNEL_OF_NON_METALS: f32 = 0.04;
 
-/// What a surface has no place for, and a datablock has.
+/// The settings that a [`Surface`] reports as lost, but that a datablock can hold.
 const CARRIED_OVER: [&str; 12] = [
     "a `scene_blend` other than `alpha_blend`",
     "`alpha_to_coverage`",
@@ -73,25 +74,29 @@ impl Converter<'_, '_> {
     }
 
     fn macroblock(&mut self, pass: &Pass) -> Macroblock {
-        // That test needs the depth of an earlier pass, and alone would draw nothing.
+        // `depth_func equal` needs the depth of an earlier pass. Alone, it would draw nothing.
         let needs_earlier_pass = pass.depth_func() == CompareFunction::Equal;
         self.lose(needs_earlier_pass, "`depth_func equal`");
-        let usual = Macroblock::default();
+        let defaults = Macroblock::default();
         Macroblock {
             depth_check: pass.depth_check(),
             depth_write: pass.depth_write(),
-            depth_func: if needs_earlier_pass { usual.depth_func } else { Some(pass.depth_func()) },
+            depth_func: if needs_earlier_pass {
+                defaults.depth_func
+            } else {
+                Some(pass.depth_func())
+            },
             depth_bias: pass.depth_bias(),
             cull_mode: pass.cull_hardware(),
             polygon_mode: pass.polygon_mode(),
-            ..usual
+            ..defaults
         }
     }
 
     fn unlit(&mut self, pass: &Pass) -> Unlit {
         use BlendFactor::{OneMinusSrcAlpha, SrcAlpha};
         let surface = self.surface;
-        let [red, green, blue] = light_of(surface.colour);
+        let [red, green, blue] = linear_colour(surface.colour);
         let colour = Colour::new(red, green, blue, rounded(surface.opacity.clamp(0.0, 1.0)));
         let layer = surface.colour_map.map(|map| {
             let factors = [pass.scene_blend().src(), pass.scene_blend().dest()];
@@ -115,8 +120,8 @@ impl Converter<'_, '_> {
         self.lose(has_own_ambient, "an `ambient` that differs from `diffuse`");
         let strength = surface.emission.into_iter().fold(1.0, f32::max);
         let mut pbs = Pbs {
-            diffuse: light_of(surface.colour),
-            specular: light_of(surface.specular),
+            diffuse: linear_colour(surface.colour),
+            specular: linear_colour(surface.specular),
             emissive: surface.emission.map(|value| rounded(linear(value / strength) * strength)),
             roughness: rounded(surface.roughness()),
             fresnel_coeff: vec![FRESNEL_OF_NON_METALS],
@@ -145,7 +150,8 @@ impl Converter<'_, '_> {
                     (pbs.specular_map, pbs.uv_specular_map) =
                         self.lit_image("specular", Some(Map { image: of_metalness, ..map }));
                 }
-                // The factor of 1 that goes with an image would make plain metal without it.
+                // The factor is 1 when there is an image, so without the image the whole surface
+                // would be metal.
                 None => metalness = 0.0,
             }
         }
@@ -153,7 +159,7 @@ impl Converter<'_, '_> {
         (pbs.metalness, pbs.fresnel_coeff) = (Some(metalness), vec![metalness]);
     }
 
-    /// The image and its UV set.
+    /// Returns the image and the UV set for a slot of a PBS datablock, and records its sampler.
     fn lit_image(&mut self, slot: &str, map: Option<Map<'_>>) -> (Option<Link>, u8) {
         let Some(map) = map else { return (None, 0) };
         let setting = "the `scale`, `scroll` or `rotate` of a lit texture";
@@ -161,7 +167,7 @@ impl Converter<'_, '_> {
         (Some(map.image.into()), self.sample(slot, &map, None))
     }
 
-    /// Notes how the slot is sampled, and returns its UV set.
+    /// Records how the slot is sampled, and returns its UV set.
     fn sample(&mut self, slot: &str, map: &Map<'_>, animate: Option<[[f32; 4]; 4]>) -> u8 {
         let ([u, v], Filtering { min, mag, mip }) = (map.addressing, map.filtering);
         let mut sampler = Samplerblock { min, mag, mip, u, v, w: u, ..Samplerblock::default() };
@@ -188,10 +194,11 @@ fn blendblock(pass: &Pass) -> Blendblock {
     block
 }
 
-/// Ogre-Next's test is true of the pixels that are left out, with the threshold on its left.
+/// Converts the surface's cutout to an alpha test. Ogre-Next discards the pixels for which the
+/// comparison is true, and the threshold is its left operand.
 fn alpha_test(surface: &Surface<'_>) -> AlphaTest {
     let Coverage::Cutout(least) = surface.coverage else { return AlphaTest::default() };
-    // A lit datablock that is not blended has no alpha but its image's.
+    // A lit datablock that is not blended takes its alpha from the image alone.
     let opacity = if surface.is_unlit { 1.0 } else { surface.opacity.max(f32::EPSILON) };
     let threshold = rounded(least / opacity);
     AlphaTest { func: CompareFunction::Greater, threshold, shadow_caster_only: false }
@@ -209,8 +216,8 @@ fn matrix(
     ]
 }
 
-/// A surface's colours are sRGB, and a datablock's are linear.
-fn light_of(colour: Rgb) -> Rgb {
+/// Converts a surface's sRGB colour to the linear colour that a datablock uses.
+fn linear_colour(colour: Rgb) -> Rgb {
     colour.map(|value| rounded(linear(value)))
 }
 

@@ -1,11 +1,12 @@
-//! JSON for people to go on editing: keys stay in order, and a list of numbers is on one line.
+//! JSON that is laid out for people to edit: keys stay in order, and a list of numbers is on one
+//! line.
 
 use std::fmt::{self, Write};
 
 const INDENT: &str = "    ";
 
 pub(super) enum Json {
-    /// Text that is JSON already.
+    /// Text that is already valid JSON.
     Raw(String),
     List(Vec<Json>),
     Object(Object),
@@ -19,7 +20,8 @@ impl Object {
         self.0.push((key.to_owned(), value.into()));
     }
 
-    /// Puts a member into the object that has the key `part`, or with an empty one into this.
+    /// Adds a member to the nested object under the key `part`, or to this object if `part` is
+    /// empty.
     pub(super) fn put_in(&mut self, part: &str, key: &str, value: Json) {
         match self.0.iter_mut().find(|(known, _)| known == part) {
             _ if part.is_empty() => self.put(key, value),
@@ -40,7 +42,7 @@ impl Json {
         Self::Raw(serde_json::Value::from(text).to_string())
     }
 
-    /// The same as text, for a place that is within so many objects.
+    /// Prints the value to raw text, indented for a position inside `depth` objects.
     pub(super) fn printed_at_depth(&self, depth: usize) -> Self {
         let mut text = String::new();
         // Writing to a string cannot fail.
@@ -53,17 +55,17 @@ impl Json {
             Self::Raw(text) => out.write_str(text),
             Self::List(items) => {
                 out.write_char('[')?;
-                for (place, item) in items.iter().enumerate() {
-                    out.write_str(if place == 0 { "" } else { ", " })?;
+                for (index, item) in items.iter().enumerate() {
+                    out.write_str(if index == 0 { "" } else { ", " })?;
                     item.print(out, depth)?;
                 }
                 out.write_char(']')
             }
             Self::Object(Object(members)) if members.is_empty() => out.write_str("{}"),
             Self::Object(Object(members)) => {
-                for (place, (key, value)) in members.iter().enumerate() {
+                for (index, (key, value)) in members.iter().enumerate() {
                     let (before, indent) =
-                        (if place == 0 { '{' } else { ',' }, INDENT.repeat(depth + 1));
+                        (if index == 0 { '{' } else { ',' }, INDENT.repeat(depth + 1));
                     write!(out, "{before}\n{indent}{}: ", Self::string(key))?;
                     value.print(out, depth + 1)?;
                 }

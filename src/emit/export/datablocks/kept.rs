@@ -1,4 +1,5 @@
-//! Compute jobs and datablocks of other types, which go from JSON to JSON as they are written.
+//! Copies compute jobs and datablocks of other types from the input JSON to the output as they are
+//! written.
 
 use foldhash::HashSet;
 use jsonc_parser::common::Ranged;
@@ -12,7 +13,7 @@ use crate::compiler::model::next::keys::Block;
 use crate::compiler::model::next::{Blendblock, Macroblock, Samplerblock};
 use crate::emit::export::session::Session;
 
-/// Calls `write` with the section, the name and the value of each.
+/// Calls `write` with the section, the name and the value of each object to copy.
 pub(super) fn add(
     session: &mut Session<'_>,
     blocks: &mut Blocks,
@@ -30,8 +31,8 @@ pub(super) fn add(
             _ => {}
         }
     }
-    let with_any = HashSet::from_iter(headers.iter().map(|header| header.source));
-    for source in compiled.sources().filter(|source| with_any.contains(&source.id())) {
+    let source_ids = HashSet::from_iter(headers.iter().map(|header| header.source));
+    for source in compiled.sources().filter(|source| source_ids.contains(&source.id())) {
         let Some(places) = Places::of(source) else { continue };
         let mut copier = Copier {
             text: source.text(),
@@ -50,7 +51,8 @@ pub(super) fn add(
     }
 }
 
-/// Blocks belong to their file, so each that is named is taken along under a new name.
+/// Copies JSON values. The name of a block is local to its file, so each block that a value refers
+/// to is copied too, under a new name.
 struct Copier<'a, 't> {
     text: &'t str,
     old: json::Blocks<'t>,

@@ -1,4 +1,4 @@
-//! Ogre-Next's `.material.json`.
+//! Exports to Ogre-Next's `.material.json` format.
 
 mod blocks;
 mod conversion;
@@ -20,11 +20,11 @@ use crate::base::diagnostic::{Quoted, code};
 use crate::compiler::model::next::Datablock;
 use crate::{Compilation, Diagnostic};
 
-/// A `.material.json` that is to be saved at `destination`.
+/// Exports a `.material.json` file that is to be saved at `destination`.
 ///
-/// In the dialect `next` it has every datablock, from scripts and from JSON. In the others, each
-/// material becomes a `pbs` or an `unlit` datablock by way of its [surface](crate::surface).
-/// Images keep their names, and are not copied.
+/// In the dialect `next`, the file contains every datablock, from scripts and from JSON. In other
+/// dialects, each material is reduced to its [surface](crate::surface), which becomes a `pbs` or
+/// an `unlit` datablock. Images keep their names, and are not copied.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::default()
@@ -52,12 +52,13 @@ pub fn datablocks(compiled: &Compilation, destination: impl AsRef<Path>) -> Expo
         }
     }
     if let Some(first) = session.headers.first() {
-        session.diagnostics.extend(blocks.excesses(first));
+        session.diagnostics.extend(blocks.limit_errors(first));
     }
     let mut root = blocks.into_sections();
     sections.objects.into_iter().for_each(|(name, section)| root.put(&name, section));
     let text = format!("{}\n", Json::from(root));
-    // Ogre-Next compares the bytes of names, which must stay those of the meshes and the files.
+    // Ogre-Next compares names byte by byte, so they must keep the encoding that the meshes and
+    // files use.
     let encoded = compiled.catalogue.rules.encoding.without_utf16().encode(&text);
     session.finish("Ogre-Next's JSON", encoded.unwrap_or_else(|| text.into_bytes()), None)
 }
@@ -66,21 +67,22 @@ pub fn datablocks(compiled: &Compilation, destination: impl AsRef<Path>) -> Expo
 #[derive(Default)]
 struct Sections {
     objects: Vec<(String, Object)>,
-    places: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
 }
 
 impl Sections {
-    /// Only the text is kept, which is smaller than the tree.
+    /// Adds an object to a section. The object is stored as text, which is smaller than its tree.
     fn add(&mut self, section: &str, name: &str, json: &Json) {
-        let place = *self.places.entry(section.to_owned()).or_insert_with(|| {
+        let index = *self.indices.entry(section.to_owned()).or_insert_with(|| {
             self.objects.push((section.to_owned(), Object::default()));
             self.objects.len() - 1
         });
-        self.objects[place].1.put(name, json.printed_at_depth(2));
+        self.objects[index].1.put(name, json.printed_at_depth(2));
     }
 }
 
-/// The datablocks that Ogre-Next keeps, which are then counted as written.
+/// Returns the datablocks that Ogre-Next keeps, which are the first of each name. Also counts them
+/// as written, and records the settings that they lose.
 fn own_datablocks<'a>(session: &mut Session<'a>) -> Vec<&'a Datablock> {
     let compiled = session.compiled;
     let is_first = |datablock: &&Datablock| {
@@ -102,7 +104,8 @@ fn own_datablocks<'a>(session: &mut Session<'a>) -> Vec<&'a Datablock> {
     datablocks
 }
 
-/// The dialect is that of the input, but here it is easily taken for that of the output.
+/// Warns if there are materials but no datablock. The option `dialect` describes the input, but
+/// here users easily mistake it for the dialect of the output.
 fn warn_of_dialect(session: &mut Session<'_>) {
     if let Some(material) =
         session.compiled.materials().next().filter(|_| session.headers.is_empty())

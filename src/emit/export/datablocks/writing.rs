@@ -1,4 +1,4 @@
-//! A datablock as an object of JSON, from which Ogre-Next builds the same again.
+//! Writes a datablock as a JSON object from which Ogre-Next rebuilds the same datablock.
 
 use super::blocks::{Blocks, Table, changed_keys};
 use super::document::{Json, Object};
@@ -31,7 +31,7 @@ impl Writer<'_> {
     fn blocks(&mut self) {
         let Datablock { macroblock, blendblock, pbs, .. } = self.datablock;
         let (shadow_macroblock, shadow_blendblock) = self.datablock.shadow_blocks();
-        // `two_sided` turns culling off, and leaves the shadows what the block had.
+        // `two_sided` turns culling off, but shadows keep the culling of the original block.
         let is_two_sided = pbs.as_ref().is_some_and(Pbs::two_sided);
         let is_implied = is_two_sided
             && *macroblock == Macroblock { cull_mode: CullHardware::None, ..shadow_macroblock };
@@ -44,7 +44,7 @@ impl Writer<'_> {
         let [blendblock, shadow_blendblock] = [blendblock, &shadow_blendblock].map(as_written);
         let for_shadows =
             Some(&shadow_blendblock).filter(|&block| *block != blendblock.for_shadows());
-        // Without a block, `transparency` would choose the blending.
+        // Without an explicit blendblock, `transparency` would choose the blending.
         let has_transparency = pbs.as_ref().is_some_and(Pbs::needs_transparency);
         if blendblock != Blendblock::default() || for_shadows.is_some() || has_transparency {
             name_blocks(&mut self.object, &mut self.blocks.blendblocks, &blendblock, for_shadows);
@@ -65,13 +65,14 @@ impl Writer<'_> {
         let mut slots = pbs.clone();
         slots.diffuse_map_grayscale &= !loses_grayscale(pbs);
         self.object.0.append(&mut changed_keys(&slots).0);
-        for (place, (slot, _)) in PBS_SLOTS.into_iter().enumerate() {
+        for (index, (slot, _)) in PBS_SLOTS.into_iter().enumerate() {
             let part =
                 if slot == "specular" && pbs.metalness.is_some() { "metalness" } else { slot };
-            let (image, uv_set) = slots.slot_mut(place);
+            let (image, uv_set) = slots.slot_mut(index);
             self.image((slot, part), image.as_deref(), uv_set.map_or(0, |set| *set));
         }
-        // A layer's offset and scale are in both its parts, and need not be said twice.
+        // A layer's offset and scale appear in both its diffuse part and its normal part, so we
+        // drop a normal part that has nothing else.
         self.object.0.retain(|(part, value)| match value {
             Json::Object(members) if part.starts_with("detail_normal") => {
                 members.0.iter().any(|(key, _)| !matches!(key.as_str(), "offset" | "scale"))
@@ -116,7 +117,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes what is in `slot` into `part`.
+    /// Writes the image, sampler and UV set of `slot` into the nested object `part`.
     fn image(&mut self, (slot, part): (&str, &str), image: Option<&str>, uv_set: u8) {
         let texture = self.datablock.texture_slot(slot);
         if let Some(image) = image.map(Json::string) {
@@ -126,7 +127,7 @@ impl Writer<'_> {
             };
             self.object.put_in(part, "texture", value);
         }
-        // An image brings the default sampler with it.
+        // An image implies the default sampler, so that sampler need not be written.
         let sampler = texture.map(|texture| texture.sampler);
         if let Some(sampler) =
             sampler.filter(|&own| image.is_none() || own != Samplerblock::default())
@@ -139,7 +140,8 @@ impl Writer<'_> {
     }
 }
 
-/// A script can set the flag for an image that comes later, from code. JSON cannot.
+/// Returns whether `diffuse_map_grayscale` is lost. A script can set the flag for an image that
+/// code assigns later, but JSON cannot.
 pub(super) fn loses_grayscale(pbs: &Pbs) -> bool {
     pbs.diffuse_map_grayscale && pbs.diffuse_map.is_none()
 }
@@ -157,14 +159,14 @@ fn name_blocks<T: Block>(
     }
 }
 
-/// Unless blending is separate, the factors for alpha are not read, and so are left at their
-/// defaults.
+/// Returns the block in the form in which it is written. Unless blending is separate, Ogre-Next
+/// does not read the alpha factors, so they are reset to their defaults.
 pub(super) fn as_written(block: &Blendblock) -> Blendblock {
-    let (mut block, usual) = (block.clone(), Blendblock::default().scene_blend);
+    let (mut block, defaults) = (block.clone(), Blendblock::default().scene_blend);
     let factors = &mut block.scene_blend;
     block.separate_blend |= (factors.src, factors.dest) != (factors.alpha_src, factors.alpha_dest);
     if !block.separate_blend {
-        (factors.alpha_src, factors.alpha_dest) = (usual.alpha_src, usual.alpha_dest);
+        (factors.alpha_src, factors.alpha_dest) = (defaults.alpha_src, defaults.alpha_dest);
     }
     block
 }

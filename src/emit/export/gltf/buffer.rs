@@ -1,4 +1,4 @@
-//! Putting bytes into a document: images, and the geometry of a preview.
+//! Embeds binary data, such as images and geometry, in a glTF document.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,27 +10,32 @@ use serde_json::{Value, json};
 
 use super::document::{Document, each_member};
 
-/// The bytes that a document holds itself.
+/// The binary data that is stored in the document itself.
 pub(super) struct Buffer {
     bytes: Vec<u8>,
-    /// Its place in `buffers`, once it has one. A GLB's own is always the first.
+    /// The buffer's index in `buffers`, once it has been added. A GLB's own buffer is always first.
     index: Option<usize>,
     is_binary: bool,
-    /// The views that are in it, by their length, so that the same bytes are not added twice.
+    /// The offset and index of each view that can be reused, keyed by its length. This avoids
+    /// adding the same bytes twice.
     views: HashMap<usize, Vec<(usize, usize)>>,
-    /// By the address of their bytes, which are kept alive here.
+    /// The index of each shared image, keyed by the address of its bytes. The `Arc` keeps that
+    /// address from being reused.
     images: HashMap<usize, (Arc<[u8]>, usize)>,
 }
 
 impl Buffer {
-    /// `chunk` is that of the GLB that the document is and was.
+    /// Creates the buffer for `document`. `chunk` is the binary chunk of the GLB that the document
+    /// was read from, and is kept only if the output is a GLB too.
     pub(super) fn new(document: &mut Document, is_binary: bool, chunk: Option<&[u8]>) -> Self {
         let (bytes, views, images) = Default::default();
         let mut buffer = Self { bytes, index: None, is_binary, views, images };
-        let is_own = document.list("buffers").first().is_some_and(|it| it.get("uri").is_none());
+        let is_own =
+            document.list("buffers").first().is_some_and(|first| first.get("uri").is_none());
         if let Some(chunk) = chunk.filter(|_| is_binary && is_own) {
             (buffer.bytes, buffer.index) = (chunk.to_vec(), Some(0));
-            let images = document.list("images").iter().filter_map(|it| it["bufferView"].as_u64());
+            let images =
+                document.list("images").iter().filter_map(|image| image["bufferView"].as_u64());
             for index in Vec::from_iter(images.map(|index| index as usize)) {
                 let Some(view) = document.list("bufferViews").get(index) else { continue };
                 let [owner, start, length] = ["buffer", "byteOffset", "byteLength"]
@@ -45,7 +50,7 @@ impl Buffer {
         buffer
     }
 
-    /// Moves what the document holds as text into a GLB's chunk, where it belongs.
+    /// Moves the buffers and images in `data:` URIs into the binary chunk, if the output is a GLB.
     pub(super) fn absorb(&mut self, document: &mut Document) {
         if !self.is_binary {
             return;
@@ -71,23 +76,24 @@ impl Buffer {
     }
 
     fn absorb_buffers(&mut self, document: &mut Document) {
-        // For each old buffer, the one that has its bytes now, and where they start in that.
-        let mut places = Vec::new();
+        // For each old buffer, the index of the buffer that now holds its bytes, and their offset.
+        let mut new_locations = Vec::new();
         for buffer in std::mem::take(document.list("buffers")) {
             if let Some(bytes) = data_of(&buffer) {
                 self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-                places.push((0, self.bytes.len() as u64));
+                new_locations.push((0, self.bytes.len() as u64));
                 self.bytes.extend(bytes);
             } else {
-                places.push((document.list("buffers").len(), 0));
+                new_locations.push((document.list("buffers").len(), 0));
                 document.list("buffers").push(buffer);
             }
         }
         document.list("buffers")[0]["byteLength"] = self.bytes.len().into();
-        document.list("bufferViews").iter_mut().for_each(|view| relocate(view, &places));
+        document.list("bufferViews").iter_mut().for_each(|view| relocate(view, &new_locations));
     }
 
-    /// The index in `images` of one that many materials may show.
+    /// Returns the index in `images` of an image that many materials may use, adding it if it is
+    /// new.
     pub(super) fn shared_image(&mut self, document: &mut Document, bytes: &Arc<[u8]>) -> usize {
         let address = bytes.as_ptr().addr();
         if let Some((_, index)) = self.images.get(&address) {
@@ -99,7 +105,7 @@ impl Buffer {
         index
     }
 
-    /// The entry of `images` for a PNG or a JPEG.
+    /// Embeds a PNG or JPEG image, and returns an entry of `images` for it.
     pub(super) fn image(&mut self, document: &mut Document, bytes: &[u8]) -> Value {
         let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
         match self.is_binary {
@@ -108,17 +114,19 @@ impl Buffer {
         }
     }
 
-    /// The index of a view of `bytes`. `target` is OpenGL's number for what they are.
+    /// Adds a view of `bytes`, or reuses one, and returns its index. `target` is the OpenGL
+    /// constant for the kind of data.
     pub(super) fn view(
         &mut self,
         document: &mut Document,
         bytes: &[u8],
         target: Option<u32>,
     ) -> usize {
-        let alike = self.views.entry(bytes.len()).or_default();
+        let same_length = self.views.entry(bytes.len()).or_default();
         let holds =
-            |start: usize| self.bytes.get(start..).is_some_and(|byte| byte.starts_with(bytes));
-        if let Some(&(_, index)) = alike.iter().find(|(start, _)| target.is_none() && holds(*start))
+            |start: usize| self.bytes.get(start..).is_some_and(|rest| rest.starts_with(bytes));
+        if let Some(&(_, index)) =
+            same_length.iter().find(|(start, _)| target.is_none() && holds(*start))
         {
             return index;
         }
@@ -131,40 +139,42 @@ impl Buffer {
         let index = document.list("bufferViews").len();
         match target {
             Some(target) => view["target"] = target.into(),
-            None => alike.push((start, index)),
+            None => same_length.push((start, index)),
         }
         document.list("bufferViews").push(view);
         index
     }
 
-    /// Takes out the bytes of a view that was a dropped image's, unless something else has them.
-    pub(super) fn cut(&mut self, document: &mut Document, index: usize) {
+    /// Removes the bytes of the view of a dropped image, unless something else uses them.
+    pub(super) fn remove_view(&mut self, document: &mut Document, index: usize) {
         let Some(owner) = self.index else { return };
         let Some(range) =
-            document.list("bufferViews").get(index).and_then(|it| range_in(owner, it))
+            document.list("bufferViews").get(index).and_then(|view| range_in(owner, view))
         else {
             return;
         };
-        let mut others = document.list("bufferViews").iter().enumerate().filter(|it| it.0 != index);
+        let mut others =
+            document.list("bufferViews").iter().enumerate().filter(|(other, _)| *other != index);
         let overlaps = |other: Range<usize>| other.start < range.end && range.start < other.end;
         if others.any(|(_, view)| range_in(owner, view).is_some_and(overlaps))
-            || uses_of_view(document, index, index) > 0
+            || redirect_view(document, index, index) > 0
             || range.end > self.bytes.len()
         {
             return;
         }
-        // An unknown extension may count views, so only an image's view can take another's place.
+        // An unknown extension may refer to views by index, so only an image's view can safely be
+        // moved into the gap.
         let last = document.list("bufferViews").len() - 1;
         let is_image = document.list("images").iter().any(|image| image["bufferView"] == last);
         let kept = if is_image || index == last {
             document.list("bufferViews").swap_remove(index);
-            uses_of_view(document, last, index);
+            redirect_view(document, last, index);
             0
         } else {
             document.list("bufferViews")[index]["byteLength"] = 1.into();
             1
         };
-        // What follows must stay aligned.
+        // The data after the cut must stay aligned to four bytes.
         let length = range.len().saturating_sub(kept) / 4 * 4;
         self.bytes[range.clone()].fill(0);
         self.bytes.drain(range.end - length..range.end);
@@ -180,7 +190,8 @@ impl Buffer {
         }
     }
 
-    /// Returns the bytes if they are to be a GLB's chunk.
+    /// Returns the bytes of the binary chunk for a GLB. Otherwise, stores them in the document as a
+    /// `data:` URI.
     pub(super) fn finish(self, document: &mut Document) -> Option<Vec<u8>> {
         let index = self.index?;
         if !self.is_binary {
@@ -191,15 +202,15 @@ impl Buffer {
     }
 }
 
-/// The bytes of a view, if it is in this buffer.
+/// Returns the byte range of `view`, if it is a view of `buffer`.
 fn range_in(buffer: usize, view: &Value) -> Option<Range<usize>> {
     let [start, length] =
         ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0) as usize);
     (view["buffer"] == buffer).then(|| start..start.saturating_add(length))
 }
 
-/// Points the uses of one view at another, and returns how many there were.
-fn uses_of_view(document: &mut Document, old: usize, new: usize) -> usize {
+/// Changes every reference to the view `old` into `new`, and returns how many there were.
+fn redirect_view(document: &mut Document, old: usize, new: usize) -> usize {
     let mut count = 0;
     document.each_member(&mut |key, value| {
         if key == "bufferView" && *value == old {
@@ -222,15 +233,17 @@ fn add_buffer(document: &mut Document, is_first: bool) -> usize {
     index
 }
 
-/// A compressed view has a second buffer and offset, in its extension.
-fn relocate(view: &mut Value, places: &[(usize, u64)]) {
-    if let Some(&(buffer, start)) = view["buffer"].as_u64().and_then(|old| places.get(old as usize))
+/// Points a view at the new location of its buffer's bytes. A compressed view has a second buffer
+/// and offset in its extension, which are updated too.
+fn relocate(view: &mut Value, new_locations: &[(usize, u64)]) {
+    if let Some(&(buffer, start)) =
+        view["buffer"].as_u64().and_then(|old| new_locations.get(old as usize))
     {
         view["byteOffset"] = start.saturating_add(view["byteOffset"].as_u64().unwrap_or(0)).into();
         view["buffer"] = buffer.into();
     }
     let extensions = view.get_mut("extensions").and_then(Value::as_object_mut);
-    extensions.into_iter().flatten().for_each(|(_, inner)| relocate(inner, places));
+    extensions.into_iter().flatten().for_each(|(_, inner)| relocate(inner, new_locations));
 }
 
 fn data_of(entry: &Value) -> Option<Vec<u8>> {

@@ -9,8 +9,8 @@ const BINARY: &[u8] = b"BIN\0";
 const HEADER_SIZE: usize = 12;
 const CHUNK_HEADER_SIZE: usize = 8;
 
-/// A value takes up to some 300 bytes once it is parsed.
-const MOST_VALUES: usize = 5_000_000;
+/// The maximum number of JSON values in a file. Each takes up to about 300 bytes once parsed.
+const MAX_VALUES: usize = 5_000_000;
 
 #[derive(Default)]
 pub(super) struct Container {
@@ -28,25 +28,25 @@ impl Container {
         };
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let separators = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b':')).count();
-        if separators > MOST_VALUES {
-            return Err(format!("it has more than {MOST_VALUES} JSON values"));
+        if separators > MAX_VALUES {
+            return Err(format!("it has more than {MAX_VALUES} JSON values"));
         }
         let json =
             serde_json::from_slice(text).map_err(|error| format!("it is not glTF: {error}"))?;
         Ok(Self { json, chunks: chunks.to_vec() })
     }
 
-    /// The data of the buffer that has no URI.
+    /// Returns the data of the binary chunk, which is the buffer that has no URI.
     pub(super) fn binary_buffer(&self) -> Option<&[u8]> {
         Some(split_chunk(&self.chunks, BINARY)?.0)
     }
 
-    /// Puts `data` in the place of that buffer.
+    /// Replaces the binary chunk with `data`.
     pub(super) fn set_binary_buffer(&mut self, mut data: Vec<u8>) {
         data.resize(data.len().next_multiple_of(4), 0);
         let others = split_chunk(&self.chunks, BINARY).map_or(&self.chunks[..], |(_, rest)| rest);
         let header = [&(data.len() as u32).to_le_bytes(), BINARY].concat();
-        // The data can be large, so it stays in its own memory.
+        // The data can be large, so we reuse its allocation.
         data.splice(..0, header);
         data.extend(others);
         self.chunks = data;
@@ -75,7 +75,7 @@ fn split_binary(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     split_chunk(bytes.get(HEADER_SIZE..number_at(bytes, 8)? as usize)?, JSON)
 }
 
-/// The data of the first chunk, if it is of this kind, and what follows it.
+/// If the first chunk is of this kind, returns its data and the bytes that follow it.
 fn split_chunk<'a>(bytes: &'a [u8], kind: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
     bytes.get(4..)?.strip_prefix(kind)?.split_at_checked(number_at(bytes, 0)? as usize)
 }

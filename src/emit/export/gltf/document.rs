@@ -1,4 +1,5 @@
-//! A glTF document as plain JSON, so that whatever this crate does not know in it is kept.
+//! A glTF document, held as plain JSON so that the parts which this crate does not understand are
+//! kept.
 
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
@@ -8,7 +9,7 @@ use crate::base::paths::uri_escaped;
 
 pub(super) type Object = serde_json::Map<String, Value>;
 
-/// The lists in which an entry is shared by all that need it.
+/// The top-level lists in which equal entries are stored only once.
 const SHARED_LISTS: [&str; 4] = ["images", "samplers", "textures", "extensionsUsed"];
 
 const OTHER_LISTS: [&str; 4] = ["materials", "buffers", "bufferViews", "extensionsRequired"];
@@ -23,13 +24,14 @@ pub(super) struct Document {
 }
 
 pub(super) struct Coordinates {
-    /// How many sets all of the material's primitives have.
+    /// The number of sets that every primitive with the material has.
     pub(super) sets: u32,
     /// The sets that are stored as integers.
     pub(super) quantized: Vec<u32>,
 }
 
-/// Visits each member of each object in `value`, but for `extras`, which mean nothing to glTF.
+/// Visits each member of each object in `value`, recursively. Skips `extras`, which have no meaning
+/// in glTF.
 pub(super) fn each_member(value: &mut Value, visit: &mut dyn FnMut(&str, &mut Value)) {
     match value {
         Value::Array(entries) => entries.iter_mut().for_each(|entry| each_member(entry, visit)),
@@ -45,7 +47,7 @@ fn each_in(members: &mut Object, visit: &mut dyn FnMut(&str, &mut Value)) {
     }
 }
 
-/// The file that a URI names, from the document's folder, if it is a relative one.
+/// Decodes a relative URI into a path from the document's folder. Returns `None` for other URIs.
 pub(super) fn relative_path(uri: &str) -> Option<String> {
     let has_scheme = uri.split('/').next().is_some_and(|start| start.contains(':'));
     let path = percent_decode_str(uri).decode_utf8_lossy().into_owned();
@@ -59,7 +61,8 @@ impl Document {
     }
 
     pub(super) fn open(json: Value) -> Result<Self, String> {
-        let is_version_2 = json["asset"]["version"].as_str().is_some_and(|it| it.starts_with("2."));
+        let is_version_2 =
+            json["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2."));
         let (Value::Object(rest), true) = (json, is_version_2) else {
             return Err("it is not glTF 2: `asset.version` is not 2.x".to_owned());
         };
@@ -92,16 +95,16 @@ impl Document {
         self.lists.values_mut().flatten().for_each(|entry| each_member(entry, visit));
     }
 
-    /// Whether an extension of the whole document has `word` in its name or in one of its keys.
+    /// Returns whether a top-level extension has `word` in its name or in one of its keys.
     pub(super) fn has_extension_about(&mut self, word: &str) -> bool {
-        let mut has_it = false;
+        let mut found = false;
         if let Some(extensions) = self.rest.get_mut("extensions") {
-            each_member(extensions, &mut |key, _| has_it |= key.to_lowercase().contains(word));
+            each_member(extensions, &mut |key, _| found |= key.to_lowercase().contains(word));
         }
-        has_it
+        found
     }
 
-    /// The index of `entry` in a shared list, to which it is added if it is new.
+    /// Returns the index of `entry` in a shared list, and adds the entry if it is new.
     pub(super) fn share(&mut self, name: &'static str, entry: Value) -> usize {
         let list = self.lists.entry(name).or_default();
         let indices =
@@ -112,29 +115,32 @@ impl Document {
         })
     }
 
-    /// Puts `way_back`, which leads to the document's old folder, before each relative URI.
-    pub(super) fn rebase(&mut self, way_back: Option<&str>) -> Result<(), String> {
+    /// Prefixes each relative URI with `old_folder`, the relative path from the document's new
+    /// folder to its old one.
+    pub(super) fn rebase(&mut self, old_folder: Option<&str>) -> Result<(), String> {
         for name in ["buffers", "images"] {
             for entry in self.list(name) {
                 let Some(Value::String(old)) = entry.get_mut("uri") else { continue };
-                if relative_path(old).is_none() || way_back == Some("") {
+                if relative_path(old).is_none() || old_folder == Some("") {
                     continue;
                 }
-                let way_back = way_back.ok_or("no relative path leads to it from the output")?;
-                *old = format!("{}/{old}", uri_escaped(way_back));
+                let old_folder =
+                    old_folder.ok_or("no relative path leads to it from the output")?;
+                *old = format!("{}/{old}", uri_escaped(old_folder));
             }
         }
         Ok(())
     }
 
-    /// Says where the buffer that was a GLB's own chunk now is.
+    /// Sets the URI of the buffer that used to be a GLB's binary chunk.
     pub(super) fn locate_buffer(&mut self, path: &str) {
         if let Some(Value::Object(buffer)) = self.list("buffers").first_mut() {
             buffer.entry("uri").or_insert_with(|| uri_escaped(path).into());
         }
     }
 
-    /// The texture coordinates of each material that is in use.
+    /// Returns the texture coordinate sets that are available to each material in use, keyed by the
+    /// material's index.
     pub(super) fn coordinates(&self) -> HashMap<usize, Coordinates> {
         const FLOAT: u64 = 5126;
         let meshes = self.rest.get("meshes").and_then(Value::as_array).into_iter().flatten();
@@ -149,7 +155,7 @@ impl Document {
             known.sets = known.sets.min(sets.len() as u32);
             for (set, index) in (0..).zip(sets) {
                 let component = accessors[index as usize]["componentType"].as_u64();
-                if component.is_some_and(|it| it != FLOAT) && !known.quantized.contains(&set) {
+                if component.is_some_and(|kind| kind != FLOAT) && !known.quantized.contains(&set) {
                     known.quantized.push(set);
                 }
             }
@@ -157,7 +163,7 @@ impl Document {
         by_material
     }
 
-    /// glTF forbids empty lists.
+    /// Converts the document to JSON. Empty lists are left out, because glTF forbids them.
     pub(super) fn into_json(mut self) -> Value {
         let mut lists: Vec<_> =
             self.lists.into_iter().filter(|(_, list)| !list.is_empty()).collect();

@@ -20,7 +20,8 @@ use crate::emit::export::session::{Session, outside_the_project};
 use crate::inspect::surface::Surface;
 use crate::{Diagnostic, Span};
 
-/// Returns the views of the images that are dropped.
+/// Replaces each of the model's materials that a script defines. Returns the buffer views of the
+/// images that were dropped as a result.
 pub(super) fn materials(
     session: &mut Session<'_>,
     document: &mut Document,
@@ -30,7 +31,7 @@ pub(super) fn materials(
     let (compiled, coordinates, in_use) =
         (session.compiled, document.coordinates(), InUse::of(document));
     let mut materials = std::mem::take(document.list("materials"));
-    for (index, old) in materials.iter_mut().enumerate().filter(|(_, it)| it.is_object()) {
+    for (index, old) in materials.iter_mut().enumerate().filter(|(_, old)| old.is_object()) {
         let name = old["name"].as_str();
         let definition =
             name.and_then(|name| compiled.registry.referred_to(ResourceKind::Material, name));
@@ -42,7 +43,7 @@ pub(super) fn materials(
         };
         let coordinates = coordinates.get(&index);
         let replaced = Replaced {
-            decoding: Decoding::of(old, coordinates.map_or(&[], |it| &it.quantized)),
+            decoding: Decoding::of(old, coordinates.map_or(&[], |sets| &sets.quantized)),
             coordinate_sets: coordinates.map(|coordinate| coordinate.sets),
             material: old.clone(),
         };
@@ -62,7 +63,7 @@ fn views_of_images(document: &mut Document) -> BTreeSet<usize> {
     views.map(|index| index as usize).collect()
 }
 
-fn whole(model: &Path) -> Span {
+fn whole_file_span(model: &Path) -> Span {
     Span::of_file(&model.to_string_lossy(), Some(model.to_owned()))
 }
 
@@ -76,11 +77,12 @@ fn unmatched_material(
         Some(name) => format!("no script defines {}, which stays as it is", Quoted(name)),
         None => format!("material {index} has no name, and stays as it is"),
     };
-    Diagnostic::new(code::UNMATCHED_MATERIAL, whole(model), message)
+    Diagnostic::new(code::UNMATCHED_MATERIAL, whole_file_span(model), message)
         .with_optional_help(name.and_then(|name| session.did_you_mean(name)))
 }
 
-/// Puts the model's own images inside it too. Their URIs start from `folder`.
+/// Embeds the external images that the model already refers to. Their URIs are relative to
+/// `folder`.
 pub(super) fn embed_images(
     session: &mut Session<'_>,
     document: &mut Document,
@@ -92,7 +94,7 @@ pub(super) fn embed_images(
         let Some(name) = image.get("uri").and_then(Value::as_str).and_then(relative_path) else {
             continue;
         };
-        // The folder may not exist yet, so the system could not follow a `..` from it.
+        // The folder may not exist yet, so we cannot leave it to the system to follow a `..`.
         let path = real_path(&folder.join(&name));
         let is_inside =
             path.starts_with(folder_of(model)) || session.compiled.catalogue.holds(&path);
@@ -112,7 +114,7 @@ pub(super) fn embed_images(
                 let message = format!("the image {} stays outside: {reason}", Quoted(&name));
                 session.diagnostics.push(Diagnostic::new(
                     code::UNUSABLE_IMAGE,
-                    whole(model),
+                    whole_file_span(model),
                     message,
                 ));
             }

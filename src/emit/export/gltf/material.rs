@@ -1,4 +1,4 @@
-//! A surface as a glTF material, with its textures and samplers.
+//! Writes a surface as a glTF material, with its textures and samplers.
 
 use serde_json::{Value, json};
 
@@ -25,11 +25,11 @@ pub(super) struct MaterialWriter<'a, 'c> {
     replaced: &'a Replaced,
 }
 
-/// What is known of the model's material that a new one takes the place of.
+/// Information about the existing material that the new one replaces.
 #[derive(Default)]
 pub(super) struct Replaced {
     pub(super) material: Value,
-    /// How many sets of texture coordinates its meshes have, if it has meshes.
+    /// The number of texture coordinate sets that its meshes have, or `None` if no mesh uses it.
     pub(super) coordinate_sets: Option<u32>,
     pub(super) decoding: Decoding,
 }
@@ -99,7 +99,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         }
         let metal_map = surface.metal.and_then(|metal| metal.maps().next());
         let metal_texture = self.texture(metal_map, METAL_TEXTURE);
-        // The factor of 1 that goes with a texture would make plain metal without it.
+        // The factor is 1 when there is a texture, so without the texture the whole surface would
+        // be metal.
         let lacks_metal_map = metal_map.is_some() && metal_texture.is_none();
         let metalness = if lacks_metal_map { 0.0 } else { surface.metalness() };
         object([
@@ -112,11 +113,11 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
     }
 
     fn specular(&mut self) -> Option<Value> {
-        /// What glTF's surfaces reflect head-on, before the factor.
-        const USUAL: f32 = 0.04;
+        /// The share of light that a glTF surface reflects head-on, before the factor is applied.
+        const DEFAULT_REFLECTANCE: f32 = 0.04;
         let surface = self.surface;
         if let Some(reflection) = &surface.reflection {
-            let factor = json!(reflection.head_on.map(|share| tidy(share / USUAL)));
+            let factor = json!(reflection.head_on.map(|share| tidy(share / DEFAULT_REFLECTANCE)));
             let texture = self
                 .texture(reflection.map, &format!("/extensions/{SPECULAR}/specularColorTexture"));
             return Some(
@@ -131,7 +132,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         })
     }
 
-    /// If the script's image cannot be used, the model keeps the one that it has at `pointer`.
+    /// Returns the texture info for `map`. If the script's image cannot be used, returns the
+    /// texture that the replaced material has at the JSON pointer `pointer`.
     fn texture(&mut self, map: Option<Map<'_>>, pointer: &str) -> Option<Value> {
         self.new_texture(map?, pointer).or_else(|| self.replaced.material.pointer(pointer).cloned())
     }
@@ -170,7 +172,8 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
         Some(info.into())
     }
 
-    /// Also declares them in the document.
+    /// Builds an `extensions` object from the entries that have a value, and lists them in the
+    /// document's `extensionsUsed`.
     fn extensions<const N: usize>(&mut self, entries: [(&str, Option<Value>); N]) -> Option<Value> {
         let extensions = object(entries);
         for name in extensions.keys() {
@@ -188,14 +191,14 @@ fn transform(placement: Placement) -> Option<Value> {
     let Placement { scale, rotation, offset } = placement;
     let transform = object([
         ("scale", Some(json!(scale.map(tidy)))),
-        // glTF turns from the v axis towards the u axis.
+        // In glTF, a positive rotation goes from the v axis towards the u axis.
         ("rotation", (rotation != 0.0).then(|| tidy(-rotation).into())),
         ("offset", Some(json!(offset.map(tidy)))),
     ]);
     (placement != Placement::NONE).then(|| transform.into())
 }
 
-/// glTF uses OpenGL's numbers.
+/// Returns the glTF sampler for `map`. glTF uses OpenGL's constants.
 fn sampler(map: &Map<'_>) -> Value {
     const NEAREST: u32 = 9728;
     const NEAREST_MIPMAP_NEAREST: u32 = 9984;
@@ -204,7 +207,7 @@ fn sampler(map: &Map<'_>) -> Value {
     const CLAMP_TO_EDGE: u32 = 33071;
     const MIRRORED_REPEAT: u32 = 33648;
 
-    // Each linear filter is numbered one after its nearest one.
+    // The constant for each linear filter is one more than that for its nearest filter.
     let linear = |filter| u32::from(matches!(filter, Filter::Linear | Filter::Anisotropic));
     let between_mipmaps = match map.filtering.mip() {
         Filter::None => NEAREST,

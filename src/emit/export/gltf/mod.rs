@@ -1,4 +1,5 @@
-//! glTF 2.0: a whole model, a library of materials, or a model with its materials filled in.
+//! Exports to glTF 2.0: a whole model, a library of materials, or an existing model with its
+//! materials filled in.
 
 mod buffer;
 mod container;
@@ -27,8 +28,8 @@ use crate::base::paths::folder_of;
 
 const TARGET: &str = "glTF";
 
-/// Every material as a glTF document without meshes that is to be saved at `destination`. It is
-/// binary if that name ends in `.glb`.
+/// Exports every material to a glTF document without meshes, which is to be saved at `destination`.
+/// The document is binary if that name ends in `.glb`.
 ///
 /// Images are named relative to `destination`. Those that are not PNG or JPEG files on disk become
 /// [attachments](Export::attachments) beside it.
@@ -44,12 +45,14 @@ pub fn gltf(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
     GltfExporter::default().export(compiled, destination)
 }
 
-/// The `.gltf` or `.glb` file `model`, with each material that a script defines under the same name
-/// filled in. All else is kept, and its relative URIs are made to work from `destination`.
+/// Fills in the materials of `model`, an existing `.gltf` or `.glb` file.
+///
+/// Each material is replaced if a script defines one with the same name. Everything else is kept,
+/// and relative URIs are adjusted to work from `destination`.
 ///
 /// # Errors
 ///
-/// If `model` cannot be read, or is not glTF 2.
+/// Fails if `model` cannot be read, or is not glTF 2.
 pub fn gltf_into(
     compiled: &Compilation,
     model: impl AsRef<Path>,
@@ -58,7 +61,7 @@ pub fn gltf_into(
     GltfExporter::default().fill_in(compiled, model, destination)
 }
 
-/// Writes [whole models](Self::model), and does what [`gltf`] and [`gltf_into`] do with options.
+/// Exports [whole models](Self::model), and provides [`gltf`] and [`gltf_into`] with options.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
@@ -75,23 +78,23 @@ pub struct GltfExporter {
 }
 
 impl GltfExporter {
-    /// Puts the images inside the document.
+    /// Sets whether images are embedded in the document.
     pub fn embed(self, embed: bool) -> Self {
         Self { embed, ..self }
     }
 
-    /// Has [`Self::export`] add a scene with a labelled cube for each material.
+    /// Sets whether [`Self::export`] adds a scene with a labelled cube for each material.
     pub fn preview(self, preview: bool) -> Self {
         Self { preview, ..self }
     }
 
-    /// Has [`Self::models`] work on this many threads, or for 0 on one for each core. By default
-    /// it starts none.
+    /// Sets the number of threads that [`Self::models`] uses, where 0 means one for each core. By
+    /// default, no threads are started.
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs: Some(jobs), ..self }
     }
 
-    /// Like [`gltf`].
+    /// Does the same as [`gltf`], with this exporter's options.
     pub fn export(&self, compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
         let is_binary = is_binary(destination.as_ref());
         let mut session = self.session(compiled, destination.as_ref());
@@ -110,11 +113,11 @@ impl GltfExporter {
         session.finish(TARGET, assemble(Container::default(), document, buffer, is_binary), None)
     }
 
-    /// Like [`gltf_into`].
+    /// Does the same as [`gltf_into`], with this exporter's options.
     ///
     /// # Errors
     ///
-    /// If `model` cannot be read, or is not glTF 2.
+    /// Fails if `model` cannot be read, or is not glTF 2.
     pub fn fill_in(
         &self,
         compiled: &Compilation,
@@ -123,14 +126,14 @@ impl GltfExporter {
     ) -> Result<Export, ModelError> {
         let (model, destination) = (model.as_ref(), destination.as_ref());
         let (is_binary, unusable) =
-            (is_binary(destination), |it: String| ModelError::new(model, it));
+            (is_binary(destination), |reason: String| ModelError::new(model, reason));
         let mut session = self.session(compiled, destination);
         let original = read_model(model)?;
         let mut container = Container::read(&original.bytes).map_err(unusable)?;
         let mut document = Document::open(std::mem::take(&mut container.json)).map_err(unusable)?;
 
-        let way_back = session.attachments.reference(&folder_of(&document_path(model)));
-        document.rebase(way_back.as_deref()).map_err(unusable)?;
+        let old_folder = session.attachments.reference(&folder_of(&document_path(model)));
+        document.rebase(old_folder.as_deref()).map_err(unusable)?;
         if !is_binary && let Some(chunk) = container.binary_buffer() {
             let stem = destination.file_stem().unwrap_or_default().to_string_lossy();
             document
@@ -143,7 +146,7 @@ impl GltfExporter {
             buffer.absorb(&mut document);
             fill::embed_images(&mut session, &mut document, &mut buffer, (model, folder));
         }
-        dropped.into_iter().rev().for_each(|view| buffer.cut(&mut document, view));
+        dropped.into_iter().rev().for_each(|view| buffer.remove_view(&mut document, view));
         let bytes = assemble(container, document, buffer, is_binary);
         Ok(session.finish(TARGET, bytes, Some(original)))
     }
@@ -168,7 +171,8 @@ fn assemble(
     container.into_bytes(is_binary)
 }
 
-/// Goes by the name of the file that a link leads to, if that is a glTF file's.
+/// Returns whether `path` names a GLB file. For a symbolic link, the target's extension decides if
+/// it is `.glb` or `.gltf`.
 fn is_binary(path: &Path) -> bool {
     let has = |path: &Path, wanted: &str| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))

@@ -9,19 +9,19 @@ use super::document::{Document, each_member};
 use super::material::UNLIT;
 use crate::emit::export::picture::encode;
 
-/// From one cube to the next. A cube's side is 1.
+/// The distance from one cube to the next. The side of a cube is 1.
 const PITCH: [f32; 2] = [1.6, 1.8];
 const LETTERS_PER_LINE: usize = 20;
-const MOST_LINES: usize = 3;
-/// The image of the font has all of Latin-1, in rows.
+const MAX_LINES: usize = 3;
+/// The number of rows and of columns in the font's image, which contains all of Latin-1.
 const LETTERS_EACH_WAY: u32 = 16;
-/// The pixels of one letter, with two blank rows above it and two below.
+/// The size of one letter in pixels, including two blank rows above it and two below.
 const CELL: [u32; 2] = [8, 12];
 const LETTER_WIDTH: f32 = 0.07;
-/// Viewers need not support more sets of texture coordinates than this.
-const MOST_COORDINATE_SETS: u64 = 8;
+/// The maximum number of texture coordinate sets that we expect a viewer to support.
+const MAX_COORDINATE_SETS: u64 = 8;
 
-/// Squares that face outwards, as two triangles each.
+/// A list of outward-facing squares, each made of two triangles.
 #[derive(Default)]
 struct Squares {
     positions: Vec<[f32; 3]>,
@@ -42,7 +42,7 @@ pub(super) fn add_to(document: &mut Document, buffer: &mut Buffer) {
         let mut attributes = cube.clone();
         each_member(material, &mut |key, value| {
             let set = value.as_u64().filter(|_| key == "texCoord").unwrap_or(0);
-            for set in 1..=set.min(MOST_COORDINATE_SETS) {
+            for set in 1..=set.min(MAX_COORDINATE_SETS) {
                 attributes[format!("TEXCOORD_{set}")] = cube["TEXCOORD_0"].clone();
             }
         });
@@ -72,7 +72,8 @@ fn add_node(document: &mut Document, name: &str, at: [f32; 3], attributes: Value
     document.list("nodes").push(json!({ "name": name, "mesh": mesh, "translation": at }));
 }
 
-/// All of the font's letters, black on white. Each pixel is a block, so that they stay sharp.
+/// Returns a PNG of all the font's letters, black on white. The image is enlarged so that the
+/// letters stay sharp.
 fn font_image() -> Option<Vec<u8>> {
     const BLOCK: u32 = 4;
     let [width, height] = CELL.map(|side| side * LETTERS_EACH_WAY * BLOCK);
@@ -106,12 +107,12 @@ impl Squares {
         cube
     }
 
-    /// Writes `text` in lines that are centred below `top`. An empty text is a space.
+    /// Writes `text` in lines that are centred below `top`. Empty text is written as one space.
     fn write(&mut self, text: &str, top: [f32; 2]) {
         let size = [LETTER_WIDTH, LETTER_WIDTH * CELL[1] as f32 / CELL[0] as f32];
         let (share, per_row) = ([1.0 / LETTERS_EACH_WAY as f32; 2], LETTERS_EACH_WAY as usize);
         let letters: Vec<_> = format!("{text:1}").chars().collect();
-        for (row, line) in letters.chunks(LETTERS_PER_LINE).take(MOST_LINES).enumerate() {
+        for (row, line) in letters.chunks(LETTERS_PER_LINE).take(MAX_LINES).enumerate() {
             for (column, &letter) in line.iter().enumerate() {
                 let glyph = usize::from(u8::try_from(letter).unwrap_or(b'?'));
                 let start =
@@ -123,7 +124,8 @@ impl Squares {
         }
     }
 
-    /// `corner` is its top left, and the part of the image that it shows has a start and a size.
+    /// Adds a square whose top left is at `corner`. `part` is the start and the size of the region
+    /// of the image that it shows.
     fn add(&mut self, corner: [f32; 3], axes: [[f32; 3]; 2], size: [f32; 2], part: [[f32; 2]; 2]) {
         let ([right, down], [start, share]) = (axes, part);
         for [u, v] in [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 1.0], [1.0, 0.0]] {
@@ -156,7 +158,8 @@ fn accessor<const N: usize>(
 ) -> usize {
     const FLOAT: u32 = 5126;
     const ARRAY_BUFFER: u32 = 34962;
-    let bytes: Vec<_> = values.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+    let bytes: Vec<_> =
+        values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
     let bound = |pick: fn(f32, f32) -> f32| {
         Vec::from_iter((0..N).map(|at| values.iter().map(|value| value[at]).reduce(pick)))
     };

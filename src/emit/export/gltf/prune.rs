@@ -1,4 +1,4 @@
-//! Dropping the textures, images, samplers and extensions that a change has left without a use.
+//! Removes the textures, images, samplers and extensions that a change has left unused.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::document::{Document, each_member};
 
-/// What a document refers to. What it had no use for in the first place is none of our business.
+/// The textures and extensions that a document uses before a change. Anything that was already
+/// unused is left alone.
 pub(super) struct InUse {
     textures: BTreeSet<usize>,
     extensions: BTreeSet<String>,
@@ -19,26 +20,28 @@ impl InUse {
         Self { textures, extensions: extensions(document) }
     }
 
-    /// Drops from `document` what was in use, and no longer is.
+    /// Removes everything from `document` that was in use before, and no longer is.
     pub(super) fn prune(self, document: &mut Document) {
         let unused = &self.textures - &Self::of(document).textures;
-        // An extension of the whole document may count images in a way that is not known here.
+        // A top-level extension may refer to images by index in a way that we cannot update.
         let knows_images = !document.has_extension_about("image");
         let before = ["source", "sampler"].map(|key| referred_to(document, key));
-        let below = drop_entries(document, "textures", unused);
-        each_texture_index(document, &mut |index| *index -= below(*index));
+        let dropped_before = drop_entries(document, "textures", unused);
+        each_texture_index(document, &mut |index| *index -= dropped_before(*index));
 
         let lists = [("source", "images"), ("sampler", "samplers")];
         for ((key, list), before) in lists.into_iter().zip(before) {
             if list == "samplers" || knows_images {
                 let unused = &before - &referred_to(document, key);
-                let below = drop_entries(document, list, unused);
-                each_in_textures(document, key, &mut |index| *index -= below(*index));
+                let dropped_before = drop_entries(document, list, unused);
+                each_in_textures(document, key, &mut |index| *index -= dropped_before(*index));
             }
         }
         let unused = &self.extensions - &extensions(document);
         for list in ["extensionsUsed", "extensionsRequired"] {
-            document.list(list).retain(|name| name.as_str().is_none_or(|it| !unused.contains(it)));
+            document
+                .list(list)
+                .retain(|name| name.as_str().is_none_or(|name| !unused.contains(name)));
         }
     }
 }
@@ -60,8 +63,10 @@ fn edit_index(value: &mut Value, edit: &mut dyn FnMut(&mut usize)) {
     }
 }
 
-/// glTF refers to a texture by an object with an `index`. In a material nothing else has one, and
-/// elsewhere extensions give such an object a key that ends in `Texture`.
+/// Calls `edit` on each texture index in the document.
+///
+/// glTF refers to a texture with an object that has an `index`. Inside a material, no other object
+/// has that key. Elsewhere, extensions store such an object under a key that ends in `Texture`.
 fn each_texture_index(document: &mut Document, edit: &mut dyn FnMut(&mut usize)) {
     let mut materials = std::mem::take(document.list("materials"));
     for material in &mut materials {
@@ -81,7 +86,8 @@ fn each_texture_index(document: &mut Document, edit: &mut dyn FnMut(&mut usize))
     *document.list("materials") = materials;
 }
 
-/// An extension gives a texture another image with a `source` of its own.
+/// Calls `edit` on each index that a texture has under the key `wanted`. The search is recursive,
+/// because an extension can give a texture another image with its own `source`.
 fn each_in_textures(document: &mut Document, wanted: &str, edit: &mut dyn FnMut(&mut usize)) {
     for texture in document.list("textures") {
         each_member(texture, &mut |key, value| {
@@ -98,7 +104,8 @@ fn referred_to(document: &mut Document, key: &str) -> BTreeSet<usize> {
     indices
 }
 
-/// Returns a function that tells how many were dropped before an index.
+/// Removes the `unused` entries from a list. Returns a function that gives the number of entries
+/// that were removed before an index.
 fn drop_entries(
     document: &mut Document,
     list: &'static str,

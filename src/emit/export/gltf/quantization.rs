@@ -1,7 +1,8 @@
-//! Texture coordinates that are stored as integers, and that each texture's transform decodes.
+//! Handles texture coordinates that are stored as integers and decoded by each texture's transform.
 //!
-//! Once a script's own transform is folded in, the decoding can no longer be told from it. So it is
-//! also kept in the material's `extras`, where the next filling finds it.
+//! Once a script's own transform has been combined with the decoding, the two cannot be separated.
+//! So the decoding is also saved in the material's `extras`, where it is found if the model is
+//! filled in again.
 
 use serde_json::{Value, json};
 
@@ -11,12 +12,13 @@ use crate::inspect::surface::Placement;
 pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 const EXTRA: &str = "ogreScriptDequantization";
 
-/// For each set of coordinates by its number, the `scale` and the `offset` that decode it.
+/// The `scale` and `offset` that decode each coordinate set, keyed by the set's number.
 #[derive(Default)]
 pub(super) struct Decoding(Object);
 
 impl Decoding {
-    /// That of a model's material, whose meshes have these `quantized` sets.
+    /// Reads the decoding from a model's material, and saves it in the material's `extras`.
+    /// `quantized` lists the sets that the material's meshes store as integers.
     pub(super) fn of(material: &mut Value, quantized: &[u32]) -> Self {
         if let Some(Value::Object(kept)) = material["extras"].get(EXTRA) {
             return Self(kept.clone());
@@ -37,7 +39,8 @@ impl Decoding {
         Self(by_set)
     }
 
-    /// The placement that first decodes a set of coordinates, and then does what `placement` does.
+    /// Returns a placement that first decodes the coordinate set `set`, and then applies
+    /// `placement`.
     pub(super) fn before(&self, placement: Placement, set: u32) -> Placement {
         let Some(decoding) = self.0.get(&set.to_string()) else { return placement };
         let pair = |key: &str, default| {

@@ -1,4 +1,4 @@
-//! Giving a model's material a new look, and keeping what a script has no say in.
+//! Replaces the look of a model's material, and keeps the parts that a script cannot describe.
 
 use serde_json::Value;
 
@@ -6,11 +6,11 @@ use super::document::Object;
 use super::material::{EMISSIVE_STRENGTH, SPECULAR, UNLIT};
 use super::quantization::TEXTURE_TRANSFORM;
 
-/// A viewer that knows it shows it in place of the core's colours.
+/// A viewer that supports this extension shows it instead of the core material's colours.
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
-/// The extensions that a script decides, by having them or not.
-const OURS: [&str; 5] =
+/// The extensions that the script controls. They are removed unless the new material has them.
+const REPLACED_EXTENSIONS: [&str; 5] =
     [UNLIT, SPECULAR, EMISSIVE_STRENGTH, SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM];
 
 pub(super) fn replace(old: &mut Object, mut new: Object) {
@@ -22,7 +22,7 @@ pub(super) fn replace(old: &mut Object, mut new: Object) {
     old.extend(new);
 }
 
-/// Moves `extras` and unknown extensions from each object in `old` to its like in `new`.
+/// Moves `extras` and unknown extensions from each object in `old` to the matching object in `new`.
 fn keep_foreign(old: &mut Object, new: &mut Object) {
     for (key, value) in old.iter_mut() {
         match (key.as_str(), value, new.get_mut(key)) {
@@ -35,7 +35,7 @@ fn keep_foreign(old: &mut Object, new: &mut Object) {
                 for (name, mut extension) in std::mem::take(extensions) {
                     match (&mut extension, kept.get_mut(&name)) {
                         (Value::Object(old), Some(Value::Object(new))) => keep_foreign(old, new),
-                        _ if OURS.contains(&name.as_str()) => {}
+                        _ if REPLACED_EXTENSIONS.contains(&name.as_str()) => {}
                         _ => _ = kept.insert(name, extension),
                     }
                 }

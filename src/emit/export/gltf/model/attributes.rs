@@ -1,4 +1,4 @@
-//! A set of vertices as glTF's attributes, within its stricter rules.
+//! Writes a set of vertices as glTF attributes, whose rules are stricter than OGRE's.
 
 use std::iter::repeat_n;
 
@@ -11,24 +11,25 @@ use super::output::{Bounded, Output, finite};
 use crate::emit::export::number::linear;
 use crate::formats::mesh::Vertices;
 
-/// The accessors of a set of vertices. Those that depend on a material are written when one first
-/// asks for them.
+/// The accessors of a set of vertices. Accessors that only some materials need are written on first
+/// use.
 pub(super) struct Attributes {
-    /// What every primitive has.
+    /// The attributes that every primitive has.
     common: Value,
-    /// Each has a length of 1. They are there even if they are not written yet.
+    /// The unit normal of each vertex. These are computed even if they have not been written.
     pub(super) normals: Vec<Vec3>,
     uv_sets: usize,
     count: usize,
     colours: Vec<[f32; 4]>,
-    made_normals: Option<usize>,
+    computed_normals: Option<usize>,
     zero_uvs: Option<usize>,
     shown_colours: Option<usize>,
     hidden_colours: Option<usize>,
 }
 
 impl Attributes {
-    /// `faces` are all that use the vertices.
+    /// Writes the attributes that every primitive has. `faces` are all the faces that use the
+    /// vertices.
     pub(super) fn write<'f>(
         vertices: &Vertices,
         faces: impl Iterator<Item = &'f Faces>,
@@ -53,7 +54,7 @@ impl Attributes {
         for (number, set) in uv_sets.iter().enumerate() {
             common[format!("TEXCOORD_{number}")] = output.attribute(set.iter().copied())?.into();
         }
-        let (made_normals, zero_uvs, shown_colours, hidden_colours) = Default::default();
+        let (computed_normals, zero_uvs, shown_colours, hidden_colours) = Default::default();
         let (uv_sets, count, colours) = (uv_sets.len(), positions.len(), vertices.colours.clone());
         Ok(Self {
             common,
@@ -61,7 +62,7 @@ impl Attributes {
             uv_sets,
             count,
             colours,
-            made_normals,
+            computed_normals,
             zero_uvs,
             shown_colours,
             hidden_colours,
@@ -72,18 +73,20 @@ impl Attributes {
         (self.common["JOINTS_0"], self.common["WEIGHTS_0"]) = (joints.into(), weights.into());
     }
 
-    /// The `attributes` of a primitive whose material has these needs.
+    /// Returns the `attributes` of a primitive whose material has these needs.
     pub(super) fn for_material(&mut self, needs: Needs, output: &mut Output) -> Bounded<Value> {
         output.spend_entries(1 + self.uv_sets / 8)?;
         let mut attributes = self.common.clone();
         if needs.normals && attributes.get("NORMAL").is_none() {
             let normals = self.normals.iter().map(Vec3::to_array);
-            attributes["NORMAL"] = once(&mut self.made_normals, || output.attribute(normals))?;
+            attributes["NORMAL"] =
+                get_or_write(&mut self.computed_normals, || output.attribute(normals))?;
         }
-        // Where a mesh lacks the coordinates, OGRE shows the corner of the image. glTF needs them.
+        // If a mesh lacks a set of coordinates, OGRE shows the corner of the image. glTF requires
+        // the set, so we write zeros.
         for number in self.uv_sets..needs.uv_sets {
             let zeros = || output.attribute(repeat_n([0.0; 2], self.count));
-            attributes[format!("TEXCOORD_{number}")] = once(&mut self.zero_uvs, zeros)?;
+            attributes[format!("TEXCOORD_{number}")] = get_or_write(&mut self.zero_uvs, zeros)?;
         }
         if self.colours.is_empty() {
             return Ok(attributes);
@@ -94,24 +97,30 @@ impl Attributes {
             let decoded = colours.map(|[red, green, blue, alpha]| {
                 [linear(red), linear(green), linear(blue), finite(alpha).clamp(0.0, 1.0)]
             });
-            attributes["COLOR_0"] = once(&mut self.shown_colours, || output.attribute(decoded))?;
+            attributes["COLOR_0"] =
+                get_or_write(&mut self.shown_colours, || output.attribute(decoded))?;
         } else {
-            attributes["_COLOR_0"] = once(&mut self.hidden_colours, || output.attribute(colours))?;
+            attributes["_COLOR_0"] =
+                get_or_write(&mut self.hidden_colours, || output.attribute(colours))?;
         }
         Ok(attributes)
     }
 }
 
-fn once(accessor: &mut Option<usize>, write: impl FnOnce() -> Bounded<usize>) -> Bounded<Value> {
+fn get_or_write(
+    accessor: &mut Option<usize>,
+    write: impl FnOnce() -> Bounded<usize>,
+) -> Bounded<Value> {
     Ok((*accessor.insert(accessor.map_or_else(write, Ok)?)).into())
 }
 
-/// The vector with a length of 1, however short or long it is, unless it has no direction.
+/// Normalizes a vector, even a very short or very long one. Returns `None` if it has no direction.
 pub(super) fn direction(vector: Vec3) -> Option<Vec3> {
     (vector / vector.abs().max_element()).try_normalize()
 }
 
-/// A normal that is absent or has no direction is made from the triangles around its vertex.
+/// Returns a unit normal for each vertex. A normal that is missing or has no direction is computed
+/// from the triangles around its vertex.
 fn unit_normals<'f>(
     positions: &[Vec3],
     given: &[[f32; 3]],

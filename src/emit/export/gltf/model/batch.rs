@@ -1,4 +1,4 @@
-//! Many meshes at once, each as a GLB of its own.
+//! Exports many meshes at once, each to its own GLB.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -8,25 +8,27 @@ use std::thread;
 
 use foldhash::{HashMap, HashSet};
 
-use super::scene::unusable;
+use super::scene::unusable_mesh_error;
 use crate::compiler::loader::File;
-use crate::emit::export::attachments::unlike_a_device;
+use crate::emit::export::attachments::avoid_device_name;
 use crate::emit::export::gltf::{GltfExporter, TARGET};
 use crate::emit::export::session::Session;
 use crate::formats::mesh::stem_of;
 use crate::{Compilation, Diagnostic};
 
-/// Meshes of more bytes than this take turns, so that the threads stay within the memory together.
-const LARGE: u64 = 16 << 20;
+/// Meshes with more bytes than this are exported one at a time, to limit the memory that the
+/// threads use together.
+const LARGE_MESH_SIZE: u64 = 16 << 20;
 
 /// One of the results of [`GltfExporter::models`].
 #[non_exhaustive]
 pub struct ExportedModel<'a> {
-    /// The mesh that it was made from.
+    /// The mesh that the model was made from.
     pub mesh: File<'a>,
-    /// A relative path to save it at, with the mesh's folders. No other mesh has it.
+    /// A relative path to save the model at, which includes the mesh's folders. No other mesh gets
+    /// the same path.
     pub path: PathBuf,
-    /// The GLB file. `None` if the mesh cannot be used, which is among the diagnostics.
+    /// The GLB file, or `None` if the mesh cannot be used. In that case, a diagnostic says why.
     pub bytes: Option<Vec<u8>>,
 }
 
@@ -37,12 +39,13 @@ impl fmt::Debug for ExportedModel<'_> {
 }
 
 impl GltfExporter {
-    /// Makes a GLB of each mesh, and converts each image once for all of them. `take` gets each
-    /// result on the calling thread as soon as it is ready, so with [jobs](Self::jobs) their order
-    /// varies.
+    /// Exports each mesh to a GLB. An image that several meshes use is converted only once.
     ///
-    /// Returns the diagnostics of all the models, with those of the scripts that can have changed
-    /// one. Each is there once, and their order does not vary.
+    /// `take` is called on the calling thread with each result as soon as it is ready. With several
+    /// [jobs](Self::jobs), the order of the results therefore varies.
+    ///
+    /// Returns the diagnostics of all the models, and the scripts' diagnostics that may have
+    /// affected a model. They have no duplicates, and their order is deterministic.
     ///
     /// ```
     /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
@@ -58,41 +61,43 @@ impl GltfExporter {
         mut take: impl FnMut(ExportedModel<'a>),
     ) -> Vec<Diagnostic> {
         let meshes = Vec::from_iter(meshes);
-        // A mesh has the same path whichever others are exported with it.
+        // Paths are assigned over all meshes, so that a mesh's path does not depend on which others
+        // are exported with it.
         let mut seen = HashSet::default();
         let all = compiled.meshes().chain(meshes.iter().copied());
         let all = Vec::from_iter(all.filter(|mesh| seen.insert(mesh.id())));
         let paths = HashMap::from_iter(all.iter().map(|mesh| mesh.id()).zip(paths_for(&all)));
-        let mut whole = Session::for_many(compiled);
-        let turn_of_large = Mutex::new(());
+        let mut combined = Session::for_many(compiled);
+        let large_mesh_lock = Mutex::new(());
         let export = |&mesh: &File<'a>| {
-            let is_large = mesh.stream(|stream| stream.left() > LARGE).unwrap_or(false);
-            let _turn = is_large.then(|| turn_of_large.lock());
-            let mut session = whole.branch();
-            if !super::files::admit(mesh, &mut session) {
+            let is_large = mesh.stream(|stream| stream.left() > LARGE_MESH_SIZE).unwrap_or(false);
+            let _guard = is_large.then(|| large_mesh_lock.lock());
+            let mut session = combined.branch();
+            if !super::files::check_inside_project(mesh, &mut session) {
                 return (None, session.into_findings());
             }
             let bytes = super::write(mesh, true, &mut session);
-            let bytes = bytes.map_err(|fault| session.diagnostics.push(unusable(mesh, &fault)));
+            let bytes =
+                bytes.map_err(|fault| session.diagnostics.push(unusable_mesh_error(mesh, &fault)));
             (bytes.ok(), session.into_findings())
         };
         let mut all_findings = Vec::new();
-        in_parallel(&meshes, self.jobs, export, |place, (bytes, findings)| {
-            all_findings.push((place, findings));
-            let mesh = meshes[place];
+        in_parallel(&meshes, self.jobs, export, |index, (bytes, findings)| {
+            all_findings.push((index, findings));
+            let mesh = meshes[index];
             take(ExportedModel { mesh, path: paths[&mesh.id()].clone(), bytes });
         });
-        all_findings.sort_by_key(|(place, _)| *place);
-        whole.absorb(all_findings.into_iter().map(|(_, findings)| findings));
-        let summary = whole.finish(TARGET, Vec::new(), None);
-        let of_scripts =
+        all_findings.sort_by_key(|(index, _)| *index);
+        combined.absorb(all_findings.into_iter().map(|(_, findings)| findings));
+        let summary = combined.finish(TARGET, Vec::new(), None);
+        let script_diagnostics =
             compiled.diagnostics().iter().filter(|fault| summary.is_affected_by(fault));
-        of_scripts.chain(summary.diagnostics()).cloned().collect()
+        script_diagnostics.chain(summary.diagnostics()).cloned().collect()
     }
 }
 
-/// Gives `take` the place and the result of each item. A thread waits while its last result has
-/// not been taken, so few are in memory at once.
+/// Runs `work` on each item, and passes the item's index and the result to `take`. A thread waits
+/// until there is room for its result, so only a few results are in memory at once.
 fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     jobs: Option<usize>,
@@ -107,22 +112,23 @@ fn in_parallel<T: Sync, R: Send>(
     let next = AtomicUsize::new(0);
     let results = || {
         std::iter::from_fn(|| {
-            let place = next.fetch_add(1, Ordering::Relaxed);
-            Some((place, work(items.get(place)?)))
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            Some((index, work(items.get(index)?)))
         })
     };
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(threads.min(items.len()));
         for sender in std::iter::repeat_n(sender, threads.min(items.len())) {
             let send_all = move || results().try_for_each(|result| sender.send(result).ok());
-            // If threads cannot be had, the calling one does the work.
+            // If no thread can be started, the calling thread does the work.
             let _ = thread::Builder::new().spawn_scoped(scope, send_all);
         }
-        receiver.into_iter().chain(results()).for_each(|(place, result)| take(place, result));
+        receiver.into_iter().chain(results()).for_each(|(index, result)| take(index, result));
     });
 }
 
-/// A second mesh with one path, in any letter case, gets a number: `ship.glb`, `ship-2.glb`.
+/// Returns a unique output path for each mesh. If a path is already taken, ignoring letter case, it
+/// gets a number: `ship.glb`, `ship-2.glb`.
 fn paths_for(meshes: &[File<'_>]) -> Vec<PathBuf> {
     let mut uses = HashMap::<String, usize>::default();
     let path_for = |mesh: &File<'_>| {
@@ -131,7 +137,8 @@ fn paths_for(meshes: &[File<'_>]) -> Vec<PathBuf> {
         let names =
             names.map(|name| name.trim_end_matches(['.', ' '])).filter(|name| !name.is_empty());
         let is_forbidden = |letter: char| letter.is_control() || r#"<>:"|?*"#.contains(letter);
-        let stem = Vec::from_iter(names.map(unlike_a_device)).join("/").replace(is_forbidden, "_");
+        let stem =
+            Vec::from_iter(names.map(avoid_device_name)).join("/").replace(is_forbidden, "_");
         let mut path = format!("{stem}.glb");
         while let Some(count) = uses.get_mut(&path.to_lowercase()) {
             *count += 1;

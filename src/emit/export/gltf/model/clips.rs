@@ -1,4 +1,4 @@
-//! A mesh's animations, whose numbers are stored once however often the mesh is placed.
+//! A mesh's animations. Their data is stored once, however many times the mesh is placed.
 
 use foldhash::HashMap;
 use serde_json::json;
@@ -7,12 +7,12 @@ use super::curve::Timeline;
 use super::output::{Bounded, Output};
 use crate::base::source::encoding::lossy_name;
 
-/// What a channel changes.
+/// The value that an animation channel changes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target {
-    /// A property of the joint with this place in the skin.
+    /// A property of the joint with this index in the skin.
     Joint(usize, Property),
-    /// The morph weights of this set of vertices.
+    /// The morph weights of the vertex set with this index.
     Weights(usize),
 }
 
@@ -34,24 +34,28 @@ struct Clip {
 pub(super) struct Clips {
     clips: Vec<Clip>,
     by_name: HashMap<String, usize>,
-    /// All that some animation changes, each with its numbers at rest.
+    /// Every target that some animation changes, with its value at rest.
     targets: Vec<(Target, Vec<f32>)>,
     known_targets: foldhash::HashSet<Target>,
 }
 
 impl Clips {
-    /// The place and the timeline of the animation with this name. A skeleton's and a mesh's play
-    /// together if they have one name, and for as long as the first.
-    pub(super) fn called(&mut self, name: &str, length: f32) -> (usize, Timeline) {
-        let place = *self.by_name.entry(name.to_owned()).or_insert_with(|| {
+    /// Returns the index and the timeline of the animation with this name, and adds it if it is
+    /// new.
+    ///
+    /// A skeleton's animation and a mesh's animation with the same name play together, for the
+    /// length of the one that was added first.
+    pub(super) fn find_or_add(&mut self, name: &str, length: f32) -> (usize, Timeline) {
+        let index = *self.by_name.entry(name.to_owned()).or_insert_with(|| {
             let (name, timeline) = (lossy_name(name), Timeline::new(length));
             self.clips.push(Clip { name, timeline, channels: HashMap::default() });
             self.clips.len() - 1
         });
-        (place, self.clips[place].timeline)
+        (index, self.clips[index].timeline)
     }
 
-    /// Adds a channel, unless it stays at `rest`. It has as many values as that for each time.
+    /// Adds a channel, unless all its values equal `rest`. `values` has `rest.len()` numbers for
+    /// each time.
     pub(super) fn add(
         &mut self,
         (clip, target): (usize, Target),
@@ -71,7 +75,7 @@ impl Clips {
         self.targets.is_empty()
     }
 
-    /// Has every animation hold a target at rest, unless it changes it.
+    /// Makes every animation that does not change `target` hold it at `rest`.
     pub(super) fn include(&mut self, target: Target, rest: &[f32]) {
         if self.known_targets.insert(target) {
             self.targets.push((target, rest.to_vec()));
@@ -80,8 +84,9 @@ impl Clips {
 
     /// Writes the animations of one placed mesh, with `prefix` before their names.
     ///
-    /// OGRE starts each animation from the bind pose, whereas a player of glTF leaves what it does
-    /// not change as the last one left it. So each has a channel for all that any of them changes.
+    /// OGRE starts each animation from the bind pose. A glTF player instead leaves anything that
+    /// the animation does not change as the previous animation left it. So each animation gets a
+    /// channel for every target that any of them changes.
     pub(super) fn write<'n>(
         &self,
         prefix: &str,
@@ -125,7 +130,7 @@ impl Target {
         }
     }
 
-    /// How many numbers one element of its accessor has.
+    /// Returns the number of components in one element of the target's accessor.
     fn width(self) -> usize {
         match self {
             Self::Joint(_, Property::Rotation) => 4,

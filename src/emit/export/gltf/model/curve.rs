@@ -1,14 +1,14 @@
-//! Values that change over time, as OGRE interpolates them and as glTF will.
+//! Animated values, and the ways in which OGRE and glTF interpolate them.
 
 use glam::{Quat, Vec3, Vec4};
 
 use crate::Dialect;
 
-/// How far glTF's interpolation may stray from OGRE's: in radians, or as a share of the value.
+/// How far glTF's interpolation may differ from OGRE's, in radians or as a fraction of the value.
 const TOLERANCE: f32 = 1e-4;
-/// How often a span between two keyframes may be halved to get there.
-const MOST_HALVINGS: u32 = 6;
-/// The seconds that a jump takes, since glTF has no two keyframes at one time.
+/// How many times the interval between two keyframes may be halved to meet the tolerance.
+const MAX_HALVINGS: u32 = 6;
+/// The duration of a jump, in seconds. glTF does not allow two keyframes at the same time.
 pub(super) const JUMP: f32 = 1e-5;
 
 /// The time over which an animation plays.
@@ -20,15 +20,16 @@ pub(super) struct Timeline {
 /// What a track does after its last keyframe.
 #[derive(Clone, Copy)]
 pub(super) enum Ending {
-    /// It stays there. At this time, which is that of the whole animation's last keyframe, OGRE
-    /// does not get past the first of several keyframes.
+    /// The track keeps its last value. The field is the time of the whole animation's last
+    /// keyframe. If a track has several keyframes at that time, OGRE uses only the first.
     Holds(f32),
-    /// It moves on towards its first keyframe, which comes again after this length.
+    /// The track moves on towards its first keyframe, which repeats after this many seconds.
     Returns(f32),
 }
 
 impl Ending {
-    /// `times` are those of the keyframes of all the animation's tracks.
+    /// Returns how tracks end in `dialect`. `times` are the keyframe times of all the animation's
+    /// tracks.
     pub(super) fn of(length: f32, times: impl Iterator<Item = f32>, dialect: Dialect) -> Self {
         match dialect.holds_last_keyframe() {
             true => Self::Holds(times.fold(f32::MIN, f32::max)),
@@ -42,7 +43,8 @@ impl Timeline {
         Self { length: if length.is_finite() && length > 0.0 { length } else { 0.0 } }
     }
 
-    /// Its start, its end, and those of `times` that lie between, all rising.
+    /// Returns the start and end of the timeline and all the `times` between them, in ascending
+    /// order and without duplicates.
     pub(super) fn covering(self, times: impl IntoIterator<Item = f32>) -> Vec<f32> {
         let within = times.into_iter().filter(|&time| 0.0 < time && time < self.length);
         let mut times = Vec::from_iter(within.chain([0.0, self.length]));
@@ -57,7 +59,7 @@ impl Timeline {
 pub(super) struct Curve<T>(Vec<(f32, T)>);
 
 impl<T: Clone> Curve<T> {
-    /// `None` if there is no keyframe.
+    /// Creates a curve from keyframes in any order. Returns `None` if none has a finite time.
     pub(super) fn new(keys: impl Iterator<Item = (f32, T)>, ending: Ending) -> Option<Self> {
         let mut keys = Vec::from_iter(keys.filter(|(time, _)| time.is_finite()));
         keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));
@@ -86,14 +88,16 @@ impl<T: Clone> Curve<T> {
         Curve(self.0.iter().map(|(time, value)| (*time, change(value))).collect())
     }
 
-    /// The times at which it bends. Two keyframes at one time are a jump, which ends just after it.
+    /// Returns the times at which the curve bends. Two keyframes at the same time form a jump,
+    /// which adds a time just after theirs.
     pub(super) fn times(&self) -> impl Iterator<Item = f32> {
         let jumps = self.0.windows(2).filter(|pair| pair[0].0 == pair[1].0);
         let ends = jumps.map(|pair| (pair[0].0 + JUMP).max(pair[0].0.next_up()));
         self.0.iter().map(|(time, _)| *time).chain(ends)
     }
 
-    /// The values before and after a time, and how far it is from the one to the other.
+    /// Returns the values of the keyframes before and after `time`, and how far `time` is between
+    /// them, from 0 to 1.
     pub(super) fn around(&self, time: f32) -> (&T, &T, f32) {
         let next = self.0.partition_point(|(other, _)| *other < time).min(self.0.len() - 1);
         let (end, after) = &self.0[next];
@@ -110,22 +114,23 @@ impl<T: Interpolate> Curve<T> {
         before.as_in_ogre(*after, share)
     }
 
-    /// The keyframes with which glTF follows `value_at`, which is smooth between the `times`.
+    /// Returns a curve whose keyframes make glTF's interpolation follow `value_at`. That function
+    /// must be smooth between the `times`.
     pub(super) fn fitting(times: Vec<f32>, value_at: impl Fn(f32) -> T) -> Self {
         let mut keys: Vec<(f32, T)> = Vec::with_capacity(times.len());
         for time in times {
             let key = (time, value_at(time));
             if let Some(&previous) = keys.last() {
-                add_between(previous, key, &value_at, MOST_HALVINGS, &mut keys);
+                add_between(previous, key, &value_at, MAX_HALVINGS, &mut keys);
             }
             keys.push(key);
         }
-        // Of a run of equal values, the two ends are enough.
-        let is_needed = |place: usize| {
-            let around = keys.get(place.wrapping_sub(1)).zip(keys.get(place + 1));
-            around.is_none_or(|(before, after)| before.1 != keys[place].1 || after.1 != before.1)
+        // In a run of equal values, only the first and the last are needed.
+        let is_needed = |index: usize| {
+            let around = keys.get(index.wrapping_sub(1)).zip(keys.get(index + 1));
+            around.is_none_or(|(before, after)| before.1 != keys[index].1 || after.1 != before.1)
         };
-        Self((0..keys.len()).filter(|&place| is_needed(place)).map(|place| keys[place]).collect())
+        Self((0..keys.len()).filter(|&index| is_needed(index)).map(|index| keys[index]).collect())
     }
 }
 
@@ -137,7 +142,8 @@ fn add_between<T: Interpolate>(
     keys: &mut Vec<(f32, T)>,
 ) {
     let time_at = |share: f32| start.0 + (end.0 - start.0) * share;
-    // The two ways to interpolate a rotation agree in the middle, so that is not enough to look at.
+    // OGRE's and glTF's interpolations of a rotation agree at the midpoint, so we compare them at
+    // the quarter points.
     let strays =
         |share: f32| start.1.as_in_gltf(end.1, share).strays_from(value_at(time_at(share)));
     let is_long = end.0 - start.0 > 4.0 * JUMP && start.0 < time_at(0.5) && time_at(0.5) < end.0;
@@ -170,28 +176,28 @@ impl Interpolate for Vec3 {
 }
 
 impl Interpolate for Quat {
-    /// Along the chord, and the shorter way round.
+    /// Interpolates linearly and normalizes the result, taking the shorter way round.
     fn as_in_ogre(self, next: Self, share: f32) -> Self {
         unit(Vec4::from(self).lerp(on_side_of(self, next).into(), share).to_array())
     }
 
-    /// Along the arc.
+    /// Interpolates spherically.
     fn as_in_gltf(self, next: Self, share: f32) -> Self {
         self.slerp(on_side_of(self, next), share)
     }
 
-    /// A small turn moves a quaternion by half its angle.
+    /// The distance is doubled, because a small rotation moves a quaternion by half its angle.
     fn strays_from(self, other: Self) -> bool {
         2.0 * (self - on_side_of(self, other)).length() > TOLERANCE
     }
 }
 
-/// Of the two quaternions for the rotation `other`, the one that is nearer to `reference`.
+/// Returns whichever of `other` and `-other` is nearer to `reference`. Both are the same rotation.
 pub(super) fn on_side_of(reference: Quat, other: Quat) -> Quat {
     if reference.dot(other) < 0.0 { -other } else { other }
 }
 
-/// The rotation that four numbers stand for, which is none if they have no direction.
+/// Normalizes four numbers into a rotation. Returns the identity if they cannot be normalized.
 pub(super) fn unit(numbers: [f32; 4]) -> Quat {
     let numbers = Vec4::from(numbers);
     (numbers / numbers.abs().max_element()).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)

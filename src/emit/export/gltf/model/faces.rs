@@ -1,4 +1,4 @@
-//! A submesh's faces as plain lists, since not every engine takes strips and fans.
+//! Converts a submesh's faces to plain lists, since not every engine supports strips and fans.
 
 use glam::Vec3;
 
@@ -8,12 +8,13 @@ pub(super) struct Faces {
     /// 1 for points, 2 for lines and 3 for triangles.
     corners: usize,
     pub(super) indices: Vec<u32>,
-    /// Whether some were left out because a corner is no vertex, or has no finite position.
+    /// Whether any face was left out because a corner's index is out of range, or its position is
+    /// not finite.
     pub(super) are_incomplete: bool,
 }
 
 impl Faces {
-    /// `None` if only a shader can draw them.
+    /// Returns the faces of `submesh`, or `None` if only a shader can draw its topology.
     pub(super) fn of(submesh: &Submesh, positions: &[[f32; 3]]) -> Option<Self> {
         let in_order;
         let run = if submesh.indices.is_empty() {
@@ -32,9 +33,9 @@ impl Faces {
                 Self::new(pairs.skip(1).map(|[b, c]| [run[0], b, c]), positions)
             }
             Topology::TriangleStrip => {
-                // Every other triangle of a strip goes round the other way.
-                let triangles = run.windows(3).enumerate().map(|(place, corners)| {
-                    [corners[place % 2], corners[1 - place % 2], corners[2]]
+                // Every other triangle of a strip has the opposite winding.
+                let triangles = run.windows(3).enumerate().map(|(index, corners)| {
+                    [corners[index % 2], corners[1 - index % 2], corners[2]]
                 });
                 Self::new(triangles, positions)
             }
@@ -43,13 +44,13 @@ impl Faces {
     }
 
     fn new<const N: usize>(faces: impl Iterator<Item = [u32; N]>, positions: &[[f32; 3]]) -> Self {
-        let has_place = |index: &u32| {
+        let has_position = |index: &u32| {
             positions.get(*index as usize).is_some_and(|&position| Vec3::from(position).is_finite())
         };
         let mut kept = Self { corners: N, indices: Vec::new(), are_incomplete: false };
         for face in faces {
             let repeats_a_corner = (1..N).any(|corner| face[..corner].contains(&face[corner]));
-            match face.iter().all(has_place) {
+            match face.iter().all(has_position) {
                 true if repeats_a_corner => {}
                 true => kept.indices.extend(face),
                 false => kept.are_incomplete = true,
@@ -58,7 +59,7 @@ impl Faces {
         kept
     }
 
-    /// glTF's number for their kind.
+    /// Returns glTF's primitive mode for these faces.
     pub(super) fn mode(&self) -> usize {
         match self.corners {
             1 => 0,

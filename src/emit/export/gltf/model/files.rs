@@ -7,10 +7,10 @@ use crate::compiler::loader::{File, Standing};
 use crate::emit::export::session::{Session, outside_the_project};
 use crate::formats::mesh::is_xml;
 
-/// The file that `user` means by `name`, or else its source in XML.
+/// Finds the file that `user` refers to as `name`, or else that file's XML source.
 ///
-/// Games often have a folder for each model and use one name in several, so a file beside the user
-/// comes before the one that the whole group would give.
+/// Games often have a folder for each model, and use the same name in several folders. So a file in
+/// the same folder as `user` is preferred to the result of a lookup in the whole group.
 pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) -> Option<File<'a>> {
     let (catalogue, source) = (session.compiled.catalogue(), format!("{name}.xml"));
     let folder_of =
@@ -19,7 +19,8 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
         (Some(path), Some(other)) if !user.entry.in_zip => path.parent() == other.parent(),
         _ => folder_of(*file) == folder_of(user),
     };
-    // The files that a project excludes answer to no name, but its user may export one of them.
+    // Lookups do not find the files that a project excludes, but such a file can still be exported.
+    // We then search all the listed files for its neighbours.
     let is_excluded = user.entry.standing == Standing::Excluded;
     let beside = |name: &str| {
         let all = is_excluded.then(|| catalogue.listed_files()).into_iter().flatten();
@@ -27,7 +28,8 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
         candidates.filter(|file| file.entry.file_name() == name).find(is_beside)
     };
     let in_group = |name: &str| Some(catalogue.find(name, user.entry.home)?.file);
-    // Many games were made where the letter case does not matter, and some name an author's folder.
+    // Many games were made on case-insensitive file systems, and some names include a folder on the
+    // author's machine.
     let in_any_case = |name: &str| {
         catalogue.namesakes(split_path(name).file_name()).min_by_key(|file| !is_beside(file))
     };
@@ -37,13 +39,13 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
         .or_else(|| {
             beside(&source).or_else(|| in_group(&source)).or_else(|| in_any_case(&source))
         })?;
-    admit(file, session).then(|| session.note_input(file))?;
+    check_inside_project(file, session).then(|| session.note_input(file))?;
     Some(file)
 }
 
-/// Whether a file that the user has not named may be exported. A link could lead to any file on the
-/// disk, so one that leaves the project is an error.
-pub(super) fn admit(file: File<'_>, session: &mut Session<'_>) -> bool {
+/// Returns whether a file that the user did not name may be exported, and reports an error if not.
+/// A symbolic link could lead to any file on the disk, so it must not leave the project.
+pub(super) fn check_inside_project(file: File<'_>, session: &mut Session<'_>) -> bool {
     let Some(outside) = file.path_outside_group() else { return true };
     let message = format!("this file is not exported: {}", outside_the_project(outside));
     session.diagnostics.push(Diagnostic::new(code::UNUSABLE_MESH, file.span(), message));

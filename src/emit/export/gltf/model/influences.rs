@@ -1,28 +1,29 @@
-//! The four joints that move each vertex, as OGRE picks them.
+//! Chooses the four joints that move each vertex, in the same way as OGRE.
 
 use foldhash::HashMap;
 
 use crate::formats::mesh::{BoneWeight, Vertices};
 
-/// OGRE keeps this many of a vertex's weights, and so does one attribute of glTF.
-const MOST: usize = 4;
+/// The number of weights that OGRE keeps for a vertex. One glTF attribute holds the same number.
+const MAX_WEIGHTS: usize = 4;
 
 pub(super) struct Influences {
-    pub(super) joints: Vec<[u16; MOST]>,
-    pub(super) weights: Vec<[f32; MOST]>,
+    pub(super) joints: Vec<[u16; MAX_WEIGHTS]>,
+    pub(super) weights: Vec<[f32; MAX_WEIGHTS]>,
 }
 
 impl Influences {
-    /// `None` if no bone moves any of the vertices. `joints` has the joint for each bone's handle.
+    /// Returns the influences on `vertices`, or `None` if no bone moves any of them. `joints` maps
+    /// each bone's handle to its joint.
     pub(super) fn of(vertices: &Vertices, joints: &HashMap<u16, u16>) -> Option<Self> {
         let known = vertices.weights.iter().filter(|share| joints.contains_key(&share.bone));
-        // Of equal weights, OGRE drops the earliest.
+        // Among equal weights, OGRE drops the earliest.
         let mut all = Vec::from_iter(known.rev().copied());
         all.sort_by(|a, b| a.vertex.cmp(&b.vertex).then(b.weight.total_cmp(&a.weight)));
         let by_vertex = all.chunk_by(|a, b| a.vertex == b.vertex);
-        let heaviest = by_vertex.map(|shares| &shares[..shares.len().min(MOST)]);
+        let heaviest = by_vertex.map(|shares| &shares[..shares.len().min(MAX_WEIGHTS)]);
 
-        // A vertex without weights follows the lowest bone that the others use.
+        // A vertex without weights follows the lowest-numbered bone that the other vertices use.
         let lowest = joints[&heaviest.clone().flatten().map(|share| share.bone).min()?];
         let count = vertices.positions.len();
         let mut influences = Self {
@@ -39,20 +40,21 @@ impl Influences {
     }
 }
 
-/// glTF wants each joint once, and weights above 0 that add up to exactly 1.
+/// Returns the joints and weights of one vertex. glTF requires each joint to appear only once, and
+/// the weights to be positive and add up to exactly 1.
 fn blend(
     shares: &[BoneWeight],
     by_handle: &HashMap<u16, u16>,
-) -> Option<([u16; MOST], [f32; MOST])> {
+) -> Option<([u16; MAX_WEIGHTS], [f32; MAX_WEIGHTS])> {
     let shares = shares.iter().filter(|share| share.weight > 0.0 && share.weight.is_finite());
     let total: f64 = shares.clone().map(|share| f64::from(share.weight)).sum();
-    let (mut joints, mut weights, mut count) = ([0; MOST], [0.0; MOST], 0);
+    let (mut joints, mut weights, mut count) = ([0; MAX_WEIGHTS], [0.0; MAX_WEIGHTS], 0);
     for share in shares {
         let (joint, weight) = (by_handle[&share.bone], (f64::from(share.weight) / total) as f32);
-        let place = joints[..count].iter().position(|&other| other == joint).unwrap_or(count);
+        let slot = joints[..count].iter().position(|&other| other == joint).unwrap_or(count);
         if weight > 0.0 {
-            (joints[place], count) = (joint, count.max(place + 1));
-            weights[place] += weight;
+            (joints[slot], count) = (joint, count.max(slot + 1));
+            weights[slot] += weight;
         }
     }
     weights[0] = 1.0 - weights[1..].iter().sum::<f32>();

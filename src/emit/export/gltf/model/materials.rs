@@ -13,26 +13,27 @@ use crate::emit::export::session::Session;
 use crate::inspect::surface::{Surface, VERTEX_COLOURS};
 use crate::{Diagnostic, Dialect, Span};
 
-/// OGRE has no more sets of texture coordinates than this.
-const MOST_UV_SETS: u32 = 8;
+/// The maximum number of texture coordinate sets in OGRE.
+const MAX_UV_SETS: u32 = 8;
 
-/// What a material asks of the vertices that it is drawn on.
+/// The vertex attributes that a material needs.
 #[derive(Clone, Copy)]
 pub(super) struct Needs {
     pub(super) uv_sets: usize,
     pub(super) normals: bool,
-    /// Whether it shows their colours.
+    /// Whether the material shows vertex colours.
     pub(super) colours: bool,
 }
 
-/// A material's name, and the submesh's aliases that change it.
+/// A material's name, and the submesh's texture aliases that apply to it.
 type Key = (String, Vec<(String, String)>);
 
 #[derive(Default)]
 pub(super) struct Materials(HashMap<Key, (usize, Needs)>);
 
 impl Materials {
-    /// The material's place in the document. `user` is the file that names it.
+    /// Returns the material's index in the document and its needs, and writes the material if it is
+    /// new. `user` is the span of the file that refers to it.
     pub(super) fn find_or_write(
         &mut self,
         (name, aliases): (&str, &[(String, String)]),
@@ -50,8 +51,8 @@ impl Materials {
         let aliased = aliased.map(|material| with_aliases(material, aliases, dialect));
         let (mut material, needs) =
             match aliased.as_ref().map(Surface::of).or_else(|| compiled.surface(name)) {
-                Some(surface) => of_surface(surface, session, output),
-                None => stand_in(name, user, session, output),
+                Some(surface) => surface_material(surface, session, output),
+                None => fallback_material(name, user, session, output),
             };
         if !name.is_empty() {
             material["name"] = lossy_name(name).into();
@@ -63,24 +64,24 @@ impl Materials {
     }
 }
 
-fn of_surface(
+fn surface_material(
     mut surface: Surface<'_>,
     session: &mut Session<'_>,
     output: &mut Output,
 ) -> (serde_json::Value, Needs) {
     let colours = surface.shows_vertex_colours;
     surface.lost.retain(|setting| !colours || setting != VERTEX_COLOURS);
-    let replaced = Replaced { coordinate_sets: Some(MOST_UV_SETS), ..Replaced::default() };
+    let replaced = Replaced { coordinate_sets: Some(MAX_UV_SETS), ..Replaced::default() };
     let Output { document, buffer, .. } = output;
     let material = MaterialWriter::new(session, document, buffer, &surface, &replaced).write();
-    let sets = surface.maps().map(|map| map.coordinate_set).filter(|&set| set < MOST_UV_SETS);
+    let sets = surface.maps().map(|map| map.coordinate_set).filter(|&set| set < MAX_UV_SETS);
     let uv_sets = sets.max().map_or(0, |last| last as usize + 1);
     let normals = material.contains_key("normalTexture");
     (material.into(), Needs { uv_sets, normals, colours })
 }
 
-/// The plain white that OGRE draws for a material that no script defines.
-fn stand_in(
+/// Returns the plain white material that OGRE draws when no script defines `name`.
+fn fallback_material(
     name: &str,
     user: &Span,
     session: &mut Session<'_>,
@@ -99,7 +100,7 @@ fn stand_in(
         output.document.share("extensionsUsed", UNLIT.into());
         material["extensions"] = json!({ UNLIT: {} });
     }
-    // Without its material, the vertices' colours are the best that is known of a surface.
+    // Without the material, the vertex colours are the best guess at how the surface looks.
     (material, Needs { uv_sets: 0, normals: false, colours: is_missing || is_unlit })
 }
 

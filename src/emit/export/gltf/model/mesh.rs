@@ -21,7 +21,7 @@ use crate::emit::export::session::Session;
 use crate::formats::mesh::{Geometry, Submesh, stem_of};
 use crate::{Dialect, Span};
 
-/// All that a model is written with.
+/// The state that is needed to write a model.
 pub(super) struct Writer<'s, 'a> {
     pub(super) session: &'s mut Session<'a>,
     pub(super) output: Output,
@@ -31,12 +31,13 @@ pub(super) struct Writer<'s, 'a> {
 pub(super) struct StoredMesh {
     pub(super) name: String,
     span: Span,
-    /// Those that something is drawn from, by their places in the mesh.
+    /// The vertex sets that some face uses, keyed by their index in the mesh.
     sets: BTreeMap<usize, VertexSet>,
     parts: Vec<Part>,
     joints: Option<Joints>,
     clips: Clips,
-    /// The glTF mesh of each part, by the material that takes the place of its own.
+    /// The index of each part's glTF mesh, keyed by the material that overrides the mesh's own
+    /// materials, if any.
     written: HashMap<Option<String>, Vec<usize>>,
 }
 
@@ -52,7 +53,8 @@ struct Part {
     primitives: Vec<Primitive>,
 }
 
-/// A glTF mesh has one name, and all its primitives have a skin or morph targets alike.
+/// What the submeshes of a part have in common. A glTF mesh has one name, and its primitives must
+/// agree on whether they have a skin and on their morph targets.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct PartKind {
     name: Option<String>,
@@ -61,20 +63,20 @@ struct PartKind {
 }
 
 struct Primitive {
-    /// Without its indices.
+    /// The submesh, with its indices removed.
     submesh: Submesh,
     indices: usize,
     mode: usize,
 }
 
-/// Where a mesh goes.
+/// Describes one instance of a mesh in the scene.
 pub(super) struct Placement<'p> {
-    /// The name of its node.
+    /// The name of the instance's node.
     pub(super) name: &'p str,
     pub(super) parent: Option<usize>,
-    /// It takes the place of all the mesh's own, and comes with the file that says so.
+    /// A material that overrides all the mesh's own, and the span of the file that specifies it.
     pub(super) material: Option<(&'p str, &'p Span)>,
-    /// What goes before the names of its animations.
+    /// The prefix for the names of the instance's animations.
     pub(super) prefix: &'p str,
 }
 
@@ -129,9 +131,9 @@ impl StoredMesh {
                 by_set.entry(submesh.vertex_set).or_default().push(faces);
             }
         }
-        for (place, faces) in by_set {
-            let vertices = &geometry.vertex_sets[place];
-            output.have_room(vertices.positions.len(), 48)?;
+        for (index, faces) in by_set {
+            let vertices = &geometry.vertex_sets[index];
+            output.check_room(vertices.positions.len(), 48)?;
             let mut attributes = Attributes::write(vertices, faces.into_iter(), output)?;
             let influences =
                 self.joints.as_ref().and_then(|joints| Influences::of(vertices, &joints.by_handle));
@@ -140,7 +142,7 @@ impl StoredMesh {
                     .add_skin(output.joints(joints)?, output.attribute(weights.iter().copied())?);
             }
             let (morphs, is_skinned) = (Morphs::default(), influences.is_some());
-            self.sets.insert(place, VertexSet { attributes, morphs, is_skinned });
+            self.sets.insert(index, VertexSet { attributes, morphs, is_skinned });
         }
         Ok(())
     }
@@ -151,13 +153,13 @@ impl StoredMesh {
         dialect: Dialect,
         output: &mut Output,
     ) -> Bounded {
-        for (place, pose) in geometry.poses.iter().enumerate() {
+        for (index, pose) in geometry.poses.iter().enumerate() {
             if let Some((morphs, rest)) = self.morphs_of(pose.vertex_set, geometry) {
-                morphs.add_pose(place, pose, &rest, output)?;
+                morphs.add_pose(index, pose, &rest, output)?;
             }
         }
         for animation in &geometry.animations {
-            self.clips.called(&animation.name, animation.length);
+            self.clips.find_or_add(&animation.name, animation.length);
             let keyframes = animation.tracks.iter().flat_map(|track| &track.keyframes);
             let ending = Ending::of(animation.length, keyframes.map(|key| key.time), dialect);
             for track in &animation.tracks {
@@ -166,8 +168,8 @@ impl StoredMesh {
                 }
             }
         }
-        for (&place, set) in &self.sets {
-            set.morphs.animate(place, geometry, &mut self.clips, output)?;
+        for (&index, set) in &self.sets {
+            set.morphs.animate(index, geometry, &mut self.clips, output)?;
         }
         Ok(())
     }
@@ -189,7 +191,7 @@ impl StoredMesh {
         faces: Vec<Option<Faces>>,
         output: &mut Output,
     ) -> Bounded {
-        let mut places = HashMap::default();
+        let mut part_indices = HashMap::default();
         for (submesh, faces) in submeshes.into_iter().zip(faces) {
             let (Some(faces), Some(set)) = (faces, self.sets.get(&submesh.vertex_set)) else {
                 continue;
@@ -199,11 +201,11 @@ impl StoredMesh {
                 is_skinned: set.is_skinned,
                 morphed_set: (!set.morphs.targets.is_empty()).then_some(submesh.vertex_set),
             };
-            let place = *places.entry(kind).or_insert_with_key(|kind| {
+            let index = *part_indices.entry(kind).or_insert_with_key(|kind| {
                 self.parts.push(Part { kind: kind.clone(), primitives: Vec::new() });
                 self.parts.len() - 1
             });
-            self.parts[place].primitives.push(Primitive {
+            self.parts[index].primitives.push(Primitive {
                 submesh: Submesh { indices: Vec::new(), ..submesh },
                 indices: output.indices(&faces.indices)?,
                 mode: faces.mode(),
@@ -212,7 +214,7 @@ impl StoredMesh {
         Ok(())
     }
 
-    /// Adds nodes that draw the mesh, with joints and animations of their own.
+    /// Adds the nodes for one instance of the mesh, which gets its own joints and animations.
     pub(super) fn place(
         &mut self,
         placement: &Placement<'_>,
@@ -220,7 +222,7 @@ impl StoredMesh {
     ) -> Bounded {
         let meshes = self.meshes_with(placement.material, writer)?;
         let output = &mut writer.output;
-        // The node of a lone part can stand for the whole.
+        // A mesh with a single unnamed part and no joints needs no extra root node.
         let is_plain =
             self.joints.is_none() && matches!(&self.parts[..], [part] if part.kind.name.is_none());
         let root = match is_plain {
@@ -234,7 +236,7 @@ impl StoredMesh {
         for (Part { kind, .. }, mesh) in self.parts.iter().zip(meshes) {
             let name = kind.name.as_deref().unwrap_or(placement.name);
             let (mut node, mut parent) = (json!({ "name": name, "mesh": mesh }), root);
-            // A skin follows its joints alone, so glTF wants its node to have no parent.
+            // Only its joints move a skinned mesh, so glTF wants its node to have no parent.
             if kind.is_skinned {
                 (node["skin"], parent) = (skin.into(), None);
             }
@@ -271,7 +273,8 @@ impl StoredMesh {
                 if kind.morphed_set.is_some() {
                     output.spend_entries(set.morphs.targets.len())?;
                     entry["targets"] = set.morphs.targets.clone().into();
-                    // glTF has no names for targets, but importers agree to look for them here.
+                    // glTF has no names for morph targets, but by convention importers look for
+                    // them here.
                     mesh["extras"] = json!({ "targetNames": set.morphs.names });
                 }
                 entries.push(entry);

@@ -1,4 +1,5 @@
-//! Whole models: a mesh with its skeleton, animations and materials, or a scene of such meshes.
+//! Exports whole models: a mesh with its skeleton, animations and materials, or a scene of such
+//! meshes.
 
 mod attributes;
 mod batch;
@@ -33,8 +34,9 @@ use crate::formats::mesh::{MeshFault, read_geometry};
 use crate::formats::scene::{is_scene, layout};
 
 impl GltfExporter {
-    /// A mesh or a `.scene` of the compilation, as a glTF document that is to be saved at
-    /// `destination`. If that name ends in `.glb`, it is binary and has its images inside.
+    /// Exports a mesh or a `.scene` file of the compilation to a glTF document, which is to be
+    /// saved at `destination`. If that name ends in `.glb`, the document is binary and its images
+    /// are embedded.
     ///
     /// A missing material, image or skeleton gives a [diagnostic](Export::diagnostics).
     ///
@@ -48,7 +50,7 @@ impl GltfExporter {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, or is too large.
+    /// Fails if the file cannot be read, is damaged, or is too large.
     pub fn model<'a>(
         &self,
         compiled: &'a Compilation,

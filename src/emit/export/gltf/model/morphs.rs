@@ -1,4 +1,5 @@
-//! Poses and the keyframes of morph animations as morph targets, and the weights that play them.
+//! Converts poses and the keyframes of morph animations to morph targets, and animates their
+//! weights.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use super::output::{Bounded, Output};
 use crate::base::source::encoding::lossy_name;
 use crate::formats::mesh::{Animation, Geometry, Pose, VertexKeyframe, VertexTrack, Vertices};
 
-/// How much there is of some targets, by their places. There is none of the others.
+/// The weights of some morph targets, each with the target's index. All other weights are zero.
 type Blend = Vec<(usize, f32)>;
 
 /// The morph targets of one set of vertices.
@@ -21,48 +22,48 @@ type Blend = Vec<(usize, f32)>;
 pub(super) struct Morphs {
     pub(super) targets: Vec<Value>,
     pub(super) names: Vec<String>,
-    /// The place among those of each of the set's poses, by its place in the mesh.
-    of_pose: HashMap<usize, usize>,
-    /// The keyframes of each animation, by its name.
+    /// The index in `targets` of each of this set's poses, keyed by the pose's index in the mesh.
+    pose_targets: HashMap<usize, usize>,
+    /// The keyframes of each animation, keyed by its name.
     blends: HashMap<String, Curve<Blend>>,
 }
 
-/// The vertices that targets are relative to.
+/// The undeformed vertices, which morph targets are relative to.
 pub(super) struct Rest<'a> {
     pub(super) vertices: &'a Vertices,
-    /// As they are written, if the mesh has any.
+    /// The normals as they are written to the document, or `None` if the mesh has none.
     pub(super) normals: Option<&'a [Vec3]>,
 }
 
 impl Morphs {
-    /// `place` is that of the pose in the mesh.
+    /// Adds a morph target for a pose. `index` is the pose's index in the mesh.
     pub(super) fn add_pose(
         &mut self,
-        place: usize,
+        index: usize,
         pose: &Pose,
         rest: &Rest<'_>,
         output: &mut Output,
     ) -> Bounded {
         let count = rest.vertices.positions.len();
-        // Of two entries for one vertex, the later holds.
+        // If a vertex has two entries, the later one wins.
         let moved = pose.vertices.iter().filter(|moved| (moved.vertex as usize) < count);
         let moved = BTreeMap::from_iter(moved.map(|moved| (moved.vertex, moved)));
         let offsets = moved.iter().map(|(&vertex, moved)| (vertex, moved.offset.into()));
         let mut target = json!({ "POSITION": output.sparse(count, &Vec::from_iter(offsets))? });
-        let turns = Vec::from_iter(moved.iter().filter_map(|(&vertex, moved)| {
+        let normal_offsets = Vec::from_iter(moved.iter().filter_map(|(&vertex, moved)| {
             Some((vertex, direction(moved.normal?.into())? - rest.normals?[vertex as usize]))
         }));
-        if !turns.is_empty() {
-            target["NORMAL"] = output.sparse(count, &turns)?.into();
+        if !normal_offsets.is_empty() {
+            target["NORMAL"] = output.sparse(count, &normal_offsets)?.into();
         }
-        self.of_pose.insert(place, self.targets.len());
+        self.pose_targets.insert(index, self.targets.len());
         let name =
-            if pose.name.is_empty() { format!("pose {place}") } else { lossy_name(&pose.name) };
+            if pose.name.is_empty() { format!("pose {index}") } else { lossy_name(&pose.name) };
         self.add(name, target);
         Ok(())
     }
 
-    /// Takes an animation's track for the set, once all the poses are there.
+    /// Adds an animation's track for this vertex set. All the poses must have been added already.
     pub(super) fn add_track(
         &mut self,
         (animation, track): (&Animation<VertexTrack>, &VertexTrack),
@@ -72,8 +73,9 @@ impl Morphs {
     ) -> Bounded {
         let mut keys = Vec::new();
         for (number, key) in track.keyframes.iter().enumerate() {
-            let of_pose = |(pose, share): &(usize, f32)| Some((*self.of_pose.get(pose)?, *share));
-            let mut blend = Vec::from_iter(key.poses.iter().filter_map(of_pose));
+            let weight_of_pose =
+                |(pose, share): &(usize, f32)| Some((*self.pose_targets.get(pose)?, *share));
+            let mut blend = Vec::from_iter(key.poses.iter().filter_map(weight_of_pose));
             if key.positions.len() == rest.vertices.positions.len() {
                 blend.push((self.targets.len(), 1.0));
                 let name = format!("{} {number}", lossy_name(&animation.name));
@@ -91,7 +93,8 @@ impl Morphs {
         self.targets.push(target);
     }
 
-    /// Adds the channels of the set with this place, once all its targets are there.
+    /// Adds the animation channels for the vertex set with the index `set`. All its targets must
+    /// have been added already.
     pub(super) fn animate(
         &self,
         set: usize,
@@ -107,7 +110,7 @@ impl Morphs {
         output.spend(geometry.animations.len(), 16)?;
         for animation in &geometry.animations {
             let Some(curve) = self.blends.get(&animation.name) else { continue };
-            let (clip, timeline) = clips.called(&animation.name, animation.length);
+            let (clip, timeline) = clips.find_or_add(&animation.name, animation.length);
             let period = Timeline::new(animation.length).length;
             let times = repeated_times(curve, period, timeline, output)?;
             output.spend(times.len() + 1, size_of_val(&rest[..]))?;
@@ -118,14 +121,14 @@ impl Morphs {
             // OGRE subtracts the base only from the poses that a keyframe names.
             let curve = curve.map(|blend| {
                 let share_of = |target: usize| base.as_ref().map_or(0.0, |base| base[target]);
-                let is_pose = |target: usize| target < self.of_pose.len();
+                let is_pose = |target: usize| target < self.pose_targets.len();
                 let rebased = |&(target, share): &(usize, f32)| {
                     (target, if is_pose(target) { share - share_of(target) } else { share })
                 };
                 blend.iter().map(rebased).collect()
             });
             let weights = Vec::from_iter(
-                times.iter().flat_map(|&time| self.weights_at(&curve, within(period, time))),
+                times.iter().flat_map(|&time| self.weights_at(&curve, wrap_time(period, time))),
             );
             clips.add((clip, Target::Weights(set)), (&times, &weights), &rest, output)?;
         }
@@ -142,7 +145,8 @@ impl Morphs {
     }
 }
 
-/// An animation of vertices starts again while a longer one of the skeleton with its name goes on.
+/// Returns the times at which to sample `curve`, repeated every `period` until `timeline` ends. A
+/// vertex animation loops while a longer skeletal animation with the same name is playing.
 fn repeated_times(
     curve: &Curve<Blend>,
     period: f32,
@@ -159,9 +163,9 @@ fn repeated_times(
     Ok(timeline.covering(starts.flat_map(|start| own.iter().map(move |time| start + time))))
 }
 
-/// The time within its round. The moment at which one round ends and the next starts is the end,
-/// even if rounding has moved it a little.
-fn within(period: f32, time: f32) -> f32 {
+/// Wraps `time` into one period of a loop. A time on the boundary between two periods counts as the
+/// end of the first, even if rounding has moved it a little.
+fn wrap_time(period: f32, time: f32) -> f32 {
     match time % period {
         _ if period == 0.0 || time <= period => time,
         rest if rest < JUMP / 2.0 => period,
@@ -169,15 +173,17 @@ fn within(period: f32, time: f32) -> f32 {
     }
 }
 
-/// The keyframe of a morph animation has whole positions, where a target has their changes.
+/// Writes the morph target for a keyframe of a morph animation. The keyframe has absolute
+/// positions, while a target has offsets.
 fn target_for(key: &VertexKeyframe, rest: &Rest<'_>, output: &mut Output) -> Bounded<Value> {
     let pairs = key.positions.iter().zip(&rest.vertices.positions);
     let offsets = Vec::from_iter(pairs.map(|(&new, &old)| Vec3::from(new) - Vec3::from(old)));
     let mut target = json!({ "POSITION": output.positions(&offsets)? });
     if let Some(normals) = rest.normals.filter(|normals| normals.len() == key.normals.len()) {
-        let turns = key.normals.iter().zip(normals);
-        let turns = turns.map(|(&new, &old)| direction(new.into()).unwrap_or(old) - old);
-        target["NORMAL"] = output.attribute(turns.map(|turn| turn.to_array()))?.into();
+        let normal_offsets = key.normals.iter().zip(normals);
+        let normal_offsets =
+            normal_offsets.map(|(&new, &old)| direction(new.into()).unwrap_or(old) - old);
+        target["NORMAL"] = output.attribute(normal_offsets.map(|offset| offset.to_array()))?.into();
     }
     Ok(target)
 }

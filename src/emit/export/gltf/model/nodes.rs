@@ -5,15 +5,17 @@ use serde_json::{Value, json};
 
 use super::output::finite;
 
-/// A scale whose factors differ by a smaller share than this is even. Exporters leave such noise.
-pub(super) const NOISE: f32 = 5e-4;
+/// A scale counts as uniform if its [`unevenness`] is below this. Exporters leave rounding errors
+/// of that size.
+pub(super) const SCALE_TOLERANCE: f32 = 5e-4;
 
-/// By what share of the greatest factor the least falls short of it.
+/// Returns the difference between the largest and smallest factors of `scale`, as a fraction of the
+/// largest.
 pub(super) fn unevenness(scale: Vec3) -> f32 {
     finite((scale.max_element() - scale.min_element()) / scale.abs().max_element())
 }
 
-/// A node, without the properties that have their defaults.
+/// Returns a glTF node, leaving out the properties that have their default values.
 pub(super) fn node(name: &str, translation: Vec3, rotation: Quat, scale: Vec3) -> Value {
     let mut node = json!({});
     if !name.is_empty() {

@@ -1,4 +1,4 @@
-//! The nodes and the arrays of a model's document, and the bound on how much it may hold.
+//! Writes the nodes and accessors of a model's document, within a memory budget.
 
 use foldhash::HashMap;
 use glam::Vec3;
@@ -7,33 +7,36 @@ use serde_json::{Value, json};
 use crate::emit::export::gltf::buffer::Buffer;
 use crate::emit::export::gltf::document::Document;
 
-/// The most bytes that a model may take beside its images. Writing it takes a few times as many.
+/// The maximum size of a model in bytes, not counting its images. Writing it takes a few times as
+/// much memory.
 const BUDGET: usize = 512 << 20;
-/// What an entry of the document takes while it is a tree of JSON values.
+/// The estimated size of one entry of the document while it is held as a tree of JSON values.
 const BYTES_PER_ENTRY: usize = 1 << 10;
 
-// glTF uses OpenGL's numbers.
+// glTF uses OpenGL's constants.
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: Option<u32> = Some(34962);
 const ELEMENT_ARRAY_BUFFER: Option<u32> = Some(34963);
 
-/// A small file can ask for much, such as the same vertices in a thousand morph targets.
+/// The error for a model that exceeds the budget. Even a small file can do so, for example by
+/// repeating its vertices in a thousand morph targets.
 #[derive(Debug, thiserror::Error)]
 #[error("as glTF it would take more than {} MiB", BUDGET >> 20)]
 pub(super) struct TooLarge;
 
 pub(super) type Bounded<T = ()> = Result<T, TooLarge>;
 
-/// A document that is being filled.
+/// A glTF document under construction.
 pub(super) struct Output {
     pub(super) document: Document,
     pub(super) buffer: Buffer,
     spent: usize,
-    /// The many short arrays of keyframes and poses, which share one view of the buffer.
+    /// The data of the many short arrays for keyframes and poses, which share one buffer view.
     pool: Vec<u8>,
-    /// Their accessors, by type and content, since most tracks have the same times.
+    /// The accessors into the pool, keyed by type and content. They are shared because most tracks
+    /// have the same times.
     pooled: HashMap<(&'static str, bool, Vec<u8>), usize>,
 }
 
@@ -44,22 +47,23 @@ impl Output {
         Self { document, buffer, spent: 0, pool: Vec::new(), pooled: HashMap::default() }
     }
 
-    /// Counts memory, or work in proportion to it, before it is taken.
+    /// Charges memory to the budget before it is allocated. Also used for work that costs a
+    /// proportional amount of time.
     pub(super) fn spend(&mut self, count: usize, bytes_each: usize) -> Bounded {
-        self.have_room(count, bytes_each).map(|()| self.spent += count * bytes_each)
+        self.check_room(count, bytes_each).map(|()| self.spent += count * bytes_each)
     }
 
-    /// The same for memory that is soon given back.
-    pub(super) fn have_room(&self, count: usize, bytes_each: usize) -> Bounded {
+    /// Checks that the budget has room for a temporary allocation, without charging for it.
+    pub(super) fn check_room(&self, count: usize, bytes_each: usize) -> Bounded {
         if count.saturating_mul(bytes_each) > BUDGET - self.spent { Err(TooLarge) } else { Ok(()) }
     }
 
-    /// Counts entries of the document.
+    /// Charges the budget for `count` entries of the document.
     pub(super) fn spend_entries(&mut self, count: usize) -> Bounded {
         self.spend(count, BYTES_PER_ENTRY)
     }
 
-    /// Returns the entry's place in the list.
+    /// Appends an entry to a top-level list, and returns its index.
     pub(super) fn add(&mut self, list: &'static str, entry: Value) -> Bounded<usize> {
         self.spend_entries(1)?;
         let entries = self.document.list(list);
@@ -67,7 +71,7 @@ impl Output {
         Ok(entries.len() - 1)
     }
 
-    /// A node without a parent is a root of the scene.
+    /// Adds a node and returns its index. A node without a parent becomes a root of the scene.
     pub(super) fn add_node(&mut self, node: Value, parent: Option<usize>) -> Bounded<usize> {
         let index = self.add("nodes", node)?;
         let siblings = match parent {
@@ -94,22 +98,24 @@ impl Output {
         self.add("accessors", with_type(accessor, &format!("VEC{N}")))
     }
 
-    /// Positions, or their changes in a morph target. glTF wants the bounds of those.
+    /// Adds an accessor for positions, or for their offsets in a morph target, with the bounds that
+    /// glTF requires.
     pub(super) fn positions(&mut self, values: &[Vec3]) -> Bounded<usize> {
         let index = self.attribute(values.iter().map(Vec3::to_array))?;
         self.set_bounds(index, values.iter().copied());
         Ok(index)
     }
 
-    /// So many vectors, which are zero but for `changes`. Those are in order of place.
+    /// Adds a sparse accessor of `count` vectors, which are zero except for `changes`. The changes
+    /// must be sorted by index.
     pub(super) fn sparse(&mut self, count: usize, changes: &[(u32, Vec3)]) -> Bounded<usize> {
-        // Not every reader takes an accessor that has no data at all.
+        // Not every reader accepts an accessor that has no data at all.
         let changes = if changes.is_empty() { &[(0, Vec3::ZERO)] } else { changes };
-        let places = Vec::from_iter(changes.iter().flat_map(|(place, _)| place.to_le_bytes()));
+        let indices = Vec::from_iter(changes.iter().flat_map(|(index, _)| index.to_le_bytes()));
         let values = bytes_of(changes.iter().flat_map(|(_, change)| change.to_array()));
         let sparse = json!({
             "count": changes.len(),
-            "indices": { "byteOffset": self.add_to_pool(&places)?, "componentType": UNSIGNED_INT },
+            "indices": { "byteOffset": self.add_to_pool(&indices)?, "componentType": UNSIGNED_INT },
             "values": { "byteOffset": self.add_to_pool(&values)? },
         });
         self.spend_entries(3)?;
@@ -140,7 +146,7 @@ impl Output {
         self.add("accessors", with_type(accessor, "SCALAR"))
     }
 
-    /// The rising times of an animation's sampler.
+    /// Adds an accessor for the times of an animation sampler, which must be in ascending order.
     pub(super) fn times(&mut self, times: &[f32]) -> Bounded<usize> {
         let index = self.pooled_accessor(times, ("SCALAR", 1), true)?;
         let accessor = &mut self.document.list("accessors")[index];
@@ -148,7 +154,8 @@ impl Output {
         Ok(index)
     }
 
-    /// The values of an animation's sampler. Each is `width` numbers: 1, 3 or 4.
+    /// Adds an accessor for the values of an animation sampler. Each value has `width` components:
+    /// 1, 3 or 4.
     pub(super) fn values(&mut self, numbers: &[f32], width: usize) -> Bounded<usize> {
         let kind = match width {
             1 => "SCALAR",
@@ -158,7 +165,7 @@ impl Output {
         self.pooled_accessor(numbers, (kind, width), false)
     }
 
-    /// A skin's matrices, which may not share a view with anything else.
+    /// Adds an accessor for a skin's matrices, which must not share a view with other data.
     pub(super) fn matrices(&mut self, matrices: &[[f32; 16]]) -> Bounded<usize> {
         let bytes = bytes_of(matrices.as_flattened().iter().copied());
         let accessor = self.in_view(&bytes, None, FLOAT, 64)?;
@@ -188,7 +195,8 @@ impl Output {
         Ok(self.pool.len() - bytes.len())
     }
 
-    /// `size` is that of one element.
+    /// Puts `bytes` in a buffer view, and returns an accessor for it that has no `type` yet. `size`
+    /// is the size of one element.
     fn in_view(
         &mut self,
         bytes: &[u8],
@@ -215,7 +223,8 @@ impl Output {
         (accessor["min"], accessor["max"]) = (bound(Vec3::min), bound(Vec3::max));
     }
 
-    /// Adds the pool to the buffer, and points all that has an offset into it at its view.
+    /// Adds the pool to the buffer, and points every accessor with an offset into the pool at its
+    /// view.
     pub(super) fn finish(mut self) -> (Document, Buffer) {
         self.document.set("scene", 0.into());
         if !self.pool.is_empty() {
@@ -238,7 +247,7 @@ fn with_type(mut accessor: Value, kind: &str) -> Value {
     accessor
 }
 
-/// Real meshes hold NaN and infinities, which glTF forbids.
+/// Replaces NaN and infinities with zero. Real meshes contain them, but glTF forbids them.
 pub(super) fn finite(number: f32) -> f32 {
     if number.is_finite() { number } else { 0.0 }
 }

@@ -12,21 +12,22 @@ use crate::emit::export::session::Session;
 use crate::formats::mesh::{Animation, Bone, BoneTrack, Skeleton, read_skeleton};
 use crate::{Diagnostic, Dialect};
 
-/// What one takes in the three curves of a [`Track`].
+/// The memory that one keyframe takes in the three curves of a [`Track`].
 const BYTES_PER_KEYFRAME: usize = 64;
 
 pub(super) struct Rigging {
     pub(super) bones: Vec<Bone>,
-    /// The place of each among those.
+    /// The index of each bone in `bones`, keyed by its handle.
     pub(super) by_handle: HashMap<u16, usize>,
     pub(super) motions: Vec<Motion>,
 }
 
-/// An animation, with its base subtracted and its link's factor applied.
+/// An animation, after subtracting its base pose and applying the scale factor of its skeleton
+/// link.
 pub(super) struct Motion {
     pub(super) name: String,
     pub(super) length: f32,
-    /// By the place of the bone.
+    /// The tracks, keyed by the index of their bone.
     pub(super) tracks: HashMap<usize, Track>,
 }
 
@@ -39,7 +40,8 @@ pub(super) struct Track {
 }
 
 impl Rigging {
-    /// The skeleton that `mesh` names. `None` once it has been reported as missing or unusable.
+    /// Loads the skeleton that `mesh` refers to as `name`. If the skeleton is missing or unusable,
+    /// reports that and returns `None`.
     pub(super) fn load<'a>(
         name: &str,
         mesh: File<'a>,
@@ -75,7 +77,8 @@ impl Rigging {
         let by_handle = bones.iter().map(|bone| bone.handle).zip(0..).collect();
         let mut rigging = Self { bones, by_handle, motions: Vec::new() };
 
-        // The first animation of a name wins, and only the first link's factor counts.
+        // The first animation with each name wins. In a chain of links, only the first link's
+        // factor counts.
         let (mut names, mut waiting) = (HashSet::default(), Vec::new());
         let mut next = Some((file, skeleton, None));
         while let Some((file, skeleton, factor)) = next.take() {
@@ -112,19 +115,20 @@ impl Rigging {
         };
         let animations = skeleton.animations.iter();
         let all = Vec::from_iter(animations.clone().map(tracks_of));
-        let places = HashMap::from_iter(animations.clone().map(|each| each.name.as_str()).zip(0..));
-        for (place, animation) in animations.enumerate() {
+        let indices =
+            HashMap::from_iter(animations.clone().map(|each| each.name.as_str()).zip(0..));
+        for (index, animation) in animations.enumerate() {
             if !names.insert(animation.name.clone()) {
                 continue;
             }
             let base = animation.base.as_ref().and_then(|(name, time)| {
-                let base = if name.is_empty() { place } else { *places.get(name.as_str())? };
+                let base = if name.is_empty() { index } else { *indices.get(name.as_str())? };
                 Some((&all[base], *time))
             });
-            let adjusted = all[place].iter().map(|(bone, track)| {
+            let adjusted = all[index].iter().map(|(bone, track)| {
                 let base = base.and_then(|(tracks, time)| Some((tracks.get(bone)?, time)));
-                let rebased = base.map(|(base, time)| track.without(base, time));
-                (*bone, rebased.as_ref().unwrap_or(track).times(factor))
+                let rebased = base.map(|(base, time)| track.relative_to(base, time));
+                (*bone, rebased.as_ref().unwrap_or(track).scaled_by(factor))
             });
             let (name, length) = (animation.name.clone(), animation.length);
             self.motions.push(Motion { name, length, tracks: adjusted.collect() });
@@ -150,8 +154,8 @@ impl Track {
         })
     }
 
-    /// What it adds to the state that `base` has at a time.
-    fn without(&self, base: &Self, time: f32) -> Self {
+    /// Returns this track relative to the pose that `base` has at `time`.
+    fn relative_to(&self, base: &Self, time: f32) -> Self {
         let (translation, scale) = (base.translation.at(time), base.scale.at(time));
         let back = base.rotation.at(time).inverse();
         Self {
@@ -161,7 +165,7 @@ impl Track {
         }
     }
 
-    fn times(&self, factor: f32) -> Self {
+    fn scaled_by(&self, factor: f32) -> Self {
         Self {
             translation: self.translation.map(|&key| key * factor),
             rotation: self.rotation.clone(),

@@ -1,4 +1,4 @@
-//! A scene's nodes, with each of its meshes stored once.
+//! Writes a scene's nodes, and stores each of its meshes once.
 
 use std::collections::hash_map::Entry;
 
@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use super::curve::unit;
 use super::files::find;
 use super::mesh::{Placement, StoredMesh, Writer};
-use super::nodes::{NOISE, node, unevenness};
+use super::nodes::{SCALE_TOLERANCE, node, unevenness};
 use super::output::Bounded;
 use crate::Diagnostic;
 use crate::base::diagnostic::{Quoted, code};
@@ -27,20 +27,21 @@ pub(super) fn write<'a>(file: File<'a>, layout: &Layout, writer: &mut Writer<'_,
         .for_each(|parent| has_children[parent] = true);
 
     let mut meshes = Meshes { scene: file, found: HashMap::default(), stored: HashMap::default() };
-    // For each node, its place in the document and the scale that it has left to its children.
+    // For each node, its index in the document and the scale that it defers to its children.
     let mut written: Vec<(usize, Vec3)> = Vec::new();
     for (own, has_children) in layout.nodes.iter().zip(has_children) {
         let parent = own.parent.map(|parent| written[parent]);
         let inherited = parent.map_or(Vec3::ONE, |(_, scale)| scale);
         let translation = inherited * Vec3::from(own.transform.translation);
-        // In glTF an uneven scale would shear the children. OGRE scales each along its own axes.
+        // In glTF, an uneven scale would shear the children, while OGRE scales each child along its
+        // own axes. So such a scale is passed down to them instead.
         let scale = inherited * Vec3::from(own.transform.scale);
-        let is_deferred = has_children && unevenness(scale) > NOISE;
+        let is_deferred = has_children && unevenness(scale) > SCALE_TOLERANCE;
         let (scale, deferred) = if is_deferred { (Vec3::ONE, scale) } else { (scale, Vec3::ONE) };
 
         let name = if parent.is_some() { &own.name } else { stem_of(file.entry.file_name()) };
         let entry = node(&lossy_name(name), translation, unit(own.transform.rotation), scale);
-        let mut holder = writer.output.add_node(entry, parent.map(|(place, _)| place))?;
+        let mut holder = writer.output.add_node(entry, parent.map(|(index, _)| index))?;
         written.push((holder, deferred));
         if is_deferred && !own.entities.is_empty() {
             let entry = node("", Vec3::ZERO, Quat::IDENTITY, deferred);
@@ -53,7 +54,8 @@ pub(super) fn write<'a>(file: File<'a>, layout: &Layout, writer: &mut Writer<'_,
 
 struct Meshes<'a> {
     scene: File<'a>,
-    /// What each name leads to. What is missing or unusable has been reported.
+    /// The file that each name refers to. `None` means that it has already been reported as missing
+    /// or unusable.
     found: HashMap<String, Option<File<'a>>>,
     stored: HashMap<FileId, Option<StoredMesh>>,
 }
@@ -61,7 +63,7 @@ struct Meshes<'a> {
 impl<'a> Meshes<'a> {
     fn place(&mut self, entity: &Entity, parent: usize, writer: &mut Writer<'_, 'a>) -> Bounded {
         let span = self.scene.span();
-        let Some(mesh) = self.called(&entity.mesh, writer)? else { return Ok(()) };
+        let Some(mesh) = self.find_or_store(&entity.mesh, writer)? else { return Ok(()) };
         let name =
             if entity.name.is_empty() { mesh.name.clone() } else { lossy_name(&entity.name) };
         let material = entity.material.as_deref().map(|material| (material, &span));
@@ -69,7 +71,7 @@ impl<'a> Meshes<'a> {
         mesh.place(&Placement { name: &name, parent, material, prefix }, writer)
     }
 
-    fn called(
+    fn find_or_store(
         &mut self,
         name: &str,
         writer: &mut Writer<'_, 'a>,
@@ -89,7 +91,7 @@ impl<'a> Meshes<'a> {
             Entry::Vacant(new) => new.insert(match read_geometry(file) {
                 Ok(geometry) => Some(StoredMesh::new(file, geometry, writer)?),
                 Err(fault) => {
-                    writer.session.diagnostics.push(unusable(file, &fault));
+                    writer.session.diagnostics.push(unusable_mesh_error(file, &fault));
                     None
                 }
             }),
@@ -98,8 +100,8 @@ impl<'a> Meshes<'a> {
     }
 }
 
-/// The error for one mesh of many, which is left out.
-pub(super) fn unusable(file: File<'_>, fault: &MeshFault) -> Diagnostic {
+/// Returns the error for a mesh that is left out of a scene or a batch.
+pub(super) fn unusable_mesh_error(file: File<'_>, fault: &MeshFault) -> Diagnostic {
     Diagnostic::new(code::UNUSABLE_MESH, file.span(), format!("cannot export this mesh: {fault}"))
         .with_optional_help(fault.help())
 }
