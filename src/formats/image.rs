@@ -1,4 +1,4 @@
-//! Whether OGRE's codecs would take an image, going by its name and its first bytes.
+//! Predicts whether OGRE's codecs can load an image, from its name and its first bytes.
 
 use std::io;
 
@@ -11,20 +11,21 @@ use crate::compiler::loader::File;
 
 const DDS_HEADER: usize = 128;
 
-/// The most that is looked at: a DDS header, and the format that Direct3D 10 puts after it.
+/// The number of bytes that are read: a DDS header, and the format field that Direct3D 10 adds
+/// after it.
 const HEADER: u64 = DDS_HEADER as u64 + 4;
 
 #[derive(Debug)]
 pub(crate) enum ImageFault {
     Unreadable(io::Error),
     StandIn(StandIn),
-    /// The plug-ins that have a codec for its extension, of which none is loaded.
+    /// No loaded codec handles the file's extension. The field lists the plug-ins that would.
     NoCodec(Vec<Plugin>),
-    /// The engine has a codec for its content, but only in a build that asks for that.
+    /// OGRE has a codec for this format, but only if it was enabled when OGRE was built.
     NotBuilt(&'static Format),
-    /// What the content is instead, if that is known.
+    /// The content is not in the expected format. The field is its actual format, if that is known.
     OtherContent(Option<&'static Format>),
-    /// The codec reads its format, but not the variant that this phrase names.
+    /// The codec reads this format, but not the variant that `phrase` describes.
     Variant {
         phrase: String,
         needs_freeimage: bool,
@@ -35,9 +36,9 @@ pub(crate) enum ImageFault {
 pub(crate) struct Format {
     pub(crate) name: &'static str,
     pub(crate) extensions: &'static [&'static str],
-    /// Whether a file starts as this format does. `None` if its start is not looked at.
-    fits: Option<fn(&[u8]) -> bool>,
-    /// The plug-ins that read it, or none if OGRE itself does.
+    /// Tests whether a file's first bytes are in this format. `None` if the content is not checked.
+    has_signature: Option<fn(&[u8]) -> bool>,
+    /// The plug-ins that read this format. The list is empty if the codec is built into OGRE.
     readers: &'static [Plugin],
 }
 
@@ -45,44 +46,53 @@ const fn format(
     name: &'static str,
     extensions: &'static [&'static str],
     readers: &'static [Plugin],
-    fits: fn(&[u8]) -> bool,
+    has_signature: fn(&[u8]) -> bool,
 ) -> Format {
-    Format { name, extensions, fits: Some(fits), readers }
+    Format { name, extensions, has_signature: Some(has_signature), readers }
 }
 
-/// TGA has no signature, and so comes after the formats that do.
+/// The known formats. TGA has no signature, so it comes after the formats that have one.
 const FORMATS: &[Format] = {
     use Plugin::{Exr, FreeImage, Pvrtc, RsImage, Stbi};
     const COMMON: &[Plugin] = &[Stbi, FreeImage, RsImage];
     &[
-        format("PNG", &["png"], COMMON, |it| it.starts_with(b"\x89PNG\r\n\x1a\n") && it.len() > 32),
-        format("JPEG", &["jpg", "jpeg"], COMMON, |it| it.starts_with(b"\xff\xd8\xff")),
-        format("BMP", &["bmp"], COMMON, |it| it.starts_with(b"BM")),
-        format("GIF", &["gif"], COMMON, |it| it.starts_with(b"GIF8")),
-        format("Radiance", &["hdr"], COMMON, |it| it.starts_with(b"#?")),
-        format("Photoshop", &["psd"], &[Stbi, FreeImage], |it| it.starts_with(b"8BPS")),
-        format("PNM", &["ppm", "pgm"], &[Stbi, FreeImage], |it| {
-            matches!(it, [b'P', b'1'..=b'6', ..])
+        format("PNG", &["png"], COMMON, |bytes| {
+            bytes.starts_with(b"\x89PNG\r\n\x1a\n") && bytes.len() > 32
         }),
-        format("Softimage", &["pic"], &[Stbi], |it| it.starts_with(b"\x53\x80\xf6\x34")),
+        format("JPEG", &["jpg", "jpeg"], COMMON, |bytes| bytes.starts_with(b"\xff\xd8\xff")),
+        format("BMP", &["bmp"], COMMON, |bytes| bytes.starts_with(b"BM")),
+        format("GIF", &["gif"], COMMON, |bytes| bytes.starts_with(b"GIF8")),
+        format("Radiance", &["hdr"], COMMON, |bytes| bytes.starts_with(b"#?")),
+        format("Photoshop", &["psd"], &[Stbi, FreeImage], |bytes| bytes.starts_with(b"8BPS")),
+        format("PNM", &["ppm", "pgm"], &[Stbi, FreeImage], |bytes| {
+            matches!(bytes, [b'P', b'1'..=b'6', ..])
+        }),
+        format("Softimage", &["pic"], &[Stbi], |bytes| bytes.starts_with(b"\x53\x80\xf6\x34")),
         format("TIFF", &["tiff"], &[FreeImage, RsImage], is_tiff),
         format("TIFF", &["tif"], &[FreeImage], is_tiff),
-        format("WebP", &["webp"], &[FreeImage, RsImage], |it| it.get(8..12) == Some(b"WEBP")),
-        format("OpenEXR", &["exr"], &[Exr, FreeImage, RsImage], |it| it.starts_with(b"v/1\x01")),
+        format("WebP", &["webp"], &[FreeImage, RsImage], |bytes| bytes.get(8..12) == Some(b"WEBP")),
+        format("OpenEXR", &["exr"], &[Exr, FreeImage, RsImage], |bytes| {
+            bytes.starts_with(b"v/1\x01")
+        }),
         format("DDS", &["dds"], &[], is_dds),
-        format("KTX", &["ktx"], &[], |it| it.starts_with(b"\xabKTX 11")),
-        format("PKM", &["pkm"], &[], |it| it.starts_with(b"PKM ")),
-        format("ASTC", &["astc"], &[], |it| it.starts_with(b"\x13\xab\xa1\x5c")),
-        format("OITD", &["oitd"], &[], |it| it.starts_with(b"OITD")),
-        format("PVRTC", &["pvr"], &[Pvrtc], |it| {
-            it.starts_with(b"PVR\x03") || it.get(44..48) == Some(b"PVR!")
+        format("KTX", &["ktx"], &[], |bytes| bytes.starts_with(b"\xabKTX 11")),
+        format("PKM", &["pkm"], &[], |bytes| bytes.starts_with(b"PKM ")),
+        format("ASTC", &["astc"], &[], |bytes| bytes.starts_with(b"\x13\xab\xa1\x5c")),
+        format("OITD", &["oitd"], &[], |bytes| bytes.starts_with(b"OITD")),
+        format("PVRTC", &["pvr"], &[Pvrtc], |bytes| {
+            bytes.starts_with(b"PVR\x03") || bytes.get(44..48) == Some(b"PVR!")
         }),
         format("TGA", &["tga"], COMMON, is_tga),
-        Format { name: "rarer", extensions: RARER_EXTENSIONS, fits: None, readers: &[FreeImage] },
+        Format {
+            name: "rarer",
+            extensions: RARER_EXTENSIONS,
+            has_signature: None,
+            readers: &[FreeImage],
+        },
     ]
 };
 
-/// The rest of what FreeImage reads, but for cameras' raw formats.
+/// The extensions of FreeImage's other formats, except for raw camera formats.
 const RARER_EXTENSIONS: &[&str] = &[
     "bw", "cut", "g3", "hdp", "ico", "iff", "j2c", "j2k", "jif", "jng", "jp2", "jpe", "jxr", "koa",
     "lbm", "mng", "pbm", "pcd", "pct", "pcx", "pfm", "pic", "pict", "ras", "raw", "rgb", "rgba",
@@ -93,7 +103,8 @@ fn is_tiff(header: &[u8]) -> bool {
     matches!(header, [b'I', b'I', b'*' | b'+', 0, ..] | [b'M', b'M', 0, b'*' | b'+', ..])
 }
 
-/// The header and its pixel format each state their own size, and OGRE checks both.
+/// Returns whether `header` is a DDS header. The header and its pixel format each state their own
+/// size, and OGRE checks both.
 fn is_dds(header: &[u8]) -> bool {
     header.len() >= DDS_HEADER
         && header.starts_with(b"DDS \x7c\0\0\0")
@@ -105,7 +116,7 @@ fn is_tga(header: &[u8]) -> bool {
     has_known_type && header.len() > 18 && matches!(header[16], 8 | 15 | 16 | 24 | 32)
 }
 
-/// Reads the image's header, and no more of it.
+/// Checks that OGRE can load the image. Only its header is read.
 pub(crate) fn check(file: File<'_>, platform: &Platform) -> Result<(), ImageFault> {
     let read = || (file.stream(|stream| stream.up_to(HEADER)).flatten(), HEADER as usize);
     let header = file.cached("header", read);
@@ -116,15 +127,15 @@ pub(crate) fn check(file: File<'_>, platform: &Platform) -> Result<(), ImageFaul
     }
     let extension = split_path(file.entry.file_name()).extension().unwrap_or_default();
     let builds = Codecs::of_likely_builds(file.rules().dialect, platform);
-    // It is enough that one of the builds reads it.
+    // The image is accepted if any of the likely builds can read it.
     let verdicts = builds.iter().map(|codecs| codecs.read(extension, header));
     verdicts.reduce(|earlier, later| earlier.or(later)).unwrap_or(Ok(()))
 }
 
-/// The codecs of one build.
+/// The image codecs in one build of OGRE.
 struct Codecs {
     dialect: Dialect,
-    /// Of two that know an extension, the earlier gets it.
+    /// The codec plug-ins. If two handle the same extension, the earlier one is used.
     plugins: Vec<Plugin>,
 }
 
@@ -164,10 +175,11 @@ impl Codecs {
     }
 
     fn read(&self, extension: &str, header: &[u8]) -> Result<(), ImageFault> {
-        let content = FORMATS.iter().find(|format| format.fits.is_some_and(|fits| fits(header)));
+        let content =
+            FORMATS.iter().find(|format| format.has_signature.is_some_and(|test| test(header)));
         if let Some(content) = content.filter(|_| self.dialect.finds_codec_by_content()) {
             match self.codec(content) {
-                // That is the one codec which cannot be asked whether it knows the content.
+                // stb_image is the only codec that OGRE cannot select by content.
                 Some(Codec::From(Plugin::Stbi)) => {}
                 Some(_) => return Ok(()),
                 None if content.readers.is_empty() => return Err(ImageFault::NotBuilt(content)),
@@ -178,12 +190,13 @@ impl Codecs {
         let mut named = FORMATS.iter().filter(|format| format.extensions.contains(&&*extension));
         let chosen = named.clone().find_map(|format| Some((format, self.codec(format)?)));
         let is_read = match chosen {
-            // These two go by the content, whichever of their extensions led to them.
+            // These two codecs detect the format from the content, whichever of their extensions
+            // the file has.
             Some((_, Codec::From(plugin @ (Plugin::Stbi | Plugin::RsImage)))) => {
                 content.is_some_and(|content| content.readers.contains(&plugin))
             }
-            Some((format, _)) => format.fits.is_none_or(|fits| fits(header)),
-            // Every codec but stb_image's can be asked whether it knows the content.
+            Some((format, _)) => format.has_signature.is_none_or(|test| test(header)),
+            // Without an extension, OGRE can select any codec by content except stb_image.
             None if extension.is_empty() => {
                 let codec = content.and_then(|content| self.codec(content));
                 codec.is_some_and(|codec| codec != Codec::From(Plugin::Stbi))
@@ -207,9 +220,9 @@ impl Codecs {
     }
 }
 
-/// Whether a PNG, a TGA or a JPEG has one channel of grey.
+/// Returns whether the file is a PNG, TGA or JPEG with a single grey channel.
 pub(crate) fn is_grey(file: File<'_>) -> bool {
-    /// A JPEG's frame header comes after its metadata.
+    /// The number of bytes to read. A JPEG's frame header comes after its metadata.
     const START: u64 = 256 << 10;
     let read = || match file.stream(|stream| stream.up_to(START)).flatten().as_deref() {
         Ok(png @ [0x89, b'P', b'N', b'G', ..]) => png.get(25) == Some(&0),

@@ -1,6 +1,7 @@
-//! The variants of a format that a codec refuses, although it reads others.
+//! Detects the variants of an image format that its codec cannot read.
 //!
-//! Each function takes the start of a file, and gives a phrase for what the image is.
+//! Each `refused` function takes the start of a file, and describes the variant if it is
+//! unsupported.
 
 use crate::base::diagnostic::Quoted;
 
@@ -8,7 +9,7 @@ fn little_endian(header: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*header.get(at..)?.first_chunk()?))
 }
 
-/// What stb_image refuses.
+/// Describes the image if it is a variant that stb_image cannot read.
 pub(super) fn refused_by_stb(header: &[u8]) -> Option<String> {
     let variant = match header {
         [b'B', b'M', ..] => match (little_endian(header, 14)?, little_endian(header, 30)?) {
@@ -32,7 +33,7 @@ const FOUR_CCS: [&[u8; 4]; 11] = [
     b"BC5S",
 ];
 
-/// Direct3D 9's numbers for the formats of floats, which stand in the place of a FourCC.
+/// Direct3D 9's codes for floating-point formats, which are stored in the FourCC field.
 const FLOAT_FORMATS: std::ops::RangeInclusive<u32> = 111..=116;
 
 const DXGI_FORMATS: &[u32] = &[
@@ -41,12 +42,12 @@ const DXGI_FORMATS: &[u32] = &[
     88, 95, 96, 98, 99,
 ];
 
-/// Whether OGRE has a pixel format of so many bits, with these masks for red, green, blue and
-/// alpha.
+/// Returns whether OGRE has a pixel format with this many bits, and these masks for red, green,
+/// blue and alpha.
 fn has_layout(bits: u32, masks: [u32; 4]) -> bool {
     matches!(
         (bits, masks),
-        // The formats of floats and the compressed ones have no masks.
+        // Floating-point and compressed formats have no masks.
         (0 | 16 | 32 | 48 | 64 | 96 | 128, [0, 0, 0, 0])
             | (8, [0xff, 0, 0, 0] | [0, 0, 0, 0xff] | [0xe0, 0x1c, 0x03, 0])
             | (16, [0xffff, 0, 0, 0] | [0xff, 0, 0, 0xff00] | [0xff00, 0xff, 0, 0])
@@ -63,7 +64,7 @@ fn has_layout(bits: u32, masks: [u32; 4]) -> bool {
     )
 }
 
-/// What OGRE's own codec for DDS refuses.
+/// Describes the image if it is a variant that OGRE's own DDS codec cannot read.
 pub(super) fn refused_dds(header: &[u8]) -> Option<String> {
     const HAS_ALPHA: u32 = 1;
     const HAS_FOUR_CC: u32 = 4;
@@ -76,7 +77,7 @@ pub(super) fn refused_dds(header: &[u8]) -> Option<String> {
     }
     let format = match &code.to_le_bytes() {
         letters if FOUR_CCS.contains(&letters) || FLOAT_FORMATS.contains(&code) => return None,
-        b"DX10" => format!("DXGI {}", field(128).filter(|it| !DXGI_FORMATS.contains(it))?),
+        b"DX10" => format!("DXGI {}", field(128).filter(|id| !DXGI_FORMATS.contains(id))?),
         letters if letters.iter().all(u8::is_ascii_graphic) => {
             Quoted(&String::from_utf8_lossy(letters)).to_string()
         }

@@ -1,7 +1,7 @@
-//! Readers of the files beside the scripts: meshes, scenes, shaders and images.
+//! Readers for the files that accompany scripts: meshes, scenes, shaders and images.
 //!
-//! Each takes only the names and facts that a check needs, unless it is asked for a whole model.
-//! Compiling calls none of them.
+//! Each reader extracts only the names and facts that checks need, unless it is asked for a whole
+//! model. Compiling uses none of them.
 
 pub(crate) mod image;
 mod image_variants;

@@ -1,4 +1,4 @@
-//! Files that have an asset's name and none of its content.
+//! Detects placeholder files, which have an asset's name but none of its content.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum StandIn {

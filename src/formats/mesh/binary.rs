@@ -1,7 +1,7 @@
-//! The parts of a `.mesh`, in the order of the file.
+//! Reads the chunks of a binary `.mesh`, in file order.
 
-use super::chunks::{Chunks, Format, Step};
-use super::contents::{Mesh, MeshFault, Named, Site, add};
+use super::chunks::{Chunks, Format, MeshResult};
+use super::contents::{Mesh, MeshFault, NameLocation, Named, add};
 use super::data::{Geometry, Submesh, Topology, Vertices, lost};
 use super::weights::Weights;
 
@@ -25,13 +25,13 @@ const POSES: u16 = 0xc000;
 const ANIMATIONS: u16 = 0xd000;
 const EXTREMES: u16 = 0xe000;
 
-/// Two corners and a radius.
+/// The size of the bounds, which are two corners and a radius.
 pub(super) const BOUNDS_SIZE: u64 = 28;
-/// The distance, or the like, at which a level starts.
+/// The size of the value, such as a distance, at which a level of detail starts.
 const THRESHOLD_SIZE: u64 = 4;
 
-/// Reads a mesh whose own chunk has just been entered.
-pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
+/// Reads a mesh. The caller has just entered its top-level chunk.
+pub(super) fn read(mut chunks: Chunks<'_, '_>) -> MeshResult<Mesh> {
     let claims_more = chunks.claimed_length > chunks.left();
     // The older formats say here whether the mesh is animated.
     let has_shadow_buffers = chunks.u8()? == 2 && chunks.format == Format::Of2_1Legacy;
@@ -45,8 +45,8 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
         has_bounds: false,
     };
     reader.mesh.geometry.vertex_sets.push(Vertices::default());
-    // OGRE stops, without a word, at the end of the file or at a chunk that it does not know.
-    // The bounds come after the names, so a mesh that has them has lost none of those.
+    // OGRE stops silently at the end of the file or at an unknown chunk. The bounds come after the
+    // names, so if we have read the bounds, no name is missing.
     while let Some(id) = reader.chunks.enter()? {
         if !reader.part(id)? {
             reader.mesh.flaws.stops_early = !reader.has_bounds;
@@ -57,7 +57,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
     if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.finish()) }
 }
 
-pub(super) fn name_submeshes(chunks: &mut Chunks<'_, '_>, geometry: &mut Geometry) -> Step {
+pub(super) fn name_submeshes(chunks: &mut Chunks<'_, '_>, geometry: &mut Geometry) -> MeshResult {
     while chunks.accept(SUBMESH_NAME)? {
         geometry.name_submesh(chunks.u16()?.into(), chunks.name()?);
     }
@@ -66,14 +66,14 @@ pub(super) fn name_submeshes(chunks: &mut Chunks<'_, '_>, geometry: &mut Geometr
 
 struct Reader<'s, 'a> {
     chunks: Chunks<'s, 'a>,
-    /// Ogre-Next can keep a second copy of all the geometry, for shadows.
+    /// The number of copies of the geometry. Ogre-Next can store a second copy for shadows.
     passes: usize,
     mesh: Mesh,
-    /// Of the shared vertices, and then of each submesh.
+    /// The number of shared vertices, followed by the number of each submesh's own vertices.
     vertex_counts: Vec<u64>,
     shared_weights: Weights,
     has_bounds: bool,
-    /// Where the chunk of the whole mesh states its length.
+    /// The position of the top-level chunk's length field, counted from the end of the file.
     length_field: u64,
 }
 
@@ -83,8 +83,8 @@ impl Reader<'_, '_> {
         Mesh { coordinates: self.chunks.coordinates, ..self.mesh }
     }
 
-    /// Returns whether the id is that of a part of a mesh.
-    fn part(&mut self, id: u16) -> Step<bool> {
+    /// Reads the body of a chunk. Returns `false` if `id` is not a known part of a mesh.
+    fn part(&mut self, id: u16) -> MeshResult<bool> {
         let (chunks, geometry) = (&mut self.chunks, &mut self.mesh.geometry);
         match id {
             VERTICES => {
@@ -106,23 +106,23 @@ impl Reader<'_, '_> {
             EDGE_LISTS => chunks.skip_edge_lists()?,
             POSES => chunks.poses(&mut geometry.poses)?,
             ANIMATIONS => chunks.animations(&self.vertex_counts, &mut geometry.animations)?,
-            // This is the one chunk whose length OGRE trusts.
+            // This is the only chunk whose stated length OGRE trusts.
             EXTREMES => chunks.skip(chunks.claimed_length)?,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn submesh(&mut self) -> Step {
+    fn submesh(&mut self) -> MeshResult {
         let chunks = &mut self.chunks;
         let outer = [self.length_field, chunks.length_field];
-        let site = |kind, chunks: &Chunks<'_, '_>, own: Option<u64>| {
+        let location = |kind, chunks: &Chunks<'_, '_>, own: Option<u64>| {
             let ((left, length), chunk_lengths) = (chunks.last_name, outer.into_iter().chain(own));
-            Site { kind, left, length, chunk_lengths: chunk_lengths.collect() }
+            NameLocation { kind, left, length, chunk_lengths: chunk_lengths.collect() }
         };
         add(&mut self.mesh.materials, chunks.name()?)?;
         chunks.coordinates.start_submesh();
-        self.mesh.sites.push(site(Named::Material, chunks, None));
+        self.mesh.name_locations.push(location(Named::Material, chunks, None));
         let uses_shared_vertices = chunks.flag()?;
         let vertex_set = if uses_shared_vertices { 0 } else { self.vertex_counts.len() };
         let mut submesh = Submesh { vertex_set, indices: chunks.indices()?, ..Submesh::default() };
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
         self.vertex_counts.push(vertex_count);
         loop {
             if chunks.accept(OPERATION)? {
-                submesh.topology = Topology::numbered(chunks.u16()?);
+                submesh.topology = Topology::from_id(chunks.u16()?);
             } else if chunks.accept(SUBMESH_BONE)? {
                 if uses_shared_vertices {
                     return Err(MeshFault::damaged("a submesh has weights, but no vertices"));
@@ -145,7 +145,11 @@ impl Reader<'_, '_> {
                 weights.read(chunks, &mut vertices)?;
             } else if chunks.accept(TEXTURE_ALIAS)? {
                 self.mesh.add_alias(chunks.name()?, chunks.name()?)?;
-                self.mesh.sites.push(site(Named::Texture, chunks, Some(chunks.length_field)));
+                self.mesh.name_locations.push(location(
+                    Named::Texture,
+                    chunks,
+                    Some(chunks.length_field),
+                ));
             } else {
                 weights.add_to(&mut self.mesh.flaws.weights, vertex_count);
                 chunks.keep(&mut self.mesh.geometry.submeshes, submesh);
@@ -155,8 +159,8 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// In the newest format, each level of detail is manual or generated by itself.
-    fn mixed_levels(&mut self) -> Step {
+    /// Reads the levels of detail in the newest format, which can mix manual and generated levels.
+    fn mixed_levels(&mut self) -> MeshResult {
         let chunks = &mut self.chunks;
         let _strategy = chunks.name()?;
         for _ in 0..self.passes * usize::from(chunks.u16()?.saturating_sub(1)) {
@@ -175,7 +179,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn uniform_levels(&mut self) -> Step {
+    fn uniform_levels(&mut self) -> MeshResult {
         let chunks = &mut self.chunks;
         if chunks.format >= Format::Of1_41 {
             let _strategy = chunks.name()?;

@@ -1,26 +1,26 @@
-//! The numbers, strings and chunk headers of a binary mesh.
+//! Reads the numbers, strings and chunk headers of a binary mesh.
 //!
-//! Each chunk states its length, but OGRE goes by what the chunk holds, and exporters get the
-//! lengths wrong. So a chunk ends where the next header has an id that cannot be inside it.
+//! Each chunk states its length, but exporters get the lengths wrong and OGRE ignores them. So, as
+//! in OGRE, a chunk ends at the first header whose id cannot occur inside it.
 
 use std::io::{BufRead, Read};
 
-use super::contents::{LONGEST_NAME, MeshFault};
+use super::contents::{MAX_NAME_LENGTH, MeshFault};
 use super::coordinates::Coordinates;
 use super::elements::Types;
 use crate::Encoding;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::StandIn;
 
-pub(super) type Step<T = ()> = Result<T, MeshFault>;
+pub(super) type MeshResult<T = ()> = Result<T, MeshFault>;
 
-/// The bytes of an id and a length.
+/// The size of a chunk header, which is an id and a length.
 pub(super) const HEADER_SIZE: u64 = 6;
 
 /// The formats, oldest first. Each is named after the number in its header.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Format {
-    /// Its v starts at the bottom of an image.
+    /// In this format, the v coordinate starts at the bottom of an image.
     Of1_10,
     Of1_20,
     Of1_30,
@@ -28,19 +28,19 @@ pub(super) enum Format {
     Of1_41,
     Of1_8,
     Of1_100,
-    /// Ogre-Next's format for the old kind of mesh.
+    /// Ogre-Next's format for its legacy v1 meshes.
     Of2_1Legacy,
     Of2_1,
     Of2_1R1,
     Of2_1R2,
 }
 
-/// How much of a file is taken.
+/// How much of a file to read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wanted {
-    /// All else is passed over, and the file is judged as the dialect's engine would judge it.
+    /// Read only the names, and accept the file only if the dialect's engine would.
     Names,
-    /// The geometry or the bones too, in the format of any dialect.
+    /// Read the geometry or the bones too, and accept the formats of every dialect.
     Everything,
 }
 
@@ -48,7 +48,7 @@ pub(super) enum Wanted {
 struct Header {
     id: u16,
     length: u32,
-    /// How many bytes were left before the length.
+    /// The position of the length field, counted from the end of the file.
     left: u64,
 }
 
@@ -59,25 +59,26 @@ pub(super) struct Chunks<'s, 'a> {
     pub(super) is_big_endian: bool,
     pub(super) wanted: Wanted,
     encoding: Encoding,
-    /// A header that has been read, and that no part has taken yet.
+    /// A header that has been read ahead, and whose chunk has not been entered yet.
     next: Option<Header>,
-    /// What the last header that was taken claims for the chunk's body.
+    /// The length of the current chunk's body, according to its header.
     pub(super) claimed_length: u64,
-    /// How many bytes were left before that header's length.
+    /// The position of the current chunk's length field, counted from the end of the file.
     pub(super) length_field: u64,
-    /// How many bytes were left before the last name, and how many it has.
+    /// The position of the last name that was read, counted from the end of the file, and its
+    /// length in bytes.
     pub(super) last_name: (u64, usize),
     pub(super) coordinates: Coordinates,
 }
 
 impl<'s, 'a> Chunks<'s, 'a> {
-    /// Reads the header that meshes and skeletons share, and gives the version in it.
+    /// Reads the file header that meshes and skeletons share, and also returns its version string.
     pub(super) fn open_any(
         stream: &'s mut Stream<'a>,
         rules: FileRules,
         wanted: Wanted,
-    ) -> Step<(Self, String)> {
-        // Numbers take several times as much room once they are unpacked.
+    ) -> MeshResult<(Self, String)> {
+        // Numbers take several times as much memory once they are unpacked.
         let largest = rules.size_limit / 2;
         if wanted == Wanted::Everything && stream.left() > largest {
             return Err(MeshFault::TooLarge(largest));
@@ -107,7 +108,11 @@ impl<'s, 'a> Chunks<'s, 'a> {
     }
 
     /// Reads a mesh's header.
-    pub(super) fn open(stream: &'s mut Stream<'a>, rules: FileRules, wanted: Wanted) -> Step<Self> {
+    pub(super) fn open(
+        stream: &'s mut Stream<'a>,
+        rules: FileRules,
+        wanted: Wanted,
+    ) -> MeshResult<Self> {
         let (mut chunks, version) = Self::open_any(stream, rules, wanted)?;
         let reads_v2 = rules.dialect.reads_v2_meshes() || wanted == Wanted::Everything;
         let Some(number) = version.strip_prefix("[MeshSerializer_v") else {
@@ -139,16 +144,17 @@ impl<'s, 'a> Chunks<'s, 'a> {
         self.stream.left()
     }
 
-    /// The id of the next chunk. `None` if there is no room for one, which OGRE takes as the end.
-    pub(super) fn peek(&mut self) -> Step<Option<u16>> {
+    /// Returns the id of the next chunk without entering it. Returns `None` if too few bytes are
+    /// left for a header, which OGRE treats as the end of the file.
+    pub(super) fn peek(&mut self) -> MeshResult<Option<u16>> {
         if self.next.is_none() && self.left() >= HEADER_SIZE {
             self.next = Some(Header { id: self.u16()?, left: self.left(), length: self.u32()? });
         }
         Ok(self.next.map(|header| header.id))
     }
 
-    /// Enters the next chunk, whatever it is.
-    pub(super) fn enter(&mut self) -> Step<Option<u16>> {
+    /// Enters the next chunk, and returns its id.
+    pub(super) fn enter(&mut self) -> MeshResult<Option<u16>> {
         self.peek()?;
         let Some(Header { id, length, left }) = self.next.take() else { return Ok(None) };
         self.claimed_length = u64::from(length).saturating_sub(HEADER_SIZE);
@@ -157,12 +163,12 @@ impl<'s, 'a> Chunks<'s, 'a> {
     }
 
     /// Enters the next chunk if it has this id.
-    pub(super) fn accept(&mut self, id: u16) -> Step<bool> {
+    pub(super) fn accept(&mut self, id: u16) -> MeshResult<bool> {
         Ok(self.peek()? == Some(id) && self.enter()?.is_some())
     }
 
-    /// Enters a chunk that must come next. `what` says what it holds.
-    pub(super) fn expect(&mut self, id: u16, what: &str) -> Step {
+    /// Enters a chunk that must come next. `what` describes its contents, for the error message.
+    pub(super) fn expect(&mut self, id: u16, what: &str) -> MeshResult {
         match self.enter()? {
             Some(found) if found == id => Ok(()),
             Some(_) => Err(MeshFault::damaged(format!("it lacks {what}"))),
@@ -170,16 +176,18 @@ impl<'s, 'a> Chunks<'s, 'a> {
         }
     }
 
-    /// Adds to a list, unless only the names are wanted.
+    /// Appends `item` to `list`, unless only the names are wanted.
     pub(super) fn keep<T>(&self, list: &mut Vec<T>, item: T) {
         if self.wanted == Wanted::Everything {
             list.push(item);
         }
     }
 
-    /// The next bytes, or none if only the names are wanted. The memory grows with the bytes that
-    /// really arrive, since a zip can overstate the size of a file as a mesh can that of a buffer.
-    pub(super) fn block(&mut self, size: u64) -> Step<Vec<u8>> {
+    /// Reads `size` bytes. If only the names are wanted, skips them and returns an empty vector.
+    ///
+    /// The memory is not allocated in advance, because a mesh can overstate the size of a buffer
+    /// and a zip can overstate the size of the mesh.
+    pub(super) fn block(&mut self, size: u64) -> MeshResult<Vec<u8>> {
         let mut bytes = Vec::new();
         if self.wanted == Wanted::Names {
             return self.skip(size).map(|()| bytes);
@@ -190,11 +198,11 @@ impl<'s, 'a> Chunks<'s, 'a> {
         if bytes.len() as u64 == size { Ok(bytes) } else { Err(MeshFault::Cut) }
     }
 
-    pub(super) fn skip(&mut self, size: u64) -> Step {
+    pub(super) fn skip(&mut self, size: u64) -> MeshResult {
         Ok(self.stream.skip(size)?)
     }
 
-    fn bytes<const N: usize>(&mut self) -> Step<[u8; N]> {
+    fn bytes<const N: usize>(&mut self) -> MeshResult<[u8; N]> {
         let mut bytes = [0; N];
         self.stream.reader().read_exact(&mut bytes)?;
         if self.is_big_endian {
@@ -203,27 +211,27 @@ impl<'s, 'a> Chunks<'s, 'a> {
         Ok(bytes)
     }
 
-    pub(super) fn flag(&mut self) -> Step<bool> {
+    pub(super) fn flag(&mut self) -> MeshResult<bool> {
         Ok(self.bytes()? != [0])
     }
 
-    pub(super) fn u8(&mut self) -> Step<u8> {
+    pub(super) fn u8(&mut self) -> MeshResult<u8> {
         self.bytes().map(u8::from_le_bytes)
     }
 
-    pub(super) fn u16(&mut self) -> Step<u16> {
+    pub(super) fn u16(&mut self) -> MeshResult<u16> {
         self.bytes().map(u16::from_le_bytes)
     }
 
-    pub(super) fn u32(&mut self) -> Step<u32> {
+    pub(super) fn u32(&mut self) -> MeshResult<u32> {
         self.bytes().map(u32::from_le_bytes)
     }
 
-    pub(super) fn f32(&mut self) -> Step<f32> {
+    pub(super) fn f32(&mut self) -> MeshResult<f32> {
         self.bytes().map(f32::from_le_bytes)
     }
 
-    pub(super) fn floats<const N: usize>(&mut self) -> Step<[f32; N]> {
+    pub(super) fn floats<const N: usize>(&mut self) -> MeshResult<[f32; N]> {
         let mut floats = [0.0; N];
         if self.wanted == Wanted::Names {
             return self.skip(4 * N as u64).map(|()| floats);
@@ -234,17 +242,18 @@ impl<'s, 'a> Chunks<'s, 'a> {
         Ok(floats)
     }
 
-    /// A 32-bit count, widened so that multiplying it by a size cannot overflow.
-    pub(super) fn count(&mut self) -> Step<u64> {
+    /// Reads a 32-bit count, and widens it so that multiplying it by a size cannot overflow.
+    pub(super) fn count(&mut self) -> MeshResult<u64> {
         self.u32().map(u64::from)
     }
 
-    /// A line of text. As in OGRE, it ends at a zero, and loses a last carriage return.
-    pub(super) fn name(&mut self) -> Step<String> {
+    /// Reads a line of text. As in OGRE, a trailing carriage return is removed, and the text ends
+    /// at the first NUL.
+    pub(super) fn name(&mut self) -> MeshResult<String> {
         let (mut line, left) = (Vec::new(), self.left());
-        self.stream.reader().take(LONGEST_NAME as u64).read_until(b'\n', &mut line)?;
+        self.stream.reader().take(MAX_NAME_LENGTH as u64).read_until(b'\n', &mut line)?;
         let Some(name) = line.strip_suffix(b"\n") else {
-            let is_cut = line.len() < LONGEST_NAME;
+            let is_cut = line.len() < MAX_NAME_LENGTH;
             return Err(if is_cut {
                 MeshFault::Cut
             } else {

@@ -1,4 +1,4 @@
-//! What is taken from a mesh, and why that can fail.
+//! The information that is read from a mesh, and the errors in reading it.
 
 use std::io;
 
@@ -8,38 +8,40 @@ use crate::base::diagnostic::Quoted;
 use crate::formats::StandIn;
 
 /// OGRE counts submeshes and levels of detail in 16 bits.
-const MOST_OF_A_KIND: usize = 1 << 16;
+const MAX_LIST_LENGTH: usize = 1 << 16;
 
-/// No file system or script has longer names.
-pub(super) const LONGEST_NAME: usize = 1024;
+/// The maximum length of a name, in bytes. No file system or script has longer names.
+pub(super) const MAX_NAME_LENGTH: usize = 1024;
 
 #[derive(Debug, Default)]
 pub(crate) struct Mesh {
-    /// One for each submesh. It is empty if the submesh names none.
+    /// The material of each submesh. The name is empty if the submesh has none.
     pub(crate) materials: Vec<String>,
     pub(crate) aliases: Vec<TextureAlias>,
     pub(crate) skeleton: Option<String>,
-    /// The meshes that stand in for this one at a distance.
+    /// The meshes that replace this one at a distance.
     pub(crate) lod_meshes: Vec<String>,
     pub(crate) coordinates: Coordinates,
     pub(crate) flaws: Flaws,
-    /// Where the materials and the aliases' textures are named in a binary mesh, in order.
-    pub(super) sites: Vec<Site>,
-    /// It is hollow unless it was asked for, and it lacks the names that are above.
+    /// The locations of the names of materials and aliased textures in a binary mesh, in file
+    /// order.
+    pub(super) name_locations: Vec<NameLocation>,
+    /// The geometry, which is filled in only if it was asked for. The names in the fields above are
+    /// added to it by [`Self::into_geometry`].
     pub(super) geometry: Geometry,
 }
 
-/// What is amiss in a mesh that OGRE loads all the same.
+/// Problems in a mesh that OGRE loads anyway.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flaws {
     /// Whether OGRE warns that its format is old.
     pub(crate) is_old: bool,
-    /// Whether a chunk of no known kind ends the reading before the bounds.
+    /// Whether an unknown chunk stops the reading before the bounds.
     pub(crate) stops_early: bool,
     pub(crate) weights: BadWeights,
 }
 
-/// How many vertices OGRE warns of when it binds a mesh to its skeleton.
+/// The numbers of vertices that OGRE warns about when it binds a mesh to its skeleton.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BadWeights {
     pub(crate) with_none: u64,
@@ -52,16 +54,17 @@ pub(crate) enum Named {
     Texture,
 }
 
-/// The new name for an old one, if it is to change.
+/// A function that returns the new name for an old one, or `None` to keep it.
 pub(super) type NewName<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-/// Each place in it is counted by the bytes that are left from there to the end of the file.
+/// The location of a name in a binary mesh. All positions are counted in bytes from the end of the
+/// file.
 #[derive(Debug)]
-pub(super) struct Site {
+pub(super) struct NameLocation {
     pub(super) kind: Named,
     pub(super) left: u64,
     pub(super) length: usize,
-    /// The length fields of the chunks that hold the name.
+    /// The positions of the length fields of the chunks that contain the name.
     pub(super) chunk_lengths: Vec<u64>,
 }
 
@@ -99,7 +102,7 @@ impl Mesh {
             .ok_or_else(|| MeshFault::damaged("a pose is for no submesh"))
     }
 
-    /// Gives the last submesh an alias.
+    /// Adds a texture alias to the last submesh.
     pub(super) fn add_alias(&mut self, alias: String, texture: String) -> Result<(), MeshFault> {
         let Some(submesh) = self.materials.len().checked_sub(1) else { return Ok(()) };
         add(&mut self.aliases, TextureAlias { submesh, alias, texture })
@@ -107,7 +110,7 @@ impl Mesh {
 }
 
 pub(super) fn add<T>(list: &mut Vec<T>, item: T) -> Result<(), MeshFault> {
-    if list.len() >= MOST_OF_A_KIND {
+    if list.len() >= MAX_LIST_LENGTH {
         return Err(MeshFault::damaged("it has more names than OGRE can count"));
     }
     list.push(item);
@@ -130,11 +133,11 @@ pub(crate) enum MeshFault {
     Damaged(String),
     #[error("it has more than {0} bytes, which is too much to unpack")]
     TooLarge(u64),
-    /// It is sound, but of no use for what it was read for.
+    /// The file is valid, but cannot be used for this purpose.
     #[cfg(feature = "export")]
     #[error("{0}")]
     Unfit(String),
-    /// It is well formed, but breaks one of OGRE's rules.
+    /// The file is well formed, but breaks one of OGRE's rules.
     #[error("{0}")]
     Refused(String),
 }

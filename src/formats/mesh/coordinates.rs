@@ -1,11 +1,12 @@
-//! Which submeshes have texture coordinates. It is noted while a mesh is read for its names.
+//! Tracks which submeshes have texture coordinates, while a mesh is read for its names.
 
 use super::elements::UV;
 
 #[derive(Debug, Default)]
 pub(crate) struct Coordinates {
     in_shared: bool,
-    /// For each submesh, or `None` if it uses the shared vertices.
+    /// Whether each submesh's own vertices have texture coordinates, or `None` if it uses the
+    /// shared vertices.
     in_own: Vec<Option<bool>>,
     is_reading_shared: bool,
 }
@@ -15,7 +16,7 @@ impl Coordinates {
         self.in_own.push(None);
     }
 
-    /// Those that are not shared are the last submesh's own.
+    /// Starts a set of vertices. If they are not shared, they belong to the last submesh.
     pub(super) fn start_vertices(&mut self, are_shared: bool) {
         self.is_reading_shared = are_shared;
         if let Some(in_own) = self.in_own.last_mut().filter(|_| !are_shared) {
@@ -23,9 +24,9 @@ impl Coordinates {
         }
     }
 
-    /// Takes note of one element of the vertices that are being read.
-    pub(super) fn element(&mut self, meaning: u16) {
-        let is_found = meaning == UV;
+    /// Records an element of the vertices that are being read.
+    pub(super) fn element(&mut self, semantic: u16) {
+        let is_found = semantic == UV;
         match self.in_own.last_mut() {
             _ if self.is_reading_shared => self.in_shared |= is_found,
             Some(Some(in_own)) => *in_own |= is_found,
@@ -33,7 +34,7 @@ impl Coordinates {
         }
     }
 
-    /// Whether each submesh has any.
+    /// Returns whether each submesh has texture coordinates.
     pub(crate) fn of_submeshes(&self) -> impl Iterator<Item = bool> {
         self.in_own.iter().map(|in_own| in_own.unwrap_or(self.in_shared))
     }

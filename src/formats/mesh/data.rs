@@ -1,46 +1,47 @@
 //! The geometry of a mesh and the bones of a skeleton, as plain data.
 
-/// What a mesh draws at its nearest level of detail.
+/// The geometry of a mesh at its highest level of detail.
 ///
-/// The numbers are the file's own, so a normal may have any length and an index may point past the
-/// last vertex. The axes are right-handed, the front of a triangle is anticlockwise, and v starts
-/// at the top of an image.
+/// The numbers are exactly as they are in the file, so a normal may have any length and an index
+/// may point past the last vertex. The axes are right-handed, front faces are wound anticlockwise,
+/// and the v coordinate starts at the top of an image.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Geometry {
-    /// The vertices that submeshes share, and then the own vertices of each submesh. Any of these
+    /// The vertices that submeshes share, followed by each submesh's own vertices. Any of these
     /// sets may be empty.
     pub vertex_sets: Vec<Vertices>,
-    /// The parts, each of which has one material.
+    /// The parts of the mesh, each of which has one material.
     pub submeshes: Vec<Submesh>,
-    /// The name of its skeleton's file.
+    /// The file name of the mesh's skeleton.
     pub skeleton: Option<String>,
     /// The shapes that can be blended in, such as a smile.
     pub poses: Vec<Pose>,
     /// The animations that move vertices without bones.
     pub animations: Vec<Animation<VertexTrack>>,
-    /// A phrase for each thing in the file that has no place here, such as levels of detail.
+    /// A description of each feature of the file that this type cannot hold, such as levels of
+    /// detail.
     pub lost: Vec<&'static str>,
 }
 
-/// A set of vertices. Each list but `weights` is either empty or as long as `positions`.
+/// A set of vertices. Every attribute except `weights` is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Vertices {
-    /// In the model's axes.
+    /// The positions, in model space.
     pub positions: Vec<[f32; 3]>,
-    /// In the model's axes.
+    /// The normals, in model space.
     pub normals: Vec<[f32; 3]>,
-    /// The fourth number is negative where the image is mirrored.
+    /// The tangents. The fourth component is negative where the texture is mirrored.
     pub tangents: Vec<[f32; 4]>,
-    /// Red, green, blue and alpha.
+    /// The vertex colours, as red, green, blue and alpha.
     pub colours: Vec<[f32; 4]>,
     /// The sets of texture coordinates.
     pub uv_sets: Vec<Vec<[f32; 2]>>,
-    /// A vertex may have any number of these. OGRE takes the four heaviest, and scales them to add
-    /// up to 1.
+    /// The bone weights. A vertex may have any number of them. OGRE uses the four largest, and
+    /// scales them to add up to 1.
     pub weights: Vec<BoneWeight>,
 }
 
@@ -49,11 +50,11 @@ pub struct Vertices {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct BoneWeight {
-    /// The vertex's place in its set.
+    /// The index of the vertex in its set.
     pub vertex: u32,
     /// The bone's [handle](Bone::handle).
     pub bone: u16,
-    /// Its share.
+    /// The strength of the bone's influence.
     pub weight: f32,
 }
 
@@ -62,39 +63,39 @@ pub struct BoneWeight {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Submesh {
-    /// Most have none.
+    /// The submesh's name. Most submeshes have none.
     pub name: Option<String>,
-    /// The name of its material. It is empty if the submesh names none.
+    /// The name of the submesh's material, or an empty string if it has none.
     pub material: String,
-    /// Each alias with the image that it stands for. Only OGRE 1.10 applies them.
+    /// Pairs of a texture alias and the image that it stands for. Only OGRE 1.10 applies them.
     pub texture_aliases: Vec<(String, String)>,
-    /// The place of its vertices in [`Geometry::vertex_sets`].
+    /// The index of the submesh's vertices in [`Geometry::vertex_sets`].
     pub vertex_set: usize,
-    /// How the indices make faces.
+    /// How the indices form faces.
     pub topology: Topology,
-    /// If there are none, the vertices are drawn in order.
+    /// The vertex indices. If there are none, the vertices are drawn in order.
     pub indices: Vec<u32>,
 }
 
-/// How a run of vertices makes faces.
+/// How a sequence of vertices forms faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Topology {
-    /// Each is a point.
+    /// Each vertex is a point.
     PointList,
-    /// Each two are a line.
+    /// Each pair of vertices is a line.
     LineList,
-    /// Each is joined to the one before.
+    /// Each vertex is joined to the previous one by a line.
     LineStrip,
-    /// Each three are a triangle.
+    /// Each group of three vertices is a triangle.
     #[default]
     TriangleList,
-    /// Each makes a triangle with the two before.
+    /// Each vertex forms a triangle with the previous two.
     TriangleStrip,
-    /// Each makes a triangle with the one before and the first.
+    /// Each vertex forms a triangle with the previous vertex and the first.
     TriangleFan,
-    /// Patches, or faces with their neighbours, which only a shader can draw.
+    /// Patches, or faces with adjacency, which only a shader can draw.
     Other,
 }
 
@@ -103,11 +104,11 @@ pub enum Topology {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Pose {
-    /// It may be empty, and other poses may have it too.
+    /// The pose's name, which may be empty and need not be unique.
     pub name: String,
-    /// The place of the set in [`Geometry::vertex_sets`].
+    /// The index of the vertex set in [`Geometry::vertex_sets`].
     pub vertex_set: usize,
-    /// The vertices that it changes.
+    /// The vertices that the pose changes.
     pub vertices: Vec<PoseVertex>,
 }
 
@@ -116,11 +117,11 @@ pub struct Pose {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct PoseVertex {
-    /// The vertex's place in its set.
+    /// The index of the vertex in its set.
     pub vertex: u32,
-    /// What is added to its position.
+    /// The offset that is added to the vertex's position.
     pub offset: [f32; 3],
-    /// Its new normal.
+    /// The vertex's new normal.
     pub normal: Option<[f32; 3]>,
 }
 
@@ -129,25 +130,26 @@ pub struct PoseVertex {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Animation<Track> {
-    /// A mesh's animation and a skeleton's play together if they have the same name.
+    /// The animation's name. A mesh's animation and a skeleton's animation play together if they
+    /// have the same name.
     pub name: String,
-    /// In seconds. The keyframes may end before that, or go on after it.
+    /// The length in seconds. The keyframes may end earlier or later.
     pub length: f32,
-    /// For an animation that is added to others, the animation and the time whose state is
-    /// subtracted from each keyframe. An empty name stands for this animation.
+    /// For an additive animation, the name of an animation and a time in it. The pose at that time
+    /// is subtracted from each keyframe. An empty name means this animation itself.
     pub base: Option<(String, f32)>,
-    /// One for each set of vertices, or each bone, that it moves.
+    /// A track for each vertex set or bone that the animation moves.
     pub tracks: Vec<Track>,
 }
 
-/// What an animation does to one set of vertices.
+/// The keyframes of an animation for one set of vertices.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct VertexTrack {
-    /// The place of the set in [`Geometry::vertex_sets`].
+    /// The index of the vertex set in [`Geometry::vertex_sets`].
     pub vertex_set: usize,
-    /// In the order of the file, which need not be that of their times.
+    /// The keyframes in file order, which may not be the order of their times.
     pub keyframes: Vec<VertexKeyframe>,
 }
 
@@ -156,9 +158,9 @@ pub struct VertexTrack {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct VertexKeyframe {
-    /// In seconds.
+    /// The time in seconds.
     pub time: f32,
-    /// Places in [`Geometry::poses`], each with how much of that pose is blended in.
+    /// Pairs of an index in [`Geometry::poses`] and the weight with which that pose is blended in.
     pub poses: Vec<(usize, f32)>,
     /// The positions in a morph animation.
     pub positions: Vec<[f32; 3]>,
@@ -171,12 +173,12 @@ pub struct VertexKeyframe {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Skeleton {
-    /// Each comes after its parent.
+    /// The bones. Each comes after its parent.
     pub bones: Vec<Bone>,
-    /// Its own animations.
+    /// The skeleton's own animations, without those of linked skeletons.
     pub animations: Vec<Animation<BoneTrack>>,
-    /// The files of the skeletons whose animations it has too, each with the factor for their
-    /// translations and their changes of scale.
+    /// The file names of other skeletons whose animations this one also uses. Each comes with a
+    /// factor that is applied to those animations' translations and changes of scale.
     pub links: Vec<(String, f32)>,
 }
 
@@ -185,13 +187,13 @@ pub struct Skeleton {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Bone {
-    /// No other bone of the skeleton has it.
+    /// The bone's name, which is unique in the skeleton.
     pub name: String,
-    /// The number by which weights and tracks know it.
+    /// The number by which weights and tracks refer to the bone.
     pub handle: u16,
-    /// The place of its parent in [`Skeleton::bones`].
+    /// The index of the bone's parent in [`Skeleton::bones`].
     pub parent: Option<usize>,
-    /// Relative to its parent.
+    /// The bone's transform, relative to its parent.
     pub transform: Transform,
 }
 
@@ -200,23 +202,23 @@ pub struct Bone {
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Transform {
-    /// In the parent's axes.
+    /// The translation, along the parent's axes.
     pub translation: [f32; 3],
-    /// A quaternion: x, y, z and w.
+    /// The rotation, as the x, y, z and w of a quaternion.
     pub rotation: [f32; 4],
-    /// One factor for each axis.
+    /// The scale factor for each axis.
     pub scale: [f32; 3],
 }
 
-/// What an animation does to one bone.
+/// The keyframes of an animation for one bone.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct BoneTrack {
     /// The bone's [handle](Bone::handle).
     pub bone: u16,
-    /// Times in seconds, in the order of the file, each with a change to the bind pose. The
-    /// translations are added, and the rotations and the scales multiplied.
+    /// Pairs of a time in seconds and a change to the bind pose, in file order. The translation is
+    /// added to the bind pose, and the rotation and the scale are multiplied with it.
     pub keyframes: Vec<(f32, Transform)>,
 }
 
@@ -235,7 +237,7 @@ impl Geometry {
 }
 
 impl Vertices {
-    /// Whether each attribute that it has is there for every vertex.
+    /// Returns whether each attribute that is present has a value for every vertex.
     pub(super) fn is_complete(&self) -> bool {
         let lengths = [self.normals.len(), self.tangents.len(), self.colours.len()];
         let mut lengths = lengths.into_iter().chain(self.uv_sets.iter().map(Vec::len));
@@ -244,8 +246,8 @@ impl Vertices {
 }
 
 impl Topology {
-    /// By the number that a binary mesh has for it.
-    pub(super) fn numbered(number: u16) -> Self {
+    /// Returns the topology that has this id in a binary mesh.
+    pub(super) fn from_id(number: u16) -> Self {
         match number {
             1 => Self::PointList,
             2 => Self::LineList,
@@ -270,7 +272,7 @@ impl Default for Transform {
     }
 }
 
-/// The phrases of [`Geometry::lost`].
+/// The descriptions that can appear in [`Geometry::lost`].
 pub(super) mod lost {
     pub const LEVELS: &str = "levels of detail";
     pub const SPECULAR_COLOURS: &str = "the specular colours of vertices";

@@ -1,6 +1,6 @@
 //! The poses of a binary mesh, and the animations that move its vertices without bones.
 
-use super::chunks::{Chunks, Format, Step};
+use super::chunks::{Chunks, Format, MeshResult};
 use super::contents::MeshFault;
 use super::data::{Animation, Pose, PoseVertex, VertexKeyframe, VertexTrack};
 use super::elements::{Storage, first};
@@ -14,11 +14,11 @@ const MORPH_FRAME: u16 = 0xd111;
 const POSE_FRAME: u16 = 0xd112;
 const POSE_WEIGHT: u16 = 0xd113;
 
-/// The bytes of three floats.
-const VECTOR: usize = 12;
+/// The size of three floats.
+const VECTOR_SIZE: usize = 12;
 
 impl Chunks<'_, '_> {
-    pub(super) fn poses(&mut self, poses: &mut Vec<Pose>) -> Step {
+    pub(super) fn poses(&mut self, poses: &mut Vec<Pose>) -> MeshResult {
         while self.accept(POSE)? {
             let (name, vertex_set) = (self.name()?, self.u16()?.into());
             let (has_normals, mut vertices) = (self.has_moved_normals()?, Vec::new());
@@ -32,17 +32,18 @@ impl Chunks<'_, '_> {
         Ok(())
     }
 
-    /// Later formats have a flag for that.
-    fn has_moved_normals(&mut self) -> Step<bool> {
+    /// Reads the flag that says whether normals are included. Formats before 1.8 have no such flag.
+    fn has_moved_normals(&mut self) -> MeshResult<bool> {
         Ok(self.format >= Format::Of1_8 && self.flag()?)
     }
 
-    /// `vertex_counts` has the shared vertices first, and then those of each submesh.
+    /// Reads the vertex animations. `vertex_counts` has the number of shared vertices, followed by
+    /// the number in each submesh.
     pub(super) fn animations(
         &mut self,
         vertex_counts: &[u64],
         animations: &mut Vec<Animation<VertexTrack>>,
-    ) -> Step {
+    ) -> MeshResult {
         while self.accept(ANIMATION)? {
             let mut animation = Animation::new(self.name()?, self.f32()?);
             if self.accept(ANIMATION_BASE)? {
@@ -60,7 +61,7 @@ impl Chunks<'_, '_> {
         Ok(())
     }
 
-    fn keyframes(&mut self, vertices: u64) -> Step<Vec<VertexKeyframe>> {
+    fn keyframes(&mut self, vertices: u64) -> MeshResult<Vec<VertexKeyframe>> {
         let mut keyframes = Vec::new();
         loop {
             let keyframe = if self.accept(MORPH_FRAME)? {
@@ -74,21 +75,22 @@ impl Chunks<'_, '_> {
         }
     }
 
-    fn morph_keyframe(&mut self, vertices: u64) -> Step<VertexKeyframe> {
+    fn morph_keyframe(&mut self, vertices: u64) -> MeshResult<VertexKeyframe> {
         let (time, has_normals) = (self.f32()?, self.has_moved_normals()?);
-        let stride = if has_normals { 2 * VECTOR } else { VECTOR };
+        let stride = if has_normals { 2 * VECTOR_SIZE } else { VECTOR_SIZE };
         let buffer = self.block(vertices * stride as u64)?;
         let vectors_at = |offset: usize| {
-            let vectors = buffer.chunks_exact(stride).map(|vertex| &vertex[offset..][..VECTOR]);
+            let vectors =
+                buffer.chunks_exact(stride).map(|vertex| &vertex[offset..][..VECTOR_SIZE]);
             vectors
                 .map(|bytes| first(Storage::floats(3).decode(bytes, self.is_big_endian)))
                 .collect()
         };
-        let normals = if has_normals { vectors_at(VECTOR) } else { Vec::new() };
+        let normals = if has_normals { vectors_at(VECTOR_SIZE) } else { Vec::new() };
         Ok(VertexKeyframe { time, poses: Vec::new(), positions: vectors_at(0), normals })
     }
 
-    fn pose_keyframe(&mut self) -> Step<VertexKeyframe> {
+    fn pose_keyframe(&mut self) -> MeshResult<VertexKeyframe> {
         let mut keyframe = VertexKeyframe { time: self.f32()?, ..VertexKeyframe::default() };
         while self.accept(POSE_WEIGHT)? {
             let influence = (self.u16()?.into(), self.f32()?);

@@ -15,13 +15,13 @@ pub(super) const UV: u16 = 7;
 const BINORMAL: u16 = 8;
 const TANGENT: u16 = 9;
 
-/// Which types of element there are, beyond those that every version has.
+/// The vertex element types that are available, in addition to those that every version has.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Types {
     Classic,
     /// OGRE 14's half floats and 10-bit integers.
     Packed,
-    /// Ogre-Next's half floats, which have other numbers.
+    /// Ogre-Next's half floats, which have different ids.
     Next,
 }
 
@@ -35,11 +35,12 @@ enum Number {
         is_signed: bool,
         is_fraction: bool,
     },
-    /// Four bytes that are stored as one number, and so depend on the order of bytes.
+    /// Four bytes that are stored as one 32-bit number, so that their order depends on the file's
+    /// endianness.
     Colour {
         is_blue_first: bool,
     },
-    /// Three signed fractions of ten bits, and one of two.
+    /// Three signed normalized components of ten bits, and one of two bits.
     TenBits,
 }
 
@@ -56,8 +57,8 @@ impl Storage {
         Self(Number::F32, count)
     }
 
-    /// An unknown type has no numbers.
-    pub(super) fn numbered(id: u16, types: Types) -> Self {
+    /// Returns the type with this id. An unknown type has no components.
+    pub(super) fn from_id(id: u16, types: Types) -> Self {
         let whole = |bytes, is_signed| Number::Integer { bytes, is_signed, is_fraction: false };
         let fraction = |bytes, is_signed| Number::Integer { bytes, is_signed, is_fraction: true };
         match (id, types) {
@@ -79,7 +80,7 @@ impl Storage {
         }
     }
 
-    /// In bytes.
+    /// Returns the size in bytes.
     pub(super) fn size(self) -> u64 {
         let width = match self.0 {
             Number::Colour { .. } | Number::TenBits => 1,
@@ -91,7 +92,7 @@ impl Storage {
         u64::from(width) * u64::from(self.1)
     }
 
-    /// The numbers that it lacks are 0, or 1 in the fourth place, as a GPU fills them in.
+    /// Decodes one element. As on a GPU, missing components are 0, except that the fourth is 1.
     pub(super) fn decode(self, bytes: &[u8], is_big_endian: bool) -> [f32; 4] {
         let bits = |bytes: &[u8]| {
             let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
@@ -124,7 +125,7 @@ impl Storage {
     }
 }
 
-/// The number in the lowest `width` of the bits.
+/// Decodes the integer in the lowest `width` bits, and normalizes it if `is_fraction` is set.
 fn integer(bits: u64, width: u8, is_signed: bool, is_fraction: bool) -> f32 {
     let unused = 64 - width;
     let (value, largest) = match is_signed {
@@ -148,10 +149,10 @@ fn half_float(bits: u64) -> f32 {
 #[derive(Clone, Copy)]
 pub(super) struct Element {
     pub(super) storage: Storage,
-    pub(super) meaning: u16,
-    /// Which of the elements with that meaning it is.
+    pub(super) semantic: u16,
+    /// The index among the elements with the same semantic.
     pub(super) index: u16,
-    /// From the start of a vertex, in bytes.
+    /// The offset from the start of a vertex, in bytes.
     pub(super) offset: usize,
 }
 
@@ -172,26 +173,27 @@ impl Unpacker {
         Self { is_big_endian, types, vertices, uv_sets, blend_indices, blend_weights, lost }
     }
 
-    /// Takes one element of each vertex in `buffer`. `stride` is the size of a vertex.
+    /// Decodes `element` from each vertex in `buffer`. `stride` is the size of a vertex.
     pub(super) fn take(
         &mut self,
         element: Element,
         buffer: &[u8],
         stride: usize,
     ) -> Result<(), MeshFault> {
-        let Element { storage, meaning, index, offset } = element;
-        let (place, count) = (offset..offset + storage.size() as usize, usize::from(storage.1));
+        let Element { storage, semantic, index, offset } = element;
+        let (range, count) = (offset..offset + storage.size() as usize, usize::from(storage.1));
         if buffer.is_empty() {
             return Ok(());
         }
-        if place.end > stride {
+        if range.end > stride {
             return Err(MeshFault::damaged("an element lies outside its vertex"));
         }
         let (vertices, is_big_endian) = (&mut self.vertices, self.is_big_endian);
-        let decode = |vertex: &[u8]| storage.decode(&vertex[place.clone()], is_big_endian);
+        let decode = |vertex: &[u8]| storage.decode(&vertex[range.clone()], is_big_endian);
         let values = buffer.chunks_exact(stride).map(decode);
-        let is_frame = self.types == Types::Next && storage == Storage::FOUR_SHORT_FRACTIONS;
-        match meaning {
+        let is_tangent_frame =
+            self.types == Types::Next && storage == Storage::FOUR_SHORT_FRACTIONS;
+        match semantic {
             _ if count == 0 => self.lost.push(lost::OTHER_ELEMENTS),
             UV => {
                 self.uv_sets.entry(index).or_insert_with(|| values.map(first).collect());
@@ -200,7 +202,9 @@ impl Unpacker {
             POSITION if vertices.positions.is_empty() => {
                 vertices.positions = values.map(first).collect();
             }
-            NORMAL if is_frame => (vertices.normals, vertices.tangents) = values.map(frame).unzip(),
+            NORMAL if is_tangent_frame => {
+                (vertices.normals, vertices.tangents) = values.map(tangent_frame).unzip()
+            }
             NORMAL if vertices.normals.is_empty() => vertices.normals = values.map(first).collect(),
             TANGENT if vertices.tangents.is_empty() => vertices.tangents = values.collect(),
             COLOUR if vertices.colours.is_empty() => vertices.colours = values.collect(),
@@ -219,21 +223,22 @@ impl Unpacker {
         Ok(())
     }
 
-    /// Ogre-Next keeps the weights in the vertices, with places in a list of `bones`. Its oldest
-    /// formats have no such list.
+    /// Collects the bone weights that Ogre-Next stores in the vertices. Their blend indices point
+    /// into `bones`. The oldest formats have no such list, and store the bones' handles directly.
     pub(super) fn take_weights(&mut self, bones: &[u16]) {
-        for (vertex, (places, weights)) in
+        for (vertex, (blend_indices, weights)) in
             (0..).zip(self.blend_indices.iter().zip(&self.blend_weights))
         {
-            for (&place, &weight) in places.iter().zip(weights).filter(|(_, share)| **share != 0.0)
+            for (&index, &weight) in
+                blend_indices.iter().zip(weights).filter(|(_, share)| **share != 0.0)
             {
-                let bone = bones.get(place as usize).copied().unwrap_or(place as u16);
+                let bone = bones.get(index as usize).copied().unwrap_or(index as u16);
                 self.vertices.weights.push(BoneWeight { vertex, bone, weight });
             }
         }
     }
 
-    /// `geometry` is told of what is lost.
+    /// Returns the vertices, and records anything that was lost in `geometry`.
     pub(super) fn finish(self, geometry: &mut Geometry) -> Vertices {
         self.lost.into_iter().for_each(|what| geometry.lose(what));
         Vertices { uv_sets: self.uv_sets.into_values().collect(), ..self.vertices }
@@ -244,9 +249,10 @@ pub(super) fn first<const N: usize>(values: [f32; 4]) -> [f32; N] {
     std::array::from_fn(|index| values[index])
 }
 
-/// Ogre-Next can store a rotation that turns x into the normal and y into the tangent. The sign of
-/// its w says whether the image is mirrored.
-fn frame(rotation: [f32; 4]) -> ([f32; 3], [f32; 4]) {
+/// Decodes a normal and a tangent from a quaternion, as Ogre-Next can store them. The rotation
+/// turns x into the normal and y into the tangent. The sign of w says whether the texture is
+/// mirrored.
+fn tangent_frame(rotation: [f32; 4]) -> ([f32; 3], [f32; 4]) {
     let [x, y, z, w] = rotation;
     let twice = 2.0 / (x * x + y * y + z * z + w * w);
     let normal = [1.0 - twice * (y * y + z * z), twice * (x * y + w * z), twice * (x * z - w * y)];

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::chunks::{Chunks, Format, Step};
+use super::chunks::{Chunks, Format, MeshResult};
 use super::contents::MeshFault;
 use super::data::{Geometry, Vertices};
 use super::elements::{COLOUR, Element, NORMAL, POSITION, Storage, UV, Unpacker};
@@ -17,10 +17,10 @@ const OLD_COORDINATES: u16 = 0x5300;
 const EDGES_OF_LEVEL: u16 = 0xb100;
 const EDGE_GROUP: u16 = 0xb110;
 
-const TRIANGLE: u64 = 48;
-const EDGE: u64 = 25;
+const TRIANGLE_SIZE: u64 = 48;
+const EDGE_SIZE: u64 = 25;
 
-/// What one buffer holds for each vertex.
+/// The layout of a vertex in one buffer.
 #[derive(Default)]
 struct Declaration {
     size: u64,
@@ -28,12 +28,13 @@ struct Declaration {
 }
 
 impl Chunks<'_, '_> {
-    /// Also returns how many vertices there are, which is known even if they are passed over.
+    /// Reads a set of vertices. Also returns their number, which is known even if the data is
+    /// skipped.
     pub(super) fn vertices(
         &mut self,
         is_shared: bool,
         geometry: &mut Geometry,
-    ) -> Step<(u64, Vertices)> {
+    ) -> MeshResult<(u64, Vertices)> {
         self.coordinates.start_vertices(is_shared);
         let count = self.count()?;
         let mut unpacker = Unpacker::new(self.is_big_endian, self.types);
@@ -49,20 +50,26 @@ impl Chunks<'_, '_> {
         Ok((count, vertices))
     }
 
-    /// Returns whether the vertices are there. OGRE does without shared ones that have no data.
-    fn buffers(&mut self, count: u64, is_shared: bool, unpacker: &mut Unpacker) -> Step<bool> {
+    /// Reads the vertex buffers. Returns `false` for shared vertices that have no data, which OGRE
+    /// ignores.
+    fn buffers(
+        &mut self,
+        count: u64,
+        is_shared: bool,
+        unpacker: &mut Unpacker,
+    ) -> MeshResult<bool> {
         let mut declarations = HashMap::<u16, Declaration>::default();
         loop {
             if self.accept(DECLARATION)? {
                 while self.accept(ELEMENT)? {
                     let declaration = declarations.entry(self.u16()?).or_default();
-                    let storage = Storage::numbered(self.u16()?, self.types);
-                    let (meaning, offset, index) = (self.u16()?, self.u16()?.into(), self.u16()?);
-                    self.coordinates.element(meaning);
+                    let storage = Storage::from_id(self.u16()?, self.types);
+                    let (semantic, offset, index) = (self.u16()?, self.u16()?.into(), self.u16()?);
+                    self.coordinates.element(semantic);
                     declaration.size += storage.size();
                     self.keep(
                         &mut declaration.elements,
-                        Element { storage, meaning, index, offset },
+                        Element { storage, semantic, index, offset },
                     );
                 }
             } else if self.accept(BUFFER)? {
@@ -88,14 +95,15 @@ impl Chunks<'_, '_> {
         }
     }
 
-    /// In the oldest formats each element has a buffer to itself, and the positions come first.
-    fn old_buffers(&mut self, count: u64, unpacker: &mut Unpacker) -> Step {
-        let (mut storage, mut meaning, mut index) = (Storage::floats(3), POSITION, 0_u16);
+    /// Reads the vertex buffers of the oldest formats, where each element has its own buffer and
+    /// the positions come first.
+    fn old_buffers(&mut self, count: u64, unpacker: &mut Unpacker) -> MeshResult {
+        let (mut storage, mut semantic, mut index) = (Storage::floats(3), POSITION, 0_u16);
         loop {
-            let (element, size) = (Element { storage, meaning, index, offset: 0 }, storage.size());
+            let (element, size) = (Element { storage, semantic, index, offset: 0 }, storage.size());
             unpacker.take(element, &self.block(count * size)?, size as usize)?;
             index = index.saturating_add(1);
-            (storage, meaning) = if self.accept(OLD_NORMALS)? {
+            (storage, semantic) = if self.accept(OLD_NORMALS)? {
                 (Storage::floats(3), NORMAL)
             } else if self.accept(OLD_COLOURS)? {
                 (Storage::COLOUR, COLOUR)
@@ -108,14 +116,14 @@ impl Chunks<'_, '_> {
         }
     }
 
-    /// A count of indices, a flag for their width, and the indices.
-    pub(super) fn indices(&mut self) -> Step<Vec<u32>> {
+    /// Reads the number of indices, a flag for their width, and the indices.
+    pub(super) fn indices(&mut self) -> MeshResult<Vec<u32>> {
         let count = self.count()?;
         self.counted_indices(count)
     }
 
-    /// A flag for the width of the indices, and so many of them.
-    pub(super) fn counted_indices(&mut self, count: u64) -> Step<Vec<u32>> {
+    /// Reads a flag for the width of the indices, followed by `count` indices.
+    pub(super) fn counted_indices(&mut self, count: u64) -> MeshResult<Vec<u32>> {
         let are_wide = self.flag()?;
         let bytes = self.block(count * if are_wide { 4 } else { 2 })?;
         let (wide, narrow) = (bytes.as_chunks().0.iter(), bytes.as_chunks().0.iter());
@@ -127,8 +135,9 @@ impl Chunks<'_, '_> {
         })
     }
 
-    /// One submesh's indices at one level of detail, which can share an earlier level's buffer.
-    pub(super) fn skip_shareable_indices(&mut self) -> Step {
+    /// Skips one submesh's indices at one level of detail, which may share an earlier level's
+    /// buffer.
+    pub(super) fn skip_shareable_indices(&mut self) -> MeshResult {
         self.skip(8)?;
         if self.u32()? != u32::MAX {
             return Ok(());
@@ -137,7 +146,7 @@ impl Chunks<'_, '_> {
         self.skip(count * if are_wide { 4 } else { 2 })
     }
 
-    pub(super) fn skip_edge_lists(&mut self) -> Step {
+    pub(super) fn skip_edge_lists(&mut self) -> MeshResult {
         let (closed_flag, group_header) =
             if self.format > Format::Of1_30 { (1, 12) } else { (0, 4) };
         while self.accept(EDGES_OF_LEVEL)? {
@@ -147,12 +156,12 @@ impl Chunks<'_, '_> {
             }
             self.skip(closed_flag)?;
             let (triangles, groups) = (self.count()?, self.count()?);
-            self.skip(triangles * TRIANGLE)?;
+            self.skip(triangles * TRIANGLE_SIZE)?;
             for _ in 0..groups {
                 self.expect(EDGE_GROUP, "a group of edges")?;
                 self.skip(group_header)?;
                 let edges = self.count()?;
-                self.skip(edges * EDGE)?;
+                self.skip(edges * EDGE_SIZE)?;
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Meshes and skeletons: their names alone, or all that they hold.
+//! Reads meshes and skeletons, either in full or only for the names in them.
 
 mod binary;
 mod bones;
@@ -31,17 +31,18 @@ pub(crate) use skeleton::{linked_skeletons, read_skeleton};
 use crate::compiler::loader::File;
 use chunks::{Chunks, Format, Wanted};
 
-/// Whether a path is that of a mesh that this build reads.
+/// Returns whether `path` names a mesh in a format that this build can read.
 pub(crate) fn is_mesh(path: &str) -> bool {
     has_ending(path, ".mesh") || (cfg!(feature = "mesh-xml") && has_ending(path, ".mesh.xml"))
 }
 
-/// Whether it is a mesh's source, which must be converted before OGRE can load it.
+/// Returns whether `path` names an XML source file, which must be converted before OGRE can load
+/// it.
 pub(crate) fn is_xml(path: &str) -> bool {
     has_ending(path, ".xml")
 }
 
-/// The path of a mesh or a scene without its endings.
+/// Returns the path of a mesh or a scene without its extensions.
 #[cfg(feature = "export")]
 pub(crate) fn stem_of(path: &str) -> &str {
     let ending = [".mesh.xml", ".mesh", ".scene"].into_iter().find(|end| has_ending(path, end));
@@ -53,7 +54,7 @@ pub(super) fn has_ending(path: &str, ending: &str) -> bool {
     path.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
 }
 
-/// The names in a mesh. Its geometry is passed over.
+/// Reads the names in a mesh, and skips its geometry.
 pub(crate) fn read(file: File<'_>) -> Result<Mesh, MeshFault> {
     #[cfg(feature = "mesh-xml")]
     if is_xml(&file.entry.path) {

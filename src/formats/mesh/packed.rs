@@ -1,10 +1,10 @@
-//! The meshes of Ogre-Next's own kind, in which each level of detail is whole in itself.
+//! Reads Ogre-Next's v2 meshes, in which each level of detail is self-contained.
 
 use super::binary::{
     BOUNDS, BOUNDS_SIZE, LEVELS, SKELETON, SUBMESH, SUBMESH_NAMES, name_submeshes,
 };
-use super::chunks::{Chunks, Format, Step};
-use super::contents::{Mesh, MeshFault, Named, Site, add};
+use super::chunks::{Chunks, Format, MeshResult};
+use super::contents::{Mesh, MeshFault, NameLocation, Named, add};
 use super::data::{Geometry, Submesh, Topology, Vertices, lost};
 use super::elements::{Element, Storage, Unpacker};
 
@@ -18,8 +18,8 @@ const SHARED_VERTICES: u16 = 0x4340;
 
 const HASH_SIZE: u64 = 16;
 
-/// Reads a mesh whose own chunk has just been entered.
-pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
+/// Reads a mesh. The caller has just entered its top-level chunk.
+pub(super) fn read(mut chunks: Chunks<'_, '_>) -> MeshResult<Mesh> {
     let (mut mesh, length_field, mut has_bounds) = (Mesh::default(), chunks.length_field, false);
     // No vertices are shared in these formats.
     mesh.geometry.vertex_sets.push(Vertices::default());
@@ -37,7 +37,12 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> Step<Mesh> {
                 let chunk_lengths = vec![length_field, chunks.length_field];
                 add(&mut mesh.materials, chunks.name()?)?;
                 let (left, length) = chunks.last_name;
-                mesh.sites.push(Site { kind: Named::Material, left, length, chunk_lengths });
+                mesh.name_locations.push(NameLocation {
+                    kind: Named::Material,
+                    left,
+                    length,
+                    chunk_lengths,
+                });
                 chunks.coordinates.start_submesh();
                 submesh(&mut chunks, passes, &mut mesh.geometry)?;
             }
@@ -68,9 +73,9 @@ struct Level {
     vertices: Unpacker,
 }
 
-fn submesh(chunks: &mut Chunks<'_, '_>, passes: u8, geometry: &mut Geometry) -> Step {
+fn submesh(chunks: &mut Chunks<'_, '_>, passes: u8, geometry: &mut Geometry) -> MeshResult {
     let bone_count = if chunks.format >= Format::Of2_1R2 { chunks.u8()? } else { 0 };
-    let bones = (0..bone_count).map(|_| chunks.u16()).collect::<Step<Vec<_>>>()?;
+    let bones = (0..bone_count).map(|_| chunks.u16()).collect::<MeshResult<Vec<_>>>()?;
     let (levels, mut nearest) = (chunks.u8()?, None);
     for _ in 0..u16::from(passes) * u16::from(levels) {
         nearest.get_or_insert(level(chunks)?);
@@ -89,7 +94,7 @@ fn submesh(chunks: &mut Chunks<'_, '_>, passes: u8, geometry: &mut Geometry) -> 
     Ok(())
 }
 
-fn level(chunks: &mut Chunks<'_, '_>) -> Step<Level> {
+fn level(chunks: &mut Chunks<'_, '_>) -> MeshResult<Level> {
     chunks.expect(LEVEL, "a level of detail")?;
     let indices = match chunks.count()? {
         0 => Vec::new(),
@@ -103,20 +108,20 @@ fn level(chunks: &mut Chunks<'_, '_>) -> Step<Level> {
         } else if chunks.accept(SHARED_VERTICES)? {
             chunks.skip(1)?;
         } else if chunks.accept(OPERATION)? {
-            level.topology = Topology::numbered(chunks.u16()?);
+            level.topology = Topology::from_id(chunks.u16()?);
         } else {
             return Ok(level);
         }
     }
 }
 
-fn buffers(chunks: &mut Chunks<'_, '_>, unpacker: &mut Unpacker) -> Step {
+fn buffers(chunks: &mut Chunks<'_, '_>, unpacker: &mut Unpacker) -> MeshResult {
     let (count, sources) = (chunks.count()?, chunks.u8()?);
     let mut declarations = Vec::new();
     loop {
         if chunks.accept(DECLARATION)? {
             let each = (0..sources).map(|source| declaration(chunks, source));
-            declarations = each.collect::<Step<_>>()?;
+            declarations = each.collect::<MeshResult<_>>()?;
         } else if chunks.accept(BUFFER)? {
             let (source, size) = (usize::from(chunks.u8()?), chunks.u8()?);
             let buffer = chunks.block(count * u64::from(size))?;
@@ -129,15 +134,16 @@ fn buffers(chunks: &mut Chunks<'_, '_>, unpacker: &mut Unpacker) -> Step {
     }
 }
 
-/// The elements follow each other without gaps, and sets of texture coordinates go by that order.
-fn declaration(chunks: &mut Chunks<'_, '_>, source: u8) -> Step<Vec<Element>> {
+/// Reads the elements of one buffer. They are packed without gaps, and their order gives the order
+/// of the texture coordinate sets.
+fn declaration(chunks: &mut Chunks<'_, '_>, source: u8) -> MeshResult<Vec<Element>> {
     chunks.coordinates.start_vertices(false);
     let (mut elements, mut offset) = (Vec::new(), 0);
-    for place in 0..chunks.u8()? {
-        let storage = Storage::numbered(chunks.u8()?.into(), chunks.types);
-        let (meaning, index) = (chunks.u8()?.into(), u16::from_be_bytes([source, place]));
-        chunks.coordinates.element(meaning);
-        chunks.keep(&mut elements, Element { storage, meaning, index, offset });
+    for position in 0..chunks.u8()? {
+        let storage = Storage::from_id(chunks.u8()?.into(), chunks.types);
+        let (semantic, index) = (chunks.u8()?.into(), u16::from_be_bytes([source, position]));
+        chunks.coordinates.element(semantic);
+        chunks.keep(&mut elements, Element { storage, semantic, index, offset });
         offset += storage.size() as usize;
     }
     Ok(elements)

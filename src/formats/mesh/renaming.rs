@@ -1,10 +1,10 @@
-//! Gives the materials and textures in a mesh other names, and keeps every other byte.
+//! Renames the materials and textures in a mesh, and keeps every other byte.
 
-use super::contents::{LONGEST_NAME, Named, NewName, Site};
+use super::contents::{MAX_NAME_LENGTH, NameLocation, Named, NewName};
 use crate::Encoding;
 use crate::compiler::loader::File;
 
-/// The mesh's new bytes, or why there can be none.
+/// Returns the mesh's bytes with the names replaced, or the reason why that is not possible.
 pub(crate) fn rename(
     file: File<'_>,
     kind: Named,
@@ -16,29 +16,30 @@ pub(crate) fn rename(
         return super::xml::rename(&file.decode(bytes), kind, new_name);
     }
     let mesh = super::read(file).map_err(|fault| fault.to_string())?;
-    let sites = mesh.sites.iter().filter(|site| site.kind == kind);
-    splice(bytes.into_owned(), sites, file.rules().encoding, new_name)
+    let name_locations = mesh.name_locations.iter().filter(|location| location.kind == kind);
+    splice(bytes.into_owned(), name_locations, file.rules().encoding, new_name)
         .ok_or_else(|| "a mesh cannot hold the new name".to_owned())
 }
 
 fn splice<'a>(
     mut old: Vec<u8>,
-    sites: impl Iterator<Item = &'a Site>,
+    name_locations: impl Iterator<Item = &'a NameLocation>,
     encoding: Encoding,
     new_name: NewName<'_>,
 ) -> Option<Vec<u8>> {
     let (size, is_big_endian) = (old.len(), old.starts_with(&[0x10]));
     let offset = |left: u64| size.checked_sub(left.try_into().ok()?);
     let mut replacements = Vec::new();
-    for site in sites {
-        let start = offset(site.left)?;
-        let range = start..start + site.length;
+    for location in name_locations {
+        let start = offset(location.left)?;
+        let range = start..start + location.length;
         let Some(name) = new_name(&encoding.decode_name(old.get(range.clone())?)) else { continue };
-        let name = encoding.without_utf16().encode(&name).filter(|it| it.len() < LONGEST_NAME)?;
-        for &left in &site.chunk_lengths {
+        let name =
+            encoding.without_utf16().encode(&name).filter(|bytes| bytes.len() < MAX_NAME_LENGTH)?;
+        for &left in &location.chunk_lengths {
             let field = old.get_mut(offset(left)?..)?.first_chunk_mut()?;
             let grow = |length: u32| {
-                length.wrapping_add(name.len() as u32).wrapping_sub(site.length as u32)
+                length.wrapping_add(name.len() as u32).wrapping_sub(location.length as u32)
             };
             *field = match is_big_endian {
                 true => grow(u32::from_be_bytes(*field)).to_be_bytes(),

@@ -1,7 +1,7 @@
 //! The bones, animations and links of a `.skeleton`.
 
 use super::bones::Bones;
-use super::chunks::{Chunks, Step, Wanted};
+use super::chunks::{Chunks, MeshResult, Wanted};
 use super::contents::{MeshFault, add};
 use super::data::{Skeleton, Transform};
 use crate::compiler::loader::File;
@@ -15,11 +15,11 @@ const TRACK: u16 = 0x4100;
 const KEYFRAME: u16 = 0x4110;
 const LINK: u16 = 0x5000;
 
-/// The bytes of a position and a rotation.
-const PLACEMENT: u64 = 28;
-const SCALE: u64 = 12;
-const HANDLE: u64 = 2;
-const FLOAT: u64 = 4;
+/// The size of a position and a rotation.
+const PLACEMENT_SIZE: u64 = 28;
+const SCALE_SIZE: u64 = 12;
+const HANDLE_SIZE: u64 = 2;
+const FLOAT_SIZE: u64 = 4;
 
 pub(crate) fn linked_skeletons(file: File<'_>) -> Result<Vec<String>, MeshFault> {
     #[cfg(feature = "mesh-xml")]
@@ -39,7 +39,7 @@ pub(crate) fn read_skeleton(file: File<'_>) -> Result<Skeleton, MeshFault> {
     read_binary(file, Wanted::Everything)?.finish()
 }
 
-fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
+fn read_binary(file: File<'_>, wanted: Wanted) -> MeshResult<Bones> {
     file.stream(|stream| {
         let (mut chunks, version) = Chunks::open_any(stream, file.rules(), wanted)?;
         if !["[Serializer_v1.10]", "[Serializer_v1.80]"].contains(&&*version) {
@@ -52,7 +52,7 @@ fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
                 BONE => {
                     let bone = bones.add(chunks.name()?, chunks.u16()?, file.rules().dialect)?;
                     (bone.translation, bone.rotation) = (chunks.floats()?, chunks.floats()?);
-                    bone.scale = scale_after(HANDLE + PLACEMENT, &mut chunks)?;
+                    bone.scale = scale_after(HANDLE_SIZE + PLACEMENT_SIZE, &mut chunks)?;
                 }
                 PARENT => bones.join(chunks.u16()?, chunks.u16()?)?,
                 ANIMATION => bones.add_animation(chunks.name()?, chunks.f32()?)?,
@@ -63,14 +63,16 @@ fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
                         chunks.keep(tracks, track);
                     }
                 }
-                // Keyframes are nearly all of a skeleton, so passing over one takes a single step.
+                // Keyframes make up nearly all of a skeleton, so we skip each one in a single step.
                 KEYFRAME if wanted == Wanted::Names => {
-                    let has_scale = chunks.claimed_length > FLOAT + PLACEMENT;
-                    chunks.skip(FLOAT + PLACEMENT + if has_scale { SCALE } else { 0 })?;
+                    let has_scale = chunks.claimed_length > FLOAT_SIZE + PLACEMENT_SIZE;
+                    chunks.skip(
+                        FLOAT_SIZE + PLACEMENT_SIZE + if has_scale { SCALE_SIZE } else { 0 },
+                    )?;
                 }
                 KEYFRAME => {
                     let [time, x, y, z, w, translation @ ..] = chunks.floats::<8>()?;
-                    let scale = scale_after(FLOAT + PLACEMENT, &mut chunks)?;
+                    let scale = scale_after(FLOAT_SIZE + PLACEMENT_SIZE, &mut chunks)?;
                     if let Some(keyframes) = bones.keyframes() {
                         keyframes
                             .push((time, Transform { translation, rotation: [x, y, z, w], scale }));
@@ -84,7 +86,8 @@ fn read_binary(file: File<'_>, wanted: Wanted) -> Step<Bones> {
     })?
 }
 
-/// Only its stated length shows whether a bone or a keyframe has a scale after so many bytes.
-fn scale_after(size: u64, chunks: &mut Chunks<'_, '_>) -> Step<[f32; 3]> {
+/// Reads the optional scale that follows the first `size` bytes of a bone or a keyframe. Only the
+/// chunk's stated length shows whether it is there.
+fn scale_after(size: u64, chunks: &mut Chunks<'_, '_>) -> MeshResult<[f32; 3]> {
     if chunks.claimed_length > size { chunks.floats() } else { Ok([1.0; 3]) }
 }

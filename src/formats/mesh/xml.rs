@@ -6,18 +6,19 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::contents::{LONGEST_NAME, Mesh, MeshFault, Named, NewName, add};
+use super::contents::{MAX_NAME_LENGTH, Mesh, MeshFault, Named, NewName, add};
 use super::elements::UV;
 use crate::compiler::loader::Stream;
 use crate::formats::StandIn;
 use crate::formats::xml::{range_of, unescaped};
 use crate::{Edits, Encoding, Source};
 
-/// The most bytes of one tag, text or comment, each of which the parser holds whole.
-const LONGEST_PIECE: u64 = 16 << 20;
+/// The maximum size of one tag, text or comment. The parser holds each of them in memory whole.
+const MAX_EVENT_SIZE: u64 = 16 << 20;
 
-/// A mesh nests six deep. The parser keeps the name of each element that is open.
-const DEEPEST: usize = 16;
+/// The maximum nesting of elements. A real mesh nests six deep, and the parser keeps the name of
+/// each open element.
+const MAX_DEPTH: usize = 16;
 
 pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
     let mut mesh = Mesh::default();
@@ -36,7 +37,7 @@ pub(super) fn linked_skeletons(
     for_each_tag(stream, encoding, "skeleton", take).map(|()| links)
 }
 
-/// `take` is also told how many elements are around the tag.
+/// Calls `take` with each tag and its depth. Fails if the root element is not called `root`.
 pub(super) fn for_each_tag(
     stream: &mut Stream<'_>,
     encoding: Encoding,
@@ -52,12 +53,12 @@ pub(super) fn for_each_tag(
     let (mut piece, mut depth) = (Vec::new(), 0);
     loop {
         piece.clear();
-        parser.get_mut().set_limit(LONGEST_PIECE);
+        parser.get_mut().set_limit(MAX_EVENT_SIZE);
         match parser.read_event_into(&mut piece).map_err(MeshFault::damaged)? {
             Event::Start(tag) | Event::Empty(tag) if depth == 0 && !is_called(&tag, root) => {
                 return Err(MeshFault::OtherFormat);
             }
-            Event::Start(_) if depth == DEEPEST => {
+            Event::Start(_) if depth == MAX_DEPTH => {
                 return Err(MeshFault::damaged("its elements nest too deep"));
             }
             Event::Start(tag) => {
@@ -96,12 +97,12 @@ pub(super) fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), Me
     Ok(())
 }
 
-/// The value, or nothing if the tag has no such attribute.
+/// Returns an attribute's value, or an empty string if the tag does not have it.
 pub(super) fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, MeshFault> {
     let Some(attribute) = tag.try_get_attribute(name).map_err(MeshFault::damaged)? else {
         return Ok(String::new());
     };
-    if attribute.value.len() > LONGEST_NAME {
+    if attribute.value.len() > MAX_NAME_LENGTH {
         return Err(MeshFault::damaged("a name has no end"));
     }
     Ok(unescaped(&attribute.value))

@@ -2,7 +2,7 @@
 
 use quick_xml::events::BytesStart;
 
-use super::chunks::Step;
+use super::chunks::MeshResult;
 use super::contents::{Mesh, MeshFault};
 use super::data::{
     Animation, BoneWeight, Geometry, Pose, PoseVertex, Submesh, Topology, VertexKeyframe,
@@ -13,7 +13,7 @@ use crate::base::text::Colour;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::xml::{numbers, value, vector};
 
-pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Step<Mesh> {
+pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Mesh> {
     if stream.left() > rules.size_limit {
         return Err(MeshFault::TooLarge(rules.size_limit));
     }
@@ -40,14 +40,15 @@ struct Reader {
     geometry: Geometry,
     /// The name of the latest child of the root.
     section: String,
-    /// The place of the set to which vertices and weights are being added.
+    /// The index of the set to which vertices and weights are being added.
     vertex_set: usize,
     /// Whether the latest submesh says that it uses the shared vertices.
     is_shared: Option<bool>,
     buffer: Buffer,
 }
 
-/// What the latest `vertexbuffer` declares. OGRE passes over whatever else a vertex has.
+/// The attributes that the latest `vertexbuffer` declares. OGRE ignores any others that a vertex
+/// has.
 #[derive(Default)]
 struct Buffer {
     has_positions: bool,
@@ -60,7 +61,7 @@ struct Buffer {
 }
 
 impl Reader {
-    fn take(&mut self, tag: &BytesStart<'_>, depth: usize) -> Step {
+    fn take(&mut self, tag: &BytesStart<'_>, depth: usize) -> MeshResult {
         let name = tag.name().0;
         if depth == 1 {
             (self.section, self.vertex_set) = (name.to_owned(), 0);
@@ -80,7 +81,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_submesh(&mut self, tag: &BytesStart<'_>) -> Step {
+    fn add_submesh(&mut self, tag: &BytesStart<'_>) -> MeshResult {
         let topology = match attribute(tag, "operationtype")?.as_str() {
             "point_list" => Topology::PointList,
             "line_list" => Topology::LineList,
@@ -165,7 +166,7 @@ impl Reader {
         }
     }
 
-    fn add_to_poses(&mut self, tag: &BytesStart<'_>) -> Step {
+    fn add_to_poses(&mut self, tag: &BytesStart<'_>) -> MeshResult {
         let poses = &mut self.geometry.poses;
         match (tag.name().0, poses.last_mut()) {
             ("pose", _) => {
@@ -182,7 +183,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_to_animations(&mut self, tag: &BytesStart<'_>) -> Step {
+    fn add_to_animations(&mut self, tag: &BytesStart<'_>) -> MeshResult {
         let (animations, name) = (&mut self.geometry.animations, tag.name().0);
         let seconds = |name| value(tag, name).unwrap_or(0.0);
         if name == "animation" {
@@ -218,8 +219,8 @@ fn index(tag: &BytesStart<'_>, name: &str) -> u32 {
     value(tag, name).unwrap_or(0)
 }
 
-/// The place of the set of vertices that a pose or a track is for.
-fn target(tag: &BytesStart<'_>) -> Step<usize> {
+/// Returns the index of the vertex set that a pose or a track applies to.
+fn target(tag: &BytesStart<'_>) -> MeshResult<usize> {
     let is_shared = attribute(tag, "target")? == "mesh";
     Ok(if is_shared { 0 } else { index(tag, "index").saturating_add(1) as usize })
 }

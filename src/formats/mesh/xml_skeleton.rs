@@ -3,7 +3,7 @@
 use quick_xml::events::BytesStart;
 
 use super::bones::Bones;
-use super::chunks::Step;
+use super::chunks::MeshResult;
 use super::contents::{MeshFault, add};
 use super::data::Transform;
 use super::xml::{attribute, for_each_tag};
@@ -12,7 +12,7 @@ use crate::base::diagnostic::Quoted;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::xml::{rotation_about, value, vector};
 
-pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Step<Bones> {
+pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Bones> {
     if stream.left() > rules.size_limit {
         return Err(MeshFault::TooLarge(rules.size_limit));
     }
@@ -24,14 +24,14 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> Step<Bones> {
 #[derive(Default)]
 struct Reader {
     bones: Bones,
-    /// Whether a keyframe has come since the last bone.
+    /// Whether a keyframe has been read since the last bone.
     is_in_keyframe: bool,
-    /// The angle of the latest rotation, whose axis is an element of its own.
+    /// The angle of the latest rotation. Its axis follows in a separate element.
     angle: f32,
 }
 
 impl Reader {
-    fn take(&mut self, tag: &BytesStart<'_>, dialect: Dialect) -> Step {
+    fn take(&mut self, tag: &BytesStart<'_>, dialect: Dialect) -> MeshResult {
         let number = |name| value(tag, name).unwrap_or(0.0);
         match tag.name().0 {
             "bone" => {
@@ -86,8 +86,8 @@ impl Reader {
         Some(())
     }
 
-    /// The handle of the bone that an attribute names.
-    fn bone(&self, tag: &BytesStart<'_>, name: &str) -> Step<u16> {
+    /// Returns the handle of the bone that the attribute `name` refers to.
+    fn bone(&self, tag: &BytesStart<'_>, name: &str) -> MeshResult<u16> {
         let name = attribute(tag, name)?;
         let unknown =
             || MeshFault::Refused(format!("it uses the bone {}, which it lacks", Quoted(&name)));

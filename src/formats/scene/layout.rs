@@ -12,9 +12,9 @@ use crate::formats::xml::{numbers, rotation_about, unescaped, value, vector};
 
 #[derive(Default)]
 pub(crate) struct Layout {
-    /// Each comes after its parent. The first stands for the whole scene.
+    /// The nodes, each after its parent. The first node represents the whole scene.
     pub(crate) nodes: Vec<Node>,
-    /// A phrase for each kind of thing in the scene that has no place here.
+    /// A description of each kind of object in the scene that a layout cannot hold.
     pub(crate) lost: BTreeSet<&'static str>,
 }
 
@@ -29,11 +29,11 @@ pub(crate) struct Node {
 pub(crate) struct Entity {
     pub(crate) name: String,
     pub(crate) mesh: String,
-    /// It takes the place of all the mesh's own.
+    /// A material that overrides all the mesh's own.
     pub(crate) material: Option<String>,
 }
 
-/// An element that is open, as far as that decides what its children mean.
+/// The role of an open element, which determines what its children mean.
 #[derive(Clone, Copy)]
 enum Parent {
     Scene,
@@ -54,7 +54,7 @@ pub(crate) fn read(file: File<'_>) -> Result<Layout, MeshFault> {
 }
 
 impl Layout {
-    /// Returns what the element is to its own children.
+    /// Adds an element to the layout, and returns its role as a parent.
     fn take(&mut self, tag: &BytesStart<'_>, parent: Option<Parent>) -> Parent {
         match (parent, tag.name().0) {
             (None, _) => {
@@ -70,7 +70,7 @@ impl Layout {
             (Some(Parent::Node(node)), "position") => {
                 self.nodes[node].transform.translation = vector(tag);
             }
-            // The second is the older name, which many applications' own loaders still read.
+            // `quaternion` is the older name, which many applications' own loaders still read.
             (Some(Parent::Node(node)), "rotation" | "quaternion") => {
                 self.nodes[node].transform.rotation = rotation(tag);
             }
@@ -116,7 +116,7 @@ fn text(tag: &BytesStart<'_>, name: &str) -> String {
     attribute.map(|attribute| unescaped(&attribute.value)).unwrap_or_default()
 }
 
-/// The plug-in tries the spellings in this order.
+/// Reads a rotation. Its notations are tried in the same order as in the DotScene plug-in.
 fn rotation(tag: &BytesStart<'_>) -> [f32; 4] {
     let has = |name| value::<f32>(tag, name).is_some();
     if has("qw") {

@@ -13,18 +13,20 @@ use crate::{Source, Span};
 
 #[derive(Default)]
 pub(crate) struct Scene {
-    /// Each with the value of the attribute that has it.
+    /// The kind and the name of each resource that the scene uses, with the span of the attribute's
+    /// value.
     pub(crate) names: Vec<(ResourceKind, String, Span)>,
-    /// The root element, if it lacks the `formatVersion` that the plug-in asks for.
+    /// The root element, if it lacks the `formatVersion` that the plug-in requires.
     pub(crate) unversioned: Option<Span>,
 }
 
-/// Whether a path is that of a scene that this build reads.
+/// Returns whether `path` names a scene, and this build can read scenes.
 pub(crate) fn is_scene(path: &str) -> bool {
     cfg!(feature = "mesh-xml") && has_ending(path, ".scene")
 }
 
-/// Other tools use the extension too. A file that is not XML with the root `scene` has no names.
+/// Reads the names in a scene. Other tools use the extension too, so a file that is not XML with
+/// the root `scene` simply has no names.
 pub(crate) fn read(file: File<'_>) -> Result<Scene, MeshFault> {
     let _source = source_of(file)?;
     #[cfg(feature = "mesh-xml")]

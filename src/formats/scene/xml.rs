@@ -1,4 +1,4 @@
-//! The elements of a scene that name something.
+//! Finds the names of resources in a scene's XML.
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -10,10 +10,10 @@ use crate::formats::mesh::MeshFault;
 use crate::formats::xml::{range_of, unescaped};
 use crate::{Source, Span};
 
-/// The meshes that OGRE makes itself.
+/// The meshes that are built into OGRE.
 pub(super) const PREFABS: [&str; 3] = ["Prefab_Cube", "Prefab_Plane", "Prefab_Sphere"];
 
-/// An element that is open, as far as that decides what its children mean.
+/// The role of an open element, which determines what its children mean.
 #[derive(Clone, Copy)]
 enum Parent {
     Scene,
@@ -23,12 +23,12 @@ enum Parent {
     Other,
 }
 
-/// `visit` gets each tag, with the number of elements that are around it.
+/// Reads the names in a scene, and calls `visit` with each tag and its depth.
 pub(super) fn read(
     source: &Source,
     mut visit: impl FnMut(&BytesStart<'_>, usize),
 ) -> Result<Scene, MeshFault> {
-    // The parser gives its positions from after a byte-order mark.
+    // The parser's positions do not count a byte-order mark.
     let text = source.text().trim_start_matches('\u{feff}');
     let (mut parser, mut scene, mut open) = (Reader::from_str(text), Scene::default(), Vec::new());
     let skipped = source.text().len() - text.len();
@@ -82,7 +82,7 @@ struct Element<'a> {
 }
 
 impl Element<'_> {
-    /// Returns what the element is to its own children.
+    /// Adds the element's names to `scene`, and returns its role as a parent.
     fn take_names(&self, parent: Parent, scene: &mut Scene) -> Parent {
         let mut take = |kind: ResourceKind, value: Option<(String, Span)>| {
             scene.names.extend(value.map(|(name, span)| (kind, name, span)));
@@ -111,7 +111,7 @@ impl Element<'_> {
         self.value("active").is_some_and(|(word, _)| text::parse(&word) == Some(true))
     }
 
-    /// `None` if the attribute is absent or empty.
+    /// Returns an attribute's value and its span, or `None` if it is absent or empty.
     fn value(&self, attribute: &str) -> Option<(String, Span)> {
         let span = self.source.span(range_of(&self.tag, attribute, self.source.text())?)?;
         (!span.text().is_empty()).then(|| (unescaped(span.text()), span))

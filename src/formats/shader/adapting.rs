@@ -1,27 +1,27 @@
-//! The changes that make glslang read a shader as a driver does. They keep its lines.
+//! Adjusts a shader so that glslang reads it as a driver would. The line numbers do not change.
 
 use super::tokens::words;
 
-/// glslang reserves these words in every version, and GLSL only from 130 on.
+/// The words that glslang reserves in every version, but that GLSL reserves only from version 130.
 const RESERVED_FROM_130: [&str; 4] = ["active", "common", "filter", "partition"];
 
-/// How the names of the oldest functions that read a texture start.
+/// The prefixes of the legacy texture lookup functions.
 const OLD_LOOKUPS: [&str; 6] =
     ["texture1D", "texture2D", "texture3D", "textureCube", "shadow1D", "shadow2D"];
 
-/// The `#version` line, which can only be the first.
+/// Returns the `#version` line, which must be the first line.
 pub(super) fn version_line(text: &str) -> Option<&str> {
     let line = text.lines().next()?;
     line.strip_prefix('#')?.trim_start().starts_with("version").then_some(line)
 }
 
-/// The version's number, and the profile if one is stated.
+/// Returns the version number, and the profile if one is stated.
 pub(super) fn version(text: &str) -> (u32, Option<&str>) {
     let mut stated = words(version_line(text).unwrap_or_default()).skip(1);
     (stated.next().and_then(|number| number.parse().ok()).unwrap_or(110), stated.next())
 }
 
-/// The directives to read before the text.
+/// Returns the directives that glslang should read before `text`.
 pub(super) fn preamble(text: &str) -> String {
     let (version, _) = version(text);
     let shares = |line: &str| line.contains("shared") && line.contains("layout");
@@ -29,7 +29,7 @@ pub(super) fn preamble(text: &str) -> String {
     let free = RESERVED_FROM_130.into_iter().filter(|_| version < 130);
     let free = free.chain(is_shared_free.then_some("shared"));
     let mut preamble = String::from_iter(free.map(|word| format!("#define {word} {word}_\n")));
-    // Drivers let any version with blocks declare this one again.
+    // Drivers allow this block to be redeclared in any version that has blocks.
     if text.contains("gl_PerVertex") {
         preamble += "#extension GL_ARB_separate_shader_objects : enable\n";
     }
@@ -37,24 +37,24 @@ pub(super) fn preamble(text: &str) -> String {
 }
 
 pub(super) fn text(text: &str) -> String {
-    // In the core profile, glslang declares the old lookups and fails an assertion at a call.
+    // In the core profile, glslang declares the legacy lookups, but calling one fails an assertion.
     let (version, profile) = version(text);
     let is_declared = |word: &str| version < 420 || word.ends_with("ARB") || word.contains("Rect");
     let is_old = |word: &str| OLD_LOOKUPS.iter().any(|start| word.starts_with(start));
     let is_core = version >= 150 && matches!(profile, None | Some("core"));
     match is_core && words(text).any(|word| is_old(word) && is_declared(word)) {
-        true => characters(&with_version(text, &format!("{version} compatibility"))),
-        false => characters(text),
+        true => replace_characters(&with_version(text, &format!("{version} compatibility"))),
+        false => replace_characters(text),
     }
 }
 
-/// The text under another `#version`. If it states none, its lines move down by one.
+/// Returns `text` with a different `#version`. If it had none, its lines move down by one.
 pub(super) fn with_version(text: &str, version: &str) -> String {
     let body = version_line(text).map_or(text, |line| text[line.len()..].trim_start_matches('\n'));
     format!("#version {version}\n{body}")
 }
 
-fn characters(text: &str) -> String {
+fn replace_characters(text: &str) -> String {
     let (mut depth, mut last, mut is_in_function) = (0_usize, ';', false);
     // To the driver, the text ends at a NUL.
     let characters = text.chars().take_while(|&character| character != '\0').map(|character| {
@@ -63,9 +63,10 @@ fn characters(text: &str) -> String {
         depth = (depth + usize::from(character == '{')).saturating_sub((character == '}').into());
         last = if character.is_whitespace() { last } else { character };
         match character {
-            // Drivers pass over a spare semicolon between declarations.
+            // Drivers ignore an extra semicolon between declarations.
             ';' if is_between => ' ',
-            // glslang quotes single bytes in its log, which must be UTF-8. GLSL lacks both.
+            // glslang quotes single bytes in its log, which must be valid UTF-8. `@` is just as
+            // invalid in GLSL as the character that it replaces.
             _ if !character.is_ascii() => '@',
             _ => character,
         }

@@ -1,42 +1,45 @@
-//! What glslang may be given. It has no limits of its own, and a stack or a heap that it
-//! overflows would end the process.
+//! Limits on the input to glslang. The library has no limits of its own, and if it overflowed the
+//! stack or the heap, the process would end.
 
 use foldhash::HashMap;
 
 use super::tokens::{Token, directive, lines, tokens};
 
-/// The largest real shaders have a tenth of this.
-const MOST_TOKENS: usize = 200_000;
+/// The maximum number of tokens. The largest real shaders have a tenth as many.
+const MAX_TOKENS: usize = 200_000;
 
-/// The tree of an expression can be as deep as its statement is long.
-const LONGEST_STATEMENT: usize = 20_000;
+/// The maximum number of tokens in a statement. An expression's tree can be as deep as its
+/// statement is long.
+const MAX_STATEMENT_TOKENS: usize = 20_000;
 
-/// Structs and constant arrays that each hold another twice grow without end.
-const MOST_PARTS: usize = 4_000_000;
+/// The maximum total size of structs and constant arrays. If each contains the previous one twice,
+/// their size grows exponentially.
+const MAX_PARTS: usize = 4_000_000;
 
-/// A phrase for why the text may not be compiled, if it may not.
-pub(super) fn excess(text: &str) -> Option<String> {
+/// Returns a description of the limit that `text` exceeds, if any.
+pub(super) fn exceeded_limit(text: &str) -> Option<String> {
     let tokens = tokens(text);
     let mut statements = tokens.split(|token| token.text == ";");
-    if tokens.len() > MOST_TOKENS {
-        Some(format!("it has more than {MOST_TOKENS} words and signs"))
-    } else if statements.any(|statement| statement.len() > LONGEST_STATEMENT) {
-        Some(format!("a statement has more than {LONGEST_STATEMENT} words and signs"))
+    if tokens.len() > MAX_TOKENS {
+        Some(format!("it has more than {MAX_TOKENS} words and signs"))
+    } else if statements.any(|statement| statement.len() > MAX_STATEMENT_TOKENS) {
+        Some(format!("a statement has more than {MAX_STATEMENT_TOKENS} words and signs"))
     } else if lines(&tokens).any(|line| matches!(directive(line), Some(("define", _)))) {
         Some("it leaves a `#define` to the driver, and its macros have no bound there".to_owned())
-    } else if parts(&tokens) > MOST_PARTS {
-        Some(format!("its structs and constant arrays can have more than {MOST_PARTS} parts"))
+    } else if parts(&tokens) > MAX_PARTS {
+        Some(format!("its structs and constant arrays can have more than {MAX_PARTS} parts"))
     } else {
         None
     }
 }
 
-/// No less than the size of all the structs and constant arrays, counted at each of their uses.
+/// Returns an upper bound on the total size of the structs and constant arrays, counting each once
+/// for every use.
 fn parts(tokens: &[Token]) -> usize {
     let (mut sizes, mut total) = (HashMap::<&str, usize>::default(), 0_usize);
-    // Each open struct has its name, and its size so far.
+    // The name of each open struct, and its size so far.
     let mut structs = Vec::<(&str, usize)>::new();
-    // The braces of an initialiser end no statement.
+    // The braces of an initialiser do not end a statement.
     let mut is_in_value = false;
     let ends_statement = |token: &Token| {
         is_in_value = token.text == "=" || (is_in_value && token.text != ";");
@@ -60,7 +63,7 @@ fn parts(tokens: &[Token]) -> usize {
     total
 }
 
-/// Records a size for each name that a statement gives a value, and returns the largest.
+/// Records a size for each name that the statement assigns to, and returns the largest.
 fn measure_constants<'a>(statement: &'a [Token], sizes: &mut HashMap<&'a str, usize>) -> usize {
     let (mut name, mut last_name, mut size, mut depth) = (None, None, 0_usize, 0_usize);
     let mut largest = 0;

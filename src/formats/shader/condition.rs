@@ -1,11 +1,11 @@
-//! The value of an `#if`, once its macros have been replaced.
+//! Evaluates the condition of an `#if`, after its macros have been expanded.
 
 use super::tokens::Token;
 
-/// How deep brackets and signs may nest.
-const DEEPEST: usize = 64;
+/// The maximum nesting of brackets and operators.
+const MAX_DEPTH: usize = 64;
 
-/// The operators, from the loosest to the tightest.
+/// The binary operators, from the lowest precedence to the highest.
 const LEVELS: [&[&str]; 10] = [
     &["||"],
     &["&&"],
@@ -19,9 +19,11 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
-/// `None` if it is no expression. OGRE keeps each result as text and cannot read a minus sign back,
-/// so it also fails if any part is negative.
-pub(super) fn holds(tokens: &[Token]) -> Option<bool> {
+/// Returns whether the condition is true, or `None` if it is not a valid expression.
+///
+/// Also returns `None` if any intermediate result is negative, because OGRE stores each result as
+/// text and cannot read a minus sign back.
+pub(super) fn evaluate(tokens: &[Token]) -> Option<bool> {
     let mut expression = Expression(tokens);
     let value = expression.operation(0, 0)?;
     expression.0.is_empty().then_some(value != 0)
@@ -31,12 +33,13 @@ pub(super) fn holds(tokens: &[Token]) -> Option<bool> {
 struct Expression<'a>(&'a [Token]);
 
 impl<'a> Expression<'a> {
-    /// An operand, and each operator after it whose level is at least `loosest`.
-    fn operation(&mut self, loosest: usize, depth: usize) -> Option<i64> {
+    /// Evaluates an operand and the operators after it, while their precedence is at least
+    /// `min_level`.
+    fn operation(&mut self, min_level: usize, depth: usize) -> Option<i64> {
         let mut value = self.operand(depth)?;
         while let Some(operator) = self.0.first().map(|token| token.text.as_str())
             && let Some(level) = LEVELS.iter().position(|level| level.contains(&operator))
-            && level >= loosest
+            && level >= min_level
         {
             self.take()?;
             value = apply(operator, value, self.operation(level + 1, depth + 1)?)?;
@@ -46,7 +49,7 @@ impl<'a> Expression<'a> {
     }
 
     fn operand(&mut self, depth: usize) -> Option<i64> {
-        let token = self.take().filter(|_| depth < DEEPEST)?;
+        let token = self.take().filter(|_| depth < MAX_DEPTH)?;
         match token.text.as_str() {
             "(" => {
                 let value = self.operation(0, depth + 1)?;
@@ -55,7 +58,7 @@ impl<'a> Expression<'a> {
             "!" => Some((self.operand(depth + 1)? == 0).into()),
             "-" => self.operand(depth + 1).filter(|&value| value == 0),
             "+" => self.operand(depth + 1),
-            // A name that is no macro counts as zero.
+            // A name that is not a macro counts as zero.
             _ if token.is_name() => Some(0),
             number => match number.strip_prefix("0x") {
                 Some(digits) => i64::from_str_radix(digits, 16).ok(),

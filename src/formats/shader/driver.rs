@@ -13,18 +13,20 @@ use rayon::prelude::*;
 use super::{adapting, bounds};
 use crate::compiler::model::ProgramType;
 
-/// Enough for a debug build at the deepest tree that [`bounds`] lets through.
-const STACK: usize = 128 << 20;
+/// The stack size of each thread. It is enough for a debug build to compile the deepest tree that
+/// [`bounds`] allows.
+const STACK_SIZE: usize = 128 << 20;
 
-/// A shader that fails is tried again in this version, or in its own if that is later. glslang
-/// takes up to three times as long to set up the later ones.
-const WIDE: u32 = 420;
-const LATEST: u32 = 460;
+/// A shader that fails is tried again in this version, or in its own if that is later. We avoid the
+/// later versions because glslang takes up to three times as long to set them up.
+const RETRY_VERSION: u32 = 420;
+const LATEST_VERSION: u32 = 460;
 
-/// Past so many bytes of shaders, the verdicts are forgotten.
-const MOST_BYTES_KEPT: usize = 64 << 20;
+/// The cache of verdicts is cleared when its shaders exceed this many bytes.
+const MAX_CACHE_SIZE: usize = 64 << 20;
 
-/// An editor checks after each change, and a fix after each round, while few shaders differ.
+/// The cache of verdicts. An editor checks again after each change, and a fix after each round, but
+/// few shaders differ between those checks.
 static VERDICTS: LazyLock<Mutex<HashMap<Stage, Verdict>>> = LazyLock::new(Mutex::default);
 
 /// The shaders that are linked as one stage. The program's own comes first.
@@ -32,7 +34,7 @@ static VERDICTS: LazyLock<Mutex<HashMap<Stage, Verdict>>> = LazyLock::new(Mutex:
 pub(crate) struct Stage {
     pub(crate) program_type: ProgramType,
     pub(crate) texts: Vec<Arc<str>>,
-    /// Whether they are all there, and one has `main`.
+    /// Whether to link the shaders, which requires that all are present and that one has `main`.
     pub(crate) is_linked: bool,
 }
 
@@ -44,17 +46,17 @@ pub(crate) enum Verdict {
         shader: usize,
         fault: Fault,
     },
-    /// The shaders compile, but not into one stage.
+    /// The shaders compile, but cannot be linked into one stage.
     Unlinked(String),
-    /// A phrase for why it was not tried.
+    /// The stage was not compiled, for the reason given.
     Untried(String),
 }
 
 #[derive(Clone)]
 pub(crate) struct Fault {
-    /// Counted from 1 in the preprocessed text.
+    /// The line in the preprocessed text, counted from 1.
     pub(crate) line: usize,
-    /// What the compiler was reading, which can be nothing.
+    /// The token that the compiler was reading, which may be empty.
     pub(crate) word: String,
     pub(crate) reason: String,
     pub(crate) cause: Cause,
@@ -62,15 +64,17 @@ pub(crate) struct Fault {
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Cause {
-    /// No driver takes it.
+    /// No driver accepts the shader.
     Mistake,
-    /// It would compile in another version or profile, and some drivers allow it in this one.
+    /// The shader would compile in another version or profile, and some drivers accept it in this
+    /// one.
     Version,
-    /// It uses this extension, which glslang lacks.
+    /// The shader uses this extension, which glslang does not support.
     Extension(String),
 }
 
-/// The verdict on each stage. Each distinct one is compiled once, and 0 threads means all.
+/// Returns the verdict on each stage, compiling equal stages only once. If `threads` is 0, all
+/// cores are used.
 pub(crate) fn judge(stages: &[Stage], threads: usize) -> Vec<Verdict> {
     let known = || VERDICTS.lock().unwrap_or_else(PoisonError::into_inner);
     let mut verdicts = HashMap::default();
@@ -81,13 +85,14 @@ pub(crate) fn judge(stages: &[Stage], threads: usize) -> Vec<Verdict> {
             None => new.push(stage),
         }
     }
-    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build();
+    let pool =
+        || rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
     if let Some(Ok(pool)) = (!new.is_empty()).then(pool) {
-        let judged: Vec<_> = pool.install(|| new.par_iter().map(|it| it.judge()).collect());
+        let judged: Vec<_> = pool.install(|| new.par_iter().map(|stage| stage.judge()).collect());
         let mut known = known();
         known.extend(new.iter().map(|&stage| stage.clone()).zip(judged.iter().cloned()));
-        if known.keys().flat_map(|key| &key.texts).map(|it| it.len()).sum::<usize>()
-            > MOST_BYTES_KEPT
+        if known.keys().flat_map(|key| &key.texts).map(|text| text.len()).sum::<usize>()
+            > MAX_CACHE_SIZE
         {
             known.clear();
         }
@@ -99,12 +104,12 @@ pub(crate) fn judge(stages: &[Stage], threads: usize) -> Vec<Verdict> {
 
 impl Stage {
     fn judge(&self) -> Verdict {
-        if let Some(excess) = bounds::excess(&self.texts.concat()) {
+        if let Some(excess) = bounds::exceeded_limit(&self.texts.concat()) {
             return Verdict::Untried(excess);
         }
         // With MinGW, glslang is built without locks of its own.
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = cfg!(all(windows, target_env = "gnu")).then(|| TURN.lock());
+        static GLSLANG_LOCK: Mutex<()> = Mutex::new(());
+        let _guard = cfg!(all(windows, target_env = "gnu")).then(|| GLSLANG_LOCK.lock());
         let Some(compiler) = Compiler::acquire() else {
             return Verdict::Untried("glslang could not be started".to_owned());
         };
@@ -128,12 +133,12 @@ impl Stage {
         }
     }
 
-    /// The error is glslang's log.
+    /// Compiles one shader. On failure, returns glslang's log.
     fn compile<'a>(&self, compiler: &'a Compiler, text: &str) -> Result<Shader<'a>, String> {
         let options = CompilerOptions {
             source_language: SourceLanguage::GLSL,
             target: Target::None(None),
-            // Its own default is GLSL ES.
+            // glslang's own default is GLSL ES.
             version_profile: adapting::version_line(text)
                 .is_none()
                 .then_some((110, GlslProfile::None)),
@@ -163,19 +168,22 @@ impl Stage {
     fn fault(&self, compiler: &Compiler, text: &str, log: &str) -> Fault {
         let (line, word, reason) = first_error(log);
         let unknown = log.lines().find_map(|line| line.split_once("extension not supported: "));
-        let is_foreign = |it: &char| !it.is_ascii_graphic() && !it.is_ascii_whitespace();
+        let is_foreign = |c: &char| !c.is_ascii_graphic() && !c.is_ascii_whitespace();
         let mut at_fault = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars();
         if let Some(character) = at_fault.find(is_foreign) {
             let name = character.escape_unicode();
             let reason = format!("this line has the character `{name}`, which GLSL lacks");
             return Fault { line, word: String::new(), reason, cause: Cause::Mistake };
         }
-        let version = adapting::version(text).0.clamp(WIDE, LATEST);
+        let version = adapting::version(text).0.clamp(RETRY_VERSION, LATEST_VERSION);
         let widest = adapting::with_version(text, &format!("{version} compatibility"));
         let cause = match unknown {
             Some((_, name)) => Cause::Extension(name.trim().to_owned()),
             None if self.compile(compiler, &widest).is_ok() => Cause::Version,
-            None if ["extension", "version", "profile"].iter().any(|it| reason.contains(it)) => {
+            None if ["extension", "version", "profile"]
+                .iter()
+                .any(|term| reason.contains(term)) =>
+            {
                 Cause::Version
             }
             None => Cause::Mistake,
@@ -186,15 +194,15 @@ impl Stage {
 
 fn log_of(error: GlslangError) -> String {
     match error {
-        GlslangError::ParseError(it)
-        | GlslangError::PreprocessError(it)
-        | GlslangError::LinkError(it) => it.log,
+        GlslangError::ParseError(details)
+        | GlslangError::PreprocessError(details)
+        | GlslangError::LinkError(details) => details.log,
         other => format!("ERROR: {other}"),
     }
 }
 
-/// The line, the word and the reason in an entry such as `ERROR: 0:3: 'x' : undeclared identifier`.
-/// Later entries often follow from the first.
+/// Parses the line, the token and the reason from the log's first error, such as
+/// `ERROR: 0:3: 'x' : undeclared identifier`. Later errors are often consequences of the first.
 fn first_error(log: &str) -> (usize, String, String) {
     let entry = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(log);
     let placed = entry.strip_prefix("0:").and_then(|rest| rest.split_once(": "));
@@ -204,7 +212,8 @@ fn first_error(log: &str) -> (usize, String, String) {
     (line, word.to_owned(), Vec::from_iter(reason.split_whitespace()).join(" "))
 }
 
-/// The crate links by Vulkan's rules, so only the faults that GL has too are taken from the log.
+/// Returns the first link error in the log that OpenGL would also report. The `glslang` crate links
+/// by Vulkan's rules, so the other errors do not apply.
 fn link_fault(log: &str) -> Option<String> {
     const SHARED_WITH_GL: [&str; 4] = [
         "No function definition",
@@ -217,7 +226,8 @@ fn link_fault(log: &str) -> Option<String> {
     let (entry, detail) = (lines.next()?, lines.next().unwrap_or_default());
     let reason = entry.split_once("stage: ").map_or(entry, |(_, reason)| reason);
     let words = reason.split_whitespace().chain(detail.split_whitespace());
-    // A function's name is followed by its parameters, in glslang's own code for types.
+    // A function's name is followed by its parameter types in glslang's own encoding, which we
+    // remove.
     let words = words.filter_map(|word| word.split('(').next()).filter(|word| !word.is_empty());
     Some(Vec::from_iter(words).join(" "))
 }

@@ -1,12 +1,12 @@
-//! The shader headers that come with OGRE, which a project includes without having them.
+//! The shader headers that ship with OGRE, which a project can include without having a copy.
 
 use super::file::Shader;
 use crate::{Dialect, Source};
 
 const UNIFIED: &str = "OgreUnifiedShader.h";
 
-/// How the names of the other files in OGRE's `Media/Main` and `Media/RTShaderLib` start, in any
-/// version.
+/// The prefixes of the other files in OGRE's `Media/Main` and `Media/RTShaderLib`, across all
+/// versions.
 const PREFIXES: [&str; 5] =
     ["FFPLib_", "RTSLib_", "SGXLib_", "GLSL_GL3Support.", "HLSL_SM4Support."];
 
@@ -23,7 +23,8 @@ const SAMPLERS: [&str; 8] =
 
 pub(crate) struct EngineHeader {
     pub(crate) stand_in: Shader,
-    /// Whether the stand-in declares the uniforms that the header would. If not, it is empty.
+    /// Whether the stand-in declares the same uniforms as the real header. If not, the stand-in is
+    /// empty.
     pub(crate) is_faithful: bool,
 }
 
@@ -39,7 +40,8 @@ pub(crate) fn engine_header(name: &str, dialect: Dialect) -> Option<EngineHeader
     is_shipped.then(|| EngineHeader { stand_in: empty(), is_faithful: false })
 }
 
-/// Only the macros that bear on uniforms and the entry point, as they are for GLSL.
+/// Returns a stand-in for `OgreUnifiedShader.h`. It has only the GLSL versions of the macros that
+/// affect uniforms and the entry point.
 fn unified_header() -> Shader {
     let mut text = String::new();
     let mut define = |name: &str, value: &str| text += &format!("#define {name} {value}\n");
@@ -58,8 +60,9 @@ fn unified_header() -> Shader {
     Shader::new(Source::new(UNIFIED, text))
 }
 
-/// Whether the engine loads a file of this name although no script names it: a library of
-/// the shader system or the terrain, or a template or piece of Ogre-Next's Hlms.
+/// Returns whether the engine loads a file with this name even if no script refers to it. Such
+/// files are the libraries of the shader system and the terrain, and the templates and pieces of
+/// Ogre-Next's Hlms.
 pub(crate) fn is_loaded_by_engine(name: &str) -> bool {
     const LIBRARIES: [&str; 7] = [
         "SampleLib_",

@@ -1,4 +1,4 @@
-//! The places where OGRE's preprocessor fails, or reads GLSL otherwise than a driver would.
+//! The cases in which OGRE's preprocessor fails, or reads GLSL differently from a driver.
 
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ pub(crate) enum Flaw {
     DirectiveBeforeArguments,
     /// A branch that is taken although an earlier one was.
     SecondBranch,
-    /// An include that OGRE does not paste.
+    /// An include that OGRE does not expand.
     UnpastedInclude,
     /// A `#version` after other code, or after an include.
     LateVersion,
@@ -45,7 +45,8 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
-    /// Whether the shader is sure to fail. The other flaws change the text that the driver gets.
+    /// Returns whether the shader is certain to fail. The other flaws only change the text that the
+    /// driver gets.
     pub(crate) fn is_fatal(self) -> bool {
         use Flaw::*;
         !(self.hides_directives()
@@ -69,8 +70,8 @@ impl<'a> Flaws<'a> {
         Self { files, found: Vec::new(), seen: HashSet::default(), is_fatal: false }
     }
 
-    /// Notes a flaw in the text from one token to another. A token that OGRE or the script gave
-    /// has no place, so the start of the shader stands for it.
+    /// Records a flaw in the text from `first` to `last`. A token that comes from OGRE or from the
+    /// script has no location, so the start of the shader is used instead.
     pub(super) fn note(&mut self, flaw: Flaw, first: &Token, last: &Token) {
         self.is_fatal |= flaw.is_fatal();
         let (file, start) = first.file.map_or((0, 0), |file| (file, first.offset));
@@ -82,7 +83,8 @@ impl<'a> Flaws<'a> {
         }
     }
 
-    /// Conditionals that do not pair up are left out if a hidden directive explains them.
+    /// Returns the flaws. Unbalanced conditionals are left out if a directive that OGRE missed can
+    /// explain them.
     pub(super) fn into_causes(mut self) -> Vec<(Flaw, Span)> {
         if self.found.iter().any(|(flaw, _)| flaw.hides_directives()) {
             self.found.retain(|(flaw, _)| {

@@ -30,7 +30,8 @@ pub(crate) struct Variable {
     pub(crate) name: SmolStr,
     pub(crate) type_name: SmolStr,
     pub(crate) storage: Storage,
-    /// Whether it has a `layout`, which can bind it to a unit or pair it by a number.
+    /// Whether the variable has a `layout`, which can bind it to a texture unit or match it to
+    /// another stage by location.
     pub(crate) has_layout: bool,
     pub(crate) binding: Option<u32>,
 }
@@ -43,9 +44,10 @@ impl Variable {
 
 #[derive(Default)]
 pub(crate) struct Interface {
-    /// The members of blocks are left out.
+    /// The global variables, except for the members of blocks.
     pub(crate) variables: Vec<Variable>,
-    /// The names in the functions of each name. Those in initialisers count as `main`'s.
+    /// The names that each function mentions, keyed by the function's name. Names in global
+    /// initialisers are counted under `main`.
     mentions: HashMap<SmolStr, HashSet<SmolStr>>,
     pub(crate) has_main: bool,
 }
@@ -56,7 +58,7 @@ impl Interface {
         let (mut function, mut depth) = (None::<SmolStr>, 0_usize);
         for token in lines(tokens).filter(|line| directive(line).is_none()).flatten() {
             match (token.text.as_str(), depth) {
-                ("{", 0) if head.last().is_some_and(|it| it.text == ")") => {
+                ("{", 0) if head.last().is_some_and(|last| last.text == ")") => {
                     let name = head.windows(2).find(|pair| pair[1].text == "(");
                     function = name.map(|pair| pair[0].text.clone());
                     interface.has_main |= function.as_deref() == Some("main");
@@ -117,11 +119,13 @@ impl Interface {
         }
     }
 
-    /// The names in `main` and in all that it can call, in shaders that are linked as one stage.
+    /// Returns the names that are used in `main` or in any function that it can call. `stage` has
+    /// the shaders that are linked as one stage.
     pub(crate) fn names_in_use<'a>(stage: &[&'a Self]) -> HashSet<&'a str> {
         let (mut used, mut open) = (HashSet::default(), vec!["main"]);
         while let Some(function) = open.pop() {
-            let mentions = stage.iter().filter_map(|it| it.mentions.get(function)).flatten();
+            let mentions =
+                stage.iter().filter_map(|shader| shader.mentions.get(function)).flatten();
             open.extend(mentions.map(SmolStr::as_str).filter(|name| used.insert(*name)));
         }
         used

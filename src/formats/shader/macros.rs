@@ -1,4 +1,4 @@
-//! A shader's macros, and replacing them.
+//! Defines and expands a shader's macros.
 
 use std::rc::Rc;
 
@@ -9,24 +9,26 @@ use super::flaws::{Flaw, Flaws};
 use super::tokens::{Gap, Token};
 use crate::Dialect;
 
-/// How deep macros may use macros.
-const DEEPEST: usize = 64;
+/// The maximum depth of nested macro expansions.
+const MAX_DEPTH: usize = 64;
 
-/// How many tokens one shader may take to preprocess. Macros that each use another twice, or
-/// files that each include another twice, would otherwise take for ever.
-const MOST_STEPS: usize = 4_000_000;
+/// The maximum number of tokens that may be processed for one shader. Without a limit, macros or
+/// includes that each use the next one twice would take exponential time.
+const MAX_STEPS: usize = 4_000_000;
 
 struct Macro {
-    /// By name. `None` if it is used without brackets.
+    /// The index of each parameter, keyed by its name. `None` for a macro that is used without
+    /// brackets.
     parameters: Option<HashMap<SmolStr, usize>>,
     body: Vec<Token>,
 }
 
 pub(super) struct Macros<'a> {
     dialect: Dialect,
-    /// A second `#define` covers the first, and `#undef` uncovers it again.
+    /// A stack of definitions for each name. A second `#define` shadows the first, and `#undef`
+    /// restores it.
     by_name: HashMap<SmolStr, Vec<Rc<Macro>>>,
-    /// Those whose bodies are being read, which are not replaced again.
+    /// The macros that are being expanded, which must not be expanded again inside themselves.
     active: Vec<SmolStr>,
     pub(super) steps: usize,
     pub(super) flaws: Flaws<'a>,
@@ -37,10 +39,10 @@ impl<'a> Macros<'a> {
         Self { dialect, by_name: HashMap::default(), active: Vec::new(), steps: 0, flaws }
     }
 
-    /// Counts work. `None` once there has been too much.
+    /// Counts the work of processing `tokens`. Returns `None` once the limit is exceeded.
     pub(super) fn spend(&mut self, tokens: &[Token]) -> Option<()> {
         self.steps += tokens.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
-        (self.steps <= MOST_STEPS).then_some(())
+        (self.steps <= MAX_STEPS).then_some(())
     }
 
     fn get(&self, name: &str) -> Option<&Rc<Macro>> {
@@ -51,7 +53,7 @@ impl<'a> Macros<'a> {
         self.get(name).is_some()
     }
 
-    /// Takes what follows `#define`.
+    /// Defines a macro from the tokens that follow `#define`.
     pub(super) fn define(&mut self, definition: &[Token]) {
         let [name, body @ ..] = definition else { return };
         if !body.first().is_some_and(|open| open.text == "(" && open.gap == Gap::None) {
@@ -74,7 +76,10 @@ impl<'a> Macros<'a> {
         self.by_name.get_mut(name).and_then(Vec::pop);
     }
 
-    /// Returns the call at which it stopped because the tokens end within its brackets, if any.
+    /// Expands the macros in `tokens`, and appends the result to `output`.
+    ///
+    /// If the tokens end inside the brackets of a call, returns that unfinished call, and otherwise
+    /// an empty slice. Returns `None` if a limit is exceeded.
     pub(super) fn expand<'t>(
         &mut self,
         tokens: &'t [Token],
@@ -89,8 +94,8 @@ impl<'a> Macros<'a> {
         mut rest: &'t [Token],
         out: &mut Vec<Token>,
     ) -> Option<&'t [Token]> {
-        self.spend(rest).filter(|()| depth < DEEPEST)?;
-        // A macro that gives nothing leaves its gap to the next token.
+        self.spend(rest).filter(|()| depth < MAX_DEPTH)?;
+        // If a macro expands to nothing, the next token takes over the whitespace before it.
         let mut gap = Gap::None;
         while let [token, after @ ..] = rest {
             gap = gap.max(token.gap);
@@ -126,7 +131,8 @@ impl<'a> Macros<'a> {
             let unfinished = self.expand_at(depth + 1, &body, out)?;
             out.extend_from_slice(unfinished);
             self.active.pop();
-            // If the macro starts a line, a fault on that line is shown where it is used.
+            // The first token takes the call's location, so that if the macro starts a line, an
+            // error on that line is shown at the call.
             if let Some(first) = out.get_mut(start) {
                 *first =
                     Token { text: first.text.clone(), gap: std::mem::take(&mut gap), ..*token };
@@ -136,15 +142,16 @@ impl<'a> Macros<'a> {
         Some(rest)
     }
 
-    /// The body, with the arguments in the places of the parameters.
+    /// Returns the macro's body with its parameters replaced by the arguments.
     fn substitute(&mut self, depth: usize, used: &Macro, given: &[&[Token]]) -> Option<Vec<Token>> {
         self.spend(&used.body)?;
         let (mut body, mut is_pasting) = (Vec::<Token>::new(), false);
         for (index, token) in used.body.iter().enumerate() {
             if token.text == "##" && self.dialect.pastes_glsl_words() {
-                // OGRE only drops the signs, so any space around them stays.
+                // OGRE only removes the `##`, so any space around it stays.
                 let (last, next) = (&used.body[index.saturating_sub(1)], used.body.get(index + 1));
-                is_pasting = token.gap == Gap::None && next.is_some_and(|it| it.gap == Gap::None);
+                is_pasting =
+                    token.gap == Gap::None && next.is_some_and(|next| next.gap == Gap::None);
                 if let Some(next) = next.filter(|_| !is_pasting) {
                     self.flaws.note(Flaw::SpacedPaste, last, next);
                 }
@@ -173,7 +180,8 @@ impl<'a> Macros<'a> {
     }
 }
 
-/// Splits the list in brackets with which `tokens` start. Also returns what follows it.
+/// Splits the bracketed list at the start of `tokens` at its commas. Also returns the tokens after
+/// the list.
 fn arguments(tokens: &[Token]) -> Option<(Vec<&[Token]>, &[Token])> {
     let (mut list, mut start, mut depth) = (Vec::new(), 1, 0_usize);
     for (index, token) in tokens.iter().enumerate() {

@@ -9,18 +9,18 @@ use super::interface::Interface;
 use super::tokens::{Gap, Token, directive, lines};
 use crate::{Source, Span};
 
-/// What a shader is read as when it states no version.
+/// The GLSL version of a shader that has no `#version`.
 const DEFAULT_VERSION: u32 = 110;
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) struct Preprocessed {
-    /// No other has it, so it is a quick key for what is worked out from the text.
+    /// A unique id, which is a cheap cache key for results that are derived from the text.
     pub(crate) id: u64,
-    /// `None` if OGRE's preprocessor fails, or if what it gives cannot be told.
+    /// The text, or `None` if OGRE's preprocessor fails or its output cannot be predicted.
     pub(crate) text: Option<Arc<str>>,
     pub(crate) flaws: Vec<(Flaw, Span)>,
-    /// Whether the shader is sure to fail, whatever the driver.
+    /// Whether the shader is certain to fail on every driver.
     pub(crate) fails: bool,
     pub(crate) interface: Interface,
     pub(crate) version: u32,
@@ -56,7 +56,7 @@ impl Preprocessed {
         }
     }
 
-    /// About how many bytes of memory it takes.
+    /// Returns the approximate memory use in bytes.
     pub(crate) fn footprint(&self) -> usize {
         4 * self.text.as_deref().map_or(0, str::len)
             + size_of_val(&self.origins[..])
@@ -64,8 +64,8 @@ impl Preprocessed {
             + size_of_val(&self.flaws[..])
     }
 
-    /// Where a line of the text was written, counting from 1. If `word` is on that line, it is
-    /// the place.
+    /// Returns the source span of a line of the text, counted from 1. If `word` is on that line,
+    /// the span covers only the word.
     pub(crate) fn place(&self, line: usize, word: &str) -> Span {
         let origin = self.origins.get(line.saturating_sub(1)).or(self.origins.last());
         let (file, start) = origin.and_then(|&(file, at)| Some((file?, at))).unwrap_or_default();
@@ -79,7 +79,7 @@ impl Preprocessed {
         found.unwrap_or_else(|| line.clone())
     }
 
-    /// The place of the first line of the text that has this word.
+    /// Returns the source span for the first line of the text that contains `word`.
     pub(crate) fn place_of(&self, word: &str) -> Span {
         let mut lines = self.text.as_deref().unwrap_or_default().lines();
         let index = lines.position(|line| super::tokens::words(line).any(|known| known == word));
@@ -95,7 +95,7 @@ fn text_of(tokens: &[Token]) -> String {
             Gap::LineBreak if !text.is_empty() => text.push('\n'),
             _ => {}
         }
-        // A string's own lines would put the count of lines out of step.
+        // Keep only the first line of a string, or the lines would no longer match their origins.
         text.push_str(token.text.lines().next().unwrap_or_default());
     }
     text + "\n"

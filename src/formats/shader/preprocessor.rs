@@ -1,4 +1,4 @@
-//! A GLSL shader as it is after OGRE's own preprocessor, which runs before the driver's.
+//! Reproduces OGRE's own GLSL preprocessor, which runs before the driver's.
 
 use std::sync::Arc;
 
@@ -12,27 +12,28 @@ use super::preprocessed::Preprocessed;
 use super::tokens::{Gap, Token, directive, lines, tokens};
 use crate::Dialect;
 
-/// How deep files may include files.
-const DEEPEST: usize = 32;
+/// The maximum depth of nested includes.
+const MAX_INCLUDE_DEPTH: usize = 32;
 
 /// OGRE keeps one bit of a 32-bit word for each open conditional.
-const MOST_CONDITIONALS: usize = 31;
+const MAX_CONDITIONALS: usize = 31;
 
 /// The directives that OGRE acts on. It hands the others to the driver.
 const OWN_DIRECTIVES: [&str; 8] =
     ["if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef"];
 
-/// The index of the file that an include brings, if OGRE pastes any.
+/// A function that returns the index of the file with an included name, or `None` if OGRE would not
+/// insert one.
 type Includer<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
-/// `defines` without the macros that nothing can look up. Programs that differ only in those can
-/// share one result.
+/// Returns `defines` without the macros that the files cannot look up. Programs that differ only in
+/// such macros can then share one result.
 pub(crate) fn defines_in_use(files: &[Arc<Shader>], defines: &str) -> String {
     let values = defines.split([',', ';']).flat_map(|define| tokens(name_and_value(define).1));
     let in_values = HashSet::from_iter(values.map(|token| token.text));
     let is_in_use = |define: &&str| {
         let name = name_and_value(define).0;
-        // The answers of `defined` are written nowhere.
+        // `defined` produces these tokens, even if they are written nowhere.
         ["0", "1"].contains(&name)
             || in_values.contains(name)
             || in_values.contains("##")
@@ -41,16 +42,17 @@ pub(crate) fn defines_in_use(files: &[Arc<Shader>], defines: &str) -> String {
     Vec::from_iter(defines.split([',', ';']).filter(is_in_use)).join(",")
 }
 
-/// Nothing is trimmed, so a name after `, ` starts with a space and matches no word.
+/// Splits one entry of a list of defines. Nothing is trimmed, so a name after `, ` starts with a
+/// space and matches no token.
 fn name_and_value(define: &str) -> (&str, &str) {
     define.split_once('=').unwrap_or((define, "1"))
 }
 
-/// Takes the comments, dead branches and macros out of the first of `files`. `None` if that would
-/// take too long.
+/// Preprocesses the first of `files`, removing its comments and inactive branches and expanding its
+/// macros. Returns `None` if that would take too long.
 ///
-/// `defines` is a list such as `A=1,B`, in which a bare name stands for 1. The tokens that were
-/// gone through are added to `steps`.
+/// `defines` is a list such as `A=1,B`, in which a bare name has the value 1. The number of tokens
+/// that were processed is added to `steps`.
 pub(crate) fn preprocess(
     files: &[Arc<Shader>],
     defines: &str,
@@ -68,7 +70,7 @@ pub(crate) fn preprocess(
         dialect,
         macros,
         conditionals: Vec::new(),
-        waiting: Vec::new(),
+        pending: Vec::new(),
         has_pasted: false,
         output: Some(Vec::new()),
     };
@@ -84,13 +86,14 @@ pub(crate) fn preprocess(
     Some(Preprocessed::new(output, flaws.into_causes(), fails, files))
 }
 
-/// An `#if` that is open.
+/// An `#if` whose `#endif` has not been reached.
 struct Conditional {
     start: [Token; 2],
-    /// Whether the text around it is live.
+    /// Whether the text around the conditional is active.
     is_reached: bool,
-    /// Whether the current branch is taken, and whether any so far was.
+    /// Whether the current branch is taken.
     is_taken: bool,
+    /// Whether any branch so far has been taken.
     was_taken: bool,
 }
 
@@ -100,10 +103,10 @@ struct Preprocessor<'a> {
     dialect: Dialect,
     macros: Macros<'a>,
     conditionals: Vec<Conditional>,
-    /// Live text whose macros are not replaced yet, since their arguments can run over lines.
-    waiting: Vec<Token>,
+    /// Active text whose macros have not been expanded yet, because their arguments can span lines.
+    pending: Vec<Token>,
     has_pasted: bool,
-    /// `None` once it cannot be told.
+    /// The output so far, or `None` once it can no longer be predicted.
     output: Option<Vec<Token>>,
 }
 
@@ -122,12 +125,14 @@ impl Preprocessor<'_> {
 
     fn file(&mut self, index: usize, depth: usize) -> Option<()> {
         let shader = &*self.files[index];
-        self.macros.spend(&shader.tokens).filter(|()| depth < DEEPEST)?;
+        self.macros.spend(&shader.tokens).filter(|()| depth < MAX_INCLUDE_DEPTH)?;
         let (text, file) = (shader.source.text(), Some(u16::try_from(index).ok()?));
         let mut tokens = shader.tokens_to_preprocess();
         tokens.iter_mut().for_each(|token| token.file = file);
         for line in lines(&tokens) {
-            if let Some(string) = line.iter().find(|it| it.is_quoted() && it.text.contains('\n')) {
+            if let Some(string) =
+                line.iter().find(|token| token.is_quoted() && token.text.contains('\n'))
+            {
                 self.note(Flaw::OpenQuote, &[Token { text: string.text[..1].into(), ..*string }]);
             }
             match directive(line) {
@@ -135,7 +140,7 @@ impl Preprocessor<'_> {
                 Some((keyword, rest)) if self.is_own_directive(keyword, line, text) => {
                     self.directive(keyword, line, rest)?;
                 }
-                // The driver's line numbers must stay those of the text.
+                // `#line` is dropped, so that the driver's line numbers match the text.
                 Some(("line", _)) => {}
                 _ if self.is_live() => self.text(line),
                 _ => {}
@@ -144,7 +149,8 @@ impl Preprocessor<'_> {
         Some(())
     }
 
-    /// OGRE takes everything up to the next space for the directive's name.
+    /// Returns whether OGRE acts on this directive, and records a flaw if OGRE misses it. OGRE
+    /// reads everything up to the next space as the directive's name.
     fn is_own_directive(&mut self, keyword: &str, line: &[Token], text: &str) -> bool {
         let (before, after) = (&text[..line[0].offset as usize], &text[line[1].end() as usize..]);
         let flaw = match () {
@@ -174,9 +180,11 @@ impl Preprocessor<'_> {
                 let is_defined = name.is_some_and(|name| self.macros.has(&name.text));
                 self.open(line, is_defined == (keyword == "ifdef"));
             }
-            ("if", _) => self.holds(line).map(|holds| self.open(line, holds))?,
+            ("if", _) => self.evaluate_condition(line).map(|holds| self.open(line, holds))?,
             _ if self.conditionals.is_empty() => self.note(Flaw::UnopenedConditional, &line[..2]),
-            ("elif", _) => self.holds(line).map(|holds| self.next_branch(line, Some(holds)))?,
+            ("elif", _) => {
+                self.evaluate_condition(line).map(|holds| self.next_branch(line, Some(holds)))?
+            }
             ("else", _) => self.next_branch(line, None),
             _ => _ = self.conditionals.pop(),
         }
@@ -184,14 +192,15 @@ impl Preprocessor<'_> {
     }
 
     fn open(&mut self, line: &[Token], is_taken: bool) {
-        if self.conditionals.len() == MOST_CONDITIONALS {
+        if self.conditionals.len() == MAX_CONDITIONALS {
             self.note(Flaw::DeepConditional, &line[..2]);
         }
         let (start, is_reached) = ([line[0].clone(), line[1].clone()], self.is_live());
         self.conditionals.push(Conditional { start, is_reached, is_taken, was_taken: is_taken });
     }
 
-    /// An `#else` has no condition.
+    /// Handles an `#elif` or an `#else`. `holds` is the value of the condition, or `None` for
+    /// `#else`.
     fn next_branch(&mut self, line: &[Token], holds: Option<bool>) {
         let Some(open) = self.conditionals.last_mut() else { return };
         open.is_taken = match self.dialect.takes_one_glsl_branch() {
@@ -212,10 +221,14 @@ impl Preprocessor<'_> {
         name: &Token,
         depth: usize,
     ) -> Option<()> {
-        let found = shader.includes.binary_search_by_key(&(name.offset + 1), |it| it.span.start);
+        let found =
+            shader.includes.binary_search_by_key(&(name.offset + 1), |include| include.span.start);
         let include = found.ok().map(|index| &shader.includes[index]);
-        match include.filter(|it| it.is_seen_by_ogre).and_then(|it| (self.include)(&it.name)) {
-            // Even in a dead branch, the file's conditions are evaluated.
+        match include
+            .filter(|include| include.is_seen_by_ogre)
+            .and_then(|include| (self.include)(&include.name))
+        {
+            // OGRE evaluates the included file's conditions even in an inactive branch.
             Some(index) => {
                 self.has_pasted |= self.is_live();
                 return self.file(index, depth + 1);
@@ -227,18 +240,18 @@ impl Preprocessor<'_> {
     }
 
     fn text(&mut self, line: &[Token]) {
-        let is_first = self.waiting.is_empty() && self.output.as_ref().is_none_or(Vec::is_empty);
-        // OGRE puts a `#line` before each file that it pastes.
+        let is_first = self.pending.is_empty() && self.output.as_ref().is_none_or(Vec::is_empty);
+        // OGRE puts a `#line` before each file that it includes.
         if matches!(directive(line), Some(("version", _))) && (self.has_pasted || !is_first) {
             self.note(Flaw::LateVersion, line);
         }
-        self.waiting.extend_from_slice(line);
+        self.pending.extend_from_slice(line);
     }
 
-    /// Replaces the macros in the text before a directive, or before the end.
+    /// Expands the macros in the pending text, on reaching a directive or the end of the input.
     fn flush(&mut self, directive: Option<&[Token]>) -> Option<()> {
-        let (waiting, mut expanded) = (std::mem::take(&mut self.waiting), Vec::new());
-        let unfinished = self.macros.expand(&waiting, &mut expanded)?;
+        let (pending, mut expanded) = (std::mem::take(&mut self.pending), Vec::new());
+        let unfinished = self.macros.expand(&pending, &mut expanded)?;
         match (unfinished, directive) {
             ([], _) => self.output.iter_mut().for_each(|output| output.append(&mut expanded)),
             ([_, _], Some(directive)) => {
@@ -251,20 +264,21 @@ impl Preprocessor<'_> {
         Some(())
     }
 
-    /// OGRE evaluates every condition, and all of it, whether or not the answer is needed.
-    fn holds(&mut self, line: &[Token]) -> Option<bool> {
-        let (answered, mut expanded) = (self.answer_defined(&line[2..]), Vec::new());
+    /// Evaluates the condition of an `#if` or an `#elif`. OGRE evaluates every condition in full,
+    /// even if the result is not needed.
+    fn evaluate_condition(&mut self, line: &[Token]) -> Option<bool> {
+        let (answered, mut expanded) = (self.replace_defined(&line[2..]), Vec::new());
         let is_whole = self.macros.expand(&answered, &mut expanded)?.is_empty();
-        // A macro can bring `defined` too.
-        let value = condition::holds(&self.answer_defined(&expanded)).filter(|_| is_whole);
+        // A macro can expand to `defined` too.
+        let value = condition::evaluate(&self.replace_defined(&expanded)).filter(|_| is_whole);
         if value.is_none() {
             self.note(Flaw::BadCondition, line);
         }
         Some(value == Some(true))
     }
 
-    /// Puts 0 or 1 in the place of each `defined NAME` and `defined(NAME)`.
-    fn answer_defined(&mut self, mut rest: &[Token]) -> Vec<Token> {
+    /// Replaces each `defined NAME` and `defined(NAME)` with 0 or 1.
+    fn replace_defined(&mut self, mut rest: &[Token]) -> Vec<Token> {
         let mut answered = Vec::new();
         while let [token, after @ ..] = rest {
             let (name, length) = match after {

@@ -1,10 +1,11 @@
-//! The words and symbols of a shader, without its comments. They are alike in all its languages.
+//! Splits a shader into words and symbols, and drops its comments. The rules are the same for every
+//! shading language.
 
 use smol_str::SmolStr;
 
 const PAIRED_SYMBOLS: [&str; 9] = ["&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "##"];
 
-/// What stands between a token and the one before it.
+/// The whitespace between a token and the previous one.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
     #[default]
@@ -18,7 +19,7 @@ pub(super) struct Token {
     pub(super) text: SmolStr,
     pub(super) gap: Gap,
     pub(super) offset: u32,
-    /// Which of a program's files it is in. Only the preprocessor sets this.
+    /// The index of the token's file among the program's files. Only the preprocessor sets this.
     pub(super) file: Option<u16>,
 }
 
@@ -42,17 +43,19 @@ fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-/// The names and numbers in a text.
+/// Returns the names and numbers in `text`.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty())
 }
 
-/// A quote is a symbol like any other, so that a stray one hides no word.
+/// Splits `text` into tokens. A quotation mark is an ordinary symbol, so that a stray one hides no
+/// words.
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     split(text, false)
 }
 
-/// To OGRE's preprocessor, a quote starts a string, which can run over lines and comments.
+/// Splits `text` into tokens as OGRE's preprocessor does. A quotation mark starts a string, which
+/// can span lines and comments.
 pub(super) fn tokens_with_strings(text: &str) -> Vec<Token> {
     split(text, true)
 }
@@ -66,7 +69,7 @@ fn split(text: &str, has_strings: bool) -> Vec<Token> {
         }
         let length = match PAIRED_SYMBOLS.iter().find(|pair| rest.starts_with(**pair)) {
             Some(pair) => pair.len(),
-            None if is_in_word(first) => rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()),
+            None if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
             None if has_strings && QUOTES.contains(&first) => length_of_string(rest, first),
             None => first.len_utf8(),
         };
@@ -90,7 +93,8 @@ fn length_of_string(text: &str, quote: char) -> usize {
     text.len()
 }
 
-/// The length of the space, comment or joint of two lines with which a text starts.
+/// Returns the length and kind of the whitespace, comment or line continuation at the start of
+/// `text`.
 fn gap_at(text: &str) -> Option<(usize, Gap)> {
     let length = match text.as_bytes() {
         [b'\r' | b'\n', ..] => return Some((1, Gap::LineBreak)),
@@ -104,12 +108,12 @@ fn gap_at(text: &str) -> Option<(usize, Gap)> {
     Some((length, Gap::Space))
 }
 
-/// The tokens of each line. A line that ends in a backslash goes on.
+/// Groups tokens into lines. A line that ends in a backslash continues on the next.
 pub(super) fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.chunk_by(|_, next| next.gap != Gap::LineBreak)
 }
 
-/// The keyword and the rest, if the line is a directive of the preprocessor.
+/// Returns the keyword and the tokens after it, if the line is a preprocessor directive.
 pub(super) fn directive(line: &[Token]) -> Option<(&str, &[Token])> {
     match line {
         [hash, keyword, rest @ ..] if hash.text == "#" => Some((&keyword.text, rest)),

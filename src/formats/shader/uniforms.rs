@@ -8,43 +8,46 @@ use crate::base::text::number;
 const PRECISIONS: [&str; 3] = ["lowp", "mediump", "highp"];
 const OLDER_SAMPLERS: [&str; 7] = ["1D", "2D", "3D", "Cube", "2DArray", "1DShadow", "2DShadow"];
 
-/// Of a longer array, a dialect that lists elements lists only the first.
-const LONGEST_LISTED_ARRAY: i128 = 16;
+/// The longest array whose elements are all listed, in dialects that list elements. For a longer
+/// array, only the first element is listed.
+const MAX_LISTED_ELEMENTS: i128 = 16;
 
 pub(crate) struct Uniforms {
     dialect: Dialect,
-    /// The number of elements of each.
+    /// The number of elements in each uniform, keyed by its name.
     lengths: HashMap<String, i128>,
-    /// The names in the text that the scan took for a block, and the type that made it do so.
-    passed_over: HashMap<String, String>,
+    /// The names that the scan skipped because it took them for part of a block, each with the
+    /// unknown type that caused this.
+    skipped: HashMap<String, String>,
 }
 
 impl Uniforms {
     pub(crate) fn new(dialect: Dialect) -> Self {
-        Self { dialect, lengths: HashMap::default(), passed_over: HashMap::default() }
+        Self { dialect, lengths: HashMap::default(), skipped: HashMap::default() }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.lengths.keys().map(String::as_str)
     }
 
-    /// Whether OGRE finds a parameter of this name, which can end in an index.
+    /// Returns whether OGRE finds a parameter with this name, which may end in an array index.
     pub(crate) fn has(&self, name: &str) -> bool {
-        let Some((array, index)) = name.strip_suffix(']').and_then(|it| it.split_once('[')) else {
+        let Some((array, index)) = name.strip_suffix(']').and_then(|rest| rest.split_once('['))
+        else {
             return self.lengths.contains_key(name);
         };
         self.lengths.get(array).is_some_and(|&length| {
             if !self.dialect.lists_array_elements() {
                 return length != 1;
             }
-            let listed = if length <= LONGEST_LISTED_ARRAY { length } else { 1 };
+            let listed = if length <= MAX_LISTED_ELEMENTS { length } else { 1 };
             (0..listed).any(|element| element.to_string() == index)
         })
     }
 
-    /// The type that hid this name from the scan, if one did.
+    /// Returns the unknown type that made the scan skip this name, if any.
     pub(crate) fn hidden_by(&self, name: &str) -> Option<&str> {
-        self.passed_over.get(name).map(String::as_str)
+        self.skipped.get(name).map(String::as_str)
     }
 
     /// Adds the uniforms of one shader.
@@ -63,12 +66,12 @@ impl Uniforms {
                 text = rest;
                 continue;
             }
-            // Any other word is taken for the name of a block.
+            // OGRE treats any other word as the name of a block.
             let after = |text, symbol| str::split_once(text, symbol).map_or("", |(_, rest)| rest);
             text = after(after(rest, '{'), '}');
             let type_name: String = type_name.chars().take(64).collect();
             for word in super::tokens::words(&rest[..rest.len() - text.len()]) {
-                self.passed_over.entry(word.to_owned()).or_insert_with(|| type_name.clone());
+                self.skipped.entry(word.to_owned()).or_insert_with(|| type_name.clone());
             }
         }
     }
@@ -103,7 +106,9 @@ impl Uniforms {
         if !self.dialect.scans_newer_glsl_types() {
             return matches!(word, "float" | "int")
                 || is_vector_or_matrix(word.strip_prefix('i').unwrap_or(word))
-                || word.strip_prefix("sampler").is_some_and(|it| OLDER_SAMPLERS.contains(&it));
+                || word
+                    .strip_prefix("sampler")
+                    .is_some_and(|shape| OLDER_SAMPLERS.contains(&shape));
         }
         let is_image = |word: &str| {
             let shape = word.strip_prefix("sampler").or_else(|| word.strip_prefix("image"));
@@ -123,7 +128,8 @@ fn is_image_shape(shape: &str) -> bool {
     matches!(shape, "1D" | "2D" | "3D" | "Cube" | "2DRect" | "2DMS" | "Buffer" | "ExternalOES")
 }
 
-/// What follows the next `uniform` that has a space after it, and a space or a `;` before it.
+/// Returns the text after the next `uniform` that is preceded by whitespace or `;`, and followed by
+/// whitespace.
 fn after_keyword(text: &str) -> Option<&str> {
     text.match_indices("uniform").find_map(|(start, keyword)| {
         let rest = &text[start + keyword.len()..];
