@@ -1,4 +1,4 @@
-//! Typed data together with the text that it was made from.
+//! Pairs typed data with the source text that it was compiled from.
 
 use std::ops::Deref;
 
@@ -8,8 +8,8 @@ use crate::compiler::model::{Definition, Material, Pass, Technique, TextureUnit}
 use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::{Compilation, Dialect, Properties, Span};
 
-/// A definition or a block, which knows where it and each of its settings are written. It
-/// dereferences to the typed data.
+/// A definition or a block, together with the locations where it and each of its settings are
+/// written. It dereferences to the typed data.
 ///
 /// ```
 /// let compiler = ogre_script::Compiler::open("examples/harbour")?;
@@ -26,7 +26,7 @@ pub struct Located<'a, T> {
     dialect: Dialect,
 }
 
-// A derived `Copy` would ask the same of the data.
+// Deriving `Copy` would require `T: Copy`.
 impl<T> Copy for Located<'_, T> {}
 
 impl<T> Clone for Located<'_, T> {
@@ -44,7 +44,8 @@ impl<T> Deref for Located<'_, T> {
 }
 
 impl Resolved {
-    /// The definitions of `compiled`, which must be of the same files.
+    /// Returns the definitions of `compiled` with their locations. The compilation must be of the
+    /// same files as `self`.
     pub fn definitions<'a>(
         &'a self,
         compiled: &'a Compilation,
@@ -58,7 +59,7 @@ impl Resolved {
         })
     }
 
-    /// The materials among [`Self::definitions`].
+    /// Returns the materials among [`Self::definitions`].
     pub fn materials<'a>(
         &'a self,
         compiled: &'a Compilation,
@@ -71,31 +72,33 @@ impl Resolved {
 }
 
 impl<'a, T> Located<'a, T> {
-    /// The header. For a block that is only inherited, it is in the base.
+    /// Returns the span of the header. If the block is only inherited, the span is in the base.
     pub fn span(self) -> Span {
         self.object.span()
     }
 
-    /// The block that has that header, to be edited. An edit in a base reaches all of its heirs.
+    /// Returns the block as it is written, for editing. An edit to a base affects all of its heirs.
     pub fn block(self) -> ast::Object<'a> {
         self.object.written
     }
 
-    /// The line that last set a property, whether it is inherited or has another keyword, such as
-    /// `lod_distances` for `lod_values`. `None` if nothing sets it.
+    /// Returns the last line that set a property, or `None` if no line does.
+    ///
+    /// The line may be inherited, and may use another keyword, such as `lod_distances` for
+    /// `lod_values`.
     pub fn line(self, keyword: &str) -> Option<ast::Property<'a>>
     where
         T: Properties,
     {
         let mut so_far = T::default();
-        let sets_it = |line: &Property<'_>| {
+        let sets_property = |line: &Property<'_>| {
             let before = so_far.get(keyword);
             if let Some(row) = T::dictionary().find(line.name(), self.value, Some(self.dialect)) {
                 row.replay(&mut so_far, &Vec::from_iter(line.words().skip(1)), self.dialect);
             }
             line.name() == keyword || so_far.get(keyword) != before
         };
-        self.object.properties().filter(sets_it).last().map(|line| line.written)
+        self.object.properties().filter(sets_property).last().map(|line| line.written)
     }
 
     fn children<C>(
@@ -113,31 +116,31 @@ impl<'a, T> Located<'a, T> {
 }
 
 impl<'a> Located<'a, Material> {
-    /// Its techniques.
+    /// Returns the material's techniques.
     pub fn techniques(self) -> impl Iterator<Item = Located<'a, Technique>> {
         self.children(Class::Technique, self.value.techniques())
     }
 
-    /// The passes of every technique.
+    /// Returns the passes of every technique.
     pub fn passes(self) -> impl Iterator<Item = Located<'a, Pass>> {
         self.techniques().flat_map(|technique| technique.passes())
     }
 
-    /// The texture units of every pass.
+    /// Returns the texture units of every pass.
     pub fn texture_units(self) -> impl Iterator<Item = Located<'a, TextureUnit>> {
         self.passes().flat_map(|pass| pass.texture_units())
     }
 }
 
 impl<'a> Located<'a, Technique> {
-    /// Its passes.
+    /// Returns the technique's passes.
     pub fn passes(self) -> impl Iterator<Item = Located<'a, Pass>> {
         self.children(Class::Pass, self.value.passes())
     }
 }
 
 impl<'a> Located<'a, Pass> {
-    /// Its texture units.
+    /// Returns the pass's texture units.
     pub fn texture_units(self) -> impl Iterator<Item = Located<'a, TextureUnit>> {
         self.children(Class::TextureUnit, self.value.texture_units())
     }

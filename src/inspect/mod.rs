@@ -1,4 +1,5 @@
-//! Answers about compiled definitions: where a value came from, and what differs.
+//! Queries on compiled definitions, such as where a value came from and what differs between two
+//! versions.
 
 pub mod compare;
 pub mod explain;

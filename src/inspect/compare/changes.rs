@@ -1,4 +1,4 @@
-//! What differs between two versions of one definition.
+//! Finds the changes between two versions of one definition.
 
 use std::fmt;
 
@@ -13,26 +13,27 @@ use crate::base::class::Class;
 use crate::base::diagnostic::Quoted;
 use crate::compiler::model::ResourceKind;
 
-/// One setting, header or block that differs. A side that lacks it has `None`.
+/// A setting, header or block that differs. `before` or `after` is `None` if that version lacks it.
 #[derive(Clone)]
 pub(crate) struct Change {
-    /// Which block it is in, such as `/technique 0/pass 1`.
+    /// The path of the enclosing block, such as `/technique 0/pass 1`.
     pub(crate) path: SmolStr,
     pub(crate) key: SmolStr,
     pub(crate) before: Option<SmolStr>,
     pub(crate) after: Option<SmolStr>,
-    /// What the names in the values stand for.
+    /// The kind of resource that the names in the values refer to.
     pub(crate) names: Option<ResourceKind>,
 }
 
-/// Pairs the blocks by their order, as a proof must.
+/// Returns the changes between two parts. Blocks are paired by position, which the verification of
+/// an edit requires.
 pub(crate) fn changes(before: &Part, after: &Part) -> Vec<Change> {
     let mut found = Vec::new();
     compare(before, after, "", |old, new| pairs(old, new, identity), &mut found);
     found
 }
 
-/// Pairs the blocks by their content, which gives a reader fewer changes.
+/// Like [`changes`], but pairs blocks by their content, which leaves fewer changes to read.
 pub(super) fn fewest_changes(before: &Part, after: &Part) -> Vec<Change> {
     let mut found = Vec::new();
     compare(before, after, "", by_content, &mut found);
@@ -42,22 +43,22 @@ pub(super) fn fewest_changes(before: &Part, after: &Part) -> Vec<Change> {
 type Pairing = for<'a> fn(&'a [Part], &'a [Part]) -> Vec<Pair<'a>>;
 
 fn by_content<'a>(old: &'a [Part], new: &'a [Part]) -> Vec<Pair<'a>> {
-    let (mut sorts, mut places) = (Vec::<[Vec<_>; 2]>::new(), HashMap::default());
+    let (mut groups, mut group_indices) = (Vec::<[Vec<_>; 2]>::new(), HashMap::default());
     for (side, parts) in [old, new].into_iter().enumerate() {
         for part in parts {
-            let place = *places.entry(identity(part)).or_insert(sorts.len());
-            sorts.resize_with(places.len(), Default::default);
-            sorts[place][side].push(part);
+            let index = *group_indices.entry(identity(part)).or_insert(groups.len());
+            groups.resize_with(group_indices.len(), Default::default);
+            groups[index][side].push(part);
         }
     }
-    sorts.iter().flat_map(|[old, new]| aligned(old, new)).collect()
+    groups.iter().flat_map(|[old, new]| aligned(old, new)).collect()
 }
 
-/// The header, and the block's own settings that are not defaults.
+/// Describes a block by its header and its own settings that differ from the defaults.
 fn summary(part: &Part) -> SmolStr {
     let defaults = part.replay(&[], Dialect::default()).defaults;
     let own = part.settings.iter().filter(|setting| !defaults.contains(setting));
-    let lines = Vec::from_iter(own.map(|it| format!(" {} {}", it.key, it.value)));
+    let lines = Vec::from_iter(own.map(|setting| format!(" {} {}", setting.key, setting.value)));
     format_smolstr!("{} {{{} }}", part.header(), lines.join(";"))
 }
 
@@ -74,40 +75,40 @@ fn compare(before: &Part, after: &Part, path: &str, pairing: Pairing, found: &mu
     }
     for (old, new) in pairs(&before.settings, &after.settings, |setting| &setting.key) {
         let Some(Setting { key, names, .. }) = old.or(new) else { continue };
-        add(key, old.map(|it| it.value.clone()), new.map(|it| it.value.clone()), *names);
+        add(key, old.map(|old| old.value.clone()), new.map(|new| new.value.clone()), *names);
     }
-    let (mut place, mut previous) = (0, "");
+    let (mut index, mut previous) = (0, "");
     let mut paired = Vec::new();
     for (old, new) in pairing(&before.children, &after.children) {
         let Some(either) = old.or(new) else { continue };
-        place = if std::mem::replace(&mut previous, &either.class) == either.class {
-            place + 1
+        index = if std::mem::replace(&mut previous, &either.class) == either.class {
+            index + 1
         } else {
             0
         };
         match (old, new) {
-            (Some(old), Some(new)) => paired.push((old, new, place)),
+            (Some(old), Some(new)) => paired.push((old, new, index)),
             _ => {
                 add(&either.class, old.map(summary), new.map(summary), None);
             }
         }
     }
-    for (old, new, place) in paired {
+    for (old, new, index) in paired {
         let path = match identity(old) {
-            (class, "") => format!("{path}/{class} {place}"),
+            (class, "") => format!("{path}/{class} {index}"),
             (class, name) => format!("{path}/{class} {name}"),
         };
         compare(old, new, &path, pairing, found);
     }
 }
 
-/// The elements of an overlay go by their names, and all other blocks by their class alone.
+/// Returns the key by which blocks are paired: the class, and also the name for an overlay element.
 fn identity(part: &Part) -> (&str, &str) {
     let is_element = part.class == Class::OverlayElement.word();
     (&part.class, if is_element { &part.name } else { "" })
 }
 
-/// The header, without the class if `other` has the same.
+/// Returns the header of `part`, without its class if `other` has the same class.
 fn header(part: &Part, other: &Part) -> SmolStr {
     let header = part.header();
     if part.class == other.class {
@@ -117,14 +118,14 @@ fn header(part: &Part, other: &Part) -> SmolStr {
     }
 }
 
-/// Says how `key` went from one value to another.
+/// Writes a description of how `key` changed.
 pub(super) fn describe(
     f: &mut fmt::Formatter<'_>,
     key: &str,
     before: Option<&str>,
     after: Option<&str>,
 ) -> fmt::Result {
-    // A block's value is its whole header already.
+    // A block's value already includes its whole header.
     let line = |value: &str| match value.ends_with(" }") && value.starts_with(key) {
         true => Quoted(value).to_string(),
         false => Quoted(&format!("{key} {value}")).to_string(),

@@ -1,5 +1,7 @@
-//! Faults at which OGRE gives up on an object or a file, while the compiler keeps what is intact.
-//! The definitions of two versions can then be the same here, and yet not in the engine.
+//! Compares the faults that make OGRE give up on an object or a file.
+//!
+//! The compiler keeps what is intact in those cases. So two versions can have the same definitions
+//! here, and still differ in the engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,24 +41,25 @@ pub(super) fn add_to(tally: &mut Tally, old: &Compilation, new: &Compilation) {
     }
 }
 
-/// OGRE drops a reference to what is defined only later, and the compiler keeps its name.
-fn with_early_references(compiled: &Compilation) -> impl Iterator<Item = &Definition> {
+/// Returns the definitions that refer to something which is defined only later. OGRE drops such a
+/// reference, while the compiler keeps its name.
+fn with_forward_references(compiled: &Compilation) -> impl Iterator<Item = &Definition> {
     let faults = compiled
         .diagnostics()
         .iter()
         .filter(|diagnostic| diagnostic.code() == code::UNDEFINED_REFERENCE.name);
     let places = HashSet::from_iter(faults.map(|fault| fault.span().start_point()));
     compiled.definitions().iter().filter(move |definition| {
-        let is_early = |it: Reference<'_>| {
-            it.span().is_some_and(|span| places.contains(&span.start_point()))
-                && compiled.registry.has(it.kind(), it.name())
+        let is_early = |reference: Reference<'_>| {
+            reference.span().is_some_and(|span| places.contains(&span.start_point()))
+                && compiled.registry.has(reference.kind(), reference.name())
         };
         !places.is_empty() && definition.references().any(is_early)
     })
 }
 
-/// The kind and the name of each definition in a script with such a fault, and the fault's code. A
-/// script without definitions stands for itself.
+/// Returns the kind and name of each definition that a fault may cause OGRE to lose, with the
+/// fault's code. If the faulty script has no definitions, the script itself is listed.
 fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
     let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
     let mut codes = CODES.to_vec();
@@ -71,10 +74,10 @@ fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
             script.1.push((definition.kind().to_string(), definition.name()));
         }
     }
-    let early = with_early_references(compiled);
-    let mut found = BTreeSet::from_iter(
-        early.map(|it| (it.kind().to_string(), it.name(), code::UNDEFINED_REFERENCE.name)),
-    );
+    let early = with_forward_references(compiled);
+    let mut found = BTreeSet::from_iter(early.map(|definition| {
+        (definition.kind().to_string(), definition.name(), code::UNDEFINED_REFERENCE.name)
+    }));
     for (script, (codes, mut names)) in by_script {
         names.extend(names.is_empty().then(|| ("script".to_owned(), script)));
         for (kind, name) in names {

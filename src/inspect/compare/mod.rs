@@ -1,4 +1,4 @@
-//! Two versions of a project, compared by what they compile to.
+//! Compares two versions of a project by what they compile to.
 //!
 //! ```
 //! use ogre_script::{Compiler, compare};
@@ -36,15 +36,16 @@ pub(crate) use part::{Part, Setting, joined};
 use crate::Compilation;
 use crate::compiler::model::{Definition, Untyped};
 
-/// One change, with every definition that it reaches. It displays as a sentence.
+/// One change, with every definition that it affects. It is displayed as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct Difference {
     /// The kind of the definitions, such as `material`.
     kind: String,
-    /// The keyword or the class of what differs, or null if the whole definitions do.
+    /// The keyword or class that differs, or null if whole definitions were added or removed.
     setting: Option<String>,
-    /// The old value, or null if it was added. For whole definitions, it is their kind.
+    /// The old value, or null if it was added. If whole definitions were removed, this is their
+    /// kind.
     before: Option<String>,
     /// The new value, or null if it was removed.
     after: Option<String>,
@@ -53,27 +54,28 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// The kind of the definitions, such as `material`.
+    /// Returns the kind of the definitions, such as `material`.
     pub fn kind(&self) -> &str {
         &self.kind
     }
 
-    /// The keyword or the class of what differs. `None` if whole definitions came or went.
+    /// Returns the keyword or class that differs, or `None` if whole definitions were added or
+    /// removed.
     pub fn setting(&self) -> Option<&str> {
         self.setting.as_deref()
     }
 
-    /// The old value, or `None` if the setting or the definitions were added.
+    /// Returns the old value, or `None` if the setting or the definitions were added.
     pub fn before(&self) -> Option<&str> {
         self.before.as_deref()
     }
 
-    /// The new value, or `None` if the setting or the definitions were removed.
+    /// Returns the new value, or `None` if the setting or the definitions were removed.
     pub fn after(&self) -> Option<&str> {
         self.after.as_deref()
     }
 
-    /// The names of the definitions, in order.
+    /// Returns the names of the definitions, in order.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -109,18 +111,20 @@ impl fmt::Display for Difference {
     }
 }
 
-/// What differs between two compilations, which may be of two dialects. Layout, comments, the order
-/// of definitions, the place of a line and the lines that OGRE skips make no difference. A fault
-/// for which OGRE would lose definitions does, under the setting `load fault`.
+/// Returns the differences between two compilations, which may be in different dialects.
+///
+/// Layout, comments, the order of definitions, where a line is written, and lines that OGRE skips
+/// are all ignored. A fault that would make OGRE lose definitions is reported, under the setting
+/// `load fault`.
 pub fn differences(old: &Compilation, new: &Compilation) -> Vec<Difference> {
     let mut tally = Tally::default();
     for (old, new) in pairs_of_definitions(old.definitions(), new.definitions()) {
         tally.add_definition(old, new);
     }
-    let key = |it: &Untyped| (it.keyword().to_owned(), it.name().map(String::from));
+    let key = |object: &Untyped| (object.keyword().to_owned(), object.name().map(String::from));
     for (old, new) in pairs(old.untyped(), new.untyped(), key) {
         if let Some(either) = old.or(new).filter(|_| old != new) {
-            let parts = [old, new].map(|it| it.map(Part::of_untyped));
+            let parts = [old, new].map(|side| side.map(Part::of_untyped));
             tally.add(either.keyword(), either.name().unwrap_or_default(), parts);
         }
     }
@@ -132,21 +136,21 @@ pub(crate) fn pairs_of_definitions<'a>(
     first: &'a [Definition],
     second: &'a [Definition],
 ) -> Vec<(Option<&'a Definition>, Option<&'a Definition>)> {
-    pairs(first, second, |it| (it.kind(), it.name()))
+    pairs(first, second, |definition| (definition.kind(), definition.name()))
 }
 
-/// Gathers the definitions that each change reaches.
+/// Collects the definitions that each change affects.
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) differences: Vec<Difference>,
-    /// By the difference without its names.
-    places: HashMap<Difference, usize>,
+    /// The index of each entry in `differences`, keyed by the difference without its names.
+    indices: HashMap<Difference, usize>,
 }
 
 impl Tally {
     pub(crate) fn add_definition(&mut self, old: Option<&Definition>, new: Option<&Definition>) {
         if let Some(either) = old.or(new).filter(|_| old != new) {
-            let parts = [old, new].map(|it| it.map(Part::of));
+            let parts = [old, new].map(|side| side.map(Part::of));
             self.add(&either.kind().to_string(), either.name(), parts);
         }
     }
@@ -160,15 +164,15 @@ impl Tally {
         }
     }
 
-    /// `change` is the setting, and its value before and after.
+    /// Records a change to a definition. `change` is the setting, its old value and its new value.
     fn note(&mut self, kind: &str, name: &str, change: [Option<&str>; 3]) {
-        let [setting, before, after] = change.map(|it| it.map(String::from));
+        let [setting, before, after] = change.map(|text| text.map(String::from));
         let key = Difference { kind: kind.into(), setting, before, after, names: Vec::new() };
-        let place = *self.places.entry(key).or_insert_with_key(|key| {
+        let index = *self.indices.entry(key).or_insert_with_key(|key| {
             self.differences.push(key.clone());
             self.differences.len() - 1
         });
-        let names = &mut self.differences[place].names;
+        let names = &mut self.differences[index].names;
         if names.last().is_none_or(|last| last != name) {
             names.push(name.to_owned());
         }

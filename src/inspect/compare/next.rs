@@ -1,8 +1,8 @@
-//! Ogre-Next's definitions as trees of parts.
+//! Converts Ogre-Next's definitions to trees of [`Part`]s.
 
 use smol_str::format_smolstr;
 
-use super::part::{Part, Setting, plain};
+use super::part::{Part, Setting, default_part};
 use crate::Properties;
 use crate::base::class::Class;
 use crate::compiler::dictionary::lines::Lines;
@@ -21,16 +21,17 @@ pub(super) fn datablock(datablock: &Datablock) -> Part {
 }
 
 pub(super) fn compositor_node(node: &CompositorNode) -> Part {
-    plain(Class::Node, Some(node.name()), node).with(children(&node.contents, false))
+    default_part(Class::Node, Some(node.name()), node).with(children(&node.contents, false))
 }
 
 pub(super) fn shadow_node(node: &ShadowNode) -> Part {
-    let mut part = plain(Class::ShadowNode, Some(node.name()), &node.contents);
+    let mut part = default_part(Class::ShadowNode, Some(node.name()), &node.contents);
     part.settings.extend(node.shadow_maps.iter().enumerate().map(shadow_map));
     part.with(children(&node.contents, true))
 }
 
-/// A map's own line, followed by the settings that it took from the lines above that.
+/// Returns a shadow map as one setting: its own line, followed by the settings that it takes from
+/// the lines above it.
 fn shadow_map((index, map): (usize, &ShadowMap)) -> Setting {
     let mut lines = Lines::default();
     map.write_declaration(index, &mut lines);
@@ -42,18 +43,19 @@ fn shadow_map((index, map): (usize, &ShadowMap)) -> Setting {
 }
 
 fn children(node: &NodeContents, is_in_shadow_node: bool) -> impl Iterator<Item = Part> {
-    let views = node.rtvs.iter().map(|view| plain(Class::View, Some(view.name()), view));
-    views.chain(node.targets.iter().map(move |it| target(it, is_in_shadow_node)))
+    let views = node.rtvs.iter().map(|view| default_part(Class::View, Some(view.name()), view));
+    views.chain(node.targets.iter().map(move |child| target(child, is_in_shadow_node)))
 }
 
 fn target(target: &NodeTarget, is_in_shadow_node: bool) -> Part {
     let slice = (target.slice != 0).then(|| target.slice.to_string());
-    let mut part = plain(Class::Target, target.name(), target).with_values(slice.as_deref());
+    let mut part = default_part(Class::Target, target.name(), target).with_values(slice.as_deref());
     if !target.shadow_map_target_type.is_empty() {
         let lights = target.shadow_map_target_type.iter().map(|light| light.as_str());
         part.settings.push(Setting::as_written(Class::ShadowTargets.word(), lights));
     }
-    part.with(target.passes.iter().map(|it| pass(it, is_in_shadow_node))).with_kept(&target.unknown)
+    part.with(target.passes.iter().map(|child| pass(child, is_in_shadow_node)))
+        .with_unknown_blocks(&target.unknown)
 }
 
 fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
@@ -70,13 +72,15 @@ fn pass(pass: &NodePass, is_in_shadow_node: bool) -> Part {
             Part::new(Class::Store.word(), None, &pass.store, move || start().store),
         ]);
     if let Some(StencilPass { front, back, .. }) = &pass.stencil {
-        part =
-            part.with([plain(Class::FrontFace, None, front), plain(Class::BackFace, None, back)]);
+        part = part.with([
+            default_part(Class::FrontFace, None, front),
+            default_part(Class::BackFace, None, back),
+        ]);
     }
     let map = pass.shadow_map.map(|map| map.to_string());
     part.settings.extend(map.map(|map| Setting::as_written("shadow_map", [&*map].into_iter())));
-    // The lines of an application's own pass mean something, though not to Ogre-Next.
+    // The lines of a custom pass matter to the application, although Ogre-Next ignores them.
     let own_lines = pass.unknown.iter().filter(|_| kind == NodePassType::Custom);
     part.settings.extend(own_lines.map(|line| Setting::as_written(line.keyword(), line.values())));
-    part.with_kept(&pass.unknown)
+    part.with_unknown_blocks(&pass.unknown)
 }

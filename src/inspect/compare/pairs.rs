@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-/// The nth item that has a key in one list, with the nth that has it in the other. The first
-/// list's items come first, in their order.
+/// Pairs the nth item with each key in `first` with the nth item that has the same key in `second`.
+/// The items of `first` come first, in order, followed by the unpaired items of `second`.
 pub(crate) fn pairs<'a, T, K: Eq + Hash>(
     first: &'a [T],
     second: &'a [T],

@@ -1,4 +1,4 @@
-//! One object of a definition with its settings as text, whatever its type.
+//! An untyped view of one object in a definition, with its settings as text.
 
 use smol_str::{SmolStr, format_smolstr};
 
@@ -9,18 +9,18 @@ use crate::compiler::model::ResourceKind;
 use crate::compiler::syntax::quoted;
 use crate::{Dialect, Properties, Span};
 
-/// The rows of one dialect that hold what a row of the other holds under a newer name.
+/// The rows that hold the same data as a row with a newer name in another dialect.
 const OLDER_NAMES: [&str; 2] = ["compare_func", "shared_param_named"];
 
 pub(crate) struct Part {
     pub(crate) class: SmolStr,
-    /// Empty if it has none.
+    /// The object's name, or an empty string if it has none.
     pub(crate) name: SmolStr,
     /// The rest of the header, such as a program's language.
     pub(crate) values: SmolStr,
     pub(crate) settings: Vec<Setting>,
     pub(crate) children: Vec<Part>,
-    /// Where a texture unit's image is named.
+    /// For a texture unit, the span of its image's name.
     pub(crate) image: Option<Span>,
     replay: Box<Replay>,
 }
@@ -29,14 +29,15 @@ type Replay = dyn Fn(&[Vec<&str>], Dialect) -> Replayed;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Setting {
-    /// The keyword and, where that can be repeated, the word that tells its lines apart.
+    /// The keyword. If the keyword can be repeated, this also has the word that tells its lines
+    /// apart.
     pub(crate) key: SmolStr,
     pub(crate) value: SmolStr,
-    /// What the names in the value stand for.
+    /// The kind of resource that the names in the value refer to.
     pub(crate) names: Option<ResourceKind>,
 }
 
-/// What reading an object's lines one by one shows.
+/// The result of applying an object's lines one at a time.
 #[derive(Default)]
 pub(crate) struct Replayed {
     pub(crate) defaults: Vec<Setting>,
@@ -45,7 +46,8 @@ pub(crate) struct Replayed {
 }
 
 impl Part {
-    /// `start` makes what OGRE has after the header.
+    /// Creates a part for `object`. `start` returns the state that OGRE has after reading the
+    /// header.
     pub(super) fn new<T: Properties>(
         class: &str,
         name: Option<&str>,
@@ -59,7 +61,8 @@ impl Part {
         }
     }
 
-    /// An object whose lines are kept as they are written.
+    /// Creates a part for an object that has no dictionary, so that its lines are kept as they are
+    /// written.
     pub(super) fn without_rows(
         class: &str,
         name: Option<&str>,
@@ -85,7 +88,8 @@ impl Part {
         self
     }
 
-    /// Each line is a keyword and its values.
+    /// Applies `lines` to the object's initial state, one at a time. Each line is a keyword
+    /// followed by its values.
     pub(crate) fn replay(&self, lines: &[Vec<&str>], dialect: Dialect) -> Replayed {
         (self.replay)(lines, dialect)
     }
@@ -97,8 +101,8 @@ impl Part {
     }
 }
 
-/// An object that starts with its type's defaults.
-pub(super) fn plain<T: Properties>(class: Class, name: Option<&str>, object: &T) -> Part {
+/// Creates a part for an object whose initial state is its type's default.
+pub(super) fn default_part<T: Properties>(class: Class, name: Option<&str>, object: &T) -> Part {
     Part::new(class.word(), name, object, T::default)
 }
 
@@ -120,7 +124,7 @@ fn settings<T: Properties>(object: &T) -> Vec<Setting> {
         let (keyword, text) = (row.name(), lines.text());
         let names = row.naming.map(|naming| naming.kind());
         if row.is_repeated() && names.is_none() {
-            settings.extend(text.lines().map(|line| one_of_many(keyword, line)));
+            settings.extend(text.lines().map(|line| repeated_setting(keyword, line)));
         } else if !(text.is_empty() || keyword.starts_with("separate_") && has_equal_halves(text)) {
             let value =
                 if row.is_repeated() { text.replace('\n', " ").into() } else { text.into() };
@@ -130,19 +134,22 @@ fn settings<T: Properties>(object: &T) -> Vec<Setting> {
     settings
 }
 
-/// Then alpha is treated as colour is, which the row for both says already.
+/// Returns whether the colour and alpha halves of a `separate_*` value are equal. If so, the row
+/// that sets both already says the same.
 fn has_equal_halves(text: &str) -> bool {
     let words: Vec<_> = text.split(' ').collect();
     let (colour, alpha) = words.split_at(words.len() / 2);
     colour == alpha
 }
 
-fn one_of_many(keyword: &'static str, line: &str) -> Setting {
+fn repeated_setting(keyword: &'static str, line: &str) -> Setting {
     let is_keyed = keyword.starts_with("param_")
         || matches!(keyword, "glyph" | "texture" | "input" | "wave_xform" | "tiling")
         || matches!(keyword, "in" | "in_buffer" | "out" | "out_buffer" | "buffer");
     let first = match line.starts_with('"') {
-        true => lines::statements(line).and_then(|it| Some(quoted(&it.first()?.words[0]).len())),
+        true => {
+            lines::statements(line).and_then(|parsed| Some(quoted(&parsed.first()?.words[0]).len()))
+        }
         false => line.find(' '),
     };
     match first.filter(|_| is_keyed).and_then(|length| line.split_at_checked(length)) {
@@ -160,13 +167,20 @@ fn replay<T: Properties>(mut object: T, lines: &[Vec<&str>], dialect: Dialect) -
     let mut read = |line: &[&str]| {
         let (keyword, values) = line.split_first()?;
         let row = T::dictionary().find(keyword, &object, Some(dialect))?;
-        // Such a line sets its own keyword alone, and a long list is slow to write out each time.
+        // Such a line changes only its own keyword, and writing out a long list after each line
+        // would be slow.
         if row.is_repeated() && !row.is_shorthand() && !OLDER_NAMES.contains(keyword) {
             return None;
         }
         row.replay(&mut object, values, dialect);
         let old = std::mem::replace(&mut before, settings(&object));
-        Some(before.iter().filter(|it| !old.contains(it)).map(|it| it.key.clone()).collect())
+        Some(
+            before
+                .iter()
+                .filter(|setting| !old.contains(setting))
+                .map(|setting| setting.key.clone())
+                .collect(),
+        )
     };
     let changed = lines.iter().map(|line| read(line).unwrap_or_default()).collect();
     Replayed { defaults, changed }

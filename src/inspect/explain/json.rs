@@ -9,7 +9,7 @@ use crate::compiler::model::next::keys::paths_of;
 use crate::inspect::compare::Part;
 use crate::{Dialect, Span};
 
-/// `None` if the definition is not from JSON.
+/// Returns the explained lines of a datablock, or `None` if the definition does not come from JSON.
 pub(super) fn trace(definition: &Definition, part: &Part, dialect: Dialect) -> Option<Vec<Line>> {
     let Definition::Datablock(datablock) = definition else { return None };
     let header = datablock.span().filter(|header| is_json_material(header.source().name()))?;
@@ -37,7 +37,8 @@ pub(super) fn trace(definition: &Definition, part: &Part, dialect: Dialect) -> O
     Some(lines)
 }
 
-/// The keys that can hold a setting. One that has no row is named by its path already.
+/// Returns the paths of the JSON keys that can hold a setting. For a setting that has no row, its
+/// name is already a path.
 fn paths(setting: &str, datablock: &Datablock) -> Vec<String> {
     let is_two_sided = datablock.pbs().is_some_and(|pbs| pbs.two_sided());
     let of_row = match setting {
@@ -56,7 +57,7 @@ fn paths(setting: &str, datablock: &Datablock) -> Vec<String> {
     }
 }
 
-/// The keys that change a setting beside their own.
+/// Returns the paths of the other JSON keys that change this setting as a side effect.
 fn causes(setting: &str) -> &'static [&'static str] {
     match setting {
         "scene_blend" | "depth_write" => &["transparency.mode"],

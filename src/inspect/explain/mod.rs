@@ -1,4 +1,4 @@
-//! Why a definition is as it is.
+//! Explains where each setting of a definition comes from.
 //!
 //! ```
 //! use ogre_script::Compiler;
@@ -26,7 +26,7 @@ use origins::Tracer;
 use report::Use;
 
 impl Compiler {
-    /// An explanation of each definition that has this name, of whatever kind.
+    /// Returns an explanation of each definition with this name, of any kind.
     pub fn explain(&self, name: &str) -> Vec<Explanation> {
         let (compiled, resolved) = (self.compile(), self.resolve());
         let index = Index::new(compiled.names(), &resolved);
@@ -65,6 +65,7 @@ fn describe(Occurrence { role, place, owner, .. }: &Occurrence) -> Use {
         Place::Mesh(span) => (span, "mesh", None),
     };
     let file = span.source().name();
-    let (kind, name) = owner.as_ref().map_or((kind_of_file, file), |it| (&it.class, &it.name));
+    let (kind, name) =
+        owner.as_ref().map_or((kind_of_file, file), |owner| (&owner.class, &owner.name));
     Use { role: *role, kind: kind.into(), name: name.into(), file: file.into(), line }
 }

@@ -12,8 +12,8 @@ use crate::compiler::resolve::{Object, Property, Resolved};
 use crate::inspect::compare::{Part, Setting, joined};
 use crate::{Dialect, Span};
 
-/// Templates of overlay elements can name each other in a ring.
-const LONGEST_CHAIN: usize = 64;
+/// The maximum length of a chain of overlay templates, which can refer to each other in a cycle.
+const MAX_TEMPLATE_CHAIN: usize = 64;
 
 pub(super) struct Tracer<'a> {
     dialect: Dialect,
@@ -23,7 +23,7 @@ pub(super) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    /// Finds the resolved object that has this header.
+    /// Returns the explained lines of `part`, by tracing the resolved object that has this header.
     pub(super) fn trace(
         resolved: &'a Resolved,
         dialect: Dialect,
@@ -31,7 +31,7 @@ impl<'a> Tracer<'a> {
         header: Option<&Span>,
     ) -> Vec<Line> {
         let all = || resolved.files().flat_map(|file| file.objects());
-        let elements = all().filter(|it| it.class_id().is_overlay_element());
+        let elements = all().filter(|object| object.class_id().is_overlay_element());
         let mut tracer = Self {
             dialect,
             definition: all().find(|object| Some(&object.span()) == header),
@@ -44,7 +44,8 @@ impl<'a> Tracer<'a> {
         tracer.lines
     }
 
-    /// `objects` are those that the part was read from, in order.
+    /// Adds the lines of a part and its children. `objects` are the blocks that the part was read
+    /// from, in order.
     fn part(&mut self, part: &Part, objects: Vec<Object<'a>>, depth: usize) {
         let header = objects.last().map(|object| Origin {
             base: self.base_of(object.written.enclosing().last()),
@@ -75,14 +76,14 @@ impl<'a> Tracer<'a> {
                 Class::ProgramRef(_) => of_class
                     .iter()
                     .copied()
-                    .filter(|class| class.name() == Some(&child.name))
+                    .filter(|object| object.name() == Some(&child.name))
                     .collect(),
                 Class::DefaultParams => of_class.pop_back().into_iter().collect(),
                 Class::TargetOutput => of_class.drain(..).collect(),
                 Class::View => of_class
                     .iter()
                     .copied()
-                    .filter(|class| class.name() == Some(&child.name))
+                    .filter(|object| object.name() == Some(&child.name))
                     .collect(),
                 Class::Load | Class::Store | Class::FrontFace | Class::BackFace => {
                     self.implied_part(child, of_class.drain(..).collect(), depth + 1);
@@ -94,7 +95,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A part that every pass has is shown only if something has changed it.
+    /// Adds a part that every pass implicitly has, but only if something has changed it.
     fn implied_part(&mut self, part: &Part, objects: Vec<Object<'a>>, depth: usize) {
         let header = self.lines.len();
         self.part(part, objects, depth);
@@ -103,10 +104,12 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// An element's templates are copied before its own lines are read.
+    /// Returns an element's templates followed by the element itself. OGRE copies the templates
+    /// before it reads the element's own lines.
     fn with_templates(&self, object: Object<'a>) -> Vec<Object<'a>> {
-        let template = |it: &Object<'a>| self.templates.get(it.template()?.text()).copied();
-        let chain = std::iter::successors(Some(object), template).take(LONGEST_CHAIN);
+        let template =
+            |element: &Object<'a>| self.templates.get(element.template()?.text()).copied();
+        let chain = std::iter::successors(Some(object), template).take(MAX_TEMPLATE_CHAIN);
         let mut chain: Vec<_> = chain.collect();
         chain.reverse();
         chain
@@ -129,12 +132,12 @@ impl<'a> Tracer<'a> {
         part.settings.iter().for_each(|setting| *counts.entry(&setting.key).or_default() += 1);
         for setting in &part.settings {
             let mut setters = setters.get(&setting.key).cloned().unwrap_or_default();
-            // The lines of a list add to it, and override nothing.
+            // Each line of a list adds to the list, and overrides nothing.
             let own_line = format!("{} {}", setting.key, setting.value);
             if counts[&setting.key] > 1 {
                 setters.retain(|&line| joined(line.words()) == own_line);
             }
-            if next::first_line_counts(part, setting) {
+            if next::first_line_wins(part, setting) {
                 setters.reverse();
             }
             setters.extend(self.alias_for(part, setting));
@@ -152,7 +155,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// The `set_texture_alias` that gave a unit its image.
+    /// Returns the `set_texture_alias` that gave a texture unit its image.
     fn alias_for(&self, unit: &Part, setting: &Setting) -> Option<Property<'a>> {
         let image = unit.image.as_ref().filter(|_| setting.key.ends_with("texture"))?;
         self.definition?
@@ -161,14 +164,14 @@ impl<'a> Tracer<'a> {
             .find(|line| {
                 let place = line
                     .value(1)
-                    .map(|it| it.assignment().map_or(it.span(), |set| set.value().span()));
+                    .map(|value| value.assignment().map_or(value.span(), |set| set.value().span()));
                 place.as_ref() == Some(image)
             })
     }
 
     fn base_of(&self, outermost: Option<ast::Object<'_>>) -> Option<String> {
-        let base = outermost.filter(|it| {
-            Some(it.id()) != self.definition.map(|definition| definition.written.id())
+        let base = outermost.filter(|object| {
+            Some(object.id()) != self.definition.map(|definition| definition.written.id())
         });
         Some(own_name(base?)?.0.to_owned())
     }
@@ -180,12 +183,13 @@ impl<'a> Tracer<'a> {
             if variables.iter().all(|known| known.name != name) {
                 let set = value.assignment().map(|set| set.span());
                 let defaults = line.written.enclosing().flat_map(|object| object.variables());
-                let defaults = defaults.filter(|it| it.name() == name && Some(it.span()) != set);
+                let defaults = defaults
+                    .filter(|default| default.name() == name && Some(default.span()) != set);
                 variables.push(Variable {
                     name: name.to_owned(),
                     set_at: set.as_ref().map(Place::of),
                     overrides: defaults
-                        .map(|it| Origin::at(&it.span(), it.span().text().into()))
+                        .map(|default| Origin::at(&default.span(), default.span().text().into()))
                         .collect(),
                 });
             }
@@ -198,13 +202,15 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// The copy of a template's child is named after its new parent, a slash and itself.
+/// Returns the candidate that produced the element called `name`, if any. The copy of a template's
+/// child is named `parent/child`, so the longest matching suffix wins.
 fn elements_called<'a>(name: &str, candidates: &[Object<'a>]) -> Vec<Object<'a>> {
     let named = candidates
         .iter()
         .filter_map(|&candidate| Some((own_name(candidate.written)?.0, candidate)));
-    let fits =
-        |own: &str| name.strip_suffix(own).is_some_and(|it| it.is_empty() || it.ends_with('/'));
+    let fits = |own: &str| {
+        name.strip_suffix(own).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('/'))
+    };
     let best = named.filter(|(own, _)| fits(own)).max_by_key(|(own, _)| own.len());
     best.map(|(_, object)| object).into_iter().collect()
 }

@@ -1,4 +1,4 @@
-//! An explanation, and its text.
+//! The [`Explanation`] type, and how it is displayed.
 
 use std::fmt;
 
@@ -7,12 +7,13 @@ use crate::base::diagnostic::{Quoted, printable};
 use crate::compiler::model::ResourceKind;
 use crate::names::Role;
 
-/// A longer line is not lined up with the others.
-const WIDEST_COLUMN: usize = 60;
+/// The comment after a line that is longer than this is not aligned with the other comments.
+const MAX_ALIGNED_WIDTH: usize = 60;
 
-/// A definition as it was compiled, with the source of each line and with what uses it.
+/// A compiled definition, with the origin of each line and a list of what uses the definition.
 ///
-/// It displays as a script with comments. `json::write_explanations` gives the same as data.
+/// It is displayed as a script with comments. `json::write_explanations` writes the same
+/// information as data.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "json",
@@ -22,7 +23,8 @@ const WIDEST_COLUMN: usize = 60;
 pub struct Explanation {
     pub(super) kind: ResourceKind,
     pub(super) name: String,
-    /// The headers and settings, in order. A setting that has its default and no line is left out.
+    /// The headers and settings, in order. A setting is left out if it has its default value and no
+    /// line sets it.
     pub(super) lines: Vec<Line>,
     pub(super) used_by: Vec<Use>,
 }
@@ -34,14 +36,14 @@ pub struct Explanation {
     schemars(rename = "ExplainedLine")
 )]
 pub(super) struct Line {
-    /// How many blocks it is in.
+    /// The number of blocks that enclose the line.
     pub(super) depth: usize,
     pub(super) text: String,
-    /// Whether a block follows it.
+    /// Whether the line is the header of a block.
     pub(super) is_header: bool,
-    /// The line that set it, if there is one among the project's own scripts.
+    /// The source line that set this value, if it is in one of the project's own scripts.
     pub(super) origin: Option<Origin>,
-    /// The earlier lines that set it too, latest first.
+    /// The earlier source lines that also set this value, latest first.
     pub(super) overrides: Vec<Origin>,
 }
 
@@ -56,7 +58,7 @@ pub(super) struct Origin {
     pub(super) place: Place,
     /// The line, with its variables replaced.
     pub(super) text: String,
-    /// The top-level object that it is written in, if that is not the definition itself.
+    /// The top-level object that the line is written in, if that is not the definition itself.
     pub(super) base: Option<String>,
     pub(super) variables: Vec<Variable>,
 }
@@ -69,9 +71,9 @@ pub(super) struct Origin {
 )]
 pub(super) struct Variable {
     pub(super) name: String,
-    /// Null for a preset.
+    /// Where the variable is set, or null for a preset.
     pub(super) set_at: Option<Place>,
-    /// The `set` statements around the line that lost to that one.
+    /// The `set` statements in the blocks around the line that this value overrides.
     pub(super) overrides: Vec<Origin>,
 }
 
@@ -94,16 +96,16 @@ pub(super) struct Place {
 )]
 pub(super) struct Use {
     pub(super) role: Role,
-    /// The kind of what uses it, such as `material`, `mesh` or `script`.
+    /// The kind of the user, such as `material`, `mesh` or `script`.
     pub(super) kind: String,
     pub(super) name: String,
     pub(super) file: String,
-    /// Null in a mesh.
+    /// The line of the use, or null in a mesh.
     pub(super) line: Option<usize>,
 }
 
 impl Explanation {
-    /// The kind of the definition.
+    /// Returns the kind of the definition.
     pub fn kind(&self) -> ResourceKind {
         self.kind
     }
@@ -139,7 +141,9 @@ impl Line {
         let defaults = origin.variables.iter().flat_map(|variable| &variable.overrides);
         let overridden = defaults.chain(&self.overrides);
         clauses
-            .extend(overridden.map(|it| format!("overrides {} at {}", Quoted(&it.text), it.place)));
+            .extend(overridden.map(|earlier| {
+                format!("overrides {} at {}", Quoted(&earlier.text), earlier.place)
+            }));
         Some(clauses.join(", "))
     }
 }
@@ -149,7 +153,7 @@ impl fmt::Display for Explanation {
         let indented =
             |depth: usize, text: &str| format!("{}{}", "    ".repeat(depth), printable(text));
         let widths = self.lines.iter().map(|line| indented(line.depth, &line.text).chars().count());
-        let width = widths.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0);
+        let width = widths.filter(|&width| width <= MAX_ALIGNED_WIDTH).max().unwrap_or(0);
         let mut open = 0;
         for line in &self.lines {
             (line.depth..open)

@@ -4,15 +4,15 @@ use super::term::{Mix, Term};
 use super::{Map, Rgb};
 use crate::compiler::model::{Colour, LayerOperation, LayerSource, Pass, ProgramSlot, TextureUnit};
 
-/// What the texture units make of the lit colour.
+/// The result of applying a pass's texture units to the lit colour.
 pub(super) struct Layers {
     pub(super) colour: Mix,
-    /// The same in each channel.
+    /// The alpha, repeated in each channel.
     pub(super) alpha: Term,
     pub(super) is_alpha_exact: bool,
 }
 
-/// What one layer can draw on, for colour or for alpha.
+/// The sources that one layer can read, for either colour or alpha.
 #[derive(Clone, Copy)]
 struct Inputs {
     current: Mix,
@@ -33,8 +33,10 @@ impl Layers {
         Self::starting_from(diffuse, pass, units, lost)
     }
 
-    /// A pass that tracks them starts from the vertices' colours, and so does one without lighting
-    /// or a fragment program. A layer may still replace them.
+    /// Returns whether the vertex colours are visible in the result.
+    ///
+    /// A pass starts from them if it tracks them, or if it has neither lighting nor a fragment
+    /// program. A layer may still replace them.
     pub(super) fn show_vertex_colours(pass: &Pass, units: &[&TextureUnit]) -> bool {
         let is_plain = !pass.lighting() && pass.program_ref(ProgramSlot::Fragment).is_none();
         (is_plain || pass.vertexcolour().diffuse())
@@ -56,7 +58,7 @@ impl Layers {
         let is_programmed = pass.program_ref(ProgramSlot::Fragment).is_some();
         let main_unit = is_programmed.then(|| likeliest_colour_unit(units));
         for (index, unit) in units.iter().enumerate() {
-            if let Some(setting) = Map::obstacle(unit) {
+            if let Some(setting) = Map::unsupported_setting(unit) {
                 lost.push(setting.to_owned());
                 continue;
             }
@@ -66,7 +68,7 @@ impl Layers {
             }
             let texture = Term { texture: unit.texture().map(|_| index), ..Term::ONE }.into();
             (colour.texture, alpha.texture) = (texture, texture);
-            // A fragment program takes the place of the operations.
+            // A fragment program replaces the fixed-function operations.
             let default = TextureUnit::default();
             let (colour_op, alpha_op) = operations(if is_programmed { &default } else { unit });
 
@@ -76,7 +78,7 @@ impl Layers {
                 if is_further {
                     return None;
                 }
-                // The first image is better shown roughly than not at all.
+                // It is better to approximate the first image than to leave it out.
                 let as_if_opaque =
                     colour_op.apply(colour, Inputs { texture: Mix::grey(1.0), ..alpha });
                 as_if_opaque.or(colour.current.times(texture))
@@ -92,14 +94,17 @@ impl Layers {
 
 const FURTHER_LAYER: &str = "a further `texture_unit`";
 
-/// Only a program knows what its textures are for, so this goes by the units' names, then by order.
+/// Guesses which unit has the main colour image. Only the program knows what its textures are for,
+/// so we go by the units' names, and then by their order.
 fn likeliest_colour_unit(units: &[&TextureUnit]) -> Option<usize> {
     let is_named_for_colour = |unit: &TextureUnit| {
         let name = unit.texture_alias().or(unit.name()).unwrap_or_default().to_ascii_lowercase();
         super::samplers::COLOUR.iter().any(|word| name.contains(word))
     };
     (0..units.len())
-        .filter(|&at| units[at].texture().is_some() && Map::obstacle(units[at]).is_none())
+        .filter(|&at| {
+            units[at].texture().is_some() && Map::unsupported_setting(units[at]).is_none()
+        })
         .min_by_key(|&at| !is_named_for_colour(units[at]))
 }
 
@@ -135,7 +140,8 @@ impl Operation {
             LayerSource::Manual => manual.map(|colour| Term::plain(colour).into()),
             LayerSource::Specular => None,
         });
-        // A share that varies with a texture's alpha cannot be put in terms of its colour.
+        // A blend factor that depends on a texture's alpha cannot be expressed in terms of that
+        // texture's colour.
         let blend =
             |share: Mix| if share.has_texture() { None } else { first?.blended(second?, share) };
         let result = match self.kind {

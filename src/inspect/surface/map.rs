@@ -1,4 +1,4 @@
-//! An image, and how it lies on a surface.
+//! An image, and how it is mapped onto a surface.
 
 use super::unmapped;
 use crate::compiler::model::{
@@ -9,33 +9,34 @@ use crate::compiler::model::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Map<'a> {
-    /// Its name, which [`Compilation::file`](crate::Compilation::file) finds.
+    /// The image's name, which can be passed to [`Compilation::file`](crate::Compilation::file).
     pub image: &'a str,
-    /// Which of the mesh's sets of texture coordinates it uses.
+    /// The index of the mesh's texture coordinate set that the image uses.
     pub coordinate_set: u32,
-    /// What is done to those coordinates.
+    /// The transform that is applied to those coordinates.
     pub placement: Placement,
-    /// What lies beyond its edges, across and down.
+    /// The addressing modes for u and v, which say what lies beyond the image's edges.
     pub addressing: [AddressMode; 2],
     /// The colour for [`AddressMode::Border`].
     pub border: Colour,
-    /// How it is sampled.
+    /// How the image is filtered.
     pub filtering: Filtering,
 }
 
-/// Texture coordinates are scaled, then turned, then moved. They start at the image's top left.
+/// A transform of texture coordinates: a scale, then a rotation, then an offset. The origin is at
+/// the image's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
-    /// What u and v are multiplied by.
+    /// The factors for u and v.
     pub scale: [f32; 2],
-    /// In radians, from the u axis towards the v axis.
+    /// The angle in radians, from the u axis towards the v axis.
     pub rotation: f32,
-    /// What is then added to them.
+    /// The offset that is added to u and v last.
     pub offset: [f32; 2],
 }
 
 impl<'a> Map<'a> {
-    /// An image with OGRE's default settings.
+    /// Returns a map of `image` with OGRE's default settings.
     pub(crate) fn plain(image: &'a str) -> Self {
         Self {
             image,
@@ -60,8 +61,9 @@ impl<'a> Map<'a> {
         Some(Self { image, coordinate_set, placement, addressing, border, filtering })
     }
 
-    /// The setting that keeps `unit` from being a flat image on the mesh's own coordinates.
-    pub(super) fn obstacle(unit: &TextureUnit) -> Option<&'static str> {
+    /// Describes the setting that keeps `unit` from being a flat image on the mesh's own
+    /// coordinates, if there is one.
+    pub(super) fn unsupported_setting(unit: &TextureUnit) -> Option<&'static str> {
         let is_flat = |shape| matches!(shape, TextureType::OneD | TextureType::TwoD);
         if unit.content_type() != ContentType::Named {
             Some("a `texture_unit` with a `content_type`")
@@ -78,7 +80,7 @@ impl<'a> Map<'a> {
 }
 
 impl Placement {
-    /// Leaves the coordinates as they are.
+    /// The identity, which leaves the coordinates unchanged.
     pub const NONE: Self = Self { scale: [1.0; 2], rotation: 0.0, offset: [0.0; 2] };
 
     fn of(unit: &TextureUnit) -> Option<Self> {
@@ -87,7 +89,8 @@ impl Placement {
         numbers.as_flattened().iter().all(|number| number.is_finite()).then_some(placement)
     }
 
-    /// OGRE scales inversely about the centre, scrolls, and then turns about the centre.
+    /// Combines a unit's `scale`, `scroll` and `rotate`. OGRE divides by the scale about the
+    /// centre, scrolls, and then rotates about the centre.
     fn about_centre(unit: &TextureUnit) -> Self {
         let (scale, rotation) = (unit.scale().map(f32::recip), unit.rotate().radians());
         let [u, v] = [0, 1].map(|axis| unit.scroll()[axis] - 0.5 * scale[axis]);
@@ -95,7 +98,7 @@ impl Placement {
         Self { scale, rotation, offset: [0.5 + cos * u - sin * v, 0.5 + sin * u + cos * v] }
     }
 
-    /// `None` if the matrix shears or projects.
+    /// Decomposes a texture matrix. Returns `None` if it shears or projects.
     pub(super) fn of_matrix(matrix: &[f32; 16]) -> Option<Self> {
         const TOLERANCE: f32 = 1e-4;
         let [a, b, _, u, c, d, _, v, _, _, _, _, x, y, _, w] = *matrix;

@@ -1,7 +1,8 @@
-//! A material as one lit surface, which is what another engine can draw. The exporters start from
-//! it.
+//! Reduces a material to a single lit surface, which other engines can draw. The exporters start
+//! from this surface.
 //!
-//! It is what OGRE shows by default, by the rules in `docs/export.md`. Colours are sRGB.
+//! The surface describes what OGRE shows by default, following the rules in `docs/export.md`.
+//! Colours are sRGB.
 //!
 //! ```
 //! let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
@@ -28,7 +29,7 @@ use crate::compiler::model::{
 };
 use crate::{Compilation, Span};
 use layers::Layers;
-use shown::Shown;
+use shown::VisiblePasses;
 use term::Term;
 
 /// Red, green and blue.
@@ -41,43 +42,43 @@ pub(crate) const BLACK: Rgb = [0.0; 3];
 pub struct Surface<'a> {
     /// The material's name.
     pub name: &'a str,
-    /// Its header, for diagnostics.
+    /// The span of the material's header, for diagnostics.
     pub header: Span,
     /// The diffuse colour.
     pub colour: Rgb,
-    /// The image that multiplies it.
+    /// The image that multiplies the diffuse colour.
     pub colour_map: Option<Map<'a>>,
-    /// How much ambient light it reflects.
+    /// How much ambient light the surface reflects.
     pub ambient: Rgb,
-    /// The light that it gives off, which may be brighter than 1.
+    /// The light that the surface emits, which may be brighter than 1.
     pub emission: Rgb,
     /// The image that multiplies that light.
     pub emission_map: Option<Map<'a>>,
     /// The colour of highlights.
     pub specular: Rgb,
-    /// The exponent of highlights.
+    /// The specular exponent.
     pub shininess: f32,
-    /// Present if it is lit as a metal-roughness material.
+    /// The metal-roughness settings, if the surface is lit with that model.
     pub metal: Option<Metal<'a>>,
-    /// Present for a datablock, which says exactly how much it reflects.
+    /// The exact reflectance, which only a datablock can specify.
     pub reflection: Option<Reflection<'a>>,
-    /// Normals, in tangent space.
+    /// The normal map, in tangent space.
     pub normal_map: Option<Map<'a>>,
-    /// What alpha does.
+    /// How alpha is used.
     pub coverage: Coverage,
-    /// Its alpha.
+    /// The surface's alpha.
     pub opacity: f32,
     /// Whether the colour map's alpha multiplies the opacity.
     pub uses_map_alpha: bool,
     /// Whether the backs of triangles are drawn.
     pub is_double_sided: bool,
-    /// Whether lights leave it as it is.
+    /// Whether the surface is unaffected by lights.
     pub is_unlit: bool,
-    /// Whether the colours of a mesh's vertices multiply its own.
+    /// Whether a mesh's vertex colours multiply the surface's colour.
     pub shows_vertex_colours: bool,
-    /// Whether a later pass, which it leaves out, changes how it looks.
+    /// Whether a later pass, which the surface leaves out, changes how the material looks.
     pub is_painted_over: bool,
-    /// A phrase for each setting that a surface has no place for.
+    /// A description of each setting that a surface cannot hold.
     pub lost: Vec<String>,
 }
 
@@ -85,15 +86,15 @@ pub struct Surface<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Metal<'a> {
-    /// From 0 to 1.
+    /// The metalness, from 0 to 1.
     pub metalness: f32,
     /// The perceptual roughness, from 0 to 1.
     pub roughness: f32,
-    /// Roughness in green and metalness in blue, as in glTF.
+    /// An image with roughness in its green channel and metalness in its blue channel, as in glTF.
     pub map: Option<Map<'a>>,
-    /// In place of `map`, an image that has roughness alone, in red.
+    /// An image with only roughness, in its red channel. It is used instead of `map`.
     pub roughness_map: Option<Map<'a>>,
-    /// In place of `map`, an image that has metalness alone, in red.
+    /// An image with only metalness, in its red channel. It is used instead of `map`.
     pub metalness_map: Option<Map<'a>>,
 }
 
@@ -102,42 +103,42 @@ impl<'a> Metal<'a> {
         Self { metalness, roughness, map, roughness_map: None, metalness_map: None }
     }
 
-    /// Its one image, or its separate ones.
+    /// Returns the combined image, or the separate images.
     pub(crate) fn maps(self) -> impl Iterator<Item = Map<'a>> {
         [self.map, self.roughness_map, self.metalness_map].into_iter().flatten()
     }
 }
 
-/// How much a surface mirrors.
+/// The specular reflectance of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reflection<'a> {
-    /// How much of the light that falls on it head-on it reflects. This is linear.
+    /// The fraction of light that is reflected head-on. It is linear, not sRGB.
     pub head_on: Rgb,
-    /// The image that multiplies that.
+    /// The image that multiplies that fraction.
     pub map: Option<Map<'a>>,
 }
 
-/// What alpha does.
+/// How a surface uses alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coverage {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
     /// Pixels whose alpha is below this are not drawn.
     Cutout(f32),
-    /// It mixes the surface with what is behind.
+    /// Alpha blends the surface with what is behind it.
     Blended,
 }
 
 impl Compilation {
-    /// The surface of the material or the datablock that a mesh would find by this name.
+    /// Returns the surface of the material or datablock that a mesh would find by this name.
     pub fn surface(&self, name: &str) -> Option<Surface<'_>> {
         Surface::of_definition(self.registry.referred_to(ResourceKind::Material, name)?)
     }
 }
 
 impl<'a> Surface<'a> {
-    /// A black and opaque surface.
+    /// Returns a black, opaque surface.
     fn blank(name: &'a str, header: Option<&Span>) -> Self {
         Self {
             name,
@@ -163,9 +164,9 @@ impl<'a> Surface<'a> {
         }
     }
 
-    /// The surface of a material.
+    /// Returns the surface of a material.
     pub fn of(material: &'a Material) -> Self {
-        let shown = Shown::of(material);
+        let shown = VisiblePasses::of(material);
         let mut surface = Self {
             is_double_sided: shown.base.cull_hardware() == CullHardware::None,
             is_painted_over: shown.passes_left_out > 0,
@@ -180,21 +181,24 @@ impl<'a> Surface<'a> {
         surface
     }
 
-    /// The perceptual roughness. A Blinn-Phong exponent `n` matches a microfacet slope of
-    /// `sqrt(2 / (n + 2))`, and the slope is the square of the roughness.
+    /// Returns the perceptual roughness.
+    ///
+    /// Without metal-roughness settings, it is derived from the shininess. A Blinn-Phong exponent
+    /// `n` matches a microfacet slope of `sqrt(2 / (n + 2))`, and the slope is the square of the
+    /// roughness.
     pub fn roughness(&self) -> f32 {
         let from_shininess = (2.0 / (self.shininess + 2.0)).powf(0.25);
         self.metal.as_ref().map_or(from_shininess, |metal| metal.roughness)
     }
 
-    /// All of its images.
+    /// Returns all of the surface's images.
     pub fn maps(&self) -> impl Iterator<Item = Map<'a>> + use<'a> {
         let own = [self.colour_map, self.emission_map, self.normal_map].into_iter().flatten();
         let of_metal = self.metal.into_iter().flat_map(Metal::maps);
         own.chain(of_metal).chain(self.reflection.and_then(|reflection| reflection.map))
     }
 
-    /// The metalness, which is 0 unless it is a metal-roughness material.
+    /// Returns the metalness, which is 0 without metal-roughness settings.
     pub fn metalness(&self) -> f32 {
         self.metal.as_ref().map_or(0.0, |metal| metal.metalness)
     }
@@ -205,14 +209,14 @@ impl<'a> Surface<'a> {
 
     fn read_colours(&mut self, pass: &Pass, layers: &Layers, units: &[&'a TextureUnit]) {
         let (lit, constant) = (layers.colour.lit, layers.colour.constant);
-        // A layer that replaces the lit colour switches lighting off as surely as `lighting off`.
+        // A layer that replaces the lit colour has the same effect as `lighting off`.
         self.is_unlit = lit.is_zero();
         if self.is_unlit {
             (self.colour, self.ambient) = (constant.factor, constant.factor);
             self.colour_map = self.map_of(constant, units);
             (self.metal, self.normal_map) = (None, None);
         } else {
-            // Vertex colours take the place of a tracked colour, and are white by default.
+            // Vertex colours replace a tracked colour, and are white by default.
             let tracked = pass.vertexcolour();
             let tinted = |colour: Colour, is_tracked| {
                 lit.tinted(if is_tracked { Colour::WHITE } else { colour }.rgb()).factor
@@ -258,7 +262,7 @@ impl<'a> Surface<'a> {
                 Coverage::Blended
             }
         };
-        // Viewers leave the depth buffer alone for blended surfaces, and only for those.
+        // Viewers turn off depth writes for blended surfaces, and for no others.
         if !pass.depth_write() && self.coverage != Coverage::Blended {
             self.lose("`depth_write`");
         }
@@ -276,7 +280,8 @@ impl<'a> Surface<'a> {
 
     fn read_cutoff(&mut self, pass: &Pass) -> Option<f32> {
         use CompareFunction::{AlwaysFail, AlwaysPass, Equal, Greater, GreaterEqual, NotEqual};
-        // The targets draw a pixel that equals the cutoff, so a strict test needs a little more.
+        // The target formats draw a pixel whose alpha equals the cutoff, so a strict comparison
+        // needs a slightly higher cutoff.
         const NUDGE: f32 = 0.01;
         let test = pass.alpha_rejection();
         let least = match (test.func(), test.value()) {

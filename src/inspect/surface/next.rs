@@ -1,4 +1,4 @@
-//! The surface of one of Ogre-Next's datablocks.
+//! Reduces one of Ogre-Next's datablocks to a surface.
 
 use super::{BLACK, Coverage, Map, Metal, Placement, Reflection, Rgb, Surface};
 use crate::compiler::dictionary::Link;
@@ -10,7 +10,7 @@ use crate::compiler::model::next::{
 use crate::compiler::model::*;
 
 impl<'a> Surface<'a> {
-    /// `None` if the definition is neither a material nor a datablock.
+    /// Returns the surface of a material or a datablock, or `None` for any other definition.
     pub fn of_definition(definition: &'a Definition) -> Option<Self> {
         match definition {
             Definition::Material(material) => Some(Self::of(material)),
@@ -27,39 +27,47 @@ impl<'a> Surface<'a> {
         surface.ambient = surface.colour;
         surface.shows_vertex_colours = datablock.unlit.is_some();
         surface.read_blending(datablock);
-        let (it, plain) = (&datablock.macroblock, Macroblock::default());
-        let (blending, usual) = (&datablock.blendblock, Blendblock::default());
+        let (macroblock, default_macroblock) = (&datablock.macroblock, Macroblock::default());
+        let (blending, default_blending) = (&datablock.blendblock, Blendblock::default());
         surface.lose_each([
-            (it.cull_mode == CullHardware::Anticlockwise, "`cull_mode anticlockwise`"),
-            (it.polygon_mode != plain.polygon_mode, "`polygon_mode`"),
-            (!it.depth_check || it.depth_func != plain.depth_func, "the test of depth"),
-            (!it.depth_write && surface.coverage != Coverage::Blended, "`depth_write`"),
-            (it.depth_bias != plain.depth_bias, "`depth_bias`"),
-            (it.scissor_test, "`scissor_test`"),
-            (it.depth_clamp, "`depth_clamp`"),
-            (blending.scene_blend_op != usual.scene_blend_op, "`scene_blend_op`"),
-            (blending.channel_mask != usual.channel_mask, "`channel_mask`"),
+            (macroblock.cull_mode == CullHardware::Anticlockwise, "`cull_mode anticlockwise`"),
+            (macroblock.polygon_mode != default_macroblock.polygon_mode, "`polygon_mode`"),
+            (
+                !macroblock.depth_check || macroblock.depth_func != default_macroblock.depth_func,
+                "the test of depth",
+            ),
+            (!macroblock.depth_write && surface.coverage != Coverage::Blended, "`depth_write`"),
+            (macroblock.depth_bias != default_macroblock.depth_bias, "`depth_bias`"),
+            (macroblock.scissor_test, "`scissor_test`"),
+            (macroblock.depth_clamp, "`depth_clamp`"),
+            (blending.scene_blend_op != default_blending.scene_blend_op, "`scene_blend_op`"),
+            (blending.channel_mask != default_blending.channel_mask, "`channel_mask`"),
             (blending.alpha_to_coverage, "`alpha_to_coverage`"),
         ]);
         surface
     }
 
     fn lose_each<const N: usize>(&mut self, settings: [(bool, &str); N]) {
-        settings.into_iter().filter(|(is_lost, _)| *is_lost).for_each(|(_, it)| self.lose(it));
+        settings
+            .into_iter()
+            .filter(|(is_lost, _)| *is_lost)
+            .for_each(|(_, setting)| self.lose(setting));
     }
 
-    /// Returns how much of the diffuse colour is left to be scattered.
+    /// Reads the specular settings of a non-metallic workflow. Returns the factor by which the
+    /// diffuse colour must be multiplied.
     fn read_specular(&mut self, pbs: &Pbs, [roughness_map, map]: [Option<Map<'a>>; 2]) -> f32 {
         let coefficient = |channel| pbs.fresnel_coeff.get(channel).or(pbs.fresnel_coeff.first());
         let fresnel: Rgb =
-            std::array::from_fn(|at| coefficient(at).map_or(0.0, |it| it.clamp(0.0, 1.0)));
+            std::array::from_fn(|at| coefficient(at).map_or(0.0, |value| value.clamp(0.0, 1.0)));
         let head_on: Rgb =
             std::array::from_fn(|at| (fresnel[at] * pbs.specular[at]).clamp(0.0, 1.0));
-        // Both take what is reflected from what is scattered, but Ogre-Next leaves `specular` out.
+        // Both Ogre-Next and glTF reduce the diffuse light by the reflected share, but Ogre-Next
+        // does not count `specular` in that share.
         let left = |reflected: Rgb| 1.0 - reflected.into_iter().fold(0.0, f32::max);
         self.specular = head_on.map(gamma_encoded);
         self.reflection = Some(Reflection { head_on, map });
-        // A grey image has its roughness in green too, where glTF looks for it.
+        // A grey image also has its roughness in the green channel, where glTF looks for it.
         self.metal = Some(Metal::new(0.0, pbs.roughness, roughness_map));
         if left(head_on) > 0.0 { left(fresnel) / left(head_on) } else { 1.0 }
     }
@@ -137,10 +145,13 @@ impl<'a> Surface<'a> {
         use BlendFactor::{One, OneMinusSrcAlpha, SrcAlpha, Zero};
         use CompareFunction::{AlwaysPass, Greater, GreaterEqual};
         let (test, blend) = (datablock.alpha_test, datablock.blendblock.scene_blend);
-        // The test is true of the pixels that are left out, with the threshold on its left.
+        // Ogre-Next discards the pixels for which the comparison is true, and the threshold is its
+        // left operand.
         let is_cut = matches!(test.func, Greater | GreaterEqual) && !test.shadow_caster_only;
-        let is_fading =
-            datablock.pbs.as_ref().is_some_and(|it| it.transparency_mode != TransparencyMode::None);
+        let is_fading = datablock
+            .pbs
+            .as_ref()
+            .is_some_and(|pbs| pbs.transparency_mode != TransparencyMode::None);
         let is_blended = (blend.src, blend.dest) != (One, Zero);
         self.coverage = match (is_blended, is_cut) {
             (true, _) => Coverage::Blended,
@@ -150,7 +161,7 @@ impl<'a> Surface<'a> {
         if self.coverage == Coverage::Opaque {
             self.opacity = 1.0;
         }
-        self.uses_map_alpha = datablock.pbs.as_ref().is_none_or(|it| it.alpha_from_textures);
+        self.uses_map_alpha = datablock.pbs.as_ref().is_none_or(|pbs| pbs.alpha_from_textures);
         let is_usual_blend = (is_fading && blend.dest == OneMinusSrcAlpha)
             || (blend.src, blend.dest) == (SrcAlpha, OneMinusSrcAlpha);
         let is_tested = test.func != AlwaysPass && !test.shadow_caster_only;
@@ -161,7 +172,7 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// `None` if the image has no name.
+/// Returns the map for an image and its sampler, or `None` if the image's name is empty.
 fn sampled(image: &str, uv_set: u8, sampler: Samplerblock) -> Option<Map<'_>> {
     let Samplerblock { min, mag, mip, u, v, border, .. } = sampler;
     (!image.is_empty()).then(|| Map {
@@ -173,7 +184,7 @@ fn sampled(image: &str, uv_set: u8, sampler: Samplerblock) -> Option<Map<'_>> {
     })
 }
 
-/// The sRGB value that gives this much light.
+/// Converts a colour component from linear to sRGB.
 pub(crate) fn gamma_encoded(value: f32) -> f32 {
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(2.4_f32.recip()) - 0.055 }
 }

@@ -3,19 +3,21 @@
 use super::{Map, Surface};
 use crate::compiler::model::{ParameterTarget, Pass, ProgramSlot, TextureUnit};
 
-/// Words in the name of a colour image. They win over the others, as in `diffuse_specular.png`.
+/// The words that mark a colour image. They take priority over the other lists, as in
+/// `diffuse_specular.png`.
 pub(super) const COLOUR: [&str; 4] = ["diffuse", "albedo", "colo", "decal"];
 const NORMALS: [&str; 3] = ["normal", "bump", "nrm"];
 const OTHER_DATA: [&str; 7] = ["specular", "gloss", "rough", "metal", "height", "noise", "shadow"];
 
 impl<'a> Surface<'a> {
-    /// Whether the pass's fragment program reads `unit` as something other than colours. If it is
-    /// the normals, it becomes the normal map.
+    /// Returns whether the pass's fragment program reads `unit` as something other than colour. If
+    /// the unit holds normals, it also becomes the surface's normal map.
     pub(super) fn take_as_data(&mut self, pass: &'a Pass, unit: &'a TextureUnit) -> bool {
         let Some(program) = pass.program_ref(ProgramSlot::Fragment) else { return false };
         let index = pass.texture_units().iter().position(|other| std::ptr::eq(other, unit));
         let sampler = program.parameters().params().iter().find_map(|parameter| {
-            let is_whole_number = parameter.value_type().is_some_and(|it| it.to_string() == "int");
+            let is_whole_number =
+                parameter.value_type().is_some_and(|kind| kind.to_string() == "int");
             match (parameter.target(), parameter.values()) {
                 (ParameterTarget::Named(name), &[value]) if is_whole_number => {
                     (Some(value as usize) == index).then_some(name)
@@ -32,7 +34,8 @@ impl<'a> Surface<'a> {
             } else if has(&NORMALS) {
                 self.normal_map = self.normal_map.or_else(|| Map::of(unit, &mut self.lost));
                 return true;
-            // A picture of metal or of rough ground is still a picture.
+            // Such a word in a file's name proves nothing, since it may be a picture of metal or of
+            // rough ground.
             } else if has(&OTHER_DATA) && !is_image {
                 self.lose("an image that a program reads as data");
                 return true;

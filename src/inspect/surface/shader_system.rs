@@ -4,14 +4,14 @@ use super::{Map, Metal, Surface};
 use crate::base::diagnostic::Quoted;
 use crate::compiler::model::{Pass, PluginBlock, TextureUnit};
 
-/// Each property as its words.
+/// Returns the words of each property in `blocks`.
 fn statements(blocks: &[PluginBlock]) -> impl Iterator<Item = Vec<&str>> {
     let properties = blocks.iter().flat_map(PluginBlock::properties);
     properties.map(|property| std::iter::once(property.name()).chain(property.values()).collect())
 }
 
 impl<'a> Surface<'a> {
-    /// Returns the units that are left to be colour layers.
+    /// Reads the shader system's settings, and returns the units that remain as colour layers.
     pub(super) fn read_shader_system(
         &mut self,
         pass: &'a Pass,
@@ -31,7 +31,7 @@ impl<'a> Surface<'a> {
                     let [roughness, metalness, _] = pass.specular().rgb();
                     self.metal = Some(Metal::new(metalness, roughness, None));
                 }
-                // Every target lights each pixel.
+                // Every target format uses per-pixel lighting.
                 ["lighting_stage", "per_pixel" | "ffp", ..] => {}
                 _ => self.lose_statement(&words),
             }

@@ -1,4 +1,4 @@
-//! Which technique and passes give a material its look.
+//! Chooses the technique and the passes that give a material its look.
 
 use std::sync::LazyLock;
 
@@ -8,24 +8,27 @@ use crate::compiler::model::{
     TextureUnit,
 };
 
-/// What a material without a pass is drawn with.
+/// The pass that is used for a material that has none.
 static PLAIN_WHITE: LazyLock<Pass> = LazyLock::new(Pass::default);
 
-pub(super) struct Shown<'a> {
+pub(super) struct VisiblePasses<'a> {
     pub(super) technique: Option<&'a Technique>,
     /// The pass that decides how the surface covers what is behind it.
     pub(super) base: &'a Pass,
-    /// The pass with the colours: `base`, unless a later pass adds each light to it.
+    /// The pass that provides the colours. This is `base`, unless a later pass adds each light to
+    /// it.
     pub(super) lit: &'a Pass,
-    /// The units of `lit` or, if it has none, of a later pass that multiplies it.
+    /// The texture units of `lit`. If it has none, they come from `base` or from a later pass that
+    /// multiplies the result.
     pub(super) units: Vec<&'a TextureUnit>,
-    /// How many passes after `base` draw something that is in none of the above.
+    /// The number of passes after `base` that draw something which the fields above do not cover.
     pub(super) passes_left_out: usize,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> VisiblePasses<'a> {
     pub(super) fn of(material: &'a Material) -> Self {
-        let technique = material.techniques().iter().min_by_key(|technique| demerit(technique));
+        let technique =
+            material.techniques().iter().min_by_key(|technique| technique_rank(technique));
         let all = technique.map_or(&[][..], Technique::passes);
         let visible: Vec<_> =
             all.iter().filter(|pass| pass.colour_write()[..3].contains(&true)).collect();
@@ -53,14 +56,15 @@ impl<'a> Shown<'a> {
 
 #[cfg(feature = "export")]
 impl Material {
-    /// The pass that decides how its surface covers what is behind it.
+    /// Returns the pass that decides how the material's surface covers what is behind it.
     pub(crate) fn base_pass(&self) -> &Pass {
-        Shown::of(self).base
+        VisiblePasses::of(self).base
     }
 }
 
-/// OGRE takes the first technique of the default scheme and nearest detail that the GPU may use.
-fn demerit(technique: &Technique) -> impl Ord + use<> {
+/// Returns a sort key that is lowest for the technique to show. OGRE takes the first technique that
+/// has the default scheme and the highest detail, and that the GPU may use.
+fn technique_rank(technique: &Technique) -> impl Ord + use<> {
     let vendors = technique.gpu_vendor_rules().iter().map(|rule| rule.rule());
     let devices = technique.gpu_device_rules().iter().map(|rule| rule.rule());
     let is_for_some_gpus = vendors.chain(devices).any(|rule| rule == Rule::Include);

@@ -1,8 +1,9 @@
-//! Arithmetic on the colours that a surface can hold. It gives `None` for a result that it cannot.
+//! Arithmetic on the colours that a surface can represent. An operation returns `None` if its
+//! result cannot be represented.
 
 use super::{BLACK, Rgb};
 
-/// A colour, times at most one texture.
+/// A constant colour, optionally multiplied by one texture.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
     pub(super) factor: Rgb,
@@ -45,7 +46,7 @@ impl Term {
     }
 }
 
-/// `lit` times the colour that lighting gives, plus `constant`.
+/// A colour of the form `lit * lighting + constant`, where `lighting` is the result of lighting.
 #[derive(Clone, Copy)]
 pub(super) struct Mix {
     pub(super) lit: Term,
@@ -83,20 +84,23 @@ impl Mix {
         Some(Self { lit, constant: self.constant.times(other.constant)? })
     }
 
-    /// `share` of this, and the rest of `other`.
+    /// Returns `self * share + other * (1 - share)`.
     pub(super) fn blended(self, other: Self, share: Self) -> Option<Self> {
         self.times(share)?.plus(other.times(Self::grey(1.0).minus(share)?)?)
     }
 
-    /// As a layer's result is: a plain colour stays within 0 to 1, and nothing takes light away.
+    /// Clamps the result of a layer. A plain colour is limited to the range 0 to 1. Any other
+    /// colour gives `None` if it has a negative factor.
     pub(super) fn clamped(self) -> Option<Self> {
         if self.lit.is_zero() && !self.has_texture() {
-            return Some(Term::plain(self.constant.factor.map(|it| it.clamp(0.0, 1.0))).into());
+            return Some(
+                Term::plain(self.constant.factor.map(|value| value.clamp(0.0, 1.0))).into(),
+            );
         }
         [self.lit.factor, self.constant.factor]
             .as_flattened()
             .iter()
-            .all(|&it| it >= 0.0)
+            .all(|&value| value >= 0.0)
             .then_some(self)
     }
 }

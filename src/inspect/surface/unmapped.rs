@@ -1,13 +1,16 @@
-//! The settings that no surface holds. They are found from the dictionaries, as whatever is
-//! neither at its default nor listed here, so a new property cannot be dropped in silence.
+//! Finds the settings that a surface cannot hold.
+//!
+//! Any row of the dictionaries counts as lost if it differs from its default and is not listed
+//! here. So a new property cannot be dropped silently.
 
-use super::shown::Shown;
+use super::shown::VisiblePasses;
 use crate::Properties;
 use crate::compiler::model::{CullHardware, Material, Shading, TextureUnit, VertexColour};
 
 const USED_IN_TECHNIQUE: &[&str] = &["scheme", "lod_index", "gpu_vendor_rule", "gpu_device_rule"];
 
-/// These are carried over, judged by their values, or make no difference to the look.
+/// The settings of a pass that are carried over, are checked separately by value, or do not affect
+/// the look.
 const USED_IN_PASS: &[&str] = &[
     "ambient",
     "diffuse",
@@ -41,11 +44,12 @@ const USED_IN_UNIT: &[&str] = &[
     "filtering",
 ];
 
-/// It is lost unless the surface is written together with its vertices.
+/// The description of lost vertex colours. They are lost unless the surface is exported together
+/// with its mesh.
 pub(crate) const VERTEX_COLOURS: &str = "`vertexcolour`";
 
-pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
-    let Shown { technique, base, lit, .. } = *shown;
+pub(super) fn settings(material: &Material, shown: &VisiblePasses<'_>) -> Vec<String> {
+    let VisiblePasses { technique, base, lit, .. } = *shown;
     let by_value = [
         (material.techniques().len() > 1, "a further `technique`"),
         (technique.is_some_and(|technique| technique.passes().len() > 1), "a further `pass`"),
@@ -54,8 +58,11 @@ pub(super) fn settings(material: &Material, shown: &Shown<'_>) -> Vec<String> {
         (lit.shading() == Shading::Flat, "`shading flat`"),
         (lit.vertexcolour() != VertexColour::default(), VERTEX_COLOURS),
     ];
-    let mut lost: Vec<_> =
-        by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it.to_owned()).collect();
+    let mut lost: Vec<_> = by_value
+        .into_iter()
+        .filter(|(is_lost, _)| *is_lost)
+        .map(|(_, setting)| setting.to_owned())
+        .collect();
     lost.extend(changed(material, &[]));
     lost.extend(technique.into_iter().flat_map(|technique| changed(technique, USED_IN_TECHNIQUE)));
     lost.extend(changed(base, USED_IN_PASS));
