@@ -1,4 +1,4 @@
-//! An editor's queries, and the language server over them.
+//! The queries that an editor needs, and the language server that answers them.
 
 mod editor;
 pub(crate) mod lsp;

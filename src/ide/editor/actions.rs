@@ -19,7 +19,8 @@ use crate::{Diagnostic, Source, Span};
 /// New text for a span.
 pub(crate) type TextChange = (Span, String);
 
-/// The small edits that make `old` into `new`, so that an editor keeps its cursors and marks.
+/// Returns small edits that turn `old` into `new`, so that an editor can keep its cursors and
+/// marks.
 fn changes(old: &Source, new: &str) -> Vec<TextChange> {
     let starts = |text: &str| {
         let ends = text.match_indices('\n').map(|(at, _)| at + 1);
@@ -35,7 +36,8 @@ fn changes(old: &Source, new: &str) -> Vec<TextChange> {
     edits.collect()
 }
 
-/// Whole words are compared, so that neither a name nor a CRLF is split.
+/// Shrinks a replacement by removing the start and end that the old and new text share. Whole words
+/// are compared, so that neither a name nor a CRLF is split.
 fn without_common_ends(span: &Span, new: &str) -> TextChange {
     let words = |text| Vec::from_iter(str::split_inclusive(text, [' ', '\t', '\n']));
     let common = |pairs: &mut dyn Iterator<Item = (&&str, &&str)>| -> usize {
@@ -48,15 +50,18 @@ fn without_common_ends(span: &Span, new: &str) -> TextChange {
 }
 
 impl<'a> Document<'a> {
-    /// Those that touch a range of the text.
+    /// Returns the diagnostics that touch a range of the text.
     pub(crate) fn diagnostics_in(&self, start: u32, end: u32) -> Vec<&'a Diagnostic> {
         let touches = |span: &Span| span.start <= end && start <= span.end && self.has(span);
         self.project.diagnostics().filter(|diagnostic| touches(diagnostic.span())).collect()
     }
 
-    /// All the safe fixes of this file, proved as `check --fix` proves them.
+    /// Returns the edits of all the safe fixes in this file, verified in the same way as for
+    /// `check --fix`.
     pub(crate) fn fix_all(&self) -> Vec<TextChange> {
-        self.changes_of(&self.project.project.fix_where(Fixes::Safe, |it| self.has(it.span())))
+        self.changes_of(
+            &self.project.project.fix_where(Fixes::Safe, |diagnostic| self.has(diagnostic.span())),
+        )
     }
 
     fn changes_of(&self, plan: &Plan) -> Vec<TextChange> {
@@ -69,7 +74,7 @@ impl<'a> Document<'a> {
         each.collect()
     }
 
-    /// The name that a rename would change.
+    /// Returns the span and text of the name at `offset`, if it can be renamed.
     pub(crate) fn renamable(&self, offset: u32) -> Option<(&'a Span, &'a str)> {
         let is_renamable = |kind| match kind {
             Kind::Resource(kind) => kind == ResourceKind::Texture || !kind.is_file(),
@@ -91,7 +96,8 @@ impl<'a> Document<'a> {
             return Err(refusal.message().to_owned());
         }
         let is_binary = |name| mesh::is_mesh(name) && !mesh::is_xml(name);
-        if let Some(mesh) = plan.files().iter().map(|file| file.name()).find(|it| is_binary(it)) {
+        if let Some(mesh) = plan.files().iter().map(|file| file.name()).find(|name| is_binary(name))
+        {
             return Err(format!(
                 "{mesh} has this name too, and an editor cannot change a mesh: use \
                  `ogre-script rename {} OLD NEW --in-place`",
@@ -101,7 +107,8 @@ impl<'a> Document<'a> {
         Ok(self.changes_of(&plan))
     }
 
-    /// `None` if the file is not the project's to format, or a mistake stands in the way.
+    /// Returns the edits that format the file. Returns `None` if the file is not one of the
+    /// project's own scripts, or has a mistake that prevents formatting.
     pub(crate) fn format(&self) -> Option<Vec<TextChange>> {
         let (source, compiler) = (self.source(), self.project.compiler());
         // An overlay can include a file of any name, which is then read line by line.

@@ -1,4 +1,5 @@
-//! One project with the unsaved text, and what is known of it since the last change.
+//! One project with its unsaved text, and the results that have been computed since the last
+//! change.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -17,25 +18,26 @@ use crate::{Compilation, Compiler, Diagnostic, Span};
 pub(super) struct Analysis {
     pub(super) project: Project,
     baseline: Option<Baseline>,
-    /// What is wrong with the settings.
+    /// The error in the project's settings, if any.
     fault: Option<Diagnostic>,
-    /// The place in the listing of each real path.
-    places: HashMap<PathBuf, usize>,
+    /// The index of each file in the catalogue, keyed by its real path.
+    file_indices: HashMap<PathBuf, usize>,
     pub(super) watched: Vec<PathBuf>,
-    // Each of these is worked out when it is first needed, and all are dropped at the next change.
+    // These are computed on first use, and are all dropped at the next change.
     checked: OnceCell<Compilation>,
     resolved: OnceCell<Resolved>,
     index: OnceCell<Index>,
 }
 
 impl Analysis {
-    /// If the settings cannot be used, the project is empty, and says why in the file `root`.
+    /// Opens a project. If the settings cannot be used, the project is empty, and has a diagnostic
+    /// for the file `root` that says why.
     pub(super) fn open(
         settings: Result<Settings, ProjectError>,
         root: &Path,
         buffers: &Buffers,
     ) -> Self {
-        // A folder that is missing now may be made again.
+        // A folder that is missing now may be created later, so it is watched too.
         let mut watched = vec![root.to_owned()];
         let opened = settings.and_then(|settings| {
             watched.extend(
@@ -56,33 +58,33 @@ impl Analysis {
         watched.extend(project.files.watched_paths());
         watched.extend(project.files.places.folders_of_scripts.iter().cloned());
         let files = project.files.listed_files();
-        let places =
+        let file_indices =
             files.filter_map(|file| Some((file.real_path()?.to_owned(), file.index?))).collect();
         let (checked, resolved, index) = Default::default();
         let mut analysis =
-            Self { project, baseline, fault, places, watched, checked, resolved, index };
-        analysis.take(buffers);
+            Self { project, baseline, fault, file_indices, watched, checked, resolved, index };
+        analysis.update_buffers(buffers);
         analysis
     }
 
-    /// A project that has `script` selected. `None` if the settings cannot be used.
+    /// Opens a project with `script` selected. Returns `None` if the settings cannot be used.
     pub(super) fn of_script(settings: Settings, script: &Path, buffers: &Buffers) -> Option<Self> {
         let settings = Settings { selected: vec![script.to_owned()], ..settings };
         Some(Self::open(Ok(settings), script, buffers)).filter(|analysis| analysis.fault.is_none())
     }
 
     pub(super) fn file_at(&self, real_path: &Path) -> Option<File<'_>> {
-        Some(self.project.files.file(*self.places.get(real_path)?))
+        Some(self.project.files.file(*self.file_indices.get(real_path)?))
     }
 
-    /// Whether a change to the content of the file at `path` can change an answer.
+    /// Returns whether a change to the contents of the file at `path` can affect any query.
     pub(super) fn depends_on(&self, path: &Path) -> bool {
         self.watched.iter().any(|watched| watched.file_name() == path.file_name())
             || self.project.files.has_read(&real_path(path))
     }
 
-    /// Forgets what was known of the scripts. From now on, open files are read from their buffers.
-    pub(super) fn take(&mut self, buffers: &Buffers) {
+    /// Drops the computed results, and reads the open files from `buffers` from now on.
+    pub(super) fn update_buffers(&mut self, buffers: &Buffers) {
         let encoding = self.project.files.rules.encoding;
         let contents = Contents::from_iter(buffers.iter().filter_map(|(path, (_, text))| {
             Some((self.file_at(path)?.id(), bytes_of(text, path, encoding).into()))

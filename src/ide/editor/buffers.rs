@@ -1,4 +1,4 @@
-//! The text of the files that are open, which takes the place of what is on disk.
+//! The text of the open files, which overrides their contents on disk.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -8,13 +8,13 @@ use std::sync::Arc;
 use crate::Encoding;
 use crate::base::source::encoding::BYTE_ORDER_MARK;
 
-/// By their real paths. Each has the path by which the editor knows it.
+/// The editor's path and the text of each open file, keyed by the file's real path.
 pub(super) type Buffers = BTreeMap<PathBuf, (PathBuf, Arc<str>)>;
 
-/// The bytes that saving the text at `path` would give.
+/// Returns the bytes that the editor would write if it saved `text` at `path`.
 pub(super) fn bytes_of(text: &str, path: &Path, encoding: Encoding) -> Vec<u8> {
     let body = text.strip_prefix(BYTE_ORDER_MARK);
-    // An editor hides the mark, and writes it again.
+    // An editor hides a file's byte-order mark, but writes it again on saving.
     let unmarked = (body.is_none() && !starts_with_mark(path)).then(|| encoding.encode(text));
     let marked = || [BYTE_ORDER_MARK, body.unwrap_or(text)].concat().into_bytes();
     unmarked.flatten().unwrap_or_else(marked)

@@ -6,12 +6,12 @@ use crate::Span;
 use crate::compiler::ast::Object;
 use crate::compiler::dictionary::shape::Shape;
 
-/// What the rows call the parts of a colour.
+/// The shapes that rows use for the channels of a colour.
 const CHANNELS: [Shape; 4] =
     [Shape::Real("r"), Shape::Real("g"), Shape::Real("b"), Shape::Real("a")];
 
 impl Document<'_> {
-    /// Each colour that is written out, with its red, green, blue and alpha.
+    /// Returns the span of each literal colour, with its red, green, blue and alpha.
     pub(crate) fn colours(&self) -> Vec<(Span, [f32; 4])> {
         let mut found = Vec::new();
         for block in self.script.objects().flat_map(Object::descendants) {
@@ -25,7 +25,7 @@ impl Document<'_> {
                 let atoms = Vec::from_iter(line.plain_values());
                 let words = Vec::from_iter(atoms.iter().map(|atom| atom.text()));
                 let row = rows.iter().find(|row| row.name == line.name().text());
-                let reading = row.and_then(|row| row.shape.reading_of(&words)).unwrap_or_default();
+                let reading = row.and_then(|row| row.shape.match_words(&words)).unwrap_or_default();
                 for start in
                     (0..reading.len()).filter(|&at| reading[at..].starts_with(&CHANNELS[..3]))
                 {
@@ -43,9 +43,10 @@ impl Document<'_> {
     }
 }
 
-/// A colour as it is to replace `old`. An alpha is written if there was one, or if it matters.
+/// Formats a colour to replace the text `old`. The alpha is written if `old` has one, or if it is
+/// not 1.
 pub(crate) fn colour_text(rgba: [f32; 4], old: &str) -> String {
     let count = if old.split_whitespace().count() == 4 || rgba[3] != 1.0 { 4 } else { 3 };
-    // Three places tell apart the 256 steps of a colour picker.
+    // Three decimal places are enough for the 256 steps of a colour picker.
     rgba.map(|value| ((value * 1000.0).round() / 1000.0).to_string())[..count].join(" ")
 }

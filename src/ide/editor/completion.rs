@@ -1,4 +1,4 @@
-//! The words that can stand at a cursor.
+//! Completion of the word at a cursor.
 
 use std::borrow::Cow;
 
@@ -18,7 +18,7 @@ use crate::compiler::syntax::{TokenKind, quoted};
 use crate::names::kind_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sort {
+pub(crate) enum CompletionKind {
     Property,
     Class,
     Keyword,
@@ -30,44 +30,47 @@ pub(crate) enum Sort {
 
 pub(crate) struct Completion {
     pub(crate) label: String,
-    /// The label as it must be written.
+    /// The text to insert, which is the label with any quotation marks that it needs.
     pub(crate) text: String,
-    pub(crate) sort: Sort,
+    pub(crate) kind: CompletionKind,
     pub(crate) detail: String,
     pub(crate) description: &'static str,
     pub(crate) is_deprecated: bool,
 }
 
-fn offers<'a>(sort: Sort, labels: impl IntoIterator<Item = &'a str>) -> Vec<Completion> {
-    let offer = |label: &str| Completion {
+fn completions_of<'a>(
+    kind: CompletionKind,
+    labels: impl IntoIterator<Item = &'a str>,
+) -> Vec<Completion> {
+    let complete = |label: &str| Completion {
         label: label.to_owned(),
         text: label.to_owned(),
-        sort,
+        kind,
         detail: String::new(),
         description: "",
         is_deprecated: false,
     };
-    labels.into_iter().map(offer).collect()
+    labels.into_iter().map(complete).collect()
 }
 
-fn offer_of_row(row: Row) -> Completion {
+fn completion_of_row(row: Row) -> Completion {
     Completion {
         label: row.name.to_owned(),
         text: row.name.to_owned(),
-        sort: Sort::Property,
+        kind: CompletionKind::Property,
         detail: ValueType(row.shape).to_string(),
         description: row.description,
         is_deprecated: row.deprecation.is_some(),
     }
 }
 
-/// The top-level objects that have names, with their classes.
+/// Returns the name and class of each top-level object that has a name.
 fn named_objects(script: &Script) -> impl Iterator<Item = (&str, Class)> {
     script.objects().filter_map(|object| Some((own_name(object)?.0, object.class_id())))
 }
 
 impl Document<'_> {
-    /// The word at the cursor, and all that could take its place.
+    /// Returns the span of the word at the cursor, and the completions that could replace it.
     pub(crate) fn completions(&self, offset: u32) -> Option<(Span, Vec<Completion>)> {
         let cursor = Cursor::at(&self.script, offset).filter(|_| !self.file.is_json())?;
         let word = self.source().between(cursor.word.start, cursor.word.end);
@@ -82,9 +85,10 @@ impl Document<'_> {
             }
             [keyword, values @ ..] => self.values(keyword, values, &cursor),
         };
-        all.sort_by(|a, b| (a.sort, &a.label).cmp(&(b.sort, &b.label)));
+        all.sort_by(|a, b| (a.kind, &a.label).cmp(&(b.kind, &b.label)));
         all.dedup_by(|a, b| a.label == b.label);
-        let names = all.iter_mut().filter(|it| it.sort >= Sort::Definition);
+        let names =
+            all.iter_mut().filter(|completion| completion.kind >= CompletionKind::Definition);
         for name in names.filter(|_| !self.script.grammar().reads_lines()) {
             name.text = match quoted(&name.label) {
                 Cow::Borrowed(plain) if word.text().starts_with('"') => format!("\"{plain}\""),
@@ -94,7 +98,8 @@ impl Document<'_> {
         Some((word, all))
     }
 
-    /// A few words are a class in one place and a property in another.
+    /// Returns whether `word` starts a header here. A few words are a class in one context and a
+    /// property in another.
     fn starts_header(&self, word: &str, cursor: &Cursor<'_>) -> bool {
         Class::meant_by(word, self.dialect()) != Class::Other
             && rows(&cursor.blocks, self.dialect()).iter().all(|row| row.name != word)
@@ -112,41 +117,42 @@ impl Document<'_> {
             None => is_abstract || class.is_definition(),
         };
         let classes = Class::WORDS.iter().copied().filter(|word| fits(Class::of(word)));
-        let mut all = offers(Sort::Class, classes);
+        let mut all = completions_of(CompletionKind::Class, classes);
         if blocks.is_empty() {
             let own = &self.project.compiler().options.extensions.kept_classes;
-            all.extend(offers(Sort::Class, own.iter().map(String::as_str)));
+            all.extend(completions_of(CompletionKind::Class, own.iter().map(String::as_str)));
         }
         if !is_abstract {
-            all.extend(rows(blocks, self.dialect()).into_iter().map(offer_of_row));
+            all.extend(rows(blocks, self.dialect()).into_iter().map(completion_of_row));
         }
         if !is_abstract && !reads_lines {
             let keywords =
                 if blocks.is_empty() { &["set", "import", "abstract"][..] } else { &["set"] };
-            all.extend(offers(Sort::Keyword, keywords.iter().copied()));
+            all.extend(completions_of(CompletionKind::Keyword, keywords.iter().copied()));
         }
         all
     }
 
-    /// Those that are set or used, since an heir sets what its base uses.
+    /// Returns the variables that are set or used in the visible scripts. Uses count too, since an
+    /// heir sets the variables that its base uses.
     fn variables(&self, typed: &Span) -> Vec<Completion> {
         let mut all = Vec::new();
-        for script in self.scripts_in_sight() {
+        for script in self.visible_scripts() {
             let tree = script.syntax().storage();
             let tokens = tree.tokens.iter().filter(|token| token.kind == TokenKind::Variable);
             let others = tokens.filter(|token| tree.span(&[**token]) != *typed);
             let names = foldhash::HashSet::from_iter(others.map(|token| tree.text(token)));
-            all.extend(offers(Sort::Variable, names));
+            all.extend(completions_of(CompletionKind::Variable, names));
         }
-        all.extend(offers(
-            Sort::Variable,
+        all.extend(completions_of(
+            CompletionKind::Variable,
             self.project.compiler().presets.keys().map(String::as_str),
         ));
         all
     }
 
-    fn imports(&self, place: usize, cursor: &Cursor<'_>) -> Vec<Completion> {
-        match place {
+    fn imports(&self, position: usize, cursor: &Cursor<'_>) -> Vec<Completion> {
+        match position {
             0 => {
                 let file = cursor.after.get(1).and_then(|name| self.find_file(name)?.glance());
                 let named = file.map(|source| self.project.compiler().parse(source));
@@ -155,30 +161,30 @@ impl Document<'_> {
                 let scripts =
                     scripts.into_iter().filter(|script| !self.has(&script.source().between(0, 0)));
                 let names = scripts.flat_map(named_objects).map(|(name, _)| name);
-                offers(Sort::Keyword, ["*"])
+                completions_of(CompletionKind::Keyword, ["*"])
                     .into_iter()
-                    .chain(offers(Sort::Definition, names))
+                    .chain(completions_of(CompletionKind::Definition, names))
                     .collect()
             }
-            1 => offers(Sort::Keyword, ["from"]),
+            1 => completions_of(CompletionKind::Keyword, ["from"]),
             2 => self.names(ResourceKind::Script),
             _ => Vec::new(),
         }
     }
 
-    /// `words` have followed the class.
+    /// Returns the completions in a header. `words` are the words between the class and the cursor.
     fn header(&self, class: Class, words: &[&str], cursor: &Cursor<'_>) -> Vec<Completion> {
         if words.contains(&":") {
             let is_alike = |other: Class| {
                 other == class || (class.is_definition() && kind_of(other) == kind_of(class))
             };
-            let objects = self.scripts_in_sight().flat_map(named_objects);
+            let objects = self.visible_scripts().flat_map(named_objects);
             let bases = objects.filter(|&(name, other)| is_alike(other) && name != words[0]);
-            return offers(Sort::Definition, bases.map(|(name, _)| name));
+            return completions_of(CompletionKind::Definition, bases.map(|(name, _)| name));
         }
         let Class::ProgramRef(slot) = class else {
             let types = types(class, words.len(), is_in_compositor(&cursor.blocks), self.dialect());
-            return offers(Sort::Value, types);
+            return completions_of(CompletionKind::Value, types);
         };
         let programs = self.project.checked().registry.definitions.iter();
         let fitting = programs.filter(|definition| match definition {
@@ -188,18 +194,21 @@ impl Document<'_> {
             }
             _ => false,
         });
-        offers(Sort::Definition, fitting.map(Definition::name))
+        completions_of(CompletionKind::Definition, fitting.map(Definition::name))
     }
 
     fn values(&self, keyword: &str, values: &[&str], cursor: &Cursor<'_>) -> Vec<Completion> {
         if let Some(program) = program_of(keyword, &cursor.blocks).filter(|_| values.is_empty()) {
-            return offers(Sort::Variable, self.uniforms(program).iter().map(Span::text));
+            return completions_of(
+                CompletionKind::Variable,
+                self.uniforms(program).iter().map(Span::text),
+            );
         }
         let rows = rows(&cursor.blocks, self.dialect());
         let Some(row) = rows.iter().find(|row| row.name == keyword) else { return Vec::new() };
         let mut all = Vec::new();
-        for next in row.shape.after(values) {
-            all.extend(offers(Sort::Value, next.words()));
+        for next in row.shape.expected_after(values) {
+            all.extend(completions_of(CompletionKind::Value, next.words()));
             if let (Shape::Text(role), Some(kind)) = (next, row.names) {
                 all.extend(self.names(kind).into_iter().filter(|_| role != "alias"));
             }
@@ -218,7 +227,10 @@ impl Document<'_> {
                     .catalogue()
                     .scripts()
                     .filter(|file| !file.is_json() && !self.has(&file.span()));
-                return offers(Sort::File, others.map(|file| file.entry.file_name()));
+                return completions_of(
+                    CompletionKind::File,
+                    others.map(|file| file.entry.file_name()),
+                );
             }
             _ => {
                 let all = checked
@@ -229,12 +241,15 @@ impl Document<'_> {
                 let kept = checked.from_json.kept.iter().filter(|(kept, _)| kept.is_datablock);
                 let in_json = kept.map(|(kept, _)| &*kept.name);
                 let in_json = in_json.filter(|_| kind == ResourceKind::Material);
-                return offers(Sort::Definition, all.map(Definition::name).chain(in_json));
+                return completions_of(
+                    CompletionKind::Definition,
+                    all.map(Definition::name).chain(in_json),
+                );
             }
         };
         let entries = checked.catalogue().files().map(|file| file.entry);
         let fitting =
             entries.filter(|entry| Asset::of(&entry.path) == Some(asset) && entry.is_in_location());
-        offers(Sort::File, fitting.map(|entry| entry.file_name()))
+        completions_of(CompletionKind::File, fitting.map(|entry| entry.file_name()))
     }
 }

@@ -1,4 +1,4 @@
-//! Where a cursor is, in text that may be half typed.
+//! The context of a cursor, in text that may be incomplete.
 
 use std::ops::Range;
 
@@ -7,18 +7,18 @@ use crate::compiler::syntax::TokenKind;
 use crate::compiler::syntax::tree::RawToken;
 
 pub(super) struct Cursor<'a> {
-    /// The blocks that are open there, innermost first.
+    /// The blocks that are open at the cursor, innermost first.
     pub(super) blocks: Vec<Object<'a>>,
-    /// The words of the statement, before the one that the cursor is in.
+    /// The words of the statement that come before the cursor's word.
     pub(super) before: Vec<&'a str>,
-    /// Those after it, on its line.
+    /// The words of the statement that come after the cursor's word, on the same line.
     pub(super) after: Vec<&'a str>,
-    /// The word that the cursor is in, which is empty between words.
+    /// The range of the word at the cursor, which is empty between words.
     pub(super) word: Range<u32>,
 }
 
 impl<'a> Cursor<'a> {
-    /// `None` in a comment.
+    /// Returns the context at `offset`, or `None` inside a comment.
     pub(super) fn at(script: &'a Script, offset: u32) -> Option<Self> {
         let (tree, text) = (script.syntax().storage(), script.source().text());
         let here = script.source().span(offset as usize..offset as usize)?;
@@ -31,35 +31,43 @@ impl<'a> Cursor<'a> {
         }
 
         let is_brace =
-            |it: &RawToken| matches!(it.kind, TokenKind::OpenBrace | TokenKind::CloseBrace);
-        let is_word = |it: &&RawToken| !is_brace(it) && it.kind != TokenKind::Colon;
+            |token: &RawToken| matches!(token.kind, TokenKind::OpenBrace | TokenKind::CloseBrace);
+        let is_word = |token: &&RawToken| !is_brace(token) && token.kind != TokenKind::Colon;
         let line_start = text[..offset as usize].rfind(['\r', '\n']).map_or(0, |at| at as u32 + 1);
         let line_end = here.to_end_of_line().end;
         let (earlier, later) = tree.tokens_around(offset);
-        let touching = earlier.last().filter(|it| it.end >= offset && it.start >= line_start);
-        let starting = later.first().filter(|it| it.start == offset);
-        // A quote that is not closed yet runs on into the following lines.
+        let touching =
+            earlier.last().filter(|token| token.end >= offset && token.start >= line_start);
+        let starting = later.first().filter(|token| token.start == offset);
+        // A string that is not closed yet runs into the following lines, so we cut it at the end of
+        // this line.
         let word = touching.filter(is_word).or(starting.filter(is_word));
         let word = word.map_or(offset..offset, |token| token.start..token.end.min(line_end));
 
         let plain = |token: &RawToken| token.lexeme(text).trim_matches('"');
         let earlier = tree.tokens_around(word.start).0;
-        let before = earlier.iter().rev().take_while(|it| it.start >= line_start && !is_brace(it));
+        let before =
+            earlier.iter().rev().take_while(|token| token.start >= line_start && !is_brace(token));
         let mut before = Vec::from_iter(before.map(plain));
         before.reverse();
         let after = tree.tokens_around(word.end).1.iter();
-        let after =
-            after.take_while(|it| it.start < line_end && !is_brace(it)).map(plain).collect();
+        let after = after
+            .take_while(|token| token.start < line_end && !is_brace(token))
+            .map(plain)
+            .collect();
         Some(Self { blocks: open_blocks(script, earlier), before, after, word })
     }
 }
 
-/// The parser guesses where an unclosed block ends, but at a cursor it is still open. So the braces
-/// are counted, from the last definition on.
+/// Returns the blocks that are open after the tokens `earlier`, innermost first.
+///
+/// The parser guesses where an unclosed block ends, but for a cursor that block is still open. So
+/// we count the braces ourselves, from the start of the last definition.
 fn open_blocks<'a>(script: &'a Script, earlier: &[RawToken]) -> Vec<Object<'a>> {
     let end = earlier.last().map_or(0, |token| token.end);
     let begun = script.objects().take_while(|object| object.span().start < end);
-    let last = begun.filter(|it| it.is_abstract() || it.class_id().is_definition()).last();
+    let last =
+        begun.filter(|object| object.is_abstract() || object.class_id().is_definition()).last();
     let start = last.map_or(0, |object| object.span().start);
     let mut open = Vec::new();
     for token in &earlier[earlier.partition_point(|token| token.start < start)..] {

@@ -12,7 +12,7 @@ pub(crate) struct Document<'a> {
     pub(super) project: &'a Analysis,
     pub(super) file: File<'a>,
     source: Source,
-    /// It is empty for a `.material.json`, which has no statements.
+    /// The parsed script. It is empty for a `.material.json`, which has no statements.
     pub(super) script: Script,
     imported: OnceCell<Vec<Script>>,
 }
@@ -33,12 +33,12 @@ impl<'a> Document<'a> {
         self.project.compiler().dialect()
     }
 
-    /// Whether a span is in this file, from whichever reading of it.
+    /// Returns whether a span is in this file, even if it comes from another copy of the text.
     pub(super) fn has(&self, span: &Span) -> bool {
         span.source().label() == self.source().label()
     }
 
-    /// Whether a cursor is in the span, or at its end.
+    /// Returns whether `offset` is inside the span or at its end, and the span is in this file.
     pub(super) fn is_at(&self, span: &Span, offset: u32) -> bool {
         (span.start..=span.end).contains(&offset) && self.has(span)
     }
@@ -48,8 +48,8 @@ impl<'a> Document<'a> {
         self.project.checked().scripts.iter().find(|script| script.source.label() == label)
     }
 
-    /// Itself, and all that it imports.
-    pub(super) fn scripts_in_sight(&self) -> impl Iterator<Item = &Script> {
+    /// Returns this script and all the scripts that it imports.
+    pub(super) fn visible_scripts(&self) -> impl Iterator<Item = &Script> {
         let imported = self.imported.get_or_init(|| {
             let sources = self.record().into_iter().flat_map(|record| record.imports.iter());
             sources.map(|source| self.project.compiler().parse(source.clone())).collect()
@@ -57,7 +57,7 @@ impl<'a> Document<'a> {
         std::iter::once(&self.script).chain(imported)
     }
 
-    /// The file that a name in this script stands for.
+    /// Returns the file that `name` refers to in this script.
     pub(super) fn find_file(&self, name: &str) -> Option<File<'a>> {
         let home = self.record().map_or(Home::default(), |record| record.home);
         Some(self.project.checked().catalogue().find(name, home)?.file)

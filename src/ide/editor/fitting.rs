@@ -1,33 +1,34 @@
-//! Which part of a shape each word of a line stands for, and what may follow.
+//! Matches the words of a line against a property's shape, to find what each word means and what
+//! may follow.
 
 use crate::compiler::dictionary::shape::Shape;
 
-/// No line is read further than this, since each word lengthens every reading.
-const MOST_WORDS: usize = 64;
+/// The maximum number of repetitions that are matched, since each word makes every reading longer.
+const MAX_WORDS: usize = 64;
 
-/// For each word so far, the single value that it is taken for.
+/// One way to interpret a line: the shape of the single value that each word so far is read as.
 type Reading = Vec<Shape>;
 
-struct Fitting<'a> {
+struct Matcher<'a> {
     words: &'a [&'a str],
     next: Vec<Shape>,
 }
 
 impl Shape {
-    /// The single values that may come after `words`.
-    pub(super) fn after(&self, words: &[&str]) -> Vec<Self> {
-        let mut fitting = Fitting { words, next: Vec::new() };
-        fitting.advance(self, vec![Reading::new()]);
-        fitting.next
+    /// Returns the shapes of the single values that may follow `words`.
+    pub(super) fn expected_after(&self, words: &[&str]) -> Vec<Self> {
+        let mut matcher = Matcher { words, next: Vec::new() };
+        matcher.advance(self, vec![Reading::new()]);
+        matcher.next
     }
 
-    /// What each word is, if together they fit.
-    pub(super) fn reading_of(&self, words: &[&str]) -> Option<Vec<Self>> {
-        let readings = Fitting { words, next: Vec::new() }.advance(self, vec![Reading::new()]);
+    /// Returns the shape of each word, or `None` if the words do not match.
+    pub(super) fn match_words(&self, words: &[&str]) -> Option<Vec<Self>> {
+        let readings = Matcher { words, next: Vec::new() }.advance(self, vec![Reading::new()]);
         readings.into_iter().find(|reading| reading.len() == words.len())
     }
 
-    fn takes(&self, word: &str) -> bool {
+    fn accepts(&self, word: &str) -> bool {
         match self {
             _ if word.starts_with('$') => true,
             Self::Integer(..) | Self::Real(_) => word.parse::<f64>().is_ok(),
@@ -37,9 +38,9 @@ impl Shape {
     }
 }
 
-impl Fitting<'_> {
-    /// The ways in which the `readings` go on through `shape`. Of those that are equally long, one
-    /// is enough.
+impl Matcher<'_> {
+    /// Extends each of the `readings` through `shape` in every possible way. Only one reading of
+    /// each length is kept.
     fn advance(&mut self, shape: &Shape, mut readings: Vec<Reading>) -> Vec<Reading> {
         match *shape {
             Shape::Sequence(parts) => {
@@ -52,7 +53,7 @@ impl Fitting<'_> {
             Shape::Optional(inner) => readings.extend(self.advance(inner, readings.clone())),
             Shape::Repeated(inner) => {
                 let mut last = std::mem::take(&mut readings);
-                for _ in 0..=self.words.len().min(MOST_WORDS) {
+                for _ in 0..=self.words.len().min(MAX_WORDS) {
                     last = self.advance(inner, last);
                     readings.extend_from_slice(&last);
                 }
@@ -61,7 +62,7 @@ impl Fitting<'_> {
                 let word = self.words.get(reading.len());
                 self.next.extend(word.is_none().then_some(single));
                 reading.push(single);
-                word.is_some_and(|word| single.takes(word))
+                word.is_some_and(|word| single.accepts(word))
             }),
         }
         readings.sort_by_key(Vec::len);

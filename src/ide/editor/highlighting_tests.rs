@@ -1,4 +1,4 @@
-//! Makes the TextMate grammar of the VS Code extension from the classes and the rows. With
+//! Generates the VS Code extension's TextMate grammar from the classes and the rows. With
 //! `UPDATE=1` in the environment, the test rewrites the file instead of comparing it.
 
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use crate::compiler::dictionary::shape::Shape;
 
 const GRAMMAR: &str = "integrations/vscode/syntaxes/ogre-script.tmLanguage.json";
 
-/// A word ends where OGRE's lexer ends it, so that `pass.png` is no keyword.
+/// Words have the same boundaries as in OGRE's lexer, so that `pass.png` is not a keyword.
 const START: &str = r"(?<![^\s{}:])";
 const END: &str = r"(?![^\s{}:])";
 const NAME: &str = r#"[^\s{}:"$/][^\s{}:]*"#;
@@ -26,8 +26,8 @@ fn grammar() -> Value {
     let tables = reference["tables"].as_array().unwrap();
     let rows = || tables.iter().flat_map(|table| table["properties"].as_array().unwrap());
     let properties = any_of(rows().map(|row| row["keyword"].as_str().unwrap()));
-    let parts = rows()
-        .flat_map(|row| row["arguments"].as_str().unwrap().split(|it| " |()[].".contains(it)));
+    let parts =
+        rows().flat_map(|row| row["arguments"].as_str().unwrap().split(|c| " |()[].".contains(c)));
     let is_word = |part: &&str| part.starts_with(|first: char| first.is_ascii_alphabetic());
     let values = any_of(parts.filter(is_word).chain(Shape::BOOLEANS.iter().copied()));
     let classes = any_of(Class::WORDS.iter().copied());

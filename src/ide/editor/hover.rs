@@ -1,4 +1,4 @@
-//! What there is to say of the word at a cursor, in Markdown.
+//! Hover text for the word at a cursor, in Markdown.
 
 use super::cursor::Cursor;
 use super::document::Document;
@@ -15,12 +15,12 @@ use crate::inspect::compare::joined;
 use crate::inspect::explain::Explanation;
 use crate::names::{Kind, Occurrence, Role};
 
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 
-/// A JPEG gives its size after its metadata.
+/// The number of bytes to read from an image. A JPEG's size comes after its metadata.
 const IMAGE_START: u64 = 256 << 10;
 
-fn place(span: &Span) -> String {
+fn location(span: &Span) -> String {
     code(&format!("{}:{}", span.source().name(), span.line()))
 }
 
@@ -29,20 +29,21 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
-    let mut shown = Vec::from_iter(lines.by_ref().take(MOST_LINES));
+    let mut shown = Vec::from_iter(lines.by_ref().take(MAX_LINES));
     shown.extend(lines.next().map(|_| "...".to_owned()));
     shown.join("\n")
 }
 
 fn inherited(line: Property<'_>) -> String {
     let base = line.written.enclosing().last().and_then(own_name).map_or("", |(name, _)| name);
-    format!("{}, from {} at {}", code(&joined(line.words())), code(base), place(&line.span()))
+    format!("{}, from {} at {}", code(&joined(line.words())), code(base), location(&line.span()))
 }
 
 fn about_file(file: File<'_>) -> String {
     let path = file.path().map(|path| crate::base::paths::plain_path(&path));
     let mut facts = Vec::new();
-    if let Ok((bytes, Ok(start))) = file.stream(|it| (it.left(), it.up_to(IMAGE_START))) {
+    if let Ok((bytes, Ok(start))) = file.stream(|stream| (stream.left(), stream.up_to(IMAGE_START)))
+    {
         let size = picture::size(&file.entry.path, &start);
         facts.extend(size.map(|(width, height)| format!("{width} × {height} pixels")));
         facts.push(format!("{bytes} bytes"));
@@ -57,7 +58,7 @@ impl<'a> Document<'a> {
             let Some(name) = self.name_at(offset) else { return self.about_json(offset) };
             return Some((name.span().clone(), self.about_name(name)?));
         }
-        let cursor = Cursor::at(&self.script, offset).filter(|it| !it.word.is_empty())?;
+        let cursor = Cursor::at(&self.script, offset).filter(|cursor| !cursor.word.is_empty())?;
         let word = self.source().between(cursor.word.start, cursor.word.end);
         let text = match (self.name_at(offset), self.uniform_at(offset)) {
             (Some(name), _) => return Some((name.span().clone(), self.about_name(name)?)),
@@ -65,7 +66,7 @@ impl<'a> Document<'a> {
                 let start = declaration.source().text()[..declaration.range().start].rfind('\n');
                 let start = start.map_or(0, |at| at as u32 + 1);
                 let line = declaration.source().between(start, declaration.end).to_end_of_line();
-                format!("{}\n\nDeclared at {}.", code(line.text().trim()), place(&declaration))
+                format!("{}\n\nDeclared at {}.", code(line.text().trim()), location(&declaration))
             }
             _ => self.about_header(&word).or_else(|| self.about_property(&cursor, &word))?,
         };
@@ -88,31 +89,31 @@ impl<'a> Document<'a> {
                 Explanation::of(definition, project.resolved(), project.index(), dialect);
             return Some(script(&first_lines(explained.to_string().lines().map(String::from))));
         }
-        // An abstract object is not built, so it is shown as it is written.
+        // An abstract object is not compiled, so it is shown as it is written.
         let defined = self.definitions_of(name).into_iter().next()?;
         if project.checked().is_json(defined.source()) {
             return Some(format!(
                 "A datablock of the application's own type, at {}.",
-                place(&defined)
+                location(&defined)
             ));
         }
         let home = project.compiler().parse(defined.source().clone());
         let text = home.objects_at(defined.start).next()?.span().text().replace('\t', "    ");
         let lines = first_lines(text.lines().map(|line| printable(line).into_owned()));
-        Some(format!("{}\n\nAt {}.", script(&lines), place(&defined)))
+        Some(format!("{}\n\nAt {}.", script(&lines), location(&defined)))
     }
 
     fn about_variable(&self, name: &'a Occurrence) -> Option<String> {
         let values =
             if name.role == Role::Definition { Vec::new() } else { self.values_of(name.span()) };
         let mut lines = Vec::from_iter(values.iter().map(|value| match &value.set {
-            Some(set) => format!("{}, set at {}", code(&value.text), place(set)),
+            Some(set) => format!("{}, set at {}", code(&value.text), location(set)),
             None => format!("{}, which is preset", code(&value.text)),
         }));
         if lines.is_empty() {
             lines.extend(self.definitions_of(name).iter().map(|set| {
                 let value = set.at_end().to_end_of_line();
-                format!("{}, set at {}", code(value.text().trim()), place(set))
+                format!("{}, set at {}", code(value.text().trim()), location(set))
             }));
         }
         let title = code(&format!("${}", name.name));
@@ -121,14 +122,15 @@ impl<'a> Document<'a> {
 
     fn about_header(&self, word: &Span) -> Option<String> {
         let block = self.script.objects_at(word.start).next();
-        let lines = self.inherited_by(block.filter(|it| it.header_span().contains(word))?);
+        let lines = self.inherited_by(block.filter(|block| block.header_span().contains(word))?);
         (!lines.is_empty())
             .then(|| format!("Inherits\n\n{}", list(lines.into_iter().map(inherited))))
     }
 
     fn about_property(&self, cursor: &Cursor<'_>, word: &Span) -> Option<String> {
         let keyword = cursor.before.first().copied().unwrap_or(word.text());
-        let row = rows(&cursor.blocks, self.dialect()).into_iter().find(|it| it.name == keyword)?;
+        let row =
+            rows(&cursor.blocks, self.dialect()).into_iter().find(|row| row.name == keyword)?;
         let form = script(&format!("{keyword} {}", ValueType(row.shape)));
         let mut paragraphs = vec![form, row.description.to_owned()];
         paragraphs

@@ -1,4 +1,4 @@
-//! What bases and variables have made of a place in a script.
+//! The effects of inheritance and variables on a location in a script.
 
 use foldhash::HashSet;
 
@@ -7,21 +7,22 @@ use crate::Span;
 use crate::compiler::resolve::{Object, Property};
 use crate::inspect::compare::joined;
 
-/// What a variable stands for in some definition.
+/// The value that a variable has in some definition.
 pub(super) struct Value {
     pub(super) text: String,
-    /// `None` for a preset.
+    /// The `set` statement that gave the value, or `None` for a preset.
     pub(super) set: Option<Span>,
 }
 
-/// Visits an object and all those in it.
+/// Visits an object and all its descendants.
 fn walk<'a>(object: Object<'a>, visit: &mut impl FnMut(Object<'a>)) {
     visit(object);
     object.children().filter_map(|child| child.as_object()).for_each(|child| walk(child, visit));
 }
 
 impl<'a> Document<'a> {
-    /// The different values that the use of a variable has, in all that inherit its line.
+    /// Returns the distinct values that one use of a variable has, across all the definitions that
+    /// contain or inherit its line.
     pub(super) fn values_of(&self, variable: &Span) -> Vec<Value> {
         let (mut values, mut seen) = (Vec::new(), HashSet::default());
         let is_here = |span: Span| span.end == variable.end && self.has(&span);
@@ -29,7 +30,7 @@ impl<'a> Document<'a> {
         for definition in definitions {
             walk(definition, &mut |object| {
                 for line in object.properties().filter(|line| line.written.needs_expanding()) {
-                    let words = Vec::from_iter(line.values().filter(|it| is_here(it.span())));
+                    let words = Vec::from_iter(line.values().filter(|value| is_here(value.span())));
                     let Some(first) = words.first() else { continue };
                     let text = joined(words.iter().map(|word| word.text()));
                     let set = first.assignment().map(|set| set.span());
@@ -42,7 +43,8 @@ impl<'a> Document<'a> {
         values
     }
 
-    /// The lines that a block in this script has from its bases, in the order in which they apply.
+    /// Returns the lines that a block in this script inherits from its bases, in the order in which
+    /// they apply.
     pub(super) fn inherited_by(
         &self,
         block: crate::compiler::ast::Object<'_>,
@@ -53,7 +55,8 @@ impl<'a> Document<'a> {
         };
         let (header, mut lines) = (block.header_span(), None);
         let all = file.objects().chain(file.0.abstract_objects());
-        for outermost in all.filter(|it| it.written.span().range().contains(&header.range().start))
+        for outermost in
+            all.filter(|object| object.written.span().range().contains(&header.range().start))
         {
             walk(outermost, &mut |object| {
                 if object.span() == header {

@@ -1,4 +1,4 @@
-//! The keys of a `.material.json` and the names of its blocks, which are in no index.
+//! Queries on the keys and block names of a `.material.json`, which the index does not cover.
 
 use super::document::Document;
 use super::markdown::code;
@@ -8,13 +8,13 @@ use crate::compiler::model::next::{Blendblock, Datablock, Macroblock, Pbs, Sampl
 use crate::{Properties, Span};
 
 impl Document<'_> {
-    /// Where the sampler, the macroblock or the blendblock that is named at a cursor is defined.
+    /// Returns the definition of the sampler, macroblock or blendblock whose name is at the cursor.
     pub(super) fn definition_of_block(&self, offset: u32) -> Option<Span> {
         let [_, defined, _] = Places::of(self.source())?.block_named_at(offset)?;
         Some(defined)
     }
 
-    /// What there is to say of the key, or of the name of a block, at a cursor.
+    /// Returns the hover text for the key or the block name at the cursor.
     pub(super) fn about_json(&self, offset: u32) -> Option<(Span, String)> {
         let places = Places::of(self.source())?;
         if let Some([name, _, block]) = places.block_named_at(offset) {
@@ -38,8 +38,8 @@ impl Document<'_> {
 
 fn about_key<T: Keyed>(part: &str, name: &str) -> Option<String> {
     let key = T::KEYS.iter().find(|key| (key.part, key.name) == (part, name))?;
-    let mut usual = T::default();
-    let field = (key.field)(&mut usual);
+    let mut defaults = T::default();
+    let field = (key.field)(&mut defaults);
     let in_script = match Datablock::dictionary().parameter(key.keyword) {
         Some(row) => {
             format!("It is {} in an `hlms` block. {}", code(row.name()), row.description())

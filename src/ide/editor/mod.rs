@@ -1,7 +1,8 @@
-//! What an editor asks of a project. It speaks of spans and offsets, and knows no protocol.
+//! The queries that an editor makes on a project. They work with spans and offsets, and are
+//! independent of any protocol.
 //!
-//! A [`Workspace`] holds the unsaved text and the projects. Each other file adds one kind of query
-//! to a [`Document`], and takes the rules from the dictionaries, the index and the compiler.
+//! A [`Workspace`] holds the unsaved text and the projects. Each of the other modules adds one kind
+//! of query to [`Document`], and takes its rules from the dictionaries, the index and the compiler.
 
 mod actions;
 mod analysis;
@@ -26,7 +27,7 @@ mod workspace;
 
 pub(crate) use actions::TextChange;
 pub(crate) use colours::colour_text;
-pub(crate) use completion::{Completion, Sort};
+pub(crate) use completion::{Completion, CompletionKind};
 pub(crate) use document::Document;
 pub(crate) use matching::narrow;
 pub(crate) use outline::Symbol;

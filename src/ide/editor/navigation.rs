@@ -13,12 +13,16 @@ impl<'a> Document<'a> {
         // A variable's name does not include its `$`.
         let is_on_sign = self.source().text().as_bytes().get(offset as usize) == Some(&b'$');
         let all = self.project.index().occurrences.iter();
-        let here = all.filter(|it| self.is_at(it.span(), offset + u32::from(is_on_sign)));
-        here.min_by_key(|it| it.span().range().len())
+        let here =
+            all.filter(|occurrence| self.is_at(occurrence.span(), offset + u32::from(is_on_sign)));
+        here.min_by_key(|occurrence| occurrence.span().range().len())
     }
 
-    fn namesakes(&self, name: &'a Occurrence) -> impl Iterator<Item = &'a Occurrence> + use<'a> {
-        self.project.index().of_kind(name.kind).filter(|it| it.name == name.name)
+    fn occurrences_of(
+        &self,
+        name: &'a Occurrence,
+    ) -> impl Iterator<Item = &'a Occurrence> + use<'a> {
+        self.project.index().of_kind(name.kind).filter(|occurrence| occurrence.name == name.name)
     }
 
     pub(super) fn file_of(&self, name: &Occurrence) -> Option<File<'a>> {
@@ -41,20 +45,21 @@ impl<'a> Document<'a> {
         if let Some(file) = self.file_of(name) {
             return Vec::from_iter((!file.entry.in_zip).then(|| file.span()));
         }
-        let defined = self.namesakes(name).filter(|namesake| namesake.role == Role::Definition);
-        let mut all = Vec::from_iter(defined.map(|it| it.span().clone()));
+        let defined =
+            self.occurrences_of(name).filter(|occurrence| occurrence.role == Role::Definition);
+        let mut all = Vec::from_iter(defined.map(|occurrence| occurrence.span().clone()));
         if name.kind == Kind::Variable {
             let sets =
-                Vec::from_iter(self.values_of(name.span()).into_iter().flat_map(|it| it.set));
+                Vec::from_iter(self.values_of(name.span()).into_iter().flat_map(|value| value.set));
             let sets =
                 HashSet::from_iter(sets.iter().map(|set| (set.source().label(), set.line())));
-            narrow(&mut all, |it| sets.contains(&(it.source().label(), it.line())));
+            prefer(&mut all, |span| sets.contains(&(span.source().label(), span.line())));
         }
-        // Only what a script imports can be its base, or give it a variable.
+        // A base or a variable can only come from the script itself or from its imports.
         if name.role != Role::Reference || name.kind == Kind::Variable {
-            let in_sight =
-                HashSet::from_iter(self.scripts_in_sight().map(|it| it.source().label()));
-            narrow(&mut all, |it| in_sight.contains(it.source().label()));
+            let visible =
+                HashSet::from_iter(self.visible_scripts().map(|script| script.source().label()));
+            prefer(&mut all, |span| visible.contains(span.source().label()));
         }
         if let (true, Kind::Resource(kind)) = (all.is_empty(), name.kind) {
             all.extend(self.defined_elsewhere(kind, &name.name));
@@ -62,7 +67,8 @@ impl<'a> Document<'a> {
         all
     }
 
-    /// The index has nothing of a file that is only included.
+    /// Looks up a definition in the registry. The index does not cover files that are only
+    /// included.
     fn defined_elsewhere(&self, kind: ResourceKind, name: &str) -> Option<Span> {
         self.project.checked().registry.referred_to(kind, name)?.span().cloned()
     }
@@ -74,20 +80,20 @@ impl<'a> Document<'a> {
             return with_definitions.then_some(declaration).into_iter().chain(uses).collect();
         };
         let wanted = self
-            .namesakes(name)
-            .filter(|namesake| with_definitions || namesake.role != Role::Definition);
-        distinct(wanted.map(|it| it.span().clone()).collect())
+            .occurrences_of(name)
+            .filter(|occurrence| with_definitions || occurrence.role != Role::Definition);
+        distinct(wanted.map(|occurrence| occurrence.span().clone()).collect())
     }
 }
 
-/// Keeps those that fit, unless none does.
-fn narrow(spans: &mut Vec<Span>, fits: impl Fn(&Span) -> bool) {
+/// Keeps only the spans that satisfy `fits`, unless none does.
+fn prefer(spans: &mut Vec<Span>, fits: impl Fn(&Span) -> bool) {
     if spans.iter().any(&fits) {
         spans.retain(fits);
     }
 }
 
-/// The index has an inherited line once for each heir.
+/// Sorts the spans and removes duplicates. The index has an inherited line once for each heir.
 fn distinct(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_by(|a, b| (a.source().label(), a.start).cmp(&(b.source().label(), b.start)));
     spans.dedup();

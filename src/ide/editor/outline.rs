@@ -9,11 +9,11 @@ use crate::compiler::json::Places;
 use crate::compiler::syntax::TokenKind;
 use crate::names::{Kind, kind_of};
 
-/// Editors show no deeper outline than this, and JSON readers refuse one.
-const DEEPEST: usize = 32;
+/// The maximum depth of an outline. Editors show no more, and JSON readers reject deeper nesting.
+const MAX_DEPTH: usize = 32;
 
 pub(crate) struct Symbol {
-    /// An object without a name goes by its class.
+    /// The object's name, or its header if it has no name.
     pub(crate) name: String,
     pub(crate) class: String,
     pub(crate) kind: Kind,
@@ -28,7 +28,7 @@ fn symbols(items: Items<'_>, depth: usize) -> Vec<Symbol> {
             let own = own_name(object).filter(|(name, _)| !name.trim().is_empty());
             let header = || (object.header_span().text().to_owned(), object.header_span());
             let (name, name_span) =
-                own.map_or_else(header, |(name, it)| (name.to_owned(), it.span));
+                own.map_or_else(header, |(name, word)| (name.to_owned(), word.span));
             let children = symbols(object.block(), depth + 1);
             let (class, kind) = (object.class().to_owned(), kind_of(object.class_id()));
             Some(Symbol { name, class, kind, whole: object.span(), name_span, children })
@@ -43,7 +43,7 @@ fn symbols(items: Items<'_>, depth: usize) -> Vec<Symbol> {
         }),
         _ => None,
     };
-    items.take_while(|_| depth < DEEPEST).filter_map(symbol).collect()
+    items.take_while(|_| depth < MAX_DEPTH).filter_map(symbol).collect()
 }
 
 impl Document<'_> {
@@ -68,7 +68,8 @@ impl Document<'_> {
         self.script.objects().flat_map(Object::descendants).map(Object::span)
     }
 
-    /// Each block comment, and each run of lines that have only a comment.
+    /// Returns the span of each block comment, and of each run of lines that contain only a
+    /// comment.
     pub(crate) fn comments(&self) -> Vec<Span> {
         let (mut all, mut is_in_run) = (Vec::<Span>::new(), false);
         for token in self.script.syntax().root().tokens() {

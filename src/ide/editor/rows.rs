@@ -1,4 +1,4 @@
-//! The rows and the types that a block has, whatever type of the model it becomes.
+//! Looks up the rows and the type words of a block, whichever type of the model it compiles to.
 
 use crate::base::class::Class;
 use crate::compiler::ast;
@@ -14,7 +14,7 @@ pub(super) struct Row {
     pub(super) default: String,
     pub(super) deprecation: Option<String>,
     pub(super) is_repeated: bool,
-    /// What its free text is the name of.
+    /// The kind of resource that the row's free text refers to.
     pub(super) names: Option<ResourceKind>,
 }
 
@@ -31,15 +31,16 @@ fn rows_of<T: Properties>(blank: T, dialect: Dialect) -> Vec<Row> {
     rows.collect()
 }
 
-/// `blocks` is a block and those around it, innermost first.
+/// Returns whether a block is part of a compositor. `blocks` lists the block and those around it,
+/// innermost first.
 pub(super) fn is_in_compositor(blocks: &[Object<'_>]) -> bool {
     use Class::{Compositor, Node, ShadowMap, ShadowNode, Target, TargetOutput};
     let is_of_compositor =
-        |it| matches!(it, Compositor | Target | TargetOutput | Node | ShadowNode | ShadowMap);
+        |class| matches!(class, Compositor | Target | TargetOutput | Node | ShadowNode | ShadowMap);
     blocks.iter().any(|block| is_of_compositor(block.class_id()))
 }
 
-/// Whether an object of a class belongs directly in one of `parent`.
+/// Returns whether an object of `class` can be a direct child of an object of the class `parent`.
 pub(super) fn belongs_in(
     class: Class,
     parent: Class,
@@ -57,7 +58,7 @@ pub(super) fn belongs_in(
     }
 }
 
-/// Those of the first of `blocks`.
+/// Returns the rows of the innermost block, which is the first of `blocks`.
 pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
     let Some(&block) = blocks.first() else { return Vec::new() };
     let type_word = block.values().next().map(|atom| atom.text()).or(block.name()).unwrap_or("");
@@ -91,9 +92,9 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
             EmitterType::from_word(type_word).map(Emitter::new).unwrap_or_default(),
             dialect,
         ),
-        (Class::Affector, _) => {
-            Affector::from_type_name(type_word).map(|it| rows_of(it, dialect)).unwrap_or_default()
-        }
+        (Class::Affector, _) => Affector::from_type_name(type_word)
+            .map(|affector| rows_of(affector, dialect))
+            .unwrap_or_default(),
         (Class::Technique, true) => rows_of(CompositorTechnique::default(), dialect),
         (Class::Target | Class::TargetOutput, _) => rows_of(Target::default(), dialect),
         (Class::Pass, true) => {
@@ -105,18 +106,18 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
             rows_of(OverlayElement::new("", kind.unwrap_or(ElementType::Panel)), dialect)
         }
         (class, _) => Definition::blank(class)
-            .map_or(Vec::new(), |blank| with_any!(blank, |it| rows_of(*it, dialect))),
+            .map_or(Vec::new(), |blank| with_any!(blank, |typed| rows_of(*typed, dialect))),
     }
 }
 
-/// The words that can stand in a header, when `place` others have followed the class.
+/// Returns the type words that are valid in a header, at `position` words after the class.
 pub(super) fn types(
     class: Class,
-    place: usize,
+    position: usize,
     is_in_compositor: bool,
     dialect: Dialect,
 ) -> Vec<&'static str> {
-    match (class, place) {
+    match (class, position) {
         (Class::Datablock, 1) => next::Datablock::TYPES.to_vec(),
         (Class::ShadowTargets, _) => LightType::WORDS.to_vec(),
         (Class::Pass, 0) if is_in_compositor && dialect.has_datablocks() => {

@@ -1,4 +1,4 @@
-//! The names in `param_named` lines, which stand for a shader's uniforms.
+//! Queries on the names in `param_named` lines, which refer to a shader's uniforms.
 
 use foldhash::HashMap;
 
@@ -8,7 +8,8 @@ use crate::base::class::Class;
 use crate::check;
 use crate::compiler::ast::{Atom, Object, Script};
 
-/// The program whose uniform a line names, if it names one. `blocks` are around it.
+/// Returns the name of the program, if a line with this keyword names one of its uniforms. `blocks`
+/// are the blocks around the line, innermost first.
 pub(super) fn program_of<'a>(keyword: &str, blocks: &[Object<'a>]) -> Option<&'a str> {
     let names_uniform = matches!(keyword, "param_named" | "param_named_auto");
     match blocks.first().filter(|_| names_uniform)?.class_id() {
@@ -18,7 +19,7 @@ pub(super) fn program_of<'a>(keyword: &str, blocks: &[Object<'a>]) -> Option<&'a
     }
 }
 
-/// Each use of a uniform, with the name of its program.
+/// Returns each use of a uniform, with the name of its program.
 fn uses(script: &Script) -> impl Iterator<Item = (&str, Atom<'_>)> {
     let lines = script.objects().flat_map(Object::descendants).flat_map(Object::properties);
     lines.filter_map(|line| {
@@ -37,19 +38,20 @@ impl Document<'_> {
         self.uniforms(program).into_iter().find(|uniform| uniform.text() == name)
     }
 
-    /// The name at the cursor, and its declaration in a shader.
+    /// Returns the span of the uniform's name at the cursor, and of its declaration in a shader.
     pub(super) fn uniform_at(&self, offset: u32) -> Option<(Span, Span)> {
-        let (program, name) = uses(&self.script).find(|(_, it)| self.is_at(&it.span(), offset))?;
+        let (program, name) =
+            uses(&self.script).find(|(_, name)| self.is_at(&name.span(), offset))?;
         Some((name.span(), self.declaration(program, name.text())?))
     }
 
     pub(super) fn uses_of_uniform(&self, declaration: &Span) -> Vec<Span> {
-        let mut has_it = HashMap::default();
+        let mut is_same_uniform = HashMap::default();
         let all = self.project.resolved().scripts().into_iter().flat_map(uses);
         let same = all.filter(|&(program, name)| {
             let look = || self.declaration(program, name.text()).as_ref() == Some(declaration);
             name.text().starts_with(declaration.text())
-                && *has_it.entry((program, name.text())).or_insert_with(look)
+                && *is_same_uniform.entry((program, name.text())).or_insert_with(look)
         });
         same.map(|(_, name)| name.span()).collect()
     }

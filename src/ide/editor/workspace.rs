@@ -14,19 +14,21 @@ use crate::names::{Kind, Role};
 use crate::project::{self, FILE_NAME, Settings, nearest_file};
 use crate::{Diagnostic, Span};
 
-/// Every path is absolute, and free of `.` and `..`.
+/// The editor's folders, open files and projects. Every path is absolute, and has no `.` or `..`.
 #[derive(Default)]
 pub(crate) struct Workspace {
     folders: Vec<PathBuf>,
     buffers: Buffers,
-    /// By the project file or, for a project that has none, by its folder.
+    /// The projects, keyed by the path of the project file, or by the folder if there is no such
+    /// file.
     projects: BTreeMap<PathBuf, Analysis>,
-    /// The open files that no project loads, by their real paths. Each is added to a copy of the
-    /// project around it, as a PATH would be.
+    /// An analysis for each *guest*, keyed by its real path. A guest is an open file that no
+    /// project loads. It is added to a copy of the surrounding project, like a path on the command
+    /// line.
     guests: BTreeMap<PathBuf, Analysis>,
 }
 
-/// The settings of a project file, or of a folder that has none.
+/// Reads the settings from a project file, or returns the defaults for a folder that has none.
 fn settings_of(root: &Path) -> Result<Settings, project::ProjectError> {
     match root.ends_with(FILE_NAME) {
         true => Settings::read(root),
@@ -40,7 +42,7 @@ impl Workspace {
         self.reload();
     }
 
-    /// Reads the settings and lists the files again, since something on disk has changed.
+    /// Reads the settings and lists the files again, after something on disk has changed.
     pub(crate) fn reload(&mut self) {
         let earlier = [&mut self.projects, &mut self.guests].map(std::mem::take);
         for folder in self.folders.clone() {
@@ -49,7 +51,7 @@ impl Workspace {
             let files = &self.projects[&root].project.files;
             let inner = files.namesakes(FILE_NAME).filter(|file| file.is_loaded());
             let inner = Vec::from_iter(inner.filter_map(File::path));
-            // A folder that holds projects is none itself.
+            // A folder that contains projects is not a project itself.
             if !inner.is_empty() && !root.ends_with(FILE_NAME) {
                 self.projects.remove(&root);
                 inner.iter().for_each(|root| self.load(root));
@@ -66,11 +68,11 @@ impl Workspace {
         }
     }
 
-    /// Whether a change to the content of a file calls for [`Self::reload`].
+    /// Returns whether a change to the contents of a file requires [`Self::reload`].
     pub(crate) fn depends_on(&self, path: &Path) -> bool {
-        let says_what_loads = [FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name))
+        let is_configuration = [FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name))
             || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"));
-        says_what_loads
+        is_configuration
             || has_script_extension(path)
             || self.all_projects().any(|project| project.depends_on(path))
     }
@@ -88,7 +90,8 @@ impl Workspace {
         file.iter().for_each(|file| self.load(file));
         if self.project_of(real).is_none() {
             let root = file.as_ref().or(self.projects.keys().find(|key| path.starts_with(key)));
-            // The project's own analysis says what is wrong with its settings.
+            // An error in the settings is ignored here, since the project's own analysis reports
+            // it.
             let settings = root.and_then(|root| settings_of(root).ok()).unwrap_or_default();
             let surroundings = Vec::from_iter(
                 self.folders.iter().filter(|folder| path.starts_with(folder)).cloned(),
@@ -103,15 +106,16 @@ impl Workspace {
     }
 
     fn project_of(&self, real: &Path) -> Option<&Analysis> {
-        let answers_for = |it: &&Analysis| {
-            it.file_at(real).is_some_and(|file| {
-                !file.is_included() && !matches!(it.project.role(file), project::Role::Neighbour(_))
+        let answers_for = |analysis: &&Analysis| {
+            analysis.file_at(real).is_some_and(|file| {
+                !file.is_included()
+                    && !matches!(analysis.project.role(file), project::Role::Neighbour(_))
             })
         };
         self.guests.get(real).or_else(|| self.projects.values().find(answers_for))
     }
 
-    /// `None` closes the file.
+    /// Sets the text of an open file, or closes the file if `text` is `None`.
     pub(crate) fn set_text(&mut self, path: &Path, text: Option<Arc<str>>) {
         let real = real_path(path);
         if let Some(text) = text {
@@ -122,10 +126,11 @@ impl Workspace {
             self.guests.remove(&real);
         }
         let all = self.projects.values_mut().chain(self.guests.values_mut());
-        all.filter(|it| it.file_at(&real).is_some()).for_each(|it| it.take(&self.buffers));
+        all.filter(|analysis| analysis.file_at(&real).is_some())
+            .for_each(|analysis| analysis.update_buffers(&self.buffers));
     }
 
-    /// A file that is open, or that a project has.
+    /// Returns the document for a file that is open or belongs to a project.
     pub(crate) fn document(&self, path: &Path) -> Option<Document<'_>> {
         let real = real_path(path);
         let project = self.project_of(&real)?;
@@ -133,7 +138,8 @@ impl Workspace {
         Some(Document::new(project, file, file.decode(file.read().ok()?)))
     }
 
-    /// An open file, other than `except`, that has this text and that no project's proof can see.
+    /// Finds an open file, other than `except`, that contains `text` and has never been saved. No
+    /// project can see such a file when it verifies an edit.
     pub(crate) fn guest_with(&self, text: &str, except: &Path) -> Option<&Path> {
         let except = real_path(except);
         let unsaved = self.guests.keys().filter(|real| **real != except && !real.exists());
@@ -145,12 +151,13 @@ impl Workspace {
         self.projects.values().chain(self.guests.values())
     }
 
-    /// By the real paths of their files. A guest's project reports on the guest alone.
+    /// Returns the diagnostics, keyed by the real path of their file. A guest's analysis reports
+    /// only on the guest itself.
     pub(crate) fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        let projects = self.projects.values().map(|it| (None, it));
+        let projects = self.projects.values().map(|analysis| (None, analysis));
         for (guest, project) in
-            projects.chain(self.guests.iter().map(|(path, it)| (Some(path), it)))
+            projects.chain(self.guests.iter().map(|(path, analysis)| (Some(path), analysis)))
         {
             let all = Vec::from_iter(project.diagnostics());
             for run in all.chunk_by(|a, b| a.span().source().id() == b.span().source().id()) {
@@ -163,7 +170,8 @@ impl Workspace {
         by_file
     }
 
-    /// The folders in which a change calls for [`Self::reload`], without their subfolders.
+    /// Returns the folders in which a change requires [`Self::reload`]. They need not be watched
+    /// recursively.
     pub(crate) fn watched_folders(&self) -> BTreeSet<PathBuf> {
         let paths = self.all_projects().flat_map(|project| &project.watched).chain(&self.folders);
         paths
@@ -173,12 +181,15 @@ impl Workspace {
             .collect()
     }
 
-    /// The definitions and the bases whose names resemble `typed`, the likeliest first.
+    /// Returns the definitions and bases whose names resemble `typed`, best match first.
     pub(crate) fn symbols(&self, typed: &str) -> Vec<(&str, Kind, &Span)> {
         let all = self.all_projects().flat_map(|project| &project.index().occurrences);
-        let defined = all.filter(|it| it.role == Role::Definition && it.kind != Kind::Variable);
-        let similar = defined.filter(|it| resembles(&it.name, typed));
-        let mut found = Vec::from_iter(similar.map(|it| (it.name.as_str(), it.kind, it.span())));
+        let defined =
+            all.filter(|symbol| symbol.role == Role::Definition && symbol.kind != Kind::Variable);
+        let similar = defined.filter(|symbol| resembles(&symbol.name, typed));
+        let mut found = Vec::from_iter(
+            similar.map(|symbol| (symbol.name.as_str(), symbol.kind, symbol.span())),
+        );
         found.sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
         found
     }

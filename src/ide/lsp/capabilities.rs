@@ -18,13 +18,16 @@ pub(super) fn folders_in(list: &Value) -> impl Iterator<Item = PathBuf> {
     folders.flat_map(|folder| Uri::deserialize(&folder["uri"])).map(|uri| path_in(&uri))
 }
 
-/// The parameters are read one by one, since clients leave out some that the protocol requires.
+/// Handles `initialize`. The parameters are read one by one, since clients leave out some that the
+/// protocol requires.
 pub(super) fn initialize(state: &mut State, params: &Value) -> InitializeResult {
     use PositionEncodingKind::{UTF8, UTF16};
     let client = ClientCapabilities::deserialize(&params["capabilities"]).unwrap_or_default();
-    // A client lists the encodings in the order in which it likes them.
-    let mut offered = client.general.iter().flat_map(|it| it.position_encodings.iter().flatten());
-    let encoding = offered.find(|it| [UTF8, UTF16].contains(it)).cloned().unwrap_or(UTF16);
+    // A client lists the encodings in order of preference.
+    let mut offered =
+        client.general.iter().flat_map(|general| general.position_encodings.iter().flatten());
+    let encoding =
+        offered.find(|encoding| [UTF8, UTF16].contains(encoding)).cloned().unwrap_or(UTF16);
     state.unit = if encoding == UTF8 { Unit::Utf8 } else { Unit::Utf16 };
     state.client = Client::new(client);
 
@@ -36,12 +39,12 @@ pub(super) fn initialize(state: &mut State, params: &Value) -> InitializeResult 
 
     let (name, version) = (env!("CARGO_PKG_NAME").into(), Some(env!("CARGO_PKG_VERSION").into()));
     InitializeResult {
-        capabilities: offer(&state.client, encoding),
+        capabilities: server_capabilities(&state.client, encoding),
         server_info: Some(ServerInfo { name, version }),
     }
 }
 
-fn offer(client: &Client, encoding: PositionEncodingKind) -> ServerCapabilities {
+fn server_capabilities(client: &Client, encoding: PositionEncodingKind) -> ServerCapabilities {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::Incremental),
@@ -64,7 +67,7 @@ fn offer(client: &Client, encoding: PositionEncodingKind) -> ServerCapabilities 
         definition_provider: Some(true.into()),
         references_provider: Some(true.into()),
         rename_provider: Some(if client.prepares_renames() { rename.into() } else { true.into() }),
-        code_action_provider: client.takes_code_actions().then(|| actions.into()),
+        code_action_provider: client.supports_code_actions().then(|| actions.into()),
         document_symbol_provider: Some(true.into()),
         workspace_symbol_provider: Some(true.into()),
         document_formatting_provider: Some(true.into()),

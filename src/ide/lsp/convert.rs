@@ -1,4 +1,4 @@
-//! Spans, diagnostics and edits in the protocol's terms.
+//! Converts spans, diagnostics and edits to the protocol's types.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,7 +16,7 @@ use crate::base::source::encoding::{BYTE_ORDER_MARK, without_byte_marks};
 use crate::ide::editor::TextChange;
 use crate::{Diagnostic, Source, Span};
 
-/// Lives for one message, and counts each source's lines once.
+/// A converter for one message, which caches the line table of each source.
 pub(super) struct Converter<'a> {
     pub(super) state: &'a State,
     known: HashMap<SourceId, (Positions, Option<Uri>)>,
@@ -34,7 +34,7 @@ impl<'a> Converter<'a> {
             .map_or_else(|| uri_of(&plain_path(path)).into(), |file| file.uri.clone())
     }
 
-    fn about(&mut self, source: &Source) -> &(Positions, Option<Uri>) {
+    fn source_info(&mut self, source: &Source) -> &(Positions, Option<Uri>) {
         if !self.known.contains_key(&source.id()) {
             let path = source.path();
             let open = path.and_then(|path| self.state.open.get(&real_path(path)));
@@ -47,16 +47,16 @@ impl<'a> Converter<'a> {
     }
 
     pub(super) fn offset(&mut self, source: &Source, position: Position) -> u32 {
-        self.about(source).0.offset(source.text(), position) as u32
+        self.source_info(source).0.offset(source.text(), position) as u32
     }
 
     pub(super) fn range(&mut self, span: &Span) -> Range {
-        let (positions, range) = (&self.about(span.source()).0, span.range());
+        let (positions, range) = (&self.source_info(span.source()).0, span.range());
         Range { start: positions.position(range.start), end: positions.position(range.end) }
     }
 
     pub(super) fn location(&mut self, span: &Span) -> Option<Location> {
-        Some(Location { uri: self.about(span.source()).1.clone()?, range: self.range(span) })
+        Some(Location { uri: self.source_info(span.source()).1.clone()?, range: self.range(span) })
     }
 
     pub(super) fn locations(&mut self, spans: &[Span]) -> Vec<Location> {
@@ -68,11 +68,12 @@ impl<'a> Converter<'a> {
         let client = &self.state.client;
         let help = diagnostic.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
         let message = without_byte_marks(&format!("{}{help}", diagnostic.message())).into_owned();
-        let related = diagnostic.related().iter().filter_map(|it| {
-            let (location, message) = (self.location(it.span())?, it.message().to_owned());
+        let related = diagnostic.related().iter().filter_map(|related| {
+            let (location, message) =
+                (self.location(related.span())?, related.message().to_owned());
             Some(lsp::DiagnosticRelatedInformation { location, message })
         });
-        let related_information = client.takes_related_places().then(|| related.collect());
+        let related_information = client.supports_related_information().then(|| related.collect());
         let tag =
             (diagnostic.code() == code::DEPRECATED.name).then_some(lsp::DiagnosticTag::Deprecated);
         lsp::Diagnostic {
@@ -81,7 +82,7 @@ impl<'a> Converter<'a> {
             code: Some(diagnostic.code().into()),
             source: Some(env!("CARGO_PKG_NAME").into()),
             message: message.into(),
-            tags: tag.filter(|tag| client.takes_tag(tag)).map(|tag| vec![tag]),
+            tags: tag.filter(|tag| client.supports_tag(tag)).map(|tag| vec![tag]),
             related_information,
             ..Default::default()
         }
@@ -91,21 +92,22 @@ impl<'a> Converter<'a> {
         TextEdit { range: self.range(span), new_text: without_byte_marks(text).into_owned() }
     }
 
-    /// With the files' versions, a client refuses an edit that its user's typing has overtaken.
+    /// Converts changes to a workspace edit. If possible, it includes the files' versions, so that
+    /// the client rejects the edit if the user has typed in the meantime.
     pub(super) fn workspace_edit(&mut self, changes: &[TextChange]) -> WorkspaceEdit {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for change in changes {
-            if let Some(Uri(uri)) = self.about(change.0.source()).1.clone() {
+            if let Some(Uri(uri)) = self.source_info(change.0.source()).1.clone() {
                 by_file.entry(uri).or_default().push(self.edit(change));
             }
         }
         let by_file = by_file.into_iter().map(|(uri, edits)| (Uri(uri), edits));
-        if !self.state.client.takes_versioned_edits {
+        if !self.state.client.supports_versioned_edits {
             return WorkspaceEdit { changes: Some(by_file.collect()), ..Default::default() };
         }
         let versioned = by_file.map(|(uri, edits)| {
             let version =
-                self.state.open.values().find(|it| it.uri == uri).and_then(|it| it.version);
+                self.state.open.values().find(|file| file.uri == uri).and_then(|file| file.version);
             let text_document_identifier = lsp::TextDocumentIdentifier { uri };
             let text_document =
                 lsp::OptionalVersionedTextDocumentIdentifier { version, text_document_identifier };

@@ -1,4 +1,4 @@
-//! What a client tells the server.
+//! Handles the notifications that a client sends.
 
 use std::path::PathBuf;
 
@@ -15,27 +15,29 @@ use crate::base::paths::real_path;
 
 /// What a notification has made out of date.
 pub(super) enum Stale {
-    /// The text of this file, which waits to hear of its diagnostics even if they are the same.
+    /// The text of this file. Its diagnostics must be published again, even if they have not
+    /// changed.
     Text(PathBuf),
     Disk,
 }
 
-/// `None` if it changes nothing, or is not well formed. There is no way to answer a notification.
-pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<Stale> {
+/// Handles a notification, and returns what it has made out of date. Returns `None` if it changes
+/// nothing or is malformed, since there is no way to reply with an error.
+pub(super) fn handle(state: &mut State, method: &str, params: &Value) -> Option<Stale> {
     let document = &params["textDocument"];
     let uri = Uri::deserialize(&document["uri"]).unwrap_or("".into());
     let version = i32::deserialize(&document["version"]).ok();
-    let spelt = path_in(&uri);
-    let path = real_path(&spelt);
+    let client_path = path_in(&uri);
+    let path = real_path(&client_path);
     match method {
         "textDocument/didOpen" => {
             let text = document["text"].as_str()?.to_owned();
-            state.open.insert(path.clone(), OpenFile { uri, text, version, is_lost: false });
+            state.open.insert(path.clone(), OpenFile { uri, text, version, is_out_of_sync: false });
         }
         "textDocument/didChange" => {
             let file = state.open.get_mut(&path)?;
             let changes = params["contentChanges"].as_array();
-            file.is_lost |= changes.is_none();
+            file.is_out_of_sync |= changes.is_none();
             changes.into_iter().flatten().for_each(|change| apply(change, file, state.unit));
             file.version = version;
         }
@@ -43,11 +45,12 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
         "textDocument/didSave" => return Some(Stale::Disk),
         "workspace/didChangeWatchedFiles" => {
             let changes = Vec::<FileEvent>::deserialize(&params["changes"]).unwrap_or_default();
-            let is_idle = |change: &FileEvent| {
+            let is_irrelevant = |change: &FileEvent| {
                 change.kind == FileChangeType::Changed
                     && !state.workspace.depends_on(&path_in(&change.uri))
             };
-            return (changes.is_empty() || !changes.iter().all(is_idle)).then_some(Stale::Disk);
+            return (changes.is_empty() || !changes.iter().all(is_irrelevant))
+                .then_some(Stale::Disk);
         }
         "workspace/didChangeWorkspaceFolders" => {
             let removed = Vec::from_iter(folders_in(&params["event"]["removed"]));
@@ -59,7 +62,9 @@ pub(super) fn take(state: &mut State, method: &str, params: &Value) -> Option<St
         }
         _ => return None,
     }
-    state.workspace.set_text(&spelt, state.open.get(&path).map(|file| file.text.as_str().into()));
+    state
+        .workspace
+        .set_text(&client_path, state.open.get(&path).map(|file| file.text.as_str().into()));
     Some(Stale::Text(path))
 }
 
@@ -67,14 +72,14 @@ fn apply(change: &Value, file: &mut OpenFile, unit: Unit) {
     match Change::deserialize(change) {
         Ok(Change::TextDocumentContentChangePartial(part)) => {
             let positions = Positions::new("", &file.text, unit);
-            let [start, end] =
-                [part.range.start, part.range.end].map(|it| positions.offset(&file.text, it));
+            let [start, end] = [part.range.start, part.range.end]
+                .map(|position| positions.offset(&file.text, position));
             file.text.replace_range(start.min(end)..start.max(end), &part.text);
         }
-        // A change whose range is malformed has this form too.
+        // A change with a malformed range is also parsed as this variant.
         Ok(Change::TextDocumentContentChangeWholeDocument(whole)) if change["range"].is_null() => {
-            (file.text, file.is_lost) = (whole.text, false);
+            (file.text, file.is_out_of_sync) = (whole.text, false);
         }
-        _ => file.is_lost = true,
+        _ => file.is_out_of_sync = true,
     }
 }

@@ -1,10 +1,10 @@
-//! Lines and characters as a client counts them.
+//! Converts between byte offsets and the client's lines and characters.
 
 use gen_lsp_types::Position;
 
 use crate::base::source::encoding::marked_byte;
 
-/// What a client counts within a line.
+/// The code unit in which a client counts the characters of a line.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Unit {
     Utf8,
@@ -12,17 +12,18 @@ pub(super) enum Unit {
     Utf16,
 }
 
-/// The lines of one text. CR, LF and CRLF each end one.
+/// The line table of one text. CR, LF and CRLF each end a line.
 pub(super) struct Positions {
     lines: Vec<std::ops::Range<usize>>,
-    /// After each character that is not ASCII, the offset in bytes and in the client's units.
+    /// The offset after each non-ASCII character, in bytes and in the client's units.
     steps: Vec<(usize, usize)>,
 }
 
 impl Positions {
-    /// `lead` is what the client has before the text, which is a byte-order mark or nothing.
+    /// Builds the table for `text`. `lead` is what precedes the text in the client's copy, which is
+    /// a byte-order mark or nothing.
     pub(super) fn new(lead: &str, text: &str, unit: Unit) -> Self {
-        let width = |it: char| if unit == Unit::Utf8 { it.len_utf8() } else { it.len_utf16() };
+        let width = |c: char| if unit == Unit::Utf8 { c.len_utf8() } else { c.len_utf16() };
         let (mut lines, mut start) = (Vec::new(), 0);
         for at in memchr::memchr2_iter(b'\r', b'\n', text.as_bytes()) {
             if !text[..=at].ends_with("\r\n") {
@@ -35,7 +36,7 @@ impl Positions {
         let mut steps = vec![(0, lead.chars().map(width).sum())];
         let mut is_after_stand_in = false;
         for (at, character) in text.char_indices() {
-            // The marks that stand for undecodable bytes are in no editor's text.
+            // The markers that record undecodable bytes are not in the editor's text.
             let is_mark = is_after_stand_in && marked_byte(character).is_some();
             is_after_stand_in = is_mark || character == char::REPLACEMENT_CHARACTER;
             if !character.is_ascii() {
@@ -63,7 +64,8 @@ impl Positions {
         Position::new(line as u32, character as u32)
     }
 
-    /// A place past the end of its line, or of the text, means that end.
+    /// Converts a position to a byte offset. A position past the end of its line, or of the text,
+    /// is clamped to that end.
     pub(super) fn offset(&self, text: &str, Position { line, character }: Position) -> usize {
         let (line, character) = (line as usize, character as usize);
         let Some(range) = self.lines.get(line) else { return text.len() };

@@ -1,28 +1,31 @@
-//! Reading a client's messages. `lsp_server`'s own reader would reserve any length that is claimed.
+//! Reads a client's messages. We avoid the reader in `lsp_server`, because it allocates whatever
+//! length a header claims.
 
 use std::io::{self, BufRead, Read};
 
 use lsp_server::Message;
 
-const LONGEST_HEADER: u64 = 1 << 10;
-const LONGEST_MESSAGE: u64 = 256 << 20;
-/// Once it is parsed, a value can take a hundred times the bytes of its text.
-const MOST_VALUES: usize = 1_000_000;
+const MAX_HEADER_SIZE: u64 = 1 << 10;
+const MAX_MESSAGE_SIZE: u64 = 256 << 20;
+/// The maximum number of JSON values in a message. Once parsed, a value can take a hundred times as
+/// many bytes as its text.
+const MAX_VALUES: usize = 1_000_000;
 
-/// The next message, or why it cannot be used. It is an error once the input has ended.
+/// Reads the next message. The inner error says why a message cannot be used, and the outer error
+/// means that the input has ended or failed.
 pub(super) fn next(input: &mut impl BufRead) -> io::Result<Result<Message, String>> {
     let Some(length) = content_length(input)? else {
         return Ok(Err("it has no Content-Length".to_owned()));
     };
     let mut body = input.take(length);
-    if length > LONGEST_MESSAGE {
+    if length > MAX_MESSAGE_SIZE {
         io::copy(&mut body, &mut io::sink())?;
-        return Ok(Err(format!("it has more than {LONGEST_MESSAGE} bytes")));
+        return Ok(Err(format!("it has more than {MAX_MESSAGE_SIZE} bytes")));
     }
     let mut bytes = Vec::new();
     body.read_to_end(&mut bytes)?;
-    if count_values(&bytes) > MOST_VALUES {
-        return Ok(Err(format!("it has more than {MOST_VALUES} JSON values")));
+    if count_values(&bytes) > MAX_VALUES {
+        return Ok(Err(format!("it has more than {MAX_VALUES} JSON values")));
     }
     let message = serde_json::from_slice(&bytes).or_else(|_| {
         replace_lone_surrogates(&mut bytes);
@@ -31,7 +34,7 @@ pub(super) fn next(input: &mut impl BufRead) -> io::Result<Result<Message, Strin
     Ok(message.map_err(|error| error.to_string()))
 }
 
-/// The number of separators outside strings, which is about the number of values.
+/// Counts the separators outside strings, which approximates the number of values.
 fn count_values(json: &[u8]) -> usize {
     let (mut count, mut is_in_string, mut bytes) = (0, false, json.iter());
     while let Some(byte) = bytes.next() {
@@ -49,10 +52,10 @@ fn content_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
     let (mut length, mut line) = (None, Vec::new());
     loop {
         line.clear();
-        if input.take(LONGEST_HEADER).read_until(b'\n', &mut line)? == 0 {
+        if input.take(MAX_HEADER_SIZE).read_until(b'\n', &mut line)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        // After a wrong length, the rest of a body stands before the next header.
+        // After a wrong length, the rest of the previous body comes before the next header.
         match String::from_utf8_lossy(&line).trim().to_lowercase().rsplit_once("content-length:") {
             Some((_, number)) => length = number.trim().parse().ok(),
             None if line.trim_ascii().is_empty() => return Ok(length),
@@ -61,8 +64,9 @@ fn content_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
     }
 }
 
-/// JavaScript can send half an emoji, which no Rust string holds. U+FFFD is as long in UTF-16, so
-/// later positions stay right.
+/// Replaces each unpaired surrogate escape with U+FFFD. JavaScript can send half of an emoji, which
+/// a Rust string cannot hold. U+FFFD has the same length in UTF-16, so later positions stay
+/// correct.
 fn replace_lone_surrogates(json: &mut [u8]) {
     let unit = |json: &[u8], at: usize| {
         let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;

@@ -1,4 +1,4 @@
-//! What a client asks of the server.
+//! Handles the requests that a client sends.
 
 use std::path::PathBuf;
 
@@ -14,13 +14,14 @@ use super::state::{OpenFile, State};
 use super::symbols;
 use super::uri::path_in;
 use crate::base::paths::real_path;
-use crate::ide::editor::{Completion, Document, Sort, colour_text, narrow};
+use crate::ide::editor::{Completion, CompletionKind, Document, colour_text, narrow};
 
-/// A longer list is narrowed by what has been typed, and then cut.
-const MOST_ITEMS: usize = 2000;
+/// The maximum number of items in a response. A longer list is filtered by the typed text, and then
+/// truncated.
+const MAX_ITEMS: usize = 2000;
 
-type Refusal = (ErrorCode, String);
-type Answer = Result<Value, Refusal>;
+type RequestError = (ErrorCode, String);
+type Answer = Result<Value, RequestError>;
 
 /// A request about one document.
 struct Query<'a> {
@@ -56,14 +57,15 @@ pub(super) fn answer(state: &State, method: &str, params: &Value) -> Answer {
     }
 }
 
-fn field<'a, T: Deserialize<'a>>(object: &'a Value, key: &str) -> Result<T, Refusal> {
-    T::deserialize(&object[key]).map_err(|it| (ErrorCode::InvalidParams, format!("{key}: {it}")))
+fn field<'a, T: Deserialize<'a>>(object: &'a Value, key: &str) -> Result<T, RequestError> {
+    T::deserialize(&object[key])
+        .map_err(|error| (ErrorCode::InvalidParams, format!("{key}: {error}")))
 }
 
-/// Fails if the server may have missed a change to one of these files, since an edit that is made
-/// for another text would damage it.
-fn require_known<'a>(mut files: impl Iterator<Item = &'a OpenFile>) -> Result<(), Refusal> {
-    files.find(|file| file.is_lost).map_or(Ok(()), |OpenFile { uri: Uri(uri), .. }| {
+/// Fails if the server may have missed a change to one of these files. An edit that was computed
+/// for outdated text would damage the file.
+fn require_in_sync<'a>(mut files: impl Iterator<Item = &'a OpenFile>) -> Result<(), RequestError> {
+    files.find(|file| file.is_out_of_sync).map_or(Ok(()), |OpenFile { uri: Uri(uri), .. }| {
         let reason =
             format!("a change to {uri} could not be read; close the file and open it again");
         Err((ErrorCode::RequestFailed, reason))
@@ -75,57 +77,58 @@ impl<'a> Query<'a> {
         &self.converter.state.client
     }
 
-    fn require_known_text(&self) -> Result<(), Refusal> {
-        require_known(self.converter.state.open.get(&real_path(&self.path)).into_iter())
+    fn require_text_in_sync(&self) -> Result<(), RequestError> {
+        require_in_sync(self.converter.state.open.get(&real_path(&self.path)).into_iter())
     }
 
-    fn cursor(&mut self) -> Result<u32, Refusal> {
+    fn cursor(&mut self) -> Result<u32, RequestError> {
         let position: Position = field(self.params, "position")?;
         Ok(self.converter.offset(self.document.source(), position))
     }
 
-    fn selection(&mut self) -> Result<[u32; 2], Refusal> {
+    fn selection(&mut self) -> Result<[u32; 2], RequestError> {
         let Range { start, end } = field(self.params, "range")?;
         Ok([start, end].map(|position| self.converter.offset(self.document.source(), position)))
     }
 }
 
 fn completion(query: &mut Query<'_>) -> Answer {
-    query.require_known_text()?;
+    query.require_text_in_sync()?;
     let cursor = query.cursor()?;
     let Some((word, mut all)) = query.document.completions(cursor) else { return Ok(Value::Null) };
-    let is_incomplete = all.len() > MOST_ITEMS;
+    let is_incomplete = all.len() > MAX_ITEMS;
     if is_incomplete {
         narrow(&mut all, &word.text()[..(cursor - word.start) as usize]);
     }
     let (range, client) = (query.converter.range(&word), query.client());
-    let item = |it: Completion| {
-        let kind = match it.sort {
-            Sort::Variable => CompletionItemKind::Variable,
-            Sort::Class => CompletionItemKind::Class,
-            Sort::Property => CompletionItemKind::Property,
-            Sort::Keyword => CompletionItemKind::Keyword,
-            Sort::File => CompletionItemKind::File,
-            Sort::Definition => CompletionItemKind::Reference,
-            Sort::Value => client.member_kind(),
+    let item = |completion: Completion| {
+        let kind = match completion.kind {
+            CompletionKind::Variable => CompletionItemKind::Variable,
+            CompletionKind::Class => CompletionItemKind::Class,
+            CompletionKind::Property => CompletionItemKind::Property,
+            CompletionKind::Keyword => CompletionItemKind::Keyword,
+            CompletionKind::File => CompletionItemKind::File,
+            CompletionKind::Definition => CompletionItemKind::Reference,
+            CompletionKind::Value => client.member_kind(),
         };
-        let is_property = it.sort == Sort::Property;
-        let filter = if word.text().starts_with('"') { &it.text } else { &it.label };
-        // Every client knows `deprecated`, and only newer ones the tag that replaces it.
+        let is_property = completion.kind == CompletionKind::Property;
+        let filter =
+            if word.text().starts_with('"') { &completion.text } else { &completion.label };
+        // Every client supports `deprecated`, but only newer ones support the tag that replaces it.
         #[allow(deprecated)]
         CompletionItem {
-            label: it.label.to_string(),
+            label: completion.label.to_string(),
             kind: Some(kind),
             filter_text: Some(filter.to_string()),
-            text_edit: Some(TextEdit { range, new_text: it.text.to_string() }.into()),
-            detail: is_property.then(|| it.detail.to_string()),
+            text_edit: Some(TextEdit { range, new_text: completion.text.to_string() }.into()),
+            detail: is_property.then(|| completion.detail.to_string()),
             documentation: is_property
-                .then(|| client.documentation(it.description.to_string()).into()),
-            deprecated: is_property.then_some(it.is_deprecated),
+                .then(|| client.documentation(completion.description.to_string()).into()),
+            deprecated: is_property.then_some(completion.is_deprecated),
             ..Default::default()
         }
     };
-    let items = Vec::from_iter(all.into_iter().take(MOST_ITEMS).map(item));
+    let items = Vec::from_iter(all.into_iter().take(MAX_ITEMS).map(item));
     Ok(json!(CompletionList { is_incomplete, items, ..Default::default() }))
 }
 
@@ -158,7 +161,7 @@ fn prepare_rename(query: &mut Query<'_>) -> Answer {
 
 fn rename(query: &mut Query<'_>) -> Answer {
     let (cursor, state) = (query.cursor()?, query.converter.state);
-    require_known(state.open.values())?;
+    require_in_sync(state.open.values())?;
     let name = query.document.renamable(cursor).map(|(_, name)| name);
     if let Some(unsaved) = name.and_then(|name| state.workspace.guest_with(name, &query.path)) {
         let reason = format!("{} has this name too; save it first", unsaved.display());
@@ -171,15 +174,16 @@ fn rename(query: &mut Query<'_>) -> Answer {
 
 fn code_actions(query: &mut Query<'_>) -> Answer {
     let [start, end] = query.selection()?;
-    // A fix can reach into any file. Clients ask at every move of the cursor, so this is no error.
-    if require_known(query.converter.state.open.values()).is_err()
-        || !query.client().takes_code_actions()
+    // A fix can edit any file, so all must be in sync. Clients ask whenever the cursor moves, so we
+    // return nothing instead of an error.
+    if require_in_sync(query.converter.state.open.values()).is_err()
+        || !query.client().supports_code_actions()
     {
         return Ok(Value::Null);
     }
     let only: Option<Vec<&str>> = field(&query.params["context"], "only")?;
     let is_asked = |kind: CodeActionKind| {
-        only.as_ref().map(|only| only.iter().any(|it| kind.to_string().starts_with(it)))
+        only.as_ref().map(|only| only.iter().any(|prefix| kind.to_string().starts_with(prefix)))
     };
     let (mut actions, mut has_safe_fix) = (Vec::new(), false);
     let wants_quick_fixes = is_asked(CodeActionKind::QuickFix).unwrap_or(true);
@@ -198,7 +202,7 @@ fn code_actions(query: &mut Query<'_>) -> Answer {
             });
         }
     }
-    // Proving the fixes takes several compilations.
+    // Verifying the fixes takes several compilations, so we do it only if it may be useful.
     if is_asked(FIX_ALL).unwrap_or(has_safe_fix)
         && let changes = query.document.fix_all()
         && !changes.is_empty()
@@ -214,14 +218,14 @@ fn code_actions(query: &mut Query<'_>) -> Answer {
 }
 
 fn formatting(query: &mut Query<'_>) -> Answer {
-    query.require_known_text()?;
+    query.require_text_in_sync()?;
     let Some(changes) = query.document.format() else { return Ok(Value::Null) };
     Ok(json!(Vec::from_iter(changes.iter().map(|change| query.converter.edit(change)))))
 }
 
 fn document_symbols(query: &mut Query<'_>) -> Answer {
     let (all, converter) = (query.document.symbols(), &mut query.converter);
-    Ok(match converter.state.client.takes_nested_symbols() {
+    Ok(match converter.state.client.supports_nested_symbols() {
         true => json!(symbols::nested(&all, converter)),
         false => json!(symbols::flat(&all, None, converter)),
     })
@@ -229,7 +233,7 @@ fn document_symbols(query: &mut Query<'_>) -> Answer {
 
 fn workspace_symbols(state: &State, typed: &str) -> Value {
     let mut converter = Converter::new(state);
-    let found = state.workspace.symbols(typed).into_iter().take(MOST_ITEMS);
+    let found = state.workspace.symbols(typed).into_iter().take(MAX_ITEMS);
     json!(Vec::from_iter(found.filter_map(|(name, kind, span)| {
         symbols::information((name, kind, span), Some(&kind.to_string()), &mut converter)
     })))
@@ -237,7 +241,7 @@ fn workspace_symbols(state: &State, typed: &str) -> Value {
 
 fn folding_ranges(Query { converter, document, .. }: &mut Query<'_>) -> Answer {
     use FoldingRangeKind::{Comment, Region};
-    let most = converter.state.client.most_folds();
+    let limit = converter.state.client.max_folding_ranges();
     // A block's closing brace stays in view.
     let blocks = document.blocks().map(|span| (span.text().ends_with('}'), span, Region));
     let comments = document.comments().into_iter().map(|span| (false, span, Comment));
@@ -251,12 +255,13 @@ fn folding_ranges(Query { converter, document, .. }: &mut Query<'_>) -> Answer {
             ..Default::default()
         })
     });
-    Ok(json!(Vec::from_iter(folds.take(most))))
+    Ok(json!(Vec::from_iter(folds.take(limit))))
 }
 
 fn colours(query: &mut Query<'_>) -> Answer {
     let each = query.document.colours().into_iter().map(|(span, rgba)| {
-        let [red, green, blue, alpha] = rgba.map(|it| if it > 0.0 { it.min(1.0) } else { 0.0 });
+        let [red, green, blue, alpha] =
+            rgba.map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
         ColorInformation {
             range: query.converter.range(&span),
             color: Color { red, green, blue, alpha },
@@ -266,7 +271,7 @@ fn colours(query: &mut Query<'_>) -> Answer {
 }
 
 fn colour_presentation(query: &mut Query<'_>) -> Answer {
-    query.require_known_text()?;
+    query.require_text_in_sync()?;
     let Color { red, green, blue, alpha } = field(query.params, "color")?;
     let [start, end] = query.selection()?;
     let old = query.document.source().between(start.min(end), end);

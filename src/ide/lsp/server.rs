@@ -1,4 +1,5 @@
-//! The loop that takes messages in turn, and publishes diagnostics whenever none is waiting.
+//! The main loop, which handles messages in order and publishes diagnostics whenever no message is
+//! waiting.
 
 use std::io;
 use std::path::PathBuf;
@@ -15,14 +16,15 @@ use super::state::State;
 use super::watching::Watch;
 use super::{capabilities, reading, requests};
 
-/// Files change in bursts, such as a checkout, and each is answered once.
+/// How long to wait after a change on disk. Files change in bursts, as in a checkout, and we reload
+/// once for each burst.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
 enum Event {
     Message(Message),
     /// A message that cannot be used, with the reason.
-    Garbled(String),
-    /// With the files, if only their content has changed.
+    Malformed(String),
+    /// Something on disk has changed. If only the contents of files changed, this lists the files.
     DiskChanged(Option<Vec<PathBuf>>),
     Closed,
 }
@@ -40,14 +42,14 @@ struct Server {
     state: State,
     phase: Phase,
     publisher: Publisher,
-    has_news: bool,
+    needs_publishing: bool,
     /// When to read the disk again.
     reload_at: Option<Instant>,
-    /// Whether the projects may have other folders than are watched.
+    /// Whether the projects' folders may differ from the folders that are being watched.
     has_new_folders: bool,
 }
 
-/// Serves on standard input and output. Returns whether the client shut it down in good order.
+/// Runs the server on standard input and output. Returns whether the client shut it down cleanly.
 pub(crate) fn serve() -> bool {
     let (sender, events) = mpsc::channel();
     let from_disk = sender.clone();
@@ -60,7 +62,7 @@ pub(crate) fn serve() -> bool {
 fn read_messages(events: &Sender<Event>) {
     let mut input = io::stdin().lock();
     while let Ok(message) = reading::next(&mut input) {
-        if events.send(message.map_or_else(Event::Garbled, Event::Message)).is_err() {
+        if events.send(message.map_or_else(Event::Malformed, Event::Message)).is_err() {
             return;
         }
     }
@@ -87,11 +89,13 @@ impl Server {
             match event {
                 None | Some(Event::Message(Message::Response(_))) => {}
                 Some(Event::Closed) => return Ok(()),
-                Some(Event::Message(Message::Notification(it))) if it.method == "exit" => {
+                Some(Event::Message(Message::Notification(notification)))
+                    if notification.method == "exit" =>
+                {
                     return Ok(());
                 }
                 Some(Event::Message(Message::Notification(notification))) => {
-                    self.take(&notification)
+                    self.handle_notification(&notification)
                 }
                 Some(Event::Message(Message::Request(request))) => send(self.answer(request))?,
                 Some(Event::DiskChanged(files)) => {
@@ -101,9 +105,9 @@ impl Server {
                         self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
                     }
                 }
-                Some(Event::Garbled(reason)) => {
-                    // It may have been a change to any open file.
-                    self.state.open.values_mut().for_each(|file| file.is_lost = true);
+                Some(Event::Malformed(reason)) => {
+                    // The message may have been a change to any open file.
+                    self.state.open.values_mut().for_each(|file| file.is_out_of_sync = true);
                     let message = format!("a message could not be read: {reason}");
                     let params = LogMessageParams { kind: MessageType::Error, message };
                     send(Notification::new("window/logMessage".to_owned(), params))?;
@@ -115,35 +119,35 @@ impl Server {
     fn reload_if_due(&mut self) {
         if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
             self.state.workspace.reload();
-            (self.has_news, self.has_new_folders) = (true, true);
+            (self.needs_publishing, self.has_new_folders) = (true, true);
         }
     }
 
     fn catch_up(&mut self, watch: &mut Watch) -> io::Result<()> {
         self.reload_if_due();
-        if self.phase != Phase::Running || !std::mem::take(&mut self.has_news) {
+        if self.phase != Phase::Running || !std::mem::take(&mut self.needs_publishing) {
             return Ok(());
         }
         if std::mem::take(&mut self.has_new_folders)
-            && watch.only(self.state.workspace.watched_folders())
+            && watch.set_folders(self.state.workspace.watched_folders())
         {
             self.reload_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME);
         }
-        self.publisher.news(&self.state).into_iter().try_for_each(send)
+        self.publisher.updates(&self.state).into_iter().try_for_each(send)
     }
 
-    fn take(&mut self, Notification { method, params }: &Notification) {
+    fn handle_notification(&mut self, Notification { method, params }: &Notification) {
         if self.phase != Phase::Running {
             return;
         }
         self.has_new_folders |= method == "initialized" || method == "textDocument/didOpen";
-        match notifications::take(&mut self.state, method, params) {
+        match notifications::handle(&mut self.state, method, params) {
             Some(Stale::Text(path)) => _ = self.publisher.waiting.insert(path),
             Some(Stale::Disk) => self.reload_at = Some(Instant::now()),
             None if method == "initialized" => {}
             None => return,
         }
-        self.has_news = true;
+        self.needs_publishing = true;
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {

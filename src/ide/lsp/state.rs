@@ -10,18 +10,18 @@ use super::positions::Unit;
 use crate::ide::editor::Workspace;
 
 pub(super) struct OpenFile {
-    /// As the client spells it.
+    /// The URI as the client spells it.
     pub(super) uri: Uri,
     pub(super) text: String,
     pub(super) version: Option<i32>,
-    /// Whether a change may have been missed, so that `text` may not be the client's.
-    pub(super) is_lost: bool,
+    /// Whether a change may have been missed, so that `text` may differ from the client's.
+    pub(super) is_out_of_sync: bool,
 }
 
 #[derive(Default)]
 pub(super) struct State {
     pub(super) workspace: Workspace,
-    /// By their real paths.
+    /// The open files, keyed by their real paths.
     pub(super) open: BTreeMap<PathBuf, OpenFile>,
     pub(super) unit: Unit,
     pub(super) client: Client,

@@ -1,4 +1,4 @@
-//! A file's outline, in the two forms that clients take.
+//! A file's outline, in the nested and the flat form that clients accept.
 
 // The types have a field `deprecated` that is itself deprecated, and no default.
 #![allow(deprecated)]
