@@ -1,4 +1,4 @@
-//! New bytes for a project's files, which are written only when they are applied.
+//! Planned changes to a project's files, which are not written until they are applied.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use crate::settings::Settings;
 #[pyclass(frozen, module = "ogre_script._native")]
 pub struct Changes(Revision);
 
-/// A path, its old bytes unless the file is new, and its new bytes.
+/// A file's path, its old bytes unless the file is new, and its new bytes.
 type FileChange<'a> = (&'a Path, Option<&'a [u8]>, &'a [u8]);
 
 #[pyfunction]
@@ -55,7 +55,10 @@ pub fn convert_sdf(
         let project = Project::open(settings).map_err(errors::of_project)?;
         let (plan, report) =
             converter.map_err(errors::of_project)?.convert_project(&project, |_, _| {});
-        report.failures().first().map_or(Ok(Changes(plan)), |it| Err(errors::of_model(it)))
+        report
+            .failures()
+            .first()
+            .map_or(Ok(Changes(plan)), |failure| Err(errors::of_model(failure)))
     })
 }
 

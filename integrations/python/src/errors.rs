@@ -1,4 +1,4 @@
-//! The library's errors as Python's exceptions, and its diagnostics as data.
+//! Converts the library's errors to Python exceptions, and its diagnostics to data.
 
 use std::fmt::Display;
 use std::io;
@@ -13,14 +13,14 @@ use ogre_script::save::SaveError;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyKeyError, PyOSError, PyValueError};
 
-/// The JSON of a diagnostic, and its text.
+/// A diagnostic as JSON and as text.
 pub type Described = (String, String);
 
 pub fn describe(diagnostics: &[Diagnostic]) -> Vec<Described> {
     diagnostics.iter().map(|diagnostic| (to_json(diagnostic), diagnostic.to_string())).collect()
 }
 
-/// The subclass of `OSError` for this kind, such as `FileNotFoundError`.
+/// Returns the subclass of `OSError` that matches `kind`, such as `FileNotFoundError`.
 pub fn os_error(kind: io::ErrorKind, message: impl Display) -> PyErr {
     io::Error::new(kind, message.to_string()).into()
 }

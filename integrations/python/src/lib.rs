@@ -1,5 +1,7 @@
-//! The native part of the Python package. It passes values as JSON, which `ogre_script._record`
-//! turns into objects, and it releases the GIL for whatever reads files or compiles.
+//! The native part of the Python package.
+//!
+//! It passes values as JSON, which `ogre_script._record` turns into objects. It releases the GIL
+//! while it reads files or compiles.
 
 mod changes;
 mod errors;

@@ -1,4 +1,4 @@
-//! A compiled project, whose parts are converted when they are asked for.
+//! A compiled project, whose parts are converted for Python on demand.
 
 use std::path::{Path, PathBuf};
 
@@ -23,11 +23,13 @@ pub struct Project {
     opened: project::Project,
 }
 
-/// The JSON of a dependency, and its place on disk.
+/// A dependency as JSON, and its path on disk.
 type Located = (String, Option<PathBuf>);
 
 fn locate(list: &Dependencies) -> Vec<Located> {
-    list.iter().map(|it| (to_json(it), it.path().map(Path::to_owned))).collect()
+    list.iter()
+        .map(|dependency| (to_json(dependency), dependency.path().map(Path::to_owned)))
+        .collect()
 }
 
 #[pyfunction]
@@ -72,11 +74,11 @@ impl Project {
         py.detach(|| errors::describe(self.compiled.diagnostics()))
     }
 
-    /// The name and the index of each definition of a kind, as JSON.
+    /// Returns the name and index of each definition of a kind, as JSON.
     fn names(&self, kind: &str) -> String {
         let all = self.compiled.definitions().iter().enumerate();
-        let of_kind = all.filter(|(_, it)| it.kind().to_string() == kind);
-        to_json(&Vec::from_iter(of_kind.map(|(index, it)| (it.name(), index))))
+        let of_kind = all.filter(|(_, definition)| definition.kind().to_string() == kind);
+        to_json(&Vec::from_iter(of_kind.map(|(index, definition)| (definition.name(), index))))
     }
 
     fn definition(&self, index: usize) -> String {
@@ -109,7 +111,7 @@ impl Project {
         })
     }
 
-    /// Whether the package was written, and its diagnostics.
+    /// Writes a package. Returns whether it was written, and its diagnostics.
     fn pack(
         &self,
         py: Python<'_>,
@@ -126,7 +128,7 @@ impl Project {
         })
     }
 
-    /// The list, and the files that could not be read.
+    /// Returns the unused items, and a diagnostic for each file that could not be read.
     fn unused(
         &self,
         py: Python<'_>,

@@ -1,4 +1,4 @@
-//! The arguments of one call. The library's table of keys judges them.
+//! The arguments of one call from Python. The library's table of keys validates them.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -17,7 +17,8 @@ pub struct Settings {
 
 #[pymethods]
 impl Settings {
-    /// Each option has the key that a project file has for it, and its values as flags give them.
+    /// Creates the settings. Each option has its key from the project file, and its values in the
+    /// form that flags take.
     #[new]
     fn new(
         paths: Vec<PathBuf>,
@@ -36,7 +37,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Those of the one project that the paths are in.
+    /// Returns the settings of the single project that contains the paths.
     pub fn read(&self) -> PyResult<project::Settings> {
         let found = project::Settings::for_paths(&self.paths, &self.config);
         found.and_then(|settings| self.apply(settings)).map_err(errors::of_project)
@@ -46,7 +47,7 @@ impl Settings {
         Project::open(self.read()?).map_err(errors::of_project)
     }
 
-    /// Each project that some of the paths are in.
+    /// Opens each project that contains any of the paths.
     pub fn open_each(&self) -> Result<Vec<Project>, ProjectError> {
         let all = project::Settings::for_each_project(&self.paths, &self.config)?;
         all.into_iter().map(|settings| Project::open(self.apply(settings)?)).collect()
