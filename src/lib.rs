@@ -18,9 +18,12 @@
 //! # Guarantees
 //!
 //! - No input makes the library panic, hang or overflow the stack: see [`Limits`].
-//! - A fault in a script is a [`Diagnostic`] beside the result, and whatever is intact is kept.
-//! - The result depends only on the input, never on hashing or on threads.
-//! - The library starts no thread unless asked, and prints only for a `build.rs`.
+//! - A mistake in a script is reported as a [`Diagnostic`] alongside the result. Everything that is
+//!   intact is still compiled.
+//! - The result depends only on the input, never on the order of hash tables or the number of
+//!   threads.
+//! - The library starts no threads unless you ask it to. It prints nothing, except in the functions
+//!   that are meant for a `build.rs`.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -81,7 +84,8 @@ pub mod diagnostic {
     };
 }
 
-/// Properties by name: OGRE's `StringInterface`, `ParamDictionary` and `ParamCommand`.
+/// Getting and setting properties by name. This is the equivalent of OGRE's `StringInterface`,
+/// `ParamDictionary` and `ParamCommand`.
 ///
 /// Each model type has one [`Dictionary`](dictionary::Dictionary), which also drives translation,
 /// writing, suggestions and the generated reference.
@@ -103,9 +107,10 @@ pub mod dictionary {
     };
 }
 
-/// From resolved objects to typed data, and how to add a class of your own.
+/// Translating resolved objects into typed data, including objects of your own classes.
 ///
-/// [`script_extension`](crate::CompilerBuilder::script_extension) gives the class files of its own.
+/// To keep a custom class in files with their own extension, use
+/// [`script_extension`](crate::CompilerBuilder::script_extension).
 ///
 /// ```
 /// use ogre_script::resolve::Object;
@@ -134,11 +139,12 @@ pub mod translate {
     pub use crate::compiler::translate::Context;
 }
 
-/// Models and materials in other formats: glTF and Wavefront MTL with the feature `export`, and
-/// Gazebo's SDF with the feature `sdf`.
+/// Exporting models and materials to other formats: glTF and Wavefront MTL with the feature
+/// `export`, and Gazebo's SDF with the feature `sdf`.
 ///
-/// Each material is reduced to the surface that OGRE shows by default. Whatever the target cannot
-/// hold is a diagnostic. Nothing here writes to disk: an `Export` holds the bytes to be written.
+/// Each material is reduced to the surface that OGRE shows by default. Anything that the target
+/// format cannot represent is reported as a diagnostic. Nothing here writes to disk: an `Export`
+/// holds the bytes for you to write.
 ///
 /// ```
 /// # #[cfg(feature = "export")] {
@@ -178,11 +184,11 @@ pub mod geometry {
     };
 }
 
-/// Changes to scripts that are proved: fixes, upgrading and renaming.
+/// Verified changes to scripts: fixing, upgrading and renaming.
 ///
-/// Each edit is spliced into the file's own bytes, the project is compiled again, and the
-/// definitions are compared. An edit that changes more than it is meant to is left out, and is
-/// reported with the reason. Nothing is written here, and files in zips or from
+/// Each edit is applied to the file's bytes in memory, the project is compiled again, and the
+/// definitions are compared. An edit that changes more than it should is left out, and is reported
+/// with the reason. Nothing here writes to disk. Files in zips or from
 /// [included](crate::CompilerBuilder::include) loaders are never changed.
 ///
 /// ```
@@ -198,7 +204,8 @@ pub mod mend {
     pub use crate::edit::{FileChange, Fixes, NameKind, Plan as Revision, RenameError};
 }
 
-/// For asset pipelines: checks across a group, dependencies, packages, depfiles and build scripts.
+/// Tools for asset pipelines: checks across a resource group, dependencies, packages, depfiles and
+/// build scripts.
 ///
 /// ```
 /// use ogre_script::Compiler;
@@ -223,7 +230,7 @@ pub mod pipeline {
     };
 }
 
-/// Has the examples in the manual run with those in the code.
+/// Runs the examples in the manual as doc tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;

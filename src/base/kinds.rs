@@ -1,16 +1,18 @@
-//! The kinds of definition and of file, in one table. Every list of them is made from it.
+//! The table of the kinds of definition and of file. Every list of those kinds is generated from
+//! it.
 //!
-//! The integration tests include this file too, so it uses nothing else of the crate.
+//! The integration tests also include this file, so it must not use anything else in the crate.
 
-/// Calls the macro `$then` with the table. A new row goes last, so that no variant of
-/// `ResourceKind` changes its number.
+/// Passes the table to the macro `$then`. Add new rows at the end, so that no variant of
+/// `ResourceKind` changes its discriminant.
 ///
-/// A row starts with the kind's variant and its word. The variant of a definition is also the name
-/// of its type in the model, and its row goes on with three groups:
+/// A row starts with a doc comment of one line, the kind's variant, and its name as text. For a
+/// definition, the variant is also the name of its type in the model, and three groups follow:
 ///
-/// 1. The classes that define it, and whether each resource group has its own names for it.
-/// 2. The methods of `Compilation` that give all of them, and one by its name.
-/// 3. Its key in JSON, with any note for the schema. `next:` means that only that dialect has it.
+/// 1. The classes that define it, and whether its names are global or belong to a resource group.
+/// 2. The methods of `Compilation` that list all such definitions and that look one up by name.
+/// 3. Its key in JSON, with an optional note for the schema. `next:` instead of `key:` means that
+///    only Ogre-Next has this kind.
 #[rustfmt::skip]
 macro_rules! resource_kinds {
     ($then:ident $($argument:ident)?) => { $then! { $($argument)?
@@ -49,7 +51,7 @@ macro_rules! resource_kinds {
         Mesh "mesh";
         /// A skeleton file.
         Skeleton "skeleton";
-        /// An `hlms`. A reference to it has the kind `Material`, since most can mean either.
+        /// An `hlms`. References to it have the kind `Material`, because most can mean either kind.
         Datablock "datablock" => (Datablock, GLOBAL) (datablocks, datablock) (next: datablocks);
         /// A `compositor_node`.
         CompositorNode "compositor_node" => (Node, GLOBAL)
@@ -59,14 +61,15 @@ macro_rules! resource_kinds {
             (shadow_nodes, shadow_node) (next: shadow_nodes);
         /// A `workspace`.
         Workspace "workspace" => (Workspace, GLOBAL) (workspaces, workspace) (next: workspaces);
-        /// Any other file, which a class of the application's own names.
+        /// Any other file, used by one of the application's custom classes.
         File "file";
         /// A DotScene file.
         Scene "scene";
     } };
 }
 
-/// Calls the macro `$then` with the variant, the word, the methods and the key of each definition.
+/// Calls the macro `$then` with the variant, name, methods and JSON key of each kind of definition.
+/// The kinds of file are left out.
 macro_rules! definition_kinds {
     ($then:ident) => {
         resource_kinds!(definition_kinds $then);

@@ -1,15 +1,15 @@
-//! The memory that one compilation may take.
+//! Accounting for the memory that one compilation uses.
 //!
-//! Whatever builds something of a size that the input decides first charges a [`Meter`] for it.
-//! The charges are estimates from the sizes of the types, and err on the high side.
+//! Code that allocates an amount that depends on the input first charges that amount to a
+//! [`Meter`]. The charges are estimated from the sizes of the types, and err on the high side.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// A meter draws this much at a time, so that threads seldom meet at the budget.
-const CHUNK: usize = 16 << 10;
+/// A meter reserves this many extra bytes at a time, so that threads rarely contend for the budget.
+const RESERVATION_BYTES: usize = 16 << 10;
 
-/// What all the threads of a compilation share.
+/// The memory that is left for a compilation. All of its threads share one budget.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget(Arc<Account>);
 
@@ -19,7 +19,7 @@ struct Account {
     refusals: AtomicUsize,
 }
 
-/// The budget does not cover a charge.
+/// The error for a charge that exceeds the remaining budget.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OutOfMemory;
 
@@ -33,95 +33,97 @@ impl Budget {
         self.0.left.load(Ordering::Relaxed)
     }
 
-    /// How many meters have run out.
+    /// Returns the number of meters that have run out of memory.
     pub(crate) fn refusals(&self) -> usize {
         self.0.refusals.load(Ordering::Relaxed)
     }
 
     pub(crate) fn meter(&self) -> Meter {
-        Meter { budget: self.clone(), drawn: 0, spare: 0, has_run_out: false }
+        Meter { budget: self.clone(), reserved: 0, spare: 0, has_run_out: false }
     }
 
-    fn draw(&self, bytes: usize) -> Result<(), OutOfMemory> {
+    fn reserve(&self, bytes: usize) -> Result<(), OutOfMemory> {
         let subtract = |left: usize| left.checked_sub(bytes);
-        let drawn = self.0.left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, subtract);
-        drawn.map(drop).or(Err(OutOfMemory))
+        let reserved = self.0.left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, subtract);
+        reserved.map(drop).or(Err(OutOfMemory))
     }
 }
 
-/// The share of a [`Budget`] that one piece of work holds. Dropping it gives the share back.
+/// The part of a [`Budget`] that one task has reserved. Dropping the meter releases it.
 #[derive(Debug)]
 pub(crate) struct Meter {
     budget: Budget,
-    drawn: usize,
-    /// What has been drawn, but not charged yet.
+    reserved: usize,
+    /// The bytes that have been reserved from the budget, but not charged yet.
     spare: usize,
     has_run_out: bool,
 }
 
 impl Meter {
-    /// Once a charge has failed, all later ones do, so that the work ends quickly.
+    /// Charges `bytes` to the budget. Once a charge has failed, all later charges fail too, so that
+    /// the task ends quickly.
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         match self.spare.checked_sub(bytes) {
             Some(spare) => self.spare = spare,
-            None => self.draw_for(bytes)?,
+            None => self.reserve_for(bytes)?,
         }
         Ok(())
     }
 
-    /// Charges for what has been built already, as far as the budget goes.
+    /// Charges for memory that is already allocated. This never fails: if the budget is too small,
+    /// it takes all that is left.
     pub(crate) fn take(&mut self, bytes: usize) {
         let subtract = |left: usize| Some(left.saturating_sub(bytes));
         let left = self.budget.0.left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, subtract);
-        self.drawn += bytes.min(left.unwrap_or_default());
+        self.reserved += bytes.min(left.unwrap_or_default());
     }
 
     #[cold]
-    fn draw_for(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
-        let wanted = bytes.saturating_add(CHUNK);
+    fn reserve_for(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        let wanted = bytes.saturating_add(RESERVATION_BYTES);
         self.check()?;
-        if self.budget.draw(wanted).is_err() {
+        if self.budget.reserve(wanted).is_err() {
             self.budget.0.refusals.fetch_add(1, Ordering::Relaxed);
             self.trim();
             self.has_run_out = true;
             return Err(OutOfMemory);
         }
-        self.drawn += wanted;
+        self.reserved += wanted;
         self.spare += wanted - bytes;
         Ok(())
     }
 
-    /// Fails if any charge has.
+    /// Returns an error if any earlier charge has failed.
     pub(crate) fn check(&self) -> Result<(), OutOfMemory> {
         if self.has_run_out { Err(OutOfMemory) } else { Ok(()) }
     }
 
     pub(crate) fn charged(&self) -> usize {
-        self.drawn - self.spare
+        self.reserved - self.spare
     }
 
-    /// Gives back all but `bytes`, once it is known that no more is in use.
+    /// Releases all but `bytes` of the reservation. Call it when the actual usage is known.
     pub(crate) fn settle_at(&mut self, bytes: usize) {
-        let kept = bytes.min(self.drawn);
-        self.budget.0.left.fetch_add(self.drawn - kept, Ordering::Relaxed);
-        (self.drawn, self.spare) = (kept, 0);
+        let kept = bytes.min(self.reserved);
+        self.budget.0.left.fetch_add(self.reserved - kept, Ordering::Relaxed);
+        (self.reserved, self.spare) = (kept, 0);
     }
 
-    /// Gives back what has not been charged.
+    /// Releases the bytes that were reserved but not charged.
     pub(crate) fn trim(&mut self) {
         self.settle_at(self.charged());
     }
 
-    /// Leaves the charges on the budget, for what lives as long as the compilation.
+    /// Makes the charges permanent, for data that lives as long as the compilation.
     pub(crate) fn keep(mut self) {
         self.trim();
-        self.drawn = 0;
+        self.reserved = 0;
     }
 }
 
 impl Drop for Meter {
     fn drop(&mut self) {
-        if self.drawn > 0 {
+        if self.reserved > 0 {
             self.settle_at(0);
         }
     }

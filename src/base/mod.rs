@@ -1,5 +1,5 @@
-//! What every other folder builds on: sources and spans, diagnostics, dialects, limits, and
-//! OGRE's rules for text.
+//! The foundations that every other folder uses: sources and spans, diagnostics, dialects, limits,
+//! and OGRE's rules for text.
 
 pub(crate) mod class;
 pub mod diagnostic;

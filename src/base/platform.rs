@@ -1,11 +1,11 @@
-//! What an application runs on and loads, where that changes what OGRE accepts.
+//! The render systems and plug-ins of an application, which affect what OGRE accepts.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::base::source::UnknownName;
 
-/// An enumeration that parses from, and displays as, its variants' names.
+/// Declares an enum that implements `FromStr` and `Display` with a given name for each variant.
 macro_rules! named {
     ($(#[$doc:meta])* $type:ident, $expected:literal:
         $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)*) => {
@@ -62,7 +62,7 @@ named! {
 }
 
 named! {
-    /// A plug-in or component of OGRE's that changes what can be loaded.
+    /// An OGRE plug-in or component that affects what can be loaded.
     Plugin, "rtss, cg, glslang, stbi, freeimage, rsimage, exr or pvrtc":
     /// The run-time shader system, which draws passes that have no programs.
     Rtss = "rtss",
@@ -70,11 +70,11 @@ named! {
     Cg = "cg",
     /// `glslang` programs.
     Glslang = "glslang",
-    /// The images that stb_image reads.
+    /// The codec that reads images with stb_image.
     Stbi = "stbi",
-    /// The images that FreeImage reads.
+    /// The codec that reads images with FreeImage.
     FreeImage = "freeimage",
-    /// The images that image-rs reads.
+    /// The codec that reads images with image-rs.
     RsImage = "rsimage",
     /// OpenEXR images.
     Exr = "exr",
@@ -83,7 +83,7 @@ named! {
 }
 
 impl Plugin {
-    /// Its name in a `plugins.cfg`, or in OGRE's build options.
+    /// Returns the plug-in's name in a `plugins.cfg`, or in OGRE's build options.
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Rtss => "RTShaderSystem",
@@ -109,7 +109,8 @@ impl Platform {
         self.plugins.contains(&plugin)
     }
 
-    /// Until the plug-ins are named, a project that uses a language is taken to load its plug-in.
+    /// Returns `true` if `plugin` is listed, or if no plug-ins are listed at all. In that case, a
+    /// project that uses a shader language is assumed to load the plug-in for it.
     pub(crate) fn may_load(&self, plugin: Plugin) -> bool {
         self.plugins.is_empty() || self.loads(plugin)
     }

@@ -1,4 +1,4 @@
-//! The classes of object that OGRE's own translators know, in one table.
+//! The table of the object classes that OGRE's built-in translators recognise.
 
 mod program;
 
@@ -28,7 +28,8 @@ pub(crate) enum Class {
     Font,
     Overlay,
     OverlayElement,
-    /// An overlay element in its old spellings.
+    /// An overlay element that uses one of the old class words: `element`, `container` or
+    /// `template`.
     OldElement,
     Datablock,
     Node,
@@ -47,11 +48,12 @@ pub(crate) enum Class {
     Other,
 }
 
-/// A class that has no parents is a definition: OGRE builds it wherever it stands.
+/// The list of parents for a definition. A definition needs no parent, because OGRE builds it
+/// wherever it appears.
 const DEFINITION: &[Class] = &[];
 
-/// Turns the table into matches, which are as quick as a look-up can be. A variant of [`Class`]
-/// that has no row does not compile.
+/// Generates the methods of [`Class`] from the table below. They are `match` expressions, so
+/// lookups are fast, and a variant that has no row is a compile error.
 macro_rules! classes {
     ($(
         $word:literal $(| $synonym:literal)*
@@ -61,7 +63,7 @@ macro_rules! classes {
         use {ProgramSlot as Slot, ProgramType as Stage};
 
         impl Class {
-            /// Every class word.
+            /// All the words that name a class, including synonyms.
             #[cfg(any(feature = "json", feature = "proptest"))]
             pub(crate) const WORDS: &[&str] = &[$($word, $($synonym,)*)*];
 
@@ -72,14 +74,14 @@ macro_rules! classes {
                 }
             }
 
-            /// The words that are worth suggesting to an author who writes for this dialect.
+            /// Returns the class words that are worth suggesting to an author who uses `dialect`.
             pub(crate) fn words_for<'a>(dialect: Dialect) -> impl Iterator<Item = &'a str> {
                 const ROWS: &[(&str, Dialects)] =
                     &[$(($word, $dialects), $(($synonym, $dialects),)*)*];
                 ROWS.iter().filter(move |row| dialect.has_heard_of(row.1)).map(|row| row.0)
             }
 
-            /// The first word for this class, or nothing for [`Class::Other`].
+            /// Returns the main word for this class, or an empty string for [`Class::Other`].
             pub(crate) fn word(self) -> &'static str {
                 match self {
                     $($class $(($kind))? => $word,)*
@@ -87,7 +89,7 @@ macro_rules! classes {
                 }
             }
 
-            /// The dialects whose script compiler knows the class.
+            /// Returns the dialects whose script compiler recognises this class.
             pub(crate) fn dialects(self) -> Dialects {
                 match self {
                     $($class $(($kind))? => $dialects,)*
@@ -105,7 +107,8 @@ macro_rules! classes {
     };
 }
 
-// Each row has the words, the class, the dialects that know it, and the classes that it belongs in.
+// Each row lists the words, the class, the dialects that have the class, and the classes that it
+// can be nested in.
 classes! {
     "material" => Material, EVERY_DIALECT, DEFINITION;
     "technique" => Technique, EVERY_DIALECT, &[Material, Compositor];
@@ -167,18 +170,19 @@ classes! {
 }
 
 impl Class {
-    /// The class that an author who writes for this dialect can mean by a word.
+    /// Returns the class that an author who uses `dialect` could mean by `word`. The result can be
+    /// a class that only another dialect builds.
     pub(crate) fn meant_by(word: &str, dialect: Dialect) -> Self {
         let class = Self::of(word);
         if dialect.has_heard_of(class.dialects()) { class } else { Other }
     }
 
-    /// Whether OGRE builds an object of this class wherever it stands.
+    /// Returns `true` if OGRE builds an object of this class wherever it appears.
     pub(crate) fn is_definition(self) -> bool {
         self != Other && !self.is_nested()
     }
 
-    /// Whether an object of this class is built only inside another.
+    /// Returns `true` if an object of this class is built only inside another object.
     pub(crate) fn is_nested(self) -> bool {
         !self.parents().is_empty()
     }
@@ -187,8 +191,8 @@ impl Class {
         matches!(self, OverlayElement | OldElement)
     }
 
-    /// The classes inside which, at any depth, an object of this class has a type in place of a
-    /// name.
+    /// Returns the classes inside which, at any depth, the word after this class is a type rather
+    /// than a name, as in `emitter Box`.
     pub(crate) fn unnamed_within(self, dialect: Dialect) -> Option<&'static [Self]> {
         match self {
             Emitter | Affector | TextureSource => Some(self.parents()),
@@ -208,11 +212,12 @@ impl Class {
         }
     }
 
-    /// Where an object of a nested class belongs, as a phrase.
+    /// Returns a phrase for messages that lists the blocks in which this nested class belongs.
     pub(crate) fn home(self, dialect: Dialect) -> String {
         let mut phrase = String::new();
         for &parent in self.parents_in(dialect) {
-            // Materials have techniques and passes too.
+            // Materials have techniques and passes too, so the message must say when a compositor's
+            // are meant.
             let is_in_compositor = match parent {
                 Technique => matches!(self, Target | TargetOutput),
                 Pass => self.dialects() == NEXT,

@@ -1,4 +1,5 @@
-//! The stages of programs, which tell apart the classes that declare and bind them.
+//! The stages of GPU programs. Each stage has one class that declares a program, and another that
+//! binds it to a pass.
 
 /// The stage of the GPU's pipeline that a [`Program`](crate::model::Program) runs in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ pub enum ProgramType {
     Task,
 }
 
-/// The place in a [`Pass`](crate::model::Pass) that a program is bound to.
+/// The slot of a [`Pass`](crate::model::Pass) that a program is bound to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! Help that may know which word was meant.
+//! A diagnostic's help text, with an optional correction from which a fix can be made.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::Span;
 #[derive(Clone)]
 pub(crate) struct Advice {
     pub(crate) help: Cow<'static, str>,
-    /// The word that is written, and the one that was meant.
+    /// The word that the script has, and the text that should replace it.
     respelling: Option<(SmolStr, SmolStr)>,
     is_one_word: bool,
 }
@@ -20,22 +20,23 @@ impl Advice {
         Self { help: help.into(), respelling: Some((word.into(), meant.into())), is_one_word: true }
     }
 
-    /// Like [`Self::respelling`], where several words take the place of one.
+    /// Like [`Self::respelling`], but `meant` is several words, so the fix does not quote it.
     pub(crate) fn rewording(help: String, word: &str, meant: &str) -> Self {
         Self { is_one_word: false, ..Self::respelling(help, word, meant) }
     }
 
-    /// The word that a fix would write.
+    /// Returns the text that the fix would write, if there is a fix.
     pub(crate) fn meant(&self) -> Option<&str> {
         self.respelling.as_ref().map(|(_, meant)| meant.as_str())
     }
 
-    /// Keeps the help, and keeps the fix only if it `is_sure`.
+    /// Drops the correction unless `is_sure` is true. The help text is always kept.
     pub(crate) fn only_a_hint_unless(self, is_sure: bool) -> Self {
         Self { respelling: self.respelling.filter(|_| is_sure), ..self }
     }
 
-    /// The fix, if the word is written within `span`.
+    /// Returns a fix that makes the correction, or `None` if there is no correction or the wrong
+    /// word does not occur within `span`.
     pub(super) fn fix_within(&self, span: &Span) -> Option<Fix> {
         let (word, meant) = self.respelling.as_ref()?;
         let place = span.find_word(word)?;

@@ -1,5 +1,5 @@
-//! Every diagnostic code, with the severity that it has unless a dialect or the caller says
-//! otherwise.
+//! The diagnostic codes and their default severities. A dialect or the caller can override a
+//! severity.
 
 use super::Severity;
 
@@ -10,7 +10,8 @@ pub struct Code {
 }
 
 impl Code {
-    /// For a fault that only some dialects report: an error there, a warning elsewhere.
+    /// Returns this code as an error if `ogre_reports_it` is true, and as a warning otherwise. Use
+    /// it for a problem that only some dialects report.
     pub(crate) fn error_if(self, ogre_reports_it: bool) -> Self {
         Self { severity: if ogre_reports_it { Severity::Error } else { Severity::Warning }, ..self }
     }

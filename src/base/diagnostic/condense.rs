@@ -1,4 +1,4 @@
-//! Shortens a finished list of diagnostics to one for each cause.
+//! Shortens a finished list of diagnostics, so that each cause is reported once.
 
 use foldhash::HashMap;
 
@@ -6,15 +6,16 @@ use super::{ALSO_USED, Diagnostic, Severity, code};
 use crate::Span;
 use crate::base::source::SourceId;
 
-/// The most related places that merging adds to one diagnostic.
-const MOST_RELATED: usize = 500;
+/// The maximum number of related places that merging can give a diagnostic.
+const MAX_RELATED: usize = 500;
 
-/// The explained regions of one source, each with the index of its diagnostic.
+/// The regions of one source that some diagnostic explains, each with that diagnostic's index.
 #[derive(Default)]
 struct Regions(Vec<(Span, usize)>);
 
 impl Regions {
-    /// Afterwards both their starts and their ends ascend.
+    /// Sorts the regions and removes those that lie inside another. Afterwards, both the starts and
+    /// the ends are in ascending order.
     fn keep_outermost(&mut self) {
         self.0.sort_by_key(|(region, index)| (region.start, *index));
         self.0.dedup_by(|(inner, _), (outer, _)| outer.contains(inner));
@@ -26,8 +27,9 @@ impl Regions {
     }
 }
 
-/// Turns each diagnostic inside a region that another one explains into a related place of that
-/// one.
+/// Folds consequences into their causes. A diagnostic is a consequence if it lies in a region that
+/// another diagnostic explains. An error becomes a related place of its cause, and a warning is
+/// dropped.
 pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut regions: HashMap<SourceId, Regions> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
@@ -54,8 +56,8 @@ pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic>
                 if effect.span().line() != cause.span().line() {
                     cause.relate(effect.0.span.clone(), effect.0.message);
                 }
-                // OGRE may complain at another file's `set` or import, or where the statement
-                // starts.
+                // Keep the other places at which OGRE may report the error: a `set` or an import in
+                // another file, or the start of the statement.
                 let source = cause.span().source().id();
                 let elsewhere = effect.0.related.into_iter().filter(|related| {
                     related.span.source().id() != source || related.span.contains(&effect.0.span)
@@ -73,7 +75,7 @@ pub(super) fn fold_consequences(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic>
         .collect()
 }
 
-/// A bad value in a `set` is one fault, however many lines use it.
+/// Merges the diagnostics that one bad `set` value causes, however many lines use the variable.
 pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let (mut firsts, mut repeats) = (HashMap::default(), Vec::new());
     for (index, diagnostic) in diagnostics.iter().enumerate() {
@@ -96,13 +98,14 @@ pub(super) fn merge_uses_of_one_value(mut diagnostics: Vec<Diagnostic>) -> Vec<D
     diagnostics
 }
 
-/// Adds the places of another report of the same fault. Returns the bytes that they take.
+/// Merges `other`, a second report of the same problem, into `known`. Returns the number of bytes
+/// that the added related places occupy.
 pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
     let (known, mut added) = (&mut known.0, 0);
     known.severity = known.severity.max(other.severity());
     known.users.extend(other.0.users);
     for related in other.0.related {
-        if known.related.len() < MOST_RELATED && !known.related.contains(&related) {
+        if known.related.len() < MAX_RELATED && !known.related.contains(&related) {
             added += related.footprint();
             known.related.push(related);
         }
@@ -110,8 +113,8 @@ pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
     added
 }
 
-pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagnostic> {
-    if diagnostics.len() <= most {
+pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, limit: usize) -> Vec<Diagnostic> {
+    if diagnostics.len() <= limit {
         return diagnostics;
     }
     let mut counts: HashMap<(SourceId, Severity), usize> = HashMap::default();
@@ -119,15 +122,15 @@ pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, most: usize) -> Vec<Diagn
         let severity = diagnostic.severity();
         let count = counts.entry((diagnostic.span().source().id(), severity)).or_default();
         *count += 1;
-        if *count == most + 1 {
+        if *count == limit + 1 {
             let message =
-                format!("this file has more than {most} {severity}s; the rest are not shown");
+                format!("this file has more than {limit} {severity}s; the rest are not shown");
             let note = Diagnostic::new(code::TOO_MANY_DIAGNOSTICS, diagnostic.0.span, message);
             return Some(
                 note.with_help("mend the first ones, or check that the file is an OGRE script"),
             );
         }
-        (*count <= most).then_some(diagnostic)
+        (*count <= limit).then_some(diagnostic)
     };
     diagnostics.into_iter().filter_map(keep).collect()
 }

@@ -1,20 +1,21 @@
-//! Edits that mend a fault.
+//! Edits that fix the problem that a diagnostic reports.
 
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::{Source, Span};
 
-/// Edits that mend a [`Diagnostic`](super::Diagnostic) when they are made together.
+/// A set of edits that together fix a [`Diagnostic`](super::Diagnostic).
 ///
-/// A fix is only an offer. [`Compiler::fix`](crate::Compiler::fix) proves each before it takes it.
+/// A fix is only a suggestion. [`Compiler::fix`](crate::Compiler::fix) verifies each fix before it
+/// applies it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     is_safe: bool,
     edits: SmallVec<[Edit; 1]>,
 }
 
-/// New text for a stretch of a script.
+/// Replacement text for a span of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     span: Span,
@@ -35,18 +36,20 @@ impl Fix {
         Self::new(false, edits)
     }
 
-    /// Whether it leaves the compiled result as it is. If not, it is a guess at what was meant.
+    /// Returns `true` if the fix leaves the compiled result unchanged. Any other fix is a guess at
+    /// what the author meant.
     pub fn is_safe(&self) -> bool {
         self.is_safe
     }
 
-    /// Whether replacing text is all that it takes, so that another tool can make it.
+    /// Returns `true` if the fix only replaces text and does not re-encode the file, so that
+    /// another tool can apply it.
     #[cfg(feature = "json")]
     pub(crate) fn is_textual(&self) -> bool {
         !self.edits.iter().any(Edit::resaves)
     }
 
-    /// The edits, of which no two overlap.
+    /// Returns the edits. They never overlap.
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
@@ -58,7 +61,7 @@ impl From<Edit> for Fix {
     }
 }
 
-/// Joins fixes into one, which is made whole or not at all.
+/// Combines several fixes into one, which is applied either completely or not at all.
 impl FromIterator<Fix> for Fix {
     fn from_iter<I: IntoIterator<Item = Fix>>(fixes: I) -> Self {
         Self::guess(fixes.into_iter().flat_map(|fix| fix.edits))
@@ -66,17 +69,17 @@ impl FromIterator<Fix> for Fix {
 }
 
 impl Edit {
-    /// Puts `text` in the place of a span's, as it is.
+    /// Creates an edit that replaces the text of `span` with `text`. Nothing is quoted or escaped.
     pub fn replace(span: Span, text: impl AsRef<str>) -> Self {
         Self { span, text: SmolStr::new(text), resaves: false }
     }
 
-    /// Changes no text, but has the file saved as UTF-8 without a byte-order mark.
+    /// Creates an edit that changes no text, but saves the file as UTF-8 without a byte-order mark.
     pub(crate) fn resave(source: &Source) -> Self {
         Self { resaves: true, ..Self::replace(source.between(0, 0), "") }
     }
 
-    /// Whether its file is also to be saved as UTF-8 without a byte-order mark.
+    /// Returns `true` if the edit also saves its file as UTF-8 without a byte-order mark.
     pub fn resaves(&self) -> bool {
         self.resaves
     }
@@ -89,18 +92,18 @@ impl Edit {
         Self::replace(span.at_end(), text)
     }
 
-    /// Removes words from within a line, but not the comments between them.
+    /// Removes words from a line, but keeps any comments between them.
     pub(crate) fn remove_words(words: &Span) -> Self {
         Self::replace(words.with_blanks_before(), comments_in(words))
     }
 
-    /// Puts `text` in the place of some words, and keeps the comments between them after it.
+    /// Replaces `words` with `text`. Any comments between the old words are moved after `text`.
     pub(crate) fn replace_words(words: Span, text: &str) -> Self {
         let text = [text, &comments_in(&words)].concat();
         Self::replace(words, text)
     }
 
-    /// Removes a statement, but not the comments between its words.
+    /// Removes a statement, but keeps any comments between its words.
     pub(crate) fn remove_statement(statement: &Span) -> Self {
         match comments_in(statement).trim_start() {
             "" => Self::take_away(statement),
@@ -108,29 +111,31 @@ impl Edit {
         }
     }
 
-    /// Removes a statement that is written again elsewhere.
+    /// Removes a statement together with any comments between its words, for example because it is
+    /// being moved elsewhere.
     pub(crate) fn take_away(statement: &Span) -> Self {
         Self::replace(statement.with_its_room(), "")
     }
 
-    /// Adds a line before a statement, with its indentation.
+    /// Inserts a line before a statement, with the same indentation as the statement.
     pub(crate) fn line_before(statement: &Span, line: &str) -> Self {
         let (line_break, indentation) = (statement.line_break(), statement.indentation());
         Self::before(statement, format!("{line}{line_break}{indentation}"))
     }
 
-    /// The text to replace. It is empty for an insertion.
+    /// Returns the span to replace. It is empty for an insertion.
     pub fn span(&self) -> &Span {
         &self.span
     }
 
-    /// What takes its place.
+    /// Returns the replacement text.
     pub fn text(&self) -> &str {
         &self.text
     }
 }
 
-/// The block comments between some words, each after a space. Within a word, `/*` opens none.
+/// Returns the block comments between `words`, each preceded by a space. A `/*` in the middle of a
+/// word does not start a comment.
 fn comments_in(words: &Span) -> String {
     let (mut comments, mut rest) = (String::new(), words.text());
     while let Some((before, after)) = rest.split_once("/*") {

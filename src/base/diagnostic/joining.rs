@@ -1,4 +1,4 @@
-//! Makes one diagnostic of several, and takes places out of one again.
+//! Merging several diagnostics into one, and filtering the places of a merged diagnostic.
 
 use std::borrow::Cow;
 
@@ -8,8 +8,9 @@ use super::{ALSO_USED, Diagnostic, Fix, Related};
 use crate::Span;
 
 impl Diagnostic {
-    /// Takes in diagnostics of the same cause. `label` says what each one's place is called. Their
-    /// related places and their edits are kept, so the fix mends them all.
+    /// Merges `others`, which have the same cause, into this diagnostic. Each of them becomes a
+    /// related place, with the message that `label` returns. Their own related places and edits are
+    /// kept too, so the merged fix covers all of them.
     pub(crate) fn joined_with(
         mut self,
         others: Vec<Self>,
@@ -24,7 +25,9 @@ impl Diagnostic {
             fixes.extend(other.0.fix);
         }
         let mut seen = HashSet::default();
-        self.0.related.retain(|it| seen.insert((it.span.place(), it.message.clone())));
+        self.0
+            .related
+            .retain(|related| seen.insert((related.span.place(), related.message.clone())));
 
         let (is_safe, mut seen) = (fixes.iter().all(Fix::is_safe), HashSet::default());
         let edits = fixes.iter().flat_map(Fix::edits);
@@ -39,20 +42,22 @@ impl Diagnostic {
         self
     }
 
-    /// How many places it has at which the fault shows.
+    /// Returns the number of places at which the problem occurs, including the primary span.
     #[cfg(feature = "cli")]
     pub(crate) fn count_of_uses(&self) -> usize {
-        1 + self.related().iter().filter(|it| it.is_use()).count()
+        1 + self.related().iter().filter(|related| related.is_use()).count()
     }
 
-    /// Keeps only the places of the fault that are wanted. If its own is not, it moves to the first
-    /// that is, or else to `otherwise`. Returns whether it has a place left.
+    /// Keeps only the occurrences of the problem for which `is_wanted` returns `true`.
+    ///
+    /// If the primary span is not wanted, the diagnostic loses its fix and moves to the first
+    /// occurrence that is wanted, or else to `otherwise`. Returns `false` if no place is left.
     pub(crate) fn keep_uses(
         &mut self,
         is_wanted: impl Fn(&Span) -> bool,
         otherwise: Option<Span>,
     ) -> bool {
-        self.0.related.retain(|it| !it.is_use() || is_wanted(&it.span));
+        self.0.related.retain(|related| !related.is_use() || is_wanted(&related.span));
         if is_wanted(self.span()) {
             return true;
         }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Diagnostic, EVERY_WARNING, Severity};
 
-/// Hides diagnostics, or raises them to errors, by code. The code `warnings` stands for every
-/// warning whose own code has no level; of two levels for one code, the later holds.
+/// Hides diagnostics, or turns them into errors, according to their codes.
+///
+/// The special code `warnings` applies to every warning whose own code has no level. If a code is
+/// given a level twice, the later level wins.
 ///
 /// ```
 /// use ogre_script::Compiler;
@@ -32,14 +34,14 @@ impl Levels {
         self
     }
 
-    /// Makes the diagnostics with this code errors.
+    /// Turns the diagnostics with this code into errors.
     #[must_use]
     pub fn deny(mut self, code: impl Into<String>) -> Self {
         self.0.insert(code.into(), Level::Deny);
         self
     }
 
-    /// Applies the levels to a list.
+    /// Removes the allowed diagnostics from the list, and turns the denied ones into errors.
     pub(crate) fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain_mut(|diagnostic| {
             let level = self.level(diagnostic.code(), diagnostic.severity());
@@ -50,12 +52,13 @@ impl Levels {
         });
     }
 
-    /// Whether the caller has hidden this very code, and not only all warnings.
+    /// Returns `true` if the caller has allowed this specific code. Allowing `warnings` does not
+    /// count.
     pub(crate) fn allows(&self, code: &str) -> bool {
         self.0.get(code) == Some(&Level::Allow)
     }
 
-    /// Whether the caller has asked for this to be an error.
+    /// Returns `true` if the caller has asked for `diagnostic` to be an error.
     #[cfg(feature = "sdf")]
     pub(crate) fn denies(&self, diagnostic: &Diagnostic) -> bool {
         self.level(diagnostic.code(), diagnostic.severity()) == Some(Level::Deny)

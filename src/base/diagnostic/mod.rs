@@ -33,13 +33,13 @@ use crate::base::source::UnknownName;
 use crate::{Limits, Span};
 use code::Code;
 
-/// What stands for every warning, where a code is expected.
+/// The special code that matches every warning.
 pub(crate) const EVERY_WARNING: &str = "warnings";
 
-/// The label of a further place at which the same fault shows.
+/// The message of a related place at which the same problem occurs again.
 pub(crate) const ALSO_USED: &str = "also used here";
 
-/// Every code that this crate's diagnostics can have.
+/// Returns every code that this crate's diagnostics can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
     code::ALL.iter().map(|code| code.name)
 }
@@ -53,7 +53,7 @@ pub fn codes() -> impl Iterator<Item = &'static str> {
 )]
 #[non_exhaustive]
 pub enum Severity {
-    /// OGRE accepts the text, but may not do what it seems to say.
+    /// OGRE accepts the text, but may not do what the author expects.
     Warning,
     /// OGRE rejects the text, loses it or crashes on it.
     Error,
@@ -72,14 +72,16 @@ impl std::str::FromStr for Severity {
     type Err = UnknownName;
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
-        let known = [Self::Warning, Self::Error].into_iter().find(|it| it.to_string() == word);
+        let known =
+            [Self::Warning, Self::Error].into_iter().find(|severity| severity.to_string() == word);
         known.ok_or_else(|| UnknownName::new(word, "`warning` or `error`"))
     }
 }
 
-/// One fault, with its place, the other places involved, and what to do about it.
+/// An error or warning, with its location, any related locations, and advice on how to fix it.
 ///
-/// It holds its sources, so it can be rendered on its own. It displays in [`Style::Plain`].
+/// A diagnostic keeps its sources alive, so it can be rendered on its own. Its `Display`
+/// implementation uses [`Style::Plain`].
 ///
 /// ```
 /// use ogre_script::{Diagnostic, diagnostic::Style};
@@ -100,23 +102,24 @@ struct Details {
     help: Option<Cow<'static, str>>,
     related: Vec<Related>,
     fix: Option<Fix>,
-    /// Text in which other diagnostics are mere consequences of this one.
+    /// A region of text in which any other diagnostic is only a consequence of this one.
     explains: Option<Span>,
-    /// Whether the text is fine unless it has such consequences.
+    /// Whether to drop this diagnostic unless one of its consequences is an error.
     latent: bool,
-    /// Where the faulty value was set, if not at `span`.
+    /// The place where the bad value was set, if that is not `span`.
     cause: Option<Span>,
-    /// For a name that leads to nothing usable, the header or the file of each user, and the name.
+    /// The users of a name that refers to nothing usable. Each entry holds the user's header or
+    /// file, and the name.
     users: Vec<(Span, SmolStr)>,
 }
 
 impl Diagnostic {
-    /// An error with a code of the caller's own, for use in a [`Translator`](crate::Translator).
+    /// Creates an error with a custom code, for use in a [`Translator`](crate::Translator).
     pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
         Self::new(Code { name: code, severity: Severity::Error }, span, message)
     }
 
-    /// A warning with a code of the caller's own.
+    /// Creates a warning with a custom code.
     pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
         Self::new(Code { name: code, severity: Severity::Warning }, span, message)
     }
@@ -137,7 +140,8 @@ impl Diagnostic {
         }))
     }
 
-    /// The error for what does not fit in the memory. `left_out` says what is lost.
+    /// Creates the error for input that exceeds the memory limit. `left_out` tells the user what is
+    /// skipped as a result.
     pub(crate) fn out_of_memory(span: Span, limits: &Limits, left_out: &str) -> Self {
         let message = format!("this takes the group past its {} bytes of memory", limits.memory);
         let help =
@@ -145,21 +149,21 @@ impl Diagnostic {
         Self::new(code::LIMIT_EXCEEDED, span, message).with_help(help)
     }
 
-    /// Adds advice on what to write.
+    /// Sets the help text, which tells the author what to write instead.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<Cow<'static, str>>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
-    /// Adds another place that is involved.
+    /// Adds a related location, with a message that says how it is involved.
     #[must_use]
     pub fn with_related(mut self, span: Span, message: impl Into<Cow<'static, str>>) -> Self {
         self.relate(span, message);
         self
     }
 
-    /// The same fault at the places that `origin` gives for its own. It has no fix.
+    /// Returns a copy in which every span has been mapped through `origin`. The copy has no fix.
     #[cfg(feature = "pack")]
     pub(crate) fn moved(&self, origin: impl Fn(&Span) -> Span) -> Self {
         let mut moved = self.clone();
@@ -187,7 +191,8 @@ impl Diagnostic {
         self.0.help = Some(help.into());
     }
 
-    /// Rewrites the message and the help.
+    /// Passes the message and the help to `reword`, and replaces each for which it returns new
+    /// text.
     #[cfg(feature = "cli")]
     pub(crate) fn reword(&mut self, reword: impl Fn(&str) -> Option<String>) {
         self.0.message = reword(&self.0.message).unwrap_or(std::mem::take(&mut self.0.message));
@@ -198,19 +203,19 @@ impl Diagnostic {
         self.0.fix = fix;
     }
 
-    /// Offers a way to mend it, which [`Compiler::revise`](crate::Compiler::revise) can make.
+    /// Attaches a fix, which [`Compiler::revise`](crate::Compiler::revise) can apply.
     #[must_use]
     pub fn with_fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
         self.set_fix(fix.into());
         self
     }
 
-    /// Adds a fix that guesses at what was meant.
+    /// Attaches `edit` as a fix that is only a guess at what the author meant.
     pub(crate) fn guessing(self, edit: impl Into<Option<Edit>>) -> Self {
         self.with_fix(edit.into().map(|edit| Fix::guess([edit])))
     }
 
-    /// Adds help and, if that names the word that was meant, a fix.
+    /// Sets the help text from `advice`, and attaches a fix if the advice has a correction.
     pub(crate) fn advising(self, advice: impl Into<Advice>) -> Self {
         let advice = advice.into();
         let fix = advice.fix_within(self.span());
@@ -221,7 +226,7 @@ impl Diagnostic {
         self.0.related.push(Related { span, message: message.into() });
     }
 
-    /// Marks this as the cause of whatever else is reported within `region`.
+    /// Marks this diagnostic as the cause of any other that is reported within `region`.
     pub(crate) fn explaining(mut self, region: Span) -> Self {
         self.0.explains = Some(region);
         self
@@ -236,13 +241,14 @@ impl Diagnostic {
         self.explaining(region)
     }
 
-    /// Drops this diagnostic unless it turns out to explain an error.
+    /// If `latent` is true, the diagnostic is later dropped unless it turns out to explain an
+    /// error.
     pub(crate) fn latent_if(mut self, latent: bool) -> Self {
         self.0.latent = latent;
         self
     }
 
-    /// Makes this a consequence of whatever explains the text at `span`.
+    /// Marks this diagnostic as a consequence of any diagnostic that explains the text at `span`.
     pub(crate) fn following_from(mut self, span: Option<Span>) -> Self {
         self.0.cause = span;
         self
@@ -253,18 +259,19 @@ impl Diagnostic {
         self
     }
 
-    /// Notes the `set` that supplied the faulty value. Each such place is a fault of its own.
+    /// Records the `set` statement that supplied the bad value. Diagnostics at the same span count
+    /// as separate problems if their causes differ.
     pub(crate) fn caused_at(mut self, span: Span, message: impl Into<Cow<'static, str>>) -> Self {
         self.0.cause = Some(span.clone());
         self.with_related(span, message)
     }
 
-    /// What diagnostics are sorted by.
+    /// Returns the key by which diagnostics are sorted: file, offset and code.
     pub(crate) fn place(&self) -> (&Label, u32, &str) {
         (self.span().source().label(), self.span().start, self.code())
     }
 
-    /// About how many bytes of memory it takes, with its entry in a sink.
+    /// Estimates the bytes of memory that the diagnostic uses, including its entry in a sink.
     pub(crate) fn footprint(&self) -> usize {
         let edits = self.fixes().iter().flat_map(Fix::edits).map(|edit| edit.text().len());
         let texts = self.0.message.capacity() + self.help().map_or(0, str::len);
@@ -281,7 +288,7 @@ impl Diagnostic {
         self.place().cmp(&other.place())
     }
 
-    /// The first name in the message, which is the one that it is about.
+    /// Returns the first name in backticks in the message, which is the subject of the diagnostic.
     #[cfg(feature = "project")]
     pub(crate) fn first_quoted(&self) -> Option<&str> {
         self.message().split('`').nth(1)
@@ -303,52 +310,54 @@ impl Diagnostic {
         self.0.cause.as_ref()
     }
 
-    /// Its place, and that of the `set` which gave the faulty value.
+    /// Returns the primary span, followed by the span of the `set` that supplied the bad value, if
+    /// any.
     pub(crate) fn span_and_cause(&self) -> impl Iterator<Item = &Span> {
         std::iter::once(self.span()).chain(self.cause())
     }
 
-    /// Whether a word from a list of codes stands for it. `warnings` stands for every warning.
+    /// Returns `true` if `code` matches this diagnostic. The code `warnings` matches every warning.
     pub(crate) fn answers_to(&self, code: &str) -> bool {
         code == self.code() || (code == EVERY_WARNING && !self.is_error())
     }
 
-    /// The stable code, such as `undefined-variable`. `docs/diagnostics.md` lists them all.
+    /// Returns the stable code, such as `undefined-variable`. `docs/diagnostics.md` lists them all.
     pub fn code(&self) -> &'static str {
         self.0.code
     }
 
-    /// Whether this is an error or a warning.
+    /// Returns whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.0.severity
     }
 
-    /// Whether the severity is [`Severity::Error`].
+    /// Returns `true` if the severity is [`Severity::Error`].
     pub fn is_error(&self) -> bool {
         self.severity() == Severity::Error
     }
 
-    /// The faulty text. For a file that could not be read, an empty source of that name.
+    /// Returns the location of the problem. If a file could not be read, the span is in an empty
+    /// source that has the file's name.
     pub fn span(&self) -> &Span {
         &self.0.span
     }
 
-    /// What is wrong. The wording may change between releases.
+    /// Returns the description of the problem. The wording may change between releases.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
-    /// What to write instead.
+    /// Returns advice on what to write instead, if there is any.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
 
-    /// The other places involved.
+    /// Returns the other locations that are involved.
     pub fn related(&self) -> &[Related] {
         &self.0.related
     }
 
-    /// The ways to mend it that are known, best first.
+    /// Returns the known fixes, best first.
     pub fn fixes(&self) -> &[Fix] {
         self.0.fix.as_slice()
     }
@@ -368,7 +377,7 @@ impl fmt::Debug for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// A second place in a [`Diagnostic`], such as an earlier definition.
+/// A secondary location in a [`Diagnostic`], such as an earlier definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Related {
     span: Span,
@@ -380,12 +389,12 @@ impl Related {
         2 * size_of::<Self>() + self.message.len()
     }
 
-    /// The place.
+    /// Returns the location.
     pub fn span(&self) -> &Span {
         &self.span
     }
 
-    /// The part that it plays.
+    /// Returns the message that says how this location is involved.
     pub fn message(&self) -> &str {
         &self.message
     }

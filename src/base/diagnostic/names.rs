@@ -1,4 +1,4 @@
-//! Suggestions among a project's own names, of which there can be any number.
+//! Spelling suggestions from a project's own names, which can be too many to compare one by one.
 
 use std::cmp::Ordering;
 
@@ -7,16 +7,17 @@ use smol_str::SmolStr;
 
 use super::{Advice, suggest};
 
-/// How many names on each side of a word's place in an order are compared with it.
-const REACH: usize = 32;
+/// The number of names to compare on each side of the word's position in a sorted list.
+const NEIGHBOURS_COMPARED: usize = 32;
 
-/// So many names are all compared, and need no order.
-const FEW: usize = 512;
+/// A list of up to this many names is not sorted, because every name in it is compared.
+const MAX_UNSORTED_NAMES: usize = 512;
 
-/// Names, sorted so that those which are spelt like a word are found without reading them all.
+/// An index that finds the names that are spelt like a word, without scanning all of them.
 ///
-/// A slip leaves a long start or a long end of a name intact. So the name that was meant is near
-/// the word in alphabetical order, or in the order of the names read backwards.
+/// A typo leaves a long prefix or a long suffix of a name intact. The intended name is therefore
+/// close to the word either in alphabetical order, or when the names are sorted from their last
+/// letter to their first.
 #[derive(Default)]
 pub(crate) struct NameIndex {
     forwards: Vec<SmolStr>,
@@ -24,11 +25,12 @@ pub(crate) struct NameIndex {
 }
 
 impl NameIndex {
-    /// The names that are worth comparing with `word`.
+    /// Returns the names that are worth comparing with `word`.
     pub(crate) fn near<'a>(&'a self, word: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let around = |names: &'a [SmolStr], order: fn(&str, &str) -> Ordering| {
             let place = names.partition_point(|name| order(name, word).is_lt());
-            &names[place.saturating_sub(REACH)..names.len().min(place + REACH)]
+            &names[place.saturating_sub(NEIGHBOURS_COMPARED)
+                ..names.len().min(place + NEIGHBOURS_COMPARED)]
         };
         let (by_start, by_end) = if self.backwards.is_empty() {
             (&self.forwards[..], &[][..])
@@ -46,10 +48,10 @@ impl NameIndex {
 impl<'a> FromIterator<&'a str> for NameIndex {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
         let mut forwards: Vec<_> = names.into_iter().map(SmolStr::new).collect();
-        if forwards.len() <= FEW {
+        if forwards.len() <= MAX_UNSORTED_NAMES {
             return Self { forwards, backwards: Vec::new() };
         }
-        // Keys that are made once compare far faster than names that are lowered each time.
+        // Cached keys are much faster than converting to lower case in every comparison.
         forwards.sort_by_cached_key(|name| (lower_case(name).collect::<SortKey>(), name.clone()));
         forwards.dedup();
         let mut backwards = forwards.clone();
@@ -68,7 +70,7 @@ fn compare_forwards(a: &str, b: &str) -> Ordering {
     lower_case(a).cmp(lower_case(b))
 }
 
-/// Compares from the last letter to the first, whatever their case.
+/// Compares two names from the last byte to the first, ignoring ASCII case.
 pub(crate) fn compare_backwards(a: &str, b: &str) -> Ordering {
     lower_case(a).rev().cmp(lower_case(b).rev())
 }

@@ -1,4 +1,4 @@
-//! Diagnostics as text.
+//! Rendering diagnostics as text.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,30 +11,31 @@ use super::phrases::count;
 use crate::base::source::encoding::without_byte_marks;
 use crate::{Source, Span};
 
-/// Further related places are only counted.
-const MOST_PLACES_SHOWN: usize = 8;
+/// The maximum number of related places to show. The rest are only counted.
+const MAX_RELATED_SHOWN: usize = 8;
 
-/// How many bytes of a very long line are shown on each side of a place, and of the place.
-const CONTEXT: usize = 160;
+/// The number of characters of a very long line to show before a span. Twice as many are shown from
+/// the start of the span onwards.
+const CONTEXT_CHARACTERS: usize = 160;
 
-/// Places in one file that lie further apart than this many bytes get an excerpt each.
-const LARGEST_EXCERPT: usize = 4096;
+/// The maximum size of an excerpt in bytes. Places that are further apart get separate excerpts.
+const MAX_EXCERPT_BYTES: usize = 4096;
 
-/// A way to show a [`Diagnostic`].
+/// The format in which a [`Diagnostic`] is rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Style {
     /// The message, the source lines with the places underlined, and the help.
     Plain,
-    /// The same with ANSI colours.
+    /// Like [`Plain`](Self::Plain), but with ANSI colours.
     Coloured,
     /// One line that editors understand: `file:line:column: severity[code]: message; help`.
     Short,
 }
 
 impl Diagnostic {
-    /// The diagnostic as text, without a final line break. Control characters from the script
-    /// are replaced by visible ones.
+    /// Renders the diagnostic as text, without a final line break. Control characters from the
+    /// script are replaced by visible characters.
     pub fn render(&self, style: Style) -> String {
         match style {
             Style::Plain => self.render_with(&Renderer::plain()),
@@ -60,7 +61,7 @@ impl Diagnostic {
         let mut group =
             Group::with_title(level.primary_title(printable(self.message())).id(self.code()));
         let mut excerpts = vec![Excerpt::of(self.span(), None)];
-        for related in self.related().iter().take(MOST_PLACES_SHOWN) {
+        for related in self.related().iter().take(MAX_RELATED_SHOWN) {
             let alone = Excerpt::of(related.span(), Some(related.message()));
             if !excerpts.iter_mut().any(|excerpt| excerpt.absorb(&alone)) {
                 excerpts.push(alone);
@@ -69,7 +70,7 @@ impl Diagnostic {
         for excerpt in &excerpts {
             group = excerpt.add_to(group);
         }
-        if let Some(hidden @ 1..) = self.related().len().checked_sub(MOST_PLACES_SHOWN) {
+        if let Some(hidden @ 1..) = self.related().len().checked_sub(MAX_RELATED_SHOWN) {
             group = group.element(Level::NOTE.message(format!("and {hidden} more")));
         }
         if let Some(help) = self.help() {
@@ -79,7 +80,7 @@ impl Diagnostic {
     }
 }
 
-/// The lines of one source around some places. The primary place has no label.
+/// The lines of one source that surround some annotated places. The primary place has no label.
 struct Excerpt<'a> {
     first: &'a Span,
     range: Range<usize>,
@@ -92,10 +93,16 @@ impl<'a> Excerpt<'a> {
     fn of(span: &'a Span, label: Option<&'a str>) -> Self {
         let (text, start) = (span.source().text(), span.range().start);
         let is_break = |&(_, character): &(usize, char)| matches!(character, '\r' | '\n');
-        let before =
-            text[..start].char_indices().rev().take_while(|at| !is_break(at)).take(CONTEXT);
+        let before = text[..start]
+            .char_indices()
+            .rev()
+            .take_while(|at| !is_break(at))
+            .take(CONTEXT_CHARACTERS);
         let from = before.last().map_or(start, |(at, _)| at);
-        let after = text[start..].char_indices().take_while(|at| !is_break(at)).take(2 * CONTEXT);
+        let after = text[start..]
+            .char_indices()
+            .take_while(|at| !is_break(at))
+            .take(2 * CONTEXT_CHARACTERS);
         let to = after.last().map_or(start, |(at, character)| start + at + character.len_utf8());
         let cut = !(from == 0 || text[..from].ends_with(['\r', '\n']))
             || !(to == text.len() || text[to..].starts_with(['\r', '\n']));
@@ -111,7 +118,7 @@ impl<'a> Excerpt<'a> {
         let range = self.range.start.min(other.range.start)..self.range.end.max(other.range.end);
         let fits = self.first.source().id() == other.first.source().id()
             && !(self.cut || other.cut)
-            && range.len() <= LARGEST_EXCERPT;
+            && range.len() <= MAX_EXCERPT_BYTES;
         if fits {
             if other.range.start < self.range.start {
                 self.first = other.first;
@@ -152,26 +159,26 @@ fn shown_path(source: &Source) -> Cow<'_, str> {
     source.path().map_or(source.name().into(), |path| path.to_string_lossy())
 }
 
-/// Script text with LF for every line break and no other control character but tab.
+/// Converts every line break to LF, and makes every other control character except tab visible.
 fn shown_lines(text: &str) -> String {
     let visible = |character| match character {
         '\r' | '\n' => '\n',
         '\t' => '\t',
-        other => stand_in(other).unwrap_or(other),
+        other => visible_replacement(other).unwrap_or(other),
     };
     without_byte_marks(text).replace("\r\n", "\n").chars().map(visible).collect()
 }
 
-/// `text` with a visible stand-in for each character that could drive a terminal or reorder a line.
+/// Replaces each character that could control a terminal or reorder a line with a visible one.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let text = without_byte_marks(text);
-    if text.chars().all(|character| stand_in(character).is_none()) {
+    if text.chars().all(|character| visible_replacement(character).is_none()) {
         return text;
     }
-    text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+    text.chars().map(|character| visible_replacement(character).unwrap_or(character)).collect()
 }
 
-fn stand_in(character: char) -> Option<char> {
+fn visible_replacement(character: char) -> Option<char> {
     const CONTROL_PICTURES: u32 = 0x2400;
     match character {
         '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(character)),
@@ -182,7 +189,7 @@ fn stand_in(character: char) -> Option<char> {
     }
 }
 
-/// How many errors and warnings a list holds. It displays as `1 error, 2 warnings`.
+/// The numbers of errors and warnings in a list. It displays as `1 error, 2 warnings`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Summary {
     errors: usize,
@@ -196,12 +203,12 @@ impl Summary {
         Self { errors, warnings: diagnostics.len() - errors }
     }
 
-    /// The number of errors.
+    /// Returns the number of errors.
     pub fn errors(&self) -> usize {
         self.errors
     }
 
-    /// The number of warnings.
+    /// Returns the number of warnings.
     pub fn warnings(&self) -> usize {
         self.warnings
     }

@@ -1,4 +1,4 @@
-//! Collects diagnostics so that one cause is reported once, and a flood is cut short.
+//! Collects diagnostics, reporting each problem once and limiting the number for each file.
 
 use foldhash::HashMap;
 
@@ -8,7 +8,7 @@ use super::{Diagnostic, Levels};
 use crate::base::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
 
-/// What makes two reports the same fault.
+/// Identifies a problem. Two reports with the same key are duplicates.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     code: &'static str,
@@ -25,10 +25,11 @@ impl Key {
 pub(crate) struct Sink {
     diagnostics: Vec<Diagnostic>,
     seen: HashMap<Key, usize>,
-    /// By source. Each code has its own count, so that hiding a noisy one uncovers the others.
+    /// The number of diagnostics for each source and code. Codes are counted separately, so that a
+    /// noisy code that the user hides does not crowd out the others.
     counts: HashMap<(SourceId, &'static str), usize>,
-    most_per_file: usize,
-    /// About how many bytes the diagnostics take.
+    limit_per_file: usize,
+    /// The approximate number of bytes that the diagnostics use.
     footprint: usize,
 }
 
@@ -38,12 +39,13 @@ impl Sink {
             diagnostics: Vec::new(),
             seen: HashMap::default(),
             counts: HashMap::default(),
-            most_per_file: limits.diagnostics_per_file,
+            limit_per_file: limits.diagnostics_per_file,
             footprint: 0,
         }
     }
 
-    /// Reports a fault at `span`. `build` runs only if the fault is new and there is room.
+    /// Reports a problem at `span`. `build` is called only if the problem is new and the limit has
+    /// not been reached.
     #[cold]
     pub(crate) fn report(
         &mut self,
@@ -54,7 +56,7 @@ impl Sink {
         self.report_caused(code, span, None, build);
     }
 
-    /// Like [`Self::report`], for a fault that `build` traces to `cause`.
+    /// Like [`Self::report`], for a diagnostic whose cause `build` will set to `cause`.
     #[cold]
     pub(crate) fn report_caused(
         &mut self,
@@ -69,10 +71,11 @@ impl Sink {
         }
     }
 
-    /// One more than the limit is let in, so that [`Self::finish`] can tell that it was passed.
+    /// Returns `true` if another diagnostic with `code` can be added for `source`. The sink accepts
+    /// one more than the limit, so that [`Self::finish`] can tell that the limit was exceeded.
     pub(crate) fn has_room(&self, code: Code, source: &Source) -> bool {
-        let fits = |count: &usize| *count <= self.most_per_file;
-        // No file has more than the whole sink, so a small one needs no lookup.
+        let fits = |count: &usize| *count <= self.limit_per_file;
+        // If the whole sink is within the limit, then so is each file, and no lookup is needed.
         fits(&self.len()) || self.counts.get(&(source.id(), code.name)).is_none_or(fits)
     }
 
@@ -80,7 +83,8 @@ impl Sink {
         self.seen.contains_key(&Key::new(code.name, span, None))
     }
 
-    /// Adds a diagnostic, or only its related places if the fault is known.
+    /// Adds a diagnostic. If the same problem has been reported already, only the related places
+    /// are added to the earlier report.
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
         let key = Key::new(diagnostic.code(), diagnostic.span(), diagnostic.0.cause.as_ref());
         let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
@@ -91,7 +95,8 @@ impl Sink {
         }
     }
 
-    /// Adds a diagnostic that is known to be a fault of its own, even if another has its place.
+    /// Adds a diagnostic without checking for a duplicate, for a problem that is known to be
+    /// distinct from others at the same place.
     pub(crate) fn push_distinct(&mut self, diagnostic: Diagnostic) {
         let code = Code { name: diagnostic.code(), severity: diagnostic.severity() };
         if self.has_room(code, diagnostic.span().source()) {
@@ -133,38 +138,38 @@ impl Sink {
         self.seen.clear();
     }
 
-    /// The diagnostics as they were reported, to be pushed into another sink.
+    /// Returns the diagnostics as they were reported, so that they can be added to another sink.
     pub(crate) fn into_vec(self) -> Vec<Diagnostic> {
         self.diagnostics
     }
 
-    /// The diagnostics in order of place, with consequences folded into their causes.
+    /// Returns the diagnostics sorted by location, with consequences folded into their causes.
     pub(crate) fn condense(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics;
         diagnostics.sort_by(Diagnostic::compare_places);
         merge_uses_of_one_value(fold_consequences(diagnostics))
     }
 
-    /// Like [`Self::condense`], with the levels applied, and cut to the limit.
+    /// Like [`Self::condense`], but also applies `levels` and the limit for each file.
     pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
-        let (most, mut diagnostics) = (self.most_per_file, self.condense());
+        let (limit, mut diagnostics) = (self.limit_per_file, self.condense());
         levels.apply(&mut diagnostics);
-        cut_floods(diagnostics, most)
+        cut_floods(diagnostics, limit)
     }
 }
 
 impl Extend<Diagnostic> for Sink {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
         let diagnostics = diagnostics.into_iter();
-        // A flood is cut short, and needs no room.
-        self.seen.reserve(diagnostics.size_hint().0.min(self.most_per_file));
+        // Diagnostics beyond the limit are dropped, so there is no need to reserve room for them.
+        self.seen.reserve(diagnostics.size_hint().0.min(self.limit_per_file));
         for diagnostic in diagnostics {
             self.push(diagnostic);
         }
     }
 }
 
-/// A diagnostic that has its code and place, and lacks its message.
+/// A diagnostic that has a code and a span, but no message yet.
 pub(crate) struct Draft {
     code: Code,
     span: Span,

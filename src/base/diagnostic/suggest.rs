@@ -1,18 +1,21 @@
-//! "Did you mean" for misspelt words. Every candidate is compared, so a project's own names go
-//! through a `NameIndex` first.
+//! "Did you mean" suggestions for misspelt words.
+//!
+//! These functions compare the word with every candidate. Narrow down a project's own names with a
+//! `NameIndex` first.
 
 use super::{Advice, Quoted};
 
-/// Longer words are not compared, so that a file full of mistakes stays quick.
-const LONGEST_WORD: usize = 100;
+/// Longer words get no suggestion, so that a file full of mistakes still compiles quickly.
+const MAX_WORD_LENGTH: usize = 100;
 
-/// The candidates that `word` may be a misspelling of, the likeliest first, each with its distance.
+/// Returns the candidates that `word` may be a misspelling of, each with its edit distance. The
+/// closest comes first.
 fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
-    if word.len() > LONGEST_WORD {
+    if word.len() > MAX_WORD_LENGTH {
         return Vec::new();
     }
     let tolerance = (word.len() / 3).clamp(1, 3);
-    let letters = Letters::of(word);
+    let letters = LetterCounts::of(word);
     let mut near: Vec<_> = candidates
         .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
@@ -28,7 +31,7 @@ fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(u
     near
 }
 
-/// The candidate that `word` is most likely a misspelling of. Ties go to the first in the alphabet.
+/// Returns the candidate that is closest to `word`. A tie goes to the first in alphabetical order.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -36,26 +39,29 @@ pub(crate) fn nearest<'a>(
     near(word, candidates).first().map(|&(_, candidate)| candidate)
 }
 
-/// Asks about the nearest candidate. It is also a fix if no other can have been meant.
+/// Returns advice that suggests the closest candidate. The advice includes a fix if the word looks
+/// like a typo for that candidate and for no other.
 pub(crate) fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<Advice> {
     let near = near(word, candidates);
     let (&(least, meant), others) = near.split_first()?;
-    // Letter case counts for no distance, and such a match beats any other.
-    let is_rival =
-        |&(distance, other): &(usize, &str)| (distance == 0 || least > 0) && is_slip(word, other);
-    let is_sure = is_slip(word, meant) && !others.iter().any(is_rival);
+    // The distance ignores case, and a candidate that differs only in case beats any other.
+    let is_rival = |&(distance, other): &(usize, &str)| {
+        (distance == 0 || least > 0) && looks_like_typo(word, other)
+    };
+    let is_sure = looks_like_typo(word, meant) && !others.iter().any(is_rival);
     Some(instead_of(word, meant).only_a_hint_unless(is_sure))
 }
 
-/// Whether two names differ as a typing mistake would make them. Those of different things are
-/// often near too, but by a number or by a whole part: `rock_301` and `rock_001`, `Blur_VS` and
-/// `Blur_PS`, or `Wall` and `WallB`.
-fn is_slip(written: &str, meant: &str) -> bool {
+/// Returns `true` if the difference between two names looks like a typo.
+///
+/// The names of different things are often similar too, but they differ by a number or by a whole
+/// part: `rock_301` and `rock_001`, `Blur_VS` and `Blur_PS`, or `Wall` and `WallB`.
+fn looks_like_typo(written: &str, meant: &str) -> bool {
     let [written, meant] = [written, meant].map(parts);
-    let is_number = |part: &&String| part.starts_with(|it: char| it.is_ascii_digit());
+    let is_number = |part: &&String| part.starts_with(|first: char| first.is_ascii_digit());
     if written.iter().filter(is_number).ne(meant.iter().filter(is_number)) {
         return false;
     }
@@ -68,7 +74,7 @@ fn is_slip(written: &str, meant: &str) -> bool {
         || (written.len() == meant.len() && matches!(differing[..], [only] if is_mistyped(only)))
 }
 
-/// The words and numbers in a name, in lower case.
+/// Splits a name into its words and numbers, in lower case.
 fn parts(name: &str) -> Vec<String> {
     let characters = Vec::from_iter(name.chars());
     let runs = characters.chunk_by(|a, b| match (a.is_alphabetic(), b.is_alphabetic()) {
@@ -87,7 +93,10 @@ pub(crate) fn question(meant: &str) -> String {
     format!("did you mean {}?", Quoted(meant))
 }
 
-/// Resource names share long beginnings and endings, which cost time to compare and change nothing.
+/// Returns the edit distance between two names, ignoring ASCII case.
+///
+/// Resource names often share a long prefix or suffix. Those are removed first, because they are
+/// slow to compare and do not affect the result.
 fn distance(a: &str, b: &str) -> usize {
     let is_same = |(a, b): &(char, char)| a.eq_ignore_ascii_case(b);
     let start: usize =
@@ -101,11 +110,12 @@ fn distance(a: &str, b: &str) -> usize {
     )
 }
 
-/// How often each letter occurs, whatever its case. Other bytes share the 64 counters.
+/// The number of times that each letter occurs in a word, ignoring case. Bytes that are not letters
+/// share the same 64 counters.
 #[derive(Clone, Copy)]
-struct Letters([u8; 64]);
+struct LetterCounts([u8; 64]);
 
-impl Letters {
+impl LetterCounts {
     fn of(word: &str) -> Self {
         let mut counts = [0; 64];
         for byte in word.bytes() {
@@ -118,7 +128,8 @@ impl Letters {
         usize::from(byte.to_ascii_uppercase() % 64)
     }
 
-    /// Whether `other` has more than `most` letters that these lack. Each of those takes an edit.
+    /// Returns `true` if `other` has more than `most` letters that this word lacks. Each such
+    /// letter needs an edit, so this rules out a candidate without computing its distance.
     fn lack_more_than(mut self, most: usize, other: &str) -> bool {
         let mut is_lacking = |byte: &u8| {
             let count = &mut self.0[Self::index(*byte)];

@@ -1,4 +1,7 @@
-//! The OGRE versions. Other modules never compare them: they ask a question, or name a set.
+//! The supported versions of OGRE.
+//!
+//! Other modules never compare versions. They call a method of [`Dialect`] that is named after a
+//! behaviour, or they use a set of [`Dialects`].
 
 mod questions;
 
@@ -7,8 +10,8 @@ use std::str::FromStr;
 
 use crate::base::source::UnknownName;
 
-/// The OGRE version whose results to give. It parses from, and displays as, `14`, `1.10` or
-/// `next`.
+/// The version of OGRE whose behaviour the compiler reproduces. It parses from, and displays as,
+/// `14`, `1.10` or `next`.
 ///
 /// ```
 /// use ogre_script::{Compiler, Dialect};
@@ -29,15 +32,15 @@ pub enum Dialect {
     V14,
     /// OGRE 1.6 to 1.11.1, as of 1.10.12. Gazebo Classic uses it.
     V1_10,
-    /// Ogre-Next, as of 2.3.3. New Gazebo draws with it.
+    /// Ogre-Next, as of 2.3.3. The new Gazebo renders with it.
     Next,
 }
 
 impl Dialect {
-    /// The version that `upgrade` starts from, and the one that it leads to.
+    /// The version that `upgrade` converts from, and the version that it converts to.
     pub(crate) const UPGRADE: (Self, Self) = (Self::V1_10, Self::V14);
 
-    /// What a project that is full of datablocks and compositor nodes is meant for.
+    /// The dialect to suggest for a project that is full of datablocks and compositor nodes.
     pub(crate) const OF_DATABLOCKS: Self = Self::Next;
 
     pub(crate) const ALL: [Self; 3] = [Self::V14, Self::V1_10, Self::Next];
@@ -53,7 +56,7 @@ impl Dialect {
         }
     }
 
-    /// What messages call the engine.
+    /// Returns the name of the engine, for use in messages.
     pub(crate) fn engine(self) -> &'static str {
         match self {
             Self::V14 => "OGRE 14",
@@ -62,14 +65,17 @@ impl Dialect {
         }
     }
 
-    /// Whether its users can be expected to know a word of these dialects. Ogre-Next's own words
-    /// are too common, and too foreign, to be offered as advice to anybody else.
+    /// Returns `true` if users of this dialect can be expected to know a word that exists in
+    /// `dialects`.
+    ///
+    /// Words that only Ogre-Next has are not suggested to other users, because they are everyday
+    /// words, such as `load`, whose meaning in Ogre-Next those users would not know.
     pub(crate) fn has_heard_of(self, dialects: Dialects) -> bool {
         dialects != NEXT || self == Self::Next
     }
 }
 
-/// The dialects that have a class, a property or a word.
+/// A set of dialects, such as those that have a certain class, property or word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialects(u8);
 
@@ -77,7 +83,7 @@ pub(crate) const EVERY_DIALECT: Dialects = Dialects::of(&Dialect::ALL);
 pub(crate) const OGRE_14: Dialects = Dialects::of(&[Dialect::V14]);
 pub(crate) const OGRE_1_10: Dialects = Dialects::of(&[Dialect::V1_10]);
 pub(crate) const NEXT: Dialects = Dialects::of(&[Dialect::Next]);
-/// The branch of the engine that Ogre-Next left.
+/// The original line of OGRE releases, from which Ogre-Next was forked.
 pub(crate) const CLASSIC: Dialects = OGRE_14.and(OGRE_1_10);
 
 impl Dialects {

@@ -1,10 +1,10 @@
-//! Whether two paths lead to one file.
+//! Finding out whether two paths refer to the same file.
 
 use std::path::{Path, PathBuf};
 
 use super::spelling::case_folded;
 
-/// Equal for all the names of one file.
+/// Identifies a file. All the paths to the same file have equal identities.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     #[cfg(any(unix, windows))]
@@ -16,7 +16,7 @@ pub(crate) enum Identity {
 }
 
 impl Identity {
-    /// `None` if nothing is there.
+    /// Returns the identity of the file at `path`, or `None` if it does not exist.
     pub(crate) fn of(path: &Path) -> Option<Self> {
         #[cfg(unix)]
         return path.metadata().ok().map(Self::of_metadata);
@@ -30,7 +30,7 @@ impl Identity {
         super::canonical(path).ok().map(|real_path| Self::of_place(&real_path))
     }
 
-    /// The identity of a file that need not exist yet.
+    /// Returns an identity based on the path alone, for a file that may not exist yet.
     pub(crate) fn of_place(real_path: &Path) -> Self {
         Self::Path(case_folded(real_path))
     }
@@ -42,7 +42,7 @@ impl Identity {
     }
 }
 
-/// Whether the file at `path` has another name too.
+/// Returns `true` if the file at the path has more than one hard link.
 pub(crate) fn has_other_hard_links(_path: &Path) -> bool {
     #[cfg(unix)]
     return _path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1);
@@ -52,7 +52,8 @@ pub(crate) fn has_other_hard_links(_path: &Path) -> bool {
     false
 }
 
-/// It asks for no access, and so works while another program has the file to itself.
+/// Returns the file's metadata. The file is opened without any access rights, so this works even
+/// while another program has it open exclusively.
 #[cfg(windows)]
 fn information(path: &Path) -> Option<winapi_util::file::Information> {
     use std::os::windows::fs::OpenOptionsExt;

@@ -1,4 +1,4 @@
-//! What a path really leads to.
+//! Resolving, comparing and displaying paths on disk.
 
 #[cfg(feature = "save")]
 pub(crate) mod identity;
@@ -11,17 +11,19 @@ use std::{fs, io};
 pub(crate) use spelling::Speller;
 pub(crate) use spelling::{as_on_disk, with_slashes};
 
-/// Linux follows no more links than this either.
-const MOST_LINKS: usize = 40;
+/// The maximum length of a chain of symbolic links. Linux has the same limit.
+const MAX_LINKS: usize = 40;
 
-/// The absolute path of something that exists, free of links and `..`. Unlike
-/// [`Path::canonicalize`] on Windows, it can be compared with other paths and shown to a user.
+/// Returns the absolute path of an existing file or folder, with links and `..` resolved. Unlike
+/// the result of [`Path::canonicalize`] on Windows, it can be compared with other paths and shown
+/// to a user.
 #[expect(clippy::disallowed_methods)]
 pub(crate) fn canonical(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     fs::canonicalize(path).map(spelling::without_verbatim_prefix)
 }
 
-/// The folder that holds `file`, as an absolute path free of links and `..`. It need not exist.
+/// Returns the absolute path of the folder that contains `file`, with links and `..` resolved. The
+/// folder does not have to exist.
 pub(crate) fn folder_of(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let parent = file.parent().unwrap_or(&file);
@@ -42,7 +44,8 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
     folder
 }
 
-/// `path` itself and then each link's target in turn, all in their real folders.
+/// Returns `path`, followed by the target of each symbolic link in turn. The folder part of each
+/// path is fully resolved.
 pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let in_real_folder = |path: &Path| match path.file_name() {
         Some(name) => folder_of(path).join(name),
@@ -52,22 +55,24 @@ pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
         let target = fs::read_link(link).ok()?;
         Some(in_real_folder(&link.parent()?.join(target)))
     };
-    std::iter::successors(Some(in_real_folder(path)), follow).take(MOST_LINKS)
+    std::iter::successors(Some(in_real_folder(path)), follow).take(MAX_LINKS)
 }
 
-/// The file that `path` means. Unlike [`canonical`], it need not exist yet.
+/// Returns the path of the file that `path` refers to, with links resolved. Unlike with
+/// [`canonical`], the file does not have to exist.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
     link_chain(path).last().unwrap_or_else(|| path.to_owned())
 }
 
-/// Whether a path in its real folder names one of the process's open files, as `/dev/fd/1` does.
+/// Returns `true` if `path` names a file descriptor of a process, such as `/dev/fd/1`. The folder
+/// part of `path` must already be resolved.
 #[cfg(feature = "save")]
 pub(crate) fn is_descriptor(path: &Path) -> bool {
     let folder = path.parent().unwrap_or(path);
     folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
 }
 
-/// Whether the path names a device or a pipe of Windows, such as `NUL` or `\\.\pipe\build`.
+/// Returns `true` if the path names a Windows device or pipe, such as `NUL` or `\\.\pipe\build`.
 #[cfg(any(feature = "export", feature = "save"))]
 pub(crate) fn is_windows_device(path: &Path) -> bool {
     let is_device = |part: Component<'_>| match part {
@@ -81,14 +86,15 @@ pub(crate) fn is_windows_device(path: &Path) -> bool {
     cfg!(windows) && std::path::absolute(path).is_ok_and(|whole| whole.components().any(is_device))
 }
 
-/// Whether there is a regular file with exactly these bytes.
+/// Returns `true` if `path` is a regular file that contains exactly `bytes`.
 #[cfg(any(feature = "export", feature = "save"))]
 pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
         && fs::read(path).is_ok_and(|content| content == bytes)
 }
 
-/// A path as a URI has it, with all escaped but RFC 3986's unreserved characters and `/`.
+/// Percent-encodes a path for use in a URI. Only `/` and the unreserved characters of RFC 3986 are
+/// left unchanged.
 #[cfg(feature = "export")]
 pub(crate) fn uri_escaped(path: &str) -> String {
     use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -97,7 +103,8 @@ pub(crate) fn uri_escaped(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
-/// The absolute path without `.` and `..`. Links are not followed, since globs go by names.
+/// Returns the absolute path with `.` and `..` removed. Links are not followed, because globs match
+/// names rather than targets.
 #[cfg(feature = "project")]
 pub(crate) fn plain_path(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -110,13 +117,14 @@ pub(crate) fn plain_path(path: &Path) -> PathBuf {
     plain
 }
 
-/// The way from `folder` to `path`, going by their names. To another drive, it is absolute.
+/// Returns `path` relative to `folder`, without following links. If the two are on different
+/// drives, the result is absolute.
 #[cfg(feature = "project")]
 pub(crate) fn relative_to(folder: &Path, path: &Path) -> PathBuf {
     use spelling::case_folded;
     let (whole, mut folder) = (plain_path(path), plain_path(folder));
     if cfg!(windows) {
-        // The working folder keeps the letter case in which it was typed.
+        // The working directory has the letter case in which the user typed it, so ignore case.
         let is_same = |(ours, theirs): &(Component<'_>, Component<'_>)| {
             case_folded(ours.as_ref()) == case_folded(theirs.as_ref())
         };
@@ -126,7 +134,8 @@ pub(crate) fn relative_to(folder: &Path, path: &Path) -> PathBuf {
     with_slashes(pathdiff::diff_paths(&whole, folder).unwrap_or(whole))
 }
 
-/// A real path as messages give it: from the working folder, if it is within that.
+/// Returns a resolved path in the form that messages use. It is relative to the working directory
+/// if it lies inside that directory.
 #[cfg(feature = "save")]
 pub(crate) fn shown(path: &Path) -> PathBuf {
     let here = std::env::current_dir().and_then(canonical);

@@ -1,12 +1,15 @@
-//! One spelling for each path. Windows has many: `Media\Rock.png`, `media/rock.png` and
-//! `\\?\C:\game\media\rock.png` can all be one file. Elsewhere these functions change nothing.
+//! Normalising the spelling of paths on Windows, where `Media\Rock.png`, `media/rock.png` and
+//! `\\?\C:\game\media\rock.png` can all be the same file. On other systems, these functions change
+//! nothing.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, Prefix};
 
-/// `C:\game` for `\\?\C:\game`, and `\\host\share` for `\\?\UNC\host\share`.
+/// Removes the verbatim prefix, so that `\\?\C:\game` becomes `C:\game`, and `\\?\UNC\host\share`
+/// becomes `\\host\share`.
 ///
-/// The standard library puts the prefix back when it opens a long path. The crate `dunce` keeps it
-/// on long paths and on shares, so that a file would not start with the path of its own folder.
+/// The standard library adds the prefix again when it opens a long path. The crate `dunce` is not
+/// suitable here, because it keeps the prefix on long paths and on shares. The path of a file might
+/// then not start with the path of its own folder.
 pub(super) fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
     let Some(Component::Prefix(prefix)) = path.components().next() else { return path };
     let plain = path.to_str().and_then(|text| match prefix.kind() {
@@ -14,14 +17,15 @@ pub(super) fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
         Prefix::VerbatimUNC(..) => Some(format!(r"\\{}", text.strip_prefix(r"\\?\UNC\")?).into()),
         _ => None,
     });
-    // Without the prefix, a name such as `nul` or one that ends in a dot means another file.
+    // Keep the prefix if it matters. Without it, a name such as `nul`, or a name that ends in a
+    // dot, refers to a different file.
     plain
         .filter(|plain| std::path::absolute(plain).is_ok_and(|read| read == *plain))
         .unwrap_or(path)
 }
 
-/// The same path with `/` between its parts, which Windows accepts too. So messages, JSON and diffs
-/// read alike on every system.
+/// Returns the path with `/` as its separator, which Windows also accepts. This makes messages,
+/// JSON and diffs look the same on every system.
 pub(crate) fn with_slashes(path: PathBuf) -> PathBuf {
     if !cfg!(windows) {
         return path;
@@ -33,7 +37,7 @@ pub(crate) fn with_slashes(path: PathBuf) -> PathBuf {
     }
 }
 
-/// The path in a form that is equal for all the letter cases that the system takes for one name.
+/// Returns a form of the path for comparisons, which ignores letter case if the system does.
 #[cfg(any(feature = "save", windows))]
 pub(crate) fn case_folded(path: &Path) -> PathBuf {
     match path.to_str() {
@@ -42,17 +46,17 @@ pub(crate) fn case_folded(path: &Path) -> PathBuf {
     }
 }
 
-/// A path that a user has written, [with slashes](with_slashes) and in the letter case that its
-/// folders and its file have on disk. Links are not followed, and a part that does not exist
-/// stays as it is.
+/// Returns a path that a user wrote, [with slashes](with_slashes) and with the letter case that
+/// each component has on disk. Links are not followed, and a component that does not exist is left
+/// unchanged.
 pub(crate) fn as_on_disk(path: &Path) -> PathBuf {
     Speller::default().as_on_disk(path)
 }
 
-/// Does what [`as_on_disk`] does for many paths, and lists each folder only once.
+/// Applies [`as_on_disk`] to many paths, reading each folder only once.
 #[derive(Default)]
 pub(crate) struct Speller {
-    /// The names in each folder, by their folded forms.
+    /// The names in each folder, keyed by their case-folded forms.
     #[cfg(windows)]
     folders: foldhash::HashMap<PathBuf, foldhash::HashMap<PathBuf, Vec<std::ffi::OsString>>>,
 }
@@ -86,7 +90,7 @@ impl Speller {
             }
             names
         });
-        // A folder can be set to tell letter cases apart, and then only the exact name will do.
+        // A folder can be configured to be case-sensitive, and then only the exact name matches.
         match &names.get(&case_folded(name.as_ref()))?[..] {
             [only] if only == name || folder.join(name).symlink_metadata().is_ok() => Some(only),
             _ => None,

@@ -1,18 +1,20 @@
-//! Telling what a file is, when it is not a script.
+//! Detecting files that are not scripts.
 //!
-//! Nearly any bytes parse as a script, and other tools use OGRE's extensions for formats of their
-//! own: SCons has `.os` objects, and Godot has binary `.material` files.
+//! Almost any bytes parse as a script, and other tools use OGRE's extensions for their own formats.
+//! For example, SCons writes `.os` object files, and Godot has binary `.material` files.
 
 use super::Source;
 
-/// How many bytes at the start of a file decide what it is.
-const SAMPLE: usize = 256;
+/// The number of bytes at the start of a file that are examined for binary data.
+const SAMPLE_BYTES: usize = 256;
 
-/// Compressed data has a control character in every nine bytes or so, and text has none.
+/// A sample is binary if it has at least one control character in this many bytes. Compressed data
+/// has about one in nine, and text has none.
 const BYTES_PER_CONTROL: usize = 16;
 
-/// One alone can be the end-of-file mark of an old editor.
-const FEWEST_CONTROLS: usize = 2;
+/// The minimum number of control characters in binary data. A single one can be the end-of-file
+/// mark of an old editor.
+const MIN_CONTROLS: usize = 2;
 
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\0\x10[MeshSerializer", "an OGRE mesh"),
@@ -27,7 +29,8 @@ const SIGNATURES: [(&[u8], &str); 9] = [
 ];
 
 impl Source {
-    /// What the file is, as a phrase, if its start shows that it is no script.
+    /// Returns a phrase that describes the file's format, if its start shows that it is not a
+    /// script.
     pub(crate) fn foreign_format(&self) -> Option<&'static str> {
         let bytes = self.bytes();
         if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
@@ -42,32 +45,32 @@ impl Source {
         }
     }
 
-    /// Whether it has a zero, or so many control characters that it could pass for binary data
-    /// once its whitespace has changed.
+    /// Returns `true` if the text has a zero byte, or has enough control characters that it could
+    /// be mistaken for binary data after its whitespace is changed.
     pub(crate) fn is_partly_binary(&self) -> bool {
         let bytes = self.text().as_bytes();
-        bytes.contains(&0)
-            || bytes.iter().filter(|byte| is_control(byte)).count() >= FEWEST_CONTROLS
+        bytes.contains(&0) || bytes.iter().filter(|byte| is_control(byte)).count() >= MIN_CONTROLS
     }
 }
 
-/// It has no branches, so that the compiler can test many bytes at once.
+/// Returns `true` for a control character other than whitespace. The test has no branches, so that
+/// the compiler can vectorise it.
 fn is_control(&byte: &u8) -> bool {
     (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\x0c') & (byte != b'\r')
 }
 
 fn is_binary(text: &[u8]) -> bool {
-    let sample = &text[..text.len().min(SAMPLE)];
-    // Nearly every file leaves here. Unlike `any`, a fold tests many bytes at once.
+    let sample = &text[..text.len().min(SAMPLE_BYTES)];
+    // Nearly every file returns here. Unlike `any`, a fold can be vectorised.
     if !sample.iter().fold(false, |found, byte| found | is_control(byte)) {
         return false;
     }
     let controls = sample.iter().filter(|byte| is_control(byte)).count();
-    if controls < FEWEST_CONTROLS || controls * BYTES_PER_CONTROL < sample.len() {
+    if controls < MIN_CONTROLS || controls * BYTES_PER_CONTROL < sample.len() {
         return false;
     }
     // Some exporters pad a script with zeros after its last line.
     let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
     let script = &text[..text.len() - padding];
-    script.is_empty() || script.iter().take(SAMPLE).any(is_control)
+    script.is_empty() || script.iter().take(SAMPLE_BYTES).any(is_control)
 }

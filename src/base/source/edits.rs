@@ -1,12 +1,14 @@
-//! Changes to a file's text that keep every other byte.
+//! Editing a file's text while preserving all of its other bytes.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Source, Span};
 
-/// A set of changes to one [`Source`]. They are made to the file's own bytes, so that all else
-/// stays as it was: the encoding, a byte-order mark, and even bytes that could not be decoded.
+/// A set of changes to one [`Source`].
+///
+/// The changes are applied to the file's original bytes, so everything else is preserved: the
+/// encoding, a byte-order mark, and even bytes that could not be decoded.
 ///
 /// ```
 /// use ogre_script::{Edits, Encoding, Source};
@@ -29,39 +31,41 @@ struct Edit {
     text: String,
 }
 
-/// Why [`Edits`] cannot be applied.
+/// The error returned when [`Edits`] cannot be applied.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EditError {
     /// Two edits change the same text.
     #[error("the edits at {0} and {1} overlap")]
     Overlap(Span, Span),
-    /// A range is not a slice of the text.
+    /// A range is out of bounds, or does not lie on character boundaries.
     #[error("{0:?} is not a range of the text")]
     OutOfRange(Range<usize>),
-    /// The file's encoding cannot hold the new text in this place.
+    /// The new text cannot be represented at this place in the file's encoding.
     #[error("the new text at {0} cannot be written in the file's encoding")]
     Unencodable(Span),
 }
 
 impl Edits {
-    /// No changes yet.
+    /// Creates an empty set of changes to `source`.
     pub fn new(source: &Source) -> Self {
         Self { source: source.clone(), edits: Vec::new() }
     }
 
-    /// Puts `text` in the place of a range of the source's text, such as a [`Span::range`]. An
-    /// empty range inserts. Insertions at one place keep their order, and come before a
-    /// replacement that starts there.
+    /// Replaces a range of the source's text, such as a [`Span::range`], with `text`.
+    ///
+    /// An empty range inserts the text. Insertions at the same offset keep their order, and come
+    /// before a replacement that starts there.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
         self.edits.push(Edit { range, text: text.into() });
     }
 
-    /// The file's new bytes.
+    /// Applies the changes, and returns the file's new bytes.
     ///
     /// # Errors
     ///
-    /// If two edits overlap, or one cannot be made.
+    /// Returns an error if two edits overlap, if a range is invalid, or if the new text cannot be
+    /// encoded.
     pub fn apply(mut self) -> Result<Vec<u8>, EditError> {
         self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         let (source, encoding) = (&self.source, self.source.decoding().encoding);
@@ -91,12 +95,14 @@ impl Edits {
         Ok(bytes)
     }
 
-    /// New bytes can join their neighbours into another character, or into a byte-order mark.
+    /// Checks that `bytes` decode to `wanted`. They might not, because new bytes can combine with
+    /// their neighbours to form a different character or a byte-order mark.
     fn check_reads_back(&self, bytes: &[u8], wanted: &str) -> Result<(), EditError> {
         const MARK: char = '\u{feff}';
         let decoding = self.source.decoding();
         let (found, _, _) = decoding.encoding.decode_file(Cow::Borrowed(bytes));
-        // A source that was made from text can have a mark as its first character.
+        // A source that was created from a string can have a byte-order mark as its first
+        // character.
         let has_mark_in_text =
             !decoding.has_byte_order_mark && self.source.text().starts_with(MARK);
         let wanted =

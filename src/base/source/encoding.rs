@@ -1,8 +1,9 @@
-//! The one place where bytes become text, and text becomes bytes again. encoding_rs does the work.
+//! Decoding bytes to text, and encoding text to bytes, with `encoding_rs`. No other module does
+//! either.
 //!
-//! OGRE compares names byte by byte, so bytes that cannot be decoded must not all look alike. Each
-//! run of them becomes U+FFFD, followed by one *byte mark* for each byte. The marks are Unicode's
-//! 256 variation selectors, which are invisible.
+//! OGRE compares names byte by byte, so different undecodable bytes must decode to different text.
+//! Each malformed sequence becomes U+FFFD, followed by one *byte mark* for each of its bytes. The
+//! marks are Unicode's 256 variation selectors, which are invisible.
 
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -12,8 +13,8 @@ use encoding_rs::{DecoderResult, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 use super::{Decoding, UnknownName};
 use crate::Limits;
 
-/// The most bytes of text that one byte of a file can become: U+FFFD, and a byte mark.
-const MOST_TEXT_PER_BYTE: usize = 7;
+/// The maximum length in UTF-8 of the text for one byte of a file: U+FFFD and a byte mark.
+const MAX_TEXT_PER_BYTE: usize = 7;
 
 const REPLACEMENT: char = char::REPLACEMENT_CHARACTER;
 
@@ -23,7 +24,8 @@ pub(crate) fn has_utf16_mark(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::for_bom(bytes).is_some_and(|(marked, _)| marked != UTF_8)
 }
 
-/// Only in UTF-16 does text have zero bytes.
+/// Returns `true` if the bytes include a zero and are not marked as UTF-16, which is the only
+/// encoding whose text has zero bytes.
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     bytes.contains(&0) && !has_utf16_mark(bytes)
 }
@@ -61,24 +63,26 @@ impl Encoding {
         self.0 == UTF_16LE || self.0 == UTF_16BE
     }
 
-    /// The encoding for what is never in UTF-16, such as the names in a zip.
+    /// Returns UTF-8 if this encoding is UTF-16, and otherwise the encoding itself. Use it for text
+    /// that is never in UTF-16, such as the names in a zip.
     pub(crate) fn without_utf16(self) -> Self {
         Self(self.0.output_encoding())
     }
 
-    /// The most memory that a file's text and its kept bytes can take.
+    /// Returns an upper bound on the memory for a file's decoded text and its original bytes.
     pub(crate) fn most_memory_to_decode(self, bytes: &[u8], limits: &Limits) -> usize {
-        let worst_case = bytes.len().saturating_mul(MOST_TEXT_PER_BYTE + 1);
+        let worst_case = bytes.len().saturating_mul(MAX_TEXT_PER_BYTE + 1);
         let is_plain = || {
-            self.or_marked(bytes).0.is_utf8()
+            self.detect_byte_order_mark(bytes).0.is_utf8()
                 && encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
         };
         if !limits.is_negligible(worst_case) && is_plain() { bytes.len() } else { worst_case }
     }
 
-    /// A file's text, what was found on the way, and its bytes unless they are the text's own.
+    /// Decodes a file. Returns the text, the details of the decoding, and the original bytes if
+    /// they differ from the text.
     pub(super) fn decode_file(self, bytes: Cow<'_, [u8]>) -> (String, Decoding, Option<Vec<u8>>) {
-        let (encoding, mark_length) = self.or_marked(&bytes);
+        let (encoding, mark_length) = self.detect_byte_order_mark(&bytes);
         let mut decoding = Decoding {
             encoding,
             has_byte_order_mark: mark_length > 0,
@@ -96,8 +100,9 @@ impl Encoding {
         (text, decoding, Some(bytes.into_owned()))
     }
 
-    /// The encoding that a byte-order mark names, or else this one, and the length of the mark.
-    fn or_marked(self, bytes: &[u8]) -> (Self, usize) {
+    /// Returns the encoding that a byte-order mark specifies, and the length of the mark. Without a
+    /// mark, it returns this encoding and 0.
+    fn detect_byte_order_mark(self, bytes: &[u8]) -> (Self, usize) {
         let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((self.0, 0));
         (Self(encoding), mark_length)
     }
@@ -107,25 +112,26 @@ impl Encoding {
         self.0
     }
 
-    /// The text of a file's name.
+    /// Decodes a file name.
     pub(crate) fn decode_name(self, bytes: &[u8]) -> Cow<'_, str> {
         let encoding = self.without_utf16();
-        let sound = encoding.0.decode_without_bom_handling_and_without_replacement(bytes);
-        sound.unwrap_or_else(|| encoding.decode_with_marks(bytes).into())
+        let decoded = encoding.0.decode_without_bom_handling_and_without_replacement(bytes);
+        decoded.unwrap_or_else(|| encoding.decode_with_marks(bytes).into())
     }
 
     fn decode_with_marks(self, bytes: &[u8]) -> String {
         let (mut stream, mut text) = (Stream::new(self, bytes), String::with_capacity(bytes.len()));
         while !stream.is_done() {
-            stream.advance(Stream::LONGEST_STEP, &mut text);
+            stream.advance(Stream::MAX_STEP, &mut text);
         }
         text.shrink_to_fit();
         text
     }
 
-    /// The bytes of `text`. Bytes that could not be decoded when a script was read come back as
-    /// they were, so use this to save a flat script. `None` if the encoding lacks one of its
-    /// characters.
+    /// Encodes `text`, or returns `None` if the encoding cannot represent one of its characters.
+    ///
+    /// Bytes that could not be decoded when a script was read are restored exactly, so use this
+    /// method to save a flattened script.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let mut bytes = Vec::with_capacity(text.len());
         let mut rest = text;
@@ -151,7 +157,7 @@ impl Encoding {
     }
 }
 
-/// The first 240 selectors are in one block of Unicode, and the last 16 in another.
+/// The first 240 variation selectors are in one Unicode block, and the last 16 are in another.
 const FIRST_MARK: u32 = 0xe0100;
 const FIRST_LATE_MARK: u32 = 0xfe00;
 const FIRST_LATE_BYTE: u8 = 0xf0;
@@ -164,7 +170,7 @@ fn byte_mark(byte: u8) -> char {
     char::from_u32(code_point).unwrap_or(REPLACEMENT)
 }
 
-/// The byte that a byte mark stands for.
+/// Returns the byte that `character` represents, if it is a byte mark.
 pub(crate) fn marked_byte(character: char) -> Option<u8> {
     let code_point = u32::from(character);
     match code_point {
@@ -174,7 +180,8 @@ pub(crate) fn marked_byte(character: char) -> Option<u8> {
     }
 }
 
-/// The text before the first U+FFFD that has byte marks, those marks, and the text after them.
+/// Splits `text` at the first U+FFFD that is followed by byte marks. Returns the text before it,
+/// the marks, and the text after them.
 fn split_at_marks(text: &str) -> Option<(&str, &str, &str)> {
     text.match_indices(REPLACEMENT).find_map(|(at, replacement)| {
         let rest = &text[at + replacement.len()..];
@@ -184,7 +191,7 @@ fn split_at_marks(text: &str) -> Option<(&str, &str, &str)> {
     })
 }
 
-/// `text` as it is shown, with a bare U+FFFD for bytes that could not be decoded.
+/// Removes the byte marks for display, leaving a plain U+FFFD where bytes could not be decoded.
 pub(crate) fn without_byte_marks(text: &str) -> Cow<'_, str> {
     let (mut shown, mut rest) = (String::new(), text);
     while let Some((before, _, after)) = split_at_marks(rest) {
@@ -195,33 +202,34 @@ pub(crate) fn without_byte_marks(text: &str) -> Cow<'_, str> {
     if shown.is_empty() { text.into() } else { (shown + rest).into() }
 }
 
-/// A name for another format, with U+FFFD wherever `String::from_utf8_lossy` would put one.
+/// Converts a name for export to another file format, with U+FFFD wherever
+/// `String::from_utf8_lossy` would put it.
 #[cfg(feature = "export")]
 pub(crate) fn lossy_name(name: &str) -> String {
     String::from_utf8_lossy(&Encoding(UTF_8).encode(name).unwrap_or_default()).into_owned()
 }
 
-/// encoding_rs's streaming decoder, and how far it has come.
+/// A streaming decoder, and its position in the input.
 struct Stream<'a> {
     decoder: encoding_rs::Decoder,
     bytes: &'a [u8],
     position: usize,
-    buffer: [u8; 4 * Stream::LONGEST_STEP],
+    buffer: [u8; 4 * Stream::MAX_STEP],
 }
 
 impl<'a> Stream<'a> {
-    const LONGEST_STEP: usize = 256;
+    const MAX_STEP: usize = 256;
 
     fn new(encoding: Encoding, bytes: &'a [u8]) -> Self {
         let decoder = encoding.0.new_decoder_without_bom_handling();
-        Self { decoder, bytes, position: 0, buffer: [0; 4 * Stream::LONGEST_STEP] }
+        Self { decoder, bytes, position: 0, buffer: [0; 4 * Stream::MAX_STEP] }
     }
 
     fn is_done(&self) -> bool {
         self.position == self.bytes.len()
     }
 
-    /// Decodes up to `step` bytes, or as far as the end of the first undecodable ones.
+    /// Decodes up to `step` bytes into `text`. It stops early after a malformed sequence.
     fn advance(&mut self, step: usize, text: &mut String) {
         let end = self.bytes.len().min(self.position + step);
         let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(
@@ -233,7 +241,8 @@ impl<'a> Stream<'a> {
         text.push_str(str::from_utf8(&self.buffer[..written]).unwrap_or_default());
         if let DecoderResult::Malformed(length, read_ahead) = result {
             if read_ahead > 0 {
-                // A new decoder reads those bytes again, so that their text gets its own place.
+                // Read those bytes again with a new decoder, so that their text maps to the right
+                // offset.
                 self.position -= usize::from(read_ahead);
                 self.decoder = self.decoder.encoding().new_decoder_without_bom_handling();
             }
@@ -244,9 +253,9 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// Where each place in a text is in the bytes that it was decoded from.
+/// Maps offsets in a decoded text to offsets in the original bytes.
 pub(super) struct ByteMap {
-    /// Ascending. From each on, the text and the bytes keep step as far as the next.
+    /// The anchors in ascending order. Between two anchors, both offsets advance at the same rate.
     anchors: Vec<Anchor>,
 }
 
@@ -258,9 +267,10 @@ struct Anchor {
 
 impl ByteMap {
     pub(super) fn new(bytes: &[u8], encoding: Encoding) -> Self {
-        /// ISO-2022-JP's switch back to ASCII, which belongs with the character before it.
+        /// The ISO-2022-JP escape that switches back to ASCII. It counts as part of the preceding
+        /// character.
         const BACK_TO_ASCII: &[u8] = b"\x1b(B";
-        let (_, mark_length) = encoding.or_marked(bytes);
+        let (_, mark_length) = encoding.detect_byte_order_mark(bytes);
         let mut stream = Stream::new(encoding, &bytes[mark_length..]);
         let mut last = Anchor { text: 0, byte: mark_length };
         let (mut anchors, mut text_length, mut character) = (vec![last], 0, String::new());
@@ -287,7 +297,7 @@ impl ByteMap {
         let next = self.anchors.partition_point(|anchor| anchor.text <= text_offset);
         let anchor = self.anchors[next - 1];
         let in_step = anchor.byte + (text_offset - anchor.text);
-        // A place between U+FFFD and its marks must not pass the bytes that they stand for.
+        // An offset between U+FFFD and its marks must not map past the bytes that they represent.
         self.anchors.get(next).map_or(in_step, |next| in_step.min(next.byte))
     }
 }

@@ -1,4 +1,4 @@
-//! The blanks and line ends around a span, which an edit must fit in with.
+//! Inspecting the whitespace and line breaks around a span, so that edits can match the layout.
 
 use super::Span;
 
@@ -14,22 +14,22 @@ impl Span {
         &self.source().text()[self.end as usize..]
     }
 
-    /// The empty span at its start.
+    /// Returns an empty span at the start of this span.
     pub(crate) fn at_start(&self) -> Self {
         self.source().between(self.start, self.start)
     }
 
-    /// The empty span at its end.
+    /// Returns an empty span at the end of this span.
     pub(crate) fn at_end(&self) -> Self {
         self.source().between(self.end, self.end)
     }
 
-    /// From its start to the end of `last`.
+    /// Returns the span from the start of this span to the end of `last`.
     pub(crate) fn through(&self, last: &Self) -> Self {
         self.source().between(self.start, last.end)
     }
 
-    /// The part at this range of its text.
+    /// Returns the `length` bytes that begin at the offset `start` within this span.
     pub(crate) fn part(&self, start: usize, length: usize) -> Self {
         self.source().between(self.start + start as u32, self.start + (start + length) as u32)
     }
@@ -46,13 +46,13 @@ impl Span {
             .is_none_or(|character| LINE_ENDS.contains(&character) || character == '\u{feff}')
     }
 
-    /// The blanks before it, if it is the first thing on its line.
+    /// Returns the whitespace before the span if it is first on its line, or else an empty string.
     pub(crate) fn indentation(&self) -> &str {
         let start = self.with_blanks_before().start as usize;
         if self.is_first_on_line() { &self.text_before()[start..] } else { "" }
     }
 
-    /// The line break that its file uses.
+    /// Returns the line break that the span's file uses, judging by its first line.
     pub(crate) fn line_break(&self) -> &'static str {
         let text = self.source().text().as_bytes();
         match memchr::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
@@ -62,13 +62,14 @@ impl Span {
         }
     }
 
-    /// With the `//` comment that follows it, if one does.
+    /// Extends the span over a `//` comment that follows it on the same line, if there is one.
     pub(crate) fn with_its_comment(&self) -> Self {
         let has_comment = self.text_after().trim_start_matches(BLANKS).starts_with("//");
         if has_comment { self.to_end_of_line() } else { self.clone() }
     }
 
-    /// What goes when a statement is removed: its whole line, unless a comment or more is on it.
+    /// Extends a statement's span over the whitespace that should be removed with it. That is the
+    /// whole line, unless a comment or other text shares the line.
     pub(crate) fn with_its_room(&self) -> Self {
         let (source, rest) = (self.source(), self.text_after().trim_start_matches(BLANKS));
         let up_to = |rest: &str| (source.text().len() - rest.len()) as u32;
@@ -80,9 +81,11 @@ impl Span {
         source.between(self.with_blanks_before().start, up_to(rest))
     }
 
-    /// The first place in it at which `word` stands by itself.
+    /// Finds the first occurrence of `word` as a whole word within the span.
     pub(crate) fn find_word(&self, word: &str) -> Option<Self> {
-        let is_edge = |it: Option<char>| it.is_none_or(|it| " \t\"\\()<>".contains(it));
+        let is_edge = |neighbour: Option<char>| {
+            neighbour.is_none_or(|neighbour| " \t\"\\()<>".contains(neighbour))
+        };
         let text = self.text();
         let is_whole = |&at: &usize| {
             is_edge(text[..at].chars().last()) && is_edge(text[at + word.len()..].chars().next())

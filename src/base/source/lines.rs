@@ -1,7 +1,7 @@
-//! Lines and columns, which are worked out only when they are asked for.
+//! Line and column numbers, which are computed on demand.
 //!
-//! One table has the position at every [`STRIDE`] bytes, and any other place is counted on from
-//! the entry before it. So neither a long file nor a long line makes a question slow.
+//! A table stores the position at every [`STRIDE`] bytes. Any other position is found by counting
+//! from the preceding entry, so lookups are fast even in a long file or a long line.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -21,10 +21,10 @@ struct Position {
 #[derive(Default)]
 pub(super) struct LineIndex(OnceLock<Vec<Position>>);
 
-/// A text, and the table of positions in it.
+/// A text, together with its table of positions.
 pub(super) struct Lines<'a> {
     pub(super) text: &'a str,
-    /// The marks that stand for undecodable bytes are invisible, and take no column.
+    /// Whether the text may contain byte marks, which are invisible and so do not count as columns.
     pub(super) has_byte_marks: bool,
     pub(super) index: &'a LineIndex,
 }
@@ -40,7 +40,8 @@ impl Lines<'_> {
         self.column_after(known, rest)
     }
 
-    /// The nearest known position, and the range from there to `offset`.
+    /// Returns the last tabled position at or before `offset`, and the range from there to
+    /// `offset`.
     fn entry_before(&self, offset: usize) -> (Position, Range<usize>) {
         let stride = offset / STRIDE;
         (self.index.0.get_or_init(|| self.at_each_stride())[stride], stride * STRIDE..offset)
@@ -57,7 +58,7 @@ impl Lines<'_> {
         positions
     }
 
-    /// The line at the end of `range`, given the position at its start.
+    /// Returns the line at the end of `range`, given the position at its start.
     fn line_after(&self, known: Position, range: Range<usize>) -> usize {
         let bytes = &self.text.as_bytes()[range.clone()];
         let returns = memchr_iter(b'\r', bytes).filter(|at| self.ends_line(range.start + at));
@@ -72,12 +73,14 @@ impl Lines<'_> {
         }
     }
 
-    /// As in OGRE, a CR ends a line too, unless an LF follows and does so.
+    /// Returns `true` if the CR or LF at this offset ends a line. As in OGRE, a CR does so unless
+    /// it is part of a CRLF.
     fn ends_line(&self, line_break: usize) -> bool {
         !self.text.as_bytes()[line_break..].starts_with(b"\r\n")
     }
 
-    /// How many characters start in `range`, which need not lie on their boundaries.
+    /// Counts the characters that start in `range`. The range does not have to lie on character
+    /// boundaries.
     fn width(&self, range: Range<usize>) -> usize {
         let boundary = |offset| (offset..).find(|&offset| self.text.is_char_boundary(offset));
         let start = boundary(range.start).unwrap_or(range.start);

@@ -1,4 +1,4 @@
-//! A file's text, the bytes that it came from, and places in it.
+//! A file's text, its original bytes, and locations within it.
 
 mod content;
 mod edits;
@@ -40,7 +40,7 @@ struct Contents {
     label: Label,
     text: String,
     decoding: Decoding,
-    /// `None` if the file's bytes are those of the text, as they are for plain UTF-8.
+    /// The file's bytes, or `None` if they are the same as the text, as they are for plain UTF-8.
     original: Option<Box<Original>>,
     lines: LineIndex,
 }
@@ -50,7 +50,7 @@ struct Original {
     map: OnceLock<ByteMap>,
 }
 
-/// Equal for clones of one source, and for no others. Nothing is ever sorted by it.
+/// Identifies a source and its clones. Ids depend on timing, so nothing is ever sorted by them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SourceId(u64);
 
@@ -61,11 +61,12 @@ impl SourceId {
     }
 }
 
-/// Which file a source is. Unlike a [`SourceId`], it is the same each time that the file is read.
+/// Identifies the file that a source came from. Unlike a [`SourceId`], it is the same every time
+/// that the file is read.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Label {
     pub(crate) name: Box<str>,
-    /// Tells apart the files of two loaders that are not on disk.
+    /// The index of the loader. It distinguishes files that have the same name and are not on disk.
     pub(crate) loader: usize,
     pub(crate) path: Option<PathBuf>,
 }
@@ -76,25 +77,25 @@ impl Label {
     }
 }
 
-/// What turning the bytes into text found.
+/// The details of how a file's bytes were decoded.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decoding {
-    /// The one that was named, unless a byte-order mark overrode it.
+    /// The requested encoding, unless a byte-order mark overrode it.
     pub(crate) encoding: Encoding,
     pub(crate) has_byte_order_mark: bool,
     pub(crate) has_undecodable_bytes: bool,
 }
 
 impl Source {
-    /// A source from text. The name appears in diagnostics.
+    /// Creates a source from text. The name appears in diagnostics.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::of_text(Label::new(name.into(), None), text.into())
     }
 
-    /// A source from a file's bytes. A byte-order mark overrides `encoding`.
+    /// Creates a source by decoding a file's bytes. A byte-order mark overrides `encoding`.
     ///
-    /// Bytes that cannot be decoded become U+FFFD, with an invisible variation selector after it
-    /// for each byte. So two names that differ only in such bytes are still two names.
+    /// Bytes that cannot be decoded become U+FFFD, followed by an invisible variation selector for
+    /// each byte. Two names that differ only in such bytes therefore remain different.
     pub fn decode(name: &str, bytes: &[u8], encoding: Encoding) -> Self {
         Self::of_bytes(Label::new(name, None), bytes.into(), encoding)
     }
@@ -119,22 +120,22 @@ impl Source {
         Self(Arc::new(Contents { id, label, text, decoding, original, lines }))
     }
 
-    /// The script's name, which for a loaded file is its path within the resource group.
+    /// Returns the script's name. For a loaded file, this is its path within the resource group.
     pub fn name(&self) -> &str {
         &self.0.label.name
     }
 
-    /// Where the script is on disk, if it came from there.
+    /// Returns the script's path, if it was read from disk.
     pub fn path(&self) -> Option<&Path> {
         self.0.label.path.as_deref()
     }
 
-    /// The whole text.
+    /// Returns the whole text.
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
-    /// The file's own bytes, with any byte-order mark.
+    /// Returns the file's original bytes, including any byte-order mark.
     pub fn bytes(&self) -> &[u8] {
         match &self.0.original {
             Some(original) => &original.bytes,
@@ -142,13 +143,15 @@ impl Source {
         }
     }
 
-    /// The span of a byte range, or `None` if the range is not a slice of the text.
+    /// Returns the span of a byte range in the text, or `None` if the range is out of bounds or
+    /// does not lie on character boundaries.
     pub fn span(&self, range: Range<usize>) -> Option<Span> {
         self.text().get(range.clone())?;
         Some(self.between(range.start.try_into().ok()?, range.end.try_into().ok()?))
     }
 
-    /// The span of offsets that the parser produced.
+    /// Returns the span between two offsets without checking them. Use it for offsets from the
+    /// parser.
     pub(crate) fn between(&self, start: u32, end: u32) -> Span {
         Span::new(self.clone(), start, end)
     }
@@ -169,13 +172,13 @@ impl Source {
         &self.0.label
     }
 
-    /// The bytes of memory that it holds.
+    /// Returns the number of bytes of memory that the source uses.
     pub(crate) fn footprint(&self) -> usize {
         let original = self.0.original.as_ref().map_or(0, |original| original.bytes.capacity());
         size_of::<Contents>() + 2 * self.name().len() + self.0.text.capacity() + original
     }
 
-    /// Where a place in the text is in the file's bytes.
+    /// Converts an offset in the text to an offset in the file's original bytes.
     fn byte_offset(&self, text_offset: usize) -> usize {
         let Some(original) = &self.0.original else { return text_offset };
         let build = || ByteMap::new(&original.bytes, self.decoding().encoding);
@@ -184,7 +187,7 @@ impl Source {
 }
 
 impl From<&str> for Source {
-    /// A source called `<text>`.
+    /// Creates a source with the name `<text>`.
     fn from(text: &str) -> Self {
         Self::new("<text>", text)
     }
@@ -196,7 +199,8 @@ impl fmt::Debug for Source {
     }
 }
 
-/// The error of parsing an [`Encoding`], a [`Dialect`](crate::Dialect) or a word of the model.
+/// The error returned when a string is not the name of an [`Encoding`], a
+/// [`Dialect`](crate::Dialect) or a keyword value of the model.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}, found {found:?}")]
 pub struct UnknownName {

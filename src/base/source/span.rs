@@ -1,4 +1,4 @@
-//! A stretch of a source.
+//! Ranges of source text.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::lines::Lines;
 use super::{Label, Source, SourceId};
 
-/// A stretch of a [`Source`], which it keeps alive. It displays as `name:line:column`.
+/// A range of text in a [`Source`]. It keeps the source alive, and displays as `name:line:column`.
 #[derive(Clone)]
 pub struct Span {
     source: Source,
@@ -15,7 +15,7 @@ pub struct Span {
     pub(crate) end: u32,
 }
 
-/// One place in one source, as a key.
+/// An offset in a particular source, for use as a key.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Point {
     pub(crate) source: SourceId,
@@ -27,7 +27,7 @@ impl Span {
         Self { source, start, end }
     }
 
-    /// A span that stands for a whole file whose text is not at hand.
+    /// Creates a span that represents a whole file whose text is not available.
     pub(crate) fn of_file(name: &str, path: Option<PathBuf>) -> Self {
         Self::of_label(Label::new(name, path))
     }
@@ -36,17 +36,17 @@ impl Span {
         Source::of_text(label, String::new()).between(0, 0)
     }
 
-    /// The source that the span lies in.
+    /// Returns the source that contains the span.
     pub fn source(&self) -> &Source {
         &self.source
     }
 
-    /// The byte range in the source's text.
+    /// Returns the byte range in the source's text.
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
-    /// The range in the [file's own bytes](Source::bytes), whatever their encoding.
+    /// Returns the range in the [file's original bytes](Source::bytes), whatever their encoding.
     ///
     /// ```
     /// let source = ogre_script::Source::decode("a", b"// caf\xe9\npass", "latin1".parse()?);
@@ -58,7 +58,7 @@ impl Span {
         self.source.byte_offset(self.start as usize)..self.source.byte_offset(self.end as usize)
     }
 
-    /// The text that the span covers.
+    /// Returns the text that the span covers.
     pub fn text(&self) -> &str {
         &self.source.text()[self.range()]
     }
@@ -67,7 +67,8 @@ impl Span {
         self.source.point(self.start)
     }
 
-    /// Where it starts, as a key that is the same for every reading of the file.
+    /// Returns the span's file and start offset, as a key that stays the same if the file is read
+    /// again.
     pub(crate) fn place(&self) -> (Label, u32) {
         (self.source.label().clone(), self.start)
     }
@@ -76,12 +77,12 @@ impl Span {
         self.text().contains(['\r', '\n'])
     }
 
-    /// The line on which the span starts, from 1. CR, LF and CRLF each end a line.
+    /// Returns the line on which the span starts, counting from 1. CR, LF and CRLF each end a line.
     pub fn line(&self) -> usize {
         self.lines().line(self.start as usize)
     }
 
-    /// The column at which the span starts, in characters, from 1.
+    /// Returns the column at which the span starts, in characters and counting from 1.
     pub fn column(&self) -> usize {
         self.lines().column(self.start as usize)
     }
@@ -102,7 +103,8 @@ impl Span {
     }
 }
 
-/// Spans from two readings of one file can be equal. Those of two files with one name cannot.
+/// Two spans are equal if they have the same range in the same file, even if the file was read
+/// twice. Files that have the same name but different paths or loaders are not the same file.
 impl PartialEq for Span {
     fn eq(&self, other: &Self) -> bool {
         let (own, others) = (&self.source, &other.source);

@@ -1,4 +1,4 @@
-//! Whole values to and from text.
+//! Converting values to and from text.
 
 use super::{Angle, Colour, Quaternion, number};
 
@@ -6,12 +6,12 @@ use super::{Angle, Colour, Quaternion, number};
 ///
 /// | Type | Reads | Writes |
 /// |---|---|---|
-/// | `bool` | Any text that starts with a word for one | `true` or `false` |
-/// | `i32`, `u32`, `i64`, `u64` | The longest numeric prefix, which wraps | Decimal |
+/// | `bool` | Any text that starts with one of the words below | `true` or `false` |
+/// | `i32`, `u32`, `i64`, `u64` | The longest numeric prefix, wrapped to fit | Decimal |
 /// | `f32`, `f64`, [`Angle`] | The longest numeric prefix | Six significant digits |
-/// | `[f32; N]`, [`Quaternion`] | Exactly so many numbers | The numbers |
-/// | `[[f32; N]; N]` | A matrix, row by row | The same |
-/// | [`Colour`] | Three or four numbers | Four |
+/// | `[f32; N]`, [`Quaternion`] | Exactly one number for each component | The numbers |
+/// | `[[f32; N]; N]` | A matrix, row by row | The numbers, row by row |
+/// | [`Colour`] | Three or four numbers | Four numbers |
 /// | `Vec<String>` | Words | The words, joined by spaces |
 ///
 /// The words for a `bool` are `true`, `yes`, `on`, `1`, `false`, `no`, `off` and `0`, in any case.
@@ -20,12 +20,12 @@ pub trait Convert: sealed::Convert {}
 
 impl<T: sealed::Convert> Convert for T {}
 
-/// Reads a value as OGRE does, or gives `None` where OGRE would use a default.
+/// Parses a value as OGRE does. Returns `None` where OGRE would fall back to a default.
 pub fn parse<T: Convert>(text: &str) -> Option<T> {
     T::from_text(text)
 }
 
-/// Writes a value as OGRE does.
+/// Formats a value as OGRE does.
 pub fn format<T: Convert>(value: &T) -> String {
     value.to_text()
 }

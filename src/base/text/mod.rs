@@ -1,6 +1,7 @@
 //! Values and strings as OGRE reads and writes them, whatever the locale.
 //!
-//! This is OGRE's `StringConverter`, and the parts of its `StringUtil` that `std` lacks.
+//! This module is the equivalent of OGRE's `StringConverter`, and of the parts of its `StringUtil`
+//! that `std` lacks.
 //!
 //! ```
 //! use ogre_script::{model::Colour, text};
@@ -17,11 +18,11 @@
 //! | `StringConverter::parse`, `parseReal`, ... | [`parse`], with `unwrap_or` for the default |
 //! | `StringConverter::toString` | [`format()`] |
 //! | `StringConverter::isNumber` | [`is_number`] |
-//! | `StringUtil::match` | [`wildcard_match`]; lower the case of both first to ignore it |
+//! | `StringUtil::match` | [`wildcard_match`]; to ignore case, pass both in lower case |
 //! | `StringUtil::tokenise` | [`split_quoted`] |
 //! | `StringUtil::standardisePath` | [`standardise_path`] |
 //! | `splitFilename`, `splitBaseFilename`, `splitFullFilename` | [`split_path`] |
-//! | `StringUtil::split` | [`str::split_ascii_whitespace`], or [`str::split`] less empty parts |
+//! | `StringUtil::split` | [`str::split_ascii_whitespace`], or [`str::split`] minus empty parts |
 //! | `StringUtil::trim` | [`str::trim`], [`str::trim_start`], [`str::trim_end`] |
 //! | `toLowerCase`, `toUpperCase` | [`str::to_ascii_lowercase`], [`str::to_ascii_uppercase`] |
 //! | `startsWith`, `endsWith` | [`str::starts_with`], [`str::ends_with`], in lower case |

@@ -1,4 +1,4 @@
-//! Numbers as C's `strtod` and `strtoul` read them: the longest prefix that is one.
+//! Parsing numbers as C's `strtod` and `strtoul` do, by taking the longest prefix that is a number.
 
 fn skip_space(text: &str) -> &str {
     text.trim_start_matches([' ', '\t', '\n', '\r', '\x0b', '\x0c'])
@@ -19,20 +19,20 @@ fn split_digits(text: &str, radix: u32) -> (&str, &str) {
     text.split_at(text.find(|character: char| !character.is_digit(radix)).unwrap_or(text.len()))
 }
 
-/// The real number at the start of `text`, and what follows it.
+/// Parses the real number at the start of `text`. Returns the number and the remaining text.
 pub(crate) fn real(text: &str) -> Option<(f64, &str)> {
-    if let Some(value) = fraction(text.as_bytes()) {
+    if let Some(value) = short_decimal(text.as_bytes()) {
         return Some((value, ""));
     }
     match fast_float2::parse_partial(text) {
         Ok((value, length)) if length == text.len() => Some((value, "")),
-        _ => unusual_real(text),
+        _ => real_prefix(text),
     }
 }
 
-/// Most numbers in scripts are like `1` or `0.75`. Both sides of the division are exact, so its
-/// result is correctly rounded.
-fn fraction(text: &[u8]) -> Option<f64> {
+/// The fast path for numbers such as `1` or `0.75`, which are the most common in scripts. Both
+/// operands of the division are exact, so the result is correctly rounded.
+fn short_decimal(text: &[u8]) -> Option<f64> {
     const POWERS_OF_TEN: [f64; 9] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
     let (whole, decimals) = match text {
         [whole @ b'0'..=b'9'] => return Some((whole - b'0').into()),
@@ -46,7 +46,7 @@ fn fraction(text: &[u8]) -> Option<f64> {
     Some(f64::from(digits) / scale)
 }
 
-fn unusual_real(text: &str) -> Option<(f64, &str)> {
+fn real_prefix(text: &str) -> Option<(f64, &str)> {
     let text = skip_space(text);
     let (negative, unsigned) = split_sign(text);
     if let Some((value, rest)) = hexadecimal_digits(unsigned).and_then(hexadecimal_real) {
@@ -76,8 +76,8 @@ fn hexadecimal_real(text: &str) -> Option<(f64, &str)> {
     Some((mantissa * (exponent - 4.0 * fraction.len() as f64).exp2(), rest))
 }
 
-/// The integer at the start of `text`, in decimal, `0x` hexadecimal or `0` octal, and what
-/// follows it. Its magnitude stops at 2^64.
+/// Parses the integer at the start of `text`, which can be decimal, hexadecimal after `0x`, or
+/// octal after `0`. Returns the number and the remaining text. The magnitude saturates at 2^64.
 pub(crate) fn integer(text: &str) -> Option<(i128, &str)> {
     if let [digit @ b'0'..=b'9'] = text.as_bytes() {
         return Some(((digit - b'0').into(), ""));
@@ -90,7 +90,7 @@ pub(crate) fn integer(text: &str) -> Option<(i128, &str)> {
     whole_number(negative, unsigned, radix)
 }
 
-/// Like [`integer`], as `scanf` reads `%d`: a leading `0` or `0x` has no meaning.
+/// Like [`integer`], but always in decimal, as `scanf` reads `%d`.
 pub(crate) fn decimal(text: &str) -> Option<(i128, &str)> {
     let (negative, unsigned) = split_sign(skip_space(text));
     whole_number(negative, unsigned, 10)
@@ -102,22 +102,23 @@ fn whole_number(negative: bool, unsigned: &str, radix: u32) -> Option<(i128, &st
     (!digits.is_empty()).then_some((if negative { -magnitude } else { magnitude }, rest))
 }
 
-/// As `strtoul` gives it: a negative number wraps, and one out of range is the largest.
+/// Converts an integer as `strtoul` does. A negative number wraps, and a number that is out of
+/// range becomes `u64::MAX`.
 pub(crate) fn unsigned(value: i128) -> u64 {
     if value.unsigned_abs() > u64::MAX.into() { u64::MAX } else { value as u64 }
 }
 
-/// As `strtol` gives it.
+/// Converts an integer as `strtol` does, by clamping it to the range of `i64`.
 pub(crate) fn signed(value: i128) -> i64 {
     value.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
-/// Whether the whole text is a number. As in OGRE, the empty text is one.
+/// Returns `true` if the whole text is a number. As in OGRE, an empty string counts as a number.
 pub fn is_number(text: &str) -> bool {
     text.is_empty() || real(text).is_some_and(|(_, rest)| rest.is_empty())
 }
 
-/// Six significant digits, as a C++ stream writes them.
+/// Formats a number with six significant digits, as a C++ stream does.
 pub(super) fn general(value: f64) -> String {
     const DIGITS: i32 = 6;
     if !value.is_finite() {

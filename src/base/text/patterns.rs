@@ -1,14 +1,15 @@
-//! Any number of the user's patterns for names, in which `*` and `?` are wildcards.
+//! Matching names against the user's patterns, in which `*` and `?` are wildcards.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use wildmatch::WildMatch;
 
-/// A name is compared only with the patterns that start as it does.
+/// A set of patterns. They are indexed by their literal prefixes, so a name is compared only with
+/// the patterns whose prefix it has.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patterns {
-    /// By the text before the first wildcard.
+    /// The patterns, keyed by the text before their first wildcard.
     by_start: HashMap<String, Vec<WildMatch>>,
     lengths_of_starts: BTreeSet<usize>,
 }

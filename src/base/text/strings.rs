@@ -1,9 +1,10 @@
 //! Wildcards, quote-aware splitting and resource paths.
 
-/// Whether `name` matches `pattern`, as OGRE decides it. Case matters.
+/// Returns `true` if `name` matches `pattern` by OGRE's rules. The match is case-sensitive.
 ///
-/// `*` stands for any run of characters, but this is no glob: a `*` stops at the first place
-/// where the next character fits, and gets a second try only from where the mismatch was.
+/// `*` matches any run of characters, but unlike in a glob, it does not backtrack. It stops at the
+/// first occurrence of the next character in the pattern. If the rest then fails to match, the `*`
+/// is tried again only from the position of the mismatch.
 ///
 /// ```
 /// use ogre_script::text::wildcard_match;
@@ -30,7 +31,7 @@ pub fn wildcard_match(pattern: &str, name: &str) -> bool {
     name.is_empty() && matches!(pattern, [] | [b'*'])
 }
 
-/// Splits at whitespace, but keeps what stands between double quotes together.
+/// Splits `text` at whitespace, but treats text in double quotes as one word.
 ///
 /// ```
 /// let words: Vec<_> = ogre_script::text::split_quoted(r#"texture "old wall.png" 2d"#).collect();
@@ -53,7 +54,8 @@ pub fn split_quoted(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// A folder's path with forward slashes, ending in one. The empty path stays empty.
+/// Converts a folder's path to use forward slashes and to end in a slash. An empty path stays
+/// empty.
 ///
 /// ```
 /// assert_eq!(ogre_script::text::standardise_path(r"media\textures"), "media/textures/");
@@ -86,22 +88,22 @@ pub struct PathParts<'a> {
 }
 
 impl<'a> PathParts<'a> {
-    /// Everything up to and including the last slash, as written.
+    /// Returns everything up to and including the last slash, as written.
     pub fn folder(self) -> &'a str {
         self.folder
     }
 
-    /// Everything after the last slash.
+    /// Returns everything after the last slash.
     pub fn file_name(self) -> &'a str {
         self.file_name
     }
 
-    /// The file name up to its last dot.
+    /// Returns the file name up to its last dot.
     pub fn base_name(self) -> &'a str {
         self.file_name.rsplit_once('.').map_or(self.file_name, |(base, _)| base)
     }
 
-    /// What follows the file name's last dot.
+    /// Returns the part of the file name after its last dot, or `None` if it has no dot.
     pub fn extension(self) -> Option<&'a str> {
         Some(self.file_name.rsplit_once('.')?.1)
     }

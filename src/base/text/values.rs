@@ -1,6 +1,7 @@
 //! The small value types that scripts use and `std` lacks.
 
-/// Red, green, blue and alpha, nominally from 0 to 1. The default is opaque black.
+/// A colour with red, green, blue and alpha components, which are nominally between 0 and 1. The
+/// default is opaque black.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
 pub struct Colour([f32; 4]);
@@ -11,17 +12,17 @@ impl Colour {
     /// `0 0 0 1`
     pub const BLACK: Self = Self([0.0, 0.0, 0.0, 1.0]);
 
-    /// A colour from its components.
+    /// Creates a colour from its components.
     pub const fn new(red: f32, green: f32, blue: f32, alpha: f32) -> Self {
         Self([red, green, blue, alpha])
     }
 
-    /// Red, green and blue.
+    /// Returns the red, green and blue components.
     pub const fn rgb(self) -> [f32; 3] {
         [self.0[0], self.0[1], self.0[2]]
     }
 
-    /// Red, green, blue and alpha.
+    /// Returns the red, green, blue and alpha components.
     pub const fn rgba(self) -> [f32; 4] {
         self.0
     }
@@ -30,7 +31,7 @@ impl Colour {
         &mut self.0
     }
 
-    /// The opacity.
+    /// Returns the alpha component, which is the opacity.
     pub const fn alpha(self) -> f32 {
         self.0[3]
     }
@@ -49,7 +50,7 @@ impl From<[f32; 4]> for Colour {
 }
 
 impl From<[f32; 3]> for Colour {
-    /// An opaque colour.
+    /// Creates an opaque colour.
     fn from([red, green, blue]: [f32; 3]) -> Self {
         Self([red, green, blue, 1.0])
     }
@@ -61,38 +62,38 @@ impl From<[f32; 3]> for Colour {
 pub struct Angle(f32);
 
 impl Angle {
-    /// An angle of so many degrees.
+    /// Creates an angle from degrees.
     pub const fn from_degrees(degrees: f32) -> Self {
         Self(degrees)
     }
 
-    /// An angle of so many radians.
+    /// Creates an angle from radians.
     pub const fn from_radians(radians: f32) -> Self {
         Self(radians.to_degrees())
     }
 
-    /// The angle in degrees.
+    /// Returns the angle in degrees.
     pub const fn degrees(self) -> f32 {
         self.0
     }
 
-    /// The angle in radians.
+    /// Returns the angle in radians.
     pub const fn radians(self) -> f32 {
         self.0.to_radians()
     }
 }
 
-/// A rotation. As text it is `w x y z`. The default is the identity.
+/// A rotation, which is written as `w x y z`. The default is the identity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quaternion([f32; 4]);
 
 impl Quaternion {
-    /// A quaternion from its components, the real one first.
+    /// Creates a quaternion from its components, with the real part first.
     pub const fn from_wxyz(components: [f32; 4]) -> Self {
         Self(components)
     }
 
-    /// The components, the real one first.
+    /// Returns the components, with the real part first.
     pub const fn wxyz(self) -> [f32; 4] {
         self.0
     }
