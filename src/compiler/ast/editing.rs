@@ -1,4 +1,4 @@
-//! Changes to a block that keep the layout and the comments around them.
+//! Editing a block while preserving the surrounding layout and comments.
 
 use std::fmt::Display;
 
@@ -6,14 +6,17 @@ use super::{Object, Property};
 use crate::base::diagnostic::{Edit, Fix};
 use crate::compiler::syntax::quoted;
 
-/// Each value stays one word, whatever is in it.
+/// Formats the values, each preceded by a space. A value is quoted if that is needed to keep it one
+/// word.
 fn words(values: impl IntoIterator<Item: Display>) -> String {
     values.into_iter().map(|value| format!(" {}", quoted(&value.to_string()))).collect()
 }
 
-/// Each of these gives a [`Fix`], which [`Compiler::revise`](crate::Compiler::revise) proves.
+/// Editing methods. Each returns a [`Fix`], which [`Compiler::revise`](crate::Compiler::revise)
+/// verifies and applies.
 impl Object<'_> {
-    /// Gives the last line with this keyword new values, or adds a line if the block has none.
+    /// Replaces the values of the last property with this keyword, or adds the property if the
+    /// block does not have it.
     pub fn set(self, keyword: &str, values: impl IntoIterator<Item: Display>) -> Fix {
         match self.properties().filter(|line| line.name().text() == keyword).last() {
             Some(line) => line.set(values),
@@ -21,26 +24,28 @@ impl Object<'_> {
         }
     }
 
-    /// Adds a line after the block's last one. Use it for a list, such as that of `param_named`.
+    /// Adds a property after the last property in the block. Use it for a property that can be
+    /// repeated, such as `param_named`.
     pub fn insert(self, keyword: &str, values: impl IntoIterator<Item: Display>) -> Fix {
         let line = format!("{}{}", quoted(keyword), words(values));
         let last = self
             .properties()
             .last()
             .map(|property| property.span())
-            .filter(|map| map.is_first_on_line());
+            .filter(|span| span.is_first_on_line());
         let Some(last) = last else { return self.add_at_end(&line).into() };
         let text = [last.line_break(), last.indentation(), &line].concat();
         Edit::after(&last.with_its_comment(), text).into()
     }
 
-    /// Removes each line with this keyword. An inherited line stays in force.
+    /// Removes every property with this keyword from the block. An inherited property still
+    /// applies.
     pub fn remove(self, keyword: &str) -> Fix {
         let lines = self.properties().filter(|line| line.name().text() == keyword);
         Fix::guess(lines.map(|line| Edit::remove_statement(&line.span())))
     }
 
-    /// Adds script text at the end of the block, indented as the file is.
+    /// Adds script text at the end of the block, with the file's style of indentation.
     pub fn insert_block(self, text: &str) -> Fix {
         let (mut lines, mut depth) = (String::new(), 0_usize);
         for line in text.trim().lines().map(str::trim) {
@@ -51,12 +56,13 @@ impl Object<'_> {
         self.add_at_end(&lines).into()
     }
 
-    /// Removes the header, and the block with all that is in it.
+    /// Removes the whole object, including its block.
     pub fn delete(self) -> Fix {
         Edit::take_away(&self.span()).into()
     }
 
-    /// A block that is not closed has no end to add to, so the text goes where the script ends.
+    /// Adds lines at the end of the block or, if the block is never closed, at the end of the
+    /// script.
     fn add_at_end(self, lines: &str) -> Edit {
         let span = self.span();
         self.append(lines)
@@ -65,11 +71,11 @@ impl Object<'_> {
 }
 
 impl Property<'_> {
-    /// Gives the line new values.
+    /// Replaces the property's values.
     pub fn set(self, values: impl IntoIterator<Item: Display>) -> Fix {
         let text = words(values);
         match self.values().next() {
-            // The room after the keyword may line the values up with those of other lines.
+            // Keep the whitespace after the keyword, which may align the values with other lines.
             Some(first) => {
                 Edit::replace_words(first.span().through(&self.span()), text.trim_start())
             }
@@ -78,7 +84,7 @@ impl Property<'_> {
         .into()
     }
 
-    /// Removes the line, but not its comments.
+    /// Removes the property, but keeps its comments.
     pub fn delete(self) -> Fix {
         Edit::remove_statement(&self.span()).into()
     }

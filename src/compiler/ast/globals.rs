@@ -1,4 +1,4 @@
-//! A script's top-level variables, tabled once however many scripts import them.
+//! The table of a script's top-level variables. It is built once, however many scripts import it.
 
 use std::sync::OnceLock;
 
@@ -8,12 +8,12 @@ use smol_str::SmolStr;
 use super::{Assignment, Script};
 use crate::base::diagnostic::names::NameIndex;
 
-/// Statements are given by their indices.
+/// A script's top-level `set` statements, each stored as the index of the statement.
 #[derive(Default)]
 pub(super) struct Globals {
-    /// The first `set` of each name, which is the one that holds.
+    /// The first `set` of each variable, which is the one that takes effect.
     firsts: HashMap<SmolStr, u32>,
-    /// The later ones that give another value.
+    /// The later `set` statements that give a variable a different value.
     repeats: Vec<u32>,
     names: OnceLock<NameIndex>,
 }
@@ -45,7 +45,7 @@ impl Script {
         Some(self.assignment(*self.globals.firsts.get(name)?))
     }
 
-    /// In no particular order.
+    /// Returns the names of the top-level variables, in no particular order.
     pub(crate) fn global_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.globals.firsts.keys().map(SmolStr::as_str)
     }
@@ -54,7 +54,8 @@ impl Script {
         self.globals.names.get_or_init(|| self.global_names().collect()).near(word)
     }
 
-    /// The top-level `set` statements that an earlier one makes void.
+    /// Returns the top-level `set` statements that are ignored because the variable was already set
+    /// to a different value.
     pub(crate) fn repeated_globals(&self) -> impl Iterator<Item = Assignment<'_>> {
         self.globals.repeats.iter().map(|&index| self.assignment(index))
     }

@@ -1,8 +1,9 @@
-//! The name in an object's header.
+//! Finding the name in an object's header.
 
 use super::{Object, Word};
 
-/// The name that the header gives its object, in today's spelling or an old one.
+/// Returns the object's name and the word in which it is written. Both the current and the old
+/// forms of header are understood.
 pub(crate) fn own_name(object: Object<'_>) -> Option<(&str, Word)> {
     if object.is_classless() {
         let word = Word::verbatim(object.header_span().part(0, object.class().len()));
@@ -20,19 +21,20 @@ pub(crate) fn own_name(object: Object<'_>) -> Option<(&str, Word)> {
     Some(word)
 }
 
-/// The name and the type of an overlay's element.
+/// Returns the name and the type of an overlay element.
 pub(crate) fn element(object: Object<'_>) -> Option<(&str, &str)> {
     let mut words = naming_words(object).map(|atom| atom.text());
     element_in_brackets(object).or_else(|| words.next().zip(words.next()))
 }
 
-/// The header from the name on. `template` has a second class word before that.
+/// Returns the words of the header, starting at the name. After `template`, a second class word
+/// comes before the name, and is skipped.
 fn naming_words(object: Object<'_>) -> impl Iterator<Item = super::Atom<'_>> {
     let words = object.name_atom().into_iter().chain(object.values());
     words.skip(usize::from(object.class() == "template" && object.values().len() > 0))
 }
 
-/// The name and the type in `Type(Name)`.
+/// Returns the name and the type of an overlay element whose header has the form `Type(Name)`.
 fn element_in_brackets(object: Object<'_>) -> Option<(&str, &str)> {
     let mut words = naming_words(object);
     let only = words.next().filter(|_| object.class_id().is_overlay_element());

@@ -1,4 +1,5 @@
-//! One pass that finds what each object's header means, and which subtrees the resolver can share.
+//! A single pass that interprets each object's header, and finds the subtrees that the resolver can
+//! share because they need no changes.
 
 use super::globals::Globals;
 use super::{Extensions, Script, is_keyword};
@@ -9,13 +10,13 @@ use crate::compiler::syntax::{Grammar, NodeKind, TokenKind};
 
 pub(super) const ABSTRACT: u8 = 1;
 pub(super) const NAMED: u8 = 1 << 1;
-/// A font or overlay whose first word is its name.
+/// The object is a font or overlay without a class word, so its first word is its name.
 pub(super) const CLASSLESS: u8 = 1 << 2;
 pub(super) const SETS_VARIABLES: u8 = 1 << 3;
-/// This and the next hold for an object if they hold for anything in it.
+/// This flag and the next are also set on every ancestor of an object that has them.
 pub(super) const INHERITS: u8 = 1 << 4;
 pub(super) const NEEDS_EXPANDING: u8 = 1 << 5;
-/// The header goes on after the name.
+/// The header has more tokens after the name.
 pub(super) const LONG_HEADER: u8 = 1 << 6;
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ pub(super) struct Facts {
     pub(super) flags: u8,
 }
 
-/// Fills in the script's facts. Returns the statements that the lints should look at.
+/// Fills in the script's facts. Returns the indices of the statements that the lints must check.
 pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32> {
     let tree = script.tree.storage();
     let bytes = tree.source.text().as_bytes();
@@ -36,22 +37,22 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
         extensions,
         facts: vec![Facts { class: Class::Other, flags: 0 }; tree.statements.len()],
     };
-    let (mut suspects, mut globals) = (Vec::new(), Vec::new());
+    let (mut statements_to_lint, mut globals) = (Vec::new(), Vec::new());
     for (statement, index) in tree.statements.iter().zip(0..) {
         let is_top_level = tree.statements.get(statement.parent as usize).is_none();
         let is_plain_property = statement.kind == NodeKind::Property
             && !(is_top_level || statement.has_special_tokens)
             && statement.header_end - statement.first_token > 1;
         if is_plain_property {
-            // It may be the marker of a merge conflict.
+            // A line that starts with `<` may be the marker of a merge conflict.
             if bytes[tree.tokens[statement.first_token as usize].start as usize] == b'<' {
-                suspects.push(index);
+                statements_to_lint.push(index);
             }
             continue;
         }
         let header = tree.header(statement);
         let starts_with = |symbol| move |token: &RawToken| bytes[token.start as usize] == symbol;
-        let is_suspect = match statement.kind {
+        let needs_lint = match statement.kind {
             NodeKind::Property => true,
             NodeKind::Object => {
                 let facts = match tree.grammar {
@@ -73,10 +74,10 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
             }
             _ => false,
         };
-        if is_suspect {
-            suspects.push(index);
+        if needs_lint {
+            statements_to_lint.push(index);
         }
-        // A nested import is a property with two of its three operands as values.
+        // OGRE reads a nested import as a property, whose values are two of the three operands.
         let is_import = statement.kind == NodeKind::Import;
         if is_import && (is_top_level || tree.grammar.reads_lines()) {
             script.imports.push(index);
@@ -91,10 +92,10 @@ pub(super) fn build(script: &mut Script, extensions: &dyn Extensions) -> Vec<u32
     }
     script.facts = indexer.facts;
     script.globals = Globals::new(script, &globals);
-    suspects
+    statements_to_lint
 }
 
-/// What a top-level object of no known class is, going by the file's extension.
+/// Returns the class that the file's extension implies for a top-level object with no known class.
 fn classless_class(file: &str, dialect: Dialect) -> Option<Class> {
     if !dialect.compiles_fonts_and_overlays() {
         return None;
@@ -106,7 +107,8 @@ fn classless_class(file: &str, dialect: Dialect) -> Option<Class> {
     }
 }
 
-/// An object of one of the line grammars, whose headers have few forms.
+/// Interprets a header that one of the line-based grammars parsed. Such headers have only a few
+/// forms.
 fn line_object(tree: &Storage, header: &[RawToken]) -> Facts {
     let own_class = if tree.grammar == Grammar::FontLines { Class::Font } else { Class::Overlay };
     match header {
@@ -174,7 +176,8 @@ impl Indexer<'_> {
         if class.dialects().contains(self.dialect) { class } else { Class::Other }
     }
 
-    /// Whether the word after the class is a type rather than a name, as in `emitter Box`.
+    /// Returns `true` if the word after the class is a type rather than a name, as in
+    /// `emitter Box`.
     fn takes_no_name(&self, class: Class, statement: &Statement) -> bool {
         let Some(homes) = class.unnamed_within(self.dialect) else { return false };
         let parent = |index: &u32| Some(self.tree.statements.get(*index as usize)?.parent);
@@ -183,7 +186,8 @@ impl Indexer<'_> {
             .any(|ancestor| homes.contains(&ancestor))
     }
 
-    /// OGRE goes by the word here, even that of a class which it no longer builds.
+    /// Returns the class that an ancestor's first word names, even if the dialect no longer builds
+    /// that class. OGRE also looks only at the word here.
     fn class_by_word(&self, index: usize) -> Option<Class> {
         match self.facts.get(index)?.class {
             Class::Other => self.class_word(&self.tree.statements[index]).map(Class::of),

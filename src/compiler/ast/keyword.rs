@@ -1,14 +1,14 @@
-//! The words to which OGRE's compiler gives an id.
+//! The keywords that OGRE's compiler maps to numeric ids.
 //!
-//! Class words come from the table of classes. The others are listed here, because OGRE's list is
-//! its own: it has most words of materials and compositors, and none of particles or overlays. A
-//! test in `model` holds the list against the rows.
+//! Class words come from the table of classes. The other keywords are listed here, because OGRE's
+//! list follows no rule: it has most of the words for materials and compositors, and none for
+//! particles or overlays. A test in `model` compares this list with the rows.
 
 use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::dialect::{CLASSIC, Dialects, EVERY_DIALECT, NEXT, OGRE_1_10, OGRE_14};
 
-/// Each list is sorted.
+/// The lists of keywords, each with the dialects that have them. Every list must stay sorted.
 pub(crate) const LISTS: [(&[&str], Dialects); 7] = [
     (COMMON, EVERY_DIALECT),
     (NOT_IN_NEXT, CLASSIC),
@@ -19,10 +19,10 @@ pub(crate) const LISTS: [(&[&str], Dialects); 7] = [
     (ONLY_IN_NEXT, NEXT),
 ];
 
-/// Whether OGRE gives the word an id, as it does `material`, `ambient` and `on`.
+/// Returns `true` if OGRE has an id for the word, as it has for `material`, `ambient` and `on`.
 pub(crate) fn is_keyword(word: &str, dialect: Dialect) -> bool {
     let class = Class::of(word);
-    // What is a class in one dialect can be a value in another.
+    // A word that is a class in one dialect can be a value in another.
     (class != Class::Other && class.dialects().contains(dialect))
         || LISTS.iter().any(|(words, dialects)| {
             dialects.contains(dialect) && words.binary_search(&word).is_ok()

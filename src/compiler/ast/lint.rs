@@ -1,4 +1,5 @@
-//! Faults that show in a statement by itself, wherever it is and whether or not it is used.
+//! Checks for mistakes that can be found in a single statement, wherever it is and whether or not
+//! it is used.
 
 use super::{
     Assignment, Atom, Extensions, Object, Property, Script, is_keyword, is_keyword_in_any_dialect,
@@ -11,14 +12,14 @@ use crate::{Source, Span};
 
 pub(super) fn check(
     script: &Script,
-    suspects: &[u32],
+    statements_to_lint: &[u32],
     extensions: &dyn Extensions,
     sink: &mut Sink,
 ) {
     foreign_format(script.source(), sink);
     let statements = &script.storage().statements;
     let mut last_stray = None;
-    for &index in suspects {
+    for &index in statements_to_lint {
         let statement = &statements[index as usize];
         match statement.kind {
             NodeKind::Object if script.grammar().reads_lines() => {
@@ -41,7 +42,7 @@ pub(super) fn check(
                 } else if statements.get(statement.parent as usize).is_some() {
                     nested_property(property, sink);
                 } else if last_stray.replace(index) != index.checked_sub(1) || index == 0 {
-                    // A paragraph of strays is one fault.
+                    // Report only the first of several consecutive stray lines.
                     stray(property, sink);
                 }
             }
@@ -104,7 +105,8 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     }
 }
 
-/// Whether it is a particle system with a name of several words and no class, as in OGRE 1.4.
+/// Returns `true` if the object looks like a particle system in the syntax of OGRE 1.4, with no
+/// class word and a name of several words.
 fn is_old_particle_system(object: Object<'_>) -> bool {
     let is_emitter = |child: Object<'_>| child.class_id() == Class::Emitter;
     let is_typical = |line: Property<'_>| matches!(line.name().text(), "quota" | "material");
@@ -117,23 +119,27 @@ fn is_old_particle_system(object: Object<'_>) -> bool {
         && (object.objects().any(is_emitter) || object.properties().any(is_typical))
 }
 
-/// Before its class was needed, a name ran to the end of its line.
+/// Returns the span of the name in an old header that has no class word. Such a name runs to the
+/// end of the line.
 fn old_name(object: Object<'_>) -> Span {
     let first = object.header_span().part(0, object.class().len());
     let last = object.values().last().or(object.name_atom()).map(Atom::span);
     last.map_or(first.clone(), |last| first.through(&last))
 }
 
-/// The block that `glyph {` opens by mistake is mostly closed by `glyph }`.
+/// Returns a fix that quotes the brace in `glyph {`. The block that this brace opens by accident is
+/// usually closed by a `glyph }`, whose brace is quoted too.
 fn quote_glyphs(glyph: Object<'_>) -> Option<Fix> {
     let (open, whole) = (glyph.header_span().to_end_of_line().find_word("{")?, glyph.span());
-    let before_close = whole.text().strip_suffix('}').filter(|it| it.trim_end().ends_with("glyph"));
+    let before_close =
+        whole.text().strip_suffix('}').filter(|before| before.trim_end().ends_with("glyph"));
     let braces = [Some(open), before_close.map(|before| whole.part(before.len(), 1))];
     let quote = |brace: Span| Edit::replace(brace.clone(), quoted(brace.text()));
     Some(Fix::guess(braces.into_iter().flatten().map(quote)))
 }
 
-/// A name in 1.10's fonts and overlays runs to the end of its line.
+/// Warns about a name that seems to include other text by accident. In the fonts and overlays of
+/// OGRE 1.10, a name runs to the end of its line.
 fn line_as_name(object: Object<'_>, sink: &mut Sink) {
     let name = if object.is_classless() { object.class() } else { object.name().unwrap_or("") };
     let seems_meant_otherwise =
@@ -255,13 +261,13 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
 
 fn nested_property(property: Property<'_>, sink: &mut Sink) {
     let bytes = property.script.source().text().as_bytes();
-    let runs_on = |value: &Atom<'_>| {
+    let is_runaway = |value: &Atom<'_>| {
         value.kind() == TokenKind::Quote && syntax::is_runaway(bytes, value.token.range())
     };
-    if let Some(quote) = property.values().find(runs_on) {
+    if let Some(quote) = property.values().find(is_runaway) {
         runaway_quote(property, quote.span(), sink);
     } else if let Some(colon) = property.values().find(|value| value.kind() == TokenKind::Colon) {
-        // A colon with nothing after it is a syntax error already.
+        // A colon with nothing after it has already been reported as a syntax error.
         if property.span().end > colon.span().end {
             colon_in_property(property, colon.span(), sink);
         }
@@ -272,7 +278,7 @@ fn nested_property(property: Property<'_>, sink: &mut Sink) {
 
 fn bare_property(property: Property<'_>, sink: &mut Sink) {
     let name = property.name().text();
-    // 1.10's parser of overlays reads past the end of such a line, and can crash.
+    // The overlay parser of OGRE 1.10 reads past the end of such a line, and can crash.
     let is_error = property.script.dialect.rejects_bare_property()
         || property.grammar() == Grammar::OverlayLines;
     sink.report(code::MISSING_VALUE.error_if(is_error), property.span(), |draft| {
@@ -324,15 +330,16 @@ fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
     });
 }
 
-/// Quotes the word that holds the colon or, for a caption, all of the text on the line.
+/// Returns an edit that quotes the word that contains the colon. For a `caption`, it quotes all the
+/// values on the line.
 fn quote_colon(property: Property<'_>, colon: &Span) -> Option<Edit> {
     let line_end = colon.to_end_of_line().end;
     let values: Vec<_> =
-        property.plain_values().map(Atom::span).take_while(|it| it.end <= line_end).collect();
+        property.plain_values().map(Atom::span).take_while(|value| value.end <= line_end).collect();
     let is_caption = property.name().text() == "caption";
     let mut words = values.chunk_by(|left, right| is_caption || left.end == right.start);
     let word = words.find(|word| word.contains(colon))?;
-    // The `//` of a URL starts a comment, which is part of the word all the same.
+    // The `//` of a URL starts a comment, but the author meant it as part of the word.
     let last = word.last()?;
     let glued = last.at_end().to_end_of_line().text().split([' ', '\t']).next()?.len();
     let span = word.first()?.through(&last.at_end().to_end_of_line().part(0, glued));
@@ -341,7 +348,7 @@ fn quote_colon(property: Property<'_>, colon: &Span) -> Option<Edit> {
 
 fn stray(property: Property<'_>, sink: &mut Sink) {
     let name = property.name().text();
-    // A semicolon after an object costs nothing, and a brace has been reported at its partner.
+    // A semicolon after an object is harmless, and a stray `}` has been reported at its `{`.
     if name == ";" || property.name().kind() == TokenKind::CloseBrace {
         return;
     }

@@ -1,4 +1,4 @@
-//! A script as written: objects, properties, imports and variables, before any is resolved.
+//! A script as it is written, before its imports, inheritance and variables are resolved.
 //!
 //! The types here are `Copy` views of the [`SyntaxTree`]; there is no second tree.
 //!
@@ -43,20 +43,20 @@ use crate::{Diagnostic, Dialect, Limits, Source};
 use globals::Globals;
 use index::Facts;
 
-/// What an application adds to the language.
+/// The classes and rules that an application adds to the language.
 pub(crate) trait Extensions {
     fn is_class(&self, word: &str) -> bool;
-    /// Whether it is a class whose objects are kept as written, with all that is in them.
+    /// Returns `true` if objects of this class, and everything in them, are kept as written.
     fn keeps(&self, word: &str) -> bool;
     fn classes(&self) -> Vec<&str>;
     fn takes_no_name<'a>(&self, class: &str, parent: &dyn Fn() -> Option<&'a str>) -> bool;
 }
 
-/// One script, as made by [`Compiler::parse`](crate::Compiler::parse).
+/// A parsed script, as returned by [`Compiler::parse`](crate::Compiler::parse).
 pub struct Script {
     tree: SyntaxTree,
     dialect: Dialect,
-    /// One for each statement.
+    /// The class and flags of each statement, by its index.
     facts: Vec<Facts>,
     /// Whether there is any import, base or variable.
     needs_resolving: bool,
@@ -85,25 +85,25 @@ impl Script {
             globals: Globals::default(),
             diagnostics: Vec::new(),
         };
-        let suspects = index::build(&mut script, extensions);
+        let statements_to_lint = index::build(&mut script, extensions);
         let mut sink = Sink::new(limits);
         sink.extend(script.tree.diagnostics().iter().cloned());
-        lint::check(&script, &suspects, extensions, &mut sink);
+        lint::check(&script, &statements_to_lint, extensions, &mut sink);
         script.diagnostics = sink.into_vec();
         script
     }
 
-    /// The tree that this is a view of.
+    /// Returns the concrete syntax tree that the script is a view of.
     pub fn syntax(&self) -> &SyntaxTree {
         &self.tree
     }
 
-    /// The script's name and text.
+    /// Returns the script's name and text.
     pub fn source(&self) -> &Source {
         self.tree.source()
     }
 
-    /// The top-level statements, in order.
+    /// Returns the top-level statements, in order.
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> + Clone {
         self.top_level()
     }
@@ -133,7 +133,8 @@ impl Script {
         })
     }
 
-    /// Whether it is text of another kind: lines that OGRE ignores, and nothing that it knows.
+    /// Returns `true` if the file seems to be some other kind of text. Its top level then has lines
+    /// that OGRE ignores, and nothing that OGRE recognises.
     pub(crate) fn is_other_text(&self) -> bool {
         let is_known = |item: Item<'_>| match item {
             Item::Object(object) => {
@@ -149,7 +150,7 @@ impl Script {
         !self.top_level().any(is_known) && self.top_level().any(is_line_of_text)
     }
 
-    /// The bytes of memory that it holds, apart from its source.
+    /// Returns the number of bytes of memory that the script uses, not counting its source.
     pub(crate) fn footprint(&self) -> usize {
         let diagnostics: usize = self.diagnostics.iter().map(Diagnostic::footprint).sum();
         let facts = self.facts.len() * size_of::<Facts>();
@@ -157,12 +158,13 @@ impl Script {
         self.storage().footprint() + facts + self.globals.footprint() + 2 * diagnostics
     }
 
-    /// The top-level objects that are good for nothing but to be inherited from.
+    /// Returns the top-level objects that can only be used as bases.
     pub(crate) fn templates(&self) -> impl Iterator<Item = Object<'_>> {
         self.objects().filter(|object| object.is_abstract() || object.class_id().is_nested())
     }
 
-    /// The faults that need no other file to find, before consequences are folded into causes.
+    /// Returns the problems that can be found in this file alone. Consequences have not been folded
+    /// into their causes yet.
     pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -171,7 +173,7 @@ impl Script {
         self.needs_resolving
     }
 
-    /// The size of the script, in the unit of the growth limit.
+    /// Returns the size of the script, in the units of the growth limit.
     pub(crate) fn size(&self) -> usize {
         statements::size(self.facts.len(), self.source().text().len())
     }

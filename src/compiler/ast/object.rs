@@ -1,4 +1,4 @@
-//! The view of an object, and of the statements in a block.
+//! Views of objects, and of the statements in a block.
 
 use std::fmt;
 
@@ -14,10 +14,10 @@ use crate::compiler::syntax::tree::{RawToken, Siblings, Statement};
 use crate::compiler::syntax::{Grammar, NodeKind, TokenKind};
 use crate::{Source, Span};
 
-/// Equal for views of one object, even from two parses of its source, and for no others.
+/// Identifies an object. It stays the same if the object's source is parsed again.
 pub(crate) type ObjectId = (SourceId, u32);
 
-/// An object.
+/// An object as it is written: a header, followed by a block.
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub(super) script: &'a Script,
@@ -39,7 +39,7 @@ impl<'a> Object<'a> {
         self.script.facts[self.index as usize].flags & flag != 0
     }
 
-    /// The header from the class on.
+    /// Returns the tokens of the header, without a leading `abstract`.
     fn header(self) -> &'a [RawToken] {
         &self.script.storage().header(self.statement())[usize::from(self.is_abstract())..]
     }
@@ -55,13 +55,13 @@ impl<'a> Object<'a> {
         AfterName { values, from_colon }
     }
 
-    /// The class, such as `material`.
+    /// Returns the class, such as `material`.
     pub fn class(self) -> &'a str {
         self.header().first().map_or("", |token| self.script.storage().text(token))
     }
 
-    /// The name. `None` if there is none, if it is `""`, or if the class takes none, as `emitter`
-    /// does.
+    /// Returns the name. Returns `None` if the name is missing or `""`, or if the class takes no
+    /// name, as with `emitter`.
     pub fn name(self) -> Option<&'a str> {
         self.name_atom().map(Atom::text).filter(|name| !name.is_empty())
     }
@@ -73,29 +73,29 @@ impl<'a> Object<'a> {
             .then(|| Atom { script: self.script, token: &self.script.storage().tokens[index()] })
     }
 
-    /// The values in the header after the name, such as a program's language.
+    /// Returns the values that follow the name in the header, such as a program's language.
     pub fn values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
         atoms(self.script, self.after_name().values)
     }
 
-    /// The names after the colon.
+    /// Returns the names of the bases, which follow the colon.
     pub fn bases(self) -> impl Iterator<Item = Atom<'a>> + Clone {
         atoms(self.script, self.after_name().from_colon)
             .skip(1)
             .take_while(|atom| matches!(atom.kind(), TokenKind::Word | TokenKind::Quote))
     }
 
-    /// The tokens after the first list of bases, which OGRE drops.
+    /// Returns the tokens after the first list of bases, which OGRE ignores.
     pub(super) fn dropped_tokens(self) -> &'a [RawToken] {
         self.after_name().from_colon.get(1 + self.bases().count()..).unwrap_or_default()
     }
 
-    /// Whether the header starts with `abstract`.
+    /// Returns `true` if the header starts with `abstract`.
     pub fn is_abstract(self) -> bool {
         self.has(ABSTRACT)
     }
 
-    /// The statements in the block, in order.
+    /// Returns the statements in the block, in order.
     pub fn items(self) -> impl Iterator<Item = Item<'a>> + Clone {
         self.block()
     }
@@ -104,7 +104,7 @@ impl<'a> Object<'a> {
         Items::new(self.script, Some(self.index))
     }
 
-    /// The object's own `set` statements.
+    /// Returns the `set` statements that are directly in the block.
     pub fn variables(self) -> impl Iterator<Item = Assignment<'a>> + Clone {
         let items = self.sets_variables().then(|| self.block());
         items
@@ -113,13 +113,13 @@ impl<'a> Object<'a> {
             .filter_map(|item| if let Item::Assignment(set) = item { Some(set) } else { None })
     }
 
-    /// The header and the block.
+    /// Returns the span of the whole object, including its block.
     pub fn span(self) -> Span {
         let (tree, statement) = (self.script.storage(), self.statement());
         tree.span(&tree.tokens[statement.first_token as usize..statement.tokens_end as usize])
     }
 
-    /// The header alone.
+    /// Returns the span of the header, without the block.
     pub fn header_span(self) -> Span {
         header_span(self.script, self.statement())
     }
@@ -136,7 +136,7 @@ impl<'a> Object<'a> {
         self.script.facts[self.index as usize].class
     }
 
-    /// Whether this is a font or overlay whose first word is its name.
+    /// Returns `true` for a font or overlay without a class word, whose first word is its name.
     pub(crate) fn is_classless(self) -> bool {
         self.has(CLASSLESS)
     }
@@ -145,7 +145,7 @@ impl<'a> Object<'a> {
         self.has(SETS_VARIABLES)
     }
 
-    /// Advice for a class that is written with a space, as in `texture unit`.
+    /// Returns advice if the class was written with a space instead of `_`, as in `texture unit`.
     pub(crate) fn split_class(self) -> Option<Advice> {
         let words = [self.class(), self.name()?];
         let joined = words.join("_");
@@ -153,7 +153,7 @@ impl<'a> Object<'a> {
             .then(|| suggest::instead_of(&words.join(" "), &joined))
     }
 
-    /// Whether two objects have the same class word.
+    /// Returns `true` if both objects have the same class word.
     pub(crate) fn has_class_of(self, other: Object<'_>) -> bool {
         let class = self.class_id();
         let has_many_words = matches!(class, Class::Other | Class::OldElement);
@@ -164,12 +164,12 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// Whether this object, or one inside it, has bases.
+    /// Returns `true` if this object, or any object inside it, has bases.
     pub(crate) fn inherits(self) -> bool {
         self.has(INHERITS)
     }
 
-    /// Whether the header, or anything inside, has values to expand.
+    /// Returns `true` if the header, or anything inside the block, has values to expand.
     pub(crate) fn needs_expanding(self) -> bool {
         self.has(NEEDS_EXPANDING)
     }
@@ -181,7 +181,7 @@ impl<'a> Object<'a> {
         size((statement.next - self.index) as usize, bytes as usize)
     }
 
-    /// Whether the property is written inside this object, at any depth.
+    /// Returns `true` if the property is written inside this object, at any depth.
     pub(crate) fn holds(self, property: Property<'_>) -> bool {
         let tokens = self.statement().first_token..self.statement().tokens_end;
         std::ptr::eq(self.script, property.script)
@@ -203,7 +203,7 @@ impl fmt::Debug for Object<'_> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Item<'a> {
-    /// `import Name from "file"`, at the top level. Elsewhere OGRE takes it for a property.
+    /// `import Name from "file"` at the top level. Inside a block, OGRE reads it as a property.
     Import(Import<'a>),
     /// `set $name value`
     Assignment(Assignment<'a>),
@@ -217,7 +217,8 @@ pub enum Item<'a> {
 pub(crate) struct Items<'a> {
     script: &'a Script,
     siblings: Siblings<'a>,
-    /// In a block, the script compiler takes an import for a property.
+    /// Whether an import is returned as such. In a block, the script compiler reads it as a
+    /// property.
     has_imports: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The views of the statements that have no block, and of their words.
+//! Views of the statements that have no block, and of their words.
 
 use std::fmt;
 
@@ -8,12 +8,13 @@ use crate::base::source::Point;
 use crate::compiler::syntax::tree::{RawToken, Statement};
 use crate::compiler::syntax::{Grammar, NodeKind, TokenKind};
 
-/// Long text counts towards the growth limit too, since the model copies it.
+/// Returns a size in the units of the growth limit. Long text counts as well as statements, because
+/// the model copies it.
 pub(super) fn size(statements: usize, bytes: usize) -> usize {
     statements + bytes / 128
 }
 
-/// One word, quote or variable.
+/// A single word, quoted string or variable.
 #[derive(Clone, Copy)]
 pub struct Atom<'a> {
     pub(super) script: &'a Script,
@@ -21,7 +22,8 @@ pub struct Atom<'a> {
 }
 
 impl<'a> Atom<'a> {
-    /// The text, without quotation marks or escapes. A variable's includes its `$`.
+    /// Returns the text, without quotation marks or escapes. The text of a variable includes its
+    /// `$`.
     #[inline(always)]
     pub fn text(self) -> &'a str {
         if self.token.kind == TokenKind::Word { self.lexeme() } else { self.text_of_other_kind() }
@@ -38,12 +40,12 @@ impl<'a> Atom<'a> {
         }
     }
 
-    /// Whether this is the use of a variable.
+    /// Returns `true` if this is a use of a variable.
     pub fn is_variable(self) -> bool {
         self.token.kind == TokenKind::Variable
     }
 
-    /// Where it is written.
+    /// Returns the atom's location in the source.
     pub fn span(self) -> Span {
         self.script.source().between(self.token.start, self.token.end)
     }
@@ -52,7 +54,8 @@ impl<'a> Atom<'a> {
         self.token.kind
     }
 
-    /// The text with any quotation marks, which is how OGRE looks for a base.
+    /// Returns the text as written, including any quotation marks. OGRE looks up a base by this
+    /// text.
     #[inline(always)]
     pub(crate) fn lexeme(self) -> &'a str {
         self.token.lexeme(self.script.source().text())
@@ -66,7 +69,7 @@ pub(super) fn atoms<'a>(
     tokens.iter().map(move |token| Atom { script, token })
 }
 
-/// An import.
+/// An `import` statement.
 #[derive(Clone, Copy)]
 pub struct Import<'a> {
     pub(super) script: &'a Script,
@@ -74,22 +77,23 @@ pub struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    /// The grammar of the importing script, which is also the one that the file is read with.
+    /// Returns the grammar of the importing script. The imported file is parsed with the same
+    /// grammar.
     pub(crate) fn grammar(self) -> Grammar {
         self.script.grammar()
     }
 
-    /// The name of the object to import, or `*`.
+    /// Returns the name of the object to import, or `*`.
     pub fn target(self) -> Atom<'a> {
         Atom { script: self.script, token: &self.script.storage().header(self.statement)[1] }
     }
 
-    /// Whether any word stands between the target and the file.
+    /// Returns `true` if there is a token between the target and the file, where `from` belongs.
     pub(crate) fn has_from(self) -> bool {
         self.script.storage().header(self.statement).len() > 3
     }
 
-    /// The name of the file.
+    /// Returns the name of the imported file.
     pub fn file(self) -> Atom<'a> {
         Atom {
             script: self.script,
@@ -97,7 +101,7 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// The whole statement.
+    /// Returns the span of the whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
     }
@@ -115,23 +119,23 @@ pub struct Assignment<'a> {
 }
 
 impl<'a> Assignment<'a> {
-    /// The variable's name, with its `$`.
+    /// Returns the variable's name, including its `$`.
     pub fn name(self) -> &'a str {
         self.script.storage().text(&self.script.storage().header(self.statement)[1])
     }
 
-    /// The text that the variable stands for.
+    /// Returns the value that is assigned to the variable.
     pub fn value(self) -> Atom<'a> {
         Atom { script: self.script, token: &self.script.storage().header(self.statement)[2] }
     }
 
-    /// The whole statement.
+    /// Returns the span of the whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
     }
 }
 
-/// A property.
+/// A property as it is written: a name, followed by values.
 #[derive(Clone, Copy)]
 pub struct Property<'a> {
     pub(super) script: &'a Script,
@@ -139,7 +143,7 @@ pub struct Property<'a> {
 }
 
 impl<'a> Property<'a> {
-    /// The first word.
+    /// Returns the property's name, which is its first word.
     pub fn name(self) -> Atom<'a> {
         Atom {
             script: self.script,
@@ -147,8 +151,8 @@ impl<'a> Property<'a> {
         }
     }
 
-    /// The values. As in OGRE, a colon and the words after it are one value, whose text is
-    /// empty in dialect 14.
+    /// Returns the values. As in OGRE, a colon and the words after it form a single value, whose
+    /// text is empty in the dialect 14.
     pub fn values(self) -> impl Iterator<Item = Atom<'a>> + Clone {
         let is_import = self.statement.kind == NodeKind::Import;
         let last = self.plain_values().len().saturating_sub(1);
@@ -160,7 +164,8 @@ impl<'a> Property<'a> {
         })
     }
 
-    /// Every token after the first: the values, unless the property needs expanding.
+    /// Returns every token after the name. These are the values, unless the property [needs
+    /// expanding](Self::needs_expanding).
     pub(crate) fn plain_values(self) -> impl ExactSizeIterator<Item = Atom<'a>> + Clone {
         atoms(self.script, &self.script.storage().header(self.statement)[1..])
     }
@@ -172,12 +177,12 @@ impl<'a> Property<'a> {
         })
     }
 
-    /// Whether the values are other than the tokens after the name, or may be.
+    /// Returns `true` if the resolved values may differ from the tokens after the name.
     pub(crate) fn needs_expanding(self) -> bool {
         self.statement.has_special_tokens || self.statement.kind == NodeKind::Import
     }
 
-    /// The whole statement.
+    /// Returns the span of the whole statement.
     pub fn span(self) -> Span {
         header_span(self.script, self.statement)
     }

@@ -1,56 +1,59 @@
-//! The exact place of a word, and how to write another there.
+//! The exact location of a word, and how to quote or escape a replacement for it.
 
 use super::{Assignment, Atom};
 use crate::Span;
 use crate::base::diagnostic::Edit;
 use crate::compiler::syntax::{TokenKind, quoted};
 
-/// A word in a script, with any quotation marks of its own.
+/// A word in a script. Its span includes its quotation marks, if it has any.
 #[derive(Clone)]
 pub(crate) struct Word {
     pub(crate) span: Span,
-    setting: Setting,
-    /// Whether it has quotation marks that it does not need, which another word then gets too.
-    has_spare_quotes: bool,
+    quoting: Quoting,
+    /// Whether the word is quoted unnecessarily. A replacement is then quoted too, to keep the
+    /// style.
+    has_redundant_quotes: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Setting {
+enum Quoting {
     Token,
-    /// In a place that knows no quotation marks.
+    /// The word is in a place where quotation marks have no special meaning.
     Verbatim,
-    /// The whole value of a `set`, which is not quoted.
+    /// The word is the whole value of a `set`, and is not quoted.
     BareValue,
-    /// Within the quoted value of a `set`.
+    /// The word is inside the quoted value of a `set`.
     InValue,
-    /// Within a string of JSON.
+    /// The word is inside a JSON string.
     InJson,
-    /// Within the value of an attribute in XML.
+    /// The word is inside the value of an XML attribute.
     InXml,
 }
 
-/// The ampersand comes first, since the others bring one.
+/// The characters to escape in XML. The ampersand must come first, because the other entities
+/// contain one.
 const XML_ENTITIES: [(char, &str); 4] =
     [('&', "&amp;"), ('<', "&lt;"), ('"', "&quot;"), ('\'', "&apos;")];
 
 impl Word {
     pub(crate) fn of(atom: Atom<'_>) -> Self {
-        let has_spare_quotes = atom.kind() == TokenKind::Quote && is_plain(atom.text());
+        let has_redundant_quotes = atom.kind() == TokenKind::Quote && is_plain(atom.text());
         let is_verbatim = atom.script.grammar().reads_lines() || atom.is_variable();
-        let setting = if is_verbatim { Setting::Verbatim } else { Setting::Token };
-        Self { span: atom.span(), setting, has_spare_quotes }
+        let quoting = if is_verbatim { Quoting::Verbatim } else { Quoting::Token };
+        Self { span: atom.span(), quoting, has_redundant_quotes }
     }
 
     pub(crate) fn verbatim(span: Span) -> Self {
-        Self { span, setting: Setting::Verbatim, has_spare_quotes: false }
+        Self { span, quoting: Quoting::Verbatim, has_redundant_quotes: false }
     }
 
-    /// `word` is a slice of the text of the value, without its own quotation marks.
+    /// Locates `word` within the value of `set`. `word` must be a slice of that value's text,
+    /// without the word's own quotation marks.
     pub(crate) fn in_value(set: Assignment<'_>, word: &str) -> Option<Self> {
         let (value, text) = (set.value(), set.value().text());
         if value.kind() != TokenKind::Quote {
-            let setting = Setting::BareValue;
-            return Some(Self { span: value.span(), setting, has_spare_quotes: false });
+            let quoting = Quoting::BareValue;
+            return Some(Self { span: value.span(), quoting, has_redundant_quotes: false });
         }
         let start = word.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
         let marks = usize::from(text.get(..start)?.ends_with('"'));
@@ -58,34 +61,34 @@ impl Word {
         let [first, last] = [offset_in(value.lexeme(), first)?, offset_in(value.lexeme(), last)?];
         Some(Self {
             span: value.span().part(first, last - first),
-            setting: if word.starts_with('$') { Setting::Verbatim } else { Setting::InValue },
-            has_spare_quotes: marks == 1 && is_plain(word),
+            quoting: if word.starts_with('$') { Quoting::Verbatim } else { Quoting::InValue },
+            has_redundant_quotes: marks == 1 && is_plain(word),
         })
     }
 
     pub(crate) fn in_json(span: Span) -> Self {
-        Self { setting: Setting::InJson, ..Self::verbatim(span) }
+        Self { quoting: Quoting::InJson, ..Self::verbatim(span) }
     }
 
     pub(crate) fn in_xml(span: Span) -> Self {
-        Self { setting: Setting::InXml, ..Self::verbatim(span) }
+        Self { quoting: Quoting::InXml, ..Self::verbatim(span) }
     }
 
-    /// The edit that makes OGRE read `new` here.
+    /// Returns the edit that replaces this word, quoted and escaped so that OGRE reads `new`.
     pub(crate) fn respelt(&self, new: &str) -> Edit {
-        let token = match self.has_spare_quotes && is_plain(new) {
+        let token = match self.has_redundant_quotes && is_plain(new) {
             true => format!("\"{new}\"").into(),
             false => quoted(new),
         };
-        let text = match self.setting {
-            Setting::Verbatim => new.to_owned(),
-            Setting::Token => token.into_owned(),
-            Setting::BareValue => quoted(&token).into_owned(),
-            Setting::InJson => new.replace('\\', "\\\\").replace('"', "\\\""),
-            Setting::InXml => XML_ENTITIES
+        let text = match self.quoting {
+            Quoting::Verbatim => new.to_owned(),
+            Quoting::Token => token.into_owned(),
+            Quoting::BareValue => quoted(&token).into_owned(),
+            Quoting::InJson => new.replace('\\', "\\\\").replace('"', "\\\""),
+            Quoting::InXml => XML_ENTITIES
                 .iter()
                 .fold(new.to_owned(), |text, (mark, entity)| text.replace(*mark, entity)),
-            Setting::InValue => token.replace('"', "\\\""),
+            Quoting::InValue => token.replace('"', "\\\""),
         };
         Edit::replace(self.span.clone(), text)
     }
@@ -95,8 +98,8 @@ fn is_plain(word: &str) -> bool {
     quoted(word) == word
 }
 
-/// Where a place in a quote's text is in the quote as written. An escape is part of the character
-/// after it.
+/// Converts an offset in the unescaped text of a quoted string to an offset in `quote`, which is
+/// the string as written. A backslash belongs to the character that it escapes.
 fn offset_in(quote: &str, offset: usize) -> Option<usize> {
     let bytes = quote.as_bytes();
     let is_kept = |&at: &usize| !matches!(bytes[at..], [b'\\', b'\\' | b'"', ..]);

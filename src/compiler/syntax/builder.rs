@@ -1,4 +1,4 @@
-//! The flat tree that grows as the grammar matches.
+//! Builds the flat syntax tree while the grammar matches the text.
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -9,14 +9,15 @@ use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Diagnostic, Draft, Sink};
 use crate::{Dialect, Limits, Source, Span};
 
-/// What an earlier parse of the same text showed to be missing.
+/// The missing braces and quotation marks that an earlier parse of the same text detected.
 #[derive(Default)]
 pub(super) struct Repairs {
     pub(super) cut_quotes: bool,
     /// The offset of each header that lacks its `{`.
     pub(super) open_headers: Vec<u32>,
     pub(super) missing_braces: usize,
-    /// The offset of each object and import, since a header does not show whether a block follows.
+    /// The offset of each object and import. A header alone does not show whether a block follows
+    /// it.
     pub(super) starts: Vec<u32>,
 }
 
@@ -26,30 +27,30 @@ pub(super) struct Builder<'a> {
     pub(super) repairs: &'a Repairs,
     pub(super) depth_limit: usize,
     pub(super) depth: Cell<usize>,
-    /// A variable's text has none, and reports nothing.
+    /// The source, or `None` when parsing a variable's value, for which nothing is reported.
     source: Option<&'a Source>,
     has_special_tokens: Cell<bool>,
     pub(super) parts: RefCell<Parts>,
 }
 
-/// What a parse yields.
+/// The output of a parse, and the state that error recovery needs.
 pub(super) struct Parts {
     pub(super) tokens: Vec<RawToken>,
     pub(super) statements: Vec<Statement>,
-    /// The start and end of each quote whose text is not what stands between its marks.
+    /// The start and end of each quoted string that has escapes or is not closed.
     pub(super) escaped_quotes: Vec<(u32, u32)>,
     pub(super) sink: Sink,
-    /// The object whose block is being read.
+    /// The index of the object whose block is being parsed.
     pub(super) parent: u32,
-    /// The first token that is in no statement yet.
+    /// The index of the first token that does not belong to a statement yet.
     pub(super) first_loose_token: u32,
-    /// Each `{` that opened nothing, and whose `}` is still to come.
+    /// The offset of each `{` that did not open a block, and whose `}` has not been seen yet.
     pub(super) dropped_braces: Vec<u32>,
-    /// The `}` of a pair of braces that are part of a value.
+    /// The offset of the `}` in a pair of braces that is part of a value.
     pub(super) brace_in_text: Option<usize>,
     pub(super) blocks_left_open: usize,
     pub(super) blocks_ended_early: usize,
-    /// Where the last block that lacks its `}` was taken to end.
+    /// The offset at which the last block without a `}` was assumed to end.
     pub(super) last_block_end: Option<usize>,
     pub(super) quote_left_open: bool,
     pub(super) has_unmatched_brace: bool,
@@ -152,7 +153,7 @@ impl<'a> Builder<'a> {
         self.source.is_none()
     }
 
-    /// Notes that the statement being read has more than plain words and quotes.
+    /// Records that the current statement contains more than plain words and quoted strings.
     pub(super) fn mark_special_token(&self) {
         self.has_special_tokens.set(true);
     }
@@ -161,7 +162,8 @@ impl<'a> Builder<'a> {
         self.parts.borrow_mut().escaped_quotes.push((quote.start as u32, quote.end as u32));
     }
 
-    /// Whether a symbol at `offset` ends the word before it, as OGRE's lexer sees it.
+    /// Returns `true` if OGRE's lexer would treat a symbol at `offset` as the end of the preceding
+    /// word.
     pub(super) fn ends_word_at(&self, offset: usize) -> bool {
         let (mut at, mut ends_word) = (offset as u32, false);
         for token in self.parts.borrow().tokens.iter().rev() {
@@ -177,7 +179,7 @@ impl<'a> Builder<'a> {
         ends_word
     }
 
-    /// Makes a statement of the tokens that are in none yet.
+    /// Groups the tokens that do not belong to a statement yet into a new statement.
     #[inline(always)]
     pub(super) fn push_statement(&self, kind: NodeKind) {
         let parts = &mut *self.parts.borrow_mut();
@@ -215,7 +217,7 @@ impl<'a> Builder<'a> {
         Some(self.source?.between(start as u32, end as u32))
     }
 
-    /// `build` may read the tree.
+    /// Reports a problem. The parts are not borrowed while `build` runs, so it may read the tree.
     pub(super) fn report(
         &self,
         code: Code,

@@ -1,7 +1,7 @@
 //! The rules under "Characters" in `grammar/ogre-script.ebnf` that need no context.
 //!
-//! They run on the grammar's input and on plain bytes alike, so the tree can use them to tell
-//! apart the comments between its tokens.
+//! They are generic over the grammar's input and plain bytes, so the tree can also use them to
+//! recognise the comments between its tokens.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_until, take_while};
@@ -44,19 +44,21 @@ fn rest_of_block<T: Text>(input: T) -> IResult<T, (), ()> {
     value((), (peek(tag("*")), take_until("*/"), tag("*/"))).parse(input)
 }
 
-/// OGRE lets a block comment that is never closed take the rest of the text.
+/// Matches a block comment that is never closed. As in OGRE, it runs to the end of the text.
 fn unclosed_block<T: Text>(input: T) -> IResult<T, Comment, ()> {
     value(Comment::Unclosed, (tag("*"), rest)).parse(input)
 }
 
-/// One byte of a class. nom's `satisfy` would take a byte above 127 for a character of two bytes.
+/// Matches one byte for which `is_in_class` returns `true`. nom's `satisfy` is not suitable,
+/// because it would treat a byte above 127 as a character of two bytes.
 pub(super) fn one<T: Text>(
     is_in_class: impl Fn(u8) -> bool,
 ) -> impl Parser<T, Output = T, Error = ()> {
     verify(take(1_usize), move |byte: &T| byte.iter_elements().all(&is_in_class))
 }
 
-/// A class of bytes. Looking one up takes half the instructions of comparing it with each member.
+/// Builds a lookup table for a set of bytes. A lookup takes half as many instructions as comparing
+/// a byte with each member.
 const fn class(mut members: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];
     while let [byte, rest @ ..] = members {
@@ -70,7 +72,7 @@ pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
-/// A blank or a line break.
+/// Returns `true` for a space, a tab or a line break.
 pub(super) fn is_whitespace(byte: u8) -> bool {
     (const { &class(b" \t\r\n") })[usize::from(byte)]
 }
@@ -85,7 +87,7 @@ pub(super) fn is_word_character(byte: u8) -> bool {
     !(const { &class(b" \t\r\n{}:") })[usize::from(byte)]
 }
 
-/// A word character that starts neither a quote nor a variable.
+/// Returns `true` for a word character that does not start a quoted string or a variable.
 pub(super) fn is_letter(byte: u8) -> bool {
     !(const { &class(b" \t\r\n{}:$\"") })[usize::from(byte)]
 }

@@ -18,7 +18,7 @@ type Text<'a> = LocatedSpan<&'a str>;
 type Parsed<'a, Output> = IResult<Text<'a>, Output, ()>;
 
 pub(crate) struct Setting {
-    /// The name of its section, which is empty before the first.
+    /// The name of the enclosing section. It is empty for a line before the first section.
     pub(crate) section: Span,
     pub(crate) line: Span,
     pub(crate) key: Span,

@@ -1,4 +1,4 @@
-//! Warnings about how a file was saved.
+//! Warnings about a file's encoding, byte-order mark and line endings.
 
 use super::kind::Grammar;
 use super::tree::RawToken;
@@ -17,7 +17,7 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
                 .with_help("save it as UTF-8 without a byte-order mark")
         });
     } else if (decoding.has_byte_order_mark || text.starts_with('\u{feff}'))
-        && (grammar.reads_lines() || mark_trips_ogre(text))
+        && (grammar.reads_lines() || mark_breaks_first_line(text))
     {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
@@ -59,7 +59,7 @@ fn check_line_ends(source: &Source, sink: &mut Sink) {
         let after = text[at..].trim_start_matches(['\r', ' ', '\t']);
         !after.is_empty() && !after.starts_with('\n')
     };
-    // Only the last of a run of CRs is looked at, so that a long run is read once.
+    // Check only the last CR of a run, so that a long run is not scanned repeatedly.
     let mut returns = memchr::memchr_iter(b'\r', text.as_bytes())
         .filter(|&at| !text[at + 1..].trim_start_matches([' ', '\t']).starts_with('\r'));
     if let Some(at) = returns.find(is_inside_line) {
@@ -71,8 +71,9 @@ fn check_line_ends(source: &Source, sink: &mut Sink) {
     }
 }
 
-/// The mark turns a blank line or a plain `//` comment into a stray property, which is harmless.
-fn mark_trips_ogre(text: &str) -> bool {
+/// Returns `true` if a byte-order mark would make OGRE misread the first line. A blank line or a
+/// plain `//` comment only becomes a stray property, which is harmless.
+fn mark_breaks_first_line(text: &str) -> bool {
     let first_line =
         text.trim_start_matches('\u{feff}').split(['\r', '\n']).next().unwrap_or_default().trim();
     !first_line.is_empty()

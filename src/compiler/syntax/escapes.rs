@@ -1,10 +1,11 @@
-//! The text of a quote.
+//! Quoting and unescaping strings.
 
 use std::borrow::Cow;
 
 use super::characters::is_word_character;
 
-/// What a quote stands for, given its text with the quotation marks. The last may be missing.
+/// Returns the value of a quoted string, without its quotation marks and escapes. The closing
+/// quotation mark may be missing.
 pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
     let inner = quote.strip_prefix('"').unwrap_or(quote);
     let inner = inner.strip_suffix('"').filter(|rest| !rest.ends_with('\\')).unwrap_or(inner);
@@ -21,7 +22,7 @@ pub(crate) fn unescape(quote: &str) -> Cow<'_, str> {
     text.into()
 }
 
-/// `text` as one token, in quotation marks if it needs them.
+/// Returns `text` as a single token, adding quotation marks if they are needed.
 pub(crate) fn quoted(text: &str) -> Cow<'_, str> {
     let starts_other_token =
         ["\"", "$", "//", "/*", "\u{feff}"].iter().any(|start| text.starts_with(start));

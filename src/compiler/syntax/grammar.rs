@@ -1,7 +1,8 @@
 //! The structure of a script: one function for each rule of `grammar/ogre-script.ebnf`.
 //!
-//! The tokens record themselves as they match, and [`node`] groups them into statements. Where
-//! a rule has begun and cannot go on, its last alternative is a recovery that reports the fault.
+//! The rules for tokens add them to the tree as they match, and [`node`] groups them into
+//! statements. If a rule can fail after it has started to match, its last alternative is a recovery
+//! rule that reports the error.
 
 use nom::Parser;
 use nom::branch::alt;

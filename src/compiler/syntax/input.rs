@@ -1,7 +1,7 @@
-//! What the combinators run on, and the combinators that build the tree.
+//! The input type of the grammar, and the combinators that build the tree.
 //!
-//! The input is like a `LocatedSpan` that knows only its offset. `LocatedSpan` counts line breaks
-//! whenever it is sliced, which makes compiling much slower, and few lines are ever asked for.
+//! The input is like a `LocatedSpan` that tracks only its offset. `LocatedSpan` counts line breaks
+//! whenever it is sliced, which makes compiling much slower, and line numbers are rarely needed.
 
 use std::iter::{Copied, Enumerate};
 use std::ops::Range;
@@ -22,7 +22,8 @@ pub(super) struct Input<'a> {
     pub(super) builder: &'a Builder<'a>,
 }
 
-/// A failure carries nothing: it only sends nom to the next alternative. Faults go to the sink.
+/// The result of a rule. The error is empty, because it only makes nom try the next alternative.
+/// Syntax errors are reported to the sink.
 pub(super) type Parsed<'a, Output = ()> = IResult<Input<'a>, Output, ()>;
 
 /// Any parser of an [`Input`].
@@ -47,7 +48,8 @@ pub(super) fn record<'a>(
     Ok((rest, ()))
 }
 
-/// Makes a statement of the tokens that `head` matches and whatever `tail` adds to them.
+/// Creates a statement from the tokens that `head` matches, and then runs `tail`, which can add a
+/// block to the statement.
 pub(super) fn node<'a>(
     mut head: impl Rule<'a, Output = NodeKind>,
     mut tail: impl Rule<'a>,
@@ -71,14 +73,14 @@ pub(super) fn nested<'a>(mut body: impl Rule<'a>) -> impl FnMut(Input<'a>) -> Pa
     }
 }
 
-/// Forgets the tokens that `rule` has recorded if it then fails.
+/// Runs `rule`, and discards the tokens that it has recorded if it fails.
 pub(super) fn attempt<'a, Output>(
     mut rule: impl Rule<'a, Output = Output>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, Output> {
     move |input| rule.parse(input).inspect_err(|_| input.builder.forget_from(input.offset()))
 }
 
-/// Matches where `rule` does, but takes and records nothing.
+/// Succeeds if `rule` matches, but consumes no input and records no tokens.
 pub(super) fn ahead<'a>(mut rule: impl Rule<'a>) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     move |input| {
         rule.parse(input)?;
@@ -155,7 +157,7 @@ impl Offset for Input<'_> {
 
 impl Compare<&str> for Input<'_> {
     fn compare(&self, text: &str) -> CompareResult {
-        // The whole text is at hand, so a match is never incomplete.
+        // The whole text is in memory, so a match is never incomplete.
         if self.bytes.starts_with(text.as_bytes()) {
             CompareResult::Ok
         } else {

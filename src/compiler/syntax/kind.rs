@@ -1,19 +1,20 @@
-//! Which grammar a file is read with.
+//! Choosing the grammar for a file.
 
 use crate::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Grammar {
-    /// That of OGRE's script compiler.
+    /// The grammar of OGRE's script compiler.
     Script,
-    /// That of 1.10's own parser of fonts.
+    /// The grammar of the line-based font parser in OGRE 1.10.
     FontLines,
-    /// That of 1.10's own parser of overlays.
+    /// The grammar of the line-based overlay parser in OGRE 1.10.
     OverlayLines,
 }
 
 impl Grammar {
-    /// The one for a file that is loaded for its own sake. An imported file takes its importer's.
+    /// Returns the grammar for a file that is loaded directly. An imported file uses the grammar of
+    /// its importer instead.
     pub(crate) fn of(file_name: &str, dialect: Dialect) -> Self {
         if dialect.compiles_fonts_and_overlays() {
             return Self::Script;

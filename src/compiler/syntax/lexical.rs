@@ -1,7 +1,8 @@
 //! The tokens of a script: one function for each rule of `grammar/ogre-script.ebnf`.
 //!
-//! Each rule records its token in the tree, and then takes the gap after it. nom leaves it to
-//! the compiler whether a rule is inlined, so the few that run for nearly every token ask for that.
+//! Each rule records its token in the tree, and then consumes the gap after it. nom does not force
+//! rules to be inlined, so the few rules that run for nearly every token are marked
+//! `#[inline(always)]`.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -17,7 +18,7 @@ use super::token_faults::{check_quote, is_cut, unclosed_quote};
 use super::tree::TokenKind;
 use crate::base::source::encoding::BYTE_ORDER_MARK;
 
-/// Makes a token of the text that `rule` matches.
+/// Records the text that `rule` matches as a token, and consumes the gap after it.
 fn token<'a>(kind: TokenKind, mut rule: impl Rule<'a>) -> impl FnMut(Input<'a>) -> Parsed<'a> {
     #[inline(always)]
     move |input| gap(record(kind, &mut rule, input)?.0)
@@ -30,7 +31,7 @@ pub(super) fn byte_order_mark(input: Input<'_>) -> Parsed<'_> {
     tag(BYTE_ORDER_MARK).map(drop).parse(input)
 }
 
-/// A word with exactly this text or, in Ogre-Next, with any beginning of it.
+/// Matches a word that is exactly `text`. In Ogre-Next, any prefix of `text` matches too.
 pub(super) fn keyword<'a>(text: &'static str) -> impl Rule<'a, Output = ()> {
     preceded(peek(tag(&text[..1])), move |input| whole_or_abbreviated(text, input))
 }
@@ -69,10 +70,11 @@ pub(super) fn variable(input: Input<'_>) -> Parsed<'_> {
 pub(super) fn quote(input: Input<'_>) -> Parsed<'_> {
     let plain_text = take_till1(|byte| matches!(byte, b'"' | b'\\'));
     let contents = many0_count(alt((plain_text, tag("\\\""), tag("\\"))));
-    let closed = verify(recognize(delimited(tag("\""), contents, tag("\""))), |it| !is_cut(*it));
+    let closed =
+        verify(recognize(delimited(tag("\""), contents, tag("\""))), |quote| !is_cut(*quote));
     let unclosed = recognize((tag("\""), take_while(is_line_character))).map(unclosed_quote);
     let mut text = alt((closed.map(check_quote), unclosed));
-    // `token` asks for no output, so without `parse` nom would skip the two calls of `map`.
+    // `token` discards the output, so without `parse`, nom would skip the two `map` functions.
     token(TokenKind::Quote, |input| text.parse(input))(input)
 }
 

@@ -1,7 +1,8 @@
 //! The concrete syntax tree, and the nom grammar that builds it.
 //!
-//! Parsing never fails: it gives a tree and diagnostics. The tree is lossless, and every node
-//! and token knows its [`Span`](crate::Span). The `grammar` folder has the same grammar in EBNF.
+//! Parsing never fails: it always returns a tree, along with any diagnostics. The tree is lossless,
+//! and every node and token has a [`Span`](crate::Span). The `grammar` folder has the same grammar
+//! in EBNF.
 //!
 //! ```
 //! use ogre_script::syntax::{self, NodeKind};
@@ -51,8 +52,8 @@ use builder::{Builder, Parts, Repairs};
 use input::Input;
 use tree::RawToken;
 
-/// Parses a [`Source`] or a `&str` in the default dialect, with the default limits.
-/// [`Compiler::parse`](crate::Compiler::parse) uses a compiler's own.
+/// Parses a [`Source`] or a `&str` in the default dialect, with the default limits. To use other
+/// settings, call [`Compiler::parse`](crate::Compiler::parse).
 pub fn parse(source: impl Into<Source>) -> SyntaxTree {
     parse_with(source.into(), Grammar::Script, Dialect::default(), &Limits::default())
 }
@@ -69,7 +70,7 @@ pub(crate) fn parse_with(
             let repairs = Repairs::default();
             let builder = Builder::for_script(&source, dialect, limits, &repairs);
             let rule = if grammar == Grammar::FontLines { lines::fonts } else { lines::overlays };
-            // These grammars have a recovery for every line, so they take the whole text.
+            // These grammars can recover from any line, so they always consume the whole text.
             let _ = rule(input::whole(&builder));
             builder.parts.into_inner()
         }
@@ -82,11 +83,12 @@ fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
     let mut repairs = Repairs::default();
     loop {
         let builder = Builder::for_script(source, dialect, limits, &repairs);
-        // The grammar has a recovery for every token, so it takes the whole text.
+        // The grammar can recover from any token, so it always consumes the whole text.
         let _ = grammar::script(input::whole(&builder));
         recovery::unclosed_dropped_brace(&builder);
         let parts = builder.parts.into_inner();
-        // Only a finished parse shows that a brace or a quotation mark is missing.
+        // A missing brace or quotation mark is noticed only at the end, so parse again with
+        // repairs.
         match repairs.next(&parts, source.text(), dialect) {
             Some(more) => repairs = more,
             None => return parts,
@@ -97,13 +99,13 @@ fn parse_script(source: &Source, dialect: Dialect, limits: &Limits) -> Parts {
 /// The tokens of one line of values.
 pub(crate) type Values = Vec<RawToken>;
 
-/// The tokens of a variable's text. `None` if it holds anything but words, closed quotes and
-/// variables.
+/// Splits a variable's value into tokens. Returns `None` if it contains anything other than words,
+/// closed quoted strings and variables.
 pub(crate) fn parse_value(text: &str, dialect: Dialect) -> Option<Values> {
     parse_fragment(text, dialect, |input| all_consuming(grammar::value).parse(input).is_ok())
 }
 
-/// Like [`parse_value`], for any number of lines. Empty ones are left out.
+/// Like [`parse_value`], but for any number of lines. Empty lines are left out.
 pub(crate) fn parse_lines(text: &str, dialect: Dialect) -> Option<Vec<Values>> {
     let mut ends = Vec::new();
     let tokens = parse_fragment(text, dialect, |input| {

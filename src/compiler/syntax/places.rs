@@ -1,9 +1,9 @@
-//! What stands at a place in the text.
+//! Finding the statement and the tokens at an offset in the text.
 
 use super::tree::{RawToken, Storage};
 
 impl Storage {
-    /// The index of the innermost statement that holds the character at `offset`.
+    /// Returns the index of the innermost statement that contains the character at `offset`.
     pub(crate) fn statement_at(&self, offset: u32) -> Option<u32> {
         let start = |first_token: u32| self.tokens[first_token as usize].start;
         let after =
@@ -18,12 +18,12 @@ impl Storage {
         }
     }
 
-    /// The tokens that start before `offset`, and the others.
+    /// Splits the tokens into those that start before `offset`, and the rest.
     pub(crate) fn tokens_around(&self, offset: u32) -> (&[RawToken], &[RawToken]) {
         self.tokens.split_at(self.tokens.partition_point(|token| token.start < offset))
     }
 
-    /// The tokens of a statement, with those of its block.
+    /// Returns the tokens of a statement, including those of its block.
     pub(crate) fn tokens_of(&self, index: u32) -> &[RawToken] {
         let statement = &self.statements[index as usize];
         &self.tokens[statement.first_token as usize..statement.tokens_end as usize]

@@ -1,4 +1,4 @@
-//! Looking around a place in the text, which recoveries do to describe a fault.
+//! Helpers that scan the text around an offset, which error recovery uses to describe a problem.
 
 use std::ops::Range;
 
@@ -24,12 +24,13 @@ pub(super) fn line_start(bytes: &[u8], at: usize) -> usize {
     memchr::memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |before| before + 1)
 }
 
-/// Whether a word that reached `at` would go on there.
+/// Returns `true` if the byte at `at` would continue a word that precedes it.
 pub(super) fn continues_word(bytes: &[u8], at: usize) -> bool {
     bytes.get(at).is_some_and(|&byte| is_word_character(byte))
 }
 
-/// A quote that spans lines, and whose last mark looks more like the opening of another.
+/// Returns `true` if a quoted string probably lacks its closing mark. Such a string spans several
+/// lines, and the mark that ends it looks like the start of another string.
 pub(crate) fn is_runaway(bytes: &[u8], quote: Range<usize>) -> bool {
     continues_word(bytes, quote.end) && line_end(&bytes[..quote.end], quote.start) < quote.end
 }

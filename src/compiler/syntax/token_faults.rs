@@ -1,4 +1,4 @@
-//! Braces that are glued to a word, and quotes and comments that are left open.
+//! Reporting braces that are glued to a word, and quoted strings and comments that are not closed.
 
 use super::builder::Builder;
 use super::characters::is_word_character;
@@ -6,11 +6,12 @@ use super::input::Input;
 use super::scan::{self, is_runaway};
 use crate::base::diagnostic::{Edit, Quoted, code};
 
-/// How far along a line to look for the partner of a glued brace.
+/// The maximum number of bytes to search along a line for the partner of a glued brace.
 const LOOKAHEAD: usize = 256;
 
-/// Whether the glued brace at `at` is one of a pair inside a value, as in `{a b }c`. OGRE reads
-/// both as words and loses nothing. In a variable's text, every glued brace is a word.
+/// Returns `true` if the glued brace at `at` is one of a pair inside a value, as in `{a b }c`. OGRE
+/// reads both braces as parts of words, and loses nothing. In a variable's value, every glued brace
+/// is part of a word.
 #[cold]
 pub(super) fn brace_is_text(builder: &Builder<'_>, at: usize) -> bool {
     let bytes = builder.bytes();
@@ -40,7 +41,7 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
     let end = scan::word_end(builder.bytes(), at + 1);
     let (word, brace) = (&builder.text[at..end], &builder.text[at..=at]);
     builder.report(code::GLUED_BRACE, at, end, |draft| {
-        let (help, mended) = if word == "};" {
+        let (help, corrected) = if word == "};" {
             ("remove the semicolon".to_owned(), brace.to_owned())
         } else {
             (format!("put a space after `{brace}`"), format!("{brace} {}", &word[1..]))
@@ -51,7 +52,7 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
                 Quoted(word)
             ))
             .with_help(help)
-            .guessing(builder.span(at, end).map(|word| Edit::replace(word, mended)))
+            .guessing(builder.span(at, end).map(|word| Edit::replace(word, corrected)))
             .explaining_its_text()
     });
 }
@@ -66,7 +67,7 @@ pub(super) fn unclosed_comment(comment: Input<'_>) {
     });
 }
 
-/// Reports a quote that is taken to end with its line.
+/// Reports a quoted string that is not closed, and is therefore assumed to end with its line.
 #[cold]
 pub(super) fn unclosed_quote(quote: Input<'_>) {
     let (builder, at, end) = (quote.builder, quote.offset(), quote.range().end);
@@ -87,8 +88,11 @@ pub(super) fn unclosed_quote(quote: Input<'_>) {
     check_quote(quote);
 }
 
-/// Whether a quote that has a closing mark is taken to end at its line all the same. If the
-/// braces balance without that, it is read as OGRE reads it, and left to the lints.
+/// Returns `true` if a quoted string should end with its first line even though it has a closing
+/// mark.
+///
+/// That happens only when an earlier parse found unbalanced braces. Otherwise, the string is read
+/// as OGRE reads it, and the lints report it.
 pub(super) fn is_cut(quote: Input<'_>) -> bool {
     let is_runaway = is_runaway(quote.builder.bytes(), quote.range());
     if is_runaway {
@@ -97,9 +101,9 @@ pub(super) fn is_cut(quote: Input<'_>) -> bool {
     is_runaway && quote.builder.repairs.cut_quotes
 }
 
-/// Notes what later stages need to know about a quote.
+/// Records the facts about a quoted string that later stages need.
 pub(super) fn check_quote(quote: Input<'_>) {
-    // A quote that starts like a variable is worth a look, since OGRE does not expand it.
+    // The resolver must see a string that starts like a variable, to warn that it is not expanded.
     if quote.bytes.starts_with(b"\"$") {
         quote.builder.mark_special_token();
     }

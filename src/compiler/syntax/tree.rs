@@ -1,4 +1,5 @@
-//! How the tree is stored: two flat vectors over a shared source. Trivia is the gap between tokens.
+//! The storage of the syntax tree, which is two flat vectors over a shared source. Whitespace and
+//! comments are not stored, because they are simply the gaps between the tokens.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,11 +9,12 @@ use super::escapes::unescape;
 use super::kind::Grammar;
 use crate::{Diagnostic, Source, Span};
 
-/// What a [`Token`](super::Token) is.
+/// The kind of a [`Token`](super::Token).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TokenKind {
-    /// A bare word or number. In OGRE 1.10's fonts and overlays, one can hold spaces.
+    /// An unquoted word or number. In the fonts and overlays of OGRE 1.10, a word can contain
+    /// spaces.
     Word,
     /// Text in quotation marks.
     Quote,
@@ -34,7 +36,7 @@ pub enum TokenKind {
     BlockComment,
 }
 
-/// What a [`Node`](super::Node) is.
+/// The kind of a [`Node`](super::Node).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NodeKind {
@@ -48,7 +50,7 @@ pub enum NodeKind {
     Object,
     /// A word and its values.
     Property,
-    /// Tokens that make no statement.
+    /// Tokens that do not form a valid statement.
     Error,
 }
 
@@ -68,7 +70,7 @@ impl RawToken {
         self.start as usize..self.end as usize
     }
 
-    /// The token as written, with any quotation marks.
+    /// Returns the token as written, including any quotation marks.
     pub(crate) fn lexeme<'a>(&self, text: &'a str) -> &'a str {
         &text[self.range()]
     }
@@ -76,10 +78,12 @@ impl RawToken {
 
 pub(super) const NO_PARENT: u32 = u32::MAX;
 
-/// Statements are stored in pre-order, so an object's descendants follow it, up to `next`.
+/// A statement in the flat tree. Statements are stored in pre-order, so an object's descendants are
+/// the statements between the object and the index `next`.
 pub(crate) struct Statement {
     pub(crate) kind: NodeKind,
-    /// Whether the header has a variable or a colon, or a quote that is worth a second look.
+    /// Whether the header has a variable, a colon, or a quoted string that a later stage must
+    /// check.
     pub(crate) has_special_tokens: bool,
     pub(crate) first_token: u32,
     pub(crate) header_end: u32,
@@ -97,12 +101,13 @@ pub(crate) struct Storage {
     pub(crate) grammar: Grammar,
     pub(crate) tokens: Vec<RawToken>,
     pub(crate) statements: Vec<Statement>,
-    /// In order.
+    /// The unescaped strings, sorted by their start offsets.
     unescaped: Vec<Unescaped>,
     diagnostics: Vec<Diagnostic>,
 }
 
-/// The text of a quote that is not what stands between its marks.
+/// The value of a quoted string that has escapes or is not closed, and so is not simply the text
+/// between its quotation marks.
 struct Unescaped {
     start: u32,
     text: Box<str>,
@@ -125,12 +130,12 @@ impl SyntaxTree {
         Self(Arc::new(Storage { source, grammar, tokens, statements, unescaped, diagnostics }))
     }
 
-    /// The text that was parsed.
+    /// Returns the source that was parsed.
     pub fn source(&self) -> &Source {
         &self.0.source
     }
 
-    /// The syntax errors and warnings.
+    /// Returns the syntax errors and warnings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }
@@ -141,7 +146,8 @@ impl SyntaxTree {
 }
 
 impl Storage {
-    /// The bytes of memory that it holds, apart from its source and its diagnostics.
+    /// Returns the number of bytes of memory that the tree uses, not counting its source and
+    /// diagnostics.
     pub(crate) fn footprint(&self) -> usize {
         let unescaped = self.unescaped.iter().map(|entry| size_of_val(entry) + entry.text.len());
         self.tokens.capacity() * size_of::<RawToken>()
@@ -153,7 +159,8 @@ impl Storage {
         &self.tokens[statement.first_token as usize..statement.header_end as usize]
     }
 
-    /// What a token stands for: a quote loses its marks and escapes.
+    /// Returns the value of a token. For a quoted string, the quotation marks and escapes are
+    /// removed.
     #[inline(always)]
     pub(crate) fn text(&self, token: &RawToken) -> &str {
         if token.kind == TokenKind::Quote {
@@ -170,13 +177,13 @@ impl Storage {
         }
     }
 
-    /// From the first of `tokens` to the last.
+    /// Returns the span from the first of `tokens` to the last.
     pub(crate) fn span(&self, tokens: &[RawToken]) -> Span {
         let (first, last) = (tokens.first(), tokens.last());
         self.source.between(first.map_or(0, |token| token.start), last.map_or(0, |token| token.end))
     }
 
-    /// The statements directly inside `parent`, or at the top level.
+    /// Returns the statements directly inside `parent`, or the top-level statements for `None`.
     pub(crate) fn children(&self, parent: Option<u32>) -> Siblings<'_> {
         let (next, end) = match parent {
             Some(parent) => (parent + 1, self.statements[parent as usize].next),
@@ -186,7 +193,7 @@ impl Storage {
     }
 }
 
-/// Statements that share a parent, with their indices.
+/// An iterator over the statements that share a parent, with their indices.
 #[derive(Clone)]
 pub(crate) struct Siblings<'a> {
     statements: &'a [Statement],

@@ -1,4 +1,4 @@
-//! Nodes and tokens as callers see them.
+//! The public views of nodes and tokens.
 
 use std::fmt;
 
@@ -8,13 +8,13 @@ use super::tree::{NO_PARENT, NodeKind, RawToken, Statement, Storage, SyntaxTree,
 use crate::Span;
 
 impl SyntaxTree {
-    /// The node for the whole file.
+    /// Returns the node for the whole file.
     pub fn root(&self) -> Node<'_> {
         Node { tree: self.storage(), index: None }
     }
 }
 
-/// The file, or one statement in it.
+/// A node of the syntax tree, which is either the whole file or one statement.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     tree: &'a Storage,
@@ -33,12 +33,12 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// What the node is.
+    /// Returns the node's kind.
     pub fn kind(self) -> NodeKind {
         self.statement().map_or(NodeKind::Script, |statement| statement.kind)
     }
 
-    /// From the node's first token to its last. The root spans the whole text.
+    /// Returns the span from the node's first token to its last. The root spans the whole text.
     pub fn span(self) -> Span {
         match self.index {
             Some(_) => self.tree.span(self.raw_tokens()),
@@ -48,18 +48,19 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The node that holds this one. Only the root has none.
+    /// Returns the node that contains this node, or `None` for the root.
     pub fn parent(self) -> Option<Self> {
         let parent = self.statement()?.parent;
         Some(Self { index: (parent != NO_PARENT).then_some(parent), ..self })
     }
 
-    /// The statements directly inside this node.
+    /// Returns the statements directly inside this node.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         self.tree.children(self.index).map(move |(index, _)| Self { index: Some(index), ..self })
     }
 
-    /// Every token in the node's span, in order, with whitespace, line breaks and comments.
+    /// Returns every token in the node's span in order, including whitespace, line breaks and
+    /// comments.
     pub fn tokens(self) -> impl Iterator<Item = Token<'a>> + Clone {
         let (tree, mut rest) = (self.tree, self.raw_tokens());
         let range = self.span().range();
@@ -71,7 +72,8 @@ impl<'a> Node<'a> {
                     rest = later;
                     *first
                 }
-                // A token of the line grammars can start with a space.
+                // Stop at the next token, because in the line-based grammars it can start with a
+                // space.
                 Some((next, _)) => trivia(&tree.source.text()[..next.start as usize], at),
                 None => trivia(tree.source.text(), at),
             };
@@ -81,7 +83,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The whitespace, line break or comment that starts at `at`.
+/// Returns the token for the whitespace, line break or comment that starts at `at`.
 fn trivia(text: &str, at: usize) -> RawToken {
     let bytes = text.as_bytes();
     let (kind, end) = match (&bytes[at..], comment(&bytes[at..])) {
@@ -111,7 +113,7 @@ impl fmt::Debug for Node<'_> {
     }
 }
 
-/// A piece of the text. The tokens of the root, joined, are the whole text.
+/// A token of the syntax tree. Joining the tokens of the root gives the whole text.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     tree: &'a Storage,
@@ -119,17 +121,17 @@ pub struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// What the token is.
+    /// Returns the token's kind.
     pub fn kind(self) -> TokenKind {
         self.raw.kind
     }
 
-    /// The token as written.
+    /// Returns the token's text, exactly as written.
     pub fn text(self) -> &'a str {
         self.raw.lexeme(self.tree.source.text())
     }
 
-    /// Where the token is.
+    /// Returns the token's location in the source.
     pub fn span(self) -> Span {
         self.tree.span(&[self.raw])
     }

@@ -1,4 +1,4 @@
-//! What OGRE 1.10 does with lines that fit no rule. It mostly skips them, and so do we.
+//! Error recovery for lines that match no rule. Like OGRE 1.10, it mostly skips them.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -13,7 +13,7 @@ use crate::compiler::syntax::builder::Builder;
 use crate::compiler::syntax::input::{Input, Parsed, ahead, no_match};
 use crate::compiler::syntax::tree::NodeKind;
 
-/// After a font's name, OGRE skips to the next `{`, wherever on a line that is.
+/// Skips to the next `{`, even in the middle of a line, as OGRE does after a font's name.
 pub(super) fn skip_to_open_brace(input: Input<'_>) -> Parsed<'_> {
     let mut rest = input;
     while !rest.is_empty() && rest.first() != Some(&b'{') {
@@ -24,14 +24,14 @@ pub(super) fn skip_to_open_brace(input: Input<'_>) -> Parsed<'_> {
     Ok(open_brace(rest).unwrap_or((rest, ())))
 }
 
-/// After a header in an overlay script, OGRE skips to the next line that is only `{`.
+/// Skips to the next line that contains only `{`, as OGRE does after a header in an overlay script.
 pub(super) fn skip_to_open_line(input: Input<'_>) -> Parsed<'_> {
     let rest = skip_lines_until(input, "{")?.0;
     report_skipped(input, rest);
     Ok(open_line(rest).unwrap_or((rest, ())))
 }
 
-/// Returns how many of the lines were `{`.
+/// Skips lines until one equals `last`. Returns how many of the skipped lines were `{`.
 fn skip_lines_until<'a>(mut input: Input<'a>, last: &str) -> Parsed<'a, usize> {
     let mut open_lines = 0;
     while !input.is_empty() && line(input) != last {
@@ -71,7 +71,7 @@ fn report_skipped(from: Input<'_>, to: Input<'_>) {
         {
             diagnostic.relate(brace, "the block starts here");
         }
-        // The braces are out of step from here on.
+        // The braces are mismatched from here on, so later errors are only consequences.
         match builder.span(start, builder.text.len()) {
             Some(rest_of_file) => diagnostic.explaining(rest_of_file),
             None => diagnostic,
@@ -79,7 +79,7 @@ fn report_skipped(from: Input<'_>, to: Input<'_>) {
     });
 }
 
-/// OGRE keeps what it has read of a block that the file's end cuts short.
+/// Recovers from a block that is still open at the end of the file. OGRE keeps what it has read.
 pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
     let builder = input.builder;
     let (parent, is_first) = {
@@ -98,7 +98,7 @@ pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
     Ok((input, ()))
 }
 
-/// A line that starts like an element's header, but is not one.
+/// Recovers from a line that starts like an element's header, but is not a valid header.
 pub(super) fn bad_element(input: Input<'_>) -> Parsed<'_> {
     let mut words = line(input).split(SEPARATORS).filter(|word| !word.is_empty());
     match words.find(|&word| word != TEMPLATE_WORD) {
@@ -107,7 +107,7 @@ pub(super) fn bad_element(input: Input<'_>) -> Parsed<'_> {
     }
 }
 
-/// OGRE skips from a header that it cannot read to the first line that is `}`.
+/// Recovers from an invalid header by skipping to the first line that is `}`, as OGRE does.
 pub(super) fn bad_template(input: Input<'_>) -> Parsed<'_> {
     let (builder, start, header) = (input.builder, input.offset(), line(input));
     let (rest, open_lines) = skip_lines_until(input, "}")?;
@@ -120,7 +120,7 @@ pub(super) fn bad_template(input: Input<'_>) -> Parsed<'_> {
     };
     builder.report(code::INVALID_VALUE, start, start + header.len(), |draft| {
         let diagnostic = draft.says("OGRE 1.10 cannot read this element's header").with_help(help);
-        // If the element has children, the braces are out of step from here on.
+        // If the element has children, the braces are mismatched from here on.
         let has_children = open_lines + usize::from(header.contains('{')) > 1;
         match builder.span(start, builder.text.len()) {
             Some(rest_of_file) if has_children => diagnostic.explaining(rest_of_file),
@@ -130,7 +130,7 @@ pub(super) fn bad_template(input: Input<'_>) -> Parsed<'_> {
     Ok((rest, ()))
 }
 
-/// A line that starts like an include, but names no file.
+/// Recovers from a line that starts like an include, but does not name a file.
 pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
     let (builder, start) = (input.builder, input.offset());
     ahead(alt((import_word, include_word))).parse(input)?;
@@ -142,7 +142,7 @@ pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
     skip_line(input)
 }
 
-/// What follows the name of an included file.
+/// Reports and skips the text after the name of an included file.
 pub(super) fn ignored_text(input: Input<'_>) -> Parsed<'_> {
     let (builder, start) = (input.builder, input.offset());
     builder.report(code::IGNORED_TEXT, start, start + line(input).len(), |draft| {
@@ -157,7 +157,7 @@ fn skip_line(input: Input<'_>) -> Parsed<'_> {
     Ok((rest, ()))
 }
 
-/// Takes the rest of the file, if the block that has just begun is nested too deeply.
+/// Skips the rest of the file, if the block that has just begun is nested too deeply.
 pub(super) fn too_deep(input: Input<'_>) -> Parsed<'_> {
     let builder = input.builder;
     if builder.depth.get() <= builder.depth_limit {
@@ -168,7 +168,7 @@ pub(super) fn too_deep(input: Input<'_>) -> Parsed<'_> {
             .says(format!("blocks nest more than {} deep", builder.depth_limit))
             .with_help("look for missing `}` above; the rest of the file is skipped")
     });
-    // The blocks around this one need no word of their own.
+    // Count this block as reported, so that the enclosing blocks are not reported as unclosed.
     builder.parts.borrow_mut().blocks_left_open += 1;
     let (rest, _) = skip_lines_until(input, "")?;
     Ok((rest, ()))

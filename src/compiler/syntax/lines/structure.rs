@@ -1,7 +1,7 @@
 //! The structure of fonts and overlays: one function for each rule of the EBNF.
 //!
-//! Where a rule has begun and cannot go on, its last alternative is a recovery that reports the
-//! fault.
+//! If a rule can fail after it has started to match, its last alternative is a recovery rule that
+//! reports the error.
 
 use nom::Parser;
 use nom::branch::alt;

@@ -1,5 +1,5 @@
-//! The leaves of the line grammars. Each records its token, and none reads past its line's end
-//! except to take the filler after it.
+//! The tokens of the line-based grammars. Each rule records its token. No rule reads past the end
+//! of its line, except to skip the whitespace and comments that follow.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -19,26 +19,26 @@ pub(super) const SEPARATORS: [char; 4] = [' ', '\t', '(', ')'];
 pub(super) const ELEMENT_WORDS: [&str; 3] = ["overlay_element", "element", "container"];
 pub(super) const TEMPLATE_WORD: &str = "template";
 
-/// Makes a token of the text that `rule` matches.
+/// Records the text that `rule` matches as a token.
 fn recorded<'a>(kind: TokenKind, mut rule: impl Rule<'a>) -> impl Rule<'a, Output = ()> {
     move |input| record(kind, &mut rule, input)
 }
 
-/// Makes a token of the text that `rule` matches, and takes the blanks after it.
+/// Records the text that `rule` matches as a token, and consumes the blanks after it.
 fn token<'a>(kind: TokenKind, rule: impl Rule<'a>) -> impl Rule<'a, Output = ()> {
     terminated(recorded(kind, rule), take_while(is_blank))
 }
 
-/// The rest of the line, without the blanks at its end.
+/// Returns the rest of the current line, without trailing blanks.
 pub(super) fn line(at: Input<'_>) -> &str {
     let end = scan::line_end(at.builder.bytes(), at.offset());
     at.builder.text[at.offset()..end].trim_end_matches(BLANKS)
 }
 
-/// Makes one word of `text`, which is the next part of the line, unless it is blank.
+/// Records `text`, which must be the next part of the line, as a single word. Fails if it is blank.
 pub(super) fn phrase<'a>(text: &str) -> impl Rule<'a, Output = ()> {
     let length = text.trim_end_matches(BLANKS).len();
-    token(Word, verify(take(length), |it: &Input<'_>| !it.is_empty()))
+    token(Word, verify(take(length), |word: &Input<'_>| !word.is_empty()))
 }
 
 /// `file_start = [ bom ] , filler`
@@ -75,7 +75,7 @@ pub(super) fn name(input: Input<'_>) -> Parsed<'_> {
 /// `type_and_name = name_text , { blank } , "(" , { separator } , name_text , { separator }`
 pub(super) fn type_and_name(input: Input<'_>) -> Parsed<'_> {
     let opening =
-        (take_while(is_blank), tag("("), take_while(|it| SEPARATORS.contains(&char::from(it))));
+        (take_while(is_blank), tag("("), take_while(|byte| SEPARATORS.contains(&char::from(byte))));
     // The blanks after the last bracket are not part of the token.
     let closing = many0_count((take_while(is_blank), alt((tag("("), tag(")")))));
     token(Word, (text_without(b"()"), opening, text_without(b"()"), closing)).parse(input)
@@ -161,12 +161,12 @@ pub(super) fn element_word(input: Input<'_>) -> Parsed<'_> {
     token(Word, alt(ELEMENT_WORDS.map(before_blank))).parse(input)
 }
 
-/// Text that runs to a blank, to the line's end or to one of `marks`.
+/// Matches text up to a blank, the end of the line, or one of `marks`.
 fn text_without<'a>(marks: &'static [u8]) -> impl Rule<'a> {
     take_while1(|byte| !is_whitespace(byte) && !marks.contains(&byte))
 }
 
-/// The word in any letter case, if a space and more text follow it.
+/// Matches `word` in any letter case, if a space and more text follow it.
 fn leading_word<'a>(word: &'static str) -> impl Rule<'a, Output = ()> {
     (tag_no_case(word), peek((tag(" "), not(line_end())))).map(drop)
 }

@@ -1,4 +1,4 @@
-//! Blocks that lack a brace, or nest too deep.
+//! Error recovery for blocks that lack a brace, or are nested too deeply.
 
 use super::last_token_end;
 use crate::Dialect;
@@ -10,11 +10,11 @@ use crate::compiler::syntax::lexical::{any_token, breaks, close_brace, open_brac
 use crate::compiler::syntax::scan;
 use crate::compiler::syntax::tree::{NodeKind, Statement, TokenKind};
 
-/// How many blocks are searched for the one that the indentation shows to be open.
-const MOST_BLOCKS_COMPARED: usize = 256;
+/// The maximum number of blocks whose indentation is checked to find the block that lacks its `}`.
+const MAX_BLOCKS_COMPARED: usize = 256;
 
-/// Matches, taking nothing, before a plain `}`. If the file lacks one, it also matches before a
-/// statement that cannot be inside the open block.
+/// Matches before a `}` that is not part of a word, without consuming it. If the file lacks a `}`,
+/// this also matches before a statement that cannot be inside the open block.
 pub(in crate::compiler::syntax) fn block_ends(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.builder, input.offset());
     if (input.first() == Some(&b'}') && !scan::continues_word(builder.bytes(), at + 1))
@@ -58,7 +58,7 @@ fn belongs_outside(builder: &Builder<'_>, at: usize) -> bool {
     }
 }
 
-/// The objects whose blocks are being read, innermost first.
+/// Returns the objects whose blocks are currently open, innermost first.
 fn open_objects(parts: &Parts) -> impl Iterator<Item = &Statement> {
     let statement = |index: u32| parts.statements.get(index as usize);
     std::iter::successors(statement(parts.parent), move |object| statement(object.parent))
@@ -69,7 +69,8 @@ fn indentation(builder: &Builder<'_>, at: usize) -> usize {
     scan::blanks_end(builder.bytes(), start) - start
 }
 
-/// The offsets of the headers with no block that the file's surplus `}` belong to.
+/// Finds the headers that seem to lack a `{`, by pairing each unmatched `}` with an earlier header
+/// that has no block. Returns their offsets.
 pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect) -> Vec<u32> {
     let first_of = |statement: &Statement| parts.tokens[statement.first_token as usize];
     let class_of =
@@ -101,7 +102,7 @@ pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect
     headers
 }
 
-/// Stands in for the `{` after one of those headers.
+/// Matches in place of the `{` after a header that [`headers_without_braces`] has found.
 pub(in crate::compiler::syntax) fn missing_open_brace(input: Input<'_>) -> Parsed<'_> {
     if !input.builder.repairs.open_headers.is_empty() && report_if_open_header(input.builder) {
         Ok((input, ()))
@@ -131,13 +132,13 @@ fn report_if_open_header(builder: &Builder<'_>) -> bool {
     is_open
 }
 
-/// Stands in for the `}` of a block that ends early or at the end of the text.
+/// Matches in place of the `}` of a block that is ended early, or is open at the end of the text.
 #[cold]
 pub(in crate::compiler::syntax) fn missing_close_brace(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.builder, input.offset());
     let mut parts = builder.parts.borrow_mut();
     let object = parts.parent as usize;
-    // A block that lacks both braces may have no token at all.
+    // A block that lacks both braces may have no tokens at all.
     let first = (parts.statements[object].header_end as usize).min(parts.tokens.len() - 1);
     let brace = parts.tokens[first];
     if input.is_empty() {
@@ -145,9 +146,12 @@ pub(in crate::compiler::syntax) fn missing_close_brace(input: Input<'_>) -> Pars
     } else {
         parts.blocks_ended_early += 1;
     }
-    // Blocks that end at the same place are one fault, and an open quote may have eaten the brace.
+    // Report only one of the blocks that end at the same place, and none if an unclosed quoted
+    // string may have swallowed the brace.
     let is_known = parts.last_block_end.replace(at) == Some(at)
-        || (input.is_empty() && parts.quote_left_open && ate_brace(&parts, builder));
+        || (input.is_empty()
+            && parts.quote_left_open
+            && unclosed_quote_contains_brace(&parts, builder));
     drop(parts);
     if !is_known {
         builder.report(code::UNCLOSED_BRACE, brace.start as usize, brace.end as usize, |draft| {
@@ -157,7 +161,7 @@ pub(in crate::compiler::syntax) fn missing_close_brace(input: Input<'_>) -> Pars
     Ok((input, ()))
 }
 
-fn ate_brace(parts: &Parts, builder: &Builder<'_>) -> bool {
+fn unclosed_quote_contains_brace(parts: &Parts, builder: &Builder<'_>) -> bool {
     parts.escaped_quotes.iter().any(|&(start, end)| {
         let quote = &builder.text[start as usize..end as usize];
         !quote.ends_with('"') && quote.contains('}')
@@ -172,13 +176,14 @@ fn describe_open_block(
 ) -> Diagnostic {
     let parts = builder.parts.borrow();
     let start_of = |token: u32| parts.tokens[token as usize].start as usize;
-    // The `}` that is really missing belongs to the first block that closed too far to the left.
+    // The missing `}` probably belongs to the first block whose `}` is indented less than its
+    // header.
     let misaligned = parts.statements[object + 1..]
         .iter()
         .filter(|inner| inner.kind == NodeKind::Object)
         .filter(|inner| parts.tokens[inner.tokens_end as usize - 1].kind == TokenKind::CloseBrace)
         .filter(|inner| parts.tokens[inner.header_end as usize].kind == TokenKind::OpenBrace)
-        .take(MOST_BLOCKS_COMPARED)
+        .take(MAX_BLOCKS_COMPARED)
         .filter(|inner| {
             indentation(builder, start_of(inner.tokens_end - 1))
                 < indentation(builder, start_of(inner.first_token))
@@ -206,7 +211,8 @@ fn describe_open_block(
     }
 }
 
-/// Closes the block that the indentation shows to be open, or else those that end at `end`.
+/// Returns an edit that closes the `misaligned` block if there is one, and otherwise closes the
+/// blocks that end at `end`.
 fn closing_braces(
     builder: &Builder<'_>,
     parts: &Parts,
@@ -236,7 +242,7 @@ fn closing_braces(
     Some(Edit::after(&last.with_its_comment(), text))
 }
 
-/// Takes the contents of a block past the nesting limit, without recursion.
+/// Skips the contents of a block that exceeds the nesting limit, without recursion.
 pub(in crate::compiler::syntax) fn too_deep(input: Input<'_>) -> Parsed<'_> {
     if input.builder.depth.get() > input.builder.depth_limit {
         skip_block(input)

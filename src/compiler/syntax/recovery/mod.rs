@@ -1,4 +1,5 @@
-//! What the grammar does with text that breaks its rules: report it, and keep the rest.
+//! Error recovery for the script grammar. Each rule reports a syntax error, and lets parsing
+//! continue.
 
 mod blocks;
 mod statements;
@@ -12,7 +13,8 @@ use super::tree::{NO_PARENT, NodeKind, RawToken, TokenKind};
 use crate::Dialect;
 
 impl Repairs {
-    /// The repairs for one more parse, if that could place a fault better. There are three at most.
+    /// Returns the repairs for another parse, if that could locate an error more precisely. A text
+    /// is parsed again at most three times.
     pub(super) fn next(&self, parts: &Parts, text: &str, dialect: Dialect) -> Option<Self> {
         if self.missing_braces > 0 || !(parts.blocks_left_open > 0 || parts.has_unmatched_brace) {
             return None;
@@ -29,7 +31,7 @@ impl Repairs {
                 return Some(Self { cut_quotes: self.cut_quotes, open_headers, ..Self::default() });
             }
         }
-        // Only the last top-level object can hold the ones that should have followed it.
+        // An unclosed block swallows all later objects, so only the last top-level object matters.
         let open = parts.statements.iter().rposition(|statement| statement.parent == NO_PARENT)?;
         let starts = parts.statements[open..]
             .iter()

@@ -1,4 +1,4 @@
-//! Statements that start with the wrong token, or lack a part.
+//! Error recovery for statements that start with the wrong token, or are incomplete.
 
 use std::ops::Range;
 
@@ -17,12 +17,12 @@ use crate::compiler::syntax::lexical::{
 };
 use crate::compiler::syntax::tree::NodeKind;
 
-/// A `}` at the top level.
+/// Recovers from a `}` at the top level.
 #[cold]
 pub(in crate::compiler::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed<'_> {
     let (builder, at) = (input.builder, input.offset());
     let classify = |()| {
-        // If it balances a dropped `{`, OGRE's lexer is content and its parser sees a property.
+        // If it matches a dropped `{`, OGRE's lexer accepts it and its parser reads a property.
         if builder.parts.borrow_mut().dropped_braces.pop().is_some() {
             return NodeKind::Property;
         }
@@ -51,7 +51,7 @@ fn report_ignored_brace(builder: &Builder<'_>, at: usize) -> NodeKind {
     NodeKind::Property
 }
 
-/// Quotes, variables, colons and `{` where a statement should start.
+/// Recovers from quoted strings, variables, colons and `{` at the start of a statement.
 pub(in crate::compiler::syntax) fn stray_tokens(input: Input<'_>) -> Parsed<'_> {
     if matches!(input.first(), None | Some(b'}')) { no_match() } else { skip_stray_tokens(input) }
 }
@@ -87,7 +87,7 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
     node(many1_count(alt((quote, variable, colon, dropped_brace))).map(warn), breaks).parse(input)
 }
 
-/// The edit that takes the quotation marks from one word.
+/// Returns an edit that removes the quotation marks, if `quote` is a single plain word.
 fn unquoted(quote: Span) -> Option<Edit> {
     let word = quote.text().strip_prefix('"')?.strip_suffix('"')?;
     (quoted(word) == word).then(|| Edit::replace(quote.clone(), word))
@@ -106,7 +106,7 @@ pub(in crate::compiler::syntax) fn unclosed_dropped_brace(builder: &Builder<'_>)
     }
 }
 
-/// Takes the rest of a broken statement's line. Returns the whole statement's extent.
+/// Consumes the rest of a broken statement's line. Returns the range of the whole statement.
 fn rest_of_line(input: Input<'_>) -> Parsed<'_, Range<usize>> {
     let builder = input.builder;
     // The alternative that failed may have recorded tokens past this point.
@@ -147,14 +147,14 @@ pub(in crate::compiler::syntax) fn broken_assignment(input: Input<'_>) -> Parsed
             format!("set ${} {}", name.unwrap_or("name"), value.unwrap_or("VALUE")),
         ),
     };
-    // With any other number of words, the help has a blank to fill, or would lose some.
+    // Offer a fix only for three words. Otherwise it would contain a placeholder, or drop words.
     let is_whole = input.builder.text[statement.clone()].split_ascii_whitespace().count() == 3;
     let place = input.builder.span(statement.start, statement.end).filter(|_| is_whole);
     input.builder.report(code::MALFORMED_SET, statement.start, statement.end, |draft| {
         draft
             .says(message)
             .with_help(format!("write {}; OGRE builds nothing in this file", Quoted(&fix)))
-            .guessing(place.map(|it| Edit::replace(it, fix)))
+            .guessing(place.map(|span| Edit::replace(span, fix)))
     });
     Ok((rest, NodeKind::Error))
 }
