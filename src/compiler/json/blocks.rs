@@ -18,25 +18,25 @@ pub(crate) struct Blocks<'t> {
     pub(crate) blendblocks: Named<'t, Blendblock>,
 }
 
-/// The blocks of one section.
+/// The blocks in one section of the file, by name.
 pub(crate) struct Named<'t, T> {
     by_name: HashMap<&'t str, (T, &'t Member<'t>)>,
     index: OnceCell<NameIndex>,
 }
 
-/// The blocks of a file whose faults have been reported already.
+/// Reads the blocks of a file again, without reporting its problems a second time.
 #[cfg(feature = "export")]
 pub(crate) fn named_blocks<'t>(source: &crate::Source, root: &'t Value<'t>) -> Blocks<'t> {
-    let mut unheard = crate::base::diagnostic::Sink::new(&crate::Limits::default());
-    Blocks::read(&mut Reader::new(source, &mut unheard), root)
+    let mut discarded = crate::base::diagnostic::Sink::new(&crate::Limits::default());
+    Blocks::read(&mut Reader::new(source, &mut discarded), root)
 }
 
 impl<'t> Blocks<'t> {
     pub(super) fn read(reader: &mut Reader<'_>, root: &'t Value<'t>) -> Self {
         let blocks = Self {
-            samplers: Named::read(reader, root, settle_sampler),
+            samplers: Named::read(reader, root, adjust_sampler),
             macroblocks: Named::read(reader, root, |_, _, _| ()),
-            blendblocks: Named::read(reader, root, settle_blendblock),
+            blendblocks: Named::read(reader, root, adjust_blendblock),
         };
         reader.unknown.clear();
         blocks
@@ -44,11 +44,12 @@ impl<'t> Blocks<'t> {
 }
 
 impl<'t, T: Block> Named<'t, T> {
-    /// `settle` makes the changes that Ogre-Next makes to a block once it is read.
+    /// Reads the section for `T`. `adjust` makes the changes that Ogre-Next makes to each block
+    /// after reading it.
     fn read(
         reader: &mut Reader<'_>,
         root: &'t Value<'t>,
-        settle: fn(&mut Reader<'_>, &Object<'_>, &mut T),
+        adjust: fn(&mut Reader<'_>, &Object<'_>, &mut T),
     ) -> Self {
         let section = member_of(root, T::SECTION).and_then(|section| reader.object(section));
         let (mut by_name, mut different) = (HashMap::default(), Vec::new());
@@ -57,7 +58,7 @@ impl<'t, T: Block> Named<'t, T> {
             object.place = Place::Block(T::KEY);
             let mut block = T::default();
             reader.fill(&mut block, &mut object, "");
-            settle(reader, &object, &mut block);
+            adjust(reader, &object, &mut block);
             reader.finish(object, |unknown| {
                 let keys = T::KEYS.iter().filter(|key| key.keyword == unknown).map(|key| key.name);
                 match &Vec::from_iter(keys)[..] {
@@ -69,7 +70,7 @@ impl<'t, T: Block> Named<'t, T> {
             if different.len() <= T::MOST && block != T::default() && !different.contains(&block) {
                 different.push(block.clone());
                 if different.len() > T::MOST {
-                    report_excess::<T>(reader, member);
+                    report_too_many_blocks::<T>(reader, member);
                 }
             }
             if let Some((_, earlier)) = by_name.insert(key_of(member), (block, member)) {
@@ -83,7 +84,8 @@ impl<'t, T: Block> Named<'t, T> {
         self.by_name.get(name).map(|(block, _)| block)
     }
 
-    /// The block that the member's value, or one in its list, names.
+    /// Returns the block that `value` names, and warns if there is none. `value` is either the
+    /// member's value or an element of it.
     pub(super) fn find(
         &self,
         reader: &mut Reader<'_>,
@@ -114,7 +116,7 @@ impl<'t, T: Block> Named<'t, T> {
     }
 }
 
-fn report_excess<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>) {
+fn report_too_many_blocks<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>) {
     reader.sink.report(code::INVALID_VALUE, reader.key_span(block), |draft| {
         let (most, kinds) = (T::MOST, T::SECTION);
         draft
@@ -123,7 +125,7 @@ fn report_excess<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>) {
     });
 }
 
-fn settle_sampler(reader: &mut Reader<'_>, object: &Object<'_>, sampler: &mut Samplerblock) {
+fn adjust_sampler(reader: &mut Reader<'_>, object: &Object<'_>, sampler: &mut Samplerblock) {
     let is_anisotropic = [sampler.min, sampler.mag, sampler.mip].contains(&Filter::Anisotropic);
     let written = object.peek("max_anisotropic");
     if let Some(member) = written.filter(|_| !is_anisotropic && sampler.max_anisotropic > 1.0) {
@@ -135,7 +137,7 @@ fn settle_sampler(reader: &mut Reader<'_>, object: &Object<'_>, sampler: &mut Sa
     sampler.max_anisotropic = if is_anisotropic { sampler.max_anisotropic.max(1.0) } else { 1.0 };
 }
 
-fn settle_blendblock(reader: &mut Reader<'_>, object: &Object<'_>, block: &mut Blendblock) {
+fn adjust_blendblock(reader: &mut Reader<'_>, object: &Object<'_>, block: &mut Blendblock) {
     let factors = &mut block.scene_blend;
     let of_alpha = [
         ("src_alpha_blend_factor", &mut factors.alpha_src, factors.src),

@@ -1,4 +1,4 @@
-//! One datablock, and the keys that both types have.
+//! Reading a datablock, including the keys that `pbs` and `unlit` have in common.
 
 use super::blocks::Named;
 use super::images::Scope;
@@ -10,16 +10,16 @@ use crate::compiler::model::CompareFunction;
 use crate::compiler::model::next::keys::{Block, Field, Keyed, paths_of};
 use crate::compiler::model::next::{AlphaTest, Blendblock, Datablock, Macroblock, Pbs};
 
-/// `start` has the type, and its defaults.
+/// Reads one datablock. `defaults` supplies its type and the default values for that type.
 pub(super) fn read(
     reader: &mut Reader<'_>,
     scope: &mut Scope<'_, '_>,
     member: &Member<'_>,
-    start: Datablock,
+    defaults: Datablock,
 ) -> Option<Datablock> {
     let mut object = reader.object(member)?;
-    object.place = Place::Datablock(start.type_name());
-    let mut datablock = start.named(key_of(member).into(), reader.key_span(member));
+    object.place = Place::Datablock(defaults.type_name());
+    let mut datablock = defaults.named(key_of(member).into(), reader.key_span(member));
     let [own, for_shadows] = blocks(reader, &mut object, &scope.blocks.macroblocks);
     (datablock.macroblock, datablock.shadow_macroblock) = (own.unwrap_or_default(), for_shadows);
     let [own, for_shadows] = blocks(reader, &mut object, &scope.blocks.blendblocks);
@@ -39,7 +39,8 @@ pub(super) fn read(
     Some(Datablock { unknown: std::mem::take(&mut reader.unknown), ..datablock })
 }
 
-/// A name, or a list of that and the name of the block for casting shadows.
+/// Looks up the block that a datablock uses, and its block for casting shadows. The key's value is
+/// either one name, or a list of both names.
 fn blocks<T: Block>(
     reader: &mut Reader<'_>,
     datablock: &mut Object<'_>,
@@ -71,7 +72,7 @@ fn alpha_test(reader: &mut Reader<'_>, member: &Member<'_>, test: &mut AlphaTest
     read(1, Field::Number(&mut test.threshold));
 }
 
-/// Advice on a key that is a script's keyword, or that belongs in a block.
+/// Returns advice for an unknown key that is a keyword from scripts, or that belongs elsewhere.
 fn hint(unknown: &str, is_pbs: bool) -> Option<Advice> {
     fn in_block<T: Block>(unknown: &str) -> Option<Advice> {
         let key = T::KEYS.iter().find(|key| [key.name, key.keyword].contains(&unknown))?;

@@ -1,4 +1,5 @@
-//! The keys that every part with an image has: `texture`, `sampler` and `uv`.
+//! Reading the keys `texture`, `sampler` and `uv`, which every part of a datablock that has an
+//! image accepts.
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -12,21 +13,23 @@ use crate::compiler::model::Definition;
 use crate::compiler::model::next::keys::Block;
 use crate::compiler::model::next::{LAST_UV_SET, Samplerblock, TextureSlot};
 
-/// The image that each name stands for in the engine. A name keeps the first that it is given, in
-/// every later file, and an image that has no alias goes by its own name.
+/// Maps the engine's texture names to images.
+///
+/// A name stays bound to its first image, even in later files. An image that has no alias is
+/// registered under its own name.
 #[derive(Default)]
 pub(crate) struct Aliases {
     images: HashMap<SmolStr, Link>,
-    /// How many of the group's definitions have been looked at.
+    /// The number of the group's definitions that [`Self::catch_up`] has already processed.
     definitions_seen: usize,
 }
 
 impl Aliases {
-    /// Takes in the images of the `hlms` blocks that have been built since the last call.
+    /// Registers the images of the `hlms` blocks that have been built since the last call.
     pub(crate) fn catch_up(&mut self, definitions: &[Definition]) {
         for definition in &definitions[self.definitions_seen..] {
             let Definition::Datablock(datablock) = definition else { continue };
-            // One from JSON lists its textures, and has entered their names itself.
+            // Only a datablock from JSON has `textures`, and its names are already registered.
             for image in datablock.image_links().filter(|_| datablock.textures.is_empty()) {
                 self.images.entry(image.name.clone()).or_insert_with(|| image.clone());
             }
@@ -35,21 +38,21 @@ impl Aliases {
     }
 }
 
-/// What the parts of a datablock look names up in.
+/// The tables in which a datablock's names of blocks and images are looked up.
 pub(super) struct Scope<'a, 't> {
     pub(super) blocks: &'a Blocks<'t>,
     pub(super) aliases: &'a mut Aliases,
 }
 
-/// What one part says of its slot.
-pub(super) struct Sampled {
+/// The texture settings that one part of a datablock specifies.
+pub(super) struct TextureSettings {
     pub(super) image: Option<Link>,
     pub(super) uv_set: Option<u8>,
     alias: Option<SmolStr>,
     sampler: Option<Samplerblock>,
 }
 
-impl Sampled {
+impl TextureSettings {
     pub(super) fn read(
         reader: &mut Reader<'_>,
         scope: &mut Scope<'_, '_>,
@@ -63,7 +66,8 @@ impl Sampled {
         Self { image, uv_set, alias, sampler }
     }
 
-    /// Changes the entry for `slot`. An image brings the default sampler if it names none.
+    /// Adds or updates the entry for `slot` in `textures`. A part that names an image but no
+    /// sampler resets the sampler to the default.
     pub(super) fn enter(&self, slot: &'static str, textures: &mut Vec<TextureSlot>) {
         if self.image.is_none() && self.sampler.is_none() {
             return;
@@ -79,7 +83,8 @@ impl Sampled {
     }
 }
 
-/// The string that names the image, and the name that the engine is to know it by.
+/// Splits the value of a `texture` key into the JSON string that names the image, and the name
+/// under which the engine registers the image.
 pub(super) fn image_and_alias<'t>(value: &'t Value<'t>) -> Option<(&'t Value<'t>, &'t str)> {
     let (image, alias) = match elements_of(value) {
         [image, alias] => (image, alias),
@@ -88,7 +93,7 @@ pub(super) fn image_and_alias<'t>(value: &'t Value<'t>) -> Option<(&'t Value<'t>
     string_of(image).and(Some(image)).zip(string_of(alias))
 }
 
-/// The image, and its alias if it has one.
+/// Reads a `texture` key. Returns the image, and its alias if it has one.
 fn texture(
     reader: &mut Reader<'_>,
     aliases: &mut Aliases,
@@ -123,7 +128,7 @@ fn texture(
                 .fold(warning, |warning, span| warning.with_related(span, "this one is used"))
         });
     }
-    // Where only the alias is written, the image's name keeps the place at which it is.
+    // If this key only gives an alias, keep the span at which the image's own name is written.
     let image = if *first == written { written } else { first.clone() };
     let alias = (*image != *alias).then(|| alias.into());
     Some((image, alias))
@@ -139,7 +144,7 @@ fn uv_set(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<u8> {
         reader.wrong_type(member, value, expected, meant.map(|set| set.to_string()));
         return None;
     };
-    // The engine checks the set only once it has cut it to a byte.
+    // The engine truncates the number to a byte before it checks the range.
     let set = written as u8;
     if set > LAST_UV_SET {
         reader.sink.report(code::INVALID_VALUE, span.clone(), |draft| {

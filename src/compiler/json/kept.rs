@@ -10,22 +10,23 @@ use crate::base::class::Class;
 use crate::compiler::dictionary::Link;
 use crate::compiler::model::{Origin, Untyped};
 
-/// The section of compute jobs.
+/// The key of the section that contains compute jobs.
 pub(crate) const JOBS: &str = "compute";
 
-/// The names in an object that is kept as it is written.
+/// The names that an untyped object defines and uses.
 pub(crate) struct Kept {
     pub(crate) name: Link,
     pub(crate) images: Vec<Link>,
-    /// Otherwise it is a compute job, which no mesh can name.
+    /// `true` for a datablock, and `false` for a compute job, which a mesh cannot refer to.
     pub(crate) is_datablock: bool,
 }
 
-/// A datablock is kept as `hlms NAME TYPE` would be.
+/// Reads one object of `section`. A datablock gets the same form as an untyped `hlms NAME TYPE`
+/// block.
 pub(super) fn read(source: &Source, section: &str, member: &Member<'_>) -> (Kept, Untyped) {
     let (header, is_datablock) = (inside_of(source, &member.name), section != JOBS);
     let mut images = Vec::new();
-    // A job's other textures are those that it writes to, which the application makes.
+    // Only a job's `textures` are images. The application creates the textures that it writes to.
     let inputs = || member_of(&member.value, "textures").map(|inputs| &inputs.value);
     let with_images = if is_datablock { Some(&member.value) } else { inputs() };
     with_images.into_iter().for_each(|value| find_images(source, value, &mut images));
@@ -43,7 +44,8 @@ pub(super) fn read(source: &Source, section: &str, member: &Member<'_>) -> (Kept
     (Kept { name, images, is_datablock }, untyped)
 }
 
-/// Ogre-Next's own types have a `texture`, and its terrain has `diffuse_map` and the like too.
+/// Collects the images that `value` names at any depth. Ogre-Next's built-in types use the key
+/// `texture`, and its terrain also uses keys such as `diffuse_map`.
 fn find_images(source: &Source, value: &Value<'_>, images: &mut Vec<Link>) {
     elements_of(value).iter().for_each(|element| find_images(source, element, images));
     for member in members_of(value) {

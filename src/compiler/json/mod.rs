@@ -1,8 +1,8 @@
-//! Ogre-Next's `.material.json` files, which give the same datablocks as `hlms` blocks.
+//! Reading Ogre-Next's `.material.json` files, which define the same datablocks as `hlms` blocks.
 //!
-//! `syntax` parses a file, and `sections` goes through it as the engine does. The engine looks up
-//! the keys that it knows and ignores all else, so `reader` remembers which keys were asked for,
-//! and reports the rest.
+//! `syntax` parses a file, and `sections` walks it as the engine does. The engine looks up the keys
+//! that it knows and ignores the rest, so `reader` records which keys were looked up, and reports
+//! the others.
 
 mod blocks;
 mod datablock;

@@ -1,6 +1,6 @@
 //! The keys of a `pbs` datablock.
 
-use super::images::{Sampled, Scope};
+use super::images::{Scope, TextureSettings};
 use super::reader::{Object, Reader};
 use super::tree::{Member, Value, string_of};
 use crate::base::diagnostic::code;
@@ -10,7 +10,8 @@ use crate::compiler::model::next::{
     Blendblock, Datablock, DetailLayer, Macroblock, Pbs, TextureSlot, TransparencyMode, Workflow,
 };
 
-/// The objects in a datablock, in the order in which Ogre-Next reads them.
+/// The keys of a datablock's nested objects, which this module calls parts, in the order in which
+/// Ogre-Next reads them.
 pub(super) const PARTS: [&str; 20] = [
     "transparency",
     "clear_coat",
@@ -34,7 +35,7 @@ pub(super) const PARTS: [&str; 20] = [
     "user_values",
 ];
 
-/// Early versions wrote this, and it is still read where there is no `metalness`.
+/// A misspelling that early versions wrote. Ogre-Next still reads it if `metalness` is absent.
 const OLD_METALNESS: &str = "metallness";
 
 const FRESNEL_MODES: [&str; 4] = ["coeff", "ior", "coloured", "coloured_ior"];
@@ -44,7 +45,7 @@ struct Parts<'a, 'r, 't> {
     reader: &'a mut Reader<'r>,
     pbs: &'a mut Pbs,
     textures: &'a mut Vec<TextureSlot>,
-    /// The `texture` that has filled the slot which three parts share.
+    /// The `texture` key that last set the slot that `specular`, `fresnel` and `metalness` share.
     specular_texture: Option<&'t Member<'t>>,
 }
 
@@ -72,7 +73,7 @@ pub(super) fn read<'t>(
         datablock.macroblock.cull_mode = CullHardware::None;
         datablock.shadow_macroblock = Some(Macroblock { cull_mode, ..datablock.macroblock });
     }
-    // Even the name of a block that is not defined keeps transparency from changing the blocks.
+    // Transparency changes the blocks only if no blendblock is named, not even an undefined one.
     if object.peek(Blendblock::KEY).is_none() {
         datablock.blend_for(mode);
         if mode == TransparencyMode::Refractive && datablock.macroblock.depth_write {
@@ -81,7 +82,7 @@ pub(super) fn read<'t>(
     }
 }
 
-/// The place in [`PBS_SLOTS`] of the image that a part can have.
+/// Returns the index in [`PBS_SLOTS`] of the part's image, or `None` if it cannot have an image.
 fn slot_of(part: &str) -> Option<usize> {
     let part = if matches!(part, "fresnel" | "metalness") { "specular" } else { part };
     PBS_SLOTS.iter().position(|(slot, _)| *slot == part)
@@ -109,25 +110,30 @@ impl<'t> Parts<'_, '_, 't> {
             "fresnel" => self.fresnel(&mut part),
             "metalness" => self.metalness(&mut part),
             "diffuse" if !has_image => {
-                needs_image(self.reader, &part, "grayscale", &mut self.pbs.diffuse_map_grayscale);
+                clear_flag_without_image(
+                    self.reader,
+                    &part,
+                    "grayscale",
+                    &mut self.pbs.diffuse_map_grayscale,
+                );
             }
             "emissive" if !has_image => {
-                needs_image(self.reader, &part, "lightmap", &mut self.pbs.lightmap);
+                clear_flag_without_image(self.reader, &part, "lightmap", &mut self.pbs.lightmap);
             }
             _ => {}
         }
         replaced
             .into_iter()
-            .for_each(|(layer, before)| self.check_placement(member, layer, before));
+            .for_each(|(layer, before)| self.check_offset_and_scale(member, layer, before));
         self.reader.finish(part, |_| None);
     }
 
-    /// Returns whether the part names an image.
+    /// Reads the part's image, sampler and UV set. Returns `true` if the part names an image.
     fn image(&mut self, scope: &mut Scope<'_, '_>, slot: usize, part: &mut Object<'t>) -> bool {
-        let (key, sampled) = (PBS_SLOTS[slot].0, Sampled::read(self.reader, scope, part));
-        sampled.enter(key, self.textures);
+        let (key, settings) = (PBS_SLOTS[slot].0, TextureSettings::read(self.reader, scope, part));
+        settings.enter(key, self.textures);
         let (image, uv_set) = self.pbs.slot_mut(slot);
-        match (uv_set, sampled.uv_set.zip(part.peek("uv"))) {
+        match (uv_set, settings.uv_set.zip(part.peek("uv"))) {
             (Some(uv_set), Some((written, _))) => *uv_set = written,
             (None, Some((_, member))) => {
                 self.reader.sink.report(
@@ -142,7 +148,7 @@ impl<'t> Parts<'_, '_, 't> {
             }
             (_, None) => {}
         }
-        let Some((new, member)) = sampled.image.zip(part.peek("texture")) else { return false };
+        let Some((new, member)) = settings.image.zip(part.peek("texture")) else { return false };
         if key == "specular"
             && let Some(earlier) = self.specular_texture.replace(member)
             && image.as_ref() != Some(&new)
@@ -204,8 +210,9 @@ impl<'t> Parts<'_, '_, 't> {
         }
     }
 
-    /// Warns if a layer's normal map has taken away the offset and the scale of its image.
-    fn check_placement(&mut self, normal_map: &Member<'_>, layer: usize, before: [f32; 4]) {
+    /// Warns if a detail layer's normal map has overwritten the offset and scale of its diffuse
+    /// map.
+    fn check_offset_and_scale(&mut self, normal_map: &Member<'_>, layer: usize, before: [f32; 4]) {
         let usual = DetailLayer::default().detail_offset_scale;
         if before != usual && before != self.pbs.details[layer].detail_offset_scale {
             let span = self.reader.key_span(normal_map);
@@ -220,8 +227,14 @@ impl<'t> Parts<'_, '_, 't> {
     }
 }
 
-/// Ogre-Next looks for this flag only once it has found an image in the part.
-fn needs_image(reader: &mut Reader<'_>, part: &Object<'_>, key: &str, flag: &mut bool) {
+/// Clears `flag` and warns if it was set. Call it for a part that has no image, because Ogre-Next
+/// reads the flag only after it has found an image.
+fn clear_flag_without_image(
+    reader: &mut Reader<'_>,
+    part: &Object<'_>,
+    key: &str,
+    flag: &mut bool,
+) {
     if let Some(member) = part.peek(key).filter(|_| std::mem::take(flag)) {
         reader.ignored(&member.value, || {
             (

@@ -11,26 +11,27 @@ use crate::compiler::model::next::keys::Block;
 use crate::compiler::model::next::{Blendblock, Macroblock, Samplerblock};
 use crate::{Source, Span};
 
-/// The keys that name a block, each with the section of such blocks.
+/// The keys that refer to a block by name, each with the section that defines such blocks.
 const REFERENCES: [(&str, &str); 3] = [
     (Samplerblock::KEY, Samplerblock::SECTION),
     (Macroblock::KEY, Macroblock::SECTION),
     (Blendblock::KEY, Blendblock::SECTION),
 ];
 
-/// A file that has been parsed again.
+/// A `.material.json` that has been parsed again in order to look up spans.
 pub(crate) struct Places<'s> {
     source: &'s Source,
     pub(crate) root: Value<'s>,
 }
 
 impl<'s> Places<'s> {
-    /// `None` if the file cannot be parsed.
+    /// Parses `source`, or returns `None` if that fails.
     pub(crate) fn of(source: &'s Source) -> Option<Self> {
         Some(Self { source, root: syntax::tree_of(source).ok()? })
     }
 
-    /// The name of each datablock, of whatever type, with its place.
+    /// Returns the name of each datablock and the span of that name, including datablocks of custom
+    /// types.
     pub(crate) fn datablocks(&self) -> impl Iterator<Item = (&str, Span)> {
         let has_datablocks = |section: &&Member<'_>| {
             key_of(section) != JOBS && REFERENCES.iter().all(|(_, name)| *name != key_of(section))
@@ -41,7 +42,7 @@ impl<'s> Places<'s> {
         objects.map(|member| (key_of(member), inside_of(self.source, &member.name)))
     }
 
-    /// The members that a place lies within, from the section inwards.
+    /// Returns the members that contain `offset`, from the outermost to the innermost.
     fn around(&self, offset: u32) -> impl Iterator<Item = &Member<'_>> {
         fn holder<'t>(value: &'t Value<'t>, offset: usize) -> Option<&'t Member<'t>> {
             let members = members_of(value);
@@ -53,8 +54,11 @@ impl<'s> Places<'s> {
         std::iter::successors(section, move |member| holder(&member.value, offset as usize))
     }
 
-    /// The member that a path such as `diffuse.sampler.u` leads to, from the datablock that has
-    /// this header. `shadow_macroblock` and `shadow_blendblock` lead to the second name of a list.
+    /// Returns the span of the member at a path such as `diffuse.sampler.u`, starting from the
+    /// datablock whose name is at `header`.
+    ///
+    /// The path follows references to blocks. The steps `shadow_macroblock` and `shadow_blendblock`
+    /// follow the second name in the list of blocks.
     pub(crate) fn find(&self, header: &Span, path: &str) -> Option<Span> {
         let mut member = self.around(header.start).nth(1)?;
         let mut object = Some(&member.value);
@@ -76,14 +80,18 @@ impl<'s> Places<'s> {
         Some(span_of_member(self.source, member))
     }
 
-    /// Of two blocks of one name, the last counts.
+    /// Finds a block by name. If two blocks have the same name, the last one wins.
     fn block(&self, section: &str, name: &Value<'_>) -> Option<&Member<'_>> {
         let (blocks, name) = (members_of(&member_of(&self.root, section)?.value), string_of(name)?);
         blocks.iter().rfind(|block| key_of(block) == name)
     }
 
-    /// The sections that are left if only the objects with these headers stay, with the blocks that
-    /// they name. Each has its text up to its `{`, and its members. A remark is whole, with none.
+    /// Returns the sections that remain when the file is reduced to the objects whose names
+    /// `is_needed` accepts, and the blocks that those objects use.
+    ///
+    /// Each section is returned as the span up to and including its `{`, and the spans of its
+    /// remaining members. A key that serves as a comment is returned whole, with `None` for its
+    /// members.
     #[cfg(feature = "pack")]
     pub(crate) fn reduced_to(
         &self,
@@ -102,7 +110,7 @@ impl<'s> Places<'s> {
         }
         let reduce = |section: &Member<'_>| {
             let whole = span_of_member(self.source, section);
-            if super::reader::is_remark(key_of(section)) {
+            if super::reader::is_comment_key(key_of(section)) {
                 return Some((whole, None));
             }
             let stays = |member: &&Member<'_>| {
@@ -116,7 +124,8 @@ impl<'s> Places<'s> {
         sections.iter().filter_map(reduce).collect()
     }
 
-    /// The name of a block at a cursor, then the name where the block is defined, and all of it.
+    /// If `offset` is on a reference to a block, returns the spans of the reference, of the name in
+    /// the block's definition, and of the whole definition.
     #[cfg(feature = "cli")]
     pub(crate) fn block_named_at(&self, offset: u32) -> Option<[Span; 3]> {
         let member = self.around(offset).last()?;
@@ -127,7 +136,8 @@ impl<'s> Places<'s> {
         Some([used, defined, span_of_member(self.source, block)])
     }
 
-    /// The key at a cursor, and the keys that lead to it from the root, with itself last.
+    /// If `offset` is on a key, returns the key's span, and the path of keys from the root up to
+    /// and including that key.
     #[cfg(feature = "cli")]
     pub(crate) fn key_at(&self, offset: u32) -> Option<(Span, Vec<&str>)> {
         let member =

@@ -1,4 +1,4 @@
-//! Takes values out of the tree as Ogre-Next does, and reports what it skips in silence.
+//! Reads values from the JSON tree as Ogre-Next does, and reports those that it silently skips.
 
 use std::fmt;
 
@@ -16,24 +16,25 @@ use crate::compiler::model::next::json_words::Word;
 use crate::compiler::model::next::keys::{Field, Keyed};
 use crate::{Source, Span};
 
-const MOST_KEYS_LISTED: usize = 12;
+const MAX_KEYS_LISTED: usize = 12;
 
 pub(super) struct Reader<'a> {
     pub(super) source: &'a Source,
     pub(super) sink: &'a mut Sink,
-    /// The members that nothing has asked for, since these were last taken away.
+    /// The members with unknown keys that have been found since this list was last emptied.
     pub(super) unknown: Vec<Untyped>,
 }
 
-/// An object that is being read.
+/// A JSON object that is being read, and the keys that have been looked up in it.
 pub(super) struct Object<'t> {
-    /// What messages call it.
+    /// The description of the object in messages.
     pub(super) place: Place<'t>,
     pub(super) value: &'t Value<'t>,
-    asked_for: SmallVec<[&'static str; 16]>,
+    known_keys: SmallVec<[&'static str; 16]>,
 }
 
-/// Objects of one kind are all called the same, so that a mistake in many is told once.
+/// Describes an object in messages. Blocks and datablocks are described by their kind rather than
+/// by their name, so that the same mistake in many of them is reported once.
 pub(super) enum Place<'t> {
     Key(&'t str),
     Block(&'static str),
@@ -52,18 +53,20 @@ impl fmt::Display for Place<'_> {
 
 impl<'t> Object<'t> {
     pub(super) fn get(&mut self, key: &'static str) -> Option<&'t Member<'t>> {
-        self.asked_for.push(key);
+        self.known_keys.push(key);
         self.peek(key)
     }
 
-    /// A member that has been asked for already, or will be.
+    /// Returns a member without marking its key as known. Use it for a key that is also passed to
+    /// [`Self::get`].
     pub(super) fn peek(&self, key: &str) -> Option<&'t Member<'t>> {
         member_of(self.value, key)
     }
 }
 
-/// JSON has no comments, so authors write keys that are meant to be unknown.
-pub(super) fn is_remark(key: &str) -> bool {
+/// Returns `true` if the key is meant as a comment. JSON has no comments, so authors use keys that
+/// the engine ignores instead.
+pub(super) fn is_comment_key(key: &str) -> bool {
     key.starts_with(['/', '#', '_', '$']) || key.eq_ignore_ascii_case("comment")
 }
 
@@ -76,7 +79,7 @@ impl<'a> Reader<'a> {
         inside_of(self.source, &member.name)
     }
 
-    /// `None`, and a warning, if the member is not an object.
+    /// Starts to read the member as an object. Warns and returns `None` if it is not an object.
     pub(super) fn object<'t>(&mut self, member: &'t Member<'t>) -> Option<Object<'t>> {
         if member.value.as_object().is_none() {
             self.wrong_type(member, &member.value, "an object", None);
@@ -85,11 +88,12 @@ impl<'a> Reader<'a> {
         Some(Object {
             place: Place::Key(key_of(member)),
             value: &member.value,
-            asked_for: SmallVec::new(),
+            known_keys: SmallVec::new(),
         })
     }
 
-    /// Like [`Self::object`]. A plain value was probably meant for the key `inner` of the object.
+    /// Like [`Self::object`], but if the value is not an object, the warning suggests wrapping it
+    /// in an object under the key `inner`.
     pub(super) fn object_around<'t>(
         &mut self,
         member: &'t Member<'t>,
@@ -104,7 +108,7 @@ impl<'a> Reader<'a> {
         self.object(member)
     }
 
-    /// Reads the keys that `T` has in this part.
+    /// Reads into `target` those of `T`'s keys that belong to `part`.
     pub(super) fn fill<T: Keyed>(&mut self, target: &mut T, object: &mut Object<'_>, part: &str) {
         for key in T::KEYS.iter().filter(|key| key.part == part) {
             if let Some(member) = object.get(key.name) {
@@ -113,7 +117,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads the member's value, or one in its list. Returns whether Ogre-Next takes it.
+    /// Reads `value`, which is the member's value or an element of it, into `field`. Returns `true`
+    /// if Ogre-Next accepts the value.
     pub(super) fn field(
         &mut self,
         member: &Member<'_>,
@@ -147,7 +152,8 @@ impl<'a> Reader<'a> {
         true
     }
 
-    /// Overwrites the numbers for which the list has one.
+    /// Copies the numbers in `list` to `numbers`. If the list is shorter, the rest are left
+    /// unchanged.
     pub(super) fn numbers(&mut self, member: &Member<'_>, list: &Value<'_>, numbers: &mut [f32]) {
         for (number, written) in numbers.iter_mut().zip(elements_of(list)) {
             self.field(member, written, Field::Number(number));
@@ -156,7 +162,7 @@ impl<'a> Reader<'a> {
 
     fn check_length(&mut self, member: &Member<'_>, list: &Value<'_>, wanted: usize, filler: f32) {
         let (key, written) = (Quoted(key_of(member)), elements_of(list));
-        // An opaque alpha says nothing, whether it is left out or is one too many.
+        // An alpha of 1 makes no difference, so do not warn if it is missing or superfluous.
         let lacks_alpha = (wanted, written.len(), filler) == (4, 3, 1.0);
         let adds_alpha =
             wanted == 3 && matches!(written, [_, _, _, alpha] if number_of(alpha) == Some(1.0));
@@ -181,7 +187,8 @@ impl<'a> Reader<'a> {
         self.unknown_word(member, value, word.words(), word.word(), in_script);
     }
 
-    /// `meant` is the place in `words` of the one that was meant, if that is known.
+    /// Warns that `value` is not one of `words`, so Ogre-Next uses `taken`. `meant` is the index in
+    /// `words` of the intended word, if it is known.
     pub(super) fn unknown_word(
         &mut self,
         member: &Member<'_>,
@@ -202,7 +209,8 @@ impl<'a> Reader<'a> {
         });
     }
 
-    /// `meant` is the value that the author probably meant, as JSON.
+    /// Warns that `value` has the wrong type. `meant` is the JSON that the author probably
+    /// intended.
     pub(super) fn wrong_type(
         &mut self,
         member: &Member<'_>,
@@ -221,7 +229,8 @@ impl<'a> Reader<'a> {
         });
     }
 
-    /// Warns of a value that does not do what it says. `describe` gives the message and the help.
+    /// Warns that `value` does not have the effect that it seems to have. `describe` returns the
+    /// message and the help.
     pub(super) fn ignored(
         &mut self,
         value: &Value<'_>,
@@ -244,17 +253,17 @@ impl<'a> Reader<'a> {
         });
     }
 
-    /// Reports the members that were not asked for, and the repeats of those that were. `hint`
-    /// has advice on a key that belongs elsewhere.
+    /// Reports the unknown keys in `object`, and any known keys that are repeated. `hint` returns
+    /// advice for a key that belongs elsewhere.
     pub(super) fn finish(&mut self, object: Object<'_>, hint: impl Fn(&str) -> Option<Advice>) {
         let mut firsts = SmallVec::<[&Member<'_>; 16]>::new();
         for member in members_of(object.value) {
             let key = member.name.as_str();
             if let Some(first) = firsts.iter().find(|first| first.name.as_str() == key) {
                 self.overridden(member, first, "of two keys that are alike, the first counts");
-            } else if object.asked_for.contains(&key) {
+            } else if object.known_keys.contains(&key) {
                 firsts.push(member);
-            } else if !is_remark(key) {
+            } else if !is_comment_key(key) {
                 self.unknown_key(&object, member, &hint);
             }
         }
@@ -266,16 +275,16 @@ impl<'a> Reader<'a> {
         member: &Member<'_>,
         hint: impl Fn(&str) -> Option<Advice>,
     ) {
-        let (key, known) = (key_of(member), &object.asked_for);
+        let (key, known) = (key_of(member), &object.known_keys);
         self.sink.report(code::UNKNOWN_PROPERTY.as_warning(), self.key_span(member), |draft| {
-            // A fix must not make a second key of one name.
+            // Offer a fix only if it would not create a duplicate key.
             let near = || {
                 let advice = suggest::did_you_mean(key, known.iter().copied())?;
                 let is_free = advice.meant().is_some_and(|meant| object.peek(meant).is_none());
                 Some(advice.only_a_hint_unless(is_free))
             };
             let otherwise = || match known.len() {
-                ..=MOST_KEYS_LISTED => format!("the keys here are `{}`", known.join("`, `")).into(),
+                ..=MAX_KEYS_LISTED => format!("the keys here are `{}`", known.join("`, `")).into(),
                 _ => "remove it, unless the application reads it".into(),
             };
             draft
@@ -297,7 +306,8 @@ fn type_of(value: &Value<'_>) -> &'static str {
     }
 }
 
-/// A value of the wrong type in the right one, if it can only mean one thing.
+/// Converts a value of the wrong type to JSON of the type that `field` needs, if its meaning is
+/// unambiguous.
 fn converted(written: &str, field: &Field<'_>) -> Option<String> {
     let bare = written.trim_matches(['"', '[', ']', ' ']);
     let number = bare.parse::<f32>().ok().filter(|number| number.is_finite());

@@ -1,9 +1,9 @@
-//! A whole file, section by section.
+//! Reading a whole file, section by section.
 
 use super::blocks::Blocks;
 use super::images::{Aliases, Scope};
 use super::kept::{self, JOBS, Kept};
-use super::reader::{Reader, is_remark};
+use super::reader::{Reader, is_comment_key};
 use super::tree::{Member, Value, key_of, member_of, members_of, span_of};
 use super::{datablock, pbs, syntax, untyped};
 use crate::base::diagnostic::{Advice, Quoted, Sink, code, suggest};
@@ -16,17 +16,18 @@ use crate::{Diagnostic, Limits, Source, Span};
 
 const BLOCK_SECTIONS: [&str; 3] = [Samplerblock::SECTION, Macroblock::SECTION, Blendblock::SECTION];
 
-/// A datablock's share of the registry and of the table of aliases, beside its own fields.
+/// The estimated memory for one name in the registry and in the table of aliases.
 const BYTES_PER_NAME: usize = 256;
 
-/// What a file defines, in order.
+/// The objects that a file defines, in order.
 #[derive(Default)]
 pub(crate) struct Contents {
     pub(crate) datablocks: Vec<Datablock>,
     pub(crate) kept: Vec<(Kept, Untyped)>,
 }
 
-/// What the file defines, or why nothing of it can be read. Other faults go to `sink`.
+/// Reads a `.material.json`. Returns an error if none of the file can be read, and reports all
+/// other problems to `sink`.
 pub(crate) fn read(
     source: &Source,
     aliases: &mut Aliases,
@@ -65,7 +66,7 @@ fn sections(
         let name = key_of(section);
         let objects = members_of(&section.value).iter();
         let objects = objects
-            .filter(|member| member.value.as_object().is_some() || !is_remark(key_of(member)));
+            .filter(|member| member.value.as_object().is_some() || !is_comment_key(key_of(member)));
         if let Some(first) = read_blocks.iter().flatten().find(|first| key_of(first) == name) {
             if !std::ptr::eq(*first, section) {
                 reader.overridden(section, first, "only the first section of this name is read");
@@ -93,7 +94,8 @@ fn sections(
     Ok(contents)
 }
 
-/// A datablock is held twice while the list of them grows.
+/// Estimates the memory for a datablock. Its own size counts twice, because the vector of
+/// datablocks is copied when it grows.
 fn footprint(datablock: &Datablock) -> usize {
     2 * size_of::<Datablock>()
         + BYTES_PER_NAME
@@ -101,15 +103,16 @@ fn footprint(datablock: &Datablock) -> usize {
         + datablock.unknown.iter().map(untyped::footprint).sum::<usize>()
 }
 
-/// Whether an application may know the section. If not, it is a mistake, and is reported.
+/// Returns `true` if the section holds compute jobs, or may be a type that the application
+/// registers. Any other section is reported as a mistake, unless it serves as a comment.
 fn is_other_type(
     reader: &mut Reader<'_>,
     section: &Member<'_>,
     extensions: &dyn Extensions,
 ) -> bool {
     let (name, members) = (key_of(section), members_of(&section.value));
-    if name == JOBS || extensions.keeps(name) || is_remark(name) {
-        return !is_remark(name);
+    if name == JOBS || extensions.keeps(name) || is_comment_key(name) {
+        return !is_comment_key(name);
     }
     let known = || Datablock::TYPES.iter().chain(&BLOCK_SECTIONS).chain(&[JOBS]).copied();
     let is_datablock = || members.iter().any(|member| pbs::PARTS.contains(&key_of(member)));

@@ -1,7 +1,7 @@
-//! Parses a file, and reports what Ogre-Next's stricter parser would refuse.
+//! Parses a file, and reports anything that Ogre-Next's stricter parser would reject.
 //!
-//! For a comment, a stray comma or a byte-order mark the engine loses the whole file. Here it is an
-//! error with a fix, and the datablocks are kept.
+//! A comment, a stray comma or a byte-order mark makes the engine reject the whole file. This
+//! module reports such a mistake as an error with a fix, and still keeps the datablocks.
 
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::Token;
@@ -12,12 +12,12 @@ use crate::base::diagnostic::{Edit, Fix, Sink, code};
 use crate::base::memory::{Meter, OutOfMemory};
 use crate::{Diagnostic, Limits, Source, Span};
 
-/// A token's share of the tree, and of the lists in which the parser gathers it.
+/// The estimated memory for one token, in the tree and in the parser's temporary lists.
 const BYTES_PER_TOKEN: usize = 80;
 
 const STOPS_LOADING: &str = "Ogre-Next loses the whole file, and stops loading the group here";
 
-const FORGIVING: ParseOptions = ParseOptions {
+const LENIENT_OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_missing_commas: true,
@@ -30,7 +30,8 @@ const FORGIVING: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// The tree, whose memory `meter` then holds, or why nothing of the file can be read.
+/// Parses the file, and charges the tree's memory to `meter`. Returns an error if none of the file
+/// can be read.
 pub(super) fn parse<'s>(
     source: &'s Source,
     limits: &Limits,
@@ -47,14 +48,17 @@ pub(super) fn parse<'s>(
     let mut faults = Sink::new(limits);
     check_tokens(source, limits, meter, &mut faults)?;
     let tree = tree_of(source)?;
-    // Where the text cannot be parsed, what seemed to be a missing comma may be anything.
+    // Report these only if parsing succeeded. Otherwise, an apparent missing comma could be
+    // anything.
     sink.extend(faults.into_vec());
     Ok(tree)
 }
 
-/// The tree alone, for a file that has been compiled.
+/// Parses the file without the checks and the memory limit, for a file that has already passed
+/// them.
 pub(super) fn tree_of(source: &Source) -> Result<Value<'_>, Diagnostic> {
-    let parsed = parse_to_ast(before_nul(source.text()), &CollectOptions::default(), &FORGIVING);
+    let parsed =
+        parse_to_ast(before_nul(source.text()), &CollectOptions::default(), &LENIENT_OPTIONS);
     let empty = || {
         Diagnostic::new(code::UNREADABLE_FILE, source.between(0, 0), "this file has no JSON in it")
             .with_help("write `{}`, or remove the file; Ogre-Next stops loading the group here")
@@ -65,7 +69,7 @@ pub(super) fn tree_of(source: &Source) -> Result<Value<'_>, Diagnostic> {
 fn malformed(source: &Source, error: &ParseError) -> Diagnostic {
     let range = error.range();
     let span = source.span(range.start..range.end).unwrap_or_else(|| source.between(0, 0));
-    // What is never closed reaches to the end of the file.
+    // The error for an unclosed value runs to the end of the file, so show only its first line.
     let span = if span.spans_lines() { span.at_start().to_end_of_line() } else { span };
     let mut reason = error.kind().to_string();
     reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
@@ -82,12 +86,13 @@ fn check_tokens(
     let text = before_nul(source.text());
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let span = |start: usize, end: usize| source.between(start as u32, end as u32);
-    // The last token that is no comment, with its end, and the end of the very last one.
+    // `previous` is the last token that is not a comment, with its end offset. `end_of_last` is the
+    // end offset of the last token of any kind.
     let (mut previous, mut end_of_last, mut depth) = ((Token::Colon, 0), 0, 0_usize);
-    // If the scanner fails, so does the parser, at the same place or at an earlier fault.
+    // A scanner error needs no report here, because the parser fails at the same place or earlier.
     while let Ok(token) = scanner.scan() {
         let start = if token.is_some() { scanner.token_start() } else { text.len() };
-        check_blanks(text, end_of_last..start, source, sink);
+        check_whitespace(text, end_of_last..start, source, sink);
         let Some(token) = token else { break };
         end_of_last = scanner.token_end();
         let here = || span(start, scanner.token_end());
@@ -129,7 +134,8 @@ fn check_tokens(
     Ok(())
 }
 
-/// `comma` is the place of `before` if that is one, and `gap` is the place after it.
+/// Reports a trailing or missing comma between two tokens. `comma` returns the span of `before` if
+/// that is a comma, and `gap` returns the empty span after `before`.
 fn check_comma(
     before: &Token<'_>,
     after: &Token<'_>,
@@ -152,7 +158,8 @@ fn check_comma(
     }
 }
 
-/// Removing a comment changes no definition, but it loses what an author wrote.
+/// Reports a comment. Removing it changes no definition, but the fix is not marked as safe because
+/// it deletes what the author wrote.
 fn report_comment(comment: Span, sink: &mut Sink) {
     let is_alone =
         comment.is_first_on_line() || comment.at_end().to_end_of_line().text().is_empty();
@@ -162,8 +169,9 @@ fn report_comment(comment: Span, sink: &mut Sink) {
     report(comment, "JSON has no comments", help, Some(Fix::guess([removal])), sink);
 }
 
-/// The parser skips every kind of white space, and Ogre-Next only four.
-fn check_blanks(text: &str, gap: std::ops::Range<usize>, source: &Source, sink: &mut Sink) {
+/// Reports whitespace that Ogre-Next rejects. Our parser skips all Unicode whitespace, but
+/// Ogre-Next accepts only space, tab, CR and LF.
+fn check_whitespace(text: &str, gap: std::ops::Range<usize>, source: &Source, sink: &mut Sink) {
     let blanks = text.get(gap.clone()).unwrap_or_default().char_indices();
     for (at, blank) in blanks.filter(|(_, blank)| !matches!(blank, ' ' | '\t' | '\r' | '\n')) {
         let start = (gap.start + at) as u32;

@@ -1,6 +1,6 @@
 //! The keys of an `unlit` datablock.
 
-use super::images::{Sampled, Scope};
+use super::images::{Scope, TextureSettings};
 use super::reader::{Object, Reader};
 use super::tree::{Member, elements_of, member_of, span_of, string_of};
 use crate::compiler::model::Colour;
@@ -19,8 +19,8 @@ pub(super) fn read(
         let Some(member) = object.get(slot) else { continue };
         let inner = string_of(&member.value).map(|_| "texture");
         let Some(mut part) = reader.object_around(member, inner) else { continue };
-        let sampled = Sampled::read(reader, scope, &mut part);
-        sampled.enter(slot, textures);
+        let settings = TextureSettings::read(reader, scope, &mut part);
+        settings.enter(slot, textures);
         let mut blend_mode = UnlitLayer::default().blend_mode;
         if let Some(member) = part.get("blendmode") {
             reader.field(member, &member.value, Field::Word(&mut blend_mode));
@@ -29,15 +29,15 @@ pub(super) fn read(
         if let Some(texture) = textures.last_mut().filter(|texture| texture.slot == slot) {
             texture.animate = animate;
         }
-        let uv = sampled.uv_set.unwrap_or(0);
+        let uv = settings.uv_set.unwrap_or(0);
         let with_image = |texture| UnlitLayer { layer, texture, uv, blend_mode };
-        unlit.diffuse_maps.extend(sampled.image.map(with_image));
+        unlit.diffuse_maps.extend(settings.image.map(with_image));
         reader.finish(part, |_| None);
     }
 }
 
 fn colour(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<Colour> {
-    // This is how a `pbs` datablock has its colour.
+    // An object with a `value` is the syntax for `pbs`, which `unlit` does not accept.
     if let Some(inner) = member_of(&member.value, "value") {
         let is_alone = member.value.as_object().is_some_and(|part| part.properties.len() == 1);
         let meant = is_alone.then(|| span_of(reader.source, &inner.value).text().to_owned());
@@ -48,7 +48,7 @@ fn colour(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<Colour> {
     reader.field(member, &member.value, Field::Numbers(colour.rgba_mut(), 1.0)).then_some(colour)
 }
 
-/// What the rows leave out is as in the identity.
+/// Reads a 4×4 matrix. Missing elements are taken from the identity matrix.
 fn matrix(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<[[f32; 4]; 4]> {
     if member.value.as_array().is_none() {
         reader.wrong_type(member, &member.value, "a list of 4 rows", None);

@@ -1,4 +1,5 @@
-//! Converts JSON values that the model has no type for to the form of unknown script settings.
+//! Converts JSON values that the model has no type for to `Untyped`, the type that also holds the
+//! unknown settings of scripts.
 
 use smol_str::{SmolStr, ToSmolStr};
 
@@ -6,7 +7,8 @@ use super::tree::{Value, key_of, span_of, string_of};
 use crate::Source;
 use crate::compiler::model::{Origin, Untyped};
 
-/// An object is a block, and so is a list with more than plain values, whose keys are its places.
+/// Converts a JSON value. An object becomes a block. So does an array that contains objects or
+/// arrays, with the indices as its keywords.
 pub(super) fn untyped(source: &Source, keyword: SmolStr, value: &Value<'_>) -> Untyped {
     let is_plain = |value: &Value<'_>| !matches!(value, Value::Object(_) | Value::Array(_));
     let text = |value: &Value<'_>| match string_of(value) {
@@ -32,7 +34,7 @@ pub(super) fn untyped(source: &Source, keyword: SmolStr, value: &Value<'_>) -> U
     Untyped { has_block: true, children, ..start }
 }
 
-/// About how many bytes it takes.
+/// Estimates the number of bytes of memory that `kept` uses.
 pub(super) fn footprint(kept: &Untyped) -> usize {
     let values: usize = kept.values().map(|value| size_of::<SmolStr>() + value.len()).sum();
     let children: usize = kept.children.iter().map(footprint).sum();

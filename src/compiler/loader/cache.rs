@@ -1,6 +1,8 @@
-//! What has been read from meshes, images and shaders, for a caller that checks them many times.
+//! A cache of the data read from meshes, images and shaders, for callers that check them
+//! repeatedly.
 //!
-//! An editor checks after each edit, and a fix after each trial, while those files stay the same.
+//! An editor runs the checks after every edit, and fixing runs them after every attempt, but those
+//! files rarely change in between.
 
 use std::any::{Any, TypeId};
 use std::path::{Path, PathBuf};
@@ -14,12 +16,12 @@ use super::listing::FileId;
 use crate::Dialect;
 use crate::base::source::Label;
 
-/// Past this many bytes, the cache starts again.
-pub(super) const MOST_BYTES: usize = 256 << 20;
+/// The cache is cleared when it grows beyond this many bytes.
+pub(super) const MAX_CACHED_BYTES: usize = 256 << 20;
 
-/// Some file systems keep times to two seconds. A file that is younger than that may change again
-/// and keep its time.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+/// The coarsest resolution of a file system's timestamps. A file that changed more recently than
+/// this could change again without getting a new timestamp.
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct ReadCache(Mutex<Files>);
@@ -35,7 +37,8 @@ pub(super) struct Files {
 pub(super) struct CachedFile {
     pub(super) label: Label,
     pub(super) real_path: Option<PathBuf>,
-    /// From before it was read. `None` if a later change might not show in it.
+    /// The file's stamp from just before it was read, or `None` if a later change might not alter
+    /// the stamp.
     pub(super) stamp: Option<Stamp>,
     pub(super) values: HashMap<(TypeId, Dialect, SmolStr), Arc<dyn Any + Send + Sync>>,
     pub(super) bytes: usize,
@@ -48,10 +51,11 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    /// A file in a zip has the zip's.
+    /// Returns the length and timestamp of a file, or `None` if they cannot be relied on. For a
+    /// file in a zip, they are those of the archive.
     pub(super) fn of(real_path: &Path) -> Option<Self> {
         let metadata = real_path.ancestors().find_map(|path| path.metadata().ok())?;
-        // A copy can keep the time of its original, but not the time of its inode.
+        // Use `ctime`, because a copied file can keep the modification time of its original.
         #[cfg(unix)]
         let changed = {
             use std::os::unix::fs::MetadataExt;
@@ -61,7 +65,7 @@ impl Stamp {
         };
         #[cfg(not(unix))]
         let changed = metadata.modified().ok()?;
-        let is_settled = changed.elapsed().is_ok_and(|age| age > COARSEST_CLOCK);
+        let is_settled = changed.elapsed().is_ok_and(|age| age > TIMESTAMP_RESOLUTION);
         (metadata.is_file() && is_settled).then_some(Self { length: metadata.len(), changed })
     }
 }

@@ -9,11 +9,11 @@ use foldhash::HashMap;
 #[cfg(feature = "cli")]
 use super::Catalogue;
 use super::File;
-use super::cache::{CachedFile, MOST_BYTES, Stamp};
+use super::cache::{CachedFile, MAX_CACHED_BYTES, Stamp};
 
 #[cfg(feature = "cli")]
 impl Catalogue {
-    /// Takes over what an earlier listing has read from the files that are still the same.
+    /// Copies the cached data of an `earlier` catalogue, for the files that have not changed since.
     pub(crate) fn inherit_cache(&self, earlier: &Self) {
         let rules = |files: &Self| (files.rules.encoding, files.rules.size_limit);
         let (Some(new), Some(old)) = (&self.cache, &earlier.cache) else { return };
@@ -34,7 +34,7 @@ impl Catalogue {
         }
     }
 
-    /// Whether anything has been read from the file at a real path.
+    /// Returns `true` if anything has been read from the file at `real_path`.
     pub(crate) fn has_read(&self, real_path: &Path) -> bool {
         let is_cached = |cache: &Arc<super::cache::ReadCache>| {
             let files = cache.files();
@@ -45,8 +45,10 @@ impl Catalogue {
 }
 
 impl File<'_> {
-    /// What `read` gives, which must depend on nothing but this file, the dialect and `variant`.
-    /// It also gives the number of bytes that its value takes.
+    /// Returns the cached result of `read`, calling it if necessary.
+    ///
+    /// `read` returns a value and its size in bytes. The value must depend only on this file, the
+    /// dialect and `variant`.
     pub(crate) fn cached<T: Any + Send + Sync>(
         self,
         variant: &str,
@@ -64,8 +66,9 @@ impl File<'_> {
         let stamp = self.real_path().and_then(Stamp::of);
         let (value, bytes) = read();
         let (value, mut files) = (Arc::new(value), cache.files());
-        if files.bytes > MOST_BYTES {
-            // The files stay listed, so that a change to one of them is still noticed.
+        if files.bytes > MAX_CACHED_BYTES {
+            // Drop the values but keep the entries, so that changes to these files are still
+            // noticed.
             files
                 .by_id
                 .values_mut()

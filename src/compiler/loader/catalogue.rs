@@ -20,11 +20,12 @@ use crate::{Diagnostic, Dialect, Encoding, Span};
 #[derive(Clone)]
 pub(crate) struct Mounted {
     pub(crate) loader: Arc<dyn Loader>,
-    /// Whether it only serves the others, and is not reported on.
+    /// Whether the loader only supplies resources to the others, so that its problems are not
+    /// reported.
     pub(crate) is_included: bool,
 }
 
-/// What a compiler's options say about files.
+/// The options of a compiler that affect how files are found and read.
 #[derive(Clone, Copy)]
 pub(crate) struct FileRules {
     pub(crate) dialect: Dialect,
@@ -32,43 +33,47 @@ pub(crate) struct FileRules {
     pub(crate) size_limit: u64,
 }
 
-/// Files that a name led to although they were not listed, and the place of each among them.
+/// The files that were found by name although no loader listed them, and the index of each.
 type Unlisted = (boxcar::Vec<Entry>, Mutex<HashMap<FileId, usize>>);
 
-/// Bytes that stand in for those of some files, such as an editor's unsaved text.
+/// Bytes that replace the contents of some files, such as an editor's unsaved text.
 pub(crate) type Contents = BTreeMap<FileId, Arc<[u8]>>;
 
-/// The files of a compiler's loaders, as [`Compiler::files`](crate::Compiler::files) lists them.
-/// Cloning is cheap.
+/// The list of all the files of a compiler's loaders, as returned by
+/// [`Compiler::files`](crate::Compiler::files). Cloning is cheap.
 #[derive(Clone)]
 pub struct Catalogue {
-    /// The included ones come last.
+    /// The loaders, with the included loaders last.
     pub(super) loaders: Arc<[Mounted]>,
     pub(crate) disk: Arc<dyn Disk>,
     pub(crate) rules: FileRules,
     pub(crate) contents: Arc<Contents>,
-    /// In the order in which names are looked for.
+    /// The listed files, in the order in which they are searched for a name.
     pub(crate) entries: Arc<[Entry]>,
-    /// For each entry, the one that stands for its real file.
+    /// For each entry, the index of the main entry for the same real file.
     pub(super) main_entries: Arc<[usize]>,
-    /// For each entry, whether its bytes have been asked for.
+    /// For each entry, whether its bytes have been requested.
     pub(super) was_read: Arc<[AtomicBool]>,
     pub(super) unlisted: Arc<Unlisted>,
-    /// Without one, a file is read again by each check.
+    /// The cache of data read from files. Without it, each check reads the files again.
     pub(super) cache: Option<Arc<ReadCache>>,
     pub(super) names: Arc<NameTable>,
     pub(crate) places: Arc<Places>,
-    /// For each loader, the names of its groups, from group 1 on.
+    /// For each loader, the names of its groups, starting with group 1.
     groups: Arc<[Vec<smol_str::SmolStr>]>,
     real_folders: Arc<OnceLock<HashSet<PathBuf>>>,
     diagnostics: Arc<[Diagnostic]>,
-    /// The folders and archives that could not be listed, those of included loaders too.
+    /// The diagnostics for the folders and archives that could not be listed, including those of
+    /// included loaders.
     pub(crate) unlistable: Arc<[Diagnostic]>,
 }
 
 impl Catalogue {
-    /// Lists the loaders. `other_extensions` are those of an application's own scripts, and
-    /// `amend` may change the listing once each loader has added the entries from an index on.
+    /// Lists the files of all the loaders.
+    ///
+    /// `other_extensions` are the extensions of the application's custom scripts. `amend` is called
+    /// after each loader, with the index of the first entry that the loader added, and may change
+    /// the listing.
     pub(crate) fn new(
         loaders: Arc<[Mounted]>,
         disk: Arc<dyn Disk>,
@@ -124,43 +129,44 @@ impl Catalogue {
         Self { diagnostics: diagnostics.into(), ..catalogue }
     }
 
-    /// The same listing, as another dialect reads it and with other bytes for some more files.
+    /// Returns the same listing for another dialect, with `contents` added to the replaced files.
     pub(crate) fn with(&self, dialect: Dialect, contents: &Contents) -> Self {
         let all = self.contents.iter().chain(contents);
         let contents = Arc::new(all.map(|(id, bytes)| (id.clone(), Arc::clone(bytes))).collect());
         Self { rules: FileRules { dialect, ..self.rules }, contents, ..self.clone() }
     }
 
-    /// Whether the loader at this place only serves the others.
+    /// Returns `true` if the loader at this index is an included loader.
     #[cfg(feature = "pack")]
     pub(crate) fn includes_loader(&self, loader: usize) -> bool {
         self.loaders.get(loader).is_some_and(|mounted| mounted.is_included)
     }
 
-    /// The same files, which are taken not to change from now on, unless they are scripts.
+    /// Returns the same listing with caching enabled. Files other than scripts are then assumed not
+    /// to change.
     pub(crate) fn with_cache(&self) -> Self {
         Self { cache: Some(self.cache.clone().unwrap_or_default()), ..self.clone() }
     }
 
-    /// The name of the group, if a `resources.cfg` gives it one.
+    /// Returns the name of the group, if it comes from a `resources.cfg`.
     pub(crate) fn group_name(&self, home: Home) -> Option<&str> {
         Some(self.groups.get(home.loader)?.get((home.group as usize).checked_sub(1)?)?)
     }
 
-    /// What could not be listed, and the scripts that OGRE would pass over. A compilation has
-    /// these among its own diagnostics.
+    /// Returns the diagnostics for files that could not be listed, and for scripts that OGRE would
+    /// skip. A compilation includes these in its own diagnostics.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// The folders, zips and `resources.cfg` files that decide which files there are, sorted.
-    /// A build that is to notice a new script depends on these.
+    /// Returns the folders, zips and `resources.cfg` files that determine which files exist, in
+    /// sorted order. A build must depend on these paths in order to notice new scripts.
     pub(crate) fn watched_paths(&self) -> Vec<PathBuf> {
         let sorted: BTreeSet<_> = self.places.watched.iter().cloned().collect();
         sorted.into_iter().collect()
     }
 
-    /// The paths of the files whose bytes have been asked for.
+    /// Returns the paths of the files whose bytes have been requested.
     #[cfg(feature = "save")]
     pub(crate) fn paths_read(&self) -> impl Iterator<Item = &Path> {
         let listed = self.entries.iter().zip(&*self.was_read);
@@ -169,7 +175,8 @@ impl Catalogue {
         read.map(|(entry, _)| entry).chain(unlisted).filter_map(|entry| entry.real_path.as_deref())
     }
 
-    /// Whether a path without links lies in one of the group's folders, at any depth.
+    /// Returns `true` if `real_path`, whose links must be resolved, lies in one of the group's
+    /// folders at any depth.
     pub(crate) fn holds(&self, real_path: &Path) -> bool {
         let real_folders = self.real_folders.get_or_init(|| {
             let folders = self.places.folders.iter().chain(&self.places.folders_of_scripts);
@@ -180,7 +187,10 @@ impl Catalogue {
 }
 
 impl Mounted {
-    /// An included loader's faults are not the user's, but its errors explain what is missing.
+    /// Converts a problem with the listing to a diagnostic.
+    ///
+    /// An included loader's problems are not the user's, so its warnings are dropped. Its errors
+    /// are kept as warnings, because they explain why resources are missing.
     fn describe(&self, fault: Fault) -> Option<Diagnostic> {
         let is_error = fault.code.severity == Severity::Error;
         if self.is_included && !is_error {
@@ -193,7 +203,8 @@ impl Mounted {
     }
 }
 
-/// Links, overlapping folders and groups that share a location all list one real file again.
+/// Returns, for each entry, the index of the main entry for the same real file. A file can be
+/// listed several times because of links, overlapping folders or groups that share a location.
 fn main_entries(entries: &[Entry]) -> Vec<usize> {
     let real_path = |index: usize| Some(entries[index].real_path.as_ref()?.as_os_str());
     let mut by_path = HashMap::with_capacity_and_hasher(entries.len(), Default::default());

@@ -15,40 +15,43 @@ use crate::base::source::Label;
 use crate::compiler::syntax::config;
 use crate::{Encoding, Source, Span};
 
-/// No real one comes near this, and each line costs a look at the disk.
-const LARGEST: u64 = 16 << 20;
+/// The maximum size of a `resources.cfg`. Real files are far smaller, and each line costs a disk
+/// access.
+const MAX_CONFIG_BYTES: u64 = 16 << 20;
 
-/// The resource groups of a `resources.cfg`, searched as OGRE searches them.
+/// A loader for the resource groups of a `resources.cfg`, which it searches as OGRE does.
 ///
-/// Groups load in order of name, and in each the folders come before the zips. A folder's
-/// subfolders are not locations. A path that starts with `.` is relative to the file; any other
-/// is relative to the working directory or, if it is not there, to the file.
+/// Groups are loaded in order of name, and within each group, folders come before zips. The
+/// subfolders of a folder are not locations. A path that starts with `.` is relative to the
+/// `resources.cfg`. Any other relative path is tried in the working directory first, and then next
+/// to the `resources.cfg`.
 pub struct ResourcesConfig {
     source: Source,
-    /// The selected ones, in order.
+    /// The names of the selected groups, sorted.
     groups: Vec<String>,
-    /// The loader of each location when they were last listed, by the start of its files' paths.
+    /// The loader of each location as of the last listing, keyed by the prefix of its files' paths.
     loaders: RwLock<HashMap<String, Arc<dyn Loader>>>,
 }
 
 impl ResourcesConfig {
-    /// Reads the UTF-8 file at `path`. A location that cannot be opened is a diagnostic later.
+    /// Reads the UTF-8 file at `path`. A location that cannot be opened is not an error here, but
+    /// is reported as a diagnostic when the files are listed.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or lists no location.
+    /// Returns an error if the file cannot be read, or if it lists no locations.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         Self::open_in(path, Encoding::default())
     }
 
-    /// Like [`Self::open`], for a file that is in this encoding.
+    /// Like [`Self::open`], but decodes the file with `encoding`.
     ///
     /// # Errors
     ///
-    /// As for [`Self::open`].
+    /// Fails in the same cases as [`Self::open`].
     pub fn open_in(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, OpenError> {
         let path = path.as_ref();
-        let bytes = read_whole(path, LARGEST)?;
+        let bytes = read_whole(path, MAX_CONFIG_BYTES)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let label = Label::new(name, Some(path.to_owned()));
         let source = Source::of_bytes(label, bytes.into(), encoding);
@@ -57,23 +60,25 @@ impl ResourcesConfig {
             let reason = "it has no `FileSystem=` or `Zip=` line";
             return Err(OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason)));
         }
-        let mut groups: Vec<_> = settings.iter().map(|it| it.section.text().to_owned()).collect();
+        let mut groups: Vec<_> =
+            settings.iter().map(|setting| setting.section.text().to_owned()).collect();
         groups.sort();
         groups.dedup();
         Ok(Self { source, groups, loaders: RwLock::default() })
     }
 
-    /// The names of the groups, in order.
+    /// Returns the names of the groups, in sorted order.
     pub fn groups(&self) -> impl Iterator<Item = &str> + Clone {
         self.groups.iter().map(String::as_str)
     }
 
-    /// Keeps only the groups for which `keep` holds.
+    /// Keeps only the groups for which `keep` returns `true`.
     pub fn retain_groups(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.groups.retain(|group| keep(group));
     }
 
-    /// The innermost location that a listed path is in, and the path within it.
+    /// Splits a listed path into the loader of the innermost location that contains it, and the
+    /// path within that location.
     fn split<'a>(&self, path: &'a str) -> Option<(Arc<dyn Loader>, &'a str)> {
         let loaders = self.loaders.read().unwrap_or_else(PoisonError::into_inner);
         let mut prefix_ends = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
@@ -85,7 +90,8 @@ impl Loader for ResourcesConfig {
     fn list(&self, listing: &mut Listing) {
         listing.places.watched.extend(self.source.path().map(Path::to_owned));
         let mut settings = config::parse(&self.source);
-        // OGRE keeps the sections, and each section's lines, in a map by their first word.
+        // Match OGRE's order. It stores the sections, and the lines of each section, in sorted
+        // maps.
         settings.sort_by(|a, b| {
             (a.section.text(), a.key.text()).cmp(&(b.section.text(), b.key.text()))
         });
@@ -96,7 +102,11 @@ impl Loader for ResourcesConfig {
             let mut prefixes = HashSet::default();
             for setting in settings {
                 let location = Location::new(setting);
-                if self.groups.binary_search_by(|it| (**it).cmp(setting.section.text())).is_err() {
+                if self
+                    .groups
+                    .binary_search_by(|name| (**name).cmp(setting.section.text()))
+                    .is_err()
+                {
                     listing.places.surroundings.push(location.path);
                     continue;
                 }
@@ -113,7 +123,8 @@ impl Loader for ResourcesConfig {
             }
         }
         if loaders.is_empty() {
-            // One missing location is OGRE's everyday case. With all missing, nothing loads.
+            // A missing location is common and only a warning. But if all are missing, nothing
+            // loads.
             let faults = listing.faults.iter_mut();
             faults.for_each(|fault| fault.code = fault.code.error_if(true));
         }

@@ -14,27 +14,28 @@ use crate::Encoding;
 use crate::base::diagnostic::code;
 use crate::base::paths::real_path;
 
-/// A folder, with every subfolder as a location.
+/// A loader for a folder on disk. Every subfolder is a location too.
 ///
-/// Links are followed, except to a folder above this one. A file name that is not Unicode is read
-/// in the compiler's encoding.
+/// Symbolic links are followed, unless they lead to an ancestor of the folder. A file name that is
+/// not valid Unicode is decoded with the compiler's encoding.
 #[derive(Debug)]
 pub struct Directory {
     root: PathBuf,
-    /// The files that are scripts whatever their extensions, sorted.
+    /// The files that the caller named as scripts, sorted. Their extensions do not matter.
     named: Vec<PathBuf>,
-    /// Whether its other scripts and its subfolders are loaded too.
+    /// Whether the folder's other scripts and its subfolders are loaded too.
     is_whole: bool,
-    /// The true paths of the files whose names are not Unicode.
-    misnamed: Mutex<BTreeMap<String, PathBuf>>,
+    /// The actual paths of the files whose names are not valid Unicode, keyed by their decoded
+    /// names.
+    non_unicode_paths: Mutex<BTreeMap<String, PathBuf>>,
 }
 
 impl Directory {
-    /// The folder at `path`.
+    /// Creates a loader for the folder at `path`.
     ///
     /// # Errors
     ///
-    /// If it is no folder, or cannot be read.
+    /// Returns an error if `path` is not a folder, or cannot be read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let directory = Self::new(path.as_ref(), Vec::new(), true);
         fs::read_dir(directory.folder())
@@ -42,12 +43,15 @@ impl Directory {
         Ok(directory)
     }
 
-    /// Only the named scripts in a folder, whatever their extensions. They find their imports
-    /// and other files relative to that folder, and its subfolders are not locations.
+    /// Creates a loader that compiles only the given scripts in `folder`, whatever their
+    /// extensions.
+    ///
+    /// Imports and other files are looked up relative to `folder`. Its subfolders are not
+    /// locations.
     ///
     /// # Errors
     ///
-    /// If one of them cannot be read.
+    /// Returns an error if one of the scripts cannot be read.
     pub fn with_only(
         folder: impl AsRef<Path>,
         scripts: impl IntoIterator<Item = impl AsRef<OsStr>>,
@@ -59,22 +63,23 @@ impl Directory {
         Ok(Self::new(folder.as_ref(), named, false))
     }
 
-    /// The `named` scripts need not be on disk, as an editor's new file is not.
+    /// Creates a loader without accessing the disk. The `named` scripts do not have to exist, so
+    /// they can be files that an editor has not saved yet.
     pub(crate) fn new(folder: &Path, mut named: Vec<PathBuf>, is_whole: bool) -> Self {
         named.sort();
         named.dedup();
-        Self { root: folder.to_owned(), named, is_whole, misnamed: Mutex::default() }
+        Self { root: folder.to_owned(), named, is_whole, non_unicode_paths: Mutex::default() }
     }
 
     fn folder(&self) -> &Path {
         if self.root.as_os_str().is_empty() { Path::new(".") } else { &self.root }
     }
 
-    fn misnamed(&self) -> MutexGuard<'_, BTreeMap<String, PathBuf>> {
-        self.misnamed.lock().unwrap_or_else(PoisonError::into_inner)
+    fn non_unicode_paths(&self) -> MutexGuard<'_, BTreeMap<String, PathBuf>> {
+        self.non_unicode_paths.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The listed path of a file, which is given relative to the root.
+    /// Returns the name under which a file is listed, given its path relative to the root.
     fn name_of(&self, relative: &Path, encoding: Encoding) -> String {
         if let Some(name) = relative.to_str() {
             return name.replace(std::path::MAIN_SEPARATOR, "/");
@@ -86,19 +91,19 @@ impl Directory {
             });
             parts.collect::<Vec<_>>().join("/")
         };
-        let (mut name, mut misnamed) = (decode(encoding), self.misnamed());
-        let is_taken = misnamed.get(&name).is_some_and(|other| other != relative)
+        let (mut name, mut non_unicode_paths) = (decode(encoding), self.non_unicode_paths());
+        let is_taken = non_unicode_paths.get(&name).is_some_and(|other| other != relative)
             || self.root.join(&name).symlink_metadata().is_ok();
         if is_taken {
-            // Read as UTF-8, its bytes are marked, and so no other file can have the name.
+            // Decoding as UTF-8 gives the invalid bytes unique marks, so the name cannot clash.
             name = decode(Encoding::default());
         }
-        misnamed.insert(name.clone(), relative.to_owned());
+        non_unicode_paths.insert(name.clone(), relative.to_owned());
         name
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
-        self.root.join(self.misnamed().get(name).map_or(Path::new(name), PathBuf::as_path))
+        self.root.join(self.non_unicode_paths().get(name).map_or(Path::new(name), PathBuf::as_path))
     }
 
     fn add(&self, item: Walked, listing: &mut Listing) {
@@ -110,7 +115,7 @@ impl Directory {
                 places.watched.push(self.folder().join(&item.path));
                 places.folders.extend(item.is_link.then_some(item.real_path));
             }
-            // A broken link is worth an error only if it should have been a script.
+            // Report a broken link only if its name is that of a script.
             WalkedKind::BrokenLink if script_rank(&name).is_none() => {}
             WalkedKind::File | WalkedKind::BrokenLink => {
                 places.watched.extend(item.is_link.then(|| item.real_path.clone()));
@@ -136,7 +141,8 @@ impl Directory {
     }
 }
 
-/// Opening a pipe or a device could block for ever.
+/// Opens a regular file, and returns it with its length. Anything else is refused, because opening
+/// a pipe or a device could block for ever.
 pub(super) fn open_file(path: &Path) -> io::Result<(fs::File, u64)> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
@@ -162,7 +168,8 @@ impl Loader for Directory {
             listing.places.folders.push(folder.clone());
             listing.places.watched.push(folder.clone());
         } else if !listing.places.folders_of_scripts.insert(folder.clone()) {
-            // Thousands of scripts can each have a loader, and their folder is listed once.
+            // Thousands of scripts in one folder can each have a loader, so list the folder only
+            // once.
             return;
         }
         for item in walk(&*listing.disk, &folder, self.is_whole) {

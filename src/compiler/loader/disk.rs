@@ -1,4 +1,4 @@
-//! The files below a folder, each reached by one path however many links lead to it.
+//! Walking a tree of folders. Each folder is visited once, however many links lead to it.
 
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
@@ -16,19 +16,19 @@ use crate::base::paths::{canonical, real_path};
 pub(crate) struct Child {
     pub(crate) name: OsString,
     pub(crate) file_type: FileType,
-    /// Whether a rule of Git's ignores it, and not already a folder above it.
+    /// Whether a Git ignore rule matches this child itself, rather than one of its ancestors.
     pub(crate) is_ignored: bool,
 }
 
 pub(crate) type Children = Result<Arc<[Child]>, io::ErrorKind>;
 
-/// Says what is in a folder.
+/// Lists the contents of folders.
 pub(crate) trait Disk: Send + Sync {
-    /// All that is not [hidden](is_hidden), in any order.
+    /// Returns the children of the folder that are not [hidden](is_hidden), in no particular order.
     fn children(&self, real_folder: &Path) -> Children;
 }
 
-/// Asks the system each time, and knows nothing of Git.
+/// A [`Disk`] that has no cache, and does not read Git's ignore rules.
 pub(crate) struct PlainDisk;
 
 impl Disk for PlainDisk {
@@ -42,14 +42,14 @@ impl Disk for PlainDisk {
     }
 }
 
-/// OGRE passes over a file or folder whose name starts with a dot.
+/// Returns `true` if the name starts with a dot. OGRE skips such files and folders.
 pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
 #[derive(Clone)]
 pub(crate) struct Walked {
-    /// The path from the folder in which the walk began.
+    /// The path relative to the root of the walk.
     pub(crate) path: PathBuf,
     pub(crate) real_path: PathBuf,
     pub(crate) kind: WalkedKind,
@@ -62,15 +62,15 @@ pub(crate) enum WalkedKind {
     File,
     Folder,
     BrokenLink,
-    /// It is not followed, since it could bring in a whole disk.
+    /// A link to an ancestor of the root. It is not followed, because it could add the whole disk.
     LinkToAncestor,
     Unreadable(io::ErrorKind),
 }
 
-/// `root` itself and all that is in it, or only its own files unless it `descends`.
+/// Returns `root` and everything in it. If `descends` is false, subfolders are left out.
 ///
-/// The caller has asked for `root` by name, so Git's rules do not hold for the files directly in
-/// it.
+/// Git's ignore rules do not apply to the files directly in `root`, because the caller asked for
+/// that folder explicitly.
 pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> {
     let real_root = real_path(root);
     let mut pending = VecDeque::from([Walked {
@@ -96,7 +96,7 @@ pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> 
             item.is_ignored &= item.kind != WalkedKind::File || folder.real_path != real_root;
             match item.kind {
                 WalkedKind::Folder if !descends => {}
-                // Links wait until last, so that a folder is known by its own name if it has one.
+                // Visit links last, so that a folder is listed under its real name if possible.
                 WalkedKind::Folder if item.is_link => pending.push_back(item),
                 WalkedKind::Folder => pending.push_front(item),
                 _ => walked.push(item),

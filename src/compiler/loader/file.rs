@@ -1,4 +1,4 @@
-//! The files of a catalogue, one by one.
+//! Access to the individual files of a catalogue.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -14,13 +14,13 @@ use crate::base::paths::with_slashes;
 use crate::base::source::Label;
 use crate::{Source, Span};
 
-/// A file of a resource group, as [`Compilation::file`](crate::Compilation::file) finds it.
+/// A file in a resource group, as returned by [`Compilation::file`](crate::Compilation::file).
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     pub(super) catalogue: &'a Catalogue,
-    /// The entry through which it was reached. A real file can have several.
+    /// The entry through which the file was found. A real file can have several entries.
     pub(crate) entry: &'a Entry,
-    /// The place in the listing of the entry that stands for all those, if it is listed.
+    /// The index of the file's main entry in the catalogue, or `None` if the file is not listed.
     pub(crate) index: Option<usize>,
 }
 
@@ -29,25 +29,28 @@ impl Catalogue {
         File { catalogue: self, entry: &self.entries[index], index: Some(self.main_entries[index]) }
     }
 
-    /// Whether the file is from this listing, in whatever dialect and with whatever bytes.
+    /// Returns `true` if `file` comes from the same listing as this catalogue, even if the dialect
+    /// or the replaced contents differ.
     pub(crate) fn lists(&self, file: File<'_>) -> bool {
         Arc::ptr_eq(&self.entries, &file.catalogue.entries)
     }
 
-    /// Every real file once, even those that are excluded.
+    /// Returns each real file once, including the excluded files.
     pub(crate) fn listed_files(&self) -> impl Iterator<Item = File<'_>> {
         let indices = (0..self.entries.len()).filter(|&index| self.main_entries[index] == index);
         indices.map(|index| self.file(index))
     }
 
-    /// Every file, script or not.
+    /// Returns all the files, including those that are not scripts.
     pub fn files(&self) -> impl Iterator<Item = File<'_>> {
         self.listed_files().filter(|file| file.entry.standing != Standing::Excluded)
     }
 
-    /// The scripts, in load order: included ones first, then by group, by extension and by
-    /// location. In a folder they go by path, and in a zip by the order of its directory. For
-    /// Ogre-Next, the `.material.json` files are the last scripts of their group.
+    /// Returns the scripts in load order.
+    ///
+    /// Included scripts come first. Scripts are then ordered by group, by extension and by
+    /// location. Within a folder they are sorted by path, and within a zip they follow the order of
+    /// its directory. In Ogre-Next, the `.material.json` files are the last scripts of their group.
     pub fn scripts(&self) -> impl ExactSizeIterator<Item = File<'_>> {
         let mut scripts: Vec<_> = self.files().filter(|file| file.entry.rank.is_some()).collect();
         scripts.sort_by_key(|file| {
@@ -66,8 +69,8 @@ impl<'a> File<'a> {
         &self.catalogue.loaders[self.main_entry().home.loader]
     }
 
-    /// The file's path within its loader or, if that could be mistaken because there are several
-    /// loaders, its path on disk.
+    /// Returns the file's path within its loader. If that could be ambiguous because there are
+    /// several loaders, it returns the file's path on disk instead.
     pub fn name(self) -> Cow<'a, str> {
         let is_only_loader = self.main_entry().home.loader == 0
             && self.catalogue.loaders.get(1).is_none_or(|next| next.is_included);
@@ -78,37 +81,39 @@ impl<'a> File<'a> {
         }
     }
 
-    /// Where the file is on disk, if it is. For a file in a zip, the path leads into the archive.
+    /// Returns the file's path on disk, if it has one. For a file in a zip, this is the path of the
+    /// archive joined with the path inside it.
     pub fn path(self) -> Option<PathBuf> {
         self.mounted().loader.locate(&self.main_entry().path).map(with_slashes)
     }
 
-    /// Where the file is on disk, without links.
+    /// Returns the file's path on disk, with links resolved.
     pub(crate) fn real_path(self) -> Option<&'a Path> {
         self.entry.real_path.as_deref()
     }
 
-    /// Whether the engine would load it: it is a script that is compiled, or lies in a location.
+    /// Returns `true` if the engine would load the file, because it is a compiled script or lies in
+    /// a location.
     pub(crate) fn is_loaded(self) -> bool {
         let entry = self.main_entry();
         entry.standing == Standing::Member && (entry.rank.is_some() || entry.is_in_location())
     }
 
-    /// Whether it is read as one of Ogre-Next's `.material.json` files.
+    /// Returns `true` if the file is read as one of Ogre-Next's `.material.json` files.
     pub(crate) fn is_json(self) -> bool {
         self.catalogue.rules.dialect.has_datablocks() && is_json_material(&self.entry.path)
     }
 
-    /// The bytes that stand in for those that its loader has.
+    /// Returns the bytes that override the loader's contents for this file, if there are any.
     pub(super) fn replacement(self) -> Option<&'a [u8]> {
         Some(self.catalogue.contents.get(&self.id())?)
     }
 
-    /// The file's bytes.
+    /// Reads the file's bytes.
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or is past the size limit.
+    /// Returns an error if the file cannot be read, or is larger than the size limit.
     pub fn read(self) -> io::Result<Cow<'a, [u8]>> {
         self.read_within(None)
     }
@@ -126,7 +131,8 @@ impl<'a> File<'a> {
         Ok(bytes)
     }
 
-    /// What `read` makes of the file, which need not fit in the memory.
+    /// Passes the file to `read` as a stream, and returns the result. The file does not have to fit
+    /// in memory.
     pub(crate) fn stream<T>(self, mut read: impl FnMut(&mut Stream<'_>) -> T) -> io::Result<T> {
         let size_limit = self.catalogue.rules.size_limit;
         let request = Request { path: &self.main_entry().path, size_limit, meter: None };
@@ -142,19 +148,20 @@ impl<'a> File<'a> {
         self.catalogue.rules
     }
 
-    /// The text of a small file that only gives advice, and so is no input of the compilation.
+    /// Reads the text of a small file that is needed only for a diagnostic's advice. The file is
+    /// not recorded as an input of the compilation.
     pub(crate) fn glance(self) -> Option<Source> {
         let largest = self.catalogue.rules.size_limit.min(16 << 20);
         let bytes = self.stream(|stream| (stream.left() <= largest).then(|| stream.up_to(largest)));
         Some(self.decode(bytes.ok()??.ok()?.into()))
     }
 
-    /// The file's text, from the bytes that were read.
+    /// Decodes `bytes`, which were read from this file, into a source.
     pub(crate) fn decode(self, bytes: Cow<'_, [u8]>) -> Source {
         Source::of_bytes(self.label(), bytes, self.catalogue.rules.encoding)
     }
 
-    /// A span that stands for the whole file.
+    /// Returns a span that represents the whole file.
     pub(crate) fn span(self) -> Span {
         Span::of_label(self.label())
     }
@@ -171,7 +178,8 @@ impl<'a> File<'a> {
         FileId { loader: self.main_entry().home.loader, path: self.main_entry().path.clone() }
     }
 
-    /// Where the file really is, if its name or a link leads out of all the group's folders.
+    /// Returns the file's real path, if its name or a link leads outside all of the group's
+    /// folders.
     pub(crate) fn path_outside_group(self) -> Option<&'a Path> {
         let entry = self.main_entry();
         let may_lead_out = entry.is_link || self.index.is_none();

@@ -1,47 +1,47 @@
-//! The file that a name leads to, and what is doubtful about that.
+//! Finding the file that a name refers to, and warning if the match is ambiguous or not portable.
 
 use std::cell::LazyCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, PoisonError};
 
 use super::listing::{Entry, Home, Lookup};
-use super::name_table::{Contest, Ranking};
+use super::name_table::{Matcher, Ranking};
 use super::{Catalogue, File, FileId};
 use crate::base::diagnostic::{Advice, Quoted, code};
 use crate::base::paths::real_path;
 use crate::{Diagnostic, Span};
 
-/// How many loaders besides a script's own, and how many included ones, are asked for a file that
-/// none has listed. Each question costs a look at the disk.
-const MOST_LOADERS_ASKED: usize = 64;
+/// The maximum number of other loaders to ask for a file that is not listed, because each request
+/// accesses the disk. It applies separately to the ordinary and the included loaders.
+const MAX_LOADERS_ASKED: usize = 64;
 
-/// How many of the files that lose a name are named in the warning.
-const MOST_RIVALS_NAMED: usize = 3;
+/// The maximum number of shadowed files that the warning about an ambiguous name lists.
+const MAX_RIVALS_NAMED: usize = 3;
 
-/// What a name leads to.
+/// The result of looking up a file by name.
 pub(crate) struct Found<'a> {
     pub(crate) file: File<'a>,
-    /// Where the name works, if not everywhere.
+    /// A phrase that says on which systems or builds the name works, if it does not work on all.
     caveat: Option<&'static str>,
-    /// All the listed files that answer to the name.
+    /// All the listed files that match the name.
     ranking: Option<Arc<Ranking>>,
     asking_group: u32,
 }
 
 impl Catalogue {
-    /// The files whose name is this one's, whatever the folder or the letter case.
+    /// Returns the files that have the same file name as `name`, ignoring folders and letter case.
     pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = File<'_>> {
         self.names.namesakes(name, &self.entries).iter().map(|&index| self.file(index))
     }
 
-    /// The file that OGRE opens for `name` in a script that is at `home`.
+    /// Finds the file that OGRE opens for `name` when it is used by a script in `home`.
     pub(crate) fn find(&self, name: &str, home: Home) -> Option<Found<'_>> {
-        let contest = Contest {
+        let matcher = Matcher {
             entries: &self.entries,
             dialect: self.rules.dialect,
             first_included: self.first_included(),
         };
-        let ranking = self.names.rank(name, contest);
+        let ranking = self.names.rank(name, matcher);
         let best = ranking.as_ref().map(|ranking| ranking.seen_from(home.group, &self.entries)[0]);
         let asking_group = home.group;
         if best.is_none_or(|best| best.is_last_resort)
@@ -58,17 +58,17 @@ impl Catalogue {
     }
 
     fn find_unlisted(&self, name: &str, home: Home) -> Option<File<'_>> {
-        let has_it = |&loader: &usize| {
+        let has_file = |&loader: &usize| {
             self.loaders.get(loader).is_some_and(|mounted| mounted.loader.has_unlisted(name))
         };
-        let others = (0..self.first_included()).take(MOST_LOADERS_ASKED);
-        let included = (self.first_included()..self.loaders.len()).take(MOST_LOADERS_ASKED);
+        let others = (0..self.first_included()).take(MAX_LOADERS_ASKED);
+        let included = (self.first_included()..self.loaders.len()).take(MAX_LOADERS_ASKED);
         let others = others.chain(included).filter(|&loader| loader != home.loader);
-        let loader = std::iter::once(home.loader).chain(others).find(has_it)?;
+        let loader = std::iter::once(home.loader).chain(others).find(has_file)?;
         let (entries, indices) = &*self.unlisted;
         let mut indices = indices.lock().unwrap_or_else(PoisonError::into_inner);
         let index = indices.entry(FileId { loader, path: name.into() }).or_insert_with(|| {
-            let real_path = self.loaders[loader].loader.locate(name).map(|it| real_path(&it));
+            let real_path = self.loaders[loader].loader.locate(name).map(|path| real_path(&path));
             let home = Home { loader, group: 0 };
             entries.push(Entry { home, real_path, ..Entry::new(name, Lookup::Location(0)) })
         });
@@ -77,7 +77,7 @@ impl Catalogue {
 }
 
 impl<'a> Found<'a> {
-    /// The other files that answer to the name as well.
+    /// Returns the other files that match the name equally well.
     pub(crate) fn rivals(&self) -> impl Iterator<Item = File<'a>> {
         let catalogue = self.file.catalogue;
         let candidates = match &self.ranking {
@@ -88,7 +88,7 @@ impl<'a> Found<'a> {
         others.filter(|other| other.id() != self.file.id())
     }
 
-    /// The warning for a name that finds its file only on some systems.
+    /// Returns a warning if the name finds its file only on some systems.
     pub(crate) fn portability(&self, name: &str, span: &Span) -> Option<Diagnostic> {
         let caveat = self.caveat?;
         let message = format!("{} finds {} {caveat}", Quoted(name), Quoted(&self.file.name()));
@@ -104,7 +104,7 @@ impl<'a> Found<'a> {
         Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).advising(advice))
     }
 
-    /// The warning for a name whose file is in none of the group's folders.
+    /// Returns a warning if the file lies outside all of the group's folders.
     pub(crate) fn escape(&self, name: &str, span: &Span) -> Option<Diagnostic> {
         let real_path = self.file.path_outside_group()?;
         let message = format!(
@@ -117,18 +117,20 @@ impl<'a> Found<'a> {
         Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).with_help(help))
     }
 
-    /// The warning for a name that several files answer to.
+    /// Returns a warning if several files match the name.
     pub(crate) fn ambiguity(&self, name: &str, span: &Span) -> Option<Diagnostic> {
         let message = self.describe_rivals(name, self.rivals())?;
         Some(ambiguous_file(span, message))
     }
 
-    /// The message of that warning, unless the files are identical, so that any may win.
+    /// Returns the message for [`Self::ambiguity`], counting only the files whose contents differ
+    /// from the winner's. If they are all identical, it does not matter which one wins.
     pub(crate) fn describe_differing_rivals(&self, name: &str) -> Option<String> {
         self.rivals().next()?;
-        // Most files differ in length, and need not be read.
-        let length =
-            |file: File<'_>| *file.cached("length", || (file.stream(|it| it.left()).ok(), 0));
+        // Compare the lengths first, because most files differ in length and then need not be read.
+        let length = |file: File<'_>| {
+            *file.cached("length", || (file.stream(|stream| stream.left()).ok(), 0))
+        };
         let digest = |file: File<'_>| {
             let hash = |bytes| BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
             *file.cached("digest", || (file.read().ok().map(hash), 0))
@@ -137,18 +139,21 @@ impl<'a> Found<'a> {
         let differing = self.rivals().filter(|&rival| match (own_length, length(rival)) {
             (None, _) => true,
             (_, None) => false,
-            (own, other) => own != other || digest(rival).is_some_and(|it| Some(it) != *own_digest),
+            (own, other) => {
+                own != other || digest(rival).is_some_and(|hash| Some(hash) != *own_digest)
+            }
         });
         self.describe_rivals(name, differing)
     }
 
-    /// The message of that warning, for some of the [rivals](Self::rivals).
+    /// Returns the message for [`Self::ambiguity`] about some of the [rivals](Self::rivals), or
+    /// `None` if `rivals` is empty.
     pub(crate) fn describe_rivals(
         &self,
         name: &str,
         mut rivals: impl Iterator<Item = File<'a>>,
     ) -> Option<String> {
-        let named = rivals.by_ref().take(MOST_RIVALS_NAMED);
+        let named = rivals.by_ref().take(MAX_RIVALS_NAMED);
         let named: Vec<_> = named.map(|rival| Quoted(&rival.name()).to_string()).collect();
         if named.is_empty() {
             return None;

@@ -1,12 +1,12 @@
-//! What a file is, going by its extension.
+//! Classifying files by their extensions.
 
 use std::path::Path;
 
-/// In the order in which OGRE loads them.
+/// The extensions of scripts, in the order in which OGRE loads them.
 pub(crate) const SCRIPT_EXTENSIONS: [&str; 7] =
     ["program", "material", "particle", "compositor", "os", "fontdef", "overlay"];
 
-/// Ogre-Next loads these after all the scripts of a group.
+/// The suffix of JSON material files. Ogre-Next loads them after all the other scripts of a group.
 pub(crate) const JSON_MATERIALS: &str = ".material.json";
 
 const IMAGES: &[&str] = &[
@@ -22,7 +22,7 @@ const SKELETONS: &[&str] = &["skeleton"];
 const SCENES: &[&str] = &["scene"];
 const MESHES: &[&str] = &["mesh", "dae", "obj", "stl", "fbx", "3ds", "ply", "blend"];
 
-/// A file that scripts name, or that names what they define.
+/// A kind of file that scripts refer to, or that refers to the definitions in scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Asset {
     Image,
@@ -46,7 +46,7 @@ impl Asset {
             (FONTS, Self::Font),
             (SCENES, Self::Scene),
         ];
-        // The source of a mesh or a skeleton has `.xml` after the usual extension.
+        // The XML form of a mesh or a skeleton has `.xml` after the usual extension.
         let (extension, others) = match extension.eq_ignore_ascii_case("xml") {
             true => (stem.rsplit_once('.')?.1, &[][..]),
             false => (extension, &others[..]),
@@ -56,20 +56,21 @@ impl Asset {
     }
 }
 
-/// A script's place in the load order. A game for Windows has extensions in any letter case.
+/// Returns the position of the path's extension in the load order, or `None` if it is not a script.
+/// Case is ignored, because games for Windows use extensions in any case.
 pub(crate) fn script_rank(path: &str) -> Option<u8> {
     let (_, extension) = path.rsplit_once('.')?;
     let rank = SCRIPT_EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension));
     rank.map(|rank| rank as u8)
 }
 
-/// Whether a path is that of a `.material.json`, in any letter case.
+/// Returns `true` if the path ends in `.material.json`, ignoring case.
 pub(crate) fn is_json_material(path: &str) -> bool {
     let start = path.len().saturating_sub(JSON_MATERIALS.len());
     path.as_bytes()[start..].eq_ignore_ascii_case(JSON_MATERIALS.as_bytes())
 }
 
-/// Whether a path ends in an extension of OGRE's scripts, in any letter case.
+/// Returns `true` if the path has the extension of one of OGRE's kinds of script, ignoring case.
 pub fn has_script_extension(path: impl AsRef<Path>) -> bool {
     script_rank(&path.as_ref().to_string_lossy()).is_some()
 }

@@ -1,4 +1,4 @@
-//! The files that loaders have, and the rules by which each is found and loaded.
+//! The entries that loaders list, and the rules for finding and loading each of them.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -13,61 +13,65 @@ use crate::base::diagnostic::code::{self, Code};
 use crate::base::text::split_path;
 use crate::{Dialect, Encoding, Span};
 
-/// Which names a file answers to.
+/// Determines which names find a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
-    /// Any ending of its path: every folder is a location.
+    /// Every folder is a location, so any sequence of components at the end of the path finds the
+    /// file.
     EveryFolder,
-    /// Its path from its location, which starts at this offset.
+    /// Only the path relative to the file's location finds it. That part of the path starts at this
+    /// byte offset.
     Location(usize),
 }
 
-/// Where in a resource group a file is, and so where the names in it are looked for first.
+/// The loader and group that a file belongs to. The names in the file are looked up there first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Home {
     pub(crate) loader: usize,
-    /// Which of a `resources.cfg`'s groups. 0 is for the files that no such file lists.
+    /// The number of the group in a `resources.cfg`, counting from 1. It is 0 for a file that does
+    /// not come from a `resources.cfg`.
     pub(crate) group: u32,
 }
 
-/// Which file a [`File`](super::File) is, in every compilation.
-/// All the paths to one real file give one id.
+/// Identifies a [`File`](super::File) across compilations. All the paths to the same real file have
+/// the same id.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId {
     pub(crate) loader: usize,
     pub(crate) path: SmolStr,
 }
 
-/// How far a listed file takes part in its group.
+/// Whether a listed file is loaded, and whether it can be found by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {
     Member,
-    /// Git ignores it. It is not loaded, but a name that finds no other file finds it.
+    /// Git ignores the file. It is not loaded, but a name finds it if no other file matches.
     Ignored,
-    /// It is not loaded, and no name finds it.
+    /// The file is not loaded, and cannot be found by name.
     Excluded,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub(crate) path: SmolStr,
-    /// Its place on disk without links. For a file in a zip, it leads into the archive.
+    /// The path on disk, with links resolved. For a file in a zip, it starts with the archive's
+    /// path.
     pub(crate) real_path: Option<PathBuf>,
     pub(crate) is_link: bool,
     pub(crate) standing: Standing,
     pub(crate) lookup: Lookup,
     pub(crate) in_zip: bool,
-    /// Whether the caller named this very file as a script.
+    /// Whether the caller explicitly named this file as a script.
     pub(crate) is_named: bool,
-    /// Its place in the load order, if it is compiled.
+    /// The position of the file's extension in the load order, or `None` if it is not compiled.
     pub(crate) rank: Option<u8>,
     pub(crate) home: Home,
-    /// Which location of a `resources.cfg` it is in.
+    /// The index of the `resources.cfg` location that contains the file.
     pub(crate) location: u32,
 }
 
 impl Entry {
-    /// A file that is not compiled.
+    /// Creates an entry for a file that is not compiled.
     pub(crate) fn new(path: &str, lookup: Lookup) -> Self {
         Self {
             path: path.into(),
@@ -83,7 +87,8 @@ impl Entry {
         }
     }
 
-    /// A file in a location, which is compiled if it is named like a script.
+    /// Creates an entry for a file in a location. It is compiled if it has the extension of a
+    /// script.
     pub(super) fn loaded(path: &str) -> Self {
         Self { rank: script_rank(path), ..Self::new(path, Lookup::EveryFolder) }
     }
@@ -92,7 +97,8 @@ impl Entry {
         split_path(&self.path).file_name()
     }
 
-    /// Whether its file name alone finds it, as opposed to its being listed only to be pointed to.
+    /// Returns `true` if the file name alone finds this file. Other files are listed only so that
+    /// diagnostics can point to them.
     pub(crate) fn is_in_location(&self) -> bool {
         match self.lookup {
             Lookup::EveryFolder => true,
@@ -102,7 +108,8 @@ impl Entry {
         }
     }
 
-    /// Whether OGRE passes over this script, where the letter case of an extension matters.
+    /// Returns `true` if OGRE skips this script on a case-sensitive system, because its extension
+    /// is not in lower case.
     pub(super) fn is_skipped_for_its_case(&self) -> bool {
         let known = self.rank.and_then(|rank| SCRIPT_EXTENSIONS.get(usize::from(rank)));
         let known =
@@ -110,8 +117,9 @@ impl Entry {
         !self.in_zip && known.is_some_and(|extension| !self.path.ends_with(extension))
     }
 
-    /// Of several entries for one real file, the least by this order stands for all. So a folder
-    /// that is included within a project's own stays included.
+    /// Returns the key that chooses the main entry when a real file has several. The smallest key
+    /// wins. As a result, an included folder stays included even if it lies inside the project's
+    /// own folder.
     pub(super) fn precedence(&self) -> impl Ord + use<> {
         let start = if let Lookup::Location(start) = self.lookup { start } else { 0 };
         let depth = self.path[start..].matches('/').count();
@@ -119,7 +127,8 @@ impl Entry {
         (self.standing, is_passive, !self.is_named, self.is_link, depth)
     }
 
-    /// Its place in the load order, if it has one of an application's extensions.
+    /// Returns the file's position in the load order, if it has one of the application's custom
+    /// `extensions`.
     pub(super) fn rank_among(&self, extensions: &[String]) -> Option<u8> {
         let is_own = |extension: &String| split_path(&self.path).extension() == Some(extension);
         let position = extensions.iter().position(is_own)?;
@@ -127,26 +136,28 @@ impl Entry {
         self.is_in_location().then_some(rank)
     }
 
-    /// Its place in the load order, if it is a `.material.json` and the dialect has those.
+    /// Returns the file's position in the load order, if it is a `.material.json` and the dialect
+    /// loads such files.
     pub(super) fn rank_as_json(&self, dialect: Dialect) -> Option<u8> {
         let is_loaded = dialect.has_datablocks() && is_json_material(&self.path);
         (is_loaded && self.is_in_location()).then_some(u8::MAX)
     }
 
-    /// Within a location, a zip keeps the order of its directory, and a folder goes by path.
+    /// Returns the key for sorting a loader's entries. Within a location, the files of a folder are
+    /// sorted by path, and those of a zip keep the order of its directory.
     pub(super) fn listing_order(&self) -> (u32, Option<&str>) {
         (self.location, (!self.in_zip).then_some(&self.path))
     }
 }
 
-/// Something that a listing leaves out.
+/// A problem that was found while listing files, such as an unreadable folder.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub(super) code: Code,
     pub(super) path: String,
     pub(super) message: String,
     pub(super) help: Option<&'static str>,
-    /// The line of a `resources.cfg` that names it.
+    /// The line of a `resources.cfg` that names the location with the problem.
     pub(super) line: Option<Span>,
 }
 
@@ -164,16 +175,16 @@ impl Fault {
     }
 }
 
-/// The places on disk that a listing was made from.
+/// The paths on disk that a listing was made from.
 #[derive(Debug, Default)]
 pub(crate) struct Places {
-    /// The folders, archives and configuration files that decide what is listed.
+    /// The folders, archives and configuration files that determine which files are listed.
     pub(crate) watched: Vec<PathBuf>,
-    /// The folders that were given, that a `resources.cfg` names, or that a link leads to.
+    /// The folders that the caller gave, that a `resources.cfg` names, or that a link leads to.
     pub(crate) folders: Vec<PathBuf>,
-    /// The folders of the scripts that were named one by one.
+    /// The folders that contain individually named scripts.
     pub(crate) folders_of_scripts: HashSet<PathBuf>,
-    /// The folders and archives that are not loaded, but whose files can name the loaded ones.
+    /// The folders and archives that are not loaded, but whose files may refer to loaded resources.
     pub(crate) surroundings: Vec<PathBuf>,
 }
 
@@ -185,7 +196,7 @@ pub struct Listing {
     pub(crate) entries: Vec<Entry>,
     pub(super) faults: Vec<Fault>,
     pub(crate) places: Places,
-    /// The names of the present loader's groups, from group 1 on.
+    /// The names of the current loader's groups, starting with group 1.
     pub(super) groups: Vec<SmolStr>,
 }
 
@@ -195,7 +206,7 @@ impl Listing {
         Self { disk, dialect, encoding, entries, faults, places, groups }
     }
 
-    /// Adds a file. As in OGRE, one is skipped if its name or a folder's starts with a dot.
+    /// Adds a file. As in OGRE, the file is skipped if any component of its path starts with a dot.
     pub fn file(&mut self, path: &str) {
         let is_hidden = memchr::memchr_iter(b'.', path.as_bytes())
             .any(|at| at == 0 || path.as_bytes()[at - 1] == b'/');

@@ -1,4 +1,5 @@
-//! One line of a `resources.cfg`: the folder or zip that it leads to, and the files there.
+//! A location in a `resources.cfg`: finding the folder or zip that a line names, and listing its
+//! files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use crate::compiler::syntax::config::Setting;
 pub(super) struct Location<'a> {
     setting: &'a Setting,
     pub(super) path: PathBuf,
-    /// How the listed paths of its files start. No other folder or zip has the same.
+    /// The prefix of the listed paths of this location's files. It is unique to the folder or zip.
     pub(super) prefix: String,
 }
 
@@ -40,7 +41,7 @@ impl<'a> Location<'a> {
         let path = match as_written {
             Some(path) if !written.starts_with('.') => {
                 let first_part = parts.first().copied().unwrap_or_default();
-                if root.is_empty() && is_other_beside(config_folder, first_part) {
+                if root.is_empty() && differs_from_working_directory(config_folder, first_part) {
                     let absolute = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
                     name = absolute.to_string_lossy().replace('\\', "/");
                 }
@@ -53,7 +54,8 @@ impl<'a> Location<'a> {
         Self { setting, path: as_on_disk(&path), prefix }
     }
 
-    /// Adds its files to `listing`, and returns their loader. Or reports why there is none.
+    /// Adds the location's files to `listing`, and returns their loader. If the location cannot be
+    /// opened, it reports the reason and returns `None`.
     pub(super) fn list(
         &self,
         group: u32,
@@ -61,7 +63,8 @@ impl<'a> Location<'a> {
         listing: &mut Listing,
     ) -> Option<Arc<dyn Loader>> {
         let path = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
-        // The nearest folder that exists changes when a missing location is made.
+        // Watch the nearest folder that exists, because it changes when a missing location is
+        // created.
         let nearest = path.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
         listing.places.watched.push(nearest.to_owned());
         let loader = match self.open(listing) {
@@ -74,12 +77,12 @@ impl<'a> Location<'a> {
         let mut inner = Listing::new(Arc::clone(&listing.disk), listing.dialect, listing.encoding);
         loader.list(&mut inner);
         listing.places.folders.append(&mut inner.places.folders);
-        // OGRE never opens a subfolder, so only a fault of the location itself counts.
+        // OGRE never opens a subfolder, so report only the problems of the location itself.
         for fault in inner.faults.into_iter().filter(|fault| fault.path.is_empty()) {
             listing.faults.push(Fault { line: Some(self.setting.line.clone()), ..fault });
         }
-        // A zip's scripts load from every folder in it. A folder's subfolders are listed only
-        // so that a file in one can be pointed to.
+        // OGRE loads scripts from every folder of a zip, but not from the subfolders of a folder.
+        // Those are listed only so that diagnostics can point to their files.
         for entry in inner.entries {
             let is_loaded = entry.in_zip || !entry.path.contains('/');
             listing.entries.push(Entry {
@@ -97,7 +100,7 @@ impl<'a> Location<'a> {
     fn open(&self, listing: &Listing) -> Result<Box<dyn Loader>, Box<Fault>> {
         let (kind, written) = (self.setting.key.text(), self.setting.value.text());
         let (opened, is_skipped_if_missing) = match kind {
-            "FileSystem" => (Directory::open(&self.path).map(|it| Box::new(it) as _), true),
+            "FileSystem" => (Directory::open(&self.path).map(|folder| Box::new(folder) as _), true),
             "Zip" => (open_zip(&self.path), listing.dialect.skips_missing_zip()),
             _ => {
                 let line = Quoted(&format!("{kind}={written}")).to_string();
@@ -117,14 +120,16 @@ impl<'a> Location<'a> {
     }
 }
 
-/// The path of `name` in `folder`, if there is anything there. `written` is where the name is.
+/// Returns the path of `name` in `folder`, if it exists. `written` is the span of the name, which
+/// determines its encoding.
 fn existing_path(folder: &Path, name: &str, written: &Span) -> Option<PathBuf> {
     let encoding = written.source().decoding().encoding;
-    spellings(name, encoding).map(|name| folder.join(name)).find(|it| it.exists())
+    spellings(name, encoding).map(|name| folder.join(name)).find(|path| path.exists())
 }
 
-/// Whether `name` is one thing in the working directory, and another in `folder`.
-fn is_other_beside(folder: &Path, name: &str) -> bool {
+/// Returns `true` if `name` exists both in the working directory and in `folder`, and the two are
+/// different files or folders.
+fn differs_from_working_directory(folder: &Path, name: &str) -> bool {
     let beside = canonical(folder.join(name));
     beside.is_ok_and(|beside| canonical(name).is_ok_and(|own| own != beside))
 }

@@ -6,12 +6,13 @@ use std::{fmt, io};
 
 use super::{Listing, Loader, Request};
 
-/// Files in memory, by path. Collect pairs of a path and text or bytes into one.
+/// A loader for files in memory. You can collect it from pairs of a path and the file's text or
+/// bytes.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Memory(BTreeMap<String, Vec<u8>>);
 
 impl Memory {
-    /// Adds a file, or replaces the one at that path.
+    /// Adds a file, replacing any existing file with the same path.
     pub fn insert(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
         self.0.insert(path.into(), contents.into());
     }

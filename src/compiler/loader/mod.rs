@@ -1,4 +1,4 @@
-//! Where scripts, and the files that they name, come from.
+//! Loading scripts, and the files that they refer to.
 //!
 //! A compiler can have several loaders. Together they make one resource group.
 //!
@@ -55,10 +55,11 @@ pub use zip::Zip;
 
 use crate::base::memory::Meter;
 
-/// A set of files. Paths are relative, with `/` between folders.
+/// A source of files. Paths are relative, and use `/` as their separator.
 ///
-/// Every folder counts as a location: a name stands for the path itself or, failing that, for the
-/// first path that ends with it. Files with a script's extension are compiled.
+/// Every folder counts as a location. A name refers to the file with exactly that path or, if there
+/// is none, to the first file whose path ends with the name. Files that have the extension of a
+/// script are compiled.
 ///
 /// ```
 /// use std::{borrow::Cow, io};
@@ -81,28 +82,29 @@ use crate::base::memory::Meter;
 /// assert!(compiled.material("Red").is_some());
 /// ```
 pub trait Loader: Send + Sync {
-    /// Names every file, in any order. It is called once for each compilation.
+    /// Adds every file to `listing`, in any order. It is called once for each compilation.
     fn list(&self, listing: &mut Listing);
 
-    /// The bytes of a file.
+    /// Reads the bytes of a file.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read. That becomes a diagnostic, and the other files are still
-    /// compiled.
+    /// Returns an error if the file cannot be read. The error becomes a diagnostic, and the other
+    /// files are still compiled.
     fn read(&self, request: &Request<'_>) -> io::Result<Cow<'_, [u8]>>;
 
-    /// Where a file is on disk, for messages and depfiles. It may lead into an archive.
+    /// Returns a file's path on disk, for messages and depfiles. The path may lead into an archive.
     fn locate(&self, _path: &str) -> Option<PathBuf> {
         None
     }
 
-    /// Whether there is a file at `path` although it was not listed.
+    /// Returns `true` if there is a file at `path`, even though it was not listed.
     fn has_unlisted(&self, _path: &str) -> bool {
         false
     }
 
-    /// Calls `consume` with the file. The crate's own loaders do so without reading it whole.
+    /// Passes the file to `consume` as a stream. The crate's own loaders override this method so
+    /// that they do not read the whole file.
     #[doc(hidden)]
     fn stream(&self, request: &Request<'_>, consume: Consumer<'_>) -> io::Result<()> {
         consume(&mut Stream::of_bytes(&mut &self.read(request)?[..]));
@@ -140,7 +142,7 @@ macro_rules! forward_loader {
 
 forward_loader!(Arc, Box);
 
-/// What [`Loader::read`] is asked for.
+/// The arguments of [`Loader::read`].
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     path: &'a str,
@@ -149,12 +151,12 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The path, as it was listed.
+    /// Returns the file's path, as it was listed.
     pub fn path(&self) -> &str {
         self.path
     }
 
-    /// The most bytes that will be accepted. A loader need not read a larger file.
+    /// Returns the maximum accepted size in bytes. A loader does not need to read a larger file.
     pub fn size_limit(&self) -> u64 {
         self.size_limit
     }
@@ -169,8 +171,8 @@ impl Request<'_> {
         ))
     }
 
-    /// A buffer for a file of this size, if the limits allow one.
-    fn make_room(&self, size: u64) -> io::Result<Vec<u8>> {
+    /// Allocates a buffer for a file of `size` bytes, unless that would exceed a limit.
+    fn allocate_buffer(&self, size: u64) -> io::Result<Vec<u8>> {
         self.check_size(size)?;
         if let Some(meter) = self.meter {
             let mut meter = meter.lock().unwrap_or_else(PoisonError::into_inner);
@@ -179,26 +181,29 @@ impl Request<'_> {
         Ok(Vec::with_capacity(size as usize + 1))
     }
 
-    /// Reads a file that claims to have `size` bytes, and never much more than the limit.
+    /// Reads a file whose reported length is `size`. If the file is actually longer, reading stops
+    /// just after the size limit.
     fn read_all(&self, file: impl Read, size: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = self.make_room(size)?;
+        let mut bytes = self.allocate_buffer(size)?;
         file.take(self.size_limit + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
 
-/// Games give their archives extensions of their own, such as `.skinzip` or `.pak`.
+/// Returns `true` if the file has the extension or the signature of a zip. Games often give their
+/// archives other extensions, such as `.skinzip` or `.pak`.
 pub(crate) fn is_zip(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = directory::open_file(path).and_then(|(mut file, _)| file.read_exact(&mut start));
     has_extension(path, "zip") || (read.is_ok() && start == *b"PK\x03\x04")
 }
 
-/// The loader for a folder, a zip of any name, a `resources.cfg` or a single script.
+/// Opens the right loader for a folder, a zip with any extension, a `resources.cfg` or a single
+/// script.
 ///
 /// # Errors
 ///
-/// If the path cannot be read, or is a zip and the feature `zip` is off.
+/// Returns an error if the path cannot be read, or if it is a zip and the feature `zip` is off.
 pub fn open(path: impl AsRef<Path>) -> Result<Box<dyn Loader>, OpenError> {
     let path = path.as_ref();
     Ok(if path.is_dir() {
@@ -220,7 +225,7 @@ pub(crate) fn is_config(path: &Path) -> bool {
     !path.is_dir() && has_extension(path, "cfg")
 }
 
-/// The bytes of a file that is in no group, such as a `resources.cfg`.
+/// Reads a file that is not part of a resource group, such as a `resources.cfg`.
 pub(crate) fn read_whole(path: &Path, size_limit: u64) -> Result<Vec<u8>, OpenError> {
     let request = Request { path: "", size_limit, meter: None };
     let bytes = directory::open_file(path).and_then(|(file, size)| request.read_all(file, size));
@@ -237,7 +242,7 @@ fn open_zip(path: &Path) -> Result<Box<dyn Loader>, OpenError> {
     ))
 }
 
-/// A folder, archive or configuration file could not be opened.
+/// The error returned when a folder, archive or configuration file cannot be opened.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {cause}", path.display())]
 pub struct OpenError {
@@ -251,12 +256,12 @@ impl OpenError {
         Self { path: path.to_owned(), cause }
     }
 
-    /// What could not be opened.
+    /// Returns the path that could not be opened.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Why not.
+    /// Returns the kind of the underlying I/O error.
     pub fn kind(&self) -> io::ErrorKind {
         self.cause.kind()
     }

@@ -1,9 +1,10 @@
-//! A file that is read from its start and never held whole, as a mesh or an image's header is.
+//! Reading a file sequentially without holding all of it in memory, as for meshes and image
+//! headers.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Take};
 
-/// A reader that can pass over bytes.
+/// A reader that can skip bytes.
 pub(super) trait Skip: BufRead {
     fn skip(&mut self, count: u64) -> io::Result<()> {
         io::copy(&mut Read::take(self, count), &mut io::sink()).map(drop)
@@ -23,7 +24,7 @@ impl Skip for BufReader<File> {
     }
 }
 
-/// The rest of a file. It is public only because a hidden method of `Loader` takes one.
+/// The unread part of a file. It is public only because a hidden method of `Loader` uses it.
 pub struct Stream<'a>(Take<&'a mut dyn Skip>);
 
 impl<'a> Stream<'a> {
@@ -36,19 +37,19 @@ impl<'a> Stream<'a> {
         Self::new(bytes, length)
     }
 
-    /// How many bytes have not been read yet.
+    /// Returns the number of bytes that have not been read yet.
     pub(crate) fn left(&self) -> u64 {
         self.0.limit()
     }
 
-    /// Fails, without reading, if the file has fewer bytes left.
+    /// Skips `count` bytes. If fewer are left, it fails without reading anything.
     pub(crate) fn skip(&mut self, count: u64) -> io::Result<()> {
         let left = self.left().checked_sub(count).ok_or(io::ErrorKind::UnexpectedEof)?;
         self.0.set_limit(left);
         self.0.get_mut().skip(count)
     }
 
-    /// The next `count` bytes, or all that are left.
+    /// Reads the next `count` bytes, or all the remaining bytes if there are fewer.
     pub(crate) fn up_to(&mut self, count: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(count.min(self.left()) as usize);
         self.reader().take(count).read_to_end(&mut bytes)?;

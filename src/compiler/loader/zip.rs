@@ -19,55 +19,58 @@ use crate::Encoding;
 use crate::base::paths::real_path;
 use crate::base::text::split_path;
 
-/// Scripts compress about 20 to 1, and generated ones up to 200 to 1. Deflate reaches 1,000 to 1
-/// only on endless repetition.
-const HIGHEST_RATIO: u64 = 400;
+/// The highest accepted compression ratio. Scripts compress by about 20 to 1, and generated scripts
+/// by up to 200 to 1. Deflate reaches 1,000 to 1 only on pure repetition.
+const MAX_COMPRESSION_RATIO: u64 = 400;
 
-/// How many bytes an archive may yield beyond that ratio, which lets blank images through.
+/// The number of bytes by which an archive may exceed that ratio, so that blank images are
+/// accepted.
 const SLACK: u64 = 64 << 20;
 
 /// Bit 11 of the general purpose flags, in section 4.4.4 of PKWARE's specification.
 const NAME_IS_UTF8: u16 = 1 << 11;
 
-/// A zip archive, with every folder in it as a location. Nothing is extracted to disk, and the
-/// archive is open only while a file in it is read.
+/// A loader for a zip archive. Every folder in it is a location.
 ///
-/// Names are in the compiler's encoding, unless the archive marks them as UTF-8.
+/// Nothing is extracted to disk, and the archive is open only while one of its files is being read.
+///
+/// File names are decoded with the compiler's encoding, unless the archive marks them as UTF-8.
 #[derive(Debug)]
 pub struct Zip {
     path: PathBuf,
-    /// As it was when it was last listed.
+    /// The archive's directory as of the last listing.
     contents: Mutex<Arc<Contents>>,
 }
 
 /// An archive's directory.
 #[derive(Debug)]
 struct Contents {
-    archive: ZipArchive<OpenOnUse>,
-    /// By path, with forward slashes.
+    archive: ZipArchive<LazyFile>,
+    /// The archive's files, keyed by their paths with forward slashes.
     members: HashMap<String, Member>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Member {
     index: usize,
-    /// Whether it would take the archive past what it may yield.
+    /// Whether the file would exceed the limit on the archive's decompressed size.
     is_refused: bool,
 }
 
 impl Contents {
     fn read(path: &Path, encoding: Encoding) -> io::Result<Self> {
         let (file, size) = open_file(path)?;
-        let reader = OpenOnUse { path: path.into(), file: Some(BufReader::new(file)) };
-        // The clone shares the directory, and has no open file.
-        let archive = ZipArchive::new(reader).map_err(explain)?.clone();
-        let mut allowance = size.saturating_mul(HIGHEST_RATIO).saturating_add(SLACK);
+        let reader = LazyFile { path: path.into(), file: Some(BufReader::new(file)) };
+        // A clone shares the directory but not the file handle, so this closes the file.
+        let archive = ZipArchive::new(reader).map_err(to_io_error)?.clone();
+        let mut allowance = size.saturating_mul(MAX_COMPRESSION_RATIO).saturating_add(SLACK);
         let (mut members, mut slack) = (HashMap::default(), SLACK);
         for index in 0..archive.len() {
-            let entry = archive.by_index_data(index).map_err(explain)?;
-            let excess =
-                entry.size().saturating_sub(entry.compressed_size().saturating_mul(HIGHEST_RATIO));
-            // Entries can overlap, so the total is bounded as well as each ratio.
+            let entry = archive.by_index_data(index).map_err(to_io_error)?;
+            let excess = entry
+                .size()
+                .saturating_sub(entry.compressed_size().saturating_mul(MAX_COMPRESSION_RATIO));
+            // Entries can overlap, so limit the total size as well as each entry's ratio.
             let left = slack.checked_sub(excess).zip(allowance.checked_sub(entry.size()));
             (slack, allowance) = left.unwrap_or((slack, allowance));
 
@@ -85,12 +88,12 @@ impl Contents {
 
 /// A file that is opened when it is first read. A clone starts closed.
 #[derive(Debug)]
-struct OpenOnUse {
+struct LazyFile {
     path: Arc<Path>,
     file: Option<BufReader<File>>,
 }
 
-impl OpenOnUse {
+impl LazyFile {
     fn file(&mut self) -> io::Result<&mut BufReader<File>> {
         let file = match self.file.take() {
             Some(file) => file,
@@ -100,19 +103,19 @@ impl OpenOnUse {
     }
 }
 
-impl Clone for OpenOnUse {
+impl Clone for LazyFile {
     fn clone(&self) -> Self {
         Self { path: Arc::clone(&self.path), file: None }
     }
 }
 
-impl Read for OpenOnUse {
+impl Read for LazyFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.file()?.read(buffer)
     }
 }
 
-impl Seek for OpenOnUse {
+impl Seek for LazyFile {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.file()?.seek(position)
     }
@@ -122,7 +125,7 @@ impl Seek for OpenOnUse {
     }
 }
 
-fn explain(error: ZipError) -> io::Error {
+fn to_io_error(error: ZipError) -> io::Error {
     let reason = match error {
         ZipError::Io(error) if error.kind() != io::ErrorKind::UnexpectedEof => return error,
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
@@ -137,11 +140,11 @@ fn explain(error: ZipError) -> io::Error {
 }
 
 impl Zip {
-    /// The archive at `path`.
+    /// Creates a loader for the archive at `path`.
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or its directory is corrupt.
+    /// Returns an error if the archive cannot be read, or if its directory is corrupt.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let contents = Contents::read(path, Encoding::default());
@@ -156,12 +159,12 @@ impl Zip {
     fn with_member<T>(
         &self,
         path: &str,
-        read: impl FnOnce(ZipFile<'_, OpenOnUse>) -> io::Result<T>,
+        read: impl FnOnce(ZipFile<'_, LazyFile>) -> io::Result<T>,
     ) -> io::Result<T> {
         let contents = Arc::clone(&self.contents());
         let member = contents.members.get(path).ok_or(io::ErrorKind::NotFound)?;
         let mut archive = contents.archive.clone();
-        let entry = archive.by_index(member.index).map_err(explain)?;
+        let entry = archive.by_index(member.index).map_err(to_io_error)?;
         if member.is_refused {
             let (size, compressed) = (entry.size(), entry.compressed_size());
             let reason = format!("it is absurdly compressed, from {size} bytes to {compressed}");
@@ -171,7 +174,7 @@ impl Zip {
     }
 }
 
-impl Skip for BufReader<ZipFile<'_, OpenOnUse>> {}
+impl Skip for BufReader<ZipFile<'_, LazyFile>> {}
 
 impl Loader for Zip {
     fn list(&self, listing: &mut Listing) {
@@ -185,7 +188,8 @@ impl Loader for Zip {
         members.sort_by_key(|(_, member)| member.index);
         let archive = real_path(&self.path);
         for (path, _) in members {
-            // A zip hides no file from OGRE. But `._name` is only macOS's record of `name`.
+            // OGRE does not skip dot files in a zip, but `._name` is only macOS's metadata for
+            // `name`.
             if !split_path(path).file_name().starts_with("._") {
                 let real_path = Some(archive.join(path.trim_start_matches('/')));
                 listing.entries.push(Entry { in_zip: true, real_path, ..Entry::loaded(path) });
@@ -200,7 +204,7 @@ impl Loader for Zip {
         };
         self.with_member(request.path(), |entry| {
             let size = entry.size();
-            let mut bytes = request.make_room(size)?;
+            let mut bytes = request.allocate_buffer(size)?;
             entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| corrupt(&error))?;
             if bytes.len() as u64 == size {
                 Ok(bytes.into())
