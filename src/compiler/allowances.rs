@@ -10,34 +10,35 @@ use crate::base::diagnostic::{self, Advice, EVERY_WARNING, Edit, Quoted, code, s
 use crate::compiler::syntax::{SyntaxTree, TokenKind};
 use crate::{Diagnostic, Source, Span};
 
-const MARK: &str = "ogre-script:";
+const MARKER: &str = "ogre-script:";
 
 pub(crate) fn may_have_allowances(source: &Source) -> bool {
-    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARK));
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(MARKER));
     FINDER.find(source.text().as_bytes()).is_some()
 }
 
-/// One code in one comment.
+/// One of the codes that an `allow` comment lists.
 struct Allowance {
     code: Span,
-    /// The comment, if this is its only code.
+    /// The span of the whole comment, if it lists no other code.
     whole: Option<Span>,
     is_used: bool,
 }
 
-/// The text that some comments are about.
+/// A range of text that one or more `allow` comments apply to.
 #[derive(Default)]
 struct Region {
     end: u32,
-    /// The nearest earlier region that reaches into this one.
+    /// The nearest earlier region that overlaps the start of this one.
     outer: Option<Key>,
     allowances: Vec<Allowance>,
 }
 
-/// Regions are ordered by their starts, and then from the outside in.
+/// The start and end of a region. Regions sort by their start, and then from outermost to
+/// innermost.
 type Key = (u32, std::cmp::Reverse<u32>);
 
-/// Those of one script.
+/// The `allow` comments of one script.
 pub(crate) struct Allowances {
     regions: BTreeMap<Key, Region>,
     malformed: Vec<Span>,
@@ -47,15 +48,16 @@ impl Allowances {
     pub(crate) fn of(tree: &SyntaxTree) -> Self {
         let (mut regions, mut malformed) = (BTreeMap::<_, Region>::new(), Vec::new());
         for token in tree.root().tokens().filter(|token| token.kind() == TokenKind::LineComment) {
-            let Some((_, order)) = token.text().split_once(MARK) else { continue };
+            let Some((_, directive)) = token.text().split_once(MARKER) else { continue };
             let comment = token.span();
-            let Some(codes) = codes(&comment, order) else {
-                // Prose may mention the mark too.
-                let is_order = token.text().trim_start_matches(['/', ' ', '\t']).starts_with(MARK);
-                malformed.extend(is_order.then_some(comment));
+            let Some(codes) = codes(&comment, directive) else {
+                // An ordinary comment can mention the marker too, and is not malformed.
+                let is_directive =
+                    token.text().trim_start_matches(['/', ' ', '\t']).starts_with(MARKER);
+                malformed.extend(is_directive.then_some(comment));
                 continue;
             };
-            let Range { start, end } = reach(&comment, tree);
+            let Range { start, end } = range_covered_by(&comment, tree);
             let region = regions.entry((start, std::cmp::Reverse(end))).or_default();
             let whole = (codes.len() == 1).then_some(comment);
             let new = |code| Allowance { code, whole: whole.clone(), is_used: false };
@@ -71,13 +73,14 @@ impl Allowances {
         Self { regions, malformed }
     }
 
-    /// Whether a comment hides the diagnostic, which has `place` in this script.
+    /// Returns `true` if a comment hides `diagnostic`, which is at `place` in this script. Every
+    /// comment that matches is marked as used.
     pub(crate) fn hide(&mut self, diagnostic: &Diagnostic, place: &Span) -> bool {
         let last = self.regions.range(..=(place.start, std::cmp::Reverse(0))).next_back();
         let (mut next, mut is_hidden) = (last.map(|(key, _)| *key), false);
         while let Some(region) = next.and_then(|key| self.regions.get_mut(&key)) {
             for allowance in region.allowances.iter_mut().filter(|_| place.start < region.end) {
-                // `allow(warnings)` would else hide the news that it is unused.
+                // Otherwise `allow(warnings)` would hide the warning that it is itself unused.
                 let is_about_itself = place.start == allowance.code.start;
                 let fits = !is_about_itself && diagnostic.answers_to(allowance.code.text());
                 (allowance.is_used, is_hidden) = (allowance.is_used || fits, is_hidden || fits);
@@ -93,8 +96,10 @@ impl Allowances {
                 .with_help("its form is `// ogre-script: allow(code, code)`")
         });
         let allowances = self.regions.into_values().flat_map(|region| region.allowances);
-        let is_idle = |it: &Allowance| !it.is_used && it.code.text() != code::UNUSED_ALLOW.name;
-        allowances.filter(is_idle).map(Allowance::into_warning).chain(malformed)
+        let is_unused = |allowance: &Allowance| {
+            !allowance.is_used && allowance.code.text() != code::UNUSED_ALLOW.name
+        };
+        allowances.filter(is_unused).map(Allowance::into_warning).chain(malformed)
     }
 }
 
@@ -108,16 +113,17 @@ impl Allowance {
             return warning(format!("there is no code {}", Quoted(word)))
                 .advising(suggest::did_you_mean(word, known()).unwrap_or_else(otherwise));
         }
-        // It may be needed under other options, so removing it is only a guess.
+        // The comment may be needed with other options, so removing it is not a safe fix.
         warning(format!("there is no {} to hide here", Quoted(word)))
             .with_help("remove it")
             .guessing(self.whole.as_ref().map(Edit::take_away))
     }
 }
 
-/// The codes in `order`, which is the end of the comment. A reason may follow them.
-fn codes(comment: &Span, order: &str) -> Option<Vec<Span>> {
-    let rest = order.trim_start().strip_prefix("allow")?.trim_start().strip_prefix('(')?;
+/// Parses the codes in `directive`, the part of `comment` after the marker. Any text after the
+/// closing bracket, such as a reason, is ignored.
+fn codes(comment: &Span, directive: &str) -> Option<Vec<Span>> {
+    let rest = directive.trim_start().strip_prefix("allow")?.trim_start().strip_prefix('(')?;
     let (mut at, mut codes) = (comment.text().len() - rest.len(), Vec::new());
     for word in rest.split_once(')')?.0.split([',', ' ', '\t']) {
         codes.extend((!word.is_empty()).then(|| comment.part(at, word.len())));
@@ -126,8 +132,9 @@ fn codes(comment: &Span, order: &str) -> Option<Vec<Span>> {
     (!codes.is_empty()).then_some(codes)
 }
 
-/// The comment's own line or, if it has that to itself, the statement that follows.
-fn reach(comment: &Span, tree: &SyntaxTree) -> Range<u32> {
+/// Returns the range that a comment applies to. That is the next statement if the comment is on a
+/// line of its own, and otherwise the comment's line.
+fn range_covered_by(comment: &Span, tree: &SyntaxTree) -> Range<u32> {
     let tree = tree.storage();
     if !comment.is_first_on_line() {
         let before = &tree.source.text().as_bytes()[..comment.start as usize];

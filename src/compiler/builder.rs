@@ -1,4 +1,4 @@
-//! A compiler's options.
+//! The builder that sets a compiler's options.
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -28,59 +28,61 @@ pub struct CompilerBuilder {
 }
 
 impl CompilerBuilder {
-    /// The OGRE version whose results to give. The default is 14.
+    /// Sets the version of OGRE whose behaviour to reproduce. The default is 14.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
         self.options.dialect = dialect;
         self
     }
 
-    /// Adds files to the group. If two loaders have a file of one name, the earlier wins.
+    /// Adds a loader's files to the resource group. If two loaders have a file of the same name,
+    /// the one that was added first wins.
     pub fn loader(mut self, loader: impl Loader + 'static) -> Self {
         self.loaders.push(Mounted { loader: Arc::new(loader), is_included: false });
         self
     }
 
-    /// Adds files that supply imports, definitions, images and shaders, but are not reported on,
-    /// and whose definitions are not listed. They load first.
+    /// Adds a loader whose files only supply imports, definitions, images and shaders. Its scripts
+    /// are loaded first. Their problems are not reported, and their definitions are not listed.
     pub fn include(mut self, loader: impl Loader + 'static) -> Self {
         self.loaders.push(Mounted { loader: Arc::new(loader), is_included: true });
         self
     }
 
-    /// Presets a global variable, with or without its `$`. It beats a top-level `set`, but not
-    /// one inside an object.
+    /// Presets a global variable. The `$` in `name` is optional. The value overrides a top-level
+    /// `set`, but not a `set` inside an object.
     pub fn variable(mut self, name: &str, value: impl Into<String>) -> Self {
         self.presets.insert(format!("${}", name.strip_prefix('$').unwrap_or(name)), value.into());
         self
     }
 
-    /// The encoding of files without a byte-order mark. The default is UTF-8.
+    /// Sets the encoding of files that have no byte-order mark. The default is UTF-8.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
         self.options.encoding = encoding;
         self
     }
 
-    /// The bounds on the input.
+    /// Sets the limits on the size and complexity of the input.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.options.limits = limits;
         self
     }
 
-    /// Which diagnostics to hide, and which to treat as errors.
+    /// Sets which diagnostics to hide, and which to treat as errors.
     pub fn levels(mut self, levels: Levels) -> Self {
         self.options.levels = levels;
         self
     }
 
-    /// Does not report a missing file or definition whose name matches `pattern`, because the
-    /// application makes it at run time. `*` stands for any text and `?` for any character.
+    /// Suppresses reports of missing files and definitions whose names match `pattern`. Use it for
+    /// resources that the application creates at run time. `*` matches any text, and `?` matches
+    /// any one character.
     pub fn allow_missing(mut self, pattern: &str) -> Self {
         self.options.made_at_run_time.add(pattern);
         self
     }
 
-    /// Has [`Compiler::check`] report the materials that cannot be drawn on this render system.
-    /// Call it once for each that the application can run on.
+    /// Makes [`Compiler::check`] report the materials that cannot be drawn on this render system.
+    /// Call it once for each render system that the application supports.
     pub fn render_system(mut self, system: RenderSystem) -> Self {
         if !self.options.platform.render_systems.contains(&system) {
             self.options.platform.render_systems.push(system);
@@ -88,31 +90,37 @@ impl CompilerBuilder {
         self
     }
 
-    /// Tells [`Compiler::check`] that the application loads this plug-in. Once any is named,
-    /// `cg` and `glslang` count only if they are named too.
+    /// Tells [`Compiler::check`] that the application loads this plug-in. The plug-ins `cg` and
+    /// `glslang` are assumed by default, but once you name any plug-in, you must name those too.
     pub fn plugin(mut self, plugin: Plugin) -> Self {
         self.options.platform.plugins.push(plugin);
         self
     }
 
-    /// Has `translator` build the objects of a class, new or built in, at the top level or
-    /// nested. The last one registered for a class wins. In Ogre-Next, `class` can also be a class
-    /// and a type, such as `"hlms Terra"` or `"pass custom"`.
+    /// Registers a translator for the objects of a class.
+    ///
+    /// The class can be new or built in, and top-level or nested. If a class has several
+    /// translators, the last one wins. In Ogre-Next, `class` can also be a class followed by a
+    /// type, such as `"hlms Terra"` or `"pass custom"`.
     pub fn translator(mut self, class: impl Into<String>, translator: impl Translator) -> Self {
         self.options.extensions.add_translator(class.into(), translator);
         self
     }
 
-    /// Names a class that a plug-in of the application registers. Its objects are
-    /// [kept as written](crate::Compilation::untyped), with all that is in them, and are no error.
-    /// It can also be a type of emitter or affector, which stays among its system's `unknown`.
+    /// Declares a class that one of the application's plug-ins registers.
+    ///
+    /// Its objects and their contents are [kept as written](crate::Compilation::untyped), and are
+    /// not reported as errors. `class` can also be a type of emitter or affector, which is then
+    /// kept in the `unknown` list of its particle system.
     pub fn class(mut self, class: impl Into<String>) -> Self {
         self.options.extensions.kept_classes.push(class.into());
         self
     }
 
-    /// Compiles the files with this extension too, such as `sound`, after OGRE's own and in the
-    /// order of these calls. Without it, a class of your own must stand in one of OGRE's files.
+    /// Also compiles the files with this extension, such as `sound`.
+    ///
+    /// They are loaded after OGRE's own scripts, in the order in which the extensions were added.
+    /// Without this option, a custom class must be written in a file with one of OGRE's extensions.
     pub fn script_extension(mut self, extension: &str) -> Self {
         self.options.script_extensions.push(extension.trim_start_matches('.').to_owned());
         self
@@ -124,22 +132,24 @@ impl CompilerBuilder {
         self
     }
 
-    /// Keeps each parsed file between compilations, until [`Compiler::invalidate`] names it. A
-    /// long-lived compiler then reads and parses only what has changed. The default is off.
+    /// Sets whether to cache each parsed file between compilations, until it is passed to
+    /// [`Compiler::invalidate`]. A long-lived compiler then reads and parses only the files that
+    /// have changed. The default is off.
     pub fn hot_reload(mut self, keep_files: bool) -> Self {
         self.options.hot_reload = keep_files;
         self
     }
 
-    /// Compiles files on this many threads; 0 means one for each core. The result is the same
-    /// for any number. A compiler with a listener or a translator uses only the calling thread.
+    /// Sets the number of threads to compile on, where 0 means one for each core. The result is the
+    /// same for any number. A compiler that has a listener or a translator uses only the calling
+    /// thread.
     #[cfg(feature = "parallel")]
     pub fn jobs(mut self, jobs: usize) -> Self {
         self.options.jobs = Some(jobs);
         self
     }
 
-    /// The compiler.
+    /// Builds the compiler.
     pub fn build(mut self) -> Compiler {
         self.loaders.sort_by_key(|mounted| mounted.is_included);
         Compiler {

@@ -17,12 +17,13 @@ use crate::compiler::model::{Definition, ResourceKind, Untyped};
 use crate::compiler::translate::{AnyOutput, Registry};
 use crate::{Diagnostic, Dialect, Source, Span};
 
-/// What a [`Compiler`](crate::Compiler) built, with its diagnostics. Errors do not empty it:
-/// everything that was intact is here.
+/// The definitions that a [`Compiler`](crate::Compiler) built, and its diagnostics. Even if there
+/// are errors, it contains everything that was intact.
 ///
-/// A look-up by name finds the last definition of that name, even one from an
-/// [included](crate::CompilerBuilder::include) loader. Of datablocks it finds the first, which is
-/// the one that Ogre-Next keeps. The lists leave included ones out.
+/// A lookup by name finds the last definition with that name, even if it came from an
+/// [included](crate::CompilerBuilder::include) loader. For datablocks, it finds the first, because
+/// that is the one that Ogre-Next keeps. The methods that list definitions leave out those from
+/// included loaders.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::default()
@@ -36,7 +37,7 @@ pub struct Compilation {
     pub(crate) catalogue: Catalogue,
     pub(crate) registry: Registry,
     pub(crate) scripts: Vec<ScriptRecord>,
-    /// The definitions that are listed, if only those of some scripts are.
+    /// The definitions to list, if `keep_only` has restricted them to some of the scripts.
     pub(super) selected: Option<Vec<Definition>>,
     pub(crate) custom: Vec<AnyOutput>,
     pub(crate) untyped: Vec<Untyped>,
@@ -45,16 +46,16 @@ pub struct Compilation {
     pub(crate) from_json: FromJson,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) uncompiled_programs: usize,
-    /// What a later layer has worked out from this result, so that it does so only once.
+    /// A cache for data that a higher layer derives from this compilation.
     pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
-    /// How much of the limit on memory is left for what is made from the result.
+    /// The bytes of the memory limit that are left for exporting the result.
     #[cfg(any(feature = "export", feature = "sdf"))]
     pub(crate) spare_memory: usize,
 }
 
 pub(crate) struct ScriptRecord {
     pub(crate) source: Source,
-    /// Direct or not.
+    /// All the files that the script imports, directly or indirectly.
     pub(crate) imports: ImportList<Source>,
     pub(crate) definitions: Range<usize>,
     pub(crate) home: Home,
@@ -62,7 +63,8 @@ pub(crate) struct ScriptRecord {
 }
 
 impl ScriptRecord {
-    /// Each of the scripts after all that it imports. A file can come more than once.
+    /// Returns the source of each script, preceded by all of its imports. A file can occur more
+    /// than once.
     pub(crate) fn with_imports<'a>(
         scripts: impl IntoIterator<Item = &'a Self>,
     ) -> impl Iterator<Item = &'a Source> {
@@ -72,14 +74,14 @@ impl ScriptRecord {
     }
 }
 
-/// What the `.material.json` files give beside their definitions.
+/// The results of reading the `.material.json` files, apart from their definitions.
 #[derive(Default)]
 pub(crate) struct FromJson {
-    /// The objects of other types, each with the place of its script.
+    /// The compute jobs and the datablocks of custom types, each with the index of its script.
     pub(crate) kept: Vec<(Kept, usize)>,
-    /// The place in `kept` of the first datablock of each name.
+    /// For each name, the index in `kept` of the first datablock with that name.
     places: HashMap<SmolStr, usize>,
-    /// Why some files could not be read. These may define, or use, any name.
+    /// The errors for the files that could not be read. Such a file might define or use any name.
     pub(crate) unread: Vec<Diagnostic>,
 }
 
@@ -96,12 +98,13 @@ impl FromJson {
     }
 }
 
-/// A top-level object that is good only as a base.
+/// A top-level object that can only be used as a base.
 pub(crate) struct Template {
     pub(crate) id: ObjectId,
     pub(crate) name: SmolStr,
     pub(crate) header: Span,
-    /// Its class, if it is a template only because that class belongs inside another.
+    /// The object's class, if the object is not abstract and is a template only because that class
+    /// belongs inside another.
     pub(super) nested_class: Option<Class>,
 }
 
@@ -117,49 +120,50 @@ impl Template {
 }
 
 impl Compilation {
-    /// The dialect that was compiled.
+    /// Returns the dialect that the scripts were compiled in.
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }
 
-    /// How many GLSL programs a [check](crate::Compiler::check) did not compile, because they
-    /// include a header that comes with OGRE and is not among the files.
+    /// Returns the number of GLSL programs that [`check`](crate::Compiler::check) could not
+    /// compile, because they include a header that ships with OGRE and is not among the files.
     pub fn uncompiled_programs(&self) -> usize {
         self.uncompiled_programs
     }
 
-    /// The errors and warnings, in order of file and position.
+    /// Returns the errors and warnings, sorted by file and position.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// Whether any diagnostic is an error.
+    /// Returns `true` if any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// The scripts that were compiled, in load order.
+    /// Returns the scripts that were compiled, in load order.
     pub fn sources(&self) -> impl Iterator<Item = &Source> + Clone {
         self.scripts.iter().filter(|script| !script.is_included).map(|script| &script.source)
     }
 
-    /// Whether a file of this compilation was read as JSON, and so has no statements.
+    /// Returns `true` if `source` was read as JSON, and therefore has no statements.
     pub(crate) fn is_json(&self, source: &Source) -> bool {
         self.dialect.has_datablocks() && is_json_material(source.name())
     }
 
-    /// Every definition, in the order in which they were built.
+    /// Returns every definition, in the order in which they were built.
     pub fn definitions(&self) -> &[Definition] {
         self.selected.as_deref().unwrap_or(&self.registry.definitions[self.included_count()..])
     }
 
-    /// The definitions, to be changed or kept.
+    /// Consumes the compilation, and returns its definitions.
     pub fn into_definitions(mut self) -> Vec<Definition> {
         let first = self.included_count();
         self.selected.unwrap_or_else(|| self.registry.definitions.split_off(first))
     }
 
-    /// Lists only what these scripts define. The others then count as included.
+    /// Restricts the listed definitions to the scripts for which `is_kept` returns `true`. The
+    /// other scripts are treated as included from then on.
     #[cfg(feature = "project")]
     pub(crate) fn keep_only(&mut self, is_kept: impl Fn(&Source) -> bool) {
         let mut selected = Vec::new();
@@ -181,35 +185,36 @@ impl Compilation {
             .map_or(0, |script| script.definitions.end)
     }
 
-    /// The script that built the definition at this index of the registry.
+    /// Returns the index of the script that built the definition at this index of the registry.
     pub(crate) fn script_of(&self, definition: usize) -> usize {
         self.scripts.partition_point(|script| script.definitions.end <= definition)
     }
 
-    /// The definition of this kind and name.
+    /// Returns the definition with this kind and name.
     pub fn definition(&self, kind: ResourceKind, name: &str) -> Option<&Definition> {
-        // A nested overlay element is registered under the definition around it.
+        // The name of a nested overlay element finds the enclosing definition, so check the match.
         self.registry
             .referred_to(kind, name)
             .filter(|found| found.kind() == kind && found.name() == name)
     }
 
-    /// What the caller's [translators](crate::Translator) built of this type, in order.
+    /// Returns the values of type `T` that custom [translators](crate::Translator) built, in order.
     pub fn custom<T: Any>(&self) -> impl Iterator<Item = &T> + Clone {
         self.custom.iter().filter_map(|output| output.downcast_ref())
     }
 
-    /// The top-level objects that have no translator, such as a plug-in's.
+    /// Returns the top-level objects that have no translator, such as those of a plug-in's classes.
     pub fn untyped(&self) -> &[Untyped] {
         &self.untyped
     }
 
-    /// The group's files, scripts or not, as they were listed.
+    /// Returns the list of all the files in the resource group, including those that are not
+    /// scripts.
     pub fn catalogue(&self) -> &Catalogue {
         &self.catalogue
     }
 
-    /// The file that OGRE would open for a name in a script, such as a texture's.
+    /// Returns the file that OGRE would open for a name in a script, such as the name of a texture.
     pub fn file(&self, name: &str) -> Option<File<'_>> {
         Some(self.catalogue.find(name, Home::default())?.file)
     }

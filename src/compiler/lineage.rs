@@ -1,4 +1,4 @@
-//! Which top-level objects a place in a script can take its lines from.
+//! The graph of inheritance between top-level objects.
 
 use std::ops::Range;
 
@@ -11,27 +11,30 @@ use crate::compiler::ast::Script;
 use crate::compiler::ast::own_name;
 use crate::compiler::resolve::Resolved;
 
-/// Each top-level object has a number. A base is taken to be every object of its name.
+/// Records which top-level objects may inherit from which, identifying each object by a number.
+///
+/// The graph is conservative: the name of a base is taken to refer to every object with that name.
 #[derive(Default)]
 pub(crate) struct Lineage {
-    /// For each file, the number of its first object, and where each of its objects is.
+    /// For each file, the number of its first object, and the byte range of each of its objects.
     files: HashMap<Label, (usize, Vec<Range<u32>>)>,
     bases: Vec<Vec<SmolStr>>,
     by_name: HashMap<SmolStr, Vec<usize>>,
-    /// The header and the name of each object, and the objects that name each base.
+    /// The header and the name of each object.
     headers: Vec<(Span, Option<SmolStr>)>,
+    /// For each name of a base, the objects that inherit from it.
     by_base: HashMap<SmolStr, Vec<usize>>,
 }
 
 #[cfg(any(feature = "export", feature = "project"))]
 impl crate::Compilation {
-    /// The trees of the scripts and of their imports, which compiling does not keep.
+    /// Parses the scripts and their imports again, because a compilation does not keep their trees.
     pub(crate) fn parse_again(&self) -> HashMap<&Label, Script> {
         let parser = crate::Compiler::builder().dialect(self.dialect()).build();
         let sources = super::compilation::ScriptRecord::with_imports(&self.scripts);
         let sources = sources.filter(|source| !self.is_json(source));
         let sources: HashMap<_, _> = sources.map(|source| (source.label(), source)).collect();
-        sources.into_iter().map(|(label, it)| (label, parser.parse(it.clone()))).collect()
+        sources.into_iter().map(|(label, source)| (label, parser.parse(source.clone()))).collect()
     }
 }
 
@@ -63,21 +66,23 @@ impl Lineage {
         lineage
     }
 
-    /// The object that a span starts in or, if it is between two, before.
+    /// Returns the object in which `span` starts. For a span outside any object, it returns the
+    /// next object in the file, or else the last.
     pub(crate) fn object_at(&self, span: &Span) -> Option<usize> {
         let (first, objects) = self.files.get(span.source().label())?;
         let index = objects.partition_point(|object| object.end <= span.start);
         Some(first + index.min(objects.len().checked_sub(1)?))
     }
 
-    /// The object that a span starts in.
+    /// Returns the object in which `span` starts, or `None` if it starts outside any object.
     #[cfg(any(feature = "export", feature = "project"))]
     pub(crate) fn object_around(&self, span: &Span) -> Option<usize> {
         let (first, objects) = self.files.get(span.source().label())?;
         self.object_at(span).filter(|object| objects[object - first].contains(&span.start))
     }
 
-    /// The object that a span starts in. Between two, as an import is, it bears on the whole file.
+    /// Returns the object in which `span` starts. A span outside any object, such as an import,
+    /// affects all the objects in its file.
     #[cfg(feature = "export")]
     pub(crate) fn objects_touched_by(&self, span: &Span) -> Range<usize> {
         let Some((first, objects)) = self.files.get(span.source().label()) else { return 0..0 };
@@ -87,10 +92,11 @@ impl Lineage {
         }
     }
 
-    /// The headers of the objects that inherit, at any remove, from the one that holds a span.
+    /// Returns the headers of the objects that inherit, directly or indirectly, from the object
+    /// that contains `span`.
     #[cfg_attr(not(feature = "project"), expect(dead_code))]
     pub(crate) fn heirs(&self, span: &Span) -> Vec<Span> {
-        let own = self.object_at(span).filter(|&it| self.headers[it].0.start <= span.start);
+        let own = self.object_at(span).filter(|&object| self.headers[object].0.start <= span.start);
         let (mut pending, mut found) = (Vec::from_iter(own), HashSet::from_iter(own));
         let mut heirs = Vec::new();
         while let Some(object) = pending.pop() {
@@ -103,14 +109,14 @@ impl Lineage {
         heirs
     }
 
-    /// The objects that name a base which none of the scripts has.
+    /// Returns the objects that name a base that none of the scripts defines.
     #[cfg(feature = "sdf")]
     pub(crate) fn with_undefined_bases(&self) -> impl Iterator<Item = usize> {
         let undefined = self.by_base.iter().filter(|(name, _)| !self.by_name.contains_key(*name));
         undefined.flat_map(|(_, heirs)| heirs.iter().copied())
     }
 
-    /// The objects at these places, and their bases at any remove.
+    /// Returns the objects at `places`, together with their direct and indirect bases.
     pub(crate) fn with_ancestors(&self, places: &[Span]) -> HashSet<usize> {
         let mut pending: Vec<_> = places.iter().filter_map(|span| self.object_at(span)).collect();
         let mut found = HashSet::default();

@@ -26,40 +26,45 @@ use crate::compiler::resolve;
 use crate::compiler::syntax::SyntaxTree;
 use crate::{Diagnostic, Span};
 
-/// Watches or steers a compilation. Every method is optional.
+/// Observes or influences a compilation. Every method is optional.
 ///
-/// Listeners are called in the order in which they were added, on one thread, in load order.
-/// To read what one has gathered, add it in an `Arc` and keep a clone.
+/// Listeners are called on one thread, in the order in which they were added, and they see the
+/// scripts in load order. To read the data that a listener has collected, wrap it in an `Arc` and
+/// keep a clone.
 pub trait Listener: Send + Sync {
-    /// The text of an imported file, in place of the loaders'. The first listener to give one wins.
+    /// Supplies the text of an imported file, overriding the loaders. The first listener that
+    /// returns `Some` wins.
     fn import(&self, _file: &ResourceName<'_>) -> Option<String> {
         None
     }
 
-    /// Sees a file's syntax tree before it is converted. A compilation parses each file once at
-    /// most.
+    /// Called with a file's concrete syntax tree, before the abstract tree is built. A compilation
+    /// parses each file at most once.
     fn parsed(&self, _tree: &SyntaxTree) {}
 
-    /// Whether the word after this class is a value rather than a name, as in `emitter Box`.
+    /// Returns `true` if the word after this class is a value rather than a name, as in
+    /// `emitter Box`.
     fn takes_no_name(&self, _header: &Header<'_>) -> bool {
         false
     }
 
-    /// Sees a resolved script. `Break` keeps it from being translated.
+    /// Called with each resolved script. Return `Break` to prevent the script from being
+    /// translated.
     fn resolved(&self, _file: resolve::File<'_>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 
-    /// Another name for a texture, material, program or other resource that a script refers to.
-    /// Each listener sees the name that the one before it gave.
+    /// Returns a replacement for the name of a texture, material, program or other resource that a
+    /// script refers to. Each listener receives the name as the previous listener left it.
     fn rename(&self, _resource: &ResourceName<'_>) -> Option<String> {
         None
     }
 
-    /// Hears of each definition as it is built.
+    /// Called with each definition when it is built.
     fn definition(&self, _definition: &Definition) {}
 
-    /// Hears each diagnostic, once all are known and each cause has only one.
+    /// Called with each diagnostic, after all of them have been found and those with the same cause
+    /// have been merged.
     fn diagnostic(&self, _diagnostic: &Diagnostic) {}
 }
 
@@ -102,17 +107,17 @@ pub struct ResourceName<'a> {
 }
 
 impl<'a> ResourceName<'a> {
-    /// What the name stands for.
+    /// Returns the kind of resource that the name refers to.
     pub fn kind(&self) -> ResourceKind {
         self.kind
     }
 
-    /// The name.
+    /// Returns the name.
     pub fn name(&self) -> &'a str {
         self.name
     }
 
-    /// Where it is written.
+    /// Returns the location of the name in the script.
     pub fn span(&self) -> &'a Span {
         self.span
     }
@@ -126,12 +131,12 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// The object's class.
+    /// Returns the object's class.
     pub fn class(&self) -> &'a str {
         self.class
     }
 
-    /// The class of the object around it.
+    /// Returns the class of the enclosing object, or `None` at the top level.
     pub fn parent(&self) -> Option<&'a str> {
         self.parent
     }

@@ -1,7 +1,8 @@
-//! The compiler: from the bytes of scripts to definitions. It knows no project and no tool.
+//! The compiler, which turns the bytes of scripts into definitions. It does not depend on projects
+//! or on the tools.
 //!
-//! `stages.rs` takes a script through `syntax` and `ast`, `resolve` and `translate`, which builds
-//! the types of `model`.
+//! `stages.rs` takes a script through `syntax`, `ast`, `resolve` and `translate`. The last of these
+//! builds the types in `model`.
 
 pub(crate) mod allowances;
 pub mod ast;
@@ -44,10 +45,10 @@ use resolve::Resolved;
 use syntax::Grammar;
 use translate::Extensions;
 
-/// Compiles a resource group, or single scripts against it.
+/// Compiles a resource group, or a single script that uses the group's files.
 ///
-/// It is `Send` and `Sync`. Each compilation reads the files afresh, unless it is built for
-/// [hot reloading](CompilerBuilder::hot_reload).
+/// A compiler is `Send` and `Sync`. Each compilation reads the files again, unless the compiler was
+/// built for [hot reloading](CompilerBuilder::hot_reload).
 ///
 /// ```
 /// use ogre_script::{Compiler, Dialect};
@@ -65,7 +66,7 @@ use translate::Extensions;
 pub struct Compiler {
     pub(crate) options: Options,
     loaders: Arc<[Mounted]>,
-    /// The files, if they have been listed once and for all.
+    /// A fixed list of files to use instead of listing the loaders for each compilation.
     listed: Option<Catalogue>,
     pub(crate) presets: Arc<resolve::Presets>,
     parsed: Mutex<HashMap<FileId, Arc<Script>>>,
@@ -94,31 +95,33 @@ impl Options {
 }
 
 impl Compiler {
-    /// Starts to configure a compiler.
+    /// Returns a builder for configuring a compiler.
     pub fn builder() -> CompilerBuilder {
         CompilerBuilder::default()
     }
 
-    /// A compiler with the default options for a folder, a `.zip`, a `resources.cfg` or a script.
+    /// Creates a compiler with the default options for a folder, a `.zip`, a `resources.cfg` or a
+    /// script.
     ///
     /// # Errors
     ///
-    /// As for [`loader::open`].
+    /// Fails in the same cases as [`loader::open`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         Ok(Self::builder().loader(loader::open(path)?).build())
     }
 
-    /// The dialect that it compiles.
+    /// Returns the dialect that the compiler uses.
     pub fn dialect(&self) -> Dialect {
         self.options.dialect
     }
 
-    /// Lists the loaders' files, without reading any.
+    /// Lists the loaders' files, without reading them.
     pub fn files(&self) -> Catalogue {
         self.listed.clone().unwrap_or_else(|| self.list(Arc::new(PlainDisk), |_, _, _| {}))
     }
 
-    /// Lists the loaders' files as `disk` has them. `amend` is as for [`Catalogue::new`].
+    /// Lists the loaders' files, reading folders through `disk`. See [`Catalogue::new`] for
+    /// `amend`.
     pub(crate) fn list(
         &self,
         disk: Arc<dyn Disk>,
@@ -130,7 +133,8 @@ impl Compiler {
         Catalogue::new(Arc::clone(&self.loaders), disk, rules, extensions, amend)
     }
 
-    /// A compiler that always sees these files, in their dialect, and lists no folder again.
+    /// Returns a copy of this compiler that always uses `files` and their dialect, and never lists
+    /// a folder again.
     pub(crate) fn with_files(&self, files: Catalogue) -> Self {
         let dialect = files.rules.dialect;
         Self {
@@ -142,7 +146,8 @@ impl Compiler {
         }
     }
 
-    /// A compiler with the same options and included loaders, and `own` in place of the others.
+    /// Returns a copy of this compiler in which `own` replaces all the loaders that are not
+    /// included.
     #[cfg(feature = "pack")]
     pub(crate) fn with_own_loader(&self, own: Arc<dyn Loader>) -> Self {
         let included = self.loaders.iter().filter(|mounted| mounted.is_included).cloned();
@@ -156,7 +161,7 @@ impl Compiler {
         }
     }
 
-    /// The same, but it keeps any number of diagnostics for a file.
+    /// Like [`Self::with_files`], but without a limit on the number of diagnostics for each file.
     pub(crate) fn exhaustive(&self, files: Catalogue) -> Self {
         let mut compiler = self.with_files(files);
         compiler.options.limits.diagnostics_per_file = usize::MAX;
@@ -168,18 +173,19 @@ impl Compiler {
         self.compile_and_publish(None)
     }
 
-    /// Like [`Self::compile`], but no diagnostic is hidden, and no listener hears of them.
+    /// Like [`Self::compile`], but does not hide any diagnostics or pass them to the listeners.
     pub(crate) fn compile_unpublished(&self) -> Compilation {
         self.compile_with(|| ()).0
     }
 
-    /// The same, with an inspector that `start` makes each time that the work begins.
+    /// Like [`Self::compile_unpublished`], but also shows each resolved script to an inspector.
+    /// `start` creates the inspector, and is called again if the compilation has to restart.
     pub(crate) fn compile_with<I: Inspector>(&self, start: impl Fn() -> I) -> (Compilation, I) {
         stages::compile(self, None, start)
     }
 
-    /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports,
-    /// and the included ones supply definitions too.
+    /// Compiles one script, given as a [`Source`] or a `&str`. The loaders supply its imports, and
+    /// the included loaders also supply definitions.
     pub fn compile_source(&self, source: impl Into<Source>) -> Compilation {
         self.compile_and_publish(Some(self.parse(source)))
     }
@@ -204,7 +210,7 @@ impl Compiler {
         stages::resolve(self, None, |_| true)
     }
 
-    /// Resolves only the scripts for which `is_wanted` holds.
+    /// Resolves only the scripts for which `is_wanted` returns `true`.
     #[cfg(feature = "project")]
     pub(crate) fn resolve_some(&self, is_wanted: impl Fn(loader::File<'_>) -> bool) -> Resolved {
         stages::resolve(self, None, is_wanted)
@@ -216,7 +222,8 @@ impl Compiler {
         resolved
     }
 
-    /// Parses one script, and gives its abstract tree. [`Script::syntax`] is the concrete one.
+    /// Parses one script, and returns its abstract tree. [`Script::syntax`] returns the concrete
+    /// tree.
     ///
     /// In the dialect 1.10, a source whose name ends in `.fontdef` or `.overlay` is read line by
     /// line, as that version reads it.
@@ -235,10 +242,12 @@ impl Compiler {
         Script::new(tree, *dialect, limits, extensions)
     }
 
-    /// Has a compiler for [hot reloading](CompilerBuilder::hot_reload) forget a file that has
-    /// changed. Files that were added or removed are noticed without this.
+    /// Removes a changed file from the cache of a compiler that was built for [hot
+    /// reloading](CompilerBuilder::hot_reload). You do not need to call this for files that were
+    /// added or removed.
     ///
-    /// `path` is a path within a loader or on disk. A folder or an archive stands for all in it.
+    /// `path` is a path within a loader or on disk. If it is a folder or an archive, all the files
+    /// in it are invalidated.
     pub fn invalidate(&self, path: impl AsRef<Path>) {
         let path = path.as_ref();
         // A file watcher gives real paths, whereas a loader may have been given a relative one.
@@ -267,7 +276,7 @@ impl Compiler {
 }
 
 impl Default for Compiler {
-    /// A compiler for dialect 14 with no loader.
+    /// Creates a compiler for the dialect 14, with no loaders.
     fn default() -> Self {
         Self::builder().build()
     }

@@ -1,4 +1,4 @@
-//! Which of the faults that were found the caller is told of.
+//! Choosing which diagnostics the caller receives.
 
 use foldhash::HashMap;
 
@@ -16,21 +16,22 @@ impl Options {
         })
     }
 
-    /// Drops what comments and the levels hide.
+    /// Removes the diagnostics that `allow` comments hide, and then applies the levels.
     pub(crate) fn select(&self, diagnostics: &mut Vec<Diagnostic>) {
         let mut by_source = HashMap::default();
         diagnostics.retain(|diagnostic| {
             let is_allowed = diagnostic.span_and_cause().any(|span| {
                 let read = || self.allowances_in(span.source());
                 let allowances = by_source.entry(span.source().id()).or_insert_with(read);
-                allowances.as_mut().is_some_and(|it| it.hide(diagnostic, span))
+                allowances.as_mut().is_some_and(|allowances| allowances.hide(diagnostic, span))
             });
             !is_allowed
         });
         self.levels.apply(diagnostics);
     }
 
-    /// Makes the diagnostics what the caller gets, and tells the listeners. `sift` may drop more.
+    /// Filters and limits the diagnostics for the caller, and passes them to the listeners. `sift`
+    /// can remove further diagnostics before the limit is applied.
     pub(crate) fn publish(
         &self,
         diagnostics: &mut Vec<Diagnostic>,

@@ -12,7 +12,7 @@ use crate::base::memory::Budget;
 
 /// Parses, resolves and translates one script, and adds what it defines to `built`.
 ///
-/// With threads, `Run::in_order` does as much of this ahead of the script's turn as it can.
+/// With worker threads, `Run::in_order` does as much of this as it can ahead of the script's turn.
 fn compile_script<'f: 's, 's>(
     root: Root<'_, 'f>,
     slot: Option<&'s Slot>,
@@ -25,7 +25,8 @@ fn compile_script<'f: 's, 's>(
     Ok(())
 }
 
-/// Compiles the listed scripts or, if one is given, the included ones and then that.
+/// Compiles all the listed scripts. If a script is `given`, it compiles only the included scripts,
+/// followed by that script.
 pub(super) fn compile<I: Inspector>(
     compiler: &Compiler,
     given: Option<Script>,
@@ -63,7 +64,8 @@ pub(super) fn compile<I: Inspector>(
     })
 }
 
-/// Goes only as far as the resolved trees, of the script that is given or else of those wanted.
+/// Resolves scripts without translating them. It resolves the `given` script if there is one, and
+/// otherwise the listed scripts for which `is_wanted` returns `true`.
 pub(super) fn resolve(
     compiler: &Compiler,
     given: Option<Script>,
@@ -90,7 +92,8 @@ pub(super) fn resolve(
                             Turn::Fresh(root, slot) => run.resolve(run.parse(root, slot)?)?,
                             Turn::Resolved(script, _) => script,
                         };
-                        // The listeners hear of it, but there is no translation for them to stop.
+                        // Notify the listeners, but ignore their answer, because nothing is
+                        // translated.
                         run.listeners_accept(&script);
                         scripts.push(script);
                         Ok(())
@@ -103,7 +106,7 @@ pub(super) fn resolve(
     Resolved::new(forest, catalogue)
 }
 
-/// The scripts to go through: listed ones, and then one that the caller gave.
+/// The scripts to process: the listed scripts, followed by the script that the caller gave, if any.
 struct Work<'c> {
     compiler: &'c Compiler,
     listed: Vec<File<'c>>,
@@ -120,18 +123,20 @@ impl<'c> Work<'c> {
         self.listed.iter().copied().map(Root::Listed).chain(given).collect()
     }
 
-    /// Which script finds the memory spent depends on the threads' timing. So if any does, the
-    /// work is done again on one thread, and the result is the same for any number of them.
-    fn attempt<T>(&self, go_through: impl Fn(&Workers, &Budget) -> T) -> T {
+    /// Calls `process` with the worker threads and a memory budget.
+    ///
+    /// With threads, timing decides which script runs out of memory. So if any script does, the
+    /// work is repeated on one thread, which makes the result the same for any number of threads.
+    fn attempt<T>(&self, process: impl Fn(&Workers, &Budget) -> T) -> T {
         let options = &self.compiler.options;
         let workers =
             Workers::start(options, self.listed.len() + usize::from(self.given.is_some()));
         let budget = Budget::new(options.limits.memory);
-        let result = go_through(&workers, &budget);
+        let result = process(&workers, &budget);
         if budget.refusals() == 0 || !workers.has_threads() {
             return result;
         }
         drop((result, workers));
-        go_through(&Workers::default(), &Budget::new(options.limits.memory))
+        process(&Workers::default(), &Budget::new(options.limits.memory))
     }
 }

@@ -1,4 +1,5 @@
-//! The second pass, outer half: walk a script top to bottom and find each object's bases.
+//! The outer half of the second pass, which walks a script from top to bottom and finds each
+//! object's bases. `merge.rs` applies them.
 
 use std::sync::OnceLock;
 
@@ -14,13 +15,15 @@ use crate::base::memory::{Meter, OutOfMemory};
 use crate::compiler::ast::{self, Import, ObjectId, Script};
 use crate::{Diagnostic, Dialect, Limits};
 
-/// Once a script has passed the growth limit, its objects are kept only if they grew by less.
+/// Once a script has exceeded the growth limit, an object is kept only if it grew by at most this
+/// much.
 const MODEST_GROWTH: usize = 256;
 
-/// How many objects are searched for a cycle of bases.
-const LONGEST_CYCLE: usize = 64;
+/// The maximum number of objects to visit when searching for an inheritance cycle.
+const MAX_CYCLE_LENGTH: usize = 64;
 
-/// One object is written out as one piece of text, with up to this many bytes for a statement.
+/// An upper estimate of the text for one statement. The writer builds each object as a single
+/// string, so this limits the size of an object.
 const BYTES_PER_WRITTEN_STATEMENT: usize = 512;
 
 pub(super) fn resolve<'f>(
@@ -32,7 +35,7 @@ pub(super) fn resolve<'f>(
     mut meter: Meter,
 ) -> Result<Library<'f>, OutOfMemory> {
     let nodes: Vec<_> = script.top_level().filter_map(Child::written).collect();
-    // The index of names takes as much as the nodes do.
+    // Charge twice, because the index of names uses as much memory as the nodes.
     meter.charge(2 * nodes.capacity() * size_of::<Child<'_>>())?;
     let inherits =
         nodes.iter().filter_map(Child::as_object).any(|object| object.written.inherits());
@@ -42,7 +45,7 @@ pub(super) fn resolve<'f>(
         current: 0,
         table,
         failed,
-        borrowed: HashMap::default(),
+        imported_bases: HashMap::default(),
         used_bases: HashSet::default(),
         dropped: HashSet::default(),
         own_names: None,
@@ -64,7 +67,7 @@ pub(super) fn resolve<'f>(
         index: HashMap::default(),
         names: OnceLock::new(),
         conditions: Conditions::new(
-            walk.borrowed.into_iter().collect(),
+            walk.imported_bases.into_iter().collect(),
             table,
             failed.len(),
             limits,
@@ -77,23 +80,23 @@ pub(super) fn resolve<'f>(
 }
 
 struct Walk<'w, 'f> {
-    /// Those before `current` are finished. The others are as written, which is how OGRE finds
-    /// them.
+    /// The top-level nodes. Those before `current` have had their bases applied. The rest are still
+    /// as written, which is also the state in which OGRE would use them as bases.
     nodes: Vec<Child<'f>>,
     index: HashMap<&'f str, usize>,
     current: usize,
     table: &'w Table<'f>,
     failed: &'w [(&'f str, Import<'f>)],
-    borrowed: HashMap<&'f str, Option<ObjectNode<'f>>>,
+    imported_bases: HashMap<&'f str, Option<ObjectNode<'f>>>,
     used_bases: HashSet<ObjectId>,
     dropped: HashSet<usize>,
-    /// The names of the script's objects and of those imported one by one, for suggestions.
+    /// The names of the script's own objects and of individually imported objects, for suggestions.
     own_names: Option<NameIndex>,
     merger: Merger,
 }
 
 impl<'f> Walk<'_, 'f> {
-    /// Returns how much the script grew.
+    /// Applies the bases of every top-level object. Returns how much the script grew.
     fn top_level(&mut self, script: &Script, limits: &Limits) -> Result<usize, OutOfMemory> {
         let allowance = limits.file_allowance(script.size());
         let (mut left, mut per_object) = (allowance, usize::MAX);
@@ -125,7 +128,7 @@ impl<'f> Walk<'_, 'f> {
                 )),
             };
             if let Some(message) = message {
-                self.report_overgrowth(object.written, message);
+                self.report_excessive_growth(object.written, message);
                 (left, per_object) =
                     (limits.with_growth(0).file_allowance(script.size()), MODEST_GROWTH);
             }
@@ -146,7 +149,7 @@ impl<'f> Walk<'_, 'f> {
         Ok(allowance)
     }
 
-    fn report_overgrowth(&mut self, object: ast::Object<'f>, message: String) {
+    fn report_excessive_growth(&mut self, object: ast::Object<'f>, message: String) {
         self.merger.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
             draft.says(message).with_help(
                 "look for a base that is inherited twice over; the file's objects that grow much \
@@ -164,7 +167,7 @@ impl<'f> Walk<'_, 'f> {
             return Ok(());
         }
         let written = object.written;
-        if object.edit_within(&mut self.merger.meter)?.has_bases {
+        if object.edit_and_charge(&mut self.merger.meter)?.has_bases {
             for (base, position) in written.bases().zip(0..) {
                 self.inherit(object, base, position == 0, scope)?;
             }
@@ -178,7 +181,7 @@ impl<'f> Walk<'_, 'f> {
         if !merged.inherited.is_empty() {
             merged.inherited.append(&mut merged.children);
             merged.children = std::mem::take(&mut merged.inherited);
-            // A long chain of bases makes long lists, whose spare room would double the memory.
+            // A long chain of bases makes long lists, whose spare capacity would double the memory.
             if merged.children.len() > MODEST_GROWTH {
                 merged.children.shrink_to_fit();
             }
@@ -220,7 +223,7 @@ impl<'f> Walk<'_, 'f> {
     fn find(&mut self, name: ast::Atom<'f>) -> Result<Option<ObjectNode<'f>>, TooLarge> {
         let Some(&at) = self.index.get(name.lexeme()) else {
             let base = self
-                .borrowed
+                .imported_bases
                 .entry(name.lexeme())
                 .or_insert_with(|| self.table.get(name.lexeme()).cloned());
             return Ok(base.clone());
@@ -241,18 +244,18 @@ impl<'f> Walk<'_, 'f> {
         if !self.merger.sink.has_room(code::BASE_NOT_FOUND, object.source()) {
             return;
         }
-        let could_have_had_it =
+        let might_supply_base =
             |(target, _): &&(&str, Import<'f>)| *target == "*" || *target == name.lexeme();
-        let cause = self.failed.iter().find(could_have_had_it).map(|(_, import)| import.span());
+        let cause = self.failed.iter().find(might_supply_base).map(|(_, import)| import.span());
         let message = format!("cannot find the base {}", Quoted(name.lexeme()));
         let mut diagnostic = Diagnostic::new(code::BASE_NOT_FOUND, name.span(), message)
             .advising(self.advice_on_missing(object, name));
-        // OGRE's error is on the header's first line, which the base need not be on.
+        // OGRE reports the error on the header's first line, but the base may be on a later line.
         let header = object.header_span();
         if header.spans_lines() {
             diagnostic.relate(header, "in this header");
         }
-        // An element's translator looks for the base again.
+        // An overlay element's translator looks up the base again, and reports the same problem.
         let is_sought_again = object.class_id() == Class::OverlayElement && cause.is_none();
         self.merger.sink.push(if is_sought_again {
             diagnostic.explaining(name.span())
@@ -336,7 +339,8 @@ impl<'f> Walk<'_, 'f> {
         });
     }
 
-    /// Whether the bases of the object at `from` lead to the current one. `path` gets the steps.
+    /// Returns `true` if the object at index `from` inherits from the current object, directly or
+    /// indirectly. If so, `path` receives the names of the bases along the way.
     fn leads_back(
         &self,
         from: usize,
@@ -344,10 +348,10 @@ impl<'f> Walk<'_, 'f> {
         visited: &mut HashSet<usize>,
     ) -> bool {
         let Some(object) = self.nodes[from].as_object() else { return false };
-        if visited.len() >= LONGEST_CYCLE || !visited.insert(from) {
+        if visited.len() >= MAX_CYCLE_LENGTH || !visited.insert(from) {
             return false;
         }
-        for base in object.written.bases().take(LONGEST_CYCLE) {
+        for base in object.written.bases().take(MAX_CYCLE_LENGTH) {
             path.push(base);
             if self
                 .index

@@ -1,7 +1,7 @@
-//! Inheriting from a base that is the object itself, or holds it.
+//! Inheriting from a base that is the object itself, or that contains the object.
 //!
-//! OGRE reads such a base while it changes it, so each child of the base is taken in the state
-//! that the children before it have left it in.
+//! OGRE modifies such a base while it is reading it. Each child of the base is therefore inherited
+//! with the changes that inheriting the earlier children has made to it.
 
 use triomphe::Arc;
 
@@ -10,22 +10,24 @@ use super::pairing::Pairing;
 use super::tree::{Child, Merged, ObjectNode, Scope, with_child};
 
 impl Merger {
-    /// Lays the object that is `levels` above `object` under it. 0 is the object itself.
+    /// Applies the ancestor that is `levels` above `object` as a base of `object`. Level 0 is the
+    /// object itself.
     pub(super) fn apply_enclosing<'f>(
         &mut self,
         levels: usize,
         object: &mut ObjectNode<'f>,
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<(), TooLarge> {
-        object.edit_within(&mut self.meter)?;
-        let base = as_it_stands(levels, object, scope);
+        object.edit_and_charge(&mut self.meter)?;
+        let base = snapshot_of_ancestor(levels, object, scope);
         self.charge(base.size())?;
-        // Any part of the base may have had to be copied.
+        // In the worst case, every node of the base was copied.
         self.meter.charge(base.size().saturating_mul(size_of::<Merged<'_>>()))?;
         let base_objects = self.inherit_all_but_objects(&base, object.edit(), scope)?;
         let Pairing { mut partners, copies } =
             self.pair(&base_objects, &mut object.edit().children)?;
-        // Either one child of the base leads to the object, or they are all the object's own.
+        // If the base is an ancestor, one of its children is or contains the object. If the base is
+        // the object itself, all of its children are the object's own.
         let (way_down, mut own_places) = match levels.checked_sub(1) {
             Some(below) => (Scope::chain(scope).nth(below).map(objects_before_child), Vec::new()),
             None => (None, places_after_wildcards(&base, &copies)),
@@ -36,7 +38,7 @@ impl Merger {
             let (own_place, leads_down) =
                 (own_places.get(at).copied().flatten(), way_down == Some(at));
             if leads_down {
-                base_child = as_it_stands(levels - 1, object, scope);
+                base_child = snapshot_of_ancestor(levels - 1, object, scope);
             }
             let (written, merged) = (object.written, object.edit());
             if let Some(changed) = own_place.and_then(|place| merged.children[place].as_object()) {
@@ -70,7 +72,8 @@ fn objects_before_child(scope: &Scope<'_, '_>) -> usize {
     scope.object.children[..scope.child].iter().filter_map(Child::as_object).count()
 }
 
-/// Where each object in the block is, once each wildcard has given way to so many copies.
+/// Returns the index that each child object will have after the wildcards are replaced by their
+/// copies, or `None` for a wildcard. `copies` holds the number of copies of each wildcard.
 fn places_after_wildcards(object: &ObjectNode<'_>, copies: &[usize]) -> Vec<Option<usize>> {
     let (mut places, mut next, mut copies) = (Vec::new(), 0, copies.iter());
     for child in object.children() {
@@ -81,8 +84,9 @@ fn places_after_wildcards(object: &ObjectNode<'_>, copies: &[usize]) -> Vec<Opti
     places
 }
 
-/// The object that is `levels` above `innermost`, in its present state.
-fn as_it_stands<'f>(
+/// Returns a snapshot of the ancestor that is `levels` above `innermost`, including the changes
+/// made so far.
+fn snapshot_of_ancestor<'f>(
     levels: usize,
     innermost: &ObjectNode<'f>,
     scope: Option<&Scope<'_, 'f>>,

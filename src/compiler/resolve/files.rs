@@ -1,12 +1,13 @@
-//! Where imported scripts come from.
+//! The interface through which the resolver loads imported scripts.
 
 use crate::base::diagnostic::{Advice, Sink};
 use crate::compiler::ast::{Import, Script};
 
 pub(crate) trait Files<'f>: Sync {
-    /// The script that an import names. What is wrong with it, other than its absence, is reported.
+    /// Returns the script that `import` names. Reports any problem with the file to `sink`, except
+    /// that it is missing, which the caller reports.
     fn import(&self, import: Import<'_>, sink: &mut Sink) -> Option<&'f Script>;
 
-    /// Advice on a name that no file answers to.
+    /// Returns advice for an import of `name`, which matches no file.
     fn suggest(&self, name: &str) -> Advice;
 }

@@ -1,21 +1,21 @@
-//! The variables that hold for a whole script. The first of a name wins: presets, then the
-//! script's own, then its imports'.
+//! The global variables of a script. The first definition of a name wins. Presets come first, then
+//! the script's own variables, and then those of its imports.
 
 use std::collections::BTreeMap;
 
 use super::layers::{Layer, Layers};
-use super::library::MOST_FILES_SUGGESTED_FROM;
+use super::library::MAX_FILES_FOR_SUGGESTIONS;
 use crate::base::diagnostic::{Quoted, Sink, code};
 use crate::compiler::ast::{Assignment, Script};
 
-/// The values that the caller gives to variables, by names that start with `$`.
+/// The variables that the caller presets, keyed by their names including the `$`.
 pub(crate) type Presets = BTreeMap<String, String>;
 
 /// A variable's value.
 #[derive(Clone, Copy)]
 pub(super) struct Binding<'f> {
     pub(super) text: &'f str,
-    /// `None` if it was preset.
+    /// The statement that set the value, or `None` for a preset.
     pub(super) set: Option<Assignment<'f>>,
 }
 
@@ -56,20 +56,20 @@ impl<'f> Globals<'f> {
         }
     }
 
-    /// The names that are worth comparing with `word`.
+    /// Returns the names of variables that are worth comparing with `word` for a suggestion.
     pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
-        let scripts = self.scripts.iter().take(MOST_FILES_SUGGESTED_FROM);
+        let scripts = self.scripts.iter().take(MAX_FILES_FOR_SUGGESTIONS);
         let presets = self.presets.keys().map(String::as_str);
         presets.chain(scripts.flat_map(move |script| script.global_names_near(word)))
     }
 
-    /// Reports up to `most` of each script's `set` statements that have no effect.
+    /// Reports the global `set` statements that have no effect, up to `most` for each script.
     pub(super) fn report_repeats(&self, most: usize, sink: &mut Sink) {
         for set in self.scripts.iter().flat_map(|script| script.repeated_globals().take(most)) {
             let Some(first) = self.get(set.name()).and_then(|binding| binding.set) else {
                 continue;
             };
-            // Setting a library's global in the importer is how its default is overridden.
+            // An importer overrides a library's default by setting it, which is not a mistake.
             if first.span().source().id() != set.span().source().id() {
                 continue;
             }

@@ -1,8 +1,9 @@
-//! The result of following a file's imports, kept for all the scripts that import that file first.
+//! A cache of the result of following a file's imports, shared by all the scripts that import that
+//! file first.
 //!
-//! A hub is a file that imports many and is imported by many. Each importer would otherwise follow
-//! all of its imports again. Only a script's first import is shared, since what a later one gives
-//! depends on what is in the table by then.
+//! A hub is a file that imports many files, and that many scripts import. Without this cache, each
+//! of those scripts would follow all of the hub's imports again. Only a script's first import is
+//! shared, because the result of a later import depends on what is already in the table.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,14 +14,14 @@ use crate::Limits;
 use crate::base::source::SourceId;
 use crate::compiler::ast::{Import, Script};
 
-/// A hub takes some 250 bytes for each of its files. Past so many in all, no more are kept.
-const MOST_FILES_KEPT: usize = 500_000;
+/// No more hubs are cached once they list this many files in total. Each file uses about 250 bytes.
+const MAX_CACHED_FILES: usize = 500_000;
 
-/// What an importer knows once it has followed the imports of a hub, and found no fault.
+/// The state of an importer after it has followed a hub's imports without finding any problem.
 pub(super) struct Hub<'f> {
     pub(super) table: Arc<Table<'f>>,
-    /// By the names that they were imported under: each file's library, and whether all of it is in
-    /// the table.
+    /// The loaded files, keyed by the names that they were imported under. Each value holds the
+    /// file's library, and whether all of its objects are in the table.
     pub(super) loaded: HashMap<&'f str, (Option<Arc<Library<'f>>>, bool)>,
     pub(super) seen: HashSet<SourceId>,
     pub(super) scripts: Arc<[(&'f Script, Import<'f>)]>,
@@ -28,19 +29,21 @@ pub(super) struct Hub<'f> {
     pub(super) libraries: Arc<[Arc<Library<'f>>]>,
 }
 
-/// No hub is dropped before the resolver, so the address of one of its lists stands for that list.
+/// The cached hubs. They live as long as the resolver, so the address of a hub's list can be used
+/// to identify that list.
 #[derive(Default)]
-pub(super) struct Hubs<'f>(Mutex<Known<'f>>);
+pub(super) struct Hubs<'f>(Mutex<HubCache<'f>>);
 
 #[derive(Default)]
-struct Known<'f> {
-    /// `None` for a file whose imports have a fault, which each importer must find for itself.
+struct HubCache<'f> {
+    /// The hub for each file, with the limits that it was built under. It is `None` if the file's
+    /// imports have a problem, because each importer must report that itself.
     by_source: HashMap<SourceId, (Limits, Option<Arc<Hub<'f>>>)>,
     files: usize,
 }
 
 impl<'f> Hubs<'f> {
-    /// The hub for `script`, which `follow` makes if this is the first time.
+    /// Returns the hub for `script`, calling `follow` to build it on first use.
     pub(super) fn get(
         &self,
         script: &Script,
@@ -49,12 +52,13 @@ impl<'f> Hubs<'f> {
     ) -> Option<Arc<Hub<'f>>> {
         let (known, id) =
             (|| self.0.lock().unwrap_or_else(PoisonError::into_inner), script.source().id());
-        let is_wanted =
-            |known: &Known<'f>| !known.by_source.contains_key(&id) && known.files < MOST_FILES_KEPT;
+        let is_wanted = |known: &HubCache<'f>| {
+            !known.by_source.contains_key(&id) && known.files < MAX_CACHED_FILES
+        };
         if is_wanted(&known()) {
             let hub = follow().map(Arc::new);
             let mut known = known();
-            // Another thread can have been quicker.
+            // Another thread may have added the hub in the meantime.
             if is_wanted(&known) {
                 known.files += hub.as_ref().map_or(0, |hub| hub.loaded.len() + hub.scripts.len());
                 known.by_source.insert(id, (*limits, hub));

@@ -1,13 +1,13 @@
-//! All that a script imports, directly or not, without a copy of what other scripts import too.
+//! The list of a script's direct and indirect imports, part of which can be shared between scripts.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-/// The files in the order of loading. Those that the first one imports can be a shared list.
+/// The imported files, in load order. The imports of the first file can be stored in a shared list.
 pub(crate) struct ImportList<T> {
     own: Vec<T>,
-    /// These come after the first of `own`.
+    /// The imports of the first file in `own`. In load order, they come directly after that file.
     shared: Option<Arc<[T]>>,
 }
 
@@ -38,13 +38,13 @@ impl<T> ImportList<T> {
         self.parts().into_iter().flatten()
     }
 
-    /// The first file, the shared list, and the other files.
+    /// Returns the list in three parts: the first file, the shared list, and the remaining files.
     pub(crate) fn parts(&self) -> [&[T]; 3] {
         let (first, rest) = self.own.split_at(self.own.len().min(1));
         [first, self.shared.as_deref().unwrap_or_default(), rest]
     }
 
-    /// Like [`Self::iter`], with `shared` in the place of the shared list.
+    /// Like [`Self::iter`], but substitutes `shared` for the shared list.
     pub(super) fn with_shared<'a>(
         &'a self,
         shared: &'a [T],
@@ -54,12 +54,13 @@ impl<T> ImportList<T> {
     }
 }
 
-/// Goes through the imports of many scripts, and through each shared list only once.
+/// Iterates over the imports of many scripts, visiting each shared list only once.
 #[derive(Default)]
 pub(crate) struct ImportWalk(HashSet<usize>);
 
 impl ImportWalk {
-    /// The files of `list`, less some that an earlier one had. The lists must outlive the walk.
+    /// Returns the files in `list`, skipping its shared list if an earlier call has returned that.
+    /// Shared lists are identified by address, so they must outlive the walk.
     pub(crate) fn through<'a, T>(
         &mut self,
         list: &'a ImportList<T>,

@@ -1,7 +1,9 @@
-//! The first pass: load what a script imports, and table the objects that may serve as bases.
+//! The first pass, which loads a script's imports and builds the table of objects that can be used
+//! as bases.
 //!
-//! As in OGRE, one table serves a script and everything it imports, and the first entry for a
-//! name wins. Entries are made whenever a file's imports have all been read, in order of file name.
+//! As in OGRE, a script and all of its imports share one table, and the first entry for a name
+//! wins. Each time that all the imports of a file have been read, the pending entries are added in
+//! order of file name.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
@@ -19,16 +21,16 @@ use crate::compiler::ast::{Import, Script};
 use crate::compiler::syntax::TokenKind;
 use crate::{Diagnostic, Limits};
 
-/// After so many, a script's cycles are no longer traced: files that all import each other have
-/// more of them than could be read.
-const MOST_DEAD_ENDS: usize = 4;
+/// The maximum number of import cycles or overlong chains to trace for one script. Files that all
+/// import each other have far too many cycles to report.
+const MAX_DEAD_ENDS: usize = 4;
 
-/// A file that was imported, under one name.
+/// A file that has been imported under a particular name.
 struct Loaded<'f, 's> {
-    /// `None` if it holds nothing but imports.
+    /// The file's objects, or `None` if the file contains only imports.
     library: Option<Arc<Library<'f>>>,
     whole: bool,
-    /// The requests that are not in the table yet.
+    /// The requested targets that have not been added to the table yet.
     pending: Vec<(&'s str, Import<'s>)>,
 }
 
@@ -41,14 +43,16 @@ struct Reading<'s> {
 
 #[derive(Default)]
 pub(super) struct Imported<'f, 's> {
-    /// What the first script imports in its turn, if that is shared. The other fields leave it out.
+    /// The shared imports of the first imported script, if there are any. The other fields do not
+    /// repeat them.
     pub(super) hub: Option<Arc<Hub<'f>>>,
-    /// In the order of loading, each with the import that first named it.
+    /// The imported scripts in load order, each with the import that first named it.
     pub(super) scripts: Vec<(&'s Script, Import<'s>)>,
     pub(super) libraries: Vec<Arc<Library<'s>>>,
 }
 
-/// Imported scripts live for `'f`. The importing one may live only for `'s`.
+/// Follows the imports of one script. Imported scripts live for `'f`, but the importing script may
+/// live only for `'s`.
 pub(super) struct Importer<'r, 'f, 's> {
     resolver: &'r Resolver<'r, 'f>,
     limits: &'r Limits,
@@ -57,19 +61,21 @@ pub(super) struct Importer<'r, 'f, 's> {
     loaded: HashMap<&'s str, Loaded<'f, 's>>,
     with_pending: BTreeSet<&'s str>,
     chain: Vec<Reading<'s>>,
-    /// Requests for objects that a file lacks, by the file's name.
+    /// The diagnostics for requested objects that a file does not have, each with that file's name.
     unmet: Vec<(&'s str, Diagnostic)>,
     seen: HashSet<SourceId>,
-    /// The names that have led into a cycle, or too deep.
+    /// The file names that have led into a cycle, or past the depth limit.
     dead_ends: HashSet<&'s str>,
     imported: Imported<'f, 's>,
-    /// Whether it reads a hub for other importers, and so starts one import deep.
+    /// Whether this importer is building a hub for other importers, and so starts at a depth of
+    /// one.
     is_for_hub: bool,
     has_run_out_of_memory: bool,
 }
 
 impl<'f> Importer<'_, 'f, 'f> {
-    /// `None` if there is anything to report, since a report can point at the importer.
+    /// Follows the imports of `script` to build a hub. Returns `None` if there is anything to
+    /// report, because a diagnostic can refer to the importing script and so cannot be shared.
     fn into_hub(mut self, script: &'f Script) -> Option<Hub<'f>> {
         self.is_for_hub = true;
         self.read_imports(script);
@@ -135,7 +141,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         (self.sink, self.imported)
     }
 
-    /// Returns the imports that failed, with their targets.
+    /// Follows all the imports of `script`. Returns those that failed, each with its target.
     fn read_imports<'a: 's>(&mut self, script: &'a Script) -> Vec<(&'a str, Import<'a>)> {
         let mut failed = Vec::new();
         for import in script.imports() {
@@ -169,13 +175,13 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             self.loaded.entry(name).or_insert(loaded);
         }
         if let Some(loaded) = self.loaded.get(name) {
-            // OGRE reads such a file again, which only brings the table up to date.
+            // OGRE reads a file without objects again, whose only effect is to update the table.
             if loaded.library.is_none() {
                 self.enter_requests();
             }
             return true;
         }
-        if self.dead_ends.len() >= MOST_DEAD_ENDS && self.dead_ends.contains(name) {
+        if self.dead_ends.len() >= MAX_DEAD_ENDS && self.dead_ends.contains(name) {
             return false;
         }
         let Some(script) = self.resolver.files.import(import, &mut self.sink) else {
@@ -185,7 +191,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                     (format!("cannot find {} to import", Quoted(name)), files.suggest(name))
                 });
             } else {
-                self.report_cut_short(import);
+                self.report_incomplete_import(import);
             }
             return false;
         };
@@ -195,7 +201,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let depth = self.chain.len() + usize::from(self.is_for_hub);
         if cycle.is_some() || depth > self.limits.import_depth {
             match cycle {
-                _ if self.dead_ends.len() >= MOST_DEAD_ENDS => {}
+                _ if self.dead_ends.len() >= MAX_DEAD_ENDS => {}
                 Some(start) => self.report_cycle(start),
                 None => self.report_depth(import),
             }
@@ -236,8 +242,9 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         self.imported.hub.as_deref()
     }
 
-    /// Takes over what following the imports of `script` gives, if it is the first file to be read
-    /// and that can be shared. Returns whether it did.
+    /// Reuses the cached result of following the imports of `script`. That is possible only if
+    /// `script` is the first file to be imported and its hub can be shared. Returns `true` on
+    /// success.
     fn start_from_hub(&mut self, script: &'f Script) -> bool {
         let is_first = self.imported.scripts.len() == 1 && self.loaded.is_empty();
         if self.is_for_hub || !is_first || script.imports().len() == 0 {
@@ -254,7 +261,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         true
     }
 
-    /// The script with its bases applied, shared with other importers where the result is the same.
+    /// Returns `script` with its bases applied. The result is shared with other importers for which
+    /// it would be the same.
     fn library(
         &self,
         script: &'f Script,
@@ -273,7 +281,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         Ok(library)
     }
 
-    /// Returns whether the file has the target.
+    /// Queues `target` to be added to the table. Returns `false` if the file is known to lack it.
     fn request(&mut self, target: &'s str, import: Import<'s>) -> bool {
         let name = import.file().text();
         let Some(Loaded { library: Some(library), whole: whole @ false, pending }) =
@@ -292,7 +300,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
 
     fn fill_table(&mut self, script: &Script) {
         self.enter_requests();
-        // OGRE repeats the complaint for each file that it finishes while the request stands.
+        // OGRE repeats the error for every file that it finishes while the request is still unmet.
         for (name, diagnostic) in self.unmet.iter_mut().take(self.limits.diagnostics_per_file) {
             let stands = self.loaded.get(name).is_some_and(|loaded| !loaded.whole);
             if stands
@@ -344,7 +352,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
 
     fn report_missing(&mut self, import: Import<'s>, describe: impl FnOnce() -> (String, Advice)) {
         let code = code::IMPORT_NOT_FOUND.error_if(self.resolver.dialect.rejects_missing_import());
-        // OGRE's error is on the statement's first line, which the file's name need not be on.
+        // OGRE reports the error on the statement's first line, but the file name may be on a later
+        // line.
         let whole = import.span();
         let span = if whole.spans_lines() { whole } else { import.file().span() };
         let is_indirect = self.chain.len() > 1 && self.resolver.dialect.loses_importers();
@@ -360,8 +369,9 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         });
     }
 
-    /// OGRE takes a line break for `from`, and the next line's first word for the file.
-    fn report_cut_short(&mut self, import: Import<'s>) {
+    /// Reports an import that ends after its target. OGRE reads the line break as `from`, and the
+    /// first word of the next line as the file name.
+    fn report_incomplete_import(&mut self, import: Import<'s>) {
         let code = code::MALFORMED_IMPORT.error_if(self.resolver.dialect.rejects_missing_import());
         self.sink.report(code, import.span(), |draft| {
             let word = Quoted(import.file().text());
@@ -386,7 +396,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
 
     fn report_cycle(&mut self, start: usize) {
         let (way_in, cycle) = self.chain.split_at(start);
-        // Each file in the cycle finds it. They all start the report at the same place.
+        // Every file in the cycle finds it. Start at the same file each time, so that the reports
+        // merge.
         let mut cycle = cycle.to_vec();
         let first =
             (0..cycle.len()).min_by_key(|&index| cycle[index].script.source().label()).unwrap_or(0);

@@ -1,5 +1,5 @@
-//! All the resolving that an overlay script of OGRE 1.10 needs: each file that it includes is put
-//! in its place, once.
+//! Resolves an overlay script of OGRE 1.10. The only step is to insert each included file at the
+//! place where it is first included.
 
 use foldhash::HashSet;
 
@@ -40,14 +40,15 @@ pub(super) fn resolve<'f: 's, 's>(
     })
 }
 
-/// Included scripts live for `'f`. The including one may live only for `'s`.
+/// Inserts included files into one script. Included scripts live for `'f`, but the including script
+/// may live only for `'s`.
 struct Splicer<'r, 'f, 's> {
     files: &'r dyn Files<'f>,
     depth_limit: usize,
     sink: Sink,
     nodes: Vec<Child<'s>>,
     included: Vec<(&'s Script, Import<'s>)>,
-    /// The files that are being read.
+    /// The files that are currently being read, outermost first.
     chain: Vec<SourceId>,
     finished: HashSet<SourceId>,
 }

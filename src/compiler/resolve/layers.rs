@@ -1,8 +1,9 @@
-//! Several tables of names, of which the first that has a name wins.
+//! A stack of name tables, in which the first table that has a name wins.
 //!
-//! Merging them costs time for every name in them, and asking each in turn costs time for every
-//! table. A script can import one huge library or thousands of small ones, so neither is always
-//! right. They are asked in turn until that has cost as much as merging would, and then merged.
+//! Merging the tables takes time in proportion to the number of names, and searching them in turn
+//! takes time in proportion to the number of tables. A script can import one huge library or
+//! thousands of small ones, so neither strategy is always better. The tables are searched in turn
+//! until that has cost as much as merging would, and are then merged.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -21,12 +22,13 @@ pub(super) struct Layers<L> {
 
 #[derive(Default)]
 struct MergedLayers {
-    /// How many layers have been merged, from the first on.
+    /// The number of layers at the start of the list that have been merged.
     count: usize,
     first_layer_with: HashMap<SmolStr, usize>,
-    /// How many names the other layers have, and how often one has been asked in vain.
-    other_names: usize,
-    wasted_questions: usize,
+    /// The total number of names in the layers that have not been merged.
+    unmerged_names: usize,
+    /// The number of unsuccessful lookups in those layers since the last merge.
+    failed_lookups: usize,
 }
 
 impl<L> Default for Layers<L> {
@@ -38,7 +40,7 @@ impl<L> Default for Layers<L> {
 impl<L: Layer> Layers<L> {
     pub(super) fn push(&mut self, layer: L) {
         let merged = self.merged.get_mut().unwrap_or_else(PoisonError::into_inner);
-        merged.other_names += layer.names().len();
+        merged.unmerged_names += layer.names().len();
         self.layers.push(layer);
     }
 
@@ -46,23 +48,24 @@ impl<L: Layer> Layers<L> {
         self.layers.iter()
     }
 
-    /// The first layer that has `name`.
+    /// Returns the first layer that contains `name`.
     pub(super) fn find(&self, name: &str) -> Option<&L> {
         let merged = &mut *self.merged.lock().unwrap_or_else(PoisonError::into_inner);
-        if merged.wasted_questions > merged.other_names {
+        if merged.failed_lookups > merged.unmerged_names {
             for (index, layer) in self.layers.iter().enumerate().skip(merged.count) {
                 for name in layer.names() {
                     merged.first_layer_with.entry(name.into()).or_insert(index);
                 }
             }
-            (merged.count, merged.other_names, merged.wasted_questions) = (self.layers.len(), 0, 0);
+            (merged.count, merged.unmerged_names, merged.failed_lookups) =
+                (self.layers.len(), 0, 0);
         }
         if let Some(&index) = merged.first_layer_with.get(name) {
             return Some(&self.layers[index]);
         }
         let others = &self.layers[merged.count..];
         let position = others.iter().position(|layer| layer.has(name));
-        merged.wasted_questions += position.unwrap_or(others.len());
+        merged.failed_lookups += position.unwrap_or(others.len());
         Some(&others[position?])
     }
 }

@@ -1,4 +1,4 @@
-//! A script whose bases have been applied, and the table of what a script has imported.
+//! Scripts whose bases have been applied, and the table of the objects that a script has imported.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,15 +12,16 @@ use crate::base::source::SourceId;
 use crate::compiler::ast::ObjectId;
 use crate::{Diagnostic, Limits};
 
-/// How many imported files are searched for a name that is spelt like a missing one.
-pub(super) const MOST_FILES_SUGGESTED_FROM: usize = 16;
+/// The maximum number of imported files to search for a spelling suggestion.
+pub(super) const MAX_FILES_FOR_SUGGESTIONS: usize = 16;
 
 /// A script whose bases have been applied.
 pub(crate) struct Library<'f> {
-    /// Tells apart the libraries that importers share.
+    /// A unique id, if the library is shared between importers.
     pub(crate) id: usize,
     pub(super) nodes: Vec<Child<'f>>,
-    /// The last top-level object of each name. Only a shared library has it.
+    /// The index of the last top-level object with each name. It is empty unless the library is
+    /// shared.
     pub(super) index: HashMap<&'f str, usize>,
     pub(super) names: OnceLock<NameIndex>,
     pub(super) conditions: Conditions<'f>,
@@ -30,11 +31,13 @@ pub(crate) struct Library<'f> {
     pub(super) meter: Meter,
 }
 
-/// All that a library depends on besides its script.
+/// The inputs that a library was built from, apart from its script. Another importer can reuse the
+/// library if they are unchanged.
 pub(super) struct Conditions<'f> {
-    /// What the table said of each base that the script does not have itself.
-    borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
-    /// How the table was filled, if that is quicker to compare.
+    /// The result of looking up, in the table of imports, each base that the script does not
+    /// define.
+    imported_bases: Vec<(&'f str, Option<ObjectNode<'f>>)>,
+    /// The entries that had been added to the table, if they are fewer to compare than the bases.
     history: Option<Vec<TableEntry<'f>>>,
     failed_imports: usize,
     limits: Limits,
@@ -42,13 +45,13 @@ pub(super) struct Conditions<'f> {
 
 impl<'f> Conditions<'f> {
     pub(super) fn new(
-        borrowed: Vec<(&'f str, Option<ObjectNode<'f>>)>,
+        imported_bases: Vec<(&'f str, Option<ObjectNode<'f>>)>,
         table: &Table<'f>,
         failed_imports: usize,
         limits: &Limits,
     ) -> Self {
-        let history = (table.history.len() < borrowed.len()).then(|| table.history.clone());
-        Self { borrowed, history, failed_imports, limits: *limits }
+        let history = (table.history.len() < imported_bases.len()).then(|| table.history.clone());
+        Self { imported_bases, history, failed_imports, limits: *limits }
     }
 
     pub(super) fn hold(&self, table: &Table<'f>, failed_imports: usize, limits: &Limits) -> bool {
@@ -60,11 +63,11 @@ impl<'f> Conditions<'f> {
         self.failed_imports == failed_imports
             && self.limits == *limits
             && (self.history.as_ref() == Some(&table.history)
-                || self.borrowed.iter().all(is_unchanged))
+                || self.imported_bases.iter().all(is_unchanged))
     }
 }
 
-/// The place of the last top-level object of each name.
+/// Maps each name to the index of the last top-level object with that name.
 pub(super) fn index_by_name<'f>(nodes: &[Child<'f>]) -> HashMap<&'f str, usize> {
     let mut index = HashMap::with_capacity_and_hasher(nodes.len(), Default::default());
     let names = nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.as_object()?.name(), at)));
@@ -86,10 +89,11 @@ impl<'f> Library<'f> {
     }
 }
 
-/// The imported objects, each with its rank; the lowest wins.
+/// The imported objects. Each has a rank that records when it was added, and the lowest rank wins.
 #[derive(Default)]
 pub(super) struct Table<'f> {
-    /// The entries that come before all these. That table has no earlier one itself.
+    /// A shared table whose entries take precedence over this table's. Its own `earlier` is always
+    /// `None`.
     earlier: Option<Arc<Self>>,
     whole_files: Layers<WholeFile<'f>>,
     named: HashMap<&'f str, (usize, ObjectNode<'f>)>,
@@ -98,7 +102,7 @@ pub(super) struct Table<'f> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum TableEntry<'f> {
-    /// All that this file imports.
+    /// Everything that this file imports.
     Hub(SourceId),
     Whole {
         library: usize,
@@ -125,7 +129,7 @@ impl Layer for WholeFile<'_> {
 }
 
 impl<'f> Table<'f> {
-    /// A table that goes on from the one that the imports of `hub` have filled.
+    /// Creates a table that extends `earlier`, the table that the imports of `hub` have filled.
     pub(super) fn after(earlier: Arc<Self>, hub: SourceId) -> Self {
         Self { earlier: Some(earlier), history: vec![TableEntry::Hub(hub)], ..Self::default() }
     }
@@ -156,17 +160,18 @@ impl<'f> Table<'f> {
         }
     }
 
-    /// The names that were imported one by one, in no particular order.
+    /// Returns the names of the objects that were imported individually, in no particular order.
     pub(super) fn single_names(&self) -> impl Iterator<Item = &'f str> {
         let earlier = self.earlier.as_deref().map(|earlier| &earlier.named);
         let is_new = move |name: &&&str| earlier.is_none_or(|earlier| !earlier.contains_key(*name));
         earlier.into_iter().flat_map(HashMap::keys).chain(self.named.keys().filter(is_new)).copied()
     }
 
-    /// The names in whole files that are worth comparing with `word`.
+    /// Returns the names that are worth comparing with `word`, from the files that were imported
+    /// with `*`.
     pub(super) fn names_near<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
         let files =
-            self.parts().flat_map(|part| part.whole_files.iter()).take(MOST_FILES_SUGGESTED_FROM);
+            self.parts().flat_map(|part| part.whole_files.iter()).take(MAX_FILES_FOR_SUGGESTIONS);
         files.flat_map(move |file| file.library.names().near(word))
     }
 }

@@ -1,4 +1,4 @@
-//! The second pass, inner half: lay one base under one object.
+//! The inner half of the second pass, which merges one base into one object.
 
 use smallvec::SmallVec;
 
@@ -7,7 +7,7 @@ use crate::Dialect;
 use crate::base::diagnostic::Sink;
 use crate::base::memory::{Meter, OutOfMemory};
 
-/// The object grew past a limit.
+/// The limit that an object has exceeded.
 #[derive(Clone, Copy)]
 pub(super) enum TooLarge {
     Size,
@@ -21,8 +21,9 @@ impl From<OutOfMemory> for TooLarge {
     }
 }
 
-/// A place in a list of children or of variables, which can be half empty.
-const SLOT: usize = 2 * size_of::<Child<'_>>();
+/// The estimated memory for one element in a list of children or variables. It is doubled because
+/// half of the list's capacity can be unused.
+const BYTES_PER_SLOT: usize = 2 * size_of::<Child<'_>>();
 
 /// Merges bases into objects, within the limits.
 pub(super) struct Merger {
@@ -61,7 +62,7 @@ impl Merger {
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<(), TooLarge> {
         let written = object.written;
-        let merged = object.edit_within(&mut self.meter)?;
+        let merged = object.edit_and_charge(&mut self.meter)?;
         let base_objects = self.inherit_all_but_objects(base, merged, scope)?;
         if base_objects.is_empty()
             && merged.children.iter().all(|child| child.as_object().is_none())
@@ -69,7 +70,8 @@ impl Merger {
             return self.measure(merged, scope);
         }
         let partners = self.pair(&base_objects, &mut merged.children)?.partners;
-        // An unpaired child goes after the partner of the nearest paired one before it.
+        // An unpaired child of the base is inserted after the partner of the last paired child
+        // before it.
         let mut position = 0;
         let mut unpaired = SmallVec::<[(usize, ObjectNode<'f>); 4]>::new();
         for (base_child, &partner) in base_objects.iter().zip(&partners) {
@@ -80,7 +82,7 @@ impl Merger {
                 position = index + 1;
             } else {
                 self.charge(base_child.size())?;
-                self.meter.charge(SLOT)?;
+                self.meter.charge(BYTES_PER_SLOT)?;
                 unpaired.push((position, base_child.clone()));
             }
         }
@@ -90,14 +92,15 @@ impl Merger {
         self.measure(merged, scope)
     }
 
-    /// Returns the objects in the base's block, which are left to be paired.
+    /// Inherits the base's variables and properties. Returns the base's child objects, which the
+    /// caller must pair with the object's own.
     pub(super) fn inherit_all_but_objects<'f>(
         &mut self,
         base: &ObjectNode<'f>,
         merged: &mut Merged<'f>,
         scope: Option<&Scope<'_, 'f>>,
     ) -> Result<SmallVec<[ObjectNode<'f>; 4]>, TooLarge> {
-        // Pairing looks at each of the object's children, however small the base is.
+        // Pairing visits each of the object's children, so it has a cost even for a small base.
         self.charge(1 + merged.children.len() / 8)?;
         match &base.merged {
             Some(base) => self.inherit_variables(&base.variables, merged, scope)?,
@@ -113,7 +116,7 @@ impl Merger {
                 Child::Object(object) => base_objects.push(ObjectNode { copied: true, ..object }),
                 Child::Property(property, _) => {
                     self.charge(property.size())?;
-                    self.meter.charge(SLOT)?;
+                    self.meter.charge(BYTES_PER_SLOT)?;
                     merged.inherited.push(child);
                 }
             }
@@ -122,7 +125,8 @@ impl Merger {
         Ok(base_objects)
     }
 
-    /// A base's variable counts only where neither the object nor any around it has one.
+    /// Inherits each of the base's variables, unless the object or one of its ancestors already
+    /// sets it.
     fn inherit_variables<'f>(
         &mut self,
         base: &Variables<'f>,
@@ -137,7 +141,7 @@ impl Merger {
                 .or_else(|| Scope::variable(scope, set.name()))
                 .is_none()
             {
-                self.meter.charge(2 * SLOT)?;
+                self.meter.charge(2 * BYTES_PER_SLOT)?;
                 object.variables.set(set);
             }
         }
@@ -145,7 +149,7 @@ impl Merger {
     }
 }
 
-/// Puts each object before the child that is now at its position.
+/// Inserts each object before the child that is currently at the given index.
 fn insert_all<'f>(
     children: &mut Vec<Child<'f>>,
     mut objects: SmallVec<[(usize, ObjectNode<'f>); 4]>,

@@ -56,13 +56,13 @@ use imports::Importer;
 use library::Library;
 use resolved::BYTES_PER_IMPORT;
 
-/// Resolves the scripts of one group, from any number of threads.
+/// Resolves the scripts of one resource group. It can be used from several threads at once.
 pub(crate) struct Resolver<'r, 'f> {
     files: &'r dyn Files<'f>,
     dialect: Dialect,
     presets: &'f Presets,
     budget: &'r Budget,
-    /// By source. An entry serves each importer that would give it the same bases.
+    /// The cached library of each source. An importer reuses it if it would supply the same bases.
     libraries: Mutex<HashMap<SourceId, Arc<Library<'f>>>>,
     libraries_made: AtomicUsize,
     hubs: Hubs<'f>,

@@ -1,11 +1,11 @@
-//! Which of an object's children overrides which child of its base: by name, by wildcard, and
-//! then by position.
+//! Decides which of an object's children overrides which child of its base. Children are paired by
+//! name, by wildcard, and then by position.
 
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::merge::{Merger, TooLarge};
-use super::tree::{Child, FEW, ObjectNode};
+use super::tree::{Child, MAX_LINEAR_SEARCH, ObjectNode};
 use crate::base::diagnostic::{Edit, Quoted, code};
 use crate::base::text::wildcard_match;
 
@@ -14,15 +14,17 @@ type Partners = SmallVec<[Option<usize>; 4]>;
 
 pub(super) struct Pairing {
     pub(super) partners: Partners,
-    /// How many copies took the place of each wildcard.
+    /// The number of copies that replaced each wildcard.
     pub(super) copies: SmallVec<[usize; 2]>,
 }
 
-/// A child with no partner by name, and the first base child that it may take by position.
+/// The children that have no partner by name. Each entry holds the child's index, and the index of
+/// the first base child that it may be paired with by position.
 type Unpaired = SmallVec<[(usize, usize); 4]>;
 
 impl Merger {
-    /// Pairs the children, and replaces each wildcard among them by its copies.
+    /// Pairs `children` with `bases`, which are the child objects of the base. Each wildcard in
+    /// `children` is replaced by one copy for each match.
     pub(super) fn pair<'f>(
         &mut self,
         bases: &[ObjectNode<'f>],
@@ -62,7 +64,7 @@ impl Merger {
         copies: &mut SmallVec<[usize; 2]>,
     ) -> Result<Unpaired, TooLarge> {
         let key = |object: &ObjectNode<'f>| (object.name(), object.written.class());
-        let by_key: Option<HashMap<_, _>> = (bases.len() > FEW)
+        let by_key: Option<HashMap<_, _>> = (bases.len() > MAX_LINEAR_SEARCH)
             .then(|| bases.iter().enumerate().rev().map(|(at, base)| (key(base), at)).collect());
         let (mut unpaired, mut furthest, mut index) = (Unpaired::new(), 0, 0);
         while index < children.len() {
@@ -98,7 +100,7 @@ impl Merger {
         Ok(unpaired)
     }
 
-    /// Replaces the wildcard at `index` by one copy for each match. Returns how many there are.
+    /// Replaces the wildcard at `index` with one copy for each match. Returns the number of copies.
     fn expand_wildcard<'f>(
         &mut self,
         bases: &[ObjectNode<'f>],
@@ -122,7 +124,7 @@ impl Merger {
             }
             self.charge(wildcard.size())?;
             let mut copy = ObjectNode { copied: true, ..wildcard.clone() };
-            copy.edit_within(&mut self.meter)?.name = base.name();
+            copy.edit_and_charge(&mut self.meter)?.name = base.name();
             (partners[at], *furthest) = (Some(index + copies.len()), at.max(*furthest));
             copies.push(Child::Object(copy));
         }
@@ -152,15 +154,18 @@ impl Merger {
         named_too: bool,
         partners: &mut Partners,
     ) -> Result<(), TooLarge> {
-        // What one child of a class has passed over, the next of that class need not look at.
-        let mut searched = (bases.len() > FEW).then(HashMap::<&str, usize>::default);
+        // Remember where the search for each class stopped, so that the next child can resume
+        // there.
+        let mut searched = (bases.len() > MAX_LINEAR_SEARCH).then(HashMap::<&str, usize>::default);
         for &(index, first) in unpaired {
             let Some(child) =
                 children[index].as_object().filter(|child| named_too || child.name().is_empty())
             else {
                 continue;
             };
-            let resume = searched.as_mut().map(|it| it.entry(child.written.class()).or_default());
+            let resume = searched
+                .as_mut()
+                .map(|by_class| by_class.entry(child.written.class()).or_default());
             let start = resume.as_deref().map_or(first, |&resume| resume.max(first));
             let is_free = |&at: &usize| {
                 partners[at].is_none()
@@ -185,7 +190,7 @@ impl Merger {
         base: &ObjectNode<'_>,
         earlier: Option<&Child<'_>>,
     ) {
-        // A node's passes are named after their types, so that several have one name.
+        // The passes of a compositor node are named after their types, so duplicates are normal.
         if self.dialect.overrides_passes_freely()
             && base.written.source().name().ends_with(".compositor")
         {

@@ -1,4 +1,5 @@
-//! How a line came to be part of a definition. Worked out only when a diagnostic needs it.
+//! Explains how a line became part of a definition. This is computed only when a diagnostic needs
+//! it.
 
 use super::import_list::ImportList;
 use crate::Diagnostic;
@@ -7,13 +8,14 @@ use crate::compiler::ast::{self, Import, Script};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Provenance<'a> {
-    /// The top-level object being worked on.
+    /// The top-level object that is being processed.
     pub(crate) definition: Option<ast::Object<'a>>,
     pub(super) imports: &'a ImportList<(&'a Script, Import<'a>)>,
 }
 
 impl Provenance<'_> {
-    /// Adds "inherited here" and "imported here" to a fault that is written outside the definition.
+    /// If the diagnostic lies outside the current definition, adds related places that show where
+    /// the line was inherited and imported.
     pub(crate) fn trace(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let Some(definition) =
             self.definition.filter(|definition| !definition.span().contains(diagnostic.span()))

@@ -15,10 +15,10 @@ use crate::compiler::ast::{self, Import, ObjectId, Script};
 use crate::compiler::loader::Catalogue;
 use crate::{Diagnostic, Source};
 
-/// What a resolved script keeps of each file that it imports, directly or not.
+/// The estimated memory that a resolved script uses for each direct or indirect import.
 pub(super) const BYTES_PER_IMPORT: usize = 64;
 
-/// Keeps alive what resolved trees borrow.
+/// Owns the scripts and presets that resolved trees borrow from.
 pub(crate) struct Arena {
     pub(crate) scripts: boxcar::Vec<Arc<Script>>,
     pub(crate) presets: Arc<Presets>,
@@ -32,19 +32,19 @@ impl Arena {
 
 pub(crate) struct ResolvedScript<'f> {
     pub(crate) script: &'f Script,
-    /// `None` if the script is as written.
+    /// The resolved top-level nodes, or `None` if the script needed no resolving.
     pub(super) nodes: Option<Vec<Child<'f>>>,
-    /// Every script that it imports, directly or not, with the import that first named it.
+    /// Every script that is imported, directly or indirectly, with the import that first named it.
     pub(crate) imports: ImportList<(&'f Script, Import<'f>)>,
-    /// Those of the shared imports that set global variables.
+    /// The scripts in the shared part of `imports` that set global variables.
     pub(super) shared_globals: Option<Arc<[(&'f Script, Import<'f>)]>>,
-    /// The libraries of the shared imports, and then those of the others.
+    /// The libraries for the shared part of `imports`. `libraries` has those for the rest.
     pub(crate) shared_libraries: Option<Arc<[Arc<Library<'f>>]>>,
     pub(crate) libraries: Vec<Arc<Library<'f>>>,
     pub(crate) used_bases: Vec<ObjectId>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) growth: usize,
-    /// Holds the memory of the trees for as long as they live.
+    /// Keeps the memory of the trees charged to the budget for as long as they live.
     pub(super) meter: Option<Meter>,
 }
 
@@ -72,18 +72,19 @@ impl<'f> ResolvedScript<'f> {
         File(self)
     }
 
-    /// The top-level objects that are not abstract.
+    /// Returns the top-level objects that are not abstract.
     pub(crate) fn objects(&self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
         self.objects_among(self.nodes.clone())
     }
 
-    /// Like [`Self::objects`], but each is freed once it has been used, to make room for its model.
+    /// Like [`Self::objects`], but moves the objects out, so that each can be freed as soon as it
+    /// has been translated.
     pub(crate) fn take_objects(&mut self) -> impl Iterator<Item = TopLevel<'f>> + use<'f> {
         let nodes = self.nodes.take();
         self.objects_among(nodes)
     }
 
-    /// The top-level objects that are abstract, with their bases merged in.
+    /// Returns the abstract top-level objects, with their bases merged in.
     pub(crate) fn abstract_objects(&self) -> impl Iterator<Item = Object<'_>> {
         self.all_nodes().filter_map(Node::as_object).filter(|object| object.is_abstract())
     }
@@ -108,7 +109,8 @@ impl<'f> ResolvedScript<'f> {
         })
     }
 
-    /// Drops the top-level objects that inherit, for a script that is past the group's limit.
+    /// Drops the top-level objects that use inheritance, for a script that exceeds the group's
+    /// growth limit.
     pub(crate) fn drop_inheritors(&mut self) {
         if let Some(nodes) = &mut self.nodes {
             nodes.retain(|node| node.as_object().is_none_or(|object| !object.written.inherits()));
@@ -173,12 +175,13 @@ impl Resolved {
         Self { trees, catalogue: AssertUnwindSafe(catalogue), diagnostics }
     }
 
-    /// The group's files, scripts or not, as they were listed.
+    /// Returns the list of all the files in the resource group, including those that are not
+    /// scripts.
     pub fn catalogue(&self) -> &Catalogue {
         &self.catalogue
     }
 
-    /// The scripts, in load order.
+    /// Returns the scripts, in load order.
     pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
         self.trees.borrow_dependent().iter().map(File)
     }
@@ -187,12 +190,12 @@ impl Resolved {
         self.trees.borrow_owner().scripts.iter().map(|(_, script)| script.source())
     }
 
-    /// The errors and warnings, in order of file and position.
+    /// Returns the errors and warnings, sorted by file and position.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// Whether any diagnostic is an error.
+    /// Returns `true` if any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
@@ -209,18 +212,18 @@ impl fmt::Debug for Resolved {
 pub struct File<'a>(pub(crate) &'a ResolvedScript<'a>);
 
 impl<'a> File<'a> {
-    /// The script's name and text.
+    /// Returns the script's name and text.
     pub fn source(self) -> &'a Source {
         self.0.script.source()
     }
 
-    /// The top-level objects and properties, without the abstract objects.
+    /// Returns the top-level objects and properties, except for abstract objects.
     pub fn nodes(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let nodes = self.0.all_nodes();
         nodes.filter(|node| !matches!(node, Node::Object(object) if object.is_abstract()))
     }
 
-    /// The top-level objects that are not abstract.
+    /// Returns the top-level objects that are not abstract.
     pub fn objects(self) -> impl Iterator<Item = Object<'a>> + Clone {
         self.nodes().filter_map(Node::as_object)
     }
@@ -233,7 +236,7 @@ impl fmt::Debug for File<'_> {
 }
 
 impl Resolved {
-    /// The scripts as they are written, with those that are only imported. Each file is there once.
+    /// Returns the unresolved form of each script once, including scripts that are only imported.
     pub(crate) fn scripts(&self) -> Vec<&Script> {
         let own = self.files().map(|file| file.0.script);
         let mut walk = ImportWalk::default();

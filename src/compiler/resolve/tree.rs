@@ -1,5 +1,7 @@
-//! The resolved tree. A subtree that no pass changes is a view of the script, shared by all
-//! that inherit it; only objects that change get a [`Merged`] node.
+//! The resolved tree.
+//!
+//! A subtree that no pass changes is only a view of the script, and is shared by all the objects
+//! that inherit it. An object gets a [`Merged`] node only if it changes.
 
 use foldhash::HashMap;
 use triomphe::Arc;
@@ -8,7 +10,7 @@ use crate::base::memory::{Meter, OutOfMemory};
 use crate::compiler::ast::{self, Assignment, Item};
 
 /// Up to this many names, a linear search beats a hash table.
-pub(super) const FEW: usize = 16;
+pub(super) const MAX_LINEAR_SEARCH: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum Child<'f> {
@@ -32,20 +34,21 @@ impl<'f> Child<'f> {
     }
 }
 
-/// Values with the variables replaced.
+/// The values of a statement after its variables have been replaced.
 #[derive(Clone)]
 pub(super) struct Expanded<'f> {
     pub(super) values: Arc<[ExpandedValue<'f>]>,
-    /// Whether a variable gave an error, and so left a hole.
+    /// Whether some values are missing because a variable could not be expanded.
     pub(super) incomplete: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct ExpandedValue<'f> {
     pub(super) text: &'f str,
-    /// The value, or the variable, in the statement.
+    /// The token in the statement, which is either the value itself or the variable that produced
+    /// it.
     pub(super) atom: ast::Atom<'f>,
-    /// The `set` in which the text is written.
+    /// The `set` statement that contains the text, if it came from one.
     pub(super) set: Option<Assignment<'f>>,
 }
 
@@ -53,24 +56,27 @@ pub(super) struct ExpandedValue<'f> {
 pub(super) struct ObjectNode<'f> {
     pub(super) written: ast::Object<'f>,
     pub(super) merged: Option<Arc<Merged<'f>>>,
-    /// A copy loses its bases, and what it has yet to take from them, at every depth.
+    /// Whether this node is a copy. As in OGRE, a copy and all of its descendants lose their bases,
+    /// and any inherited properties that have not been added to their children yet.
     pub(super) copied: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Merged<'f> {
-    /// Empty if there is none. A wildcard's copy has the name that it matched.
+    /// The name, or an empty string if there is none. A copy of a wildcard has the name that it
+    /// matched.
     pub(super) name: &'f str,
     pub(super) values: Option<Expanded<'f>>,
     pub(super) variables: Variables<'f>,
     pub(super) children: Vec<Child<'f>>,
-    /// Properties from bases. They join `children` only when the object is finished.
+    /// The properties from bases. They are moved into `children` only when the object is finished.
     pub(super) inherited: Vec<Child<'f>>,
     pub(super) has_bases: bool,
     /// Whether the first base is left for the overlay element's translator to apply.
     pub(super) has_template: bool,
     pub(super) size: usize,
-    /// Counts merged levels only. Written ones are bounded by the parser.
+    /// The height of the subtree, counting only merged nodes. The parser has already limited the
+    /// depth of written nodes.
     pub(super) height: usize,
     pub(super) needs_expanding: bool,
 }
@@ -110,8 +116,8 @@ impl<'f> ObjectNode<'f> {
         })
     }
 
-    /// Like [`Self::edit`], and charges for the node if it is a new one.
-    pub(super) fn edit_within(
+    /// Like [`Self::edit`], but charges `meter` if a new node has to be allocated.
+    pub(super) fn edit_and_charge(
         &mut self,
         meter: &mut Meter,
     ) -> Result<&mut Merged<'f>, OutOfMemory> {
@@ -124,7 +130,7 @@ impl<'f> ObjectNode<'f> {
         Ok(merged)
     }
 
-    /// Gives the object a node of its own, to be changed.
+    /// Returns the object's node for modification, creating or cloning the node if necessary.
     pub(super) fn edit(&mut self) -> &mut Merged<'f> {
         let written = self.written;
         let merged = Arc::make_mut(self.merged.get_or_insert_with(|| Merged::of(written)));
@@ -161,7 +167,7 @@ impl<'f> Merged<'f> {
         })
     }
 
-    /// Brings the summary of the subtree up to date with the children.
+    /// Recomputes `size`, `height` and `needs_expanding` from the children.
     pub(super) fn measure(&mut self) {
         (self.size, self.height) = (1 + self.variables.all.len() + self.name.len() / 128, 1);
         for child in &self.children {
@@ -184,7 +190,8 @@ impl<'f> Merged<'f> {
 #[derive(Clone, Default)]
 pub(super) struct Variables<'f> {
     all: Vec<Variable<'f>>,
-    /// Empty while there are few.
+    /// Maps names to indices in `all`. It is `None` until there are more than [`MAX_LINEAR_SEARCH`]
+    /// variables.
     index: Option<Box<HashMap<&'f str, usize>>>,
 }
 
@@ -223,7 +230,7 @@ impl<'f> Variables<'f> {
         self.all.push(Variable { name, set });
         match &mut self.index {
             Some(index) => _ = index.insert(name, self.all.len() - 1),
-            None if self.all.len() > FEW => {
+            None if self.all.len() > MAX_LINEAR_SEARCH => {
                 self.index =
                     Some(Box::new(self.all.iter().map(|known| known.name).zip(0..).collect()))
             }
@@ -236,11 +243,12 @@ impl<'f> Variables<'f> {
     }
 }
 
-/// The objects around the one being worked on, innermost first.
+/// A linked list of the ancestors of the object that is being processed, innermost first.
 pub(super) struct Scope<'s, 'f> {
     pub(super) written: ast::Object<'f>,
     pub(super) object: &'s Merged<'f>,
-    /// The child that is being worked on. Its slot holds a stand-in meanwhile.
+    /// The index of the child that is being processed. Its slot holds a placeholder in the
+    /// meantime.
     pub(super) child: usize,
     pub(super) outer: Option<&'s Scope<'s, 'f>>,
 }

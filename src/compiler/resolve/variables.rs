@@ -1,4 +1,4 @@
-//! The third pass: replace each variable by the words of its value.
+//! The third pass, which replaces each variable with the words of its value.
 
 use std::convert::Infallible;
 
@@ -12,10 +12,11 @@ use crate::compiler::ast::{Assignment, Atom, Property};
 use crate::compiler::syntax::{self, TokenKind};
 use crate::{Diagnostic, Dialect, Limits};
 
-/// One use may take this share of the file's allowance, so that it leaves some for the others.
+/// One use of a variable may consume the file's allowance divided by this number, so that some of
+/// the allowance is left for other uses.
 const SHARE_OF_ONE_USE: usize = 8;
 
-/// Returns how much the script grew.
+/// Expands the variables in `nodes`. Returns how much the script grew.
 pub(super) fn expand<'f>(
     nodes: &mut [Child<'f>],
     script: &ResolvedScript<'f>,
@@ -38,7 +39,7 @@ pub(super) fn expand<'f>(
         sink,
         depth_limit: limits.nesting_depth,
         budget: allowance,
-        most_per_use: allowance / SHARE_OF_ONE_USE,
+        limit_per_use: allowance / SHARE_OF_ONE_USE,
         active: Vec::new(),
         words: Vec::new(),
         incomplete: false,
@@ -68,28 +69,30 @@ struct Expander<'e, 'f> {
     sink: &'e mut Sink,
     depth_limit: usize,
     budget: usize,
-    most_per_use: usize,
+    limit_per_use: usize,
     /// The variables being expanded, outermost first.
     active: Vec<(&'f str, Option<Assignment<'f>>)>,
-    /// The values of the statement being expanded, and whether a variable in it has failed.
+    /// The values so far of the statement that is being expanded.
     words: Vec<ExpandedValue<'f>>,
+    /// Whether a variable in that statement has failed to expand.
     incomplete: bool,
-    /// The statement, if it is a property in a block.
+    /// The statement that is being expanded, if it is a property in a block.
     property: Option<Property<'f>>,
 }
 
-/// A limit was passed, so the rest of this use is not tried.
+/// A limit was exceeded, so the rest of this use of a variable is not expanded.
 struct PastLimit;
 
 impl<'e, 'f: 'e> Expander<'e, 'f> {
-    /// Inside an abstract object, variables are left as they are.
+    /// Expands the variables in an object and its descendants. Inside an abstract object, `expand`
+    /// is false and variables are left unchanged.
     fn object(&mut self, object: &mut ObjectNode<'f>, outer: Option<&Scope<'_, 'f>>, expand: bool) {
         if !object.needs_expanding() {
             return;
         }
         let written = object.written;
         let expand = expand && !written.is_abstract();
-        let Ok(merged) = object.edit_within(self.meter) else { return };
+        let Ok(merged) = object.edit_and_charge(self.meter) else { return };
         if written.values().any(Atom::is_variable) {
             let scope = Scope { written, object: merged, child: 0, outer };
             merged.values = Some(self.values(written.values(), Some(&scope), expand));
@@ -129,7 +132,8 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                 self.words.push(ExpandedValue { text: atom.text(), atom, set: None });
                 continue;
             }
-            let (length, floor) = (self.words.len(), self.budget.saturating_sub(self.most_per_use));
+            let (length, floor) =
+                (self.words.len(), self.budget.saturating_sub(self.limit_per_use));
             if self.variable(atom.text(), atom, scope, floor).is_err() {
                 self.words.truncate(length);
                 self.incomplete = true;
@@ -148,7 +152,8 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         Scope::variable(scope, name).map(Binding::of).or_else(|| self.globals.get(name))
     }
 
-    /// Adds the words of `name`, which `atom` uses directly or through other variables.
+    /// Appends the words of the variable `name`, which `atom` uses directly or through other
+    /// variables.
     fn variable(
         &mut self,
         name: &'f str,
@@ -163,7 +168,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         };
         let is_cycle = self.active.iter().any(|&(active, _)| active == name);
         if is_cycle || self.active.len() >= self.depth_limit {
-            self.report_endless(name, atom, is_cycle);
+            self.report_cycle_or_depth(name, atom, is_cycle);
             return Err(PastLimit);
         }
         self.charge(1 + text.len() / 8, floor, atom)?;
@@ -186,12 +191,12 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             });
             return Err(PastLimit);
         };
-        self.make_room(tokens.len(), text)?;
+        self.charge_memory(tokens.len(), text)?;
         for token in tokens {
             let lexeme = token.lexeme(text);
             match token.kind {
                 TokenKind::Variable => self.variable(lexeme, atom, scope, floor)?,
-                // The `set` has undone any escapes already.
+                // Escapes were already removed when the value of the `set` was read.
                 TokenKind::Quote => {
                     self.words.push(ExpandedValue { text: &lexeme[1..lexeme.len() - 1], atom, set })
                 }
@@ -202,8 +207,9 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         Ok(())
     }
 
-    /// Charges for more words in the statement, and for their `text`, which the model copies.
-    fn make_room(&mut self, words: usize, text: &str) -> Result<(), PastLimit> {
+    /// Charges the memory for adding `words` values to the statement, and for their `text`, which
+    /// the model copies.
+    fn charge_memory(&mut self, words: usize, text: &str) -> Result<(), PastLimit> {
         let wanted = self.words.len() + words;
         let growth = if wanted > self.words.capacity() { 2 * wanted } else { 0 };
         self.meter.charge(growth * size_of::<ExpandedValue<'_>>() + text.len()).or(Err(PastLimit))
@@ -223,12 +229,13 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         Err(PastLimit)
     }
 
-    /// Reports a fault at the use, with the `set` statements that led from there.
+    /// Reports a problem at a use of a variable, with the chain of `set` statements as related
+    /// places.
     fn report(&mut self, code: Code, atom: Atom<'f>, build: impl FnOnce(Draft) -> Diagnostic) {
         let span = atom.span();
         if self.sink.has_room(code, span.source()) {
             let mut diagnostic = build(Draft::new(code, span));
-            // OGRE also complains of the hole, on the property's first line.
+            // OGRE also reports the missing value, on the first line of the property.
             if let Some(whole) = self.property.map(Property::span).filter(crate::Span::spans_lines)
             {
                 diagnostic.relate(whole, "this property lacks a value as a result");
@@ -255,11 +262,11 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
     }
 
     fn advice_on_undefined(&self, name: &str, scope: Option<&Scope<'_, 'f>>) -> Advice {
-        /// A longer stem is not looked for.
-        const LONGEST_NAME: usize = 200;
+        /// The longest prefix of the name that is looked up as a variable.
+        const MAX_STEM_LENGTH: usize = 200;
         let mut stems = name.match_indices(['.', '/']).map(|(end, _)| &name[..end]);
         if let Some(stem) =
-            stems.find(|stem| stem.len() <= LONGEST_NAME && self.lookup(stem, scope).is_some())
+            stems.find(|stem| stem.len() <= MAX_STEM_LENGTH && self.lookup(stem, scope).is_some())
         {
             let stem = Quoted(stem);
             return format!(
@@ -267,16 +274,17 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             )
             .into();
         }
-        /// An object with more variables than this is generated, and has no slips.
-        const MOST_LOCALS: usize = 512;
+        /// The maximum number of local variables to compare. A script with more is generated, and
+        /// so is unlikely to have typos.
+        const MAX_LOCALS: usize = 512;
         let locals = Scope::chain(scope).flat_map(|scope| scope.object.variables.iter());
-        let locals = locals.take(MOST_LOCALS).map(|set| -> &str { set.name() });
+        let locals = locals.take(MAX_LOCALS).map(|set| -> &str { set.name() });
         suggest::did_you_mean(name, locals.chain(self.globals.names_near(name))).unwrap_or_else(
             || format!("add `set {name} VALUE` to this object, or to one around it").into(),
         )
     }
 
-    fn report_endless(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {
+    fn report_cycle_or_depth(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {
         if !is_cycle {
             let message =
                 format!("variables refer to variables more than {} deep", self.depth_limit);

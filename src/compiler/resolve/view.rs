@@ -1,4 +1,4 @@
-//! Resolved objects and properties as callers and translators see them.
+//! The views of resolved objects and properties that callers and translators use.
 
 use std::{fmt, slice};
 
@@ -21,7 +21,7 @@ pub enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// The object's header or the property, where it is written.
+    /// Returns the span of the object's header, or of the property.
     pub fn span(self) -> Span {
         match self {
             Self::Object(object) => object.span(),
@@ -29,18 +29,18 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The object, if this is one.
+    /// Returns the object, or `None` if this is a property.
     pub fn as_object(self) -> Option<Object<'a>> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 
-    /// The property, if this is one.
+    /// Returns the property, or `None` if this is an object.
     pub fn as_property(self) -> Option<Property<'a>> {
         if let Self::Property(property) = self { Some(property) } else { None }
     }
 }
 
-/// The flag says whether the parent is a copy.
+/// An iterator over the children of an object. The `bool` is `true` if that object is a copy.
 #[derive(Clone)]
 pub(super) enum Children<'a> {
     Written(Items<'a>, bool),
@@ -95,12 +95,12 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// The class, such as `material`.
+    /// Returns the class, such as `material`.
     pub fn class(self) -> &'a str {
         self.written.class()
     }
 
-    /// The name, if there is one.
+    /// Returns the name, if the object has one.
     pub fn name(self) -> Option<&'a str> {
         self.merged.map_or_else(
             || self.written.name(),
@@ -108,25 +108,27 @@ impl<'a> Object<'a> {
         )
     }
 
-    /// The values in the header after the name, such as a program's language.
+    /// Returns the values that follow the name in the header, such as a program's language.
     pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
         values(self.written.values(), self.merged.and_then(|merged| merged.values.as_ref()))
     }
 
-    /// Whether the object is abstract. Translators skip it, and its variables are not replaced.
+    /// Returns `true` if the object is abstract. Translators skip an abstract object, and its
+    /// variables are not replaced.
     pub fn is_abstract(self) -> bool {
         self.written.is_abstract()
     }
 
-    /// OGRE reads a block of parameters as part of its parent, and does not ask if it is abstract.
+    /// Returns `true` if OGRE skips the object because it is abstract. A block of program
+    /// parameters is never skipped, because OGRE reads it as part of its parent without checking.
     #[inline]
     pub(crate) fn is_skipped(self) -> bool {
         self.is_abstract()
             && !matches!(self.class_id(), Class::ProgramRef(_) | Class::DefaultParams)
     }
 
-    /// The properties and objects in the block. Inherited properties come first, and are
-    /// repeated, not replaced, by the object's own.
+    /// Returns the properties and objects in the block. Inherited properties come first. If the
+    /// object sets the same property itself, both are returned.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         match self.merged {
             Some(merged) => Children::Merged(merged.children.iter(), self.copied),
@@ -134,17 +136,17 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// The properties in the block.
+    /// Returns the properties in the block.
     pub fn properties(self) -> impl Iterator<Item = Property<'a>> + Clone {
         self.children().filter_map(Node::as_property)
     }
 
-    /// The objects in the block that are not abstract.
+    /// Returns the objects in the block that are not abstract.
     pub fn objects(self) -> impl Iterator<Item = Self> + Clone {
         self.children().filter_map(Node::as_object).filter(|object| !object.is_abstract())
     }
 
-    /// The header, where it is written. For an inherited child, that is in the base.
+    /// Returns the span of the header. For an inherited child, the span lies in the base.
     pub fn span(self) -> Span {
         self.written.header_span()
     }
@@ -153,7 +155,7 @@ impl<'a> Object<'a> {
         self.written.class_id()
     }
 
-    /// The base of an overlay element that is copied when the element is built.
+    /// Returns the name of the base that an overlay element copies when it is built, if it has one.
     pub(crate) fn template(self) -> Option<ast::Atom<'a>> {
         let is_element = self.class_id().is_overlay_element();
         let keeps_base = !self.copied && self.merged.is_none_or(|merged| merged.has_template);
@@ -169,18 +171,18 @@ pub struct Property<'a> {
 }
 
 impl<'a> Property<'a> {
-    /// The first word.
+    /// Returns the property's name, which is its first word.
     #[inline(always)]
     pub fn name(self) -> &'a str {
         self.written.name().text()
     }
 
-    /// The values, with each variable replaced by its words.
+    /// Returns the values, with each variable replaced by its words.
     pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
         values(self.written.plain_values(), self.expanded)
     }
 
-    /// The name and then the values.
+    /// Returns the name, followed by the values.
     pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
         std::iter::once(self.name()).chain(self.values().map(|value| value.text()))
     }
@@ -195,7 +197,7 @@ impl<'a> Property<'a> {
         }
     }
 
-    /// The statement, where it is written.
+    /// Returns the span of the statement as it is written.
     pub fn span(self) -> Span {
         self.written.span()
     }
@@ -212,17 +214,18 @@ impl<'a> Property<'a> {
         }
     }
 
-    /// Whether a variable failed to expand, which has been reported.
+    /// Returns `true` if a variable failed to expand. The error has already been reported.
     pub(crate) fn is_incomplete(self) -> bool {
         self.expanded.is_some_and(|expanded| expanded.incomplete)
     }
 
-    /// The index of the value that stands for a colon and the words after it.
+    /// Returns the index of the value that represents a colon and the words after it, if there is
+    /// one.
     pub(crate) fn colon(self) -> Option<usize> {
         self.expanded?.values.iter().position(|value| value.atom.kind() == TokenKind::Colon)
     }
 
-    /// Whether the statement is one word. OGRE takes that for no property at all.
+    /// Returns `true` if the statement is a single word. OGRE does not treat that as a property.
     pub(crate) fn is_bare(self) -> bool {
         self.written.plain_values().len() == 0
     }
@@ -245,22 +248,22 @@ fn values<'a>(
 pub struct Value<'a>(ExpandedValue<'a>);
 
 impl<'a> Value<'a> {
-    /// The text, without quotation marks.
+    /// Returns the text, without quotation marks.
     pub fn text(self) -> &'a str {
         self.0.text
     }
 
-    /// The word, or the variable that gave it, in the statement.
+    /// Returns the span of the word in the statement, or of the variable that produced the word.
     pub fn span(self) -> Span {
         self.0.atom.span()
     }
 
-    /// The `set` statement in which the word is written, if it came from one.
+    /// Returns the `set` statement that contains the word, if the word came from one.
     pub fn assignment(self) -> Option<ast::Assignment<'a>> {
         self.0.set
     }
 
-    /// Where the word itself is written, unless it came from a preset.
+    /// Returns the place where the word itself is written, or `None` if it came from a preset.
     pub(crate) fn word(self) -> Option<ast::Word> {
         match self.0.set {
             Some(set) => ast::Word::in_value(set, self.0.text),
@@ -268,7 +271,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The token in the statement.
+    /// Returns the token in the statement, which is either the word or the variable that produced
+    /// it.
     pub(crate) fn atom(self) -> ast::Atom<'a> {
         self.0.atom
     }

@@ -1,11 +1,11 @@
-//! Translates resolved scripts, and gathers what they build.
+//! Translates resolved scripts, and collects the results.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::Run;
-use super::conclusions::{report_other_branch, report_strays};
+use super::conclusions::{report_other_dialect, report_strays};
 use super::inspector::Inspector;
 use crate::base::memory::{Budget, Meter};
 use crate::compiler::Options;
@@ -20,12 +20,12 @@ use crate::compiler::translate::{
 };
 use crate::{Diagnostic, Source};
 
-/// What the scripts so far have yielded.
+/// The accumulated results of the scripts that have been translated so far.
 pub(in crate::compiler) struct Built<'i> {
     inspector: &'i mut dyn Inspector,
     registry: Registry,
     scripts: Vec<ScriptRecord>,
-    /// The sources of each shared list of imports, by its address.
+    /// The sources in each shared list of imports, keyed by the list's address.
     shared_imports: HashMap<usize, Arc<[Source]>>,
     custom: Vec<AnyOutput>,
     untyped: Vec<Untyped>,
@@ -33,11 +33,12 @@ pub(in crate::compiler) struct Built<'i> {
     aliases: json::Aliases,
     from_json: FromJson,
     budget: Budget,
-    /// Holds the memory of the records, the templates and the registry's diagnostics.
+    /// Accounts for the memory of the script records, the templates and the registry's diagnostics.
     meter: Meter,
 }
 
-/// A script's translation, made ahead of its turn, and what it would have done to the registry.
+/// A translation that a thread made ahead of the script's turn, with the changes that still have to
+/// be applied to the registry.
 pub(in crate::compiler) struct EarlyTranslation {
     translated: Translated,
     events: Vec<Event>,
@@ -64,7 +65,8 @@ impl<'i> Built<'i> {
         }
     }
 
-    /// `None` if the script needs to know what the ones before it defined.
+    /// Translates a script without access to the registry. Returns `None` if the translation
+    /// depends on what earlier scripts have defined.
     pub(in crate::compiler) fn translate_early(
         script: &ResolvedScript<'_>,
         options: &Options,
@@ -76,7 +78,7 @@ impl<'i> Built<'i> {
         (!asked).then_some(EarlyTranslation { translated, events })
     }
 
-    /// Adds what the script defines.
+    /// Adds the script's definitions. It translates the script now, unless `early` has the result.
     pub(in crate::compiler) fn translate(
         &mut self,
         mut script: ResolvedScript<'_>,
@@ -93,7 +95,7 @@ impl<'i> Built<'i> {
         let faults_before = self.registry.footprint_of_diagnostics();
         self.registry.group = origin.home.group;
         if let Some(translated) = self.translate_in_turn(&mut script, early, run) {
-            // The limit on memory is the user's concern even in an included file.
+            // The user needs to know about the memory limit, even if an included file exceeds it.
             if translated.meter.check().is_err() && origin.is_included {
                 let whole_file = crate::Span::of_label(source.label().clone());
                 let left_out = "some of its definitions are left out";
@@ -115,7 +117,8 @@ impl<'i> Built<'i> {
             home: origin.home,
             is_included: origin.is_included,
         };
-        // These exist already. If they overdraw the budget, the next script finds it spent.
+        // This memory is already allocated. If it exceeds the budget, the next script fails
+        // instead.
         self.meter.take(
             record.imports.len() * size_of::<Source>()
                 + 2 * size_of_val(&self.templates[first_template..])
@@ -124,7 +127,7 @@ impl<'i> Built<'i> {
         self.scripts.push(record);
     }
 
-    /// Adds what a `.material.json` defines.
+    /// Reads a `.material.json`, and adds its definitions.
     pub(in crate::compiler) fn read_json(&mut self, file: File<'_>, run: &mut Run<'_, '_>) {
         let (home, is_included) = (file.entry.home, file.is_included());
         let first_definition = self.registry.definitions.len();
@@ -172,7 +175,8 @@ impl<'i> Built<'i> {
         ImportList::new(script.imports.own().iter().map(source).collect(), shared)
     }
 
-    /// `None` if a listener keeps the script from being translated.
+    /// Applies the `early` translation to the registry, or else translates the script now. Returns
+    /// `None` if a listener prevents the translation.
     fn translate_in_turn(
         &mut self,
         script: &mut ResolvedScript<'_>,
@@ -192,14 +196,15 @@ impl<'i> Built<'i> {
         Some(translate(script, objects, run.options, Linker::Now(&mut self.registry), &self.budget))
     }
 
-    /// Reports what shows only once all the scripts are in, and gives the result.
+    /// Reports the problems that can be found only after all the scripts, and returns the
+    /// compilation.
     pub(in crate::compiler) fn finish(mut self, mut run: Run<'_, '_>) -> Compilation {
         let (options, sink) = (run.options, &mut run.findings.sink);
         let is_made_at_run_time = |name: &str| options.is_made_at_run_time(name);
         sink.extend(self.registry.take_diagnostics(&options.limits, is_made_at_run_time));
         self.templates.retain(|template| !run.findings.used_bases.contains(&template.id));
         report_strays(&self.templates, options.dialect, sink);
-        report_other_branch(&self.untyped, self.registry.definitions.len(), options, sink);
+        report_other_dialect(&self.untyped, self.registry.definitions.len(), options, sink);
         Compilation {
             dialect: options.dialect,
             catalogue: run.files.catalogue.clone(),

@@ -1,4 +1,4 @@
-//! The warnings that need every script of the group to have been read.
+//! Warnings that can be reported only after every script in the group has been read.
 
 use crate::Dialect;
 use crate::base::class::Class;
@@ -24,15 +24,17 @@ pub(super) fn report_strays(unused: &[Template], dialect: Dialect, sink: &mut Si
     }
 }
 
-/// Warns once if so many objects are Ogre-Next's that the project must be for that engine.
-pub(super) fn report_other_branch(
+/// Reports a single warning if so many objects have Ogre-Next's classes that the project is
+/// probably meant for that engine.
+pub(super) fn report_other_dialect(
     untyped: &[Untyped],
     built: usize,
     options: &Options,
     sink: &mut Sink,
 ) {
-    /// Such a project also has many programs and low-level materials for each node.
-    const MOST_BUILT_FOR_EACH: usize = 10;
+    /// The maximum number of built definitions for each Ogre-Next object. It is generous, because
+    /// an Ogre-Next project also has many programs and low-level materials for each node.
+    const MAX_BUILT_PER_OBJECT: usize = 10;
     let foreign = untyped.iter().filter(|object| {
         let class = Class::of(object.keyword());
         class.is_definition()
@@ -41,7 +43,7 @@ pub(super) fn report_other_branch(
     });
     let count = foreign.clone().count();
     let first = foreign.filter_map(Untyped::span).next();
-    if let Some(first) = first.filter(|_| count * MOST_BUILT_FOR_EACH >= built) {
+    if let Some(first) = first.filter(|_| count * MAX_BUILT_PER_OBJECT >= built) {
         sink.report(code::OTHER_DIALECT, first.clone(), |draft| {
             draft
                 .says(format!("this project has Ogre-Next's classes, in {count} of its objects"))

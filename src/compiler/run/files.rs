@@ -1,4 +1,4 @@
-//! The scripts of one compilation: each is read once, by whichever thread needs it first.
+//! Loads the scripts of one compilation. Each is read once, by whichever thread needs it first.
 
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -21,18 +21,18 @@ use crate::{Diagnostic, Source, Span};
 
 pub(in crate::compiler) type Loaded<'f> = Result<&'f Script, Diagnostic>;
 
-/// A script that is freed once it is translated, and the memory that it holds until then.
+/// Temporary storage for a script that is freed after translation, with the meter for its memory.
 pub(in crate::compiler) type Slot = OnceLock<(Script, Meter)>;
 
-/// What is known of a listed file. Filling these never needs another file's, so cycles of imports
-/// cannot deadlock.
+/// The lazily loaded text and tree of a listed file. Initialising them never waits for another
+/// file, so an import cycle cannot cause a deadlock.
 #[derive(Default)]
 struct Cells<'f> {
     source: OnceLock<Result<Source, Diagnostic>>,
     script: OnceLock<Loaded<'f>>,
 }
 
-/// Where a script came from.
+/// The loader and group that a script came from.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::compiler) struct Origin {
     pub(in crate::compiler) home: Home,
@@ -46,11 +46,12 @@ pub(in crate::compiler) struct Files<'c, 'f> {
     arena: &'f Arena,
     listed: Vec<Cells<'f>>,
     unlisted: Mutex<HashMap<FileId, Loaded<'f>>>,
-    /// Imported files that are read with another grammar than their names ask for.
+    /// The imported files that are parsed with a different grammar from the one that their names
+    /// imply.
     in_other_grammar: Mutex<HashMap<(FileId, Grammar), Loaded<'f>>>,
-    /// By the name that the listeners were asked for.
+    /// The scripts that listeners have supplied, keyed by the requested name and the grammar.
     from_listeners: Mutex<HashMap<(String, Grammar), &'f Script>>,
-    /// Only those that are not the default.
+    /// The origin of each source, except where it is the default.
     origins: Mutex<HashMap<SourceId, Origin>>,
     file_names: OnceLock<NameIndex>,
 }
@@ -84,7 +85,7 @@ impl<'c, 'f> Files<'c, 'f> {
         Resolver::new(self, self.compiler.options.dialect, &self.arena.presets, self.budget)
     }
 
-    /// The script, kept to the end of the compilation.
+    /// Loads a script, and keeps it until the end of the compilation.
     pub(in crate::compiler) fn load(&self, file: File<'_>) -> Loaded<'f> {
         let load = || Ok(self.arena.keep(self.reuse_or_parse(file)?));
         match file.index {
@@ -98,7 +99,7 @@ impl<'c, 'f> Files<'c, 'f> {
             return self.load(file);
         }
         let load = || {
-            // The file is read anew, since two trees must not share a source's id.
+            // Read the file again, because two trees must not share a source id.
             let (script, meter) = self.parse_source(file, self.read(file)?, grammar)?;
             meter.keep();
             Ok(self.arena.keep(Arc::new(script)))
@@ -110,14 +111,21 @@ impl<'c, 'f> Files<'c, 'f> {
         Grammar::of(&file.entry.path, self.compiler.options.dialect)
     }
 
-    /// The script, kept only in `slot` if nothing is likely to need it again. Freeing each tree
-    /// at once saves a third of the memory. If it is imported after all, it is parsed again.
-    pub(in crate::compiler) fn load_briefly<'s>(&self, file: File<'_>, slot: &'s Slot) -> Loaded<'s>
+    /// Loads a script into `slot`, so that it is freed with the slot, unless it is likely to be
+    /// needed again.
+    ///
+    /// Freeing each tree straight away saves a third of the memory. If a later script imports the
+    /// file after all, it is parsed again.
+    pub(in crate::compiler) fn load_temporarily<'s>(
+        &self,
+        file: File<'_>,
+        slot: &'s Slot,
+    ) -> Loaded<'s>
     where
         'f: 's,
     {
         let options = &self.compiler.options;
-        // A listener must hear of each script once.
+        // A listener must see each script only once, so a script cannot be parsed again.
         let may_free = !options.hot_reload && options.extensions.listeners.is_empty();
         let cell = match file.index.map(|index| &self.listed[index].script) {
             Some(cell) if may_free && cell.get().is_none() => cell,
@@ -134,12 +142,12 @@ impl<'c, 'f> Files<'c, 'f> {
         cell.get_or_init(|| Ok(self.arena.keep(Arc::new(script)))).clone()
     }
 
-    /// The file's script, if it has been loaded and is still there.
+    /// Returns the file's script, if it has been loaded and kept.
     pub(in crate::compiler) fn kept_script(&self, file: File<'_>) -> Option<&'f Script> {
         self.listed[file.index?].script.get()?.as_ref().ok().copied()
     }
 
-    /// The file's text, if it has been asked for.
+    /// Returns the result of reading the file's text, or `None` if it has not been read.
     pub(in crate::compiler) fn known_source(
         &self,
         file: File<'_>,
@@ -254,7 +262,7 @@ impl<'c, 'f> Files<'c, 'f> {
     }
 }
 
-/// The errors that stand for a whole file.
+/// Errors that apply to a whole file.
 impl Files<'_, '_> {
     fn whole(&self, file: File<'_>) -> Span {
         let span = file.span();
@@ -271,7 +279,8 @@ impl Files<'_, '_> {
         Diagnostic::new(code, self.whole(file), format!("cannot read this file: {error}"))
     }
 
-    /// The limit is the user's concern even in an included file, so the origin is not noted.
+    /// Returns the error for a file that exceeds the memory limit. The origin is deliberately not
+    /// recorded, so that the user sees the error even for an included file.
     fn out_of_memory(&self, file: File<'_>) -> Diagnostic {
         Diagnostic::out_of_memory(
             file.span(),
@@ -311,7 +320,7 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
         }
         let all_names = || self.catalogue.files().map(|file| file.entry.file_name()).collect();
         let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);
-        // A file with a near name is another file.
+        // Offer no fix, because a file with a similar name may have quite different contents.
         let hint = suggestion.map(|advice| advice.only_a_hint_unless(false));
         hint.unwrap_or_else(|| "check the name, or add its folder with the option `include`".into())
     }

@@ -1,4 +1,4 @@
-//! Gathers what is learnt about a group's scripts: their diagnostics, and which bases are used.
+//! Collects the diagnostics of a group's scripts, and records which bases are used.
 
 use foldhash::HashSet;
 
@@ -10,7 +10,7 @@ use crate::compiler::ast::{ObjectId, Script};
 use crate::compiler::resolve::{ImportWalk, ResolvedScript};
 use crate::{Diagnostic, Limits, Span};
 
-/// A line in an included file has these faults only because of the user's `set` or import.
+/// The problems that the user's own `set` or import can cause on a line of an included file.
 const CAUSED_BY_USER: [Code; 5] = [
     code::UNDEFINED_VARIABLE,
     code::VARIABLE_CYCLE,
@@ -22,10 +22,10 @@ const CAUSED_BY_USER: [Code; 5] = [
 pub(super) struct Findings {
     pub(super) sink: Sink,
     pub(super) used_bases: HashSet<ObjectId>,
-    /// The scripts and the libraries whose own diagnostics have been taken.
+    /// The scripts and the libraries whose diagnostics have already been collected.
     reported_scripts: HashSet<SourceId>,
     reported_libraries: HashSet<usize>,
-    /// The shared lists of scripts and of libraries that have been gone through.
+    /// The shared lists of scripts and of libraries that have already been visited.
     walk: ImportWalk,
     reported_hubs: HashSet<usize>,
 }
@@ -42,7 +42,8 @@ impl Findings {
         }
     }
 
-    /// Takes what resolving found in a script, and in its imports if they are new.
+    /// Collects the diagnostics and used bases of a script, and of any imports that have not been
+    /// seen before.
     pub(super) fn take_from(&mut self, script: &mut ResolvedScript<'_>) {
         self.add_own_faults(script.script);
         for (imported, _) in self.walk.through(&script.imports) {
@@ -66,14 +67,15 @@ impl Findings {
         }
     }
 
-    /// Drops the faults of included files, which are not the user's to mend.
+    /// Drops the diagnostics in included files, unless the user's own files cause them.
     pub(super) fn keep_only_own(&mut self, files: &Files<'_, '_>) {
         let is_own = |span: &Span| !files.origin(span.source()).is_included;
         self.sink.retain(|diagnostic: &Diagnostic| {
             let may_be_caused = diagnostic.is_among(&CAUSED_BY_USER);
             is_own(diagnostic.span())
                 || diagnostic.cause().is_some_and(is_own)
-                || (may_be_caused && diagnostic.related().iter().any(|it| is_own(it.span())))
+                || (may_be_caused
+                    && diagnostic.related().iter().any(|related| is_own(related.span())))
         });
     }
 }

@@ -1,61 +1,64 @@
-//! Holds a whole group to the limit on what inheritance, variables and imports may add.
+//! Enforces the limit on how much inheritance, variables and imports may add to a whole group.
 
 use crate::base::diagnostic::{Sink, code};
 use crate::compiler::resolve::ResolvedScript;
 use crate::{Diagnostic, Limits, Span};
 
-/// How many imports may be followed for each script, and for each unit of the limit `growth`.
+/// The number of imports that may be followed for each script, and for each unit of the limit
+/// `growth`.
 const IMPORTS_PER_SCRIPT: usize = 100;
 const IMPORTS_PER_GROWTH: usize = 10;
 
-/// What the scripts so far have written, and what resolving has added to that.
+/// The total written size of the scripts so far, and how much resolving has added to it.
 pub(super) struct Growth {
     limits: Limits,
     written: usize,
     added: usize,
-    is_overgrown: bool,
-    /// How many files were gone through as imports, where scripts could not share that work.
+    is_past_limit: bool,
+    /// The number of imports that were followed, not counting those that scripts could share.
     imports: usize,
-    most_imports: usize,
+    max_imports: usize,
 }
 
 impl Growth {
     pub(super) fn new(limits: Limits) -> Self {
-        let most_imports = limits.growth.saturating_mul(IMPORTS_PER_GROWTH);
-        Self { limits, written: 0, added: 0, is_overgrown: false, imports: 0, most_imports }
+        let max_imports = limits.growth.saturating_mul(IMPORTS_PER_GROWTH);
+        Self { limits, written: 0, added: 0, is_past_limit: false, imports: 0, max_imports }
     }
 
-    /// The error for the `next` script, if those before it have imported too much.
-    pub(super) fn excess_of_imports(&self, next: impl FnOnce() -> Span) -> Option<Diagnostic> {
-        (self.imports > self.most_imports).then(|| {
+    /// Returns an error at the `next` script if the earlier scripts have imported too many files.
+    pub(super) fn too_many_imports_error(&self, next: impl FnOnce() -> Span) -> Option<Diagnostic> {
+        (self.imports > self.max_imports).then(|| {
             let message = format!(
                 "the scripts so far import more than {} files between them, so this script and \
                  all that load after it are left out",
-                self.most_imports
+                self.max_imports
             );
             let help = "import only the files that a script needs, or raise the limit `growth`";
             Diagnostic::new(code::LIMIT_EXCEEDED, next(), message).with_help(help)
         })
     }
 
-    /// The limits for the next script. Once the group is overgrown, each gets only its own share.
+    /// Returns the limits for the next script. Once the group has exceeded the growth limit, each
+    /// script gets only the free allowance for its own size.
     pub(super) fn limits(&self) -> Limits {
-        if self.is_overgrown { self.limits.with_growth(0) } else { self.limits }
+        if self.is_past_limit { self.limits.with_growth(0) } else { self.limits }
     }
 
-    /// Counts a script. If it takes the group past the limit, it loses the objects that inherit.
+    /// Adds a script to the totals. If it takes the group past the limit, its objects that use
+    /// inheritance are dropped.
     pub(super) fn add(&mut self, script: &mut ResolvedScript<'_>, sink: &mut Sink) {
         self.imports += script.imports.own().len();
-        // A written import is input, and so pays for itself.
+        // An import that is written in the script is part of the input, so it raises the limit.
         let earned = IMPORTS_PER_SCRIPT + script.script.imports().len();
-        self.most_imports = self.most_imports.saturating_add(earned);
+        self.max_imports = self.max_imports.saturating_add(earned);
         self.written += script.script.size();
         self.added = self.added.saturating_add(script.growth);
         let allowance = self.limits.allowance(self.written).saturating_add(self.limits.growth);
-        if self.added <= allowance || !grew_much(script, &self.limits) {
+        if self.added <= allowance || !exceeds_own_allowance(script, &self.limits) {
             return;
         }
-        self.is_overgrown = true;
+        self.is_past_limit = true;
         script.drop_inheritors();
         let place = match script.script.objects().find(|object| object.inherits()) {
             Some(first_heir) => first_heir.header_span(),
@@ -71,7 +74,7 @@ impl Growth {
     }
 }
 
-/// Whether a script has grown by more than its own size entitles it to.
-pub(super) fn grew_much(script: &ResolvedScript<'_>, limits: &Limits) -> bool {
+/// Returns `true` if a script has grown by more than the free allowance for its own size.
+pub(super) fn exceeds_own_allowance(script: &ResolvedScript<'_>, limits: &Limits) -> bool {
     script.growth > limits.with_growth(0).allowance(script.script.size())
 }

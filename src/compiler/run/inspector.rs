@@ -1,14 +1,15 @@
-//! A look at each resolved script, for what needs the places of lines. The model keeps none.
+//! A hook that sees each resolved script. It is for callers that need the locations of lines, which
+//! the model does not store.
 
 use crate::compiler::resolve::ResolvedScript;
 
 pub(crate) trait Inspector {
-    /// Called before the script is translated, unless it is from an included loader. `index` is
-    /// the place that it will have among the compilation's scripts.
+    /// Called before a script is translated, unless the script comes from an included loader.
+    /// `index` is the position that it will have in the compilation's list of scripts.
     fn inspect(&mut self, script: &ResolvedScript<'_>, index: usize);
 }
 
-/// A plain compilation has none.
+/// The inspector for a plain compilation, which does nothing.
 impl Inspector for () {
     fn inspect(&mut self, _: &ResolvedScript<'_>, _: usize) {}
 }

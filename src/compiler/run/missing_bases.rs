@@ -1,4 +1,5 @@
-//! Points from a base that was not found to a file that has it, but was not imported.
+//! Improves the error for a missing base by pointing to a file that defines the base but was not
+//! imported.
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,15 +14,16 @@ use crate::compiler::syntax;
 use crate::compiler::translate::Extensions;
 use crate::{Diagnostic, Source, Span};
 
-/// A top-level object that has a missing base's name.
-struct Elsewhere<'c> {
+/// A top-level object that has the name of a missing base.
+struct UnimportedBase<'c> {
     file: File<'c>,
     header: Span,
-    /// Whether no other file has one.
-    is_only: bool,
+    /// Whether no other file has an object with this name.
+    is_unique: bool,
 }
 
-/// `definitions` show which of the scripts that have been freed are worth parsing again.
+/// Adds help and a fix to each error about a base that another file defines. `definitions` is used
+/// to decide which of the freed scripts are worth parsing again.
 pub(super) fn point_to_other_files(
     sink: &mut Sink,
     files: &Files<'_, '_>,
@@ -29,31 +31,34 @@ pub(super) fn point_to_other_files(
     options: &Options,
 ) {
     let mut missing: Vec<&mut Diagnostic> = sink.iter_mut().collect();
-    missing.retain(|it| it.code() == code::BASE_NOT_FOUND.name && it.cause().is_none());
+    missing.retain(|diagnostic| {
+        diagnostic.code() == code::BASE_NOT_FOUND.name && diagnostic.cause().is_none()
+    });
     if missing.is_empty() {
         return;
     }
-    let names: HashSet<&str> = missing.iter().map(|it| it.span().text()).collect();
+    let names: HashSet<&str> = missing.iter().map(|diagnostic| diagnostic.span().text()).collect();
     let found = find(&names, files, definitions, options);
     let mut first_statements = HashMap::default();
     for diagnostic in missing {
         let (name, source) = (diagnostic.span().text(), diagnostic.span().source());
-        let Some(Elsewhere { file, header, is_only }) = found.get(name) else { continue };
+        let Some(UnimportedBase { file, header, is_unique }) = found.get(name) else { continue };
         if header.source().label() == source.label() {
             continue;
         }
         let home = files.origin(source).home;
-        let is_found_by =
-            |name| files.catalogue.find(name, home).is_some_and(|it| it.file.id() == file.id());
+        let is_found_by = |name| {
+            files.catalogue.find(name, home).is_some_and(|found| found.file.id() == file.id())
+        };
         let file_name = file.entry.file_name();
         let file_name = if is_found_by(file_name) { file_name } else { &file.entry.path };
         let import = format!("import {name} from \"{file_name}\"");
-        // A comment at the top, such as a licence, stays there.
+        // Insert before the first statement, so that a comment such as a licence stays at the top.
         let first = first_statements
             .entry(source.id())
             .or_insert_with(|| first_statement(source.clone(), options));
         let edit =
-            first.as_ref().filter(|_| *is_only).map(|first| Edit::line_before(first, &import));
+            first.as_ref().filter(|_| *is_unique).map(|first| Edit::line_before(first, &import));
         diagnostic.set_fix(edit.map(|edit| Fix::guess([edit])));
         diagnostic
             .set_help(format!("a base in another file must be imported: add {}", Quoted(&import)));
@@ -62,7 +67,7 @@ pub(super) fn point_to_other_files(
 }
 
 fn first_statement(source: Source, options: &Options) -> Option<Span> {
-    Some(parse_unheard(source, options).syntax().root().children().next()?.span())
+    Some(parse_without_listeners(source, options).syntax().root().children().next()?.span())
 }
 
 fn find<'c>(
@@ -70,7 +75,7 @@ fn find<'c>(
     files: &Files<'c, '_>,
     definitions: &[Definition],
     options: &Options,
-) -> HashMap<String, Elsewhere<'c>> {
+) -> HashMap<String, UnimportedBase<'c>> {
     let is_wanted = |definition: &&Definition| {
         !matches!(definition, Definition::OverlayElement(_)) && names.contains(definition.name())
     };
@@ -91,28 +96,28 @@ fn find<'c>(
                     }
                     _ => continue,
                 };
-                parsed = parse_unheard(source, options);
+                parsed = parse_without_listeners(source, options);
                 &parsed
             }
         };
         for object in script.objects() {
-            // An element's translator finds a template in any file, with no import.
+            // An overlay element's translator finds a template in any file, so it needs no import.
             let is_element = object.class_id().is_overlay_element();
             if let Some(name) = object.name()
                 && names.contains(name)
                 && (object.is_abstract() || !is_element)
             {
-                let new = Elsewhere { file, header: object.header_span(), is_only: true };
+                let new = UnimportedBase { file, header: object.header_span(), is_unique: true };
                 let first = found.entry(name.to_owned()).or_insert(new);
-                first.is_only &= first.file.id() == file.id();
+                first.is_unique &= first.file.id() == file.id();
             }
         }
     }
     found
 }
 
-/// Parses a script without telling the listeners, since it is no part of the compilation.
-fn parse_unheard(source: Source, options: &Options) -> Script {
+/// Parses a script without notifying the listeners, because it is not part of the compilation.
+fn parse_without_listeners(source: Source, options: &Options) -> Script {
     let tree =
         syntax::parse_with(source, syntax::Grammar::Script, options.dialect, &options.limits);
     Script::new(tree, options.dialect, &options.limits, &Extensions::default())

@@ -1,4 +1,5 @@
-//! Takes a group's scripts through the resolver, on any thread, and joins them in load order.
+//! Resolves a group's scripts, possibly on several threads, and processes the results in load
+//! order.
 
 mod building;
 mod conclusions;
@@ -15,7 +16,7 @@ pub(crate) use inspector::Inspector;
 pub(super) use workers::Workers;
 
 use self::findings::Findings;
-use self::growth::{Growth, grew_much};
+use self::growth::{Growth, exceeds_own_allowance};
 use crate::base::memory::Meter;
 use crate::compiler::Options;
 use crate::compiler::ast::Script;
@@ -24,10 +25,10 @@ use crate::compiler::model::Definition;
 use crate::compiler::resolve::{ResolvedScript, Resolver};
 use crate::{Diagnostic, Span};
 
-/// After so many scripts have not fitted in the memory, the rest are not tried.
-const MOST_REFUSALS: usize = 3;
+/// After this many scripts have exceeded the memory limit, the remaining scripts are skipped.
+const MAX_REFUSALS: usize = 3;
 
-/// A script that is compiled for its own sake.
+/// A script that is compiled directly, rather than only imported.
 #[derive(Clone, Copy)]
 pub(super) enum Root<'c, 'f> {
     Listed(File<'c>),
@@ -35,7 +36,7 @@ pub(super) enum Root<'c, 'f> {
 }
 
 impl<'c> Root<'c, '_> {
-    /// The file, if it is a `.material.json`.
+    /// Returns the file, if it is a `.material.json`.
     pub(super) fn json(self) -> Option<File<'c>> {
         match self {
             Self::Listed(file) => Some(file).filter(|file| file.is_json()),
@@ -51,11 +52,12 @@ impl<'c> Root<'c, '_> {
     }
 }
 
-/// How far a script has come when it is its turn.
+/// The state of a script when its turn comes.
 pub(super) enum Turn<'c, 'f, 's, Prepared> {
-    /// If it has a slot, it may be parsed into that, and so be freed with it.
+    /// The script still has to be parsed and resolved. If there is a slot, the script may be parsed
+    /// into it, and is then freed with the slot.
     Fresh(Root<'c, 'f>, Option<&'s Slot>),
-    /// A thread has resolved it, and may have done some more of the work.
+    /// A worker thread has resolved the script, and may also have prepared the next stage.
     Resolved(ResolvedScript<'s>, Option<Prepared>),
 }
 
@@ -65,7 +67,7 @@ fn parse<'f: 's, 's>(
     slot: Option<&'s Slot>,
 ) -> Result<&'s Script, Diagnostic> {
     match (root, slot) {
-        (Root::Listed(file), Some(slot)) => files.load_briefly(file, slot),
+        (Root::Listed(file), Some(slot)) => files.load_temporarily(file, slot),
         (Root::Listed(file), None) => files.load(file),
         (Root::Given(script), _) => Ok(script),
     }
@@ -79,7 +81,7 @@ pub(super) struct Run<'r, 'f> {
     workers: &'r Workers,
     findings: Findings,
     growth: Growth,
-    /// Holds the memory of the diagnostics.
+    /// Accounts for the memory of the diagnostics.
     meter: Meter,
     has_given_up: bool,
     done: usize,
@@ -144,8 +146,8 @@ impl<'r, 'f> Run<'r, 'f> {
         script
     }
 
-    /// Calls `in_turn` for each root, in order. Meanwhile the threads, if there are any, resolve
-    /// and `prepare` the next ones.
+    /// Calls `in_turn` for each root, in order. Meanwhile, any worker threads resolve the following
+    /// roots and call `prepare` on them.
     pub(super) fn in_order<'s, Prepared: Send>(
         &mut self,
         roots: &[Root<'r, 'f>],
@@ -160,15 +162,16 @@ impl<'r, 'f> Run<'r, 'f> {
         let work_ahead = |index: usize| {
             let root = Some(roots[index]).filter(|_| files.budget.refusals() == 0)?;
             let script = resolver.resolve(parse(files, root, slots.get(index)).ok()?, &limits).ok();
-            // One that grew much waits its turn, so that a batch of them cannot fill the memory.
-            let script = script.filter(|script| !grew_much(script, &limits))?;
+            // A script that grew a lot is resolved again in its turn, so that a batch of such
+            // scripts cannot fill the memory.
+            let script = script.filter(|script| !exceeds_own_allowance(script, &limits))?;
             Some((prepare(&script), script))
         };
         workers.in_order(roots.len(), work_ahead, |index, ahead| {
-            if !self.may_go_on(roots[index]) {
+            if !self.may_continue(roots[index]) {
                 return;
             }
-            // A thread's work holds only if the limits are still those that it had.
+            // A worker's result is valid only if the limits have not changed since it started.
             let turn = match ahead.filter(|_| limits == self.growth.limits()) {
                 Some((prepared, script)) => Turn::Resolved(self.admit(script), prepared),
                 None => Turn::Fresh(roots[index], slots.get(index)),
@@ -180,15 +183,15 @@ impl<'r, 'f> Run<'r, 'f> {
         self.count_as_done(roots.len());
     }
 
-    /// Calls `read` for each root, all of which are JSON. An alias in one file holds in the next,
-    /// so no thread can work ahead.
+    /// Calls `read` for each root, all of which must be JSON files. This uses no worker threads,
+    /// because an alias in one file affects the files after it.
     pub(super) fn each_json(
         &mut self,
         roots: &[Root<'r, 'f>],
         mut read: impl FnMut(&mut Self, File<'r>),
     ) {
         for &root in roots {
-            if let Some(file) = root.json().filter(|_| self.may_go_on(root)) {
+            if let Some(file) = root.json().filter(|_| self.may_continue(root)) {
                 read(self, file);
             }
         }
@@ -202,7 +205,7 @@ impl<'r, 'f> Run<'r, 'f> {
         }
     }
 
-    /// The diagnostics, once every script has had its turn.
+    /// Returns the diagnostics. Call it after every script has been processed.
     pub(super) fn finish(self, definitions: &[Definition]) -> Vec<Diagnostic> {
         let Self { options, files, mut findings, .. } = self;
         findings.keep_only_own(files);
@@ -210,20 +213,21 @@ impl<'r, 'f> Run<'r, 'f> {
         findings.sink.condense()
     }
 
-    /// Charges for the diagnostics so far, and gives up before `next` if a budget is spent.
-    fn may_go_on(&mut self, next: Root<'_, '_>) -> bool {
+    /// Charges the memory of the diagnostics so far. If a budget is exhausted, it reports an error
+    /// at `next` and returns `false`, as do all later calls.
+    fn may_continue(&mut self, next: Root<'_, '_>) -> bool {
         if self.has_given_up {
             return false;
         }
-        if let Some(error) = self.growth.excess_of_imports(|| next.span()) {
+        if let Some(error) = self.growth.too_many_imports_error(|| next.span()) {
             self.findings.sink.push(error);
             self.has_given_up = true;
             return false;
         }
         let uncharged = self.findings.sink.footprint().saturating_sub(self.meter.charged());
-        // With threads, the first refusal already means that the run starts again without them.
-        let most_refusals = if self.workers.has_threads() { 1 } else { MOST_REFUSALS };
-        if self.meter.charge(uncharged).is_err() || self.files.budget.refusals() >= most_refusals {
+        // With threads, a single refusal makes the compilation restart on one thread, so stop now.
+        let max_refusals = if self.workers.has_threads() { 1 } else { MAX_REFUSALS };
+        if self.meter.charge(uncharged).is_err() || self.files.budget.refusals() >= max_refusals {
             self.has_given_up = true;
             let left_out = "this script and all that load after it are left out";
             let error = Diagnostic::out_of_memory(next.span(), &self.options.limits, left_out);
@@ -232,7 +236,8 @@ impl<'r, 'f> Run<'r, 'f> {
         !self.has_given_up
     }
 
-    /// Tells every listener of a resolved script. Returns whether all let it be translated.
+    /// Passes a resolved script to every listener. Returns `true` if all of them allow it to be
+    /// translated.
     pub(super) fn listeners_accept(&self, script: &ResolvedScript<'_>) -> bool {
         let mut is_accepted = true;
         for listener in &self.options.extensions.listeners {

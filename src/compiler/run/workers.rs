@@ -1,12 +1,13 @@
-//! The threads of one compilation, if it has any.
+//! The optional worker threads of a compilation.
 
 use crate::compiler::Options;
 
-/// How many scripts the threads work on while the ones before them are joined.
+/// The number of scripts that the workers process while the calling thread handles the previous
+/// round.
 #[cfg(feature = "parallel")]
 const ROUND: usize = 32;
 
-/// By default, there are none.
+/// A pool of worker threads. The default has no threads.
 #[derive(Default)]
 pub(in crate::compiler) struct Workers {
     #[cfg(feature = "parallel")]
@@ -16,8 +17,8 @@ pub(in crate::compiler) struct Workers {
 #[cfg(feature = "parallel")]
 impl Workers {
     pub(in crate::compiler) fn start(options: &Options, scripts: usize) -> Self {
-        /// Enough for a debug build at the deepest nesting that can be allowed.
-        const STACK: usize = 16 << 20;
+        /// A stack size that is enough for a debug build at the highest allowed nesting limit.
+        const STACK_BYTES: usize = 16 << 20;
         let wanted = match options.jobs {
             None => 1,
             Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
@@ -27,8 +28,8 @@ impl Workers {
         if threads <= 1 || !options.extensions.is_empty() {
             return Self::default();
         }
-        // If threads cannot be had, the calling one does the work.
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
+        // If the threads cannot be started, the calling thread does all the work.
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         Self { pool: builder.build().ok() }
     }
 
@@ -36,13 +37,14 @@ impl Workers {
         self.pool.is_some()
     }
 
-    /// How many scripts' trees are alive at once. Alone, a thread frees each before the next.
+    /// Returns the number of scripts whose trees are alive at once. Without workers, each tree is
+    /// freed before the next script is parsed.
     pub(in crate::compiler) fn batch_size(&self) -> usize {
         if self.has_threads() { 8 * ROUND } else { 1 }
     }
 
-    /// Calls `in_turn` for each index up to `count`, in order, on the calling thread. Meanwhile
-    /// the threads call `ahead` for the next round of indices, whose results `in_turn` then gets.
+    /// Calls `in_turn` on the calling thread for each index below `count`, in order. Meanwhile, the
+    /// workers call `ahead` for the next round of indices, and each result is passed to `in_turn`.
     pub(in crate::compiler) fn in_order<R: Send>(
         &self,
         count: usize,
