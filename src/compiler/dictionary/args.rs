@@ -1,4 +1,4 @@
-//! The values of one statement, as a row's function reads them.
+//! The values of one statement, and the methods with which a row reads them.
 
 use super::naming::{Link, Naming};
 use super::rewrite::Rewrite;
@@ -8,44 +8,47 @@ use crate::base::dialect::Dialects;
 use crate::base::limits::LONGEST_LIST;
 use crate::{Dialect, Span};
 
-/// Why a row gave up. The fault has been reported.
+/// How much is skipped after a row fails to read a statement. The error is already reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Property,
-    /// OGRE skips the rest of the enclosing object too.
+    /// OGRE also skips the rest of the enclosing object.
     Object,
 }
 
 pub type Step<T = ()> = Result<T, Stop>;
 
-/// What OGRE does about a wrong number of values.
+/// What OGRE does when a statement has the wrong number of values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WrongCount {
     EndsLine,
     EndsBlock,
-    /// Too few end the block, and too many are not noticed.
+    /// Too few values end the block, and OGRE does not notice extra values.
     IgnoresSurplus,
 }
 
-/// How many texture channels a compositor node has.
+/// The number of input and output texture channels of a compositor node.
 #[derive(Clone, Copy)]
 pub(crate) struct ChannelCounts {
     pub(crate) inputs: usize,
     pub(crate) outputs: usize,
 }
 
-/// A message, and help. Without help, the row's usage is shown.
+/// A diagnostic's message and its help. If there is no help, the row's usage is shown instead.
 pub(crate) type Description = (String, Option<String>);
 
-/// Where a row's findings go: the translator, or `set`.
+/// Receives the diagnostics and the lookups of a row while it reads a statement. Both the
+/// translator and `Properties::set` provide a host.
 pub(crate) trait Host {
-    /// `at` is the index of the value at fault. `describe` is called only if the fault is shown.
+    /// Reports a problem. `at` is the index of the offending value, and `describe` is called only
+    /// if the diagnostic is shown.
     fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description);
 
-    /// Gives the fault that was just reported a fix. `rewrites` is called only if that is shown.
-    fn offer(&mut self, _is_safe: bool, _rewrites: &dyn Fn() -> Vec<Rewrite>) {}
+    /// Attaches a fix to the diagnostic that was just reported. `rewrites` is called only if that
+    /// diagnostic is shown.
+    fn offer_fix(&mut self, _is_safe: bool, _rewrites: &dyn Fn() -> Vec<Rewrite>) {}
 
-    /// The name at `index`, as a reference to a resource.
+    /// Turns `name`, the value at `index`, into a reference to a resource.
     fn link(&mut self, _naming: Naming, _index: usize, name: &str) -> Link {
         Link::from(name)
     }
@@ -54,17 +57,17 @@ pub(crate) trait Host {
         true
     }
 
-    /// Where the value at `index` is written.
+    /// Returns the location in the script of the value at `index`.
     fn span_of(&self, _index: usize) -> Option<Span> {
         None
     }
 
-    /// `None` unless a node of this name has been defined by now.
+    /// Returns the channel counts of the node with this name, or `None` if it is not defined yet.
     fn channels_of(&mut self, _node: &str) -> Option<ChannelCounts> {
         None
     }
 
-    /// Whether the memory allows for so many more names of this length.
+    /// Returns whether the memory budget has room for `count` more names of `length` bytes each.
     fn has_room_for_names(&mut self, _count: usize, _length: usize) -> bool {
         true
     }
@@ -74,7 +77,8 @@ pub struct Args<'a> {
     pub(super) keyword: &'static str,
     pub(super) words: &'a [&'a str],
     pub(super) next: usize,
-    /// `None` in `set`, which has no quirks and takes every dialect's words.
+    /// The script's dialect. It is `None` in `Properties::set`, which has no quirks and accepts the
+    /// words of every dialect.
     dialect: Option<Dialect>,
     pub(super) loose: bool,
     naming: Option<Naming>,
@@ -107,7 +111,8 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// The same statement with other words, for when OGRE joins and splits them again.
+    /// Returns the same statement with different words. This is for values that OGRE joins and then
+    /// splits again.
     pub(crate) fn with_words<'b>(&'b mut self, words: &'b [&'b str]) -> Args<'b> {
         Args {
             keyword: self.keyword,
@@ -126,22 +131,23 @@ impl<'a> Args<'a> {
         self.keyword
     }
 
-    /// Whether this is a script, which gets OGRE's quirks and side effects.
+    /// Returns whether the statement comes from a script rather than from `Properties::set`. Only
+    /// scripts get OGRE's quirks and side effects.
     pub(crate) fn in_script(&self) -> bool {
         self.dialect.is_some()
     }
 
-    /// Whether this is a script in a dialect that has the quirk.
+    /// Returns whether the statement comes from a script whose dialect has the quirk.
     pub(crate) fn has(&self, quirk: fn(Dialect) -> bool) -> bool {
         self.dialect.is_some_and(quirk)
     }
 
-    /// Whether arguments that 1.10 passes over are errors.
+    /// Returns whether the bad arguments that OGRE 1.10 ignores are errors here.
     pub(crate) fn is_strict(&self) -> bool {
         self.dialect.is_none_or(Dialect::checks_arguments_strictly)
     }
 
-    /// Whether a word that only some dialects have is allowed.
+    /// Returns whether a word that exists only in `dialects` is allowed here.
     pub(crate) fn allows(&self, dialects: Dialects) -> bool {
         self.dialect.is_none_or(|dialect| dialects.contains(dialect))
     }
@@ -178,7 +184,7 @@ impl<'a> Args<'a> {
         self.words.get(self.next).copied()
     }
 
-    /// Takes the next value if it is `word`.
+    /// Consumes the next value if it is `word`, and returns whether it was.
     pub(crate) fn accept(&mut self, word: &str) -> bool {
         let found = self.peek() == Some(word);
         self.next += usize::from(found);
@@ -191,7 +197,7 @@ impl<'a> Args<'a> {
         Ok(word)
     }
 
-    /// The one of `values` that the next word names.
+    /// Reads one of the words in `names`, and returns the entry of `values` at the same index.
     pub(crate) fn named<V: Copy>(
         &mut self,
         names: &'static [&'static str],
@@ -209,12 +215,12 @@ impl<'a> Args<'a> {
         if self.len() > count { Err(self.too_many(count)) } else { Ok(()) }
     }
 
-    /// Like [`Self::at_most`], unless the row is one whose surplus OGRE does not notice.
-    pub(crate) fn limit_to(&mut self, count: usize) -> Step {
-        if self.len() > count { self.surplus_after(count) } else { Ok(()) }
+    /// Like [`Self::at_most`], but only warns if OGRE does not notice extra values for this row.
+    pub(crate) fn check_surplus(&mut self, count: usize) -> Step {
+        if self.len() > count { self.report_surplus(count) } else { Ok(()) }
     }
 
-    /// Fails unless the number of values is one of `counts`, which ascend.
+    /// Fails unless the number of values is one of `counts`, which must be in ascending order.
     pub(crate) fn count_in(&mut self, counts: &[usize]) -> Step {
         self.at_most(counts[counts.len() - 1])?;
         if counts.contains(&self.len()) {
@@ -225,21 +231,21 @@ impl<'a> Args<'a> {
         self.error(code::MISSING_VALUE, None, &|| {
             (format!("`{keyword}` takes {} values, not {found}", counts()), None)
         });
-        Err(self.after_miscount())
+        Err(self.stop_for_miscount())
     }
 
-    /// Fails if a list of this length is past the limit.
-    pub(crate) fn list_of(&mut self, length: usize) -> Step {
-        self.list_within(length, LONGEST_LIST)
+    /// Fails if a list of this length would exceed the limit.
+    pub(crate) fn check_list_length(&mut self, length: usize) -> Step {
+        self.check_list_length_within(length, LONGEST_LIST)
     }
 
-    /// Fails unless there is room for a list of `count` names that are made from `name`.
-    pub(crate) fn names_made_from(&mut self, name: &str, count: usize) -> Step {
-        self.list_of(count)?;
+    /// Fails unless the limits leave room for a list of `count` names derived from `name`.
+    pub(crate) fn check_room_for_names(&mut self, name: &str, count: usize) -> Step {
+        self.check_list_length(count)?;
         if self.host.has_room_for_names(count, name.len()) { Ok(()) } else { Err(Stop::Object) }
     }
 
-    pub(crate) fn list_within(&mut self, length: usize, limit: usize) -> Step {
+    pub(crate) fn check_list_length_within(&mut self, length: usize, limit: usize) -> Step {
         if length <= limit {
             return Ok(());
         }
@@ -254,7 +260,7 @@ impl<'a> Args<'a> {
         Err(Stop::Object)
     }
 
-    /// The next value as a reference to the kind of resource that the row names.
+    /// Reads the next value as a reference to the kind of resource that the row declares.
     pub(crate) fn link(&mut self) -> Step<Link> {
         let name = self.word(&Shape::NAME)?;
         Ok(self.link_to(self.next - 1, name))
@@ -267,7 +273,7 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// The next value as the name of something that only its own definition knows.
+    /// Reads the next value as a name that has a meaning only within its own definition.
     pub(crate) fn local_name(&mut self) -> Step<Link> {
         let name = self.word(&Shape::NAME)?.into();
         Ok(Link { name, span: self.host.span_of(self.next - 1) })
@@ -277,7 +283,8 @@ impl<'a> Args<'a> {
         self.host.channels_of(node)
     }
 
-    /// The only value as a reference, which OGRE drops if there is nothing of that name yet.
+    /// Reads the next value as a reference, and fails if nothing has that name yet. OGRE drops such
+    /// a reference.
     pub(crate) fn existing_link(&mut self) -> Step<Link> {
         let link = self.link()?;
         if self.naming.is_none_or(|naming| self.host.exists(naming, &link)) {

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Quoted, suggest};
 use crate::compiler::syntax::quoted;
 
 impl Args<'_> {
-    /// In a loose row, OGRE says nothing, so this is only a warning.
+    /// Reports an error. In a loose row it is only a warning, because OGRE itself reports nothing.
     #[cold]
     pub(crate) fn error(
         &mut self,
@@ -27,15 +27,15 @@ impl Args<'_> {
         self.error(code::MISSING_VALUE, None, &|| {
             (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
         });
-        self.after_miscount()
+        self.stop_for_miscount()
     }
 
-    pub(super) fn after_miscount(&self) -> Stop {
+    pub(super) fn stop_for_miscount(&self) -> Stop {
         if self.wrong_count == WrongCount::EndsLine { Stop::Property } else { Stop::Object }
     }
 
     #[cold]
-    pub(super) fn surplus_after(&mut self, most: usize) -> Step {
+    pub(super) fn report_surplus(&mut self, most: usize) -> Step {
         if self.wrong_count != WrongCount::IgnoresSurplus {
             return Err(self.too_many(most));
         }
@@ -54,22 +54,23 @@ impl Args<'_> {
             (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
         });
         self.guess_at_surplus(most);
-        self.after_miscount()
+        self.stop_for_miscount()
     }
 
-    /// Reports the value that was taken last.
+    /// Reports that the most recently read value is invalid.
     #[cold]
     pub(crate) fn invalid(&mut self, expected: &Shape) -> Stop {
         self.reject(code::INVALID_VALUE, expected)
     }
 
-    /// Like [`Self::invalid`], for a value that 1.10 passes over in silence.
+    /// Like [`Self::invalid`], for a value that OGRE 1.10 silently ignores. It is an error only in
+    /// the strict dialects.
     pub(crate) fn invalid_if_strict(&mut self, expected: &Shape) {
         self.reject(code::INVALID_VALUE.error_if(self.is_strict()), expected);
     }
 
-    /// Like [`Self::invalid`], for a value that every dialect passes over in silence.
-    pub(crate) fn unread(&mut self, expected: &Shape) {
+    /// Like [`Self::invalid`], for a value that every dialect silently ignores.
+    pub(crate) fn report_ignored(&mut self, expected: &Shape) {
         self.reject(code::IGNORED_VALUE, expected);
     }
 
@@ -83,44 +84,47 @@ impl Args<'_> {
             let outcome = if loose { ", for which OGRE silently uses a default" } else { "" };
             (format!("expected {}, found {}{outcome}", expected.describe(), Quoted(word)), help)
         });
-        self.guess(&|| match rewrite::of_punctuation(word, index) {
+        self.offer_guess(&|| match rewrite::for_foreign_punctuation(word, index) {
             Some((_, rewrite)) => rewrite,
             None => Some(Rewrite::Value(index, quoted(meant.as_ref()?.meant()?).into_owned())),
         });
         Stop::Property
     }
 
-    /// Gives the fault that was just reported a fix that leaves the result as it is.
+    /// Attaches a safe fix to the diagnostic that was just reported. A safe fix does not change the
+    /// compiled result.
     #[cold]
-    pub(crate) fn fix(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
-        self.host.offer(true, rewrites);
+    pub(crate) fn offer_safe_fix(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer_fix(true, rewrites);
     }
 
-    /// Gives the fault that was just reported a fix that changes the result.
+    /// Attaches a fix that changes the compiled result to the diagnostic that was just reported.
     #[cold]
-    pub(crate) fn guess_all(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
-        self.host.offer(false, rewrites);
+    pub(crate) fn offer_guess_with_edits(&mut self, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+        self.host.offer_fix(false, rewrites);
     }
 
-    pub(crate) fn guess(&mut self, rewrite: &dyn Fn() -> Option<Rewrite>) {
-        self.guess_all(&|| rewrite().into_iter().collect());
+    pub(crate) fn offer_guess(&mut self, rewrite: &dyn Fn() -> Option<Rewrite>) {
+        self.offer_guess_with_edits(&|| rewrite().into_iter().collect());
     }
 
     fn guess_at_surplus(&mut self, surplus: usize) {
         let words = self.words;
-        // In `lighting = on`, it is not the last word that is one too many.
+        // In `lighting = on`, the extra word is the `=` and not the last word.
         let at = words.iter().position(|word| *word == "=").unwrap_or(surplus);
-        // Several surplus words may be another statement, which has lost its line break.
+        // Several extra words may be a second statement whose line break is missing.
         let is_number = |word: &&str| word.parse::<f32>().is_ok();
         let is_plain = words.len() == surplus + 1 || words[surplus..].iter().all(is_number);
-        // In `0. 5`, a number has been split. In `1 1 1 1 1 40`, the last one is surely meant.
+        // Removing the extra values would be wrong for `0. 5`, where a number has been split, and
+        // for `1 1 1 1 1 40`, where the last number is clearly intended.
         let number = |word: &&str| word.parse::<f32>().ok();
         let largest = words[..surplus].iter().filter_map(number).fold(1.0, f32::max);
-        let is_like_the_rest = words[surplus..].iter().filter_map(number).all(|it| it <= largest);
+        let is_like_the_rest =
+            words[surplus..].iter().filter_map(number).all(|value| value <= largest);
         let is_split = words.iter().any(|word| is_number(word) && word.ends_with('.'));
         let is_plain = is_plain && !is_split && (surplus == 1 || is_like_the_rest);
-        self.guess(&|| match rewrite::of_punctuation(words[at], at) {
-            // What follows a semicolon may be a comment or a statement.
+        self.offer_guess(&|| match rewrite::for_foreign_punctuation(words[at], at) {
+            // The text after a semicolon could be either a comment or a statement.
             Some(_) if words[at] == ";" && at + 1 < words.len() => None,
             Some((_, rewrite)) => rewrite,
             None => is_plain.then_some(Rewrite::RemoveSurplus(surplus)),
@@ -140,7 +144,7 @@ impl Args<'_> {
         });
     }
 
-    /// Warns about the values that have not been taken, if there are any.
+    /// Warns about any values that have not been read.
     pub(crate) fn ignore_rest(&mut self) {
         if let Some(first) = self.peek() {
             let describe = || {
@@ -154,7 +158,8 @@ impl Args<'_> {
         }
     }
 
-    /// Warns about a form that 14 has deprecated. Returns whether this dialect does.
+    /// Warns about a form that OGRE 14 has deprecated, if the dialect reports deprecations. Returns
+    /// whether it warned.
     pub(crate) fn deprecate(
         &mut self,
         at: Option<usize>,
@@ -171,5 +176,5 @@ impl Args<'_> {
 }
 
 fn advice_on_punctuation(word: &str) -> Option<String> {
-    rewrite::of_punctuation(word, 0).map(|(help, _)| help.to_owned())
+    rewrite::for_foreign_punctuation(word, 0).map(|(help, _)| help.to_owned())
 }

@@ -1,4 +1,5 @@
-//! Values as script text: one line for each statement, without the keyword.
+//! Converts between values and script text. The text has one line for each statement, and leaves
+//! out the keyword.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
@@ -27,7 +28,7 @@ impl Lines {
         self.text.clear();
     }
 
-    /// For a function that serves several rows.
+    /// Returns the keyword of the row being written, so that one function can serve several rows.
     pub(crate) fn keyword(&self) -> &'static str {
         self.keyword
     }
@@ -41,7 +42,7 @@ impl Lines {
         self.text
     }
 
-    /// Adds something that needs no quotation marks.
+    /// Appends a value without quoting it.
     pub(crate) fn bare(&mut self, word: impl Display) -> &mut Self {
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push(' ');
@@ -59,7 +60,8 @@ impl Lines {
         self.bare(quoted(text))
     }
 
-    /// Adds text that OGRE will join again with single spaces.
+    /// Appends text whose words OGRE will join again with single spaces. The text is quoted only if
+    /// one of its words needs that.
     pub(crate) fn phrase(&mut self, text: &str) -> &mut Self {
         if text.split(' ').all(|word| quoted(word) == word) {
             self.bare(text)
@@ -74,13 +76,14 @@ impl Lines {
     }
 }
 
-/// One statement's text, and the words that OGRE reads in it.
+/// The text of one statement, and the words that OGRE reads from it.
 pub(crate) struct SplitLine<'a> {
     pub(crate) text: &'a str,
     pub(crate) words: Vec<Cow<'a, str>>,
 }
 
-/// Splits text into statements. `None` if it holds anything but words, closed quotes and comments.
+/// Splits text into statements. Returns `None` if the text contains anything other than words,
+/// closed quotes and comments.
 pub(crate) fn statements(text: &str) -> Option<Vec<SplitLine<'_>>> {
     let mut found = Vec::new();
     for line in syntax::parse_lines(text, Dialect::default())? {

@@ -1,4 +1,5 @@
-//! Properties by name: OGRE's `StringInterface`, `ParamDictionary` and `ParamCommand`.
+//! Access to properties by name, like OGRE's `StringInterface`, `ParamDictionary` and
+//! `ParamCommand`.
 
 pub(crate) mod args;
 mod faults;
@@ -50,40 +51,42 @@ use crate::Dialect;
 /// assert_eq!(sound.volume, 0.5);
 /// ```
 pub trait Properties: Clone + Default + 'static {
-    /// The dictionary that all values of this type share.
+    /// Returns the dictionary that all values of this type share.
     fn dictionary() -> &'static Dictionary<Self>;
 
-    /// The parameters that this value has. A `Point` emitter, say, has no `width`.
+    /// Returns the parameters that apply to this value. For example, a `Point` emitter has no
+    /// `width`.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter<Self>> {
         Self::dictionary().parameters().filter(|parameter| parameter.applies_to(self))
     }
 
-    /// The value of a parameter as script text, or `None` if there is no such parameter.
+    /// Returns the value of a parameter as script text, or `None` if there is no such parameter.
     ///
-    /// A repeated property gives one line for each statement. The text is empty if the property
-    /// is absent, or if it is a shorthand that cannot express the present value.
+    /// A repeated property has one line for each statement. The text is empty if the property is
+    /// absent, or if it is a shorthand that cannot express the current value.
     fn get(&self, name: &str) -> Option<String> {
         Some(Self::dictionary().find(name, self, None)?.text(self))
     }
 
-    /// Replaces the value of a parameter, given as [`Self::get`] gives it.
+    /// Replaces the value of a parameter. `text` has the form that [`Self::get`] returns.
     ///
-    /// Unlike a script, this is strict, takes the words of every dialect, and has none of OGRE's
-    /// side effects on other parameters.
+    /// Unlike compiling a script, this is strict, accepts the words of every dialect, and has none
+    /// of OGRE's side effects on other parameters.
     ///
     /// # Errors
     ///
-    /// If there is no such parameter, or the text is not a value of it. Nothing is changed then.
+    /// Returns an error if there is no such parameter, or if `text` is not a valid value for it. In
+    /// that case nothing is changed.
     fn set(&mut self, name: &str, text: &str) -> Result<(), SetError> {
         strict::set(self, name, text)
     }
 
-    /// Gives `other` the value of each parameter that both have.
+    /// Copies to `other` the value of each parameter that both objects have.
     ///
     /// # Errors
     ///
-    /// If `other` has a parameter of the same name that does not take the value. It is unchanged
-    /// then.
+    /// Returns an error if `other` has a parameter of the same name that does not accept the value.
+    /// In that case `other` is unchanged.
     fn copy_parameters_to<T: Properties>(&self, other: &mut T) -> Result<(), SetError> {
         let mut copy = other.clone();
         for parameter in self.parameters().filter(|parameter| !parameter.is_shorthand()) {
@@ -97,21 +100,22 @@ pub trait Properties: Clone + Default + 'static {
     }
 }
 
-/// A power of two, and twice the rows that the fullest table has.
+/// The size of a dictionary's hash table. It is a power of two, and twice the number of rows in the
+/// largest dictionary.
 const SLOTS: usize = 128;
 
 /// The parameters of one class of object.
 pub struct Dictionary<T: 'static> {
     class: &'static str,
     own: &'static [Parameter<T>],
-    /// The rows of parts that the type holds, such as a texture unit's sampling.
+    /// The rows of the parts that the type contains, such as a texture unit's sampling settings.
     included: &'static [&'static [Parameter<T>]],
     /// An open-addressed hash table, or `None` if there are too many rows for it.
     slots: Option<[Option<&'static Parameter<T>>; SLOTS]>,
 }
 
 impl<T> Dictionary<T> {
-    /// A dictionary for the class of this name.
+    /// Creates a dictionary for the class with this name.
     pub const fn new(class: &'static str, parameters: &'static [Parameter<T>]) -> Self {
         Self::including(class, parameters, &[])
     }
@@ -141,22 +145,23 @@ impl<T> Dictionary<T> {
         Self { class, own, included, slots: Some(slots) }
     }
 
-    /// The class, such as `pass`.
+    /// Returns the name of the class, such as `pass`.
     pub fn class(&self) -> &'static str {
         self.class
     }
 
-    /// Every parameter, in the order in which they are written.
+    /// Returns all the parameters, in the order in which they are written to a script.
     pub fn parameters(&self) -> impl Iterator<Item = &'static Parameter<T>> + Clone + use<T> {
         self.own.iter().chain(self.included.iter().copied().flatten())
     }
 
-    /// The first parameter of this name.
+    /// Returns the first parameter with this name.
     pub fn parameter(&self, name: &str) -> Option<&'static Parameter<T>> {
         self.search(name, |_| true)
     }
 
-    /// The parameter that `name` means for `object`, in one dialect or in any.
+    /// Returns the parameter called `name` that applies to `object` and exists in `dialect`. If
+    /// `dialect` is `None`, any dialect will do.
     pub(crate) fn find(
         &self,
         name: &str,

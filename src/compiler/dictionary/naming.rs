@@ -1,4 +1,4 @@
-//! Names that stand for files and for other definitions.
+//! Names that refer to files and to other definitions.
 
 use std::fmt;
 use std::ops::Deref;
@@ -9,7 +9,7 @@ use crate::Span;
 use crate::base::class::Class;
 use crate::base::kinds::resource_kinds;
 
-// Resources can share a name across groups. The other kinds have no groups.
+// Resources in different groups can have the same name. The other kinds do not belong to a group.
 const PER_GROUP: bool = true;
 const GLOBAL: bool = false;
 
@@ -17,7 +17,7 @@ macro_rules! resource_kind {
     ($(
         #[$doc:meta] $kind:ident $word:tt $(=> ($class:pat, $names:ident) $methods:tt $key:tt)?;
     )*) => {
-        /// What a name in a script refers to.
+        /// The kind of thing that a name in a script refers to.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(
             feature = "json",
@@ -30,7 +30,7 @@ macro_rules! resource_kind {
         impl ResourceKind {
             pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
 
-            /// What an object of this class defines.
+            /// Returns the kind of definition that an object of this class creates.
             pub(crate) fn defined_by(class: Class) -> Option<Self> {
                 use Class::*;
                 match class {
@@ -39,7 +39,7 @@ macro_rules! resource_kind {
                 }
             }
 
-            /// Whether two resource groups can each have a definition of one name.
+            /// Returns whether two resource groups can each have a definition with the same name.
             pub(crate) fn has_groups(self) -> bool {
                 match self {
                     $($(Self::$kind => $names,)?)*
@@ -69,26 +69,27 @@ macro_rules! resource_kind {
 resource_kinds!(resource_kind);
 
 impl ResourceKind {
-    /// Whether the name is a file's rather than a definition's.
+    /// Returns whether a name of this kind refers to a file rather than to a definition.
     pub fn is_file(self) -> bool {
         use ResourceKind::{File, FontFile, Mesh, Script, Shader, Skeleton, Texture};
         matches!(self, Texture | Shader | FontFile | Script | Mesh | Skeleton | File)
     }
 
-    /// The kind that references to this one have.
+    /// Returns the kind that a reference to this kind has. A datablock is referred to as a
+    /// material.
     pub(crate) fn as_referred_to(self) -> Self {
         if self == Self::Datablock { Self::Material } else { self }
     }
 }
 
-/// What a row does with the resource that it names.
+/// How a row uses the resource that it names.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Naming {
-    /// OGRE looks for it only when the object is used.
+    /// OGRE looks for the resource only when the object is used.
     Mentions(ResourceKind),
-    /// It must be defined already.
+    /// The resource must already be defined.
     Requires(ResourceKind),
-    /// It gives an image its options.
+    /// The resource is an image, and the row sets its options.
     Declares,
 }
 
@@ -101,7 +102,7 @@ impl Naming {
     }
 }
 
-/// The name of a resource, and where it was written. Only the name is compared.
+/// The name of a resource, and where it was written. Equality compares only the name.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
 pub struct Link {
@@ -111,7 +112,8 @@ pub struct Link {
 }
 
 impl Link {
-    /// Another name that the same text gives rise to, such as a frame's.
+    /// Returns a link with the same location and a derived name, such as that of an animation
+    /// frame.
     pub(crate) fn renamed(&self, name: &str) -> Self {
         Self { name: name.into(), span: self.span.clone() }
     }

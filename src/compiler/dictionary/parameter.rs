@@ -12,17 +12,17 @@ use crate::base::diagnostic::code::Code;
 use crate::base::dialect::{Dialect, Dialects, EVERY_DIALECT};
 
 pub(crate) enum Access<T> {
-    /// A plain field of a caller's type.
+    /// A plain field of a user-defined type.
     Field { get: fn(&T) -> &dyn Value, get_mut: fn(&mut T) -> &mut dyn Value },
     Functions {
         shape: Shape,
-        /// `None` for a row that every value has.
+        /// Tests whether an object has the row. It is `None` if every object does.
         applies: Option<fn(&T) -> bool>,
         read: fn(&mut T, &mut Args<'_>) -> Step,
         write: fn(&T, &mut Lines),
-        /// Takes the keyword, so that one function can serve several rows.
+        /// Resets the value. It receives the keyword so that one function can serve several rows.
         clear: fn(&mut T, &str),
-        /// The names in the row's field, if it holds nothing else.
+        /// Returns the names in the row's field, if the field holds nothing but names.
         links: fn(&T) -> &[Link],
     },
 }
@@ -33,21 +33,22 @@ pub struct Parameter<T> {
     description: &'static str,
     access: Access<T>,
     dialects: Dialects,
-    /// What to write instead. `{}` stands for the values.
+    /// For a deprecated row, the advice on what to write instead. `{}` stands for the values.
     replacement: Option<&'static str>,
     pub(crate) successor: Successor,
     shorthand: bool,
     repeated: bool,
-    /// Whether OGRE takes any text, with a default for what it cannot read.
+    /// Whether OGRE accepts any text, and uses a default for text that it cannot parse.
     pub(crate) loose: bool,
     pub(crate) naming: Option<Naming>,
     wrong_count: WrongCount,
-    /// Whether what it stores can grow with the statement, rather than fit a field.
+    /// Whether the stored value can grow with the statement, rather than having a fixed size.
     pub(crate) keeps_text: bool,
 }
 
 impl<T> Parameter<T> {
-    /// A parameter that stands for a field. [`Value`] lists the types that it can have.
+    /// Creates a parameter that reads and writes one field. [`Value`] lists the types that the
+    /// field can have.
     pub const fn new(
         name: &'static str,
         description: &'static str,
@@ -82,17 +83,17 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// The keyword.
+    /// Returns the parameter's keyword.
     pub const fn name(&self) -> &'static str {
         self.name
     }
 
-    /// What the parameter means, in a line.
+    /// Returns a one-line description of the parameter.
     pub fn description(&self) -> &'static str {
         self.description.trim()
     }
 
-    /// The form of the value.
+    /// Returns the syntax of the parameter's value.
     pub fn value_type(&self) -> ValueType
     where
         T: Default,
@@ -100,22 +101,22 @@ impl<T> Parameter<T> {
         ValueType(self.shape(&T::default()))
     }
 
-    /// Whether scripts of this dialect have the parameter.
+    /// Returns whether scripts of this dialect can use the parameter.
     pub fn exists_in(&self, dialect: Dialect) -> bool {
         self.dialects.contains(dialect)
     }
 
-    /// If OGRE 14 warns about the parameter, what to do instead.
+    /// Returns advice on what to do instead, if OGRE 14 warns that the parameter is deprecated.
     pub fn deprecation(&self) -> Option<String> {
         self.advice("...")
     }
 
-    /// Whether this only spells, in another way, what other parameters hold.
+    /// Returns whether the parameter is only another way to set values that other parameters hold.
     pub fn is_shorthand(&self) -> bool {
         self.shorthand
     }
 
-    /// Whether each statement adds to the value rather than replaces it.
+    /// Returns whether each statement adds to the value instead of replacing it.
     pub fn is_repeated(&self) -> bool {
         self.repeated
     }
@@ -146,7 +147,7 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// The names that the row holds, if its field is made of names alone.
+    /// Returns the names in the row's field, or an empty slice if the field holds more than names.
     pub(crate) fn links<'o>(&self, object: &'o T) -> &'o [Link] {
         match self.access {
             Access::Field { .. } => &[],
@@ -154,7 +155,7 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// A statement's values, ready to be [read](Self::read). `dialect` is `None` in `set`.
+    /// Prepares a statement's values for [`Self::read`]. `dialect` is `None` in `Properties::set`.
     pub(crate) fn args<'a>(
         &self,
         words: &'a [&'a str],
@@ -164,7 +165,7 @@ impl<T> Parameter<T> {
         Args::new(self.name, self.loose, self.naming, self.wrong_count, words, dialect, host)
     }
 
-    /// Applies one statement.
+    /// Applies one statement to `object`.
     pub(crate) fn read(&self, object: &mut T, args: &mut Args<'_>) -> Step {
         match self.access {
             Access::Field { get_mut, .. } => get_mut(object).read_into(args),
@@ -172,7 +173,7 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// Applies one statement as a script would, and reports nothing.
+    /// Applies one statement as a script would, without reporting any diagnostics.
     pub(crate) fn replay(&self, object: &mut T, words: &[&str], dialect: Dialect) {
         struct Silent;
         impl Host for Silent {
@@ -205,17 +206,17 @@ impl<T> Parameter<T> {
 
 /// The modifiers that a row of `model!` can have.
 impl<T> Parameter<T> {
-    /// The word in scripts, if that is not the name of the field.
+    /// Sets the keyword, for a row whose keyword differs from the name of its field.
     pub(crate) const fn keyword(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
 
-    /// The dialects that have it.
+    /// Limits the row to these dialects.
     pub(crate) const fn only(self, dialects: Dialects) -> Self {
         Self { dialects, ..self }
     }
 
-    /// Only the values that pass the test have it.
+    /// Limits the row to the objects that pass `test`.
     pub(crate) const fn when(mut self, test: fn(&T) -> bool) -> Self {
         if let Access::Functions { applies, .. } = &mut self.access {
             *applies = Some(test);
@@ -223,59 +224,60 @@ impl<T> Parameter<T> {
         self
     }
 
-    /// After a wrong number of values, OGRE skips the rest of the block.
-    pub(crate) const fn counted(self) -> Self {
+    /// Marks a row for which OGRE skips the rest of the block if the number of values is wrong.
+    pub(crate) const fn miscount_ends_block(self) -> Self {
         Self { wrong_count: WrongCount::EndsBlock, ..self }
     }
 
-    /// OGRE reads the first value, and does not look for more.
+    /// Marks a row for which OGRE reads the first value and does not look for more.
     pub(crate) const fn first_only(self) -> Self {
         Self { wrong_count: WrongCount::IgnoresSurplus, ..self }
     }
 
-    /// What to write instead. `{}` stands for the values.
+    /// Marks the row as deprecated. `replacement` says what to write instead, and `{}` in it stands
+    /// for the values.
     pub(crate) const fn deprecated(self, replacement: &'static str) -> Self {
         Self { replacement: Some(replacement), ..self }
     }
 
-    /// A deprecated line is mended by giving it this keyword.
-    pub(crate) const fn now_called(self, keyword: &'static str) -> Self {
+    /// Makes the fix for a deprecated line replace its keyword with this one.
+    pub(crate) const fn renamed_to(self, keyword: &'static str) -> Self {
         Self { successor: Successor::Keyword(keyword), ..self }
     }
 
-    /// A deprecated line is mended by removing it.
+    /// Makes the fix for a deprecated line remove the line.
     pub(crate) const fn removable(self) -> Self {
         Self { successor: Successor::Nothing, ..self }
     }
 
-    /// It only sets what other rows hold, and so is never written.
+    /// Marks a row that only sets values that other rows hold. Such a row is never written.
     pub(crate) const fn shorthand(self) -> Self {
         Self { shorthand: true, ..self }
     }
 
-    /// Each statement adds to the value.
+    /// Marks a row for which each statement adds to the value.
     pub(crate) const fn repeated(self) -> Self {
         Self { repeated: true, ..self }
     }
 
-    /// OGRE takes any text, so a fault is only a warning.
+    /// Sets whether OGRE accepts any text for the row. If it does, a bad value is only a warning.
     pub(crate) const fn loose(self, loose: bool) -> Self {
         Self { loose, ..self }
     }
 
-    /// Says that the values name files or definitions, which are needed once the object is used.
-    /// Checks and lists of dependencies then see them.
+    /// Declares that the values are names of files or definitions, which must exist by the time the
+    /// object is used. Checks and lists of dependencies then include those names.
     #[must_use]
     pub const fn mentions(self, kind: ResourceKind) -> Self {
         Self { naming: Some(Naming::Mentions(kind)), ..self }
     }
 
-    /// It names a definition that must have been made already.
+    /// Declares that the value names a definition that must already exist.
     pub(crate) const fn requires(self, kind: ResourceKind) -> Self {
         Self { naming: Some(Naming::Requires(kind)), ..self }
     }
 
-    /// It names an image, and gives it its options.
+    /// Declares that the row names an image and sets the image's options.
     pub(crate) const fn declares_texture(self) -> Self {
         Self { naming: Some(Naming::Declares), ..self }
     }

@@ -1,31 +1,35 @@
-//! How a row says what would mend its statement, without knowing where that is written.
+//! Fixes that a row can propose for a statement without knowing where the statement is written.
 
 pub(crate) enum Rewrite {
     Keyword(&'static str),
-    /// Other text for the value at this index.
+    /// Replaces the value at this index with other text.
     Value(usize, String),
     RemoveValue(usize),
-    /// Removes the value at this index and all after it.
+    /// Removes the value at this index and all the values after it.
     RemoveFrom(usize),
-    /// The same, unless those values may be the rest of a name that lacks its quotation marks.
+    /// Like `RemoveFrom`, but is not offered if the values could be the rest of an unquoted name.
     RemoveSurplus(usize),
-    /// Makes one value of all up to this index.
+    /// Joins the values up to and including this index into one quoted value.
     QuoteThrough(usize),
     LineBefore(&'static str),
     RemoveLine,
 }
 
-/// What takes the place of a deprecated row.
+/// The replacement for a deprecated row.
 #[derive(Clone, Copy)]
 pub(crate) enum Successor {
-    /// No edit of the one line is enough.
+    /// The row cannot be replaced by editing its line alone.
     Unknown,
     Keyword(&'static str),
     Nothing,
 }
 
-/// Help for a word with punctuation from another language, and the rewrite that follows it.
-pub(super) fn of_punctuation(word: &str, at: usize) -> Option<(&'static str, Option<Rewrite>)> {
+/// Returns help, and possibly a fix, for a word that contains punctuation from another language,
+/// such as a semicolon.
+pub(super) fn for_foreign_punctuation(
+    word: &str,
+    at: usize,
+) -> Option<(&'static str, Option<Rewrite>)> {
     let respelt = |text: String| Some(Rewrite::Value(at, text));
     Some(if word == ";" {
         ("remove the semicolon", Some(Rewrite::RemoveValue(at)))

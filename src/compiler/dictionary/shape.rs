@@ -1,12 +1,15 @@
-//! The form of a property's values, for messages, the reference and the test generators.
+//! The syntax of a property's values. Messages, the property reference and the test generators all
+//! use it.
 
 use std::fmt;
 
-/// The strings in the first four are what the reference calls the value.
+/// The syntax of a property's values.
+///
+/// The string in each of the first four variants is the value's name in the property reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Bool(&'static str),
-    /// With the largest value that fits.
+    /// An integer, with the largest value that fits.
     Integer(&'static str, u32),
     Real(&'static str),
     Text(&'static str),
@@ -14,12 +17,12 @@ pub enum Shape {
     Sequence(&'static [Shape]),
     Choice(&'static [Shape]),
     Optional(&'static Shape),
-    /// One or more.
+    /// One or more repetitions.
     Repeated(&'static Shape),
 }
 
-/// A longer list of words is left out of a message.
-const MOST_WORDS_LISTED: usize = 16;
+/// The maximum number of words that a message lists in full.
+const MAX_WORDS_LISTED: usize = 16;
 
 impl Shape {
     /// The name of a file or of a definition.
@@ -27,7 +30,7 @@ impl Shape {
 
     pub(crate) const BOOLEANS: &[&str] = &["on", "off", "true", "false", "yes", "no"];
 
-    /// The most values that fit the shape.
+    /// Returns the largest number of values that the shape accepts.
     pub(crate) const fn most(&self) -> usize {
         let (Self::Sequence(parts) | Self::Choice(parts)) = self else {
             return match self {
@@ -49,7 +52,7 @@ impl Shape {
         most
     }
 
-    /// Whether it takes free text, or any number of values.
+    /// Returns whether the shape accepts free text or an unlimited number of values.
     pub(crate) const fn is_unbounded(&self) -> bool {
         let mut parts = match *self {
             Self::Text(_) | Self::Repeated(_) => return true,
@@ -66,7 +69,7 @@ impl Shape {
         false
     }
 
-    /// Every fixed word that can occur.
+    /// Returns every fixed word that can occur in the shape.
     pub(crate) fn words(&self) -> Vec<&'static str> {
         match *self {
             Self::Bool(_) => Self::BOOLEANS.to_vec(),
@@ -79,7 +82,7 @@ impl Shape {
         }
     }
 
-    /// What one value should be, as a phrase.
+    /// Describes the expected value in a phrase, such as "a whole number".
     pub(crate) fn describe(&self) -> String {
         match *self {
             Self::Bool(_) => "`on` or `off`".to_owned(),
@@ -87,7 +90,7 @@ impl Shape {
             Self::Real(_) => "a number".to_owned(),
             Self::Text(name) => format!("a {name}"),
             Self::Words([word]) => format!("`{word}`"),
-            Self::Words(words) if words.len() <= MOST_WORDS_LISTED => {
+            Self::Words(words) if words.len() <= MAX_WORDS_LISTED => {
                 format!("one of `{}`", words.join("`, `"))
             }
             Self::Words(words) => format!("a word such as `{}`", words[0]),
@@ -99,7 +102,8 @@ impl Shape {
         }
     }
 
-    /// `nested` asks for brackets around alternatives.
+    /// Writes the shape as a manual would. If `nested` is true, alternatives are put in
+    /// parentheses.
     fn write(&self, f: &mut fmt::Formatter<'_>, nested: bool) -> fmt::Result {
         let (open, close) = if nested { ("(", ")") } else { ("", "") };
         let join = |f: &mut fmt::Formatter<'_>, parts: &[Self], separator, nested| {
@@ -113,7 +117,7 @@ impl Shape {
                 write!(f, "<{name}>")
             }
             Self::Words([word]) => f.write_str(word),
-            Self::Words(words) if words.len() > MOST_WORDS_LISTED && !f.alternate() => {
+            Self::Words(words) if words.len() > MAX_WORDS_LISTED && !f.alternate() => {
                 write!(f, "{open}{}|...{close}", words[..2].join("|"))
             }
             Self::Words(words) => write!(f, "{open}{}{close}", words.join("|")),
@@ -131,7 +135,7 @@ impl Shape {
     }
 }
 
-/// The form of a parameter's value.
+/// The syntax of a parameter's value.
 ///
 /// It displays as a manual would show it, such as `<r> <g> <b> [<a>] | vertexcolour`. Long lists
 /// of words are cut short unless the format is `{:#}`.
@@ -139,7 +143,8 @@ impl Shape {
 pub struct ValueType(pub(crate) Shape);
 
 impl ValueType {
-    /// The fixed words that the value can hold, such as an enumeration's, in alphabetical order.
+    /// Returns the fixed words that the value can contain, such as the words of an enumeration, in
+    /// alphabetical order.
     pub fn words(&self) -> impl Iterator<Item = &'static str> + use<> {
         let mut words = self.0.words();
         words.sort_unstable();

@@ -6,7 +6,7 @@ use super::{Parameter, Properties, lines};
 use crate::base::diagnostic::code::Code;
 use crate::base::diagnostic::{Quoted, suggest};
 
-/// Why [`Properties::set`] changed nothing.
+/// The error returned by [`Properties::set`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetError {
@@ -19,20 +19,21 @@ pub enum SetError {
         /// A parameter with a similar name.
         suggestion: Option<&'static str>,
     },
-    /// The text is not a value of the parameter.
+    /// The text is not a valid value for the parameter.
     #[error("{reason}; `{parameter}` takes `{expected}`")]
     #[non_exhaustive]
     InvalidValue {
         /// The parameter's name.
         parameter: &'static str,
-        /// The form that its value has.
+        /// The syntax that the parameter's value must have.
         expected: ValueType,
         /// What is wrong with the text.
         reason: String,
     },
 }
 
-/// Keeps the first fault. What is a warning in a script is an error here.
+/// A host that keeps the first message. Even a problem that is only a warning in a script is an
+/// error here.
 #[derive(Default)]
 struct FirstFault(Option<String>);
 

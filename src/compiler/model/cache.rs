@@ -1,22 +1,22 @@
-//! Definitions through serde and back, with nothing lost, in any format.
+//! Lossless serialization and deserialization of definitions, in any serde format.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::{Array, SmallVec};
 use smol_str::SmolStr;
 
-use super::rare::{Rare, Usual};
+use super::rare::{Rare, StaticDefault};
 use super::support::{Origin, Transient};
 use super::{Angle, Colour, Definition, ProgramSlot, ProgramType};
 use crate::compiler::dictionary::Link;
 
-/// A second pair of `Serialize` and `Deserialize`. `cached!` implements it.
+/// A lossless alternative to a type's own `Serialize` and `Deserialize`. `cached!` implements it.
 pub(crate) trait Cached: Sized {
     fn save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
     fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
 }
 
-// These two make the module fit for `#[serde(with)]`.
+// These two functions let the module be used with `#[serde(with)]`.
 pub(crate) fn serialize<T: Cached, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
     value.save(to)
 }
@@ -45,14 +45,15 @@ struct Borrowed<'a, T>(#[serde(serialize_with = "T::save")] &'a T);
 #[serde(transparent, bound = "T: Cached")]
 struct Owned<T>(#[serde(deserialize_with = "T::load")] T);
 
-/// Implements [`Cached`] with a value that serde knows, and a function from its owned form.
-macro_rules! by_way_of {
+/// Implements [`Cached`] by converting to a value that serde supports, and back from the owned form
+/// of that value.
+macro_rules! cached_by_conversion {
     ($(
-        [$($generics:tt)*] $type:ty: |$it:ident| $save:expr, |$form:ident: $owned:ty| $load:expr;
+        [$($generics:tt)*] $type:ty: |$this:ident| $save:expr, |$form:ident: $owned:ty| $load:expr;
     )*) => {$(
         impl<$($generics)*> Cached for $type {
             fn save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let $it = self;
+                let $this = self;
                 $save.serialize(serializer)
             }
 
@@ -64,24 +65,28 @@ macro_rules! by_way_of {
     )*};
 }
 
-macro_rules! as_they_are {
-    ($($type:ty),*) => { by_way_of! { $([] $type: |it| it, |it: $type| it;)* } };
+macro_rules! cached_unchanged {
+    ($($type:ty),*) => {
+        cached_by_conversion! { $([] $type: |value| value, |value: $type| value;)* }
+    };
 }
 
-as_they_are!(bool, u8, u16, u32, u64, usize, i16, i32, SmolStr, ProgramType, ProgramSlot);
+cached_unchanged!(bool, u8, u16, u32, u64, usize, i16, i32, SmolStr, ProgramType, ProgramSlot);
 
-by_way_of! {
-    [T: Cached] Box<T>: |it| Borrowed(&**it), |it: Owned<T>| Box::new(it.0);
-    [T: Cached + Usual] Rare<T>: |it| Borrowed(&**it), |it: Owned<T>| it.0.into();
-    [T: Cached] Transient<T>: |it| Borrowed(&it.0), |it: Owned<T>| Transient(it.0);
-    [] Origin: |_it| (), |_it: ()| Self::default();
-    [T: Cached] Option<T>: |it| it.as_ref().map(Borrowed), |it: Option<Owned<T>>| it.map(|it| it.0);
-    [T: Cached] Vec<T>: |it| Vec::from_iter(it.iter().map(Borrowed)),
-        |all: Vec<Owned<T>>| all.into_iter().map(|it| it.0).collect();
-    [A: Array<Item: Cached>] SmallVec<A>: |it| Vec::from_iter(it.iter().map(Borrowed)),
+cached_by_conversion! {
+    [T: Cached] Box<T>: |boxed| Borrowed(&**boxed), |owned: Owned<T>| Box::new(owned.0);
+    [T: Cached + StaticDefault] Rare<T>: |rare| Borrowed(&**rare), |owned: Owned<T>| owned.0.into();
+    [T: Cached] Transient<T>: |transient| Borrowed(&transient.0),
+        |owned: Owned<T>| Transient(owned.0);
+    [] Origin: |_origin| (), |_unit: ()| Self::default();
+    [T: Cached] Option<T>: |option| option.as_ref().map(Borrowed),
+        |owned: Option<Owned<T>>| owned.map(|owned| owned.0);
+    [T: Cached] Vec<T>: |list| Vec::from_iter(list.iter().map(Borrowed)),
+        |all: Vec<Owned<T>>| all.into_iter().map(|owned| owned.0).collect();
+    [A: Array<Item: Cached>] SmallVec<A>: |list| Vec::from_iter(list.iter().map(Borrowed)),
         |all: Owned<Vec<A::Item>>| all.0.into();
-    [A: Cached, B: Cached] (A, B): |it| (Borrowed(&it.0), Borrowed(&it.1)),
-        |it: (Owned<A>, Owned<B>)| (it.0.0, it.1.0);
+    [A: Cached, B: Cached] (A, B): |pair| (Borrowed(&pair.0), Borrowed(&pair.1)),
+        |owned: (Owned<A>, Owned<B>)| (owned.0.0, owned.1.0);
 }
 
 impl<T: Cached, const N: usize> Cached for [T; N] {
@@ -96,7 +101,8 @@ impl<T: Cached, const N: usize> Cached for [T; N] {
     }
 }
 
-/// JSON has no number for NaN or infinity, so in a format for people those are text.
+/// Implements [`Cached`] for floats. JSON has no number for NaN or infinity, so human-readable
+/// formats store those values as text.
 macro_rules! reals {
     ($($type:ty),*) => {$(
         impl Cached for $type {
@@ -128,8 +134,8 @@ macro_rules! reals {
 
 reals!(f32, f64);
 
-cached!(for Link as SmolStr, |it| it.name.clone(), |name| Some(Self { name, span: None }));
-cached!(for Angle as f32, |it| it.degrees(), |degrees| Some(Self::from_degrees(degrees)));
-cached!(for Colour as [f32; 4], |it| it.rgba(), |[red, green, blue, alpha]| {
+cached!(for Link as SmolStr, |link| link.name.clone(), |name| Some(Self { name, span: None }));
+cached!(for Angle as f32, |angle| angle.degrees(), |degrees| Some(Self::from_degrees(degrees)));
+cached!(for Colour as [f32; 4], |colour| colour.rgba(), |[red, green, blue, alpha]| {
     Some(Self::new(red, green, blue, alpha))
 });

@@ -10,16 +10,16 @@ use crate::{Properties, Span};
 
 type AnyBox = Box<dyn std::any::Any + Send + Sync>;
 
-/// The field of a definition that has what OGRE has no use for.
+/// Expands to the field that holds a definition's unknown properties and objects.
 macro_rules! unknown {
-    (CompositorNode, $it:expr) => {
-        $it.contents.unknown
+    (CompositorNode, $definition:expr) => {
+        $definition.contents.unknown
     };
-    (ShadowNode, $it:expr) => {
-        $it.contents.unknown
+    (ShadowNode, $definition:expr) => {
+        $definition.contents.unknown
     };
-    ($kind:ident, $it:expr) => {
-        $it.unknown
+    ($kind:ident, $definition:expr) => {
+        $definition.unknown
     };
 }
 
@@ -27,9 +27,9 @@ macro_rules! definitions {
     ($($kind:ident $word:tt $methods:tt $key:tt)*) => {
         /// Anything that a script can define.
         ///
-        /// With the feature `json`, it goes through serde in both directions and in any format.
-        /// Only its spans are lost. The types inside it serialize one way, as the commands print
-        /// them.
+        /// With the feature `json`, a definition can be serialized and deserialized in any serde
+        /// format, and only its spans are lost. The types inside it can only be serialized, in the
+        /// form that the commands print.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum Definition {$(
@@ -39,29 +39,29 @@ macro_rules! definitions {
 
         cached!(enum Definition { $($kind(Box<$kind>)),* });
 
-        /// Evaluates `$body` with the box inside a definition, whatever type that holds.
+        /// Evaluates `$body` with the boxed value inside a definition, whatever its type.
         macro_rules! with_any {
-            ($definition:expr, |$it:ident| $body:expr) => {
-                match $definition { $(Definition::$kind($it) => $body,)* }
+            ($definition:expr, |$inner:ident| $body:expr) => {
+                match $definition { $(Definition::$kind($inner) => $body,)* }
             };
         }
         pub(crate) use with_any;
 
         impl Definition {
-            /// Which kind of definition this is. Each kind has its own names.
+            /// Returns the kind of the definition. Each kind has its own namespace.
             pub fn kind(&self) -> ResourceKind {
                 match self { $(Self::$kind(_) => ResourceKind::$kind,)* }
             }
 
             pub(crate) fn unknown(&self) -> &[Untyped] {
-                match self { $(Self::$kind(it) => &unknown!($kind, it),)* }
+                match self { $(Self::$kind(definition) => &unknown!($kind, definition),)* }
             }
 
             pub(crate) fn unknown_mut(&mut self) -> &mut Vec<Untyped> {
-                match self { $(Self::$kind(it) => &mut unknown!($kind, it),)* }
+                match self { $(Self::$kind(definition) => &mut unknown!($kind, definition),)* }
             }
 
-            /// What an object of this class defines, with no name and with its defaults.
+            /// Returns an unnamed default definition of the kind that this class defines.
             pub(crate) fn blank(class: Class) -> Option<Self> {
                 match ResourceKind::defined_by(class)? {
                     $(ResourceKind::$kind => Some(Self::$kind(Box::default())),)*
@@ -69,11 +69,11 @@ macro_rules! definitions {
                 }
             }
 
-            /// The definition in `value`, or `value` back if it is of another type.
+            /// Converts `value` to a definition, or returns it unchanged if it has another type.
             pub(crate) fn downcast(value: AnyBox) -> Result<Self, AnyBox> {
                 Err(value)
                     $(.or_else(|value| value.downcast().map(Self::$kind)))*
-                    .or_else(|value| value.downcast().map(|it: Box<Self>| *it))
+                    .or_else(|value| value.downcast().map(|boxed: Box<Self>| *boxed))
             }
         }
 
@@ -85,7 +85,7 @@ macro_rules! definitions {
             }
 
             impl $kind {
-                /// The header, unless this was made in code.
+                /// Returns the location of the header, or `None` if this was created in code.
                 pub fn span(&self) -> Option<&Span> {
                     self.origin.0.as_ref()
                 }
@@ -100,31 +100,32 @@ macro_rules! definitions {
 definition_kinds!(definitions);
 
 impl Definition {
-    /// The name.
+    /// Returns the name of the definition.
     pub fn name(&self) -> &str {
         self.shared_name()
     }
 
-    /// The header, unless the definition was made in code.
+    /// Returns the location of the header, or `None` if the definition was created in code.
     pub fn span(&self) -> Option<&Span> {
-        with_any!(self, |it| it.span())
+        with_any!(self, |definition| definition.span())
     }
 
-    /// The class that its dictionary names. A program's depends on its stage instead.
+    /// Returns the class that the definition's dictionary names. This is not a program's class in a
+    /// script, which depends on its stage.
     pub(crate) fn class(&self) -> Class {
         fn of<T: Properties>(_: &T) -> Class {
             Class::of(T::dictionary().class())
         }
-        with_any!(self, |it| of(&**it))
+        with_any!(self, |definition| of(&**definition))
     }
 
-    /// The bytes of its own fields, without what they point to.
+    /// Returns the size in bytes of the definition's own fields, excluding the data they point to.
     pub(crate) fn size(&self) -> usize {
-        with_any!(self, |it| size_of_val(&**it))
+        with_any!(self, |definition| size_of_val(&**definition))
     }
 
     pub(crate) fn shared_name(&self) -> &SmolStr {
-        with_any!(self, |it| &it.name)
+        with_any!(self, |definition| &definition.name)
     }
 
     #[cfg(feature = "cli")]
@@ -132,10 +133,10 @@ impl Definition {
         &self,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        with_any!(self, |it| serde::Serialize::serialize(it, to))
+        with_any!(self, |definition| serde::Serialize::serialize(definition, to))
     }
 
     pub(crate) fn into_any(self) -> AnyBox {
-        with_any!(self, |it| it)
+        with_any!(self, |definition| definition)
     }
 }

@@ -20,30 +20,31 @@ model! {
             source: (Option<Link>), read: read_source => mentions(ResourceKind::FontFile);
             /// The size of a TrueType font, in points.
             size: f32;
-            /// The dots an inch at which a TrueType font is rendered.
+            /// The resolution at which a TrueType font is rendered, in dots per inch.
             resolution: u32;
-            /// Whether colour, and not only alpha, is anti-aliased. In 1.10 the default is off.
+            /// Whether colour is anti-aliased as well as alpha. In OGRE 1.10 the default is off.
             antialias_colour: bool = true, read: read_antialias
                 => deprecated("remove the line") removable();
-            /// The pixels between the glyphs of a TrueType font, if not 5.
+            /// The gap between the glyphs of a TrueType font, in pixels. If it is not set, the gap
+            /// is 5.
             #[json(skip_serializing_if = "Option::is_none")]
             character_spacer: (Option<u32>) => only(OGRE_1_10.and(NEXT));
-            /// The ranges of characters to render from a TrueType font, ends included.
+            /// The inclusive ranges of code points to render from a TrueType font.
             code_points: [([u32; 2])],
                 read: read_code_points,
-                write: |it, lines| for [first, last] in &it.code_points {
+                write: |font, lines| for [first, last] in &font.code_points {
                     lines.bare(format_args!("{first}-{last}"));
                 },
                 shape: Repeated(&Text("first-last"))
                 => repeated();
-            /// The fonts whose glyphs are added to it.
+            /// The fonts whose glyphs are added to this font.
             merge_fonts: [Link],
                 read: read_merge_fonts
                 => only(OGRE_14) repeated() requires(ResourceKind::Font);
-            /// Where each character is in the image, in order of code point.
+            /// The position of each character in the image, sorted by code point.
             glyphs: [Glyph],
                 read: read_glyph,
-                write: |it, lines| for glyph in &it.glyphs {
+                write: |font, lines| for glyph in &font.glyphs {
                     lines.bare(format_args!("u{}", glyph.code_point)).put(&glyph.uv_coords).end();
                 },
                 shape: GLYPH
@@ -58,7 +59,7 @@ model! {
                 => only(OGRE_14) shorthand() deprecated("remove the line") removable();
         }
         data {
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -74,15 +75,15 @@ record! {
     /// One character of an image font.
     #[derive(Copy)]
     pub struct Glyph {
-        /// The character.
+        /// The character's code point.
         code_point: u32;
-        /// Its left, top, right and bottom in the image, from 0 to 1.
+        /// The left, top, right and bottom of the glyph in the image, from 0 to 1.
         uv_coords: ([f32; 4]);
     }
 }
 
 impl Font {
-    /// What OGRE has before it reads a font's block.
+    /// Returns the font that this dialect starts with before it reads a font's block.
     pub(crate) fn default_in(dialect: Dialect) -> Self {
         Self { antialias_colour: dialect.antialiases_font_colour(), ..Self::default() }
     }
@@ -126,11 +127,11 @@ fn read_code_points(font: &mut Font, args: &mut Args<'_>) -> Step {
         let mut ends =
             args.word(&RANGE)?.split('-').filter(|end| !end.is_empty()).map(text::parse::<u32>);
         let (Some(first), Some(last), None) = (ends.next(), ends.next(), ends.next()) else {
-            args.unread(&RANGE);
+            args.report_ignored(&RANGE);
             continue;
         };
         if first.and(last).is_none() {
-            args.unread(&RANGE);
+            args.report_ignored(&RANGE);
         }
         font.code_points.push([first.unwrap_or(0), last.unwrap_or(0)]);
     }
@@ -144,8 +145,9 @@ fn read_merge_fonts(font: &mut Font, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// A glyph is inserted in order, which is slow for a far longer list than any image can hold.
-const MOST_GLYPHS: usize = 1 << 16;
+/// The maximum number of glyphs in a font. Glyphs are inserted in sorted order, which would be slow
+/// for a list far longer than any image can hold.
+const MAX_GLYPHS: usize = 1 << 16;
 
 const GLYPH: Shape = Sequence(&[Text("character"), Real("u1"), Real("v1"), Real("u2"), Real("v2")]);
 
@@ -163,8 +165,8 @@ fn read_glyph(font: &mut Font, args: &mut Args<'_>) -> Step {
                         format!("write `u{}`", u32::from(character)),
                     )
                 });
-                args.guess(&|| Some(Rewrite::Value(0, format!("u{}", u32::from(character)))));
-                // The byte is a signed `char` there.
+                args.offer_guess(&|| Some(Rewrite::Value(0, format!("u{}", u32::from(character)))));
+                // OGRE reads the byte as a signed `char`.
                 word.as_bytes()[0] as i8 as u32
             }
             (None, character) => character.map_or(0, u32::from),
@@ -173,7 +175,7 @@ fn read_glyph(font: &mut Font, args: &mut Args<'_>) -> Step {
     match font.glyphs.binary_search_by_key(&code_point, Glyph::code_point) {
         Ok(index) => font.glyphs[index] = glyph,
         Err(index) => {
-            args.list_within(font.glyphs.len() + 1, MOST_GLYPHS)?;
+            args.check_list_length_within(font.glyphs.len() + 1, MAX_GLYPHS)?;
             font.glyphs.insert(index, glyph);
         }
     }

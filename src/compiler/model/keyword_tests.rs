@@ -1,4 +1,4 @@
-//! Holds the list of words that have an id in OGRE against the rows that spell them too.
+//! Checks that the list of words that have an id in OGRE agrees with the rows that use those words.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use crate::compiler::ast::is_keyword;
 use crate::compiler::ast::keyword::LISTS;
 use crate::{Dialect, Properties};
 
-/// The rows' names, and the words that their values can be.
+/// The names of some rows, and the words that can occur in their values.
 #[derive(Default)]
 struct Vocabulary {
     rows: BTreeSet<(&'static str, String)>,
@@ -26,7 +26,7 @@ impl Vocabulary {
         }
     }
 
-    /// Of the classes whose properties OGRE's translators find by their ids.
+    /// Collects the vocabulary of the classes whose properties OGRE's translators look up by id.
     fn with_ids() -> Self {
         let mut all = Self::default();
         all.add::<Material>();
@@ -75,7 +75,7 @@ fn every_listed_word_is_in_a_row() {
     vocabulary.words.extend(CompositorPassType::WORDS.iter().chain(TextureType::WORDS));
     vocabulary.add::<next::Datablock>();
     vocabulary.words.extend(next::NodePassType::WORDS);
-    // Rows read these two old words, but never write or offer them.
+    // Rows accept these two old words, but never write or suggest them.
     vocabulary.words.extend([material::OLD_ARRAY, program::SUBROUTINE]);
     let listed = LISTS.into_iter().flat_map(|(words, _)| words.iter().copied());
     let unused: Vec<_> = listed.filter(|word| !vocabulary.words.contains(word)).collect();

@@ -1,9 +1,9 @@
 //! The typed data that scripts compile to.
 //!
-//! Every type has OGRE's defaults as its `Default`, and a getter for each property, named as in
-//! scripts. A material, and all that is inside one, has setters too. Equality ignores where things
-//! were written. Most types also implement
-//! [`Properties`](crate::Properties), to get and set properties by name.
+//! Every type has OGRE's defaults as its `Default`, and has a getter for each property, named as in
+//! scripts. A material and the types inside it also have setters. Equality ignores where things
+//! were written. Most types also implement [`Properties`](crate::Properties), which gets and sets
+//! properties by name.
 //!
 //! ```
 //! use ogre_script::model::{Material, Pass, SceneBlend, TextureUnit};
@@ -56,9 +56,9 @@ pub use crate::base::class::{ProgramSlot, ProgramType};
 pub use crate::base::text::values::{Angle, Colour};
 pub use crate::compiler::dictionary::ResourceKind;
 
-/// What the tables are written with.
+/// The imports that the `model!` declarations and their functions share.
 mod prelude {
-    pub(super) use super::rare::{Rare, Usual};
+    pub(super) use super::rare::{Rare, StaticDefault};
     pub(super) use super::support::{Origin, Transient, upsert};
     pub(super) use super::{Angle, Colour, ResourceKind, Untyped};
     pub(super) use crate::Dialect;

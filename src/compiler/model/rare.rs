@@ -1,4 +1,4 @@
-//! Room for the fields that few objects use.
+//! Compact storage for fields that few objects set.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -8,25 +8,27 @@ use crate::compiler::dictionary::field::Field;
 use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::dictionary::shape::Shape;
 
-/// A field that takes one word of memory until it is changed. It reads and compares as a `T`.
+/// A field that takes only one word of memory until it is changed. It dereferences to a `T`, and
+/// compares like one.
 ///
-/// Most passes and units are nearly all defaults, so this makes a material a third smaller.
+/// Most passes and texture units keep nearly all their defaults, so this makes a material a third
+/// smaller.
 #[derive(Clone)]
 pub(crate) struct Rare<T>(Option<Box<T>>);
 
-/// A type whose default can be borrowed.
-pub(crate) trait Usual: Default + PartialEq + 'static {
-    fn usual() -> &'static Self;
+/// A type whose default value is available as a `'static` reference, such as a list or an option.
+pub(crate) trait StaticDefault: Default + PartialEq + 'static {
+    fn static_default() -> &'static Self;
 }
 
-impl<T: PartialEq + 'static> Usual for Vec<T> {
-    fn usual() -> &'static Self {
+impl<T: PartialEq + 'static> StaticDefault for Vec<T> {
+    fn static_default() -> &'static Self {
         const { &Vec::new() }
     }
 }
 
-impl<T: PartialEq + 'static> Usual for Option<T> {
-    fn usual() -> &'static Self {
+impl<T: PartialEq + 'static> StaticDefault for Option<T> {
+    fn static_default() -> &'static Self {
         const { &None }
     }
 }
@@ -43,22 +45,22 @@ impl<T> Default for Rare<T> {
     }
 }
 
-impl<T: Usual> From<T> for Rare<T> {
+impl<T: StaticDefault> From<T> for Rare<T> {
     fn from(value: T) -> Self {
-        Self((value != *T::usual()).then(|| Box::new(value)))
+        Self((value != *T::static_default()).then(|| Box::new(value)))
     }
 }
 
-impl<T: Usual> Deref for Rare<T> {
+impl<T: StaticDefault> Deref for Rare<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.0.as_deref().unwrap_or_else(|| T::usual())
+        self.0.as_deref().unwrap_or_else(|| T::static_default())
     }
 }
 
-/// Borrowing the field to change it gives it its room.
-impl<T: Usual> DerefMut for Rare<T> {
+/// Borrowing the field mutably allocates its storage.
+impl<T: StaticDefault> DerefMut for Rare<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.0.get_or_insert_default()
     }
@@ -73,19 +75,19 @@ impl<'a, T: PartialEq + 'static> IntoIterator for &'a Rare<Vec<T>> {
     }
 }
 
-impl<T: Usual> PartialEq for Rare<T> {
+impl<T: StaticDefault> PartialEq for Rare<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T: Usual + fmt::Debug> fmt::Debug for Rare<T> {
+impl<T: StaticDefault + fmt::Debug> fmt::Debug for Rare<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         T::fmt(self, f)
     }
 }
 
-impl<T: Usual + Field> Field for Rare<T> {
+impl<T: StaticDefault + Field> Field for Rare<T> {
     const SHAPE: Shape = T::SHAPE;
 
     fn take(args: &mut Args<'_>) -> Step<Self> {
@@ -102,7 +104,7 @@ impl<T: Usual + Field> Field for Rare<T> {
 }
 
 #[cfg(feature = "json")]
-impl<T: Usual + serde::Serialize> serde::Serialize for Rare<T> {
+impl<T: StaticDefault + serde::Serialize> serde::Serialize for Rare<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         T::serialize(self, serializer)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Span;
 use crate::compiler::dictionary::args::{Args, Step};
 
-/// State that is no part of an object's value: it is not compared, shown or written.
+/// State that is not part of an object's value. It is not compared, shown or written.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Transient<T>(pub(crate) T);
 
@@ -21,7 +21,7 @@ impl<T> fmt::Debug for Transient<T> {
     }
 }
 
-/// Where a definition came from: its header, unless it was made in code.
+/// The location of a definition's header, or `None` if the definition was created in code.
 pub(crate) type Origin = Transient<Option<Span>>;
 
 impl Origin {
@@ -30,7 +30,8 @@ impl Origin {
     }
 }
 
-/// Adds `item` to `list`, in the place of the one that `is_same` picks if there is one.
+/// Replaces the first entry of `list` for which `is_same` is true with `item`. If there is no such
+/// entry, appends `item`.
 pub(super) fn upsert<T>(
     list: &mut Vec<T>,
     item: T,
@@ -40,7 +41,7 @@ pub(super) fn upsert<T>(
     match list.iter_mut().find(|known| is_same(known, &item)) {
         Some(known) => *known = item,
         None => {
-            args.list_of(list.len() + 1)?;
+            args.check_list_length(list.len() + 1)?;
             list.push(item);
         }
     }

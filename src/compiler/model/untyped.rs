@@ -1,4 +1,4 @@
-//! What has no type here, kept as it was resolved.
+//! Objects and properties that have no type in the model, and are kept as resolved text.
 
 use super::prelude::*;
 use crate::Span;
@@ -14,9 +14,9 @@ record! {
         origin: {Origin};
         /// The values in the object's header, or the property's values.
         values: [str];
-        /// Whether this is an object, and so has a block.
+        /// Whether this is an object with a block, rather than a property.
         has_block: bool;
-        /// What the block holds.
+        /// The properties and objects in the block.
         children: [Untyped];
     }
 
@@ -26,7 +26,7 @@ record! {
         name: (Option<str>);
         /// The properties, in order.
         properties: [PluginProperty];
-        /// The blocks within it.
+        /// The nested blocks.
         #[json(skip_serializing_if = "Vec::is_empty")]
         unknown: [Untyped];
     }
@@ -43,7 +43,8 @@ record! {
 }
 
 impl PluginProperty {
-    /// Which values are images, if this is in a pass's `rtshader_system`.
+    /// Returns the indices of the values that name images, assuming that the property is in a
+    /// pass's `rtshader_system`.
     pub(crate) fn image_positions(&self) -> std::ops::Range<usize> {
         let word = |index| self.values.get(index).map_or("", smol_str::SmolStr::as_str);
         let positions = match (self.name(), word(0), word(1)) {
@@ -57,7 +58,8 @@ impl PluginProperty {
 }
 
 impl Untyped {
-    /// The object's header or the property, unless this was made in code.
+    /// Returns the location of the object's header or of the property, or `None` if this was
+    /// created in code.
     pub fn span(&self) -> Option<&Span> {
         self.origin.0.as_ref()
     }

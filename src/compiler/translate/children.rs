@@ -1,4 +1,4 @@
-//! What a translator does with the objects inside its own.
+//! How a translator handles the objects that are nested in the object it is translating.
 
 use std::any::Any;
 
@@ -9,13 +9,14 @@ use crate::base::diagnostic::code;
 use crate::compiler::model::Untyped;
 use crate::compiler::resolve::Object;
 
-/// Applies an object to a model that has its defaults.
+/// A function that translates an object into an existing default value.
 pub(super) type Fill<T> = fn(&mut Context<'_>, Object<'_>, &mut T);
 
 impl Context<'_> {
-    /// Translates a child for which its parent has a place.
+    /// Translates a child of a class that its parent expects. Uses the application's translator for
+    /// the class if there is one, and otherwise `built_in`.
     #[inline(always)]
-    pub(super) fn nested<T: Any>(
+    pub(super) fn translate_nested<T: Any>(
         &mut self,
         child: Object<'_>,
         built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
@@ -28,24 +29,25 @@ impl Context<'_> {
         }
     }
 
-    /// Like [`Self::nested`], and adds the result to a list.
+    /// Like [`Self::translate_nested`], but appends the result to `list`.
     #[inline(always)]
-    pub(super) fn add<T: Any>(
+    pub(super) fn add_child<T: Any>(
         &mut self,
         list: &mut Vec<T>,
         child: Object<'_>,
         built_in: impl FnOnce(&mut Self, Object<'_>) -> Option<T>,
     ) -> Flow {
-        if let Some(value) = self.nested(child, built_in) {
+        if let Some(value) = self.translate_nested(child, built_in) {
             self.make_room(list)?;
             list.push(value);
         }
         Ok(())
     }
 
-    /// Like [`Self::add`], for a child that is large, and so is best built where it will stay.
+    /// Like [`Self::add_child`], but builds the child directly in the list. This avoids moving a
+    /// large value.
     #[inline(always)]
-    pub(super) fn add_in_place<T: Any + Default>(
+    pub(super) fn add_child_in_place<T: Any + Default>(
         &mut self,
         list: &mut Vec<T>,
         parent: Object<'_>,
@@ -53,14 +55,14 @@ impl Context<'_> {
         fill: Fill<T>,
     ) -> Flow {
         if self.extensions.translator(child).is_some() {
-            return self.add(list, child, |_, _| None);
+            return self.add_child(list, child, |_, _| None);
         }
         if list.len() == list.capacity() {
-            // Counting the siblings costs less than moving large ones as the list grows.
+            // Counting the siblings is cheaper than moving large values each time the list grows.
             let class = child.class_id();
             let siblings = parent.objects().filter(|other| other.class_id() == class).count();
             let room = siblings.saturating_sub(list.len()).max(1);
-            // A child's rare fields can take as much again as it does.
+            // The child's `Rare` fields can take as much memory again as the child itself.
             self.out.meter.charge(2 * room * size_of::<T>())?;
             list.reserve_exact(room);
         }
@@ -71,9 +73,10 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Makes room for one more child. Most lists hold one or two, and `Vec` would start at four.
+    /// Reserves room for one more child, and charges it to the memory budget. Most lists hold only
+    /// one or two children, whereas `Vec` would start with room for four.
     pub(super) fn make_room<T>(&mut self, list: &mut Vec<T>) -> Flow {
-        // While a longer list doubles, the old one is still there.
+        // While a longer list doubles its capacity, the old allocation is still alive.
         let slots = if list.len() < 2 { 1 } else { 3 };
         self.out.meter.charge(slots * size_of::<T>())?;
         match list.len() {
@@ -84,30 +87,33 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Deals with a child for which its parent has no place.
-    pub(super) fn other(
+    /// Handles a child of a class that its parent does not expect. A definition, or an object with
+    /// its own translator, is translated. Any other object is reported and added to `kept`.
+    pub(super) fn unexpected_child(
         &mut self,
         child: Object<'_>,
         parent: Object<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
-        if !child.is_abstract() && !self.anywhere(child) {
-            // Without the plug-in, nothing says where its blocks may stand.
+        if !child.is_abstract() && !self.translate_standalone(child) {
+            // Only the shader system plug-in says where its blocks are allowed, so a misplaced one
+            // is just a warning.
             let code = code::MISPLACED_OBJECT.error_if(child.class_id() != Class::ShaderSystem);
             kept.push(unknown::object(self, child, parent.class(), code));
         }
         Ok(())
     }
 
-    /// Deals with a child of a parent whose translator in OGRE passes over all children.
-    pub(super) fn ignored(
+    /// Handles a child of an object whose translator in OGRE ignores all children. The child gets a
+    /// warning and is added to `kept`, unless the application translates it.
+    pub(super) fn ignored_child(
         &mut self,
         child: Object<'_>,
         parent: Object<'_>,
         kept: &mut Vec<Untyped>,
     ) -> Flow {
         if !child.is_abstract()
-            && (self.extensions.translator(child).is_none() || !self.anywhere(child))
+            && (self.extensions.translator(child).is_none() || !self.translate_standalone(child))
         {
             kept.push(unknown::object(
                 self,

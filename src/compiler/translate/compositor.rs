@@ -11,12 +11,12 @@ use crate::compiler::resolve::{Node, Object};
 pub(super) fn compositor(context: &mut Context<'_>, object: Object<'_>) -> Option<Compositor> {
     let mut compositor = Compositor::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(&mut compositor, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Technique => {
-            context.add(&mut compositor.techniques, child, technique)
+            context.add_child(&mut compositor.techniques, child, technique)
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Some(Compositor { unknown: kept, ..compositor })
 }
@@ -26,10 +26,10 @@ pub(super) fn technique(
     object: Object<'_>,
 ) -> Option<CompositorTechnique> {
     let (mut technique, mut kept) = (CompositorTechnique::default(), Vec::new());
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(&mut technique, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Target => {
-            context.add(&mut technique.targets, child, target)
+            context.add_child(&mut technique.targets, child, target)
         }
         Node::Object(child) if child.class_id() == Class::TargetOutput => {
             let earlier = std::mem::take(&mut technique.target_output);
@@ -46,11 +46,13 @@ pub(super) fn technique(
                 );
             }
             technique.target_output = context
-                .nested(child, |context, child| Some(fill_target(context, child, earlier)))
+                .translate_nested(child, |context, child| {
+                    Some(fill_target(context, child, earlier))
+                })
                 .unwrap_or_default();
             Ok(())
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Some(CompositorTechnique { unknown: kept, ..technique })
 }
@@ -60,7 +62,7 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<Ta
         return Some(fill_target(context, object, Target::default()));
     }
     if context.dialect.checks_arguments_strictly() && context.required_name(object).is_none() {
-        // OGRE has added the target before it finds that the name is missing.
+        // OGRE adds the target before it notices that the name is missing, so an empty one remains.
         return Some(Target::default());
     }
     let slice = first_value(object).and_then(text::parse).unwrap_or(0);
@@ -70,12 +72,12 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<Ta
 
 fn fill_target(context: &mut Context<'_>, object: Object<'_>, mut target: Target) -> Target {
     let mut kept = std::mem::take(&mut target.unknown);
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(&mut target, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Pass => {
-            context.add(&mut target.passes, child, pass)
+            context.add_child(&mut target.passes, child, pass)
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Target { unknown: kept, ..target }
 }
@@ -101,7 +103,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
         pass.custom_type = Some(context.keep_name(custom_type.text()));
     }
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => {
             if let Some((flow, _)) = context.try_property(&mut pass, property) {
                 return flow;
@@ -123,7 +125,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
             });
             flow
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Some(CompositorPass { unknown: kept, ..pass })
 }

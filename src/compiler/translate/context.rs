@@ -1,4 +1,4 @@
-//! What a translator has to work with.
+//! The state that is passed to every translator.
 
 use std::any::Any;
 use std::fmt;
@@ -17,36 +17,36 @@ use crate::compiler::model::{Definition, ProgramParameters, ResourceKind, Untype
 use crate::compiler::resolve::{Provenance, ResolvedScript};
 use crate::{Diagnostic, Dialect, Limits, Span};
 
-/// What the model, the registry and a later check keep for a name, beyond its text.
+/// The bytes that the model, the registry and a later check need for a name, excluding its text.
 pub(super) const BYTES_PER_NAME: usize = 320;
 
-/// What a list keeps for a word, beyond its text.
+/// The bytes that a list needs for a word, excluding its text.
 pub(super) const BYTES_PER_WORD: usize = 48;
 
-/// How a script's translation reaches what the scripts before it defined.
+/// How the translation of a script accesses the definitions of earlier scripts.
 pub(crate) enum Linker<'a> {
     Now(&'a mut Registry),
-    /// On another thread, ahead of its turn. If it has to ask the registry, its result is
-    /// discarded.
+    /// The script is translated on another thread, ahead of its turn, and its changes to the
+    /// registry are recorded as events. If it needs to read the registry, the result is discarded.
     Later {
         events: &'a mut Vec<Event>,
         asked: &'a mut bool,
     },
 }
 
-/// What a script yields besides its definitions.
+/// The results of translating a script, other than its definitions.
 pub(crate) struct Translated {
     pub(crate) sink: Sink,
     pub(crate) custom: Vec<AnyOutput>,
     pub(crate) untyped: Vec<Untyped>,
-    /// Holds the memory of all that was built, the definitions too.
+    /// Accounts for the memory of everything that was built, including the definitions.
     pub(crate) meter: Meter,
 }
 
-/// Parameters that have been read once, for every heir to copy.
-pub(super) struct Reading {
+/// Inherited parameters that have been translated once, so that every heir can copy them.
+pub(super) struct CachedParameters {
     pub(super) parameters: ProgramParameters,
-    /// What a copy costs.
+    /// The bytes that each copy is charged.
     pub(super) bytes: usize,
 }
 
@@ -64,19 +64,19 @@ pub struct Context<'a> {
     pub(super) provenance: Provenance<'a>,
     pub(super) linker: Linker<'a>,
     pub(super) out: Translated,
-    /// What each run of inherited parameters has given, by the places of its lines.
-    pub(super) inherited: HashMap<Vec<Point>, Reading>,
-    /// How much of what was charged stays in use if the present object is given up.
-    pub(super) lasting_bytes: usize,
+    /// The result of each run of inherited parameter lines, keyed by the positions of those lines.
+    pub(super) inherited: HashMap<Vec<Point>, CachedParameters>,
+    /// The number of charged bytes that stay in use if the current object is abandoned.
+    pub(super) retained_bytes: usize,
 }
 
 impl Context<'_> {
-    /// The dialect being compiled.
+    /// Returns the dialect that is being compiled.
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }
 
-    /// Reports a fault. One that is written in a base is reported once, however many objects
+    /// Reports a diagnostic. A problem in a base is reported only once, however many objects
     /// inherit it.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.out.sink.push(self.provenance.trace(diagnostic));
@@ -93,7 +93,7 @@ impl<'a> Context<'a> {
         out: Translated,
     ) -> Self {
         let (provenance, inherited) = (script.provenance(), HashMap::default());
-        Self { dialect, limits, extensions, provenance, linker, out, inherited, lasting_bytes: 0 }
+        Self { dialect, limits, extensions, provenance, linker, out, inherited, retained_bytes: 0 }
     }
 
     pub(super) fn take_or_keep<T: Any>(&mut self, output: AnyOutput) -> Option<T> {
@@ -136,33 +136,36 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn define(&mut self, definition: Definition) {
-        /// Its places in the registry's list and in its table of names.
+        /// The bytes that a definition takes in the registry's list and in its table of names.
         const ENTRY: usize = 128;
         let bytes = ENTRY + definition.size() + definition.name().len();
         if self.out.meter.charge(bytes).is_err() {
             return;
         }
-        self.lasting_bytes = self.out.meter.charged();
+        self.retained_bytes = self.out.meter.charged();
         for listener in &self.extensions.listeners {
             listener.definition(&definition);
         }
         self.emit(Event::Define(definition));
     }
 
-    /// Charges for text and names, some of which the registry keeps whatever becomes of the object.
-    pub(super) fn charge_lasting(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+    /// Charges memory for text and names. The charge remains even if the object is abandoned,
+    /// because the registry keeps some of them.
+    pub(super) fn charge_retained(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         self.out.meter.charge(bytes)?;
-        self.lasting_bytes += bytes;
+        self.retained_bytes += bytes;
         Ok(())
     }
 
-    /// A copy of a nested object's name. If the memory has no room for it, the object ends.
+    /// Copies the name of a nested object, and charges it to the memory budget. If the budget is
+    /// exhausted, a later check of the meter ends the object.
     pub(super) fn keep_name(&mut self, name: &str) -> smol_str::SmolStr {
         let _ = self.out.meter.charge(name.len());
         name.into()
     }
 
-    /// A reference to a resource, renamed by the listeners and, if it must exist, checked.
+    /// Creates a reference to a resource. The listeners can rename it, and if the resource must
+    /// already exist, the registry checks that it does.
     pub(super) fn link(&mut self, naming: Naming, name: &str, span: Span) -> Link {
         let mut name = smol_str::SmolStr::new(name);
         for listener in &self.extensions.listeners {

@@ -1,4 +1,4 @@
-//! Which translator each object goes to.
+//! Chooses the translator for each object.
 
 use std::any::Any;
 
@@ -29,14 +29,16 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
     let mut context = Context::new(script, dialect, limits, extensions, linker, out);
     for top_level in objects {
         if top_level.written().grammar() == Grammar::OverlayLines
-            && !context.registry().is_some_and(|it| it.reads_first_time(top_level.written().id()))
+            && !context
+                .registry()
+                .is_some_and(|registry| registry.reads_first_time(top_level.written().id()))
         {
             continue;
         }
         context.provenance.definition = Some(top_level.written());
         let object = top_level.view();
-        // An object of a nested class can only serve as a base here.
-        if !context.anywhere(object) && object.class_id() == Class::Other {
+        // At the top level, an object of a nested class can only be a base, so it is skipped.
+        if !context.translate_standalone(object) && object.class_id() == Class::Other {
             if context.is_misused_keyword(object) {
                 context.fault(code::TOP_LEVEL_STRAY, object.span(), |draft| {
                     draft
@@ -53,12 +55,12 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
             }
         }
         if context.out.meter.check().is_err() {
-            context.out.meter.settle_at(context.lasting_bytes);
+            context.out.meter.settle_at(context.retained_bytes);
             let left_out = "this object and the rest of its file are left out";
             context.out.sink.push(Diagnostic::out_of_memory(object.span(), limits, left_out));
             break;
         }
-        context.lasting_bytes = context.out.meter.charged();
+        context.retained_bytes = context.out.meter.charged();
     }
     context.out
 }
@@ -77,22 +79,23 @@ fn definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definitio
         Class::Node => next::compositor_node(context, object)?.into(),
         Class::ShadowNode => next::shadow_node(context, object)?.into(),
         Class::Workspace => next::workspace(context, object)?.into(),
-        _ => plain(context, object)?,
+        _ => simple_definition(context, object)?,
     })
 }
 
 /// Translates a definition that has only a name and properties.
-fn plain(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
+fn simple_definition(context: &mut Context<'_>, object: Object<'_>) -> Option<Definition> {
     let (mut definition, kept) = with_any!(Definition::blank(object.class_id())?, |blank| {
-        let mut it = blank.named(context.sole_name(object)?, object.span());
-        let kept = context.leaf(&mut it, object);
-        (Definition::from(it), kept)
+        let mut definition = blank.named(context.sole_name(object)?, object.span());
+        let kept = context.read_leaf(&mut definition, object);
+        (Definition::from(definition), kept)
     });
     *definition.unknown_mut() = kept;
     Some(definition)
 }
 
-/// The built-in translation of any object, for a caller's translator.
+/// Translates an object of any class with the built-in translator for that class. This is for the
+/// application's translators to call.
 pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<AnyOutput> {
     let in_compositor = context
         .provenance
@@ -105,9 +108,9 @@ pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<
         Class::Technique if in_compositor => Box::new(compositor::technique(context, object)?),
         Class::Pass if in_compositor => Box::new(compositor::pass(context, object)?),
         Class::Target | Class::TargetOutput => Box::new(compositor::target(context, object)?),
-        Class::Technique => filled(context, object, material::technique),
-        Class::Pass => filled(context, object, material::pass),
-        Class::TextureUnit => filled(context, object, material::texture_unit),
+        Class::Technique => build_boxed(context, object, material::technique),
+        Class::Pass => build_boxed(context, object, material::pass),
+        Class::TextureUnit => build_boxed(context, object, material::texture_unit),
         Class::TextureSource | Class::ShaderSystem => {
             Box::new(material::plugin_block(context, object)?)
         }
@@ -121,8 +124,9 @@ pub(super) fn built_in(context: &mut Context<'_>, object: Object<'_>) -> Option<
 }
 
 impl Context<'_> {
-    /// Translates a child with the translator for its class, and returns the result if it is a
-    /// `T`. A result of another type goes where it would if the child stood at the top level.
+    /// Translates a child with the translator for its class, and returns the result if it is a `T`.
+    ///
+    /// A result of any other type is stored as if the child were a top-level object.
     pub fn child<T: Any>(&mut self, child: Object<'_>) -> Option<T> {
         let output = match self.extensions.translator(child) {
             Some(translator) => translator(child, self),
@@ -131,22 +135,24 @@ impl Context<'_> {
         self.take_or_keep(output?)
     }
 
-    /// Translates the object with the built-in translator for its class, whatever has replaced
-    /// that, and returns the result if it is a `T`.
+    /// Translates the object with the built-in translator for its class, even if another translator
+    /// has replaced it. Returns the result if it is a `T`.
     pub fn built_in<T: Any>(&mut self, object: Object<'_>) -> Option<T> {
         let output = built_in(self, object)?;
         self.take_or_keep(output)
     }
 
-    /// Whether its class is a word that OGRE knows, and that the application has not made a class.
+    /// Returns whether the object's class is one of OGRE's keywords, and the application has not
+    /// declared that word as a class.
     pub(super) fn is_misused_keyword(&self, object: Object<'_>) -> bool {
         use ast::Extensions;
         ast::is_keyword(object.class(), self.dialect) && !self.extensions.keeps(object.class())
     }
 
-    /// Translates an object that may stand anywhere: a definition, or one of the caller's classes.
-    pub(super) fn anywhere(&mut self, object: Object<'_>) -> bool {
-        // At the top level, an object of a nested class is only a base.
+    /// Translates an object that is allowed anywhere, which is a definition or an object of one of
+    /// the application's classes. Returns `false` for any other object.
+    pub(super) fn translate_standalone(&mut self, object: Object<'_>) -> bool {
+        // An object of a nested class is only a base here, even if its class has a translator.
         if let Some(translator) = self.extensions.translator(object)
             && !object.class_id().is_nested()
         {
@@ -165,7 +171,7 @@ impl Context<'_> {
     }
 }
 
-fn filled<T: Any + Default + Send + Sync>(
+fn build_boxed<T: Any + Default + Send + Sync>(
     context: &mut Context<'_>,
     object: Object<'_>,
     fill: Fill<T>,

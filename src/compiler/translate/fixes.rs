@@ -1,4 +1,4 @@
-//! The edits that mend a line or a header.
+//! The edits that fix a line or a header.
 
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, Fix};
@@ -8,12 +8,13 @@ use crate::compiler::resolve::{Object, Property};
 use crate::compiler::syntax::quoted;
 use crate::{Dialect, Properties};
 
-/// How many objects are looked at to find the block that a line belongs in.
-const MOST_OBJECTS_SEARCHED: usize = 256;
+/// The maximum number of objects that are searched for the block that a line belongs in.
+const MAX_OBJECTS_SEARCHED: usize = 256;
 
-/// `None` if it concerns a word that a variable supplies, and cannot be made there.
+/// Converts a row's rewrite into an edit of `line`. Returns `None` if the rewrite affects a word
+/// that comes from a variable, and cannot be applied there.
 pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
-    let written = |index| line.value(index).filter(|it| !it.atom().is_variable());
+    let written = |index| line.value(index).filter(|value| !value.atom().is_variable());
     Some(match rewrite {
         Rewrite::Keyword(keyword) => Edit::replace(line.written.name().span(), keyword),
         Rewrite::Value(index, text) => Edit::replace(line.value(index)?.word()?.span, text),
@@ -30,13 +31,16 @@ pub(super) fn of_rewrite(rewrite: Rewrite, line: Property<'_>) -> Option<Edit> {
     })
 }
 
-/// Whether a statement would overwrite what one of the `lines` of a block sets.
+/// A function that returns whether `statement` would overwrite a setting of one of a block's
+/// `lines`.
 pub(super) type Overwrites = fn(lines: &[ast::Property<'_>], statement: &[&str], Dialect) -> bool;
 
-/// A longer block is generated, and is not searched for each of its faults.
-const MOST_LINES: usize = 128;
+/// The maximum number of lines that are compared with a statement. A longer block is presumably
+/// generated, and is not worth searching for each of its errors.
+const MAX_LINES: usize = 128;
 
-/// The [`Overwrites`] of a type. The lines of a list clash only if they start with the same name.
+/// The [`Overwrites`] function for `T`. Two lines of a repeated property conflict only if their
+/// values start with the same name.
 pub(super) fn overwrites<T: Properties>(
     lines: &[ast::Property<'_>],
     statement: &[&str],
@@ -50,14 +54,15 @@ pub(super) fn overwrites<T: Properties>(
         let subject = line.values().next().map(ast::Atom::text).filter(is_subject);
         line.name().text() == row.name() && subject == words.first().copied().filter(is_subject)
     };
-    if lines.len() >= MOST_LINES || lines.iter().any(is_namesake) {
+    if lines.len() >= MAX_LINES || lines.iter().any(is_namesake) {
         return true;
     }
-    // Lines with different keywords can set the same thing, as the two forms of a blend do.
+    // Lines with different keywords can set the same field, as `scene_blend` and
+    // `separate_scene_blend` do.
     let (unset, mut before) = (T::default(), T::default());
     for line in lines {
         let words = Vec::from_iter(line.values().map(ast::Atom::text));
-        rows.parameter(line.name().text()).inspect(|it| it.replay(&mut before, &words, dialect));
+        rows.parameter(line.name().text()).inspect(|row| row.replay(&mut before, &words, dialect));
     }
     let mut after = before.clone();
     row.replay(&mut after, words, dialect);
@@ -68,19 +73,21 @@ pub(super) fn overwrites<T: Properties>(
     })
 }
 
-/// The other lines of the block that a line is in.
+/// Returns the other lines of the block that contains `line`.
 pub(super) fn siblings(line: ast::Property<'_>) -> Vec<ast::Property<'_>> {
     let all = line.enclosing().take(1).flat_map(ast::Object::properties);
-    all.filter(|other| other.start_point() != line.start_point()).take(MOST_LINES).collect()
+    all.filter(|other| other.start_point() != line.start_point()).take(MAX_LINES).collect()
 }
 
-/// The words of a line, with another keyword.
+/// Returns the words of `line`, with its keyword replaced by `keyword`.
 pub(super) fn statement<'a>(keyword: &'a str, line: ast::Property<'a>) -> Vec<&'a str> {
     std::iter::once(keyword).chain(line.values().map(ast::Atom::text)).collect()
 }
 
-/// Moves a line to the block of the `home` class around it, or to the only one nearby, unless
-/// it would overwrite a line there.
+/// Returns a fix that moves a line into a block whose class satisfies `home`.
+///
+/// The destination is an enclosing block, or else the only such block nearby. There is no fix if
+/// the line would overwrite a line in the destination.
 pub(super) fn move_line(
     line: ast::Property<'_>,
     home: fn(Class) -> bool,
@@ -88,11 +95,11 @@ pub(super) fn move_line(
 ) -> Option<Fix> {
     let is_home = |object: &ast::Object<'_>| home(object.class_id());
     let candidates = line.enclosing().map(|outer| {
-        let nearby = outer.descendants().take(MOST_OBJECTS_SEARCHED);
+        let nearby = outer.descendants().take(MAX_OBJECTS_SEARCHED);
         if is_home(&outer) { vec![outer] } else { nearby.filter(is_home).collect() }
     });
     let [target] = candidates.into_iter().find(|found| !found.is_empty())?[..] else { return None };
-    if overwrites(&Vec::from_iter(target.properties().take(MOST_LINES))) {
+    if overwrites(&Vec::from_iter(target.properties().take(MAX_LINES))) {
         return None;
     }
     let moved = line.span().with_its_comment();
@@ -103,16 +110,17 @@ pub(super) fn move_line(
     Some(Fix::guess([Edit::take_away(&moved), arrival]))
 }
 
-/// Writes `overlay_element Name Type` for all of the header before any base.
+/// Returns an edit that replaces the header, up to any base, with `overlay_element Name Type`.
 pub(crate) fn element_header(object: ast::Object<'_>, name: &str, element_type: &str) -> Edit {
     let header = object.header_span();
-    let last = object.values().last().or(object.name_atom()).map_or(header.clone(), |it| it.span());
+    let last =
+        object.values().last().or(object.name_atom()).map_or(header.clone(), |atom| atom.span());
     let start = if object.is_abstract() { "abstract " } else { "" };
     let text = format!("{start}overlay_element {} {element_type}", quoted(name));
     Edit::replace(header.through(&last), text)
 }
 
-/// Makes a program's `syntax` its language, in the place of `asm`.
+/// Returns a fix that replaces the language `asm` with the value of the program's `syntax` line.
 pub(super) fn assembler_language(program: Object<'_>, syntax: Property<'_>) -> Option<Fix> {
     let language = program.values().next()?.word()?.respelt(syntax.value(0)?.text());
     let is_own = program.written.holds(syntax.written);

@@ -1,4 +1,4 @@
-//! What a translator takes from an object's header: its name, or its type.
+//! Reads an object's name or type from its header.
 
 use smol_str::SmolStr;
 
@@ -18,7 +18,7 @@ fn name_and_values(object: Object<'_>) -> Option<Span> {
 }
 
 impl Context<'_> {
-    /// A definition's name, which it must have.
+    /// Returns the name of a definition, and reports an error if it has none.
     pub(super) fn required_name<'o>(&mut self, object: Object<'o>) -> Option<&'o str> {
         let name = object.name();
         if name.is_none() {
@@ -31,7 +31,7 @@ impl Context<'_> {
         name
     }
 
-    /// The name of an object whose header takes nothing else.
+    /// Like [`Self::required_name`], but also warns if the header has more words after the name.
     pub(super) fn sole_name(&mut self, object: Object<'_>) -> Option<SmolStr> {
         self.check_header(object);
         self.required_name(object).map(SmolStr::new)
@@ -55,13 +55,14 @@ impl Context<'_> {
                     ))
                     .guessing(
                         name_and_values(object)
-                            .map(|it| Edit::replace(it, quoted(&words.join(" ")))),
+                            .map(|span| Edit::replace(span, quoted(&words.join(" ")))),
                     )
             });
         }
     }
 
-    /// Fails for an object of a newer type in a dialect that lacks those.
+    /// Reports an error and returns `None` if the object has one of the newer types and the dialect
+    /// lacks those types.
     pub(super) fn check_is_available(
         &mut self,
         object: Object<'_>,
@@ -79,7 +80,8 @@ impl Context<'_> {
         None
     }
 
-    /// The type that the first word in the header names, as in `emitter Box`.
+    /// Parses `word` as the type in an object's header, such as `Box` in `emitter Box`. Reports an
+    /// error if the type is missing or unknown.
     pub(super) fn header_type<T>(
         &mut self,
         object: Object<'_>,

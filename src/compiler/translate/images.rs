@@ -1,4 +1,5 @@
-//! The options of each image, which in OGRE 14 all the units that use it share.
+//! Tracks the options of each image. In OGRE 14, all the texture units that use an image share its
+//! options.
 
 use std::collections::hash_map::Entry;
 
@@ -35,7 +36,8 @@ pub(crate) struct Image {
     options: ImageOptions,
     place: Option<Span>,
     set: Option<Span>,
-    /// Whether the mipmaps are written as `-1`, which OGRE never finds equal to what it stored.
+    /// Whether the number of mipmaps is written as `-1`. OGRE never finds that equal to the value
+    /// that it stored, and so sees a change.
     has_minus_one: bool,
 }
 
@@ -103,8 +105,10 @@ impl Images {
         }
     }
 
-    /// Gives `texture` the options that its image has. An animation takes the type too; any
-    /// other use gives the image its own.
+    /// Gives `texture` the options that are recorded for its image.
+    ///
+    /// An animation also takes the image's type. Any other use sets the image's type to the type of
+    /// `texture`.
     pub(super) fn use_texture(&mut self, texture: &mut Texture, frames: &[Link]) {
         let fresh = |link: &Link| Image {
             options: ImageOptions::of(&Texture::default()),

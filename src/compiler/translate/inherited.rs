@@ -1,24 +1,27 @@
 //! Reads a base's parameters once for all of its heirs in a script.
 //!
-//! Shaders with many uniforms come in families, whose members inherit the same long list. Other
-//! inherited blocks are so short that reading them again costs no more than copying the result.
+//! Shaders with many uniforms come in families, whose members inherit the same long list of
+//! parameters. Other inherited blocks are so short that reading them again costs no more than
+//! copying the result.
 
 use smallvec::SmallVec;
 
 use super::Context;
-use super::context::Reading;
+use super::context::CachedParameters;
 use super::statement::EndOfObject;
 use crate::compiler::model::ProgramParameters;
 use crate::compiler::resolve::{Node, Object, Property};
 
-/// Fewer lines are quicker to read than to look up.
-const FEWEST_LINES: usize = 6;
+/// The minimum number of lines to cache. Fewer lines are quicker to read again than to look up.
+const MIN_LINES: usize = 6;
 
-/// The most that a line takes, in a list of parameters and in its key, unless its words are long.
+/// The most bytes that a line takes in the list of parameters and in the cache's key, unless its
+/// words are long.
 const BYTES_PER_LINE: usize = 160;
 
 impl Context<'_> {
-    /// The result of the inherited lines with which a block starts, and how many those are.
+    /// Returns the parameters that the inherited lines at the start of `block` set, and the number
+    /// of those lines. Returns `None` if the lines are not cached and cannot or need not be.
     pub(super) fn inherited_parameters(
         &mut self,
         block: Object<'_>,
@@ -30,20 +33,21 @@ impl Context<'_> {
                 && line.name().starts_with("param_")
         };
         let lines = block.children().map_while(Node::as_property).take_while(is_shared);
-        lines.clone().nth(FEWEST_LINES - 1)?;
+        lines.clone().nth(MIN_LINES - 1)?;
         let places: SmallVec<[_; 32]> = lines.map(|line| line.written.start_point()).collect();
         let count = places.len();
-        if let Some(Reading { parameters, bytes }) = self.inherited.get(&places[..]) {
+        if let Some(CachedParameters { parameters, bytes }) = self.inherited.get(&places[..]) {
             self.out.meter.charge(*bytes).ok()?;
             return Some((parameters.clone(), count));
         }
 
-        // A line's faults are reported now, and the sink would drop them at a later reading.
+        // Any errors in the lines are reported now. Later heirs lose nothing by using the cache,
+        // because the sink would drop the same errors as duplicates.
         let (mut parameters, before) = (ProgramParameters::default(), self.out.meter.charged());
         self.out.meter.charge(count * BYTES_PER_LINE).ok()?;
         parameters.params.reserve_exact(count.min(crate::base::limits::LONGEST_LIST));
         let (mut lines_read, mut unknown) = (0, Vec::new());
-        let _ = self.each(block, |context, node| {
+        let _ = self.for_each_child(block, |context, node| {
             let line = node.as_property().filter(|_| lines_read < count).ok_or(EndOfObject)?;
             context.property(&mut parameters, line, &mut unknown)?;
             lines_read += 1;
@@ -54,7 +58,8 @@ impl Context<'_> {
         }
         let bytes = self.out.meter.charged() - before;
         self.out.meter.charge(bytes).ok()?;
-        self.inherited.insert(places.into_vec(), Reading { parameters: parameters.clone(), bytes });
+        self.inherited
+            .insert(places.into_vec(), CachedParameters { parameters: parameters.clone(), bytes });
         Some((parameters, count))
     }
 }

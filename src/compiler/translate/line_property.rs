@@ -1,4 +1,4 @@
-//! A property of a font or an overlay, which OGRE 1.10 reads by rules of its own.
+//! The properties of fonts and overlays, which OGRE 1.10 reads with separate, line-based parsers.
 
 use super::statement::{Flow, flow_after};
 use super::{Context, unknown};
@@ -9,7 +9,7 @@ use crate::compiler::resolve::Property;
 use crate::compiler::syntax::Grammar;
 
 impl Context<'_> {
-    /// Like [`Self::property`], whichever grammar has read the line.
+    /// Like [`Self::property`], but also handles a line that one of the line-based grammars parsed.
     pub(super) fn ui_property<T: Properties>(
         &mut self,
         target: &mut T,
@@ -29,12 +29,12 @@ impl Context<'_> {
             return Ok(());
         }
         let Some(row) = T::dictionary().find(&keyword, target, Some(self.dialect)) else {
-            // The parser of fonts passes over such a line in silence.
+            // OGRE's font parser silently ignores such a line, so in a font this is only a warning.
             let code = code::UNKNOWN_PROPERTY.error_if(!is_in_font);
             kept.push(unknown::property(self, target, property, code));
             return Ok(());
         };
-        // In a font, each property that is not a list has one value.
+        // In a font, every property that is not a list must have exactly one value.
         if is_in_font
             && !row.is_repeated()
             && let Some(surplus) = property.value(1)
@@ -51,7 +51,7 @@ impl Context<'_> {
     }
 }
 
-/// For a line whose first word shows that it was not meant as a property.
+/// Returns help for a line whose first word shows that it was not meant to be a property.
 fn advice_on_structure(first_word: &str) -> Option<&'static str> {
     match first_word {
         "{" | "}" => Some("a brace needs a line of its own, without even a comment"),

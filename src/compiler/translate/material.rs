@@ -10,7 +10,7 @@ use crate::compiler::dictionary::{Link, Naming};
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Property};
 
-/// A pass makes room for two at once.
+/// The memory charged for a program reference. A pass reserves room for two references at once.
 const BYTES_PER_PROGRAM_REF: usize = 2 * size_of::<ProgramRef>();
 
 pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<Box<Material>> {
@@ -20,12 +20,12 @@ pub(super) fn material(context: &mut Context<'_>, object: Object<'_>) -> Option<
     let mut material = Box::<Material>::default();
     (material.name, material.origin) = (name, Origin::at(object.span()));
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(&mut *material, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Technique => {
-            context.add_in_place(&mut material.techniques, object, child, technique)
+            context.add_child_in_place(&mut material.techniques, object, child, technique)
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     material.unknown = kept.into();
     if !material.aliases.0.is_empty() {
@@ -43,10 +43,10 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
         let is_alias = |alias: &str| unit.answers_to_alias(alias, index, dialect);
         let Some((_, image)) = aliases.iter().find(|(alias, _)| is_alias(alias)) else { continue };
         let names = unit.image_links().count().max(1);
-        if context.charge_lasting(names * (BYTES_PER_NAME + image.len())).is_err() {
+        if context.charge_retained(names * (BYTES_PER_NAME + image.len())).is_err() {
             return;
         }
-        // The new image takes the type that the old one has by now, from whichever unit.
+        // The new image inherits the old image's current type, which any other unit may have set.
         share_type(context, unit);
         aliased.push(place);
         let before = unit.texture.clone().unwrap_or_default();
@@ -73,7 +73,8 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
             });
         }
     }
-    // A later alias to the same image has changed its type for the earlier ones too.
+    // A later alias to the same image may have changed its type, which affects the earlier units
+    // too.
     for (place, unit) in material.texture_units_mut().enumerate() {
         if aliased.binary_search(&place).is_ok() {
             share_type(context, unit);
@@ -89,7 +90,7 @@ fn share_type(context: &mut Context<'_>, unit: &mut TextureUnit) {
     }
 }
 
-/// Gives a unit's images the options that they have from wherever else they were declared.
+/// Gives a unit's images the options with which they were declared elsewhere.
 fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
     if context.dialect.shares_texture_options()
         && let Some(texture) = unit.texture.as_mut().filter(|texture| texture.name.is_some())
@@ -103,32 +104,34 @@ fn share_options(context: &mut Context<'_>, unit: &mut TextureUnit) {
 pub(super) fn technique(context: &mut Context<'_>, object: Object<'_>, technique: &mut Technique) {
     technique.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(technique, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::Pass => {
-            context.add_in_place(&mut technique.passes, object, child, pass)
+            context.add_child_in_place(&mut technique.passes, object, child, pass)
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     technique.unknown = kept.into();
     if context.dialect.moves_shadow_programs() {
         use ProgramSlot::*;
         let (caster, slots) =
             (technique.shadow_caster_material(), [ShadowCasterVertex, ShadowCasterFragment]);
-        if is_replaced(context, caster, &technique.passes, slots) {
+        if is_shadow_material_replaced(context, caster, &technique.passes, slots) {
             technique.set_shadow_caster_material(None);
         }
         let (receiver, slots) =
             (technique.shadow_receiver_material(), [ShadowReceiverVertex, ShadowReceiverFragment]);
-        if is_replaced(context, receiver, &technique.passes, slots) {
+        if is_shadow_material_replaced(context, receiver, &technique.passes, slots) {
             technique.set_shadow_receiver_material(None);
         }
     }
 }
 
-/// A shadow program needs a material to go to, so OGRE makes one in place of any that is not
-/// defined yet.
-fn is_replaced(
+/// Returns whether OGRE replaces the technique's shadow material.
+///
+/// OGRE moves a pass's shadow programs into the shadow material. If that material is not defined
+/// yet, OGRE creates a new one in its place.
+fn is_shadow_material_replaced(
     context: &mut Context<'_>,
     material: Option<&str>,
     passes: &[Pass],
@@ -149,13 +152,15 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pas
     pass.start_in(context.dialect);
     pass.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.property(pass, property, &mut kept),
         Node::Object(child) => match child.class_id() {
             Class::TextureUnit => {
-                context.add_in_place(&mut pass.texture_units, object, child, texture_unit)
+                context.add_child_in_place(&mut pass.texture_units, object, child, texture_unit)
             }
-            Class::ShaderSystem => context.add(&mut pass.rtshader_systems, child, plugin_block),
+            Class::ShaderSystem => {
+                context.add_child(&mut pass.rtshader_systems, child, plugin_block)
+            }
             Class::ProgramRef(slot) => bind(context, pass, slot, child),
             Class::Program(stage) if context.dialect.binds_inline_programs() => {
                 context.out.meter.charge(BYTES_PER_PROGRAM_REF)?;
@@ -165,9 +170,9 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pas
                     stage.into(),
                     name.map(|name| ProgramRef { name, ..ProgramRef::default() }),
                 );
-                context.other(child, object, &mut kept)
+                context.unexpected_child(child, object, &mut kept)
             }
-            _ => context.other(child, object, &mut kept),
+            _ => context.unexpected_child(child, object, &mut kept),
         },
     });
     pass.unknown = kept.into();
@@ -191,8 +196,8 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
         });
     }
     context.out.meter.charge(BYTES_PER_PROGRAM_REF)?;
-    context.charge_lasting(BYTES_PER_NAME + object.name().map_or(0, str::len))?;
-    if let Some(program) = context.nested(object, |context, object| {
+    context.charge_retained(BYTES_PER_NAME + object.name().map_or(0, str::len))?;
+    if let Some(program) = context.translate_nested(object, |context, object| {
         program::reference(context, object, pass.program_ref_mut(slot))
     }) {
         pass.set_program_ref(slot, Some(program));
@@ -206,18 +211,23 @@ pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: 
     if !context.dialect.alias_is_unit_name() {
         unit.texture_alias = unit.name.clone().into();
     }
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => unit_property(context, unit, property),
         Node::Object(child) => match child.class_id() {
-            Class::TextureSource => context.add(&mut unit.texture_sources, child, plugin_block),
-            Class::ShaderSystem => context.add(&mut unit.rtshader_systems, child, plugin_block),
-            _ => context.other(child, object, &mut unit.unknown),
+            Class::TextureSource => {
+                context.add_child(&mut unit.texture_sources, child, plugin_block)
+            }
+            Class::ShaderSystem => {
+                context.add_child(&mut unit.rtshader_systems, child, plugin_block)
+            }
+            _ => context.unexpected_child(child, object, &mut unit.unknown),
         },
     });
     unit.finish_in(context.dialect);
 }
 
-/// Images and samplers are shared among units, so a property can reach beyond its own.
+/// Applies a property of a texture unit. Units share images and samplers, so the property can
+/// affect other units too.
 fn unit_property(
     context: &mut Context<'_>,
     unit: &mut TextureUnit,

@@ -1,4 +1,5 @@
-//! From resolved objects to typed data, and how to add a class of your own.
+//! Translates resolved objects into typed data. Implement [`Translator`] to add a class of your
+//! own.
 
 mod children;
 mod compositor;
@@ -39,14 +40,14 @@ use crate::compiler::resolve::Object;
 /// Builds a value from each object of one class. Register it with
 /// [`CompilerBuilder::translator`](crate::CompilerBuilder::translator).
 ///
-/// If the output is the model's own type for the object, such as [`Pass`](crate::model::Pass),
-/// it takes its usual place. Any other is returned by
+/// If the output is the model's own type for the object, such as [`Pass`](crate::model::Pass), it
+/// takes its usual place in the model. Output of any other type is returned by
 /// [`Compilation::custom`](crate::Compilation::custom).
 pub trait Translator: Send + Sync + 'static {
-    /// What it builds.
+    /// The type of the value that the translator builds.
     type Output: Any + Send + Sync;
 
-    /// Builds the value, or reports why not and returns `None`.
+    /// Builds the value. On failure, it should report the reason and return `None`.
     fn translate(&self, object: Object<'_>, context: &mut Context<'_>) -> Option<Self::Output>;
 }
 
@@ -58,7 +59,7 @@ type AnyTranslator = Arc<dyn Fn(Object<'_>, &mut Context<'_>) -> Option<AnyOutpu
 #[derive(Clone, Default)]
 pub(crate) struct Extensions {
     translators: Vec<(String, AnyTranslator)>,
-    /// The classes that have no translator here, but do in the application.
+    /// The classes that the application handles itself, without registering a translator here.
     pub(crate) kept_classes: Vec<String>,
     pub(crate) listeners: Vec<Arc<dyn Listener>>,
 }
@@ -90,7 +91,8 @@ impl Extensions {
     }
 }
 
-/// A key is a class, and may go on with a type, as `hlms Terra` and `pass custom` do.
+/// Returns whether a translator's key matches the object. A key is a class, optionally followed by
+/// a type, as in `hlms Terra` and `pass custom`.
 fn is_key_of(key: &str, object: Object<'_>) -> bool {
     let mut wanted = key.split(' ');
     let type_in_name = object.name().filter(|_| object.class_id() == Class::Pass);

@@ -11,8 +11,8 @@ use crate::compiler::resolve::{Node, Object};
 pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<ParticleSystem> {
     let mut system = ParticleSystem::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
-        // Variables have left it without a value.
+    let _ = context.for_each_child(object, |context, node| match node {
+        // The property has no values left, because its variables failed to expand.
         Node::Property(property) if property.is_incomplete() && property.value(0).is_none() => {
             Err(EndOfObject)
         }
@@ -22,22 +22,24 @@ pub(super) fn system(context: &mut Context<'_>, object: Object<'_>) -> Option<Pa
             Ok(())
         }
         Node::Object(child) => match child.class_id() {
-            Class::Emitter => context.add(&mut system.emitters, child, emitter),
-            Class::Affector => context.add(&mut system.affectors, child, affector),
-            _ => context.other(child, object, &mut kept),
+            Class::Emitter => context.add_child(&mut system.emitters, child, emitter),
+            Class::Affector => context.add_child(&mut system.affectors, child, affector),
+            _ => context.unexpected_child(child, object, &mut kept),
         },
     });
     Some(ParticleSystem { unknown: kept, ..system })
 }
 
-/// Whether it is an emitter or an affector of a type that only the application has.
+/// Returns whether the object is an emitter or an affector of a type that the application has
+/// declared, but has no translator for.
 fn has_declared_type(context: &Context<'_>, object: Object<'_>) -> bool {
     let built_in = match object.class_id() {
         Class::Emitter => EmitterType::WORDS,
         Class::Affector => Affector::TYPES,
         _ => return false,
     };
-    first_value(object).is_some_and(|it| context.extensions.keeps(it) && !built_in.contains(&it))
+    first_value(object)
+        .is_some_and(|word| context.extensions.keeps(word) && !built_in.contains(&word))
         && context.extensions.translator(object).is_none()
 }
 
@@ -49,7 +51,7 @@ pub(super) fn emitter(context: &mut Context<'_>, object: Object<'_>) -> Option<E
         EmitterType::from_word,
     )?);
     emitter.start_in(context.dialect);
-    emitter.unknown = context.leaf(&mut emitter, object);
+    emitter.unknown = context.read_leaf(&mut emitter, object);
     Some(emitter)
 }
 
@@ -61,6 +63,6 @@ pub(super) fn affector(context: &mut Context<'_>, object: Object<'_>) -> Option<
         Affector::from_type_name,
     )?;
     context.check_is_available(object, matches!(affector, Affector::TextureAnimator(_)))?;
-    *affector.unknown_mut() = context.leaf(&mut affector, object);
+    *affector.unknown_mut() = context.read_leaf(&mut affector, object);
     Some(affector)
 }

@@ -56,7 +56,7 @@ pub(super) fn program(
         });
     }
     let (mut kept, mut defaults) = (Vec::new(), None);
-    let flow = context.each(object, |context, node| match node {
+    let flow = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => lenient_property(context, &mut *program, property, &mut kept),
         Node::Object(child) if child.class_id() == Class::DefaultParams => {
             if let Some(earlier) = defaults.replace(child) {
@@ -69,7 +69,7 @@ pub(super) fn program(
             }
             Ok(())
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     flow.ok()?;
     if program.next().is_some() && program.program_type != ProgramType::Vertex {
@@ -81,8 +81,8 @@ pub(super) fn program(
             draft.says("this program has no `source`").with_help("add `source FILE`")
         });
         if is_strict {
-            // OGRE has made the program by now, but gives it none of its settings. Only an
-            // assembler program's syntax is other than its language.
+            // OGRE has already created the program, but gives it none of its settings. The syntax
+            // is the same as the language, except in an assembler program.
             let language = program.languages().next().filter(|&language| language != "asm");
             let syntax =
                 program.syntax.as_ref().map(|given| language.unwrap_or(given).into()).into();
@@ -96,7 +96,8 @@ pub(super) fn program(
             }));
         }
     }
-    program.default_params = defaults.and_then(|block| context.nested(block, default_params));
+    program.default_params =
+        defaults.and_then(|block| context.translate_nested(block, default_params));
     program.unknown = kept.into();
     Some(program)
 }
@@ -113,7 +114,8 @@ fn reject_clip_distances(context: &mut Context<'_>, object: Object<'_>) {
     }
 }
 
-/// A property of a class in which 1.10 passes over the ones that it does not know.
+/// Applies a property of a class in which OGRE 1.10 ignores unknown properties. An unknown property
+/// is therefore an error only in the strict dialects.
 fn lenient_property<T: Properties>(
     context: &mut Context<'_>,
     target: &mut T,
@@ -137,7 +139,7 @@ pub(super) fn default_params(
     Some(parameters(context, object, None))
 }
 
-/// Applies a block, on top of what an `earlier` one gave if there was one.
+/// Translates a block of parameters, on top of the `earlier` parameters if there are any.
 fn parameters(
     context: &mut Context<'_>,
     object: Object<'_>,
@@ -151,15 +153,16 @@ fn parameters(
     let mut rest = object.children();
     rest.by_ref().take(lines_read).for_each(drop);
     parameters.params.reserve_exact(rest.clone().count().min(crate::base::limits::LONGEST_LIST));
-    let _ = context.each_of(rest, |context, node| match node {
+    let _ = context.for_each_node(rest, |context, node| match node {
         Node::Property(property) => context.property(&mut parameters, property, &mut kept),
-        Node::Object(child) => context.ignored(child, object, &mut kept),
+        Node::Object(child) => context.ignored_child(child, object, &mut kept),
     });
     parameters.unknown = kept.into();
     parameters
 }
 
-/// A second reference to the program that is `bound` already adds to its parameters.
+/// Translates a program reference. If the same program is already `bound` to the slot, the new
+/// block adds to its parameters.
 pub(super) fn reference(
     context: &mut Context<'_>,
     object: Object<'_>,
@@ -175,9 +178,9 @@ pub(super) fn reference(
 pub(super) fn shared_params(context: &mut Context<'_>, object: Object<'_>) -> Option<SharedParams> {
     let mut shared = SharedParams::default().named(context.sole_name(object)?, object.span());
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => lenient_property(context, &mut shared, property, &mut kept),
-        Node::Object(child) => context.ignored(child, object, &mut kept),
+        Node::Object(child) => context.ignored_child(child, object, &mut kept),
     });
     Some(SharedParams { unknown: kept, ..shared })
 }

@@ -17,7 +17,8 @@ use crate::{Diagnostic, Dialect, Limits, Span};
 /// The materials that OGRE makes itself.
 const BUILT_IN_MATERIALS: [&str; 3] = ["BaseWhite", "BaseWhiteNoLighting", "DefaultSettings"];
 
-/// Something that a script does to the registry, and needs no answer to.
+/// A change that a script makes to the registry. It returns no result, so it can be recorded and
+/// applied later.
 pub(crate) enum Event {
     Define(Definition),
     /// The name of a datablock of one of the application's own types.
@@ -27,9 +28,9 @@ pub(crate) enum Event {
     Mention(Box<CustomUse>),
 }
 
-/// A name in an object of one of the application's own classes.
+/// A name that is used in an object of one of the application's own classes.
 pub(crate) struct CustomUse {
-    /// The header and the name of the top-level object.
+    /// The header of the enclosing top-level object, whose name is `owner`.
     pub(crate) header: Span,
     pub(crate) owner: SmolStr,
     pub(crate) kind: ResourceKind,
@@ -38,7 +39,8 @@ pub(crate) struct CustomUse {
 }
 
 impl Event {
-    /// `set` is where the name is written, if not in the statement.
+    /// Creates the event for a `texture` statement. If the image's name comes from a variable,
+    /// `set` is where the name is written.
     pub(super) fn declare_texture(
         texture: &Texture,
         statement: Span,
@@ -50,16 +52,17 @@ impl Event {
     }
 }
 
-/// The definition that a name leads to.
+/// The definition that a name refers to.
 #[derive(Clone, Copy)]
 struct Registered {
-    /// A nested overlay element has the index of the definition around it.
+    /// The index in `Registry::definitions`. For a nested overlay element, this is the index of the
+    /// enclosing definition.
     index: u32,
     group: u32,
 }
 
 #[derive(Default)]
-struct ElementsApart {
+struct SeparateElementNames {
     templates: HashMap<SmolStr, Registered>,
     in_overlays: HashMap<SmolStr, Registered>,
 }
@@ -67,7 +70,8 @@ struct ElementsApart {
 pub(crate) struct Registry {
     pub(crate) definitions: Vec<Definition>,
     pub(crate) custom_uses: Vec<CustomUse>,
-    /// By kind, as far as the last that has been defined.
+    /// A table of names for each kind, indexed by `ResourceKind`. The list grows as kinds are
+    /// defined.
     names: Vec<HashMap<SmolStr, Registered>>,
     /// The group of a `resources.cfg` that is being loaded.
     pub(crate) group: u32,
@@ -75,18 +79,21 @@ pub(crate) struct Registry {
     pub(super) images: Images,
     samplers: HashMap<SmolStr, Sampling>,
     pub(super) missing: Vec<(ResourceKind, Link)>,
-    /// The way to each nested element, for the definitions in which one has been looked for.
+    /// The routes to the nested overlay elements of each definition that has been searched so far.
     routes: Mutex<HashMap<usize, Routes>>,
-    /// `Some` in a dialect whose templates do not share their names with the elements of overlays.
-    elements_apart: Option<ElementsApart>,
-    /// The top-level objects of 1.10's overlay scripts, which are read once however often they
-    /// are included.
+    /// Separate name tables for templates and for the elements of overlays, in a dialect that gives
+    /// them separate namespaces.
+    separate_element_names: Option<SeparateElementNames>,
+    /// The top-level objects of OGRE 1.10's overlay scripts that have been read. Each is read only
+    /// once, however often its file is included.
     read_once: HashSet<ObjectId>,
     pub(super) template_growth: usize,
-    /// Each pair has the place of a definition, and that of one which was looked up for it. The
-    /// model has no trace of a template, or of a reference that a later line replaces.
+    /// Pairs of indices into `definitions`: a definition, and another that was looked up while it
+    /// was built. The model cannot supply these, because it keeps no trace of a template or of a
+    /// reference that a later line replaces.
     lookups: Vec<[u32; 2]>,
-    /// The definitions that lost their material for shadows because that was not defined yet.
+    /// The definitions whose shadow material was dropped because it was not defined yet. Each entry
+    /// has the definition's index and the material's name.
     pub(crate) early_shadow_materials: Vec<(usize, SmolStr)>,
     pub(super) sink: Sink,
 }
@@ -103,7 +110,9 @@ impl Registry {
             samplers: HashMap::default(),
             missing: Vec::new(),
             routes: Mutex::default(),
-            elements_apart: dialect.keeps_templates_apart().then(ElementsApart::default),
+            separate_element_names: dialect
+                .keeps_templates_apart()
+                .then(SeparateElementNames::default),
             read_once: HashSet::default(),
             template_growth: 0,
             lookups: Vec::new(),
@@ -122,7 +131,7 @@ impl Registry {
         }
     }
 
-    /// About how many bytes its own diagnostics take.
+    /// Returns the approximate size in bytes of the registry's own diagnostics.
     pub(crate) fn footprint_of_diagnostics(&self) -> usize {
         self.sink.footprint()
     }
@@ -130,12 +139,13 @@ impl Registry {
     pub(crate) fn index_of(&self, kind: ResourceKind, name: &str) -> Option<usize> {
         let of_kind =
             |kind: ResourceKind| Some(self.names.get(kind as usize)?.get(name)?.index as usize);
-        // A mesh looks among the datablocks if there is no low-level material of the name.
+        // If no low-level material has the name, a mesh looks for a datablock instead.
         of_kind(kind)
             .or_else(|| of_kind(ResourceKind::Datablock).filter(|_| kind == ResourceKind::Material))
     }
 
-    /// What a reference leads to. For a nested overlay element, it is the definition around it.
+    /// Returns the definition that a name refers to. For a nested overlay element, returns the
+    /// enclosing definition.
     pub(crate) fn referred_to(&self, kind: ResourceKind, name: &str) -> Option<&Definition> {
         self.definitions.get(self.index_of(kind, name)?)
     }
@@ -156,7 +166,8 @@ impl Registry {
         }
     }
 
-    /// Like [`Self::has`], for the definition that is being built, which then depends on the other.
+    /// Like [`Self::has`], but also records that the definition being built depends on the one
+    /// found.
     pub(super) fn look_up(&mut self, kind: ResourceKind, name: &str) -> bool {
         let found = self.index_of(kind, name);
         self.note_lookup(found);
@@ -167,7 +178,8 @@ impl Registry {
         self.lookups.extend(found.map(|found| [self.definitions.len() as u32, found as u32]));
     }
 
-    /// The places of the definitions that OGRE looks up while it builds the one at `index`.
+    /// Returns the indices of the definitions that OGRE looks up while it builds the one at
+    /// `index`.
     pub(crate) fn looked_up_by(&self, index: usize) -> impl Iterator<Item = usize> {
         let first = self.lookups.partition_point(|&[user, _]| (user as usize) < index);
         let own = self.lookups[first..].iter().take_while(move |pair| pair[0] as usize == index);
@@ -190,7 +202,8 @@ impl Registry {
         self.definitions.push(definition);
     }
 
-    /// Enters a name that `next`, the definition that is about to be added, gives to something.
+    /// Registers a name that belongs to `next` or to an element inside it, and reports a duplicate.
+    /// `next` is the definition that is about to be added.
     fn enter(
         &mut self,
         kind: ResourceKind,
@@ -204,11 +217,13 @@ impl Registry {
         }
         let registered = Registered { index: self.definitions.len() as u32, group: self.group };
         let mut earlier = self.names[table].insert(name.clone(), registered);
-        // Ogre-Next refuses a second datablock of a name, and goes on with the first.
+        // Ogre-Next rejects a second datablock with the same name, and keeps using the first.
         if let (ResourceKind::Datablock, Some(first)) = (kind, earlier) {
             self.names[table].insert(name.clone(), first);
         }
-        if let (ResourceKind::OverlayElement, Some(apart)) = (kind, &mut self.elements_apart) {
+        if let (ResourceKind::OverlayElement, Some(apart)) =
+            (kind, &mut self.separate_element_names)
+        {
             let is_in_overlay = matches!(next, Definition::Overlay(_));
             let names = if is_in_overlay { &mut apart.in_overlays } else { &mut apart.templates };
             earlier = names.insert(name.clone(), registered);
@@ -226,13 +241,13 @@ impl Registry {
         self.element_of(self.index_of(ResourceKind::OverlayElement, name)?, name)
     }
 
-    /// The element of this name, if it may serve as a base.
+    /// Returns the element with this name, if it can be used as a template.
     pub(super) fn template(&self, name: &str) -> Option<&OverlayElement> {
         self.element_of(self.index_of_template(name)?, name)
     }
 
     pub(super) fn index_of_template(&self, name: &str) -> Option<usize> {
-        match &self.elements_apart {
+        match &self.separate_element_names {
             Some(apart) => Some(apart.templates.get(name)?.index as usize),
             None => self.index_of(ResourceKind::OverlayElement, name),
         }

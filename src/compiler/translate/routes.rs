@@ -1,4 +1,4 @@
-//! Finding a nested overlay element by its name, without walking all the others each time.
+//! An index that finds a nested overlay element by name without walking the whole tree each time.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -6,10 +6,10 @@ use smol_str::SmolStr;
 
 use crate::compiler::model::OverlayElement;
 
-/// Which child to take at each level.
+/// The index of the child to descend into at each level.
 type Route = SmallVec<[u32; 4]>;
 
-/// The route to the first element of each name in some trees of elements.
+/// Maps each name in a list of element trees to the route to the first element with that name.
 pub(super) struct Routes(HashMap<SmolStr, Route>);
 
 impl Routes {

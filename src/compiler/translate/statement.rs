@@ -1,5 +1,5 @@
-//! Applies one property to a model through its dictionary, and turns the row's findings into
-//! diagnostics.
+//! Applies one property to a model through its dictionary, and turns the problems that the row
+//! reports into diagnostics.
 
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ use crate::compiler::resolve::{self, Node, Object, Property};
 use crate::compiler::syntax::quoted;
 use crate::{Properties, Span};
 
-/// Whether to go on with the enclosing object.
+/// Whether to continue translating the enclosing object.
 pub(super) type Flow = Result<(), EndOfObject>;
 
 pub(super) struct EndOfObject;
@@ -28,13 +28,13 @@ impl From<OutOfMemory> for EndOfObject {
     }
 }
 
-/// A row that gives up only on its own line lets the object go on.
+/// Converts the result of a row. The object continues unless the row failed with `Stop::Object`.
 pub(super) fn flow_after(step: Step) -> Flow {
     if step == Err(Stop::Object) { Err(EndOfObject) } else { Ok(()) }
 }
 
 impl Context<'_> {
-    /// A property's values as one `V`, or `None` once the fault has been reported.
+    /// Reads a property's values as one `V`. If they are invalid, reports that and returns `None`.
     pub fn value<V: Value + Default>(&mut self, property: Property<'_>) -> Option<V> {
         let mut value = V::default();
         let row = Parameter::<V>::new("this property", "", |value| value, |value| value);
@@ -44,8 +44,9 @@ impl Context<'_> {
         step.is_ok().then_some(value)
     }
 
-    /// A `T` with the object's properties applied through its dictionary, in order. Unknown
-    /// properties and bad values are reported. The object's children are left to the caller.
+    /// Creates a `T` by applying the object's properties in order, through the dictionary of `T`.
+    ///
+    /// Unknown properties and invalid values are reported. Nested objects are left to the caller.
     pub fn properties<T: Properties>(&mut self, object: Object<'_>) -> T {
         let mut target = T::default();
         for property in object.properties() {
@@ -53,43 +54,46 @@ impl Context<'_> {
                 break;
             }
         }
-        // A definition's own names are found through the definition.
+        // Only user-defined rows need their names recorded here. The names in the model's own rows
+        // are found through `Definition::references`.
         for row in target.parameters().filter(|row| row.declared_shape().is_none()) {
             let Some(naming) = row.naming else { continue };
             let line = object.properties().filter(|line| line.name() == row.name()).last();
             line.into_iter()
                 .flat_map(Property::values)
-                .for_each(|it| self.mention(naming.kind(), it));
+                .for_each(|value| self.mention(naming.kind(), value));
         }
         target
     }
 
-    /// Says that a value names a file or a definition, as [`Parameter::mentions`] does for a row.
+    /// Records that a value names a file or a definition, as [`Parameter::mentions`] does for a
+    /// row.
     pub fn mention(&mut self, kind: ResourceKind, value: resolve::Value<'_>) {
         let Some(user) = self.provenance.definition.filter(|_| !value.text().is_empty()) else {
             return;
         };
         let span = value.assignment().map_or_else(|| value.span(), |set| set.value().span());
         let (header, owner) = (user.header_span(), user.name().unwrap_or_default().into());
-        if self.charge_lasting(BYTES_PER_NAME + value.text().len()).is_ok() {
+        if self.charge_retained(BYTES_PER_NAME + value.text().len()).is_ok() {
             let name = value.text().into();
             self.emit(Event::Mention(Box::new(CustomUse { header, owner, kind, name, span })));
         }
     }
 
-    /// Calls `visit` for each property and each object that OGRE reads, until one ends the object.
+    /// Calls `visit` for each property and nested object that OGRE reads, until a call ends the
+    /// object.
     #[inline(always)]
-    pub(super) fn each<'o>(
+    pub(super) fn for_each_child<'o>(
         &mut self,
         object: Object<'o>,
         visit: impl FnMut(&mut Self, Node<'o>) -> Flow,
     ) -> Flow {
-        self.each_of(object.children(), visit)
+        self.for_each_node(object.children(), visit)
     }
 
-    /// Like [`Self::each`], for some of an object's children.
+    /// Like [`Self::for_each_child`], but visits only the given children.
     #[inline(always)]
-    pub(super) fn each_of<'o>(
+    pub(super) fn for_each_node<'o>(
         &mut self,
         mut children: impl Iterator<Item = Node<'o>>,
         mut visit: impl FnMut(&mut Self, Node<'o>) -> Flow,
@@ -115,21 +119,22 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Reads an object that has no children of its own kind. Returns what it could not use.
-    pub(super) fn leaf<T: Properties>(
+    /// Translates an object that expects only properties. Returns its unknown properties and
+    /// objects.
+    pub(super) fn read_leaf<T: Properties>(
         &mut self,
         target: &mut T,
         object: Object<'_>,
     ) -> Vec<Untyped> {
         let mut kept = Vec::new();
-        let _ = self.each(object, |context, node| match node {
+        let _ = self.for_each_child(object, |context, node| match node {
             Node::Property(property) => context.property(target, property, &mut kept),
-            Node::Object(child) => context.other(child, object, &mut kept),
+            Node::Object(child) => context.unexpected_child(child, object, &mut kept),
         });
         kept
     }
 
-    /// Applies a property, or reports it as unknown and keeps it.
+    /// Applies a property. An unknown property is reported and added to `kept`.
     pub(super) fn property<T: Properties>(
         &mut self,
         target: &mut T,
@@ -143,7 +148,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// `None` if the dictionary lacks the property. Otherwise also says what resource it named.
+    /// Applies a property, and returns whether to continue and how the property named a resource,
+    /// if it did. Returns `None` if the dictionary has no such property.
     pub(super) fn try_property<T: Properties>(
         &mut self,
         target: &mut T,
@@ -182,7 +188,7 @@ impl Context<'_> {
                 BYTES_PER_WORD
             };
             let bytes: usize = words.iter().map(|word| per_word + word.len()).sum();
-            if self.charge_lasting(BYTES_PER_NAME + bytes).is_err() {
+            if self.charge_retained(BYTES_PER_NAME + bytes).is_err() {
                 return (Err(Stop::Object), None);
             }
         }
@@ -220,20 +226,20 @@ fn read_deprecated<T>(row: &Parameter<T>, target: &mut T, args: &mut Args<'_>) -
     if args.deprecate(None, &format_args!("`{}`", row.name()), &advice) {
         match row.successor {
             Successor::Unknown => {}
-            Successor::Keyword(keyword) => args.fix(&|| vec![Rewrite::Keyword(keyword)]),
-            // The line can go unnoticed only if it says what holds already.
+            Successor::Keyword(keyword) => args.offer_safe_fix(&|| vec![Rewrite::Keyword(keyword)]),
+            // Removing the line is safe only if it sets the value that the object already has.
             Successor::Nothing => match row.text(target) {
                 present if present.is_empty() || words == [&present] => {
-                    args.fix(&|| vec![Rewrite::RemoveLine]);
+                    args.offer_safe_fix(&|| vec![Rewrite::RemoveLine]);
                 }
-                _ => args.guess(&|| Some(Rewrite::RemoveLine)),
+                _ => args.offer_guess(&|| Some(Rewrite::RemoveLine)),
             },
         }
     }
     row.read(target, args)
 }
 
-/// Takes a row's findings about one property, and places them in the script.
+/// Receives a row's reports about one property, and turns them into diagnostics with locations.
 struct PropertyHost<'s, 'c> {
     context: &'s mut Context<'c>,
     property: Property<'s>,
@@ -241,12 +247,14 @@ struct PropertyHost<'s, 'c> {
     overwrites: fixes::Overwrites,
     keeps_text: bool,
     named: Option<Naming>,
-    /// Whether the last report added a diagnostic, which is then the last in the sink.
+    /// Whether the last report added a new diagnostic. If so, that diagnostic is the last in the
+    /// sink.
     is_new_fault: bool,
 }
 
 impl PropertyHost<'_, '_> {
-    /// The value at `index`, unless it is on a later line than OGRE would report.
+    /// Returns the span to report for the value at `index`. This is the whole property if there is
+    /// no such value, or if the value is on a later line than OGRE would report.
     fn place(&self, index: Option<usize>) -> Span {
         let whole = self.property.span();
         let is_on_first_line = |value: &Span| {
@@ -263,12 +271,13 @@ impl PropertyHost<'_, '_> {
 impl Host for PropertyHost<'_, '_> {
     fn report(&mut self, code: Code, at: Option<usize>, describe: &dyn Fn() -> Description) {
         self.is_new_fault = false;
-        // A variable that failed has left a hole, which explains whatever is wrong here.
+        // A variable failed to expand and has already been reported. The missing values explain any
+        // error here.
         if self.property.is_incomplete() {
             return;
         }
         let set = match at {
-            // A deprecated line is one fault, whatever values it is given.
+            // A deprecated line is reported once, whatever values its variables are given.
             _ if code == code::DEPRECATED => None,
             Some(index) => self.property.value(index).and_then(|value| value.assignment()),
             None => self.property.values().find_map(|value| value.assignment()),
@@ -290,12 +299,12 @@ impl Host for PropertyHost<'_, '_> {
         });
     }
 
-    fn offer(&mut self, is_safe: bool, rewrites: &dyn Fn() -> Vec<Rewrite>) {
+    fn offer_fix(&mut self, is_safe: bool, rewrites: &dyn Fn() -> Vec<Rewrite>) {
         let dialect = self.context.dialect;
         if let Some(fault) = self.context.out.sink.last_mut().filter(|_| self.is_new_fault) {
             let line = self.property;
             let overwrites = |mend: &dyn Fn(&mut Vec<String>)| {
-                let mut words = Vec::from_iter(line.values().map(|it| it.text().to_owned()));
+                let mut words = Vec::from_iter(line.values().map(|value| value.text().to_owned()));
                 mend(&mut words);
                 let words = std::iter::once(line.name()).chain(words.iter().map(String::as_str));
                 (self.overwrites)(&fixes::siblings(line.written), &Vec::from_iter(words), dialect)
@@ -312,16 +321,22 @@ impl Host for PropertyHost<'_, '_> {
                 }
                 _ => true,
             };
-            let edit = |it| Some(it).filter(is_harmless).and_then(|it| fixes::of_rewrite(it, line));
+            let edit = |rewrite| {
+                Some(rewrite)
+                    .filter(is_harmless)
+                    .and_then(|rewrite| fixes::of_rewrite(rewrite, line))
+            };
             let edits = rewrites().into_iter().map(edit);
-            let edits = edits.collect::<Option<SmallVec<[_; 2]>>>().filter(|it| !it.is_empty());
+            let edits =
+                edits.collect::<Option<SmallVec<[_; 2]>>>().filter(|edits| !edits.is_empty());
             fault.set_fix(edits.map(|edits| Fix::new(is_safe, edits)));
         }
     }
 
     fn link(&mut self, naming: Naming, index: usize, name: &str) -> Link {
         self.named = Some(naming);
-        // A missing file is best shown where its name is written; OGRE reports the rest at the use.
+        // A missing file is best reported where its name is written. A required definition is
+        // reported where it is used, as OGRE does.
         let written = self.span_of(index).filter(|_| !matches!(naming, Naming::Requires(_)));
         let span = written.unwrap_or_else(|| self.place(Some(index)));
         self.context.link(naming, name, span)
@@ -343,7 +358,7 @@ impl Host for PropertyHost<'_, '_> {
     }
 
     fn has_room_for_names(&mut self, count: usize, length: usize) -> bool {
-        self.context.charge_lasting(count.saturating_mul(BYTES_PER_NAME + length)).is_ok()
+        self.context.charge_retained(count.saturating_mul(BYTES_PER_NAME + length)).is_ok()
     }
 
     fn exists(&mut self, naming: Naming, name: &str) -> bool {

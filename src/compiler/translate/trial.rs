@@ -1,4 +1,4 @@
-//! Translates an abstract object only to see its faults. Nothing that it builds is kept.
+//! Translates an abstract object only to collect its diagnostics. The result is discarded.
 
 use super::context::{Linker, Translated};
 use super::{Context, Extensions, compositor, dispatch};
@@ -20,7 +20,8 @@ pub(crate) fn try_out(
     let out = Translated::new(Sink::new(limits), meter);
     let mut context = Context::new(script, dialect, limits, &extensions, linker, out);
     context.provenance.definition = Some(template.written);
-    // Materials and compositors both have techniques and passes. Only the file hints at which.
+    // Both materials and compositors have techniques and passes. The file's extension is the only
+    // hint as to which is meant.
     let is_for_compositor = template.written.source().name().ends_with(".compositor");
     match template.class_id() {
         Class::Technique if template.objects().any(is_target) => {

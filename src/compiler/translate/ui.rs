@@ -1,4 +1,4 @@
-//! Fonts, overlays and their elements, in today's spelling and in the old ones.
+//! Fonts, overlays and overlay elements, in both the current and the old syntax.
 
 use smol_str::SmolStr;
 
@@ -11,7 +11,8 @@ use crate::compiler::dictionary::Link;
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Value};
 
-/// An element in a list that doubles as it grows, and its entry in the registry.
+/// The memory charged for an element. It covers the element's slot in a list that doubles as it
+/// grows, and its entry in the registry.
 const BYTES_PER_ELEMENT: usize = 4 * size_of::<OverlayElement>();
 
 fn name_of(context: &mut Context<'_>, object: Object<'_>) -> Option<SmolStr> {
@@ -26,9 +27,9 @@ pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font
     let mut font =
         Font::default_in(context.dialect).named(name_of(context, object)?, object.span());
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.ui_property(&mut font, property, &mut kept),
-        Node::Object(child) => context.ignored(child, object, &mut kept),
+        Node::Object(child) => context.ignored_child(child, object, &mut kept),
     });
     Some(Font { unknown: kept, ..font })
 }
@@ -36,10 +37,10 @@ pub(super) fn font(context: &mut Context<'_>, object: Object<'_>) -> Option<Font
 pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<Overlay> {
     let mut overlay = Overlay::default().named(name_of(context, object)?, object.span());
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(property) => context.ui_property(&mut overlay, property, &mut kept),
         Node::Object(child) if child.class_id().is_overlay_element() => {
-            match context.nested(child, element) {
+            match context.translate_nested(child, element) {
                 Some(panel) if panel.panel.is_some() => overlay.elements.push(panel),
                 Some(_) => context.fault(code::MISPLACED_OBJECT, child.span(), |draft| {
                     draft
@@ -50,12 +51,12 @@ pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<O
             }
             Ok(())
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Some(Overlay { unknown: kept, ..overlay })
 }
 
-/// The name and the type of an element that the line grammar has read.
+/// Returns the name and the type of an element that the line-based grammar parsed.
 fn line_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
     let is_template = object.class() == "template";
     let is_in_overlay =
@@ -79,7 +80,8 @@ fn line_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o
     Some((parts.next()?, element_type))
 }
 
-/// The name and the type: from `overlay_element Name Type`, or `[template] container Type(Name)`.
+/// Returns an element's name and type. The header is either `overlay_element Name Type` or
+/// `[template] container Type(Name)`.
 fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o str, &'o str)> {
     if object.written.grammar().reads_lines() {
         return line_header(context, object);
@@ -121,36 +123,37 @@ pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<O
         ElementType::from_word,
     )?;
     context.out.meter.charge(BYTES_PER_ELEMENT + name.len()).ok()?;
-    let mut this = OverlayElement {
+    let mut built = OverlayElement {
         origin: Origin::at(object.span()),
         ..OverlayElement::new(name, element_type)
     };
     if let Some(template) = object.template() {
         apply_template(
             context,
-            &mut this,
+            &mut built,
             Link { name: template.lexeme().into(), span: Some(template.span()) },
         );
     }
     let mut kept = Vec::new();
-    let _ = context.each(object, |context, node| match node {
-        Node::Property(property) => context.ui_property(&mut this, property, &mut kept),
-        // OGRE takes any child for an element, whatever its class.
+    let _ = context.for_each_child(object, |context, node| match node {
+        Node::Property(property) => context.ui_property(&mut built, property, &mut kept),
+        // OGRE treats every child as an element, whatever its class.
         Node::Object(child) => {
-            match context.nested(child, element) {
-                Some(child) if this.panel.is_some() => this.elements.push(child),
+            match context.translate_nested(child, element) {
+                Some(child) if built.panel.is_some() => built.elements.push(child),
                 Some(_) => report_child_of_text(context, child),
                 None => {}
             }
             Ok(())
         }
     });
-    this.elements.sort_by(|a, b| a.name.cmp(&b.name));
-    Some(OverlayElement { unknown: kept, ..this })
+    built.elements.sort_by(|a, b| a.name.cmp(&b.name));
+    Some(OverlayElement { unknown: kept, ..built })
 }
 
 fn report_child_of_text(context: &mut Context<'_>, child: Object<'_>) {
-    // The line parser takes the child's lines for the text's own, and can crash on its `{`.
+    // OGRE's line-based parser reads the child's lines as the text area's own, and can crash on the
+    // child's `{`.
     let code = code::MISPLACED_OBJECT.error_if(child.written.grammar().reads_lines());
     context.fault(code, child.span(), |draft| {
         draft
@@ -174,7 +177,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     };
     let room = limits.growth.saturating_sub(registry.template_growth);
     let Some(cost) = cost_of_copy(template, &element.name, room, &limits) else {
-        // With no room left, the next large template is refused without being measured.
+        // Using up the budget means that the next large template is refused without being measured.
         registry.template_growth = limits.growth;
         return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
             draft
@@ -209,7 +212,8 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
     }
 }
 
-/// What a copy of the template's children adds to the growth. `None` if that is more than `room`.
+/// Returns how much copying the template's children counts towards the growth limit. Returns `None`
+/// if that is more than `room`, or if the template is nested too deeply.
 fn cost_of_copy(
     template: &OverlayElement,
     name: &str,
@@ -220,7 +224,8 @@ fn cost_of_copy(
         return Some(0);
     }
     let height = if room > 0 { height(template) } else { return None };
-    // Each copy's name holds its ancestors', and an element is worth some ten statements.
+    // An element counts as about ten statements. Each copy's name also contains the names of its
+    // ancestors.
     let cost_of = |part: &OverlayElement| 10 + (part.name.len() + height * name.len()) / 16;
     let cost = template.descendants().map(cost_of).sum();
     (height <= limits.nesting_depth && cost <= room).then_some(cost)

@@ -1,4 +1,4 @@
-//! What is said of a reference that finds no definition.
+//! Diagnostics for references to missing definitions.
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -12,7 +12,8 @@ use crate::compiler::model::{Definition, ResourceKind};
 use crate::{Diagnostic, Limits, Span};
 
 impl Registry {
-    /// Reports the references that found nothing, now that it is known what was defined later.
+    /// Returns the registry's diagnostics, including one for each unresolved reference. Those are
+    /// reported only now, when it is known which names were defined later.
     pub(crate) fn take_diagnostics(
         &mut self,
         limits: &Limits,
@@ -28,7 +29,8 @@ impl Registry {
                     continue;
                 }
                 if sink.has_seen(code::UNDEFINED_REFERENCE, &span) {
-                    // A variable in a template stands for several names. They share its diagnostic.
+                    // A variable in a template can expand to several missing names, which then
+                    // share one diagnostic.
                     sink.push(
                         Diagnostic::new(code::UNDEFINED_REFERENCE, span.clone(), "")
                             .with_related(span, format!("{} is missing too", Quoted(&link))),
@@ -45,7 +47,7 @@ impl Registry {
     }
 }
 
-/// What has been worked out to give advice on missing names.
+/// A cache of the "did you mean" suggestions for missing names.
 #[derive(Default)]
 pub(crate) struct Suggestions {
     defined: HashMap<ResourceKind, NameIndex>,
@@ -54,9 +56,9 @@ pub(crate) struct Suggestions {
 
 impl Suggestions {
     fn for_name(&mut self, kind: ResourceKind, name: &str, registry: &Registry) -> Option<Advice> {
-        /// A group that lacks more names than this lacks a folder, and has no slips.
-        const MOST_NAMES: usize = 200;
-        if self.given.len() >= MOST_NAMES {
+        /// If more names than this are missing, the cause is a missing folder and not a typo.
+        const MAX_NAMES: usize = 200;
+        if self.given.len() >= MAX_NAMES {
             return None;
         }
         let of_kind = registry
@@ -70,7 +72,8 @@ impl Suggestions {
     }
 }
 
-/// Describes a reference to a definition that does not exist, or did not when it was needed.
+/// Builds the diagnostic for a reference to a definition that does not exist, or that was defined
+/// too late.
 pub(crate) fn missing_definition(
     draft: Draft,
     registry: &Registry,
@@ -98,7 +101,7 @@ pub(crate) fn missing_definition(
     let diagnostic = draft.says(format!("there is no {kind} called {}", Quoted(name)));
     let suggestion = suggestions.for_name(kind, name, registry).map(|advice| {
         let meant = advice.meant().and_then(|meant| registry.referred_to(kind, meant));
-        let fits = meant.is_some_and(|meant| can_stand_at(diagnostic.span(), meant, user));
+        let fits = meant.is_some_and(|meant| is_valid_suggestion(diagnostic.span(), meant, user));
         advice.only_a_hint_unless(fits)
     });
     let help = suggestion.unwrap_or_else(|| {
@@ -109,12 +112,13 @@ pub(crate) fn missing_definition(
     diagnostic.advising(help)
 }
 
-/// Nothing may refer to itself, and a program must be of the stage that its use is for.
-fn can_stand_at(place: &Span, meant: &Definition, user: Option<&Definition>) -> bool {
+/// Returns whether the suggested definition `meant` would be valid at `place`. A definition cannot
+/// refer to itself, and a program must have the stage that the reference expects.
+fn is_valid_suggestion(place: &Span, meant: &Definition, user: Option<&Definition>) -> bool {
     let class = place.text().split_whitespace().next().map(Class::of);
     match (meant, user, class) {
         _ if user.is_some_and(|user| std::ptr::eq(user, meant)) => false,
-        // A unified delegate could lead back to its user, which crashes OGRE.
+        // A delegate that is itself unified could lead back to its user, which crashes OGRE.
         (Definition::Program(meant), Some(Definition::Program(user)), _) => {
             meant.program_type == user.program_type
                 && !meant.is_unified()

@@ -1,4 +1,5 @@
-//! Properties and objects that are not known where they stand: report them, and keep them.
+//! Reports properties and objects that are unknown where they are written, and keeps them as
+//! untyped data.
 
 use smol_str::SmolStr;
 
@@ -14,48 +15,60 @@ use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Property, Value};
 use crate::{Dialect, Properties};
 
-/// `None` if the type lacks the property.
-fn has<T: Properties>(keyword: &str) -> Option<fixes::Overwrites> {
+/// Returns the [`fixes::Overwrites`] function for `T`, or `None` if `T` has no such property.
+fn lookup_in<T: Properties>(keyword: &str) -> Option<fixes::Overwrites> {
     T::dictionary().parameter(keyword).map(|_| fixes::overwrites::<T> as _)
 }
 
-/// What a block is called in help, whether it has a property, and whether a class is its own.
+/// A block that a misplaced property could belong in. The fields are the block's description in
+/// help, a lookup of a keyword among its properties, and a test for its class.
 type Home = (&'static str, fn(&str) -> Option<fixes::Overwrites>, fn(Class) -> bool);
 
-/// Where properties belong, in families whose members are mistaken for each other.
+/// The blocks that properties can belong in. Each inner list is a family of blocks whose properties
+/// are often mixed up.
 const HOMES: &[&[Home]] = &[
     &[
-        ("a `pass`", has::<Pass>, |it| it == Class::Pass),
-        ("a `texture_unit`", has::<TextureUnit>, |it| it == Class::TextureUnit),
-        ("a `technique`", has::<Technique>, |it| it == Class::Technique),
-        ("the `material` itself", has::<Material>, |it| it == Class::Material),
-        ("`default_params`, or a program reference", has::<ProgramParameters>, |it| {
-            matches!(it, Class::DefaultParams | Class::ProgramRef(_))
+        ("a `pass`", lookup_in::<Pass>, |class| class == Class::Pass),
+        ("a `texture_unit`", lookup_in::<TextureUnit>, |class| class == Class::TextureUnit),
+        ("a `technique`", lookup_in::<Technique>, |class| class == Class::Technique),
+        ("the `material` itself", lookup_in::<Material>, |class| class == Class::Material),
+        ("`default_params`, or a program reference", lookup_in::<ProgramParameters>, |class| {
+            matches!(class, Class::DefaultParams | Class::ProgramRef(_))
         }),
-        ("a program's definition", has::<Program>, |it| matches!(it, Class::Program(_))),
+        ("a program's definition", lookup_in::<Program>, |class| {
+            matches!(class, Class::Program(_))
+        }),
     ],
     &[
-        ("the `particle_system` itself", has::<ParticleSystem>, |it| it == Class::ParticleSystem),
-        ("an `emitter`", has::<Emitter>, |it| it == Class::Emitter),
-        ("an `affector`", has::<Affector>, |it| it == Class::Affector),
+        ("the `particle_system` itself", lookup_in::<ParticleSystem>, |class| {
+            class == Class::ParticleSystem
+        }),
+        ("an `emitter`", lookup_in::<Emitter>, |class| class == Class::Emitter),
+        ("an `affector`", lookup_in::<Affector>, |class| class == Class::Affector),
     ],
     &[
-        ("a `technique`", has::<CompositorTechnique>, |it| it == Class::Technique),
-        ("a `target`", has::<Target>, |it| it == Class::Target),
-        ("a `pass`", has::<CompositorPass>, |it| it == Class::Pass),
+        ("a `technique`", lookup_in::<CompositorTechnique>, |class| class == Class::Technique),
+        ("a `target`", lookup_in::<Target>, |class| class == Class::Target),
+        ("a `pass`", lookup_in::<CompositorPass>, |class| class == Class::Pass),
     ],
     &[
-        ("an `overlay_element`", has::<OverlayElement>, Class::is_overlay_element),
-        ("the `overlay` itself", has::<Overlay>, |it| it == Class::Overlay),
+        ("an `overlay_element`", lookup_in::<OverlayElement>, Class::is_overlay_element),
+        ("the `overlay` itself", lookup_in::<Overlay>, |class| class == Class::Overlay),
     ],
     &[
-        ("a `pass`", has::<next::NodePass>, |it| it == Class::Pass),
-        ("a pass's `load`", has::<next::LoadActions>, |it| it == Class::Load),
-        ("a `both`, `front` or `back`", has::<next::StencilFace>, |it| it == Class::BothFaces),
-        ("the `compositor_node` itself", has::<next::CompositorNode>, |it| it == Class::Node),
-        ("a `compositor_node_shadow`", has::<next::ShadowNode>, |it| it == Class::ShadowNode),
-        ("an `rtv`", has::<next::TargetView>, |it| it == Class::View),
-        ("a `workspace`", has::<next::Workspace>, |it| it == Class::Workspace),
+        ("a `pass`", lookup_in::<next::NodePass>, |class| class == Class::Pass),
+        ("a pass's `load`", lookup_in::<next::LoadActions>, |class| class == Class::Load),
+        ("a `both`, `front` or `back`", lookup_in::<next::StencilFace>, |class| {
+            class == Class::BothFaces
+        }),
+        ("the `compositor_node` itself", lookup_in::<next::CompositorNode>, |class| {
+            class == Class::Node
+        }),
+        ("a `compositor_node_shadow`", lookup_in::<next::ShadowNode>, |class| {
+            class == Class::ShadowNode
+        }),
+        ("an `rtv`", lookup_in::<next::TargetView>, |class| class == Class::View),
+        ("a `workspace`", lookup_in::<next::Workspace>, |class| class == Class::Workspace),
     ],
 ];
 
@@ -68,7 +81,7 @@ fn home_of(keyword: &str, definition: Option<Class>) -> Option<&'static Home> {
         Class::Node | Class::ShadowNode | Class::Workspace => 4,
         _ => return None,
     };
-    HOMES[family].iter().find(|(_, has, _)| has(keyword).is_some())
+    HOMES[family].iter().find(|(_, lookup, _)| lookup(keyword).is_some())
 }
 
 #[cold]
@@ -109,10 +122,10 @@ fn advise<T: Properties>(
                 .with_help(format!("only another type of `{}` has it", T::dictionary().class())),
         };
     }
-    if let Some(&(home, has, is_home)) = home_of(keyword, definition) {
+    if let Some(&(home, lookup, is_home)) = home_of(keyword, definition) {
         let statement = fixes::statement(keyword, line);
         let overwrites = |lines: &[ast::Property<'_>]| {
-            has(keyword).is_some_and(|it| it(lines, &statement, dialect))
+            lookup(keyword).is_some_and(|overwrites| overwrites(lines, &statement, dialect))
         };
         let help = format!("it belongs in {home}");
         return fault.with_help(help).with_fix(fixes::move_line(line, is_home, overwrites));
@@ -135,7 +148,8 @@ fn advise<T: Properties>(
     fault.advising(advice.only_a_hint_unless(is_free))
 }
 
-/// An object in a parent that has no place for it. An unknown class has been reported already.
+/// Reports an object that its parent cannot contain, and returns it as untyped data. An unknown
+/// class is not reported here, because it has been reported already.
 #[cold]
 pub(super) fn object(
     context: &mut Context<'_>,
@@ -165,7 +179,8 @@ pub(super) fn object(
     untyped_object(object, &mut context.out.meter)
 }
 
-/// The words, or none if they do not fit in the memory. The meter remembers that.
+/// Copies the values, and charges them to the memory budget. If they do not fit, returns an empty
+/// list, and the meter records the failure.
 pub(super) fn keep_words<'a, List: Default + FromIterator<SmolStr>>(
     first: &str,
     values: impl Iterator<Item = Value<'a>> + Clone,

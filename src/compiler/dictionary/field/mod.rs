@@ -19,19 +19,21 @@ use crate::base::text;
 pub trait Field: Sized {
     const SHAPE: Shape;
 
-    /// Takes the value from the next words.
+    /// Reads a value from the next words.
     fn take(args: &mut Args<'_>) -> Step<Self>;
 
     fn write(&self, lines: &mut Lines);
 
-    /// Reads a whole statement as `StringConverter` does: what it cannot read is a default.
+    /// Reads a whole statement as OGRE's `StringConverter` does, using a default for text that it
+    /// cannot parse.
     fn convert(args: &mut Args<'_>) -> Step<Self> {
         args.at_most(Self::SHAPE.most())?;
         Self::take(args)
     }
 }
 
-/// A loose number is the start of the first word.
+/// Reads a scalar for a loose row. Only the start of the first word counts, and a bad value is
+/// zero.
 fn convert_scalar<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
     let Ok(value) = F::take(args) else { return Ok(F::ZERO) };
     args.ignore_rest();
@@ -65,7 +67,7 @@ impl Field for bool {
     }
 }
 
-/// Loose text is all the words, joined by spaces.
+/// Consumes the remaining words and joins them with spaces, which is how a loose row reads text.
 pub(crate) fn joined(args: &mut Args<'_>) -> SmolStr {
     let words = args.rest();
     args.seek(args.len());
@@ -127,7 +129,7 @@ impl Field for String {
     }
 }
 
-/// As in OGRE, an empty name is none.
+/// As in OGRE, an empty name means that there is no value.
 impl<F: Field> Field for Option<F> {
     const SHAPE: Shape = F::SHAPE;
 

@@ -11,7 +11,8 @@ use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::dictionary::rewrite::Rewrite;
 use crate::compiler::dictionary::shape::Shape;
 
-/// A loose vector is split anew, and is all or nothing.
+/// Reads a vector for a loose row. The words are split again at spaces, and one bad component makes
+/// the whole vector zero.
 fn convert_vector<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
     let exactly = |args: &mut Args<'_>| {
         if args.has(Dialect::converts_leading_numbers) {
@@ -27,8 +28,9 @@ fn convert_vector<F: Field + Zeroed>(args: &mut Args<'_>) -> Step<F> {
     Ok(exactly(&mut args.with_words(&words)))
 }
 
-/// Deals with `rest`, the end of a word that is not part of its number. A script may have
-/// `0.5f` or `1,`; it is only worth a warning if digits are lost.
+/// Checks `rest`, the text that follows the number in `word`.
+///
+/// Scripts often have numbers such as `0.5f` or `1,`, so this warns only if digits are lost.
 #[cold]
 fn check_suffix(
     args: &mut Args<'_>,
@@ -42,7 +44,7 @@ fn check_suffix(
     }
     let has_decimal_comma = |word: &str| word.matches(',').count() == 1 && !word.contains('.');
     let loses_digits = |rest: &str| rest.contains(|digit| matches!(digit, '1'..='9'));
-    // The first misread number on a line speaks for the others.
+    // One warning is enough for all the misread numbers on a line.
     if rest.split("//").next().is_some_and(loses_digits) && args.is_first_misreading() {
         let values = args.words();
         args.warn(code::MISREAD_NUMBER, Some(args.position() - 1), &|| {
@@ -65,9 +67,9 @@ fn check_suffix(
             (format!("OGRE reads {} as {value}", Quoted(word)), help)
         });
         if matches!(shape, Shape::Real(_)) && has_decimal_comma(word) {
-            let with_commas = values.iter().enumerate().filter(|(_, it)| has_decimal_comma(it));
+            let with_commas = values.iter().enumerate().filter(|(_, word)| has_decimal_comma(word));
             let mend = |(at, word): (usize, &&str)| Rewrite::Value(at, word.replace(',', "."));
-            args.guess_all(&|| with_commas.clone().map(mend).collect());
+            args.offer_guess_with_edits(&|| with_commas.clone().map(mend).collect());
         }
     }
     Ok(())
@@ -83,7 +85,7 @@ fn check_plus_sign(args: &mut Args<'_>, word: &str) -> Step {
         let message = format!("Ogre-Next cannot read {} here, and uses a default", Quoted(word));
         (message, "remove the `+`".to_owned())
     });
-    args.guess(&|| Some(Rewrite::Value(at, word[1..].to_owned())));
+    args.offer_guess(&|| Some(Rewrite::Value(at, word[1..].to_owned())));
     Err(Stop::Property)
 }
 
@@ -116,7 +118,7 @@ impl Field for f32 {
         f64::take(args).map(|value| value as Self)
     }
 
-    /// With as many digits as it takes to read back the same number.
+    /// Writes as many digits as are needed to read back the same number.
     fn write(&self, lines: &mut Lines) {
         if *self == 0.0 || (1e-6..1e12).contains(&self.abs()) {
             lines.bare(self);
@@ -130,7 +132,7 @@ impl Field for f32 {
     }
 }
 
-/// The next integer, cut down by `narrow` as OGRE's cast would.
+/// Reads the next integer, and truncates it with `narrow` as OGRE's cast would.
 pub(crate) fn integer<I: Into<i128> + Copy>(
     args: &mut Args<'_>,
     shape: &Shape,
@@ -147,7 +149,7 @@ pub(crate) fn integer<I: Into<i128> + Copy>(
     let read: i128 = value.into();
     let is_octal =
         !is_decimal && word.starts_with('0') && written > 7 && !word.contains(['x', 'X']);
-    // A mask of `-1` is meant to wrap.
+    // A mask of `-1` is meant to wrap around, so it gets no warning.
     let is_all_ones = written == -1 && read == u32::MAX.into() && args.in_script();
     if !rest.is_empty() {
         check_suffix(args, word, rest, shape, &read)?;
@@ -222,7 +224,7 @@ impl<const N: usize> Field for [f32; N] {
 }
 
 impl Args<'_> {
-    /// A colour that has `otherwise` in each channel that cannot be read.
+    /// Reads a colour. A channel that cannot be read takes its value from `otherwise`.
     pub(crate) fn colour_or(&mut self, otherwise: Colour) -> Colour {
         let mut channels = otherwise.rgba();
         let count = self.count_in(&[3, 4]).map_or(0, |()| self.len());

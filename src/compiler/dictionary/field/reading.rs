@@ -1,4 +1,4 @@
-//! Taking typed values from a statement, and putting them into lines.
+//! Methods that read typed values from a statement and write them back as text.
 
 use super::Field;
 use crate::Dialect;
@@ -14,14 +14,15 @@ impl Args<'_> {
         if self.peek().is_some() { self.next().map(Some) } else { Ok(None) }
     }
 
-    /// The next value, or in a dialect that carries on after a bad one, `substitute`.
+    /// Reads the next value. If it is invalid and the dialect continues after a bad value, returns
+    /// `substitute`.
     pub(crate) fn next_or<F: Field>(&mut self, substitute: F) -> Step<F> {
         self.next().or_else(|stop| {
             if self.has(Dialect::substitutes_bad_words) { Ok(substitute) } else { Err(stop) }
         })
     }
 
-    /// Gives each place the next value, as far as those are right.
+    /// Reads a value into each of `places` in turn, stopping at the first invalid value.
     pub(crate) fn fill<'p, F: Field + 'p>(
         &mut self,
         places: impl IntoIterator<Item = &'p mut F>,
@@ -35,7 +36,7 @@ impl Args<'_> {
         Ok(())
     }
 
-    /// Like [`Self::assign`], where OGRE takes anything that it does not know for `otherwise`.
+    /// Like [`Self::assign`], for a property where OGRE treats any unknown value as `otherwise`.
     pub(crate) fn assign_or<F: Field>(&mut self, field: &mut F, otherwise: F) -> Step {
         *field = self.whole().unwrap_or(otherwise);
         Ok(())
@@ -45,7 +46,7 @@ impl Args<'_> {
         if self.is_loose() {
             return F::convert(self);
         }
-        self.limit_to(const { F::SHAPE.most() })?;
+        self.check_surplus(const { F::SHAPE.most() })?;
         self.next()
     }
 }

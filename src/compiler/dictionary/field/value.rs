@@ -1,4 +1,4 @@
-//! The fields that a caller's own dictionary can have.
+//! The field types that a user-defined dictionary can have.
 
 use super::Field;
 use crate::base::text::{Angle, Colour};
@@ -6,9 +6,10 @@ use crate::compiler::dictionary::args::{Args, Step};
 use crate::compiler::dictionary::lines::Lines;
 use crate::compiler::dictionary::shape::Shape;
 
-/// A type that a field in [`Parameter::new`](crate::dictionary::Parameter::new) can have: `bool`,
-/// `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`, a [`Choice`], and
-/// a `Vec` or `Option` of one. The trait is sealed.
+/// A type that the field of a [`Parameter::new`](crate::dictionary::Parameter::new) can have.
+///
+/// These are `bool`, `u8`, `u16`, `u32`, `i32`, `f32`, `[f32; N]`, [`Angle`], [`Colour`], `String`,
+/// any [`Choice`], and a `Vec` or `Option` of one of these types. The trait is sealed.
 pub trait Value: Erased {}
 
 impl<F: Field + Zeroed> Value for F {}
@@ -28,9 +29,9 @@ impl<F: Field + Zeroed> Value for F {}
 /// }
 /// ```
 pub trait Choice: Copy + PartialEq + 'static {
-    /// How a script spells each value.
+    /// The word for each value in a script.
     const WORDS: &'static [&'static str];
-    /// The values, in the same order.
+    /// The values, in the same order as [`Self::WORDS`].
     const VALUES: &'static [Self];
 }
 
@@ -82,7 +83,7 @@ impl<F: Field + Zeroed> Erased for F {
     }
 }
 
-/// `Default`, which arrays of any length lack.
+/// A substitute for `Default`, which is not implemented for arrays of every length.
 pub trait Zeroed {
     const ZERO: Self;
 }

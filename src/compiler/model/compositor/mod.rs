@@ -24,9 +24,9 @@ model! {
         }
         properties {}
         data {
-            /// The techniques, best first.
+            /// The techniques, in order of preference.
             techniques: [CompositorTechnique];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -35,20 +35,20 @@ model! {
     /// One way to render a compositor.
     pub struct CompositorTechnique("technique") in CLASSIC {
         properties {
-            /// The compositor scheme that it belongs to.
+            /// The compositor scheme that the technique belongs to.
             scheme: (Option<str>);
-            /// The application's code that goes with it.
+            /// The name of the application code that is attached to the compositor.
             compositor_logic: (Option<str>);
-            /// The textures that it renders to.
+            /// The textures that the technique renders to.
             textures: [RenderTexture],
                 read: texture::read_texture,
                 write: texture::write_textures,
                 shape: texture::TEXTURE
                 => keyword("texture") repeated();
-            /// The textures that it borrows from other compositors.
+            /// The textures that the technique borrows from other compositors.
             texture_refs: [TextureRef],
                 read: texture::read_texture_ref,
-                write: |it, lines| for reference in &it.texture_refs {
+                write: |technique, lines| for reference in &technique.texture_refs {
                     lines.put(&reference.name).put(&reference.compositor);
                     lines.put(&reference.texture).end();
                 },
@@ -56,11 +56,11 @@ model! {
                 => keyword("texture_ref") repeated() mentions(ResourceKind::Compositor);
         }
         data {
-            /// What is rendered to the textures, in order.
+            /// The targets that render to textures, in order.
             targets: [Target];
-            /// What is rendered to the screen.
+            /// The target that renders to the screen.
             target_output: (&Target);
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -69,19 +69,19 @@ model! {
     /// A `target` or `target_output`: the passes that render to one texture.
     pub struct Target("target") in CLASSIC {
         header {
-            /// The texture, which `target_output` lacks.
+            /// The name of the texture. A `target_output` has none.
             name: (Option<str>);
             /// The face of a cube, or the layer of an array.
             slice: i32;
         }
         properties {
-            /// What it starts with.
+            /// The contents that the target starts with.
             input: TargetInput = TargetInput::None;
-            /// Whether it is rendered only once.
+            /// Whether the target is rendered only once.
             only_initial: bool;
-            /// Which objects are rendered.
+            /// A mask that selects the objects to render.
             visibility_mask: u32 = u32::MAX;
-            /// What levels of detail are multiplied by.
+            /// The factor that levels of detail are multiplied by.
             lod_bias: f32 = 1.0;
             /// The material scheme to render with.
             material_scheme: (Option<str>) = Some(SmolStr::new_static("Default"));
@@ -91,7 +91,7 @@ model! {
         data {
             /// The passes, in order.
             passes: [CompositorPass];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -99,6 +99,6 @@ model! {
 }
 
 words! {
-    /// What a compositor's target starts with.
+    /// The contents that a compositor's target starts with.
     pub enum TargetInput { None = "none", Previous = "previous" }
 }

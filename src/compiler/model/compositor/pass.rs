@@ -3,21 +3,23 @@
 use crate::compiler::model::CompareFunction;
 use crate::compiler::model::prelude::*;
 
-/// The most textures that a pass can have.
+/// The maximum number of input textures of a pass.
 const INPUTS: u32 = 16;
 
 model! {
-    /// One step of a target. It has the part that its type uses; [`CompositorPass::new`] sees to
-    /// that.
+    /// One step in rendering a target.
+    ///
+    /// A pass has only the settings that its type uses. [`CompositorPass::new`] creates the right
+    /// ones.
     pub struct CompositorPass("pass") in CLASSIC {
         header {
             #[json(rename = "type")]
             pass_type: {CompositorPassType} = CompositorPassType::RenderQuad;
-            /// The application's own type, for `render_custom`.
+            /// The name of the application's own pass type, for `render_custom`.
             custom_type: (Option<str>);
         }
         properties {
-            /// The number by which the application's listener knows it.
+            /// A number that identifies the pass to the application's listener.
             identifier: u32;
         }
         includes {
@@ -35,7 +37,7 @@ model! {
             quad: (Option<&Quad>);
         }
         data {
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -47,14 +49,14 @@ model! {
         properties {
             /// The buffers to clear.
             buffers: Buffers;
-            /// What the colour buffer is filled with.
+            /// The colour that the colour buffer is cleared to.
             colour_value: ClearColour = ClearColour::Fixed(Colour::new(0.0, 0.0, 0.0, 0.0)),
                 read: read_clear_colour,
                 write: write_clear_colour,
                 shape: Choice(&[Colour::SHAPE, Words(&[AUTO])]);
-            /// What the depth buffer is filled with.
+            /// The value that the depth buffer is cleared to.
             depth_value: f32 = 1.0;
-            /// What the stencil buffer is filled with.
+            /// The value that the stencil buffer is cleared to.
             stencil_value: u16;
         }
     }
@@ -63,19 +65,19 @@ model! {
     #[derive(Copy)]
     pub struct Stencil("pass") in CLASSIC {
         properties {
-            /// Whether the stencil test is made.
+            /// Whether the stencil test is enabled.
             check: bool;
-            /// The stencil test.
+            /// The comparison that the stencil test makes.
             comp_func: CompareFunction = CompareFunction::LessEqual;
             /// The value to test against.
             ref_value: u32;
             /// The bits that are tested.
             mask: u32 = u32::MAX;
-            /// What happens when the stencil test fails.
+            /// The operation to apply when the stencil test fails.
             fail_op: StencilOperation = StencilOperation::Keep;
-            /// What happens when only the depth test fails.
+            /// The operation to apply when only the depth test fails.
             depth_fail_op: StencilOperation = StencilOperation::Keep;
-            /// What happens when both tests pass.
+            /// The operation to apply when both tests pass.
             pass_op: StencilOperation = StencilOperation::Keep;
             /// Whether back faces get the inverse operations.
             two_sided: bool;
@@ -91,9 +93,9 @@ model! {
             first_render_queue: u8;
             /// The last render queue that is drawn.
             last_render_queue: u8 = 95;
-            /// The material scheme, if not the target's.
+            /// The material scheme to use instead of the target's.
             material_scheme: (Option<str>);
-            /// The camera, if not the viewport's.
+            /// The camera to use instead of the viewport's.
             camera: (Option<&Camera>), read: read_camera,
                 write: write_camera,
                 shape: Sequence(&[Text("name"), Optional(&Words(&[ALIGN]))]) => only(OGRE_14);
@@ -109,12 +111,12 @@ model! {
             inputs: [Input], read: read_input,
                 write: write_inputs,
                 shape: INPUT => keyword("input") repeated();
-            /// What the quad's normals hold, for `render_quad`.
+            /// The data that the quad's normals carry, for `render_quad`.
             quad_normals: (Option<QuadNormals>), read: read_quad_normals;
-            /// How many groups of threads run on each axis, for `compute`.
+            /// The number of thread groups along each axis, for `compute`.
             thread_groups: ([i32; 3]),
                 read: read_thread_groups,
-                write: |it, lines| for count in &it.thread_groups {
+                write: |quad, lines| for count in &quad.thread_groups {
                     count.write(lines);
                 },
                 shape: THREAD_GROUPS
@@ -124,7 +126,7 @@ model! {
 }
 
 words! {
-    /// What a compositor's pass does.
+    /// The type of a compositor's pass.
     pub enum CompositorPassType {
         Clear = "clear", Stencil = "stencil", RenderScene = "render_scene",
         RenderQuad = "render_quad", Compute = "compute", RenderCustom = "render_custom",
@@ -137,13 +139,13 @@ words! {
         Invert = "invert",
     }
 
-    /// What a full-screen quad's normals hold.
+    /// The data that a full-screen quad's normals carry.
     pub enum QuadNormals {
         ViewSpace = "camera_far_corners_view_space", WorldSpace = "camera_far_corners_world_space",
     }
 }
 
-/// What a `clear` pass fills the colour buffer with.
+/// The colour that a `clear` pass fills the colour buffer with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "json",
@@ -152,9 +154,9 @@ words! {
 )]
 #[non_exhaustive]
 pub enum ClearColour {
-    /// The viewport's background.
+    /// The viewport's background colour.
     Auto,
-    /// This colour.
+    /// A fixed colour.
     #[cfg_attr(feature = "json", serde(untagged))]
     Fixed(Colour),
 }
@@ -163,11 +165,11 @@ record! {
     /// The buffers that a `clear` pass clears.
     #[derive(Copy, Eq, Hash)]
     pub struct Buffers {
-        /// Whether it clears the colour buffer.
+        /// Whether the colour buffer is cleared.
         colour: bool = true;
-        /// Whether it clears the depth buffer.
+        /// Whether the depth buffer is cleared.
         depth: bool = true;
-        /// Whether it clears the stencil buffer.
+        /// Whether the stencil buffer is cleared.
         stencil: bool;
     }
 
@@ -175,23 +177,23 @@ record! {
     pub struct Camera {
         /// The camera's name in the scene.
         name: str;
-        /// Whether it is turned to the cube face being rendered.
+        /// Whether the camera is turned towards the cube face that is being rendered.
         align_to_face: bool;
     }
 
     /// An `input` of a pass.
     pub struct Input {
-        /// The texture unit.
+        /// The index of the texture unit.
         id: u32;
-        /// The compositor's texture.
+        /// The name of the compositor's texture.
         texture: str;
-        /// Which of the texture's attachments.
+        /// The index of the attachment, if the texture has several.
         mrt_index: u32;
     }
 }
 
 impl CompositorPass {
-    /// A pass with the defaults of its type.
+    /// Creates a pass with the defaults of its type.
     pub fn new(pass_type: CompositorPassType) -> Self {
         let mut pass = Self { pass_type, ..Self::default() };
         match pass_type {
@@ -203,7 +205,8 @@ impl CompositorPass {
         pass
     }
 
-    /// A pass with every part. OGRE takes any pass's properties in any other, to no effect.
+    /// Creates a pass that has the settings of every type. OGRE accepts the properties of one type
+    /// of pass in any other, where they have no effect.
     pub(crate) fn of_every_type() -> Self {
         Self {
             clear: Some(Clear::default()),
@@ -213,7 +216,7 @@ impl CompositorPass {
         }
     }
 
-    /// The type.
+    /// Returns the type of the pass.
     pub fn pass_type(&self) -> CompositorPassType {
         self.pass_type
     }
@@ -309,7 +312,7 @@ fn read_thread_groups(quad: &mut Quad, args: &mut Args<'_>) -> Step {
         .position(|word| crate::base::text::number::integer(word).is_none())
     {
         args.seek(bad + 1);
-        args.unread(&u32::SHAPE);
+        args.report_ignored(&u32::SHAPE);
         return Ok(());
     }
     for count in &mut quad.thread_groups {

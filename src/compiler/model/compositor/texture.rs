@@ -7,11 +7,12 @@ use crate::compiler::model::prelude::*;
 use crate::compiler::model::{PixelFormat, TextureType};
 
 record! {
-    /// A `texture` of a compositor. Each side has a size in pixels, or else a factor.
+    /// A `texture` of a compositor. The width and the height are each given either in pixels or as
+    /// a multiple of the viewport's.
     pub struct RenderTexture {
-        /// The name that targets and passes know it by.
+        /// The name by which targets and passes refer to the texture.
         name: str;
-        /// Its shape.
+        /// The type of the texture.
         #[json(rename = "type")]
         texture_type: TextureType = TextureType::TwoD;
         /// The width in pixels.
@@ -22,39 +23,41 @@ record! {
         target_width_scaled: (Option<f32>) = Some(1.0);
         /// The height as a multiple of the viewport's.
         target_height_scaled: (Option<f32>) = Some(1.0);
-        /// The layers of an array.
+        /// The number of layers in a texture array.
         depth: u32 = 1;
         /// The format of each attachment.
         formats: [PixelFormat];
-        /// The samples a pixel: 0 for no anti-aliasing, 1 for the viewport's.
+        /// The number of samples per pixel. 0 turns anti-aliasing off, and 1 uses the viewport's
+        /// setting.
         fsaa: u32 = 1;
         /// Whether writes are converted to sRGB.
         gamma: bool;
-        /// The pool that its depth buffer comes from, or 0 for none.
+        /// The pool that the depth buffer comes from, or 0 for no depth buffer.
         depth_pool: u16 = 1;
-        /// Whether other compositors may reuse its memory.
+        /// Whether other compositors may reuse the texture's memory.
         pooled: bool;
-        /// Who can refer to it.
+        /// Which compositors can refer to the texture.
         scope: TextureScope = TextureScope::Local;
     }
 
     /// A `texture_ref`.
     pub struct TextureRef {
-        /// The name that it has here.
+        /// The texture's name in this technique.
         name: str;
-        /// The compositor that owns it.
+        /// The compositor that owns the texture.
         compositor: Link;
-        /// The name that it has there.
+        /// The texture's name in the compositor that owns it.
         texture: str;
     }
 }
 
 words! {
-    /// Who can refer to a compositor's texture.
+    /// Which compositors can refer to a compositor's texture.
     pub enum TextureScope { Local = "local_scope", Chain = "chain_scope", Global = "global_scope" }
 }
 
-/// For the width and the height: the word for the viewport's, and the word for a multiple of it.
+/// The keywords for a texture's width and for its height. In each pair, the first selects the
+/// viewport's size and the second selects a multiple of it.
 const SIDES: [[&str; 2]; 2] =
     [["target_width", "target_width_scaled"], ["target_height", "target_height_scaled"]];
 const POOLED: &str = "pooled";
@@ -92,7 +95,7 @@ pub(super) fn read_texture(technique: &mut CompositorTechnique, args: &mut Args<
     upsert(&mut technique.textures, texture, args, |_, _| false)
 }
 
-/// A texture's width or height, as far as it has been read.
+/// A texture's width or height while its statement is being read.
 #[derive(Clone, Copy)]
 struct Side {
     pixels: Option<u32>,

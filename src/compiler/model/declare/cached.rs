@@ -1,10 +1,13 @@
-//! `cached!`, which gives a type its exact form for serde.
+//! The `cached!` macro, which gives a type a lossless serde representation.
 //!
-//! The model's own `Serialize` gives the JSON that the commands print. That is flattened and padded
-//! for its readers, and so cannot be read back. `Definition` uses this form instead.
+//! The model's own `Serialize` produces the JSON that the commands print. That JSON is flattened
+//! and padded for its readers, so it cannot be read back. `Definition` uses the lossless form
+//! instead.
 
-/// It takes a struct's fields, an enumeration's variants, or a type `as` another with a function
-/// for each direction.
+/// Implements `Cached` for a type.
+///
+/// The input is a struct's fields, an enumeration's variants, or `for A as B` followed by a
+/// conversion function for each direction.
 macro_rules! cached {
     ($name:ident $(: $default:ident)? { $($field:ident: $type:ty),* $(,)? }) => {
         cached!(@derived $name, $(@$default)? struct Form {

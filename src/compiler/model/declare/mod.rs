@@ -36,22 +36,22 @@
 //! Parameter::with_access("line_width", " The width of lines, in pixels.", Access::Functions {
 //!     shape: f32::SHAPE,
 //!     applies: None,
-//!     read: |it, args| args.assign(&mut it.line_width),
-//!     write: |it, lines| _ = lines.put(&it.line_width),
-//!     clear: |it, _| it.line_width = 1.0,
+//!     read: |pass, args| args.assign(&mut pass.line_width),
+//!     write: |pass, lines| _ = lines.put(&pass.line_width),
+//!     clear: |pass, _| pass.line_width = 1.0,
 //!     links: |_| &[],
 //! })
 //! .only(OGRE_14)
 //! ```
 //!
-//! After its default, a row can give its own `read:`, `write:`, `clear:` and `shape:`, in that
-//! order and each after a comma. After `=>` come any of the modifiers at the end of
-//! `dictionary/parameter.rs`, such as `keyword("type")` or `mentions(ResourceKind::Texture)`.
+//! After its default, a row can have its own `read:`, `write:`, `clear:` and `shape:`, in that
+//! order and each after a comma. Any of the modifiers at the end of `dictionary/parameter.rs` can
+//! follow `=>`, such as `keyword("type")` or `mentions(ResourceKind::Texture)`.
 //!
 //! # The type of a field
 //!
-//! It is one token tree, which also chooses the accessors. Only a material and what is inside one
-//! are declared `with setters`, and other types have the getters alone.
+//! A field's type is written as one token tree, which also determines the accessors. Only a
+//! material and the types inside it are declared `with setters`. Other types have only getters.
 //!
 //! | Type | Stored as | Accessors |
 //! |---|---|---|
@@ -59,11 +59,11 @@
 //! | `[str]`, `[Link]` | a list of strings | iterators in and out |
 //! | `[T]` | `Vec<T>` | a slice, and `_mut` |
 //! | `(&T)`, `(Option<&T>)`, `(Option<Box<T>>)` | by value | a reference, and `_mut` or `set_` |
-//! | `(rare T)`, for a list, an option or a `Usual` | out of line, once it is set | those of `T` |
+//! | `(rare T)`, where `T: StaticDefault` | out of line, once it is set | those of `T` |
 //! | `{T}` | `T` | none |
 //! | anything else | itself | by value |
 //!
-//! A `Link` is a name that stands for a file or a definition, and knows where it is written.
+//! A `Link` is the name of a file or a definition, together with the place where it is written.
 
 #[macro_use]
 mod cached;

@@ -1,7 +1,7 @@
 //! `record!`, for structs with private fields and their accessors.
 
-/// A struct with private fields, their getters and defaults, and its JSON. `with setters` after the
-/// name lets callers change it too.
+/// Declares a struct with private fields, and generates its getters, defaults and JSON. Writing
+/// `with setters` after the name also generates setters.
 macro_rules! record {
     ($($(#[$attribute:meta])* pub struct $name:ident $(with $setters:ident)? {
         $(
@@ -24,7 +24,7 @@ macro_rules! record {
             }
         }
 
-        /// Shows only what is not at its default.
+        /// Shows only the fields that differ from their defaults.
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 let (mut fields, usual) = (f.debug_struct(stringify!($name)), Self::default());
@@ -54,14 +54,14 @@ macro_rules! record {
     )*};
 }
 
-/// What was given, or else the fallback.
+/// Expands to its first argument. Callers pass an optional expression followed by a fallback.
 macro_rules! first {
     ($first:expr $(, $fallback:expr)?) => {
         $first
     };
 }
 
-/// The Rust type that a field is stored as.
+/// Expands to the Rust type that a field is stored as.
 macro_rules! storage {
     ((rare $type:tt)) => { Rare<storage!($type)> };
     (str) => { smol_str::SmolStr };
@@ -74,26 +74,26 @@ macro_rules! storage {
     ($type:ty) => { $type };
 }
 
-/// The code after the brackets, unless they are empty.
+/// Expands to the code after the brackets, or to nothing if the brackets are empty.
 macro_rules! if_given {
     ([] $($code:tt)*) => {};
     ([$word:ident] $($code:tt)*) => { $($code)* };
 }
 
-/// A field's getter, whose form depends on the field's type.
+/// Generates a field's getter, whose form depends on the field's type.
 macro_rules! getter {
     ($(#[$doc:meta])* $field:ident: {$type:ty}) => {};
     ($(#[$doc:meta])* $field:ident: (rare $type:tt)) => { getter!($(#[$doc])* $field: $type); };
     ($(#[$doc:meta])* $field:ident: $type:tt) => {
         $(#[$doc])*
-        pub fn $field(&self) -> lent!($type) {
-            lend!(self.$field, $type)
+        pub fn $field(&self) -> getter_type!($type) {
+            getter_value!(self.$field, $type)
         }
     };
 }
 
-/// The type that a getter gives.
-macro_rules! lent {
+/// Expands to the return type of a getter.
+macro_rules! getter_type {
     (str) => { &str };
     (Link) => { &str };
     ((Option<str>)) => { Option<&str> };
@@ -107,8 +107,8 @@ macro_rules! lent {
     ($type:tt) => { storage!($type) };
 }
 
-/// The value that a getter gives.
-macro_rules! lend {
+/// Expands to the value that a getter returns.
+macro_rules! getter_value {
     ($field:expr, str) => {
         &$field
     };
@@ -145,8 +145,8 @@ macro_rules! lend {
     }};
 }
 
-/// The methods that change a field. It takes the names of the field, of the setter and of the
-/// mutable getter.
+/// Generates the methods that change a field. The input has the names of the field, the setter and
+/// the mutable getter.
 macro_rules! setter {
     (#[$doc:meta] $($name:ident),*: {$type:ty}) => {};
     (#[$doc:meta] $($name:ident),*: (rare $type:tt)) => { setter!(#[$doc] $($name),*: $type); };

@@ -3,7 +3,8 @@
 use crate::base::dialect::Dialects;
 use crate::compiler::dictionary::Parameter;
 
-/// An object that has, or may have, a part with rows of its own. Every object holds itself.
+/// An object that contains, or may contain, a part with its own rows. Every object also holds
+/// itself as a part.
 pub(crate) trait Holds<Part> {
     const ALWAYS: bool;
     fn part(&self) -> Option<&Part>;
@@ -12,14 +13,15 @@ pub(crate) trait Holds<Part> {
 
 /// The rows of a part, for use in the dictionary of `T`.
 pub(crate) trait Rows<T: 'static> {
-    /// Whether the rows take any text, unless they say otherwise.
+    /// Whether the rows accept any text by default.
     const LOOSE: bool;
-    /// The dialects that have the rows, unless they say otherwise.
+    /// The dialects that have the rows by default.
     const DIALECTS: Dialects;
     const ROWS: &'static [Parameter<T>];
 }
 
-/// A record with a dictionary. Its sections are these, in this order:
+/// Declares a record together with its dictionary. The declaration has these sections, in this
+/// order, and the table says what each entry of a section generates:
 ///
 /// | Section | Field | Row |
 /// |---|---|---|
@@ -29,8 +31,8 @@ pub(crate) trait Rows<T: 'static> {
 /// | `includes` | a part, which is a `model!` too | all of that part's |
 /// | `data` | yes | no |
 ///
-/// `loose` after the class makes that modifier the default for the rows, and `in NEXT` after
-/// the brackets does the same for `only(NEXT)`. `with setters` is as for `record!`.
+/// Writing `loose` after the class makes every row loose by default. Writing `in NEXT` after the
+/// parentheses makes every row `only(NEXT)` by default. `with setters` works as in `record!`.
 macro_rules! model {
     ($($(#[$attribute:meta])*
     pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)?
@@ -63,7 +65,7 @@ macro_rules! model {
                 $($($data)*)?
             }
         }
-        holds!($name, $name, true, |it| Some(it), Some(it));
+        holds!($name, $name, true, |object| Some(object), Some(object));
         $($(holds!($name, $part: $part_type);)*)?
 
         const _: () = {
@@ -78,10 +80,11 @@ macro_rules! model {
                 const ROWS: &'static [Parameter<T>] = &[
                     $(row! {
                         $name, $field, concat!($($doc),+),
-                        read: first!($($read,)? |it, args| args.assign(&mut it.$field)),
-                        write: first!($($write,)? |it, lines| _ = lines.put(&it.$field)),
+                        read: first!($($read,)? |object, args| args.assign(&mut object.$field)),
+                        write: first!($($write,)? |object, lines| _ = lines.put(&object.$field)),
                         clear: first!(
-                            $($clear,)? |it, _| it.$field = first!($($default,)? Default::default())
+                            $($clear,)?
+                            |object, _| object.$field = first!($($default,)? Default::default())
                         ),
                         links: links!($field: $type),
                         shape: first!(
@@ -114,7 +117,7 @@ macro_rules! model {
     )*};
 }
 
-/// One row of `$model`, for the dictionary of any `T` that holds such a part.
+/// Builds one row of `$model`, for the dictionary of any `T` that holds a `$model` as a part.
 macro_rules! row {
     (
         $model:ident, $keyword:ident, $doc:expr,
@@ -125,7 +128,7 @@ macro_rules! row {
         use $crate::compiler::dictionary::lines::Lines;
         use $crate::compiler::dictionary::{Access, Link, Parameter};
 
-        // Naming the functions' types here is what lets a row's closures do without any.
+        // The function types are spelt out here so that a row's closures need no type annotations.
         let access = Access::<T>::Functions {
             shape: $shape,
             applies: if T::ALWAYS { None } else { Some(|object| object.part().is_some()) },
@@ -156,19 +159,19 @@ macro_rules! row {
     }};
 }
 
-/// A function that gives the names in a field, if its type is made of names alone.
+/// Expands to a function that returns the names in a field, if the field holds nothing but names.
 macro_rules! links {
     ($field:ident: (rare $type:tt)) => {
         links!($field: $type)
     };
     ($field:ident: Link) => {
-        |it| std::slice::from_ref(&it.$field)
+        |object| std::slice::from_ref(&object.$field)
     };
     ($field:ident: (Option<Link>)) => {
-        |it| it.$field.as_slice()
+        |object| object.$field.as_slice()
     };
     ($field:ident: [Link]) => {
-        |it| &it.$field
+        |object| &object.$field
     };
     ($field:ident: $other:tt) => {
         |_| &[]
@@ -178,32 +181,32 @@ macro_rules! links {
 /// Implements [`Holds`].
 macro_rules! holds {
     ($holder:ty, $field:ident: (&$part:ty)) => {
-        holds!($holder, $part, true, |it| Some(&it.$field), Some(&mut it.$field));
+        holds!($holder, $part, true, |holder| Some(&holder.$field), Some(&mut holder.$field));
     };
     ($holder:ty, $field:ident: (Option<&$part:ty>)) => {
-        holds!($holder, $part, false, |it| it.$field.as_ref(), it.$field.as_mut());
+        holds!($holder, $part, false, |holder| holder.$field.as_ref(), holder.$field.as_mut());
     };
     ($holder:ty, $field:ident: {Transient<$part:ty>}) => {
-        holds!($holder, $part, true, |it| Some(&it.$field.0), Some(&mut it.$field.0));
+        holds!($holder, $part, true, |holder| Some(&holder.$field.0), Some(&mut holder.$field.0));
     };
-    ($holder:ty, $part:ty, $always:literal, |$it:ident| $get:expr, $get_mut:expr) => {
+    ($holder:ty, $part:ty, $always:literal, |$this:ident| $get:expr, $get_mut:expr) => {
         impl $crate::compiler::model::declare::Holds<$part> for $holder {
             const ALWAYS: bool = $always;
 
             fn part(&self) -> Option<&$part> {
-                let $it = self;
+                let $this = self;
                 $get
             }
 
             fn part_mut(&mut self) -> Option<&mut $part> {
-                let $it = self;
+                let $this = self;
                 $get_mut
             }
         }
     };
 }
 
-/// The type of a part, from the type of its field.
+/// Extracts the type of a part from the type of its field.
 macro_rules! part {
     ((&$part:ty)) => {
         $part

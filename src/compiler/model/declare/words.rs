@@ -1,7 +1,9 @@
 //! `words!`, for enumerations whose variants are script words.
 
-/// Makes an enumeration that a row can read and write. After `@bare`, the enumeration has only
-/// its words, for a type that is read in a way of its own.
+/// Declares an enumeration that a row can read and write.
+///
+/// With `@bare`, the enumeration gets its words but does not implement `Field`. That is for a type
+/// that needs its own parsing.
 macro_rules! words {
     ($(
         $(#[$attribute:meta])*
@@ -46,7 +48,7 @@ macro_rules! words {
         impl $name {
             pub(crate) const WORDS: &[&str] = &[$($word),*];
 
-            /// The value that a script spells in exactly this way.
+            /// Returns the value whose word is exactly `word`.
             pub(crate) fn from_word(word: &str) -> Option<Self> {
                 match word {
                     $($word => Some(Self::$variant),)*
@@ -54,13 +56,15 @@ macro_rules! words {
                 }
             }
 
-            /// The word for this value in a script.
+            /// Returns the word for this value in a script.
             pub fn as_str(self) -> &'static str {
                 Self::WORDS[self as usize]
             }
         }
 
-        cached!(for $name as smol_str::SmolStr, |it| it.as_str().into(), |it| Self::from_word(&it));
+        cached!(for $name as smol_str::SmolStr, |value| value.as_str().into(), |word| {
+            Self::from_word(&word)
+        });
 
         impl std::str::FromStr for $name {
             type Err = $crate::UnknownName;

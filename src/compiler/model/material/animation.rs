@@ -28,7 +28,7 @@ pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Ste
         args.seek(1);
         let count = args.next::<u32>()? as usize;
         duration = args.next()?;
-        args.names_made_from(words[0], count)?;
+        args.check_room_for_names(words[0], count)?;
         frames = numbered_frames(&args.link_to(0, words[0]), count);
     } else {
         args.seek(words.len() - 1);
@@ -40,7 +40,7 @@ pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Ste
             .collect();
     }
     let content = (unit.content_type, unit.compositor.take());
-    unit.show_frames(frames, duration, args.has(Dialect::shares_texture_options));
+    unit.set_frames(frames, duration, args.has(Dialect::shares_texture_options));
     if !args.in_script() {
         (unit.content_type, unit.compositor) = content;
     }

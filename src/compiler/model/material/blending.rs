@@ -6,7 +6,7 @@ use crate::compiler::model::next::low_level;
 use crate::compiler::model::prelude::*;
 
 words! {
-    /// What one side of a blend is multiplied by.
+    /// The factor that the source or the destination of a blend is multiplied by.
     pub enum BlendFactor {
         One = "one", Zero = "zero", DestColour = "dest_colour", SrcColour = "src_colour",
         OneMinusDestColour = "one_minus_dest_colour", OneMinusSrcColour = "one_minus_src_colour",
@@ -14,7 +14,7 @@ words! {
         OneMinusDestAlpha = "one_minus_dest_alpha", OneMinusSrcAlpha = "one_minus_src_alpha",
     }
 
-    /// How the two sides of a blend are joined.
+    /// How the source and the destination of a blend are combined.
     pub enum BlendOperation {
         Add = "add", Subtract = "subtract", ReverseSubtract = "reverse_subtract", Min = "min",
         Max = "max",
@@ -35,22 +35,22 @@ record! {
     /// The factors of a blend. A shorthand such as `alpha_blend` is expanded to them.
     #[derive(Copy, Eq, Hash)]
     pub struct SceneBlend {
-        /// For the pass's colour.
+        /// The factor for the pass's colour.
         src: BlendFactor = BlendFactor::One;
-        /// For the colour that is there already.
+        /// The factor for the colour that is already in the frame buffer.
         dest: BlendFactor = BlendFactor::Zero;
-        /// For the pass's alpha.
+        /// The factor for the pass's alpha.
         alpha_src: BlendFactor = BlendFactor::One;
-        /// For the alpha that is there already.
+        /// The factor for the alpha that is already in the frame buffer.
         alpha_dest: BlendFactor = BlendFactor::Zero;
     }
 
     /// The operations of a blend.
     #[derive(Copy, Eq, Hash)]
     pub struct SceneBlendOp {
-        /// For colour.
+        /// The operation for colour.
         colour: BlendOperation = BlendOperation::Add;
-        /// For alpha.
+        /// The operation for alpha.
         alpha: BlendOperation = BlendOperation::Add;
     }
 
@@ -64,7 +64,7 @@ record! {
     }
 }
 
-/// For the source and the destination.
+/// The source factor and the destination factor.
 pub(in crate::compiler::model) type Factors = (BlendFactor, BlendFactor);
 
 const NAMES: &[&str] = &["add", "modulate", "colour_blend", "alpha_blend"];
@@ -78,7 +78,7 @@ pub(in crate::compiler::model) const FACTORS: Shape =
 pub(in crate::compiler::model) const SEPARATE_FACTORS: Shape =
     Choice(&[Sequence(&[Words(NAMES); 2]), Sequence(&[BlendFactor::SHAPE; 4])]);
 
-/// One word if `named`, otherwise two.
+/// Reads a pair of factors: a shorthand such as `add` if `named` is true, and otherwise two words.
 pub(in crate::compiler::model) fn take_factors(args: &mut Args<'_>, named: bool) -> Step<Factors> {
     if named { args.named(NAMES, &NAMED) } else { Ok((args.next()?, args.next()?)) }
 }
@@ -98,7 +98,8 @@ pub(super) fn read_scene_blend(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     args.at_most(2)?;
     let (src, dest) = take_factors(args, args.len() < 2)?;
     let blend = &mut pass.scene_blend;
-    // In code, alpha follows colour only if it did before.
+    // In `Properties::set`, the alpha factors follow the colour factors only if they matched
+    // before.
     if args.in_script() || (blend.src, blend.dest) == (blend.alpha_src, blend.alpha_dest) {
         (blend.alpha_src, blend.alpha_dest) = (src, dest);
     }
@@ -170,7 +171,7 @@ pub(super) fn read_colour_write(pass: &mut Pass, args: &mut Args<'_>) -> Step {
 
 pub(super) fn write_colour_write(pass: &Pass, lines: &mut Lines) {
     let channels = if pass.colour_write == [pass.colour_write[0]; 4] { 1 } else { 4 };
-    // There, `channel_mask` tells the channels apart.
+    // A dialect with blend blocks switches single channels with `channel_mask` instead.
     if channels > 1 && lines.dialect().keeps_blending_in_blocks() {
         return;
     }

@@ -1,4 +1,4 @@
-//! Short ways to build a material in code.
+//! Convenience methods for building a material in code.
 
 use super::BlendFactor::{
     self, DestColour, One, OneMinusSrcAlpha, OneMinusSrcColour, SrcAlpha, SrcColour, Zero,
@@ -8,12 +8,12 @@ use super::{
 };
 
 impl Material {
-    /// A material with no technique yet.
+    /// Creates a material with no techniques.
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Adds a pass to the last technique, which is made if there is none.
+    /// Adds a pass to the last technique. If the material has no technique, one is created first.
     #[must_use]
     pub fn with_pass(mut self, pass: Pass) -> Self {
         match self.techniques.last_mut() {
@@ -34,7 +34,7 @@ impl Pass {
 }
 
 impl TextureUnit {
-    /// A unit that shows a flat image.
+    /// Creates a texture unit that shows a 2D image.
     pub fn showing(image: &str) -> Self {
         let texture = Texture { name: Some(image.into()), ..Texture::default() };
         Self { texture: Some(texture), ..Self::default() }
@@ -42,48 +42,48 @@ impl TextureUnit {
 }
 
 impl SceneBlend {
-    /// `add`
+    /// The factors of `scene_blend add`.
     pub const ADD: Self = Self::new(One, One);
-    /// `modulate`
+    /// The factors of `scene_blend modulate`.
     pub const MODULATE: Self = Self::new(DestColour, Zero);
-    /// `colour_blend`
+    /// The factors of `scene_blend colour_blend`.
     pub const COLOUR_BLEND: Self = Self::new(SrcColour, OneMinusSrcColour);
-    /// `alpha_blend`
+    /// The factors of `scene_blend alpha_blend`.
     pub const ALPHA_BLEND: Self = Self::new(SrcAlpha, OneMinusSrcAlpha);
 
-    /// The same factors for colour and alpha, as `scene_blend` gives.
+    /// Creates a blend that uses the same factors for colour and alpha, as `scene_blend` does.
     pub const fn new(src: BlendFactor, dest: BlendFactor) -> Self {
         Self { src, dest, alpha_src: src, alpha_dest: dest }
     }
 
-    /// Changes the pass's factor for colour and for alpha.
+    /// Sets the source factor for both colour and alpha.
     pub fn set_src(&mut self, factor: BlendFactor) {
         (self.src, self.alpha_src) = (factor, factor);
     }
 
-    /// Changes the factor of what is there already, for colour and for alpha.
+    /// Sets the destination factor for both colour and alpha.
     pub fn set_dest(&mut self, factor: BlendFactor) {
         (self.dest, self.alpha_dest) = (factor, factor);
     }
 
-    /// Changes [`Self::alpha_src`] alone. Call it after [`Self::set_src`].
+    /// Sets only [`Self::alpha_src`]. Call this after [`Self::set_src`], which overwrites it.
     pub fn set_alpha_src(&mut self, factor: BlendFactor) {
         self.alpha_src = factor;
     }
 
-    /// Changes [`Self::alpha_dest`] alone. Call it after [`Self::set_dest`].
+    /// Sets only [`Self::alpha_dest`]. Call this after [`Self::set_dest`], which overwrites it.
     pub fn set_alpha_dest(&mut self, factor: BlendFactor) {
         self.alpha_dest = factor;
     }
 }
 
 impl SceneBlendOp {
-    /// Changes the operation for colour and for alpha, as `scene_blend_op` does.
+    /// Sets the operation for both colour and alpha, as `scene_blend_op` does.
     pub fn set_colour(&mut self, operation: BlendOperation) {
         (self.colour, self.alpha) = (operation, operation);
     }
 
-    /// Changes [`Self::alpha`] alone. Call it after [`Self::set_colour`].
+    /// Sets only [`Self::alpha`]. Call this after [`Self::set_colour`], which overwrites it.
     pub fn set_alpha(&mut self, operation: BlendOperation) {
         self.alpha = operation;
     }

@@ -28,18 +28,17 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     let content = (unit.content_type, unit.compositor.take());
     let first = args.link()?;
     if words.len() == 2 {
-        args.names_made_from(&first, FACE_SUFFIXES.len())?;
+        args.check_room_for_names(&first, FACE_SUFFIXES.len())?;
         let advice = || format!("write `texture {} cubic`", quoted(words[0]));
         if args.deprecate(None, &"`cubic_texture` with one name", &advice) {
-            args.fix(&|| vec![Rewrite::Keyword("texture"), Rewrite::Value(1, "cubic".to_owned())]);
+            args.offer_safe_fix(&|| {
+                vec![Rewrite::Keyword("texture"), Rewrite::Value(1, "cubic".to_owned())]
+            });
         }
         if is_combined || args.has(Dialect::cube_maps_are_combined) {
-            unit.show(Some(first), Some(TextureType::Cubic), shares_options);
+            unit.set_image(Some(first), Some(TextureType::Cubic), shares_options);
         } else {
-            unit.show_faces(
-                FACE_SUFFIXES.map(|suffix| with_suffix(&first, suffix)),
-                shares_options,
-            );
+            unit.set_faces(FACE_SUFFIXES.map(|suffix| with_suffix(&first, suffix)), shares_options);
         }
     } else if is_combined && args.has(Dialect::combined_cube_has_one_image) {
         args.warn(code::IGNORED_VALUE, Some(1), &|| {
@@ -48,14 +47,14 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
                 format!("write `{SEPARATE}`, or name one cube map"),
             )
         });
-        args.guess(&|| Some(Rewrite::Value(6, SEPARATE.to_owned())));
-        unit.show(Some(first), Some(TextureType::Cubic), shares_options);
+        args.offer_guess(&|| Some(Rewrite::Value(6, SEPARATE.to_owned())));
+        unit.set_image(Some(first), Some(TextureType::Cubic), shares_options);
     } else {
         let advice = || format!("write `cubic_texture {} {COMBINED}`", words[..6].join(" "));
         if !is_combined && args.deprecate(Some(6), &format_args!("`{SEPARATE}`"), &advice) {
-            args.fix(&|| vec![Rewrite::Value(6, COMBINED.to_owned())]);
+            args.offer_safe_fix(&|| vec![Rewrite::Value(6, COMBINED.to_owned())]);
         }
-        unit.show_faces(
+        unit.set_faces(
             std::array::from_fn(|face| {
                 if face == 0 { first.clone() } else { args.link_to(face, words[face]) }
             }),
@@ -69,7 +68,7 @@ pub(super) fn read_cube(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// The last word is the one that keeps all six faces in the dialect being written.
+/// Writes the six faces, followed by the mode that keeps all six in the dialect being written.
 pub(super) fn write_cube(unit: &TextureUnit, lines: &mut Lines) {
     if let Some(faces) = &unit.cubic_texture {
         for face in faces.all() {
@@ -79,7 +78,8 @@ pub(super) fn write_cube(unit: &TextureUnit, lines: &mut Lines) {
     }
 }
 
-/// The options stay for the new faces, but mean nothing if there are none.
+/// Removes the faces. Any texture options are kept for the faces that are set next, but a texture
+/// that only marks the unit as a cube is removed too.
 pub(super) fn clear_cube(unit: &mut TextureUnit, _: &str) {
     if unit.cubic_texture.take().is_some() {
         unit.texture.take_if(|texture| {

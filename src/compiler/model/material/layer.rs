@@ -18,7 +18,7 @@ words! {
         BlendDiffuseColour = "blend_diffuse_colour",
     }
 
-    /// Where one side of a layer operation comes from.
+    /// Where an operand of a layer operation comes from.
     pub enum LayerSource {
         Current = "src_current", Texture = "src_texture", Diffuse = "src_diffuse",
         Specular = "src_specular", Manual = "src_manual",
@@ -36,7 +36,7 @@ macro_rules! layer_operations {
             source1: LayerSource = LayerSource::Texture;
             /// The second source.
             source2: LayerSource = LayerSource::Current;
-            /// The first source's share, if the operation is `blend_manual`.
+            /// The weight of the first source, if the operation is `blend_manual`.
             manual_factor: (Option<f32>);
             /// The first source's value, if it is `src_manual`.
             manual1: (Option<$manual>);
@@ -47,31 +47,33 @@ macro_rules! layer_operations {
 }
 
 layer_operations! {
-    /// A `colour_op_ex`. The shorthand `colour_op` is expanded to one.
+    /// A `colour_op_ex`. The shorthand `colour_op` is expanded to this form.
     ColourOp of Colour;
     /// An `alpha_op_ex`.
     AlphaOp of f32;
 }
 
 record! {
-    /// The blend that stands in for a layer if the GPU has too few texture units.
+    /// The blend that is used instead of a layer operation if the GPU has too few texture units.
     #[derive(Copy, Eq, Hash)]
     pub struct MultipassFallback with setters {
         /// The factor for the layer.
         src: BlendFactor = BlendFactor::DestColour;
-        /// The factor for what is drawn already.
+        /// The factor for the colour that is already drawn.
         dest: BlendFactor = BlendFactor::Zero;
     }
 }
 
-const HEAD: Shape = Sequence(&[
+const OPERATION: Shape = Sequence(&[
     LayerOperation::SHAPE,
     LayerSource::SHAPE,
     LayerSource::SHAPE,
     Optional(&Real("factor")),
 ]);
 
-fn take_head(args: &mut Args<'_>) -> Step<(LayerOperation, LayerSource, LayerSource, Option<f32>)> {
+fn take_operation(
+    args: &mut Args<'_>,
+) -> Step<(LayerOperation, LayerSource, LayerSource, Option<f32>)> {
     if args.len() < 3 {
         args.count_in(&[3])?;
     }
@@ -83,7 +85,7 @@ fn take_head(args: &mut Args<'_>) -> Step<(LayerOperation, LayerSource, LayerSou
     Ok((op, first, second, (op == LayerOperation::BlendManual).then(|| args.next().unwrap_or(0.0))))
 }
 
-/// A bad number leaves itself and the ones after it at white.
+/// Reads a manual colour. An invalid component, and every component after it, stays at 1.
 fn take_manual_colour(args: &mut Args<'_>) -> Colour {
     let mut rgb = [1.0; 3];
     let _ = rgb.iter_mut().try_for_each(|component| args.next().map(|value| *component = value));
@@ -91,10 +93,10 @@ fn take_manual_colour(args: &mut Args<'_>) -> Colour {
 }
 
 impl Field for ColourOp {
-    const SHAPE: Shape = Sequence(&[HEAD, Optional(&RGB), Optional(&RGB)]);
+    const SHAPE: Shape = Sequence(&[OPERATION, Optional(&RGB), Optional(&RGB)]);
 
     fn take(args: &mut Args<'_>) -> Step<Self> {
-        let (op, source1, source2, manual_factor) = take_head(args)?;
+        let (op, source1, source2, manual_factor) = take_operation(args)?;
         let manual1 = (source1 == LayerSource::Manual).then(|| take_manual_colour(args));
         let manual2 = (source2 == LayerSource::Manual).then(|| match manual1 {
             Some(first) if args.in_script() => {
@@ -124,11 +126,11 @@ impl Field for ColourOp {
 }
 
 impl Field for AlphaOp {
-    const SHAPE: Shape = Sequence(&[HEAD, Optional(&Real("alpha")), Optional(&Real("alpha"))]);
+    const SHAPE: Shape = Sequence(&[OPERATION, Optional(&Real("alpha")), Optional(&Real("alpha"))]);
 
     fn take(args: &mut Args<'_>) -> Step<Self> {
-        let (op, source1, source2, manual_factor) = take_head(args)?;
-        // A bad first value is read again as the second.
+        let (op, source1, source2, manual_factor) = take_operation(args)?;
+        // If the first value is invalid, OGRE reads the same word again for the second value.
         let mut manual = |source| {
             let position = args.position();
             (source == LayerSource::Manual)
@@ -203,16 +205,16 @@ pub(super) fn write_colour_op(unit: &TextureUnit, lines: &mut Lines) {
     }
 }
 
-impl Usual for ColourOp {
-    fn usual() -> &'static Self {
-        static USUAL: LazyLock<ColourOp> = LazyLock::new(ColourOp::default);
-        &USUAL
+impl StaticDefault for ColourOp {
+    fn static_default() -> &'static Self {
+        static DEFAULT: LazyLock<ColourOp> = LazyLock::new(ColourOp::default);
+        &DEFAULT
     }
 }
 
-impl Usual for AlphaOp {
-    fn usual() -> &'static Self {
-        static USUAL: LazyLock<AlphaOp> = LazyLock::new(AlphaOp::default);
-        &USUAL
+impl StaticDefault for AlphaOp {
+    fn static_default() -> &'static Self {
+        static DEFAULT: LazyLock<AlphaOp> = LazyLock::new(AlphaOp::default);
+        &DEFAULT
     }
 }

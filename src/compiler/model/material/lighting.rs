@@ -20,45 +20,45 @@ words! {
 }
 
 record! {
-    /// Which of a pass's colours are `vertexcolour`.
+    /// Which of a pass's colours are taken from the vertices, as `vertexcolour` requests.
     #[derive(Copy, Eq, Hash)]
     pub struct VertexColour with setters {
-        /// Whether the ambient colour is.
+        /// Whether the ambient colour is taken from the vertices.
         ambient: bool;
-        /// Whether the diffuse colour is.
+        /// Whether the diffuse colour is taken from the vertices.
         diffuse: bool;
-        /// Whether the specular colour is.
+        /// Whether the specular colour is taken from the vertices.
         specular: bool;
-        /// Whether the emissive colour is.
+        /// Whether the emissive colour is taken from the vertices.
         emissive: bool;
     }
 
     /// How many times a pass is drawn.
     #[derive(Copy, Eq, Hash)]
     pub struct Iteration with setters {
-        /// How many times in all, or for each group of lights.
+        /// The number of times the pass is drawn, either in total or for each group of lights.
         count: u32 = 1;
-        /// Whether it is drawn for each group of lights.
+        /// Whether the pass is drawn for each group of lights.
         per_light: bool;
-        /// How many lights make a group.
+        /// The number of lights in a group.
         per_n_lights: u16 = 1;
-        /// The only kind of light that counts.
+        /// The only type of light that the pass is repeated for.
         light_type: (Option<LightType>);
     }
 
     /// The fog of a `fog_override`.
     #[derive(Copy)]
     pub struct Fog with setters {
-        /// How it thickens.
+        /// How the fog thickens with distance.
         #[json(rename = "type")]
         mode: FogMode = FogMode::None;
-        /// Its colour.
+        /// The colour of the fog.
         colour: Colour = Colour::WHITE;
-        /// Its density, if it is exponential.
+        /// The density of exponential fog.
         density: f32 = 0.001;
-        /// Where it begins, if it is linear.
+        /// The distance at which linear fog begins.
         start: f32;
-        /// Where it becomes opaque, if it is linear.
+        /// The distance at which linear fog becomes opaque.
         end: f32 = 1.0;
     }
 }
@@ -70,7 +70,8 @@ pub(super) const SPECULAR: Shape = Choice(&[
     Sequence(&[Words(&[VERTEX_COLOUR]), Optional(&Real("shininess"))]),
 ]);
 
-/// Takes `vertexcolour`, and reports a first word that is neither that nor a number.
+/// Consumes `vertexcolour` and returns whether it was there. Reports a first word that is neither
+/// `vertexcolour` nor a number.
 fn tracks_vertices(args: &mut Args<'_>) -> Step<bool> {
     let is_word = |word: &str| {
         word.starts_with(|first: char| first.is_ascii_alphabetic()) && number::real(word).is_none()
@@ -121,7 +122,8 @@ pub(super) fn read_specular(pass: &mut Pass, args: &mut Args<'_>) -> Step {
         }
         args.count_in(&[4, 5])?;
         let rgb: [f32; 3] = args.next()?;
-        // 1.10 takes the colour and the shininess one by one; 14 needs the first four numbers.
+        // OGRE 1.10 applies the colour and the shininess separately, but OGRE 14 applies nothing
+        // unless the first four numbers are valid.
         let one_by_one = args.has(Dialect::substitutes_bad_words);
         match (args.next::<f32>(), args.len()) {
             (Ok(shininess), 4) => (pass.specular, pass.shininess) = (rgb.into(), shininess),
@@ -178,7 +180,7 @@ pub(super) const ITERATION: Shape = Choice(&[
     ]),
 ]);
 
-/// Each form changes only the parts that it names.
+/// Reads an `iteration`. Each form of the statement changes only the fields that it mentions.
 pub(super) fn read_iteration(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     let iteration = &mut pass.iteration;
     if args.accept(ONCE) {
@@ -191,7 +193,7 @@ pub(super) fn read_iteration(pass: &mut Pass, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// Returns whether the count is for each group of lights.
+/// Reads the count, and returns whether it applies to each group of lights.
 fn read_count(iteration: &mut Iteration, args: &mut Args<'_>) -> Step<bool> {
     let needs_whole_word = !args.has(Dialect::counts_are_prefixes);
     let is_count =

@@ -57,24 +57,24 @@ model! {
     /// ```
     pub struct Material("material") with setters {
         header {
-            /// The name that meshes and other scripts know it by.
+            /// The name by which meshes and other scripts refer to the material.
             name: str;
             #[json(flatten)]
             origin: {Origin};
         }
         properties {
-            /// What the values of `lod_values` measure.
+            /// The quantity that the numbers in `lod_values` measure.
             lod_strategy: LodStrategy = LodStrategy::DistanceSphere, read: read_lod_strategy
                 => only(CLASSIC);
-            /// Where each level of detail after the first begins.
+            /// The threshold at which each level of detail after the first begins.
             lod_values: (rare [f32]);
-            /// Whether shadows fall on it.
+            /// Whether shadows fall on the material.
             receive_shadows: bool = true;
-            /// Whether it casts shadows even if it is transparent.
+            /// Whether the material casts shadows even if it is transparent.
             transparency_casts_shadows: bool;
         }
         rows {
-            /// `lod_values` with the strategy `distance_sphere`.
+            /// Sets `lod_values`, and sets the strategy to `distance_sphere`.
             lod_distances,
                 read: read_lod_distances,
                 write: write_lod_distances,
@@ -82,24 +82,26 @@ model! {
                 => only(OGRE_14) shorthand() deprecated(
                     "write `lod_values {}`, after `lod_strategy distance_sphere` if another is set"
                 );
-            /// `lod_values` with the strategy `distance_sphere`. It applies, but is an error.
+            /// Sets `lod_values`, and sets the strategy to `distance_sphere`. OGRE applies the
+            /// line, but also reports it as an error.
             lod_distances,
                 read: read_lod_distances,
                 write: write_lod_distances,
                 shape: <Vec<f32>>::SHAPE
                 => only(OGRE_1_10) shorthand();
-            /// Gives the texture units with this alias another image. The first for an alias wins.
+            /// Replaces the image of the texture units that have this alias. If an alias is set
+            /// twice, the first line wins.
             set_texture_alias,
                 read: read_alias,
                 write: write_aliases,
-                clear: |it, _| it.aliases.0.clear(),
+                clear: |material, _| material.aliases.0.clear(),
                 shape: Sequence(&[Text("alias"), Text("image")])
                 => shorthand() repeated() mentions(ResourceKind::Texture);
         }
         data {
-            /// The techniques, best first.
+            /// The techniques, in order of preference.
             techniques: [Technique];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: (rare [Untyped]);
             #[json(skip)]
@@ -114,27 +116,27 @@ model! {
             name: (Option<str>);
         }
         properties {
-            /// The material scheme that it belongs to.
+            /// The material scheme that the technique belongs to.
             scheme: str = SmolStr::new_static("Default");
-            /// The level of detail that it serves.
+            /// The level of detail at which the technique is used.
             lod_index: u16;
-            /// The material that draws its shadow into a shadow texture.
+            /// The material that draws the object's shadow into a shadow texture.
             shadow_caster_material: (rare (Option<Link>)) => mentions(ResourceKind::Material);
-            /// The material that draws shadows onto it.
+            /// The material that draws shadows onto the object.
             shadow_receiver_material: (rare (Option<Link>))
                 => only(CLASSIC) mentions(ResourceKind::Material);
-            /// Which makers' GPUs may or may not use it.
+            /// Rules that allow or forbid the technique on the GPUs of a vendor.
             gpu_vendor_rules: (rare [GpuVendorRule]),
                 read: read_vendor_rule,
-                write: |it, lines| for rule in &it.gpu_vendor_rules {
+                write: |technique, lines| for rule in &technique.gpu_vendor_rules {
                     lines.put(&rule.rule).put(&rule.vendor).end();
                 },
                 shape: Sequence(&[Rule::SHAPE, GpuVendor::SHAPE])
                 => keyword("gpu_vendor_rule") repeated();
-            /// Which GPUs, by a pattern for their name, may or may not use it.
+            /// Rules that allow or forbid the technique on GPUs whose name matches a pattern.
             gpu_device_rules: (rare [GpuDeviceRule]),
                 read: read_device_rule,
-                write: |it, lines| for rule in &it.gpu_device_rules {
+                write: |technique, lines| for rule in &technique.gpu_device_rules {
                     lines.put(&rule.rule).put(&rule.pattern);
                     lines.bare_if(rule.case_sensitive, "on").end();
                 },
@@ -144,7 +146,7 @@ model! {
         data {
             /// The passes, in the order in which they are drawn.
             passes: [Pass];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: (rare [Untyped]);
         }
@@ -155,17 +157,17 @@ record! {
     /// A `gpu_vendor_rule`.
     #[derive(Copy, Eq, Hash)]
     pub struct GpuVendorRule with setters {
-        /// Whether the maker's GPUs are let in or kept out.
+        /// Whether the vendor's GPUs are included or excluded.
         rule: Rule = Rule::Include;
-        /// The maker.
+        /// The vendor.
         vendor: GpuVendor = GpuVendor::Nvidia;
     }
 
     /// A `gpu_device_rule`.
     pub struct GpuDeviceRule with setters {
-        /// Whether the matching GPUs are let in or kept out.
+        /// Whether the matching GPUs are included or excluded.
         rule: Rule = Rule::Include;
-        /// The GPU's name, with `*` for any text.
+        /// A pattern for the GPU's name, in which `*` matches any text.
         pattern: str;
         /// Whether letter case matters in the pattern.
         case_sensitive: bool;
@@ -173,16 +175,16 @@ record! {
 }
 
 words! {
-    /// What decides a material's level of detail.
+    /// How a material's level of detail is chosen.
     pub enum LodStrategy {
         DistanceSphere = "distance_sphere", DistanceBox = "distance_box",
         PixelCount = "pixel_count", ScreenRatioPixelCount = "screen_ratio_pixel_count",
     }
 
-    /// What a GPU rule does.
+    /// Whether a rule includes or excludes the GPUs that it matches.
     pub enum Rule { Include = "include", Exclude = "exclude" }
 
-    /// A maker of GPUs. The last four are unknown to dialect 14.
+    /// A GPU vendor. OGRE 14 does not know the last four.
     pub enum GpuVendor {
         Nvidia = "nvidia", Amd = "amd", Intel = "intel", Imagination = "imagination technologies",
         Apple = "apple", Nokia = "nokia", Microsoft = "microsoft", MsWarp = "ms warp", Arm = "arm",
@@ -192,22 +194,22 @@ words! {
 }
 
 impl Material {
-    /// The passes of every technique.
+    /// Returns the passes of every technique.
     pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
         self.techniques.iter().flat_map(|technique| &technique.passes)
     }
 
-    /// The passes of every technique, to be changed.
+    /// Returns mutable references to the passes of every technique.
     pub fn passes_mut(&mut self) -> impl Iterator<Item = &mut Pass> {
         self.techniques.iter_mut().flat_map(|technique| &mut technique.passes)
     }
 
-    /// The texture units of every pass.
+    /// Returns the texture units of every pass.
     pub fn texture_units(&self) -> impl Iterator<Item = &TextureUnit> + Clone {
         self.passes().flat_map(|pass| &pass.texture_units)
     }
 
-    /// The texture units of every pass, to be changed.
+    /// Returns mutable references to the texture units of every pass.
     pub fn texture_units_mut(&mut self) -> impl Iterator<Item = &mut TextureUnit> {
         self.passes_mut().flat_map(|pass| &mut pass.texture_units)
     }
@@ -221,7 +223,7 @@ fn read_lod_strategy(material: &mut Material, args: &mut Args<'_>) -> Step {
         Some((name, strategy)) => {
             let advice = || format!("write `lod_strategy {strategy}`");
             if args.deprecate(Some(0), &format!("`{name}`"), &advice) {
-                args.fix(&|| vec![Rewrite::Value(0, strategy.to_string())]);
+                args.offer_safe_fix(&|| vec![Rewrite::Value(0, strategy.to_string())]);
             }
             strategy
         }
@@ -245,7 +247,7 @@ fn read_lod_distances(material: &mut Material, args: &mut Args<'_>) -> Step {
             )
         });
     }
-    args.fix(&|| {
+    args.offer_safe_fix(&|| {
         let strategy = changes_strategy.then_some(Rewrite::LineBefore(STRATEGY));
         strategy.into_iter().chain([Rewrite::Keyword("lod_values")]).collect()
     });
@@ -283,7 +285,7 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
         }
         return Ok(());
     }
-    // In a script the units may be still to come, so the translator applies the aliases.
+    // In a script the units may come after this line, so the translator applies the aliases later.
     if !args.in_script() {
         let has_alias = |unit: &&mut TextureUnit| {
             unit.texture_alias.as_ref().or(unit.name.as_ref()) == Some(&alias)
@@ -330,7 +332,7 @@ fn report_vendor(name: &str, args: &mut Args<'_>) {
         };
         (format!("OGRE knows no vendor {}, and drops this rule", Quoted(name)), help)
     });
-    args.guess(&|| is_amd.then(|| Rewrite::Value(1, "amd".to_owned())));
+    args.offer_guess(&|| is_amd.then(|| Rewrite::Value(1, "amd".to_owned())));
 }
 
 fn read_device_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {

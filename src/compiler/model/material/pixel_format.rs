@@ -4,7 +4,8 @@ use crate::compiler::model::prelude::*;
 
 words! {
     @bare
-    /// The layout of a texture's pixels. Compressed formats cannot be asked for, so none is here.
+    /// The layout of a texture's pixels. Compressed formats are not listed, because a script cannot
+    /// request them.
     pub enum PixelFormat {
         A1R5G5B5 = "PF_A1R5G5B5", A2B10G10R10 = "PF_A2B10G10R10", A2R10G10B10 = "PF_A2R10G10B10",
         A4L4 = "PF_A4L4", A4R4G4B4 = "PF_A4R4G4B4", A8 = "PF_A8", A8B8G8R8 = "PF_A8B8G8R8",
@@ -39,11 +40,12 @@ words! {
 impl PixelFormat {
     pub(in crate::compiler::model) const SHAPE: Shape = Words(Self::WORDS);
 
-    /// The format that a script means by `word`, in any letter case.
+    /// Parses the name of a format in any letter case, if the dialect has that format.
     pub(in crate::compiler::model) fn parse(word: &str, args: &Args<'_>) -> Option<Self> {
         let format =
             Self::from_word(word).or_else(|| match word.to_ascii_uppercase().as_str() {
-                // These name the order in memory, which is the reverse on a little-endian machine.
+                // These names give the byte order in memory, which is the reverse of the packed
+                // order on a little-endian machine.
                 "PF_BYTE_RGB" if args.allows(OGRE_14) => Some(Self::B8G8R8),
                 "PF_BYTE_BGR" if args.allows(OGRE_14) => Some(Self::R8G8B8),
                 "PF_BYTE_RGBA" if args.allows(OGRE_14) => Some(Self::A8B8G8R8),

@@ -5,12 +5,12 @@ use crate::base::text::number;
 use crate::compiler::model::prelude::*;
 
 words! {
-    /// The winding, seen from the camera, of the triangles that the GPU leaves out.
+    /// The winding, seen from the camera, of the triangles that the GPU culls.
     pub enum CullHardware {
         Clockwise = "clockwise", Anticlockwise = "anticlockwise", None = "none",
     }
 
-    /// The faces that a scene manager may leave out.
+    /// The faces that a scene manager may cull.
     pub enum CullSoftware { Back = "back", Front = "front", None = "none" }
 
     /// How triangles are filled.
@@ -21,13 +21,14 @@ record! {
     /// A `depth_bias`.
     #[derive(Copy)]
     pub struct DepthBias with setters {
-        /// In units of the depth buffer's resolution.
+        /// The constant bias, in units of the depth buffer's resolution.
         constant: f32;
-        /// As a multiple of the triangle's slope.
+        /// The bias that is multiplied by the triangle's slope.
         slope_scale: f32;
     }
 
-    /// The terms of the polynomial in the distance that a point's size is divided by.
+    /// How points shrink with distance. A point's size is divided by a polynomial in the distance,
+    /// which has these coefficients.
     #[derive(Copy)]
     pub struct PointAttenuation with setters {
         /// The constant term.
@@ -52,19 +53,20 @@ impl Field for DepthBias {
 }
 
 impl DepthBias {
-    /// Reads a statement, and keeps the slope's scale if that gives none.
-    pub(in crate::compiler::model) fn read_over(&mut self, args: &mut Args<'_>) -> Step {
+    /// Reads a `depth_bias` statement. If it has no slope scale, the current scale is kept.
+    pub(in crate::compiler::model) fn read_keeping_scale(&mut self, args: &mut Args<'_>) -> Step {
         args.at_most(2)?;
         *self = Self { constant: args.next()?, slope_scale: real_or(args, self.slope_scale)? };
         Ok(())
     }
 }
 
-/// An optional number whose misspelling OGRE passes over in silence.
+/// Reads an optional number. Returns `default` if the number is missing or invalid, since OGRE
+/// silently ignores an invalid one.
 pub(in crate::compiler::model) fn real_or(args: &mut Args<'_>, default: f32) -> Step<f32> {
     if args.peek().is_some_and(|word| number::real(word).is_none()) {
         args.word(&f32::SHAPE)?;
-        args.unread(&f32::SHAPE);
+        args.report_ignored(&f32::SHAPE);
         return Ok(default);
     }
     Ok(args.optional()?.unwrap_or(default))

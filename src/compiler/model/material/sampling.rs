@@ -4,7 +4,7 @@ use super::CompareFunction;
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// Sampling settings under a name, for texture units to share through `sampler_ref`.
+    /// Named sampling settings, which texture units can share through `sampler_ref`.
     pub struct Sampler("sampler") {
         header {
             /// The name.
@@ -19,7 +19,7 @@ model! {
             sampling: (&Sampling);
         }
         data {
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -29,16 +29,18 @@ model! {
     #[derive(Copy)]
     pub struct Sampling("sampler") with setters {
         properties {
-            /// What lies outside the range 0 to 1, on each axis.
+            /// How texture coordinates outside the range 0 to 1 are handled, for each axis.
             tex_address_mode: AddressModes,
-                read: |it, args| AddressModes::take(args).map(|modes| it.tex_address_mode = modes);
+                read: |sampling, args| {
+                    AddressModes::take(args).map(|modes| sampling.tex_address_mode = modes)
+                };
             /// The colour outside the texture, where the address mode is `border`.
             tex_border_colour: Colour, read: read_border_colour;
             /// How texels are mixed when the texture is shrunk or enlarged, and between mipmaps.
             filtering: Filtering;
-            /// The most samples that anisotropic filtering takes.
+            /// The maximum number of samples that anisotropic filtering takes.
             max_anisotropy: {Anisotropy} = Anisotropy(1.0);
-            /// What is added to the mipmap level.
+            /// An offset that is added to the mipmap level.
             mipmap_bias: f32;
             /// Whether sampling compares depths, as for a shadow map.
             compare_test: bool, read: read_compare_test => only(CLASSIC);
@@ -49,7 +51,7 @@ model! {
 }
 
 words! {
-    /// What lies outside a texture.
+    /// How texture coordinates outside the range 0 to 1 are handled.
     pub enum AddressMode { Wrap = "wrap", Clamp = "clamp", Mirror = "mirror", Border = "border" }
 
     /// A way to mix texels.
@@ -62,32 +64,32 @@ record! {
     /// A `tex_address_mode`.
     #[derive(Copy, Eq, Hash)]
     pub struct AddressModes with setters {
-        /// Across the texture.
+        /// The mode for the horizontal axis.
         u: AddressMode = AddressMode::Wrap;
-        /// Down the texture.
+        /// The mode for the vertical axis.
         v: AddressMode = AddressMode::Wrap;
-        /// Into a volume.
+        /// The mode for the depth axis of a volume texture.
         w: AddressMode = AddressMode::Wrap;
     }
 
     /// A `filtering`. A shorthand such as `trilinear` is expanded to the three filters.
     #[derive(Copy, Eq, Hash)]
     pub struct Filtering with setters {
-        /// When the texture is shrunk.
+        /// The filter that is used when the texture is shrunk.
         min: Filter = Filter::Linear;
-        /// When it is enlarged.
+        /// The filter that is used when the texture is enlarged.
         mag: Filter = Filter::Linear;
-        /// Between mipmaps.
+        /// The filter that is used between mipmaps.
         mip: Filter = Filter::Point;
     }
 }
 
-/// A whole number, except in Ogre-Next.
+/// The value of `max_anisotropy`. Only Ogre-Next allows it to have a fraction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Anisotropy(pub(crate) f64);
 
 impl Sampling {
-    /// The most samples that anisotropic filtering takes, without any fraction.
+    /// Returns the maximum number of samples that anisotropic filtering takes, rounded down.
     pub fn max_anisotropy(&self) -> u32 {
         self.max_anisotropy.0 as u32
     }
@@ -187,4 +189,4 @@ fn read_compare_test(sampling: &mut Sampling, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-cached!(for Anisotropy as f64, |it| it.0, |samples| Some(Self(samples)));
+cached!(for Anisotropy as f64, |anisotropy| anisotropy.0, |samples| Some(Self(samples)));

@@ -1,18 +1,18 @@
-//! The images that a texture unit shows: one, an animation's frames, or a cube's faces.
+//! The images that a texture unit shows: a single image, an animation's frames, or a cube's faces.
 
 use super::{ContentType, PixelFormat, TextureUnit};
 use crate::base::text::{is_number, number, split_path};
 use crate::compiler::model::prelude::*;
 
 words! {
-    /// The shape of a texture. Ogre-Next has only the older word for an array.
+    /// The type of a texture. For an array, Ogre-Next accepts only the older word, `2darray`.
     pub enum TextureType {
         OneD = "1d", TwoD = "2d", ThreeD = "3d", Cubic = "cubic", TwoDArray = "2d_array",
         TwoDMultisample = "2d_ms", NextArray = "2darray",
     }
 }
 
-/// How many mipmaps a texture has, beyond the image itself.
+/// The number of mipmaps that a texture has, not counting the image itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "json",
@@ -21,10 +21,10 @@ words! {
 )]
 #[non_exhaustive]
 pub enum Mipmaps {
-    /// All the way down to one pixel.
+    /// A full chain of mipmaps, down to one pixel.
     #[default]
     Unlimited,
-    /// So many.
+    /// A fixed number of mipmaps.
     #[cfg_attr(feature = "json", serde(untagged))]
     Count(u32),
 }
@@ -32,26 +32,27 @@ pub enum Mipmaps {
 record! {
     /// An image and how it is loaded.
     pub struct Texture with setters {
-        /// The file. An animation has its first frame here; six cube faces have no common name.
+        /// The name of the file. For an animation, this is the first frame. A cube that is made of
+        /// six files has no name here.
         name: (Option<Link>);
-        /// Its shape.
+        /// The type of the texture.
         #[json(rename = "type")]
         texture_type: TextureType = TextureType::TwoD;
-        /// How many mipmaps are made.
+        /// The number of mipmaps to generate.
         mipmaps: Mipmaps;
-        /// The format to convert it to, if any.
+        /// The pixel format to convert the image to, if any.
         format: (Option<PixelFormat>);
         /// Whether a grey image is loaded as alpha.
         alpha: bool;
-        /// Whether it is in sRGB, and made linear when sampled.
+        /// Whether the image is in sRGB, and is converted to linear values when it is sampled.
         gamma: bool;
     }
 
     /// The frames of an `anim_texture`.
     pub struct Animation with setters {
-        /// The files, with the numbered form spelt out.
+        /// The file of each frame. The numbered short form is expanded to a list.
         frames: [Link];
-        /// The seconds that all the frames take, or 0 if the application changes them.
+        /// The length of the animation in seconds, or 0 if the application changes the frames.
         duration: f32;
     }
 
@@ -72,7 +73,7 @@ record! {
     }
 }
 
-/// How the files of a cube's faces end, in the order of [`CubeFaces::all`].
+/// The suffixes of the file names of a cube's faces, in the order of [`CubeFaces::all`].
 pub(crate) const FACE_SUFFIXES: [&str; 6] = ["_fr", "_bk", "_lf", "_rt", "_up", "_dn"];
 
 impl CubeFaces {
@@ -85,7 +86,8 @@ impl CubeFaces {
     }
 }
 
-/// `image` with `suffix` before its extension. OGRE writes the dot even if there is no extension.
+/// Inserts `suffix` before the extension of `image`. Like OGRE, this writes the dot even if there
+/// is no extension.
 pub(crate) fn with_suffix(image: &Link, suffix: impl std::fmt::Display) -> Link {
     let (base, extension) = image.rsplit_once('.').unwrap_or((image, ""));
     image.renamed(&format!("{base}{suffix}.{extension}"))
@@ -96,7 +98,7 @@ pub(super) fn numbered_frames(image: &Link, count: usize) -> Vec<Link> {
 }
 
 impl TextureUnit {
-    /// The names of all the images: the texture, the frames or the faces.
+    /// Returns the names of the unit's images: its texture, its frames or its faces.
     pub fn images(&self) -> impl Iterator<Item = &str> + Clone {
         self.image_links().map(|link| &**link)
     }
@@ -113,9 +115,12 @@ impl TextureUnit {
             .chain(self.cubic_texture.iter().flat_map(|faces| faces.all()))
     }
 
-    /// Shows one image, or a cube with no single name. It has the unit's present options if
-    /// those belong to the unit, and otherwise the defaults.
-    pub(super) fn show(
+    /// Sets the unit's image. `name` is `None` for a cube that is made of six files.
+    ///
+    /// The unit keeps its current texture options, unless options belong to images
+    /// (`shares_options`) and the image changes. In that case the options are reset to their
+    /// defaults.
+    pub(super) fn set_image(
         &mut self,
         name: Option<Link>,
         texture_type: Option<TextureType>,
@@ -127,7 +132,7 @@ impl TextureUnit {
             .take()
             .filter(|texture| !shares_options || is_same_image(texture))
             .unwrap_or_default();
-        // The flag that makes six 2D frames a cube in 1.10 does not outlast them.
+        // In OGRE 1.10, a flag marks six 2D frames as a cube. The flag is lost with the frames.
         let old_type =
             if self.cubic_texture.is_some() { TextureType::TwoD } else { old.texture_type };
         let is_blank = name.as_ref().is_some_and(|name| name.is_empty());
@@ -140,30 +145,30 @@ impl TextureUnit {
         self.set_content(ContentType::Named);
     }
 
-    pub(super) fn show_frames(&mut self, frames: Vec<Link>, duration: f32, shares_options: bool) {
-        self.show(Some(frames.first().cloned().unwrap_or_default()), None, shares_options);
+    pub(super) fn set_frames(&mut self, frames: Vec<Link>, duration: f32, shares_options: bool) {
+        self.set_image(Some(frames.first().cloned().unwrap_or_default()), None, shares_options);
         self.anim_texture = (frames.len() > 1).then(|| Box::new(Animation { frames, duration }));
     }
 
-    pub(super) fn show_faces(&mut self, faces: [Link; 6], shares_options: bool) {
-        self.show(None, Some(TextureType::Cubic), shares_options);
+    pub(super) fn set_faces(&mut self, faces: [Link; 6], shares_options: bool) {
+        self.set_image(None, Some(TextureType::Cubic), shares_options);
         self.cubic_texture = Some(Box::new(CubeFaces::from_all(faces)));
     }
 
-    /// Applies a texture alias. Without a dialect, it has none of OGRE's side effects.
+    /// Applies a texture alias. If `dialect` is `None`, none of OGRE's side effects apply.
     pub(crate) fn replace_image(&mut self, image: &Link, dialect: Option<Dialect>) {
         let shares_options = dialect.is_some_and(Dialect::shares_texture_options);
         let combines_faces = dialect.is_some_and(Dialect::cube_maps_are_combined);
         if let Some(animation) = self.anim_texture.take() {
-            self.show_frames(
+            self.set_frames(
                 numbered_frames(image, animation.frames.len()),
                 animation.duration,
                 shares_options,
             );
         } else if self.cubic_texture.is_some() && !combines_faces {
-            self.show_faces(FACE_SUFFIXES.map(|suffix| with_suffix(image, suffix)), shares_options);
+            self.set_faces(FACE_SUFFIXES.map(|suffix| with_suffix(image, suffix)), shares_options);
         } else {
-            self.show(
+            self.set_image(
                 Some(image.clone()),
                 self.texture.as_ref().map(|texture| texture.texture_type),
                 shares_options,
@@ -188,7 +193,7 @@ const OPTIONS: [Shape; 5] = [
 ];
 pub(super) const TEXTURE: Shape = Sequence(&[Text("image"), Sequence(&OPTIONS)]);
 
-/// A texture type in a script, where `2darray` is an older spelling.
+/// Parses a texture type in a script, where `2darray` is an older spelling of `2d_array`.
 pub(in crate::compiler::model) fn texture_type(word: &str, args: &Args<'_>) -> Option<TextureType> {
     match word {
         OLD_ARRAY if !args.allows(CLASSIC) => Some(TextureType::NextArray),
@@ -213,7 +218,7 @@ pub(super) fn read_texture(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step 
     if args.peek().is_some() {
         read_options(&mut texture, args)?;
     }
-    // `set` has no dialect, but the unit knows which engine it is for.
+    // `Properties::set` has no dialect, but the unit's own settings show that it is for Ogre-Next.
     if texture.texture_type == TextureType::TwoDArray && unit.next().is_some() {
         texture.texture_type = TextureType::NextArray;
     }
@@ -261,7 +266,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
                 let advice =
                     || "remove it; only a grey image needs `PF_A8` in its place".to_owned();
                 if args.deprecate(Some(at), &"the option `alpha`", &advice) {
-                    args.guess(&|| Some(Rewrite::RemoveValue(at)));
+                    args.offer_guess(&|| Some(Rewrite::RemoveValue(at)));
                 }
             }
             _ if !converts_images(args) && (word == UNLIMITED || word.starts_with("PF")) => {
@@ -288,7 +293,7 @@ fn warn_of_ignored_options(positions: &[usize], args: &mut Args<'_>) {
         let help = "the file decides its format and its mipmaps";
         (format!("Ogre-Next ignores {}", options.join(" and ")), help.to_owned())
     });
-    args.fix(&|| positions.iter().copied().map(Rewrite::RemoveValue).collect());
+    args.offer_safe_fix(&|| positions.iter().copied().map(Rewrite::RemoveValue).collect());
 }
 
 fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
@@ -312,13 +317,14 @@ fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
         &describe,
     );
     let (at, ends_name) = (args.position() - 1, split_path(word).extension().is_some());
-    args.guess(&|| match word {
+    args.offer_guess(&|| match word {
         COMBINED | SEPARATE => Some(Rewrite::Value(at, TextureType::Cubic.to_string())),
         _ => (lacks_extension && ends_name).then_some(Rewrite::QuoteThrough(at)),
     });
 }
 
-/// An animation's first frame is written only to carry options, and a cube's faces never.
+/// Writes the `texture` line. An animation gets one, with its first frame, only if there are
+/// options to write. A cube that is made of six files never gets one.
 pub(super) fn write_texture(unit: &TextureUnit, lines: &mut Lines) {
     let Some(texture @ Texture { name: Some(name), .. }) = &unit.texture else { return };
     if unit.anim_texture.is_some()

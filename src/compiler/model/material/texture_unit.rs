@@ -12,7 +12,7 @@ model! {
     /// One texture layer of a pass.
     pub struct TextureUnit("texture_unit") with setters {
         header {
-            /// The name, which inheritance and, in dialect 14, texture aliases go by.
+            /// The name, which is used for inheritance and, in OGRE 14, as the texture alias.
             name: (Option<str>);
         }
         properties {
@@ -34,56 +34,60 @@ model! {
                 write: write_content_type,
                 shape: CONTENT
                 => mentions(ResourceKind::Compositor);
-            /// The name that `set_texture_alias` knows it by. It starts as the unit's name.
+            /// The alias by which `set_texture_alias` finds the unit. It defaults to the unit's
+            /// name.
             texture_alias: (rare (Option<str>)) => only(OGRE_1_10.and(NEXT));
-            /// The shader stage that it is bound to.
+            /// The shader stage that the unit is bound to.
             binding_type: BindingType = BindingType::Fragment, read: read_binding
                 => only(OGRE_1_10.and(NEXT));
-            /// Which of the mesh's texture coordinates it uses.
+            /// The index of the mesh's set of texture coordinates that the unit uses.
             tex_coord_set: u32, read: read_coordinate_set, shape: u8::SHAPE;
             /// The mipmap level that a shader may write to.
             unordered_access_mip: (Option<u32>),
                 read: read_access_mip,
                 shape: u16::SHAPE
                 => only(OGRE_14);
-            /// The named sampler that it uses. Sampling settings after it change that sampler.
+            /// The named sampler that the unit uses. Any sampling settings after this line change
+            /// that sampler.
             sampler_ref: (rare (Option<Link>)),
                 read: read_sampler_ref
                 => only(OGRE_14) requires(ResourceKind::Sampler);
-            /// How its colour is mixed with the layers before it.
+            /// How the unit's colour is mixed with the layers before it.
             colour_op_ex: (rare ColourOp);
-            /// The blend that stands in for `colour_op_ex` on a GPU with too few texture units.
+            /// The blend that is used instead of `colour_op_ex` on a GPU with too few texture
+            /// units.
             colour_op_multipass_fallback: MultipassFallback;
-            /// How its alpha is mixed with the layers before it.
+            /// How the unit's alpha is mixed with the layers before it.
             alpha_op_ex: (rare AlphaOp);
-            /// How texture coordinates are made from the view, if they are.
+            /// How texture coordinates are generated from the view, if at all.
             env_map: EnvMap = EnvMap::Off, read: read_env_map;
             /// How far the texture is moved, in texture widths and heights.
-            scroll: ([f32; 2]), read: |it, args| it.read_placement(args, |it| &mut it.scroll);
-            /// How fast the texture moves, in texture widths and heights a second.
+            scroll: ([f32; 2]),
+                read: |unit, args| unit.read_placement(args, |unit| &mut unit.scroll);
+            /// How fast the texture moves, in texture widths and heights per second.
             scroll_anim: ([f32; 2]);
             /// How far the texture is turned anticlockwise.
-            rotate: Angle, read: |it, args| it.read_placement(args, |it| &mut it.rotate);
-            /// How fast the texture turns, in revolutions a second.
+            rotate: Angle, read: |unit, args| unit.read_placement(args, |unit| &mut unit.rotate);
+            /// How fast the texture turns, in revolutions per second.
             rotate_anim: f32;
             /// How much the texture is enlarged about its centre: 0.5 repeats it twice.
             scale: ([f32; 2]) = [1.0; 2],
-                read: |it, args| it.read_placement(args, |it| &mut it.scale);
+                read: |unit, args| unit.read_placement(args, |unit| &mut unit.scale);
             /// The waves that move, scale or turn the texture, one for each target.
             wave_xforms: (rare [WaveXform]),
                 read: read_wave,
                 write: write_waves,
                 shape: WAVE
                 => keyword("wave_xform") repeated();
-            /// A 4x4 matrix, row by row, that replaces `scroll`, `rotate` and `scale`. One of those
-            /// after it discards it.
+            /// A 4x4 matrix, row by row, that replaces `scroll`, `rotate` and `scale`. Setting any
+            /// of those three afterwards discards the matrix.
             transform: (Option<Box<[f32; 16]>>),
                 read: read_transform,
-                write: |it, lines| _ = lines.put(&it.transform.as_deref().copied()),
+                write: |unit, lines| _ = lines.put(&unit.transform.as_deref().copied()),
                 shape: <[f32; 16]>::SHAPE;
         }
         rows {
-            /// `colour_op_ex` and its fallback, for the common cases.
+            /// A shorthand for the common cases of `colour_op_ex` and its multipass fallback.
             colour_op,
                 read: layer::read_colour_op,
                 write: layer::write_colour_op,
@@ -91,8 +95,8 @@ model! {
                 => shorthand();
             /// Renames the unit.
             texture_alias,
-                read: |it, args| args.assign(&mut it.name),
-                write: |it, lines| _ = lines.put(&it.name),
+                read: |unit, args| args.assign(&mut unit.name),
+                write: |unit, lines| _ = lines.put(&unit.name),
                 shape: Link::SHAPE
                 => only(OGRE_14) shorthand() deprecated(
                     "remove the line once nothing sets the alias; `ogre-script upgrade` does both"
@@ -106,14 +110,16 @@ model! {
             /// An older name for `comp_func`.
             compare_func,
                 read: read_compare_func,
-                write: |it, lines| _ = lines.put(&it.sampling.comp_func),
+                write: |unit, lines| _ = lines.put(&unit.sampling.comp_func),
                 shape: CompareFunction::SHAPE
                 => only(OGRE_14) shorthand() deprecated("write `comp_func {}`")
-                    now_called("comp_func");
-            /// Whether its image may be put into an array with others.
+                    renamed_to("comp_func");
+            /// Whether the image may be put into a texture array with other images.
             automatic_batching,
                 read: low_level::read_batching,
-                write: |it, lines| _ = lines.put(&it.next.as_ref().map(|it| it.automatic_batching)),
+                write: |unit, lines| {
+                    lines.put(&unit.next.as_ref().map(|next| next.automatic_batching));
+                },
                 shape: bool::SHAPE
                 => only(NEXT);
         }
@@ -123,16 +129,16 @@ model! {
             sampling: (&Sampling);
         }
         data {
-            /// The compositor's texture that it shows, if the content type is `compositor`.
+            /// The compositor texture that the unit shows, if the content type is `compositor`.
             compositor: (Option<Box<CompositorTexture>>);
-            /// What only Ogre-Next has.
+            /// The settings that only Ogre-Next has.
             #[json(flatten)]
             next: (Option<Box<NextTextureUnit>>);
             /// The plug-ins that supply the image.
             texture_sources: (rare [PluginBlock]);
             /// The settings for the run-time shader system.
             rtshader_systems: (rare [PluginBlock]);
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: (rare [Untyped]);
         }
@@ -150,13 +156,13 @@ words! {
         Compute = "compute",
     }
 
-    /// A way to make texture coordinates from the view.
+    /// A way to generate texture coordinates from the view.
     pub enum EnvMap {
         Off = "off", Spherical = "spherical", Planar = "planar",
         CubicReflection = "cubic_reflection", CubicNormal = "cubic_normal",
     }
 
-    /// What a wave drives.
+    /// The part of a texture's transform that a wave animates.
     pub enum WaveTarget {
         ScrollX = "scroll_x", ScrollY = "scroll_y", ScaleX = "scale_x", ScaleY = "scale_y",
         Rotate = "rotate",
@@ -173,18 +179,18 @@ record! {
     /// A `wave_xform`.
     #[derive(Copy)]
     pub struct WaveXform with setters {
-        /// What it drives.
+        /// The part of the transform that the wave animates.
         #[json(rename = "type")]
         target: WaveTarget = WaveTarget::Rotate;
-        /// Its shape.
+        /// The shape of the wave.
         wave: WaveShape = WaveShape::Sine;
-        /// Its lowest value.
+        /// The lowest value of the wave.
         base: f32;
-        /// Its cycles a second.
+        /// The number of cycles per second.
         frequency: f32;
-        /// Where in the cycle it starts, from 0 to 1.
+        /// The point in the cycle at which the wave starts, from 0 to 1.
         phase: f32;
-        /// How far it rises above the base.
+        /// How far the wave rises above its base.
         amplitude: f32;
     }
 
@@ -192,9 +198,9 @@ record! {
     pub struct CompositorTexture with setters {
         /// The compositor.
         name: Link;
-        /// The texture in it.
+        /// The name of the texture within the compositor.
         texture: str;
-        /// Which of the texture's attachments.
+        /// The index of the attachment, if the texture has several.
         mrt_index: u32;
     }
 }
@@ -207,7 +213,8 @@ impl TextureUnit {
         }
     }
 
-    /// Whether `set_texture_alias` finds it by this name. `index` is its place in its pass.
+    /// Returns whether `set_texture_alias` finds this unit under `alias`. `index` is the unit's
+    /// position in its pass.
     pub(crate) fn answers_to_alias(&self, alias: &str, index: usize, dialect: Dialect) -> bool {
         match &self.name {
             _ if !dialect.alias_is_unit_name() => self.texture_alias() == Some(alias),
@@ -377,7 +384,7 @@ fn write_waves(unit: &TextureUnit, lines: &mut Lines) {
 fn read_transform(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
     const IDENTITY: [f32; 16] = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.];
     let matrix = if args.len() < IDENTITY.len() {
-        // 1.10 takes the rest from uninitialised memory.
+        // OGRE 1.10 reads the missing numbers from uninitialised memory.
         let describe = || {
             (
                 "`transform` takes the 16 numbers of a 4x4 matrix".to_owned(),
@@ -392,7 +399,7 @@ fn read_transform(unit: &mut TextureUnit, args: &mut Args<'_>) -> Step {
         unit.transform = Some(Box::new(matrix));
         args.ignore_rest();
     } else if (unit.scroll, unit.rotate, unit.scale) == ([0.0; 2], Angle::default(), [1.0; 2]) {
-        // The unit keeps the matrix that it has.
+        // A bad statement leaves the unit with the matrix that it already has.
         unit.transform.get_or_insert_with(|| Box::new(IDENTITY));
     }
     matrix.map(drop)

@@ -2,68 +2,73 @@
 
 use crate::compiler::model::prelude::*;
 
-/// How many colour attachments a target can have.
+/// The maximum number of colour attachments of a target.
 const COLOURS: usize = 8;
 
 model! {
-    /// What a pass starts from.
+    /// A `load` block, which says what each attachment holds when a pass starts.
     pub struct LoadActions("load") in NEXT {
         properties {
-            /// For every colour attachment, or for one.
+            /// The action for all the colour attachments, or for the attachment at an index.
             colour: ([LoadAction; COLOURS]) = [LoadAction::Load; COLOURS],
-                read: |it, args| read_each(&mut it.colour, args, 1, |args| args.next()),
-                write: |it, lines| write_each(&it.colour, lines, LoadAction::write),
+                read: |load, args| read_each(&mut load.colour, args, 1, |args| args.next()),
+                write: |load, lines| write_each(&load.colour, lines, LoadAction::write),
                 shape: Sequence(&[INDEX, LoadAction::SHAPE])
-                => repeated() counted();
-            /// For depth.
+                => repeated() miscount_ends_block();
+            /// The action for the depth attachment.
             depth: LoadAction = LoadAction::Load => first_only();
-            /// For the stencil.
+            /// The action for the stencil attachment.
             stencil: LoadAction = LoadAction::Load => first_only();
-            /// What every colour attachment, or one, is cleared to.
+            /// The clear colour of all the colour attachments, or of the attachment at an index.
             clear_colour: ([Colour; COLOURS]) = [Colour::BLACK; COLOURS],
                 read: read_clear_colour,
-                write: |it, lines| {
-                    write_each(&it.clear_colour, lines, |it, lines| it.rgba().write(lines))
+                write: |load, lines| {
+                    write_each(&load.clear_colour, lines, |colour, lines| {
+                        colour.rgba().write(lines)
+                    })
                 },
                 shape: CLEAR_COLOUR
-                => repeated() counted();
-            /// What depth is cleared to.
+                => repeated() miscount_ends_block();
+            /// The value that the depth attachment is cleared to.
             clear_depth: f32 = 1.0 => first_only();
-            /// What the stencil is cleared to.
+            /// The value that the stencil attachment is cleared to.
             clear_stencil: u32 => first_only();
-            /// Whether it is an error if the target had to be stored since the pass before.
+            /// Whether to raise an error if the target had to be stored since the previous pass.
             warn_if_rtv_was_flushed: bool => first_only();
         }
         rows {
-            /// `colour`, `depth` and `stencil` at once.
-            all, read: |it, args| args.whole().map(|action| it.set_all(action)), write: |_, _| (),
+            /// Sets `colour`, `depth` and `stencil` to the same action.
+            all,
+                read: |load, args| args.whole().map(|action| load.set_all(action)),
+                write: |_, _| (),
                 shape: LoadAction::SHAPE => shorthand() first_only();
             /// Another name for `clear_colour`.
             colour_value, read: read_clear_colour, write: |_, _| (), shape: CLEAR_COLOUR
-                => shorthand() counted();
-            /// `clear_colour`, but taken from 1, since depth is reversed.
+                => shorthand() miscount_ends_block();
+            /// Like `clear_colour`, but each channel is subtracted from 1 because depth is
+            /// reversed.
             clear_colour_reverse_depth_aware, read: read_clear_colour, write: |_, _| (),
-                shape: CLEAR_COLOUR => shorthand() counted();
+                shape: CLEAR_COLOUR => shorthand() miscount_ends_block();
         }
     }
 
-    /// What a pass keeps.
+    /// A `store` block, which says what happens to each attachment when a pass ends.
     pub struct StoreActions("store") in NEXT {
         properties {
-            /// For every colour attachment, or for one.
+            /// The action for all the colour attachments, or for the attachment at an index.
             colour: ([StoreAction; COLOURS]) = [StoreAction::StoreOrResolve; COLOURS],
-                read: |it, args| read_each(&mut it.colour, args, 1, |args| args.next()),
-                write: |it, lines| write_each(&it.colour, lines, StoreAction::write),
+                read: |store, args| read_each(&mut store.colour, args, 1, |args| args.next()),
+                write: |store, lines| write_each(&store.colour, lines, StoreAction::write),
                 shape: Sequence(&[INDEX, StoreAction::SHAPE])
-                => repeated() counted();
-            /// For depth.
+                => repeated() miscount_ends_block();
+            /// The action for the depth attachment.
             depth: StoreAction = StoreAction::StoreOrResolve => first_only();
-            /// For the stencil.
+            /// The action for the stencil attachment.
             stencil: StoreAction = StoreAction::StoreOrResolve => first_only();
         }
         rows {
-            /// `colour`, `depth` and `stencil` at once.
-            all, read: |it, args| args.whole().map(|action| *it = StoreActions::all(action)),
+            /// Sets `colour`, `depth` and `stencil` to the same action.
+            all, read: |store, args| args.whole().map(|action| *store = StoreActions::all(action)),
                 write: |_, _| (), shape: StoreAction::SHAPE => shorthand() first_only();
         }
     }
@@ -75,7 +80,7 @@ words! {
         DontCare = "dont_care", Clear = "clear", ClearOnTilers = "clear_on_tilers", Load = "load",
     }
 
-    /// What becomes of an attachment when a pass ends.
+    /// What happens to an attachment when a pass ends.
     pub enum StoreAction {
         DontCare = "dont_care", Store = "store", Resolve = "resolve",
         StoreAndResolve = "store_and_resolve", StoreOrResolve = "store_or_resolve",
@@ -98,7 +103,8 @@ impl StoreActions {
     }
 }
 
-/// A value of so many `words` is for all the attachments, unless an index stands before it.
+/// Reads a value that consists of `words` words. The value applies to all the attachments, unless
+/// the index of one attachment precedes it.
 fn read_each<V: Copy>(
     all: &mut [V; COLOURS],
     args: &mut Args<'_>,
@@ -118,7 +124,8 @@ fn read_each<V: Copy>(
     Ok(())
 }
 
-/// Each is written by its index unless all are alike, so that any line can stand alone.
+/// Writes one line if all the values are equal. Otherwise, writes every value with its index, so
+/// that no line depends on another.
 fn write_each<V: PartialEq>(all: &[V; COLOURS], lines: &mut Lines, write: fn(&V, &mut Lines)) {
     if all.iter().all(|value| *value == all[0]) {
         return write(&all[0], lines);
@@ -129,7 +136,7 @@ fn write_each<V: PartialEq>(all: &[V; COLOURS], lines: &mut Lines, write: fn(&V,
     }
 }
 
-/// The colour, taken from white if the keyword asks for that.
+/// Reads a clear colour. If the keyword ends in `depth_aware`, each channel is subtracted from 1.
 pub(super) fn take_clear_colour(args: &mut Args<'_>) -> Step<Colour> {
     let colour: Colour = args.next()?;
     let [red, green, blue, alpha] = colour.rgba().map(|channel| 1.0 - channel);

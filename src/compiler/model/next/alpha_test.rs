@@ -12,9 +12,9 @@ record! {
     pub struct AlphaTest with setters {
         /// The comparison of a pixel's alpha with the threshold.
         func: CompareFunction = CompareFunction::AlwaysPass;
-        /// From 0 to 1.
+        /// The threshold, from 0 to 1.
         threshold: f32 = 0.5;
-        /// Whether only shadows are cut out.
+        /// Whether the test applies only when shadows are cast.
         shadow_caster_only: bool;
     }
 }
@@ -33,7 +33,7 @@ impl Field for AlphaTest {
         let mut test = Self { func: CompareFunction::Less, ..Self::default() };
         while let Some(word) = args.peek() {
             let is_number =
-                !word.starts_with('+') && number::real(word).is_some_and(|it| it.0 >= 0.0);
+                !word.starts_with('+') && number::real(word).is_some_and(|(value, _)| value >= 0.0);
             if FUNCTIONS.contains(&word) {
                 test.func = args.next()?;
             } else if is_number {
@@ -63,7 +63,7 @@ fn reject(args: &mut Args<'_>, word: &str) -> Stop {
     let help =
         meant.map_or(format!("the tests are `{}`", FUNCTIONS.join("`, `")), suggest::question);
     let stop = drop_datablock(args, at, "it is no test, threshold or switch", &help);
-    args.guess(&|| match meant {
+    args.offer_guess(&|| match meant {
         Some(meant) => Some(Rewrite::Value(at, meant.to_owned())),
         None => Some(Rewrite::RemoveLine),
     });

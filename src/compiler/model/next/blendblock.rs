@@ -1,4 +1,5 @@
-//! Blending as Ogre-Next reads it: a statement sets only what it names, as far as it is right.
+//! Blending, as Ogre-Next reads it. A statement sets only the values that it gives, up to the first
+//! invalid one.
 
 use smol_str::SmolStr;
 
@@ -7,68 +8,70 @@ use crate::compiler::model::prelude::*;
 use crate::compiler::model::{BlendFactor, BlendOperation, SceneBlend, SceneBlendOp};
 
 model! {
-    /// How a datablock's pixels are mixed with those that are drawn already.
+    /// How a datablock's pixels are blended with the pixels that are already drawn.
     pub struct Blendblock("hlms") in NEXT {
         properties {
-            /// How its colour is mixed with what is drawn already.
+            /// How the datablock's colour is blended with the colour that is already drawn.
             scene_blend: SceneBlend,
-                read: |it, args| read_factors(&mut it.scene_blend, args),
-                write: |it, lines| write_factors((it.scene_blend.src, it.scene_blend.dest), lines),
+                read: |block, args| read_factors(&mut block.scene_blend, args),
+                write: |block, lines| {
+                    write_factors((block.scene_blend.src, block.scene_blend.dest), lines)
+                },
                 clear: |_, _| (),
                 shape: FACTORS;
-            /// The operation that joins the two sides of `scene_blend`.
+            /// The operation that combines the source and the destination of `scene_blend`.
             scene_blend_op: SceneBlendOp,
-                read: |it, args| args.assign(&mut it.scene_blend_op.colour),
-                write: |it, lines| _ = lines.put(&it.scene_blend_op.colour),
+                read: |block, args| args.assign(&mut block.scene_blend_op.colour),
+                write: |block, lines| _ = lines.put(&block.scene_blend_op.colour),
                 clear: |_, _| (),
                 shape: BlendOperation::SHAPE;
             /// The letters of the channels that are written, or `force_disabled`.
             channel_mask: str = SmolStr::new_static(ALL_CHANNELS),
-                read: |it, args| take_channel_mask(args).map(|new| it.channel_mask = new),
-                write: |it, lines| write_channel_mask(&it.channel_mask, lines),
+                read: |block, args| take_channel_mask(args).map(|new| block.channel_mask = new),
+                write: |block, lines| write_channel_mask(&block.channel_mask, lines),
                 shape: CHANNEL_MASK;
             /// Whether alpha decides how many samples of a pixel are covered.
             alpha_to_coverage: bool;
         }
         rows {
-            /// `scene_blend` for colour and for alpha.
+            /// Like `scene_blend`, with separate factors for colour and alpha.
             separate_scene_blend,
-                read: |it, args| read_separate_factors(&mut it.scene_blend, args),
-                write: |it, lines| {
-                    let SceneBlend { src, dest, alpha_src, alpha_dest } = &it.scene_blend;
+                read: |block, args| read_separate_factors(&mut block.scene_blend, args),
+                write: |block, lines| {
+                    let SceneBlend { src, dest, alpha_src, alpha_dest } = &block.scene_blend;
                     lines.put(src).put(dest).put(alpha_src).put(alpha_dest);
                 },
                 shape: SEPARATE_FACTORS;
-            /// `scene_blend_op` for colour and for alpha.
+            /// Like `scene_blend_op`, with separate operations for colour and alpha.
             separate_scene_blend_op,
-                read: |it, args| read_operations(&mut it.scene_blend_op, args),
-                write: |it, lines| {
-                    lines.put(&it.scene_blend_op.colour).put(&it.scene_blend_op.alpha);
+                read: |block, args| read_operations(&mut block.scene_blend_op, args),
+                write: |block, lines| {
+                    lines.put(&block.scene_blend_op.colour).put(&block.scene_blend_op.alpha);
                 },
                 shape: Sequence(&[BlendOperation::SHAPE; 2]);
         }
         data {
-            /// Whether alpha is blended by factors and an operation of its own.
+            /// Whether alpha is blended with its own factors and operation.
             separate_blend: bool;
         }
     }
 }
 
 impl Blendblock {
-    /// One that treats colour and alpha alike.
+    /// Creates a block that uses the same factors for colour and alpha.
     pub(crate) fn with_factors(src: BlendFactor, dest: BlendFactor) -> Self {
         let scene_blend = SceneBlend { src, dest, alpha_src: src, alpha_dest: dest };
         Self { scene_blend, ..Self::default() }
     }
 
-    /// Whether the settings for alpha differ from those for colour.
+    /// Returns whether the settings for alpha differ from the settings for colour.
     pub(crate) fn treats_alpha_apart(&self) -> bool {
         let SceneBlend { src, dest, alpha_src, alpha_dest } = self.scene_blend;
         (src, dest, self.scene_blend_op.colour)
             != (alpha_src, alpha_dest, self.scene_blend_op.alpha)
     }
 
-    /// What shadows are cast with, unless a datablock names a block for them.
+    /// Returns the block that is used to cast shadows when the datablock names no block for them.
     pub(crate) fn for_shadows(&self) -> Self {
         Self { alpha_to_coverage: false, ..self.clone() }
     }
@@ -76,7 +79,7 @@ impl Blendblock {
 
 pub(super) const ALL_CHANNELS: &str = "rgba";
 const FORCE_DISABLED: &str = "force_disabled";
-/// It has none of the four letters.
+/// The word for an empty mask. It works because it contains none of the four letters.
 const NO_CHANNEL: &str = "none";
 
 pub(in crate::compiler::model) const CHANNEL_MASK: Shape =
@@ -111,7 +114,8 @@ pub(super) fn read_operations(operations: &mut SceneBlendOp, args: &mut Args<'_>
     Ok(())
 }
 
-/// The letters of the channels that are written, in their order, or `force_disabled`.
+/// Reads a channel mask. Returns `force_disabled`, or the letters of the enabled channels in the
+/// order `rgba`.
 pub(super) fn take_channel_mask(args: &mut Args<'_>) -> Step<SmolStr> {
     args.at_most(1)?;
     let word = args.word(&CHANNEL_MASK)?.to_ascii_lowercase();
@@ -125,7 +129,8 @@ pub(super) fn take_channel_mask(args: &mut Args<'_>) -> Step<SmolStr> {
     Ok(mask)
 }
 
-/// Ogre-Next only looks whether each of the four letters is somewhere in the word.
+/// Returns the mask that Ogre-Next reads from `word`. Ogre-Next only checks whether each of the
+/// four letters occurs somewhere in the word.
 pub(crate) fn channel_mask_of(word: &str) -> SmolStr {
     match word {
         FORCE_DISABLED => SmolStr::new_static(FORCE_DISABLED),
@@ -133,7 +138,7 @@ pub(crate) fn channel_mask_of(word: &str) -> SmolStr {
     }
 }
 
-/// Whether `word` has more in it than the letters of its mask.
+/// Returns whether `word` contains characters other than the letters of its mask.
 pub(crate) fn is_misread_as(word: &str, mask: &str) -> bool {
     word != NO_CHANNEL && word.contains(|letter| !mask.contains(letter))
 }

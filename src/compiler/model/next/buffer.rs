@@ -1,7 +1,7 @@
 //! The buffers that a node or a workspace declares.
 
 use super::texture::{HEIGHT, WIDTH, write_side};
-use super::values::{push, take_number};
+use super::values::{push_within_limit, take_number};
 use crate::base::text::is_number;
 use crate::compiler::model::prelude::*;
 
@@ -10,13 +10,13 @@ record! {
     pub struct NodeBuffer {
         /// The name.
         name: Link;
-        /// How many elements it has, before any scaling.
+        /// The number of elements, before any scaling.
         elements: u32;
-        /// The size of each.
+        /// The size of each element, in bytes.
         bytes_per_element: u32;
-        /// What the final target's width is multiplied by, to scale the number of elements.
+        /// If set, the number of elements is scaled by this multiple of the final target's width.
         target_width_scaled: (Option<f32>);
-        /// The same for its height.
+        /// If set, the number of elements is scaled by this multiple of the final target's height.
         target_height_scaled: (Option<f32>);
     }
 }
@@ -31,8 +31,9 @@ pub(super) const BUFFER: Shape = Sequence(&[
 
 pub(super) fn read_buffer(buffers: &mut Vec<NodeBuffer>, args: &mut Args<'_>) -> Step {
     let mut buffer = NodeBuffer { name: args.local_name()?, ..NodeBuffer::default() };
-    let factor =
-        |args: &mut Args<'_>| take_number(args).map(|it| Some(it).filter(|&it: &f32| it != 0.0));
+    let factor = |args: &mut Args<'_>| {
+        take_number(args).map(|factor| Some(factor).filter(|&factor: &f32| factor != 0.0))
+    };
     while let Some(word) = args.peek() {
         match args.position() {
             1 if is_number(word) => buffer.elements = args.next()?,
@@ -50,7 +51,7 @@ pub(super) fn read_buffer(buffers: &mut Vec<NodeBuffer>, args: &mut Args<'_>) ->
         let describe = || ("a buffer needs elements, and a size for each".to_owned(), None);
         return Err(args.error(code::MISSING_VALUE, None, &describe));
     }
-    push(buffers, buffer, args)
+    push_within_limit(buffers, buffer, args)
 }
 
 pub(super) fn write_buffers(buffers: &[NodeBuffer], lines: &mut Lines) {

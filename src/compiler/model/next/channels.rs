@@ -1,7 +1,7 @@
 //! The numbered channels through which textures and buffers enter and leave a node.
 
 use super::NodeContents;
-use super::values::{fatal, push};
+use super::values::{push_within_limit, report_fatal};
 use crate::base::diagnostic::suggest;
 use crate::compiler::model::prelude::*;
 
@@ -12,12 +12,13 @@ record! {
     pub struct NodeInput {
         /// The channel.
         channel: u32;
-        /// What the node calls the texture.
+        /// The name of the texture within the node.
         name: Link;
     }
 }
 
-/// A name for each channel that has one.
+/// The name of the texture or buffer in each channel, indexed by channel. An unused channel is
+/// `None`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
 pub(crate) struct Channels(pub(crate) Vec<Option<Link>>);
@@ -33,9 +34,9 @@ impl Channels {
         }
     }
 
-    /// Ogre-Next makes this channel the last, whatever there was after it.
-    fn end_with(&mut self, channel: usize, name: Link, args: &mut Args<'_>) -> Step {
-        args.list_of(channel + 1)?;
+    /// Sets a channel and drops all the higher channels, as Ogre-Next does.
+    fn set_last_channel(&mut self, channel: usize, name: Link, args: &mut Args<'_>) -> Step {
+        args.check_list_length(channel + 1)?;
         if let Some(lost) = self.names().skip(channel + 1).flatten().next() {
             args.warn(code::OVERRIDDEN_SETTING, None, &|| {
                 let message = format!("this drops the higher channels, such as {}", Quoted(lost));
@@ -49,8 +50,12 @@ impl Channels {
 }
 
 impl NodeContents {
-    /// An output that passes an input on is only a number, and one that is skipped is 0.
-    pub(crate) fn settle_outputs(&mut self) {
+    /// Rewrites the outputs as Ogre-Next stores them.
+    ///
+    /// An output that forwards an input is stored as just that input's channel number, and a
+    /// skipped output is stored as input 0. Each of these gets the name of the first input on its
+    /// channel.
+    pub(crate) fn normalise_outputs(&mut self) {
         let inputs = &self.inputs;
         for output in &mut self.out.0 {
             let input =
@@ -72,11 +77,15 @@ fn take_channel(args: &mut Args<'_>) -> Step<(u32, Link)> {
 
 pub(super) fn read_input(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
     let (channel, name) = take_channel(args)?;
-    if node.texture_names().chain(node.rtvs.iter().map(|it| it.name())).any(|it| it == &*name) {
+    if node
+        .texture_names()
+        .chain(node.rtvs.iter().map(|view| view.name()))
+        .any(|known| known == &*name)
+    {
         let message = format!("the name {} is taken", Quoted(&name));
-        return Err(fatal(args, 1, &message, "rename one of the two"));
+        return Err(report_fatal(args, 1, &message, "rename one of the two"));
     }
-    push(&mut node.inputs, NodeInput { channel, name }, args)?;
+    push_within_limit(&mut node.inputs, NodeInput { channel, name }, args)?;
     node.inputs.sort_by(|a, b| (a.channel, a.name()).cmp(&(b.channel, b.name())));
     Ok(())
 }
@@ -84,7 +93,7 @@ pub(super) fn read_input(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
 pub(super) fn read_input_buffer(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
     let (channel, name) = take_channel(args)?;
     let (channels, channel) = (&mut node.in_buffer.0, channel as usize);
-    args.list_of(channel + 1)?;
+    args.check_list_length(channel + 1)?;
     channels.resize(channels.len().max(channel + 1), None);
     channels[channel] = Some(name);
     Ok(())
@@ -92,34 +101,34 @@ pub(super) fn read_input_buffer(node: &mut NodeContents, args: &mut Args<'_>) ->
 
 pub(super) fn read_output(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
     let (channel, name) = take_channel(args)?;
-    require_above(&name, node.texture_names(), "texture", args)?;
-    node.out.end_with(channel as usize, name, args)
+    require_declared_above(&name, node.texture_names(), "texture", args)?;
+    node.out.set_last_channel(channel as usize, name, args)
 }
 
 pub(super) fn read_output_buffer(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
     let (channel, name) = take_channel(args)?;
-    require_above(&name, node.buffer_names(), "buffer", args)?;
-    node.out_buffer.end_with(channel as usize, name, args)
+    require_declared_above(&name, node.buffer_names(), "buffer", args)?;
+    node.out_buffer.set_last_channel(channel as usize, name, args)
 }
 
-fn require_above<'a>(
+fn require_declared_above<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,
     what: &str,
     args: &mut Args<'_>,
 ) -> Step {
-    if !args.in_script() || known.clone().any(|it| it == name) {
+    if !args.in_script() || known.clone().any(|declared| declared == name) {
         return Ok(());
     }
     let meant = suggest::nearest(name, known);
     let help = meant.map_or("move this line below its declaration".to_owned(), |meant| {
         format!("declare it above, or write {}", Quoted(meant))
     });
-    let stop = fatal(args, 1, &format!("no {what} above is called {}", Quoted(name)), &help);
-    args.guess(&|| {
-        meant.map(|it| Rewrite::Value(1, crate::compiler::syntax::quoted(it).into_owned()))
+    let stop = report_fatal(args, 1, &format!("no {what} above is called {}", Quoted(name)), &help);
+    args.offer_guess(&|| {
+        meant.map(|meant| Rewrite::Value(1, crate::compiler::syntax::quoted(meant).into_owned()))
     });
     Err(stop)
 }
 
-cached!(for Channels as Vec<Option<Link>>, |it| it.0.clone(), |all| Some(Self(all)));
+cached!(for Channels as Vec<Option<Link>>, |channels| channels.0.clone(), |all| Some(Self(all)));

@@ -1,39 +1,39 @@
 //! How a workspace names its nodes and joins their channels.
 
 use super::Workspace;
-use super::values::{fatal, push};
+use super::values::{push_within_limit, report_fatal};
 use crate::base::text::number;
 use crate::compiler::model::prelude::*;
 
 record! {
     /// One use of a node in a workspace.
     pub struct NodeAlias {
-        /// What the workspace calls it.
+        /// The name of the node within the workspace.
         name: str;
-        /// The node.
+        /// The name of the node's definition.
         node: Link;
     }
 
-    /// One channel that is joined to another.
+    /// A connection from one node's output channel to another node's input channel.
     pub struct Connection {
-        /// The node or alias that gives.
+        /// The node or alias that the connection starts at.
         from: Link;
-        /// Its output channel.
+        /// The output channel of `from`.
         out: u32;
-        /// The node or alias that takes.
+        /// The node or alias that the connection ends at.
         to: Link;
-        /// Its input channel.
+        /// The input channel of `to`.
         #[json(rename = "in")]
         input: u32;
     }
 
-    /// One of the application's textures or buffers that is given to a node.
+    /// A connection from one of the application's textures or buffers to a node.
     pub struct ExternalConnection {
-        /// Its place in the application's list.
+        /// The index of the texture or buffer in the application's list.
         external: u32;
-        /// The node or alias that takes it.
+        /// The node or alias that receives the texture or buffer.
         to: Link;
-        /// Its input channel.
+        /// The input channel of `to`.
         #[json(rename = "in")]
         input: u32;
     }
@@ -60,30 +60,30 @@ impl ExternalConnection {
 }
 
 impl Workspace {
-    fn place_of(&self, alias: &str) -> Result<usize, usize> {
+    fn alias_index(&self, alias: &str) -> Result<usize, usize> {
         self.aliases.binary_search_by(|known| known.name().cmp(alias))
     }
 
     pub(crate) fn node_called(&self, alias: &str) -> Option<&Link> {
-        Some(&self.aliases[self.place_of(alias).ok()?].node)
+        Some(&self.aliases[self.alias_index(alias).ok()?].node)
     }
 
-    /// Takes an alias, or the name of a node, which must be defined by now.
+    /// Reads an alias or the name of a node. The node must already be defined.
     fn take_node(&mut self, args: &mut Args<'_>) -> Step<Link> {
-        let Err(place) = self.place_of(args.peek().unwrap_or_default()) else {
+        let Err(place) = self.alias_index(args.peek().unwrap_or_default()) else {
             return args.local_name();
         };
         let node = args.link()?;
-        args.list_of(self.aliases.len() + 1)?;
+        args.check_list_length(self.aliases.len() + 1)?;
         self.aliases.insert(place, NodeAlias { name: node.name.clone(), node: node.clone() });
         Ok(node)
     }
 
-    /// The nodes and aliases that its connections name.
+    /// Returns the nodes and aliases that the workspace's connections name.
     pub(crate) fn connected(&self) -> impl Iterator<Item = &Link> {
         let inner = self.connect.iter().chain(&self.connect_buffer);
         let outer = self.connect_external.iter().chain(&self.connect_buffer_external);
-        inner.flat_map(|it| [&it.from, &it.to]).chain(outer.map(|it| &it.to))
+        inner.flat_map(|route| [&route.from, &route.to]).chain(outer.map(|route| &route.to))
     }
 }
 
@@ -92,10 +92,10 @@ pub(super) fn read_alias(workspace: &mut Workspace, args: &mut Args<'_>) -> Step
     let alias = NodeAlias { name: args.next()?, node: args.link()? };
     if alias.name() != alias.node() && args.channels_of(&alias.name).is_some() {
         let message = format!("the alias {} is the name of a node", Quoted(&alias.name));
-        return Err(fatal(args, 0, &message, "choose another"));
+        return Err(report_fatal(args, 0, &message, "choose another"));
     }
-    args.list_of(workspace.aliases.len() + 1)?;
-    match workspace.place_of(&alias.name) {
+    args.check_list_length(workspace.aliases.len() + 1)?;
+    match workspace.alias_index(&alias.name) {
         Ok(place) => workspace.aliases[place] = alias,
         Err(place) => workspace.aliases.insert(place, alias),
     }
@@ -104,7 +104,8 @@ pub(super) fn read_alias(workspace: &mut Workspace, args: &mut Args<'_>) -> Step
 
 pub(super) fn write_aliases(workspace: &Workspace, lines: &mut Lines) {
     let connected = foldhash::HashSet::from_iter(workspace.connected().map(|name| &**name));
-    let is_implied = |it: &&NodeAlias| it.name() == it.node() && connected.contains(it.name());
+    let is_implied =
+        |alias: &&NodeAlias| alias.name() == alias.node() && connected.contains(alias.name());
     for alias in workspace.aliases.iter().filter(|alias| !is_implied(alias)) {
         lines.put(&alias.name).put(&alias.node).end();
     }
@@ -137,25 +138,32 @@ pub(super) fn read(workspace: &mut Workspace, args: &mut Args<'_>, list: List<Co
     args.seek(second);
     let (to, mut out) = (workspace.take_node(args)?, 0);
     for offset in 1..=count {
-        // Where the second node's name stands in a channel's place, the last number is used again.
+        // If the second node's name is where an output channel should be, Ogre-Next reuses the
+        // previous number.
         if offset != second {
             args.seek(offset);
             out = args.next()?;
         }
         args.seek(second + offset);
         let route = Connection { from: from.clone(), out, to: to.clone(), input: args.next()? };
-        push(list(workspace), route, args)?;
+        push_within_limit(list(workspace), route, args)?;
     }
     Ok(())
 }
 
-/// Joins as many texture channels as both nodes have, whatever the keyword.
+/// Connects as many texture channels as both nodes have. Ogre-Next connects textures even if the
+/// keyword is `connect_buffer`.
 fn join_all(workspace: &mut Workspace, args: &mut Args<'_>) -> Step {
     let words = args.words();
     let is_alias = |name| workspace.node_called(name).is_some_and(|node| &**node != name);
     if let Some(at) = words.iter().position(|name| is_alias(name)) {
         let help = "give the numbers of the channels";
-        return Err(fatal(args, at, "without numbers, a connection cannot take an alias", help));
+        return Err(report_fatal(
+            args,
+            at,
+            "without numbers, a connection cannot take an alias",
+            help,
+        ));
     }
     if args.keyword().ends_with("buffer") {
         args.warn(code::IGNORED_VALUE, None, &|| {
@@ -175,7 +183,7 @@ fn join_all(workspace: &mut Workspace, args: &mut Args<'_>) -> Step {
     let (from, to) = (workspace.take_node(args)?, workspace.take_node(args)?);
     (0..count.unwrap_or(0) as u32).try_for_each(|channel| {
         let route = Connection { from: from.clone(), out: channel, to: to.clone(), input: channel };
-        push(&mut workspace.connect, route, args)
+        push_within_limit(&mut workspace.connect, route, args)
     })
 }
 
@@ -193,5 +201,5 @@ pub(super) fn read_external(
     args.seek(node);
     let to = workspace.take_node(args)?;
     args.seek(args.len());
-    push(list(workspace), ExternalConnection { external, to, input }, args)
+    push_within_limit(list(workspace), ExternalConnection { external, to, input }, args)
 }

@@ -7,26 +7,27 @@ use crate::compiler::model::BlendFactor;
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// A material whose shaders Ogre-Next makes itself. It has the part that its type names.
+    /// A material whose shaders Ogre-Next generates. It has either [`Pbs`] or [`Unlit`] parameters,
+    /// depending on its type.
     pub struct Datablock("hlms") in NEXT {
         header {
-            /// The name that meshes know it by.
+            /// The name by which meshes refer to the datablock.
             name: str;
             #[json(flatten)]
             origin: {Origin};
-            /// `pbs` or `unlit`.
+            /// The type, which is `pbs` or `unlit`.
             #[json(rename = "type")]
             type_name: {&'static str} = PBS;
         }
         properties {
-            /// The test that cuts pixels out by their alpha.
+            /// The test that discards pixels based on their alpha.
             alpha_test: AlphaTest => loose(true);
         }
         includes {
-            /// The settings of depth and rasterising.
+            /// The depth and rasterising settings.
             #[json(flatten)]
             macroblock: (&Macroblock);
-            /// The settings of blending.
+            /// The blending settings.
             #[json(flatten)]
             blendblock: (&Blendblock);
             /// The parameters of the type `pbs`.
@@ -37,15 +38,18 @@ model! {
             unlit: (Option<&Unlit>);
         }
         data {
-            /// How far its shadows are moved away from the light.
+            /// How far the datablock's shadows are moved away from the light.
             shadow_const_bias: f32 = 0.01;
-            /// The macroblock that it casts shadows with. An `hlms` block uses its own.
+            /// The macroblock that is used to cast shadows. An `hlms` block uses its ordinary
+            /// macroblock.
             shadow_macroblock: (Option<&Macroblock>);
-            /// The same for blending, but an `hlms` block's shadows have no `alpha_to_coverage`.
+            /// The blendblock that is used to cast shadows. An `hlms` block uses its ordinary
+            /// blendblock, without `alpha_to_coverage`.
             shadow_blendblock: (Option<&Blendblock>);
-            /// How each image is sampled. An `hlms` block lists none, and has the default sampler.
+            /// How each image is sampled. For an `hlms` block the list is empty, and every image
+            /// uses the default sampler.
             textures: [TextureSlot];
-            /// What Ogre-Next has no use for here.
+            /// The unknown or misplaced properties and objects, which Ogre-Next does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -58,49 +62,52 @@ const UNLIT: &str = "unlit";
 impl Datablock {
     pub(crate) const TYPES: &[&str] = &[PBS, UNLIT];
 
-    /// A datablock of the type `pbs` or `unlit`, with its defaults.
+    /// Creates a default datablock of the type `pbs` or `unlit`. Returns `None` for any other name.
     pub fn from_type_name(name: &str) -> Option<Self> {
         let type_name = *Self::TYPES.iter().find(|known| **known == name)?;
         let (pbs, unlit) = ((name == PBS).then(Pbs::default), (name == UNLIT).then(Unlit::default));
         Some(Self { type_name, pbs, unlit, ..Self::default() })
     }
 
-    /// For a header that names no known type, as a base's need not, this has the rows of both.
+    /// Like [`Self::from_type_name`], but an unknown type gives a datablock with the rows of both
+    /// types. This is for bases, whose header need not name a type.
     pub(crate) fn of_type_or_any(name: &str) -> Self {
         let any =
             || Self { pbs: Some(Pbs::default()), unlit: Some(Unlit::default()), ..Self::default() };
         Self::from_type_name(name).unwrap_or_else(any)
     }
 
-    /// `pbs` or `unlit`.
+    /// Returns the type, which is `pbs` or `unlit`.
     pub fn type_name(&self) -> &'static str {
         self.type_name
     }
 
-    /// The names of all its images.
+    /// Returns the names of all the datablock's images.
     pub(crate) fn image_links(&self) -> impl Iterator<Item = &Link> {
-        let layers = self.unlit.iter().flat_map(|it| &it.diffuse_maps).map(|it| &it.texture);
+        let layers =
+            self.unlit.iter().flat_map(|unlit| &unlit.diffuse_maps).map(|layer| &layer.texture);
         self.pbs.iter().flat_map(Pbs::image_links).chain(layers).filter(|image| !image.is_empty())
     }
 
-    /// The entry of `textures` for the slot that has this key in JSON.
+    /// Returns the entry of `textures` for the slot that has this key in JSON.
     pub(crate) fn texture_slot(&self, key: &str) -> Option<&TextureSlot> {
         self.textures.iter().find(|texture| texture.slot == key)
     }
 
-    /// How the image in the slot that has this key in JSON, such as `diffuse`, is sampled.
+    /// Returns the sampler of a slot. `key` is the slot's key in JSON, such as `diffuse`.
     pub fn sampler(&self, key: &str) -> Samplerblock {
         self.texture_slot(key).map(|texture| texture.sampler).unwrap_or_default()
     }
 
-    /// The blocks that it casts shadows with, whether it names them or not.
+    /// Returns the blocks that are used to cast shadows, whether they are explicit or implied.
     pub(crate) fn shadow_blocks(&self) -> (Macroblock, Blendblock) {
         let blendblock = self.shadow_blendblock.clone();
         let blendblock = blendblock.unwrap_or_else(|| self.blendblock.for_shadows());
         (self.shadow_macroblock.unwrap_or(self.macroblock), blendblock)
     }
 
-    /// Replaces all that was said of blending, as any parameter of transparency does.
+    /// Replaces all the blending settings with those that `mode` implies. Ogre-Next does this
+    /// whenever a transparency parameter is set.
     pub(crate) fn blend_for(&mut self, mode: TransparencyMode) {
         use BlendFactor::*;
         let (src, dest) = match mode {
@@ -113,6 +120,6 @@ impl Datablock {
 }
 
 // The type of a datablock is the model's only field with a static string.
-cached!(for &'static str as smol_str::SmolStr, |it| (*it).into(), |name| {
+cached!(for &'static str as smol_str::SmolStr, |name| (*name).into(), |name| {
     Datablock::TYPES.iter().copied().find(|known| *known == name)
 });

@@ -4,10 +4,11 @@ use super::json_words::Word;
 use super::keys::{Block, Keyed, matrix_as_json};
 use super::{Blendblock, Datablock, Macroblock, Pbs, Samplerblock};
 
-/// A setting by its path in JSON, and its value.
+/// A setting's path in JSON, and its value.
 type Setting = (String, String);
 
-/// What people write in an `hlms` block for a setting of JSON, beside the keys themselves.
+/// Keywords that people are likely to try in an `hlms` block for a JSON-only setting, each with the
+/// setting's path. Keywords that match a JSON key need no entry here.
 const LIKELY_KEYWORDS: [(&str, &str); 16] = [
     ("tex_address_mode", Samplerblock::KEY),
     ("tex_border_colour", Samplerblock::KEY),
@@ -28,7 +29,8 @@ const LIKELY_KEYWORDS: [(&str, &str); 16] = [
 ];
 
 impl Datablock {
-    /// The path of the key that holds what `keyword` asks for, if only JSON has that setting.
+    /// Returns the JSON path of the setting that `keyword` is meant to set, if only JSON has that
+    /// setting.
     pub(crate) fn json_path_for(keyword: &str) -> Option<String> {
         fn among<T: Keyed>(keyword: &str) -> Option<String> {
             let mut keys = T::KEYS.iter().filter(|key| key.keyword.is_empty());
@@ -49,7 +51,8 @@ impl Datablock {
             .or_else(|| in_block::<Samplerblock>(keyword))
     }
 
-    /// Each setting that no row has, unless it is as an `hlms` block would leave it.
+    /// Returns the settings that an `hlms` block cannot express. A setting is left out if it has
+    /// the value that an `hlms` block would give it anyway.
     pub(crate) fn json_only_settings(&self) -> Vec<Setting> {
         let mut settings = Vec::from_iter(without_rows("", self));
         settings.extend(without_rows("macroblock.", &self.macroblock));

@@ -5,18 +5,20 @@ use crate::compiler::model::{
     AddressMode, BlendFactor, BlendOperation, CompareFunction, CullHardware, Filter, PolygonMode,
 };
 
-/// A setting that is one of a few words.
+/// A setting whose value is one of a fixed set of words.
 pub(crate) trait Word {
-    /// All that it can be.
+    /// Returns all the words for the setting in JSON.
     fn words(&self) -> &'static [&'static str];
-    /// The same in a script, in the same order.
+    /// Returns the corresponding words in a script, in the same order.
     fn script_words(&self) -> &'static [&'static str];
     fn word(&self) -> &'static str;
-    /// Takes a word as Ogre-Next does. One that it does not know need not give the default.
+    /// Sets the value from a word, as Ogre-Next does. An unknown word gives a fallback value, which
+    /// is not always the default.
     fn set(&mut self, word: &str);
 }
 
-/// Each row has a type, what an unknown word gives, and the words if they are not the script's.
+/// Implements [`Word`]. Each entry has a type, the variant that an unknown word gives, and the JSON
+/// words if they differ from the script's.
 macro_rules! json_words {
     ($($type:ident: $otherwise:ident $(, $words:expr)?;)*) => {$(
         impl Word for $type {
@@ -58,7 +60,7 @@ json_words! {
     ];
 }
 
-/// `None` is `disabled`, which comes after the words that a script has too.
+/// `None` is written as `disabled`, which comes after the words that have a script equivalent.
 impl Word for Option<CompareFunction> {
     fn words(&self) -> &'static [&'static str] {
         Comparison::WORDS

@@ -1,38 +1,40 @@
 //! The keys of a `.material.json`, and the field that each stands for.
 //!
-//! These tables serve reading, writing, `diff`, `explain` and the editor. A setting that an `hlms`
-//! block has too is declared with that block's rows, and its key only names the row. The few keys
-//! that are more than one field, such as `texture` and `fresnel`, have code of their own.
+//! Reading, writing, `diff`, `explain` and the editor all use these tables. A setting that an
+//! `hlms` block also has is declared with that block's rows, and its key only names the row. A few
+//! keys cover more than one field, such as `texture` and `fresnel`, and are handled by separate
+//! code.
 
 use smol_str::SmolStr;
 
 use super::json_words::Word;
 use super::{Blendblock, Datablock, Macroblock, Pbs, Samplerblock};
 
-/// A field, as JSON sees it.
+/// A mutable reference to a field, by its type in JSON.
 pub(crate) enum Field<'a> {
     Flag(&'a mut bool),
     Number(&'a mut f32),
-    /// With the number that fills what a short list leaves out.
+    /// A list of numbers, and the value that pads a list that is too short.
     Numbers(&'a mut [f32], f32),
     Word(&'a mut dyn Word),
     Channels(&'a mut SmolStr),
 }
 
 pub(crate) struct Key<T> {
-    /// The key of the object that it is in, or nothing if it is directly in its block.
+    /// The key of the object that contains this key. It is empty if the key is directly in its
+    /// block.
     pub(crate) part: &'static str,
     pub(crate) name: &'static str,
-    /// The row of an `hlms` block that holds the setting, or nothing if only JSON can.
+    /// The keyword for the setting in an `hlms` block. It is empty if only JSON has the setting.
     pub(crate) keyword: &'static str,
     pub(crate) field: fn(&mut T) -> Field<'_>,
 }
 
-/// A type that is one object in JSON.
+/// A type that is stored as one JSON object.
 pub(crate) trait Keyed: Clone + Default + PartialEq + 'static {
     const KEYS: &[Key<Self>];
 
-    /// The keys whose values are not those of `usual`, with the values as JSON.
+    /// Returns each key whose value differs from the value in `usual`, with its value as JSON.
     fn keys_unlike(&self, usual: &Self) -> impl Iterator<Item = (&'static Key<Self>, String)> {
         let (mut own, mut usual) = (self.clone(), usual.clone());
         let keys = if own == usual { &[] } else { Self::KEYS };
@@ -43,17 +45,20 @@ pub(crate) trait Keyed: Clone + Default + PartialEq + 'static {
     }
 }
 
-/// A type whose objects have names in a section of their own, by which datablocks share them.
+/// A type whose objects are listed by name in their own section, so that datablocks can share them.
 pub(crate) trait Block: Keyed {
     const SECTION: &str;
-    /// The key by which a datablock names one.
+    /// The key with which a datablock refers to a block of this type.
     const KEY: &str;
-    /// How many different ones Ogre-Next can hold beside the default one and others of its own.
+    /// The number of distinct blocks that Ogre-Next can hold, in addition to the default block and
+    /// the others that it creates itself.
     const MOST: usize;
 }
 
-/// Each row has a key, after the key of its part if it has one, then the keyword of the row that
-/// holds the same setting if there is one, and then the field.
+/// Implements [`Keyed`]. Each entry has the form `"part"."key" = "keyword" => field`.
+///
+/// The part is omitted for a key that is directly in its block. The keyword names the row of an
+/// `hlms` block that holds the same setting, and is omitted if there is no such row.
 macro_rules! keys {
     ($($type:ty, |$object:ident| {
         $($($path:literal).+ $(= $keyword:literal)? => $field:expr;)*
@@ -200,7 +205,8 @@ impl Block for Blendblock {
     const MOST: usize = 31;
 }
 
-/// The key of each image of a `pbs` datablock, and its keyword, in the order of Ogre-Next's slots.
+/// The JSON key and the script keyword of each image of a `pbs` datablock, in the order of
+/// Ogre-Next's slots.
 pub(crate) const PBS_SLOTS: [(&str, &str); 15] = [
     ("diffuse", "diffuse_map"),
     ("normal", "normal_map"),
@@ -240,7 +246,7 @@ pub(crate) const UNLIT_SLOTS: [&str; 16] = [
 ];
 
 impl<T> Key<T> {
-    /// Its name, after that of its part and a dot.
+    /// Returns the key's path, which is `part.name`, or just the name if there is no part.
     pub(crate) fn path(&self) -> String {
         match self.part {
             "" => self.name.to_owned(),
@@ -249,8 +255,10 @@ impl<T> Key<T> {
     }
 }
 
-/// The paths of the keys that can hold what this row of an `hlms` block does. Of two that are both
-/// written, the earlier in the list counts. A path goes on through the name of a block.
+/// Returns the paths of the JSON keys that correspond to a keyword of an `hlms` block.
+///
+/// If a file has several of the keys, the earliest in the list takes effect. A path can continue
+/// into a block that the datablock refers to by name.
 pub(crate) fn paths_of(keyword: &str, is_pbs: bool) -> Vec<String> {
     fn in_block<T: Block>(keyword: &str) -> impl Iterator<Item = String> {
         let keys = T::KEYS.iter().filter(move |key| key.keyword == keyword);
@@ -280,7 +288,7 @@ pub(crate) fn paths_of(keyword: &str, is_pbs: bool) -> Vec<String> {
 }
 
 impl Field<'_> {
-    /// What it takes, as a phrase.
+    /// Describes the expected value in a phrase, such as "a number".
     pub(crate) fn expected(&self) -> String {
         match self {
             Self::Flag(_) => "`true` or `false`".to_owned(),
@@ -315,7 +323,8 @@ impl PartialEq for Field<'_> {
     }
 }
 
-/// JSON has no infinity, but Ogre-Next makes one of a number that is too large for 32 bits.
+/// Formats a number as JSON. JSON has no infinity, so infinity is written as a number that is too
+/// large for an `f32`, which Ogre-Next reads back as infinity.
 pub(crate) fn number_as_json(number: f32) -> String {
     match number {
         f32::INFINITY => "1e39".to_owned(),

@@ -1,5 +1,5 @@
-//! What Ogre-Next adds to the passes, texture units, programs and emitters
-//! that it shares with OGRE 1.x.
+//! The settings and behaviour that Ogre-Next adds to the classes it shares with OGRE 1.x: passes,
+//! texture units, programs and emitters.
 
 use smol_str::SmolStr;
 
@@ -8,7 +8,7 @@ use crate::compiler::model::prelude::*;
 use crate::compiler::model::*;
 
 record! {
-    /// What only Ogre-Next has of a [`Pass`].
+    /// The settings of a [`Pass`] that only Ogre-Next has.
     pub struct NextPass with setters {
         /// The letters of the channels that are written, or `force_disabled`.
         channel_mask: str = SmolStr::new_static(ALL_CHANNELS);
@@ -16,39 +16,39 @@ record! {
         blends_alpha_apart: {Transient<bool>};
     }
 
-    /// What only Ogre-Next has of a [`TextureUnit`].
+    /// The settings of a [`TextureUnit`] that only Ogre-Next has.
     pub struct NextTextureUnit with setters {
-        /// The comparison that sampling makes, if it makes one.
+        /// The comparison that is made when the texture is sampled, if any.
         compare_func: (Option<CompareFunction>);
-        /// The node's texture that it shows, if the content type is `compositor`.
+        /// The node's texture that the unit shows, if the content type is `compositor`.
         compositor_texture: (Option<str>);
-        /// Whether its image may be put into an array with others.
+        /// Whether the image may be put into a texture array with other images.
         automatic_batching: bool;
     }
 }
 
 model! {
-    /// What only Ogre-Next has of a [`Program`].
+    /// The settings of a [`Program`] that only Ogre-Next has.
     pub struct NextProgram("program", loose) in NEXT {
         properties {
             /// Whether a geometry shader needs to know each primitive's neighbours.
             uses_adjacency_information: bool;
             /// Whether the shader chooses the viewport or the slice of the target.
             sets_vp_or_rt_array_index: bool;
-            /// Whether the list of parameters is made from the shader.
+            /// Whether the list of parameters is built by reflection on the shader.
             build_parameters_from_reflection: bool = true;
             /// How many clip distances the shader writes.
             num_clip_distances: u8;
             /// How many groups a compute shader runs, on each axis.
             compute_group_dimensions: (Option<[f32; 3]>);
-            /// Whether Ogre-Next pastes the shader's `#include` lines itself.
+            /// Whether Ogre-Next expands the shader's `#include` lines itself.
             enable_include_header: bool;
         }
     }
 }
 
 impl Pass {
-    /// Gives a new pass what the dialect starts one with.
+    /// Applies the dialect's defaults to a new pass.
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.keeps_blending_in_blocks() {
             self.next = Some(Box::default());
@@ -57,7 +57,7 @@ impl Pass {
 }
 
 impl TextureUnit {
-    /// Gives a new unit what the dialect starts one with.
+    /// Applies the dialect's defaults to a new texture unit.
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.keeps_sampling_in_blocks() {
             self.next = Some(Box::default());
@@ -66,7 +66,7 @@ impl TextureUnit {
         }
     }
 
-    /// Corrects what Ogre-Next corrects once it has read a unit.
+    /// Applies the corrections that Ogre-Next makes after it has read a texture unit.
     pub(crate) fn finish_in(&mut self, dialect: Dialect) {
         if !dialect.keeps_sampling_in_blocks() {
             return;
@@ -75,14 +75,16 @@ impl TextureUnit {
         if self.sampling.max_anisotropy.0 < 1.0 || ![min, mag, mip].contains(&Filter::Anisotropic) {
             self.sampling.set_max_anisotropy(1);
         }
-        if let Some(texture) = self.texture.as_mut().filter(|it| it.mipmaps == Mipmaps::Unlimited) {
+        if let Some(texture) =
+            self.texture.as_mut().filter(|texture| texture.mipmaps == Mipmaps::Unlimited)
+        {
             texture.mipmaps = Mipmaps::Count(1);
         }
     }
 }
 
 impl Program {
-    /// Gives a new program what the dialect starts one with.
+    /// Applies the dialect's defaults to a new program.
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.has_hlms_programs() {
             self.next = Some(NextProgram::default());
@@ -91,7 +93,7 @@ impl Program {
 }
 
 impl Emitter {
-    /// Gives a new emitter what the dialect starts one with.
+    /// Applies the dialect's defaults to a new emitter.
     pub(crate) fn start_in(&mut self, dialect: Dialect) {
         if dialect.turns_up_about_x() && self.emitter_type() == EmitterType::Point {
             self.up = [0.0, 0.0, 1.0];
@@ -99,7 +101,8 @@ impl Emitter {
     }
 }
 
-/// Alpha follows colour until a line has given it factors of its own.
+/// Reads `scene_blend` or `separate_scene_blend`. The alpha factors follow the colour factors until
+/// a line sets them separately.
 pub(in crate::compiler::model) fn read_blend(
     pass: &mut Pass,
     args: &mut Args<'_>,
@@ -121,7 +124,8 @@ pub(in crate::compiler::model) fn read_operations(pass: &mut Pass, args: &mut Ar
 }
 
 fn mask_of(pass: &Pass) -> SmolStr {
-    ALL_CHANNELS.chars().zip(pass.colour_write).filter(|&(_, is_on)| is_on).map(|it| it.0).collect()
+    let channels = ALL_CHANNELS.chars().zip(pass.colour_write);
+    channels.filter_map(|(letter, is_on)| is_on.then_some(letter)).collect()
 }
 
 pub(in crate::compiler::model) fn follow_colour_write(pass: &mut Pass) {
@@ -139,7 +143,8 @@ pub(in crate::compiler::model) fn read_channel_mask(pass: &mut Pass, args: &mut 
     Ok(())
 }
 
-/// It is written only if `colour_write`, which has one switch here, cannot say it.
+/// Writes the mask only if `colour_write` cannot express it. In Ogre-Next, `colour_write` has a
+/// single switch for all the channels.
 pub(in crate::compiler::model) fn write_channel_mask(pass: &Pass, lines: &mut Lines) {
     let is_one_switch = pass.colour_write == [pass.colour_write[0]; 4];
     match &pass.next {
@@ -172,7 +177,7 @@ pub(in crate::compiler::model) fn read_batching(
     Ok(())
 }
 
-/// What follows `content_type compositor`, which here is the name of a texture alone.
+/// Reads the values after `content_type compositor`. In Ogre-Next, there is only a texture's name.
 pub(in crate::compiler::model) fn read_compositor_texture(
     unit: &mut TextureUnit,
     args: &mut Args<'_>,

@@ -1,9 +1,9 @@
-//! The settings of depth and rasterising, which JSON keeps in a block of their own.
+//! The depth and rasterising settings, which JSON keeps in a separate block.
 
 use crate::compiler::model::{CompareFunction, CullHardware, DepthBias, PolygonMode};
 
 model! {
-    /// How a datablock's triangles become pixels, and which of those are drawn.
+    /// How a datablock's triangles are rasterised, and which of the resulting pixels are drawn.
     #[derive(Copy)]
     pub struct Macroblock("hlms") in NEXT {
         properties {
@@ -11,19 +11,20 @@ model! {
             depth_check: bool = true;
             /// Whether pixels write to the depth buffer.
             depth_write: bool = true;
-            /// The test against the depth buffer. Only JSON can have none, by the word `disabled`.
+            /// The test against the depth buffer. Only JSON can turn it off, with the word
+            /// `disabled`.
             depth_func: (Option<CompareFunction>) = Some(CompareFunction::LessEqual);
-            /// What is added to each pixel's depth.
-            depth_bias: DepthBias, read: |it, args| it.depth_bias.read_over(args);
-            /// Which winding of triangles the GPU leaves out.
+            /// An offset that is added to each pixel's depth.
+            depth_bias: DepthBias, read: |block, args| block.depth_bias.read_keeping_scale(args);
+            /// The winding of the triangles that the GPU culls.
             cull_mode: CullHardware = CullHardware::Clockwise;
             /// How triangles are filled.
             polygon_mode: PolygonMode = PolygonMode::Solid;
         }
         data {
-            /// Whether pixels outside the viewport's scissor rectangle are left out.
+            /// Whether pixels outside the viewport's scissor rectangle are discarded.
             scissor_test: bool;
-            /// Whether depth is clamped at the near and far planes, in place of clipping there.
+            /// Whether depth is clamped at the near and far planes instead of being clipped.
             depth_clamp: bool;
         }
     }

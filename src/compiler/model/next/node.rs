@@ -1,4 +1,4 @@
-//! `compositor_node`, and what it shares with a shadow node.
+//! `compositor_node`, and the parts that it has in common with a shadow node.
 
 use super::buffer::{self, BUFFER, NodeBuffer};
 use super::channels::{self, CHANNEL, Channels, NodeInput};
@@ -8,10 +8,11 @@ use crate::compiler::model::LightType;
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// A step of a frame: it takes textures through channels, draws on some, and passes some on.
+    /// One step in rendering a frame. A node receives textures through its input channels, draws on
+    /// textures, and passes textures on through its output channels.
     pub struct CompositorNode("compositor_node") in NEXT {
         header {
-            /// The name that workspaces know it by.
+            /// The name by which workspaces refer to the node.
             name: str;
             #[json(flatten)]
             origin: {Origin};
@@ -20,98 +21,99 @@ model! {
         rows {
             /// Names the texture that arrives through a channel.
             input,
-                read: |it, args| channels::read_input(&mut it.contents, args),
-                write: |it, lines| for input in &it.contents.inputs {
+                read: |node, args| channels::read_input(&mut node.contents, args),
+                write: |node, lines| for input in &node.contents.inputs {
                     lines.put(&input.channel).put(&input.name).end();
                 },
-                clear: |it, _| it.contents.inputs.clear(),
+                clear: |node, _| node.contents.inputs.clear(),
                 shape: CHANNEL
                 => keyword("in") repeated();
             /// Names the buffer that arrives through a channel.
             in_buffer,
-                read: |it, args| channels::read_input_buffer(&mut it.contents, args),
-                write: |it, lines| it.contents.in_buffer.write(lines),
-                clear: |it, _| it.contents.in_buffer.0.clear(),
+                read: |node, args| channels::read_input_buffer(&mut node.contents, args),
+                write: |node, lines| node.contents.in_buffer.write(lines),
+                clear: |node, _| node.contents.in_buffer.0.clear(),
                 shape: CHANNEL
                 => repeated();
             /// A word by which the application can find the node.
             custom_id,
-                read: |it, args| args.assign(&mut it.contents.custom_id),
-                write: |it, lines| _ = lines.put(&it.contents.custom_id),
-                clear: |it, _| it.contents.custom_id = None,
+                read: |node, args| args.assign(&mut node.contents.custom_id),
+                write: |node, lines| _ = lines.put(&node.contents.custom_id),
+                clear: |node, _| node.contents.custom_id = None,
                 shape: Link::SHAPE
                 => first_only();
         }
         includes {
-            /// All that is in it.
+            /// The node's channels, textures and targets.
             #[json(flatten)]
             contents: (&NodeContents);
         }
     }
 
-    /// What a [`CompositorNode`] or a [`ShadowNode`](super::ShadowNode) holds.
+    /// The contents of a [`CompositorNode`] or a [`ShadowNode`](super::ShadowNode).
     pub struct NodeContents("compositor_node") in NEXT {
         properties {
-            /// The textures that it makes for itself.
+            /// The textures that the node creates.
             textures: [NodeTexture],
                 read: read_texture,
-                write: |it, lines| texture::write_textures(&it.textures, lines),
+                write: |node, lines| texture::write_textures(&node.textures, lines),
                 shape: TEXTURE
                 => keyword("texture") repeated();
-            /// The buffers that it makes for itself.
+            /// The buffers that the node creates.
             buffers: [NodeBuffer],
-                read: |it, args| buffer::read_buffer(&mut it.buffers, args),
-                write: |it, lines| buffer::write_buffers(&it.buffers, lines),
+                read: |node, args| buffer::read_buffer(&mut node.buffers, args),
+                write: |node, lines| buffer::write_buffers(&node.buffers, lines),
                 shape: BUFFER
                 => keyword("buffer") repeated();
-            /// Passes a texture on through a channel. The texture, and lower channels, come first.
+            /// Passes a texture on through a channel. The texture and any lower channels must be
+            /// declared before this line.
             out: {Channels},
                 read: channels::read_output,
-                write: |it, lines| it.out.write(lines),
+                write: |node, lines| node.out.write(lines),
                 shape: CHANNEL
                 => repeated();
             /// Passes a buffer on through a channel.
             out_buffer: {Channels},
                 read: channels::read_output_buffer,
-                write: |it, lines| it.out_buffer.write(lines),
+                write: |node, lines| node.out_buffer.write(lines),
                 shape: CHANNEL
                 => repeated();
         }
         data {
-            /// The word by which the application can find it.
+            /// A word by which the application can find the node.
             custom_id: (Option<str>);
-            /// The textures that it is given, by channel and name.
+            /// The textures that the node receives, sorted by channel and then by name.
             #[json(rename = "in")]
             inputs: [NodeInput];
             in_buffer: {Channels};
-            /// The views that an `rtv` block makes or changes.
+            /// The views that `rtv` blocks create or change.
             rtvs: [TargetView];
-            /// What it draws on, in order.
+            /// The targets that the node draws on, in order.
             targets: [NodeTarget];
-            /// What Ogre-Next has no use for here.
+            /// The unknown or misplaced properties and objects, which Ogre-Next does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
     }
 
-    /// A texture or a view, and the passes that draw on it.
+    /// A texture or a view, together with the passes that draw on it.
     pub struct NodeTarget("target") in NEXT {
         header {
-            /// The texture or the view. Passes that draw nothing need none.
+            /// The name of the texture or the view. It can be omitted if the passes draw nothing.
             name: (Option<Link>);
             /// The slice, or a cube's face in the order +X, -X, +Y, -Y, +Z, -Z.
             slice: u32;
         }
         properties {
-            /// Whether the barriers of all its passes are issued at once.
+            /// Whether the barriers of all the target's passes are issued at once.
             target_level_barrier: bool => first_only();
         }
         data {
-            /// In a shadow node, the lights for which it is drawn.
+            /// In a shadow node, the types of light for which the target is drawn.
             shadow_map_target_type: [LightType];
             /// The passes, in order.
             passes: [NodePass];
-            /// What Ogre-Next has no use for here.
+            /// The unknown or misplaced properties and objects, which Ogre-Next does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -119,17 +121,17 @@ model! {
 }
 
 impl NodeContents {
-    /// The texture that leaves through each channel.
+    /// Returns the name of the texture in each output channel.
     pub fn out(&self) -> impl ExactSizeIterator<Item = Option<&str>> + Clone {
         self.out.names()
     }
 
-    /// The buffer that arrives through each channel.
+    /// Returns the name of the buffer in each input channel.
     pub fn in_buffer(&self) -> impl ExactSizeIterator<Item = Option<&str>> + Clone {
         self.in_buffer.names()
     }
 
-    /// The buffer that leaves through each channel.
+    /// Returns the name of the buffer in each output channel.
     pub fn out_buffer(&self) -> impl ExactSizeIterator<Item = Option<&str>> + Clone {
         self.out_buffer.names()
     }
@@ -138,7 +140,7 @@ impl NodeContents {
         self.targets.iter().flat_map(|target| &target.passes)
     }
 
-    /// Those of its inputs and of its own textures.
+    /// Returns the names of the node's input textures and of the textures that it creates.
     pub(crate) fn texture_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.inputs.iter().map(NodeInput::name).chain(self.textures.iter().map(NodeTexture::name))
     }
@@ -147,7 +149,8 @@ impl NodeContents {
         self.in_buffer().flatten().chain(self.buffers.iter().map(NodeBuffer::name))
     }
 
-    /// What an `rtv` block of this name starts from: each texture has a view of its own.
+    /// Returns the view that an `rtv` block with this name starts from. Every texture has an
+    /// implicit view of the same name.
     pub(crate) fn implied_view(&self, name: &str) -> TargetView {
         match self.textures.iter().find(|texture| texture.name() == name) {
             Some(texture) => TargetView::of(texture),
@@ -159,6 +162,7 @@ impl NodeContents {
 fn read_texture(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
     let NodeContents { textures, inputs, rtvs, .. } = node;
     texture::declare(textures, args, false, |name| {
-        inputs.iter().any(|it| it.name() == name) || rtvs.iter().any(|it| it.name() == name)
+        inputs.iter().any(|input| input.name() == name)
+            || rtvs.iter().any(|view| view.name() == name)
     })
 }

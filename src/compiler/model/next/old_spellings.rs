@@ -1,13 +1,15 @@
-//! The words of Ogre-Next 2.1 that 2.3 rejects in a texture's options, and what replaces them.
+//! The texture options and formats of Ogre-Next 2.1 that 2.3 rejects, and their replacements.
 
 use crate::base::diagnostic::code::Code;
 use crate::compiler::model::prelude::*;
 
-/// 2.1's options, each with its successor. An empty one is what 2.3 does unasked.
+/// The options of Ogre-Next 2.1, each with its replacement. An empty replacement means that 2.3
+/// behaves that way by default.
 const OPTIONS: [(&str, &str); 5] =
     [("no_gamma", ""), ("gamma", ""), ("no_fsaa", ""), ("fsaa", "msaa_auto"), ("automipmaps", "")];
 
-/// The format of 2.3 that holds what one of 2.1 did. A GPU has no formats of three channels.
+/// Returns the 2.3 format that corresponds to a 2.1 format. GPUs have no three-channel formats, so
+/// those become formats with four channels.
 fn format_for(old: &str) -> Option<String> {
     let old = old.strip_prefix("PF_")?;
     let new = match old {
@@ -58,7 +60,8 @@ fn successor(word: &str, has_gamma: bool) -> Option<String> {
     Some(if has_gamma && new == "PFG_RGBA8_UNORM" { new + "_SRGB" } else { new })
 }
 
-/// Reports the value that was taken last, if it is 2.1's. The fix mends the rest of the line too.
+/// Reports the most recently read value if it is a spelling from Ogre-Next 2.1. The fix also
+/// updates the rest of the line.
 pub(super) fn reject(args: &mut Args<'_>, code: Code) -> Option<Stop> {
     let (words, at) = (args.words(), args.position() - 1);
     let has_gamma = words.contains(&"gamma");
@@ -81,6 +84,6 @@ pub(super) fn reject(args: &mut Args<'_>, code: Code) -> Option<Stop> {
         new if new.is_empty() => Some(Rewrite::RemoveValue(index)),
         new => Some(Rewrite::Value(index, new)),
     };
-    args.guess_all(&|| (at..words.len()).filter_map(mend).collect());
+    args.offer_guess_with_edits(&|| (at..words.len()).filter_map(mend).collect());
     Some(stop)
 }

@@ -1,10 +1,11 @@
-//! How a datablock reads its parameters. They reach it as text, and it rejects hardly any.
+//! How a datablock reads its parameters. Ogre-Next passes them to the datablock as text, and hardly
+//! any value is rejected.
 
 use crate::base::text::{is_number, number};
 use crate::compiler::model::prelude::*;
 
 words! {
-    /// How a layer is mixed with those below it.
+    /// How a layer is blended with the layers below it.
     pub enum LayerBlendMode {
         NormalNonPremul = "NormalNonPremul", NormalPremul = "NormalPremul", Add = "Add",
         Subtract = "Subtract", Multiply = "Multiply", Multiply2x = "Multiply2x", Screen = "Screen",
@@ -16,7 +17,7 @@ words! {
 pub(crate) const LAST_UV_SET: u8 = 7;
 pub(super) const UV_SET: Shape = Integer("uv_set", LAST_UV_SET as u32);
 
-/// Reads the values with `read`, once any that has spaces is split, as Ogre-Next splits it.
+/// Splits any values that contain spaces, as Ogre-Next does, and then reads them with `read`.
 pub(super) fn split<T>(args: &mut Args<'_>, read: impl FnOnce(&mut Args<'_>) -> T) -> T {
     if args.words().iter().all(|word| !word.is_empty() && !word.contains([' ', '\t'])) {
         return read(args);
@@ -25,17 +26,18 @@ pub(super) fn split<T>(args: &mut Args<'_>, read: impl FnOnce(&mut Args<'_>) -> 
     read(&mut args.with_words(&words))
 }
 
-/// Only the last number of a vector can have text after it.
-pub(super) fn take_real(args: &mut Args<'_>, must_be_whole: bool) -> Step<f32> {
+/// Reads one number of a vector. If `must_be_only_number` is true, the whole word must be a number.
+/// Ogre-Next allows trailing text only after a vector's last number.
+pub(super) fn take_real(args: &mut Args<'_>, must_be_only_number: bool) -> Step<f32> {
     match args.peek() {
-        Some(word) if must_be_whole && !is_number(word) => {
+        Some(word) if must_be_only_number && !is_number(word) => {
             args.word(&f32::SHAPE).and(Err(args.invalid(&f32::SHAPE)))
         }
         _ => args.next(),
     }
 }
 
-/// The first numbers, or `otherwise` unless all of them are there.
+/// Reads the first `N` numbers. Returns `otherwise` if any of them is missing or invalid.
 pub(super) fn vector<const N: usize>(args: &mut Args<'_>, otherwise: [f32; N]) -> [f32; N] {
     let read = |args: &mut Args<'_>| -> Step<_> {
         let mut numbers = otherwise;
@@ -67,14 +69,15 @@ pub(super) fn take_uv_set(args: &mut Args<'_>) -> Step<u8> {
     match args.peek().and_then(number::decimal) {
         Some((set, _)) if set as u8 > LAST_UV_SET => {
             let stop = drop_datablock(args, at, "it is no UV set", "the sets are 0 to 7");
-            args.guess(&|| Some(Rewrite::Value(at, "0".to_owned())));
+            args.offer_guess(&|| Some(Rewrite::Value(at, "0".to_owned())));
             Err(stop)
         }
         _ => args.next(),
     }
 }
 
-/// Reports the value at `index`, for which Ogre-Next builds no datablock and only logs why.
+/// Reports that the value at `index` makes Ogre-Next drop the datablock. Ogre-Next itself only logs
+/// the reason.
 pub(super) fn drop_datablock(args: &mut Args<'_>, index: usize, why: &str, help: &str) -> Stop {
     let word = Quoted(args.words()[index]);
     args.warn(code::DROPPED_DEFINITION, Some(index), &|| {

@@ -1,15 +1,15 @@
-//! A pass of a node: its type, and the settings that several types have.
+//! A node's pass: its type, and the settings that several types share.
 
 use super::actions::take_clear_colour;
 use super::uav::{self, USE};
-use super::values::{MASK, push, take_mask, write_each, write_mask};
+use super::values::{MASK, push_within_limit, take_mask, write_each, write_mask};
 use super::viewport::{self, VIEWPORT};
 use super::*;
 use crate::compiler::model::declare::Holds;
 use crate::compiler::model::prelude::*;
 
 words! {
-    /// What a [`NodePass`] does.
+    /// The type of a [`NodePass`].
     pub enum NodePassType {
         Clear = "clear", RenderQuad = "render_quad", RenderScene = "render_scene",
         Shadows = "shadows", Stencil = "stencil", DepthCopy = "depth_copy", BindUav = "bind_uav",
@@ -19,129 +19,139 @@ words! {
 }
 
 model! {
-    /// One step of drawing on a target. It has the parts that its type needs.
+    /// One step in drawing on a target. A pass has only the settings that its type uses.
     pub struct NodePass("pass") in NEXT {
         header {
             #[json(rename = "type")]
             pass_type: {NodePassType} = NodePassType::Custom;
-            /// What the application knows a `custom` pass by.
+            /// The name of the application's own pass type, for a `custom` pass.
             custom_type: (Option<str>);
         }
         properties {
             /// Whether a `clear` is skipped on GPUs that draw in tiles.
             non_tilers_only: bool => when(is_clear) first_only();
-            /// Whether it goes on where the pass before left off, and ignores `load` and `store`.
-            skip_load_store_semantics: bool => when(is_quad_or_scene) counted();
-            /// A part of the target that it draws on.
+            /// Whether the pass continues from the previous pass, ignoring `load` and `store`.
+            skip_load_store_semantics: bool => when(is_quad_or_scene) miscount_ends_block();
+            /// The parts of the target that the pass draws on.
             viewports: [Viewport] = vec![Viewport::default()],
-                read: |it, args| viewport::read(&mut it.viewports, args),
-                write: |it, lines| viewport::write(&it.viewports, lines),
+                read: |pass, args| viewport::read(&mut pass.viewports, args),
+                write: |pass, lines| viewport::write(&pass.viewports, lines),
                 shape: VIEWPORT
-                => keyword("viewport") when(draws) repeated() counted();
-            /// A number by which listeners can find it.
-            identifier: u32 => counted();
-            /// Its name in a profiler.
-            profiling_id: (Option<str>) => counted();
-            /// For how many frames it runs, unless it runs for all.
-            num_initial: (Option<u32>), read: |it, args| {
-                it.num_initial = Some(args.whole()?).filter(|&count| count != u32::MAX);
+                => keyword("viewport") when(draws) repeated() miscount_ends_block();
+            /// A number that identifies the pass to listeners.
+            identifier: u32 => miscount_ends_block();
+            /// The name of the pass in a profiler.
+            profiling_id: (Option<str>) => miscount_ends_block();
+            /// The number of frames for which the pass runs. If it is not set, the pass always
+            /// runs.
+            num_initial: (Option<u32>), read: |pass, args| {
+                pass.num_initial = Some(args.whole()?).filter(|&count| count != u32::MAX);
                 Ok(())
-            } => counted();
-            /// It runs only in a workspace whose mask shares a bit with this.
+            } => miscount_ends_block();
+            /// The pass runs only if this mask has a bit in common with the workspace's mask.
             execution_mask: u8 = 0xff,
-                read: |it, args| take_mask(args).map(|mask| it.execution_mask = mask as u8),
-                write: |it, lines| write_mask(it.execution_mask, lines),
+                read: |pass, args| take_mask(args).map(|mask| pass.execution_mask = mask as u8),
+                write: |pass, lines| write_mask(pass.execution_mask, lines),
                 shape: MASK;
-            /// The workspace's viewport applies only if its mask shares a bit with this.
+            /// The workspace's viewport applies to the pass only if this mask has a bit in common
+            /// with the workspace's mask.
             viewport_modifier_mask: u8 = 0xff,
-                read: |it, args| take_mask(args).map(|mask| it.viewport_modifier_mask = mask as u8),
-                write: |it, lines| write_mask(it.viewport_modifier_mask, lines),
+                read: |pass, args| {
+                    take_mask(args).map(|mask| pass.viewport_modifier_mask = mask as u8)
+                },
+                write: |pass, lines| write_mask(pass.viewport_modifier_mask, lines),
                 shape: MASK
                 => when(is_not_ibl);
             /// Whether overlays are drawn.
             overlays: bool => when(draws);
             /// Whether colour is written.
             colour_write: bool = true => when(draws);
-            /// Whether the GPU is given the commands so far once it ends.
-            flush_command_buffers: bool => counted();
-            /// A texture of the node that its materials may sample.
+            /// Whether the pending commands are sent to the GPU when the pass ends.
+            flush_command_buffers: bool => miscount_ends_block();
+            /// The node's textures that the pass's materials may sample.
             expose: [Link],
-                read: |it, args| {
+                read: |pass, args| {
                     args.at_most(1)?;
-                    push(&mut it.expose, args.local_name()?, args)
+                    push_within_limit(&mut pass.expose, args.local_name()?, args)
                 },
-                write: |it, lines| write_each(&it.expose, lines),
+                write: |pass, lines| write_each(&pass.expose, lines),
                 shape: Link::SHAPE
                 => when(has_materials) repeated();
-            /// A slot whose UAV it uses, so that it waits for earlier passes.
+            /// The UAV slots that the pass uses. Listing a slot makes the pass wait for earlier
+            /// passes.
             uses_uav: [UavUse],
-                read: |it, args| uav::read_use(&mut it.uses_uav, args),
-                write: |it, lines| uav::write_uses(&it.uses_uav, lines),
+                read: |pass, args| uav::read_use(&mut pass.uses_uav, args),
+                write: |pass, lines| uav::write_uses(&pass.uses_uav, lines),
                 shape: USE
                 => when(can_use_uavs) repeated();
-            /// In a shadow node, whether it draws on the whole atlas and not only on its map.
+            /// In a shadow node, whether the pass draws on the whole atlas instead of only its own
+            /// map.
             shadow_map_full_viewport: bool => when(can_fill_atlas);
         }
         rows {
-            /// What a `clear` clears. The rest is loaded.
+            /// The buffers that a `clear` pass clears. The other buffers are loaded.
             buffers, read: read_buffers, write: |_, _| (), shape: Repeated(&Words(BUFFERS))
                 => when(is_clear) shorthand();
-            /// The colour that a `clear` gives.
+            /// The colour that a `clear` pass clears to.
             colour_value, read: read_colour, write: |_, _| (), shape: Colour::SHAPE
                 => when(is_clear) shorthand();
-            /// `colour_value`, but taken from 1, since depth is reversed.
+            /// Like `colour_value`, but each channel is subtracted from 1 because depth is
+            /// reversed.
             clear_colour_reverse_depth_aware, read: read_colour, write: |_, _| (),
                 shape: Colour::SHAPE => when(is_clear) shorthand();
-            /// The depth that a `clear` gives.
-            depth_value, read: |it, args| args.assign(&mut it.load.clear_depth), write: |_, _| (),
+            /// The depth that a `clear` pass clears to.
+            depth_value,
+                read: |pass, args| args.assign(&mut pass.load.clear_depth),
+                write: |_, _| (),
                 shape: f32::SHAPE => when(is_clear) shorthand() first_only();
-            /// The stencil that a `clear` gives.
-            stencil_value, read: |it, args| args.assign(&mut it.load.clear_stencil),
+            /// The stencil value that a `clear` pass clears to.
+            stencil_value, read: |pass, args| args.assign(&mut pass.load.clear_stencil),
                 write: |_, _| (), shape: u32::SHAPE => when(is_clear) shorthand() first_only();
         }
         includes {
-            /// Of `render_quad` and `compute`.
+            /// The inputs of a `render_quad` or `compute` pass.
             #[json(flatten)]
             sources: (Option<&PassInputs>);
-            /// Of `render_quad`.
+            /// The settings of a `render_quad` pass.
             #[json(flatten)]
             quad: (Option<&QuadPass>);
-            /// Of `render_scene` and `shadows`.
+            /// The cameras of a `render_scene` or `shadows` pass.
             #[json(flatten)]
             cameras: (Option<&Cameras>);
-            /// Of `render_scene`.
+            /// The settings of a `render_scene` pass.
             #[json(flatten)]
             scene: (Option<&ScenePass>);
-            /// Of `shadows`.
+            /// The settings of a `shadows` pass.
             #[json(flatten)]
             shadows: (Option<&ShadowsPass>);
-            /// Of `stencil`.
+            /// The settings of a `stencil` pass.
             #[json(flatten)]
             stencil: (Option<&StencilPass>);
-            /// Of `depth_copy`.
+            /// The settings of a `depth_copy` pass.
             #[json(flatten)]
             copy: (Option<&CopyPass>);
-            /// Of `bind_uav`.
+            /// The settings of a `bind_uav` pass.
             #[json(flatten)]
             bind_uav: (Option<&UavPass>);
-            /// Of `compute`.
+            /// The settings of a `compute` pass.
             #[json(flatten)]
             compute: (Option<&ComputePass>);
-            /// Of `generate_mipmaps`.
+            /// The settings of a `generate_mipmaps` pass.
             #[json(flatten)]
             mipmaps: (Option<&MipmapPass>);
-            /// Of `ibl_specular`.
+            /// The settings of an `ibl_specular` pass.
             #[json(flatten)]
             ibl: (Option<&IblPass>);
         }
         data {
-            /// What it starts from.
+            /// What each attachment holds when the pass starts.
             load: (&LoadActions);
-            /// What it keeps.
+            /// What happens to each attachment when the pass ends.
             store: (&StoreActions);
-            /// In a shadow node, the number of the map that it draws.
+            /// In a shadow node, the number of the shadow map that the pass draws.
             shadow_map: (Option<u32>);
-            /// What Ogre-Next has no use for here, such as a `custom` pass's own settings.
+            /// The properties and objects that Ogre-Next does not use, such as the settings of a
+            /// `custom` pass.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -158,7 +168,7 @@ impl NodePassType {
 }
 
 impl NodePass {
-    /// A pass of this type, with that type's defaults.
+    /// Creates a pass with the defaults of its type.
     pub fn new(pass_type: NodePassType) -> Self {
         use NodePassType::*;
         let mut pass = Self { pass_type, overlays: pass_type == RenderScene, ..Self::default() };
@@ -185,7 +195,8 @@ impl NodePass {
         pass
     }
 
-    /// What Ogre-Next has after a pass's header.
+    /// Creates a pass as Ogre-Next has it after reading the header. Some defaults are different in
+    /// a shadow node.
     pub(crate) fn start(pass_type: NodePassType, is_in_shadow_node: bool) -> Self {
         let mut pass = Self::new(pass_type);
         if is_in_shadow_node {
@@ -194,15 +205,18 @@ impl NodePass {
         pass
     }
 
-    /// What it does.
+    /// Returns the type of the pass.
     pub fn pass_type(&self) -> NodePassType {
         self.pass_type
     }
 
-    /// The names of the node's textures that it reads or writes, beside its target.
+    /// Returns the names of the node's textures that the pass reads or writes, other than its
+    /// target.
     pub(crate) fn textures(&self) -> Vec<&Link> {
         let mut names = Vec::from_iter(&self.expose);
-        names.extend(self.sources.iter().flat_map(|it| &it.inputs).map(|it| &it.texture));
+        names.extend(
+            self.sources.iter().flat_map(|sources| &sources.inputs).map(|input| &input.texture),
+        );
         names.extend(self.copy.iter().flat_map(|copy| &copy.source));
         names.extend(self.ibl.iter().flat_map(|ibl| &ibl.input));
         names.extend(self.scene.iter().flat_map(ScenePass::textures));
@@ -210,28 +224,31 @@ impl NodePass {
         names
     }
 
-    /// Those of [`Self::textures`] that it may write.
+    /// Returns the subset of [`Self::textures`] that the pass may write to.
     pub(crate) fn written_textures(&self) -> impl Iterator<Item = &Link> {
-        let uavs =
-            self.bind_uav.iter().map(|it| &it.uavs).chain(self.compute.iter().map(|it| &it.uavs));
+        let uavs = self
+            .bind_uav
+            .iter()
+            .map(|pass| &pass.uavs)
+            .chain(self.compute.iter().map(|pass| &pass.uavs));
         let uavs = uavs.flatten().filter(|uav| !uav.external).map(|uav| &uav.texture);
         let copied = self.copy.iter().flat_map(|copy| &copy.out);
         copied.chain(self.ibl.iter().flat_map(|ibl| &ibl.output)).chain(uavs)
     }
 
     pub(crate) fn buffers(&self) -> impl Iterator<Item = &Link> {
-        let bound = self.bind_uav.iter().map(|it| &it.uav_buffers);
-        let all = bound.chain(self.compute.iter().map(|it| &it.uav_buffers)).flatten();
-        all.filter_map(|it| it.buffer.as_ref())
+        let bound = self.bind_uav.iter().map(|pass| &pass.uav_buffers);
+        let all = bound.chain(self.compute.iter().map(|pass| &pass.uav_buffers)).flatten();
+        all.filter_map(|binding| binding.buffer.as_ref())
     }
 }
 
-/// Makes the tests of a pass's type, which say what rows it has.
+/// Generates the predicates on a pass's type that decide which rows the pass has.
 macro_rules! type_tests {
     ($($name:ident: $pattern:pat,)*) => {$(
-        fn $name<T: Holds<NodePass>>(it: &T) -> bool {
+        fn $name<T: Holds<NodePass>>(holder: &T) -> bool {
             use NodePassType::*;
-            it.part().is_some_and(|pass| matches!(pass.pass_type, $pattern))
+            holder.part().is_some_and(|pass| matches!(pass.pass_type, $pattern))
         }
     )*};
 }
@@ -246,8 +263,8 @@ type_tests! {
         Clear | RenderQuad | RenderScene | Shadows | Stencil | BindUav | Compute | Custom,
 }
 
-fn is_not_ibl<T: Holds<NodePass>>(it: &T) -> bool {
-    it.part().is_some_and(|pass| pass.pass_type != NodePassType::IblSpecular)
+fn is_not_ibl<T: Holds<NodePass>>(holder: &T) -> bool {
+    holder.part().is_some_and(|pass| pass.pass_type != NodePassType::IblSpecular)
 }
 
 const BUFFERS: &[&str] = &["colour", "depth", "stencil"];

@@ -1,21 +1,21 @@
 //! The settings of the simpler types of pass.
 
-use super::values::push;
+use super::values::push_within_limit;
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// What `render_quad` and `compute` passes read.
+    /// The inputs of a `render_quad` or `compute` pass.
     pub struct PassInputs("pass") in NEXT {
         properties {
-            /// Gives a texture unit one of the node's textures.
+            /// Binds one of the node's textures to a texture unit.
             inputs: [PassInput],
                 read: read_input,
-                write: |it, lines| for input in &it.inputs {
+                write: |pass, lines| for input in &pass.inputs {
                     lines.put(&input.id).put(&input.texture).end();
                 },
                 shape: Sequence(&[Integer("unit", 15), Text("texture")])
-                => keyword("input") repeated() counted();
-            /// The camera that its shaders' constants come from.
+                => keyword("input") repeated() miscount_ends_block();
+            /// The camera that the shaders' automatic constants are taken from.
             camera: (Option<str>) => first_only();
         }
     }
@@ -23,19 +23,23 @@ model! {
     /// The settings of a `render_quad` pass.
     pub struct QuadPass("pass") in NEXT {
         properties {
-            /// The low-level material that it draws with. It replaces `hlms`.
+            /// The low-level material to draw with. Setting it clears `hlms`.
             material: (Option<Link>),
-                read: |it, args| args.whole().map(|name| (it.material, it.hlms) = (name, None))
-                => mentions(ResourceKind::Material) counted();
-            /// The datablock that it draws with. It replaces `material`.
+                read: |pass, args| {
+                    args.whole().map(|name| (pass.material, pass.hlms) = (name, None))
+                }
+                => mentions(ResourceKind::Material) miscount_ends_block();
+            /// The datablock to draw with. Setting it clears `material`.
             hlms: (Option<Link>),
-                read: |it, args| args.whole().map(|name| (it.material, it.hlms) = (None, name))
-                => mentions(ResourceKind::Material) counted();
-            /// Whether it draws two triangles, and not one large one.
+                read: |pass, args| {
+                    args.whole().map(|name| (pass.material, pass.hlms) = (None, name))
+                }
+                => mentions(ResourceKind::Material) miscount_ends_block();
+            /// Whether the pass draws two triangles instead of one large triangle.
             use_quad: bool => first_only();
-            /// What the normals of the corners hold.
+            /// The data that the normals of the quad's corners carry.
             quad_normals: (Option<FrustumCorners>) => first_only();
-            /// Whether the camera turns to the face of the cube that is drawn.
+            /// Whether the camera is turned towards the cube face that is being rendered.
             camera_cubemap_reorient: bool => first_only();
         }
     }
@@ -43,26 +47,26 @@ model! {
     /// The settings of a `depth_copy` or `texture_copy` pass.
     pub struct CopyPass("pass") in NEXT {
         properties {
-            /// The texture that is copied.
+            /// The texture to copy from.
             #[json(rename = "in")]
-            source: (Option<Link>), read: |it, args| read_name(&mut it.source, args)
+            source: (Option<Link>), read: |pass, args| read_name(&mut pass.source, args)
                 => keyword("in") first_only();
-            /// The texture that it is copied to.
-            out: (Option<Link>), read: |it, args| read_name(&mut it.out, args) => first_only();
+            /// The texture to copy to.
+            out: (Option<Link>), read: |pass, args| read_name(&mut pass.out, args) => first_only();
         }
     }
 
     /// The settings of a `generate_mipmaps` pass.
     pub struct MipmapPass("pass") in NEXT {
         properties {
-            /// What makes the levels.
+            /// How the mipmaps are generated.
             mipmap_method: MipmapMethod = MipmapMethod::ApiDefault;
-            /// How many pixels the filter of `compute_hq` reaches.
-            kernel_radius: u8 = 8, read: |it, args| {
-                it.kernel_radius = args.whole::<i32>()?.clamp(0, 255) as u8;
+            /// The radius of the `compute_hq` filter, in pixels.
+            kernel_radius: u8 = 8, read: |pass, args| {
+                pass.kernel_radius = args.whole::<i32>()?.clamp(0, 255) as u8;
                 Ok(())
             };
-            /// How wide that filter's bell is.
+            /// The standard deviation of the `compute_hq` filter's Gaussian.
             gauss_deviation: f32 = 0.5;
         }
     }
@@ -71,21 +75,26 @@ model! {
     pub struct IblPass("pass") in NEXT {
         properties {
             /// The cube map that is filtered.
-            input: (Option<Link>), read: |it, args| read_name(&mut it.input, args) => counted();
-            /// The cube map that takes the result.
-            output: (Option<Link>), read: |it, args| read_name(&mut it.output, args) => counted();
+            input: (Option<Link>),
+                read: |pass, args| read_name(&mut pass.input, args)
+                => miscount_ends_block();
+            /// The cube map that receives the result.
+            output: (Option<Link>),
+                read: |pass, args| read_name(&mut pass.output, args)
+                => miscount_ends_block();
             /// How many samples each frame adds.
-            samples_per_iteration: f32 = 128.0 => counted();
-            /// How many it takes if the GPU cannot add to earlier ones.
-            samples_single_iteration_fallback: f32 = 128.0 => counted();
-            /// Whether plain mipmaps are made instead.
-            force_mipmap_fallback: bool => counted();
+            samples_per_iteration: f32 = 128.0 => miscount_ends_block();
+            /// The number of samples to take if the GPU cannot accumulate samples over several
+            /// frames.
+            samples_single_iteration_fallback: f32 = 128.0 => miscount_ends_block();
+            /// Whether plain mipmaps are generated instead of filtered ones.
+            force_mipmap_fallback: bool => miscount_ends_block();
         }
     }
 }
 
 words! {
-    /// What the normals of a quad's corners hold.
+    /// The data that the normals of a quad's corners carry.
     pub enum FrustumCorners {
         ViewSpace = "camera_far_corners_view_space",
         ViewSpaceNormalized = "camera_far_corners_view_space_normalized",
@@ -95,7 +104,7 @@ words! {
         CameraDirection = "camera_direction",
     }
 
-    /// What makes a texture's mipmaps.
+    /// How a texture's mipmaps are generated.
     pub enum MipmapMethod {
         ApiDefault = "api_default", Compute = "compute", ComputeHq = "compute_hq",
     }
@@ -104,9 +113,9 @@ words! {
 record! {
     /// An `input` of a pass.
     pub struct PassInput {
-        /// The texture unit.
+        /// The index of the texture unit.
         id: u32;
-        /// The node's texture.
+        /// The name of the node's texture.
         texture: Link;
     }
 }
@@ -115,11 +124,11 @@ fn read_input(pass: &mut PassInputs, args: &mut Args<'_>) -> Step {
     args.count_in(&[2, 3])?;
     let input = PassInput { id: args.next()?, texture: args.local_name()? };
     args.ignore_rest();
-    push(&mut pass.inputs, input, args)
+    push_within_limit(&mut pass.inputs, input, args)
 }
 
 fn read_name(field: &mut Option<Link>, args: &mut Args<'_>) -> Step {
-    args.limit_to(1)?;
+    args.check_surplus(1)?;
     *field = Some(args.local_name()?).filter(|name| !name.is_empty());
     Ok(())
 }

@@ -5,130 +5,137 @@ use crate::compiler::model::prelude::*;
 
 /// Declares [`Pbs`], with six rows for each detail layer.
 macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { model! {
-    /// The parameters of an `hlms NAME pbs`. Of two lines for one parameter, the first counts.
+    /// The parameters of an `hlms NAME pbs` block. If a parameter is set twice, the first line
+    /// wins.
     pub struct Pbs("hlms", loose) in NEXT {
         properties {
             /// The colour under the detail layers, if there is no `diffuse_map`.
-            background_diffuse: Colour = Colour::WHITE, read: |it, args| {
-                it.background_diffuse = parameters::colour(args, Colour::WHITE);
+            background_diffuse: Colour = Colour::WHITE, read: |pbs, args| {
+                pbs.background_diffuse = parameters::colour(args, Colour::WHITE);
                 Ok(())
             };
-            /// How much red, green and blue light it scatters.
-            diffuse: ([f32; 3]) = [1.0; 3], read: |it, args| read_rgb(&mut it.diffuse, args);
-            /// The tint of its highlights.
-            specular: ([f32; 3]) = [1.0; 3], read: |it, args| read_rgb(&mut it.specular, args);
-            /// The light that it gives off.
-            emissive: ([f32; 3]), read: |it, args| read_rgb(&mut it.emissive, args);
-            /// From near 0, a mirror, to 1.
-            roughness: f32 = 1.0, read: |it, args| {
-                [it.roughness] = parameters::vector(args, [0.1]);
+            /// How much red, green and blue light the surface scatters.
+            diffuse: ([f32; 3]) = [1.0; 3], read: |pbs, args| read_rgb(&mut pbs.diffuse, args);
+            /// The tint of the highlights.
+            specular: ([f32; 3]) = [1.0; 3], read: |pbs, args| read_rgb(&mut pbs.specular, args);
+            /// The light that the surface emits.
+            emissive: ([f32; 3]), read: |pbs, args| read_rgb(&mut pbs.emissive, args);
+            /// The roughness, from near 0 for a mirror up to 1.
+            roughness: f32 = 1.0, read: |pbs, args| {
+                [pbs.roughness] = parameters::vector(args, [0.1]);
                 Ok(())
             };
-            /// How much it reflects when it is seen head-on: one value, or red, green and blue.
+            /// How much light the surface reflects when it is seen head-on. This is either one
+            /// value, or one each for red, green and blue.
             fresnel_coeff: [f32] = vec![FRESNEL], read: read_coefficients, shape: ONE_OR_THREE;
-            /// Its opacity, from 0 to 1. It replaces `scene_blend`, as the next two do.
-            transparency: f32 = 1.0, read: |it, args| {
-                [it.transparency] = parameters::vector(args, [1.0]);
-                it.imply_transparency(args);
+            /// The opacity, from 0 to 1. Setting this, `alpha_from_textures` or `transparency_mode`
+            /// overrides `scene_blend`.
+            transparency: f32 = 1.0, read: |pbs, args| {
+                [pbs.transparency] = parameters::vector(args, [1.0]);
+                pbs.imply_transparency(args);
                 Ok(())
             };
-            /// Whether the images' alpha counts towards its opacity.
-            alpha_from_textures: bool = true, read: |it, args| {
-                it.imply_transparency(args);
-                it.alpha_from_textures = args.next()?;
+            /// Whether the alpha of the images affects the opacity.
+            alpha_from_textures: bool = true, read: |pbs, args| {
+                pbs.imply_transparency(args);
+                pbs.alpha_from_textures = args.next()?;
                 args.ignore_rest();
                 Ok(())
             };
-            /// Whether highlights fade too. With either of the last two, it starts `transparent`.
-            transparency_mode: TransparencyMode = TransparencyMode::None, read: |it, args| {
-                it.imply_transparency(args);
-                read_transparency_mode(&mut it.transparency_mode, args)
+            /// How transparency is applied, which decides whether highlights fade too. It defaults
+            /// to `transparent` if `transparency` or `alpha_from_textures` is set.
+            transparency_mode: TransparencyMode = TransparencyMode::None, read: |pbs, args| {
+                pbs.imply_transparency(args);
+                read_transparency_mode(&mut pbs.transparency_mode, args)
             }, shape: MODES_OF_SCRIPTS;
-            /// The image of its colour.
+            /// The image that gives the surface its colour.
             diffuse_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `diffuse_map`.
             uv_diffuse_map: u8,
-                read: |it, args| read_uv_set(&mut it.uv_diffuse_map, args), shape: UV_SET;
-            /// Whether the red of `diffuse_map` stands for all three channels.
+                read: |pbs, args| read_uv_set(&mut pbs.uv_diffuse_map, args), shape: UV_SET;
+            /// Whether the red channel of `diffuse_map` is used for all three colour channels.
             diffuse_map_grayscale: bool;
-            /// The image of its bumps.
+            /// The normal map.
             normal_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `normal_map`.
             uv_normal_map: u8,
-                read: |it, args| read_uv_set(&mut it.uv_normal_map, args), shape: UV_SET;
-            /// The image that tints its highlights.
+                read: |pbs, args| read_uv_set(&mut pbs.uv_normal_map, args), shape: UV_SET;
+            /// The image that tints the highlights.
             specular_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `specular_map`.
             uv_specular_map: u8,
-                read: |it, args| read_uv_set(&mut it.uv_specular_map, args), shape: UV_SET;
-            /// The image that scales its roughness.
+                read: |pbs, args| read_uv_set(&mut pbs.uv_specular_map, args), shape: UV_SET;
+            /// The image that scales the roughness.
             roughness_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `roughness_map`.
             uv_roughness_map: u8,
-                read: |it, args| read_uv_set(&mut it.uv_roughness_map, args), shape: UV_SET;
-            /// The image whose channels weigh the four detail layers.
+                read: |pbs, args| read_uv_set(&mut pbs.uv_roughness_map, args), shape: UV_SET;
+            /// The image whose channels are the weights of the four detail layers.
             detail_weight_map: (Option<Link>) => mentions(ResourceKind::Texture);
             /// The UV set of `detail_weight_map`.
             uv_detail_weight_map: u8,
-                read: |it, args| read_uv_set(&mut it.uv_detail_weight_map, args), shape: UV_SET;
+                read: |pbs, args| read_uv_set(&mut pbs.uv_detail_weight_map, args), shape: UV_SET;
             /// The image that scales `emissive`.
             emissive_map: (Option<Link>) => mentions(ResourceKind::Texture);
-            /// The cube map that it reflects.
+            /// The cube map that the surface reflects.
             reflection_map: (Option<Link>) => mentions(ResourceKind::Texture);
         }
         rows {
-            /// `fresnel_coeff`, as an index of refraction.
+            /// Sets `fresnel_coeff` from an index of refraction.
             fresnel, read: read_index_of_refraction, write: |_, _| (), shape: ONE_OR_THREE
                 => shorthand();
         $(
-            /// The image of the detail layer that the digit names.
+            /// The image of a detail layer. The keyword's last digit selects the layer.
             [<detail_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
                 shape: Link::SHAPE => mentions(ResourceKind::Texture);
-            /// The UV set of the image of the detail layer that the digit names.
+            /// The UV set of a detail layer's image. The keyword's last digit selects the layer.
             [<uv_detail_map $layer>], read: read_detail, write: write_detail, clear: clear_detail,
                 shape: UV_SET;
-            /// The normal map of the detail layer that the digit names.
+            /// The normal map of a detail layer. The keyword's last digit selects the layer.
             [<detail_normal_map $layer>],
                 read: read_detail, write: write_detail, clear: clear_detail,
                 shape: Link::SHAPE => mentions(ResourceKind::Texture);
-            /// The UV set of the normal map of the detail layer that the digit names.
+            /// The UV set of a detail layer's normal map. The keyword's last digit selects the
+            /// layer.
             [<uv_detail_normal_map $layer>],
                 read: read_detail, write: write_detail, clear: clear_detail,
                 shape: UV_SET;
-            /// The blending of the detail layer that the digit names.
+            /// The blend mode of a detail layer. The keyword's last digit selects the layer.
             [<detail_blend_mode $layer>],
                 read: read_detail, write: write_detail, clear: clear_detail,
                 shape: LayerBlendMode::SHAPE;
-            /// The offset and the scale of the detail layer that the digit names.
+            /// The UV offset and scale of a detail layer. The keyword's last digit selects the
+            /// layer.
             [<detail_offset_scale $layer>],
                 read: read_detail, write: write_detail, clear: clear_detail,
                 shape: <[f32; 4]>::SHAPE;
         )*
         }
         data {
-            /// The detail layers. A layer's place is the digit that ends its keywords.
+            /// The detail layers. A layer's index is the digit at the end of its keywords.
             details: (&[DetailLayer; 4]);
-            /// What `specular_map` and `fresnel_coeff` mean. Only JSON sets this and those below.
+            /// How `specular_map` and `fresnel_coeff` are interpreted. Only JSON can set this field
+            /// and the fields after it.
             workflow: Workflow = Workflow::SpecularOgre;
-            /// The model of reflection.
+            /// The reflectance model.
             brdf: Brdf = Brdf::Default;
-            /// Whether the backs of triangles are lit as their fronts are.
+            /// Whether the backs of triangles are lit like their fronts.
             two_sided: bool;
-            /// Whether shadows fall on it.
+            /// Whether shadows fall on the surface.
             receive_shadows: bool = true;
-            /// In the `metallic` workflow, the first `fresnel_coeff`, which holds the metalness.
+            /// The metalness, in the `metallic` workflow. It is the first value of `fresnel_coeff`.
             metalness: (Option<f32>);
-            /// The varnish over it.
+            /// The clear coat over the surface.
             clear_coat: ClearCoat;
-            /// How strong `normal_map` is.
+            /// The strength of `normal_map`.
             normal_value: f32 = 1.0;
-            /// How strong each detail layer's image is.
+            /// The strength of each detail layer's image.
             detail_diffuse_values: ([f32; 4]) = [1.0; 4];
-            /// How strong each detail layer's normal map is.
+            /// The strength of each detail layer's normal map.
             detail_normal_values: ([f32; 4]) = [1.0; 4];
             /// The UV set of `emissive_map`.
             uv_emissive_map: u8;
-            /// Whether `emissive_map` is baked light, which the diffuse colour multiplies.
+            /// Whether `emissive_map` is baked light, which is multiplied by the diffuse colour.
             lightmap: bool;
             /// Numbers for the application's own shader pieces.
             user_values: ([[f32; 4]; 3]);
@@ -141,7 +148,7 @@ macro_rules! with_detail_layers { ($($layer:literal)*) => { pastey::paste! { mod
 with_detail_layers!(0 1 2 3);
 
 words! {
-    /// How a [`Pbs`] datablock lets through what is behind it.
+    /// How a [`Pbs`] datablock applies transparency.
     pub enum TransparencyMode {
         None = "none", Transparent = "transparent", Fade = "fade", Refractive = "refractive",
     }
@@ -149,7 +156,7 @@ words! {
 
 words! {
     @bare
-    /// How a [`Pbs`] datablock says what it reflects.
+    /// How a [`Pbs`] datablock specifies its reflectance.
     pub enum Workflow {
         SpecularOgre = "specular_ogre", SpecularFresnel = "specular_fresnel", Metallic = "metallic",
     }
@@ -157,7 +164,7 @@ words! {
 
 words! {
     @bare
-    /// The function by which a [`Pbs`] datablock reflects light.
+    /// The reflectance model of a [`Pbs`] datablock.
     pub enum Brdf {
         Default = "default", CookTorrance = "cook_torrance", BlinnPhong = "blinn_phong",
         DefaultUncorrelated = "default_uncorrelated",
@@ -170,28 +177,28 @@ words! {
 }
 
 record! {
-    /// A thin and clear layer over a [`Pbs`] datablock.
+    /// A thin, clear layer over the surface of a [`Pbs`] datablock.
     #[derive(Copy)]
     pub struct ClearCoat {
-        /// How strong it is, from 0 to 1.
+        /// The strength of the coat, from 0 to 1.
         value: f32;
-        /// Its own roughness.
+        /// The roughness of the coat.
         roughness: f32;
     }
 
     /// One of the layers that are drawn over a [`Pbs`] datablock's own images.
     pub struct DetailLayer {
-        /// Its image.
+        /// The layer's image.
         detail_map: (Option<Link>);
         /// The UV set of the image.
         uv_detail_map: u8;
-        /// Its normal map.
+        /// The layer's normal map.
         detail_normal_map: (Option<Link>);
         /// The UV set of the normal map.
         uv_detail_normal_map: u8;
-        /// How it is mixed with the layers below.
+        /// How the layer is blended with the layers below it.
         detail_blend_mode: LayerBlendMode = LayerBlendMode::NormalNonPremul;
-        /// How far its UVs are moved, and how much they are scaled.
+        /// The offset and then the scale of the layer's UVs.
         detail_offset_scale: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0];
     }
 }
@@ -207,15 +214,15 @@ impl Pbs {
         }
     }
 
-    /// Whether a script needs a line about transparency to give it its values.
+    /// Returns whether a script needs a transparency line to reproduce these values.
     pub(crate) fn needs_transparency(&self) -> bool {
         self.transparency != 1.0
             || !self.alpha_from_textures
             || self.transparency_mode != TransparencyMode::None
     }
 
-    /// The image in the slot at this place of [`PBS_SLOTS`](super::keys::PBS_SLOTS), and its UV
-    /// set if it has one.
+    /// Returns the image of the slot at this index in [`PBS_SLOTS`](super::keys::PBS_SLOTS), and
+    /// the slot's UV set if it has one.
     pub(crate) fn slot_mut(&mut self, slot: usize) -> (&mut Option<Link>, Option<&mut u8>) {
         let (image, uv_set) = match slot {
             0 => (&mut self.diffuse_map, &mut self.uv_diffuse_map),
@@ -237,13 +244,13 @@ impl Pbs {
         (image, Some(uv_set))
     }
 
-    /// The first of its normal maps, those of the detail layers included.
+    /// Returns the main normal map, or else the first normal map of a detail layer.
     pub(crate) fn any_normal_map(&self) -> Option<&Link> {
         let of_details = self.details.iter().flat_map(|layer| &layer.detail_normal_map);
         self.normal_map.iter().chain(of_details).next()
     }
 
-    /// How much a surface with this index of refraction reflects head-on.
+    /// Returns how much light a surface with this index of refraction reflects head-on.
     pub(crate) fn fresnel_of_index(index: f32) -> f32 {
         ((1.0 - index) / (1.0 + index)).powi(2)
     }
@@ -251,7 +258,8 @@ impl Pbs {
     pub(super) fn image_links(&self) -> impl Iterator<Item = &Link> {
         let Self { diffuse_map, normal_map, specular_map, roughness_map, emissive_map, .. } = self;
         let own = [diffuse_map, normal_map, specular_map, roughness_map, emissive_map];
-        let details = self.details.iter().flat_map(|it| [&it.detail_map, &it.detail_normal_map]);
+        let details =
+            self.details.iter().flat_map(|layer| [&layer.detail_map, &layer.detail_normal_map]);
         let rest = [&self.detail_weight_map, &self.reflection_map];
         own.into_iter().chain(rest).chain(details).flatten()
     }
@@ -282,8 +290,9 @@ fn read_uv_set(field: &mut u8, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// Three values, or else the first.
-fn one_or_three(args: &mut Args<'_>, otherwise: f32) -> Vec<f32> {
+/// Reads three values if the statement has exactly three, and otherwise only the first. An invalid
+/// value becomes `otherwise`.
+fn take_one_or_three(args: &mut Args<'_>, otherwise: f32) -> Vec<f32> {
     split(args, |args| {
         let count = if args.len() == 3 { 3 } else { args.len().min(1) };
         let values =
@@ -294,21 +303,21 @@ fn one_or_three(args: &mut Args<'_>, otherwise: f32) -> Vec<f32> {
 }
 
 fn read_coefficients(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
-    let values = one_or_three(args, 1.0);
+    let values = take_one_or_three(args, 1.0);
     let replaced = values.len().min(pbs.fresnel_coeff.len());
     pbs.fresnel_coeff.splice(..replaced, values);
     Ok(())
 }
 
 fn read_index_of_refraction(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
-    let indices = one_or_three(args, FRESNEL);
+    let indices = take_one_or_three(args, FRESNEL);
     if !indices.is_empty() {
         pbs.fresnel_coeff = indices.into_iter().map(Pbs::fresnel_of_index).collect();
     }
     Ok(())
 }
 
-/// A keyword without its digit, and the layer that the digit names.
+/// Splits a detail layer's keyword into its stem and the layer's index, which is the last digit.
 fn split_keyword(keyword: &str) -> (&str, usize) {
     let (field, digit) = keyword.split_at(keyword.len() - 1);
     (field, digit.parse().unwrap_or(0))
@@ -323,9 +332,9 @@ fn read_detail(pbs: &mut Pbs, args: &mut Args<'_>) -> Step {
         "detail_normal_map" => args.assign(&mut layer.detail_normal_map),
         "uv_detail_normal_map" => read_uv_set(&mut layer.uv_detail_normal_map, args),
         "detail_blend_mode" => {
-            let is_it =
-                |known: &&&str| matches!(args.words(), [it] if it.eq_ignore_ascii_case(known));
-            let known = LayerBlendMode::WORDS.iter().find(is_it);
+            let is_given =
+                |known: &&&str| matches!(args.words(), [word] if word.eq_ignore_ascii_case(known));
+            let known = LayerBlendMode::WORDS.iter().find(is_given);
             match known.and_then(|word| LayerBlendMode::from_word(word)) {
                 Some(mode) if args.in_script() => layer.detail_blend_mode = mode,
                 _ => layer.detail_blend_mode = args.whole()?,

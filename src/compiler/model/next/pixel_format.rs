@@ -2,23 +2,27 @@
 
 use crate::compiler::model::prelude::*;
 
-/// The layout of a node's texture, such as `PFG_RGBA8_UNORM`.
+/// The pixel format of a node's texture, such as `PFG_RGBA8_UNORM`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema), serde(transparent))]
 pub struct GpuFormat(&'static str);
 
 impl GpuFormat {
-    /// That of the final target. Only a texture's own format can be this.
+    /// Stands for the format of the final target. It is valid only as a texture's own format.
     pub(super) const OF_TARGET: Self = Self("target_format");
     pub(super) const NULL: Self = Self("PFG_NULL");
     pub(super) const DEPTH: Shape = Words(DEPTH_FORMATS);
 
-    /// The format that a script spells in exactly this way.
+    /// Returns the format whose name is exactly `word`.
     pub(crate) fn from_word(word: &str) -> Option<Self> {
-        FORMATS.iter().chain([&Self::OF_TARGET.0]).find(|known| **known == word).map(|it| Self(it))
+        FORMATS
+            .iter()
+            .chain([&Self::OF_TARGET.0])
+            .find(|known| **known == word)
+            .map(|name| Self(name))
     }
 
-    /// The word for this value in a script.
+    /// Returns the name of the format in a script.
     pub fn as_str(self) -> &'static str {
         self.0
     }
@@ -37,7 +41,7 @@ impl Field for GpuFormat {
 
     fn take(args: &mut Args<'_>) -> Step<Self> {
         let word = args.word(&Self::SHAPE)?;
-        Self::from_word(word).filter(|&it| it != Self::OF_TARGET).ok_or_else(|| {
+        Self::from_word(word).filter(|&format| format != Self::OF_TARGET).ok_or_else(|| {
             super::old_spellings::reject(args, code::INVALID_VALUE)
                 .unwrap_or_else(|| args.invalid(&Self::SHAPE))
         })
@@ -99,7 +103,9 @@ const FORMATS: &[&str] = &[
     "PFG_ASTC_RGBA_UNORM_12X12_sRGB",
 ];
 
-cached!(for GpuFormat as smol_str::SmolStr, |it| it.0.into(), |word| Self::from_word(&word));
+cached!(for GpuFormat as smol_str::SmolStr, |format| format.0.into(), |word| {
+    Self::from_word(&word)
+});
 
 impl std::str::FromStr for GpuFormat {
     type Err = crate::UnknownName;

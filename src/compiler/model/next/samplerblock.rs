@@ -1,14 +1,14 @@
-//! How a datablock samples its images, which only JSON can say.
+//! How a datablock samples its images. Only JSON can set this.
 
 use crate::compiler::model::prelude::*;
 use crate::compiler::model::{AddressMode, Filter};
 
 record! {
-    /// What JSON says of one of a datablock's images, beside its name and its UV set.
+    /// The JSON settings of one of a datablock's images, other than its name and its UV set.
     pub struct TextureSlot {
         /// The slot's key in JSON, such as `normal` or `diffuse_map0`.
         slot: str;
-        /// The name that the engine knows the image by, if that is not the file's.
+        /// The name of the image in the engine, if it differs from the name of the file.
         alias: (Option<str>);
         /// How the image is sampled.
         sampler: Samplerblock;
@@ -19,21 +19,21 @@ record! {
     /// An entry of `samplers` in a `.material.json`.
     #[derive(Copy)]
     pub struct Samplerblock {
-        /// The filter when the image is shrunk.
+        /// The filter that is used when the image is shrunk.
         min: Filter = Filter::Linear;
-        /// The filter when it is enlarged.
+        /// The filter that is used when the image is enlarged.
         mag: Filter = Filter::Linear;
-        /// The filter between mipmaps.
+        /// The filter that is used between mipmaps.
         mip: Filter = Filter::Linear;
-        /// What lies beyond the image's left and right edges.
+        /// The address mode for the horizontal axis.
         u: AddressMode = AddressMode::Clamp;
-        /// What lies beyond its top and bottom.
+        /// The address mode for the vertical axis.
         v: AddressMode = AddressMode::Clamp;
-        /// What lies beyond the front and back of a volume.
+        /// The address mode for the depth axis of a volume texture.
         w: AddressMode = AddressMode::Clamp;
-        /// What is added to the mipmap level.
+        /// An offset that is added to the mipmap level.
         miplodbias: f32;
-        /// The most samples that anisotropic filtering takes.
+        /// The maximum number of samples that anisotropic filtering takes.
         max_anisotropic: f32 = 1.0;
         /// The comparison that sampling makes, as for a shadow map.
         compare_function: Comparison = Comparison::Disabled;
@@ -48,7 +48,7 @@ record! {
 
 words! {
     @bare
-    /// A [`CompareFunction`](crate::model::CompareFunction) in the words of JSON, or none.
+    /// A [`CompareFunction`](crate::model::CompareFunction) as JSON spells it, or `disabled`.
     pub enum Comparison {
         Never = "never", Always = "always", Less = "less", LessEqual = "less_equal",
         Equal = "equal", NotEqual = "not_equal", GreaterEqual = "greater_equal",

@@ -2,28 +2,30 @@
 
 use smol_str::SmolStr;
 
-use super::values::{MASK, push, take_mask, write_each, write_mask};
+use super::values::{MASK, push_within_limit, take_mask, write_each, write_mask};
 use crate::compiler::model::prelude::*;
 
-/// Ogre-Next keeps the two highest bits of a mask for itself.
+/// The bits of a visibility mask that scripts can use. Ogre-Next reserves the two highest bits.
 const USER_FLAGS: u32 = 0x3fff_ffff;
 
 model! {
-    /// What `render_scene` and `shadows` passes look through.
+    /// The cameras of a `render_scene` or `shadows` pass.
     pub struct Cameras("pass") in NEXT {
         properties {
-            /// The camera, unless it is the workspace's.
+            /// The camera to use instead of the workspace's.
             camera: (Option<str>) => first_only();
             /// The camera that levels of detail are chosen for.
             lod_camera: (Option<str>) => first_only();
             /// The camera that objects are culled for.
             cull_camera: (Option<str>) => first_only();
-            /// Whether the camera turns to the face of the cube that is drawn.
+            /// Whether the camera is turned towards the cube face that is being rendered.
             camera_cubemap_reorient: bool => first_only();
-            /// Only objects whose flags share a bit with this are drawn.
+            /// Only objects whose flags have a bit in common with this mask are drawn.
             visibility_mask: u32 = USER_FLAGS,
-                read: |it, args| take_mask(args).map(|mask| it.visibility_mask = mask & USER_FLAGS),
-                write: |it, lines| write_mask(it.visibility_mask, lines),
+                read: |pass, args| {
+                    take_mask(args).map(|mask| pass.visibility_mask = mask & USER_FLAGS)
+                },
+                write: |pass, lines| write_mask(pass.visibility_mask, lines),
                 shape: MASK
                 => first_only();
         }
@@ -32,73 +34,75 @@ model! {
     /// The settings of a `render_scene` pass.
     pub struct ScenePass("pass") in NEXT {
         properties {
-            /// Only lights whose flags share a bit with this shine.
+            /// Only lights whose flags have a bit in common with this mask are used.
             light_visibility_mask: u32 = USER_FLAGS,
-                read: |it, args| {
-                    take_mask(args).map(|mask| it.light_visibility_mask = mask & USER_FLAGS)
+                read: |pass, args| {
+                    take_mask(args).map(|mask| pass.light_visibility_mask = mask & USER_FLAGS)
                 },
-                write: |it, lines| write_mask(it.light_visibility_mask, lines),
+                write: |pass, lines| write_mask(pass.light_visibility_mask, lines),
                 shape: MASK
                 => first_only();
             /// The first render queue that is drawn.
             rq_first: u8 => first_only();
-            /// The render queue that it stops before.
+            /// The end of the range of render queues. This queue itself is not drawn.
             rq_last: u8 = u8::MAX, read: read_last_queue, shape: Choice(&[u8::SHAPE, Words(&[MAX])])
                 => first_only();
             /// The shadow node, and when its maps are drawn again.
             shadows: (Option<&ShadowUse>), read: read_shadows,
-                write: |it, lines| if let Some(ShadowUse { node, mode }) = &it.shadows {
-                    lines.put(node).put(&Some(*mode).filter(|&it| it != ShadowUpdate::First));
+                write: |pass, lines| if let Some(ShadowUse { node, mode }) = &pass.shadows {
+                    lines.put(node).put(&Some(*mode).filter(|&mode| mode != ShadowUpdate::First));
                 },
                 shape: SHADOWS
-                => mentions(ResourceKind::ShadowNode) counted();
-            /// The scheme of low-level materials.
+                => mentions(ResourceKind::ShadowNode) miscount_ends_block();
+            /// The material scheme for low-level materials.
             material_scheme: str = SmolStr::new_static("Default") => first_only();
-            /// What distances are multiplied by, for levels of detail.
+            /// The factor that distances are multiplied by when levels of detail are chosen.
             lod_bias: f32 = 1.0 => first_only();
-            /// Whether levels of detail are chosen anew.
+            /// Whether levels of detail are chosen again for this pass.
             lod_update_list: bool = true => first_only();
-            /// Whether it draws what the pass before found visible.
+            /// Whether the pass reuses the culling results of the previous pass.
             cull_reuse_data: bool => first_only();
-            /// Whether the many lights without shadows shine.
+            /// Whether Forward+ lighting is used for the lights that cast no shadows.
             enable_forwardplus: bool = true => first_only();
-            /// Whether the GPU is given the shadow maps before the rest.
+            /// Whether the commands for the shadow maps are sent to the GPU before the rest of the
+            /// pass.
             flush_command_buffers_after_shadow_node: bool => first_only();
-            /// Whether it draws only what a later pass needs. It replaces `use_prepass`.
+            /// Whether this is a prepass, which draws only the data that a later pass needs.
+            /// Enabling it clears `use_prepass`.
             is_prepass: bool, read: read_is_prepass => first_only();
-            /// The textures that such a pass has drawn.
+            /// The textures that an earlier prepass has drawn.
             use_prepass: (Option<&Prepass>), read: read_prepass,
-                write: |it, lines| if let Some(prepass) = &it.use_prepass {
+                write: |pass, lines| if let Some(prepass) = &pass.use_prepass {
                     lines.put(&prepass.gbuffer).put(&prepass.depth).put(&prepass.ssr);
                 },
                 shape: PREPASS;
             /// Whether normals go to the second colour attachment.
             gen_normals_gbuffer: bool;
-            /// The textures of what is behind refracting objects.
+            /// The textures that hold the scene behind refractive objects.
             use_refractions: (Option<&Refractions>),
-                read: |it, args| {
+                read: |pass, args| {
                     args.count_in(&[2])?;
                     let (depth, texture) = (args.local_name()?, args.local_name()?);
-                    it.use_refractions = Some(Refractions { depth, texture });
+                    pass.use_refractions = Some(Refractions { depth, texture });
                     Ok(())
                 },
-                write: |it, lines| if let Some(behind) = &it.use_refractions {
+                write: |pass, lines| if let Some(behind) = &pass.use_refractions {
                     lines.put(&behind.depth).put(&behind.texture);
                 },
                 shape: Sequence(&[Text("depth"), Text("texture")]);
-            /// The UV set that it draws into, if it bakes.
-            uv_baking: (Option<u8>), read: |it, args| {
-                it.uv_baking = Some(args.whole()?).filter(|&set| set != u8::MAX);
+            /// The UV set to bake into, if the pass bakes a texture.
+            uv_baking: (Option<u8>), read: |pass, args| {
+                pass.uv_baking = Some(args.whole()?).filter(|&set| set != u8::MAX);
                 Ok(())
             };
-            /// How many pixels a baked picture is moved.
-            uv_baking_offset: ([f32; 2]), read: |it, args| {
+            /// The offset of the baked image, in pixels.
+            uv_baking_offset: ([f32; 2]), read: |pass, args| {
                 args.count_in(&[2])?;
-                args.fill(&mut it.uv_baking_offset)
+                args.fill(&mut pass.uv_baking_offset)
             };
-            /// Whether it bakes the light without the surface's colour.
+            /// Whether only the lighting is baked, without the surface's colour.
             bake_lighting_only: bool;
-            /// Whether it draws both eyes at once.
+            /// Whether the pass draws both eyes at once.
             instanced_stereo: bool;
         }
     }
@@ -106,15 +110,16 @@ model! {
     /// The settings of a `shadows` pass.
     pub struct ShadowsPass("pass") in NEXT {
         properties {
-            /// A shadow node whose maps it draws.
+            /// The shadow nodes whose maps the pass draws.
             shadows: [Link],
-                read: |it, args| {
+                read: |pass, args| {
                     args.count_in(&[1, 2])?;
-                    push(&mut it.shadows, args.link()?, args).map(|()| args.ignore_rest())
+                    push_within_limit(&mut pass.shadows, args.link()?, args)
+                        .map(|()| args.ignore_rest())
                 },
-                write: |it, lines| write_each(&it.shadows, lines),
+                write: |pass, lines| write_each(&pass.shadows, lines),
                 shape: Link::SHAPE
-                => mentions(ResourceKind::ShadowNode) repeated() counted();
+                => mentions(ResourceKind::ShadowNode) repeated() miscount_ends_block();
         }
     }
 }
@@ -129,25 +134,25 @@ record! {
     pub struct ShadowUse {
         /// The shadow node.
         node: Link;
-        /// When its maps are drawn again.
+        /// When the node's shadow maps are drawn again.
         mode: ShadowUpdate = ShadowUpdate::First;
     }
 
     /// A `use_prepass`.
     pub struct Prepass {
-        /// The textures of normals and of roughness.
+        /// The normals texture and the roughness texture.
         gbuffer: [Link];
-        /// The texture of depth.
+        /// The depth texture.
         depth: Link;
-        /// The texture of reflections.
+        /// The texture of screen-space reflections.
         ssr: (Option<Link>);
     }
 
     /// A `use_refractions`.
     pub struct Refractions {
-        /// The texture of depth.
+        /// The depth texture.
         depth: Link;
-        /// The texture of colour.
+        /// The colour texture.
         texture: Link;
     }
 }
@@ -162,8 +167,13 @@ const PREPASS: Shape =
 impl ScenePass {
     pub(super) fn textures(&self) -> impl Iterator<Item = &Link> {
         let prepass = self.use_prepass.iter();
-        let prepass = prepass.flat_map(|it| it.gbuffer.iter().chain([&it.depth]).chain(&it.ssr));
-        prepass.chain(self.use_refractions.iter().flat_map(|it| [&it.depth, &it.texture]))
+        let prepass = prepass
+            .flat_map(|prepass| prepass.gbuffer.iter().chain([&prepass.depth]).chain(&prepass.ssr));
+        prepass.chain(
+            self.use_refractions
+                .iter()
+                .flat_map(|refractions| [&refractions.depth, &refractions.texture]),
+        )
     }
 }
 
@@ -186,7 +196,7 @@ fn read_shadows(pass: &mut ScenePass, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// In a script, `false` does not take back an earlier `true`.
+/// Reads `is_prepass`. In a script, `false` does not undo an earlier `true`.
 fn read_is_prepass(pass: &mut ScenePass, args: &mut Args<'_>) -> Step {
     if args.whole()? {
         (pass.is_prepass, pass.use_prepass) = (true, None);

@@ -1,33 +1,34 @@
-//! `compositor_node_shadow`.
+//! Shadow nodes, which scripts declare with `compositor_node_shadow`.
 
 use super::NodeContents;
 use super::texture::GLOBAL_PREFIX;
-use super::values::{fatal, push, take_number};
+use super::values::{push_within_limit, report_fatal, take_number};
 use crate::compiler::model::prelude::*;
 
 model! {
     /// A node that draws shadow maps, for the scene passes that name it.
     pub struct ShadowNode("compositor_node_shadow") in NEXT {
         header {
-            /// The name that passes know it by.
+            /// The name by which passes refer to the shadow node.
             name: str;
             #[json(flatten)]
             origin: {Origin};
         }
         properties {}
         rows {
-            /// Declares a shadow map, with the settings above it. Its own number is ignored.
+            /// Declares a shadow map with the settings on the lines above. The number that is given
+            /// to the map is ignored.
             shadow_map,
                 read: read_map,
-                write: |it, lines| for (index, map) in it.shadow_maps.iter().enumerate() {
+                write: |node, lines| for (index, map) in node.shadow_maps.iter().enumerate() {
                     map.write_declaration(index, lines);
                 },
-                clear: |it, _| it.shadow_maps.clear(),
+                clear: |node, _| node.shadow_maps.clear(),
                 shape: MAP
                 => shorthand() repeated();
         }
         includes {
-            /// Its textures and targets.
+            /// The node's textures and targets.
             #[json(flatten)]
             contents: (&NodeContents);
             /// The settings that the next shadow map gets.
@@ -35,49 +36,52 @@ model! {
             settings: {Transient<ShadowMap>};
         }
         data {
-            /// The shadow maps, in the order that gives them their numbers.
+            /// The shadow maps. A map's number is its index in this list.
             shadow_maps: [ShadowMap];
         }
     }
 
-    /// A `shadow_map`. In a script, its settings stand above it in the shadow node.
+    /// A `shadow_map`. In a script, its settings are written above it in the shadow node.
     pub struct ShadowMap("compositor_node_shadow") in NEXT {
         header {
-            /// The texture that holds it.
+            /// The texture that holds the map.
             texture: Link;
-            /// Its part of that texture: left, top, width and height, from 0 to 1.
+            /// The map's area in the texture: left, top, width and height, from 0 to 1.
             uv: ([f32; 4]) = WHOLE;
-            /// Its slice of that texture.
+            /// The slice of the texture that holds the map.
             array_index: u8;
-            /// Which light, counting from the nearest, it is for.
+            /// The index of the light that the map is for, counting from the nearest light.
             light: u32;
-            /// Which of that light's splits it is.
+            /// The index of the light's split that the map is for.
             split: u32;
         }
         properties {
             /// How the shadow camera is fitted to the view.
             technique: ShadowTechnique = ShadowTechnique::Uniform;
-            /// Into how many ranges `pssm` splits the view.
-            num_splits: u32 = 3, read: |it, args| read_setting(&mut it.num_splits, args);
-            /// How many of them do not shimmer as the camera turns.
-            num_stable_splits: u32, read: |it, args| read_setting(&mut it.num_stable_splits, args);
-            /// From 0, for even splits, to 1, for logarithmic ones.
-            pssm_lambda: f32 = 0.95, read: |it, args| read_setting(&mut it.pssm_lambda, args);
+            /// The number of ranges that `pssm` splits the view into.
+            num_splits: u32 = 3, read: |map, args| read_setting(&mut map.num_splits, args);
+            /// The number of splits that do not shimmer as the camera turns.
+            num_stable_splits: u32,
+                read: |map, args| read_setting(&mut map.num_stable_splits, args);
+            /// The spacing of the splits, from 0 for even to 1 for logarithmic.
+            pssm_lambda: f32 = 0.95, read: |map, args| read_setting(&mut map.pssm_lambda, args);
             /// How far the splits overlap.
             pssm_split_padding: f32 = 1.0,
-                read: |it, args| read_setting(&mut it.pssm_split_padding, args);
+                read: |map, args| read_setting(&mut map.pssm_split_padding, args);
             /// How much of a split is blended with the next.
             pssm_split_blend: f32 = 0.125,
-                read: |it, args| read_setting(&mut it.pssm_split_blend, args);
+                read: |map, args| read_setting(&mut map.pssm_split_blend, args);
             /// How much of the last split fades out.
             pssm_split_fade: f32 = 0.313,
-                read: |it, args| read_setting(&mut it.pssm_split_fade, args);
-            /// How far a point is moved along its normal. A script's value never reaches a map.
+                read: |map, args| read_setting(&mut map.pssm_split_fade, args);
+            /// How far a point is moved along its normal. Ogre-Next never applies a script's value
+            /// to a shadow map.
             normal_offset_bias: f32 = 168.0,
-                read: |it, args| read_lost(&mut it.normal_offset_bias, args);
-            /// What the constant bias is multiplied by. A script's value never reaches a map.
+                read: |map, args| read_discarded(&mut map.normal_offset_bias, args);
+            /// The factor that the constant bias is multiplied by. Ogre-Next never applies a
+            /// script's value to a shadow map.
             constant_bias_scale: f32 = 1.0,
-                read: |it, args| read_lost(&mut it.constant_bias_scale, args);
+                read: |map, args| read_discarded(&mut map.constant_bias_scale, args);
         }
     }
 }
@@ -149,14 +153,15 @@ impl ShadowMap {
     }
 }
 
-/// A surplus value is an error, but the first is used. A bad one ends the node.
+/// Reads a shadow map's setting. Extra values are an error, but the first value is still used. An
+/// invalid value ends the node.
 fn read_setting<F: Field>(field: &mut F, args: &mut Args<'_>) -> Step {
     let _ = args.at_most(1);
     *field = args.next().or(Err(Stop::Object))?;
     Ok(())
 }
 
-fn read_lost(field: &mut f32, args: &mut Args<'_>) -> Step {
+fn read_discarded(field: &mut f32, args: &mut Args<'_>) -> Step {
     if !args.in_script() {
         return read_setting(field, args);
     }
@@ -182,11 +187,16 @@ fn read_map(node: &mut ShadowNode, args: &mut Args<'_>) -> Step {
     };
     if map.texture.starts_with(GLOBAL_PREFIX) {
         let help = "declare a texture in this node";
-        return Err(fatal(args, 1, "a shadow map cannot be in a workspace's texture", help));
+        return Err(report_fatal(args, 1, "a shadow map cannot be in a workspace's texture", help));
     }
     if node.shadow_maps.iter().any(|known| (known.light, known.split) == (light, map.split)) {
         let help = "give each map another `light` or `split`";
-        return Err(fatal(args, 0, "this split of this light has a shadow map already", help));
+        return Err(report_fatal(
+            args,
+            0,
+            "this split of this light has a shadow map already",
+            help,
+        ));
     }
-    push(&mut node.shadow_maps, ShadowMap { light, ..map }, args)
+    push_within_limit(&mut node.shadow_maps, ShadowMap { light, ..map }, args)
 }

@@ -4,11 +4,11 @@ use smol_str::SmolStr;
 
 use super::old_spellings;
 use super::pixel_format::GpuFormat;
-use super::values::{fatal, push, take_number};
+use super::values::{push_within_limit, report_fatal, take_number};
 use crate::base::text::is_number;
 use crate::compiler::model::prelude::*;
 
-/// It starts the names of a workspace's textures, and of no others.
+/// The prefix that the name of a workspace's texture must have, and that no other texture may have.
 pub(crate) const GLOBAL_PREFIX: &str = "global_";
 
 pub(super) const NO_DEPTH_POOL: u16 = 0;
@@ -17,7 +17,7 @@ pub(super) const OWN_POOL: u16 = 65534;
 const UNSET_POOL: u16 = 65535;
 
 words! {
-    /// The shape of a [`NodeTexture`].
+    /// The type of a [`NodeTexture`].
     pub enum NodeTextureType {
         TwoD = "2d", TwoDArray = "2d_array", ThreeD = "3d", Cubemap = "cubemap",
         CubemapArray = "cubemap_array",
@@ -29,42 +29,42 @@ record! {
     pub struct NodeTexture {
         /// The name.
         name: Link;
-        /// Its shape.
+        /// The type of the texture.
         #[json(rename = "type")]
         texture_type: NodeTextureType = NodeTextureType::TwoD;
-        /// Its width in pixels, unless that follows the final target's.
+        /// The width in pixels, unless the width depends on the final target.
         width: (Option<u32>);
-        /// Its height in pixels, unless that follows the final target's.
+        /// The height in pixels, unless the height depends on the final target.
         height: (Option<u32>);
-        /// Its width as a multiple of the final target's.
+        /// The width as a multiple of the final target's width.
         target_width_scaled: (Option<f32>);
-        /// Its height as a multiple of the final target's.
+        /// The height as a multiple of the final target's height.
         target_height_scaled: (Option<f32>);
-        /// Its depth, or how many slices it has.
+        /// The depth, or the number of slices.
         depth: u32 = 1;
-        /// Whether it turns with the screen.
+        /// Whether the texture follows the orientation of the screen.
         target_orientation_mode: bool;
-        /// Its format, which can be `target_format`.
+        /// The pixel format, which can be `target_format`.
         format: (Option<GpuFormat>);
-        /// The samples for each pixel, or `auto`.
+        /// The number of samples per pixel, or `auto`.
         msaa: str = SmolStr::new_static("1");
-        /// Whether only a pass resolves the samples.
+        /// Whether the samples are resolved only when a pass asks for that.
         explicit_resolve: bool;
-        /// How many levels it has, or 0 for all.
+        /// The number of mipmap levels, or 0 for a full chain.
         mipmaps: u8 = 1;
-        /// Whether the GPU may make the further levels.
+        /// Whether the GPU may generate the mipmaps.
         automipmaps: bool;
-        /// Whether shaders may write to it.
+        /// Whether shaders may write to the texture.
         uav: bool;
-        /// Whether it may be read in another format.
+        /// Whether the texture may be read in another format.
         reinterpretable: bool;
-        /// Whether it keeps its pixels from one frame to the next.
+        /// Whether the texture keeps its pixels from one frame to the next.
         keep_content: bool;
-        /// The pool of its depth buffer.
+        /// The pool that the depth buffer comes from.
         depth_pool: u16 = UNSET_POOL;
-        /// Whether its depth buffer can be sampled.
+        /// Whether the depth buffer can be sampled.
         depth_texture: bool;
-        /// The format of its depth buffer.
+        /// The format of the depth buffer.
         depth_format: (Option<GpuFormat>);
     }
 }
@@ -106,7 +106,7 @@ pub(super) const TEXTURE: Shape = Sequence(&[
 impl NodeTexture {
     pub(super) fn take(args: &mut Args<'_>) -> Step<Self> {
         let mut texture = Self { name: args.local_name()?, automipmaps: true, ..Self::default() };
-        // Each factor moves the place at which a number is the depth.
+        // Each scale factor is an extra value, so it moves the position of the depth by one.
         let mut factors = [false; 2];
         while let Some(word) = args.peek() {
             let depth_place = 3 + factors.iter().filter(|&&factor| factor).count();
@@ -171,7 +171,7 @@ impl NodeTexture {
                 (_, Some(format)) => {
                     self.format = Some(format);
                     if self.depth_pool == UNSET_POOL {
-                        self.depth_pool = self.usual_pool();
+                        self.depth_pool = self.default_pool();
                     }
                 }
                 _ => {
@@ -183,7 +183,7 @@ impl NodeTexture {
         Ok(())
     }
 
-    fn usual_pool(&self) -> u16 {
+    fn default_pool(&self) -> u16 {
         match self.format {
             None | Some(GpuFormat::OF_TARGET) => UNSET_POOL,
             Some(GpuFormat::NULL) => NO_DEPTH_POOL,
@@ -194,9 +194,10 @@ impl NodeTexture {
 
     fn write(&self, lines: &mut Lines) {
         lines.put(&self.name);
-        // A height in pixels counts only as the second value, so the width's factor comes after it.
+        // A height in pixels must be the second value, so a scale factor for the width has to be
+        // written after it.
         let is_factor_late = self.width.is_none() && self.height.is_some();
-        let factor = self.target_width_scaled.filter(|&it| it != 1.0);
+        let factor = self.target_width_scaled.filter(|&factor| factor != 1.0);
         write_side(lines, "target_width", self.width, factor.filter(|_| !is_factor_late));
         write_side(lines, "target_height", self.height, self.target_height_scaled);
         if !matches!(self.texture_type, NodeTextureType::TwoD | NodeTextureType::Cubemap) {
@@ -206,7 +207,7 @@ impl NodeTexture {
             write_side(lines, "target_width", None, factor);
         }
         lines
-            .put(&Some(self.texture_type).filter(|&it| it != NodeTextureType::TwoD))
+            .put(&Some(self.texture_type).filter(|&shape| shape != NodeTextureType::TwoD))
             .put(&self.format);
         match &*self.msaa {
             "1" => &mut *lines,
@@ -216,7 +217,7 @@ impl NodeTexture {
         if self.mipmaps != 1 {
             lines.bare("mipmaps").put(&self.mipmaps).bare_if(!self.automipmaps, "no_automipmaps");
         }
-        if self.depth_pool != self.usual_pool() {
+        if self.depth_pool != self.default_pool() {
             lines.bare("depth_pool").put(&self.depth_pool);
         }
         lines
@@ -232,7 +233,7 @@ impl NodeTexture {
     }
 }
 
-/// A side of no pixels is the final target's.
+/// Reads a width or a height in pixels. A size of 0 means the size of the final target.
 fn take_pixels(args: &mut Args<'_>) -> Step<(Option<u32>, Option<f32>)> {
     Ok(match args.next()? {
         0 => (None, Some(1.0)),
@@ -262,7 +263,8 @@ pub(super) fn write_side(
     };
 }
 
-/// Adds the texture that the statement declares. `is_taken` says whether something else has a name.
+/// Adds the texture that the statement declares. `is_taken` returns whether something other than
+/// these textures already uses a name.
 pub(super) fn declare(
     textures: &mut Vec<NodeTexture>,
     args: &mut Args<'_>,
@@ -274,12 +276,17 @@ pub(super) fn declare(
     if args.in_script() && texture.name.starts_with(GLOBAL_PREFIX) != is_global {
         let message = format!("{name} cannot be the name of this texture");
         let help = "the names of a workspace's textures, and no others, start with `global_`";
-        return Err(fatal(args, 0, &message, help));
+        return Err(report_fatal(args, 0, &message, help));
     }
     if is_taken(&texture.name) || textures.iter().any(|known| known.name == texture.name) {
-        return Err(fatal(args, 0, &format!("the name {name} is taken"), "rename one of the two"));
+        return Err(report_fatal(
+            args,
+            0,
+            &format!("the name {name} is taken"),
+            "rename one of the two",
+        ));
     }
-    push(textures, texture, args)
+    push_within_limit(textures, texture, args)
 }
 
 pub(super) fn write_textures(textures: &[NodeTexture], lines: &mut Lines) {

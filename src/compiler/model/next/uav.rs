@@ -1,8 +1,9 @@
-//! The textures and buffers that shaders write to at will, and the passes that bind them.
+//! Unordered access views (UAVs), and the passes that bind them. A UAV is a texture or a buffer
+//! that shaders can write to at any position.
 
 use super::old_spellings;
 use super::pixel_format::GpuFormat;
-use super::values::{fatal, push};
+use super::values::{push_within_limit, report_fatal};
 use crate::base::text::is_number;
 use crate::compiler::model::prelude::*;
 
@@ -10,66 +11,66 @@ model! {
     /// The settings of a `bind_uav` pass.
     pub struct UavPass("pass") in NEXT {
         properties {
-            /// The first slot, unless it stays as it is.
-            starting_slot: (Option<u8>), read: |it, args| {
-                it.starting_slot = Some(args.whole()?).filter(|&slot| slot != u8::MAX);
+            /// The first UAV slot. If it is not set, the current first slot is kept.
+            starting_slot: (Option<u8>), read: |pass, args| {
+                pass.starting_slot = Some(args.whole()?).filter(|&slot| slot != u8::MAX);
                 Ok(())
             } => first_only();
             /// Binds one of the node's textures to a slot.
             uavs: [Uav],
-                read: |it, args| read_texture(&mut it.uavs, args, false),
-                write: |it, lines| write_textures(&it.uavs, lines),
-                clear: |it, _| it.uavs.retain(|uav| uav.external),
+                read: |pass, args| read_texture(&mut pass.uavs, args, false),
+                write: |pass, lines| write_textures(&pass.uavs, lines),
+                clear: |pass, _| pass.uavs.retain(|uav| uav.external),
                 shape: TEXTURE
-                => keyword("uav") repeated() counted();
-            /// Binds a buffer to a slot, or with the slot alone, empties it.
+                => keyword("uav") repeated() miscount_ends_block();
+            /// Binds a buffer to a slot. A line that gives only the slot empties it.
             uav_buffers: [UavBuffer],
-                read: |it, args| read_buffer(&mut it.uav_buffers, args, false),
-                write: |it, lines| write_buffers(&it.uav_buffers, lines),
+                read: |pass, args| read_buffer(&mut pass.uav_buffers, args, false),
+                write: |pass, lines| write_buffers(&pass.uav_buffers, lines),
                 shape: BUFFER
-                => keyword("uav_buffer") repeated() counted();
+                => keyword("uav_buffer") repeated() miscount_ends_block();
         }
         rows {
             /// Binds a texture that the application made.
             uav_external,
-                read: |it, args| read_texture(&mut it.uavs, args, false),
-                write: |it, lines| write_textures(&it.uavs, lines),
-                clear: |it, _| it.uavs.retain(|uav| !uav.external),
+                read: |pass, args| read_texture(&mut pass.uavs, args, false),
+                write: |pass, lines| write_textures(&pass.uavs, lines),
+                clear: |pass, _| pass.uavs.retain(|uav| !uav.external),
                 shape: TEXTURE
-                => repeated() counted();
+                => repeated() miscount_ends_block();
         }
     }
 
     /// The settings of a `compute` pass.
     pub struct ComputePass("pass") in NEXT {
         properties {
-            /// The compute job that it runs.
-            job: (Option<str>) => counted();
+            /// The compute job that the pass runs.
+            job: (Option<str>) => miscount_ends_block();
             /// Gives the job one of the node's textures to write to.
             uavs: [Uav],
-                read: |it, args| read_texture(&mut it.uavs, args, true),
-                write: |it, lines| write_textures(&it.uavs, lines),
+                read: |pass, args| read_texture(&mut pass.uavs, args, true),
+                write: |pass, lines| write_textures(&pass.uavs, lines),
                 shape: Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&JOB_OPTION)])
-                => keyword("uav") repeated() counted();
+                => keyword("uav") repeated() miscount_ends_block();
             /// Gives the job a buffer to write to.
             uav_buffers: [UavBuffer],
-                read: |it, args| read_buffer(&mut it.uav_buffers, args, true),
-                write: |it, lines| write_buffers(&it.uav_buffers, lines),
+                read: |pass, args| read_buffer(&mut pass.uav_buffers, args, true),
+                write: |pass, lines| write_buffers(&pass.uav_buffers, lines),
                 shape: BUFFER
-                => keyword("uav_buffer") repeated() counted();
+                => keyword("uav_buffer") repeated() miscount_ends_block();
         }
     }
 }
 
 record! {
-    /// How a shader uses a UAV. In a script, `read` gives leave to write too.
+    /// How a shader accesses a UAV. In a script, `read` also allows writing.
     #[derive(Copy, Eq, Hash)]
     pub struct UavAccess {
-        /// Whether it reads.
+        /// Whether the shader reads the UAV.
         read: bool;
-        /// Whether it writes.
+        /// Whether the shader writes to the UAV.
         write: bool;
-        /// Whether it need not wait for an earlier pass that wrote.
+        /// Whether the pass can write without waiting for an earlier pass that also wrote.
         allow_write_after_write: bool;
     }
 
@@ -78,7 +79,7 @@ record! {
     pub struct UavUse {
         /// The slot.
         slot: u32;
-        /// How it is used.
+        /// How the slot is accessed.
         #[json(flatten)]
         access: UavAccess;
     }
@@ -89,12 +90,12 @@ record! {
         slot: u32;
         /// The texture.
         texture: Link;
-        /// How it is used.
+        /// How the texture is accessed.
         #[json(flatten)]
         access: UavAccess;
-        /// The level.
+        /// The mipmap level.
         mipmap: i32;
-        /// The format that it is seen in, unless that is its own.
+        /// The format to view the texture in, instead of its own format.
         format: (Option<GpuFormat>);
         /// Whether the application made the texture.
         external: bool;
@@ -104,24 +105,24 @@ record! {
     pub struct UavBuffer {
         /// The slot.
         slot: u32;
-        /// The buffer, unless the slot is emptied.
+        /// The buffer, or `None` to empty the slot.
         buffer: (Option<Link>);
-        /// How it is used.
+        /// How the buffer is accessed.
         #[json(flatten)]
         access: UavAccess;
-        /// The first byte.
+        /// The offset of the first byte.
         offset: u32;
-        /// How many bytes, or 0 for the rest.
+        /// The number of bytes, or 0 for the rest of the buffer.
         size: u32;
     }
 }
 
-const AGAIN: &str = "allow_write_after_write";
+const WRITE_AFTER_WRITE: &str = "allow_write_after_write";
 const EXTERNAL: &str = "uav_external";
 const SLOT: Shape = Integer("slot", 63);
 const ACCESS: Shape = Words(&["read", "write"]);
 const MIPMAP: Shape = Sequence(&[Words(&["mipmap"]), u8::SHAPE]);
-const JOB_OPTION: Shape = Choice(&[MIPMAP, GpuFormat::SHAPE, Words(&[AGAIN])]);
+const JOB_OPTION: Shape = Choice(&[MIPMAP, GpuFormat::SHAPE, Words(&[WRITE_AFTER_WRITE])]);
 const TEXTURE: Shape =
     Sequence(&[SLOT, Text("texture"), ACCESS, Optional(&MIPMAP), Optional(&GpuFormat::SHAPE)]);
 const BUFFER: Shape = Sequence(&[
@@ -130,16 +131,16 @@ const BUFFER: Shape = Sequence(&[
     ACCESS,
     Optional(&Sequence(&[Integer("offset", 0xffff), Optional(&Integer("size", 0xffff))])),
 ]);
-pub(super) const USE: Shape = Sequence(&[SLOT, ACCESS, Optional(&Words(&[AGAIN]))]);
+pub(super) const USE: Shape = Sequence(&[SLOT, ACCESS, Optional(&Words(&[WRITE_AFTER_WRITE]))]);
 
 impl UavAccess {
-    /// Takes the next word if it is one of these switches.
+    /// Consumes the next word if it is one of the access flags, and returns whether it was.
     fn accept(&mut self, args: &mut Args<'_>, can_write_again: bool) -> bool {
         if args.accept("read") {
             (self.read, self.write) = (true, self.write || args.in_script());
         } else if args.accept("write") {
             self.write = true;
-        } else if can_write_again && args.accept(AGAIN) {
+        } else if can_write_again && args.accept(WRITE_AFTER_WRITE) {
             self.allow_write_after_write = true;
         } else {
             return false;
@@ -153,47 +154,53 @@ impl UavAccess {
         }
     }
 
-    /// One word is enough, and some statements have room for no more.
+    /// Writes the flags. `read` implies `write`, so only one of the two is written. Some statements
+    /// have no room for both.
     fn put(self, lines: &mut Lines) -> &mut Lines {
         let (read, write) = (self.read, self.write && !self.read);
         lines
             .bare_if(read, "read")
             .bare_if(write, "write")
-            .bare_if(self.allow_write_after_write, AGAIN)
+            .bare_if(self.allow_write_after_write, WRITE_AFTER_WRITE)
     }
 }
 
-fn count_from(args: &mut Args<'_>, fewest: usize, most: usize) -> Step {
+fn count_between(args: &mut Args<'_>, fewest: usize, most: usize) -> Step {
     args.count_in(&[1, 2, 3, 4, 5, 6, 7, 8][fewest - 1..most])
 }
 
 pub(super) fn read_use(uses: &mut Vec<UavUse>, args: &mut Args<'_>) -> Step {
-    count_from(args, 2, 4)?;
+    count_between(args, 2, 4)?;
     let mut new = UavUse { slot: args.next().unwrap_or(0), ..UavUse::default() };
     while args.peek().is_some() {
         if !new.access.accept(args, true) {
             args.word(&ACCESS)?;
-            args.invalid(&Words(&["read", "write", AGAIN]));
+            args.invalid(&Words(&["read", "write", WRITE_AFTER_WRITE]));
         }
     }
-    push(uses, new, args)
+    push_within_limit(uses, new, args)
 }
 
 pub(super) fn write_uses(uses: &[UavUse], lines: &mut Lines) {
-    for it in uses {
-        it.access.put(lines.put(&it.slot)).end();
+    for usage in uses {
+        usage.access.put(lines.put(&usage.slot)).end();
     }
 }
 
 fn read_texture(uavs: &mut Vec<Uav>, args: &mut Args<'_>, is_compute: bool) -> Step {
     if is_compute {
-        count_from(args, 3, 5)?
+        count_between(args, 3, 5)?
     } else {
-        count_from(args, 1, 8)?
+        count_between(args, 1, 8)?
     }
     let slot = args.next().or(Err(Stop::Object))?;
     if args.peek().is_none() {
-        return Err(fatal(args, 0, "this slot has no texture", "name one, or remove the line"));
+        return Err(report_fatal(
+            args,
+            0,
+            "this slot has no texture",
+            "name one, or remove the line",
+        ));
     }
     let external = args.keyword() == EXTERNAL;
     let mut uav = Uav { slot, texture: args.local_name()?, external, ..Uav::default() };
@@ -206,20 +213,21 @@ fn read_texture(uavs: &mut Vec<Uav>, args: &mut Args<'_>, is_compute: bool) -> S
             uav.mipmap = args.next().unwrap_or(0);
         } else {
             args.word(&GpuFormat::SHAPE)?;
-            let format = GpuFormat::from_word(word).filter(|&it| it != GpuFormat::OF_TARGET);
+            let format =
+                GpuFormat::from_word(word).filter(|&format| format != GpuFormat::OF_TARGET);
             if format.is_none() && old_spellings::reject(args, code::IGNORED_VALUE).is_none() {
-                args.unread(&Choice(&[ACCESS, MIPMAP, GpuFormat::SHAPE]));
+                args.report_ignored(&Choice(&[ACCESS, MIPMAP, GpuFormat::SHAPE]));
             }
             uav.format = if is_number(word) { uav.format } else { format };
         }
     }
     uav.access.require(args);
-    push(uavs, uav, args)
+    push_within_limit(uavs, uav, args)
 }
 
 fn write_textures(uavs: &[Uav], lines: &mut Lines) {
     let external = lines.keyword() == EXTERNAL;
-    uavs.iter().filter(|it| it.external == external).for_each(|uav| uav.write(lines));
+    uavs.iter().filter(|uav| uav.external == external).for_each(|uav| uav.write(lines));
 }
 
 impl Uav {
@@ -238,14 +246,14 @@ impl Uav {
 
 fn read_buffer(buffers: &mut Vec<UavBuffer>, args: &mut Args<'_>, is_compute: bool) -> Step {
     if is_compute {
-        count_from(args, 3, 5)?
+        count_between(args, 3, 5)?
     } else {
-        count_from(args, 1, 6)?
+        count_between(args, 1, 6)?
     }
     let mut new = UavBuffer { slot: args.next().or(Err(Stop::Object))?, ..UavBuffer::default() };
     if args.peek().is_none() {
         new.access.read = true;
-        return push(buffers, new, args);
+        return push_within_limit(buffers, new, args);
     }
     new.buffer = Some(args.local_name()?);
     let mut has_offset = false;
@@ -259,15 +267,18 @@ fn read_buffer(buffers: &mut Vec<UavBuffer>, args: &mut Args<'_>, is_compute: bo
         }
     }
     new.access.require(args);
-    push(buffers, new, args)
+    push_within_limit(buffers, new, args)
 }
 
 fn write_buffers(buffers: &[UavBuffer], lines: &mut Lines) {
-    for it in buffers {
-        lines.put(&it.slot);
-        if let Some(name) = &it.buffer {
-            let count = if it.size != 0 { 2 } else { usize::from(it.offset != 0) };
-            it.access.put(lines.put(name)).put(&[it.offset, it.size][..count].to_vec());
+    for binding in buffers {
+        lines.put(&binding.slot);
+        if let Some(name) = &binding.buffer {
+            let count = if binding.size != 0 { 2 } else { usize::from(binding.offset != 0) };
+            binding
+                .access
+                .put(lines.put(name))
+                .put(&[binding.offset, binding.size][..count].to_vec());
         }
         lines.end();
     }

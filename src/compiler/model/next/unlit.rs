@@ -6,34 +6,36 @@ use super::parameters::{
 use crate::base::diagnostic::suggest;
 use crate::compiler::model::prelude::*;
 
-/// Declares [`Unlit`], with a row for each further layer.
+/// Declares [`Unlit`], with a row for each layer after the first.
 macro_rules! with_layers { ($($layer:literal)*) => { pastey::paste! { model! {
-    /// The parameters of an `hlms NAME unlit`. Of two lines for one parameter, the first counts.
+    /// The parameters of an `hlms NAME unlit` block. If a parameter is set twice, the first line
+    /// wins.
     pub struct Unlit("hlms", loose) in NEXT {
         properties {
-            /// The colour that multiplies its images, if it has one.
-            diffuse: (Option<Colour>), read: |it, args| {
+            /// The colour that the images are multiplied by, if any.
+            diffuse: (Option<Colour>), read: |unlit, args| {
                 let is_blank = args.words().iter().all(|word| word.is_empty());
                 let colour = (!is_blank).then(|| parameters::colour(args, Colour::BLACK));
-                it.diffuse = colour.or(Some(Colour::WHITE));
+                unlit.diffuse = colour.or(Some(Colour::WHITE));
                 Ok(())
             };
         }
         rows {
-            /// The first layer: its image, UV set and blending, in any order.
+            /// The first layer's image, UV set and blend mode, in any order.
             diffuse_map, read: read_layer, write: write_layer, clear: clear_layer, shape: LAYER
                 => mentions(ResourceKind::Texture);
         $(
-            /// A further layer.
+            /// Like `diffuse_map`, for the layer whose number ends the keyword.
             [<diffuse_map $layer>], read: read_layer, write: write_layer, clear: clear_layer,
                 shape: LAYER => mentions(ResourceKind::Texture);
         )*
-            /// It is meant to give layers a matrix, but one value does nothing, and two are fatal.
+            /// Meant to give layers an animation matrix, but does not work. One value has no
+            /// effect, and two values make Ogre-Next drop the datablock.
             animate, read: read_animate, write: |_, _| (), shape: Integer("layer", 15)
                 => shorthand();
         }
         data {
-            /// The layers that have an image, from the bottom.
+            /// The layers that have an image, from the bottom up.
             diffuse_maps: [UnlitLayer];
         }
     }
@@ -44,13 +46,13 @@ with_layers!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 record! {
     /// One image of an [`Unlit`] datablock.
     pub struct UnlitLayer {
-        /// 0 for `diffuse_map`, 1 for `diffuse_map1`, and so on.
+        /// The index of the layer: 0 for `diffuse_map`, 1 for `diffuse_map1`, and so on.
         layer: u8;
         /// The image.
         texture: Link;
         /// The UV set.
         uv: u8;
-        /// How it is mixed with the layers below.
+        /// How the layer is blended with the layers below it.
         blend_mode: LayerBlendMode = LayerBlendMode::NormalNonPremul;
     }
 }
@@ -89,7 +91,7 @@ fn read_layer(unlit: &mut Unlit, args: &mut Args<'_>) -> Step {
     })?;
     if !layer.texture.is_empty() {
         clear_layer(unlit, args.keyword());
-        let place = unlit.diffuse_maps.partition_point(|it| it.layer < layer.layer);
+        let place = unlit.diffuse_maps.partition_point(|known| known.layer < layer.layer);
         unlit.diffuse_maps.insert(place, layer);
     }
     Ok(())
@@ -103,31 +105,32 @@ fn warn_of_second_image(args: &mut Args<'_>, word: &str, first: &str) {
         let message = format!("Ogre-Next takes {word} for the image, in place of {first}");
         (message, meant.map_or_else(otherwise, suggest::question))
     });
-    args.guess(&|| meant.map(|meant| Rewrite::Value(at, meant.to_owned())));
+    args.offer_guess(&|| meant.map(|meant| Rewrite::Value(at, meant.to_owned())));
 }
 
 fn write_layer(unlit: &Unlit, lines: &mut Lines) {
     let index = layer_of(lines.keyword());
-    if let Some(layer) = unlit.diffuse_maps.iter().find(|it| it.layer == index) {
-        let blending = Some(layer.blend_mode).filter(|&it| it != LayerBlendMode::NormalNonPremul);
+    if let Some(layer) = unlit.diffuse_maps.iter().find(|layer| layer.layer == index) {
+        let blending =
+            Some(layer.blend_mode).filter(|&mode| mode != LayerBlendMode::NormalNonPremul);
         lines.put(&layer.texture).put(&Some(layer.uv).filter(|&set| set != 0)).put(&blending);
     }
 }
 
 fn clear_layer(unlit: &mut Unlit, keyword: &str) {
-    unlit.diffuse_maps.retain(|it| it.layer != layer_of(keyword));
+    unlit.diffuse_maps.retain(|known| known.layer != layer_of(keyword));
 }
 
 fn read_animate(_: &mut Unlit, args: &mut Args<'_>) -> Step {
     const HELP: &str = "remove the line, and call `setEnableAnimationMatrix` from code";
     if args.len() > 1 || args.peek().is_some_and(|word| word.contains(' ')) {
         let stop = drop_datablock(args, args.len() - 1, "`animate` fails on two values", HELP);
-        args.guess(&|| Some(Rewrite::RemoveLine));
+        args.offer_guess(&|| Some(Rewrite::RemoveLine));
         return Err(stop);
     }
     args.warn(code::IGNORED_VALUE, None, &|| {
         ("`animate` has no effect".to_owned(), HELP.to_owned())
     });
-    args.fix(&|| vec![Rewrite::RemoveLine]);
+    args.offer_safe_fix(&|| vec![Rewrite::RemoveLine]);
     Ok(())
 }

@@ -1,13 +1,13 @@
-//! The forms of value that several of a node's statements have.
+//! Helpers for the kinds of value that several of a node's statements share.
 
 use crate::base::text::is_number;
 use crate::compiler::model::prelude::*;
 
 pub(super) const MASK: Shape = Integer("hexadecimal", 9);
 
-/// A mask is hexadecimal, with or without `0x`.
+/// Reads a mask, which is hexadecimal whether or not it starts with `0x`.
 pub(super) fn take_mask(args: &mut Args<'_>) -> Step<u32> {
-    args.limit_to(1)?;
+    args.check_surplus(1)?;
     let word = args.word(&MASK)?;
     let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
     let digits = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")).unwrap_or(unsigned);
@@ -21,7 +21,7 @@ pub(super) fn take_mask(args: &mut Args<'_>) -> Step<u32> {
             let help = "a mask is always hexadecimal: write it with `0x`";
             (format!("Ogre-Next reads {} as {magnitude}", Quoted(word)), help.to_owned())
         });
-        args.fix(&|| vec![Rewrite::Value(0, format!("0x{word}"))]);
+        args.offer_safe_fix(&|| vec![Rewrite::Value(0, format!("0x{word}"))]);
     }
     Ok(if word.starts_with('-') { magnitude.wrapping_neg() } else { magnitude })
 }
@@ -30,7 +30,7 @@ pub(super) fn write_mask(mask: impl Into<u32>, lines: &mut Lines) {
     lines.bare(format_args!("{:#x}", mask.into()));
 }
 
-/// A number with nothing after it in its word.
+/// Reads a number, and rejects a word that has other text after the number.
 pub(super) fn take_number<F: Field>(args: &mut Args<'_>) -> Step<F> {
     match args.peek() {
         Some(word) if !is_number(word) => args.word(&F::SHAPE).and(Err(args.invalid(&F::SHAPE))),
@@ -38,16 +38,16 @@ pub(super) fn take_number<F: Field>(args: &mut Args<'_>) -> Step<F> {
     }
 }
 
-/// Reports a statement at which Ogre-Next throws, about its value at `index`.
-pub(super) fn fatal(args: &mut Args<'_>, index: usize, message: &str, help: &str) -> Stop {
+/// Reports that the value at `index` makes Ogre-Next throw an exception.
+pub(super) fn report_fatal(args: &mut Args<'_>, index: usize, message: &str, help: &str) -> Stop {
     args.error(code::INVALID_VALUE, Some(index), &|| {
         (message.to_owned(), Some(format!("{help}; Ogre-Next stops loading the group here")))
     })
 }
 
-/// Adds to a list that must stay within the limit.
-pub(super) fn push<T>(list: &mut Vec<T>, item: T, args: &mut Args<'_>) -> Step {
-    args.list_of(list.len() + 1)?;
+/// Appends `item` to `list`, or fails if the list would exceed the length limit.
+pub(super) fn push_within_limit<T>(list: &mut Vec<T>, item: T, args: &mut Args<'_>) -> Step {
+    args.check_list_length(list.len() + 1)?;
     list.push(item);
     Ok(())
 }

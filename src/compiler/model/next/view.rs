@@ -1,4 +1,4 @@
-//! `rtv`: several textures that are drawn on at once.
+//! Render target views (`rtv`), which group textures that are drawn on together.
 
 use super::pixel_format::GpuFormat;
 use super::texture::{DEFAULT_POOL, NodeTexture, OWN_POOL};
@@ -6,17 +6,18 @@ use crate::base::text::number;
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// An `rtv`: the textures that take a target's colours, depth and stencil.
+    /// An `rtv`: the textures that receive a target's colour, depth and stencil output.
     pub struct TargetView("rtv") in NEXT {
         header {
-            /// The name that targets know it by.
+            /// The name by which targets refer to the view.
             name: str;
         }
         properties {
-            /// A colour attachment by its number, or the names of them all.
+            /// The colour attachments. A line gives either one attachment with its index, or the
+            /// names of all the attachments.
             colour: [(Option<Attachment>)],
                 read: read_colour,
-                write: |it, lines| for (index, entry) in it.colour.iter().enumerate() {
+                write: |view, lines| for (index, entry) in view.colour.iter().enumerate() {
                     if let Some(entry) = entry {
                         entry.write(lines.bare(index));
                     }
@@ -25,31 +26,31 @@ model! {
                 => repeated();
             /// The depth attachment.
             depth: (Option<&Attachment>),
-                read: |it, args| it.read_own(args, |it| &mut it.depth),
-                write: |it, lines| it.depth.iter().for_each(|entry| entry.write(lines)),
+                read: |view, args| view.read_own_attachment(args, |view| &mut view.depth),
+                write: |view, lines| view.depth.iter().for_each(|entry| entry.write(lines)),
                 shape: ENTRY;
             /// The stencil attachment.
             stencil: (Option<&Attachment>),
-                read: |it, args| it.read_own(args, |it| &mut it.stencil),
-                write: |it, lines| it.stencil.iter().for_each(|entry| entry.write(lines)),
+                read: |view, args| view.read_own_attachment(args, |view| &mut view.stencil),
+                write: |view, lines| view.stencil.iter().for_each(|entry| entry.write(lines)),
                 shape: ENTRY;
-            /// The pool that its depth buffer comes from, if it names none.
+            /// The pool that the depth buffer comes from, if the view names no depth attachment.
             depth_pool: u16 = DEFAULT_POOL;
-            /// Whether that buffer can be sampled.
+            /// Whether the pooled depth buffer can be sampled.
             depth_texture: bool;
-            /// The format of that buffer.
+            /// The format of the pooled depth buffer.
             depth_format: (Option<GpuFormat>), read: read_depth_format, shape: GpuFormat::DEPTH;
-            /// Whether depth is only tested.
+            /// Whether depth is tested but never written.
             depth_read_only: bool;
-            /// Whether the stencil is only tested.
+            /// Whether the stencil is tested but never written.
             stencil_read_only: bool;
         }
         rows {
-            /// `depth` and `stencil` in one texture.
+            /// Sets `depth` and `stencil` to the same texture.
             depth_stencil,
-                read: |it, args| {
-                    let step = read_entry(&mut it.depth, args);
-                    it.stencil.clone_from(&it.depth);
+                read: |view, args| {
+                    let step = read_entry(&mut view.depth, args);
+                    view.stencil.clone_from(&view.depth);
                     step
                 },
                 write: |_, _| (),
@@ -57,7 +58,7 @@ model! {
                 => shorthand();
         }
         data {
-            /// What Ogre-Next has no use for here.
+            /// The unknown or misplaced properties and objects, which Ogre-Next does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -69,15 +70,15 @@ record! {
     pub struct Attachment {
         /// The texture.
         texture: Link;
-        /// The level that is drawn on.
+        /// The mipmap level that is drawn on.
         mip: u8;
         /// The slice that is drawn on.
         slice: u8;
-        /// The texture that its samples are resolved into.
+        /// The texture that the samples are resolved into.
         resolve: (Option<Link>);
-        /// The level of that texture.
+        /// The mipmap level of the `resolve` texture.
         resolve_mip: u8;
-        /// The slice of that texture.
+        /// The slice of the `resolve` texture.
         resolve_slice: u8;
         /// Whether a shader chooses the slice.
         all_layers: bool;
@@ -113,7 +114,7 @@ impl TargetView {
         entries.flat_map(|entry| entry.resolve.iter().chain([&entry.texture]))
     }
 
-    fn read_own(
+    fn read_own_attachment(
         &mut self,
         args: &mut Args<'_>,
         field: fn(&mut Self) -> &mut Option<Attachment>,
@@ -168,11 +169,11 @@ fn read_entry(place: &mut Option<Attachment>, args: &mut Args<'_>) -> Step {
             }),
             "all_layers" => args.next().map(|is_on| entry.all_layers = is_on),
             _ => {
-                args.unread(&OPTION);
+                args.report_ignored(&OPTION);
                 Ok(())
             }
         };
-        // A word that is no value may be the next option.
+        // A word that is not a valid value may be the next option, so it is read again.
         if step.is_err() {
             args.seek(at);
         }
@@ -185,17 +186,17 @@ fn read_entry(place: &mut Option<Attachment>, args: &mut Args<'_>) -> Step {
 fn read_colour(view: &mut TargetView, args: &mut Args<'_>) -> Step {
     if args.peek().and_then(number::decimal).is_some() {
         let index = args.next::<u32>()? as usize;
-        args.list_of(index + 1)?;
+        args.check_list_length(index + 1)?;
         view.colour.resize(view.colour.len().max(index + 1), None);
         return read_entry(&mut view.colour[index], args);
     }
-    args.list_of(args.len())?;
+    args.check_list_length(args.len())?;
     for index in 0..args.len().max(1) {
         let texture = args.local_name()?;
         if index >= view.colour.len() {
             view.colour.push(None);
         }
-        // Ogre-Next renames the last attachment, whichever is meant.
+        // Ogre-Next always changes the last attachment, whatever the position of the name.
         if let Some(last) = view.colour.last_mut() {
             last.get_or_insert_default().texture = texture;
         }

@@ -2,19 +2,19 @@
 
 use crate::compiler::model::prelude::*;
 
-const MOST_VIEWPORTS: u32 = 16;
+const MAX_VIEWPORTS: u32 = 16;
 const WHOLE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 const AREA: Shape = Sequence(&[Real("left"), Real("top"), Real("width"), Real("height")]);
 pub(super) const VIEWPORT: Shape =
-    Sequence(&[Optional(&Integer("index", MOST_VIEWPORTS - 1)), AREA, Optional(&AREA)]);
+    Sequence(&[Optional(&Integer("index", MAX_VIEWPORTS - 1)), AREA, Optional(&AREA)]);
 
 record! {
     /// A `viewport`. Each area is a left, a top, a width and a height, from 0 to 1.
     #[derive(Copy)]
     pub struct Viewport {
-        /// What the picture is stretched to.
+        /// The area that the image is stretched to fill.
         area: ([f32; 4]) = WHOLE;
-        /// What it is cut to.
+        /// The area that the image is clipped to.
         scissor: ([f32; 4]) = WHOLE;
     }
 }
@@ -23,8 +23,8 @@ pub(super) fn read(viewports: &mut Vec<Viewport>, args: &mut Args<'_>) -> Step {
     args.count_in(&[4, 5, 8, 9])?;
     let first = args.len() % 4;
     let mut index = if first == 1 { args.next().unwrap_or(0) } else { 0 };
-    if index >= MOST_VIEWPORTS {
-        let describe = || (format!("a pass has at most {MOST_VIEWPORTS} viewports"), None);
+    if index >= MAX_VIEWPORTS {
+        let describe = || (format!("a pass has at most {MAX_VIEWPORTS} viewports"), None);
         args.error(code::INVALID_VALUE, Some(0), &describe);
         index = 0;
     }

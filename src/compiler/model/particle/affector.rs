@@ -12,7 +12,7 @@ macro_rules! affectors {
             pub struct $name("affector", loose) {
                 properties { $($rows)* }
                 data {
-                    /// What OGRE has no use for here.
+                    /// The unknown or misplaced properties and objects, which OGRE does not use.
                     #[json(skip_serializing_if = "Vec::is_empty")]
                     unknown: [Untyped];
                 }
@@ -33,7 +33,7 @@ macro_rules! affectors {
         impl Affector {
             pub(crate) const TYPES: &[&str] = &[$(stringify!($name)),*];
 
-            /// An affector with the defaults of the type that a script calls `name`.
+            /// Creates a default affector of the type that scripts call `name`.
             pub fn from_type_name(name: &str) -> Option<Self> {
                 match name {
                     $(stringify!($name) => Some(Self::$name($name::default())),)*
@@ -41,7 +41,7 @@ macro_rules! affectors {
                 }
             }
 
-            /// What a script calls the type.
+            /// Returns the name of the affector's type in scripts.
             pub fn type_name(&self) -> &'static str {
                 match self {
                     $(Self::$name(_) => stringify!($name),)*
@@ -50,21 +50,21 @@ macro_rules! affectors {
 
             pub(crate) fn unknown(&self) -> &[Untyped] {
                 match self {
-                    $(Self::$name(it) => &it.unknown,)*
+                    $(Self::$name(affector) => &affector.unknown,)*
                 }
             }
 
             pub(crate) fn unknown_mut(&mut self) -> &mut Vec<Untyped> {
                 match self {
-                    $(Self::$name(it) => &mut it.unknown,)*
+                    $(Self::$name(affector) => &mut affector.unknown,)*
                 }
             }
         }
 
         $(holds!(
             Affector, $name, false,
-            |it| if let Self::$name(part) = it { Some(part) } else { None },
-            if let Self::$name(part) = it { Some(part) } else { None }
+            |affector| if let Self::$name(part) = affector { Some(part) } else { None },
+            if let Self::$name(part) = affector { Some(part) } else { None }
         );)*
 
         impl Properties for Affector {
@@ -89,42 +89,42 @@ impl Default for Affector {
 const UNUSED_STAGE: Colour = Colour::new(0.5, 0.5, 0.5, 0.0);
 
 words! {
-    /// How a [`LinearForce`] meets a particle's velocity.
+    /// How a [`LinearForce`] is combined with a particle's velocity.
     pub enum ForceApplication { Add = "add", Average = "average" }
 }
 
 affectors! {
     /// Changes each colour component at a steady rate.
     ColourFader {
-        /// What is added to red each second.
+        /// The amount added to red each second.
         red: f32;
-        /// What is added to green each second.
+        /// The amount added to green each second.
         green: f32;
-        /// What is added to blue each second.
+        /// The amount added to blue each second.
         blue: f32;
-        /// What is added to alpha each second.
+        /// The amount added to alpha each second.
         alpha: f32;
     }
 
     /// A `ColourFader` that switches to a second rate near the end of a particle's life.
     ColourFader2 {
-        /// What is added to red each second at first.
+        /// The amount added to red each second, before the change of rate.
         red1: f32;
-        /// What is added to green each second at first.
+        /// The amount added to green each second, before the change of rate.
         green1: f32;
-        /// What is added to blue each second at first.
+        /// The amount added to blue each second, before the change of rate.
         blue1: f32;
-        /// What is added to alpha each second at first.
+        /// The amount added to alpha each second, before the change of rate.
         alpha1: f32;
-        /// What is added to red each second after the change.
+        /// The amount added to red each second, after the change of rate.
         red2: f32;
-        /// What is added to green each second after the change.
+        /// The amount added to green each second, after the change of rate.
         green2: f32;
-        /// What is added to blue each second after the change.
+        /// The amount added to blue each second, after the change of rate.
         blue2: f32;
-        /// What is added to alpha each second after the change.
+        /// The amount added to alpha each second, after the change of rate.
         alpha2: f32;
-        /// The seconds left to live at which the rate changes.
+        /// The remaining lifetime, in seconds, at which the rate changes.
         state_change: f32 = 1.0;
     }
 
@@ -138,27 +138,27 @@ affectors! {
     ColourInterpolator {
         /// The colour of stage 0.
         colour0: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 0.
+        /// The fraction of its life after which a particle reaches stage 0.
         time0: f32 = 1.0;
         /// The colour of stage 1.
         colour1: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 1.
+        /// The fraction of its life after which a particle reaches stage 1.
         time1: f32 = 1.0;
         /// The colour of stage 2.
         colour2: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 2.
+        /// The fraction of its life after which a particle reaches stage 2.
         time2: f32 = 1.0;
         /// The colour of stage 3.
         colour3: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 3.
+        /// The fraction of its life after which a particle reaches stage 3.
         time3: f32 = 1.0;
         /// The colour of stage 4.
         colour4: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 4.
+        /// The fraction of its life after which a particle reaches stage 4.
         time4: f32 = 1.0;
         /// The colour of stage 5.
         colour5: Colour = UNUSED_STAGE;
-        /// The share of its life at which a particle reaches stage 5.
+        /// The fraction of its life after which a particle reaches stage 5.
         time5: f32 = 1.0;
     }
 
@@ -168,15 +168,15 @@ affectors! {
         plane_point: ([f32; 3]);
         /// The plane's normal.
         plane_normal: ([f32; 3]) = [0.0, 1.0, 0.0];
-        /// The share of its speed that a particle keeps.
+        /// The fraction of its speed that a particle keeps when it bounces.
         bounce: f32 = 1.0;
     }
 
     /// Makes particles wander.
     DirectionRandomiser {
-        /// The most that is added to each axis of the velocity, each second.
+        /// The largest amount that is added to each axis of the velocity per second.
         randomness: f32 = 1.0;
-        /// The share of particles that it affects.
+        /// The fraction of the particles that are affected.
         scope: f32 = 1.0;
         /// Whether the speed stays the same.
         keep_velocity: bool;
@@ -186,25 +186,25 @@ affectors! {
     LinearForce {
         /// The force.
         force_vector: ([f32; 3]) = [0.0, -100.0, 0.0];
-        /// How the force meets the velocity.
+        /// How the force is combined with a particle's velocity.
         force_application: ForceApplication = ForceApplication::Add;
     }
 
     /// Spins particles.
     Rotator {
-        /// One end of the range of the turn each second.
+        /// One end of the range of rotation speeds, as an angle per second.
         rotation_speed_range_start: Angle;
-        /// The other end of the range of the turn each second.
+        /// The other end of the range of rotation speeds, as an angle per second.
         rotation_speed_range_end: Angle;
-        /// One end of the range of the first rotation.
+        /// One end of the range of a new particle's rotation.
         rotation_range_start: Angle;
-        /// The other end of the range of the first rotation.
+        /// The other end of the range of a new particle's rotation.
         rotation_range_end: Angle;
     }
 
     /// Grows or shrinks particles.
     Scaler {
-        /// What is added to the width and height each second.
+        /// The amount added to the width and the height each second.
         rate: f32;
         /// The range of a new particle's scale.
         scale_range: ([f32; 2]) = [1.0; 2] => only(OGRE_14);
@@ -212,11 +212,11 @@ affectors! {
 
     /// Steps through the images of a texture sheet.
     TextureAnimator {
-        /// The first image.
+        /// The index of the first image.
         texcoord_start: u8;
-        /// How many images.
+        /// The number of images.
         texcoord_count: u8;
-        /// The seconds that a loop takes, or 0 for the particle's life.
+        /// The length of one loop in seconds, or 0 to use the particle's lifetime.
         duration: f32;
         /// Whether each particle starts at a random image.
         random_offset: bool;

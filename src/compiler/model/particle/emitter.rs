@@ -3,7 +3,8 @@
 use crate::compiler::model::prelude::*;
 
 model! {
-    /// A source of particles. The default is a `Point`; [`Emitter::new`] makes the others.
+    /// A source of particles. The default is a `Point` emitter, and [`Emitter::new`] creates the
+    /// other types.
     pub struct Emitter("emitter", loose) {
         header {
             #[json(rename = "type")]
@@ -16,73 +17,89 @@ model! {
             colour_range_start: Colour = Colour::WHITE;
             /// The other end of the range of a new particle's colour.
             colour_range_end: Colour = Colour::WHITE;
-            /// Where particles go, scaled to length 1. In a script it also resets `up`.
+            /// The direction in which particles are emitted, scaled to length 1. In a script,
+            /// setting it also resets `up`.
             direction: ([f32; 3]) = [1.0, 0.0, 0.0], read: read_direction;
             /// The emitter's up vector, scaled to length 1.
             up: ([f32; 3]) = [0.0, 1.0, 0.0],
-                read: |it, args| args.whole().map(|up| it.up = normalised(up));
-            /// A point that particles fly away from, and 1 if they do.
+                read: |emitter, args| args.whole().map(|up| emitter.up = normalised(up));
+            /// A point that particles fly away from, followed by 1 to enable this or 0 to disable
+            /// it.
             direction_position_reference: ([f32; 4]), read: read_position_reference;
-            /// How many particles it makes a second.
+            /// The number of particles emitted per second.
             emission_rate: f32 = 10.0;
-            /// Where it is within the system.
+            /// The position of the emitter within the particle system.
             position: ([f32; 3]);
-            /// The least speed of a new particle.
+            /// The minimum speed of a new particle.
             velocity_min: f32 = 1.0;
-            /// The greatest speed of a new particle.
+            /// The maximum speed of a new particle.
             velocity_max: f32 = 1.0;
-            /// The least life of a particle, in seconds.
+            /// The minimum lifetime of a particle, in seconds.
             time_to_live_min: f32 = 5.0;
-            /// The greatest life of a particle, in seconds.
+            /// The maximum lifetime of a particle, in seconds.
             time_to_live_max: f32 = 5.0;
-            /// The least time for which it emits, in seconds; 0 is for ever.
+            /// The minimum time for which the emitter runs, in seconds. 0 means for ever.
             duration_min: f32;
-            /// The greatest time for which it emits, in seconds; 0 is for ever.
+            /// The maximum time for which the emitter runs, in seconds. 0 means for ever.
             duration_max: f32;
-            /// The least pause before it emits again, in seconds.
+            /// The minimum pause before the emitter runs again, in seconds.
             repeat_delay_min: f32;
-            /// The greatest pause before it emits again, in seconds.
+            /// The maximum pause before the emitter runs again, in seconds.
             repeat_delay_max: f32;
-            /// The name by which other emitters can emit it.
+            /// The name by which other emitters can emit this emitter.
             name: (Option<str>);
-            /// The emitter that it emits in place of particles.
+            /// The name of an emitter to emit instead of particles.
             emit_emitter: (Option<str>);
         }
         rows {
             /// Sets `colour_range_start` and `colour_range_end` to one value.
             colour,
-                read: |it, args| {
-                    read_both(&mut it.colour_range_start, &mut it.colour_range_end, args)
+                read: |emitter, args| {
+                    read_both(&mut emitter.colour_range_start, &mut emitter.colour_range_end, args)
                 },
-                write: |it, lines| write_both(it.colour_range_start, it.colour_range_end, lines),
+                write: |emitter, lines| {
+                    write_both(emitter.colour_range_start, emitter.colour_range_end, lines)
+                },
                 shape: Colour::SHAPE
                 => shorthand();
             /// Sets `velocity_min` and `velocity_max` to one value.
             velocity,
-                read: |it, args| read_both(&mut it.velocity_min, &mut it.velocity_max, args),
-                write: |it, lines| write_both(it.velocity_min, it.velocity_max, lines),
+                read: |emitter, args| {
+                    read_both(&mut emitter.velocity_min, &mut emitter.velocity_max, args)
+                },
+                write: |emitter, lines| {
+                    write_both(emitter.velocity_min, emitter.velocity_max, lines)
+                },
                 shape: f32::SHAPE
                 => shorthand();
             /// Sets `time_to_live_min` and `time_to_live_max` to one value.
             time_to_live,
-                read: |it, args| {
-                    read_both(&mut it.time_to_live_min, &mut it.time_to_live_max, args)
+                read: |emitter, args| {
+                    read_both(&mut emitter.time_to_live_min, &mut emitter.time_to_live_max, args)
                 },
-                write: |it, lines| write_both(it.time_to_live_min, it.time_to_live_max, lines),
+                write: |emitter, lines| {
+                    write_both(emitter.time_to_live_min, emitter.time_to_live_max, lines)
+                },
                 shape: f32::SHAPE
                 => shorthand();
             /// Sets `duration_min` and `duration_max` to one value.
             duration,
-                read: |it, args| read_both(&mut it.duration_min, &mut it.duration_max, args),
-                write: |it, lines| write_both(it.duration_min, it.duration_max, lines),
+                read: |emitter, args| {
+                    read_both(&mut emitter.duration_min, &mut emitter.duration_max, args)
+                },
+                write: |emitter, lines| {
+                    write_both(emitter.duration_min, emitter.duration_max, lines)
+                },
                 shape: f32::SHAPE
                 => shorthand();
             /// Sets `repeat_delay_min` and `repeat_delay_max` to one value.
             repeat_delay,
-                read: |it, args| {
-                    read_both(&mut it.repeat_delay_min, &mut it.repeat_delay_max, args)
+                read: |emitter, args| {
+                    read_both(&mut emitter.repeat_delay_min, &mut emitter.repeat_delay_max, args)
                 },
-                write: |it, lines| write_both(it.repeat_delay_min, it.repeat_delay_max, lines),
+                write: |emitter, lines| {
+                    write_both(emitter.repeat_delay_min, emitter.repeat_delay_max, lines)
+                },
                 shape: f32::SHAPE
                 => shorthand();
         }
@@ -98,7 +115,7 @@ model! {
             hollow: (Option<&Hollow>);
         }
         data {
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -108,7 +125,7 @@ model! {
     #[derive(Copy)]
     pub struct Area("emitter", loose) {
         properties {
-            /// The size across `direction` and `up`.
+            /// The size along the axis that is perpendicular to `direction` and `up`.
             width: f32 = 100.0;
             /// The size along `up`.
             height: f32 = 100.0;
@@ -121,9 +138,9 @@ model! {
     #[derive(Copy)]
     pub struct Ring("emitter", loose) {
         properties {
-            /// The hole's share of the width.
+            /// The width of the hole, as a fraction of the emitter's width.
             inner_width: f32 = 0.5;
-            /// The hole's share of the height.
+            /// The height of the hole, as a fraction of the emitter's height.
             inner_height: f32 = 0.5;
         }
     }
@@ -132,11 +149,11 @@ model! {
     #[derive(Copy)]
     pub struct Hollow("emitter", loose) {
         properties {
-            /// The cavity's share of the width.
+            /// The width of the cavity, as a fraction of the emitter's width.
             inner_width: f32 = 0.5;
-            /// The cavity's share of the height.
+            /// The height of the cavity, as a fraction of the emitter's height.
             inner_height: f32 = 0.5;
-            /// The cavity's share of the depth.
+            /// The depth of the cavity, as a fraction of the emitter's depth.
             inner_depth: f32 = 0.5;
         }
     }
@@ -151,7 +168,7 @@ words! {
 }
 
 impl Emitter {
-    /// An emitter with the defaults of its type.
+    /// Creates an emitter with the defaults of its type.
     pub fn new(emitter_type: EmitterType) -> Self {
         let is_area = emitter_type != EmitterType::Point;
         Self {
@@ -164,7 +181,7 @@ impl Emitter {
         }
     }
 
-    /// The type.
+    /// Returns the type of the emitter.
     pub fn emitter_type(&self) -> EmitterType {
         self.emitter_type
     }
@@ -180,7 +197,8 @@ fn write_both<F: Field + PartialEq>(low: F, high: F, lines: &mut Lines) {
     lines.put(&(low == high).then_some(low));
 }
 
-/// A vector that has length 1 already is left exactly as it is, so that it reads back the same.
+/// Scales a vector to length 1. A vector that already has that length is returned unchanged, so
+/// that writing it and reading it back gives exactly the same numbers.
 fn normalised(vector: [f32; 3]) -> [f32; 3] {
     let length = vector.iter().map(|component| component * component).sum::<f32>().sqrt();
     if length > 0.0 && (length - 1.0).abs() > 1e-6 {

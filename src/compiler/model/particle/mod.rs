@@ -20,11 +20,11 @@ model! {
             origin: {Origin};
         }
         properties {
-            /// The most particles that live at once.
-            quota: u32 = 10, read: |it, args| read_quota(&mut it.quota, args);
-            /// The most emitted emitters that live at once.
+            /// The maximum number of particles that are alive at once.
+            quota: u32 = 10, read: |system, args| read_quota(&mut system.quota, args);
+            /// The maximum number of emitted emitters that are alive at once.
             emit_emitter_quota: u32 = 3,
-                read: |it, args| read_quota(&mut it.emit_emitter_quota, args);
+                read: |system, args| read_quota(&mut system.emit_emitter_quota, args);
             /// The particles' material.
             material: Link = Link::from("BaseWhite"),
                 read: read_material
@@ -33,22 +33,23 @@ model! {
             particle_width: f32 = 100.0;
             /// The height of a particle.
             particle_height: f32 = 100.0;
-            /// Whether each particle is culled by itself.
+            /// Whether each particle is culled individually.
             cull_each: bool;
             /// Whether particles are drawn back to front.
             sorted: bool;
             /// Whether particles move with the system's node.
             local_space: bool;
-            /// The seconds between updates, or 0 for every frame.
+            /// The time between updates in seconds, or 0 to update on every frame.
             iteration_interval: f32;
-            /// The seconds out of sight after which updates stop, or 0 for never.
+            /// How many seconds the system can be out of sight before it stops updating, or 0 to
+            /// keep updating.
             nonvisible_update_timeout: f32;
         }
         rows {
-            /// The renderer. Naming it discards the renderer's settings above it.
+            /// The type of the renderer. This line discards any renderer settings above it.
             renderer,
                 read: read_renderer,
-                write: |it, lines| _ = lines.put(&it.renderer.renderer_type),
+                write: |system, lines| _ = lines.put(&system.renderer.renderer_type),
                 shape: RendererType::SHAPE
                 => loose(false);
         }
@@ -58,11 +59,11 @@ model! {
             renderer: (&ParticleRenderer);
         }
         data {
-            /// What makes particles.
+            /// The emitters, which create particles.
             emitters: [Emitter];
-            /// What changes them as they age.
+            /// The affectors, which change particles as they age.
             affectors: [Affector];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -72,16 +73,16 @@ model! {
     #[derive(Copy)]
     pub struct ParticleRenderer("particle_system", loose) {
         header {
-            /// Which renderer it is.
+            /// The type of the renderer.
             #[json(rename = "type")]
             renderer_type: RendererType = RendererType::Billboard;
         }
         properties {
-            /// How a billboard is turned.
+            /// How each billboard is oriented.
             billboard_type: BillboardType = BillboardType::Point => loose(false);
             /// The point of a billboard that is at the particle's position.
             billboard_origin: BillboardOrigin = BillboardOrigin::Center => loose(false);
-            /// What a particle's rotation turns.
+            /// Whether a particle's rotation turns its vertices or its texture coordinates.
             billboard_rotation_type: BillboardRotation = BillboardRotation::Texcoord
                 => loose(false);
             /// The direction for the `*_common` billboard types.
@@ -95,7 +96,7 @@ model! {
             /// The rows and columns of a texture that holds several images.
             texture_sheet_size: ([u8; 2]) = [1; 2],
                 read: read_sheet_size,
-                write: |it, lines| _ = lines.put(&it.texture_sheet_size.map(f32::from)),
+                write: |renderer, lines| _ = lines.put(&renderer.texture_sheet_size.map(f32::from)),
                 shape: Sequence(&[Integer("rows", 255), Integer("columns", 255)])
                 => only(OGRE_14);
         }
@@ -106,7 +107,7 @@ words! {
     /// A particle renderer.
     pub enum RendererType { Billboard = "billboard" }
 
-    /// How a billboard is turned.
+    /// How a billboard is oriented.
     pub enum BillboardType {
         Point = "point", OrientedCommon = "oriented_common", OrientedSelf = "oriented_self",
         PerpendicularCommon = "perpendicular_common", PerpendicularSelf = "perpendicular_self",
@@ -119,11 +120,12 @@ words! {
         BottomLeft = "bottom_left", BottomCenter = "bottom_center", BottomRight = "bottom_right",
     }
 
-    /// What a particle's rotation turns.
+    /// Whether a particle's rotation turns its vertices or its texture coordinates.
     pub enum BillboardRotation { Vertex = "vertex", Texcoord = "texcoord" }
 }
 
-/// A quota can only grow from nothing, so 0 leaves it as it is.
+/// Reads a quota. In a script, 0 leaves the quota unchanged, because OGRE only lets it grow from
+/// nothing.
 fn read_quota(quota: &mut u32, args: &mut Args<'_>) -> Step {
     match args.whole()? {
         0 if args.in_script() => {}

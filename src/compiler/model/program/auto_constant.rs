@@ -1,4 +1,4 @@
-//! The values that OGRE can feed to a program by itself.
+//! The values that OGRE can supply to a program automatically.
 
 use crate::compiler::model::prelude::*;
 
@@ -112,14 +112,14 @@ words! {
         Tantime0X = "tantime_0_x", Time = "time", Time01 = "time_0_1",
         Time01Packed = "time_0_1_packed", Time02pi = "time_0_2pi",
         Time02piPacked = "time_0_2pi_packed", Time0X = "time_0_x", Time0XPacked = "time_0_x_packed",
-        // These are Ogre-Next's. All but the first take an index or a count.
+        // Only Ogre-Next has these. All but the first take an index or a count.
         RsDepthRange = "rs_depth_range", InverseUavSize = "inverse_uav_size",
         PackedUavSize = "packed_uav_size", PssmBlends = "pssm_blends", PssmFade = "pssm_fade",
         PssmSplits = "pssm_splits", UavSize = "uav_size",
     }
 }
 
-/// What follows an automatic constant's name.
+/// The kind of argument that follows an automatic constant's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Argument {
     None,
@@ -140,7 +140,7 @@ impl AutoConstant {
         }
     }
 
-    /// The constant that a script means by `word`, in any letter case.
+    /// Parses the name of a constant in any letter case, if the dialect has that constant.
     pub(super) fn parse(word: &str, args: &Args<'_>) -> Option<Self> {
         let constant =
             Self::from_word(word).or_else(|| Self::from_word(&word.to_ascii_lowercase()))?;
@@ -164,7 +164,7 @@ impl AutoConstant {
         }
     }
 
-    /// The name that OGRE 14 has for the same constant.
+    /// Returns the name that OGRE 14 uses for the same constant.
     pub(super) fn named_after_bones(self) -> Self {
         match self {
             Self::WorldMatrixArray3x4 => Self::BoneMatrixArray3x4,

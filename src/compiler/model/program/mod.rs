@@ -27,7 +27,7 @@ const UNIFIED: &str = "unified";
 const ATTACH: &str = "attach";
 
 model! {
-    /// A shader of any stage, or a `unified` choice among several.
+    /// A shader of any stage, or a `unified` program that chooses among several others.
     pub struct Program("program", loose) {
         header {
             /// The name.
@@ -38,7 +38,7 @@ model! {
             languages: {Languages};
         }
         properties {
-            /// The stage. The class gives it, and this property is rarely used.
+            /// The shader stage. The class normally determines it, so this property is rarely used.
             #[json(rename = "type")]
             program_type: ProgramType,
                 read: read_type,
@@ -48,14 +48,14 @@ model! {
                 => keyword("type") shorthand();
             /// The shader's file.
             source: (Option<Link>),
-                read: |it, args| read_name(args).map(|name| it.source = name)
+                read: |program, args| read_name(args).map(|name| program.source = name)
                 => loose(false) mentions(ResourceKind::Shader);
             /// The instruction set of an assembler program.
             syntax: (rare (Option<str>));
-            /// The programs that a `unified` one chooses from, best first.
+            /// The programs that a `unified` program chooses from, in order of preference.
             delegates: [Link],
                 read: read_delegate,
-                write: |it, lines| for name in &it.delegates {
+                write: |program, lines| for name in &program.delegates {
                     lines.put(name).end();
                 },
                 shape: Link::SHAPE
@@ -74,7 +74,7 @@ model! {
             manual_named_constants: (rare (Option<str>));
         }
         rows {
-            /// The function to start at.
+            /// The name of the shader's main function.
             entry_point, read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Macros for the preprocessor, as `A=1,B`.
             preprocessor_defines,
@@ -127,11 +127,11 @@ model! {
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
             /// Whether a geometry shader needs to know each primitive's neighbours.
             uses_adjacency_information,
-                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                read: store_option, write: write_option, clear: clear_option, shape: OPTION
                 => only(OGRE_1_10) when(is_not_next);
             /// How many groups a compute shader runs, on each axis.
             compute_group_dimensions,
-                read: keep_option, write: write_option, clear: clear_option, shape: OPTION
+                read: store_option, write: write_option, clear: clear_option, shape: OPTION
                 => only(OGRE_1_10) when(is_not_next);
             /// Vulkan: how the shader's resources are laid out.
             root_layout, read: read_option, write: write_option, clear: clear_option, shape: OPTION
@@ -145,7 +145,7 @@ model! {
                 read: read_option, write: write_option, clear: clear_option, shape: OPTION;
         }
         includes {
-            /// What only Ogre-Next has.
+            /// The settings that only Ogre-Next has.
             #[json(flatten)]
             next: (Option<&NextProgram>);
         }
@@ -154,9 +154,9 @@ model! {
             options: {BackEndSettings};
             #[json(skip)]
             earlier_attach_lines: {Transient<Rare<Vec<SmolStr>>>};
-            /// The values that its parameters have unless a pass sets them.
+            /// The values that the program's parameters have unless a pass sets them.
             default_params: (Option<&ProgramParameters>);
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: (rare [Untyped]);
         }
@@ -168,7 +168,7 @@ record! {
     pub struct ProgramRef with setters {
         /// The program's name.
         name: Link;
-        /// The values that the pass gives its parameters.
+        /// The values that the pass gives to the program's parameters.
         #[json(flatten)]
         parameters: (&ProgramParameters);
     }
@@ -177,37 +177,39 @@ record! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Languages(pub(crate) SmallVec<[SmolStr; 1]>);
 
-/// The back ends' settings, as text, sorted by keyword.
+/// The settings that only a back end understands, as text and sorted by keyword.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct BackEndSettings(pub(crate) Vec<(&'static str, SmolStr)>);
 
 impl Program {
-    /// The languages whose shaders are text with functions.
+    /// The high-level shading languages, whose source is text that defines functions.
     pub(crate) const HIGH_LEVEL_LANGUAGES: [&str; 6] =
         ["glsl", "glsles", "glslang", "cg", "hlsl", "metal"];
 
-    /// The languages in the header, such as `glsl`. OGRE uses the first that it supports.
+    /// Returns the languages in the header, such as `glsl`. OGRE uses the first language that it
+    /// supports.
     pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.languages.0.iter().map(SmolStr::as_str)
     }
 
-    /// Whether this only chooses among its [delegates](Self::delegates).
+    /// Returns whether the program only chooses among its [delegates](Self::delegates).
     pub fn is_unified(&self) -> bool {
         self.languages().next() == Some(UNIFIED)
     }
 
-    /// The settings that only a back end understands, such as `entry_point`, as text.
-    /// [`Properties::set`](crate::Properties::set) changes them.
+    /// Returns the keyword and the text of each setting that only a back end understands, such as
+    /// `entry_point`. Use [`Properties::set`](crate::Properties::set) to change them.
     pub fn options(&self) -> impl ExactSizeIterator<Item = (&'static str, &str)> + Clone {
         self.options.0.iter().map(|(keyword, value)| (*keyword, value.as_str()))
     }
 
-    /// One of the [options](Self::options).
+    /// Returns the value of one of the [options](Self::options).
     pub fn option(&self, keyword: &str) -> Option<&str> {
         self.options().find_map(|(known, value)| (known == keyword).then_some(value))
     }
 
-    /// The programs on all of its `attach` lines. The option holds only the last line.
+    /// Returns the programs named on all the `attach` lines. The option itself holds only the last
+    /// line.
     pub(crate) fn attached(&self) -> impl Iterator<Item = &str> {
         let earlier = self.earlier_attach_lines.0.iter().map(SmolStr::as_str);
         earlier.chain(self.option(ATTACH)).flat_map(str::split_ascii_whitespace)
@@ -216,7 +218,8 @@ impl Program {
 
 const OPTION: Shape = Repeated(&Text("word"));
 
-/// Ogre-Next has typed settings of the same names, which these rows must not hide.
+/// Returns whether the program is not for Ogre-Next. Ogre-Next has typed settings with the same
+/// keywords as some options, and the options' rows must not hide them.
 fn is_not_next<T: Holds<Program>>(holder: &T) -> bool {
     holder.part().is_some_and(|program| program.next.is_none())
 }
@@ -224,7 +227,8 @@ fn is_not_next<T: Holds<Program>>(holder: &T) -> bool {
 fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {
     let keyword = args.keyword();
     if program.is_unified() && args.in_script() {
-        // OGRE sets these two without asking whether the program has them.
+        // OGRE sets `profiles` and `target` without checking that the program has them, so they
+        // never cause an error.
         let code = code::UNKNOWN_PROPERTY
             .error_if(args.is_strict() && !matches!(keyword, "profiles" | "target"));
         args.warn(code, None, &|| {
@@ -232,11 +236,12 @@ fn read_option(program: &mut Program, args: &mut Args<'_>) -> Step {
         });
         return Ok(());
     }
-    keep_option(program, args)
+    store_option(program, args)
 }
 
-/// Reads an option that a program in any language has, even a unified one.
-fn keep_option(program: &mut Program, args: &mut Args<'_>) -> Step {
+/// Stores an option without checking the language. Rows use this directly for the options that
+/// every program has, even a unified one.
+fn store_option(program: &mut Program, args: &mut Args<'_>) -> Step {
     let keyword = args.keyword();
     let options = &mut program.options.0;
     match options.binary_search_by_key(&keyword, |(known, _)| known) {
@@ -252,10 +257,10 @@ fn write_option(program: &Program, lines: &mut Lines) {
     }
 }
 
-/// Each line adds its programs to those of the lines before it.
+/// Reads an `attach` line, which adds its programs to those of the earlier lines.
 fn read_attach(program: &mut Program, args: &mut Args<'_>) -> Step {
     if let Some(line) = program.option(ATTACH).map(SmolStr::new) {
-        args.list_of(program.earlier_attach_lines.0.len() + 2)?;
+        args.check_list_length(program.earlier_attach_lines.0.len() + 2)?;
         program.earlier_attach_lines.0.push(line);
     }
     read_option(program, args)
@@ -273,7 +278,8 @@ fn clear_attach(program: &mut Program, keyword: &str) {
     clear_option(program, keyword);
 }
 
-/// 14 needs exactly one name, or it builds no program.
+/// Reads the name in a `source` or `delegate` line. OGRE 14 builds no program unless the line has
+/// exactly one name.
 fn read_name(args: &mut Args<'_>) -> Step<Option<Link>> {
     if args.is_strict() {
         return args.whole().or(Err(Stop::Object));
@@ -326,10 +332,12 @@ fn clear_option(program: &mut Program, keyword: &str) {
     program.options.0.retain(|(known, _)| *known != keyword);
 }
 
-cached!(for Languages as SmallVec<[SmolStr; 1]>, |it| it.0.clone(), |all| Some(Self(all)));
+cached!(for Languages as SmallVec<[SmolStr; 1]>, |languages| languages.0.clone(), |all| {
+    Some(Self(all))
+});
 cached!(
     for BackEndSettings as Vec<(SmolStr, SmolStr)>,
-    |it| it.0.iter().map(|(keyword, value)| ((*keyword).into(), value.clone())).collect(),
+    |settings| settings.0.iter().map(|(key, value)| ((*key).into(), value.clone())).collect(),
     |all| {
         let row = |keyword: &str| <Program as crate::Properties>::dictionary().parameter(keyword);
         let each = all.into_iter().map(|(keyword, value)| Some((row(&keyword)?.name(), value)));

@@ -14,29 +14,29 @@ model! {
     /// The contents of a `default_params` block or of a program reference.
     pub struct ProgramParameters("default_params") with setters {
         properties {
-            /// The sets of shared parameters that it uses.
+            /// The sets of shared parameters that the program uses.
             shared_params_refs: (rare [Link]),
                 read: read_shared_ref,
-                write: |it, lines| for name in &it.shared_params_refs {
+                write: |parameters, lines| for name in &parameters.shared_params_refs {
                     lines.put(name).end();
                 },
                 shape: Link::SHAPE
                 => keyword("shared_params_ref") repeated() requires(ResourceKind::SharedParams);
-            /// Whether automatic colours are made linear first.
+            /// Whether automatic colours are converted to linear values first.
             use_linear_colours: bool => only(OGRE_14);
         }
         rows {
-            /// Gives values to the parameter of this name.
+            /// Sets the parameter with this name to fixed values.
             param_named, read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Text("name"), MANUAL]) => repeated();
-            /// Gives values to the parameter at this index.
+            /// Sets the parameter at this index to fixed values.
             param_indexed, read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Integer("index", 255), MANUAL]) => repeated();
-            /// Has OGRE keep the parameter of this name up to date.
+            /// Binds the parameter with this name to a value that OGRE keeps up to date.
             param_named_auto,
                 read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Text("name"), AUTOMATIC]) => repeated();
-            /// Has OGRE keep the parameter at this index up to date.
+            /// Binds the parameter at this index to a value that OGRE keeps up to date.
             param_indexed_auto,
                 read: read_parameter, write: write_parameters, clear: clear_parameters,
                 shape: Sequence(&[Integer("index", 255), AUTOMATIC]) => repeated();
@@ -44,11 +44,11 @@ model! {
         data {
             /// The parameters that are set. A later statement replaces an earlier one in place.
             params: [ProgramParameter];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: (rare [Untyped]);
             #[json(skip)]
-            vacated: {Transient<Rare<Vec<usize>>>};
+            vacated_positions: {Transient<Rare<Vec<usize>>>};
         }
     }
 }
@@ -56,17 +56,17 @@ model! {
 const MANUAL: Shape = Sequence(&[COMMON_TYPES, Repeated(&Real("value"))]);
 const AUTOMATIC: Shape = Sequence(&[AutoConstant::SHAPE, Optional(&Integer("extra", 7))]);
 
-/// Which parameter of a program is meant.
+/// Identifies one parameter of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParameterTarget<'a> {
-    /// The uniform of this name.
+    /// The uniform with this name.
     Named(&'a str),
     /// The register at this index.
     Indexed(u32),
 }
 
-/// One `param_*` statement. Make one with [`Properties::set`](crate::Properties::set) on
+/// One `param_*` statement. To create one, call [`Properties::set`](crate::Properties::set) on
 /// [`ProgramParameters`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProgramParameter {
@@ -87,14 +87,14 @@ enum Value {
 }
 
 impl ProgramParameter {
-    /// Gives an automatic constant the name that OGRE 14 has for it.
+    /// Renames an automatic constant to the name that OGRE 14 uses for it.
     pub(crate) fn name_after_bones(&mut self) {
         if let Value::Automatic(constant, _) = &mut self.value {
             *constant = constant.named_after_bones();
         }
     }
 
-    /// Which parameter this sets.
+    /// Returns the parameter that this statement sets.
     pub fn target(&self) -> ParameterTarget<'_> {
         match &self.target {
             Target::Named(name) => ParameterTarget::Named(name),
@@ -102,23 +102,23 @@ impl ProgramParameter {
         }
     }
 
-    /// The type, unless the value is automatic.
+    /// Returns the type of the values, or `None` for an automatic constant.
     pub fn value_type(&self) -> Option<&UniformType> {
         if let Value::Manual(value_type, _) = &self.value { Some(value_type) } else { None }
     }
 
-    /// The values as written, which OGRE pads with zeros. Every [`ScalarType`](super::ScalarType)
-    /// fits an `f64` exactly.
+    /// Returns the values as they are written, without the zeros that OGRE pads them with. An `f64`
+    /// represents every [`ScalarType`](super::ScalarType) exactly.
     pub fn values(&self) -> &[f64] {
         if let Value::Manual(_, values) = &self.value { values } else { &[] }
     }
 
-    /// The automatic constant, if the value is one.
+    /// Returns the automatic constant, or `None` if the parameter has fixed values.
     pub fn auto(&self) -> Option<AutoConstant> {
         if let Value::Automatic(constant, _) = self.value { Some(constant) } else { None }
     }
 
-    /// The automatic constant's index, count or factor, if it takes one.
+    /// Returns the automatic constant's index, count or factor, if it takes one.
     pub fn extra(&self) -> Option<f64> {
         match self.value {
             Value::Automatic(constant, extra) if constant.argument() != Argument::None => {
@@ -128,7 +128,7 @@ impl ProgramParameter {
         }
     }
 
-    /// The statement's keyword.
+    /// Returns the statement's keyword.
     pub(crate) fn keyword(&self) -> &'static str {
         let rows = <ProgramParameters as crate::Properties>::dictionary().parameters();
         rows.map(|row| row.name()).find(|keyword| self.is_written_as(keyword)).unwrap_or_default()
@@ -136,7 +136,8 @@ impl ProgramParameter {
 
     fn is_written_as(&self, keyword: &str) -> bool {
         keyword.starts_with("param_")
-            && form(keyword) == (matches!(self.target, Target::Named(_)), self.auto().is_some())
+            && keyword_form(keyword)
+                == (matches!(self.target, Target::Named(_)), self.auto().is_some())
     }
 
     pub(crate) fn write(&self, lines: &mut Lines) {
@@ -163,13 +164,14 @@ impl ProgramParameter {
     }
 }
 
-/// Whether a keyword is for a named parameter, and whether for an automatic one.
-fn form(keyword: &str) -> (bool, bool) {
+/// Returns whether a `param_*` keyword is for a named parameter, and whether it is for an automatic
+/// one.
+fn keyword_form(keyword: &str) -> (bool, bool) {
     (keyword.starts_with("param_n"), keyword.ends_with("_auto"))
 }
 
 fn read_parameter(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> Step {
-    let (is_named, is_automatic) = form(args.keyword());
+    let (is_named, is_automatic) = keyword_form(args.keyword());
     if args.len() < 3 - usize::from(is_automatic) {
         return Err(args.missing(if args.len() == 2 {
             &f32::SHAPE
@@ -187,9 +189,9 @@ fn read_parameter(parameters: &mut ProgramParameters, args: &mut Args<'_>) -> St
     let value =
         if is_automatic { read_automatic(parameters, args)? } else { read_manual(is_named, args)? };
     let parameter = ProgramParameter { target, value };
-    // `set` puts its statements where the ones that it removed were.
-    if !parameters.vacated.0.is_empty()
-        && let Some(position) = parameters.vacated.0.pop()
+    // `Properties::set` first removes the old statements, and the new ones take their positions.
+    if !parameters.vacated_positions.0.is_empty()
+        && let Some(position) = parameters.vacated_positions.0.pop()
         && parameters.params.iter().all(|known| known.target != parameter.target)
     {
         parameters.params.insert(position.min(parameters.params.len()), parameter);
@@ -215,11 +217,12 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
     value_type.check_deprecation(1, args);
     let components = value_type.components();
     if components == 0 {
-        args.unread(&COMMON_TYPES);
+        args.report_ignored(&COMMON_TYPES);
         return Err(Stop::Property);
     }
-    args.list_of(components)?;
-    // OGRE reads whole registers of four, but a named parameter keeps only its own components.
+    args.check_list_length(components)?;
+    // OGRE reads whole registers of four values, but a named parameter keeps only as many values as
+    // its type has components.
     let mut values = value_type.take_values(components.next_multiple_of(4), args)?;
     if word == MATRIX && values.len() < components {
         if args.is_strict() {
@@ -236,7 +239,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
         args.seek(2 + components);
         values.truncate(components);
     }
-    // Surplus zeros cost nothing.
+    // Losing extra zeros does no harm, so they get no warning.
     if args.rest().iter().any(|surplus| text::parse::<f64>(surplus) != Some(0.0)) {
         let found = args.len() - 2;
         args.warn(code::IGNORED_VALUE, Some(args.position()), &|| {
@@ -246,7 +249,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
             )
         });
         let first = args.position();
-        args.guess(&|| Some(Rewrite::RemoveFrom(first)));
+        args.offer_guess(&|| Some(Rewrite::RemoveFrom(first)));
     }
     if args.in_script() {
         args.seek(args.len());
@@ -265,7 +268,7 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
                 let describe =
                     || (format!("`{constant}` takes no argument"), Some("remove it".to_owned()));
                 args.error(code::TOO_MANY_VALUES.error_if(args.is_strict()), Some(2), &describe);
-                args.guess(&|| Some(Rewrite::RemoveFrom(2)));
+                args.offer_guess(&|| Some(Rewrite::RemoveFrom(2)));
             }
             0.0
         }
@@ -317,7 +320,7 @@ fn write_parameters(parameters: &ProgramParameters, lines: &mut Lines) {
 
 fn clear_parameters(parameters: &mut ProgramParameters, keyword: &str) {
     let positions = 0..parameters.params.len();
-    *parameters.vacated.0 = positions
+    *parameters.vacated_positions.0 = positions
         .rev()
         .filter(|&position| parameters.params[position].is_written_as(keyword))
         .collect();

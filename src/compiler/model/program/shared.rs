@@ -28,20 +28,20 @@ model! {
             shared_param_named,
                 read: read_param,
                 write: write_params,
-                clear: |it, _| it.params.clear(),
+                clear: |set, _| set.params.clear(),
                 shape: PARAM
                 => only(OGRE_1_10.and(NEXT)) repeated();
             /// An older name for `param_named`.
             shared_param_named,
                 read: read_param,
                 write: write_params,
-                clear: |it, _| it.params.clear(),
+                clear: |set, _| set.params.clear(),
                 shape: PARAM
                 => only(OGRE_14) repeated() shorthand() deprecated("write `param_named {}`")
-                    now_called("param_named");
+                    renamed_to("param_named");
         }
         data {
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
@@ -55,7 +55,8 @@ const PARAM: Shape = Sequence(&[
     Optional(&Repeated(&Real("value"))),
 ]);
 
-/// One parameter of a [`SharedParams`]. Make one with [`Properties::set`](crate::Properties::set).
+/// One parameter of a [`SharedParams`]. To create one, call
+/// [`Properties::set`](crate::Properties::set).
 #[derive(Clone, Debug, PartialEq)]
 pub struct SharedParam {
     name: SmolStr,
@@ -65,22 +66,22 @@ pub struct SharedParam {
 }
 
 impl SharedParam {
-    /// The name.
+    /// Returns the name of the parameter.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The type of one element.
+    /// Returns the type of one element.
     pub fn value_type(&self) -> &UniformType {
         &self.value_type
     }
 
-    /// How many elements there are: 1 unless it is an array.
+    /// Returns the number of elements, which is 1 unless the parameter is an array.
     pub fn array_size(&self) -> usize {
         self.array_size as usize
     }
 
-    /// The values as written, which OGRE pads with zeros.
+    /// Returns the values as they are written, without the zeros that OGRE pads them with.
     pub fn values(&self) -> &[f64] {
         &self.values
     }
@@ -101,7 +102,7 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
         args.word(&SIZE)?;
         array_size =
             text::parse(size).filter(|&size| size > 0).ok_or_else(|| args.invalid(&SIZE))?;
-        args.list_of(array_size as usize)?;
+        args.check_list_length(array_size as usize)?;
     }
     if set.params.iter().any(|known| known.name == name) {
         let stop = args.error(code::INVALID_VALUE, Some(0), &|| {
@@ -110,7 +111,7 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
                 Some("remove this one: the first holds".to_owned()),
             )
         });
-        args.guess(&|| Some(Rewrite::RemoveLine));
+        args.offer_guess(&|| Some(Rewrite::RemoveLine));
         return Err(stop);
     }
     value_type.check_deprecation(1, args);

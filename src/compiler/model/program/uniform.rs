@@ -24,7 +24,7 @@ pub struct UniformType {
     components: u32,
 }
 
-/// An `f64` holds a value of every scalar type exactly.
+/// A parameter's values. An `f64` represents a value of every scalar type exactly.
 pub(super) type Values = SmallVec<[f64; 4]>;
 
 pub(super) const MATRIX: &str = "matrix4x4";
@@ -35,22 +35,23 @@ pub(super) const COMMON_TYPES: Shape = Words(&[
 ]);
 
 impl UniformType {
-    /// The type of each component.
+    /// Returns the type of each component.
     pub fn scalar(&self) -> ScalarType {
         self.scalar
     }
 
-    /// How many components there are in all.
+    /// Returns the total number of components.
     pub fn components(&self) -> usize {
         self.components as usize
     }
 
-    /// The type as the script spells it.
+    /// Returns the type as it is spelt in the script.
     pub fn as_str(&self) -> &str {
         &self.spelling
     }
 
-    /// A type in a program's parameters: a scalar, any count, and any array sizes.
+    /// Parses the type in a `param_*` statement. This is a scalar type, optionally followed by a
+    /// count and by array sizes.
     pub(super) fn of_parameter(word: &str) -> Option<Self> {
         let common = |spelling, scalar, components| {
             Some(Self { spelling: SmolStr::new_static(spelling), scalar, components })
@@ -81,7 +82,7 @@ impl UniformType {
         Some(Self { spelling: word.into(), scalar, components })
     }
 
-    /// A type in `shared_params`: a scalar, a vector or a matrix of up to 4 by 4.
+    /// Parses a type in `shared_params`. This is a scalar, a vector or a matrix of up to 4 by 4.
     pub(super) fn of_shared(word: &str) -> Option<Self> {
         if let Some(&[rows @ b'2'..=b'4', _, columns @ b'2'..=b'4']) =
             word.strip_prefix("matrix").map(str::as_bytes)
@@ -100,7 +101,8 @@ impl UniformType {
         }
     }
 
-    /// Takes up to `most` values. The rest, like the missing ones, are left out.
+    /// Reads up to `most` values. Further values are left unread, and missing values are not filled
+    /// in.
     pub(super) fn take_values(&self, most: usize, args: &mut Args<'_>) -> Step<Values> {
         let mut values = Values::new();
         while values.len() < most && args.peek().is_some() {
@@ -131,7 +133,7 @@ impl UniformType {
         if self.scalar == ScalarType::Bool && args.deprecate(Some(at), &"the type `bool`", &advice)
         {
             let values = args.words().iter().enumerate().skip(at + 1);
-            args.guess_all(&|| {
+            args.offer_guess_with_edits(&|| {
                 let numbers = values.clone().filter_map(|(index, word)| {
                     let number = u8::from(crate::compiler::dictionary::field::boolean(word)?);
                     Some(Rewrite::Value(index, number.to_string()))
@@ -147,7 +149,7 @@ fn split_scalar(word: &str) -> Option<(ScalarType, &str)> {
         .split_at(word.bytes().position(|byte| !byte.is_ascii_lowercase()).unwrap_or(word.len()));
     match ScalarType::from_word(name) {
         Some(scalar) => Some((scalar, sizes)),
-        // OGRE takes `integer` for an `int` of no components.
+        // OGRE matches only a prefix, so it reads `integer` as an `int` with no components.
         None => ScalarType::WORDS
             .iter()
             .find_map(|known| Some((ScalarType::from_word(known)?, word.strip_prefix(known)?))),

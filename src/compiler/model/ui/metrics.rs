@@ -1,4 +1,4 @@
-//! What a change of `metrics_mode` does to an element's lengths.
+//! How a change of `metrics_mode` affects an element's lengths.
 //!
 //! OGRE stores each length twice, as a fraction of the screen and in the mode's unit, and
 //! converts between them with the viewport's size. While scripts load, that size is zero.
@@ -17,12 +17,14 @@ words! {
 /// The screen's height in `relative_aspect_adjusted` units.
 const ADJUSTED_HEIGHT: f32 = 10_000.0;
 
-/// What OGRE holds of a border's or a text's lengths, beside the ones that it reports.
+/// The internal copies that OGRE keeps of a border's or a text's lengths, in addition to the
+/// lengths that its getters report.
 #[derive(Clone, Copy)]
 pub(crate) struct Lengths<const N: usize> {
     mode: MetricsMode,
     relative: [f32; N],
-    /// In `relative_aspect_adjusted` mode, these are drawn and `relative` is reported.
+    /// The lengths that are drawn in `relative_aspect_adjusted` mode. OGRE still reports `relative`
+    /// in that mode.
     adjusted: [f32; N],
 }
 
@@ -61,13 +63,13 @@ impl<const N: usize> Lengths<N> {
         *stored = if is_cut { whole_units(length) } else { length };
     }
 
-    /// The lengths that a script must give to get these.
+    /// Returns the lengths that a script must give to reproduce this state.
     pub(super) fn written(&self, reported: [f32; N]) -> [f32; N] {
         if self.mode == MetricsMode::RelativeAspectAdjusted { self.adjusted } else { reported }
     }
 
-    /// Returns the lengths to report. The scales turn a fraction into pixels and into adjusted
-    /// units.
+    /// Switches to `mode`, and returns the lengths that OGRE then reports. The two scales convert a
+    /// fraction of the screen to pixels and to adjusted units.
     fn switch(
         &mut self,
         mode: MetricsMode,
@@ -87,7 +89,8 @@ impl<const N: usize> Lengths<N> {
 }
 
 impl OverlayElement {
-    /// What a script must set before `metrics_mode`: the lengths that OGRE goes on reporting.
+    /// Returns an element with the lengths that a script must set before `metrics_mode`. OGRE keeps
+    /// reporting these lengths after the mode changes.
     pub(crate) fn before_metrics_mode(&self) -> Self {
         let mut before = Self::new(self.name(), self.element_type());
         if self.metrics_mode == MetricsMode::RelativeAspectAdjusted {
@@ -149,6 +152,6 @@ pub(super) fn switch_mode(element: &mut OverlayElement, mode: MetricsMode) {
 
 cached!(
     <N> for Lengths<N> as (MetricsMode, [[f32; N]; 2]),
-    |it| (it.mode, [it.relative, it.adjusted]),
+    |lengths| (lengths.mode, [lengths.relative, lengths.adjusted]),
     |(mode, [relative, adjusted])| Some(Self { mode, relative, adjusted })
 );

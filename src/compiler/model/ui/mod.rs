@@ -11,7 +11,7 @@ pub use text_area::TextArea;
 use super::prelude::*;
 use crate::compiler::dictionary::field::joined;
 
-/// OGRE multiplies the order by 100, into 16 bits.
+/// The highest `zorder`. OGRE multiplies the value by 100 and stores the result in 16 bits.
 const HIGHEST_ZORDER: u32 = 655;
 
 model! {
@@ -24,21 +24,22 @@ model! {
             origin: {Origin};
         }
         properties {
-            /// Its place among overlays: the higher, the nearer.
+            /// The stacking order. An overlay with a higher value is drawn in front.
             zorder: u16 = 100, read: read_zorder, shape: Integer("integer", HIGHEST_ZORDER);
         }
         data {
-            /// The panels in it, in order.
+            /// The overlay's panels, in order.
             elements: [OverlayElement];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
         }
     }
 
-    /// A panel or a text. One at the top level of a script serves as a template.
+    /// A panel or a text area. An element at the top level of a script serves as a template.
     ///
-    /// It has the parts that its type uses; [`OverlayElement::new`] sees to that.
+    /// An element has only the settings that its type uses. [`OverlayElement::new`] creates the
+    /// right ones.
     pub struct OverlayElement("overlay_element", loose) {
         header {
             /// The name. A child copied from a template is called `Parent/Child`.
@@ -57,24 +58,29 @@ model! {
             width: f32 = 1.0;
             /// The height.
             height: f32 = 1.0;
-            /// The material that fills it.
+            /// The material that fills the element.
             material: (Option<Link>), read: read_material => requires(ResourceKind::Material);
-            /// The text that it shows.
+            /// The text that the element shows.
             caption: (Option<str>), read: read_caption, write: write_caption,
                 shape: Repeated(&Text("word"));
-            /// The unit of its lengths. Give it before the border and text sizes, which it resets.
+            /// The unit of the element's lengths. Set it before the border and text sizes, because
+            /// it resets them.
             metrics_mode: MetricsMode = MetricsMode::Relative,
                 read: metrics::read_mode,
                 clear: |_, _| ();
             /// The edge of the parent that `left` is measured from.
             horz_align: HorizontalAlign = HorizontalAlign::Left,
-                read: |it, args| args.assign_or(&mut it.horz_align, HorizontalAlign::Center);
+                read: |element, args| {
+                    args.assign_or(&mut element.horz_align, HorizontalAlign::Center)
+                };
             /// The edge of the parent that `top` is measured from.
             vert_align: VerticalAlign = VerticalAlign::Top,
-                read: |it, args| args.assign_or(&mut it.vert_align, VerticalAlign::Center);
-            /// Whether it is shown. Only `true` and `false` count here.
+                read: |element, args| {
+                    args.assign_or(&mut element.vert_align, VerticalAlign::Center)
+                };
+            /// Whether the element is shown. Only the words `true` and `false` are accepted here.
             visible: bool = true, read: read_visible,
-                write: |it, lines| _ = lines.bare(it.visible), shape: Words(VISIBILITY);
+                write: |element, lines| _ = lines.bare(element.visible), shape: Words(VISIBILITY);
         }
         includes {
             /// The settings of a `Panel` or `BorderPanel`.
@@ -90,7 +96,7 @@ model! {
         data {
             /// A panel's children, sorted by name, which is the order in which OGRE draws them.
             elements: [OverlayElement];
-            /// What OGRE has no use for here.
+            /// The unknown or misplaced properties and objects, which OGRE does not use.
             #[json(skip_serializing_if = "Vec::is_empty")]
             unknown: [Untyped];
             #[json(skip)]
@@ -103,17 +109,17 @@ words! {
     /// A type of overlay element.
     pub enum ElementType { Panel = "Panel", BorderPanel = "BorderPanel", TextArea = "TextArea" }
 
-    /// A place across an element.
+    /// A horizontal alignment.
     pub enum HorizontalAlign { Left = "left", Center = "center", Right = "right" }
 
-    /// A place down an element.
+    /// A vertical alignment.
     pub enum VerticalAlign { Top = "top", Center = "center", Bottom = "bottom" }
 }
 
 const VISIBILITY: &[&str] = &["true", "false"];
 
 impl OverlayElement {
-    /// An element with the defaults of its type.
+    /// Creates an element with the defaults of its type.
     pub fn new(name: &str, element_type: ElementType) -> Self {
         Self {
             name: name.into(),
@@ -125,13 +131,13 @@ impl OverlayElement {
         }
     }
 
-    /// The type.
+    /// Returns the type of the element.
     pub fn element_type(&self) -> ElementType {
         self.element_type
     }
 
-    /// Takes over what OGRE copies from a template: the settings that both types have, and the
-    /// children, under new names. Of the tilings, only the first layer's is copied.
+    /// Copies from a template as OGRE does. This copies the settings that both types have, and the
+    /// children under new names. Only the first layer's tiling is copied.
     pub(crate) fn copy_template(&mut self, template: &Self) {
         (self.left, self.top, self.width, self.height) =
             (template.left, template.top, template.width, template.height);
@@ -153,7 +159,7 @@ impl OverlayElement {
         }
     }
 
-    /// This element and all inside it, outermost first.
+    /// Returns this element and all the elements inside it, with each parent before its children.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> + Clone {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -194,7 +200,8 @@ fn read_visible(element: &mut OverlayElement, args: &mut Args<'_>) -> Step {
     Ok(())
 }
 
-/// OGRE takes the first `N` words, each as 0 if it is no number, and reads past the end of fewer.
+/// Reads `N` numbers. In a script, OGRE uses the first `N` words and treats an invalid number as 0.
+/// If there are fewer words, it reads out of bounds.
 fn take_reals<const N: usize>(args: &mut Args<'_>) -> Step<[f32; N]> {
     if !args.in_script() {
         return args.whole();

@@ -4,25 +4,26 @@ use super::metrics::Lengths;
 use super::take_reals;
 use crate::compiler::model::prelude::*;
 
-/// The most texture layers that can be tiled.
+/// The maximum number of texture layers that can be tiled.
 const LAYERS: u8 = 8;
 
 model! {
     /// The settings of a `Panel` or `BorderPanel`.
     pub struct Panel("overlay_element", loose) {
         properties {
-            /// The left, top, right and bottom of the part of the texture that it shows.
+            /// The left, top, right and bottom of the part of the texture that the panel shows.
             uv_coords: ([f32; 4]) = [0.0, 0.0, 1.0, 1.0],
-                read: |it, args| read_uv(&mut it.uv_coords, args);
-            /// How often each texture layer repeats, where that is not once.
+                read: |panel, args| read_uv(&mut panel.uv_coords, args);
+            /// How many times each texture layer repeats. Layers that are drawn once are not
+            /// listed.
             tilings: [Tiling],
                 read: read_tiling,
-                write: |it, lines| for tiling in &it.tilings {
+                write: |panel, lines| for tiling in &panel.tilings {
                     lines.put(&tiling.layer).put(&[tiling.x, tiling.y]).end();
                 },
                 shape: Sequence(&[Integer("layer", LAYERS as u32 - 1), Real("x"), Real("y")])
                 => keyword("tiling") repeated();
-            /// Whether it only groups its children, and is not drawn.
+            /// Whether the panel only groups its children, and is not drawn itself.
             transparent: bool;
         }
     }
@@ -33,30 +34,34 @@ model! {
             /// The widths of the left, right, top and bottom edges.
             border_size: ([f32; 4]),
                 read: read_border_size,
-                write: |it, lines| _ = lines.put(&it.lengths.0.written(it.border_size)),
+                write: |border, lines| _ = lines.put(&border.lengths.0.written(border.border_size)),
                 clear: |_, _| ();
             /// The border's material.
             border_material: (Option<Link>) => requires(ResourceKind::Material);
             /// The part of the texture for the top left corner.
             border_topleft_uv: ([f32; 4]),
-                read: |it, args| read_uv(&mut it.border_topleft_uv, args);
+                read: |border, args| read_uv(&mut border.border_topleft_uv, args);
             /// The part of the texture for the top right corner.
             border_topright_uv: ([f32; 4]),
-                read: |it, args| read_uv(&mut it.border_topright_uv, args);
+                read: |border, args| read_uv(&mut border.border_topright_uv, args);
             /// The part of the texture for the bottom right corner.
             border_bottomright_uv: ([f32; 4]),
-                read: |it, args| read_uv(&mut it.border_bottomright_uv, args);
+                read: |border, args| read_uv(&mut border.border_bottomright_uv, args);
             /// The part of the texture for the bottom left corner.
             border_bottomleft_uv: ([f32; 4]),
-                read: |it, args| read_uv(&mut it.border_bottomleft_uv, args);
+                read: |border, args| read_uv(&mut border.border_bottomleft_uv, args);
             /// The part of the texture for the left edge.
-            border_left_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_left_uv, args);
+            border_left_uv: ([f32; 4]),
+                read: |border, args| read_uv(&mut border.border_left_uv, args);
             /// The part of the texture for the top edge.
-            border_top_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_top_uv, args);
+            border_top_uv: ([f32; 4]),
+                read: |border, args| read_uv(&mut border.border_top_uv, args);
             /// The part of the texture for the right edge.
-            border_right_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_right_uv, args);
+            border_right_uv: ([f32; 4]),
+                read: |border, args| read_uv(&mut border.border_right_uv, args);
             /// The part of the texture for the bottom edge.
-            border_bottom_uv: ([f32; 4]), read: |it, args| read_uv(&mut it.border_bottom_uv, args);
+            border_bottom_uv: ([f32; 4]),
+                read: |border, args| read_uv(&mut border.border_bottom_uv, args);
         }
         data {
             #[json(skip)]
@@ -66,14 +71,14 @@ model! {
 }
 
 record! {
-    /// How often one texture layer of a panel repeats.
+    /// How many times one texture layer of a panel repeats.
     #[derive(Copy)]
     pub struct Tiling {
-        /// The layer.
+        /// The index of the layer.
         layer: u8;
-        /// How often across.
+        /// The number of horizontal repeats.
         x: f32 = 1.0;
-        /// How often down.
+        /// The number of vertical repeats.
         y: f32 = 1.0;
     }
 }

@@ -4,7 +4,7 @@ use super::HorizontalAlign;
 use super::metrics::Lengths;
 use crate::compiler::model::prelude::*;
 
-// The places of the two in `lengths`.
+// The indices of the character height and the space width in `lengths`.
 const CHAR_HEIGHT: usize = 0;
 const SPACE_WIDTH: usize = 1;
 
@@ -15,24 +15,24 @@ model! {
             /// The height of a line.
             char_height: f32 = 0.02,
                 read: read_char_height,
-                write: |it, lines| _ = lines.put(&it.written_lengths()[CHAR_HEIGHT]),
+                write: |text, lines| _ = lines.put(&text.written_lengths()[CHAR_HEIGHT]),
                 clear: |_, _| ();
             /// The width of a space, or 0 for the font's own.
             space_width: f32,
                 read: read_space_width,
-                write: |it, lines| _ = lines.put(&it.written_lengths()[SPACE_WIDTH]),
+                write: |text, lines| _ = lines.put(&text.written_lengths()[SPACE_WIDTH]),
                 clear: |_, _| ()
                 => deprecated("remove the line, and give the font a glyph for the space")
                     removable();
             /// The font.
             font_name: (Option<Link>) => requires(ResourceKind::Font);
-            /// The colour at the foot of each letter.
+            /// The colour at the bottom of each letter.
             colour_bottom: Colour = Colour::WHITE;
-            /// The colour at the head of each letter.
+            /// The colour at the top of each letter.
             colour_top: Colour = Colour::WHITE;
-            /// Which end of each line is at the element's position.
+            /// How each line is aligned to the element's position.
             alignment: HorizontalAlign = HorizontalAlign::Left,
-                read: |it, args| args.assign_or(&mut it.alignment, HorizontalAlign::Left);
+                read: |text, args| args.assign_or(&mut text.alignment, HorizontalAlign::Left);
         }
         rows {
             /// Sets `colour_bottom` and `colour_top` to one value.

@@ -1,7 +1,7 @@
 //! Datablocks.
 //!
-//! Ogre-Next reads the lines about blending and depth in order. It hands all the others to the
-//! datablock as a list of text, in which each parameter is then looked up by its name.
+//! Ogre-Next reads the blending and depth lines in order. It passes all the other lines to the
+//! datablock as text, and the datablock then looks up each parameter by name.
 
 use super::lines;
 use crate::Properties;
@@ -29,7 +29,7 @@ pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option
     let mut datablock = Datablock { name, origin: Origin::at(object.span()), ..start };
     lines::reject_bare_words(context, object);
     let (mut parameters, mut kept) = (Vec::new(), Vec::new());
-    let flow = context.each(object, |context, node| {
+    let flow = context.for_each_child(object, |context, node| {
         match node {
             Node::Property(line) if line.is_bare() => {}
             Node::Property(line) => {
@@ -59,7 +59,7 @@ pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option
     Some(Datablock { unknown: kept, ..datablock })
 }
 
-/// Lets meshes name a datablock that the application builds.
+/// Registers the name of a datablock that the application builds, so that meshes can refer to it.
 pub(in crate::compiler::translate) fn declare_name(context: &mut Context<'_>, object: Object<'_>) {
     if let (Class::Datablock, Some(name)) = (object.class_id(), object.name()) {
         let name = context.keep_name(name);
@@ -91,7 +91,7 @@ fn add_parameter<'a>(context: &mut Context<'_>, parameters: &mut Vec<Line<'a>>, 
     let Some(&(_, first)) = parameters.iter().find(|(known, _)| known.name() == row.name()) else {
         return parameters.push(new);
     };
-    if first.values().map(|it| it.text()).eq(line.values().map(|it| it.text())) {
+    if first.values().map(|value| value.text()).eq(line.values().map(|value| value.text())) {
         return;
     }
     let block_of = |line: Property<'_>| line.written.enclosing().next().map(ast::Object::id);
@@ -108,10 +108,10 @@ fn add_parameter<'a>(context: &mut Context<'_>, parameters: &mut Vec<Line<'a>>, 
     });
 }
 
-/// Makes the base take its value from a variable, which the child then sets.
+/// Returns a fix that makes the base take its value from a variable, which the child then sets.
 fn through_variable(base: ast::Property<'_>, child: ast::Property<'_>) -> Option<Fix> {
     let set = |variable: &str, line: ast::Property<'_>| {
-        let words = line.values().map(|it| (!it.is_variable()).then(|| it.text()));
+        let words = line.values().map(|value| (!value.is_variable()).then(|| value.text()));
         Some(format!("set {variable} {}", quoted(&words.collect::<Option<Vec<_>>>()?.join(" "))))
     };
     let values = Vec::from_iter(base.values());
@@ -128,13 +128,13 @@ fn through_variable(base: ast::Property<'_>, child: ast::Property<'_>) -> Option
     ]))
 }
 
-/// `None` if a parameter makes Ogre-Next drop the datablock.
+/// Applies the parameters. Returns `None` if one of them makes Ogre-Next drop the datablock.
 fn apply(
     context: &mut Context<'_>,
     datablock: &mut Datablock,
     mut lines: Vec<Line<'_>>,
 ) -> Option<()> {
-    // A shorthand comes first, so that what it stands for can change its result.
+    // Shorthands are applied first, so that the rows they stand for can override them.
     lines.sort_by_cached_key(|(row, _)| {
         let place = Datablock::dictionary()
             .parameters()

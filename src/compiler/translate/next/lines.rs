@@ -1,4 +1,5 @@
-//! The lines that Ogre-Next 2.3 does not know, of which some are from OGRE 1.x or from 2.1.
+//! Reports the lines that Ogre-Next 2.3 does not know. Some of them come from OGRE 1.x or from
+//! Ogre-Next 2.1.
 
 use crate::Properties;
 use crate::base::diagnostic::code::{self, Code};
@@ -9,19 +10,20 @@ use crate::compiler::model::next::Datablock;
 use crate::compiler::resolve::{Object, Property};
 use crate::compiler::translate::{Context, fixes, unknown};
 
-/// What takes the place of an old line.
+/// The replacement for an outdated line.
 #[derive(Clone, Copy)]
 enum Successor {
     Keyword(&'static str),
-    /// The line to write, whatever the old one's values were.
+    /// A whole line to write instead, regardless of the old line's values.
     Line(&'static str),
-    /// Why nothing is needed.
+    /// The line can be removed, for this reason.
     Nothing(&'static str),
 }
 
 fn successor(class: &str, line: Property<'_>) -> Option<Successor> {
     use Successor::*;
-    let is_on = line.value(0).is_some_and(|it| crate::base::text::parse(it.text()) == Some(true));
+    let is_on =
+        line.value(0).is_some_and(|value| crate::base::text::parse(value.text()) == Some(true));
     Some(match (class, line.name()) {
         ("hlms", "cull_hardware") => Keyword("cull_mode"),
         ("hlms", "colour_write") if is_on => Line("channel_mask rgba"),
@@ -38,7 +40,7 @@ fn successor(class: &str, line: Property<'_>) -> Option<Successor> {
     })
 }
 
-/// Reports a line that `target` has no row for, and returns it as it is written.
+/// Reports a line for which `target` has no row, and returns the line as untyped data.
 #[cold]
 pub(super) fn unknown<T: Properties>(
     context: &mut Context<'_>,
@@ -80,7 +82,10 @@ pub(super) fn unknown<T: Properties>(
     unknown::untyped_property(line, &mut context.out.meter)
 }
 
-/// Most blocks pass over a line of one word, of which there is a warning already. These do not.
+/// Reports an error for each line that has only one word.
+///
+/// Most blocks ignore such a line, which already has a warning. This is called for the blocks in
+/// which Ogre-Next rejects it.
 pub(super) fn reject_bare_words(context: &mut Context<'_>, block: Object<'_>) {
     for line in block.properties().filter(|line| line.is_bare()) {
         context.fault(code::UNKNOWN_PROPERTY, line.span(), |draft| {

@@ -15,7 +15,8 @@ use crate::base::class::Class;
 use crate::compiler::model::next::{NodeContents, Workspace};
 use crate::compiler::resolve::Object;
 
-/// Whether it is a nested object of a node, and not of a material that has the same class.
+/// Returns whether the object is nested in a compositor node. The class is not enough to tell,
+/// because a material can contain objects of the same class.
 pub(super) fn is_part_of_node(context: &Context<'_>, object: Object<'_>) -> bool {
     let outermost = context.provenance.definition.map(|definition| definition.class_id());
     match object.class_id() {
@@ -39,6 +40,6 @@ pub(super) fn part_of_node(context: &mut Context<'_>, object: Object<'_>) -> Opt
 pub(super) fn workspace(context: &mut Context<'_>, object: Object<'_>) -> Option<Workspace> {
     let mut workspace = Workspace::default().named(context.sole_name(object)?, object.span());
     lines::reject_bare_words(context, object);
-    workspace.unknown = context.leaf(&mut workspace, object);
+    workspace.unknown = context.read_leaf(&mut workspace, object);
     Some(workspace)
 }

@@ -18,16 +18,16 @@ pub(crate) fn compositor_node(
     let (name, origin) = (context.sole_name(object)?, Origin::at(object.span()));
     let (mut node, mut kept) = (CompositorNode { name, origin, ..Default::default() }, Vec::new());
     lines::reject_bare_words(context, object);
-    let _ = context.each(object, |context, child| match child {
+    let _ = context.for_each_child(object, |context, child| match child {
         Node::Property(line) => context.property(&mut node, line, &mut kept),
         Node::Object(child) => add_child(context, &mut node.contents, child, object),
     });
     node.contents.unknown.append(&mut kept);
-    node.contents.settle_outputs();
+    node.contents.normalise_outputs();
     Some(node)
 }
 
-/// Adds one of the objects that both kinds of node can hold.
+/// Adds a child that both compositor nodes and shadow nodes can contain.
 pub(super) fn add_child(
     context: &mut Context<'_>,
     contents: &mut NodeContents,
@@ -35,14 +35,14 @@ pub(super) fn add_child(
     parent: Object<'_>,
 ) -> Flow {
     match child.class_id() {
-        Class::Target => context.add(&mut contents.targets, child, target),
+        Class::Target => context.add_child(&mut contents.targets, child, target),
         Class::View => add_view(context, contents, child),
-        _ => context.other(child, parent, &mut contents.unknown),
+        _ => context.unexpected_child(child, parent, &mut contents.unknown),
     }
 }
 
 fn add_view(context: &mut Context<'_>, contents: &mut NodeContents, object: Object<'_>) -> Flow {
-    let built = context.nested(object, |context, object| view(context, object, contents));
+    let built = context.translate_nested(object, |context, object| view(context, object, contents));
     let Some(view) = built else { return Ok(()) };
     if let Some(known) = contents.rtvs.iter_mut().find(|known| known.name == view.name) {
         *known = view;
@@ -57,7 +57,8 @@ fn add_view(context: &mut Context<'_>, contents: &mut NodeContents, object: Obje
     Ok(())
 }
 
-/// A block goes on from the view that the node has of this name already.
+/// Translates an `rtv` block. If the node already has a view with this name, the block modifies a
+/// copy of that view.
 pub(super) fn view(
     context: &mut Context<'_>,
     object: Object<'_>,
@@ -75,7 +76,7 @@ pub(super) fn view(
     let known = node.rtvs.iter().find(|known| known.name == name).cloned();
     let mut view = known.unwrap_or_else(|| node.implied_view(&name));
     lines::reject_bare_words(context, object);
-    let mut kept = context.leaf(&mut view, object);
+    let mut kept = context.read_leaf(&mut view, object);
     view.unknown.append(&mut kept);
     Some(view)
 }
@@ -86,17 +87,17 @@ pub(super) fn target(context: &mut Context<'_>, object: Object<'_>) -> Option<No
     let mut target = NodeTarget { name, slice: slice(context, object), ..NodeTarget::default() };
     let mut kept = Vec::new();
     lines::reject_bare_words(context, object);
-    let _ = context.each(object, |context, node| match node {
+    let _ = context.for_each_child(object, |context, node| match node {
         Node::Property(line) => context.property(&mut target, line, &mut kept),
         Node::Object(child) if child.class_id() == Class::Pass => {
             pass::add(context, &mut target.passes, child)
         }
-        Node::Object(child) => context.other(child, object, &mut kept),
+        Node::Object(child) => context.unexpected_child(child, object, &mut kept),
     });
     Some(NodeTarget { unknown: kept, ..target })
 }
 
-/// The number or the face of a cube that follows a target's name.
+/// Returns the slice that follows a target's name, which is a number or the face of a cube.
 fn slice(context: &mut Context<'_>, target: Object<'_>) -> u32 {
     let Some(value) = target.values().next() else { return 0 };
     if let Some((slice, _)) = number::decimal(value.text()) {

@@ -1,7 +1,8 @@
 //! The passes of nodes.
 //!
-//! Ogre-Next reads a pass twice: first for what only its type has, and then for the settings that
-//! any pass can have. A wrong number of values can end one reading, but not the other.
+//! Ogre-Next reads a pass twice: first for the settings that are specific to its type, and then for
+//! the settings that every pass has. A wrong number of values can end one of these readings without
+//! ending the other.
 
 use super::lines;
 use crate::Properties;
@@ -21,8 +22,9 @@ pub(super) fn add(
 ) -> Flow {
     let is_custom = object.name() == Some(NodePassType::Custom.as_str());
     let has_translator = context.extensions.translator(object).is_some();
-    let built = match context.nested(object, pass) {
-        // Whatever an application makes of its own pass, that keeps its place in the target.
+    let built = match context.translate_nested(object, pass) {
+        // A custom pass keeps its place in the target, whatever the application's translator
+        // returns.
         None if is_custom && has_translator => pass(context, object),
         built => built,
     };
@@ -41,16 +43,16 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Node
         .definition
         .is_some_and(|definition| definition.class_id() == Class::ShadowNode);
     let (mut pass, mut kept) = (NodePass::start(pass_type, is_in_shadow_node), Vec::new());
-    // A pass of the application's own has just the settings that any pass can have.
+    // A custom pass has exactly the settings that are common to all passes.
     let plain = NodePass::new(NodePassType::Custom);
     let common_row = |line: Property<'_>| NodePass::dictionary().find(line.name(), &plain, None);
     if pass_type == NodePassType::Custom {
         let custom_type = first_value(object).filter(|word| !word.is_empty());
         pass.custom_type = custom_type.map(|word| context.keep_name(word));
         kept = unknown::untyped_object(object, &mut context.out.meter).children;
-        kept.retain(|it| it.has_block() || plain.get(it.keyword()).is_none());
+        kept.retain(|child| child.has_block() || plain.get(child.keyword()).is_none());
     } else {
-        let _ = context.each(object, |context, node| match node {
+        let _ = context.for_each_child(object, |context, node| match node {
             Node::Property(line) if line.is_bare() => Ok(()),
             Node::Property(line) => match NodePass::dictionary().find(line.name(), &pass, None) {
                 Some(_) if common_row(line).is_some() => Ok(()),
@@ -64,11 +66,12 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Node
         });
     }
     let lines = object.properties().filter(|line| !line.is_bare()).map(Node::Property);
-    let _ = context.each_of(lines, |context, node| {
+    let _ = context.for_each_node(lines, |context, node| {
         match node.as_property().map(|line| (line, common_row(line))) {
             Some((line, Some(row))) => flow_after(context.read_row(row, &mut pass, line).0),
             Some((line, None)) if line.name() == "warn_if_rtv_was_flushed" => {
-                // It is applied here too, but Ogre-Next then takes it for a viewport as well.
+                // Ogre-Next applies this line outside a `load` block too, but then also tries to
+                // read it as a viewport.
                 let _ = context.property(&mut pass.load, line, &mut kept);
                 unknown::property(context, &pass, line, code::UNKNOWN_PROPERTY);
                 Err(EndOfObject)
@@ -86,17 +89,18 @@ fn block(
     parent: Object<'_>,
     kept: &mut Vec<Untyped>,
 ) -> Flow {
-    // What a block cannot use is reported, and has no place to be kept.
+    // The unknown lines of these blocks are reported and then dropped, because the blocks have no
+    // field to keep them in.
     match (child.class_id(), &mut pass.stencil) {
-        (Class::Load, _) => context.leaf(&mut pass.load, child),
-        (Class::Store, _) => context.leaf(&mut pass.store, child),
-        (Class::FrontFace, Some(stencil)) => context.leaf(&mut stencil.front, child),
-        (Class::BackFace, Some(stencil)) => context.leaf(&mut stencil.back, child),
+        (Class::Load, _) => context.read_leaf(&mut pass.load, child),
+        (Class::Store, _) => context.read_leaf(&mut pass.store, child),
+        (Class::FrontFace, Some(stencil)) => context.read_leaf(&mut stencil.front, child),
+        (Class::BackFace, Some(stencil)) => context.read_leaf(&mut stencil.back, child),
         (Class::BothFaces, Some(stencil)) => {
-            context.leaf(&mut stencil.front, child);
-            context.leaf(&mut stencil.back, child)
+            context.read_leaf(&mut stencil.front, child);
+            context.read_leaf(&mut stencil.back, child)
         }
-        _ => return context.other(child, parent, kept),
+        _ => return context.unexpected_child(child, parent, kept),
     };
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Shadow nodes, whose blocks make a target for each shadow map that they list.
+//! Shadow nodes. Their blocks expand to one target for each shadow map that they list.
 
 use super::{lines, node, pass};
 use crate::base::class::Class;
@@ -14,7 +14,7 @@ pub(crate) fn shadow_node(context: &mut Context<'_>, object: Object<'_>) -> Opti
     let (name, origin) = (context.sole_name(object)?, Origin::at(object.span()));
     let (mut node, mut kept) = (ShadowNode { name, origin, ..ShadowNode::default() }, Vec::new());
     lines::reject_bare_words(context, object);
-    let _ = context.each(object, |context, child| match child {
+    let _ = context.for_each_child(object, |context, child| match child {
         Node::Property(line) => context.property(&mut node, line, &mut kept),
         Node::Object(child) if child.class_id() == Class::ShadowTargets => {
             let lights = light_types(context, child);
@@ -24,11 +24,12 @@ pub(crate) fn shadow_node(context: &mut Context<'_>, object: Object<'_>) -> Opti
         Node::Object(child) => node::add_child(context, &mut node.contents, child, object),
     });
     node.contents.unknown.append(&mut kept);
-    node.contents.settle_outputs();
+    node.contents.normalise_outputs();
     Some(ShadowNode { settings: Default::default(), ..node })
 }
 
-/// The name and the values of a header, which are all of a kind here.
+/// Returns all the words after the class. In these headers, the first word is a value like the
+/// others, and not a name.
 fn header_words<'a>(object: Object<'a>) -> impl Iterator<Item = &'a str> + Clone {
     let values = object.values().map(|value| value.text());
     std::iter::once(object.name().unwrap_or_default()).chain(values)
@@ -55,21 +56,22 @@ struct Expansion<'n> {
 }
 
 impl Expansion<'_> {
-    /// `repeated` is the map that the enclosing `shadow_map_repeat` has come to, if there is one.
+    /// Adds the targets in `block`. Inside a `shadow_map_repeat`, `repeated` is the number of the
+    /// current shadow map.
     fn add_block(&mut self, context: &mut Context<'_>, block: Object<'_>, repeated: Option<u32>) {
         lines::reject_bare_words(context, block);
-        let _ = context.each(block, |context, child| {
+        let _ = context.for_each_child(block, |context, child| {
             let Some(child) = object_or_fault(context, child, block) else { return Ok(()) };
             match (child.class_id(), repeated) {
                 (Class::ShadowRepeat, None) => {
-                    self.for_each_map(context, child, |this, context, map| {
-                        this.add_block(context, child, Some(map));
+                    self.for_each_map(context, child, |expansion, context, map| {
+                        expansion.add_block(context, child, Some(map));
                         Ok(())
                     })
                 }
                 (Class::ShadowMap, None) => {
-                    self.for_each_map(context, child, |this, context, map| {
-                        this.add_map(context, child, map)
+                    self.for_each_map(context, child, |expansion, context, map| {
+                        expansion.add_map(context, child, map)
                     });
                 }
                 (Class::ShadowMap, Some(_)) if child.name().is_some() => {
@@ -77,16 +79,17 @@ impl Expansion<'_> {
                 }
                 (Class::ShadowMap, Some(map)) => self.add_map(context, child, map)?,
                 (Class::Target, Some(map)) => {
-                    let target = context.nested(child, node::target);
+                    let target = context.translate_nested(child, node::target);
                     target.map_or(Ok(()), |target| self.add_target(context, target, map))?;
                 }
-                _ => context.other(child, block, &mut self.node.contents.unknown)?,
+                _ => context.unexpected_child(child, block, &mut self.node.contents.unknown)?,
             }
             Ok(())
         });
     }
 
-    /// Calls `add` for each map in the header, as far as they have been declared.
+    /// Calls `add` for each shadow map in the header, and stops at the first one that is not
+    /// declared.
     fn for_each_map(
         &mut self,
         context: &mut Context<'_>,
@@ -95,7 +98,8 @@ impl Expansion<'_> {
     ) {
         let count = self.node.shadow_maps.len();
         let _ = header_words(block).try_for_each(|word| {
-            // Each repetition costs something, so that empty ones cannot go on for long.
+            // Each repetition is charged to the memory budget, so that even empty blocks cannot be
+            // repeated without limit.
             context.out.meter.charge(block.written.size() * size_of::<usize>())?;
             let map = number::decimal(word).and_then(|(map, _)| u32::try_from(map).ok());
             if let Some(map) = map.filter(|&map| (map as usize) < count) {
@@ -114,14 +118,15 @@ impl Expansion<'_> {
     fn add_map(&mut self, context: &mut Context<'_>, block: Object<'_>, map: u32) -> Flow {
         let name = self.node.shadow_maps.get(map as usize).map(|map| map.texture.clone());
         let mut target = NodeTarget { name, ..NodeTarget::default() };
-        let _ =
-            context.each(block, |context, child| match object_or_fault(context, child, block) {
+        let _ = context.for_each_child(block, |context, child| {
+            match object_or_fault(context, child, block) {
                 Some(child) if child.class_id() == Class::Pass => {
                     pass::add(context, &mut target.passes, child)
                 }
-                Some(child) => context.other(child, block, &mut target.unknown),
+                Some(child) => context.unexpected_child(child, block, &mut target.unknown),
                 None => Ok(()),
-            });
+            }
+        });
         self.add_target(context, target, map)
     }
 
@@ -136,7 +141,8 @@ impl Expansion<'_> {
     }
 }
 
-/// These blocks hold only other blocks.
+/// Returns the child if it is an object, and reports it if it is a property. This is for blocks
+/// that can contain only other blocks.
 fn object_or_fault<'a>(
     context: &mut Context<'_>,
     child: Node<'a>,
@@ -157,6 +163,6 @@ fn report_number(context: &mut Context<'_>, map: Object<'_>) {
         draft
             .says("inside `shadow_map_repeat`, a `shadow_map` takes no number")
             .with_help("remove it; the block is repeated for each number around it")
-            .guessing(map.written.name_atom().map(|it| Edit::remove_words(&it.span())))
+            .guessing(map.written.name_atom().map(|name| Edit::remove_words(&name.span())))
     });
 }
