@@ -1,4 +1,5 @@
-//! Valid definitions: draft a script from the dictionaries, then strike out what OGRE objects to.
+//! Generates valid definitions. It drafts a script from the dictionaries, and then removes the
+//! statements that cause diagnostics.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -15,21 +16,24 @@ use crate::{Compilation, Compiler, Dialect};
 
 const LABELS: &[&str] = &["", "First", "\"Second one\""];
 
-/// Definitions of every kind that the dialect has, in an order in which they can be written.
-/// They may refer to each other, and compile with no diagnostic but `deprecated`.
+/// Generates definitions of every kind that the dialect has, in an order in which they can be
+/// written to a script.
+///
+/// The definitions may refer to each other. They compile without any diagnostic other than
+/// `deprecated`.
 pub fn definitions(dialect: Dialect) -> impl Strategy<Value = Vec<Definition>> {
     valid_scripts(dialect).prop_map(|(_, definitions)| definitions)
 }
 
-/// Valid materials that need no other definition.
+/// Generates valid materials that need no other definition.
 pub fn materials(dialect: Dialect) -> impl Strategy<Value = Material> {
     material(dialect, none()).prop_filter_map("no valid material", move |draft| {
-        let (_, compiled) = strike_out_faults(vec![draft], dialect);
+        let (_, compiled) = remove_faulty_statements(vec![draft], dialect);
         if is_writable(&compiled) { compiled.materials().next().cloned() } else { None }
     })
 }
 
-/// A script with one statement a line, and what it defines.
+/// Generates a script with one statement per line, together with its definitions.
 pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, Vec<Definition>)> {
     let mut kinds = Vec::from_iter(Class::WORDS.iter().filter_map(|word| plain(word, dialect)));
     kinds.extend([
@@ -53,26 +57,28 @@ pub(super) fn valid_scripts(dialect: Dialect) -> impl Strategy<Value = (String, 
     kinds.into_iter().map(some).collect::<Vec<_>>().prop_filter_map(
         "no flat script says this",
         move |drafts| {
-            let (text, compiled) = strike_out_faults(drafts.concat(), dialect);
+            let (text, compiled) = remove_faulty_statements(drafts.concat(), dialect);
             is_writable(&compiled).then(|| (text, compiled.into_definitions()))
         },
     )
 }
 
-/// Drafts a definition from its rows alone, unless `valid_scripts` has a draft of its own for it.
+/// Drafts a definition from its rows alone. Returns `None` for the classes that `valid_scripts`
+/// drafts in a special way.
 fn plain(word: &str, dialect: Dialect) -> Option<Draft> {
     use Definition::*;
     match Definition::blank(Class::of(word))? {
         Material(_) | Program(_) | ParticleSystem(_) | Compositor(_) => None,
         Font(_) | Overlay(_) | OverlayElement(_) => None,
         Datablock(_) | CompositorNode(_) | ShadowNode(_) | Workspace(_) => None,
-        blank => Some(with_any!(blank, |it| leaf(word, &*it, dialect))),
+        blank => Some(with_any!(blank, |start| leaf(word, &*start, dialect))),
     }
 }
 
-/// A few side effects in OGRE leave definitions in a state that no flat script can bring about.
+/// Returns whether the definitions can be written back as a flat script. A few of OGRE's side
+/// effects leave definitions in a state that no flat script can reproduce.
 fn is_writable(compiled: &Compilation) -> bool {
-    // A `type` line can make a program one whose header the dialect rejects.
+    // A `type` line can turn a program into a compute program, whose header the dialect rejects.
     let computes = |program: &Program| program.program_type() == ProgramType::Compute;
     if !compiled.dialect().has_compute_programs() && compiled.programs().any(computes) {
         return false;
@@ -80,22 +86,24 @@ fn is_writable(compiled: &Compilation) -> bool {
     if compiled.dialect().shares_texture_options() {
         return units_agree_on_images(compiled);
     }
-    // Only an alias gives an image to a unit that shows a shadow.
+    // A unit that shows a shadow can get an image only through an alias.
     let mut units = compiled.materials().flat_map(Material::texture_units);
     units.all(|unit| unit.content_type() == ContentType::Named || unit.texture().is_none())
 }
 
-/// `cubic_texture` changes a shared image without a word from OGRE, and earlier units with it.
+/// Returns whether all the units that use an image give it the same options. `cubic_texture`
+/// silently changes a shared image, and thereby the earlier units that use it.
 fn units_agree_on_images(compiled: &Compilation) -> bool {
     let units = compiled.materials().flat_map(Material::texture_units);
-    let frames = units.clone().flat_map(TextureUnit::anim_texture).flat_map(|it| &it.frames);
+    let frames =
+        units.clone().flat_map(TextureUnit::anim_texture).flat_map(|animation| &animation.frames);
     let frames = frames.map(|frame| Texture { name: Some(frame.clone()), ..Texture::default() });
     let textures: Vec<_> = units.filter_map(TextureUnit::texture).cloned().chain(frames).collect();
     let agree = |a: &Texture, b: &Texture| a.name() != b.name() || a == b;
     textures.iter().all(|a| textures.iter().all(|b| agree(a, b)))
 }
 
-fn strike_out_faults(
+fn remove_faulty_statements(
     mut statements: Vec<DraftStatement>,
     dialect: Dialect,
 ) -> (String, Compilation) {
@@ -119,14 +127,14 @@ fn strike_out_faults(
         let mut end = 0;
         let lines = text.split_inclusive('\n').filter(|line| {
             end += line.len();
-            // The last character before the line feed.
+            // A line is identified by its last character before the line feed.
             !faulty.iter().any(|range| range.contains(&end.saturating_sub(2)))
         });
         text = lines.collect();
     }
 }
 
-/// Numbers the definitions of each class, at any depth, so that no two have one name.
+/// Gives each definition, at any depth, a unique name made of its class and a number.
 fn give_names(statements: &mut [DraftStatement], seen: &mut Vec<Class>) {
     for DraftStatement { line, block } in statements {
         let Some(block) = block else { continue };
@@ -141,7 +149,7 @@ fn give_names(statements: &mut [DraftStatement], seen: &mut Vec<Class>) {
     }
 }
 
-/// Nested objects that may have a name.
+/// Generates a few nested objects, each with an optional name.
 fn labelled(objects: Draft) -> Drafts {
     let label = |(mut object, label): (DraftStatement, String)| {
         object.line = join([&object.line, &label]);

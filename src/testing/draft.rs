@@ -1,9 +1,9 @@
-//! The tree that the generators build, and its plainest text.
+//! The tree of statements that the generators build, and its conversion to plain text.
 
-/// A statement of a script that is being generated. It is only text, and may be wrong.
+/// A statement of a script that is being generated. It is only text, and may be invalid.
 #[derive(Clone, Debug)]
 pub(super) struct DraftStatement {
-    /// All of a property, or an object's header.
+    /// The whole line of a property, or the header of an object.
     pub(super) line: String,
     pub(super) block: Option<Vec<DraftStatement>>,
 }
@@ -31,7 +31,7 @@ impl DraftStatement {
     }
 }
 
-/// One statement a line, with each opening brace on its header's.
+/// Writes one statement per line, with each opening brace on the same line as its header.
 pub(super) fn text(statements: &[DraftStatement]) -> String {
     let mut text = String::new();
     for statement in statements {
@@ -40,7 +40,7 @@ pub(super) fn text(statements: &[DraftStatement]) -> String {
     text
 }
 
-/// The words that are not empty, with spaces between.
+/// Joins the non-empty words with spaces.
 pub(super) fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let words: Vec<_> = words.into_iter().collect();
     words.iter().map(AsRef::as_ref).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")

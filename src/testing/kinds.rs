@@ -1,16 +1,18 @@
-//! The classes that projects are made of, and what each can hold.
+//! The classes that generated projects are made of, and what each class can contain.
 //!
-//! Every pool of names is small, so that definitions and their uses meet.
+//! Every pool of names is small, so that a name that is used is often also defined.
 
-use Value::{Number, OneOf, VitalNumber};
+use Value::{Number, OneOf, RequiredNumber};
 
-/// Stands for the project's prefix in a name that is shared across a resource group.
+/// A placeholder for the project's prefix, in names that are shared across a resource group.
 pub(super) const PREFIX_MARK: &str = "@";
 
-/// What one project is about. The themes keep apart what cannot be compared with OGRE together.
+/// The features that one project exercises. The themes separate features that cannot be compared
+/// with OGRE in the same project.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Theme {
-    /// Faults in resolving. OGRE dies of some, and so would lose what other files share.
+    /// Errors in imports, inheritance and variables. Some of them crash OGRE, which would then lose
+    /// the resources that other files share.
     Faults,
     /// Shared resources: images of several types, aliases, samplers and programs.
     Sharing,
@@ -19,16 +21,16 @@ pub(super) enum Theme {
 const ANY_THEME: &[Theme] = &[Theme::Faults, Theme::Sharing];
 const SHARING: &[Theme] = &[Theme::Sharing];
 
-/// A class, with what its header and block can hold.
+/// A class, and what its header and its block can contain.
 #[derive(Debug)]
 pub(super) struct Kind {
     pub(super) class: &'static str,
-    /// What follows the class when the object is nested.
+    /// The words that can follow the class when the object is nested.
     pub(super) labels: &'static [&'static str],
-    /// What follows the name.
+    /// The text that follows the name in the header.
     pub(super) header_values: &'static str,
-    /// How often it is `abstract` when it is nested.
-    pub(super) abstract_share: f64,
+    /// The probability that a nested object of this class is `abstract`.
+    pub(super) abstract_probability: f64,
     pub(super) themes: &'static [Theme],
     pub(super) properties: &'static [Property],
     pub(super) children: &'static [&'static Kind],
@@ -43,10 +45,10 @@ pub(super) struct Property {
 
 #[derive(Debug)]
 pub(super) enum Value {
-    /// A small whole number, or a variable for one.
+    /// A small whole number, or a variable that holds one.
     Number,
     /// Like `Number`, but OGRE crashes if it is missing, so its variable must be set.
-    VitalNumber,
+    RequiredNumber,
     OneOf(&'static [&'static str]),
 }
 
@@ -71,11 +73,12 @@ pub(super) const IMAGE_VARIABLE: &str = "$image";
 pub(super) const IMAGES: &[&str] = &["@a.png", "@b.png", "@c.png"];
 const IMAGE: Value = OneOf(&["@a.png", "@a.png", "@b.png", "@c.png", IMAGE_VARIABLE]);
 
-/// An alias never gives a unit the image that it has already. Such an alias leaves no sign in
-/// OGRE, so there is no telling whether to read the image's options before or after it.
+/// The images that aliases can name. They differ from the other images, so an alias never gives a
+/// unit the image that it already has. Such an alias would leave no trace in OGRE, so it would be
+/// impossible to tell whether to read the image's options before or after it.
 const ALIASED_IMAGE: Value = OneOf(&["@d.png", "@e.png"]);
 
-/// In 14 an alias is a unit's name, or the index of a unit that has none.
+/// In OGRE 14, an alias is a unit's name, or the index of an unnamed unit.
 const ALIAS: Value = OneOf(&["a", "b", "0", "1"]);
 
 const MIPMAPS: Value = OneOf(&["", "", "", "0", "3", "unlimited"]);
@@ -85,7 +88,7 @@ const TEXTURE: Property = property("texture", &[IMAGE, MIPMAPS, OPTION]).only_in
 const TYPED_TEXTURE: Property =
     property("texture", &[IMAGE, OneOf(&["1d", "2d", "3d", "cubic"]), MIPMAPS, OPTION])
         .only_in(SHARING);
-const ANISOTROPY: Property = property("max_anisotropy", &[VitalNumber]);
+const ANISOTROPY: Property = property("max_anisotropy", &[RequiredNumber]);
 const FILTERING: Property = property("filtering", &[OneOf(&["none", "bilinear", "trilinear"])]);
 const ADDRESSING: Property = property("tex_address_mode", &[OneOf(&["wrap", "clamp", "mirror"])]);
 const SAMPLER_REF: Property = property("sampler_ref", &[OneOf(SAMPLER_NAMES)]).only_in(SHARING);
@@ -96,7 +99,7 @@ const PLAIN: Kind = Kind {
     class: "",
     labels: NAMES,
     header_values: "",
-    abstract_share: 0.03,
+    abstract_probability: 0.03,
     themes: ANY_THEME,
     properties: &[],
     children: &[],
@@ -113,15 +116,15 @@ pub(super) static MATERIAL: Kind = Kind {
 };
 pub(super) static TECHNIQUE: Kind = Kind {
     class: "technique",
-    properties: &[property("lod_index", &[VitalNumber])],
+    properties: &[property("lod_index", &[RequiredNumber])],
     children: &[&PASS],
     ..PLAIN
 };
 pub(super) static PASS: Kind = Kind {
     class: "pass",
     properties: &[
-        property("max_lights", &[VitalNumber]),
-        property("point_size", &[VitalNumber]),
+        property("max_lights", &[RequiredNumber]),
+        property("point_size", &[RequiredNumber]),
         property("ambient", &[Number, Number, Number]),
     ],
     children: &[&TEXTURE_UNIT, &VERTEX_PROGRAM_REF, &FRAGMENT_PROGRAM_REF, &ABSTRACT_REF],
@@ -129,7 +132,7 @@ pub(super) static PASS: Kind = Kind {
 };
 pub(super) static TEXTURE_UNIT: Kind = Kind {
     class: "texture_unit",
-    // Those that reach beyond their unit are listed twice, to come up more often.
+    // The properties that affect other units are listed twice, so that they are chosen more often.
     properties: &[
         TEXTURE,
         TEXTURE,
@@ -141,11 +144,11 @@ pub(super) static TEXTURE_UNIT: Kind = Kind {
         ADDRESSING,
         property("anim_texture", &[IMAGE, IMAGE, OneOf(&["2.5"])]).only_in(SHARING),
         property("texture_alias", &[ALIAS]).only_in(SHARING),
-        property("scroll", &[VitalNumber, VitalNumber]),
+        property("scroll", &[RequiredNumber, RequiredNumber]),
     ],
     ..PLAIN
 };
-/// Gives options to the images that aliases name. No alias matches its own name.
+/// A texture unit that sets options on the images that aliases name. No alias matches its name.
 pub(super) static UNALIASED_UNIT: Kind = Kind {
     class: "texture_unit",
     labels: &["fixed"],
@@ -164,15 +167,17 @@ const PROGRAM: Kind = Kind {
 pub(super) static VERTEX_PROGRAM: Kind = Kind { class: "vertex_program", ..PROGRAM };
 pub(super) static FRAGMENT_PROGRAM: Kind = Kind { class: "fragment_program", ..PROGRAM };
 
-/// OGRE reads these blocks even if they are `abstract`, but the reference then lists neither their
-/// parameters nor a program that is missing.
+/// The defaults for blocks of parameters, which are never `abstract`. OGRE reads such a block even
+/// if it is abstract, but the reference output then lists neither its parameters nor a missing
+/// program.
 const PARAMETERS: Kind =
-    Kind { abstract_share: 0.0, themes: SHARING, properties: &[PARAMETER], ..PLAIN };
+    Kind { abstract_probability: 0.0, themes: SHARING, properties: &[PARAMETER], ..PLAIN };
 static DEFAULT_PARAMS: Kind = Kind { class: "default_params", labels: &[""], ..PARAMETERS };
 static FRAGMENT_PROGRAM_REF: Kind =
     Kind { class: "fragment_program_ref", labels: FRAGMENT_PROGRAM_NAMES, ..PARAMETERS };
-/// A pass can switch between these programs. They get no parameters, because OGRE carries over
-/// those that both shaders declare, and the compiler opens no shader.
+/// A reference to one of several programs, which a pass can switch between. It has no parameters,
+/// because OGRE carries over the parameters that both shaders declare, and the compiler does not
+/// open shaders.
 static VERTEX_PROGRAM_REF: Kind = Kind {
     class: "vertex_program_ref",
     labels: VERTEX_PROGRAM_NAMES,
@@ -180,12 +185,12 @@ static VERTEX_PROGRAM_REF: Kind = Kind {
     ..PARAMETERS
 };
 
-/// In a project about sharing, the file that loads first starts with this program.
+/// The program at the start of the first file to load, in a project with the theme `Sharing`.
 pub(super) const FIRST_PROGRAM: &str = "@First";
 static ABSTRACT_REF: Kind = Kind {
     class: "vertex_program_ref",
     labels: &[FIRST_PROGRAM],
-    abstract_share: 1.0,
+    abstract_probability: 1.0,
     properties: &[],
     ..PARAMETERS
 };

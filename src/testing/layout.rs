@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use crate::compiler::syntax::{self, TokenKind};
 
-/// What may stand between two tokens of a line. The empty one is used only where it is safe.
+/// The text that can separate two tokens on a line. The empty string is used only where it is safe.
 const SPACES: &[&str] = &[
     " ",
     "",
@@ -19,7 +19,7 @@ const SPACES: &[&str] = &[
     " /* two\nlines */\t",
 ];
 
-/// What may end a line.
+/// The text that can end a line.
 const BREAKS: &[&str] = &[
     "\n",
     "\r\n",
@@ -45,7 +45,7 @@ const BREAKS: &[&str] = &[
 /// ```
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// Used in turn, over and over.
+    /// The separators to put between tokens. They are used in a cycle.
     gaps: Vec<Gap>,
 }
 
@@ -53,11 +53,11 @@ pub struct Layout {
 struct Gap {
     space: &'static str,
     line_break: &'static str,
-    /// Whether to join or split the line, where either means the same.
+    /// Whether to add or remove a line break, at places where that does not change the meaning.
     flips: bool,
 }
 
-/// Any [`Layout`].
+/// Generates arbitrary [`Layout`]s.
 pub fn layouts() -> impl Strategy<Value = Layout> {
     let gap = (select(SPACES), select(BREAKS), any::<bool>())
         .prop_map(|(space, line_break, flips)| Gap { space, line_break, flips });
@@ -65,8 +65,8 @@ pub fn layouts() -> impl Strategy<Value = Layout> {
 }
 
 impl Layout {
-    /// The same tokens, with other whitespace and comments between them. A script that has a
-    /// syntax diagnostic is returned as it is.
+    /// Returns the script with the same tokens, but with different whitespace and comments between
+    /// them. A script that has a syntax diagnostic is returned unchanged.
     pub fn apply(&self, script: &str) -> String {
         use TokenKind::*;
         let tree = syntax::parse(script);

@@ -34,27 +34,28 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// The whole script.
+    /// Returns the whole script.
     pub fn text(&self) -> &str {
         self.source.text()
     }
 
-    /// The bytes that were added to a valid script.
+    /// Returns the range of the bytes that were inserted into the valid script.
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
     }
 
-    /// The line of the mistake, counted from 1.
+    /// Returns the line of the mistake, counted from 1.
     pub fn line(&self) -> usize {
         self.source.span(self.range()).map_or(1, |span| span.line())
     }
 
-    /// The [code](crate::Diagnostic::code) that this library gives the mistake.
+    /// Returns the [code](crate::Diagnostic::code) that this library reports for the mistake.
     pub fn code(&self) -> &'static str {
         self.code.name
     }
 
-    /// The definitions that do not hold the mistake, as they were before it was planted.
+    /// Returns the definitions that do not contain the mistake, as they were before it was
+    /// inserted.
     pub fn intact(&self) -> &[Definition] {
         &self.intact
     }
@@ -70,7 +71,7 @@ impl std::fmt::Debug for Mistake {
 enum Place {
     BeforeDefinition,
     EndOfHeader,
-    /// The first line of a block whose header starts like this.
+    /// The first line of a block whose header starts with this text.
     Inside(&'static str),
 }
 
@@ -88,8 +89,8 @@ const MISTAKES: &[(Code, Place, &str)] = &[
     (code::UNMATCHED_BRACE, Place::BeforeDefinition, "}"),
 ];
 
-/// Valid scripts of every kind of definition, each with one [`Mistake`] of syntax, import,
-/// inheritance, variable, class, property or value.
+/// Generates scripts with every kind of definition, each valid except for one [`Mistake`]. The
+/// mistake is in the syntax, an import, a base, a variable, a class, a property or a value.
 pub fn mistakes(dialect: Dialect) -> impl Strategy<Value = Mistake> {
     (valid_scripts(dialect), select(MISTAKES), any::<Index>()).prop_filter_map(
         "the script has no place for the mistake",
@@ -101,8 +102,8 @@ pub fn mistakes(dialect: Dialect) -> impl Strategy<Value = Mistake> {
             let at = *sites.get(choice.index(sites.len().max(1)))?;
             let mut ranges = tree.root().children().map(|node| node.span().range());
             if let Some(victim) = ranges.find(|range| range.start < at && at < range.end) {
-                intact.retain(|it| {
-                    it.span().is_none_or(|span| !victim.contains(&span.range().start))
+                intact.retain(|definition| {
+                    definition.span().is_none_or(|span| !victim.contains(&span.range().start))
                 });
             }
             let end = if matches!(place, Place::EndOfHeader) { "" } else { "\n" };

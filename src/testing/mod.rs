@@ -9,8 +9,8 @@
 //! | [`projects`] | Several files with imports, bases, variables and shared resources |
 //! | [`mistakes`] | A valid script with one mistake planted in it |
 //!
-//! A failing case shrinks by losing files, statements and comments, and then towards the simplest
-//! values. Which values a seed gives may change in any release.
+//! A failing case shrinks first by dropping files, statements and comments, and then by simplifying
+//! values. The values that a seed generates may change in any release.
 //!
 //! ```
 //! use ogre_script::{Compiler, Dialect, testing, write};

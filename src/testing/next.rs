@@ -8,7 +8,7 @@ use super::values::{first_name, properties};
 use crate::Dialect;
 use crate::compiler::model::next::*;
 
-/// In an order in which they can refer to each other.
+/// Returns a strategy for each kind of definition. Each kind refers only to the kinds before it.
 pub(super) fn kinds(dialect: Dialect) -> Vec<Draft> {
     let datablocks = Datablock::TYPES.iter().copied().filter_map(Datablock::from_type_name);
     let datablocks =
@@ -17,8 +17,9 @@ pub(super) fn kinds(dialect: Dialect) -> Vec<Draft> {
     let targets = ["target a", "target b +Z", "target"]
         .map(|header| object(header, &NodeTarget::default(), [passes.clone()], dialect));
     let target = any_of(targets);
-    let views =
-        some(any_of(["rtv a", "rtv View"].map(|it| leaf(it, &TargetView::default(), dialect))));
+    let views = some(any_of(
+        ["rtv a", "rtv View"].map(|header| leaf(header, &TargetView::default(), dialect)),
+    ));
     let node = block(
         "compositor_node",
         vec![
@@ -48,8 +49,9 @@ fn pass(dialect: Dialect) -> Draft {
         leaf("load", &LoadActions::default(), dialect),
         leaf("store", &StoreActions::default(), dialect),
     ]);
-    let faces =
-        any_of(["front", "back", "both"].map(|it| leaf(it, &StencilFace::default(), dialect)));
+    let faces = any_of(
+        ["front", "back", "both"].map(|header| leaf(header, &StencilFace::default(), dialect)),
+    );
     any_of(NodePassType::WORDS.iter().copied().filter_map(NodePassType::from_word).map(|kind| {
         let (header, start) = (join(["pass", kind.as_str()]), NodePass::new(kind));
         match kind {

@@ -1,4 +1,4 @@
-//! Drafts of objects, with some of the properties that their dictionaries have.
+//! Strategies that draft objects, using random properties from their dictionaries.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -27,7 +27,8 @@ pub(super) fn leaf(header: &str, start: &impl Properties, dialect: Dialect) -> D
     object(header, start, [], dialect)
 }
 
-/// `start` is what OGRE has after the header, which decides what properties there are.
+/// Drafts an object with random properties, followed by `children`. `start` is the value that OGRE
+/// has after reading the header, and decides which properties are available.
 pub(super) fn object<const N: usize>(
     header: &str,
     start: &impl Properties,
@@ -37,7 +38,7 @@ pub(super) fn object<const N: usize>(
     block(header, std::iter::once(properties(start, dialect)).chain(children).collect())
 }
 
-/// An object that holds the statements of each part in turn.
+/// Drafts an object that contains the statements of each part, in order.
 pub(super) fn block(header: &str, parts: Vec<Drafts>) -> Draft {
     let header = header.to_owned();
     parts.prop_map(move |parts| DraftStatement::object(&header, parts.concat())).boxed()

@@ -28,7 +28,7 @@ pub struct Project {
 }
 
 impl Project {
-    /// The name and text of each file.
+    /// Returns the name and the text of each file.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
     }
@@ -43,8 +43,8 @@ impl fmt::Debug for Project {
     }
 }
 
-/// Projects of materials, samplers, programs and particle systems that mix imports, bases,
-/// wildcards and variables. Their texture units share images and samplers, and have aliases.
+/// Generates projects of materials, samplers, programs and particle systems that mix imports,
+/// bases, wildcards and variables. Their texture units share images and samplers, and have aliases.
 ///
 /// The syntax is valid, and neither imports nor variables form a cycle. Anything else may be
 /// wrong or odd: a missing file, base or variable, a clash of names, a sampler or program that is
@@ -56,19 +56,19 @@ impl fmt::Debug for Project {
 pub fn projects(prefix: &str) -> impl Strategy<Value = Project> + use<> {
     let prefix = prefix.to_owned();
     sketching::files().prop_map(move |sketches| {
-        let file = |at| {
-            let namer = Namer { prefix: &prefix, sketches: &sketches, at };
-            (namer.file_name(at), draft::text(&namer.statements(&sketches[at], None)))
+        let render = |file| {
+            let namer = Namer { prefix: &prefix, sketches: &sketches, file };
+            (namer.file_name(file), draft::text(&namer.statements(&sketches[file], None)))
         };
-        Project { files: (0..sketches.len()).map(file).collect() }
+        Project { files: (0..sketches.len()).map(render).collect() }
     })
 }
 
-/// Turns the sketch of the file `at` into statements.
+/// Turns the sketch of one file into statements, by choosing the names that they refer to.
 struct Namer<'a> {
     prefix: &'a str,
     sketches: &'a [Vec<Item>],
-    at: usize,
+    file: usize,
 }
 
 fn pick<T>(choice: Index, candidates: impl Iterator<Item = T>) -> Option<T> {
@@ -107,15 +107,18 @@ impl Namer<'_> {
         pick(import.file?, importer + 1..self.sketches.len())
     }
 
-    /// Ogre-Next gives up on a file that lacks an import, and so sees no clash with its names.
+    /// Returns whether an object in this file has the same name as an object in another file.
+    ///
+    /// Such a file gets no missing import. Ogre-Next abandons a file whose import is missing, and
+    /// so would not see the clash of names.
     fn shares_a_name(&self) -> bool {
-        let others = (0..self.sketches.len()).filter(|&file| file != self.at);
+        let others = (0..self.sketches.len()).filter(|&file| file != self.file);
         let mut theirs = others.flat_map(|file| self.objects_of(file));
-        theirs.any(|it| self.objects_of(self.at).any(|own| own.label == it.label))
+        theirs.any(|other| self.objects_of(self.file).any(|own| own.label == other.label))
     }
 
     fn import(&self, import: &Import) -> Option<String> {
-        let Some(file) = self.imported_file(import, self.at) else {
+        let Some(file) = self.imported_file(import, self.file) else {
             let is_missing = import.file.is_none() && !self.shares_a_name();
             return is_missing.then(|| "import * from missing.material".to_owned());
         };
@@ -147,7 +150,7 @@ impl Namer<'_> {
         };
         let base = match base {
             Base::OfSameClass(choice) => {
-                let near = others(self.within_reach(self.at));
+                let near = others(self.reachable_files(self.file));
                 pick(choice, near.filter(|object| object.kind.class == heir.kind.class))?
             }
             Base::OfAnyClass(choice) => pick(choice, others((0..self.sketches.len()).collect()))?,
@@ -157,13 +160,13 @@ impl Namer<'_> {
         Some(self.name(base))
     }
 
-    /// The file, and those that it imports, directly or not.
-    fn within_reach(&self, file: usize) -> Vec<usize> {
+    /// Returns the file itself and all the files that it imports, directly or indirectly.
+    fn reachable_files(&self, file: usize) -> Vec<usize> {
         let imported = self.sketches[file].iter().filter_map(|item| match item {
             Item::Import(import) => self.imported_file(import, file),
             _ => None,
         });
-        let mut files: Vec<_> = imported.flat_map(|it| self.within_reach(it)).collect();
+        let mut files: Vec<_> = imported.flat_map(|import| self.reachable_files(import)).collect();
         files.push(file);
         files.sort_unstable();
         files.dedup();

@@ -10,7 +10,7 @@ use super::layout::layouts;
 /// Words that can start a statement.
 const KEYWORDS: &[&str] = &["pass", "material", "ambient", "x", "settle", "imports", "größe"];
 
-/// Each of the later ones has tripped up some reader.
+/// Words that can be values. Each of the later ones has been misread by some parser.
 const WORDS: &[&str] = &[
     "a", "1", "-0.5", "on", "A/b.png", "*", "set", "import", "a//b", "a/*b", "/", "a\"b", "a$b",
     "a\\", "3;", "日本",
@@ -21,8 +21,10 @@ const QUOTE_PARTS: &[&str] =
 
 const VARIABLES: &[&str] = &["$a", "$b", "$a.png", "$$"];
 
-/// Scripts that parse without a syntax diagnostic in either dialect, in any layout. They are
-/// for lexers, parsers and formatters: their classes, properties and bases mostly do not exist.
+/// Generates scripts that parse without a syntax diagnostic in either dialect, in any layout.
+///
+/// They are meant for testing lexers, parsers and formatters. Most of their classes, properties and
+/// bases do not exist.
 pub fn scripts() -> impl Strategy<Value = String> {
     let import = (atom(), atom()).prop_map(|(target, file)| format!("import {target} from {file}"));
     let top_level = prop_oneof![5 => statements(), 1 => import.prop_map(DraftStatement::line)];
@@ -45,7 +47,7 @@ fn statements() -> impl Strategy<Value = DraftStatement> {
     })
 }
 
-/// A keyword and its values.
+/// Generates a keyword and its values.
 fn words() -> impl Strategy<Value = String> {
     let value = prop_oneof![5 => atom(), 1 => select(VARIABLES).prop_map(String::from)];
     (select(KEYWORDS), vec(value, 0..4)).prop_map(|(first, values)| join([first, &join(values)]))

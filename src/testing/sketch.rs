@@ -1,5 +1,7 @@
-//! A project's structure before it has names. Whatever refers to something else holds an
-//! [`Index`] among the candidates, so that it still finds one when shrinking removes others.
+//! The structure of a project before its names are chosen.
+//!
+//! A reference is stored as an [`Index`] into its candidates, so that it still refers to something
+//! when shrinking removes other candidates.
 
 use proptest::sample::Index;
 
@@ -26,14 +28,15 @@ pub(super) struct Object {
 pub(super) enum Base {
     OfSameClass(Index),
     OfAnyClass(Index),
-    /// The top-level object that is, or holds, the heir.
+    /// The top-level object that contains the heir, or the heir itself if it is at the top level.
     Outermost,
     Missing,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Import {
-    /// Among the later files, because a cycle crashes OGRE. `None` is a missing file.
+    /// The imported file, or `None` for a missing file. It is chosen among the later files, because
+    /// a cycle of imports crashes OGRE.
     pub(super) file: Option<Index>,
     pub(super) target: Target,
     pub(super) is_quoted: bool,

@@ -1,4 +1,4 @@
-//! The strategies that draw sketches.
+//! The strategies that generate sketches.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -10,37 +10,43 @@ use super::kinds::*;
 use super::sketch::{Base, Import, Item, Object, Target};
 use super::values::one_of;
 
-/// A value may use only the variables after its own, because a cycle crashes OGRE.
+/// The variables. The value of one may use only the later ones, because a cycle crashes OGRE.
 const VARIABLES: &[&str] = &["$x", "$y", "$z"];
 const NUMBERS: &[&str] = &["1", "2", "3", "4", "5", "6", "7", "8"];
 
-/// How to draw an object's header.
+/// The settings for generating an object's header.
 #[derive(Clone, Copy)]
 struct Header {
     kind: &'static Kind,
     labels: &'static [&'static str],
-    abstract_share: f64,
-    heir_share: f64,
+    abstract_probability: f64,
+    heir_probability: f64,
 }
 
 impl Header {
-    fn top_level(kind: &'static Kind, abstract_share: f64) -> Self {
-        Self { kind, labels: OBJECT_NAMES, abstract_share, heir_share: 0.6 }
+    fn top_level(kind: &'static Kind, abstract_probability: f64) -> Self {
+        Self { kind, labels: OBJECT_NAMES, abstract_probability, heir_probability: 0.6 }
     }
 
     fn resource(kind: &'static Kind, labels: &'static [&'static str]) -> Self {
-        Self { kind, labels, abstract_share: 0.05, heir_share: 0.2 }
+        Self { kind, labels, abstract_probability: 0.05, heir_probability: 0.2 }
     }
 
     fn nested(kind: &'static Kind) -> Self {
-        Self { kind, labels: kind.labels, abstract_share: kind.abstract_share, heir_share: 0.2 }
+        Self {
+            kind,
+            labels: kind.labels,
+            abstract_probability: kind.abstract_probability,
+            heir_probability: 0.2,
+        }
     }
 }
 
-/// Not in load order, which OGRE's import table depends on.
+/// The names of the files. They are deliberately not in load order, because OGRE's table of imports
+/// depends on that order.
 pub(super) const FILE_NAMES: [&str; 4] = ["b.material", "d.material", "a.material", "c.material"];
 
-/// The top-level items of each file.
+/// Generates the top-level items of each file.
 pub(super) fn files() -> impl Strategy<Value = Vec<Vec<Item>>> {
     let files = |theme| vec(file(theme), 1..5);
     prop_oneof![files(Theme::Faults), files(Theme::Sharing).prop_map(with_first_program)]
@@ -56,7 +62,8 @@ fn with_first_program(mut files: Vec<Vec<Item>>) -> Vec<Vec<Item>> {
 }
 
 fn file(theme: Theme) -> impl Strategy<Value = Vec<Item>> {
-    let top_level = |kind, abstract_share| object(Header::top_level(kind, abstract_share), theme);
+    let top_level =
+        |kind, abstract_probability| object(Header::top_level(kind, abstract_probability), theme);
     let mut items = vec![
         (2, assignment(theme)),
         (5, import(theme)),
@@ -80,7 +87,8 @@ fn file(theme: Theme) -> impl Strategy<Value = Vec<Item>> {
         .prop_map(|(items, defaults)| [items, defaults].concat())
 }
 
-/// Without these, few files would be free of unset variables.
+/// Generates default values for the variables. Without them, most files would use an unset
+/// variable.
 fn defaults(theme: Theme) -> BoxedStrategy<Vec<Item>> {
     let numbers: Vec<_> = VARIABLES.iter().map(|variable| set(variable, "9")).collect();
     if theme == Theme::Faults {
@@ -88,7 +96,7 @@ fn defaults(theme: Theme) -> BoxedStrategy<Vec<Item>> {
             .prop_map(Option::unwrap_or_default)
             .boxed();
     }
-    // The other themes use variables for vital numbers too.
+    // This theme also uses variables for required numbers, so the defaults are always present.
     image_assignment().prop_map(move |image| [numbers.clone(), vec![image]].concat()).boxed()
 }
 
@@ -101,7 +109,7 @@ fn with_block(
     block: impl Strategy<Value = Vec<Item>> + 'static,
     theme: Theme,
 ) -> BoxedStrategy<Item> {
-    let Header { kind, labels, abstract_share, heir_share } = header;
+    let Header { kind, labels, abstract_probability, heir_probability } = header;
     let mut base = vec![
         (24, any::<Index>().prop_map(Base::OfSameClass).boxed()),
         (1, Just(Base::Missing).boxed()),
@@ -110,8 +118,8 @@ fn with_block(
         base.push((1, any::<Index>().prop_map(Base::OfAnyClass).boxed()));
         base.push((1, Just(Base::Outermost).boxed()));
     }
-    let bases = (prop::bool::weighted(heir_share), vec(Union::new_weighted(base), 1..3));
-    (prop::bool::weighted(abstract_share), select(labels), bases, block)
+    let bases = (prop::bool::weighted(heir_probability), vec(Union::new_weighted(base), 1..3));
+    (prop::bool::weighted(abstract_probability), select(labels), bases, block)
         .prop_map(move |(is_abstract, label, (is_heir, bases), block)| {
             let bases = if is_heir { bases } else { Vec::new() };
             Item::Object(Object { kind, is_abstract, label, bases, block })
@@ -132,13 +140,14 @@ fn block(kind: &Kind, theme: Theme) -> BoxedStrategy<Vec<Item>> {
     vec(Union::new_weighted(items), 0..5).boxed()
 }
 
-/// Chance alone seldom nests deep enough for two units to share an image or a sampler.
+/// Generates a material with several texture units. Random nesting is seldom deep enough for two
+/// units to share an image or a sampler.
 fn textured_material(theme: Theme) -> BoxedStrategy<Item> {
     let unnamed = |kind| Header { labels: &[""], ..Header::nested(kind) };
     let unit = Header { labels: &["", "", "a", "b"], ..Header::nested(&TEXTURE_UNIT) };
     let unit = with_block(unit, vec(property(&TEXTURE_UNIT, theme), 1..5), theme);
     let settings = vec(property(&UNALIASED_UNIT, theme), 1);
-    let header = Header { heir_share: 0.0, ..Header::nested(&UNALIASED_UNIT) };
+    let header = Header { heir_probability: 0.0, ..Header::nested(&UNALIASED_UNIT) };
     let unit = prop_oneof![4 => unit, 1 => with_block(header, settings, theme)];
     let pass = with_block(unnamed(&PASS), vec(unit, 1..4), theme);
     let technique = with_block(unnamed(&TECHNIQUE), vec(pass, 1), theme);
@@ -147,7 +156,8 @@ fn textured_material(theme: Theme) -> BoxedStrategy<Item> {
     with_block(Header::resource(&MATERIAL, OBJECT_NAMES), block, theme)
 }
 
-/// A program starts with its `source`, since OGRE gives one that has none no other setting.
+/// Generates a program that starts with its `source`, because OGRE ignores all the settings of a
+/// program that has no source.
 fn program(header: Header, theme: Theme) -> BoxedStrategy<Item> {
     let block = (property(header.kind, theme), block(header.kind, theme))
         .prop_map(|(source, rest)| [vec![source], rest].concat());
@@ -156,8 +166,8 @@ fn program(header: Header, theme: Theme) -> BoxedStrategy<Item> {
 
 fn property(kind: &Kind, theme: Theme) -> BoxedStrategy<Item> {
     let value = |value: &Value| match *value {
-        Value::VitalNumber if theme == Theme::Faults => one_of(NUMBERS),
-        Value::Number | Value::VitalNumber => {
+        Value::RequiredNumber if theme == Theme::Faults => one_of(NUMBERS),
+        Value::Number | Value::RequiredNumber => {
             prop_oneof![6 => one_of(NUMBERS), 1 => one_of(VARIABLES)].boxed()
         }
         Value::OneOf(words) => one_of(words),
@@ -202,7 +212,7 @@ fn import(theme: Theme) -> BoxedStrategy<Item> {
         (7, any::<Index>().prop_map(Target::Object).boxed()),
     ];
     if theme == Theme::Faults {
-        // OGRE 14 can crash on this, and lose the whole file.
+        // OGRE 14 can crash on a missing import target, and then loses the whole file.
         target.push((1, Just(Target::Missing).boxed()));
     }
     (prop::bool::weighted(0.04), any::<Index>(), Union::new_weighted(target), any::<bool>())

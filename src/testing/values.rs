@@ -1,4 +1,4 @@
-//! Property lines, drawn from the shapes in the dictionaries.
+//! Generates property lines from the shapes in the dictionaries.
 
 use std::collections::HashSet;
 
@@ -15,8 +15,8 @@ use crate::{Dialect, Properties};
 const TEXTS: &[&str] = &["a", "b", "Dir/c.png", "\"two words\"", "\"a:{b}\"", "größe"];
 const REALS: &[&str] = &["0", "1", "0.5", "2", "-1", "0.1", "0.25", "90", "-12.75", "1e-3", "4096"];
 
-/// A few of the properties that `object` has. They have the right form, but OGRE may still
-/// reject one for its value or for what stands before it.
+/// Generates a few of the properties that `object` has. Their syntax is valid, but OGRE may still
+/// reject a line because of its value or because of the lines before it.
 pub(super) fn properties<T: Properties>(
     object: &T,
     dialect: Dialect,
@@ -45,7 +45,8 @@ pub(super) fn properties<T: Properties>(
     vec(Union::new(lines), 0..6).prop_map(once_each).boxed()
 }
 
-/// What the first definition of a class is called, which is the one that others refer to.
+/// Returns the name of the first definition of a class, which is the one that other definitions
+/// refer to.
 pub(super) fn first_name(class: &str) -> String {
     name(class, 0)
 }

@@ -2,7 +2,7 @@
 
 use crate::compiler::syntax::Node;
 
-/// Every statement below `node`, each before those in its block.
+/// Returns every statement below `node`, with each object before the statements in its block.
 pub(super) fn descendants(node: Node<'_>) -> Vec<Node<'_>> {
     node.children().flat_map(|child| std::iter::once(child).chain(descendants(child))).collect()
 }
