@@ -87,8 +87,9 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Handles a child of a class that its parent does not expect. A definition, or an object with
-    /// its own translator, is translated. Any other object is reported and added to `kept`.
+    /// Handles a child of a class that its parent does not expect. A definition, or an object of
+    /// one of the application's classes, is translated. Any other object is reported and added to
+    /// `kept`, unless it is abstract.
     pub(super) fn unexpected_child(
         &mut self,
         child: Object<'_>,
