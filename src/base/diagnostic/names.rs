@@ -26,10 +26,10 @@ pub(crate) struct NameIndex {
 
 impl NameIndex {
     fn new(mut forwards: Vec<SmolStr>) -> Self {
-        if forwards.len() <= FEW {
+        if forwards.len() <= MAX_UNSORTED_NAMES {
             return Self { forwards, backwards: Vec::new() };
         }
-        // Keys that are made once compare far faster than names that are lowered each time.
+        // Cached keys are much faster than converting to lower case in every comparison.
         forwards.sort_by_cached_key(|name| (lower_case(name).collect::<SortKey>(), name.clone()));
         forwards.dedup();
         let mut backwards = forwards.clone();
@@ -37,7 +37,7 @@ impl NameIndex {
         Self { forwards, backwards }
     }
 
-    /// The names that are worth comparing with `word`.
+    /// Returns the names that are worth comparing with `word`.
     pub(crate) fn near<'a>(&'a self, word: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let around = |names: &'a [SmolStr], order: fn(&str, &str) -> Ordering| {
             let place = names.partition_point(|name| order(name, word).is_lt());

@@ -11,7 +11,7 @@ const MAX_WORD_LENGTH: usize = 100;
 /// Returns the candidates that `word` may be a misspelling of, each with its edit distance. The
 /// closest comes first.
 fn near<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
-    if word.len() > LONGEST_WORD {
+    if word.len() > MAX_WORD_LENGTH {
         return Vec::new();
     }
     let tolerance = (word.len() / 3).clamp(1, 3);

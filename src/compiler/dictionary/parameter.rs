@@ -34,12 +34,12 @@ impl<T> Parameter<T> {
         self.declaration.name()
     }
 
-    /// Returns one line that says what the parameter means.
+    /// Returns a one-line description of the parameter.
     pub fn description(&self) -> &'static str {
         self.declaration.description()
     }
 
-    /// Returns the syntax of the value.
+    /// Returns the syntax of the parameter's value.
     pub fn value_type(&self) -> ValueType
     where
         T: Default,
@@ -47,22 +47,22 @@ impl<T> Parameter<T> {
         ValueType(self.shape(&T::default()))
     }
 
-    /// Whether scripts of this dialect have the parameter.
+    /// Returns whether scripts of this dialect can use the parameter.
     pub fn exists_in(&self, dialect: Dialect) -> bool {
         self.declaration.exists_in(dialect)
     }
 
-    /// Returns what to do instead, if OGRE 14 warns that the parameter is deprecated.
+    /// Returns advice on what to do instead, if OGRE 14 warns that the parameter is deprecated.
     pub fn deprecation(&self) -> Option<String> {
         self.declaration.advice("...")
     }
 
-    /// Whether this is only another way to write what other parameters hold.
+    /// Returns whether the parameter is only another way to set values that other parameters hold.
     pub fn is_shorthand(&self) -> bool {
         self.declaration.is_shorthand()
     }
 
-    /// Whether each statement adds to the value, rather than replacing it.
+    /// Returns whether each statement adds to the value instead of replacing it.
     pub fn is_repeated(&self) -> bool {
         self.declaration.is_repeated()
     }
@@ -98,7 +98,7 @@ impl<T> Parameter<T> {
     }
 
     /// After a wrong number of values, OGRE skips the rest of the block.
-    pub(crate) const fn counted(mut self) -> Self {
+    pub(crate) const fn miscount_ends_block(mut self) -> Self {
         self.declaration.wrong_count = WrongCount::EndsBlock;
         self
     }
@@ -116,7 +116,7 @@ impl<T> Parameter<T> {
     }
 
     /// A deprecated line is fixed by giving it this keyword.
-    pub(crate) const fn now_called(mut self, keyword: &'static str) -> Self {
+    pub(crate) const fn renamed_to(mut self, keyword: &'static str) -> Self {
         self.declaration.successor = Successor::Keyword(keyword);
         self
     }
@@ -145,15 +145,15 @@ impl<T> Parameter<T> {
         self
     }
 
-    /// Says that the values name files or definitions, which are needed once the object is used.
-    /// Checks and lists of dependencies then see them.
+    /// Declares that the values are names of files or definitions, which must exist by the time the
+    /// object is used. Checks and lists of dependencies then include those names.
     #[must_use]
     pub const fn mentions(mut self, kind: ResourceKind) -> Self {
         self.declaration.naming = Some(Naming::Mentions(kind));
         self
     }
 
-    /// The value names a definition that must have been defined already.
+    /// Declares that the value names a definition that must already exist.
     pub(crate) const fn requires(mut self, kind: ResourceKind) -> Self {
         self.declaration.naming = Some(Naming::Requires(kind));
         self

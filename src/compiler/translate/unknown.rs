@@ -1,4 +1,5 @@
-//! Properties and objects that are not known where they stand: report them, and keep them.
+//! Reports properties and objects that are unknown where they are written, and keeps them as
+//! untyped data.
 
 use smol_str::SmolStr;
 
@@ -14,43 +15,53 @@ use crate::compiler::dictionary::{AnyProperties, Constructor, blank, rows};
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Property, Value};
 
-/// What a block is called in help, the type that it becomes, and a test for its class.
+/// A block that a misplaced property could belong in. The fields are the block's description in
+/// help, the constructor of its type, and a test for its class.
 type Home = (&'static str, Constructor, fn(Class) -> bool);
 
-/// Where properties belong, in families whose members are mistaken for each other.
+/// The blocks that properties can belong in. Each inner list is a family of blocks whose properties
+/// are often mixed up.
 const HOMES: &[&[Home]] = &[
     &[
-        ("a `pass`", blank::<Pass>, |it| it == Class::Pass),
-        ("a `texture_unit`", blank::<TextureUnit>, |it| it == Class::TextureUnit),
-        ("a `technique`", blank::<Technique>, |it| it == Class::Technique),
-        ("the `material` itself", blank::<Material>, |it| it == Class::Material),
-        ("`default_params`, or a program reference", blank::<ProgramParameters>, |it| {
-            matches!(it, Class::DefaultParams | Class::ProgramRef(_))
+        ("a `pass`", blank::<Pass>, |class| class == Class::Pass),
+        ("a `texture_unit`", blank::<TextureUnit>, |class| class == Class::TextureUnit),
+        ("a `technique`", blank::<Technique>, |class| class == Class::Technique),
+        ("the `material` itself", blank::<Material>, |class| class == Class::Material),
+        ("`default_params`, or a program reference", blank::<ProgramParameters>, |class| {
+            matches!(class, Class::DefaultParams | Class::ProgramRef(_))
         }),
-        ("a program's definition", blank::<Program>, |it| matches!(it, Class::Program(_))),
+        ("a program's definition", blank::<Program>, |class| matches!(class, Class::Program(_))),
     ],
     &[
-        ("the `particle_system` itself", blank::<ParticleSystem>, |it| it == Class::ParticleSystem),
-        ("an `emitter`", blank::<Emitter>, |it| it == Class::Emitter),
-        ("an `affector`", blank::<Affector>, |it| it == Class::Affector),
+        ("the `particle_system` itself", blank::<ParticleSystem>, |class| {
+            class == Class::ParticleSystem
+        }),
+        ("an `emitter`", blank::<Emitter>, |class| class == Class::Emitter),
+        ("an `affector`", blank::<Affector>, |class| class == Class::Affector),
     ],
     &[
-        ("a `technique`", blank::<CompositorTechnique>, |it| it == Class::Technique),
-        ("a `target`", blank::<Target>, |it| it == Class::Target),
-        ("a `pass`", blank::<CompositorPass>, |it| it == Class::Pass),
+        ("a `technique`", blank::<CompositorTechnique>, |class| class == Class::Technique),
+        ("a `target`", blank::<Target>, |class| class == Class::Target),
+        ("a `pass`", blank::<CompositorPass>, |class| class == Class::Pass),
     ],
     &[
         ("an `overlay_element`", blank::<OverlayElement>, Class::is_overlay_element),
-        ("the `overlay` itself", blank::<Overlay>, |it| it == Class::Overlay),
+        ("the `overlay` itself", blank::<Overlay>, |class| class == Class::Overlay),
     ],
     &[
-        ("a `pass`", blank::<next::NodePass>, |it| it == Class::Pass),
-        ("a pass's `load`", blank::<next::LoadActions>, |it| it == Class::Load),
-        ("a `both`, `front` or `back`", blank::<next::StencilFace>, |it| it == Class::BothFaces),
-        ("the `compositor_node` itself", blank::<next::CompositorNode>, |it| it == Class::Node),
-        ("a `compositor_node_shadow`", blank::<next::ShadowNode>, |it| it == Class::ShadowNode),
-        ("an `rtv`", blank::<next::TargetView>, |it| it == Class::View),
-        ("a `workspace`", blank::<next::Workspace>, |it| it == Class::Workspace),
+        ("a `pass`", blank::<next::NodePass>, |class| class == Class::Pass),
+        ("a pass's `load`", blank::<next::LoadActions>, |class| class == Class::Load),
+        ("a `both`, `front` or `back`", blank::<next::StencilFace>, |class| {
+            class == Class::BothFaces
+        }),
+        ("the `compositor_node` itself", blank::<next::CompositorNode>, |class| {
+            class == Class::Node
+        }),
+        ("a `compositor_node_shadow`", blank::<next::ShadowNode>, |class| {
+            class == Class::ShadowNode
+        }),
+        ("an `rtv`", blank::<next::TargetView>, |class| class == Class::View),
+        ("a `workspace`", blank::<next::Workspace>, |class| class == Class::Workspace),
     ],
 ];
 
@@ -129,7 +140,8 @@ fn advise(
     fault.advising(advice.only_a_hint_unless(is_free))
 }
 
-/// An object in a parent that has no place for it. An unknown class has been reported already.
+/// Reports an object that its parent cannot contain, and returns it as untyped data. An unknown
+/// class is not reported here, because it has been reported already.
 #[cold]
 pub(super) fn object(
     context: &mut Context<'_>,
@@ -159,7 +171,8 @@ pub(super) fn object(
     untyped_object(object, &mut context.out.meter)
 }
 
-/// The words, or none if they do not fit in the memory. The meter remembers that.
+/// Copies the values, and charges them to the memory budget. If they do not fit, returns an empty
+/// list, and the meter records the failure.
 pub(super) fn keep_words<'a, List: Default + FromIterator<SmolStr>>(
     first: &str,
     values: impl Iterator<Item = Value<'a>> + Clone,

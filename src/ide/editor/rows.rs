@@ -93,9 +93,9 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
             &EmitterType::from_word(type_word).map(Emitter::new).unwrap_or_default(),
             dialect,
         ),
-        (Class::Affector, _) => {
-            Affector::from_type_name(type_word).map(|affector| rows_of(&affector, dialect)).unwrap_or_default()
-        }
+        (Class::Affector, _) => Affector::from_type_name(type_word)
+            .map(|affector| rows_of(&affector, dialect))
+            .unwrap_or_default(),
         (Class::Technique, true) => rows_of(&CompositorTechnique::default(), dialect),
         (Class::Target | Class::TargetOutput, _) => rows_of(&Target::default(), dialect),
         (Class::Pass, true) => {

@@ -3,7 +3,7 @@
 //! Any row of the dictionaries counts as lost if it differs from its default and is not listed
 //! here. So a new property cannot be dropped silently.
 
-use super::shown::Shown;
+use super::shown::VisiblePasses;
 use crate::compiler::dictionary::{AnyProperties, rows};
 use crate::compiler::model::{CullHardware, Material, Shading, TextureUnit, VertexColour};
 
@@ -88,6 +88,7 @@ fn changed(object: &dyn AnyProperties, used: &[&str]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Properties;
     use crate::compiler::model::{Pass, Technique};
 
     fn without_row<T: Properties>(names: &[&'static str]) -> Vec<&'static str> {

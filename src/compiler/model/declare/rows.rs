@@ -1,6 +1,6 @@
-//! `model!`, for records that have a dictionary.
+//! Defines `model!`, which declares a record together with its dictionary.
 
-/// A record with a dictionary. Its sections are these, in this order:
+/// Declares a record and its dictionary. The declaration has these sections, in this order:
 ///
 /// | Section | Field | Row |
 /// |---|---|---|
@@ -10,8 +10,8 @@
 /// | `includes` | a part, which is a `model!` too | all of that part's |
 /// | `data` | yes | no |
 ///
-/// `loose` after the class makes that modifier the default for the rows, and `in NEXT` after
-/// the brackets does the same for `only(NEXT)`. `with setters` is as for `record!`.
+/// Writing `loose` after the class makes every row loose by default. Writing `in NEXT` after the
+/// parentheses makes every row `only(NEXT)` by default. `with setters` works as in `record!`.
 macro_rules! model {
     ($($(#[$attribute:meta])*
     pub struct $name:ident($class:literal $(, $loose:ident)?) $(in $dialects:ident)?
@@ -177,7 +177,7 @@ macro_rules! holds {
     };
 }
 
-/// The type of a part, from the type of its field.
+/// Extracts the type of a part from the type of its field.
 macro_rules! part {
     ((&$part:ty)) => {
         $part
