@@ -9,5 +9,6 @@ pub(crate) mod limits;
 pub(crate) mod memory;
 pub(crate) mod paths;
 pub(crate) mod platform;
+pub(crate) mod sorting;
 pub(crate) mod source;
 pub mod text;

@@ -74,7 +74,7 @@ pub(crate) trait Host {
 }
 
 pub struct Args<'a> {
-    pub(super) keyword: &'a str,
+    pub(super) keyword: &'static str,
     pub(super) words: &'a [&'a str],
     pub(super) next: usize,
     /// The script's dialect. It is `None` in `Properties::set`, which has no quirks and accepts the
@@ -89,7 +89,7 @@ pub struct Args<'a> {
 
 impl<'a> Args<'a> {
     pub(super) fn new(
-        keyword: &'a str,
+        keyword: &'static str,
         is_loose: bool,
         naming: Option<Naming>,
         wrong_count: WrongCount,
@@ -127,7 +127,7 @@ impl<'a> Args<'a> {
         }
     }
 
-    pub(crate) fn keyword(&self) -> &'a str {
+    pub(crate) fn keyword(&self) -> &'static str {
         self.keyword
     }
 
@@ -226,10 +226,10 @@ impl<'a> Args<'a> {
         if counts.contains(&self.len()) {
             return Ok(());
         }
-        let (keyword, found) = (self.keyword, self.len());
+        let (subject, found) = (self.subject(), self.len());
         let counts = || counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
         self.error(code::MISSING_VALUE, None, &|| {
-            (format!("`{keyword}` takes {} values, not {found}", counts()), None)
+            (format!("{subject} takes {} values, not {found}", counts()), None)
         });
         Err(self.stop_for_miscount())
     }
@@ -249,10 +249,10 @@ impl<'a> Args<'a> {
         if length <= limit {
             return Ok(());
         }
-        let keyword = self.keyword;
-        let describe = || {
+        let subject = self.subject();
+ let describe = || {
             (
-                format!("`{keyword}` makes a list of more than {limit} entries"),
+                format!("{subject} makes a list of more than {limit} entries"),
                 Some("the rest of this object is skipped".to_owned()),
             )
         };

@@ -89,17 +89,6 @@ impl Declaration {
         dialect: Option<Dialect>,
         host: &'a mut dyn Host,
     ) -> Args<'a> {
-        self.args_under(self.name, words, dialect, host)
-    }
-
-    /// Like [`Self::args`], for a declaration that serves any keyword.
-    pub(crate) fn args_under<'a>(
-        &self,
-        keyword: &'a str,
-        words: &'a [&'a str],
-        dialect: Option<Dialect>,
-        host: &'a mut dyn Host,
-    ) -> Args<'a> {
-        Args::new(keyword, self.loose, self.naming, self.wrong_count, words, dialect, host)
+        Args::new(self.name, self.loose, self.naming, self.wrong_count, words, dialect, host)
     }
 }

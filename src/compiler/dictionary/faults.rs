@@ -21,11 +21,19 @@ impl Args<'_> {
         Stop::Property
     }
 
+    /// Returns what a message calls the property. `Context::value` reads without a keyword.
+    pub(super) fn subject(&self) -> String {
+        match self.keyword {
+            "" => "this property".to_owned(),
+            keyword => format!("`{keyword}`"),
+        }
+    }
+
     #[cold]
     pub(crate) fn missing(&mut self, expected: &Shape) -> Stop {
-        let keyword = self.keyword;
+        let subject = self.subject();
         self.error(code::MISSING_VALUE, None, &|| {
-            (format!("`{keyword}` lacks a value: expected {}", expected.describe()), None)
+            (format!("{subject} lacks a value: expected {}", expected.describe()), None)
         });
         self.stop_for_miscount()
     }
@@ -47,11 +55,11 @@ impl Args<'_> {
 
     #[cold]
     pub(super) fn too_many(&mut self, most: usize) -> Stop {
-        let (keyword, found, surplus) = (self.keyword, self.len(), self.words[most]);
+        let (subject, found, surplus) = (self.subject(), self.len(), self.words[most]);
         self.error(code::TOO_MANY_VALUES, Some(most), &|| {
             let values =
                 if most == 1 { "one value".to_owned() } else { format!("at most {most} values") };
-            (format!("`{keyword}` takes {values}, not {found}"), advice_on_punctuation(surplus))
+            (format!("{subject} takes {values}, not {found}"), advice_on_punctuation(surplus))
         });
         self.guess_at_surplus(most);
         self.stop_for_miscount()

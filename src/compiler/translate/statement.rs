@@ -214,8 +214,8 @@ impl Context<'_> {
                 ("a colon is not a value".to_owned(), None)
             });
         }
-        let keyword = if row.is_field { property.name() } else { row.name() };
-        let step = read(&mut row.args_under(keyword, &words, Some(dialect), &mut host));
+        
+        let step = read(&mut row.args(&words, Some(dialect), &mut host));
         (step, host.named)
     }
 }
