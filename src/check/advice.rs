@@ -1,4 +1,4 @@
-//! What to write in the place of a file's name that finds nothing.
+//! Suggests what to write instead of a file name that matches no file.
 
 use std::collections::BTreeSet;
 
@@ -10,20 +10,22 @@ use crate::base::text::split_path;
 use crate::compiler::loader::{Asset, Catalogue, Lookup, has_script_extension};
 use crate::compiler::model::ResourceKind;
 
-/// A group that lacks more names than this lacks a folder, and has no slips.
+/// The number of missing names after which we stop looking for similar spellings. A group that
+/// lacks so many files is missing a whole folder, and the names are not typos.
 const MOST_SPELLINGS_TRIED: usize = 200;
 
 pub(super) struct FileAdvice<'a> {
     catalogue: &'a Catalogue,
-    /// Each is made when a file of its kind is first missed.
+    /// The stems for each kind of file. They are collected when a file of that kind is first found
+    /// to be missing.
     by_kind: HashMap<Option<Asset>, Stems<'a>>,
     spellings_tried: usize,
 }
 
-/// The names of one kind of file without their extensions, which would make any two short names
-/// seem near.
+/// The names of all the files of one kind, without their extensions. With the extensions, any two
+/// short names would seem similar.
 struct Stems<'a> {
-    /// The names of the files, by their stem in lower case.
+    /// The file names, keyed by their stem in lower case.
     file_names: HashMap<String, BTreeSet<&'a str>>,
     index: NameIndex,
 }
@@ -40,7 +42,7 @@ impl<'a> Stems<'a> {
         Self { file_names, index: of_kind.into_iter().map(stem).collect() }
     }
 
-    /// The first file with this stem, and whether it is the only one.
+    /// Returns the name of the first file with this stem, and whether it is the only such file.
     fn file_name(&self, stem: &str) -> Option<(&'a str, bool)> {
         let names = self.file_names.get(&stem.to_ascii_lowercase())?;
         Some((names.first()?, names.len() == 1))
@@ -89,7 +91,8 @@ impl<'a> FileAdvice<'a> {
         }
     }
 
-    /// The name, and whether it is sure to be the same file. One with a near name is another file.
+    /// Returns the file name that was probably meant, and whether it certainly names the intended
+    /// file. A name that is merely similar is never certain, since it may be a different file.
     fn likely_meant<'n>(&mut self, kind: ResourceKind, name: &'n str) -> Option<(&'n str, bool)>
     where
         'a: 'n,
@@ -101,10 +104,14 @@ impl<'a> FileAdvice<'a> {
         let kind = if kind == ResourceKind::Texture { Some(Asset::Image) } else { Asset::of(name) };
         let stems = self.by_kind.entry(kind).or_insert_with(|| Stems::new(self.catalogue, kind));
         if let Some((with_other_extension, is_only)) = stems.file_name(stem(name)) {
-            let has_only_that_changed = name.starts_with(stem(with_other_extension));
-            // A shader's extension tells its language or its stage.
+            let differs_only_in_extension = name.starts_with(stem(with_other_extension));
+            // A shader's extension gives its language or its stage, so a shader with another
+            // extension is a different shader.
             let is_same_kind = matches!(kind, Some(Asset::Image | Asset::Font));
-            return Some((with_other_extension, is_only && is_same_kind && has_only_that_changed));
+            return Some((
+                with_other_extension,
+                is_only && is_same_kind && differs_only_in_extension,
+            ));
         }
         self.spellings_tried += 1;
         if self.spellings_tried > MOST_SPELLINGS_TRIED {

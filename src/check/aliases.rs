@@ -1,4 +1,4 @@
-//! `set_texture_alias` lines that change no texture unit.
+//! Reports `set_texture_alias` lines that affect no texture unit.
 
 use foldhash::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Quoted, code, suggest};
 use crate::base::source::Point;
 use crate::compiler::model::Material;
 
-/// The aliases that a material's units answer to.
+/// Returns the aliases that match a texture unit of the material.
 pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<String> {
     let units = material.passes().flat_map(|pass| pass.texture_units.iter().enumerate());
     let aliases = units.flat_map(|(index, unit)| {
@@ -21,7 +21,8 @@ pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<Strin
     aliases.collect()
 }
 
-/// For each script, whether a base could not be found in it or in what it imports.
+/// Returns, for each script, whether a base or an import is missing in that script or in a script
+/// that it imports.
 fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
     let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
     let faults = checker.compiled.diagnostics().iter();
@@ -39,7 +40,8 @@ fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
     lacks_base.collect()
 }
 
-/// A line in a base is there for its heirs, so one material that has the unit is enough.
+/// Reports each alias line that matches no texture unit. A line in a base exists for the materials
+/// that inherit it, so the line is fine if any of them has a matching unit.
 pub(super) fn check(
     checker: &mut Checker<'_>,
     lines: &HashMap<Point, Vec<Named>>,
@@ -50,7 +52,7 @@ pub(super) fn check(
     for Placed { definition: material, script, .. } in checker.own_materials() {
         let Some(header) = material.span().map(|span| span.start_point()) else { continue };
         let Some(lines) = lines.get(&header) else { continue };
-        // The base that is missing may have any unit.
+        // The missing base could have supplied a unit with any alias.
         let is_incomplete = lacks_base[script] && heirs.contains(&header);
         let aliases = aliases_of(material, checker.options.dialect);
         for line in lines {
@@ -64,17 +66,17 @@ pub(super) fn check(
     let dialect = checker.options.dialect;
     for (Named { name, span }, material) in unmatched {
         let is_matched = matched.contains(&(span.start_point(), name));
-        if is_matched || checker.is_excused(name) || !checker.is_own(span) {
+        if is_matched || checker.is_allowed_missing(name) || !checker.is_own(span) {
             continue;
         }
         checker.sink.report(code::UNMATCHED_ALIAS, span.clone(), |draft| {
             let aliases = aliases_of(material, dialect);
             let given = material.span().and_then(|span| lines.get(&span.start_point()));
             let suggestion =
-                suggest::did_you_mean(name, aliases.iter().map(String::as_str)).map(|it| {
+                suggest::did_you_mean(name, aliases.iter().map(String::as_str)).map(|advice| {
                     let is_free =
-                        given.into_iter().flatten().all(|line| it.meant() != Some(&line.name));
-                    it.only_a_hint_unless(is_free)
+                        given.into_iter().flatten().all(|line| advice.meant() != Some(&line.name));
+                    advice.only_a_hint_unless(is_free)
                 });
             let (material, alias) = (Quoted(material.name()), Quoted(name));
             draft.says(format!("no texture unit of {material} has the alias {alias}")).advising(

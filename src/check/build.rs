@@ -1,4 +1,4 @@
-//! For Cargo's build scripts.
+//! Compiles scripts from a Cargo build script.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -8,7 +8,10 @@ use crate::base::diagnostic::{Style, Summary, printable};
 use crate::compiler::loader::{self, OpenError};
 use crate::{Compilation, CompilerBuilder};
 
-/// Why [`build`] failed. Its `Debug` is its message, which is what `main` prints.
+/// The error returned by [`build`].
+///
+/// Its `Debug` output is the same as its message, because `Debug` is what gets printed when `main`
+/// returns an error.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
@@ -30,9 +33,11 @@ impl fmt::Debug for BuildError {
     }
 }
 
-/// Compiles a folder, zip or `resources.cfg` from a `build.rs`. It prints `cargo::rerun-if-changed`
-/// for what was read, and each diagnostic as a Cargo warning. With the feature `project`, the path
-/// is compiled within its project, as the command line does it.
+/// Compiles a folder, a zip or a `resources.cfg` from a `build.rs`.
+///
+/// Prints `cargo::rerun-if-changed` for the files that were read, and prints each diagnostic as a
+/// Cargo warning. With the feature `project`, the path is compiled as part of its project, as it is
+/// on the command line.
 ///
 /// ```no_run
 /// fn main() -> Result<(), ogre_script::pipeline::BuildError> {
@@ -43,7 +48,8 @@ impl fmt::Debug for BuildError {
 ///
 /// # Errors
 ///
-/// If the path cannot be read or a script has an error. Returning that from `main` fails the build.
+/// Returns an error if the path cannot be read or a script has an error. Returning the error from
+/// `main` fails the build.
 pub fn build(path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
     #[cfg(feature = "project")]
     {
@@ -59,14 +65,14 @@ pub fn build(path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
 }
 
 impl CompilerBuilder {
-    /// Like [`build`], with this builder's options in the place of a project file.
+    /// Like [`build`], but uses this builder's options instead of a project file.
     ///
     /// # Errors
     ///
-    /// As for [`build`].
+    /// Fails in the same cases as [`build`].
     pub fn build_for_cargo(self, path: impl AsRef<Path>) -> Result<Compilation, BuildError> {
         let path = path.as_ref();
-        // Cargo watches all that is in a folder, so a new file is noticed too.
+        // Cargo watches everything in a folder, so it notices new files too.
         rerun_if_changed(path);
         let compiled = self.loader(loader::open(path)?).build().compile();
         tell_cargo(&compiled, Some(path)).map_err(BuildError::Scripts)?;
@@ -74,7 +80,8 @@ impl CompilerBuilder {
     }
 }
 
-/// Prints what was read, unless it is in a folder that is `watched` already, and what was found.
+/// Prints the Cargo instructions for a compilation: `rerun-if-changed` for each input outside the
+/// folder `watched`, and a warning for each diagnostic.
 pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Result<(), Summary> {
     let mut inputs = BTreeSet::from_iter(compiled.script_paths());
     inputs.extend(compiled.catalogue.watched_paths());
@@ -89,7 +96,8 @@ pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Resu
     if compiled.has_errors() { Err(Summary::of(compiled.diagnostics())) } else { Ok(()) }
 }
 
-/// A line break in a file's name must not start another instruction to Cargo.
+/// Tells Cargo to watch `path`. Control characters are replaced, so that a line break in a file
+/// name cannot start another instruction.
 fn rerun_if_changed(path: &Path) {
     println!("cargo::rerun-if-changed={}", printable(&path.to_string_lossy()));
 }

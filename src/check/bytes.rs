@@ -1,4 +1,4 @@
-//! Scripts whose text is sound, but whose bytes OGRE misreads. It knows no encoding.
+//! Reports scripts whose text is valid but whose bytes OGRE misreads, because it ignores encodings.
 
 use super::checker::Checker;
 use crate::base::diagnostic::{Edit, Fix, Quoted, code};
@@ -11,17 +11,18 @@ fn parse(source: &Source, options: &Options) -> SyntaxTree {
     syntax::parse_with(source.clone(), grammar, options.dialect, &options.limits)
 }
 
-/// Gives each of compiling's warnings of a byte-order mark its fix, and makes it an error if OGRE
-/// loses something for it.
-pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
+/// Adds a fix to each of the compiler's warnings about a byte-order mark, and turns the warning
+/// into an error if the mark makes OGRE lose part of the script.
+pub(super) fn refine_byte_order_marks(diagnostics: &mut [Diagnostic], options: &Options) {
     for fault in
         diagnostics.iter_mut().filter(|diagnostic| diagnostic.code() == code::BYTE_ORDER_MARK.name)
     {
         let source = fault.span().source().clone();
-        // Without its mark, the file is read in the project's encoding.
-        let reads_back = options.encoding.is_utf8()
+        // Without the mark, the file will be read in the project's encoding, which must give the
+        // same text.
+        let reads_the_same = options.encoding.is_utf8()
             || (source.text().is_ascii() && !options.encoding.is_utf16());
-        if reads_back && !source.decoding().has_undecodable_bytes {
+        if reads_the_same && !source.decoding().has_undecodable_bytes {
             fault.set_fix(Some(Fix::safe([Edit::resave(&source)])));
         }
         if fault.is_error() {
@@ -36,18 +37,20 @@ pub(super) fn weigh_marks(diagnostics: &mut [Diagnostic], options: &Options) {
     }
 }
 
-/// The first word of each top-level statement that makes or brings something, and whether there is
-/// a syntax error.
+/// Returns the first word of each top-level statement that defines or imports something, and
+/// whether the script has a syntax error.
 fn outline(tree: &SyntaxTree) -> (Vec<String>, bool) {
     let statements = tree.root().children();
-    let telling = statements
+    let significant = statements
         .filter(|statement| !matches!(statement.kind(), NodeKind::Property | NodeKind::Error));
-    let words = telling.filter_map(|it| Some(it.tokens().next()?.text().to_owned()));
+    let words =
+        significant.filter_map(|statement| Some(statement.tokens().next()?.text().to_owned()));
     let words = words.map(|word| word.trim_start_matches('\u{feff}').to_owned());
     (words.collect(), tree.diagnostics().iter().any(Diagnostic::is_error))
 }
 
-/// In Shift JIS, GBK and Big5, the second byte of a character can be a brace or a backslash.
+/// Reports characters that contain a byte which OGRE treats as syntax. In Shift JIS, GBK and Big5,
+/// the second byte of a character can be a brace or a backslash.
 pub(super) fn check_characters(checker: &mut Checker<'_>) {
     let options = checker.options;
     for source in checker.compiled.sources() {
@@ -78,7 +81,10 @@ fn bytes_of(span: &Span) -> &[u8] {
     span.source().bytes().get(span.byte_range()).unwrap_or_default()
 }
 
-/// A base keeps its quotation marks as part of its name, and a variable would be none in them.
+/// Returns a diagnostic if a character in `word` contains the byte of a brace.
+///
+/// `may_be_quoted` is false for a base, which would keep the quotation marks as part of its name,
+/// and for a variable, which is not expanded inside them.
 fn hidden_brace(word: Span, may_be_quoted: bool) -> Option<Diagnostic> {
     let bytes = bytes_of(&word);
     let braces = |bytes: &[u8]| bytes.iter().filter(|byte| b"{}".contains(byte)).count();

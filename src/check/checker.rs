@@ -1,4 +1,4 @@
-//! What all the checks share.
+//! The state that all the checks share.
 
 use foldhash::HashSet;
 
@@ -20,16 +20,16 @@ pub(super) struct Checker<'a> {
     included_scripts: HashSet<SourceId>,
 }
 
-/// A definition, and where it was built.
+/// A definition, together with the script and the location that it came from.
 pub(super) struct Placed<'a, T = Definition> {
     pub(super) definition: &'a T,
-    /// Its place in the registry.
+    /// The definition's index in the registry.
     pub(super) index: usize,
     pub(super) script: usize,
     pub(super) home: Home,
 }
 
-// A derived `Copy` would ask the same of the definition.
+// Deriving `Copy` would require `T: Copy`.
 impl<T> Copy for Placed<'_, T> {}
 
 impl<T> Clone for Placed<'_, T> {
@@ -51,16 +51,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether the text is the user's to mend.
+    /// Returns whether the span is in a file that the user can edit, as opposed to an included
+    /// script.
     pub(super) fn is_own(&self, span: &Span) -> bool {
         !self.included_scripts.contains(&span.source().id())
     }
 
-    pub(super) fn is_excused(&self, name: &str) -> bool {
+    pub(super) fn is_allowed_missing(&self, name: &str) -> bool {
         self.options.is_made_at_run_time(name)
     }
 
-    /// Every definition, those of included loaders too.
+    /// Returns every definition, including those from included loaders.
     pub(super) fn all_definitions(&self) -> impl Iterator<Item = Placed<'a>> + use<'a> {
         let Compilation { scripts, registry, .. } = self.compiled;
         scripts.iter().enumerate().flat_map(move |(script, record)| {

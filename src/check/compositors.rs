@@ -1,4 +1,4 @@
-//! The names by which compositors and materials refer to a compositor's textures.
+//! Checks the names by which compositors and materials refer to a compositor's textures.
 
 use super::checker::Checker;
 use crate::Span;
@@ -10,7 +10,7 @@ use crate::compiler::dictionary::Link;
 use crate::compiler::model::{Compositor, Definition, TextureScope};
 use crate::compiler::resolve::Object;
 
-/// Checks the names that targets and inputs give against the textures of their own technique.
+/// Checks that each target and input names a texture that its own technique declares.
 pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink: &mut Sink) {
     for technique in compositor.objects().filter(|object| object.class_id() == Class::Technique) {
         let lines = technique
@@ -20,7 +20,7 @@ pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink:
             lines.filter_map(|line| Some(line.value(0)?.text())).collect();
         let mut index = None;
         let mut check = |name: &str, span: Span| {
-            // One surface of a texture with several is called `name/0`, and so on.
+            // The surfaces of a texture that has several are called `name/0`, `name/1` and so on.
             let whole = name.rsplit_once('/').map_or(name, |(whole, _)| whole);
             if textures.contains(name)
                 || textures.contains(whole)
@@ -44,22 +44,24 @@ pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink:
         };
         for target in technique.objects() {
             if let (Class::Target, Some(name)) = (target.class_id(), target.name()) {
-                check(name, target.written.name_atom().map_or(target.span(), |it| it.span()));
+                check(name, target.written.name_atom().map_or(target.span(), |name| name.span()));
             }
             let quads = target.objects().filter(|pass| {
                 pass.values()
                     .next()
-                    .is_some_and(|it| matches!(it.text(), "render_quad" | "compute"))
+                    .is_some_and(|pass_type| matches!(pass_type.text(), "render_quad" | "compute"))
             });
             let inputs = quads.flat_map(Object::properties).filter(|line| line.name() == "input");
-            for name in inputs.filter_map(|line| line.value(1)).filter(|it| !it.text().is_empty()) {
+            for name in
+                inputs.filter_map(|line| line.value(1)).filter(|name| !name.text().is_empty())
+            {
                 check(name.text(), name.span());
             }
         }
     }
 }
 
-/// Checks the names of other compositors' textures.
+/// Checks the references that compositors and materials make to another compositor's textures.
 pub(super) fn check(checker: &mut Checker<'_>) {
     for placed in checker.own_definitions() {
         match placed.definition {
@@ -85,7 +87,7 @@ fn check_foreign_name(checker: &mut Checker<'_>, owner: &Link, name: &str, must_
     let (Some(compositor), Some(span)) = (checker.compiled.compositor(owner), &owner.span) else {
         return;
     };
-    if checker.is_excused(name) || !checker.is_own(span) {
+    if checker.is_allowed_missing(name) || !checker.is_own(span) {
         return;
     }
     let is_local = |&(_, scope): &(&str, _)| must_be_shared && scope == TextureScope::Local;

@@ -1,4 +1,4 @@
-//! Unified programs that lead back to themselves.
+//! Reports unified programs whose delegates form a cycle.
 
 use foldhash::HashMap;
 
@@ -15,12 +15,13 @@ enum Visit {
 pub(super) fn check<'a>(checker: &mut Checker<'a>, programs: &Programs<'a>) {
     let mut visits = HashMap::default();
     let enter = |program| (program, programs.delegates(program), false);
-    for &root in programs.all.iter().filter(|it| it.definition.is_unified()) {
+    for &root in programs.all.iter().filter(|program| program.definition.is_unified()) {
         if visits.contains_key(&root.index) {
             continue;
         }
         visits.insert(root.index, Visit::Open);
-        // Each with the delegates that are left, and whether one so far has code of its own.
+        // Each entry holds a program, its unvisited delegates, and whether any delegate visited so
+        // far has code of its own.
         let mut path = vec![enter(root)];
         while let Some((program, delegates, has_alternative)) = path.last_mut() {
             let Some(delegate) = delegates.next() else {

@@ -1,32 +1,33 @@
-//! Programs whose shader lacks the function that they start at.
+//! Reports programs whose shader does not define their entry point.
 
 use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::programs::{PlacedProgram, Programs};
-use super::shaders::{Shaders, Unit};
+use super::shaders::{Shaders, TranslationUnit};
 use crate::Span;
 use crate::base::diagnostic::{Quoted, code, listed, suggest};
 use crate::base::source::Point;
 use crate::compiler::model::Program;
 use crate::formats::shader::words;
 
-/// How many of a shader's functions are listed.
+/// The maximum number of a shader's functions that the help lists.
 const MOST_LISTED: usize = 12;
 
-/// The first of the program's languages whose shaders are text with functions.
+/// Returns the program's first high-level language, in which shaders are text with functions.
 pub(super) fn high_level_language(program: &Program) -> Option<&str> {
     program.languages().find(|language| Program::HIGH_LEVEL_LANGUAGES.contains(language))
 }
 
-/// Whether the word is in the settings that can define macros.
+/// Returns whether the word appears in one of the program's options that can define macros.
 pub(super) fn is_in_settings(program: &Program, word: &str) -> bool {
-    let settings = ["preprocessor_defines", "compile_arguments"].map(|it| program.option(it));
+    let settings = ["preprocessor_defines", "compile_arguments"].map(|key| program.option(key));
     let mut all = settings.into_iter().flatten().flat_map(words);
     all.any(|known| known == word || known.strip_prefix('D') == Some(word))
 }
 
-/// Reading each program's shader also reports its includes.
+/// Checks the entry point of each program. Reading the shaders for this also reports any problems
+/// with their includes.
 pub(super) fn check<'a>(
     checker: &mut Checker<'a>,
     programs: &Programs<'a>,
@@ -35,7 +36,8 @@ pub(super) fn check<'a>(
 ) {
     let libraries = programs.all.iter().flat_map(|&program| programs.attached(program));
     let libraries: HashSet<_> = libraries.map(|library| library.index).collect();
-    for &placed in programs.all.iter().filter(|it| !checker.compiled.scripts[it.script].is_included)
+    for &placed in
+        programs.all.iter().filter(|placed| !checker.compiled.scripts[placed.script].is_included)
     {
         let program = placed.definition;
         let Some(language) = high_level_language(program) else { continue };
@@ -49,14 +51,14 @@ pub(super) fn check<'a>(
             None if language == "metal" => "mainfunc",
             _ => "main",
         };
-        let mut is_in = |library: PlacedProgram<'_>| {
+        let mut may_define_entry_point = |library: PlacedProgram<'_>| {
             shaders.unit(checker, library, language).is_none_or(|unit| unit.may_have_function(name))
         };
         if unit.may_have_function(name)
             || is_in_settings(program, name)
             || libraries.contains(&placed.index)
-            || programs.attached(placed).any(&mut is_in)
-            || checker.is_excused(name)
+            || programs.attached(placed).any(&mut may_define_entry_point)
+            || checker.is_allowed_missing(name)
         {
             continue;
         }
@@ -68,10 +70,13 @@ pub(super) fn check<'a>(
     }
 }
 
-/// OGRE hands the bytes to the driver, and GLSL has no such character.
-fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &Unit) {
+/// Reports GLSL files that start with a byte-order mark. OGRE passes the bytes on to the driver,
+/// and GLSL does not allow that character.
+fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &TranslationUnit) {
     let marked = unit.files.iter().filter(|file| file.source.decoding().has_byte_order_mark);
-    for start in marked.map(|file| file.source.between(0, 0)).filter(|map| !unit.borrows(map)) {
+    for start in
+        marked.map(|file| file.source.between(0, 0)).filter(|span| !unit.is_read_only(span))
+    {
         checker.sink.report(code::BYTE_ORDER_MARK, start, |draft| {
             draft
                 .says(
@@ -82,7 +87,13 @@ fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &Unit) {
     }
 }
 
-fn report(checker: &mut Checker<'_>, span: &Span, name: &str, unit: &Unit, is_glsl: bool) {
+fn report(
+    checker: &mut Checker<'_>,
+    span: &Span,
+    name: &str,
+    unit: &TranslationUnit,
+    is_glsl: bool,
+) {
     checker.sink.report(code::MISSING_ENTRY_POINT, span.clone(), |draft| {
         let mut functions = unit.files[0].functions();
         if functions.is_empty() {
@@ -90,7 +101,7 @@ fn report(checker: &mut Checker<'_>, span: &Span, name: &str, unit: &Unit, is_gl
         }
         let mut seen = HashSet::default();
         functions.retain(|function| seen.insert(*function));
-        // The one that was most likely meant must not be cut off.
+        // List the likeliest function first, so that it is not cut off.
         let nearest = suggest::nearest(name, functions.iter().copied());
         functions.sort_by_key(|&function| Some(function) != nearest);
         let has = match functions.is_empty() {

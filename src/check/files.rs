@@ -1,4 +1,4 @@
-//! The files and definitions that the scripts name.
+//! Checks that the files and definitions that the scripts name exist and can be used.
 
 use foldhash::{HashMap, HashSet};
 
@@ -14,10 +14,11 @@ use crate::compiler::translate::missing_definition;
 use crate::names::{Node, Target, Use};
 use crate::{Diagnostic, Span};
 
-/// Each takes about half a kilobyte.
+/// The maximum number of missing files to report. Each diagnostic takes about half a kilobyte.
 const MOST_MISSING: usize = 1_000_000;
 
-/// Returns the users of the definitions that are missing, by where each names one.
+/// Checks every name that the project's own definitions use. Returns the users of the missing
+/// definitions, keyed by the location of the reference.
 pub(super) fn check(checker: &mut Checker<'_>) -> Users {
     let mut rule = Rule {
         material_groups: MaterialGroups::new(checker),
@@ -25,8 +26,8 @@ pub(super) fn check(checker: &mut Checker<'_>) -> Users {
         missing: Repeats::default(),
         hidden: Repeats::default(),
         images: Images::default(),
-        sound: HashSet::default(),
-        rivalries: HashMap::default(),
+        verified: HashSet::default(),
+        ambiguity_messages: HashMap::default(),
         users: Users::default(),
     };
     let graph = rule.checker.compiled.names();
@@ -46,19 +47,20 @@ pub(super) type Users = HashMap<Point, Vec<(Span, String)>>;
 struct Rule<'c, 'a> {
     checker: &'c mut Checker<'a>,
     material_groups: MaterialGroups<'a>,
-    /// For each script, one diagnostic for each name that is missing.
+    /// One diagnostic for each missing name in each script.
     missing: Repeats<(SourceId, String)>,
     hidden: Repeats<(GroupBoundary<'a>, String)>,
     images: Images,
-    sound: HashSet<SoundName<'a>>,
-    /// What was said of a name and the file that wins it, since that takes reading the rivals.
-    rivalries: HashMap<(String, FileId), Option<String>>,
+    verified: HashSet<VerifiedName<'a>>,
+    /// The message, if any, for each ambiguous name and the file that it resolves to. It is cached
+    /// because building it means reading the other files with that name.
+    ambiguity_messages: HashMap<(String, FileId), Option<String>>,
     users: Users,
 }
 
-/// A name that has been found among the listed files, and need not be looked for again.
+/// A name that resolved to a listed file without any problem, and need not be looked up again.
 #[derive(PartialEq, Eq, Hash)]
-struct SoundName<'a> {
+struct VerifiedName<'a> {
     name: &'a str,
     kind: ResourceKind,
     group: Option<&'a str>,
@@ -71,7 +73,8 @@ impl<'a> Rule<'_, 'a> {
         let mut missing = self.missing.into_vec();
         missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
         for mut diagnostic in missing {
-            // The frames of an animation, or the faces of a cube, share their place.
+            // The frames of an animation, or the faces of a cube map, have the same location. The
+            // sink merges them, so keep each message as a label.
             if sink.has_seen(code::MISSING_FILE, diagnostic.span()) {
                 diagnostic.relate(diagnostic.span().clone(), diagnostic.message().to_owned());
             }
@@ -91,22 +94,25 @@ impl<'a> Rule<'_, 'a> {
             Node::Definition(index) => Some(&registry.definitions[index]),
             _ => None,
         };
-        let is_missing = !checker.compiled.names().resolves(used) && !checker.is_excused(name);
+        let is_missing =
+            !checker.compiled.names().resolves(used) && !checker.is_allowed_missing(name);
         if is_missing {
             let users = self.users.entry(span.start_point()).or_default();
             users.push((used.user_span.clone(), name.to_owned()));
         }
         if is_missing && !is_checked {
-            // A unified program is meant to pass over the delegates that a build lacks.
+            // A unified program is designed to skip the delegates that a build lacks, so a missing
+            // program is only a warning.
             let code = code::UNDEFINED_REFERENCE.error_if(kind != ResourceKind::Program);
             checker.sink.report(code, span.clone(), |draft| {
                 missing_definition(draft, registry, (kind, name), user, &mut checker.suggestions)
             });
         }
-        // Any other script looks for a definition in every group.
+        // Only compositors are limited to their own group. Other scripts look for a definition in
+        // every group.
         if let (Some(Definition::Compositor(_)), ResourceKind::Material) = (user, kind)
             && let Some(boundary) = self.material_groups.boundary(checker, used.home, name)
-            && !checker.is_excused(name)
+            && !checker.is_allowed_missing(name)
         {
             self.report_hidden(boundary, used, name);
         }
@@ -115,39 +121,41 @@ impl<'a> Rule<'_, 'a> {
     fn file(&mut self, used: &Use<'a>) {
         let Use { kind, name, span, home, is_cube_map, .. } = *used;
         let compiled = self.checker.compiled;
-        let key = SoundName { name, kind, group: compiled.catalogue.group_name(home), is_cube_map };
-        if self.sound.contains(&key) || self.checker.is_excused(name) {
+        let key =
+            VerifiedName { name, kind, group: compiled.catalogue.group_name(home), is_cube_map };
+        if self.verified.contains(&key) || self.checker.is_allowed_missing(name) {
             return;
         }
-        let mut is_sound = true;
+        let mut is_verified = true;
         for (name, target) in compiled.names().targets(used) {
             let Target::File(found) = target else {
-                is_sound = false;
+                is_verified = false;
                 self.report_missing(used, name);
                 continue;
             };
-            // A file that was not listed can be another one for the next script.
+            // If the file was not listed, the same name may resolve to a different file from the
+            // next script, so the result cannot be cached.
             let is_listed = found.file.index.is_some();
-            let doubt =
+            let warning =
                 if is_listed { found.portability(&name, span) } else { found.escape(&name, span) };
-            is_sound &= is_listed && doubt.is_none();
-            self.checker.sink.extend(doubt);
+            is_verified &= is_listed && warning.is_none();
+            self.checker.sink.extend(warning);
             if let Some(boundary) = self.checker.boundary_before_file(home, found.file) {
-                is_sound = false;
+                is_verified = false;
                 self.report_hidden(boundary, used, &name);
             }
             if kind == ResourceKind::Texture {
-                is_sound &= self.images.check(self.checker, found.file, used);
+                is_verified &= self.images.check(self.checker, found.file, used);
             }
             self.report_rivals(&found, name, span);
         }
-        if is_sound {
-            self.sound.insert(key);
+        if is_verified {
+            self.verified.insert(key);
         }
     }
 
     fn report_hidden(&mut self, boundary: GroupBoundary<'a>, used: &Use<'_>, name: &str) {
-        let describe = || boundary.describe(&the(used.kind, name), used.span);
+        let describe = || boundary.describe(&resource_phrase(used.kind, name), used.span);
         self.hidden.add((boundary, name.to_owned()), used, name, describe);
     }
 
@@ -155,7 +163,7 @@ impl<'a> Rule<'_, 'a> {
         if found.rivals().next().is_none() {
             return;
         }
-        let entry = self.rivalries.entry((name, found.file.id()));
+        let entry = self.ambiguity_messages.entry((name, found.file.id()));
         let message = entry.or_insert_with_key(|(name, _)| found.describe_differing_rivals(name));
         self.checker.sink.extend(message.clone().map(|message| ambiguous_file(span, message)));
     }
@@ -172,14 +180,14 @@ impl<'a> Rule<'_, 'a> {
                     format!("more than {MOST_MISSING} files are missing; the rest are not shown");
                 return Diagnostic::new(code::LIMIT_EXCEEDED, span.clone(), message);
             }
-            let message = format!("cannot find {}", the(kind, &name));
+            let message = format!("cannot find {}", resource_phrase(kind, &name));
             Diagnostic::new(code::MISSING_FILE, span.clone(), message)
                 .advising(self.checker.advice.on_missing(kind, &name))
         });
     }
 }
 
-/// A phrase such as "the font file `a.ttf`".
-pub(super) fn the(kind: ResourceKind, name: &str) -> String {
+/// Returns a phrase such as "the font file `a.ttf`".
+pub(super) fn resource_phrase(kind: ResourceKind, name: &str) -> String {
     format!("the {} {}", kind.to_string().replace('_', " "), Quoted(name))
 }

@@ -1,4 +1,4 @@
-//! Fonts whose image would be too large, and captions with letters that their font lacks.
+//! Reports fonts whose image would be too large, and captions with letters that their font lacks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,18 +10,19 @@ use crate::base::diagnostic::{Quoted, code, listed};
 use crate::compiler::model::{Definition, Font, FontType, OverlayElement};
 use crate::{Diagnostic, Span};
 
-/// What a TrueType font has if it names no code points.
+/// The code points of a TrueType font that has no `code_points` line.
 const DEFAULT_RANGE: [u32; 2] = [32, 126];
 
-/// The side of the largest image that the GPUs in common use all take.
+/// The largest image width and height, in pixels, that all common GPUs support.
 const LARGEST_SIDE: f64 = 8192.0;
 
 const POINTS_PER_INCH: f64 = 72.0;
 
-/// The captions of a font that merges more are not checked, so that each letter takes little time.
+/// Captions are not checked if their font merges more fonts than this. That keeps the lookup of
+/// each letter fast.
 const MOST_MERGED: usize = 16;
 
-/// A text area lays these out without a glyph.
+/// The characters that a text area lays out without needing a glyph.
 const BLANKS: [char; 4] = [' ', '\n', '\r', '\u{85}'];
 
 pub(super) fn check(checker: &mut Checker<'_>) {
@@ -40,7 +41,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             captions.add(checker, element);
         }
     }
-    for (font, MissingGlyphs { letters, elements }) in captions.lacks {
+    for (font, MissingGlyphs { letters, elements }) in captions.missing {
         let (name, shown) = (Quoted(font), listed(letters.iter().map(char::to_string), 8));
         let effect = match checker.options.dialect.substitutes_glyphs() {
             true => "OGRE draws `?` instead, or throws if that is missing too",
@@ -49,7 +50,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let message = format!("the font {name} lacks {shown}, which a caption has: {effect}");
         let (Some(first), Some(&letter)) = (elements.first(), letters.first()) else { continue };
         let number = u32::from(letter);
-        let help = match checker.compiled.font(font).map(|it| it.font_type) {
+        let help = match checker.compiled.font(font).map(|font| font.font_type) {
             Some(FontType::Image) => {
                 format!("give the font a `glyph` for each, such as `u{number}`")
             }
@@ -63,7 +64,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     }
 }
 
-/// The ranges of code points for which OGRE makes glyphs, as they are written.
+/// Returns the ranges of code points for which OGRE makes glyphs. They are in the order written,
+/// and may overlap.
 fn ranges_of(font: &Font) -> Vec<[u32; 2]> {
     match font.font_type {
         FontType::Image => font.glyphs.iter().map(|glyph| [glyph.code_point(); 2]).collect(),
@@ -72,7 +74,8 @@ fn ranges_of(font: &Font) -> Vec<[u32; 2]> {
     }
 }
 
-/// OGRE gives every glyph the room of the largest, which is taken to be a square of the em.
+/// Returns a diagnostic if the font's image would be too large. OGRE gives every glyph as much room
+/// as the largest, which we estimate as one em square.
 fn oversized(font: &Font) -> Option<Diagnostic> {
     let header = font.span().filter(|_| font.font_type == FontType::TrueType)?;
     let glyphs: u64 = ranges_of(font).iter().map(|[first, last]| u64::from(last - first) + 1).sum();
@@ -88,7 +91,7 @@ fn oversized(font: &Font) -> Option<Diagnostic> {
     })
 }
 
-/// The code points of one font.
+/// The code points that a font covers, as sorted ranges that do not overlap.
 struct Coverage(Vec<[u32; 2]>);
 
 impl Coverage {
@@ -115,11 +118,12 @@ struct MissingGlyphs<'a> {
     elements: Vec<&'a Span>,
 }
 
-/// Both tables go by the font's name.
+/// The glyphs that each font has, and those that captions need but it lacks. Both maps are keyed by
+/// the font's name.
 #[derive(Default)]
 struct Captions<'a> {
     coverage: HashMap<&'a str, Coverage>,
-    lacks: BTreeMap<&'a str, MissingGlyphs<'a>>,
+    missing: BTreeMap<&'a str, MissingGlyphs<'a>>,
 }
 
 impl<'a> Captions<'a> {
@@ -127,7 +131,8 @@ impl<'a> Captions<'a> {
         let compiled = checker.compiled;
         let header = element.span().filter(|span| checker.is_own(span))?;
         // Bytes that could not be decoded have a diagnostic of their own.
-        let caption = element.caption().filter(|it| !it.contains(char::REPLACEMENT_CHARACTER))?;
+        let caption =
+            element.caption().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))?;
         let font = compiled.font(element.text_area.as_ref()?.font_name.as_ref()?)?;
         if font.merge_fonts.len() > MOST_MERGED {
             return None;
@@ -142,9 +147,9 @@ impl<'a> Captions<'a> {
             .chars()
             .filter(|&character| !BLANKS.contains(&character) && !is_drawn(character));
         let first = missing.next()?;
-        let lack = self.lacks.entry(font.name()).or_default();
-        lack.letters.extend(missing.chain([first]));
-        lack.elements.push(header);
+        let entry = self.missing.entry(font.name()).or_default();
+        entry.letters.extend(missing.chain([first]));
+        entry.elements.push(header);
         Some(())
     }
 }

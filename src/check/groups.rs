@@ -1,7 +1,8 @@
-//! What a resource group can see of the others, in a build that keeps them apart.
+//! Checks what one resource group can see of the others, in builds of OGRE that isolate groups.
 //!
-//! A file is looked for in the asker's own group, or in every group if the asker is in the global
-//! pool. A material is looked for in the asker's own group, and the global pool counts as one.
+//! OGRE looks for a file in the group that asks for it, or in every group if that group is in the
+//! global pool. It looks for a material only in the group that asks, but treats the whole global
+//! pool as one group.
 
 use foldhash::{HashMap, HashSet};
 
@@ -14,7 +15,7 @@ use crate::{Diagnostic, Span};
 
 const GLOBAL_POOL: [&str; 3] = ["General", "OgreInternal", "OgreAutodetect"];
 
-/// A group that cannot see another.
+/// A pair of groups where `asker` cannot see the resources of `owner`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct GroupBoundary<'a> {
     asker: &'a str,
@@ -22,7 +23,8 @@ pub(super) struct GroupBoundary<'a> {
 }
 
 impl GroupBoundary<'_> {
-    /// `what` is a phrase such as "the texture `a.png`".
+    /// Returns the diagnostic for a resource that this boundary hides. `what` is a phrase such as
+    /// "the texture `a.png`".
     pub(super) fn describe(self, what: &str, span: &Span) -> Diagnostic {
         let (asker, owner) = (Quoted(self.asker), Quoted(self.owner));
         let message = format!("{what} is in the group {owner}, which the group {asker} cannot see");
@@ -33,7 +35,8 @@ impl GroupBoundary<'_> {
 }
 
 impl<'a> Checker<'a> {
-    /// `None` if the group has no name, or the dialect does not keep groups apart.
+    /// Returns the name of the group that `home` is in, or `None` if the group has no name or the
+    /// dialect does not isolate groups.
     fn isolated_group(&self, home: Home) -> Option<&'a str> {
         self.compiled.catalogue.group_name(home).filter(|_| self.options.dialect.isolates_groups())
     }
@@ -80,14 +83,14 @@ impl<'a> MaterialGroups<'a> {
         name: &str,
     ) -> Option<GroupBoundary<'a>> {
         let asker_name = checker.isolated_group(asker)?;
-        let wall_before = |&home: &Home| {
+        let boundary_before = |&home: &Home| {
             let owner = checker.isolated_group(home)?;
             let share_pool = checker.is_in_global_pool(asker) && checker.is_in_global_pool(home);
             (owner != asker_name && !share_pool)
                 .then_some(GroupBoundary { asker: asker_name, owner })
         };
-        let walls: Option<Vec<_>> = self.0.get(name)?.iter().map(wall_before).collect();
-        walls?.pop()
+        let boundaries: Option<Vec<_>> = self.0.get(name)?.iter().map(boundary_before).collect();
+        boundaries?.pop()
     }
 }
 
@@ -95,7 +98,7 @@ pub(super) fn check_imports(checker: &mut Checker<'_>, imports: &[(usize, Named)
     for (script, Named { name, span }) in imports {
         let home = checker.compiled.scripts[*script].home;
         if !checker.is_in_global_pool(home)
-            && !checker.is_excused(name)
+            && !checker.is_allowed_missing(name)
             && let Some(found) = checker.compiled.catalogue.find(name, home)
             && let Some(boundary) = checker.boundary_before_file(home, found.file)
         {

@@ -1,4 +1,4 @@
-//! What follows when comments or a baseline hide diagnostics.
+//! Handles the side effects of hiding diagnostics with `allow` comments or a baseline.
 
 use foldhash::HashMap;
 
@@ -7,7 +7,8 @@ use crate::compiler::allowances::{Allowances, may_have_allowances};
 use crate::{Diagnostic, Source};
 
 impl Options {
-    /// A warning for each comment in `scripts` that hides none of the `diagnostics`.
+    /// Returns a warning for each `allow` comment in `scripts` that hides none of the
+    /// `diagnostics`.
     pub(super) fn unused_allowances<'a>(
         &self,
         scripts: impl Iterator<Item = &'a Source>,
@@ -25,9 +26,14 @@ impl Options {
         by_file.into_values().flat_map(Allowances::into_unused).collect()
     }
 
-    /// Whether a sink may have dropped some diagnostics, which would have come into view once
-    /// others are hidden. That is so in any file if there is a baseline.
-    pub(super) fn may_lack_some(&self, diagnostics: &[Diagnostic], has_baseline: bool) -> bool {
+    /// Returns whether the limit per file may have dropped diagnostics that should appear once
+    /// others are hidden. This matters in files with `allow` comments, and in every file if there
+    /// is a baseline.
+    pub(super) fn may_have_dropped_diagnostics(
+        &self,
+        diagnostics: &[Diagnostic],
+        has_baseline: bool,
+    ) -> bool {
         let mut counts = HashMap::<_, usize>::default();
         diagnostics.iter().any(|diagnostic| {
             let source = diagnostic.span().source();

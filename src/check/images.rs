@@ -1,4 +1,4 @@
-//! Images that exist, but that OGRE would refuse.
+//! Reports images that exist but that OGRE cannot load.
 
 use foldhash::HashMap;
 
@@ -18,7 +18,7 @@ pub(super) struct Images {
 }
 
 impl Images {
-    /// Returns whether OGRE can read the image.
+    /// Returns whether OGRE can read the image, and records a diagnostic if it cannot.
     pub(super) fn check(&mut self, checker: &Checker<'_>, file: File<'_>, used: &Use<'_>) -> bool {
         let read_header = || image::check(file, &checker.options.platform);
         let Err(fault) = self.verdicts.entry(file.id()).or_insert_with(read_header) else {
@@ -27,7 +27,8 @@ impl Images {
         self.unusable.add(file.id(), used, file.entry.file_name(), || {
             let (reason, help) = explain(fault, file, checker.options.dialect);
             let message = format!("OGRE cannot load the image {}: {reason}", Quoted(&file.name()));
-            // Until the plug-ins are named, the build may have a codec that the usual one lacks.
+            // If the project does not name its plug-ins, its build may have a codec that the usual
+            // build lacks.
             let has_reader = match fault {
                 ImageFault::NoCodec(plugins) => !plugins.is_empty(),
                 ImageFault::Variant { needs_freeimage, .. } => *needs_freeimage,

@@ -1,5 +1,5 @@
-//! The lines that checks point to, taken from the resolved trees. The model keeps no places for
-//! them.
+//! Collects the locations of the lines that checks point to. They come from the resolved trees,
+//! because the model does not store them.
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -14,21 +14,23 @@ use crate::compiler::resolve::{Object, ResolvedScript};
 use crate::compiler::{Inspector, Options};
 use crate::{Diagnostic, Span};
 
-/// What a line takes here, and in the tables of the check that uses it, beyond its names.
+/// The estimated memory for one line, here and in the tables of the check that uses it, not
+/// counting its names.
 const BYTES_PER_LINE: usize = 256;
 
-/// A name, and the line that has it.
+/// A name and its location.
 pub(super) struct Named {
     pub(super) name: SmolStr,
     pub(super) span: Span,
 }
 
-/// The program that a block of parameters is for.
+/// The program that a block of parameters belongs to.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Owner {
-    /// The one whose header is here.
-    Itself(Point),
-    Called(SmolStr),
+    /// The program that contains the block, identified by the location of its header.
+    Enclosing(Point),
+    /// The program that a reference names.
+    Referenced(SmolStr),
 }
 
 pub(super) struct Parameters {
@@ -41,25 +43,27 @@ pub(super) struct Lines<'a> {
     options: &'a Options,
     budget: Budget,
     meter: Meter,
-    /// The `param_named` and `param_named_auto` lines. A script has each once for one program.
+    /// The `param_named` and `param_named_auto` lines. Within a script, each line is listed only
+    /// once for each program.
     pub(super) parameters: Vec<Parameters>,
     known_parameters: HashSet<(Owner, Point, SmolStr)>,
-    /// By the program's header.
+    /// The values of the `entry_point` lines, keyed by the program's header.
     pub(super) entry_points: HashMap<Point, Span>,
-    /// The `preprocessor_defines` lines, by the program's header.
+    /// The `preprocessor_defines` lines, keyed by the program's header.
     pub(super) defines: HashMap<Point, Span>,
-    /// The `set_texture_alias` lines, by the material's header.
+    /// The `set_texture_alias` lines, keyed by the material's header.
     pub(super) aliases: HashMap<Point, Vec<Named>>,
-    /// The headers of those of these materials that have a base, or a child with one.
+    /// The headers of the materials in `aliases` that have a base, or contain an object that has
+    /// one.
     pub(super) heirs: HashSet<Point>,
-    /// Each with the script that it is in.
+    /// The imported file names, each with the index of the script that imports it.
     pub(super) imports: Vec<(usize, Named)>,
-    /// The bases of the elements in 1.10's overlay scripts, which need no import. Each is with the
-    /// script that it is in.
+    /// The bases of the elements in OGRE 1.10's overlay scripts, which need no import. Each is
+    /// paired with the index of the script that names it.
     pub(super) element_bases: Vec<(usize, Named)>,
     /// The mistakes in each abstract object that has any.
     pub(super) templates: Vec<(ObjectId, Vec<Diagnostic>)>,
-    /// The faults that one tree shows by itself.
+    /// The faults that can be found from a single tree.
     pub(super) diagnostics: Sink,
 }
 
@@ -76,7 +80,8 @@ impl Inspector for Lines<'_> {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
-        // A budget of its own keeps a check from costing the compilation any definition.
+        // A separate budget ensures that checking never makes the compiler run out of memory and
+        // drop a definition.
         let budget = Budget::new(options.limits.memory / 4);
         Self {
             options,
@@ -141,17 +146,17 @@ impl<'a> Lines<'a> {
                 if let Some(line) = lines("preprocessor_defines").last() {
                     self.defines.insert(header(), line.span());
                 }
-                // OGRE reads only the last.
+                // OGRE reads only the last block.
                 let blocks =
                     object.objects().filter(|object| object.class_id() == Class::DefaultParams);
                 if let Some(block) = blocks.last() {
-                    self.block(block, Owner::Itself(header()), script)?;
+                    self.block(block, Owner::Enclosing(header()), script)?;
                 }
             }
             Class::ProgramRef(_) => {
                 self.block(
                     object,
-                    Owner::Called(object.name().unwrap_or_default().into()),
+                    Owner::Referenced(object.name().unwrap_or_default().into()),
                     script,
                 )?;
             }
@@ -178,7 +183,7 @@ impl<'a> Lines<'a> {
                     name.text().into(),
                 ))
             {
-                // OGRE reports a line where it starts.
+                // OGRE reports a property at the line where it starts, so point there too.
                 let is_on_first_line = !line.span().spans_lines();
                 let span = if is_on_first_line { name.span() } else { line.span() };
                 lines.push(self.keep(name.text(), span)?);

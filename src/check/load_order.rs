@@ -1,4 +1,4 @@
-//! Uses that work, or fail, only because of the order in which scripts load.
+//! Reports references that work, or fail, only because of the order in which scripts load.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
-use super::files::the;
+use super::files::resource_phrase;
 use super::lines::Named;
 use super::repeats::MOST_USES;
 use crate::base::diagnostic::{Quoted, code};
@@ -17,21 +17,21 @@ use crate::compiler::resolve::ImportWalk;
 use crate::names::{Node, Target, Use};
 use crate::{Diagnostic, Span};
 
-/// What inherits a line before the line's own script has loaded.
+/// The definitions that inherit a line before the script that contains the line has loaded.
 pub(super) struct EarlyHeirs {
-    /// The header and the name of the first such heir of each line. An heir is not here if the name
-    /// that was not found is dropped from it, as a sampler's is.
+    /// For each such line, the header and the name of the first definition that inherits it. An
+    /// heir is left out if it drops the name that was not found, as happens with a sampler's name.
     by_line: HashMap<Point, (Span, String)>,
-    /// The scripts that an earlier one imports.
+    /// The scripts that are imported by a script that loads earlier.
     imported_early: HashSet<SourceId>,
 }
 
 /// A definition that a script needs while it loads.
 struct Need<'a> {
     script: usize,
-    /// Where the script itself shows the need.
+    /// The location, in that script itself, that needs the definition.
     span: &'a Span,
-    /// The definition's place in the registry.
+    /// The definition's index in the registry.
     index: usize,
     kind: ResourceKind,
     name: &'a str,
@@ -39,7 +39,7 @@ struct Need<'a> {
 
 pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)]) -> EarlyHeirs {
     let (compiled, mut heirs) = (checker.compiled, HashMap::default());
-    let mut pairs = Pairs::default();
+    let mut pairs = ScriptPairs::default();
     for user in checker.own_definitions() {
         for used in compiled.names().uses_by(Node::Definition(user.index)) {
             let Some(index) = needed_on_load(checker, user.definition, &used) else { continue };
@@ -48,7 +48,7 @@ pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)])
                 let heir = || (user_span.clone(), user.definition.name().to_owned());
                 heirs.entry(span.start_point()).or_insert_with(heir);
             }
-            // An inherited line is sound where it is written. The fault is the heir's.
+            // An inherited line is fine where it is written, so blame the heir.
             let span = if span.source().id() == user_span.source().id() { span } else { user_span };
             pairs.add(checker, Need { script, span, index, kind, name });
         }
@@ -57,7 +57,8 @@ pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)])
         let (script, kind) = (*script, ResourceKind::OverlayElement);
         let Some(index) = compiled.registry.index_of(kind, name) else { continue };
         let home = compiled.registry.definitions[index].span().map(|span| span.source().id());
-        // A script that includes the template's file reads it there if it has not been read yet.
+        // A script that includes the template's file reads that file on the spot if it has not been
+        // read yet, so the order does not matter.
         if compiled.scripts[script].imports.iter().all(|import| Some(import.id()) != home) {
             pairs.add(checker, Need { script, span, index, kind, name });
         }
@@ -72,35 +73,37 @@ pub(super) fn check(checker: &mut Checker<'_>, element_bases: &[(usize, Named)])
     EarlyHeirs { by_line: heirs, imported_early }
 }
 
-/// For each script and an earlier one that it needs, the warning if their order is by chance.
+/// For each script and an earlier script that it needs, the warning to give if they load in that
+/// order only by chance.
 #[derive(Default)]
-struct Pairs(BTreeMap<[usize; 2], Option<Diagnostic>>);
+struct ScriptPairs(BTreeMap<[usize; 2], Option<Diagnostic>>);
 
-impl Pairs {
+impl ScriptPairs {
     fn add(&mut self, checker: &Checker<'_>, need: Need<'_>) {
         let compiled = checker.compiled;
         let pair = [need.script, compiled.script_of(need.index)];
-        if pair[0] <= pair[1] || checker.is_excused(need.name) {
+        if pair[0] <= pair[1] || checker.is_allowed_missing(need.name) {
             return;
         }
         let fault = self.0.entry(pair).or_insert_with(|| {
             let [own, other] = pair.map(|script| compiled.scripts[script].source.path());
             let header = compiled.registry.definitions[need.index].span()?;
-            have_no_order(own?, other?).then(|| describe(&need, header))
+            is_order_unspecified(own?, other?).then(|| describe(&need, header))
         });
         if let Some(fault) = fault
             && fault.span() != need.span
             && fault.related().len() < MOST_USES
-            && fault.related().iter().all(|it| it.span() != need.span)
+            && fault.related().iter().all(|related| related.span() != need.span)
         {
             fault.relate(need.span.clone(), "this needs that file too");
         }
     }
 }
 
-/// The place in the registry of what the use leads to, if OGRE looks for that as it reads the user.
+/// Returns the registry index of the definition that `used` refers to, if OGRE looks it up while it
+/// reads `user`.
 fn needed_on_load(checker: &Checker<'_>, user: &Definition, used: &Use<'_>) -> Option<usize> {
-    // An `attach` line has no place of its own, and stands at the program's header.
+    // An `attach` line has no location of its own, so its span is the program's header.
     let is_attached = matches!(user, Definition::Program(_)) && used.span == used.user_span;
     let is_needed = !used.kind.is_file() && (used.is_checked_on_load || is_attached);
     match is_needed.then(|| checker.compiled.names().definition(used.kind, used.name))? {
@@ -109,15 +112,15 @@ fn needed_on_load(checker: &Checker<'_>, user: &Definition, used: &Use<'_>) -> O
     }
 }
 
-/// Whether only the disk's listing orders two scripts. Those in a zip have the order of its
-/// directory.
-fn have_no_order(own: &Path, other: &Path) -> bool {
+/// Returns whether the order of two scripts depends only on how the disk lists their folder.
+/// Scripts in a zip are ordered by the zip's directory.
+fn is_order_unspecified(own: &Path, other: &Path) -> bool {
     let rank = |path: &Path| script_rank(&path.to_string_lossy());
     own.parent() == other.parent() && rank(own) == rank(other) && own.is_file()
 }
 
 fn describe(need: &Need<'_>, definition: &Span) -> Diagnostic {
-    let (what, file) = (the(need.kind, need.name), Quoted(definition.source().name()));
+    let (what, file) = (resource_phrase(need.kind, need.name), Quoted(definition.source().name()));
     let message = format!(
         "this needs {what} from {file}, which may load later: on Linux, OGRE reads a folder's \
          scripts of one extension in the order that the disk lists them"
@@ -131,13 +134,14 @@ fn describe(need: &Need<'_>, definition: &Span) -> Diagnostic {
 }
 
 impl EarlyHeirs {
-    /// If the name is defined above its use, makes the error point to its cause in another file.
+    /// Explains an undefined reference whose name is in fact defined higher up in the same file.
+    /// The cause is a script that loads earlier and inherits the line.
     pub(super) fn explain(&self, undefined: &mut Diagnostic) {
         let line = undefined.span().start_point();
         let is_above = |place: &Span| {
             place.source().id() == line.source && place.start < undefined.span().start
         };
-        let definition = undefined.related().first().map(|it| it.span());
+        let definition = undefined.related().first().map(|related| related.span());
         if !self.imported_early.contains(&line.source) || !definition.is_some_and(is_above) {
             return;
         }

@@ -1,4 +1,4 @@
-//! What is amiss in meshes that OGRE loads all the same.
+//! Reports flaws in meshes that OGRE nevertheless loads.
 
 use super::checker::Checker;
 use crate::Diagnostic;
@@ -10,7 +10,7 @@ use crate::names::{Node, Target};
 pub(super) fn check(checker: &mut Checker<'_>) {
     let (names, mut old) = (checker.compiled.names(), Vec::new());
     for file in names.meshes() {
-        if checker.is_excused(file.entry.file_name()) {
+        if checker.is_allowed_missing(file.entry.file_name()) {
             continue;
         }
         let read = names.in_file(ResourceKind::Mesh, file);
@@ -53,7 +53,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     checker.sink.push_distinct(fault);
 }
 
-/// OGRE looks at the weights only if the mesh's skeleton loads.
+/// Returns whether the mesh has a skeleton that loads. OGRE ignores the bone weights otherwise.
 fn is_animated<'a>(checker: &Checker<'a>, mesh: File<'a>) -> bool {
     let (names, kind) = (checker.compiled.names(), ResourceKind::Skeleton);
     let uses = names.uses_by(Node::File(ResourceKind::Mesh, mesh));

@@ -1,7 +1,8 @@
-//! The faults that only the whole project shows, and that OGRE finds as it loads or draws a thing.
+//! Finds the faults that can be seen only in the whole project, which OGRE would run into when it
+//! loads or draws something.
 //!
-//! `lines` takes what is needed from the resolved trees while the scripts are compiled. The other
-//! files then each add one kind of check to the `Checker`.
+//! While the scripts are compiled, `lines` collects the locations that the checks need from the
+//! resolved trees. Each of the other modules then runs one kind of check on a shared `Checker`.
 
 mod advice;
 mod aliases;
@@ -56,20 +57,24 @@ use shaders::Shaders;
 pub(crate) use uniforms::uniforms_of;
 
 impl Compiler {
-    /// Compiles the group, and also reports what OGRE would find once it opens the other files:
-    /// missing and unusable images, shaders, fonts and meshes, the names in meshes, GLSL that does
-    /// not compile (with the feature `glsl`), the uniforms that shaders lack, and what another
-    /// group hides or a [render system](crate::CompilerBuilder::render_system) cannot draw.
+    /// Compiles the scripts, and also reports the problems that OGRE would find when it opens the
+    /// files that they name.
+    ///
+    /// These include missing or unusable images, shaders, fonts and meshes, undefined names in
+    /// meshes, GLSL that does not compile (with the feature `glsl`), and uniforms that a shader
+    /// lacks. It also reports resources that are hidden in another group, and materials that a
+    /// [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
         let mut checked = self.check_unpublished(false);
         self.options.publish(&mut checked.diagnostics, |_| {});
         checked
     }
 
-    /// Like [`Self::check`], but no diagnostic is hidden. A baseline needs all, however many.
+    /// Like [`Self::check`], but hides no diagnostic. If there is a baseline, the limit on the
+    /// number of diagnostics per file is lifted, because a baseline needs them all.
     pub(crate) fn check_unpublished(&self, has_baseline: bool) -> Compilation {
         let mut checked = self.find_faults();
-        if self.options.may_lack_some(&checked.diagnostics, has_baseline) {
+        if self.options.may_have_dropped_diagnostics(&checked.diagnostics, has_baseline) {
             checked = self.exhaustive(checked.catalogue.clone()).find_faults();
         }
         let unused = self.options.unused_allowances(checked.sources(), &checked.diagnostics);
@@ -80,7 +85,7 @@ impl Compiler {
 
     fn find_faults(&self) -> Compilation {
         let (mut compiled, lines) = self.compile_with(|| Lines::new(&self.options));
-        bytes::weigh_marks(&mut compiled.diagnostics, &self.options);
+        bytes::refine_byte_order_marks(&mut compiled.diagnostics, &self.options);
         let mut checker = Checker::new(&self.options, &compiled);
         checker.sink.extend(lines.diagnostics.into_vec());
         let mut users = files::check(&mut checker);
@@ -106,7 +111,7 @@ impl Compiler {
         let found = checker.sink.condense();
         compiled.diagnostics.extend(found);
         compiled.uncompiled_programs = failures.lacking_headers;
-        let is_undefined = |it: &&mut Diagnostic| it.code() == code::UNDEFINED_REFERENCE.name;
+        let is_undefined = |fault: &&mut Diagnostic| fault.code() == code::UNDEFINED_REFERENCE.name;
         for fault in compiled.diagnostics.iter_mut().filter(is_undefined) {
             early_heirs.explain(fault);
             let users = users.remove(&fault.span().start_point()).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Points from a missing name to a zip or a folder nearby that has it, and is not loaded.
+//! Looks for missing names in nearby zips and folders that the project does not load, and points to
+//! them in the help.
 
 use std::path::{Path, PathBuf};
 
@@ -14,10 +15,11 @@ use crate::names::{Kind, kind_of};
 use crate::project::list_beside;
 use crate::{Compilation, Compiler, Diagnostic, Source, Span};
 
-/// The label of the zip or the folder.
+/// The label for the zip or folder in which a missing name was found.
 pub(crate) const NEARBY: &str = "it is in here, which is not loaded";
 
-/// The search only gives advice, so it stops after so many zips and so many bytes of scripts.
+/// The search only improves the help, so it stops after this many zips and this many bytes of
+/// scripts.
 const MOST_ZIPS: usize = 500;
 const MOST_BYTES: usize = 16 << 20;
 
@@ -25,7 +27,8 @@ struct Search<'a> {
     parser: Compiler,
     missing_files: HashSet<&'a str>,
     missing_definitions: HashSet<(ResourceKind, &'a str)>,
-    /// By a name and whether it is a file's: the file that has it, and that one's zip or folder.
+    /// Maps a name, and whether it is a file name, to the file where it was found and to that
+    /// file's zip or folder.
     found: HashMap<(String, bool), (String, PathBuf)>,
     bytes_left: usize,
 }
@@ -37,8 +40,8 @@ pub(super) fn advise(checked: &mut Compilation) {
     let found = search(checked);
     for fault in &mut checked.diagnostics {
         let key = missing_name(fault).map(|(name, is_file)| (name.to_owned(), is_file));
-        let Some((file, holder)) = key.and_then(|key| found.get(&key)) else { continue };
-        let shown = holder.to_string_lossy();
+        let Some((file, container)) = key.and_then(|key| found.get(&key)) else { continue };
+        let shown = container.to_string_lossy();
         let within = if fault.code() == code::UNDEFINED_REFERENCE.name { "it in " } else { "" };
         let mut help = format!(
             "{} has {within}{}, but is not loaded: add it with the option `include`",
@@ -49,11 +52,11 @@ pub(super) fn advise(checked: &mut Compilation) {
             help = format!("{help}; or else, {guess}");
         }
         fault.set_help(help);
-        fault.relate(Span::of_file(&shown, Some(holder.clone())), NEARBY);
+        fault.relate(Span::of_file(&shown, Some(container.clone())), NEARBY);
     }
 }
 
-/// The name that a diagnostic misses, and whether it is a file's.
+/// Returns the name that a diagnostic reports as missing, and whether it is a file name.
 fn missing_name(fault: &Diagnostic) -> Option<(&str, bool)> {
     if [code::MISSING_FILE.name, code::IMPORT_NOT_FOUND.name].contains(&fault.code()) {
         return Some((fault.first_quoted()?, true));
@@ -65,7 +68,7 @@ fn missing_name(fault: &Diagnostic) -> Option<(&str, bool)> {
 fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
     let (files, names) = (&checked.catalogue, checked.names());
     let missing = HashSet::from_iter(checked.diagnostics.iter().filter_map(missing_name));
-    // Where the project has a file of the name, the help says why that is not found.
+    // If the project loads a file with this name, the help already says why it is not found.
     let is_absent = |name: &&str| !files.namesakes(name).any(|namesake| namesake.is_loaded());
     let is_undefined = |&(kind, name): &(ResourceKind, &str)| {
         !kind.is_file()
@@ -75,7 +78,12 @@ fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
     let used = names.uses().map(|used| (used.kind.as_referred_to(), used.name));
     let mut search = Search {
         parser: Compiler::builder().dialect(checked.dialect()).build(),
-        missing_files: missing.iter().filter(|it| it.1).map(|it| it.0).filter(is_absent).collect(),
+        missing_files: missing
+            .iter()
+            .filter(|(_, is_file)| *is_file)
+            .map(|(name, _)| *name)
+            .filter(is_absent)
+            .collect(),
         missing_definitions: used.filter(is_undefined).collect(),
         found: HashMap::default(),
         bytes_left: MOST_BYTES,
@@ -100,9 +108,9 @@ fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
 }
 
 impl Search<'_> {
-    fn look_at(&mut self, file: &str, holder: &Path, read: impl FnOnce() -> Option<Source>) {
+    fn look_at(&mut self, file: &str, container: &Path, read: impl FnOnce() -> Option<Source>) {
         let mut note = |name: &str, is_file| {
-            let place = || (file.to_owned(), holder.to_owned());
+            let place = || (file.to_owned(), container.to_owned());
             self.found.entry((name.to_owned(), is_file)).or_insert_with(place);
         };
         for name in [file, split_path(file).file_name()] {

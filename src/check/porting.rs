@@ -1,4 +1,4 @@
-//! What becomes of each material in an application that no longer loads Cg.
+//! Works out what happens to each material in an application that no longer loads Cg.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,17 +11,18 @@ use crate::{Compilation, Compiler};
 
 #[derive(Default)]
 pub(crate) struct Porting<'a> {
-    /// Each Cg file that a technique cannot do without, and the materials that are left with none.
+    /// Each Cg file used by a technique that can no longer be drawn, with the materials that use it
+    /// and have no other technique to draw.
     pub(crate) needing_cg: BTreeMap<&'a str, Vec<&'a str>>,
-    /// The materials whose first technique cannot be drawn, while a later one can.
+    /// The materials whose first technique cannot be drawn, but which have a later one that can.
     pub(crate) falling_back: Vec<&'a str>,
-    /// How many are drawn with a pass that has no programs.
+    /// The number of materials that are drawn with a pass that has no programs.
     pub(crate) fixed_function: usize,
 }
 
 impl<'a> Porting<'a> {
-    /// A technique can be drawn if it can on one of the project's render systems or, if that names
-    /// none, on any.
+    /// Examines every material of the project. A technique counts as drawable if one of the
+    /// project's render systems can draw it. If the project names none, any render system will do.
     pub(crate) fn of(compiler: &'a Compiler, compiled: &'a Compilation) -> Self {
         let (checker, platform) =
             (Checker::new(&compiler.options, compiled), &compiler.options.platform);
@@ -33,22 +34,26 @@ impl<'a> Porting<'a> {
         for material in checker.own_materials() {
             let used_by = |technique: &'a Technique| {
                 let references = technique.passes.iter().flat_map(|pass| pass.program_refs());
-                references.filter_map(|(_, it)| programs.seen_from(material.script, &it.name))
+                references.filter_map(|(_, reference)| {
+                    programs.seen_from(material.script, &reference.name)
+                })
             };
             let can_be_drawn = |technique: &&'a Technique| {
                 systems.iter().any(|&system| {
                     let gpu = Gpu { system, dialect: compiled.dialect, platform };
-                    used_by(technique).all(|it| programs.choose_without_cg(it, gpu).is_ok())
+                    used_by(technique)
+                        .all(|program| programs.choose_without_cg(program, gpu).is_ok())
                 })
             };
             let mut techniques = Vec::from_iter(&material.definition.techniques);
             techniques
                 .sort_by_key(|technique| (technique.scheme() != "Default", technique.lod_index));
             let drawn = techniques.iter().position(can_be_drawn);
-            let passed_over = techniques.iter().take(drawn.unwrap_or(usize::MAX));
-            let wanted = passed_over.flat_map(|technique| used_by(technique));
+            let skipped = techniques.iter().take(drawn.unwrap_or(usize::MAX));
+            let wanted = skipped.flat_map(|technique| used_by(technique));
             let name = material.definition.name();
-            for file in BTreeSet::from_iter(wanted.flat_map(|it| cg_files(it, &programs))) {
+            for file in BTreeSet::from_iter(wanted.flat_map(|program| cg_files(program, &programs)))
+            {
                 porting.needing_cg.entry(file).or_default().extend(drawn.is_none().then_some(name));
             }
             let Some(drawn) = drawn else { continue };
@@ -62,6 +67,8 @@ impl<'a> Porting<'a> {
 }
 
 fn cg_files<'a>(program: PlacedProgram<'a>, programs: &Programs<'a>) -> Vec<&'a str> {
-    let all = programs.delegates(program).chain([program]).map(|it| it.definition);
-    all.filter(|it| it.languages().eq(["cg"])).filter_map(|it| it.source()).collect()
+    let all = programs.delegates(program).chain([program]).map(|placed| placed.definition);
+    all.filter(|program| program.languages().eq(["cg"]))
+        .filter_map(|program| program.source())
+        .collect()
 }

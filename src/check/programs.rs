@@ -1,4 +1,5 @@
-//! The programs by name, and the one that a render system takes for each.
+//! Looks up programs by name, and works out which delegate and language a render system chooses for
+//! each.
 
 use std::cell::RefCell;
 
@@ -11,35 +12,37 @@ use crate::base::platform::RenderSystem;
 use crate::base::source::Point;
 use crate::compiler::model::{Definition, Pass, Program, ProgramRef, ProgramSlot};
 
-/// How deep unified programs may delegate to unified ones.
-const DEEPEST: usize = 16;
+/// The maximum depth to which unified programs may delegate to other unified programs.
+const MOST_DELEGATE_DEPTH: usize = 16;
 
-/// How many delegates are named as the reason why a unified program is not supported.
+/// The maximum number of delegates named when explaining why a unified program is unsupported.
 const MOST_DELEGATES_NAMED: usize = 3;
 
 pub(super) type PlacedProgram<'a> = Placed<'a, Program>;
 
-/// A program that is not unified, in the language that it is taken in.
+/// A program that is not unified, and the language that the render system uses for it.
 #[derive(Clone, Copy)]
 pub(super) struct Choice<'a> {
     pub(super) program: PlacedProgram<'a>,
     pub(super) language: &'a str,
 }
 
-/// A pass's references, without those for shadows, which are drawn in passes of their own.
+/// Returns the program references of a pass, except those for shadows, which are drawn in separate
+/// passes.
 pub(super) fn drawn_with(pass: &Pass) -> impl Iterator<Item = (ProgramSlot, &ProgramRef)> {
     pass.program_refs().filter(|(slot, _)| *slot < ProgramSlot::ShadowCasterVertex)
 }
 
-/// The error is a phrase for why there is none.
+/// The chosen program, or a phrase that says why none is supported.
 type Chosen<'a> = Result<Choice<'a>, String>;
 
 pub(super) struct Programs<'a> {
     pub(super) all: Vec<PlacedProgram<'a>>,
-    /// In load order.
+    /// The programs with each name, in load order.
     by_name: HashMap<&'a str, Vec<PlacedProgram<'a>>>,
     by_header: HashMap<Point, PlacedProgram<'a>>,
-    /// The flag says whether Cg was passed over.
+    /// A cache of choices, keyed by the registry index, the render system and whether Cg is
+    /// skipped.
     chosen: RefCell<HashMap<(usize, RenderSystem, bool), Chosen<'a>>>,
 }
 
@@ -61,13 +64,14 @@ impl<'a> Programs<'a> {
         self.by_header.get(&header).copied()
     }
 
-    /// The last program of this name that has loaded by the end of a script.
+    /// Returns the last program called `name` that has loaded by the end of the given script.
     pub(super) fn seen_from(&self, script: usize, name: &str) -> Option<PlacedProgram<'a>> {
         let namesakes = self.by_name.get(name)?;
         namesakes[..namesakes.partition_point(|namesake| namesake.script <= script)].last().copied()
     }
 
-    /// A delegate can be defined after the unified program, until that is first used.
+    /// Returns the delegates of a unified program that are defined and are for the same stage. A
+    /// delegate may be defined after the unified program, as long as it exists at the first use.
     pub(super) fn delegates(
         &self,
         unified: PlacedProgram<'a>,
@@ -75,10 +79,12 @@ impl<'a> Programs<'a> {
         let found = unified.definition.delegates.iter().filter_map(move |name| {
             self.seen_from(unified.script, name).or_else(|| self.seen_from(usize::MAX, name))
         });
-        found.filter(move |it| it.definition.program_type == unified.definition.program_type)
+        found.filter(move |delegate| {
+            delegate.definition.program_type == unified.definition.program_type
+        })
     }
 
-    /// The programs whose code is linked into this one. They must have loaded before it.
+    /// Returns the programs whose code is linked into `program`. They must have loaded before it.
     pub(super) fn attached(
         &self,
         program: PlacedProgram<'a>,
@@ -90,7 +96,7 @@ impl<'a> Programs<'a> {
         self.choose_at(0, program, gpu, false)
     }
 
-    /// Like [`Self::choose`], for an application that does not load Cg.
+    /// Like [`Self::choose`], but for an application that does not load Cg.
     pub(super) fn choose_without_cg(&self, program: PlacedProgram<'a>, gpu: Gpu<'_>) -> Chosen<'a> {
         self.choose_at(0, program, gpu, true)
     }
@@ -111,10 +117,12 @@ impl<'a> Programs<'a> {
         if let Some(known) = self.chosen.borrow().get(&key) {
             return known.clone();
         }
-        // This is the answer for a delegate that leads back here.
+        // Store a failure first, so that a delegate that leads back to this program ends the
+        // recursion.
         let none = "has no delegate that is defined";
         self.chosen.borrow_mut().insert(key, Err(none.to_owned()));
-        let mut delegates: Vec<_> = self.delegates(program).filter(|_| depth < DEEPEST).collect();
+        let mut delegates: Vec<_> =
+            self.delegates(program).filter(|_| depth < MOST_DELEGATE_DEPTH).collect();
         if gpu.dialect.last_delegate_wins() {
             delegates.reverse();
         }

@@ -1,4 +1,4 @@
-//! Materials that a render system cannot draw.
+//! Reports materials that a render system cannot draw.
 
 use super::checker::{Checker, Placed};
 use super::programs::{Programs, drawn_with};
@@ -8,7 +8,7 @@ use crate::base::platform::Plugin;
 use crate::compiler::model::{Material, Pass, ProgramSlot, Technique};
 use crate::{Diagnostic, Span};
 
-/// Why a technique is not supported, and the line that makes it so.
+/// The reason why a technique is unsupported, and the line responsible for it.
 type Obstacle<'a> = (String, Option<&'a Span>);
 
 pub(super) fn check<'a>(checker: &mut Checker<'a>, programs: &Programs<'a>) {
@@ -16,28 +16,29 @@ pub(super) fn check<'a>(checker: &mut Checker<'a>, programs: &Programs<'a>) {
     for &system in &platform.render_systems {
         let gpu = Gpu { system, dialect, platform };
         for material in checker.own_materials() {
-            if let Some(fault) = (Trial { programs, gpu, material }).fault() {
+            if let Some(fault) = (SupportCheck { programs, gpu, material }).fault() {
                 checker.sink.push_distinct(fault);
             }
         }
     }
 }
 
-struct Trial<'t, 'a> {
+struct SupportCheck<'t, 'a> {
     programs: &'t Programs<'a>,
     gpu: Gpu<'a>,
     material: Placed<'a, Material>,
 }
 
-impl<'a> Trial<'_, 'a> {
+impl<'a> SupportCheck<'_, 'a> {
     fn fault(&self) -> Option<Diagnostic> {
         let material = self.material.definition;
         let (header, name, system) =
             (material.span()?.clone(), Quoted(material.name()), self.gpu.system);
         let supported =
             material.techniques.iter().filter(|technique| self.obstacle(technique).is_none());
-        // OGRE draws the first in the default scheme at the nearest level, if there is one.
-        let Some(drawn) = supported.min_by_key(|it| (it.scheme() != "Default", it.lod_index))
+        // OGRE prefers the first technique in the default scheme at the nearest level of detail.
+        let Some(drawn) = supported
+            .min_by_key(|technique| (technique.scheme() != "Default", technique.lod_index))
         else {
             return Some(self.describe_blank(header));
         };
@@ -78,12 +79,14 @@ impl<'a> Trial<'_, 'a> {
 
     fn obstacle(&self, technique: &'a Technique) -> Option<Obstacle<'a>> {
         technique.passes.iter().find_map(|pass| {
-            self.bad_setting(pass).or_else(|| self.bad_program(pass)).or_else(|| self.gap(pass))
+            self.bad_setting(pass)
+                .or_else(|| self.bad_program(pass))
+                .or_else(|| self.missing_stage(pass))
         })
     }
 
     fn bad_setting(&self, pass: &Pass) -> Option<Obstacle<'a>> {
-        let setting = self.gpu.lacking_setting(pass)?;
+        let setting = self.gpu.unsupported_setting(pass)?;
         Some((format!("a pass has {}, which it does not support", Quoted(&setting)), None))
     }
 
@@ -96,8 +99,9 @@ impl<'a> Trial<'_, 'a> {
         })
     }
 
-    /// Without fixed function, a pass that has programs needs them for both ends of the pipeline.
-    fn gap(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
+    /// Returns an obstacle if the pass has only one of the vertex and fragment stages. Without
+    /// fixed function, a pass that has any programs needs both.
+    fn missing_stage(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
         use ProgramSlot::{Compute, Fragment, Geometry, Mesh, Vertex};
         let has = |wanted: &[ProgramSlot]| drawn_with(pass).any(|(slot, _)| wanted.contains(&slot));
         let name = &drawn_with(pass).next()?.1.name;

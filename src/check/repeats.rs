@@ -1,4 +1,5 @@
-//! One diagnostic for a fault that shows in many places, with the later places as its labels.
+//! Collects one diagnostic for a fault that appears in many places. The later places become its
+//! labels.
 
 use std::hash::Hash;
 
@@ -8,7 +9,7 @@ use crate::Diagnostic;
 use crate::base::diagnostic::{ALSO_USED, Sink};
 use crate::names::Use;
 
-/// How many further lines are pointed to.
+/// The maximum number of additional locations that a diagnostic points to.
 pub(super) const MOST_USES: usize = 100;
 
 pub(super) struct Repeats<Fault> {
@@ -26,7 +27,8 @@ impl<Fault: Eq + Hash> Repeats<Fault> {
         self.diagnostics.len()
     }
 
-    /// `describe` is called if the fault is new. `name` is the one that `used` stands for.
+    /// Records that `used` runs into `fault`. `name` is the name that `used` refers to. `describe`
+    /// is called only the first time that the fault is seen.
     pub(super) fn add(
         &mut self,
         fault: Fault,

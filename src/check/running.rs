@@ -1,4 +1,4 @@
-//! Checking a project as its settings say.
+//! Checks a project according to its settings.
 
 use super::scope::Scope;
 use super::{build, causes, nearby};
@@ -7,19 +7,21 @@ use crate::project::{Baseline, Hidden, Project, ProjectError, Settings};
 use crate::{Compilation, Diagnostic};
 
 impl Project {
-    /// What `ogre-script check` finds in the selected files, without what the baseline hides.
-    /// Each cause is told once, with its other places as [related](Diagnostic::related) ones.
-    /// With the option `of`, it gives only the faults of what those names need.
+    /// Returns what `ogre-script check` finds in the selected files, except for the diagnostics
+    /// that the baseline hides.
+    ///
+    /// Each cause is reported once, and its other locations are [related](Diagnostic::related) to
+    /// it. With the option `of`, only the faults in what those names need are reported.
     ///
     /// # Errors
     ///
-    /// If the baseline cannot be read, or the option `of` names nothing.
+    /// Returns an error if the baseline cannot be read, or if the option `of` has an unknown name.
     pub fn check(&self) -> Result<Compilation, ProjectError> {
         let baseline = self.settings.baseline.as_deref().map(Baseline::read).transpose()?;
         Ok(self.report(baseline.as_ref())?.0)
     }
 
-    /// The diagnostics for a reader, with each cause told once.
+    /// Checks the project for a human reader, merging the diagnostics that have the same cause.
     pub(crate) fn report(
         &self,
         baseline: Option<&Baseline>,
@@ -33,12 +35,12 @@ impl Project {
             }
         });
         outcome?;
-        causes::tell_once(&mut checked, &self.compiler);
+        causes::merge_by_cause(&mut checked, &self.compiler);
         nearby::advise(&mut checked);
         Ok((checked, hidden))
     }
 
-    /// The diagnostics as they were found, so that each file has its own.
+    /// Checks the project without merging diagnostics, so that each file keeps its own.
     #[cfg(feature = "cli")]
     pub(crate) fn check_each_place(&self, baseline: Option<&Baseline>) -> Compilation {
         self.check_and_sift(baseline.is_some(), |all, _| {
@@ -48,7 +50,8 @@ impl Project {
         })
     }
 
-    /// `sift` is given the diagnostics that would be reported, and may take some out.
+    /// Checks the project, and passes the diagnostics that would be reported to `sift`, which may
+    /// remove some.
     pub(crate) fn check_and_sift(
         &self,
         needs_all: bool,
@@ -57,7 +60,8 @@ impl Project {
         let mut checked = self.compiler.check_unpublished(needs_all);
         let mut needed = self.narrow(&mut checked);
         if self.selected_paths().is_some() {
-            // A shader is checked with the scripts that need it, since it cannot be by itself.
+            // A shader cannot be checked by itself, so it is reported with the scripts that need
+            // it.
             needed.extend(self.dependencies(&checked).paths());
             needed.retain(|path| !has_script_extension(path));
         }
@@ -70,7 +74,8 @@ impl Project {
 }
 
 impl Settings {
-    /// Like [`Project::check`], for a `build.rs`. It prints what [`crate::pipeline::build`] does.
+    /// Like [`Project::check`], but for a `build.rs`. Prints the same Cargo instructions as
+    /// [`crate::pipeline::build`].
     ///
     /// ```no_run
     /// use ogre_script::project::{ProjectError, Settings};
@@ -83,7 +88,8 @@ impl Settings {
     ///
     /// # Errors
     ///
-    /// As for [`Project::open`] and [`Project::check`], and if any diagnostic is an error.
+    /// Fails in the same cases as [`Project::open`] and [`Project::check`], and also if any
+    /// diagnostic is an error.
     pub fn check_for_cargo(&self) -> Result<Compilation, ProjectError> {
         let checked = Project::open(self.clone())?.check()?;
         build::tell_cargo(&checked, None).map_err(ProjectError::Scripts)?;

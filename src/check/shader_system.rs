@@ -1,4 +1,5 @@
-//! `rtshader_system` blocks that nothing reads, and the lines in them that OGRE 14 would reject.
+//! Reports `rtshader_system` blocks that no plug-in reads, and lines in them that OGRE 14 would
+//! reject.
 
 use super::checker::Checker;
 use super::repeats::MOST_USES;
@@ -56,9 +57,9 @@ fn check_blocks(checker: &mut Checker<'_>, blocks: &[PluginBlock], forms: &[Form
         if let Some(span) = line.origin.0.as_ref().filter(|span| checker.is_own(span))
             && let Some((code, message, help)) = fault(checker, line, forms)
         {
-            checker
-                .sink
-                .report(code.as_warning(), span.clone(), |it| it.says(message).advising(help));
+            checker.sink.report(code.as_warning(), span.clone(), |draft| {
+                draft.says(message).advising(help)
+            });
         }
     }
 }
@@ -76,12 +77,12 @@ fn fault(
         .collect();
     let Some(mismatches) = mismatches else { return deprecation(line) };
     let Some(at) = mismatches.iter().map(|&(at, _)| at).max() else {
-        return (!checker.is_excused(keyword)).then(|| unknown_keyword(keyword, forms));
+        return (!checker.is_allowed_missing(keyword)).then(|| unknown_keyword(keyword, forms));
     };
     let wanted: Vec<_> = mismatches
         .iter()
-        .filter(|mismatche| mismatche.0 == at)
-        .filter_map(|mismatche| mismatche.1)
+        .filter(|mismatch| mismatch.0 == at)
+        .filter_map(|mismatch| mismatch.1)
         .collect();
     let choices: Vec<_> = wanted.iter().flat_map(|value| value.choices()).collect();
     let expected = match choices.is_empty() {
@@ -92,8 +93,8 @@ fn fault(
         let message = format!("the shader system needs more values after {}", Quoted(keyword));
         return Some((code::MISSING_VALUE, message, expected.into()));
     };
-    // An application's own stages can take any word.
-    (!checker.is_excused(found)).then(|| {
+    // An application's own stages can accept any word.
+    (!checker.is_allowed_missing(found)).then(|| {
         let words = wanted.iter().flat_map(|value| value.words());
         let message = format!("the shader system rejects {} in {}", Quoted(found), Quoted(keyword));
         (

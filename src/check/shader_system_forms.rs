@@ -1,4 +1,4 @@
-//! The lines that OGRE 14's shader system takes in an `rtshader_system` block.
+//! The lines that OGRE 14's shader system accepts in an `rtshader_system` block.
 
 use smol_str::SmolStr;
 
@@ -6,14 +6,14 @@ use crate::base::text;
 use crate::compiler::model::ResourceKind;
 use crate::compiler::translate::Registry;
 
-/// What a value of a line may be.
+/// The kind of value that a line accepts at one position.
 #[derive(Clone, Copy)]
 pub(super) enum Value {
     /// One of these words, which are separated by spaces.
     Word(&'static str),
     Any(&'static str),
     Number(&'static str),
-    /// A whole number from 1 up to this.
+    /// A whole number from 1 up to the given maximum.
     Count(&'static str, u32),
     Switch(&'static str),
     Sampler,
@@ -26,12 +26,13 @@ pub(super) enum Rest {
     Nothing,
     Ignored,
     Each(Value),
-    /// Settings, each a name and a value.
+    /// Any number of settings, each written as a name and a value.
     Pairs(&'static [(&'static str, Value)]),
 }
 use Rest::{Each, Ignored, Nothing, Pairs};
 
-/// One way to write a line: its keyword, how many of the values it needs, the values, and the rest.
+/// One way to write a line. The fields are the keyword, the number of required values, the kinds of
+/// the values, and what may follow them.
 pub(super) struct Form(pub(super) &'static str, usize, &'static [Value], Rest);
 
 const SPACES: Value = Word("tangent_space object_space parallax parallax_occlusion");
@@ -112,7 +113,8 @@ pub(super) const IN_UNIT: &[Form] = &[
     ),
 ];
 
-/// The first value at which a line departs from a form, and what the form wants there.
+/// The index of the first value that does not fit a form, and the value that the form expects
+/// there.
 pub(super) type Mismatch = (usize, Option<Value>);
 
 impl Form {
@@ -132,7 +134,7 @@ impl Form {
             {
                 return Some((at, Some(Any("the name of a setting"))));
             }
-            if !wanted_at(at).is_some_and(|value| value.takes(registry, word)) {
+            if !wanted_at(at).is_some_and(|value| value.accepts(registry, word)) {
                 return Some((at, wanted_at(at)));
             }
         }
@@ -143,12 +145,14 @@ impl Form {
 }
 
 impl Value {
-    fn takes(self, registry: &Registry, word: &str) -> bool {
+    fn accepts(self, registry: &Registry, word: &str) -> bool {
         match self {
             Word(_) => self.words().any(|known| known == word),
             Any(_) => true,
             Number(_) => text::parse::<f32>(word).is_some(),
-            Count(_, most) => text::parse::<u32>(word).is_some_and(|it| (1..=most).contains(&it)),
+            Count(_, most) => {
+                text::parse::<u32>(word).is_some_and(|count| (1..=most).contains(&count))
+            }
             Switch(_) => text::parse::<bool>(word).is_some(),
             Sampler => registry.has(ResourceKind::Sampler, word),
         }
@@ -158,7 +162,7 @@ impl Value {
         if let Word(words) = self { words } else { "" }.split_ascii_whitespace()
     }
 
-    /// Phrases for what it may be.
+    /// Returns phrases that describe the accepted values, for use in a message.
     pub(super) fn choices(self) -> Vec<String> {
         match self {
             Word(_) => self.words().map(|word| format!("`{word}`")).collect(),

@@ -1,4 +1,5 @@
-//! A program's shader with all that it includes, and the includes that find no file.
+//! Reads a program's shader together with everything that it includes, and reports includes that
+//! cannot be found.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
@@ -7,8 +8,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
-use super::files::the;
-use super::glsl::{Allowance, defines};
+use super::files::resource_phrase;
+use super::glsl::{TokenBudget, defines};
 use super::programs::PlacedProgram;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::SourceId;
@@ -19,50 +20,51 @@ use crate::formats::shader::{
 };
 use crate::{Diagnostic, Source, Span};
 
-/// Past so many bytes of shaders, those that have been read are forgotten.
+/// The caches are cleared when they hold more than this many bytes of shaders.
 const MOST_BYTES_KEPT: usize = 256 << 20;
 
-/// Real shaders include a few dozen files.
+/// The maximum number of files in one translation unit. Real shaders include a few dozen.
 const MOST_FILES: usize = 1024;
 
-/// How the includes of a language are found.
+/// How a language's `#include` lines are expanded.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Pasting {
-    /// By OGRE, before any condition is looked at.
+enum IncludeMode {
+    /// OGRE expands every include, before any condition is evaluated.
     Always,
-    /// By the compiler, which has headers of its own and passes over dead branches.
+    /// The shader compiler expands them. It has its own headers, and skips inactive branches.
     ByCompiler,
     Never,
 }
 
-/// A shader's file, and those that it includes.
+/// A shader file and all the files that it includes.
 #[derive(Default)]
-pub(super) struct Unit {
+pub(super) struct TranslationUnit {
     /// The program's own file comes first.
     pub(super) files: Vec<Arc<Shader>>,
-    /// Whether each of them is the user's to mend.
+    /// For each of `files`, whether the user can edit it.
     are_own: Vec<bool>,
     by_name: HashMap<String, usize>,
-    /// Whether the words of everything that it includes are known.
+    /// Whether all the words in all the included files are known.
     pub(super) is_whole: bool,
-    /// Whether a header that comes with OGRE is not among the files, and has a stand-in.
+    /// Whether one of OGRE's own headers is missing, and was replaced with a stand-in.
     pub(super) lacks_engine_header: bool,
-    /// Whether a file that OGRE would paste is missing or cannot be read, or includes itself.
-    has_gap: bool,
+    /// Whether a file that OGRE would include is missing, is unreadable or includes itself.
+    has_broken_include: bool,
 }
 
-impl Unit {
+impl TranslationUnit {
     pub(super) fn source(&self) -> &Source {
         &self.files[0].source
     }
 
-    /// Whether a place is in one of its files that is not the user's to mend.
-    pub(super) fn borrows(&self, span: &Span) -> bool {
+    /// Returns whether the span is in one of this unit's files that the user cannot edit.
+    pub(super) fn is_read_only(&self, span: &Span) -> bool {
         let mut files = self.files.iter().zip(&self.are_own);
         files.any(|(file, &is_own)| !is_own && file.source.id() == span.source().id())
     }
 
-    /// Whether the word can be in the code, written out or made by a macro.
+    /// Returns whether the word may appear in the code, either literally or pasted together by a
+    /// macro.
     pub(super) fn may_have(&self, word: &str) -> bool {
         !self.is_whole || self.files.iter().any(|file| file.has_word(word) || file.pastes_words())
     }
@@ -76,82 +78,88 @@ impl Unit {
 #[derive(Default)]
 pub(super) struct Shaders {
     files: HashMap<FileId, Option<Arc<Shader>>>,
-    units: HashMap<(FileId, Home, Pasting), Option<Rc<Unit>>>,
-    /// By the unit's first file, its home and the macros that it is given.
+    units: HashMap<(FileId, Home, IncludeMode), Option<Rc<TranslationUnit>>>,
+    /// The preprocessed GLSL, keyed by the unit's first file, the program's home and its macros.
     glsl: HashMap<(SourceId, Home, String), Option<Arc<Preprocessed>>>,
     bytes_kept: usize,
-    allowance: Allowance,
+    budget: TokenBudget,
     /// The includes that have been reported, by file and offset.
     reported: HashSet<(FileId, u32)>,
 }
 
 impl Shaders {
-    /// `None` if the program's file is missing or cannot be read.
+    /// Returns the program's shader with its includes, or `None` if the program's file is missing
+    /// or cannot be read.
     pub(super) fn unit(
         &mut self,
         checker: &mut Checker<'_>,
         program: PlacedProgram<'_>,
         language: &str,
-    ) -> Option<Rc<Unit>> {
+    ) -> Option<Rc<TranslationUnit>> {
         if self.bytes_kept > MOST_BYTES_KEPT {
             (self.files, self.units, self.glsl, self.bytes_kept) = Default::default();
         }
         let file =
             checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
-        let pasting = match language {
-            "metal" => Pasting::ByCompiler,
-            _ if checker.options.dialect.pastes_every_include() => Pasting::Always,
-            _ if program.definition.next().is_some_and(|it| it.enable_include_header()) => {
-                Pasting::Always
+        let include_mode = match language {
+            "metal" => IncludeMode::ByCompiler,
+            _ if checker.options.dialect.pastes_every_include() => IncludeMode::Always,
+            _ if program.definition.next().is_some_and(|next| next.enable_include_header()) => {
+                IncludeMode::Always
             }
-            "cg" => Pasting::Always,
-            "hlsl" => Pasting::ByCompiler,
-            _ => Pasting::Never,
+            "cg" => IncludeMode::Always,
+            "hlsl" => IncludeMode::ByCompiler,
+            _ => IncludeMode::Never,
         };
         // A program in the global pool moves to the group in which its file is found.
         let moves = checker.is_in_global_pool(program.home) && file.entry.home.group != 0;
         let home = if moves { file.entry.home } else { program.home };
-        let key = (file.id(), home, pasting);
+        let key = (file.id(), home, include_mode);
         if let Some(known) = self.units.get(&key) {
             return known.clone();
         }
-        let unit = self.gather(checker, file, home, pasting).map(Rc::new);
+        let unit = self.gather(checker, file, home, include_mode).map(Rc::new);
         self.bytes_kept += unit.as_ref().map_or(0, |unit| 128 * unit.files.len());
         self.units.insert(key, unit.clone());
         unit
     }
 
-    /// A GLSL program's files, and what OGRE's preprocessor makes of them if that can be told.
+    /// Returns a GLSL program's files, and the output of OGRE's preprocessor if we can determine
+    /// it.
     pub(super) fn glsl(
         &mut self,
         checker: &mut Checker<'_>,
         program: PlacedProgram<'_>,
-    ) -> Option<(Rc<Unit>, Option<Arc<Preprocessed>>)> {
+    ) -> Option<(Rc<TranslationUnit>, Option<Arc<Preprocessed>>)> {
         let unit = self.unit(checker, program, "glsl")?;
         let root =
             checker.compiled.catalogue.find(program.definition.source()?, program.home)?.file;
         let dialect = checker.options.dialect;
         let defines = defines_in_use(&unit.files, &defines(program.definition, &unit, dialect));
         let key = (unit.source().id(), program.home, defines);
-        let made = self.glsl.entry(key).or_insert_with_key(|(_, _, defines)| {
+        let preprocessed = self.glsl.entry(key).or_insert_with_key(|(_, _, defines)| {
             let include = |name: &str| unit.by_name.get(name).copied();
-            let files = Some(&unit.files).filter(|_| !unit.has_gap)?;
-            self.allowance.admits(checker, program.definition).then_some(())?;
+            let files = Some(&unit.files).filter(|_| !unit.has_broken_include)?;
+            self.budget.admits(checker, program.definition).then_some(())?;
             let ids = Vec::from_iter(files.iter().map(|file| file.source.id()));
             let cached = root.cached(&format!("{ids:?}{defines}"), || {
                 let mut steps = 0;
-                let made = preprocess(files, defines, dialect, &include, &mut steps).map(Arc::new);
-                let bytes = made.as_ref().map_or(0, |made| made.footprint());
-                ((made, steps), bytes)
+                let preprocessed =
+                    preprocess(files, defines, dialect, &include, &mut steps).map(Arc::new);
+                let bytes =
+                    preprocessed.as_ref().map_or(0, |preprocessed| preprocessed.footprint());
+                ((preprocessed, steps), bytes)
             });
-            // A result that was kept counts too, so that an editor agrees with a fresh check.
-            let (made, steps) = &*cached;
-            self.allowance.spent += steps;
-            self.bytes_kept += made.as_ref().map_or(0, |made| made.footprint());
-            made.clone()
+            // A cached result counts against the budget too, so that an editor gives the same
+            // diagnostics as a fresh check.
+            let (preprocessed, steps) = &*cached;
+            self.budget.spent += steps;
+            self.bytes_kept +=
+                preprocessed.as_ref().map_or(0, |preprocessed| preprocessed.footprint());
+            preprocessed.clone()
         });
-        let made = made.clone();
-        Some((unit, made))
+        let preprocessed = preprocessed.clone();
+        Some((unit, preprocessed))
     }
 
     fn read(&mut self, checker: &mut Checker<'_>, file: File<'_>) -> Option<Arc<Shader>> {
@@ -181,12 +189,13 @@ impl Shaders {
         checker: &mut Checker<'a>,
         root: File<'a>,
         home: Home,
-        pasting: Pasting,
-    ) -> Option<Unit> {
+        include_mode: IncludeMode,
+    ) -> Option<TranslationUnit> {
         let shader = self.read(checker, root)?;
         let (files, are_own) = (vec![Arc::clone(&shader)], vec![!root.is_included()]);
-        let mut unit = Unit { files, are_own, is_whole: true, ..Unit::default() };
-        // Each entry is a file that is being pasted, and how many of its includes are done.
+        let mut unit =
+            TranslationUnit { files, are_own, is_whole: true, ..TranslationUnit::default() };
+        // Each entry is a file that is being expanded, and the number of its includes done so far.
         let mut open = vec![(root, shader, 0)];
         while let Some((file, shader, done)) = open.last_mut() {
             let (file, shader) = (*file, Arc::clone(shader));
@@ -194,21 +203,21 @@ impl Shaders {
                 open.pop();
                 continue;
             };
-            let is_certain = match pasting {
-                Pasting::Always => include.is_seen_by_ogre,
-                _ => !include.is_conditional && !is_compilers_own(include, pasting),
+            let is_certain = match include_mode {
+                IncludeMode::Always => include.is_seen_by_ogre,
+                _ => !include.is_conditional && !is_compiler_header(include, include_mode),
             };
             let mut report = |checker: &mut Checker<'_>, diagnostic: Option<Diagnostic>| {
-                let is_own = !file.is_included() && !checker.is_excused(&include.name);
+                let is_own = !file.is_included() && !checker.is_allowed_missing(&include.name);
                 if let Some(diagnostic) = diagnostic.filter(|_| is_certain && is_own)
                     && self.reported.insert((file.id(), include.span.start))
                 {
                     checker.sink.push(diagnostic);
                 }
             };
-            if pasting == Pasting::Never {
+            if include_mode == IncludeMode::Never {
                 report(checker, Some(never_pasted(checker, include)));
-                unit.has_gap |= is_certain;
+                unit.has_broken_include |= is_certain;
                 continue;
             }
             let Some(found) = checker.compiled.catalogue.find(&include.name, home) else {
@@ -226,27 +235,27 @@ impl Shaders {
                     }
                     None => {
                         unit.is_whole = false;
-                        unit.has_gap |= is_certain;
+                        unit.has_broken_include |= is_certain;
                         let fault = missing(checker, include);
                         report(checker, Some(fault));
                     }
                 }
                 continue;
             };
-            let what = || the(ResourceKind::Shader, &include.name);
+            let what = || resource_phrase(ResourceKind::Shader, &include.name);
             let boundary = checker.boundary_before_file(home, found.file);
             report(checker, boundary.map(|boundary| boundary.describe(&what(), &include.span)));
             report(checker, found.portability(&include.name, &include.span));
             if open.iter().any(|(outer, ..)| outer.id() == found.file.id()) {
-                report(checker, (pasting == Pasting::Always).then(|| cycle(include)));
-                unit.has_gap = true;
+                report(checker, (include_mode == IncludeMode::Always).then(|| cycle(include)));
+                unit.has_broken_include = true;
             } else if !unit.by_name.contains_key(&include.name) {
                 match self.read(checker, found.file).filter(|_| unit.files.len() < MOST_FILES) {
                     Some(included) => {
                         unit.add(include, Arc::clone(&included), !found.file.is_included());
                         open.push((found.file, included, 0));
                     }
-                    None => (unit.is_whole, unit.has_gap) = (false, true),
+                    None => (unit.is_whole, unit.has_broken_include) = (false, true),
                 }
             }
         }
@@ -254,7 +263,7 @@ impl Shaders {
     }
 }
 
-impl Unit {
+impl TranslationUnit {
     fn add(&mut self, include: &Include, shader: Arc<Shader>, is_own: bool) {
         if let Entry::Vacant(entry) = self.by_name.entry(include.name.clone()) {
             entry.insert(self.files.len());
@@ -264,10 +273,11 @@ impl Unit {
     }
 }
 
-/// Metal's own headers are named in angle brackets, and have no extension or lie in `simd/`.
-fn is_compilers_own(include: &Include, pasting: Pasting) -> bool {
+/// Returns whether the include names a header that comes with the compiler. Metal's headers are
+/// written in angle brackets, and either have no extension or are in `simd/`.
+fn is_compiler_header(include: &Include, include_mode: IncludeMode) -> bool {
     let name = &include.name;
-    pasting == Pasting::ByCompiler && (!name.contains('.') || name.starts_with("simd/"))
+    include_mode == IncludeMode::ByCompiler && (!name.contains('.') || name.starts_with("simd/"))
 }
 
 fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {

@@ -1,16 +1,19 @@
-//! Which languages, profiles, stages and settings each render system has, on a GPU that has all.
+//! The languages, profiles, stages and settings that each render system supports, assuming a GPU
+//! with every feature.
 
 use crate::Dialect;
 use crate::base::diagnostic::Quoted;
 use crate::base::platform::{Platform, Plugin, RenderSystem};
 use crate::compiler::model::{Pass, Program, ProgramType, TextureType};
 
-/// Metal claims to have it, but only so that the shader system is left out.
+/// Returns whether the render system can draw a pass without programs. Metal claims that it can,
+/// but only so that the shader system is left out.
 pub(super) fn has_fixed_function(system: RenderSystem) -> bool {
     matches!(system, RenderSystem::Gl | RenderSystem::D3d9)
 }
 
-/// The names that a `syntax`, a `target` or a profile can have.
+/// Returns the names that the render system accepts as a `syntax`, a `target` or a profile,
+/// separated by spaces.
 fn syntaxes(system: RenderSystem) -> &'static str {
     match system {
         RenderSystem::Gl => {
@@ -36,7 +39,7 @@ fn syntaxes(system: RenderSystem) -> &'static str {
     }
 }
 
-/// One render system, in one application.
+/// A render system, together with the application's version of OGRE and its plug-ins.
 #[derive(Clone, Copy)]
 pub(super) struct Gpu<'a> {
     pub(super) system: RenderSystem,
@@ -78,8 +81,9 @@ impl Gpu<'_> {
         }
     }
 
-    /// A setting of the pass that it cannot draw with, as that is written.
-    pub(super) fn lacking_setting(self, pass: &Pass) -> Option<String> {
+    /// Returns a setting of the pass that this render system does not support, as it is written in
+    /// a script.
+    pub(super) fn unsupported_setting(self, pass: &Pass) -> Option<String> {
         use RenderSystem::{D3d9, D3d11, Gl, Gl3Plus, Gles2};
         let mut textures = pass.texture_units.iter().filter_map(|unit| unit.texture.as_ref());
         if !self.dialect.checks_pass_capabilities() {
@@ -94,7 +98,8 @@ impl Gpu<'_> {
         }
     }
 
-    /// The language in which it takes a program that is not unified, or a phrase for why it cannot.
+    /// Returns the language that this render system uses for a program that is not unified. The
+    /// error is a phrase that says why the program is unsupported.
     pub(super) fn language_of(self, program: &Program) -> Result<&str, String> {
         let offered = if self.dialect.has_language_lists() { usize::MAX } else { 1 };
         let languages = || program.languages().take(offered);
@@ -131,7 +136,8 @@ impl Gpu<'_> {
         syntaxes(self.system).split(' ').next().unwrap_or_default()
     }
 
-    /// Cg can also compile to a language, with profiles such as `glslv` and `hlslf`.
+    /// Returns whether this render system supports a profile. Cg can also compile to a high-level
+    /// language, with profiles such as `glslv` and `hlslf`.
     fn has_profile(self, language: &str, name: &str) -> bool {
         let compiled_to = ["glslv", "glslf", "glslg", "hlslv", "hlslf"].contains(&name);
         self.has_syntax(if language == "cg" && compiled_to { &name[..4] } else { name })

@@ -1,4 +1,5 @@
-//! Mistakes in an abstract object that nothing inherits from yet, on which OGRE is silent.
+//! Reports mistakes in abstract objects that nothing inherits from yet. OGRE says nothing about
+//! them.
 
 use foldhash::HashSet;
 
@@ -12,8 +13,8 @@ use crate::compiler::ast::ObjectId;
 use crate::compiler::resolve::{Node, Object, ResolvedScript};
 use crate::compiler::translate::try_out;
 
-/// The faults that a line has whatever an heir adds to it.
-const FAULTS_OF_A_LINE: [Code; 7] = [
+/// The codes for mistakes in a line that remain whatever an heir adds.
+const LINE_MISTAKE_CODES: [Code; 7] = [
     code::MISSING_VALUE,
     code::MISPLACED_OBJECT,
     code::UNKNOWN_PROPERTY,
@@ -34,23 +35,24 @@ pub(super) fn mistakes(
         return Vec::new();
     }
     let mut faults = try_out(template, script, options.dialect, &options.limits, budget.meter());
-    faults.retain(|fault| fault.is_among(&FAULTS_OF_A_LINE));
+    faults.retain(|fault| fault.is_among(&LINE_MISTAKE_CODES));
     if !faults.is_empty() {
-        let mut settled = HashSet::default();
-        add_settled_places(template, &mut settled);
+        let mut complete = HashSet::default();
+        add_complete_lines(template, &mut complete);
         faults.retain(|fault| {
             fault.code() == code::MISPLACED_OBJECT.name
-                || settled.contains(&fault.span().start_point())
+                || complete.contains(&fault.span().start_point())
         });
     }
     faults
 }
 
-/// Adds the places of the lines without a variable. An heir completes the others, and the headers.
-fn add_settled_places(object: Object<'_>, places: &mut HashSet<Point>) {
+/// Adds the locations of the lines that use no variable. The other lines, and the headers, are
+/// incomplete until an heir fills them in.
+fn add_complete_lines(object: Object<'_>, places: &mut HashSet<Point>) {
     for child in object.children() {
         match child {
-            Node::Object(child) => add_settled_places(child, places),
+            Node::Object(child) => add_complete_lines(child, places),
             Node::Property(line) if line.written.values().any(|value| value.is_variable()) => {}
             Node::Property(line) => {
                 places.insert(line.written.start_point());

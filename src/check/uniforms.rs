@@ -1,4 +1,4 @@
-//! Parameters whose names the shader does not declare.
+//! Reports parameters whose names the shader does not declare.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use super::entry_points::{high_level_language, is_in_settings};
 use super::glsl::{Failures, ids_of};
 use super::lines::{Named, Owner, Parameters};
 use super::programs::{Choice, PlacedProgram, Programs};
-use super::shaders::{Shaders, Unit};
+use super::shaders::{Shaders, TranslationUnit};
 use super::support::Gpu;
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Advice, Quoted, code, listed, suggest};
@@ -21,44 +21,45 @@ use crate::compiler::model::Program;
 use crate::formats::shader::{Interface, Preprocessed, Storage, Uniforms, words};
 use crate::{Diagnostic, Dialect};
 
-/// How many uniforms are listed when none is near the name.
+/// The maximum number of uniforms that the help lists when none is similar to the name.
 const MOST_LISTED: usize = 8;
 
-/// How OGRE comes to know a program's uniforms.
+/// How OGRE finds out which uniforms a program has.
 #[derive(Clone, Copy, PartialEq)]
 enum Lookup {
-    /// It scans the text, on legacy GL.
+    /// OGRE scans the shader's text. This is what legacy GL does.
     Scan,
-    /// It asks the GL driver, which has dropped the uniforms that nothing reads.
+    /// OGRE asks the GL driver, which has dropped the uniforms that nothing reads.
     Driver,
-    /// It asks a compiler that we do not run, so only a name that is nowhere in the code is sure
-    /// to be missing.
+    /// OGRE asks a compiler that we do not run. We can be sure that a name is missing only if it
+    /// appears nowhere in the code.
     Compiler,
 }
 
-/// What is known of the names in one program that is not unified.
+/// What we know about the uniforms of one program that is not unified.
 struct Declared<'a> {
     program: &'a Program,
-    /// Its own shader first, and then those that are attached.
-    units: Vec<Rc<Unit>>,
-    /// For [`Lookup::Scan`], what it finds.
+    /// The program's own shader, followed by its attached shaders.
+    units: Vec<Rc<TranslationUnit>>,
+    /// For [`Lookup::Scan`], the uniforms that the scan finds.
     scanned: Option<Rc<Uniforms>>,
-    /// For [`Lookup::Driver`], the uniforms that are declared and never read.
+    /// For [`Lookup::Driver`], the uniforms that are declared but never read.
     unread: Rc<HashSet<String>>,
-    /// For advice, once a name has been missed.
+    /// The names to suggest. They are collected when the first missing name is reported.
     candidates: std::cell::OnceCell<(Vec<String>, NameIndex)>,
 }
 
-/// What has been read from each stage, for the other programs that have the same one.
+/// The uniforms found in each stage, cached for other programs that have the same stage.
 #[derive(Default)]
-struct Readings {
+struct UniformCache {
     scanned: HashMap<Vec<u64>, Rc<Uniforms>>,
     unread: HashMap<Vec<u64>, Rc<HashSet<String>>>,
     bytes_read: usize,
 }
 
-impl Readings {
-    /// What is kept can be several times as large as the text, and is forgotten past this.
+impl UniformCache {
+    /// The cache is cleared after this many bytes of text have been read. Its contents can be
+    /// several times as large as that text.
     const MOST_BYTES_READ: usize = 32 << 20;
 
     fn scanned(&mut self, stage: &[Arc<Preprocessed>], dialect: Dialect) -> Rc<Uniforms> {
@@ -91,12 +92,12 @@ pub(super) fn check<'a>(
     blocks: &[Parameters],
     failures: &Failures,
 ) {
-    let mut readings = Readings::default();
+    let mut cache = UniformCache::default();
     let mut lines_by_program = HashMap::<usize, Vec<&Named>>::default();
     for Parameters { script, owner, lines } in blocks {
         let program = match owner {
-            Owner::Itself(header) => programs.at(*header),
-            Owner::Called(name) => programs.seen_from(*script, name),
+            Owner::Enclosing(header) => programs.at(*header),
+            Owner::Referenced(name) => programs.seen_from(*script, name),
         };
         if let Some(program) = program {
             lines_by_program.entry(program.index).or_default().extend(lines);
@@ -114,7 +115,7 @@ pub(super) fn check<'a>(
                 continue;
             }
             let read = |&(choice, lookup)| {
-                Declared::read(checker, programs, shaders, &mut readings, choice, lookup)
+                Declared::read(checker, programs, shaders, &mut cache, choice, lookup)
             };
             let Some(all) = alternatives.iter().map(read).collect::<Option<Vec<_>>>() else {
                 continue;
@@ -122,7 +123,7 @@ pub(super) fn check<'a>(
             for line in &lines {
                 if let Some(first) = all.first()
                     && !all.iter().any(|declared| declared.may_have(&line.name))
-                    && !checker.is_excused(&line.name)
+                    && !checker.is_allowed_missing(&line.name)
                     && checker.is_own(&line.span)
                 {
                     first.report(checker, line, is_set);
@@ -132,7 +133,7 @@ pub(super) fn check<'a>(
     }
 }
 
-/// The uniforms of the last program that is called `name`, each with its place in a shader.
+/// Returns the location in a shader of each uniform of the last program called `name`.
 #[cfg(feature = "cli")]
 pub(crate) fn uniforms_of(
     compiler: &crate::Compiler,
@@ -142,12 +143,12 @@ pub(crate) fn uniforms_of(
     let mut checker = Checker::new(&compiler.options, compiled);
     let (programs, mut shaders) = (Programs::new(&checker), Shaders::default());
     let Some(program) = programs.seen_from(usize::MAX, name) else { return Vec::new() };
-    let (mut places, mut readings) = (Vec::new(), Readings::default());
+    let (mut places, mut cache) = (Vec::new(), UniformCache::default());
     for (choice, lookup) in alternatives(&checker, &programs, program).concat() {
         let declared =
-            Declared::read(&mut checker, &programs, &mut shaders, &mut readings, choice, lookup);
+            Declared::read(&mut checker, &programs, &mut shaders, &mut cache, choice, lookup);
         let Some(Declared { units, scanned, .. }) = declared else { continue };
-        let is_scanned = |word: &str| scanned.as_ref().is_some_and(|it| it.has(word));
+        let is_scanned = |word: &str| scanned.as_ref().is_some_and(|uniforms| uniforms.has(word));
         for file in units.iter().flat_map(|unit| &unit.files) {
             let likely = HashSet::from_iter(file.likely_uniforms());
             places.extend(file.first_places(|word| likely.contains(word) || is_scanned(word)));
@@ -156,7 +157,8 @@ pub(crate) fn uniforms_of(
     places
 }
 
-/// For each render system, the programs that could stand for this one, and how OGRE reads them.
+/// Returns, for each render system, the programs that it might use for `program`, and how OGRE
+/// finds their uniforms.
 fn alternatives<'a>(
     checker: &Checker<'a>,
     programs: &Programs<'a>,
@@ -173,14 +175,15 @@ fn alternatives<'a>(
         vec![(choice, lookup)]
     };
     let named = platform.render_systems.iter();
-    let chosen = named.filter_map(|&it| Some(on(it, programs.choose(program, gpu(it)).ok()?)));
+    let chosen =
+        named.filter_map(|&system| Some(on(system, programs.choose(program, gpu(system)).ok()?)));
     if !platform.render_systems.is_empty() {
         return chosen.collect();
     }
     if let Ok(choice) = programs.choose_without_cg(program, gpu(RenderSystem::Gl)) {
         return vec![on(RenderSystem::Gl, choice)];
     }
-    // It is not known which delegate is used, so a name is missing only if all of them lack it.
+    // We do not know which delegate is used, so a name is missing only if all of them lack it.
     let all: Vec<_> = match program.definition.is_unified() {
         true => programs.delegates(program).collect(),
         false => vec![program],
@@ -195,12 +198,12 @@ fn alternatives<'a>(
 }
 
 impl<'a> Declared<'a> {
-    /// `None` if nothing can be said of the program's names.
+    /// Reads the program's shaders. Returns `None` if its uniforms cannot be determined.
     fn read(
         checker: &mut Checker<'a>,
         programs: &Programs<'a>,
         shaders: &mut Shaders,
-        readings: &mut Readings,
+        cache: &mut UniformCache,
         Choice { program, language }: Choice<'a>,
         lookup: Lookup,
     ) -> Option<Self> {
@@ -208,23 +211,30 @@ impl<'a> Declared<'a> {
         let dialect = checker.options.dialect;
         let (mut units, mut stage, mut to_scan) = (Vec::new(), Vec::new(), Vec::new());
         for part in std::iter::once(program).chain(programs.attached(program)) {
-            let unit = shaders.unit(checker, part, language).filter(|it| !it.files[0].is_blank());
-            // A missing or empty shader has its own diagnostic. OGRE goes on without an attached
-            // one.
+            let unit =
+                shaders.unit(checker, part, language).filter(|unit| !unit.files[0].is_blank());
+            // A missing or empty shader has its own diagnostic. If it is only an attached shader,
+            // OGRE continues without it.
             let Some(unit) = unit else { if units.is_empty() { return None } else { continue } };
-            let made = (lookup != Lookup::Compiler).then(|| shaders.glsl(checker, part)?.1);
-            let made = made.flatten();
+            let preprocessed = (lookup != Lookup::Compiler).then(|| shaders.glsl(checker, part)?.1);
+            let preprocessed = preprocessed.flatten();
             if lookup == Lookup::Scan {
-                to_scan.push(made.clone().filter(|made| made.text.is_some() && unit.is_whole)?);
+                to_scan.push(
+                    preprocessed
+                        .clone()
+                        .filter(|preprocessed| preprocessed.text.is_some() && unit.is_whole)?,
+                );
             }
-            stage.push(made.filter(|_| lookup == Lookup::Driver && !unit.lacks_engine_header));
+            stage.push(
+                preprocessed.filter(|_| lookup == Lookup::Driver && !unit.lacks_engine_header),
+            );
             units.push(unit);
         }
-        if readings.bytes_read > Readings::MOST_BYTES_READ {
-            *readings = Readings::default();
+        if cache.bytes_read > UniformCache::MOST_BYTES_READ {
+            *cache = UniformCache::default();
         }
-        let scanned = (lookup == Lookup::Scan).then(|| readings.scanned(&to_scan, dialect));
-        let unread = readings.unread(&Option::<Vec<_>>::from_iter(stage).unwrap_or_default());
+        let scanned = (lookup == Lookup::Scan).then(|| cache.scanned(&to_scan, dialect));
+        let unread = cache.unread(&Option::<Vec<_>>::from_iter(stage).unwrap_or_default());
         let (program, candidates) = (program.definition, Default::default());
         Some(Self { program, units, scanned, unread, candidates })
     }
@@ -236,7 +246,8 @@ impl<'a> Declared<'a> {
         if let Some(uniforms) = &self.scanned {
             return uniforms.has(name);
         }
-        // Of `lights[0].colour`, only the first word is sure to be written as it is.
+        // In a name such as `lights[0].colour`, only the first word must appear literally in the
+        // code.
         words(name).next().is_none_or(|word| {
             self.units.iter().any(|unit| unit.may_have(word)) || is_in_settings(self.program, word)
         })
@@ -256,12 +267,13 @@ impl<'a> Declared<'a> {
         let is_first = !checker.sink.has_seen(code::UNKNOWN_UNIFORM, span);
         let mut diagnostic = Diagnostic::new(code::UNKNOWN_UNIFORM, span.clone(), message);
         if is_first {
-            // A uniform that has a value already would lose it.
+            // Do not offer a fix that names a uniform which is already set, since that would
+            // overwrite its value.
             let advice = self.advice(name, checker.options.dialect);
             let is_free = advice.meant().is_some_and(|meant| !is_set(meant));
             diagnostic = diagnostic.advising(advice.only_a_hint_unless(is_free));
         }
-        // A line in a base can be used with several programs, and each adds its label.
+        // A line in a base can be used with several programs, and each program adds a label.
         if let Some(source) = self.program.source.as_ref().and_then(|source| source.span.clone()) {
             diagnostic.relate(source, format!("the shader of {}", Quoted(self.program.name())));
         }
@@ -316,7 +328,8 @@ impl<'a> Declared<'a> {
     }
 }
 
-/// The uniforms that the shaders of one stage declare, and that `main` cannot reach.
+/// Returns the uniforms that the shaders of one stage declare, but that are not reachable from
+/// `main`.
 fn unread(stage: &[Arc<Preprocessed>]) -> HashSet<String> {
     let interfaces = Vec::from_iter(stage.iter().map(|shader| &shader.interface));
     if !interfaces.iter().any(|interface| interface.has_main) {
@@ -330,7 +343,8 @@ fn unread(stage: &[Arc<Preprocessed>]) -> HashSet<String> {
     uniforms.filter(|name| !used.contains(name)).map(String::from).collect()
 }
 
-/// The name that is nearest in length among those that hold the word, or that it holds.
+/// Returns the name that is closest in length to `word`, among the names that contain `word` or are
+/// contained in it.
 fn overlapping<'a>(word: &str, names: &'a NameIndex) -> Option<&'a str> {
     const SHORTEST: usize = 3;
     let lower = word.to_ascii_lowercase();

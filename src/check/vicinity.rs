@@ -1,4 +1,4 @@
-//! The files on disk that are near a project, and that it does not load.
+//! Lists the files on disk that are near a project but are not loaded by it.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -9,20 +9,22 @@ use crate::base::paths::{real_path, relative_to};
 use crate::compiler::loader::Catalogue;
 use crate::compiler::loader::disk::is_hidden;
 
-/// How many entries of folders are looked at.
+/// The maximum number of directory entries to look at.
 const MOST_ENTRIES: usize = 50_000;
 
-/// Opening every file to see whether it is a zip would take too long.
+/// Returns whether the file's extension suggests a zip. Opening every file to find out would take
+/// too long.
 pub(super) fn is_named_like_a_zip(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     extension.ends_with("zip") || ["pak", "pk3", "pack"].contains(&&*extension)
 }
 
-/// The shallowest come first. A zip counts even in a loaded folder, where nothing opens it.
+/// Returns the nearby files that are not loaded, the shallowest first. A zip is listed even if it
+/// is in a loaded folder, because nothing opens it there.
 pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
     let loaded = files.files().filter(|file| file.is_loaded()).filter_map(|file| file.real_path());
-    let loaded: HashSet<_> = loaded.filter(|it| !is_named_like_a_zip(it)).collect();
-    let mut pending = VecDeque::from_iter(starts(files));
+    let loaded: HashSet<_> = loaded.filter(|path| !is_named_like_a_zip(path)).collect();
+    let mut pending = VecDeque::from_iter(start_folders(files));
     let (mut seen, mut found, mut left) = (HashSet::default(), Vec::new(), MOST_ENTRIES);
     while let Some(folder) = pending.pop_front() {
         let Some(entries) = seen.insert(folder.clone()).then(|| folder.read_dir()) else {
@@ -30,7 +32,7 @@ pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
         };
         let mut entries = Vec::from_iter(entries.into_iter().flatten().flatten().take(left));
         left -= entries.len();
-        entries.sort_by_cached_key(|it| it.file_name());
+        entries.sort_by_cached_key(|entry| entry.file_name());
         for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name())) {
             match (entry.file_type(), entry.path()) {
                 (Ok(kind), path) if kind.is_dir() => pending.push_back(path),
@@ -43,17 +45,19 @@ pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
     found.iter().map(|path| relative_to(&here, path)).collect()
 }
 
-/// The project file's folder and the loaded ones. Without a project file, what is beside a loaded
-/// path counts too, unless that would lead out of the working folder.
-fn starts(files: &Catalogue) -> BTreeSet<PathBuf> {
+/// Returns the folders in which to start the search: the project file's folder and the loaded
+/// folders. Without a project file, the parent of each loaded path is added too, unless it is
+/// outside the working folder.
+fn start_folders(files: &Catalogue) -> BTreeSet<PathBuf> {
     let (places, here) = (&files.places, real_path(Path::new(".")));
     let real = |path: &PathBuf| real_path(&here.join(path));
     let folders = places.folders.iter().chain(&places.folders_of_scripts);
-    let mut starts = BTreeSet::from_iter(folders.clone().chain(&places.surroundings).map(real));
+    let mut start_folders =
+        BTreeSet::from_iter(folders.clone().chain(&places.surroundings).map(real));
     if places.surroundings.is_empty() {
         let loaded = folders.chain(&places.watched).map(real);
         let parents = loaded.filter_map(|path| Some(path.parent()?.to_owned()));
-        starts.extend(parents.filter(|parent| parent.starts_with(&here)));
+        start_folders.extend(parents.filter(|parent| parent.starts_with(&here)));
     }
-    starts
+    start_folders
 }

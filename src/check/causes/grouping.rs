@@ -1,4 +1,4 @@
-//! Sorts diagnostics into those that belong together.
+//! Groups diagnostics by a key, and merges each group.
 
 use std::hash::Hash;
 
@@ -6,25 +6,25 @@ use foldhash::HashMap;
 
 use crate::Diagnostic;
 
-/// Where at least `fewest` diagnostics have one key, `join` makes one of the first and the others.
-/// The result is in order of place.
+/// Merges each group of at least `fewest` diagnostics that have the same key. `join` receives the
+/// first diagnostic of the group and the rest. The result is sorted by location.
 pub(super) fn join_by<Key: Eq + Hash>(
     all: Vec<Diagnostic>,
     fewest: usize,
     mut key: impl FnMut(&Diagnostic) -> Option<Key>,
     mut join: impl FnMut(Diagnostic, Vec<Diagnostic>) -> Diagnostic,
 ) -> Vec<Diagnostic> {
-    let (mut groups, mut places, mut joined) = (Vec::new(), HashMap::default(), Vec::new());
+    let (mut groups, mut group_indices, mut joined) = (Vec::new(), HashMap::default(), Vec::new());
     for diagnostic in all {
         let Some(key) = key(&diagnostic) else {
             joined.push(diagnostic);
             continue;
         };
-        let place = *places.entry(key).or_insert_with(|| {
+        let index = *group_indices.entry(key).or_insert_with(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
-        groups[place].push(diagnostic);
+        groups[index].push(diagnostic);
     }
     for mut group in groups {
         if group.len() < fewest {

@@ -1,7 +1,7 @@
-//! Tells each cause once.
+//! Merges diagnostics that have the same cause, so that each cause is reported once.
 //!
-//! This is the last step of a report. Fixes, editors, comments, selections and baselines all work
-//! on the diagnostics as they were found, with one at each place.
+//! This is the last step of a report. Fixes, editors, `allow` comments, selections and baselines
+//! all work on the unmerged diagnostics, where each location has its own.
 
 mod consequences;
 mod copies;
@@ -10,7 +10,7 @@ mod repetitions;
 
 use crate::{Compilation, Compiler};
 
-pub(super) fn tell_once(checked: &mut Compilation, parser: &Compiler) {
+pub(super) fn merge_by_cause(checked: &mut Compilation, parser: &Compiler) {
     let mut all = std::mem::take(&mut checked.diagnostics);
     all = copies::join(all, checked);
     all = consequences::join(all, parser);

@@ -1,4 +1,4 @@
-//! The materials that are left with nothing to draw when some programs fail.
+//! Finds the materials that have nothing left to draw when some programs fail.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,7 +7,8 @@ use crate::check::checker::Checker;
 use crate::check::programs::Programs;
 use crate::compiler::model::Technique;
 
-/// The names of the materials that go blank, for each of the `failing` programs that is a cause.
+/// Returns the names of the materials that are drawn blank, keyed by the registry index of each
+/// program in `failing` that causes it.
 pub(super) fn materials<'a>(
     checker: &Checker<'a>,
     programs: &Programs<'a>,
@@ -17,12 +18,13 @@ pub(super) fn materials<'a>(
     let falls_back = checker.options.dialect.drops_failed_programs();
     for gpu in super::gpus(checker).filter(|_| !failing.is_empty()) {
         for material in checker.own_materials() {
-            // `None` if the render system passes over the technique before it compiles anything.
+            // Returns the technique's failing programs, or `None` if the render system skips the
+            // technique before it compiles anything.
             let failing_in = |technique: &'a Technique| {
                 let passes = technique.passes.iter();
                 let chosen = passes.map(|pass| chosen_programs(programs, gpu, material, pass));
                 let chosen = chosen.collect::<Option<Vec<_>>>()?.into_iter().flatten();
-                let indices = chosen.map(|it| it.choice.program.index);
+                let indices = chosen.map(|bound| bound.choice.program.index);
                 Some(Vec::from_iter(indices.filter(|index| failing.contains(index))))
             };
             let techniques = material.definition.techniques.iter().filter_map(failing_in);

@@ -1,19 +1,20 @@
-//! Has the programs compiled, and words what the compiler says.
+//! Passes the programs to the GLSL compiler, and turns its verdicts into messages.
 
 use foldhash::{HashMap, HashSet};
 
 use super::findings::Fault;
-use super::{Outcome, Subject, Variant};
+use super::{GlslProgram, Outcome, Variant};
 use crate::base::diagnostic::{Quoted, code};
 use crate::check::checker::Checker;
 use crate::formats::shader::driver::{self, Cause, Stage, Verdict};
 
-/// The driver knows a stage by its text, which is too long to look up for every program.
+/// The compiler's verdict on each variant. The driver's own cache is keyed by the text of a stage,
+/// which is too long to look up for every program.
 pub(super) type Verdicts = HashMap<Variant, Verdict>;
 
 pub(super) fn outcomes(
     checker: &Checker<'_>,
-    subjects: &[Subject<'_>],
+    subjects: &[GlslProgram<'_>],
     verdicts: &mut Verdicts,
 ) -> Vec<Outcome> {
     let mut in_batch = HashSet::default();
@@ -23,15 +24,17 @@ pub(super) fn outcomes(
         new.filter_map(|subject| Some((subject.variant(), stage(subject)?))).unzip();
     let judged = driver::judge(&stages, checker.options.jobs.unwrap_or(1));
     verdicts.extend(variants.into_iter().zip(judged));
-    let outcome =
-        |subject: &Subject<'_>| Some(outcome(subject, verdicts.get(&subject.variant())?.clone()));
+    let outcome = |subject: &GlslProgram<'_>| {
+        Some(outcome(subject, verdicts.get(&subject.variant())?.clone()))
+    };
     subjects.iter().map(outcome).map(Option::unwrap_or_default).collect()
 }
 
-/// If the text of an attached shader is not known, the program's own is compiled and not linked.
-fn stage(subject: &Subject<'_>) -> Option<Stage> {
+/// Returns the texts to compile for a program. If the text of an attached shader is unknown, the
+/// program's own shader is compiled but not linked.
+fn stage(subject: &GlslProgram<'_>) -> Option<Stage> {
     let own = subject.shader.text.clone().filter(|_| !subject.unit.lacks_engine_header)?;
-    let attached = subject.stage.iter().flatten().skip(1).filter_map(|it| it.text.clone());
+    let attached = subject.stage.iter().flatten().skip(1).filter_map(|shader| shader.text.clone());
     Some(Stage {
         program_type: subject.program.definition.program_type,
         texts: std::iter::once(own).chain(attached).collect(),
@@ -39,10 +42,10 @@ fn stage(subject: &Subject<'_>) -> Option<Stage> {
     })
 }
 
-fn outcome(subject: &Subject<'_>, verdict: Verdict) -> Outcome {
+fn outcome(subject: &GlslProgram<'_>, verdict: Verdict) -> Outcome {
     let fault = match verdict {
-        Verdict::Refused { shader: 0, fault } => Some(refusal(subject, fault)),
-        // Legacy GL links nothing until a pass is drawn.
+        Verdict::Refused { shader: 0, fault } => Some(compile_error(subject, fault)),
+        // Legacy GL links nothing until a pass is drawn, so this is reported at the pass.
         Verdict::Unlinked(reason) if !subject.is_on_gl3plus => {
             return Outcome { fault: None, unlinked: Some(reason) };
         }
@@ -58,28 +61,28 @@ fn outcome(subject: &Subject<'_>, verdict: Verdict) -> Outcome {
             message: format!("this shader is not compiled: {reason}"),
             help: None,
         }),
-        // An attached shader is a program too, and its fault is told there.
+        // An attached shader is a program too, so its fault is reported with that program.
         Verdict::Refused { .. } | Verdict::Sound => None,
     };
     Outcome { fault, unlinked: None }
 }
 
-fn refusal(subject: &Subject<'_>, fault: driver::Fault) -> Fault {
+fn compile_error(subject: &GlslProgram<'_>, fault: driver::Fault) -> Fault {
     let driver::Fault { line, word, reason, cause } = fault;
     let shader = &subject.shader;
     let (span, version) = (shader.place(line, &word), shader.version);
-    let said = if word.is_empty() { reason } else { format!("{}: {reason}", Quoted(&word)) };
+    let detail = if word.is_empty() { reason } else { format!("{}: {reason}", Quoted(&word)) };
     match cause {
         Cause::Mistake => Fault {
             code: code::INVALID_SHADER,
             span,
-            message: format!("this shader does not compile: {said}"),
+            message: format!("this shader does not compile: {detail}"),
             help: Some("this is its first fault, with includes pasted and macros replaced"),
         },
         Cause::Version => Fault {
             code: code::UNPORTABLE_SHADER,
             span,
-            message: format!("a strict driver refuses this in GLSL {version}: {said}"),
+            message: format!("a strict driver refuses this in GLSL {version}: {detail}"),
             help: Some("state a `#version`, a profile or an `#extension` that allows it"),
         },
         Cause::Extension(name) => Fault {

@@ -1,4 +1,4 @@
-//! The macros that a GLSL shader starts with.
+//! The macros that are defined before a GLSL shader is preprocessed.
 
 use foldhash::HashMap;
 
@@ -6,20 +6,24 @@ use crate::base::diagnostic::Edit;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::Point;
 use crate::check::checker::Checker;
-use crate::check::shaders::Unit;
+use crate::check::shaders::TranslationUnit;
 use crate::compiler::model::{Program, ProgramType};
 use crate::formats::shader::words;
 use crate::{Dialect, Span};
 
-/// The version of GLSL that today's drivers give.
+/// The version of GLSL that current drivers report.
 const NATIVE_VERSION: &str = "450";
 
 const NATIVE_DIRECTIVE: &str = "OGRE_NATIVE_GLSL_VERSION_DIRECTIVE";
 
 const OPTION: &str = "preprocessor_defines";
 
-/// The program's own macros and OGRE's, as one list.
-pub(in crate::check) fn defines(program: &Program, unit: &Unit, dialect: Dialect) -> String {
+/// Returns the program's own macros and those that OGRE adds, as one list.
+pub(in crate::check) fn defines(
+    program: &Program,
+    unit: &TranslationUnit,
+    dialect: Dialect,
+) -> String {
     let own = program.option(OPTION).unwrap_or_default();
     if !dialect.defines_glsl_macros() {
         return own.to_owned();
@@ -46,7 +50,7 @@ pub(in crate::check) fn defines(program: &Program, unit: &Unit, dialect: Dialect
     )
 }
 
-/// Reports a name with a space in it, which no word of the shader can match.
+/// Reports a macro name that contains a space, since no word in the shader can match it.
 pub(super) fn check(checker: &mut Checker<'_>, program: &Program, lines: &HashMap<Point, Span>) {
     let defines = program.option(OPTION).unwrap_or_default().split([',', ';']);
     let mut names = defines.filter_map(|define| define.split('=').next());
@@ -61,14 +65,15 @@ pub(super) fn check(checker: &mut Checker<'_>, program: &Program, lines: &HashMa
     }
     checker.sink.report(code::MISREAD_SHADER.as_warning(), line.clone(), |draft| {
         let values = line.text().strip_prefix(OPTION).map(str::trim_start);
-        let edit = values.filter(|it| !it.contains(['/', '\n'])).and_then(|values| {
+        let edit = values.filter(|values| !values.contains(['/', '\n'])).and_then(|values| {
             let end = line.range().end;
             let span = line.source().span(end - values.len()..end)?;
             let pieces = values.split_inclusive([',', ';', '=']).map(|piece| {
                 let end = piece.trim_end_matches([',', ';', '=']);
                 [end.trim(), &piece[end.len()..]].concat()
             });
-            Some(Edit::replace(span, String::from_iter(pieces))).filter(|it| it.text() != values)
+            Some(Edit::replace(span, String::from_iter(pieces)))
+                .filter(|edit| edit.text() != values)
         });
         draft
             .says(format!("OGRE defines {}, with the space as part of the name", Quoted(name)))

@@ -1,58 +1,63 @@
-//! GLSL that glslang takes and a driver may not, also because of what GL3Plus adds to it.
+//! Finds GLSL that glslang accepts but a driver may reject. In some cases, the cause is code that
+//! GL3Plus adds to the shader.
 
 use foldhash::HashMap;
 
 use super::findings::Fault;
-use super::{Subject, Variant};
+use super::{GlslProgram, Variant};
 use crate::base::diagnostic::code;
 use crate::compiler::model::ProgramType;
 use crate::formats::shader::{Interface, words};
 
-/// The last version that Mesa's software driver has.
+/// The latest version of GLSL that Mesa's software driver supports.
 const LAST_COMMON_VERSION: u32 = 450;
 
-/// How many samplers the drivers of desktop GPUs give one stage.
+/// The number of samplers that desktop drivers allow in one stage.
 const MOST_SAMPLERS: usize = 32;
 
-/// The word that shows the fault, a message and the help.
-type Objection = (&'static str, &'static str, &'static str);
+/// The word in the shader to point at, the message and the help.
+type PortabilityIssue = (&'static str, &'static str, &'static str);
 
-/// The fault in the text of each variant, and how many samplers it reads if that is too many.
+/// A cache that holds, for each variant, the fault in its text and the number of samplers that it
+/// reads, if that number is too high.
 #[derive(Default)]
-pub(super) struct Objections(HashMap<Variant, (Option<Fault>, Option<usize>)>);
+pub(super) struct PortabilityCache(HashMap<Variant, (Option<Fault>, Option<usize>)>);
 
-impl Objections {
-    pub(super) fn fault(&mut self, subject: &Subject<'_>) -> Option<Fault> {
-        let find = || (in_text(subject), excess_of_samplers(&subject.shader.interface));
+impl PortabilityCache {
+    pub(super) fn fault(&mut self, subject: &GlslProgram<'_>) -> Option<Fault> {
+        let find = || (fault_in_text(subject), excess_of_samplers(&subject.shader.interface));
         let (fault, samplers) = self.0.entry(subject.variant()).or_insert_with(find).clone();
         fault.or_else(|| too_many_samplers(subject, samplers?))
     }
 }
 
-fn in_text(subject: &Subject<'_>) -> Option<Fault> {
+fn fault_in_text(subject: &GlslProgram<'_>) -> Option<Fault> {
     let shader = &subject.shader;
     let text = shader.text.as_deref()?;
-    let (span, message, help) = match (late_extension(text), lookup_by_level(subject, text)) {
-        (_, Some(function)) => (
-            shader.place_of(function),
-            "before GLSL 130, a strict driver has this function only in a vertex shader",
-            "add `#extension GL_ARB_shader_texture_lod : require`, or use `#version 130`",
-        ),
-        (Some(line), _) => (
-            shader.place(line, "extension"),
-            "a strict driver refuses an `#extension` that comes after other code",
-            "move it up, to just below `#version`",
-        ),
-        (None, None) => {
-            let on_gl3plus = || on_gl3plus(subject, text).filter(|_| subject.is_on_gl3plus);
-            let (word, message, help) = on_any(subject).or_else(on_gl3plus)?;
-            (shader.place_of(word), message, help)
-        }
-    };
+    let (span, message, help) =
+        match (late_extension(text), unsupported_lod_function(subject, text)) {
+            (_, Some(function)) => (
+                shader.place_of(function),
+                "before GLSL 130, a strict driver has this function only in a vertex shader",
+                "add `#extension GL_ARB_shader_texture_lod : require`, or use `#version 130`",
+            ),
+            (Some(line), _) => (
+                shader.place(line, "extension"),
+                "a strict driver refuses an `#extension` that comes after other code",
+                "move it up, to just below `#version`",
+            ),
+            (None, None) => {
+                let issue_on_gl3plus =
+                    || issue_on_gl3plus(subject, text).filter(|_| subject.is_on_gl3plus);
+                let (word, message, help) =
+                    issue_on_any_system(subject).or_else(issue_on_gl3plus)?;
+                (shader.place_of(word), message, help)
+            }
+        };
     Some(Fault { code: code::UNPORTABLE_SHADER, span, message: message.into(), help: Some(help) })
 }
 
-/// The line, counted from 1, of the first `#extension` that comes after other code.
+/// Returns the one-based line number of the first `#extension` that comes after other code.
 fn late_extension(text: &str) -> Option<usize> {
     let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.starts_with('#'));
     let is_extension =
@@ -60,8 +65,9 @@ fn late_extension(text: &str) -> Option<usize> {
     lines.find(|(line, _)| is_extension(line)).map(|(_, number)| number)
 }
 
-/// A function such as `texture2DLod`, in a fragment shader that has no extension for it.
-fn lookup_by_level<'t>(subject: &Subject<'_>, text: &'t str) -> Option<&'t str> {
+/// Returns the first function such as `texture2DLod` that a fragment shader uses without the
+/// extension that it needs.
+fn unsupported_lod_function<'t>(subject: &GlslProgram<'_>, text: &'t str) -> Option<&'t str> {
     const FUNCTIONS: [&str; 6] = [
         "texture1DLod",
         "texture2DLod",
@@ -76,7 +82,7 @@ fn lookup_by_level<'t>(subject: &Subject<'_>, text: &'t str) -> Option<&'t str> 
     lacks_them.then(|| words(text).find(|word| FUNCTIONS.contains(word)))?
 }
 
-fn on_any(subject: &Subject<'_>) -> Option<Objection> {
+fn issue_on_any_system(subject: &GlslProgram<'_>) -> Option<PortabilityIssue> {
     let help = "use `#version 450`, unless the shader needs more";
     let objection = ("version", "not every driver has this version of GLSL", help);
     (subject.shader.version > LAST_COMMON_VERSION).then_some(objection)
@@ -92,8 +98,9 @@ fn excess_of_samplers(interface: &Interface) -> Option<usize> {
     Some(read.count()).filter(|&count| count > MOST_SAMPLERS)
 }
 
-/// This is reported at the program, since its defines decide how many samplers are read.
-fn too_many_samplers(subject: &Subject<'_>, count: usize) -> Option<Fault> {
+/// Returns the fault for reading too many samplers. It points at the program and not at the shader,
+/// because the program's macros decide how many samplers are read.
+fn too_many_samplers(subject: &GlslProgram<'_>, count: usize) -> Option<Fault> {
     Some(Fault {
         code: code::UNPORTABLE_SHADER,
         span: subject.program.definition.span()?.clone(),
@@ -102,7 +109,7 @@ fn too_many_samplers(subject: &Subject<'_>, count: usize) -> Option<Fault> {
     })
 }
 
-fn on_gl3plus(subject: &Subject<'_>, text: &str) -> Option<Objection> {
+fn issue_on_gl3plus(subject: &GlslProgram<'_>, text: &str) -> Option<PortabilityIssue> {
     use ProgramType::{Geometry, TessellationDomain, TessellationHull, Vertex};
     let (shader, stage) = (&subject.shader, subject.program.definition.program_type);
     // OGRE looks for exactly these strings.
@@ -110,7 +117,7 @@ fn on_gl3plus(subject: &Subject<'_>, text: &str) -> Option<Objection> {
         && !text.contains("vec4 gl_Position")
         && matches!(stage, Vertex | Geometry | TessellationHull | TessellationDomain);
     let redeclared =
-        ["gl_PerVertex", "float gl_ClipDistance"].into_iter().find(|it| text.contains(it));
+        ["gl_PerVertex", "float gl_ClipDistance"].into_iter().find(|name| text.contains(name));
     let mut parts = subject.stage.iter().flatten().filter_map(|part| part.text.as_deref());
     let sets_position = subject.stage.is_none() || parts.any(|text| text.contains("gl_Position"));
     Some(match (shader.version, shader.profile.as_str(), redeclared) {

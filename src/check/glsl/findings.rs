@@ -1,10 +1,10 @@
-//! One diagnostic for each fault in GLSL, however many programs share it.
+//! Reports each fault in GLSL once, however many programs share it.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Subject, blank, misreadings};
+use super::{GlslProgram, blank, misreadings};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Fix, Severity};
 use crate::base::diagnostic::{Quoted, listed};
@@ -15,10 +15,10 @@ use crate::check::repeats::MOST_USES;
 use crate::formats::shader::Flaw;
 use crate::{Diagnostic, Span};
 
-/// How many of the materials that go blank are named.
+/// The maximum number of blank materials that the help names.
 const MOST_LISTED: usize = 5;
 
-/// What a driver would say of a shader.
+/// A problem that a driver would report for a shader.
 #[derive(Clone)]
 pub(super) struct Fault {
     pub(super) code: Code,
@@ -29,18 +29,18 @@ pub(super) struct Fault {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
-    /// All the flaws of one kind in one file are told together.
+    /// All the flaws of one kind in one file are reported together.
     Flaws(Flaw, SourceId),
     Fault(&'static str, Point),
 }
 
 struct Finding<'a> {
     fault: Fault,
-    /// The places of a flaw, by their offsets.
+    /// The kind of flaw, and its locations keyed by offset.
     flaws: Option<(Flaw, BTreeMap<usize, Span>)>,
-    /// What the driver says of the text that a flaw has spoilt.
+    /// The driver's error for the text that the preprocessor garbled because of the flaw.
     consequence: Option<(Span, String)>,
-    /// The programs that fail because of it, on some driver.
+    /// The programs that fail on at least one driver because of this finding.
     programs: Vec<PlacedProgram<'a>>,
 }
 
@@ -51,19 +51,19 @@ pub(super) struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    /// Returns whether the program fails on every driver.
-    pub(super) fn add(&mut self, subject: &Subject<'a>, fault: Option<Fault>) -> bool {
+    /// Records the problems of one program. Returns whether the program fails on every driver.
+    pub(super) fn add(&mut self, subject: &GlslProgram<'a>, fault: Option<Fault>) -> bool {
         let is_error = |fault: &Fault| fault.code.severity == Severity::Error;
         let fails = subject.shader.fails || fault.as_ref().is_some_and(is_error);
-        // A fault in a file that is not the user's is shown where the user names the shader.
-        let own = |span: &Span| match subject.line() {
-            Some(line) if subject.unit.borrows(span) => line.clone(),
+        // A fault in a read-only file is reported at the line where the user names the shader.
+        let reported_span = |span: &Span| match subject.line() {
+            Some(line) if subject.unit.is_read_only(span) => line.clone(),
             _ => span.clone(),
         };
         let flaws = &subject.shader.flaws;
         for (flaw, span) in flaws {
             let (message, help) = misreadings::describe(*flaw);
-            let (code, place) = (code::MISREAD_SHADER.as_warning(), own(span));
+            let (code, place) = (code::MISREAD_SHADER.as_warning(), reported_span(span));
             let (key, place_is_own) = (Key::Flaws(*flaw, place.source().id()), place == *span);
             let first = Fault { code, span: place, message: message.into(), help: Some(help) };
             let finding = self.entry(key, first);
@@ -77,12 +77,14 @@ impl<'a> Findings<'a> {
             {
                 finding.fault.code = code::MISREAD_SHADER;
                 finding.programs.push(subject.program);
-                let said = fault.as_ref().map(|it| (own(&it.span), format!("then {}", it.message)));
-                finding.consequence = finding.consequence.take().or(said);
+                let detail = fault
+                    .as_ref()
+                    .map(|fault| (reported_span(&fault.span), format!("then {}", fault.message)));
+                finding.consequence = finding.consequence.take().or(detail);
             }
         }
         if let Some(mut fault) = fault.filter(|_| flaws.is_empty() || !fails) {
-            let place = own(&fault.span);
+            let place = reported_span(&fault.span);
             if place != fault.span {
                 let (file, line) = (Quoted(fault.span.source().name()), fault.span.line());
                 fault.message += &format!(", on line {line} of {file}");
@@ -105,7 +107,8 @@ impl<'a> Findings<'a> {
 
     pub(super) fn report(self, checker: &mut Checker<'a>, programs: &Programs<'a>) {
         let failing = self.all.iter().flat_map(|finding| &finding.programs);
-        let blank = blank::materials(checker, programs, &failing.map(|it| it.index).collect());
+        let blank =
+            blank::materials(checker, programs, &failing.map(|program| program.index).collect());
         for finding in self.all {
             let of_programs =
                 finding.programs.iter().filter_map(|program| blank.get(&program.index));
@@ -133,13 +136,14 @@ impl Finding<'_> {
             for place in places.values().skip(1).take(MOST_USES) {
                 diagnostic.relate(place.clone(), "and here");
             }
-            // To mend a shader that cannot load harms nothing. One that loads may draw otherwise.
+            // The fix is safe only if the shader cannot load now. A shader that does load might
+            // draw differently afterwards.
             let edits = places.values().filter_map(|place| misreadings::respelling(*flaw, place));
             let fix = Fix::new(is_error, edits);
             diagnostic.set_fix(Some(fix).filter(|fix| !fix.edits().is_empty()));
         }
-        if let Some((place, said)) = self.consequence {
-            diagnostic.relate(place, said);
+        if let Some((place, detail)) = self.consequence {
+            diagnostic.relate(place, detail);
         }
         for program in self.programs.iter().take(MOST_USES).map(|program| program.definition) {
             if let Some(header) = program.span().filter(|header| **header != span) {

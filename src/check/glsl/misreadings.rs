@@ -1,10 +1,10 @@
-//! The words and the fix for each flaw that OGRE's preprocessor meets.
+//! The message and the fix for each construct that OGRE's preprocessor mishandles.
 
 use crate::Span;
 use crate::base::diagnostic::Edit;
 use crate::formats::shader::Flaw;
 
-/// The message and the help.
+/// Returns the message and the help for a flaw.
 pub(super) fn describe(flaw: Flaw) -> (&'static str, &'static str) {
     match flaw {
         Flaw::GluedDirective => (
@@ -75,12 +75,12 @@ pub(super) fn describe(flaw: Flaw) -> (&'static str, &'static str) {
     }
 }
 
-/// The spelling that OGRE reads as a driver reads the present one.
+/// Returns an edit that makes OGRE read the text in the way that a driver would.
 pub(super) fn respelling(flaw: Flaw, span: &Span) -> Option<Edit> {
     let text = span.text();
     let without_spaces = || String::from_iter(text.split([' ', '\t']));
     let respelt = match flaw {
-        // A comment or a second line must not be lost.
+        // Rewriting the text could lose a comment or a continuation line.
         _ if text.is_empty() || text.contains(['/', '\\', '\r', '\n']) => return None,
         Flaw::GluedDirective => return Some(Edit::after(span, " ")),
         Flaw::BareDefined if !text.ends_with(')') => {

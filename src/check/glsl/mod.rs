@@ -1,7 +1,8 @@
-//! What becomes of each GLSL program in OGRE's preprocessor, in the driver, and in its passes.
+//! Follows each GLSL program through OGRE's preprocessor, the driver's compiler, and the passes
+//! that use it.
 
-mod allowance;
 mod blank;
+mod budget;
 #[cfg(feature = "glsl")]
 mod compiling;
 mod defines;
@@ -17,28 +18,28 @@ use foldhash::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::programs::{PlacedProgram, Programs};
-use super::shaders::{Shaders, Unit};
+use super::shaders::{Shaders, TranslationUnit};
 use super::support::Gpu;
 use crate::Span;
 use crate::base::platform::RenderSystem;
 use crate::base::source::Point;
 use crate::compiler::model::ProgramType;
 use crate::formats::shader::Preprocessed;
-pub(super) use allowance::Allowance;
+pub(super) use budget::TokenBudget;
 pub(super) use defines::defines;
-use drivers::Objections;
+use drivers::PortabilityCache;
 use findings::{Fault, Findings};
 
-/// How many programs' texts are held, and given to the threads, at once.
+/// The number of programs whose texts are kept in memory and given to the threads at one time.
 const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Failures {
-    /// The programs that no driver takes, by their places in the registry.
+    /// The registry indices of the programs that every driver rejects.
     programs: HashSet<usize>,
-    /// Why the shaders of a program do not link into one stage.
+    /// For each program whose shaders do not link into one stage, the reason.
     unlinked: HashMap<usize, String>,
-    /// How many programs were not compiled for want of OGRE's headers.
+    /// The number of programs that were not compiled because OGRE's headers are missing.
     pub(super) lacking_headers: usize,
 }
 
@@ -48,17 +49,17 @@ impl Failures {
     }
 }
 
-/// A program, and the text that the driver gets for it.
-struct Subject<'a> {
+/// A program, and the preprocessed text that the driver receives for it.
+struct GlslProgram<'a> {
     program: PlacedProgram<'a>,
-    unit: Rc<Unit>,
+    unit: Rc<TranslationUnit>,
     shader: Arc<Preprocessed>,
-    /// Its own shader and the attached ones, if the text of each is known exactly.
+    /// The program's own shader and its attached shaders, if the exact text of each is known.
     stage: Option<Vec<Arc<Preprocessed>>>,
     is_on_gl3plus: bool,
 }
 
-/// Equal for the subjects that a driver cannot tell apart.
+/// A cache key that is equal for programs that a driver cannot tell apart.
 #[derive(PartialEq, Eq, Hash)]
 struct Variant {
     shader: u64,
@@ -67,7 +68,7 @@ struct Variant {
     is_on_gl3plus: bool,
 }
 
-/// What the driver says of a [`Subject`].
+/// The result of compiling a [`GlslProgram`].
 #[derive(Default)]
 struct Outcome {
     fault: Option<Fault>,
@@ -85,14 +86,15 @@ pub(super) fn check<'a>(
         return failures;
     }
     let scripts = &checker.compiled.scripts;
-    let own = Vec::from_iter(programs.all.iter().filter(|it| !scripts[it.script].is_included));
-    let (mut verdicts, mut objections) = (Verdicts::default(), Objections::default());
+    let own =
+        Vec::from_iter(programs.all.iter().filter(|program| !scripts[program.script].is_included));
+    let (mut verdicts, mut portability) = (Verdicts::default(), PortabilityCache::default());
     for batch in own.chunks(BATCH) {
-        let subject = |&&program| Subject::of(checker, programs, shaders, program);
+        let subject = |&&program| GlslProgram::of(checker, programs, shaders, program);
         let subjects = Vec::from_iter(batch.iter().filter_map(subject));
         for (subject, outcome) in subjects.iter().zip(outcomes(checker, &subjects, &mut verdicts)) {
             defines::check(checker, subject.program.definition, lines_of_defines);
-            let fault = outcome.fault.or_else(|| objections.fault(subject));
+            let fault = outcome.fault.or_else(|| portability.fault(subject));
             if findings.add(subject, fault) {
                 failures.programs.insert(subject.program.index);
             } else if subject.unit.lacks_engine_header {
@@ -114,11 +116,12 @@ use compiling::{Verdicts, outcomes};
 struct Verdicts {}
 
 #[cfg(not(feature = "glsl"))]
-fn outcomes(_: &Checker<'_>, subjects: &[Subject<'_>], _: &mut Verdicts) -> Vec<Outcome> {
+fn outcomes(_: &Checker<'_>, subjects: &[GlslProgram<'_>], _: &mut Verdicts) -> Vec<Outcome> {
     subjects.iter().map(|_| Outcome::default()).collect()
 }
 
-/// The render systems that take GLSL, among those that are named or, if none is, among all.
+/// Returns the project's render systems that support GLSL. If the project names no render system,
+/// returns all that support it.
 fn gpus<'a>(checker: &Checker<'a>) -> impl Iterator<Item = Gpu<'a>> + use<'a> {
     let (dialect, platform) = (checker.options.dialect, &checker.options.platform);
     let named = &platform.render_systems;
@@ -127,7 +130,8 @@ fn gpus<'a>(checker: &Checker<'a>) -> impl Iterator<Item = Gpu<'a>> + use<'a> {
     wanted.map(move |system| Gpu { system, dialect, platform })
 }
 
-/// The GLSL of a program and of those that are attached to it, if all of its text is known exactly.
+/// Returns the preprocessed GLSL of a program and of its attached programs, or `None` unless the
+/// exact text of each is known.
 fn stage_of<'a>(
     checker: &mut Checker<'a>,
     programs: &Programs<'a>,
@@ -136,27 +140,30 @@ fn stage_of<'a>(
 ) -> Option<Vec<Arc<Preprocessed>>> {
     let parts = std::iter::once(program).chain(programs.attached(program));
     let exact = |part| match shaders.glsl(checker, part)? {
-        (unit, Some(made)) if !unit.lacks_engine_header && made.text.is_some() => Some(made),
+        (unit, Some(preprocessed)) if !unit.lacks_engine_header && preprocessed.text.is_some() => {
+            Some(preprocessed)
+        }
         _ => None,
     };
     parts.map(exact).collect()
 }
 
-/// A key for what is worked out from the shaders of one stage.
+/// Returns a key for caching results that depend only on the shaders of one stage.
 pub(super) fn ids_of(stage: &[Arc<Preprocessed>]) -> Vec<u64> {
     stage.iter().map(|shader| shader.id).collect()
 }
 
-impl<'a> Subject<'a> {
+impl<'a> GlslProgram<'a> {
     fn of(
         checker: &mut Checker<'a>,
         programs: &Programs<'a>,
         shaders: &mut Shaders,
         program: PlacedProgram<'a>,
     ) -> Option<Self> {
-        let takes = |gpu: &Gpu<'_>| gpu.language_of(program.definition) == Ok("glsl");
-        let mut systems = Vec::from_iter(gpus(checker).filter(takes).map(|gpu| gpu.system));
-        // Unless GL3Plus is named, it counts only for a program that legacy GL does not take.
+        let uses_glsl = |gpu: &Gpu<'_>| gpu.language_of(program.definition) == Ok("glsl");
+        let mut systems = Vec::from_iter(gpus(checker).filter(uses_glsl).map(|gpu| gpu.system));
+        // Unless the project names its render systems, GL3Plus is considered only for programs that
+        // legacy GL does not support.
         if checker.options.platform.render_systems.is_empty() {
             systems.truncate(1);
         }
@@ -183,7 +190,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The program's `source` line.
+    /// Returns the location of the program's `source` line.
     fn line(&self) -> Option<&'a Span> {
         self.program.definition.source.as_ref()?.span.as_ref()
     }

@@ -14,7 +14,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let built = compiled.datablock(name).and_then(|datablock| datablock.span());
         let other = *firsts.entry(name).or_insert(built.unwrap_or(header));
         if other != header {
-            // It is a fault only in an application that registers the type.
+            // This is only a warning, because the names clash only if the application registers the
+            // type.
             checker.sink.report(code::DUPLICATE_DEFINITION.as_warning(), header.clone(), |draft| {
                 draft
                     .says(format!("the datablock {} is defined twice", Quoted(name)))

@@ -1,4 +1,4 @@
-//! The checks of the classes that only Ogre-Next has.
+//! Checks for the classes that only Ogre-Next has.
 
 mod duplicates;
 mod nodes;

@@ -1,4 +1,5 @@
-//! The names inside Ogre-Next's nodes, which it looks up only when a workspace is made.
+//! Checks the names inside Ogre-Next's compositor nodes, which it does not look up until it creates
+//! a workspace.
 
 use foldhash::HashSet;
 
@@ -14,7 +15,7 @@ struct Scope<'a, 'g> {
     what: &'static str,
     advice: &'static str,
     own: HashSet<&'a str>,
-    /// Those that any workspace declares.
+    /// The names that any workspace declares.
     global: &'g HashSet<&'a str>,
     index: Option<NameIndex>,
 }
@@ -37,7 +38,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let advice = "declare it in the node, with `buffer` or `in_buffer`";
         let own = node.buffer_names().collect();
         let mut scope = Scope { what: "buffer", advice, own, global: &buffers, index: None };
-        node.passes().flat_map(|pass| pass.buffers()).for_each(|it| scope.check(checker, it));
+        node.passes().flat_map(|pass| pass.buffers()).for_each(|name| scope.check(checker, name));
         node.passes()
             .flat_map(|pass| &pass.quad)
             .for_each(|quad| check_kind_of_material(checker, quad));
@@ -60,7 +61,7 @@ fn check_textures<'a>(
     }
     scope.own.extend(node.rtvs.iter().map(|view| view.name()));
     let mut scope = Scope { what: "texture or `rtv`", index: None, ..scope };
-    node.targets.iter().flat_map(|target| &target.name).for_each(|it| scope.check(checker, it));
+    node.targets.iter().flat_map(|target| &target.name).for_each(|name| scope.check(checker, name));
 }
 
 impl Scope<'_, '_> {
@@ -70,10 +71,11 @@ impl Scope<'_, '_> {
         let Some(span) = name.span.clone().filter(|span| !is_known && checker.is_own(span)) else {
             return;
         };
-        if checker.is_excused(name) {
+        if checker.is_allowed_missing(name) {
             return;
         }
-        // Applications often add to a workspace from code.
+        // Applications often add to a workspace from code, so a missing global name is only a
+        // warning.
         let is_global = name.starts_with(GLOBAL_PREFIX);
         checker.sink.report(code::UNDEFINED_REFERENCE.error_if(!is_global), span, |draft| {
             let (owner, advice) = match is_global {
@@ -91,7 +93,8 @@ impl Scope<'_, '_> {
     }
 }
 
-/// A name that is neither a material's nor a datablock's is reported with the other references.
+/// Reports a quad pass that names a datablock with `material`, or a material with `hlms`. A name
+/// that is neither is reported with the other undefined references.
 fn check_kind_of_material(checker: &mut Checker<'_>, quad: &QuadPass) {
     let compiled = checker.compiled;
     let is_material = |name: &str| compiled.material(name).is_some();
@@ -107,7 +110,7 @@ fn check_kind_of_material(checker: &mut Checker<'_>, quad: &QuadPass) {
         }
         _ => return,
     };
-    if let Some(span) = name.span.clone().filter(|_| !checker.is_excused(name)) {
+    if let Some(span) = name.span.clone().filter(|_| !checker.is_allowed_missing(name)) {
         checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
             draft
                 .says(format!("{} is {what}", Quoted(name)))

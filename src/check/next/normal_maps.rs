@@ -1,4 +1,4 @@
-//! Normal maps on submeshes that have no texture coordinates, and so can have no tangents.
+//! Reports normal maps on submeshes that have no texture coordinates, and so cannot have tangents.
 
 use foldhash::HashSet;
 
@@ -18,7 +18,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         for name in mesh.without_coordinates.iter().filter(|name| seen.insert(*name)) {
             let pbs = compiled.datablock(name).and_then(|datablock| datablock.pbs());
             let Some(image) = pbs.and_then(|pbs| pbs.any_normal_map()) else { continue };
-            if checker.is_excused(file.entry.file_name()) {
+            if checker.is_allowed_missing(file.entry.file_name()) {
                 break;
             }
             let (mesh_name, name) = (Quoted(file.entry.file_name()), Quoted(name));

@@ -1,7 +1,7 @@
-//! Textures of the compositor that a pass reads before any has written them in that frame.
+//! Reports compositor textures that a pass reads before any pass has written them in that frame.
 //!
-//! A texture without `keep_content` holds nothing when a frame starts. Ogre-Next throws at such a
-//! read, and names the texture only by a hash.
+//! A texture without `keep_content` is empty when a frame starts. Ogre-Next throws an exception
+//! when such a texture is read, and identifies the texture only by a hash.
 
 use foldhash::{HashMap, HashSet};
 
@@ -15,16 +15,17 @@ use crate::compiler::model::next::{NodeContents, NodePassType, NodeTexture, Work
 /// The first thing that a node does with each texture.
 #[derive(Default)]
 struct FirstUses<'a> {
-    /// Where it is read, or `None` if it is written.
+    /// For each texture, the reference that reads it first, or `None` if it is written first.
     by_name: HashMap<&'a str, Option<&'a Link>>,
-    /// An application's own pass may write any texture, so the uses end at the first such pass.
+    /// Whether the node has a custom pass. Such a pass may write any texture, so no uses are
+    /// recorded after it.
     has_custom_pass: bool,
 }
 
 struct Rule<'c, 'a> {
     checker: &'c mut Checker<'a>,
     compiled: &'a Compilation,
-    /// By the name of the node.
+    /// The contents and first uses of each node, keyed by the node's name.
     uses: HashMap<&'a str, (&'a NodeContents, FirstUses<'a>)>,
 }
 
@@ -55,19 +56,19 @@ impl<'a> FirstUses<'a> {
         for target in node.targets.iter().filter(|target| !target.passes.is_empty()) {
             let view = target.name().and_then(|name| views.get(name));
             let attached = view.into_iter().flat_map(|view| view.textures());
-            target.name.iter().chain(attached).for_each(|name| uses.note(name, None));
+            target.name.iter().chain(attached).for_each(|name| uses.record(name, None));
             for pass in &target.passes {
                 if pass.pass_type() == NodePassType::Custom {
                     return Self { has_custom_pass: true, ..uses };
                 }
-                pass.written_textures().for_each(|name| uses.note(name, None));
-                pass.textures().into_iter().for_each(|name| uses.note(name, Some(name)));
+                pass.written_textures().for_each(|name| uses.record(name, None));
+                pass.textures().into_iter().for_each(|name| uses.record(name, Some(name)));
             }
         }
         uses
     }
 
-    fn note(&mut self, texture: &'a str, read: Option<&'a Link>) {
+    fn record(&mut self, texture: &'a str, read: Option<&'a Link>) {
         self.by_name.entry(texture).or_insert(read);
     }
 
@@ -81,7 +82,8 @@ impl<'a> FirstUses<'a> {
 }
 
 impl<'a> Rule<'_, 'a> {
-    /// Follows each texture that leaves its node untouched to the nodes that it then reaches.
+    /// Follows each texture that its own node does not use through the output channels, and checks
+    /// the nodes that it reaches.
     fn follow_channels(&mut self, workspace: &'a Workspace) {
         let mut routes = HashMap::<_, Vec<_>>::default();
         for route in &workspace.connect {
@@ -119,14 +121,15 @@ impl<'a> Rule<'_, 'a> {
                         Some((route.to(), input.name()))
                     }));
                 }
-                // Of two branches, the one that writes may run first.
+                // If one branch reads and another writes, the branch that writes may run first.
                 found.push((texture, read.filter(|_| !is_written)));
             }
         }
         found.into_iter().for_each(|(texture, read)| self.report(texture, read));
     }
 
-    /// Nodes that share no channel have no known order, so it is enough that any writes first.
+    /// Checks the workspace's global textures. Nodes that share no channel run in an unknown order,
+    /// so a texture is fine if any node may write it before reading it.
     fn check_globals(&mut self, workspace: &'a Workspace) {
         for texture in &workspace.textures {
             let nodes = workspace.aliases.iter().filter_map(|alias| self.uses.get(alias.node()));
@@ -148,7 +151,7 @@ impl<'a> Rule<'_, 'a> {
         };
         if texture.keep_content
             || !self.checker.is_own(&read)
-            || self.checker.is_excused(texture.name())
+            || self.checker.is_allowed_missing(texture.name())
         {
             return;
         }

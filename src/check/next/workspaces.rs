@@ -1,4 +1,4 @@
-//! The channels that a workspace joins, and those that it leaves open.
+//! Checks the channels that a workspace connects, and reports inputs that it leaves unconnected.
 
 use foldhash::HashMap;
 
@@ -8,47 +8,50 @@ use crate::compiler::dictionary::Link;
 use crate::compiler::model::Definition;
 use crate::compiler::model::next::{Connection, ExternalConnection, NodeContents, Workspace};
 
-/// Textures and buffers have channels of their own.
-struct Kind<'a> {
-    /// The lines by which a node declares them.
+/// One kind of channel. Textures and buffers each have their own set of channels.
+struct ChannelKind<'a> {
+    /// The keywords with which a node declares its inputs and its outputs.
     keywords: [&'static str; 2],
     inputs: fn(&NodeContents) -> Vec<u32>,
     outputs: fn(&NodeContents) -> usize,
-    inner: &'a [Connection],
-    outer: &'a [ExternalConnection],
+    internal: &'a [Connection],
+    external: &'a [ExternalConnection],
 }
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     for placed in checker.own_definitions() {
         let Definition::Workspace(workspace) = placed.definition else { continue };
-        let textures = Kind {
+        let textures = ChannelKind {
             keywords: ["in", "out"],
             inputs: |node| node.inputs.iter().map(|input| input.channel).collect(),
             outputs: |node| node.out().len(),
-            inner: &workspace.connect,
-            outer: &workspace.connect_external,
+            internal: &workspace.connect,
+            external: &workspace.connect_external,
         };
-        let buffers = Kind {
+        let buffers = ChannelKind {
             keywords: ["in_buffer", "out_buffer"],
             inputs: |node| {
-                (0..).zip(node.in_buffer()).filter_map(|(at, it)| it.and(Some(at))).collect()
+                (0..)
+                    .zip(node.in_buffer())
+                    .filter_map(|(channel, name)| name.and(Some(channel)))
+                    .collect()
             },
             outputs: |node| node.out_buffer().len(),
-            inner: &workspace.connect_buffer,
-            outer: &workspace.connect_buffer_external,
+            internal: &workspace.connect_buffer,
+            external: &workspace.connect_buffer_external,
         };
         textures.check(checker, workspace);
         buffers.check(checker, workspace);
     }
 }
 
-impl Kind<'_> {
+impl ChannelKind<'_> {
     fn check(&self, checker: &mut Checker<'_>, workspace: &Workspace) {
         let (compiled, [input, output]) = (checker.compiled, self.keywords);
         // A node that does not exist is reported with the other references.
         let node =
             |alias: &str| Some(&compiled.compositor_node(workspace.node_called(alias)?)?.contents);
-        for Connection { from, out, .. } in self.inner {
+        for Connection { from, out, .. } in self.internal {
             if node(from).is_some_and(|node| *out as usize >= (self.outputs)(node)) {
                 report_missing(checker, from, output, *out);
             }
@@ -58,18 +61,23 @@ impl Kind<'_> {
             .iter()
             .filter_map(|alias| Some((alias.name(), (self.inputs)(node(alias.name())?))));
         let inputs = HashMap::from_iter(inputs);
-        let inner = self.inner.iter().map(|it| (&it.to, it.input));
-        let mut joined = HashMap::default();
-        for (to, channel) in self.outer.iter().map(|it| (&it.to, it.input)).chain(inner) {
+        let internal = self.internal.iter().map(|connection| (&connection.to, connection.input));
+        let mut connected = HashMap::default();
+        for (to, channel) in self
+            .external
+            .iter()
+            .map(|connection| (&connection.to, connection.input))
+            .chain(internal)
+        {
             if inputs.get(&**to).is_some_and(|known| known.binary_search(&channel).is_err()) {
                 report_missing(checker, to, input, channel);
-            } else if let Some(earlier) = joined.insert((&**to, channel), to) {
+            } else if let Some(earlier) = connected.insert((&**to, channel), to) {
                 report_twice(checker, [earlier, to], input, channel);
             }
         }
         for alias in &workspace.aliases {
             let mut channels = inputs.get(alias.name()).into_iter().flatten();
-            let open = channels.find(|&&channel| !joined.contains_key(&(alias.name(), channel)));
+            let open = channels.find(|&&channel| !connected.contains_key(&(alias.name(), channel)));
             if let Some((channel, span)) = open.zip(alias.node.span.clone()) {
                 checker.sink.report(code::OPEN_CHANNEL, span, |draft| {
                     let node = Quoted(alias.name());

@@ -1,30 +1,31 @@
-//! Limits the total work on GLSL. A shader is compiled once for each set of macros, so a small
-//! project could otherwise take hours.
+//! Limits the total work on GLSL.
 //!
-//! Programs that give one shader other macros each need it preprocessed and compiled anew. That is
-//! the product of two sizes, which a small project can make take hours.
+//! A shader is preprocessed and compiled again for each set of macros that a program gives it. The
+//! work is therefore the shader's size times the number of variants, so a small project could
+//! otherwise take hours.
 
 use crate::Diagnostic;
 use crate::base::diagnostic::code;
 use crate::check::checker::Checker;
 use crate::compiler::model::Program;
 
-/// The tokens that each variant adds to the allowance. Few real shaders take so many.
+/// The number of tokens that each variant adds to the budget. Few real shaders need so many.
 const TOKENS_PER_VARIANT: usize = 50_000;
 
-/// The tokens that each unit of the limit `growth` adds.
+/// The number of tokens that each unit of the limit `growth` adds to the budget.
 const TOKENS_PER_GROWTH: usize = 50;
 
 #[derive(Default)]
-pub(in crate::check) struct Allowance {
-    /// The tokens that preprocessing has gone through.
+pub(in crate::check) struct TokenBudget {
+    /// The number of tokens that have been preprocessed so far.
     pub(in crate::check) spent: usize,
     variants: usize,
     is_exceeded: bool,
 }
 
-impl Allowance {
-    /// Whether one more variant may be preprocessed. The first that may not gets the warning.
+impl TokenBudget {
+    /// Returns whether another variant may be preprocessed. The first program that is refused gets
+    /// a warning.
     pub(in crate::check) fn admits(
         &mut self,
         checker: &mut Checker<'_>,
