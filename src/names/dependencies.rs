@@ -1,4 +1,4 @@
-//! Lists of the files and definitions that are needed.
+//! Lists of the files and definitions that scripts and assets need.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,8 @@ use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
 use crate::{Compilation, Diagnostic, Source};
 
-/// The files that the paths lead to or, in an archive, through.
+/// Returns the files on disk for these paths, sorted and without duplicates. A path that leads into
+/// an archive gives the archive.
 fn files_on_disk<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
     let listed: BTreeSet<_> = paths.collect();
     let on_disk: BTreeSet<_> = listed
@@ -20,7 +21,8 @@ fn files_on_disk<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
 }
 
 impl Resolved {
-    /// The files on disk that were read: the scripts and their imports, or the zips that hold them.
+    /// Returns the files on disk that were read: the scripts and their imports, or the zips that
+    /// contain them.
     pub fn script_paths(&self) -> Vec<PathBuf> {
         files_on_disk(self.sources_read().filter_map(Source::path))
     }
@@ -30,33 +32,36 @@ impl Resolved {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, schemars::JsonSchema))]
 pub struct Dependency {
-    /// What it is. An abstract object has no kind.
+    /// The kind of file or definition. An abstract object has no kind.
     pub(super) kind: Option<ResourceKind>,
-    /// The name that scripts use.
+    /// The name by which scripts refer to it.
     pub(super) name: String,
-    /// The file that it is, or is defined in, as a path within the group. A missing one has none.
+    /// The path, within the group, of the file itself or of the file that contains the definition.
+    /// A missing dependency has no file.
     pub(super) file: Option<String>,
     #[cfg_attr(feature = "json", serde(skip))]
     pub(super) path: Option<PathBuf>,
 }
 
 impl Dependency {
-    /// What it is. An abstract object, which [`Compilation::unused`] lists, has no kind.
+    /// Returns the kind of file or definition, or `None` for an abstract object, which only
+    /// [`Compilation::unused`] lists.
     pub fn kind(&self) -> Option<ResourceKind> {
         self.kind
     }
 
-    /// The name that scripts use.
+    /// Returns the name by which scripts refer to this dependency.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The file that it is, or is defined in, named as in diagnostics. `None` if it is missing.
+    /// Returns the name of the file itself, or of the file that contains the definition, as it
+    /// appears in diagnostics. Returns `None` if the dependency is missing.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
 
-    /// Where that file is on disk. For a file in a zip, the path leads into the archive.
+    /// Returns the path of that file on disk. For a file in a zip, the path leads into the archive.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -80,7 +85,7 @@ impl Dependency {
     }
 }
 
-/// Files and definitions, sorted by kind and name, each once.
+/// A list of files and definitions, sorted by kind and name, without duplicates.
 ///
 /// ```
 /// let compiled = ogre_script::Compiler::open("examples/harbour")?.compile();
@@ -92,22 +97,24 @@ impl Dependency {
 pub struct Dependencies(pub(super) Vec<Dependency>, pub(super) Vec<Diagnostic>);
 
 impl Dependencies {
-    /// The entries.
+    /// Returns an iterator over the entries.
     pub fn iter(&self) -> std::slice::Iter<'_, Dependency> {
         self.0.iter()
     }
 
-    /// The files that could not be read, so that the list may lack what they name.
+    /// Returns a diagnostic for each file that could not be read. The list may lack the
+    /// dependencies that those files name.
     pub fn gaps(&self) -> impl Iterator<Item = &Diagnostic> {
         self.1.iter()
     }
 
-    /// The entries, as a slice.
+    /// Returns the entries as a slice.
     pub fn as_slice(&self) -> &[Dependency] {
         &self.0
     }
 
-    /// The files on disk that a build depends on, sorted. A file in a zip counts as the zip.
+    /// Returns the files on disk that a build depends on, in sorted order. For a file in a zip,
+    /// this is the zip.
     pub fn paths(&self) -> Vec<PathBuf> {
         files_on_disk(self.iter().filter_map(Dependency::path))
     }
@@ -123,7 +130,8 @@ impl<'a> IntoIterator for &'a Dependencies {
 }
 
 impl Compilation {
-    /// The files on disk that were read: the scripts and their imports, or the zips that hold them.
+    /// Returns the files on disk that were read: the scripts and their imports, or the zips that
+    /// contain them.
     pub fn script_paths(&self) -> Vec<PathBuf> {
         files_on_disk(ScriptRecord::with_imports(&self.scripts).filter_map(Source::path))
     }

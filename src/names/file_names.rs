@@ -1,4 +1,4 @@
-//! The names in one file that is no script, whatever its format.
+//! Reads the names in a file that is not a script, whatever its format.
 
 use std::sync::Arc;
 
@@ -11,36 +11,37 @@ use crate::formats::{StandIn, scene};
 
 /// The names in a mesh, a skeleton, a scene or a shader.
 pub(crate) struct FileNames {
-    /// It stands for the whole file.
+    /// A span that stands for the whole file.
     pub(crate) span: Span,
     pub(super) names: Vec<Name>,
-    /// Only a mesh has any.
+    /// The flaws of a mesh. Other kinds of file have none.
     pub(crate) flaws: Flaws,
     /// The materials of a mesh's submeshes that have no texture coordinates.
     pub(crate) without_coordinates: Vec<String>,
-    /// The root element of a scene that states no version.
+    /// The root element of a scene that has no `formatVersion`.
     pub(crate) unversioned: Option<Span>,
-    /// Why the names are not known.
+    /// The reason why the file could not be read, if any.
     pub(crate) fault: Option<MeshFault>,
 }
 
 pub(super) struct Name {
     pub(super) kind: ResourceKind,
     pub(super) name: String,
-    /// For an image, the alias that gives it and the submesh's material.
+    /// For an image in a mesh's texture alias, the alias and the submesh's material.
     pub(super) alias: Option<[String; 2]>,
-    /// Only a name in a scene has one.
+    /// The location of the name. Only names in scenes have a location.
     pub(super) span: Option<Span>,
 }
 
 impl FileNames {
-    /// Whether files of this kind are read for names.
+    /// Returns whether files of this kind are read for names.
     pub(super) fn are_in(kind: ResourceKind) -> bool {
         use ResourceKind::{Mesh, Scene, Shader, Skeleton};
         matches!(kind, Mesh | Scene | Shader | Skeleton)
     }
 
-    /// Why it may have more names than are known. An empty file has none.
+    /// Returns the reason why the file may contain names that could not be read. An empty file
+    /// contains no names, so it has no such reason.
     pub(super) fn unknown_because(&self) -> Option<String> {
         match &self.fault {
             Some(MeshFault::StandIn(StandIn::Empty)) => None,
@@ -81,9 +82,9 @@ impl FileNames {
                 self.add(ResourceKind::Material, mesh.materials.iter().cloned());
                 self.add(ResourceKind::Skeleton, mesh.skeleton);
                 self.add(kind, mesh.lod_meshes);
-                self.names.extend(mesh.aliases.into_iter().map(|it| {
-                    let alias = Some([it.alias, mesh.materials[it.submesh].clone()]);
-                    Name { kind: ResourceKind::Texture, name: it.texture, alias, span: None }
+                self.names.extend(mesh.aliases.into_iter().map(|entry| {
+                    let alias = Some([entry.alias, mesh.materials[entry.submesh].clone()]);
+                    Name { kind: ResourceKind::Texture, name: entry.texture, alias, span: None }
                 }));
             }
             ResourceKind::Skeleton => self.add(kind, mesh::linked_skeletons(file)?),

@@ -1,4 +1,4 @@
-//! Files that may name things, and could not be read.
+//! Gaps: files that may use names but could not be read.
 
 use super::file_names::FileNames;
 use super::graph::Names;
@@ -9,9 +9,10 @@ use crate::compiler::model::ResourceKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Gap {
-    /// The file, and why it could not be read. Allowing its code waives the gap.
+    /// A diagnostic that gives the file and why it could not be read. The user can waive the gap by
+    /// allowing this diagnostic's code.
     pub(crate) cause: Diagnostic,
-    /// What sort of file it is, if that limits what it can name.
+    /// The type of the file, if it limits the kinds of name that the file can use.
     asset: Option<Asset>,
 }
 
@@ -22,7 +23,7 @@ impl Gap {
         Self { cause, asset: Asset::of(&file.entry.path) }
     }
 
-    /// The gap that a file of this kind is, if not all its names could be read.
+    /// Returns a gap for the file if some of its names could not be read.
     pub(super) fn in_names(kind: ResourceKind, file: File<'_>, read: &FileNames) -> Option<Self> {
         let code = match kind {
             ResourceKind::Shader => code::UNREADABLE_FILE,
@@ -36,7 +37,7 @@ impl Gap {
         Self { cause, asset: None }
     }
 
-    /// `None` is the kind of an abstract object.
+    /// Returns whether the file could use a name of this kind. `None` means an abstract object.
     pub(super) fn could_name(&self, kind: Option<ResourceKind>) -> bool {
         use ResourceKind::{Datablock, Material, Mesh, Shader, Texture};
         match self.asset {
@@ -48,13 +49,13 @@ impl Gap {
 }
 
 impl Names<'_> {
-    /// The gap that a mesh, a skeleton, a scene or a shader is, if it cannot be read.
+    /// Returns a gap for a mesh, a skeleton, a scene or a shader that cannot be read.
     pub(crate) fn gap_in(self, kind: ResourceKind, file: File<'_>) -> Option<Gap> {
         Gap::in_names(kind, file, FileNames::are_in(kind).then(|| self.in_file(kind, file))?)
     }
 
-    /// The gaps that compiling has met. A search of the files finds the others.
-    pub(super) fn gaps_of_compiling(self) -> impl Iterator<Item = Gap> {
+    /// Returns the gaps that were found while compiling. Searching the files finds the others.
+    pub(super) fn gaps_from_compiling(self) -> impl Iterator<Item = Gap> {
         let loses_names =
             |fault: &&Diagnostic| fault.is_among(&[code::LIMIT_EXCEEDED, code::OTHER_DIALECT]);
         let in_scripts = self.compiled.diagnostics().iter().filter(loses_names);

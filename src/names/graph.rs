@@ -1,4 +1,4 @@
-//! Who uses which name, and what the name leads to.
+//! Records which names each definition and file uses, and what each name refers to.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,7 +16,8 @@ use crate::{Compilation, Span};
 
 pub(super) const AXIS_SUFFIXES: [&str; 6] = ["_px", "_nx", "_py", "_ny", "_pz", "_nz"];
 
-/// The graph of a compilation. Each file is read when it is first asked about, and only once.
+/// The graph of names for a compilation. Each file is read only once, when its names are first
+/// needed.
 #[derive(Clone, Copy)]
 pub(crate) struct Names<'a> {
     pub(crate) compiled: &'a Compilation,
@@ -26,44 +27,45 @@ pub(crate) struct Names<'a> {
 #[derive(Default)]
 struct FilesRead {
     files: boxcar::Vec<Arc<FileNames>>,
-    places: Mutex<HashMap<(ResourceKind, FileId), usize>>,
+    indices: Mutex<HashMap<(ResourceKind, FileId), usize>>,
 }
 
 /// Something that can use names.
 #[derive(Clone, Copy)]
 pub(crate) enum Node<'a> {
-    /// By its place in the registry.
+    /// A definition, identified by its index in the registry.
     Definition(usize),
-    /// An object of another type in JSON, with the place of its script.
+    /// An object in a JSON file that is kept as written because its type is not built, and the
+    /// index of its script.
     Kept(&'a Kept, usize),
     File(ResourceKind, File<'a>),
-    /// An object of the application's own class, with the place of its script.
+    /// An object of one of the application's own classes, and the index of its script.
     Custom(&'a CustomUse, usize),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Use<'a> {
     pub(crate) user: Node<'a>,
-    /// The user's header, or its whole file.
+    /// The header of the definition that uses the name, or the whole file that uses it.
     pub(crate) user_span: &'a Span,
     pub(crate) home: Home,
     pub(crate) kind: ResourceKind,
     pub(crate) name: &'a str,
     pub(crate) span: &'a Span,
-    /// A cube map may be six files, named after the one name.
+    /// Whether the name is a cube map's, which may stand for six files with suffixes added to it.
     pub(crate) is_cube_map: bool,
-    /// Whether compiling has reported it already, if it is missing.
+    /// Whether the compiler already reports this name if it is missing.
     pub(crate) is_checked_on_load: bool,
-    /// For an image in a mesh, the alias that gives it and the submesh's material.
+    /// For an image in a mesh's texture alias, the alias and the submesh's material.
     pub(crate) alias: Option<&'a [String; 2]>,
 }
 
-/// What a name leads to.
+/// What a name refers to.
 pub(crate) enum Target<'a> {
     /// A definition in a script or in JSON.
     Definition(Node<'a>),
     File(Found<'a>),
-    /// The engine or the application defines it.
+    /// A definition that the engine or the application provides.
     BuiltIn,
     Missing,
 }
@@ -76,12 +78,12 @@ impl Compilation {
 }
 
 impl<'a> Names<'a> {
-    /// The meshes that the project loads, apart from included ones.
+    /// Returns the meshes that the project loads, except for included ones.
     pub(crate) fn meshes(self) -> impl Iterator<Item = File<'a>> {
         self.own_files(mesh::is_mesh)
     }
 
-    /// The scenes that the project loads, apart from included ones.
+    /// Returns the scenes that the project loads, except for included ones.
     pub(crate) fn scenes(self) -> impl Iterator<Item = File<'a>> {
         self.own_files(scene::is_scene)
     }
@@ -91,20 +93,21 @@ impl<'a> Names<'a> {
         all.filter(|file| file.is_loaded() && !file.is_included())
     }
 
-    /// The project's own meshes and scenes, which an application loads by their names.
+    /// Returns the project's own meshes and scenes, which an application loads by name.
     pub(super) fn models(self) -> impl Iterator<Item = Node<'a>> {
         let meshes = self.meshes().map(|mesh| Node::File(ResourceKind::Mesh, mesh));
         meshes.chain(self.scenes().map(|scene| Node::File(ResourceKind::Scene, scene)))
     }
 
-    /// Every definition in a script or in JSON, included ones too.
+    /// Returns every definition in a script or in JSON, even those in included files.
     pub(crate) fn definitions(self) -> impl Iterator<Item = Node<'a>> {
         let built = (0..self.compiled.registry.definitions.len()).map(Node::Definition);
         let kept = self.compiled.from_json.kept.iter().map(|(kept, at)| Node::Kept(kept, *at));
         built.chain(kept).chain(self.custom())
     }
 
-    /// The uses come in the order of their scripts.
+    /// Returns the uses of names in objects of the application's own classes. They are stored in
+    /// the order of their scripts, so one pass finds the script of each.
     pub(super) fn custom(self) -> impl Iterator<Item = Node<'a>> {
         let (scripts, mut script) = (&self.compiled.scripts, 0);
         self.compiled.registry.custom_uses.iter().filter_map(move |used| {
@@ -126,11 +129,11 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The names in a mesh, a skeleton, a scene or a shader.
+    /// Returns the names in a mesh, a skeleton, a scene or a shader.
     pub(crate) fn in_file(self, kind: ResourceKind, file: File<'_>) -> &'a FileNames {
-        let mut places = self.read.places.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut indices = self.read.indices.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || self.read.files.push(FileNames::cached(kind, file));
-        &self.read.files[*places.entry((kind, file.id())).or_insert_with(read)]
+        &self.read.files[*indices.entry((kind, file.id())).or_insert_with(read)]
     }
 
     pub(crate) fn uses_by(self, user: Node<'a>) -> Vec<Use<'a>> {
@@ -146,9 +149,9 @@ impl<'a> Names<'a> {
             let user_span = header.unwrap_or(span);
             Use { user, user_span, home, kind, name, span, is_cube_map, is_checked_on_load, alias }
         };
-        let of_reference = |home, it: Reference<'a>| {
-            let Reference { is_cube_map, is_checked_on_load, .. } = it;
-            let plain = plain(home, it.kind(), it.name(), it.span()?);
+        let of_reference = |home, reference: Reference<'a>| {
+            let Reference { is_cube_map, is_checked_on_load, .. } = reference;
+            let plain = plain(home, reference.kind(), reference.name(), reference.span()?);
             Some(Use { is_cube_map, is_checked_on_load, ..plain })
         };
         match user {
@@ -185,14 +188,14 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The same without a mesh's texture aliases, if the dialect ignores those.
+    /// Like [`Self::uses_by`], but leaves out a mesh's texture aliases if the dialect ignores them.
     pub(crate) fn effective_uses_by(self, user: Node<'a>) -> Vec<Use<'a>> {
         let mut uses = self.uses_by(user);
         uses.retain(|used| used.alias.is_none() || self.compiled.dialect.applies_mesh_aliases());
         uses
     }
 
-    /// What the name of a definition leads to.
+    /// Looks up a definition by its kind and name.
     pub(crate) fn definition(self, kind: ResourceKind, name: &str) -> Target<'a> {
         let Compilation { registry, from_json, .. } = self.compiled;
         let in_json = || {
@@ -206,11 +209,11 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The name and what it leads to, or the six faces that OGRE tries for a cube map that is not
-    /// one file.
+    /// Returns the name that is used and what it refers to. For a cube map that is not a single
+    /// file, returns the six faces that OGRE tries instead.
     pub(crate) fn targets(self, used: &Use<'_>) -> Vec<(String, Target<'a>)> {
         let find = |name: &str| self.compiled.catalogue.find(name, used.home);
-        // A mesh's source may have only another source beside it.
+        // A `.mesh.xml` may name a file that so far exists only as XML too.
         let is_source = matches!(used.user, Node::File(_, file) if mesh::is_xml(&file.entry.path));
         let file = |name: &str| {
             let found = find(name).or_else(|| is_source.then(|| find(&format!("{name}.xml")))?);
@@ -227,17 +230,17 @@ impl<'a> Names<'a> {
         let face = |suffix: &str| file(&with_suffix(&Link::from(used.name), suffix));
         let mut cubes = [FACE_SUFFIXES, AXIS_SUFFIXES].into_iter().take(conventions);
         let with_a_face =
-            |faces: &Vec<(_, Target<'_>)>| faces.iter().any(|(_, it)| !it.is_missing());
+            |faces: &Vec<(_, Target<'_>)>| faces.iter().any(|(_, target)| !target.is_missing());
         let cube = cubes.find_map(|suffixes| Some(suffixes.map(face).into()).filter(with_a_face));
         cube.unwrap_or_else(|| vec![whole])
     }
 
-    /// Whether all that a use stands for is there.
+    /// Returns whether everything that the use refers to exists.
     pub(crate) fn resolves(self, used: &Use<'_>) -> bool {
         self.targets(used).iter().all(|(_, target)| !target.is_missing())
     }
 
-    /// Every use by a definition, a mesh or a scene.
+    /// Returns every use of a name by a definition, a mesh or a scene.
     pub(crate) fn uses(self) -> impl Iterator<Item = Use<'a>> {
         self.definitions().chain(self.models()).flat_map(move |user| self.uses_by(user))
     }

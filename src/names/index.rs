@@ -1,4 +1,4 @@
-//! The words at which each name is defined and used: in scripts, JSON, meshes and scenes.
+//! An index of the exact words that define and use each name, in scripts, JSON, meshes and scenes.
 
 use std::collections::BTreeSet;
 
@@ -11,12 +11,13 @@ use crate::compiler::model::ResourceKind;
 use crate::compiler::resolve::Resolved;
 
 pub(crate) struct Index {
-    /// A line that is inherited has one for each heir.
+    /// All the occurrences. An inherited line has one occurrence for each heir.
     pub(crate) occurrences: Vec<Occurrence>,
 }
 
 impl Index {
-    /// `resolved` has the trees of the same scripts as `names`.
+    /// Builds the index. `resolved` must hold the trees of the scripts that `names` was compiled
+    /// from.
     pub(crate) fn new(names: Names<'_>, resolved: &Resolved) -> Self {
         let mut index = Self { occurrences: scripts::gather(resolved, names.compiled.dialect) };
         for mesh in names.meshes() {
@@ -65,7 +66,8 @@ impl Index {
         let class = if is_datablock { ResourceKind::Datablock.to_string() } else { JOBS.into() };
         let owner = Owner { class: class.into(), name: name.into() };
         let own = is_datablock.then_some((ResourceKind::Material, Role::Definition, name, header));
-        // An alias can stand for an image that is written in an `hlms` block.
+        // Through an alias, the object can use an image whose name is written in an `hlms` block.
+        // That word is indexed with its script.
         let uses =
             names.uses_by(node).into_iter().filter(|used| compiled.is_json(used.span.source()));
         let uses = uses.map(|used| (used.kind, Role::Reference, used.name, used.span));

@@ -1,4 +1,5 @@
-//! Which words of a line are names, and of what. The rows of the model are asked.
+//! Finds which words of a line are names, and of what kind, by running the model's row for that
+//! line.
 
 use crate::base::class::Class;
 use crate::base::diagnostic::code::Code;
@@ -10,7 +11,7 @@ use crate::compiler::model::*;
 use crate::compiler::resolve::Object;
 use crate::{Dialect, Properties};
 
-/// A name that starts at the value with this index.
+/// A name in a line, and the index of the value at which it starts.
 pub(super) struct Named {
     pub(super) index: usize,
     pub(super) kind: ResourceKind,
@@ -35,7 +36,8 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// `start` makes an object that has the row.
+    /// Reads the line into an object made by `start`, and returns the names that the row reports.
+    /// Returns `None` if `T` has no row that takes a name for this keyword.
     fn read_into<T: Properties>(&self, start: impl FnOnce() -> T) -> Option<Vec<Named>> {
         T::dictionary().parameter(self.keyword).filter(|row| row.naming.is_some())?;
         let (mut object, mut recorder) = (start(), Recorder(Vec::new()));
@@ -53,7 +55,7 @@ impl Line<'_> {
     }
 }
 
-/// The names in a line of this object.
+/// Returns the names in one line of `object`.
 pub(super) fn names(
     object: Object<'_>,
     keyword: &str,
@@ -63,7 +65,7 @@ pub(super) fn names(
     let line = Line { keyword, words, dialect };
     let found = match object.class_id() {
         Class::Datablock => {
-            let kind = object.values().next().map_or("", |it| it.text());
+            let kind = object.values().next().map_or("", |value| value.text());
             line.read_into(|| Datablock::of_type_or_any(kind))
         }
         Class::Pass if dialect.has_datablocks() => {
@@ -94,12 +96,14 @@ pub(super) fn names(
             "font_name" => OverlayElement::new("", ElementType::TextArea),
             _ => OverlayElement::new("", ElementType::BorderPanel),
         }),
-        class => Definition::blank(class).and_then(|it| with_any!(it, |it| line.read_into(|| *it))),
+        class => Definition::blank(class)
+            .and_then(|blank| with_any!(blank, |boxed| line.read_into(|| *boxed))),
     };
     found.unwrap_or_default()
 }
 
-/// A workspace that has only its aliases, so that those are not taken for the names of nodes.
+/// Returns a copy of the workspace that has only its aliases, so that the rows do not mistake an
+/// alias for the name of a node.
 fn aliases_in(workspace: Object<'_>, dialect: Dialect) -> Workspace {
     let mut aliases = Workspace::default();
     let lines = workspace.properties().take(LONGEST_LIST).filter(|line| line.name() == "alias");

@@ -1,14 +1,14 @@
-//! A project's meshes, for a caller that loads them.
+//! Reading a project's meshes and skeletons, for applications that load them.
 
 use crate::Compilation;
 use crate::compiler::loader::File;
 use crate::formats::mesh::{self, Geometry, MeshFault, Skeleton};
 
-/// The names in a mesh. They are much quicker to read than its [`Geometry`].
+/// The names that a mesh uses. They are much quicker to read than its [`Geometry`].
 #[derive(Debug)]
 pub struct Mesh(mesh::Mesh);
 
-/// Why a mesh or a skeleton could not be read.
+/// The error returned when a mesh or a skeleton cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load {name}: {fault}")]
 pub struct MeshError {
@@ -28,7 +28,7 @@ impl Geometry {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, or is too large.
+    /// Returns an error if the file cannot be read, is damaged, or is too large.
     pub fn read(file: File<'_>) -> Result<Self, MeshError> {
         mesh::read_geometry(file).map_err(|fault| MeshError::new(file, fault))
     }
@@ -39,7 +39,8 @@ impl Skeleton {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, or breaks one of OGRE's rules for bones.
+    /// Returns an error if the file cannot be read, is damaged, or breaks one of OGRE's rules for
+    /// bones.
     pub fn read(file: File<'_>) -> Result<Self, MeshError> {
         mesh::read_skeleton(file).map_err(|fault| MeshError::new(file, fault))
     }
@@ -50,24 +51,25 @@ impl Mesh {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, or is in another dialect's format.
+    /// Returns an error if the file cannot be read, is damaged, or is in another dialect's format.
     pub fn read(file: File<'_>) -> Result<Self, MeshError> {
         mesh::read(file).map(Self).map_err(|fault| MeshError::new(file, fault))
     }
 
-    /// The name of each submesh's material, in order. It is empty if a submesh names none.
+    /// Returns the name of each submesh's material, in order. The name is empty for a submesh that
+    /// has no material.
     pub fn materials(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.materials.iter().map(String::as_str)
     }
 
-    /// The name of its skeleton's file.
+    /// Returns the file name of the mesh's skeleton, if it has one.
     pub fn skeleton(&self) -> Option<&str> {
         self.0.skeleton.as_deref()
     }
 }
 
 impl Compilation {
-    /// The files of the project's own meshes, for [`Mesh::read`].
+    /// Returns the files of the project's own meshes, which can be passed to [`Mesh::read`].
     pub fn meshes(&self) -> impl Iterator<Item = File<'_>> {
         self.names().meshes()
     }

@@ -1,8 +1,9 @@
-//! The graph of names: every definition, every use, and every gap.
+//! The graph of names: every definition, every use of a name, and every file whose names could not
+//! be read.
 //!
-//! `graph` has the uses in definitions, meshes, skeletons, scenes and shaders, and what each
-//! leads to. `index` has the exact words that spell them, and `search` finds names in all other
-//! files. Dependencies and unused files are queries on these.
+//! `graph` records the names that definitions, meshes, skeletons, scenes and shaders use, and what
+//! each refers to. `index` finds the exact word in the source for each of them, and `search` looks
+//! for names in all the other files. Dependencies and unused files are queries on these three.
 
 mod dependencies;
 mod file_names;
@@ -12,12 +13,12 @@ mod index;
 mod lines;
 mod meshes;
 mod occurrence;
+mod prefilter;
 #[cfg(feature = "export")]
 mod relevance;
 mod roots;
 mod scripts;
 mod search;
-mod sieve;
 mod spellings;
 mod unused;
 mod walk;

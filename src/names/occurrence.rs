@@ -1,4 +1,4 @@
-//! One place at which a name stands.
+//! A single occurrence of a name.
 
 use std::fmt;
 
@@ -9,11 +9,11 @@ use crate::base::class::Class;
 use crate::compiler::ast::Word;
 use crate::compiler::model::ResourceKind;
 
-/// What a name stands for. Each kind has its own names.
+/// The kind of thing that a name refers to. Each kind has its own namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Resource(ResourceKind),
-    /// Its names have no `$`.
+    /// A variable. Its name is stored without the `$`.
     Variable,
     /// A top-level object of a nested class, such as an `abstract pass`.
     Template,
@@ -32,7 +32,7 @@ pub(crate) enum Role {
     Reference,
 }
 
-/// The top-level object that an occurrence is part of, by being written in it or inherited.
+/// The top-level object that contains an occurrence, either directly or through inheritance.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Owner {
     pub(crate) class: SmolStr,
@@ -74,7 +74,8 @@ impl fmt::Display for Kind {
     }
 }
 
-/// The kind of the name that an object of this class has.
+/// Returns the kind of name that an object of this class has.
 pub(crate) fn kind_of(class: Class) -> Kind {
-    ResourceKind::defined_by(class).map_or(Kind::Template, |it| Kind::Resource(it.as_referred_to()))
+    ResourceKind::defined_by(class)
+        .map_or(Kind::Template, |kind| Kind::Resource(kind.as_referred_to()))
 }

@@ -1,4 +1,4 @@
-//! Which of a compilation's diagnostics can have changed some of its definitions.
+//! Finds the diagnostics of a compilation that may have affected some given definitions.
 
 use foldhash::HashSet;
 
@@ -7,12 +7,12 @@ use crate::base::diagnostic::code::{self, Code};
 use crate::compiler::lineage::Lineage;
 use crate::{Compilation, Diagnostic, Source, Span};
 
-/// After these, any definition may be missing.
-const OF_FILES: [Code; 4] =
+/// The codes that mean that a file was not fully read, so that any definition may be missing.
+const UNREAD_FILE_CODES: [Code; 4] =
     [code::UNREADABLE_FILE, code::NOT_A_SCRIPT, code::LIMIT_EXCEEDED, code::OTHER_DIALECT];
 
-/// After these, a definition may lack lines or names that were meant for it.
-const OF_STRUCTURE: [Code; 16] = [
+/// The codes that mean that a definition may lack lines or names that were meant for it.
+const STRUCTURAL_CODES: [Code; 16] = [
     code::UNDECODABLE_TEXT,
     code::UNCLOSED_BRACE,
     code::UNMATCHED_BRACE,
@@ -31,38 +31,39 @@ const OF_STRUCTURE: [Code; 16] = [
     code::INVALID_VARIABLE_VALUE,
 ];
 
-/// These leave every setting as it is written.
-const WITHOUT_EFFECT: [Code; 3] =
+/// The codes for faults that do not change any setting.
+const HARMLESS_CODES: [Code; 3] =
     [code::DEPRECATED, code::UNDEFINED_REFERENCE, code::TEXTURE_REDECLARED];
 
-/// What a result takes from its definitions.
+/// The parts of the definitions that a result depends on.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Taken {
     #[cfg(feature = "cli")]
     Names,
-    /// Their settings, but not those of their programs.
+    /// Their settings, except for those of their programs.
     Looks,
 }
 
 impl Compilation {
-    /// The diagnostics that bear on a result which is made from the definitions with these headers.
-    /// `may_hide` says whether a script may have been meant to define more of them.
+    /// Returns the diagnostics that may affect a result built from the definitions with these
+    /// headers. `may_hide` says whether a fault in a script could be hiding more such definitions.
     pub(crate) fn diagnostics_about(
         &self,
         taken: Taken,
         headers: &[Span],
         may_hide: impl Fn(&Source) -> bool,
     ) -> Vec<&Diagnostic> {
-        let of_listing =
+        let listing_messages =
             HashSet::from_iter(self.catalogue.diagnostics().iter().map(Diagnostic::message));
-        let is_of_files =
-            |it: &Diagnostic| it.is_among(&OF_FILES) || of_listing.contains(it.message());
-        let is_of_a_kind = |it: &&Diagnostic| {
-            is_of_files(it)
-                || it.is_among(&OF_STRUCTURE)
-                || (taken == Taken::Looks && it.is_error() && !it.is_among(&WITHOUT_EFFECT))
+        let is_about_files = |fault: &Diagnostic| {
+            fault.is_among(&UNREAD_FILE_CODES) || listing_messages.contains(fault.message())
         };
-        let mut found = Vec::from_iter(self.diagnostics().iter().filter(is_of_a_kind));
+        let has_relevant_code = |fault: &&Diagnostic| {
+            is_about_files(fault)
+                || fault.is_among(&STRUCTURAL_CODES)
+                || (taken == Taken::Looks && fault.is_error() && !fault.is_among(&HARMLESS_CODES))
+        };
+        let mut found = Vec::from_iter(self.diagnostics().iter().filter(has_relevant_code));
         if found.is_empty() {
             return found;
         }
@@ -72,7 +73,7 @@ impl Compilation {
         let suspects = scripts.iter().filter(|(_, script)| may_hide(script.source()));
         let suspects: HashSet<_> = suspects.map(|(label, _)| *label).collect();
 
-        // A fault in JSON costs the engine the whole file.
+        // A fault in a JSON file makes the engine drop the whole file.
         let in_json = headers.iter().map(Span::source).filter(|source| self.is_json(source));
         let in_json = HashSet::from_iter(in_json.map(Source::label));
 
@@ -83,13 +84,14 @@ impl Compilation {
         };
         let is_in_program = |span: &Span| {
             let script = scripts.get(span.source().label());
-            let mut around = script.into_iter().flat_map(|it| it.objects_at(span.start));
-            around.any(|it| matches!(it.class_id(), Class::ProgramRef(_) | Class::Program(_)))
+            let mut around = script.into_iter().flat_map(|script| script.objects_at(span.start));
+            around
+                .any(|object| matches!(object.class_id(), Class::ProgramRef(_) | Class::Program(_)))
         };
         found.retain(|fault| {
             let related = fault.related().iter().map(|related| related.span());
-            is_of_files(fault)
-                || ((fault.is_among(&OF_STRUCTURE) || !is_in_program(fault.span()))
+            is_about_files(fault)
+                || ((fault.is_among(&STRUCTURAL_CODES) || !is_in_program(fault.span()))
                     && related.chain(fault.span_and_cause()).any(matters))
         });
         found

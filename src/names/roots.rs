@@ -1,4 +1,4 @@
-//! The meshes, scenes and definitions that a user asks about by name.
+//! Finds the meshes, scenes and definitions that a user asks about by name.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use crate::base::paths::real_path;
 use crate::compiler::model::ResourceKind;
 use crate::formats::{mesh, scene};
 
-/// A name that is not that of any definition, mesh or scene.
+/// The error returned when no definition, mesh or scene has a given name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no definition, mesh or scene called {}; {advice}", Quoted(name))]
 pub struct UnknownRoot {
@@ -17,14 +17,14 @@ pub struct UnknownRoot {
 }
 
 impl UnknownRoot {
-    /// The name that was asked for.
+    /// Returns the name that was not found.
     pub fn name(&self) -> &str {
         &self.name
     }
 }
 
 impl<'a> Names<'a> {
-    /// The definitions of every kind, the mesh or the scene that have this name.
+    /// Returns all the definitions, of any kind, and the mesh or scene that have this name.
     pub(crate) fn roots_called(self, name: &str) -> Result<Vec<Node<'a>>, UnknownRoot> {
         let kinds = ResourceKind::ALL.iter().copied().filter(|kind| !kind.is_file());
         let defined = kinds.filter_map(|kind| match self.definition(kind, name) {
@@ -38,7 +38,7 @@ impl<'a> Names<'a> {
         if roots.is_empty() { Err(self.unknown_root(name)) } else { Ok(roots) }
     }
 
-    /// A mesh or a scene can also be given by its path on disk.
+    /// Finds a mesh or a scene by its name or by its path on disk.
     fn model_called(self, name: &str) -> Option<Node<'a>> {
         let kind = mesh::is_mesh(name).then_some(ResourceKind::Mesh);
         let kind = kind.or(scene::is_scene(name).then_some(ResourceKind::Scene))?;

@@ -1,5 +1,5 @@
-//! Gathers the names in scripts: from the text as it is written, and from the resolved trees, which
-//! show what the words in a `set` stand for.
+//! Collects the names in scripts. It reads both the text as written and the resolved trees, because
+//! only the trees show what the words in a `set` refer to.
 
 use foldhash::{HashMap, HashSet};
 
@@ -19,14 +19,16 @@ struct Gatherer<'a> {
     found: Vec<Occurrence>,
     owner: Option<Owner>,
     outermost: Option<ObjectId>,
-    /// What the present owner has been found to use.
+    /// The occurrences already recorded for the current owner.
     seen: HashSet<(Kind, Point)>,
-    /// The kinds of the top-level objects of each name, with the name of the file.
+    /// For each name, the kind and the file name of every top-level object with that name.
     top_level: HashMap<&'a str, Vec<(Kind, &'a str)>>,
-    /// What the value of each variable is the name of. `None` if it is used for several things.
+    /// For each variable, the kind of resource that its value names. `None` if it is used for
+    /// several kinds.
     variable_kinds: HashMap<&'a str, Option<ResourceKind>>,
-    /// The `set` statements, and those of them that some definition takes words from.
+    /// Every `set` statement, with its owner.
     sets: Vec<(Assignment<'a>, Option<Owner>)>,
+    /// The locations of the `set` statements whose values some definition uses.
     used_sets: HashSet<Point>,
 }
 
@@ -58,7 +60,7 @@ pub(super) fn gather(resolved: &Resolved, dialect: Dialect) -> Vec<Occurrence> {
             gatherer.resolved(object);
         }
     }
-    gatherer.idle_sets();
+    gatherer.add_unused_sets();
     gatherer.found
 }
 
@@ -158,14 +160,14 @@ impl<'a> Gatherer<'a> {
     fn resolved(&mut self, object: Object<'a>) {
         let class = object.class_id();
         let is_image = |line: Property<'_>| {
-            line.name() == "type" && line.value(0).is_some_and(|it| it.text() == "image")
+            line.name() == "type" && line.value(0).is_some_and(|value| value.text() == "image")
         };
         let is_image_font = class == Class::Font && object.properties().any(is_image);
         for line in object.properties() {
             let words: Vec<_> = line.values().map(|value| value.text()).collect();
             let sets = line.values().filter_map(|value| value.assignment());
             self.used_sets.extend(sets.map(|set| set.span().start_point()));
-            // The line grammars know a keyword in any letter case.
+            // In the line-based grammars, keywords are case-insensitive.
             let keyword = match line.written.grammar().reads_lines() {
                 true => std::borrow::Cow::Owned(line.name().to_ascii_lowercase()),
                 false => line.name().into(),
@@ -177,14 +179,14 @@ impl<'a> Gatherer<'a> {
                 self.reference(line, &named);
             }
         }
-        // An inherited reference is a use by the heir too.
+        // An inherited program reference also counts as a use by the heir.
         if let (Class::ProgramRef(_), Some((name, word))) = (class, own_name(object.written))
             && object
                 .written
                 .enclosing()
                 .skip(1)
                 .last()
-                .is_some_and(|it| Some(it.id()) != self.outermost)
+                .is_some_and(|top_level| Some(top_level.id()) != self.outermost)
         {
             self.add(Kind::Resource(ResourceKind::Program), name, Role::Reference, word);
         }
@@ -202,8 +204,8 @@ impl<'a> Gatherer<'a> {
         }
         let Some(mut word) = value.word() else { return };
         if value.text() != name {
-            // Some rows join the rest of their line into one name.
-            let Some(last) = line.values().last().filter(|it| !it.atom().is_variable()) else {
+            // Some rows join the rest of the line into a single name.
+            let Some(last) = line.values().last().filter(|last| !last.atom().is_variable()) else {
                 return;
             };
             if value.atom().is_variable() {
@@ -214,8 +216,9 @@ impl<'a> Gatherer<'a> {
         self.add(Kind::Resource(*kind), name, Role::Reference, word);
     }
 
-    /// A default that every heir overrides reaches no line, but names what the others name.
-    fn idle_sets(&mut self) {
+    /// Adds the names in the `set` statements that no line uses. A default that every heir
+    /// overrides is such a statement, and it names the same kind of resource as the overrides.
+    fn add_unused_sets(&mut self) {
         for (set, owner) in std::mem::take(&mut self.sets) {
             let Some(&Some(kind)) = self.variable_kinds.get(set.name()) else { continue };
             let text = set.value().text();

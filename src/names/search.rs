@@ -1,4 +1,4 @@
-//! Finds many names at once in every file of a project, and in its neighbours.
+//! Searches for many names at once, in every file of a project and in its neighbours.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -9,7 +9,7 @@ use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 use super::file_names::FileNames;
 use super::gaps::Gap;
 use super::graph::Names;
-use super::sieve::Sieve;
+use super::prefilter::Prefilter;
 use crate::base::class::Class;
 use crate::base::diagnostic::code;
 use crate::base::source::encoding::is_binary;
@@ -22,36 +22,40 @@ use crate::formats::{StandIn, mesh, scene};
 use crate::project::{list_beside, neighbours};
 use crate::{Diagnostic, Limits, Source, Span};
 
-/// How many bytes at the start of a file decide what it is.
-const SAMPLE: u64 = 4096;
+/// The number of bytes at the start of a file that are used to detect its type.
+const SAMPLE_BYTES: u64 = 4096;
 
-/// How many bytes of a binary file are searched at a time.
-const WINDOW: u64 = 1 << 20;
+/// The number of bytes of a binary file that are searched at a time.
+const WINDOW_BYTES: u64 = 1 << 20;
 
-/// How many bytes on each side of a mention say whether it is a whole name.
-const SURROUNDINGS: usize = 3;
+/// The number of bytes on each side of a mention that are needed to tell whether it is a whole
+/// name.
+const CONTEXT_BYTES: usize = 3;
 
-/// A DFA is the fastest to search with, but takes long to build for more bytes of names than this.
+/// The largest total length of the patterns, in bytes, for which a DFA is used. A DFA searches
+/// fastest, but takes too long to build for more.
 const LARGEST_DFA: usize = 16 << 10;
 
 const TOO_LARGE: &str = "it inflates to more than the limit for a file";
 
-/// Sounds and films name nothing, and can be most of a game's bytes.
-const RECORDINGS: [&str; 9] = ["ogg", "wav", "mp3", "flac", "opus", "ogv", "avi", "mp4", "webm"];
+/// The extensions of audio and video files. They contain no names, and can be most of a game's
+/// bytes, so they are skipped.
+const MEDIA_EXTENSIONS: [&str; 9] =
+    ["ogg", "wav", "mp3", "flac", "opus", "ogv", "avi", "mp4", "webm"];
 
 /// Which kinds of file are searched.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Scope {
-    /// Those that the engine reads names from: scripts, meshes and scenes.
+    /// Only the files that the engine reads names from: scripts, meshes and scenes.
     Engine,
-    /// Any text or binary file too, since an application may load a name from there.
+    /// All other text and binary files too, since an application may read a name from them.
     Everything,
 }
 
-/// What a name was found in.
+/// The kind of place in which a name was found.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Context {
-    /// The name that a script's header gives its own object. Comments are not searched.
+    /// The name that an object's header in a script defines. Comments in scripts are not searched.
     Header(Class),
     Script,
     /// A name that a mesh or a scene uses.
@@ -60,7 +64,7 @@ pub(crate) enum Context {
     Binary,
 }
 
-/// A place at which one of the patterns stands, in any letter case.
+/// A place where one of the patterns matches, ignoring ASCII case.
 pub(crate) struct Mention<'s> {
     pub(crate) pattern: usize,
     pub(crate) file: File<'s>,
@@ -98,10 +102,11 @@ impl<'s> Mention<'s> {
         (&self.bytes[..self.range.start], &self.bytes[self.range.end..])
     }
 
-    /// Whether it is no part of a longer word.
+    /// Returns whether the match is not part of a longer word.
     pub(crate) fn is_whole_file_name(&self) -> bool {
         let (before, after) = self.neighbours();
-        // In source code and in URLs, the letter or digit before a name can end an escape.
+        // In source code and in URLs, a letter or digit before a name may be the end of an escape,
+        // such as `\n` or `%20`.
         let ends_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _]);
         (ends_escape || !before.last().is_some_and(is_in_word))
             && !after.first().is_some_and(is_in_word)
@@ -111,7 +116,8 @@ impl<'s> Mention<'s> {
         self.bytes[self.range.clone()] == *name.as_bytes()
     }
 
-    /// `Rock` is not named by `rock`, `Rock/Wet`, `Wet/Rock` or `Rock.png`.
+    /// Returns whether the match is exactly the definition `name`. For example, `rock`, `Rock/Wet`,
+    /// `Wet/Rock` and `Rock.png` do not name `Rock`.
     pub(crate) fn is_definition_called(&self, name: &str) -> bool {
         let (before, after) = self.neighbours();
         let is_joined = |joint: &u8, other: &u8| b"/.-".contains(joint) && is_in_word(other);
@@ -126,13 +132,13 @@ fn is_in_word(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
-/// What a search has looked at.
+/// A count of the files that a search read, and a list of those that it could not read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Coverage {
     pub(super) scripts: usize,
     pub(super) meshes: usize,
     pub(super) others: usize,
-    /// Whether some text was in an unknown encoding, in which only ASCII can be found.
+    /// Whether some text was in an unknown encoding, in which only ASCII names can be found.
     pub(super) has_undecodable_text: bool,
     pub(crate) gaps: Vec<Gap>,
 }
@@ -140,7 +146,7 @@ pub(crate) struct Coverage {
 struct Search<'s> {
     names: Names<'s>,
     automaton: AhoCorasick,
-    sieve: Sieve,
+    prefilter: Prefilter,
     scope: Scope,
     is_wanted: &'s dyn Fn(File<'_>) -> bool,
     visit: &'s mut dyn FnMut(&Mention<'_>),
@@ -148,7 +154,8 @@ struct Search<'s> {
 }
 
 impl Names<'_> {
-    /// Reads each file for which `is_wanted` holds once, and calls `visit` with each mention.
+    /// Searches each file for which `is_wanted` returns true, and calls `visit` with each mention.
+    /// Every file is read once.
     pub(crate) fn search(
         self,
         patterns: &[&str],
@@ -157,7 +164,7 @@ impl Names<'_> {
         visit: &mut dyn FnMut(&Mention<'_>),
     ) -> Coverage {
         let mut coverage =
-            Coverage { gaps: self.gaps_of_compiling().collect(), ..Coverage::default() };
+            Coverage { gaps: self.gaps_from_compiling().collect(), ..Coverage::default() };
         let is_small = patterns.iter().map(|pattern| pattern.len()).sum::<usize>() <= LARGEST_DFA;
         let mut builder = AhoCorasick::builder();
         builder.ascii_case_insensitive(true).prefilter(false);
@@ -168,9 +175,9 @@ impl Names<'_> {
             coverage.gaps.push(Gap::of(Diagnostic::new(code::LIMIT_EXCEEDED, whole, message)));
             return coverage;
         };
-        let sieve = Sieve::new(patterns);
+        let prefilter = Prefilter::new(patterns);
         let mut search =
-            Search { names: self, automaton, sieve, scope, is_wanted, visit, coverage };
+            Search { names: self, automaton, prefilter, scope, is_wanted, visit, coverage };
         let files = &self.compiled.catalogue;
         files.listed_files().for_each(|file| search.file(file));
         search.beside(&neighbours(files));
@@ -188,18 +195,19 @@ impl Search<'_> {
         let extension = split_path(&file.entry.path).extension().unwrap_or_default();
         let asset = Asset::of(&file.entry.path);
         let names_nothing = matches!(asset, Some(Asset::Image | Asset::Font | Asset::Skeleton))
-            || RECORDINGS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+            || MEDIA_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
         if names_nothing || !(self.is_wanted)(file) {
             return;
         }
-        // A scene is also searched as text, for what an application's own loader reads in it.
+        // A scene is searched as text too, because an application's own loader may read other names
+        // from it.
         if scene::is_scene(&file.entry.path) {
             self.names_in(ResourceKind::Scene, file);
         }
         let result =
             if mesh::is_mesh(&file.entry.path) { self.mesh(file) } else { self.other(file) };
         match result {
-            // A pipe or a socket is no file.
+            // `InvalidInput` means a pipe or a socket, which is not a file and so is not a gap.
             Err(error) if error.kind() != io::ErrorKind::InvalidInput => {
                 self.coverage.gaps.push(Gap::in_file(file, code::UNREADABLE_FILE, error));
             }
@@ -211,15 +219,16 @@ impl Search<'_> {
         if self.names_in(ResourceKind::Mesh, file) {
             self.coverage.meshes += 1;
         } else {
-            // If the gap is waived, what can still be seen of its names counts.
+            // The user may waive the gap, so still search the raw bytes for names.
             let _ = file.stream(|stream| self.binary(file, stream.reader()));
         }
         Ok(())
     }
 
-    /// Returns whether all the names in the file are known.
+    /// Searches the names that a mesh or a scene uses. Returns whether all of them could be read.
     fn names_in(&mut self, kind: ResourceKind, file: File<'_>) -> bool {
-        // Only the project's own files have ids in its graph.
+        // Only the project's own files have ids in the graph, so a neighbour is read without the
+        // cache.
         let (names, beside) = (self.names, std::cell::OnceCell::new());
         let read = match names.compiled.catalogue.lists(file) {
             true => names.in_file(kind, file),
@@ -236,7 +245,7 @@ impl Search<'_> {
     }
 
     fn other(&mut self, file: File<'_>) -> io::Result<()> {
-        let start = file.stream(|stream| stream.up_to(SAMPLE)).flatten()?;
+        let start = file.stream(|stream| stream.up_to(SAMPLE_BYTES)).flatten()?;
         let is_script = file.entry.rank.is_some() || has_script_extension(&*file.entry.path);
         if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&start) {
             return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
@@ -257,8 +266,8 @@ impl Search<'_> {
                 self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
             }
             _ if self.scope == Scope::Engine && !is_script && !file.is_json() => return Ok(()),
-            _ if is_binary(&start) || starts_stream(&start) => {
-                self.compressed_or_not(file, &start)?
+            _ if is_binary(&start) || has_zlib_header(&start) => {
+                self.binary_or_compressed(file, &start)?
             }
             _ if file.is_json() => {
                 self.json(file, &file.decode(file.read()?));
@@ -278,7 +287,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// OGRE cannot load a zip within a zip, so its files are only searched as bytes.
+    /// Searches a zip that is inside another zip. OGRE cannot load such a zip, so its files are
+    /// searched only as bytes.
     #[cfg(feature = "zip")]
     fn inner_zip(&mut self, file: File<'_>) -> io::Result<()> {
         let mut zip = zip::ZipArchive::new(io::Cursor::new(file.read()?))?;
@@ -291,20 +301,21 @@ impl Search<'_> {
         (room > 0).then_some(()).ok_or(io::Error::other(TOO_LARGE))
     }
 
-    fn compressed_or_not(&mut self, file: File<'_>, start: &[u8]) -> io::Result<()> {
+    fn binary_or_compressed(&mut self, file: File<'_>, start: &[u8]) -> io::Result<()> {
         file.stream(|stream| self.binary(file, stream.reader())).flatten()?;
         let inflated = match start {
             [0x1f, 0x8b, ..] => {
-                file.stream(|it| self.inflated(file, MultiGzDecoder::new(it.reader())))
+                file.stream(|stream| self.inflated(file, MultiGzDecoder::new(stream.reader())))
             }
-            _ if starts_stream(start) => {
-                file.stream(|it| self.inflated(file, ZlibDecoder::new(it.reader())))
+            _ if has_zlib_header(start) => {
+                file.stream(|stream| self.inflated(file, ZlibDecoder::new(stream.reader())))
             }
-            // OGRE's terrain pages have plain chunks first, and their layers in a later stream.
+            // OGRE's terrain pages start with uncompressed chunks, and store their layers in a
+            // later zlib stream.
             _ if memchr::memmem::find(&start[..start.len().min(32)], b"TERR").is_some() => {
                 let bytes = file.read()?;
                 let mut rest = &bytes[..];
-                while let Some(offset) = rest.windows(2).position(starts_stream) {
+                while let Some(offset) = rest.windows(2).position(has_zlib_header) {
                     let mut stream = ZlibDecoder::new(&rest[offset..]);
                     self.inflated(file, &mut stream)?;
                     rest = &rest[offset + (stream.total_in() as usize).max(1)..];
@@ -316,7 +327,8 @@ impl Search<'_> {
         inflated.flatten()
     }
 
-    /// Other bytes can start as a stream does, so one that is corrupt is no fault.
+    /// Searches a decompressed stream. A corrupt stream is not an error, because other data can
+    /// happen to start like one.
     fn inflated(&mut self, file: File<'_>, stream: impl Read) -> io::Result<()> {
         let mut limited = stream.take(file.rules().size_limit);
         let _ = self.binary(file, &mut limited);
@@ -329,15 +341,15 @@ impl Search<'_> {
     fn binary(&mut self, file: File<'_>, mut reader: impl Read) -> io::Result<()> {
         let mut window = Vec::new();
         loop {
-            let read = reader.by_ref().take(WINDOW).read_to_end(&mut window);
+            let read = reader.by_ref().take(WINDOW_BYTES).read_to_end(&mut window);
             self.bytes(file, Context::Binary, &window, None);
-            // Programs for Windows keep their strings in UTF-16.
+            // Windows programs store their strings in UTF-16.
             for start in 0..window.len().min(2) {
                 let units = window[start..].as_chunks().0;
                 let narrow = |[low, high]: [u8; 2]| if high == 0 { low } else { 0 };
-                for run in self.sieve.runs(units, narrow) {
-                    let first = run.start.saturating_sub(SURROUNDINGS);
-                    let around = &units[first..units.len().min(run.end + SURROUNDINGS)];
+                for run in self.prefilter.runs(units, narrow) {
+                    let first = run.start.saturating_sub(CONTEXT_BYTES);
+                    let around = &units[first..units.len().min(run.end + CONTEXT_BYTES)];
                     let bytes = Vec::from_iter(around.iter().copied().map(narrow));
                     let within = Input::new(&bytes).range(run.start - first..run.end - first);
                     for found in self.automaton.find_overlapping_iter(within) {
@@ -345,10 +357,10 @@ impl Search<'_> {
                     }
                 }
             }
-            if read? < WINDOW as usize {
+            if read? < WINDOW_BYTES as usize {
                 return Ok(());
             }
-            // A name can lie across two windows.
+            // Keep the end of this window, because a name can span two windows.
             window.drain(..window.len().saturating_sub(2 * self.automaton.max_pattern_len()));
         }
     }
@@ -363,7 +375,8 @@ impl Search<'_> {
         for object in tree.statements.iter().filter(|statement| statement.kind == NodeKind::Object)
         {
             let header = tree.header(object);
-            let class = usize::from(header.first().is_some_and(|it| tree.text(it) == "abstract"));
+            let class =
+                usize::from(header.first().is_some_and(|token| tree.text(token) == "abstract"));
             let Some([word, _]) = header.get(class..class + 2) else { continue };
             match Class::of(tree.text(word)) {
                 Class::Other | Class::ProgramRef(_) => {}
@@ -405,7 +418,7 @@ impl Search<'_> {
     }
 
     fn bytes(&mut self, file: File<'_>, context: Context, bytes: &[u8], source: Option<&Source>) {
-        for run in self.sieve.runs(bytes, |byte| byte) {
+        for run in self.prefilter.runs(bytes, |byte| byte) {
             for found in self.automaton.find_overlapping_iter(Input::new(bytes).range(run)) {
                 (self.visit)(&Mention::of(found, file, context, bytes, source));
             }
@@ -413,7 +426,7 @@ impl Search<'_> {
     }
 }
 
-/// The headers that zlib writes, by RFC 1950.
-fn starts_stream(bytes: &[u8]) -> bool {
+/// Returns whether the bytes start with one of the headers that zlib writes (RFC 1950).
+fn has_zlib_header(bytes: &[u8]) -> bool {
     matches!(bytes, [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..])
 }

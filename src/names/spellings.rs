@@ -1,6 +1,7 @@
 //! The ways in which a name can be written in a project's files.
 //!
-//! The crates that could write these escapes are optional, and this search is not.
+//! The escapes are implemented here because the crates that could write them are optional
+//! dependencies, and the search must work without them.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +11,8 @@ use crate::compiler::loader::Catalogue;
 use crate::compiler::model::material::FACE_SUFFIXES;
 use crate::formats::mesh::is_mesh;
 
-/// The name itself, and as XML, JSON, a URL and a file that was saved in Latin-1 have it.
+/// Returns the name itself, its escaped forms in XML, JSON and URLs, and the way that it reads in a
+/// file that was saved in Latin-1.
 pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
     let escaping = |escape: fn(char) -> Option<String>| -> String {
         name.chars()
@@ -43,10 +45,11 @@ fn json_escape(character: char) -> Option<String> {
 
 fn url_escape(character: char) -> Option<String> {
     let is_plain = character.is_ascii_alphanumeric() || "-._~/".contains(character);
-    (!is_plain).then(|| character.to_string().bytes().map(|it| format!("%{it:02X}")).collect())
+    (!is_plain).then(|| character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect())
 }
 
-/// The shorter names of a mesh's file: `a.mesh` and `a` for `a.mesh.xml`, and `a` for `a.mesh`.
+/// Returns the shorter names for a mesh's file: `a.mesh` and `a` for `a.mesh.xml`, and `a` for
+/// `a.mesh`.
 pub(super) fn names_of_mesh(name: &str) -> impl Iterator<Item = &str> {
     let names = std::iter::successors(Some(name), |&longer| {
         longer.rsplit_once('.').filter(|_| is_mesh(longer)).map(|(stem, _)| stem)
@@ -54,12 +57,14 @@ pub(super) fn names_of_mesh(name: &str) -> impl Iterator<Item = &str> {
     names.skip(1)
 }
 
-/// The name of the cube or the animation that a file can be part of.
+/// Returns the name of the cube map or the animation of which this file may be a face or a frame.
 pub(super) fn name_of_whole(name: &str, files: &Catalogue) -> Option<String> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let of_frame = stem.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
-    let of_face = FACE_SUFFIXES.iter().chain(&AXIS_SUFFIXES).find_map(|it| stem.strip_suffix(it));
-    let whole = of_frame.map(|(whole, _)| whole).or(of_face).map(|it| format!("{it}.{extension}"));
-    // If a file has that name, it is that file that is meant.
+    let of_face =
+        FACE_SUFFIXES.iter().chain(&AXIS_SUFFIXES).find_map(|suffix| stem.strip_suffix(suffix));
+    let whole =
+        of_frame.map(|(whole, _)| whole).or(of_face).map(|stem| format!("{stem}.{extension}"));
+    // If a file has that exact name, then the name refers to that file instead.
     whole.filter(|whole| files.namesakes(whole).next().is_none())
 }

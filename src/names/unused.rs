@@ -1,4 +1,4 @@
-//! What nothing in a project names.
+//! Finds the files and definitions that nothing in a project refers to.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,8 +20,10 @@ use crate::formats::{mesh, scene};
 use crate::project::Project;
 use crate::{Compilation, Diagnostic};
 
-/// Looks for the images, shaders and abstract objects that nothing names: no script, no mesh, no
-/// shader and no other file among the loaders' files or in the folder of a project file.
+/// A search for the images, shaders and abstract objects that nothing refers to.
+///
+/// It looks for their names in scripts, meshes, shaders and all the other files that the loaders
+/// provide or that are in the project file's folder.
 ///
 /// ```
 /// use ogre_script::pipeline::UnusedSearch;
@@ -45,7 +47,8 @@ pub struct UnusedSearch {
     lists_meshes: bool,
 }
 
-/// The result of an [`UnusedSearch`]. It displays as a sentence on what was looked at.
+/// The result of an [`UnusedSearch`]. Its `Display` output is a sentence that says how many files
+/// were searched.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unused {
     list: Dependencies,
@@ -53,7 +56,8 @@ pub struct Unused {
 }
 
 impl Unused {
-    /// What nothing names. It has nothing of the kinds that one of its gaps could name.
+    /// Returns the unused files and definitions. If a file could not be read, the list leaves out
+    /// every kind of name that the file could use.
     pub fn list(&self) -> &Dependencies {
         &self.list
     }
@@ -69,36 +73,39 @@ impl fmt::Display for Unused {
 }
 
 impl Compilation {
-    /// What a default [`UnusedSearch`] lists.
+    /// Returns the list that a default [`UnusedSearch`] finds.
     pub fn unused(&self) -> Dependencies {
         UnusedSearch::default().run(self).list
     }
 }
 
 impl UnusedSearch {
-    /// Lists nothing whose name or path matches `pattern`, in which `*` and `?` are wildcards.
+    /// Excludes from the list anything whose name or path matches `pattern`, in which `*` and `?`
+    /// are wildcards.
     pub fn keep(mut self, pattern: &str) -> Self {
         self.kept.add(pattern);
         self
     }
 
-    /// Does not look in this file, such as one that holds an earlier list.
+    /// Skips this file when searching for names. This is useful for a file that holds an earlier
+    /// list.
     pub fn leave_out(mut self, path: impl AsRef<Path>) -> Self {
         self.left_out.push(real_path(path.as_ref()));
         self
     }
 
-    /// Whether materials are listed too. The default is not to.
+    /// Sets whether unused materials are listed too. By default, they are not.
     pub fn materials(self, are_listed: bool) -> Self {
         Self { lists_materials: are_listed, ..self }
     }
 
-    /// Whether meshes are listed too. The default is not to.
+    /// Sets whether unused meshes are listed too. By default, they are not.
     pub fn meshes(self, are_listed: bool) -> Self {
         Self { lists_meshes: are_listed, ..self }
     }
 
-    /// Reads the files that `compiled` was made from, and all that are beside them.
+    /// Runs the search. It reads the files that `compiled` was made from, and all the files beside
+    /// them.
     pub fn run(&self, compiled: &Compilation) -> Unused {
         self.run_waiving(compiled, |_| false)
     }
@@ -111,13 +118,14 @@ impl UnusedSearch {
         let files = &compiled.catalogue;
         let bases = compiled.unused_bases.iter();
         let bases = bases.map(|base| Dependency::in_source(None, &base.name, base.header.source()));
-        let materials = self.materials_to_look_for(compiled).into_iter().map(|it| (it, None));
+        let materials =
+            self.materials_to_look_for(compiled).into_iter().map(|material| (material, None));
         let assets = files_that_no_definition_needs(compiled, self.lists_meshes);
-        let assets = assets.map(|(it, file)| (it, Some(file)));
+        let assets = assets.map(|(asset, file)| (asset, Some(file)));
         let candidates =
             Vec::from_iter(materials.chain(assets).chain(bases.map(|base| (base, None))));
 
-        // For each way to write a name, the candidates that it has not been found for yet.
+        // Maps each spelling of a name to the candidates that have not yet been found under it.
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
         for (index, (candidate, file)) in candidates.iter().enumerate() {
             let whole = file.and_then(|_| name_of_whole(candidate.name(), files));
@@ -132,31 +140,33 @@ impl UnusedSearch {
         let patterns = Vec::from_iter(texts.iter().map(String::as_str));
         let mut is_named = vec![false; candidates.len()];
         let is_wanted =
-            |file: File<'_>| !self.left_out.iter().any(|it| file.real_path() == Some(it));
+            |file: File<'_>| !self.left_out.iter().any(|path| file.real_path() == Some(path));
         let mut coverage =
             compiled.names().search(&patterns, Scope::Everything, &is_wanted, &mut |mention| {
                 let text = patterns[mention.pattern];
                 let is_meant = |index: &mut usize| is_use(mention, text, candidates[*index].1);
                 waiting[mention.pattern]
                     .extract_if(.., is_meant)
-                    .for_each(|it| is_named[it] = true);
+                    .for_each(|index| is_named[index] = true);
             });
         coverage.gaps.retain(|gap| !is_waived(&gap.cause));
 
-        let could_be_named = |it: &Dependency| {
-            (coverage.has_undecodable_text && !it.name().is_ascii())
-                || coverage.gaps.iter().any(|gap| gap.could_name(it.kind()))
+        let could_be_named = |dependency: &Dependency| {
+            (coverage.has_undecodable_text && !dependency.name().is_ascii())
+                || coverage.gaps.iter().any(|gap| gap.could_name(dependency.kind()))
         };
         let unnamed = candidates.into_iter().zip(is_named).filter(|(_, is_named)| !is_named);
-        let list =
-            unnamed.map(|((it, _), _)| it).filter(|map| !self.is_kept(map) && !could_be_named(map));
+        let list = unnamed
+            .map(|((dependency, _), _)| dependency)
+            .filter(|dependency| !self.is_kept(dependency) && !could_be_named(dependency));
         let gaps = coverage.gaps.iter().map(|gap| gap.cause.clone()).collect();
         Unused { list: Dependencies(list.collect(), gaps), coverage }
     }
 
-    fn is_kept(&self, it: &Dependency) -> bool {
-        let path = it.file().filter(|_| it.kind().is_some_and(ResourceKind::is_file));
-        let mut names = std::iter::once(it.name()).chain(path);
+    fn is_kept(&self, dependency: &Dependency) -> bool {
+        let path =
+            dependency.file().filter(|_| dependency.kind().is_some_and(ResourceKind::is_file));
+        let mut names = std::iter::once(dependency.name()).chain(path);
         names.any(|name| self.kept.matches(name))
     }
 
@@ -164,7 +174,8 @@ impl UnusedSearch {
         if !self.lists_materials {
             return Vec::new();
         }
-        // A reference can be to a name that is written nowhere, such as one from a listener.
+        // A reference can use a name that is not written in any file, such as one that a listener
+        // supplies, so the text search is not enough.
         let uses = compiled.names().uses().filter(|used| used.kind == ResourceKind::Material);
         let referred_to: HashSet<_> = uses.map(|used| used.name).collect();
         let in_scripts = compiled
@@ -191,19 +202,20 @@ impl UnusedSearch {
     }
 }
 
-/// Whether a mention of `text` uses this file or, without one, the definition of that name.
+/// Returns whether a mention of `text` is a use of `file`. If `file` is `None`, returns whether it
+/// is a use of the definition called `text`.
 fn is_use(mention: &Mention<'_>, text: &str, file: Option<File<'_>>) -> bool {
     match (mention.context, file) {
         (Context::Header(_), _) => false,
-        // Code and its data files often leave the extension of a mesh to be added at run time.
+        // Code and its data files often omit a mesh's extension, and add it at run time.
         (_, Some(file)) if mesh::is_mesh(&file.entry.path) && !mesh::is_mesh(text) => {
             mention.context == Context::Text
                 && !scene::is_scene(&mention.file.entry.path)
                 && mention.is_definition_called(text)
         }
-        // Any byte can stand next to a name there.
+        // In a binary file, any byte can be next to a name, so word boundaries mean nothing.
         (Context::Binary, _) => file.is_some() || mention.is_spelt(text),
-        // A file does not keep itself by naming itself.
+        // A file that mentions its own name does not count as a use of itself.
         (_, Some(file)) => {
             mention.is_whole_file_name() && !std::ptr::eq(file.entry, mention.file.entry)
         }
@@ -216,9 +228,10 @@ fn files_that_no_definition_needs(
     with_meshes: bool,
 ) -> impl Iterator<Item = (Dependency, File<'_>)> {
     let needed = compiled.names().needed_by(compiled.names().definitions().collect(), []);
-    let used: HashSet<_> = needed.iter().map(|it| (it.file(), it.path())).collect();
+    let used: HashSet<_> =
+        needed.iter().map(|dependency| (dependency.file(), dependency.path())).collect();
     let all = (0..compiled.catalogue.entries.len()).map(|index| compiled.catalogue.file(index));
-    // A file that a link leads to is needed under the link's name too.
+    // A file that a link points to may be needed under the link's name.
     let links = all.filter(|file| file.entry.is_link && file.entry.path != file.id().path);
     let linked = HashSet::from_iter(links.map(File::id));
     let mut unused = BTreeMap::new();
@@ -241,21 +254,23 @@ fn files_that_no_definition_needs(
 }
 
 impl Project {
-    /// What `search` lists among the selected files, apart from what the settings keep.
+    /// Runs `search`, and returns the results that are among the selected files, except for those
+    /// that the settings keep.
     pub fn unused(&self, search: UnusedSearch) -> Unused {
         #[cfg(feature = "project")]
         let search = {
-            let search = self.settings.keep.iter().fold(search, |search, it| search.keep(it));
-            // A baseline quotes lines that may be gone.
+            let search =
+                self.settings.keep.iter().fold(search, |search, pattern| search.keep(pattern));
+            // A baseline quotes lines that may no longer exist, so its names are not uses.
             self.settings.baseline.iter().fold(search, UnusedSearch::leave_out)
         };
         let compiled = self.compiler.compile_unpublished();
         let mut unused = search.run_waiving(&compiled, |cause| self.waives(cause));
-        unused.list.0.retain(|it| self.selects(it.path()));
+        unused.list.0.retain(|dependency| self.selects(dependency.path()));
         unused
     }
 
-    /// Whether the settings allow the code of a gap.
+    /// Returns whether the settings allow the diagnostic that is the cause of a gap.
     pub(crate) fn waives(&self, cause: &Diagnostic) -> bool {
         self.compiler.options.levels.allows(cause.code()) || self.allows_in_file(cause)
     }

@@ -1,4 +1,4 @@
-//! Finds what a group, a definition, a mesh or a scene needs, by following its uses.
+//! Finds what a group, a definition, a mesh or a scene needs, by following the names that it uses.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -18,19 +18,19 @@ use crate::project::Project;
 use crate::{Compilation, Diagnostic, Source};
 
 impl Compilation {
-    /// Every script, import, image, shader, font file, mesh, skeleton, scene and definition that
-    /// the group needs, with those that it takes from included loaders.
+    /// Returns every script, import, image, shader, font file, mesh, skeleton, scene and definition
+    /// that the group needs, including those that come from included loaders.
     pub fn dependencies(&self) -> Dependencies {
         self.names().needed_by_own(|_| true)
     }
 
-    /// What the definitions, the mesh or the scene of this name need, directly or not, themselves
-    /// included. `None` if nothing has that name.
+    /// Returns the definitions, mesh or scene called `name`, and everything that they need,
+    /// directly or indirectly. Returns `None` if nothing has that name.
     pub fn dependencies_of(&self, name: &str) -> Option<Dependencies> {
         self.dependencies_of_all([name], Extent::Exact).ok()
     }
 
-    /// What several definitions, meshes and scenes need together.
+    /// Returns everything that several definitions, meshes and scenes need, as one list.
     ///
     /// ```
     /// use ogre_script::pipeline::Extent;
@@ -46,7 +46,7 @@ impl Compilation {
     ///
     /// # Errors
     ///
-    /// If nothing has one of the names.
+    /// Returns an error if one of the names is not that of a definition, a mesh or a scene.
     pub fn dependencies_of_all(
         &self,
         roots: impl IntoIterator<Item: AsRef<str>>,
@@ -63,19 +63,20 @@ impl Compilation {
     }
 }
 
-/// How far a list of dependencies goes.
+/// How much a list of dependencies includes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Extent {
-    /// Only what the roots lead to.
+    /// Only the roots, and what they need directly or indirectly.
     Exact,
-    /// Also the other definitions in the listed scripts, and what those need. Copies of the listed
-    /// files then load by themselves.
+    /// Also the other definitions in the listed scripts, and what those definitions need. A copy of
+    /// the listed files will then load without any other file.
     WholeScripts,
 }
 
 impl Project {
-    /// What the selected files need. `compiled` is a compilation of this project.
+    /// Returns everything that the selected files need. `compiled` must be a compilation of this
+    /// project.
     pub fn dependencies(&self, compiled: &Compilation) -> Dependencies {
         compiled.names().needed_by_own(|source| self.selects_source(source))
     }
@@ -83,7 +84,8 @@ impl Project {
 
 impl<'a> Names<'a> {
     fn needed_by_own(self, is_selected: impl Fn(&Source) -> bool) -> Dependencies {
-        let scripts = self.compiled.scripts.iter().enumerate().filter(|(_, it)| !it.is_included);
+        let scripts =
+            self.compiled.scripts.iter().enumerate().filter(|(_, script)| !script.is_included);
         let definitions = self.definitions().filter(|&node| !self.is_included(node));
         let models = self.models().filter(
             |model| matches!(model, Node::File(_, file) if is_selected(file.span().source())),
@@ -91,7 +93,8 @@ impl<'a> Names<'a> {
         self.needed_by(definitions.chain(models).collect(), scripts.map(|(index, _)| index))
     }
 
-    /// The roots, and all that they lead to. `scripts` are needed even if they define nothing.
+    /// Returns the roots and everything that they need. The `scripts` are listed even if they
+    /// define nothing.
     pub(super) fn needed_by(
         self,
         roots: Vec<Node<'a>>,
@@ -104,17 +107,18 @@ impl<'a> Names<'a> {
     }
 }
 
-/// All that some roots lead to. More roots can be added at any time.
+/// A traversal that collects everything reachable from some roots. More roots can be added at any
+/// time.
 pub(crate) struct Walk<'a> {
     names: Names<'a>,
-    /// Each once, in the order in which they were reached.
+    /// The nodes that have been reached, in that order and without duplicates.
     pub(crate) nodes: Vec<Node<'a>>,
     seen: HashSet<Identity>,
-    /// The scripts that build the definitions among the nodes.
+    /// The indices of the scripts that contain the definitions in `nodes`.
     scripts: BTreeSet<usize>,
     listed: BTreeSet<Dependency>,
     gaps: Vec<Diagnostic>,
-    /// For each definition that has the name of earlier ones, those.
+    /// Maps the last definition of each duplicated name to the earlier definitions of that name.
     namesakes: OnceCell<HashMap<usize, Vec<usize>>>,
 }
 
@@ -131,7 +135,8 @@ impl Identity {
             Node::Definition(index) => Self::Definition(index),
             Node::File(kind, file) => Self::File(kind, file.id()),
             Node::Kept(kept, _) => Self::Place(kept.name.span.as_ref()?.start_point()),
-            // Several heirs can inherit the line with a name, so each use is followed.
+            // Several heirs can inherit the same line, so a location does not identify a use.
+            // Follow every use.
             Node::Custom(..) => return None,
         })
     }
@@ -140,7 +145,7 @@ impl Identity {
 impl<'a> Walk<'a> {
     pub(crate) fn new(names: Names<'a>) -> Self {
         let (nodes, seen, scripts, listed, namesakes) = Default::default();
-        // A JSON file that is not read may define what is missing.
+        // A JSON file that could not be read may define a name that seems to be missing.
         let gaps = names.compiled.from_json.unread.clone();
         Self { names, nodes, seen, scripts, listed, gaps, namesakes }
     }
@@ -206,19 +211,21 @@ impl<'a> Walk<'a> {
                     self.listed.extend((!is_listed_on_entry).then(|| dependency(Some(found.file))));
                     pending.push(Node::File(used.kind, found.file));
                 }
-                // An include that is not there may be the engine's own.
+                // A missing include may be one of the engine's own headers, so it is not listed.
                 Target::Missing if !is_include => _ = self.listed.insert(dependency(None)),
                 Target::Missing | Target::BuiltIn => {}
             }
         }
     }
 
-    /// Of several definitions of a name, a use does not always mean the last. It means the one
-    /// that OGRE found as it built the user, or else one in the user's own resource group.
+    /// Returns the definition that a use refers to, when several have its name. That is not always
+    /// the `last`. It is the one that OGRE found while building the user, or failing that, one in
+    /// the user's own resource group.
     fn namesake_meant_by(&self, used: &Use<'a>, last: usize) -> usize {
         let compiled = self.names.compiled;
         let definitions = &compiled.registry.definitions;
-        // All groups share their datablocks, and the registry has the one that Ogre-Next keeps.
+        // All groups share their datablocks, and the registry already has the one that Ogre-Next
+        // keeps.
         if definitions[last].kind() == ResourceKind::Datablock {
             return last;
         }
@@ -248,7 +255,8 @@ impl<'a> Walk<'a> {
         looked_up.or_else(in_group).unwrap_or(last)
     }
 
-    /// OGRE builds all that is in a script, even in one that was only wanted for an import.
+    /// Follows every definition in the scripts reached so far and in their imports. OGRE builds
+    /// everything in a script, even if the script was only needed as an import.
     fn follow_whole_scripts(&mut self) {
         let names = self.names;
         let script_of = |node| match node {
@@ -274,7 +282,7 @@ impl<'a> Walk<'a> {
     }
 
     fn into_list(mut self) -> Dependencies {
-        // A script does not load without every file that it imports.
+        // A script loads only if every file that it imports is present.
         let scripts = self.scripts.into_iter().map(|index| &self.names.compiled.scripts[index]);
         self.listed.extend(ScriptRecord::with_imports(scripts).map(of_script));
         Dependencies(self.listed.into_iter().collect(), self.gaps)

@@ -4,15 +4,18 @@ use std::ops::Range;
 
 const SHORTEST_PART: usize = 32;
 
-/// A pattern can only lie in a run of the patterns' own bytes that is as long as the shortest of
-/// them. So where one byte is of no pattern, a search can jump ahead by that length.
-pub(super) struct Sieve {
+/// Finds the runs of bytes that could contain a pattern.
+///
+/// A match consists only of bytes that occur in the patterns, and is at least as long as the
+/// shortest pattern. So on meeting a byte that is in no pattern, the search can jump ahead by that
+/// length.
+pub(super) struct Prefilter {
     is_in_a_pattern: [bool; 256],
     shortest: usize,
 }
 
-impl Sieve {
-    /// The patterns are searched for in any letter case.
+impl Prefilter {
+    /// Creates a prefilter that ignores ASCII case.
     pub(super) fn new(patterns: &[&str]) -> Self {
         let mut is_in_a_pattern = [false; 256];
         for byte in patterns.iter().flat_map(|pattern| pattern.bytes()) {
@@ -23,7 +26,8 @@ impl Sieve {
         Self { is_in_a_pattern, shortest: shortest.max(1) }
     }
 
-    /// The parts of `units` that may hold a pattern. `byte_of` reads a unit as a byte.
+    /// Returns the ranges of `units` that may contain a pattern. `byte_of` converts a unit to a
+    /// byte.
     pub(super) fn runs<Unit: Copy>(
         &self,
         units: &[Unit],
@@ -37,7 +41,8 @@ impl Sieve {
             {
                 start += last + 1;
             }
-            // Starting a search costs as much as searching a few dozen bytes.
+            // Starting a search costs as much as searching a few dozen bytes, so do not return
+            // shorter runs.
             let known = units.len().min(start + self.shortest.max(SHORTEST_PART));
             let more = units[known..].iter().position(&is_foreign).unwrap_or(units.len() - known);
             Some(std::mem::replace(&mut start, known + more)..known + more)
@@ -49,6 +54,6 @@ impl Sieve {
 fn no_run_that_is_long_enough_is_cut_or_left_out() {
     let gap = "ab-".repeat(20);
     let text = format!("{gap}{}{gap}c.b", "ABC".repeat(20) + "-");
-    let runs = Vec::from_iter(Sieve::new(&["abc", "c.a.b"]).runs(text.as_bytes(), |byte| byte));
+    let runs = Vec::from_iter(Prefilter::new(&["abc", "c.a.b"]).runs(text.as_bytes(), |byte| byte));
     assert_eq!(runs, [60..120, 181..184]);
 }
