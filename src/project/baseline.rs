@@ -1,4 +1,4 @@
-//! A record of old diagnostics, so that only new ones are reported.
+//! A record of known diagnostics, so that only new ones are reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -15,18 +15,19 @@ use crate::{Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 2;
 const LARGEST: u64 = 256 << 20;
-/// More whole entries than this do not fit in [`LARGEST`] bytes.
+/// The maximum number of entries. More complete entries than this cannot fit in [`LARGEST`] bytes.
 const MOST_ENTRIES: usize = 5_000_000;
 const MOST_NEW_USES: usize = 100;
 
 pub(crate) struct Baseline {
     path: PathBuf,
     counts: BTreeMap<Fingerprint, usize>,
-    /// Version 1 has one entry for a name that is at fault, however many use it.
+    /// Whether there is an entry for each user of a faulty name. Version 1 has only one entry for
+    /// the name, however many definitions use it.
     records_users: bool,
 }
 
-/// What became of a baseline's entries.
+/// The numbers of a baseline's entries that still match a diagnostic, and that no longer do.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Hidden {
@@ -53,7 +54,8 @@ impl Baseline {
         Ok(Self { path: path.to_owned(), counts, records_users: version > 1 })
     }
 
-    /// Whether a file may be replaced by a baseline: it is one, however damaged, or holds nothing.
+    /// Returns whether a file may be overwritten with a baseline. That is so if it is missing, is
+    /// empty, or is already a baseline, even a damaged one.
     #[cfg(feature = "cli")]
     pub(crate) fn may_replace(path: &Path) -> bool {
         let bytes = read_whole(path, LARGEST).unwrap_or_else(|_| b"unknown".to_vec());
@@ -64,41 +66,57 @@ impl Baseline {
         !path.is_file() || text.is_empty() || has_entries
     }
 
-    /// Drops the diagnostics that are recorded here.
+    /// Removes the diagnostics that this baseline records.
     pub(crate) fn hide(&self, diagnostics: &mut Vec<Diagnostic>, project: &Project) -> Hidden {
-        let mut prints = Fingerprinter::new(&project.compiler, &self.path);
-        let mut left =
-            BTreeMap::from_iter(self.counts.iter().map(|(print, &count)| (print, count)));
-        let mut take = |print: Fingerprint| {
-            left.get_mut(&print).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+        let mut fingerprints = Fingerprinter::new(&project.compiler, &self.path);
+        let mut left = BTreeMap::from_iter(
+            self.counts.iter().map(|(fingerprint, &count)| (fingerprint, count)),
+        );
+        let mut take = |fingerprint: Fingerprint| {
+            left.get_mut(&fingerprint)
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_some()
         };
         let before = diagnostics.len();
-        let goes_by_users = |it: &Diagnostic, prints: &Fingerprinter<'_>| {
-            self.records_users && prints.has_users(it)
+        let is_matched_by_users = |diagnostic: &Diagnostic, fingerprints: &Fingerprinter<'_>| {
+            self.records_users && fingerprints.has_users(diagnostic)
         };
         diagnostics.retain(|diagnostic| {
-            goes_by_users(diagnostic, &prints) || !take(prints.of(diagnostic))
+            is_matched_by_users(diagnostic, &fingerprints) || !take(fingerprints.of(diagnostic))
         });
-        // A fault that several lines share is told at the first, and they may have changed places.
-        diagnostics.retain(|it| {
-            goes_by_users(it, &prints)
-                || !it.related().iter().any(|also| take(prints.at(also.span(), it)))
+        // A fault that several lines share is reported at the first of them. The lines may have
+        // been reordered, so try the related locations too.
+        diagnostics.retain(|diagnostic| {
+            is_matched_by_users(diagnostic, &fingerprints)
+                || !diagnostic
+                    .related()
+                    .iter()
+                    .any(|also| take(fingerprints.at(also.span(), diagnostic)))
         });
         diagnostics.retain_mut(|diagnostic| {
-            if !goes_by_users(diagnostic, &prints) {
+            if !is_matched_by_users(diagnostic, &fingerprints) {
                 return true;
             }
-            let mut new = prints.of_users(diagnostic);
+            let mut new = fingerprints.of_users(diagnostic);
             let count = new.len();
-            new.retain(|print, _| !take(print.clone()));
-            for (print, user) in new.iter().filter(|_| new.len() < count).take(MOST_NEW_USES) {
-                let label = format!("this use of {} is not in the baseline", Quoted(&print.text));
+            new.retain(|fingerprint, _| !take(fingerprint.clone()));
+            for (fingerprint, user) in new.iter().filter(|_| new.len() < count).take(MOST_NEW_USES)
+            {
+                let label =
+                    format!("this use of {} is not in the baseline", Quoted(&fingerprint.text));
                 diagnostic.relate(user.clone(), label);
             }
-            // The frames of an animation share one diagnostic, whose message may name an old one.
-            if let Some(name) = new.keys().next().map(|print| Quoted(&print.text).to_string()) {
-                let own = diagnostic.related().iter().filter(|it| it.span() == diagnostic.span());
-                let mut messages = own.map(|it| it.message().to_owned());
+            // The frames of an animation share one diagnostic, whose message may name a frame that
+            // is in the baseline. Use the message for a new frame instead.
+            if let Some(name) =
+                new.keys().next().map(|fingerprint| Quoted(&fingerprint.text).to_string())
+            {
+                let own = diagnostic
+                    .related()
+                    .iter()
+                    .filter(|related| related.span() == diagnostic.span());
+                let mut messages = own.map(|related| related.message().to_owned());
                 let of_new = messages
                     .find(|message| message.contains(&name) && !message.starts_with("this use"));
                 if let Some(message) = of_new {
@@ -109,25 +127,25 @@ impl Baseline {
         });
 
         if let Some(only) = project.selected_paths() {
-            let files: BTreeSet<_> = only.iter().map(|path| prints.file(path)).collect();
-            left.retain(|print, _| files.contains(&print.file));
+            let files: BTreeSet<_> = only.iter().map(|path| fingerprints.file(path)).collect();
+            left.retain(|fingerprint, _| files.contains(&fingerprint.file));
         }
         let mended = left.into_values().fold(0, usize::saturating_add);
         Hidden { still_there: before - diagnostics.len(), mended }
     }
 
-    /// The text of a baseline at `path` that records these diagnostics.
+    /// Returns the text of a baseline that records these diagnostics and will be saved at `path`.
     #[cfg(feature = "cli")]
     pub(crate) fn text(all: &[Diagnostic], project: &Project, path: &Path) -> String {
-        let (mut prints, mut counts) =
+        let (mut fingerprints, mut counts) =
             (Fingerprinter::new(&project.compiler, path), BTreeMap::new());
         for diagnostic in all {
-            let own = (!prints.has_users(diagnostic)).then(|| prints.of(diagnostic));
-            for print in prints.of_users(diagnostic).into_keys().chain(own) {
-                *counts.entry(print).or_insert(0_usize) += 1;
+            let own = (!fingerprints.has_users(diagnostic)).then(|| fingerprints.of(diagnostic));
+            for fingerprint in fingerprints.of_users(diagnostic).into_keys().chain(own) {
+                *counts.entry(fingerprint).or_insert(0_usize) += 1;
             }
         }
-        // With a line for each entry, a diff shows what came and what went.
+        // One line per entry makes a diff show which entries were added and removed.
         let lines = counts.iter().map(|(Fingerprint { file, definition, code, text }, count)| {
             let [file, definition, code, text] =
                 [file, definition, code, text].map(|text| serde_json::Value::from(text.as_str()));
@@ -141,7 +159,8 @@ impl Baseline {
     }
 }
 
-/// A baseline is read into these types, since a tree of JSON values can take 100 times its text.
+/// The top level of a baseline file. We deserialise into these types because a tree of JSON values
+/// can take 100 times as much memory as its text.
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
 struct Document<Entries> {
@@ -162,7 +181,7 @@ struct Entry {
 fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
     const ADVICE: &str = "write the baseline again";
     let malformed = |error| format!("it is not a baseline: {error}; {ADVICE}");
-    // A later version can have entries of any form.
+    // Read only the version first, because a later version may have entries of any form.
     let outline: Document<IgnoredAny> = serde_json::from_str(text).map_err(malformed)?;
     let version = match (outline.version, outline.entries) {
         (Some(version @ 1..=VERSION), Some(_)) => version,
@@ -181,14 +200,14 @@ fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
     let mut counts = BTreeMap::<_, usize>::new();
     for (index, entry) in document.entries.into_iter().flatten().enumerate() {
         let lacks = |key| format!("its entry {} has no `{key}`; {ADVICE}", index + 1);
-        let print = Fingerprint {
+        let fingerprint = Fingerprint {
             file: entry.file.ok_or_else(|| lacks("file"))?,
             definition: entry.definition.ok_or_else(|| lacks("definition"))?,
             code: entry.code.ok_or_else(|| lacks("code"))?,
             text: entry.text.ok_or_else(|| lacks("text"))?,
         };
         let count = entry.count.ok_or_else(|| lacks("count"))?;
-        let total = counts.entry(print).or_default();
+        let total = counts.entry(fingerprint).or_default();
         *total = total.saturating_add(count as usize);
     }
     Ok((version, counts))

@@ -1,4 +1,4 @@
-//! A project's folders, each of which is read once, and what Git ignores in them.
+//! Lists a project's folders, reading each only once, and records which of their files Git ignores.
 
 use std::ffi::OsString;
 use std::io;
@@ -16,11 +16,11 @@ pub(super) struct ListedDisk(Arc<Mutex<Listed>>);
 
 #[derive(Default)]
 struct Listed {
-    /// By their real paths.
+    /// The contents of each folder, keyed by its real path.
     folders: HashMap<OsString, Children>,
     journals: Vec<PathBuf>,
-    /// The folders that the present walk has not entered, since they have been read.
-    met_again: Vec<DirEntry>,
+    /// The folders that the current walk has skipped because they were read earlier.
+    already_read: Vec<DirEntry>,
 }
 
 fn lock(listed: &Mutex<Listed>) -> MutexGuard<'_, Listed> {
@@ -28,14 +28,15 @@ fn lock(listed: &Mutex<Listed>) -> MutexGuard<'_, Listed> {
 }
 
 impl ListedDisk {
-    /// The journals of commits that were seen in the folders so far.
+    /// Returns the paths of the journals found in the folders that have been read so far.
     pub(super) fn journals(&self) -> Vec<PathBuf> {
         lock(&self.0).journals.clone()
     }
 
-    /// Reads `root` and all below it that has not been read yet.
+    /// Reads `root` and every folder below it that has not been read yet.
     fn read(&self, root: &Path) {
-        // The walk must not skip what Git ignores, since a script can still need an image there.
+        // The walk must not skip the files that Git ignores, since a script may still need an image
+        // among them.
         let mut rules = WalkBuilder::new(root);
         let mut rules = rules.ignore(false).hidden(false).build_matchers().pop();
         let (mut walk, listed) = (WalkBuilder::new(root), Arc::clone(&self.0));
@@ -45,13 +46,13 @@ impl ListedDisk {
                 listed.journals.push(entry.path().to_owned());
             }
             let is_known = listed.folders.contains_key(entry.path().as_os_str());
-            listed.met_again.extend(is_known.then(|| entry.clone()));
+            listed.already_read.extend(is_known.then(|| entry.clone()));
             !is_known && !is_hidden(entry.file_name())
         });
         let mut folders = HashMap::<OsString, Result<Vec<Child>, _>>::default();
         let mut ignored = HashSet::default();
-        let met_again = std::iter::from_fn(|| lock(&self.0).met_again.pop().map(Ok));
-        for entry in walk.build().chain(met_again) {
+        let already_read = std::iter::from_fn(|| lock(&self.0).already_read.pop().map(Ok));
+        for entry in walk.build().chain(already_read) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -71,7 +72,7 @@ impl ListedDisk {
             let is_ignored = !is_inherited
                 && rules
                     .as_mut()
-                    .is_some_and(|it| it.matched(relative, file_type.is_dir()).is_ignore());
+                    .is_some_and(|rules| rules.matched(relative, file_type.is_dir()).is_ignore());
             if file_type.is_dir() && (is_ignored || is_inherited) {
                 ignored.insert(path.as_os_str().to_owned());
             }

@@ -1,4 +1,4 @@
-//! Why a project cannot be used.
+//! The error type for projects and their settings.
 
 use std::fmt;
 
@@ -6,27 +6,29 @@ use crate::Diagnostic;
 use crate::base::diagnostic::{Style, Summary};
 use crate::compiler::loader::OpenError;
 
-/// Why [`Settings`](super::Settings) cannot be read or used. Its `Debug` is its message, which is
-/// what `main` prints.
+/// The error returned when [`Settings`](super::Settings) cannot be read or used.
+///
+/// Its `Debug` output is the same as its message, because `Debug` is what gets printed when `main`
+/// returns an error.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum ProjectError {
     /// The project file, the baseline or a path cannot be read.
     #[error(transparent)]
     Open(#[from] OpenError),
-    /// The project file has a mistake at this place.
+    /// The project file has a mistake, which the diagnostic points to.
     #[error("{}", .0.render(Style::Short))]
     File(Diagnostic),
-    /// A change that was interrupted can be neither finished nor undone.
+    /// An interrupted change can be neither finished nor undone.
     #[error("cannot recover {}: {cause}", path.display())]
     Interrupted {
-        /// The file that stands in the way.
+        /// The file that could not be recovered.
         path: std::path::PathBuf,
-        /// Why it does.
+        /// The underlying error.
         #[source]
         cause: std::io::Error,
     },
-    /// An option has a wrong name or value.
+    /// An option has an unknown name or an invalid value.
     #[error("{0}")]
     Option(String),
     /// The scripts have errors, which have been printed for Cargo.

@@ -1,4 +1,5 @@
-//! What a baseline knows a diagnostic by: nothing that moving or reformatting a line changes.
+//! Identifies a diagnostic in a baseline, using only details that stay the same when a line is
+//! moved or reformatted.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -15,17 +16,18 @@ use crate::compiler::lineage::Lineage;
 use crate::compiler::loader::has_script_extension;
 use crate::{Compiler, Diagnostic, Span};
 
-/// Longer lines are told apart by their start and their count.
+/// The number of characters of a statement that are kept. Longer statements that start in the same
+/// way share one entry, and are only counted.
 const LONGEST_TEXT: usize = 200;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fingerprint {
-    /// From the baseline's folder, with `/` between folders.
+    /// The file's path relative to the baseline's folder, with `/` as the separator.
     pub(super) file: String,
-    /// The name of the top-level object, or nothing.
+    /// The name of the top-level object. It is empty if there is none.
     pub(super) definition: String,
     pub(super) code: String,
-    /// The words of the statement. For a user of a name, that name.
+    /// The words of the statement. In the fingerprint for a user of a faulty name, it is that name.
     pub(super) text: String,
 }
 
@@ -46,17 +48,18 @@ impl<'a> Fingerprinter<'a> {
         relative_to(self.folder, path).to_string_lossy().into_owned()
     }
 
-    /// A faulty value is known by the `set` that gave it.
+    /// Returns the fingerprint of a diagnostic. If the faulty value comes from a variable, this is
+    /// the fingerprint of its `set` statement.
     pub(super) fn of(&mut self, diagnostic: &Diagnostic) -> Fingerprint {
         self.at(diagnostic.cause().unwrap_or(diagnostic.span()), diagnostic)
     }
 
-    /// Whether [`Self::of_users`] has any.
+    /// Returns whether [`Self::of_users`] would return any fingerprints.
     pub(super) fn has_users(&self, diagnostic: &Diagnostic) -> bool {
         !diagnostic.users().is_empty() || !self.heirs(diagnostic).is_empty()
     }
 
-    /// The definitions that inherit an error.
+    /// Returns the headers of the definitions that inherit an error.
     fn heirs(&self, diagnostic: &Diagnostic) -> Vec<Span> {
         if !diagnostic.is_error() || !diagnostic.users().is_empty() || diagnostic.cause().is_some()
         {
@@ -65,8 +68,8 @@ impl<'a> Fingerprinter<'a> {
         self.lineage.get_or_init(|| Lineage::new(&self.compiler.resolve())).heirs(diagnostic.span())
     }
 
-    /// One for each definition or mesh that runs into the fault, with the name at fault as its
-    /// text. For an error that is inherited, the text is the statement's.
+    /// Returns a fingerprint for each definition or mesh that runs into the fault. Its text is the
+    /// faulty name or, for an inherited error, the faulty statement.
     pub(super) fn of_users(&mut self, diagnostic: &Diagnostic) -> BTreeMap<Fingerprint, Span> {
         let (heirs, mut users) = (self.heirs(diagnostic), diagnostic.users().to_vec());
         if !heirs.is_empty() {
@@ -97,14 +100,15 @@ impl<'a> Fingerprinter<'a> {
     }
 
     fn statement(&mut self, span: &Span) -> Option<(String, String)> {
-        let source = Some(span.source()).filter(|it| has_script_extension(it.name()))?;
+        let source = Some(span.source()).filter(|source| has_script_extension(source.name()))?;
         let parse = || self.compiler.parse(source.clone());
         let script = self.scripts.entry(source.id()).or_insert_with(parse);
         let tree = script.syntax().storage();
         let header = tree.header(&tree.statements[tree.statement_at(span.start)? as usize]);
         let outermost = script.objects_at(span.start).last();
-        let name = outermost.map(|it| own_name(it).map_or(it.class(), |(name, _)| name));
-        let words = header.iter().flat_map(|it| it.lexeme(source.text()).split_whitespace());
+        let name =
+            outermost.map(|object| own_name(object).map_or(object.class(), |(name, _)| name));
+        let words = header.iter().flat_map(|token| token.lexeme(source.text()).split_whitespace());
         Some((shortened(name.into_iter()), shortened(words)))
     }
 }

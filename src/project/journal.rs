@@ -1,11 +1,12 @@
-//! The journal that makes a change to several files all or nothing. It is also the lock.
+//! The journal that makes a change to several files all or nothing. Its file also serves as the
+//! lock.
 //!
-//! A run records which files it will change, and writes each one's new bytes and a copy of its old
-//! ones beside it. It then records their checksums, and moves the new files in. The next run that
-//! finds a journal which nobody has locked finishes that change, or undoes it.
+//! A run first records which files it will change. Beside each file, it writes the new contents and
+//! a copy of the old contents. It then records the checksums of both, and moves the new files into
+//! place. If a later run finds a journal that is not locked, it finishes that change or undoes it.
 //!
-//! A journal could come with a download. So it can only affect a file beside which such a copy
-//! lies.
+//! A journal could arrive as part of a download, so it cannot be trusted. It can only affect a file
+//! that has such a staged copy beside it.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -21,13 +22,14 @@ use crate::base::paths::shown;
 
 pub(crate) const FILE_NAME: &str = ".ogre-script-journal";
 
-/// The checksums of a file's old and new bytes. `None` stands for no file.
+/// The checksums of a file's old and new contents. `None` means that the file does not exist.
 type Checksums = [Option<u32>; 2];
 
 /// One line of the journal.
 #[derive(Serialize, Deserialize)]
 enum Record {
-    /// The paths start from the journal's folder, so that a copy of the project stands by itself.
+    /// The paths are relative to the journal's folder, so that a copy of the project does not refer
+    /// to the original.
     Begun {
         token: u64,
         files: Vec<OsString>,
@@ -37,30 +39,31 @@ enum Record {
     Undoing,
 }
 
-/// Dropping it removes all that was staged, unless files are left half changed.
+/// A change in progress. Dropping it removes the journal and all the staged files, unless the
+/// change has been left half done.
 pub(crate) struct Journal {
     folder: PathBuf,
     file: File,
-    /// Makes the names of the staged files this run's own.
+    /// A number that makes the names of the staged files unique to this run.
     token: u64,
     files: Vec<PathBuf>,
     new_folders: Vec<PathBuf>,
     checksums: Vec<Checksums>,
     is_undoing: bool,
-    /// Whether it and its files must stay on disk.
+    /// Whether the journal and the staged files must stay on disk when this is dropped.
     is_kept: bool,
 }
 
-/// A path at which something failed, and why.
+/// The path at which an operation failed, and the error.
 pub(crate) type Failure = (PathBuf, io::Error);
 
-fn at<T>(path: &Path, result: io::Result<T>) -> Result<T, Failure> {
+fn with_path<T>(path: &Path, result: io::Result<T>) -> Result<T, Failure> {
     result.map_err(|cause| (shown(path), cause))
 }
 
 impl Journal {
-    /// Waits for any other run that has its journal in `folder`, and records what is to change.
-    /// All the paths are real.
+    /// Starts a change. Waits for any other run that has a journal in `folder`, and then records
+    /// the files that will change. All the paths must be real paths.
     pub(crate) fn begin(
         folder: &Path,
         files: Vec<PathBuf>,
@@ -68,7 +71,7 @@ impl Journal {
     ) -> Result<Self, Failure> {
         let path = folder.join(FILE_NAME);
         let mut journal = loop {
-            match at(folder, lock::create(&path))? {
+            match with_path(folder, lock::create(&path))? {
                 Some(file) => break Self::read(folder, file),
                 None => _ = recover(&path, true)?,
             }
@@ -87,12 +90,13 @@ impl Journal {
         })?;
         sync_folder(folder);
         (journal.files, journal.new_folders) = (files, new_folders);
-        journal.make_way()?;
+        journal.check_for_conflicts()?;
         Ok(journal)
     }
 
-    /// Two runs that change one file both have their journals in folders above it.
-    fn make_way(&self) -> Result<(), Failure> {
+    /// Fails if another run is changing one of the same files. Such a run must have its journal in
+    /// a folder above that file, so only those folders are checked.
+    fn check_for_conflicts(&self) -> Result<(), Failure> {
         let own = BTreeSet::from_iter(&self.files);
         let above =
             BTreeSet::from_iter(self.files.iter().flat_map(|file| file.ancestors().skip(1)));
@@ -102,61 +106,68 @@ impl Journal {
             if let Some(shared) =
                 Self::read(folder, file).files.iter().find(|file| own.contains(file))
             {
-                return at(shared, Err(io::Error::other("another run is changing it")));
+                return with_path(shared, Err(io::Error::other("another run is changing it")));
             }
         }
         Ok(())
     }
 
-    /// A line that was cut short was never acted on.
+    /// Reads a journal from its file. An incomplete last line is ignored, since it was never acted
+    /// on.
     fn read(folder: &Path, file: File) -> Self {
         let records = serde_json::Deserializer::from_reader(BufReader::new(&file)).into_iter();
         let records: Vec<Record> = records.map_while(Result::ok).collect();
         let (token, files, new_folders, checksums, is_undoing) = Default::default();
         let (folder, is_kept) = (folder.to_owned(), true);
-        let mut it =
+        let mut journal =
             Self { folder, file, token, files, new_folders, checksums, is_undoing, is_kept };
         for record in records {
             match record {
                 Record::Begun { token, files, new_folders } => {
-                    let whole =
-                        |paths: Vec<_>| paths.iter().map(|path| it.folder.join(path)).collect();
-                    (it.token, it.files, it.new_folders) =
+                    let whole = |paths: Vec<_>| {
+                        paths.iter().map(|path| journal.folder.join(path)).collect()
+                    };
+                    (journal.token, journal.files, journal.new_folders) =
                         (token, whole(files), whole(new_folders));
                 }
-                Record::Staged(checksums) => it.checksums = checksums,
-                Record::Undoing => it.is_undoing = true,
+                Record::Staged(checksums) => journal.checksums = checksums,
+                Record::Undoing => journal.is_undoing = true,
             }
         }
-        it
+        journal
     }
 
     fn record(&mut self, record: &Record) -> Result<(), Failure> {
         let line = serde_json::to_string(record).unwrap_or_default() + "\n";
-        at(&self.folder, self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_all()))
+        with_path(
+            &self.folder,
+            self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_all()),
+        )
     }
 
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn beside(&self, index: usize, ending: &str) -> PathBuf {
+    fn staged_path(&self, index: usize, ending: &str) -> PathBuf {
         self.files[index].with_file_name(format!(".ogre-script-{:x}-{index}.{ending}", self.token))
     }
 
-    /// Where the new bytes of a file are staged.
+    /// Returns the path at which the new contents of a file are staged.
     pub(crate) fn new_path(&self, index: usize) -> PathBuf {
-        self.beside(index, "new")
+        self.staged_path(index, "new")
     }
 
-    /// Where its old bytes are kept. For a file that is new, an empty one stands there.
+    /// Returns the path at which the old contents of a file are kept. For a new file, an empty file
+    /// is put there.
     pub(crate) fn old_path(&self, index: usize) -> PathBuf {
-        self.beside(index, "old")
+        self.staged_path(index, "old")
     }
 
-    /// Moves all the staged files in. If one cannot be moved, the others get their old bytes back.
+    /// Moves all the staged files into place. If one cannot be moved, the files that were already
+    /// replaced are restored.
     pub(crate) fn commit(mut self) -> Result<(), Failure> {
-        // The move of a single file is all or nothing by itself.
+        // Moving a single file is already atomic, so it needs no checksums.
         if self.files.len() > 1 {
             self.sync_folders();
             let both =
@@ -167,39 +178,43 @@ impl Journal {
         self.finish().or_else(|failure| self.undo().and(Err(failure)))
     }
 
-    fn is_waiting(&self, index: usize) -> bool {
+    fn is_pending(&self, index: usize) -> bool {
         self.new_path(index).symlink_metadata().is_ok()
     }
 
     fn finish(&mut self) -> Result<(), Failure> {
         self.is_kept = true;
-        for index in (0..self.files.len()).filter(|&index| self.is_waiting(index)) {
-            at(&self.files[index], in_use::rename(&self.new_path(index), &self.files[index]))?;
+        for index in (0..self.files.len()).filter(|&index| self.is_pending(index)) {
+            with_path(
+                &self.files[index],
+                in_use::rename(&self.new_path(index), &self.files[index]),
+            )?;
         }
         self.sync_folders();
         self.is_kept = false;
         Ok(())
     }
 
-    /// Whether no file that still waits has been edited since, and none has been changed back.
+    /// Returns whether the change can safely be finished. No file that is still to be replaced may
+    /// have been edited since, and no replaced file may have been changed back.
     fn can_finish(&self) -> bool {
         let mut files = self.files.iter().zip(&self.checksums).enumerate();
         !self.is_undoing
             && self.checksums.len() == self.files.len()
             && files.all(|(index, (file, &[old, new]))| {
-                old == new || self.is_waiting(index) == (checksum(file) == old)
+                old == new || self.is_pending(index) == (checksum(file) == old)
             })
     }
 
     fn undo(&mut self) -> Result<(), Failure> {
         let mut moved = Vec::new();
         for (index, (file, &[old, new])) in self.files.iter().zip(&self.checksums).enumerate() {
-            if self.is_waiting(index) || !self.old_path(index).exists() || checksum(file) == old {
+            if self.is_pending(index) || !self.old_path(index).exists() || checksum(file) == old {
                 continue;
             }
             if checksum(file) != new {
                 let journal = shown(&self.folder.join(FILE_NAME));
-                return at(
+                return with_path(
                     file,
                     Err(io::Error::other(format!(
                         "a run was interrupted, and its change can be neither finished nor undone, \
@@ -214,7 +229,7 @@ impl Journal {
         self.record(&Record::Undoing)?;
         for (index, old) in moved {
             let file = &self.files[index];
-            at(
+            with_path(
                 file,
                 if old.is_some() {
                     in_use::rename(&self.old_path(index), file)
@@ -241,7 +256,8 @@ impl Drop for Journal {
         if self.is_kept {
             return;
         }
-        // There is nowhere to report a failure to, and a folder that is in use should stay.
+        // Errors are ignored: there is nowhere to report them, and a folder that is in use should
+        // stay.
         for index in 0..self.files.len() {
             let _ = in_use::remove_file(&self.old_path(index));
             let _ = in_use::remove_file(&self.new_path(index));
@@ -251,7 +267,8 @@ impl Drop for Journal {
     }
 }
 
-/// Some systems cannot sync a folder, and the change is no less whole for that.
+/// Flushes a folder to disk. Errors are ignored, because some systems cannot sync a folder, and the
+/// change is still complete without it.
 fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
@@ -262,11 +279,13 @@ fn checksum(path: &Path) -> Option<u32> {
     io::copy(&mut reader, &mut io::sink()).ok().map(|_| reader.crc().sum())
 }
 
-/// Finishes or undoes the change in a journal that no run has locked, and says which it did.
+/// Finishes or undoes the change in the journal at `path`, and returns a note that says which. If
+/// another run has locked the journal, this waits for it if `waits` is set, and otherwise does
+/// nothing.
 fn recover(path: &Path, waits: bool) -> Result<Option<String>, Failure> {
     let file = match lock::take(path, waits) {
         Ok(Some(file)) => file,
-        Err(error) if waits => return at(path, Err(error)),
+        Err(error) if waits => return with_path(path, Err(error)),
         _ => return Ok(None),
     };
     let mut journal = Journal::read(path.parent().unwrap_or(path), file);
@@ -281,14 +300,14 @@ fn recover(path: &Path, waits: bool) -> Result<Option<String>, Failure> {
         .map(|_| format!("a run was interrupted, and its change has been {what}")))
 }
 
-/// Recovers the `known` journals, and any in the folders at or above these paths.
+/// Recovers the `known` journals, and any journals in the folders at or above these paths.
 #[cfg(feature = "project")]
 pub(super) fn recover_above<'p>(
     paths: impl IntoIterator<Item = &'p Path>,
     known: Vec<PathBuf>,
 ) -> Result<Vec<String>, super::ProjectError> {
     let real = Vec::from_iter(paths.into_iter().map(crate::base::paths::real_path));
-    let above = real.iter().flat_map(|path| path.ancestors()).map(|it| it.join(FILE_NAME));
+    let above = real.iter().flat_map(|path| path.ancestors()).map(|folder| folder.join(FILE_NAME));
     let journals = BTreeSet::from_iter(above.chain(known));
     let notes = journals.iter().filter_map(|path| recover(path, false).transpose());
     notes

@@ -1,11 +1,12 @@
-//! Opening a journal so that no other run can change it. The lock ends when the file is closed, or
-//! when the process is killed.
+//! Opens a journal so that no other run can change it. The lock is released when the file is closed
+//! or the process is killed.
 
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
 
-/// Makes the file and locks it. Returns `None` if another run has one there, or has taken this one.
+/// Creates the file and locks it. Returns `None` if another run's file is already there, or if
+/// another run took over this file before it was locked.
 pub(super) fn create(path: &Path) -> io::Result<Option<File>> {
     match open_locked(options().create_new(true), path, true) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(None),
@@ -13,8 +14,8 @@ pub(super) fn create(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// Locks a file that is there. Returns `None` if it is gone by then or, unless this `waits`, if
-/// another run has the lock.
+/// Locks an existing file. Returns `None` if the file no longer exists. Unless `waits` is set, also
+/// returns `None` if another run holds the lock.
 pub(super) fn take(path: &Path, waits: bool) -> io::Result<Option<File>> {
     match require_regular_file(path).and_then(|()| open_locked(&mut options(), path, waits)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -22,7 +23,7 @@ pub(super) fn take(path: &Path, waits: bool) -> io::Result<Option<File>> {
     }
 }
 
-/// Opens the file for reading, whoever has the lock.
+/// Opens the file for reading, even if another run holds the lock.
 pub(super) fn inspect(path: &Path) -> io::Result<File> {
     require_regular_file(path).and_then(|()| File::open(path))
 }
@@ -33,7 +34,8 @@ fn options() -> OpenOptions {
     options
 }
 
-/// A link could lead the records into any other file.
+/// Fails unless the path is a regular file. Through a symbolic link, the records could be written
+/// to any other file.
 fn require_regular_file(path: &Path) -> io::Result<()> {
     if path.symlink_metadata()?.is_file() {
         Ok(())
@@ -50,7 +52,8 @@ fn open_locked(options: &mut OpenOptions, path: &Path, waits: bool) -> io::Resul
     } else if file.try_lock().is_err() {
         return Ok(None);
     }
-    // The run that had the lock may have removed the file, and a third may have made another.
+    // The run that held the lock may have removed the file, and a third run may have created a new
+    // one at the same path.
     #[cfg(unix)]
     {
         use crate::base::paths::identity::Identity;
@@ -61,8 +64,8 @@ fn open_locked(options: &mut OpenOptions, path: &Path, waits: bool) -> io::Resul
     Ok(Some(file))
 }
 
-/// On Windows, [`File::lock`] would keep other runs from reading which files this one changes. So
-/// the lock is to have the file open without sharing the right to write.
+/// On Windows, [`File::lock`] would stop other runs from reading which files this run is changing.
+/// So the lock consists of keeping the file open without sharing write access.
 #[cfg(windows)]
 fn open_locked(options: &mut OpenOptions, path: &Path, waits: bool) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
@@ -80,7 +83,7 @@ fn open_locked(options: &mut OpenOptions, path: &Path, waits: bool) -> io::Resul
         return open();
     }
     loop {
-        // Access is denied for a moment while the run before this one removes its journal.
+        // Access is briefly denied while the previous run removes its journal.
         match retry(open)? {
             None => std::thread::sleep(PAUSE),
             file => return Ok(file),

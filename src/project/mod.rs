@@ -1,7 +1,7 @@
-//! A project: its settings, its files, and which of those a caller has asked about.
+//! A project: its settings, its files, and the selection of files that a caller has asked about.
 //!
-//! The command line, the language server, Python and a `build.rs` all open one in this way, which
-//! needs the feature `project`:
+//! The command line, the language server, Python and a `build.rs` all open a project as follows.
+//! This needs the feature `project`.
 //!
 //! ```
 //! # #[cfg(feature = "project")] {
@@ -53,23 +53,24 @@ use selection::Selection;
 
 pub(crate) const FILE_NAME: &str = "ogre-script.toml";
 
-/// What every tool works on. Its folders are listed once, when it is opened.
+/// A set of files and their settings, which every tool works on. The folders are listed once, when
+/// the project is opened.
 ///
-/// A selection decides what is reported, printed or changed. All the files are still compiled, and
-/// every change is proved on all of them.
+/// The selection decides which files are reported on, printed or changed. All the files are still
+/// compiled, and every change is verified against all of them.
 #[derive(Debug)]
 pub struct Project {
     #[cfg(feature = "project")]
     pub(crate) settings: Settings,
     pub(crate) files: Catalogue,
-    /// `None` if every file is selected.
+    /// The selected files, or `None` if every file is selected.
     selection: Option<Selection>,
-    /// It has the settings as its options, and always sees `files`.
+    /// A compiler whose options come from the settings, and which always uses `files`.
     pub(crate) compiler: Compiler,
 }
 
 impl Project {
-    /// The project that consists of a compiler's files and options.
+    /// Creates a project from a compiler's files and options.
     pub(crate) fn of(compiler: &Compiler) -> Self {
         let files = compiler.files();
         Self {
@@ -81,7 +82,7 @@ impl Project {
         }
     }
 
-    /// The folder of the project file, if there is one.
+    /// Returns the folder of the project file, if there is one.
     pub(crate) fn root(&self) -> Option<std::path::PathBuf> {
         #[cfg(feature = "project")]
         return self.settings.root();
@@ -89,7 +90,7 @@ impl Project {
         None
     }
 
-    /// A compiler with the project's options and files. It knows nothing of the selection.
+    /// Returns a compiler with the project's options and files. It ignores the selection.
     pub fn compiler(&self) -> &Compiler {
         &self.compiler
     }

@@ -1,4 +1,4 @@
-//! From settings to a project: which files it has, and which of them are selected.
+//! Opens a project from its settings, by working out which files it has and which are selected.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,19 +16,21 @@ use crate::compiler::loader::{
     self, Asset, Directory, File, Listing, OpenError, ResourcesConfig, Standing,
 };
 
-/// Every Gazebo model has a file of this name.
+/// The name of the file that every Gazebo model has.
 pub(crate) const MODEL_MANIFEST: &str = "model.config";
 
 impl Project {
-    /// Lists the project's files. If a run was interrupted while it changed some of them, its
-    /// change is finished or undone first.
+    /// Opens a project and lists its files. If an earlier run was interrupted while changing some
+    /// of them, that change is first finished or undone.
     ///
-    /// A selected path that the project does not load is added to it. Without a project file, the
-    /// project is the selected paths, and the folders of those that are scripts.
+    /// A selected path that the project would not otherwise load is added to it. Without a project
+    /// file, the project consists of the selected paths, and of the folders of any selected
+    /// scripts.
     ///
     /// # Errors
     ///
-    /// If a path cannot be opened, or no `resources.cfg` has a group that is asked for.
+    /// Returns an error if a path cannot be opened, or if a requested group is not in any
+    /// `resources.cfg`.
     pub fn open(settings: Settings) -> Result<Self, ProjectError> {
         for path in &settings.selected {
             path.metadata().map_err(|cause| OpenError::new(path, cause))?;
@@ -36,7 +38,7 @@ impl Project {
         Self::open_with_unsaved(settings)
     }
 
-    /// The same, but a selected script need not be on disk yet.
+    /// Like [`Self::open`], but a selected script does not have to exist on disk yet.
     pub(crate) fn open_with_unsaved(mut settings: Settings) -> Result<Self, ProjectError> {
         settings.surroundings.extend(outermost_folders(&settings));
         let disk = Arc::new(ListedDisk::default());
@@ -78,7 +80,8 @@ impl Project {
         Ok(project)
     }
 
-    /// Also returns the path that each of its own loaders stands for, if it stands for just one.
+    /// Lists the files under `roots`. Also returns, for each of the project's own loaders, the path
+    /// that it was made from, or `None` for a loader of individual scripts.
     fn list(
         settings: &Settings,
         roots: &[PathBuf],
@@ -111,7 +114,7 @@ impl Project {
                 known_groups.extend(config.groups().map(String::from));
                 let wanted = &settings.groups;
                 config.retain_groups(|group| {
-                    wanted.is_empty() || wanted.iter().any(|it| it == group)
+                    wanted.is_empty() || wanted.iter().any(|name| name == group)
                 });
                 Box::new(config)
             } else {
@@ -131,13 +134,14 @@ impl Project {
         }
         let compiler = builder.build();
         let files = compiler.list(Arc::clone(disk) as _, |listing, first, loader| {
-            amend(settings, listing, first, loader);
+            apply_settings(settings, listing, first, loader);
         });
         let (settings, compiler) = (settings.clone(), compiler.with_files(files.clone()));
         Ok((Self { settings, files, selection: None, compiler }, sources))
     }
 
-    /// The project's own files that are at or below the `paths`, and the paths that have any.
+    /// Returns the project's own files that are at or below any of `paths`, and the subset of
+    /// `paths` that contain such a file.
     fn found_among<'p>(
         &self,
         paths: &'p [PathBuf],
@@ -147,11 +151,13 @@ impl Project {
         let wanted =
             paths.iter().flat_map(|path| spellings(path).map(|spelling| (spelling, &**path)));
         let wanted = foldhash::HashMap::from_iter(wanted);
-        let holders = |path: &Path| {
+        let containing_paths = |path: &Path| {
             Vec::from_iter(path.ancestors().filter_map(|ancestor| wanted.get(ancestor)))
         };
-        // A `resources.cfg` stands for all that it loads, wherever that is.
-        let by_loader = sources.iter().map(|it| it.as_deref().map(|it| holders(&real_path(it))));
+        // Selecting a `resources.cfg` selects everything that it loads, wherever those files are.
+        let by_loader = sources
+            .iter()
+            .map(|source| source.as_deref().map(|path| containing_paths(&real_path(path))));
         let by_loader = Vec::from_iter(by_loader.map(Option::unwrap_or_default));
         let mut found = HashSet::from_iter(by_loader.iter().flatten().map(|path| **path));
         let mut selection = Selection::default();
@@ -159,20 +165,22 @@ impl Project {
         for file in all.filter(|file| file.is_loaded() && !file.is_included() && !paths.is_empty())
         {
             let Some(path) = file.path() else { continue };
-            let mut chosen = holders(&plain_path(&path));
-            chosen.extend(file.real_path().into_iter().flat_map(holders));
+            let mut chosen = containing_paths(&plain_path(&path));
+            chosen.extend(file.real_path().into_iter().flat_map(containing_paths));
             chosen.extend(by_loader.get(file.entry.home.loader).into_iter().flatten());
             found.extend(chosen.iter().map(|path| **path));
             selection.extend((!chosen.is_empty()).then_some(path));
         }
-        // These are the places of faults in the listing, such as the lines of a `resources.cfg`.
+        // Also select the files that the listing's diagnostics point to, such as a `resources.cfg`.
         let places = self
             .files
             .diagnostics()
             .iter()
             .filter_map(|diagnostic| diagnostic.span().source().path());
         selection.extend(
-            places.filter(|place| !holders(&plain_path(place)).is_empty()).map(Path::to_owned),
+            places
+                .filter(|place| !containing_paths(&plain_path(place)).is_empty())
+                .map(Path::to_owned),
         );
         (selection, found)
     }
@@ -183,29 +191,32 @@ impl Project {
         own.filter_map(File::real_path).any(|file| file.starts_with(&real))
     }
 
-    /// Whether a file has a nearer project file than this project's, whose settings may differ.
+    /// Returns whether a file belongs to a nested project, whose own project file may have
+    /// different settings.
     pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
         let mut inner =
             self.files.namesakes(FILE_NAME).filter_map(|namesake| namesake.real_path()?.parent());
         let root = || self.root().map(|root| real_path(&root));
         let is_inner =
-            |folder: &Path| root().is_none_or(|it| folder != it && folder.starts_with(it));
-        self.settings.is_nearest && inner.any(|it| is_inner(it) && real_path(path).starts_with(it))
+            |folder: &Path| root().is_none_or(|root| folder != root && folder.starts_with(root));
+        self.settings.is_nearest
+            && inner.any(|folder| is_inner(folder) && real_path(path).starts_with(folder))
     }
 
-    /// Whether only a `resources.cfg` leads to the file, and out of the project file's folder. That
-    /// is how a game loads an SDK's media.
-    pub(super) fn is_borrowed(&self, file: File<'_>) -> bool {
+    /// Returns whether the file is outside the project file's folder, and is loaded only because a
+    /// `resources.cfg` lists it. This is how a game loads the media of an SDK.
+    pub(super) fn is_external(&self, file: File<'_>) -> bool {
         let by_config = file.real_path().filter(|_| file.entry.home.group != 0);
         let Some((path, root)) = by_config.zip(self.root()) else { return false };
         let named = self.settings.paths.iter().chain(&self.settings.selected);
         let listed = file.path().map(|path| plain_path(&path)).unwrap_or_default();
-        let holds =
-            |it: &PathBuf| listed.starts_with(plain_path(it)) || path.starts_with(real_path(it));
+        let holds = |named: &PathBuf| {
+            listed.starts_with(plain_path(named)) || path.starts_with(real_path(named))
+        };
         ![&root].into_iter().chain(named).any(holds)
     }
 
-    /// A Gazebo model is for OGRE 1.10, unless the settings say otherwise.
+    /// Switches to OGRE 1.10 if the project is a Gazebo model and the settings name no dialect.
     fn take_dialect_from_files(&mut self) {
         if self.settings.dialect.is_some() {
             return;
@@ -219,7 +230,7 @@ impl Project {
             plain_path(&root)
                 .ancestors()
                 .map(|ancestor| ancestor.join(MODEL_MANIFEST))
-                .find(|it| it.is_file())
+                .find(|manifest| manifest.is_file())
         });
         if let Some(manifest) = within.and_then(File::path).or_else(|| above.next()) {
             let (dialect, manifest) = (Dialect::OF_GAZEBO_CLASSIC, manifest.display());
@@ -231,8 +242,8 @@ impl Project {
     }
 }
 
-/// The folder of a project that holds this one and may load it or, without a project file, those
-/// of the Gazebo models that the paths are in.
+/// Returns the folder of the outermost project that contains this one, and so may load its files.
+/// Without a project file, returns the folders of the Gazebo models that the selected paths are in.
 fn outermost_folders(settings: &Settings) -> Vec<PathBuf> {
     let (starts, marker) = match settings.root() {
         Some(root) => (vec![root], FILE_NAME),
@@ -245,11 +256,11 @@ fn outermost_folders(settings: &Settings) -> Vec<PathBuf> {
         Some(relative_to(Path::new(""), folder))
     };
     let folders = starts.iter().filter_map(outermost);
-    folders.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it }).collect()
+    folders.map(|folder| if folder.as_os_str().is_empty() { ".".into() } else { folder }).collect()
 }
 
-/// Applies the settings to the files that one loader has listed, which start at `first`.
-fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn Loader) {
+/// Applies the settings to the files that one loader has listed, which start at the index `first`.
+fn apply_settings(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn Loader) {
     let places = &mut listing.places;
     let inputs = settings.file.iter().chain(&settings.baseline);
     places.watched.extend(inputs.filter(|path| path.is_file()).cloned());
@@ -262,7 +273,8 @@ fn amend(settings: &Settings, listing: &mut Listing, first: usize, loader: &dyn 
         .peekable();
     if ignored.peek().is_some() {
         let named = HashSet::from_iter(settings.selected.iter().map(|path| real_path(path)));
-        // The project's own folder stands for the project, and names no script in particular.
+        // Selecting a folder loads the ignored files in it, but selecting the project's own folder
+        // only means the whole project.
         let root = settings.root().map(|root| real_path(&root));
         for entry in ignored {
             let folder = entry.real_path.as_deref().and_then(Path::parent);

@@ -1,4 +1,4 @@
-//! What a tool may do with each file.
+//! Decides what a tool may do with each file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,19 +11,19 @@ use crate::compiler::loader::{
     self, Catalogue, File, Listing, Mounted, Standing, has_script_extension,
 };
 
-/// A reason goes on from the file's name and "which".
+/// What a tool may do with a file. Each reason is a phrase that completes "FILE, which ...".
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
-    /// It is loaded, and may be changed.
+    /// The file is loaded, and may be changed.
     Own,
-    /// It is loaded, and may not be changed for this reason.
+    /// The file is loaded, but may not be changed for the given reason.
     ReadOnly(&'static str),
-    /// It is not loaded for this reason, but it is searched for names.
+    /// The file is not loaded for the given reason, but it is searched for names.
     Neighbour(&'static str),
 }
 
 impl Role {
-    /// Why the file may not be changed.
+    /// Returns the reason why the file may not be changed.
     pub(crate) fn reason(self) -> Option<&'static str> {
         match self {
             Self::Own => None,
@@ -52,25 +52,26 @@ impl Project {
                 Role::ReadOnly("has a project file of its own")
             }
             #[cfg(feature = "project")]
-            _ if self.is_borrowed(file) => Role::ReadOnly("is outside the project file's folder"),
+            _ if self.is_external(file) => Role::ReadOnly("is outside the project file's folder"),
             _ => Role::Own,
         }
     }
 }
 
-/// The files that are not listed with a group's, and yet can name its files and definitions: those
-/// of the groups that were not selected, and the rest of the project file's folder.
+/// Lists the files that are not in the group's catalogue but may still name its files and
+/// definitions. They are the files of the groups that were not selected, and the rest of the
+/// project file's folder.
 pub(crate) fn neighbours(group: &Catalogue) -> Catalogue {
     let mut known: HashSet<_> = group.listed_files().filter_map(File::real_path).collect();
-    // A zip whose files are listed must not be opened again.
+    // A zip whose files are already listed must not be opened again.
     let archives = Vec::from_iter(group.places.watched.iter().flat_map(canonical));
     known.extend(archives.iter().map(|path| &**path));
-    // OGRE passes over a location that is missing.
+    // OGRE skips a location that is missing, so errors are ignored here too.
     let loaders = group.places.surroundings.iter().flat_map(loader::open);
     list(loaders, group, |path| !known.contains(path))
 }
 
-/// Lists an archive that is no part of the group, by the group's rules.
+/// Lists an archive that is not part of the group, using the group's rules.
 pub(crate) fn list_beside(
     group: &Catalogue,
     archive: &Path,

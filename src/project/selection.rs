@@ -1,4 +1,4 @@
-//! The files that a caller has asked about, and the diagnostics that are theirs.
+//! The files that a caller has asked about, and the diagnostics that belong to them.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use super::Project;
 use crate::compiler::loader::File;
 use crate::{Diagnostic, Source};
 
-/// The paths of the selected files, as the listing spells them.
+/// The paths of the selected files, spelt as they are in the listing.
 pub(super) type Selection = HashSet<PathBuf>;
 
 impl Project {
@@ -24,7 +24,7 @@ impl Project {
         self.selects(source.path())
     }
 
-    /// Whether the settings hide this code in the diagnostic's file.
+    /// Returns whether the settings hide the diagnostic's code in its file.
     pub(crate) fn allows_in_file(&self, _diagnostic: &Diagnostic) -> bool {
         #[cfg(feature = "project")]
         return self.settings.allows_in_file(_diagnostic);
@@ -32,7 +32,7 @@ impl Project {
         false
     }
 
-    /// Whether the settings let the diagnostic be fixed.
+    /// Returns whether the settings allow the diagnostic to be fixed.
     pub(crate) fn may_fix(&self, diagnostic: &Diagnostic) -> bool {
         #[cfg(feature = "project")]
         if let codes @ [_, ..] = &self.settings.fixable[..]
@@ -43,11 +43,12 @@ impl Project {
         !self.allows_in_file(diagnostic)
     }
 
-    /// Keeps the diagnostics that have a place in a selected file, or in one that is `needed`.
+    /// Keeps the diagnostics that have a location in a selected file, or in a file in `needed`.
     pub(crate) fn retain_selected(&self, all: &mut Vec<Diagnostic>, needed: &HashSet<PathBuf>) {
         all.retain(|diagnostic| {
-            // A fault that several files share is told once, with the others as related places.
-            let related = diagnostic.related().iter().map(|it| it.span());
+            // A fault that several files share is reported once, with the other files as related
+            // locations.
+            let related = diagnostic.related().iter().map(|related| related.span());
             let users = diagnostic.users().iter().map(|(user, _)| user);
             let mut spans = diagnostic.span_and_cause().chain(related).chain(users);
             let is_wanted = |path: Option<&Path>| {
@@ -60,7 +61,7 @@ impl Project {
 
 #[cfg(feature = "project")]
 impl Project {
-    /// Builds every definition, and lists those of the selected scripts.
+    /// Compiles the whole project. The result lists only the definitions of the selected scripts.
     pub fn compile(&self) -> crate::Compilation {
         let mut compiled = self.compiler.compile_unpublished();
         let imports = self.narrow(&mut compiled);
@@ -78,7 +79,8 @@ impl Project {
         resolved
     }
 
-    /// Has `compiled` list only the selected scripts. Returns the paths of what they import.
+    /// Narrows `compiled` so that it lists only the selected scripts. Returns the paths of the
+    /// files that those scripts import.
     pub(crate) fn narrow(&self, compiled: &mut crate::Compilation) -> HashSet<PathBuf> {
         if self.selection.is_none() {
             return HashSet::default();
@@ -90,19 +92,19 @@ impl Project {
         imported.filter_map(Source::path).map(Path::to_owned).collect()
     }
 
-    /// The same project, with every file selected.
+    /// Returns the same project with every file selected.
     #[cfg(feature = "cli")]
     pub(crate) fn whole(&self) -> Self {
         Self { settings: self.settings.clone(), ..Self::of(&self.compiler) }
     }
 
-    /// Whether every script is selected.
+    /// Returns whether every script is selected.
     pub(crate) fn is_whole(&self) -> bool {
         let mut own = self.files.scripts().filter(|file| !file.is_included());
         own.all(|file| self.is_selected(file))
     }
 
-    /// The selected files' paths. `None` if all are selected.
+    /// Returns the paths of the selected files, or `None` if every file is selected.
     pub(crate) fn selected_paths(&self) -> Option<&HashSet<PathBuf>> {
         self.selection.as_ref()
     }

@@ -1,4 +1,4 @@
-//! Reading and changing `ogre-script.toml`.
+//! Reads and edits `ogre-script.toml`.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,18 +18,18 @@ use crate::{Diagnostic, Dialect, Encoding, Source};
 
 const LARGEST: u64 = 1 << 20;
 
-/// A place in the file, and what is wrong there.
+/// A range of bytes in the file, and a message that says what is wrong there.
 type Mistake = (Range<usize>, String);
 
 impl Settings {
-    /// The settings in a project file. Its paths are relative to it.
+    /// Reads the settings from a project file. The paths in the file are relative to its folder.
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or has a wrong key or value.
+    /// Returns an error if the file cannot be read, or has an unknown key or an invalid value.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ProjectError> {
         let path = &*as_on_disk(path.as_ref());
-        // An interrupted upgrade may have been about to change this very file.
+        // Recover first, because an interrupted upgrade may have been about to change this file.
         let notes = journal::recover_above([path], Vec::new())?;
         let source = source_at(path)?;
         let mut settings = Self { file: Some(path.to_owned()), notes, ..Self::default() };
@@ -40,14 +40,15 @@ impl Settings {
         Ok(settings)
     }
 
-    /// The edit that gives the project file this dialect, if there is such a file.
+    /// Returns an edit that sets the dialect in the project file, or `None` if there is no project
+    /// file.
     pub(crate) fn edit_for(&self, dialect: Dialect) -> Option<Edit> {
         let source = source_at(self.file.as_ref()?).ok()?;
         let table = DeTable::parse(source.text()).ok()?;
         let mut entries = table.get_ref().iter();
         Some(match entries.find(|(name, _)| name.get_ref() == "dialect") {
             Some((_, value)) => Edit::replace(source.span(value.span())?, format!("\"{dialect}\"")),
-            // A key at the very top cannot fall into a table.
+            // Insert the key at the very top, where it cannot end up inside a table.
             None => Edit::line_before(&source.between(0, 0), &format!("dialect = \"{dialect}\"")),
         })
     }
@@ -56,7 +57,7 @@ impl Settings {
         let table = DeTable::parse(text).map_err(|error| {
             (error.span().unwrap_or_default(), format!("this is not TOML: {}", error.message()))
         })?;
-        // Of `allow` and `deny`, the later holds.
+        // Apply the keys in file order, because the later of `allow` and `deny` wins.
         let mut entries = Vec::from_iter(table.get_ref());
         entries.sort_by_key(|(name, _)| name.span().start);
         for (name, value) in entries {
@@ -88,7 +89,7 @@ impl Settings {
             _ => std::slice::from_ref(value),
         };
         for (index, value) in values.iter().enumerate() {
-            // A number is taken as it is written, so that `dialect = 1.10` is not 1.1.
+            // A number is taken as it is written, so that `dialect = 1.10` is not read as 1.1.
             let text = match value.get_ref() {
                 DeValue::String(text) => text.to_string(),
                 DeValue::Integer(number) => number.to_string(),

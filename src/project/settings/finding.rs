@@ -1,4 +1,4 @@
-//! Which project file holds for a path.
+//! Finds the project file that applies to a path.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,22 +10,24 @@ use crate::project::{Project, ProjectError};
 /// Which project file to read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Config {
-    /// The nearest one at or above each path, or the working folder if there is no path.
+    /// The nearest project file at or above each path. If there are no paths, the search starts
+    /// from the working folder.
     #[default]
     Nearest,
-    /// This one.
+    /// The project file at this path.
     File(PathBuf),
-    /// None at all.
+    /// No project file.
     None,
 }
 
 impl Settings {
-    /// The settings of the one project that these paths are in, with the paths selected. A path
-    /// that has no project file joins the project of the others.
+    /// Returns the settings of the single project that these paths are in, with the paths selected.
+    /// A path that has no project file joins the project of the other paths.
     ///
     /// # Errors
     ///
-    /// As for [`Self::read`], and if the paths have several project files.
+    /// Fails in the same cases as [`Self::read`], and also if the paths belong to more than one
+    /// project file.
     pub fn for_paths(paths: &[PathBuf], config: &Config) -> Result<Self, ProjectError> {
         let all = Self::for_each_project(paths, config)?;
         let files = Vec::from_iter(all.iter().filter_map(|settings| settings.file.as_deref()));
@@ -41,12 +43,12 @@ impl Settings {
         Ok(Self { selected: as_on_disk(paths), ..settings.unwrap_or_default() })
     }
 
-    /// The settings of each project that some of these paths are in, with those selected. The
-    /// paths that have no project file are one project together.
+    /// Groups the paths by project, and returns the settings of each project with its paths
+    /// selected. All the paths that have no project file form one project.
     ///
     /// # Errors
     ///
-    /// As for [`Self::read`].
+    /// Fails in the same cases as [`Self::read`].
     pub fn for_each_project(paths: &[PathBuf], config: &Config) -> Result<Vec<Self>, ProjectError> {
         let paths = &as_on_disk(paths);
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
@@ -54,7 +56,8 @@ impl Settings {
         for path in paths {
             let file = match config {
                 Config::Nearest => nearest_file(path).or_else(|| {
-                    // A project's `paths` can lead out of its folder.
+                    // The working folder's project may still load this path, because its `paths`
+                    // can lead outside its folder.
                     let open = || Project::open(Self::read(here()?).ok()?).ok();
                     let project = of_working_folder.get_or_insert_with(open).as_ref()?;
                     project.has_files_at(path).then(here)?
@@ -85,8 +88,10 @@ fn as_on_disk(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().map(|path| speller.as_on_disk(path)).collect()
 }
 
-/// The project file at or above a path, going by its name and then by where its links lead. For a
-/// relative path it is relative too, which keeps messages short.
+/// Returns the nearest project file at or above a path.
+///
+/// It searches above the path as written, and then above the path with its links resolved. If the
+/// path is relative, so is the result, which keeps messages short.
 pub fn nearest_file(path: &Path) -> Option<PathBuf> {
     let above = |start: PathBuf| {
         start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())

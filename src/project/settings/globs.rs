@@ -1,15 +1,17 @@
-//! Matching files against the globs of a project file.
+//! Matches files against the globs in a project file.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-/// Globs as a `.gitignore` has them: a later one wins, and `!` takes files out again.
+/// A list of globs with the rules of a `.gitignore`: a later glob wins, and `!` negates an earlier
+/// match.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Globs {
     lines: Vec<String>,
-    /// They are built once all the lines are there, and the last lines come first.
+    /// The compiled globs, with the last lines first. They are built on first use, once all the
+    /// lines have been added.
     matchers: OnceLock<Vec<Gitignore>>,
 }
 
@@ -32,7 +34,8 @@ impl Globs {
         self.lines.is_empty()
     }
 
-    /// `relative` starts from the project's folder.
+    /// Returns whether the globs match a path, or a folder above it. `relative` is relative to the
+    /// project's folder.
     pub(super) fn matches(&self, relative: &Path, is_folder: bool) -> bool {
         if relative.has_root() {
             return false;
@@ -56,7 +59,8 @@ fn matcher(lines: &[String]) -> Result<Gitignore, ignore::Error> {
     builder.build()
 }
 
-/// Each line is known to be sound, but together they can be too much for one regular expression.
+/// Compiles the lines, splitting them among several matchers if necessary. Each line is known to be
+/// valid, but together they can be too large for one regular expression.
 fn matchers(lines: &[String]) -> Vec<Gitignore> {
     match (matcher(lines), lines.split_at(lines.len() / 2)) {
         (Ok(whole), _) => vec![whole],

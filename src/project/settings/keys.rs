@@ -1,4 +1,4 @@
-//! The options, in one table. The project file, the flags and Python store their values through it.
+//! The table of options. The project file, the flags and Python all store their values through it.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -13,16 +13,16 @@ use crate::base::platform::{Plugin, RenderSystem};
 use crate::project::ProjectError;
 use crate::{Dialect, Limits};
 
-/// A longer list of choices is not spelt out if one of them is near.
+/// If there are more choices than this, an error that suggests one of them does not list the rest.
 const MOST_LISTED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
     One,
     List,
-    /// Names with a value each. A flag gives one as `NAME=VALUE`.
+    /// A table with one value for each name. A flag gives an entry as `NAME=VALUE`.
     Table,
-    /// Names with a list each.
+    /// A table with a list of values for each name.
     TableOfLists,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Key {
     pub(super) name: &'static str,
     pub(super) about: &'static str,
     pub(super) form: Form,
-    /// What the names in a table can be.
+    /// For a table, the names that it accepts.
     pub(super) names: Values,
     pub(super) values: Values,
     store: fn(&mut Settings, &Value<'_>) -> Result<(), String>,
@@ -45,12 +45,12 @@ pub(super) struct Key {
 
 /// One value of an option.
 pub(super) struct Value<'a> {
-    /// Its name, in a table.
+    /// For an entry in a table, the entry's name.
     pub(super) name: &'a str,
     pub(super) text: &'a OsStr,
-    /// How many values come before it in its list.
+    /// The value's index in its list.
     pub(super) index: usize,
-    /// What a path is relative to.
+    /// The folder that a path is relative to.
     pub(super) folder: &'a Path,
 }
 
@@ -72,7 +72,8 @@ impl Value<'_> {
         self.string().parse().map_err(|error: T::Err| error.to_string())
     }
 
-    /// Adds to a list whose earlier values, such as a project file's, are not wanted beside it.
+    /// Adds a value to a list. The first value replaces any that were set earlier, such as those
+    /// from a project file.
     fn replace_in<T>(&self, list: &mut Vec<T>, value: T) {
         list.truncate(self.index);
         list.push(value);
@@ -111,7 +112,7 @@ macro_rules! keys {
                 name: $name,
                 about: $about.trim_ascii(),
                 form: Form::$form,
-                // The first is the one that is given, or else the default.
+                // Picks `$names` if it is given, and otherwise `Text`.
                 names: [$($names,)? Text][0],
                 values: $values,
                 store: |$settings, $value| {
@@ -125,75 +126,90 @@ macro_rules! keys {
 
 keys! {
     /// The scripts, folders, zips or resources.cfg files that make up the project.
-    "paths": List of Text => |it, value| value.replace_in(&mut it.paths, value.path());
+    "paths": List of Text => |settings, value| value.replace_in(&mut settings.paths, value.path());
     /// Globs for files and folders that are not loaded, checked or formatted.
-    "exclude": List of Text => |it, value| add_glob(&mut it.exclude, &value.string())?;
+    "exclude": List of Text => |settings, value| add_glob(&mut settings.exclude, &value.string())?;
     /// Paths that supply imports, definitions and files, but whose problems are not reported.
-    "include": List of Text => |it, value| it.includes.insert(value.index, value.path());
+    "include": List of Text
+        => |settings, value| settings.includes.insert(value.index, value.path());
     /// Load only these groups of a resources.cfg.
-    "group": List of Text => |it, value| value.replace_in(&mut it.groups, value.string());
+    "group": List of Text
+        => |settings, value| value.replace_in(&mut settings.groups, value.string());
     /// The OGRE version that the scripts are for.
     "dialect": One of Words(|| Dialect::ALL.map(Dialect::name).to_vec())
-        => |it, value| it.dialect = Some(value.parse()?);
+        => |settings, value| settings.dialect = Some(value.parse()?);
     /// The encoding of files without a byte-order mark, such as latin1 or gbk.
-    "encoding": One of Text => |it, value| it.encoding = value.parse()?;
+    "encoding": One of Text => |settings, value| settings.encoding = value.parse()?;
     /// Global variables, which override any top-level set of them in the scripts.
-    "define": Table of Text => |it, value| {
-        it.variables.insert(value.name.trim_start_matches('$').to_owned(), value.string())
+    "define": Table of Text => |settings, value| {
+        settings.variables.insert(value.name.trim_start_matches('$').to_owned(), value.string())
     };
     /// The classes that the application's plug-ins register, which are kept as written.
-    "classes": List of Text => |it, value| it.classes.push(value.string());
+    "classes": List of Text => |settings, value| settings.classes.push(value.string());
     /// The render systems that must be able to draw every material.
     "render-system": List of Words(|| RenderSystem::NAMES.to_vec())
-        => |it, value| value.replace_in(&mut it.platform.render_systems, value.parse()?);
+        => |settings, value| {
+            value.replace_in(&mut settings.platform.render_systems, value.parse()?)
+        };
     /// All the plug-ins that the application loads.
     "plugin": List of Words(|| Plugin::NAMES.to_vec())
-        => |it, value| value.replace_in(&mut it.platform.plugins, value.parse()?);
+        => |settings, value| value.replace_in(&mut settings.platform.plugins, value.parse()?);
     /// The codes of the diagnostics to hide.
-    "allow": List of CODES => |it, value| it.levels = it.levels.clone().allow(value.string());
+    "allow": List of CODES
+        => |settings, value| settings.levels = settings.levels.clone().allow(value.string());
     /// The codes of the diagnostics to treat as errors.
-    "deny": List of CODES => |it, value| it.levels = it.levels.clone().deny(value.string());
+    "deny": List of CODES
+        => |settings, value| settings.levels = settings.levels.clone().deny(value.string());
     /// Fix only the diagnostics with these codes.
-    "fixable": List of CODES => |it, value| value.replace_in(&mut it.fixable, value.string());
+    "fixable": List of CODES
+        => |settings, value| value.replace_in(&mut settings.fixable, value.string());
     /// Missing names to accept, because the application creates them. * and ? are wildcards.
-    "allow-missing": List of Text => |it, value| it.allow_missing.push(value.string());
+    "allow-missing": List of Text => |settings, value| settings.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.
-    "per-file-allow": TableOfLists of CODES => |it, value| {
-        // A table has no order, so a glob with `!` has no earlier one to take files out of.
+    "per-file-allow": TableOfLists of CODES => |settings, value| {
+        // A table has no order, so a glob with `!` has no earlier glob to negate. It is only
+        // validated.
         match value.name.starts_with('!') {
             true => add_glob(&mut Globs::default(), value.name)?,
-            false => add_glob(it.per_file_allow.entry(value.string()).or_default(), value.name)?,
+            false => {
+                add_glob(settings.per_file_allow.entry(value.string()).or_default(), value.name)?
+            }
         }
     };
     /// A baseline file. The diagnostics that it records are not reported by check.
-    "baseline": One of Text => |it, value| it.baseline = Some(value.path());
+    "baseline": One of Text => |settings, value| settings.baseline = Some(value.path());
     /// Make check report only on these meshes, scenes and definitions, and what they need.
-    "of": List of Text => |it, value| value.replace_in(&mut it.of, value.string());
+    "of": List of Text => |settings, value| value.replace_in(&mut settings.of, value.string());
     /// The names that deps --unused never lists. * and ? are wildcards.
-    "keep": List of Text => |it, value| it.keep.push(value.string());
+    "keep": List of Text => |settings, value| settings.keep.push(value.string());
     /// The number of threads, or 0 for one on each core.
-    "jobs": One of Number => |it, value| it.jobs = Some(value.parse()?);
+    "jobs": One of Number => |settings, value| settings.jobs = Some(value.parse()?);
     /// Limits on the size of the input.
-    "limit": Table of Number, named Words(|| LIMITS.map(|(name, _)| name).to_vec()) => |it, value| {
-        for (_, set) in LIMITS.iter().filter(|(name, _)| *name == value.name) {
-            it.limits = set(it.limits, value.parse()?);
-        }
-    };
+    "limit": Table of Number, named Words(|| LIMITS.map(|(name, _)| name).to_vec())
+        => |settings, value| {
+            for (_, set) in LIMITS.iter().filter(|(name, _)| *name == value.name) {
+                settings.limits = set(settings.limits, value.parse()?);
+            }
+        };
 }
 
-/// The error for a word that is not among the `known` ones.
+/// Returns the error message for a word that is not in `known`.
 fn unknown(noun: &str, word: &str, known: &[&str]) -> String {
     let nearest = suggest::nearest(word, known.iter().copied()).or_else(|| {
-        known.iter().copied().find(|it| word.len() > 2 && (it.contains(word) || word.contains(it)))
+        known
+            .iter()
+            .copied()
+            .find(|choice| word.len() > 2 && (choice.contains(word) || word.contains(choice)))
     });
     let listed = format!("; expected one of {}", known.join(", "));
     let listed = if nearest.is_some() && known.len() > MOST_LISTED { "" } else { &listed };
-    let question = nearest.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
+    let question =
+        nearest.map(|nearest| format!("; {}", suggest::question(nearest))).unwrap_or_default();
     format!("there is no {noun} {}{listed}{question}", Quoted(word))
 }
 
 impl Values {
-    /// `noun` is what they are called.
+    /// Checks that `text` is one of these values. `noun` is what the error message calls them.
     pub(super) fn check(self, noun: &str, text: &str) -> Result<(), String> {
         match self {
             Self::Number if text.parse::<usize>().is_err() => {
@@ -225,14 +241,15 @@ impl Key {
 }
 
 impl Settings {
-    /// Gives an option its values as flags would, so that they win over a project file's. `key` is
-    /// one of that file's, and a table's values have the form `NAME=VALUE`.
+    /// Sets an option as command-line flags would, so that the values override those from a project
+    /// file. `key` is a key of the project file. For a table, each value has the form `NAME=VALUE`.
     ///
-    /// `paths`, `group`, `of`, `render-system` and `plugin` are replaced. Other lists are added to.
+    /// The lists `paths`, `group`, `of`, `fixable`, `render-system` and `plugin` are replaced.
+    /// Other lists are extended.
     ///
     /// # Errors
     ///
-    /// If there is no such key, or it does not take one of the values.
+    /// Returns an error if there is no such key, or if it does not accept one of the values.
     pub fn set(
         &mut self,
         key: &str,

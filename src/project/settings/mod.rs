@@ -1,4 +1,4 @@
-//! All that a project file and the flags can say.
+//! The settings that a project file and the command-line flags can give.
 
 mod file;
 mod finding;
@@ -20,23 +20,23 @@ use crate::base::platform::Platform;
 use crate::{Compiler, CompilerBuilder, Diagnostic, Dialect, Encoding, Limits};
 use globs::Globs;
 
-/// What to compile, and how. The default has no paths, and the options of a default
-/// [`Compiler`].
+/// The settings of a project: what to compile, and how. The default has no paths, and the same
+/// options as a default [`Compiler`].
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// The project file, if they were read from one.
+    /// The project file that the settings were read from, if any.
     pub(crate) file: Option<PathBuf>,
-    /// Whether the nearest project file holds for each path, as opposed to one that was named.
+    /// Whether each path uses its nearest project file, as opposed to one that the caller named.
     pub(crate) is_nearest: bool,
     pub(crate) paths: Vec<PathBuf>,
-    /// The paths that the caller has asked about. Without any, that is the whole project.
+    /// The paths that the caller has asked about. If it is empty, the whole project is selected.
     pub(crate) selected: Vec<PathBuf>,
     pub(crate) includes: Vec<PathBuf>,
-    /// Folders that are not loaded, but whose files can name what is.
+    /// Folders that are not loaded, but whose files may name the project's files and definitions.
     pub(crate) surroundings: Vec<PathBuf>,
     pub(crate) groups: Vec<String>,
     pub(crate) exclude: Globs,
-    /// `None` leaves it to what the files show.
+    /// The dialect, or `None` to infer it from the files.
     pub(crate) dialect: Option<Dialect>,
     pub(crate) encoding: Encoding,
     pub(crate) limits: Limits,
@@ -45,32 +45,33 @@ pub struct Settings {
     pub(crate) jobs: Option<usize>,
     pub(crate) platform: Platform,
     pub(crate) levels: Levels,
-    /// Without any, every code is.
+    /// The codes that may be fixed. If it is empty, every code may be.
     pub(crate) fixable: Vec<String>,
     pub(crate) allow_missing: Vec<String>,
-    /// A code that is hidden, and in which files.
+    /// For each code, the files in which it is hidden.
     pub(crate) per_file_allow: BTreeMap<String, Globs>,
     pub(crate) baseline: Option<PathBuf>,
-    /// Without any, `check` reports on everything.
+    /// The names that `check` reports on. If it is empty, `check` reports on everything.
     pub(crate) of: Vec<String>,
     pub(crate) keep: Vec<String>,
-    /// What the caller should be told about how the project was opened.
+    /// Notes for the user about how the project was opened.
     pub(crate) notes: Vec<String>,
 }
 
 impl Settings {
-    /// The folder that the paths and the globs of the project file start from.
+    /// Returns the folder that the project file's paths and globs are relative to.
     pub(crate) fn folder(&self) -> &Path {
         self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
-    /// The project file's folder, as a path that can be opened.
+    /// Returns the project file's folder, as a path that can be opened.
     pub(crate) fn root(&self) -> Option<PathBuf> {
         let folder = self.file.as_deref()?.parent()?;
         Some(if folder.as_os_str().is_empty() { ".".into() } else { folder.to_owned() })
     }
 
-    /// What is loaded. If a project file names no `paths`, that is its folder.
+    /// Returns the paths that the project loads. If the project file has no `paths`, this is its
+    /// folder.
     pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
         if self.paths.is_empty() { Vec::from_iter(self.root()) } else { self.paths.clone() }
     }
@@ -88,13 +89,19 @@ impl Settings {
         })
     }
 
-    /// A builder with the options, and no files.
+    /// Returns a compiler builder that has these options but no files.
     pub(crate) fn options(&self) -> CompilerBuilder {
         let builder = Compiler::builder().dialect(self.dialect.unwrap_or_default());
         let mut builder =
             builder.encoding(self.encoding).limits(self.limits).levels(self.levels.clone());
-        builder = self.variables.iter().fold(builder, |it, (name, value)| it.variable(name, value));
-        builder = self.allow_missing.iter().fold(builder, |it, pattern| it.allow_missing(pattern));
+        builder = self
+            .variables
+            .iter()
+            .fold(builder, |builder, (name, value)| builder.variable(name, value));
+        builder = self
+            .allow_missing
+            .iter()
+            .fold(builder, |builder, pattern| builder.allow_missing(pattern));
         builder = self.classes.iter().fold(builder, CompilerBuilder::class);
         let systems = self.platform.render_systems.iter().copied();
         builder = systems.fold(builder, CompilerBuilder::render_system);

@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::keys::{Form, KEYS, Key, Values};
 
-/// The JSON Schema of `ogre-script.toml`, with which an editor can complete and check that file.
+/// Returns the JSON Schema of `ogre-script.toml`, which editors can use to complete and check that
+/// file.
 #[doc(hidden)]
 pub fn schema() -> String {
     let keys: Map<_, _> = KEYS.iter().map(|key| (key.name.to_owned(), of_key(key))).collect();
@@ -16,7 +17,7 @@ pub fn schema() -> String {
         "properties": keys,
         "additionalProperties": false,
     });
-    // Whether keys keep their order depends on the features of serde_json.
+    // Sort the keys, because their order would otherwise depend on the features of serde_json.
     schema.sort_all_objects();
     format!("{schema:#}\n")
 }
