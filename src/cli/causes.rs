@@ -1,4 +1,5 @@
-//! The summary that ends a long report: the largest causes, and the next step for each.
+//! The summary at the end of a long report, which lists the largest causes and the next step for
+//! each.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,35 +9,35 @@ use crate::Diagnostic;
 use crate::base::diagnostic::{Quoted, code, count, printable};
 use crate::check::NEARBY;
 
-/// A report with fewer diagnostics is read as it is.
+/// A report with fewer diagnostics than this needs no summary.
 const FEWEST_DIAGNOSTICS: usize = 15;
 const MOST_CAUSES: usize = 5;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Cause<'a> {
-    /// A zip or a folder that has missing names.
+    /// A zip or a folder that is not loaded, but contains missing names.
     NotLoaded(&'a str),
     Code(&'a str),
 }
 
 impl<'a> Cause<'a> {
     fn of(diagnostic: &'a Diagnostic) -> Self {
-        match diagnostic.related().iter().find(|it| it.message() == NEARBY) {
-            Some(holder) => Self::NotLoaded(holder.span().source().name()),
+        match diagnostic.related().iter().find(|related| related.message() == NEARBY) {
+            Some(container) => Self::NotLoaded(container.span().source().name()),
             None => Self::Code(diagnostic.code()),
         }
     }
 
-    /// What it is, and what to do.
+    /// Returns a description of the cause, and the next step to take.
     fn describe(&self, all: &[&Diagnostic]) -> Option<(String, String)> {
         let code = match *self {
             Self::Code(code) => code,
-            Self::NotLoaded(holder) => {
-                let what = format!("{} in {}", count(all.len(), "missing name"), Quoted(holder));
-                return Some((what, format!("load it with `-I {holder}`")));
+            Self::NotLoaded(container) => {
+                let what = format!("{} in {}", count(all.len(), "missing name"), Quoted(container));
+                return Some((what, format!("load it with `-I {container}`")));
             }
         };
-        let largest = all.iter().min_by_key(|it| Reverse(it.count_of_uses()))?;
+        let largest = all.iter().min_by_key(|diagnostic| Reverse(diagnostic.count_of_uses()))?;
         let what = match all.len() {
             1 => format!("`{code}`: {}", largest.message()),
             number => format!("{number} of `{code}`, such as: {}", largest.message()),
@@ -61,7 +62,9 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
     for diagnostic in diagnostics {
         causes.entry(Cause::of(diagnostic)).or_default().push(diagnostic);
     }
-    let places = |all: &[&Diagnostic]| all.iter().map(|it| it.count_of_uses()).sum::<usize>();
+    let places = |all: &[&Diagnostic]| {
+        all.iter().map(|diagnostic| diagnostic.count_of_uses()).sum::<usize>()
+    };
     let mut causes = Vec::from_iter(causes);
     causes.sort_by_cached_key(|(_, all)| Reverse(places(all)));
     writeln!(out, "the largest causes:")?;

@@ -1,4 +1,4 @@
-//! `check`.
+//! The `check` command.
 
 use std::io;
 use std::mem::ManuallyDrop;
@@ -43,7 +43,7 @@ pub struct Check {
     /// Show the fixes as a diff, and write nothing
     #[arg(long, group = "fixing", conflicts_with_all = ["output", "format"])]
     diff: bool,
-    /// With --in-place or --diff, also make the fixes that guess at what you meant
+    /// With --fix or --diff, also make the fixes that guess at what you meant
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
     /// Fix only the diagnostics with this code
@@ -73,21 +73,22 @@ impl Check {
             settings.set("fixable", &self.fixable)?;
             settings.set("of", &self.of)?;
             settings.set("baseline", &self.baseline)?;
-            // The old baseline is no input of a run that writes a new one.
+            // A run that writes a new baseline ignores the old one.
             let has_baseline =
                 settings.baseline.take_if(|_| self.write_baseline.is_some()).is_some();
             let baseline = settings.baseline.as_deref().map(Baseline::read).transpose()?;
             projects.push((flags::open(settings)?, baseline, has_baseline));
         }
 
-        // Standard output holds one thing: a diff, unless a document is asked for there.
+        // Standard output can hold only one thing. That is the diff, unless a JSON or SARIF
+        // document is to be written there.
         let shows_diff = (self.fix || self.diff) && !(self.format.is_document() && is_stdout);
         let mut is_refused = false;
         if self.fix || self.diff {
             let fixes = if self.unsafe_fixes { Fixes::SafeAndUnsafe } else { Fixes::Safe };
             let mut plan = Plan::default();
             projects.iter().for_each(|(project, ..)| plan.append(project.fix(fixes)));
-            mend::carry_out(&plan, self.fix, shows_diff)?;
+            mend::apply_plan(&plan, self.fix, shows_diff)?;
             report::without_summary(plan.diagnostics());
             mend::summarise(&plan, "edit", self.diff.then_some("--fix"));
             is_refused = plan.has_errors();
@@ -100,8 +101,10 @@ impl Check {
         let results =
             projects.iter().map(|(project, baseline, _)| project.report(baseline.as_ref()));
         let results = ManuallyDrop::new(results.collect::<Result<Vec<_>, _>>()?);
-        results.iter().for_each(|(checked, _)| report::if_no_scripts(checked.catalogue()));
-        if let programs @ 1.. = results.iter().map(|(it, _)| it.uncompiled_programs()).sum() {
+        results.iter().for_each(|(checked, _)| report::note_if_no_scripts(checked.catalogue()));
+        if let programs @ 1.. =
+            results.iter().map(|(checked, _)| checked.uncompiled_programs()).sum()
+        {
             report::note(&format!(
                 "note: {} could not be compiled without OGRE's own headers; to have them \
                  compiled, give `-I` with OGRE's `Media` folder",
@@ -111,17 +114,17 @@ impl Check {
         let findings = Findings {
             diagnostics: results
                 .iter()
-                .flat_map(|(it, _)| it.diagnostics())
+                .flat_map(|(checked, _)| checked.diagnostics())
                 .map(wording::reworded)
                 .collect(),
-            files: results.iter().map(|(it, _)| it.sources().count()).sum(),
-            definitions: results.iter().map(|(it, _)| it.definitions().len()).sum(),
+            files: results.iter().map(|(checked, _)| checked.sources().count()).sum(),
+            definitions: results.iter().map(|(checked, _)| checked.definitions().len()).sum(),
             hidden: results.iter().filter_map(|(_, hidden)| *hidden).reduce(Hidden::and),
             format: self.format,
             counts_only: self.statistics,
-            on_fixes: (self.format == Format::Text && !self.diff && !self.unsafe_fixes)
+            fix_hint: (self.format == Format::Text && !self.diff && !self.unsafe_fixes)
                 .then(|| {
-                    on_fixes(
+                    fix_hint(
                         projects
                             .iter()
                             .map(|project| &project.0)
@@ -145,9 +148,11 @@ impl Check {
     }
 }
 
-/// What the flags that were not given would mend. Only the proof can tell how many that is, and on
-/// a large project it would take several times as long as the check.
-fn on_fixes<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -> Option<String> {
+/// Returns a line that says how many diagnostics `--fix` and `--unsafe-fixes` would fix.
+///
+/// The only way to count them is to verify the fixes. On a large project that would take several
+/// times as long as the check, so the line suggests `--diff` instead.
+fn fix_hint<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -> Option<String> {
     const MOST_FILES: usize = 500;
     const MOST_BYTES: usize = 128 << 10;
     let (mut safe, mut all) = (0, 0);
@@ -162,9 +167,9 @@ fn on_fixes<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -
             let guesses = if has_guesses { " --unsafe-fixes" } else { "" };
             return Some(format!("to see which of these can be fixed, use --diff{guesses}"));
         }
-        let proved = if offers.contains(&true) { project.fix(Fixes::Safe).count() } else { 0 };
-        safe += proved;
-        all += if has_guesses { project.fix(Fixes::SafeAndUnsafe).count() } else { proved };
+        let verified = if offers.contains(&true) { project.fix(Fixes::Safe).count() } else { 0 };
+        safe += verified;
+        all += if has_guesses { project.fix(Fixes::SafeAndUnsafe).count() } else { verified };
     }
     Some(match (safe, all.saturating_sub(safe)) {
         (0, 0) => return None,
@@ -181,11 +186,11 @@ fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result
         let reason = format!("{} is not a baseline, and is left alone", path.display());
         return Err(Failure::Misuse(reason));
     }
-    // A baseline is for the whole project, whatever is selected.
+    // A baseline covers the whole project, whatever is selected.
     let (project, mut all) = (project.whole(), Vec::new());
     let checked = project.check_and_sift(true, |found, _| all.append(found));
     let (text, entries) = (Baseline::text(&all, &project, path), all.len());
-    report::if_no_scripts(checked.catalogue());
+    report::note_if_no_scripts(checked.catalogue());
     let mut changes = Changes::default();
     changes.protect_group(checked.catalogue());
     changes.output(path, text.as_bytes());

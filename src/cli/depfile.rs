@@ -1,4 +1,4 @@
-//! Which files and folders a depfile names.
+//! Decides which files and folders a depfile lists.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,13 @@ use crate::emit::depfile::depfile;
 pub struct Depfile<'a> {
     path: &'a Path,
     text: String,
-    /// Whether it names a folder that it or the output is written to.
+    /// Whether the depfile lists a folder that it, or the output, is written to.
     pub watches_own_folder: bool,
 }
 
 impl<'a> Depfile<'a> {
-    /// The folders are named as well as the `inputs`, since a new script in one changes the result.
+    /// Builds the depfile for `output`. It lists the project's folders as well as the `inputs`,
+    /// because adding a script to a folder changes the result.
     pub fn new(
         path: &'a Path,
         output: &Path,
@@ -26,7 +27,8 @@ impl<'a> Depfile<'a> {
     ) -> Result<Self, Failure> {
         let folder_of = |file: &Path| canonical(file.parent().unwrap_or(file).join(".")).ok();
         let mut written_to: Vec<_> = [output, path].into_iter().filter_map(folder_of).collect();
-        // A build folder changes with every other target. It counts only if it holds scripts.
+        // A build folder changes whenever any other target is built, so it is listed only if it
+        // contains scripts.
         let scripts = inputs.iter().filter(|input| {
             has_script_extension(input) || is_json_material(&input.to_string_lossy())
         });
@@ -39,7 +41,7 @@ impl<'a> Depfile<'a> {
         let mut watched = files.watched_paths();
         watched.retain(|path| !canonical(path).is_ok_and(|real| written_to.contains(&real)));
         let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
-        let text = depfile(output, all).map_err(|it| Failure::Misuse(it.to_string()))?;
+        let text = depfile(output, all).map_err(|error| Failure::Misuse(error.to_string()))?;
         Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
     }
 

@@ -1,4 +1,4 @@
-//! `deps`.
+//! The `deps` command.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -59,20 +59,22 @@ impl Deps {
     pub fn run(self) -> Result<Outcome, Failure> {
         let project = self.group.open()?;
         let compiled = project.compile();
-        report::if_no_scripts(compiled.catalogue());
+        report::note_if_no_scripts(compiled.catalogue());
         let mut gaps = Vec::new();
         let mut list = match self.of[..] {
             [] if self.unused => self.unused(&project, &mut gaps),
             [] => project.dependencies(&compiled),
             _ => compiled.dependencies_of_all(&self.of, Extent::Exact)?,
         };
-        // What the roots do not need cannot fail the command, even if it shares a script with them.
-        let mut shown = self.faults_behind(&list, &compiled);
+        // Collect the faults from the exact list. A definition that the roots do not need must not
+        // fail the command, even if it shares a script with them.
+        let mut shown = self.faults_affecting(&list, &compiled);
         if !self.of.is_empty() && !self.exact {
             list = compiled.dependencies_of_all(&self.of, Extent::WholeScripts)?;
         }
         if !self.unused {
-            // The list would seem whole without what such a file needs.
+            // Report the unreadable files, or the list would look complete although it lacks what
+            // they need.
             gaps.extend(list.gaps().filter(|gap| !project.waives(gap)).cloned());
         }
         let is_faulty = !gaps.is_empty();
@@ -96,26 +98,28 @@ impl Deps {
         Ok(Outcome::faulty_if(is_faulty || shown.iter().any(Diagnostic::is_error)))
     }
 
-    /// The faults in scripts that may have kept something out of the list. The search for unused
-    /// names reads the text, so it does not depend on what compiles.
-    fn faults_behind(&self, list: &Dependencies, compiled: &Compilation) -> Vec<Diagnostic> {
-        let listed = HashSet::<_>::from_iter(list.iter().map(|it| (it.kind(), it.name())));
+    /// Returns the faults in scripts that may have kept something out of the list. They do not
+    /// affect `--unused`, which searches the text and so does not depend on what compiles.
+    fn faults_affecting(&self, list: &Dependencies, compiled: &Compilation) -> Vec<Diagnostic> {
+        let listed = HashSet::<_>::from_iter(
+            list.iter().map(|dependency| (dependency.kind(), dependency.name())),
+        );
         let definitions = compiled.definitions().iter();
         let needed = definitions
             .filter(|definition| listed.contains(&(Some(definition.kind()), definition.name())));
-        let headers = Vec::from_iter(needed.filter_map(|it| it.span().cloned()));
-        let missing = Vec::from_iter(
-            list.iter()
-                .filter(|it| it.file().is_none() && !it.kind().is_some_and(|kind| kind.is_file())),
-        );
+        let headers = Vec::from_iter(needed.filter_map(|definition| definition.span().cloned()));
+        let missing = Vec::from_iter(list.iter().filter(|dependency| {
+            dependency.file().is_none() && !dependency.kind().is_some_and(|kind| kind.is_file())
+        }));
         let may_hide = |script: &Source| match self.of.is_empty() {
             true => !self.unused,
-            false => missing.iter().any(|it| script.text().contains(it.name())),
+            false => missing.iter().any(|dependency| script.text().contains(dependency.name())),
         };
         compiled.diagnostics_about(Taken::Names, &headers, may_hide).into_iter().cloned().collect()
     }
 
-    /// Any file can name what `--unused` would list.
+    /// Returns the files that the list depends on. With `--unused`, that is every file, since any
+    /// file could name something in the list.
     fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
         let mut inputs = [compiled.dependencies().paths(), compiled.script_paths()].concat();
         if self.unused && self.destination.has_depfile() {

@@ -1,4 +1,4 @@
-//! `export`.
+//! The `export` command.
 
 use std::path::{Path, PathBuf};
 
@@ -139,7 +139,8 @@ impl Export {
         last_failure.map_or(Ok(outcome), |failure| Err(failure.into()))
     }
 
-    /// Reports on an export, and saves it. `what` says what it holds.
+    /// Prints an export's diagnostics, and saves it. `what` describes its contents for the final
+    /// note.
     fn finish(
         &self,
         export: export::Export,
@@ -147,14 +148,15 @@ impl Export {
         project: &Project,
         compiled: &Compilation,
     ) -> Result<Outcome, Failure> {
-        // These come before any file is copied, since one may say that it should not be.
+        // Print the diagnostics before copying any file, since one of them may say that a file
+        // should not be copied.
         let mut from_export = export.diagnostics().to_vec();
         bindings::apply_levels(project, &mut from_export);
         let from_scripts =
             compiled.diagnostics().iter().filter(|diagnostic| export.is_affected_by(diagnostic));
         let all: Vec<_> = from_scripts.cloned().chain(from_export).collect();
         report::to_stderr(&all);
-        report::if_no_scripts(compiled.catalogue());
+        report::note_if_no_scripts(compiled.catalogue());
 
         self.save(export, compiled.catalogue())?;
         report::note(&format!("wrote {what} to {}", self.output.display()));
@@ -195,7 +197,8 @@ impl Export {
             _ if is_for_others && (self.embed || self.preview) => {
                 "--embed and --preview are for glTF only"
             }
-            // Any other file beside a model may be one of its buffers.
+            // A file with any other extension could be one of the model's buffers, and must not be
+            // overwritten.
             (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",
             (Some(target), _) | (_, Some(target)) => return Ok(target),
             (None, None) => "give --to, or an OUT that ends in .gltf, .glb, .mtl or .material.json",

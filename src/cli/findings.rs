@@ -1,4 +1,4 @@
-//! What `check` prints.
+//! Prints the results of `check`.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -34,15 +34,16 @@ impl Format {
 
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
-    /// How many scripts were checked, and how many definitions they have.
+    /// The number of scripts that were checked.
     pub files: usize,
+    /// The number of definitions in those scripts.
     pub definitions: usize,
-    /// What a baseline did, if there is one.
+    /// The effect of the baseline, if there is one.
     pub hidden: Option<Hidden>,
     pub format: Format,
     pub counts_only: bool,
-    /// A line on what can be fixed.
-    pub on_fixes: Option<String>,
+    /// A line that says how many diagnostics can be fixed.
+    pub fix_hint: Option<String>,
 }
 
 impl Findings {
@@ -67,7 +68,7 @@ impl Findings {
         }
         let files = count(self.files, "file");
         let definitions = count(self.definitions, "definition");
-        self.on_fixes.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        self.fix_hint.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
         if let Some(Hidden { still_there, mended }) = self.hidden {
             write!(out, "; in the baseline, {still_there} hidden and {mended} now mended")?;
@@ -75,7 +76,7 @@ impl Findings {
         writeln!(out)
     }
 
-    /// The commonest code comes first.
+    /// Prints the number of diagnostics with each code, the most common first.
     fn statistics(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut counts = BTreeMap::<_, usize>::new();
         for diagnostic in &self.diagnostics {

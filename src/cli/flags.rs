@@ -1,4 +1,4 @@
-//! The flags that say what to compile and how, on top of a project file.
+//! The flags that say what to compile and how. They override the project file.
 
 use std::path::PathBuf;
 
@@ -25,20 +25,21 @@ pub struct Group {
     #[command(flatten)]
     levels: LevelOptions,
     #[command(flatten)]
-    surroundings: Surroundings,
+    context: ContextOptions,
 }
 
 impl Group {
-    /// The settings of the one project that the PATHs are in.
+    /// Returns the settings of the single project that the PATHs are in.
     pub fn settings(&self) -> Result<Settings, Failure> {
         let paths = wildcards::expand(&self.paths)?;
-        self.apply(Settings::for_paths(&paths, &self.surroundings.reading.file.config())?)
+        self.apply(Settings::for_paths(&paths, &self.context.read_options.file.config())?)
     }
 
-    /// The settings of each project, if the PATHs have several project files.
+    /// Returns the settings of each project that the PATHs are in. There are several only if the
+    /// PATHs have different project files.
     pub fn all_settings(&self) -> Result<Vec<Settings>, Failure> {
         let paths = wildcards::expand(&self.paths)?;
-        let all = Settings::for_each_project(&paths, &self.surroundings.reading.file.config())?;
+        let all = Settings::for_each_project(&paths, &self.context.read_options.file.config())?;
         match all.iter().filter(|settings| settings.file.is_some()).count() {
             0 | 1 => Ok(vec![self.settings()?]),
             _ => all.into_iter().map(|settings| self.apply(settings)).collect(),
@@ -50,7 +51,7 @@ impl Group {
     }
 
     fn apply(&self, mut settings: Settings) -> Result<Settings, Failure> {
-        self.surroundings.apply(&mut settings)?;
+        self.context.apply(&mut settings)?;
         settings.set("group", &self.groups)?;
         settings.set("allow-missing", &self.allow_missing)?;
         settings.set("jobs", &self.jobs)?;
@@ -59,7 +60,7 @@ impl Group {
     }
 }
 
-/// Opens a project, and says what the user should know about that.
+/// Opens a project, and prints any notes about how it was opened.
 pub fn open(settings: Settings) -> Result<Project, Failure> {
     if settings.selected.is_empty() && settings.own_paths().is_empty() {
         let advice = "name a <PATH>, or make a project file with `ogre-script init`";
@@ -71,9 +72,9 @@ pub fn open(settings: Settings) -> Result<Project, Failure> {
     Ok(project)
 }
 
-/// What any scripts are compiled with.
+/// The flags that supply the context in which scripts are compiled.
 #[derive(Args)]
-pub struct Surroundings {
+pub struct ContextOptions {
     /// Also take imports, definitions and files from PATH, but do not report its problems
     #[arg(short = 'I', long = "include", value_name = "PATH")]
     includes: Vec<PathBuf>,
@@ -85,21 +86,21 @@ pub struct Surroundings {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     classes: Vec<String>,
     #[command(flatten)]
-    pub reading: Reading,
+    pub read_options: ReadOptions,
 }
 
-impl Surroundings {
+impl ContextOptions {
     pub fn apply(&self, settings: &mut Settings) -> Result<(), ProjectError> {
-        self.reading.apply(settings)?;
+        self.read_options.apply(settings)?;
         settings.set("include", &self.includes)?;
         settings.set("define", &self.variables)?;
         settings.set("classes", &self.classes)
     }
 }
 
-/// How files are read.
+/// The flags that say how files are read.
 #[derive(Args)]
-pub struct Reading {
+pub struct ReadOptions {
     /// The OGRE version that the scripts are for: 14, 1.10 or next [default: 14, or 1.10 for Gazebo
     /// models]
     #[arg(long)]
@@ -114,7 +115,7 @@ pub struct Reading {
     pub file: ProjectFile,
 }
 
-impl Reading {
+impl ReadOptions {
     pub fn apply(&self, settings: &mut Settings) -> Result<(), ProjectError> {
         settings.jobs.get_or_insert(0);
         settings.set("dialect", &self.dialect)?;
@@ -164,7 +165,8 @@ struct LevelFlags {
     deny: Vec<String>,
 }
 
-/// `--allow` and `--deny` with their places on the command line, since the later holds.
+/// The `--allow` and `--deny` flags, with their positions on the command line, because the later
+/// flag wins.
 pub struct LevelOptions(Vec<(usize, &'static str, String)>);
 
 impl LevelOptions {

@@ -1,4 +1,4 @@
-//! `fmt`.
+//! The `fmt` command.
 
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{self, Reading};
+use super::flags::{self, ReadOptions};
 use super::mend::Mode;
 use super::{Failure, Outcome, mend, output, report};
 use crate::base::diagnostic::printable;
@@ -26,13 +26,13 @@ pub struct Fmt {
     #[command(flatten)]
     mode: Mode,
     #[command(flatten)]
-    reading: Reading,
+    read_options: ReadOptions,
 }
 
 impl Fmt {
     pub fn run(self) -> Result<Outcome, Failure> {
         let (config, is_stdin) =
-            (self.reading.file.config(), |path: &PathBuf| path == Path::new("-"));
+            (self.read_options.file.config(), |path: &PathBuf| path == Path::new("-"));
         let (stdin, paths): (Vec<_>, Vec<_>) =
             super::wildcards::expand(&self.paths)?.into_iter().partition(is_stdin);
         let (mut plan, mut is_clean) = (Plan::default(), true);
@@ -41,18 +41,18 @@ impl Fmt {
                 return Err(Failure::Misuse("--diff and --in-place need files, and not -".into()));
             }
             let mut settings = Settings::for_paths(&[], &config)?;
-            self.reading.apply(&mut settings)?;
-            is_clean = self.filter(&settings.options().build())?;
+            self.read_options.apply(&mut settings)?;
+            is_clean = self.format_stdin(&settings.options().build())?;
         }
         let has_files = stdin.is_empty() || !paths.is_empty();
         for mut settings in
             Settings::for_each_project(&paths, &config)?.into_iter().filter(|_| has_files)
         {
-            self.reading.apply(&mut settings)?;
+            self.read_options.apply(&mut settings)?;
             let project = flags::open(settings)?;
             plan.append(project.format()?);
             if project.settings.notes.is_empty() {
-                report::if_no_scripts(&project.files);
+                report::note_if_no_scripts(&project.files);
             }
         }
         report::to_stderr(plan.diagnostics());
@@ -60,18 +60,21 @@ impl Fmt {
         for name in BTreeSet::from_iter(errors.map(|error| error.span().source().name())) {
             report::note(&format!("{name} was left alone"));
         }
-        mend::carry_out(&plan, !self.check && !self.mode.diff, self.mode.diff)?;
-        let mut untidy = plan.files().iter().filter_map(|file| file.path()).filter(|_| self.check);
+        mend::apply_plan(&plan, !self.check && !self.mode.diff, self.mode.diff)?;
+        let mut unformatted =
+            plan.files().iter().filter_map(|file| file.path()).filter(|_| self.check);
         output::to_stdout(|out| {
-            untidy.try_for_each(|path| writeln!(out, "{}", printable(&path.to_string_lossy())))
+            unformatted.try_for_each(|path| writeln!(out, "{}", printable(&path.to_string_lossy())))
         })?;
         Ok(Outcome::faulty_if(
             !is_clean || plan.has_errors() || (self.check && !plan.files().is_empty()),
         ))
     }
 
-    /// An editor that filters its buffer gets it back unchanged if it cannot be formatted.
-    fn filter(&self, compiler: &Compiler) -> Result<bool, Failure> {
+    /// Formats standard input. Returns false if it cannot be formatted or, with `--check`, if it
+    /// would change. Input that cannot be formatted is printed unchanged, so that an editor which
+    /// pipes its buffer through does not lose it.
+    fn format_stdin(&self, compiler: &Compiler) -> Result<bool, Failure> {
         const NAME: &str = "<stdin>";
         let mut bytes = Vec::new();
         let limit = compiler.options.limits.file_size;
@@ -79,16 +82,17 @@ impl Fmt {
             .take(limit + 1)
             .read_to_end(&mut bytes)
             .map_err(|error| Failure::Misuse(format!("cannot read standard input: {error}")))?;
-        let tidy = compiler.format(NAME, &bytes).inspect_err(|error| {
+        let formatted = compiler.format(NAME, &bytes).inspect_err(|error| {
             report::to_stderr(error.diagnostics());
             report::note(&format!("{NAME} was left alone"));
         });
-        let tidy = tidy.ok();
-        // Only the start of it was read, and that must not be taken for the whole.
+        let formatted = formatted.ok();
+        // Only the start of the input was read. Print nothing, so that it is not mistaken for the
+        // whole.
         if bytes.len() as u64 > limit {
             return Ok(false);
         }
-        let result = tidy.as_ref().unwrap_or(&bytes);
+        let result = formatted.as_ref().unwrap_or(&bytes);
         output::to_stdout(|out| match self.check {
             true if *result == bytes => Ok(()),
             true => writeln!(out, "{NAME}"),
@@ -98,6 +102,6 @@ impl Fmt {
             }
             false => out.write_all(result),
         })?;
-        Ok(tidy.is_some() && (!self.check || *result == bytes))
+        Ok(formatted.is_some() && (!self.check || *result == bytes))
     }
 }

@@ -1,10 +1,10 @@
-//! `explain` and `diff`.
+//! The `explain` and `diff` commands.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{self, Group, Surroundings};
+use super::flags::{self, ContextOptions, Group};
 use super::{Failure, Outcome, output, report};
 use crate::Compilation;
 use crate::base::diagnostic::{count, printable};
@@ -65,7 +65,7 @@ pub struct Diff {
     #[arg(long, value_name = "DIALECT")]
     new_dialect: Option<String>,
     #[command(flatten)]
-    surroundings: Surroundings,
+    context: ContextOptions,
     /// How to print the differences
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -73,10 +73,11 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Outcome, Failure> {
-        let config = self.surroundings.reading.file.config();
+        let config = self.context.read_options.file.config();
         let settings = |path: &PathBuf| Settings::for_paths(std::slice::from_ref(path), &config);
         let (mut old, mut new) = (settings(&self.old)?, settings(&self.new)?);
-        // Two versions that do not each have a project file must not mix with one project's files.
+        // Unless each version has its own project file, load only the given paths. Otherwise both
+        // versions would be mixed with the files of the same project.
         let files = [&old, &new].map(|settings| settings.file.as_deref().map(real_path));
         if files[0] == files[1] || files.contains(&None) {
             (old.paths, new.paths) = (vec![self.old.clone()], vec![self.new.clone()]);
@@ -103,10 +104,11 @@ impl Diff {
         path: &Path,
         dialect: Option<&str>,
     ) -> Result<Compilation, Failure> {
-        self.surroundings.apply(&mut settings)?;
+        self.context.apply(&mut settings)?;
         settings.groups.clear();
         settings.set("dialect", dialect)?;
-        // A fault that is allowed can still make OGRE lose definitions.
+        // Count the errors that the settings allow too, since they can still make OGRE lose
+        // definitions.
         let project = flags::open(settings)?;
         let mut compiled = project.compiler.exhaustive(project.files.clone()).compile_unpublished();
         let imports = project.narrow(&mut compiled);
@@ -114,7 +116,7 @@ impl Diff {
         compiled
             .diagnostics
             .retain(|diagnostic| diagnostic.span().source().path().is_none_or(is_selected));
-        report::if_no_scripts(compiled.catalogue());
+        report::note_if_no_scripts(compiled.catalogue());
         let errors =
             compiled.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
         if errors > 0 {

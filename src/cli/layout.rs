@@ -1,4 +1,4 @@
-//! A first project file, from what a folder holds.
+//! Proposes a first project file, based on what a folder contains.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -11,11 +11,13 @@ use crate::compiler::loader::{Asset, File, has_script_extension, is_zip};
 use crate::project::{Project, ProjectError, Settings};
 use crate::{Compilation, Dialect};
 
-/// Where builds and package managers put their copies.
-const BUILDS: [&str; 4] = ["build", "target", "install", "node_modules"];
+/// The folders in which builds and package managers put their copies of the media.
+const BUILD_FOLDERS: [&str; 4] = ["build", "target", "install", "node_modules"];
 
-/// Of two copies of the media, the one in a folder of such a name is left out.
-const SPARES: [&str; 8] = ["backup", "bin", "copy", "debug", "dist", "old", "release", "test"];
+/// If there are two copies of the media, the copy whose path contains one of these words is left
+/// out.
+const COPY_FOLDER_WORDS: [&str; 8] =
+    ["backup", "bin", "copy", "debug", "dist", "old", "release", "test"];
 
 #[derive(Clone)]
 struct Layout {
@@ -35,7 +37,8 @@ impl Layout {
         Project::open(self.settings(dialect)?)
     }
 
-    /// The rest of the working folder is searched for names, as it will be with a project file.
+    /// Opens the project so that the rest of the working folder is searched for names, as it will
+    /// be once there is a project file.
     fn open_among_neighbours(&self, dialect: Dialect) -> Result<Project, ProjectError> {
         Project::open(Settings { surroundings: vec![".".into()], ..self.settings(Some(dialect))? })
     }
@@ -45,9 +48,10 @@ impl Layout {
     }
 }
 
-/// The text of a project file for the working folder. `None` if there is no script in it.
+/// Returns the text of a project file for the working folder, or `None` if the folder contains no
+/// scripts.
 pub fn propose() -> Result<Option<String>, ProjectError> {
-    let builds = BUILDS.iter().filter(|folder| Path::new(folder).is_dir());
+    let builds = BUILD_FOLDERS.iter().filter(|folder| Path::new(folder).is_dir());
     let exclude = builds.map(|folder| format!("/{folder}")).collect();
     let mut layout = Layout { paths: vec![".".into()], exclude };
     let whole = layout.open(None)?.compile();
@@ -63,11 +67,14 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
         let folders = folders_of(&layout.open(None)?.compile(), &zips);
         let is_within = |glob: &&String| {
             let top = glob.strip_prefix('/').and_then(|path| path.split_once('/'));
-            top.is_some_and(|(top, _)| folders.binary_search_by(|it| it.as_str().cmp(top)).is_ok())
+            top.is_some_and(|(top, _)| {
+                folders.binary_search_by(|folder| folder.as_str().cmp(top)).is_ok()
+            })
         };
         let exclude = layout.exclude.iter().filter(is_within).cloned().collect();
         let narrow = Layout { exclude, paths: [&folders[..], &zips].concat() };
-        // A name can be a path from the root, which the folders alone would not find.
+        // A name can be a path from the root, which would not be found from the folders alone. So
+        // narrow the paths only if that adds no errors.
         if !folders.is_empty() && narrow.errors()? <= layout.errors()? {
             layout = narrow;
         }
@@ -107,7 +114,7 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
     Ok(Some(text))
 }
 
-/// TOML takes JSON's strings.
+/// Formats the words as a TOML array. They are quoted as JSON strings, which TOML accepts.
 fn list(words: &[String]) -> String {
     let quoted = Vec::from_iter(words.iter().map(|word| Value::from(word.as_str()).to_string()));
     match quoted.join(", ") {
@@ -116,8 +123,9 @@ fn list(words: &[String]) -> String {
     }
 }
 
-/// The `resources.cfg` that loads the most scripts. One that finds under half of the scripts' names
-/// in the folder is meant for some other place, such as where the game is installed.
+/// Returns the `resources.cfg` that loads the most scripts. It is ignored if it finds fewer than
+/// half of the folder's script names, since it must then be meant for another place, such as the
+/// installed game.
 fn config_in(whole: &Compilation) -> Option<String> {
     let configs = whole.catalogue().namesakes("resources.cfg").filter(|file| file.is_loaded());
     let counted = configs.filter_map(|file| {
@@ -131,8 +139,9 @@ fn config_in(whole: &Compilation) -> Option<String> {
     (scripts.0 > 0 && 2 * scripts.0 >= names.len()).then_some(best)
 }
 
-/// The top folders that hold a script, a mesh, or a file that those name, in order. None if the
-/// root does, or if a project file cannot spell one of them.
+/// Returns the top-level folders that contain a script, a mesh or a file that one of them names, in
+/// sorted order. The result is empty if the root itself contains such a file, or if a folder's name
+/// cannot be written in a project file.
 fn folders_of(whole: &Compilation, zips: &[String]) -> Vec<String> {
     let top = |file: &PathBuf| {
         let folder = file.strip_prefix(".").unwrap_or(file).parent()?.iter().next()?;
@@ -144,18 +153,19 @@ fn folders_of(whole: &Compilation, zips: &[String]) -> Vec<String> {
     folders.into_iter().flatten().collect()
 }
 
-/// Globs for the folders whose scripts mostly define again what another folder defines. OGRE stops
-/// at a name that is defined twice, so no game loads both.
+/// Returns globs for the folders whose scripts mostly repeat the definitions of another folder.
+/// OGRE stops at a name that is defined twice, so no game can load both.
 fn copies_in(whole: &Compilation) -> Vec<String> {
     let mut by_folder = BTreeMap::<_, BTreeSet<_>>::new();
     for script in &whole.scripts {
         let folder = Path::new(script.source.name()).parent().unwrap_or(Path::new(""));
         let lower_case = folder.to_string_lossy().to_lowercase();
-        let is_spare =
-            lower_case.split(|it: char| !it.is_alphabetic()).any(|it| SPARES.contains(&it));
+        let looks_like_copy = lower_case
+            .split(|character: char| !character.is_alphabetic())
+            .any(|word| COPY_FOLDER_WORDS.contains(&word));
         let defined = whole.registry.definitions[script.definitions.clone()].iter();
-        let names = by_folder.entry((is_spare, folder.iter().count(), folder)).or_default();
-        names.extend(defined.map(|it| (it.kind(), it.name())));
+        let names = by_folder.entry((looks_like_copy, folder.iter().count(), folder)).or_default();
+        names.extend(defined.map(|definition| (definition.kind(), definition.name())));
     }
     let (mut known, mut kept, mut copies) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for ((.., folder), names) in by_folder {
@@ -168,8 +178,8 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
     }
     let (files, needed) = (whole.catalogue(), whole.dependencies());
     let is_in = |file: File<'_>, folder: &Path| Path::new(&*file.entry.path).starts_with(folder);
-    // A folder can go whole if nothing that is needed is only there.
-    for name in BTreeSet::from_iter(needed.iter().filter_map(|it| it.file())) {
+    // A whole folder can be excluded only if it does not hold the only copy of a needed file.
+    for name in BTreeSet::from_iter(needed.iter().filter_map(|dependency| dependency.file())) {
         let is_only_in = |folder: &&Path| {
             !files.namesakes(name).any(|namesake| namesake.is_loaded() && !is_in(namesake, folder))
         };
@@ -190,35 +200,38 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
     globs.into_iter().map(glob_for).collect()
 }
 
-/// The scripts that build nothing, and whose objects without a class word are mostly defined
-/// elsewhere. A game keeps those from before OGRE needed the word.
+/// Returns the scripts that build nothing, and whose objects without a class word are mostly
+/// defined elsewhere. Such scripts are left over from before OGRE required the class word.
 fn superseded_in(whole: &Compilation) -> impl Iterator<Item = &Path> {
     let defined =
         BTreeSet::from_iter(whole.definitions().iter().map(|definition| definition.name()));
-    let mut leads = BTreeMap::<_, isize>::new();
-    for object in whole.untyped().iter().filter(|it| it.has_block && it.name.is_none()) {
+    let mut votes = BTreeMap::<_, isize>::new();
+    for object in whole.untyped().iter().filter(|object| object.has_block && object.name.is_none())
+    {
         let Some(span) = object.span() else { continue };
         let vote = if defined.contains(object.keyword.as_str()) { 1 } else { -1 };
-        *leads.entry(span.source().name()).or_default() += vote;
+        *votes.entry(span.source().name()).or_default() += vote;
     }
-    let idle = whole.scripts.iter().filter(|script| script.definitions.is_empty());
-    let names = idle.map(|it| it.source.name());
-    names.filter(move |name| leads.get(name).is_some_and(|lead| *lead > 0)).map(Path::new)
+    let without_definitions = whole.scripts.iter().filter(|script| script.definitions.is_empty());
+    let names = without_definitions.map(|script| script.source.name());
+    names.filter(move |name| votes.get(name).is_some_and(|score| *score > 0)).map(Path::new)
 }
 
 fn glob_for(path: &Path) -> String {
-    let escaped = |it: char| if "*?[{".contains(it) { format!("[{it}]") } else { it.to_string() };
+    let escaped = |character: char| {
+        if "*?[{".contains(character) { format!("[{character}]") } else { character.to_string() }
+    };
     format!("/{}", String::from_iter(path.to_string_lossy().chars().map(escaped)))
 }
 
-/// Adds the zips that have a name which the project lacks and, if it `takes_media`, those that have
-/// scripts or meshes of their own. A zip of what the project has already is a release of it.
-/// Returns the paths that it has added.
+/// Adds to the layout each zip that contains a name which the project lacks. With `takes_media`,
+/// also adds each zip that has scripts or meshes of its own. A zip that mostly repeats the
+/// project's files is a release of it, and is skipped. Returns the added paths.
 fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, ProjectError> {
     let all = Layout { paths: vec![".".into()], ..layout.clone() }.open(None)?;
     let first = layout.paths.len();
-    let could_be_zip = |it: &File<'_>| {
-        it.is_loaded() && it.entry.rank.is_none() && Asset::of(&it.entry.path).is_none()
+    let could_be_zip = |file: &File<'_>| {
+        file.is_loaded() && file.entry.rank.is_none() && Asset::of(&file.entry.path).is_none()
     };
     let paths = all.files.files().filter(could_be_zip).filter_map(File::path);
     let zips = paths.filter(|path| is_zip(path)).filter_map(|path| {
@@ -230,7 +243,10 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
     while !zips.is_empty() {
         let project = layout.open(None)?.compile();
         let needed = project.dependencies();
-        let missing = needed.iter().filter(|it| it.file().is_none()).map(|it| it.name());
+        let missing = needed
+            .iter()
+            .filter(|dependency| dependency.file().is_none())
+            .map(|dependency| dependency.name());
         let imports = project
             .diagnostics()
             .iter()
@@ -245,7 +261,7 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
             let files = Vec::from_iter(zip.catalogue().files().map(|file| file.entry.file_name()));
             let media =
                 files.iter().filter(|file| has_script_extension(file) || file.ends_with(".mesh"));
-            let (old, new): (Vec<&str>, Vec<&str>) = media.partition(|it| known.contains(*it));
+            let (old, new): (Vec<&str>, Vec<&str>) = media.partition(|file| known.contains(*file));
             let before = missing.len();
             let defined =
                 BTreeSet::from_iter(zip.definitions().iter().map(|definition| definition.name()));
@@ -267,7 +283,7 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
     Ok(layout.paths[first..].to_vec())
 }
 
-/// The unknown classes at the top level, unless they seem to be slips.
+/// Returns the unknown top-level classes, except for those that seem to be typos.
 fn classes_in(checked: &Compilation) -> Vec<String> {
     let faults = checked
         .diagnostics()

@@ -1,4 +1,4 @@
-//! The missing textures that an application's own code seems to make.
+//! Finds the missing textures that an application seems to create in its own code.
 
 use std::collections::BTreeSet;
 
@@ -11,12 +11,13 @@ use crate::names::Scope;
 const SOURCE_CODE: [&str; 12] =
     ["as", "c", "cc", "cpp", "cs", "cxx", "h", "hpp", "java", "lua", "mm", "py"];
 
-/// Those whose name has no extension, as an image's would, and is a string in the source code.
+/// Returns the missing textures whose names have no extension, unlike an image file's, and appear
+/// as a string in the source code.
 pub fn made_textures(checked: &Compilation) -> Vec<String> {
     let needed = checked.dependencies();
-    let missing = needed.iter().filter(|it| it.file().is_none());
-    let textures = missing.filter(|it| it.kind() == Some(ResourceKind::Texture));
-    // A pattern cannot spell a wildcard.
+    let missing = needed.iter().filter(|dependency| dependency.file().is_none());
+    let textures = missing.filter(|dependency| dependency.kind() == Some(ResourceKind::Texture));
+    // The names become `allow-missing` patterns, which cannot match a wildcard character literally.
     let names =
         textures.map(|texture| texture.name()).filter(|name| !name.contains(['.', '*', '?']));
     let names = Vec::from_iter(names);

@@ -1,4 +1,4 @@
-//! `upgrade` and `rename`, and what every command does with its plan.
+//! The `upgrade` and `rename` commands, and the code with which every command applies its plan.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::compiler::loader::has_script_extension;
 use crate::edit::save::Changes;
 use crate::edit::{NameKind, Plan};
 
-/// The two flags of every command that can change a project's files.
+/// The two flags shared by every command that can change a project's files.
 #[derive(Args)]
 pub struct Mode {
     /// Show the changes as a diff, and write nothing
@@ -25,7 +25,7 @@ pub struct Mode {
 }
 
 #[derive(Args)]
-#[command(mut_arg("dialect", |it| it.help("Pass 1.10 to upgrade a project set to 14")))]
+#[command(mut_arg("dialect", |arg| arg.help("Pass 1.10 to upgrade a project set to 14")))]
 pub struct Upgrade {
     #[command(flatten)]
     group: Group,
@@ -36,7 +36,7 @@ pub struct Upgrade {
 impl Upgrade {
     pub fn run(self) -> Result<Outcome, Failure> {
         let project = self.group.open()?;
-        report::if_no_scripts(&project.files);
+        report::note_if_no_scripts(&project.files);
         conclude(&project.upgrade(), self.mode.in_place, "edit")
     }
 }
@@ -87,7 +87,7 @@ impl Rename {
 }
 
 fn conclude(plan: &Plan, in_place: bool, noun: &str) -> Result<Outcome, Failure> {
-    carry_out(plan, in_place, true)?;
+    apply_plan(plan, in_place, true)?;
     report::to_stderr(plan.diagnostics());
     summarise(plan, noun, (!in_place).then_some("--in-place"));
     if !plan.summary().is_empty() {
@@ -98,8 +98,8 @@ fn conclude(plan: &Plan, in_place: bool, noun: &str) -> Result<Outcome, Failure>
     Ok(Outcome::faulty_if(plan.has_errors()))
 }
 
-/// Commits a plan, prints its diff, or does both.
-pub fn carry_out(plan: &Plan, commits: bool, shows: bool) -> Result<(), Failure> {
+/// Writes a plan to disk, prints its diff, or does both.
+pub fn apply_plan(plan: &Plan, commits: bool, shows: bool) -> Result<(), Failure> {
     if commits {
         let mut changes = Changes::default();
         changes.revise(plan);
@@ -114,7 +114,8 @@ pub fn carry_out(plan: &Plan, commits: bool, shows: bool) -> Result<(), Failure>
     Ok(())
 }
 
-/// `flag` is what would write the changes, if they were only shown.
+/// Prints how many changes a plan makes. If they were only shown, `flag` is the flag that would
+/// write them.
 pub fn summarise(plan: &Plan, noun: &str, flag: Option<&str>) {
     let what = format!("{} in {}", count(plan.count(), noun), count(plan.files().len(), "file"));
     let is_empty = plan.files().is_empty();

@@ -1,5 +1,5 @@
-//! The command line: argument parsing and printing. It is public only so that the binary and
-//! Python's package can run it, and is no part of the API.
+//! The command line: argument parsing and printing. This module is public only so that the binary
+//! and the Python package can run it. It is not part of the API.
 
 pub mod bindings;
 mod causes;
@@ -87,7 +87,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Whether a command that ran to its end found anything wrong.
+/// Whether a command that ran to completion found anything wrong.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Clean,
@@ -100,7 +100,7 @@ impl Outcome {
     }
 }
 
-/// Why a command could not do its work.
+/// An error that stopped a command from doing its work.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
@@ -121,7 +121,7 @@ enum Failure {
     Misuse(String),
 }
 
-/// Runs the command, and returns its exit code. The first argument is its own name.
+/// Runs the command, and returns its exit code. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,

@@ -1,4 +1,4 @@
-//! Finding and saving whole models, for `export` and for Python's package.
+//! Finds and saves whole models, for `export` and for the Python package.
 
 use std::path::{Path, PathBuf};
 
@@ -11,21 +11,21 @@ use crate::formats::{mesh, scene};
 use crate::project::{Project, Settings};
 use crate::{Compilation, Diagnostic};
 
-/// Models are saved once there are this many bytes of them, since each commit has to look over the
-/// project's files.
+/// Models are saved in batches of about this many bytes, because each commit has to look through
+/// the project's files.
 const BYTES_PER_COMMIT: usize = 64 << 20;
 
-/// Whether a path names a mesh or a scene.
+/// Returns whether a path names a mesh or a scene.
 pub(super) fn is_model(path: &Path) -> bool {
     let name = path.to_string_lossy();
     (mesh::is_mesh(&name) || scene::is_scene(&name)) && !path.is_dir()
 }
 
-/// Has the settings select what must be opened to find `model`, which is among their paths.
+/// Replaces `model` in the selected paths with whatever must be opened to find it.
 ///
-/// That is its zip if it is in one, and nothing if it is a bare name for the other paths to find.
-/// Nor is its folder loaded by itself if another path has it, which would change the order of the
-/// scripts.
+/// If the model is in a zip, that is the zip. If it is a bare name that the other paths will find,
+/// nothing needs to be opened. Nothing is added either if another selected path contains the model,
+/// because loading its folder separately would change the order of the scripts.
 pub(super) fn select_for(model: &Path, settings: &mut Settings) {
     let others = Vec::from_iter(settings.selected.iter().filter(|path| *path != model).cloned());
     let has_project = !settings.own_paths().is_empty();
@@ -42,7 +42,8 @@ pub(super) fn select_for(model: &Path, settings: &mut Settings) {
     settings.selected = others.into_iter().chain(needed).collect();
 }
 
-/// The file of a project that is at this path, or else the one that OGRE knows by this name.
+/// Returns the project's file at this path or, if no such path exists, the file that OGRE knows by
+/// this name.
 pub fn find<'a>(compiled: &'a Compilation, path: &Path) -> Option<File<'a>> {
     let (real, plain) = (real_path(path), plain_path(path));
     let is_there = |file: &File<'_>| match file.entry.in_zip {
@@ -53,21 +54,22 @@ pub fn find<'a>(compiled: &'a Compilation, path: &Path) -> Option<File<'a>> {
     compiled.catalogue().listed_files().find(is_there).or_else(by_name)
 }
 
-/// What came of [`save_all`].
+/// The result of [`save_all`].
 #[derive(Debug, Default)]
 pub struct Saved {
-    /// The files that were written, in order of path.
+    /// The files that were written, sorted by path.
     pub paths: Vec<PathBuf>,
-    /// How many meshes there were.
+    /// The number of selected meshes.
     pub total: usize,
-    /// What is missing or lost, and the meshes that could not be used.
+    /// Diagnostics for anything that is missing or was lost, and for the meshes that could not be
+    /// used.
     pub diagnostics: Vec<Diagnostic>,
-    /// The files that could not be written.
+    /// An error for each file that could not be written.
     pub failures: Vec<SaveError>,
 }
 
-/// Writes each selected mesh to a GLB of its own below `folder`, and goes on after a bad one.
-/// `progress` is told how many are done, and how many there are.
+/// Writes each selected mesh to its own GLB file under `folder`, and continues if one fails.
+/// `progress` is called with the number of meshes done and the total.
 pub fn save_all(
     project: &Project,
     compiled: &Compilation,
@@ -95,7 +97,8 @@ pub fn save_all(
 }
 
 impl Saved {
-    /// If one file stands in the way, each half is tried by itself.
+    /// Writes a batch of models. If that fails, each half is retried separately, so that one bad
+    /// file does not stop the others.
     fn commit(&mut self, models: &[(PathBuf, Vec<u8>)], compiled: &Compilation) {
         let mut changes = Changes::default();
         changes.protect_group(compiled.catalogue());
@@ -112,7 +115,8 @@ impl Saved {
     }
 }
 
-/// The whole project, so that a fault in a material is told of whichever paths are selected.
+/// Compiles the whole project, so that a fault in a material is reported whichever paths are
+/// selected.
 pub(super) fn compile(project: &Project) -> Compilation {
     project.whole().compile()
 }

@@ -1,4 +1,4 @@
-//! Where results go: standard output, or a file and its depfile.
+//! Writes results to standard output, or to a file and its depfile.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -27,7 +27,8 @@ impl Destination {
         self.output.is_none()
     }
 
-    /// The files that the run writes. Standard output is one if it has been sent to a file.
+    /// Returns the files that the run writes. This includes standard output, in case it is
+    /// redirected to a file.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let output = self.output.as_deref().unwrap_or(Path::new("/dev/stdout"));
         std::iter::once(output).chain(self.depfile.as_deref())
@@ -41,7 +42,8 @@ impl Destination {
         self.is_stdout() && io::stdout().is_terminal()
     }
 
-    /// Writes the result. `inputs` are the files that it was made from, out of the group's `files`.
+    /// Writes the result. `files` is the group's catalogue, and `inputs` returns the files that the
+    /// result was made from.
     pub fn write(
         &self,
         files: &Catalogue,
@@ -64,8 +66,8 @@ impl Destination {
             depfile.add_to(&mut changes);
         }
         if depfile.as_ref().is_some_and(|depfile| depfile.watches_own_folder) {
-            // Streaming would touch the folder even if nothing changed, and two such outputs
-            // would put each other out of date for ever.
+            // Streaming would touch the folder even if nothing changed, so two such outputs would
+            // keep making each other out of date.
             write(&mut result).map_err(Failure::Print)?;
             changes.output(output, &result);
         } else {
@@ -75,7 +77,7 @@ impl Destination {
     }
 }
 
-/// A reader that has gone away is no error.
+/// Writes to standard output through a buffer. A broken pipe is not an error.
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let stdout = io::stdout().lock();
     let mut out = BufWriter::with_capacity(1 << 16, stdout);
@@ -85,8 +87,8 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
     }
 }
 
-/// Writes text that came from a script. On a terminal, only its line breaks and tabs are left as
-/// control characters.
+/// Writes text that came from a script. On a terminal, control characters other than line breaks
+/// and tabs are replaced with visible symbols.
 pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Result<()> {
     if !is_terminal {
         return out.write_all(text.as_bytes());
@@ -98,8 +100,8 @@ pub fn script_text(out: &mut dyn Write, text: &str, is_terminal: bool) -> io::Re
     Ok(())
 }
 
-/// Writes a piece of a flat script with the bytes that its `origin` had, since OGRE compares names
-/// byte by byte.
+/// Writes a piece of a flattened script in the encoding of its `origin`, because OGRE compares
+/// names byte by byte.
 pub fn flat_script(
     out: &mut dyn Write,
     text: &str,
@@ -108,7 +110,7 @@ pub fn flat_script(
 ) -> io::Result<()> {
     let encoding = origin.filter(|_| !is_terminal && !text.is_ascii());
     match encoding.map(|origin| origin.source().decoding().encoding.without_utf16()) {
-        // A base or a preset can have characters that the heir's encoding lacks.
+        // A base or a preset variable can contribute characters that the heir's encoding lacks.
         Some(encoding) => out.write_all(
             &encoding.encode(text).or_else(|| Encoding::default().encode(text)).unwrap_or_default(),
         ),

@@ -1,4 +1,4 @@
-//! `pack`.
+//! The `pack` command.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! A progress bar, for a run that takes long on a terminal.
+//! A progress bar for long runs on a terminal.
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// A shorter run shows no progress bar.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// The time before the progress bar appears, so that a short run shows none.
+const DELAY: Duration = Duration::from_secs(1);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -15,19 +15,20 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// `None` if nobody would see it. `things` is what it counts.
+    /// Creates a progress bar that counts `things`. Returns `None` if standard error is not a
+    /// terminal.
     pub fn of(things: &str) -> Option<Self> {
         let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {things}"));
         let bar = ProgressBar::hidden().with_style(style.ok()?);
         io::stderr().is_terminal().then(|| Self { bar, start: Instant::now() })
     }
 
-    /// The bar goes once all are done.
+    /// Updates the bar, and removes it once everything is done.
     pub fn show(&self, done: usize, total: usize) {
         if done == total {
             return self.bar.finish_and_clear();
         }
-        if self.bar.is_hidden() && self.start.elapsed() > PATIENCE {
+        if self.bar.is_hidden() && self.start.elapsed() > DELAY {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.set_length(total as u64);
@@ -35,7 +36,7 @@ impl Progress {
     }
 }
 
-/// What a compiler calls to show its progress.
+/// Returns the callback with which a compiler shows its progress.
 pub fn of_scripts() -> Option<Arc<dyn Fn(usize, usize) + Send + Sync>> {
     let progress = Progress::of("scripts")?;
     Some(Arc::new(move |done, total| progress.show(done, total)))

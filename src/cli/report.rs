@@ -1,4 +1,4 @@
-//! Diagnostics and failures, for people.
+//! Prints diagnostics and failures for people to read.
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -13,10 +13,11 @@ use crate::compiler::loader::Catalogue;
 use crate::project::ProjectError;
 use crate::{Compilation, Diagnostic, Source};
 
-/// The style for a stream, going by whether it is a terminal and by `NO_COLOR` and its kin.
+/// Returns the style for a stream. It depends on whether the stream is a terminal, and on
+/// `NO_COLOR` and similar variables.
 pub fn style_for(stream: impl anstream::stream::RawStream) -> Style {
-    // Making the stream also asks a console of Windows to take escape sequences, which an old one
-    // cannot.
+    // Creating the `AutoStream` also asks a Windows console to accept escape sequences, which an
+    // old console cannot do.
     match AutoStream::auto(stream).current_choice() {
         ColorChoice::AlwaysAnsi => Style::Coloured,
         _ => Style::Plain,
@@ -48,8 +49,8 @@ pub fn summary(diagnostics: &[Diagnostic]) {
     }
 }
 
-/// An empty result is rarely what was wanted.
-pub fn if_no_scripts(files: &Catalogue) {
+/// Prints a note if no scripts were found, since an empty result is rarely what the user wanted.
+pub fn note_if_no_scripts(files: &Catalogue) {
     if files.scripts().len() == 0 && files.diagnostics().is_empty() {
         note("note: no scripts were found; a zip is read only if it is named as a PATH");
     }
@@ -69,7 +70,8 @@ pub fn failure(failure: &Failure) {
     }
 }
 
-/// A file's path as a service knows it: from the working folder, if it is within that.
+/// Returns a file's path as a CI service expects it: relative to the working folder if the file is
+/// inside it, and otherwise absolute.
 pub fn path_for_ci(source: &Source) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let whole = plain_path(&here.join(source.path().unwrap_or(source.name().as_ref())));
@@ -77,7 +79,8 @@ pub fn path_for_ci(source: &Source) -> PathBuf {
     if relative.starts_with("..") { with_slashes(whole) } else { relative }
 }
 
-/// Says that an argument names nothing, and what it may have meant.
+/// Returns a message that says that nothing is called `name`, and suggests what may have been
+/// meant.
 pub fn no_such(what: &str, name: &str, compiled: &Compilation) -> String {
     let names = compiled.registry.definitions.iter().map(|definition| definition.name());
     let advice = match suggest::nearest(name, names) {

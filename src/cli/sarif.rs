@@ -1,4 +1,4 @@
-//! Diagnostics as SARIF 2.1.0, which code-scanning services read.
+//! Prints diagnostics as SARIF 2.1.0, which code-scanning services read.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -16,8 +16,9 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 
 const MANUAL: &str = include_str!("../../docs/diagnostics.md");
 
-/// GitHub rejects a whole log that has more results than this, or more locations in one.
+/// GitHub rejects the whole log if it has more results than this.
 const MOST_RESULTS: usize = 25_000;
+/// GitHub also rejects the log if one result has more locations than this.
 const MOST_LOCATIONS: usize = 1000;
 
 pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
@@ -51,7 +52,8 @@ pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
     writeln!(out, "{:#}", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
 }
 
-/// A rule is described by the first paragraph of its section in the manual.
+/// Returns the rule for a code. Its description is the first paragraph of the code's section in the
+/// manual.
 fn rule(code: &str) -> Value {
     let mut lines = MANUAL.lines().skip_while(|line| line.strip_prefix("### ") != Some(code));
     let paragraph = lines.by_ref().skip(2).take_while(|line| !line.is_empty());
@@ -75,12 +77,17 @@ fn result(diagnostic: &Diagnostic, codes: &[&str]) -> Value {
         "locations": [{ "physicalLocation": location(diagnostic.span()) }],
         "relatedLocations": Vec::from_iter(related),
         "fixes": Vec::from_iter(
-            diagnostic.fixes().iter().filter(|fix| fix.is_textual()).map(|it| fix(it, diagnostic))
+            diagnostic
+                .fixes()
+                .iter()
+                .filter(|fix| fix.is_textual())
+                .map(|fix| fix_object(fix, diagnostic))
         ),
     })
 }
 
-/// In SARIF, braces make a placeholder, and `[text](target)` a link.
+/// Returns a message object with the text escaped. In SARIF, braces make a placeholder and
+/// `[text](target)` makes a link.
 fn message(text: &str) -> Value {
     let mut text = printable(text).replace('{', "{{").replace('}', "}}");
     if text.contains("](") {
@@ -105,7 +112,7 @@ fn location(span: &Span) -> Value {
     json!({ "artifactLocation": artifact(span), "region": region(span) })
 }
 
-fn fix(fix: &Fix, diagnostic: &Diagnostic) -> Value {
+fn fix_object(fix: &Fix, diagnostic: &Diagnostic) -> Value {
     let by_file = fix.edits().chunk_by(|a, b| a.span().source().id() == b.span().source().id());
     let changes = by_file.map(|edits| {
         let replacements = edits.iter().map(|edit| {

@@ -1,4 +1,4 @@
-//! `compile` and `resolve`.
+//! The `compile` and `resolve` commands.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -47,7 +47,7 @@ impl Printing {
         let project = ManuallyDrop::new(self.group.open()?);
         let mut compiled = ManuallyDrop::new(project.compile());
         compiled.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.reword(with_flags));
-        report::if_no_scripts(compiled.catalogue());
+        report::note_if_no_scripts(compiled.catalogue());
         let mut writer =
             Writer::for_definitions(compiled.definitions(), project.compiler.dialect());
         let is_terminal = self.destination.is_terminal();
@@ -80,7 +80,7 @@ impl Printing {
         let project = ManuallyDrop::new(self.group.open()?);
         let mut resolved = ManuallyDrop::new(project.resolve());
         resolved.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.reword(with_flags));
-        report::if_no_scripts(resolved.catalogue());
+        report::note_if_no_scripts(resolved.catalogue());
         let (mut writer, is_terminal) =
             (Writer::new(project.compiler.dialect()), self.destination.is_terminal());
         self.destination.write(

@@ -1,4 +1,4 @@
-//! `sdf`.
+//! The `sdf` command.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -55,7 +55,7 @@ enum Format {
 }
 
 impl Sdf {
-    /// A file that cannot be used does not stop the others.
+    /// Converts the files. A file that cannot be used does not stop the others.
     pub fn run(self) -> Result<Outcome, Failure> {
         let paths = super::wildcards::expand(&self.paths)?;
         let mut settings = Settings::for_paths(&paths, &self.file.config())?;
@@ -69,7 +69,7 @@ impl Sdf {
             files = total;
             progress.iter().for_each(|progress| progress.show(done, total));
         });
-        mend::carry_out(
+        mend::apply_plan(
             &plan,
             self.mode.in_place,
             !self.mode.in_place && self.format == Format::Text,

@@ -1,6 +1,6 @@
 //! Expands `*` and `?` in PATH arguments on Windows, whose shells leave that to the program.
 //!
-//! The crate `wild` would expand every argument, and so spoil `rename texture *.png *.dds`.
+//! The crate `wild` would expand every argument, which would break `rename texture *.png *.dds`.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -10,7 +10,7 @@ use super::Failure;
 use crate::base::paths::with_slashes;
 use crate::compiler::loader::disk::is_hidden;
 
-/// The paths, with each pattern replaced by what it matches, in the order of the names.
+/// Returns the paths, with each pattern replaced by its matches in sorted order.
 pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut expanded = Vec::new();
     for path in paths {
@@ -27,7 +27,8 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     Ok(expanded)
 }
 
-/// No name on Windows can have either character.
+/// Returns the pattern in a path component that contains `*` or `?`. Windows allows neither
+/// character in a file name, so they are always wildcards.
 fn pattern_in(part: Component<'_>) -> Option<WildMatch> {
     let Component::Normal(name) = part else { return None };
     name.to_str().filter(|name| name.contains(['*', '?'])).map(WildMatch::new_case_insensitive)

@@ -1,10 +1,12 @@
-//! The library speaks of options, since its callers may have no command line. Here they are flags.
+//! Rewrites the options that messages name as flags, so that "the option `dialect`" becomes
+//! `--dialect`. The library says "option" because its callers may have no command line.
 
 use crate::Diagnostic;
 
 const MARK: &str = "the option `";
 
-/// The options that advice names. A texture has options too, so not every name is one of ours.
+/// The options that messages can name. A texture has options too, so not every name after [`MARK`]
+/// is a flag.
 const OPTIONS: [&str; 11] = [
     "allow",
     "allow-missing",
@@ -19,7 +21,7 @@ const OPTIONS: [&str; 11] = [
     "resource-path",
 ];
 
-/// `None` if the text names no option.
+/// Returns the text with each option rewritten as its flag, or `None` if the text names no option.
 pub fn with_flags(text: &str) -> Option<String> {
     let (start, rest) = text.split_once(MARK)?;
     let pieces = rest.split(MARK).map(|piece| match piece.split([' ', '`']).next() {
