@@ -1,4 +1,4 @@
-//! A project's files with the changes that have been proved so far.
+//! An in-memory copy of a project's files, with the edits that have been verified so far.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -16,12 +16,13 @@ use crate::{Compiler, Diagnostic, Dialect, Source, Span};
 pub(super) struct Draft<'p> {
     pub(super) project: &'p Project,
     pub(super) contents: Contents,
-    /// The project's files, whose meshes, images and shaders all the trials share.
+    /// The project's files. All trials share the meshes, images and shaders that are cached here.
     catalogue: Catalogue,
     /// The bytes that each changed file had when it was first read.
     originals: HashMap<FileId, (Label, Vec<u8>)>,
     files: HashMap<Label, File<'p>>,
-    /// The selected files, or the zips that hold them, that needed an edit and may not have it.
+    /// The selected files that needed an edit but are read-only, each with the reason. A file in a
+    /// zip is listed under the zip's path.
     untouched: BTreeMap<PathBuf, &'static str>,
     pub(super) edits_made: usize,
 }
@@ -34,19 +35,20 @@ impl<'p> Draft<'p> {
         Self { project, contents, catalogue, originals, files, untouched, edits_made }
     }
 
-    /// The role of the file that a span is in.
+    /// Returns the role of the file that contains `span`.
     pub(super) fn role_at(&self, span: &Span) -> Role {
         let file = self.files.get(span.source().label());
         file.map_or(Role::ReadOnly("is outside the project"), |&file| self.project.role(file))
     }
 
-    /// The file that a span is in, if that may be changed.
+    /// Returns the file that contains `span`, or `None` if that file may not be changed.
     pub(super) fn own_file(&self, span: &Span) -> Option<FileId> {
         let file = self.files.get(span.source().label())?;
         (self.project.role(*file) == Role::Own).then(|| file.id())
     }
 
-    /// Notes that the file needed an edit, if the caller has asked for it and it may not change.
+    /// Records that the file containing `span` needed an edit, if the file is selected but
+    /// read-only.
     pub(super) fn leave_untouched(&mut self, span: &Span) {
         let file = self.files.get(span.source().label());
         if let Some(&file) =
@@ -58,14 +60,15 @@ impl<'p> Draft<'p> {
         }
     }
 
-    /// A compiler that sees these bytes in the place of the files'. It keeps every diagnostic.
+    /// Returns a compiler that reads `contents` instead of the files' own bytes, and that keeps
+    /// every diagnostic.
     pub(super) fn compiler_with(&self, dialect: Dialect, contents: &Contents) -> Compiler {
         let mut compiler = self.project.compiler.exhaustive(self.catalogue.with(dialect, contents));
         compiler.options.progress = None;
         compiler
     }
 
-    /// A compiler for the files as they are now.
+    /// Returns a compiler that sees the edits made so far.
     pub(super) fn compiler_for(&self, dialect: Dialect) -> Compiler {
         self.compiler_with(dialect, &self.contents)
     }
@@ -77,12 +80,13 @@ impl<'p> Draft<'p> {
         }
     }
 
-    /// A plan that changes nothing, and says why.
+    /// Returns a plan that changes nothing and reports `reasons` as errors.
     pub(super) fn refuse(&self, reasons: Vec<Diagnostic>) -> Plan {
         Plan { left: reasons.into_iter().map(Diagnostic::into_error).collect(), ..Plan::default() }
     }
 
-    /// `scripts` are the ones that were compiled, as they were before any change.
+    /// Turns the draft into a plan. `scripts` are the scripts that were compiled, as they were
+    /// before any edit. `left` describes the work that is left to the user.
     pub(super) fn finish<'s>(
         mut self,
         scripts: impl IntoIterator<Item = &'s Source>,

@@ -12,35 +12,38 @@ use crate::inspect::compare::pairs_of_definitions;
 use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic};
 
-/// A fix can uncover a fault that has a fix of its own, but not for ever.
-pub(super) const MOST_ROUNDS: usize = 32;
+/// The maximum number of rounds. One fix can uncover a problem that has a fix of its own, so fixing
+/// is repeated, but it must end.
+pub(super) const MAX_ROUNDS: usize = 32;
 
 /// Which fixes to make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fixes {
-    /// Those that leave every definition as it is.
+    /// Only the fixes that leave every definition unchanged.
     #[default]
     Safe,
-    /// Also each guess at what was meant that removes its diagnostic and adds no error.
+    /// The safe fixes, and also those that guess what the author meant. A guess is applied only if
+    /// it removes its diagnostic and adds no error.
     SafeAndUnsafe,
 }
 
 impl Compiler {
-    /// Mends what [`Self::check`] finds, round by round, until no fix is left. A diagnostic that
-    /// the [levels](crate::CompilerBuilder::levels) or a comment hide is not mended.
+    /// Fixes the problems that [`Self::check`] finds, and repeats until no fix is left. A
+    /// diagnostic that is hidden by the [levels](crate::CompilerBuilder::levels) or by a comment is
+    /// not fixed.
     pub fn fix(&self, fixes: Fixes) -> Plan {
         Project::of(self).fix(fixes)
     }
 }
 
 impl Project {
-    /// Like [`Compiler::fix`], for the selected files.
+    /// Like [`Compiler::fix`], but changes only the selected files.
     pub fn fix(&self, fixes: Fixes) -> Plan {
         self.fix_where(fixes, |_| true)
     }
 
-    /// Mends only the faults for which `is_wanted` holds.
+    /// Like [`Self::fix`], but fixes only the diagnostics for which `is_wanted` returns `true`.
     pub(crate) fn fix_where(&self, fixes: Fixes, is_wanted: impl Fn(&Diagnostic) -> bool) -> Plan {
         let (mut draft, dialect) = (Draft::new(self), self.compiler.dialect());
         let original = draft.compiler_for(dialect).check_unpublished(false);
@@ -48,20 +51,21 @@ impl Project {
             return draft.refuse(vec![evidence]);
         }
         let (mut latest, mut refused) = (None, Vec::new());
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let before = latest.as_ref().unwrap_or(&original);
             let mut faults = before.diagnostics().to_vec();
             faults.retain(|fault| is_wanted(fault) && self.may_fix(fault));
             self.compiler.options.select(&mut faults);
             let proposals = |is_safe: bool| {
-                let fits = |it: &&Diagnostic| it.fixes().iter().any(|fix| fix.is_safe() == is_safe);
+                let fits =
+                    |fault: &&Diagnostic| fault.fixes().iter().any(|fix| fix.is_safe() == is_safe);
                 faults.iter().filter(fits).filter_map(Proposal::of_fix).collect()
             };
             let mut verdict =
-                prove(&mut draft, dialect, proposals(true), &|it| judge_safe(before, it));
+                prove(&mut draft, dialect, proposals(true), &|attempt| judge_safe(before, attempt));
             refused = verdict.refused;
             if verdict.accepted == 0 && fixes == Fixes::SafeAndUnsafe {
-                let judge = |attempt: &Attempt<'_>| judge_guesses(self, before, attempt);
+                let judge = |attempt: &Attempt<'_>| judge_unsafe(self, before, attempt);
                 verdict = prove(&mut draft, dialect, proposals(false), &judge);
                 refused.extend(verdict.refused);
             }
@@ -73,12 +77,14 @@ impl Project {
         draft.finish(original.sources(), refused)
     }
 
-    /// What shows that the default dialect is the wrong one, if the settings name none.
+    /// Returns a diagnostic that shows the default dialect to be wrong for this project. Returns
+    /// `None` if there is none, or if the settings name a dialect.
     fn evidence_of_other_dialect(&self, _compiled: &Compilation) -> Option<Diagnostic> {
         #[cfg(feature = "project")]
         if self.settings.dialect.is_none() {
-            let is_evidence = |it: &&Diagnostic| {
-                it.code() == crate::base::diagnostic::code::OTHER_DIALECT.name && !self.waives(it)
+            let is_evidence = |diagnostic: &&Diagnostic| {
+                diagnostic.code() == crate::base::diagnostic::code::OTHER_DIALECT.name
+                    && !self.waives(diagnostic)
             };
             return _compiled.diagnostics().iter().find(is_evidence).cloned();
         }
@@ -95,7 +101,7 @@ fn judge_safe(before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
     objections
 }
 
-pub(super) fn judge_guesses(
+pub(super) fn judge_unsafe(
     project: &Project,
     before: &Compilation,
     attempt: &Attempt<'_>,
@@ -105,21 +111,25 @@ pub(super) fn judge_guesses(
         (Some(diagnostic.code()), attempt.trial.origin(diagnostic.span()).place())
     });
     let left: HashSet<_> = left.collect();
-    let futile =
-        attempt.proposals.iter().filter(|(_, it)| left.contains(&(it.mends, it.subject.place())));
-    let futile = futile.map(|&(index, _)| Objection {
+    let ineffective = attempt
+        .proposals
+        .iter()
+        .filter(|(_, proposal)| left.contains(&(proposal.mends, proposal.subject.place())));
+    let ineffective = ineffective.map(|&(index, _)| Objection {
         reason: "it does not remove the fault".to_owned(),
         grounds: Grounds::Proposal(index),
     });
-    let mut objections = Vec::from_iter(futile.chain(attempt.trial.harms(before, &after)));
-    // A guess can change a definition's name, which a file that is not compiled may use.
+    let mut objections = Vec::from_iter(ineffective.chain(attempt.trial.harms(before, &after)));
+    // A guess can rename a definition, and a file that is not compiled may still use the old name.
     let lost = Vec::from_iter(lost_definitions(before, &after));
     if objections.is_empty() && !lost.is_empty() {
-        let names = Vec::from_iter(lost.iter().map(|it| it.name()).filter(|map| !map.is_empty()));
-        let places = lost.iter().filter_map(|it| it.span().cloned()).collect();
+        let names = Vec::from_iter(
+            lost.iter().map(|definition| definition.name()).filter(|name| !name.is_empty()),
+        );
+        let places = lost.iter().filter_map(|definition| definition.span().cloned()).collect();
         let outside = Outside::search(project, before, &names, None);
         let mut in_code =
-            outside.mentions.iter().filter(|(_, it)| !has_script_extension(it.source().name()));
+            outside.mentions.iter().filter(|(_, span)| !has_script_extension(span.source().name()));
         let in_code = in_code.next().map(|(name, span)| named_in(name, span, "may need it"));
         let obstacle = outside.obstacle().or(in_code);
         objections

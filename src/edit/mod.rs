@@ -1,4 +1,5 @@
-//! The commands that change files. Each gives a plan, which `save` shows or commits.
+//! The operations that change files. Each returns a plan, which `save` can show as a diff or write
+//! to disk.
 
 mod draft;
 mod fix;

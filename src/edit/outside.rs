@@ -1,5 +1,7 @@
-//! The uses of some names that compiling cannot see: in files that are excluded, ignored, only
-//! included or of another group, and in files that are no scripts.
+//! Finds uses of names that compiling cannot see.
+//!
+//! They are in files that are not scripts, and in scripts that are excluded, ignored, only included
+//! or in another resource group. This module calls those files "outside".
 
 use std::path::{Path, PathBuf};
 
@@ -14,31 +16,35 @@ use crate::names::{Context, Kind, Mention, kind_of};
 use crate::project::{FILE_NAME as PROJECT_FILE, Project, Role};
 use crate::{Compilation, Diagnostic, Span};
 
-/// More than are shown, so that the reader is told that there are more.
-const MOST_PER_FILE: usize = 10_000;
+/// The maximum number of mentions to collect per file. It is more than a report shows, so the
+/// report can still say that there are more.
+const MAX_MENTIONS_PER_FILE: usize = 10_000;
 
-/// A shorter name stands in most binary files by chance.
+/// The shortest name to look for in binary files. Most of them contain a shorter name by chance.
 const SHORTEST_IN_BINARY: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Outside<'n> {
-    /// In the scripts and meshes that are not compiled as the project's own. Each has the reason
-    /// why its file is not.
+    /// The uses in scripts and meshes that are not compiled as part of the project. Each comes with
+    /// the reason why its file is not.
     pub(super) uses: Vec<(&'n str, Span, &'static str)>,
-    /// In other files, and in the project's own scripts. These may or may not be uses.
+    /// The occurrences in other kinds of file, and in the project's own scripts. They may or may
+    /// not be real uses.
     pub(super) mentions: Vec<(&'n str, Span)>,
-    /// From [`Self::in_heirs`], the top-level objects that those scripts use.
+    /// The project's top-level objects that outside scripts use. Only [`Self::in_heirs`] fills this
+    /// in.
     pub(super) bases: Vec<(String, Span)>,
-    /// The files that could not be read and are not waived, each with advice.
+    /// A diagnostic, with advice, for each file that could not be read, unless the user has allowed
+    /// it.
     pub(super) gaps: Vec<Diagnostic>,
 }
 
-fn place_of(file: File<'_>) -> PathBuf {
+fn path_of(file: File<'_>) -> PathBuf {
     file.real_path().unwrap_or(Path::new(&*file.entry.path)).to_owned()
 }
 
 impl<'n> Outside<'n> {
-    /// Looks for names of this kind or, without one, of any.
+    /// Searches for `names` of the given kind, or of any kind if `kind` is `None`.
     pub(super) fn search(
         project: &Project,
         compiled: &Compilation,
@@ -56,7 +62,7 @@ impl<'n> Outside<'n> {
         kind: Option<Kind>,
     ) -> Self {
         let (mut outside, mut uses) = (Self::default(), Vec::new());
-        // For each name, the files that define it, and whether each is outside.
+        // For each name, the files that define it, and whether each of those files is outside.
         let mut definitions = HashMap::<_, Vec<_>>::default();
         let mut counts = HashMap::<_, usize>::default();
         let is_file = matches!(kind, Some(Kind::Resource(kind)) if kind.is_file());
@@ -75,23 +81,24 @@ impl<'n> Outside<'n> {
                     (Context::Binary, _) if name.len() < SHORTEST_IN_BINARY => {}
                     (Context::Header(class), Some(reason)) => {
                         let defines = kind.is_none_or(|kind| kind == kind_of(class));
-                        let place = defines.then(|| (place_of(file), reason.is_some()));
+                        let place = defines.then(|| (path_of(file), reason.is_some()));
                         definitions.entry(name).or_default().extend(place);
                     }
                     (Context::Script | Context::Mesh, Some(Some(reason))) => {
-                        uses.push((place_of(file), (name, mention.span(), reason)));
+                        uses.push((path_of(file), (name, mention.span(), reason)));
                     }
                     _ => {
-                        let count = counts.entry(place_of(file)).or_default();
+                        let count = counts.entry(path_of(file)).or_default();
                         *count += 1;
-                        outside
-                            .mentions
-                            .extend((*count <= MOST_PER_FILE).then(|| (name, mention.span())));
+                        outside.mentions.extend(
+                            (*count <= MAX_MENTIONS_PER_FILE).then(|| (name, mention.span())),
+                        );
                     }
                 }
             });
-        // A copy of the media, such as a build's, has definitions of its own nearer to its uses.
-        let has_own = |(user, (name, ..)): &(PathBuf, (&'n str, _, _))| {
+        // A copy of the media, such as one in a build folder, has its own definitions. A use there
+        // refers to the nearest definition, and not to the project's.
+        let uses_outside_definition = |(user, (name, ..)): &(PathBuf, (&'n str, _, _))| {
             let shared = |path: &Path| path.iter().zip(user).take_while(|(a, b)| a == b).count();
             let all = || definitions.get(name).into_iter().flatten();
             let ours = || all().filter(|(_, is_outside)| !is_outside).map(|(path, _)| path);
@@ -101,18 +108,22 @@ impl<'n> Outside<'n> {
                     .take_while(|ancestor| !ours().any(|our| our.starts_with(ancestor)));
                 apart.any(|folder| folder.join(PROJECT_FILE).is_file())
             };
-            // A stray definition of the same name shows nothing.
+            // An unrelated file that happens to define the same name is no evidence of a copy.
             let is_copy = |path: &PathBuf| {
-                path == user || ours().any(|it| it.file_name() == path.file_name())
+                path == user || ours().any(|our_path| our_path.file_name() == path.file_name())
             };
             let nearest = all().max_by_key(|(path, is_outside)| (shared(path), !is_outside));
             nearest.is_some_and(|(path, is_outside)| {
                 *is_outside && (ours().next().is_none() || is_copy(path) || is_in_other_project())
             })
         };
-        outside.uses = uses.into_iter().filter(|used| !has_own(used)).map(|(_, it)| it).collect();
+        outside.uses = uses
+            .into_iter()
+            .filter(|used| !uses_outside_definition(used))
+            .map(|(_, used)| used)
+            .collect();
         let gaps =
-            coverage.gaps.into_iter().map(|gap| gap.cause).filter(|map| !project.waives(map));
+            coverage.gaps.into_iter().map(|gap| gap.cause).filter(|cause| !project.waives(cause));
         outside.gaps.extend(gaps.map(|gap| {
             let mend = gap.help().unwrap_or("mend the file").to_owned();
             let waive = format!("the option `allow {}`", gap.code());
@@ -121,7 +132,7 @@ impl<'n> Outside<'n> {
         outside
     }
 
-    /// Looks for `words` in the scripts outside that use one of the project's top-level objects,
+    /// Searches for `words` in the outside scripts that use one of the project's top-level objects,
     /// and so may inherit from it.
     pub(super) fn in_heirs(project: &Project, compiled: &Compilation, words: &[&'n str]) -> Self {
         let sources = compiled.sources().filter(|source| !compiled.is_json(source));
@@ -141,10 +152,10 @@ impl<'n> Outside<'n> {
         Self { uses: uses.collect(), mentions: Vec::new(), bases, gaps: found.gaps }
     }
 
-    /// Why the names must stay as they are, if they must.
+    /// Returns the reason why the names cannot be changed, if there is one.
     pub(super) fn obstacle(&self) -> Option<String> {
         let in_gap = |gap: &Diagnostic| {
-            let (file, help) = (shown(gap.span()), gap.help().unwrap_or_default());
+            let (file, help) = (display_path(gap.span()), gap.help().unwrap_or_default());
             format!("{file}: {}; {help}", gap.message())
         };
         let in_use = |(name, span, reason): &(&str, Span, &str)| named_in(name, span, reason);
@@ -152,12 +163,12 @@ impl<'n> Outside<'n> {
     }
 }
 
-fn shown(span: &Span) -> String {
+fn display_path(span: &Span) -> String {
     let source = span.source();
     source.path().map_or(source.name().into(), |path| path.to_string_lossy()).into_owned()
 }
 
-/// Says that a name stands in a file that may not be changed.
+/// Returns a message which says that `name` appears in a file that may not be changed.
 pub(super) fn named_in(name: &str, span: &Span, reason: &str) -> String {
-    format!("{} is named in {}, which {reason}", Quoted(name), shown(span))
+    format!("{} is named in {}, which {reason}", Quoted(name), display_path(span))
 }

@@ -1,4 +1,5 @@
-//! What every command that changes files gives: new bytes for some files, and what is left to do.
+//! The result of every operation that changes files: the new contents of some files, and the work
+//! that is left to the user.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::base::source::Label;
 use crate::{Diagnostic, Source};
 
-/// Changes to a project that have been proved, and not yet written.
+/// Changes to a project that have been verified but not yet written.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Plan {
@@ -14,42 +15,46 @@ pub struct Plan {
     pub(crate) left: Vec<Diagnostic>,
     pub(crate) summary: Vec<String>,
     pub(crate) edits: usize,
-    /// The files that the proof rests on. If one has changed since, the plan no longer holds.
+    /// The files that the changes were verified against. If one of them has changed since, the plan
+    /// is no longer valid.
     pub(crate) basis: Vec<Source>,
     /// The files that no output may replace.
     pub(crate) protected: Vec<PathBuf>,
-    /// The folder of the project file, from which a diff's paths can start.
+    /// The folder of the project file. The paths in a diff can be relative to it.
     pub(crate) folder: Option<PathBuf>,
 }
 
 impl Plan {
-    /// The files that change. `save::Changes::revise` writes them.
+    /// Returns the files that change. `save::Changes::revise` writes them.
     pub fn files(&self) -> &[FileChange] {
         &self.changes
     }
 
-    /// How many faults were mended, or how many names were changed.
+    /// Returns the number of problems that were fixed, or of names that were changed.
     pub fn count(&self) -> usize {
         self.edits
     }
 
-    /// The edits that were refused, and what is left for a person to do. The places are in the new
-    /// text, but a refused edit's is in the text that it was tried on.
+    /// Returns diagnostics for the edits that were refused and the work that is left to the user.
+    ///
+    /// Their spans refer to the new text, except that the span of a refused edit refers to the text
+    /// that the edit was tried on.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.left
     }
 
-    /// After an upgrade, the work that is left, with a line or a few for each kind.
+    /// Returns a summary of the work that is left after an upgrade, with one or a few lines for
+    /// each kind of work.
     pub fn summary(&self) -> &[String] {
         &self.summary
     }
 
-    /// Whether any diagnostic is an error.
+    /// Returns whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.left.iter().any(Diagnostic::is_error)
     }
 
-    /// Adds the changes of a plan for other files.
+    /// Appends another plan, which must change different files.
     pub fn append(&mut self, other: Self) {
         self.changes.extend(other.changes);
         self.left.extend(other.left);
@@ -69,32 +74,34 @@ pub struct FileChange {
     pub(crate) after: Vec<u8>,
 }
 
-/// What must be at a path for it to be written.
+/// The state that a path must be in before it may be written.
 #[derive(Clone)]
 #[cfg_attr(not(all(feature = "save", any(feature = "export", feature = "sdf"))), allow(dead_code))]
 pub(crate) enum Before {
     Bytes(Vec<u8>),
     Nothing,
-    /// Any file that is not protected. An earlier output that `is_model` looks like any mesh.
+    /// Any file that is not protected may be replaced. `is_model` says that the output is a model,
+    /// so the result of an earlier run cannot be told apart from any other mesh.
     Output {
         is_model: bool,
     },
-    /// The same, and a model that was exported before may be replaced even within the project.
+    /// Like `Output`, but a model from an earlier export may be replaced even inside the project.
     Model,
 }
 
 impl FileChange {
-    /// The name that diagnostics give the file.
+    /// Returns the file's name as it appears in diagnostics.
     pub fn name(&self) -> &str {
         &self.label.name
     }
 
-    /// Where the file is on disk, if it is.
+    /// Returns the file's path, or `None` if the file is not on disk.
     pub fn path(&self) -> Option<&Path> {
         self.label.path.as_deref()
     }
 
-    /// The bytes that were read. `None` if the file is new, or is an output that was not read.
+    /// Returns the file's old contents, or `None` if the file is new or is an output that was not
+    /// read.
     pub fn before(&self) -> Option<&[u8]> {
         match &self.before {
             Before::Bytes(bytes) => Some(bytes),
@@ -102,7 +109,7 @@ impl FileChange {
         }
     }
 
-    /// The bytes to write.
+    /// Returns the file's new contents.
     pub fn after(&self) -> &[u8] {
         &self.after
     }
@@ -116,8 +123,10 @@ impl fmt::Debug for FileChange {
 
 #[cfg(any(feature = "export", feature = "sdf"))]
 impl crate::emit::export::Export {
-    /// The plan that writes its new images, and its document to `path`. What it was made from is
-    /// protected. If `path` is the model that was converted, that is rewritten.
+    /// Returns a plan that writes the exported document to `path`, along with its new images.
+    ///
+    /// The export's input files are protected from being overwritten. The exception is the model
+    /// that was converted, which is rewritten if `path` refers to it.
     pub fn into_plan(self, path: impl AsRef<Path>) -> Plan {
         use crate::base::paths::real_path;
         let path = path.as_ref();

@@ -1,8 +1,9 @@
-//! Proves many proposals with few compilations.
+//! Verifies many proposed edits with few compilations.
 //!
-//! All are tried at once. Each objection casts suspicion on the edits in the objects that it is
-//! about, and in their bases. A lone suspect is refused. Of several, half wait for a later trial.
-//! So the number of trials depends on the edits in one family of objects, and not on the project.
+//! All proposals are first tried together. For each objection to the result, the suspects are the
+//! edits in the objects concerned and in their bases. A single suspect is refused. If there are
+//! several, half of them wait for a later trial. The number of trials therefore depends on the
+//! number of edits in one inheritance tree, and not on the size of the project.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,14 +18,14 @@ use crate::compiler::lineage::Lineage;
 use crate::{Compiler, Diagnostic, Dialect};
 
 /// A proposal that is still undecided after this many compilations is refused.
-const MOST_TRIALS: usize = 64;
+const MAX_TRIALS: usize = 64;
 
-/// One try of some proposals.
+/// One trial of a set of proposals, as the judge sees it.
 pub(super) struct Attempt<'a> {
-    /// It sees the new text.
+    /// A compiler that reads the edited text.
     pub(super) compiler: Compiler,
     pub(super) trial: &'a Trial,
-    /// The proposals that were spliced in, each with its index.
+    /// The proposals that were applied, each with its index.
     pub(super) proposals: Vec<(usize, &'a Proposal)>,
 }
 
@@ -34,29 +35,32 @@ pub(super) struct Verdict {
     pub(super) refused: Vec<Diagnostic>,
 }
 
-/// Makes the proposals to which `judge` has no objection. One that overlaps an earlier one is
-/// passed over, and one that needs an edit in a file that may not be changed is refused.
+/// Applies to the draft the proposals that `judge` does not object to.
+///
+/// A proposal that overlaps an earlier one is skipped. A proposal that edits a file which may not
+/// be changed is refused.
 pub(super) fn prove(
     draft: &mut Draft<'_>,
     dialect: Dialect,
     mut proposals: Vec<Proposal>,
     judge: &dyn Fn(&Attempt<'_>) -> Vec<Objection>,
 ) -> Verdict {
-    let mut out_of_reach = Vec::new();
+    let mut in_read_only_files = Vec::new();
     proposals.retain(|Proposal { subject, edits, .. }| {
         let mut spans = edits.iter().map(Edit::span);
-        let closed = spans.find_map(|span| Some((span, draft.role_at(span).reason()?)));
-        let Some((span, reason)) = closed else { return true };
+        let read_only = spans.find_map(|span| Some((span, draft.role_at(span).reason()?)));
+        let Some((span, reason)) = read_only else { return true };
         if draft.own_file(subject).is_some() {
             let message = format!("this needs an edit in {}, which {reason}", span.source().name());
-            out_of_reach.push(Diagnostic::new(code::REFUSED_EDIT, subject.clone(), message));
+            in_read_only_files.push(Diagnostic::new(code::REFUSED_EDIT, subject.clone(), message));
         }
         draft.leave_untouched(subject);
         false
     });
     let (proposals, _) = without_overlaps(proposals);
     let try_out = |chosen: &BTreeSet<usize>| {
-        let trial = Trial::new(chosen.iter().map(|&it| &proposals[it])).map_err(|it| vec![it])?;
+        let trial = Trial::new(chosen.iter().map(|&index| &proposals[index]))
+            .map_err(|objection| vec![objection])?;
         let mut contents = draft.contents.clone();
         for file in trial.files.values() {
             let id = draft.own_file(&file.old.between(0, 0));
@@ -70,41 +74,43 @@ pub(super) fn prove(
         if objections.is_empty() { Ok(trial) } else { Err(objections) }
     };
     let suspects = LazyCell::new(|| Suspects::new(&proposals, &draft.compiler_for(dialect)));
-    let mut search = Search { candidates: (0..proposals.len()).collect(), ..Search::default() };
+    let mut bisection =
+        Bisection { candidates: (0..proposals.len()).collect(), ..Bisection::default() };
     let mut proved = None;
-    for _ in 0..MOST_TRIALS {
-        if search.candidates.is_empty() {
-            search.candidates = std::mem::take(&mut search.waiting);
+    for _ in 0..MAX_TRIALS {
+        if bisection.candidates.is_empty() {
+            bisection.candidates = std::mem::take(&mut bisection.waiting);
         }
-        if search.candidates.is_empty() {
+        if bisection.candidates.is_empty() {
             break;
         }
-        match try_out(&(&search.accepted | &search.candidates)) {
+        match try_out(&(&bisection.accepted | &bisection.candidates)) {
             Ok(trial) => {
-                search.accepted.append(&mut search.candidates);
+                bisection.accepted.append(&mut bisection.candidates);
                 proved = Some(trial);
             }
-            Err(objections) => search.narrow(objections, &suspects),
+            Err(objections) => bisection.narrow(objections, &suspects),
         }
     }
     for (label, file) in proved.iter().flat_map(|trial| &trial.files) {
         draft.replace(label, file.old.bytes(), file.new.clone());
     }
-    draft.edits_made += search.accepted.len();
-    let mut verdict = search.verdict(&proposals);
-    verdict.refused.append(&mut out_of_reach);
+    draft.edits_made += bisection.accepted.len();
+    let mut verdict = bisection.verdict(&proposals);
+    verdict.refused.append(&mut in_read_only_files);
     verdict
 }
 
-/// The proposals that overlap no earlier one, and the others.
+/// Splits the proposals into those that overlap no earlier proposal, and the rest.
 pub(super) fn without_overlaps(proposals: Vec<Proposal>) -> (Vec<Proposal>, Vec<Proposal>) {
     let mut taken = HashMap::<Label, BTreeMap<(u32, u32), HashSet<String>>>::default();
     proposals.into_iter().partition(|proposal| {
         let clashes = |edit: &Edit| {
             let (span, text) = (edit.span(), edit.text());
             let Some(taken) = taken.get(span.source().label()) else { return false };
-            // Insertions at one place can follow each other, unless they are the same.
-            let is_repeat = taken.get(&(span.start, span.end)).is_some_and(|it| it.contains(text));
+            // Several insertions at the same offset are allowed, unless they insert the same text.
+            let is_repeat =
+                taken.get(&(span.start, span.end)).is_some_and(|texts| texts.contains(text));
             let last = taken.range(..(span.end, 0)).next_back();
             is_repeat || last.is_some_and(|(&(_, end), _)| end > span.start)
         };
@@ -155,20 +161,20 @@ impl Suspects {
     }
 }
 
-/// The proposals by their indices.
+/// The state of the bisection. Proposals are identified by their indices.
 #[derive(Default)]
-struct Search {
+struct Bisection {
     accepted: BTreeSet<usize>,
-    /// Those that join the accepted ones in the next trial.
+    /// The proposals to try next, together with the accepted ones.
     candidates: BTreeSet<usize>,
     waiting: BTreeSet<usize>,
-    /// Each with the reason.
+    /// The refused proposals, each with the reason.
     refused: BTreeMap<usize, String>,
-    /// Those that have had their one second chance.
+    /// The proposals that were refused and then retried. Each is retried at most once.
     retried: HashSet<usize>,
 }
 
-impl Search {
+impl Bisection {
     fn narrow(&mut self, objections: Vec<Objection>, suspects: &Suspects) {
         self.retry_wrongly_refused(&objections);
         let (mut set_aside, mut kept) = (BTreeSet::new(), BTreeSet::new());
@@ -186,11 +192,14 @@ impl Search {
             self.split(&self.candidates.clone(), reason, &mut set_aside, &mut kept);
         }
         self.candidates.retain(|index| !set_aside.contains(index));
-        self.waiting.extend(set_aside.into_iter().filter(|it| !self.refused.contains_key(it)));
+        self.waiting
+            .extend(set_aside.into_iter().filter(|index| !self.refused.contains_key(index)));
     }
 
-    /// Refuses a lone suspect, or sets half of several aside. What one group keeps for the next
-    /// trial no other sets aside, so that the trial has something to show.
+    /// Refuses the suspect if `group` has only one, and otherwise sets half of the suspects aside.
+    ///
+    /// A suspect that one group keeps for the next trial is never set aside by another group.
+    /// Otherwise that trial might tell us nothing.
     fn split(
         &mut self,
         group: &BTreeSet<usize>,
@@ -213,10 +222,10 @@ impl Search {
         }
     }
 
-    /// If an objection remains after its proposal was refused, it had another cause. The proposal
-    /// then gets one more try.
+    /// Gives a refused proposal one more try if the objection to it is still raised, because the
+    /// objection must then have had another cause.
     fn retry_wrongly_refused(&mut self, objections: &[Objection]) {
-        let is_traced = |it: &&Objection| matches!(it.grounds, Grounds::Near(_));
+        let is_traced = |objection: &&Objection| matches!(objection.grounds, Grounds::Near(_));
         let reasons: HashSet<_> =
             objections.iter().filter(is_traced).map(|objection| &objection.reason).collect();
         self.refused.retain(|&index, reason| {
@@ -228,7 +237,7 @@ impl Search {
 
     fn verdict(mut self, proposals: &[Proposal]) -> Verdict {
         for &index in self.candidates.union(&self.waiting) {
-            self.refused.insert(index, format!("{MOST_TRIALS} compilations did not prove it"));
+            self.refused.insert(index, format!("{MAX_TRIALS} compilations did not prove it"));
         }
         let refused = self.refused.into_iter().map(|(index, reason)| {
             let message = format!("an edit here was tried and undone: {reason}");

@@ -1,9 +1,9 @@
-//! A caller's own changes, held to the same proof as a guess.
+//! Applies a caller's own edits, and verifies them in the same way as unsafe fixes.
 
 use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
-use super::fix::judge_guesses;
+use super::fix::judge_unsafe;
 use super::plan::Plan;
 use super::proof::{prove, without_overlaps};
 use super::trial::Proposal;
@@ -12,11 +12,14 @@ use crate::project::Project;
 use crate::{Compiler, Diagnostic};
 
 impl Compiler {
-    /// Makes each fix that adds no error and takes no definition from its users. The same fix may
-    /// be given several times, as one for a base is by each of its heirs.
+    /// Applies each fix that adds no error and removes no definition that is still used.
     ///
-    /// A fix that is not made is an error among the revision's diagnostics. So is one for a file
-    /// that may not be changed, such as one in a zip, and one that overlaps another.
+    /// Duplicate fixes are applied once. They are common, because every object that inherits from a
+    /// base can produce the same fix for that base.
+    ///
+    /// Each fix that is not applied is reported as an error in the revision's diagnostics. That
+    /// includes a fix that overlaps another, and a fix for a file that may not be changed, such as
+    /// a file in a zip.
     pub fn revise(&self, fixes: impl IntoIterator<Item = Fix>) -> Plan {
         Project::of(self).revise(fixes)
     }
@@ -26,9 +29,9 @@ impl Project {
     /// Like [`Compiler::revise`]. Only the selected files may be changed.
     pub fn revise(&self, fixes: impl IntoIterator<Item = Fix>) -> Plan {
         let (mut draft, dialect) = (Draft::new(self), self.compiler.dialect());
-        let refusal = |it: &Proposal, reason: &str| {
+        let refusal = |proposal: &Proposal, reason: &str| {
             let message = format!("this edit is not made, since {reason}");
-            Diagnostic::new(code::REFUSED_EDIT, it.subject.clone(), message)
+            Diagnostic::new(code::REFUSED_EDIT, proposal.subject.clone(), message)
         };
         let (mut seen, mut left) = (HashSet::default(), Vec::new());
         let proposals = fixes.into_iter().filter_map(|fix| {
@@ -39,19 +42,24 @@ impl Project {
                 .map(|edit| (edit.span().place(), edit.span().end, edit.text().to_owned()));
             seen.insert(Vec::from_iter(edits)).then_some(())?;
             let reason = fix.edits().iter().find_map(|edit| draft.role_at(edit.span()).reason());
-            left.extend(reason.map(|it| refusal(&proposal, &format!("its file {it}"))));
+            left.extend(reason.map(|reason| refusal(&proposal, &format!("its file {reason}"))));
             reason.is_none().then_some(proposal)
         });
         let (proposals, overlapping) = without_overlaps(proposals.collect());
-        left.extend(overlapping.iter().map(|it| refusal(it, "another changes the same text")));
+        left.extend(
+            overlapping.iter().map(|proposal| refusal(proposal, "another changes the same text")),
+        );
 
         let before = draft.compiler_for(dialect).check_unpublished(false);
-        let now = HashMap::from_iter(before.sources().map(|source| (source.label(), source)));
+        let current_sources =
+            HashMap::from_iter(before.sources().map(|source| (source.label(), source)));
         let mut compared = HashSet::default();
         let mut is_stale = |edit: &Edit| {
-            let then = edit.span().source();
-            compared.insert(then.id())
-                && now.get(then.label()).is_some_and(|it| it.bytes() != then.bytes())
+            let edited_source = edit.span().source();
+            compared.insert(edited_source.id())
+                && current_sources
+                    .get(edited_source.label())
+                    .is_some_and(|source| source.bytes() != edited_source.bytes())
         };
         if let Some(stale) =
             proposals.iter().find(|proposal| proposal.edits.iter().any(&mut is_stale))
@@ -59,7 +67,8 @@ impl Project {
             return draft.refuse(vec![refusal(stale, "its file has changed since it was read")]);
         }
         left.extend(
-            prove(&mut draft, dialect, proposals, &|it| judge_guesses(self, &before, it)).refused,
+            prove(&mut draft, dialect, proposals, &|attempt| judge_unsafe(self, &before, attempt))
+                .refused,
         );
         draft.finish(before.sources(), left.into_iter().map(Diagnostic::into_error).collect())
     }

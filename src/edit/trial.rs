@@ -1,4 +1,4 @@
-//! Some proposals spliced into the files, and what can be held against the result.
+//! Applies proposed edits to files in memory, and finds objections to the result.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,13 +13,13 @@ use crate::compiler::model::Definition;
 use crate::inspect::compare::{Part, changes};
 use crate::{Compilation, Diagnostic, EditError, Edits, Source, Span};
 
-/// Edits that stand or fall together.
+/// A set of edits that are accepted or refused together.
 #[derive(Clone)]
 pub(super) struct Proposal {
-    /// What they are about, for a message.
+    /// The span that a message about these edits points to.
     pub(super) subject: Span,
     pub(super) edits: Vec<Edit>,
-    /// The code of the diagnostic at `subject` that they answer.
+    /// The code of the diagnostic at `subject` that these edits fix.
     pub(super) mends: Option<&'static str>,
 }
 
@@ -34,15 +34,16 @@ impl Proposal {
     }
 }
 
-/// Something that a trial must not have done.
+/// An unacceptable effect of the edits in a trial.
 pub(super) struct Objection {
-    /// It goes on from "an edit here was tried and undone".
+    /// The text that follows "an edit here was tried and undone" in the message.
     pub(super) reason: String,
     pub(super) grounds: Grounds,
 }
 
 pub(super) enum Grounds {
-    /// Places in the old text. An edit in one of their objects, or in a base, is the likely cause.
+    /// Spans in the old text. The likely cause is an edit in an object that contains one of them,
+    /// or in one of that object's bases.
     Near(Vec<Span>),
     /// The proposal with this index is the cause.
     Proposal(usize),
@@ -53,7 +54,8 @@ impl Objection {
         Self { reason, grounds: Grounds::Near(place.into_iter().cloned().collect()) }
     }
 
-    /// `what` says what would happen to the definition, which is one from before the trial.
+    /// Creates an objection about `definition`, which must come from the compilation before the
+    /// trial. `what` describes what would happen to it.
     pub(super) fn about(definition: &Definition, what: impl std::fmt::Display) -> Self {
         let (kind, name) = (definition.kind(), Quoted(definition.name()));
         let file = definition.span().map(|span| format!(" of {}", span.source().name()));
@@ -63,7 +65,7 @@ impl Objection {
         )
     }
 
-    /// If a definition is not just as it was.
+    /// Returns an objection if the definition was added, removed or changed in any way.
     pub(super) fn to_any_change(
         old: Option<&Definition>,
         new: Option<&Definition>,
@@ -92,7 +94,8 @@ pub(super) struct Trial {
 pub(super) struct Spliced {
     pub(super) old: Source,
     pub(super) new: Arc<[u8]>,
-    /// For each edit in order, where it starts and ends in the new text, and then in the old.
+    /// For each edit in order, its start and end in the new text, followed by its start and end in
+    /// the old text.
     shifts: Vec<[u32; 4]>,
 }
 
@@ -108,7 +111,8 @@ impl Trial {
         Ok(Self { files: files.collect::<Result<_, _>>()? })
     }
 
-    /// Where the start of a span in the new text was. New text counts as where it was put.
+    /// Maps the start of a span in the new text back to the old text. An offset in inserted text
+    /// maps to the start of its edit.
     pub(super) fn origin(&self, span: &Span) -> Span {
         let Some(file) = self.files.get(span.source().label()) else { return span.at_start() };
         let passed = file.shifts.partition_point(|&[start, ..]| start <= span.start);
@@ -121,7 +125,8 @@ impl Trial {
         file.old.span(offset..offset).unwrap_or_else(|| file.old.between(0, 0))
     }
 
-    /// What no trial may do, whatever it is for: add an error, or take a definition from a use.
+    /// Returns objections to the effects that no edit may have, whatever its purpose: adding an
+    /// error, or removing a definition that is still used.
     pub(super) fn harms(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
         let mut objections = self.new_errors(before, after);
         let lost = HashMap::from_iter(lost_definitions(before, after).map(|definition| {
@@ -136,12 +141,14 @@ impl Trial {
         objections
     }
 
-    /// An objection to each error on a line that had fewer of its kind.
+    /// Returns an objection to each new error. An error is new if its line had fewer errors with
+    /// that code before.
     fn new_errors(&self, before: &Compilation, after: &Compilation) -> Vec<Objection> {
         let key = |code, span: &Span| (code, span.source().label().clone(), span.line());
-        // OGRE says nothing of a cycle of bases, but an edit must not make one.
-        let is_error =
-            |it: &&Diagnostic| it.is_error() || it.code() == code::INHERITANCE_CYCLE.name;
+        // OGRE does not report an inheritance cycle, but an edit must not create one.
+        let is_error = |diagnostic: &&Diagnostic| {
+            diagnostic.is_error() || diagnostic.code() == code::INHERITANCE_CYCLE.name
+        };
         let mut known = HashMap::<_, usize>::default();
         for error in before.diagnostics().iter().filter(is_error) {
             *known.entry(key(error.code(), error.span())).or_default() += 1;
@@ -152,7 +159,7 @@ impl Trial {
             match known.get_mut(&key(error.code(), &place)) {
                 Some(count @ 1..) => *count -= 1,
                 _ => {
-                    let related = error.related().iter().map(|it| self.origin(it.span()));
+                    let related = error.related().iter().map(|related| self.origin(related.span()));
                     let name = place.source().name();
                     objections.push(Objection {
                         reason: format!(
@@ -169,7 +176,7 @@ impl Trial {
     }
 }
 
-/// The definitions whose names `after` no longer has.
+/// Returns the definitions in `before` whose names are not defined in `after`.
 pub(super) fn lost_definitions<'a>(
     before: &'a Compilation,
     after: &'a Compilation,
@@ -206,7 +213,8 @@ fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
     Ok(Spliced { old, new: new.into(), shifts })
 }
 
-/// The change that one edit makes to its file.
+/// Returns the change that `edit` makes to its file, or `None` if it changes nothing or cannot be
+/// applied.
 #[cfg(feature = "project")]
 pub(super) fn change_by(edit: Edit) -> Option<super::FileChange> {
     let Spliced { old, new, .. } = splice(vec![&edit]).ok()?;

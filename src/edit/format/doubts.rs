@@ -1,4 +1,5 @@
-//! The reasons to leave a file alone. Tidying what was misread would cement the misreading.
+//! Finds reasons not to format a file. If the parser has misread a file, formatting it would make
+//! the misreading permanent.
 
 use crate::base::diagnostic::{Quoted, Sink, code};
 use crate::compiler::ast::Script;
@@ -19,8 +20,8 @@ pub(super) fn check_is_text(source: &Source) -> Result<(), Diagnostic> {
         let fault = Diagnostic::new(code::NOT_A_SCRIPT, whole_file(), message);
         return Err(fault.with_optional_help(help));
     }
-    // Old comments are often not UTF-8. But bytes that a named encoding lacks show that it is
-    // wrong.
+    // Invalid UTF-8 is tolerated, because old comments are often in another encoding. But if the
+    // user named an encoding, invalid bytes show that it is the wrong one.
     let decoding = source.decoding();
     if decoding.has_undecodable_bytes && !decoding.encoding.is_utf8() {
         let message = format!("some of its bytes are not valid {}", decoding.encoding.name());
@@ -30,10 +31,10 @@ pub(super) fn check_is_text(source: &Source) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub(super) fn about(script: &Script, limits: &Limits) -> Sink {
+pub(super) fn reasons_not_to_format(script: &Script, limits: &Limits) -> Sink {
     let mut sink = Sink::new(limits);
     let (source, tokens) = (script.source(), &script.syntax().storage().tokens);
-    // Each of these explains the syntax errors that come with it.
+    // Each of these problems also causes syntax errors, so it is reported instead of them.
     let cause = tokens.iter().find_map(|token| placeholder(source, token));
     let cause = cause.or_else(|| tokens.iter().find_map(|token| split_character(source, token)));
     if let Some(cause) = cause.or_else(|| other_text(script)) {
@@ -45,15 +46,19 @@ pub(super) fn about(script: &Script, limits: &Limits) -> Sink {
     sink
 }
 
-/// Whether it is a merge conflict, a block that OGRE 1.10 lets the file's end close, or `glyph {`
-/// that was read as a block.
+/// Returns whether the diagnostic shows that the file was misparsed. The cases are a merge
+/// conflict, an unclosed block that OGRE 1.10 accepts at the end of the file, and a `glyph {` line
+/// that was read as the start of a block.
 fn is_misparsed(fault: &Diagnostic) -> bool {
     fault.code() == code::MERGE_CONFLICT.name
         || (fault.code() == code::UNCLOSED_BRACE.name && !fault.is_error())
         || (fault.code() == code::UNKNOWN_CLASS.name && fault.explains_others())
 }
 
-/// Text that has no file name may be a few lines from an editor, which need no object around them.
+/// Returns an error if the file is some other kind of text than an OGRE script.
+///
+/// Text without a script's file name is not checked. It may be a few lines from an editor, which
+/// need no enclosing object.
 fn other_text(script: &Script) -> Option<Diagnostic> {
     let source = script.source();
     if script_rank(source.name()).is_none() || !script.is_other_text() {
@@ -63,7 +68,8 @@ fn other_text(script: &Script) -> Option<Diagnostic> {
     Some(Diagnostic::new(code::NOT_A_SCRIPT, source.between(0, 0), message))
 }
 
-/// The start of what a template engine fills in, such as `${`, `{{`, `{%` or `<%`.
+/// Returns an error if `token` starts a template engine's placeholder, such as `${`, `{{`, `{%` or
+/// `<%`.
 fn placeholder(source: &Source, token: &RawToken) -> Option<Diagnostic> {
     let (bytes, start) = (source.text().as_bytes(), token.start as usize);
     let at = match token.kind {
@@ -88,7 +94,8 @@ fn placeholder(source: &Source, token: &RawToken) -> Option<Diagnostic> {
     Some(Diagnostic::new(code::TEMPLATE_PLACEHOLDER, span, message).with_help(help))
 }
 
-/// Whether the brace at `at` opens a field inside a name, as in `wall_{index}.png`.
+/// Returns whether the brace at offset `at` opens a placeholder inside a name, as in
+/// `wall_{index}.png`.
 fn is_field_in_word(bytes: &[u8], at: usize) -> bool {
     let inside = bytes[at + 1..].iter();
     let length = inside.take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
@@ -97,7 +104,8 @@ fn is_field_in_word(bytes: &[u8], at: usize) -> bool {
     (length > 0 && bytes[..at].last().is_some_and(joins)) || after.first().is_some_and(joins)
 }
 
-/// In Shift JIS, GBK and Big5, the second byte of a character can be a brace or a backslash.
+/// Returns an error if a brace or a backslash in `token` may be part of a two-byte character. In
+/// Shift JIS, GBK and Big5, the second byte of a character can have either value.
 fn split_character(source: &Source, token: &RawToken) -> Option<Diagnostic> {
     if !source.decoding().has_undecodable_bytes {
         return None;

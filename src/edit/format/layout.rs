@@ -1,4 +1,4 @@
-//! What goes between the tokens.
+//! Decides which whitespace goes between the tokens.
 
 use foldhash::HashMap;
 
@@ -13,20 +13,23 @@ const INDENT: &str = "    ";
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     StartsStatement,
-    /// The surplus of `set $colour 1 0 0`, which stays on its line so that the mistake shows.
+    /// Starts extra words, such as the `0 0` of `set $colour 1 0 0`. They stay on their line so
+    /// that the mistake remains visible.
     Trails,
     OpensBlock,
     ClosesBlock,
     Continues,
-    /// Beside a colon in a property, as in `C:\a.png`, which is text to its author.
+    /// Follows a colon in a property, or is that colon, as in `C:\a.png`. No space is added,
+    /// because the author meant the text as one word.
     Adjoins,
     Comment,
 }
 
-/// The role of each token that does not merely continue a statement, by offset.
+/// The role of each token, by its offset. Tokens that only continue a statement are left out.
 type Roles = HashMap<usize, Role>;
 
-/// `lines_matter` is for the line grammars, in which text that is ignored must stay on its line.
+/// Records the roles of the tokens inside `parent`. `lines_matter` is `true` for the line-based
+/// grammars, in which ignored text must stay on its line.
 fn find_roles(parent: Node<'_>, lines_matter: bool, roles: &mut Roles) {
     let mut follows_assignment = false;
     for node in parent.children() {
@@ -61,8 +64,8 @@ fn find_adjoining(property: Node<'_>, roles: &mut Roles) {
     }
 }
 
-/// The changes that make a script tidy. `None` if they would write more than `most_bytes`.
-pub(super) fn edits(tree: &SyntaxTree, most_bytes: usize) -> Option<Edits> {
+/// Returns the edits that format a script, or `None` if they would write more than `max_bytes`.
+pub(super) fn edits(tree: &SyntaxTree, max_bytes: usize) -> Option<Edits> {
     let (source, mut roles) = (tree.source(), Roles::default());
     find_roles(tree.root(), tree.storage().grammar.reads_lines(), &mut roles);
     let first_break = tree.root().tokens().find(|token| token.kind() == TokenKind::Newline);
@@ -77,7 +80,7 @@ pub(super) fn edits(tree: &SyntaxTree, most_bytes: usize) -> Option<Edits> {
         breaks: 0,
         last: None,
         line_has_code: false,
-        has_mark: source.decoding().has_byte_order_mark,
+        has_byte_order_mark: source.decoding().has_byte_order_mark,
     };
     let mut offset = 0;
     for token in tree.root().tokens() {
@@ -95,7 +98,7 @@ pub(super) fn edits(tree: &SyntaxTree, most_bytes: usize) -> Option<Edits> {
             _ => layout.add(offset, text, roles.get(&offset).copied().unwrap_or(Role::Continues)),
         }
         offset += text.len();
-        if layout.bytes_written > most_bytes {
+        if layout.bytes_written > max_bytes {
             return None;
         }
     }
@@ -110,16 +113,16 @@ struct Layout<'a> {
     text: &'a str,
     edits: Edits,
     bytes_written: usize,
-    /// Where the last token ends.
+    /// The offset at which the previous token ends.
     gap_start: usize,
-    /// The latest one seen, so that a file with mixed ones keeps them.
+    /// The most recent line ending, so that a file with mixed line endings keeps them.
     line_end: &'a str,
     depth: usize,
-    /// The line breaks since the last token.
+    /// The number of line breaks since the previous token.
     breaks: usize,
     last: Option<Role>,
     line_has_code: bool,
-    has_mark: bool,
+    has_byte_order_mark: bool,
 }
 
 impl Layout<'_> {
@@ -139,27 +142,29 @@ impl Layout<'_> {
         (self.gap_start, self.breaks) = (offset + token.len(), 0);
         self.depth += usize::from(role == Role::OpensBlock);
         self.line_has_code |= role != Role::Comment;
-        // A comment beside the brace leaves the block still empty.
+        // A comment on the line of the opening brace does not count as the block's first content.
         if role != Role::Comment || breaks > 0 || self.last != Some(Role::OpensBlock) {
             self.last = Some(role);
         }
     }
 
     fn breaks_before(&self, token: &str, role: Role) -> usize {
-        // A stray mark inside the text must not become the file's own.
+        // A stray byte-order mark must not move to the start of the file, where it would count as
+        // the file's own mark.
         if self.last.is_none() && token.starts_with(BYTE_ORDER_MARK) && self.gap_start == 0 {
             return 1;
         }
         let needs_own_line = self.line_has_code
             && matches!(role, Role::StartsStatement | Role::OpensBlock | Role::ClosesBlock);
-        let most = match (self.last, role) {
-            // OGRE would take the mark for part of a word that came up to meet it.
-            (None, _) => usize::from(self.has_mark),
+        let max_breaks = match (self.last, role) {
+            // If the first word directly followed the byte-order mark, OGRE would read the mark as
+            // part of that word.
+            (None, _) => usize::from(self.has_byte_order_mark),
             (Some(Role::OpensBlock), _) => 1,
             (_, Role::OpensBlock | Role::ClosesBlock | Role::Continues) => 1,
             _ => 2,
         };
-        self.breaks.max(needs_own_line.into()).min(most)
+        self.breaks.max(needs_own_line.into()).min(max_breaks)
     }
 
     fn fill_gap(&mut self, gap_end: usize, gap: String) {

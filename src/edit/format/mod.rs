@@ -16,7 +16,8 @@ use crate::base::diagnostic::{Levels, code};
 use crate::compiler::syntax;
 use crate::{Compiler, Diagnostic, Source, Span};
 
-/// Beside the tree, formatting holds the role of each statement and an edit for each gap.
+/// The memory that formatting needs, as a multiple of the syntax tree's size. Besides the tree, it
+/// holds a role for each statement and an edit for each gap between tokens.
 const MEMORY_PER_TREE: usize = 3;
 
 /// Why a file was not formatted.
@@ -27,7 +28,7 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    /// The faults that stand in the way.
+    /// Returns the problems that prevent formatting.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -38,15 +39,16 @@ impl FormatError {
 }
 
 impl Compiler {
-    /// A file's bytes with tidy indentation, braces and spacing. Comments, single blank lines,
-    /// line ends, the byte-order mark and the encoding stay. `name` is for diagnostics, and its
-    /// extension says what kind of script it is.
+    /// Formats a file's indentation, braces and spacing, and returns the new bytes.
+    ///
+    /// Comments, single blank lines, line endings, the byte-order mark and the encoding are
+    /// preserved. `name` appears in diagnostics, and its extension determines the kind of script.
     ///
     /// # Errors
     ///
-    /// If the file is not a script, has syntax errors, a merge conflict or a template's
-    /// placeholders, is too large, or seems to be in another encoding. In UTF-8, bytes that
-    /// cannot be decoded are no obstacle unless a brace may be a part of them.
+    /// Returns an error if the file is not a script, is too large, or seems to be in another
+    /// encoding, or if it contains a syntax error, a merge conflict or a template's placeholders.
+    /// Invalid UTF-8 is accepted, unless a brace may be part of an undecodable character.
     pub fn format(&self, name: &str, bytes: &[u8]) -> Result<Vec<u8>, FormatError> {
         let (encoding, limits) = (self.options.encoding, &self.options.limits);
         let whole_file = || Span::of_file(name, None);
@@ -72,7 +74,7 @@ impl Compiler {
             return Err(too_large());
         }
         let script = self.parse(source);
-        let doubts = doubts::about(&script, limits);
+        let doubts = doubts::reasons_not_to_format(&script, limits);
         if doubts.len() > 0 {
             let diagnostics = doubts.finish(&Levels::default().deny("warnings"));
             return Err(FormatError { diagnostics });

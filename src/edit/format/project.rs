@@ -10,12 +10,13 @@ use crate::inspect::compare::pairs_of_definitions;
 use crate::project::{Project, ProjectError, Role};
 
 impl Project {
-    /// Formats each selected script as [`Compiler::format`](crate::Compiler::format) does. One that
-    /// cannot be formatted stays as it is, with errors that say why.
+    /// Formats each selected script as [`Compiler::format`](crate::Compiler::format) does. A script
+    /// that cannot be formatted is left unchanged, and the plan's diagnostics say why.
     ///
     /// # Errors
     ///
-    /// If a selected file is not named like a script. Nearly any bytes parse as one.
+    /// Returns an error if a selected file does not have a script's extension. The name is checked
+    /// because almost any bytes parse as a script.
     pub fn format(&self) -> Result<Plan, ProjectError> {
         let mut files = self.settings.selected.iter().filter(|path| path.is_file());
         if let Some(other) = files.find(|path| !has_script_extension(path) && !is_config(path)) {
@@ -34,7 +35,7 @@ impl Project {
                 continue;
             }
             let name =
-                file.path().map_or(file.name(), |it| it.to_string_lossy().into_owned().into());
+                file.path().map_or(file.name(), |path| path.to_string_lossy().into_owned().into());
             match file.read().map(|old| (self.compiler.format(&name, &old), old)) {
                 Ok((Ok(new), old)) if new == *old => {}
                 Ok((Ok(new), old)) => draft.replace(&file.label(), &old, new.into()),

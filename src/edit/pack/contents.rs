@@ -1,4 +1,5 @@
-//! The files of a package, under their names in it. It is a loader, so that it can be checked.
+//! The files of a package, by their names in the package. [`Contents`] is also a loader, so a
+//! package can be checked like any other project.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -19,19 +20,22 @@ use crate::{Diagnostic, Encoding, Span};
 pub(super) struct Contents {
     pub(super) project: Catalogue,
     members: BTreeMap<String, Member>,
-    /// In lower case, since many disks ignore the case.
+    /// The names that are taken, in lower case because many file systems ignore case.
     names_in_use: HashSet<String>,
-    /// A script under one of these names would be imported in place of the included one.
+    /// The names of the included files. A script with one of these names would be imported instead
+    /// of the included file.
     included_names: HashSet<String>,
-    /// For each name, the last number that was added to it to make a free one.
+    /// For each requested name, the last number that was appended to make it unique.
     numbers: HashMap<String, usize>,
 }
 
 enum Member {
     Script(Text),
-    /// A file of the project, which is read only when it is checked or written.
+    /// A file of the project, by its index in the catalogue. It is read only when it is checked or
+    /// written.
     Listed(usize),
-    /// The same, for one that only a name leads to.
+    /// Like `Listed`, for a file that is not in the catalogue's listing and must be looked up by
+    /// name.
     Unlisted(String, Home),
 }
 
@@ -43,8 +47,8 @@ impl Contents {
         Self { project, members, names_in_use, included_names, numbers }
     }
 
-    /// Adds each file under the name by which it is asked for, in that very letter case. Returns
-    /// an error for each that cannot be added.
+    /// Adds each file under the name that refers to it, in the same letter case. Returns an error
+    /// for each file that cannot be added.
     pub(super) fn add_files(&mut self, files: &[NeededFile<'_>]) -> Vec<Diagnostic> {
         let (mut errors, mut added) = (Vec::new(), BTreeMap::new());
         for NeededFile { file, name, home, place } in files {
@@ -58,7 +62,7 @@ impl Contents {
                 self.members.insert(path.clone(), file.index.map_or_else(unlisted, Member::Listed));
                 self.names_in_use.insert(path.to_lowercase());
             };
-            // Many disks cannot hold two files whose names differ only in their letter case.
+            // Many file systems cannot hold two files whose names differ only in case.
             match added.entry(path.to_lowercase()) {
                 Entry::Vacant(slot) => {
                     add();
@@ -77,12 +81,13 @@ impl Contents {
         errors
     }
 
-    /// Returns whether the name was free.
+    /// Reserves `name`, and returns whether it was still free.
     pub(super) fn reserve_name(&mut self, name: &str) -> bool {
         self.names_in_use.insert(name.to_lowercase())
     }
 
-    /// `rocks.material` if that is free, and else `rocks-2.material` and so on.
+    /// Reserves and returns a free name. For `rocks.material`, it tries that name first, then
+    /// `rocks-2.material` and so on.
     pub(super) fn reserve_name_like(&mut self, wanted: &str) -> String {
         let dot = wanted.strip_suffix(JSON_MATERIALS).map(str::len).or(wanted.rfind('.'));
         let (stem, extension) = wanted.split_at(dot.unwrap_or(wanted.len()));
@@ -105,12 +110,14 @@ impl Contents {
         self.members.keys().map(String::as_str)
     }
 
-    /// That of the scripts and of the files' names. OGRE reads no UTF-16 and no byte-order mark.
+    /// Returns the encoding of the package's scripts and file names. OGRE can read neither UTF-16
+    /// nor a byte-order mark.
     pub(super) fn encoding(&self) -> Encoding {
         self.project.rules.encoding.without_utf16()
     }
 
-    /// A script that had a byte-order mark can have characters that the encoding lacks.
+    /// Encodes `text` for the package, or falls back to UTF-8. A script that had a byte-order mark
+    /// can contain characters that the package's encoding lacks.
     pub(super) fn encode(&self, text: &str) -> Vec<u8> {
         self.encoding().encode(text).unwrap_or_else(|| text.into())
     }
@@ -139,7 +146,7 @@ impl Contents {
         })
     }
 
-    /// The place in the project that a place in the package is from.
+    /// Maps a span in the package to the span in the project that it came from.
     pub(super) fn origin_of(&self, span: &Span) -> Span {
         let source = span.source();
         let member = self.members.get(source.name()).filter(|_| source.label().loader == 0);
@@ -182,7 +189,8 @@ fn differ(one: File<'_>, other: File<'_>) -> bool {
     one.id() != other.id() && one.read().ok() != other.read().ok()
 }
 
-/// The folders in a name are kept, but only those after any that could lead out of the package.
+/// Returns the path in the package for a file called `name`. The name's folders are kept, but only
+/// those after the last component that could lead out of the package, such as `..`.
 fn path_for(name: &str) -> String {
     let folders = split_path(name).folder().trim_end_matches(['/', '\\']).rsplit(['/', '\\']);
     let is_plain = |folder: &&str| !matches!(*folder, "" | "." | "..") && !folder.contains(':');
@@ -190,7 +198,8 @@ fn path_for(name: &str) -> String {
     folders.take_while(is_plain).fold(file_name, |path, folder| format!("{folder}/{path}"))
 }
 
-/// A link or a name could lead to any file on the disk, and that must not be shipped unasked.
+/// Returns an error if `file` is outside the project. A symbolic link or a name can lead to any
+/// file on the disk, which must not be shipped unless the user asks for it.
 pub(super) fn refuse_if_outside(file: File<'_>, name: &str, place: &Span) -> Option<Diagnostic> {
     let path = file.path_outside_group()?.to_string_lossy();
     let message = format!("{} leads out of the project, to {}", Quoted(name), Quoted(&path));

@@ -14,17 +14,18 @@ pub enum PackError {
     /// No root was named.
     #[error("name a mesh, a scene or a definition to pack")]
     NoRoots,
-    /// Nothing has the name of a root.
+    /// No mesh, scene or definition has the name that was given as a root.
     #[error(transparent)]
     UnknownRoot(#[from] UnknownRoot),
     /// The root of this name comes from an included loader.
     #[error("{} is supplied by the option `include`, which a package leaves out", Quoted(.0))]
     IncludedRoot(String),
-    /// The package would have these diagnostics, of which some are errors. Their places are in the
-    /// project's files.
+    /// The package would have these diagnostics, and at least one is an error. Their spans point
+    /// into the project's files.
     #[error("the package would have {}", Summary::of(.0))]
     Faulty(Vec<Diagnostic>),
-    /// The folder has a file that the package lacks, or has with other bytes.
+    /// The output folder contains a file that is not in the package, or that has different contents
+    /// there.
     #[error("cannot write {}: it has files that differ from the package; remove it, or name a new \
              folder", .0.display())]
     Occupied(PathBuf),

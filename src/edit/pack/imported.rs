@@ -7,23 +7,25 @@ use foldhash::HashMap;
 use super::scripts::{ScriptId, Scripts, Statement};
 use crate::Source;
 
-/// It is quicker to ask each of so few files for a base than to table all their names.
-const MOST_ASKED_IN_TURN: usize = 16;
+/// The maximum number of files to search one by one for a base. For so few files, that is faster
+/// than building a table of all their names.
+const MAX_FILES_WITHOUT_TABLE: usize = 16;
 
-/// The runs that several scripts import, by the address of their list.
-pub(super) type SharedRuns<'s> = HashMap<*const Source, Rc<Run<'s>>>;
+/// The sequences that several scripts import, keyed by the address of their shared list of files.
+pub(super) type SharedSequences<'s> = HashMap<*const Source, Rc<ScriptSequence<'s>>>;
 
-/// Some scripts that are read one after another.
-pub(super) struct Run<'s> {
+/// A sequence of scripts that are read one after another.
+pub(super) struct ScriptSequence<'s> {
     files: Vec<ScriptId>,
     with_globals: Vec<ScriptId>,
-    /// The import statements in them, by the script that each reads.
+    /// The import statements in these scripts, keyed by the script that each statement imports.
     imports_of: HashMap<ScriptId, Vec<Statement>>,
-    /// Their objects by name, if that is worth having.
+    /// The top-level objects of these scripts by name, if there are enough scripts to justify a
+    /// table.
     bases: Option<HashMap<&'s str, Vec<Statement>>>,
 }
 
-impl<'s> Run<'s> {
+impl<'s> ScriptSequence<'s> {
     fn new(files: Vec<ScriptId>, scripts: &Scripts<'_>) -> Self {
         let mut imports_of = HashMap::<_, Vec<_>>::default();
         for &script in &files {
@@ -48,49 +50,63 @@ impl<'s> Run<'s> {
     }
 }
 
-/// A script and all that it imports, in the order in which they are read.
+/// A script and everything that it imports, in the order in which they are read.
 pub(super) struct Imported<'s> {
     root: ScriptId,
-    runs: Vec<Rc<Run<'s>>>,
+    sequences: Vec<Rc<ScriptSequence<'s>>>,
 }
 
 impl<'s> Imported<'s> {
-    pub(super) fn by(root: ScriptId, scripts: &'s Scripts<'_>, known: &mut SharedRuns<'s>) -> Self {
-        let ids = |all: &[Source]| Vec::from_iter(all.iter().filter_map(|it| scripts.id_of(it)));
-        let run = |files| Rc::new(Run::new(files, scripts));
-        let mut runs = vec![run(vec![root])];
+    pub(super) fn by(
+        root: ScriptId,
+        scripts: &'s Scripts<'_>,
+        known: &mut SharedSequences<'s>,
+    ) -> Self {
+        let ids =
+            |all: &[Source]| Vec::from_iter(all.iter().filter_map(|source| scripts.id_of(source)));
+        let sequence = |files| Rc::new(ScriptSequence::new(files, scripts));
+        let mut sequences = vec![sequence(vec![root])];
         let Some(imports) = scripts.compiled.scripts.get(root).map(|record| &record.imports) else {
-            return Self { root, runs };
+            return Self { root, sequences };
         };
         let [first, shared, rest] = imports.parts();
-        // A shared list belongs to the file that comes before it.
+        // A shared list holds the imports of the file before it, so the two form one sequence.
         let from_first = || [ids(first), ids(shared)].concat();
-        let from_first = match shared.len() > MOST_ASKED_IN_TURN {
+        let from_first = match shared.len() > MAX_FILES_WITHOUT_TABLE {
             true => Rc::clone(known.entry(shared.as_ptr()).or_insert_with(|| {
-                Rc::new(Run::new(from_first(), scripts).with_table_of_bases(scripts))
+                Rc::new(ScriptSequence::new(from_first(), scripts).with_table_of_bases(scripts))
             })),
-            false => run(from_first()),
+            false => sequence(from_first()),
         };
-        runs.extend([from_first, run(ids(rest))]);
-        Self { root, runs }
+        sequences.extend([from_first, sequence(ids(rest))]);
+        Self { root, sequences }
     }
 
-    /// The objects of this name in the files other than the script itself.
+    /// Returns the top-level objects called `name` in the imported files, leaving out the importing
+    /// script.
     pub(super) fn bases(&self, name: &str, scripts: &Scripts<'_>) -> Vec<Statement> {
-        let in_run = |run: &Rc<Run<'s>>| match &run.bases {
+        let in_sequence = |sequence: &Rc<ScriptSequence<'s>>| match &sequence.bases {
             Some(bases) => bases.get(name).cloned().unwrap_or_default(),
-            None => run.files.iter().filter_map(|&file| scripts.base_in(file, name)).collect(),
+            None => sequence.files.iter().filter_map(|&file| scripts.base_in(file, name)).collect(),
         };
-        self.runs.iter().flat_map(in_run).filter(|base| base.script != self.root).collect()
+        self.sequences
+            .iter()
+            .flat_map(in_sequence)
+            .filter(|base| base.script != self.root)
+            .collect()
     }
 
-    /// The scripts that set a global variable.
+    /// Returns the scripts that set a global variable.
     pub(super) fn with_globals(&self) -> impl Iterator<Item = ScriptId> {
-        self.runs.iter().flat_map(|run| &run.with_globals).copied()
+        self.sequences.iter().flat_map(|sequence| &sequence.with_globals).copied()
     }
 
-    /// The import statements that read `script`.
+    /// Returns the import statements that import `script`.
     pub(super) fn imports_of(&self, script: ScriptId) -> impl Iterator<Item = Statement> {
-        self.runs.iter().filter_map(move |run| run.imports_of.get(&script)).flatten().copied()
+        self.sequences
+            .iter()
+            .filter_map(move |sequence| sequence.imports_of.get(&script))
+            .flatten()
+            .copied()
     }
 }

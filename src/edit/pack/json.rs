@@ -1,4 +1,4 @@
-//! The `.material.json` files of a package, each with only the objects and blocks that are needed.
+//! Writes a package's `.material.json` files, keeping only the objects and blocks that are needed.
 
 use super::contents::Contents;
 use super::needs::Needs;
@@ -17,11 +17,11 @@ pub(super) fn add_files(contents: &mut Contents, needs: &Needs<'_>, compiled: &C
         let (mut text, start) = (Text::default(), record.source.between(0, 0));
         let sections = places.reduced_to(|header| needed.contains(&header.start));
         text.add("{", &start);
-        for (place, (head, members)) in sections.into_iter().enumerate() {
-            copy_to_new_line(&mut text, place, head.clone());
+        for (index, (head, members)) in sections.into_iter().enumerate() {
+            copy_to_new_line(&mut text, index, head.clone());
             let Some(members) = members else { continue };
-            for (place, member) in members.into_iter().enumerate() {
-                copy_to_new_line(&mut text, place, member);
+            for (index, member) in members.into_iter().enumerate() {
+                copy_to_new_line(&mut text, index, member);
             }
             text.add_lines(&format!("\n{}}}", head.indentation()), &head);
         }
@@ -33,9 +33,10 @@ pub(super) fn add_files(contents: &mut Contents, needs: &Needs<'_>, compiled: &C
     }
 }
 
-/// `place` is that of the piece among the members of its object.
-fn copy_to_new_line(text: &mut Text, place: usize, piece: Span) {
-    let comma = if place == 0 { "" } else { "," };
+/// Copies a member of a JSON object to a new line. `index` is its position in the object, which
+/// decides whether a comma comes first.
+fn copy_to_new_line(text: &mut Text, index: usize, piece: Span) {
+    let comma = if index == 0 { "" } else { "," };
     text.add_lines(&format!("{comma}\n{}", piece.indentation()), &piece);
     text.copy(piece);
 }

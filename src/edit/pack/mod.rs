@@ -1,8 +1,10 @@
-//! Packages: all that some meshes, scenes and definitions need, and nothing else.
+//! Builds packages, which hold everything that some meshes, scenes and definitions need, and
+//! nothing else.
 //!
-//! `needs` finds the objects and the files. `order` picks the objects that must change files to
-//! load on any disk, `support` adds the bases, variables and imports of the others, and `writing`
-//! and `json` make the scripts. `proof` then checks the package by itself.
+//! `needs` finds the required objects and files. `order` picks the objects that must move to
+//! another file so that they load correctly on any file system. `support` adds the bases, variables
+//! and imports of the objects that stay. `writing` and `json` write the scripts. Finally, `proof`
+//! checks the package on its own.
 
 mod contents;
 mod error;
@@ -44,7 +46,7 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// As for [`Project::pack`].
+    /// Fails in the same cases as [`Project::pack`].
     pub fn pack(&self, roots: impl IntoIterator<Item: AsRef<str>>) -> Result<Package, PackError> {
         Project::of(self).pack(roots)
     }
@@ -56,8 +58,9 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// If a name is not that of one of the project's own, or if the package would have an error
-    /// or build other definitions than the project does.
+    /// Returns an error if a name in `roots` is not one of the project's own meshes, scenes or
+    /// definitions. Also fails if the package would have an error, or would build different
+    /// definitions from the project's.
     pub fn pack(&self, roots: impl IntoIterator<Item: AsRef<str>>) -> Result<Package, PackError> {
         let compiled = self.compiler.compile_unpublished();
         let scripts = Scripts::new(&self.compiler, &compiled);
@@ -71,7 +74,7 @@ impl Project {
         writing::add_scripts(&mut contents, &order, &support, &scripts);
         json::add_files(&mut contents, &needs, &compiled);
         let contents = Arc::new(contents);
-        diagnostics.extend(needs.doubts(self, &compiled));
+        diagnostics.extend(needs.project_diagnostics(self, &compiled));
         let diagnostics = proof::run(self, &compiled, &needs, &contents, diagnostics);
         match diagnostics.iter().any(Diagnostic::is_error) {
             true => Err(PackError::Faulty(diagnostics)),
@@ -82,7 +85,8 @@ impl Project {
     }
 }
 
-/// An error for each script or JSON file of the package that is a link out of the project.
+/// Returns an error for each of the package's scripts and JSON files that is a symbolic link to a
+/// file outside the project.
 fn scripts_from_outside(
     needs: &Needs<'_>,
     support: &Support,

@@ -1,4 +1,4 @@
-//! The objects and the files that the roots need.
+//! Finds the objects and files that a package's roots need.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -15,26 +15,28 @@ use crate::project::Project;
 use crate::{Compilation, Diagnostic, Span};
 
 pub(super) struct Needs<'a> {
-    /// The top-level objects that must be built, included ones too, and the script that builds
-    /// each. That is another than the object's own only for an `#include` of OGRE 1.10.
+    /// The top-level objects that must be built, even if they are in included files, each with the
+    /// script that builds it. That script differs from the object's own only for an `#include` of
+    /// OGRE 1.10.
     pub(super) objects: BTreeMap<Statement, ScriptId>,
-    /// The object of each definition that is needed, by its place in the registry.
+    /// The top-level object of each needed definition, keyed by the definition's index in the
+    /// registry.
     pub(super) definitions: BTreeMap<usize, Statement>,
-    /// For each `.material.json`, where the names of the objects that are needed start.
+    /// For each `.material.json` file, the offsets at which the names of the needed objects start.
     pub(super) in_json: BTreeMap<ScriptId, BTreeSet<u32>>,
-    /// The places in the registry of the datablocks among those.
+    /// The registry indices of the datablocks among the objects in `in_json`.
     pub(super) definitions_in_json: BTreeSet<usize>,
     /// The project's own files that are copied as they are.
     pub(super) files: Vec<NeededFile<'a>>,
-    /// All that has been reached.
+    /// Every node that is reachable from the roots.
     nodes: Vec<Node<'a>>,
-    /// The names that several different files answer to.
+    /// A diagnostic for each name that matches several different files.
     ambiguities: Vec<Diagnostic>,
 }
 
 pub(super) struct NeededFile<'a> {
     pub(super) file: File<'a>,
-    /// The name by which it is asked for, and where from.
+    /// The name that refers to the file. `home` and `place` say where that name is used.
     pub(super) name: String,
     pub(super) home: Home,
     pub(super) place: Span,
@@ -81,7 +83,8 @@ impl<'a> Needs<'a> {
         Ok(Self { nodes: walk.nodes, ..needs })
     }
 
-    /// Adds the smallest piece of text that can be taken for a node. Returns all that it defines.
+    /// Adds the smallest piece of text that contains `node` and can be copied on its own. Returns
+    /// all the nodes that this text defines.
     fn add_holder_of(
         &mut self,
         node: Node<'a>,
@@ -93,7 +96,9 @@ impl<'a> Needs<'a> {
             self.in_json.entry(builder).or_default().insert(header.start);
             let Node::Definition(index) = node else { return Vec::new() };
             self.definitions_in_json.insert(index);
-            return Vec::from_iter(givers_of_aliases(index, scripts).map(Node::Definition));
+            return Vec::from_iter(
+                datablocks_defining_images(index, scripts).map(Node::Definition),
+            );
         }
         let Some(object) = scripts.statement_around(header) else { return Vec::new() };
         if let Node::Definition(index) = node {
@@ -114,25 +119,30 @@ impl<'a> Needs<'a> {
                 Diagnostic::new(code::AMBIGUOUS_FILE, used.span.clone(), message)
                     .with_help("the package has the one that wins")
             }));
-            // A mesh's source may have only the source of its skeleton beside it.
+            // An XML mesh may have only the XML form of its skeleton beside it.
             let has_own_name = names.compiled.catalogue.find(&name, used.home).is_some();
             let name = if has_own_name { name } else { format!("{name}.xml") };
             self.files.push(NeededFile { file, name, home: used.home, place: used.span.clone() });
         }
     }
 
-    /// Each pair has a needed object, and one that must load before it.
-    pub(super) fn on_loading(&self, compiled: &Compilation) -> BTreeSet<[Statement; 2]> {
+    /// Returns the constraints on load order. In each pair, the second object must load before the
+    /// first.
+    pub(super) fn load_order_constraints(
+        &self,
+        compiled: &Compilation,
+    ) -> BTreeSet<[Statement; 2]> {
         let (names, mut pairs) = (compiled.names(), BTreeSet::new());
         for (&index, &user) in &self.definitions {
             let kind = compiled.registry.definitions[index].kind();
             let uses = names.uses_by(Node::Definition(index)).into_iter();
-            let early = uses.filter(|used| may_be_sought_on_loading(used.kind, kind));
+            let early = uses.filter(|used| may_be_looked_up_while_loading(used.kind, kind));
             let used = early.filter_map(|used| compiled.registry.index_of(used.kind, used.name));
             let used = used.chain(compiled.registry.looked_up_by(index));
             pairs.extend(used.filter_map(|used| Some([user, *self.definitions.get(&used)?])));
         }
-        // These are built differently if their materials for shadows load first.
+        // These materials are built differently if their shadow materials load first, so the order
+        // must stay.
         let object = |index| self.definitions.get(&index).copied();
         for (user, name) in &compiled.registry.early_shadow_materials {
             let later = compiled.registry.index_of(ResourceKind::Material, name).and_then(object);
@@ -141,9 +151,14 @@ impl<'a> Needs<'a> {
         pairs
     }
 
-    /// What the package cannot show by itself: that it has one of several things of a name, or
-    /// that a file in it may need more than is known.
-    pub(super) fn doubts(&self, project: &Project, compiled: &Compilation) -> Vec<Diagnostic> {
+    /// Returns the problems that checking the package on its own cannot find. Either the package
+    /// has only one of several things with the same name, or one of its files may have dependencies
+    /// that are unknown.
+    pub(super) fn project_diagnostics(
+        &self,
+        project: &Project,
+        compiled: &Compilation,
+    ) -> Vec<Diagnostic> {
         let headers = self.nodes.iter().filter_map(|&node| header_of(node, compiled));
         let headers = HashSet::from_iter(headers.map(|(header, _)| header.start_point()));
         let duplicates = compiled.diagnostics().iter().filter(|fault| {
@@ -162,7 +177,8 @@ impl<'a> Needs<'a> {
         duplicates.chain(gaps).chain(self.ambiguities.iter().cloned()).collect()
     }
 
-    /// The files on disk that the package is made from. Any script could change what a name means.
+    /// Returns the files on disk that the package is made from. They include every script, because
+    /// any script could change what a name refers to.
     pub(super) fn inputs(&self, compiled: &Compilation) -> Vec<PathBuf> {
         let copied = self.files.iter().filter_map(|needed| needed.file.path());
         copied.filter(|path| path.is_file()).chain(compiled.script_paths()).collect()
@@ -176,13 +192,15 @@ impl<'a> NeededFile<'a> {
     }
 }
 
-/// A compositor, and a material for shadows, are looked for again when they are drawn with.
-fn may_be_sought_on_loading(used: ResourceKind, user: ResourceKind) -> bool {
+/// Returns whether OGRE may look up a `used` resource while it loads a `user`. Compositors and
+/// shadow materials do not count, because OGRE looks them up again when it draws.
+fn may_be_looked_up_while_loading(used: ResourceKind, user: ResourceKind) -> bool {
     let is_for_shadows = used == ResourceKind::Material && user == ResourceKind::Material;
     !used.is_file() && used != ResourceKind::Compositor && !is_for_shadows
 }
 
-/// The header of a node that is in a script, and the script that builds it.
+/// Returns the header of a node and the script that builds it, or `None` if the node is not in a
+/// script.
 fn header_of<'a>(node: Node<'a>, compiled: &'a Compilation) -> Option<(&'a Span, ScriptId)> {
     match node {
         Node::Definition(index) => {
@@ -194,9 +212,9 @@ fn header_of<'a>(node: Node<'a>, compiled: &'a Compilation) -> Option<(&'a Span,
     }
 }
 
-/// The datablocks in which the images of this one are written. Where it names an image by an alias
-/// alone, that is another datablock.
-fn givers_of_aliases<'s>(
+/// Returns the datablocks that contain the file names of this datablock's images. If it refers to
+/// an image only by an alias, the file name is in another datablock.
+fn datablocks_defining_images<'s>(
     datablock: usize,
     scripts: &'s Scripts<'_>,
 ) -> impl Iterator<Item = usize> + 's {
@@ -212,11 +230,11 @@ fn givers_of_aliases<'s>(
     })
 }
 
-/// The nodes that cannot be taken without each other, such as a material and a program that is
-/// declared in one of its passes. Each set is given out once.
+/// Groups the nodes that can only be packed together, such as a material and a program that is
+/// declared in one of its passes. Each group is returned only once.
 struct Companions<'s, 'a> {
     scripts: &'s Scripts<'a>,
-    /// For the scripts that have not been looked into yet.
+    /// The nodes of each script that has not been split into objects yet.
     by_script: HashMap<ScriptId, Vec<Node<'a>>>,
     by_object: HashMap<(ScriptId, Option<Statement>), Vec<Node<'a>>>,
 }

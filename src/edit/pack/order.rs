@@ -1,7 +1,9 @@
-//! Which objects must change files, so that each loads after those that it needs.
+//! Decides which objects must move to another file, so that each object loads after those that it
+//! needs.
 //!
-//! OGRE loads scripts by extension, and those of one extension as the disk lists them. So the order
-//! of two objects is certain only if they are in one file, or in files with different extensions.
+//! OGRE loads scripts one extension at a time, and scripts with the same extension in the order in
+//! which the file system lists them. So the order of two objects is certain only if they are in the
+//! same file, or in files with different extensions.
 
 use std::collections::BTreeMap;
 
@@ -12,17 +14,17 @@ use super::scripts::{ScriptId, Scripts, Statement};
 use crate::compiler::loader::{SCRIPT_EXTENSIONS, script_rank};
 use crate::compiler::model::ResourceKind::{Program, Sampler, SharedParams};
 
-/// The place of an extension in the load order.
+/// The position of an extension in the load order.
 pub(super) type Rank = u8;
 
-/// That of `.program`.
+/// The rank of `.program`.
 const FIRST: Rank = 0;
 
-/// That of an application's own extensions.
+/// The rank of an application's own extensions.
 const LAST: Rank = SCRIPT_EXTENSIONS.len() as Rank;
 
 pub(super) struct Order {
-    /// The objects that move to the one new script of each extension, in the order to write them.
+    /// The objects that move, in the order in which to write them. Each rank gets one new script.
     pub(super) moved: BTreeMap<Rank, Vec<Statement>>,
     has_moved: HashSet<Statement>,
 }
@@ -30,7 +32,7 @@ pub(super) struct Order {
 #[derive(Clone, Copy, PartialEq)]
 struct Place {
     rank: Rank,
-    /// `None` stands for the new script of that rank.
+    /// The script that holds the object. `None` means the new script for this rank.
     script: Option<ScriptId>,
 }
 
@@ -44,7 +46,7 @@ impl Order {
             let stays = is_loaded && !scripts.is_included(object.script);
             (object, Place { rank, script: stays.then_some(object.script) })
         }));
-        let mut pairs = Vec::from_iter(needs.on_loading(scripts.compiled));
+        let mut pairs = Vec::from_iter(needs.load_order_constraints(scripts.compiled));
         pairs.retain(|pair| pair[0] != pair[1] && pair.iter().all(|end| places.contains_key(end)));
 
         let definitions = &scripts.compiled.registry.definitions;
@@ -53,11 +55,11 @@ impl Order {
         let kinds = HashMap::from_iter(kinds);
         let belongs_first =
             |object| matches!(kinds.get(&object), Some(Program | Sampler | SharedParams));
-        settle(&mut places, &pairs, belongs_first);
+        move_until_ordered(&mut places, &pairs, belongs_first);
 
         let is_moved = |object: &Statement| places[object].script.is_none();
         pairs.retain(|pair| pair.iter().all(is_moved));
-        let sorted = needed_first(places.keys().copied().filter(is_moved), &pairs);
+        let sorted = sort_dependencies_first(places.keys().copied().filter(is_moved), &pairs);
         let mut moved = BTreeMap::<_, Vec<_>>::new();
         for &object in &sorted {
             moved.entry(places[&object].rank).or_default().push(object);
@@ -65,15 +67,17 @@ impl Order {
         Self { moved, has_moved: sorted.into_iter().collect() }
     }
 
-    /// The objects that are built where they are written, included ones too.
+    /// Returns the objects that stay in their own scripts, including those in included files.
     pub(super) fn staying(&self, needs: &Needs<'_>) -> impl Iterator<Item = Statement> {
         needs.objects.keys().copied().filter(|object| !self.has_moved.contains(object))
     }
 }
 
-/// Moves objects until the second of each pair is sure to load before the first. An object only
-/// ever moves to a new script, and from there to an earlier one, so this ends.
-fn settle(
+/// Moves objects until the second object of each pair is certain to load before the first.
+///
+/// The loop terminates because an object only moves to a new script, and from there only to an
+/// earlier new script.
+fn move_until_ordered(
     places: &mut BTreeMap<Statement, Place>,
     pairs: &[[Statement; 2]],
     belongs_first: impl Fn(Statement) -> bool,
@@ -99,9 +103,9 @@ fn settle(
     }
 }
 
-/// The objects in their own order, except that each comes after those that it needs. `pairs` is
-/// sorted.
-fn needed_first(
+/// Returns the objects in their original order, except that each comes after the objects that it
+/// needs. `pairs` must be sorted.
+fn sort_dependencies_first(
     objects: impl Iterator<Item = Statement>,
     pairs: &[[Statement; 2]],
 ) -> Vec<Statement> {

@@ -1,4 +1,4 @@
-//! A package that has been proved, and how it is written as a zip or a folder.
+//! A verified package, and the code that writes it as a zip or a folder.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -17,13 +17,15 @@ use crate::base::paths;
 use crate::base::source::file_names::spellings;
 use crate::edit::save::{Changes, ZIP_COMMENT};
 
-/// The extensions of zips, apart from those that end in `zip`.
+/// The extensions that mean a zip archive, besides those that end in `zip`.
 const ARCHIVES: [&str; 2] = ["pak", "pk3"];
 
-/// The files that some roots need, from [`Project::pack`](crate::project::Project::pack). They
-/// have no errors, and build the same definitions as the project.
+/// The files that some meshes, scenes and definitions need, as returned by
+/// [`Project::pack`](crate::project::Project::pack). They have no errors, and they build the same
+/// definitions as the project.
 ///
-/// It holds its scripts. The other files are read from the project when they are written.
+/// A package holds its scripts in memory. It reads the other files from the project when it writes
+/// them.
 #[must_use]
 pub struct Package {
     pub(super) contents: Arc<Contents>,
@@ -32,35 +34,38 @@ pub struct Package {
 }
 
 impl Package {
-    /// The path of each file within the package, sorted.
+    /// Returns the path of each file within the package, in sorted order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.contents.names()
     }
 
-    /// The bytes of one file.
+    /// Returns the contents of the file called `name`.
     ///
     /// # Errors
     ///
-    /// If the package has no such file, or it cannot be read from the project.
+    /// Returns an error if the package has no such file, or if the file cannot be read from the
+    /// project.
     pub fn read(&self, name: &str) -> io::Result<Cow<'_, [u8]>> {
         self.contents.bytes(name)
     }
 
-    /// The package's warnings, with their places in the project.
+    /// Returns the package's warnings. Their spans point into the project's files.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// The files on disk that it is made from, for a [depfile](crate::pipeline::depfile).
+    /// Returns the files on disk that the package is made from, for use in a
+    /// [depfile](crate::pipeline::depfile).
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }
 
-    /// Writes it as a zip. The bytes do not depend on the system, or on the files' times or modes.
+    /// Writes the package as a zip. The output does not depend on the operating system, or on the
+    /// files' timestamps or permissions.
     ///
     /// # Errors
     ///
-    /// If a file cannot be read, or `out` fails.
+    /// Returns an error if a file cannot be read, or if writing to `out` fails.
     pub fn write_zip(&self, out: impl Write) -> io::Result<()> {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)
@@ -77,13 +82,13 @@ impl Package {
         zip.finish()?.flush()
     }
 
-    /// Writes all of it or nothing: as a zip if the extension of `path` ends in `zip` or is `pak`
-    /// or `pk3`, and else as a folder.
+    /// Saves the package at `path`, either completely or not at all. It is written as a zip if the
+    /// extension of `path` ends in `zip` or is `pak` or `pk3`, and as a folder otherwise.
     ///
     /// # Errors
     ///
-    /// If a file cannot be written or is one of the project's, or if the folder has anything
-    /// that is not in the package.
+    /// Returns an error if a file cannot be written or would replace one of the project's files, or
+    /// if the folder contains anything that is not in the package.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PackError> {
         Ok(self.changes(path.as_ref())?.commit()?)
     }
@@ -108,14 +113,15 @@ impl Package {
         Ok(changes)
     }
 
-    /// Whether the folder has nothing that would be lost or left over. A file that differs may be
-    /// from an earlier run, but it may as well be someone's own.
+    /// Returns whether the package can be written to `folder` without overwriting anything or
+    /// leaving stray files. A file with different contents prevents that. It may come from an
+    /// earlier run, but it could also be the user's own work.
     fn may_fill(&self, folder: &Path, files: &[(&str, PathBuf)]) -> bool {
         let places = BTreeSet::from_iter(files.iter().flat_map(|(_, path)| path.ancestors()));
         let mut folders = places.iter().filter(|path| path.starts_with(folder) && path.is_dir());
         let is_expected = |entry: io::Result<fs::DirEntry>| {
             entry.is_ok_and(|entry| {
-                // OGRE skips these, and a run that was interrupted leaves some.
+                // OGRE skips hidden files, and an interrupted run leaves some behind.
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
                 is_hidden || (!is_link && places.contains(&*entry.path()))
@@ -128,7 +134,8 @@ impl Package {
             && files.iter().all(is_unchanged)
     }
 
-    /// Whether saving it at `path` would put its scripts among those that the project loads.
+    /// Returns whether the project would load the package's scripts if the package were saved at
+    /// `path`.
     #[cfg(feature = "cli")]
     pub(crate) fn would_join_project(&self, path: &Path) -> bool {
         let folders = self.contents.project.places.folders.iter();

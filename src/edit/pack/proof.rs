@@ -1,4 +1,4 @@
-//! Checks a package by itself, and compares what it builds with what the project does.
+//! Checks a package on its own, and compares its definitions with the project's.
 
 use std::sync::Arc;
 
@@ -13,43 +13,45 @@ use crate::edit::trial::Objection;
 use crate::project::Project;
 use crate::{Compilation, Diagnostic};
 
-/// All that can be held against the package, with its places in the project. `doubts` are what
-/// making it has shown.
+/// Returns all the package's diagnostics, with spans that point into the project. `found_earlier`
+/// holds the diagnostics from building the package.
 pub(super) fn run(
     project: &Project,
     compiled: &Compilation,
     needs: &Needs<'_>,
     contents: &Arc<Contents>,
-    mut doubts: Vec<Diagnostic>,
+    mut found_earlier: Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
     let checked = check(project, contents);
-    // A comment may hide something that only the whole project has.
+    // An `allow` comment may be for a diagnostic that only the whole project has.
     let faults =
         checked.diagnostics().iter().filter(|fault| !fault.is_among(&[code::UNUSED_ALLOW]));
     let moved = faults.map(|fault| fault.moved(|span| contents.origin_of(span)));
-    let mut all = Vec::from_iter(moved.map(insist_on_parts_of_meshes));
+    let mut all = Vec::from_iter(moved.map(deny_missing_mesh_parts));
     let errors = all.iter().filter(|fault| fault.is_error());
     let with_errors = HashSet::from_iter(errors.map(|fault| (fault.code(), fault.span().place())));
-    doubts.retain(|doubt| !with_errors.contains(&(doubt.code(), doubt.span().place())));
-    all.append(&mut doubts);
+    found_earlier.retain(|doubt| !with_errors.contains(&(doubt.code(), doubt.span().place())));
+    all.append(&mut found_earlier);
     all.extend(differences(compiled, needs, &checked, contents));
     all.retain(|fault| !project.allows_in_file(fault));
     all.sort_by(|a, b| a.place().cmp(&b.place()));
     project.compiler.options.publish(&mut all, |shown| {
         drop_consequences(shown);
-        take_projects_advice(project, shown);
+        copy_help_from_project(project, shown);
     });
     all
 }
 
-/// `check` only warns of a missing skeleton or level of detail, since OGRE still draws the mesh.
-fn insist_on_parts_of_meshes(fault: Diagnostic) -> Diagnostic {
+/// Turns a mesh's missing skeleton or level of detail into an error. `check` only warns about
+/// those, because OGRE still draws the mesh.
+fn deny_missing_mesh_parts(fault: Diagnostic) -> Diagnostic {
     let user = Asset::of(fault.span().source().name());
     let is_of_mesh = matches!(user, Some(Asset::Mesh | Asset::Skeleton));
     if is_of_mesh && fault.is_among(&[code::MISSING_FILE]) { fault.into_error() } else { fault }
 }
 
-/// A file that was refused is not told of again as missing.
+/// Removes the "missing file" diagnostics for files that are already reported as impossible to
+/// pack.
 fn drop_consequences(faults: &mut Vec<Diagnostic>) {
     let refusals = faults.iter().filter(|fault| fault.is_among(&[code::UNPACKABLE_FILE]));
     let refused = HashSet::from_iter(refusals.map(|refusal| refusal.span().place()));
@@ -58,11 +60,13 @@ fn drop_consequences(faults: &mut Vec<Diagnostic>) {
     });
 }
 
-/// Checks the package with the project's options and included files, but none of its own.
+/// Checks the package with the project's options and included files, but without the project's own
+/// files.
 fn check(project: &Project, contents: &Arc<Contents>) -> Compilation {
     let mut compiler = project.compiler.with_own_loader(Arc::clone(contents) as Arc<dyn Loader>);
     compiler.options.encoding = contents.encoding();
-    // An included folder can have the project's own inside it.
+    // The project's own files can be inside an included folder, so they must be excluded
+    // explicitly.
     let standings = HashMap::from_iter(project.files.listed_files().filter_map(|file| {
         let standing = if file.is_included() { file.entry.standing } else { Standing::Excluded };
         Some((file.real_path()?, standing))
@@ -77,7 +81,7 @@ fn check(project: &Project, contents: &Arc<Contents>) -> Compilation {
     compiler.with_files(files).check_unpublished(true)
 }
 
-/// An error for each definition that is lost, changed or new.
+/// Returns an error for each definition that the package loses, changes or adds.
 fn differences(
     compiled: &Compilation,
     needs: &Needs<'_>,
@@ -108,9 +112,9 @@ fn differences(
     errors.collect()
 }
 
-/// Only the whole project can say what a missing name may have meant, so it is checked if the
-/// package fails.
-fn take_projects_advice(project: &Project, faults: &mut [Diagnostic]) {
+/// If the package has errors, copies the help for them from a check of the whole project. Only the
+/// whole project can suggest what a missing name was meant to be.
+fn copy_help_from_project(project: &Project, faults: &mut [Diagnostic]) {
     if !faults.iter().any(Diagnostic::is_error) {
         return;
     }

@@ -1,4 +1,5 @@
-//! The project's scripts as they are written. Each is parsed again when it is first asked for.
+//! The project's scripts before imports and inheritance are resolved. Each script is parsed again
+//! when it is first needed.
 
 use std::cell::OnceCell;
 
@@ -13,10 +14,10 @@ use crate::compiler::resolve::ImportWalk;
 use crate::compiler::syntax::Grammar;
 use crate::{Compilation, Compiler, Source, Span};
 
-/// A script's place in [`Scripts`].
+/// The index of a script in [`Scripts`].
 pub(super) type ScriptId = usize;
 
-/// A top-level statement. These sort in load order.
+/// A top-level statement. Statements sort in load order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Statement {
     pub(super) script: ScriptId,
@@ -38,7 +39,8 @@ struct Entry<'a> {
     source: &'a Source,
     grammar: Grammar,
     home: Home,
-    /// With the start of the last top-level object of each name, which is the one that is a base.
+    /// The parsed script, and the offset of the last top-level object with each name. Only the last
+    /// one can be a base.
     parsed: OnceCell<(Script, HashMap<SmolStr, u32>)>,
 }
 
@@ -72,17 +74,18 @@ impl<'a> Scripts<'a> {
         self.compiled.catalogue.includes_loader(self.all[script].home.loader)
     }
 
-    /// The scripts that one imports, directly or not, in the order in which they are read.
+    /// Returns the scripts that `script` imports, directly or indirectly, in the order in which
+    /// they are read.
     pub(super) fn all_imported_by(&self, script: ScriptId) -> impl Iterator<Item = ScriptId> {
         let sources = self.compiled.scripts.get(script).into_iter();
         sources.flat_map(|record| record.imports.iter()).filter_map(|source| self.id_of(source))
     }
 
-    /// The script that an import of `script` reads.
+    /// Returns the script that `import`, a statement in `script`, refers to.
     pub(super) fn read_by(&self, import: Import<'_>, script: ScriptId) -> Option<ScriptId> {
         let name = import.file().text();
         let found = self.compiled.catalogue.find(name, self.all[script].home);
-        // A listener can supply a script that is no file.
+        // A listener can supply a script that is not a file.
         let label = found.map_or_else(|| Label::new(name, None), |found| found.file.label());
         self.ids.get(&label).copied()
     }
@@ -101,18 +104,18 @@ impl<'a> Scripts<'a> {
         &self.parsed(script).0
     }
 
-    /// The object that serves as a base under this name.
+    /// Returns the object that `name` refers to when it is used as a base.
     pub(super) fn base_in(&self, script: ScriptId, name: &str) -> Option<Statement> {
         Some(Statement { script, start: *self.parsed(script).1.get(name)? })
     }
 
-    /// All the objects that can serve as bases, with their names.
+    /// Returns all the objects that can be used as bases, with their names.
     pub(super) fn bases_in(&self, script: ScriptId) -> impl Iterator<Item = (&str, Statement)> {
         let starts = self.parsed(script).1.iter();
         starts.map(move |(name, &start)| (name.as_str(), Statement { script, start }))
     }
 
-    /// The top-level object that holds a place.
+    /// Returns the top-level object that contains `place`.
     pub(super) fn statement_around(&self, place: &Span) -> Option<Statement> {
         let script = self.id_of(place.source())?;
         let object = self.object(Statement { script, start: place.start })?;
@@ -123,8 +126,8 @@ impl<'a> Scripts<'a> {
         self.get(statement.script).objects_at(statement.start).last()
     }
 
-    /// The script's file name, with an extension that makes OGRE load it on any system if the
-    /// project loads it.
+    /// Returns the script's file name. If the project loads the script, the extension is adjusted
+    /// so that OGRE loads it on every operating system.
     pub(super) fn file_name(&self, script: ScriptId) -> String {
         let source = self.all[script].source;
         let name = split_path(source.name()).file_name();

@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::imported::{Imported, SharedRuns};
+use super::imported::{Imported, SharedSequences};
 use super::scripts::{ScriptId, Scripts, Statement};
 use crate::compiler::ast::{Item, Object};
 use crate::compiler::syntax::{self, TokenKind};
 
-/// What is left of the scripts.
+/// The parts of the project's scripts that the package keeps.
 #[derive(Default)]
 pub(super) struct Support {
     /// The objects that are built.
     pub(super) built: BTreeSet<Statement>,
-    /// Those, and the statements that they need.
+    /// The objects in `built`, and the statements that they need.
     pub(super) kept: BTreeSet<Statement>,
     /// The preset variables that each script's objects use, with their values.
     pub(super) presets: BTreeMap<ScriptId, BTreeMap<String, String>>,
-    /// The scripts that are left, which includes any that only passes an import on.
+    /// The scripts that are kept, including any that are only a step in a chain of imports.
     pub(super) scripts: BTreeSet<ScriptId>,
 }
 
@@ -26,11 +26,11 @@ impl Support {
     pub(super) fn of(built: impl Iterator<Item = Statement>, scripts: &Scripts<'_>) -> Self {
         let built = Vec::from_iter(built);
         let mut support = Self { built: built.iter().copied().collect(), ..Self::default() };
-        let mut shared = SharedRuns::default();
+        let mut shared = SharedSequences::default();
         for objects in built.chunk_by(|a, b| a.script == b.script) {
             let root = objects[0].script;
             support.scripts.insert(root);
-            // The line grammars have no variables, and their templates are definitions.
+            // The line-based grammars have no variables, and their templates count as definitions.
             if scripts.get(root).grammar().reads_lines() {
                 support.kept.extend(objects);
                 continue;
@@ -45,20 +45,22 @@ impl Support {
     }
 }
 
-/// Imports are resolved anew for each script that OGRE loads, so this is too.
+/// The search for the statements that one script's objects need. Each script gets its own search,
+/// because OGRE resolves imports again for each script that it loads.
 struct Search<'s> {
     scripts: &'s Scripts<'s>,
     root: ScriptId,
     imported: Imported<'s>,
     kept: BTreeSet<Statement>,
     presets: BTreeMap<String, String>,
-    /// The names of the variables, and of the bases from other files, that have been looked for.
+    /// The variables that have already been looked up. `bases` is the same for bases from other
+    /// files.
     variables: HashSet<String>,
     bases: HashSet<&'s str>,
 }
 
 impl<'s> Search<'s> {
-    fn new(root: ScriptId, scripts: &'s Scripts<'s>, shared: &mut SharedRuns<'s>) -> Self {
+    fn new(root: ScriptId, scripts: &'s Scripts<'s>, shared: &mut SharedSequences<'s>) -> Self {
         let imported = Imported::by(root, scripts, shared);
         let (kept, presets, variables, bases) = Default::default();
         Self { scripts, root, imported, kept, presets, variables, bases }
@@ -72,7 +74,8 @@ impl<'s> Search<'s> {
                 for name in part.bases().map(|base| base.lexeme()) {
                     match scripts.base_in(statement.script, name) {
                         Some(base) => pending.push(base),
-                        // If several files have the name, the same one wins in the package.
+                        // Keep every object with this name, so that the same one wins in the
+                        // package.
                         None if self.bases.insert(name) => {
                             pending.extend(self.imported.bases(name, scripts))
                         }
@@ -84,7 +87,8 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// The variables in an object's header and in its own lines.
+    /// Returns the variables that an object uses in its header and its own lines, but not in nested
+    /// objects.
     fn variables_in(&self, object: Object<'_>) -> Vec<String> {
         let (mut words, mut names) = (Vec::from_iter(object.values()), Vec::new());
         words.extend(object.name_atom());
@@ -106,7 +110,8 @@ impl<'s> Search<'s> {
         variables.map(|token| token.lexeme(value).to_owned()).collect()
     }
 
-    /// A preset wins, and then the first `set` in the script or in what it imports.
+    /// Keeps the definitions of the `pending` variables. A preset takes priority, followed by the
+    /// first `set` in the script or its imports.
     fn add_variables(&mut self, mut pending: Vec<String>) {
         let scripts = self.scripts;
         while let Some(name) = pending.pop() {
@@ -127,7 +132,8 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// Keeps the imports that lead to a statement which is kept. Returns the scripts on the way.
+    /// Keeps the imports that lead to a kept statement. Returns all the scripts along those chains
+    /// of imports.
     fn add_imports(&mut self) -> BTreeSet<ScriptId> {
         let mut useful = BTreeSet::from([self.root]);
         let mut pending = Vec::from_iter(self.kept.iter().map(|statement| statement.script));

@@ -1,11 +1,12 @@
-//! The text of a package's script, which knows where in the project each piece is from.
+//! The text of a package's script, with a record of where in the project each piece came from.
 
 use crate::Span;
 use crate::compiler::ast::Script;
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
-/// The words that show the comment at the top of a script to be a notice, which must stay.
+/// If the comment at the top of a script contains one of these words, it is a legal notice and must
+/// be kept.
 const NOTICE_WORDS: [&str; 3] = ["copyright", "licen", "(c)"];
 
 #[derive(Default)]
@@ -27,13 +28,14 @@ impl Text {
         self.pieces.push(Piece { start, origin, is_copy: true });
     }
 
-    /// Adds new text, which stands for `origin`.
+    /// Appends generated text. Diagnostics in that text will point at `origin`.
     pub(super) fn add(&mut self, text: &str, origin: &Span) {
         self.pieces.push(Piece { start: self.text.len(), origin: origin.clone(), is_copy: false });
         self.text.push_str(text);
     }
 
-    /// Adds whole lines, with the line breaks of the file of `origin`.
+    /// Like [`Self::add`], but converts the line endings to those of the file that contains
+    /// `origin`.
     pub(super) fn add_lines(&mut self, lines: &str, origin: &Span) {
         self.add(&lines.replace('\n', origin.line_break()), origin);
     }
@@ -56,7 +58,7 @@ impl Text {
         self.copy(source.between(gap.end - lead.len() as u32, gap.end));
     }
 
-    /// Copies the comment at the top of a script, if it tells of a copyright or a licence.
+    /// Copies the comment at the top of a script, if it mentions a copyright or a licence.
     pub(super) fn copy_notice(&mut self, script: &Script) {
         let Some(first) = script.syntax().storage().tokens.first() else { return };
         let top = script.source().between(0, first.start);
@@ -66,13 +68,13 @@ impl Text {
         }
     }
 
-    /// Ends the line of a statement, after any comment that it has there.
+    /// Copies the statement's trailing comment, if it has one, and ends the line.
     pub(super) fn finish(&mut self, statement: &Span) {
         self.copy(statement.at_end().with_its_comment());
         self.add_lines("\n", statement);
     }
 
-    /// The place in the project that a span of this text is from.
+    /// Maps a span of this text to the span in the project that it came from.
     pub(super) fn origin_of(&self, span: &Span) -> Option<Span> {
         let range = span.range();
         let piece = self.pieces[..self.pieces.partition_point(|piece| piece.start <= range.start)]

@@ -1,4 +1,5 @@
-//! Writes a package's scripts: what is left of the project's, and those for objects that move.
+//! Writes a package's scripts. They are reduced copies of the project's scripts, and new scripts
+//! for the objects that move.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +43,8 @@ pub(super) fn add_scripts(
     }
 }
 
-/// A package has no folders for scripts, so two of one name need different ones.
+/// Chooses a unique name for each script. A package keeps all its scripts in one folder, so scripts
+/// with the same name must be renamed.
 fn name_scripts(
     contents: &mut Contents,
     support: &Support,
@@ -50,7 +52,7 @@ fn name_scripts(
 ) -> BTreeMap<ScriptId, String> {
     let (included, own): (Vec<ScriptId>, Vec<_>) =
         support.scripts.iter().partition(|&&script| scripts.is_included(script));
-    // An included script cannot be made to import another name.
+    // Included scripts cannot be edited, so the scripts that they import should keep their names.
     let fixed = HashSet::from_iter(included.into_iter().flat_map(|at| scripts.all_imported_by(at)));
     let name = |script| match scripts.file_name(script) {
         name if fixed.contains(&script) && contents.reserve_name(&name) => (script, name),
@@ -76,7 +78,7 @@ impl Reduction<'_> {
         }
         let kept = script.items().filter(|&item| self.support.kept.contains(&self.place_of(item)));
         let mut kept = Vec::from_iter(kept);
-        self.drop_spare_imports(&mut kept);
+        self.drop_redundant_imports(&mut kept);
         let start = |item: Item<'_>| self.place_of(item).start;
         if script.items().next().map(start) != kept.first().copied().map(start) {
             text.copy_notice(script);
@@ -87,7 +89,8 @@ impl Reduction<'_> {
             match item {
                 Item::Import(import) => self.write_import(import, &mut text),
                 Item::Object(object) => {
-                    // A base that nothing else needs is not built, and so needs no files.
+                    // An object that is needed only as a base is made abstract. It is then not
+                    // built, and needs no files.
                     if !object.is_abstract() && !self.support.built.contains(&self.place_of(item)) {
                         text.add("abstract ", &object.header_span());
                     }
@@ -107,7 +110,7 @@ impl Reduction<'_> {
         Statement { script: self.script, start: span_of(item).start }
     }
 
-    /// Whether an import names an object that its file does not have in the package.
+    /// Returns whether `import` names an object that the package leaves out of the imported file.
     fn has_lost_target(&self, import: Import<'_>) -> bool {
         let (target, file) = (import.target().text(), self.scripts.read_by(import, self.script));
         let Some(file) = file.filter(|_| target != "*") else { return false };
@@ -117,9 +120,10 @@ impl Reduction<'_> {
         })
     }
 
-    /// Of the imports that have lost their targets, one is enough for a file's variables and its
-    /// own imports, and none is needed if another import reads that file.
-    fn drop_spare_imports(&self, items: &mut Vec<Item<'_>>) {
+    /// Removes redundant imports of objects that the package leaves out. One such import per file
+    /// is still needed, to bring in that file's variables and imports, unless another statement
+    /// imports the file anyway.
+    fn drop_redundant_imports(&self, items: &mut Vec<Item<'_>>) {
         let file = |import| self.scripts.read_by(import, self.script);
         let imports = items.iter().filter_map(|&item| match item {
             Item::Import(import) if !self.has_lost_target(import) => Some(file(import)),
@@ -163,7 +167,8 @@ fn span_of(item: Item<'_>) -> Span {
     }
 }
 
-/// An overlay of OGRE 1.10 can hold an `#include`, whose templates the package has above it.
+/// Copies an object without its `#include` lines. An overlay of OGRE 1.10 can contain them, but the
+/// package already has the included templates above the overlay.
 fn copy_object(object: Object<'_>, text: &mut Text) {
     let whole = object.span();
     let mut start = whole.start;
@@ -174,7 +179,8 @@ fn copy_object(object: Object<'_>, text: &mut Text) {
     text.copy(whole.source().between(start, whole.end));
 }
 
-/// An object leaves its bases and variables behind, so one that has any is written resolved.
+/// Writes a new script for objects that move. An object loses access to its bases and variables
+/// when it moves, so an object that uses any is written in resolved form.
 fn write_moved(objects: &[Statement], scripts: &Scripts<'_>) -> Text {
     let objects = Vec::from_iter(objects.iter().filter_map(|&object| scripts.object(object)));
     let needs_resolving = |object: Object<'_>| {
@@ -186,11 +192,11 @@ fn write_moved(objects: &[Statement], scripts: &Scripts<'_>) -> Text {
     let trees = resolved.files().flat_map(|file| file.objects());
     let trees = HashMap::from_iter(trees.map(|tree| (tree.written.span().place(), tree)));
 
-    let (mut text, mut noticed) = (Text::default(), HashSet::default());
+    let (mut text, mut scripts_seen) = (Text::default(), HashSet::default());
     for object in objects {
         let (span, script) = (object.span(), object.script());
         let is_first = script.items().next().is_some_and(|first| span_of(first) == span);
-        if noticed.insert(script.source().id()) && !is_first {
+        if scripts_seen.insert(script.source().id()) && !is_first {
             text.copy_notice(script);
         }
         text.copy_lead(&span, script);

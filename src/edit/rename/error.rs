@@ -1,9 +1,9 @@
-//! Why a renaming can be refused.
+//! The errors that renaming can return.
 
 use crate::base::diagnostic::Quoted;
 use crate::names::Kind;
 
-/// Why nothing was renamed. It displays as a sentence.
+/// The reason why nothing was renamed. Its `Display` output is a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct RenameError(pub(super) Reason);

@@ -1,4 +1,4 @@
-//! Holds a renamed project against the old one: the names may differ, and nothing else.
+//! Compares a project before and after a rename. Only the names may differ.
 
 use std::collections::BTreeMap;
 
@@ -16,22 +16,22 @@ use crate::edit::trial::Objection;
 use crate::inspect::compare::{Change, Part, changes};
 use crate::names::Kind;
 
-/// The faults that show which objects are bases.
-const OF_BASES: [code::Code; 4] = [
+/// The diagnostics that depend on which objects are used as bases.
+const BASE_CODES: [code::Code; 4] = [
     code::MISPLACED_OBJECT,
     code::BASE_NOT_FOUND,
     code::BASE_OF_OTHER_CLASS,
     code::BASE_DEFINED_LATER,
 ];
 
-/// The new name for each old one.
-pub(super) type Names = BTreeMap<SmolStr, String>;
+/// A map from each old name to its new name.
+pub(super) type NewNames = BTreeMap<SmolStr, String>;
 
 pub(super) struct Judge<'a> {
     pub(super) before: &'a Compilation,
     pub(super) kind: Kind,
-    pub(super) names: &'a Names,
-    /// The names of this kind that headers and `set` statements give.
+    pub(super) names: &'a NewNames,
+    /// The names of this kind that are defined by a header or a `set` statement.
     pub(super) written: &'a HashSet<&'a str>,
 }
 
@@ -39,10 +39,11 @@ impl Judge<'_> {
     pub(super) fn objections(&self, attempt: &Attempt<'_>) -> Vec<Objection> {
         let after = attempt.compiler.compile_unpublished();
         let mut objections = attempt.trial.harms(self.before, &after);
-        // Then a base or an import leads elsewhere, even if no setting shows it.
+        // If the number of these diagnostics changes, a base or an import now refers to something
+        // else, even if no setting differs.
         let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
             let codes = compiled.diagnostics().iter().map(|diagnostic| diagnostic.code());
-            codes.filter(|&it| OF_BASES.iter().any(|code| code.name == it)).count()
+            codes.filter(|&name| BASE_CODES.iter().any(|code| code.name == name)).count()
         });
         if old_faults != new_faults && objections.is_empty() {
             objections.push(Objection::near(None, "another object became a base".to_owned()));
@@ -51,12 +52,14 @@ impl Judge<'_> {
         if old.len() != new.len() {
             objections.push(Objection::near(None, "the number of definitions changed".to_owned()));
         } else {
-            objections.extend(old.iter().zip(new).filter_map(|(old, new)| self.to_pair(old, new)));
+            objections.extend(
+                old.iter().zip(new).filter_map(|(old, new)| self.objection_to_pair(old, new)),
+            );
         }
         objections
     }
 
-    fn to_pair(&self, old: &Definition, new: &Definition) -> Option<Objection> {
+    fn objection_to_pair(&self, old: &Definition, new: &Definition) -> Option<Objection> {
         let Kind::Resource(kind) = self.kind else {
             return Objection::to_any_change(Some(old), Some(new));
         };
@@ -72,11 +75,17 @@ impl Judge<'_> {
             expected.name = name.into();
         }
         let found = changes(&expected, &Part::of(new));
-        found.into_iter().find(|it| !self.is_meant(it, kind)).map(|it| Objection::about(old, it))
+        found
+            .into_iter()
+            .find(|change| !self.is_intended(change, kind))
+            .map(|change| Objection::about(old, change))
     }
 
-    /// The copy of a template's child is named after its parents, with slashes between. Only a
-    /// name that is written as a whole changes as a whole.
+    /// Returns the name that an overlay element should have after the rename.
+    ///
+    /// The copy of a template's child is named after its parents, joined by slashes, so each part
+    /// of such a name is renamed separately. A name is renamed as a whole only if a script spells
+    /// it out.
     fn element_name(&self, old: &str) -> String {
         if self.written.contains(old) {
             return self.names.get(old).map_or(old, String::as_str).to_owned();
@@ -98,10 +107,10 @@ impl Judge<'_> {
         part.children.iter_mut().for_each(|child| self.rename_elements(child));
     }
 
-    fn is_meant(&self, change: &Change, kind: ResourceKind) -> bool {
-        let names = change
-            .names
-            .map(|it| if it == ResourceKind::FontFile { ResourceKind::Texture } else { it });
+    fn is_intended(&self, change: &Change, kind: ResourceKind) -> bool {
+        let names = change.names.map(|named| {
+            if named == ResourceKind::FontFile { ResourceKind::Texture } else { named }
+        });
         let (Some(before), Some(after), true) =
             (&change.before, &change.after, names == Some(kind))
         else {
@@ -117,21 +126,23 @@ impl Judge<'_> {
     }
 
     fn becomes(&self, old: &str, new: &str) -> bool {
-        new_name(self.names, old).is_some_and(|it| it == new)
+        new_name(self.names, old).is_some_and(|renamed| renamed == new)
     }
 }
 
-/// The name that a frame or a face is made from, and its own suffix.
-pub(super) fn whole_of(name: &str) -> Option<(String, &str)> {
+/// Splits the name of an animation frame or a cube face into the name that it is derived from and
+/// its suffix. For `fire_0.png`, they are `fire.png` and `0`.
+pub(super) fn split_suffix(name: &str) -> Option<(String, &str)> {
     let (stem, extension) = name.rsplit_once('.')?;
     let (whole, suffix) = stem.rsplit_once('_')?;
     Some((format!("{whole}.{extension}"), suffix))
 }
 
-/// A frame or a face follows the name that it is made from.
-pub(super) fn new_name(names: &Names, old: &str) -> Option<String> {
+/// Returns the new name for `old`, if it changes. An animation frame or a cube face is renamed
+/// along with the name that it is derived from.
+pub(super) fn new_name(names: &NewNames, old: &str) -> Option<String> {
     names.get(old).cloned().or_else(|| {
-        let (whole, suffix) = whole_of(old)?;
+        let (whole, suffix) = split_suffix(old)?;
         let whole = Link::from(names.get(&*whole)?.as_str());
         Some(with_suffix(&whole, format_args!("_{suffix}")).to_string())
     })

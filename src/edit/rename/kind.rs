@@ -1,4 +1,4 @@
-//! What can be renamed.
+//! The kinds of name that can be renamed.
 
 use std::str::FromStr;
 
@@ -7,8 +7,10 @@ use crate::base::kinds::*;
 use crate::compiler::model::ResourceKind;
 use crate::names::Kind;
 
-/// What [`Compiler::rename`](crate::Compiler::rename) renames. It is parsed from the word for a
-/// kind of definition, such as `material` or `particle_system`, or from `variable` or `texture`.
+/// The kind of name that [`Compiler::rename`](crate::Compiler::rename) changes.
+///
+/// Parse it from the keyword of a definition, such as `material` or `particle_system`, or from
+/// `variable` or `texture`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NameKind(pub(crate) Kind);
 
@@ -17,7 +19,7 @@ macro_rules! renamed_kinds {
         const RESOURCES: &[ResourceKind] = &[$(ResourceKind::$kind,)* ResourceKind::Texture];
 
         impl NameKind {
-            /// Every word that it is parsed from.
+            /// All the words that parse as a `NameKind`, for use in messages.
             pub(crate) const WORDS: &str = concat!($($word, ", ",)* "texture or variable");
         }
     };

@@ -1,10 +1,10 @@
-//! What a person must see to before or after a renaming.
+//! Diagnostics for the work that the user must do before or after a rename.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::judge::Names;
+use super::judge::NewNames;
 use super::pattern::Pattern;
 use crate::base::diagnostic::{Quoted, code, listed};
 use crate::compiler::model::ResourceKind;
@@ -12,12 +12,12 @@ use crate::names::{Index, Kind, Use};
 use crate::project::Project;
 use crate::{Compilation, Diagnostic, Span};
 
-/// A warning for each old name that stands where its meaning is not known, such as in source code
-/// or in a plug-in's block.
+/// Returns a warning for each occurrence of an old name whose meaning is unknown, such as one in
+/// source code or in a plug-in's block.
 pub(super) fn mentions(
     found: Vec<(String, Span)>,
     index: &Index,
-    names: &Names,
+    names: &NewNames,
     kind: Kind,
 ) -> Vec<Diagnostic> {
     let spans = index
@@ -30,7 +30,7 @@ pub(super) fn mentions(
         spans.flat_map(|span| [0, 1].map(|step| (span.source().label(), span.start + step)));
     let known = HashSet::from_iter(known);
     let unknown =
-        found.into_iter().filter(|(_, it)| !known.contains(&(it.source().label(), it.start)));
+        found.into_iter().filter(|(_, span)| !known.contains(&(span.source().label(), span.start)));
     let warnings = unknown.filter_map(|(name, span)| {
         let help = format!("if it means the {kind}, write {}", Quoted(names.get(&*name)?));
         let message = format!("{} is named here too, and is left alone", Quoted(&name));
@@ -43,17 +43,19 @@ fn images_in(compiled: &Compilation) -> impl Iterator<Item = Use<'_>> {
     compiled.names().uses().filter(|used| used.kind == ResourceKind::Texture)
 }
 
-/// Takes the images out of `names` that have a file now and would have none, with an error for
-/// each.
+/// Removes from `names` each image whose old name refers to a file but whose new name does not.
+/// Returns an error for each of them.
 pub(super) fn take_out_missing_images(
     project: &Project,
     before: &Compilation,
-    names: &mut Names,
+    names: &mut NewNames,
 ) -> Vec<Diagnostic> {
     let (graph, mut errors) = (before.names(), Vec::new());
     for used in images_in(before) {
-        // The frames of an animation are made from the name that is written.
-        let whole = super::judge::whole_of(used.name).filter(|_| !names.contains_key(used.name));
+        // An animation's frame names are derived from the name in the script, which is the key in
+        // `names`.
+        let whole =
+            super::judge::split_suffix(used.name).filter(|_| !names.contains_key(used.name));
         let old = whole.as_ref().map_or(used.name, |(whole, _)| whole);
         let Some(new) = super::judge::new_name(names, used.name) else { continue };
         if graph.resolves(&used) && !graph.resolves(&Use { name: &new, ..used }) {
@@ -74,7 +76,8 @@ pub(super) fn take_out_missing_images(
     errors
 }
 
-/// A warning for each image that now has the same name as another, unless their bytes are the same.
+/// Returns a warning for each image that now has the same name as another, unless their contents
+/// are identical.
 pub(super) fn merged_images(before: &Compilation, after: &Compilation) -> Vec<Diagnostic> {
     let mut old_names = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (old, new) in images_in(before).zip(images_in(after)) {
@@ -95,12 +98,13 @@ pub(super) fn merged_images(before: &Compilation, after: &Compilation) -> Vec<Di
     warnings
 }
 
-/// The images that have a new name and no file, and those that still have an old one.
+/// Returns a diagnostic for each renamed image that has no file yet, and for each image that still
+/// has its old name.
 pub(super) fn images(
     before: &Compilation,
     after: &Compilation,
     pattern: &Pattern<'_>,
-    names: &Names,
+    names: &NewNames,
 ) -> Vec<Diagnostic> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     for (old, new) in images_in(before).zip(images_in(after)) {

@@ -25,15 +25,15 @@ use crate::names::{Index, Kind, Occurrence, Place, Role};
 use crate::project::Project;
 use crate::{Compilation, Compiler, Diagnostic, Encoding, Span};
 use error::Reason;
-use judge::{Judge, Names};
+use judge::{Judge, NewNames};
 use pattern::Pattern;
 
 const TEXTURE: Kind = Kind::Resource(ResourceKind::Texture);
 
 impl Compiler {
     /// Changes a name where it is defined and wherever it is used: in bases, imports, references,
-    /// the values of variables, meshes and scenes. A `*` in `new` stands for what the one in `old`
-    /// matched.
+    /// the values of variables, meshes and scenes. A `*` in `new` stands for the text that the
+    /// corresponding `*` in `old` matched.
     ///
     /// ```
     /// let script = "material Old { }\nmaterial Heir : Old { }";
@@ -46,9 +46,11 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// If nothing has either name, if the new one is taken, if a file that may have the name cannot
-    /// be read or changed, or if more than names would change.
-    /// An image that cannot be renamed is only reported, and the others still are renamed.
+    /// Returns an error if neither name exists, if the new name is taken, if a file that may use
+    /// the name cannot be read or changed, or if anything other than names would change.
+    ///
+    /// An image that cannot be renamed is only reported in the diagnostics. The other images are
+    /// still renamed.
     pub fn rename(&self, kind: NameKind, old: &str, new: &str) -> Result<Plan, RenameError> {
         Project::of(self).rename(kind, old, new)
     }
@@ -59,7 +61,8 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// Also if a definition or a variable is named in a file that is not selected.
+    /// Fails in the same cases, and also if the name of the definition or variable appears in a
+    /// file that is not selected.
     pub fn rename(&self, kind: NameKind, old: &str, new: &str) -> Result<Plan, RenameError> {
         let plain = |name| match kind.0 {
             Kind::Variable => str::strip_prefix(name, '$').unwrap_or(name),
@@ -74,22 +77,22 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     let (mut draft, dialect) = (Draft::new(project), project.compiler.dialect());
     let before = draft.compiler_for(dialect).compile_unpublished();
     let index = Index::new(before.names(), &draft.compiler_for(dialect).resolve_unpublished());
-    let definitions = index.of_kind(kind).filter(|it| it.role == Role::Definition);
+    let definitions = index.of_kind(kind).filter(|occurrence| occurrence.role == Role::Definition);
     let written: HashSet<&str> = definitions.map(|definition| definition.name.as_str()).collect();
     let mut names = new_names(&index, kind, &pattern, &written);
     let outside = search_outside(project, &before, kind, &names)?;
     if names.is_empty() {
-        require_done(&before, &index, kind, &pattern, [old, new])?;
+        require_already_renamed(&before, &index, kind, &pattern, [old, new])?;
         return Ok(draft.finish(before.sources(), Vec::new()));
     }
     check_names(kind, &names, &index, &before, &project.compiler)?;
 
-    let uses = index.of_kind(kind).filter(|it| names.contains_key(&it.name));
+    let uses = index.of_kind(kind).filter(|occurrence| names.contains_key(&occurrence.name));
     let (own, others): (Vec<_>, Vec<_>) =
         uses.partition(|used| draft.own_file(used.span()).is_some());
     let mut left = Vec::new();
     if kind == TEXTURE {
-        // An image stays where it is, so a file that keeps the old name loses nothing.
+        // Image files are not moved, so a file that keeps using the old name still works.
         left = leftovers::take_out_missing_images(project, &before, &mut names);
     } else if let Some(other) = others.first() {
         let reason = draft.role_at(other.span()).reason().unwrap_or_default();
@@ -97,23 +100,27 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     } else {
         rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
     }
-    let own = Vec::from_iter(own.into_iter().filter(|it| names.contains_key(&it.name)));
+    let own =
+        Vec::from_iter(own.into_iter().filter(|occurrence| names.contains_key(&occurrence.name)));
     let judge = Judge { before: &before, kind, names: &names, written: &written };
     let proposals = proposals(&own, &names, kind);
     let mut counts: HashMap<_, _> =
         proposals.iter().map(|proposal| (proposal.subject.place(), proposal.edits.len())).collect();
     let in_meshes = draft.edits_made;
-    let verdict = prove(&mut draft, dialect, proposals, &|it| judge.objections(it));
+    let verdict = prove(&mut draft, dialect, proposals, &|attempt| judge.objections(attempt));
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
         return Err(Reason::Refused(format!("{}: {}", refusal.span(), refusal.message())));
     }
-    let refused: HashSet<_> = verdict.refused.iter().map(|it| it.span().place()).collect();
+    let refused: HashSet<_> =
+        verdict.refused.iter().map(|refusal| refusal.span().place()).collect();
     counts.retain(|place, _| !refused.contains(place));
     draft.edits_made = in_meshes + counts.values().sum::<usize>();
     left.extend(verdict.refused.into_iter().map(Diagnostic::into_error));
     if kind == TEXTURE {
         // An image that keeps its name in the scripts must keep it in the meshes.
-        for occurrence in own.iter().filter(|it| refused.contains(&it.span().place())) {
+        for occurrence in
+            own.iter().filter(|occurrence| refused.contains(&occurrence.span().place()))
+        {
             names.remove(&occurrence.name);
         }
         rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
@@ -125,13 +132,13 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     Ok(draft.finish(before.sources(), left))
 }
 
-/// The places at which the old names stand in files that are not compiled. It fails if such a file
-/// needs one of them, or if any file cannot be read.
+/// Returns the occurrences of the old names in files that are not compiled. Fails if such a file
+/// needs one of the names, or if any file cannot be read.
 fn search_outside(
     project: &Project,
     before: &Compilation,
     kind: Kind,
-    names: &Names,
+    names: &NewNames,
 ) -> Result<Vec<(String, Span)>, Reason> {
     let sign = if kind == Kind::Variable { "$" } else { "" };
     let words = Vec::from_iter(names.keys().map(|name| format!("{sign}{name}")));
@@ -149,8 +156,9 @@ fn search_outside(
     }
 }
 
-/// With nothing to rename, a run that was made already is no mistake. Anything else is.
-fn require_done(
+/// Handles the case in which there is nothing to rename. Succeeds if the rename has already been
+/// done, and fails otherwise.
+fn require_already_renamed(
     before: &Compilation,
     index: &Index,
     kind: Kind,
@@ -162,39 +170,54 @@ fn require_done(
     {
         return if old == new { Ok(()) } else { Err(Reason::Derived(old.into())) };
     }
-    // Stars alone fit any name, and so show nothing.
-    if new.contains(|it| it != '*') && index.of_kind(kind).any(|it| pattern.is_new(&it.name)) {
+    // A pattern that has only stars matches every name, so a match would prove nothing.
+    if new.contains(|character| character != '*')
+        && index.of_kind(kind).any(|occurrence| pattern.is_new(&occurrence.name))
+    {
         return Ok(());
     }
-    let meant = suggest::nearest(old, index.of_kind(kind).map(|it| it.name.as_str()));
-    let advice = meant.map(|it| format!("; {}", suggest::question(it))).unwrap_or_default();
+    let meant =
+        suggest::nearest(old, index.of_kind(kind).map(|occurrence| occurrence.name.as_str()));
+    let advice = meant.map(|name| format!("; {}", suggest::question(name))).unwrap_or_default();
     Err(Reason::Unknown(kind, old.into(), advice))
 }
 
-/// A name that the project only uses, such as one of OGRE's own, is not its to rename. But its uses
-/// can be pointed at a definition that the project has.
-fn new_names(index: &Index, kind: Kind, pattern: &Pattern<'_>, written: &HashSet<&str>) -> Names {
-    let all =
-        index.of_kind(kind).filter_map(|it| Some((it.name.clone(), pattern.apply(&it.name)?)));
+/// Returns the new name for each name that matches `pattern`.
+///
+/// A name that the project uses but does not define, such as one of OGRE's own, cannot be renamed.
+/// Its uses can still be redirected to a definition that the project has.
+fn new_names(
+    index: &Index,
+    kind: Kind,
+    pattern: &Pattern<'_>,
+    written: &HashSet<&str>,
+) -> NewNames {
+    let all = index
+        .of_kind(kind)
+        .filter_map(|occurrence| Some((occurrence.name.clone(), pattern.apply(&occurrence.name)?)));
     all.filter(|(old, new)| kind == TEXTURE || written.contains(&**old) || written.contains(&**new))
         .collect()
 }
 
 fn check_names(
     kind: Kind,
-    names: &Names,
+    names: &NewNames,
     index: &Index,
     before: &Compilation,
     compiler: &Compiler,
 ) -> Result<(), Reason> {
-    let has_name = |it: &&Occurrence| kind == Kind::Variable || it.role == Role::Definition;
+    let has_name =
+        |occurrence: &&Occurrence| kind == Kind::Variable || occurrence.role == Role::Definition;
     let mut taken: HashSet<&str> =
-        index.of_kind(kind).filter(has_name).map(|it| &*it.name).collect();
+        index.of_kind(kind).filter(has_name).map(|occurrence| &*occurrence.name).collect();
     if kind == Kind::Variable {
         taken.extend(compiler.presets.keys().map(|name| name.trim_start_matches('$')));
     }
-    let bases: HashSet<_> =
-        index.of_kind(kind).filter(|it| it.role == Role::Base).map(|it| &it.name).collect();
+    let bases: HashSet<_> = index
+        .of_kind(kind)
+        .filter(|occurrence| occurrence.role == Role::Base)
+        .map(|occurrence| &occurrence.name)
+        .collect();
     for (old, new) in names {
         let is_one_word = crate::compiler::syntax::quoted(new) == *new;
         if !is_one_word && bases.contains(old) {
@@ -217,18 +240,23 @@ fn check_names(
     Ok(())
 }
 
-/// OGRE reads bytes, and in some encodings a character's second byte can be a brace.
+/// Returns whether OGRE would misread `name` in this encoding. OGRE reads bytes, and in some
+/// encodings the second byte of a character can be a brace.
 fn is_misread(name: &str, encoding: Encoding) -> bool {
     let marks = |bytes: &[u8]| {
         let count = bytes.iter().filter(|byte| b"{}:\"".contains(byte)).count();
-        // A final backslash would take the closing quotation mark into the name.
+        // A final backslash would escape the closing quotation mark.
         (count, bytes.ends_with(b"\\"))
     };
-    encoding.without_utf16().encode(name).is_some_and(|it| marks(&it) != marks(name.as_bytes()))
+    encoding
+        .without_utf16()
+        .encode(name)
+        .is_some_and(|bytes| marks(&bytes) != marks(name.as_bytes()))
 }
 
-/// Each image stands by itself. Definitions and variables are renamed all together or not at all.
-fn proposals(uses: &[&Occurrence], names: &Names, kind: Kind) -> Vec<Proposal> {
+/// Groups the edits into proposals. Each image gets its own proposal. Definitions and variables
+/// share one, so that they are all renamed or none is.
+fn proposals(uses: &[&Occurrence], names: &NewNames, kind: Kind) -> Vec<Proposal> {
     let (mut groups, mut seen) = (BTreeMap::<&str, Proposal>::new(), HashSet::default());
     for occurrence in uses {
         if let Place::Script(word) = &occurrence.place
@@ -246,7 +274,7 @@ fn rename_in_meshes(
     draft: &mut Draft<'_>,
     before: &Compilation,
     uses: &[&Occurrence],
-    names: &Names,
+    names: &NewNames,
     kind: Kind,
 ) -> Result<(), Reason> {
     let in_meshes = uses

@@ -1,4 +1,4 @@
-//! An old name and a new one, in which `*` stands for the same text.
+//! A pair of an old and a new name, in which `*` stands for the same text in both.
 
 pub(super) struct Pattern<'a> {
     /// The text between the stars.
@@ -7,15 +7,15 @@ pub(super) struct Pattern<'a> {
 }
 
 impl<'a> Pattern<'a> {
-    /// `None` if the new name has a star that the old one lacks.
+    /// Returns `None` if the new name has more stars than the old one.
     pub(super) fn new(old: &'a str, new: &'a str) -> Option<Self> {
         let [old, new] = [old, new].map(|name| name.split('*').collect::<Vec<_>>());
         (new.len() <= old.len()).then_some(Self { old, new })
     }
 
-    /// The new name, if this one is to change.
+    /// Returns the new name for `name`, or `None` if it does not change.
     pub(super) fn apply(&self, name: &str) -> Option<String> {
-        // Else `*` to `Old/*` would add its start again at each run.
+        // Without this check, renaming `*` to `Old/*` would add the prefix again on every run.
         let length = |pieces: &[&str]| pieces.iter().map(|piece| piece.len()).sum::<usize>();
         if length(&self.new) > length(&self.old) && self.is_new(name) {
             return None;
@@ -30,7 +30,7 @@ impl<'a> Pattern<'a> {
     }
 }
 
-/// What each star stands for. All but the last take as little as they can.
+/// Returns the text that each star matches. Every star but the last matches as little as possible.
 fn captures<'n>(pieces: &[&str], name: &'n str) -> Option<Vec<&'n str>> {
     let [first, middle @ .., last] = pieces else { return (pieces == [name]).then(Vec::new) };
     let mut rest = name.strip_prefix(first)?.strip_suffix(last)?;

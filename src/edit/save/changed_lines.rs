@@ -1,19 +1,20 @@
-//! Which lines differ between two versions of a file.
+//! Finds the lines that differ between two versions of a file.
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput, Token};
 
-/// For each frequent line, such as a brace, `imara_diff` can look back over the whole file. So a
-/// file with more lines than this is cut at the lines that are unique, and then into windows.
-const MOST_LINES_AT_ONCE: usize = 8192;
+/// The maximum number of lines to pass to `imara_diff` at once. It can scan the whole file again
+/// for each frequent line, such as a brace. So a longer file is split at its unique lines, and each
+/// part is compared in windows.
+const MAX_LINES_AT_ONCE: usize = 8192;
 
 const WINDOW: usize = 1024;
 
 /// A line's index in its file, and its text.
 type Line = (u32, Token);
 
-/// The runs of lines that differ. As for `patch`, a carriage return ends no line.
+/// Returns the ranges of lines that differ. As in `patch`, a carriage return does not end a line.
 pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
-    if lines.before.len().max(lines.after.len()) <= MOST_LINES_AT_ONCE {
+    if lines.before.len().max(lines.after.len()) <= MAX_LINES_AT_ONCE {
         let mut diff = Diff::compute(Algorithm::Myers, lines);
         diff.postprocess_lines(lines);
         return diff.hunks().collect();
@@ -29,14 +30,14 @@ pub(crate) fn changed_lines(lines: &InternedInput<&[u8]>) -> Vec<Hunk> {
     hunks
 }
 
-/// The old and the new index of each line that stays.
+/// Returns the old and the new index of each unchanged line.
 fn kept_lines(lines: &InternedInput<&[u8]>) -> Vec<(u32, u32)> {
     let mut counts = vec![[0_u32; 2]; lines.interner.num_tokens() as usize];
     for (side, version) in [&lines.before, &lines.after].into_iter().enumerate() {
         version.iter().for_each(|line| counts[line.0 as usize][side] += 1);
     }
     let count = |&(_, line): &Line| counts[line.0 as usize];
-    // Without the lines that only one version has, a long insertion cannot fill a window.
+    // Leave out the lines that only one version has, so that a long insertion cannot fill a window.
     let [old, new] = [&lines.before, &lines.after].map(|version| {
         Vec::from_iter((0..).zip(version.iter().copied()).filter(|line| !count(line).contains(&0)))
     });
@@ -45,7 +46,7 @@ fn kept_lines(lines: &InternedInput<&[u8]>) -> Vec<(u32, u32)> {
     let unique = old.iter().enumerate().filter(|(_, line)| count(line) == [1, 1]);
     let unique = Vec::from_iter(unique.map(|(at, (_, line))| (at, places_in_new[line.0 as usize])));
     let (mut kept, mut start) = (Vec::new(), (0, 0));
-    for (from, to) in longest_in_order(&unique) {
+    for (from, to) in longest_increasing_subsequence(&unique) {
         pair_in_windows(&old[start.0..from], &new[start.1..to], &mut kept);
         kept.push((old[from].0, new[to].0));
         start = (from + 1, to + 1);
@@ -54,9 +55,10 @@ fn kept_lines(lines: &InternedInput<&[u8]>) -> Vec<(u32, u32)> {
     kept
 }
 
-/// As many of the pairs as have their second numbers in rising order.
-fn longest_in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    // For each length, the pair that ends the lowest run of it; for each pair, the one before it.
+/// Returns the longest subsequence of `pairs` in which the second numbers increase.
+fn longest_increasing_subsequence(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    // `ends[n]` is the pair with the lowest value that ends a subsequence of length `n + 1`.
+    // `previous[i]` is the pair before pair `i` in its subsequence.
     let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
     for (index, &(_, second)) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end].1 < second);
@@ -83,9 +85,10 @@ fn pair_in_windows(mut old: &[Line], mut new: &[Line], kept: &mut Vec<(u32, u32)
         let diff = Diff::compute(Algorithm::Myers, &window);
         let in_old = (0..window.before.len()).filter(|&at| !diff.is_removed(at as u32));
         let in_new = (0..window.after.len()).filter(|&at| !diff.is_added(at as u32));
-        // The far half is paired without regard to what follows, so it is compared again.
+        // The second half of the window was matched without seeing the lines after it, so it is
+        // compared again in the next window.
         let pairs = in_old.zip(in_new).take_while(|&(from, to)| from.max(to) < WINDOW / 2);
-        // If nothing stays, the version that has more lines left has most likely gained some.
+        // If no lines match, assume that lines were inserted into the version that has more left.
         let mut done = if old.len() > new.len() { (WINDOW / 2, 0) } else { (0, WINDOW / 2) };
         for (from, to) in pairs {
             kept.push((old[from].0, new[to].0));

@@ -1,4 +1,4 @@
-//! Keeps outputs off the files that are not theirs to replace.
+//! Prevents outputs from overwriting inputs and other files of the project.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -12,16 +12,17 @@ use crate::base::paths;
 use crate::base::paths::identity::Identity;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
 
-/// The comment of a zip that we have written, and that a later run may therefore replace.
+/// The comment that marks a zip as written by this crate. A later run may replace such a zip.
 pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
 
 #[derive(Default)]
 pub(super) struct Guard<'a> {
     pub(super) files: Vec<PathBuf>,
     pub(super) groups: Vec<&'a Catalogue>,
-    /// An output that is a whole model itself, so that an earlier run's looks like any mesh.
+    /// An output that is itself a complete model. The result of an earlier run looks like any other
+    /// mesh, but may be replaced.
     pub(super) replaceable_model: Option<PathBuf>,
-    /// The outputs that may replace a model, if an earlier run has written that.
+    /// The outputs that may replace an existing model, but only a model that an earlier run wrote.
     pub(super) exported_models: HashSet<PathBuf>,
 }
 
@@ -80,10 +81,12 @@ impl Guard<'_> {
         inputs
     }
 
-    /// What a file in a group's folders is, although the listing does not show it as such. It
-    /// can be hidden, lie behind a link or in a group that was not selected, or be a glTF model.
+    /// Describes a file in a group's folders that must be protected although the listing does not
+    /// show it as an asset. Such a file can be hidden, behind a symbolic link, in a group that was
+    /// not selected, or a glTF model.
     fn unlisted_kind(&self, path: &Path, real_path: &Path) -> Option<&'static str> {
-        // The user has not typed these names, so they replace only our own models, anywhere.
+        // The user did not choose these names. So wherever they are, they may only replace models
+        // that this crate exported.
         if self.exported_models.contains(path) {
             if real_path.extension() != path.extension() {
                 return Some("a link to another kind of file");
@@ -95,14 +98,14 @@ impl Guard<'_> {
             all.flat_map(paths::canonical).collect()
         };
         let mut unselected = real_folders(|group| &group.places.surroundings);
-        // The folder of a project file also holds its builds.
+        // The folder of a project file also holds build outputs, which may be replaced.
         unselected.retain(|folder| !folder.join("ogre-script.toml").is_file());
         if has_script_extension(real_path) && unselected.contains(&paths::folder_of(path)) {
             return Some("a script");
         }
         let given = real_folders(|group| &group.places.folders);
         let is_given = |folder: PathBuf| given.contains(&folder) || unselected.contains(&folder);
-        // A path that climbs out of a folder again is not in it.
+        // A path that leaves a folder again through `..` is not inside that folder.
         let named_folders = path.ancestors().take_while(|ancestor| ancestor.file_name().is_some());
         let mut folders =
             named_folders.map(paths::folder_of).chain(real_path.ancestors().map(Into::into));
@@ -137,23 +140,23 @@ fn is_foreign_zip(path: &Path) -> bool {
     ends().is_ok_and(|(start, end)| start == *b"PK\x03\x04" && end != ZIP_COMMENT.as_bytes())
 }
 
-/// Whether it is a glTF file with geometry, as opposed to an earlier export of materials alone.
-/// With `unless_ours`, no earlier export counts.
+/// Returns whether `path` is a glTF file with geometry, rather than an earlier export of materials
+/// alone. If `unless_ours` is `true`, returns `false` for every file that this crate exported.
 fn has_meshes(path: &Path, unless_ours: bool) -> bool {
-    /// A longer file is no export of materials.
-    const MOST_READ: u64 = 256 << 20;
+    /// A file that is longer than this cannot be an export of materials alone.
+    const MAX_BYTES_READ: u64 = 256 << 20;
     let extension = path.extension().unwrap_or_default();
     if !extension.eq_ignore_ascii_case("gltf") && !extension.eq_ignore_ascii_case("glb") {
         return false;
     }
     let mut bytes = Vec::new();
-    let read =
-        std::fs::File::open(path).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES_READ).read_to_end(&mut bytes));
     let has_key = |key: &&str| memmem::find(&bytes, key.as_bytes()).is_some();
     let signed = |gap| format!("\"generator\":{gap}\"{}\"", env!("CARGO_PKG_NAME"));
     if unless_ours && ["", " "].into_iter().any(|gap| has_key(&&*signed(gap))) {
         return false;
     }
-    read.is_ok_and(|length| length as u64 == MOST_READ)
+    read.is_ok_and(|length| length as u64 == MAX_BYTES_READ)
         || ["\"meshes\"", "\"primitives\""].iter().all(has_key)
 }

@@ -1,5 +1,5 @@
-//! The one way in which files are changed: a set of [`Changes`] is checked, staged, and only then
-//! committed. It needs the feature `save`.
+//! Writes files safely. All changes to files go through [`Changes`], which checks them, stages
+//! them, and only then commits them. This module needs the feature `save`.
 //!
 //! ```
 //! use ogre_script::save::Changes;
@@ -40,11 +40,12 @@ use target::Target;
 
 /// Files to be written together.
 ///
-/// - They are written all or none. If the process is killed, the next run finishes or undoes it.
+/// - Either all the files are written or none is. If the process is killed, the next run finishes
+///   or undoes the change.
 /// - On Unix, a file that is replaced keeps its mode, its owner and its access list. On Windows it
 ///   keeps its attributes, and gets the access list that its folder gives to new files.
 /// - A symbolic link is followed.
-/// - A file that is read-only, or has other hard links, is left alone, and so is the whole set.
+/// - If a file is read-only or has other hard links, no file is changed.
 /// - A device or a pipe is written to, not replaced.
 #[derive(Default)]
 #[must_use]
@@ -52,9 +53,10 @@ pub struct Changes<'a> {
     changes: Vec<Change<'a>>,
     guard: Guard<'a>,
     makes_folders: bool,
-    /// A file to be written that is not on disk.
-    placeless: Option<&'a str>,
-    /// The files that must still have these bytes.
+    /// The name of a file that should be written but has no path on disk. It makes the commit fail.
+    file_without_path: Option<&'a str>,
+    /// The files that the changes were verified against, with the contents that they must still
+    /// have.
     basis: Vec<(&'a Path, &'a [u8])>,
 }
 
@@ -64,7 +66,7 @@ struct Change<'a> {
     content: Content<'a>,
 }
 
-/// What must be at a path for it to be written.
+/// The state that a path must be in before it may be written.
 #[derive(Clone, Copy)]
 enum Expected<'a> {
     Bytes(&'a [u8]),
@@ -80,17 +82,19 @@ enum Content<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// Gives a file new bytes, unless it no longer has the `old` ones.
+    /// Replaces a file's contents with `new`. The commit fails if the file no longer contains
+    /// `old`.
     pub fn rewrite(&mut self, path: impl AsRef<Path>, old: &'a [u8], new: &'a [u8]) {
         self.add(path.as_ref(), Expected::Bytes(old), Content::Bytes(new));
     }
 
-    /// Writes each file of a revision, and makes the folders that new ones need. The commit fails
-    /// if one has no place on disk, or if a script that the revision was proved on has changed.
+    /// Writes each file of a revision, and creates the folders that new files need. The commit
+    /// fails if a file has no path on disk, or if a script that the revision was verified against
+    /// has changed.
     pub fn revise(&mut self, plan: &'a Plan) {
         for file in plan.files() {
             let Some(path) = file.path() else {
-                self.placeless = Some(file.name());
+                self.file_without_path = Some(file.name());
                 continue;
             };
             let expected = match &file.before {
@@ -108,18 +112,20 @@ impl<'a> Changes<'a> {
             self.makes_folders |= file.before().is_none();
             self.add(path, expected, Content::Bytes(file.after()));
         }
-        self.basis.extend(plan.basis.iter().filter_map(|it| Some((it.path()?, it.bytes()))));
+        self.basis
+            .extend(plan.basis.iter().filter_map(|source| Some((source.path()?, source.bytes()))));
         self.guard.files.extend_from_slice(&plan.protected);
     }
 
-    /// Writes a result, in the place of any file that is not [protected](Self::protect). A file
-    /// that has these bytes already only gets a new time.
+    /// Writes an output, replacing any file that is not [protected](Self::protect). If the file
+    /// already has these contents, only its modification time is updated.
     pub fn output(&mut self, path: impl AsRef<Path>, bytes: &'a [u8]) {
         self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Bytes(bytes));
     }
 
-    /// Like [`Self::output`], for a whole model. It makes its folders, and may replace an earlier
-    /// export in the project's folders, where any other glTF model is protected.
+    /// Like [`Self::output`], but for a complete model. It creates the model's folders. It may
+    /// replace an earlier export in the project's folders, where all other glTF models are
+    /// protected.
     pub(crate) fn model(&mut self, path: &Path, bytes: &'a [u8]) {
         self.makes_folders = true;
         self.guard.exported_models.insert(path.to_owned());
@@ -135,7 +141,7 @@ impl<'a> Changes<'a> {
         self.add(path.as_ref(), Expected::AnythingUnprotected, Content::Stream(Box::new(write)));
     }
 
-    /// Has the commit make the folders that the outputs need.
+    /// Makes the commit create the folders that the outputs need.
     #[cfg(feature = "pack")]
     pub(crate) fn make_folders(&mut self) {
         self.makes_folders = true;
@@ -146,8 +152,8 @@ impl<'a> Changes<'a> {
         self.guard.files.push(path.into());
     }
 
-    /// Protects all that was read of a group, and the scripts, images, shaders, fonts and meshes
-    /// in its folders.
+    /// Protects every file that was read from a resource group, and the scripts, images, shaders,
+    /// fonts and meshes in the group's folders.
     pub fn protect_group(&mut self, files: &'a Catalogue) {
         self.guard.groups.push(files);
     }
@@ -160,14 +166,15 @@ impl<'a> Changes<'a> {
     ///
     /// # Errors
     ///
-    /// If one cannot be made. No file is changed then.
+    /// Returns an error if any change cannot be made. In that case, no file is changed.
     pub fn commit(self) -> Result<(), SaveError> {
         let targets = self.checked_targets()?;
         stage::commit(self, targets)
     }
 
-    /// For many outputs that can be made again. Each is replaced in one step, but those before a
-    /// failure stay, and nothing waits for the disk.
+    /// Commits each change separately, which suits many outputs that can be generated again. Each
+    /// file is replaced atomically, but a failure does not undo earlier files, and nothing is
+    /// synced to disk.
     #[cfg(feature = "cli")]
     pub(crate) fn commit_each(self) -> Result<(), SaveError> {
         let targets = self.checked_targets()?;
@@ -178,7 +185,7 @@ impl<'a> Changes<'a> {
     }
 
     fn checked_targets(&self) -> Result<Vec<Target>, SaveError> {
-        if let Some(name) = self.placeless {
+        if let Some(name) = self.file_without_path {
             let error = io::Error::new(io::ErrorKind::Unsupported, "it is not a file on disk");
             return Err(Reason::from(error).at(Path::new(name)));
         }
@@ -217,7 +224,7 @@ impl std::error::Error for SaveError {
 }
 
 impl SaveError {
-    /// The file that stood in the way, as it was named.
+    /// Returns the path of the file that caused the error, as the caller gave it.
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -1,4 +1,4 @@
-//! A change to a file as a unified diff.
+//! Shows changes to files as unified diffs.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -16,9 +16,12 @@ use crate::edit::Plan;
 const CONTEXT: u32 = 3;
 
 impl Plan {
-    /// The folder that the paths in its diff start from, if that is not the working folder. No tool
-    /// applies a diff whose paths climb, so it is then the root of the Git repository, the
-    /// project file's folder, or the nearest that holds all the files.
+    /// Returns the folder that the paths in the diff are relative to, or `None` if it is the
+    /// working folder.
+    ///
+    /// No tool applies a diff whose paths contain `..`. So if a file is outside the working folder,
+    /// this returns the first of these that contains all the files: the root of the Git repository,
+    /// the project file's folder, or the files' nearest common ancestor.
     pub fn diff_folder(&self) -> Option<PathBuf> {
         let paths =
             Vec::from_iter(self.files().iter().filter_map(|file| file.path()).map(real_path));
@@ -34,15 +37,15 @@ impl Plan {
             .into_iter()
             .chain(others)
             .find(holds_all)
-            .filter(|it| *it != here)
+            .filter(|folder| *folder != here)
             .map(Path::to_owned)
     }
 
-    /// Writes a unified diff of the files that exist.
+    /// Writes a unified diff of the changes to existing files. New files are left out.
     ///
     /// # Errors
     ///
-    /// If `out` fails.
+    /// Returns an error if writing to `out` fails.
     pub fn write_diff(&self, mut out: impl Write) -> io::Result<()> {
         let folder = real_path(&self.diff_folder().unwrap_or(".".into()));
         self.files().iter().try_for_each(|file| {
@@ -61,18 +64,18 @@ impl Plan {
 ///
 /// # Errors
 ///
-/// If `out` fails.
+/// Returns an error if writing to `out` fails.
 pub fn write_diff(
     mut out: impl Write,
     name: impl AsRef<Path>,
     old: &[u8],
     new: &[u8],
 ) -> io::Result<()> {
-    let mut name = spelt_for_git(name.as_ref());
+    let mut name = quote_path(name.as_ref());
     if is_binary(old) {
         return writeln!(out, "Binary files {name} and {name} differ");
     }
-    // To `patch`, a name runs on past a space only if a tab ends it.
+    // `patch` ends a name at the first space, unless a tab follows the name.
     if name.contains(' ') {
         name.push('\t');
     }
@@ -85,8 +88,9 @@ pub fn write_diff(
     neighbours.try_for_each(|changes| write_hunk(&mut out, &lines, changes))
 }
 
-/// Git and GNU `patch` read a name in quotation marks as C does.
-fn spelt_for_git(path: &Path) -> String {
+/// Returns `path` as it must appear in a diff. An unusual name is quoted and escaped like a C
+/// string, which Git and GNU `patch` understand.
+fn quote_path(path: &Path) -> String {
     let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     if path.to_str().is_some() && printable(&name) == name && !name.contains(['"', '\\', '\t']) {
         return name;
@@ -99,7 +103,8 @@ fn spelt_for_git(path: &Path) -> String {
     format!("\"{}\"", String::from_iter(escaped))
 }
 
-/// The crate's own writer takes only UTF-8.
+/// Writes one hunk with its context. The writer in `imara_diff` cannot be used, because it accepts
+/// only UTF-8.
 fn write_hunk(
     out: &mut dyn Write,
     lines: &InternedInput<&[u8]>,
@@ -110,7 +115,7 @@ fn write_hunk(
     let below = (lines.before.len() as u32 - last.before.end).min(CONTEXT);
     let old = first.before.start - above..last.before.end + below;
     let new = first.after.start - above..last.after.end + below;
-    writeln!(out, "@@ -{} +{} @@", extent(&old), extent(&new))?;
+    writeln!(out, "@@ -{} +{} @@", format_range(&old), format_range(&new))?;
     let mut write = |mark: char, side: &[Token], range: Range<u32>| {
         range.map(|index| lines.interner[side[index as usize]]).try_for_each(|line| {
             let end = if line.ends_with(b"\n") { "" } else { "\n\\ No newline at end of file\n" };
@@ -129,8 +134,9 @@ fn write_hunk(
     write(' ', &lines.before, done..old.end)
 }
 
-/// Lines count from 1, and an empty range is known by the line before it.
-fn extent(lines: &Range<u32>) -> String {
+/// Formats a range of lines for a hunk's header. Lines are numbered from 1, and an empty range is
+/// identified by the line before it.
+fn format_range(lines: &Range<u32>) -> String {
     match lines.len() {
         0 => format!("{},0", lines.start),
         1 => lines.end.to_string(),

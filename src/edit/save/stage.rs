@@ -1,4 +1,5 @@
-//! Writes new bytes beside their places, and then moves them all in.
+//! Writes the new contents to temporary files beside their destinations, and then moves them all
+//! into place.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
@@ -15,7 +16,7 @@ pub(super) fn commit(all: Changes<'_>, targets: Vec<Target>) -> Result<(), SaveE
     let (streams, files): (Vec<_>, Vec<_>) =
         all.changes.into_iter().zip(targets).partition(|(_, target)| target.is_stream());
     let outputs =
-        files.iter().filter(|(it, _)| matches!(it.expected, Expected::AnythingUnprotected));
+        files.iter().filter(|(change, _)| matches!(change.expected, Expected::AnythingUnprotected));
     let outputs = Vec::from_iter(outputs.map(|(_, target)| target.real_path.clone()));
     let (same, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(change, target)| {
         matches!(change.content, Content::Bytes(bytes) if paths::holds(&target.real_path, bytes))
@@ -42,10 +43,10 @@ pub(super) fn commit(all: Changes<'_>, targets: Vec<Target>) -> Result<(), SaveE
             return Err(Reason::Changed.at(path));
         }
     }
-    // What goes to a stream cannot be taken back, so it waits until the files are staged.
+    // Writing to a stream cannot be undone, so it waits until the files are staged.
     for (change, target) in streams {
         match target.open_stream().and_then(|stream| write(stream, change.content)) {
-            // A reader that has gone away is no error.
+            // It is not an error if the reader has closed the pipe.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 return Err(Reason::Io(error).at(&change.path));
             }
@@ -56,14 +57,17 @@ pub(super) fn commit(all: Changes<'_>, targets: Vec<Target>) -> Result<(), SaveE
     journal.map(Journal::commit).transpose()?;
     for output in outputs {
         let touched = output.parent().into_iter().chain(locked.as_deref());
-        // If the time cannot be set, the worst is that a build tool makes the output again.
+        // If the time cannot be set, a build tool will at worst generate the output again.
         let _ = mark_as_fresh(&output, touched.filter(|_| places.contains(&output)));
     }
     Ok(())
 }
 
-/// Takes the lock in the folder that holds all the files, and all that their plan was proved on.
-/// So two runs on one project meet there, even if they change different files.
+/// Starts the journal, which also takes the lock. Returns `None` if there are no files to write.
+///
+/// The lock is in the folder that contains all the files to write and all the files that the plan
+/// was verified against. So two runs on one project use the same lock, even if they change
+/// different files.
 fn begin(
     places: &[PathBuf],
     basis: &[(&Path, &[u8])],
@@ -76,7 +80,8 @@ fn begin(
     };
     let folders = BTreeSet::from_iter(basis.iter().filter_map(|(path, _)| path.parent()));
     let held = Vec::from_iter(folders.into_iter().map(paths::real_path).chain(places.to_vec()));
-    let common = nearest.ancestors().find(|folder| held.iter().all(|it| it.starts_with(folder)));
+    let common =
+        nearest.ancestors().find(|folder| held.iter().all(|path| path.starts_with(folder)));
     let missing = places
         .iter()
         .flat_map(|place| place.ancestors().skip(1).take_while(|ancestor| !ancestor.exists()));
@@ -96,7 +101,8 @@ fn begin(
     Ok(Some(journal))
 }
 
-/// Writes a file's new bytes beside it and, if it `keeps_old`, what is needed to undo the change.
+/// Writes a file's new contents beside it. If `keeps_old` is `true`, also saves the old contents so
+/// that the change can be undone.
 fn stage(
     journal: &Journal,
     index: usize,
@@ -117,7 +123,7 @@ fn stage(
     write_like(target, &old, Content::Stream(Box::new(copy)))
 }
 
-/// Replaces one output in one step, without a journal and without waiting for the disk.
+/// Replaces one output atomically, without a journal and without syncing to disk.
 #[cfg(feature = "cli")]
 pub(super) fn replace(target: &Target, change: Change<'_>) -> Result<(), Reason> {
     use std::sync::atomic::{AtomicU64, Ordering};
@@ -141,12 +147,12 @@ fn write_like(target: &Target, path: &Path, content: Content<'_>) -> Result<(), 
     Ok(create_like(target, path, content)?.sync_all()?)
 }
 
-/// Makes a file at `path` that has the rights of the one that it is to replace.
+/// Creates a file at `path` with the owner and permissions of the file that it will replace.
 fn create_like(target: &Target, path: &Path, content: Content<'_>) -> Result<File, Reason> {
     let file = create(path, target.existing.is_some())?;
     write(&file, content)?;
     if let Some(existing) = &target.existing {
-        take_over_rights(&file, &target.real_path, existing)?;
+        copy_permissions(&file, &target.real_path, existing)?;
     }
     Ok(file)
 }
@@ -160,7 +166,7 @@ fn write(destination: impl Write, content: Content<'_>) -> io::Result<()> {
     out.flush()
 }
 
-/// The copy of a file is private until it has that file's mode.
+/// Creates a new file. A copy of an existing file stays private until it is given that file's mode.
 #[cfg(unix)]
 fn create(path: &Path, is_copy: bool) -> io::Result<File> {
     use std::os::unix::fs::OpenOptionsExt;
@@ -173,7 +179,7 @@ fn create(path: &Path, _is_copy: bool) -> io::Result<File> {
     File::create_new(path)
 }
 
-fn take_over_rights(file: &File, _path: &Path, existing: &Metadata) -> Result<(), Reason> {
+fn copy_permissions(file: &File, _path: &Path, existing: &Metadata) -> Result<(), Reason> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -197,8 +203,10 @@ fn take_over_rights(file: &File, _path: &Path, existing: &Metadata) -> Result<()
     Ok(file.set_permissions(existing.permissions())?)
 }
 
-/// Moving an output in makes the `touched` folders newer than it. A build that watches one of those
-/// for new scripts would then never be up to date.
+/// Updates the modification time of `output`, so that it is no older than the `touched` folders.
+///
+/// Moving an output into place makes those folders newer than the output. A build that watches one
+/// of them for new scripts would then never be up to date.
 fn mark_as_fresh<'p>(output: &Path, touched: impl Iterator<Item = &'p Path>) -> io::Result<()> {
     let latest = touched.flat_map(|folder| folder.metadata()?.modified()).max();
     let time = latest.unwrap_or_else(SystemTime::now);

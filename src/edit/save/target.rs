@@ -1,4 +1,4 @@
-//! What is at a path that is to be written, and whether it may be replaced.
+//! Inspects a path that is about to be written, and checks that the file there may be replaced.
 
 use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, Write};
@@ -8,12 +8,12 @@ use super::{Expected, Reason};
 use crate::base::paths;
 
 pub(super) struct Target {
-    /// With every link followed.
+    /// The path with all symbolic links resolved.
     pub(super) real_path: PathBuf,
-    /// `None` if nothing is there yet.
+    /// The metadata of the existing file, or `None` if there is no file yet.
     pub(super) existing: Option<Metadata>,
-    /// The number in `/dev/fd` that the path leads through, as `/dev/stdout` does. On Windows,
-    /// it is the name of a device.
+    /// The entry in `/dev/fd` that the path resolves through, as `/dev/stdout` does. On Windows,
+    /// this is the name of a device.
     descriptor: Option<PathBuf>,
 }
 
@@ -36,12 +36,14 @@ impl Target {
         Ok(Self { real_path: paths::real_path(path), existing, descriptor })
     }
 
-    /// Whether it is written to, rather than replaced.
+    /// Returns whether the target is a device or a pipe, which is written to rather than replaced.
     pub(super) fn is_stream(&self) -> bool {
-        self.descriptor.is_some() || self.existing.as_ref().is_some_and(|it| !it.is_file())
+        self.descriptor.is_some()
+            || self.existing.as_ref().is_some_and(|metadata| !metadata.is_file())
     }
 
-    /// A stream that the process already has is used as it is, so that its position moves on.
+    /// Opens the target for writing. Standard output and standard error are used directly rather
+    /// than reopened, so that their file position advances.
     pub(super) fn open_stream(&self) -> io::Result<Box<dyn Write>> {
         let number = self.descriptor.as_ref().and_then(|path| path.file_name()?.to_str());
         Ok(match number {
@@ -60,7 +62,8 @@ impl Target {
         if self.is_stream() {
             return Ok(());
         }
-        // A rename needs no right to the file itself, and root has them all.
+        // Check the permissions explicitly, because a rename needs no access to the file itself.
+        // Check the read-only flag too, because root can open any file.
         let opened = OpenOptions::new().write(true).open(&self.real_path);
         let is_denied = opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
         if is_denied || existing.permissions().readonly() {
@@ -72,7 +75,7 @@ impl Target {
         Ok(())
     }
 
-    /// Looks at the disk again each time.
+    /// Checks that the file is in the `expected` state. Every call reads from the disk again.
     pub(super) fn check_content(&self, expected: Expected<'_>) -> Result<(), Reason> {
         let is_as_expected = match expected {
             Expected::Bytes(bytes) => !self.is_stream() && paths::holds(&self.real_path, bytes),

@@ -1,7 +1,8 @@
-//! Which image each texture alias gives to which unit.
+//! Works out which image each texture alias gives to each texture unit.
 //!
-//! First the materials get those images in another way: through `variables` where they can, and by
-//! `restating` their units where they cannot. Then the aliases do nothing, and their lines can go.
+//! The upgrade first gives the materials those images in another way. It uses variables where it
+//! can (see `variables`), and otherwise overrides the texture units (see `restating`). The aliases
+//! then have no effect, and their lines can be removed.
 
 use std::slice;
 
@@ -20,10 +21,10 @@ use crate::{Compilation, Dialect, Properties, Span};
 
 pub(super) const SET_ALIAS: &str = "set_texture_alias";
 
-/// The lines that give a unit its images. The last one that a unit has is the one that holds.
+/// The properties that set a texture unit's images. If a unit has several, the last one wins.
 pub(super) const IMAGE_KEYWORDS: [&str; 3] = ["texture", "anim_texture", "cubic_texture"];
 
-/// The classes from a material's children down to its units.
+/// The classes that are nested in a material, from the outermost to the innermost.
 pub(super) const LEVELS: [Class; 3] = [Class::Technique, Class::Pass, Class::TextureUnit];
 
 fn lines_with<'a>(
@@ -34,28 +35,31 @@ fn lines_with<'a>(
         .scripts()
         .into_iter()
         .flat_map(|script| script.objects())
-        .flat_map(|it| it.descendants());
-    objects.flat_map(|object| object.properties()).filter(move |it| it.name().text() == keyword)
+        .flat_map(|object| object.descendants());
+    objects.flat_map(|object| object.properties()).filter(move |line| line.name().text() == keyword)
 }
 
-/// A proposal to remove each line with this keyword.
+/// Returns a proposal to remove each line that has this keyword.
 pub(super) fn removals(resolved: &Resolved, keyword: &str) -> Vec<Proposal> {
     let lines = lines_with(resolved, keyword);
     lines.map(|line| Proposal::new(line.span(), [Edit::remove_statement(&line.span())])).collect()
 }
 
-/// Like [`removals`], for the lines that set aliases. Those stay in a family that lacks a base,
-/// since the base may be in the game's own files, and have units that answer to them.
-pub(super) fn idle_setters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
+/// Like [`removals`], for the lines that set aliases.
+///
+/// A line is kept if its object has a missing base, directly or through its ancestors. That base
+/// may be in the game's own files, and may have texture units that use the alias.
+pub(super) fn setter_removals(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let mut proposals = removals(resolved, SET_ALIAS);
     let faults = compiled
         .diagnostics()
         .iter()
         .filter(|diagnostic| diagnostic.code() == code::BASE_NOT_FOUND.name);
-    let gaps = Vec::from_iter(faults.map(|fault| fault.span().clone()));
-    if !proposals.is_empty() && !gaps.is_empty() {
+    let missing_bases = Vec::from_iter(faults.map(|fault| fault.span().clone()));
+    if !proposals.is_empty() && !missing_bases.is_empty() {
         let lineage = Lineage::new(resolved);
-        let orphans = HashSet::from_iter(gaps.iter().filter_map(|it| lineage.object_at(it)));
+        let orphans =
+            HashSet::from_iter(missing_bases.iter().filter_map(|span| lineage.object_at(span)));
         proposals.retain(|proposal| {
             lineage.with_ancestors(slice::from_ref(&proposal.subject)).is_disjoint(&orphans)
         });
@@ -63,7 +67,7 @@ pub(super) fn idle_setters(resolved: &Resolved, compiled: &Compilation) -> Vec<P
     proposals
 }
 
-/// A material as 14 resolves it.
+/// A material as OGRE 14 resolves it.
 pub(super) struct Heir<'a> {
     pub(super) object: Object<'a>,
     pub(super) units: Vec<Unit<'a>>,
@@ -72,14 +76,15 @@ pub(super) struct Heir<'a> {
 pub(super) struct Unit<'a> {
     /// The technique, the pass and the unit itself.
     pub(super) blocks: [Object<'a>; 3],
-    /// Where each of those stands among its siblings.
+    /// The index of each of `blocks` among its siblings.
     pub(super) path: [usize; 3],
-    /// The alias that it answers to in 1.10.
+    /// The unit's alias in OGRE 1.10.
     pub(super) alias: Option<&'a str>,
-    /// The material's line that sets that alias. Of several, the first one holds.
+    /// The material's line that sets that alias. If there are several, the first one wins.
     pub(super) setter: Option<Property<'a>>,
-    /// The line that would give it the images that it has in 1.10, unless its own lines do.
-    pub(super) lacks: Option<String>,
+    /// The line that would give the unit the images that it has in OGRE 1.10, or `None` if its own
+    /// lines already do.
+    pub(super) missing_line: Option<String>,
 }
 
 impl<'a> Unit<'a> {
@@ -92,7 +97,7 @@ pub(super) fn children(object: Object<'_>, level: usize) -> impl Iterator<Item =
     object.objects().filter(move |child| child.class_id() == LEVELS[level])
 }
 
-/// Every material, unless none sets an alias.
+/// Returns every material, or nothing if no script sets an alias.
 pub(super) fn heirs<'a>(
     resolved: &'a Resolved,
     compiled: &'a Compilation,
@@ -101,12 +106,16 @@ pub(super) fn heirs<'a>(
     if lines_with(resolved, SET_ALIAS).next().is_none() {
         return Vec::new();
     }
-    let place = |(key, it): (_, &Definition)| it.span().map(Span::place).zip(goal.version_of(&key));
+    let place = |(key, definition): (_, &Definition)| {
+        definition.span().map(Span::place).zip(goal.version_of(&key))
+    };
     let wanted: HashMap<_, _> = keyed(compiled).into_iter().filter_map(place).collect();
     let objects = resolved.files().flat_map(|file| file.objects());
     let heirs = objects.filter(|object| object.class_id() == Class::Material).map(|object| {
         let wanted = match wanted.get(&object.span().place()) {
-            Some(Definition::Material(it)) if has_blocks_of(object, it) => Some(&**it),
+            Some(Definition::Material(material)) if has_blocks_of(object, material) => {
+                Some(&**material)
+            }
             _ => None,
         };
         Heir { object, units: units(object, wanted, compiled.dialect) }
@@ -114,7 +123,8 @@ pub(super) fn heirs<'a>(
     heirs.collect()
 }
 
-/// The two versions do not always pair the same blocks.
+/// Returns whether `object` has the same techniques, passes and units as `wanted`, by count. OGRE
+/// 1.10 and 14 do not always pair an inherited block with the same override.
 fn has_blocks_of(object: Object<'_>, wanted: &Material) -> bool {
     let sizes =
         |technique| Vec::from_iter(children(technique, 1).map(|child| children(child, 2).count()));
@@ -135,16 +145,18 @@ fn units<'a>(
     for (t, technique) in children(material, 0).enumerate() {
         for (p, pass) in children(technique, 1).enumerate() {
             for (u, unit) in children(pass, 2).enumerate() {
-                let wanted = wanted.map(|it| &it.techniques[t].passes[p].texture_units[u]);
+                let wanted = wanted.map(|goal| &goal.techniques[t].passes[p].texture_units[u]);
                 let alias = wanted.and_then(TextureUnit::texture_alias);
-                let sets_it = |line: &Property<'_>| line.value(0).map(|it| it.text()) == alias;
+                let sets_it =
+                    |line: &Property<'_>| line.value(0).map(|value| value.text()) == alias;
                 let wanted = wanted.filter(|_| !setters.is_empty());
                 units.push(Unit {
                     blocks: [technique, pass, unit],
                     path: [t, p, u],
                     alias,
                     setter: alias.and_then(|_| setters.iter().copied().find(sets_it)),
-                    lacks: wanted.and_then(|wanted| lacking_image(unit, wanted, dialect)),
+                    missing_line: wanted
+                        .and_then(|wanted| missing_image_line(unit, wanted, dialect)),
                 });
             }
         }
@@ -152,19 +164,19 @@ fn units<'a>(
     units
 }
 
-fn lacking_image(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Option<String> {
+fn missing_image_line(unit: Object<'_>, wanted: &TextureUnit, dialect: Dialect) -> Option<String> {
     let (mut present, mut wanted) = (TextureUnit::default(), wanted.clone());
     for line in unit.properties().filter(|line| IMAGE_KEYWORDS.contains(&line.name())) {
         let words: Vec<_> = line.values().map(|value| value.text()).collect();
         TextureUnit::dictionary().parameter(line.name())?.replay(&mut present, &words, dialect);
     }
-    normal_form::texture_unit(&mut present);
-    normal_form::texture_unit(&mut wanted);
+    normal_form::normalize_texture_unit(&mut present);
+    normal_form::normalize_texture_unit(&mut wanted);
     if present.images().eq(wanted.images()) || wanted.content_type != ContentType::Named {
         return None;
     }
     let line = |keyword: &str| {
-        Some(format!("{keyword} {}", wanted.get(keyword).filter(|it| !it.is_empty())?))
+        Some(format!("{keyword} {}", wanted.get(keyword).filter(|value| !value.is_empty())?))
     };
     IMAGE_KEYWORDS.into_iter().rev().find_map(line)
 }

@@ -1,4 +1,5 @@
-//! Blocks that move or lose their names: shadow casters, and heirs that only 1.10 pairs.
+//! Moves the programs of shadow casters into materials of their own, and removes the names of
+//! blocks that only OGRE 1.10 pairs with an inherited block.
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,7 +14,8 @@ use crate::compiler::resolve::Resolved;
 use crate::compiler::syntax::quoted;
 use crate::edit::trial::Proposal;
 
-/// For each technique that names programs for its shadow caster, a material that takes them over.
+/// Returns a proposal for each technique that names shadow caster programs. It moves those programs
+/// into a new material.
 pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let (mut proposals, mut names) = (Vec::new(), HashSet::default());
     for outermost in resolved.scripts().into_iter().flat_map(|script| script.objects()) {
@@ -27,8 +29,8 @@ pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Propos
                 continue;
             }
             let first = format!("{}{CASTER_SUFFIX}", outermost.name().unwrap_or_default());
-            let mut choices =
-                std::iter::once(first.clone()).chain((2..).map(|it| format!("{first}{it}")));
+            let mut choices = std::iter::once(first.clone())
+                .chain((2..).map(|number| format!("{first}{number}")));
             let is_free = |name: &String| {
                 !compiled.registry.has(ResourceKind::Material, name) && names.insert(name.clone())
             };
@@ -39,7 +41,8 @@ pub(super) fn casters(resolved: &Resolved, compiled: &Compilation) -> Vec<Propos
     proposals
 }
 
-/// The class that a reference to a caster's program has in the caster's own material.
+/// If `block` refers to a shadow caster's program, returns the class that it needs in the caster's
+/// own material.
 fn plain_class(block: Object<'_>) -> Option<&'static str> {
     let (_, slot) =
         CASTER_SLOTS.into_iter().find(|&(old, _)| block.class_id() == Class::ProgramRef(old))?;
@@ -68,9 +71,9 @@ fn caster(
     Some(Proposal::new(programs.first()?.0.header_span(), edits))
 }
 
-/// Takes the name from each block that 1.10 pairs with an unnamed one, and from the blocks of its
-/// heirs that go by that name.
-pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
+/// Returns proposals that remove the name of each block that OGRE 1.10 pairs with an unnamed block.
+/// Blocks with the same name in inheriting objects lose their names too.
+pub(super) fn name_removals(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let faults = compiled
         .diagnostics()
         .iter()
@@ -81,20 +84,21 @@ pub(super) fn unnaming(resolved: &Resolved, compiled: &Compilation) -> Vec<Propo
     }
     let lineage = Lineage::new(resolved);
     let objects = resolved.scripts().into_iter().flat_map(|script| script.objects());
-    let nested =
-        objects.flat_map(|object| object.descendants().skip(1)).filter(|it| it.name().is_some());
+    let nested = objects
+        .flat_map(|object| object.descendants().skip(1))
+        .filter(|block| block.name().is_some());
     let (faulty, others): (Vec<_>, Vec<_>) =
-        nested.partition(|it| headers.contains(&it.span().place()));
+        nested.partition(|block| headers.contains(&block.span().place()));
     let unname = |block: Object<'_>| block.name_atom().map(|name| Edit::remove_words(&name.span()));
     let mut proposals: Vec<_> =
-        faulty.iter().map(|&it| Proposal::new(it.header_span(), unname(it))).collect();
+        faulty.iter().map(|&block| Proposal::new(block.header_span(), unname(block))).collect();
     let key = |block: Object<'_>, object| {
         (block.class().to_owned(), block.name().map(String::from), object)
     };
     let places = faulty
         .iter()
         .enumerate()
-        .filter_map(|(index, &it)| Some((key(it, lineage.object_at(&it.span())?), index)));
+        .filter_map(|(index, &block)| Some((key(block, lineage.object_at(&block.span())?), index)));
     let places: HashMap<_, _> = places.collect();
     for block in others {
         let (own, family) =

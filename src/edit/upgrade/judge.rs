@@ -1,4 +1,5 @@
-//! Holds what OGRE 14 builds against what 1.10 built: an edit may only bring the two closer.
+//! Compares what OGRE 14 builds with what OGRE 1.10 built. An edit may only bring the two closer
+//! together.
 
 use foldhash::HashMap;
 
@@ -10,13 +11,14 @@ use crate::edit::proof::Attempt;
 use crate::edit::trial::Objection;
 use crate::inspect::compare::{Change, Part, changes, pairs};
 
-/// What OGRE 1.10 built from the project as it came.
+/// The definitions that OGRE 1.10 built from the original project.
 pub(super) struct Goal<'a> {
     pub(super) compiled: &'a Compilation,
     by_key: HashMap<Key<'a>, &'a Definition>,
 }
 
-/// A definition's kind, name and file, and how many before it have all three.
+/// Identifies a definition by its kind, name and file, and by the number of earlier definitions
+/// that share all three.
 pub(super) type Key<'a> = ((ResourceKind, &'a str, Option<&'a Label>), usize);
 
 pub(super) fn keyed(compiled: &Compilation) -> Vec<(Key<'_>, &Definition)> {
@@ -39,27 +41,31 @@ impl<'a> Goal<'a> {
         Self { compiled, by_key: keyed(compiled).into_iter().collect() }
     }
 
-    /// What 1.10 made of a definition that 14 built.
+    /// Returns OGRE 1.10's version of the definition with this key.
     pub(super) fn version_of<'d>(&'d self, key: &Key<'d>) -> Option<&'d Definition> {
         self.by_key.get(key).copied()
     }
 
-    /// `before` is what 14 built without the edits.
+    /// Returns the objections to an attempt. `before` is what OGRE 14 built without the attempt's
+    /// edits.
     pub(super) fn objections(&self, before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
         let after = attempt.compiler.compile_unpublished();
         let mut objections = attempt.trial.harms(before, &after);
         for (old, new) in pairs(&keyed(before), &keyed(&after), |(key, _)| key) {
             let wanted = old.or(new).and_then(|(key, _)| self.version_of(key));
-            let [old, new] = [old, new].map(|it| it.map(|&(_, definition)| definition));
+            let [old, new] = [old, new].map(|entry| entry.map(|&(_, definition)| definition));
             objections.extend(match (old, new, wanted) {
                 _ if old == new => None,
                 (Some(old), Some(new), _) => {
-                    let wanted = || wanted.map(|it| normal_form(it, self.compiled));
-                    let change =
-                        stray_change(&normal_form(old, before), &normal_form(new, &after), wanted);
+                    let wanted = || wanted.map(|definition| normal_form(definition, self.compiled));
+                    let change = unwanted_change(
+                        &normal_form(old, before),
+                        &normal_form(new, &after),
+                        wanted,
+                    );
                     change.map(|change| Objection::about(old, change))
                 }
-                // 14 had misread a header, and now builds what 1.10 did.
+                // OGRE 14 had misread a header, and now builds the same definitions as 1.10.
                 (Some(_), None, None) | (None, Some(_), Some(_)) => None,
                 (None, Some(new), None) if new.name().contains(CASTER_SUFFIX) => None,
                 _ => Objection::to_any_change(old, new),
@@ -69,8 +75,8 @@ impl<'a> Goal<'a> {
     }
 }
 
-/// A setting that has become something other than what is wanted.
-fn stray_change(
+/// Returns the first setting that changed from `old` to `new` without getting its wanted value.
+fn unwanted_change(
     old: &Definition,
     new: &Definition,
     wanted: impl Fn() -> Option<Definition>,
@@ -88,8 +94,9 @@ fn stray_change(
             is_block && inner.path.starts_with(&format!("{}/{} ", block.path, block.key))
         };
         made.retain(|change| {
-            let is_same = |it: &Change| (&it.path, &it.key) == (&change.path, &change.key);
-            left.iter().any(|it| is_same(it) || is_within(it, change) || is_within(change, it))
+            let is_same = |other: &Change| (&other.path, &other.key) == (&change.path, &change.key);
+            left.iter()
+                .any(|other| is_same(other) || is_within(other, change) || is_within(change, other))
         });
     }
     made.into_iter().next()

@@ -1,4 +1,4 @@
-//! What is left for a person to do after an upgrade.
+//! Diagnostics for the work that is left to the user after an upgrade.
 
 use foldhash::HashSet;
 
@@ -10,30 +10,32 @@ use crate::compiler::syntax::Grammar;
 use crate::inspect::compare::Tally;
 use crate::{Compilation, Diagnostic};
 
-/// How many of the definitions that one difference reaches are named.
-const MOST_NAMED: usize = 5;
+/// The maximum number of affected definitions to name for one difference.
+const MAX_NAMES_SHOWN: usize = 5;
 
-/// The deprecations in `newer`, its errors on lines at which `older` has none, and all that it
-/// misreads in fonts and overlays. Both are of one text.
+/// Returns the diagnostics of `newer` that the upgrade should fix. They are its deprecations, its
+/// errors on lines where `older` has none, and everything that it misreads in fonts and overlays.
+/// Both compilations must be of the same text.
 pub(super) fn faults<'a>(newer: &'a Compilation, older: &Compilation) -> Vec<&'a Diagnostic> {
-    let is_read_by_lines =
-        |it: &Diagnostic| Grammar::of(it.span().source().name(), older.dialect).reads_lines();
+    let is_read_by_lines = |diagnostic: &Diagnostic| {
+        Grammar::of(diagnostic.span().source().name(), older.dialect).reads_lines()
+    };
     // The two grammars of fonts and overlays can fail on one line for different reasons.
-    let line = |it: &Diagnostic| {
-        let code = is_read_by_lines(it).then(|| it.code());
-        (it.span().source().label().clone(), it.span().line(), code)
+    let line = |diagnostic: &Diagnostic| {
+        let code = is_read_by_lines(diagnostic).then(|| diagnostic.code());
+        (diagnostic.span().source().label().clone(), diagnostic.span().line(), code)
     };
     let known: HashSet<_> =
         older.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).map(line).collect();
-    let is_new = |it: &&Diagnostic| match it.code() {
+    let is_new = |diagnostic: &&Diagnostic| match diagnostic.code() {
         name if name == code::DEPRECATED.name => true,
-        name if name == code::UNQUOTED_VALUE.name && is_read_by_lines(it) => true,
-        _ => it.is_error() && !known.contains(&line(it)),
+        name if name == code::UNQUOTED_VALUE.name && is_read_by_lines(diagnostic) => true,
+        _ => diagnostic.is_error() && !known.contains(&line(diagnostic)),
     };
     newer.diagnostics().iter().filter(is_new).collect()
 }
 
-/// A warning for each way in which 14 builds something else than 1.10 did.
+/// Returns a warning for each difference between what OGRE 14 builds and what OGRE 1.10 built.
 pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagnostic> {
     let (mut tally, mut places, mut cubes) = (Tally::default(), Vec::new(), Vec::new());
     for (key, definition) in keyed(upgraded).into_iter().skip(upgraded.included_count()) {
@@ -52,11 +54,11 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
             cubes.push((span, definition.name()));
         }
     }
-    // The changes that reach just the same definitions are told together.
+    // Differences that affect exactly the same definitions are reported together.
     let found: Vec<_> = tally.differences.iter().zip(places).collect();
     let differences = found.chunk_by(|(a, _), (b, _)| a.names() == b.names()).map(|together| {
         let (first, span) = together[0];
-        let names = listed(first.names().iter(), MOST_NAMED);
+        let names = listed(first.names().iter(), MAX_NAMES_SHOWN);
         let more = match together.len() - 1 {
             0 => String::new(),
             1 => ", and one more thing differs".to_owned(),
@@ -69,7 +71,7 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
         )
     });
     let cubes = cubes.first().map(|&(span, _)| {
-        let names = listed(cubes.iter().map(|&(_, name)| name), MOST_NAMED);
+        let names = listed(cubes.iter().map(|&(_, name)| name), MAX_NAMES_SHOWN);
         let message = format!(
             "OGRE 14 makes one cube map of the six \
              `separateUV` faces in {names}"

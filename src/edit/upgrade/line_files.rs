@@ -1,4 +1,4 @@
-//! Fonts and overlays, which 1.10 reads line by line and 14 as scripts.
+//! Upgrades fonts and overlays, which OGRE 1.10 reads line by line and OGRE 14 parses as scripts.
 
 use crate::base::class::Class;
 use crate::base::diagnostic::Edit;
@@ -10,10 +10,11 @@ use crate::compiler::translate::fixes::element_header;
 use crate::edit::trial::Proposal;
 use crate::{Dialect, Span};
 
-/// The properties whose value is one text, which runs to the end of the line.
-const TEXTS: [&str; 4] = ["caption", "material", "border_material", "font_name"];
+/// The properties whose value is a single string that runs to the end of the line.
+const TEXT_PROPERTIES: [&str; 4] = ["caption", "material", "border_material", "font_name"];
 
-/// One proposal for each file, since one misread quote or brace upsets all that follows it.
+/// Returns one proposal per file, because a single misread quote or brace affects the rest of the
+/// file.
 pub(super) fn proposals(read_by_lines: &Resolved) -> Vec<Proposal> {
     let scripts =
         read_by_lines.scripts().into_iter().filter(|script| script.grammar().reads_lines());
@@ -47,7 +48,7 @@ fn header(object: Object<'_>) -> Option<Edit> {
             .then(|| element_header(object, name, element_type));
     }
     let (name, word) = ast::own_name(object)?;
-    // Such a header is in 14's own form already.
+    // A header like this is already in OGRE 14's syntax.
     if name.starts_with("abstract ") || name.contains(" : ") || name.starts_with("import ") {
         return None;
     }
@@ -76,18 +77,22 @@ fn property(line: Property<'_>, edits: &mut Vec<Edit>) {
         {
             edits.push(Edit::replace(span, format!("u{character}")));
         }
-    } else if (TEXTS.contains(&&*keyword) || keyword == "source") && !is_read_the_same(text) {
+    } else if (TEXT_PROPERTIES.contains(&&*keyword) || keyword == "source")
+        && !is_read_the_same(text)
+    {
         edits.push(Edit::replace(span, quoted(text)));
     }
 }
 
-/// A text that is one quote has been upgraded already.
+/// Returns whether OGRE 14 reads `text` as a single word or quoted string. A quoted string has
+/// already been upgraded, and must not be quoted again.
 fn is_one_token(text: &str) -> bool {
     let tokens = syntax::parse_value(text, Dialect::default()).unwrap_or_default();
     matches!(&tokens[..], [only] if only.kind != TokenKind::Variable && only.lexeme(text) == text)
 }
 
-/// OGRE 14 joins the words with single spaces.
+/// Returns whether OGRE 14 reads `text` unchanged. It splits a value into words, and joins them
+/// with single spaces.
 fn is_read_the_same(text: &str) -> bool {
     is_one_token(text) || text.split(' ').all(|word| quoted(word) == word)
 }

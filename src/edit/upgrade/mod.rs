@@ -1,4 +1,5 @@
-//! Rewrites a project for OGRE 1.10 so that 14 builds the same from it.
+//! Rewrites a project that was written for OGRE 1.10, so that OGRE 14 builds the same definitions
+//! from it.
 
 mod aliases;
 mod blocks;
@@ -18,7 +19,7 @@ use foldhash::HashSet;
 use judge::Goal;
 
 use super::draft::Draft;
-use super::fix::MOST_ROUNDS;
+use super::fix::MAX_ROUNDS;
 use super::outside::{Outside, named_in};
 use super::plan::Plan;
 use super::proof::{Attempt, Verdict, prove};
@@ -34,27 +35,40 @@ use crate::{Compilation, Compiler, Diagnostic, Dialect};
 
 type Step = fn(&Upgrade<'_>) -> Vec<Proposal>;
 
-/// An alias must do nothing before its line goes, and a unit must keep its name until then.
+/// The steps of the upgrade, in order. An alias must have no effect before its line is removed, and
+/// a texture unit must keep its name until then.
 const STEPS: [Step; 10] = [
-    |it| it.fixes(),
-    |it| blocks::unnaming(it.resolved(), it.compiled()),
-    |it| blocks::casters(it.resolved(), it.compiled()),
-    |it| variables::introductions(it.resolved(), &it.heirs(), |base| it.is_shared(base)),
-    |it| variables::assignments(&it.heirs()),
-    |it| variables::shared_bases(it.resolved(), &it.eldest(&it.heirs())),
-    |it| restating::restatements(it.eldest(&it.heirs())),
-    |it| restating::restatements(&it.heirs()),
-    |it| aliases::idle_setters(it.resolved(), it.compiled()),
-    |it| it.idle_aliases(),
+    |upgrade| upgrade.fixes(),
+    |upgrade| blocks::name_removals(upgrade.resolved(), upgrade.compiled()),
+    |upgrade| blocks::casters(upgrade.resolved(), upgrade.compiled()),
+    |upgrade| {
+        variables::introductions(upgrade.resolved(), &upgrade.heirs(), |base| {
+            upgrade.is_shared(base)
+        })
+    },
+    |upgrade| variables::assignments(&upgrade.heirs()),
+    |upgrade| {
+        variables::shared_bases(
+            upgrade.resolved(),
+            &upgrade.topmost_missing_images(&upgrade.heirs()),
+        )
+    },
+    |upgrade| restating::restatements(upgrade.topmost_missing_images(&upgrade.heirs())),
+    |upgrade| restating::restatements(&upgrade.heirs()),
+    |upgrade| aliases::setter_removals(upgrade.resolved(), upgrade.compiled()),
+    |upgrade| upgrade.alias_removals(),
 ];
 
-/// The steps for which restating is the fallback.
+/// The indices of the steps that use variables. Their refusals are not reported, because restating
+/// the units is the fallback.
 const WITH_VARIABLES: std::ops::Range<usize> = 3..6;
 
 impl Compiler {
-    /// Rewrites a project for OGRE 1.10 so that 14 builds what 1.10 built, with no deprecations.
-    /// The compiler's own dialect is not asked. What cannot be rewritten safely stays as it is,
-    /// and is among the revision's diagnostics.
+    /// Rewrites a project that was written for OGRE 1.10, so that OGRE 14 builds the same
+    /// definitions with no deprecation warnings.
+    ///
+    /// The compiler's own dialect is ignored. Anything that cannot be rewritten safely is left
+    /// unchanged, and is reported in the revision's diagnostics.
     pub fn upgrade(&self) -> Plan {
         upgrade(&Project::of(self)).0
     }
@@ -62,13 +76,14 @@ impl Compiler {
 
 #[cfg(feature = "project")]
 impl Project {
-    /// Like [`Compiler::upgrade`], for the selected files. It refuses a project that is set to
-    /// another dialect than 1.10. If every script is selected, it sets the project file to 14.
+    /// Like [`Compiler::upgrade`], but changes only the selected files. It refuses a project whose
+    /// dialect is set to anything but 1.10. If every script is selected, it also sets the dialect
+    /// in the project file to 14.
     pub fn upgrade(&self) -> Plan {
         let ((older, newer), settings) = (Dialect::UPGRADE, &self.settings);
         if let Some(dialect) = settings.dialect.filter(|&dialect| dialect != older) {
             let name =
-                settings.file.as_deref().map_or("--dialect".into(), |it| it.to_string_lossy());
+                settings.file.as_deref().map_or("--dialect".into(), |path| path.to_string_lossy());
             let message = format!(
                 "the project is set to the dialect {dialect}, and only {older} can be upgraded"
             );
@@ -82,9 +97,9 @@ impl Project {
             return Draft::new(self).refuse(vec![refusal.with_help(help)]);
         }
         let (mut plan, was_tried) = upgrade(self);
-        let is_news =
+        let should_set_dialect =
             !plan.changes.is_empty() || (self.compiler.dialect() == older && !plan.has_errors());
-        if was_tried && is_news && self.is_whole() && settings.groups.is_empty() {
+        if was_tried && should_set_dialect && self.is_whole() && settings.groups.is_empty() {
             let change = settings.edit_for(newer).and_then(super::trial::change_by);
             plan.edits += change.iter().len();
             plan.changes.extend(change);
@@ -93,7 +108,7 @@ impl Project {
     }
 }
 
-/// The plan, and whether the project could be read well enough to try.
+/// Returns the plan, and whether enough of the project could be read to attempt the upgrade.
 fn upgrade(project: &Project) -> (Plan, bool) {
     let ((older, newer), mut draft) = (Dialect::UPGRADE, Draft::new(project));
     let original = draft.compiler_for(older).compile_unpublished();
@@ -101,25 +116,26 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     if !outside.gaps.is_empty() {
         return (draft.refuse(outside.gaps), false);
     }
-    // The proof sees the scripts that are only included, so those need no such care.
+    // Included scripts are compiled when edits are verified, so only the other outside scripts need
+    // special care.
     let is_unseen = |span: &crate::Span| {
         original.scripts.iter().all(|script| script.source.label() != span.source().label())
     };
     let alias_outside = outside.uses.into_iter().find(|(_, span, _)| is_unseen(span));
     let shared =
         outside.bases.into_iter().filter(|(_, span)| is_unseen(span)).map(|base| base.0).collect();
-    let of_particles = particles::give_classes(&mut draft, &original);
+    let of_particles = particles::add_missing_classes(&mut draft, &original);
     let with_particles =
         (of_particles.accepted > 0).then(|| draft.compiler_for(older).compile_unpublished());
     let goal = Goal::new(with_particles.as_ref().unwrap_or(&original));
-    let (keeps_aliases, (known, refused)) = (alias_outside.is_some(), Default::default());
-    let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, shared, known, refused };
-    let of_line_files = upgrade.take(|it| {
+    let (keeps_aliases, (cache, refused)) = (alias_outside.is_some(), Default::default());
+    let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, shared, cache, refused };
+    let of_line_files = upgrade.take(|upgrade| {
         line_files::proposals(
-            &it.draft.compiler_for(it.goal.compiled.dialect).resolve_unpublished(),
+            &upgrade.draft.compiler_for(upgrade.goal.compiled.dialect).resolve_unpublished(),
         )
     });
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         upgrade.refused.clear();
         let mut has_changed = false;
         for (index, step) in STEPS.into_iter().enumerate() {
@@ -134,16 +150,17 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     let mut seen = HashSet::default();
     let refused =
         [of_particles.refused, of_line_files.refused, upgrade.refused].into_iter().flatten();
-    left.extend(refused.filter(|it| seen.insert(it.span().place())));
+    left.extend(refused.filter(|refusal| seen.insert(refusal.span().place())));
     project.retain_selected(&mut left, &Default::default());
     left.extend(alias_outside.map(|(word, span, reason)| {
         let message =
             format!("every `texture_alias` stays, since {}", named_in(word, &span, reason));
         Diagnostic::new(code::REFUSED_EDIT, span, message)
     }));
-    let upgraded = upgrade.known.compiled.take();
+    let upgraded = upgrade.cache.compiled.take();
     let mut plan = upgrade.draft.finish(original.sources(), left);
-    plan.summary = upgraded.map(|it| summary::lines(project, &it, &plan.left)).unwrap_or_default();
+    plan.summary =
+        upgraded.map(|compiled| summary::lines(project, &compiled, &plan.left)).unwrap_or_default();
     (plan, true)
 }
 
@@ -151,17 +168,17 @@ struct Upgrade<'a> {
     draft: Draft<'a>,
     goal: Goal<'a>,
     newer: Dialect,
-    /// Whether a script that is not compiled may set an alias of one that is.
+    /// Whether a script that is not compiled may set an alias that a compiled script declares.
     keeps_aliases: bool,
-    /// The names of the top-level objects that such a script uses.
+    /// The names of the top-level objects that scripts outside the compilation use.
     shared: HashSet<String>,
-    known: Known,
+    cache: Cache,
     refused: Vec<Diagnostic>,
 }
 
-/// What has been worked out for the present text.
+/// Cached results for the current text.
 #[derive(Default)]
-struct Known {
+struct Cache {
     compiled: OnceCell<Compilation>,
     resolved: OnceCell<Resolved>,
     in_older: OnceCell<Compilation>,
@@ -169,31 +186,31 @@ struct Known {
 
 impl Upgrade<'_> {
     fn compiled(&self) -> &Compilation {
-        self.known
+        self.cache
             .compiled
             .get_or_init(|| self.draft.compiler_for(self.newer).compile_unpublished())
     }
 
     fn resolved(&self) -> &Resolved {
-        self.known
+        self.cache
             .resolved
             .get_or_init(|| self.draft.compiler_for(self.newer).resolve_unpublished())
     }
 
-    /// The deprecations, and the errors that only the newer version has.
+    /// Returns the deprecations, and the errors that only the newer version has.
     fn faults(&self) -> Vec<&Diagnostic> {
         let compile = || self.draft.compiler_for(self.goal.compiled.dialect).compile_unpublished();
         let older = match self.draft.contents.is_empty() || !self.compiled().has_errors() {
             true => self.goal.compiled,
-            false => self.known.in_older.get_or_init(compile),
+            false => self.cache.in_older.get_or_init(compile),
         };
         leftovers::faults(self.compiled(), older)
     }
 
-    /// Takes a step until it does nothing, since heirs wait until their bases have had their
-    /// turn. Returns whether anything changed.
+    /// Repeats a step until it changes nothing, because an object is only edited after its bases
+    /// have been. Returns whether anything changed.
     fn repeat(&mut self, step: Step, is_last_resort: bool) -> bool {
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let verdict = self.take(step);
             if verdict.accepted == 0 {
                 // A later step may do what this one could not.
@@ -210,21 +227,22 @@ impl Upgrade<'_> {
             return Verdict::default();
         }
         let compile = || self.draft.compiler_for(self.newer).compile_unpublished();
-        let before = self.known.compiled.get_or_init(compile);
+        let before = self.cache.compiled.get_or_init(compile);
         let judge = |attempt: &Attempt<'_>| self.goal.objections(before, attempt);
         let verdict = prove(&mut self.draft, self.newer, proposals, &judge);
         if verdict.accepted > 0 {
-            self.known = Known::default();
+            self.cache = Cache::default();
         }
         verdict
     }
 
-    /// An error is mended only by removing what 1.10 passed over, or has no use for in 14.
+    /// Returns proposals to fix the deprecations and errors. An error is fixed only by removing
+    /// text that OGRE 1.10 ignored, or that has no use in OGRE 14.
     fn fixes(&self) -> Vec<Proposal> {
         let faults = self.faults().into_iter().filter(|fault| !self.is_alpha_of_grey_image(fault));
-        let is_wanted = |it: &Proposal| {
-            it.mends == Some(code::DEPRECATED.name)
-                || it
+        let is_wanted = |proposal: &Proposal| {
+            proposal.mends == Some(code::DEPRECATED.name)
+                || proposal
                     .edits
                     .iter()
                     .all(|edit| edit.text().is_empty() || edit.text().starts_with("/*"))
@@ -235,7 +253,8 @@ impl Upgrade<'_> {
             .collect()
     }
 
-    /// Such an image differs from 1.10's with the option and without it.
+    /// Returns whether `fault` is about the `alpha` option of a greyscale image. Such an image
+    /// differs from OGRE 1.10's both with and without the option.
     fn is_alpha_of_grey_image(&self, fault: &Diagnostic) -> bool {
         let span = fault.span();
         let is_grey =
@@ -244,7 +263,7 @@ impl Upgrade<'_> {
         span.text() == "alpha" && line().is_some_and(|line| line.split_whitespace().any(is_grey))
     }
 
-    fn idle_aliases(&self) -> Vec<Proposal> {
+    fn alias_removals(&self) -> Vec<Proposal> {
         if self.keeps_aliases {
             Vec::new()
         } else {
@@ -256,11 +275,11 @@ impl Upgrade<'_> {
         aliases::heirs(self.resolved(), self.compiled(), &self.goal)
     }
 
-    fn eldest<'h, 'a>(&self, heirs: &'h [Heir<'a>]) -> Vec<&'h Heir<'a>> {
+    fn topmost_missing_images<'h, 'a>(&self, heirs: &'h [Heir<'a>]) -> Vec<&'h Heir<'a>> {
         if heirs.is_empty() {
             Vec::new()
         } else {
-            restating::eldest(heirs, &Lineage::new(self.resolved()))
+            restating::topmost_missing_images(heirs, &Lineage::new(self.resolved()))
         }
     }
 
@@ -269,7 +288,7 @@ impl Upgrade<'_> {
     }
 }
 
-/// Removes a keyword that stands alone on its line, which 1.10 passed over.
+/// Returns a proposal to remove a keyword that is alone on its line. OGRE 1.10 ignored such a line.
 fn without_bare_keyword(fault: &Diagnostic) -> Option<Proposal> {
     let span = fault.span();
     let is_bare =

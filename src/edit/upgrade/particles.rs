@@ -1,4 +1,4 @@
-//! Particle systems in the form of OGRE 1.4, whose header is the name alone.
+//! Upgrades particle systems in the syntax of OGRE 1.4, in which the header is only a name.
 
 use crate::Compilation;
 use crate::base::class::Class;
@@ -8,9 +8,9 @@ use crate::edit::proof::{Attempt, Verdict, prove};
 use crate::edit::trial::{Objection, Proposal};
 use crate::inspect::compare::pairs_of_definitions;
 
-/// Neither version builds such a system. It gets its class first, so that the rest of the upgrade
-/// treats it like any other.
-pub(super) fn give_classes(draft: &mut Draft<'_>, before: &Compilation) -> Verdict {
+/// Adds the class `particle_system` to such headers, without which neither version builds the
+/// system. This runs first, so that the rest of the upgrade treats these systems like any other.
+pub(super) fn add_missing_classes(draft: &mut Draft<'_>, before: &Compilation) -> Verdict {
     let faults = before
         .diagnostics()
         .iter()

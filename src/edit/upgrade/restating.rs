@@ -1,4 +1,5 @@
-//! Giving a unit its image by overriding it, which takes a block for each level above it.
+//! Gives an inherited texture unit its image by overriding the unit. The override must restate the
+//! technique and the pass around the unit.
 
 use std::collections::BTreeMap;
 
@@ -12,56 +13,64 @@ use crate::compiler::resolve::Object;
 use crate::compiler::syntax::quoted;
 use crate::edit::trial::Proposal;
 
-/// The line that each unit lacks, by the unit's place in its material.
-type Lacks = BTreeMap<[usize; 3], String>;
+/// The image line that each unit is missing, keyed by the indices of its technique, its pass and
+/// the unit itself.
+type MissingLines = BTreeMap<[usize; 3], String>;
 
-fn lacks_of(heir: &Heir<'_>, line: impl Fn(&Unit<'_>) -> Option<String>) -> Lacks {
+fn missing_lines(heir: &Heir<'_>, line: impl Fn(&Unit<'_>) -> Option<String>) -> MissingLines {
     heir.units.iter().filter_map(|unit| Some((unit.path, line(unit)?))).collect()
 }
 
-/// Whether any unit at or below the block at `path` lacks its line.
-fn lacks_within(lacks: &Lacks, path: &[usize]) -> bool {
+/// Returns whether any unit at or below the block at `path` is missing its image line.
+fn is_missing_within(missing: &MissingLines, path: &[usize]) -> bool {
     let first = std::array::from_fn(|level| path.get(level).copied().unwrap_or(0));
-    lacks.range::<[usize; 3], _>(first..).next().is_some_and(|(unit, _)| unit.starts_with(path))
+    missing.range::<[usize; 3], _>(first..).next().is_some_and(|(unit, _)| unit.starts_with(path))
 }
 
-/// A proposal for each of these materials that would lose an image without its aliases.
+/// Returns a proposal for each of these materials that would lose an image without its aliases.
 pub(super) fn restatements<'h, 'a: 'h>(
     heirs: impl IntoIterator<Item = &'h Heir<'a>>,
 ) -> Vec<Proposal> {
     let restate = |heir: &Heir<'_>| {
-        let (lacks, mut edits) = (lacks_of(heir, |unit| unit.lacks.clone()), Vec::new());
-        (!lacks.is_empty()).then_some(())?;
-        supply(heir.object, heir.object.written, &[], &lacks, &mut edits)?;
+        let (missing, mut edits) =
+            (missing_lines(heir, |unit| unit.missing_line.clone()), Vec::new());
+        (!missing.is_empty()).then_some(())?;
+        add_missing_lines(heir.object, heir.object.written, &[], &missing, &mut edits)?;
         Some(Proposal::new(heir.object.span(), edits))
     };
     heirs.into_iter().filter_map(restate).collect()
 }
 
-/// The materials that lack an image, and have no base that does. An heir inherits what its base
-/// is given, and so need not say it again.
-pub(super) fn eldest<'h, 'a>(heirs: &'h [Heir<'a>], lineage: &Lineage) -> Vec<&'h Heir<'a>> {
-    let lacking = heirs.iter().filter(|heir| heir.units.iter().any(|unit| unit.lacks.is_some()));
+/// Returns the materials that are missing an image and have no base that is also missing one. These
+/// are edited first, because the other materials inherit the new lines and need not repeat them.
+pub(super) fn topmost_missing_images<'h, 'a>(
+    heirs: &'h [Heir<'a>],
+    lineage: &Lineage,
+) -> Vec<&'h Heir<'a>> {
+    let lacking =
+        heirs.iter().filter(|heir| heir.units.iter().any(|unit| unit.missing_line.is_some()));
     let objects: HashSet<_> =
         lacking.clone().filter_map(|heir| lineage.object_at(&heir.object.span())).collect();
-    let is_eldest = |heir: &&Heir<'_>| {
+    let is_topmost = |heir: &&Heir<'_>| {
         let family = lineage.with_ancestors(&[heir.object.span()]);
         family.iter().filter(|object| objects.contains(object)).count() <= 1
     };
-    lacking.filter(is_eldest).collect()
+    lacking.filter(is_topmost).collect()
 }
 
-/// The blocks that give each of a material's units the `line` that is meant for it.
+/// Returns the text of the blocks that add a line to a material's units. `line` returns the line
+/// for each unit.
 pub(super) fn blocks(heir: &Heir<'_>, line: impl Fn(&Unit<'_>) -> Option<String>) -> String {
-    new_blocks(heir.object, &[], &lacks_of(heir, line))
+    new_blocks(heir.object, &[], &missing_lines(heir, line))
 }
 
-/// Edits the block at `path`, which is written in the `material` itself.
-fn supply(
+/// Adds the missing lines within the block at `path`, which is written in `material` itself rather
+/// than inherited.
+fn add_missing_lines(
     block: Object<'_>,
     material: ast::Object<'_>,
     path: &[usize],
-    lacks: &Lacks,
+    missing: &MissingLines,
     edits: &mut Vec<Edit>,
 ) -> Option<()> {
     if let Ok(unit) = <[usize; 3]>::try_from(path) {
@@ -70,8 +79,8 @@ fn supply(
             .properties()
             .filter(|property| IMAGE_KEYWORDS.contains(&property.name().text()));
         edits.push(match own.last() {
-            Some(own) => Edit::replace(own.span(), &lacks[&unit]),
-            None => block.written.append(&lacks[&unit])?,
+            Some(own) => Edit::replace(own.span(), &missing[&unit]),
+            None => block.written.append(&missing[&unit])?,
         });
         return Some(());
     }
@@ -79,15 +88,15 @@ fn supply(
     let mut restated = String::new();
     for (place, &child) in siblings.iter().enumerate() {
         let path = [path, &[place]].concat();
-        if child.written.enclosing().last().map(|it| it.id()) != Some(material.id()) {
-            restated += &new_block(&siblings, &path, lacks);
+        if child.written.enclosing().last().map(|object| object.id()) != Some(material.id()) {
+            restated += &new_block(&siblings, &path, missing);
             continue;
         }
         if !restated.is_empty() {
             edits.push(child.written.precede(&std::mem::take(&mut restated)));
         }
-        if lacks_within(lacks, &path) {
-            supply(child, material, &path, lacks, edits)?;
+        if is_missing_within(missing, &path) {
+            add_missing_lines(child, material, &path, missing, edits)?;
         }
     }
     if !restated.is_empty() {
@@ -96,24 +105,28 @@ fn supply(
     Some(())
 }
 
-/// What overrides the children of the block at `path`.
-fn new_blocks(block: Object<'_>, path: &[usize], lacks: &Lacks) -> String {
+/// Returns the text that overrides the children of the block at `path`.
+fn new_blocks(block: Object<'_>, path: &[usize], missing: &MissingLines) -> String {
     if let Ok(unit) = <[usize; 3]>::try_from(path) {
-        return format!("{}\n", lacks[&unit]);
+        return format!("{}\n", missing[&unit]);
     }
     let siblings = Vec::from_iter(children(block, path.len()));
-    (0..siblings.len()).map(|it| new_block(&siblings, &[path, &[it]].concat(), lacks)).collect()
+    (0..siblings.len())
+        .map(|index| new_block(&siblings, &[path, &[index]].concat(), missing))
+        .collect()
 }
 
-/// The block that overrides the inherited one at `path`, if one is needed. A block with no name is
-/// paired by its place, so empty ones stand for those before it.
-fn new_block(siblings: &[Object<'_>], path: &[usize], lacks: &Lacks) -> String {
+/// Returns the text of a block that overrides the inherited block at `path`, or an empty string if
+/// none is needed. Unnamed blocks are paired by position, so an empty block is written for each
+/// unnamed block before one that changes.
+fn new_block(siblings: &[Object<'_>], path: &[usize], missing: &MissingLines) -> String {
     let Some((&place, parent)) = path.split_last() else { return String::new() };
     let block = siblings[place];
-    let is_unnamed_target =
-        |it: usize| siblings[it].name().is_none() && lacks_within(lacks, &[parent, &[it]].concat());
-    let body = match lacks_within(lacks, path) {
-        true => new_blocks(block, path, lacks),
+    let is_unnamed_target = |index: usize| {
+        siblings[index].name().is_none() && is_missing_within(missing, &[parent, &[index]].concat())
+    };
+    let body = match is_missing_within(missing, path) {
+        true => new_blocks(block, path, missing),
         false if block.name().is_none() && (place..siblings.len()).any(is_unnamed_target) => {
             String::new()
         }

@@ -1,4 +1,4 @@
-//! One screen on all that stands between an upgraded project and OGRE 14.
+//! A one-screen summary of the work that remains before an upgraded project runs on OGRE 14.
 
 use std::collections::BTreeMap;
 
@@ -8,15 +8,20 @@ use crate::compiler::model::ResourceKind;
 use crate::project::Project;
 use crate::{Compilation, Diagnostic};
 
-/// So that each kind takes a few lines.
-const MOST_LINES: usize = 6;
-const MOST_NAMED: usize = 3;
+/// The maximum number of Cg files to list. This and the next limit keep each kind of work to a few
+/// lines.
+const MAX_FILES_SHOWN: usize = 6;
+const MAX_NAMES_SHOWN: usize = 3;
 
-fn some<T: AsRef<str>>(names: &[T], noun: &str) -> String {
-    format!("{} ({})", count(names.len(), noun), listed(names.iter().map(T::as_ref), MOST_NAMED))
+fn count_with_examples<T: AsRef<str>>(names: &[T], noun: &str) -> String {
+    format!(
+        "{} ({})",
+        count(names.len(), noun),
+        listed(names.iter().map(T::as_ref), MAX_NAMES_SHOWN)
+    )
 }
 
-/// A line for each kind of work. `left` are the upgrade's diagnostics.
+/// Returns the summary, with a line for each kind of work. `left` holds the upgrade's diagnostics.
 pub(super) fn lines(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> Vec<String> {
     let mut lines = of_diagnostics(left);
     lines.extend(of_materials(Porting::of(&project.compiler, upgraded)));
@@ -25,9 +30,14 @@ pub(super) fn lines(project: &Project, upgraded: &Compilation, left: &[Diagnosti
 }
 
 fn of_diagnostics(left: &[Diagnostic]) -> Vec<String> {
-    let with = |code: code::Code| left.iter().filter(|it| it.code() == code.name).count();
+    let with =
+        |code: code::Code| left.iter().filter(|diagnostic| diagnostic.code() == code.name).count();
     let kinds = [
-        (left.iter().filter(|it| it.is_error()).count(), "error", "that only 14 has"),
+        (
+            left.iter().filter(|diagnostic| diagnostic.is_error()).count(),
+            "error",
+            "that only 14 has",
+        ),
         (with(code::DEPRECATED), "deprecated line", "that 14 still reads"),
         (with(code::CHANGED_RESULT), "difference", "from what 1.10 built"),
     ];
@@ -45,15 +55,18 @@ fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_
             "{files} to port, or else load the Cg plug-in, which NVIDIA has given up:"
         ));
     }
-    lines.extend(files.iter().take(MOST_LINES).map(|(file, materials)| match &materials[..] {
-        [] => format!("  {file} leaves no material blank"),
-        _ => format!("  {file} blocks {}", some(materials, "material")),
-    }));
+    lines.extend(files.iter().take(MAX_FILES_SHOWN).map(
+        |(file, materials)| match &materials[..] {
+            [] => format!("  {file} leaves no material blank"),
+            _ => format!("  {file} blocks {}", count_with_examples(materials, "material")),
+        },
+    ));
     lines.extend(
-        (files.len() > MOST_LINES).then(|| format!("  and {} more", files.len() - MOST_LINES)),
+        (files.len() > MAX_FILES_SHOWN)
+            .then(|| format!("  and {} more", files.len() - MAX_FILES_SHOWN)),
     );
     if !falling_back.is_empty() {
-        let materials = some(&falling_back, "material");
+        let materials = count_with_examples(&falling_back, "material");
         lines.push(format!("{materials} will silently fall back to a plainer technique"));
     }
     if fixed_function > 0 {
@@ -75,8 +88,8 @@ fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> V
         let zip = path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(&path);
         *by_zip.entry(zip.to_string_lossy().into_owned()).or_default() += 1;
     }
-    // A zip is named among the diagnostics if a script in it needed an edit.
-    by_zip.retain(|zip, _| left.iter().any(|it| it.span().source().name() == zip));
+    // A zip appears in the diagnostics only if one of its scripts needed an edit.
+    by_zip.retain(|zip, _| left.iter().any(|diagnostic| diagnostic.span().source().name() == zip));
     let meshes =
         names.meshes().filter(|&mesh| names.in_file(ResourceKind::Mesh, mesh).flaws.is_old);
     let meshes = Vec::from_iter(meshes.map(|mesh| mesh.entry.file_name()));
@@ -84,13 +97,13 @@ fn of_files(project: &Project, upgraded: &Compilation, left: &[Diagnostic]) -> V
     let mut lines = Vec::new();
     if !by_zip.is_empty() {
         let scripts = count(by_zip.values().sum(), "script");
-        let zips = some(&Vec::from_iter(by_zip.keys()), "zip");
+        let zips = count_with_examples(&Vec::from_iter(by_zip.keys()), "zip");
         lines.push(format!(
             "{scripts} in {zips}: unpack them, and upgrade again with the option `dialect 1.10`"
         ));
     }
     if !meshes.is_empty() {
-        let meshes = some(&meshes, "mesh file");
+        let meshes = count_with_examples(&meshes, "mesh file");
         lines.push(format!("{meshes} in an old format: convert them with OgreMeshUpgrader"));
     }
     lines

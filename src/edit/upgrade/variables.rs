@@ -1,6 +1,7 @@
-//! Variables in the place of aliases: `texture $Skin` in the base, and `set $Skin` in each heir.
+//! Replaces texture aliases with variables. The base gets `texture $Skin`, and each material that
+//! inherits from it gets `set $Skin`.
 //!
-//! Each step leaves the aliases in force, so it can be proved by itself.
+//! Each step leaves the aliases in effect, so that it can be verified on its own.
 
 use std::collections::BTreeMap;
 
@@ -16,37 +17,40 @@ use crate::compiler::resolve::{Property, Resolved};
 use crate::compiler::syntax::quoted;
 use crate::edit::trial::Proposal;
 
-/// An order that is the same in every run.
+/// A file and an offset in it. As a key, it gives the same order in every run.
 type Place = (Label, u32);
 
-/// Gives out names that some scripts do not have.
-struct Names(HashSet<String>);
+/// Generates variable names that a set of scripts does not use yet.
+struct VariableNames(HashSet<String>);
 
-impl Names {
+impl VariableNames {
     fn new<'a>(scripts: impl IntoIterator<Item = &'a ast::Script>) -> Self {
         let scripts =
             HashMap::from_iter(scripts.into_iter().map(|script| (script.source().id(), script)));
         let texts = scripts.into_values().map(|script| script.source().text());
-        let words =
-            texts.flat_map(|it| it.split(|it: char| it.is_whitespace() || "\"{}".contains(it)));
+        let words = texts.flat_map(|text| {
+            text.split(|letter: char| letter.is_whitespace() || "\"{}".contains(letter))
+        });
         Self(words.filter(|word| word.starts_with('$')).map(String::from).collect())
     }
 
     fn take(&mut self, alias: &str) -> String {
-        let stem = alias.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+        let stem = alias.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         let numbered = (2..).map(|number| format!("${stem}_{number}"));
         let mut choices = std::iter::once(format!("${stem}")).chain(numbered);
         choices.find(|name| self.0.insert(name.clone())).unwrap_or_default()
     }
 }
 
-/// A variable's value is read twice, so a name with spaces needs quotation marks within its own.
+/// Returns a `set` statement. OGRE parses a variable's value twice, so a name with spaces must be
+/// quoted twice.
 fn set(variable: &str, image: ast::Atom<'_>) -> String {
     let value = if image.is_variable() { image.text().into() } else { quoted(image.text()) };
     format!("set {variable} {}", quoted(&value))
 }
 
-/// Sets the variable beside the line that sets the alias, unless that object sets it already.
+/// Returns an edit that sets the variable next to the line that sets the alias, or `None` if the
+/// object already sets the variable.
 fn set_beside(setter: Property<'_>, variable: &str) -> Option<Edit> {
     let (line, object) = (setter.written, setter.written.enclosing().next()?);
     let text = set(variable, line.values().nth(1)?);
@@ -54,9 +58,10 @@ fn set_beside(setter: Property<'_>, variable: &str) -> Option<Edit> {
     is_new.then(|| Edit::line_before(&line.span(), &text))
 }
 
-/// The word that an alias replaces. Of a list of frames or faces, it replaces them all.
+/// Returns the word in `line` that an alias replaces. Returns `None` for a list of frames or faces,
+/// because an alias replaces the whole list.
 fn image_of(line: Property<'_>) -> Option<ast::Atom<'_>> {
-    let is_count = || line.value(1).is_some_and(|it| it.text().parse::<u32>().is_ok());
+    let is_count = || line.value(1).is_some_and(|value| value.text().parse::<u32>().is_ok());
     let has_one = line.name() == "texture" || (line.name() == "anim_texture" && is_count());
     line.written.values().next().filter(|_| has_one)
 }
@@ -65,26 +70,28 @@ fn outermost(block: ast::Object<'_>) -> ast::Object<'_> {
     block.enclosing().last().unwrap_or(block)
 }
 
-/// The first material to have the unit. A default anywhere below that would beat the heirs' values.
+/// Returns the first material in the chain of inheritance that has the unit. The variable's default
+/// must go there, because a default in a later material would override the values that the heirs
+/// set.
 fn root<'a>(heir: &Heir<'a>, unit: &Unit<'a>, holder: ast::Object<'a>) -> ast::Object<'a> {
     let blocks = [holder].into_iter().chain(unit.blocks.iter().rev().map(|block| block.written));
     let mut owners = blocks.map(outermost);
     owners.find(|owner| owner.class_id() == Class::Material).unwrap_or(heir.object.written)
 }
 
-/// A unit where it is written, with all the materials that have it.
+/// A texture unit as it is written in a script, with all the materials that contain or inherit it.
 struct Site<'h, 'a> {
     block: ast::Object<'a>,
-    /// `None` if it has no image but for the alias.
+    /// The unit's image, or `None` if it gets one only through the alias.
     image: Option<ast::Atom<'a>>,
     users: Vec<(&'h Heir<'a>, &'h Unit<'a>)>,
 }
 
 struct Variable<'a> {
     name: String,
-    /// By the material that each is set in.
+    /// The default values, keyed by the material that sets each one.
     defaults: BTreeMap<Place, (ast::Object<'a>, ast::Atom<'a>)>,
-    /// The lines that set the alias, and must be joined by a `set` at once.
+    /// The lines that set the alias and need a `set` beside them in the same proposal.
     setters: BTreeMap<Place, Property<'a>>,
     edits: Vec<Edit>,
 }
@@ -111,22 +118,28 @@ fn sites<'h, 'a>(heirs: &'h [Heir<'a>]) -> impl Iterator<Item = Site<'h, 'a>> {
 }
 
 impl<'a> Site<'_, 'a> {
-    /// The alias that calls for a variable here. None does if the unit's own material is the one to
-    /// lack an image, since the line can then simply name it.
+    /// Returns the alias to replace with a variable in this unit. Returns `None` if the unit's own
+    /// material is missing the image, because the unit can then name the image directly.
     fn alias(&self) -> Option<&'a str> {
-        let lacking =
-            || self.users.iter().filter(|(_, it)| it.lacks.is_some() && it.setter.is_some());
+        let lacking = || {
+            self.users
+                .iter()
+                .filter(|(_, unit)| unit.missing_line.is_some() && unit.setter.is_some())
+        };
         let is_own =
             lacking().any(|(heir, _)| heir.object.written.id() == outermost(self.block).id());
-        // A variable cannot be empty, so every material must give a blank unit an image.
+        // A variable cannot be empty. So if the unit has no image of its own, every material must
+        // set one.
         let has_values =
-            self.image.is_some() || self.users.iter().all(|(_, it)| it.setter.is_some());
+            self.image.is_some() || self.users.iter().all(|(_, unit)| unit.setter.is_some());
         lacking().next().filter(|_| !is_own && has_values)?.1.alias
     }
 }
 
-/// One proposal for each variable: its uses in the bases, and its defaults. `is_shared` says
-/// whether a script that is not compiled may inherit from an object, and so would lack the default.
+/// Returns one proposal for each new variable, which adds its uses in the bases and its defaults.
+///
+/// `is_shared` returns whether a script that is not compiled may inherit from an object. Such a
+/// script would not get the default.
 pub(super) fn introductions(
     resolved: &Resolved,
     heirs: &[Heir<'_>],
@@ -154,7 +167,7 @@ pub(super) fn introductions(
         let variables = by_alias.entry(alias).or_default();
         let index = variables.iter().position(fits).unwrap_or_else(|| {
             let (name, (defaults, setters, edits)) = (
-                names.get_or_insert_with(|| Names::new(resolved.scripts())).take(alias),
+                names.get_or_insert_with(|| VariableNames::new(resolved.scripts())).take(alias),
                 Default::default(),
             );
             variables.push(Variable { name, defaults, setters, edits });
@@ -164,7 +177,7 @@ pub(super) fn introductions(
         variable.defaults.extend(defaults);
         for &(heir, unit) in &site.users {
             let is_in_root = |line: &Property<'_>| {
-                line.written.enclosing().next().map(|it| it.id())
+                line.written.enclosing().next().map(|object| object.id())
                     == Some(root(heir, unit, site.block).id())
             };
             let setter = unit.setter.filter(|line| site.image.is_none() || is_in_root(line));
@@ -198,11 +211,13 @@ impl Variable<'_> {
     }
 }
 
-/// A proposal for each line that sets the alias of a unit whose image is a variable.
+/// Returns a proposal to add a `set` beside each line that sets the alias of a unit whose image is
+/// a variable.
 pub(super) fn assignments(heirs: &[Heir<'_>]) -> Vec<Proposal> {
     let mut lines = BTreeMap::new();
-    for unit in heirs.iter().flat_map(|heir| &heir.units).filter(|unit| unit.lacks.is_some()) {
-        let variable = unit.image_line().and_then(image_of).filter(|it| it.is_variable());
+    for unit in heirs.iter().flat_map(|heir| &heir.units).filter(|unit| unit.missing_line.is_some())
+    {
+        let variable = unit.image_line().and_then(image_of).filter(|image| image.is_variable());
         if let Some((setter, variable)) = unit.setter.zip(variable) {
             lines.insert((setter.span().place(), variable.text()), setter);
         }
@@ -213,8 +228,9 @@ pub(super) fn assignments(heirs: &[Heir<'_>]) -> Vec<Proposal> {
     lines.into_iter().filter_map(propose).collect()
 }
 
-/// Where a base must keep its blank units, the heirs get a new abstract base between it and them.
-/// That restates the units once, with variables.
+/// Returns proposals for the bases whose units must stay without images. Each inserts a new
+/// abstract material between the base and its heirs, which overrides the units once, using
+/// variables.
 pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Proposal> {
     if heirs.len() < 2 {
         return Vec::new();
@@ -228,7 +244,7 @@ pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Prop
         .iter()
         .flat_map(|heir| heir.units.iter().flat_map(|unit| unit.blocks).chain([heir.object]));
     let (mut names, mut variables) =
-        (Names::new(blocks.map(|block| block.written.script())), HashMap::default());
+        (VariableNames::new(blocks.map(|block| block.written.script())), HashMap::default());
     let mut families = BTreeMap::<_, (_, Vec<_>)>::new();
     for &heir in heirs {
         let [name] = Vec::from_iter(heir.object.written.bases())[..] else { continue };
@@ -244,7 +260,9 @@ pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Prop
         }
     }
     let mut proposals = Vec::new();
-    for ((_, blocks), (base, members)) in families.into_iter().filter(|(_, (_, it))| it.len() > 1) {
+    for ((_, blocks), (base, members)) in
+        families.into_iter().filter(|(_, (_, members))| members.len() > 1)
+    {
         let old = base.name().unwrap_or_default();
         let numbered = (2..).map(|number| format!("{old}/Textured{number}"));
         let mut choices = std::iter::once(format!("{old}/Textured")).chain(numbered);
@@ -266,13 +284,14 @@ pub(super) fn shared_bases(resolved: &Resolved, heirs: &[&Heir<'_>]) -> Vec<Prop
     proposals
 }
 
-/// The alias that gives an image to a unit which has none of its own.
+/// Returns the alias that gives `unit` its image, if the unit has no image of its own.
 fn blank_alias<'a>(unit: &Unit<'a>) -> Option<&'a str> {
-    unit.alias
-        .filter(|_| unit.lacks.is_some() && unit.setter.is_some() && unit.image_line().is_none())
+    unit.alias.filter(|_| {
+        unit.missing_line.is_some() && unit.setter.is_some() && unit.image_line().is_none()
+    })
 }
 
-/// Imports `new` too, if the script imports `old` by its name.
+/// Returns an edit that also imports `new`, if the script imports `old` by name.
 fn import_beside(script: &ast::Script, old: &str, new: &str) -> Option<Edit> {
     let import = script.imports().find(|import| import.target().text() == old)?;
     Some(Edit::line_before(
