@@ -1,4 +1,4 @@
-//! Converting the files of a whole project, and the models that they include.
+//! Converts all the files of a project, and the models that they include.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -26,15 +26,16 @@ use crate::emit::export::{Model, ModelError, read_model};
 use crate::emit::sdf_report::SdfReport;
 use crate::project::Project;
 
-/// How a file came to be looked at.
+/// Why a file is being considered for conversion.
 enum Origin {
     Named,
     Found,
-    /// It is outside the project, so it is not converted. This is what leads to it.
+    /// The file is outside the project, so it is not converted. The span is the include or the
+    /// symbolic link that leads to it.
     Foreign(Span),
 }
 
-/// A file that has been read once, and is to be converted.
+/// A file that was read in the first pass, and will be converted in the second.
 struct Surveyed {
     path: PathBuf,
     origin: Origin,
@@ -49,12 +50,12 @@ pub(super) struct Batch<'a> {
     shared: Shared,
     scenes: Scenes,
     plan: Plan,
-    /// Several files of one model can share an image.
+    /// The new files that are already in the plan. Several files of one model can share an image.
     new_files: HashSet<PathBuf>,
     tally: Tally,
 }
 
-/// Reads a file that the user has named, and which must therefore be one that can be converted.
+/// Reads a file that the user named. Fails if it is not a file that can be converted.
 pub(super) fn open_named(path: &Path, options: &Options) -> Result<(Model, Document), ModelError> {
     let model = read_model(path)?;
     let document = Document::parse(path, &model.bytes, options.encoding)?;
@@ -99,14 +100,14 @@ impl<'a> Batch<'a> {
             }
             progress(0, batch.seen.len());
         }
-        batch.shared.textures.make_ordered(options.jobs);
-        let (eras, passed_over) = (batch.scenes.eras(), batch.seen.len() - files.len());
-        for (file, done) in files.iter().zip(passed_over + 1..) {
+        batch.shared.textures.make_requested(options.jobs);
+        let (eras, skipped) = (batch.scenes.eras(), batch.seen.len() - files.len());
+        for (file, done) in files.iter().zip(skipped + 1..) {
             let era = eras.get(&real_path(&file.path)).copied().unwrap_or(Era::Classic);
             batch.convert_file(file, era).unwrap_or_else(|error| batch.fail(file, error));
             progress(done, batch.seen.len());
         }
-        batch.tally.tell(batch.scenes.clashes());
+        batch.tally.add_diagnostics(batch.scenes.clashes());
         let report = batch.tally.finish(&options.levels);
         (Plan { left: report.diagnostics.clone(), ..batch.plan }, report)
     }
@@ -123,15 +124,15 @@ impl<'a> Batch<'a> {
         let found = Vec::from_iter(
             folders.into_iter().flat_map(|folder| self.workspace.explore(folder, disk)),
         );
-        let is_root = |it: &&Walked| {
-            it.kind == WalkedKind::Folder && (it.is_link || paths.contains(&it.path))
+        let is_root = |entry: &&Walked| {
+            entry.kind == WalkedKind::Folder && (entry.is_link || paths.contains(&entry.path))
         };
         self.workspace.roots =
-            found.iter().filter(is_root).map(|it| it.real_path.clone()).collect();
+            found.iter().filter(is_root).map(|entry| entry.real_path.clone()).collect();
         for Walked { path, real_path, kind, is_ignored, .. } in found {
             let path = path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
             match kind {
-                _ if is_ignored || self.workspace.keeps_out(&path) => {}
+                _ if is_ignored || self.workspace.excludes(&path) => {}
                 WalkedKind::File if Form::of(&path).is_some() && real_path.is_file() => {
                     let link = || {
                         Origin::Foreign(Span::of_file(&path.to_string_lossy(), Some(path.clone())))
@@ -140,15 +141,21 @@ impl<'a> Batch<'a> {
                     self.enqueue(path, origin);
                 }
                 WalkedKind::Unreadable(cause) => {
-                    self.tally.unusable(&path.to_string_lossy(), ModelError::new(&path, cause));
+                    self.tally.add_unreadable_file(
+                        &path.to_string_lossy(),
+                        ModelError::new(&path, cause),
+                    );
                 }
                 _ => {}
             }
         }
-        // The rest of the project or the package is not converted, but its models can be used.
+        // The rest of the project or package is not converted, but URIs can still refer to its
+        // models.
         let packages =
             paths.iter().filter_map(|path| Some(Package::around(&folder_of(path))?.folder));
-        for folder in BTreeSet::from_iter(packages.chain(project.root().map(|it| real_path(&it)))) {
+        for folder in
+            BTreeSet::from_iter(packages.chain(project.root().map(|root| real_path(&root))))
+        {
             if !self.is_own(&folder) {
                 self.workspace.explore(&folder, disk);
             }
@@ -171,12 +178,13 @@ impl<'a> Batch<'a> {
             Origin::Named => self.tally.report.failures.push(error),
             Origin::Found => {
                 let places = Places::of(&file.path, self.options, &self.workspace);
-                self.tally.unusable(&model_name(&file.path, &places), error);
+                self.tally.add_unreadable_file(&model_name(&file.path, &places), error);
             }
         }
     }
 
-    /// `None` for a file that was not named and has nothing to convert, however broken it may be.
+    /// Reads and parses a file. Returns `None` if the user did not name the file and it has nothing
+    /// to convert, even if it is malformed.
     fn open(&self, file: &Surveyed) -> Result<Option<(Model, Document)>, ModelError> {
         if matches!(file.origin, Origin::Named) {
             return open_named(&file.path, self.options).map(Some);
@@ -195,7 +203,8 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Reads a file for what it includes and needs. Returns whether it is to be converted.
+    /// Reads a file to find the models that it includes and the textures that it needs. Returns
+    /// whether the file should be converted.
     fn survey(&mut self, file: &Surveyed) -> Result<bool, ModelError> {
         let Some((_, document)) = self.open(file)? else { return Ok(false) };
         if matches!(file.origin, Origin::Named) {
@@ -229,7 +238,8 @@ impl<'a> Batch<'a> {
         Ok(true)
     }
 
-    /// A file that is named alone brings its package and the models beside it into the project.
+    /// Adds the package of a file that the user named to the project. For a world, also adds the
+    /// folders of models beside it.
     fn adopt_surroundings(&mut self, path: &Path, document: &Document) {
         let places = Places::of(path, self.options, &self.workspace);
         let package = places.package.iter().map(|package| package.folder.clone());
@@ -238,12 +248,14 @@ impl<'a> Batch<'a> {
         self.workspace.roots.extend(new);
     }
 
-    /// `includes` has each `<uri>`, and the model that it leads to.
+    /// Queues the files of the included models. `includes` holds each `<uri>` with the model that
+    /// it resolves to.
     fn follow_includes(&mut self, path: &Path, includes: Vec<(Element<'_>, Option<PathBuf>)>) {
         let mut included = Vec::new();
         for (uri, model) in includes {
             let Some(model) = model else {
-                // A model on a server is fetched by the simulator, and is not the user's to mend.
+                // The simulator downloads a model from a server itself, so the user has nothing to
+                // fix.
                 if !uri.text().starts_with("http") {
                     self.tally.report.includes_not_found.insert(uri.text().to_owned());
                 }
@@ -270,14 +282,14 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The file is read again, so that no more than one is in memory at a time.
+    /// Converts one file. It is read again here, so that only one file is in memory at a time.
     fn convert_file(&mut self, file: &Surveyed, era: Era) -> Result<(), ModelError> {
         let Some((original, document)) = self.open(file)? else { return Ok(()) };
         let (path, options) = (&file.path, self.options);
         let places = Places::of(path, options, &self.workspace);
         let (model, name) = (model_name(path, &places), path.to_string_lossy());
-        if let Origin::Foreign(lead) = &file.origin {
-            self.tally.foreign(&model, &name, &document, era, lead);
+        if let Origin::Foreign(included_at) = &file.origin {
+            self.tally.add_foreign_file(&model, &name, &document, era, included_at);
             return Ok(());
         }
         let input = Input { document: &document, places: &places, options };
@@ -288,7 +300,9 @@ impl<'a> Batch<'a> {
             .find(|diagnostic| options.levels.denies(diagnostic));
         let refusal = match denied {
             _ if export.original() == Some(export.bytes()) => None,
-            Some(it) => Some(format!("it is not rewritten, since `{}` is denied", it.code())),
+            Some(diagnostic) => {
+                Some(format!("it is not rewritten, since `{}` is denied", diagnostic.code()))
+            }
             None => {
                 let mut plan = export.into_plan(path);
                 let mut is_new = |path: &Path| self.new_files.insert(path.to_owned());
@@ -305,7 +319,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// What the summary calls the model that a file belongs to.
+/// Returns the name that the summary uses for the model that contains `file`.
 fn model_name(file: &Path, places: &Places<'_>) -> String {
     places.model.as_deref().map_or(file.to_owned(), shown).to_string_lossy().into_owned()
 }

@@ -1,4 +1,5 @@
-//! Whether two sets of folders compile to the same apart as they do together.
+//! Decides whether two sets of folders give the same result when they are compiled separately as
+//! when they are compiled together.
 
 use foldhash::HashSet;
 
@@ -7,8 +8,8 @@ use crate::base::text::split_path;
 use crate::compiler::ScriptRecord;
 use crate::{Compilation, Compiler};
 
-/// The faults that the scripts of other folders could mend or change.
-const OPEN_FAULTS: [Code; 5] = [
+/// The diagnostics that scripts in other folders could fix or change.
+const CONTEXT_DEPENDENT_CODES: [Code; 5] = [
     code::BASE_NOT_FOUND,
     code::IMPORT_NOT_FOUND,
     code::UNDEFINED_REFERENCE,
@@ -19,20 +20,22 @@ const OPEN_FAULTS: [Code; 5] = [
 /// The names through which a group could affect another one, or be affected by it.
 #[derive(Default)]
 pub(super) struct Boundary {
-    /// Those of the definitions in its own folders, and of those in the included ones.
+    /// The names of the definitions in the group's own folders. The next field has those in its
+    /// included folders.
     own_definitions: HashSet<String>,
     included_definitions: HashSet<String>,
-    /// The names of the files in its own folders, in lower case.
+    /// The names of the files in the group's own folders, in lower case.
     own_files: HashSet<String>,
     /// The names of all the files that were read as scripts or imported, in lower case.
     scripts: HashSet<String>,
 }
 
 impl Boundary {
-    /// `None` if the result could depend on other scripts, whatever their names.
+    /// Returns `None` if other scripts could change the result, whatever names they use.
     pub(super) fn of(compiled: &Compilation) -> Option<Self> {
-        let is_open = compiled.diagnostics().iter().any(|fault| fault.is_among(&OPEN_FAULTS));
-        if is_open || compiled.dialect().shares_texture_options() {
+        let depends_on_context =
+            compiled.diagnostics().iter().any(|fault| fault.is_among(&CONTEXT_DEPENDENT_CODES));
+        if depends_on_context || compiled.dialect().shares_texture_options() {
             return None;
         }
         let mut boundary = Self::default();
@@ -50,7 +53,8 @@ impl Boundary {
         let mut seen = HashSet::default();
         for source in ScriptRecord::with_imports(&compiled.scripts) {
             boundary.scripts.insert(key(source.name()));
-            // An included script's import that finds no file leaves no other trace.
+            // An unresolved import in an included script produces no diagnostic, so the imports
+            // must be read from the script.
             if seen.insert(source.id()) && source.text().contains("import") {
                 let script = parser.parse(source.clone());
                 boundary.scripts.extend(script.imports().map(|import| key(import.file().text())));
@@ -59,8 +63,9 @@ impl Boundary {
         Some(boundary)
     }
 
-    /// It takes time only for the names of the smaller group.
-    pub(super) fn is_apart_from(&self, other: &Self) -> bool {
+    /// Returns whether neither group can affect the other. The time is proportional to the number
+    /// of names in the smaller group.
+    pub(super) fn is_independent_of(&self, other: &Self) -> bool {
         let leaves_alone = |first: &Self, second: &Self| {
             first.own_definitions.is_disjoint(&second.included_definitions)
                 && first.own_files.is_disjoint(&second.scripts)

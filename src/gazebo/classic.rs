@@ -1,11 +1,11 @@
-//! What Classic makes of a script together with the elements beside it.
+//! Reproduces how Gazebo Classic combines a script with the other elements of its `<material>`.
 
 use super::uses::Use;
 use super::xml::Element;
 use crate::compiler::model::{Colour, LayerOperation, Material, TextureUnit};
 use crate::inspect::surface::{Coverage, Rgb, Surface};
 
-/// The values that a visual and its `<material>` have of their own.
+/// The values that a visual and its `<material>` set directly. They override the script's.
 #[derive(Default)]
 pub(super) struct Overrides {
     pub(super) ambient: Option<Colour>,
@@ -34,12 +34,14 @@ impl Overrides {
         Self { ambient, diffuse, emissive, ..Self::default() }
     }
 
-    /// Any of three colours makes Classic drop a mesh's own materials for a new, white one.
+    /// Returns whether Classic replaces a mesh's own materials with a new, white one. It does if an
+    /// ambient, a diffuse or a specular colour is set.
     pub(super) fn hide_mesh_materials(&self) -> bool {
         self.ambient.or(self.diffuse).or(self.specular).is_some()
     }
 
-    /// Each colour replaces that colour in every pass. `<lighting>` can only switch off.
+    /// Returns a copy of `material` with the overrides applied to every pass. `<lighting>` can only
+    /// switch lighting off.
     pub(super) fn applied_to(&self, material: &Material) -> Material {
         let mut material = material.clone();
         for pass in material.passes_mut() {
@@ -51,10 +53,11 @@ impl Overrides {
         material
     }
 
-    /// `<transparency>`, or else the alpha of `<diffuse>`, makes any surface blend.
-    pub(super) fn fade(&self, material: &Material, surface: &mut Surface<'_>) {
+    /// Applies the opacity from `<transparency>`, or failing that from the alpha of `<diffuse>`.
+    /// Either one makes any surface blend.
+    pub(super) fn apply_opacity(&self, material: &Material, surface: &mut Surface<'_>) {
         let from_diffuse = self.diffuse.map(Colour::alpha);
-        let opacity = self.transparency.map(|it| 1.0 - it).or(from_diffuse);
+        let opacity = self.transparency.map(|transparency| 1.0 - transparency).or(from_diffuse);
         if let Some(opacity) = opacity.filter(|&opacity| opacity < 1.0) {
             if surface.coverage == Coverage::Opaque {
                 (surface.coverage, surface.uses_map_alpha) = (Coverage::Blended, true);
@@ -63,7 +66,7 @@ impl Overrides {
                 surface.opacity = opacity.max(0.0);
             }
         } else if let Coverage::Cutout(cutoff) = surface.coverage {
-            // Here the script's alpha only scales what the test sees.
+            // In a cutout, the script's alpha only scales the value that the alpha test sees.
             let is_drawn = surface.opacity >= cutoff;
             surface.coverage = Coverage::Cutout(cutoff / surface.opacity.max(f32::EPSILON));
             surface.opacity = f32::from(is_drawn);
@@ -71,7 +74,8 @@ impl Overrides {
     }
 }
 
-/// Classic puts an opacity into the lit colour, and into each layer that replaces that.
+/// Returns whether an opacity has any effect on `material`. Classic applies it to the lit colour,
+/// and to each texture layer that replaces that colour.
 fn takes_opacity(material: &Material) -> bool {
     let replaces = |unit: &TextureUnit| unit.colour_op_ex().op() == LayerOperation::Source1;
     material.passes().any(|pass| pass.lighting() || pass.texture_units().iter().any(replaces))

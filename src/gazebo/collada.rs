@@ -1,8 +1,8 @@
-//! The colours inside a COLLADA mesh.
+//! Converts the colours inside a COLLADA mesh.
 //!
-//! Both simulators read the same numbers from a mesh's effects, so gz-sim shows them too pale. It
-//! also ignores their ambient colour, with which Classic dims a texture. The original may serve
-//! RViz or collisions too, so the visual gets a copy of the mesh with the right values.
+//! Both simulators read the same numbers from a mesh's effects, but gz-sim treats them as linear
+//! and shows them too pale. It also ignores the ambient colour, which Classic uses to dim a
+//! texture. RViz or a collision may use the original mesh too, so the visual gets a corrected copy.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -22,28 +22,30 @@ use crate::emit::export::number::short;
 use crate::emit::export::read_file;
 use crate::inspect::surface::{Rgb, Surface};
 
-/// What both simulators take for a colour that an effect lacks.
+/// The defaults that both simulators use for a colour that an effect does not set.
 const AMBIENT: Rgb = [0.4; 3];
 const DIFFUSE: Rgb = [0.5; 3];
-/// A smaller change of a linear colour, or of a texture's brightness, is not worth a copy.
+/// The smallest changes in a linear colour, and in a texture's brightness, that justify a copy of
+/// the mesh.
 const NOTICEABLE_COLOUR: f32 = 0.02;
 const NOTICEABLE_DIMMING: f32 = 0.1;
 
 /// A mesh whose colours gz-sim would show wrongly.
 pub(super) struct Mesh {
     bytes: Vec<u8>,
-    /// Only these two parts are parsed, since the geometry may be huge.
+    /// The effects and the images are the only parts that are parsed, because the geometry may be
+    /// huge.
     effects: Library,
     images: Option<Library>,
     colours: XmlEdits,
     pub(super) dimmed: Vec<DimmedImage>,
 }
 
-/// An image of the mesh's that needs a darker copy.
+/// One of the mesh's images that needs a darker copy.
 pub(super) struct DimmedImage {
     pub(super) path: PathBuf,
     pub(super) recipe: Recipe,
-    /// Where its name is among the images.
+    /// The range of the image's file name within `<library_images>`.
     name: Range<usize>,
 }
 
@@ -67,13 +69,13 @@ impl Library {
 }
 
 impl Mesh {
-    /// `None` if it looks right as it is, or cannot be read.
+    /// Reads a mesh. Returns `None` if it needs no conversion or cannot be read.
     pub(super) fn read(path: &Path) -> Option<Self> {
         let bytes = read_file(path).ok()?;
         let effects = Library::named("library_effects", &bytes)?;
         let images = Library::named("library_images", &bytes);
         let mut names: foldhash::HashMap<_, _> =
-            (images.iter().flat_map(|it| it.elements("image")))
+            (images.iter().flat_map(|library| library.elements("image")))
                 .filter_map(|image| Some((image.attribute_text("id")?, image.child("init_from")?)))
                 .collect();
         let (mut colours, mut dimmed) = (XmlEdits::default(), Vec::new());
@@ -100,7 +102,8 @@ impl Mesh {
         })
     }
 
-    /// The copy. `names` has the new name of each of the dimmed images, if it could be made.
+    /// Returns the bytes of the converted copy. `names` holds the new file name of each dimmed
+    /// image, or `None` if that image could not be made.
     pub(super) fn converted(mut self, names: Vec<Option<String>>) -> Option<Vec<u8>> {
         let mut renamed = XmlEdits::default();
         for (image, name) in self.dimmed.into_iter().zip(names) {
@@ -111,7 +114,7 @@ impl Mesh {
         parts.sort_by_key(|(library, _)| std::cmp::Reverse(library.range.start));
         let mut free = self.bytes.len();
         for (Library { range, document }, edits) in parts {
-            // One library can lie within the other only in a damaged file.
+            // The two libraries overlap only in a damaged file.
             free = (range.end <= free).then_some(range.start)?;
             self.bytes.splice(range, edits.apply(document.xml.source()).ok()?);
         }
@@ -156,14 +159,16 @@ fn convert_colours(shading: Element<'_>, edits: &mut XmlEdits) {
     }
 }
 
-/// A `<texture>` names a sampler, that names a surface, and that names the image. Some exporters
-/// name the image at once.
+/// Returns the id of a texture's image. A `<texture>` refers to a sampler, which refers to a
+/// surface, which refers to the image. Some exporters refer to the image directly.
 fn image_of<'a>(effect: Element<'a>, texture: Element<'a>) -> Option<&'a str> {
     let parameters = effect.descendants("profile_COMMON/newparam");
     let follow = |name: &'a str, path| {
         let parameter =
             parameters.iter().find(|parameter| parameter.attribute_text("sid") == Some(name));
-        parameter.and_then(|it| it.descendants(path).pop()).map_or(name, Element::text)
+        parameter
+            .and_then(|parameter| parameter.descendants(path).pop())
+            .map_or(name, Element::text)
     };
     let sampler = texture.attribute_text("texture")?;
     Some(follow(follow(sampler, "sampler2D/source"), "surface/init_from"))

@@ -1,30 +1,32 @@
-//! The colours with which gz-sim shows a surface as Classic did.
+//! Computes the colours that make a surface look the same in gz-sim as it did in Classic.
 //!
-//! Classic adds up sRGB numbers, and gz-sim linear ones. Decoding a colour makes up for
-//! most of that, and the conversion of the lights for the rest. A glow is added to the lit colour,
-//! so it can match under one light only: an ambient light of 0.3, and a sun that adds as much.
+//! Classic adds light in sRGB, and gz-sim adds it in linear space. Decoding a colour from sRGB
+//! makes up for most of the difference, and converting the lights makes up for the rest. An
+//! emissive colour is added to the lit colour, so it can match under only one set of lights. The
+//! reference lighting is an ambient light of 0.3, and a sun that adds another 0.3.
 
 use std::array::from_fn;
 
 use crate::emit::export::number::linear;
 use crate::inspect::surface::{BLACK, Rgb, Surface};
 
-/// How bright Classic shows a white surface under that light.
+/// The brightness of a white surface in Classic under the reference lighting.
 const LIT_WHITE: f32 = 0.6;
-/// The sun's specular colour, as a share of that.
+/// The sun's specular colour, as a fraction of [`LIT_WHITE`].
 const SUN_SPECULAR: f32 = 1.0 / 3.0;
-/// The cosine that Classic raises to the shininess, on a face that is turned to the viewer.
+/// The cosine that Classic raises to the power of the shininess, for a surface that faces the
+/// viewer.
 const HALFWAY_COSINE: f32 = 0.867;
-/// A smaller step in a colour is hard to see.
+/// The smallest difference in a colour that is easy to see.
 const FAINT: f32 = 0.05;
 
-/// In linear numbers.
+/// The colours of a material in gz-sim, in linear space.
 pub(super) struct Colours {
     pub(super) ambient: Rgb,
     pub(super) diffuse: Rgb,
     pub(super) specular: Rgb,
     pub(super) emissive: Rgb,
-    /// Whether a broad highlight is missing from them.
+    /// Whether Classic shows a broad highlight that these colours do not reproduce.
     pub(super) lack_sheen: bool,
 }
 
@@ -32,13 +34,14 @@ pub(super) struct Colours {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Facing {
     Any,
-    /// It is the ground.
+    /// The surface faces upwards, like the ground.
     Level,
 }
 
 impl Facing {
-    /// gz-sim has one colour where Classic has two. Under usual lights, most surfaces get half of
-    /// their light from the sun or the lamps, and the ground gets about three quarters.
+    /// Combines Classic's ambient and diffuse values into the one value that gz-sim has. Under
+    /// typical lighting, most surfaces get half their light from the sun or lamps, and the ground
+    /// gets about three quarters.
     pub(super) fn mix(self, ambient: f32, diffuse: f32) -> f32 {
         match self {
             Self::Any => f32::midpoint(ambient, diffuse),
@@ -55,7 +58,8 @@ pub(super) fn brightest(colour: Rgb) -> f32 {
     colour.into_iter().fold(0.0, f32::max)
 }
 
-/// gz-sim refuses a colour above 1, so an image has to be made brighter by this instead.
+/// Returns the factor by which to brighten the surface's image. gz-sim refuses a colour above 1, so
+/// any extra brightness must go into the image.
 pub(super) fn gain(surface: &Surface<'_>, facing: Facing) -> f32 {
     if surface.colour_map.is_some() { brightest(facing.lit_colour(surface)).max(1.0) } else { 1.0 }
 }
@@ -65,7 +69,7 @@ impl Colours {
         let (gain, opacity) = (gain(surface, facing), surface.opacity);
         let plain = facing.lit_colour(surface).map(|value| value / gain);
         if surface.is_unlit {
-            // gz-sim does not dim what glows by its opacity.
+            // gz-sim does not multiply the emissive colour by the opacity.
             let emissive = plain.map(|value| linear(value.min(1.0) * opacity));
             return Self {
                 ambient: BLACK,
@@ -83,13 +87,14 @@ impl Colours {
             if surface.emission_map != surface.colour_map {
                 return linear(surface.emission[at].min(1.0) * opacity);
             }
-            // What gz-sim must add to the lit colour, to come to the sum that Classic shows.
+            // Work out how much gz-sim must add to the lit colour to reach the sum that Classic
+            // shows.
             let dark = LIT_WHITE * lit[at];
             let sum = dark + surface.emission[at].max(0.0) / gain;
             // A sum above 1 shows only where an image darkens it again.
             let bright = opacity * if surface.colour_map.is_some() { sum } else { sum.min(1.0) };
             let added = linear(bright) * bright.max(1.0).powi(2) - linear(dark * opacity);
-            // In the dark, all of the glow shows.
+            // In the dark, the whole emissive colour is visible.
             added.max(linear(surface.emission[at] / gain * opacity)).min(1.0)
         });
         Self {
@@ -102,7 +107,8 @@ impl Colours {
     }
 }
 
-/// A low shininess spreads Classic's highlight over a whole face. gz-sim's is always faint.
+/// Returns the colour that Classic's specular highlight adds to a face. A low shininess spreads
+/// that highlight over the whole face, whereas gz-sim's highlight is always faint.
 fn sheen(surface: &Surface<'_>) -> Rgb {
     // Classic draws no highlight at all for a shininess of 0.
     let spread = if surface.shininess > 0.0 { HALFWAY_COSINE.powf(surface.shininess) } else { 0.0 };

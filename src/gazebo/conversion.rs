@@ -1,4 +1,4 @@
-//! Converting one file.
+//! Converts a single file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use super::new_files::NewFiles;
 use super::options::Options;
 use super::outcome::Outcome;
 use super::places::Places;
-use super::scripts::{Appearance, Obstacle, Resolver, because};
+use super::scripts::{Appearance, Obstacle, Resolver};
 use super::search::Search;
 use super::template::Form;
 use super::texture::Texture;
@@ -34,7 +34,7 @@ use crate::emit::write::Writer;
 use crate::inspect::surface::Surface;
 use crate::{Diagnostic, Span};
 
-/// What the conversions of several files share.
+/// The caches that the conversions of several files share.
 #[derive(Default)]
 pub(super) struct Shared {
     groups: Groups,
@@ -58,8 +58,8 @@ impl<'a> Input<'a> {
 }
 
 impl Shared {
-    /// Orders the textures of a file. This comes before any file is converted, so that all of them
-    /// can be made together.
+    /// Requests the textures that a file needs. This runs before any file is converted, so that all
+    /// the textures can be made in parallel.
     pub(super) fn survey(&mut self, input: Input<'_>, era: Option<Era>) {
         if Era::may_be_classic(era) {
             self.meshes.survey(input.document, input.places, &mut self.textures);
@@ -71,9 +71,9 @@ impl Shared {
         let Ok(blank) = Texture::of_colour([1.0; 3]).map(Arc::new) else { return };
         let mut resolver = input.resolver(&scripts, &mut self.groups);
         for &usage in &scripts {
-            // The conversion meets any obstacle again, and reports it.
+            // Errors are ignored here, because the conversion will hit them again and report them.
             _ = resolver.resolve(usage, &mut |path, recipe| {
-                self.textures.order(path, recipe);
+                self.textures.request(path, recipe);
                 Ok(Arc::clone(&blank))
             });
         }
@@ -89,7 +89,7 @@ struct Conversion<'a> {
     outcome: Outcome,
 }
 
-/// The converted file. The export has no diagnostics and no scripts yet.
+/// Converts one file. The caller must still fill in the export's diagnostics and scripts.
 pub(super) fn convert(
     model: Model,
     input: Input<'_>,
@@ -107,7 +107,12 @@ pub(super) fn convert(
     };
     scripts.iter().for_each(|&usage| conversion.convert_script(usage));
     for span in document.scripts_in_code() {
-        conversion.leave(span, "", because("it is within the template's own code", None), false);
+        conversion.leave(
+            span,
+            "",
+            Obstacle::other("it is within the template's own code", None),
+            false,
+        );
     }
     if era != Era::New {
         let Conversion { new_files, edits, outcome, .. } = &mut conversion;
@@ -141,7 +146,8 @@ impl Conversion<'_> {
                 self.outcome.converted += 1;
             }
             Err(obstacle) => {
-                let is_aside = aside.is_some() || usage.element.is_aside() || self.put_aside(usage);
+                let is_aside =
+                    aside.is_some() || usage.element.is_aside() || self.set_script_aside(usage);
                 self.leave(usage.element.span(), usage.written_name(), obstacle, is_aside);
             }
         }
@@ -161,7 +167,7 @@ impl Conversion<'_> {
                     let diffuse = format!("<diffuse>{}</diffuse>", ambient.written_content());
                     self.edits.insert_after(ambient, &[New::Verbatim(diffuse)]);
                 }
-                self.outcome.lose_to_template(usage.element);
+                self.outcome.report_computed_values(usage.element);
             }
         }
     }
@@ -180,7 +186,7 @@ impl Conversion<'_> {
                 let heightmap = usage.geometry().and_then(|geometry| geometry.child("heightmap"));
                 heightmap
                     .into_iter()
-                    .for_each(|it| terrain.write(it, maps.clone(), &mut self.edits));
+                    .for_each(|heightmap| terrain.write(heightmap, maps.clone(), &mut self.edits));
                 self.remove(usage);
                 terrain.lost
             }
@@ -202,7 +208,8 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Any `<material>` at all would hide a mesh's own, so the whole of it goes if it can.
+    /// Removes a use. Even an empty `<material>` would hide a mesh's own materials, so the whole
+    /// element is removed if possible.
     fn remove(&mut self, usage: Use<'_>) {
         let is_needed = usage.own("pbr").is_some() || usage.is_optional();
         let whole = usage.material.filter(|_| !is_needed);
@@ -212,13 +219,13 @@ impl Conversion<'_> {
     fn elements_for(&mut self, maps: &[TextureMap]) -> Result<Vec<New>, Obstacle> {
         let elements =
             maps.iter().map(|map| Ok(New::text(map.element, self.new_files.uri_of(map)?)));
-        elements.collect::<Result<_, String>>().map_err(|reason| because(reason, None))
+        elements.collect::<Result<_, String>>().map_err(|reason| Obstacle::other(reason, None))
     }
 
-    /// Keeps a script from stopping gz-sim, unless it does no harm where it is. Returns whether it
-    /// was set aside.
-    fn put_aside(&mut self, usage: Use<'_>) -> bool {
-        // gz-sim loads a script of the stock file, and takes its colours if it knows the name.
+    /// Sets a script aside so that gz-sim can load the file, unless the script is harmless where it
+    /// is. Returns whether it was set aside.
+    fn set_script_aside(&mut self, usage: Use<'_>) -> bool {
+        // gz-sim accepts a script from the stock file, and uses its colours if it knows the name.
         let is_stock = usage.uris().next().is_some_and(|uri| uri == stock::URI);
         let is_computed = self.input.document.computes(usage.element);
         let Some(material) = usage.material.filter(|_| usage.kind == Kind::Script) else {
@@ -227,14 +234,16 @@ impl Conversion<'_> {
         if is_stock && is_computed {
             return false;
         }
-        let is_shared = usage.neighbours().any(|(it, _)| ["pbr", "script"].contains(&it.name()));
+        let is_shared =
+            usage.neighbours().any(|(other, _)| ["pbr", "script"].contains(&other.name()));
         if is_shared || usage.is_optional() || material.parent() != usage.visual {
-            aside::put(usage.element, &mut self.edits);
+            aside::set_aside(usage.element, &mut self.edits);
             return true;
         }
-        aside::put(material, &mut self.edits);
+        aside::set_aside(material, &mut self.edits);
         aside::prefix(usage.element, &mut self.edits);
-        // Without its script, Classic leaves a mesh its own look and draws any other shape white.
+        // Without the script, Classic shows a mesh's own materials, and draws any other shape
+        // white.
         let has_own_look = usage.shape() == Shape::Mesh { has_own_look: true };
         if !has_own_look || Overrides::of(usage).hide_mesh_materials() {
             self.edits.insert_after(material, &[aside::stand_in(&plain_colour(usage))]);
@@ -256,7 +265,7 @@ impl Conversion<'_> {
     fn leave(&mut self, span: Span, name: &str, obstacle: Obstacle, is_aside: bool) {
         let reason = match obstacle {
             Obstacle::StockImage => {
-                self.outcome.lacking_images.entry(name.to_owned()).or_insert(span.clone());
+                self.outcome.missing_stock_images.entry(name.to_owned()).or_insert(span.clone());
                 "it needs an image of Gazebo Classic's".to_owned()
             }
             Obstacle::Other { reason, help } => {
@@ -288,7 +297,7 @@ impl Conversion<'_> {
         let bytes = edits.apply(document.xml.source());
         let bytes = bytes.map_err(|error| ModelError::new(&model.path, error))?;
         let groups = &resolver.search.used;
-        let faults = groups.iter().flat_map(|group| group.faults_to_tell(&options.levels));
+        let faults = groups.iter().flat_map(|group| group.faults_to_report(&options.levels));
         outcome.diagnostics.splice(0..0, faults.cloned());
         outcome.diagnostics.extend(resolver.images.values().flatten().cloned());
         let not_installed = new_files.not_installed.as_deref().zip(document.root());
@@ -303,7 +312,7 @@ impl Conversion<'_> {
     }
 }
 
-/// The diffuse colour that a use has without its script.
+/// Returns the diffuse colour that a use would have without its script.
 fn plain_colour(usage: Use<'_>) -> String {
     let material = Overrides::of(usage).applied_to(&stock::PLAIN_WHITE);
     colour_text(Colours::of(&Surface::of(&material), Facing::Any).diffuse)

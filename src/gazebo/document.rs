@@ -1,4 +1,4 @@
-//! A model, a world or a robot, as it was read.
+//! A parsed model, world or robot.
 
 use std::ops::Range;
 use std::path::Path;
@@ -8,11 +8,11 @@ use super::xml::{self, Element, Xml};
 use crate::emit::export::ModelError;
 use crate::{Encoding, Limits, Source, Span};
 
-/// When two elements are both in the file that a template makes.
+/// Whether two elements appear together in the file that a template generates.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Together {
     Always,
-    /// They are in different branches.
+    /// The elements are in different branches of the template.
     Never,
     Sometimes,
 }
@@ -26,7 +26,7 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn parse(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<Self, ModelError> {
         let encoding = encoding.without_utf16();
-        if encoding.most_memory_to_decode(bytes, &Limits::default()) > xml::MOST_MEMORY {
+        if encoding.most_memory_to_decode(bytes, &Limits::default()) > xml::MAX_MEMORY {
             return Err(ModelError::new(path, "it is too large for the memory"));
         }
         let source = Source::decode(&path.to_string_lossy(), bytes, encoding);
@@ -43,8 +43,9 @@ impl Document {
         self.xml.elements().next()
     }
 
-    /// The elements of this name that say what is drawn. A plug-in's are its own, and a saved
-    /// state only moves what the world has.
+    /// Returns the elements called `name` that affect what is drawn. That leaves out those in a
+    /// plug-in, which only the plug-in reads, and those in a saved state, which only moves existing
+    /// objects. Those in a `<gui>` or a `<sensor>` are left out too.
     pub(super) fn drawn(&self, name: &'static str) -> impl Iterator<Item = Element<'_>> {
         self.xml.elements().filter(move |element| element.name() == name && is_drawn(*element))
     }
@@ -57,25 +58,26 @@ impl Document {
         self.root().is_some_and(|root| root.name() == "robot")
     }
 
-    /// The place and the role of each of the template's tags in a part of the text.
+    /// Returns the offset and the role of each template tag in `range`.
     fn tags_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, Role)> {
         let first = self.template_tags.partition_point(|tag| tag.end <= range.start);
         let tags = self.template_tags[first..].iter().take_while(move |tag| tag.start < range.end);
         tags.map(|tag| (tag.start, Role::of(&self.xml.source().text()[tag.clone()])))
     }
 
-    /// Whether a template has a say in `element`, which therefore cannot be read or replaced.
+    /// Returns whether a template computes any part of `element`. Such an element cannot be read or
+    /// replaced.
     pub(super) fn computes(&self, element: Element<'_>) -> bool {
         self.tags_in(element.range()).next().is_some() || template::has_xacro(element.span().text())
     }
 
-    /// Whether a template decides which children `element` has.
+    /// Returns whether a template decides which children `element` has.
     pub(super) fn has_computed_children(&self, element: Element<'_>) -> bool {
         element.all_children().any(|child| child.name().starts_with("xacro:"))
             || self.has_tags_among_children(element)
     }
 
-    /// Whether Jinja or ERB has code directly in `element`.
+    /// Returns whether `element` contains Jinja or ERB code outside its children.
     pub(super) fn has_tags_among_children(&self, element: Element<'_>) -> bool {
         let mut children = element.all_children().peekable();
         let mut is_in_child = |at: usize| {
@@ -86,11 +88,11 @@ impl Document {
         tags.any(|(at, role)| role != Role::Comment && !is_in_child(at))
     }
 
-    /// Whether two children of one element are in the same branch of the template.
+    /// Returns whether two children of one element are in the same branch of the template.
     pub(super) fn together(&self, a: Element<'_>, b: Element<'_>) -> Together {
         if a.parent() != b.parent() {
             let both_decided =
-                [a, b].iter().all(|it| it.parent().is_some_and(Element::is_condition));
+                [a, b].iter().all(|element| element.parent().is_some_and(Element::is_condition));
             return if both_decided { Together::Never } else { Together::Sometimes };
         }
         let [first, last] = if a.range().start < b.range().start { [a, b] } else { [b, a] };
@@ -105,19 +107,20 @@ impl Document {
         }
         match (depth, lowest) {
             (0, 0) => Together::Always,
-            // Two blocks in a row are taken for alternatives, as xacro's `if` and `unless` are.
+            // Two consecutive blocks are assumed to be alternatives, like xacro's `if` and
+            // `unless`.
             _ if lowest < 0 && depth > lowest => Together::Never,
             _ => Together::Sometimes,
         }
     }
 
-    /// The template's tags that hold a whole `<script>`, such as in a string.
+    /// Returns the template tags that contain a whole `<script>`, for example in a string.
     pub(super) fn scripts_in_code(&self) -> impl Iterator<Item = Span> {
         let tags = self.template_tags.iter().filter_map(|tag| self.xml.source().span(tag.clone()));
         tags.filter(|tag| tag.text().contains("<script>") && Role::of(tag.text()) != Role::Comment)
     }
 
-    /// The `<uri>` of each model that it includes.
+    /// Returns the `<uri>` of each model that the document includes.
     pub(super) fn includes(&self) -> impl Iterator<Item = Element<'_>> {
         let includes = self.xml.elements().filter(|element| element.name() == "include");
         let uris = includes.filter_map(|include| include.child("uri"));

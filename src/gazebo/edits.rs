@@ -1,4 +1,4 @@
-//! Changes to an XML file that leave every other byte as it is, and follow its layout.
+//! Edits to an XML file that follow its indentation and leave every other byte unchanged.
 
 use std::ops::Range;
 
@@ -21,17 +21,18 @@ impl New {
         Self::Text(name, value.to_string())
     }
 
-    /// An element of another file, without the indentation that it has there.
+    /// Copies an element from another file, and removes the indentation that it has there.
     pub(super) fn copy_of(element: Element<'_>) -> Self {
         let (span, indentation) = (element.span(), element.lead().trim_matches(['\r', '\n']));
         let lines = span.text().lines().map(|line| line.strip_prefix(indentation).unwrap_or(line));
         Self::Verbatim(Vec::from_iter(lines).join("\n"))
     }
 
-    fn render(&self, lead: &str, step: &str) -> String {
+    fn render(&self, lead: &str, indent_unit: &str) -> String {
         let content = |children: &[New]| {
-            let inner = [lead, step].concat();
-            let lines = children.iter().map(|child| inner.clone() + &child.render(&inner, step));
+            let inner = [lead, indent_unit].concat();
+            let lines =
+                children.iter().map(|child| inner.clone() + &child.render(&inner, indent_unit));
             lines.collect::<String>() + lead
         };
         match self {
@@ -46,7 +47,7 @@ impl New {
     }
 }
 
-/// The result is ASCII, so that it is right whatever the file's encoding.
+/// Escapes text for XML. The result is ASCII, so it is valid whatever the file's encoding.
 fn escape(text: &str) -> String {
     let spell = |character: char| match character.is_ascii() {
         true => character.to_string(),
@@ -55,7 +56,7 @@ fn escape(text: &str) -> String {
     quick_xml::escape::escape(text).chars().map(spell).collect()
 }
 
-/// Edits to elements. One element can hold another that is edited too.
+/// A list of edits to elements. An edited element may contain other edited elements.
 #[derive(Default)]
 pub(super) struct XmlEdits(Vec<(Range<usize>, String)>);
 
@@ -73,7 +74,8 @@ impl XmlEdits {
         self.splice(range, escape(text));
     }
 
-    /// The element's comments stay. With nothing else to put in its place, its line goes too.
+    /// Replaces an element, but keeps its comments. If nothing takes its place, its line is removed
+    /// too.
     pub(super) fn replace(&mut self, old: Element<'_>, new: &[New]) {
         let (range, lead) = (old.range(), old.lead());
         let comments = old.comments().map(|comment| [lead, comment].concat());
@@ -81,7 +83,7 @@ impl XmlEdits {
         self.splice(range.start - lead.len()..range.end, text);
     }
 
-    /// The element's comments stay.
+    /// Replaces an element's text, but keeps its comments.
     pub(super) fn set_text(&mut self, element: Element<'_>, text: &str) {
         self.set_content(element, escape(text) + &element.comments().collect::<String>());
     }
@@ -95,7 +97,8 @@ impl XmlEdits {
         }
     }
 
-    /// Gives each of `values` to the child of its name, at any depth, or adds it if there is none.
+    /// Sets the child of `parent` that has the same name as each of `values`, or adds it if there
+    /// is none. Nested values are merged recursively.
     pub(super) fn set_children(&mut self, parent: Element<'_>, values: Vec<New>) {
         let mut missing = Vec::new();
         for value in values {
@@ -116,7 +119,8 @@ impl XmlEdits {
 
     pub(super) fn rename(&mut self, element: Element<'_>, name: &str) {
         self.splice(element.name_range(), name);
-        if let Some(content) = element.content().filter(|it| it.end < element.range().end) {
+        if let Some(content) = element.content().filter(|content| content.end < element.range().end)
+        {
             self.splice(content.end..element.range().end, format!("</{name}>"));
         }
     }
@@ -125,7 +129,7 @@ impl XmlEdits {
     pub(super) fn prepend_comment(&mut self, parent: Element<'_>, text: &str) {
         let lead = parent.all_children().next().map_or("", Element::lead);
         let start = parent.content().map_or(parent.range().start, |content| content.start);
-        // It comes before any other edit at this place.
+        // The comment must come before any other edit at the same offset.
         self.0.insert(0, (start..start, format!("{lead}<!-- {text} -->")));
     }
 
@@ -138,10 +142,10 @@ impl XmlEdits {
         if let Some(last) = parent.last_child() {
             return self.insert_after(last, new);
         }
-        let (lead, step) = (parent.lead(), step(parent));
-        let inner = [lead, step].concat();
+        let (lead, indent_unit) = (parent.lead(), indent_unit(parent));
+        let inner = [lead, indent_unit].concat();
         let children: String =
-            new.iter().map(|it| inner.clone() + &it.render(&inner, step)).collect();
+            new.iter().map(|child| inner.clone() + &child.render(&inner, indent_unit)).collect();
         match parent.content() {
             Some(content) => self.splice(content.start..content.start, children),
             None => self.set_content(parent, children + lead),
@@ -162,7 +166,7 @@ impl XmlEdits {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
         let (mut edits, mut replaced) = (Edits::new(source), 0..0);
         for (range, new) in self.0 {
-            // An edit within an element that has been replaced has nothing left to change.
+            // Skip edits inside an element that has already been replaced.
             if range.start >= replaced.end || range.end > replaced.end {
                 replaced = range.clone();
                 edits.replace(range, new);
@@ -172,14 +176,15 @@ impl XmlEdits {
     }
 }
 
-/// Each is laid out as `model` is, with its lead before it.
+/// Renders the `new` elements as siblings of `model`, each preceded by the same line break and
+/// indentation.
 fn siblings(model: Element<'_>, new: &[New]) -> String {
     let lead = model.lead();
-    new.iter().map(|element| lead.to_owned() + &element.render(lead, step(model))).collect()
+    new.iter().map(|element| lead.to_owned() + &element.render(lead, indent_unit(model))).collect()
 }
 
-/// One level of the file's indentation.
-fn step(element: Element<'_>) -> &str {
+/// Returns the whitespace for one level of the file's indentation.
+fn indent_unit(element: Element<'_>) -> &str {
     let outer = element.parent().map(Element::lead).filter(|lead| !lead.is_empty());
     match element.lead() {
         "" => "",

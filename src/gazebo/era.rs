@@ -1,7 +1,7 @@
-//! Which simulator a file's colours and lights were written for.
+//! Detects which simulator a file's colours and lights were written for.
 //!
-//! A script can only be Classic's, but a plain colour looks the same in both kinds of file. It must
-//! be converted once, and never if its author chose it for gz-sim.
+//! A script is always for Classic, but a plain colour is written the same way for both simulators.
+//! It must be converted exactly once, and not at all if its author chose it for gz-sim.
 
 use super::document::Document;
 use super::edits::XmlEdits;
@@ -9,34 +9,37 @@ use super::stock;
 use super::version::Version;
 use super::xml::Element;
 
-/// A comment that starts with these words says that a file's colours and lights are gz-sim's.
+/// A comment with these words marks a file whose colours and lights are already converted for
+/// gz-sim.
 const MARK: &str = "Converted for gz-sim by ogre-script";
 
-/// Classic cannot read a later version of SDF.
+/// The latest version of SDF that Classic can read.
 const LAST_OF_CLASSIC: Version = Version(1, 7);
 
 /// Elements that Classic ignores.
 const NEW_ELEMENTS: [&str; 5] = ["pbr", "intensity", "capsule", "ellipsoid", "gz_frame_id"];
 
-/// How the files and the classes of gz-sim's plug-ins start. Ignition was its earlier name.
+/// The prefixes of the file names and class names of gz-sim's plug-ins. gz-sim used to be called
+/// Ignition.
 const NEW_PLUG_INS: [&str; 7] =
     ["gz-", "libgz-", "gz::", "ignition-", "libignition-", "ignition::", "gz_ros2_control"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Era {
     Classic,
-    /// It was Classic's, and has been converted.
+    /// The file was written for Classic, and has been converted.
     Converted,
     New,
 }
 
 impl Era {
-    /// Whether a file that shows this era, or none, may still have Classic's colours and lights.
-    pub(super) fn may_be_classic(shown: Option<Self>) -> bool {
-        shown.is_none_or(|era| era == Self::Classic)
+    /// Returns whether a file may still have Classic's colours and lights, given the era that was
+    /// detected for it, if any.
+    pub(super) fn may_be_classic(detected: Option<Self>) -> bool {
+        detected.is_none_or(|era| era == Self::Classic)
     }
 
-    /// What the file itself shows, if anything.
+    /// Detects the era from the file's own contents. Returns `None` if they give no evidence.
     pub(super) fn of(document: &Document) -> Option<Self> {
         let any = |test: fn(Element<'_>) -> bool| document.xml.elements().any(test);
         if document.xml.comments().any(|comment| comment.contains(MARK)) {
@@ -48,7 +51,7 @@ impl Era {
         } else if any(is_new_plug_in) {
             Some(Self::New)
         } else if !document.scripts().is_empty() || document.includes().any(is_stock_model) {
-            // A model that serves both simulators has a script beside its `<pbr>`.
+            // A model that supports both simulators has a script beside its `<pbr>`.
             Some(Self::Classic)
         } else {
             any(|element| NEW_ELEMENTS.contains(&element.name())).then_some(Self::New)

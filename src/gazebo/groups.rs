@@ -1,4 +1,5 @@
-//! Compiling the folders that scripts' URIs lead to, once for all the files that share them.
+//! Compiles the folders that scripts' URIs refer to, and caches the results for all the files that
+//! use the same folders.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -18,32 +19,35 @@ use crate::emit::export::inventory::Inventory;
 use crate::emit::export::losses::header_of;
 use crate::{Compilation, Compiler, Diagnostic, Limits};
 
-/// The groups that are kept are dropped when they take more bytes than this.
-const MOST_KEPT: usize = 256 << 20;
+/// The cache is cleared when its groups take more bytes than this.
+const MAX_CACHED_BYTES: usize = 256 << 20;
 
 const BYTES_PER_LISTED_FILE: usize = 256;
 
-/// A folder that so many groups have had is compiled apart from the others, if that is the same.
+/// Once this many groups have contained a folder, it is compiled separately and shared, provided
+/// that the result is the same.
 const GROUPS_BEFORE_SHARING: usize = 3;
 
 /// The real paths of a group's folders.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Folders {
-    /// Those that URIs name.
+    /// The folders that URIs name.
     pub(super) named: Vec<PathBuf>,
-    /// Those that Classic loads at start-up.
+    /// The folders that Classic loads at start-up.
     pub(super) media: Vec<PathBuf>,
 }
 
 pub(super) struct Group {
     pub(super) compiled: Compilation,
     pub(super) inventory: Inventory,
-    /// The mistakes in the user's own scripts, as warnings, since they stop no conversion.
+    /// The problems in the user's own scripts. They are all warnings, because they do not prevent
+    /// conversion.
     faults: Vec<Diagnostic>,
-    /// The index of the first fault that is denied. It is set once the faults have been told.
+    /// The index of the first fault that is denied. It is set once the faults have been reported.
     first_denied: OnceCell<Option<usize>>,
     boundary: OnceCell<Option<Boundary>>,
-    /// Who inherits from whom, and the objects whose base was not found, if there are any.
+    /// The inheritance graph, and the objects whose base was not found. `None` if no base or import
+    /// is missing.
     orphans: Option<(Lineage, HashSet<usize>)>,
 }
 
@@ -57,8 +61,11 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    /// One group, or two that together have just what it would have. If a thousand models each name
-    /// a folder of their own and a common one, the common one is not compiled a thousand times.
+    /// Returns the folders compiled as one group, or as two groups that together give the same
+    /// result.
+    ///
+    /// The split matters when a thousand models each name their own folder and a common one. The
+    /// common folder is then not compiled a thousand times.
     pub(super) fn parts(&mut self, folders: &Folders, options: &Options) -> Rc<[Rc<Group>]> {
         if let Some(parts) = self.parts.get(folders) {
             return Rc::clone(parts);
@@ -72,7 +79,7 @@ impl Groups {
             [common, rest]
                 .map(|named| self.get(Folders { named, media: folders.media.clone() }, options))
         });
-        let parts: Rc<[_]> = match halves.filter(|[common, rest]| common.is_apart_from(rest)) {
+        let parts: Rc<[_]> = match halves.filter(|[common, rest]| common.is_independent_of(rest)) {
             Some(halves) => halves.into(),
             None => [self.get(folders.clone(), options)].into(),
         };
@@ -84,7 +91,7 @@ impl Groups {
         if let Some(group) = self.kept.get(&folders) {
             return Rc::clone(group);
         }
-        if self.bytes_kept > MOST_KEPT {
+        if self.bytes_kept > MAX_CACHED_BYTES {
             *self = Self { counts: std::mem::take(&mut self.counts), ..Self::default() };
         }
         let group = Rc::new(Group::compile(&folders, options));
@@ -124,14 +131,15 @@ impl Group {
         Self { compiled, inventory, faults, first_denied, boundary, orphans }
     }
 
-    fn is_apart_from(&self, other: &Self) -> bool {
+    fn is_independent_of(&self, other: &Self) -> bool {
         let boundaries =
             [self, other].map(|group| group.boundary.get_or_init(|| Boundary::of(&group.compiled)));
-        matches!(boundaries, [Some(own), Some(others)] if own.is_apart_from(others))
+        matches!(boundaries, [Some(own), Some(others)] if own.is_independent_of(others))
     }
 
-    /// All its faults, the first time. A later file needs only one that keeps it from being saved.
-    pub(super) fn faults_to_tell(&self, levels: &Levels) -> &[Diagnostic] {
+    /// Returns all the group's faults on the first call. Later calls return only the first denied
+    /// fault, if any, which is enough to stop another file from being saved.
+    pub(super) fn faults_to_report(&self, levels: &Levels) -> &[Diagnostic] {
         if let Some(denied) = self.first_denied.get() {
             return denied.map_or(&[], |index| &self.faults[index..=index]);
         }
@@ -139,19 +147,21 @@ impl Group {
         &self.faults
     }
 
-    /// Whether one of its own folders has a file that could answer to `name`.
+    /// Returns whether one of the group's own folders has a file that could match `name`.
     pub(super) fn may_own(&self, name: &str) -> bool {
         self.compiled.catalogue.namesakes(name).any(|file| !file.is_included())
     }
 
-    /// Whether a part of `material` is missing, because it or one of its bases lacks a base.
+    /// Returns whether `material` is incomplete because one of its direct or indirect bases was not
+    /// found.
     pub(super) fn is_incomplete(&self, material: &Material) -> bool {
         self.orphans.as_ref().is_some_and(|(lineage, orphans)| {
             !lineage.with_ancestors(&[header_of(material)]).is_disjoint(orphans)
         })
     }
 
-    /// The file that an image's name stands for in `material`, and any doubt about that.
+    /// Returns the file that the image `name` refers to in `material`, with a diagnostic if the
+    /// name is ambiguous.
     pub(super) fn image(
         &self,
         material: &Material,
@@ -163,7 +173,8 @@ impl Group {
 }
 
 fn orphans_of(compiled: &Compilation) -> Option<(Lineage, HashSet<usize>)> {
-    // A base that a failed import might have brought is reported with that import.
+    // If a failed import might have provided a base, the base is reported in that import's
+    // diagnostic.
     let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
     let mut faults =
         compiled.diagnostics().iter().filter(|fault| fault.is_among(&codes)).peekable();

@@ -1,4 +1,4 @@
-//! Heightmaps. gz-sim ignores the material of one, and shows only a `<texture>`.
+//! Converts heightmaps. gz-sim ignores a heightmap's material, and shows only its `<texture>`.
 
 use std::sync::Arc;
 
@@ -23,15 +23,16 @@ use crate::inspect::surface::{Placement, Surface};
 const FLAT: [f32; 3] = [0.5, 0.5, 1.0];
 
 pub(super) struct TerrainTexture {
-    /// The colours, and then the normals, without which gz-sim aborts.
+    /// The colour map, followed by a normal map. gz-sim aborts without the normal map.
     pub(super) maps: Vec<TextureMap>,
-    /// How many times the image repeats each way.
+    /// The number of times that the image repeats along each axis.
     tiles: f32,
     pub(super) lost: Vec<String>,
 }
 
 impl TerrainTexture {
-    /// `make` finds the image of a name, and treats it by a recipe.
+    /// Computes the texture for a surface. `make` looks up an image by name and applies a recipe to
+    /// it.
     pub(super) fn of<E>(
         surface: &Surface<'_>,
         mut make: impl FnMut(&str, Recipe) -> Result<Arc<Texture>, E>,
@@ -55,8 +56,8 @@ impl TerrainTexture {
         Ok(Self { maps, tiles, lost: visible::losses(surface) })
     }
 
-    /// Takes the place of the heightmap's own textures, which Classic does not show under a script.
-    /// `children` has an element for each of the maps.
+    /// Replaces the heightmap's own textures, which Classic does not show when there is a script.
+    /// `children` holds an element for each of the maps.
     pub(super) fn write(
         &self,
         heightmap: Element<'_>,
@@ -72,8 +73,8 @@ impl TerrainTexture {
     }
 }
 
-/// Classic finds `file://media/...` on its resource path, and gz-sim refuses the world for it. So
-/// such images of a heightmap are copied into the project.
+/// Copies a heightmap's `file://media/...` images into the project. Classic finds them on its
+/// resource path, but gz-sim does not, and refuses to load the world.
 pub(super) fn copy_images_from_media(
     document: &Document,
     places: &Places<'_>,

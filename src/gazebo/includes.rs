@@ -1,4 +1,4 @@
-//! The models that a file includes.
+//! Finds the files of included models, and tracks which file includes which.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,8 @@ use crate::emit::export::read_model;
 use crate::project::MODEL_MANIFEST;
 use crate::{Diagnostic, Encoding, Span};
 
-/// The files of a model's folder that could be converted. A file stands for itself.
+/// Returns the files in a model's folder that could be converted. If `model` is a file, returns
+/// just that file.
 pub(super) fn files_of(model: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(model) else { return vec![model.to_owned()] };
     let paths = entries.filter_map(|entry| Some(entry.ok()?.path()));
@@ -23,7 +24,8 @@ pub(super) fn files_of(model: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The file that Gazebo loads for a model: the one of the latest version in its manifest.
+/// Returns the file that Gazebo loads for a model, which is the one with the latest SDF version in
+/// the model's manifest.
 pub(super) fn main_file_of(model: &Path) -> PathBuf {
     let manifest = model.join(MODEL_MANIFEST);
     let named = || {
@@ -42,22 +44,28 @@ pub(super) fn main_file_of(model: &Path) -> PathBuf {
     }
 }
 
-/// What each file defines and includes, by real paths.
+/// The materials that each file defines and the models that it includes. Files are identified by
+/// their real paths.
 #[derive(Default)]
 pub(super) struct Scenes {
     pub(super) definitions: HashMap<PathBuf, Definitions>,
-    /// The era that each file shows by itself, and whether its package is for new Gazebo.
+    /// Each file, the era detected from its own contents, and whether its package is for new
+    /// Gazebo.
     pub(super) evidence: Vec<(PathBuf, Option<Era>, bool)>,
-    /// In the order in which the files were read.
+    /// Each file with its includes, in the order in which the files were read.
     pub(super) includes: Vec<(PathBuf, Vec<(Span, PathBuf)>)>,
 }
 
 impl Scenes {
-    /// The era of each file. One that shows none is Classic's if a file of Classic's includes it,
-    /// and otherwise new if a new file does, if its package is new, or if all the project is.
+    /// Returns the era of each file.
+    ///
+    /// A file with no evidence of its own is for Classic if a Classic file includes it. Otherwise
+    /// it is new if a new file includes it, if its package is new, or if all the evidence in the
+    /// project is new.
     pub(super) fn eras(&self) -> HashMap<PathBuf, Era> {
-        let shown = self.evidence.iter().filter_map(|(file, era, _)| Some((file.clone(), (*era)?)));
-        let mut eras: HashMap<_, _> = shown.collect();
+        let detected =
+            self.evidence.iter().filter_map(|(file, era, _)| Some((file.clone(), (*era)?)));
+        let mut eras: HashMap<_, _> = detected.collect();
         let is_all_new = !eras.is_empty() && eras.values().all(|&era| era == Era::New);
         let includes: HashMap<_, _> = self.includes.iter().map(|(file, all)| (file, all)).collect();
         for inherited in [Era::Classic, Era::New] {
@@ -80,7 +88,7 @@ impl Scenes {
         eras
     }
 
-    /// A warning for each name that two models of one scene define differently.
+    /// Returns a warning for each material name that two models in one scene define differently.
     pub(super) fn clashes(&self) -> Vec<Diagnostic> {
         let includes: HashMap<_, _> = self.includes.iter().map(|(file, all)| (file, all)).collect();
         let mut warnings = Vec::new();

@@ -1,7 +1,8 @@
-//! Which files a Python package installs.
+//! Works out which files a Python package installs.
 //!
-//! Its `setup.py` lists them with patterns such as `glob('worlds/*')`. A new file that no pattern
-//! matches is missing once the package is built, and a new folder that one matches fails the build.
+//! A package's `setup.py` lists its files with patterns such as `glob('worlds/*')`. A new file that
+//! no pattern matches is missing from the built package. A new folder that a pattern matches makes
+//! the build fail.
 
 use std::path::{Path, PathBuf};
 
@@ -13,14 +14,15 @@ use crate::compiler::loader::read_whole;
 #[derive(Clone)]
 pub(super) struct Setup {
     folder: PathBuf,
-    /// Each has a pattern for each part of a path.
+    /// The glob patterns, each split into one pattern per path component.
     patterns: Vec<Vec<WildMatch>>,
-    /// Whether it also searches folders to any depth, which may install any file.
+    /// Whether `setup.py` also searches folders recursively, in which case it may install any file.
     pub(super) walks_folders: bool,
 }
 
 impl Setup {
-    /// `None` for a package that CMake builds, which installs whole folders.
+    /// Reads a package's `setup.py`. Returns `None` if there is none, or if the package is built by
+    /// CMake, which installs whole folders.
     pub(super) fn of(package: &Path) -> Option<Self> {
         let path = package.join("setup.py");
         if package.join("CMakeLists.txt").is_file() {
@@ -39,7 +41,7 @@ impl Setup {
         Some(Self { folder: package.to_owned(), patterns: patterns.collect(), walks_folders })
     }
 
-    /// Whether one of its patterns matches `file`.
+    /// Returns whether one of the patterns matches `file`.
     pub(super) fn lists(&self, file: &Path) -> bool {
         let Ok(relative) = file.strip_prefix(&self.folder) else { return false };
         let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();

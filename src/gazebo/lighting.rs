@@ -1,35 +1,37 @@
-//! The lights with which gz-sim comes nearest to the picture that Classic drew.
+//! Computes the lights that bring gz-sim's picture closest to Classic's.
 //!
-//! Classic adds up its lights as sRGB numbers, and gz-sim adds up linear ones. So a light adds more
-//! to a bright scene than to a dim one in Classic, and no single factor converts it. Each light is
-//! fitted instead: we work out what both simulators would show on some typical surfaces, and choose
-//! the values with the least squared error. The formulas are those of the two simulators' shaders.
+//! Classic adds light in sRGB, and gz-sim adds it in linear space. In Classic, a light therefore
+//! adds more to a bright scene than to a dim one, and no single factor converts it. Each light is
+//! fitted instead. We compute what both simulators would show on some typical surfaces, and choose
+//! the values with the least squared error. The formulas come from the two simulators' shaders.
 
 use std::array::from_fn;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use super::colours::brightest;
-use super::pose::{UP, Vector, dot, split, turned};
+use super::pose::{UP, Vector, direction_and_length, dot, rotated};
 use crate::emit::export::number::linear;
 use crate::inspect::surface::Rgb;
 
-/// The grey of the surface whose brightness is to match.
+/// The grey level of the reference surface, whose brightness should match in both simulators.
 const GREY: f32 = 0.7;
-/// Under a brighter light than this, Classic shows nearly every surface at its brightest.
+/// The light level above which nearly every surface is saturated in Classic.
 const BRIGHTEST: f32 = 2.0;
-/// The share of a light that gz-sim's default material reflects head-on, as measured.
+/// The measured fraction of a light that gz-sim's default material reflects head-on.
 const REFLECTED: f32 = 0.8;
-/// gz-sim's shader has this in the place of a light's constant attenuation.
+/// The value that gz-sim's shader uses instead of a light's constant attenuation.
 pub(super) const CONSTANT_ATTENUATION: f32 = 0.5;
-/// The ground counts for as much as this many of the eight walls that face around the compass.
+/// The weight of the ground in the fit. Each of the eight walls, one per compass direction, has a
+/// weight of 1.
 const WEIGHT_OF_GROUND: f32 = 3.0;
-/// Where the ground is unknown, a lamp is taken to be this many metres from what it lights.
+/// The assumed distance in metres between a lamp and the surface that it lights, if the position of
+/// the ground is unknown.
 const USUAL_DISTANCE: f32 = 3.0;
 /// The values that are tried for a lamp's linear and quadratic attenuation. SDF allows no more
 /// than 1 for the first.
 const ATTENUATIONS: [f32; 11] = [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0];
-/// A lamp is fitted beside this many others on each side of it in the file, so that the time does
-/// not grow with the square of their number.
+/// The number of lights on each side of a light in the file that its fit takes into account. The
+/// limit keeps the running time from being quadratic.
 const NEIGHBOURS: usize = 16;
 
 /// The directions of four lights that together light every face about equally, as ambient light
@@ -37,31 +39,32 @@ const NEIGHBOURS: usize = 16;
 pub(super) const FILL_DIRECTIONS: [Vector; 4] =
     [[0.0, 0.0, -1.0], [0.943, 0.0, 0.333], [-0.471, 0.816, 0.333], [-0.471, -0.816, 0.333]];
 
-/// A light in the world's frame. Its values mean what one of the two simulators takes them for.
+/// A light in world coordinates. Its values are either Classic's or gz-sim's, depending on the
+/// context.
 #[derive(Clone, Copy)]
 pub(super) struct Light {
-    /// gz-sim's may be above 1.
+    /// The colour. For gz-sim, it includes the intensity and may be above 1.
     pub(super) colour: Rgb,
     pub(super) direction: Vector,
     /// `None` for a directional light.
     pub(super) lamp: Option<Lamp>,
 }
 
-/// What a point light or a spot light has.
+/// The properties that only point lights and spot lights have.
 #[derive(Clone, Copy)]
 pub(super) struct Lamp {
     pub(super) position: Vector,
     pub(super) range: f32,
     /// The constant, linear and quadratic factors.
     pub(super) attenuation: [f32; 3],
-    /// Whether it also fades evenly to nothing at its range. In gz-sim, a lamp that casts no
-    /// shadows does.
+    /// Whether the light also fades linearly to zero at the end of its range. In gz-sim, a lamp
+    /// does so if it casts no shadows.
     pub(super) fades: bool,
     pub(super) casts_shadows: bool,
     pub(super) cone: Option<Cone>,
 }
 
-/// The angles are in radians, from one edge to the other.
+/// The cone of a spot light. The angles are in radians, and measure the full width of the cone.
 #[derive(Clone, Copy)]
 pub(super) struct Cone {
     pub(super) inner: f32,
@@ -69,7 +72,7 @@ pub(super) struct Cone {
     pub(super) falloff: f32,
 }
 
-/// A typical surface.
+/// A sample surface on which the two simulators are compared.
 #[derive(Clone, Copy)]
 struct Probe {
     position: Vector,
@@ -77,7 +80,8 @@ struct Probe {
     weight: f32,
 }
 
-/// What one light must add to a probe in gz-sim, and how much an error there counts.
+/// The amount that one light must add to a probe in gz-sim, and the weight of an error at that
+/// probe.
 struct Target {
     probe: Probe,
     added: Rgb,
@@ -85,10 +89,11 @@ struct Target {
 }
 
 impl Light {
-    /// The share of its colour that falls on `probe`.
+    /// Returns the fraction of the light's colour that reaches `probe`.
     fn share(&self, probe: &Probe) -> f32 {
         let Some(lamp) = &self.lamp else { return (-dot(self.direction, probe.normal)).max(0.0) };
-        let (ray, distance) = split(from_fn(|axis| probe.position[axis] - lamp.position[axis]));
+        let (ray, distance) =
+            direction_and_length(from_fn(|axis| probe.position[axis] - lamp.position[axis]));
         if distance > lamp.range {
             return 0.0;
         }
@@ -102,7 +107,7 @@ impl Light {
     fn probes(&self) -> Vec<Probe> {
         let Some(lamp) = &self.lamp else {
             let facing = |normal, weight| Probe { position: [0.0; 3], normal, weight };
-            let wall = |step| turned([1.0, 0.0, 0.0], [0.0, 0.0, TAU * f32::from(step) / 8.0]);
+            let wall = |step| rotated([1.0, 0.0, 0.0], [0.0, 0.0, TAU * f32::from(step) / 8.0]);
             let walls = (0..8u8).map(|step| facing(wall(step), 1.0));
             return walls.chain([facing(UP, WEIGHT_OF_GROUND)]).collect();
         };
@@ -113,15 +118,16 @@ impl Light {
         let (pitch, yaw) = (axis[2].clamp(-1.0, 1.0).acos(), axis[1].atan2(axis[0]));
         let rays = [0.15, 0.35, 0.55, 0.7, 0.8, 0.88].into_iter().flat_map(|share| {
             let around =
-                move |step: u8| turned(UP, [0.0, share * widest, f32::from(step) * TAU / 3.0]);
-            (0..3).map(move |step| turned(around(step), [0.0, pitch, yaw]))
+                move |step: u8| rotated(UP, [0.0, share * widest, f32::from(step) * TAU / 3.0]);
+            (0..3).map(move |step| rotated(around(step), [0.0, pitch, yaw]))
         });
         rays.flat_map(|ray| lamp.probes_along(ray)).collect()
     }
 }
 
 impl Lamp {
-    /// The ground where `ray` meets it, and something that stands in the ray's way.
+    /// Returns two probes: the ground where `ray` hits it, and an upright surface part of the way
+    /// along the ray.
     fn probes_along(&self, ray: Vector) -> [Probe; 2] {
         let to_ground = self.position[2] / -ray[2];
         let meets_ground = ray[2] < 0.0 && self.position[2] > 0.3 && to_ground < 2.0 * self.range;
@@ -129,14 +135,14 @@ impl Lamp {
         let (distance, far_normal) =
             if meets_ground { (to_ground, UP) } else { (usual, ray.map(|part| -part)) };
         let at = |distance: f32| from_fn(|axis| self.position[axis] + ray[axis] * distance);
-        let upright = split([-ray[0], -ray[1], 0.0]).0;
+        let upright = direction_and_length([-ray[0], -ray[1], 0.0]).0;
         [
             Probe { position: at(distance), normal: far_normal, weight: 2.0 },
             Probe { position: at(0.6 * distance), normal: upright, weight: 1.0 },
         ]
     }
 
-    /// The forms that it could take in gz-sim.
+    /// Returns the candidate settings for this lamp in gz-sim.
     fn candidates(self) -> impl Iterator<Item = Self> {
         let fades = !self.casts_shadows;
         let ranges: &[f32] = if fades { &[1.0, 1.5, 2.5, 5.0] } else { &[1.0] };
@@ -157,7 +163,8 @@ impl Lamp {
 }
 
 impl Cone {
-    /// `cosine` is that of the angle from the axis.
+    /// Returns the fraction of the light that goes in a direction. `cosine` is the cosine of that
+    /// direction's angle from the cone's axis.
     fn share(self, cosine: f32) -> f32 {
         let [inner, outer] = [self.inner, self.outer].map(|angle| (angle / 2.0).cos());
         let within = ((cosine - outer) / (inner - outer).max(f32::EPSILON)).clamp(0.0, 1.0);
@@ -165,29 +172,32 @@ impl Cone {
     }
 }
 
-/// The linear light under which a grey surface is as bright as under Classic's `light`.
+/// Returns the linear light level that makes a grey surface as bright as `light` does in Classic.
 fn as_linear(light: f32) -> f32 {
-    // Classic multiplies a light above 1 by a dark colour before it cuts off the result.
+    // Classic multiplies the light by the surface's colour before it clamps the result, so a light
+    // above 1 still brightens a dark surface.
     let shown = GREY * light.min(BRIGHTEST);
     linear(shown) * shown.max(1.0).powf(2.3) / linear(GREY)
 }
 
-/// gz-sim's ambient colour, and the colour of each fill light. gz-sim divides ambient light by pi
-/// and refuses a colour above 1, so lights must supply what is brighter than about 0.6 in Classic.
+/// Returns gz-sim's ambient colour, and the colour of each fill light.
+///
+/// gz-sim divides ambient light by pi and refuses a colour above 1. So fill lights must supply the
+/// part of Classic's ambient light that is above about 0.6.
 pub(super) fn ambient_and_fill(classic: Rgb) -> (Rgb, Rgb) {
     let wanted = classic.map(as_linear);
     let ambient = wanted.map(|light| (light * PI).min(1.0));
     (ambient, from_fn(|at| (wanted[at] - ambient[at] / PI).max(0.0) / REFLECTED))
 }
 
-/// gz-sim's form of each of the lights of one world, in the same order.
+/// Converts the lights of one world for gz-sim, and returns them in the same order.
 pub(super) fn convert(ambient: Rgb, lights: &[Light]) -> Vec<Light> {
     let suns = lights.iter().filter(|light| light.lamp.is_none());
     let suns: Vec<_> = suns.take(NEIGHBOURS).collect();
     let fit = |(index, light): (usize, &Light)| {
         let near = &lights[index.saturating_sub(NEIGHBOURS)..lights.len().min(index + NEIGHBOURS)];
         let alike = near.iter().filter(|other| other.lamp.is_some() == light.lamp.is_some());
-        // The suns make up the difference from the ambient light, and the lamps that from the suns.
+        // Directional lights are fitted on top of the ambient light, and lamps on top of both.
         let beneath = suns.iter().copied().filter(|_| light.lamp.is_some());
         let target = |probe| {
             let base = sum(ambient, beneath.clone(), &probe);
@@ -198,7 +208,7 @@ pub(super) fn convert(ambient: Rgb, lights: &[Light]) -> Vec<Light> {
     lights.iter().enumerate().map(fit).collect()
 }
 
-/// What Classic adds up on `probe`.
+/// Returns the total light that Classic computes for `probe`.
 fn sum<'a>(base: Rgb, lights: impl Iterator<Item = &'a Light>, probe: &Probe) -> Rgb {
     lights.fold(base, |sum, light| {
         let share = light.share(probe);
@@ -207,14 +217,15 @@ fn sum<'a>(base: Rgb, lights: impl Iterator<Item = &'a Light>, probe: &Probe) ->
 }
 
 impl Target {
-    /// Several lights raise Classic's sum from `base` to `total`. Each gets its part of that rise.
+    /// Creates the target for `light`, which is one of several lights that raise Classic's sum from
+    /// `base` to `total`. Each light is responsible for a proportional part of that rise.
     fn new(probe: Probe, light: &Light, base: Rgb, total: Rgb) -> Self {
         let share = light.share(&probe);
         let added = from_fn(|at| {
             let part = light.colour[at] * share / (total[at] - base[at]).max(f32::EPSILON);
             (as_linear(total[at]) - as_linear(base[at])) * part
         });
-        // The eye sees an error more in a dark place.
+        // An error is more visible in a dark place.
         Self { probe, added, weight: probe.weight / (as_linear(brightest(total)) + 0.02) }
     }
 }
@@ -226,7 +237,8 @@ fn best_fit(classic: &Light, targets: &[Target]) -> Light {
     fitted.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(*classic, |(light, _)| light)
 }
 
-/// The light with the colour that has the least squared error, and that error, less a constant.
+/// Returns the light with the colour that minimizes the squared error. Also returns that error,
+/// minus a constant.
 fn with_best_colour(light: Light, targets: &[Target]) -> (Light, f32) {
     let (mut products, mut squares) = ([0.0; 3], 0.0);
     for Target { probe, added, weight } in targets {

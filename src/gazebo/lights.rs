@@ -1,4 +1,4 @@
-//! The `<light>` and `<scene>` elements of a world, as Classic reads them and as gz-sim needs them.
+//! Reads a world's `<light>` and `<scene>` elements as Classic does, and rewrites them for gz-sim.
 
 use super::colours::brightest;
 use super::document::Document;
@@ -13,10 +13,10 @@ use crate::inspect::surface::Rgb;
 /// SDF's defaults.
 const AMBIENT: Rgb = [0.4; 3];
 const BACKGROUND: Rgb = [0.7; 3];
-/// Fill lights that are dimmer than this are not worth four more elements.
+/// The dimmest fill light that is worth adding four elements for.
 const FAINTEST_FILL: f32 = 0.05;
 
-/// What all the lights of one world share.
+/// The settings that affect all the lights of a world.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Scene {
     ambient: Rgb,
@@ -24,7 +24,7 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    /// What a light is converted for if its file is not a world.
+    /// The scene that is assumed for a light whose file is not a world.
     pub(super) const DEFAULT: Self = Self { ambient: AMBIENT, has_shadows: true };
 
     pub(super) fn of(element: Option<Element<'_>>) -> Self {
@@ -35,12 +35,13 @@ impl Scene {
         }
     }
 
-    /// gz-sim's form of the lights.
+    /// Converts the lights for gz-sim.
     pub(super) fn convert(self, lights: &[Light]) -> Vec<Light> {
         lighting::convert(self.ambient, lights)
     }
 
-    /// The values of a `<light>`, or `None` if a template has a say in them or one is no number.
+    /// Reads a `<light>`. Returns `None` if a template computes any of its values, or if a value is
+    /// not a number.
     pub(super) fn read(self, light: Element<'_>, document: &Document) -> Option<Light> {
         if light.all_children().chain([light]).any(|part| document.has_computed_children(part)) {
             return None;
@@ -48,7 +49,7 @@ impl Scene {
         let at = |path| light.descendants(path).into_iter().next();
         let number = |path, default| at(path).map_or(Some([default]), Element::numbers);
         let direction = at("direction").and_then(Element::numbers).unwrap_or([0.0, 0.0, -1.0]);
-        let (position, direction) = pose::placed(light, pose::split(direction).0);
+        let (position, direction) = pose::placed(light, pose::direction_and_length(direction).0);
         let lamp = |cone| {
             let [constant] = number("attenuation/constant", 1.0)?;
             let [linear] = number("attenuation/linear", 1.0)?;
@@ -95,12 +96,13 @@ impl Scene {
     }
 }
 
-/// The lights that are drawn. A saved `<state>` only moves them, and a plug-in's are its own.
+/// Returns the lights that are drawn. That leaves out those in a plug-in, and those in a saved
+/// `<state>`, which only moves existing lights.
 pub(super) fn lights_of(document: &Document) -> impl Iterator<Item = Element<'_>> {
     document.drawn("light").filter(|light| light.attribute("type").is_some())
 }
 
-/// Converts the ambient light and the background. Returns false if they cannot be read.
+/// Converts the ambient light and the background. Returns `false` if they cannot be read.
 pub(super) fn convert_scene(scene: Element<'_>, document: &Document, edits: &mut XmlEdits) -> bool {
     let colour = |name, default| scene.child(name).map_or(Some(default), rgb);
     let colours = colour("ambient", AMBIENT).zip(colour("background", BACKGROUND));
@@ -123,7 +125,8 @@ pub(super) fn convert_scene(scene: Element<'_>, document: &Document, edits: &mut
     true
 }
 
-/// gz-sim refuses a file for a colour above 1, even for one that it does not show.
+/// Clamps the colours of specular light, clouds and fog. gz-sim refuses a file that has a colour
+/// above 1, even if it does not show that colour.
 pub(super) fn clamp_other_colours(document: &Document, edits: &mut XmlEdits) {
     let of_lights = lights_of(document).flat_map(|light| light.child("specular"));
     let of_scenes = document.drawn("scene").flat_map(|scene| {
@@ -140,7 +143,8 @@ pub(super) fn clamp_other_colours(document: &Document, edits: &mut XmlEdits) {
     }
 }
 
-/// For a world that has none, since gz-sim shows the defaults too bright as well.
+/// Returns a `<scene>` for a world that has none, because gz-sim shows SDF's defaults too bright as
+/// well.
 pub(super) fn default_scene() -> New {
     New::Parent("scene", scene_values(AMBIENT, BACKGROUND))
 }
@@ -151,7 +155,7 @@ fn scene_values(ambient: Rgb, background: Rgb) -> Vec<New> {
     colours.map(|(name, colour)| New::text(name, colour_text(colour))).into()
 }
 
-/// gz-sim refuses a colour above 1, so the brightness goes into `<intensity>`.
+/// Splits a colour into `<diffuse>` and `<intensity>`, because gz-sim refuses a colour above 1.
 fn colour_and_intensity(colour: Rgb) -> [New; 2] {
     let intensity = brightest(colour);
     let colour = colour.map(|light| light / intensity.max(f32::EPSILON));

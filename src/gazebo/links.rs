@@ -1,5 +1,5 @@
-//! The visuals of a URDF robot that have no material at all. Classic draws them white, and gz-sim
-//! as a dark metal.
+//! Gives a material to the visuals of a URDF robot that have none. Classic draws them white, but
+//! gz-sim draws them as a dark metal.
 
 use foldhash::HashSet;
 
@@ -8,10 +8,11 @@ use super::edits::{New, XmlEdits};
 use super::uses::Shape;
 use super::xml::Element;
 
-/// URDF's own kind of material, because a `<gazebo reference>` in any other file wins over that.
+/// The material to add. It is a URDF material, so that a `<gazebo reference>` in another file can
+/// still override it.
 const WHITE: &str = r#"<material name="classic_white"><color rgba="1 1 1 1"/></material>"#;
 
-/// Makes those visuals white, and returns their number.
+/// Makes each visual without a material white, and returns the number of such visuals.
 pub(super) fn whiten(document: &Document, edits: &mut XmlEdits) -> usize {
     let gives_material =
         |gazebo: &Element<'_>| gazebo.child("material").or(gazebo.child("visual")).is_some();

@@ -1,4 +1,4 @@
-//! All that gz-sim must be told, to show a surface as Classic did.
+//! Computes all the values that gz-sim needs to show a surface as Classic did.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use super::visible;
 use crate::base::text::split_path;
 use crate::inspect::surface::{BLACK, Coverage, Map, Rgb, Surface};
 
-/// gz-sim blends by an image's alpha only if the visual is less opaque than 1.
+/// gz-sim uses an image's alpha for blending only if the visual's opacity is below 1.
 const ALMOST_OPAQUE: f32 = 0.99;
 
-/// What gz-sim takes without a `<pbr>`, and what the lights are converted for. Where there are no
-/// highlights, a higher roughness would only make a surface darker.
+/// gz-sim's roughness for a material without a `<pbr>`, which the conversion of lights assumes too.
+/// On a surface without highlights, a higher roughness would only make it darker.
 const USUAL_ROUGHNESS: f32 = 0.5;
 
 pub(super) struct Look {
@@ -22,22 +22,22 @@ pub(super) struct Look {
     pub(super) opacity: f32,
     pub(super) is_double_sided: bool,
     pub(super) maps: Vec<TextureMap>,
-    /// The metalness and the roughness, if it needs a `<pbr>`.
+    /// The metalness and the roughness, if the material needs a `<pbr>`.
     pub(super) metal: Option<[f32; 2]>,
-    /// What will look different.
+    /// Descriptions of the settings that will look different in gz-sim.
     pub(super) lost: Vec<String>,
 }
 
 #[derive(Clone)]
 pub(super) struct TextureMap {
     pub(super) element: &'static str,
-    /// The name of the original, without folder or extension.
+    /// The original image's name, without its folder or extension.
     pub(super) stem: String,
     pub(super) texture: Arc<Texture>,
 }
 
 impl TextureMap {
-    /// An image of one colour.
+    /// Creates a map that has a single colour.
     pub(super) fn plain(element: &'static str, stem: &str, colour: Rgb) -> Option<Self> {
         let texture = Arc::new(Texture::of_colour(colour).ok()?);
         Some(Self { element, stem: stem.to_owned(), texture })
@@ -45,7 +45,7 @@ impl TextureMap {
 }
 
 impl Look {
-    /// `make` finds the image of a name, and treats it by a recipe.
+    /// Computes the look of a surface. `make` looks up an image by name and applies a recipe to it.
     pub(super) fn of<E>(
         mut surface: Surface<'_>,
         shape: Shape,
@@ -63,7 +63,7 @@ impl Look {
             lose(texture.has_lost_detail, "detail of an image, by tiling it into one,");
             lose(texture.fade.is_cut_short, "the parts of an image that are less than half opaque");
             lose(
-                !has_unit_coordinates && !layout.repeats_truly(),
+                !has_unit_coordinates && !layout.tiles_correctly(),
                 "an image's layout where a mesh's coordinates leave 0 to 1",
             );
             let stem = split_path(map.image).base_name().to_owned();
@@ -86,9 +86,11 @@ impl Look {
             surface.opacity *= fade.opacity;
             surface.opacity = surface.opacity.min(if fade.is_soft { ALMOST_OPAQUE } else { 1.0 });
         }
-        // Only an albedo map cuts holes, and only beside one does `<double_sided>` work.
+        // Only an albedo map can cut holes, and `<double_sided>` works only if there is an albedo
+        // map.
         let shows_back = surface.is_double_sided && shape != Shape::Solid;
-        albedo.take_if(|it| surface.is_unlit && !it.texture.has_alpha && !surface.is_double_sided);
+        albedo
+            .take_if(|map| surface.is_unlit && !map.texture.has_alpha && !surface.is_double_sided);
         if albedo.is_none() && shows_back {
             albedo = TextureMap::plain("albedo_map", "white", [1.0; 3]);
         }

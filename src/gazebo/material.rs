@@ -1,4 +1,4 @@
-//! A look as the children of SDF's `<material>`, in the place of a use.
+//! Replaces a use with the children of an SDF `<material>` that produce its look.
 
 use std::ops::Range;
 
@@ -27,7 +27,11 @@ impl Replacement<'_> {
         }
         let transparency = self.transparency(edits);
         children.extend(self.pbr());
-        usage.own("shader").filter(lacks_its_map).into_iter().for_each(|it| edits.replace(it, &[]));
+        usage
+            .own("shader")
+            .filter(lacks_its_map)
+            .into_iter()
+            .for_each(|shader| edits.replace(shader, &[]));
 
         let Some(material) = usage.material else {
             let new =
@@ -59,15 +63,17 @@ impl Replacement<'_> {
         }
     }
 
-    /// Whether the look's opacity can be written. It goes beside the material, so a branch of a
-    /// template within that cannot have its own.
+    /// Returns whether the look's opacity can be written. `<transparency>` is a sibling of the
+    /// `<material>`, so a template's branch inside the material cannot have its own value.
     pub(super) fn holds_opacity(usage: Use<'_>) -> bool {
         (usage.visual.is_some() || usage.kind == Kind::Name || usage.lacks_visual())
             && !usage.is_optional()
     }
 
-    /// The colours that are missing. Those that are there are rewritten, since they were sRGB too,
-    /// unless a `<pbr>` shows that their author chose them for gz-sim.
+    /// Rewrites the colours that the material has, and returns elements for those that are missing.
+    ///
+    /// The existing colours need rewriting because they are sRGB too. They are left alone if a
+    /// `<pbr>` shows that their author chose them for gz-sim.
     fn colours(&self, edits: &mut XmlEdits) -> Vec<New> {
         let (colours, own) = (&self.look.colours, self.overrides);
         let specular = own.specular.map_or(colours.specular, |colour| colour.rgb().map(linear));
@@ -84,10 +90,11 @@ impl Replacement<'_> {
                 continue;
             };
             let [red, green, blue] = colour;
-            // gz-sim ignores `<ambient>`, unless it refuses the file for a value above 1.
+            // gz-sim ignores `<ambient>`, except that it refuses the file if a value is above 1.
             let is_right = old.is_none_or(|old| {
                 old.rgba() == [red, green, blue, 1.0]
-                    || (name == "ambient" && old.rgba().iter().all(|it| (0.0..=1.0).contains(it)))
+                    || (name == "ambient"
+                        && old.rgba().iter().all(|value| (0.0..=1.0).contains(value)))
             });
             if !is_right && self.usage.own("pbr").is_none() {
                 edits.set_text(element, &colour_text(colour));
@@ -96,7 +103,8 @@ impl Replacement<'_> {
         missing
     }
 
-    /// The visual's new `<transparency>`, if it needs one and has none to be rewritten.
+    /// Updates the visual's `<transparency>`. If the visual has none and needs one, returns a new
+    /// element instead.
     fn transparency(&self, edits: &mut XmlEdits) -> Option<New> {
         let wanted = short(1.0 - self.look.opacity);
         if !Self::holds_opacity(self.usage) {
@@ -120,7 +128,8 @@ impl Replacement<'_> {
     }
 }
 
-/// gz-sim refuses a `<shader>` for normal maps that names none.
+/// Returns whether this is a normal-map `<shader>` that names no normal map. gz-sim refuses such a
+/// shader.
 fn lacks_its_map(shader: &Element<'_>) -> bool {
     shader.attribute_text("type").is_some_and(|kind| kind.starts_with("normal_map"))
         && shader.child("normal_map").map(Element::text).filter(is_set).is_none()

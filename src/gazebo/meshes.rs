@@ -1,4 +1,4 @@
-//! Giving each visual whose COLLADA mesh would look wrong a converted copy of that mesh.
+//! Gives a converted copy of a COLLADA mesh to each visual in which the original would look wrong.
 
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ pub(super) struct Meshes {
 }
 
 /// A visual that shows a COLLADA mesh in the mesh's own colours.
-struct Shown<'a> {
+struct MeshVisual<'a> {
     /// SDF's `<uri>`, or URDF's `<mesh>`.
     element: Element<'a>,
     uri: &'a str,
@@ -33,23 +33,23 @@ struct Shown<'a> {
 }
 
 impl Meshes {
-    /// Orders the images that the copies will need.
+    /// Finds the meshes that need copies, and requests the images for those copies.
     pub(super) fn survey(
         &mut self,
         document: &Document,
         places: &Places<'_>,
         textures: &mut Textures,
     ) {
-        for shown in shown_in(&named_in(document), document, places) {
-            if self.looks_wrong.contains_key(&shown.path) {
+        for visual in located_meshes(&collada_meshes(document), document, places) {
+            if self.looks_wrong.contains_key(&visual.path) {
                 continue;
             }
-            let mesh = Mesh::read(&shown.path);
+            let mesh = Mesh::read(&visual.path);
             let images = mesh.iter().flat_map(|mesh| &mesh.dimmed);
-            for image in images.filter(|_| shown.obstacle(places).is_none()) {
-                textures.order(&image.path, image.recipe);
+            for image in images.filter(|_| visual.obstacle(places).is_none()) {
+                textures.request(&image.path, image.recipe);
             }
-            self.looks_wrong.insert(shown.path, mesh.is_some());
+            self.looks_wrong.insert(visual.path, mesh.is_some());
         }
     }
 
@@ -60,7 +60,7 @@ impl Meshes {
         edits: &mut XmlEdits,
         outcome: &mut Outcome,
     ) {
-        let named = named_in(document);
+        let named = collada_meshes(document);
         for &(element, uri) in named.iter().filter(|(element, _)| document.computes(*element)) {
             let lost =
                 "the true colours (any will look too pale, since a template computes the mesh)";
@@ -70,35 +70,35 @@ impl Meshes {
             }
         }
         let mut copies = HashMap::default();
-        for shown in shown_in(&named, document, places) {
-            if self.looks_wrong.get(&shown.path) != Some(&true) {
+        for visual in located_meshes(&named, document, places) {
+            if self.looks_wrong.get(&visual.path) != Some(&true) {
                 continue;
             }
-            let name = split_path(shown.uri).file_name();
-            let copy = shown.obstacle(places).map_or_else(
+            let name = split_path(visual.uri).file_name();
+            let copy = visual.obstacle(places).map_or_else(
                 || {
                     let copy = |path: &PathBuf| copy(path, places, textures, new_files);
-                    copies.entry(shown.path.clone()).or_insert_with_key(copy).clone()
+                    copies.entry(visual.path.clone()).or_insert_with_key(copy).clone()
                 },
                 |reason| Err(reason.to_owned()),
             );
             match copy {
                 Ok(copy) => {
-                    let folder = &shown.uri[..shown.uri.len() - name.len()];
-                    edits.set_text(shown.element, &[folder, &copy].concat());
+                    let folder = &visual.uri[..visual.uri.len() - name.len()];
+                    edits.set_text(visual.element, &[folder, &copy].concat());
                     outcome.adjusted += 1;
                 }
                 Err(reason) => {
                     let lost = format!("the true colours (they look too pale, since {reason})");
-                    outcome.losses.add(name, &shown.element.span(), lost);
+                    outcome.losses.add(name, &visual.element.span(), lost);
                 }
             }
         }
     }
 }
 
-impl Shown<'_> {
-    /// Why it cannot be given a copy.
+impl MeshVisual<'_> {
+    /// Returns the reason why this visual cannot get a copy of its mesh, if there is one.
     fn obstacle(&self, places: &Places<'_>) -> Option<&'static str> {
         let folder = self.uri.rsplit_once('/').and_then(|(folder, _)| places.locate(folder));
         let setup = places.setup();
@@ -118,32 +118,35 @@ impl Shown<'_> {
     }
 }
 
-/// Those of the named meshes whose files are found.
-fn shown_in<'a>(
+/// Returns the meshes in `named` whose files can be found.
+fn located_meshes<'a>(
     named: &[(Element<'a>, &'a str)],
     document: &Document,
     places: &Places<'_>,
-) -> Vec<Shown<'a>> {
+) -> Vec<MeshVisual<'a>> {
     let is_literal = |element: Element<'_>| element.name() == "mesh" || !document.computes(element);
     named
         .iter()
         .copied()
         .filter(|&(element, _)| is_literal(element))
-        .filter_map(|(element, uri)| Some(Shown { element, uri, path: places.locate(uri)? }))
+        .filter_map(|(element, uri)| Some(MeshVisual { element, uri, path: places.locate(uri)? }))
         .collect()
 }
 
-/// The element and the URI of each COLLADA mesh that no material covers.
-fn named_in(document: &Document) -> Vec<(Element<'_>, &str)> {
+/// Returns the element and the URI of each COLLADA mesh whose own materials are not overridden.
+fn collada_meshes(document: &Document) -> Vec<(Element<'_>, &str)> {
     let uses = [document.scripts(), document.plain_uses()].concat().into_iter();
     let hiding =
         uses.filter(|&usage| usage.name().is_some() || Overrides::of(usage).hide_mesh_materials());
-    let covered: foldhash::HashSet<_> = hiding.filter_map(|it| Some(it.visual?.range())).collect();
+    let covered: foldhash::HashSet<_> =
+        hiding.filter_map(|usage| Some(usage.visual?.range())).collect();
     let is_bare = move |visual: &Element<'_>| {
         !covered.contains(&visual.range()) && visual.descendants("material/pbr").is_empty()
     };
-    let meshes =
-        document.drawn("visual").filter(is_bare).flat_map(|it| it.descendants("geometry/mesh"));
+    let meshes = document
+        .drawn("visual")
+        .filter(is_bare)
+        .flat_map(|visual| visual.descendants("geometry/mesh"));
     let named = meshes.filter_map(|mesh| {
         let (element, uri) = match mesh.attribute_text("filename") {
             Some(uri) => (mesh, uri),
@@ -158,7 +161,8 @@ fn stem_of_copy(mesh: &Path) -> String {
     format!("{}_gz", mesh.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// Adds the copy beside the original, from where it finds the same images, and returns its name.
+/// Adds a converted copy of a mesh, and returns its file name. The copy goes beside the original,
+/// so that its relative paths to images still work.
 fn copy(
     path: &Path,
     places: &Places<'_>,

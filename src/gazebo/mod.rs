@@ -1,7 +1,9 @@
-//! Converting Gazebo Classic's SDF and URDF for gz-sim: scripts, plain colours, meshes and lights.
+//! Converts Gazebo Classic's SDF and URDF files for gz-sim. That covers material scripts, plain
+//! colours, meshes and lights.
 //!
-//! `batch` walks a project, and `conversion` rewrites one file. `scripts` finds what a use looks
-//! like in Classic, and `world` converts the lights.
+//! `batch` walks a project, and `conversion` rewrites one file. A "use" is a place in a file that
+//! determines how something looks, such as a `<script>`. `scripts` works out what a use looks like
+//! in Classic, and `world` converts the lights.
 
 mod aside;
 mod batch;
@@ -63,7 +65,7 @@ use repeats::Repeats;
 use workspace::Workspace;
 
 /// Converts the models, worlds and robots of Gazebo Classic, whose materials are OGRE scripts, so
-/// that new Gazebo shows them alike.
+/// that they look the same in new Gazebo.
 ///
 /// ```no_run
 /// let converter = ogre_script::export::SdfConverter::default()
@@ -80,21 +82,23 @@ pub struct SdfConverter {
 }
 
 impl Default for SdfConverter {
-    /// A converter for dialect 1.10 with no paths. It does not read the environment.
+    /// Creates a converter for dialect 1.10 with no search paths. It does not read environment
+    /// variables.
     fn default() -> Self {
         Self { options: Options { dialect: Dialect::OF_GAZEBO_CLASSIC, ..Options::default() } }
     }
 }
 
 impl SdfConverter {
-    /// The OGRE version whose results to give.
+    /// Sets the OGRE version whose behaviour to reproduce.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
         self.options.dialect = dialect;
         self
     }
 
-    /// The encoding of the scripts and of the SDF files, if they have no byte-order mark. Gazebo
-    /// compares their names byte by byte. The default is UTF-8.
+    /// Sets the encoding of the scripts and SDF files that have no byte-order mark. The default is
+    /// UTF-8. Both kinds of file share the setting, because Gazebo compares the names in them byte
+    /// by byte.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
         self.options.encoding = encoding;
         self
@@ -118,15 +122,16 @@ impl SdfConverter {
         self
     }
 
-    /// The file at `path` as new Gazebo needs it, to be saved in the same place.
+    /// Converts the file at `path` for new Gazebo. The result is meant to be saved at the same
+    /// path.
     ///
-    /// A script that cannot be converted is set aside in the file, with an error among the
-    /// diagnostics. Those also have the faults in the scripts. New images and meshes become
-    /// [attachments](Export::attachments).
+    /// A script that cannot be converted is set aside in the file, and reported as an error in the
+    /// export's diagnostics. The diagnostics also include problems in the scripts themselves. New
+    /// images and meshes become [attachments](Export::attachments).
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or is neither SDF nor URDF.
+    /// Returns an error if the file cannot be read, or is neither SDF nor URDF.
     pub fn convert(&self, path: impl AsRef<Path>) -> Result<Export, ModelError> {
         let (path, options, workspace) = (path.as_ref(), &self.options, Workspace::default());
         let (model, document) = open_named(path, options)?;
@@ -136,7 +141,7 @@ impl SdfConverter {
         let (input, mut shared) =
             (Input { document: &document, places: &places, options }, Shared::default());
         shared.survey(input, Some(era));
-        shared.textures.make_ordered(None);
+        shared.textures.make_requested(None);
         let (mut export, outcome) = conversion::convert(model, input, era, &mut shared)?;
         export.scripts = outcome.scripts.concat().into();
         export.diagnostics = outcome.all_diagnostics();
@@ -145,10 +150,11 @@ impl SdfConverter {
         Ok(export)
     }
 
-    /// Converts the project's selected files and folders, with its own models that they include.
+    /// Converts the project's selected files and folders, and the project's own models that they
+    /// include.
     ///
-    /// The plan has each file that changes, unless one of its diagnostics is denied. `progress` is
-    /// given the number of files that are done, and of all that are known so far.
+    /// The plan contains each file that changes, unless one of the file's diagnostics is denied.
+    /// `progress` is called with the number of files that are done and the number found so far.
     pub fn convert_project(
         &self,
         project: &Project,

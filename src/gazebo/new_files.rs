@@ -1,4 +1,4 @@
-//! The images and meshes that one file gains: where each goes, and how the file refers to it.
+//! Decides where the new images and meshes of one file go, and how the file refers to them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,17 +12,18 @@ use super::places::Places;
 use super::texture::Texture;
 use crate::emit::export::attachments::Attachments;
 
-/// Leaves room for the checksum in a name that people can still read.
+/// The maximum length of a new image's name before the checksum is added, so that the name stays
+/// readable.
 const LONGEST_STEM: usize = 48;
 
 pub(super) struct NewFiles<'a> {
     places: &'a Places<'a>,
     pub(super) attachments: Attachments,
-    /// The folder that URIs start from, and how they spell it.
+    /// The folder that new URIs are relative to, and the URI prefix for that folder.
     base: (PathBuf, String),
     /// The name of the model or the package.
     owner: String,
-    /// By the address of a texture, which is kept alive here.
+    /// The URI of each texture, keyed by its address. The `Arc` keeps that address valid.
     uris: HashMap<*const Texture, (Arc<Texture>, String)>,
     /// The first new file that the package's `setup.py` seems not to install.
     pub(super) not_installed: Option<PathBuf>,
@@ -37,7 +38,7 @@ impl<'a> NewFiles<'a> {
         Self { places, attachments, base, owner, uris: HashMap::default(), not_installed: None }
     }
 
-    /// Whether the file itself refers to a new image.
+    /// Returns whether the file refers to a new image directly, rather than through a mesh.
     pub(super) fn has_textures(&self) -> bool {
         !self.uris.is_empty()
     }
@@ -56,14 +57,16 @@ impl<'a> NewFiles<'a> {
         Ok(uri)
     }
 
-    /// Adds an image to the first of `folders`, or to where a Python package installs it from.
+    /// Adds an image to the first of `folders`, and returns its path. In a Python package, it
+    /// prefers a folder that `setup.py` installs, and falls back to the second of `folders`.
     pub(super) fn add_image(
         &mut self,
         stem: &str,
         texture: &Texture,
         folders: &[PathBuf; 2],
     ) -> Result<PathBuf, String> {
-        // gz-sim knows an image by its file name alone, so that has its owner and a checksum in it.
+        // gz-sim identifies an image by its file name alone, so the owner and a checksum are added
+        // to make the name unique.
         let owner = &self.owner;
         let name = if stem.starts_with(owner) { stem } else { &format!("{owner}_{stem}") };
         let name: String = name.chars().take(LONGEST_STEM).collect();

@@ -1,4 +1,4 @@
-//! What a caller has said about a conversion.
+//! The options of a conversion.
 
 use std::path::PathBuf;
 
@@ -11,9 +11,9 @@ pub(super) struct Options {
     pub(super) dialect: Dialect,
     pub(super) encoding: Encoding,
     pub(super) levels: Levels,
-    /// The files of the project, if a whole one is converted.
+    /// The project's files, if a whole project is being converted.
     pub(super) files: Option<Catalogue>,
-    /// How many threads redraw images. The default is all.
+    /// The number of threads that redraw images. The default is one per core.
     pub(super) jobs: Option<usize>,
     pub(super) model_paths: Vec<PathBuf>,
     pub(super) resource_paths: Vec<PathBuf>,

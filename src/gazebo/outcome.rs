@@ -1,4 +1,4 @@
-//! What became of one file.
+//! The result of converting one file.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,7 +9,8 @@ use crate::base::diagnostic::{Quoted, code, listed};
 use crate::emit::export::losses::Losses;
 use crate::{Diagnostic, Span};
 
-/// Further materials are only counted, to keep the message to a line or two.
+/// The maximum number of materials to name in a message. The rest are only counted, to keep the
+/// message short.
 const NAMES_IN_MESSAGE: usize = 4;
 
 #[derive(Default)]
@@ -19,34 +20,35 @@ pub(super) struct Outcome {
     /// How many plain colours, shapes, meshes, lights and scenes were converted.
     pub(super) adjusted: usize,
     pub(super) losses: Losses,
-    /// Each use that stays, with the name in it and the reason.
+    /// Each use that was not converted, with the name of its material and the reason.
     pub(super) left: Vec<(Span, String, String)>,
-    /// The first use of each stock material that lacks its image.
-    pub(super) lacking_images: BTreeMap<String, Span>,
+    /// The first use of each stock material whose image was not found.
+    pub(super) missing_stock_images: BTreeMap<String, Span>,
     pub(super) definitions: Definitions,
     /// The scripts of each group that was used.
     pub(super) scripts: Vec<Arc<[PathBuf]>>,
-    /// All but those of the losses and of the lacking images, which several files can share.
+    /// The diagnostics, except those for lost settings and missing stock images, which are merged
+    /// across files.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 impl Outcome {
-    /// Says that the colours of an element stay as they are, since they cannot be read.
-    pub(super) fn lose_to_template(&mut self, element: Element<'_>) {
+    /// Records that an element's colours are left unchanged because a template computes them.
+    pub(super) fn report_computed_values(&mut self, element: Element<'_>) {
         let name = element.attribute_text("name").unwrap_or(element.name());
         self.losses.add(name, &element.span(), "the brightness of values that a template computes");
     }
 
     pub(super) fn all_diagnostics(&self) -> Vec<Diagnostic> {
         let mut all = self.diagnostics.clone();
-        all.extend(lacking_images(&self.lacking_images));
+        all.extend(missing_stock_images(&self.missing_stock_images));
         all.extend(self.losses.clone().into_diagnostics("SDF"));
         all
     }
 }
 
-/// One message for all the stock materials that need Classic's own images.
-pub(super) fn lacking_images(materials: &BTreeMap<String, Span>) -> Option<Diagnostic> {
+/// Returns a single diagnostic for all the stock materials that need Classic's own images.
+pub(super) fn missing_stock_images(materials: &BTreeMap<String, Span>) -> Option<Diagnostic> {
     let names = listed(materials.keys(), NAMES_IN_MESSAGE);
     let message = format!("no use of {names} is converted: it needs an image of Gazebo Classic's");
     let help = "name the folder that holds Classic's `media` with the option `resource-path`: \
@@ -55,21 +57,24 @@ pub(super) fn lacking_images(materials: &BTreeMap<String, Span>) -> Option<Diagn
     Some(Diagnostic::new(code::UNCONVERTED_SCRIPT, span, message).with_help(help))
 }
 
-/// For each name that one scene uses, the script of its first definition and that one's look.
+/// For each material name that a scene uses, the header of its first definition and a checksum of
+/// that definition.
 #[derive(Default, Clone)]
 pub(super) struct Definitions(BTreeMap<String, (Span, u32)>);
 
 impl Definitions {
-    /// Warns if `name` stands for another look here than it did before.
+    /// Records a definition of `name`. Returns a warning if an earlier definition of the name was
+    /// different.
     pub(super) fn add(
         &mut self,
         name: &str,
         header: &Span,
-        look: u32,
+        checksum: u32,
         at: &Span,
     ) -> Option<Diagnostic> {
-        let (first, first_look) = self.0.entry(name.to_owned()).or_insert((header.clone(), look));
-        (*first_look != look).then(|| {
+        let (first, first_checksum) =
+            self.0.entry(name.to_owned()).or_insert((header.clone(), checksum));
+        (*first_checksum != checksum).then(|| {
             let message = format!(
                 "{} has two definitions: Classic showed the first on both; now each has its own",
                 Quoted(name)
@@ -80,9 +85,10 @@ impl Definitions {
         })
     }
 
-    /// Takes over those of a model that is included `at` a place.
+    /// Adds the definitions of a model that is included at `at`. Returns a warning for each
+    /// conflict.
     pub(super) fn include(&mut self, other: &Self, at: &Span) -> Vec<Diagnostic> {
         let all = other.0.iter();
-        all.filter_map(|(name, (header, look))| self.add(name, header, *look, at)).collect()
+        all.filter_map(|(name, (header, checksum))| self.add(name, header, *checksum, at)).collect()
     }
 }

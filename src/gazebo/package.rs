@@ -1,4 +1,4 @@
-//! A ROS package, and the folders that its `package.xml` hands to Gazebo.
+//! A ROS package, and the folders that its `package.xml` exports to Gazebo.
 
 use std::path::{Path, PathBuf};
 
@@ -18,17 +18,18 @@ pub(super) struct Package {
     pub(super) model_paths: Vec<PathBuf>,
     pub(super) resource_paths: Vec<PathBuf>,
     pub(super) setup: Option<Setup>,
-    /// Whether it depends on new Gazebo, and not on Classic.
+    /// Whether the package depends on new Gazebo and not on Classic.
     pub(super) is_for_new_gazebo: bool,
 }
 
 impl Package {
-    /// The nearest package that holds `folder`.
+    /// Returns the nearest package that contains `folder`.
     pub(super) fn around(folder: &Path) -> Option<Self> {
         folder.ancestors().find(|folder| folder.join(MANIFEST).is_file()).map(Self::at)
     }
 
-    /// A manifest that cannot be read exports nothing, and leaves the package its folder's name.
+    /// Reads the package in `folder`. If its manifest cannot be read, the package exports nothing
+    /// and is named after the folder.
     pub(super) fn at(folder: &Path) -> Self {
         let path = folder.join(MANIFEST);
         let manifest = read_model(&path)

@@ -1,4 +1,4 @@
-//! Where one file's URIs lead, and how its new images are referred to.
+//! Resolves the URIs in one file, and chooses the form of the URIs for its new images.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -31,13 +31,15 @@ impl<'a> Places<'a> {
         Self { options, workspace, folder, model, package }
     }
 
-    /// The model that the file belongs to, or else its own folder.
+    /// Returns the folder of the model that contains the file, or the file's own folder if there is
+    /// no such model.
     pub(super) fn home(&self) -> &Path {
         self.model.as_deref().unwrap_or(&self.folder)
     }
 
-    /// Whether a real path is in a folder that the user has named, or in some model or package.
-    /// A script or a URI could name any other file, and it must not be copied unasked.
+    /// Returns whether the file at this real path may be copied. It must be in a folder that the
+    /// user named, or in a model or a package. A script or a URI could name any other file on the
+    /// disk, which must not be copied unless the user asks for it.
     pub(super) fn may_copy(&self, path: &Path) -> bool {
         let Options { model_paths, resource_paths, files, .. } = self.options;
         let named = model_paths.iter().chain(resource_paths).map(|folder| real_path(folder));
@@ -49,15 +51,15 @@ impl<'a> Places<'a> {
             || its_own.package.is_some()
     }
 
-    /// The real path of the file or folder that `uri` stands for.
+    /// Resolves `uri` to the real path of a file or a folder.
     pub(super) fn locate(&self, uri: &str) -> Option<PathBuf> {
         let (scheme, path) = uri.split_once("://").unwrap_or(("file", uri));
         if let Some((package, rest)) =
-            path.strip_prefix("$(find ").and_then(|it| it.split_once(')'))
+            path.strip_prefix("$(find ").and_then(|rest| rest.split_once(')'))
         {
             return self.in_named(package.trim(), rest);
         }
-        // A URI without a name would make a whole disk a location.
+        // Reject a URI without a file name, which could make a whole disk a resource location.
         Path::new(path).file_name()?;
         let first_in =
             |roots: Vec<PathBuf>, path| roots.iter().find_map(|root| self.within(root, path));
@@ -92,11 +94,13 @@ impl<'a> Places<'a> {
 
     fn in_named(&self, name: &str, rest: &str) -> Option<PathBuf> {
         let own = self.package.as_ref().filter(|package| package.name == name);
-        let folder = own.map(|it| &*it.folder).or(self.workspace.nearest(name, &self.folder))?;
+        let folder =
+            own.map(|package| &*package.folder).or(self.workspace.nearest(name, &self.folder))?;
         self.within(folder, rest.trim_start_matches('/'))
     }
 
-    /// A model finds itself and its neighbours, and a world the models beside it, on no path.
+    /// Returns the folders to search for models. Even with no model path, a model can find itself
+    /// and its siblings, and a world can find the models beside it.
     fn model_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.options.model_paths.clone();
         paths.extend(self.home().parent().map(Path::to_owned));
@@ -108,7 +112,7 @@ impl<'a> Places<'a> {
         paths
     }
 
-    /// The folders in which a world's own models are kept by custom.
+    /// Returns the folders in which a world's own models are conventionally kept.
     pub(super) fn beside(&self) -> impl Iterator<Item = PathBuf> {
         let above = self.folder.parent().map(|parent| parent.join("models"));
         [self.folder.clone(), self.folder.join("models")].into_iter().chain(above)
@@ -123,28 +127,28 @@ impl<'a> Places<'a> {
         paths
     }
 
-    /// The folders that Classic loads at start-up, which is why a script needs no URI.
+    /// Returns the folders that Classic loads at start-up. A script in one of them needs no URI.
     pub(super) fn media(&self) -> Vec<PathBuf> {
         media_in(&self.resource_paths())
     }
 
-    /// Those, and the same folders of the project's other packages.
+    /// Like [`Self::media`], but also includes the media folders of the project's other packages.
     pub(super) fn all_media(&self) -> Vec<PathBuf> {
         let others = self.workspace.resource_paths.iter().cloned();
         media_in(&others.chain(self.resource_paths()).collect::<Vec<_>>())
     }
 
-    /// Whether the file's package depends on new Gazebo, and not on Classic.
+    /// Returns whether the file's package depends on new Gazebo and not on Classic.
     pub(super) fn is_in_new_package(&self) -> bool {
         self.package.as_ref().is_some_and(|package| package.is_for_new_gazebo)
     }
 
-    /// What the file's package installs, if it is a Python package.
+    /// Returns the `setup.py` of the file's package, if that is a Python package.
     pub(super) fn setup(&self) -> Option<&Setup> {
         self.package.as_ref()?.setup.as_ref()
     }
 
-    /// Whether a real path is in the project, so that files may be changed or added there.
+    /// Returns whether a real path is in the project, where files may be changed or added.
     pub(super) fn is_own(&self, path: &Path) -> bool {
         self.workspace.owns(
             path,
@@ -152,17 +156,18 @@ impl<'a> Places<'a> {
         )
     }
 
-    /// The folder that the file's new URIs start from, and how they spell it.
+    /// Returns the folder that the file's new URIs are relative to, and the URI prefix for that
+    /// folder.
     ///
-    /// A relative path serves only a world that gz-sim loads from where it is. A model may be
-    /// spawned from a string, and the text of a template or a macro ends up in another file. Those
-    /// go by the name of their model or package.
+    /// A relative path works only in a world that gz-sim loads from its own location. A model may
+    /// be spawned from a string, and the text of a template or a macro ends up in another file. So
+    /// those files get `model://` URIs with the name of their model or package.
     pub(super) fn base_of_new_uris(&self, document: &Document) -> (PathBuf, String) {
         let home = self.home();
         let mut uris = document.xml.elements().filter(|element| element.name() == "uri");
         let named = if document.is_world() && document.form == Form::Plain {
             None
-        } else if let Some(name) = uris.find_map(|uri| self.spelling_of_home(uri.text())) {
+        } else if let Some(name) = uris.find_map(|uri| self.name_of_home_in(uri.text())) {
             Some((home, name))
         } else if self.model.is_some() {
             Some((home, self.name_of_model(home)))
@@ -171,7 +176,8 @@ impl<'a> Places<'a> {
         } else {
             document.is_robot().then(|| (home, name_of(home)))
         };
-        // XML cannot hold a control character, and a template would take the others for its own.
+        // XML cannot contain control characters, and a template engine would interpret the other
+        // characters here.
         let is_unsafe = |letter: char| letter.is_control() || "${}%".contains(letter);
         match named.filter(|(_, name)| !name.contains(is_unsafe)) {
             Some((base, name)) => (base.to_owned(), format!("model://{name}/")),
@@ -179,23 +185,26 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// What the project's worlds call a model, or else its path from the nearest folder of models.
+    /// Returns the name under which the project's worlds include a model. If none does, returns the
+    /// model's path relative to the nearest folder of models.
     fn name_of_model(&self, model: &Path) -> String {
         let given = self.options.model_paths.iter().map(|folder| real_path(folder));
         let known: Vec<_> = given.chain(self.workspace.model_paths.iter().cloned()).collect();
         let exported = self.package.iter().flat_map(|package| &package.model_paths);
-        let is_known = |folder: &&Path| known.iter().chain(exported.clone()).any(|it| it == folder);
+        let is_known =
+            |folder: &&Path| known.iter().chain(exported.clone()).any(|path| path == folder);
         let is_usual = |folder: &&Path| folder.ends_with("models") && self.is_own(folder);
         let above = || model.ancestors().skip(1);
         let root = above().find(is_known).or_else(|| above().find(is_usual));
         let below = root.and_then(|root| model.strip_prefix(root).ok());
-        let spelt =
-            below.map(|path| Vec::from_iter(path.iter().map(|it| it.to_string_lossy())).join("/"));
+        let spelt = below
+            .map(|path| Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/"));
         self.workspace.included_as.get(model).cloned().or(spelt).unwrap_or_else(|| name_of(model))
     }
 
-    /// What a `model://` URI that leads into the file's home calls that, such as `furniture/chair`.
-    fn spelling_of_home(&self, uri: &str) -> Option<String> {
+    /// If `uri` is a `model://` URI that points into [`Self::home`], returns the name that it uses
+    /// for that folder, such as `furniture/chair`.
+    fn name_of_home_in(&self, uri: &str) -> Option<String> {
         let path = uri.strip_prefix("model://")?.trim_matches('/');
         let depth = self.locate(uri)?.strip_prefix(self.home()).ok()?.iter().count();
         let name = Path::new(path).ancestors().nth(depth)?.to_str()?;

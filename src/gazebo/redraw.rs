@@ -1,4 +1,4 @@
-//! Drawing into an image what SDF has no element for.
+//! Bakes the texture settings that SDF has no element for into the image itself.
 
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
@@ -7,18 +7,19 @@ use rayon::prelude::*;
 use crate::compiler::model::{AddressMode, Filter};
 use crate::inspect::surface::{Map, Placement};
 
-/// A redrawn image has no longer side than this, unless its original has.
+/// The maximum side of a redrawn image in pixels, unless the original is larger.
 const LONGEST_SIDE: u32 = 2048;
-/// gz-sim always blends neighbouring pixels. At about this size, their edges look sharp again.
+/// The size to which an unfiltered image is enlarged. gz-sim always blends neighbouring pixels, but
+/// at about this size their edges look sharp again.
 const SHARP_SIDE: u32 = 1024;
 
-/// The weights of two neighbouring pixels add up to this.
+/// The fixed-point value of 1. The weights of two neighbouring pixels add up to this.
 const WHOLE: u32 = 256;
 
-/// Two neighbouring columns or rows, each with its weight. `None` is the border.
+/// Two neighbouring columns or rows, each with its weight. `None` means the border colour.
 type Taps = [(Option<u32>, u32); 2];
 
-/// How an image lies on the coordinates from 0 to 1.
+/// How an image is mapped to the texture coordinates from 0 to 1.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     placement: Placement,
@@ -27,7 +28,7 @@ pub(super) struct Layout {
     has_sharp_pixels: bool,
 }
 
-/// An image with its layout drawn in.
+/// An image with its layout baked in.
 pub(super) struct Redrawn {
     pub(super) pixels: RgbaImage,
     pub(super) has_lost_detail: bool,
@@ -43,22 +44,25 @@ impl Layout {
         }
     }
 
-    /// How far the image's coordinates move across the new image, and how far down it.
+    /// Returns how much the original's coordinates change from left to right in the new image, and
+    /// from top to bottom.
     fn steps(&self) -> [[f64; 2]; 2] {
         let [across, down] = self.placement.scale.map(f64::from);
         let (sin, cos) = f64::from(self.placement.rotation).sin_cos();
         [[cos * across, sin * across], [-sin * down, cos * down]]
     }
 
-    /// Whether the new image, which gz-sim repeats, is right beyond the coordinates 0 to 1 too.
-    pub(super) fn repeats_truly(&self) -> bool {
+    /// Returns whether the new image is also correct outside the coordinates 0 to 1, where gz-sim
+    /// repeats it.
+    pub(super) fn tiles_correctly(&self) -> bool {
         let is_whole = |tiles: f64| (tiles - tiles.round()).abs() < 1e-3;
         self.steps().iter().flat_map(|step| step.iter().zip(self.addressing)).all(
             |(&step, mode)| {
                 match mode {
                     AddressMode::Wrap => is_whole(step),
                     AddressMode::Mirror => is_whole(step / 2.0),
-                    // An image that is clamped is to show once, so its coordinates stay within it.
+                    // A clamped image is meant to appear once, so assume that the coordinates stay
+                    // within it.
                     AddressMode::Clamp | AddressMode::Border => self.placement == Placement::NONE,
                 }
             },
@@ -77,23 +81,25 @@ impl Layout {
         let size = [original.width(), original.height()].map(f64::from);
         let longest = f64::from(LONGEST_SIDE).max(size[0]).max(size[1]);
         let steps = self.steps();
-        // This many of the original's pixels lie along each side of the new image.
+        // The number of the original's pixels along each side of the new image.
         let needed = steps.map(|[u, v]| (u * size[0]).hypot(v * size[1]).round().max(1.0));
         let magnified = f64::from(self.magnification(original.dimensions()));
         let [width, height] = [0, 1].map(|axis| {
             let enlarged = needed[axis] / steps[axis][0].hypot(steps[axis][1]).clamp(1e-3, 1.0);
             (enlarged * magnified).round().min(longest)
         });
-        // With more pixels than a long and thin original has, memory would grow with its square.
-        let most = (size[0] * size[1]).max(f64::from(LONGEST_SIDE).powi(2));
-        let room = (most / (width * height)).sqrt().min(1.0);
+        // Limit the area, or a long and thin original could need memory in proportion to the square
+        // of its length.
+        let max_pixels = (size[0] * size[1]).max(f64::from(LONGEST_SIDE).powi(2));
+        let room = (max_pixels / (width * height)).sqrt().min(1.0);
         let [width, height] = [width, height].map(|side| (side * room).round().max(1.0));
 
-        // Sampling skips pixels, so the original is first made as small as it will be shown.
+        // Sampling would skip pixels, so first shrink the original to the size at which it will
+        // appear.
         let kept = [(width / needed[0]).min(1.0), (height / needed[1]).min(1.0)];
-        let is_turned = steps[0][1].abs() > steps[0][0].abs();
+        let is_rotated = steps[0][1].abs() > steps[0][0].abs();
         let [tile_width, tile_height] =
-            [0, 1].map(|axis| (size[axis] * kept[axis ^ usize::from(is_turned)]).ceil() as u32);
+            [0, 1].map(|axis| (size[axis] * kept[axis ^ usize::from(is_rotated)]).ceil() as u32);
         let has_lost_detail = (tile_width, tile_height) != original.dimensions();
         let tile = match has_lost_detail {
             true => imageops::resize(
@@ -105,13 +111,14 @@ impl Layout {
             false => original,
         };
         let offset = self.placement.offset.map(f64::from);
-        // The original's coordinate along one axis, at the centre of a new pixel.
+        // Finds the original's pixels along one axis for the centre of a new pixel.
         let taps = |axis: usize, x: usize, y: usize| {
             let (x, y) = ((x as f64 + 0.5) / width, (y as f64 + 0.5) / height);
             let side = if axis == 0 { tile.width() } else { tile.height() };
             self.taps(offset[axis] + x * steps[0][axis] + y * steps[1][axis], side, axis)
         };
-        // Unless the image is turned, every row reads the same columns, and one row of its own.
+        // Without rotation, the columns to read are the same for every row, and the rows to read
+        // are the same along a row.
         let is_upright = self.placement.rotation == 0.0;
         let columns = Vec::from_iter((0..width as usize).map(|x| taps(0, x, 0)));
         let mut pixels = RgbaImage::new(width as u32, height as u32);
@@ -127,7 +134,8 @@ impl Layout {
         Redrawn { pixels, has_lost_detail }
     }
 
-    /// What a graphics card reads for a texture coordinate along a side of so many pixels.
+    /// Returns the two pixels that a graphics card would read for a texture coordinate, along an
+    /// axis that is `side` pixels long.
     fn taps(&self, coordinate: f64, side: u32, axis: usize) -> Taps {
         let place = coordinate * f64::from(side) - if self.has_sharp_pixels { 0.0 } else { 0.5 };
         let fixed = (place * f64::from(WHOLE)).floor() as i64;
@@ -151,7 +159,7 @@ impl Layout {
     }
 }
 
-/// The pixel that stands for `index` along a side. `None` is the border.
+/// Applies the address mode to a pixel index. Returns `None` for the border colour.
 fn address(index: i64, side: u32, mode: AddressMode) -> Option<u32> {
     let side = i64::from(side);
     let index = match mode {

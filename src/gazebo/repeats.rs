@@ -1,4 +1,4 @@
-//! Telling each fault once, though several files run into it.
+//! Removes duplicate diagnostics, which arise when several files run into the same problem.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,11 +10,11 @@ use crate::base::paths::canonical;
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    told: HashSet<Fault>,
+    seen: HashSet<Fault>,
     real_paths: HashMap<PathBuf, PathBuf>,
 }
 
-/// What makes two diagnostics from different compilations the same.
+/// The fields that identify a diagnostic across different compilations.
 #[derive(PartialEq, Eq, Hash)]
 struct Fault {
     file: PathBuf,
@@ -24,13 +24,13 @@ struct Fault {
 }
 
 impl Repeats {
-    /// Keeps the diagnostics that have not been seen before.
+    /// Removes the diagnostics that have been seen before.
     pub(super) fn drop_from(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain(|diagnostic| {
             let source = diagnostic.span().source();
             let path = source.path().unwrap_or(Path::new(source.name())).to_owned();
             let real = |path: &PathBuf| canonical(path).unwrap_or_else(|_| path.clone());
-            self.told.insert(Fault {
+            self.seen.insert(Fault {
                 file: self.real_paths.entry(path).or_insert_with_key(real).clone(),
                 range: diagnostic.span().range(),
                 code: diagnostic.code(),

@@ -1,4 +1,4 @@
-//! From the use of a script to what gz-sim must be told: the material, its images and its look.
+//! Resolves the use of a script to its material, its images and its look in gz-sim.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,29 +30,33 @@ pub(super) enum Obstacle {
     Other { reason: String, help: Option<String> },
 }
 
-pub(super) fn because(reason: impl Into<String>, help: Option<String>) -> Obstacle {
-    Obstacle::Other { reason: reason.into(), help }
+impl Obstacle {
+    pub(super) fn other(reason: impl Into<String>, help: Option<String>) -> Self {
+        Self::Other { reason: reason.into(), help }
+    }
 }
 
 pub(super) enum Appearance {
-    /// The use changes nothing in Classic, and would hide the mesh's own materials in gz-sim.
+    /// The mesh keeps its own materials. The use has no effect in Classic, but would hide them in
+    /// gz-sim.
     OfTheMesh,
     Material(Look),
     Heightmap(TerrainTexture),
 }
 
-/// Makes the texture for the image at a path.
+/// A function that makes the texture for the image at a path.
 pub(super) type Make<'a> = dyn FnMut(&Path, Recipe) -> Result<Arc<Texture>, String> + 'a;
 
 pub(super) struct Resolver<'a> {
     pub(super) document: &'a Document,
     pub(super) search: Search<'a>,
-    /// The images that were read, each with any doubt about how it was found.
+    /// The images that were read, each with a diagnostic if its name was ambiguous.
     pub(super) images: BTreeMap<PathBuf, Option<Diagnostic>>,
 }
 
 impl Resolver<'_> {
-    /// How Classic shows the use, and the group that has its script, if it names one.
+    /// Returns how Classic shows the use. If the use names a script, also returns the group that
+    /// defines it.
     pub(super) fn resolve(
         &mut self,
         usage: Use<'_>,
@@ -74,11 +78,11 @@ impl Resolver<'_> {
         let Some(definition) = group.as_ref().and_then(|group| group.compiled.material(name))
         else {
             let help = self.search.advice_on_material(usage, name);
-            return Err(because("no script file defines it", help));
+            return Err(Obstacle::other("no script file defines it", help));
         };
         if group.as_ref().is_some_and(|group| group.is_incomplete(definition)) {
             let reason = "it inherits from something that no script file defines";
-            return Err(because(reason, self.search.advice_on_base(usage)));
+            return Err(Obstacle::other(reason, self.search.advice_on_base(usage)));
         }
         Ok((self.appearance(usage, &overrides, definition, make)?, group))
     }
@@ -88,14 +92,17 @@ impl Resolver<'_> {
             Some("write the colours in the template, or convert the file that it makes".to_owned())
         };
         if usage.kind != Kind::Bare && self.document.computes(usage.element) {
-            return Err(because("a template computes it", help()));
+            return Err(Obstacle::other("a template computes it", help()));
         }
         for (other, together) in usage.neighbours() {
             if other.original_name() == "script" && together != Together::Never {
-                return Err(because("its `<material>` has several scripts", None));
+                return Err(Obstacle::other("its `<material>` has several scripts", None));
             }
             if OVERRIDES.contains(&other.name()) && together == Together::Sometimes {
-                return Err(because("a template decides whether a colour is laid over it", help()));
+                return Err(Obstacle::other(
+                    "a template decides whether a colour is laid over it",
+                    help(),
+                ));
             }
         }
         Ok(())
@@ -110,9 +117,10 @@ impl Resolver<'_> {
     ) -> Result<Appearance, Obstacle> {
         let material = overrides.applied_to(definition);
         let mut surface = Surface::of(&material);
-        overrides.fade(&material, &mut surface);
+        overrides.apply_opacity(&material, &mut surface);
         if let Some(pbr) = usage.own("pbr") {
-            let albedo = ["metal/albedo_map", "specular/albedo_map"].map(|it| pbr.descendants(it));
+            let albedo =
+                ["metal/albedo_map", "specular/albedo_map"].map(|path| pbr.descendants(path));
             if surface.colour_map.is_some() && albedo.concat().is_empty() {
                 surface.lost.push("a texture, to the `<pbr>` that is there,".to_owned());
             }
@@ -147,7 +155,7 @@ impl Resolver<'_> {
         material: &Material,
         image: &str,
     ) -> Result<PathBuf, Obstacle> {
-        let Some((path, doubt)) = self.search.image(usage, material, image) else {
+        let Some((path, ambiguity)) = self.search.image(usage, material, image) else {
             let script = header_of(material);
             return Err(match split_path(script.source().name()).file_name() {
                 stock::SCRIPT if material.name().starts_with(stock::PREFIX) => Obstacle::StockImage,
@@ -163,16 +171,17 @@ impl Resolver<'_> {
             let help = "to copy it, add its folder with the option `resource-path`";
             return Err(unusable(image, &reason, Some(help.to_owned())));
         }
-        self.images.entry(path.clone()).or_insert(doubt);
+        self.images.entry(path.clone()).or_insert(ambiguity);
         Ok(path)
     }
 }
 
 fn unusable(image: &str, reason: &str, help: Option<String>) -> Obstacle {
-    because(format!("its image {} cannot be used: {reason}", Quoted(image)), help)
+    Obstacle::other(format!("its image {} cannot be used: {reason}", Quoted(image)), help)
 }
 
-/// Classic takes a normal map from `<shader>`, where gz-sim does not look.
+/// Returns the normal map of a `<shader>` of the `wanted` type. Classic reads it from there, but
+/// gz-sim does not.
 fn shader_normal_map<'a>(usage: Use<'a>, wanted: &str) -> Option<&'a str> {
     let shader = usage.own("shader")?;
     shader.attribute_text("type").filter(|&kind| kind == wanted)?;

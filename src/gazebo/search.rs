@@ -1,4 +1,4 @@
-//! Finding the material and the images that a use stands for, or saying what is missing.
+//! Finds the material and the images that a use refers to, and gives advice when one is missing.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::base::diagnostic::Quoted;
 use crate::base::paths::{canonical, shown};
 use crate::compiler::model::Material;
 
-/// Folders that are searched as one, and the groups that they are compiled in.
+/// A set of folders that are searched together, and the groups that they are compiled into.
 struct Scope {
     folders: Folders,
     parts: Rc<[Rc<Group>]>,
@@ -26,7 +26,8 @@ impl Scope {
         Self { parts: groups.parts(&folders, options), folders }
     }
 
-    /// The group that has the material `name`. If `must_be_whole`, it must lack no base there.
+    /// Returns the group that defines the material `name`. If `must_be_whole` is `true`, all the
+    /// material's bases must be found in that group.
     fn group_with(&self, name: &str, must_be_whole: bool) -> Option<Rc<Group>> {
         let has_it = |group: &&Rc<Group>| {
             let material = group.compiled.material(name);
@@ -36,17 +37,18 @@ impl Scope {
     }
 }
 
-/// The searches of one file.
+/// The state for finding the materials and images of one file.
 pub(super) struct Search<'a> {
     options: &'a Options,
     pub(super) places: &'a Places<'a>,
     groups: &'a mut Groups,
-    /// The folder that each of the file's URIs adds. A file stands for its whole folder.
+    /// The folder that each of the file's URIs adds to the search. A URI that names a file adds the
+    /// file's whole folder.
     folders: HashMap<&'a str, Option<PathBuf>>,
     all_folders: Vec<PathBuf>,
     media: Vec<PathBuf>,
     widest: OnceCell<Rc<Scope>>,
-    /// The groups that have given a material.
+    /// The groups that were used to find a material.
     pub(super) used: Vec<Rc<Group>>,
     addresses_of_used: HashSet<*const Group>,
 }
@@ -82,14 +84,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The folders of the use's own URIs.
+    /// Returns the scope of the use's own URIs.
     fn own(&mut self, usage: Use<'_>) -> Scope {
         let named = usage.uris().filter_map(|uri| self.folders.get(uri)?.clone());
         let folders = Folders { named: without_repeats(named), media: self.media.clone() };
         Scope::of(folders, self.groups, self.options)
     }
 
-    /// Classic has one group, which all URIs join. So a script can do without URIs of its own.
+    /// Returns the scope of all the file's URIs. Classic adds every URI to a single resource group,
+    /// so a script works even without URIs of its own.
     fn widest(&mut self) -> Rc<Scope> {
         Rc::clone(self.widest.get_or_init(|| {
             let folders =
@@ -98,10 +101,11 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// The group with the material `name`. The table of stock materials comes last.
+    /// Returns the group that defines the material `name`. The built-in table of stock materials is
+    /// searched last.
     pub(super) fn group_with(&mut self, usage: Use<'_>, name: &str) -> Option<Rc<Group>> {
         let own = self.own(usage);
-        own.parts.iter().for_each(|part| self.note(part));
+        own.parts.iter().for_each(|part| self.mark_as_used(part));
         if let Some(found) = own.group_with(name, true) {
             return Some(found);
         }
@@ -114,18 +118,18 @@ impl<'a> Search<'a> {
             return stock.compiled.material(name).is_some().then_some(stock);
         };
         if widest.parts.iter().any(|part| Rc::ptr_eq(part, &found)) {
-            widest.parts.iter().for_each(|part| self.note(part));
+            widest.parts.iter().for_each(|part| self.mark_as_used(part));
         }
         Some(found)
     }
 
-    fn note(&mut self, group: &Rc<Group>) {
+    fn mark_as_used(&mut self, group: &Rc<Group>) {
         if self.addresses_of_used.insert(Rc::as_ptr(group)) {
             self.used.push(Rc::clone(group));
         }
     }
 
-    /// The real path of an image, and any doubt about how it was found.
+    /// Returns the real path of an image, with a diagnostic if its name is ambiguous.
     pub(super) fn image(
         &mut self,
         usage: Use<'_>,
@@ -133,11 +137,11 @@ impl<'a> Search<'a> {
         name: &str,
     ) -> Option<(PathBuf, Option<Diagnostic>)> {
         let own = self.own(usage);
-        let (path, doubt) = self.image_in(&own, material, name).or_else(|| {
+        let (path, ambiguity) = self.image_in(&own, material, name).or_else(|| {
             let widest = self.widest();
             self.image_in(&widest, material, name)
         })?;
-        Some((canonical(path).ok()?, doubt))
+        Some((canonical(path).ok()?, ambiguity))
     }
 
     fn image_in(
@@ -146,7 +150,8 @@ impl<'a> Search<'a> {
         material: &Material,
         name: &str,
     ) -> Option<(PathBuf, Option<Diagnostic>)> {
-        // OGRE joins a name to each location, so `../textures/a.png` is found from `scripts`.
+        // OGRE appends a name to each resource location, so `../textures/a.png` is found from
+        // `scripts`.
         let script = material.span().and_then(|span| span.source().path()).and_then(Path::parent);
         let locations = script.into_iter().chain(folders.named.iter().map(PathBuf::as_path));
         if name.contains('/')
@@ -162,7 +167,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What to do about a material that no group has.
+    /// Returns advice for a material that was not found.
     pub(super) fn advice_on_material(&mut self, usage: Use<'_>, name: &str) -> Option<String> {
         let model = self.whole_model();
         let span = model.as_ref().and_then(|model| model.compiled.material(name)?.span());
@@ -177,12 +182,12 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// What to do about a material whose base no group has.
+    /// Returns advice for a material whose base was not found.
     pub(super) fn advice_on_base(&self, usage: Use<'_>) -> Option<String> {
         self.advice(usage, None, "")
     }
 
-    /// What to do about an image that no group has.
+    /// Returns advice for an image that was not found.
     pub(super) fn advice_on_image(&mut self, usage: Use<'_>, name: &str) -> Option<String> {
         let model = self.whole_model();
         let place =
@@ -191,11 +196,12 @@ impl<'a> Search<'a> {
     }
 
     fn whole_model(&mut self) -> Option<Rc<Group>> {
-        // The folder of a loose file may be a user's whole home.
+        // For a file outside any model or package, search only `materials`. The file's own folder
+        // could be the user's whole home folder.
         let places = self.places;
         let folder =
             places.model.as_ref().or(places.package.as_ref().map(|package| &package.folder));
-        let materials = Some(places.folder.join("materials")).filter(|it| it.is_dir());
+        let materials = Some(places.folder.join("materials")).filter(|path| path.is_dir());
         let named = vec![folder.cloned().or(materials)?];
         Some(self.groups.get(Folders { named, media: Vec::new() }, self.options))
     }

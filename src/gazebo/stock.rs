@@ -1,4 +1,5 @@
-//! Classic's stock materials and models, for a machine that does not have Classic.
+//! Built-in copies of Classic's stock materials and models, for machines where Classic is not
+//! installed.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -11,7 +12,7 @@ pub(super) const SCRIPT: &str = "gazebo.material";
 pub(super) const URI: &str = "file://media/materials/scripts/gazebo.material";
 pub(super) const PREFIX: &str = "Gazebo/";
 
-/// The material that Classic lays a visual's own colours over, if it has no script.
+/// The material to which Classic applies a visual's own colours if the visual has no script.
 pub(super) static PLAIN_WHITE: LazyLock<Material> = LazyLock::new(|| {
     let script = Memory::from_iter([(SCRIPT, "material White { technique { pass { } } }")]);
     let compiled = crate::Compiler::builder().loader(script).build().compile();
@@ -20,19 +21,21 @@ pub(super) static PLAIN_WHITE: LazyLock<Material> = LazyLock::new(|| {
 
 const TABLE: &str = include_str!("stock.txt");
 
-/// The name and the text of a model that comes with Classic. gz-sim would have to download it.
+/// Returns the name and the text of a model that comes with Classic. gz-sim would have to download
+/// such a model.
 pub(super) fn model(name: &str) -> Option<(&'static str, &'static str)> {
     [("sun", include_str!("sun.sdf")), ("ground_plane", include_str!("ground_plane.sdf"))]
         .into_iter()
         .find(|(known, _)| *known == name)
 }
 
-/// Whether `folder` has Classic's own scripts.
+/// Returns whether `folder` contains Classic's own scripts.
 pub(super) fn is_in(folder: &Path) -> bool {
     folder.join(SCRIPT).is_file()
 }
 
-/// The table as a script, so that a project's own scripts can import from it too.
+/// Returns a loader that provides the table as a script, so that a project's own scripts can import
+/// from it too.
 pub(super) fn loader() -> Memory {
     let rows = TABLE.lines().filter(|line| !line.starts_with('#'));
     Memory::from_iter([(SCRIPT, rows.filter_map(material).collect::<String>())])

@@ -1,10 +1,10 @@
-//! Gathering the outcomes of a project's files into its report.
+//! Collects the outcomes of a project's files into one report.
 
 use std::collections::BTreeMap;
 
 use super::document::Document;
 use super::era::Era;
-use super::outcome::{Outcome, lacking_images};
+use super::outcome::{Outcome, missing_stock_images};
 use super::repeats::Repeats;
 use super::uses::{Kind, Use};
 use crate::base::diagnostic::{Levels, Quoted, code};
@@ -18,7 +18,7 @@ pub(super) struct Tally {
     pub(super) report: SdfReport,
     models: BTreeMap<String, ModelReport>,
     losses: Losses,
-    lacking_images: BTreeMap<String, Span>,
+    missing_stock_images: BTreeMap<String, Span>,
     repeats: Repeats,
 }
 
@@ -28,7 +28,8 @@ impl Tally {
         self.models.entry(model.to_owned()).or_insert_with(new)
     }
 
-    /// `refusal` is why the file's conversion was not saved, if it was not.
+    /// Adds the outcome of one file. `refusal` is the reason why the converted file is not saved,
+    /// if there is one.
     pub(super) fn add(
         &mut self,
         model: &str,
@@ -36,9 +37,9 @@ impl Tally {
         outcome: Outcome,
         refusal: Option<String>,
     ) {
-        self.tell(outcome.diagnostics);
-        for (name, span) in outcome.lacking_images {
-            self.lacking_images.entry(name).or_insert(span);
+        self.add_diagnostics(outcome.diagnostics);
+        for (name, span) in outcome.missing_stock_images {
+            self.missing_stock_images.entry(name).or_insert(span);
         }
         let is_approximated = outcome.losses.pairs().next().is_some();
         if outcome.converted + outcome.adjusted + outcome.left.len() > 0 || is_approximated {
@@ -66,19 +67,20 @@ impl Tally {
         self.losses.extend(outcome.losses);
     }
 
-    pub(super) fn tell(&mut self, mut diagnostics: Vec<Diagnostic>) {
+    pub(super) fn add_diagnostics(&mut self, mut diagnostics: Vec<Diagnostic>) {
         self.repeats.drop_from(&mut diagnostics);
         self.report.diagnostics.append(&mut diagnostics);
     }
 
-    /// For an included file that is outside the project. `lead` is what leads to it.
-    pub(super) fn foreign(
+    /// Reports a file outside the project if it still needs converting. `included_at` is the
+    /// include or the symbolic link that leads to it.
+    pub(super) fn add_foreign_file(
         &mut self,
         model: &str,
         file: &str,
         document: &Document,
         era: Era,
-        lead: &Span,
+        included_at: &Span,
     ) {
         let is_changed = |usage: Use<'_>| {
             usage.own("pbr").is_none()
@@ -92,8 +94,8 @@ impl Tally {
             return;
         };
         let message = format!("{} stays as it is: {reason}", Quoted(file));
-        self.tell(vec![
-            Diagnostic::new(code, lead.clone(), message).with_help("give it as a PATH too"),
+        self.add_diagnostics(vec![
+            Diagnostic::new(code, included_at.clone(), message).with_help("give it as a PATH too"),
         ]);
         self.leave_file(model, file, reason.to_owned());
     }
@@ -103,18 +105,18 @@ impl Tally {
         self.model(model).left.push(leftover);
     }
 
-    /// For a file that was not named, and so fails no more than its own conversion.
-    pub(super) fn unusable(&mut self, model: &str, error: ModelError) {
+    /// Reports an unreadable file that the user did not name. Only that file's conversion fails.
+    pub(super) fn add_unreadable_file(&mut self, model: &str, error: ModelError) {
         let file = error.path.to_string_lossy();
         let span = Span::of_file(&file, Some(error.path.clone()));
-        self.tell(vec![Diagnostic::new(code::UNREADABLE_FILE, span, error.to_string())]);
+        self.add_diagnostics(vec![Diagnostic::new(code::UNREADABLE_FILE, span, error.to_string())]);
         self.leave_file(model, &file, error.reason);
     }
 
     pub(super) fn finish(mut self, levels: &Levels) -> SdfReport {
         let diagnostics = &mut self.report.diagnostics;
         diagnostics.extend(self.losses.into_diagnostics("SDF"));
-        diagnostics.extend(lacking_images(&self.lacking_images));
+        diagnostics.extend(missing_stock_images(&self.missing_stock_images));
         levels.apply(diagnostics);
         SdfReport { models: self.models.into_values().collect(), ..self.report }
     }

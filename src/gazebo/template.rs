@@ -1,4 +1,4 @@
-//! The parts of a file that a template engine replaces before Gazebo sees it.
+//! Finds the parts of a file that a template engine replaces before Gazebo sees it.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,19 +6,19 @@ use std::path::Path;
 const ERB: &[(&str, &str)] = &[("<%", "%>")];
 const JINJA: &[(&str, &str)] = &[("{{", "}}"), ("{%", "%}"), ("{#", "#}")];
 
-/// What a file's name says about its content.
+/// The format of a file, according to its name.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
-    /// SDF or URDF as it stands.
+    /// Plain SDF or URDF.
     Plain,
-    /// It is XML, but may be a fragment with any root.
+    /// A xacro file. It is XML, but may be a fragment with any root element.
     Xacro,
-    /// It is XML only once the text between these delimiters has been replaced.
+    /// A template that becomes XML only after the text between these delimiters is replaced.
     Template(&'static [(&'static str, &'static str)]),
 }
 
 impl Form {
-    /// `None` if the name is not that of a model, a world or a robot.
+    /// Returns `None` if the file's name is not that of a model, a world or a robot.
     pub(super) fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
         let name = name.strip_suffix(".xml").unwrap_or(&name);
@@ -32,7 +32,7 @@ impl Form {
         })
     }
 
-    /// Each tag of the template's own, in order.
+    /// Returns the range of each template tag in `text`, in order.
     pub(super) fn tags(self, text: &str) -> Vec<Range<usize>> {
         let Self::Template(delimiters) = self else { return Vec::new() };
         let (mut delimiters, mut tags, mut at) = (delimiters.to_vec(), Vec::new(), 0);
@@ -57,18 +57,18 @@ impl Form {
 /// What a template's tag does to the text around it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    /// It starts a block, such as `if` or `for`.
+    /// Starts a block, such as `if` or `for`.
     Open,
-    /// It ends one branch of a block and starts the next.
+    /// Ends one branch of a block and starts the next.
     Else,
     Close,
     Comment,
-    /// It writes a value, or runs a statement that may write anything.
+    /// Writes a value, or runs a statement that may write anything.
     Other,
 }
 
 impl Role {
-    /// `tag` is Jinja's or ERB's, with its delimiters.
+    /// Returns the role of a Jinja or ERB tag. `tag` includes its delimiters.
     pub(super) fn of(tag: &str) -> Self {
         let code = tag.get(2..tag.len() - 2).unwrap_or_default().trim_matches(['-', '+']).trim();
         let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
@@ -86,7 +86,8 @@ impl Role {
     }
 }
 
-/// `text` with filler in the place of `tags`, so that what is left is XML at the same offsets.
+/// Returns `text` with its `tags` replaced by filler of the same length. The result is XML, and has
+/// the same offsets as the original.
 pub(super) fn masked(text: &str, tags: &[Range<usize>]) -> String {
     let (mut masked, mut end) = (String::with_capacity(text.len()), 0);
     for tag in tags {
@@ -98,7 +99,8 @@ pub(super) fn masked(text: &str, tags: &[Range<usize>]) -> String {
     masked + &text[end..]
 }
 
-/// Whether xacro would change `text`. It only looks up a package for `$(find name)`.
+/// Returns whether xacro would change `text`. `$(find name)` does not count, because it only looks
+/// up a package.
 pub(super) fn has_xacro(text: &str) -> bool {
     let mut substitutions = text.split("$(").skip(1);
     text.contains("${")

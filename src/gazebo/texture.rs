@@ -1,4 +1,4 @@
-//! An image in the form in which gz-sim shows it as Classic did.
+//! Converts an image so that it looks the same in gz-sim as it did in Classic.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,13 @@ use crate::emit::export::read_file;
 use crate::inspect::surface::{Map, Rgb};
 
 /// gz-sim does not draw a pixel of an albedo map whose alpha is below this.
-const CUT: u8 = 128;
-/// An alpha this near to 0 or to 255 looks the same as they do.
-const NEAR: u8 = 16;
-/// Soft edges take less of an image than this.
+const ALPHA_CUTOFF: u8 = 128;
+/// An alpha within this distance of 0 or 255 looks fully transparent or fully opaque.
+const ALPHA_TOLERANCE: u8 = 16;
+/// The fraction of an image above which partly transparent pixels are more than just soft edges.
 const NOTICEABLE_SHARE: f64 = 0.1;
-/// No larger image is written. It takes 256 MiB, and graphics cards may refuse a longer side.
+/// The maximum side of a written image, in pixels. An image of this size takes 256 MiB, and
+/// graphics cards may refuse a larger one.
 const LARGEST_SIDE: u32 = 8192;
 
 /// What Classic does with an image's alpha.
@@ -27,7 +28,8 @@ pub(super) enum Alpha {
     /// A pixel whose alpha is below this is not drawn.
     Tested(f32),
     Blended,
-    /// The image is a mesh's own, whose alpha both simulators treat alike.
+    /// The alpha is left unchanged. This is for a mesh's own images, whose alpha both simulators
+    /// treat alike.
     Kept,
 }
 
@@ -35,12 +37,12 @@ pub(super) enum Alpha {
 pub(super) struct Recipe {
     pub(super) layout: Layout,
     pub(super) alpha: Alpha,
-    /// What its colours are multiplied by.
+    /// The factors by which the image's colours are multiplied.
     pub(super) tint: Rgb,
 }
 
 pub(super) struct Texture {
-    /// The file that it was made from.
+    /// The file that the texture was made from.
     pub(super) original: Option<PathBuf>,
     pub(super) bytes: Vec<u8>,
     pub(super) format: ImageFormat,
@@ -49,33 +51,34 @@ pub(super) struct Texture {
     pub(super) fade: Fade,
 }
 
-/// What remains to be said of a blended image.
+/// Facts about a blended image's alpha that its material must take into account.
 #[derive(Clone, Copy)]
 pub(super) struct Fade {
-    /// The alpha of its most opaque pixel. That pixel is made opaque, so that less is cut away.
+    /// The alpha of the most opaque pixel. The image is scaled to make that pixel fully opaque, so
+    /// that gz-sim discards fewer pixels.
     pub(super) opacity: f32,
-    /// Whether it has areas that must be blended.
+    /// Whether the image has areas that must be blended.
     pub(super) is_soft: bool,
-    /// Whether it has areas that gz-sim cuts away, though they could be seen.
+    /// Whether the image has areas that are visible in Classic but that gz-sim discards.
     pub(super) is_cut_short: bool,
 }
 
 const NO_FADE: Fade = Fade { opacity: 1.0, is_soft: false, is_cut_short: false };
 
 impl Recipe {
-    /// For an image that keeps its layout.
+    /// Creates a recipe that leaves the image's layout unchanged.
     pub(super) fn plain(alpha: Alpha, tint: Rgb) -> Self {
         Self { layout: Layout::of(&Map::plain("")), alpha, tint }
     }
 }
 
 impl Texture {
-    /// An image that has not been redrawn, and is taken to be opaque.
+    /// Creates a texture from an image that has not been redrawn and is assumed to be opaque.
     fn unchanged(original: Option<PathBuf>, bytes: Vec<u8>, format: ImageFormat) -> Self {
         Self { original, bytes, format, has_alpha: false, has_lost_detail: false, fade: NO_FADE }
     }
 
-    /// An image as it is.
+    /// Reads an image without changing it.
     pub(super) fn copy_of(path: PathBuf) -> Result<Self, Box<dyn Error>> {
         let (bytes, format) = (read_file(&path)?, ImageFormat::from_path(&path)?);
         Ok(Self::unchanged(Some(path), bytes, format))
@@ -111,12 +114,13 @@ impl<'a> Original<'a> {
         let is_alpha_right = !has_alpha
             || matches!(recipe.alpha, Alpha::Tested(least) if (least - 0.5).abs() < 0.005);
         let is_tinted = recipe.tint != [1.0; 3];
-        if is_read_truly(picture, bytes) && is_alpha_right && !is_laid_out && !is_tinted {
+        if is_read_correctly(picture, bytes) && is_alpha_right && !is_laid_out && !is_tinted {
             let texture = Texture::unchanged(original, bytes.clone(), format);
             return Ok(Texture { has_alpha: *has_alpha, ..texture });
         }
 
-        // It is shrunk before it gets four channels, which may take four times the memory.
+        // Shrink the image before converting it to four channels, which may take four times the
+        // memory.
         let mut has_lost_detail = width.max(height) > LARGEST_SIDE;
         let mut pixels = match has_lost_detail {
             true => picture.pixels.thumbnail(LARGEST_SIDE, LARGEST_SIDE).into_rgba8(),
@@ -131,7 +135,7 @@ impl<'a> Original<'a> {
         }
         let fade = apply_alpha(&mut pixels, recipe.alpha);
         let has_alpha = pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
-        // A photograph would be several times as large as a PNG.
+        // Keep a JPEG as a JPEG, because a photograph would be several times larger in PNG.
         let format =
             if format == ImageFormat::Jpeg && !has_alpha { format } else { ImageFormat::Png };
         let pixels: DynamicImage = if has_alpha {
@@ -154,8 +158,9 @@ fn apply_tint(pixels: &mut RgbaImage, tint: Rgb) {
     }
 }
 
-/// gz-sim takes an image of one channel as linear, and so a palette of greys.
-fn is_read_truly(picture: &Picture, bytes: &[u8]) -> bool {
+/// Returns whether gz-sim reads the image's colours correctly. It treats an image with one channel,
+/// or with a palette of greys, as linear.
+fn is_read_correctly(picture: &Picture, bytes: &[u8]) -> bool {
     const PNG_COLOUR_TYPE: usize = 25;
     const PALETTE: u8 = 3;
     let has_palette =
@@ -184,7 +189,7 @@ fn apply_alpha(pixels: &mut RgbaImage, alpha: Alpha) -> Fade {
     };
     Fade {
         opacity: f32::from(peak) / 255.0,
-        is_soft: is_noticeable(CUT..u8::MAX - NEAR),
-        is_cut_short: is_noticeable(NEAR..CUT),
+        is_soft: is_noticeable(ALPHA_CUTOFF..u8::MAX - ALPHA_TOLERANCE),
+        is_cut_short: is_noticeable(ALPHA_TOLERANCE..ALPHA_CUTOFF),
     }
 }

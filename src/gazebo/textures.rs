@@ -1,4 +1,4 @@
-//! Making a project's textures on all threads, once for each image and recipe.
+//! Makes a project's textures in parallel, once for each image and recipe.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,48 +10,51 @@ use rayon::prelude::*;
 
 use super::texture::{Original, Recipe, Texture};
 
-/// Once the textures take this many bytes, no more are made ahead, and none is kept for long.
-const MOST_KEPT: usize = 512 << 20;
-/// The images that are worked on together have no more pixels than this, unless one is alone.
-const MOST_PIXELS_AT_ONCE: u64 = 64 << 20;
-/// Redrawing can enlarge an image to this many pixels.
-const LEAST_PIXELS: u64 = 4 << 20;
+/// Once the textures take this many bytes, no more are made in advance. At twice this size, the
+/// cache is cleared.
+const MAX_CACHED_BYTES: usize = 512 << 20;
+/// The maximum total number of pixels in a batch of images. A single image may exceed it.
+const MAX_PIXELS_PER_BATCH: u64 = 64 << 20;
+/// Each image counts as at least this many pixels, because redrawing can enlarge it to this size.
+const MIN_PIXELS_PER_IMAGE: u64 = 4 << 20;
 
 type Made = Result<Arc<Texture>, String>;
 
-/// Recipes have no order or hash, so they go by their text.
+/// Recipes keyed by their `Debug` output, because they implement neither `Ord` nor `Hash`.
 type Recipes = BTreeMap<String, Recipe>;
 
 #[derive(Default)]
 pub(super) struct Textures {
-    ordered: BTreeMap<PathBuf, Recipes>,
+    requested: BTreeMap<PathBuf, Recipes>,
     made: HashMap<(PathBuf, String), Made>,
     bytes_kept: usize,
-    /// A pool of our own ends with the conversion, so a caller's process can still fork.
+    /// The threads of a private pool exit when the conversion ends, so the caller's process can
+    /// still fork.
     pool: Option<rayon::ThreadPool>,
 }
 
 impl Textures {
-    /// Says that a texture will be wanted.
-    pub(super) fn order(&mut self, path: &Path, recipe: Recipe) {
-        self.ordered.entry(path.to_owned()).or_default().insert(format!("{recipe:?}"), recipe);
+    /// Requests a texture, which [`Self::make_requested`] will make.
+    pub(super) fn request(&mut self, path: &Path, recipe: Recipe) {
+        self.requested.entry(path.to_owned()).or_default().insert(format!("{recipe:?}"), recipe);
     }
 
-    /// Makes the textures that were ordered, on `jobs` threads or else on all.
-    pub(super) fn make_ordered(&mut self, jobs: Option<usize>) {
-        let ordered = Vec::from_iter(std::mem::take(&mut self.ordered));
-        if !ordered.is_empty() {
+    /// Makes the requested textures on `jobs` threads, or on one thread per core if `jobs` is
+    /// `None`.
+    pub(super) fn make_requested(&mut self, jobs: Option<usize>) {
+        let requested = Vec::from_iter(std::mem::take(&mut self.requested));
+        if !requested.is_empty() {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
             self.pool = builder.build().ok();
         }
-        let mut rest = &ordered[..];
-        while !rest.is_empty() && self.bytes_kept <= MOST_KEPT {
+        let mut rest = &requested[..];
+        while !rest.is_empty() && self.bytes_kept <= MAX_CACHED_BYTES {
             let totals = rest.iter().scan(0u64, |total, (path, _)| {
-                let pixels = pixel_count(path).unwrap_or(MOST_PIXELS_AT_ONCE / 2);
-                *total = total.saturating_add(pixels.max(LEAST_PIXELS));
+                let pixels = pixel_count(path).unwrap_or(MAX_PIXELS_PER_BATCH / 2);
+                *total = total.saturating_add(pixels.max(MIN_PIXELS_PER_IMAGE));
                 Some(*total)
             });
-            let count = totals.take_while(|&total| total <= MOST_PIXELS_AT_ONCE).count();
+            let count = totals.take_while(|&total| total <= MAX_PIXELS_PER_BATCH).count();
             let (now, later) = rest.split_at(count.max(1));
             self.make(now);
             rest = later;
@@ -61,7 +64,7 @@ impl Textures {
     pub(super) fn get(&mut self, path: &Path, recipe: Recipe) -> Made {
         let key = (path.to_owned(), format!("{recipe:?}"));
         if !self.made.contains_key(&key) {
-            if self.bytes_kept > 2 * MOST_KEPT {
+            if self.bytes_kept > 2 * MAX_CACHED_BYTES {
                 (self.made, self.bytes_kept) = Default::default();
             }
             self.make(&[(key.0.clone(), Recipes::from([(key.1.clone(), recipe)]))]);
@@ -78,7 +81,7 @@ impl Textures {
     }
 }
 
-/// From the image's header.
+/// Returns the number of pixels in an image, reading only its header.
 fn pixel_count(path: &Path) -> Option<u64> {
     let reader = ImageReader::open(path.is_file().then_some(path)?).ok()?;
     let (width, height) = reader.with_guessed_format().ok()?.into_dimensions().ok()?;

@@ -1,22 +1,23 @@
-//! The places where a file says how something looks, or leaves that to Classic's default.
+//! Finds a file's uses: the places that say how something looks, or that rely on Classic's default.
 
 use super::document::{Document, Together};
-use super::pose::{UP, placed, split};
+use super::pose::{UP, direction_and_length, placed};
 use super::xml::Element;
 
-/// What sdformat writes for a value that was never set.
+/// The text that sdformat writes for a value that was never set.
 const UNSET: &str = "__default__";
 
-/// A material has few children. No more are looked at, so that many scripts in one are not slow.
-const MOST_CHILDREN: usize = 64;
+/// The maximum number of a material's children to examine. Real materials have few, and the limit
+/// prevents quadratic time if one has many scripts.
+const MAX_CHILDREN: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Use<'a> {
     document: &'a Document,
     pub(super) kind: Kind,
-    /// The element that [`Kind`] names.
+    /// The element that `kind` describes.
     pub(super) element: Element<'a>,
-    /// SDF's `<material>` that the new values go into, if there is one already.
+    /// The existing SDF `<material>` that will receive the new values, if there is one.
     pub(super) material: Option<Element<'a>>,
     pub(super) visual: Option<Element<'a>>,
 }
@@ -25,7 +26,7 @@ pub(super) struct Use<'a> {
 pub(super) enum Kind {
     /// A `<script>`.
     Script,
-    /// URDF's `<material>` with the name of a script for its text.
+    /// A URDF `<material>` whose text is the name of a script.
     Name,
     /// A `<material>` without a script.
     Colours,
@@ -33,7 +34,7 @@ pub(super) enum Kind {
     Bare,
 }
 
-/// What a material lies on.
+/// The geometry that a material is applied to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
     /// A box, a cylinder or the like, whose inside is never seen.
@@ -47,19 +48,19 @@ pub(super) enum Shape {
         has_own_look: bool,
     },
     Heightmap,
-    /// It is given elsewhere, as in URDF.
+    /// The geometry is defined elsewhere, as in URDF, or is not recognized.
     Unknown,
 }
 
 impl Document {
-    /// The uses of scripts, with those that an earlier run has set aside.
+    /// Returns the uses of scripts, including those that an earlier run set aside.
     pub(super) fn scripts(&self) -> Vec<Use<'_>> {
         let uses = self.xml.elements().filter_map(|element| Use::of_script(self, element));
-        uses.filter(|usage| !usage.element.is_in("plugin") && !is_urdfs_own(usage.element))
+        uses.filter(|usage| !usage.element.is_in("plugin") && !is_in_urdf_visual(usage.element))
             .collect()
     }
 
-    /// Whether a visual has no material, and no template could give it one.
+    /// Returns whether a visual has no material, and no template could give it one.
     pub(super) fn lacks_material(&self, visual: Element<'_>) -> bool {
         let inserts_pose = |child: Element<'_>| {
             let block =
@@ -73,7 +74,7 @@ impl Document {
         !visual.all_children().any(may_be_material) && !self.has_tags_among_children(visual)
     }
 
-    /// The materials and the visuals that have no script.
+    /// Returns the materials that have no script, and the visuals that have no material.
     pub(super) fn plain_uses(&self) -> Vec<Use<'_>> {
         let scripts = self.scripts().into_iter().filter_map(|usage| usage.material);
         let scripted: foldhash::HashSet<_> = scripts.map(|material| material.range()).collect();
@@ -81,7 +82,8 @@ impl Document {
             let owner = material.owner()?;
             let visual = Some(owner).filter(|owner| owner.name() == "visual");
             // A macro or a property may hold a material without its visual.
-            let has_colour = ["ambient", "diffuse"].iter().any(|it| material.child(it).is_some());
+            let has_colour =
+                ["ambient", "diffuse"].iter().any(|name| material.child(name).is_some());
             let is_placed = visual.is_some() || (has_colour && owner.name().starts_with("xacro:"));
             let (kind, element) = (Kind::Colours, material);
             (is_placed && !scripted.contains(&material.range())).then_some(Use {
@@ -97,26 +99,27 @@ impl Document {
             let usage = Use { document: self, kind, element, material: None, visual: Some(visual) };
             self.lacks_material(visual).then_some(usage)
         });
-        coloured.chain(bare).filter(|usage| !is_urdfs_own(usage.element)).collect()
+        coloured.chain(bare).filter(|usage| !is_in_urdf_visual(usage.element)).collect()
     }
 }
 
-/// Whether `element` is in the visual of a URDF link, where sdformat reads none of SDF's elements.
-/// URDF's shapes have attributes, and SDF's have none.
-fn is_urdfs_own(element: Element<'_>) -> bool {
+/// Returns whether `element` is in the visual of a URDF link, where sdformat reads none of SDF's
+/// elements. URDF's shapes can be recognized by their attributes, because SDF's shapes have none.
+fn is_in_urdf_visual(element: Element<'_>) -> bool {
     let Some(visual) = element.ancestors().find(|outer| outer.name() == "visual") else {
         return false;
     };
     let mut shapes = visual.children("geometry").flat_map(Element::all_children);
-    let is_urdfs = |shape: Element<'_>| {
+    let is_urdf_shape = |shape: Element<'_>| {
         ["size", "radius", "filename"].iter().any(|name| shape.attribute(name).is_some())
     };
-    shapes.any(is_urdfs)
+    shapes.any(is_urdf_shape)
         || (visual.is_in("robot") && visual.is_in("link") && !visual.is_in("gazebo"))
 }
 
-/// Whether it is URDF's `<gazebo reference="link"><material>Name</material></gazebo>`. A macro
-/// may hold the `<material>` alone. Without a reference, sdformat gives it to no visual.
+/// Returns whether `material` has the URDF form
+/// `<gazebo reference="link"><material>Name</material></gazebo>`. A macro may contain the
+/// `<material>` alone. Without a `reference`, sdformat does not apply the material to any visual.
 fn names_a_script(material: Element<'_>) -> bool {
     let has_name = !material.text().is_empty() || material.attribute("value").is_some();
     let is_placed = material.owner().is_some_and(|owner| match owner.name() {
@@ -127,7 +130,7 @@ fn names_a_script(material: Element<'_>) -> bool {
 }
 
 impl Shape {
-    /// `geometry` is SDF's or URDF's.
+    /// Returns the shape of an SDF or URDF `<geometry>`.
     pub(super) fn of(geometry: Element<'_>) -> Self {
         let Some(shape) = geometry.all_children().next() else { return Self::Unknown };
         match shape.name() {
@@ -138,7 +141,9 @@ impl Shape {
             }
             "plane" => {
                 let normal = shape.child("normal").and_then(Element::numbers).unwrap_or(UP);
-                Self::Plane { is_level: placed(geometry, split(normal).0).1[2] > 0.9 }
+                Self::Plane {
+                    is_level: placed(geometry, direction_and_length(normal).0).1[2] > 0.9,
+                }
             }
             "heightmap" => Self::Heightmap,
             "box" | "cylinder" | "sphere" | "capsule" | "ellipsoid" | "cone" | "polyline" => {
@@ -148,7 +153,7 @@ impl Shape {
         }
     }
 
-    /// Whether Classic draws it white when it has no material.
+    /// Returns whether Classic draws this shape white when it has no material.
     pub(super) fn is_white_by_default(self) -> bool {
         matches!(self, Self::Solid | Self::Plane { .. } | Self::Mesh { has_own_look: false })
     }
@@ -158,7 +163,8 @@ impl<'a> Use<'a> {
     fn of_script(document: &'a Document, element: Element<'a>) -> Option<Self> {
         match element.original_name() {
             "script" => {
-                let material = element.owner().filter(|it| it.original_name() == "material")?;
+                let material =
+                    element.owner().filter(|owner| owner.original_name() == "material")?;
                 let visual = material.owner().filter(|owner| owner.name() == "visual");
                 Some(Self {
                     document,
@@ -179,14 +185,15 @@ impl<'a> Use<'a> {
         }
     }
 
-    /// Whether its `<material>` is directly in URDF's `<gazebo>`, where sdformat expects a name.
+    /// Returns whether the use's `<material>` is directly inside URDF's `<gazebo>`, where sdformat
+    /// expects only a name.
     pub(super) fn lacks_visual(self) -> bool {
         let owner = self.material.and_then(Element::owner);
         owner
             .is_some_and(|owner| owner.name() == "gazebo" && owner.attribute("reference").is_some())
     }
 
-    /// `None` if it names no material.
+    /// Returns the name of the material that the use refers to, if any.
     pub(super) fn name(self) -> Option<&'a str> {
         let name = match self.kind {
             Kind::Name => self.element.attribute_text("value").unwrap_or(self.element.text()),
@@ -196,7 +203,7 @@ impl<'a> Use<'a> {
         Some(name).filter(is_set)
     }
 
-    /// The name as it is written, with any template syntax in it.
+    /// Returns the name as it is written, including any template syntax.
     pub(super) fn written_name(self) -> &'a str {
         let element =
             if self.kind == Kind::Name { Some(self.element) } else { self.element.child("name") };
@@ -208,27 +215,29 @@ impl<'a> Use<'a> {
         self.element.children("uri").map(Element::text).filter(is_set)
     }
 
-    /// The other children of its `<material>`, and when each is there together with it.
+    /// Returns the other children of the use's `<material>`, each with whether a template outputs
+    /// it together with the use.
     pub(super) fn neighbours(self) -> impl Iterator<Item = (Element<'a>, Together)> {
         let children = self.material.into_iter().flat_map(Element::all_children);
         let unwrapped = children.flat_map(|child| {
             let inner = child.all_children().filter(move |_| child.is_condition());
             inner.chain((!child.is_condition()).then_some(child))
         });
-        let others = unwrapped.take(MOST_CHILDREN).filter(move |&other| other != self.element);
+        let others = unwrapped.take(MAX_CHILDREN).filter(move |&other| other != self.element);
         others.map(move |other| match self.kind {
             Kind::Script => (other, self.document.together(self.element, other)),
             _ => (other, Together::Always),
         })
     }
 
-    /// An element that the `<material>` has beside the script.
+    /// Returns the child of the `<material>` called `name`, if it is always present together with
+    /// the use.
     pub(super) fn own(self, name: &str) -> Option<Element<'a>> {
         let mut own = self.neighbours().filter(|(_, together)| *together == Together::Always);
         own.find(|(element, _)| element.name() == name).map(|(element, _)| element)
     }
 
-    /// Whether a template may leave it out and keep its `<material>`.
+    /// Returns whether a template may leave the use out while keeping its `<material>`.
     pub(super) fn is_optional(self) -> bool {
         self.material.is_some_and(|material| self.document.has_computed_children(material))
     }

@@ -1,4 +1,4 @@
-//! The text of an element as one of SDF's types. Text that a template has a part in has no value.
+//! Parses an element's text as one of SDF's types. Text that contains template code has no value.
 
 use super::xml::Element;
 use crate::compiler::model::Colour;
@@ -9,7 +9,7 @@ impl<'a> Element<'a> {
         (!has_template && self.is_leaf()).then(|| self.text())
     }
 
-    /// Its numbers, if there are exactly this many.
+    /// Parses the element's text as exactly `COUNT` numbers.
     pub(super) fn numbers<const COUNT: usize>(self) -> Option<[f32; COUNT]> {
         let words = self.literal_text()?.split_whitespace();
         let numbers = words.map(|word| word.parse().ok().filter(|number: &f32| number.is_finite()));

@@ -1,8 +1,9 @@
-//! Saying in a file's `version` that it has textures, which came with SDF 1.6.
+//! Raises a file's `version` to 1.6, the version of SDF that introduced textures in `<pbr>`.
 //!
-//! sdformat reads `<pbr>` in a file of any version, so nothing depends on this. But it rewrites an
-//! older file as it loads it, by the rules in its `1_3.convert`, `1_4.convert` and `1_5.convert`,
-//! and no longer does once the number is raised. So the number stays if a rule applies.
+//! sdformat reads `<pbr>` in a file of any version, so raising the version is optional. It can also
+//! do harm. sdformat rewrites an older file as it loads it, by the rules in its `1_3.convert`,
+//! `1_4.convert` and `1_5.convert`, and a higher version turns those rules off. So the version is
+//! left unchanged if any of the rules applies.
 
 use super::document::Document;
 use super::edits::XmlEdits;
@@ -17,14 +18,14 @@ impl Version {
     }
 }
 
-/// The elements that change their meaning or their place at a version.
+/// For each version, the elements whose meaning or position changed in it.
 const CHANGES: &[(Version, &[&str])] = &[
     (Version(1, 4), &["physics"]),
     (Version(1, 5), &["axis", "axis2", "actor"]),
     (Version(1, 6), &["gravity", "magnetic_field", "imu"]),
 ];
 
-/// Raises the version to 1.6, if that leaves the meaning of all else in the file as it is.
+/// Raises the version to 1.6, unless that would change the meaning of anything else in the file.
 pub(super) fn raise<'a>(mut elements: impl Iterator<Item = Element<'a>>, edits: &mut XmlEdits) {
     let root = elements.next().filter(|root| root.name() == "sdf");
     let Some(number) = root.and_then(|root| root.attribute("version")) else { return };

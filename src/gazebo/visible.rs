@@ -1,8 +1,9 @@
-//! Which of the settings that a surface has no place for make a difference to the picture.
+//! Decides which of the settings that a `Surface` cannot represent make a visible difference.
 
 use crate::inspect::surface::Surface;
 
-/// Any other setting is reported, so that a new property cannot be dropped in silence.
+/// The settings whose loss is not reported. All others are, so a new property cannot be dropped
+/// silently.
 const UNSEEN: &[&str] = &[
     "a further `technique`",
     "a further `pass`",
@@ -39,15 +40,16 @@ pub(super) fn losses(surface: &Surface<'_>) -> Vec<String> {
     let maps = [surface.colour_map, surface.emission_map, surface.normal_map];
     let is_overbright = surface.colour_map.is_none()
         && !surface.is_unlit
-        && surface.colour.iter().any(|&it| it > 1.2);
+        && surface.colour.iter().any(|&value| value > 1.2);
     let by_value = [
         (surface.is_painted_over, "a further `pass`"),
         (is_overbright, "the part of a colour above 1"),
         (maps.iter().flatten().any(|map| map.coordinate_set != 0), "`tex_coord_set`"),
         (surface.metal.iter().any(|metal| metal.map.is_some()), "the `metal_roughness` texture"),
     ];
-    let listed = surface.lost.iter().map(String::as_str).filter(|map| !UNSEEN.contains(map));
-    let by_value = by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, it)| it);
+    let listed =
+        surface.lost.iter().map(String::as_str).filter(|setting| !UNSEEN.contains(setting));
+    let by_value = by_value.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, setting)| setting);
     listed.chain(by_value).map(str::to_owned).collect()
 }
 
@@ -65,7 +67,10 @@ mod tests {
     fn every_listed_keyword_is_a_row() {
         let types =
             [has_row::<Material>, has_row::<Technique>, has_row::<Pass>, has_row::<TextureUnit>];
-        let keywords = UNSEEN.iter().filter(|it| !it.contains(' ')).map(|it| it.trim_matches('`'));
+        let keywords = UNSEEN
+            .iter()
+            .filter(|setting| !setting.contains(' '))
+            .map(|setting| setting.trim_matches('`'));
         let strays = keywords.filter(|name| !types.iter().any(|has_row| has_row(name)));
         assert_eq!(Vec::from_iter(strays), [""; 0]);
     }

@@ -1,4 +1,4 @@
-//! What a walk through a project's folders finds: files to convert, models, packages and media.
+//! Walks a project's folders to find the files to convert, and the models, packages and media.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -19,7 +19,7 @@ pub(super) struct Workspace<'a> {
     project: Option<&'a Project>,
     /// The real paths of the folders whose files may be rewritten.
     pub(super) roots: Vec<PathBuf>,
-    /// What follows `model://` where the folder of a model is first included.
+    /// For each model's folder, the name after `model://` in the first include of that model.
     pub(super) included_as: HashMap<PathBuf, String>,
     /// The folders of the models and of the packages, by name.
     named: HashMap<String, Vec<PathBuf>>,
@@ -32,14 +32,14 @@ impl<'a> Workspace<'a> {
         Self { project: Some(project), ..Self::default() }
     }
 
-    pub(super) fn keeps_out(&self, path: &Path) -> bool {
+    pub(super) fn excludes(&self, path: &Path) -> bool {
         self.project.is_some_and(|project| {
             project.settings.excludes(path, false) || project.is_in_inner_project(path)
         })
     }
 
-    /// Whether a real path is in one of the roots, or of `more_roots`. What is in a hidden folder
-    /// there, such as the models that Classic has downloaded, is not the project's.
+    /// Returns whether a real path is inside one of the roots or `more_roots`. Files in hidden
+    /// folders, such as the models that Classic has downloaded, do not belong to the project.
     pub(super) fn owns<'p>(
         &'p self,
         path: &Path,
@@ -47,10 +47,11 @@ impl<'a> Workspace<'a> {
     ) -> bool {
         let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
         let holds = |root| path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_hidden));
-        self.roots.iter().chain(more_roots).any(holds) && !self.keeps_out(path)
+        self.roots.iter().chain(more_roots).any(holds) && !self.excludes(path)
     }
 
-    /// Takes note of all in `root`, and returns it in order, with paths that start from `root`'s.
+    /// Records the models, packages and media under `root`. Returns all the entries in sorted
+    /// order, with paths that start with `root`.
     pub(super) fn explore(&mut self, root: &Path, disk: &dyn Disk) -> Vec<Walked> {
         let (mut all, mut build) = (walk(disk, root, true), None);
         all.sort_by(|a, b| a.path.cmp(&b.path));
@@ -86,7 +87,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// The model or the package of this name that is nearest to `folder`.
+    /// Returns the folder of the model or package called `name` that is nearest to `folder`.
     pub(super) fn nearest(&self, name: &str, folder: &Path) -> Option<&Path> {
         let shared =
             |other: &&PathBuf| other.iter().zip(folder).take_while(|(a, b)| a == b).count();
@@ -94,7 +95,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// Whether a folder holds the copies that a ROS build makes.
+/// Returns whether a folder holds the copies that a ROS build makes.
 fn is_build(folder: &Path) -> bool {
     let markers = ["COLCON_IGNORE", "CATKIN_IGNORE", ".catkin", ".built_by"];
     ["build", "install", "devel", "log"].contains(&&*name_of(folder))

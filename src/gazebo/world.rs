@@ -1,4 +1,5 @@
-//! Converting a world as a whole: all its lights together, and Classic's stock models.
+//! Converts the parts of a world that must be handled together: all its lights, and Classic's stock
+//! models.
 
 use std::path::{Path, PathBuf};
 
@@ -15,24 +16,25 @@ use super::xml::Element;
 use crate::Encoding;
 use crate::emit::export::read_model;
 
-/// A model whose text takes the place of its `<include>`.
+/// A model whose text replaces its `<include>`.
 pub(super) struct Inlined<'a> {
     pub(super) include: Element<'a>,
     model: Document,
-    /// The file of the world, whose template the model's text becomes a part of.
+    /// The world that includes the model. If it is a template, the model's text becomes part of
+    /// that template.
     world: &'a Document,
 }
 
-/// The includes that are replaced by their models.
+/// Returns the includes that must be replaced by the text of their models.
 ///
-/// Those are Classic's two stock models, unless the project has its own. They are also the lights
-/// that share a world with others or with an ambient light of its own, since the right values for
-/// gz-sim depend on that company.
+/// Classic's two stock models are inlined, unless the project has its own versions. A model that is
+/// only a light is also inlined if the world has other lights or its own ambient light, because the
+/// right values for gz-sim depend on those.
 pub(super) fn inlined<'a>(document: &'a Document, places: &Places<'_>) -> Vec<Inlined<'a>> {
     let mut known = foldhash::HashMap::default();
     let found = document.includes().filter_map(|uri| {
         let include = uri.parent().filter(|&include| !document.has_computed_children(include))?;
-        let source = known.entry(uri.text()).or_insert_with(|| Source::of(uri.text(), places));
+        let source = known.entry(uri.text()).or_insert_with(|| ModelFile::of(uri.text(), places));
         Some((include, source.clone()?))
     });
     let found: Vec<_> = found.collect();
@@ -40,22 +42,22 @@ pub(super) fn inlined<'a>(document: &'a Document, places: &Places<'_>) -> Vec<In
     let is_alone = lights + lights_of(document).count() == 1
         && Scene::of(document.drawn("scene").next()) == Scene::DEFAULT;
     let wanted = found.into_iter().filter(|(_, source)| !(source.is_own && is_alone));
-    let inline = |(include, source): (_, Source)| {
+    let inline = |(include, source): (_, ModelFile)| {
         Inlined { include, model: source.parse()?, world: document }.with_overrides()
     };
     wanted.filter_map(inline).collect()
 }
 
-/// The file of a model that could take the place of an `<include>`.
+/// The file of a model that could replace an `<include>`.
 #[derive(Clone)]
-struct Source {
+struct ModelFile {
     path: PathBuf,
     bytes: Vec<u8>,
     is_light: bool,
     is_own: bool,
 }
 
-impl Source {
+impl ModelFile {
     fn of(uri: &str, places: &Places<'_>) -> Option<Self> {
         let found = places.locate(uri);
         let is_own = found.as_deref().is_some_and(|model| places.is_own(model));
@@ -70,9 +72,9 @@ impl Source {
         }))
     }
 
-    /// The file, if all that it has is one light of Classic's.
+    /// Reads the file at `path` if it contains nothing but one light that was written for Classic.
     fn light(path: &Path, is_own: bool) -> Option<Self> {
-        /// A larger file is a whole model, and is not read twice to find that out.
+        /// A larger file is assumed to be a whole model, which avoids reading it twice.
         const LARGEST: u64 = 16 << 10;
         path.metadata().ok().filter(|file| file.len() <= LARGEST)?;
         let bytes = read_model(path).ok()?.bytes;
@@ -125,7 +127,7 @@ impl Inlined<'_> {
         Some(Self { model: Document::parse(name, &bytes, Encoding::default()).ok()?, ..*self })
     }
 
-    /// The model's element, with gz-sim's values if it is a light.
+    /// Returns the model's element. If it is a light, it gets the converted values in `light`.
     fn text(&self, scene: Scene, light: Option<&Light>) -> Option<New> {
         let (element, mut edits) = (self.element()?, XmlEdits::default());
         light.into_iter().for_each(|light| scene.write(element, light, &mut edits));
@@ -143,14 +145,16 @@ pub(super) fn convert(
     for scene in document.drawn("scene") {
         match lights::convert_scene(scene, document, edits) {
             true => outcome.adjusted += 1,
-            false => outcome.lose_to_template(scene),
+            false => outcome.report_computed_values(scene),
         }
-        let has_fog = |fog: &Element<'_>| fog.child("type").is_some_and(|it| it.text() != "none");
+        let has_fog =
+            |fog: &Element<'_>| fog.child("type").is_some_and(|kind| kind.text() != "none");
         if let Some(fog) = scene.child("fog").filter(has_fog) {
             outcome.losses.add("scene", &fog.span(), "`<fog>`");
         }
     }
-    // If a macro brings a scene along, that comes first, and sdformat reads only the first.
+    // sdformat reads only the first scene. Add the default one last, so that a scene from a macro
+    // wins.
     let worlds = document.drawn("world").filter(|world| world.is_in("sdf"));
     for world in worlds.filter(|_| document.drawn("scene").next().is_none()) {
         edits.append_last(world, lights::default_scene());
@@ -163,7 +167,7 @@ pub(super) fn convert(
     for element in lights_of(document) {
         match scene.read(element, document) {
             Some(light) => own.push((element, light)),
-            None => outcome.lose_to_template(element),
+            None => outcome.report_computed_values(element),
         }
     }
     let inlined = inlined(document, places);

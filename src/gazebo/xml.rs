@@ -1,5 +1,5 @@
-//! The elements of an XML file and where they are. It accepts what Gazebo's own reader does, such
-//! as unquoted attributes, `--` in comments and a declaration that is not first.
+//! A lenient XML parser that records the position of each element. It accepts what Gazebo's own
+//! parser does, such as unquoted attributes, `--` in comments and a declaration that is not first.
 
 use std::ops::Range;
 
@@ -8,21 +8,23 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::{Source, Span};
 
-/// The most that a file's text may take, and the most that its elements may.
-pub(super) const MOST_MEMORY: usize = 1 << 30;
+/// The maximum number of bytes for a file's text, and separately for its elements.
+pub(super) const MAX_MEMORY: usize = 1 << 30;
 
-/// An element in a list that doubles as it grows, or an attribute.
+/// The estimated memory for an element or an attribute. It allows for the list of elements doubling
+/// as it grows.
 const BYTES_PER_NODE: usize = 3 * size_of::<Node>();
 
-/// In a template, an end tag closes an element across no more unclosed ones than this.
-const MOST_UNCLOSED: usize = 16;
+/// The maximum number of open elements that are searched for the start tag of an end tag. In a
+/// template, some elements may never be closed.
+const MAX_UNCLOSED: usize = 16;
 
-/// No search for the elements around one goes further up than this.
-const DEEPEST: usize = 64;
+/// The maximum number of an element's ancestors to visit.
+const MAX_ANCESTORS: usize = 64;
 
 pub(super) struct Xml {
     source: Source,
-    /// In document order.
+    /// The elements, in document order.
     nodes: Vec<Node>,
     comments: Vec<Range<usize>>,
 }
@@ -33,9 +35,9 @@ struct Node {
     parent: Option<usize>,
     children: Vec<usize>,
     range: Range<usize>,
-    /// Between the tags. `None` for `<name/>`.
+    /// The range between the start and end tags. `None` for `<name/>`.
     content: Option<Range<usize>>,
-    /// The name of each, and where its value is.
+    /// The name of each attribute, and the range of its value.
     attributes: Vec<(String, Range<usize>)>,
     text: String,
 }
@@ -53,8 +55,8 @@ impl PartialEq for Element<'_> {
 }
 
 impl Xml {
-    /// `masked` is a template's text without its own syntax. Its branches may each open the same
-    /// element, so tags need not pair up there.
+    /// Parses `source`. For a template, `masked` is its text with the template tags blanked out.
+    /// Tags need not be balanced in a template, because several branches may open the same element.
     pub(super) fn parse(source: Source, masked: Option<&str>) -> Result<Self, String> {
         let text = masked.unwrap_or(source.text());
         let body = text.trim_start_matches('\u{feff}');
@@ -63,10 +65,10 @@ impl Xml {
             let line = source.between(offset.min(text.len()) as u32, text.len() as u32).line();
             format!("it is not XML: line {line}: {reason}")
         };
-        let most = MOST_MEMORY / BYTES_PER_NODE;
+        let max_nodes = MAX_MEMORY / BYTES_PER_NODE;
         let starts_node = |pair: &[u8]| pair[0] == b'=' || (pair[0] == b'<' && pair[1] != b'/');
-        if text.as_bytes().windows(2).filter(|pair| starts_node(pair)).count() > most {
-            return Err(format!("it has more than {most} elements and attributes"));
+        if text.as_bytes().windows(2).filter(|pair| starts_node(pair)).count() > max_nodes {
+            return Err(format!("it has more than {max_nodes} elements and attributes"));
         }
         let mut reader = Reader::from_str(body);
         reader.config_mut().allow_dangling_amp = true;
@@ -97,7 +99,7 @@ impl Xml {
                 }
                 (Event::End(tag), Some(_)) => {
                     let around = std::iter::successors(open, |&index| nodes[index].parent);
-                    let mut near = around.take(MOST_UNCLOSED);
+                    let mut near = around.take(MAX_UNCLOSED);
                     if let Some(index) = near.find(|&index| nodes[index].name == tag.name().0) {
                         let node = &mut nodes[index];
                         node.content = node.content.take().map(|content| content.start..start);
@@ -128,22 +130,23 @@ impl Xml {
         &self.source
     }
 
-    /// Each comment, with its delimiters.
+    /// Returns each comment, with its delimiters.
     pub(super) fn comments(&self) -> impl Iterator<Item = &str> {
         self.comments.iter().map(|range| &self.source.text()[range.clone()])
     }
 
-    /// The root comes first.
+    /// Returns all the elements in document order, starting with the root.
     pub(super) fn elements(&self) -> impl Iterator<Item = Element<'_>> {
         self.nodes.iter().map(|node| Element { xml: self, node })
     }
 }
 
-/// `start` is where the tag's name is in the file.
+/// Returns each attribute's name and the range of its value. `start` is the offset of the tag's
+/// name in the file.
 fn attributes(tag: &BytesStart<'_>, start: usize) -> Vec<(String, Range<usize>)> {
     let mut all = tag.html_attributes();
     let located = all.with_checks(false).map_while(Result::ok).filter_map(|attribute| {
-        // A value is a slice of its tag.
+        // The value borrows from the tag, so the two addresses give its offset.
         let offset = attribute.value.as_ptr().addr().checked_sub(tag.as_ptr().addr())?;
         tag.get(offset..offset.checked_add(attribute.value.len())?)?;
         Some((attribute.key.0.to_owned(), start + offset..start + offset + attribute.value.len()))
@@ -185,24 +188,24 @@ impl<'a> Element<'a> {
     }
 
     pub(super) fn ancestors(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.parent(), |element| element.parent()).take(DEEPEST)
+        std::iter::successors(self.parent(), |element| element.parent()).take(MAX_ANCESTORS)
     }
 
     pub(super) fn is_in(self, name: &str) -> bool {
         self.ancestors().any(|element| element.name() == name)
     }
 
-    /// Whether it is xacro's `if` or `unless`.
+    /// Returns whether the element is xacro's `if` or `unless`.
     pub(super) fn is_condition(self) -> bool {
         ["xacro:if", "xacro:unless"].contains(&self.name())
     }
 
-    /// Its parent once xacro has decided its conditions.
+    /// Returns the element's parent, skipping any xacro conditions.
     pub(super) fn owner(self) -> Option<Self> {
         self.ancestors().find(|element| !element.is_condition())
     }
 
-    /// The elements at the end of a path such as `model/link`.
+    /// Returns the descendants that match a path such as `model/link`.
     pub(super) fn descendants(self, path: &'a str) -> Vec<Self> {
         let mut found = vec![self];
         for name in path.split('/') {
@@ -211,12 +214,12 @@ impl<'a> Element<'a> {
         found
     }
 
-    /// Its own text, unescaped and trimmed.
+    /// Returns the element's own text, unescaped and trimmed.
     pub(super) fn text(self) -> &'a str {
         self.node.text.trim()
     }
 
-    /// All between its tags as it is written, trimmed.
+    /// Returns everything between the element's tags as it is written, trimmed.
     pub(super) fn written_content(self) -> &'a str {
         self.content()
             .and_then(|range| self.xml.source.text().get(range))
@@ -224,7 +227,7 @@ impl<'a> Element<'a> {
             .trim()
     }
 
-    /// The value as it is written.
+    /// Returns the span of an attribute's value, as it is written.
     pub(super) fn attribute(self, name: &str) -> Option<Span> {
         let (_, value) = self.node.attributes.iter().find(|(key, _)| key == name)?;
         self.xml.source.span(value.clone())
@@ -234,13 +237,13 @@ impl<'a> Element<'a> {
         Some(self.xml.source.text()[self.attribute(name)?.range()].trim())
     }
 
-    /// Where its name is in its start tag.
+    /// Returns the range of the element's name in its start tag.
     pub(super) fn name_range(self) -> Range<usize> {
         let start = self.node.range.start + "<".len();
         start..start + self.node.name.len()
     }
 
-    /// The comments anywhere within it, with their delimiters.
+    /// Returns the comments at any depth within the element, with their delimiters.
     pub(super) fn comments(self) -> impl Iterator<Item = &'a str> {
         let (all, Range { start, end }) = (&self.xml.comments, self.range());
         let within = all[all.partition_point(|comment| comment.start < start)..].iter();
@@ -260,11 +263,13 @@ impl<'a> Element<'a> {
         self.xml.source.between(self.node.range.start as u32, self.node.range.end as u32)
     }
 
-    /// The line break and indentation before it, or nothing if it does not start its line.
+    /// Returns the line break and indentation before the element, or an empty string if the element
+    /// does not start its line.
     pub(super) fn lead(self) -> &'a str {
         let before = &self.xml.source.text()[..self.node.range.start];
         let line_start = before.trim_end_matches([' ', '\t']);
-        let line_end = ["\r\n", "\n", "\r"].iter().find_map(|it| line_start.strip_suffix(it));
+        let line_end =
+            ["\r\n", "\n", "\r"].iter().find_map(|ending| line_start.strip_suffix(ending));
         line_end.map_or("", |previous| &before[previous.len()..])
     }
 }
