@@ -12,7 +12,7 @@ const RUNS: usize = 5;
 const BLOCKS: &str = r#""samplers": { "Tiled": { "u": "wrap", "v": "wrap" } },
     "macroblocks": { "Open": { "cull_mode": "none" } }"#;
 
-/// About what Ogre-Next itself saves for a textured datablock.
+/// Roughly what Ogre-Next itself saves for a textured datablock.
 const DATABLOCK: &str = r#"{
     "macroblock": "Open", "shadow_const_bias": 0.01, "workflow": "metallic",
     "diffuse": { "value": [1, 0.5, 0.25], "texture": "colour.png", "sampler": "Tiled" },

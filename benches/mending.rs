@@ -1,7 +1,8 @@
 //! Times `check --fix` and `upgrade`: `cargo bench --bench mending -- FOLDER|MATERIALS`.
 //!
-//! Given a number, it makes a project of so many faulty materials. Each has deprecated lines and an
-//! alias, and in every hundredth a fix must be refused. The last line printed is JSON.
+//! Given a number, the benchmark generates a project with that many faulty materials. Each has
+//! deprecated lines and a texture alias, and every hundredth has a fix that must be refused. The
+//! last line printed is JSON.
 
 use std::error::Error;
 use std::time::Instant;
@@ -32,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The milliseconds that it takes, and how many edits it makes.
+/// Returns the time of the fastest run in milliseconds, and the number of edits that it made.
 fn fastest(mend: impl Fn() -> Revision) -> (f64, usize) {
     let runs = (0..RUNS).map(|_| {
         let start = Instant::now();

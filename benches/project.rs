@@ -1,8 +1,8 @@
 //! Times `check` on a project of many meshes: `cargo bench --bench project -- [MESHES
 //! [MEGABYTES]]`.
 //!
-//! The project is written to a temporary folder, and so is in the system's cache. The last line
-//! printed is JSON.
+//! The project is written to a temporary folder first, so its files are in the operating system's
+//! cache. The last line printed is JSON.
 
 #[path = "workloads/mesh.rs"]
 mod mesh;
@@ -23,7 +23,7 @@ const BYTES_PER_VERTEX: usize = 3 * 12;
 fn main() -> Result<(), Box<dyn Error>> {
     // Cargo adds `--bench`.
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let mut number_or = |usual| arguments.next().map_or(Ok(usual), |number| number.parse());
+    let mut number_or = |default| arguments.next().map_or(Ok(default), |number| number.parse());
     let (meshes, megabytes) = (number_or(2000)?, number_or(500)?);
     let folder = tempfile::tempdir()?;
     write_project(folder.path(), meshes, megabytes)?;
@@ -54,7 +54,7 @@ fn write_project(folder: &Path, meshes: usize, megabytes: usize) -> Result<(), B
     Ok(fs::write(folder.join("models.material"), script)?)
 }
 
-/// Only Linux has this file.
+/// Returns the peak memory use of this process. It works only on Linux.
 fn peak_kilobytes() -> Option<String> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.to_owned())

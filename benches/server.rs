@@ -1,4 +1,4 @@
-//! How long the language server takes to answer an edit, over its real protocol.
+//! Times how long the language server takes to respond to an edit, using its real protocol.
 //!
 //! Usage: `cargo bench --profile release --features cli --bench server -- FOLDER [EDITS]`
 
@@ -34,9 +34,10 @@ impl Client {
     }
 
     fn wait_for_diagnostics(&mut self, version: usize) -> Outcome {
-        self.wait_for(
-            |it| matches!(it, Message::Notification(it) if it.params["version"] == version),
-        )
+        self.wait_for(|message| match message {
+            Message::Notification(notification) => notification.params["version"] == version,
+            _ => false,
+        })
     }
 }
 
@@ -46,7 +47,7 @@ fn report(what: &str, mut times: Vec<Duration>) {
     println!("{what}: median {median:.1?}, 95th percentile {slow:.1?}");
 }
 
-/// Only Linux has this file.
+/// Returns the resident memory of a process. It works only on Linux.
 fn memory(process: u32) -> Option<String> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     Some(status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().to_owned())
@@ -57,7 +58,8 @@ fn main() -> Outcome {
     let folder = std::path::absolute(arguments.next().unwrap_or("examples/harbour".into()))?;
     let edits = arguments.next().map_or(Ok(200), |count| count.parse::<usize>())?.max(1);
     let compiled = ogre_script::Compiler::open(&folder)?.compile();
-    let largest = compiled.sources().max_by_key(|it| it.text().len()).ok_or("no scripts")?;
+    let largest =
+        compiled.sources().max_by_key(|source| source.text().len()).ok_or("no scripts")?;
     let uri = format!("file://{}", largest.path().ok_or("no path")?.display());
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_ogre-script"));

@@ -1,7 +1,8 @@
 //! Times the compilation of one resource group: `cargo bench --bench throughput -- DIR [RUNS]`.
 //!
-//! The files are in memory and one thread does the work. Each run builds a compiler, compiles,
-//! places every diagnostic and drops it all. The last line printed is JSON.
+//! The files are in memory, and one thread does the work. Each run builds a compiler, compiles,
+//! computes the line and column of every diagnostic, and drops the results. The last line printed
+//! is JSON.
 
 mod workloads;
 
@@ -13,7 +14,8 @@ use std::time::{Duration, Instant};
 use ogre_script::loader::Memory;
 use ogre_script::{Compilation, Compiler, Source, syntax};
 
-/// Unless the number of runs is given, there are as many as fit in this time, and at least five.
+/// How long to keep running if the number of runs is not given. There are always at least five
+/// runs.
 const TIME: Duration = Duration::from_secs(1);
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -39,7 +41,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 /// A folder's scripts in memory, with the other files that they import.
 struct Project {
-    /// The compilation that found them.
+    /// The compilation from disk that found these files.
     first: Compilation,
     memory: Arc<Memory>,
 }
@@ -67,7 +69,7 @@ impl Project {
     }
 }
 
-/// Only compiles, for `benches/counts` to count.
+/// Compiles `runs` times without timing anything, so that `benches/counts` can count the work.
 fn repeat(folder: &Path, runs: usize) -> Result<(), Box<dyn std::error::Error>> {
     let project = Project::read(folder)?;
     for _ in 0..runs {
@@ -76,7 +78,7 @@ fn repeat(folder: &Path, runs: usize) -> Result<(), Box<dyn std::error::Error>> 
     Ok(())
 }
 
-/// Also lists and reads the files, as Python's package does.
+/// Times a compilation that also lists and reads the files on disk, as the Python package does.
 fn from_disk(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let mut fastest = Duration::MAX;
     for _ in 0..200 {
@@ -117,7 +119,7 @@ fn measure(folder: &Path, runs: Option<usize>) -> Result<(), Box<dyn std::error:
     Ok(())
 }
 
-/// The milliseconds of each run, fastest first.
+/// Returns the time of each run in milliseconds, fastest first.
 fn time(runs: Option<usize>, mut work: impl FnMut()) -> Vec<f64> {
     let (start, mut times) = (Instant::now(), Vec::new());
     while runs.map_or(times.len() < 5 || start.elapsed() < TIME, |runs| times.len() < runs) {

@@ -31,14 +31,29 @@ impl Properties for Sound {
         static DICTIONARY: Dictionary<Sound> = Dictionary::new(
             "sound",
             &[
-                Parameter::new("file", "The recording.", |it| &it.file, |it| &mut it.file),
-                Parameter::new("channel", "Its mixer.", |it| &it.channel, |it| &mut it.channel),
-                Parameter::new("volume", "How loud it is.", |it| &it.volume, |it| &mut it.volume),
+                Parameter::new(
+                    "file",
+                    "The recording.",
+                    |sound| &sound.file,
+                    |sound| &mut sound.file,
+                ),
+                Parameter::new(
+                    "channel",
+                    "Its mixer.",
+                    |sound| &sound.channel,
+                    |sound| &mut sound.channel,
+                ),
+                Parameter::new(
+                    "volume",
+                    "How loud it is.",
+                    |sound| &sound.volume,
+                    |sound| &mut sound.volume,
+                ),
                 Parameter::new(
                     "loop",
                     "Whether it repeats.",
-                    |it| &it.looping,
-                    |it| &mut it.looping,
+                    |sound| &sound.looping,
+                    |sound| &mut sound.looping,
                 ),
             ],
         );

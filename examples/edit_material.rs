@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     buoy.set_name("Harbour/Buoy at night");
     for pass in buoy.passes_mut() {
-        // A property can be set by its type, or by its name as script text.
+        // A property can be set with a typed setter, or by name from script text.
         pass.set_emissive(Colour::new(1.0, 0.3, 0.1, 1.0));
         pass.set("ambient", "0.1 0.1 0.2")?;
     }

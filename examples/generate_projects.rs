@@ -26,8 +26,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(dialect) = dialect {
         let cases = testing::definitions(dialect);
         for number in 0..count {
-            let definitions = cases.new_tree(&mut runner).map_err(|why| why.to_string())?.current();
-            // Each script uses the same names, and so is a group of its own.
+            let definitions =
+                cases.new_tree(&mut runner).map_err(|reason| reason.to_string())?.current();
+            // All the scripts use the same names, so each needs a resource group of its own.
             let group = folder.join(format!("p{number:05}"));
             fs::create_dir_all(&group)?;
             fs::write(group.join("all.material"), write::script(&definitions, dialect).0)?;
@@ -37,9 +38,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for number in 0..count {
         let cases = (testing::projects(&format!("p{number:05}_")), testing::layouts());
         let (project, layout) =
-            cases.new_tree(&mut runner).map_err(|why| why.to_string())?.current();
+            cases.new_tree(&mut runner).map_err(|reason| reason.to_string())?.current();
         for (name, text) in project.files() {
-            // Most stay plain, which is easier to read when a tool goes wrong on one.
+            // Most projects keep the plain layout, which is easier to read when a tool fails on
+            // one.
             let text = if number % 4_u32 == 3 { layout.apply(text) } else { text.to_owned() };
             fs::write(folder.join(name), text)?;
         }

@@ -1,4 +1,4 @@
-//! A rule of one's own: a pass that culls nothing should say why with a name that ends in
+//! A custom lint: a material with a pass that culls nothing must have a name that ends in
 //! `TwoSided`.
 
 use ogre_script::model::{CullHardware, Pass};
@@ -8,7 +8,7 @@ fn two_sided(material: &str, pass: Located<'_, Pass>) -> Option<Diagnostic> {
     if pass.cull_hardware() != CullHardware::None || material.ends_with("TwoSided") {
         return None;
     }
-    // The line may be in a base, and in another file.
+    // The line may be inherited from a base, possibly in another file.
     let line = pass.line("cull_hardware")?;
     let message = format!("`{material}` draws the back of every triangle");
     let warning = Diagnostic::warning("two-sided", line.span(), message)

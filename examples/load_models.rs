@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
 
-    // Any format of serde's will do.
+    // Any serde format works.
     let cache = serde_json::to_vec(compiled.definitions())?;
     let restored: Vec<Definition> = serde_json::from_slice(&cache)?;
     assert_eq!(restored, compiled.definitions());

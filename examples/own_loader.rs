@@ -1,4 +1,4 @@
-//! Reads a project from a game's own pack, whose `.sound` files have a class of their own.
+//! Reads a project from a game's own archive, whose `.sound` files use a custom class.
 
 use std::{borrow::Cow, collections::BTreeMap, io};
 
@@ -25,7 +25,7 @@ struct Sound(String);
 impl Properties for Sound {
     fn dictionary() -> &'static Dictionary<Self> {
         const FILE: Parameter<Sound> =
-            Parameter::new("file", "What plays.", |it| &it.0, |it| &mut it.0);
+            Parameter::new("file", "What plays.", |sound| &sound.0, |sound| &mut sound.0);
         static SOUND: Dictionary<Sound> =
             Dictionary::new("sound", &[FILE.mentions(ResourceKind::File)]);
         &SOUND
@@ -51,5 +51,8 @@ fn main() {
     let builder = Compiler::builder().loader(pack).script_extension("sound");
     let checked = builder.translator("sound", Sounds).build().check();
     checked.diagnostics().iter().for_each(|fault| println!("{fault}"));
-    checked.dependencies().iter().for_each(|it| println!("{}: {:?}", it.name(), it.file()));
+    checked
+        .dependencies()
+        .iter()
+        .for_each(|dependency| println!("{}: {:?}", dependency.name(), dependency.file()));
 }

@@ -2,8 +2,8 @@
 //!
 //!     cargo run --features proptest --example test_your_reader
 //!
-//! The reader here counts a material's passes. Its first version takes no notice of comments,
-//! and the test shrinks that fault to a script of a few lines.
+//! The reader in this example counts a material's passes. Its first version does not skip comments,
+//! and the test shrinks the failing input to a script of a few lines.
 
 use ogre_script::model::Definition;
 use ogre_script::{Compiler, Dialect, testing, write};
@@ -23,7 +23,8 @@ fn careful_reader(script: &str) -> usize {
     })
 }
 
-/// `comment` gives the length of the comment that its text starts with.
+/// Counts the passes in a script. `comment` returns the length of the comment at the start of its
+/// argument, if there is one.
 fn count_passes(mut rest: &str, comment: fn(&str) -> Option<usize>) -> usize {
     let (mut depth, mut passes) = (0, 0);
     while let Some(first) = rest.chars().next() {

@@ -6,17 +6,19 @@ pub const VERSIONS: [&str; 7] = ["1.10", "1.20", "1.30", "1.40", "1.41", "1.8", 
 pub struct Mesh {
     pub version: &'static str,
     pub is_big_endian: bool,
-    /// One submesh for each.
+    /// The name of each submesh's material.
     pub materials: Vec<String>,
-    /// For the first submesh.
+    /// The texture aliases of the first submesh.
     pub aliases: Vec<(String, String)>,
     pub skeleton: Option<String>,
-    /// With none, the mesh has one generated level of detail.
+    /// The names of the meshes for manual levels of detail. If this is empty, the mesh has one
+    /// generated level.
     pub lod_meshes: Vec<String>,
     pub vertices: u32,
-    /// In each submesh, the vertex of each weight.
+    /// The vertex index of each bone weight, in every submesh.
     pub weights: Vec<u32>,
-    /// What is added to the length that each chunk states, as some exporters do.
+    /// A number that is added to each chunk's stated length, to imitate exporters that get it
+    /// wrong.
     pub length_error: u32,
 }
 
@@ -35,7 +37,8 @@ impl Mesh {
         }
     }
 
-    /// The file. It has a part of every kind that its format allows, and ends with the bounds.
+    /// Returns the bytes of the file. It has every kind of chunk that its version allows, and ends
+    /// with the bounds.
     pub fn bytes(&self) -> Vec<u8> {
         let mut parts = vec![vec![0]];
         parts.extend(self.materials.iter().zip(0..).map(|(name, index)| self.submesh(name, index)));
@@ -92,7 +95,9 @@ impl Mesh {
             self.chunk(0x5000, &[self.long(self.vertices), vertices.concat()]),
             self.chunk(0x4010, &[self.short(4)]),
         ];
-        parts.extend(self.weights.iter().map(|&it| self.chunk(0x4100, &[self.long(it), zeros(6)])));
+        parts.extend(
+            self.weights.iter().map(|&vertex| self.chunk(0x4100, &[self.long(vertex), zeros(6)])),
+        );
         let aliases = self.aliases.iter().filter(|_| index == 0);
         parts.extend(aliases.map(|(alias, image)| self.chunk(0x4200, &[line(alias), line(image)])));
         self.chunk(0x4000, &parts)

@@ -56,7 +56,8 @@ pub fn write(kind: &str, count: usize, folder: &Path) -> Result<(), Box<dyn Erro
     })?)
 }
 
-/// A number below `bound` that looks unrelated to `seed`, and is the same on every machine.
+/// Returns a pseudo-random number below `bound`. It depends only on `seed`, and is the same on
+/// every machine.
 fn scatter(seed: usize, bound: usize) -> usize {
     ((seed as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33) as usize % bound
 }
