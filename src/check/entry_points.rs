@@ -7,6 +7,7 @@ use super::programs::{PlacedProgram, Programs};
 use super::shaders::{Shaders, TranslationUnit};
 use crate::Span;
 use crate::base::diagnostic::{Quoted, code, listed, suggest};
+use crate::base::sorting::IndirectSort;
 use crate::base::source::Point;
 use crate::compiler::model::Program;
 use crate::formats::shader::words;
@@ -103,7 +104,7 @@ fn report(
         functions.retain(|function| seen.insert(*function));
         // List the likeliest function first, so that it is not cut off.
         let nearest = suggest::nearest(name, functions.iter().copied());
-        functions.sort_by_key(|&function| Some(function) != nearest);
+        functions.indirect_sort_by_key(|&function| Some(function) != nearest);
         let has = match functions.is_empty() {
             true => "it has no function at all".to_owned(),
             false => format!("it has {}", listed(functions.iter(), MOST_LISTED)),

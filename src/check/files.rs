@@ -7,6 +7,7 @@ use super::groups::{GroupBoundary, MaterialGroups};
 use super::images::Images;
 use super::repeats::Repeats;
 use crate::base::diagnostic::{Quoted, code};
+use crate::base::sorting::IndirectSort;
 use crate::base::source::{Point, SourceId};
 use crate::compiler::loader::{FileId, Found, ambiguous_file};
 use crate::compiler::model::{Definition, ResourceKind};
@@ -71,7 +72,7 @@ impl<'a> Rule<'_, 'a> {
     fn finish(self) -> Users {
         let sink = &mut self.checker.sink;
         let mut missing = self.missing.into_vec();
-        missing.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
+        missing.indirect_sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
         for mut diagnostic in missing {
             // The frames of an animation, or the faces of a cube map, have the same location. The
             // sink merges them, so keep each message as a label.

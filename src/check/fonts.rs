@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::checker::Checker;
 use super::repeats::MOST_USES;
 use crate::base::diagnostic::{Quoted, code, listed};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::{Definition, Font, FontType, OverlayElement};
 use crate::{Diagnostic, Span};
 
@@ -97,7 +98,7 @@ struct Coverage(Vec<[u32; 2]>);
 impl Coverage {
     fn of(font: &Font) -> Self {
         let mut ranges = ranges_of(font);
-        ranges.sort_unstable();
+        ranges.indirect_sort();
         ranges.dedup_by(|[first, last], [_, end]| {
             let overlaps = first <= end;
             *end = if overlaps { *last.max(end) } else { *end };

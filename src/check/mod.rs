@@ -45,6 +45,7 @@ mod uniforms;
 mod vicinity;
 
 use crate::base::diagnostic::code;
+use crate::base::sorting::IndirectSort;
 use crate::{Compilation, Compiler, Diagnostic};
 use checker::Checker;
 use lines::Lines;
@@ -79,7 +80,7 @@ impl Compiler {
         }
         let unused = self.options.unused_allowances(checked.sources(), &checked.diagnostics);
         checked.diagnostics.extend(unused);
-        checked.diagnostics.sort_by(|a, b| a.place().cmp(&b.place()));
+        checked.diagnostics.indirect_sort_by(|a, b| a.place().cmp(&b.place()));
         checked
     }
 

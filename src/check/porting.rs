@@ -6,6 +6,7 @@ use super::checker::Checker;
 use super::programs::{PlacedProgram, Programs};
 use super::support::Gpu;
 use crate::base::platform::{Plugin, RenderSystem};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::Technique;
 use crate::{Compilation, Compiler};
 
@@ -46,8 +47,9 @@ impl<'a> Porting<'a> {
                 })
             };
             let mut techniques = Vec::from_iter(&material.definition.techniques);
-            techniques
-                .sort_by_key(|technique| (technique.scheme() != "Default", technique.lod_index));
+            techniques.indirect_sort_by_key(|technique| {
+                (technique.scheme() != "Default", technique.lod_index)
+            });
             let drawn = techniques.iter().position(can_be_drawn);
             let skipped = techniques.iter().take(drawn.unwrap_or(usize::MAX));
             let wanted = skipped.flat_map(|technique| used_by(technique));

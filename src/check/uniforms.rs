@@ -17,6 +17,7 @@ use super::support::Gpu;
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Advice, Quoted, code, listed, suggest};
 use crate::base::platform::RenderSystem;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::Program;
 use crate::formats::shader::{Interface, Preprocessed, Storage, Uniforms, words};
 use crate::{Diagnostic, Dialect};
@@ -310,7 +311,7 @@ impl<'a> Declared<'a> {
                 Some(uniforms) => uniforms.names().map(String::from).collect(),
                 None => files().flat_map(|file| file.likely_uniforms()).map(String::from).collect(),
             };
-            names.sort();
+            names.indirect_sort();
             names.dedup();
             let index = names.iter().map(String::as_str).collect();
             (names, index)

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use super::{causes, github, report, sarif};
 use crate::Diagnostic;
 use crate::base::diagnostic::{Style, Summary, count};
+use crate::base::sorting::IndirectSort;
 use crate::emit::json;
 use crate::project::Hidden;
 
@@ -83,7 +84,7 @@ impl Findings {
             *counts.entry(diagnostic.code()).or_default() += 1;
         }
         let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts.indirect_sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let width = counts.first().map_or(0, |(_, most)| most.to_string().len());
         counts.iter().try_for_each(|(code, count)| writeln!(out, "{count:width$}  {code}"))
     }

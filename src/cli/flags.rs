@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::{Failure, progress, report, wildcards};
+use crate::base::sorting::IndirectSort;
 use crate::project::{Config, Project, ProjectError, Settings};
 
 #[derive(Args)]
@@ -183,7 +184,7 @@ impl FromArgMatches for LevelOptions {
             places.zip(codes).map(move |(place, code)| (place, flag, code))
         };
         let mut all: Vec<_> = placed("allow", allow).chain(placed("deny", deny)).collect();
-        all.sort();
+        all.indirect_sort();
         Ok(Self(all))
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::bindings::apply_levels;
 use crate::base::paths::{plain_path, real_path};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{File, is_zip};
 use crate::edit::save::{Changes, SaveError};
 use crate::emit::export::GltfExporter;
@@ -91,8 +92,8 @@ pub fn save_all(
         progress(done, saved.total);
     });
     apply_levels(project, &mut diagnostics);
-    saved.paths.sort();
-    saved.failures.sort_by(|a, b| a.path().cmp(b.path()));
+    saved.paths.indirect_sort();
+    saved.failures.indirect_sort_by(|a, b| a.path().cmp(b.path()));
     Saved { diagnostics, ..saved }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::report::{note, path_for_ci};
 use crate::base::diagnostic::{Fix, printable};
+use crate::base::sorting::IndirectSort;
 use crate::base::source::encoding::without_byte_marks;
 use crate::ide::lsp;
 use crate::{Diagnostic, Span};
@@ -24,7 +25,7 @@ const MOST_LOCATIONS: usize = 1000;
 pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
     let (mut diagnostics, mut notices) = (Vec::from_iter(all), Vec::new());
     if all.len() > MOST_RESULTS {
-        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
+        diagnostics.indirect_sort_by_key(|diagnostic| !diagnostic.is_error());
         diagnostics.truncate(MOST_RESULTS);
         let notice = format!(
             "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no \

@@ -8,6 +8,7 @@ use wildmatch::WildMatch;
 
 use super::Failure;
 use crate::base::paths::with_slashes;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::disk::is_hidden;
 
 /// Returns the paths, with each pattern replaced by its matches in sorted order.
@@ -45,7 +46,7 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
         }
     }
     found.retain(|path| path.exists());
-    found.sort();
+    found.indirect_sort();
     found
 }
 

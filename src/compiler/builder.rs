@@ -7,6 +7,7 @@ use super::resolve::Presets;
 use super::{Compiler, Options};
 use crate::base::diagnostic::Levels;
 use crate::base::platform::{Plugin, RenderSystem};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::listener::Listener;
 use crate::compiler::loader::Loader;
 use crate::compiler::loader::Mounted;
@@ -151,7 +152,7 @@ impl CompilerBuilder {
 
     /// Builds the compiler.
     pub fn build(mut self) -> Compiler {
-        self.loaders.sort_by_key(|mounted| mounted.is_included);
+        self.loaders.indirect_sort_by_key(|mounted| mounted.is_included);
         Compiler {
             options: self.options,
             loaders: self.loaders.into(),

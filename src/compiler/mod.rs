@@ -130,7 +130,7 @@ impl Compiler {
         let Options { dialect, encoding, limits, .. } = self.options;
         let rules = FileRules { dialect, encoding, size_limit: limits.file_size };
         let extensions = &self.options.script_extensions;
-        Catalogue::new(Arc::clone(&self.loaders), disk, rules, extensions, amend)
+        Catalogue::new(Arc::clone(&self.loaders), disk, rules, extensions, &amend)
     }
 
     /// Returns a copy of this compiler that always uses `files` and their dialect, and never lists

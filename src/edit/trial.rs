@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::base::diagnostic::code;
 use crate::base::diagnostic::{Edit, Quoted};
+use crate::base::sorting::IndirectSort;
 use crate::base::source::Label;
 use crate::base::source::encoding::BYTE_ORDER_MARK;
 use crate::compiler::model::Definition;
@@ -189,7 +190,7 @@ pub(super) fn lost_definitions<'a>(
 }
 
 fn splice(mut edits: Vec<&Edit>) -> Result<Spliced, Objection> {
-    edits.sort_by_key(|edit| (edit.span().start, edit.span().end));
+    edits.indirect_sort_by_key(|edit| (edit.span().start, edit.span().end));
     let old = edits[0].span().source().clone();
     let resaves = edits.iter().any(|edit| edit.resaves());
     let (mut spliced, mut shifts, mut growth) = (Edits::new(&old), Vec::new(), 0_u32);

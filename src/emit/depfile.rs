@@ -4,6 +4,7 @@
 //! Make treats more characters as special. If no spelling of a path suits both, we write the one
 //! for Make. Ninja then considers the input missing and rebuilds the output, which is safe.
 
+use crate::base::sorting::IndirectSort;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -116,7 +117,7 @@ fn plain_names(folder: &Path) -> Vec<String> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let mut names: Vec<_> = names.filter(|name| !name.contains('[')).collect();
-    names.sort();
+    names.indirect_sort();
     names
 }
 

@@ -15,6 +15,9 @@ const DDS_HEADER: usize = 128;
 /// after it.
 const HEADER: u64 = DDS_HEADER as u64 + 4;
 
+/// The number of bytes that hold an image's size and channels. In a JPEG, they follow the metadata.
+pub(crate) const METADATA_SIZE: u64 = 256 << 10;
+
 #[derive(Debug)]
 pub(crate) enum ImageFault {
     Unreadable(io::Error),
@@ -222,9 +225,7 @@ impl Codecs {
 
 /// Returns whether the file is a PNG, TGA or JPEG with a single grey channel.
 pub(crate) fn is_grey(file: File<'_>) -> bool {
-    /// The number of bytes to read. A JPEG's frame header comes after its metadata.
-    const START: u64 = 256 << 10;
-    let read = || match file.stream(|stream| stream.up_to(START)).flatten().as_deref() {
+    let read = || match file.stream(|stream| stream.up_to(METADATA_SIZE)).flatten().as_deref() {
         Ok(png @ [0x89, b'P', b'N', b'G', ..]) => png.get(25) == Some(&0),
         Ok([0xff, 0xd8, segments @ ..]) => jpeg_channels(segments) == Some(1),
         Ok([_, 0, 3 | 11, ..]) => true,

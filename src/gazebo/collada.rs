@@ -17,6 +17,7 @@ use super::xml::Element;
 use super::{classic, stock};
 use crate::Encoding;
 use crate::base::paths::canonical;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::Colour;
 use crate::emit::export::number::short;
 use crate::emit::export::read_file;
@@ -111,7 +112,7 @@ impl Mesh {
         }
         let mut parts = vec![(self.effects, self.colours)];
         parts.extend(self.images.map(|images| (images, renamed)));
-        parts.sort_by_key(|(library, _)| std::cmp::Reverse(library.range.start));
+        parts.indirect_sort_by_key(|(library, _)| std::cmp::Reverse(library.range.start));
         let mut free = self.bytes.len();
         for (Library { range, document }, edits) in parts {
             // The two libraries overlap only in a damaged file.

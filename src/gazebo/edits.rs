@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::xml::Element;
+use crate::base::sorting::IndirectSort;
 use crate::{EditError, Edits, Source};
 
 /// An element to be written.
@@ -163,7 +164,7 @@ impl XmlEdits {
     }
 
     pub(super) fn apply(mut self, source: &Source) -> Result<Vec<u8>, EditError> {
-        self.0.sort_by_key(|(range, _)| (range.start, range.end));
+        self.0.indirect_sort_by_key(|(range, _)| (range.start, range.end));
         let (mut edits, mut replaced) = (Edits::new(source), 0..0);
         for (range, new) in self.0 {
             // Skip edits inside an element that has already been replaced.

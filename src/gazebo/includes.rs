@@ -9,6 +9,7 @@ use super::document::Document;
 use super::era::Era;
 use super::outcome::Definitions;
 use super::template::Form;
+use crate::base::sorting::IndirectSort;
 use crate::emit::export::read_model;
 use crate::project::MODEL_MANIFEST;
 use crate::{Diagnostic, Encoding, Span};
@@ -20,7 +21,7 @@ pub(super) fn files_of(model: &Path) -> Vec<PathBuf> {
     let paths = entries.filter_map(|entry| Some(entry.ok()?.path()));
     let mut files: Vec<_> =
         paths.filter(|path| Form::of(path).is_some() && path.is_file()).collect();
-    files.sort();
+    files.indirect_sort();
     files
 }
 

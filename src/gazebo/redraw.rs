@@ -123,12 +123,15 @@ impl Layout {
         let columns = Vec::from_iter((0..width as usize).map(|x| taps(0, x, 0)));
         let mut pixels = RgbaImage::new(width as u32, height as u32);
         pixels.par_chunks_mut(4 * columns.len()).enumerate().for_each(|(y, row)| {
-            let rows = taps(1, 0, y);
-            for (x, pixel) in row.as_chunks_mut().0.iter_mut().enumerate() {
-                *pixel = match is_upright {
-                    true => self.blend(&tile, columns[x], rows),
-                    false => self.blend(&tile, taps(0, x, y), taps(1, x, y)),
-                };
+            let row = row.as_chunks_mut().0.iter_mut();
+            if is_upright {
+                let mixed = self.mix_rows(&tile, taps(1, 0, y));
+                row.zip(&columns)
+                    .for_each(|(pixel, &taps)| *pixel = self.mix_columns(&mixed, taps));
+            } else {
+                for (x, pixel) in row.enumerate() {
+                    *pixel = self.blend(&tile, taps(0, x, y), taps(1, x, y));
+                }
             }
         });
         Redrawn { pixels, has_lost_detail }
@@ -145,6 +148,35 @@ impl Layout {
             .map(|(index, weight)| (address(index, side, self.addressing[axis]), weight))
     }
 
+    /// Blends two whole rows, which is the first half of [`Self::blend`]. The values are multiplied
+    /// by [`WHOLE`].
+    fn mix_rows(&self, image: &RgbaImage, rows: Taps) -> Vec<u16> {
+        let length = 4 * image.width() as usize;
+        let mut sums = vec![0; length];
+        for (y, weight) in rows {
+            let add = |(sum, &value): (&mut u16, &u8)| *sum += u16::from(value) * weight as u16;
+            match y.and_then(|y| image.chunks_exact(length).nth(y as usize)) {
+                Some(row) => sums.iter_mut().zip(row).for_each(add),
+                None => sums.iter_mut().zip(self.border.iter().cycle()).for_each(add),
+            }
+        }
+        sums
+    }
+
+    /// Blends two pixels of a row that [`Self::mix_rows`] has returned.
+    fn mix_columns(&self, row: &[u16], columns: Taps) -> [u8; 4] {
+        let border = self.border.map(|value| u16::from(value) * WHOLE as u16);
+        let mut sum = [WHOLE * WHOLE / 2; 4];
+        for (x, weight) in columns {
+            let pixel = x.and_then(|x| row.as_chunks().0.get(x as usize)).unwrap_or(&border);
+            for (sum, &value) in sum.iter_mut().zip(pixel) {
+                *sum += u32::from(value) * weight;
+            }
+        }
+        sum.map(|sum| (sum / (WHOLE * WHOLE)) as u8)
+    }
+
+    /// Blends the four pixels around a point.
     fn blend(&self, image: &RgbaImage, columns: Taps, rows: Taps) -> [u8; 4] {
         let mut sum = [WHOLE * WHOLE / 2; 4];
         for (y, down) in rows {

@@ -4,10 +4,10 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use image::buffer::ConvertBuffer;
-use image::{ColorType, DynamicImage, ImageFormat, RgbImage, RgbaImage};
+use image::{ColorType, ImageFormat, RgbImage, RgbaImage};
 
 use super::redraw::Layout;
-use crate::emit::export::picture::{Picture, encode};
+use crate::emit::export::picture::{Picture, encode_png};
 use crate::emit::export::read_file;
 use crate::inspect::surface::{Map, Rgb};
 
@@ -20,6 +20,8 @@ const NOTICEABLE_SHARE: f64 = 0.1;
 /// The maximum side of a written image, in pixels. An image of this size takes 256 MiB, and
 /// graphics cards may refuse a larger one.
 const LARGEST_SIDE: u32 = 8192;
+/// High enough that a photograph which is encoded again looks the same.
+const JPEG_QUALITY: u8 = 92;
 
 /// What Classic does with an image's alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,8 +88,8 @@ impl Texture {
 
     pub(super) fn of_colour(colour: Rgb) -> Result<Self, Box<dyn Error>> {
         let pixel = colour.map(|value| (value * 255.0).round() as u8);
-        let (pixels, format) = (RgbImage::from_pixel(4, 4, pixel.into()), ImageFormat::Png);
-        Ok(Self::unchanged(None, encode(&pixels.into(), format)?, format))
+        let pixels = RgbImage::from_pixel(4, 4, pixel.into());
+        Ok(Self::unchanged(None, encode_png(&pixels.into())?, ImageFormat::Png))
     }
 }
 
@@ -135,17 +137,26 @@ impl<'a> Original<'a> {
         }
         let fade = apply_alpha(&mut pixels, recipe.alpha);
         let has_alpha = pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
-        // Keep a JPEG as a JPEG, because a photograph would be several times larger in PNG.
-        let format =
-            if format == ImageFormat::Jpeg && !has_alpha { format } else { ImageFormat::Png };
-        let pixels: DynamicImage = if has_alpha {
-            pixels.into()
+        let (bytes, format) = if has_alpha {
+            (encode_png(&pixels.into())?, ImageFormat::Png)
+        } else if format == ImageFormat::Jpeg {
+            // Keep a JPEG as a JPEG, because a photograph would be several times larger in PNG.
+            (encode_jpeg(&pixels)?, ImageFormat::Jpeg)
         } else {
-            ConvertBuffer::<RgbImage>::convert(&pixels).into()
+            (encode_png(&ConvertBuffer::<RgbImage>::convert(&pixels).into())?, ImageFormat::Png)
         };
-        let bytes = encode(&pixels, format)?;
         Ok(Texture { original, bytes, format, has_alpha, has_lost_detail, fade })
     }
+}
+
+/// Encodes an image without its alpha. The `image` crate's encoder takes three times as long.
+fn encode_jpeg(pixels: &RgbaImage) -> Result<Vec<u8>, Box<dyn Error>> {
+    let (width, height) = (pixels.width().try_into()?, pixels.height().try_into()?);
+    let mut bytes = Vec::new();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
+    encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::R_4_4_4);
+    encoder.encode(pixels, width, height, jpeg_encoder::ColorType::Rgba)?;
+    Ok(bytes)
 }
 
 fn apply_tint(pixels: &mut RgbaImage, tint: Rgb) {
@@ -179,7 +190,8 @@ fn apply_alpha(pixels: &mut RgbaImage, alpha: Alpha) -> Fade {
         Alpha::Kept => old,
         Alpha::Blended => (u16::from(old) * 255 / u16::from(peak.max(1))) as u8,
     };
-    pixels.pixels_mut().for_each(|pixel| pixel[3] = new_alpha(pixel[3]));
+    let table: [u8; 256] = std::array::from_fn(|old| new_alpha((old as u8).min(peak)));
+    pixels.pixels_mut().for_each(|pixel| pixel[3] = table[usize::from(pixel[3])]);
     if alpha != Alpha::Blended {
         return NO_FADE;
     }

@@ -1,14 +1,17 @@
 //! Makes a project's textures in parallel, once for each image and recipe.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use image::ImageReader;
 use rayon::prelude::*;
 
 use super::texture::{Original, Recipe, Texture};
+use crate::emit::export::picture;
+use crate::formats::image::METADATA_SIZE;
 
 /// Once the textures take this many bytes, no more are made in advance. At twice this size, the
 /// cache is cleared.
@@ -83,8 +86,10 @@ impl Textures {
 
 /// Returns the number of pixels in an image, reading only its header.
 fn pixel_count(path: &Path) -> Option<u64> {
-    let reader = ImageReader::open(path.is_file().then_some(path)?).ok()?;
-    let (width, height) = reader.with_guessed_format().ok()?.into_dimensions().ok()?;
+    let mut start = Vec::new();
+    let file = File::open(path.is_file().then_some(path)?).ok()?;
+    file.take(METADATA_SIZE).read_to_end(&mut start).ok()?;
+    let (width, height) = picture::size(&path.to_string_lossy(), &start)?;
     Some(u64::from(width) * u64::from(height))
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::package::{self, Package, name_of};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::disk::{Disk, Walked, WalkedKind, walk};
 use crate::project::{MODEL_MANIFEST, Project};
 
@@ -54,7 +55,7 @@ impl<'a> Workspace<'a> {
     /// order, with paths that start with `root`.
     pub(super) fn explore(&mut self, root: &Path, disk: &dyn Disk) -> Vec<Walked> {
         let (mut all, mut build) = (walk(disk, root, true), None);
-        all.sort_by(|a, b| a.path.cmp(&b.path));
+        all.indirect_sort_by(|a, b| a.path.cmp(&b.path));
         all.retain_mut(|item| {
             let is_root = item.path.as_os_str().is_empty();
             item.path = if is_root { root.to_owned() } else { root.join(&item.path) };

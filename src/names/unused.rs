@@ -12,6 +12,7 @@ use super::search::{Context, Coverage, Mention};
 use super::spellings::{name_of_whole, names_of_mesh, of_name};
 use crate::base::diagnostic::count;
 use crate::base::paths::real_path;
+use crate::base::sorting::IndirectSort;
 use crate::base::text::Patterns;
 use crate::compiler::loader::{Asset, File};
 use crate::compiler::model::ResourceKind;
@@ -197,7 +198,7 @@ impl UnusedSearch {
                 Some(Dependency::in_source(Some(kind), name, span?.source()))
             })
             .collect();
-        materials.sort_by(|a, b| a.name().cmp(b.name()));
+        materials.indirect_sort_by(|a, b| a.name().cmp(b.name()));
         materials
     }
 }

@@ -91,5 +91,5 @@ fn list(
             .entries
             .extend(new.filter(|entry| entry.real_path.as_deref().is_none_or(&is_wanted)));
     };
-    Catalogue::new(loaders.collect(), Arc::clone(&group.disk), group.rules, &[], amend)
+    Catalogue::new(loaders.collect(), Arc::clone(&group.disk), group.rules, &[], &amend)
 }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{ALSO_USED, Diagnostic, Severity, code};
 use crate::Span;
+use crate::base::sorting::IndirectSort;
 use crate::base::source::SourceId;
 
 /// The maximum number of related places that merging can give a diagnostic.
@@ -17,7 +18,7 @@ impl Regions {
     /// Sorts the regions and removes those that lie inside another. Afterwards, both the starts and
     /// the ends are in ascending order.
     fn keep_outermost(&mut self) {
-        self.0.sort_by_key(|(region, index)| (region.start, *index));
+        self.0.indirect_sort_by_key(|(region, index)| (region.start, *index));
         self.0.dedup_by(|(inner, _), (outer, _)| outer.contains(inner));
     }
 

@@ -4,6 +4,7 @@
 //! `NameIndex` first.
 
 use super::{Advice, Quoted};
+use crate::base::sorting::IndirectSort;
 
 /// Longer words get no suggestion, so that a file full of mistakes still compiles quickly.
 const MAX_WORD_LENGTH: usize = 100;
@@ -25,7 +26,7 @@ fn near<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Vec<(u
         .map(|candidate| (distance(word, candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
         .collect();
-    near.sort_unstable();
+    near.indirect_sort();
     near.dedup();
     near
 }

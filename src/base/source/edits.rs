@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Source, Span};
+use crate::base::sorting::IndirectSort;
 
 /// A set of changes to one [`Source`].
 ///
@@ -67,7 +68,7 @@ impl Edits {
     /// Returns an error if two edits overlap, if a range is invalid, or if the new text cannot be
     /// encoded.
     pub fn apply(mut self) -> Result<Vec<u8>, EditError> {
-        self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        self.edits.indirect_sort_by_key(|edit| (edit.range.start, edit.range.end));
         let (source, encoding) = (&self.source, self.source.decoding().encoding);
         let mut bytes = Vec::with_capacity(source.bytes().len());
         let mut text = String::with_capacity(source.text().len());

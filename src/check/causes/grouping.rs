@@ -5,6 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::Diagnostic;
+use crate::base::sorting::IndirectSort;
 
 /// Merges each group of at least `fewest` diagnostics that have the same key. `join` receives the
 /// first diagnostic of the group and the rest. The result is sorted by location.
@@ -34,6 +35,6 @@ pub(super) fn join_by<Key: Eq + Hash>(
             joined.push(join(first, group));
         }
     }
-    joined.sort_by(|a, b| a.place().cmp(&b.place()));
+    joined.indirect_sort_by(|a, b| a.place().cmp(&b.place()));
     joined
 }

@@ -8,6 +8,7 @@ use super::{GlslProgram, blank, misreadings};
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::diagnostic::{Fix, Severity};
 use crate::base::diagnostic::{Quoted, listed};
+use crate::base::sorting::IndirectSort;
 use crate::base::source::{Point, SourceId};
 use crate::check::checker::Checker;
 use crate::check::programs::{PlacedProgram, Programs};
@@ -113,7 +114,7 @@ impl<'a> Findings<'a> {
             let of_programs =
                 finding.programs.iter().filter_map(|program| blank.get(&program.index));
             let mut materials = Vec::from_iter(of_programs.flatten().copied());
-            materials.sort_unstable();
+            materials.indirect_sort();
             materials.dedup();
             checker.sink.push_distinct(finding.describe(&materials));
         }

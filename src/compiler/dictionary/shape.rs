@@ -1,6 +1,7 @@
 //! The syntax of a property's values. Messages, the property reference and the test generators all
 //! use it.
 
+use crate::base::sorting::IndirectSort;
 use std::fmt;
 
 /// The syntax of a property's values.
@@ -147,7 +148,7 @@ impl ValueType {
     /// alphabetical order.
     pub fn words(&self) -> impl Iterator<Item = &'static str> + use<> {
         let mut words = self.0.words();
-        words.sort_unstable();
+        words.indirect_sort();
         words.dedup();
         words.into_iter()
     }

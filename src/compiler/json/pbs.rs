@@ -4,6 +4,7 @@ use super::images::{Scope, TextureSettings};
 use super::reader::{Object, Reader};
 use super::tree::{Member, Value, string_of};
 use crate::base::diagnostic::code;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::CullHardware;
 use crate::compiler::model::next::keys::{Block, Field, PBS_SLOTS};
 use crate::compiler::model::next::{
@@ -63,7 +64,7 @@ pub(super) fn read<'t>(
         let member = member.or_else(|| (name == "metalness").then(|| object.get(OLD_METALNESS))?);
         member.into_iter().for_each(|member| parts.read(scope, name, member));
     }
-    textures.sort_by_key(|texture| slot_of(&texture.slot));
+    textures.indirect_sort_by_key(|texture| slot_of(&texture.slot));
     pbs.metalness =
         pbs.fresnel_coeff.first().copied().filter(|_| pbs.workflow == Workflow::Metallic);
 

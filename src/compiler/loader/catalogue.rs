@@ -15,6 +15,7 @@ use super::name_table::NameTable;
 use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
 use crate::base::paths::canonical;
+use crate::base::sorting::IndirectSort;
 use crate::{Diagnostic, Dialect, Encoding, Span};
 
 #[derive(Clone)]
@@ -79,7 +80,7 @@ impl Catalogue {
         disk: Arc<dyn Disk>,
         rules: FileRules,
         other_extensions: &[String],
-        amend: impl Fn(&mut Listing, usize, &dyn Loader),
+        amend: &dyn Fn(&mut Listing, usize, &dyn Loader),
     ) -> Self {
         let mut listing = Listing::new(Arc::clone(&disk), rules.dialect, rules.encoding);
         let (mut diagnostics, mut unlistable, mut groups) = (Vec::new(), Vec::new(), Vec::new());
@@ -96,7 +97,9 @@ impl Catalogue {
                 entry.rank = rank.filter(|_| entry.standing == Standing::Member);
             }
             entries.sort_by(|a, b| a.listing_order().cmp(&b.listing_order()));
-            listing.faults.sort_by(|a, b| (&a.path, &a.message).cmp(&(&b.path, &b.message)));
+            listing
+                .faults
+                .indirect_sort_by(|a, b| (&a.path, &a.message).cmp(&(&b.path, &b.message)));
             for fault in listing.faults.drain(..) {
                 let hides_files = fault.code.severity == Severity::Error;
                 let diagnostic = mounted.describe(fault);

@@ -11,6 +11,7 @@ use super::listing::Fault;
 use super::location::Location;
 use super::{Consumer, Listing, Loader, OpenError, Request, read_whole};
 use crate::base::diagnostic::code;
+use crate::base::sorting::IndirectSort;
 use crate::base::source::Label;
 use crate::compiler::syntax::config;
 use crate::{Encoding, Source, Span};
@@ -62,7 +63,7 @@ impl ResourcesConfig {
         }
         let mut groups: Vec<_> =
             settings.iter().map(|setting| setting.section.text().to_owned()).collect();
-        groups.sort();
+        groups.indirect_sort();
         groups.dedup();
         Ok(Self { source, groups, loaders: RwLock::default() })
     }
@@ -92,7 +93,7 @@ impl Loader for ResourcesConfig {
         let mut settings = config::parse(&self.source);
         // Match OGRE's order. It stores the sections, and the lines of each section, in sorted
         // maps.
-        settings.sort_by(|a, b| {
+        settings.indirect_sort_by(|a, b| {
             (a.section.text(), a.key.text()).cmp(&(b.section.text(), b.key.text()))
         });
         let (mut loaders, mut index) = (HashMap::default(), 0);

@@ -13,6 +13,7 @@ use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, scrip
 use crate::Encoding;
 use crate::base::diagnostic::code;
 use crate::base::paths::real_path;
+use crate::base::sorting::IndirectSort;
 
 /// A loader for a folder on disk. Every subfolder is a location too.
 ///
@@ -66,7 +67,7 @@ impl Directory {
     /// Creates a loader without accessing the disk. The `named` scripts do not have to exist, so
     /// they can be files that an editor has not saved yet.
     pub(crate) fn new(folder: &Path, mut named: Vec<PathBuf>, is_whole: bool) -> Self {
-        named.sort();
+        named.indirect_sort();
         named.dedup();
         Self { root: folder.to_owned(), named, is_whole, non_unicode_paths: Mutex::default() }
     }

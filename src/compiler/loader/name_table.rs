@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::listing::{Entry, Lookup, Standing};
 use crate::Dialect;
 use crate::base::diagnostic::names::compare_backwards;
+use crate::base::sorting::IndirectSort;
 use crate::base::text::split_path;
 
 /// If at most this many files share a file name, they are all examined. A longer list is searched
@@ -110,7 +111,9 @@ impl Namesakes {
                 }
             }
             if list.len() > MAX_LINEAR_SEARCH {
-                list.sort_by(|&a, &b| compare_backwards(&entries[a].path, &entries[b].path));
+                list.indirect_sort_by(|&a, &b| {
+                    compare_backwards(&entries[a].path, &entries[b].path)
+                });
             }
         }
         Self { lists, duplicates_in_zip }
@@ -224,14 +227,14 @@ impl Matcher<'_> {
         };
         let best_tier = all.iter().map(tier).min();
         all.retain(|candidate| Some(tier(candidate)) == best_tier);
-        all.sort_by_key(|candidate| {
+        all.indirect_sort_by_key(|candidate| {
             let Entry { home, location, .. } = self.entries[candidate.index];
             let later_wins = self.dialect.later_location_wins() && !candidate.is_last_resort;
             let location = if later_wins { u32::MAX - location } else { location };
             (home.loader, candidate.is_suffix, home.group, location, candidate.index)
         });
         let mut by_group = all.to_vec();
-        by_group.sort_by_key(|candidate| self.entries[candidate.index].home.group);
+        by_group.indirect_sort_by_key(|candidate| self.entries[candidate.index].home.group);
         Ranking { all, by_group }
     }
 }

@@ -17,6 +17,7 @@ use super::stream::Skip;
 use super::{Consumer, Listing, Loader, OpenError, Request, Stream};
 use crate::Encoding;
 use crate::base::paths::real_path;
+use crate::base::sorting::IndirectSort;
 use crate::base::text::split_path;
 
 /// The highest accepted compression ratio. Scripts compress by about 20 to 1, and generated scripts
@@ -185,7 +186,7 @@ impl Loader for Zip {
             Err(error) => return listing.unreadable("", error),
         };
         let mut members: Vec<_> = contents.members.iter().collect();
-        members.sort_by_key(|(_, member)| member.index);
+        members.indirect_sort_by_key(|(_, member)| member.index);
         let archive = real_path(&self.path);
         for (path, _) in members {
             // OGRE does not skip dot files in a zip, but `._name` is only macOS's metadata for

@@ -7,6 +7,7 @@ use super::{Context, fixes};
 use crate::Limits;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Fix, Quoted, code};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::dictionary::Link;
 use crate::compiler::model::*;
 use crate::compiler::resolve::{Node, Object, Value};
@@ -147,7 +148,7 @@ pub(super) fn element(context: &mut Context<'_>, object: Object<'_>) -> Option<O
             Ok(())
         }
     });
-    built.elements.sort_by(|a, b| a.name.cmp(&b.name));
+    built.elements.indirect_sort_by(|a, b| a.name.cmp(&b.name));
     Some(OverlayElement { unknown: kept, ..built })
 }
 

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::contents::Contents;
 use super::needs::Needs;
 use crate::base::diagnostic::code;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{Asset, Listing, Loader, Standing};
 use crate::compiler::model::Definition;
 use crate::edit::trial::Objection;
@@ -34,7 +35,7 @@ pub(super) fn run(
     all.append(&mut found_earlier);
     all.extend(differences(compiled, needs, &checked, contents));
     all.retain(|fault| !project.allows_in_file(fault));
-    all.sort_by(|a, b| a.place().cmp(&b.place()));
+    all.indirect_sort_by(|a, b| a.place().cmp(&b.place()));
     project.compiler.options.publish(&mut all, |shown| {
         drop_consequences(shown);
         copy_help_from_project(project, shown);

@@ -10,6 +10,7 @@ use super::target::Target;
 use super::{Change, Expected, Reason, SaveError};
 use crate::base::paths;
 use crate::base::paths::identity::Identity;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
 
 /// The comment that marks a zip as written by this crate. A later run may replace such a zip.
@@ -63,7 +64,7 @@ impl Guard<'_> {
             }
         }
         let mut replaced: Vec<_> = replaced.into_values().collect();
-        replaced.sort_by_key(|(change, _)| &change.path);
+        replaced.indirect_sort_by_key(|(change, _)| &change.path);
         for (change, target) in replaced {
             if let Some(kind) = self.unlisted_kind(&change.path, &target.real_path) {
                 return Err(Reason::Asset(kind).at(&change.path));

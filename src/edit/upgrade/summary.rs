@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::diagnostic::{code, count, listed};
+use crate::base::sorting::IndirectSort;
 use crate::check::Porting;
 use crate::compiler::model::ResourceKind;
 use crate::project::Project;
@@ -48,7 +49,7 @@ fn of_diagnostics(left: &[Diagnostic]) -> Vec<String> {
 fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_>) -> Vec<String> {
     let mut lines = Vec::new();
     let mut files = Vec::from_iter(needing_cg);
-    files.sort_by_key(|(_, materials)| std::cmp::Reverse(materials.len()));
+    files.indirect_sort_by_key(|(_, materials)| std::cmp::Reverse(materials.len()));
     if !files.is_empty() {
         let files = count(files.len(), "Cg file");
         lines.push(format!(

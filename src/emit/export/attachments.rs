@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use crate::base::paths::{holds, is_windows_device, real_path};
+use crate::base::sorting::IndirectSort;
 
 /// The maximum total size, in bytes, of the new files that one export holds in memory.
 const BUDGET: usize = 1000 << 20;
@@ -150,7 +151,7 @@ impl Attachments {
 
     pub(crate) fn into_files(self) -> Vec<(PathBuf, Vec<u8>)> {
         let mut files: Vec<_> = self.new.into_values().collect();
-        files.sort();
+        files.indirect_sort();
         files
     }
 }

@@ -2,9 +2,9 @@
 //! image, and Ogre-Next uses the red channel of two.
 
 use image::imageops::{FilterType, resize};
-use image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgb, RgbImage};
+use image::{DynamicImage, GrayImage, Luma, Rgb, RgbImage};
 
-use super::picture::{Picture, encode};
+use super::picture::{Picture, encode_png};
 use super::session::{Image, Place, Session, outside_the_project};
 use crate::base::text::split_path;
 use crate::compiler::loader::File;
@@ -86,8 +86,7 @@ impl<'a> Session<'a> {
         mix: impl FnOnce([Option<DynamicImage>; 2]) -> DynamicImage,
     ) -> Result<Image, String> {
         let [first, second] = files.map(|file| file.map(|file| self.pixels_of(file)).transpose());
-        let png =
-            encode(&mix([first?, second?]), ImageFormat::Png).map_err(|error| error.to_string())?;
+        let png = encode_png(&mix([first?, second?])).map_err(|error| error.to_string())?;
         let place = if self.embeds {
             self.attachments.reserve(png.len())?;
             Place::Inside(png.into())

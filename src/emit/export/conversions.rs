@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::HashMap;
 use image::ImageFormat;
 
-use super::picture::{Picture, encode};
+use super::picture::{Picture, encode_png};
 use crate::compiler::loader::{File, FileId};
 
 /// The maximum size of the cache, in bytes. An image that does not fit is converted on each use.
@@ -56,6 +56,6 @@ pub(super) fn convert(file: File<'_>) -> Conversion {
         let is_original = ImageFormat::from_path(name).is_ok_and(|named| named == format);
         return Ok(Converted { bytes: bytes.into(), format, has_alpha, is_original });
     }
-    let png = encode(&picture.pixels, ImageFormat::Png).map_err(|error| error.to_string())?;
+    let png = encode_png(&picture.pixels).map_err(|error| error.to_string())?;
     Ok(Converted { bytes: png.into(), format: ImageFormat::Png, has_alpha, is_original: false })
 }

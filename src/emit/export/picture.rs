@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::Cursor;
 
-use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
 
 use super::leniency;
@@ -15,9 +15,6 @@ const MAX_DECODED_SIZE: u64 = 512 << 20;
 const MAX_PIXELS_PER_BYTE: u64 = 9;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
-
-/// High enough that a photograph which is encoded again looks the same.
-const JPEG_QUALITY: u8 = 92;
 
 pub(crate) struct Picture {
     pub(crate) pixels: DynamicImage,
@@ -68,8 +65,8 @@ impl Picture {
     }
 }
 
-/// Returns the width and height from the header at the start of an image file.
-#[cfg(feature = "cli")]
+/// Returns the width and height from the first `METADATA_SIZE` bytes of an image file.
+#[cfg(feature = "sdf")]
 pub(crate) fn size(name: &str, start: &[u8]) -> Option<(u32, u32)> {
     match image::guess_format(start).or(ImageFormat::from_path(name)).ok()? {
         ImageFormat::Dds => {
@@ -81,14 +78,9 @@ pub(crate) fn size(name: &str, start: &[u8]) -> Option<(u32, u32)> {
     }
 }
 
-pub(crate) fn encode(pixels: &DynamicImage, format: ImageFormat) -> Decoded<Vec<u8>> {
+pub(crate) fn encode_png(pixels: &DynamicImage) -> Decoded<Vec<u8>> {
     let mut bytes = Vec::new();
-    match format {
-        ImageFormat::Jpeg => {
-            pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
-        }
-        _ => pixels.write_to(Cursor::new(&mut bytes), format)?,
-    }
+    pixels.write_with_encoder(PngEncoder::new(&mut bytes))?;
     Ok(bytes)
 }
 

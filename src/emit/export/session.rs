@@ -11,6 +11,7 @@ use super::conversions::{Conversions, Converted, convert};
 use super::inventory::Inventory;
 use super::losses::Losses;
 use super::{Export, Model};
+use crate::base::sorting::IndirectSort;
 use crate::base::text::split_path;
 use crate::compiler::loader::{File, FileId};
 use crate::inspect::surface::Surface;
@@ -101,7 +102,7 @@ impl<'a> Session<'a> {
             self.headers.extend(headers);
             self.unmatched.extend(unmatched);
         }
-        self.unmatched.sort();
+        self.unmatched.indirect_sort();
         self.unmatched.dedup();
     }
 

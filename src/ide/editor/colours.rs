@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::rows::rows;
 use crate::Span;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::ast::Object;
 use crate::compiler::dictionary::shape::Shape;
 
@@ -38,7 +39,7 @@ impl Document<'_> {
                 }
             }
         }
-        found.sort_by_key(|(span, _)| span.start);
+        found.indirect_sort_by_key(|(span, _)| span.start);
         found
     }
 }

@@ -8,6 +8,7 @@ use super::rows::{Row, belongs_in, is_in_compositor, rows, types};
 use super::uniforms::program_of;
 use crate::Span;
 use crate::base::class::{Class, ProgramSlot};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::ast::Script;
 use crate::compiler::ast::own_name;
 use crate::compiler::dictionary::ValueType;
@@ -85,7 +86,7 @@ impl Document<'_> {
             }
             [keyword, values @ ..] => self.values(keyword, values, &cursor),
         };
-        all.sort_by(|a, b| (a.kind, &a.label).cmp(&(b.kind, &b.label)));
+        all.indirect_sort_by(|a, b| (a.kind, &a.label).cmp(&(b.kind, &b.label)));
         all.dedup_by(|a, b| a.label == b.label);
         let names =
             all.iter_mut().filter(|completion| completion.kind >= CompletionKind::Definition);

@@ -1,6 +1,7 @@
 //! Matches the words of a line against a property's shape, to find what each word means and what
 //! may follow.
 
+use crate::base::sorting::IndirectSort;
 use crate::compiler::dictionary::shape::Shape;
 
 /// The maximum number of repetitions that are matched, since each word makes every reading longer.
@@ -65,7 +66,7 @@ impl Matcher<'_> {
                 word.is_some_and(|word| single.accepts(word))
             }),
         }
-        readings.sort_by_key(Vec::len);
+        readings.indirect_sort_by_key(Vec::len);
         readings.dedup_by_key(|reading| reading.len());
         readings
     }

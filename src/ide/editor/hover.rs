@@ -11,14 +11,12 @@ use crate::compiler::dictionary::ValueType;
 use crate::compiler::loader::File;
 use crate::compiler::resolve::Property;
 use crate::emit::export::picture;
+use crate::formats::image::METADATA_SIZE;
 use crate::inspect::compare::joined;
 use crate::inspect::explain::Explanation;
 use crate::names::{Kind, Occurrence, Role};
 
 const MAX_LINES: usize = 60;
-
-/// The number of bytes to read from an image. A JPEG's size comes after its metadata.
-const IMAGE_START: u64 = 256 << 10;
 
 fn location(span: &Span) -> String {
     code(&format!("{}:{}", span.source().name(), span.line()))
@@ -42,7 +40,8 @@ fn inherited(line: Property<'_>) -> String {
 fn about_file(file: File<'_>) -> String {
     let path = file.path().map(|path| crate::base::paths::plain_path(&path));
     let mut facts = Vec::new();
-    if let Ok((bytes, Ok(start))) = file.stream(|stream| (stream.left(), stream.up_to(IMAGE_START)))
+    if let Ok((bytes, Ok(start))) =
+        file.stream(|stream| (stream.left(), stream.up_to(METADATA_SIZE)))
     {
         let size = picture::size(&file.entry.path, &start);
         facts.extend(size.map(|(width, height)| format!("{width} × {height} pixels")));

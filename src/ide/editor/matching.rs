@@ -1,6 +1,7 @@
 //! Filters a long list by the text that has been typed.
 
 use super::completion::Completion;
+use crate::base::sorting::IndirectSort;
 
 /// Returns whether the characters of `typed` appear in `name` in order, ignoring ASCII case.
 pub(super) fn resembles(name: &str, typed: &str) -> bool {
@@ -12,5 +13,5 @@ pub(super) fn resembles(name: &str, typed: &str) -> bool {
 pub(crate) fn narrow(completions: &mut Vec<Completion>, typed: &str) {
     let typed = typed.trim_matches('"');
     completions.retain(|completion| resembles(&completion.label, typed));
-    completions.sort_by_key(|completion| !completion.label.starts_with(typed));
+    completions.indirect_sort_by_key(|completion| !completion.label.starts_with(typed));
 }

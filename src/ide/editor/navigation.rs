@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::document::Document;
 use crate::Span;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
 use crate::names::{Kind, Occurrence, Role};
@@ -95,7 +96,8 @@ fn prefer(spans: &mut Vec<Span>, fits: impl Fn(&Span) -> bool) {
 
 /// Sorts the spans and removes duplicates. The index has an inherited line once for each heir.
 fn distinct(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_by(|a, b| (a.source().label(), a.start).cmp(&(b.source().label(), b.start)));
+    spans
+        .indirect_sort_by(|a, b| (a.source().label(), a.start).cmp(&(b.source().label(), b.start)));
     spans.dedup();
     spans
 }

@@ -9,6 +9,7 @@ use super::buffers::Buffers;
 use super::document::Document;
 use super::matching::resembles;
 use crate::base::paths::{plain_path, real_path};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{File, has_script_extension};
 use crate::names::{Kind, Role};
 use crate::project::{self, FILE_NAME, Settings, nearest_file};
@@ -190,7 +191,7 @@ impl Workspace {
         let mut found = Vec::from_iter(
             similar.map(|symbol| (symbol.name.as_str(), symbol.kind, symbol.span())),
         );
-        found.sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
+        found.indirect_sort_by_key(|(name, ..)| (!name.contains(typed), name.len()));
         found
     }
 }

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 use super::next;
 use super::report::{Line, Origin, Place, Variable};
 use crate::base::class::Class;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::ast;
 use crate::compiler::ast::own_name;
 use crate::compiler::resolve::{Object, Property, Resolved};
@@ -124,7 +125,7 @@ impl<'a> Tracer<'a> {
             let mut keys = replayed.changed.get(index).cloned().unwrap_or_default();
             keys.push(words[0].into());
             keys.push(joined(words.iter().take(2).copied()).into());
-            keys.sort();
+            keys.indirect_sort();
             keys.dedup();
             keys.into_iter().for_each(|key| setters.entry(key).or_default().push(line));
         }

@@ -10,6 +10,7 @@ use super::Settings;
 use super::keys::{Form, Key, Value};
 use crate::base::diagnostic::{Edit, code};
 use crate::base::paths::as_on_disk;
+use crate::base::sorting::IndirectSort;
 use crate::base::source::Label;
 use crate::compiler::loader::read_whole;
 use crate::project::ProjectError;
@@ -59,7 +60,7 @@ impl Settings {
         })?;
         // Apply the keys in file order, because the later of `allow` and `deny` wins.
         let mut entries = Vec::from_iter(table.get_ref());
-        entries.sort_by_key(|(name, _)| name.span().start);
+        entries.indirect_sort_by_key(|(name, _)| name.span().start);
         for (name, value) in entries {
             let key = Key::called(name.get_ref()).map_err(|message| (name.span(), message))?;
             match (key.form, value.get_ref()) {

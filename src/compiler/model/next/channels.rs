@@ -3,6 +3,7 @@
 use super::NodeContents;
 use super::values::{push_within_limit, report_fatal};
 use crate::base::diagnostic::suggest;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::model::prelude::*;
 
 pub(super) const CHANNEL: Shape = Sequence(&[Integer("channel", 7), Link::SHAPE]);
@@ -86,7 +87,7 @@ pub(super) fn read_input(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
         return Err(report_fatal(args, 1, &message, "rename one of the two"));
     }
     push_within_limit(&mut node.inputs, NodeInput { channel, name }, args)?;
-    node.inputs.sort_by(|a, b| (a.channel, a.name()).cmp(&(b.channel, b.name())));
+    node.inputs.indirect_sort_by(|a, b| (a.channel, a.name()).cmp(&(b.channel, b.name())));
     Ok(())
 }
 

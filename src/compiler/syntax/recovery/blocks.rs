@@ -4,6 +4,7 @@ use super::last_token_end;
 use crate::Dialect;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Diagnostic, Edit, Quoted, code};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::syntax::builder::{Builder, Parts};
 use crate::compiler::syntax::input::{Input, Parsed, no_match};
 use crate::compiler::syntax::lexical::{any_token, breaks, close_brace, open_brace};
@@ -98,7 +99,7 @@ pub(super) fn headers_without_braces(parts: &Parts, text: &str, dialect: Dialect
             _ => {}
         }
     }
-    headers.sort_unstable();
+    headers.indirect_sort();
     headers
 }
 

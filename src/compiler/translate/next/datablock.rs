@@ -6,6 +6,7 @@
 use super::lines;
 use crate::base::class::Class;
 use crate::base::diagnostic::{Edit, Fix, Quoted, code, suggest};
+use crate::base::sorting::IndirectSort;
 use crate::compiler::ast::{self, Extensions};
 use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::Row;
@@ -133,7 +134,7 @@ fn apply(
     mut lines: Vec<Line<'_>>,
 ) -> Option<()> {
     // Shorthands are applied first, so that the rows they stand for can override them.
-    lines.sort_by_key(|(row, _)| (!row.is_shorthand(), row.index));
+    lines.indirect_sort_by_key(|(row, _)| (!row.is_shorthand(), row.index));
     let steps = lines.into_iter().map(|(row, line)| context.read_row(row, datablock, line).0);
     let faults = steps.filter(|step| *step == Err(Stop::Object)).count();
     (faults == 0).then_some(())

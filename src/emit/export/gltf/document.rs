@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use crate::base::paths::uri_escaped;
+use crate::base::sorting::IndirectSort;
 
 pub(super) type Object = serde_json::Map<String, Value>;
 
@@ -167,7 +168,7 @@ impl Document {
     pub(super) fn into_json(mut self) -> Value {
         let mut lists: Vec<_> =
             self.lists.into_iter().filter(|(_, list)| !list.is_empty()).collect();
-        lists.sort_by_key(|(name, _)| *name);
+        lists.indirect_sort_by_key(|(name, _)| *name);
         self.rest.extend(lists.into_iter().map(|(name, list)| (name.to_owned(), list.into())));
         self.rest.into()
     }

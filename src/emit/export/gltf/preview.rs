@@ -1,13 +1,13 @@
 //! A scene with a labelled cube for each material, since materials alone show nothing in a viewer.
 
 use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::document::{Document, each_member};
 use super::material::UNLIT;
-use crate::emit::export::picture::encode;
+use crate::emit::export::picture::encode_png;
 
 /// The distance from one cube to the next. The side of a cube is 1.
 const PITCH: [f32; 2] = [1.6, 1.8];
@@ -84,7 +84,7 @@ fn font_image() -> Option<Vec<u8>> {
         let row = rows.and_then(|rows| rows.get(((y % CELL[1]) as usize).checked_sub(2)?));
         Rgb([if row.is_some_and(|row| row >> (x % CELL[0]) & 1 == 1) { 0 } else { u8::MAX }; 3])
     });
-    encode(&pixels.into(), ImageFormat::Png).ok()
+    encode_png(&pixels.into()).ok()
 }
 
 impl Squares {

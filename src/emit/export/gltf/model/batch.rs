@@ -9,6 +9,7 @@ use std::thread;
 use foldhash::{HashMap, HashSet};
 
 use super::scene::unusable_mesh_error;
+use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::File;
 use crate::emit::export::attachments::avoid_device_name;
 use crate::emit::export::gltf::{GltfExporter, TARGET};
@@ -87,7 +88,7 @@ impl GltfExporter {
             let mesh = meshes[index];
             take(ExportedModel { mesh, path: paths[&mesh.id()].clone(), bytes });
         });
-        all_findings.sort_by_key(|(index, _)| *index);
+        all_findings.indirect_sort_by_key(|(index, _)| *index);
         combined.absorb(all_findings.into_iter().map(|(_, findings)| findings));
         let summary = combined.finish(TARGET, Vec::new(), None);
         let script_diagnostics =

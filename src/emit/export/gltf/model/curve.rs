@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use crate::Dialect;
+use crate::base::sorting::IndirectSort;
 
 /// How far glTF's interpolation may differ from OGRE's, in radians or as a fraction of the value.
 const TOLERANCE: f32 = 1e-4;
@@ -48,7 +49,7 @@ impl Timeline {
     pub(super) fn covering(self, times: impl IntoIterator<Item = f32>) -> Vec<f32> {
         let within = times.into_iter().filter(|&time| 0.0 < time && time < self.length);
         let mut times = Vec::from_iter(within.chain([0.0, self.length]));
-        times.sort_by(f32::total_cmp);
+        times.indirect_sort_by(f32::total_cmp);
         times.dedup();
         times
     }
@@ -62,7 +63,7 @@ impl<T: Clone> Curve<T> {
     /// Creates a curve from keyframes in any order. Returns `None` if none has a finite time.
     pub(super) fn new(keys: impl Iterator<Item = (f32, T)>, ending: Ending) -> Option<Self> {
         let mut keys = Vec::from_iter(keys.filter(|(time, _)| time.is_finite()));
-        keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        keys.indirect_sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let (&(start, ref first), &(end, _)) = (keys.first()?, keys.last()?);
         match ending {
             Ending::Holds(last) => {
