@@ -8,6 +8,7 @@ use crate::Dialect;
 use crate::Source;
 use crate::base::diagnostic::{Quoted, code, suggest};
 use crate::base::source::Point;
+use crate::compiler::lineage::MISSING_BASE_CODES;
 use crate::compiler::model::Material;
 
 /// Returns the aliases that match a texture unit of the material.
@@ -24,9 +25,8 @@ pub(super) fn aliases_of(material: &Material, dialect: Dialect) -> HashSet<Strin
 /// Returns, for each script, whether a base or an import is missing in that script or in a script
 /// that it imports.
 fn scripts_that_lack_a_base(checker: &Checker<'_>) -> Vec<bool> {
-    let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
     let faults = checker.compiled.diagnostics().iter();
-    let faults = faults.filter(|fault| fault.is_among(&codes));
+    let faults = faults.filter(|fault| fault.is_among(&MISSING_BASE_CODES));
     let faulty: HashSet<_> = faults.map(|fault| fault.span().source().id()).collect();
     let any_is_faulty = |all: &[Source]| all.iter().any(|source| faulty.contains(&source.id()));
     let mut by_shared_list = HashMap::default();

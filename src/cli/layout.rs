@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::made_textures::made_textures;
 use crate::base::diagnostic::{Summary, code};
+use crate::compiler::loader::Asset;
 use crate::compiler::loader::{Asset, File, has_script_extension, is_zip};
 use crate::project::{Project, ProjectError, Settings};
 use crate::{Compilation, Dialect};
@@ -259,8 +260,9 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
         let mut wanted = Vec::new();
         for (name, zip) in &zips {
             let files = Vec::from_iter(zip.catalogue().files().map(|file| file.entry.file_name()));
-            let media =
-                files.iter().filter(|file| has_script_extension(file) || file.ends_with(".mesh"));
+            let media = files
+                .iter()
+                .filter(|file| has_script_extension(file) || Asset::of(file) == Some(Asset::Mesh));
             let (old, new): (Vec<&str>, Vec<&str>) = media.partition(|file| known.contains(*file));
             let before = missing.len();
             let defined =

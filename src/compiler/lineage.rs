@@ -5,11 +5,16 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use crate::Span;
+use crate::base::diagnostic::code::{self, Code};
 use crate::base::source::Label;
 use crate::compiler::ast::Script;
 use crate::compiler::ast::own_name;
 use crate::compiler::resolve::Resolved;
+use crate::{Diagnostic, Span};
+
+/// The codes with which a missing base is reported.
+pub(crate) const MISSING_BASE_CODES: [Code; 3] =
+    [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
 
 /// Records which top-level objects may inherit from which, identifying each object by a number.
 ///
@@ -75,7 +80,6 @@ impl Lineage {
     }
 
     /// Returns the object in which `span` starts, or `None` if it starts outside any object.
-    #[cfg(any(feature = "export", feature = "project"))]
     pub(crate) fn object_around(&self, span: &Span) -> Option<usize> {
         let (first, objects) = self.files.get(span.source().label())?;
         self.object_at(span).filter(|object| objects[object - first].contains(&span.start))
@@ -97,23 +101,40 @@ impl Lineage {
     #[cfg_attr(not(feature = "project"), expect(dead_code))]
     pub(crate) fn heirs(&self, span: &Span) -> Vec<Span> {
         let own = self.object_at(span).filter(|&object| self.headers[object].0.start <= span.start);
-        let (mut pending, mut found) = (Vec::from_iter(own), HashSet::from_iter(own));
-        let mut heirs = Vec::new();
-        while let Some(object) = pending.pop() {
-            let direct = self.headers[object].1.as_ref().and_then(|name| self.by_base.get(name));
-            for &heir in direct.into_iter().flatten().filter(|&&heir| found.insert(heir)) {
-                pending.push(heir);
-                heirs.push(self.headers[heir].0.clone());
-            }
-        }
-        heirs
+        let heirs = self.descendants(own).into_iter().filter(|&heir| Some(heir) != own);
+        heirs.map(|heir| self.headers[heir].0.clone()).collect()
     }
 
-    /// Returns the objects that name a base that none of the scripts defines.
-    #[cfg(feature = "sdf")]
-    pub(crate) fn with_undefined_bases(&self) -> impl Iterator<Item = usize> {
+    /// Returns the objects that inherit, directly or indirectly, from any of `objects`.
+    pub(crate) fn descendants(&self, objects: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut pending = Vec::from_iter(objects);
+        let (mut found, mut descendants) = (HashSet::default(), Vec::new());
+        while let Some(object) = pending.pop() {
+            let direct = self.headers[object].1.as_ref().and_then(|name| self.by_base.get(name));
+            for &heir in direct.into_iter().flatten() {
+                if heir != object && found.insert(heir) {
+                    pending.push(heir);
+                    descendants.push(heir);
+                }
+            }
+        }
+        descendants
+    }
+
+    /// Returns the objects with a direct or indirect base that the compilation did not find.
+    pub(crate) fn with_missing_bases(&self, diagnostics: &[Diagnostic]) -> HashSet<usize> {
+        // If a failed import might have provided a base, the base is reported in that import's
+        // diagnostic.
+        let faults = diagnostics.iter().filter(|fault| fault.is_among(&MISSING_BASE_CODES));
+        let bases = faults.flat_map(|fault| match fault.is_among(&[code::BASE_NOT_FOUND]) {
+            true => vec![fault.span()],
+            false => fault.related().iter().map(|related| related.span()).collect(),
+        });
+        let reported = bases.filter_map(|base| self.object_around(base));
+        // The number of diagnostics is limited, so some missing bases may not be reported.
         let undefined = self.by_base.iter().filter(|(name, _)| !self.by_name.contains_key(*name));
-        undefined.flat_map(|(_, heirs)| heirs.iter().copied())
+        let direct = Vec::from_iter(reported.chain(undefined.flat_map(|(_, heirs)| heirs.clone())));
+        self.descendants(direct.iter().copied()).into_iter().chain(direct).collect()
     }
 
     /// Returns the objects at `places`, together with their direct and indirect bases.

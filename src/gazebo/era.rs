@@ -60,7 +60,7 @@ impl Era {
 }
 
 fn is_stock_model(uri: Element<'_>) -> bool {
-    uri.text().strip_prefix("model://").and_then(stock::model).is_some()
+    stock::model(&uri.text()).is_some()
 }
 
 fn is_plug_in_of_classic(element: Element<'_>) -> bool {

@@ -12,7 +12,7 @@ use super::options::Options;
 use super::stock;
 use crate::base::diagnostic::{Levels, code};
 use crate::base::paths::shown;
-use crate::compiler::lineage::Lineage;
+use crate::compiler::lineage::{Lineage, MISSING_BASE_CODES};
 use crate::compiler::loader::Directory;
 use crate::compiler::model::Material;
 use crate::emit::export::inventory::Inventory;
@@ -46,8 +46,8 @@ pub(super) struct Group {
     /// The index of the first fault that is denied. It is set once the faults have been reported.
     first_denied: OnceCell<Option<usize>>,
     boundary: OnceCell<Option<Boundary>>,
-    /// The inheritance graph, and the objects whose base was not found. `None` if no base or import
-    /// is missing.
+    /// The inheritance graph, and the objects with a direct or indirect base that was not found.
+    /// `None` if no base or import is missing.
     orphans: Option<(Lineage, HashSet<usize>)>,
 }
 
@@ -156,7 +156,7 @@ impl Group {
     /// found.
     pub(super) fn is_incomplete(&self, material: &Material) -> bool {
         self.orphans.as_ref().is_some_and(|(lineage, orphans)| {
-            !lineage.with_ancestors(&[header_of(material)]).is_disjoint(orphans)
+            lineage.object_at(&header_of(material)).is_some_and(|object| orphans.contains(&object))
         })
     }
 
@@ -173,18 +173,8 @@ impl Group {
 }
 
 fn orphans_of(compiled: &Compilation) -> Option<(Lineage, HashSet<usize>)> {
-    // If a failed import might have provided a base, the base is reported in that import's
-    // diagnostic.
-    let codes = [code::BASE_NOT_FOUND, code::IMPORT_NOT_FOUND, code::IMPORT_TARGET_NOT_FOUND];
-    let mut faults =
-        compiled.diagnostics().iter().filter(|fault| fault.is_among(&codes)).peekable();
-    faults.peek()?;
+    compiled.diagnostics().iter().find(|fault| fault.is_among(&MISSING_BASE_CODES))?;
     let lineage = Lineage::of(compiled.parse_again().values());
-    let bases = faults.flat_map(|fault| match fault.is_among(&[code::BASE_NOT_FOUND]) {
-        true => vec![fault.span()],
-        false => fault.related().iter().map(|related| related.span()).collect(),
-    });
-    let reported = bases.filter_map(|base| lineage.object_around(base));
-    let orphans = reported.chain(lineage.with_undefined_bases()).collect();
+    let orphans = lineage.with_missing_bases(compiled.diagnostics());
     Some((lineage, orphans))
 }

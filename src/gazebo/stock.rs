@@ -21,9 +21,10 @@ pub(super) static PLAIN_WHITE: LazyLock<Material> = LazyLock::new(|| {
 
 const TABLE: &str = include_str!("stock.txt");
 
-/// Returns the name and the text of a model that comes with Classic. gz-sim would have to download
-/// such a model.
-pub(super) fn model(name: &str) -> Option<(&'static str, &'static str)> {
+/// Returns the name and the text of the model at `uri`, if it comes with Classic. gz-sim would have
+/// to download such a model.
+pub(super) fn model(uri: &str) -> Option<(&'static str, &'static str)> {
+    let name = uri.strip_prefix("model://")?.trim_matches('/');
     [("sun", include_str!("sun.sdf")), ("ground_plane", include_str!("ground_plane.sdf"))]
         .into_iter()
         .find(|(known, _)| *known == name)

@@ -62,8 +62,7 @@ impl ModelFile {
         let found = places.locate(uri);
         let is_own = found.as_deref().is_some_and(|model| places.is_own(model));
         let light = found.and_then(|model| Self::light(&main_file_of(&model), is_own));
-        let name = uri.strip_prefix("model://").map(|name| name.trim_matches('/'));
-        let stock = name.and_then(stock::model).filter(|_| !is_own);
+        let stock = stock::model(uri).filter(|_| !is_own);
         light.or(stock.map(|(name, text)| Self {
             path: name.into(),
             bytes: text.into(),

@@ -1,6 +1,8 @@
 //! Collects the names in scripts. It reads both the text as written and the resolved trees, because
 //! only the trees show what the words in a `set` refer to.
 
+use std::path::Path;
+
 use foldhash::{HashMap, HashSet};
 
 use super::lines::{self, Named};
@@ -106,7 +108,7 @@ impl<'a> Gatherer<'a> {
         let (target, file) = (import.target(), import.file());
         self.add(Kind::Resource(ResourceKind::Script), file.text(), Role::Import, Word::of(file));
         let known = self.top_level.get(target.text()).map_or(&[][..], Vec::as_slice);
-        let in_file = known.iter().find(|(_, name)| name.ends_with(file.text()));
+        let in_file = known.iter().find(|(_, name)| Path::new(name).ends_with(file.text()));
         if let Some(&(kind, _)) = in_file.or(known.first()) {
             self.add(kind, target.text(), Role::Import, Word::of(target));
         }

@@ -100,11 +100,11 @@ fn classless_class(file: &str, dialect: Dialect) -> Option<Class> {
     if !dialect.compiles_fonts_and_overlays() {
         return None;
     }
-    match file.rsplit_once('.')?.1 {
-        "fontdef" => Some(Class::Font),
-        "overlay" => Some(Class::Overlay),
-        _ => None,
-    }
+    let extension = file.rsplit_once('.')?.1;
+    let classes = [("fontdef", Class::Font), ("overlay", Class::Overlay)];
+    classes
+        .into_iter()
+        .find_map(|(known, class)| known.eq_ignore_ascii_case(extension).then_some(class))
 }
 
 /// Interprets a header that one of the line-based grammars parsed. Such headers have only a few

@@ -20,9 +20,9 @@ pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
 pub(super) struct Guard<'a> {
     pub(super) files: Vec<PathBuf>,
     pub(super) groups: Vec<&'a Catalogue>,
-    /// An output that is itself a complete model. The result of an earlier run looks like any other
+    /// The outputs that are complete models. The result of an earlier run looks like any other
     /// mesh, but may be replaced.
-    pub(super) replaceable_model: Option<PathBuf>,
+    pub(super) replaceable_models: HashSet<PathBuf>,
     /// The outputs that may replace an existing model, but only a model that an earlier run wrote.
     pub(super) exported_models: HashSet<PathBuf>,
 }
@@ -113,8 +113,7 @@ impl Guard<'_> {
         if !folders.any(is_given) {
             return None;
         }
-        let is_model =
-            self.replaceable_model.as_deref() != Some(path) && has_meshes(real_path, false);
+        let is_model = !self.replaceable_models.contains(path) && has_meshes(real_path, false);
         asset_kind(&real_path.to_string_lossy())
             .or(is_model.then_some("a mesh"))
             .or_else(|| is_foreign_zip(real_path).then_some("an archive"))

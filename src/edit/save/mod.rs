@@ -101,7 +101,7 @@ impl<'a> Changes<'a> {
                 Before::Bytes(bytes) => Expected::Bytes(bytes),
                 Before::Nothing => Expected::Nothing,
                 Before::Output { is_model } => {
-                    self.guard.replaceable_model = is_model.then(|| path.to_owned());
+                    self.guard.replaceable_models.extend(is_model.then(|| path.to_owned()));
                     Expected::AnythingUnprotected
                 }
                 Before::Model => {

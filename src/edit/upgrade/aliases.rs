@@ -51,17 +51,11 @@ pub(super) fn removals(resolved: &Resolved, keyword: &str) -> Vec<Proposal> {
 /// may be in the game's own files, and may have texture units that use the alias.
 pub(super) fn setter_removals(resolved: &Resolved, compiled: &Compilation) -> Vec<Proposal> {
     let mut proposals = removals(resolved, SET_ALIAS);
-    let faults = compiled
-        .diagnostics()
-        .iter()
-        .filter(|diagnostic| diagnostic.code() == code::BASE_NOT_FOUND.name);
-    let missing_bases = Vec::from_iter(faults.map(|fault| fault.span().clone()));
-    if !proposals.is_empty() && !missing_bases.is_empty() {
+    if !proposals.is_empty() {
         let lineage = Lineage::new(resolved);
-        let orphans =
-            HashSet::from_iter(missing_bases.iter().filter_map(|span| lineage.object_at(span)));
+        let incomplete = lineage.with_missing_bases(compiled.diagnostics());
         proposals.retain(|proposal| {
-            lineage.with_ancestors(slice::from_ref(&proposal.subject)).is_disjoint(&orphans)
+            !lineage.object_at(&proposal.subject).is_some_and(|object| incomplete.contains(&object))
         });
     }
     proposals

@@ -100,7 +100,8 @@ pub(super) fn name_removals(resolved: &Resolved, compiled: &Compilation) -> Vec<
         .enumerate()
         .filter_map(|(index, &block)| Some((key(block, lineage.object_at(&block.span())?), index)));
     let places: HashMap<_, _> = places.collect();
-    for block in others {
+    let names: HashSet<_> = faulty.iter().map(|block| block.name()).collect();
+    for block in others.into_iter().filter(|block| names.contains(&block.name())) {
         let (own, family) =
             (lineage.object_at(&block.span()), lineage.with_ancestors(&[block.span()]));
         let ancestors = family.into_iter().filter(|&object| Some(object) != own);

@@ -49,12 +49,10 @@ pub(super) fn topmost_missing_images<'h, 'a>(
 ) -> Vec<&'h Heir<'a>> {
     let lacking =
         heirs.iter().filter(|heir| heir.units.iter().any(|unit| unit.missing_line.is_some()));
-    let objects: HashSet<_> =
-        lacking.clone().filter_map(|heir| lineage.object_at(&heir.object.span())).collect();
-    let is_topmost = |heir: &&Heir<'_>| {
-        let family = lineage.with_ancestors(&[heir.object.span()]);
-        family.iter().filter(|object| objects.contains(object)).count() <= 1
-    };
+    let object_of = |heir: &Heir<'_>| lineage.object_at(&heir.object.span());
+    let below = HashSet::from_iter(lineage.descendants(lacking.clone().filter_map(object_of)));
+    let is_topmost =
+        |heir: &&Heir<'_>| object_of(heir).is_none_or(|object| !below.contains(&object));
     lacking.filter(is_topmost).collect()
 }
 
