@@ -63,7 +63,8 @@ mod tests {
         for length in 0..=6 {
             for digits in 0..4_u32.pow(length) {
                 let items = (0..length).map(|place| (digits / 4_u32.pow(place) % 4, place));
-                let (mut sorted, mut expected) = (Vec::from_iter(items.clone()), Vec::from_iter(items));
+                let (mut sorted, mut expected) =
+                    (Vec::from_iter(items.clone()), Vec::from_iter(items));
                 sorted.indirect_sort_by_key(|&(key, _)| key);
                 expected.sort_by_key(|&(key, _)| key);
                 assert_eq!(sorted, expected);

@@ -63,9 +63,11 @@ impl<'a> FileAdvice<'a> {
             let (there, meant) =
                 (Quoted(&elsewhere.name()).to_string(), elsewhere.entry.file_name());
             return match elsewhere.entry.lookup {
-                Lookup::EveryFolder => format!("there is {there}: write {}", Quoted(meant)).into(),
+                Lookup::EveryFolder => {
+                    format!("the file exists as {there}: write {}", Quoted(meant)).into()
+                }
                 Lookup::Location(_) => format!(
-                    "there is {there}, but a name finds only what is directly in a location"
+                    "{there} exists, but OGRE does not search the subfolders of a resource location"
                 )
                 .into(),
             };
@@ -77,14 +79,14 @@ impl<'a> FileAdvice<'a> {
                     ResourceKind::Texture
                         if self.catalogue.rules.dialect.shares_texture_options() =>
                     {
-                        ", which it must do before the scripts load, or OGRE throws"
+                        ", which it must do before the scripts load, or OGRE throws an exception"
                     }
                     ResourceKind::Texture => ", which it must do before the material is first used",
                     _ => "",
                 };
                 format!(
                     "add the file, add its folder with the option `include`, or use the option \
-                     `allow-missing` if the application makes it{order}"
+                     `allow-missing` if the application creates it{order}"
                 )
                 .into()
             }

@@ -98,7 +98,7 @@ fn hidden_brace(word: Span, may_be_quoted: bool) -> Option<Diagnostic> {
         None => "use another name, or save the project as UTF-8",
     };
     let (text, encoding) = (Quoted(word.text()), word.source().decoding().encoding.name());
-    let message = format!("in {encoding}, {text} has a byte that OGRE takes for a brace");
+    let message = format!("in {encoding}, {text} contains a byte that OGRE reads as a brace");
     Some(Diagnostic::new(code::GLUED_BRACE, word, message).with_help(help).with_fix(quoting))
 }
 

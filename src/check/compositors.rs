@@ -35,8 +35,8 @@ pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink:
                     "declare it with `texture` or `texture_ref` in the technique".into()
                 });
                 let message = format!(
-                    "the technique has no texture {}, so OGRE throws when \
-                         the compositor is enabled",
+                    "the technique has no texture {}, so OGRE throws an exception when the \
+                     compositor is enabled",
                     Quoted(name)
                 );
                 draft.says(message).advising(help)

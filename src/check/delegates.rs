@@ -57,11 +57,11 @@ fn report(
         let (name, other) = (Quoted(program.definition.name()), Quoted(delegate.definition.name()));
         let cycle = match program.index == delegate.index {
             true => format!("the program {name} is its own delegate"),
-            false => format!("the program {name} delegates to {other}, which leads back to it"),
+            false => format!("the program {name} delegates to {other}, which delegates back to it"),
         };
         let when = if may_escape { " if no earlier delegate is supported" } else { "" };
         draft
-            .says(format!("{cycle}, and OGRE crashes on that{when}"))
+            .says(format!("{cycle}, so OGRE crashes{when}"))
             .with_help(format!("remove its `delegate` line for {other}, or name another program"))
     });
 }

@@ -105,12 +105,12 @@ fn report(
         let nearest = suggest::nearest(name, functions.iter().copied());
         functions.sort_by_key(|&function| Some(function) != nearest);
         let has = match functions.is_empty() {
-            true => "it has no function at all".to_owned(),
-            false => format!("it has {}", listed(functions.iter(), MOST_LISTED)),
+            true => "the file defines no functions".to_owned(),
+            false => format!("the file defines {}", listed(functions.iter(), MOST_LISTED)),
         };
         let advice = match is_glsl {
             true => "GLSL always starts at `main`, whatever `entry_point` says",
-            false => "name the function to start at with `entry_point`",
+            false => "use `entry_point` to name the function to start at",
         };
         let (file, name) = (Quoted(unit.source().name()), Quoted(name));
         draft

@@ -44,10 +44,11 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     for (font, MissingGlyphs { letters, elements }) in captions.missing {
         let (name, shown) = (Quoted(font), listed(letters.iter().map(char::to_string), 8));
         let effect = match checker.options.dialect.substitutes_glyphs() {
-            true => "OGRE draws `?` instead, or throws if that is missing too",
+            true => "OGRE draws `?` instead, or throws an exception if that is missing too",
             false => "OGRE draws nothing there",
         };
-        let message = format!("the font {name} lacks {shown}, which a caption has: {effect}");
+        let message =
+            format!("the font {name} has no glyph for {shown}, which a caption uses: {effect}");
         let (Some(first), Some(&letter)) = (elements.first(), letters.first()) else { continue };
         let number = u32::from(letter);
         let help = match checker.compiled.font(font).map(|font| font.font_type) {
@@ -58,7 +59,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         };
         let mut fault = Diagnostic::new(code::MISSING_GLYPH, (*first).clone(), message);
         for &other in elements.iter().skip(1).take(MOST_USES) {
-            fault.relate(other.clone(), "this caption has some too");
+            fault.relate(other.clone(), "this caption also uses missing glyphs");
         }
         checker.sink.push_distinct(fault.with_help(help));
     }
@@ -82,8 +83,8 @@ fn oversized(font: &Font) -> Option<Diagnostic> {
     let em = f64::from(font.size) * f64::from(font.resolution) / POINTS_PER_INCH;
     (em * (glyphs as f64).sqrt() > LARGEST_SIDE).then(|| {
         let message = format!(
-            "the font {} has {glyphs} glyphs of about {em:.0} pixels, and so needs an image of \
-             more than {LARGEST_SIDE} pixels a side, which not every GPU takes",
+            "the font {} has {glyphs} glyphs of about {em:.0} pixels, so it needs a texture of \
+             more than {LARGEST_SIDE} pixels on each side, which not every GPU supports",
             Quoted(font.name())
         );
         Diagnostic::new(code::OVERSIZED_FONT, header.clone(), message)

@@ -28,8 +28,8 @@ impl GroupBoundary<'_> {
     pub(super) fn describe(self, what: &str, span: &Span) -> Diagnostic {
         let (asker, owner) = (Quoted(self.asker), Quoted(self.owner));
         let message = format!("{what} is in the group {owner}, which the group {asker} cannot see");
-        let help = "put both in one group; only builds with `OGRE_RESOURCEMANAGER_STRICT=0` search \
-                    the others";
+        let help = "put both in the same group; only builds with `OGRE_RESOURCEMANAGER_STRICT=0` \
+            search other groups";
         Diagnostic::new(code::OTHER_GROUP, span.clone(), message).with_help(help)
     }
 }

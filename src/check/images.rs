@@ -57,8 +57,8 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
             let names: Vec<_> = plugins.iter().map(|plugin| plugin.title()).collect();
             let help = match plugins.first() {
                 Some(first) => format!(
-                    "convert it to PNG or DDS, or load the plug-in {} and \
-                         say so with the option `plugin {first}`",
+                    "convert it to PNG or DDS, or load the plug-in {} and declare it with the \
+                     option `plugin {first}`",
                     names.join(" or ")
                 ),
                 None => "convert it to PNG or DDS".to_owned(),
@@ -71,7 +71,7 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
         ),
         ImageFault::Variant { phrase, needs_freeimage: true } => (
             format!("it is {phrase}, which stb_image does not read"),
-            "convert it to PNG, or load the plug-in Codec_FreeImage and say so with the option \
+            "convert it to PNG, or load the plug-in Codec_FreeImage and declare it with the option \
              `plugin freeimage`"
                 .to_owned(),
         ),
@@ -80,11 +80,11 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
             "save it as DXT1, DXT5 or A8R8G8B8, without a DX10 header".to_owned(),
         ),
         ImageFault::OtherContent(Some(format)) => (
-            format!("it is a {} image, which its extension does not say", format.name),
+            format!("it is a {} image, which does not match its extension", format.name),
             format!("convert it, or give it the extension `.{}`", format.extensions[0]),
         ),
         ImageFault::OtherContent(None) => (
-            "it does not start as an image of its kind does".to_owned(),
+            "it does not start with a valid header for its format".to_owned(),
             "export it again, or restore it".to_owned(),
         ),
     };

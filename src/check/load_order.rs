@@ -122,14 +122,14 @@ fn is_order_unspecified(own: &Path, other: &Path) -> bool {
 fn describe(need: &Need<'_>, definition: &Span) -> Diagnostic {
     let (what, file) = (resource_phrase(need.kind, need.name), Quoted(definition.source().name()));
     let message = format!(
-        "this needs {what} from {file}, which may load later: on Linux, OGRE reads a folder's \
-         scripts of one extension in the order that the disk lists them"
+        "this needs {what} from {file}, which may load later: on Linux, OGRE loads scripts with \
+         the same folder and extension in whatever order the file system lists them"
     );
     Diagnostic::new(code::LOAD_ORDER, need.span.clone(), message)
         .with_related(definition.clone(), "defined here")
         .with_help(
-            "move the definition into this file, or into one whose extension loads earlier, such \
-             as `.program`",
+            "move the definition into this file, or into a file whose extension loads earlier, \
+             such as `.program`",
         )
 }
 
@@ -151,9 +151,9 @@ impl EarlyHeirs {
             undefined.relate(header.clone(), format!("{heir} inherits the line, and loads first"));
         }
         undefined.set_help(format!(
-            "{heir} inherits this line in a script that loads before this one; an import only \
-             supplies bases, so move the definition to a file that loads earlier, such as a \
-             `.program`"
+            "{heir} inherits this line in a script that loads before this one; importing a file \
+             only makes its objects available as bases, so move the definition to a file that \
+             loads earlier, such as a `.program`"
         ));
     }
 }

@@ -17,14 +17,17 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let flaw = |message: String| Diagnostic::new(code::FLAWED_MESH, read.span.clone(), message);
         old.extend(read.flaws.is_old.then_some((&read.span, file.entry.file_name())));
         if read.flaws.stops_early {
-            let message = "OGRE stops reading this mesh at a chunk of no known kind, and so \
-                           loads it without its bounds and all else that follows";
+            let message = "OGRE stops reading this mesh at a chunk of an unknown type, so its \
+                bounds and everything else after that chunk are not loaded";
             checker.sink.push_distinct(flaw(message.to_owned()).with_help("export it again"));
         }
         let weights = read.flaws.weights;
         let faults = [
-            (weights.with_none, "no weight, which its animations move to wrong places"),
-            (weights.with_too_many, "more than four weights, of which OGRE drops the lightest"),
+            (weights.with_none, "no bone weights, which its animations move to the wrong places"),
+            (
+                weights.with_too_many,
+                "more than four bone weights, of which OGRE drops the smallest",
+            ),
         ];
         let faults = faults.iter().filter(|(number, _)| *number > 0).map(|(number, what)| {
             format!("{number} {} with {what}", if *number == 1 { "vertex" } else { "vertices" })
@@ -32,7 +35,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         let faults = Vec::from_iter(faults);
         if !faults.is_empty() && is_animated(checker, file) {
             let fault = flaw(format!("this mesh has {}", faults.join(", and ")));
-            let help = "give each vertex one to four weights, and export it again";
+            let help = "give each vertex one to four bone weights, and export the mesh again";
             checker.sink.push_distinct(fault.with_help(help));
         }
     }
@@ -41,7 +44,9 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         0 => "this mesh is".to_owned(),
         others => format!("this mesh and {} are", count(others, "other")),
     };
-    let message = format!("{which} in an old format, of which OGRE warns each time it loads one");
+    let message = format!(
+        "{which} in an old format, which causes a warning each time OGRE loads such a mesh"
+    );
     let mut fault = Diagnostic::new(code::DEPRECATED, first.clone(), message)
         .with_help("convert each with OgreMeshUpgrader");
     for (index, (span, name)) in old.into_iter().enumerate() {

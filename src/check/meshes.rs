@@ -65,7 +65,7 @@ impl<'a> Meshes<'_, 'a> {
             // This is only a warning, because many applications have their own loader, which may
             // not require the version.
             self.checker.sink.extend(read.unversioned.iter().map(|root| {
-                let message = "OGRE's DotScene plug-in refuses a scene without a `formatVersion`";
+                let message = "OGRE's DotScene plug-in rejects a scene without a `formatVersion`";
                 Diagnostic::new(code::UNUSABLE_SCENE.as_warning(), root.clone(), message)
                     .with_help("add `formatVersion=\"1.1\"`")
             }));

@@ -16,7 +16,7 @@ use crate::project::list_beside;
 use crate::{Compilation, Compiler, Diagnostic, Source, Span};
 
 /// The label for the zip or folder in which a missing name was found.
-pub(crate) const NEARBY: &str = "it is in here, which is not loaded";
+pub(crate) const NEARBY: &str = "it is in this location, which is not loaded";
 
 /// The search only improves the help, so it stops after this many zips and this many bytes of
 /// scripts.
@@ -49,7 +49,7 @@ pub(super) fn advise(checked: &mut Compilation) {
             Quoted(file)
         );
         if let Some(guess) = fault.help().filter(|_| !fault.fixes().is_empty()) {
-            help = format!("{help}; or else, {guess}");
+            help = format!("{help}; otherwise, {guess}");
         }
         fault.set_help(help);
         fault.relate(Span::of_file(&shown, Some(container.clone())), NEARBY);

@@ -133,7 +133,7 @@ impl<'a> Programs<'a> {
             match &outcome {
                 Err(_) if reasons.len() >= MOST_DELEGATES_NAMED => {}
                 Err(_) if delegate.definition.is_unified() => {
-                    reasons.push(format!("{name} has none"))
+                    reasons.push(format!("{name} has no supported delegate"))
                 }
                 Err(reason) => reasons.push(format!("{name} {reason}")),
                 Ok(_) => {}
@@ -142,7 +142,7 @@ impl<'a> Programs<'a> {
         });
         let chosen = choice.ok_or_else(|| match reasons.is_empty() {
             true => none.to_owned(),
-            false => format!("has no delegate for it ({})", reasons.join("; ")),
+            false => format!("has no supported delegate ({})", reasons.join("; ")),
         });
         self.chosen.borrow_mut().insert(key, chosen.clone());
         chosen

@@ -47,11 +47,12 @@ impl<'a> SupportCheck<'_, 'a> {
             has_fixed_function(system) || self.gpu.platform.loads(Plugin::Rtss);
         (!draws_without_programs && drawn.passes.iter().any(is_fixed)).then(|| {
             let message = format!(
-                "{name} has a pass with no programs, and {system} has no fixed function to draw it"
+                "{name} has a pass with no programs, and {system} has no fixed-function pipeline \
+                 to draw it"
             );
             Diagnostic::new(code::NO_FIXED_FUNCTION, header, message).with_help(
-                "give the pass a vertex and a fragment program or, if the application runs the \
-                 shader system (RTSS), say so with the option `plugin rtss`",
+                "give the pass a vertex and a fragment program, or use the option `plugin rtss` if \
+                 the application runs the shader system (RTSS)",
             )
         })
     }
@@ -61,11 +62,15 @@ impl<'a> SupportCheck<'_, 'a> {
         let (name, system) = (Quoted(material.name()), self.gpu.system);
         let obstacles: Vec<_> =
             material.techniques.iter().filter_map(|technique| self.obstacle(technique)).collect();
-        let cause = obstacles.first().map_or("it has none at all", |(cause, _)| cause);
-        let message = format!("{name} has no technique for {system}, and is blank there: {cause}");
+        let cause = obstacles.first().map_or("it has no techniques at all", |(cause, _)| cause);
+        let message = format!(
+            "{name} has no technique that {system} supports, so it is drawn blank: {cause}"
+        );
         let mut help = format!("add a technique, or a delegate, that {system} supports");
         if !self.gpu.platform.plugins.is_empty() {
-            help.push_str("; once the option `plugin` names one, it must name all that are loaded");
+            help.push_str(
+                "; if you use the option `plugin`, it must name every plug-in that is loaded",
+            );
         }
         let mut diagnostic =
             Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message).with_help(help);
@@ -87,7 +92,7 @@ impl<'a> SupportCheck<'_, 'a> {
 
     fn bad_setting(&self, pass: &Pass) -> Option<Obstacle<'a>> {
         let setting = self.gpu.unsupported_setting(pass)?;
-        Some((format!("a pass has {}, which it does not support", Quoted(&setting)), None))
+        Some((format!("a pass has {}, which is not supported", Quoted(&setting)), None))
     }
 
     fn bad_program(&self, pass: &'a Pass) -> Option<Obstacle<'a>> {
@@ -112,7 +117,7 @@ impl<'a> SupportCheck<'_, 'a> {
             (false, _) => "vertex",
         };
         let cause = format!(
-            "the pass with {} has no {lacking} program, and there is no fixed function",
+            "the pass with {} has no {lacking} program, and there is no fixed-function pipeline",
             Quoted(name)
         );
         Some((cause, name.span.as_ref()))

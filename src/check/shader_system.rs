@@ -86,7 +86,7 @@ fn fault(
         .collect();
     let choices: Vec<_> = wanted.iter().flat_map(|value| value.choices()).collect();
     let expected = match choices.is_empty() {
-        true => "remove it and what follows".to_owned(),
+        true => "remove this value and those after it".to_owned(),
         false => format!("it expects {} there", choices.join(" or ")),
     };
     let Some(found) = line.values.get(at) else {
@@ -111,9 +111,15 @@ fn unknown_keyword(keyword: &str, forms: &[Form]) -> (Code, String, Advice) {
         _ if has(IN_PASS) => "it belongs in the block of a `pass`".into(),
         _ if has(IN_UNIT) => "it belongs in the block of a `texture_unit`".into(),
         Some(suggestion) => suggestion,
-        None => "if the application adds it, use the option `allow-missing` with this word".into(),
+        None => {
+            "if the application adds this keyword, name it with the option `allow-missing`".into()
+        }
     };
-    (code::UNKNOWN_PROPERTY, format!("the shader system has no {} here", Quoted(keyword)), help)
+    (
+        code::UNKNOWN_PROPERTY,
+        format!("the shader system does not accept {} here", Quoted(keyword)),
+        help,
+    )
 }
 
 fn deprecation(line: &PluginProperty) -> Option<(Code, String, Advice)> {
@@ -125,7 +131,7 @@ fn deprecation(line: &PluginProperty) -> Option<(Code, String, Advice)> {
         ("light_count", counts @ [_, _, _]) => {
             let numbers = counts.iter().map(|count| count.parse().unwrap_or(0_u32));
             let sum = numbers.fold(0, u32::saturating_add).to_string();
-            let help = "write their sum".to_owned();
+            let help = "replace the three values with their sum".to_owned();
             ("`light_count` with three values", Advice::rewording(help, &counts.join(" "), &sum))
         }
         ("lighting_stage", [stage, _, _, _, ..]) if stage == "normal_map" => (

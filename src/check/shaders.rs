@@ -175,7 +175,7 @@ impl Shaders {
             }
             Err(_) if file.is_included() => None,
             Err(error) => {
-                let message = format!("this shader is not checked: {error}");
+                let message = format!("this shader was not checked: {error}");
                 let code = code::UNREADABLE_FILE.as_warning();
                 checker.sink.push(Diagnostic::new(code, file.span(), message));
                 None
@@ -288,8 +288,10 @@ fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> D
 
 fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
     let engine = checker.options.dialect.engine();
-    let message =
-        format!("{engine} does not look for {}, or any file that GLSL includes", Quoted(name));
+    let message = format!(
+        "{engine} does not look for {}, or for any other file that a GLSL shader includes",
+        Quoted(name)
+    );
     let help = match checker.options.dialect.can_enable_includes() {
         true => "write `enable_include_header true` in the program",
         false => "paste its text here, or use `attach` in the program",
@@ -299,6 +301,8 @@ fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> 
 
 fn cycle(Include { name, span, .. }: &Include) -> Diagnostic {
     let message = format!("{} includes itself through this line, and OGRE crashes", Quoted(name));
-    Diagnostic::new(code::IMPORT_CYCLE, span.clone(), message)
-        .with_help("remove the line; a guard does not help, since OGRE pastes the files first")
+    Diagnostic::new(code::IMPORT_CYCLE, span.clone(), message).with_help(
+        "remove the line; an include guard does not help, because OGRE expands includes before it \
+         evaluates conditions",
+    )
 }

@@ -108,17 +108,19 @@ impl Gpu<'_> {
                 languages().take(8).map(|language| Quoted(language).to_string()).collect();
             let note =
                 if names == ["`cg`"] { ", and the option `plugin cg` is not given" } else { "" };
-            return Err(format!("is in {}{note}", names.join(" or ")));
+            return Err(format!("is written in {}{note}", names.join(" or ")));
         };
         if !self.has_stage(program.program_type) {
-            return Err("is of a stage that it lacks".to_owned());
+            return Err("is for a shader stage that is not supported".to_owned());
         }
         let one_of = |keyword: &str, names: Option<&str>| match names {
             Some(names) if names.split(' ').any(|name| self.has_profile(language, name)) => {
                 Ok(language)
             }
-            Some(names) => Err(format!("is in {} with `{keyword} {names}`", Quoted(language))),
-            None => Err(format!("is in {} and has no `{keyword}`", Quoted(language))),
+            Some(names) => {
+                Err(format!("is written in {} with `{keyword} {names}`", Quoted(language)))
+            }
+            None => Err(format!("is written in {} and has no `{keyword}`", Quoted(language))),
         };
         let target = program.option("target");
         let falls_back = !self.dialect.hlsl_needs_target()

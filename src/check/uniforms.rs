@@ -284,24 +284,30 @@ impl<'a> Declared<'a> {
         let (word, engine) = (words(name).next().unwrap_or(name), dialect.engine());
         let files = || self.units.iter().flat_map(|unit| &unit.files);
         if self.unread.contains(word) {
-            return "it is declared but never read, so the driver drops it before GL3Plus asks for \
-                    it; remove the line, or use the uniform"
+            return "it is declared but never read, so the driver removes it before GL3Plus looks \
+                it up; remove the line, or use the uniform"
                 .into();
         }
         if let Some(uniforms) = &self.scanned {
             if uniforms.has(word) {
-                return format!("{engine} knows {}, but not this part of it", Quoted(word)).into();
+                return format!(
+                    "{engine} finds the uniform {}, but not this member or element of it",
+                    Quoted(word)
+                )
+                .into();
             }
             if let Some(type_name) = uniforms.hidden_by(word) {
                 return format!(
-                    "on legacy GL, {engine} takes {} for the start of a block, and passes \
-                     over what follows: use a type that it knows, or move that declaration down",
+                    "on legacy GL, {engine} reads {} as the start of a block, and skips the \
+                     declarations after it; use a type that it knows, or move that declaration \
+                     further down",
                     Quoted(&format!("uniform {type_name}"))
                 )
                 .into();
             }
             if files().any(|file| file.likely_uniforms().any(|declared| declared == word)) {
-                return "the preprocessor leaves its declaration out: check `preprocessor_defines`"
+                return "its declaration is removed by the preprocessor; check \
+                    `preprocessor_defines`"
                     .into();
             }
         }

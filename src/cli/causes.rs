@@ -40,15 +40,17 @@ impl<'a> Cause<'a> {
         let largest = all.iter().min_by_key(|diagnostic| Reverse(diagnostic.count_of_uses()))?;
         let what = match all.len() {
             1 => format!("`{code}`: {}", largest.message()),
-            number => format!("{number} of `{code}`, such as: {}", largest.message()),
+            number => format!("{number} `{code}` diagnostics, such as: {}", largest.message()),
         };
         let is_missing = [code::MISSING_FILE.name, code::UNDEFINED_REFERENCE.name].contains(&code);
         let step = match largest.help() {
-            _ if is_missing && all.len() > 1 => "add the folders that have them with `-I`, excuse \
-                 what the application makes with `--allow-missing`, and mend or remove the rest"
-                .to_owned(),
+            _ if is_missing && all.len() > 1 => {
+                "add the folders that contain them with `-I`, use `--allow-missing` for those that \
+                 the application creates, and fix or remove the rest"
+                    .to_owned()
+            }
             Some(help) => help.to_owned(),
-            None => format!("mend it, or hide it with `--allow {code}`"),
+            None => format!("fix it, or hide it with `--allow {code}`"),
         };
         Some((what, step))
     }
@@ -67,11 +69,11 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
     };
     let mut causes = Vec::from_iter(causes);
     causes.sort_by_cached_key(|(_, all)| Reverse(places(all)));
-    writeln!(out, "the largest causes:")?;
+    writeln!(out, "the most common problems:")?;
     for (cause, all) in causes.iter().take(MOST_CAUSES) {
         let Some((what, step)) = cause.describe(all) else { continue };
         writeln!(out, "  {}: {}", count(places(all), "place"), printable(&what))?;
-        writeln!(out, "    next: {}", printable(&step))?;
+        writeln!(out, "    help: {}", printable(&step))?;
     }
     writeln!(out)
 }

@@ -106,8 +106,8 @@ impl Check {
             results.iter().map(|(checked, _)| checked.uncompiled_programs()).sum()
         {
             report::note(&format!(
-                "note: {} could not be compiled without OGRE's own headers; to have them \
-                 compiled, give `-I` with OGRE's `Media` folder",
+                "note: {} could not be compiled without OGRE's own headers; to compile them, add \
+                 OGRE's `Media` folder with `-I`",
                 count(programs, "GLSL program")
             ));
         }
@@ -183,7 +183,7 @@ fn fix_hint<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -
 
 fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result<Outcome, Failure> {
     if !Baseline::may_replace(path) {
-        let reason = format!("{} is not a baseline, and is left alone", path.display());
+        let reason = format!("{} is not a baseline, so it was not overwritten", path.display());
         return Err(Failure::Misuse(reason));
     }
     // A baseline covers the whole project, whatever is selected.
@@ -198,7 +198,9 @@ fn write_baseline(path: &Path, project: &Project, is_configured: bool) -> Result
     let path = path.display();
     report::note(&format!("recorded {} in {path}", count(entries, "diagnostic")));
     if !is_configured {
-        report::note(&format!("use it with `--baseline {path}`, or the key `baseline`"));
+        report::note(&format!(
+            "use it with `--baseline {path}`, or set `baseline` in the project file"
+        ));
     }
     Ok(Outcome::Clean)
 }

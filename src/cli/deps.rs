@@ -138,14 +138,16 @@ impl Deps {
         let unused = project.unused(search);
         gaps.extend(unused.list().gaps().map(|gap| {
             let help = format!(
-                "nothing that it could name is listed; mend it, or use `--allow {}`",
+                "names that this file might use are not listed; fix it, or use `--allow {}`",
                 gap.code()
             );
             gap.clone().with_help(help)
         }));
         report::note(&format!("note: {unused}, so protect those with `--keep PATTERN`"));
         if project.root().is_none() {
-            report::note("note: if source code elsewhere names these files, add it with `-I`");
+            report::note(
+                "note: if source code elsewhere uses these files, add its folder with `-I`",
+            );
         }
         unused.list().clone()
     }

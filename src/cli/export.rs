@@ -95,7 +95,8 @@ impl Export {
         mut settings: Settings,
     ) -> Result<Outcome, Failure> {
         if target != Target::Gltf || self.into.is_some() || self.preview {
-            let fault = "a mesh or a scene is written as glTF, and without --into or --preview";
+            let fault =
+                "a mesh or a scene can only be exported as glTF, and not with --into or --preview";
             return Err(Failure::Misuse(fault.to_owned()));
         }
         models::select_for(path, &mut settings);
@@ -117,7 +118,7 @@ impl Export {
 
     fn all_models(&self) -> Result<Outcome, Failure> {
         if self.to.is_some_and(|target| target != Target::Gltf) {
-            return Err(Failure::Misuse("--models writes glTF only".to_owned()));
+            return Err(Failure::Misuse("--models can only write glTF".to_owned()));
         }
         if self.output.exists() && !self.output.is_dir() {
             return Err(Failure::Misuse("with --models, OUT must be a folder".to_owned()));
@@ -192,16 +193,19 @@ impl Export {
         };
         let is_for_others = self.to.or(named).is_some_and(|target| target != Target::Gltf);
         let fault = match (self.to, named) {
-            (Some(to), Some(named)) if to != named => "--to and OUT's extension name two formats",
-            _ if is_for_others && self.into.is_some() => "--into fills in glTF models only",
+            (Some(to), Some(named)) if to != named => "--to does not match the extension of OUT",
+            _ if is_for_others && self.into.is_some() => "--into can only be used with glTF",
             _ if is_for_others && (self.embed || self.preview) => {
-                "--embed and --preview are for glTF only"
+                "--embed and --preview can only be used with glTF"
             }
             // A file with any other extension could be one of the model's buffers, and must not be
             // overwritten.
             (_, None) if self.into.is_some() => "with --into, OUT must end in .gltf or .glb",
             (Some(target), _) | (_, Some(target)) => return Ok(target),
-            (None, None) => "give --to, or an OUT that ends in .gltf, .glb, .mtl or .material.json",
+            (None, None) => {
+                "choose a format with --to, or use an OUT that ends in .gltf, .glb, .mtl or \
+                 .material.json"
+            }
         };
         Err(Failure::Misuse(fault.to_owned()))
     }

@@ -71,7 +71,10 @@ impl Findings {
         self.fix_hint.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
         if let Some(Hidden { still_there, mended }) = self.hidden {
-            write!(out, "; in the baseline, {still_there} hidden and {mended} now mended")?;
+            write!(
+                out,
+                "; {still_there} hidden by the baseline, {mended} fixed since it was written"
+            )?;
         }
         writeln!(out)
     }

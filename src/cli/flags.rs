@@ -63,7 +63,7 @@ impl Group {
 /// Opens a project, and prints any notes about how it was opened.
 pub fn open(settings: Settings) -> Result<Project, Failure> {
     if settings.selected.is_empty() && settings.own_paths().is_empty() {
-        let advice = "name a <PATH>, or make a project file with `ogre-script init`";
+        let advice = "name a <PATH>, or create a project file with `ogre-script init`";
         return Err(Failure::Misuse(advice.to_owned()));
     }
     let mut project = Project::open(settings)?;

@@ -38,7 +38,9 @@ impl Fmt {
         let (mut plan, mut is_clean) = (Plan::default(), true);
         if !stdin.is_empty() {
             if self.mode.diff || self.mode.in_place {
-                return Err(Failure::Misuse("--diff and --in-place need files, and not -".into()));
+                return Err(Failure::Misuse(
+                    "--diff and --in-place cannot be used with standard input (-)".into(),
+                ));
             }
             let mut settings = Settings::for_paths(&[], &config)?;
             self.read_options.apply(&mut settings)?;
@@ -58,7 +60,7 @@ impl Fmt {
         report::to_stderr(plan.diagnostics());
         let errors = plan.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
         for name in BTreeSet::from_iter(errors.map(|error| error.span().source().name())) {
-            report::note(&format!("{name} was left alone"));
+            report::note(&format!("{name} was not formatted"));
         }
         mend::apply_plan(&plan, !self.check && !self.mode.diff, self.mode.diff)?;
         let mut unformatted =
@@ -84,7 +86,7 @@ impl Fmt {
             .map_err(|error| Failure::Misuse(format!("cannot read standard input: {error}")))?;
         let formatted = compiler.format(NAME, &bytes).inspect_err(|error| {
             report::to_stderr(error.diagnostics());
-            report::note(&format!("{NAME} was left alone"));
+            report::note(&format!("{NAME} was not formatted"));
         });
         let formatted = formatted.ok();
         // Only the start of the input was read. Print nothing, so that it is not mistaken for the

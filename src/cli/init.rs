@@ -8,7 +8,7 @@ use crate::project::FILE_NAME;
 
 pub fn run() -> Result<Outcome, Failure> {
     if Path::new(FILE_NAME).symlink_metadata().is_ok() {
-        return Err(Failure::Misuse(format!("{FILE_NAME} is there already, and is left alone")));
+        return Err(Failure::Misuse(format!("{FILE_NAME} already exists, so it was not changed")));
     }
     let Some(text) = layout::propose()? else {
         let reason =
@@ -20,6 +20,6 @@ pub fn run() -> Result<Outcome, Failure> {
     changes.commit()?;
     output::to_stdout(|out| output::script_text(out, &text, true))?;
     report::note(&format!("wrote {FILE_NAME}; now run `ogre-script check`"));
-    report::note("to hide what it finds today, run `ogre-script check --write-baseline FILE`");
+    report::note("to hide the existing problems, run `ogre-script check --write-baseline FILE`");
     Ok(Outcome::Clean)
 }

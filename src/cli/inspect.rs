@@ -121,7 +121,9 @@ impl Diff {
             compiled.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
         if errors > 0 {
             let (path, errors) = (path.display(), count(errors, "error"));
-            report::note(&format!("note: {path} has {errors}; what is intact is compared"));
+            report::note(&format!(
+                "note: {path} has {errors}; only the parts that compile are compared"
+            ));
         }
         Ok(compiled)
     }

@@ -98,17 +98,17 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
 
     let mut text = format!("paths = {}\n", list(&layout.paths));
     if !layout.exclude.is_empty() {
-        text += "\n# These are builds, or copies that would define the same names again.\n";
+        text += "\n# Build outputs, or copies that would define the same names again.\n";
         text += &format!("exclude = {}\n", list(&layout.exclude));
     }
-    text += &format!("\n# Errors today: {counts}.\ndialect = \"{dialect}\"\n");
+    text += &format!("\n# Errors when this file was written: {counts}.\ndialect = \"{dialect}\"\n");
     let made = made_textures(&layout.open_among_neighbours(*dialect)?.compile());
     if !made.is_empty() {
-        text += "\n# No file has these textures' names, and the source code seems to make them.\n";
+        text += "\n# These textures have no files, but the source code seems to create them.\n";
         text += &format!("allow-missing = {}\n", list(&made));
     }
     if !classes.is_empty() {
-        text += "\n# OGRE lacks these classes. Name those that your plug-ins register.\n";
+        text += "\n# These classes are not part of OGRE. List those that your plug-ins register.\n";
         text += &format!("# classes = {}\n", list(classes));
     }
     Ok(Some(text))

@@ -25,7 +25,7 @@ pub struct Mode {
 }
 
 #[derive(Args)]
-#[command(mut_arg("dialect", |arg| arg.help("Pass 1.10 to upgrade a project set to 14")))]
+#[command(mut_arg("dialect", |arg| arg.help("Pass 1.10 to upgrade a project whose dialect is 14")))]
 pub struct Upgrade {
     #[command(flatten)]
     group: Group,
@@ -66,14 +66,14 @@ impl Rename {
                 };
                 if project.root().is_none() && project.settings.selected.iter().any(is_part) {
                     report::note(
-                        "note: without a project file, nothing above or beside the PATHs' \
-                         folders is searched",
+                        "note: there is no project file, so only the folders of the PATHs and \
+                         their subfolders are searched",
                     );
                 }
                 if project.settings.baseline.is_some() {
                     report::note(
-                        "note: the baseline keeps the old names; if `check` then reports known \
-                         problems again, use `check --write-baseline`",
+                        "note: the baseline still has the old names; if `check` reports known \
+                         problems again, run `check --write-baseline`",
                     );
                 }
                 conclude(&plan, self.mode.in_place, "name")
@@ -108,7 +108,10 @@ pub fn apply_plan(plan: &Plan, commits: bool, shows: bool) -> Result<(), Failure
     if shows {
         output::diff(plan)?;
         if let Some(folder) = plan.diff_folder() {
-            report::note(&format!("note: the paths in the diff start from {}", folder.display()));
+            report::note(&format!(
+                "note: the paths in the diff are relative to {}",
+                folder.display()
+            ));
         }
     }
     Ok(())
@@ -122,7 +125,9 @@ pub fn summarise(plan: &Plan, noun: &str, flag: Option<&str>) {
     if let Some(flag) =
         flag.filter(|_| plan.files().iter().any(|file| file.before().is_some_and(is_binary)))
     {
-        report::note(&format!("note: the diff lacks the meshes, so use {flag} and not `patch`"));
+        report::note(&format!(
+            "note: the diff does not include the meshes, so use {flag} instead of `patch`"
+        ));
     }
     report::note(&match flag {
         Some(flag) if is_empty => format!("{flag} would change nothing"),

@@ -33,8 +33,8 @@ impl Pack {
             Err(PackError::Faulty(faults)) => {
                 report::to_stderr(&faults);
                 report::note(
-                    "nothing was written; mend the errors, name the base game with `-I`, or \
-                     accept them with `--allow-missing PATTERN` or `--allow CODE`",
+                    "nothing was written; fix the errors, add the base game with `-I`, or accept \
+                     the errors with `--allow-missing PATTERN` or `--allow CODE`",
                 );
                 return Ok(Outcome::Faulty);
             }

@@ -85,7 +85,7 @@ pub fn no_such(what: &str, name: &str, compiled: &Compilation) -> String {
     let names = compiled.registry.definitions.iter().map(|definition| definition.name());
     let advice = match suggest::nearest(name, names) {
         Some(meant) => suggest::question(meant),
-        None => "an abstract object does not count, since it is not built".to_owned(),
+        None => "abstract objects cannot be used here, because they are not compiled".to_owned(),
     };
     format!("there is no {what} called {}; {advice}", Quoted(name))
 }

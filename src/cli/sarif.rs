@@ -27,8 +27,8 @@ pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
         diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         diagnostics.truncate(MOST_RESULTS);
         let notice = format!(
-            "the log has {MOST_RESULTS} of the {} results, errors first, since GitHub takes no \
-             more",
+            "the log has only {MOST_RESULTS} of the {} results, errors first, because that is \
+             GitHub's limit",
             all.len()
         );
         note(&format!("note: {notice}"));

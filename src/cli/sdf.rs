@@ -94,7 +94,9 @@ impl Sdf {
             for path in new_images {
                 report::note(&format!("--in-place would add {}", shown(path).display()));
             }
-            report::note("note: the diff lacks those files, so use --in-place and not `patch`");
+            report::note(
+                "note: the diff does not include those files, so use --in-place instead of `patch`",
+            );
         }
         if result.converted_count() + result.adjusted_count() == 0
             && result.diagnostics().is_empty()
@@ -102,7 +104,7 @@ impl Sdf {
         {
             let files = count(files, "SDF or URDF file");
             report::note(&format!(
-                "note: looked at {files}, and found nothing of Classic's to convert"
+                "note: looked at {files}, and found nothing from Gazebo Classic to convert"
             ));
         }
         report::summary(result.diagnostics());

@@ -7,13 +7,14 @@ const MARK: &str = "the option `";
 
 /// The options that messages can name. A texture has options too, so not every name after [`MARK`]
 /// is a flag.
-const OPTIONS: [&str; 11] = [
+const OPTIONS: [&str; 12] = [
     "allow",
     "allow-missing",
     "classes",
     "config",
     "dialect",
     "encoding",
+    "group",
     "include",
     "limit",
     "model-path",

@@ -92,8 +92,12 @@ impl Allowances {
 
     pub(crate) fn into_unused(self) -> impl Iterator<Item = Diagnostic> {
         let malformed = self.malformed.into_iter().map(|comment| {
-            Diagnostic::new(code::UNUSED_ALLOW, comment, "this comment hides nothing")
-                .with_help("its form is `// ogre-script: allow(code, code)`")
+            Diagnostic::new(
+                code::UNUSED_ALLOW,
+                comment,
+                "this comment is malformed, so it hides nothing",
+            )
+            .with_help("write it as `// ogre-script: allow(code, code)`")
         });
         let allowances = self.regions.into_values().flat_map(|region| region.allowances);
         let is_unused = |allowance: &Allowance| {
@@ -109,7 +113,8 @@ impl Allowance {
         let warning = |message| Diagnostic::new(code::UNUSED_ALLOW, self.code.clone(), message);
         let known = || diagnostic::codes().chain([EVERY_WARNING]);
         if known().all(|code| code != word) {
-            let otherwise = || Advice::from("a diagnostic shows its code in square brackets");
+            let otherwise =
+                || Advice::from("use the code that the diagnostic shows in square brackets");
             return warning(format!("there is no code {}", Quoted(word)))
                 .advising(suggest::did_you_mean(word, known()).unwrap_or_else(otherwise));
         }

@@ -105,7 +105,7 @@ impl<'p> Draft<'p> {
         });
         let untouched = self.untouched.into_iter().map(|(path, reason)| {
             let whole_file = Span::of_file(&path.to_string_lossy(), Some(path.clone()));
-            let message = format!("a script here is left as it is, since it {reason}");
+            let message = format!("a script here was not changed, because it {reason}");
             Diagnostic::new(code::REFUSED_EDIT, whole_file, message)
         });
         let options = &self.project.compiler.options;

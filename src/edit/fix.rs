@@ -116,7 +116,7 @@ pub(super) fn judge_unsafe(
         .iter()
         .filter(|(_, proposal)| left.contains(&(proposal.mends, proposal.subject.place())));
     let ineffective = ineffective.map(|&(index, _)| Objection {
-        reason: "it does not remove the fault".to_owned(),
+        reason: "it does not fix the problem".to_owned(),
         grounds: Grounds::Proposal(index),
     });
     let mut objections = Vec::from_iter(ineffective.chain(attempt.trial.harms(before, &after)));

@@ -125,9 +125,9 @@ impl<'n> Outside<'n> {
         let gaps =
             coverage.gaps.into_iter().map(|gap| gap.cause).filter(|cause| !project.waives(cause));
         outside.gaps.extend(gaps.map(|gap| {
-            let mend = gap.help().unwrap_or("mend the file").to_owned();
+            let mend = gap.help().unwrap_or("fix the file").to_owned();
             let waive = format!("the option `allow {}`", gap.code());
-            gap.with_help(format!("{mend}; or use {waive} if the change cannot affect it"))
+            gap.with_help(format!("{mend}; or use {waive} if the change cannot affect this file"))
         }));
         outside
     }
@@ -170,5 +170,5 @@ fn display_path(span: &Span) -> String {
 
 /// Returns a message which says that `name` appears in a file that may not be changed.
 pub(super) fn named_in(name: &str, span: &Span, reason: &str) -> String {
-    format!("{} is named in {}, which {reason}", Quoted(name), display_path(span))
+    format!("{} appears in {}, which {reason}", Quoted(name), display_path(span))
 }

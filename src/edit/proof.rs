@@ -237,11 +237,17 @@ impl Bisection {
 
     fn verdict(mut self, proposals: &[Proposal]) -> Verdict {
         for &index in self.candidates.union(&self.waiting) {
-            self.refused.insert(index, format!("{MAX_TRIALS} compilations did not prove it"));
+            self.refused.insert(
+                index,
+                format!(
+                    "it could not be verified within the limit of {MAX_TRIALS} trial compilations"
+                ),
+            );
         }
         let refused = self.refused.into_iter().map(|(index, reason)| {
-            let message = format!("an edit here was tried and undone: {reason}");
+            let message = format!("an edit here was not applied: {reason}");
             Diagnostic::new(code::REFUSED_EDIT, proposals[index].subject.clone(), message)
+                .with_optional_help(proposals[index].describe())
         });
         Verdict { accepted: self.accepted.len(), refused: refused.collect() }
     }

@@ -30,8 +30,9 @@ impl Project {
     pub fn revise(&self, fixes: impl IntoIterator<Item = Fix>) -> Plan {
         let (mut draft, dialect) = (Draft::new(self), self.compiler.dialect());
         let refusal = |proposal: &Proposal, reason: &str| {
-            let message = format!("this edit is not made, since {reason}");
+            let message = format!("this edit was not applied, because {reason}");
             Diagnostic::new(code::REFUSED_EDIT, proposal.subject.clone(), message)
+                .with_optional_help(proposal.describe())
         };
         let (mut seen, mut left) = (HashSet::default(), Vec::new());
         let proposals = fixes.into_iter().filter_map(|fix| {
@@ -47,7 +48,9 @@ impl Project {
         });
         let (proposals, overlapping) = without_overlaps(proposals.collect());
         left.extend(
-            overlapping.iter().map(|proposal| refusal(proposal, "another changes the same text")),
+            overlapping
+                .iter()
+                .map(|proposal| refusal(proposal, "another edit changes the same text")),
         );
 
         let before = draft.compiler_for(dialect).check_unpublished(false);

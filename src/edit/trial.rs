@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::base::diagnostic::code;
-use crate::base::diagnostic::{Edit, Quoted};
+use crate::base::diagnostic::{Edit, Quoted, count};
 use crate::base::source::Label;
 use crate::base::source::encoding::BYTE_ORDER_MARK;
 use crate::compiler::model::Definition;
@@ -32,11 +32,32 @@ impl Proposal {
         let edits = fault.fixes().first()?.edits().iter().cloned();
         Some(Self { mends: Some(fault.code()), ..Self::new(fault.span().clone(), edits) })
     }
+
+    /// Describes what the edits would have done, for the help of a refusal. Returns `None` if they
+    /// change only whitespace or the encoding.
+    pub(super) fn describe(&self) -> Option<String> {
+        let on_one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        let first = self.edits.iter().find_map(|edit| {
+            let (old, new) = (on_one_line(edit.span().text()), on_one_line(edit.text()));
+            match (old.as_str(), new.as_str()) {
+                (old, new) if old == new => None,
+                ("", new) => Some(format!("inserted {}", Quoted(new))),
+                (old, "") => Some(format!("removed {}", Quoted(old))),
+                (old, new) => Some(format!("replaced {} with {}", Quoted(old), Quoted(new))),
+            }
+        })?;
+        Some(match self.edits.len() - 1 {
+            0 => format!("the edit would have {first}"),
+            others => {
+                format!("the edit would have {first}, and made {}", count(others, "other change"))
+            }
+        })
+    }
 }
 
 /// An unacceptable effect of the edits in a trial.
 pub(super) struct Objection {
-    /// The text that follows "an edit here was tried and undone" in the message.
+    /// The text that follows "an edit here was not applied" in the message.
     pub(super) reason: String,
     pub(super) grounds: Grounds,
 }
@@ -58,10 +79,10 @@ impl Objection {
     /// trial. `what` describes what would happen to it.
     pub(super) fn about(definition: &Definition, what: impl std::fmt::Display) -> Self {
         let (kind, name) = (definition.kind(), Quoted(definition.name()));
-        let file = definition.span().map(|span| format!(" of {}", span.source().name()));
+        let file = definition.span().map(|span| format!(" in {}", span.source().name()));
         Self::near(
             definition.span(),
-            format!("in the {kind} {name}{}, {what}", file.unwrap_or_default()),
+            format!("it would change the {kind} {name}{}: {what}", file.unwrap_or_default()),
         )
     }
 
@@ -78,10 +99,10 @@ impl Objection {
                 None => (*old == old.clone())
                     .then(|| Self::about(old, "the lines that OGRE skips changed")),
             },
-            (Some(old), None) => Some(Self::about(old, "everything was lost")),
+            (Some(old), None) => Some(Self::about(old, "the whole definition was lost")),
             (None, new) => {
                 let (kind, name) = (new?.kind(), Quoted(new?.name()));
-                Some(Self::near(None, format!("it makes a new {kind}, {name}")))
+                Some(Self::near(None, format!("it would create a new {kind}, {name}")))
             }
         }
     }
@@ -135,7 +156,7 @@ impl Trial {
         let uses = (!lost.is_empty()).then(|| after.names().uses()).into_iter().flatten();
         objections.extend(uses.filter_map(|used| {
             let user = used.span.source().name();
-            let what = format!("the name would be lost, and {user} still uses it");
+            let what = format!("the name would no longer be defined, but {user} still uses it");
             lost.get(&(used.kind, used.name)).map(|definition| Objection::about(definition, what))
         }));
         objections
@@ -163,7 +184,7 @@ impl Trial {
                     let name = place.source().name();
                     objections.push(Objection {
                         reason: format!(
-                            "it causes an error at {name}:{}: {}",
+                            "it would cause an error at {name}:{}: {}",
                             place.line(),
                             error.message()
                         ),

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 /// The error for a path that cannot be written in a depfile, such as a path with a line break.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a depfile cannot name {0:?}")]
+#[error("the path {0:?} cannot be written in a depfile")]
 pub struct UnwritablePath(PathBuf);
 
 /// Returns the text of a depfile which says that `output` depends on `inputs`.

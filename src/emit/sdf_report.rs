@@ -110,13 +110,16 @@ impl fmt::Display for SdfReport {
                 };
                 let material = material.as_ref().map(|name| format!("{}: ", Quoted(name)));
                 let material = material.unwrap_or_default();
-                line(format!("  needs a person: {file}{number}{more}: {material}{reason}"))?;
+                line(format!("  fix by hand: {file}{number}{more}: {material}{reason}"))?;
             }
         }
         if !self.includes_not_found.is_empty() {
             let uris = Vec::from_iter(self.includes_not_found.iter().map(String::as_str));
-            line(format!("included, but not found and so not looked at: {}", uris.join(", ")))?;
-            line("  name the folders that hold them with the option `model-path`".to_owned())?;
+            line(format!(
+                "these included models were not found, so they were not converted: {}",
+                uris.join(", ")
+            ))?;
+            line("  add the folders that contain them with the option `model-path`".to_owned())?;
         }
         Ok(())
     }

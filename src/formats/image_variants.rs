@@ -15,13 +15,13 @@ pub(super) fn refused_by_stb(header: &[u8]) -> Option<String> {
         [b'B', b'M', ..] => match (little_endian(header, 14)?, little_endian(header, 30)?) {
             (12, _) | (40 | 56 | 108 | 124, 0 | 3) => return None,
             (40 | 56 | 108 | 124, _) => "a compressed BMP",
-            _ => "a BMP with a rare kind of header",
+            _ => "a BMP with an unusual header",
         },
-        [b'P', b'1' | b'4', ..] => "a PNM of one bit a pixel",
-        [b'P', b'2' | b'3', ..] => "a PNM in text",
+        [b'P', b'1' | b'4', ..] => "a PNM with one bit per pixel",
+        [b'P', b'2' | b'3', ..] => "a plain-text PNM",
         // The last four bytes of a PSD's header are its depth and its colour mode.
         [b'8', b'B', b'P', b'S', ..] if !matches!(header.get(22..26)?, [0, 8 | 16, 0, 3]) => {
-            "a Photoshop image that is not RGB of 8 or 16 bits"
+            "a Photoshop image that is not 8-bit or 16-bit RGB"
         }
         _ => return None,
     };
@@ -73,7 +73,8 @@ pub(super) fn refused_dds(header: &[u8]) -> Option<String> {
     if flags & HAS_FOUR_CC == 0 {
         let alpha = if flags & HAS_ALPHA == 0 { 0 } else { field(104)? };
         let is_known = has_layout(bits, [field(92)?, field(96)?, field(100)?, alpha]);
-        return (!is_known).then(|| format!("a DDS with a rare layout of {bits} bits a pixel"));
+        return (!is_known)
+            .then(|| format!("a DDS with an unusual layout of {bits} bits per pixel"));
     }
     let format = match &code.to_le_bytes() {
         letters if FOUR_CCS.contains(&letters) || FLOAT_FORMATS.contains(&code) => return None,

@@ -301,7 +301,7 @@ impl<'a> Batch<'a> {
         let refusal = match denied {
             _ if export.original() == Some(export.bytes()) => None,
             Some(diagnostic) => {
-                Some(format!("it is not rewritten, since `{}` is denied", diagnostic.code()))
+                Some(format!("it was not rewritten, because `{}` is denied", diagnostic.code()))
             }
             None => {
                 let mut plan = export.into_plan(path);

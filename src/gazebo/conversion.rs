@@ -110,7 +110,7 @@ pub(super) fn convert(
         conversion.leave(
             span,
             "",
-            Obstacle::other("it is within the template's own code", None),
+            Obstacle::other("it is inside the template's code", None),
             false,
         );
     }
@@ -194,7 +194,7 @@ impl Conversion<'_> {
                 let (maps, overrides) = (self.elements_for(&look.maps)?, &Overrides::of(usage));
                 Replacement { usage, overrides, look: &look, maps }.write(&mut self.edits);
                 if look.opacity < 1.0 && !Replacement::holds_opacity(usage) {
-                    look.lost.push("alpha that no `<transparency>` can hold".into());
+                    look.lost.push("alpha that `<transparency>` cannot express".into());
                 }
                 look.lost
             }
@@ -266,10 +266,14 @@ impl Conversion<'_> {
         let reason = match obstacle {
             Obstacle::StockImage => {
                 self.outcome.missing_stock_images.entry(name.to_owned()).or_insert(span.clone());
-                "it needs an image of Gazebo Classic's".to_owned()
+                "it needs an image from Gazebo Classic".to_owned()
             }
             Obstacle::Other { reason, help } => {
-                let fate = if is_aside { "is set aside" } else { "stays as it is" };
+                let fate = if is_aside {
+                    "cannot be converted, so it is hidden from gz-sim"
+                } else {
+                    "cannot be converted, so it was not changed"
+                };
                 let message = match name {
                     "" => format!("a script {fate}: {reason}"),
                     name => format!("the script {} {fate}: {reason}", Quoted(name)),

@@ -27,7 +27,7 @@ impl Document {
     pub(super) fn parse(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<Self, ModelError> {
         let encoding = encoding.without_utf16();
         if encoding.most_memory_to_decode(bytes, &Limits::default()) > xml::MAX_MEMORY {
-            return Err(ModelError::new(path, "it is too large for the memory"));
+            return Err(ModelError::new(path, "it is too large for the memory limit"));
         }
         let source = Source::decode(&path.to_string_lossy(), bytes, encoding);
         let form = Form::of(path).unwrap_or(Form::Plain);

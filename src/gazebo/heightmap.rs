@@ -99,8 +99,8 @@ pub(super) fn copy_images_from_media(
             Some(copy) => edits.set_text(uri, &copy),
             None => {
                 let message = format!("gz-sim will not find {}", Quoted(uri.text()));
-                let help = "to copy the image, name the folder that holds `media` with the option \
-                            `resource-path`";
+                let help = "to copy the image, add the folder that contains `media` with the \
+                    option `resource-path`";
                 let warning = Diagnostic::new(code::MISSING_FILE.as_warning(), uri.span(), message);
                 outcome.diagnostics.push(warning.with_help(help));
             }

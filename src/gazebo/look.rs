@@ -60,11 +60,14 @@ impl Look {
             let layout = Layout::of(&map);
             let texture = make(map.image, Recipe { layout, alpha, tint: [gain; 3] })?;
             let has_unit_coordinates = matches!(shape, Shape::Solid | Shape::Plane { .. });
-            lose(texture.has_lost_detail, "detail of an image, by tiling it into one,");
+            lose(
+                texture.has_lost_detail,
+                "some image detail (the tiles are merged into one image)",
+            );
             lose(texture.fade.is_cut_short, "the parts of an image that are less than half opaque");
             lose(
                 !has_unit_coordinates && !layout.tiles_correctly(),
-                "an image's layout where a mesh's coordinates leave 0 to 1",
+                "an image's layout where a mesh's texture coordinates are outside 0 to 1",
             );
             let stem = split_path(map.image).base_name().to_owned();
             Ok(Some(TextureMap { element, stem, texture }))

@@ -63,7 +63,7 @@ impl Meshes {
         let named = collada_meshes(document);
         for &(element, uri) in named.iter().filter(|(element, _)| document.computes(*element)) {
             let lost =
-                "the true colours (any will look too pale, since a template computes the mesh)";
+                "the true colours (they may look too pale, because a template chooses the mesh)";
             let is_known = places.locate(uri).is_some() && element.name() == "mesh";
             if !is_known {
                 outcome.losses.add(split_path(uri).file_name(), &element.span(), lost);
@@ -109,7 +109,7 @@ impl MeshVisual<'_> {
         } else if !places.is_own(&self.path) && !self.path.starts_with(&places.folder) {
             Some("the mesh is outside the project")
         } else if folder.is_some_and(|folder| Some(&*folder) != self.path.parent()) {
-            Some("the mesh is a link")
+            Some("the mesh is a symbolic link")
         } else if setup.is_some_and(|setup| !setup.walks_folders && !setup.lists(&copy)) {
             Some("the package's `setup.py` would not install a copy")
         } else {

@@ -51,7 +51,10 @@ impl<'a> NewFiles<'a> {
         let places = self.places;
         let usual = places.home().join("materials/textures");
         let path = self.add_image(&map.stem, &map.texture, &[usual, places.folder.clone()])?;
-        let relative = self.attachments.reference(&path).ok_or("no URI leads to its copy")?;
+        let relative = self
+            .attachments
+            .reference(&path)
+            .ok_or("there is no URI that can refer to its copy")?;
         let uri = format!("{}{relative}", self.base.1);
         self.uris.insert(address, (Arc::clone(&map.texture), uri.clone()));
         Ok(uri)

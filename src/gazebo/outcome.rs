@@ -50,9 +50,9 @@ impl Outcome {
 /// Returns a single diagnostic for all the stock materials that need Classic's own images.
 pub(super) fn missing_stock_images(materials: &BTreeMap<String, Span>) -> Option<Diagnostic> {
     let names = listed(materials.keys(), NAMES_IN_MESSAGE);
-    let message = format!("no use of {names} is converted: it needs an image of Gazebo Classic's");
-    let help = "name the folder that holds Classic's `media` with the option `resource-path`: \
-                /usr/share/gazebo-11, or a checkout of gazebosim/gazebo-classic";
+    let message = format!("{names} cannot be converted without Gazebo Classic's images");
+    let help = "add the folder that contains Classic's `media` with the option `resource-path`, \
+        such as /usr/share/gazebo-11 or a checkout of gazebosim/gazebo-classic";
     let span = materials.values().next()?.clone();
     Some(Diagnostic::new(code::UNCONVERTED_SCRIPT, span, message).with_help(help))
 }
@@ -76,11 +76,12 @@ impl Definitions {
             self.0.entry(name.to_owned()).or_insert((header.clone(), checksum));
         (*first_checksum != checksum).then(|| {
             let message = format!(
-                "{} has two definitions: Classic showed the first on both; now each has its own",
+                "{} has two definitions: Classic used the first one everywhere, but each use now \
+                 gets its own",
                 Quoted(name)
             );
             Diagnostic::new(code::DUPLICATE_DEFINITION.as_warning(), at.clone(), message)
-                .with_related(first.clone(), "the first")
+                .with_related(first.clone(), "the first definition")
                 .with_related(header.clone(), "the one that is used here")
         })
     }

@@ -89,7 +89,10 @@ impl Resolver<'_> {
 
     fn refuse_templates(&self, usage: Use<'_>) -> Result<(), Obstacle> {
         let help = || {
-            Some("write the colours in the template, or convert the file that it makes".to_owned())
+            Some(
+                "write the colours in the template, or convert the file that it generates"
+                    .to_owned(),
+            )
         };
         if usage.kind != Kind::Bare && self.document.computes(usage.element) {
             return Err(Obstacle::other("a template computes it", help()));
@@ -100,7 +103,7 @@ impl Resolver<'_> {
             }
             if OVERRIDES.contains(&other.name()) && together == Together::Sometimes {
                 return Err(Obstacle::other(
-                    "a template decides whether a colour is laid over it",
+                    "a template decides whether a colour overrides it",
                     help(),
                 ));
             }
@@ -122,7 +125,7 @@ impl Resolver<'_> {
             let albedo =
                 ["metal/albedo_map", "specular/albedo_map"].map(|path| pbr.descendants(path));
             if surface.colour_map.is_some() && albedo.concat().is_empty() {
-                surface.lost.push("a texture, to the `<pbr>` that is there,".to_owned());
+                surface.lost.push("a texture (the existing `<pbr>` takes precedence)".to_owned());
             }
             (surface.colour_map, surface.emission_map, surface.normal_map) = (None, None, None);
             surface.is_double_sided &= usage.shape() == Shape::Solid || !albedo.concat().is_empty();
@@ -167,7 +170,7 @@ impl Resolver<'_> {
             });
         };
         if !self.search.places.may_copy(&path) {
-            let reason = format!("it leads outside the project, to {}", path.display());
+            let reason = format!("it points outside the project, to {}", path.display());
             let help = "to copy it, add its folder with the option `resource-path`";
             return Err(unusable(image, &reason, Some(help.to_owned())));
         }

@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
         let place = place.map(|place| shown(place.as_ref()).to_string_lossy().into_owned());
         Some(match (lost_uri.map(Quoted), place) {
             (Some(uri), Some(place)) => {
-                format!("{uri} leads nowhere, but {} {verb}: correct the URI", Quoted(&place))
+                format!("{uri} was not found, but {} {verb}: correct the URI", Quoted(&place))
             }
             (None, Some(place)) => {
                 format!("{} {verb}: add a `<uri>` for its folder", Quoted(&place))

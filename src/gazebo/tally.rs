@@ -93,9 +93,10 @@ impl Tally {
         } else {
             return;
         };
-        let message = format!("{} stays as it is: {reason}", Quoted(file));
+        let message = format!("{} was not changed: {reason}", Quoted(file));
         self.add_diagnostics(vec![
-            Diagnostic::new(code, included_at.clone(), message).with_help("give it as a PATH too"),
+            Diagnostic::new(code, included_at.clone(), message)
+                .with_help("add it to the paths to convert"),
         ]);
         self.leave_file(model, file, reason.to_owned());
     }

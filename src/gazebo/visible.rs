@@ -5,9 +5,9 @@ use crate::inspect::surface::Surface;
 /// The settings whose loss is not reported. All others are, so a new property cannot be dropped
 /// silently.
 const UNSEEN: &[&str] = &[
-    "a further `technique`",
-    "a further `pass`",
-    "`alpha_rejection` beside `scene_blend`",
+    "an additional `technique`",
+    "an additional `pass`",
+    "`alpha_rejection` combined with `scene_blend`",
     "the part of a colour outside 0 to 1",
     "`alpha_to_coverage`",
     "`binding_type`",
@@ -42,7 +42,7 @@ pub(super) fn losses(surface: &Surface<'_>) -> Vec<String> {
         && !surface.is_unlit
         && surface.colour.iter().any(|&value| value > 1.2);
     let by_value = [
-        (surface.is_painted_over, "a further `pass`"),
+        (surface.is_painted_over, "an additional `pass`"),
         (is_overbright, "the part of a colour above 1"),
         (maps.iter().flatten().any(|map| map.coordinate_set != 0), "`tex_coord_set`"),
         (surface.metal.iter().any(|metal| metal.map.is_some()), "the `metal_roughness` texture"),

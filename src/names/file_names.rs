@@ -46,7 +46,7 @@ impl FileNames {
         match &self.fault {
             Some(MeshFault::StandIn(StandIn::Empty)) => None,
             Some(fault) => Some(fault.to_string()),
-            None => self.flaws.stops_early.then(|| "it has a chunk of no known kind".to_owned()),
+            None => self.flaws.stops_early.then(|| "it has a chunk of an unknown type".to_owned()),
         }
     }
 

@@ -18,7 +18,7 @@ pub(crate) struct Gap {
 
 impl Gap {
     pub(super) fn in_file(file: File<'_>, code: Code, reason: impl std::fmt::Display) -> Self {
-        let message = format!("the names in this file are not known: {reason}");
+        let message = format!("cannot tell which names this file uses: {reason}");
         let cause = Diagnostic::new(code, file.span(), message);
         Self { cause, asset: Asset::of(&file.entry.path) }
     }

@@ -54,7 +54,9 @@ impl<'a> Names<'a> {
         let models = self.meshes().chain(self.scenes()).map(|file| file.entry.file_name());
         let advice = match suggest::nearest(name, defined.chain(models)) {
             Some(meant) => suggest::question(meant),
-            None => "an abstract object does not count, since it is not built".to_owned(),
+            None => {
+                "abstract objects cannot be used here, because they are not compiled".to_owned()
+            }
         };
         UnknownRoot { name: name.to_owned(), advice }
     }

@@ -36,7 +36,7 @@ const CONTEXT_BYTES: usize = 3;
 /// fastest, but takes too long to build for more.
 const LARGEST_DFA: usize = 16 << 10;
 
-const TOO_LARGE: &str = "it inflates to more than the limit for a file";
+const TOO_LARGE: &str = "it is larger than the file size limit when decompressed";
 
 /// The extensions of audio and video files. They contain no names, and can be most of a game's
 /// bytes, so they are skipped.
@@ -255,8 +255,8 @@ impl Search<'_> {
             [b'P', b'K', 3, 4, ..] if file.entry.in_zip => self.inner_zip(file)?,
             [b'P', b'K', 3, 4, ..] => {
                 let path = file.path().filter(|_| !file.entry.in_zip);
-                let path =
-                    path.ok_or(io::Error::other("it is a zip that is not on disk by itself"))?;
+                let path = path
+                    .ok_or(io::Error::other("it is a zip that is not a separate file on disk"))?;
                 let files = list_beside(&self.names.compiled.catalogue, &path);
                 self.beside(&files.map_err(|error| error.cause)?);
                 return Ok(());
@@ -385,7 +385,7 @@ impl Search<'_> {
         }
         let is_garbled = |token| tree.text(token).contains(char::REPLACEMENT_CHARACTER);
         if source.decoding().has_undecodable_bytes && tree.tokens.iter().any(is_garbled) {
-            let reason = "it is in another encoding, which the option `encoding` can name";
+            let reason = "it is in another encoding; set that with the option `encoding`";
             self.coverage.gaps.push(Gap::in_file(file, code::UNDECODABLE_TEXT, reason));
         }
         for found in self.automaton.find_overlapping_iter(text) {

@@ -68,7 +68,7 @@ impl fmt::Display for Unused {
         let Coverage { scripts, meshes, others, .. } = self.coverage;
         let (scripts, meshes) = (count(scripts, "script"), count(meshes, "mesh"));
         write!(f, "looked at {scripts}, {meshes} and {}", count(others, "other file"))?;
-        write!(f, "; names that are built at run time cannot be seen")
+        write!(f, "; names that are built at run time cannot be detected")
     }
 }
 

@@ -186,10 +186,14 @@ fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
     let version = match (outline.version, outline.entries) {
         (Some(version @ 1..=VERSION), Some(_)) => version,
         (Some(later), _) if later > VERSION => {
-            return Err(format!("it is a baseline of version {later}; update ogre-script"));
+            return Err(format!(
+                "this baseline has the newer format version {later}; update ogre-script"
+            ));
         }
         _ => {
-            return Err(format!("it is not a baseline: it lacks `version` or `entries`; {ADVICE}"));
+            return Err(format!(
+                "it is not a baseline: `version` or `entries` is missing; {ADVICE}"
+            ));
         }
     };
     let unread: Document<Vec<IgnoredAny>> = serde_json::from_str(text).map_err(malformed)?;

@@ -48,6 +48,6 @@ fn explain_if_in_use(error: io::Error) -> io::Error {
     if !may_be_in_use(&error) {
         return error;
     }
-    let message = "another program has it open, or you lack the right to replace it";
+    let message = "another program has it open, or you do not have permission to replace it";
     io::Error::new(error.kind(), message)
 }

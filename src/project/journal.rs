@@ -106,7 +106,10 @@ impl Journal {
             if let Some(shared) =
                 Self::read(folder, file).files.iter().find(|file| own.contains(file))
             {
-                return with_path(shared, Err(io::Error::other("another run is changing it")));
+                return with_path(
+                    shared,
+                    Err(io::Error::other("another ogre-script process is changing it")),
+                );
             }
         }
         Ok(())
@@ -217,9 +220,10 @@ impl Journal {
                 return with_path(
                     file,
                     Err(io::Error::other(format!(
-                        "a run was interrupted, and its change can be neither finished nor undone, \
-                     since files were edited afterwards; the hidden .old and .new files beside \
-                     them have both versions, so put them right and then delete {}",
+                        "an earlier run was interrupted, and its changes cannot be finished or \
+                         undone because files were edited afterwards; the hidden .old and .new \
+                         files beside them hold both versions, so restore the ones you want and \
+                         then delete {}",
                         journal.display()
                     ))),
                 );
@@ -297,7 +301,7 @@ fn recover(path: &Path, waits: bool) -> Result<Option<String>, Failure> {
     Ok(journal
         .files
         .first()
-        .map(|_| format!("a run was interrupted, and its change has been {what}")))
+        .map(|_| format!("an earlier run was interrupted, and its changes have now been {what}")))
 }
 
 /// Recovers the `known` journals, and any journals in the folders at or above these paths.

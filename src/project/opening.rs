@@ -234,7 +234,9 @@ impl Project {
         });
         if let Some(manifest) = within.and_then(File::path).or_else(|| above.next()) {
             let (dialect, manifest) = (Dialect::OF_GAZEBO_CLASSIC, manifest.display());
-            let note = format!("the dialect is {dialect}, since {manifest} is a Gazebo model's");
+            let note = format!(
+                "using the dialect {dialect}, because {manifest} belongs to a Gazebo model"
+            );
             self.settings.notes.push(note);
             self.files = self.files.with(dialect, &Default::default());
             self.compiler = self.compiler.with_files(self.files.clone());
@@ -296,7 +298,8 @@ fn require_groups(wanted: &[String], known: &[String]) -> Result<(), ProjectErro
     let fault = match wanted.iter().find(|group| !known.contains(group)) {
         None => return Ok(()),
         Some(_) if known.is_empty() => {
-            "--group needs a resources.cfg with groups among the paths".to_owned()
+            "the option `group` can only be used if one of the paths is a resources.cfg with groups"
+                .to_owned()
         }
         Some(group) => format!("there is no group `{group}`; the groups are {}", known.join(", ")),
     };

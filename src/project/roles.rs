@@ -37,12 +37,12 @@ impl Project {
         let is_script = has_script_extension(&*file.entry.path);
         let is_loaded = file.is_loaded() && (file.entry.rank.is_some() || !is_script);
         match file.entry.standing {
-            _ if !self.files.lists(file) => Role::Neighbour("is outside what the project loads"),
+            _ if !self.files.lists(file) => Role::Neighbour("is not loaded by the project"),
             Standing::Excluded => Role::Neighbour("is excluded"),
-            Standing::Ignored => Role::Neighbour("Git ignores"),
-            _ if !is_loaded => Role::Neighbour("is in no folder that is loaded"),
-            _ if file.is_included() => Role::ReadOnly("is only included"),
-            _ if !self.is_selected(file) => Role::ReadOnly("is not among the PATHs"),
+            Standing::Ignored => Role::Neighbour("is ignored by Git"),
+            _ if !is_loaded => Role::Neighbour("is not in a folder that is loaded"),
+            _ if file.is_included() => Role::ReadOnly("comes from an include path"),
+            _ if !self.is_selected(file) => Role::ReadOnly("is not among the given paths"),
             _ if file.entry.in_zip => Role::ReadOnly("is in a zip"),
             _ if file.path_outside_group().is_some() => {
                 Role::ReadOnly("is a link to a file outside the project")

@@ -41,7 +41,7 @@ fn version_1_still_hides_what_it_hid() {
     project.write("old.json", include_str!("../fixtures/stored/baseline-1.json"));
     assert_eq!(
         summary(&project),
-        "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended"
+        "0 errors, 0 warnings; 2 hidden by the baseline, 0 fixed since it was written"
     );
 }
 
@@ -51,7 +51,7 @@ fn entries_survive_formatting_and_moving() {
     let (a, b) = OLD.split_at(OLD.find("material B").unwrap());
     project.write("media/a.material", format!("// New.\r\n{b}\n\n{a}"));
     assert_eq!(project.run("fmt media").code, 0);
-    let green = "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended";
+    let green = "0 errors, 0 warnings; 2 hidden by the baseline, 0 fixed since it was written";
     assert_eq!(summary(&project), green);
 }
 
@@ -61,7 +61,7 @@ fn only_what_is_new_is_reported_and_what_is_mended_is_counted() {
     let twice = OLD.replace("lod_distances 9", "lod_distances 9\nlod_distances 9");
     project.write("media/a.material", twice.replace("texture gone.png", ""));
     assert_eq!(found(&project, "--baseline old.json"), ["3 deprecated"]);
-    let counts = "0 errors, 1 warning; in the baseline, 1 hidden and 2 now mended";
+    let counts = "0 errors, 1 warning; 1 hidden by the baseline, 2 fixed since it was written";
     assert_eq!(summary(&project), counts);
 }
 
@@ -85,17 +85,30 @@ fn the_project_file_can_name_it_and_one_file_mends_no_other_files_entries() {
     let project = recorded(OLD);
     project.write("ogre-script.toml", "paths = ['media']\nbaseline = 'old.json'");
     project.write("media/b.material", "material C { }");
-    assert!(project.run("check media/b.material").out.ends_with("0 hidden and 0 now mended\n"));
+    assert!(
+        project
+            .run("check media/b.material")
+            .out
+            .ends_with("0 hidden by the baseline, 0 fixed since it was written\n")
+    );
     assert_eq!(project.run("check --write-baseline old.json").code, 0);
-    assert!(project.run("check").out.ends_with("2 hidden and 0 now mended\n"));
+    assert!(
+        project
+            .run("check")
+            .out
+            .ends_with("2 hidden by the baseline, 0 fixed since it was written\n")
+    );
 }
 
 #[test]
 fn what_is_no_baseline_is_refused_with_the_cause() {
     for (text, cause) in [
         ("<<<<<<< HEAD", "it is not a baseline: expected value at line 1"),
-        (r#"{"version": 3, "entries": []}"#, "it is a baseline of version 3; update ogre-script"),
-        (r#"{"entries": {"a": 1}, "version": 3}"#, "it is a baseline of version 3"),
+        (
+            r#"{"version": 3, "entries": []}"#,
+            "this baseline has the newer format version 3; update ogre-script",
+        ),
+        (r#"{"entries": {"a": 1}, "version": 3}"#, "this baseline has the newer format version 3"),
         (&format!(r#"{{"version": 2, "entries": [{}0]}}"#, "0,".repeat(5_000_000)), "more than"),
         (r#"{"version": 1, "entries": [{"file": "a"}]}"#, "its entry 1 has no `definition`"),
     ] {
@@ -159,7 +172,7 @@ fn the_files_that_the_first_release_stored_still_open() {
         ("media/vendor.material", "material V { receive_shadows maybe \n technique { pass { } } }"),
     ]);
     let run = project.run("check");
-    let summary = "0 errors, 0 warnings; in the baseline, 2 hidden and 0 now mended\n";
+    let summary = "0 errors, 0 warnings; 2 hidden by the baseline, 0 fixed since it was written\n";
     assert!(run.code == 0 && run.out.ends_with(summary), "{run:?}");
 }
 

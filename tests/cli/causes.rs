@@ -91,7 +91,7 @@ fn two_files_with_the_same_definitions_are_one_diagnostic() {
     for (copy, likeness) in [
         (script, "the two files are identical"),
         ("material A {}\nmaterial B {}", "the definitions are identical, though the files differ"),
-        ("material A { }\nmaterial B { receive_shadows off }", "they differ in `B`"),
+        ("material A { }\nmaterial B { receive_shadows off }", "the definitions of `B` differ"),
     ] {
         project.write("b.material", copy);
         let expected = format!("2 definitions of `a.material` are defined twice; {likeness}");
@@ -134,7 +134,10 @@ fn what_follows_from_a_fault_is_a_place_of_that_one() {
 #[test]
 fn a_file_without_class_words_is_one_diagnostic() {
     let project = Project::new(&[("a.particle", "Rain\n{\n}\nSnow\n{\n}\nSmoke\n{\n}\n")]);
-    assert_eq!(messages(&project), ["3 objects in this file lack a class word, such as `Rain`"]);
+    assert_eq!(
+        messages(&project),
+        ["3 objects in this file have no class keyword, such as `Rain`"]
+    );
 }
 
 #[test]
@@ -155,15 +158,15 @@ fn a_long_report_ends_with_its_largest_causes() {
     let project = Project::new(&[("media/a.material", &script)]);
     (0..12).for_each(|it| project.write(&format!("art/{it}.png"), crate::IMAGE));
     let out = project.run("check media").out;
-    let summary = Vec::from_iter(out.split_once("the largest causes:\n").unwrap().1.lines());
+    let summary = Vec::from_iter(out.split_once("the most common problems:\n").unwrap().1.lines());
     assert_eq!(
         summary[..2],
-        ["  12 places: 12 missing names in `art`", "    next: load it with `-I art`"]
+        ["  12 places: 12 missing names in `art`", "    help: load it with `-I art`"]
     );
-    assert!(summary[2].starts_with("  3 places: 3 of `missing-file`"), "{out}");
+    assert!(summary[2].starts_with("  3 places: 3 `missing-file` diagnostics"), "{out}");
     assert!(summary[4].starts_with("  1 place: `unknown-property`"), "{out}");
-    assert!(!project.run("check media -I art").out.contains("largest causes"));
-    assert!(!project.run("check media --format short").out.contains("largest causes"));
+    assert!(!project.run("check media -I art").out.contains("most common problems"));
+    assert!(!project.run("check media --format short").out.contains("most common problems"));
 }
 
 #[test]

@@ -55,11 +55,11 @@ fn a_bad_request_writes_nothing_and_says_why() {
     project.write("media/cut.mesh", &Mesh::new(&["Wood"]).bytes()[..70]);
     let before = project.files();
     for (arguments, reason) in [
-        ("media/cut.mesh -o a.glb", "cut.mesh: it is cut short; export it again"),
+        ("media/cut.mesh -o a.glb", "cut.mesh: it is truncated; export it again"),
         ("gone.mesh media -o a.glb", "cannot find gone.mesh"),
         ("media/cut.mesh media/props/crate.mesh -o a.glb", "use --models"),
-        ("media/props/crate.mesh -o a.mtl", "is written as glTF"),
-        ("media/props/crate.mesh --to gltf -o media/props/crate.mesh", "left alone"),
+        ("media/props/crate.mesh -o a.mtl", "can only be exported as glTF"),
+        ("media/props/crate.mesh --to gltf -o media/props/crate.mesh", "must not be overwritten"),
         ("--models media -o media/wood.ppm", "must be a folder"),
     ] {
         let run = project.run(&format!("export {arguments}"));

@@ -189,7 +189,11 @@ fn a_mesh_or_a_skeleton_behind_a_link_out_of_the_project_is_not_exported() {
         String::from_utf8_lossy(&model).contains("\"skins\"")
     };
     let run = project.run("export --models m -o out");
-    assert_eq!((run.code, run.err.matches("leads outside the project").count()), (1, 2), "{run:?}");
+    assert_eq!(
+        (run.code, run.err.matches("points outside the project").count()),
+        (1, 2),
+        "{run:?}"
+    );
     assert!(!has_skin() && !project.path().join("out/jetty.glb").exists());
     project.run("export --models m -I x -o out");
     assert!(has_skin());

@@ -142,7 +142,7 @@ fn two_groups_files_of_one_name_are_refused() {
         ("b/x.ppm", "P6 1 1 255 bgr"),
     ]);
     let run = project.run("pack resources.cfg --of A --of B -o a.zip");
-    assert!(run.code == 1 && run.err.contains("`x.ppm` stands for both"), "{run:?}");
+    assert!(run.code == 1 && run.err.contains("`x.ppm` refers to both"), "{run:?}");
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn two_files_whose_names_differ_only_in_case_are_refused() {
     project.write("m/loud.material", showing("Loud", "SKY.ppm"));
     project.write("m/other/SKY.ppm", "P6 1 1 255 bgr");
     let run = project.run("pack m --of Sky --of Loud -o a.zip");
-    assert!(run.code == 1 && run.err.contains("stands for both"), "{run:?}");
+    assert!(run.code == 1 && run.err.contains("refers to both"), "{run:?}");
 }
 
 #[cfg(unix)]
@@ -233,5 +233,5 @@ fn a_script_behind_a_link_out_of_the_project_is_not_shipped() {
     project.write("private/p.material", "material P { }");
     project.link("m/p.material", "../private/p.material");
     let run = project.run("pack m --of P -o a.zip");
-    assert!(run.code == 1 && run.err.contains("leads out of the project"), "{run:?}");
+    assert!(run.code == 1 && run.err.contains("points outside the project"), "{run:?}");
 }

@@ -118,8 +118,8 @@ fn a_mistake_has_its_line_and_the_nearest_right_word() {
         ("limit.memmory = 1", "did you mean `memory`?"),
         ("jobs = 'all'", "`jobs` takes a whole number, not `all`"),
         ("dialect = ['14']", "`dialect` takes one value, not this array"),
-        ("exclude = ['a[']", "`a[` is no glob"),
-        ("dialect = ", "this is not TOML"),
+        ("exclude = ['a[']", "`a[` is not a valid glob"),
+        ("dialect = ", "this is not valid TOML"),
     ] {
         let run = game(line).run("check");
         assert_eq!(run.code, 2, "{line}");
@@ -160,10 +160,10 @@ fn init_finds_the_folders_and_the_dialect_and_replaces_nothing() {
     let expected = "\
 paths = [\"art\", \"scripts\"]
 
-# Errors today: 2 in 14, 1 in 1.10, 1 in next.
+# Errors when this file was written: 2 in 14, 1 in 1.10, 1 in next.
 dialect = \"1.10\"
 
-# OGRE lacks these classes. Name those that your plug-ins register.
+# These classes are not part of OGRE. List those that your plug-ins register.
 # classes = [\"sky_system\"]
 ";
     assert_eq!(project.read("ogre-script.toml"), expected);

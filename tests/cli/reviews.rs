@@ -41,7 +41,7 @@ fn diff_tells_a_removed_pass_once_and_a_new_order_too() {
 fn diff_tells_of_a_fault_for_which_ogre_loses_definitions() {
     let (sound, glued) =
         ("material A {\n}\n", "material A {\n}; // ogre-script: allow(glued-brace)\n");
-    assert!(diff(sound, glued).out.starts_with("OGRE may lose 1 material"));
+    assert!(diff(sound, glued).out.starts_with("OGRE may fail to load 1 material"));
     assert_eq!((diff(glued, sound).code, diff(glued, glued).code), (1, 0));
 }
 
@@ -102,7 +102,7 @@ fn a_diff_quotes_odd_names_and_never_climbs() {
         "",
     );
     assert!(run.out.starts_with("--- \"\\042a\\042.material\"\n"), "{}", run.out);
-    assert!(run.err.contains("the paths in the diff start from"));
+    assert!(run.err.contains("the paths in the diff are relative to"));
 }
 
 #[test]

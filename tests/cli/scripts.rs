@@ -178,7 +178,7 @@ fn fmt_leaves_a_broken_file_alone_and_goes_on() {
     assert!(
         run.code == 1
             && run.err.contains("unclosed-brace")
-            && run.err.contains("a.material was left alone"),
+            && run.err.contains("a.material was not formatted"),
         "{run:?}"
     );
     assert_eq!(

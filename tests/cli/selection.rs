@@ -20,11 +20,11 @@ fn assert_refuses(project: &Project, arguments: &str, said: &str) {
 #[test]
 fn a_rename_refuses_and_names_a_file_that_it_may_not_change() {
     for (settings, arguments, reason) in [
-        ("", "core", "is not among the PATHs"),
+        ("", "core", "is not among the given paths"),
         ("exclude = ['tanks']", "", "is excluded"),
-        ("paths = ['core']", "", "is outside what the project loads"),
-        ("include = ['tanks']", "", "is only included"),
-        ("paths = ['r.cfg']", "--group A", "is outside what the project loads"),
+        ("paths = ['core']", "", "is not loaded by the project"),
+        ("include = ['tanks']", "", "comes from an include path"),
+        ("paths = ['r.cfg']", "--group A", "is not loaded by the project"),
     ] {
         for (user, bytes) in [("t.material", HEIR.into()), ("t.mesh", Mesh::new(&["Hull"]).bytes())]
         {
@@ -199,7 +199,7 @@ fn a_command_that_writes_follows_the_evidence_of_the_dialect() {
     assert_refuses(&project, "check . --fix", "--dialect next");
     let script = showing("A", "a.png\ncompare_func less");
     let project = Project::new(&[("m/model.config", ""), ("m/s/a.material", &script)]);
-    assert!(project.run("check m/s/a.material --fix").err.contains("the dialect is 1.10"));
+    assert!(project.run("check m/s/a.material --fix").err.contains("using the dialect 1.10"));
     assert_eq!(project.read("m/s/a.material"), script);
 }
 
@@ -218,7 +218,7 @@ fn upgrading_a_whole_project_sets_its_dialect() {
         assert_eq!(project.read("ogre-script.toml"), before);
         assert_eq!(project.run("upgrade --in-place").code, 0);
         assert_eq!(project.read("ogre-script.toml"), after);
-        assert_refuses(&project, "upgrade --in-place", "set to the dialect 14");
+        assert_refuses(&project, "upgrade --in-place", "the project's dialect is 14");
     }
 }
 

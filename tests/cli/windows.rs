@@ -190,7 +190,7 @@ fn the_journal_of_a_killed_run_is_recovered() {
 fn a_run_in_a_folder_above_keeps_only_its_own_files() {
     let project = game();
     let _lock = lock(&project, &write_journal(&project, "media", r"Ships\tank.material"));
-    assert!(project.run(RENAME).err.contains("another run is changing it"));
+    assert!(project.run(RENAME).err.contains("another ogre-script process is changing it"));
     assert_eq!(project.run("fmt media/Ships/Hull.material").code, 0);
 }
 

@@ -52,7 +52,7 @@ fn a_rename_that_cannot_be_made_says_why() {
     assert!(client.ask("prepareRename", "a.material", "mate¦rial A { }", json!({})).is_null());
     let error =
         client.ask("rename", "a.material", "material ¦A { }", json!({ "newName": "Stone" }));
-    assert_eq!(error["message"], "another material is called `Stone` already");
+    assert_eq!(error["message"], "another material is already called `Stone`");
 }
 
 #[test]

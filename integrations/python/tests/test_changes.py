@@ -45,7 +45,7 @@ def test_formatting_leaves_what_it_cannot_or_must_not_change(write):
     changes = ogre_script.format("broken.material", "resources.cfg")
     assert changes.files == ()
     assert [it.code for it in changes.diagnostics] == ["unclosed-brace", "refused-edit"]
-    with pytest.raises(ValueError, match="not named like a script"):
+    with pytest.raises(ValueError, match="does not have a script's extension"):
         ogre_script.format("notes.txt")
 
 
@@ -73,7 +73,7 @@ def test_exports_write_their_file_and_say_what_was_lost(write):
     assert material["pbrMetallicRoughness"]["baseColorFactor"] == [1, 0, 0, 1]
     assert ogre_script.compile(".", allow="lost-setting").export_mtl(Path("a.mtl")) == ()
     assert "Kd 1 0 0" in Path("a.mtl").read_text()
-    with pytest.raises(OSError, match="left alone"):
+    with pytest.raises(OSError, match="must not be overwritten"):
         project.export_mtl("a.material")
     assert Path("a.material").read_text() == text
 

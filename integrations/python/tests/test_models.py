@@ -38,7 +38,7 @@ def test_a_model_is_exported_and_a_bad_one_raises(harbour):
     project = ogre_script.compile(harbour, allow="lost-setting")
     assert project.export_model("beacon.mesh", "beacon.gltf") == ()
     assert json.loads(Path("beacon.gltf").read_text())["animations"][0]["name"] == "Bob"
-    with pytest.raises(ValueError, match="cut short"):
+    with pytest.raises(ValueError, match="truncated"):
         project.export_model("cut.mesh", "cut.glb")
     with pytest.raises(FileNotFoundError):
         project.geometry("gone.mesh")

@@ -127,7 +127,7 @@ pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, limit: usize) -> Vec<Diag
                 format!("this file has more than {limit} {severity}s; the rest are not shown");
             let note = Diagnostic::new(code::TOO_MANY_DIAGNOSTICS, diagnostic.0.span, message);
             return Some(
-                note.with_help("mend the first ones, or check that the file is an OGRE script"),
+                note.with_help("fix the first ones, or check that the file is an OGRE script"),
             );
         }
         (*count <= limit).then_some(diagnostic)

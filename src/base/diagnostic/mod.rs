@@ -143,9 +143,11 @@ impl Diagnostic {
     /// Creates the error for input that exceeds the memory limit. `left_out` tells the user what is
     /// skipped as a result.
     pub(crate) fn out_of_memory(span: Span, limits: &Limits, left_out: &str) -> Self {
-        let message = format!("this takes the group past its {} bytes of memory", limits.memory);
-        let help =
-            format!("{left_out}; compile less at once, or raise the option `limit memory=BYTES`");
+        let message =
+            format!("this makes the group exceed its memory limit of {} bytes", limits.memory);
+        let help = format!(
+            "{left_out}; compile fewer files at once, or raise the option `limit memory=BYTES`"
+        );
         Self::new(code::LIMIT_EXCEEDED, span, message).with_help(help)
     }
 

@@ -123,7 +123,8 @@ fn join_classless(all: Vec<Diagnostic>, scripts: &mut Scripts<'_>) -> Vec<Diagno
     };
     join_by(all, FEWEST_CLASSLESS, file, |first, others| {
         let (number, name) = (others.len() + 1, Quoted(first.span().text()));
-        let message = format!("{number} objects in this file lack a class word, such as {name}");
-        first.joined_with(others, |_| "this one too".into()).saying(message)
+        let message =
+            format!("{number} objects in this file have no class keyword, such as {name}");
+        first.joined_with(others, |_| "this one has none either".into()).saying(message)
     })
 }

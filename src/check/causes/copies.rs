@@ -41,10 +41,13 @@ pub(super) fn join(all: Vec<Diagnostic>, checked: &Compilation) -> Vec<Diagnosti
             return first.saying(message);
         }
         let (number, earlier) = (count(others.len() + 1, "definition"), Quoted(earlier.name()));
-        let message = format!("{number} of {earlier} are defined twice; {comparison}");
+        let message = format!("{number} in {earlier} are defined twice; {comparison}");
         let help = match is_copy {
-            true => "remove one of the files, or leave it out with the key `exclude`",
-            false => "keep one of each, or leave a file out with the key `exclude`",
+            true => "remove one of the files, or add it to `exclude` in the project file",
+            false => {
+                "keep one copy of each definition, or add one of the files to `exclude` in the \
+                 project file"
+            }
         };
         let joined = first.joined_with(others, |other| other.message().to_owned().into());
         joined.saying(message).with_help(help)
@@ -84,7 +87,7 @@ fn describe_differences<'a>(
         // A nested element is not a definition of its own, so it cannot be compared.
         (0, _) if pairs.contains(&None) => "the files differ".to_owned(),
         (0, _) => "the definitions are identical, though the files differ".to_owned(),
-        (_, 1) => "the two differ".to_owned(),
-        _ => format!("they differ in {}", listed(differing.iter(), MOST_NAMED)),
+        (_, 1) => "the two definitions differ".to_owned(),
+        _ => format!("the definitions of {} differ", listed(differing.iter(), MOST_NAMED)),
     }
 }

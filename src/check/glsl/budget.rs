@@ -40,11 +40,11 @@ impl TokenBudget {
         self.is_exceeded = self.spent > most;
         if let Some(header) = program.span().filter(|_| self.is_exceeded) {
             let message = format!(
-                "the GLSL of this program and of those after it is not checked: the programs so \
-                 far took more than {most} tokens to preprocess"
+                "the GLSL of this program and all later ones was not checked, because \
+                 preprocessing exceeded the limit of {most} tokens"
             );
-            let help = "include less in the shaders that many programs use, or raise the limit \
-                `growth`";
+            let help = "include less code in the shaders that many programs use, or raise the \
+                option `limit growth=N`";
             let code = code::LIMIT_EXCEEDED.as_warning();
             checker.sink.push(Diagnostic::new(code, header.clone(), message).with_help(help));
         }

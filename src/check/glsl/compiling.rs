@@ -53,12 +53,15 @@ fn outcome(subject: &GlslProgram<'_>, verdict: Verdict) -> Outcome {
             code: code::INVALID_SHADER,
             span: line.clone(),
             message: format!("this shader does not link: {reason}"),
-            help: Some("each function needs one body, here or in a program named by `attach`"),
+            help: Some(
+                "each function must be defined exactly once, here or in a program named by \
+                 `attach`",
+            ),
         }),
         Verdict::Untried(reason) => subject.line().map(|line| Fault {
             code: code::LIMIT_EXCEEDED.as_warning(),
             span: line.clone(),
-            message: format!("this shader is not compiled: {reason}"),
+            message: format!("this shader was not compiled: {reason}"),
             help: None,
         }),
         // An attached shader is a program too, so its fault is reported with that program.
@@ -77,19 +80,27 @@ fn compile_error(subject: &GlslProgram<'_>, fault: driver::Fault) -> Fault {
             code: code::INVALID_SHADER,
             span,
             message: format!("this shader does not compile: {detail}"),
-            help: Some("this is its first fault, with includes pasted and macros replaced"),
+            help: Some(
+                "this is the shader's first error, after its includes and macros were expanded",
+            ),
         },
         Cause::Version => Fault {
             code: code::UNPORTABLE_SHADER,
             span,
-            message: format!("a strict driver refuses this in GLSL {version}: {detail}"),
-            help: Some("state a `#version`, a profile or an `#extension` that allows it"),
+            message: format!("a strict driver rejects this in GLSL {version}: {detail}"),
+            help: Some("declare a `#version`, a profile or an `#extension` that allows it"),
         },
         Cause::Extension(name) => Fault {
             code: code::UNPORTABLE_SHADER,
             span: shader.place_of(&name),
-            message: format!("this shader needs {}, which not every driver has", Quoted(&name)),
-            help: Some("use a version of GLSL that has the feature; the rest is not checked"),
+            message: format!(
+                "this shader needs {}, which not every driver supports",
+                Quoted(&name)
+            ),
+            help: Some(
+                "use a version of GLSL that has the feature built in; the rest of the shader was \
+                 not checked",
+            ),
         },
     }
 }

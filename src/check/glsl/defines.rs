@@ -77,7 +77,7 @@ pub(super) fn check(checker: &mut Checker<'_>, program: &Program, lines: &HashMa
         });
         draft
             .says(format!("OGRE defines {}, with the space as part of the name", Quoted(name)))
-            .with_help("part the macros with commas, and write no space around `,`, `;` or `=`")
+            .with_help("separate the macros with commas, and put no spaces around `,`, `;` or `=`")
             .guessing(edit)
     });
 }

@@ -38,12 +38,12 @@ fn fault_in_text(subject: &GlslProgram<'_>) -> Option<Fault> {
         match (late_extension(text), unsupported_lod_function(subject, text)) {
             (_, Some(function)) => (
                 shader.place_of(function),
-                "before GLSL 130, a strict driver has this function only in a vertex shader",
+                "before GLSL 130, a strict driver allows this function only in a vertex shader",
                 "add `#extension GL_ARB_shader_texture_lod : require`, or use `#version 130`",
             ),
             (Some(line), _) => (
                 shader.place(line, "extension"),
-                "a strict driver refuses an `#extension` that comes after other code",
+                "a strict driver rejects an `#extension` that comes after other code",
                 "move it up, to just below `#version`",
             ),
             (None, None) => {
@@ -83,8 +83,8 @@ fn unsupported_lod_function<'t>(subject: &GlslProgram<'_>, text: &'t str) -> Opt
 }
 
 fn issue_on_any_system(subject: &GlslProgram<'_>) -> Option<PortabilityIssue> {
-    let help = "use `#version 450`, unless the shader needs more";
-    let objection = ("version", "not every driver has this version of GLSL", help);
+    let help = "use `#version 450`, unless the shader needs a later version";
+    let objection = ("version", "not every driver supports this version of GLSL", help);
     (subject.shader.version > LAST_COMMON_VERSION).then_some(objection)
 }
 
@@ -105,7 +105,10 @@ fn too_many_samplers(subject: &GlslProgram<'_>, count: usize) -> Option<Fault> {
         code: code::UNPORTABLE_SHADER,
         span: subject.program.definition.span()?.clone(),
         message: format!("this program reads {count} samplers, and few drivers allow so many"),
-        help: Some("use an array texture, or more passes; GL promises 16, and 32 are usual"),
+        help: Some(
+            "use an array texture or more passes; OpenGL guarantees 16 samplers, and most drivers \
+             allow 32",
+        ),
     })
 }
 
@@ -123,25 +126,27 @@ fn issue_on_gl3plus(subject: &GlslProgram<'_>, text: &str) -> Option<Portability
     Some(match (shader.version, shader.profile.as_str(), redeclared) {
         (_, "compatibility", _) => (
             "compatibility",
-            "GL3Plus asks for a core context, in which a strict driver refuses this profile",
-            "remove the word, and what only that profile has",
+            "GL3Plus uses a core context, in which a strict driver rejects this profile",
+            "remove `compatibility`, and any code that needs that profile",
         ),
         _ if !gets_outputs => return None,
         (130 | 140, ..) if stage == Vertex => (
             "version",
             "GL3Plus adds `out vec4 gl_Position;` to a vertex shader of this version, and a strict \
-             driver refuses that",
+             driver rejects that",
             "use `#version 150` or a later one",
         ),
         (300 | 310, ..) => (
             "version",
-            "GL3Plus adds a block `gl_PerVertex` to this shader, and this version has no blocks",
+            "GL3Plus adds a `gl_PerVertex` block to this shader, but this GLSL version does not \
+             support such blocks",
             "use `#version 330`",
         ),
         (150.., _, Some(declaration)) => (
             declaration.trim_start_matches("float "),
-            "GL3Plus declares this too, and a strict driver refuses the second declaration",
-            "declare `gl_PerVertex` with the very words `vec4 gl_Position`, so that OGRE adds none",
+            "GL3Plus declares this too, and a strict driver rejects the second declaration",
+            "declare `gl_PerVertex` with the exact text `vec4 gl_Position`, so that OGRE does not \
+             add its own declaration",
         ),
         (..130, ..) if stage == Vertex && !sets_position => (
             "main",

@@ -77,9 +77,9 @@ impl<'a> Findings<'a> {
             {
                 finding.fault.code = code::MISREAD_SHADER;
                 finding.programs.push(subject.program);
-                let detail = fault
-                    .as_ref()
-                    .map(|fault| (reported_span(&fault.span), format!("then {}", fault.message)));
+                let detail = fault.as_ref().map(|fault| {
+                    (reported_span(&fault.span), format!("as a result, {}", fault.message))
+                });
                 finding.consequence = finding.consequence.take().or(detail);
             }
         }
@@ -126,7 +126,7 @@ impl Finding<'_> {
         let is_error = code.severity == Severity::Error;
         let effect = (!blank.is_empty()).then(|| {
             let place = if is_error { "" } else { " on such a driver" };
-            format!("it leaves {} blank{place}", listed(blank.iter(), MOST_LISTED))
+            format!("this leaves {} blank{place}", listed(blank.iter(), MOST_LISTED))
         });
         let help = help.map(String::from).into_iter().chain(effect).reduce(|a, b| a + "; " + &b);
         let first = self.flaws.as_ref().and_then(|(_, places)| places.values().next());
@@ -147,7 +147,7 @@ impl Finding<'_> {
         }
         for program in self.programs.iter().take(MOST_USES).map(|program| program.definition) {
             if let Some(header) = program.span().filter(|header| **header != span) {
-                let label = format!("{} has this shader", Quoted(program.name()));
+                let label = format!("{} uses this shader", Quoted(program.name()));
                 diagnostic.relate(header.clone(), label);
             }
         }

@@ -13,28 +13,31 @@ pub(super) fn describe(flaw: Flaw) -> (&'static str, &'static str) {
         ),
         Flaw::DirectiveAfterComment => (
             "OGRE's preprocessor misses this directive, since a comment comes before it",
-            "start a line with the directive",
+            "put the directive at the start of its own line",
         ),
         Flaw::BareDefined => (
-            "OGRE's preprocessor fails on `defined` unless a bracket follows at once",
-            "write `defined(NAME)`, even in a dead branch",
+            "OGRE's preprocessor fails on `defined` unless an opening parenthesis follows it \
+             directly",
+            "write `defined(NAME)`, even in an inactive branch",
         ),
         Flaw::OpenQuote => (
-            "OGRE's preprocessor takes this quote for the start of a string, and misses the \
-             directives after it",
-            "put the text into a comment, even in a dead branch",
+            "OGRE's preprocessor reads this quotation mark as the start of a string, and misses \
+             the directives after it",
+            "put the text in a comment, even in an inactive branch",
         ),
         Flaw::SpacedCall => (
-            "OGRE's preprocessor gives this macro no arguments, since a space follows its name",
-            "remove the space before the bracket",
+            "OGRE's preprocessor passes no arguments to this macro, because a space follows its \
+             name",
+            "remove the space before the parenthesis",
         ),
         Flaw::SpacedPaste => (
-            "OGRE's preprocessor does not join these words, since there is a space at the `##`",
+            "OGRE's preprocessor does not join these tokens, because there is a space next to the \
+             `##`",
             "remove the space",
         ),
         Flaw::EmptyArgument => (
-            "OGRE's preprocessor fails on a macro with empty brackets or an empty argument",
-            "give each argument, or define the macro and use it without brackets",
+            "OGRE's preprocessor fails on a macro with empty parentheses or an empty argument",
+            "give every argument a value, or define and use the macro without parentheses",
         ),
         Flaw::DirectiveInArguments | Flaw::DirectiveBeforeArguments => (
             "OGRE's preprocessor garbles a macro's arguments if a directive is among them",
@@ -42,31 +45,32 @@ pub(super) fn describe(flaw: Flaw) -> (&'static str, &'static str) {
              `OGRE_UNIFORMS_END`",
         ),
         Flaw::SecondBranch => (
-            "this OGRE's preprocessor takes this branch although it took an earlier one",
+            "in this version of OGRE, the preprocessor takes this branch even though it took an \
+             earlier one",
             "write `#else` and a nested `#if` in place of each `#elif`",
         ),
         Flaw::UnpastedInclude => (
-            "OGRE does not paste this file, and a driver knows no `#include`",
-            "OGRE 14 needs `#include` without a space, and takes a `/*` above it for an open \
-             comment even within a `//` comment; older versions paste nothing",
+            "OGRE does not insert this file, and drivers do not support `#include`",
+            "OGRE 14 expands `#include` only if there is no space after the `#` and no unclosed \
+             `/*` above it, even in a `//` comment; older versions never expand it",
         ),
         Flaw::LateVersion => (
             "`#version` must come before all other code, and before any include",
             "move it to the top of the program's own file",
         ),
         Flaw::TooManyArguments => {
-            ("this macro gets more arguments than it takes", "compare it with its `#define`")
+            ("this macro is given too many arguments", "compare it with its `#define`")
         }
-        Flaw::UnfinishedCall => ("this macro's bracket is never closed", "add the `)`"),
+        Flaw::UnfinishedCall => ("this macro's argument list is never closed", "add the `)`"),
         Flaw::BadCondition => (
             "OGRE's preprocessor cannot evaluate this condition",
-            "no part may be negative or a fraction, or divide by zero; it evaluates all of every \
-             condition, also in a dead branch and after `&&` or `||`",
+            "avoid negative numbers, fractions and division by zero; OGRE evaluates every part of \
+             every condition, even in an inactive branch or after `&&` or `||`",
         ),
-        Flaw::MissingName => ("this directive lacks a macro's name", "add the name"),
+        Flaw::MissingName => ("this directive needs a macro name", "add the name"),
         Flaw::UnclosedConditional => ("this conditional has no `#endif`", "add the `#endif`"),
         Flaw::UnopenedConditional => {
-            ("this directive belongs to no `#if`", "remove it, or add the `#if`")
+            ("this directive has no matching `#if`", "remove it, or add the `#if`")
         }
         Flaw::DeepConditional => (
             "OGRE's preprocessor fails on conditionals that nest more than 31 deep",

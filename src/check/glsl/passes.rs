@@ -115,7 +115,7 @@ pub(super) fn check<'a>(
                 let is_error = fails_on_both || named.contains(&RenderSystem::Gl);
                 let code = code::UNLINKED_STAGES.error_if(is_error);
                 let message = format!("legacy GL cannot link the programs of this pass: {reason}");
-                let help = "no pass that has these programs together is drawn";
+                let help = "a pass that uses these programs together is not drawn";
                 checker.sink.push(Diagnostic::new(code, line.clone(), message).with_help(help));
             }
             checker.sink.extend(sampler_conflict(&stages, line));
@@ -152,7 +152,7 @@ fn link_fault(stages: &Stages<'_, '_>, failures: &Failures) -> Option<String> {
                     Quoted(own)
                 )),
                 None if *is_read && !is_uniform => {
-                    Some(format!("{reader} reads {word}, which is no output of {writer}"))
+                    Some(format!("{reader} reads {word}, which is not an output of {writer}"))
                 }
                 _ => None,
             }
@@ -193,8 +193,8 @@ fn sampler_conflict(stages: &Stages<'_, '_>, line: &Span) -> Option<Diagnostic> 
                 let message = format!("{first} and {second} both use the texture unit {unit}");
                 let fault = Diagnostic::new(code::SAMPLER_CONFLICT, line.clone(), message);
                 return Some(fault.with_help(
-                    "a driver may then refuse to draw; give each its own unit with `param_named \
-                     NAME int UNIT`, since one that is not set uses 0",
+                    "a driver may refuse to draw the pass; a sampler uses unit 0 unless it is set, \
+                     so give each its own unit with `param_named NAME int UNIT`",
                 ));
             }
         }

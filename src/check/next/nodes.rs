@@ -114,7 +114,7 @@ fn check_kind_of_material(checker: &mut Checker<'_>, quad: &QuadPass) {
         checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
             draft
                 .says(format!("{} is {what}", Quoted(name)))
-                .with_help(format!("name it with `{keyword}`"))
+                .with_help(format!("refer to it with `{keyword}` instead"))
         });
     }
 }

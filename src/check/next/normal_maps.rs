@@ -23,8 +23,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             }
             let (mesh_name, name) = (Quoted(file.entry.file_name()), Quoted(name));
             let message = format!(
-                "{mesh_name} has no texture coordinates for the normal map of {name}, so \
-                 Ogre-Next refuses that datablock"
+                "{mesh_name} has no texture coordinates for the normal map of {name}, so Ogre-Next \
+                 rejects that datablock"
             );
             let mut error = Diagnostic::new(code::MISSING_COORDINATES, mesh.span.clone(), message)
                 .with_help("export the mesh with UVs and tangents, or remove the normal map");

@@ -158,11 +158,13 @@ impl<'a> Rule<'_, 'a> {
         self.checker.sink.report(code::UNWRITTEN_TEXTURE, read, |draft| {
             let name = Quoted(texture.name());
             draft
-                .says(format!("the texture {name} is read before any pass of the frame writes it"))
+                .says(format!(
+                    "the texture {name} is read before any pass in the frame writes to it"
+                ))
                 .with_related(declared.clone(), "declared here")
                 .with_help(
-                    "draw on it first, or declare it with `keep_content` to read the last frame's \
-                     pixels; Ogre-Next throws here",
+                    "render to it first, or declare it with `keep_content` to read the previous \
+                     frame's pixels; Ogre-Next throws an exception here",
                 )
         });
     }

@@ -93,9 +93,9 @@ impl ChannelKind<'_> {
 fn report_missing(checker: &mut Checker<'_>, node: &Link, keyword: &str, channel: u32) {
     let Some(span) = node.span.clone() else { return };
     checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-        draft
-            .says(format!("{} has no channel `{keyword} {channel}`", Quoted(node)))
-            .with_help("declare it in the node, or connect another; they are counted from 0")
+        draft.says(format!("{} has no channel `{keyword} {channel}`", Quoted(node))).with_help(
+            "declare it in the node, or connect another channel; channels are numbered from 0",
+        )
     });
 }
 

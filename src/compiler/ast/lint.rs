@@ -56,7 +56,7 @@ fn foreign_format(source: &Source, sink: &mut Sink) {
     sink.report(code::NOT_A_SCRIPT.as_warning(), source.between(0, 0), |draft| {
         draft
             .says(format!("this file is {format}, not an OGRE script"))
-            .with_help("OGRE reads it as one all the same; move it, or give it another extension")
+            .with_help("OGRE still reads it as a script; move it, or give it another extension")
             .explaining(whole)
     });
 }
@@ -69,7 +69,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             let name = old_name(object);
             let header = format!("{class} {}", quoted(name.text()));
             draft
-                .says(format!("the {class} {} lacks its class word", Quoted(word)))
+                .says(format!("the {class} {} has no class keyword before its name", Quoted(word)))
                 .with_help(format!("write {}", Quoted(&header)))
                 .guessing(Edit::replace(name, header))
         });
@@ -96,7 +96,10 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                     let (name, class) = (old_name(object), Class::ParticleSystem.word());
                     let header = format!("{class} {}", quoted(name.text()));
                     diagnostic
-                        .with_help(format!("write {}; as it is, nothing is built", Quoted(&header)))
+                        .with_help(format!(
+                            "write {}; otherwise OGRE does not create it",
+                            Quoted(&header)
+                        ))
                         .guessing(Edit::replace(name, header))
                 }
                 _ => diagnostic.advising(advice_on_class(object, extensions)),
@@ -146,7 +149,7 @@ fn line_as_name(object: Object<'_>, sink: &mut Sink) {
         name.starts_with([' ', '\t']) || ["//", " : ", "\t"].iter().any(|part| name.contains(part));
     if seems_meant_otherwise && object.class_id() != Class::OldElement {
         sink.report(code::UNQUOTED_VALUE, object.header_span(), |draft| {
-            draft.says(format!("to OGRE 1.10, all of {} is the name", Quoted(name))).with_help(
+            draft.says(format!("OGRE 1.10 reads all of {} as the name", Quoted(name))).with_help(
                 "write the class, one space and the name; no base or comment can follow it",
             )
         });
@@ -160,7 +163,7 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
     if class != Class::Other && dialect.has_dropped_classes() {
         "only OGRE 1.x has it; remove the block, or check the option `dialect`".into()
     } else if class != Class::Other {
-        "it came with a later version; check the option `dialect`".into()
+        "it was added in a later version of OGRE; check the option `dialect`".into()
     } else if let Some(suggestion) = object.split_class().or_else(|| {
         suggest::did_you_mean(word, Class::words_for(dialect).chain(extensions.classes()))
     }) {
@@ -172,11 +175,12 @@ fn advice_on_class(object: Object<'_>, extensions: &dyn Extensions) -> Advice {
             Class::Material
         };
         let header = format!("{} {word}", class.word());
-        let help = format!("if this is a name, write `{header}`; as it is, nothing is built");
+        let help =
+            format!("if this is a name, write `{header}`; otherwise OGRE does not create it");
         Advice::rewording(help, word, &header)
     } else {
-        "the block is kept untyped; if a plug-in registers the class, name it with the option \
-         `classes`"
+        "the block is kept as written, and not checked; if a plug-in registers the class, name it \
+         with the option `classes`"
             .into()
     }
 }
@@ -230,7 +234,7 @@ fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Si
         let whole = format!("\"{}\"", line.text().replace('"', ""));
         draft
             .says(format!(
-                "{} is set to {} alone; the rest of the line is a new statement",
+                "{} is set to only {}; the rest of the line is read as a new statement",
                 Quoted(set.name()),
                 Quoted(value.text())
             ))
@@ -253,7 +257,8 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
         draft
             .says("`<<<<<<<` marks a merge conflict that was never resolved")
             .with_help(
-                "keep one side and delete the three marker lines; as it is, both sides apply",
+                "keep one side and delete the three marker lines; until then, OGRE applies both \
+                 sides",
             )
             .explaining(source.between(start as u32, last_marker as u32).to_end_of_line())
     });
@@ -286,7 +291,7 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
         let (help, edit) = match Class::meant_by(name, property.script.dialect) {
             Class::Other if name == ";" => ("remove the semicolon", Some(removal)),
             Class::Other => {
-                ("a property's values go on its line; a comment starts with `//`", None)
+                ("put a property's values on the same line, or start a comment with `//`", None)
             }
             _ => ("an object needs a block: add `{ }`", Some(add_block(property))),
         };
@@ -303,9 +308,11 @@ fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
     let first_line = source.between(quote.start, quote.start).to_end_of_line();
     sink.report(code::UNCLOSED_QUOTE.as_warning(), first_line.clone(), |draft| {
         draft
-            .says("this quote runs on to where the next one seems to open")
+            .says("this string seems to be unclosed, and runs on to the start of the next one")
             .with_related(source.between(quote.end - 1, quote.end), "it ends here")
-            .with_help("add the closing `\"`; OGRE takes all the lines between for text")
+            .with_help(
+                "add the closing `\"`; OGRE reads all the lines in between as part of the string",
+            )
             .guessing(Edit::after(&first_line, "\""))
             .explaining(property.span())
     });
@@ -317,11 +324,11 @@ fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
         let (message, help, edit) = match Class::meant_by(name, property.script.dialect) {
             Class::Other | Class::Material => (
                 "OGRE drops this colon and the words after it, even those on the next line",
-                "quote the value that holds the colon",
+                "quote the value that contains the colon",
                 quote_colon(property, &colon),
             ),
             _ => (
-                "this header has no block, so it is a property and inherits nothing",
+                "this header has no block, so OGRE reads it as a property and nothing is inherited",
                 "add `{ }`",
                 Some(add_block(property)),
             ),
@@ -356,7 +363,7 @@ fn stray(property: Property<'_>, sink: &mut Sink) {
         let (help, edit) = if Class::meant_by(name, property.script.dialect) != Class::Other {
             ("an object needs a block: add `{ }`", Some(add_block(property)))
         } else if is_keyword_in_any_dialect(name) {
-            ("look for a `}` too many above", None)
+            ("look for an extra `}` above", None)
         } else {
             ("a comment starts with `//`", None)
         };

@@ -250,7 +250,7 @@ impl<'a> Args<'a> {
             return Ok(());
         }
         let subject = self.subject();
- let describe = || {
+        let describe = || {
             (
                 format!("{subject} makes a list of more than {limit} entries"),
                 Some("the rest of this object is skipped".to_owned()),

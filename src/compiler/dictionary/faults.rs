@@ -33,7 +33,7 @@ impl Args<'_> {
     pub(crate) fn missing(&mut self, expected: &Shape) -> Stop {
         let subject = self.subject();
         self.error(code::MISSING_VALUE, None, &|| {
-            (format!("{subject} lacks a value: expected {}", expected.describe()), None)
+            (format!("{subject} is missing a value: expected {}", expected.describe()), None)
         });
         self.stop_for_miscount()
     }

@@ -36,7 +36,7 @@ pub(super) fn for_foreign_punctuation(
     } else if word.ends_with(';') {
         ("remove the semicolon", respelt(word.trim_end_matches(';').to_owned()))
     } else if word.starts_with("//") || word.contains(" //") {
-        ("this is no comment here; put a comment on a line of its own", None)
+        ("`//` does not start a comment here; put the comment on its own line", None)
     } else if word.contains("//") {
         let spaced = word.replacen("//", " //", 1);
         ("put a space before `//`, or it is part of the word", respelt(spaced))

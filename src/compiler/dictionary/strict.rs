@@ -65,7 +65,7 @@ fn unknown_parameter(object: &dyn AnyProperties, name: &str) -> SetError {
 /// Reads `text` into a row that has just been cleared.
 fn read_strictly(object: &mut dyn AnyProperties, row: Row, text: &str) -> Result<(), String> {
     let statements = lines::statements(text)
-        .ok_or("a colon, brace or `$` must be inside a quote, and quotes must be closed")?;
+        .ok_or("a colon, brace or `$` must be inside quotation marks, and those must be closed")?;
     if statements.len() > 1 && !row.is_repeated() {
         return Err("the value has several lines".to_owned());
     }

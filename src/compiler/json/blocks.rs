@@ -74,7 +74,11 @@ impl<'t, T: Block> Named<'t, T> {
                 }
             }
             if let Some((_, earlier)) = by_name.insert(key_of(member), (block, member)) {
-                reader.overridden(earlier, member, "of two blocks of one name, the last counts");
+                reader.overridden(
+                    earlier,
+                    member,
+                    "if two blocks have the same name, the last one is used",
+                );
             }
         }
         Self { by_name, index: OnceCell::new() }
@@ -93,7 +97,12 @@ impl<'t, T: Block> Named<'t, T> {
         value: &Value<'_>,
     ) -> Option<T> {
         let Some(name) = string_of(value) else {
-            reader.wrong_type(member, value, &format!("the name of one of `{}`", T::SECTION), None);
+            reader.wrong_type(
+                member,
+                value,
+                &format!("the name of an entry in `{}`", T::SECTION),
+                None,
+            );
             return None;
         };
         if self.get(name).is_none() {
@@ -102,7 +111,7 @@ impl<'t, T: Block> Named<'t, T> {
                 let names = self.index.get_or_init(|| self.by_name.keys().copied().collect());
                 let otherwise = || {
                     format!(
-                        "define it in this file's `{}`; those of other files do not count",
+                        "define it in this file's `{}`; blocks in other files cannot be used",
                         T::SECTION
                     )
                 };
@@ -120,8 +129,10 @@ fn report_too_many_blocks<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>)
     reader.sink.report(code::INVALID_VALUE, reader.key_span(block), |draft| {
         let (most, kinds) = (T::MOST, T::SECTION);
         draft
-            .says(format!("Ogre-Next has room for only {most} different {kinds} beside its own"))
-            .with_help("have datablocks share more; Ogre-Next stops loading the group here")
+            .says(format!("Ogre-Next allows only {most} different {kinds} in addition to its own"))
+            .with_help(
+                "make more datablocks share the same block; Ogre-Next stops loading the group here",
+            )
     });
 }
 
@@ -146,7 +157,7 @@ fn adjust_blendblock(reader: &mut Reader<'_>, object: &Object<'_>, block: &mut B
     for (key, own, of_colour) in of_alpha.into_iter().filter(|_| !block.separate_blend) {
         if let Some(member) = object.peek(key).filter(|_| *own != of_colour) {
             reader.ignored(&member.value, || {
-                let message = "this has no effect, since alpha is blended as colour is";
+                let message = "this has no effect, because alpha uses the same blending as colour";
                 (message.to_owned(), "add `\"separate_blend\": true`".into())
             });
         }

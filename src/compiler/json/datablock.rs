@@ -58,7 +58,7 @@ fn alpha_test(reader: &mut Reader<'_>, member: &Member<'_>, test: &mut AlphaTest
     if member.value.as_array().is_none() {
         let function = string_of(&member.value).map(|_| span_of(reader.source, &member.value));
         let meant = function.map(|function| format!("[{}]", function.text()));
-        let expected = "a list of a comparison and a threshold";
+        let expected = "a list with a comparison and a threshold";
         return reader.wrong_type(member, &member.value, expected, meant);
     }
     let (values, mut function) = (elements_of(&member.value), None);
@@ -77,7 +77,9 @@ fn hint(unknown: &str, is_pbs: bool) -> Option<Advice> {
     fn in_block<T: Block>(unknown: &str) -> Option<Advice> {
         let key = T::KEYS.iter().find(|key| [key.name, key.keyword].contains(&unknown))?;
         let (name, section, reference) = (key.name, T::SECTION, T::KEY);
-        let help = format!("set `{name}` in one of `{section}`, and name that with `{reference}`");
+        let help = format!(
+            "set `{name}` in an entry of `{section}`, and refer to that entry with `{reference}`"
+        );
         Some(help.into())
     }
     let in_part = || {

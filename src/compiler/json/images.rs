@@ -100,7 +100,7 @@ fn texture(
     member: &Member<'_>,
 ) -> Option<(Link, Option<SmolStr>)> {
     let Some((string, alias)) = image_and_alias(&member.value) else {
-        let expected = "the name of an image, or a list of that and an alias";
+        let expected = "the name of an image, or a list with a name and an alias";
         let first = elements_of(&member.value).first().filter(|first| string_of(first).is_some());
         let meant = first.map(|name| span_of(reader.source, name).text().to_owned());
         reader.wrong_type(member, &member.value, expected, meant);
@@ -110,7 +110,7 @@ fn texture(
         Link { name: string_of(string)?.into(), span: Some(inside_of(reader.source, string)) };
     if written.is_empty() {
         reader.ignored(string, || {
-            let message = "Ogre-Next looks for an image that has no name";
+            let message = "Ogre-Next looks for an image with an empty name";
             (message.to_owned(), "name the image, or remove `texture`".into())
         });
     }
@@ -119,7 +119,9 @@ fn texture(
         reader.sink.report(code::OVERRIDDEN_SETTING, inside_of(reader.source, string), |draft| {
             let (alias, image) = (Quoted(alias), Quoted(first));
             let warning = draft
-                .says(format!("this image is not used, since {alias} stands for {image} already"))
+                .says(format!(
+                    "this image is not used, because {alias} is already an alias for {image}"
+                ))
                 .with_help("give it another alias");
             first
                 .span
@@ -140,7 +142,7 @@ fn uv_set(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<u8> {
     let Some(written) = whole.and_then(|whole| u32::try_from(whole).ok()) else {
         let number = number_of(value).or_else(|| string_of(value)?.parse().ok());
         let meant = (0..=LAST_UV_SET).find(|&set| Some(f32::from(set)) == number);
-        let expected = "a whole number from 0 to 7, without a point";
+        let expected = "a whole number from 0 to 7, without a decimal point";
         reader.wrong_type(member, value, expected, meant.map(|set| set.to_string()));
         return None;
     };

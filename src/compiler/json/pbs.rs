@@ -187,7 +187,7 @@ impl<'t> Parts<'_, '_, 't> {
                 && values != [values[0]; 3]
             {
                 self.reader.ignored(&member.value, || {
-                    let help = "for all three, set `mode` to `coloured` or `coloured_ior`";
+                    let help = "to use all three, set `mode` to `coloured` or `coloured_ior`";
                     ("Ogre-Next uses only the first of these numbers".to_owned(), help.into())
                 });
             }
@@ -204,7 +204,7 @@ impl<'t> Parts<'_, '_, 't> {
         let is_taken = self.reader.field(member, &member.value, Field::Number(first));
         if is_taken && self.pbs.workflow != Workflow::Metallic {
             self.reader.ignored(&member.value, || {
-                let message = "outside the `metallic` workflow, Ogre-Next takes this for `fresnel`";
+                let message = "outside the `metallic` workflow, Ogre-Next reads this as `fresnel`";
                 (message.to_owned(), "add `\"workflow\": \"metallic\"`".into())
             });
         }
@@ -221,7 +221,7 @@ impl<'t> Parts<'_, '_, 't> {
                     .says(format!(
                         "this replaces the `offset` and `scale` of `detail_diffuse{layer}`"
                     ))
-                    .with_help("the two share them: write the same in both")
+                    .with_help("the two maps share these settings, so give both the same values")
             });
         }
     }

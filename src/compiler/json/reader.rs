@@ -169,10 +169,10 @@ impl<'a> Reader<'a> {
         if written.len() != wanted && !lacks_alpha && !adds_alpha {
             self.ignored(list, || {
                 let fate = match written.len() < wanted {
-                    true => format!("takes {filler} for the rest"),
+                    true => format!("uses {filler} for the missing ones"),
                     false => "ignores the rest".to_owned(),
                 };
-                let message = format!("{key} takes {wanted} numbers, and has {}", written.len());
+                let message = format!("{key} takes {wanted} numbers, but has {}", written.len());
                 (message, format!("Ogre-Next {fate}").into())
             });
         }
@@ -202,9 +202,9 @@ impl<'a> Reader<'a> {
             let (key, unknown) = (Quoted(key_of(member)), Quoted(written));
             let advice = (meant.map(|meant| suggest::instead_of(written, words[meant])))
                 .or_else(|| suggest::did_you_mean(written, words.iter().copied()))
-                .unwrap_or_else(|| format!("the words are `{}`", words.join("`, `")).into());
+                .unwrap_or_else(|| format!("the valid values are `{}`", words.join("`, `")).into());
             draft
-                .says(format!("{key} has no word {unknown}, so Ogre-Next takes `{taken}`"))
+                .says(format!("{key} does not accept {unknown}, so Ogre-Next uses `{taken}`"))
                 .advising(advice)
         });
     }
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
         self.sink.report(code::IGNORED_VALUE, first_line, |draft| {
             let (key, found) = (Quoted(key_of(member)), type_of(value));
             draft
-                .says(format!("Ogre-Next skips {found} in {key}, where it expects {expected}"))
+                .says(format!("Ogre-Next ignores {found} in {key}, where it expects {expected}"))
                 .with_optional_help(meant.as_ref().map(|meant| format!("write {}", Quoted(meant))))
                 .guessing(meant.map(|meant| Edit::replace(span, meant)))
         });
@@ -260,7 +260,7 @@ impl<'a> Reader<'a> {
         for member in members_of(object.value) {
             let key = member.name.as_str();
             if let Some(first) = firsts.iter().find(|first| first.name.as_str() == key) {
-                self.overridden(member, first, "of two keys that are alike, the first counts");
+                self.overridden(member, first, "if a key is repeated, the first one is used");
             } else if object.known_keys.contains(&key) {
                 firsts.push(member);
             } else if !is_comment_key(key) {

@@ -73,7 +73,7 @@ fn malformed(source: &Source, error: &ParseError) -> Diagnostic {
     let span = if span.spans_lines() { span.at_start().to_end_of_line() } else { span };
     let mut reason = error.kind().to_string();
     reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-    Diagnostic::new(code::UNREADABLE_FILE, span, format!("this is not JSON: {reason}"))
+    Diagnostic::new(code::UNREADABLE_FILE, span, format!("this is not valid JSON: {reason}"))
         .with_help(STOPS_LOADING)
 }
 
@@ -119,14 +119,14 @@ fn check_tokens(
             _ => {}
         }
         if depth > limits.nesting_depth {
-            let message = format!("this is nested more than {} deep", limits.nesting_depth);
+            let message = format!("this is nested more than {} levels deep", limits.nesting_depth);
             let error = Diagnostic::new(code::LIMIT_EXCEEDED, here(), message);
             return Err(error.with_help("the file is left out"));
         }
         let (before, end) = std::mem::replace(&mut previous, (token, end_of_last));
         if let (Token::Number(_), Token::Number(_), true) = (&before, &previous.0, end == start) {
-            let help = "write it without a zero in front, or a sign within it";
-            report(here(), "JSON has no such number", help, None, sink);
+            let help = "remove any leading zero, and any sign in the middle of the number";
+            report(here(), "this is not a valid JSON number", help, None, sink);
             continue;
         }
         check_comma(&before, &previous.0, || span(end - 1, end), || span(end, end), sink);
@@ -147,7 +147,13 @@ fn check_comma(
     match (before, after) {
         (Comma, CloseBrace | CloseBracket) => {
             let fix = Fix::safe([Edit::replace(comma(), "")]);
-            report(comma(), "JSON has no comma after the last item", "remove it", Some(fix), sink);
+            report(
+                comma(),
+                "JSON does not allow a comma after the last item",
+                "remove it",
+                Some(fix),
+                sink,
+            );
         }
         (Comma | Colon | OpenBrace | OpenBracket, _)
         | (_, Comma | Colon | CloseBrace | CloseBracket) => {}
@@ -166,7 +172,7 @@ fn report_comment(comment: Span, sink: &mut Sink) {
     let removal =
         if is_alone { Edit::take_away(&comment) } else { Edit::replace(comment.clone(), "") };
     let help = "remove it, or make it a member of a datablock, such as `\"//\": \"text\"`";
-    report(comment, "JSON has no comments", help, Some(Fix::guess([removal])), sink);
+    report(comment, "JSON does not allow comments", help, Some(Fix::guess([removal])), sink);
 }
 
 /// Reports whitespace that Ogre-Next rejects. Our parser skips all Unicode whitespace, but
@@ -178,7 +184,7 @@ fn check_whitespace(text: &str, gap: std::ops::Range<usize>, source: &Source, si
         let span = source.between(start, start + blank.len_utf8() as u32);
         let message = format!("U+{:04X} is not white space in JSON", u32::from(blank));
         let fix = Fix::safe([Edit::replace(span.clone(), " ")]);
-        report(span, &message, "write a space", Some(fix), sink);
+        report(span, &message, "replace it with a space", Some(fix), sink);
     }
 }
 

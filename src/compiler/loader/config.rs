@@ -148,7 +148,7 @@ impl Loader for ResourcesConfig {
 }
 
 fn listed_twice(line: &Span) -> Fault {
-    let message = "the group has this location already, so OGRE loads its scripts twice";
+    let message = "the group already has this location, so OGRE loads its scripts twice";
     let fault = Fault::new(code::DUPLICATE_DEFINITION.as_warning(), "", message);
     Fault { line: Some(line.clone()), ..fault.with_help("remove the line") }
 }

@@ -132,9 +132,11 @@ impl Directory {
             }
             _ if item.is_ignored || !self.is_whole => {}
             WalkedKind::LinkToAncestor => {
-                let message = "this link leads to a folder above, and is not followed";
+                let message = "this link points to a parent folder, so it is not followed";
                 let fault = Fault::new(code::UNREADABLE_FILE.as_warning(), &name, message);
-                listing.faults.push(fault.with_help("if its files are needed, name it as a PATH"));
+                listing
+                    .faults
+                    .push(fault.with_help("if its files are needed, add it to the paths"));
             }
             WalkedKind::Unreadable(cause) => listing.unreadable(&name, cause),
         }

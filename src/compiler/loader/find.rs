@@ -91,13 +91,13 @@ impl<'a> Found<'a> {
     /// Returns a warning if the name finds its file only on some systems.
     pub(crate) fn portability(&self, name: &str, span: &Span) -> Option<Diagnostic> {
         let caveat = self.caveat?;
-        let message = format!("{} finds {} {caveat}", Quoted(name), Quoted(&self.file.name()));
+        let message = format!("{} matches {} {caveat}", Quoted(name), Quoted(&self.file.name()));
         let entry = self.file.entry;
         let write = |meant| Advice::respelling(format!("write {}", Quoted(meant)), name, meant);
         let advice = match entry.lookup {
             Lookup::Location(start) if entry.in_zip => write(&entry.path[start..]),
             Lookup::Location(start) if entry.path[start..].contains('/') => {
-                "list its folder as a location, and write the file name alone".into()
+                "list its folder as a resource location, and write only the file name".into()
             }
             _ => write(entry.file_name()),
         };
@@ -108,12 +108,12 @@ impl<'a> Found<'a> {
     pub(crate) fn escape(&self, name: &str, span: &Span) -> Option<Diagnostic> {
         let real_path = self.file.path_outside_group()?;
         let message = format!(
-            "{} leads outside the group's locations, to {}",
+            "{} points outside the group's locations, to {}",
             Quoted(name),
             Quoted(&real_path.to_string_lossy())
         );
-        let help = "if that file is meant, add its folder with the option `include`, and write \
-            the file name alone";
+        let help = "if you meant that file, add its folder with the option `include`, and write \
+            only the file name";
         Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).with_help(help))
     }
 
@@ -160,7 +160,7 @@ impl<'a> Found<'a> {
         }
         let more = if rivals.next().is_some() { " and more" } else { "" };
         Some(format!(
-            "{} stands for several files: {} wins over {}{more}",
+            "{} matches several files: {} is used instead of {}{more}",
             Quoted(name),
             Quoted(&self.file.name()),
             named.join(", ")
@@ -170,5 +170,5 @@ impl<'a> Found<'a> {
 
 pub(crate) fn ambiguous_file(span: &Span, message: String) -> Diagnostic {
     Diagnostic::new(code::AMBIGUOUS_FILE, span.clone(), message)
-        .with_help("OGRE knows a file by its name alone: rename one of them")
+        .with_help("OGRE identifies a file only by its name, so rename one of them")
 }

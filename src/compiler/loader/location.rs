@@ -115,7 +115,7 @@ impl<'a> Location<'a> {
             }
             let message = format!("OGRE skips this location: {error}");
             let fault = Fault::new(code::UNREADABLE_FILE.as_warning(), "", message);
-            Box::new(fault.with_help("mend the path, or remove the line"))
+            Box::new(fault.with_help("fix the path, or remove the line"))
         })
     }
 }

@@ -132,7 +132,7 @@ fn to_io_error(error: ZipError) -> io::Error {
             "it is encrypted, which OGRE cannot read either".to_owned()
         }
         ZipError::InvalidArchive(_) | ZipError::Io(_) => {
-            format!("the archive is corrupt, or is no zip ({error})")
+            format!("the archive is corrupt, or is not a zip ({error})")
         }
         other => format!("{other}; OGRE reads only stored and deflated files"),
     };
@@ -167,7 +167,9 @@ impl Zip {
         let entry = archive.by_index(member.index).map_err(to_io_error)?;
         if member.is_refused {
             let (size, compressed) = (entry.size(), entry.compressed_size());
-            let reason = format!("it is absurdly compressed, from {size} bytes to {compressed}");
+            let reason = format!(
+                "it may be a zip bomb, because it expands to {size} bytes from only {compressed}"
+            );
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
         }
         read(entry)
@@ -209,7 +211,7 @@ impl Loader for Zip {
             if bytes.len() as u64 == size {
                 Ok(bytes.into())
             } else {
-                Err(corrupt(&"the file's size is not the one that it claims"))
+                Err(corrupt(&"the file's size differs from the size in its header"))
             }
         })
     }

@@ -118,7 +118,9 @@ impl<'f> Walk<'_, 'f> {
                 }
                 Err(TooLarge::Memory) => return Err(OutOfMemory),
                 _ if !self.dropped.is_empty() => None,
-                Ok(()) => Some("inheritance makes this object too large for the memory".to_owned()),
+                Ok(()) => {
+                    Some("inheritance makes this object too large for the memory limit".to_owned())
+                }
                 Err(TooLarge::Size) => {
                     Some(format!("inheritance adds more than {allowance} statements to this file"))
                 }
@@ -152,8 +154,8 @@ impl<'f> Walk<'_, 'f> {
     fn report_excessive_growth(&mut self, object: ast::Object<'f>, message: String) {
         self.merger.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
             draft.says(message).with_help(
-                "look for a base that is inherited twice over; the file's objects that grow much \
-                 are left out",
+                "look for a base that is inherited more than once; the objects in this file that \
+                 grow a lot are left out",
             )
         });
     }
@@ -273,8 +275,8 @@ impl<'f> Walk<'_, 'f> {
             let help = "bases are separated by spaces, not commas";
             return Advice::respelling(help.to_owned(), word, bare);
         } else if object.class_id() == Class::OldElement {
-            "OGRE applies the template all the same; write both as `overlay_element Name Type` to \
-             quieten it"
+            "OGRE still applies the template; to avoid the error, write both headers as \
+             `overlay_element Name Type`"
         } else {
             let all_names =
                 || self.index.keys().copied().chain(self.table.single_names()).collect();
@@ -313,7 +315,8 @@ impl<'f> Walk<'_, 'f> {
                         "the base is the last top-level object of that name",
                     )
                     .with_help(format!(
-                        "OGRE copies its contents all the same; inherit from an `abstract {}`",
+                        "OGRE still copies the base's contents; inherit from an `abstract {}` \
+                         instead",
                         object.class()
                     ))
             });
@@ -331,7 +334,8 @@ impl<'f> Walk<'_, 'f> {
         self.merger.sink.report(code::BASE_DEFINED_LATER, name.span(), |draft| {
             draft
                 .says(format!(
-                    "{} is defined further down, so what it inherits is not passed on",
+                    "{} is defined further down, so what it inherits from its own bases is not \
+                     passed on to this object",
                     Quoted(name.text())
                 ))
                 .with_related(base.header_span(), "OGRE has not applied this object's bases yet")
@@ -386,7 +390,7 @@ impl<'f> Walk<'_, 'f> {
                 .says(format!("these bases form a cycle: {}", names.join(" -> ")))
                 .with_help("remove one of the bases");
             for step in path {
-                diagnostic.relate(step.span(), "the cycle goes on here");
+                diagnostic.relate(step.span(), "the cycle continues here");
             }
             diagnostic
         });

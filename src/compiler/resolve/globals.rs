@@ -77,7 +77,8 @@ impl<'f> Globals<'f> {
                 let name = Quoted(set.name());
                 draft
                     .says(format!(
-                        "this has no effect: the first global {name} holds for the whole file"
+                        "this has no effect: the first global value of {name} is used for the \
+                         whole file"
                     ))
                     .with_related(first.span(), "first set here")
                     .with_help("set it inside the objects that need another value")

@@ -217,7 +217,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                 self.report_missing(import, || {
                     let name = Quoted(name);
                     let help =
-                        "its variables do work; add any abstract object to it to quieten OGRE";
+                        "its variables still work; to avoid the error, add any abstract object to \
+                         that file";
                     (
                         format!("OGRE reports {name} as missing, because it has no objects"),
                         help.into(),
@@ -309,7 +310,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             {
                 let first =
                     script.syntax().root().children().next().unwrap_or(script.syntax().root());
-                diagnostic.relate(first.span(), "OGRE reports it against this file too");
+                diagnostic.relate(first.span(), "OGRE also reports the error in this file");
             }
         }
     }
@@ -338,8 +339,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                     let advice = if target == written.text() {
                         library.names().did_you_mean(target).unwrap_or(otherwise.into())
                     } else {
-                        let help = "remove the quotation marks: OGRE 1.10 cuts a quoted \
-                             target to four characters";
+                        let help = "remove the quotation marks: OGRE 1.10 truncates a quoted name \
+                            to four characters";
                         Advice::rewording(help.to_owned(), written.lexeme(), written.text())
                     };
                     let diagnostic =
@@ -362,8 +363,10 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             let (message, help) = describe();
             let mut diagnostic = draft.says(message).advising(help).explaining(import.span());
             if let Some(Reading { import, .. }) = way_in {
-                diagnostic
-                    .relate(import.span(), "this import leads there, so its file is lost too");
+                diagnostic.relate(
+                    import.span(),
+                    "this import leads to the failing one, so OGRE loses this file too",
+                );
             }
             diagnostic
         });
@@ -377,7 +380,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             let word = Quoted(import.file().text());
             draft
                 .says(format!(
-                    "this import lacks `from` and a file, so OGRE takes {word} for the file"
+                    "this import is missing `from` and a file name, so OGRE reads {word} as the \
+                     file name"
                 ))
                 .with_help("write `import * from \"file.material\"`, or a name in place of `*`")
                 .explaining(import.span().to_end_of_line())
@@ -412,10 +416,12 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
             cycle[0].import.span(),
             format!("these imports form a cycle: {}", names.join(" -> ")),
         )
-        .with_help("move the shared objects to a file that imports neither; OGRE crashes on this")
+        .with_help(
+            "move the shared objects to a file that imports none of these; OGRE crashes on this",
+        )
         .explaining_its_text();
         for Reading { import, .. } in &cycle[1..] {
-            diagnostic.relate(import.span(), "the cycle goes on here");
+            diagnostic.relate(import.span(), "the cycle continues here");
         }
         for Reading { import, .. } in way_in {
             diagnostic.relate(import.span(), "this import leads into the cycle");

@@ -136,8 +136,8 @@ impl Merger {
                         Quoted(pattern)
                     ))
                     .with_help(
-                        "a wildcard is tried on the first base only, and only a lone \
-                         `*` matches unnamed children",
+                        "a wildcard is matched against the first base only, and only `*` by itself \
+                         matches unnamed blocks",
                     )
             });
         }
@@ -215,17 +215,17 @@ impl Merger {
         self.sink.report(code::DIALECT_PAIRING, child.written.header_span(), |draft| {
             let (class, name) = (child.written.class(), Quoted(child.name()));
             let help = if child.name().bytes().all(|byte| byte.is_ascii_digit()) {
-                "a number here is only a name, not an index: give both blocks \
-                     the same name, or neither a name"
+                "a number here is only a name, not an index: give both blocks the same name, or \
+                 leave both unnamed"
             } else {
                 "give both blocks the same name to override, or different names to keep them apart"
             };
             draft
                 .says(format!(
-                    "OGRE 1.10 merges the {class} {name} with an unnamed one of \
-                     the base; OGRE 14 keeps both"
+                    "OGRE 1.10 merges the {class} {name} with an unnamed one in the base, but OGRE \
+                     14 keeps both"
                 ))
-                .with_related(base.written.header_span(), "the base's has no name")
+                .with_related(base.written.header_span(), "this block in the base has no name")
                 .with_help(help)
                 .guessing(child.written.name_atom().map(|name| Edit::remove_words(&name.span())))
         });

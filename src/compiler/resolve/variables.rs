@@ -177,13 +177,13 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             self.report(code::INVALID_VARIABLE_VALUE, atom, |draft| {
                 draft
                     .says(format!(
-                        "the value of {} has a colon, a brace, a line \
-                         break or an open quote",
+                        "the value of {} contains a colon, a brace, a line break or an unclosed \
+                         quote",
                         Quoted(name)
                     ))
                     .with_help(format!(
-                        "quote it twice over, as in `set {name} \"\\\"a:b\\\"\"`; \
-                         OGRE builds nothing in this file"
+                        "add a second, escaped pair of quotation marks, as in `set {name} \
+                         \"\\\"a:b\\\"\"`; OGRE builds nothing in this file"
                     ))
                     .guessing(set.map(|set| {
                         Edit::replace(set.value().span(), syntax::quoted(&syntax::quoted(text)))
@@ -222,9 +222,9 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         }
         self.active.truncate(1);
         self.report(code::LIMIT_EXCEEDED, atom, |draft| {
-            draft
-                .says(format!("{} expands to too many values", Quoted(atom.text())))
-                .with_help("look for variables that each use another twice")
+            draft.says(format!("{} expands to too many values", Quoted(atom.text()))).with_help(
+                "look for a chain of variables that each use the next one more than once",
+            )
         });
         Err(PastLimit)
     }
@@ -238,7 +238,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             // OGRE also reports the missing value, on the first line of the property.
             if let Some(whole) = self.property.map(Property::span).filter(crate::Span::spans_lines)
             {
-                diagnostic.relate(whole, "this property lacks a value as a result");
+                diagnostic.relate(whole, "as a result, this property is missing a value");
             }
             for (name, set) in &self.active {
                 if let Some(set) = set {
@@ -286,8 +286,10 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
 
     fn report_cycle_or_depth(&mut self, name: &'f str, atom: Atom<'f>, is_cycle: bool) {
         if !is_cycle {
-            let message =
-                format!("variables refer to variables more than {} deep", self.depth_limit);
+            let message = format!(
+                "variables refer to other variables more than {} levels deep",
+                self.depth_limit
+            );
             self.active.truncate(1);
             return self.report(code::LIMIT_EXCEEDED, atom, |draft| {
                 draft.says(message).with_help("set the value more directly")
@@ -302,8 +304,8 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let names: Vec<_> = cycle.map(|name| Quoted(name).to_string()).collect();
         self.report(code::VARIABLE_CYCLE, atom, |draft| {
             draft.says(format!("these variables form a cycle: {}", names.join(" -> "))).with_help(
-                "a value cannot use its own variable, not even an outer one of \
-                     that name; OGRE crashes on this",
+                "a variable cannot be used in its own value, even if an outer variable has the \
+                 same name; OGRE crashes on this",
             )
         });
     }

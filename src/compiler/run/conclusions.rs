@@ -46,7 +46,7 @@ pub(super) fn report_other_dialect(
     if let Some(first) = first.filter(|_| count * MAX_BUILT_PER_OBJECT >= built) {
         sink.report(code::OTHER_DIALECT, first.clone(), |draft| {
             draft
-                .says(format!("this project has Ogre-Next's classes, in {count} of its objects"))
+                .says(format!("this project uses Ogre-Next's classes in {count} of its objects"))
                 .with_help(format!("read it with the option `dialect {}`", Dialect::OF_DATABLOCKS))
         });
     }

@@ -198,7 +198,7 @@ impl<'c, 'f> Files<'c, 'f> {
         let script = self.compiler.parse_with(source, grammar);
         let has_other_extension = || script_rank(&file.entry.path).is_none();
         if file.entry.is_named && has_other_extension() && self.is_other_text(&script) {
-            return Err(self.not_a_script(file, "text of another kind"));
+            return Err(self.not_a_script(file, "some other kind of text"));
         }
         meter.settle_at(0);
         meter.charge(script.footprint()).map_err(refuse)?;
@@ -316,7 +316,11 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
 
     fn suggest(&self, name: &str) -> Advice {
         if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
-            return format!("there is `{}`, but not under that name", elsewhere.name()).into();
+            return format!(
+                "`{}` exists, but OGRE does not find it by this name",
+                elsewhere.name()
+            )
+            .into();
         }
         let all_names = || self.catalogue.files().map(|file| file.entry.file_name()).collect();
         let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);

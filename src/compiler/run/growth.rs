@@ -30,11 +30,12 @@ impl Growth {
     pub(super) fn too_many_imports_error(&self, next: impl FnOnce() -> Span) -> Option<Diagnostic> {
         (self.imports > self.max_imports).then(|| {
             let message = format!(
-                "the scripts so far import more than {} files between them, so this script and \
-                 all that load after it are left out",
+                "the scripts so far import more than {} files in total, so this script and all \
+                 that load after it are left out",
                 self.max_imports
             );
-            let help = "import only the files that a script needs, or raise the limit `growth`";
+            let help =
+                "import only the files that a script needs, or raise the option `limit growth=N`";
             Diagnostic::new(code::LIMIT_EXCEEDED, next(), message).with_help(help)
         })
     }
@@ -69,7 +70,7 @@ impl Growth {
                 .says(format!(
                     "inheritance and variables add more than {allowance} statements to the group"
                 ))
-                .with_help("this file's objects that inherit are left out")
+                .with_help("the objects in this file that inherit from a base are left out")
         });
     }
 }

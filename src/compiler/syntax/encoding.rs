@@ -22,8 +22,8 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
                 .says(
-                    "OGRE reads this file's byte-order mark as part of the first \
-                     word, and misreads what it starts",
+                    "OGRE reads this file's byte-order mark as part of the first word, and so \
+                     misreads the first statement",
                 )
                 .with_help("save the file as UTF-8 without a byte-order mark")
         });
@@ -41,8 +41,8 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
             sink.report(code::UNDECODABLE_TEXT, source.between(token.start, token.end), |draft| {
                 draft
                     .says(
-                        "this has bytes that are not valid in the file's encoding, which \
-                         is taken to be UTF-8 unless named",
+                        "this contains bytes that are not valid in the file's encoding (UTF-8 by \
+                         default)",
                     )
                     .with_help(
                         "save the file as UTF-8, or name its encoding, as in \
@@ -65,7 +65,9 @@ fn check_line_ends(source: &Source, sink: &mut Sink) {
     if let Some(at) = returns.find(is_inside_line) {
         sink.report(code::IGNORED_TEXT, source.between(at as u32, at as u32), |draft| {
             draft
-                .says("this line ends in CR alone, so OGRE 1.10 joins the next one to it")
+                .says(
+                    "this line ends in a CR without an LF, so OGRE 1.10 joins it to the next line",
+                )
                 .with_help("save the file with LF or CRLF line ends")
         });
     }

@@ -74,7 +74,7 @@ pub(super) fn unclosed_quote(quote: Input<'_>) {
     builder.parts.borrow_mut().quote_left_open = true;
     builder.report(code::UNCLOSED_QUOTE, at, end, |draft| {
         let help = if builder.text[at..end].trim_end().ends_with("\\\"") {
-            "a backslash keeps the quotation mark after it from closing; use `/` in paths"
+            "the backslash escapes the closing quotation mark; use `/` in paths"
         } else {
             "add the closing `\"`; OGRE loses this object and all that follow it"
         };

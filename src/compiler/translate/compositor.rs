@@ -40,7 +40,7 @@ pub(super) fn technique(
                     child.span(),
                     |draft| {
                         draft
-                            .says("the technique has a `target_output` already")
+                            .says("the technique already has a `target_output`")
                             .with_help("merge the two; OGRE adds this one's passes to the first")
                     },
                 );

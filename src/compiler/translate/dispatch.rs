@@ -46,7 +46,7 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
                             "OGRE ignores this, because {} is not a class",
                             Quoted(object.class())
                         ))
-                        .with_help("look for a `}` too many above")
+                        .with_help("look for an extra `}` above")
                 });
             }
             let kept = unknown::untyped_object(object, &mut context.out.meter);

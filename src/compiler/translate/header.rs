@@ -46,11 +46,12 @@ impl Context<'_> {
                     .collect();
                 draft
                     .says(format!(
-                        "the name is {} alone; OGRE ignores the words after it",
+                        "the name is only {}; OGRE ignores the words after it",
                         Quoted(name)
                     ))
                     .with_help(format!(
-                        "quote the whole name, as in `\"{}\"`, or put ` : ` before a base",
+                        "to inherit from a base, put ` : ` before the base's name; if the name has \
+                         spaces, quote it, as in `\"{}\"`",
                         words.join(" ")
                     ))
                     .guessing(
@@ -75,7 +76,7 @@ impl Context<'_> {
         self.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
                 .says(format!("{} has no `{}` of this type", dialect.engine(), object.class()))
-                .with_help("it came with a later version; check the option `dialect`")
+                .with_help("it was added in a later version of OGRE; check the option `dialect`")
         });
         None
     }
@@ -106,7 +107,10 @@ impl Context<'_> {
                     draft.says(message).advising(suggestion.unwrap_or_else(|| {
                         let is_open = matches!(object.class_id(), Class::Emitter | Class::Affector);
                         let own = match word.filter(|_| is_open) {
-                            Some(_) => "; name an application's own with the option `classes`",
+                            Some(_) => {
+                                "; if the application registers this type, name it with the option \
+                                 `classes`"
+                            }
                             None => "",
                         };
                         format!("the types are `{}`{own}", words.join("`, `")).into()

@@ -75,17 +75,20 @@ impl Images {
         {
             sink.report_caused(code::TEXTURE_REDECLARED, place, image.set.as_ref(), |draft| {
                 let help = if differs {
-                    "in OGRE 14 the options belong to the image, and the last ones hold \
-                     for every unit: make them the same"
+                    "in OGRE 14 the options belong to the image, so the last ones apply to every \
+                     texture unit; use the same options everywhere"
                 } else {
-                    "write `unlimited` in place of `-1`, which OGRE takes for a change"
+                    "write `unlimited` instead of `-1`, which OGRE treats as a different value"
                 };
                 let advice = match differs {
                     true => help.into(),
                     false => Advice::respelling(help.to_owned(), "-1", "unlimited"),
                 };
                 let mut diagnostic = draft
-                    .says(format!("{} is used with other options elsewhere", Quoted(known.key())))
+                    .says(format!(
+                        "{} is used with different options elsewhere",
+                        Quoted(known.key())
+                    ))
                     .advising(advice);
                 if let Some(place) = &earlier.place {
                     diagnostic.relate(place.clone(), "the earlier use");

@@ -24,7 +24,7 @@ impl Context<'_> {
         let is_in_font = grammar == Grammar::FontLines;
         if let Some(help) = advice_on_structure(&keyword) {
             self.fault(code::UNKNOWN_PROPERTY.error_if(!is_in_font), property.span(), |draft| {
-                draft.says("OGRE 1.10 takes this line for a property").with_help(help)
+                draft.says("OGRE 1.10 reads this line as a property").with_help(help)
             });
             return Ok(());
         }
@@ -55,7 +55,9 @@ impl Context<'_> {
 fn advice_on_structure(first_word: &str) -> Option<&'static str> {
     match first_word {
         "{" | "}" => Some("a brace needs a line of its own, without even a comment"),
-        "#include" | "import" => Some("only an overlay script can include, outside its elements"),
+        "#include" | "import" => {
+            Some("only an overlay script can include other files, and only outside its elements")
+        }
         _ => None,
     }
 }

@@ -284,7 +284,7 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
             draft
                 .says("a `texture_source` needs its plug-in's name")
-                .with_help("write `texture_source ogg_video`, or another")
+                .with_help("add the name, as in `texture_source ogg_video`")
         });
     }
     let mut properties = Vec::new();

@@ -35,9 +35,10 @@ pub(super) fn program(
         && !context.dialect.has_compute_programs()
     {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
-            draft
-                .says("Ogre-Next cannot make a `compute_program` in this language")
-                .with_help("it stops loading the group here; declare a job in a `.material.json`")
+            draft.says("Ogre-Next cannot create a `compute_program` in this language").with_help(
+                "declare a compute job in a `.material.json` instead; Ogre-Next stops loading the \
+                 group here",
+            )
         });
     }
     if language == "asm" && context.dialect.reports_deprecations() {

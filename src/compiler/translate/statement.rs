@@ -214,7 +214,7 @@ impl Context<'_> {
                 ("a colon is not a value".to_owned(), None)
             });
         }
-        
+
         let step = read(&mut row.args(&words, Some(dialect), &mut host));
         (step, host.named)
     }

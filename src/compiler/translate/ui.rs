@@ -171,7 +171,10 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         }
         return context.fault(code::UNDEFINED_REFERENCE, span, |draft| {
             draft
-                .says(format!("{} is part of an overlay, and so is no template", Quoted(&name)))
+                .says(format!(
+                    "{} is part of an overlay, so it cannot be used as a template",
+                    Quoted(&name)
+                ))
                 .with_help("move what the two share to a `template` at the top level")
         });
     };
@@ -182,7 +185,9 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
             draft
                 .says(format!("copying the template {} makes too many elements", Quoted(&name)))
-                .with_help("look for templates that each hold another twice")
+                .with_help(
+                    "look for a chain of templates that each contain the next one more than once",
+                )
         });
     };
     let lacking = template.descendants().find_map(|part| match (&part.border, &part.text_area) {

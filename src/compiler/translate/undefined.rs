@@ -90,11 +90,12 @@ pub(crate) fn missing_definition(
         let help = if diagnostic.span().source().id() == later.source().id() {
             "move the definition above its first use"
         } else if registry.group != 0 {
-            "groups load in order of name, and in each the files by extension, `.program` \
-                 first, and then by path; move the definition"
+            "move the definition so that it loads earlier: groups load in order of name, and their \
+             files load by extension (`.program` first) and then by path"
         } else {
-            "files load by extension, `.program` first, and then by path; an import only \
-                 supplies bases, so move the definition"
+            "move the definition so that it loads earlier: files load by extension (`.program` \
+             first) and then by path, and importing a file only makes its objects available as \
+             bases"
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
@@ -105,8 +106,8 @@ pub(crate) fn missing_definition(
         advice.only_a_hint_unless(fits)
     });
     let help = suggestion.unwrap_or_else(|| {
-        "define it, add its folder with the option `include`, or use \
-         the option `allow-missing` if the application makes it"
+        "define it, add its folder with the option `include`, or use the option `allow-missing` if \
+         the application creates it"
             .into()
     });
     diagnostic.advising(help)

@@ -154,7 +154,7 @@ pub(super) fn object(
         context.fault(code, object.span(), |draft| {
             let help = match class {
                 _ if class.is_nested() => format!(
-                    "it belongs in {}; look for a missing or surplus brace",
+                    "it belongs in {}; look for a missing or extra brace",
                     class.home(dialect)
                 )
                 .into(),

@@ -64,7 +64,7 @@ fn other_text(script: &Script) -> Option<Diagnostic> {
     if script_rank(source.name()).is_none() || !script.is_other_text() {
         return None;
     }
-    let message = "this file is text of another kind, with nothing in it that OGRE knows";
+    let message = "this file is not an OGRE script: it contains nothing that OGRE recognises";
     Some(Diagnostic::new(code::NOT_A_SCRIPT, source.between(0, 0), message))
 }
 
@@ -90,7 +90,8 @@ fn placeholder(source: &Source, token: &RawToken) -> Option<Diagnostic> {
     let span =
         source.span(at..at + 2).unwrap_or_else(|| source.between(token.start, token.start + 1));
     let message = format!("{} starts a template's placeholder", Quoted(span.text()));
-    let help = "tidying would take it apart; format the script that is made from the template";
+    let help =
+        "formatting would break it; format the script that is generated from the template instead";
     Some(Diagnostic::new(code::TEMPLATE_PLACEHOLDER, span, message).with_help(help))
 }
 
@@ -124,7 +125,8 @@ fn split_character(source: &Source, token: &RawToken) -> Option<Diagnostic> {
     };
     let span = source.between(at as u32, at as u32 + 1);
     let symbol = Quoted(span.text()).to_string();
-    let message = format!("the file is not UTF-8, and this {symbol} may be half of a character");
+    let message =
+        format!("the file is not UTF-8, and this {symbol} may be part of a multi-byte character");
     let fault = Diagnostic::new(code::UNDECODABLE_TEXT.error_if(true), span, message);
     Some(fault.with_help(NAME_THE_ENCODING))
 }

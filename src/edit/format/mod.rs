@@ -22,7 +22,7 @@ const MEMORY_PER_TREE: usize = 3;
 
 /// Why a file was not formatted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the file was left alone: {}", diagnostics.first().map_or("", Diagnostic::message))]
+#[error("the file was not formatted: {}", diagnostics.first().map_or("", Diagnostic::message))]
 pub struct FormatError {
     diagnostics: Vec<Diagnostic>,
 }
@@ -53,10 +53,14 @@ impl Compiler {
         let (encoding, limits) = (self.options.encoding, &self.options.limits);
         let whole_file = || Span::of_file(name, None);
         let too_large = || {
-            FormatError::of(Diagnostic::out_of_memory(whole_file(), limits, "it is not formatted"))
+            FormatError::of(Diagnostic::out_of_memory(
+                whole_file(),
+                limits,
+                "the file was not formatted",
+            ))
         };
         if bytes.len() as u64 > limits.file_size {
-            let message = "the file is larger than the limit";
+            let message = "the file is larger than the size limit";
             return Err(FormatError::of(Diagnostic::new(
                 code::LIMIT_EXCEEDED,
                 whole_file(),

@@ -21,8 +21,8 @@ impl Project {
         let mut files = self.settings.selected.iter().filter(|path| path.is_file());
         if let Some(other) = files.find(|path| !has_script_extension(path) && !is_config(path)) {
             return Err(ProjectError::Option(format!(
-                "{} is not named like a script; unpack an archive, or filter a script through \
-                 `ogre-script fmt -`",
+                "{} does not have a script's extension; if it is an archive, unpack it, and if it \
+                 is a script, pipe it through `ogre-script fmt -`",
                 other.display()
             )));
         }
@@ -55,7 +55,7 @@ impl Project {
         let objection = pairs.into_iter().find_map(|(old, new)| {
             let span = old.or(new)?.span()?.clone();
             let message = format!(
-                "nothing is formatted, since {}",
+                "formatting was cancelled, because {}",
                 Objection::to_any_change(old, new)?.reason
             );
             Some(Diagnostic::new(code::REFUSED_EDIT, span, message))

@@ -71,8 +71,9 @@ impl Contents {
                 Entry::Occupied(other) if differ(*file, *other.get()) => {
                     let (first, second) = (other.get().name(), file.name());
                     let (name, first, second) = (Quoted(name), Quoted(&first), Quoted(&second));
-                    let message = format!("{name} stands for both {first} and {second}");
-                    let help = "a package has one file of each name: rename one of them";
+                    let message = format!("{name} refers to both {first} and {second}");
+                    let help =
+                        "a package can have only one file with each name, so rename one of them";
                     errors.push(refusal(place, message, help));
                 }
                 Entry::Occupied(_) => add(),
@@ -202,10 +203,6 @@ fn path_for(name: &str) -> String {
 /// file on the disk, which must not be shipped unless the user asks for it.
 pub(super) fn refuse_if_outside(file: File<'_>, name: &str, place: &Span) -> Option<Diagnostic> {
     let path = file.path_outside_group()?.to_string_lossy();
-    let message = format!("{} leads out of the project, to {}", Quoted(name), Quoted(&path));
-    Some(refusal(
-        place,
-        message,
-        "if that file is meant to be shipped, name its folder as a PATH too",
-    ))
+    let message = format!("{} points outside the project, to {}", Quoted(name), Quoted(&path));
+    Some(refusal(place, message, "if you want to ship that file, add its folder to the paths"))
 }

@@ -18,7 +18,7 @@ pub enum PackError {
     #[error(transparent)]
     UnknownRoot(#[from] UnknownRoot),
     /// The root of this name comes from an included loader.
-    #[error("{} is supplied by the option `include`, which a package leaves out", Quoted(.0))]
+    #[error("{} comes from the option `include`, whose files are never packed", Quoted(.0))]
     IncludedRoot(String),
     /// The package would have these diagnostics, and at least one is an error. Their spans point
     /// into the project's files.

@@ -117,7 +117,7 @@ impl<'a> Needs<'a> {
             let rivals = found.describe_differing_rivals(&name);
             self.ambiguities.extend(rivals.map(|message| {
                 Diagnostic::new(code::AMBIGUOUS_FILE, used.span.clone(), message)
-                    .with_help("the package has the one that wins")
+                    .with_help("the package contains only the file that OGRE uses")
             }));
             // An XML mesh may have only the XML form of its skeleton beside it.
             let has_own_name = names.compiled.catalogue.find(&name, used.home).is_some();
@@ -167,7 +167,7 @@ impl<'a> Needs<'a> {
                 && places.any(|place| headers.contains(&place.start_point()))
         });
         let duplicates = duplicates.map(|fault| {
-            fault.clone().into_warning().with_help("the package has only one of them")
+            fault.clone().into_warning().with_help("the package contains only one of them")
         });
         let gaps = self.nodes.iter().filter_map(|&node| match node {
             Node::File(kind, file) if !file.is_included() => compiled.names().gap_in(kind, file),

@@ -105,8 +105,8 @@ fn differences(
             None => contents.origin_of(new?.span()?),
         };
         let message = format!("the package would differ from the project: {reason}");
-        let help = "it depends on the order of loading, or on a definition that it does not name; \
-                    mend that, or pack that definition too";
+        let help = "the result depends on the load order, or on a definition that is not referred \
+            to by name; remove that dependency, or pack that definition too";
         Some(Diagnostic::new(code::CHANGED_RESULT, place, message).into_error().with_help(help))
     });
     errors.collect()

@@ -10,19 +10,21 @@ pub struct RenameError(pub(super) Reason);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Reason {
-    #[error("the new name has a `*` that the old one lacks")]
+    #[error("the new name has a `*`, but the old name does not")]
     SpareStar,
     #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
     Invalid(Kind, String),
-    #[error("in {}, a byte of {} is one that OGRE takes for punctuation", .1, Quoted(.0))]
+    #[error("in {}, {} contains a byte that OGRE reads as punctuation", .1, Quoted(.0))]
     Misread(String, &'static str),
     #[error("there is no {} called {}{}", .0, Quoted(.1), .2)]
     Unknown(Kind, String, String),
-    #[error("{} is a frame or a face: rename the name that it is made from", Quoted(.0))]
+    #[error("{} is an animation frame or a cube face: rename the name that it is derived \
+        from", Quoted(.0))]
     Derived(String),
-    #[error("{} is a base, and OGRE finds no base whose name needs quotation marks", Quoted(.0))]
+    #[error("{} is used as a base, and OGRE cannot find a base whose name needs quotation \
+        marks", Quoted(.0))]
     QuotedBase(String),
-    #[error("another {} is called {} already", .0, Quoted(.1))]
+    #[error("another {} is already called {}", .0, Quoted(.1))]
     Taken(Kind, String),
     #[error("{0} cannot be changed: {1}")]
     Mesh(String, String),

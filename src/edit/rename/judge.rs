@@ -46,11 +46,17 @@ impl Judge<'_> {
             codes.filter(|&name| BASE_CODES.iter().any(|code| code.name == name)).count()
         });
         if old_faults != new_faults && objections.is_empty() {
-            objections.push(Objection::near(None, "another object became a base".to_owned()));
+            objections.push(Objection::near(
+                None,
+                "it would make a different object the base".to_owned(),
+            ));
         }
         let (old, new) = (&self.before.registry.definitions, &after.registry.definitions);
         if old.len() != new.len() {
-            objections.push(Objection::near(None, "the number of definitions changed".to_owned()));
+            objections.push(Objection::near(
+                None,
+                "it would change the number of definitions".to_owned(),
+            ));
         } else {
             objections.extend(
                 old.iter().zip(new).filter_map(|(old, new)| self.objection_to_pair(old, new)),

@@ -32,8 +32,8 @@ pub(super) fn mentions(
     let unknown =
         found.into_iter().filter(|(_, span)| !known.contains(&(span.source().label(), span.start)));
     let warnings = unknown.filter_map(|(name, span)| {
-        let help = format!("if it means the {kind}, write {}", Quoted(names.get(&*name)?));
-        let message = format!("{} is named here too, and is left alone", Quoted(&name));
+        let help = format!("if this refers to the {kind}, write {}", Quoted(names.get(&*name)?));
+        let message = format!("{} also appears here, and was not changed", Quoted(&name));
         Some(Diagnostic::new(code::OLD_NAME, span, message).with_help(help))
     });
     warnings.collect()
@@ -60,11 +60,12 @@ pub(super) fn take_out_missing_images(
         let Some(new) = super::judge::new_name(names, used.name) else { continue };
         if graph.resolves(&used) && !graph.resolves(&Use { name: &new, ..used }) {
             let message = format!(
-                "{} keeps its name, since there is no file called {}",
+                "{} was not renamed, because there is no file called {}",
                 Quoted(old),
                 Quoted(&new)
             );
-            let help = "no file is moved, so make it first, or use the option `allow missing-file`";
+            let help = "renaming does not move files, so create the file first, or use the option \
+                `allow missing-file`";
             let error =
                 Diagnostic::new(code::MISSING_FILE, used.span.clone(), message).with_help(help);
             if !project.waives(&error) && !project.compiler.options.is_made_at_run_time(&new) {
@@ -90,9 +91,10 @@ pub(super) fn merged_images(before: &Compilation, after: &Compilation) -> Vec<Di
         let renamed = olds.iter().find(|(old, _)| **old != new);
         if let Some((_, span)) = renamed.filter(|_| images.len() > 1) {
             let names = listed(olds.keys(), 5);
-            let message = format!("the different images {names} are now all {}", Quoted(new));
+            let message =
+                format!("the different images {names} now all have the name {}", Quoted(new));
             let warning = Diagnostic::new(code::CHANGED_RESULT, (*span).clone(), message);
-            warnings.push(warning.with_help("if they are to stay apart, choose another new name"));
+            warnings.push(warning.with_help("to keep them separate, choose another new name"));
         }
     }
     warnings
@@ -115,15 +117,16 @@ pub(super) fn images(
                 let message = format!("there is no file called {name} yet");
                 let has_faces = before.names().targets(&old).len() > 1;
                 let what = if has_faces { "its six faces from those of" } else { "it from" };
-                let help = format!("make {what} {}; no file is moved", Quoted(old.name));
+                let help =
+                    format!("create {what} {}; renaming does not move files", Quoted(old.name));
                 found.push(
                     Diagnostic::new(code::MISSING_FILE.as_warning(), span, message).with_help(help),
                 );
             }
         } else if pattern.apply(new.name).is_some() && !is_skipped() && seen.insert(new.name) {
-            let message = format!("{name} keeps its name here");
-            let help = "it is made from another name, or comes from a preset or \
-                 a file that is not changed";
+            let message = format!("{name} was not renamed here");
+            let help = "it is derived from another name, or comes from a preset variable or a file \
+                that was not changed";
             found.push(Diagnostic::new(code::OLD_NAME, span, message).with_help(help));
         }
     }

@@ -232,23 +232,23 @@ impl SaveError {
 
 #[derive(Debug, thiserror::Error)]
 enum Reason {
-    #[error("it is an input, and is left alone")]
+    #[error("it is an input, and must not be overwritten")]
     Input,
-    #[error("it is {0} of the project, and is left alone")]
+    #[error("it is {0} of the project, and must not be overwritten")]
     Asset(&'static str),
-    #[error("two outputs have this one place")]
+    #[error("two outputs have this same path")]
     Twice,
-    #[error("it has changed since it was read, and is left alone")]
+    #[error("it has changed since it was read")]
     Changed,
-    #[error("it is read-only, and is left alone")]
+    #[error("it is read-only")]
     ReadOnly,
-    #[error("it has other hard links, which would keep the old bytes; it is left alone")]
+    #[error("it has other hard links, which would keep the old contents")]
     HardLinks,
     #[cfg(unix)]
-    #[error("a new file could not be given its owner and group, so it is left alone")]
+    #[error("its owner and group could not be preserved")]
     Owner,
     #[cfg(unix)]
-    #[error("a new file could not be given its access list, so it is left alone")]
+    #[error("its access control list could not be preserved")]
     AccessList,
     #[error(transparent)]
     Io(#[from] io::Error),

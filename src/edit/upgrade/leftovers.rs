@@ -61,21 +61,19 @@ pub(super) fn differences(upgraded: &Compilation, goal: &Goal<'_>) -> Vec<Diagno
         let names = listed(first.names().iter(), MAX_NAMES_SHOWN);
         let more = match together.len() - 1 {
             0 => String::new(),
-            1 => ", and one more thing differs".to_owned(),
-            count => format!(", and {count} more things differ"),
+            1 => ", and there is one more difference".to_owned(),
+            count => format!(", and there are {count} more differences"),
         };
         let message = format!("from OGRE 1.10 to 14, {first} ({names}){more}");
         Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
-            "look at it in 14; comparing the two versions, each in its dialect, lists all that \
-             differs",
+            "check how it looks in OGRE 14; to list every difference, compare the old and new \
+             scripts, each in its own dialect",
         )
     });
     let cubes = cubes.first().map(|&(span, _)| {
         let names = listed(cubes.iter().map(|&(_, name)| name), MAX_NAMES_SHOWN);
-        let message = format!(
-            "OGRE 14 makes one cube map of the six \
-             `separateUV` faces in {names}"
-        );
+        let message =
+            format!("OGRE 14 combines the six `separateUV` faces in {names} into one cube map");
         Diagnostic::new(code::CHANGED_RESULT, span.clone(), message).with_help(
             "a sky box looks the same; for a mesh, list the faces in an \
                  `anim_texture` of duration 0",

@@ -83,10 +83,9 @@ impl Project {
         let ((older, newer), settings) = (Dialect::UPGRADE, &self.settings);
         if let Some(dialect) = settings.dialect.filter(|&dialect| dialect != older) {
             let name =
-                settings.file.as_deref().map_or("--dialect".into(), |path| path.to_string_lossy());
-            let message = format!(
-                "the project is set to the dialect {dialect}, and only {older} can be upgraded"
-            );
+                settings.file.as_deref().map_or("<options>".into(), |path| path.to_string_lossy());
+            let message =
+                format!("the project's dialect is {dialect}, but only {older} can be upgraded");
             let refusal = Diagnostic::new(
                 code::INVALID_SETTING,
                 crate::Span::of_file(&name, settings.file.clone()),
@@ -154,7 +153,7 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     project.retain_selected(&mut left, &Default::default());
     left.extend(alias_outside.map(|(word, span, reason)| {
         let message =
-            format!("every `texture_alias` stays, since {}", named_in(word, &span, reason));
+            format!("no `texture_alias` was removed, because {}", named_in(word, &span, reason));
         Diagnostic::new(code::REFUSED_EDIT, span, message)
     }));
     let upgraded = upgrade.cache.compiled.take();

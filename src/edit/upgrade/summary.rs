@@ -36,10 +36,10 @@ fn of_diagnostics(left: &[Diagnostic]) -> Vec<String> {
         (
             left.iter().filter(|diagnostic| diagnostic.is_error()).count(),
             "error",
-            "that only 14 has",
+            "that only OGRE 14 reports",
         ),
-        (with(code::DEPRECATED), "deprecated line", "that 14 still reads"),
-        (with(code::CHANGED_RESULT), "difference", "from what 1.10 built"),
+        (with(code::DEPRECATED), "deprecated line", "that OGRE 14 still accepts"),
+        (with(code::CHANGED_RESULT), "difference", "from the result in OGRE 1.10"),
     ];
     let found = kinds.into_iter().filter(|&(number, ..)| number > 0);
     found.map(|(number, noun, rest)| format!("{} {rest}: see above", count(number, noun))).collect()
@@ -52,13 +52,13 @@ fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_
     if !files.is_empty() {
         let files = count(files.len(), "Cg file");
         lines.push(format!(
-            "{files} to port, or else load the Cg plug-in, which NVIDIA has given up:"
+            "{files} to port, unless you load the Cg plug-in, which NVIDIA no longer maintains:"
         ));
     }
     lines.extend(files.iter().take(MAX_FILES_SHOWN).map(
         |(file, materials)| match &materials[..] {
-            [] => format!("  {file} leaves no material blank"),
-            _ => format!("  {file} blocks {}", count_with_examples(materials, "material")),
+            [] => format!("  {file}: no material is blank without it"),
+            _ => format!("  {file} is needed by {}", count_with_examples(materials, "material")),
         },
     ));
     lines.extend(
@@ -67,12 +67,12 @@ fn of_materials(Porting { needing_cg, falling_back, fixed_function }: Porting<'_
     );
     if !falling_back.is_empty() {
         let materials = count_with_examples(&falling_back, "material");
-        lines.push(format!("{materials} will silently fall back to a plainer technique"));
+        lines.push(format!("{materials} will silently fall back to a simpler technique"));
     }
     if fixed_function > 0 {
         lines.push(format!(
-            "{} without shaders: load the shader system (RTSS), since only gl and d3d9 have \
-             fixed function",
+            "{} without shaders: load the shader system (RTSS), because only gl and d3d9 have a \
+             fixed-function pipeline",
             count(fixed_function, "material")
         ));
     }

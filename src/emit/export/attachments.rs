@@ -69,7 +69,10 @@ impl Attachments {
 
     fn check_room(&self, bytes: usize) -> Result<(), String> {
         if self.size + bytes > BUDGET {
-            return Err(format!("the new files would exceed {} MiB; export fewer", BUDGET >> 20));
+            return Err(format!(
+                "the new files would exceed {} MiB; export less at a time",
+                BUDGET >> 20
+            ));
         }
         Ok(())
     }
@@ -95,7 +98,7 @@ impl Attachments {
         bytes: &[u8],
     ) -> Result<String, String> {
         let path = self.add_in(&self.folder.clone(), stem, extension, bytes)?;
-        self.reference(&path).ok_or_else(|| "no relative path leads to its copy".to_owned())
+        self.reference(&path).ok_or_else(|| "there is no relative path to its copy".to_owned())
     }
 
     /// Like `add`, but puts the file in `folder` and returns its path.

@@ -28,7 +28,7 @@ impl<'a> Session<'a> {
             });
         self.lose(
             surface,
-            &[(are_sampled_differently, "the own `uv` or `sampler` of `metalness`")],
+            &[(are_sampled_differently, "the separate `uv` or `sampler` of `metalness`")],
         );
         self.repack(surface, [roughness_map, metalness_map], "metal_roughness", |pictures| {
             let [roughness, metalness] =

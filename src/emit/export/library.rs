@@ -23,9 +23,9 @@ impl<'a> Session<'a> {
         let materials = compiled.definitions().iter().filter(is_found);
         let room = compiled.spare_memory / BYTES_PER_MATERIAL;
         if let Some(first_left_out) = materials.clone().nth(room) {
-            let message = format!("the limit on memory has room to export {room} materials");
-            let help = "this and the rest are left out; export fewer, or raise the option `limit \
-                memory=BYTES`";
+            let message = format!("the memory limit allows only {room} materials to be exported");
+            let help = "this material and those after it are left out; export fewer at a time, or \
+                raise the option `limit memory=BYTES`";
             let error = Diagnostic::new(
                 code::LIMIT_EXCEEDED,
                 header_or_name(first_left_out.span(), first_left_out.name()),

@@ -110,10 +110,10 @@ fn decode_dds(bytes: &[u8]) -> Decoded<DynamicImage> {
         return Err(format!("{} by {} pixels is too large", size.width, size.height).into());
     }
     if size.pixels() > MAX_PIXELS_PER_BYTE * bytes.len() as u64 {
-        return Err("the file is cut short".into());
+        return Err("the file is truncated".into());
     }
     let mut pixels = RgbaImage::new(size.width, size.height);
     let view = dds::ImageViewMut::new(&mut pixels, size, dds::ColorFormat::RGBA_U8);
-    decoder.read_surface(view.ok_or("its size is impossible")?)?;
+    decoder.read_surface(view.ok_or("its dimensions are invalid")?)?;
     Ok(pixels.into())
 }

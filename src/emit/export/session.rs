@@ -226,7 +226,8 @@ impl<'a> Session<'a> {
 /// Returns the reason why a file outside the project is not copied.
 pub(super) fn outside_the_project(path: &std::path::Path) -> String {
     format!(
-        "it leads outside the project, to {}; to copy it, add its folder with the option `include`",
+        "it points outside the project, to {}; to copy it, add its folder with the option \
+         `include`",
         path.display()
     )
 }

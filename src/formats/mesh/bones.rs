@@ -37,7 +37,9 @@ impl Bones {
     ) -> MeshResult<&mut Transform> {
         let (bone, index) = (Quoted(&name), self.skeleton.bones.len());
         require(handle < MAX_BONES || !dialect.limits_bones(), || {
-            format!("it may have only {MAX_BONES} bones, and {bone} has the handle {handle}")
+            format!(
+                "a skeleton can have only {MAX_BONES} bones, but {bone} has the handle {handle}"
+            )
         })?;
         let is_new = self.handles_by_name.insert(name.clone(), handle).is_none();
         require(is_new, || format!("two bones are called {bone}"))?;
@@ -90,7 +92,7 @@ impl Bones {
     }
 
     fn index_of(&self, handle: u16) -> MeshResult<usize> {
-        let unknown = || MeshFault::Refused(format!("it uses bone {handle}, which it lacks"));
+        let unknown = || MeshFault::Refused(format!("it uses bone {handle}, which does not exist"));
         self.by_handle.get(&handle).copied().ok_or_else(unknown)
     }
 

@@ -171,7 +171,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
     pub(super) fn expect(&mut self, id: u16, what: &str) -> MeshResult {
         match self.enter()? {
             Some(found) if found == id => Ok(()),
-            Some(_) => Err(MeshFault::damaged(format!("it lacks {what}"))),
+            Some(_) => Err(MeshFault::damaged(format!("it is missing {what}"))),
             None => Err(MeshFault::Cut),
         }
     }
@@ -257,7 +257,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
             return Err(if is_cut {
                 MeshFault::Cut
             } else {
-                MeshFault::damaged("a name has no end")
+                MeshFault::damaged("a name is too long")
             });
         };
         let name = name.strip_suffix(b"\r").unwrap_or(name);

@@ -88,7 +88,9 @@ impl Mesh {
             }
         }
         if !geometry.vertex_sets.iter().all(Vertices::is_complete) {
-            return Err(MeshFault::damaged("some of its vertices lack a position or another part"));
+            return Err(MeshFault::damaged(
+                "some of its vertices are missing a position or another attribute",
+            ));
         }
         if self.flaws.stops_early {
             geometry.lose(lost::UNREAD_PARTS);
@@ -99,7 +101,7 @@ impl Mesh {
             .iter()
             .all(|pose| pose.vertex_set < sets)
             .then_some(geometry)
-            .ok_or_else(|| MeshFault::damaged("a pose is for no submesh"))
+            .ok_or_else(|| MeshFault::damaged("a pose refers to a submesh that does not exist"))
     }
 
     /// Adds a texture alias to the last submesh.
@@ -111,7 +113,7 @@ impl Mesh {
 
 pub(super) fn add<T>(list: &mut Vec<T>, item: T) -> Result<(), MeshFault> {
     if list.len() >= MAX_LIST_LENGTH {
-        return Err(MeshFault::damaged("it has more names than OGRE can count"));
+        return Err(MeshFault::damaged("it has more entries in one list than OGRE supports"));
     }
     list.push(item);
     Ok(())
@@ -127,7 +129,7 @@ pub(crate) enum MeshFault {
     OtherFormat,
     #[error("it is in the format {}, which this version does not read", Quoted(.0))]
     OtherVersion(String),
-    #[error("it is cut short")]
+    #[error("it is truncated")]
     Cut,
     #[error("it is damaged: {0}")]
     Damaged(String),
@@ -154,11 +156,11 @@ impl MeshFault {
             Self::Unfit(_) => return None,
             Self::StandIn(stand_in) => stand_in.help(),
             Self::TooLarge(_) => "raise the option `limit file-size=BYTES`",
-            Self::Refused(_) => "mend that in the model, and export it again",
+            Self::Refused(_) => "fix that in the model, and export it again",
             Self::OtherFormat => "convert it with OgreXMLConverter or OgreAssimpConverter",
             Self::OtherVersion(version) if version.contains("_v2") => {
-                "that is Ogre-Next's format: use the option `dialect next`, or its `OgreMeshTool \
-                 -v1`"
+                "that is Ogre-Next's format: use the option `dialect next`, or convert it with \
+                 `OgreMeshTool -v1`"
             }
             Self::OtherVersion(_) | Self::Cut | Self::Damaged(_) => {
                 "export it again, or restore it"

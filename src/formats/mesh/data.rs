@@ -277,7 +277,7 @@ pub(super) mod lost {
     pub const LEVELS: &str = "levels of detail";
     pub const SPECULAR_COLOURS: &str = "the specular colours of vertices";
     pub const BINORMALS: &str = "binormals";
-    pub const DEEP_UVS: &str = "all but two numbers of a texture coordinate";
-    pub const UNREAD_PARTS: &str = "all that follows a chunk of no known kind";
-    pub const OTHER_ELEMENTS: &str = "vertex elements of no known kind";
+    pub const DEEP_UVS: &str = "the third and fourth components of texture coordinates";
+    pub const UNREAD_PARTS: &str = "everything after a chunk of an unknown type";
+    pub const OTHER_ELEMENTS: &str = "vertex elements of an unknown type";
 }

@@ -52,7 +52,9 @@ impl Chunks<'_, '_> {
             while self.accept(TRACK)? {
                 let (_track_type, vertex_set) = (self.u16()?, usize::from(self.u16()?));
                 let vertices = vertex_counts.get(vertex_set).copied();
-                let vertices = vertices.ok_or(MeshFault::damaged("it animates no submesh"))?;
+                let vertices = vertices.ok_or(MeshFault::damaged(
+                    "an animation refers to a submesh that does not exist",
+                ))?;
                 let keyframes = self.keyframes(vertices)?;
                 self.keep(&mut animation.tracks, VertexTrack { vertex_set, keyframes });
             }

@@ -81,8 +81,8 @@ impl Chunks<'_, '_> {
                 }
                 self.expect(BUFFER_DATA, "the data of a vertex buffer")?;
                 if declaration.size != u64::from(size) {
-                    let how =
-                        "its vertices are not of the size that this version gives their types";
+                    let how = "its vertex size does not match the sizes of the element types in \
+                        this version";
                     return Err(MeshFault::damaged(how));
                 }
                 let buffer = self.block(count * declaration.size)?;

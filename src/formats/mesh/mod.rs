@@ -74,7 +74,7 @@ pub(crate) fn read_geometry(file: File<'_>) -> Result<Geometry, MeshFault> {
 fn read_binary(file: File<'_>, wanted: Wanted) -> Result<Mesh, MeshFault> {
     file.stream(|stream| {
         let mut chunks = Chunks::open(stream, file.rules(), wanted)?;
-        chunks.expect(binary::MESH, "the chunk of the mesh itself")?;
+        chunks.expect(binary::MESH, "the main mesh chunk")?;
         let is_old = chunks.format < Format::Of1_100;
         let mut mesh = match chunks.format >= Format::Of2_1 {
             true => packed::read(chunks),

@@ -55,7 +55,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> MeshResult<Mesh> {
             SUBMESH_NAMES => name_submeshes(&mut chunks, &mut mesh.geometry)?,
             HASH => chunks.skip(HASH_SIZE)?,
             _ if has_bounds => break,
-            _ => return Err(MeshFault::damaged("it has a chunk of no known kind")),
+            _ => return Err(MeshFault::damaged("it has a chunk of an unknown type")),
         }
     }
     // The bounds are always written, and come after the submeshes.

@@ -18,7 +18,7 @@ pub(crate) fn rename(
     let mesh = super::read(file).map_err(|fault| fault.to_string())?;
     let name_locations = mesh.name_locations.iter().filter(|location| location.kind == kind);
     splice(bytes.into_owned(), name_locations, file.rules().encoding, new_name)
-        .ok_or_else(|| "a mesh cannot hold the new name".to_owned())
+        .ok_or_else(|| "the new name cannot be stored in a mesh".to_owned())
 }
 
 fn splice<'a>(

@@ -59,7 +59,7 @@ pub(super) fn for_each_tag(
                 return Err(MeshFault::OtherFormat);
             }
             Event::Start(_) if depth == MAX_DEPTH => {
-                return Err(MeshFault::damaged("its elements nest too deep"));
+                return Err(MeshFault::damaged("its elements are nested too deeply"));
             }
             Event::Start(tag) => {
                 take(&tag, depth)?;
@@ -103,7 +103,7 @@ pub(super) fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<String, Mesh
         return Ok(String::new());
     };
     if attribute.value.len() > MAX_NAME_LENGTH {
-        return Err(MeshFault::damaged("a name has no end"));
+        return Err(MeshFault::damaged("a name is too long"));
     }
     Ok(unescaped(&attribute.value))
 }

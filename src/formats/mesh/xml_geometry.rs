@@ -26,7 +26,8 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Mesh
     let geometry = reader.geometry;
     for track in geometry.animations.iter().flat_map(|animation| &animation.tracks) {
         let count = geometry.vertex_sets.get(track.vertex_set).map(|set| set.positions.len());
-        let count = count.ok_or(MeshFault::damaged("it animates no submesh"))?;
+        let count = count
+            .ok_or(MeshFault::damaged("an animation refers to a submesh that does not exist"))?;
         let lengths = track.keyframes.iter().map(|key| [key.positions.len(), key.normals.len()]);
         if lengths.flatten().any(|length| length != 0 && length != count) {
             return Err(MeshFault::damaged("a keyframe has the wrong number of vertices"));

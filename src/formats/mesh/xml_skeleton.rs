@@ -89,8 +89,9 @@ impl Reader {
     /// Returns the handle of the bone that the attribute `name` refers to.
     fn bone(&self, tag: &BytesStart<'_>, name: &str) -> MeshResult<u16> {
         let name = attribute(tag, name)?;
-        let unknown =
-            || MeshFault::Refused(format!("it uses the bone {}, which it lacks", Quoted(&name)));
+        let unknown = || {
+            MeshFault::Refused(format!("it uses the bone {}, which does not exist", Quoted(&name)))
+        };
         self.bones.handles_by_name.get(&name).copied().ok_or_else(unknown)
     }
 }

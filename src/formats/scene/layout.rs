@@ -48,7 +48,9 @@ pub(crate) fn read(file: File<'_>) -> Result<Layout, MeshFault> {
         open.push(layout.take(tag, open.last().copied()));
     })?;
     if layout.nodes.is_empty() {
-        return Err(MeshFault::Unfit("it is not XML with the root `scene`".to_owned()));
+        return Err(MeshFault::Unfit(
+            "it is not an XML file whose root element is `scene`".to_owned(),
+        ));
     }
     Ok(layout)
 }

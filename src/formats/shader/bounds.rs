@@ -21,13 +21,19 @@ pub(super) fn exceeded_limit(text: &str) -> Option<String> {
     let tokens = tokens(text);
     let mut statements = tokens.split(|token| token.text == ";");
     if tokens.len() > MAX_TOKENS {
-        Some(format!("it has more than {MAX_TOKENS} words and signs"))
+        Some(format!("it has more than {MAX_TOKENS} tokens"))
     } else if statements.any(|statement| statement.len() > MAX_STATEMENT_TOKENS) {
-        Some(format!("a statement has more than {MAX_STATEMENT_TOKENS} words and signs"))
+        Some(format!("a statement has more than {MAX_STATEMENT_TOKENS} tokens"))
     } else if lines(&tokens).any(|line| matches!(directive(line), Some(("define", _)))) {
-        Some("it leaves a `#define` to the driver, and its macros have no bound there".to_owned())
+        Some(
+            "a `#define` remains after OGRE's preprocessing, and its macro could expand without \
+             limit"
+                .to_owned(),
+        )
     } else if parts(&tokens) > MAX_PARTS {
-        Some(format!("its structs and constant arrays can have more than {MAX_PARTS} parts"))
+        Some(format!(
+            "its structs and constant arrays may have more than {MAX_PARTS} members and elements"
+        ))
     } else {
         None
     }

@@ -172,7 +172,7 @@ impl Stage {
         let mut at_fault = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars();
         if let Some(character) = at_fault.find(is_foreign) {
             let name = character.escape_unicode();
-            let reason = format!("this line has the character `{name}`, which GLSL lacks");
+            let reason = format!("this line has the character `{name}`, which GLSL does not allow");
             return Fault { line, word: String::new(), reason, cause: Cause::Mistake };
         }
         let version = adapting::version(text).0.clamp(RETRY_VERSION, LATEST_VERSION);

@@ -88,7 +88,7 @@ impl<'a> Document<'a> {
         let name = self.renamable(offset).and(self.name_at(offset));
         let name = name.ok_or("there is no name here that can be renamed")?;
         if name.name.contains('*') {
-            return Err("a `*` in a name would be taken for a wildcard".to_owned());
+            return Err("a `*` in a name would be read as a wildcard".to_owned());
         }
         let plan = self.project.project.rename(NameKind(name.kind), &name.name, new);
         let plan = plan.map_err(|refusal| refusal.to_string())?;
@@ -99,8 +99,8 @@ impl<'a> Document<'a> {
         if let Some(mesh) = plan.files().iter().map(|file| file.name()).find(|name| is_binary(name))
         {
             return Err(format!(
-                "{mesh} has this name too, and an editor cannot change a mesh: use \
-                 `ogre-script rename {} OLD NEW --in-place`",
+                "{mesh} also uses this name, and an editor cannot change a mesh: use `ogre-script \
+                 rename {} OLD NEW --in-place`",
                 name.kind
             ));
         }

@@ -164,7 +164,7 @@ fn rename(query: &mut Query<'_>) -> Answer {
     require_in_sync(state.open.values())?;
     let name = query.document.renamable(cursor).map(|(_, name)| name);
     if let Some(unsaved) = name.and_then(|name| state.workspace.guest_with(name, &query.path)) {
-        let reason = format!("{} has this name too; save it first", unsaved.display());
+        let reason = format!("{} also uses this name; save it first", unsaved.display());
         return Err((ErrorCode::RequestFailed, reason));
     }
     let changes = query.document.rename(cursor, field(query.params, "newName")?);
@@ -208,7 +208,7 @@ fn code_actions(query: &mut Query<'_>) -> Answer {
         && !changes.is_empty()
     {
         actions.push(CodeAction {
-            title: "Fix all that is safe".to_owned(),
+            title: "Apply all safe fixes".to_owned(),
             kind: Some(FIX_ALL),
             edit: Some(query.converter.workspace_edit(&changes)),
             ..Default::default()

@@ -159,7 +159,9 @@ impl Server {
             }
             (Phase::New, _) => refusal(ErrorCode::ServerNotInitialized, "send `initialize` first"),
             (Phase::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server is shut down"),
-            (_, "initialize") => refusal(ErrorCode::InvalidRequest, "it is initialized already"),
+            (_, "initialize") => {
+                refusal(ErrorCode::InvalidRequest, "the server is already initialized")
+            }
             (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)

@@ -88,13 +88,14 @@ impl fmt::Display for Difference {
         match &self.setting {
             Some(key) if key == load_faults::SETTING => match (self.before(), self.after()) {
                 (Some(code), _) => {
-                    write!(f, "OGRE no longer meets `{code}` with {count} {kind}{plural}")
+                    write!(f, "`{code}` no longer affects {count} {kind}{plural}")
                 }
                 (_, code) => {
                     let code = code.unwrap_or_default();
                     write!(
                         f,
-                        "OGRE may lose {count} {kind}{plural}, since a script now has `{code}`"
+                        "OGRE may fail to load {count} {kind}{plural}, because a script now causes \
+                         `{code}`"
                     )
                 }
             },

@@ -92,7 +92,7 @@ impl Layers {
     }
 }
 
-const FURTHER_LAYER: &str = "a further `texture_unit`";
+const FURTHER_LAYER: &str = "an additional `texture_unit`";
 
 /// Guesses which unit has the main colour image. Only the program knows what its textures are for,
 /// so we go by the units' names, and then by their order.

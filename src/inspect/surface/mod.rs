@@ -226,7 +226,7 @@ impl<'a> Surface<'a> {
             self.colour_map = self.map_of(lit, units);
             // The layers tint the emissive colour too.
             let emission = constant.plus(lit.tinted(pass.emissive().rgb())).unwrap_or_else(|| {
-                self.lose("`emissive` beside an added layer");
+                self.lose("`emissive` combined with an additive layer");
                 constant
             });
             self.emission = emission.factor;
@@ -257,7 +257,7 @@ impl<'a> Surface<'a> {
                     self.lose("a `scene_blend` other than `alpha_blend`");
                 }
                 if cutoff.is_some() {
-                    self.lose("`alpha_rejection` beside `scene_blend`");
+                    self.lose("`alpha_rejection` combined with `scene_blend`");
                 }
                 Coverage::Blended
             }
@@ -290,7 +290,7 @@ impl<'a> Surface<'a> {
             (Greater, value) | (NotEqual, value @ 0) => f32::from(value) + NUDGE,
             (AlwaysFail, _) => f32::from(u8::MAX) + NUDGE,
             _ => {
-                self.lose("an `alpha_rejection` that keeps low alphas");
+                self.lose("an `alpha_rejection` that keeps low alpha values");
                 return None;
             }
         };

@@ -34,7 +34,7 @@ impl<'a> Surface<'a> {
             (macroblock.polygon_mode != default_macroblock.polygon_mode, "`polygon_mode`"),
             (
                 !macroblock.depth_check || macroblock.depth_func != default_macroblock.depth_func,
-                "the test of depth",
+                "the depth test",
             ),
             (!macroblock.depth_write && surface.coverage != Coverage::Blended, "`depth_write`"),
             (macroblock.depth_bias != default_macroblock.depth_bias, "`depth_bias`"),
@@ -111,7 +111,10 @@ impl<'a> Surface<'a> {
             (pbs.clear_coat.value != 0.0, "`clear_coat`"),
             (!pbs.receive_shadows, "`receive_shadows`"),
             (self.normal_map.is_some() && pbs.normal_value != 1.0, "the `value` of `normal`"),
-            (pbs.metalness.is_some() && pbs.specular != [1.0; 3], "`specular` beside `metalness`"),
+            (
+                pbs.metalness.is_some() && pbs.specular != [1.0; 3],
+                "`specular` combined with `metalness`",
+            ),
             (pbs.transparency_mode == TransparencyMode::Refractive, "refraction"),
             (pbs.reflection_map.is_some(), "`reflection_map`"),
             (pbs.diffuse_map_grayscale, "`diffuse_map_grayscale`"),

@@ -51,8 +51,8 @@ pub(crate) const VERTEX_COLOURS: &str = "`vertexcolour`";
 pub(super) fn settings(material: &Material, shown: &VisiblePasses<'_>) -> Vec<String> {
     let VisiblePasses { technique, base, lit, .. } = *shown;
     let by_value = [
-        (material.techniques().len() > 1, "a further `technique`"),
-        (technique.is_some_and(|technique| technique.passes().len() > 1), "a further `pass`"),
+        (material.techniques().len() > 1, "an additional `technique`"),
+        (technique.is_some_and(|technique| technique.passes().len() > 1), "an additional `pass`"),
         (base.program_refs().len() + lit.program_refs().len() > 0, "shader programs"),
         (base.cull_hardware() == CullHardware::Anticlockwise, "`cull_hardware anticlockwise`"),
         (lit.shading() == Shading::Flat, "`shading flat`"),

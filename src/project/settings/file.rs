@@ -55,7 +55,10 @@ impl Settings {
 
     fn take_from(&mut self, text: &str) -> Result<(), Mistake> {
         let table = DeTable::parse(text).map_err(|error| {
-            (error.span().unwrap_or_default(), format!("this is not TOML: {}", error.message()))
+            (
+                error.span().unwrap_or_default(),
+                format!("this is not valid TOML: {}", error.message()),
+            )
         })?;
         // Apply the keys in file order, because the later of `allow` and `deny` wins.
         let mut entries = Vec::from_iter(table.get_ref());

@@ -33,8 +33,8 @@ impl Settings {
         let files = Vec::from_iter(all.iter().filter_map(|settings| settings.file.as_deref()));
         if let [first, second, ..] = files[..] {
             return Err(ProjectError::Option(format!(
-                "the paths are in two projects, {} and {}; take one at a time, or choose the \
-                 settings with the option `config`",
+                "the paths are in two projects, {} and {}; run on one project at a time, or choose \
+                 a project file with the option `config`",
                 first.display(),
                 second.display()
             )));

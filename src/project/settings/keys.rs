@@ -95,7 +95,7 @@ const CODES: Values = Values::Words(|| diagnostic::codes().chain([EVERY_WARNING]
 
 fn add_glob(globs: &mut Globs, text: &str) -> Result<(), String> {
     globs.add(text).map_err(|error| match error {
-        ignore::Error::Glob { err, .. } => format!("{} is no glob: {err}", Quoted(text)),
+        ignore::Error::Glob { err, .. } => format!("{} is not a valid glob: {err}", Quoted(text)),
         other => other.to_string(),
     })
 }
@@ -216,7 +216,8 @@ impl Values {
                 Err(format!("`{noun}` takes a whole number, not {}", Quoted(text)))
             }
             Self::Words(words) if !words().iter().any(|word| word.eq_ignore_ascii_case(text)) => {
-                let noun = if noun.ends_with("allow") || noun == "deny" { "code" } else { noun };
+                let takes_codes = noun.ends_with("allow") || matches!(noun, "deny" | "fixable");
+                let noun = if takes_codes { "code" } else { noun };
                 Err(unknown(noun, text, &words()))
             }
             _ => Ok(()),

@@ -121,12 +121,19 @@ fn near_matches_are_suggested() {
     assert_eq!(help(&in_pass("filtering none")), "it belongs in a `texture_unit`");
     assert_eq!(
         help("material M { lod_distances 10 20 }"),
-        "write `lod_values 10 20`, after `lod_strategy distance_sphere` if another is set"
+        "write `lod_values 10 20`, and put `lod_strategy distance_sphere` before it if another \
+         strategy is set"
     );
     let particles = group(&[("a.particle", "Smoke { quota 5 }")]).build().compile();
     assert_eq!(
         (particles.definitions().len(), particles.diagnostics()[0].help()),
-        (0, Some("if this is a name, write `particle_system Smoke`; as it is, nothing is built"))
+        (
+            0,
+            Some(
+                "if this is a name, write `particle_system Smoke`; otherwise OGRE does not create \
+                 it"
+            )
+        )
     );
 }
 

@@ -23,9 +23,9 @@ fn the_letters_that_a_font_lacks_are_one_warning() {
     assert_eq!(said(&font("F", "code_points 200-255 33-240 40-50"), &["Déjà vü"]), NONE);
     assert_eq!(
         said(&font("F", ""), &["Go", "Déjà", "é"]),
-        ["a.overlay:4 missing-glyph: the font `F` lacks `à`, `é`, which a caption has: OGRE \
-             draws `?` instead, or throws if that is missing too; add them to the font's \
-             `code_points`, as in `224-224`"]
+        ["a.overlay:4 missing-glyph: the font `F` has no glyph for `à`, `é`, which a caption \
+             uses: OGRE draws `?` instead, or throws an exception if that is missing too; add them \
+             to the font's `code_points`, as in `224-224`"]
     );
 }
 

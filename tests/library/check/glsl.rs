@@ -126,9 +126,9 @@ fn a_fault_in_an_include_is_told_once_with_the_materials_that_go_blank() {
     ];
     assert_eq!(
         told(&group(&files).build().check()),
-        ["b.h:4 invalid-shader: this shader does not compile: `y`: undeclared identifier; \
-             this is its first fault, with includes pasted and macros replaced; it leaves `Hull`, \
-             `Mast` blank"]
+        ["b.h:4 invalid-shader: this shader does not compile: `y`: undeclared identifier; this \
+             is the shader's first error, after its includes and macros were expanded; this leaves \
+             `Hull`, `Mast` blank"]
     );
 }
 

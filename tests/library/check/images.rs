@@ -27,7 +27,10 @@ fn a_file_without_its_content_is_named_for_what_it_is() {
     );
     let pointer = b"version https://git-lfs.github.com/spec/v1\r\noid sha256:0\r\n";
     assert!(said(showing("a.dds", pointer)).ends_with("never downloaded; run `git lfs pull`"));
-    assert!(said(showing("a.png", b"<html>Not found</html>")).contains("does not start as"));
+    assert!(
+        said(showing("a.png", b"<html>Not found</html>"))
+            .contains("does not start with a valid header")
+    );
     assert_eq!(said(showing("a.png", b"").allow_missing("a.*")), "");
 }
 
@@ -45,7 +48,7 @@ fn another_format_than_the_extension_says_is_refused_only_by_some_codecs() {
 fn a_format_without_a_codec_names_the_plugin_that_reads_it() {
     assert!(
         said(showing("a.tif", TIFF))
-            .ends_with("Codec_FreeImage and say so with the option `plugin freeimage`")
+            .ends_with("Codec_FreeImage and declare it with the option `plugin freeimage`")
     );
     assert_eq!(said(showing("a.tif", TIFF).plugin(Plugin::FreeImage)), "");
     assert_eq!(said(showing("a.tif", TIFF).dialect(Dialect::V1_10)), "");
@@ -96,7 +99,7 @@ fn a_dds_must_be_in_a_pixel_format_that_ogre_has() {
         (coded(b"UYVY", 0), "a DDS in the format `UYVY`"),
         (coded(b"n\0\0\0", 0), "a DDS in the format D3D 110"),
         (coded(b"DX10", 71), "a DDS in the format DXGI 71"),
-        (masked(0x40, 0x8000), "a DDS with a rare layout of 16 bits"),
+        (masked(0x40, 0x8000), "a DDS with an unusual layout of 16 bits"),
     ] {
         assert!(said(showing("a.dds", &refused)).contains(reason), "{reason}");
         assert!(showing("a.dds", &refused).build().check().has_errors());

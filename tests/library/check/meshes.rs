@@ -33,7 +33,8 @@ fn faulty() -> Mesh {
     }
 }
 
-const OLD: &str = "this mesh is in an old format, of which OGRE warns each time it loads one";
+const OLD: &str =
+    "this mesh is in an old format, which causes a warning each time OGRE loads such a mesh";
 
 const FAULTS: [&str; 3] = [
     "cannot find the skeleton `cart.skeleton`",
@@ -91,7 +92,7 @@ fn what_is_no_loadable_mesh_is_named_for_what_it_is() {
     // A count of four thousand million indices allocates nothing.
     let huge =
         b"\0\x10[MeshSerializer_v1.8]\n\0\x30\0\0\0\0\0\0\x40\0\0\0\0M\n\0\xff\xff\xff\xff\x01";
-    assert!(reason(huge).contains("cut short"));
+    assert!(reason(huge).contains("truncated"));
 }
 
 #[test]

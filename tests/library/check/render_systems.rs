@@ -55,9 +55,9 @@ fn the_warning_names_the_program_and_what_it_is_in() {
     let lens = project("cg", "profiles ps_2_0", &[BOTH]).render_system(RenderSystem::Gl);
     assert_eq!(
         told(&lens.build().check()),
-        ["a.material:1 no-supported-technique: `M` has no technique for gl, and is blank there: \
-          the program `V` is in `cg` with `profiles ps_2_0`; add a technique, or a delegate, that \
-          gl supports"]
+        ["a.material:1 no-supported-technique: `M` has no technique that gl supports, so it is \
+            drawn blank: the program `V` is written in `cg` with `profiles ps_2_0`; add a \
+            technique, or a delegate, that gl supports"]
     );
 }
 

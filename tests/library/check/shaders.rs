@@ -193,8 +193,8 @@ fn an_entry_point_that_the_source_lacks_is_reported_with_the_functions_that_it_h
     assert_eq!(
         with("cg", "source a.fx\nentry_point main_ps"),
         ["a.program:3 missing-entry-point: `a.fx` has no function `main_ps`, which is the \
-          program's entry point; name the function to start at with `entry_point`; it has \
-          `main_fp`, `helper`"]
+            program's entry point; use `entry_point` to name the function to start at; the file \
+            defines `main_fp`, `helper`"]
     );
     assert!(with("hlsl", "source a.fx")[0].starts_with("a.program:2 missing-entry-point"));
     let glsl = program("P", "glsl", "source a.frag\nentry_point main_fp", "");

@@ -45,12 +45,15 @@ fn a_skeleton_is_refused_for_each_of_ogres_rules() {
     let sound = [bone("toe", 255), parent(1, 0), animation("a", &[0, 1]), animation("b", &[1])];
     assert_eq!(said(&[0, 1, 2], &sound), "");
     for (parts, reason) in [
-        (vec![bone("toe", 256)], "it may have only 256 bones, and `toe` has the handle 256"),
+        (
+            vec![bone("toe", 256)],
+            "a skeleton can have only 256 bones, but `toe` has the handle 256",
+        ),
         (vec![bone("toe", 1)], "two bones have the handle 1"),
         (vec![bone("hip", 2)], "two bones are called `hip`"),
-        (vec![parent(1, 7)], "it uses bone 7, which it lacks"),
+        (vec![parent(1, 7)], "it uses bone 7, which does not exist"),
         (vec![parent(1, 0), parent(1, 0)], "the bone `knee` has two parents"),
-        (vec![animation("run", &[9])], "it uses bone 9, which it lacks"),
+        (vec![animation("run", &[9])], "it uses bone 9, which does not exist"),
         (vec![animation("run", &[0, 0])], "an animation has two tracks for the bone `hip`"),
         (vec![animation("run", &[]); 2], "two animations are called `run`"),
     ] {
@@ -58,8 +61,8 @@ fn a_skeleton_is_refused_for_each_of_ogres_rules() {
         assert_eq!(
             said(&[0], &parts),
             format!(
-                "a.mesh:1 unusable-mesh: OGRE cannot load the skeleton `a.skeleton`: {reason}; \
-                 mend that in the model, and export it again"
+                "a.mesh:1 unusable-mesh: OGRE cannot load the skeleton `a.skeleton`: {reason}; fix \
+                 that in the model, and export it again"
             )
         );
     }
@@ -69,8 +72,10 @@ fn a_skeleton_is_refused_for_each_of_ogres_rules() {
 fn vertices_with_no_weight_or_too_many_are_counted() {
     assert_eq!(said(&[0, 0, 0, 0, 1, 2], &[]), "");
     assert_eq!(said(&[], &[]), "");
-    assert!(said(&[1, 77], &[]).contains("flawed-mesh: this mesh has 4 vertices with no weight"));
+    assert!(
+        said(&[1, 77], &[]).contains("flawed-mesh: this mesh has 4 vertices with no bone weights")
+    );
     let both = said(&[2, 2, 0, 2, 2, 2], &[]);
-    assert!(both.contains("2 vertices with no weight"), "{both}");
+    assert!(both.contains("2 vertices with no bone weights"), "{both}");
     assert!(both.contains("2 vertices with more than four"), "{both}");
 }

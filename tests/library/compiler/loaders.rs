@@ -141,7 +141,7 @@ fn a_name_in_the_wrong_case_is_found_with_a_warning() {
     .check();
     assert_eq!(
         checked.diagnostics().iter().map(|it| it.message()).collect::<Vec<_>>(),
-        ["`BASE.inc` finds `base.inc` only on Windows"]
+        ["`BASE.inc` matches `base.inc` only on Windows"]
     );
 }
 

@@ -18,7 +18,7 @@ fn heirs(base: &str, count: usize) -> String {
 }
 
 fn is_refused(compiled: &Compilation) -> bool {
-    let is_memory = |message: &str| message.ends_with("bytes of memory");
+    let is_memory = |message: &str| message.contains("exceed its memory limit of");
     compiled.diagnostics().iter().any(|it| it.code() == "limit-exceeded" && is_memory(it.message()))
 }
 

@@ -11,7 +11,7 @@ const OTHERS: [(&str, &str); 6] = [
     ("JSON", "{\n  \"pbs\": { }\n}"),
     ("binary data", "RSRC\0\0\0\0\x03\0\0\0a  b"),
     ("UTF-16", "p\0a\0s\0s\0{\0}\0"),
-    ("text of another kind", "solid cube\n  facet normal 0 0 1\n"),
+    ("some other kind of text", "solid cube\n  facet normal 0 0 1\n"),
 ];
 
 #[test]

@@ -62,7 +62,7 @@ fn indentation_shows_which_block_lacks_its_brace() {
     let related = &compiled.diagnostics()[0].related()[0];
     assert_eq!(
         (related.span().line(), related.message()),
-        (6, "by the indentation, it is this block that lacks its `}`")
+        (6, "judging by the indentation, this is the block that is missing its `}`")
     );
 }
 

@@ -77,7 +77,7 @@ fn a_bad_entry_gets_a_clear_error_and_the_others_still_load() {
         ("corrupt", |bytes, _| bytes[45] ^= 0xff),
         // It claims to be smaller than it is, and then to be 256 MiB.
         ("corrupt", |bytes, central| bytes[central + 24] = 3),
-        ("absurdly compressed", |bytes, central| bytes[central + 27] = 0x10),
+        ("may be a zip bomb", |bytes, central| bytes[central + 27] = 0x10),
     ];
     for (expected, damage) in damages {
         let mut bytes = archive(&files);

@@ -144,8 +144,8 @@ fn an_edit_that_changes_an_heir_is_refused_and_the_others_are_made() {
     assert_eq!(revised(&revision, "a.material", script), script.replace(" cull_software back", ""));
     assert_eq!(
         messages(&revision),
-        ["refused-edit: an edit here was tried and undone: in the material `Heir` of a.material, \
-             `lod_strategy` changed from `distance_sphere` to `pixel_count`"]
+        ["refused-edit: an edit here was not applied: it would change the material `Heir` in \
+            a.material: `lod_strategy` changed from `distance_sphere` to `pixel_count`"]
     );
 }
 
@@ -154,7 +154,7 @@ fn a_guess_that_adds_an_error_is_refused() {
     let script = in_pass("textur_unit { no_such_property 1 }");
     let revision = group(&[("a.material", &script)]).build().fix(Fixes::SafeAndUnsafe);
     assert!(revision.files().is_empty());
-    assert!(messages(&revision)[0].contains("it causes an error at a.material:2"));
+    assert!(messages(&revision)[0].contains("it would cause an error at a.material:2"));
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn no_hint_leads_to_another_result() {
     };
     assert!(help("material M { set_texture_alias A a.png }").starts_with("use a variable"));
     assert!(help(&in_unit("texture_alias A")).starts_with("remove the line once"));
-    assert!(help(&in_unit("texture a.png alpha")).starts_with("remove it; only a grey image"));
+    assert!(help(&in_unit("texture a.png alpha")).starts_with("remove it; for a greyscale image"));
     assert!(
         help(&in_pass("shadow_receiver_vertex_program_ref P { }")).contains("`scene_blend add`")
     );

@@ -122,7 +122,7 @@ fn a_star_switches_frames_and_faces_and_missing_files_are_named() {
             "missing-file: there is no file called `f_0.dds` yet",
             "missing-file: there is no file called `f_1.dds` yet",
             "missing-file: there is no file called `sky.dds` yet",
-            "old-name: `a.png` is named here too, and is left alone",
+            "old-name: `a.png` also appears here, and was not changed",
         ]
     );
 }
@@ -133,21 +133,24 @@ fn a_renaming_that_would_do_harm_is_refused() {
         rename(&[("a.material", script)], kind, old, new).unwrap_err().to_string()
     };
     let two = "material A { }\nabstract material B { set $x 1\nset $y 2 }";
-    assert_eq!(refusal(two, "material", "A", "B"), "another material is called `B` already");
+    assert_eq!(refusal(two, "material", "A", "B"), "another material is already called `B`");
     assert_eq!(
         refusal(two, "material", "A", "BaseWhite"),
-        "another material is called `BaseWhite` already"
+        "another material is already called `BaseWhite`"
     );
-    assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is called `y` already");
+    assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is already called `y`");
     assert_eq!(refusal(two, "material", "C", "D"), "there is no material called `C`");
-    assert_eq!(refusal(two, "material", "A", "*"), "the new name has a `*` that the old one lacks");
+    assert_eq!(
+        refusal(two, "material", "A", "*"),
+        "the new name has a `*`, but the old name does not"
+    );
     assert!(
         refusal(&in_unit("anim_texture f.png 2 1"), "texture", "f_0.png", "g.png")
-            .contains("a frame")
+            .contains("an animation frame")
     );
     assert!(
         refusal("material A { }\nmaterial B : A { }", "material", "A", "A A")
-            .contains("finds no base")
+            .contains("cannot find a base")
     );
     let shared = "material A { }\nmaterial B { set $n A\ntechnique { scheme \
          $n\nshadow_caster_material $n } }";
@@ -163,7 +166,7 @@ fn a_renaming_that_would_do_harm_is_refused() {
             .rename("material".parse().unwrap(), "A", "Z")
             .unwrap_err()
             .to_string()
-            .contains("`A` is named in b.material, which is only included")
+            .contains("`A` appears in b.material, which comes from an include path")
     );
 }
 

@@ -66,7 +66,9 @@ fn a_file_that_may_not_be_changed_is_an_error() {
     let (compiled, resolved) = (compiler.compile(), compiler.resolve());
     let passes = resolved.materials(&compiled).flat_map(|it| it.passes());
     let revision = compiler.revise(passes.map(|pass| pass.block().set("lighting", ["off"])));
-    assert!(revision.has_errors() && messages(&revision)[0].ends_with("is only included"));
+    assert!(
+        revision.has_errors() && messages(&revision)[0].ends_with("comes from an include path")
+    );
 }
 
 #[test]

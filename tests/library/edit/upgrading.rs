@@ -147,7 +147,10 @@ fn what_has_no_safe_rewrite_stays_and_is_listed() {
 
     let revision = upgrade("a.material", &in_unit("cubic_texture a.png separateUV"));
     assert_eq!(revised(&revision, "a.material", ""), in_unit("texture a.png cubic"));
-    assert!(messages(&revision)[0].starts_with("changed-result: OGRE 14 makes one cube map"));
+    assert!(
+        messages(&revision)[0]
+            .starts_with("changed-result: OGRE 14 combines the six `separateUV` faces")
+    );
 }
 
 #[test]
@@ -157,7 +160,7 @@ fn an_alias_stays_if_restating_would_clash_with_another_use() {
     assert!(
         revised(&revision, "a.material", &script).ends_with("{ set_texture_alias Skin first.png }")
     );
-    assert!(messages(&revision).iter().any(|it| it.contains("is used with other options")));
+    assert!(messages(&revision).iter().any(|it| it.contains("is used with different options")));
 }
 
 #[test]
@@ -281,7 +284,7 @@ fn the_summary_counts_what_is_left_by_kind() {
     let revision = upgrade("a.material", script);
     let starts = [
         "1 Cg file",
-        "  v.cg blocks 1 material (`Blank`)",
+        "  v.cg is needed by 1 material (`Blank`)",
         "1 material (`Plain`) will",
         "1 material without",
     ];

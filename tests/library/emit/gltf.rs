@@ -196,7 +196,10 @@ fn the_default_technique_and_its_visible_pass_are_shown() {
     assert_eq!(colour, &json!([0.0, 0.0, 1.0, 1.0]));
     assert_eq!(
         messages(&export),
-        ["glTF loses a further `pass` from `M`", "glTF loses a further `technique` from `M`"]
+        [
+            "glTF loses an additional `pass` from `M`",
+            "glTF loses an additional `technique` from `M`"
+        ]
     );
 }
 
@@ -215,7 +218,7 @@ fn each_loss_names_the_setting_and_the_material() {
         ),
         (
             "texture_unit {; texture a.png; }; texture_unit {; texture b.png; }",
-            "a further `texture_unit`",
+            "an additional `texture_unit`",
         ),
     ] {
         let export = export(&Project::of_pass(pass));

@@ -168,6 +168,6 @@ fn a_file_outside_the_project_is_not_copied_through_a_link() {
     let (project, outside) = (showing("t.tga"), Project::new().with_image("private.tga", OPAQUE));
     std::os::unix::fs::symlink(outside.path("private.tga"), project.path("t.tga")).unwrap();
     let exported = export(&project);
-    assert!(messages(&exported)[0].contains("it leads outside the project"));
+    assert!(messages(&exported)[0].contains("it points outside the project"));
     assert_eq!(exported.attachments().len(), 0);
 }

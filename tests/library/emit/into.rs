@@ -59,7 +59,7 @@ fn materials_are_filled_in_by_name_and_the_rest_is_kept() {
     for kept in ["/meshes", "/extras", "/asset", "/materials/1"] {
         assert_eq!(filled.pointer(kept), model.pointer(kept));
     }
-    assert_eq!(messages(&export), ["no script defines `Other`, which stays as it is"]);
+    assert_eq!(messages(&export), ["no script defines `Other`, so it was not changed"]);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_mesh_without_coordinates_gets_no_texture() {
     assert_eq!(json(&export).get("textures"), None);
     assert_eq!(
         messages(&export)[1],
-        "glTF loses a `texture` whose coordinates the mesh lacks from `M`"
+        "glTF loses a `texture` whose coordinate set is missing from the mesh from `M`"
     );
 }
 
@@ -92,7 +92,7 @@ fn a_glb_keeps_its_buffer_in_either_form() {
 #[test]
 fn what_is_not_gltf_is_refused_with_the_cause() {
     for (bytes, cause) in [
-        (&b"glTF\x02\0\0\0\xff\xff\xff\xff"[..], "it is cut short, or is not version 2 of GLB"),
+        (&b"glTF\x02\0\0\0\xff\xff\xff\xff"[..], "it is truncated, or is not GLB version 2"),
         (b"[1]", "it is not glTF 2: `asset.version` is not 2.x"),
         (br#"{"asset":{"version":"2.0"},"images":1}"#, "its `images` is not an array"),
         (b"\xff\xfe{\0", "it is in UTF-16; save it as UTF-8"),

@@ -77,7 +77,7 @@ fn what_is_missing_still_gives_the_model() {
     assert_eq!(without("moves.skeleton.xml").list("animations").len(), 4);
 
     let damaged = Glb::of("arm.mesh.xml", &[("arm.skeleton.xml", b"<skeleton>")]);
-    let told = "unusable-mesh: cannot use the skeleton `arm.skeleton`: it is cut short";
+    let told = "unusable-mesh: cannot use the skeleton `arm.skeleton`: it is truncated";
     assert_eq!(damaged.told, [told]);
 }
 
@@ -145,7 +145,7 @@ fn many_models_get_safe_paths_and_the_same_results_on_any_number_of_threads() {
     let paths = Vec::from_iter(models.keys().map(|path| path.to_str().unwrap()));
     assert_eq!(paths, ["Arm.glb", "arm-2.glb", "c_up.glb", "cut.glb", "face.glb"]);
     assert_eq!(models.values().filter(|bytes| bytes.is_none()).count(), 1);
-    assert_eq!(told[0], "cannot export this mesh: it is cut short");
+    assert_eq!(told[0], "cannot export this mesh: it is truncated");
     assert_eq!(told[2], "glTF loses levels of detail from `Arm.mesh`, `c:up.mesh`");
     assert!(run(3) == (models, told));
 }

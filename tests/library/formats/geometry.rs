@@ -110,7 +110,7 @@ fn ogre_nexts_vertices_hold_their_weights_and_a_rotation_for_the_normal() {
 #[test]
 fn a_count_that_the_file_cannot_fill_is_refused() {
     let boastful = with_element("1.8", u32::MAX, [0, 7], &[0; 4]);
-    assert_eq!(read(&boastful).unwrap_err(), "cannot load a.mesh: it is cut short");
+    assert_eq!(read(&boastful).unwrap_err(), "cannot load a.mesh: it is truncated");
 }
 
 #[test]

@@ -100,8 +100,8 @@ fn one_message_names_the_stock_materials_that_need_an_image() {
     let uses = ["Gazebo/Wood", "Gazebo/Grass", "Gazebo/Wood"];
     let body = uses.map(|name| format!("<material>{}</material>", script(name))).concat();
     let export = convert(&model(sdf("1.6", &body), "")).unwrap();
-    let message = "no use of `Gazebo/Grass`, `Gazebo/Wood` is converted: \
-                   it needs an image of Gazebo Classic's";
+    let message =
+        "`Gazebo/Grass`, `Gazebo/Wood` cannot be converted without Gazebo Classic's images";
     assert_eq!(messages(&export), [message]);
     assert!(export.diagnostics()[0].help().unwrap().contains("option `resource-path"));
 }

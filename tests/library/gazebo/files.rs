@@ -195,7 +195,13 @@ fn a_material_that_is_aside_has_a_stand_in_until_a_later_run_converts_it() {
 
     let second = convert(&undefined.with(MODEL, first.bytes())).unwrap();
     assert_eq!(text(&second), text(&first));
-    assert_eq!(messages(&second), ["the script `M` is set aside: no script file defines it"]);
+    assert_eq!(
+        messages(&second),
+        [
+            "the script `M` cannot be converted, so it is hidden from gz-sim: no script file defines \
+            it"
+        ]
+    );
 
     let at_once = convert(&model(&old, RED_PASS)).unwrap();
     assert_eq!(text(&convert(&model(first.bytes(), RED_PASS)).unwrap()), text(&at_once));

@@ -85,7 +85,7 @@ fn many_tiles_stay_within_the_bound_and_say_what_they_cost() {
     assert_eq!((drawn(&export).width(), drawn(&export).height()), (2048, 4));
     assert_eq!(
         messages(&export),
-        ["SDF loses detail of an image, by tiling it into one, from `M`"]
+        ["SDF loses some image detail (the tiles are merged into one image) from `M`"]
     );
 }
 

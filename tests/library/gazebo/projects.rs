@@ -52,10 +52,10 @@ fn a_folder_is_summed_up_by_model_and_a_second_run_converts_nothing() {
 models/box: 1 script converted
   approximated: `M` loses `polygon_mode`
 worlds/a.world: 0 scripts converted
-  needs a person: worlds/a.world:1: `Tartan`: no script file defines it
+  fix by hand: worlds/a.world:1: `Tartan`: no script file defines it
 worlds/b.world: 1 colour or light converted
-included, but not found and so not looked at: model://absent
-  name the folders that hold them with the option `model-path`
+these included models were not found, so they were not converted: model://absent
+  add the folders that contain them with the option `model-path`
 ";
     assert_eq!(summary(&project, &convert(&project, "")), expected);
     assert!(is_red(&project, MODEL));
@@ -86,7 +86,7 @@ fn an_included_model_is_converted_if_it_is_the_projects_and_else_named() {
     let converter = SdfConverter::default().model_path(project.path("elsewhere"));
     let report = convert_with(&converter, &project, "worlds/a.world");
     assert!(is_red(&project, MODEL) && !is_red(&project, "elsewhere/far/model.sdf"));
-    let named = "needs a person: elsewhere/far/model.sdf: it is outside the project";
+    let named = "fix by hand: elsewhere/far/model.sdf: it is outside the project";
     assert!(summary(&project, &report).contains(named), "{report}");
     assert!(report.diagnostics()[0].is_error());
 }
@@ -112,7 +112,7 @@ fn a_uri_that_leads_nowhere_is_told_where_the_material_is() {
     let project = visual("<box/>", &OWN.replace("art", "scripts"), "");
     let report = convert(&project, "");
     let help = report.diagnostics()[0].help().unwrap();
-    assert!(help.starts_with("`model://box/scripts` leads nowhere, but "), "{help}");
+    assert!(help.starts_with("`model://box/scripts` was not found, but "), "{help}");
     assert!(help.ends_with("m.material:1` defines it: correct the URI"), "{help}");
 }
 
@@ -170,5 +170,5 @@ fn models_that_share_a_folder_see_it_together_with_their_own() {
 #[test]
 fn the_model_of_a_mesh_that_is_not_found_is_named() {
     let project = visual("<mesh><uri>model://bin/meshes/a.dae</uri></mesh>", OWN, "");
-    assert!(convert(&project, "").to_string().contains("not looked at: model://bin\n"));
+    assert!(convert(&project, "").to_string().contains("they were not converted: model://bin\n"));
 }

@@ -76,7 +76,10 @@ fn a_computed_name_is_left_and_listed() {
         );
         let export = converted(name, &file);
         assert_eq!(text(&export), file);
-        let message = format!("the script `{computed}` stays as it is: a template computes it");
+        let message = format!(
+            "the script `{computed}` cannot be converted, so it was not changed: a template \
+             computes it"
+        );
         assert_eq!(messages(&export), [message]);
     }
 }

@@ -75,8 +75,8 @@ fn the_result_says_what_was_looked_at() {
     let unused = UnusedSearch::default().run(&binary_group(&files).build().compile());
     assert_eq!(
         unused.to_string(),
-        "looked at 1 script, 1 mesh and 1 other file; names that are built at run time cannot \
-         be seen"
+        "looked at 1 script, 1 mesh and 1 other file; names that are built at run time cannot be \
+         detected"
     );
     let gaps = unused.list().gaps().map(|gap| gap.span().source().name());
     assert_eq!((Vec::from_iter(gaps), unused.list().iter().len()), (vec!["cut.mesh"], 0));

@@ -182,7 +182,7 @@ fn check_name(technique: &CompositorTechnique, name: &str, args: &mut Args<'_>) 
     }
     Err(args.error(code::INVALID_VALUE, Some(0), &|| {
         (
-            format!("the technique has a texture {} already", Quoted(name)),
+            format!("the technique already has a texture {}", Quoted(name)),
             Some("rename one of them".to_owned()),
         )
     }))

@@ -20,7 +20,7 @@ pub(super) fn read_animation(unit: &mut TextureUnit, args: &mut Args<'_>) -> Ste
         if !is_number(second) {
             args.warn(code::MISREAD_NUMBER, Some(1), &|| {
                 (
-                    format!("OGRE 14 takes {} for the number of frames", Quoted(second)),
+                    format!("OGRE 14 reads {} as the number of frames", Quoted(second)),
                     "rename the frames so that they do not start with a digit".to_owned(),
                 )
             });

@@ -115,7 +115,10 @@ pub(super) fn read_specular(pass: &mut Pass, args: &mut Args<'_>) -> Step {
             let describe = || {
                 (
                     "`specular` needs a shininess after the colour".to_owned(),
-                    Some("add a number such as 32: the larger, the sharper".to_owned()),
+                    Some(
+                        "add a number such as 32; a larger number gives a sharper highlight"
+                            .to_owned(),
+                    ),
                 )
             };
             return Err(args.error(code::MISSING_VALUE, None, &describe));

@@ -80,7 +80,8 @@ model! {
                 write: write_lod_distances,
                 shape: <Vec<f32>>::SHAPE
                 => only(OGRE_14) shorthand() deprecated(
-                    "write `lod_values {}`, after `lod_strategy distance_sphere` if another is set"
+                    "write `lod_values {}`, and put `lod_strategy distance_sphere` before it if \
+                     another strategy is set"
                 );
             /// Sets `lod_values`, and sets the strategy to `distance_sphere`. OGRE applies the
             /// line, but also reports it as an error.
@@ -274,11 +275,12 @@ fn read_alias(material: &mut Material, args: &mut Args<'_>) -> Step {
             args.warn(code::OVERRIDDEN_SETTING, Some(1), &|| {
                 (
                     format!(
-                        "this has no effect: the alias {} is {} already",
+                        "this has no effect: the alias {} is already set to {}",
                         Quoted(&alias),
                         Quoted(first)
                     ),
-                    "the first `set_texture_alias` wins, so a base beats its child; use a variable"
+                    "OGRE uses the first `set_texture_alias`, so a material cannot override the \
+                     one in its base; use a variable instead"
                         .to_owned(),
                 )
             });
@@ -328,9 +330,9 @@ fn report_vendor(name: &str, args: &mut Args<'_>) {
         let help = if is_amd {
             "write `amd`".to_owned()
         } else {
-            format!("the usual ones are `{}`", GpuVendor::WORDS[..3].join("`, `"))
+            format!("common vendors are `{}`", GpuVendor::WORDS[..3].join("`, `"))
         };
-        (format!("OGRE knows no vendor {}, and drops this rule", Quoted(name)), help)
+        (format!("OGRE does not know the vendor {}, so it ignores this rule", Quoted(name)), help)
     });
     args.offer_guess(&|| is_amd.then(|| Rewrite::Value(1, "amd".to_owned())));
 }

@@ -90,7 +90,7 @@ pub(super) fn read_attenuation(pass: &mut Pass, args: &mut Args<'_>) -> Step {
             args.warn(code::IGNORED_VALUE, Some(3), &|| {
                 (
                     "OGRE 14 never reads the quadratic term".to_owned(),
-                    "set it from code, or make do with the linear term".to_owned(),
+                    "set it from code, or use only the linear term".to_owned(),
                 )
             });
         }

@@ -264,7 +264,7 @@ fn read_options(texture: &mut Texture, args: &mut Args<'_>) -> Step {
                 texture.alpha = true;
                 let at = args.position() - 1;
                 let advice =
-                    || "remove it; only a grey image needs `PF_A8` in its place".to_owned();
+                    || "remove it; for a greyscale image, write `PF_A8` instead".to_owned();
                 if args.deprecate(Some(at), &"the option `alpha`", &advice) {
                     args.offer_guess(&|| Some(Rewrite::RemoveValue(at)));
                 }
@@ -290,7 +290,7 @@ fn warn_of_ignored_options(positions: &[usize], args: &mut Args<'_>) {
     let words = args.words();
     args.warn(code::IGNORED_VALUE, positions.first().copied(), &|| {
         let options: Vec<_> = positions.iter().map(|&at| Quoted(words[at]).to_string()).collect();
-        let help = "the file decides its format and its mipmaps";
+        let help = "the format and the mipmaps are taken from the image file";
         (format!("Ogre-Next ignores {}", options.join(" and ")), help.to_owned())
     });
     args.offer_safe_fix(&|| positions.iter().copied().map(Rewrite::RemoveValue).collect());
@@ -305,7 +305,7 @@ fn reject_option(texture: &Texture, word: &str, args: &mut Args<'_>) {
             || word.starts_with("PF_BC")
             || word.starts_with("PF_ETC") =>
         {
-            "a compressed format comes from the file, and cannot be asked for"
+            "a compressed format is taken from the image file, and cannot be requested here"
         }
         _ => return args.invalid_if_strict(&Choice(&OPTIONS)),
     };

@@ -237,7 +237,7 @@ impl TextureUnit {
             args.warn(code::OVERRIDDEN_SETTING, None, &|| {
                 (
                     "this discards the earlier `transform`".to_owned(),
-                    "fold it into the matrix, or remove one of them".to_owned(),
+                    "combine this with the matrix, or remove one of the two lines".to_owned(),
                 )
             });
         }

@@ -62,7 +62,7 @@ fn reject(args: &mut Args<'_>, word: &str) -> Stop {
     let (at, meant) = (args.position(), suggest::nearest(word, FUNCTIONS.iter().copied()));
     let help =
         meant.map_or(format!("the tests are `{}`", FUNCTIONS.join("`, `")), suggest::question);
-    let stop = drop_datablock(args, at, "it is no test, threshold or switch", &help);
+    let stop = drop_datablock(args, at, "it is not a comparison, a threshold or a boolean", &help);
     args.offer_guess(&|| match meant {
         Some(meant) => Some(Rewrite::Value(at, meant.to_owned())),
         None => Some(Rewrite::RemoveLine),

@@ -48,7 +48,8 @@ pub(super) fn read_buffer(buffers: &mut Vec<NodeBuffer>, args: &mut Args<'_>) ->
         }
     }
     if buffer.elements == 0 || buffer.bytes_per_element == 0 {
-        let describe = || ("a buffer needs elements, and a size for each".to_owned(), None);
+        let describe =
+            || ("a buffer needs a number of elements and an element size".to_owned(), None);
         return Err(args.error(code::MISSING_VALUE, None, &describe));
     }
     push_within_limit(buffers, buffer, args)

@@ -39,7 +39,10 @@ impl Channels {
         args.check_list_length(channel + 1)?;
         if let Some(lost) = self.names().skip(channel + 1).flatten().next() {
             args.warn(code::OVERRIDDEN_SETTING, None, &|| {
-                let message = format!("this drops the higher channels, such as {}", Quoted(lost));
+                let message = format!(
+                    "this discards the channels with higher numbers, such as {}",
+                    Quoted(lost)
+                );
                 (message, "list the channels from 0 upwards".to_owned())
             });
         }
@@ -82,7 +85,7 @@ pub(super) fn read_input(node: &mut NodeContents, args: &mut Args<'_>) -> Step {
         .chain(node.rtvs.iter().map(|view| view.name()))
         .any(|known| known == &*name)
     {
-        let message = format!("the name {} is taken", Quoted(&name));
+        let message = format!("the name {} is already in use", Quoted(&name));
         return Err(report_fatal(args, 1, &message, "rename one of the two"));
     }
     push_within_limit(&mut node.inputs, NodeInput { channel, name }, args)?;

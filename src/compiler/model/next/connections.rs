@@ -91,8 +91,8 @@ pub(super) fn read_alias(workspace: &mut Workspace, args: &mut Args<'_>) -> Step
     args.count_in(&[2])?;
     let alias = NodeAlias { name: args.next()?, node: args.link()? };
     if alias.name() != alias.node() && args.channels_of(&alias.name).is_some() {
-        let message = format!("the alias {} is the name of a node", Quoted(&alias.name));
-        return Err(report_fatal(args, 0, &message, "choose another"));
+        let message = format!("the alias {} is already the name of a node", Quoted(&alias.name));
+        return Err(report_fatal(args, 0, &message, "choose another alias"));
     }
     args.check_list_length(workspace.aliases.len() + 1)?;
     match workspace.alias_index(&alias.name) {
@@ -161,13 +161,14 @@ fn join_all(workspace: &mut Workspace, args: &mut Args<'_>) -> Step {
         return Err(report_fatal(
             args,
             at,
-            "without numbers, a connection cannot take an alias",
+            "a connection that uses an alias must have channel numbers",
             help,
         ));
     }
     if args.keyword().ends_with("buffer") {
         args.warn(code::IGNORED_VALUE, None, &|| {
-            let message = "without numbers, `connect_buffer` joins textures and no buffers";
+            let message =
+                "without channel numbers, `connect_buffer` connects textures instead of buffers";
             (message.to_owned(), "give the numbers of the channels".to_owned())
         });
     }
@@ -176,7 +177,7 @@ fn join_all(workspace: &mut Workspace, args: &mut Args<'_>) -> Step {
     if count == Some(0) {
         args.warn(code::IGNORED_VALUE, None, &|| {
             let help = "the first node needs an `out`, and the second an `in`";
-            ("this joins no channels".to_owned(), help.to_owned())
+            ("this does not connect any channels".to_owned(), help.to_owned())
         });
         return Ok(());
     }

@@ -78,7 +78,10 @@ pub(super) fn reject(args: &mut Args<'_>, code: Code) -> Option<Stop> {
             (_, "") => "remove it; that is the default now".to_owned(),
             _ => format!("write `{new}`"),
         };
-        (format!("{} is of Ogre-Next 2.1, and 2.3 does not know it", Quoted(words[at])), Some(help))
+        (
+            format!("{} is from Ogre-Next 2.1, and 2.3 does not support it", Quoted(words[at])),
+            Some(help),
+        )
     });
     let mend = |index: usize| match successor(index)? {
         new if new.is_empty() => Some(Rewrite::RemoveValue(index)),

@@ -68,7 +68,7 @@ pub(super) fn take_uv_set(args: &mut Args<'_>) -> Step<u8> {
     let at = args.position();
     match args.peek().and_then(number::decimal) {
         Some((set, _)) if set as u8 > LAST_UV_SET => {
-            let stop = drop_datablock(args, at, "it is no UV set", "the sets are 0 to 7");
+            let stop = drop_datablock(args, at, "it is not a valid UV set", "the sets are 0 to 7");
             args.offer_guess(&|| Some(Rewrite::Value(at, "0".to_owned())));
             Err(stop)
         }
@@ -81,7 +81,7 @@ pub(super) fn take_uv_set(args: &mut Args<'_>) -> Step<u8> {
 pub(super) fn drop_datablock(args: &mut Args<'_>, index: usize, why: &str, help: &str) -> Stop {
     let word = Quoted(args.words()[index]);
     args.warn(code::DROPPED_DEFINITION, Some(index), &|| {
-        (format!("Ogre-Next drops the whole datablock for {word}, since {why}"), help.to_owned())
+        (format!("Ogre-Next drops the whole datablock because of {word}: {why}"), help.to_owned())
     });
     Stop::Object
 }

@@ -169,7 +169,7 @@ fn read_discarded(field: &mut f32, args: &mut Args<'_>) -> Step {
     let keyword = args.keyword();
     args.warn(code::IGNORED_VALUE, None, &|| {
         (
-            format!("Ogre-Next never gives `{keyword}` to a shadow map"),
+            format!("Ogre-Next never applies `{keyword}` to a shadow map"),
             "set it from code".to_owned(),
         )
     });
@@ -194,7 +194,7 @@ fn read_map(node: &mut ShadowNode, args: &mut Args<'_>) -> Step {
         return Err(report_fatal(
             args,
             0,
-            "this split of this light has a shadow map already",
+            "this split of this light already has a shadow map",
             help,
         ));
     }

@@ -275,14 +275,15 @@ pub(super) fn declare(
     let name = Quoted(&texture.name);
     if args.in_script() && texture.name.starts_with(GLOBAL_PREFIX) != is_global {
         let message = format!("{name} cannot be the name of this texture");
-        let help = "the names of a workspace's textures, and no others, start with `global_`";
+        let help =
+            "the name of a workspace's texture must start with `global_`, and other names must not";
         return Err(report_fatal(args, 0, &message, help));
     }
     if is_taken(&texture.name) || textures.iter().any(|known| known.name == texture.name) {
         return Err(report_fatal(
             args,
             0,
-            &format!("the name {name} is taken"),
+            &format!("the name {name} is already in use"),
             "rename one of the two",
         ));
     }

@@ -75,7 +75,7 @@ fn read_layer(unlit: &mut Unlit, args: &mut Args<'_>) -> Step {
                     args.warn(code::IGNORED_VALUE, Some(at), &|| {
                         let help =
                             "an image's name cannot start with a digit here: rename the file";
-                        (format!("Ogre-Next takes {} for a UV set", Quoted(word)), help.to_owned())
+                        (format!("Ogre-Next reads {} as a UV set", Quoted(word)), help.to_owned())
                     });
                 }
             } else if LayerBlendMode::from_word(word).is_some() {
@@ -102,7 +102,7 @@ fn warn_of_second_image(args: &mut Args<'_>, word: &str, first: &str) {
     args.warn(code::IGNORED_VALUE, Some(at), &|| {
         let (word, first) = (Quoted(word), Quoted(first));
         let otherwise = || "an image's name cannot have a space here".to_owned();
-        let message = format!("Ogre-Next takes {word} for the image, in place of {first}");
+        let message = format!("Ogre-Next uses {word} as the image, instead of {first}");
         (message, meant.map_or_else(otherwise, suggest::question))
     });
     args.offer_guess(&|| meant.map(|meant| Rewrite::Value(at, meant.to_owned())));
@@ -124,7 +124,12 @@ fn clear_layer(unlit: &mut Unlit, keyword: &str) {
 fn read_animate(_: &mut Unlit, args: &mut Args<'_>) -> Step {
     const HELP: &str = "remove the line, and call `setEnableAnimationMatrix` from code";
     if args.len() > 1 || args.peek().is_some_and(|word| word.contains(' ')) {
-        let stop = drop_datablock(args, args.len() - 1, "`animate` fails on two values", HELP);
+        let stop = drop_datablock(
+            args,
+            args.len() - 1,
+            "`animate` fails if it has more than one value",
+            HELP,
+        );
         args.offer_guess(&|| Some(Rewrite::RemoveLine));
         return Err(stop);
     }

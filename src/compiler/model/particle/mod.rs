@@ -145,7 +145,7 @@ fn read_renderer(system: &mut ParticleSystem, args: &mut Args<'_>) -> Step {
     if args.in_script() && std::mem::replace(&mut system.renderer, fresh) != fresh {
         args.warn(code::OVERRIDDEN_SETTING, None, &|| {
             (
-                "this makes a new renderer, and so discards the billboard settings above it"
+                "this creates a new renderer, which discards the billboard settings above it"
                     .to_owned(),
                 "move it above them, or remove it".to_owned(),
             )

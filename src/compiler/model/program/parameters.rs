@@ -206,7 +206,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
         if word == SUBROUTINE && args.has(Dialect::has_subroutines) {
             args.warn(code::IGNORED_VALUE, Some(1), &|| {
                 (
-                    "subroutines are not kept in the model".to_owned(),
+                    "ogre-script does not keep subroutines in the compiled result".to_owned(),
                     "OGRE 13 removed them; use a `uint` and a branch".to_owned(),
                 )
             });
@@ -230,7 +230,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
         }
         if args.has(Dialect::warns_of_short_matrices) {
             args.warn(code::MISSING_VALUE.as_warning(), None, &|| {
-                let message = "Ogre-Next leaves the rest of this matrix to chance";
+                let message = "Ogre-Next leaves the rest of this matrix uninitialised";
                 (message.to_owned(), "give all 16 values".to_owned())
             });
         }
@@ -244,7 +244,7 @@ fn read_manual(is_named: bool, args: &mut Args<'_>) -> Step<Value> {
         let found = args.len() - 2;
         args.warn(code::IGNORED_VALUE, Some(args.position()), &|| {
             (
-                format!("a `{word}` has no room for {found} values; OGRE ignores the rest"),
+                format!("a `{word}` cannot hold {found} values; OGRE ignores the extra ones"),
                 "remove them, or use a larger type".to_owned(),
             )
         });
@@ -298,7 +298,7 @@ fn read_automatic(parameters: &ProgramParameters, args: &mut Args<'_>) -> Step<V
             let describe = || {
                 (
                     format!("`{constant}` needs {what}"),
-                    Some(format!("write `{constant} {example}`, or another")),
+                    Some(format!("add a value, as in `{constant} {example}`")),
                 )
             };
             return Err(args.error(code::MISSING_VALUE, Some(1), &describe));

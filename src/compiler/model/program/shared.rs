@@ -93,7 +93,10 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
         .ok_or_else(|| args.invalid(&COMMON_TYPES))?;
     if value_type.scalar() == ScalarType::Uint && args.has(Dialect::shared_params_lack_unsigned) {
         return Err(args.error(code::INVALID_VALUE, Some(1), &|| {
-            ("Ogre-Next cannot share a `uint`".to_owned(), Some("use an `int`".to_owned()))
+            (
+                "Ogre-Next does not support `uint` in shared parameters".to_owned(),
+                Some("use an `int`".to_owned()),
+            )
         }));
     }
     let mut array_size = 1;
@@ -108,7 +111,7 @@ fn read_param(set: &mut SharedParams, args: &mut Args<'_>) -> Step {
         let stop = args.error(code::INVALID_VALUE, Some(0), &|| {
             (
                 format!("{} is declared twice", Quoted(&name)),
-                Some("remove this one: the first holds".to_owned()),
+                Some("remove this declaration; OGRE uses the first one".to_owned()),
             )
         });
         args.offer_guess(&|| Some(Rewrite::RemoveLine));

@@ -93,7 +93,7 @@ fn read_tiling(panel: &mut Panel, args: &mut Args<'_>) -> Step {
     if !(0.0..f32::from(LAYERS)).contains(&layer) || x == 0.0 || y == 0.0 {
         args.warn(code::INVALID_VALUE, None, &|| {
             (
-                "the layer must be from 0 to 7, and neither count 0".to_owned(),
+                "the layer must be from 0 to 7, and the tile counts must not be 0".to_owned(),
                 "write `tiling LAYER X Y`; OGRE stops loading the group here".to_owned(),
             )
         });

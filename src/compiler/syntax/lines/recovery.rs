@@ -56,7 +56,7 @@ fn report_skipped(from: Input<'_>, to: Input<'_>) {
     let latest = builder.parts.borrow().statements.len() - 1;
     let Some(header) = header_of(builder, latest) else { return };
     let help = match header.text() {
-        "}" => "look for a `}` too many, which OGRE takes for a name",
+        "}" => "look for an extra `}`, which OGRE reads as a name",
         text if text.starts_with("/*") => "OGRE 1.10 has only `//` comments in this kind of file",
         _ => "OGRE 1.10 needs the `{` on a line of its own, right after the header",
     };
@@ -64,7 +64,9 @@ fn report_skipped(from: Input<'_>, to: Input<'_>) {
     builder.report(code::IGNORED_TEXT.error_if(true), start, end, |draft| {
         let header = Quoted(header.text());
         let mut diagnostic = draft
-            .says(format!("OGRE takes {header} for a header, and skips the lines up to a `{{`"))
+            .says(format!(
+                "OGRE reads {header} as a header, and skips the lines up to the next `{{`"
+            ))
             .with_help(help);
         if let Some(brace) = builder.span(to.offset(), to.offset() + 1)
             && !to.is_empty()
@@ -91,7 +93,10 @@ pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
         let range = header.range();
         builder.report(code::UNCLOSED_BRACE.as_warning(), range.start, range.end, |draft| {
             draft
-                .says(format!("the file ends before the block of {} does", Quoted(header.text())))
+                .says(format!(
+                    "the file ends before the block of {} is closed",
+                    Quoted(header.text())
+                ))
                 .with_help("OGRE 1.10 ends a block only at a line that holds `}` and nothing else")
         });
     }

@@ -192,7 +192,8 @@ fn describe_open_block(
     if let Some(brace) = misaligned.map(|inner| start_of(inner.header_end))
         && let Some(span) = builder.span(brace, brace + 1)
     {
-        diagnostic.relate(span, "by the indentation, it is this block that lacks its `}`");
+        diagnostic
+            .relate(span, "judging by the indentation, this is the block that is missing its `}`");
     }
     diagnostic = diagnostic.guessing(closing_braces(builder, &parts, misaligned, end));
     match builder

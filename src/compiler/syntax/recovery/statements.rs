@@ -68,8 +68,7 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
         builder.report(code::IGNORED_TEXT, at, last_token_end(builder), |draft| {
             draft
                 .says(
-                    "OGRE ignores this, because a statement starts \
-                 with a bare word",
+                    "OGRE ignores this, because a statement must start with a plain, unquoted word",
                 )
                 .with_help(match builder.bytes()[at] {
                     b':' => "put the colon on the line of the object's name",
@@ -77,7 +76,7 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
                         "give the block a class, or remove the brace; its \
                      `}` ends the enclosing block"
                     }
-                    b'$' => "a variable can only stand for a value",
+                    b'$' => "a variable can only be used as a value",
                     _ => "remove the quotation marks, or start a comment with `//`",
                 })
                 .guessing(builder.span(at, last_token_end(builder)).and_then(unquoted))
@@ -136,11 +135,11 @@ pub(in crate::compiler::syntax) fn broken_assignment(input: Input<'_>) -> Parsed
     let mut operands = input.builder.text[statement.clone()].split_ascii_whitespace().skip(1);
     let (message, fix) = match (operands.next(), operands.next()) {
         (Some(name), Some(value)) if name.starts_with('$') => (
-            format!("the value of {} must be a word or a quote", Quoted(name)),
+            format!("the value of {} must be a word or a quoted string", Quoted(name)),
             format!("set {name} \"{value}\""),
         ),
         (Some(name), None) if name.starts_with('$') => {
-            (format!("{} is set to nothing", Quoted(name)), format!("set {name} VALUE"))
+            (format!("{} is not given a value", Quoted(name)), format!("set {name} VALUE"))
         }
         (name, value) => (
             "`set` needs a variable, whose name starts with `$`".to_owned(),
@@ -168,8 +167,8 @@ pub(in crate::compiler::syntax) fn missing_base(input: Input<'_>) -> Parsed<'_> 
             .with_help(if input.first() == Some(&b'$') {
                 "a base cannot be a variable; OGRE builds nothing in this file"
             } else {
-                "name a base, remove the colon, or quote it if it is text; \
-                 OGRE builds nothing in this file"
+                "name a base, remove the colon, or put it in quotation marks if it is part of a \
+                 name or value; OGRE builds nothing in this file"
             })
             .explaining_its_text()
     });

@@ -95,13 +95,17 @@ fn add_parameter<'a>(context: &mut Context<'_>, parameters: &mut Vec<Line<'a>>, 
     let block_of = |line: Property<'_>| line.written.enclosing().next().map(ast::Object::id);
     context.fault(code::OVERRIDDEN_SETTING, line.span(), |draft| {
         let fault = draft
-            .says(format!("this has no effect: in a datablock, the first `{}` counts", row.name()))
+            .says(format!(
+                "this has no effect: in a datablock, only the first `{}` is used",
+                row.name()
+            ))
             .with_related(first.span(), "this one is used");
         if block_of(first) == block_of(line) {
             let removal = Fix::safe([Edit::remove_statement(&line.span())]);
             return fault.with_help("remove one of the two").with_fix(removal);
         }
-        let help = "a base beats its child: give the base a variable, and `set` that here";
+        let help = "a datablock cannot override its base's value; use a variable in the base, and \
+            `set` it here";
         fault.with_help(help).with_fix(through_variable(first.written, line.written))
     });
 }
@@ -154,8 +158,10 @@ fn replace_blending(
     for line in object.properties().filter(is_replaced).filter(|_| before != datablock.blendblock) {
         context.fault(code::OVERRIDDEN_SETTING, line.span(), |draft| {
             draft
-                .says("this has no effect: a parameter of transparency replaces all the blending")
-                .with_help("remove this line, or `transparency` and the lines like it")
+                .says(
+                    "this has no effect: a transparency setting replaces all the blending settings",
+                )
+                .with_help("remove this line, or remove `transparency` and its related settings")
                 .guessing(Edit::remove_statement(&line.span()))
         });
     }

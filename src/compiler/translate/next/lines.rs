@@ -95,7 +95,7 @@ pub(super) fn reject_bare_words(context: &mut Context<'_>, block: Object<'_>) {
                     Quoted(line.name()),
                     block.class()
                 ))
-                .with_help("a property's values go on its line; a comment starts with `//`")
+                .with_help("put a property's values on the same line, or start a comment with `//`")
                 .explaining_its_text()
         });
     }

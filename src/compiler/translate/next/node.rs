@@ -111,7 +111,7 @@ fn slice(context: &mut Context<'_>, target: Object<'_>) -> u32 {
         context.fault(code::IGNORED_VALUE, value.span(), |draft| {
             draft
                 .says(format!(
-                    "{} is no slice, so Ogre-Next draws on the first",
+                    "{} is not a slice, so Ogre-Next draws on the first slice",
                     Quoted(value.text())
                 ))
                 .with_help("write a number, or a cube's face such as `+X` or `-Z`")

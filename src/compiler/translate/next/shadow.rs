@@ -106,7 +106,10 @@ impl Expansion<'_> {
                 return add(self, context, map);
             }
             context.fault(code::INVALID_VALUE, block.span(), |draft| {
-                let help = format!("the `shadow_map` lines above declare {count}, counted from 0");
+                let help = format!(
+                    "shadow maps are numbered from 0, and the `shadow_map` lines above declare \
+                     {count}"
+                );
                 draft
                     .says(format!("expected the number of a shadow map, found {}", Quoted(word)))
                     .with_help(help)
@@ -162,7 +165,9 @@ fn report_number(context: &mut Context<'_>, map: Object<'_>) {
     context.fault(code::INVALID_VALUE, map.span(), |draft| {
         draft
             .says("inside `shadow_map_repeat`, a `shadow_map` takes no number")
-            .with_help("remove it; the block is repeated for each number around it")
+            .with_help(
+                "remove the number; the block is repeated for each number in the enclosing header",
+            )
             .guessing(map.written.name_atom().map(|name| Edit::remove_words(&name.span())))
     });
 }

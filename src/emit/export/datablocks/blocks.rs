@@ -63,8 +63,10 @@ impl<T: Block> Table<T> {
         let has_default = self.names.contains_key(&Json::from(Object::default()).to_string());
         let (count, kinds) = (self.names.len() - usize::from(has_default), T::SECTION);
         (count > T::MOST).then(|| {
-            let message =
-                format!("these need {count} {kinds}, and Ogre-Next has room for {}", T::MOST);
+            let message = format!(
+                "these materials need {count} {kinds}, but Ogre-Next allows only {}",
+                T::MOST
+            );
             Diagnostic::new(code::INEXPRESSIBLE.error_if(true), place.clone(), message)
                 .with_help("export fewer materials at a time, or have them share more settings")
         })

@@ -110,9 +110,9 @@ fn warn_of_dialect(session: &mut Session<'_>) {
     if let Some(material) =
         session.compiled.materials().next().filter(|_| session.headers.is_empty())
     {
-        let message =
-            "Ogre-Next's low-level materials are not converted, and there is no datablock";
-        let help = "if these are materials of OGRE 1.x, name its version with the option `dialect`";
+        let message = "there are no datablocks to export, and Ogre-Next's low-level materials are \
+            not converted";
+        let help = "if these materials are for OGRE 1.x, set the version with the option `dialect`";
         let header = header_or_name(material.span(), material.name());
         session
             .diagnostics

@@ -22,7 +22,7 @@ pub(super) struct Container {
 impl Container {
     pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
         let (text, chunks) = if bytes.starts_with(MAGIC) {
-            split_binary(bytes).ok_or("it is cut short, or is not version 2 of GLB")?
+            split_binary(bytes).ok_or("it is truncated, or is not GLB version 2")?
         } else {
             (bytes, &[][..])
         };

@@ -125,7 +125,7 @@ impl Document {
                     continue;
                 }
                 let old_folder =
-                    old_folder.ok_or("no relative path leads to it from the output")?;
+                    old_folder.ok_or("there is no relative path to it from the output")?;
                 *old = format!("{}/{old}", uri_escaped(old_folder));
             }
         }

@@ -74,8 +74,8 @@ fn unmatched_material(
     name: Option<&str>,
 ) -> Diagnostic {
     let message = match name {
-        Some(name) => format!("no script defines {}, which stays as it is", Quoted(name)),
-        None => format!("material {index} has no name, and stays as it is"),
+        Some(name) => format!("no script defines {}, so it was not changed", Quoted(name)),
+        None => format!("material {index} has no name, so it was not changed"),
     };
     Diagnostic::new(code::UNMATCHED_MATERIAL, whole_file_span(model), message)
         .with_optional_help(name.and_then(|name| session.did_you_mean(name)))
@@ -101,7 +101,7 @@ pub(super) fn embed_images(
         let bytes = if is_inside { read_file(&path) } else { Err(outside_the_project(&path)) };
         let bytes = bytes.and_then(|bytes| {
             let picture = Picture::read(&name, &bytes).map_err(|error| error.to_string())?;
-            picture.is_portable().then_some(()).ok_or("it is not a sound PNG or JPEG")?;
+            picture.is_portable().then_some(()).ok_or("it is not a valid PNG or JPEG")?;
             session.attachments.reserve(bytes.len()).map(|()| bytes)
         });
         match bytes.map(|bytes| buffer.image(document, &bytes)) {
@@ -111,7 +111,7 @@ pub(super) fn embed_images(
                 session.image_paths.push(path);
             }
             Err(reason) => {
-                let message = format!("the image {} stays outside: {reason}", Quoted(&name));
+                let message = format!("the image {} was not embedded: {reason}", Quoted(&name));
                 session.diagnostics.push(Diagnostic::new(
                     code::UNUSABLE_IMAGE,
                     whole_file_span(model),

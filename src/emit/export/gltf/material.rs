@@ -140,8 +140,10 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
 
     fn new_texture(&mut self, map: Map<'_>, pointer: &str) -> Option<Value> {
         if self.replaced.coordinate_sets.is_some_and(|count| map.coordinate_set >= count) {
-            self.session
-                .lose(self.surface, &[(true, "a `texture` whose coordinates the mesh lacks")]);
+            self.session.lose(
+                self.surface,
+                &[(true, "a `texture` whose coordinate set is missing from the mesh")],
+            );
             return None;
         }
         let image = match pointer {

@@ -62,11 +62,14 @@ fn what_has_no_effect_is_a_warning_that_says_what_to_do() {
         ("'macroblock': 'Elsewhere'", "this file's `macroblocks`"),
         ("'metalness': { 'value': 1 }", "\"workflow\": \"metallic\""),
         ("'diffuse': { 'grayscale': true }", "add `texture`"),
-        ("'diffuse': { 'value': [1, 1] }", "takes 0"),
+        ("'diffuse': { 'value': [1, 1] }", "uses 0"),
         ("'fresnel': { 'value': [0.1, 0.2, 0.3] }", "`coloured`"),
         ("'brdf': 'default', 'brdf': 'blinn_phong'", "remove one"),
         ("'specular': { 'texture': 'a' }, 'fresnel': { 'texture': 'b' }", "remove one"),
-        ("'detail_diffuse1': { 'scale': [2, 2] }, 'detail_normal1': {}", "the same in both"),
+        (
+            "'detail_diffuse1': { 'scale': [2, 2] }, 'detail_normal1': {}",
+            "give both the same values",
+        ),
     ] {
         let compiled = compile_json(&in_pbs(members));
         let [warning] = compiled.diagnostics() else { panic!("{members}: {compiled:?}") };

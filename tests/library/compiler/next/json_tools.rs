@@ -38,7 +38,7 @@ fn diff_sees_settings_and_not_the_names_of_blocks() {
     );
     assert_eq!(
         changed("true", "true,"),
-        ["OGRE may lose 1 datablock, since a script now has `invalid-json`"]
+        ["OGRE may fail to load 1 datablock, because a script now causes `invalid-json`"]
     );
 }
 

@@ -63,7 +63,7 @@ fn a_meshs_datablocks_are_checked_in_each_format() {
             ["a.mesh:1:1 there is no material called `Sail`"]
         );
         let cut = with(&bytes[..bytes.len() / 2], Dialect::Next).check();
-        assert_eq!(said(&cut), ["a.mesh:1:1 Ogre-Next cannot load this mesh: it is cut short"]);
+        assert_eq!(said(&cut), ["a.mesh:1:1 Ogre-Next cannot load this mesh: it is truncated"]);
         let in_14 = with(&bytes, Dialect::V14).check();
         assert!(in_14.diagnostics().iter().any(|it| it.code() == "unusable-mesh"), "{version}");
     }
@@ -94,7 +94,7 @@ fn a_normal_map_needs_texture_coordinates_in_each_format() {
         assert_eq!(
             about_normal_maps("a.mesh", &mesh(version, &["Hull", "Sail", "Hull"])),
             ["a.mesh:1:1 `a.mesh` has no texture coordinates for the normal map of `Hull`, so \
-              Ogre-Next refuses that datablock"]
+                Ogre-Next rejects that datablock"]
         );
         assert_eq!(about_normal_maps("a.mesh", &mesh_of(COORDINATES, version, &["Hull"])), [""; 0]);
     }
