@@ -197,10 +197,8 @@ fn a_material_that_is_aside_has_a_stand_in_until_a_later_run_converts_it() {
     assert_eq!(text(&second), text(&first));
     assert_eq!(
         messages(&second),
-        [
-            "the script `M` cannot be converted, so it is hidden from gz-sim: no script file defines \
-            it"
-        ]
+        ["the script `M` cannot be converted, so it is hidden from gz-sim: no script file \
+             defines it"]
     );
 
     let at_once = convert(&model(&old, RED_PASS)).unwrap();
