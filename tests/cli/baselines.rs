@@ -27,7 +27,7 @@ fn summary(project: &Project) -> String {
 fn found(project: &Project, options: &str) -> Vec<String> {
     let report = project.run(&format!("check media --format json {options}")).json();
     let all = report["diagnostics"].as_array().unwrap().iter();
-    all.map(|it| format!("{} {}", it["line"], it["code"].as_str().unwrap())).collect()
+    all.map(|fault| format!("{} {}", fault["line"], fault["code"].as_str().unwrap())).collect()
 }
 
 #[test]

@@ -12,17 +12,21 @@ fn diagnostics(project: &Project, options: &str) -> Vec<Value> {
 
 /// For each diagnostic, its code and then all its places.
 pub fn places(project: &Project, options: &str) -> Vec<String> {
-    let place = |it: &Value| format!("{}:{}", it["file"].as_str().unwrap(), it["line"]);
-    let line = |it: &Value| {
-        let related = it["related"].as_array().into_iter().flatten();
-        let all = Vec::from_iter([it].into_iter().chain(related).map(place));
-        format!("{} {}", it["code"].as_str().unwrap(), all.join(" "))
+    let place =
+        |located: &Value| format!("{}:{}", located["file"].as_str().unwrap(), located["line"]);
+    let line = |fault: &Value| {
+        let related = fault["related"].as_array().into_iter().flatten();
+        let all = Vec::from_iter([fault].into_iter().chain(related).map(place));
+        format!("{} {}", fault["code"].as_str().unwrap(), all.join(" "))
     };
     diagnostics(project, options).iter().map(line).collect()
 }
 
 fn messages(project: &Project) -> Vec<String> {
-    diagnostics(project, ".").iter().map(|it| it["message"].as_str().unwrap().into()).collect()
+    diagnostics(project, ".")
+        .iter()
+        .map(|fault| fault["message"].as_str().unwrap().into())
+        .collect()
 }
 
 fn three_users() -> Project {
@@ -142,8 +146,9 @@ fn a_file_without_class_words_is_one_diagnostic() {
 
 #[test]
 fn a_mistake_in_five_places_is_told_once() {
-    let script =
-        |lines| String::from_iter((0..lines).map(|it| format!("material M{it} {{ shiny on }}\n")));
+    let script = |lines| {
+        String::from_iter((0..lines).map(|number| format!("material M{number} {{ shiny on }}\n")))
+    };
     assert_eq!(messages(&Project::new(&[("a.material", &script(4))])).len(), 4);
     assert_eq!(
         messages(&Project::new(&[("a.material", &script(5))])),
@@ -153,10 +158,10 @@ fn a_mistake_in_five_places_is_told_once() {
 
 #[test]
 fn a_long_report_ends_with_its_largest_causes() {
-    let script = (0..15).map(|it| showing(&format!("M{it}"), &format!("{it}.png")));
+    let script = (0..15).map(|number| showing(&format!("M{number}"), &format!("{number}.png")));
     let script = String::from_iter(script) + "material N { shiny on }";
     let project = Project::new(&[("media/a.material", &script)]);
-    (0..12).for_each(|it| project.write(&format!("art/{it}.png"), crate::IMAGE));
+    (0..12).for_each(|number| project.write(&format!("art/{number}.png"), crate::IMAGE));
     let out = project.run("check media").out;
     let summary = Vec::from_iter(out.split_once("the most common problems:\n").unwrap().1.lines());
     assert_eq!(
@@ -179,7 +184,7 @@ fn the_help_names_a_zip_or_a_folder_that_has_the_name() {
     ]);
     crate::init::zip(&project, "media/paint.zip", &[("van.png", crate::IMAGE)]);
     let found = diagnostics(&project, "media");
-    let help = Vec::from_iter(found.iter().map(|it| it["help"].as_str().unwrap()));
+    let help = Vec::from_iter(found.iter().map(|fault| fault["help"].as_str().unwrap()));
     assert!(help[0].starts_with("`media/paint.zip` has `van.png`, but is not loaded"), "{help:?}");
     assert!(help[1].starts_with("`spare` has it in `smoke.material`, but is not"), "{help:?}");
     assert!(help[2].starts_with("define it"), "{help:?}");

@@ -73,7 +73,9 @@ fn a_script_or_an_import_counts_and_an_image_does_not() {
         );
         assert!(build.runs_after_writing("my mod/sub/new.material", "material New { }"));
         assert!(
-            ["lod_values 7", "New"].iter().all(|it| build.project.read("build/out").contains(it))
+            ["lod_values 7", "New"]
+                .iter()
+                .all(|text| build.project.read("build/out").contains(text))
         );
         assert!(build.runs_after_removing("my mod/sub/new.material"));
     }
@@ -92,7 +94,9 @@ fn any_name_is_followed_until_it_is_deleted() {
         "50%/a.material",
         "x /a.material",
     ];
-    for (tool, name) in ["make", "ninja"].into_iter().flat_map(|tool| names.map(|it| (tool, it))) {
+    for (tool, name) in
+        ["make", "ninja"].into_iter().flat_map(|tool| names.map(|name| (tool, name)))
+    {
         let path = format!("m/{name}");
         let build = Build::new(tool, "m", "build/out", &[(&path, ""), ("m/z(.material", "")]);
         assert!(build.runs_after_writing(&path, "material A { }"), "{tool}: {name}");

@@ -40,7 +40,7 @@ fn a_shader_or_an_import_is_never_replaced_by_another_file() {
 #[test]
 fn a_name_is_mended_only_into_the_one_that_it_is_a_slip_for() {
     let heir = |bases: &[&str], base: &str| {
-        let bases = String::from_iter(bases.iter().map(|it| format!("material {it} {{ }}\n")));
+        let bases = String::from_iter(bases.iter().map(|base| format!("material {base} {{ }}\n")));
         format!("{bases}material Heir : {base} {{ }}")
     };
     assert_eq!(guessed(&heir(&["OldTimber"], "OldTimbre"), &[]), heir(&["OldTimber"], "OldTimber"));

@@ -13,8 +13,9 @@ const MODEL: &str = "<sdf version='1.6'><model name='box'><link name='l'><visual
 <material><script><name>Gazebo/Red</name></script></material></visual></link></model></sdf>";
 
 fn pages() -> Vec<PathBuf> {
-    let mut pages = Vec::from_iter(std::fs::read_dir("docs").unwrap().map(|it| it.unwrap().path()));
-    pages.retain(|page| page.extension().is_some_and(|it| it == "md"));
+    let mut pages =
+        Vec::from_iter(std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()));
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.extend(["README.md".into(), "grammar/README.md".into()]);
     pages.sort();
     pages
@@ -23,7 +24,9 @@ fn pages() -> Vec<PathBuf> {
 fn blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap();
     let fenced = text.split("```").skip(1).step_by(2);
-    fenced.filter_map(|it| it.strip_prefix(&format!("{language}\n")).map(String::from)).collect()
+    fenced
+        .filter_map(|block| block.strip_prefix(&format!("{language}\n")).map(String::from))
+        .collect()
 }
 
 fn copy_sample(project: &Project, folder: &str) {
@@ -40,8 +43,8 @@ fn copy_sample(project: &Project, folder: &str) {
 /// A folder with all that the commands name.
 fn stage(commands: &str) -> Project {
     let config = |way: &str| {
-        let locations =
-            ["", "/programs", "/textures"].map(|it| format!("FileSystem={way}/media{it}\n"));
+        let locations = ["", "/programs", "/textures"]
+            .map(|folder| format!("FileSystem={way}/media{folder}\n"));
         format!("[General]\n{}", locations.concat())
     };
     let project = Project::new(&[
@@ -80,7 +83,8 @@ fn in_shell(project: &Project, line: &str) -> Run {
 fn every_command_runs() {
     let mut transcript = String::new();
     for block in pages().into_iter().flat_map(|page| blocks(page, "sh")) {
-        let commands = Vec::from_iter(block.lines().filter(|it| it.starts_with("ogre-script ")));
+        let commands =
+            Vec::from_iter(block.lines().filter(|line| line.starts_with("ogre-script ")));
         if commands.is_empty() {
             continue;
         }
@@ -133,7 +137,10 @@ fn the_rules_for_make_and_ninja_build() {
 fn every_link_leads_somewhere() {
     let anchor_of = |heading: &str| -> String {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-        words.chars().filter(|&it| it.is_alphanumeric() || "-_".contains(it)).collect()
+        words
+            .chars()
+            .filter(|&character| character.is_alphanumeric() || "-_".contains(character))
+            .collect()
     };
     let mut broken = Vec::new();
     for page in pages() {

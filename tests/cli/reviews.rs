@@ -21,7 +21,7 @@ fn diff_and_explain_see_a_plugins_block_at_any_depth() {
     let project = Project::new(&[("a.material", &leaf(3))]);
     let text = project.run("explain Leaf . --classes wind").out;
     assert!(
-        text.lines().any(|it| it.contains("speed 3") && it.ends_with("a.material:1")),
+        text.lines().any(|line| line.contains("speed 3") && line.ends_with("a.material:1")),
         "{text}"
     );
 }
@@ -29,7 +29,7 @@ fn diff_and_explain_see_a_plugins_block_at_any_depth() {
 #[test]
 fn diff_tells_a_removed_pass_once_and_a_new_order_too() {
     let passes = |lights: &[u8]| {
-        let each = lights.iter().map(|it| format!("pass {{ max_lights {it} }}\n"));
+        let each = lights.iter().map(|count| format!("pass {{ max_lights {count} }}\n"));
         format!("material M {{ technique {{ {} }} }}", String::from_iter(each))
     };
     let removed = diff(&passes(&[1, 2, 3]), &passes(&[2, 3])).out;
@@ -107,7 +107,8 @@ fn a_diff_quotes_odd_names_and_never_climbs() {
 
 #[test]
 fn sarif_keeps_the_errors_when_it_must_cut() {
-    let lines = String::from_iter((0..25_000).map(|it| format!("material M{it} extra {{ }}\n")));
+    let lines =
+        String::from_iter((0..25_000).map(|number| format!("material M{number} extra {{ }}\n")));
     let project = Project::new(&[("a.material", &format!("{lines}material A {{ oops 1 }}"))]);
     let run = project.run("check . --format sarif --limit diagnostics-per-file=30000");
     let results = run.json()["runs"][0]["results"].take();

@@ -63,10 +63,13 @@ fn resolve(project: &Project, pointers: &[(String, Vec<u8>)]) -> (BTreeSet<Strin
     files.extend(pointers.iter().cloned());
     let checked = Compiler::builder().loader(files).build().check();
     let codes = ["base-not-found", "import-not-found", "undefined-reference", "missing-file"];
-    let faults = checked.diagnostics().iter().filter(|it| codes.contains(&it.code()));
-    let places = faults.flat_map(|it| it.related().iter().map(|it| it.span()).chain([it.span()]));
-    let images =
-        checked.materials().map(|it| it.texture_units().flat_map(|it| it.images()).collect());
+    let faults = checked.diagnostics().iter().filter(|fault| codes.contains(&fault.code()));
+    let places = faults.flat_map(|fault| {
+        fault.related().iter().map(|related| related.span()).chain([fault.span()])
+    });
+    let images = checked
+        .materials()
+        .map(|material| material.texture_units().flat_map(|unit| unit.images()).collect());
     (places.map(|span| span.source().name().to_owned()).collect(), images.collect())
 }
 

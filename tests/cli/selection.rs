@@ -229,7 +229,7 @@ fn a_fault_that_two_meshes_share_is_reported_for_either() {
         project.write(name, Mesh::new(&["Gone"]).bytes());
     }
     assert_eq!(
-        ["a.mesh", "b.mesh", "a.material"].map(|it| project.run(&format!("check {it}")).code),
+        ["a.mesh", "b.mesh", "a.material"].map(|file| project.run(&format!("check {file}")).code),
         [1, 1, 0]
     );
 }

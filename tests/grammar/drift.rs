@@ -21,7 +21,11 @@ fn grammars() -> [(String, &'static str, &'static str); 2] {
 /// The rules from one heading of the text to the next.
 fn section(text: &str, heading: &str) -> Rules {
     let mut sections = text.split("(* ---- ");
-    ebnf::rules(sections.find_map(|it| it.strip_prefix(heading)?.strip_prefix(" ---- *)")).unwrap())
+    ebnf::rules(
+        sections
+            .find_map(|section| section.strip_prefix(heading)?.strip_prefix(" ---- *)"))
+            .unwrap(),
+    )
 }
 
 struct Combinator {
@@ -74,7 +78,8 @@ fn each_structural_function_calls_what_its_production_names() {
             // A look-ahead takes nothing, and only saves time.
             let body = body.replace("not(line_break)", "");
             let code = body.lines().filter(|line| !line.trim().starts_with("//"));
-            let ends_word = |it: char| !it.is_alphabetic() && !"_\"".contains(it);
+            let ends_word =
+                |character: char| !character.is_alphabetic() && !"_\"".contains(character);
             let words = code.flat_map(|line| line.split(ends_word));
             let called: BTreeSet<_> = words.filter(is_function).collect();
             let named = structure[&name].uses().into_iter().filter(is_function);

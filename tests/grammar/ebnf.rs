@@ -35,8 +35,10 @@ pub fn lines_file() -> String {
 }
 
 pub fn rules(text: &str) -> Rules {
-    let bare: String =
-        text.split("(* ").map(|part| part.split_once(" *)").map_or(part, |it| it.1)).collect();
+    let bare: String = text
+        .split("(* ")
+        .map(|part| part.split_once(" *)").map_or(part, |halves| halves.1))
+        .collect();
     let rule = (token(name), preceded(symbol('='), choice), symbol(';'));
     let (_, list) = all_consuming(terminated(many1(rule), multispace0)).parse(&bare).unwrap();
     let rules: Rules =

@@ -25,7 +25,7 @@ struct Table {
 fn row<T: Properties>(parameter: &Parameter<T>, object: &T) -> Value {
     let dialects = [Dialect::V14, Dialect::V1_10, Dialect::Next]
         .into_iter()
-        .filter(|&it| parameter.exists_in(it));
+        .filter(|&dialect| parameter.exists_in(dialect));
     json!({
         "keyword": parameter.name(),
         "arguments": format!("{:#}", parameter.value_type()),
@@ -54,8 +54,9 @@ fn node_passes() -> Table {
     let mut table = table::<NodePass>("in a node, of each type that can use the setting");
     let (clear, quad) =
         (NodePass::new(NodePassType::Clear), NodePass::new(NodePassType::RenderQuad));
-    let of_clear = clear.parameters().filter(|it| NodePass::default().get(it.name()).is_none());
-    table.rows.extend(of_clear.map(|it| row(it, &clear)));
+    let of_clear =
+        clear.parameters().filter(|parameter| NodePass::default().get(parameter.name()).is_none());
+    table.rows.extend(of_clear.map(|parameter| row(parameter, &clear)));
     table
         .rows
         .push(row(NodePass::dictionary().parameter("skip_load_store_semantics").unwrap(), &quad));
@@ -75,7 +76,7 @@ definition_kinds!(tables_of_definitions);
 fn tables() -> Vec<Table> {
     let mut tables = placed_tables();
     let mut others = tables_of_definitions();
-    others.retain(|other| tables.iter().all(|it| it.model != other.model));
+    others.retain(|other| tables.iter().all(|table| table.model != other.model));
     tables.append(&mut others);
     tables
 }
@@ -215,12 +216,12 @@ fn every_type_with_a_dictionary_has_a_table() {
         let affectors = source.split_once("\naffectors! {").map_or("", |(_, list)| list);
         let names = (source
             .lines()
-            .filter_map(|it| it.strip_prefix("    pub struct ")?.split_once("(\"")))
-        .chain(affectors.lines().filter_map(|it| it.strip_prefix("    ")?.split_once(" {")));
+            .filter_map(|line| line.strip_prefix("    pub struct ")?.split_once("(\"")))
+        .chain(affectors.lines().filter_map(|line| line.strip_prefix("    ")?.split_once(" {")));
         declared.extend(names.map(|(name, _)| name.to_owned()));
     }
     let mut listed: Vec<_> =
-        tables().iter().map(|it| it.model).chain(LISTED_WITH_THEIR_HOLDER).collect();
+        tables().iter().map(|table| table.model).chain(LISTED_WITH_THEIR_HOLDER).collect();
     declared.sort_unstable();
     listed.sort_unstable();
     assert_eq!(listed, declared);

@@ -24,7 +24,7 @@ fn each_example_resolves_as_shown() {
                 (script, unchecked) = (text, true);
             }
             ["resolved", ref dialect @ ..] => {
-                let dialect = dialect.first().map(|it| it.parse().unwrap()).unwrap_or_default();
+                let dialect = dialect.first().map(|name| name.parse().unwrap()).unwrap_or_default();
                 let compiler = Compiler::builder().dialect(dialect).loader(files.clone()).build();
                 let resolved = compiler.resolve_source(Source::new("example.material", script));
                 assert!(!resolved.has_errors(), "{:?}", resolved.diagnostics());

@@ -87,7 +87,7 @@ fn derive(rules: &Rules, expression: &Expression, depth: usize, runner: &mut Tes
         Expression::NotBefore(_) => " ".into(),
         Expression::After(_) => String::new(),
         Expression::Sequence(parts) => {
-            parts.iter().map(|it| derive(rules, it, depth, runner)).collect()
+            parts.iter().map(|part| derive(rules, part, depth, runner)).collect()
         }
         Expression::Choice(parts) => {
             derive(rules, &parts[sample(0..parts.len(), runner)], depth, runner)
@@ -134,7 +134,7 @@ fn the_grammar_and_the_parser_agree_on_random_tokens() {
         let tree = syntax::parse(text.as_str());
         // The one thing that the parser lets pass and the grammar does not.
         let has_brace_in_word = (tree.root().tokens())
-            .any(|it| it.kind() == syntax::TokenKind::Word && it.text().starts_with('{'));
+            .any(|token| token.kind() == syntax::TokenKind::Word && token.text().starts_with('{'));
         let is_valid = tree.diagnostics().is_empty() && !has_brace_in_word;
         assert_eq!(
             recognise(&rules, &text).is_some(),

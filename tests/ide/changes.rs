@@ -85,6 +85,6 @@ fn an_excluded_file_is_not_formatted() {
     let mut client = crate::client::Client::new(&[("ogre-script.toml", "exclude = ['v.*']")]);
     for (name, is_formatted) in [("v.material", false), ("own.material", true)] {
         let edits = client.ask("formatting", name, "material A{¦}", json!({}));
-        assert_eq!(edits.as_array().is_some_and(|it| !it.is_empty()), is_formatted, "{edits}");
+        assert_eq!(edits.as_array().is_some_and(|list| !list.is_empty()), is_formatted, "{edits}");
     }
 }

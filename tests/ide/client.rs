@@ -92,7 +92,8 @@ impl Client {
         self.send(
             &json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string(),
         );
-        let response = std::iter::repeat_with(|| self.receive()).find(|it| it["id"] == id).unwrap();
+        let response =
+            std::iter::repeat_with(|| self.receive()).find(|message| message["id"] == id).unwrap();
         response.get("result").unwrap_or(&response["error"]).clone()
     }
 
@@ -118,7 +119,7 @@ impl Client {
         let uri = if name.contains(':') { name.to_owned() } else { self.uri(name) };
         loop {
             if let Some(Value::Array(all)) = self.published.get(&uri)
-                && all.iter().map(|it| &it["code"]).eq(codes)
+                && all.iter().map(|fault| &fault["code"]).eq(codes)
             {
                 return all.clone().into();
             }
@@ -136,8 +137,8 @@ impl Client {
 
     /// Each as `file line:character`.
     pub fn places(&self, locations: &Value) -> Vec<String> {
-        let place = |it: &Value| {
-            let (file, start) = (it["uri"].as_str().unwrap(), &it["range"]["start"]);
+        let place = |location: &Value| {
+            let (file, start) = (location["uri"].as_str().unwrap(), &location["range"]["start"]);
             format!("{} {}:{}", &file[self.uri("").len()..], start["line"], start["character"])
         };
         locations.as_array().unwrap().iter().map(place).collect()
@@ -155,7 +156,7 @@ pub fn edited(text: &str, edits: &Value) -> String {
     let mut units: Vec<_> = text.encode_utf16().collect();
     let offset = |position: &Value| {
         let [line, character] =
-            ["line", "character"].map(|it| position[it].as_u64().unwrap() as usize);
+            ["line", "character"].map(|key| position[key].as_u64().unwrap() as usize);
         text.split_inclusive('\n').take(line).flat_map(str::encode_utf16).count() + character
     };
     for edit in edits.as_array().unwrap().iter().rev() {

@@ -91,7 +91,10 @@ fn symbols_are_nested_in_a_document_and_searched_in_the_workspace() {
     let mut client = game();
     let symbols = client.ask("documentSymbol", "a.material", &in_pass("set $c 1"), json!({}));
     let path = std::iter::successors(symbols.get(0), |symbol| symbol["children"].get(0));
-    assert_eq!(Vec::from_iter(path.map(|it| &it["name"])), ["A", "technique", "pass", "$c"]);
+    assert_eq!(
+        Vec::from_iter(path.map(|symbol| &symbol["name"])),
+        ["A", "technique", "pass", "$c"]
+    );
     let found = client.request("workspace/symbol", json!({ "query": "shny" }));
     assert_eq!(client.places(&json!([found[0]["location"]])), ["bases.material 1:18"]);
     assert_eq!(found.as_array().unwrap().len(), 1);
@@ -110,7 +113,7 @@ fn colours_have_swatches_and_a_picker_writes_them() {
     let mut client = game();
     let text = in_pass("specular 1 0.5 0 30\ndiffuse 0 0 2 0.25\nambient $a 0 0\ndepth_bias 1 1");
     let found = client.ask("documentColor", "a.material", &text, json!({}));
-    let colours = Vec::from_iter(found.as_array().unwrap().iter().map(|it| &it["color"]));
+    let colours = Vec::from_iter(found.as_array().unwrap().iter().map(|entry| &entry["color"]));
     let orange = json!({ "red": 1.0, "green": 0.5, "blue": 0.0, "alpha": 1.0 });
     let blue = json!({ "red": 0.0, "green": 0.0, "blue": 1.0, "alpha": 0.25 });
     assert_eq!(colours, [&orange, &blue]);

@@ -30,7 +30,8 @@ fn each_block_offers_its_own_words() {
         (format!("{IN_TARGET}pass render_quad {{ hlms ¦"), "Sky", "pbs"),
     ] {
         let list = client.ask("completion", "a.compositor", &text, json!({}));
-        let offers = |word| list["items"].as_array().unwrap().iter().any(|it| it["label"] == word);
+        let offers =
+            |word| list["items"].as_array().unwrap().iter().any(|item| item["label"] == word);
         assert!(
             wanted.split(' ').all(offers) && !unwanted.split(' ').any(offers),
             "{text}: {list}"

@@ -20,7 +20,8 @@ fn sources() -> BTreeMap<PathBuf, String> {
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+    code.split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
 }
 
 /// What directly follows `prefix` in the code's paths: `a` and `b` for `crate::{a::X, b}`.
@@ -28,7 +29,7 @@ fn names_after<'a>(prefix: &str, code: &'a str) -> BTreeSet<&'a str> {
     let mut names = BTreeSet::new();
     for rest in code.split(prefix).skip(1) {
         match rest.strip_prefix('{').and_then(|list| list.split_once("};")) {
-            Some((list, _)) => names.extend(list.split(',').filter_map(|it| words(it).next())),
+            Some((list, _)) => names.extend(list.split(',').filter_map(|item| words(item).next())),
             None => names.extend(words(rest).next().filter(|word| rest.starts_with(word))),
         }
     }
@@ -37,7 +38,7 @@ fn names_after<'a>(prefix: &str, code: &'a str) -> BTreeSet<&'a str> {
 
 /// The modules that a name stands for in `parent`: its own, or the one that it is taken from.
 fn home_of<'a>(name: &'a str, parent: &'a str) -> &'a str {
-    let statements = parent.split(';').filter_map(|it| it.split_once("use "));
+    let statements = parent.split(';').filter_map(|statement| statement.split_once("use "));
     let mut paths = statements.filter_map(|(_, path)| path.split_once("::"));
     let is_type = name.starts_with(char::is_uppercase);
     let import = paths.find(|(_, names)| is_type && words(names).any(|word| word == name));
@@ -47,8 +48,9 @@ fn home_of<'a>(name: &'a str, parent: &'a str) -> &'a str {
 /// The names in the first column of the table under a heading, in order.
 fn table_under(heading: &str) -> Vec<String> {
     let page = std::fs::read_to_string("docs/architecture.md").unwrap();
-    let section =
-        page.split("\n#").find(|it| it.trim_start_matches(['#', ' ']).starts_with(heading));
+    let section = page
+        .split("\n#")
+        .find(|section| section.trim_start_matches(['#', ' ']).starts_with(heading));
     let rows =
         section.unwrap().lines().filter_map(|row| row.strip_prefix("| `")?.split('|').next());
     rows.flat_map(words).map(String::from).collect()

@@ -62,14 +62,14 @@ fn names(compiled: &Compilation) -> Vec<&str> {
 fn faults(diagnostics: &[Diagnostic]) -> Vec<String> {
     diagnostics
         .iter()
-        .map(|it| format!("{} {} {}", it.severity(), it.code(), it.span().line()))
+        .map(|fault| format!("{} {} {}", fault.severity(), fault.code(), fault.span().line()))
         .collect()
 }
 
 /// Each diagnostic as `file:line code: message; help`.
 fn told(checked: &Compilation) -> Vec<String> {
-    let tell = |it: &Diagnostic| {
-        let (file, line, help) = (it.span().source().name(), it.span().line(), it.help());
+    let tell = |fault: &Diagnostic| {
+        let (file, line, help) = (fault.span().source().name(), fault.span().line(), fault.help());
         // OGRE cannot load what these are about, or draws it blank. All else loads.
         let harms = [
             "unusable-image",
@@ -82,8 +82,11 @@ fn told(checked: &Compilation) -> Vec<String> {
             "missing-file",
             "import-cycle",
         ];
-        assert!(!it.is_error() || harms.contains(&it.code()), "this should be a warning: {it}");
-        format!("{file}:{line} {}: {}; {}", it.code(), it.message(), help.unwrap_or_default())
+        assert!(
+            !fault.is_error() || harms.contains(&fault.code()),
+            "this should be a warning: {fault}"
+        );
+        format!("{file}:{line} {}: {}; {}", fault.code(), fault.message(), help.unwrap_or_default())
     };
     checked.diagnostics().iter().map(tell).collect()
 }
@@ -118,7 +121,11 @@ fn revised(revision: &Revision, name: &str, original: &str) -> String {
 }
 
 fn messages(revision: &Revision) -> Vec<String> {
-    revision.diagnostics().iter().map(|it| format!("{}: {}", it.code(), it.message())).collect()
+    revision
+        .diagnostics()
+        .iter()
+        .map(|fault| format!("{}: {}", fault.code(), fault.message()))
+        .collect()
 }
 
 const NONE: [&str; 0] = [];

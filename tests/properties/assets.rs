@@ -117,7 +117,8 @@ fn damaged_images_are_read() {
 
 #[test]
 fn jumbled_shaders_are_read() {
-    let pieces =
-        |_| damaged(vec(select(&SHADER_PIECES[..]), 1..40).prop_map(|it| it.concat().into()));
+    let pieces = |_| {
+        damaged(vec(select(&SHADER_PIECES[..]), 1..40).prop_map(|pieces| pieces.concat().into()))
+    };
     for_all(256, pieces, |bytes, _| readers::check("a.glsl", &bytes));
 }

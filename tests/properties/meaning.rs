@@ -92,12 +92,12 @@ fn moving_bases_into_an_imported_file_changes_nothing() {
                     _ => None,
                 });
                 // A local name beats an imported one, and a base's own bases would stay behind.
-                let is_unique = |it: &Object<'_>| {
-                    objects.clone().filter(|o| o.name() == it.name()).count() == 1
+                let is_unique = |candidate: &Object<'_>| {
+                    objects.clone().filter(|o| o.name() == candidate.name()).count() == 1
                 };
-                let bases = objects
-                    .clone()
-                    .filter(|it| it.is_abstract() && is_unique(it) && !inherits(*it));
+                let bases = objects.clone().filter(|candidate| {
+                    candidate.is_abstract() && is_unique(candidate) && !inherits(*candidate)
+                });
                 let (mut rest, mut library) = (text.to_owned(), String::new());
                 for base in bases.collect::<Vec<_>>().into_iter().rev() {
                     library.extend(rest.drain(base.span().range()).chain(['\n']));

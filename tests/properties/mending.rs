@@ -19,7 +19,8 @@ fn open(files: &Files, dialect: Dialect) -> Compiler {
 }
 
 fn with(files: &Files, revision: &Revision) -> Files {
-    let changed = revision.files().iter().map(|it| (it.name().to_owned(), it.after().to_vec()));
+    let changed =
+        revision.files().iter().map(|file| (file.name().to_owned(), file.after().to_vec()));
     files.clone().into_iter().chain(changed).collect()
 }
 
@@ -29,8 +30,8 @@ fn aged(project: &testing::Project) -> Files {
         let mut class = "";
         let with_addition = |line| {
             let words: Vec<_> =
-                str::split_whitespace(line).filter(|it| *it != "abstract").collect();
-            class = words.first().filter(|it| **it != "{").copied().unwrap_or(class);
+                str::split_whitespace(line).filter(|word| *word != "abstract").collect();
+            class = words.first().filter(|word| **word != "{").copied().unwrap_or(class);
             let addition = match (class, words.last()) {
                 ("material", Some(&"{")) if text.len().is_multiple_of(2) => "lod_distances 5\n",
                 ("material", Some(&"{")) => "lod_strategy PixelCount\n",
@@ -81,7 +82,7 @@ fn guesses_and_upgrades_add_no_error_and_come_to_rest() {
                 let compiler = open(files, Dialect::V14);
                 let found =
                     if dialect == Dialect::V14 { compiler.check() } else { compiler.compile() };
-                found.diagnostics().iter().filter(|it| it.is_error()).count()
+                found.diagnostics().iter().filter(|fault| fault.is_error()).count()
             };
             let mended = with(&files, &mend(&files));
             assert!(errors(&mended) <= errors(&files));
@@ -98,7 +99,8 @@ fn renaming_there_and_back_restores_every_byte() {
         |_| testing::projects(""),
         |project, dialect| {
             let files = files_of(&project);
-            for kind in ["material", "program", "variable", "texture"].map(|it| it.parse().unwrap())
+            for kind in
+                ["material", "program", "variable", "texture"].map(|word| word.parse().unwrap())
             {
                 let Ok(there) = open(&files, dialect).rename(kind, "*", "new_*") else { continue };
                 assert!(!there.has_errors(), "{:?}", there.diagnostics());
@@ -135,7 +137,8 @@ fn a_project_does_not_differ_from_its_formatted_or_flattened_self() {
                 let mut differences = compare::differences(&compiled, &flat);
                 // Ogre-Next loses a script whose import is missing, and a flat one has no import.
                 if dialect == Dialect::Next {
-                    differences.retain(|it| it.before() != Some("import-not-found"));
+                    differences
+                        .retain(|difference| difference.before() != Some("import-not-found"));
                 }
                 assert_eq!(differences, []);
             }

@@ -78,7 +78,7 @@ fn word(atom: Atom<'_>) -> Word {
 fn ids(children: &[Child]) -> Vec<Id> {
     children
         .iter()
-        .filter_map(|it| if let Child::Object(id) = it { Some(*id) } else { None })
+        .filter_map(|child| if let Child::Object(id) = child { Some(*id) } else { None })
         .collect()
 }
 
@@ -109,21 +109,21 @@ impl Resolver<'_> {
 
     fn read(&mut self, item: Item<'_>) -> Option<Child> {
         match item {
-            Item::Property(it) => Some(Child::Property(
-                [it.name()].into_iter().chain(it.values()).map(word).collect(),
+            Item::Property(property) => Some(Child::Property(
+                [property.name()].into_iter().chain(property.values()).map(word).collect(),
             )),
-            Item::Object(it) => {
+            Item::Object(written) => {
                 let variables =
-                    it.variables().map(|set| (set.name().into(), set.value().text().into()));
+                    written.variables().map(|set| (set.name().into(), set.value().text().into()));
                 let object = Object {
-                    class: it.class().into(),
-                    name: it.name().unwrap_or_default().into(),
-                    values: it.values().map(word).collect(),
-                    is_abstract: it.is_abstract(),
-                    bases: it.bases().map(|base| base.text().into()).collect(),
+                    class: written.class().into(),
+                    name: written.name().unwrap_or_default().into(),
+                    values: written.values().map(word).collect(),
+                    is_abstract: written.is_abstract(),
+                    bases: written.bases().map(|base| base.text().into()).collect(),
                     variables: variables.collect(),
                     inherited: Vec::new(),
-                    children: it.items().filter_map(|item| self.read(item)).collect(),
+                    children: written.items().filter_map(|item| self.read(item)).collect(),
                 };
                 Some(Child::Object(self.add(object)))
             }
@@ -209,7 +209,7 @@ impl Resolver<'_> {
                 let copy = self.copy(base_child);
                 let children = &mut self.objects[heir].children;
                 let is_previous =
-                    |it: &Child| matches!(it, Child::Object(id) if Some(*id) == previous);
+                    |child: &Child| matches!(child, Child::Object(id) if Some(*id) == previous);
                 let place = children.iter().position(is_previous).map_or(0, |at| at + 1);
                 children.insert(place, Child::Object(copy));
                 previous = Some(copy);

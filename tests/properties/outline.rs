@@ -20,12 +20,16 @@ fn block<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Vec<Outline> {
         first.chain(values.iter().map(|value| value.text().to_owned())).collect()
     };
     let outline = |node: Node<'a>| match node {
-        Node::Property(it) => {
-            Some(Outline { words: words(&[it.name()], it.values().collect()), block: None })
-        }
-        Node::Object(it) if !it.is_abstract() => Some(Outline {
-            words: words(&[it.class(), it.name().unwrap_or_default()], it.values().collect()),
-            block: Some(block(it.children())),
+        Node::Property(property) => Some(Outline {
+            words: words(&[property.name()], property.values().collect()),
+            block: None,
+        }),
+        Node::Object(object) if !object.is_abstract() => Some(Outline {
+            words: words(
+                &[object.class(), object.name().unwrap_or_default()],
+                object.values().collect(),
+            ),
+            block: Some(block(object.children())),
         }),
         _ => None,
     };

@@ -31,7 +31,8 @@ fn a_structural_edit_changes_one_setting_and_no_byte_outside_its_block() {
         let text = layout.apply(&write::script(&material.clone(), dialect).0);
         let old = compiler(dialect, [("a.material", text.clone())]);
         let (compiled, resolved) = (old.compile(), old.resolve());
-        let passes = Vec::from_iter(resolved.materials(&compiled).flat_map(|it| it.passes()));
+        let passes =
+            Vec::from_iter(resolved.materials(&compiled).flat_map(|material| material.passes()));
         let Some(place) = place.checked_rem(passes.len()) else { return };
         let block = passes[place].block();
         let (fix, value) = match removes > 0 {

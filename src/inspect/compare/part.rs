@@ -173,7 +173,13 @@ fn replay(object: &mut dyn AnyProperties, lines: &[Vec<&str>], dialect: Dialect)
         }
         row.replay(object, values, dialect);
         let old = std::mem::replace(&mut before, settings(object));
-        Some(before.iter().filter(|it| !old.contains(it)).map(|it| it.key.clone()).collect())
+        Some(
+            before
+                .iter()
+                .filter(|setting| !old.contains(setting))
+                .map(|setting| setting.key.clone())
+                .collect(),
+        )
     };
     let changed = lines.iter().map(|line| read(line).unwrap_or_default()).collect();
     Replayed { defaults, changed }

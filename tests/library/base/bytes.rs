@@ -58,7 +58,7 @@ fn names_that_differ_in_undecodable_bytes_are_two_names() {
     let script = b"material \xe0\xe1 { receive_shadows off }\nmaterial \xe2\xe3 { }\n\
         set $\xe0 on\nset $\xe1 off\nmaterial A : \xe0\xe1 { transparency_casts_shadows $\xe1 }";
     let compiled = Compiler::default().compile_source(source(script, "utf-8"));
-    assert!(compiled.diagnostics().iter().all(|it| it.code() == "undecodable-text"));
+    assert!(compiled.diagnostics().iter().all(|fault| fault.code() == "undecodable-text"));
     let heir = compiled.material("A").unwrap();
     assert_eq!((heir.receive_shadows(), heir.transparency_casts_shadows()), (false, false));
 }
@@ -90,7 +90,9 @@ fn a_shader_is_read_in_the_encoding() {
         ("é.glsl", b""),
     ]);
     let compiler = Compiler::builder().encoding("latin1".parse().unwrap()).loader(files).build();
-    assert!(compiler.compile().dependencies().iter().any(|it| it.name() == "é.glsl"));
+    assert!(
+        compiler.compile().dependencies().iter().any(|dependency| dependency.name() == "é.glsl")
+    );
 }
 
 #[cfg(target_os = "linux")]

@@ -11,7 +11,9 @@ fn related(diagnostic: &Diagnostic) -> Vec<String> {
     diagnostic
         .related()
         .iter()
-        .map(|it| format!("{}:{} {}", it.span().source().name(), it.span().line(), it.message()))
+        .map(|place| {
+            format!("{}:{} {}", place.span().source().name(), place.span().line(), place.message())
+        })
         .collect()
 }
 
@@ -176,7 +178,8 @@ fn control_characters_are_never_shown_raw() {
         let text = compiled.diagnostics()[0].render(style);
         assert!(
             text.contains('␛')
-                && !text.contains(|it: char| (it.is_control() && it != '\n') || it == '\u{202e}'),
+                && !text.contains(|character: char| (character.is_control() && character != '\n')
+                    || character == '\u{202e}'),
             "{text:?}"
         );
     }

@@ -74,7 +74,11 @@ fn what_ogre_would_trip_on_is_compiled_with_a_warning() {
         let compiled = compile_bytes(&bytes, "utf-8");
         assert_eq!(compiled.definitions(), clean.definitions());
         assert_eq!(
-            compiled.diagnostics().iter().map(|it| (it.code(), it.is_error())).collect::<Vec<_>>(),
+            compiled
+                .diagnostics()
+                .iter()
+                .map(|fault| (fault.code(), fault.is_error()))
+                .collect::<Vec<_>>(),
             [("byte-order-mark", false)]
         );
     }

@@ -18,7 +18,8 @@ fn fragment(shader: &str) -> CompilerBuilder {
 /// Each diagnostic as `severity code file:line`.
 fn found(builder: CompilerBuilder) -> Vec<String> {
     let checked = builder.build().check();
-    let all = checked.diagnostics().iter().map(|it| (it.severity(), it.code(), it.span()));
+    let all =
+        checked.diagnostics().iter().map(|fault| (fault.severity(), fault.code(), fault.span()));
     all.map(|(severity, code, at)| {
         format!("{severity} {code} {}:{}", at.source().name(), at.line())
     })
@@ -50,7 +51,7 @@ fn what_ogre_misreads_is_told_once_and_respelt() {
     ] {
         let compiler = fragment(&format!("{misread}{MAIN}")).build();
         let faults = compiler.check();
-        let faults = faults.diagnostics().iter().map(|it| (it.code(), it.is_error()));
+        let faults = faults.diagnostics().iter().map(|fault| (fault.code(), fault.is_error()));
         assert_eq!(Vec::from_iter(faults), [("misread-shader", true)], "{misread}");
         let mended = revised(&compiler.fix(Fixes::Safe), "a.frag", "");
         assert_eq!(mended, format!("{respelt}{MAIN}"));
@@ -171,7 +172,7 @@ fn attached_shaders_are_linked() {
         let files =
             [("a.program", &*script), ("a.frag", shader), ("l.glsl", "float f() { return 1.0; }")];
         let mut all = found(group(&files).render_system(Gl3Plus));
-        all.retain(|it| it.starts_with("error"));
+        all.retain(|line| line.starts_with("error"));
         all
     };
     assert_eq!(with("attach L"), NONE);
@@ -314,7 +315,10 @@ fn a_macro_counts_however_the_shader_comes_to_use_it() {
         let shader = format!("{start}mistake;\n#endif\n{MAIN}");
         assert_eq!(found(variants(&shader, &[sound, sound])), NONE, "{start}");
         let faults = found(variants(&shader, &[sound, faulty]));
-        assert!(matches!(&faults[..], [it] if it.contains("invalid-shader")), "{start}{faults:?}");
+        assert!(
+            matches!(&faults[..], [fault] if fault.contains("invalid-shader")),
+            "{start}{faults:?}"
+        );
     }
 }
 

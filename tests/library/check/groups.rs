@@ -24,7 +24,7 @@ fn walls(asker: &str, owner: &str, dialect: Dialect) -> Vec<String> {
     std::fs::write(root.path().join("asker/a.mesh"), Mesh::new(&["Shared"]).bytes()).unwrap();
     let config = ResourcesConfig::open(root.path().join("resources.cfg")).unwrap();
     let said = told(&Compiler::builder().dialect(dialect).loader(config).build().check());
-    said.iter().map(|it| it.split(';').next().unwrap().replace(" other-group:", "")).collect()
+    said.iter().map(|line| line.split(';').next().unwrap().replace(" other-group:", "")).collect()
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn an_heir_that_loads_before_what_its_base_needs_is_the_cause() {
     let program = "fragment_program F unified { }\n".to_owned();
     let fault = fault_of(program + &crate::in_pass("fragment_program_ref F { }"));
     assert!(fault.help().unwrap().starts_with("`Early` inherits this line in a script that loads"));
-    assert!(fault.related().iter().any(|it| it.span().to_string() == "a.material:2:1"));
+    assert!(fault.related().iter().any(|related| related.span().to_string() == "a.material:2:1"));
     let fault = fault_of(format!("sampler S {{ }}\n{}", in_unit("sampler_ref S")));
     assert!(fault.help().unwrap().starts_with("something inherits this line"));
 }

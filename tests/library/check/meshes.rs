@@ -22,7 +22,7 @@ fn check_in(dialect: Dialect, name: &str, mesh: &[u8]) -> Compilation {
 }
 
 fn messages(checked: &Compilation) -> Vec<&str> {
-    checked.diagnostics().iter().map(|it| it.message()).collect()
+    checked.diagnostics().iter().map(|fault| fault.message()).collect()
 }
 
 fn faulty() -> Mesh {
@@ -134,7 +134,14 @@ fn a_mesh_needs_its_materials_its_skeleton_and_what_they_need() {
     let needed = binary_group(&files).build().compile().dependencies_of("cart.mesh").unwrap();
     let needed: Vec<_> = needed
         .iter()
-        .map(|it| format!("{} {} {}", it.kind().unwrap(), it.name(), it.file().unwrap_or("-")))
+        .map(|dependency| {
+            format!(
+                "{} {} {}",
+                dependency.kind().unwrap(),
+                dependency.name(),
+                dependency.file().unwrap_or("-")
+            )
+        })
         .collect();
     assert_eq!(
         needed,
@@ -202,7 +209,7 @@ fn a_skeleton_brings_those_that_it_takes_animations_from() {
     let checked = binary_group(&[("a.mesh", &mesh), ("a.skeleton", &skeleton)]).build().check();
     assert_eq!(messages(&checked), ["cannot find the skeleton `walk.skeleton`"]);
     let needed = checked.dependencies_of("a.mesh").unwrap();
-    assert!(needed.iter().any(|it| it.name() == "walk.skeleton"));
+    assert!(needed.iter().any(|dependency| dependency.name() == "walk.skeleton"));
 }
 
 #[test]
@@ -210,7 +217,7 @@ fn a_loader_gets_each_submeshs_material_in_order() {
     let compiled = ogre_script::Compiler::open("examples/harbour").unwrap().compile();
     let mesh = ogre_script::pipeline::Mesh::read(compiled.file("jetty.mesh").unwrap()).unwrap();
     let surfaces = mesh.materials().map(|name| compiled.surface(name).unwrap());
-    let images = Vec::from_iter(surfaces.flat_map(|it| it.maps()).map(|map| map.image));
+    let images = Vec::from_iter(surfaces.flat_map(|surface| surface.maps()).map(|map| map.image));
     assert_eq!(images, ["planks.png", "net.png"]);
 }
 
@@ -222,7 +229,7 @@ fn all_old_meshes_are_one_warning() {
     let checked = binary_group(&files).build().check();
     let [fault] = checked.diagnostics() else { panic!("{checked:?}") };
     assert!(told(&checked)[0].starts_with("b.mesh:1 deprecated: this mesh and 2 others are"));
-    let others = fault.related().iter().map(|it| it.span().source().name());
+    let others = fault.related().iter().map(|related| related.span().source().name());
     assert_eq!(Vec::from_iter(others), ["c.mesh", "d.mesh"]);
 }
 

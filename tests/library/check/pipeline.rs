@@ -15,8 +15,8 @@ fn check_unit(lines: &str, files: &[&str]) -> Vec<String> {
         .chain([("m.material", script.as_str())])
         .collect();
     let checked = group(&files).allow_missing("rtt/*").build().check();
-    let messages = checked.diagnostics().iter().flat_map(|it| {
-        [it.message()].into_iter().chain(it.related().iter().map(|it| it.message()))
+    let messages = checked.diagnostics().iter().flat_map(|fault| {
+        [fault.message()].into_iter().chain(fault.related().iter().map(|related| related.message()))
     });
     messages.map(|message| message.replace("cannot find the texture ", "")).collect()
 }
@@ -84,12 +84,19 @@ fn identical_copies_of_an_image_are_not_ambiguous() {
 }
 
 fn listed(dependencies: &Dependencies) -> Vec<String> {
-    let kind = |it: &ogre_script::pipeline::Dependency| {
-        it.kind().map_or("abstract".to_owned(), |kind| kind.to_string())
+    let kind = |dependency: &ogre_script::pipeline::Dependency| {
+        dependency.kind().map_or("abstract".to_owned(), |kind| kind.to_string())
     };
     dependencies
         .iter()
-        .map(|it| format!("{} {} {}", kind(it), it.name(), it.file().unwrap_or("-")))
+        .map(|dependency| {
+            format!(
+                "{} {} {}",
+                kind(dependency),
+                dependency.name(),
+                dependency.file().unwrap_or("-")
+            )
+        })
         .collect()
 }
 
@@ -203,7 +210,9 @@ fn the_shader_systems_images_are_dependencies() {
         crate::in_pass("rtshader_system { lighting_stage normal_map n.png tangent_space }");
     let whole = crate::group(&[("a.material", &script), ("n.png", crate::IMAGE)]).build().check();
     assert_eq!((whole.diagnostics(), whole.unused().as_slice()), (&[][..], &[][..]));
-    assert!(whole.dependencies_of("M").unwrap().iter().any(|it| it.name() == "n.png"));
+    assert!(
+        whole.dependencies_of("M").unwrap().iter().any(|dependency| dependency.name() == "n.png")
+    );
     let lacking = crate::group(&[("a.material", &script)]).build().check();
     assert_eq!(crate::faults(lacking.diagnostics()), ["error missing-file 2"]);
 }

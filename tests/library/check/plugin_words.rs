@@ -82,7 +82,7 @@ fn a_compositor_names_only_textures_that_exist() {
         } }
     } }";
     let said = check("a.compositor", text);
-    let said: Vec<_> = said.iter().map(|it| it.replace(" undefined-reference:", "")).collect();
+    let said: Vec<_> = said.iter().map(|line| line.replace(" undefined-reference:", "")).collect();
     let throws =
         "so OGRE throws an exception when the compositor is enabled; did you mean `scene`?";
     assert_eq!(

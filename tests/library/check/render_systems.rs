@@ -16,7 +16,7 @@ fn project(header: &str, settings: &str, techniques: &[&str]) -> CompilerBuilder
         format!("{stage}_program {name} {header} {{ source s\n{settings}\n}}\n")
     });
     let techniques: String =
-        techniques.iter().map(|it| format!("technique {{ {it} }}\n")).collect();
+        techniques.iter().map(|body| format!("technique {{ {body} }}\n")).collect();
     group(&[
         ("a.program", &programs.concat()),
         ("a.material", &format!("material M {{\n{techniques}}}")),
@@ -114,8 +114,9 @@ fn each_stage_has_its_render_systems() {
         ("mesh", "gl3plus vulkan"),
     ] {
         let stages = ["vertex", "fragment", stage];
-        let programs = stages.map(|it| format!("{it}_program {it} {LANGUAGES} {{ source s }}\n"));
-        let uses = stages.map(|it| format!("{it}_program_ref {it} {{ }}\n"));
+        let programs =
+            stages.map(|stage| format!("{stage}_program {stage} {LANGUAGES} {{ source s }}\n"));
+        let uses = stages.map(|stage| format!("{stage}_program_ref {stage} {{ }}\n"));
         let script = programs.concat() + &crate::in_pass(&uses.concat());
         assert_eq!(drawn_on(|| group(&[("a.material", &script)]).allow_missing("s")), systems);
     }

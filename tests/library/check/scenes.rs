@@ -29,7 +29,7 @@ fn what_a_scene_lacks_is_an_error_at_its_line() {
     assert_eq!(told(&compiler(SCENE).check()), NONE);
     let checked = binary_group(&[("a.scene", SCENE.as_bytes())]).build().check();
     let found = checked.diagnostics().iter();
-    let found = found.map(|it| (it.is_error(), it.span().line(), it.message()));
+    let found = found.map(|fault| (fault.is_error(), fault.span().line(), fault.message()));
     assert_eq!(
         Vec::from_iter(found),
         [
@@ -46,7 +46,9 @@ fn what_a_scene_lacks_is_an_error_at_its_line() {
 #[test]
 fn a_scene_needs_what_it_names() {
     let needed = compiler(SCENE).compile().dependencies_of("a.scene").unwrap();
-    let needed = needed.iter().map(|it| format!("{} {}", it.kind().unwrap(), it.name()));
+    let needed = needed
+        .iter()
+        .map(|dependency| format!("{} {}", dependency.kind().unwrap(), dependency.name()));
     assert_eq!(
         Vec::from_iter(needed),
         [

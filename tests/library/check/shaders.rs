@@ -12,7 +12,7 @@ const MAIN: &str = "\nvoid main() { }\n";
 /// A program whose `default_params` set these names, from line 4 on.
 fn program(name: &str, language: &str, settings: &str, names: &str) -> String {
     let lines: String =
-        names.split_whitespace().map(|it| format!("param_named {it} float 1\n")).collect();
+        names.split_whitespace().map(|name| format!("param_named {name} float 1\n")).collect();
     format!("fragment_program {name} {language} {{\n{settings}\ndefault_params {{\n{lines}}} }}\n")
 }
 
@@ -23,8 +23,8 @@ fn check(builder: CompilerBuilder) -> Vec<String> {
 /// The names that are reported as unknown, in order.
 fn unknown(builder: CompilerBuilder) -> String {
     let checked = builder.build().check();
-    let faults = checked.diagnostics().iter().filter(|it| it.code() == "unknown-uniform");
-    faults.map(|it| it.span().text()).collect::<Vec<_>>().join(" ")
+    let faults = checked.diagnostics().iter().filter(|fault| fault.code() == "unknown-uniform");
+    faults.map(|fault| fault.span().text()).collect::<Vec<_>>().join(" ")
 }
 
 /// The unknown ones among `names`, in 14 and in 1.10.
@@ -206,7 +206,7 @@ fn an_entry_point_that_the_source_lacks_is_reported_with_the_functions_that_it_h
 fn codes_for(language: &str, shader: &str) -> Vec<&'static str> {
     let script = program("P", language, "source a.txt", "tint");
     let checked = group(&[("a.program", &script), ("a.txt", shader)]).build().check();
-    checked.diagnostics().iter().map(|it| it.code()).collect()
+    checked.diagnostics().iter().map(|fault| fault.code()).collect()
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn valid_sets_have_no_errors_but_the_lost_objects() {
                 || (dialect == Dialect::V1_10 && file.starts_with("dialect-"))
         };
         let mut errors = compile_set(set, dialect).diagnostics().to_vec();
-        errors.retain(|it| it.is_error() && !is_expected(it.span().source().name()));
+        errors.retain(|fault| fault.is_error() && !is_expected(fault.span().source().name()));
         assert_eq!(faults(&errors), NONE, "{set} {dialect}: {errors:?}");
     }
 }
@@ -59,17 +59,15 @@ fn valid_sets_have_no_errors_but_the_lost_objects() {
 #[test]
 fn every_faulty_script_gets_the_recorded_diagnostics() {
     let compiled = compile_set("errors", Dialect::V14);
-    let lines = compiled
-        .diagnostics()
-        .iter()
-        .map(|it| format!("{} {}[{}] {}", it.span(), it.severity(), it.code(), it.message()));
+    let lines = compiled.diagnostics().iter().map(|fault| {
+        format!("{} {}[{}] {}", fault.span(), fault.severity(), fault.code(), fault.message())
+    });
     insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
 
     for source in compiled.sources().filter(|source| !source.name().starts_with("lib-")) {
-        let mut places = compiled
-            .diagnostics()
-            .iter()
-            .flat_map(|it| it.related().iter().map(|related| related.span()).chain([it.span()]));
+        let mut places = compiled.diagnostics().iter().flat_map(|fault| {
+            fault.related().iter().map(|related| related.span()).chain([fault.span()])
+        });
         assert!(
             places.any(|span| span.source().name() == source.name()),
             "nothing is said of {}",

@@ -93,9 +93,9 @@ fn in_every_dictionary_setting_what_was_got_changes_nothing_and_another_value_sh
 
     let programs = || sets.iter().flat_map(|set| set.programs());
     walk(
-        programs()
-            .filter_map(Program::default_params)
-            .chain(passes().flat_map(Pass::program_refs).map(|(_, it)| it.parameters())),
+        programs().filter_map(Program::default_params).chain(
+            passes().flat_map(Pass::program_refs).map(|(_, reference)| reference.parameters()),
+        ),
     );
 
     let systems = || sets.iter().flat_map(|set| set.particle_systems());

@@ -26,8 +26,18 @@ impl Properties for Sound {
         static DICTIONARY: Dictionary<Sound> = Dictionary::new(
             "sound",
             &[
-                Parameter::new("files", "The recordings.", |it| &it.files, |it| &mut it.files),
-                Parameter::new("volume", "How loud it is.", |it| &it.volume, |it| &mut it.volume),
+                Parameter::new(
+                    "files",
+                    "The recordings.",
+                    |sound| &sound.files,
+                    |sound| &mut sound.files,
+                ),
+                Parameter::new(
+                    "volume",
+                    "How loud it is.",
+                    |sound| &sound.volume,
+                    |sound| &mut sound.volume,
+                ),
             ],
         );
         &DICTIONARY

@@ -33,7 +33,7 @@ fn assert_is_refused(runaway: &str) {
         );
         for diagnostics in [resolved.diagnostics(), compiled.diagnostics()] {
             assert!(
-                diagnostics.iter().any(|it| it.code() == "limit-exceeded"),
+                diagnostics.iter().any(|fault| fault.code() == "limit-exceeded"),
                 "{:?}",
                 diagnostics.first()
             );
@@ -107,7 +107,7 @@ fn overlay_templates_that_double() {
             crate::compile(&format!("overlay_element E0 Panel {{ }}\n{doubling}"))
                 .diagnostics()
                 .iter()
-                .any(|it| it.code() == "limit-exceeded")
+                .any(|fault| fault.code() == "limit-exceeded")
         )
     });
 }
@@ -194,7 +194,7 @@ fn a_file_past_the_size_limit_does_not_stop_the_others() {
 #[test]
 fn a_flood_of_errors_is_cut_short_and_says_so() {
     let compiled = crate::compile(&in_pass(&"lighting dim\nglow 1\n".repeat(20_000)));
-    let codes: Vec<_> = compiled.diagnostics().iter().map(|it| it.code()).collect();
+    let codes: Vec<_> = compiled.diagnostics().iter().map(|fault| fault.code()).collect();
     assert_eq!((codes.len(), codes[500]), (501, "too-many-diagnostics"));
 }
 

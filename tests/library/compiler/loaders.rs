@@ -140,7 +140,7 @@ fn a_name_in_the_wrong_case_is_found_with_a_warning() {
     .build()
     .check();
     assert_eq!(
-        checked.diagnostics().iter().map(|it| it.message()).collect::<Vec<_>>(),
+        checked.diagnostics().iter().map(|fault| fault.message()).collect::<Vec<_>>(),
         ["`BASE.inc` matches `base.inc` only on Windows"]
     );
 }

@@ -76,7 +76,7 @@ fn each_named_script_finds_the_file_beside_itself() {
     ]);
     let only = |name| Directory::with_only(root.path().join(name), ["m.material"]).unwrap();
     let compiled = Compiler::builder().loader(only("a")).loader(only("b")).build().compile();
-    let values: Vec<_> = compiled.materials().map(|it| it.lod_values()[0]).collect();
+    let values: Vec<_> = compiled.materials().map(|material| material.lod_values()[0]).collect();
     assert_eq!(values, [1.0, 2.0]);
 }
 
@@ -113,7 +113,7 @@ fn a_base_that_is_not_imported_is_pointed_to_wherever_it_is() {
         let compiler = Compiler::open(root.path().join(path)).unwrap();
         let (compiled, resolved) = (compiler.compile(), compiler.resolve());
         for diagnostics in [compiled.diagnostics(), resolved.diagnostics()] {
-            let places = diagnostics.iter().map(|it| it.related()[0].span().to_string());
+            let places = diagnostics.iter().map(|fault| fault.related()[0].span().to_string());
             assert_eq!(places.collect::<Vec<_>>(), ["b.material:1:1", "c.material:2:1"]);
             assert!(
                 diagnostics[0].help().unwrap().ends_with("`import Concrete from \"b.material\"`")

@@ -58,7 +58,7 @@ fn a_slip_is_found_at_either_end_among_thousands_of_names() {
     let files = Memory::from_iter([("lib.inc", bases.as_str()), ("a.material", user)]);
     let compiled = Compiler::builder().loader(files).build().compile();
     assert_eq!(
-        compiled.diagnostics().iter().map(|it| it.help().unwrap()).collect::<Vec<_>>(),
+        compiled.diagnostics().iter().map(|fault| fault.help().unwrap()).collect::<Vec<_>>(),
         ["did you mean `Stone4321Wall`?", "did you mean `Stone4999Wall`?"]
     );
 }

@@ -19,7 +19,10 @@ fn heirs(base: &str, count: usize) -> String {
 
 fn is_refused(compiled: &Compilation) -> bool {
     let is_memory = |message: &str| message.contains("exceed its memory limit of");
-    compiled.diagnostics().iter().any(|it| it.code() == "limit-exceeded" && is_memory(it.message()))
+    compiled
+        .diagnostics()
+        .iter()
+        .any(|fault| fault.code() == "limit-exceeded" && is_memory(fault.message()))
 }
 
 #[test]

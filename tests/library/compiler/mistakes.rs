@@ -17,13 +17,13 @@ fn check(case: &str) {
         .unwrap()
         .split('\t')
         .collect();
-    let is_at_place = |it: &&ogre_script::Diagnostic| {
-        row[1]
-            .split('|')
-            .any(|place| place == format!("{}:{}", it.span().source().name(), it.span().line()))
+    let is_at_place = |fault: &&ogre_script::Diagnostic| {
+        row[1].split('|').any(|place| {
+            place == format!("{}:{}", fault.span().source().name(), fault.span().line())
+        })
     };
     assert_eq!(
-        checked.diagnostics().iter().any(|it| is_at_place(&it)),
+        checked.diagnostics().iter().any(|fault| is_at_place(&fault)),
         row[1] != "-",
         "{rendered}"
     );

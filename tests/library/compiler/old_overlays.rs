@@ -22,7 +22,10 @@ fn read_group(files: &[(&str, &str)]) -> Compilation {
 
 fn element<'a>(compiled: &'a Compilation, name: &str) -> &'a OverlayElement {
     let in_overlays = compiled.overlays().flat_map(|overlay| overlay.elements());
-    in_overlays.chain(compiled.overlay_element(name)).find(|it| it.name() == name).unwrap()
+    in_overlays
+        .chain(compiled.overlay_element(name))
+        .find(|element| element.name() == name)
+        .unwrap()
 }
 
 fn text_area(lines: &str) -> String {
@@ -50,7 +53,8 @@ fn a_keyword_counts_in_any_letter_case() {
 
 #[test]
 fn any_character_can_be_a_glyph() {
-    let glyphs: String = "\"${}:/".chars().map(|it| format!("glyph {it} 0 0 1 1\n")).collect();
+    let glyphs: String =
+        "\"${}:/".chars().map(|character| format!("glyph {character} 0 0 1 1\n")).collect();
     let compiled = read("a.fontdef", &format!("Big Red\n{{\n{glyphs}}}\nNext\n{{\n}}"));
     assert_eq!(
         (names(&compiled), faults(compiled.diagnostics())),

@@ -63,8 +63,10 @@ struct Film(String, Speed);
 
 impl Properties for Film {
     fn dictionary() -> &'static Dictionary<Self> {
-        const FILE: Parameter<Film> = Parameter::new("file", "", |it| &it.0, |it| &mut it.0);
-        const SPEED: Parameter<Film> = Parameter::new("speed", "", |it| &it.1, |it| &mut it.1);
+        const FILE: Parameter<Film> =
+            Parameter::new("file", "", |film| &film.0, |film| &mut film.0);
+        const SPEED: Parameter<Film> =
+            Parameter::new("speed", "", |film| &film.1, |film| &mut film.1);
         static FILM: Dictionary<Film> =
             Dictionary::new("film", &[FILE.mentions(ResourceKind::File), SPEED]);
         &FILM
@@ -86,9 +88,15 @@ fn a_class_of_ones_own_has_words_and_names_files() {
         film End { file end.ogv\nspeed fsat }";
     let builder = group(&[("a.film", script), ("intro.ogv", "")]).script_extension("film");
     let checked = builder.translator("film", Film::default()).build().check();
-    assert_eq!(Vec::from_iter(checked.custom::<Film>().map(|it| it.1)), [Speed::Fast, Speed::Slow]);
-    let faults = checked.diagnostics().iter().map(|it| (it.code(), it.span().text()));
+    assert_eq!(
+        Vec::from_iter(checked.custom::<Film>().map(|film| film.1)),
+        [Speed::Fast, Speed::Slow]
+    );
+    let faults = checked.diagnostics().iter().map(|fault| (fault.code(), fault.span().text()));
     assert_eq!(Vec::from_iter(faults), [("missing-file", "end.ogv"), ("invalid-value", "fsat")]);
     let needed = checked.dependencies_of("Intro").unwrap();
-    assert_eq!(Vec::from_iter(needed.iter().map(|it| it.name())), ["a.film", "intro.ogv"]);
+    assert_eq!(
+        Vec::from_iter(needed.iter().map(|dependency| dependency.name())),
+        ["a.film", "intro.ogv"]
+    );
 }

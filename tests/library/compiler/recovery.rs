@@ -80,7 +80,7 @@ fn a_closed_quote_may_span_lines_and_paired_braces_may_be_text() {
     );
     assert_eq!(compiled.diagnostics(), []);
     assert_eq!(
-        compiled.overlay_elements().map(|it| it.caption().unwrap()).collect::<Vec<_>>(),
+        compiled.overlay_elements().map(|element| element.caption().unwrap()).collect::<Vec<_>>(),
         ["one\ntwo", "{a b }c"]
     );
 }

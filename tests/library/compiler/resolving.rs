@@ -191,7 +191,7 @@ fn heirs_of_long_lists_of_parameters_each_get_their_own_bases_lines() {
     assert_eq!(parameters("Third"), values(&[&a, &c]));
     assert_eq!((parameters("Fourth"), parameters("Fifth")), (values(&[&a]), values(&[&a])));
     let [fault] = compiled.diagnostics() else { panic!("{:?}", compiled.diagnostics()) };
-    assert!(fault.related().iter().any(|it| it.message().contains("skips the rest")));
+    assert!(fault.related().iter().any(|related| related.message().contains("skips the rest")));
 }
 
 #[test]
@@ -234,7 +234,8 @@ fn scripts_that_share_a_hub_keep_their_own_imports_apart() {
     let sizes = ["HubWins", "OtherWins", "Later", "Widened", "Global", "Named"]
         .map(|name| first_pass(&compiled, name).point_size());
     assert_eq!(sizes, [1.0, 5.0, 6.0, 3.0, 4.0, 2.0]);
-    let found = compiled.diagnostics().iter().map(|it| (it.code(), it.span().source().name()));
+    let found =
+        compiled.diagnostics().iter().map(|fault| (fault.code(), fault.span().source().name()));
     assert_eq!(
         Vec::from_iter(found),
         [("base-not-found", "g.material"), ("base-not-found", "h.material")]

@@ -76,8 +76,9 @@ fn what_only_14_rejects_is_a_warning_in_1_10() {
         in_unit("texture a.png sharp"),
         "\nimport * from nowhere.material".to_owned(),
     ] {
-        let severities = [compile(&text), old.compile_source(text.as_str())]
-            .map(|it| it.diagnostics().iter().map(|it| it.is_error()).collect::<Vec<_>>());
+        let severities = [compile(&text), old.compile_source(text.as_str())].map(|compiled| {
+            compiled.diagnostics().iter().map(|fault| fault.is_error()).collect::<Vec<_>>()
+        });
         assert_eq!(severities, [[true], [false]], "{text}");
     }
 }

@@ -159,7 +159,8 @@ fn a_guess_that_adds_an_error_is_refused() {
 
 #[test]
 fn faults_past_the_cap_are_mended_and_a_line_in_a_base_once() {
-    let materials = (0..250).map(|it| format!("material M{it} : B {{ lod_distances {it} }}\n"));
+    let materials =
+        (0..250).map(|number| format!("material M{number} : B {{ lod_distances {number} }}\n"));
     let script =
         "abstract material B { lod_distances 1 }\n".to_owned() + &materials.collect::<String>();
     let revision = group(&[("a.material", &script)]).build().fix(Fixes::Safe);
@@ -203,7 +204,7 @@ fn no_hint_leads_to_another_result() {
         compiled
             .diagnostics()
             .iter()
-            .find(|it| it.code() == "deprecated")
+            .find(|fault| fault.code() == "deprecated")
             .unwrap()
             .help()
             .unwrap()

@@ -179,7 +179,9 @@ fn a_second_run_changes_nothing() {
 
 #[test]
 fn a_mesh_gets_the_bytes_that_an_exporter_would_write() {
-    for (version, is_big_endian) in VERSIONS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (version, is_big_endian) in
+        VERSIONS.into_iter().flat_map(|version| [(version, false), (version, true)])
+    {
         let mesh = |name, image: &str| {
             let aliases = vec![("Skin".to_owned(), image.to_owned())];
             Mesh { version, is_big_endian, aliases, ..Mesh::new(&[name, "Other", name]) }.bytes()
@@ -220,6 +222,6 @@ fn an_image_that_keeps_its_name_in_the_scripts_keeps_it_in_the_meshes() {
     let mesh = Mesh { aliases, ..Mesh::new(&["M"]) }.bytes();
     let compiler = binary_group(&[("a.material", script.as_bytes()), ("a.mesh", &mesh)]).build();
     let revision = compiler.rename("texture".parse().unwrap(), "a.png", "b.png").unwrap();
-    assert!(revision.diagnostics().iter().any(|it| it.code() == "refused-edit"));
+    assert!(revision.diagnostics().iter().any(|fault| fault.code() == "refused-edit"));
     assert!(revision.files().is_empty(), "{revision:?}");
 }

@@ -12,7 +12,7 @@ use crate::{group, messages, revised};
 fn revise(text: &str, edit: impl Fn(Located<'_, Pass>) -> Fix) -> Revision {
     let compiler = group(&[("a.material", text)]).build();
     let (compiled, resolved) = (compiler.compile(), compiler.resolve());
-    compiler.revise(resolved.materials(&compiled).flat_map(|it| it.passes()).map(edit))
+    compiler.revise(resolved.materials(&compiled).flat_map(|material| material.passes()).map(edit))
 }
 
 fn script(lines: &str) -> String {
@@ -29,11 +29,11 @@ fn assert_edit(before: &str, edit: impl Fn(Object<'_>) -> Fix, after: &str) {
 #[test]
 fn layout_and_comments_stay() {
     let line = "      diffuse   1 0 0 // red\n";
-    assert_edit(line, |it| it.set("diffuse", [0, 1, 0]), "      diffuse   0 1 0 // red\n");
-    assert_edit(line, |it| it.set("lighting", ["off"]), &format!("{line}      lighting off\n"));
-    assert_edit(line, |it| it.remove("diffuse"), "      // red\n");
+    assert_edit(line, |pass| pass.set("diffuse", [0, 1, 0]), "      diffuse   0 1 0 // red\n");
+    assert_edit(line, |pass| pass.set("lighting", ["off"]), &format!("{line}      lighting off\n"));
+    assert_edit(line, |pass| pass.remove("diffuse"), "      // red\n");
     let unit = "      texture_unit\n      {\n        scale 2 2\n      }\n";
-    assert_edit("", |it| it.insert_block("texture_unit\n{\nscale 2 2\n}"), unit);
+    assert_edit("", |pass| pass.insert_block("texture_unit\n{\nscale 2 2\n}"), unit);
     let without = revise(&script(line), |pass| pass.block().delete());
     assert_eq!(
         revised(&without, "a.material", ""),
@@ -64,7 +64,7 @@ fn a_file_that_may_not_be_changed_is_an_error() {
     let heir = "import B from \"b.material\"\nmaterial A : B { }";
     let compiler: Compiler = group(&[("a.material", heir)]).include(base).build();
     let (compiled, resolved) = (compiler.compile(), compiler.resolve());
-    let passes = resolved.materials(&compiled).flat_map(|it| it.passes());
+    let passes = resolved.materials(&compiled).flat_map(|material| material.passes());
     let revision = compiler.revise(passes.map(|pass| pass.block().set("lighting", ["off"])));
     assert!(
         revision.has_errors() && messages(&revision)[0].ends_with("comes from an include path")

@@ -121,8 +121,8 @@ fn a_diff_has_the_files_own_bytes_and_lines_that_patch_knows() {
 #[test]
 fn changes_share_a_hunk_only_if_their_context_would_touch() {
     let diff = |old: &str, new: &str| {
-        let [old, new] =
-            [old, new].map(|it| String::from_iter(it.chars().flat_map(|it| [it, '\n'])));
+        let [old, new] = [old, new]
+            .map(|text| String::from_iter(text.chars().flat_map(|letter| [letter, '\n'])));
         let mut diff = Vec::new();
         ogre_script::save::write_diff(&mut diff, "f", old.as_bytes(), new.as_bytes()).unwrap();
         String::from_utf8(diff).unwrap().lines().skip(2).collect::<Vec<_>>().join("|")

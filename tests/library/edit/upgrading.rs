@@ -160,7 +160,11 @@ fn an_alias_stays_if_restating_would_clash_with_another_use() {
     assert!(
         revised(&revision, "a.material", &script).ends_with("{ set_texture_alias Skin first.png }")
     );
-    assert!(messages(&revision).iter().any(|it| it.contains("is used with different options")));
+    assert!(
+        messages(&revision)
+            .iter()
+            .any(|message| message.contains("is used with different options"))
+    );
 }
 
 #[test]
@@ -186,8 +190,8 @@ fn a_refused_font_is_listed_even_if_another_is_upgraded() {
     ];
     let revision = group(&files).build().upgrade();
     assert_eq!(revision.files()[0].name(), "b.fontdef");
-    let refused = revision.diagnostics().iter().filter(|it| it.code() == "refused-edit");
-    assert_eq!(Vec::from_iter(refused.map(|it| it.span().source().name())), ["a.fontdef"]);
+    let refused = revision.diagnostics().iter().filter(|fault| fault.code() == "refused-edit");
+    assert_eq!(Vec::from_iter(refused.map(|fault| fault.span().source().name())), ["a.fontdef"]);
 }
 
 #[test]
@@ -232,7 +236,7 @@ fn an_alias_becomes_a_variable_with_its_default_in_the_first_material() {
     let new = upgraded("a.material", &format!("{pass}{base}{}", heirs_of("Base")));
     assert!(new.contains("texture_unit {\ntexture $Skin\n}"), "{new}");
     assert!(new.contains("material Base\n{\nset $Skin plain.png\n"), "{new}");
-    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+    assert!(SETTING.iter().all(|setting| new.contains(setting)), "{new}");
 }
 
 #[test]
@@ -243,7 +247,7 @@ fn a_blank_unit_gets_a_variable_in_its_abstract_base_or_else_in_a_new_one() {
     let new = upgraded("a.material", &script("material Base"));
     assert!(new.contains("abstract material Base/Textured : Base"), "{new}");
     assert!(new.contains("material B : Base/Textured"), "{new}");
-    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+    assert!(SETTING.iter().all(|setting| new.contains(setting)), "{new}");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn glb(json: &Value, buffer: [u8; 4]) -> Vec<u8> {
     let mut text = json.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let [two, four, total, length] =
-        [2, 4, text.len() + 32, text.len()].map(|it| (it as u32).to_le_bytes());
+        [2, 4, text.len() + 32, text.len()].map(|number| (number as u32).to_le_bytes());
     [&b"glTF"[..], &two, &total, &length, b"JSON", &text, &four, b"BIN\0", &buffer].concat()
 }
 
@@ -165,8 +165,9 @@ fn a_scripts_transform_follows_the_one_that_decodes_however_often_it_is_filled_i
 #[test]
 fn an_image_is_dropped_with_its_bytes_only_if_it_is_replaced() {
     let model = glb(&quantized(&json!({ "bufferView": 0 })), *b"OWN!");
-    let has_own =
-        |pass| filled_by(pass, &model, "out.glb").bytes().windows(4).any(|it| it == b"OWN!");
+    let has_own = |pass| {
+        filled_by(pass, &model, "out.glb").bytes().windows(4).any(|window| window == b"OWN!")
+    };
     assert!(has_own("texture_unit {; texture gone.png; }"));
     assert!(!has_own(TEXTURED));
 }

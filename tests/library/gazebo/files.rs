@@ -143,7 +143,7 @@ fn a_damaged_file_is_refused_or_left_as_it_is() {
 
 #[test]
 fn the_encoding_applies_to_the_model_and_to_its_scripts() {
-    let latin1 = |text: String| text.chars().map(|it| it as u8).collect::<Vec<_>>();
+    let latin1 = |text: String| text.chars().map(|character| character as u8).collect::<Vec<_>>();
     let body = "<!--ü--><material><script><uri>file://é</uri><name>Café</name></script></material>";
     let project = project(latin1(sdf("1.6", body)))
         .with("models/box/é/m.material", latin1(material("Café", RED_PASS)));

@@ -42,7 +42,7 @@ fn only_a_world_that_is_loaded_from_its_place_has_a_relative_path() {
         ("models/a${b}/model.sdf", "model", "materials/textures/"),
     ] {
         let manifests =
-            ["deck", "boats/punt", "a${b}"].map(|it| format!("models/{it}/model.config"));
+            ["deck", "boats/punt", "a${b}"].map(|model| format!("models/{model}/model.config"));
         let project =
             manifests.iter().fold(package(), |project, name| project.with(name, "<model/>"));
         assert_eq!(folder(&convert(&project.with(name, using(root)), name)), expected, "{name}");

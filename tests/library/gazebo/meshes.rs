@@ -33,7 +33,7 @@ fn project(body: &str, shading: &str) -> Project {
 
 fn attachment<'a>(export: &'a Export, extension: &str) -> &'a [u8] {
     let mut all = export.attachments();
-    all.find(|(path, _)| path.extension().is_some_and(|it| it == extension)).unwrap().1
+    all.find(|(path, _)| path.extension().is_some_and(|actual| actual == extension)).unwrap().1
 }
 
 #[test]

@@ -17,7 +17,9 @@ fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
 
 /// Four by four pixels. Red counts the columns in tens, green the rows, and alpha rises with red.
 fn counting() -> Vec<u8> {
-    png(RgbaImage::from_fn(4, 4, |x, y| [x * 10, y * 10, 0, x * 85].map(|it| it as u8).into()))
+    png(RgbaImage::from_fn(4, 4, |x, y| {
+        [x * 10, y * 10, 0, x * 85].map(|channel| channel as u8).into()
+    }))
 }
 
 fn showing(image: &[u8], pass: &str, unit: &str) -> Export {

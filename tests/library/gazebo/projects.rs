@@ -103,7 +103,8 @@ fn each_visual_gets_the_material_of_its_own_uris_with_a_warning() {
     let expected =
         converted("1.6", &format!("<material>{RED}</material><material>{blue}</material>"));
     assert_eq!(fs::read_to_string(project.path("w.world")).unwrap(), expected);
-    let codes: Vec<_> = report.diagnostics().iter().map(|it| (it.code(), it.is_error())).collect();
+    let codes: Vec<_> =
+        report.diagnostics().iter().map(|fault| (fault.code(), fault.is_error())).collect();
     assert_eq!(codes, [("duplicate-definition", false)]);
 }
 

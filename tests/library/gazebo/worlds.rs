@@ -34,7 +34,8 @@ fn include(name: &str, rest: &str) -> String {
 #[test]
 fn a_world_without_a_scene_gets_classics_defaults() {
     let export = converted(SUN);
-    let values = ["ambient", "background", "diffuse", "intensity"].map(|it| element(&export, it));
+    let values =
+        ["ambient", "background", "diffuse", "intensity"].map(|name| element(&export, name));
     let expected = ["0.4469 0.4469 0.4469 1", "0.448 0.448 0.448 1", "1 1 1 1", "1.392"];
     assert_eq!(values, expected.map(Some));
 }

@@ -7,7 +7,10 @@ use crate::{NONE, compile, in_pass, in_unit};
 
 fn differences(old: &str, new: &str) -> Vec<String> {
     let found = compare::differences(&compile(old), &compile(new));
-    found.iter().map(|it| format!("{it}: {}", it.names().join(" "))).collect()
+    found
+        .iter()
+        .map(|difference| format!("{difference}: {}", difference.names().join(" ")))
+        .collect()
 }
 
 #[test]
@@ -57,9 +60,12 @@ fn two_dialects_differ_only_where_their_results_do() {
     let script = "material A { technique { pass { texture_unit Skin { texture a.png } } } }
         material B : A { technique { pass Main { } } }";
     let [old, new] = [Dialect::V1_10, Dialect::V14]
-        .map(|it| Compiler::builder().dialect(it).build().compile_source(script));
+        .map(|dialect| Compiler::builder().dialect(dialect).build().compile_source(script));
     let found = compare::differences(&old, &new);
-    assert!(!found.is_empty() && found.iter().all(|it| it.names() == ["B"]), "{found:?}");
+    assert!(
+        !found.is_empty() && found.iter().all(|difference| difference.names() == ["B"]),
+        "{found:?}"
+    );
 }
 
 #[test]

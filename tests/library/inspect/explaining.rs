@@ -56,7 +56,9 @@ fn a_shorthand_an_alias_and_a_template_are_traced() {
         "{lines:?}"
     );
     assert!(
-        lines.iter().any(|it| it.starts_with("colour_op_ex add") && it.ends_with("a.material:5"))
+        lines
+            .iter()
+            .any(|line| line.starts_with("colour_op_ex add") && line.ends_with("a.material:5"))
     );
     assert!(explained(script, "O").contains(&"width 2 // a.material:6, from `Box`".into()));
 }

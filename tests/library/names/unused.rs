@@ -8,7 +8,12 @@ use crate::{NONE, PNG, binary_group};
 
 fn unused(search: UnusedSearch, files: &[(&str, &[u8])]) -> Vec<String> {
     let found = search.run(&binary_group(files).build().compile());
-    found.list().iter().filter(|it| it.kind().is_some()).map(|it| it.name().to_owned()).collect()
+    found
+        .list()
+        .iter()
+        .filter(|entry| entry.kind().is_some())
+        .map(|entry| entry.name().to_owned())
+        .collect()
 }
 
 /// Whether the image is listed, in a project that has one other file.
@@ -100,7 +105,7 @@ fn an_abstract_object_that_another_file_names_is_not_listed() {
         ("a.material.in", b"material M : Named { }"),
     ];
     let found = binary_group(&files).build().compile().unused();
-    assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), ["Idle"]);
+    assert_eq!(found.iter().map(|entry| entry.name()).collect::<Vec<_>>(), ["Idle"]);
 }
 
 #[test]
@@ -121,7 +126,7 @@ fn a_group_that_is_not_selected_is_searched_too() {
     let mut config = ogre_script::loader::ResourcesConfig::open(path).unwrap();
     config.retain_groups(|group| group == "General");
     let found = ogre_script::Compiler::builder().loader(config).build().compile().unused();
-    assert_eq!(found.iter().map(|it| it.name()).collect::<Vec<_>>(), ["idle.png"]);
+    assert_eq!(found.iter().map(|entry| entry.name()).collect::<Vec<_>>(), ["idle.png"]);
 }
 
 #[test]

@@ -45,18 +45,24 @@ fn has_cause(reason: &Diagnostic, script: &Script) -> bool {
         "too-many-diagnostics" => source.text().len() > 500,
         // 1.10's line parsers let the end of the file close a block, so it can be only a warning.
         "unclosed-brace" => {
-            script.syntax().diagnostics().iter().any(|it| it.code() == reason.code())
+            script.syntax().diagnostics().iter().any(|fault| fault.code() == reason.code())
         }
         // This covers `limit-exceeded`, since the only limit that small input reaches is nesting.
-        code => script.syntax().diagnostics().iter().any(|it| it.is_error() && it.code() == code),
+        code => script
+            .syntax()
+            .diagnostics()
+            .iter()
+            .any(|fault| fault.is_error() && fault.code() == code),
     }
 }
 
 fn is_another_format(source: &Source) -> bool {
     let signatures: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"DDS |", b"glTF\x02"];
     let text = source.text().trim_start_matches('\u{feff}').trim_ascii_start();
-    let is_json = text.strip_prefix('{').is_some_and(|it| it.trim_ascii_start().starts_with('"'));
-    let controls = text.matches(|it: char| it < ' ' && !it.is_ascii_whitespace()).count();
+    let is_json =
+        text.strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"'));
+    let controls =
+        text.matches(|character: char| character < ' ' && !character.is_ascii_whitespace()).count();
     signatures.iter().any(|signature| source.bytes().starts_with(signature))
         || text.starts_with('<')
         || is_json
@@ -72,7 +78,9 @@ fn is_prose(script: &Script) -> bool {
     for item in script.items() {
         match item {
             Item::Import(_) | Item::Assignment(_) => return false,
-            Item::Object(it) if it.is_abstract() || CLASSES.contains(&it.class()) => return false,
+            Item::Object(inner) if inner.is_abstract() || CLASSES.contains(&inner.class()) => {
+                return false;
+            }
             Item::Property(line) => has_words |= line.values().next().is_some(),
             _ => {}
         }
@@ -87,9 +95,11 @@ fn starts_placeholder(before: &str, from_here: &str) -> bool {
         return true;
     }
     // What is left is a field inside a name, as in `wall_{index}.png`.
-    let Some((field, after)) = from_here.strip_prefix('{').and_then(|it| it.split_once('}')) else {
+    let Some((field, after)) =
+        from_here.strip_prefix('{').and_then(|inside| inside.split_once('}'))
+    else {
         return false;
     };
-    field.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    field.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
         && (before.ends_with(JOINERS) || after.starts_with(JOINERS))
 }

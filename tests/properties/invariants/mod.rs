@@ -60,16 +60,21 @@ fn check_findings(checked: &Compilation, compiled: &Compilation) {
         spans::check_diagnostic(diagnostic);
     }
     for diagnostic in compiled.diagnostics() {
-        let is_same_mark = |it: &ogre_script::Diagnostic| {
-            [it, diagnostic].iter().all(|it| it.code() == "byte-order-mark")
-                && (it.span(), it.message()) == (diagnostic.span(), diagnostic.message())
+        let is_same_mark = |other: &ogre_script::Diagnostic| {
+            [other, diagnostic].iter().all(|fault| fault.code() == "byte-order-mark")
+                && (other.span(), other.message()) == (diagnostic.span(), diagnostic.message())
         };
-        let is_kept = checked.diagnostics().iter().any(|it| it == diagnostic || is_same_mark(it));
+        let is_kept =
+            checked.diagnostics().iter().any(|other| other == diagnostic || is_same_mark(other));
         assert!(is_kept, "`check` lacks {diagnostic:?}");
     }
     // A definition that holds NaN is not equal to itself, so only the names are compared.
     let names = |compilation: &Compilation| -> Vec<_> {
-        compilation.definitions().iter().map(|it| (it.kind(), it.name().to_owned())).collect()
+        compilation
+            .definitions()
+            .iter()
+            .map(|definition| (definition.kind(), definition.name().to_owned()))
+            .collect()
     };
     assert_eq!(names(checked), names(compiled));
 }

@@ -38,9 +38,12 @@ pub fn check(name: &str, bytes: &[u8]) {
             "misread-shader",
             "invalid-shader",
         ];
-        let mut errors = checked.diagnostics().iter().filter(|it| it.is_error());
-        assert!(errors.all(|it| harms.contains(&it.code())), "only harm is an error: {checked:?}");
-        let codes: Vec<_> = checked.diagnostics().iter().map(|it| it.code()).collect();
+        let mut errors = checked.diagnostics().iter().filter(|fault| fault.is_error());
+        assert!(
+            errors.all(|fault| harms.contains(&fault.code())),
+            "only harm is an error: {checked:?}"
+        );
+        let codes: Vec<_> = checked.diagnostics().iter().map(|fault| fault.code()).collect();
         if codes.contains(&"unusable-mesh") {
             assert_eq!(codes.len(), 1, "a damaged mesh gets one diagnostic: {checked:?}");
         }
@@ -53,6 +56,6 @@ pub fn check(name: &str, bytes: &[u8]) {
         }
         let needed = checked.dependencies();
         let unused = UnusedSearch::default().run(&checked);
-        assert!(unused.list().iter().all(|it| !needed.as_slice().contains(it)));
+        assert!(unused.list().iter().all(|entry| !needed.as_slice().contains(entry)));
     }
 }

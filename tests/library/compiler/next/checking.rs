@@ -7,7 +7,7 @@ use super::project;
 use crate::IMAGE;
 
 pub(super) fn said(checked: &Compilation) -> Vec<String> {
-    let tell = |it: &ogre_script::Diagnostic| format!("{} {}", it.span(), it.message());
+    let tell = |fault: &ogre_script::Diagnostic| format!("{} {}", fault.span(), fault.message());
     checked.diagnostics().iter().map(tell).collect()
 }
 
@@ -79,7 +79,7 @@ fn datablocks_in_json_have_names_and_images() {
         );
         let compiled = project(&files).compile();
         let names = |list: ogre_script::pipeline::Dependencies| {
-            Vec::from_iter(list.iter().map(|it| it.name().to_owned()))
+            Vec::from_iter(list.iter().map(|dependency| dependency.name().to_owned()))
         };
         assert_eq!(names(compiled.unused()), ["old.png"]);
         assert_eq!(

@@ -65,7 +65,10 @@ fn a_meshs_datablocks_are_checked_in_each_format() {
         let cut = with(&bytes[..bytes.len() / 2], Dialect::Next).check();
         assert_eq!(said(&cut), ["a.mesh:1:1 Ogre-Next cannot load this mesh: it is truncated"]);
         let in_14 = with(&bytes, Dialect::V14).check();
-        assert!(in_14.diagnostics().iter().any(|it| it.code() == "unusable-mesh"), "{version}");
+        assert!(
+            in_14.diagnostics().iter().any(|fault| fault.code() == "unusable-mesh"),
+            "{version}"
+        );
     }
 }
 

@@ -105,7 +105,7 @@ fn a_missing_import_names_the_files_that_are_lost_with_it() {
     let lost = |compiled: Compilation| {
         assert_eq!(faults(compiled.diagnostics()), ["error import-not-found 1"]);
         let related = compiled.diagnostics()[0].related().iter();
-        Vec::from_iter(related.map(|it| it.span().source().name().to_owned()))
+        Vec::from_iter(related.map(|place| place.span().source().name().to_owned()))
     };
     assert_eq!(lost(project(&files).compile()), ["b.material"]);
     assert_eq!(lost(group(&files).build().compile()), crate::NONE);
