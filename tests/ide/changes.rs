@@ -52,7 +52,7 @@ fn a_rename_that_cannot_be_made_says_why() {
     assert!(client.ask("prepareRename", "a.material", "mate¦rial A { }", json!({})).is_null());
     let error =
         client.ask("rename", "a.material", "material ¦A { }", json!({ "newName": "Stone" }));
-    assert_eq!(error["message"], "another material is called `Stone` already");
+    assert_eq!(error["message"], "another material is already called `Stone`");
 }
 
 #[test]
@@ -85,6 +85,6 @@ fn an_excluded_file_is_not_formatted() {
     let mut client = crate::client::Client::new(&[("ogre-script.toml", "exclude = ['v.*']")]);
     for (name, is_formatted) in [("v.material", false), ("own.material", true)] {
         let edits = client.ask("formatting", name, "material A{¦}", json!({}));
-        assert_eq!(edits.as_array().is_some_and(|it| !it.is_empty()), is_formatted, "{edits}");
+        assert_eq!(edits.as_array().is_some_and(|list| !list.is_empty()), is_formatted, "{edits}");
     }
 }

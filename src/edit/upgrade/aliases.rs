@@ -4,14 +4,12 @@
 //! can (see `variables`), and otherwise overrides the texture units (see `restating`). The aliases
 //! then have no effect, and their lines can be removed.
 
-use std::slice;
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::judge::{Goal, keyed};
 use super::normal_form;
 use crate::base::class::Class;
-use crate::base::diagnostic::{Edit, code};
+use crate::base::diagnostic::Edit;
 use crate::compiler::ast;
 use crate::compiler::lineage::Lineage;
 use crate::compiler::model::{ContentType, Definition, Material, TextureUnit};

@@ -11,7 +11,9 @@ fn related(diagnostic: &Diagnostic) -> Vec<String> {
     diagnostic
         .related()
         .iter()
-        .map(|it| format!("{}:{} {}", it.span().source().name(), it.span().line(), it.message()))
+        .map(|place| {
+            format!("{}:{} {}", place.span().source().name(), place.span().line(), place.message())
+        })
         .collect()
 }
 
@@ -121,12 +123,19 @@ fn near_matches_are_suggested() {
     assert_eq!(help(&in_pass("filtering none")), "it belongs in a `texture_unit`");
     assert_eq!(
         help("material M { lod_distances 10 20 }"),
-        "write `lod_values 10 20`, after `lod_strategy distance_sphere` if another is set"
+        "write `lod_values 10 20`, and put `lod_strategy distance_sphere` before it if another \
+         strategy is set"
     );
     let particles = group(&[("a.particle", "Smoke { quota 5 }")]).build().compile();
     assert_eq!(
         (particles.definitions().len(), particles.diagnostics()[0].help()),
-        (0, Some("if this is a name, write `particle_system Smoke`; as it is, nothing is built"))
+        (
+            0,
+            Some(
+                "if this is a name, write `particle_system Smoke`; otherwise OGRE does not create \
+                 it"
+            )
+        )
     );
 }
 
@@ -169,7 +178,8 @@ fn control_characters_are_never_shown_raw() {
         let text = compiled.diagnostics()[0].render(style);
         assert!(
             text.contains('␛')
-                && !text.contains(|it: char| (it.is_control() && it != '\n') || it == '\u{202e}'),
+                && !text.contains(|character: char| (character.is_control() && character != '\n')
+                    || character == '\u{202e}'),
             "{text:?}"
         );
     }

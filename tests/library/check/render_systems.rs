@@ -16,7 +16,7 @@ fn project(header: &str, settings: &str, techniques: &[&str]) -> CompilerBuilder
         format!("{stage}_program {name} {header} {{ source s\n{settings}\n}}\n")
     });
     let techniques: String =
-        techniques.iter().map(|it| format!("technique {{ {it} }}\n")).collect();
+        techniques.iter().map(|body| format!("technique {{ {body} }}\n")).collect();
     group(&[
         ("a.program", &programs.concat()),
         ("a.material", &format!("material M {{\n{techniques}}}")),
@@ -55,9 +55,9 @@ fn the_warning_names_the_program_and_what_it_is_in() {
     let lens = project("cg", "profiles ps_2_0", &[BOTH]).render_system(RenderSystem::Gl);
     assert_eq!(
         told(&lens.build().check()),
-        ["a.material:1 no-supported-technique: `M` has no technique for gl, and is blank there: \
-          the program `V` is in `cg` with `profiles ps_2_0`; add a technique, or a delegate, that \
-          gl supports"]
+        ["a.material:1 no-supported-technique: `M` has no technique that gl supports, so it is \
+            drawn blank: the program `V` is written in `cg` with `profiles ps_2_0`; add a \
+            technique, or a delegate, that gl supports"]
     );
 }
 
@@ -114,8 +114,9 @@ fn each_stage_has_its_render_systems() {
         ("mesh", "gl3plus vulkan"),
     ] {
         let stages = ["vertex", "fragment", stage];
-        let programs = stages.map(|it| format!("{it}_program {it} {LANGUAGES} {{ source s }}\n"));
-        let uses = stages.map(|it| format!("{it}_program_ref {it} {{ }}\n"));
+        let programs =
+            stages.map(|stage| format!("{stage}_program {stage} {LANGUAGES} {{ source s }}\n"));
+        let uses = stages.map(|stage| format!("{stage}_program_ref {stage} {{ }}\n"));
         let script = programs.concat() + &crate::in_pass(&uses.concat());
         assert_eq!(drawn_on(|| group(&[("a.material", &script)]).allow_missing("s")), systems);
     }

@@ -22,7 +22,10 @@ fn read_group(files: &[(&str, &str)]) -> Compilation {
 
 fn element<'a>(compiled: &'a Compilation, name: &str) -> &'a OverlayElement {
     let in_overlays = compiled.overlays().flat_map(|overlay| overlay.elements());
-    in_overlays.chain(compiled.overlay_element(name)).find(|it| it.name() == name).unwrap()
+    in_overlays
+        .chain(compiled.overlay_element(name))
+        .find(|element| element.name() == name)
+        .unwrap()
 }
 
 fn text_area(lines: &str) -> String {
@@ -50,7 +53,8 @@ fn a_keyword_counts_in_any_letter_case() {
 
 #[test]
 fn any_character_can_be_a_glyph() {
-    let glyphs: String = "\"${}:/".chars().map(|it| format!("glyph {it} 0 0 1 1\n")).collect();
+    let glyphs: String =
+        "\"${}:/".chars().map(|character| format!("glyph {character} 0 0 1 1\n")).collect();
     let compiled = read("a.fontdef", &format!("Big Red\n{{\n{glyphs}}}\nNext\n{{\n}}"));
     assert_eq!(
         (names(&compiled), faults(compiled.diagnostics())),
@@ -262,4 +266,13 @@ fn what_a_line_cannot_hold_is_warned_about() {
     let [font, text] = newer.definitions() else { panic!() };
     assert_eq!((warnings(from_ref(font)), warnings(from_ref(text))), (1, 2));
     assert_eq!(write::script(newer.definitions(), Dialect::V1_10).0, "");
+}
+
+#[test]
+fn ogre_14_reads_a_font_without_a_class_whatever_the_case_of_the_extension() {
+    for name in ["a.fontdef", "A.FONTDEF"] {
+        let source = Source::new(name, "Title\n{\ntype truetype\nsource a.ttf\n}\n");
+        let compiled = Compiler::builder().build().compile_source(source);
+        assert!(compiled.font("Title").is_some(), "{name}");
+    }
 }

@@ -62,7 +62,7 @@ fn indentation_shows_which_block_lacks_its_brace() {
     let related = &compiled.diagnostics()[0].related()[0];
     assert_eq!(
         (related.span().line(), related.message()),
-        (6, "by the indentation, it is this block that lacks its `}`")
+        (6, "judging by the indentation, this is the block that is missing its `}`")
     );
 }
 
@@ -80,7 +80,7 @@ fn a_closed_quote_may_span_lines_and_paired_braces_may_be_text() {
     );
     assert_eq!(compiled.diagnostics(), []);
     assert_eq!(
-        compiled.overlay_elements().map(|it| it.caption().unwrap()).collect::<Vec<_>>(),
+        compiled.overlay_elements().map(|element| element.caption().unwrap()).collect::<Vec<_>>(),
         ["one\ntwo", "{a b }c"]
     );
 }

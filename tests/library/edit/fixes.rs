@@ -144,8 +144,8 @@ fn an_edit_that_changes_an_heir_is_refused_and_the_others_are_made() {
     assert_eq!(revised(&revision, "a.material", script), script.replace(" cull_software back", ""));
     assert_eq!(
         messages(&revision),
-        ["refused-edit: an edit here was tried and undone: in the material `Heir` of a.material, \
-             `lod_strategy` changed from `distance_sphere` to `pixel_count`"]
+        ["refused-edit: an edit here was not applied: it would change the material `Heir` in \
+            a.material: `lod_strategy` changed from `distance_sphere` to `pixel_count`"]
     );
 }
 
@@ -154,12 +154,13 @@ fn a_guess_that_adds_an_error_is_refused() {
     let script = in_pass("textur_unit { no_such_property 1 }");
     let revision = group(&[("a.material", &script)]).build().fix(Fixes::SafeAndUnsafe);
     assert!(revision.files().is_empty());
-    assert!(messages(&revision)[0].contains("it causes an error at a.material:2"));
+    assert!(messages(&revision)[0].contains("it would cause an error at a.material:2"));
 }
 
 #[test]
 fn faults_past_the_cap_are_mended_and_a_line_in_a_base_once() {
-    let materials = (0..250).map(|it| format!("material M{it} : B {{ lod_distances {it} }}\n"));
+    let materials =
+        (0..250).map(|number| format!("material M{number} : B {{ lod_distances {number} }}\n"));
     let script =
         "abstract material B { lod_distances 1 }\n".to_owned() + &materials.collect::<String>();
     let revision = group(&[("a.material", &script)]).build().fix(Fixes::Safe);
@@ -203,7 +204,7 @@ fn no_hint_leads_to_another_result() {
         compiled
             .diagnostics()
             .iter()
-            .find(|it| it.code() == "deprecated")
+            .find(|fault| fault.code() == "deprecated")
             .unwrap()
             .help()
             .unwrap()
@@ -211,7 +212,7 @@ fn no_hint_leads_to_another_result() {
     };
     assert!(help("material M { set_texture_alias A a.png }").starts_with("use a variable"));
     assert!(help(&in_unit("texture_alias A")).starts_with("remove the line once"));
-    assert!(help(&in_unit("texture a.png alpha")).starts_with("remove it; only a grey image"));
+    assert!(help(&in_unit("texture a.png alpha")).starts_with("remove it; for a greyscale image"));
     assert!(
         help(&in_pass("shadow_receiver_vertex_program_ref P { }")).contains("`scene_blend add`")
     );

@@ -122,7 +122,7 @@ fn a_star_switches_frames_and_faces_and_missing_files_are_named() {
             "missing-file: there is no file called `f_0.dds` yet",
             "missing-file: there is no file called `f_1.dds` yet",
             "missing-file: there is no file called `sky.dds` yet",
-            "old-name: `a.png` is named here too, and is left alone",
+            "old-name: `a.png` also appears here, and was not changed",
         ]
     );
 }
@@ -133,21 +133,24 @@ fn a_renaming_that_would_do_harm_is_refused() {
         rename(&[("a.material", script)], kind, old, new).unwrap_err().to_string()
     };
     let two = "material A { }\nabstract material B { set $x 1\nset $y 2 }";
-    assert_eq!(refusal(two, "material", "A", "B"), "another material is called `B` already");
+    assert_eq!(refusal(two, "material", "A", "B"), "another material is already called `B`");
     assert_eq!(
         refusal(two, "material", "A", "BaseWhite"),
-        "another material is called `BaseWhite` already"
+        "another material is already called `BaseWhite`"
     );
-    assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is called `y` already");
+    assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is already called `y`");
     assert_eq!(refusal(two, "material", "C", "D"), "there is no material called `C`");
-    assert_eq!(refusal(two, "material", "A", "*"), "the new name has a `*` that the old one lacks");
+    assert_eq!(
+        refusal(two, "material", "A", "*"),
+        "the new name has a `*`, but the old name does not"
+    );
     assert!(
         refusal(&in_unit("anim_texture f.png 2 1"), "texture", "f_0.png", "g.png")
-            .contains("a frame")
+            .contains("an animation frame")
     );
     assert!(
         refusal("material A { }\nmaterial B : A { }", "material", "A", "A A")
-            .contains("finds no base")
+            .contains("cannot find a base")
     );
     let shared = "material A { }\nmaterial B { set $n A\ntechnique { scheme \
          $n\nshadow_caster_material $n } }";
@@ -163,7 +166,7 @@ fn a_renaming_that_would_do_harm_is_refused() {
             .rename("material".parse().unwrap(), "A", "Z")
             .unwrap_err()
             .to_string()
-            .contains("`A` is named in b.material, which is only included")
+            .contains("`A` appears in b.material, which comes from an include path")
     );
 }
 
@@ -176,7 +179,9 @@ fn a_second_run_changes_nothing() {
 
 #[test]
 fn a_mesh_gets_the_bytes_that_an_exporter_would_write() {
-    for (version, is_big_endian) in VERSIONS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (version, is_big_endian) in
+        VERSIONS.into_iter().flat_map(|version| [(version, false), (version, true)])
+    {
         let mesh = |name, image: &str| {
             let aliases = vec![("Skin".to_owned(), image.to_owned())];
             Mesh { version, is_big_endian, aliases, ..Mesh::new(&[name, "Other", name]) }.bytes()
@@ -217,6 +222,6 @@ fn an_image_that_keeps_its_name_in_the_scripts_keeps_it_in_the_meshes() {
     let mesh = Mesh { aliases, ..Mesh::new(&["M"]) }.bytes();
     let compiler = binary_group(&[("a.material", script.as_bytes()), ("a.mesh", &mesh)]).build();
     let revision = compiler.rename("texture".parse().unwrap(), "a.png", "b.png").unwrap();
-    assert!(revision.diagnostics().iter().any(|it| it.code() == "refused-edit"));
+    assert!(revision.diagnostics().iter().any(|fault| fault.code() == "refused-edit"));
     assert!(revision.files().is_empty(), "{revision:?}");
 }

@@ -147,7 +147,10 @@ fn what_has_no_safe_rewrite_stays_and_is_listed() {
 
     let revision = upgrade("a.material", &in_unit("cubic_texture a.png separateUV"));
     assert_eq!(revised(&revision, "a.material", ""), in_unit("texture a.png cubic"));
-    assert!(messages(&revision)[0].starts_with("changed-result: OGRE 14 makes one cube map"));
+    assert!(
+        messages(&revision)[0]
+            .starts_with("changed-result: OGRE 14 combines the six `separateUV` faces")
+    );
 }
 
 #[test]
@@ -157,7 +160,11 @@ fn an_alias_stays_if_restating_would_clash_with_another_use() {
     assert!(
         revised(&revision, "a.material", &script).ends_with("{ set_texture_alias Skin first.png }")
     );
-    assert!(messages(&revision).iter().any(|it| it.contains("is used with other options")));
+    assert!(
+        messages(&revision)
+            .iter()
+            .any(|message| message.contains("is used with different options"))
+    );
 }
 
 #[test]
@@ -183,8 +190,8 @@ fn a_refused_font_is_listed_even_if_another_is_upgraded() {
     ];
     let revision = group(&files).build().upgrade();
     assert_eq!(revision.files()[0].name(), "b.fontdef");
-    let refused = revision.diagnostics().iter().filter(|it| it.code() == "refused-edit");
-    assert_eq!(Vec::from_iter(refused.map(|it| it.span().source().name())), ["a.fontdef"]);
+    let refused = revision.diagnostics().iter().filter(|fault| fault.code() == "refused-edit");
+    assert_eq!(Vec::from_iter(refused.map(|fault| fault.span().source().name())), ["a.fontdef"]);
 }
 
 #[test]
@@ -229,7 +236,7 @@ fn an_alias_becomes_a_variable_with_its_default_in_the_first_material() {
     let new = upgraded("a.material", &format!("{pass}{base}{}", heirs_of("Base")));
     assert!(new.contains("texture_unit {\ntexture $Skin\n}"), "{new}");
     assert!(new.contains("material Base\n{\nset $Skin plain.png\n"), "{new}");
-    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+    assert!(SETTING.iter().all(|setting| new.contains(setting)), "{new}");
 }
 
 #[test]
@@ -240,7 +247,7 @@ fn a_blank_unit_gets_a_variable_in_its_abstract_base_or_else_in_a_new_one() {
     let new = upgraded("a.material", &script("material Base"));
     assert!(new.contains("abstract material Base/Textured : Base"), "{new}");
     assert!(new.contains("material B : Base/Textured"), "{new}");
-    assert!(SETTING.iter().all(|it| new.contains(it)), "{new}");
+    assert!(SETTING.iter().all(|setting| new.contains(setting)), "{new}");
 }
 
 #[test]
@@ -281,7 +288,7 @@ fn the_summary_counts_what_is_left_by_kind() {
     let revision = upgrade("a.material", script);
     let starts = [
         "1 Cg file",
-        "  v.cg blocks 1 material (`Blank`)",
+        "  v.cg is needed by 1 material (`Blank`)",
         "1 material (`Plain`) will",
         "1 material without",
     ];
@@ -294,4 +301,6 @@ fn the_summary_counts_what_is_left_by_kind() {
 #[test]
 fn an_alias_stays_while_its_base_is_missing() {
     assert!(upgrade("a.material", &heirs_of("InTheGame")).files().is_empty());
+    let imported = format!("import * from \"game.material\"\n{}", heirs_of("InTheGame"));
+    assert!(upgrade("a.material", &imported).files().is_empty());
 }

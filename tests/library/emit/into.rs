@@ -32,7 +32,7 @@ fn glb(json: &Value, buffer: [u8; 4]) -> Vec<u8> {
     let mut text = json.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let [two, four, total, length] =
-        [2, 4, text.len() + 32, text.len()].map(|it| (it as u32).to_le_bytes());
+        [2, 4, text.len() + 32, text.len()].map(|number| (number as u32).to_le_bytes());
     [&b"glTF"[..], &two, &total, &length, b"JSON", &text, &four, b"BIN\0", &buffer].concat()
 }
 
@@ -59,7 +59,7 @@ fn materials_are_filled_in_by_name_and_the_rest_is_kept() {
     for kept in ["/meshes", "/extras", "/asset", "/materials/1"] {
         assert_eq!(filled.pointer(kept), model.pointer(kept));
     }
-    assert_eq!(messages(&export), ["no script defines `Other`, which stays as it is"]);
+    assert_eq!(messages(&export), ["no script defines `Other`, so it was not changed"]);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_mesh_without_coordinates_gets_no_texture() {
     assert_eq!(json(&export).get("textures"), None);
     assert_eq!(
         messages(&export)[1],
-        "glTF loses a `texture` whose coordinates the mesh lacks from `M`"
+        "glTF loses a `texture` whose coordinate set is missing from the mesh from `M`"
     );
 }
 
@@ -92,7 +92,7 @@ fn a_glb_keeps_its_buffer_in_either_form() {
 #[test]
 fn what_is_not_gltf_is_refused_with_the_cause() {
     for (bytes, cause) in [
-        (&b"glTF\x02\0\0\0\xff\xff\xff\xff"[..], "it is cut short, or is not version 2 of GLB"),
+        (&b"glTF\x02\0\0\0\xff\xff\xff\xff"[..], "it is truncated, or is not GLB version 2"),
         (b"[1]", "it is not glTF 2: `asset.version` is not 2.x"),
         (br#"{"asset":{"version":"2.0"},"images":1}"#, "its `images` is not an array"),
         (b"\xff\xfe{\0", "it is in UTF-16; save it as UTF-8"),
@@ -165,8 +165,9 @@ fn a_scripts_transform_follows_the_one_that_decodes_however_often_it_is_filled_i
 #[test]
 fn an_image_is_dropped_with_its_bytes_only_if_it_is_replaced() {
     let model = glb(&quantized(&json!({ "bufferView": 0 })), *b"OWN!");
-    let has_own =
-        |pass| filled_by(pass, &model, "out.glb").bytes().windows(4).any(|it| it == b"OWN!");
+    let has_own = |pass| {
+        filled_by(pass, &model, "out.glb").bytes().windows(4).any(|window| window == b"OWN!")
+    };
     assert!(has_own("texture_unit {; texture gone.png; }"));
     assert!(!has_own(TEXTURED));
 }

@@ -143,7 +143,7 @@ fn a_damaged_file_is_refused_or_left_as_it_is() {
 
 #[test]
 fn the_encoding_applies_to_the_model_and_to_its_scripts() {
-    let latin1 = |text: String| text.chars().map(|it| it as u8).collect::<Vec<_>>();
+    let latin1 = |text: String| text.chars().map(|character| character as u8).collect::<Vec<_>>();
     let body = "<!--ü--><material><script><uri>file://é</uri><name>Café</name></script></material>";
     let project = project(latin1(sdf("1.6", body)))
         .with("models/box/é/m.material", latin1(material("Café", RED_PASS)));
@@ -195,7 +195,11 @@ fn a_material_that_is_aside_has_a_stand_in_until_a_later_run_converts_it() {
 
     let second = convert(&undefined.with(MODEL, first.bytes())).unwrap();
     assert_eq!(text(&second), text(&first));
-    assert_eq!(messages(&second), ["the script `M` is set aside: no script file defines it"]);
+    assert_eq!(
+        messages(&second),
+        ["the script `M` cannot be converted, so it is hidden from gz-sim: no script file \
+             defines it"]
+    );
 
     let at_once = convert(&model(&old, RED_PASS)).unwrap();
     assert_eq!(text(&convert(&model(first.bytes(), RED_PASS)).unwrap()), text(&at_once));
