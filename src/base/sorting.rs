@@ -30,6 +30,15 @@ impl<T> IndirectSort<T> for [T] {
     }
 }
 
+/// Returns the items in order, without duplicates. Collecting them into a `BTreeSet` would compile
+/// both a tree and a sort for each type of item.
+pub(crate) fn sorted_unique<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.indirect_sort();
+    items.dedup();
+    items
+}
+
 /// Returns the pairs of positions to swap, in turn, so that a list becomes sorted.
 fn swaps_to_sort(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
     let mut swaps = Vec::new();

@@ -1,11 +1,10 @@
 //! Suggests what to write instead of a file name that matches no file.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Advice, Quoted, suggest};
+use crate::base::sorting::sorted_unique;
 use crate::base::text::split_path;
 use crate::compiler::loader::{Asset, Catalogue, Lookup, has_script_extension};
 use crate::compiler::model::ResourceKind;
@@ -25,8 +24,8 @@ pub(super) struct FileAdvice<'a> {
 /// The names of all the files of one kind, without their extensions. With the extensions, any two
 /// short names would seem similar.
 struct Stems<'a> {
-    /// The file names, keyed by their stem in lower case.
-    file_names: HashMap<String, BTreeSet<&'a str>>,
+    /// The sorted file names, keyed by their stem in lower case.
+    file_names: HashMap<String, Vec<&'a str>>,
     index: NameIndex,
 }
 
@@ -35,9 +34,9 @@ impl<'a> Stems<'a> {
         let all = catalogue.files().map(|file| file.entry.file_name());
         let of_kind: Vec<_> =
             all.filter(|name| Asset::of(name) == kind && !has_script_extension(name)).collect();
-        let mut file_names = HashMap::<_, BTreeSet<_>>::default();
-        for name in &of_kind {
-            file_names.entry(stem(name).to_ascii_lowercase()).or_default().insert(*name);
+        let mut file_names = HashMap::<_, Vec<_>>::default();
+        for name in sorted_unique(of_kind.clone()) {
+            file_names.entry(stem(name).to_ascii_lowercase()).or_default().push(name);
         }
         Self { file_names, index: of_kind.into_iter().map(stem).collect() }
     }

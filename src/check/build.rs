@@ -1,10 +1,10 @@
 //! Compiles scripts from a Cargo build script.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
 use crate::base::diagnostic::{Style, Summary, printable};
+use crate::base::sorting::sorted_unique;
 use crate::compiler::loader::{self, OpenError};
 use crate::{Compilation, CompilerBuilder};
 
@@ -83,8 +83,8 @@ impl CompilerBuilder {
 /// Prints the Cargo instructions for a compilation: `rerun-if-changed` for each input outside the
 /// folder `watched`, and a warning for each diagnostic.
 pub(crate) fn tell_cargo(compiled: &Compilation, watched: Option<&Path>) -> Result<(), Summary> {
-    let mut inputs = BTreeSet::from_iter(compiled.script_paths());
-    inputs.extend(compiled.catalogue.watched_paths());
+    let inputs =
+        sorted_unique([compiled.script_paths(), compiled.catalogue.watched_paths()].concat());
     for input in
         inputs.iter().filter(|input| watched.is_none_or(|folder| !input.starts_with(folder)))
     {

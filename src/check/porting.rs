@@ -1,12 +1,13 @@
 //! Works out what happens to each material in an application that no longer loads Cg.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::checker::Checker;
 use super::programs::{PlacedProgram, Programs};
 use super::support::Gpu;
 use crate::base::platform::{Plugin, RenderSystem};
 use crate::base::sorting::IndirectSort;
+use crate::base::sorting::sorted_unique;
 use crate::compiler::model::Technique;
 use crate::{Compilation, Compiler};
 
@@ -54,8 +55,7 @@ impl<'a> Porting<'a> {
             let skipped = techniques.iter().take(drawn.unwrap_or(usize::MAX));
             let wanted = skipped.flat_map(|technique| used_by(technique));
             let name = material.definition.name();
-            for file in BTreeSet::from_iter(wanted.flat_map(|program| cg_files(program, &programs)))
-            {
+            for file in sorted_unique(wanted.flat_map(|program| cg_files(program, &programs))) {
                 porting.needing_cg.entry(file).or_default().extend(drawn.is_none().then_some(name));
             }
             let Some(drawn) = drawn else { continue };

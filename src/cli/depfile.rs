@@ -1,10 +1,10 @@
 //! Decides which files and folders a depfile lists.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::base::paths::canonical;
+use crate::base::sorting::sorted_unique;
 use crate::compiler::loader::{Catalogue, has_script_extension, is_json_material};
 use crate::edit::save::Changes;
 use crate::emit::depfile::depfile;
@@ -32,7 +32,7 @@ impl<'a> Depfile<'a> {
         let scripts = inputs.iter().filter(|input| {
             has_script_extension(input) || is_json_material(&input.to_string_lossy())
         });
-        let script_folders: BTreeSet<_> = scripts.filter_map(|script| script.parent()).collect();
+        let script_folders = sorted_unique(scripts.filter_map(|script| script.parent()));
         let script_folders = script_folders.iter().flat_map(|folder| canonical(folder.join(".")));
         let with_scripts: Vec<_> =
             script_folders.filter(|folder| written_to.contains(folder)).collect();
@@ -40,7 +40,7 @@ impl<'a> Depfile<'a> {
 
         let mut watched = files.watched_paths();
         watched.retain(|path| !canonical(path).is_ok_and(|real| written_to.contains(&real)));
-        let all: BTreeSet<_> = inputs.iter().chain(&watched).collect();
+        let all = sorted_unique(inputs.iter().chain(&watched));
         let text = depfile(output, all).map_err(|error| Failure::Misuse(error.to_string()))?;
         Ok(Self { path, text, watches_own_folder: !with_scripts.is_empty() })
     }

@@ -1,6 +1,5 @@
 //! The `fmt` command.
 
-use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +9,7 @@ use super::flags::{self, ReadOptions};
 use super::mend::Mode;
 use super::{Failure, Outcome, mend, output, report};
 use crate::base::diagnostic::printable;
+use crate::base::sorting::sorted_unique;
 use crate::edit::Plan;
 use crate::project::Settings;
 use crate::{Compiler, Source};
@@ -59,7 +59,7 @@ impl Fmt {
         }
         report::to_stderr(plan.diagnostics());
         let errors = plan.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
-        for name in BTreeSet::from_iter(errors.map(|error| error.span().source().name())) {
+        for name in sorted_unique(errors.map(|error| error.span().source().name())) {
             report::note(&format!("{name} was not formatted"));
         }
         mend::apply_plan(&plan, !self.check && !self.mode.diff, self.mode.diff)?;

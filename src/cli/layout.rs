@@ -1,13 +1,15 @@
 //! Proposes a first project file, based on what a folder contains.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::made_textures::made_textures;
 use crate::base::diagnostic::{Summary, code};
-use crate::compiler::loader::Asset;
+use crate::base::sorting::sorted_unique;
 use crate::compiler::loader::{Asset, File, has_script_extension, is_zip};
 use crate::project::{Project, ProjectError, Settings};
 use crate::{Compilation, Dialect};
@@ -136,7 +138,7 @@ fn config_in(whole: &Compilation) -> Option<String> {
     });
     let (scripts, _, best) = counted.min()?;
     let names =
-        BTreeSet::from_iter(whole.catalogue().scripts().map(|script| script.entry.file_name()));
+        HashSet::from_iter(whole.catalogue().scripts().map(|script| script.entry.file_name()));
     (scripts.0 > 0 && 2 * scripts.0 >= names.len()).then_some(best)
 }
 
@@ -150,14 +152,14 @@ fn folders_of(whole: &Compilation, zips: &[String]) -> Vec<String> {
     };
     let mut files = whole.dependencies().paths();
     files.retain(|file| !zips.iter().any(|zip| file == Path::new(zip)));
-    let folders: Option<BTreeSet<_>> = files.iter().map(top).collect();
-    folders.into_iter().flatten().collect()
+    let folders: Option<Vec<_>> = files.iter().map(top).collect();
+    sorted_unique(folders.unwrap_or_default())
 }
 
 /// Returns globs for the folders whose scripts mostly repeat the definitions of another folder.
 /// OGRE stops at a name that is defined twice, so no game can load both.
 fn copies_in(whole: &Compilation) -> Vec<String> {
-    let mut by_folder = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut by_folder = BTreeMap::<_, HashSet<_>>::new();
     for script in &whole.scripts {
         let folder = Path::new(script.source.name()).parent().unwrap_or(Path::new(""));
         let lower_case = folder.to_string_lossy().to_lowercase();
@@ -168,7 +170,7 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
         let names = by_folder.entry((looks_like_copy, folder.iter().count(), folder)).or_default();
         names.extend(defined.map(|definition| (definition.kind(), definition.name())));
     }
-    let (mut known, mut kept, mut copies) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    let (mut known, mut kept, mut copies) = (HashSet::default(), HashSet::default(), Vec::new());
     for ((.., folder), names) in by_folder {
         if 2 * names.intersection(&known).count() > names.len() {
             copies.push(folder);
@@ -180,33 +182,33 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
     let (files, needed) = (whole.catalogue(), whole.dependencies());
     let is_in = |file: File<'_>, folder: &Path| Path::new(&*file.entry.path).starts_with(folder);
     // A whole folder can be excluded only if it does not hold the only copy of a needed file.
-    for name in BTreeSet::from_iter(needed.iter().filter_map(|dependency| dependency.file())) {
+    for name in sorted_unique(needed.iter().filter_map(|dependency| dependency.file())) {
         let is_only_in = |folder: &&Path| {
             !files.namesakes(name).any(|namesake| namesake.is_loaded() && !is_in(namesake, folder))
         };
         kept.extend(Path::new(name).ancestors().filter(is_only_in));
     }
-    let (mut globs, mut mixed) = (BTreeSet::new(), BTreeSet::new());
+    let (mut globs, mut mixed) = (Vec::new(), HashSet::default());
     for copy in copies {
         let folders = copy.ancestors().filter(|ancestor| ancestor.file_name().is_some());
         match folders.filter(|folder| !kept.contains(folder)).last() {
-            Some(folder) => globs.insert(folder),
-            None => mixed.insert(copy),
-        };
+            Some(folder) => globs.push(folder),
+            None => _ = mixed.insert(copy),
+        }
     }
     let scripts = whole.sources().map(|source| Path::new(source.name()));
     globs.extend(
         scripts.filter(|script| script.parent().is_some_and(|parent| mixed.contains(parent))),
     );
-    globs.into_iter().map(glob_for).collect()
+    sorted_unique(globs).into_iter().map(glob_for).collect()
 }
 
 /// Returns the scripts that build nothing, and whose objects without a class word are mostly
 /// defined elsewhere. Such scripts are left over from before OGRE required the class word.
 fn superseded_in(whole: &Compilation) -> impl Iterator<Item = &Path> {
     let defined =
-        BTreeSet::from_iter(whole.definitions().iter().map(|definition| definition.name()));
-    let mut votes = BTreeMap::<_, isize>::new();
+        HashSet::from_iter(whole.definitions().iter().map(|definition| definition.name()));
+    let mut votes = HashMap::<_, isize>::default();
     for object in whole.untyped().iter().filter(|object| object.has_block && object.name.is_none())
     {
         let Some(span) = object.span() else { continue };
@@ -252,11 +254,11 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
             .diagnostics()
             .iter()
             .filter(|diagnostic| diagnostic.code() == code::IMPORT_NOT_FOUND.name);
-        let mut missing = BTreeSet::from_iter(
+        let mut missing = HashSet::from_iter(
             missing.chain(imports.map(|import| import.span().text().trim_matches('"'))),
         );
         let mut known =
-            BTreeSet::from_iter(project.catalogue().files().map(|file| file.entry.file_name()));
+            HashSet::from_iter(project.catalogue().files().map(|file| file.entry.file_name()));
         let mut wanted = Vec::new();
         for (name, zip) in &zips {
             let files = Vec::from_iter(zip.catalogue().files().map(|file| file.entry.file_name()));
@@ -266,7 +268,7 @@ fn add_zips(layout: &mut Layout, takes_media: bool) -> Result<Vec<String>, Proje
             let (old, new): (Vec<&str>, Vec<&str>) = media.partition(|file| known.contains(*file));
             let before = missing.len();
             let defined =
-                BTreeSet::from_iter(zip.definitions().iter().map(|definition| definition.name()));
+                HashSet::from_iter(zip.definitions().iter().map(|definition| definition.name()));
             if old.len() > new.len() {
                 continue;
             }
@@ -292,9 +294,9 @@ fn classes_in(checked: &Compilation) -> Vec<String> {
         .iter()
         .filter(|diagnostic| diagnostic.code() == code::UNKNOWN_CLASS.name);
     let faults = faults.filter(|fault| fault.fixes().is_empty());
-    let unknown: BTreeSet<_> =
+    let unknown: HashSet<_> =
         faults.flat_map(|fault| fault.span().text().split_whitespace()).collect();
     let classes = checked.untyped().iter().map(|object| object.keyword.as_str());
-    let classes: BTreeSet<_> = classes.filter(|class| unknown.contains(class)).collect();
+    let classes = sorted_unique(classes.filter(|class| unknown.contains(class)));
     classes.into_iter().map(String::from).collect()
 }

@@ -1,6 +1,5 @@
 //! Prints diagnostics as SARIF 2.1.0, which code-scanning services read.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::report::{note, path_for_ci};
 use crate::base::diagnostic::{Fix, printable};
 use crate::base::sorting::IndirectSort;
+use crate::base::sorting::sorted_unique;
 use crate::base::source::encoding::without_byte_marks;
 use crate::ide::lsp;
 use crate::{Diagnostic, Span};
@@ -35,8 +35,7 @@ pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
         note(&format!("note: {notice}"));
         notices.push(json!({ "level": "warning", "message": message(&notice) }));
     }
-    let codes =
-        Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.code())));
+    let codes = sorted_unique(diagnostics.iter().map(|diagnostic| diagnostic.code()));
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),

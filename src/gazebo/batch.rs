@@ -1,6 +1,6 @@
 //! Converts all the files of a project, and the models that they include.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
@@ -20,6 +20,7 @@ use super::world;
 use super::xml::Element;
 use crate::Span;
 use crate::base::paths::{folder_of, real_path, shown};
+use crate::base::sorting::sorted_unique;
 use crate::compiler::loader::disk::{Walked, WalkedKind};
 use crate::edit::Plan;
 use crate::emit::export::{Model, ModelError, read_model};
@@ -153,9 +154,7 @@ impl<'a> Batch<'a> {
         // models.
         let packages =
             paths.iter().filter_map(|path| Some(Package::around(&folder_of(path))?.folder));
-        for folder in
-            BTreeSet::from_iter(packages.chain(project.root().map(|root| real_path(&root))))
-        {
+        for folder in sorted_unique(packages.chain(project.root().map(|root| real_path(&root)))) {
             if !self.is_own(&folder) {
                 self.workspace.explore(&folder, disk);
             }
@@ -231,7 +230,7 @@ impl<'a> Batch<'a> {
         let meshes = document.drawn("mesh").filter_map(|mesh| mesh.child("uri"));
         let meshes = meshes.filter(|&uri| !document.computes(uri) && uris.insert(uri.text()));
         let models = meshes.filter_map(|uri| uri.text().strip_prefix("model://")?.split_once('/'));
-        let models = BTreeSet::from_iter(models.map(|(name, _)| format!("model://{name}")));
+        let models = sorted_unique(models.map(|(name, _)| format!("model://{name}")));
         let missing = models.into_iter().filter(|model| places.locate(model).is_none());
         self.tally.report.includes_not_found.extend(missing);
         self.follow_includes(&file.path, includes);

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::boundary::Boundary;
 use super::options::Options;
 use super::stock;
-use crate::base::diagnostic::{Levels, code};
+use crate::base::diagnostic::Levels;
 use crate::base::paths::shown;
 use crate::compiler::lineage::{Lineage, MISSING_BASE_CODES};
 use crate::compiler::loader::Directory;

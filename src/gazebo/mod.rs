@@ -19,6 +19,7 @@ mod groups;
 mod heightmap;
 mod includes;
 mod install;
+mod jpeg;
 mod lighting;
 mod lights;
 mod links;

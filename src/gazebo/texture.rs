@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use image::buffer::ConvertBuffer;
 use image::{ColorType, ImageFormat, RgbImage, RgbaImage};
 
+use super::jpeg;
 use super::redraw::Layout;
 use crate::emit::export::picture::{Picture, encode_png};
 use crate::emit::export::read_file;
@@ -20,8 +21,6 @@ const NOTICEABLE_SHARE: f64 = 0.1;
 /// The maximum side of a written image, in pixels. An image of this size takes 256 MiB, and
 /// graphics cards may refuse a larger one.
 const LARGEST_SIDE: u32 = 8192;
-/// High enough that a photograph which is encoded again looks the same.
-const JPEG_QUALITY: u8 = 92;
 
 /// What Classic does with an image's alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,22 +140,12 @@ impl<'a> Original<'a> {
             (encode_png(&pixels.into())?, ImageFormat::Png)
         } else if format == ImageFormat::Jpeg {
             // Keep a JPEG as a JPEG, because a photograph would be several times larger in PNG.
-            (encode_jpeg(&pixels)?, ImageFormat::Jpeg)
+            (jpeg::encode(&pixels)?, ImageFormat::Jpeg)
         } else {
             (encode_png(&ConvertBuffer::<RgbImage>::convert(&pixels).into())?, ImageFormat::Png)
         };
         Ok(Texture { original, bytes, format, has_alpha, has_lost_detail, fade })
     }
-}
-
-/// Encodes an image without its alpha. The `image` crate's encoder takes three times as long.
-fn encode_jpeg(pixels: &RgbaImage) -> Result<Vec<u8>, Box<dyn Error>> {
-    let (width, height) = (pixels.width().try_into()?, pixels.height().try_into()?);
-    let mut bytes = Vec::new();
-    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
-    encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::R_4_4_4);
-    encoder.encode(pixels, width, height, jpeg_encoder::ColorType::Rgba)?;
-    Ok(bytes)
 }
 
 fn apply_tint(pixels: &mut RgbaImage, tint: Rgb) {

@@ -1,8 +1,8 @@
 //! Lists of the files and definitions that scripts and assets need.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::base::sorting::sorted_unique;
 use crate::compiler::ScriptRecord;
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
@@ -12,12 +12,9 @@ use crate::{Compilation, Diagnostic, Source};
 /// Returns the files on disk for these paths, sorted and without duplicates. A path that leads into
 /// an archive gives the archive.
 fn files_on_disk<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
-    let listed: BTreeSet<_> = paths.collect();
-    let on_disk: BTreeSet<_> = listed
-        .into_iter()
-        .filter_map(|path| path.ancestors().find(|path| path.is_file()))
-        .collect();
-    on_disk.into_iter().map(Path::to_owned).collect()
+    let listed = sorted_unique(paths).into_iter();
+    let on_disk = listed.filter_map(|path| path.ancestors().find(|path| path.is_file()));
+    sorted_unique(on_disk.map(Path::to_owned))
 }
 
 impl Resolved {

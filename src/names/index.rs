@@ -1,6 +1,6 @@
 //! An index of the exact words that define and use each name, in scripts, JSON, meshes and scenes.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::graph::{Names, Node};
 use super::occurrence::{Kind, Occurrence, Owner, Place, Role};
@@ -21,7 +21,7 @@ impl Index {
     pub(crate) fn new(names: Names<'_>, resolved: &Resolved) -> Self {
         let mut index = Self { occurrences: scripts::gather(resolved, names.compiled.dialect) };
         for mesh in names.meshes() {
-            let mut seen = BTreeSet::new();
+            let mut seen = HashSet::default();
             let uses = names.uses_by(Node::File(ResourceKind::Mesh, mesh)).into_iter();
             let uses = uses.filter(|used| seen.insert((used.kind, used.name)));
             index.occurrences.extend(uses.map(|used| Occurrence {

@@ -3,17 +3,16 @@
 //! The escapes are implemented here because the crates that could write them are optional
 //! dependencies, and the search must work without them.
 
-use std::collections::BTreeSet;
-
 use super::graph::AXIS_SUFFIXES;
 use crate::Encoding;
+use crate::base::sorting::sorted_unique;
 use crate::compiler::loader::Catalogue;
 use crate::compiler::model::material::FACE_SUFFIXES;
 use crate::formats::mesh::is_mesh;
 
 /// Returns the name itself, its escaped forms in XML, JSON and URLs, and the way that it reads in a
 /// file that was saved in Latin-1.
-pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
+pub(super) fn of_name(name: &str, encoding: Encoding) -> Vec<String> {
     let escaping = |escape: fn(char) -> Option<String>| -> String {
         name.chars()
             .map(|character| escape(character).unwrap_or_else(|| character.to_string()))
@@ -21,7 +20,7 @@ pub(super) fn of_name(name: &str, encoding: Encoding) -> BTreeSet<String> {
     };
     let in_json = escaping(json_escape);
     let (in_latin1, _, _) = encoding_rs::WINDOWS_1252.encode(name);
-    BTreeSet::from([
+    sorted_unique([
         name.to_owned(),
         escaping(xml_escape),
         escaping(url_escape),

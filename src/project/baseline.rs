@@ -1,9 +1,11 @@
 //! A record of known diagnostics, so that only new ones are reported.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+use foldhash::HashSet;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -69,7 +71,7 @@ impl Baseline {
     /// Removes the diagnostics that this baseline records.
     pub(crate) fn hide(&self, diagnostics: &mut Vec<Diagnostic>, project: &Project) -> Hidden {
         let mut fingerprints = Fingerprinter::new(&project.compiler, &self.path);
-        let mut left = BTreeMap::from_iter(
+        let mut left = HashMap::from_iter(
             self.counts.iter().map(|(fingerprint, &count)| (fingerprint, count)),
         );
         let mut take = |fingerprint: Fingerprint| {
@@ -127,7 +129,7 @@ impl Baseline {
         });
 
         if let Some(only) = project.selected_paths() {
-            let files: BTreeSet<_> = only.iter().map(|path| fingerprints.file(path)).collect();
+            let files: HashSet<_> = only.iter().map(|path| fingerprints.file(path)).collect();
             left.retain(|fingerprint, _| files.contains(&fingerprint.file));
         }
         let mended = left.into_values().fold(0, usize::saturating_add);

@@ -20,7 +20,7 @@ use crate::{Compiler, Diagnostic, Span};
 /// way share one entry, and are only counted.
 const LONGEST_TEXT: usize = 200;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Fingerprint {
     /// The file's path relative to the baseline's folder, with `/` as the separator.
     pub(super) file: String,

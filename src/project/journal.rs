@@ -8,17 +8,18 @@
 //! A journal could arrive as part of a download, so it cannot be trusted. It can only affect a file
 //! that has such a staged copy beside it.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{in_use, lock};
 use crate::base::paths::shown;
+use crate::base::sorting::sorted_unique;
 
 pub(crate) const FILE_NAME: &str = ".ogre-script-journal";
 
@@ -97,9 +98,8 @@ impl Journal {
     /// Fails if another run is changing one of the same files. Such a run must have its journal in
     /// a folder above that file, so only those folders are checked.
     fn check_for_conflicts(&self) -> Result<(), Failure> {
-        let own = BTreeSet::from_iter(&self.files);
-        let above =
-            BTreeSet::from_iter(self.files.iter().flat_map(|file| file.ancestors().skip(1)));
+        let own = HashSet::from_iter(&self.files);
+        let above = sorted_unique(self.files.iter().flat_map(|file| file.ancestors().skip(1)));
         for folder in above.into_iter().filter(|folder| *folder != self.folder) {
             recover(&folder.join(FILE_NAME), false)?;
             let Ok(file) = lock::inspect(&folder.join(FILE_NAME)) else { continue };
@@ -249,9 +249,7 @@ impl Journal {
 
     fn sync_folders(&self) {
         let paths = self.files.iter().chain(&self.new_folders);
-        BTreeSet::from_iter(paths.filter_map(|path| path.parent()))
-            .into_iter()
-            .for_each(sync_folder);
+        sorted_unique(paths.filter_map(|path| path.parent())).into_iter().for_each(sync_folder);
     }
 }
 
@@ -312,7 +310,7 @@ pub(super) fn recover_above<'p>(
 ) -> Result<Vec<String>, super::ProjectError> {
     let real = Vec::from_iter(paths.into_iter().map(crate::base::paths::real_path));
     let above = real.iter().flat_map(|path| path.ancestors()).map(|folder| folder.join(FILE_NAME));
-    let journals = BTreeSet::from_iter(above.chain(known));
+    let journals = sorted_unique(above.chain(known));
     let notes = journals.iter().filter_map(|path| recover(path, false).transpose());
     notes
         .collect::<Result<_, _>>()

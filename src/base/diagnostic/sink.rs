@@ -65,10 +65,16 @@ impl Sink {
         cause: Option<&Span>,
         build: impl FnOnce(Draft) -> Diagnostic,
     ) {
-        let key = Key::new(code.name, &span, cause);
-        if self.has_room(code, span.source()) && !self.seen.contains_key(&key) {
+        if let Some(key) = self.key_if_wanted(code, &span, cause) {
             self.insert(key, build(Draft { code, span }));
         }
+    }
+
+    /// Returns the key of a diagnostic, unless it has been reported or there is no room for it.
+    #[inline(never)]
+    fn key_if_wanted(&self, code: Code, span: &Span, cause: Option<&Span>) -> Option<Key> {
+        let key = Key::new(code.name, span, cause);
+        (self.has_room(code, span.source()) && !self.seen.contains_key(&key)).then_some(key)
     }
 
     /// Returns `true` if another diagnostic with `code` can be added for `source`. The sink accepts

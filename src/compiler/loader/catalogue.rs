@@ -1,6 +1,6 @@
 //! All the files of a resource group, in the order in which they load.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -16,6 +16,7 @@ use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
 use crate::base::paths::canonical;
 use crate::base::sorting::IndirectSort;
+use crate::base::sorting::sorted_unique;
 use crate::{Diagnostic, Dialect, Encoding, Span};
 
 #[derive(Clone)]
@@ -165,8 +166,7 @@ impl Catalogue {
     /// Returns the folders, zips and `resources.cfg` files that determine which files exist, in
     /// sorted order. A build must depend on these paths in order to notice new scripts.
     pub(crate) fn watched_paths(&self) -> Vec<PathBuf> {
-        let sorted: BTreeSet<_> = self.places.watched.iter().cloned().collect();
-        sorted.into_iter().collect()
+        sorted_unique(self.places.watched.iter().cloned())
     }
 
     /// Returns the paths of the files whose bytes have been requested.

@@ -1,12 +1,12 @@
 //! A verified package, and the code that writes it as a zip or a folder.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
+use foldhash::HashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
@@ -117,7 +117,7 @@ impl Package {
     /// leaving stray files. A file with different contents prevents that. It may come from an
     /// earlier run, but it could also be the user's own work.
     fn may_fill(&self, folder: &Path, files: &[(&str, PathBuf)]) -> bool {
-        let places = BTreeSet::from_iter(files.iter().flat_map(|(_, path)| path.ancestors()));
+        let places = HashSet::from_iter(files.iter().flat_map(|(_, path)| path.ancestors()));
         let mut folders = places.iter().filter(|path| path.starts_with(folder) && path.is_dir());
         let is_expected = |entry: io::Result<fs::DirEntry>| {
             entry.is_ok_and(|entry| {

@@ -1,7 +1,6 @@
 //! Writes the new contents to temporary files beside their destinations, and then moves them all
 //! into place.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +9,7 @@ use std::time::SystemTime;
 use super::target::Target;
 use super::{Change, Changes, Content, Expected, Reason, SaveError};
 use crate::base::paths;
+use crate::base::sorting::sorted_unique;
 use crate::project::journal::Journal;
 
 pub(super) fn commit(all: Changes<'_>, targets: Vec<Target>) -> Result<(), SaveError> {
@@ -78,16 +78,15 @@ fn begin(
     else {
         return Ok(None);
     };
-    let folders = BTreeSet::from_iter(basis.iter().filter_map(|(path, _)| path.parent()));
+    let folders = sorted_unique(basis.iter().filter_map(|(path, _)| path.parent()));
     let held = Vec::from_iter(folders.into_iter().map(paths::real_path).chain(places.to_vec()));
     let common =
         nearest.ancestors().find(|folder| held.iter().all(|path| path.starts_with(folder)));
     let missing = places
         .iter()
         .flat_map(|place| place.ancestors().skip(1).take_while(|ancestor| !ancestor.exists()));
-    let missing = BTreeSet::from_iter(missing.filter(|_| makes_folders).map(Path::to_owned));
-    let begin_in =
-        |folder| Journal::begin(folder, places.to_vec(), missing.iter().cloned().collect());
+    let missing = sorted_unique(missing.filter(|_| makes_folders).map(Path::to_owned));
+    let begin_in = |folder| Journal::begin(folder, places.to_vec(), missing.clone());
     let journal =
         begin_in(common.unwrap_or(nearest)).or_else(|(path, cause)| match cause.kind() {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {

@@ -155,8 +155,8 @@ pub(super) fn introductions(
             continue;
         }
         let roots = site.users.iter().map(|(heir, unit)| root(heir, unit, site.block));
-        let defaults = roots.filter_map(|root| Some((root.span().place(), (root, site.image?))));
-        let defaults = BTreeMap::from_iter(defaults);
+        let mut defaults = BTreeMap::new();
+        defaults.extend(roots.filter_map(|root| Some((root.span().place(), (root, site.image?)))));
         // One variable cannot give two units of a material different defaults.
         let fits = |variable: &Variable<'_>| {
             let agrees = |(root, (_, image)): (_, &(_, ast::Atom<'_>))| {

@@ -22,7 +22,6 @@ pub(crate) mod picture;
 #[cfg(feature = "export")]
 mod session;
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -36,6 +35,7 @@ pub use mtl::mtl;
 
 use foldhash::HashSet;
 
+use crate::base::sorting::sorted_unique;
 use crate::base::source::Label;
 use crate::base::source::encoding::has_utf16_mark;
 use crate::compiler::loader::read_whole;
@@ -111,10 +111,7 @@ impl Export {
 
     /// Returns the paths of the scripts, images, meshes and archives that the export was made from.
     pub fn inputs(&self) -> &[PathBuf] {
-        self.inputs.get_or_init(|| {
-            let sorted: BTreeSet<_> = self.scripts.iter().chain(&self.images).collect();
-            sorted.into_iter().cloned().collect()
-        })
+        self.inputs.get_or_init(|| sorted_unique(self.scripts.iter().chain(&self.images).cloned()))
     }
 
     /// Returns the original contents of the glTF or SDF file whose materials were replaced, if any.

@@ -3,13 +3,13 @@
 //! The compiler keeps what is intact in those cases. So two versions can have the same definitions
 //! here, and still differ in the engine.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use foldhash::HashMap;
 use foldhash::HashSet;
 
 use super::Tally;
 use crate::Compilation;
 use crate::base::diagnostic::code;
+use crate::base::sorting::sorted_unique;
 use crate::compiler::model::{Definition, Reference};
 
 pub(super) const SETTING: &str = "load fault";
@@ -33,10 +33,10 @@ const CODES: [code::Code; 14] = [
 
 pub(super) fn add_to(tally: &mut Tally, old: &Compilation, new: &Compilation) {
     let [old, new] = [old, new].map(at_risk);
-    for (kind, name, code) in old.difference(&new) {
+    for (kind, name, code) in old.iter().filter(|risk| new.binary_search(risk).is_err()) {
         tally.note(kind, name, [Some(SETTING), Some(code), None]);
     }
-    for (kind, name, code) in new.difference(&old) {
+    for (kind, name, code) in new.iter().filter(|risk| old.binary_search(risk).is_err()) {
         tally.note(kind, name, [Some(SETTING), None, Some(code)]);
     }
 }
@@ -60,8 +60,8 @@ fn with_forward_references(compiled: &Compilation) -> impl Iterator<Item = &Defi
 
 /// Returns the kind and name of each definition that a fault may cause OGRE to lose, with the
 /// fault's code. If the faulty script has no definitions, the script itself is listed.
-fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
-    let mut by_script = BTreeMap::<_, (BTreeSet<_>, Vec<_>)>::new();
+fn at_risk(compiled: &Compilation) -> Vec<(String, &str, &'static str)> {
+    let mut by_script = HashMap::<_, (HashSet<_>, Vec<_>)>::default();
     let mut codes = CODES.to_vec();
     codes.extend(compiled.dialect.loses_importers().then_some(code::IMPORT_NOT_FOUND));
     for fault in compiled.diagnostics().iter().filter(|diagnostic| diagnostic.is_among(&codes)) {
@@ -75,7 +75,7 @@ fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
         }
     }
     let early = with_forward_references(compiled);
-    let mut found = BTreeSet::from_iter(early.map(|definition| {
+    let mut found = Vec::from_iter(early.map(|definition| {
         (definition.kind().to_string(), definition.name(), code::UNDEFINED_REFERENCE.name)
     }));
     for (script, (codes, mut names)) in by_script {
@@ -84,5 +84,5 @@ fn at_risk(compiled: &Compilation) -> BTreeSet<(String, &str, &'static str)> {
             found.extend(codes.iter().map(|&code| (kind.clone(), name, code)));
         }
     }
-    found
+    sorted_unique(found)
 }
