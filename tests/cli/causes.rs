@@ -98,7 +98,7 @@ fn two_files_with_the_same_definitions_are_one_diagnostic() {
         ("material A { }\nmaterial B { receive_shadows off }", "the definitions of `B` differ"),
     ] {
         project.write("b.material", copy);
-        let expected = format!("2 definitions of `a.material` are defined twice; {likeness}");
+        let expected = format!("2 definitions in `a.material` are defined twice; {likeness}");
         assert_eq!(messages(&project), [expected]);
     }
 }

@@ -77,7 +77,7 @@ fn the_help_for_a_missing_texture_says_when_the_application_must_make_it() {
         let checked = crate::group(&[("a.material", &script)]).dialect(dialect).build().check();
         checked.diagnostics()[0].help().unwrap().to_owned()
     };
-    assert!(help(Dialect::V14).ends_with("before the scripts load, or OGRE throws"));
+    assert!(help(Dialect::V14).ends_with("before the scripts load, or OGRE throws an exception"));
     assert!(help(Dialect::V1_10).ends_with("before the material is first used"));
 }
 
