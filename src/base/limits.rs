@@ -21,7 +21,7 @@ pub struct Limits {
 
 /// The highest allowed limit on a file's size. It leaves a margin, because offsets are 32 bits wide
 /// and decoding can make a text longer.
-pub(crate) const LARGEST_FILE: u64 = 1 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The highest allowed limit on depth. Blocks, imports and variables are processed recursively. An
 /// optimised build fits this many levels of each in a 2 MB stack, and a debug build fits the
@@ -30,7 +30,7 @@ const MAX_DEPTH: usize = 256;
 
 /// The maximum length of a list that a repeated property builds, and the maximum number of frames
 /// or array elements. Such lists are searched linearly, and no GPU supports longer ones.
-pub(crate) const LONGEST_LIST: usize = 4096;
+pub(crate) const MAX_LIST_LENGTH: usize = 4096;
 
 /// The growth that each written statement allows, so that the allowance scales with the project.
 const GROWTH_PER_STATEMENT: usize = 100;
@@ -54,7 +54,7 @@ impl Limits {
     /// values above 1 GiB are clamped.
     #[must_use]
     pub fn with_file_size(self, bytes: u64) -> Self {
-        Self { file_size: bytes.min(LARGEST_FILE), ..self }
+        Self { file_size: bytes.min(MAX_FILE_BYTES), ..self }
     }
 
     /// Sets how many bytes one compilation may use for source text, trees, definitions and

@@ -11,7 +11,7 @@ use crate::compiler::model::ResourceKind;
 
 /// The number of missing names after which we stop looking for similar spellings. A group that
 /// lacks so many files is missing a whole folder, and the names are not typos.
-const MOST_SPELLINGS_TRIED: usize = 200;
+const MAX_SPELLINGS_TRIED: usize = 200;
 
 pub(super) struct FileAdvice<'a> {
     catalogue: &'a Catalogue,
@@ -58,7 +58,7 @@ impl<'a> FileAdvice<'a> {
     }
 
     pub(super) fn on_missing(&mut self, kind: ResourceKind, name: &str) -> Advice {
-        if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
+        if let Some(elsewhere) = self.catalogue.files_named(name).next() {
             let (there, meant) =
                 (Quoted(&elsewhere.name()).to_string(), elsewhere.entry.file_name());
             return match elsewhere.entry.lookup {
@@ -72,7 +72,7 @@ impl<'a> FileAdvice<'a> {
             };
         }
         match self.likely_meant(kind, name) {
-            Some((other, is_sure)) => suggest::instead_of(name, other).only_a_hint_unless(is_sure),
+            Some((other, is_sure)) => suggest::instead_of(name, other).keep_fix_if(is_sure),
             None => {
                 let order = match kind {
                     ResourceKind::Texture
@@ -99,7 +99,7 @@ impl<'a> FileAdvice<'a> {
         'a: 'n,
     {
         let bare = name.trim_matches([';', ',', '"', '\'']);
-        if bare != name && self.catalogue.namesakes(bare).next().is_some() {
+        if bare != name && self.catalogue.files_named(bare).next().is_some() {
             return Some((bare, true));
         }
         let kind = if kind == ResourceKind::Texture { Some(Asset::Image) } else { Asset::of(name) };
@@ -115,7 +115,7 @@ impl<'a> FileAdvice<'a> {
             ));
         }
         self.spellings_tried += 1;
-        if self.spellings_tried > MOST_SPELLINGS_TRIED {
+        if self.spellings_tried > MAX_SPELLINGS_TRIED {
             return None;
         }
         let nearest = suggest::nearest(stem(name), stems.index.near(stem(name)))?;

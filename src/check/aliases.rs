@@ -76,14 +76,14 @@ pub(super) fn check(
                 suggest::did_you_mean(name, aliases.iter().map(String::as_str)).map(|advice| {
                     let is_free =
                         given.into_iter().flatten().all(|line| advice.meant() != Some(&line.name));
-                    advice.only_a_hint_unless(is_free)
+                    advice.keep_fix_if(is_free)
                 });
             let (material, alias) = (Quoted(material.name()), Quoted(name));
-            draft.says(format!("no texture unit of {material} has the alias {alias}")).advising(
-                suggestion.unwrap_or_else(|| {
+            draft
+                .with_message(format!("no texture unit of {material} has the alias {alias}"))
+                .with_advice(suggestion.unwrap_or_else(|| {
                     format!("name a unit {alias}, or remove the line, which has no effect").into()
-                }),
-            )
+                }))
         });
     }
 }

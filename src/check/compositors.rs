@@ -39,7 +39,7 @@ pub(super) fn check_local_names(compositor: Object<'_>, options: &Options, sink:
                      compositor is enabled",
                     Quoted(name)
                 );
-                draft.says(message).advising(help)
+                draft.with_message(message).with_advice(help)
             });
         };
         for target in technique.objects() {
@@ -104,7 +104,7 @@ fn check_foreign_name(checker: &mut Checker<'_>, owner: &Link, name: &str, must_
         return;
     };
     let code = code::UNDEFINED_REFERENCE.as_warning();
-    checker.sink.report(code, span.clone(), |draft| draft.says(message).advising(help));
+    checker.sink.report(code, span.clone(), |draft| draft.with_message(message).with_advice(help));
 }
 
 fn textures(compositor: &Compositor) -> impl Iterator<Item = (&str, TextureScope)> {

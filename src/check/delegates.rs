@@ -61,7 +61,7 @@ fn report(
         };
         let when = if may_escape { " if no earlier delegate is supported" } else { "" };
         draft
-            .says(format!("{cycle}, so OGRE crashes{when}"))
+            .with_message(format!("{cycle}, so OGRE crashes{when}"))
             .with_help(format!("remove its `delegate` line for {other}, or name another program"))
     });
 }

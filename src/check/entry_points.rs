@@ -13,7 +13,7 @@ use crate::compiler::model::Program;
 use crate::formats::shader::words;
 
 /// The maximum number of a shader's functions that the help lists.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 /// Returns the program's first high-level language, in which shaders are text with functions.
 pub(super) fn high_level_language(program: &Program) -> Option<&str> {
@@ -80,7 +80,7 @@ fn check_byte_order_marks(checker: &mut Checker<'_>, unit: &TranslationUnit) {
     {
         checker.sink.report(code::BYTE_ORDER_MARK, start, |draft| {
             draft
-                .says(
+                .with_message(
                     "this shader starts with a byte-order mark, which drivers such as Mesa reject",
                 )
                 .with_help("save it as UTF-8 without the mark")
@@ -107,7 +107,7 @@ fn report(
         functions.indirect_sort_by_key(|&function| Some(function) != nearest);
         let has = match functions.is_empty() {
             true => "the file defines no functions".to_owned(),
-            false => format!("the file defines {}", listed(functions.iter(), MOST_LISTED)),
+            false => format!("the file defines {}", listed(functions.iter(), MAX_LISTED)),
         };
         let advice = match is_glsl {
             true => "GLSL always starts at `main`, whatever `entry_point` says",
@@ -115,7 +115,9 @@ fn report(
         };
         let (file, name) = (Quoted(unit.source().name()), Quoted(name));
         draft
-            .says(format!("{file} has no function {name}, which is the program's entry point"))
+            .with_message(format!(
+                "{file} has no function {name}, which is the program's entry point"
+            ))
             .with_help(format!("{advice}; {has}"))
     });
 }

@@ -16,7 +16,7 @@ use crate::names::{Node, Target, Use};
 use crate::{Diagnostic, Span};
 
 /// The maximum number of missing files to report. Each diagnostic takes about half a kilobyte.
-const MOST_MISSING: usize = 1_000_000;
+const MAX_MISSING: usize = 1_000_000;
 
 /// Checks every name that the project's own definitions use. Returns the users of the missing
 /// definitions, keyed by the location of the reference.
@@ -171,19 +171,19 @@ impl<'a> Rule<'_, 'a> {
 
     fn report_missing(&mut self, used: &Use<'_>, name: String) {
         let Use { kind, span, .. } = *used;
-        if self.missing.len() > MOST_MISSING {
+        if self.missing.len() > MAX_MISSING {
             return;
         }
-        let is_past_limit = self.missing.len() == MOST_MISSING;
+        let is_past_limit = self.missing.len() == MAX_MISSING;
         self.missing.add((span.source().id(), name.clone()), used, &name, || {
             if is_past_limit {
                 let message =
-                    format!("more than {MOST_MISSING} files are missing; the rest are not shown");
+                    format!("more than {MAX_MISSING} files are missing; the rest are not shown");
                 return Diagnostic::new(code::LIMIT_EXCEEDED, span.clone(), message);
             }
             let message = format!("cannot find {}", resource_phrase(kind, &name));
             Diagnostic::new(code::MISSING_FILE, span.clone(), message)
-                .advising(self.checker.advice.on_missing(kind, &name))
+                .with_advice(self.checker.advice.on_missing(kind, &name))
         });
     }
 }

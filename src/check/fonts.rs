@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::checker::Checker;
-use super::repeats::MOST_USES;
+use super::repeats::MAX_USES;
 use crate::base::diagnostic::{Quoted, code, listed};
 use crate::base::sorting::IndirectSort;
 use crate::compiler::model::{Definition, Font, FontType, OverlayElement};
@@ -15,13 +15,13 @@ use crate::{Diagnostic, Span};
 const DEFAULT_RANGE: [u32; 2] = [32, 126];
 
 /// The largest image width and height, in pixels, that all common GPUs support.
-const LARGEST_SIDE: f64 = 8192.0;
+const MAX_SIDE: f64 = 8192.0;
 
 const POINTS_PER_INCH: f64 = 72.0;
 
 /// Captions are not checked if their font merges more fonts than this. That keeps the lookup of
 /// each letter fast.
-const MOST_MERGED: usize = 16;
+const MAX_MERGED: usize = 16;
 
 /// The characters that a text area lays out without needing a glyph.
 const BLANKS: [char; 4] = [' ', '\n', '\r', '\u{85}'];
@@ -59,7 +59,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             _ => format!("add them to the font's `code_points`, as in `{number}-{number}`"),
         };
         let mut fault = Diagnostic::new(code::MISSING_GLYPH, (*first).clone(), message);
-        for &other in elements.iter().skip(1).take(MOST_USES) {
+        for &other in elements.iter().skip(1).take(MAX_USES) {
             fault.relate(other.clone(), "this caption also uses missing glyphs");
         }
         checker.sink.push_distinct(fault.with_help(help));
@@ -82,10 +82,10 @@ fn oversized(font: &Font) -> Option<Diagnostic> {
     let header = font.span().filter(|_| font.font_type == FontType::TrueType)?;
     let glyphs: u64 = ranges_of(font).iter().map(|[first, last]| u64::from(last - first) + 1).sum();
     let em = f64::from(font.size) * f64::from(font.resolution) / POINTS_PER_INCH;
-    (em * (glyphs as f64).sqrt() > LARGEST_SIDE).then(|| {
+    (em * (glyphs as f64).sqrt() > MAX_SIDE).then(|| {
         let message = format!(
             "the font {} has {glyphs} glyphs of about {em:.0} pixels, so it needs a texture of \
-             more than {LARGEST_SIDE} pixels on each side, which not every GPU supports",
+             more than {MAX_SIDE} pixels on each side, which not every GPU supports",
             Quoted(font.name())
         );
         Diagnostic::new(code::OVERSIZED_FONT, header.clone(), message)
@@ -136,7 +136,7 @@ impl<'a> Captions<'a> {
         let caption =
             element.caption().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))?;
         let font = compiled.font(element.text_area.as_ref()?.font_name.as_ref()?)?;
-        if font.merge_fonts.len() > MOST_MERGED {
+        if font.merge_fonts.len() > MAX_MERGED {
             return None;
         }
         let merged = font.merge_fonts.iter().map(|name| compiled.font(name));

@@ -52,7 +52,7 @@ fn explain(fault: &ImageFault, file: File<'_>, dialect: Dialect) -> (String, Opt
     let extension = Quoted(&format!(".{extension}")).to_string();
     let (reason, help) = match fault {
         ImageFault::Unreadable(error) => return (error.to_string(), None),
-        ImageFault::StandIn(stand_in) => (stand_in.to_string(), stand_in.help().to_owned()),
+        ImageFault::Placeholder(stand_in) => (stand_in.to_string(), stand_in.help().to_owned()),
         ImageFault::NoCodec(plugins) => {
             let names: Vec<_> = plugins.iter().map(|plugin| plugin.title()).collect();
             let help = match plugins.first() {

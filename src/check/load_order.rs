@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::checker::Checker;
 use super::files::resource_phrase;
 use super::lines::Named;
-use super::repeats::MOST_USES;
+use super::repeats::MAX_USES;
 use crate::base::diagnostic::{Quoted, code};
 use crate::base::source::{Point, SourceId};
 use crate::compiler::loader::script_rank;
@@ -92,7 +92,7 @@ impl ScriptPairs {
         });
         if let Some(fault) = fault
             && fault.span() != need.span
-            && fault.related().len() < MOST_USES
+            && fault.related().len() < MAX_USES
             && fault.related().iter().all(|related| related.span() != need.span)
         {
             fault.relate(need.span.clone(), "this needs that file too");

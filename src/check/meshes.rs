@@ -170,7 +170,7 @@ impl<'a> Meshes<'_, 'a> {
                     span.clone(),
                     format!("cannot find {}", resource_phrase(kind, name)),
                 )
-                .advising(checker.advice.on_missing(kind, name))
+                .with_advice(checker.advice.on_missing(kind, name))
             });
         };
         if let Some(warning) = found.portability(name, span) {

@@ -66,14 +66,14 @@ impl Compiler {
     /// lacks. It also reports resources that are hidden in another group, and materials that a
     /// [render system](crate::CompilerBuilder::render_system) cannot draw.
     pub fn check(&self) -> Compilation {
-        let mut checked = self.check_unpublished(false);
+        let mut checked = self.check_unfiltered(false);
         self.options.publish(&mut checked.diagnostics, |_| {});
         checked
     }
 
     /// Like [`Self::check`], but hides no diagnostic. If there is a baseline, the limit on the
     /// number of diagnostics per file is lifted, because a baseline needs them all.
-    pub(crate) fn check_unpublished(&self, has_baseline: bool) -> Compilation {
+    pub(crate) fn check_unfiltered(&self, has_baseline: bool) -> Compilation {
         let mut checked = self.find_faults();
         if self.options.may_have_dropped_diagnostics(&checked.diagnostics, has_baseline) {
             checked = self.exhaustive(checked.catalogue.clone()).find_faults();

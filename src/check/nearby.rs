@@ -20,8 +20,8 @@ pub(crate) const NEARBY: &str = "it is in this location, which is not loaded";
 
 /// The search only improves the help, so it stops after this many zips and this many bytes of
 /// scripts.
-const MOST_ZIPS: usize = 500;
-const MOST_BYTES: usize = 16 << 20;
+const MAX_ZIPS: usize = 500;
+const MAX_BYTES: usize = 16 << 20;
 
 struct Search<'a> {
     parser: Compiler,
@@ -69,7 +69,7 @@ fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
     let (files, names) = (&checked.catalogue, checked.names());
     let missing = HashSet::from_iter(checked.diagnostics.iter().filter_map(missing_name));
     // If the project loads a file with this name, the help already says why it is not found.
-    let is_absent = |name: &&str| !files.namesakes(name).any(|namesake| namesake.is_loaded());
+    let is_absent = |name: &&str| !files.files_named(name).any(|namesake| namesake.is_loaded());
     let is_undefined = |&(kind, name): &(ResourceKind, &str)| {
         !kind.is_file()
             && missing.contains(&(name, false))
@@ -86,20 +86,22 @@ fn search(checked: &Compilation) -> HashMap<(String, bool), (String, PathBuf)> {
             .collect(),
         missing_definitions: used.filter(is_undefined).collect(),
         found: HashMap::default(),
-        bytes_left: MOST_BYTES,
+        bytes_left: MAX_BYTES,
     };
-    let mut zips_left = MOST_ZIPS;
+    let mut zips_left = MAX_ZIPS;
     for path in vicinity::unloaded_files(files) {
         let (Some(name), Some(folder)) = (path.file_name(), path.parent()) else { continue };
         let name = name.to_string_lossy();
         if vicinity::is_named_like_a_zip(&path) && zips_left > 0 {
             zips_left -= 1;
             let Ok(zip) = list_beside(files, &path) else { continue };
-            zip.files().for_each(|file| search.look_at(&file.entry.path, &path, || file.glance()));
+            zip.files().for_each(|file| {
+                search.look_at(&file.entry.path, &path, || file.read_for_advice())
+            });
         } else {
             let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
             search.look_at(&name, folder, || {
-                let bytes = read_whole(&path, MOST_BYTES as u64).ok()?;
+                let bytes = read_whole(&path, MAX_BYTES as u64).ok()?;
                 Some(Source::decode(&name, &bytes, files.rules.encoding))
             });
         }

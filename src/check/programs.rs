@@ -13,10 +13,10 @@ use crate::base::source::Point;
 use crate::compiler::model::{Definition, Pass, Program, ProgramRef, ProgramSlot};
 
 /// The maximum depth to which unified programs may delegate to other unified programs.
-const MOST_DELEGATE_DEPTH: usize = 16;
+const MAX_DELEGATE_DEPTH: usize = 16;
 
 /// The maximum number of delegates named when explaining why a unified program is unsupported.
-const MOST_DELEGATES_NAMED: usize = 3;
+const MAX_DELEGATES_NAMED: usize = 3;
 
 pub(super) type PlacedProgram<'a> = Placed<'a, Program>;
 
@@ -122,7 +122,7 @@ impl<'a> Programs<'a> {
         let none = "has no delegate that is defined";
         self.chosen.borrow_mut().insert(key, Err(none.to_owned()));
         let mut delegates: Vec<_> =
-            self.delegates(program).filter(|_| depth < MOST_DELEGATE_DEPTH).collect();
+            self.delegates(program).filter(|_| depth < MAX_DELEGATE_DEPTH).collect();
         if gpu.dialect.last_delegate_wins() {
             delegates.reverse();
         }
@@ -131,7 +131,7 @@ impl<'a> Programs<'a> {
             let outcome = self.choose_at(depth + 1, delegate, gpu, skips_cg);
             let name = Quoted(delegate.definition.name());
             match &outcome {
-                Err(_) if reasons.len() >= MOST_DELEGATES_NAMED => {}
+                Err(_) if reasons.len() >= MAX_DELEGATES_NAMED => {}
                 Err(_) if delegate.definition.is_unified() => {
                     reasons.push(format!("{name} has no supported delegate"))
                 }

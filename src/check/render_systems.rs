@@ -74,7 +74,7 @@ impl<'a> SupportCheck<'_, 'a> {
         }
         let mut diagnostic =
             Diagnostic::new(code::NO_SUPPORTED_TECHNIQUE, header, message).with_help(help);
-        for (cause, span) in obstacles.into_iter().take(super::repeats::MOST_USES) {
+        for (cause, span) in obstacles.into_iter().take(super::repeats::MAX_USES) {
             if let Some(span) = span {
                 diagnostic.relate(span.clone(), cause);
             }

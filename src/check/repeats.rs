@@ -10,7 +10,7 @@ use crate::base::diagnostic::{ALSO_USED, Sink};
 use crate::names::Use;
 
 /// The maximum number of additional locations that a diagnostic points to.
-pub(super) const MOST_USES: usize = 100;
+pub(super) const MAX_USES: usize = 100;
 
 pub(super) struct Repeats<Fault> {
     diagnostics: Vec<Diagnostic>,
@@ -43,7 +43,7 @@ impl<Fault: Eq + Hash> Repeats<Fault> {
         let (diagnostic, span) = (&mut self.diagnostics[index], used.span);
         diagnostic.add_user(used.user_span.clone(), name);
         let labels = diagnostic.related();
-        let mut recent = labels.iter().rev().take(MOST_USES);
+        let mut recent = labels.iter().rev().take(MAX_USES);
         if labels.len() < self.most_labels
             && diagnostic.span() != span
             && recent.all(|label| label.span() != span)
@@ -65,6 +65,6 @@ impl<Fault: Eq + Hash> Repeats<Fault> {
 
 impl<Fault: Eq + Hash> Default for Repeats<Fault> {
     fn default() -> Self {
-        Self::with_most_labels(MOST_USES)
+        Self::with_most_labels(MAX_USES)
     }
 }

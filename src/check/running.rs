@@ -57,7 +57,7 @@ impl Project {
         needs_all: bool,
         sift: impl FnOnce(&mut Vec<Diagnostic>, &Compilation),
     ) -> Compilation {
-        let mut checked = self.compiler.check_unpublished(needs_all);
+        let mut checked = self.compiler.check_unfiltered(needs_all);
         let mut needed = self.narrow(&mut checked);
         if self.selected_paths().is_some() {
             // A shader cannot be checked by itself, so it is reported with the scripts that need

@@ -2,7 +2,7 @@
 //! reject.
 
 use super::checker::Checker;
-use super::repeats::MOST_USES;
+use super::repeats::MAX_USES;
 use super::shader_system_forms::{Form, IN_PASS, IN_UNIT};
 use crate::Diagnostic;
 use crate::base::diagnostic::code::{self, Code};
@@ -45,7 +45,7 @@ fn report_without_plugin(checker: &mut Checker<'_>) {
         .with_help("remove the block, or use the option `plugin rtss` if the application loads it");
     for (index, (header, name)) in headers.enumerate() {
         fault.add_user(header.clone(), name);
-        if (1..=MOST_USES).contains(&index) {
+        if (1..=MAX_USES).contains(&index) {
             fault.relate(header.clone(), "this has one too");
         }
     }
@@ -58,7 +58,7 @@ fn check_blocks(checker: &mut Checker<'_>, blocks: &[PluginBlock], forms: &[Form
             && let Some((code, message, help)) = fault(checker, line, forms)
         {
             checker.sink.report(code.as_warning(), span.clone(), |draft| {
-                draft.says(message).advising(help)
+                draft.with_message(message).with_advice(help)
             });
         }
     }

@@ -21,10 +21,10 @@ use crate::formats::shader::{
 use crate::{Diagnostic, Source, Span};
 
 /// The caches are cleared when they hold more than this many bytes of shaders.
-const MOST_BYTES_KEPT: usize = 256 << 20;
+const MAX_BYTES_KEPT: usize = 256 << 20;
 
 /// The maximum number of files in one translation unit. Real shaders include a few dozen.
-const MOST_FILES: usize = 1024;
+const MAX_FILES: usize = 1024;
 
 /// How a language's `#include` lines are expanded.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ impl Shaders {
         program: PlacedProgram<'_>,
         language: &str,
     ) -> Option<Rc<TranslationUnit>> {
-        if self.bytes_kept > MOST_BYTES_KEPT {
+        if self.bytes_kept > MAX_BYTES_KEPT {
             (self.files, self.units, self.glsl, self.bytes_kept) = Default::default();
         }
         let file =
@@ -250,7 +250,7 @@ impl Shaders {
                 report(checker, (include_mode == IncludeMode::Always).then(|| cycle(include)));
                 unit.has_broken_include = true;
             } else if !unit.by_name.contains_key(&include.name) {
-                match self.read(checker, found.file).filter(|_| unit.files.len() < MOST_FILES) {
+                match self.read(checker, found.file).filter(|_| unit.files.len() < MAX_FILES) {
                     Some(included) => {
                         unit.add(include, Arc::clone(&included), !found.file.is_included());
                         open.push((found.file, included, 0));
@@ -283,7 +283,7 @@ fn is_compiler_header(include: &Include, include_mode: IncludeMode) -> bool {
 fn missing(checker: &mut Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {
     let message = format!("cannot find the included file {}", Quoted(name));
     Diagnostic::new(code::MISSING_FILE, span.clone(), message)
-        .advising(checker.advice.on_missing(ResourceKind::Shader, name))
+        .with_advice(checker.advice.on_missing(ResourceKind::Shader, name))
 }
 
 fn never_pasted(checker: &Checker<'_>, Include { name, span, .. }: &Include) -> Diagnostic {

@@ -11,7 +11,7 @@ use crate::base::source::Point;
 use crate::compiler::Options;
 use crate::compiler::ast::ObjectId;
 use crate::compiler::resolve::{Node, Object, ResolvedScript};
-use crate::compiler::translate::try_out;
+use crate::compiler::translate::translate_template;
 
 /// The codes for mistakes in a line that remain whatever an heir adds.
 const LINE_MISTAKE_CODES: [Code; 7] = [
@@ -34,7 +34,8 @@ pub(super) fn mistakes(
     if options.extensions.has_translators() {
         return Vec::new();
     }
-    let mut faults = try_out(template, script, options.dialect, &options.limits, budget.meter());
+    let mut faults =
+        translate_template(template, script, options.dialect, &options.limits, budget.meter());
     faults.retain(|fault| fault.is_among(&LINE_MISTAKE_CODES));
     if !faults.is_empty() {
         let mut complete = HashSet::default();

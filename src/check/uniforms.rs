@@ -23,7 +23,7 @@ use crate::formats::shader::{Interface, Preprocessed, Storage, Uniforms, words};
 use crate::{Diagnostic, Dialect};
 
 /// The maximum number of uniforms that the help lists when none is similar to the name.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// How OGRE finds out which uniforms a program has.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +61,7 @@ struct UniformCache {
 impl UniformCache {
     /// The cache is cleared after this many bytes of text have been read. Its contents can be
     /// several times as large as that text.
-    const MOST_BYTES_READ: usize = 32 << 20;
+    const MAX_BYTES_READ: usize = 32 << 20;
 
     fn scanned(&mut self, stage: &[Arc<Preprocessed>], dialect: Dialect) -> Rc<Uniforms> {
         let scan = || {
@@ -231,7 +231,7 @@ impl<'a> Declared<'a> {
             );
             units.push(unit);
         }
-        if cache.bytes_read > UniformCache::MOST_BYTES_READ {
+        if cache.bytes_read > UniformCache::MAX_BYTES_READ {
             *cache = UniformCache::default();
         }
         let scanned = (lookup == Lookup::Scan).then(|| cache.scanned(&to_scan, dialect));
@@ -272,7 +272,7 @@ impl<'a> Declared<'a> {
             // overwrite its value.
             let advice = self.advice(name, checker.options.dialect);
             let is_free = advice.meant().is_some_and(|meant| !is_set(meant));
-            diagnostic = diagnostic.advising(advice.only_a_hint_unless(is_free));
+            diagnostic = diagnostic.with_advice(advice.keep_fix_if(is_free));
         }
         // A line in a base can be used with several programs, and each program adds a label.
         if let Some(source) = self.program.source.as_ref().and_then(|source| source.span.clone()) {
@@ -328,7 +328,7 @@ impl<'a> Declared<'a> {
             None if names.is_empty() => "remove the line, or declare the uniform".into(),
             None => format!(
                 "remove the line, or declare it; the uniforms are {}",
-                listed(names.iter(), MOST_LISTED)
+                listed(names.iter(), MAX_LISTED)
             )
             .into(),
         }
@@ -353,11 +353,12 @@ fn unread(stage: &[Arc<Preprocessed>]) -> HashSet<String> {
 /// Returns the name that is closest in length to `word`, among the names that contain `word` or are
 /// contained in it.
 fn overlapping<'a>(word: &str, names: &'a NameIndex) -> Option<&'a str> {
-    const SHORTEST: usize = 3;
+    const MIN_LENGTH: usize = 3;
     let lower = word.to_ascii_lowercase();
     let overlaps = |name: &&str| {
         let name = name.to_ascii_lowercase();
-        name.len().min(lower.len()) >= SHORTEST && (name.contains(&lower) || lower.contains(&name))
+        name.len().min(lower.len()) >= MIN_LENGTH
+            && (name.contains(&lower) || lower.contains(&name))
     };
     names.near(word).filter(overlaps).min_by_key(|name| (name.len().abs_diff(word.len()), *name))
 }

@@ -12,7 +12,7 @@ use crate::compiler::loader::Catalogue;
 use crate::compiler::loader::disk::is_hidden;
 
 /// The maximum number of directory entries to look at.
-const MOST_ENTRIES: usize = 50_000;
+const MAX_ENTRIES: usize = 50_000;
 
 /// Returns whether the file's extension suggests a zip. Opening every file to find out would take
 /// too long.
@@ -27,7 +27,7 @@ pub(super) fn unloaded_files(files: &Catalogue) -> Vec<PathBuf> {
     let loaded = files.files().filter(|file| file.is_loaded()).filter_map(|file| file.real_path());
     let loaded: HashSet<_> = loaded.filter(|path| !is_named_like_a_zip(path)).collect();
     let mut pending = VecDeque::from(start_folders(files));
-    let (mut seen, mut found, mut left) = (HashSet::default(), Vec::new(), MOST_ENTRIES);
+    let (mut seen, mut found, mut left) = (HashSet::default(), Vec::new(), MAX_ENTRIES);
     while let Some(folder) = pending.pop_front() {
         let Some(entries) = seen.insert(folder.clone()).then(|| folder.read_dir()) else {
             continue;

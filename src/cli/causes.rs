@@ -10,8 +10,8 @@ use crate::base::diagnostic::{Quoted, code, count, printable};
 use crate::check::NEARBY;
 
 /// A report with fewer diagnostics than this needs no summary.
-const FEWEST_DIAGNOSTICS: usize = 15;
-const MOST_CAUSES: usize = 5;
+const MIN_DIAGNOSTICS: usize = 15;
+const MAX_CAUSES: usize = 5;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Cause<'a> {
@@ -57,7 +57,7 @@ impl<'a> Cause<'a> {
 }
 
 pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    if diagnostics.len() < FEWEST_DIAGNOSTICS {
+    if diagnostics.len() < MIN_DIAGNOSTICS {
         return Ok(());
     }
     let mut causes = BTreeMap::<_, Vec<_>>::new();
@@ -70,7 +70,7 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
     let mut causes = Vec::from_iter(causes);
     causes.sort_by_cached_key(|(_, all)| Reverse(places(all)));
     writeln!(out, "the most common problems:")?;
-    for (cause, all) in causes.iter().take(MOST_CAUSES) {
+    for (cause, all) in causes.iter().take(MAX_CAUSES) {
         let Some((what, step)) = cause.describe(all) else { continue };
         writeln!(out, "  {}: {}", count(places(all), "place"), printable(&what))?;
         writeln!(out, "    help: {}", printable(&step))?;

@@ -153,8 +153,8 @@ impl Check {
 /// The only way to count them is to verify the fixes. On a large project that would take several
 /// times as long as the check, so the line suggests `--diff` instead.
 fn fix_hint<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -> Option<String> {
-    const MOST_FILES: usize = 500;
-    const MOST_BYTES: usize = 128 << 10;
+    const MAX_FILES: usize = 500;
+    const MAX_BYTES: usize = 128 << 10;
     let (mut safe, mut all) = (0, 0);
     for (project, checked) in results {
         let offers = checked.diagnostics().iter().filter(|diagnostic| project.may_fix(diagnostic));
@@ -163,7 +163,7 @@ fn fix_hint<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -
         let bytes = || checked.sources().map(|source| source.text().len()).sum::<usize>();
         if offers.is_empty() {
             continue;
-        } else if project.files.entries.len() > MOST_FILES || bytes() > MOST_BYTES {
+        } else if project.files.entries.len() > MAX_FILES || bytes() > MAX_BYTES {
             let guesses = if has_guesses { " --unsafe-fixes" } else { "" };
             return Some(format!("to see which of these can be fixed, use --diff{guesses}"));
         }

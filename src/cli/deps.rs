@@ -75,7 +75,7 @@ impl Deps {
         if !self.unused {
             // Report the unreadable files, or the list would look complete although it lacks what
             // they need.
-            gaps.extend(list.gaps().filter(|gap| !project.waives(gap)).cloned());
+            gaps.extend(list.gaps().filter(|gap| !project.is_allowed(gap)).cloned());
         }
         let is_faulty = !gaps.is_empty();
         shown.retain(|fault| gaps.iter().all(|gap| gap.span() != fault.span()));

@@ -71,10 +71,10 @@ impl Findings {
         let definitions = count(self.definitions, "definition");
         self.fix_hint.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write!(out, "checked {files} and {definitions}: {}", Summary::of(diagnostics))?;
-        if let Some(Hidden { still_there, mended }) = self.hidden {
+        if let Some(Hidden { still_there, fixed }) = self.hidden {
             write!(
                 out,
-                "; {still_there} hidden by the baseline, {mended} fixed since it was written"
+                "; {still_there} hidden by the baseline, {fixed} fixed since it was written"
             )?;
         }
         writeln!(out)

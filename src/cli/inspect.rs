@@ -110,7 +110,7 @@ impl Diff {
         // Count the errors that the settings allow too, since they can still make OGRE lose
         // definitions.
         let project = flags::open(settings)?;
-        let mut compiled = project.compiler.exhaustive(project.files.clone()).compile_unpublished();
+        let mut compiled = project.compiler.exhaustive(project.files.clone()).compile_unfiltered();
         let imports = project.narrow(&mut compiled);
         let is_selected = |path: &Path| project.selects(Some(path)) || imports.contains(path);
         compiled

@@ -130,7 +130,7 @@ fn list(words: &[String]) -> String {
 /// half of the folder's script names, since it must then be meant for another place, such as the
 /// installed game.
 fn config_in(whole: &Compilation) -> Option<String> {
-    let configs = whole.catalogue().namesakes("resources.cfg").filter(|file| file.is_loaded());
+    let configs = whole.catalogue().files_named("resources.cfg").filter(|file| file.is_loaded());
     let counted = configs.filter_map(|file| {
         let layout = Layout { paths: vec![file.name().into()], exclude: Vec::new() };
         let scripts = layout.open(None).ok()?.files.scripts().len();
@@ -184,7 +184,9 @@ fn copies_in(whole: &Compilation) -> Vec<String> {
     // A whole folder can be excluded only if it does not hold the only copy of a needed file.
     for name in sorted_unique(needed.iter().filter_map(|dependency| dependency.file())) {
         let is_only_in = |folder: &&Path| {
-            !files.namesakes(name).any(|namesake| namesake.is_loaded() && !is_in(namesake, folder))
+            !files
+                .files_named(name)
+                .any(|namesake| namesake.is_loaded() && !is_in(namesake, folder))
         };
         kept.extend(Path::new(name).ancestors().filter(is_only_in));
     }

@@ -18,17 +18,17 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const MANUAL: &str = include_str!("../../docs/diagnostics.md");
 
 /// GitHub rejects the whole log if it has more results than this.
-const MOST_RESULTS: usize = 25_000;
+const MAX_RESULTS: usize = 25_000;
 /// GitHub also rejects the log if one result has more locations than this.
-const MOST_LOCATIONS: usize = 1000;
+const MAX_LOCATIONS: usize = 1000;
 
 pub fn write(out: &mut dyn Write, all: &[Diagnostic]) -> io::Result<()> {
     let (mut diagnostics, mut notices) = (Vec::from_iter(all), Vec::new());
-    if all.len() > MOST_RESULTS {
+    if all.len() > MAX_RESULTS {
         diagnostics.indirect_sort_by_key(|diagnostic| !diagnostic.is_error());
-        diagnostics.truncate(MOST_RESULTS);
+        diagnostics.truncate(MAX_RESULTS);
         let notice = format!(
-            "the log has only {MOST_RESULTS} of the {} results, errors first, because that is \
+            "the log has only {MAX_RESULTS} of the {} results, errors first, because that is \
              GitHub's limit",
             all.len()
         );
@@ -65,7 +65,7 @@ fn rule(code: &str) -> Value {
 fn result(diagnostic: &Diagnostic, codes: &[&str]) -> Value {
     let help = diagnostic.help().map(|help| format!("; {help}")).unwrap_or_default();
     let related =
-        diagnostic.related().iter().take(MOST_LOCATIONS - 1).enumerate().map(|(id, related)| {
+        diagnostic.related().iter().take(MAX_LOCATIONS - 1).enumerate().map(|(id, related)| {
             let (place, message) = (location(related.span()), message(related.message()));
             json!({ "id": id, "physicalLocation": place, "message": message })
         });

@@ -82,7 +82,7 @@ impl Allowances {
             for allowance in region.allowances.iter_mut().filter(|_| place.start < region.end) {
                 // Otherwise `allow(warnings)` would hide the warning that it is itself unused.
                 let is_about_itself = place.start == allowance.code.start;
-                let fits = !is_about_itself && diagnostic.answers_to(allowance.code.text());
+                let fits = !is_about_itself && diagnostic.matches_code(allowance.code.text());
                 (allowance.is_used, is_hidden) = (allowance.is_used || fits, is_hidden || fits);
             }
             next = region.outer;
@@ -116,12 +116,12 @@ impl Allowance {
             let otherwise =
                 || Advice::from("use the code that the diagnostic shows in square brackets");
             return warning(format!("there is no code {}", Quoted(word)))
-                .advising(suggest::did_you_mean(word, known()).unwrap_or_else(otherwise));
+                .with_advice(suggest::did_you_mean(word, known()).unwrap_or_else(otherwise));
         }
         // The comment may be needed with other options, so removing it is not a safe fix.
         warning(format!("there is no {} to hide here", Quoted(word)))
             .with_help("remove it")
-            .guessing(self.whole.as_ref().map(Edit::take_away))
+            .with_unsafe_fix(self.whole.as_ref().map(Edit::remove_with_comments))
     }
 }
 

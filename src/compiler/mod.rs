@@ -174,11 +174,11 @@ impl Compiler {
     }
 
     /// Like [`Self::compile`], but does not hide any diagnostics or pass them to the listeners.
-    pub(crate) fn compile_unpublished(&self) -> Compilation {
+    pub(crate) fn compile_unfiltered(&self) -> Compilation {
         self.compile_with(|| ()).0
     }
 
-    /// Like [`Self::compile_unpublished`], but also shows each resolved script to an inspector.
+    /// Like [`Self::compile_unfiltered`], but also shows each resolved script to an inspector.
     /// `start` creates the inspector, and is called again if the compilation has to restart.
     pub(crate) fn compile_with<I: Inspector>(&self, start: impl Fn() -> I) -> (Compilation, I) {
         stages::compile(self, None, start)
@@ -206,7 +206,7 @@ impl Compiler {
         self.resolve_and_publish(Some(self.parse(source)))
     }
 
-    pub(crate) fn resolve_unpublished(&self) -> Resolved {
+    pub(crate) fn resolve_unfiltered(&self) -> Resolved {
         stages::resolve(self, None, |_| true)
     }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Options;
 use super::allowances::{Allowances, may_have_allowances};
-use crate::base::diagnostic::cut_floods;
+use crate::base::diagnostic::limit_per_file;
 use crate::compiler::syntax;
 use crate::{Diagnostic, Source};
 
@@ -39,7 +39,8 @@ impl Options {
     ) {
         self.select(diagnostics);
         sift(diagnostics);
-        *diagnostics = cut_floods(std::mem::take(diagnostics), self.limits.diagnostics_per_file);
+        *diagnostics =
+            limit_per_file(std::mem::take(diagnostics), self.limits.diagnostics_per_file);
         for diagnostic in diagnostics.iter() {
             for listener in &self.extensions.listeners {
                 listener.diagnostic(diagnostic);

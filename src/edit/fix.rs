@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::draft::Draft;
 use super::outside::{Outside, named_in};
 use super::plan::Plan;
-use super::proof::{Attempt, prove};
+use super::proof::{Attempt, Verdict, prove};
 use super::trial::{Grounds, Objection, Proposal, lost_definitions};
 use crate::compiler::loader::has_script_extension;
 use crate::inspect::compare::pairs_of_definitions;
@@ -46,7 +46,7 @@ impl Project {
     /// Like [`Self::fix`], but fixes only the diagnostics for which `is_wanted` returns `true`.
     pub(crate) fn fix_where(&self, fixes: Fixes, is_wanted: impl Fn(&Diagnostic) -> bool) -> Plan {
         let (mut draft, dialect) = (Draft::new(self), self.compiler.dialect());
-        let original = draft.compiler_for(dialect).check_unpublished(false);
+        let original = draft.compiler_for(dialect).check_unfiltered(false);
         if let Some(evidence) = self.evidence_of_other_dialect(&original) {
             return draft.refuse(vec![evidence]);
         }
@@ -61,18 +61,20 @@ impl Project {
                     |fault: &&Diagnostic| fault.fixes().iter().any(|fix| fix.is_safe() == is_safe);
                 faults.iter().filter(fits).filter_map(Proposal::of_fix).collect()
             };
+            let judge = |attempt: &Attempt<'_>| judge_safe(before, attempt);
             let mut verdict =
-                prove(&mut draft, dialect, proposals(true), &|attempt| judge_safe(before, attempt));
+                prove(&mut draft, dialect, proposals(true), Compiler::compile_unfiltered, &judge);
             refused = verdict.refused;
+            let mut checked = None;
             if verdict.accepted == 0 && fixes == Fixes::SafeAndUnsafe {
-                let judge = |attempt: &Attempt<'_>| judge_unsafe(self, before, attempt);
-                verdict = prove(&mut draft, dialect, proposals(false), &judge);
+                verdict = prove_guesses(&mut draft, before, proposals(false));
                 refused.extend(verdict.refused);
+                checked = verdict.after;
             }
             if verdict.accepted == 0 {
                 break;
             }
-            latest = Some(draft.compiler_for(dialect).check_unpublished(false));
+            latest = checked.or_else(|| Some(draft.compiler_for(dialect).check_unfiltered(false)));
         }
         draft.finish(original.sources(), refused)
     }
@@ -84,7 +86,7 @@ impl Project {
         if self.settings.dialect.is_none() {
             let is_evidence = |diagnostic: &&Diagnostic| {
                 diagnostic.code() == crate::base::diagnostic::code::OTHER_DIALECT.name
-                    && !self.waives(diagnostic)
+                    && !self.is_allowed(diagnostic)
             };
             return _compiled.diagnostics().iter().find(is_evidence).cloned();
         }
@@ -93,20 +95,30 @@ impl Project {
 }
 
 fn judge_safe(before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
-    let after = attempt.compiler.compile_unpublished();
-    let mut objections = attempt.trial.harms(before, &after);
+    let after = attempt.after;
+    let mut objections = attempt.trial.harms(before, after);
     let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
     objections
         .extend(pairs.into_iter().filter_map(|(old, new)| Objection::to_any_change(old, new)));
     objections
 }
 
-pub(super) fn judge_unsafe(
-    project: &Project,
+/// Applies the proposals that fix their diagnostics and add no error. `before` is the result of
+/// checking the draft.
+pub(super) fn prove_guesses(
+    draft: &mut Draft<'_>,
     before: &Compilation,
-    attempt: &Attempt<'_>,
-) -> Vec<Objection> {
-    let after = attempt.compiler.check_unpublished(false);
+    proposals: Vec<Proposal>,
+) -> Verdict {
+    let project = draft.project;
+    let check = |compiler: &Compiler| compiler.check_unfiltered(false);
+    prove(draft, before.dialect, proposals, check, &|attempt| {
+        judge_unsafe(project, before, attempt)
+    })
+}
+
+fn judge_unsafe(project: &Project, before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
+    let after = attempt.after;
     let left = after.diagnostics().iter().map(|diagnostic| {
         (Some(diagnostic.code()), attempt.trial.origin(diagnostic.span()).place())
     });
@@ -114,14 +126,14 @@ pub(super) fn judge_unsafe(
     let ineffective = attempt
         .proposals
         .iter()
-        .filter(|(_, proposal)| left.contains(&(proposal.mends, proposal.subject.place())));
+        .filter(|(_, proposal)| left.contains(&(proposal.fixed_code, proposal.subject.place())));
     let ineffective = ineffective.map(|&(index, _)| Objection {
         reason: "it does not fix the problem".to_owned(),
         grounds: Grounds::Proposal(index),
     });
-    let mut objections = Vec::from_iter(ineffective.chain(attempt.trial.harms(before, &after)));
+    let mut objections = Vec::from_iter(ineffective.chain(attempt.trial.harms(before, after)));
     // A guess can rename a definition, and a file that is not compiled may still use the old name.
-    let lost = Vec::from_iter(lost_definitions(before, &after));
+    let lost = Vec::from_iter(lost_definitions(before, after));
     if objections.is_empty() && !lost.is_empty() {
         let names = Vec::from_iter(
             lost.iter().map(|definition| definition.name()).filter(|name| !name.is_empty()),

@@ -21,7 +21,7 @@ use crate::{Compilation, Diagnostic, Span};
 const MAX_MENTIONS_PER_FILE: usize = 10_000;
 
 /// The shortest name to look for in binary files. Most of them contain a shorter name by chance.
-const SHORTEST_IN_BINARY: usize = 5;
+const MIN_LENGTH_IN_BINARY: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Outside<'n> {
@@ -78,7 +78,7 @@ impl<'n> Outside<'n> {
                 let reason = || Some(project.role(file)).filter(is_outside)?.reason();
                 match (mention.context, is_name.then(reason)) {
                     (_, None) | (Context::Mesh, Some(None)) => {}
-                    (Context::Binary, _) if name.len() < SHORTEST_IN_BINARY => {}
+                    (Context::Binary, _) if name.len() < MIN_LENGTH_IN_BINARY => {}
                     (Context::Header(class), Some(reason)) => {
                         let defines = kind.is_none_or(|kind| kind == kind_of(class));
                         let place = defines.then(|| (path_of(file), reason.is_some()));
@@ -122,8 +122,11 @@ impl<'n> Outside<'n> {
             .filter(|used| !uses_outside_definition(used))
             .map(|(_, used)| used)
             .collect();
-        let gaps =
-            coverage.gaps.into_iter().map(|gap| gap.cause).filter(|cause| !project.waives(cause));
+        let gaps = coverage
+            .gaps
+            .into_iter()
+            .map(|gap| gap.cause)
+            .filter(|cause| !project.is_allowed(cause));
         outside.gaps.extend(gaps.map(|gap| {
             let mend = gap.help().unwrap_or("fix the file").to_owned();
             let waive = format!("the option `allow {}`", gap.code());

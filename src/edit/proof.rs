@@ -15,15 +15,15 @@ use super::trial::{Grounds, Objection, Proposal, Trial};
 use crate::base::diagnostic::{Edit, code};
 use crate::base::source::Label;
 use crate::compiler::lineage::Lineage;
-use crate::{Compiler, Diagnostic, Dialect};
+use crate::{Compilation, Compiler, Diagnostic, Dialect};
 
 /// A proposal that is still undecided after this many compilations is refused.
 const MAX_TRIALS: usize = 64;
 
 /// One trial of a set of proposals, as the judge sees it.
 pub(super) struct Attempt<'a> {
-    /// A compiler that reads the edited text.
-    pub(super) compiler: Compiler,
+    /// The result of compiling the edited text.
+    pub(super) after: &'a Compilation,
     pub(super) trial: &'a Trial,
     /// The proposals that were applied, each with its index.
     pub(super) proposals: Vec<(usize, &'a Proposal)>,
@@ -33,9 +33,12 @@ pub(super) struct Attempt<'a> {
 pub(super) struct Verdict {
     pub(super) accepted: usize,
     pub(super) refused: Vec<Diagnostic>,
+    /// The compilation of the new draft, if the last trial happened to be exactly that.
+    pub(super) after: Option<Compilation>,
 }
 
-/// Applies to the draft the proposals that `judge` does not object to.
+/// Applies to the draft the proposals that `judge` does not object to. `compile` compiles or checks
+/// the text of each trial.
 ///
 /// A proposal that overlaps an earlier one is skipped. A proposal that edits a file which may not
 /// be changed is refused.
@@ -43,6 +46,7 @@ pub(super) fn prove(
     draft: &mut Draft<'_>,
     dialect: Dialect,
     mut proposals: Vec<Proposal>,
+    compile: fn(&Compiler) -> Compilation,
     judge: &dyn Fn(&Attempt<'_>) -> Vec<Objection>,
 ) -> Verdict {
     let mut in_read_only_files = Vec::new();
@@ -58,7 +62,7 @@ pub(super) fn prove(
         false
     });
     let (proposals, _) = without_overlaps(proposals);
-    let try_out = |chosen: &BTreeSet<usize>| {
+    let run_trial = |chosen: &BTreeSet<usize>| {
         let trial = Trial::new(chosen.iter().map(|&index| &proposals[index]))
             .map_err(|objection| vec![objection])?;
         let mut contents = draft.contents.clone();
@@ -66,17 +70,18 @@ pub(super) fn prove(
             let id = draft.own_file(&file.old.between(0, 0));
             contents.extend(id.map(|id| (id, file.new.clone())));
         }
+        let after = compile(&draft.compiler_with(dialect, &contents));
         let objections = judge(&Attempt {
-            compiler: draft.compiler_with(dialect, &contents),
+            after: &after,
             trial: &trial,
             proposals: chosen.iter().map(|&index| (index, &proposals[index])).collect(),
         });
-        if objections.is_empty() { Ok(trial) } else { Err(objections) }
+        if objections.is_empty() { Ok((trial, after)) } else { Err(objections) }
     };
     let suspects = LazyCell::new(|| Suspects::new(&proposals, &draft.compiler_for(dialect)));
     let mut bisection =
         Bisection { candidates: (0..proposals.len()).collect(), ..Bisection::default() };
-    let mut proved = None;
+    let (mut proved, mut after) = (None, None);
     for _ in 0..MAX_TRIALS {
         if bisection.candidates.is_empty() {
             bisection.candidates = std::mem::take(&mut bisection.waiting);
@@ -84,10 +89,12 @@ pub(super) fn prove(
         if bisection.candidates.is_empty() {
             break;
         }
-        match try_out(&(&bisection.accepted | &bisection.candidates)) {
-            Ok(trial) => {
+        // Holding it during the next trial would raise the peak of memory by a whole compilation.
+        after = None;
+        match run_trial(&(&bisection.accepted | &bisection.candidates)) {
+            Ok((trial, compiled)) => {
                 bisection.accepted.append(&mut bisection.candidates);
-                proved = Some(trial);
+                (proved, after) = (Some(trial), Some(compiled));
             }
             Err(objections) => bisection.narrow(objections, &suspects),
         }
@@ -96,7 +103,7 @@ pub(super) fn prove(
         draft.replace(label, file.old.bytes(), file.new.clone());
     }
     draft.edits_made += bisection.accepted.len();
-    let mut verdict = bisection.verdict(&proposals);
+    let mut verdict = Verdict { after, ..bisection.verdict(&proposals) };
     verdict.refused.append(&mut in_read_only_files);
     verdict
 }
@@ -135,7 +142,7 @@ struct Suspects {
 
 impl Suspects {
     fn new(proposals: &[Proposal], compiler: &Compiler) -> Self {
-        let lineage = Lineage::new(&compiler.resolve_unpublished());
+        let lineage = Lineage::new(&compiler.resolve_unfiltered());
         let mut by_object = HashMap::<_, BTreeSet<_>>::default();
         for (index, proposal) in proposals.iter().enumerate() {
             for object in proposal.edits.iter().filter_map(|edit| lineage.object_at(edit.span())) {
@@ -249,6 +256,6 @@ impl Bisection {
             Diagnostic::new(code::REFUSED_EDIT, proposals[index].subject.clone(), message)
                 .with_optional_help(proposals[index].describe())
         });
-        Verdict { accepted: self.accepted.len(), refused: refused.collect() }
+        Verdict { accepted: self.accepted.len(), refused: refused.collect(), after: None }
     }
 }

@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
-use super::fix::judge_unsafe;
+use super::fix::prove_guesses;
 use super::plan::Plan;
-use super::proof::{prove, without_overlaps};
+use super::proof::without_overlaps;
 use super::trial::Proposal;
 use crate::base::diagnostic::{Edit, Fix, code};
 use crate::project::Project;
@@ -53,7 +53,7 @@ impl Project {
                 .map(|proposal| refusal(proposal, "another edit changes the same text")),
         );
 
-        let before = draft.compiler_for(dialect).check_unpublished(false);
+        let before = draft.compiler_for(dialect).check_unfiltered(false);
         let current_sources =
             HashMap::from_iter(before.sources().map(|source| (source.label(), source)));
         let mut compared = HashSet::default();
@@ -69,10 +69,7 @@ impl Project {
         {
             return draft.refuse(vec![refusal(stale, "its file has changed since it was read")]);
         }
-        left.extend(
-            prove(&mut draft, dialect, proposals, &|attempt| judge_unsafe(self, &before, attempt))
-                .refused,
-        );
+        left.extend(prove_guesses(&mut draft, &before, proposals).refused);
         draft.finish(before.sources(), left.into_iter().map(Diagnostic::into_error).collect())
     }
 }

@@ -21,17 +21,17 @@ pub(super) struct Proposal {
     pub(super) subject: Span,
     pub(super) edits: Vec<Edit>,
     /// The code of the diagnostic at `subject` that these edits fix.
-    pub(super) mends: Option<&'static str>,
+    pub(super) fixed_code: Option<&'static str>,
 }
 
 impl Proposal {
     pub(super) fn new(subject: Span, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { subject, edits: edits.into_iter().collect(), mends: None }
+        Self { subject, edits: edits.into_iter().collect(), fixed_code: None }
     }
 
     pub(super) fn of_fix(fault: &Diagnostic) -> Option<Self> {
         let edits = fault.fixes().first()?.edits().iter().cloned();
-        Some(Self { mends: Some(fault.code()), ..Self::new(fault.span().clone(), edits) })
+        Some(Self { fixed_code: Some(fault.code()), ..Self::new(fault.span().clone(), edits) })
     }
 
     /// Describes what the edits would have done, for the help of a refusal. Returns `None` if they

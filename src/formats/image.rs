@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::StandIn;
+use super::Placeholder;
 use super::image_variants::{refused_by_stb, refused_dds};
 use crate::Dialect;
 use crate::base::platform::{Platform, Plugin};
@@ -21,7 +21,7 @@ pub(crate) const METADATA_SIZE: u64 = 256 << 10;
 #[derive(Debug)]
 pub(crate) enum ImageFault {
     Unreadable(io::Error),
-    StandIn(StandIn),
+    Placeholder(Placeholder),
     /// No loaded codec handles the file's extension. The field lists the plug-ins that would.
     NoCodec(Vec<Plugin>),
     /// OGRE has a codec for this format, but only if it was enabled when OGRE was built.
@@ -125,8 +125,8 @@ pub(crate) fn check(file: File<'_>, platform: &Platform) -> Result<(), ImageFaul
     let header = file.cached("header", read);
     let copy = |error: &io::Error| io::Error::new(error.kind(), error.to_string());
     let header = header.as_deref().map_err(|error| ImageFault::Unreadable(copy(error)))?;
-    if let Some(stand_in) = StandIn::of(header) {
-        return Err(ImageFault::StandIn(stand_in));
+    if let Some(placeholder) = Placeholder::of(header) {
+        return Err(ImageFault::Placeholder(placeholder));
     }
     let extension = split_path(file.entry.file_name()).extension().unwrap_or_default();
     let builds = Codecs::of_likely_builds(file.rules().dialect, platform);

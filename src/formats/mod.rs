@@ -6,10 +6,10 @@
 pub(crate) mod image;
 mod image_variants;
 pub(crate) mod mesh;
+mod placeholder;
 pub(crate) mod scene;
 pub(crate) mod shader;
-mod stand_in;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-pub(crate) use stand_in::StandIn;
+pub(crate) use placeholder::Placeholder;

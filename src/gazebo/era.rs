@@ -60,7 +60,7 @@ impl Era {
 }
 
 fn is_stock_model(uri: Element<'_>) -> bool {
-    stock::model(&uri.text()).is_some()
+    stock::model(uri.text()).is_some()
 }
 
 fn is_plug_in_of_classic(element: Element<'_>) -> bool {

@@ -149,7 +149,7 @@ impl Group {
 
     /// Returns whether one of the group's own folders has a file that could match `name`.
     pub(super) fn may_own(&self, name: &str) -> bool {
-        self.compiled.catalogue.namesakes(name).any(|file| !file.is_included())
+        self.compiled.catalogue.files_named(name).any(|file| !file.is_included())
     }
 
     /// Returns whether `material` is incomplete because one of its direct or indirect bases was not

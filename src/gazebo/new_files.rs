@@ -14,7 +14,7 @@ use crate::emit::export::attachments::Attachments;
 
 /// The maximum length of a new image's name before the checksum is added, so that the name stays
 /// readable.
-const LONGEST_STEM: usize = 48;
+const MAX_STEM_LENGTH: usize = 48;
 
 pub(super) struct NewFiles<'a> {
     places: &'a Places<'a>,
@@ -72,7 +72,7 @@ impl<'a> NewFiles<'a> {
         // to make the name unique.
         let owner = &self.owner;
         let name = if stem.starts_with(owner) { stem } else { &format!("{owner}_{stem}") };
-        let name: String = name.chars().take(LONGEST_STEM).collect();
+        let name: String = name.chars().take(MAX_STEM_LENGTH).collect();
         let name = format!("{name}_{:08x}", crc32fast::hash(&texture.bytes));
         let extension = texture.format.extensions_str()[0];
         let Some(setup) = self.places.setup() else {

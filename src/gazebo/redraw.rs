@@ -8,7 +8,7 @@ use crate::compiler::model::{AddressMode, Filter};
 use crate::inspect::surface::{Map, Placement};
 
 /// The maximum side of a redrawn image in pixels, unless the original is larger.
-const LONGEST_SIDE: u32 = 2048;
+const MAX_REDRAWN_SIDE: u32 = 2048;
 /// The size to which an unfiltered image is enlarged. gz-sim always blends neighbouring pixels, but
 /// at about this size their edges look sharp again.
 const SHARP_SIDE: u32 = 1024;
@@ -79,7 +79,7 @@ impl Layout {
 
     pub(super) fn draw(&self, original: RgbaImage) -> Redrawn {
         let size = [original.width(), original.height()].map(f64::from);
-        let longest = f64::from(LONGEST_SIDE).max(size[0]).max(size[1]);
+        let longest = f64::from(MAX_REDRAWN_SIDE).max(size[0]).max(size[1]);
         let steps = self.steps();
         // The number of the original's pixels along each side of the new image.
         let needed = steps.map(|[u, v]| (u * size[0]).hypot(v * size[1]).round().max(1.0));
@@ -90,7 +90,7 @@ impl Layout {
         });
         // Limit the area, or a long and thin original could need memory in proportion to the square
         // of its length.
-        let max_pixels = (size[0] * size[1]).max(f64::from(LONGEST_SIDE).powi(2));
+        let max_pixels = (size[0] * size[1]).max(f64::from(MAX_REDRAWN_SIDE).powi(2));
         let room = (max_pixels / (width * height)).sqrt().min(1.0);
         let [width, height] = [width, height].map(|side| (side * room).round().max(1.0));
 

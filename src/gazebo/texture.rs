@@ -20,7 +20,7 @@ const ALPHA_TOLERANCE: u8 = 16;
 const NOTICEABLE_SHARE: f64 = 0.1;
 /// The maximum side of a written image, in pixels. An image of this size takes 256 MiB, and
 /// graphics cards may refuse a larger one.
-const LARGEST_SIDE: u32 = 8192;
+const MAX_SIDE: u32 = 8192;
 
 /// What Classic does with an image's alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,9 +122,9 @@ impl<'a> Original<'a> {
 
         // Shrink the image before converting it to four channels, which may take four times the
         // memory.
-        let mut has_lost_detail = width.max(height) > LARGEST_SIDE;
+        let mut has_lost_detail = width.max(height) > MAX_SIDE;
         let mut pixels = match has_lost_detail {
-            true => picture.pixels.thumbnail(LARGEST_SIDE, LARGEST_SIDE).into_rgba8(),
+            true => picture.pixels.thumbnail(MAX_SIDE, MAX_SIDE).into_rgba8(),
             false => picture.pixels.to_rgba8(),
         };
         if is_laid_out {

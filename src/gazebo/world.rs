@@ -74,8 +74,8 @@ impl ModelFile {
     /// Reads the file at `path` if it contains nothing but one light that was written for Classic.
     fn light(path: &Path, is_own: bool) -> Option<Self> {
         /// A larger file is assumed to be a whole model, which avoids reading it twice.
-        const LARGEST: u64 = 16 << 10;
-        path.metadata().ok().filter(|file| file.len() <= LARGEST)?;
+        const MAX_BYTES: u64 = 16 << 10;
+        path.metadata().ok().filter(|file| file.len() <= MAX_BYTES)?;
         let bytes = read_model(path).ok()?.bytes;
         let source = Self { path: path.to_owned(), bytes, is_light: true, is_own };
         let model = source.parse()?;

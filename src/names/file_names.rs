@@ -7,7 +7,7 @@ use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
 use crate::formats::mesh::{self, Flaws, MeshFault};
 use crate::formats::shader::Shader;
-use crate::formats::{StandIn, scene};
+use crate::formats::{Placeholder, scene};
 
 /// The names in a mesh, a skeleton, a scene or a shader.
 pub(crate) struct FileNames {
@@ -44,7 +44,7 @@ impl FileNames {
     /// contains no names, so it has no such reason.
     pub(super) fn unknown_because(&self) -> Option<String> {
         match &self.fault {
-            Some(MeshFault::StandIn(StandIn::Empty)) => None,
+            Some(MeshFault::Placeholder(Placeholder::Empty)) => None,
             Some(fault) => Some(fault.to_string()),
             None => self.flaws.stops_early.then(|| "it has a chunk of an unknown type".to_owned()),
         }

@@ -3,7 +3,7 @@
 
 use crate::base::class::Class;
 use crate::base::diagnostic::code::Code;
-use crate::base::limits::LONGEST_LIST;
+use crate::base::limits::MAX_LIST_LENGTH;
 use crate::compiler::dictionary::AnyProperties;
 use crate::compiler::dictionary::args::{Description, Host};
 use crate::compiler::dictionary::{Link, Naming};
@@ -107,7 +107,7 @@ pub(super) fn names(
 /// alias for the name of a node.
 fn aliases_in(workspace: Object<'_>, dialect: Dialect) -> Workspace {
     let mut aliases = Workspace::default();
-    let lines = workspace.properties().take(LONGEST_LIST).filter(|line| line.name() == "alias");
+    let lines = workspace.properties().take(MAX_LIST_LENGTH).filter(|line| line.name() == "alias");
     for line in lines {
         let words = Vec::from_iter(line.values().map(|value| value.text()));
         if let Some(row) = Workspace::dictionary().row(line.name()) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const SHORTEST_PART: usize = 32;
+const MIN_PART_LENGTH: usize = 32;
 
 /// Finds the runs of bytes that could contain a pattern.
 ///
@@ -43,7 +43,7 @@ impl Prefilter {
             }
             // Starting a search costs as much as searching a few dozen bytes, so do not return
             // shorter runs.
-            let known = units.len().min(start + self.shortest.max(SHORTEST_PART));
+            let known = units.len().min(start + self.shortest.max(MIN_PART_LENGTH));
             let more = units[known..].iter().position(&is_foreign).unwrap_or(units.len() - known);
             Some(std::mem::replace(&mut start, known + more)..known + more)
         })

@@ -44,7 +44,7 @@ impl<'a> Names<'a> {
         let kind = kind.or(scene::is_scene(name).then_some(ResourceKind::Scene))?;
         let on_disk = || {
             let wanted = real_path(Path::new(name));
-            self.compiled.catalogue.namesakes(name).find(|file| file.real_path() == Some(&wanted))
+            self.compiled.catalogue.files_named(name).find(|file| file.real_path() == Some(&wanted))
         };
         Some(Node::File(kind, self.compiled.file(name).or_else(on_disk)?))
     }

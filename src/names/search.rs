@@ -18,7 +18,7 @@ use crate::compiler::json::Places;
 use crate::compiler::loader::{Asset, Catalogue, File, has_script_extension};
 use crate::compiler::model::ResourceKind;
 use crate::compiler::syntax::{self, Grammar, NodeKind};
-use crate::formats::{StandIn, mesh, scene};
+use crate::formats::{Placeholder, mesh, scene};
 use crate::project::{list_beside, neighbours};
 use crate::{Diagnostic, Limits, Source, Span};
 
@@ -34,7 +34,7 @@ const CONTEXT_BYTES: usize = 3;
 
 /// The largest total length of the patterns, in bytes, for which a DFA is used. A DFA searches
 /// fastest, but takes too long to build for more.
-const LARGEST_DFA: usize = 16 << 10;
+const MAX_DFA_BYTES: usize = 16 << 10;
 
 const TOO_LARGE: &str = "it is larger than the file size limit when decompressed";
 
@@ -165,7 +165,7 @@ impl Names<'_> {
     ) -> Coverage {
         let mut coverage =
             Coverage { gaps: self.gaps_from_compiling().collect(), ..Coverage::default() };
-        let is_small = patterns.iter().map(|pattern| pattern.len()).sum::<usize>() <= LARGEST_DFA;
+        let is_small = patterns.iter().map(|pattern| pattern.len()).sum::<usize>() <= MAX_DFA_BYTES;
         let mut builder = AhoCorasick::builder();
         builder.ascii_case_insensitive(true).prefilter(false);
         let Ok(automaton) = builder.kind(is_small.then_some(AhoCorasickKind::DFA)).build(patterns)
@@ -247,7 +247,7 @@ impl Search<'_> {
     fn other(&mut self, file: File<'_>) -> io::Result<()> {
         let start = file.stream(|stream| stream.up_to(SAMPLE_BYTES)).flatten()?;
         let is_script = file.entry.rank.is_some() || has_script_extension(&*file.entry.path);
-        if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&start) {
+        if let Some(pointer @ Placeholder::LfsPointer) = Placeholder::of(&start) {
             return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
         }
         match start[..] {

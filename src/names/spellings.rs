@@ -65,5 +65,5 @@ pub(super) fn name_of_whole(name: &str, files: &Catalogue) -> Option<String> {
     let whole =
         of_frame.map(|(whole, _)| whole).or(of_face).map(|stem| format!("{stem}.{extension}"));
     // If a file has that exact name, then the name refers to that file instead.
-    whole.filter(|whole| files.namesakes(whole).next().is_none())
+    whole.filter(|whole| files.files_named(whole).next().is_none())
 }

@@ -265,14 +265,14 @@ impl Project {
             // A baseline quotes lines that may no longer exist, so its names are not uses.
             self.settings.baseline.iter().fold(search, UnusedSearch::leave_out)
         };
-        let compiled = self.compiler.compile_unpublished();
-        let mut unused = search.run_waiving(&compiled, |cause| self.waives(cause));
+        let compiled = self.compiler.compile_unfiltered();
+        let mut unused = search.run_waiving(&compiled, |cause| self.is_allowed(cause));
         unused.list.0.retain(|dependency| self.selects(dependency.path()));
         unused
     }
 
     /// Returns whether the settings allow the diagnostic that is the cause of a gap.
-    pub(crate) fn waives(&self, cause: &Diagnostic) -> bool {
+    pub(crate) fn is_allowed(&self, cause: &Diagnostic) -> bool {
         self.compiler.options.levels.allows(cause.code()) || self.allows_in_file(cause)
     }
 }

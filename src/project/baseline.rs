@@ -16,10 +16,10 @@ use crate::compiler::loader::{OpenError, read_whole};
 use crate::{Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 2;
-const LARGEST: u64 = 256 << 20;
-/// The maximum number of entries. More complete entries than this cannot fit in [`LARGEST`] bytes.
-const MOST_ENTRIES: usize = 5_000_000;
-const MOST_NEW_USES: usize = 100;
+const MAX_BYTES: u64 = 256 << 20;
+/// The maximum number of entries. More complete entries than this cannot fit in [`MAX_BYTES`] bytes.
+const MAX_ENTRIES: usize = 5_000_000;
+const MAX_NEW_USES: usize = 100;
 
 pub(crate) struct Baseline {
     path: PathBuf,
@@ -34,22 +34,19 @@ pub(crate) struct Baseline {
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Hidden {
     pub(crate) still_there: usize,
-    pub(crate) mended: usize,
+    pub(crate) fixed: usize,
 }
 
 #[cfg(feature = "cli")]
 impl Hidden {
     pub(crate) fn and(self, other: Self) -> Self {
-        Self {
-            still_there: self.still_there + other.still_there,
-            mended: self.mended + other.mended,
-        }
+        Self { still_there: self.still_there + other.still_there, fixed: self.fixed + other.fixed }
     }
 }
 
 impl Baseline {
     pub(crate) fn read(path: &Path) -> Result<Self, OpenError> {
-        let source = Source::decode("", &read_whole(path, LARGEST)?, Encoding::default());
+        let source = Source::decode("", &read_whole(path, MAX_BYTES)?, Encoding::default());
         let (version, counts) = parse(source.text()).map_err(|reason| {
             OpenError::new(path, io::Error::new(io::ErrorKind::InvalidData, reason))
         })?;
@@ -60,7 +57,7 @@ impl Baseline {
     /// empty, or is already a baseline, even a damaged one.
     #[cfg(feature = "cli")]
     pub(crate) fn may_replace(path: &Path) -> bool {
-        let bytes = read_whole(path, LARGEST).unwrap_or_else(|_| b"unknown".to_vec());
+        let bytes = read_whole(path, MAX_BYTES).unwrap_or_else(|_| b"unknown".to_vec());
         let source = Source::decode("", &bytes, Encoding::default());
         let text = source.text().trim();
         let has_keys = text.starts_with('{') && text.contains("\"entries\"");
@@ -103,8 +100,7 @@ impl Baseline {
             let mut new = fingerprints.of_users(diagnostic);
             let count = new.len();
             new.retain(|fingerprint, _| !take(fingerprint.clone()));
-            for (fingerprint, user) in new.iter().filter(|_| new.len() < count).take(MOST_NEW_USES)
-            {
+            for (fingerprint, user) in new.iter().filter(|_| new.len() < count).take(MAX_NEW_USES) {
                 let label =
                     format!("this use of {} is not in the baseline", Quoted(&fingerprint.text));
                 diagnostic.relate(user.clone(), label);
@@ -122,7 +118,7 @@ impl Baseline {
                 let of_new = messages
                     .find(|message| message.contains(&name) && !message.starts_with("this use"));
                 if let Some(message) = of_new {
-                    *diagnostic = diagnostic.clone().saying(message);
+                    *diagnostic = diagnostic.clone().with_message(message);
                 }
             }
             !new.is_empty()
@@ -132,8 +128,8 @@ impl Baseline {
             let files: HashSet<_> = only.iter().map(|path| fingerprints.file(path)).collect();
             left.retain(|fingerprint, _| files.contains(&fingerprint.file));
         }
-        let mended = left.into_values().fold(0, usize::saturating_add);
-        Hidden { still_there: before - diagnostics.len(), mended }
+        let fixed = left.into_values().fold(0, usize::saturating_add);
+        Hidden { still_there: before - diagnostics.len(), fixed }
     }
 
     /// Returns the text of a baseline that records these diagnostics and will be saved at `path`.
@@ -199,8 +195,8 @@ fn parse(text: &str) -> Result<(u64, BTreeMap<Fingerprint, usize>), String> {
         }
     };
     let unread: Document<Vec<IgnoredAny>> = serde_json::from_str(text).map_err(malformed)?;
-    if unread.entries.is_some_and(|entries| entries.len() > MOST_ENTRIES) {
-        return Err(format!("it has more than {MOST_ENTRIES} entries; {ADVICE}"));
+    if unread.entries.is_some_and(|entries| entries.len() > MAX_ENTRIES) {
+        return Err(format!("it has more than {MAX_ENTRIES} entries; {ADVICE}"));
     }
     let document: Document<Vec<Entry>> = serde_json::from_str(text).map_err(malformed)?;
     let mut counts = BTreeMap::<_, usize>::new();

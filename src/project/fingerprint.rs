@@ -18,7 +18,7 @@ use crate::{Compiler, Diagnostic, Span};
 
 /// The number of characters of a statement that are kept. Longer statements that start in the same
 /// way share one entry, and are only counted.
-const LONGEST_TEXT: usize = 200;
+const MAX_TEXT_LENGTH: usize = 200;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Fingerprint {
@@ -114,5 +114,5 @@ impl<'a> Fingerprinter<'a> {
 }
 
 fn shortened<'w>(words: impl Iterator<Item = &'w str>) -> String {
-    words.flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(LONGEST_TEXT).collect()
+    words.flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(MAX_TEXT_LENGTH).collect()
 }

@@ -13,7 +13,7 @@ use crate::Dialect;
 use crate::base::paths::{plain_path, real_path, relative_to};
 use crate::compiler::loader::Loader;
 use crate::compiler::loader::{
-    self, Asset, Directory, File, Listing, OpenError, ResourcesConfig, Standing,
+    self, Asset, Directory, File, Listing, LoadStatus, OpenError, ResourcesConfig,
 };
 
 /// The name of the file that every Gazebo model has.
@@ -195,7 +195,7 @@ impl Project {
     /// different settings.
     pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
         let mut inner =
-            self.files.namesakes(FILE_NAME).filter_map(|namesake| namesake.real_path()?.parent());
+            self.files.files_named(FILE_NAME).filter_map(|namesake| namesake.real_path()?.parent());
         let root = || self.root().map(|root| real_path(&root));
         let is_inner =
             |folder: &Path| root().is_none_or(|root| folder != root && folder.starts_with(root));
@@ -223,7 +223,7 @@ impl Project {
         }
         let within = self
             .files
-            .namesakes(MODEL_MANIFEST)
+            .files_named(MODEL_MANIFEST)
             .find(|file| file.is_loaded() && !file.is_included());
         let roots = self.settings.own_paths().into_iter().chain(self.settings.selected.clone());
         let mut above = roots.filter_map(|root| {
@@ -271,7 +271,7 @@ fn apply_settings(settings: &Settings, listing: &mut Listing, first: usize, load
     }
     let mut ignored = listing.entries[first..]
         .iter_mut()
-        .filter(|entry| entry.standing == Standing::Ignored)
+        .filter(|entry| entry.load_status == LoadStatus::Ignored)
         .peekable();
     if ignored.peek().is_some() {
         let named = HashSet::from_iter(settings.selected.iter().map(|path| real_path(path)));
@@ -283,13 +283,13 @@ fn apply_settings(settings: &Settings, listing: &mut Listing, first: usize, load
             if folder
                 .is_some_and(|folder| named.contains(folder) && Some(folder) != root.as_deref())
             {
-                entry.standing = Standing::Member;
+                entry.load_status = LoadStatus::Member;
             }
         }
     }
     for entry in listing.entries[first..].iter_mut().filter(|_| !settings.exclude.is_empty()) {
         if loader.locate(&entry.path).is_some_and(|path| settings.excludes(&path, false)) {
-            entry.standing = Standing::Excluded;
+            entry.load_status = LoadStatus::Excluded;
         }
     }
 }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::Project;
 use crate::base::paths::canonical;
 use crate::compiler::loader::{
-    self, Catalogue, File, Listing, Mounted, Standing, has_script_extension,
+    self, Catalogue, File, Listing, LoadStatus, Mounted, has_script_extension,
 };
 
 /// What a tool may do with a file. Each reason is a phrase that completes "FILE, which ...".
@@ -36,10 +36,10 @@ impl Project {
     pub(crate) fn role(&self, file: File<'_>) -> Role {
         let is_script = has_script_extension(&*file.entry.path);
         let is_loaded = file.is_loaded() && (file.entry.rank.is_some() || !is_script);
-        match file.entry.standing {
+        match file.entry.load_status {
             _ if !self.files.lists(file) => Role::Neighbour("is not loaded by the project"),
-            Standing::Excluded => Role::Neighbour("is excluded"),
-            Standing::Ignored => Role::Neighbour("is ignored by Git"),
+            LoadStatus::Excluded => Role::Neighbour("is excluded"),
+            LoadStatus::Ignored => Role::Neighbour("is ignored by Git"),
             _ if !is_loaded => Role::Neighbour("is not in a folder that is loaded"),
             _ if file.is_included() => Role::ReadOnly("comes from an include path"),
             _ if !self.is_selected(file) => Role::ReadOnly("is not among the given paths"),

@@ -36,7 +36,7 @@ impl Project {
     pub(crate) fn may_fix(&self, diagnostic: &Diagnostic) -> bool {
         #[cfg(feature = "project")]
         if let codes @ [_, ..] = &self.settings.fixable[..]
-            && !codes.iter().any(|code| diagnostic.answers_to(code))
+            && !codes.iter().any(|code| diagnostic.matches_code(code))
         {
             return false;
         }
@@ -63,7 +63,7 @@ impl Project {
 impl Project {
     /// Compiles the whole project. The result lists only the definitions of the selected scripts.
     pub fn compile(&self) -> crate::Compilation {
-        let mut compiled = self.compiler.compile_unpublished();
+        let mut compiled = self.compiler.compile_unfiltered();
         let imports = self.narrow(&mut compiled);
         self.retain_selected(&mut compiled.diagnostics, &imports);
         self.compiler.options.publish(&mut compiled.diagnostics, |_| {});

@@ -174,7 +174,7 @@ fn program(dialect: Dialect) -> Draft {
     let defaults =
         vec(leaf("default_params", &ProgramParameters::default(), dialect), 0..2).boxed();
     let mut start = Program::default();
-    start.start_in(dialect);
+    start.apply_defaults(dialect);
     any_of(program_classes().map(|class| {
         let children = [source.clone(), defaults.clone()];
         object(&join([class, "glsl"]), &start, children, dialect)

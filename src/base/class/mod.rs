@@ -78,7 +78,7 @@ macro_rules! classes {
             pub(crate) fn words_for<'a>(dialect: Dialect) -> impl Iterator<Item = &'a str> {
                 const ROWS: &[(&str, Dialects)] =
                     &[$(($word, $dialects), $(($synonym, $dialects),)*)*];
-                ROWS.iter().filter(move |row| dialect.has_heard_of(row.1)).map(|row| row.0)
+                ROWS.iter().filter(move |row| dialect.may_suggest(row.1)).map(|row| row.0)
             }
 
             /// Returns the main word for this class, or an empty string for [`Class::Other`].
@@ -174,7 +174,7 @@ impl Class {
     /// a class that only another dialect builds.
     pub(crate) fn meant_by(word: &str, dialect: Dialect) -> Self {
         let class = Self::of(word);
-        if dialect.has_heard_of(class.dialects()) { class } else { Other }
+        if dialect.may_suggest(class.dialects()) { class } else { Other }
     }
 
     /// Returns `true` if OGRE builds an object of this class wherever it appears.

@@ -31,7 +31,7 @@ impl Advice {
     }
 
     /// Drops the correction unless `is_sure` is true. The help text is always kept.
-    pub(crate) fn only_a_hint_unless(self, is_sure: bool) -> Self {
+    pub(crate) fn keep_fix_if(self, is_sure: bool) -> Self {
         Self { respelling: self.respelling.filter(|_| is_sure), ..self }
     }
 

@@ -114,7 +114,7 @@ pub(super) fn absorb(known: &mut Diagnostic, other: Diagnostic) -> usize {
     added
 }
 
-pub(crate) fn cut_floods(diagnostics: Vec<Diagnostic>, limit: usize) -> Vec<Diagnostic> {
+pub(crate) fn limit_per_file(diagnostics: Vec<Diagnostic>, limit: usize) -> Vec<Diagnostic> {
     if diagnostics.len() <= limit {
         return diagnostics;
     }

@@ -106,15 +106,15 @@ impl Edit {
     /// Removes a statement, but keeps any comments between its words.
     pub(crate) fn remove_statement(statement: &Span) -> Self {
         match comments_in(statement).trim_start() {
-            "" => Self::take_away(statement),
+            "" => Self::remove_with_comments(statement),
             comments => Self::replace(statement.clone(), comments),
         }
     }
 
     /// Removes a statement together with any comments between its words, for example because it is
     /// being moved elsewhere.
-    pub(crate) fn take_away(statement: &Span) -> Self {
-        Self::replace(statement.with_its_room(), "")
+    pub(crate) fn remove_with_comments(statement: &Span) -> Self {
+        Self::replace(statement.with_surrounding_space(), "")
     }
 
     /// Inserts a line before a statement, with the same indentation as the statement.

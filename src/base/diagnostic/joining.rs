@@ -37,7 +37,7 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn saying(mut self, message: String) -> Self {
+    pub(crate) fn with_message(mut self, message: String) -> Self {
         self.0.message = message;
         self
     }

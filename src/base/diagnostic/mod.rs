@@ -20,7 +20,7 @@ use std::fmt;
 use smol_str::SmolStr;
 
 pub(crate) use advice::Advice;
-pub(crate) use condense::cut_floods;
+pub(crate) use condense::limit_per_file;
 pub use fix::{Edit, Fix};
 pub use levels::Levels;
 pub(crate) use phrases::{Quoted, count, listed};
@@ -213,12 +213,12 @@ impl Diagnostic {
     }
 
     /// Attaches `edit` as a fix that is only a guess at what the author meant.
-    pub(crate) fn guessing(self, edit: impl Into<Option<Edit>>) -> Self {
+    pub(crate) fn with_unsafe_fix(self, edit: impl Into<Option<Edit>>) -> Self {
         self.with_fix(edit.into().map(|edit| Fix::guess([edit])))
     }
 
     /// Sets the help text from `advice`, and attaches a fix if the advice has a correction.
-    pub(crate) fn advising(self, advice: impl Into<Advice>) -> Self {
+    pub(crate) fn with_advice(self, advice: impl Into<Advice>) -> Self {
         let advice = advice.into();
         let fix = advice.fix_within(self.span());
         self.with_help(advice.help).with_fix(fix)
@@ -319,7 +319,7 @@ impl Diagnostic {
     }
 
     /// Returns `true` if `code` matches this diagnostic. The code `warnings` matches every warning.
-    pub(crate) fn answers_to(&self, code: &str) -> bool {
+    pub(crate) fn matches_code(&self, code: &str) -> bool {
         code == self.code() || (code == EVERY_WARNING && !self.is_error())
     }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::code::Code;
-use super::condense::{absorb, cut_floods, fold_consequences, merge_uses_of_one_value};
+use super::condense::{absorb, fold_consequences, limit_per_file, merge_uses_of_one_value};
 use super::{Diagnostic, Levels};
 use crate::base::source::{Point, SourceId};
 use crate::{Limits, Source, Span};
@@ -160,7 +160,7 @@ impl Sink {
     pub(crate) fn finish(self, levels: &Levels) -> Vec<Diagnostic> {
         let (limit, mut diagnostics) = (self.limit_per_file, self.condense());
         levels.apply(&mut diagnostics);
-        cut_floods(diagnostics, limit)
+        limit_per_file(diagnostics, limit)
     }
 }
 
@@ -186,7 +186,7 @@ impl Draft {
         Self { code, span }
     }
 
-    pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn with_message(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.code, self.span, message)
     }
 }

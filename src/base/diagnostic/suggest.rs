@@ -55,7 +55,7 @@ fn ask_about_nearest(word: &str, near: &[(usize, &str)]) -> Option<Advice> {
         (distance == 0 || least > 0) && looks_like_typo(word, other)
     };
     let is_sure = looks_like_typo(word, meant) && !others.iter().any(is_rival);
-    Some(instead_of(word, meant).only_a_hint_unless(is_sure))
+    Some(instead_of(word, meant).keep_fix_if(is_sure))
 }
 
 /// Returns `true` if the difference between two names looks like a typo.

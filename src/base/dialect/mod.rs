@@ -70,7 +70,7 @@ impl Dialect {
     ///
     /// Words that only Ogre-Next has are not suggested to other users, because they are everyday
     /// words, such as `load`, whose meaning in Ogre-Next those users would not know.
-    pub(crate) fn has_heard_of(self, dialects: Dialects) -> bool {
+    pub(crate) fn may_suggest(self, dialects: Dialects) -> bool {
         dialects != NEXT || self == Self::Next
     }
 }

@@ -70,7 +70,7 @@ impl Span {
 
     /// Extends a statement's span over the whitespace that should be removed with it. That is the
     /// whole line, unless a comment or other text shares the line.
-    pub(crate) fn with_its_room(&self) -> Self {
+    pub(crate) fn with_surrounding_space(&self) -> Self {
         let (source, rest) = (self.source(), self.text_after().trim_start_matches(BLANKS));
         let up_to = |rest: &str| (source.text().len() - rest.len()) as u32;
         let Some(next_line) = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(LINE_ENDS))

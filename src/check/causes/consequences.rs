@@ -12,7 +12,7 @@ use crate::compiler::loader::has_script_extension;
 use crate::{Compiler, Diagnostic, Span};
 
 /// A file with at least this many objects that lack a class word is assumed to use an old syntax.
-const FEWEST_CLASSLESS: usize = 3;
+const MIN_CLASSLESS: usize = 3;
 
 /// A cache of scripts that are parsed again, to find the object around a diagnostic.
 struct Scripts<'a> {
@@ -121,10 +121,10 @@ fn join_classless(all: Vec<Diagnostic>, scripts: &mut Scripts<'_>) -> Vec<Diagno
         let added = fault.fixes().first()?.edits().first()?.text().split_once(' ')?;
         (added.1 == object.class()).then(|| fault.span().source().id())
     };
-    join_by(all, FEWEST_CLASSLESS, file, |first, others| {
+    join_by(all, MIN_CLASSLESS, file, |first, others| {
         let (number, name) = (others.len() + 1, Quoted(first.span().text()));
         let message =
             format!("{number} objects in this file have no class keyword, such as {name}");
-        first.joined_with(others, |_| "this one has none either".into()).saying(message)
+        first.joined_with(others, |_| "this one has none either".into()).with_message(message)
     })
 }

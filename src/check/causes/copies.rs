@@ -8,7 +8,7 @@ use crate::base::source::{Point, SourceId};
 use crate::compiler::model::Definition;
 use crate::{Compilation, Diagnostic, Span};
 
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 pub(super) fn join(all: Vec<Diagnostic>, checked: &Compilation) -> Vec<Diagnostic> {
     if !all.iter().any(|fault| earlier_elsewhere(fault).is_some()) {
@@ -38,7 +38,7 @@ pub(super) fn join(all: Vec<Diagnostic>, checked: &Compilation) -> Vec<Diagnosti
         };
         if others.is_empty() {
             let message = format!("{}; {comparison}", first.message());
-            return first.saying(message);
+            return first.with_message(message);
         }
         let (number, earlier) = (count(others.len() + 1, "definition"), Quoted(earlier.name()));
         let message = format!("{number} in {earlier} are defined twice; {comparison}");
@@ -50,7 +50,7 @@ pub(super) fn join(all: Vec<Diagnostic>, checked: &Compilation) -> Vec<Diagnosti
             }
         };
         let joined = first.joined_with(others, |other| other.message().to_owned().into());
-        joined.saying(message).with_help(help)
+        joined.with_message(message).with_help(help)
     });
 
     // A copy has every fault that its original has, so report each fault once.
@@ -88,6 +88,6 @@ fn describe_differences<'a>(
         (0, _) if pairs.contains(&None) => "the files differ".to_owned(),
         (0, _) => "the definitions are identical, though the files differ".to_owned(),
         (_, 1) => "the two definitions differ".to_owned(),
-        _ => format!("the definitions of {} differ", listed(differing.iter(), MOST_NAMED)),
+        _ => format!("the definitions of {} differ", listed(differing.iter(), MAX_NAMED)),
     }
 }

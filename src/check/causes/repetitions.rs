@@ -29,7 +29,7 @@ const LINE_MISTAKE_CODES: [Code; 9] = [
 ];
 
 /// Mistakes with the same message are merged only if there are at least this many.
-const FEWEST_MISTAKES: usize = 5;
+const MIN_MISTAKES: usize = 5;
 
 pub(super) fn join(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let name = |fault: &Diagnostic| {
@@ -51,8 +51,8 @@ pub(super) fn join(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
             .is_among(&LINE_MISTAKE_CODES)
             .then(|| (fault.code(), fault.severity(), fault.message().to_owned(), help()))
     };
-    join_by(all, FEWEST_MISTAKES, wording, |first, others| {
+    join_by(all, MIN_MISTAKES, wording, |first, others| {
         let message = format!("{} (in {} places)", first.message(), others.len() + 1);
-        first.joined_with(others, |_| ALSO_USED.into()).saying(message)
+        first.joined_with(others, |_| ALSO_USED.into()).with_message(message)
     })
 }

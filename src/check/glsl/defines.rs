@@ -76,8 +76,11 @@ pub(super) fn check(checker: &mut Checker<'_>, program: &Program, lines: &HashMa
                 .filter(|edit| edit.text() != values)
         });
         draft
-            .says(format!("OGRE defines {}, with the space as part of the name", Quoted(name)))
+            .with_message(format!(
+                "OGRE defines {}, with the space as part of the name",
+                Quoted(name)
+            ))
             .with_help("separate the macros with commas, and put no spaces around `,`, `;` or `=`")
-            .guessing(edit)
+            .with_unsafe_fix(edit)
     });
 }

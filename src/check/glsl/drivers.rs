@@ -13,7 +13,7 @@ use crate::formats::shader::{Interface, words};
 const LAST_COMMON_VERSION: u32 = 450;
 
 /// The number of samplers that desktop drivers allow in one stage.
-const MOST_SAMPLERS: usize = 32;
+const MAX_SAMPLERS: usize = 32;
 
 /// The word in the shader to point at, the message and the help.
 type PortabilityIssue = (&'static str, &'static str, &'static str);
@@ -89,13 +89,13 @@ fn issue_on_any_system(subject: &GlslProgram<'_>) -> Option<PortabilityIssue> {
 }
 
 fn excess_of_samplers(interface: &Interface) -> Option<usize> {
-    let interface = Some(interface).filter(|all| all.variables.len() > MOST_SAMPLERS)?;
+    let interface = Some(interface).filter(|all| all.variables.len() > MAX_SAMPLERS)?;
     let used = Interface::names_in_use(&[interface]);
     let read = interface
         .variables
         .iter()
         .filter(|variable| variable.is_sampler() && used.contains(&*variable.name));
-    Some(read.count()).filter(|&count| count > MOST_SAMPLERS)
+    Some(read.count()).filter(|&count| count > MAX_SAMPLERS)
 }
 
 /// Returns the fault for reading too many samplers. It points at the program and not at the shader,

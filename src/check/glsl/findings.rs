@@ -12,12 +12,12 @@ use crate::base::sorting::IndirectSort;
 use crate::base::source::{Point, SourceId};
 use crate::check::checker::Checker;
 use crate::check::programs::{PlacedProgram, Programs};
-use crate::check::repeats::MOST_USES;
+use crate::check::repeats::MAX_USES;
 use crate::formats::shader::Flaw;
 use crate::{Diagnostic, Span};
 
 /// The maximum number of blank materials that the help names.
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 /// A problem that a driver would report for a shader.
 #[derive(Clone)]
@@ -127,14 +127,14 @@ impl Finding<'_> {
         let is_error = code.severity == Severity::Error;
         let effect = (!blank.is_empty()).then(|| {
             let place = if is_error { "" } else { " on such a driver" };
-            format!("this leaves {} blank{place}", listed(blank.iter(), MOST_LISTED))
+            format!("this leaves {} blank{place}", listed(blank.iter(), MAX_LISTED))
         });
         let help = help.map(String::from).into_iter().chain(effect).reduce(|a, b| a + "; " + &b);
         let first = self.flaws.as_ref().and_then(|(_, places)| places.values().next());
         let span = first.cloned().unwrap_or(span);
         let mut diagnostic = Diagnostic::new(code, span.clone(), message).with_optional_help(help);
         if let Some((flaw, places)) = &self.flaws {
-            for place in places.values().skip(1).take(MOST_USES) {
+            for place in places.values().skip(1).take(MAX_USES) {
                 diagnostic.relate(place.clone(), "and here");
             }
             // The fix is safe only if the shader cannot load now. A shader that does load might
@@ -146,7 +146,7 @@ impl Finding<'_> {
         if let Some((place, detail)) = self.consequence {
             diagnostic.relate(place, detail);
         }
-        for program in self.programs.iter().take(MOST_USES).map(|program| program.definition) {
+        for program in self.programs.iter().take(MAX_USES).map(|program| program.definition) {
             if let Some(header) = program.span().filter(|header| **header != span) {
                 let label = format!("{} uses this shader", Quoted(program.name()));
                 diagnostic.relate(header.clone(), label);

@@ -83,7 +83,7 @@ pub(super) fn describe(flaw: Flaw) -> (&'static str, &'static str) {
 pub(super) fn respelling(flaw: Flaw, span: &Span) -> Option<Edit> {
     let text = span.text();
     let without_spaces = || String::from_iter(text.split([' ', '\t']));
-    let respelt = match flaw {
+    let replacement_edit = match flaw {
         // Rewriting the text could lose a comment or a continuation line.
         _ if text.is_empty() || text.contains(['/', '\\', '\r', '\n']) => return None,
         Flaw::GluedDirective => return Some(Edit::after(span, " ")),
@@ -93,5 +93,5 @@ pub(super) fn respelling(flaw: Flaw, span: &Span) -> Option<Edit> {
         Flaw::BareDefined | Flaw::SpacedCall | Flaw::SpacedPaste => without_spaces(),
         _ => return None,
     };
-    Some(Edit::replace(span.clone(), respelt))
+    Some(Edit::replace(span.clone(), replacement_edit))
 }

@@ -18,7 +18,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             // type.
             checker.sink.report(code::DUPLICATE_DEFINITION.as_warning(), header.clone(), |draft| {
                 draft
-                    .says(format!("the datablock {} is defined twice", Quoted(name)))
+                    .with_message(format!("the datablock {} is defined twice", Quoted(name)))
                     .with_related(other.clone(), "also defined here")
                     .with_help("rename or remove one; Ogre-Next keeps the one that loads first")
             });

@@ -88,7 +88,7 @@ impl Scope<'_, '_> {
             let known = || self.own.iter().chain(self.global).copied().collect();
             let meant = self.index.get_or_insert_with(known).did_you_mean(name);
             let message = format!("{owner} {} called {}", self.what, Quoted(name));
-            draft.says(message).advising(meant.unwrap_or(advice.into()))
+            draft.with_message(message).with_advice(meant.unwrap_or(advice.into()))
         });
     }
 }
@@ -113,7 +113,7 @@ fn check_kind_of_material(checker: &mut Checker<'_>, quad: &QuadPass) {
     if let Some(span) = name.span.clone().filter(|_| !checker.is_allowed_missing(name)) {
         checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
             draft
-                .says(format!("{} is {what}", Quoted(name)))
+                .with_message(format!("{} is {what}", Quoted(name)))
                 .with_help(format!("refer to it with `{keyword}` instead"))
         });
     }

@@ -158,7 +158,7 @@ impl<'a> Rule<'_, 'a> {
         self.checker.sink.report(code::UNWRITTEN_TEXTURE, read, |draft| {
             let name = Quoted(texture.name());
             draft
-                .says(format!(
+                .with_message(format!(
                     "the texture {name} is read before any pass in the frame writes to it"
                 ))
                 .with_related(declared.clone(), "declared here")

@@ -82,7 +82,9 @@ impl ChannelKind<'_> {
                 checker.sink.report(code::OPEN_CHANNEL, span, |draft| {
                     let node = Quoted(alias.name());
                     draft
-                        .says(format!("nothing is connected to `{input} {channel}` of {node}"))
+                        .with_message(format!(
+                            "nothing is connected to `{input} {channel}` of {node}"
+                        ))
                         .with_help("connect it here or from code, or the workspace draws nothing")
                 });
             }
@@ -93,9 +95,11 @@ impl ChannelKind<'_> {
 fn report_missing(checker: &mut Checker<'_>, node: &Link, keyword: &str, channel: u32) {
     let Some(span) = node.span.clone() else { return };
     checker.sink.report(code::UNDEFINED_REFERENCE, span, |draft| {
-        draft.says(format!("{} has no channel `{keyword} {channel}`", Quoted(node))).with_help(
-            "declare it in the node, or connect another channel; channels are numbered from 0",
-        )
+        draft
+            .with_message(format!("{} has no channel `{keyword} {channel}`", Quoted(node)))
+            .with_help(
+                "declare it in the node, or connect another channel; channels are numbered from 0",
+            )
     });
 }
 
@@ -108,7 +112,7 @@ fn report_twice(
     let Some((first, span)) = first.span.clone().zip(second.span.clone()) else { return };
     checker.sink.report(code::OVERRIDDEN_SETTING, span, |draft| {
         draft
-            .says(format!("`{keyword} {channel}` of {} is connected twice", Quoted(second)))
+            .with_message(format!("`{keyword} {channel}` of {} is connected twice", Quoted(second)))
             .with_related(first, "it is connected here too")
             .with_help("remove one of the two")
     });

@@ -58,7 +58,7 @@ impl Object<'_> {
 
     /// Removes the whole object, including its block.
     pub fn delete(self) -> Fix {
-        Edit::take_away(&self.span()).into()
+        Edit::remove_with_comments(&self.span()).into()
     }
 
     /// Adds lines at the end of the block or, if the block is never closed, at the end of the

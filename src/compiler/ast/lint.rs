@@ -55,7 +55,7 @@ fn foreign_format(source: &Source, sink: &mut Sink) {
     let whole = source.between(0, source.text().len().try_into().unwrap_or(0));
     sink.report(code::NOT_A_SCRIPT.as_warning(), source.between(0, 0), |draft| {
         draft
-            .says(format!("this file is {format}, not an OGRE script"))
+            .with_message(format!("this file is {format}, not an OGRE script"))
             .with_help("OGRE still reads it as a script; move it, or give it another extension")
             .explaining(whole)
     });
@@ -69,14 +69,17 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
             let name = old_name(object);
             let header = format!("{class} {}", quoted(name.text()));
             draft
-                .says(format!("the {class} {} has no class keyword before its name", Quoted(word)))
+                .with_message(format!(
+                    "the {class} {} has no class keyword before its name",
+                    Quoted(word)
+                ))
                 .with_help(format!("write {}", Quoted(&header)))
-                .guessing(Edit::replace(name, header))
+                .with_unsafe_fix(Edit::replace(name, header))
         });
     } else if object.is_abstract() && (word.is_empty() || word == ":") {
         sink.report(code::MISSING_CLASS, object.header_span(), |draft| {
             draft
-                .says("a class must follow `abstract`")
+                .with_message("a class must follow `abstract`")
                 .with_help("write `abstract material Name`, or another class")
         });
     } else if object.class_id() == Class::Other
@@ -86,7 +89,7 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
     {
         sink.report(code::UNKNOWN_CLASS, object.header_span(), |draft| {
             let diagnostic =
-                draft.says(format!("{} has no class {}", dialect.engine(), Quoted(word)));
+                draft.with_message(format!("{} has no class {}", dialect.engine(), Quoted(word)));
             match word {
                 "glyph" => diagnostic
                     .with_help("quote the character: `glyph \"{\" ...`")
@@ -100,9 +103,9 @@ fn class(object: Object<'_>, extensions: &dyn Extensions, sink: &mut Sink) {
                             "write {}; otherwise OGRE does not create it",
                             Quoted(&header)
                         ))
-                        .guessing(Edit::replace(name, header))
+                        .with_unsafe_fix(Edit::replace(name, header))
                 }
-                _ => diagnostic.advising(advice_on_class(object, extensions)),
+                _ => diagnostic.with_advice(advice_on_class(object, extensions)),
             }
         });
     }
@@ -149,9 +152,11 @@ fn line_as_name(object: Object<'_>, sink: &mut Sink) {
         name.starts_with([' ', '\t']) || ["//", " : ", "\t"].iter().any(|part| name.contains(part));
     if seems_meant_otherwise && object.class_id() != Class::OldElement {
         sink.report(code::UNQUOTED_VALUE, object.header_span(), |draft| {
-            draft.says(format!("OGRE 1.10 reads all of {} as the name", Quoted(name))).with_help(
-                "write the class, one space and the name; no base or comment can follow it",
-            )
+            draft
+                .with_message(format!("OGRE 1.10 reads all of {} as the name", Quoted(name)))
+                .with_help(
+                    "write the class, one space and the name; no base or comment can follow it",
+                )
         });
     }
 }
@@ -191,12 +196,12 @@ fn colons_in_header(object: Object<'_>, sink: &mut Sink) {
     {
         sink.report(code::GLUED_COLON, glued.span(), |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "OGRE reads {} as one word, so nothing is inherited",
                     Quoted(glued.text())
                 ))
                 .with_help(format!("write `: {}`", &glued.text()[1..]))
-                .guessing(Edit::after(&glued.span().part(0, 1), " "))
+                .with_unsafe_fix(Edit::after(&glued.span().part(0, 1), " "))
                 .explaining(object.header_span())
         });
     }
@@ -206,7 +211,7 @@ fn colons_in_header(object: Object<'_>, sink: &mut Sink) {
             object.script.storage().span(object.dropped_tokens()),
             |draft| {
                 draft
-                    .says("OGRE ignores everything after the first list of bases")
+                    .with_message("OGRE ignores everything after the first list of bases")
                     .with_help("list the bases after one colon, with spaces between them")
             },
         );
@@ -233,7 +238,7 @@ fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Si
     sink.report(code::UNQUOTED_VALUE, line.clone(), |draft| {
         let whole = format!("\"{}\"", line.text().replace('"', ""));
         draft
-            .says(format!(
+            .with_message(format!(
                 "{} is set to only {}; the rest of the line is read as a new statement",
                 Quoted(set.name()),
                 Quoted(value.text())
@@ -242,7 +247,7 @@ fn rest_of_set_line(set: Assignment<'_>, next: Option<&Statement>, sink: &mut Si
                 "quote the whole value: {}",
                 Quoted(&format!("set {} {whole}", set.name()))
             ))
-            .guessing(Edit::replace(line.clone(), whole))
+            .with_unsafe_fix(Edit::replace(line.clone(), whole))
             .explaining(script.source().between(set.span().start, line.end))
             .latent_if(may_be_meant)
     });
@@ -255,7 +260,7 @@ fn merge_conflict(marker: Property<'_>, sink: &mut Sink) {
             source.text()[start..].find(">>>>>>>").map_or(start, |distance| start + distance);
 
         draft
-            .says("`<<<<<<<` marks a merge conflict that was never resolved")
+            .with_message("`<<<<<<<` marks a merge conflict that was never resolved")
             .with_help(
                 "keep one side and delete the three marker lines; until then, OGRE applies both \
                  sides",
@@ -295,7 +300,10 @@ fn bare_property(property: Property<'_>, sink: &mut Sink) {
             }
             _ => ("an object needs a block: add `{ }`", Some(add_block(property))),
         };
-        draft.says(format!("{} has no value", Quoted(name))).with_help(help).guessing(edit)
+        draft
+            .with_message(format!("{} has no value", Quoted(name)))
+            .with_help(help)
+            .with_unsafe_fix(edit)
     });
 }
 
@@ -308,12 +316,14 @@ fn runaway_quote(property: Property<'_>, quote: Span, sink: &mut Sink) {
     let first_line = source.between(quote.start, quote.start).to_end_of_line();
     sink.report(code::UNCLOSED_QUOTE.as_warning(), first_line.clone(), |draft| {
         draft
-            .says("this string seems to be unclosed, and runs on to the start of the next one")
+            .with_message(
+                "this string seems to be unclosed, and runs on to the start of the next one",
+            )
             .with_related(source.between(quote.end - 1, quote.end), "it ends here")
             .with_help(
                 "add the closing `\"`; OGRE reads all the lines in between as part of the string",
             )
-            .guessing(Edit::after(&first_line, "\""))
+            .with_unsafe_fix(Edit::after(&first_line, "\""))
             .explaining(property.span())
     });
 }
@@ -333,7 +343,11 @@ fn colon_in_property(property: Property<'_>, colon: Span, sink: &mut Sink) {
                 Some(add_block(property)),
             ),
         };
-        draft.says(message).with_help(help).guessing(edit).explaining(property.span())
+        draft
+            .with_message(message)
+            .with_help(help)
+            .with_unsafe_fix(edit)
+            .explaining(property.span())
     });
 }
 
@@ -368,6 +382,6 @@ fn stray(property: Property<'_>, sink: &mut Sink) {
             ("a comment starts with `//`", None)
         };
         let message = "OGRE ignores this, because it is outside any object";
-        draft.says(message).with_help(help).guessing(edit)
+        draft.with_message(message).with_help(help).with_unsafe_fix(edit)
     });
 }

@@ -75,7 +75,7 @@ impl Word {
     }
 
     /// Returns the edit that replaces this word, quoted and escaped so that OGRE reads `new`.
-    pub(crate) fn respelt(&self, new: &str) -> Edit {
+    pub(crate) fn replacement_edit(&self, new: &str) -> Edit {
         let token = match self.has_redundant_quotes && is_plain(new) {
             true => format!("\"{new}\"").into(),
             false => quoted(new),

@@ -5,7 +5,7 @@ use super::rewrite::Rewrite;
 use super::shape::Shape;
 use crate::base::diagnostic::code::{self, Code};
 use crate::base::dialect::Dialects;
-use crate::base::limits::LONGEST_LIST;
+use crate::base::limits::MAX_LIST_LENGTH;
 use crate::{Dialect, Span};
 
 /// How much is skipped after a row fails to read a statement. The error is already reported.
@@ -236,7 +236,7 @@ impl<'a> Args<'a> {
 
     /// Fails if a list of this length would exceed the limit.
     pub(crate) fn check_list_length(&mut self, length: usize) -> Step {
-        self.check_list_length_within(length, LONGEST_LIST)
+        self.check_list_length_within(length, MAX_LIST_LENGTH)
     }
 
     /// Fails unless the limits leave room for a list of `count` names derived from `name`.

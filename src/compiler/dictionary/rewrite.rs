@@ -30,18 +30,18 @@ pub(super) fn for_foreign_punctuation(
     word: &str,
     at: usize,
 ) -> Option<(&'static str, Option<Rewrite>)> {
-    let respelt = |text: String| Some(Rewrite::Value(at, text));
+    let replacement_edit = |text: String| Some(Rewrite::Value(at, text));
     Some(if word == ";" {
         ("remove the semicolon", Some(Rewrite::RemoveValue(at)))
     } else if word.ends_with(';') {
-        ("remove the semicolon", respelt(word.trim_end_matches(';').to_owned()))
+        ("remove the semicolon", replacement_edit(word.trim_end_matches(';').to_owned()))
     } else if word.starts_with("//") || word.contains(" //") {
         ("`//` does not start a comment here; put the comment on its own line", None)
     } else if word.contains("//") {
         let spaced = word.replacen("//", " //", 1);
-        ("put a space before `//`, or it is part of the word", respelt(spaced))
+        ("put a space before `//`, or it is part of the word", replacement_edit(spaced))
     } else if let Some(rest) = word.strip_prefix('#') {
-        ("a comment starts with `//`", respelt(format!("//{rest}")))
+        ("a comment starts with `//`", replacement_edit(format!("//{rest}")))
     } else if word == "=" {
         ("remove the `=`", Some(Rewrite::RemoveValue(at)))
     } else {

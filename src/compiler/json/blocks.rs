@@ -67,9 +67,12 @@ impl<'t, T: Block> Named<'t, T> {
                     keys => Some(format!("in JSON, that is `{}`", keys.join("` and `")).into()),
                 }
             });
-            if different.len() <= T::MOST && block != T::default() && !different.contains(&block) {
+            if different.len() <= T::MAX_COUNT
+                && block != T::default()
+                && !different.contains(&block)
+            {
                 different.push(block.clone());
-                if different.len() > T::MOST {
+                if different.len() > T::MAX_COUNT {
                     report_too_many_blocks::<T>(reader, member);
                 }
             }
@@ -117,8 +120,10 @@ impl<'t, T: Block> Named<'t, T> {
                 };
                 let (kind, unknown) = (T::KEY, Quoted(name));
                 draft
-                    .says(format!("there is no {kind} called {unknown}, so the default is used"))
-                    .advising(names.did_you_mean(name).unwrap_or_else(|| otherwise().into()))
+                    .with_message(format!(
+                        "there is no {kind} called {unknown}, so the default is used"
+                    ))
+                    .with_advice(names.did_you_mean(name).unwrap_or_else(|| otherwise().into()))
             });
         }
         self.get(name).cloned()
@@ -127,9 +132,11 @@ impl<'t, T: Block> Named<'t, T> {
 
 fn report_too_many_blocks<T: Block>(reader: &mut Reader<'_>, block: &Member<'_>) {
     reader.sink.report(code::INVALID_VALUE, reader.key_span(block), |draft| {
-        let (most, kinds) = (T::MOST, T::SECTION);
+        let (most, kinds) = (T::MAX_COUNT, T::SECTION);
         draft
-            .says(format!("Ogre-Next allows only {most} different {kinds} in addition to its own"))
+            .with_message(format!(
+                "Ogre-Next allows only {most} different {kinds} in addition to its own"
+            ))
             .with_help(
                 "make more datablocks share the same block; Ogre-Next stops loading the group here",
             )

@@ -119,7 +119,7 @@ fn texture(
         reader.sink.report(code::OVERRIDDEN_SETTING, inside_of(reader.source, string), |draft| {
             let (alias, image) = (Quoted(alias), Quoted(first));
             let warning = draft
-                .says(format!(
+                .with_message(format!(
                     "this image is not used, because {alias} is already an alias for {image}"
                 ))
                 .with_help("give it another alias");
@@ -151,9 +151,9 @@ fn uv_set(reader: &mut Reader<'_>, member: &Member<'_>) -> Option<u8> {
     if set > LAST_UV_SET {
         reader.sink.report(code::INVALID_VALUE, span.clone(), |draft| {
             draft
-                .says(format!("there is no UV set {written}"))
+                .with_message(format!("there is no UV set {written}"))
                 .with_help("the sets are 0 to 7; Ogre-Next stops loading the group here")
-                .guessing(Edit::replace(span, "0"))
+                .with_unsafe_fix(Edit::replace(span, "0"))
         });
         return None;
     }

@@ -142,7 +142,7 @@ impl<'t> Parts<'_, '_, 't> {
                     self.reader.key_span(member),
                     |draft| {
                         draft
-                            .says("`reflection` cannot have a UV set")
+                            .with_message("`reflection` cannot have a UV set")
                             .with_help("remove `uv`; Ogre-Next stops loading the group here")
                     },
                 );
@@ -219,7 +219,7 @@ impl<'t> Parts<'_, '_, 't> {
             let span = self.reader.key_span(normal_map);
             self.reader.sink.report(code::OVERRIDDEN_SETTING, span, |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "this replaces the `offset` and `scale` of `detail_diffuse{layer}`"
                     ))
                     .with_help("the two maps share these settings, so give both the same values")

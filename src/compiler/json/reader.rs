@@ -204,8 +204,10 @@ impl<'a> Reader<'a> {
                 .or_else(|| suggest::did_you_mean(written, words.iter().copied()))
                 .unwrap_or_else(|| format!("the valid values are `{}`", words.join("`, `")).into());
             draft
-                .says(format!("{key} does not accept {unknown}, so Ogre-Next uses `{taken}`"))
-                .advising(advice)
+                .with_message(format!(
+                    "{key} does not accept {unknown}, so Ogre-Next uses `{taken}`"
+                ))
+                .with_advice(advice)
         });
     }
 
@@ -223,9 +225,11 @@ impl<'a> Reader<'a> {
         self.sink.report(code::IGNORED_VALUE, first_line, |draft| {
             let (key, found) = (Quoted(key_of(member)), type_of(value));
             draft
-                .says(format!("Ogre-Next ignores {found} in {key}, where it expects {expected}"))
+                .with_message(format!(
+                    "Ogre-Next ignores {found} in {key}, where it expects {expected}"
+                ))
                 .with_optional_help(meant.as_ref().map(|meant| format!("write {}", Quoted(meant))))
-                .guessing(meant.map(|meant| Edit::replace(span, meant)))
+                .with_unsafe_fix(meant.map(|meant| Edit::replace(span, meant)))
         });
     }
 
@@ -238,7 +242,7 @@ impl<'a> Reader<'a> {
     ) {
         self.sink.report(code::IGNORED_VALUE, span_of(self.source, value), |draft| {
             let (message, advice) = describe();
-            draft.says(message).advising(advice)
+            draft.with_message(message).with_advice(advice)
         });
     }
 
@@ -247,7 +251,7 @@ impl<'a> Reader<'a> {
         let used = self.key_span(winner);
         self.sink.report(code::OVERRIDDEN_SETTING, self.key_span(member), |draft| {
             draft
-                .says(format!("this has no effect: {why}"))
+                .with_message(format!("this has no effect: {why}"))
                 .with_related(used, "this one is used")
                 .with_help("remove one of the two")
         });
@@ -281,15 +285,19 @@ impl<'a> Reader<'a> {
             let near = || {
                 let advice = suggest::did_you_mean(key, known.iter().copied())?;
                 let is_free = advice.meant().is_some_and(|meant| object.peek(meant).is_none());
-                Some(advice.only_a_hint_unless(is_free))
+                Some(advice.keep_fix_if(is_free))
             };
             let otherwise = || match known.len() {
                 ..=MAX_KEYS_LISTED => format!("the keys here are `{}`", known.join("`, `")).into(),
                 _ => "remove it, unless the application reads it".into(),
             };
             draft
-                .says(format!("Ogre-Next ignores the key {} in {}", Quoted(key), object.place))
-                .advising(hint(key).or_else(near).unwrap_or_else(otherwise))
+                .with_message(format!(
+                    "Ogre-Next ignores the key {} in {}",
+                    Quoted(key),
+                    object.place
+                ))
+                .with_advice(hint(key).or_else(near).unwrap_or_else(otherwise))
         });
         self.unknown.push(untyped(self.source, key.into(), &member.value));
     }

@@ -127,7 +127,9 @@ fn is_other_type(
         _ => return true,
     };
     reader.sink.report(code::UNKNOWN_CLASS.as_warning(), reader.key_span(section), |draft| {
-        draft.says(format!("Ogre-Next ignores the section {}", Quoted(name))).advising(advice)
+        draft
+            .with_message(format!("Ogre-Next ignores the section {}", Quoted(name)))
+            .with_advice(advice)
     });
     false
 }

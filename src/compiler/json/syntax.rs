@@ -41,7 +41,7 @@ pub(super) fn parse<'s>(
     if source.decoding().has_byte_order_mark {
         sink.report(code::BYTE_ORDER_MARK.error_if(true), source.between(0, 0), |draft| {
             draft
-                .says("JSON cannot start with a byte-order mark")
+                .with_message("JSON cannot start with a byte-order mark")
                 .with_help(format!("save the file as UTF-8 without one; {STOPS_LOADING}"))
         });
     }
@@ -169,8 +169,11 @@ fn check_comma(
 fn report_comment(comment: Span, sink: &mut Sink) {
     let is_alone =
         comment.is_first_on_line() || comment.at_end().to_end_of_line().text().is_empty();
-    let removal =
-        if is_alone { Edit::take_away(&comment) } else { Edit::replace(comment.clone(), "") };
+    let removal = if is_alone {
+        Edit::remove_with_comments(&comment)
+    } else {
+        Edit::replace(comment.clone(), "")
+    };
     let help = "remove it, or make it a member of a datablock, such as `\"//\": \"text\"`";
     report(comment, "JSON does not allow comments", help, Some(Fix::guess([removal])), sink);
 }
@@ -190,6 +193,6 @@ fn check_whitespace(text: &str, gap: std::ops::Range<usize>, source: &Source, si
 
 fn report(span: Span, message: &str, help: &str, fix: Option<Fix>, sink: &mut Sink) {
     sink.report(code::INVALID_JSON, span, |draft| {
-        draft.says(message).with_help(format!("{help}; {STOPS_LOADING}")).with_fix(fix)
+        draft.with_message(message).with_help(format!("{help}; {STOPS_LOADING}")).with_fix(fix)
     });
 }

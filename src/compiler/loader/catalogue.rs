@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::cache::ReadCache;
 use super::disk::Disk;
-use super::listing::{Entry, Fault, FileId, Home, Places, Standing};
+use super::listing::{Entry, Fault, FileId, Home, LoadStatus, Places};
 use super::name_table::NameTable;
 use super::{Listing, Loader};
 use crate::base::diagnostic::{Severity, code};
@@ -95,7 +95,7 @@ impl Catalogue {
                 entry.home.loader = loader;
                 let rank = entry.rank.or_else(|| entry.rank_among(other_extensions));
                 let rank = entry.rank_as_json(rules.dialect).or(rank);
-                entry.rank = rank.filter(|_| entry.standing == Standing::Member);
+                entry.rank = rank.filter(|_| entry.load_status == LoadStatus::Member);
             }
             entries.sort_by(|a, b| a.listing_order().cmp(&b.listing_order()));
             listing

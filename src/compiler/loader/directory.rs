@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
 use super::disk::{Walked, WalkedKind, walk};
-use super::listing::{Entry, Fault, Standing};
+use super::listing::{Entry, Fault, LoadStatus};
 use super::{Consumer, Listing, Loader, Lookup, OpenError, Request, Stream, script_rank};
 use crate::Encoding;
 use crate::base::diagnostic::code;
@@ -127,7 +127,11 @@ impl Directory {
                 listing.entries.push(Entry {
                     real_path: Some(item.real_path),
                     is_link: item.is_link,
-                    standing: if item.is_ignored { Standing::Ignored } else { Standing::Member },
+                    load_status: if item.is_ignored {
+                        LoadStatus::Ignored
+                    } else {
+                        LoadStatus::Member
+                    },
                     ..entry
                 });
             }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
 use super::kinds::is_json_material;
-use super::listing::{Entry, FileId, Standing};
+use super::listing::{Entry, FileId, LoadStatus};
 use super::{Catalogue, FileRules, Mounted, Request, Stream};
 use crate::base::memory::Meter;
 use crate::base::paths::with_slashes;
@@ -43,7 +43,7 @@ impl Catalogue {
 
     /// Returns all the files, including those that are not scripts.
     pub fn files(&self) -> impl Iterator<Item = File<'_>> {
-        self.listed_files().filter(|file| file.entry.standing != Standing::Excluded)
+        self.listed_files().filter(|file| file.entry.load_status != LoadStatus::Excluded)
     }
 
     /// Returns the scripts in load order.
@@ -96,7 +96,7 @@ impl<'a> File<'a> {
     /// a location.
     pub(crate) fn is_loaded(self) -> bool {
         let entry = self.main_entry();
-        entry.standing == Standing::Member && (entry.rank.is_some() || entry.is_in_location())
+        entry.load_status == LoadStatus::Member && (entry.rank.is_some() || entry.is_in_location())
     }
 
     /// Returns `true` if the file is read as one of Ogre-Next's `.material.json` files.
@@ -150,7 +150,7 @@ impl<'a> File<'a> {
 
     /// Reads the text of a small file that is needed only for a diagnostic's advice. The file is
     /// not recorded as an input of the compilation.
-    pub(crate) fn glance(self) -> Option<Source> {
+    pub(crate) fn read_for_advice(self) -> Option<Source> {
         let largest = self.catalogue.rules.size_limit.min(16 << 20);
         let bytes = self.stream(|stream| (stream.left() <= largest).then(|| stream.up_to(largest)));
         Some(self.decode(bytes.ok()??.ok()?.into()))

@@ -30,8 +30,8 @@ pub(crate) struct Found<'a> {
 
 impl Catalogue {
     /// Returns the files that have the same file name as `name`, ignoring folders and letter case.
-    pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = File<'_>> {
-        self.names.namesakes(name, &self.entries).iter().map(|&index| self.file(index))
+    pub(crate) fn files_named(&self, name: &str) -> impl Iterator<Item = File<'_>> {
+        self.names.files_named(name, &self.entries).iter().map(|&index| self.file(index))
     }
 
     /// Finds the file that OGRE opens for `name` when it is used by a script in `home`.
@@ -101,7 +101,7 @@ impl<'a> Found<'a> {
             }
             _ => write(entry.file_name()),
         };
-        Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).advising(advice))
+        Some(Diagnostic::new(code::UNPORTABLE_NAME, span.clone(), message).with_advice(advice))
     }
 
     /// Returns a warning if the file lies outside all of the group's folders.

@@ -43,7 +43,7 @@ pub(crate) struct FileId {
 
 /// Whether a listed file is loaded, and whether it can be found by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum LoadStatus {
     Member,
     /// Git ignores the file. It is not loaded, but a name finds it if no other file matches.
     Ignored,
@@ -58,7 +58,7 @@ pub(crate) struct Entry {
     /// path.
     pub(crate) real_path: Option<PathBuf>,
     pub(crate) is_link: bool,
-    pub(crate) standing: Standing,
+    pub(crate) load_status: LoadStatus,
     pub(crate) lookup: Lookup,
     pub(crate) in_zip: bool,
     /// Whether the caller explicitly named this file as a script.
@@ -77,7 +77,7 @@ impl Entry {
             path: path.into(),
             real_path: None,
             is_link: false,
-            standing: Standing::Member,
+            load_status: LoadStatus::Member,
             lookup,
             in_zip: false,
             is_named: false,
@@ -124,7 +124,7 @@ impl Entry {
         let start = if let Lookup::Location(start) = self.lookup { start } else { 0 };
         let depth = self.path[start..].matches('/').count();
         let is_passive = (self.rank.is_none(), !self.is_in_location());
-        (self.standing, is_passive, !self.is_named, self.is_link, depth)
+        (self.load_status, is_passive, !self.is_named, self.is_link, depth)
     }
 
     /// Returns the file's position in the load order, if it has one of the application's custom

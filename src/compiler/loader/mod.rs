@@ -47,7 +47,7 @@ pub(crate) use kinds::{Asset, is_json_material, script_rank};
 #[cfg(feature = "pack")]
 pub(crate) use kinds::{JSON_MATERIALS, SCRIPT_EXTENSIONS};
 pub use listing::Listing;
-pub(crate) use listing::{FileId, Home, Lookup, Standing};
+pub(crate) use listing::{FileId, Home, LoadStatus, Lookup};
 pub use memory::Memory;
 pub(crate) use stream::Stream;
 #[cfg(feature = "zip")]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::listing::{Entry, Lookup, Standing};
+use super::listing::{Entry, LoadStatus, Lookup};
 use crate::Dialect;
 use crate::base::diagnostic::names::compare_backwards;
 use crate::base::sorting::IndirectSort;
@@ -98,7 +98,7 @@ impl Namesakes {
         let mut lists: HashMap<_, SmallVec<[usize; 1]>> =
             HashMap::with_capacity_and_hasher(entries.len(), Default::default());
         let all = entries.iter().enumerate();
-        for (index, entry) in all.filter(|(_, entry)| entry.standing != Standing::Excluded) {
+        for (index, entry) in all.filter(|(_, entry)| entry.load_status != LoadStatus::Excluded) {
             lists.entry(entry.file_name().to_ascii_lowercase()).or_default().push(index);
         }
         let mut duplicates_in_zip = HashSet::default();
@@ -144,7 +144,7 @@ impl Namesakes {
 impl NameTable {
     /// Returns the entries that have the same file name as `name`, ignoring folders and letter
     /// case.
-    pub(super) fn namesakes(&self, name: &str, entries: &[Entry]) -> &[usize] {
+    pub(super) fn files_named(&self, name: &str, entries: &[Entry]) -> &[usize] {
         self.namesakes.get_or_init(|| Namesakes::new(entries)).of(name)
     }
 
@@ -222,8 +222,8 @@ impl Matcher<'_> {
             return Ranking { all, by_group: Vec::new() };
         }
         let tier = |candidate: &Candidate| {
-            let Entry { home, standing, .. } = self.entries[candidate.index];
-            (candidate.is_last_resort, standing, home.loader >= self.first_included)
+            let Entry { home, load_status, .. } = self.entries[candidate.index];
+            (candidate.is_last_resort, load_status, home.loader >= self.first_included)
         };
         let best_tier = all.iter().map(tier).min();
         all.retain(|candidate| Some(tier(candidate)) == best_tier);

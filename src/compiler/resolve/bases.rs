@@ -153,7 +153,7 @@ impl<'f> Walk<'_, 'f> {
 
     fn report_excessive_growth(&mut self, object: ast::Object<'f>, message: String) {
         self.merger.sink.report(code::LIMIT_EXCEEDED, object.header_span(), |draft| {
-            draft.says(message).with_help(
+            draft.with_message(message).with_help(
                 "look for a base that is inherited more than once; the objects in this file that \
                  grow a lot are left out",
             )
@@ -251,7 +251,7 @@ impl<'f> Walk<'_, 'f> {
         let cause = self.failed.iter().find(might_supply_base).map(|(_, import)| import.span());
         let message = format!("cannot find the base {}", Quoted(name.lexeme()));
         let mut diagnostic = Diagnostic::new(code::BASE_NOT_FOUND, name.span(), message)
-            .advising(self.advice_on_missing(object, name));
+            .with_advice(self.advice_on_missing(object, name));
         // OGRE reports the error on the header's first line, but the base may be on a later line.
         let header = object.header_span();
         if header.spans_lines() {
@@ -304,7 +304,7 @@ impl<'f> Walk<'_, 'f> {
         if family(object).zip(family(base)).is_some_and(|(own, other)| own != other) {
             self.merger.sink.report(code::BASE_OF_OTHER_CLASS, name.span(), |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "this {} inherits from {}, which is a {}",
                         object.class(),
                         Quoted(name.text()),
@@ -333,7 +333,7 @@ impl<'f> Walk<'_, 'f> {
         }
         self.merger.sink.report(code::BASE_DEFINED_LATER, name.span(), |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "{} is defined further down, so what it inherits from its own bases is not \
                      passed on to this object",
                     Quoted(name.text())
@@ -373,7 +373,7 @@ impl<'f> Walk<'_, 'f> {
         self.merger.sink.report(code::INHERITANCE_CYCLE, name.span(), |draft| {
             let Some(own) = path.last() else {
                 return draft
-                    .says(format!(
+                    .with_message(format!(
                         "{} inherits from itself, so its properties apply twice",
                         Quoted(name.text())
                     ))
@@ -387,7 +387,7 @@ impl<'f> Walk<'_, 'f> {
                 .map(|step| Quoted(step.text()).to_string())
                 .collect();
             let mut diagnostic = draft
-                .says(format!("these bases form a cycle: {}", names.join(" -> ")))
+                .with_message(format!("these bases form a cycle: {}", names.join(" -> ")))
                 .with_help("remove one of the bases");
             for step in path {
                 diagnostic.relate(step.span(), "the cycle continues here");

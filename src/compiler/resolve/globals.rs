@@ -76,7 +76,7 @@ impl<'f> Globals<'f> {
             sink.report(code::REPEATED_GLOBAL, set.span(), |draft| {
                 let name = Quoted(set.name());
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "this has no effect: the first global value of {name} is used for the \
                          whole file"
                     ))

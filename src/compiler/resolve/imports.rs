@@ -344,7 +344,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
                         Advice::rewording(help.to_owned(), written.lexeme(), written.text())
                     };
                     let diagnostic =
-                        Diagnostic::new(code, written.span(), message).advising(advice);
+                        Diagnostic::new(code, written.span(), message).with_advice(advice);
                     self.unmet.push((name, diagnostic.explaining(import.span())));
                 }
             }
@@ -361,7 +361,8 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let way_in = self.chain.first().filter(|_| is_indirect);
         self.sink.report(code, span, |draft| {
             let (message, help) = describe();
-            let mut diagnostic = draft.says(message).advising(help).explaining(import.span());
+            let mut diagnostic =
+                draft.with_message(message).with_advice(help).explaining(import.span());
             if let Some(Reading { import, .. }) = way_in {
                 diagnostic.relate(
                     import.span(),
@@ -379,7 +380,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         self.sink.report(code, import.span(), |draft| {
             let word = Quoted(import.file().text());
             draft
-                .says(format!(
+                .with_message(format!(
                     "this import is missing `from` and a file name, so OGRE reads {word} as the \
                      file name"
                 ))
@@ -392,7 +393,7 @@ impl<'r, 'f: 's, 's> Importer<'r, 'f, 's> {
         let (depth, first) = (self.limits.import_depth, self.chain[0].import);
         self.sink.report(code::LIMIT_EXCEEDED, first.span(), |draft| {
             draft
-                .says(format!("this starts a chain of more than {depth} imports"))
+                .with_message(format!("this starts a chain of more than {depth} imports"))
                 .with_related(import.span(), "this one is not followed")
                 .with_help("import the files directly")
         });

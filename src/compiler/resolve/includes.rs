@@ -75,10 +75,10 @@ impl<'f: 's, 's> Splicer<'_, 'f, 's> {
             return self.sink.report(code::IMPORT_NOT_FOUND, span, |draft| {
                 let name_in_quotes = Quoted(name);
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "cannot find {name_in_quotes}; OGRE stops loading the group here"
                     ))
-                    .advising(self.files.suggest(name))
+                    .with_advice(self.files.suggest(name))
             });
         };
         if self.finished.contains(&script.source().id()) {
@@ -87,13 +87,16 @@ impl<'f: 's, 's> Splicer<'_, 'f, 's> {
         if self.chain.contains(&script.source().id()) {
             self.sink.report(code::IMPORT_CYCLE, span, |draft| {
                 draft
-                    .says(format!("{} includes itself through this line", Quoted(name)))
+                    .with_message(format!("{} includes itself through this line", Quoted(name)))
                     .with_help("move the shared templates to a third file; OGRE crashes on this")
             });
         } else if self.chain.len() > self.depth_limit {
             self.sink.report(code::LIMIT_EXCEEDED, span, |draft| {
                 draft
-                    .says(format!("this ends a chain of more than {} imports", self.depth_limit))
+                    .with_message(format!(
+                        "this ends a chain of more than {} imports",
+                        self.depth_limit
+                    ))
                     .with_help("import the files directly")
             });
         } else {

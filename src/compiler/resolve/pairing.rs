@@ -131,7 +131,7 @@ impl Merger {
         if !has_match {
             self.sink.report(code::UNMATCHED_WILDCARD, wildcard.written.header_span(), |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "{} matches no {class} of the base, so OGRE drops this block",
                         Quoted(pattern)
                     ))
@@ -198,7 +198,7 @@ impl Merger {
         }
         self.sink.report(code::DUPLICATE_OVERRIDE, child.written.header_span(), |draft| {
             let mut diagnostic = draft
-                .says(format!(
+                .with_message(format!(
                     "the base's {} {} is overridden twice",
                     base.written.class(),
                     Quoted(base.name())
@@ -221,13 +221,15 @@ impl Merger {
                 "give both blocks the same name to override, or different names to keep them apart"
             };
             draft
-                .says(format!(
+                .with_message(format!(
                     "OGRE 1.10 merges the {class} {name} with an unnamed one in the base, but OGRE \
                      14 keeps both"
                 ))
                 .with_related(base.written.header_span(), "this block in the base has no name")
                 .with_help(help)
-                .guessing(child.written.name_atom().map(|name| Edit::remove_words(&name.span())))
+                .with_unsafe_fix(
+                    child.written.name_atom().map(|name| Edit::remove_words(&name.span())),
+                )
         });
     }
 }

@@ -176,7 +176,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let Some(tokens) = syntax::parse_value(text, self.dialect) else {
             self.report(code::INVALID_VARIABLE_VALUE, atom, |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "the value of {} contains a colon, a brace, a line break or an unclosed \
                          quote",
                         Quoted(name)
@@ -185,7 +185,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
                         "add a second, escaped pair of quotation marks, as in `set {name} \
                          \"\\\"a:b\\\"\"`; OGRE builds nothing in this file"
                     ))
-                    .guessing(set.map(|set| {
+                    .with_unsafe_fix(set.map(|set| {
                         Edit::replace(set.value().span(), syntax::quoted(&syntax::quoted(text)))
                     }))
             });
@@ -222,9 +222,11 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         }
         self.active.truncate(1);
         self.report(code::LIMIT_EXCEEDED, atom, |draft| {
-            draft.says(format!("{} expands to too many values", Quoted(atom.text()))).with_help(
-                "look for a chain of variables that each use the next one more than once",
-            )
+            draft
+                .with_message(format!("{} expands to too many values", Quoted(atom.text())))
+                .with_help(
+                    "look for a chain of variables that each use the next one more than once",
+                )
         });
         Err(PastLimit)
     }
@@ -256,8 +258,8 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         let is_new = !self.sink.has_seen(code::UNDEFINED_VARIABLE, &atom.span());
         let advice = is_new.then(|| self.advice_on_undefined(name, scope));
         self.report(code::UNDEFINED_VARIABLE, atom, |draft| {
-            let fault = draft.says(format!("the variable {} is not set", Quoted(name)));
-            advice.into_iter().fold(fault, Diagnostic::advising)
+            let fault = draft.with_message(format!("the variable {} is not set", Quoted(name)));
+            advice.into_iter().fold(fault, Diagnostic::with_advice)
         });
     }
 
@@ -292,7 +294,7 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             );
             self.active.truncate(1);
             return self.report(code::LIMIT_EXCEEDED, atom, |draft| {
-                draft.says(message).with_help("set the value more directly")
+                draft.with_message(message).with_help("set the value more directly")
             });
         }
         let cycle = self
@@ -303,10 +305,12 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
             .chain([name]);
         let names: Vec<_> = cycle.map(|name| Quoted(name).to_string()).collect();
         self.report(code::VARIABLE_CYCLE, atom, |draft| {
-            draft.says(format!("these variables form a cycle: {}", names.join(" -> "))).with_help(
-                "a variable cannot be used in its own value, even if an outer variable has the \
+            draft
+                .with_message(format!("these variables form a cycle: {}", names.join(" -> ")))
+                .with_help(
+                    "a variable cannot be used in its own value, even if an outer variable has the \
                  same name; OGRE crashes on this",
-            )
+                )
         });
     }
 
@@ -314,9 +318,9 @@ impl<'e, 'f: 'e> Expander<'e, 'f> {
         if atom.text().starts_with('$') && self.lookup(atom.text(), scope).is_some() {
             self.sink.report(code::UNEXPANDED_VARIABLE, atom.span(), |draft| {
                 draft
-                    .says("a variable in quotation marks is not expanded")
+                    .with_message("a variable in quotation marks is not expanded")
                     .with_help(format!("write {}", Quoted(atom.text())))
-                    .guessing(Edit::replace(atom.span(), atom.text()))
+                    .with_unsafe_fix(Edit::replace(atom.span(), atom.text()))
             });
         }
     }

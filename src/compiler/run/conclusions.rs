@@ -14,7 +14,7 @@ pub(super) fn report_strays(unused: &[Template], dialect: Dialect, sink: &mut Si
         sink.report(code::TOP_LEVEL_STRAY, template.header.clone(), |draft| {
             let (word, home) = (Quoted(class.word()), class.home(dialect));
             draft
-                .says(format!(
+                .with_message(format!(
                     "OGRE ignores a {word} at the top level, and nothing inherits from this one"
                 ))
                 .with_help(format!(
@@ -38,7 +38,7 @@ pub(super) fn report_other_dialect(
     let foreign = untyped.iter().filter(|object| {
         let class = Class::of(object.keyword());
         class.is_definition()
-            && !options.dialect.has_heard_of(class.dialects())
+            && !options.dialect.may_suggest(class.dialects())
             && !options.extensions.keeps(object.keyword())
     });
     let count = foreign.clone().count();
@@ -46,7 +46,9 @@ pub(super) fn report_other_dialect(
     if let Some(first) = first.filter(|_| count * MAX_BUILT_PER_OBJECT >= built) {
         sink.report(code::OTHER_DIALECT, first.clone(), |draft| {
             draft
-                .says(format!("this project uses Ogre-Next's classes in {count} of its objects"))
+                .with_message(format!(
+                    "this project uses Ogre-Next's classes in {count} of its objects"
+                ))
                 .with_help(format!("read it with the option `dialect {}`", Dialect::OF_DATABLOCKS))
         });
     }

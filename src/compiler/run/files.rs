@@ -315,7 +315,7 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
     }
 
     fn suggest(&self, name: &str) -> Advice {
-        if let Some(elsewhere) = self.catalogue.namesakes(name).next() {
+        if let Some(elsewhere) = self.catalogue.files_named(name).next() {
             return format!(
                 "`{}` exists, but OGRE does not find it by this name",
                 elsewhere.name()
@@ -325,7 +325,7 @@ impl<'f> resolve::Files<'f> for Files<'_, 'f> {
         let all_names = || self.catalogue.files().map(|file| file.entry.file_name()).collect();
         let suggestion = self.file_names.get_or_init(all_names).did_you_mean(name);
         // Offer no fix, because a file with a similar name may have quite different contents.
-        let hint = suggestion.map(|advice| advice.only_a_hint_unless(false));
+        let hint = suggestion.map(|advice| advice.keep_fix_if(false));
         hint.unwrap_or_else(|| "check the name, or add its folder with the option `include`".into())
     }
 }

@@ -67,7 +67,7 @@ impl Growth {
         };
         sink.report(code::LIMIT_EXCEEDED, place, |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "inheritance and variables add more than {allowance} statements to the group"
                 ))
                 .with_help("the objects in this file that inherit from a base are left out")

@@ -91,7 +91,7 @@ fn find<'c>(
                 let source = match files.known_source(file) {
                     Some(Ok(source)) if with_wanted_name.contains(&source.id()) => source.clone(),
                     None if script_rank(&file.entry.path).is_some() => {
-                        let Some(source) = file.glance() else { continue };
+                        let Some(source) = file.read_for_advice() else { continue };
                         source
                     }
                     _ => continue,

@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
         );
         if !fits {
             builder.report(code::LIMIT_EXCEEDED, 0, 0, |draft| {
-                draft.says("the text is too long to parse within the memory limit")
+                draft.with_message("the text is too long to parse within the memory limit")
             });
         }
         // Real scripts have a token for every 12 bytes or so, and a statement for every 40.

@@ -13,7 +13,7 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
     if decoding.encoding.is_utf16() {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
-                .says("this file is UTF-16, which OGRE cannot read")
+                .with_message("this file is UTF-16, which OGRE cannot read")
                 .with_help("save it as UTF-8 without a byte-order mark")
         });
     } else if (decoding.has_byte_order_mark || text.starts_with('\u{feff}'))
@@ -21,7 +21,7 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
     {
         sink.report(code::BYTE_ORDER_MARK, start(), |draft| {
             draft
-                .says(
+                .with_message(
                     "OGRE reads this file's byte-order mark as part of the first word, and so \
                      misreads the first statement",
                 )
@@ -40,7 +40,7 @@ pub(super) fn check(source: &Source, grammar: Grammar, tokens: &[RawToken], sink
         for token in memchr::memmem::find_iter(text.as_bytes(), "\u{fffd}").filter_map(token_at) {
             sink.report(code::UNDECODABLE_TEXT, source.between(token.start, token.end), |draft| {
                 draft
-                    .says(
+                    .with_message(
                         "this contains bytes that are not valid in the file's encoding (UTF-8 by \
                          default)",
                     )
@@ -65,7 +65,7 @@ fn check_line_ends(source: &Source, sink: &mut Sink) {
     if let Some(at) = returns.find(is_inside_line) {
         sink.report(code::IGNORED_TEXT, source.between(at as u32, at as u32), |draft| {
             draft
-                .says(
+                .with_message(
                     "this line ends in a CR without an LF, so OGRE 1.10 joins it to the next line",
                 )
                 .with_help("save the file with LF or CRLF line ends")

@@ -47,12 +47,12 @@ pub(super) fn glued_brace(builder: &Builder<'_>, at: usize) {
             (format!("put a space after `{brace}`"), format!("{brace} {}", &word[1..]))
         };
         draft
-            .says(format!(
+            .with_message(format!(
                 "OGRE reads {} as one word, not as a brace, and loses the object",
                 Quoted(word)
             ))
             .with_help(help)
-            .guessing(builder.span(at, end).map(|word| Edit::replace(word, corrected)))
+            .with_unsafe_fix(builder.span(at, end).map(|word| Edit::replace(word, corrected)))
             .explaining_its_text()
     });
 }
@@ -62,7 +62,7 @@ pub(super) fn unclosed_comment(comment: Input<'_>) {
     let (builder, at) = (comment.builder, comment.offset());
     builder.report(code::UNCLOSED_COMMENT, at, at + 2, |draft| {
         draft
-            .says("this `/*` is never closed, so the rest of the file is a comment")
+            .with_message("this `/*` is never closed, so the rest of the file is a comment")
             .with_help("add `*/` where the comment should end")
     });
 }
@@ -78,10 +78,10 @@ pub(super) fn unclosed_quote(quote: Input<'_>) {
         } else {
             "add the closing `\"`; OGRE loses this object and all that follow it"
         };
-        let diagnostic = draft.says("this quote is never closed").with_help(help);
+        let diagnostic = draft.with_message("this quote is never closed").with_help(help);
         let mut line = diagnostic.span().clone();
         let text = line.part(0, line.text().trim_end().len());
-        let diagnostic = diagnostic.guessing(Edit::after(&text, "\""));
+        let diagnostic = diagnostic.with_unsafe_fix(Edit::after(&text, "\""));
         line.start = scan::line_start(builder.bytes(), at) as u32;
         diagnostic.explaining(line)
     });

@@ -40,7 +40,7 @@ pub(super) fn technique(
                     child.span(),
                     |draft| {
                         draft
-                            .says("the technique already has a `target_output`")
+                            .with_message("the technique already has a `target_output`")
                             .with_help("merge the two; OGRE adds this one's passes to the first")
                     },
                 );
@@ -95,7 +95,7 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
         let Some(custom_type) = object.values().nth(1) else {
             context.fault(code::MISSING_VALUE, object.span(), |draft| {
                 draft
-                    .says("a custom pass needs the name of its type")
+                    .with_message("a custom pass needs the name of its type")
                     .with_help(format!("write `pass {pass_type} NAME`"))
             });
             return Some(pass);
@@ -116,12 +116,12 @@ pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>) -> Option<Comp
             };
             context.fault(code::IGNORED_VALUE, property.span(), |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "{} has no effect in a `{pass_type}` pass",
                         Quoted(property.name())
                     ))
                     .with_help("remove the line, or move it to a pass that uses it")
-                    .guessing(Edit::remove_statement(&property.span()))
+                    .with_unsafe_fix(Edit::remove_statement(&property.span()))
             });
             flow
         }

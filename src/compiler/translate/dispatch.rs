@@ -42,7 +42,7 @@ pub(crate) fn translate_script<'a, 'f: 'a>(
             if context.is_misused_keyword(object) {
                 context.fault(code::TOP_LEVEL_STRAY, object.span(), |draft| {
                     draft
-                        .says(format!(
+                        .with_message(format!(
                             "OGRE ignores this, because {} is not a class",
                             Quoted(object.class())
                         ))

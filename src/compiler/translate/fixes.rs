@@ -105,7 +105,7 @@ pub(super) fn move_line(
         Some(first_block) => first_block.precede(moved.text()),
         None => target.append(moved.text())?,
     };
-    Some(Fix::guess([Edit::take_away(&moved), arrival]))
+    Some(Fix::guess([Edit::remove_with_comments(&moved), arrival]))
 }
 
 /// Returns an edit that replaces the header, up to any base, with `overlay_element Name Type`.
@@ -120,7 +120,7 @@ pub(crate) fn element_header(object: ast::Object<'_>, name: &str, element_type: 
 
 /// Returns a fix that replaces the language `asm` with the value of the program's `syntax` line.
 pub(super) fn assembler_language(program: Object<'_>, syntax: Property<'_>) -> Option<Fix> {
-    let language = program.values().next()?.word()?.respelt(syntax.value(0)?.text());
+    let language = program.values().next()?.word()?.replacement_edit(syntax.value(0)?.text());
     let is_own = program.written.holds(syntax.written);
     let removal = is_own.then(|| Edit::remove_statement(&syntax.span()));
     Some(Fix::guess([language].into_iter().chain(removal)))

@@ -24,7 +24,7 @@ impl Context<'_> {
         if name.is_none() {
             self.fault(code::MISSING_NAME, object.span(), |draft| {
                 draft
-                    .says(format!("this `{}` has no name", object.class()))
+                    .with_message(format!("this `{}` has no name", object.class()))
                     .with_help(format!("write `{} Name`", object.class()))
             });
         }
@@ -45,7 +45,7 @@ impl Context<'_> {
                     .chain(object.values().map(|value| value.text()))
                     .collect();
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "the name is only {}; OGRE ignores the words after it",
                         Quoted(name)
                     ))
@@ -54,7 +54,7 @@ impl Context<'_> {
                          spaces, quote it, as in `\"{}\"`",
                         words.join(" ")
                     ))
-                    .guessing(
+                    .with_unsafe_fix(
                         name_and_values(object)
                             .map(|span| Edit::replace(span, quoted(&words.join(" ")))),
                     )
@@ -75,7 +75,11 @@ impl Context<'_> {
         }
         self.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
-                .says(format!("{} has no `{}` of this type", dialect.engine(), object.class()))
+                .with_message(format!(
+                    "{} has no `{}` of this type",
+                    dialect.engine(),
+                    object.class()
+                ))
                 .with_help("it was added in a later version of OGRE; check the option `dialect`")
         });
         None
@@ -104,7 +108,7 @@ impl Context<'_> {
                     };
                     let suggestion =
                         word.and_then(|word| suggest::did_you_mean(word, words.iter().copied()));
-                    draft.says(message).advising(suggestion.unwrap_or_else(|| {
+                    draft.with_message(message).with_advice(suggestion.unwrap_or_else(|| {
                         let is_open = matches!(object.class_id(), Class::Emitter | Class::Affector);
                         let own = match word.filter(|_| is_open) {
                             Some(_) => {

@@ -85,11 +85,11 @@ impl Images {
                     false => Advice::respelling(help.to_owned(), "-1", "unlimited"),
                 };
                 let mut diagnostic = draft
-                    .says(format!(
+                    .with_message(format!(
                         "{} is used with different options elsewhere",
                         Quoted(known.key())
                     ))
-                    .advising(advice);
+                    .with_advice(advice);
                 if let Some(place) = &earlier.place {
                     diagnostic.relate(place.clone(), "the earlier use");
                 }

@@ -45,7 +45,7 @@ impl Context<'_> {
         // because the sink would drop the same errors as duplicates.
         let (mut parameters, before) = (ProgramParameters::default(), self.out.meter.charged());
         self.out.meter.charge(count * BYTES_PER_LINE).ok()?;
-        parameters.params.reserve_exact(count.min(crate::base::limits::LONGEST_LIST));
+        parameters.params.reserve_exact(count.min(crate::base::limits::MAX_LIST_LENGTH));
         let (mut lines_read, mut unknown) = (0, Vec::new());
         let _ = self.for_each_child(block, |context, node| {
             let line = node.as_property().filter(|_| lines_read < count).ok_or(EndOfObject)?;

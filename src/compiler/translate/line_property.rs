@@ -24,7 +24,7 @@ impl Context<'_> {
         let is_in_font = grammar == Grammar::FontLines;
         if let Some(help) = advice_on_structure(&keyword) {
             self.fault(code::UNKNOWN_PROPERTY.error_if(!is_in_font), property.span(), |draft| {
-                draft.says("OGRE 1.10 reads this line as a property").with_help(help)
+                draft.with_message("OGRE 1.10 reads this line as a property").with_help(help)
             });
             return Ok(());
         }
@@ -41,7 +41,9 @@ impl Context<'_> {
         {
             self.fault(code::TOO_MANY_VALUES, surplus.span(), |draft| {
                 draft
-                    .says(format!("`{keyword}` takes one value, so OGRE 1.10 ignores this line"))
+                    .with_message(format!(
+                        "`{keyword}` takes one value, so OGRE 1.10 ignores this line"
+                    ))
                     .with_help("a name can have no spaces here, and a comment needs its own line")
             });
             return Ok(());

@@ -65,7 +65,7 @@ fn apply_aliases(context: &mut Context<'_>, material: &mut Material) {
         {
             context.fault(code::OVERRIDDEN_SETTING, span, |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "{} does not get the unit's mipmaps, format and gamma",
                         Quoted(image)
                     ))
@@ -149,7 +149,7 @@ fn is_shadow_material_replaced(
 }
 
 pub(super) fn pass(context: &mut Context<'_>, object: Object<'_>, pass: &mut Pass) {
-    pass.start_in(context.dialect);
+    pass.apply_defaults(context.dialect);
     pass.name = object.name().map(|name| context.keep_name(name));
     let mut kept = Vec::new();
     let _ = context.for_each_child(object, |context, node| match node {
@@ -192,7 +192,7 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
                     ", with `scene_blend add` or `modulate` as the application's shadows need",
                 );
             }
-            draft.says(format!("`{}` is deprecated", object.class())).with_help(help)
+            draft.with_message(format!("`{}` is deprecated", object.class())).with_help(help)
         });
     }
     context.out.meter.charge(BYTES_PER_PROGRAM_REF)?;
@@ -206,7 +206,7 @@ fn bind(context: &mut Context<'_>, pass: &mut Pass, slot: ProgramSlot, object: O
 }
 
 pub(super) fn texture_unit(context: &mut Context<'_>, object: Object<'_>, unit: &mut TextureUnit) {
-    unit.start_in(context.dialect);
+    unit.apply_defaults(context.dialect);
     unit.name = object.name().map(|name| context.keep_name(name));
     if !context.dialect.alias_is_unit_name() {
         unit.texture_alias = unit.name.clone().into();
@@ -264,7 +264,7 @@ fn unit_property(
             }
             context.fault(code::OVERRIDDEN_SETTING, property.span(), |draft| {
                 draft
-                    .says(format!(
+                    .with_message(format!(
                         "this changes the sampler {} for every unit that uses it",
                         Quoted(name)
                     ))
@@ -283,7 +283,7 @@ pub(super) fn plugin_block(context: &mut Context<'_>, object: Object<'_>) -> Opt
     if object.class_id() == Class::TextureSource && first_value(object).is_none() {
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
             draft
-                .says("a `texture_source` needs its plug-in's name")
+                .with_message("a `texture_source` needs its plug-in's name")
                 .with_help("add the name, as in `texture_source ogg_video`")
         });
     }

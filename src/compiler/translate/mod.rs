@@ -29,7 +29,7 @@ pub use context::Context;
 pub(crate) use context::{Linker, Translated};
 pub(crate) use dispatch::translate_script;
 pub(crate) use registry::{CustomUse, Event, Registry};
-pub(crate) use trial::try_out;
+pub(crate) use trial::translate_template;
 pub(crate) use undefined::{Suggestions, missing_definition};
 
 use crate::base::class::Class;

@@ -50,7 +50,7 @@ pub(super) fn emitter(context: &mut Context<'_>, object: Object<'_>) -> Option<E
         EmitterType::WORDS,
         EmitterType::from_word,
     )?);
-    emitter.start_in(context.dialect);
+    emitter.apply_defaults(context.dialect);
     emitter.unknown = context.read_leaf(&mut emitter, object);
     Some(emitter)
 }

@@ -19,11 +19,11 @@ pub(super) fn program(
     let mut program = Box::<Program>::default();
     (program.name, program.origin) = (name, Origin::at(object.span()));
     program.program_type = program_type;
-    program.start_in(context.dialect);
+    program.apply_defaults(context.dialect);
     program.languages = Languages(unknown::keep_words("", object.values(), &mut context.out.meter));
     let Some(language) = program.languages().next() else {
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
-            draft.says("a program needs its language in its header").with_help(
+            draft.with_message("a program needs its language in its header").with_help(
                 "add `glsl`, `hlsl`, `cg` or `unified` after the name; it is not inherited",
             )
         });
@@ -35,7 +35,7 @@ pub(super) fn program(
         && !context.dialect.has_compute_programs()
     {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
-            draft.says("Ogre-Next cannot create a `compute_program` in this language").with_help(
+            draft.with_message("Ogre-Next cannot create a `compute_program` in this language").with_help(
                 "declare a compute job in a `.material.json` instead; Ogre-Next stops loading the \
                  group here",
             )
@@ -51,7 +51,7 @@ pub(super) fn program(
                 syntax.and_then(|line| line.value(0)).map_or("SYNTAX", |value| value.text())
             );
             draft
-                .says("the language `asm` is deprecated")
+                .with_message("the language `asm` is deprecated")
                 .with_help(format!("write `{header}`, and remove the `syntax` line"))
                 .with_fix(syntax.and_then(|line| fixes::assembler_language(object, line)))
         });
@@ -63,7 +63,7 @@ pub(super) fn program(
             if let Some(earlier) = defaults.replace(child) {
                 context.fault(code::OVERRIDDEN_SETTING, child.span(), |draft| {
                     draft
-                        .says("this block replaces an earlier `default_params`")
+                        .with_message("this block replaces an earlier `default_params`")
                         .with_related(earlier.span(), "this one is ignored")
                         .with_help("merge the two")
                 });
@@ -79,7 +79,7 @@ pub(super) fn program(
     if program.source.is_none() && !program.is_unified() {
         let is_strict = context.dialect.checks_arguments_strictly();
         context.fault(code::MISSING_VALUE.error_if(is_strict), object.span(), |draft| {
-            draft.says("this program has no `source`").with_help("add `source FILE`")
+            draft.with_message("this program has no `source`").with_help("add `source FILE`")
         });
         if is_strict {
             // OGRE has already created the program, but gives it none of its settings. The syntax
@@ -108,7 +108,7 @@ fn reject_clip_distances(context: &mut Context<'_>, object: Object<'_>) {
     {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
-                .says("only a vertex program can have `num_clip_distances`")
+                .with_message("only a vertex program can have `num_clip_distances`")
                 .with_related(line.span(), "it is set here")
                 .with_help("remove that line; Ogre-Next stops loading the group here")
         });
@@ -153,7 +153,7 @@ fn parameters(
     let mut kept = std::mem::take(&mut parameters.unknown).into_inner();
     let mut rest = object.children();
     rest.by_ref().take(lines_read).for_each(drop);
-    parameters.params.reserve_exact(rest.clone().count().min(crate::base::limits::LONGEST_LIST));
+    parameters.params.reserve_exact(rest.clone().count().min(crate::base::limits::MAX_LIST_LENGTH));
     let _ = context.for_each_node(rest, |context, node| match node {
         Node::Property(property) => context.property(&mut parameters, property, &mut kept),
         Node::Object(child) => context.ignored_child(child, object, &mut kept),

@@ -293,7 +293,7 @@ fn duplicate(draft: Draft, kind: ResourceKind, name: &str, earlier: &Definition)
         _ => "rename or remove one; OGRE stops loading the group here",
     };
     let message = format!("the {kind} {} is defined twice", Quoted(name));
-    let diagnostic = draft.says(message).with_help(help);
+    let diagnostic = draft.with_message(message).with_help(help);
     let element =
         if kind == ResourceKind::OverlayElement { element_in(earlier, name) } else { None };
     match element.map_or(earlier.span(), OverlayElement::span) {

@@ -291,7 +291,7 @@ impl Host for PropertyHost<'_, '_> {
             self.is_new_fault = true;
             let (message, help) = describe();
             let help = help.or_else(|| Some(format!("write `{keyword} {}`", ValueType(*shape?))));
-            let diagnostic = draft.says(message).with_optional_help(help);
+            let diagnostic = draft.with_message(message).with_optional_help(help);
             provenance.trace(match set {
                 Some(set) => {
                     diagnostic.caused_at(set.span(), format!("{} is set here", Quoted(set.name())))

@@ -8,7 +8,7 @@ use crate::base::memory::Meter;
 use crate::compiler::resolve::{Object, ResolvedScript};
 use crate::{Diagnostic, Dialect, Limits};
 
-pub(crate) fn try_out(
+pub(crate) fn translate_template(
     template: Object<'_>,
     script: &ResolvedScript<'_>,
     dialect: Dialect,

@@ -45,7 +45,7 @@ pub(super) fn overlay(context: &mut Context<'_>, object: Object<'_>) -> Option<O
                 Some(panel) if panel.panel.is_some() => overlay.elements.push(panel),
                 Some(_) => context.fault(code::MISPLACED_OBJECT, child.span(), |draft| {
                     draft
-                        .says("an overlay can hold only panels")
+                        .with_message("an overlay can hold only panels")
                         .with_help("put the text inside an `overlay_element NAME Panel`")
                 }),
                 None => {}
@@ -65,7 +65,7 @@ fn line_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(&'o
     if is_template && is_in_overlay {
         context.fault(code::MISPLACED_OBJECT, object.span(), |draft| {
             draft
-                .says("OGRE 1.10 cannot read a template inside an overlay")
+                .with_message("OGRE 1.10 cannot read a template inside an overlay")
                 .with_help("move it to the top level, or remove the word `template`")
         });
         return None;
@@ -95,7 +95,7 @@ fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(
     let mut parts = name.split(['(', ')']).filter(|part| !part.is_empty());
     let (Some(element_type), Some(name), None) = (parts.next(), parts.next(), parts.next()) else {
         context.fault(code::MISSING_VALUE, object.span(), |draft| {
-            draft.says("an element needs a name and a type").with_help(format!(
+            draft.with_message("an element needs a name and a type").with_help(format!(
                 "write `overlay_element {} Panel`, or another type",
                 object.name().unwrap_or("NAME")
             ))
@@ -107,7 +107,7 @@ fn element_header<'o>(context: &mut Context<'_>, object: Object<'o>) -> Option<(
             let base =
                 object.template().map(|base| format!(" : {}", base.text())).unwrap_or_default();
             draft
-                .says("the spelling `Type(Name)` is deprecated")
+                .with_message("the spelling `Type(Name)` is deprecated")
                 .with_help(format!("write `overlay_element {name} {element_type}{base}`"))
                 .with_fix(Fix::safe([fixes::element_header(object.written, name, element_type)]))
         });
@@ -158,7 +158,7 @@ fn report_child_of_text(context: &mut Context<'_>, child: Object<'_>) {
     let code = code::MISPLACED_OBJECT.error_if(child.written.grammar().reads_lines());
     context.fault(code, child.span(), |draft| {
         draft
-            .says("a `TextArea` has no children, so this is never shown")
+            .with_message("a `TextArea` has no children, so this is never shown")
             .with_help("move it to the panel around the text")
     });
 }
@@ -172,7 +172,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         }
         return context.fault(code::UNDEFINED_REFERENCE, span, |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "{} is part of an overlay, so it cannot be used as a template",
                     Quoted(&name)
                 ))
@@ -185,7 +185,10 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         registry.template_growth = limits.growth;
         return context.fault(code::LIMIT_EXCEEDED, span, |draft| {
             draft
-                .says(format!("copying the template {} makes too many elements", Quoted(&name)))
+                .with_message(format!(
+                    "copying the template {} makes too many elements",
+                    Quoted(&name)
+                ))
                 .with_help(
                     "look for a chain of templates that each contain the next one more than once",
                 )
@@ -209,7 +212,7 @@ fn apply_template(context: &mut Context<'_>, element: &mut OverlayElement, name:
         let other_way = if has_abstract { ", or make it `abstract`" } else { "" };
         context.fault(code::MISSING_VALUE, span, |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "OGRE fails when it copies {}, which has no `{keyword}`",
                     Quoted(&name)
                 ))

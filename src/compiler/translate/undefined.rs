@@ -82,7 +82,7 @@ pub(crate) fn missing_definition(
     suggestions: &mut Suggestions,
 ) -> Diagnostic {
     if let Some(later) = registry.referred_to(kind, name).and_then(Definition::span) {
-        let diagnostic = draft.says(format!(
+        let diagnostic = draft.with_message(format!(
             "the {kind} {} is defined only later, in {}",
             Quoted(name),
             Quoted(later.source().name())
@@ -99,18 +99,18 @@ pub(crate) fn missing_definition(
         };
         return diagnostic.with_related(later.clone(), "defined here").with_help(help);
     }
-    let diagnostic = draft.says(format!("there is no {kind} called {}", Quoted(name)));
+    let diagnostic = draft.with_message(format!("there is no {kind} called {}", Quoted(name)));
     let suggestion = suggestions.for_name(kind, name, registry).map(|advice| {
         let meant = advice.meant().and_then(|meant| registry.referred_to(kind, meant));
         let fits = meant.is_some_and(|meant| is_valid_suggestion(diagnostic.span(), meant, user));
-        advice.only_a_hint_unless(fits)
+        advice.keep_fix_if(fits)
     });
     let help = suggestion.unwrap_or_else(|| {
         "define it, add its folder with the option `include`, or use the option `allow-missing` if \
          the application creates it"
             .into()
     });
-    diagnostic.advising(help)
+    diagnostic.with_advice(help)
 }
 
 /// Returns whether the suggested definition `meant` would be valid at `place`. A definition cannot

@@ -88,7 +88,7 @@ pub(super) fn property(
     let definition = context.provenance.definition.map(ast::Object::class_id);
     context.fault(code, property.written.name().span(), |draft| {
         let message = format!("`{}` has no property {}", target.class_word(), Quoted(keyword));
-        advise(draft.says(message), target, property.written, dialect, definition)
+        advise(draft.with_message(message), target, property.written, dialect, definition)
     });
     untyped_property(property, &mut context.out.meter)
 }
@@ -110,7 +110,7 @@ fn advise(
                     other.engine(),
                     dialect.engine().trim_start_matches("OGRE "),
                 ))
-                .guessing(Edit::remove_statement(&line.span())),
+                .with_unsafe_fix(Edit::remove_statement(&line.span())),
             _ => fault.with_help(format!("only another type of `{}` has it", target.class_word())),
         };
     }
@@ -123,12 +123,12 @@ fn advise(
     }
     if Class::meant_by(keyword, dialect) != Class::Other {
         let block = Edit::after(&line.span(), " { }");
-        return fault.with_help("an object needs a block: add `{ }`").guessing(block);
+        return fault.with_help("an object needs a block: add `{ }`").with_unsafe_fix(block);
     }
     if keyword.starts_with(['#', ';', '/', '\'', '-', '*']) {
         let mark = keyword.len() - keyword.trim_start_matches(['#', ';', '/', '\'', '-']).len();
         let comment = Edit::replace(line.span().part(0, mark), "//");
-        return fault.with_help("a comment starts with `//`").guessing(comment);
+        return fault.with_help("a comment starts with `//`").with_unsafe_fix(comment);
     }
     let known = rows(target).filter(|row| row.exists_in(dialect)).map(|row| row.name());
     let otherwise = "OGRE skips the line; remove it, or see the property reference";
@@ -137,7 +137,7 @@ fn advise(
         let (siblings, statement) = (fixes::siblings(line), fixes::statement(meant, line));
         !fixes::overwrites(target.constructor(), &siblings, &statement, dialect)
     });
-    fault.advising(advice.only_a_hint_unless(is_free))
+    fault.with_advice(advice.keep_fix_if(is_free))
 }
 
 /// Reports an object that its parent cannot contain, and returns it as untyped data. An unknown
@@ -164,8 +164,11 @@ pub(super) fn object(
                 _ => "move it to the top level".into(),
             };
             draft
-                .says(format!("`{parent}` cannot hold the object {}", Quoted(object.class())))
-                .advising(help)
+                .with_message(format!(
+                    "`{parent}` cannot hold the object {}",
+                    Quoted(object.class())
+                ))
+                .with_advice(help)
         });
     }
     untyped_object(object, &mut context.out.meter)

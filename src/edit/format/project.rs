@@ -49,8 +49,8 @@ impl Project {
         if draft.contents.is_empty() {
             return Ok(draft.finish([], left));
         }
-        let before = self.compiler.compile_unpublished();
-        let after = draft.compiler_for(before.dialect()).compile_unpublished();
+        let before = self.compiler.compile_unfiltered();
+        let after = draft.compiler_for(before.dialect()).compile_unfiltered();
         let pairs = pairs_of_definitions(&before.registry.definitions, &after.registry.definitions);
         let objection = pairs.into_iter().find_map(|(old, new)| {
             let span = old.or(new)?.span()?.clone();

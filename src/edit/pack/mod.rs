@@ -62,7 +62,7 @@ impl Project {
     /// definitions. Also fails if the package would have an error, or would build different
     /// definitions from the project's.
     pub fn pack(&self, roots: impl IntoIterator<Item: AsRef<str>>) -> Result<Package, PackError> {
-        let compiled = self.compiler.compile_unpublished();
+        let compiled = self.compiler.compile_unfiltered();
         let scripts = Scripts::new(&self.compiler, &compiled);
         let needs = Needs::of(roots, &scripts)?;
         let order = Order::of(&needs, &scripts);

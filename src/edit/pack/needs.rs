@@ -173,7 +173,7 @@ impl<'a> Needs<'a> {
             Node::File(kind, file) if !file.is_included() => compiled.names().gap_in(kind, file),
             _ => None,
         });
-        let gaps = gaps.map(|gap| gap.cause).filter(|cause| !project.waives(cause));
+        let gaps = gaps.map(|gap| gap.cause).filter(|cause| !project.is_allowed(cause));
         duplicates.chain(gaps).chain(self.ambiguities.iter().cloned()).collect()
     }
 

@@ -8,7 +8,7 @@ use super::contents::Contents;
 use super::needs::Needs;
 use crate::base::diagnostic::code;
 use crate::base::sorting::IndirectSort;
-use crate::compiler::loader::{Asset, Listing, Loader, Standing};
+use crate::compiler::loader::{Asset, Listing, LoadStatus, Loader};
 use crate::compiler::model::Definition;
 use crate::edit::trial::Objection;
 use crate::project::Project;
@@ -68,18 +68,19 @@ fn check(project: &Project, contents: &Arc<Contents>) -> Compilation {
     compiler.options.encoding = contents.encoding();
     // The project's own files can be inside an included folder, so they must be excluded
     // explicitly.
-    let standings = HashMap::from_iter(project.files.listed_files().filter_map(|file| {
-        let standing = if file.is_included() { file.entry.standing } else { Standing::Excluded };
-        Some((file.real_path()?, standing))
+    let load_statuses = HashMap::from_iter(project.files.listed_files().filter_map(|file| {
+        let load_status =
+            if file.is_included() { file.entry.load_status } else { LoadStatus::Excluded };
+        Some((file.real_path()?, load_status))
     }));
     let amend = |listing: &mut Listing, first: usize, _: &dyn Loader| {
         for entry in &mut listing.entries[first..] {
-            let standing = entry.real_path.as_deref().and_then(|path| standings.get(path));
-            entry.standing = standing.copied().unwrap_or(entry.standing);
+            let load_status = entry.real_path.as_deref().and_then(|path| load_statuses.get(path));
+            entry.load_status = load_status.copied().unwrap_or(entry.load_status);
         }
     };
     let files = compiler.list(Arc::clone(&project.files.disk), amend);
-    compiler.with_files(files).check_unpublished(true)
+    compiler.with_files(files).check_unfiltered(true)
 }
 
 /// Returns an error for each definition that the package loses, changes or adds.
@@ -119,7 +120,7 @@ fn copy_help_from_project(project: &Project, faults: &mut [Diagnostic]) {
     if !faults.iter().any(Diagnostic::is_error) {
         return;
     }
-    let checked = project.compiler.check_unpublished(true);
+    let checked = project.compiler.check_unfiltered(true);
     let key = |fault: &Diagnostic| (fault.code(), fault.span().place(), fault.message().to_owned());
     let known = HashMap::from_iter(checked.diagnostics().iter().map(|fault| (key(fault), fault)));
     for fault in faults {

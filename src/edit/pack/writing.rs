@@ -151,7 +151,7 @@ impl Reduction<'_> {
         let script = self.scripts.read_by(import, self.script);
         match script.and_then(|script| self.names.get(&script)) {
             Some(name) if name != file.text() => {
-                text.add(Word::of(file).respelt(name).text(), &file.span());
+                text.add(Word::of(file).replacement_edit(name).text(), &file.span());
             }
             _ => text.copy(file.span()),
         }

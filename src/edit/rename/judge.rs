@@ -37,11 +37,11 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub(super) fn objections(&self, attempt: &Attempt<'_>) -> Vec<Objection> {
-        let after = attempt.compiler.compile_unpublished();
-        let mut objections = attempt.trial.harms(self.before, &after);
+        let after = attempt.after;
+        let mut objections = attempt.trial.harms(self.before, after);
         // If the number of these diagnostics changes, a base or an import now refers to something
         // else, even if no setting differs.
-        let [old_faults, new_faults] = [self.before, &after].map(|compiled| {
+        let [old_faults, new_faults] = [self.before, after].map(|compiled| {
             let codes = compiled.diagnostics().iter().map(|diagnostic| diagnostic.code());
             codes.filter(|&name| BASE_CODES.iter().any(|code| code.name == name)).count()
         });

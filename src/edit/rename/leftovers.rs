@@ -68,7 +68,7 @@ pub(super) fn take_out_missing_images(
                 `allow missing-file`";
             let error =
                 Diagnostic::new(code::MISSING_FILE, used.span.clone(), message).with_help(help);
-            if !project.waives(&error) && !project.compiler.options.is_made_at_run_time(&new) {
+            if !project.is_allowed(&error) && !project.compiler.options.is_made_at_run_time(&new) {
                 names.remove(old);
                 errors.push(error);
             }

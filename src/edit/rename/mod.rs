@@ -75,8 +75,8 @@ impl Project {
 fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, Reason> {
     let pattern = Pattern::new(old, new).ok_or(Reason::SpareStar)?;
     let (mut draft, dialect) = (Draft::new(project), project.compiler.dialect());
-    let before = draft.compiler_for(dialect).compile_unpublished();
-    let index = Index::new(before.names(), &draft.compiler_for(dialect).resolve_unpublished());
+    let before = draft.compiler_for(dialect).compile_unfiltered();
+    let index = Index::new(before.names(), &draft.compiler_for(dialect).resolve_unfiltered());
     let definitions = index.of_kind(kind).filter(|occurrence| occurrence.role == Role::Definition);
     let written: HashSet<&str> = definitions.map(|definition| definition.name.as_str()).collect();
     let mut names = new_names(&index, kind, &pattern, &written);
@@ -107,7 +107,9 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
     let mut counts: HashMap<_, _> =
         proposals.iter().map(|proposal| (proposal.subject.place(), proposal.edits.len())).collect();
     let in_meshes = draft.edits_made;
-    let verdict = prove(&mut draft, dialect, proposals, &|attempt| judge.objections(attempt));
+    let verdict = prove(&mut draft, dialect, proposals, Compiler::compile_unfiltered, &|attempt| {
+        judge.objections(attempt)
+    });
     if let Some(refusal) = verdict.refused.first().filter(|_| kind != TEXTURE) {
         return Err(Reason::Refused(format!("{}: {}", refusal.span(), refusal.message())));
     }
@@ -124,7 +126,7 @@ fn rename(project: &Project, kind: Kind, old: &str, new: &str) -> Result<Plan, R
             names.remove(&occurrence.name);
         }
         rename_in_meshes(&mut draft, &before, &own, &names, kind)?;
-        let after = draft.compiler_for(dialect).compile_unpublished();
+        let after = draft.compiler_for(dialect).compile_unfiltered();
         left.extend(leftovers::merged_images(&before, &after));
         left.extend(leftovers::images(&before, &after, &pattern, &names));
     }
@@ -264,7 +266,7 @@ fn proposals(uses: &[&Occurrence], names: &NewNames, kind: Kind) -> Vec<Proposal
         {
             let group = groups.entry(if kind == TEXTURE { &occurrence.name } else { "" });
             let proposal = group.or_insert_with(|| Proposal::new(word.span.clone(), []));
-            proposal.edits.push(word.respelt(&names[&occurrence.name]));
+            proposal.edits.push(word.replacement_edit(&names[&occurrence.name]));
         }
     }
     groups.into_values().collect()

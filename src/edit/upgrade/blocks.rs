@@ -64,7 +64,7 @@ fn caster(
             let line = line.strip_prefix(span.indentation()).unwrap_or(line.trim_start());
             material += &format!("\t\t\t{line}\n");
         }
-        edits.push(Edit::take_away(&span));
+        edits.push(Edit::remove_with_comments(&span));
     }
     edits.push(outermost.precede(&format!("{material}\t\t}}\n\t}}\n}}\n\n")));
     edits.push(technique.objects().next()?.precede(&format!("shadow_caster_material {name}")));

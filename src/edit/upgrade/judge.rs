@@ -49,9 +49,9 @@ impl<'a> Goal<'a> {
     /// Returns the objections to an attempt. `before` is what OGRE 14 built without the attempt's
     /// edits.
     pub(super) fn objections(&self, before: &Compilation, attempt: &Attempt<'_>) -> Vec<Objection> {
-        let after = attempt.compiler.compile_unpublished();
-        let mut objections = attempt.trial.harms(before, &after);
-        for (old, new) in pairs(&keyed(before), &keyed(&after), |(key, _)| key) {
+        let after = attempt.after;
+        let mut objections = attempt.trial.harms(before, after);
+        for (old, new) in pairs(&keyed(before), &keyed(after), |(key, _)| key) {
             let wanted = old.or(new).and_then(|(key, _)| self.version_of(key));
             let [old, new] = [old, new].map(|entry| entry.map(|&(_, definition)| definition));
             objections.extend(match (old, new, wanted) {
@@ -60,7 +60,7 @@ impl<'a> Goal<'a> {
                     let wanted = || wanted.map(|definition| normal_form(definition, self.compiled));
                     let change = unwanted_change(
                         &normal_form(old, before),
-                        &normal_form(new, &after),
+                        &normal_form(new, after),
                         wanted,
                     );
                     change.map(|change| Objection::about(old, change))

@@ -110,7 +110,7 @@ impl Project {
 /// Returns the plan, and whether enough of the project could be read to attempt the upgrade.
 fn upgrade(project: &Project) -> (Plan, bool) {
     let ((older, newer), mut draft) = (Dialect::UPGRADE, Draft::new(project));
-    let original = draft.compiler_for(older).compile_unpublished();
+    let original = draft.compiler_for(older).compile_unfiltered();
     let outside = Outside::in_heirs(project, &original, &[SET_ALIAS]);
     if !outside.gaps.is_empty() {
         return (draft.refuse(outside.gaps), false);
@@ -124,14 +124,15 @@ fn upgrade(project: &Project) -> (Plan, bool) {
     let shared =
         outside.bases.into_iter().filter(|(_, span)| is_unseen(span)).map(|base| base.0).collect();
     let of_particles = particles::add_missing_classes(&mut draft, &original);
-    let with_particles =
-        (of_particles.accepted > 0).then(|| draft.compiler_for(older).compile_unpublished());
+    let with_particles = (of_particles.accepted > 0).then(|| {
+        of_particles.after.unwrap_or_else(|| draft.compiler_for(older).compile_unfiltered())
+    });
     let goal = Goal::new(with_particles.as_ref().unwrap_or(&original));
     let (keeps_aliases, (cache, refused)) = (alias_outside.is_some(), Default::default());
     let mut upgrade = Upgrade { draft, goal, newer, keeps_aliases, shared, cache, refused };
     let of_line_files = upgrade.take(|upgrade| {
         line_files::proposals(
-            &upgrade.draft.compiler_for(upgrade.goal.compiled.dialect).resolve_unpublished(),
+            &upgrade.draft.compiler_for(upgrade.goal.compiled.dialect).resolve_unfiltered(),
         )
     });
     for _ in 0..MAX_ROUNDS {
@@ -185,20 +186,16 @@ struct Cache {
 
 impl Upgrade<'_> {
     fn compiled(&self) -> &Compilation {
-        self.cache
-            .compiled
-            .get_or_init(|| self.draft.compiler_for(self.newer).compile_unpublished())
+        self.cache.compiled.get_or_init(|| self.draft.compiler_for(self.newer).compile_unfiltered())
     }
 
     fn resolved(&self) -> &Resolved {
-        self.cache
-            .resolved
-            .get_or_init(|| self.draft.compiler_for(self.newer).resolve_unpublished())
+        self.cache.resolved.get_or_init(|| self.draft.compiler_for(self.newer).resolve_unfiltered())
     }
 
     /// Returns the deprecations, and the errors that only the newer version has.
     fn faults(&self) -> Vec<&Diagnostic> {
-        let compile = || self.draft.compiler_for(self.goal.compiled.dialect).compile_unpublished();
+        let compile = || self.draft.compiler_for(self.goal.compiled.dialect).compile_unfiltered();
         let older = match self.draft.contents.is_empty() || !self.compiled().has_errors() {
             true => self.goal.compiled,
             false => self.cache.in_older.get_or_init(compile),
@@ -225,12 +222,14 @@ impl Upgrade<'_> {
         if proposals.is_empty() {
             return Verdict::default();
         }
-        let compile = || self.draft.compiler_for(self.newer).compile_unpublished();
+        let compile = || self.draft.compiler_for(self.newer).compile_unfiltered();
         let before = self.cache.compiled.get_or_init(compile);
         let judge = |attempt: &Attempt<'_>| self.goal.objections(before, attempt);
-        let verdict = prove(&mut self.draft, self.newer, proposals, &judge);
+        let mut verdict =
+            prove(&mut self.draft, self.newer, proposals, Compiler::compile_unfiltered, &judge);
         if verdict.accepted > 0 {
-            self.cache = Cache::default();
+            let compiled = verdict.after.take().map_or_else(OnceCell::new, OnceCell::from);
+            self.cache = Cache { compiled, ..Cache::default() };
         }
         verdict
     }
@@ -240,7 +239,7 @@ impl Upgrade<'_> {
     fn fixes(&self) -> Vec<Proposal> {
         let faults = self.faults().into_iter().filter(|fault| !self.is_alpha_of_grey_image(fault));
         let is_wanted = |proposal: &Proposal| {
-            proposal.mends == Some(code::DEPRECATED.name)
+            proposal.fixed_code == Some(code::DEPRECATED.name)
                 || proposal
                     .edits
                     .iter()

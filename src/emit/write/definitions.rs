@@ -103,7 +103,7 @@ impl Writer {
 
     fn pass(&mut self, pass: &Pass) {
         let mut start = Pass::default();
-        start.start_in(self.dialect);
+        start.apply_defaults(self.dialect);
         self.object_from(Class::Pass, pass.name(), (pass, start), &pass.unknown, |writer| {
             for (slot, program) in pass.program_refs() {
                 writer.known_block(Class::ProgramRef(slot), [program.name()], |writer| {
@@ -119,7 +119,7 @@ impl Writer {
 
     fn texture_unit(&mut self, unit: &TextureUnit) {
         let mut start = TextureUnit::default();
-        start.start_in(self.dialect);
+        start.apply_defaults(self.dialect);
         if unit.texture_alias.is_none() || *unit.texture_alias == unit.name {
             start.texture_alias = unit.texture_alias.clone();
         }
@@ -195,7 +195,7 @@ impl Writer {
 
     fn program(&mut self, program: &Program) {
         let mut start = Program { languages: program.languages.clone(), ..Program::default() };
-        start.start_in(self.dialect);
+        start.apply_defaults(self.dialect);
         let header = std::iter::once(program.name()).chain(program.languages());
         self.object_from(
             Class::Program(program.program_type),
@@ -241,7 +241,7 @@ impl Writer {
             for emitter in &system.emitters {
                 let kind = emitter.emitter_type();
                 let mut start = Emitter::new(kind);
-                start.start_in(writer.dialect);
+                start.apply_defaults(writer.dialect);
                 writer.object_from(
                     Class::Emitter,
                     [kind.as_str()],

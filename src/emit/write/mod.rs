@@ -152,7 +152,7 @@ impl Writer {
         let message = format!("a script for {engine} cannot express {what} of {kind}{name}");
         let span = self.subject.span.clone().unwrap_or_else(|| Span::of_file("<code>", None));
         let warning = Diagnostic::new(code::INEXPRESSIBLE, span, message);
-        let latest = self.diagnostics.iter().rev().take(crate::base::limits::LONGEST_LIST);
+        let latest = self.diagnostics.iter().rev().take(crate::base::limits::MAX_LIST_LENGTH);
         let mut of_this_subject = latest.take_while(|known| known.span() == warning.span());
         if of_this_subject.all(|known| *known != warning) {
             self.diagnostics.push(warning);

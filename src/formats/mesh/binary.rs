@@ -54,7 +54,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> MeshResult<Mesh> {
         }
     }
     let ends_badly = !reader.has_bounds || reader.chunks.left() > 0;
-    if claims_more && ends_badly { Err(MeshFault::Cut) } else { Ok(reader.finish()) }
+    if claims_more && ends_badly { Err(MeshFault::Truncated) } else { Ok(reader.finish()) }
 }
 
 pub(super) fn name_submeshes(chunks: &mut Chunks<'_, '_>, geometry: &mut Geometry) -> MeshResult {

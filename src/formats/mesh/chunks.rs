@@ -10,7 +10,7 @@ use super::coordinates::Coordinates;
 use super::elements::Types;
 use crate::Encoding;
 use crate::compiler::loader::{FileRules, Stream};
-use crate::formats::StandIn;
+use crate::formats::Placeholder;
 
 pub(super) type MeshResult<T = ()> = Result<T, MeshFault>;
 
@@ -87,7 +87,11 @@ impl<'s, 'a> Chunks<'s, 'a> {
         let is_big_endian = match start {
             [0x00, 0x10, ..] => false,
             [0x10, 0x00, ..] => true,
-            _ => return Err(StandIn::of(start).map_or(MeshFault::OtherFormat, MeshFault::StandIn)),
+            _ => {
+                return Err(
+                    Placeholder::of(start).map_or(MeshFault::OtherFormat, MeshFault::Placeholder)
+                );
+            }
         };
         stream.skip(2)?;
         let format = Format::Of1_100;
@@ -172,7 +176,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
         match self.enter()? {
             Some(found) if found == id => Ok(()),
             Some(_) => Err(MeshFault::damaged(format!("it is missing {what}"))),
-            None => Err(MeshFault::Cut),
+            None => Err(MeshFault::Truncated),
         }
     }
 
@@ -195,7 +199,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
         if size <= self.left() {
             self.stream.reader().take(size).read_to_end(&mut bytes)?;
         }
-        if bytes.len() as u64 == size { Ok(bytes) } else { Err(MeshFault::Cut) }
+        if bytes.len() as u64 == size { Ok(bytes) } else { Err(MeshFault::Truncated) }
     }
 
     pub(super) fn skip(&mut self, size: u64) -> MeshResult {
@@ -255,7 +259,7 @@ impl<'s, 'a> Chunks<'s, 'a> {
         let Some(name) = line.strip_suffix(b"\n") else {
             let is_cut = line.len() < MAX_NAME_LENGTH;
             return Err(if is_cut {
-                MeshFault::Cut
+                MeshFault::Truncated
             } else {
                 MeshFault::damaged("a name is too long")
             });

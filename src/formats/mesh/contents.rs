@@ -5,7 +5,7 @@ use std::io;
 use super::coordinates::Coordinates;
 use super::data::{Geometry, Vertices, lost};
 use crate::base::diagnostic::Quoted;
-use crate::formats::StandIn;
+use crate::formats::Placeholder;
 
 /// OGRE counts submeshes and levels of detail in 16 bits.
 const MAX_LIST_LENGTH: usize = 1 << 16;
@@ -124,13 +124,13 @@ pub(crate) enum MeshFault {
     #[error("it cannot be read: {0}")]
     Unreadable(io::Error),
     #[error(transparent)]
-    StandIn(StandIn),
+    Placeholder(Placeholder),
     #[error("it is not in OGRE's format")]
     OtherFormat,
     #[error("it is in the format {}, which this version does not read", Quoted(.0))]
     OtherVersion(String),
     #[error("it is truncated")]
-    Cut,
+    Truncated,
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error("it has more than {0} bytes, which is too much to unpack")]
@@ -138,7 +138,7 @@ pub(crate) enum MeshFault {
     /// The file is valid, but cannot be used for this purpose.
     #[cfg(feature = "export")]
     #[error("{0}")]
-    Unfit(String),
+    Unsuitable(String),
     /// The file is well formed, but breaks one of OGRE's rules.
     #[error("{0}")]
     Refused(String),
@@ -153,8 +153,8 @@ impl MeshFault {
         Some(match self {
             Self::Unreadable(_) => return None,
             #[cfg(feature = "export")]
-            Self::Unfit(_) => return None,
-            Self::StandIn(stand_in) => stand_in.help(),
+            Self::Unsuitable(_) => return None,
+            Self::Placeholder(placeholder) => placeholder.help(),
             Self::TooLarge(_) => "raise the option `limit file-size=BYTES`",
             Self::Refused(_) => "fix that in the model, and export it again",
             Self::OtherFormat => "convert it with OgreXMLConverter or OgreAssimpConverter",
@@ -162,7 +162,7 @@ impl MeshFault {
                 "that is Ogre-Next's format: use the option `dialect next`, or convert it with \
                  `OgreMeshTool -v1`"
             }
-            Self::OtherVersion(_) | Self::Cut | Self::Damaged(_) => {
+            Self::OtherVersion(_) | Self::Truncated | Self::Damaged(_) => {
                 "export it again, or restore it"
             }
         })
@@ -172,7 +172,7 @@ impl MeshFault {
 impl From<io::Error> for MeshFault {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::UnexpectedEof => Self::Cut,
+            io::ErrorKind::UnexpectedEof => Self::Truncated,
             _ => Self::Unreadable(error),
         }
     }

@@ -62,7 +62,7 @@ pub(super) fn read(mut chunks: Chunks<'_, '_>) -> MeshResult<Mesh> {
     if has_bounds {
         Ok(Mesh { coordinates: chunks.coordinates, ..mesh })
     } else {
-        Err(MeshFault::Cut)
+        Err(MeshFault::Truncated)
     }
 }
 

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::contents::{MAX_NAME_LENGTH, Mesh, MeshFault, Named, NewName, add};
 use super::elements::UV;
 use crate::compiler::loader::Stream;
-use crate::formats::StandIn;
+use crate::formats::Placeholder;
 use crate::formats::xml::{range_of, unescaped};
 use crate::{Edits, Encoding, Source};
 
@@ -44,8 +44,8 @@ pub(super) fn for_each_tag(
     root: &str,
     mut take: impl FnMut(&BytesStart<'_>, usize) -> Result<(), MeshFault>,
 ) -> Result<(), MeshFault> {
-    if let Some(stand_in) = StandIn::of(stream.reader().fill_buf()?) {
-        return Err(MeshFault::StandIn(stand_in));
+    if let Some(placeholder) = Placeholder::of(stream.reader().fill_buf()?) {
+        return Err(MeshFault::Placeholder(placeholder));
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     let text = decoder.encoding(Some(encoding.codec())).bom_override(true).build(stream.reader());
@@ -70,7 +70,7 @@ pub(super) fn for_each_tag(
             Event::End(_) if depth <= 1 => return Ok(()),
             Event::End(_) => depth -= 1,
             Event::Eof if depth == 0 => return Err(MeshFault::OtherFormat),
-            Event::Eof => return Err(MeshFault::Cut),
+            Event::Eof => return Err(MeshFault::Truncated),
             _ => {}
         }
     }

@@ -48,7 +48,7 @@ pub(crate) fn read(file: File<'_>) -> Result<Layout, MeshFault> {
         open.push(layout.take(tag, open.last().copied()));
     })?;
     if layout.nodes.is_empty() {
-        return Err(MeshFault::Unfit(
+        return Err(MeshFault::Unsuitable(
             "it is not an XML file whose root element is `scene`".to_owned(),
         ));
     }

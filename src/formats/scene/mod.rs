@@ -5,7 +5,7 @@ pub(crate) mod layout;
 #[cfg(feature = "mesh-xml")]
 mod xml;
 
-use super::StandIn;
+use super::Placeholder;
 use super::mesh::{MeshFault, has_ending};
 use crate::compiler::loader::File;
 use crate::compiler::model::ResourceKind;
@@ -37,8 +37,8 @@ pub(crate) fn read(file: File<'_>) -> Result<Scene, MeshFault> {
 
 fn source_of(file: File<'_>) -> Result<Source, MeshFault> {
     let bytes = file.read().map_err(MeshFault::Unreadable)?;
-    match StandIn::of(&bytes) {
-        Some(stand_in) => Err(MeshFault::StandIn(stand_in)),
+    match Placeholder::of(&bytes) {
+        Some(placeholder) => Err(MeshFault::Placeholder(placeholder)),
         None => Ok(file.decode(bytes)),
     }
 }

@@ -48,7 +48,7 @@ pub(super) fn read(
             }
             Ok(Event::End(_)) => return Ok(scene),
             Ok(Event::Eof) | Err(_) if open.is_empty() => return Ok(scene),
-            Ok(Event::Eof) => return Err(MeshFault::Cut),
+            Ok(Event::Eof) => return Err(MeshFault::Truncated),
             Ok(_) => continue,
             Err(error) => return Err(damage(&error)),
         };

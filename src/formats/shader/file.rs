@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::tokens::{Token, directive, lines, tokens, tokens_with_strings};
 use crate::compiler::loader::File;
-use crate::formats::StandIn;
+use crate::formats::Placeholder;
 use crate::{Source, Span};
 
 /// The maximum size of a shader file. The largest real ones are a few hundred kilobytes, and tokens
@@ -42,7 +42,7 @@ impl Shader {
             _ => Err(io::Error::other(format!("it is larger than {MAX_FILE_SIZE} bytes"))),
         });
         let bytes = bytes.flatten()?;
-        if let Some(pointer @ StandIn::LfsPointer) = StandIn::of(&bytes) {
+        if let Some(pointer @ Placeholder::LfsPointer) = Placeholder::of(&bytes) {
             return Err(io::Error::other(format!("{pointer}; {}", pointer.help())));
         }
         Ok(Self::new(file.decode(bytes.into())))

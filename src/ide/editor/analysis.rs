@@ -103,7 +103,7 @@ impl Analysis {
     }
 
     pub(super) fn resolved(&self) -> &Resolved {
-        self.resolved.get_or_init(|| self.compiler().resolve_unpublished())
+        self.resolved.get_or_init(|| self.compiler().resolve_unfiltered())
     }
 
     pub(super) fn index(&self) -> &Index {

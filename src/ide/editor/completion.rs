@@ -155,7 +155,8 @@ impl Document<'_> {
     fn imports(&self, position: usize, cursor: &Cursor<'_>) -> Vec<Completion> {
         match position {
             0 => {
-                let file = cursor.after.get(1).and_then(|name| self.find_file(name)?.glance());
+                let file =
+                    cursor.after.get(1).and_then(|name| self.find_file(name)?.read_for_advice());
                 let named = file.map(|source| self.project.compiler().parse(source));
                 let others = || self.project.resolved().scripts();
                 let scripts = named.as_ref().map_or_else(others, |script| vec![script]);

@@ -83,7 +83,7 @@ pub(super) fn rows(blocks: &[Object<'_>], dialect: Dialect) -> Vec<Row> {
         (Class::TextureUnit, _) => rows_of(&TextureUnit::default(), dialect),
         (Class::Program(_), _) => {
             let mut program = Program::default();
-            program.start_in(dialect);
+            program.apply_defaults(dialect);
             rows_of(&program, dialect)
         }
         (Class::ProgramRef(_) | Class::DefaultParams, _) => {

@@ -50,7 +50,7 @@ impl Workspace {
             let root = nearest_file(&folder).unwrap_or(folder);
             self.load(&root);
             let files = &self.projects[&root].project.files;
-            let inner = files.namesakes(FILE_NAME).filter(|file| file.is_loaded());
+            let inner = files.files_named(FILE_NAME).filter(|file| file.is_loaded());
             let inner = Vec::from_iter(inner.filter_map(File::path));
             // A folder that contains projects is not a project itself.
             if !inner.is_empty() && !root.ends_with(FILE_NAME) {

@@ -17,7 +17,7 @@ use crate::project::ProjectError;
 use crate::project::journal;
 use crate::{Diagnostic, Dialect, Encoding, Source};
 
-const LARGEST: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// A range of bytes in the file, and a message that says what is wrong there.
 type Mistake = (Range<usize>, String);
@@ -110,7 +110,7 @@ impl Settings {
 
 fn source_at(path: &Path) -> Result<Source, ProjectError> {
     let label = Label::new(path.to_string_lossy(), Some(path.to_owned()));
-    Ok(Source::of_bytes(label, read_whole(path, LARGEST)?.into(), Encoding::default()))
+    Ok(Source::of_bytes(label, read_whole(path, MAX_BYTES)?.into(), Encoding::default()))
 }
 
 fn wrong_form(key: &Key, value: &Spanned<DeValue<'_>>) -> Mistake {

@@ -14,7 +14,7 @@ use crate::project::ProjectError;
 use crate::{Dialect, Limits};
 
 /// If there are more choices than this, an error that suggests one of them does not list the rest.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
@@ -202,7 +202,7 @@ fn unknown(noun: &str, word: &str, known: &[&str]) -> String {
             .find(|choice| word.len() > 2 && (choice.contains(word) || word.contains(choice)))
     });
     let listed = format!("; expected one of {}", known.join(", "));
-    let listed = if nearest.is_some() && known.len() > MOST_LISTED { "" } else { &listed };
+    let listed = if nearest.is_some() && known.len() > MAX_LISTED { "" } else { &listed };
     let question =
         nearest.map(|nearest| format!("; {}", suggest::question(nearest))).unwrap_or_default();
     format!("there is no {noun} {}{listed}{question}", Quoted(word))

@@ -82,7 +82,7 @@ impl Settings {
     }
 
     pub(super) fn allows_in_file(&self, fault: &Diagnostic) -> bool {
-        let mut rules = self.per_file_allow.iter().filter(|(code, _)| fault.answers_to(code));
+        let mut rules = self.per_file_allow.iter().filter(|(code, _)| fault.matches_code(code));
         rules.any(|(_, globs)| {
             let mut paths = fault.span_and_cause().filter_map(|span| span.source().path());
             paths.any(|path| globs.matches(&relative_to(self.folder(), path), false))

@@ -65,7 +65,7 @@ impl Blendblock {
     }
 
     /// Returns whether the settings for alpha differ from the settings for colour.
-    pub(crate) fn treats_alpha_apart(&self) -> bool {
+    pub(crate) fn has_separate_alpha(&self) -> bool {
         let SceneBlend { src, dest, alpha_src, alpha_dest } = self.scene_blend;
         (src, dest, self.scene_blend_op.colour)
             != (alpha_src, alpha_dest, self.scene_blend_op.alpha)

@@ -59,7 +59,7 @@ impl Datablock {
         if self.macroblock.depth_func.is_none() {
             settings.push(("depth_func".into(), self.macroblock.depth_func.word().into()));
         }
-        if !self.blendblock.separate_blend && self.blendblock.treats_alpha_apart() {
+        if !self.blendblock.separate_blend && self.blendblock.has_separate_alpha() {
             settings.push(("blendblock.separate_blend".into(), false.to_string()));
         }
         let (macroblock, blendblock) = self.shadow_blocks();
@@ -83,12 +83,15 @@ impl Datablock {
 
 fn without_rows<T: Keyed>(prefix: &str, object: &T) -> Vec<Setting> {
     let usual = T::default();
-    let keys = object.keys_unlike(&usual).filter(|(key, _)| key.keyword.is_empty());
+    let keys = object.keys_differing_from(&usual).filter(|(key, _)| key.keyword.is_empty());
     keys.map(|(key, json)| setting(prefix, &key.path(), &json)).collect()
 }
 
 fn changes<T: Keyed>(prefix: &str, object: &T, usual: &T) -> Vec<Setting> {
-    object.keys_unlike(usual).map(|(key, json)| setting(prefix, &key.path(), &json)).collect()
+    object
+        .keys_differing_from(usual)
+        .map(|(key, json)| setting(prefix, &key.path(), &json))
+        .collect()
 }
 
 fn setting(prefix: &str, path: &str, json: &str) -> Setting {

@@ -35,7 +35,10 @@ pub(crate) trait Keyed: Clone + Default + PartialEq + 'static {
     const KEYS: &[Key<Self>];
 
     /// Returns each key whose value differs from the value in `usual`, with its value as JSON.
-    fn keys_unlike(&self, usual: &Self) -> impl Iterator<Item = (&'static Key<Self>, String)> {
+    fn keys_differing_from(
+        &self,
+        usual: &Self,
+    ) -> impl Iterator<Item = (&'static Key<Self>, String)> {
         let (mut own, mut usual) = (self.clone(), usual.clone());
         let keys = if own == usual { &[] } else { Self::KEYS };
         keys.iter().filter_map(move |key| {
@@ -52,7 +55,7 @@ pub(crate) trait Block: Keyed {
     const KEY: &str;
     /// The number of distinct blocks that Ogre-Next can hold, in addition to the default block and
     /// the others that it creates itself.
-    const MOST: usize;
+    const MAX_COUNT: usize;
 }
 
 /// Implements [`Keyed`]. Each entry has the form `"part"."key" = "keyword" => field`.
@@ -190,19 +193,19 @@ fn scale(pbs: &mut Pbs, layer: usize) -> Field<'_> {
 impl Block for Samplerblock {
     const SECTION: &str = "samplers";
     const KEY: &str = "sampler";
-    const MOST: usize = 59;
+    const MAX_COUNT: usize = 59;
 }
 
 impl Block for Macroblock {
     const SECTION: &str = "macroblocks";
     const KEY: &str = "macroblock";
-    const MOST: usize = 31;
+    const MAX_COUNT: usize = 31;
 }
 
 impl Block for Blendblock {
     const SECTION: &str = "blendblocks";
     const KEY: &str = "blendblock";
-    const MOST: usize = 31;
+    const MAX_COUNT: usize = 31;
 }
 
 /// The JSON key and the script keyword of each image of a `pbs` datablock, in the order of

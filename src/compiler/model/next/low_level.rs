@@ -49,7 +49,7 @@ model! {
 
 impl Pass {
     /// Applies the dialect's defaults to a new pass.
-    pub(crate) fn start_in(&mut self, dialect: Dialect) {
+    pub(crate) fn apply_defaults(&mut self, dialect: Dialect) {
         if dialect.keeps_blending_in_blocks() {
             self.next = Some(Box::default());
         }
@@ -58,7 +58,7 @@ impl Pass {
 
 impl TextureUnit {
     /// Applies the dialect's defaults to a new texture unit.
-    pub(crate) fn start_in(&mut self, dialect: Dialect) {
+    pub(crate) fn apply_defaults(&mut self, dialect: Dialect) {
         if dialect.keeps_sampling_in_blocks() {
             self.next = Some(Box::default());
             self.sampling.tex_border_colour = Colour::WHITE;
@@ -85,7 +85,7 @@ impl TextureUnit {
 
 impl Program {
     /// Applies the dialect's defaults to a new program.
-    pub(crate) fn start_in(&mut self, dialect: Dialect) {
+    pub(crate) fn apply_defaults(&mut self, dialect: Dialect) {
         if dialect.has_hlms_programs() {
             self.next = Some(NextProgram::default());
         }
@@ -94,7 +94,7 @@ impl Program {
 
 impl Emitter {
     /// Applies the dialect's defaults to a new emitter.
-    pub(crate) fn start_in(&mut self, dialect: Dialect) {
+    pub(crate) fn apply_defaults(&mut self, dialect: Dialect) {
         if dialect.turns_up_about_x() && self.emitter_type() == EmitterType::Point {
             self.up = [0.0, 0.0, 1.0];
         }

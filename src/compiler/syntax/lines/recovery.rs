@@ -64,7 +64,7 @@ fn report_skipped(from: Input<'_>, to: Input<'_>) {
     builder.report(code::IGNORED_TEXT.error_if(true), start, end, |draft| {
         let header = Quoted(header.text());
         let mut diagnostic = draft
-            .says(format!(
+            .with_message(format!(
                 "OGRE reads {header} as a header, and skips the lines up to the next `{{`"
             ))
             .with_help(help);
@@ -93,7 +93,7 @@ pub(super) fn missing_close_line(input: Input<'_>) -> Parsed<'_> {
         let range = header.range();
         builder.report(code::UNCLOSED_BRACE.as_warning(), range.start, range.end, |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "the file ends before the block of {} is closed",
                     Quoted(header.text())
                 ))
@@ -124,7 +124,8 @@ pub(super) fn bad_template(input: Input<'_>) -> Parsed<'_> {
         "write `element Type(Name)` or `element Type(Name) : Template`, with no space in a name"
     };
     builder.report(code::INVALID_VALUE, start, start + header.len(), |draft| {
-        let diagnostic = draft.says("OGRE 1.10 cannot read this element's header").with_help(help);
+        let diagnostic =
+            draft.with_message("OGRE 1.10 cannot read this element's header").with_help(help);
         // If the element has children, the braces are mismatched from here on.
         let has_children = open_lines + usize::from(header.contains('{')) > 1;
         match builder.span(start, builder.text.len()) {
@@ -141,7 +142,7 @@ pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
     ahead(alt((import_word, include_word))).parse(input)?;
     builder.report(code::MALFORMED_IMPORT, start, start + line(input).len(), |draft| {
         draft
-            .says("this line does not name a file as OGRE 1.10 expects")
+            .with_message("this line does not name a file as OGRE 1.10 expects")
             .with_help("write `import * from \"file.overlay\"`, with no space in the name")
     });
     skip_line(input)
@@ -151,7 +152,9 @@ pub(super) fn bad_include(input: Input<'_>) -> Parsed<'_> {
 pub(super) fn ignored_text(input: Input<'_>) -> Parsed<'_> {
     let (builder, start) = (input.builder, input.offset());
     builder.report(code::IGNORED_TEXT, start, start + line(input).len(), |draft| {
-        draft.says("OGRE 1.10 ignores this").with_help("a file's name can have no spaces here")
+        draft
+            .with_message("OGRE 1.10 ignores this")
+            .with_help("a file's name can have no spaces here")
     });
     skip_line(input)
 }
@@ -170,7 +173,7 @@ pub(super) fn too_deep(input: Input<'_>) -> Parsed<'_> {
     }
     builder.report(code::LIMIT_EXCEEDED, input.offset(), input.offset(), |draft| {
         draft
-            .says(format!("blocks nest more than {} deep", builder.depth_limit))
+            .with_message(format!("blocks nest more than {} deep", builder.depth_limit))
             .with_help("look for missing `}` above; the rest of the file is skipped")
     });
     // Count this block as reported, so that the enclosing blocks are not reported as unclosed.

@@ -123,9 +123,9 @@ fn report_if_open_header(builder: &Builder<'_>) -> bool {
     if is_open {
         builder.report(code::UNMATCHED_BRACE, start as usize, end as usize, |draft| {
             draft
-                .says("this header has no `{`, so a `}` further down closes nothing")
+                .with_message("this header has no `{`, so a `}` further down closes nothing")
                 .with_help("add `{` after it; OGRE builds nothing in this file")
-                .guessing(
+                .with_unsafe_fix(
                     builder.span(start as usize, end as usize).map(|span| Edit::after(&span, " {")),
                 )
         });
@@ -156,7 +156,7 @@ pub(in crate::compiler::syntax) fn missing_close_brace(input: Input<'_>) -> Pars
     drop(parts);
     if !is_known {
         builder.report(code::UNCLOSED_BRACE, brace.start as usize, brace.end as usize, |draft| {
-            describe_open_block(draft.says("this `{` is never closed"), builder, object, at)
+            describe_open_block(draft.with_message("this `{` is never closed"), builder, object, at)
         });
     }
     Ok((input, ()))
@@ -196,7 +196,7 @@ fn describe_open_block(
         diagnostic
             .relate(span, "judging by the indentation, this is the block that is missing its `}`");
     }
-    diagnostic = diagnostic.guessing(closing_braces(builder, &parts, misaligned, end));
+    diagnostic = diagnostic.with_unsafe_fix(closing_braces(builder, &parts, misaligned, end));
     match builder
         .span(end, scan::word_end(builder.bytes(), end))
         .filter(|next| !next.text().is_empty())
@@ -259,7 +259,7 @@ fn skip_block(input: Input<'_>) -> Parsed<'_> {
     let end = last_token_end(builder);
     builder.report(code::LIMIT_EXCEEDED, end - 1, end, |draft| {
         draft
-            .says(format!("blocks nest more than {} deep", builder.depth_limit))
+            .with_message(format!("blocks nest more than {} deep", builder.depth_limit))
             .with_help("look for missing `}` above; this block is skipped")
     });
     let (mut rest, mut depth) = (input, 0_usize);

@@ -32,9 +32,9 @@ pub(in crate::compiler::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed
         builder.parts.borrow_mut().has_unmatched_brace = true;
         builder.report(code::UNMATCHED_BRACE, at, at + 1, |draft| {
             draft
-                .says("this `}` closes nothing")
+                .with_message("this `}` closes nothing")
                 .with_help("remove it, or add the missing `{`; OGRE reads no further in this file")
-                .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
+                .with_unsafe_fix(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
         });
         NodeKind::Error
     };
@@ -44,9 +44,9 @@ pub(in crate::compiler::syntax) fn stray_close_brace(input: Input<'_>) -> Parsed
 fn report_ignored_brace(builder: &Builder<'_>, at: usize) -> NodeKind {
     builder.report(code::UNMATCHED_BRACE.as_warning(), at, at + 1, |draft| {
         draft
-            .says("this `}` closes nothing, and Ogre-Next ignores it")
+            .with_message("this `}` closes nothing, and Ogre-Next ignores it")
             .with_help("remove it, or add the missing `{`")
-            .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
+            .with_unsafe_fix(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
     });
     NodeKind::Property
 }
@@ -67,7 +67,7 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
     let warn = |_| {
         builder.report(code::IGNORED_TEXT, at, last_token_end(builder), |draft| {
             draft
-                .says(
+                .with_message(
                     "OGRE ignores this, because a statement must start with a plain, unquoted word",
                 )
                 .with_help(match builder.bytes()[at] {
@@ -79,7 +79,7 @@ fn skip_stray_tokens(input: Input<'_>) -> Parsed<'_> {
                     b'$' => "a variable can only be used as a value",
                     _ => "remove the quotation marks, or start a comment with `//`",
                 })
-                .guessing(builder.span(at, last_token_end(builder)).and_then(unquoted))
+                .with_unsafe_fix(builder.span(at, last_token_end(builder)).and_then(unquoted))
         });
         NodeKind::Error
     };
@@ -97,9 +97,9 @@ pub(in crate::compiler::syntax) fn unclosed_dropped_brace(builder: &Builder<'_>)
     if let Some(at) = brace.map(|at| at as usize) {
         builder.report(code::UNCLOSED_BRACE, at, at + 1, |draft| {
             draft
-                .says("this `{` opens no object and is never closed")
+                .with_message("this `{` opens no object and is never closed")
                 .with_help("remove it")
-                .guessing(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
+                .with_unsafe_fix(builder.span(at, at + 1).map(|span| Edit::remove_statement(&span)))
                 .explaining_its_text()
         });
     }
@@ -122,7 +122,7 @@ fn rest_of_line(input: Input<'_>) -> Parsed<'_, Range<usize>> {
 pub(in crate::compiler::syntax) fn broken_import(input: Input<'_>) -> Parsed<'_, NodeKind> {
     let (rest, statement) = rest_of_line(input)?;
     input.builder.report(code::MALFORMED_IMPORT, statement.start, statement.end, |draft| {
-        draft.says("an import needs a name or `*`, then `from`, then a file").with_help(
+        draft.with_message("an import needs a name or `*`, then `from`, then a file").with_help(
             "write `import Name from \"file.material\"`; OGRE builds nothing in this file",
         )
     });
@@ -151,9 +151,9 @@ pub(in crate::compiler::syntax) fn broken_assignment(input: Input<'_>) -> Parsed
     let place = input.builder.span(statement.start, statement.end).filter(|_| is_whole);
     input.builder.report(code::MALFORMED_SET, statement.start, statement.end, |draft| {
         draft
-            .says(message)
+            .with_message(message)
             .with_help(format!("write {}; OGRE builds nothing in this file", Quoted(&fix)))
-            .guessing(place.map(|span| Edit::replace(span, fix)))
+            .with_unsafe_fix(place.map(|span| Edit::replace(span, fix)))
     });
     Ok((rest, NodeKind::Error))
 }
@@ -163,7 +163,7 @@ pub(in crate::compiler::syntax) fn missing_base(input: Input<'_>) -> Parsed<'_> 
     let end = last_token_end(input.builder);
     input.builder.report(code::MISSING_BASE, end - 1, end, |draft| {
         draft
-            .says("expected the name of a base after `:`")
+            .with_message("expected the name of a base after `:`")
             .with_help(if input.first() == Some(&b'$') {
                 "a base cannot be a variable; OGRE builds nothing in this file"
             } else {

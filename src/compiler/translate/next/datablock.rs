@@ -54,7 +54,7 @@ pub(crate) fn datablock(context: &mut Context<'_>, object: Object<'_>) -> Option
     if let Some(pbs) = datablock.pbs.as_ref().filter(|pbs| pbs.has_transparency.0) {
         replace_blending(context, object, pbs.transparency_mode, &mut datablock);
     }
-    datablock.blendblock.separate_blend = datablock.blendblock.treats_alpha_apart();
+    datablock.blendblock.separate_blend = datablock.blendblock.has_separate_alpha();
     Some(Datablock { unknown: kept, ..datablock })
 }
 
@@ -77,7 +77,7 @@ fn keep_other_type(context: &mut Context<'_>, object: Object<'_>) {
                              one, name it with the option `classes`";
             let meant = suggest::did_you_mean(word, Datablock::TYPES.iter().copied());
             let message = format!("there is no `hlms` of the type {}", Quoted(word));
-            draft.says(message).advising(meant.unwrap_or(otherwise.into()))
+            draft.with_message(message).with_advice(meant.unwrap_or(otherwise.into()))
         });
     }
     declare_name(context, object);
@@ -96,7 +96,7 @@ fn add_parameter<'a>(context: &mut Context<'_>, parameters: &mut Vec<Line<'a>>, 
     let block_of = |line: Property<'_>| line.written.enclosing().next().map(ast::Object::id);
     context.fault(code::OVERRIDDEN_SETTING, line.span(), |draft| {
         let fault = draft
-            .says(format!(
+            .with_message(format!(
                 "this has no effect: in a datablock, only the first `{}` is used",
                 row.name()
             ))
@@ -159,11 +159,11 @@ fn replace_blending(
     for line in object.properties().filter(is_replaced).filter(|_| before != datablock.blendblock) {
         context.fault(code::OVERRIDDEN_SETTING, line.span(), |draft| {
             draft
-                .says(
+                .with_message(
                     "this has no effect: a transparency setting replaces all the blending settings",
                 )
                 .with_help("remove this line, or remove `transparency` and its related settings")
-                .guessing(Edit::remove_statement(&line.span()))
+                .with_unsafe_fix(Edit::remove_statement(&line.span()))
         });
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn unknown(
     let class = target.class_word();
     if let Some(path) = Datablock::json_path_for(line.name()).filter(|_| class == "hlms") {
         context.fault(code, line.written.name().span(), |draft| {
-            draft.says(format!("`hlms` has no property {}", Quoted(line.name()))).with_help(
+            draft.with_message(format!("`hlms` has no property {}", Quoted(line.name()))).with_help(
                 format!(
                     "only a `.material.json` can set this, with `{path}`; `ogre-script export` \
                  writes datablocks in that form"
@@ -77,7 +77,7 @@ pub(super) fn unknown(
         };
         let message =
             format!("in Ogre-Next 2.3, `{class}` has no property {}", Quoted(line.name()));
-        draft.says(message).with_help(help).guessing(edit)
+        draft.with_message(message).with_help(help).with_unsafe_fix(edit)
     });
     unknown::untyped_property(line, &mut context.out.meter)
 }
@@ -90,7 +90,7 @@ pub(super) fn reject_bare_words(context: &mut Context<'_>, block: Object<'_>) {
     for line in block.properties().filter(|line| line.is_bare()) {
         context.fault(code::UNKNOWN_PROPERTY, line.span(), |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "{} has no value, which is an error in `{}`",
                     Quoted(line.name()),
                     block.class()

@@ -46,12 +46,14 @@ fn add_view(context: &mut Context<'_>, contents: &mut NodeContents, object: Obje
     let Some(view) = built else { return Ok(()) };
     if let Some(known) = contents.rtvs.iter_mut().find(|known| known.name == view.name) {
         *known = view;
-    } else if contents.rtvs.len() < crate::base::limits::LONGEST_LIST {
+    } else if contents.rtvs.len() < crate::base::limits::MAX_LIST_LENGTH {
         context.make_room(&mut contents.rtvs)?;
         contents.rtvs.push(view);
     } else {
         context.fault(code::LIMIT_EXCEEDED, object.span(), |draft| {
-            draft.says("this node has too many views").with_help("split it into several nodes")
+            draft
+                .with_message("this node has too many views")
+                .with_help("split it into several nodes")
         });
     }
     Ok(())
@@ -68,7 +70,7 @@ pub(super) fn view(
     if node.inputs.iter().any(|input| input.name() == name) {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
             draft
-                .says(format!("the view of the input {} cannot be changed", Quoted(&name)))
+                .with_message(format!("the view of the input {} cannot be changed", Quoted(&name)))
                 .with_help("give the `rtv` another name, and name the input in it")
         });
         return None;
@@ -110,7 +112,7 @@ fn slice(context: &mut Context<'_>, target: Object<'_>) -> u32 {
     if found.is_none() {
         context.fault(code::IGNORED_VALUE, value.span(), |draft| {
             draft
-                .says(format!(
+                .with_message(format!(
                     "{} is not a slice, so Ogre-Next draws on the first slice",
                     Quoted(value.text())
                 ))

@@ -41,8 +41,8 @@ fn light_types(context: &mut Context<'_>, block: Object<'_>) -> Vec<LightType> {
             let meant = suggest::did_you_mean(word, LightType::WORDS.iter().copied());
             let otherwise = "the types are `directional`, `point` and `spot`";
             draft
-                .says(format!("expected a type of light, found {}", Quoted(word)))
-                .advising(meant.unwrap_or(otherwise.into()))
+                .with_message(format!("expected a type of light, found {}", Quoted(word)))
+                .with_advice(meant.unwrap_or(otherwise.into()))
         });
     }
     let all = [LightType::Directional, LightType::Point, LightType::Spot];
@@ -111,7 +111,10 @@ impl Expansion<'_> {
                      {count}"
                 );
                 draft
-                    .says(format!("expected the number of a shadow map, found {}", Quoted(word)))
+                    .with_message(format!(
+                        "expected the number of a shadow map, found {}",
+                        Quoted(word)
+                    ))
                     .with_help(help)
             });
             Err(EndOfObject)
@@ -154,7 +157,11 @@ fn object_or_fault<'a>(
     if let Some(line) = child.as_property().filter(|line| !line.is_bare()) {
         context.fault(code::UNKNOWN_PROPERTY, line.written.name().span(), |draft| {
             draft
-                .says(format!("`{}` has no property {}", parent.class(), Quoted(line.name())))
+                .with_message(format!(
+                    "`{}` has no property {}",
+                    parent.class(),
+                    Quoted(line.name())
+                ))
                 .with_help("move it to a `pass`, or to the shadow node itself")
         });
     }
@@ -164,10 +171,10 @@ fn object_or_fault<'a>(
 fn report_number(context: &mut Context<'_>, map: Object<'_>) {
     context.fault(code::INVALID_VALUE, map.span(), |draft| {
         draft
-            .says("inside `shadow_map_repeat`, a `shadow_map` takes no number")
+            .with_message("inside `shadow_map_repeat`, a `shadow_map` takes no number")
             .with_help(
                 "remove the number; the block is repeated for each number in the enclosing header",
             )
-            .guessing(map.written.name_atom().map(|name| Edit::remove_words(&name.span())))
+            .with_unsafe_fix(map.written.name_atom().map(|name| Edit::remove_words(&name.span())))
     });
 }

@@ -62,10 +62,10 @@ impl<T: Block> Table<T> {
     fn limit_error(&self, place: &Span) -> Option<Diagnostic> {
         let has_default = self.names.contains_key(&Json::from(Object::default()).to_string());
         let (count, kinds) = (self.names.len() - usize::from(has_default), T::SECTION);
-        (count > T::MOST).then(|| {
+        (count > T::MAX_COUNT).then(|| {
             let message = format!(
                 "these materials need {count} {kinds}, but Ogre-Next allows only {}",
-                T::MOST
+                T::MAX_COUNT
             );
             Diagnostic::new(code::INEXPRESSIBLE.error_if(true), place.clone(), message)
                 .with_help("export fewer materials at a time, or have them share more settings")
@@ -76,7 +76,7 @@ impl<T: Block> Table<T> {
 /// Returns a JSON object with the settings that differ from their defaults.
 pub(super) fn changed_keys<T: Keyed>(settings: &T) -> Object {
     let (mut object, defaults) = (Object::default(), T::default());
-    for (key, json) in settings.keys_unlike(&defaults) {
+    for (key, json) in settings.keys_differing_from(&defaults) {
         object.put_in(key.part, key.name, Json::Raw(json));
     }
     object

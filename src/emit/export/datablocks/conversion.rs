@@ -190,7 +190,7 @@ fn blendblock(pass: &Pass) -> Blendblock {
         alpha_to_coverage: pass.alpha_to_coverage(),
         separate_blend: false,
     };
-    block.separate_blend = block.treats_alpha_apart();
+    block.separate_blend = block.has_separate_alpha();
     block
 }
 

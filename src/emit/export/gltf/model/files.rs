@@ -3,7 +3,7 @@
 use crate::Diagnostic;
 use crate::base::diagnostic::code;
 use crate::base::text::split_path;
-use crate::compiler::loader::{File, Standing};
+use crate::compiler::loader::{File, LoadStatus};
 use crate::emit::export::session::{Session, outside_the_project};
 use crate::formats::mesh::is_xml;
 
@@ -21,17 +21,17 @@ pub(super) fn find<'a>(name: &str, user: File<'a>, session: &mut Session<'a>) ->
     };
     // Lookups do not find the files that a project excludes, but such a file can still be exported.
     // We then search all the listed files for its neighbours.
-    let is_excluded = user.entry.standing == Standing::Excluded;
+    let is_excluded = user.entry.load_status == LoadStatus::Excluded;
     let beside = |name: &str| {
         let all = is_excluded.then(|| catalogue.listed_files()).into_iter().flatten();
-        let candidates = catalogue.namesakes(name).chain(all);
+        let candidates = catalogue.files_named(name).chain(all);
         candidates.filter(|file| file.entry.file_name() == name).find(is_beside)
     };
     let in_group = |name: &str| Some(catalogue.find(name, user.entry.home)?.file);
     // Many games were made on case-insensitive file systems, and some names include a folder on the
     // author's machine.
     let in_any_case = |name: &str| {
-        catalogue.namesakes(split_path(name).file_name()).min_by_key(|file| !is_beside(file))
+        catalogue.files_named(split_path(name).file_name()).min_by_key(|file| !is_beside(file))
     };
     let file = beside(name)
         .or_else(|| beside(&source).filter(|_| is_xml(&user.entry.path)))

@@ -86,7 +86,7 @@ fn write<'a>(
             mesh.place(&Placement { name, parent: None, material: None, prefix: "" }, &mut writer)
         })
     };
-    written.map_err(|too_large: TooLarge| MeshFault::Unfit(too_large.to_string()))?;
+    written.map_err(|too_large: TooLarge| MeshFault::Unsuitable(too_large.to_string()))?;
     let (document, buffer) = writer.output.finish();
     Ok(assemble(Container::default(), document, buffer, is_binary))
 }

@@ -1,14 +1,14 @@
 //! Detects placeholder files, which have an asset's name but none of its content.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum StandIn {
+pub(crate) enum Placeholder {
     #[error("it is empty")]
     Empty,
     #[error("it is a Git LFS pointer, so its content was never downloaded")]
     LfsPointer,
 }
 
-impl StandIn {
+impl Placeholder {
     pub(crate) fn of(start: &[u8]) -> Option<Self> {
         if start.is_empty() {
             return Some(Self::Empty);
