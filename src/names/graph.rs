@@ -158,7 +158,11 @@ impl<'a> Names<'a> {
             Node::Definition(index) => {
                 let home = compiled.scripts[compiled.script_of(index)].home;
                 let references = compiled.registry.definitions[index].references();
-                references.filter_map(|reference| of_reference(home, reference)).collect()
+                let replaces = compiled.dialect.replaces_normal_maps();
+                references
+                    .filter(|reference| !(replaces && reference.is_earlier_normal_map))
+                    .filter_map(|reference| of_reference(home, reference))
+                    .collect()
             }
             Node::Kept(Kept { images, .. }, script) => {
                 let images =

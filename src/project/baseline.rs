@@ -17,7 +17,7 @@ use crate::{Diagnostic, Encoding, Source};
 
 const VERSION: u64 = 2;
 const MAX_BYTES: u64 = 256 << 20;
-/// The maximum number of entries. More complete entries than this cannot fit in [`MAX_BYTES`] bytes.
+/// The maximum number of entries. No more than this many complete ones fit in [`MAX_BYTES`].
 const MAX_ENTRIES: usize = 5_000_000;
 const MAX_NEW_USES: usize = 100;
 
@@ -100,11 +100,6 @@ impl Baseline {
             let mut new = fingerprints.of_users(diagnostic);
             let count = new.len();
             new.retain(|fingerprint, _| !take(fingerprint.clone()));
-            for (fingerprint, user) in new.iter().filter(|_| new.len() < count).take(MAX_NEW_USES) {
-                let label =
-                    format!("this use of {} is not in the baseline", Quoted(&fingerprint.text));
-                diagnostic.relate(user.clone(), label);
-            }
             // The frames of an animation share one diagnostic, whose message may name a frame that
             // is in the baseline. Use the message for a new frame instead.
             if let Some(name) =
@@ -115,11 +110,14 @@ impl Baseline {
                     .iter()
                     .filter(|related| related.span() == diagnostic.span());
                 let mut messages = own.map(|related| related.message().to_owned());
-                let of_new = messages
-                    .find(|message| message.contains(&name) && !message.starts_with("this use"));
-                if let Some(message) = of_new {
+                if let Some(message) = messages.find(|message| message.contains(&name)) {
                     *diagnostic = diagnostic.clone().with_message(message);
                 }
+            }
+            for (fingerprint, user) in new.iter().filter(|_| new.len() < count).take(MAX_NEW_USES) {
+                let label =
+                    format!("this use of {} is not in the baseline", Quoted(&fingerprint.text));
+                diagnostic.relate(user.clone(), label);
             }
             !new.is_empty()
         });

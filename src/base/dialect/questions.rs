@@ -158,6 +158,8 @@ questions! {
     substitutes_glyphs { v14: true, v1_10: false, next: false }
     /// Does `check` know the keywords of the version's `rtshader_system` blocks?
     knows_shader_system_words { v14: true, v1_10: false, next: false }
+    /// Does a `lighting_stage normal_map` replace an earlier one, rather than add a texture unit?
+    replaces_normal_maps { v14: false, v1_10: true, next: true }
     /// Does the version render with datablocks, compositor nodes and workspaces?
     has_datablocks { v14: false, v1_10: false, next: true }
     /// Is any prefix of `import` or `set` accepted as that keyword?

@@ -16,6 +16,8 @@ pub struct Reference<'a> {
     pub(crate) is_cube_map: bool,
     /// Whether compiling reports an error if the named definition is missing.
     pub(crate) is_checked_on_load: bool,
+    /// Whether this is the normal map of a `lighting_stage`, and the pass has a later one.
+    pub(crate) is_earlier_normal_map: bool,
 }
 
 impl<'a> Reference<'a> {
@@ -44,7 +46,8 @@ impl Definition {
     ///     .compile_source("material Fire { technique { pass { texture_unit {
     ///         anim_texture f.png 2 1
     ///     } } } }");
-    /// let names: Vec<_> = compiled.definitions()[0].references().map(|it| it.name()).collect();
+    /// let images = compiled.definitions()[0].references();
+    /// let names: Vec<_> = images.map(|image| image.name()).collect();
     /// assert_eq!(names, ["f_0.png", "f_1.png"]);
     /// ```
     pub fn references(&self) -> impl Iterator<Item = Reference<'_>> {
@@ -77,7 +80,14 @@ impl Definition {
 impl<'a> Reference<'a> {
     /// Creates a reference that OGRE resolves only when the object is used.
     fn new(kind: ResourceKind, name: &'a str, span: Option<&'a Span>) -> Self {
-        Self { kind, name, span, is_cube_map: false, is_checked_on_load: false }
+        Self {
+            kind,
+            name,
+            span,
+            is_cube_map: false,
+            is_checked_on_load: false,
+            is_earlier_normal_map: false,
+        }
     }
 
     pub(crate) fn of_link(kind: ResourceKind, link: &'a Link) -> Self {
@@ -121,16 +131,25 @@ impl<'a> Collector<'a> {
                 self.visit_rows(&program.parameters);
             }
         }
-        let shader_systems = material.passes().flat_map(|pass| &pass.rtshader_systems);
-        for property in shader_systems.flat_map(|block| &block.properties) {
-            let is_cube_map = property.name == "image_based_lighting";
-            for name in &property.values[property.image_positions()] {
-                let image = Reference::new(ResourceKind::Texture, name, property.origin.0.as_ref());
-                self.0.push(Reference { is_cube_map, ..image });
-            }
+        for pass in material.passes() {
+            self.visit_shader_systems(pass);
         }
         for unit in material.texture_units() {
             self.visit_unit(unit);
+        }
+    }
+
+    fn visit_shader_systems(&mut self, pass: &'a Pass) {
+        let lines = || pass.rtshader_systems.iter().flat_map(|block| &block.properties);
+        let mut later_normal_maps = lines().filter(|line| line.sets_normal_map()).count();
+        for line in lines() {
+            later_normal_maps -= usize::from(line.sets_normal_map());
+            let is_earlier_normal_map = line.sets_normal_map() && later_normal_maps > 0;
+            let is_cube_map = line.name == "image_based_lighting";
+            for name in &line.values[line.image_positions()] {
+                let image = Reference::new(ResourceKind::Texture, name, line.origin.0.as_ref());
+                self.0.push(Reference { is_cube_map, is_earlier_normal_map, ..image });
+            }
         }
     }
 

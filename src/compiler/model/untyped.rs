@@ -43,6 +43,11 @@ record! {
 }
 
 impl PluginProperty {
+    pub(crate) fn sets_normal_map(&self) -> bool {
+        self.name == "lighting_stage"
+            && matches!(&self.values[..], [stage, _, ..] if stage == "normal_map")
+    }
+
     /// Returns the indices of the values that name images, assuming that the property is in a
     /// pass's `rtshader_system`.
     pub(crate) fn image_positions(&self) -> std::ops::Range<usize> {

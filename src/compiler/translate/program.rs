@@ -35,7 +35,8 @@ pub(super) fn program(
         && !context.dialect.has_compute_programs()
     {
         context.fault(code::INVALID_VALUE, object.span(), |draft| {
-            draft.with_message("Ogre-Next cannot create a `compute_program` in this language").with_help(
+            let message = "Ogre-Next cannot create a `compute_program` in this language";
+            draft.with_message(message).with_help(
                 "declare a compute job in a `.material.json` instead; Ogre-Next stops loading the \
                  group here",
             )

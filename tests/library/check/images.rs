@@ -120,3 +120,22 @@ fn a_variant_that_only_freeimage_reads_is_an_error_once_the_plugins_are_named() 
         assert_eq!(faults(showing(name, &image).plugin(Plugin::FreeImage)), NONE);
     }
 }
+
+#[test]
+fn a_normal_map_that_a_later_line_replaces_is_needed_only_by_ogre_14() {
+    let script = crate::in_pass(
+        "rtshader_system {
+            lighting_stage normal_map old.png
+            lighting_stage normal_map new.png
+        }",
+    );
+    let missing = |dialect| {
+        let checked = crate::group(&[("a.material", &script)]).dialect(dialect).build().check();
+        let is_missing = |fault: &&ogre_script::Diagnostic| fault.code() == "missing-file";
+        Vec::from_iter(
+            checked.diagnostics().iter().filter(is_missing).map(|fault| fault.span().line()),
+        )
+    };
+    assert_eq!(missing(Dialect::V14), [3, 4]);
+    assert_eq!(missing(Dialect::V1_10), [4]);
+}
