@@ -37,7 +37,8 @@ use crate::{Compilation, Diagnostic};
 /// ]);
 /// let compiled = ogre_script::Compiler::builder().loader(files).build().compile();
 /// let unused = UnusedSearch::default().keep("level_*").run(&compiled);
-/// assert_eq!(unused.list().iter().map(|it| it.name()).collect::<Vec<_>>(), ["old.png"]);
+/// let names: Vec<_> = unused.list().iter().map(|file| file.name()).collect();
+/// assert_eq!(names, ["old.png"]);
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]

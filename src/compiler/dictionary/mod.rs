@@ -45,7 +45,12 @@ use crate::Dialect;
 ///     fn dictionary() -> &'static Dictionary<Self> {
 ///         static DICTIONARY: Dictionary<Sound> = Dictionary::new(
 ///             "sound",
-///             &[Parameter::new("volume", "Its loudness.", |it| &it.volume, |it| &mut it.volume)],
+///             &[Parameter::new(
+///                 "volume",
+///                 "Its loudness.",
+///                 |sound| &sound.volume,
+///                 |sound| &mut sound.volume,
+///             )],
 ///         );
 ///         &DICTIONARY
 ///     }
