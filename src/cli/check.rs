@@ -173,10 +173,10 @@ fn fix_hint<'a>(results: impl Iterator<Item = (&'a Project, &'a Compilation)>) -
     }
     Some(match (safe, all.saturating_sub(safe)) {
         (0, 0) => return None,
-        (safe, 0) => format!("{safe} can be fixed with --fix"),
-        (0, guesses) => format!("{guesses} can be fixed with --fix --unsafe-fixes"),
+        (safe, 0) => format!("{safe} can be fixed with --in-place"),
+        (0, guesses) => format!("{guesses} can be fixed with --in-place --unsafe-fixes"),
         (safe, guesses) => {
-            format!("{safe} can be fixed with --fix, and {guesses} more with --unsafe-fixes")
+            format!("{safe} can be fixed with --in-place, and {guesses} more with --unsafe-fixes")
         }
     })
 }

@@ -65,10 +65,10 @@ impl Export {
         if self.models {
             return self.all_models();
         }
-        let (target, settings) = (self.target()?, self.group.settings()?);
+        let settings = self.group.settings()?;
         match &Vec::from_iter(settings.selected.iter().filter(|path| models::is_model(path)))[..] {
-            [] => self.materials(target, &flags::open(settings)?),
-            [model] => self.model(&(*model).clone(), target, settings),
+            [] => self.materials(self.target()?, &flags::open(settings)?),
+            [model] => self.model(&(*model).clone(), self.target()?, settings),
             _ => Err(Failure::Misuse(
                 "name one mesh or scene, or use --models to write each mesh to its own file".into(),
             )),
@@ -84,6 +84,12 @@ impl Export {
             (Target::Gltf, Some(model)) => gltf.fill_in(&compiled, model, &self.output)?,
             (Target::Gltf, None) => gltf.export(&compiled, &self.output),
         };
+        let has_meshes = || compiled.meshes().any(|mesh| project.is_selected(mesh));
+        if export.material_count() == 0 && self.into.is_none() && has_meshes() {
+            let fault = "there are no materials to export; to export the meshes, name one of them \
+                or use --models";
+            return Err(Failure::Misuse(fault.to_owned()));
+        }
         let materials = count(export.material_count(), "material");
         self.finish(export, &materials, project, &compiled)
     }
@@ -204,7 +210,7 @@ impl Export {
             (Some(target), _) | (_, Some(target)) => return Ok(target),
             (None, None) => {
                 "choose a format with --to, or use an OUT that ends in .gltf, .glb, .mtl or \
-                 .material.json"
+                 .material.json; to export every mesh into a folder, use --models"
             }
         };
         Err(Failure::Misuse(fault.to_owned()))

@@ -104,7 +104,8 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
         text += "\n# Build outputs, or copies that would define the same names again.\n";
         text += &format!("exclude = {}\n", list(&layout.exclude));
     }
-    text += &format!("\n# Errors when this file was written: {counts}.\ndialect = \"{dialect}\"\n");
+    text += &format!("\n# Places with errors when this file was written: {counts}.\n");
+    text += &format!("dialect = \"{dialect}\"\n");
     let made = made_textures(&layout.open_among_neighbours(*dialect)?.compile());
     if !made.is_empty() {
         text += "\n# These textures have no files, but the source code seems to create them.\n";
@@ -112,14 +113,16 @@ pub fn propose() -> Result<Option<String>, ProjectError> {
     }
     if !classes.is_empty() {
         text += "\n# These classes are not part of OGRE. List those that your plug-ins register.\n";
-        text += &format!("# classes = {}\n", list(classes));
+        text += &format!("# classes = {}\n", list(classes).replace('\n', "\n# "));
     }
     Ok(Some(text))
 }
 
-/// Formats the words as a TOML array. They are quoted as JSON strings, which TOML accepts.
+/// Formats the words as a TOML array. They are quoted as JSON strings. TOML differs only in that
+/// the character DEL must be escaped too.
 fn list(words: &[String]) -> String {
-    let quoted = Vec::from_iter(words.iter().map(|word| Value::from(word.as_str()).to_string()));
+    let quote = |word: &String| Value::from(word.as_str()).to_string().replace('\x7f', "\\u007f");
+    let quoted = Vec::from_iter(words.iter().map(quote));
     match quoted.join(", ") {
         line if line.len() <= 80 => format!("[{line}]"),
         _ => format!("[\n    {},\n]", quoted.join(",\n    ")),

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::Group;
 use super::{Failure, Outcome, output, report};
-use crate::base::diagnostic::count;
+use crate::base::diagnostic::{Quoted, count};
 use crate::base::paths::real_path;
 use crate::base::source::encoding::is_binary;
 use crate::compiler::loader::has_script_extension;
@@ -70,7 +70,13 @@ impl Rename {
                          their subfolders are searched",
                     );
                 }
-                if project.settings.baseline.is_some() {
+                if plan.files().is_empty() && plan.diagnostics().is_empty() && self.old != self.new {
+                    report::note(&format!(
+                        "note: there is nothing called {} to rename; it is misspelt, or has been \
+                         renamed already",
+                        Quoted(&self.old)
+                    ));
+                } else if project.settings.baseline.is_some() {
                     report::note(
                         "note: the baseline still has the old names; if `check` reports known \
                          problems again, run `check --write-baseline`",

@@ -17,8 +17,8 @@ pub struct Pack {
     /// A mesh, a scene or a definition to pack. Can be repeated
     #[arg(long, value_name = "NAME", required = true)]
     of: Vec<String>,
-    /// Where to write the package. It is a zip if OUT ends in zip, .pak or .pk3, and otherwise a
-    /// folder
+    /// Where to write the package. It is a zip if OUT has an extension such as .zip, .pak or .pk3,
+    /// and otherwise a folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Also write a dependency file for Make or Ninja, which lists the output's inputs

@@ -52,7 +52,7 @@ pub fn summary(diagnostics: &[Diagnostic]) {
 /// Prints a note if no scripts were found, since an empty result is rarely what the user wanted.
 pub fn note_if_no_scripts(files: &Catalogue) {
     if files.scripts().len() == 0 && files.diagnostics().is_empty() {
-        note("note: no scripts were found; a zip is read only if it is named as a PATH");
+        note("note: no scripts were found; if they are in a zip or elsewhere, name that as a PATH");
     }
 }
 

@@ -161,7 +161,10 @@ impl<'n> Outside<'n> {
             let (file, help) = (display_path(gap.span()), gap.help().unwrap_or_default());
             format!("{file}: {}; {help}", gap.message())
         };
-        let in_use = |(name, span, reason): &(&str, Span, &str)| named_in(name, span, reason);
+        let in_use = |(name, span, reason): &(&str, Span, &str)| {
+            let advice = "make that file part of the project, or take the name out of it";
+            format!("{}; {advice}", named_in(name, span, reason))
+        };
         self.gaps.first().map(in_gap).or_else(|| self.uses.first().map(in_use))
     }
 }

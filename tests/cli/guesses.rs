@@ -96,7 +96,7 @@ fn the_summary_counts_only_fixes_that_pass_their_proof() {
     let old = "particle_system Rain { }\nRain { }\nSnow { }\n";
     let project = Project::new(&[("a.particle", old)]);
     let summary = project.run("check .").out;
-    assert!(summary.contains("\n1 can be fixed with --fix --unsafe-fixes"), "{summary}");
+    assert!(summary.contains("\n1 can be fixed with --in-place --unsafe-fixes"), "{summary}");
     project.write("b.material", "// filler\n".repeat(20_000));
     assert!(project.run("check .").out.contains("\nto see which of these can be fixed"));
 }

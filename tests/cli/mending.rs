@@ -14,7 +14,7 @@ fn project() -> Project {
 #[test]
 fn a_plain_check_says_what_can_be_fixed() {
     let project = project();
-    let summary = "1 can be fixed with --fix, and 1 more with --unsafe-fixes\n\
+    let summary = "1 can be fixed with --in-place, and 1 more with --unsafe-fixes\n\
                    checked 1 file and 1 definition: 1 error, 1 warning\n";
     assert!(project.run("check media").out.ends_with(summary));
     let fault = &project.run("check media --format json").json()["diagnostics"][0];

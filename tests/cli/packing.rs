@@ -84,6 +84,24 @@ fn nothing_is_written_if_something_is_missing() {
 }
 
 #[test]
+fn a_zip_that_holds_someone_s_work_is_not_replaced() {
+    let project = yard();
+    assert_eq!(project.run("pack m --of Sky -o mod.zip").code, 0);
+    let mut file = std::fs::File::options();
+    let file = file.read(true).write(true).open(project.path().join("mod.zip")).unwrap();
+    let mut zip = zip::ZipWriter::new_append(file).unwrap();
+    zip.start_file("LICENSE", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.finish().unwrap();
+    project.write("other.zip", "PK\x03\x04, and the rest of someone's archive");
+    let before = project.files();
+    for output in ["mod.zip", "other.zip"] {
+        let run = project.run(&format!("pack m --of Sky -o {output}"));
+        assert!(run.code == 2 && run.err.contains("would be lost"), "{run:?}");
+    }
+    assert_eq!(project.files(), before);
+}
+
+#[test]
 fn only_an_earlier_zip_of_our_own_is_written_over() {
     let project = yard();
     assert_eq!(project.run("pack m --of Sky -o out").code, 0);

@@ -160,7 +160,7 @@ fn init_finds_the_folders_and_the_dialect_and_replaces_nothing() {
     let expected = "\
 paths = [\"art\", \"scripts\"]
 
-# Errors when this file was written: 2 in 14, 1 in 1.10, 1 in next.
+# Places with errors when this file was written: 2 in 14, 1 in 1.10, 1 in next.
 dialect = \"1.10\"
 
 # These classes are not part of OGRE. List those that your plug-ins register.

@@ -24,10 +24,10 @@ pub enum PackError {
     /// into the project's files.
     #[error("the package would have {}", Summary::of(.0))]
     Faulty(Vec<Diagnostic>),
-    /// The output folder contains a file that is not in the package, or that has different contents
-    /// there.
-    #[error("cannot write {}: it has files that differ from the package; remove it, or name a new \
-             folder", .0.display())]
+    /// The output is a folder that holds anything but copies of the package's files, or a zip that
+    /// is not an unchanged package.
+    #[error("cannot write {}: it holds files that would be lost or left over; remove it, or \
+             name a new output", .0.display())]
     Occupied(PathBuf),
     /// A file could not be written.
     #[error(transparent)]

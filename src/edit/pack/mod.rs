@@ -6,6 +6,7 @@
 //! and imports of the objects that stay. `writing` and `json` write the scripts. Finally, `proof`
 //! checks the package on its own.
 
+mod checksum;
 mod contents;
 mod error;
 mod imported;

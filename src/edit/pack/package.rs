@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
+use flate2::CrcWriter;
 use foldhash::HashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
+use super::checksum::{Checksum, is_unchanged_package};
 use super::contents::Contents;
 use super::error::PackError;
 use crate::Diagnostic;
 use crate::base::paths;
 use crate::base::source::file_names::spellings;
-use crate::edit::save::{Changes, ZIP_COMMENT};
+use crate::edit::save::Changes;
 
 /// The extensions that mean a zip archive, besides those that end in `zip`.
 const ARCHIVES: [&str; 2] = ["pak", "pk3"];
@@ -73,12 +75,16 @@ impl Package {
             .system(System::Unix)
             .unix_permissions(0o644);
         let mut zip = ZipWriter::new_stream(out);
-        zip.set_comment(ZIP_COMMENT)?;
+        let mut checksum = Checksum::default();
         for name in self.names() {
             // OGRE compares the bytes of a name in a script with those in the archive.
-            zip.start_file_with_options(options.name(&self.contents.encode(name)))?;
-            self.contents.copy_to(name, &mut zip)?;
+            let encoded = self.contents.encode(name);
+            zip.start_file_with_options(options.name(&encoded))?;
+            let mut member = CrcWriter::new(&mut zip);
+            self.contents.copy_to(name, &mut member)?;
+            checksum.add(&encoded, member.crc().sum());
         }
+        zip.set_comment(checksum.comment())?;
         zip.finish()?.flush()
     }
 
@@ -87,8 +93,9 @@ impl Package {
     ///
     /// # Errors
     ///
-    /// Returns an error if a file cannot be written or would replace one of the project's files, or
-    /// if the folder contains anything that is not in the package.
+    /// Returns an error if a file cannot be written or would replace one of the project's files. It
+    /// also fails if the folder contains anything that is not in the package, or if the zip exists
+    /// and is anything other than an unchanged package.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PackError> {
         Ok(self.changes(path.as_ref())?.commit()?)
     }
@@ -99,6 +106,10 @@ impl Package {
         changes.make_folders();
         self.inputs.iter().for_each(|input| changes.protect(input));
         if is_for_zip(path) {
+            let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+            if has_contents && !is_unchanged_package(path) {
+                return Err(PackError::Occupied(path.to_owned()));
+            }
             changes.stream(path, |out| self.write_zip(out));
             return Ok(changes);
         }

@@ -10,7 +10,7 @@ pub struct RenameError(pub(super) Reason);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Reason {
-    #[error("the new name has a `*`, but the old name does not")]
+    #[error("the new name has more `*` than the old name")]
     SpareStar,
     #[error("{} cannot be the name of a {}", Quoted(.1), .0)]
     Invalid(Kind, String),

@@ -19,6 +19,7 @@ use super::plan::Plan;
 use super::proof::prove;
 use super::trial::Proposal;
 use crate::base::diagnostic::suggest;
+use crate::base::text::split_path;
 use crate::compiler::model::ResourceKind;
 use crate::formats::mesh;
 use crate::names::{Index, Kind, Occurrence, Place, Role};
@@ -178,8 +179,10 @@ fn require_already_renamed(
     {
         return Ok(());
     }
-    let meant =
-        suggest::nearest(old, index.of_kind(kind).map(|occurrence| occurrence.name.as_str()));
+    let known = || index.of_kind(kind).map(|occurrence| occurrence.name.as_str());
+    // People give an image's path on disk, although scripts use only its file name.
+    let without_folder = known().find(|&name| name == split_path(old).file_name());
+    let meant = without_folder.or_else(|| suggest::nearest(old, known()));
     let advice = meant.map(|name| format!("; {}", suggest::question(name))).unwrap_or_default();
     Err(Reason::Unknown(kind, old.into(), advice))
 }

@@ -13,7 +13,7 @@ use crate::base::paths::identity::Identity;
 use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
 
-/// The comment that marks a zip as written by this crate. A later run may replace such a zip.
+/// The end of the comment of each zip that this crate writes. A later run may replace such a zip.
 pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
 
 #[derive(Default)]
