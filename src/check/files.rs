@@ -141,7 +141,7 @@ impl<'a> Rule<'_, 'a> {
                 if is_listed { found.portability(&name, span) } else { found.escape(&name, span) };
             is_verified &= is_listed && warning.is_none();
             self.checker.sink.extend(warning);
-            if let Some(boundary) = self.checker.boundary_before_file(home, found.file) {
+            if let Some(boundary) = self.checker.boundary_hiding(home, found.file) {
                 is_verified = false;
                 self.report_hidden(boundary, used, &name);
             }

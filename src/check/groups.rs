@@ -45,11 +45,7 @@ impl<'a> Checker<'a> {
         self.isolated_group(home).is_none_or(|group| GLOBAL_POOL.contains(&group))
     }
 
-    pub(super) fn boundary_before_file(
-        &self,
-        asker: Home,
-        file: File<'_>,
-    ) -> Option<GroupBoundary<'a>> {
+    pub(super) fn boundary_hiding(&self, asker: Home, file: File<'_>) -> Option<GroupBoundary<'a>> {
         let boundary = GroupBoundary {
             asker: self.isolated_group(asker)?,
             owner: self.isolated_group(file.entry.home)?,
@@ -100,7 +96,7 @@ pub(super) fn check_imports(checker: &mut Checker<'_>, imports: &[(usize, Named)
         if !checker.is_in_global_pool(home)
             && !checker.is_allowed_missing(name)
             && let Some(found) = checker.compiled.catalogue.find(name, home)
-            && let Some(boundary) = checker.boundary_before_file(home, found.file)
+            && let Some(boundary) = checker.boundary_hiding(home, found.file)
         {
             checker.sink.push(boundary.describe(&format!("the script {}", Quoted(name)), span));
         }

@@ -176,7 +176,7 @@ impl<'a> Meshes<'_, 'a> {
         if let Some(warning) = found.portability(name, span) {
             checker.sink.push_distinct(warning);
         }
-        if let Some(boundary) = checker.boundary_before_file(home, found.file) {
+        if let Some(boundary) = checker.boundary_hiding(home, found.file) {
             self.faults.add((kind, name, Some(boundary)), used, name, || {
                 boundary.describe(&resource_phrase(kind, name), span)
             });

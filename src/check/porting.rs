@@ -48,9 +48,7 @@ impl<'a> Porting<'a> {
                 })
             };
             let mut techniques = Vec::from_iter(&material.definition.techniques);
-            techniques.indirect_sort_by_key(|technique| {
-                (technique.scheme() != "Default", technique.lod_index)
-            });
+            techniques.indirect_sort_by_key(|technique| technique.rank());
             let drawn = techniques.iter().position(can_be_drawn);
             let skipped = techniques.iter().take(drawn.unwrap_or(usize::MAX));
             let wanted = skipped.flat_map(|technique| used_by(technique));

@@ -12,8 +12,9 @@ use crate::base::platform::RenderSystem;
 use crate::base::source::Point;
 use crate::compiler::model::{Definition, Pass, Program, ProgramRef, ProgramSlot};
 
-/// The maximum depth to which unified programs may delegate to other unified programs.
-const MAX_DELEGATE_DEPTH: usize = 16;
+/// The maximum depth to which unified programs may delegate to other unified programs. It also ends
+/// a cycle of delegates.
+const MAX_DELEGATE_DEPTH: usize = 64;
 
 /// The maximum number of delegates named when explaining why a unified program is unsupported.
 const MAX_DELEGATES_NAMED: usize = 3;
@@ -41,9 +42,9 @@ pub(super) struct Programs<'a> {
     /// The programs with each name, in load order.
     by_name: HashMap<&'a str, Vec<PlacedProgram<'a>>>,
     by_header: HashMap<Point, PlacedProgram<'a>>,
-    /// A cache of choices, keyed by the registry index, the render system and whether Cg is
-    /// skipped.
-    chosen: RefCell<HashMap<(usize, RenderSystem, bool), Chosen<'a>>>,
+    /// A cache of choices, keyed by the registry index, the depth, the render system and whether Cg
+    /// is skipped. Without the depth, a choice would depend on which program was asked about first.
+    chosen: RefCell<HashMap<(usize, usize, RenderSystem, bool), Chosen<'a>>>,
 }
 
 impl<'a> Programs<'a> {
@@ -113,14 +114,10 @@ impl<'a> Programs<'a> {
             let is_skipped = skips_cg && language == "cg";
             return if is_skipped { Err(String::new()) } else { Ok(Choice { program, language }) };
         }
-        let key = (program.index, gpu.system, skips_cg);
+        let key = (program.index, depth, gpu.system, skips_cg);
         if let Some(known) = self.chosen.borrow().get(&key) {
             return known.clone();
         }
-        // Store a failure first, so that a delegate that leads back to this program ends the
-        // recursion.
-        let none = "has no delegate that is defined";
-        self.chosen.borrow_mut().insert(key, Err(none.to_owned()));
         let mut delegates: Vec<_> =
             self.delegates(program).filter(|_| depth < MAX_DELEGATE_DEPTH).collect();
         if gpu.dialect.last_delegate_wins() {
@@ -141,7 +138,7 @@ impl<'a> Programs<'a> {
             outcome.ok()
         });
         let chosen = choice.ok_or_else(|| match reasons.is_empty() {
-            true => none.to_owned(),
+            true => "has no delegate that is defined".to_owned(),
             false => format!("has no supported delegate ({})", reasons.join("; ")),
         });
         self.chosen.borrow_mut().insert(key, chosen.clone());

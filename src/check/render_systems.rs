@@ -36,10 +36,7 @@ impl<'a> SupportCheck<'_, 'a> {
             (material.span()?.clone(), Quoted(material.name()), self.gpu.system);
         let supported =
             material.techniques.iter().filter(|technique| self.obstacle(technique).is_none());
-        // OGRE prefers the first technique in the default scheme at the nearest level of detail.
-        let Some(drawn) = supported
-            .min_by_key(|technique| (technique.scheme() != "Default", technique.lod_index))
-        else {
+        let Some(drawn) = supported.min_by_key(|technique| technique.rank()) else {
             return Some(self.describe_blank(header));
         };
         let is_fixed = |pass: &Pass| drawn_with(pass).next().is_none();

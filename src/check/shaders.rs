@@ -243,7 +243,7 @@ impl Shaders {
                 continue;
             };
             let what = || resource_phrase(ResourceKind::Shader, &include.name);
-            let boundary = checker.boundary_before_file(home, found.file);
+            let boundary = checker.boundary_hiding(home, found.file);
             report(checker, boundary.map(|boundary| boundary.describe(&what(), &include.span)));
             report(checker, found.portability(&include.name, &include.span));
             if open.iter().any(|(outer, ..)| outer.id() == found.file.id()) {

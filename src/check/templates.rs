@@ -14,7 +14,7 @@ use crate::compiler::resolve::{Node, Object, ResolvedScript};
 use crate::compiler::translate::translate_template;
 
 /// The codes for mistakes in a line that remain whatever an heir adds.
-const LINE_MISTAKE_CODES: [Code; 7] = [
+const LASTING_MISTAKE_CODES: [Code; 7] = [
     code::MISSING_VALUE,
     code::MISPLACED_OBJECT,
     code::UNKNOWN_PROPERTY,
@@ -36,7 +36,7 @@ pub(super) fn mistakes(
     }
     let mut faults =
         translate_template(template, script, options.dialect, &options.limits, budget.meter());
-    faults.retain(|fault| fault.is_among(&LINE_MISTAKE_CODES));
+    faults.retain(|fault| fault.is_among(&LASTING_MISTAKE_CODES));
     if !faults.is_empty() {
         let mut complete = HashSet::default();
         add_complete_lines(template, &mut complete);

@@ -86,9 +86,10 @@ impl Export {
         };
         let has_meshes = || compiled.meshes().any(|mesh| project.is_selected(mesh));
         if export.material_count() == 0 && self.into.is_none() && has_meshes() {
-            let fault = "there are no materials to export; to export the meshes, name one of them \
-                or use --models";
-            return Err(Failure::Misuse(fault.to_owned()));
+            report::note(
+                "note: there are no materials to export; to export the meshes, name one of them or \
+                 use --models",
+            );
         }
         let materials = count(export.material_count(), "material");
         self.finish(export, &materials, project, &compiled)

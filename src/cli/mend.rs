@@ -70,7 +70,8 @@ impl Rename {
                          their subfolders are searched",
                     );
                 }
-                if plan.files().is_empty() && plan.diagnostics().is_empty() && self.old != self.new {
+                if plan.files().is_empty() && plan.diagnostics().is_empty() && self.old != self.new
+                {
                     report::note(&format!(
                         "note: there is nothing called {} to rename; it is misspelt, or has been \
                          renamed already",

@@ -9,12 +9,12 @@ use super::flags::{self, EncodingOption, LevelOptions, ProjectFile};
 use super::mend::Mode;
 use super::progress::Progress;
 use super::{Failure, Outcome, bindings, mend, output, report};
+use crate::Diagnostic;
 use crate::base::diagnostic::count;
 use crate::base::paths::shown;
 use crate::emit::json;
 use crate::emit::sdf_report::{SdfReport, tally};
 use crate::project::Settings;
-use crate::{Diagnostic, Dialect};
 
 #[derive(Args)]
 pub struct Sdf {
@@ -34,9 +34,9 @@ pub struct Sdf {
     /// [default: $GAZEBO_RESOURCE_PATH]
     #[arg(long = "resource-path", value_name = "DIR")]
     resource_paths: Vec<PathBuf>,
-    /// The OGRE version that the scripts are for: 14 or 1.10
-    #[arg(long, default_value = Dialect::OF_GAZEBO_CLASSIC.name())]
-    dialect: String,
+    /// The OGRE version that the scripts are for: 14 or 1.10 [default: 1.10]
+    #[arg(long)]
+    dialect: Option<String>,
     #[command(flatten)]
     levels: LevelOptions,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl Sdf {
     pub fn run(self) -> Result<Outcome, Failure> {
         let paths = super::wildcards::expand(&self.paths)?;
         let mut settings = Settings::for_paths(&paths, &self.file.config())?;
-        settings.set("dialect", [&self.dialect])?;
+        settings.set("dialect", &self.dialect)?;
         self.encoding.apply(&mut settings)?;
         self.levels.apply(&mut settings)?;
         let converter =

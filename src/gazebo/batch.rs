@@ -229,7 +229,8 @@ impl<'a> Batch<'a> {
         // gz-sim refuses a world for a mesh that it cannot find.
         let meshes = document.drawn("mesh").filter_map(|mesh| mesh.child("uri"));
         let meshes = meshes.filter(|&uri| !document.computes(uri) && uris.insert(uri.text()));
-        let models = meshes.filter_map(|uri| uri.text().strip_prefix("model://")?.split_once('/'));
+        let paths = meshes.filter_map(|uri| uri.text().strip_prefix("model://"));
+        let models = paths.filter_map(|path| path.trim_start_matches('/').split_once('/'));
         let models = sorted_unique(models.map(|(name, _)| format!("model://{name}")));
         let missing = models.into_iter().filter(|model| places.locate(model).is_none());
         self.tally.report.includes_not_found.extend(missing);
@@ -238,12 +239,16 @@ impl<'a> Batch<'a> {
     }
 
     /// Adds the package of a file that the user named to the project. For a world, also adds the
-    /// folders of models beside it.
+    /// folders of models beside it. A folder outside that of the project file is never added.
     fn adopt_surroundings(&mut self, path: &Path, document: &Document) {
         let places = Places::of(path, self.options, &self.workspace);
         let package = places.package.iter().map(|package| package.folder.clone());
         let beside = places.beside().filter(|_| document.is_world());
-        let new: Vec<_> = package.chain(beside).filter(|root| !self.is_own(root)).collect();
+        let limit = self.project.root().map(|root| real_path(&root));
+        let is_allowed = |root: &Path| limit.as_ref().is_none_or(|limit| root.starts_with(limit));
+        let surroundings = package.chain(beside);
+        let new =
+            Vec::from_iter(surroundings.filter(|root| is_allowed(root) && !self.is_own(root)));
         self.workspace.roots.extend(new);
     }
 

@@ -12,7 +12,7 @@ pub(super) struct Overrides {
     pub(super) diffuse: Option<Colour>,
     pub(super) emissive: Option<Colour>,
     pub(super) specular: Option<Colour>,
-    is_unlit: bool,
+    pub(super) is_unlit: bool,
     pub(super) transparency: Option<f32>,
 }
 

@@ -144,6 +144,11 @@ impl Conversion<'_> {
                 aside.into_iter().for_each(|material| aside::bring_back(material, &mut self.edits));
                 stand_in.into_iter().for_each(|stand_in| self.edits.replace(stand_in, &[]));
                 self.outcome.converted += 1;
+                let colours = ["ambient", "diffuse", "specular", "emissive"].into_iter();
+                let mut colours = colours.filter_map(|name| usage.own(name));
+                if let Some(colour) = colours.find(|&own| self.input.document.computes(own)) {
+                    self.outcome.report_computed_values(colour);
+                }
             }
             Err(obstacle) => {
                 let is_aside =
@@ -178,8 +183,7 @@ impl Conversion<'_> {
         let lost = match appearance {
             Appearance::OfTheMesh => {
                 self.remove(usage);
-                let glow = Overrides::of(usage).emissive.filter(|glow| glow.rgb() != [0.0; 3]);
-                Vec::from_iter(glow.map(|_| "`<emissive>` over a mesh's own materials".to_owned()))
+                lost_on_mesh(usage)
             }
             Appearance::Heightmap(terrain) => {
                 let maps = self.elements_for(&terrain.maps)?;
@@ -314,6 +318,21 @@ impl Conversion<'_> {
         export.material_count = outcome.converted;
         Ok((export, outcome))
     }
+}
+
+/// Describes what Classic applies on top of a mesh's own materials, which gz-sim cannot do.
+fn lost_on_mesh(usage: Use<'_>) -> Vec<String> {
+    let overrides = Overrides::of(usage);
+    let normal_map = usage.own("shader").filter(|shader| {
+        shader.attribute_text("type").is_some_and(|kind| kind.starts_with("normal_map"))
+    });
+    let settings = [
+        ("emissive", overrides.emissive.is_some_and(|glow| glow.rgb() != [0.0; 3])),
+        ("lighting", overrides.is_unlit),
+        ("shader", normal_map.is_some()),
+    ];
+    let lost = settings.into_iter().filter(|&(_, is_set)| is_set);
+    lost.map(|(name, _)| format!("`<{name}>` over a mesh's own materials")).collect()
 }
 
 /// Returns the diffuse colour that a use would have without its script.

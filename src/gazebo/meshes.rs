@@ -8,13 +8,14 @@ use super::classic::Overrides;
 use super::collada::Mesh;
 use super::document::Document;
 use super::edits::XmlEdits;
-use super::new_files::NewFiles;
+use super::new_files::{MAX_STEM_LENGTH, NewFiles};
 use super::outcome::Outcome;
 use super::places::Places;
 use super::textures::Textures;
 use super::xml::Element;
 use crate::base::paths::relative_to;
 use crate::base::text::split_path;
+use crate::emit::export::attachments::portable_stem;
 
 const EXTENSION: &str = ".dae";
 
@@ -157,8 +158,18 @@ fn collada_meshes(document: &Document) -> Vec<(Element<'_>, &str)> {
     named.collect()
 }
 
+/// Returns the name for a mesh's copy, without the extension.
+///
+/// New files get portable names, which would be the same for `a b.dae` and `a_b.dae`. A name that
+/// has to change therefore gets a checksum of the original name.
 fn stem_of_copy(mesh: &Path) -> String {
-    format!("{}_gz", mesh.file_stem().unwrap_or_default().to_string_lossy())
+    let original = mesh.file_stem().unwrap_or_default();
+    let stem = format!("{}_gz", original.to_string_lossy());
+    if portable_stem(&stem) == stem {
+        return stem;
+    }
+    let start: String = original.to_string_lossy().chars().take(MAX_STEM_LENGTH).collect();
+    portable_stem(&format!("{start}_{:08x}_gz", crc32fast::hash(original.as_encoded_bytes())))
 }
 
 /// Adds a converted copy of a mesh, and returns its file name. The copy goes beside the original,

@@ -12,9 +12,9 @@ use super::places::Places;
 use super::texture::Texture;
 use crate::emit::export::attachments::Attachments;
 
-/// The maximum length of a new image's name before the checksum is added, so that the name stays
+/// The maximum length of a new file's name before the checksum is added, so that the name stays
 /// readable.
-const MAX_STEM_LENGTH: usize = 48;
+pub(super) const MAX_STEM_LENGTH: usize = 48;
 
 pub(super) struct NewFiles<'a> {
     places: &'a Places<'a>,

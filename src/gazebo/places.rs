@@ -38,8 +38,8 @@ impl<'a> Places<'a> {
     }
 
     /// Returns whether the file at this real path may be copied. It must be in a folder that the
-    /// user named, or in a model or a package. A script or a URI could name any other file on the
-    /// disk, which must not be copied unless the user asks for it.
+    /// user named, or in a model or a package that a `model://` URI can reach. A script or a URI
+    /// could name any other file on the disk, which must not be copied unless the user asks for it.
     pub(super) fn may_copy(&self, path: &Path) -> bool {
         let Options { model_paths, resource_paths, files, .. } = self.options;
         let named = model_paths.iter().chain(resource_paths).map(|folder| real_path(folder));
@@ -47,8 +47,16 @@ impl<'a> Places<'a> {
         path.starts_with(self.home())
             || files.as_ref().is_some_and(|files| files.holds(path))
             || named.chain(self.all_media()).any(|folder| path.starts_with(folder))
-            || its_own.model.is_some()
-            || its_own.package.is_some()
+            || its_own.model.is_some_and(|model| self.reaches(&name_of(&model), &model))
+            || its_own.package.is_some_and(|package| self.reaches(&package.name, &package.folder))
+    }
+
+    /// Returns whether the model or package in `folder` is in one of the places that are searched.
+    fn reaches(&self, name: &str, folder: &Path) -> bool {
+        let mut searched = self.model_paths().into_iter().chain(self.workspace.model_paths.clone());
+        self.workspace.owns(folder, [])
+            || self.locate(&format!("model://{name}")).is_some_and(|found| found == folder)
+            || searched.any(|root| folder.starts_with(real_path(&root)))
     }
 
     /// Resolves `uri` to the real path of a file or a folder.

@@ -31,7 +31,9 @@ pub(super) fn rotated(mut vector: Vector, angles: Vector) -> Vector {
 /// Applies the poses of `element` and its ancestors, and returns the element's position and the
 /// rotated `direction`. A pose that cannot be read is ignored.
 pub(super) fn placed(element: Element<'_>, direction: Vector) -> (Vector, Vector) {
-    let frames = std::iter::once(element).chain(element.ancestors());
+    // A `<world>` has no pose of its own, and sdformat ignores one that is written there.
+    let parents = element.ancestors().take_while(|parent| parent.name() != "world");
+    let frames = std::iter::once(element).chain(parents);
     let poses = frames.filter_map(|frame| frame.child("pose")?.numbers::<6>());
     poses.fold(([0.0; 3], direction), |(position, direction), pose| {
         let angles = [pose[3], pose[4], pose[5]];

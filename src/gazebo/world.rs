@@ -105,7 +105,8 @@ impl Inlined<'_> {
         let (element, mut edits) = (self.element()?, XmlEdits::default());
         for child in self.include.all_children() {
             match (child.name(), element.child(child.name())) {
-                ("uri" | "static", _) => {}
+                // A light cannot be static.
+                ("uri", _) | ("static", None) => {}
                 ("name", _) => {
                     let old = element.attribute("name")?.range();
                     match self.world.computes(child) {

@@ -8,7 +8,7 @@ use crate::compiler::lineage::Lineage;
 use crate::{Compilation, Diagnostic, Source, Span};
 
 /// The codes that mean that a file was not fully read, so that any definition may be missing.
-const UNREAD_FILE_CODES: [Code; 4] =
+const MISSING_DEFINITIONS_CODES: [Code; 4] =
     [code::UNREADABLE_FILE, code::NOT_A_SCRIPT, code::LIMIT_EXCEEDED, code::OTHER_DIALECT];
 
 /// The codes that mean that a definition may lack lines or names that were meant for it.
@@ -56,7 +56,7 @@ impl Compilation {
         let listing_messages =
             HashSet::from_iter(self.catalogue.diagnostics().iter().map(Diagnostic::message));
         let is_about_files = |fault: &Diagnostic| {
-            fault.is_among(&UNREAD_FILE_CODES) || listing_messages.contains(fault.message())
+            fault.is_among(&MISSING_DEFINITIONS_CODES) || listing_messages.contains(fault.message())
         };
         let has_relevant_code = |fault: &&Diagnostic| {
             is_about_files(fault)

@@ -6,7 +6,7 @@
 //! place. If a later run finds a journal that is not locked, it finishes that change or undoes it.
 //!
 //! A journal could arrive as part of a download, so it cannot be trusted. It can only affect a file
-//! that has such a staged copy beside it.
+//! that has such a staged copy beside it, and an empty folder below the journal's own.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -18,7 +18,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{in_use, lock};
-use crate::base::paths::shown;
+use crate::base::paths::{real_path, shown};
 use crate::base::sorting::sorted_unique;
 
 pub(crate) const FILE_NAME: &str = ".ogre-script-journal";
@@ -132,6 +132,8 @@ impl Journal {
                     };
                     (journal.token, journal.files, journal.new_folders) =
                         (token, whole(files), whole(new_folders));
+                    let own = real_path(&journal.folder);
+                    journal.new_folders.retain(|new| real_path(new).starts_with(&own));
                 }
                 Record::Staged(checksums) => journal.checksums = checksums,
                 Record::Undoing => journal.is_undoing = true,
@@ -308,7 +310,7 @@ pub(super) fn recover_above<'p>(
     paths: impl IntoIterator<Item = &'p Path>,
     known: Vec<PathBuf>,
 ) -> Result<Vec<String>, super::ProjectError> {
-    let real = Vec::from_iter(paths.into_iter().map(crate::base::paths::real_path));
+    let real = Vec::from_iter(paths.into_iter().map(real_path));
     let above = real.iter().flat_map(|path| path.ancestors()).map(|folder| folder.join(FILE_NAME));
     let journals = sorted_unique(above.chain(known));
     let notes = journals.iter().filter_map(|path| recover(path, false).transpose());

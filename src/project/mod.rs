@@ -62,6 +62,9 @@ pub(crate) const FILE_NAME: &str = "ogre-script.toml";
 pub struct Project {
     #[cfg(feature = "project")]
     pub(crate) settings: Settings,
+    /// The real folders of the projects that are nested in this one. They are found on first use.
+    #[cfg(feature = "project")]
+    inner_projects: std::sync::OnceLock<std::collections::BTreeSet<std::path::PathBuf>>,
     pub(crate) files: Catalogue,
     /// The selected files, or `None` if every file is selected.
     selection: Option<Selection>,
@@ -76,6 +79,8 @@ impl Project {
         Self {
             #[cfg(feature = "project")]
             settings: Settings { dialect: Some(compiler.dialect()), ..Settings::default() },
+            #[cfg(feature = "project")]
+            inner_projects: Default::default(),
             selection: None,
             compiler: compiler.with_files(files.clone()),
             files,

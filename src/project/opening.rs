@@ -1,6 +1,7 @@
 //! Opens a project from its settings, by working out which files it has and which are selected.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -137,7 +138,8 @@ impl Project {
             apply_settings(settings, listing, first, loader);
         });
         let (settings, compiler) = (settings.clone(), compiler.with_files(files.clone()));
-        Ok((Self { settings, files, selection: None, compiler }, sources))
+        let inner_projects = Default::default();
+        Ok((Self { settings, inner_projects, files, selection: None, compiler }, sources))
     }
 
     /// Returns the project's own files that are at or below any of `paths`, and the subset of
@@ -194,13 +196,22 @@ impl Project {
     /// Returns whether a file belongs to a nested project, whose own project file may have
     /// different settings.
     pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
-        let mut inner =
-            self.files.files_named(FILE_NAME).filter_map(|namesake| namesake.real_path()?.parent());
-        let root = || self.root().map(|root| real_path(&root));
-        let is_inner =
-            |folder: &Path| root().is_none_or(|root| folder != root && folder.starts_with(root));
-        self.settings.is_nearest
-            && inner.any(|folder| is_inner(folder) && real_path(path).starts_with(folder))
+        let inner = self.inner_projects();
+        !inner.is_empty() && real_path(path).ancestors().any(|folder| inner.contains(folder))
+    }
+
+    /// Returns the real folders of the nested projects. There are none if the caller named a
+    /// project file, since that file then applies to everything.
+    fn inner_projects(&self) -> &BTreeSet<PathBuf> {
+        self.inner_projects.get_or_init(|| {
+            let root = self.root().map(|root| real_path(&root));
+            let is_inner = |folder: &&Path| {
+                root.as_ref().is_none_or(|root| folder != root && folder.starts_with(root))
+            };
+            let files = self.files.files_named(FILE_NAME).filter(|_| self.settings.is_nearest);
+            let folders = files.filter_map(|file| file.real_path()?.parent());
+            folders.filter(is_inner).map(Path::to_owned).collect()
+        })
     }
 
     /// Returns whether the file is outside the project file's folder, and is loaded only because a

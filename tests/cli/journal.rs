@@ -100,6 +100,17 @@ fn two_runs_cannot_both_take_one_name_in_different_files() {
 }
 
 #[test]
+fn a_journal_from_elsewhere_cannot_remove_a_folder_outside_its_own() {
+    let project = game();
+    let folder = format!(r#"{{"Unix":{:?}}}"#, b"../empty");
+    let begun = format!(r#"{{"Begun":{{"token":1,"files":[],"new_folders":[{folder}]}}}}"#);
+    std::fs::create_dir(project.path().join("empty")).unwrap();
+    project.write("m/.ogre-script-journal", begun);
+    assert_eq!(project.run("check m").code, 0);
+    assert!(project.path().join("empty").is_dir());
+}
+
+#[test]
 fn a_journal_from_elsewhere_cannot_touch_a_file() {
     let project = game();
     let bytes = Vec::from_iter("../keep.txt".bytes());

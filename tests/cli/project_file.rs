@@ -85,7 +85,8 @@ fn globs_exclude_files_and_hide_codes_in_them() {
         ("exclude = ['media/*.material']", &[IN_B]),
         ("[per-file-allow]\n'media/old/**' = ['invalid-value', 'deprecated']", &[IN_A]),
         ("exclude = ['a.material', 'b.material', '!a.*']", &[IN_A]),
-        ("[per-file-allow]\n'b.*' = ['invalid-value']\n'!b.material' = ['invalid-value']", &[IN_A]),
+        ("[per-file-allow]\n'!b.*' = ['invalid-value']\n'b.*' = ['invalid-value']", &[IN_A, IN_B]),
+        ("[per-file-allow]\n'!a.*' = ['invalid-value']\n'b.*' = ['invalid-value']", &[IN_A]),
         ("[per-file-allow]\n'*.material' = ['warnings']", &[IN_B]),
     ] {
         assert_eq!(found(&game(settings), ""), left, "{settings}");

@@ -186,6 +186,7 @@ fn sdf_does_not_copy_an_image_from_outside_the_project() {
         ("models/m/model.sdf", model),
         ("models/m/s/a.material", &showing("M", "../../../private/p.ppm")),
         ("private/p.ppm", IMAGE),
+        ("private/package.xml", "<package><name>private</name></package>"),
     ]);
     let (before, run) = (project.files(), project.run("sdf models --in-place"));
     assert!(run.code == 1 && run.err.contains("outside the project"), "{}", run.err);

@@ -100,3 +100,14 @@ fn a_buffer_is_read_in_the_projects_encoding() {
     client.open("a.material", "import * from base.material\nmaterial É : Café { lod_distances 1 }");
     assert_eq!(client.expect("a.material", &["deprecated"])[0]["range"]["start"]["character"], 20);
 }
+
+#[test]
+fn a_nested_project_has_its_own_settings() {
+    let script = "material A { lod_distances 1\nreceive_shadows old }";
+    let mut client = Client::new(&[
+        ("ogre-script.toml", "allow = ['invalid-value']"),
+        ("inner/ogre-script.toml", "allow = ['deprecated']"),
+        ("inner/a.material", script),
+    ]);
+    client.expect("inner/a.material", &["invalid-value"]);
+}

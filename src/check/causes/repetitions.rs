@@ -16,7 +16,7 @@ const SHARED_NAME_CODES: [Code; 6] = [
 ];
 
 /// The codes for mistakes within a line, which an exporter or an author tends to repeat.
-const LINE_MISTAKE_CODES: [Code; 9] = [
+const REPEATED_MISTAKE_CODES: [Code; 9] = [
     code::UNKNOWN_PROPERTY,
     code::MISSING_VALUE,
     code::INVALID_VALUE,
@@ -48,7 +48,7 @@ pub(super) fn join(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let wording = |fault: &Diagnostic| {
         let help = || fault.help().map(String::from);
         fault
-            .is_among(&LINE_MISTAKE_CODES)
+            .is_among(&REPEATED_MISTAKE_CODES)
             .then(|| (fault.code(), fault.severity(), fault.message().to_owned(), help()))
     };
     join_by(all, MIN_MISTAKES, wording, |first, others| {

@@ -106,7 +106,8 @@ impl Package {
         changes.make_folders();
         self.inputs.iter().for_each(|input| changes.protect(input));
         if is_for_zip(path) {
-            let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+            let has_contents =
+                fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
             if has_contents && !is_unchanged_package(path) {
                 return Err(PackError::Occupied(path.to_owned()));
             }

@@ -181,7 +181,7 @@ fn read_if_small(path: &Path) -> Vec<u8> {
 }
 
 /// Turns `stem` into a name that is valid on every system, has no folders and is not hidden.
-fn portable_stem(stem: &str) -> String {
+pub(crate) fn portable_stem(stem: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || "-_.+()".contains(c) { c } else { '_' };
     let kept =
         stem.trim_start_matches('.').char_indices().take_while(|(at, _)| *at < MAX_STEM_LENGTH);

@@ -6,9 +6,9 @@ use super::Export;
 use super::attachments::Attachments;
 use super::number::{fraction, rgb_text, tidy};
 use super::session::{Place, Session};
-use crate::Compilation;
 use crate::compiler::model::{AddressMode, Filtering};
 use crate::inspect::surface::{BLACK, Coverage, Map, Placement, Surface};
+use crate::{Compilation, Encoding};
 
 /// The largest `Ns` that the format's specification allows.
 const MAX_SHININESS: f32 = 1000.0;
@@ -20,7 +20,9 @@ const MAX_SHININESS: f32 = 1000.0;
 pub fn mtl(compiled: &Compilation, destination: impl AsRef<Path>) -> Export {
     let mut session = Session::new(compiled, Attachments::beside(destination.as_ref()));
     let blocks: Vec<_> = session.surfaces().map(|surface| block(&mut session, &surface)).collect();
-    session.finish("MTL", blocks.join("\n").into_bytes(), None)
+    // MTL has no encoding, so a name that is not valid UTF-8 keeps its original bytes.
+    let text = blocks.join("\n");
+    session.finish("MTL", Encoding::default().encode(&text).unwrap_or_default(), None)
 }
 
 fn block(session: &mut Session<'_>, surface: &Surface<'_>) -> String {

@@ -53,19 +53,19 @@ impl<'a> Document<'a> {
     /// Returns the diagnostics that touch a range of the text.
     pub(crate) fn diagnostics_in(&self, start: u32, end: u32) -> Vec<&'a Diagnostic> {
         let touches = |span: &Span| span.start <= end && start <= span.end && self.has(span);
-        self.project.diagnostics().filter(|diagnostic| touches(diagnostic.span())).collect()
+        self.analysis.diagnostics().filter(|diagnostic| touches(diagnostic.span())).collect()
     }
 
     /// Returns the edits of all the safe fixes in this file, verified in the same way as for
     /// `check --fix`.
     pub(crate) fn fix_all(&self) -> Vec<TextChange> {
         self.changes_of(
-            &self.project.project.fix_where(Fixes::Safe, |diagnostic| self.has(diagnostic.span())),
+            &self.analysis.project.fix_where(Fixes::Safe, |diagnostic| self.has(diagnostic.span())),
         )
     }
 
     fn changes_of(&self, plan: &Plan) -> Vec<TextChange> {
-        let encoding = self.project.compiler().options.encoding;
+        let encoding = self.analysis.compiler().options.encoding;
         let each = plan.files().iter().flat_map(|file| {
             let label = Label::new(file.name(), file.path().map(PathBuf::from));
             let old = Source::of_bytes(label, file.before().unwrap_or_default().into(), encoding);
@@ -90,7 +90,7 @@ impl<'a> Document<'a> {
         if name.name.contains('*') {
             return Err("a `*` in a name would be read as a wildcard".to_owned());
         }
-        let plan = self.project.project.rename(NameKind(name.kind), &name.name, new);
+        let plan = self.analysis.project.rename(NameKind(name.kind), &name.name, new);
         let plan = plan.map_err(|refusal| refusal.to_string())?;
         if let Some(refusal) = plan.diagnostics().iter().find(|diagnostic| diagnostic.is_error()) {
             return Err(refusal.message().to_owned());
@@ -110,11 +110,11 @@ impl<'a> Document<'a> {
     /// Returns the edits that format the file. Returns `None` if the file is not one of the
     /// project's own scripts, or has a mistake that prevents formatting.
     pub(crate) fn format(&self) -> Option<Vec<TextChange>> {
-        let (source, compiler) = (self.source(), self.project.compiler());
+        let (source, compiler) = (self.source(), self.analysis.compiler());
         // An overlay can include a file of any name, which is then read line by line.
         let reads_lines = Grammar::of("a.overlay", compiler.dialect()).reads_lines();
         let is_known = has_script_extension(source.name()) || !(reads_lines || self.file.is_json());
-        (is_known && self.project.project.role(self.file) == Role::Own).then_some(())?;
+        (is_known && self.analysis.project.role(self.file) == Role::Own).then_some(())?;
         let tidy = compiler.format(source.name(), source.bytes()).ok()?;
         Some(changes(source, Source::decode("", &tidy, compiler.options.encoding).text()))
     }

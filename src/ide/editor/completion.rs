@@ -120,7 +120,7 @@ impl Document<'_> {
         let classes = Class::WORDS.iter().copied().filter(|word| fits(Class::of(word)));
         let mut all = completions_of(CompletionKind::Class, classes);
         if blocks.is_empty() {
-            let own = &self.project.compiler().options.extensions.kept_classes;
+            let own = &self.analysis.compiler().options.extensions.kept_classes;
             all.extend(completions_of(CompletionKind::Class, own.iter().map(String::as_str)));
         }
         if !is_abstract {
@@ -147,7 +147,7 @@ impl Document<'_> {
         }
         all.extend(completions_of(
             CompletionKind::Variable,
-            self.project.compiler().presets.keys().map(String::as_str),
+            self.analysis.compiler().presets.keys().map(String::as_str),
         ));
         all
     }
@@ -157,8 +157,8 @@ impl Document<'_> {
             0 => {
                 let file =
                     cursor.after.get(1).and_then(|name| self.find_file(name)?.read_for_advice());
-                let named = file.map(|source| self.project.compiler().parse(source));
-                let others = || self.project.resolved().scripts();
+                let named = file.map(|source| self.analysis.compiler().parse(source));
+                let others = || self.analysis.resolved().scripts();
                 let scripts = named.as_ref().map_or_else(others, |script| vec![script]);
                 let scripts =
                     scripts.into_iter().filter(|script| !self.has(&script.source().between(0, 0)));
@@ -188,7 +188,7 @@ impl Document<'_> {
             let types = types(class, words.len(), is_in_compositor(&cursor.blocks), self.dialect());
             return completions_of(CompletionKind::Value, types);
         };
-        let programs = self.project.checked().registry.definitions.iter();
+        let programs = self.analysis.checked().registry.definitions.iter();
         let fitting = programs.filter(|definition| match definition {
             Definition::Program(program) => {
                 let stage = Class::ProgramRef(ProgramSlot::from(program.program_type));
@@ -219,7 +219,7 @@ impl Document<'_> {
     }
 
     fn names(&self, kind: ResourceKind) -> Vec<Completion> {
-        let checked = self.project.checked();
+        let checked = self.analysis.checked();
         let asset = match kind {
             ResourceKind::Texture => Asset::Image,
             ResourceKind::Shader => Asset::Shader,

@@ -9,7 +9,7 @@ use crate::compiler::loader::{File, Home};
 use crate::{Dialect, Source, Span};
 
 pub(crate) struct Document<'a> {
-    pub(super) project: &'a Analysis,
+    pub(super) analysis: &'a Analysis,
     pub(super) file: File<'a>,
     source: Source,
     /// The parsed script. It is empty for a `.material.json`, which has no statements.
@@ -18,11 +18,11 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn new(project: &'a Analysis, file: File<'a>, source: Source) -> Self {
+    pub(super) fn new(analysis: &'a Analysis, file: File<'a>, source: Source) -> Self {
         let statements =
             if file.is_json() { Source::new(source.name(), "") } else { source.clone() };
-        let script = project.compiler().parse(statements);
-        Self { project, file, source, script, imported: OnceCell::new() }
+        let script = analysis.compiler().parse(statements);
+        Self { analysis, file, source, script, imported: OnceCell::new() }
     }
 
     pub(crate) fn source(&self) -> &Source {
@@ -30,7 +30,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        self.project.compiler().dialect()
+        self.analysis.compiler().dialect()
     }
 
     /// Returns whether a span is in this file, even if it comes from another copy of the text.
@@ -45,14 +45,14 @@ impl<'a> Document<'a> {
 
     fn record(&self) -> Option<&'a ScriptRecord> {
         let label = self.source().label();
-        self.project.checked().scripts.iter().find(|script| script.source.label() == label)
+        self.analysis.checked().scripts.iter().find(|script| script.source.label() == label)
     }
 
     /// Returns this script and all the scripts that it imports.
     pub(super) fn visible_scripts(&self) -> impl Iterator<Item = &Script> {
         let imported = self.imported.get_or_init(|| {
             let sources = self.record().into_iter().flat_map(|record| record.imports.iter());
-            sources.map(|source| self.project.compiler().parse(source.clone())).collect()
+            sources.map(|source| self.analysis.compiler().parse(source.clone())).collect()
         });
         std::iter::once(&self.script).chain(imported)
     }
@@ -60,6 +60,6 @@ impl<'a> Document<'a> {
     /// Returns the file that `name` refers to in this script.
     pub(super) fn find_file(&self, name: &str) -> Option<File<'a>> {
         let home = self.record().map_or(Home::default(), |record| record.home);
-        Some(self.project.checked().catalogue().find(name, home)?.file)
+        Some(self.analysis.checked().catalogue().find(name, home)?.file)
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Document<'a> {
         if let Some(file) = self.file_of(name) {
             return Some(about_file(file));
         }
-        let (project, dialect) = (self.project, self.dialect());
+        let (project, dialect) = (self.analysis, self.dialect());
         if let Kind::Resource(kind) = name.kind
             && let Some(definition) = project.checked().registry.referred_to(kind, &name.name)
             && definition.name() == name.name

@@ -26,7 +26,7 @@ impl<'a> Document<'a> {
     pub(super) fn values_of(&self, variable: &Span) -> Vec<Value> {
         let (mut values, mut seen) = (Vec::new(), HashSet::default());
         let is_here = |span: Span| span.end == variable.end && self.has(&span);
-        let definitions = self.project.resolved().files().flat_map(|file| file.objects());
+        let definitions = self.analysis.resolved().files().flat_map(|file| file.objects());
         for definition in definitions {
             walk(definition, &mut |object| {
                 for line in object.properties().filter(|line| line.written.needs_expanding()) {
@@ -49,7 +49,7 @@ impl<'a> Document<'a> {
         &self,
         block: crate::compiler::ast::Object<'_>,
     ) -> Vec<Property<'a>> {
-        let mut files = self.project.resolved().files();
+        let mut files = self.analysis.resolved().files();
         let Some(file) = files.find(|file| file.source().label() == self.source().label()) else {
             return Vec::new();
         };

@@ -13,7 +13,7 @@ impl<'a> Document<'a> {
     pub(super) fn name_at(&self, offset: u32) -> Option<&'a Occurrence> {
         // A variable's name does not include its `$`.
         let is_on_sign = self.source().text().as_bytes().get(offset as usize) == Some(&b'$');
-        let all = self.project.index().occurrences.iter();
+        let all = self.analysis.index().occurrences.iter();
         let here =
             all.filter(|occurrence| self.is_at(occurrence.span(), offset + u32::from(is_on_sign)));
         here.min_by_key(|occurrence| occurrence.span().range().len())
@@ -23,7 +23,7 @@ impl<'a> Document<'a> {
         &self,
         name: &'a Occurrence,
     ) -> impl Iterator<Item = &'a Occurrence> + use<'a> {
-        self.project.index().of_kind(name.kind).filter(|occurrence| occurrence.name == name.name)
+        self.analysis.index().of_kind(name.kind).filter(|occurrence| occurrence.name == name.name)
     }
 
     pub(super) fn file_of(&self, name: &Occurrence) -> Option<File<'a>> {
@@ -71,7 +71,7 @@ impl<'a> Document<'a> {
     /// Looks up a definition in the registry. The index does not cover files that are only
     /// included.
     fn defined_elsewhere(&self, kind: ResourceKind, name: &str) -> Option<Span> {
-        self.project.checked().registry.referred_to(kind, name)?.span().cloned()
+        self.analysis.checked().registry.referred_to(kind, name)?.span().cloned()
     }
 
     pub(crate) fn references(&self, offset: u32, with_definitions: bool) -> Vec<Span> {

@@ -30,7 +30,7 @@ fn uses(script: &Script) -> impl Iterator<Item = (&str, Atom<'_>)> {
 
 impl Document<'_> {
     pub(super) fn uniforms(&self, program: &str) -> Vec<Span> {
-        check::uniforms_of(self.project.compiler(), self.project.checked(), program)
+        check::uniforms_of(self.analysis.compiler(), self.analysis.checked(), program)
     }
 
     fn declaration(&self, program: &str, name: &str) -> Option<Span> {
@@ -47,7 +47,7 @@ impl Document<'_> {
 
     pub(super) fn uses_of_uniform(&self, declaration: &Span) -> Vec<Span> {
         let mut is_same_uniform = HashMap::default();
-        let all = self.project.resolved().scripts().into_iter().flat_map(uses);
+        let all = self.analysis.resolved().scripts().into_iter().flat_map(uses);
         let same = all.filter(|&(program, name)| {
             let look = || self.declaration(program, name.text()).as_ref() == Some(declaration);
             name.text().starts_with(declaration.text())

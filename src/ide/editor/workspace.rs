@@ -32,7 +32,7 @@ pub(crate) struct Workspace {
 /// Reads the settings from a project file, or returns the defaults for a folder that has none.
 fn settings_of(root: &Path) -> Result<Settings, project::ProjectError> {
     match root.ends_with(FILE_NAME) {
-        true => Settings::read(root),
+        true => Ok(Settings { is_nearest: true, ..Settings::read(root)? }),
         false => Ok(Settings { paths: vec![root.to_owned()], ..Settings::default() }),
     }
 }
@@ -55,8 +55,8 @@ impl Workspace {
             // A folder that contains projects is not a project itself.
             if !inner.is_empty() && !root.ends_with(FILE_NAME) {
                 self.projects.remove(&root);
-                inner.iter().for_each(|root| self.load(root));
             }
+            inner.iter().for_each(|root| self.load(root));
         }
         for (real, (path, _)) in self.buffers.clone() {
             self.find_project_for(&path, &real);
@@ -110,6 +110,7 @@ impl Workspace {
         let answers_for = |analysis: &&Analysis| {
             analysis.file_at(real).is_some_and(|file| {
                 !file.is_included()
+                    && !analysis.project.is_in_inner_project(real)
                     && !matches!(analysis.project.role(file), project::Role::Neighbour(_))
             })
         };
@@ -134,9 +135,9 @@ impl Workspace {
     /// Returns the document for a file that is open or belongs to a project.
     pub(crate) fn document(&self, path: &Path) -> Option<Document<'_>> {
         let real = real_path(path);
-        let project = self.project_of(&real)?;
-        let file = project.file_at(&real)?;
-        Some(Document::new(project, file, file.decode(file.read().ok()?)))
+        let analysis = self.project_of(&real)?;
+        let file = analysis.file_at(&real)?;
+        Some(Document::new(analysis, file, file.decode(file.read().ok()?)))
     }
 
     /// Finds an open file, other than `except`, that contains `text` and has never been saved. No
@@ -153,17 +154,21 @@ impl Workspace {
     }
 
     /// Returns the diagnostics, keyed by the real path of their file. A guest's analysis reports
-    /// only on the guest itself.
+    /// only on the guest itself, and a nested project reports on its own files.
     pub(crate) fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         let projects = self.projects.values().map(|analysis| (None, analysis));
-        for (guest, project) in
+        for (guest, analysis) in
             projects.chain(self.guests.iter().map(|(path, analysis)| (Some(path), analysis)))
         {
-            let all = Vec::from_iter(project.diagnostics());
+            let all = Vec::from_iter(analysis.diagnostics());
+            let reports_on = |path: &PathBuf| match guest {
+                Some(guest) => guest == path,
+                None => !analysis.project.is_in_inner_project(path),
+            };
             for run in all.chunk_by(|a, b| a.span().source().id() == b.span().source().id()) {
                 let path = run[0].span().source().path().map(real_path);
-                if let Some(path) = path.filter(|path| guest.is_none_or(|guest| guest == path)) {
+                if let Some(path) = path.filter(reports_on) {
                     by_file.entry(path).or_default().extend(run.iter().copied().cloned());
                 }
             }

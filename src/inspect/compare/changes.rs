@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::alignment::{Pair, aligned};
@@ -77,6 +77,12 @@ fn compare(before: &Part, after: &Part, path: &str, pairing: Pairing, found: &mu
         let Some(Setting { key, names, .. }) = old.or(new) else { continue };
         add(key, old.map(|old| old.value.clone()), new.map(|new| new.value.clone()), *names);
     }
+    // An overlay draws its elements in order. A container draws its own in the order of their
+    // names.
+    if before.class == Class::Overlay.word() {
+        let (old, new) = (shared_elements(before, after), shared_elements(after, before));
+        add("element order", Some(old), Some(new), None);
+    }
     let (mut index, mut previous) = (0, "");
     let mut paired = Vec::new();
     for (old, new) in pairing(&before.children, &after.children) {
@@ -100,6 +106,13 @@ fn compare(before: &Part, after: &Part, path: &str, pairing: Pairing, found: &mu
         };
         compare(old, new, &path, pairing, found);
     }
+}
+
+/// Lists the names of the elements of `overlay` that `other` has too, in the order of `overlay`.
+fn shared_elements(overlay: &Part, other: &Part) -> SmolStr {
+    let mut shared = HashSet::from_iter(other.children.iter().map(identity));
+    let elements = overlay.children.iter().filter(|element| shared.remove(&identity(element)));
+    Vec::from_iter(elements.map(|element| &*element.name)).join(", ").into()
 }
 
 /// Returns the key by which blocks are paired: the class, and also the name for an overlay element.

@@ -131,13 +131,14 @@ impl<'a> Tracer<'a> {
         }
         let mut counts = HashMap::<_, usize>::default();
         part.settings.iter().for_each(|setting| *counts.entry(&setting.key).or_default() += 1);
+        let mut by_text = HashMap::<_, Vec<_>>::default();
+        lines.iter().for_each(|&line| by_text.entry(joined(line.words())).or_default().push(line));
         for setting in &part.settings {
-            let mut setters = setters.get(&setting.key).cloned().unwrap_or_default();
-            // Each line of a list adds to the list, and overrides nothing.
             let own_line = format!("{} {}", setting.key, setting.value);
-            if counts[&setting.key] > 1 {
-                setters.retain(|&line| joined(line.words()) == own_line);
-            }
+            // Each line of a list adds to the list, and overrides nothing.
+            let is_list = counts[&setting.key] > 1;
+            let setters = if is_list { by_text.get(&own_line) } else { setters.get(&setting.key) };
+            let mut setters = setters.cloned().unwrap_or_default();
             if next::first_line_wins(part, setting) {
                 setters.reverse();
             }

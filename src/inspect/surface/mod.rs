@@ -138,6 +138,12 @@ impl Compilation {
 }
 
 impl<'a> Surface<'a> {
+    /// Returns whether the ambient colour would be lost in a format that has only one colour.
+    #[cfg(feature = "export")]
+    pub(crate) fn has_own_ambient(&self) -> bool {
+        ![self.colour, [1.0; 3]].contains(&self.ambient)
+    }
+
     /// Returns a black, opaque surface.
     fn blank(name: &'a str, header: Option<&Span>) -> Self {
         Self {

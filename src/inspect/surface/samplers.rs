@@ -27,11 +27,12 @@ impl<'a> Surface<'a> {
         });
         let image = unit.texture().and_then(|texture| texture.name());
         let names = [sampler, unit.name(), image].into_iter().flatten();
-        for (name, is_image) in names.map(|name| (name.to_ascii_lowercase(), Some(name) == image)) {
-            let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        for name in names {
+            let (lower_case, is_image) = (name.to_ascii_lowercase(), Some(name) == image);
+            let has = |words: &[&str]| words.iter().any(|word| lower_case.contains(word));
             if has(&COLOUR) {
                 return false;
-            } else if has(&NORMALS) {
+            } else if has(&NORMALS) && (!is_image || is_named_for_normals(name)) {
                 self.normal_map = self.normal_map.or_else(|| Map::of(unit, &mut self.lost));
                 return true;
             // Such a word in a file's name proves nothing, since it may be a picture of metal or of
@@ -43,4 +44,26 @@ impl<'a> Surface<'a> {
         }
         false
     }
+}
+
+/// Returns whether one of the words for normals ends a word in an image's name. The name may be
+/// that of whatever the image shows, such as a bumper.
+fn is_named_for_normals(image: &str) -> bool {
+    const ENDINGS: [&str; 5] = ["s", "map", "height", "tex", "spec"];
+    let lower_case = image.to_ascii_lowercase();
+    let found = NORMALS.iter().flat_map(|word| lower_case.match_indices(word));
+    found.map(|(start, word)| start + word.len()).any(|end| {
+        let (last, rest) = (&image[end - 1..], &image[end..]);
+        let is_lower = |text: &str| text.starts_with(|letter: char| letter.is_ascii_lowercase());
+        let starts_new_word = !rest.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            || (is_lower(last) && !is_lower(rest));
+        starts_new_word || ENDINGS.iter().any(|ending| lower_case[end..].starts_with(ending))
+    })
+}
+
+#[test]
+fn a_picture_of_a_bumper_is_not_a_normal_map() {
+    let normals = ["wall_NRM.dds", "rocknormalmap.png", "RockBumpHigh.png", "normals2.tga"];
+    assert!(normals.into_iter().all(is_named_for_normals));
+    assert!(!["bumper.png", "BUMPER.PNG", "bumpy_road.jpg"].into_iter().any(is_named_for_normals));
 }

@@ -68,7 +68,7 @@ fn technique_rank(technique: &Technique) -> impl Ord + use<> {
     let vendors = technique.gpu_vendor_rules().iter().map(|rule| rule.rule());
     let devices = technique.gpu_device_rules().iter().map(|rule| rule.rule());
     let is_for_some_gpus = vendors.chain(devices).any(|rule| rule == Rule::Include);
-    (technique.scheme() != "Default", technique.lod_index(), is_for_some_gpus)
+    (technique.rank(), is_for_some_gpus)
 }
 
 fn factors(pass: &Pass) -> (BlendFactor, BlendFactor) {

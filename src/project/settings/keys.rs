@@ -167,13 +167,10 @@ keys! {
     "allow-missing": List of Text => |settings, value| settings.allow_missing.push(value.string());
     /// For each glob, the codes to hide in the files that it matches.
     "per-file-allow": TableOfLists of CODES => |settings, value| {
-        // A table has no order, so a glob with `!` has no earlier glob to negate. It is only
-        // validated.
-        match value.name.starts_with('!') {
-            true => add_glob(&mut Globs::default(), value.name)?,
-            false => {
-                add_glob(settings.per_file_allow.entry(value.string()).or_default(), value.name)?
-            }
+        let files = settings.per_file_allow.entry(value.string()).or_default();
+        match value.name.strip_prefix('!') {
+            Some(exception) => add_glob(&mut files.exceptions, exception)?,
+            None => add_glob(&mut files.allowed, value.name)?,
         }
     };
     /// A baseline file. The diagnostics that it records are not reported by check.

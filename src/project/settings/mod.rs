@@ -49,13 +49,27 @@ pub struct Settings {
     pub(crate) fixable: Vec<String>,
     pub(crate) allow_missing: Vec<String>,
     /// For each code, the files in which it is hidden.
-    pub(crate) per_file_allow: BTreeMap<String, Globs>,
+    pub(crate) per_file_allow: BTreeMap<String, AllowedFiles>,
     pub(crate) baseline: Option<PathBuf>,
     /// The names that `check` reports on. If it is empty, `check` reports on everything.
     pub(crate) of: Vec<String>,
     pub(crate) keep: Vec<String>,
     /// Notes for the user about how the project was opened.
     pub(crate) notes: Vec<String>,
+}
+
+/// The files in which `per-file-allow` hides one code. A table has no order, so the globs that
+/// start with `!` are kept apart, and always win.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AllowedFiles {
+    allowed: Globs,
+    exceptions: Globs,
+}
+
+impl AllowedFiles {
+    fn contains(&self, relative: &Path) -> bool {
+        self.allowed.matches(relative, false) && !self.exceptions.matches(relative, false)
+    }
 }
 
 impl Settings {
@@ -83,9 +97,9 @@ impl Settings {
 
     pub(super) fn allows_in_file(&self, fault: &Diagnostic) -> bool {
         let mut rules = self.per_file_allow.iter().filter(|(code, _)| fault.matches_code(code));
-        rules.any(|(_, globs)| {
+        rules.any(|(_, files)| {
             let mut paths = fault.span_and_cause().filter_map(|span| span.source().path());
-            paths.any(|path| globs.matches(&relative_to(self.folder(), path), false))
+            paths.any(|path| files.contains(&relative_to(self.folder(), path)))
         })
     }
 

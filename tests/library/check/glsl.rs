@@ -330,3 +330,13 @@ fn the_variants_of_all_shaders_have_a_total() {
     assert_eq!(check(&["SPARE=1", "SPARE=2", "SPARE=3"]), NONE);
     assert_eq!(check(&["USED=1", "USED=2", "USED=3"]), ["warning limit-exceeded a.program:3"]);
 }
+
+#[test]
+fn the_technique_that_ogre_prefers_decides_whether_a_material_goes_blank() {
+    let failing = "technique { pass { fragment_program_ref F { } } }";
+    let material =
+        format!("material Hull {{ technique {{ scheme Depth\npass {{ }} }} {failing} }}");
+    let files = [("a.program", PROGRAM), ("a.material", &material), ("a.frag", "float x = y;")];
+    let told = told(&group(&files).dialect(Dialect::V1_10).build().check());
+    assert!(told[0].contains("`Hull` blank"), "{told:?}");
+}

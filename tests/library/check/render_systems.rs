@@ -121,3 +121,14 @@ fn each_stage_has_its_render_systems() {
         assert_eq!(drawn_on(|| group(&[("a.material", &script)]).allow_missing("s")), systems);
     }
 }
+
+#[test]
+fn a_choice_of_delegate_does_not_depend_on_which_material_comes_first() {
+    let programs = "fragment_program Dx hlsl { source s }
+        fragment_program A unified { delegate B\ndelegate Dx }
+        fragment_program B unified { delegate A }
+        material First { technique { pass { fragment_program_ref A { } } } }
+        material M { technique { pass { fragment_program_ref B { } } } }";
+    let project = || group(&[("a.material", programs)]).allow_missing("s");
+    assert_eq!(drawn_on(|| project().levels(Levels::default().allow("delegate-cycle"))), "d3d9");
+}

@@ -140,10 +140,7 @@ fn a_renaming_that_would_do_harm_is_refused() {
     );
     assert_eq!(refusal(two, "variable", "$x", "y"), "another variable is already called `y`");
     assert_eq!(refusal(two, "material", "C", "D"), "there is no material called `C`");
-    assert_eq!(
-        refusal(two, "material", "A", "*"),
-        "the new name has a `*`, but the old name does not"
-    );
+    assert_eq!(refusal(two, "material", "A", "*"), "the new name has more `*` than the old name");
     assert!(
         refusal(&in_unit("anim_texture f.png 2 1"), "texture", "f_0.png", "g.png")
             .contains("an animation frame")

@@ -48,3 +48,11 @@ fn a_name_stays_on_its_line() {
     assert_eq!(text(&export).lines().next(), Some("newmtl A_Kd 0"));
     assert_eq!(messages(&export), ["MTL loses the exact name from `A\u{b}Kd 0`"]);
 }
+
+#[test]
+fn a_name_that_is_not_utf_8_keeps_its_bytes_and_is_marked_in_gltf() {
+    let project = Project::new().with("a.material", b"material Caf\xe9 { technique { pass { } } }");
+    assert!(export(&project).bytes().starts_with(b"newmtl Caf\xe9\n"));
+    let gltf = export::gltf(&project.compile(), project.path("m.gltf"));
+    assert_eq!(crate::exporting::json(&gltf)["materials"][0]["name"], "Caf\u{fffd}");
+}

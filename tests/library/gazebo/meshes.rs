@@ -74,3 +74,27 @@ fn a_mesh_that_rviz_shows_too_is_listed() {
                 RViz) from `a.dae`";
     assert_eq!((messages(&export), export.attachments().len()), (vec![lost], 0));
 }
+
+#[test]
+fn meshes_whose_names_differ_only_in_a_space_get_separate_copies() {
+    let using = |name| sdf("1.6", &shape(&MESH.replace("a.dae", name), ""));
+    let project = model(using("a b.dae"), "")
+        .with("models/box/other.sdf", using("a_b.dae"))
+        .with("models/box/meshes/a b.dae", collada(&colours("1 0 0 1", "1 1 0 1")))
+        .with("models/box/meshes/a_b.dae", collada(&colours("0 0 1 1", "0 1 1 1")));
+    super::projects::convert(&project, "models");
+    let read = |name: &str| std::fs::read_to_string(project.path(name)).unwrap();
+    for (file, diffuse) in [("model.sdf", "1 0.214 0 1"), ("other.sdf", "0 0.214 1 1")] {
+        let file = read(&format!("models/box/{file}"));
+        let copy = file.split_once("model://").unwrap().1.split_once('<').unwrap().0;
+        assert!(read(&format!("models/{copy}")).contains(diffuse), "{file}");
+    }
+}
+
+#[test]
+fn a_setting_on_top_of_a_mesh_s_own_materials_is_listed() {
+    let visual = shape(MESH, "<material><lighting>false</lighting></material>");
+    let export = convert(&project(&visual, &colours("1 1 1 1", "1 1 1 1"))).unwrap();
+    let lost = "SDF loses `<lighting>` over a mesh's own materials from `no name`";
+    assert_eq!(messages(&export), [lost]);
+}

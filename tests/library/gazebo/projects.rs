@@ -173,3 +173,31 @@ fn the_model_of_a_mesh_that_is_not_found_is_named() {
     let project = visual("<mesh><uri>model://bin/meshes/a.dae</uri></mesh>", OWN, "");
     assert!(convert(&project, "").to_string().contains("they were not converted: model://bin\n"));
 }
+
+#[test]
+fn a_named_world_does_not_adopt_models_outside_the_project_file_s_folder() {
+    let project = visual("<box/>", OWN, RED_PASS)
+        .with("game/ogre-script.toml", "")
+        .with("game/a.world", world(&["model://box"]));
+    convert(&project, "game/a.world");
+    assert!(!is_red(&project, MODEL));
+    fs::remove_file(project.path("game/ogre-script.toml")).unwrap();
+    convert(&project, "game/a.world");
+    assert!(is_red(&project, MODEL));
+}
+
+#[test]
+fn a_mesh_s_uri_may_have_a_third_slash() {
+    let mesh = super::shape("<mesh><uri>model:///absent/a.stl</uri></mesh>", "");
+    let project = super::model(sdf("1.6", &mesh), "");
+    let summary = summary(&project, &convert(&project, "models"));
+    assert!(summary.contains("model://absent"), "{summary}");
+}
+
+#[test]
+fn a_computed_colour_beside_a_script_is_listed() {
+    let file = using(&format!("{OWN}<diffuse><%= tint %></diffuse>"));
+    let project = super::model("", RED_PASS).with("models/box/a.sdf.erb", file);
+    let summary = summary(&project, &convert(&project, "models/box/a.sdf.erb"));
+    assert!(summary.contains("values that a template computes"), "{summary}");
+}

@@ -175,3 +175,15 @@ fn a_heightmaps_images_are_copied_out_of_classics_media() {
     let original = fs::read(project.path("classic/media/materials/textures/h.png")).unwrap();
     assert_eq!(export.attachments().next().unwrap().1, original);
 }
+
+#[test]
+fn an_included_ground_keeps_the_static_of_its_include() {
+    let export = converted(&include("ground_plane", "<static>false</static>"));
+    assert_eq!(element(&export, "static"), Some("false"));
+}
+
+#[test]
+fn a_pose_in_the_world_element_moves_no_light() {
+    let turned = converted(&format!("<pose>0 0 0 1.5 0 0</pose>{SUN}"));
+    assert_eq!(number(&turned, "intensity"), number(&converted(SUN), "intensity"));
+}

@@ -86,3 +86,16 @@ fn a_second_definition_and_an_import_that_loses_its_file_are_load_faults() {
     let (old, new) = (next("material A { }"), next("import * from b.material\nmaterial A { }"));
     assert_eq!(compare::differences(&old, &new).len(), 1);
 }
+
+#[test]
+fn the_order_of_an_overlay_s_elements_counts() {
+    let overlay = |names: &[&str]| {
+        let elements = names.iter().map(|name| format!("overlay_element {name} Panel {{ }}\n"));
+        format!("overlay O {{ {} }}", elements.collect::<String>())
+    };
+    assert_eq!(
+        differences(&overlay(&["A", "B"]), &overlay(&["B", "A"])),
+        ["`element order` changed from `A, B` to `B, A` in 1 overlay: O"]
+    );
+    assert_eq!(differences(&overlay(&["A", "B"]), &overlay(&["A", "C", "B"])).len(), 1);
+}

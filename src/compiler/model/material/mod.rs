@@ -349,3 +349,11 @@ fn read_device_rule(technique: &mut Technique, args: &mut Args<'_>) -> Step {
         |_, _| false,
     )
 }
+
+impl Technique {
+    /// Returns a sort key that is lowest for the technique that OGRE prefers: one in the default
+    /// scheme, at the nearest level of detail. Among equals, OGRE takes the first.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        (self.scheme() != "Default", self.lod_index)
+    }
+}

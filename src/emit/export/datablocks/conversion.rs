@@ -116,8 +116,7 @@ impl Converter<'_, '_> {
 
     fn pbs(&mut self, material: &Material) -> Pbs {
         let surface = self.surface;
-        let has_own_ambient = ![surface.colour, Colour::WHITE.rgb()].contains(&surface.ambient);
-        self.lose(has_own_ambient, "an `ambient` that differs from `diffuse`");
+        self.lose(surface.has_own_ambient(), "an `ambient` that differs from `diffuse`");
         let strength = surface.emission.into_iter().fold(1.0, f32::max);
         let mut pbs = Pbs {
             diffuse: linear_colour(surface.colour),

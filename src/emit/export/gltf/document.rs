@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
+use super::constants::FLOAT;
 use crate::base::paths::uri_escaped;
 use crate::base::sorting::IndirectSort;
 
@@ -143,7 +144,6 @@ impl Document {
     /// Returns the texture coordinate sets that are available to each material in use, keyed by the
     /// material's index.
     pub(super) fn coordinates(&self) -> HashMap<usize, Coordinates> {
-        const FLOAT: u64 = 5126;
         let meshes = self.rest.get("meshes").and_then(Value::as_array).into_iter().flatten();
         let accessors = self.rest.get("accessors").unwrap_or(&Value::Null);
         let mut by_material = HashMap::default();
@@ -156,7 +156,9 @@ impl Document {
             known.sets = known.sets.min(sets.len() as u32);
             for (set, index) in (0..).zip(sets) {
                 let component = accessors[index as usize]["componentType"].as_u64();
-                if component.is_some_and(|kind| kind != FLOAT) && !known.quantized.contains(&set) {
+                if component.is_some_and(|kind| kind != u64::from(FLOAT))
+                    && !known.quantized.contains(&set)
+                {
                     known.quantized.push(set);
                 }
             }

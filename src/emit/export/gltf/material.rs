@@ -6,7 +6,8 @@ use super::buffer::Buffer;
 use super::document::{Document, Object};
 use super::quantization::{Decoding, TEXTURE_TRANSFORM};
 use crate::base::paths::uri_escaped;
-use crate::compiler::model::{AddressMode, Colour, Filter};
+use crate::base::source::encoding::lossy_name;
+use crate::compiler::model::{AddressMode, Filter};
 use crate::emit::export::number::{fraction, linear, tidy};
 use crate::emit::export::session::{Place, Session};
 use crate::inspect::surface::{BLACK, Coverage, Map, Placement, Surface};
@@ -48,9 +49,10 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
     pub(super) fn write(mut self) -> Object {
         let surface = self.surface;
         self.session.accept(surface);
-        let has_own_ambient = ![surface.colour, Colour::WHITE.rgb()].contains(&surface.ambient);
-        self.session
-            .lose(surface, &[(has_own_ambient, "an `ambient` that differs from `diffuse`")]);
+        self.session.lose(
+            surface,
+            &[(surface.has_own_ambient(), "an `ambient` that differs from `diffuse`")],
+        );
 
         let (mode, cutoff) = match surface.coverage {
             Coverage::Opaque => (None, None),
@@ -74,7 +76,7 @@ impl<'a, 'c> MaterialWriter<'a, 'c> {
             ),
         ]);
         object([
-            ("name", Some(surface.name.into())),
+            ("name", Some(lossy_name(surface.name).into())),
             ("pbrMetallicRoughness", Some(self.metallic_roughness().into())),
             ("normalTexture", self.texture(surface.normal_map, "/normalTexture")),
             ("emissiveFactor", glows.then(|| json!(emission))),

@@ -2,6 +2,7 @@
 //! materials filled in.
 
 mod buffer;
+mod constants;
 mod container;
 mod document;
 mod fill;

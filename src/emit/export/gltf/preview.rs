@@ -1,10 +1,12 @@
 //! A scene with a labelled cube for each material, since materials alone show nothing in a viewer.
 
 use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
+use glam::Vec3;
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
+use super::constants::{ARRAY_BUFFER, FLOAT};
 use super::document::{Document, each_member};
 use super::material::UNLIT;
 use crate::emit::export::picture::encode_png;
@@ -148,7 +150,7 @@ impl Squares {
 }
 
 fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+    Vec3::from(a).cross(b.into()).into()
 }
 
 fn accessor<const N: usize>(
@@ -156,15 +158,13 @@ fn accessor<const N: usize>(
     document: &mut Document,
     buffer: &mut Buffer,
 ) -> usize {
-    const FLOAT: u32 = 5126;
-    const ARRAY_BUFFER: u32 = 34962;
     let bytes: Vec<_> =
         values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
     let bound = |pick: fn(f32, f32) -> f32| {
         Vec::from_iter((0..N).map(|at| values.iter().map(|value| value[at]).reduce(pick)))
     };
     let accessor = json!({
-        "bufferView": buffer.view(document, &bytes, Some(ARRAY_BUFFER)),
+        "bufferView": buffer.view(document, &bytes, ARRAY_BUFFER),
         "componentType": FLOAT,
         "count": values.len(),
         "type": format!("VEC{N}"),

@@ -5,6 +5,9 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::emit::export::gltf::buffer::Buffer;
+use crate::emit::export::gltf::constants::{
+    ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_INT, UNSIGNED_SHORT,
+};
 use crate::emit::export::gltf::document::Document;
 
 /// The maximum size of a model in bytes, not counting its images. Writing it takes a few times as
@@ -12,13 +15,6 @@ use crate::emit::export::gltf::document::Document;
 const BUDGET: usize = 512 << 20;
 /// The estimated size of one entry of the document while it is held as a tree of JSON values.
 const BYTES_PER_ENTRY: usize = 1 << 10;
-
-// glTF uses OpenGL's constants.
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: Option<u32> = Some(34962);
-const ELEMENT_ARRAY_BUFFER: Option<u32> = Some(34963);
 
 /// The error for a model that exceeds the budget. Even a small file can do so, for example by
 /// repeating its vertices in a thousand morph targets.
