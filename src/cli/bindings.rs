@@ -13,9 +13,6 @@ use crate::gazebo::SdfConverter;
 use crate::project::{Project, ProjectError, Settings};
 use crate::{Diagnostic, Dialect};
 
-/// The dialect that SDF is converted from by default.
-pub const SDF_DIALECT: &str = Dialect::OF_GAZEBO_CLASSIC.name();
-
 /// Serialises a value in the same way as in the JSON documents.
 pub fn to_json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();

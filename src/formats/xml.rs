@@ -30,7 +30,11 @@ pub(super) fn rotation_about([x, y, z]: [f32; 3], angle: f32) -> [f32; 4] {
 /// Replaces the XML entities in `value`. An `&` that does not start an entity is kept, as OGRE's
 /// parser keeps it.
 pub(super) fn unescaped(value: &str) -> String {
-    quick_xml::escape::unescape(value).as_deref().unwrap_or(value).to_owned()
+    let mut starts = Vec::from_iter(value.match_indices('&').map(|(start, _)| start));
+    starts.push(value.len());
+    let pieces = starts.windows(2).map(|bounds| &value[bounds[0]..bounds[1]]);
+    let pieces = pieces.map(|piece| quick_xml::escape::unescape(piece).unwrap_or(piece.into()));
+    pieces.fold(value[..starts[0]].to_owned(), |text, piece| text + &piece)
 }
 
 /// Returns the range of an attribute's value in `text`. The tag must be borrowed from `text`.
@@ -38,4 +42,9 @@ pub(super) fn range_of(tag: &BytesStart<'_>, name: &str, text: &str) -> Option<R
     let value = tag.try_get_attribute(name).ok()??.value;
     let start = value.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     Some(start..start + value.len())
+}
+
+#[test]
+fn a_bare_ampersand_leaves_the_entities_around_it_alone() {
+    assert_eq!(["A&B&lt;C&", "&amp;lt;", ""].map(unescaped), ["A&B<C&", "&lt;", ""]);
 }

@@ -125,6 +125,15 @@ fn a_rename_points_the_uses_of_a_missing_name_at_a_definition() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_into_an_ignored_folder_is_loaded() {
+    let files = [(".git/HEAD", ""), (".gitignore", "build/"), ("build/media/hull.material", BASE)];
+    let project = Project::new(&files);
+    std::os::unix::fs::symlink("build/media", project.path().join("media")).unwrap();
+    assert!(project.run("check .").out.contains("checked 1 file "));
+}
+
+#[test]
 fn an_ignored_file_is_loaded_only_if_it_is_named_but_can_be_an_image() {
     let project = Project::new(&[
         (".git/HEAD", ""),

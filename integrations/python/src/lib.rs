@@ -42,6 +42,4 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const SDF_DIALECT: &str = ogre_script::cli::bindings::SDF_DIALECT;
 }

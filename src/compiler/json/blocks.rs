@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::reader::{Object, Place, Reader};
+use super::reader::{Object, Place, Reader, is_comment};
 use super::tree::{Member, Value, inside_of, key_of, member_of, members_of, string_of};
 use crate::base::diagnostic::names::NameIndex;
 use crate::base::diagnostic::{Quoted, code, suggest};
@@ -53,7 +53,8 @@ impl<'t, T: Block> Named<'t, T> {
     ) -> Self {
         let section = member_of(root, T::SECTION).and_then(|section| reader.object(section));
         let (mut by_name, mut different) = (HashMap::default(), Vec::new());
-        for member in section.iter().flat_map(|section| members_of(section.value)) {
+        let members = section.iter().flat_map(|section| members_of(section.value));
+        for member in members.filter(|member| !is_comment(member)) {
             let Some(mut object) = reader.object(member) else { continue };
             object.place = Place::Block(T::KEY);
             let mut block = T::default();

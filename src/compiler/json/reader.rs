@@ -70,6 +70,12 @@ pub(super) fn is_comment_key(key: &str) -> bool {
     key.starts_with(['/', '#', '_', '$']) || key.eq_ignore_ascii_case("comment")
 }
 
+/// Returns `true` if a member of a section is a comment. An object is a definition, whatever its
+/// name.
+pub(super) fn is_comment(member: &Member<'_>) -> bool {
+    member.value.as_object().is_none() && is_comment_key(key_of(member))
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn new(source: &'a Source, sink: &'a mut Sink) -> Self {
         Self { source, sink, unknown: Vec::new() }
@@ -127,7 +133,18 @@ impl<'a> Reader<'a> {
     ) -> bool {
         match (field, value, string_of(value), number_of(value)) {
             (Field::Flag(flag), Value::BooleanLit(written), ..) => *flag = written.value,
-            (Field::Number(number), _, _, Some(written)) => *number = written,
+            (Field::Number(number), _, _, Some(written)) => {
+                *number = written;
+                // A number that is too large even for an `f64` is reported as a syntax error.
+                let is_valid =
+                    || span_of(self.source, value).text().parse().is_ok_and(f64::is_finite);
+                if written.is_infinite() && is_valid() {
+                    self.ignored(value, || {
+                        let message = "this number is too large, so Ogre-Next reads it as infinity";
+                        (message.to_owned(), "keep it within 3.4e38 of zero".into())
+                    });
+                }
+            }
             (Field::Word(word), _, Some(written), _) => self.word(member, value, written, word),
             (Field::Numbers(numbers, filler), Value::Array(_), ..) => {
                 numbers.fill(filler);

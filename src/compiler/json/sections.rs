@@ -3,7 +3,7 @@
 use super::blocks::Blocks;
 use super::images::{Aliases, Scope};
 use super::kept::{self, JOBS, Kept};
-use super::reader::{Reader, is_comment_key};
+use super::reader::{Reader, is_comment, is_comment_key};
 use super::tree::{Member, Value, key_of, member_of, members_of, span_of};
 use super::{datablock, pbs, syntax, untyped};
 use crate::base::diagnostic::{Advice, Quoted, Sink, code, suggest};
@@ -65,8 +65,7 @@ fn sections(
     for section in members_of(root) {
         let name = key_of(section);
         let objects = members_of(&section.value).iter();
-        let objects = objects
-            .filter(|member| member.value.as_object().is_some() || !is_comment_key(key_of(member)));
+        let objects = objects.filter(|member| !is_comment(member));
         if let Some(first) = read_blocks.iter().flatten().find(|first| key_of(first) == name) {
             if !std::ptr::eq(*first, section) {
                 reader.overridden(section, first, "only the first section of this name is read");

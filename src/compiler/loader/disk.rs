@@ -81,7 +81,9 @@ pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> 
         is_ignored: false,
     }]);
     let (mut walked, mut visited) = (Vec::new(), HashSet::default());
-    while let Some(mut folder) = pending.pop_front() {
+    // Ignored folders wait until the end, since a link that is not ignored may lead into one.
+    let mut ignored = VecDeque::new();
+    while let Some(mut folder) = pending.pop_front().or_else(|| ignored.pop_front()) {
         if !visited.insert(folder.real_path.clone().into_os_string()) {
             continue;
         }
@@ -94,11 +96,12 @@ pub(crate) fn walk(disk: &dyn Disk, root: &Path, descends: bool) -> Vec<Walked> 
         for child in children {
             let mut item = folder.child(child, &real_root);
             item.is_ignored &= item.kind != WalkedKind::File || folder.real_path != real_root;
+            let queue = if item.is_ignored { &mut ignored } else { &mut pending };
             match item.kind {
                 WalkedKind::Folder if !descends => {}
                 // Visit links last, so that a folder is listed under its real name if possible.
-                WalkedKind::Folder if item.is_link => pending.push_back(item),
-                WalkedKind::Folder => pending.push_front(item),
+                WalkedKind::Folder if item.is_link => queue.push_back(item),
+                WalkedKind::Folder => queue.push_front(item),
                 _ => walked.push(item),
             }
         }

@@ -280,4 +280,5 @@ pub(super) mod lost {
     pub const DEEP_UVS: &str = "the third and fourth components of texture coordinates";
     pub const UNREAD_PARTS: &str = "everything after a chunk of an unknown type";
     pub const OTHER_ELEMENTS: &str = "vertex elements of an unknown type";
+    pub const SECOND_SETS: &str = "a second set of normals, tangents or colours";
 }

@@ -218,6 +218,7 @@ impl Unpacker {
             }
             SPECULAR_COLOUR => self.lost.push(lost::SPECULAR_COLOURS),
             BINORMAL => self.lost.push(lost::BINORMALS),
+            NORMAL | TANGENT | COLOUR => self.lost.push(lost::SECOND_SETS),
             _ => self.lost.push(lost::OTHER_ELEMENTS),
         }
         Ok(())

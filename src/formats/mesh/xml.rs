@@ -21,8 +21,27 @@ const MAX_EVENT_SIZE: u64 = 16 << 20;
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
-    let mut mesh = Mesh::default();
-    for_each_tag(stream, encoding, "mesh", |tag, _| take_names(tag, &mut mesh)).map(|()| mesh)
+    read_with(stream, encoding, |_, _| Ok(()))
+}
+
+/// Reads the names in a mesh, and also calls `take` with each tag and its depth.
+pub(super) fn read_with(
+    stream: &mut Stream<'_>,
+    encoding: Encoding,
+    mut take: impl FnMut(&BytesStart<'_>, usize) -> Result<(), MeshFault>,
+) -> Result<Mesh, MeshFault> {
+    let (mut mesh, mut is_in_submesh_names) = (Mesh::default(), false);
+    for_each_tag(stream, encoding, "mesh", |tag, depth| {
+        if depth == 1 {
+            is_in_submesh_names = is_called(tag, "submeshnames");
+        }
+        // A `<submesh>` in that section only gives a name to an earlier submesh.
+        if !is_in_submesh_names {
+            take_names(tag, &mut mesh)?;
+        }
+        take(tag, depth)
+    })?;
+    Ok(mesh)
 }
 
 pub(super) fn linked_skeletons(
@@ -80,7 +99,7 @@ fn is_called(tag: &BytesStart<'_>, name: &str) -> bool {
     tag.name().0 == name
 }
 
-pub(super) fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
+fn take_names(tag: &BytesStart<'_>, mesh: &mut Mesh) -> Result<(), MeshFault> {
     match tag.name().0 {
         "submesh" => {
             add(&mut mesh.materials, attribute(tag, "material")?)?;

@@ -8,7 +8,7 @@ use super::data::{
     Animation, BoneWeight, Geometry, Pose, PoseVertex, Submesh, Topology, VertexKeyframe,
     VertexTrack, Vertices, lost,
 };
-use super::xml::{attribute, for_each_tag, take_names};
+use super::xml::{attribute, read_with};
 use crate::base::text::Colour;
 use crate::compiler::loader::{FileRules, Stream};
 use crate::formats::xml::{numbers, value, vector};
@@ -17,12 +17,9 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Mesh
     if stream.left() > rules.size_limit {
         return Err(MeshFault::TooLarge(rules.size_limit));
     }
-    let (mut mesh, mut reader) = (Mesh::default(), Reader::default());
+    let mut reader = Reader::default();
     reader.geometry.vertex_sets.push(Vertices::default());
-    for_each_tag(stream, rules.encoding, "mesh", |tag, depth| {
-        take_names(tag, &mut mesh)?;
-        reader.take(tag, depth)
-    })?;
+    let mesh = read_with(stream, rules.encoding, |tag, depth| reader.take(tag, depth))?;
     let geometry = reader.geometry;
     for track in geometry.animations.iter().flat_map(|animation| &animation.tracks) {
         let count = geometry.vertex_sets.get(track.vertex_set).map(|set| set.positions.len());
@@ -71,7 +68,8 @@ impl Reader {
             ("submeshes", "submesh") => self.add_submesh(tag)?,
             ("submeshes", "face" | "geometry") => self.add_to_submesh(tag),
             ("submeshes" | "sharedgeometry" | "boneassignments", _) => self.add_to_vertices(tag),
-            ("submeshnames", "submeshname") => {
+            // OGRE accepts any element here, and blender2ogre writes `<submesh>`.
+            ("submeshnames", _) if depth == 2 => {
                 self.geometry.name_submesh(index(tag, "index") as usize, attribute(tag, "name")?);
             }
             ("levelofdetail", "lodmanual" | "lodgenerated") => self.geometry.lose(lost::LEVELS),

@@ -55,12 +55,12 @@ pub(crate) struct Interface {
 impl Interface {
     pub(super) fn of(tokens: &[Token]) -> Self {
         let (mut interface, mut head) = (Self::default(), Vec::<&Token>::new());
-        let (mut function, mut depth) = (None::<SmolStr>, 0_usize);
+        let (mut function, mut body, mut depth) = (None::<SmolStr>, Vec::new(), 0_usize);
         for token in lines(tokens).filter(|line| directive(line).is_none()).flatten() {
             match (token.text.as_str(), depth) {
                 ("{", 0) if head.last().is_some_and(|last| last.text == ")") => {
                     let name = head.windows(2).find(|pair| pair[1].text == "(");
-                    function = name.map(|pair| pair[0].text.clone());
+                    function = Some(name.map(|pair| pair[0].text.clone()).unwrap_or_default());
                     interface.has_main |= function.as_deref() == Some("main");
                     depth = 1;
                 }
@@ -70,25 +70,29 @@ impl Interface {
                 _ => {}
             }
             match &function {
-                Some(_) if depth == 0 => (function, head) = (None, Vec::new()),
-                Some(name) => interface.mention(name, token),
+                Some(name) if depth == 0 => {
+                    interface.mention(name, std::mem::take(&mut body));
+                    (function, head) = (None, Vec::new());
+                }
+                Some(_) => body.push(token),
                 None if depth > 0 || token.text != ";" => head.push(token),
                 None => {}
             }
         }
+        if let Some(unfinished) = function {
+            interface.mention(&unfinished, body);
+        }
         interface
     }
 
-    fn mention(&mut self, function: &str, token: &Token) {
-        if token.is_name() {
-            self.mentions.entry(function.into()).or_default().insert(token.text.clone());
-        }
+    fn mention<'t>(&mut self, function: &str, tokens: impl IntoIterator<Item = &'t Token>) {
+        let names = tokens.into_iter().filter(|token| token.is_name());
+        let mentions = self.mentions.entry(function.into()).or_default();
+        mentions.extend(names.map(|name| name.text.clone()));
     }
 
     fn declare(&mut self, statement: &[&Token]) {
-        for token in statement.iter().skip_while(|token| token.text != "=") {
-            self.mention("main", token);
-        }
+        self.mention("main", statement.iter().copied().skip_while(|token| token.text != "="));
         let has = |word: &str| statement.iter().any(|token| token.text == word);
         if has("{") {
             return;

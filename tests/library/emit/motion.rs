@@ -107,3 +107,10 @@ fn a_scene_scales_each_node_along_its_own_axes_and_animates_each_entity() {
     assert_near(yard.position("Left", 0, ("Left/Jump", 2.0)), [12.0, 0.0, 6.0]);
     assert_near(yard.position("Right", 0, ("Left/Jump", 2.0)), [12.0, 2.0, 0.0]);
 }
+
+#[test]
+fn a_submesh_gets_its_name_from_an_element_of_any_name() {
+    let mesh = fixture("face.mesh.xml").replace("<submeshname ", "<submesh ");
+    let face = Glb::of("face.mesh.xml", &[("face.mesh.xml", mesh.as_bytes())]);
+    assert_eq!(face.json, Glb::of("face.mesh.xml", &[]).json);
+}

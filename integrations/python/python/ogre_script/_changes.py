@@ -22,12 +22,15 @@ def format(*paths: Paths, **options: Unpack[Options]) -> Changes:
 
 
 def fix(*paths: Paths, unsafe_fixes: bool = False, **options: Unpack[Options]) -> Changes:
-    """The fixes that leave the compiled result as it is and, if asked, the guesses too."""
+    """Plans the fixes that do not change the compiled result.
+
+    `unsafe_fixes` adds the fixes that guess what the author meant.
+    """
     return Changes(_native.fix(project_settings(texts(paths), options), unsafe_fixes))
 
 
 def upgrade(*paths: Paths, **options: Unpack[Options]) -> Changes:
-    """Rewrites a project for OGRE 1.10 so that 14 builds the same from it."""
+    """Rewrites an OGRE 1.10 project so that OGRE 14 gets the same result from it."""
     return Changes(_native.upgrade(project_settings(texts(paths), options)))
 
 
@@ -43,7 +46,7 @@ def convert_sdf(
         raise ValueError("name a path")
     for key in options.keys() - {"dialect", "encoding", "allow", "deny", "config", "no_config"}:
         raise ValueError(f"`convert_sdf` has no option `{key}`")
-    chosen = settings(named, {**options, "dialect": options.get("dialect") or _native.SDF_DIALECT})
+    chosen = settings(named, options)
     return Changes(_native.convert_sdf(chosen, texts(model_path), texts(resource_path)))
 
 
@@ -59,7 +62,7 @@ class FileChange(NamedTuple):
 
 
 class Changes:
-    """New bytes for some files, which nothing has written yet. It is false if there are none."""
+    """Changes to files that have not been written yet. The object is false if it is empty."""
 
     def __init__(self, native: _native.Changes) -> None:
         self._native = native
@@ -83,7 +86,10 @@ class Changes:
         return self._native.diff().decode(errors="backslashreplace")
 
     def apply(self) -> None:
-        """Writes every file, or raises `OSError` and writes none, as when one has changed since."""
+        """Writes all the files, or none of them.
+
+        Raises `OSError` if a file cannot be written, or has changed since it was read.
+        """
         self._native.apply()
 
     def __bool__(self) -> bool:

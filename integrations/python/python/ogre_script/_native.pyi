@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import final
 
 __all__ = [
-    "SDF_DIALECT",
     "VERSION",
     "Changes",
     "Project",
@@ -20,7 +19,6 @@ __all__ = [
 ]
 
 VERSION: str
-SDF_DIALECT: str
 
 @final
 class Settings:

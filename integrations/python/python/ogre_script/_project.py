@@ -30,7 +30,7 @@ def compile(*paths: Paths, **options: Unpack[Options]) -> Project:
 
 
 def check(*paths: Paths, **options: Unpack[Options]) -> Project:
-    """Like `compile`, with all that OGRE would say about meshes, shaders and images too."""
+    """Like `compile`, but also checks the meshes, shaders and images as OGRE loads them."""
     return Project(_native.check(project_settings(texts(paths), options)))
 
 
@@ -51,7 +51,7 @@ class PackError(ValueError):
 
 
 class Project(Kinds):
-    """What was compiled. Errors do not empty it: all that was intact is here.
+    """The compiled definitions. If there are errors, it still has all that could be compiled.
 
     Each kind of definition is a read-only mapping by name.
     """
@@ -77,8 +77,9 @@ class Project(Kinds):
     def dependencies(
         self, of: Paths | None = None, *, whole_scripts: bool = False
     ) -> tuple[Dependency, ...]:
-        """What the project needs, or the definitions, meshes and scenes `of`; else `KeyError`.
+        """Lists what the project needs, or only what the names in `of` need.
 
+        `of` can name definitions, meshes and scenes. An unknown name raises `KeyError`.
         `whole_scripts` adds what the rest of their scripts need, so that the listed files load.
         """
         found = self._native.dependencies(None if of is None else texts(of), whole_scripts)
@@ -88,7 +89,7 @@ class Project(Kinds):
         """Writes a zip or a folder with just what the definitions, meshes and scenes `of` need.
 
         It returns the package's warnings. If there would be errors, it raises `PackError` and
-        writes nothing. A name that nothing has raises `KeyError`.
+        writes nothing. An unknown name raises `KeyError`.
         """
         is_written, described = self._native.pack(texts(of), os.fspath(output))
         if not is_written:

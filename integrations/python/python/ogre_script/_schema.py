@@ -29,7 +29,7 @@ def is_list(schema: Schema) -> bool:
 
 
 def attribute(key: str) -> str:
-    """A key that is a word of Python, such as `in`, gets an underscore after it."""
+    """Returns the attribute for a key. A Python keyword, such as `in`, gets a final `_`."""
     return f"{key}_" if keyword.iskeyword(key) else key
 
 

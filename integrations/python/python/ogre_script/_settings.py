@@ -1,4 +1,4 @@
-"""From a call's arguments to the library's settings, which judges them."""
+"""Converts a call's arguments to settings. The Rust library validates them."""
 
 import os
 from collections.abc import Iterable, Mapping

@@ -62,7 +62,7 @@ class Pose(TypedDict):
 
 
 class VertexKeyframe(TypedDict):
-    """It has either pairs of a pose's index and its share, or a position for every vertex."""
+    """A keyframe has either `poses`, as pairs of an index and a weight, or `positions`."""
 
     time: float
     poses: list[list[float]]
@@ -78,7 +78,7 @@ class VertexTrack(TypedDict):
 class _Animation(TypedDict):
     name: str
     length: float
-    # For one that is added to others, the name and the time of the state that is subtracted.
+    # For an additive animation, the name and the time of the keyframe that it is relative to.
     base: list[str | float] | None
 
 
@@ -87,7 +87,7 @@ class VertexAnimation(_Animation):
 
 
 class Geometry(TypedDict):
-    """`vertex_sets` has the shared vertices, and then the own vertices of each submesh."""
+    """A mesh. `vertex_sets` starts with the shared vertices, followed by each submesh's own."""
 
     vertex_sets: list[Vertices]
     submeshes: list[Submesh]

@@ -235,3 +235,12 @@ fn json_is_held_to_the_limits() {
         assert_eq!(faults(limited(&text).diagnostics()), ["error limit-exceeded 1"]);
     }
 }
+
+#[test]
+fn a_section_of_blocks_may_have_a_comment_and_a_huge_number_is_reported() {
+    let compiled = compile_json(
+        r#"{ "macroblocks": { "//": "A note." },
+             "pbs": { "A": { "roughness": { "value": 1e39 } } } }"#,
+    );
+    assert_eq!(faults(compiled.diagnostics()), ["warning ignored-value 2"]);
+}
