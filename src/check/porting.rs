@@ -6,7 +6,6 @@ use super::checker::Checker;
 use super::programs::{PlacedProgram, Programs};
 use super::support::Gpu;
 use crate::base::platform::{Plugin, RenderSystem};
-use crate::base::sorting::IndirectSort;
 use crate::base::sorting::sorted_unique;
 use crate::compiler::model::Technique;
 use crate::{Compilation, Compiler};
@@ -47,8 +46,7 @@ impl<'a> Porting<'a> {
                         .all(|program| programs.choose_without_cg(program, gpu).is_ok())
                 })
             };
-            let mut techniques = Vec::from_iter(&material.definition.techniques);
-            techniques.indirect_sort_by_key(|technique| technique.rank());
+            let techniques = material.definition.techniques_by_rank();
             let drawn = techniques.iter().position(can_be_drawn);
             let skipped = techniques.iter().take(drawn.unwrap_or(usize::MAX));
             let wanted = skipped.flat_map(|technique| used_by(technique));

@@ -133,7 +133,7 @@ impl<'a> Batch<'a> {
         for Walked { path, real_path, kind, is_ignored, .. } in found {
             let path = path.strip_prefix(".").map_or(path.clone(), Path::to_owned);
             match kind {
-                _ if is_ignored || self.workspace.excludes(&path) => {}
+                _ if is_ignored || self.workspace.excludes(&path, &real_path) => {}
                 WalkedKind::File if Form::of(&path).is_some() && real_path.is_file() => {
                     let link = || {
                         Origin::Foreign(Span::of_file(&path.to_string_lossy(), Some(path.clone())))

@@ -53,10 +53,10 @@ impl<'a> Places<'a> {
 
     /// Returns whether the model or package in `folder` is in one of the places that are searched.
     fn reaches(&self, name: &str, folder: &Path) -> bool {
-        let mut searched = self.model_paths().into_iter().chain(self.workspace.model_paths.clone());
+        let holds = |root: &PathBuf| folder.starts_with(real_path(root));
         self.workspace.owns(folder, [])
             || self.locate(&format!("model://{name}")).is_some_and(|found| found == folder)
-            || searched.any(|root| folder.starts_with(real_path(&root)))
+            || self.model_paths().iter().chain(&self.workspace.model_paths).any(holds)
     }
 
     /// Resolves `uri` to the real path of a file or a folder.

@@ -33,9 +33,9 @@ impl<'a> Workspace<'a> {
         Self { project: Some(project), ..Self::default() }
     }
 
-    pub(super) fn excludes(&self, path: &Path) -> bool {
+    pub(super) fn excludes(&self, path: &Path, real_path: &Path) -> bool {
         self.project.is_some_and(|project| {
-            project.settings.excludes(path, false) || project.is_in_inner_project(path)
+            project.settings.excludes(path, false) || project.is_in_inner_project(real_path)
         })
     }
 
@@ -48,7 +48,7 @@ impl<'a> Workspace<'a> {
     ) -> bool {
         let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
         let holds = |root| path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_hidden));
-        self.roots.iter().chain(more_roots).any(holds) && !self.excludes(path)
+        self.roots.iter().chain(more_roots).any(holds) && !self.excludes(path, path)
     }
 
     /// Records the models, packages and media under `root`. Returns all the entries in sorted

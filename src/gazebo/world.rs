@@ -105,7 +105,7 @@ impl Inlined<'_> {
         let (element, mut edits) = (self.element()?, XmlEdits::default());
         for child in self.include.all_children() {
             match (child.name(), element.child(child.name())) {
-                // A light cannot be static.
+                // Only a model has a `<static>` to replace. A light must not get one.
                 ("uri", _) | ("static", None) => {}
                 ("name", _) => {
                     let old = element.attribute("name")?.range();

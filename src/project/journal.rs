@@ -6,7 +6,8 @@
 //! place. If a later run finds a journal that is not locked, it finishes that change or undoes it.
 //!
 //! A journal could arrive as part of a download, so it cannot be trusted. It can only affect a file
-//! that has such a staged copy beside it, and an empty folder below the journal's own.
+//! that has such a staged copy beside it. It can only remove a folder that is empty and is inside
+//! the journal's own folder.
 
 use std::ffi::OsString;
 use std::fs::{self, File};

@@ -1,7 +1,6 @@
 //! Opens a project from its settings, by working out which files it has and which are selected.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -195,9 +194,9 @@ impl Project {
 
     /// Returns whether a file belongs to a nested project, whose own project file may have
     /// different settings.
-    pub(crate) fn is_in_inner_project(&self, path: &Path) -> bool {
+    pub(crate) fn is_in_inner_project(&self, real_path: &Path) -> bool {
         let inner = self.inner_projects();
-        !inner.is_empty() && real_path(path).ancestors().any(|folder| inner.contains(folder))
+        !inner.is_empty() && real_path.ancestors().any(|folder| inner.contains(folder))
     }
 
     /// Returns the real folders of the nested projects. There are none if the caller named a

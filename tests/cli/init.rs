@@ -65,3 +65,12 @@ fn a_script_without_class_words_is_left_out_if_a_newer_one_has_its_names() {
     ]);
     assert_eq!(layout(&project), [r#"paths = ["media"]"#, r#"exclude = ["/media/rain.particle"]"#]);
 }
+
+#[test]
+fn a_long_list_of_classes_is_commented_out_on_every_line() {
+    let objects = (0..9).map(|number| format!("weather_system_{number} Day {{ }}\n"));
+    let project = Project::new(&[("sky.os", &objects.collect::<String>())]);
+    let text = project.run("init").out;
+    assert!(text.contains("# classes = [\n#     \"weather_system_0\",\n"), "{text}");
+    assert!(!project.run("check").out.contains("invalid-setting"));
+}

@@ -3,7 +3,6 @@
 use foldhash::{HashMap, HashSet};
 
 use super::passes::chosen_programs;
-use crate::base::sorting::IndirectSort;
 use crate::check::checker::Checker;
 use crate::check::programs::Programs;
 use crate::compiler::model::Technique;
@@ -28,8 +27,7 @@ pub(super) fn materials<'a>(
                 let indices = chosen.map(|bound| bound.choice.program.index);
                 Some(Vec::from_iter(indices.filter(|index| failing.contains(index))))
             };
-            let mut techniques = Vec::from_iter(&material.definition.techniques);
-            techniques.indirect_sort_by_key(|technique| technique.rank());
+            let techniques = material.definition.techniques_by_rank();
             let techniques = techniques.into_iter().filter_map(failing_in);
             let tried = Vec::from_iter(techniques.take(if falls_back { usize::MAX } else { 1 }));
             if tried.iter().all(|failing| !failing.is_empty()) {

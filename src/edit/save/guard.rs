@@ -13,7 +13,8 @@ use crate::base::paths::identity::Identity;
 use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
 
-/// The end of the comment of each zip that this crate writes. A later run may replace such a zip.
+/// The words that end the comment of each zip that this crate writes. The guard lets such a zip be
+/// replaced. `pack` also requires that its contents are unchanged.
 pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
 
 #[derive(Default)]

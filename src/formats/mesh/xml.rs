@@ -21,25 +21,26 @@ const MAX_EVENT_SIZE: u64 = 16 << 20;
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn read(stream: &mut Stream<'_>, encoding: Encoding) -> Result<Mesh, MeshFault> {
-    read_with(stream, encoding, |_, _| Ok(()))
+    read_with(stream, encoding, |_, _, _| Ok(()))
 }
 
-/// Reads the names in a mesh, and also calls `take` with each tag and its depth.
+/// Reads the names in a mesh, and also calls `take` with each tag, its depth and its section. A
+/// section is a child of the root, such as `submeshes`.
 pub(super) fn read_with(
     stream: &mut Stream<'_>,
     encoding: Encoding,
-    mut take: impl FnMut(&BytesStart<'_>, usize) -> Result<(), MeshFault>,
+    mut take: impl FnMut(&BytesStart<'_>, usize, &str) -> Result<(), MeshFault>,
 ) -> Result<Mesh, MeshFault> {
-    let (mut mesh, mut is_in_submesh_names) = (Mesh::default(), false);
+    let (mut mesh, mut section) = (Mesh::default(), String::new());
     for_each_tag(stream, encoding, "mesh", |tag, depth| {
         if depth == 1 {
-            is_in_submesh_names = is_called(tag, "submeshnames");
+            tag.name().0.clone_into(&mut section);
         }
-        // A `<submesh>` in that section only gives a name to an earlier submesh.
-        if !is_in_submesh_names {
+        // A `<submesh>` in `<submeshnames>` only gives a name to an earlier submesh.
+        if section != "submeshnames" {
             take_names(tag, &mut mesh)?;
         }
-        take(tag, depth)
+        take(tag, depth, &section)
     })?;
     Ok(mesh)
 }

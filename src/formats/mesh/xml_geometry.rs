@@ -19,7 +19,8 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Mesh
     }
     let mut reader = Reader::default();
     reader.geometry.vertex_sets.push(Vertices::default());
-    let mesh = read_with(stream, rules.encoding, |tag, depth| reader.take(tag, depth))?;
+    let mesh =
+        read_with(stream, rules.encoding, |tag, depth, section| reader.take(tag, depth, section))?;
     let geometry = reader.geometry;
     for track in geometry.animations.iter().flat_map(|animation| &animation.tracks) {
         let count = geometry.vertex_sets.get(track.vertex_set).map(|set| set.positions.len());
@@ -36,8 +37,6 @@ pub(super) fn read(stream: &mut Stream<'_>, rules: FileRules) -> MeshResult<Mesh
 #[derive(Default)]
 struct Reader {
     geometry: Geometry,
-    /// The name of the latest child of the root.
-    section: String,
     /// The index of the set to which vertices and weights are being added.
     vertex_set: usize,
     /// Whether the latest submesh says that it uses the shared vertices.
@@ -59,12 +58,12 @@ struct Buffer {
 }
 
 impl Reader {
-    fn take(&mut self, tag: &BytesStart<'_>, depth: usize) -> MeshResult {
+    fn take(&mut self, tag: &BytesStart<'_>, depth: usize, section: &str) -> MeshResult {
         let name = tag.name().0;
         if depth == 1 {
-            (self.section, self.vertex_set) = (name.to_owned(), 0);
+            self.vertex_set = 0;
         }
-        match (self.section.as_str(), name) {
+        match (section, name) {
             ("submeshes", "submesh") => self.add_submesh(tag)?,
             ("submeshes", "face" | "geometry") => self.add_to_submesh(tag),
             ("submeshes" | "sharedgeometry" | "boneassignments", _) => self.add_to_vertices(tag),

@@ -79,24 +79,24 @@ impl<'a> Document<'a> {
         if let Some(file) = self.file_of(name) {
             return Some(about_file(file));
         }
-        let (project, dialect) = (self.analysis, self.dialect());
+        let (analysis, dialect) = (self.analysis, self.dialect());
         if let Kind::Resource(kind) = name.kind
-            && let Some(definition) = project.checked().registry.referred_to(kind, &name.name)
+            && let Some(definition) = analysis.checked().registry.referred_to(kind, &name.name)
             && definition.name() == name.name
         {
             let explained =
-                Explanation::of(definition, project.resolved(), project.index(), dialect);
+                Explanation::of(definition, analysis.resolved(), analysis.index(), dialect);
             return Some(script(&first_lines(explained.to_string().lines().map(String::from))));
         }
         // An abstract object is not compiled, so it is shown as it is written.
         let defined = self.definitions_of(name).into_iter().next()?;
-        if project.checked().is_json(defined.source()) {
+        if analysis.checked().is_json(defined.source()) {
             return Some(format!(
                 "A datablock of the application's own type, at {}.",
                 location(&defined)
             ));
         }
-        let home = project.compiler().parse(defined.source().clone());
+        let home = analysis.compiler().parse(defined.source().clone());
         let text = home.objects_at(defined.start).next()?.span().text().replace('\t', "    ");
         let lines = first_lines(text.lines().map(|line| printable(line).into_owned()));
         Some(format!("{}\n\nAt {}.", script(&lines), location(&defined)))

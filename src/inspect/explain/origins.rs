@@ -121,6 +121,7 @@ impl<'a> Tracer<'a> {
         let words: Vec<_> = lines.iter().map(|&line| line.words().collect::<Vec<_>>()).collect();
         let replayed = part.replay(&words, self.dialect);
         let mut setters = HashMap::<SmolStr, Vec<Property<'a>>>::default();
+        let mut by_text = HashMap::<_, Vec<_>>::default();
         for (index, (&line, words)) in lines.iter().zip(&words).enumerate() {
             let mut keys = replayed.changed.get(index).cloned().unwrap_or_default();
             keys.push(words[0].into());
@@ -128,11 +129,10 @@ impl<'a> Tracer<'a> {
             keys.indirect_sort();
             keys.dedup();
             keys.into_iter().for_each(|key| setters.entry(key).or_default().push(line));
+            by_text.entry(joined(words.iter().copied())).or_default().push(line);
         }
         let mut counts = HashMap::<_, usize>::default();
         part.settings.iter().for_each(|setting| *counts.entry(&setting.key).or_default() += 1);
-        let mut by_text = HashMap::<_, Vec<_>>::default();
-        lines.iter().for_each(|&line| by_text.entry(joined(line.words())).or_default().push(line));
         for setting in &part.settings {
             let own_line = format!("{} {}", setting.key, setting.value);
             // Each line of a list adds to the list, and overrides nothing.

@@ -46,8 +46,8 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// Returns whether one of the words for normals ends a word in an image's name. The name may be
-/// that of whatever the image shows, such as a bumper.
+/// Returns whether an image's name marks it as a normal map, as `wall_bump.png` does. A name such
+/// as `bumper.png` does not, because there `bump` is only the start of another word.
 fn is_named_for_normals(image: &str) -> bool {
     const ENDINGS: [&str; 5] = ["s", "map", "height", "tex", "spec"];
     let lower_case = image.to_ascii_lowercase();

@@ -42,6 +42,7 @@ pub use texture_unit::{
 use smol_str::SmolStr;
 
 use super::prelude::*;
+use crate::base::sorting::IndirectSort;
 
 model! {
     /// How a surface looks: a list of techniques, of which OGRE uses the first that the GPU
@@ -198,6 +199,13 @@ impl Material {
     /// Returns the passes of every technique.
     pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
         self.techniques.iter().flat_map(|technique| &technique.passes)
+    }
+
+    /// Returns the techniques in the order in which OGRE prefers them.
+    pub(crate) fn techniques_by_rank(&self) -> Vec<&Technique> {
+        let mut techniques = Vec::from_iter(&self.techniques);
+        techniques.indirect_sort_by_key(|technique| technique.rank());
+        techniques
     }
 
     /// Returns mutable references to the passes of every technique.
