@@ -102,6 +102,16 @@ fn a_zip_that_holds_someone_s_work_is_not_replaced() {
 }
 
 #[test]
+fn another_command_does_not_write_over_a_package_in_the_project() {
+    let project = yard();
+    assert_eq!(project.run("pack m --of Sky -o m/mod.zip").code, 0);
+    let before = project.files();
+    let run = project.run("compile m -o m/mod.zip");
+    assert!(run.code == 2 && run.err.contains("it is an archive of the project"), "{run:?}");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
 fn only_an_earlier_zip_of_our_own_is_written_over() {
     let project = yard();
     assert_eq!(project.run("pack m --of Sky -o out").code, 0);

@@ -9,8 +9,6 @@ use flate2::Crc;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use crate::edit::save::ZIP_COMMENT;
-
 #[derive(Default)]
 pub(super) struct Checksum(Crc);
 
@@ -22,7 +20,7 @@ impl Checksum {
     }
 
     pub(super) fn comment(&self) -> String {
-        format!("Checksum {:08x}. {ZIP_COMMENT}", self.0.sum())
+        format!("Checksum {:08x}. Packed by ogre-script", self.0.sum())
     }
 }
 

@@ -111,6 +111,7 @@ impl Package {
             if has_contents && !is_unchanged_package(path) {
                 return Err(PackError::Occupied(path.to_owned()));
             }
+            changes.allow_replacing_zip(path);
             changes.stream(path, |out| self.write_zip(out));
             return Ok(changes);
         }

@@ -1,6 +1,6 @@
 //! Prevents outputs from overwriting inputs and other files of the project.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
@@ -13,10 +13,6 @@ use crate::base::paths::identity::Identity;
 use crate::base::sorting::IndirectSort;
 use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
 
-/// The words that end the comment of each zip that this crate writes. The guard lets such a zip be
-/// replaced. `pack` also requires that its contents are unchanged.
-pub(crate) const ZIP_COMMENT: &str = "Packed by ogre-script";
-
 #[derive(Default)]
 pub(super) struct Guard<'a> {
     pub(super) files: Vec<PathBuf>,
@@ -26,6 +22,8 @@ pub(super) struct Guard<'a> {
     pub(super) replaceable_models: HashSet<PathBuf>,
     /// The outputs that may replace an existing model, but only a model that an earlier run wrote.
     pub(super) exported_models: HashSet<PathBuf>,
+    /// The only output that may replace a zip.
+    pub(super) replaceable_zip: Option<PathBuf>,
 }
 
 impl Guard<'_> {
@@ -115,9 +113,10 @@ impl Guard<'_> {
             return None;
         }
         let is_model = !self.replaceable_models.contains(path) && has_meshes(real_path, false);
+        let is_archive = self.replaceable_zip.as_deref() != Some(path) && is_zip(real_path);
         asset_kind(&real_path.to_string_lossy())
             .or(is_model.then_some("a mesh"))
-            .or_else(|| is_foreign_zip(real_path).then_some("an archive"))
+            .or(is_archive.then_some("an archive"))
     }
 }
 
@@ -131,14 +130,10 @@ fn asset_kind(path: &str) -> Option<&'static str> {
     })
 }
 
-fn is_foreign_zip(path: &Path) -> bool {
-    let ends = || {
-        let (mut file, mut start, mut end) = (std::fs::File::open(path)?, [0; 4], Vec::new());
-        file.read_exact(&mut start)?;
-        file.seek(SeekFrom::End(-(ZIP_COMMENT.len() as i64)))?;
-        file.read_to_end(&mut end).map(|_| (start, end))
-    };
-    ends().is_ok_and(|(start, end)| start == *b"PK\x03\x04" && end != ZIP_COMMENT.as_bytes())
+fn is_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"PK\x03\x04"
 }
 
 /// Returns whether `path` is a glTF file with geometry, rather than an earlier export of materials

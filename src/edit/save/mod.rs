@@ -22,8 +22,6 @@ mod preview;
 mod stage;
 mod target;
 
-#[cfg(feature = "pack")]
-pub(crate) use guard::ZIP_COMMENT;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -147,13 +145,20 @@ impl<'a> Changes<'a> {
         self.makes_folders = true;
     }
 
+    /// Lets an output replace the zip at `path`. The caller must have checked that it holds none of
+    /// the user's work.
+    #[cfg(feature = "pack")]
+    pub(crate) fn allow_replacing_zip(&mut self, path: &Path) {
+        self.guard.replaceable_zip = Some(path.to_owned());
+    }
+
     /// Keeps the outputs from replacing this file, under any of its names.
     pub fn protect(&mut self, path: impl Into<PathBuf>) {
         self.guard.files.push(path.into());
     }
 
     /// Protects every file that was read from a resource group, and the scripts, images, shaders,
-    /// fonts and meshes in the group's folders.
+    /// fonts, meshes and zips in the group's folders.
     pub fn protect_group(&mut self, files: &'a Catalogue) {
         self.guard.groups.push(files);
     }
