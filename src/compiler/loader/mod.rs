@@ -193,9 +193,14 @@ impl Request<'_> {
 /// Returns `true` if the file has the extension or the signature of a zip. Games often give their
 /// archives other extensions, such as `.skinzip` or `.pak`.
 pub(crate) fn is_zip(path: &Path) -> bool {
+    has_extension(path, "zip") || has_zip_signature(path)
+}
+
+/// Returns `true` if the file starts with the bytes that mark a zip.
+pub(crate) fn has_zip_signature(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = directory::open_file(path).and_then(|(mut file, _)| file.read_exact(&mut start));
-    has_extension(path, "zip") || (read.is_ok() && start == *b"PK\x03\x04")
+    read.is_ok() && start == *b"PK\x03\x04"
 }
 
 /// Opens the right loader for a folder, a zip with any extension, a `resources.cfg` or a single

@@ -11,7 +11,9 @@ use super::{Change, Expected, Reason, SaveError};
 use crate::base::paths;
 use crate::base::paths::identity::Identity;
 use crate::base::sorting::IndirectSort;
-use crate::compiler::loader::{Asset, Catalogue, has_script_extension, is_json_material};
+use crate::compiler::loader::{
+    Asset, Catalogue, has_script_extension, has_zip_signature, is_json_material,
+};
 
 #[derive(Default)]
 pub(super) struct Guard<'a> {
@@ -113,7 +115,8 @@ impl Guard<'_> {
             return None;
         }
         let is_model = !self.replaceable_models.contains(path) && has_meshes(real_path, false);
-        let is_archive = self.replaceable_zip.as_deref() != Some(path) && is_zip(real_path);
+        let is_archive =
+            self.replaceable_zip.as_deref() != Some(path) && has_zip_signature(real_path);
         asset_kind(&real_path.to_string_lossy())
             .or(is_model.then_some("a mesh"))
             .or(is_archive.then_some("an archive"))
@@ -128,12 +131,6 @@ fn asset_kind(path: &str) -> Option<&'static str> {
         Asset::Scene => "a scene",
         Asset::Mesh | Asset::Skeleton => "a mesh",
     })
-}
-
-fn is_zip(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == *b"PK\x03\x04"
 }
 
 /// Returns whether `path` is a glTF file with geometry, rather than an earlier export of materials
